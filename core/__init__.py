@@ -1,0 +1,1 @@
+"""The level model and its rules, without bpy."""

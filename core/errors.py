@@ -1,0 +1,37 @@
+"""The errors that a user is meant to read."""
+
+import difflib
+from collections.abc import Iterable
+from os import PathLike
+
+
+class LevelError(Exception):
+    """A problem with the user's data. Its text names the file or object, the cause and the way out."""
+
+
+class ReadError(LevelError):
+    """A text that can't be read. Parsers know only the line; `in_file` adds the file."""
+
+    def __init__(self, cause: str, line: int | None = None, file: str | PathLike[str] | None = None) -> None:
+        self.cause, self.line, self.file = cause, line, file
+        place = ", ".join(str(part) for part in (file, line and f"line {line}") if part)
+        super().__init__(f"{place}: {cause}" if place else cause)
+
+    def in_file(self, file: str | PathLike[str]) -> "ReadError":
+        return type(self)(self.cause, self.line, self.file or file)
+
+
+class NewerVersionError(ReadError):
+    """Data from a later release, which this one must neither read nor overwrite."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """Return a sentence that offers the nearest valid spelling, or else the first few choices."""
+    known = list(choices)
+    by_folded = {choice.casefold(): choice for choice in known}
+    if nearest := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+        return f'Did you mean "{by_folded[nearest[0]]}"?'
+    if not known:
+        return "There is nothing to choose from yet"
+    shown = ", ".join(f'"{choice}"' for choice in known[:12])
+    return f"Choose from {shown}{' and more' if len(known) > 12 else ''}"

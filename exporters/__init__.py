@@ -1,0 +1,1 @@
+"""Level files, without bpy: formats map keys, and syntaxes keep text."""
