@@ -1,8 +1,10 @@
-"""Makes the checkout importable as `levelsmith`, whatever its folder is called."""
+"""Makes the checkout importable as `levelsmith`, whatever its folder is called, and sets up Hypothesis."""
 
 import importlib.util
 import sys
 from pathlib import Path
+
+from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -11,3 +13,9 @@ spec = importlib.util.spec_from_file_location(
 )
 sys.modules["levelsmith"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["levelsmith"])
+
+# The same examples on every run, and no failure because a machine is busy.
+settings.register_profile(
+    "repeatable", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
