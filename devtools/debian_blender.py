@@ -1,0 +1,48 @@
+"""Debian's Blender, installed in a private root so that any release of it runs on any Debian-like host."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from . import system
+from .folders import ROOT, fill_once
+from .process import DevError, announce, run
+from .requirements import DEBIAN_ROOT_PACKAGES
+
+# Arguments: the root, the folders to share with it, "--", the command.
+_ENTER = """
+root=$1; shift
+while [ "$1" != -- ]; do mkdir -p "$root$1"; mount --rbind "$1" "$root$1"; shift; done
+shift; exec chroot "$root" "$@"
+"""
+
+
+def root_of(release: str) -> Path:
+    return Path(os.environ.get("LEVELSMITH_BLENDER_ROOTS") or "/var/cache/blender-roots") / release
+
+
+def command(release: str) -> list[str]:
+    """Return the command that starts the release's Blender. It sees the checkout and the temporary folder."""
+    if not system.is_linux_root():
+        raise DevError(f"The Blender of Debian {release} runs in a chroot, which takes root on Linux")
+    root = root_of(release)
+    fill_once(root, lambda: _create(release, root))
+    # /tmp holds the X server's socket, wherever the temporary folder is.
+    shared = sorted({"/dev", "/proc", "/sys", "/tmp", tempfile.gettempdir(), str(ROOT)})
+    return _inside(root, shared, ["blender"])
+
+
+def _create(release: str, root: Path) -> None:
+    system.require_program("debootstrap", "debootstrap")
+    announce(f"Installing Debian {release} and its Blender in {root} (first use only, 1.7 GB)")
+    run(["unshare", "--mount", "debootstrap", "--variant=minbase", release, root])
+    for name in ("hosts", "resolv.conf"):
+        shutil.copyfile(Path("/etc", name), root / "etc" / name)
+    run(_inside(root, [], ["apt-get", "update"]))
+    run(_inside(root, [], [*system.APT_INSTALL, *DEBIAN_ROOT_PACKAGES]), env={**system.APT_ENV, "TMPDIR": "/tmp"})
+
+
+def _inside(root: Path, shared: list[str], words: list[str]) -> list[str]:
+    # In a mount namespace of its own, a process that is killed leaves nothing mounted.
+    return ["unshare", "--mount", "sh", "-euc", _ENTER, "sh", str(root), *shared, "--", *words]
