@@ -19,3 +19,10 @@ settings.register_profile(
     "repeatable", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("repeatable")
+
+
+def pytest_addoption(parser):
+    # Here, because pytest reads options before it finds tests/window/conftest.py.
+    group = parser.getgroup("window tests")
+    group.addoption("--blender", help='"own", or a Debian release; if given, a missing Blender fails')
+    group.addoption("--docs-images", action="store_true", help="save the manual's screenshots in docs/images")
