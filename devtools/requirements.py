@@ -5,7 +5,7 @@ BPY_PYTHONS = {"4.2": "3.11", "4.5": "3.11", "5.2": "3.13"}
 BPY_EXTRAS = {"4.2": ["numpy<2"]}
 
 # Pinned, because a new release of either brings new findings.
-LINT_PACKAGES = ["ruff==0.17.8", "mypy==2.5.0", "types-PyYAML", "numpy<2"]
+LINT_PACKAGES = ["ruff==0.17.8", "mypy==2.5.0", "types-PyYAML", "numpy==2.3.*"]
 
 # For every test suite, beside the dependencies in pyproject.toml.
 TEST_PACKAGES = ["pytest==9.2.*", "hypothesis==6.177.*"]

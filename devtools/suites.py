@@ -1,0 +1,66 @@
+"""The jobs that run pytest: each folder of tests/, in the environments that it needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import environments, extension, requirements, system
+from .folders import ROOT
+from .jobs import Job, Launch
+
+# Slowest first, so that the lanes end together.
+NAMES = ["window", "blender", "packaging", "unit"]
+NO_TESTS_SELECTED = 5  # pytest's exit status
+
+
+@dataclass(frozen=True)
+class Selection:
+    suites: Sequence[str]
+    bpy_versions: Sequence[str]  # oldest first
+    windows: Sequence[str]  # values of pytest's --blender; none takes what is there, or skips
+    pytest_arguments: Sequence[str]
+
+
+def jobs(selection: Selection) -> list[Job]:
+    """Return the jobs. If pytest's arguments name paths in tests/, only their suites run, on those paths."""
+    options = [word for word in selection.pytest_arguments if not _suite_of(word)]
+    paths = [word for word in selection.pytest_arguments if _suite_of(word)]
+    found = []
+    for suite in (name for name in NAMES if name in selection.suites):
+        targets = [path for path in paths if _suite_of(path) == suite] if paths else [f"tests/{suite}"]
+        if targets:
+            found += _jobs_of(suite, selection, [*targets, *options])
+    return found
+
+
+def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job]:
+    # A filter such as -k may well match nothing in one suite.
+    harmless = (NO_TESTS_SELECTED,) if selection.pytest_arguments else ()
+
+    def job(name: str, *options: str, bpy: str | None = None) -> Job:
+        return Job(name, lambda scratch: _pytest(name, bpy, [*arguments, *options], scratch), harmless)
+
+    versions = selection.bpy_versions
+    if suite == "window" and selection.windows:
+        return [job(f"window {blender}", f"--blender={blender}") for blender in selection.windows]
+    if suite == "blender":
+        return [job(f"blender {version}", bpy=version) for version in versions]
+    if suite == "packaging":
+        return [job(f"packaging {version}", bpy=version) for version in dict.fromkeys([versions[0], versions[-1]])]
+    return [job(suite)]
+
+
+def _pytest(name: str, bpy: str | None, arguments: list[str], scratch: Path) -> Launch:
+    python = environments.for_bpy(bpy) if bpy else environments.for_tests()
+    system.require_packages(requirements.TEST_APT_PACKAGES)
+    env = extension.profile_env(scratch)
+    if requirements.TEST_NPM_PACKAGES:
+        env["NODE_PATH"] = str(environments.node_modules(requirements.TEST_NPM_PACKAGES))
+    cache = f"cache_dir=.pytest_cache/{name.replace(' ', '-')}"
+    # Without -P, the checkout is on sys.path, and a wrong `import core` would work.
+    return Launch([python, "-P", "-m", "pytest", "-o", cache, *arguments], env)
+
+
+def _suite_of(argument: str) -> str | None:
+    path = ROOT / argument.partition("::")[0]
+    return next((suite for suite in NAMES if path.is_relative_to(ROOT / "tests" / suite)), None)
