@@ -1,0 +1,12 @@
+"""JSON, SJSON and YAML as text: read it, write it, and change it without disturbing the rest.
+
+Formats map keys; this package keeps text. A reader turns text into plain data and a tree of spans (`spans`). To save,
+`patcher` walks that tree beside the new data: `pairing` says which old entry each new one stems from, `gaps` mends the
+commas and comments between them, and `imitation` has `writer` make what is new look like its neighbours.
+"""
+
+from .document import Document
+from .syntaxes import JSON, SJSON, YAML, Syntax
+from .values import Edited, Inline
+
+__all__ = ["JSON", "SJSON", "YAML", "Document", "Edited", "Inline", "Syntax"]

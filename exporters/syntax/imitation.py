@@ -1,0 +1,192 @@
+"""Learns a file's habits, so that new text looks like the text around it."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from .document import Document
+from .gaps import has_comma
+from .spans import Container, Entry, column, has_break, indentation
+from .values import COLLECTIONS, LISTS, Column, Inline, Memo, Row, is_flat, is_vector, same_shape
+from .writer import Style
+
+Habits = dict[str, Any]  # those fields of a Style for which there is evidence
+
+_SAMPLED_CONTAINERS = 80
+_SAMPLED_ENTRIES = 12
+_COLON = re.compile(r"([ \t]?)[ \t]*([:=])([ \t]?)[ \t]*")
+_INLINE_COMMA = re.compile(r"[ \t]*,[ \t]*|[ \t]+")
+_DASH = re.compile(r"- +")
+# Where a file shows only one of a pair, the other follows it.
+_LIKE = {
+    "map_comma": "list_comma",
+    "list_comma": "map_comma",
+    "indent": "list_indent",
+    "list_indent": "indent",
+    "inline_words": "inline_vectors",
+}
+
+
+class Imitator:
+    def __init__(self, document: Document) -> None:
+        self.document, self.text = document, document.text
+        self._own = Memo(self._observe)
+        self._within = Memo(self._survey)
+        self._styles: Memo[tuple[Entry | None, Entry | None], Style] = Memo(lambda pair: self._style(*pair))
+
+    def style(self, holder: Entry | None, model: Entry | None = None) -> Style:
+        """Return the style for new text in the collection of `holder`, going first by a model if there is one."""
+        return self._styles[holder, model]
+
+    @cached_property
+    def is_house_style(self) -> bool:
+        return self.style(None) == Style()
+
+    def is_on_one_line(self, entry: Entry) -> bool:
+        """Whether an entry's value is a collection in brackets that opens and closes on the same line."""
+        container = self.document.inside(entry)
+        return (
+            container is not None and container.bracketed and not has_break(self.text, container.start, container.end)
+        )
+
+    def model(self, value: Any, key: Any, candidates: Iterable[Entry]) -> Entry | None:
+        """Return the candidate whose layout suits a value best, the earlier the better."""
+        if not isinstance(value, COLLECTIONS) or not value:
+            return None
+        best, best_likeness = None, 0
+        for entry in candidates:
+            if same_shape(entry.value, value) and entry.value:
+                likeness = self._likeness(value, key, entry)
+                if likeness > best_likeness and self.document.inside(entry):
+                    best, best_likeness = entry, likeness
+        return best
+
+    def laid_out(self, value: Any, model: Entry | None, style: Style) -> Any:
+        """Return a value marked to be inline or not, at every depth, as the model is."""
+        if self.is_house_style:
+            # The caller's marks decide, except that the maps in a list are alike.
+            is_item = model is not None and model.key is None and isinstance(value, dict)
+            return Inline(value) if model and is_item and self.is_on_one_line(model) else value
+        if not isinstance(value, COLLECTIONS):
+            return value
+        if isinstance(value, LISTS) and is_flat(value):
+            inline = style.inline_vectors if is_vector(value) else style.inline_words
+            return value if (self.is_on_one_line(model) if model else inline) else Column(value)
+        if self.is_on_one_line(model) if model else isinstance(value, Inline):
+            return Inline(value) if isinstance(value, dict) else Row(value)
+        inner = self.document.inside(model) if model else None
+        cousins = inner.entries[:_SAMPLED_ENTRIES] if inner else []
+        if isinstance(value, dict):
+            return {key: self.laid_out(item, self.model(item, key, cousins), style) for key, item in value.items()}
+        return [self.laid_out(item, self.model(item, None, cousins), style) for item in value]
+
+    def _likeness(self, value: Any, key: Any, entry: Entry) -> int:
+        if isinstance(value, dict):
+            related = not entry.value.keys().isdisjoint(value)
+            if not related and entry.key != key:
+                return 0 if self.is_on_one_line(entry) else 1
+        else:
+            first, other = value[0], entry.value[0]
+            related = same_shape(other, first) or (
+                is_flat((first, other)) and is_vector((first,)) == is_vector((other,))
+            )
+            if not related:
+                return 0
+        return 1 + related + 2 * (entry.key == key)
+
+    def _style(self, holder: Entry | None, model: Entry | None) -> Style:
+        habits = dict(self._within[self.document.root])
+        if holder:
+            habits.update(self._own[holder])
+        if model:
+            habits.update(self._within[model])
+        if habits.get("colon") in (":", "="):
+            habits.setdefault("list_comma", habits.get("map_comma", ","))
+        for habit, other in _LIKE.items():
+            if habits.get(other, "") != "":
+                habits.setdefault(habit, habits[other])
+        if not habits.get("line_comma", ","):
+            habits.pop("last_comma", None)
+        for habit in ("key_quote", "string_quote"):
+            if habits.get(habit) == self.document.scalars.house_quote:
+                del habits[habit]
+        return Style(**habits)
+
+    def _survey(self, top: Entry) -> Habits:
+        """Gather habits from the first few collections within an entry. The outermost evidence counts."""
+        habits: Habits = {}
+        queue = deque([top])
+        for _ in range(_SAMPLED_CONTAINERS):
+            if not queue:
+                break
+            entry = queue.popleft()
+            if container := self.document.inside(entry):
+                habits = self._own[entry] | habits
+                children = (child for child in container.entries[:64] if isinstance(child.value, COLLECTIONS))
+                queue.extend(list(children)[: _SAMPLED_ENTRIES if isinstance(entry.value, dict) else 3])
+        return habits
+
+    def _observe(self, entry: Entry) -> Habits:
+        container = self.document.inside(entry)
+        if container is None or not container.entries:
+            return {}
+        habits = self._punctuation(container.entries[:_SAMPLED_ENTRIES], container.bracketed)
+        if container.bracketed:
+            habits |= self._bracket_habits(entry, container)
+        elif self.document.scalars.house_quote:  # the root of SJSON
+            habits["line_comma"] = "," if has_comma(container.gap(self.text, 1)) else ""
+        else:
+            habits |= self._block_habits(entry, container)
+        if isinstance(entry.value, LISTS) and is_flat(entry.value):
+            inline = container.bracketed and not has_break(container.gap(self.text, 0))
+            habits["inline_vectors" if is_vector(entry.value) else "inline_words"] = inline
+        return habits
+
+    def _punctuation(self, entries: Sequence[Entry], bracketed: bool) -> Habits:
+        text, scalars = self.text, self.document.scalars
+        habits: Habits = {}
+        for entry in reversed(entries):
+            if isinstance(entry.key, str):
+                if (quote := scalars.quote_of(entry.key, text[entry.start])) is not None:
+                    habits["key_quote"] = quote
+                colon = _COLON.fullmatch(text, entry.key_end, entry.value_start)
+                if colon and entry.value_end > entry.value_start:
+                    habits["colon"] = "".join(colon.groups())
+            if isinstance(entry.value, str):
+                quote = scalars.quote_of(entry.value, text[entry.value_start : entry.value_start + 1])
+                if quote or (quote == "" and not scalars.house_quote):  # in SJSON, a bare word is an enum's member
+                    habits["string_quote"] = quote
+        if not bracketed and not scalars.house_quote:
+            habits["colon"] = habits.get("colon", ":").rstrip(" \t") + " "
+        return habits
+
+    def _bracket_habits(self, entry: Entry, container: Container) -> Habits:
+        text, count = self.text, len(container.entries)
+        opening, second, closing = (container.gap(text, position) for position in (0, 1, count))
+        habits: Habits = {}
+        if not has_break(opening):
+            kind = "map" if isinstance(entry.value, dict) else "list"
+            if not opening.strip() and not has_break(closing):
+                habits[f"{kind}_padding"] = opening
+            if count > 1 and _INLINE_COMMA.fullmatch(second):
+                habits[f"{kind}_comma"] = second
+            return habits
+        outer, inner = indentation(text, entry.value_start), indentation(text, container.entries[0].start)
+        if inner.startswith(outer) and (self.document.scalars.house_quote or inner[len(outer) :].startswith(" ")):
+            habits["indent"] = inner[len(outer) :]
+        habits["last_comma"] = "," if has_comma(closing) else ""
+        if count > 1 or has_comma(closing):
+            habits["line_comma"] = "," if has_comma(second) else ""
+        return habits
+
+    def _block_habits(self, entry: Entry, container: Container) -> Habits:
+        text, first = self.text, container.entries[0]
+        habits: Habits = {}
+        if entry.key is not None:
+            depth = column(text, first.start) - column(text, entry.start)
+            habits["indent" if isinstance(entry.value, dict) else "list_indent"] = " " * depth
+        if isinstance(entry.value, LISTS) and (dash := _DASH.fullmatch(text, first.start, first.value_start)):
+            habits["dash"] = dash[0]
+        return habits

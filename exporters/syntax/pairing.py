@@ -1,0 +1,134 @@
+"""Decides which old entry each new item or map value is a version of."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from .spans import Container
+from .values import COLLECTIONS, Edited, fingerprint, is_vector, same
+
+# An entry of the result: the position of the old entry whose text it takes over (if any), its key and its value.
+Slot = tuple[int | None, Any, Any]
+
+
+def pair_items(container: Container, new: Sequence[Any]) -> list[Slot]:
+    """Pair by identity, then by `Edited.original`, then by equality, and what is left by position."""
+    old = [entry.value for entry in container.entries]
+    if len(old) == len(new) and (is_vector(old) or all(map(_descends_from, new, old))):
+        return [(position, None, value) for position, value in enumerate(new)]
+    pairs = _Pairs(old, new)
+    pairs.by_identity()
+    pairs.by_equality()
+    pairs.by_position()
+    return [(source, None, value) for source, value in zip(pairs.sources, new, strict=True)]
+
+
+def pair_members(container: Container, new: dict[Any, Any]) -> list[Slot]:
+    """Keep old entries in their order, renamed ones too, and put each new key after the one before it in `new`."""
+    entries, index = container.entries, container.index
+    sources = _renames(container, new)
+    taken = set(sources.values())
+    for key in new:
+        if key not in sources and key in index and index[key] not in taken:
+            sources[key] = index[key]
+    taken.update(sources.values())
+
+    runs: dict[int, list[Slot]] = {-1: []}  # each old entry that stays, with the new ones that follow it
+    previous = -1
+    for key, value in new.items():
+        source = sources.get(key)
+        after = previous + 1
+        if source is None and after < len(entries) and after not in taken and same(entries[after].value, value):
+            source = after
+        if source is not None:
+            previous = source
+            taken.add(source)
+        runs.setdefault(previous, []).append((source, key, value))
+    return [slot for position in sorted(runs) for slot in runs[position]]
+
+
+def _descends_from(new: Any, old: Any) -> bool:
+    return new is old or (isinstance(new, Edited) and new.original is old)
+
+
+def _renames(container: Container, new: dict[Any, Any]) -> dict[Any, int]:
+    entries, index = container.entries, container.index
+    moved = {
+        key: value
+        for key, value in new.items()
+        if key not in index or (isinstance(value, Edited) and value.original is not entries[index[key]].value)
+    }
+    if not moved:
+        return {}
+    free = {
+        id(entry.value): position
+        for position, entry in enumerate(entries)
+        if isinstance(entry.value, COLLECTIONS) and not _descends_from(new.get(entry.key), entry.value)
+    }
+    renames = {}
+    for key, value in moved.items():
+        if isinstance(value, Edited):
+            if id(value.original) in free:
+                renames[key] = free.pop(id(value.original))
+        elif id(value) in free and entries[free[id(value)]].key not in new:  # else the value was merely reused
+            renames[key] = free.pop(id(value))
+    return renames
+
+
+class _Pairs:
+    def __init__(self, old: Sequence[Any], new: Sequence[Any]) -> None:
+        self.old, self.new = old, new
+        self.sources: list[int | None] = [None] * len(new)
+        self.taken: set[int] = set()
+
+    def by_identity(self) -> None:
+        # Python shares equal scalars at will, so only a collection's identity says anything.
+        free = {id(value): source for source, value in enumerate(self.old) if isinstance(value, COLLECTIONS)}
+        if len(free) < sum(isinstance(value, COLLECTIONS) for value in self.old):  # YAML's aliases
+            self._by_signature(lambda value: id(value) if isinstance(value, COLLECTIONS) else object())
+            free = {identity: source for identity, source in free.items() if source not in self.taken}
+        for target, value in enumerate(self.new):
+            if id(value) in free and self.sources[target] is None:
+                self._pair(free.pop(id(value)), target)
+        for target, value in enumerate(self.new):
+            if isinstance(value, Edited) and id(value.original) in free:
+                self._pair(free.pop(id(value.original)), target)
+
+    def by_equality(self) -> None:
+        # Among equal items, those that stayed in place come first: from the start, from the end, then side by side.
+        for direction in (1, -1):
+            sources, targets = self._unpaired()
+            for source, target in zip(sources[::direction], targets[::direction], strict=False):
+                if same(self.old[source], self.new[target]):
+                    self._pair(source, target)
+                elif len(sources) != len(targets):
+                    break
+        self._by_signature(fingerprint)
+
+    def by_position(self) -> None:
+        previous = -1
+        for target, source in enumerate(self.sources):
+            if source is not None:
+                previous = source
+            elif previous + 1 < len(self.old) and previous + 1 not in self.taken:
+                previous += 1
+                self._pair(previous, target)
+
+    def _by_signature(self, signature: Callable[[Any], Hashable]) -> None:
+        sources, targets = self._unpaired()
+        if not sources or not targets:
+            return
+        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for source in sources:
+            waiting[signature(self.old[source])].append(source)
+        for target in targets:
+            if queue := waiting.get(signature(self.new[target])):
+                self._pair(queue.popleft(), target)
+
+    def _unpaired(self) -> tuple[list[int], list[int]]:
+        sources = [source for source in range(len(self.old)) if source not in self.taken]
+        return sources, [target for target, source in enumerate(self.sources) if source is None]
+
+    def _pair(self, source: int, target: int) -> None:
+        self.sources[target] = source
+        self.taken.add(source)

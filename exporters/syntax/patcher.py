@@ -1,0 +1,149 @@
+"""Splices new data into an old text. This is the whole algorithm, and all that text with brackets needs."""
+
+from typing import Any
+
+from .document import Document
+from .gaps import Gaps, margin_of
+from .imitation import Imitator
+from .pairing import Slot, pair_items, pair_members
+from .spans import Container, Entry, has_break
+from .values import COLLECTIONS, LISTS, Memo, is_flat, same, same_shape
+from .writer import Style, Writer
+
+_NEIGHBOURS = 6  # on either side, among which a new value looks for its model
+
+
+class Patcher:
+    """`holder` is always the entry in whose collection the work is done, or None for the root."""
+
+    writer_type = Writer
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.text = document, document.text
+        self.imitator = Imitator(document)
+        self.writers: Memo[Style, Writer] = Memo(lambda style: self.writer_type(document.scalars, style))
+        self._neighbours: dict[Entry, list[Entry]] = {}
+
+    def patched(self, data: Any) -> str:
+        root = self.document.root
+        return self.text[: root.start] + self.after_key(None, root, data) + self.text[root.end :]
+
+    def after_key(self, holder: Entry | None, entry: Entry, new: Any) -> str:
+        """Return an entry's text, from the end of its key on, with a new value."""
+        text = self.text
+        if self.may_keep(entry, new):
+            return text[entry.key_end : entry.end]
+        container = self.document.inside(entry) if same_shape(entry.value, new) else None
+        if container and self.may_splice(holder, entry, container, new):
+            inside = self._spliced(entry, container, self.slots(entry, container, new))
+            return text[entry.key_end : container.start] + inside + text[container.end : entry.end]
+        return self.replaced(holder, entry, new)
+
+    def may_keep(self, entry: Entry, new: Any) -> bool:
+        return same(entry.value, new)
+
+    def may_splice(self, holder: Entry | None, entry: Entry, container: Container, new: Any) -> bool:
+        if not container.entries or not (new or container.bracketed):
+            return False
+        if isinstance(new, LISTS) and new and is_flat(new) != is_flat(entry.value):
+            # In house style such a list changes its layout, unless that would cost a comment.
+            gaps = (container.gap(self.text, position) for position in range(len(container.entries) + 1))
+            return not self.imitator.is_house_style or any(gap.strip(" \t\r\n,") for gap in gaps)
+        return True
+
+    def slots(self, entry: Entry, container: Container, new: Any) -> list[Slot]:
+        return pair_members(container, new) if isinstance(new, dict) else pair_items(container, new)
+
+    def replaced(self, holder: Entry | None, entry: Entry, new: Any) -> str:
+        """As `after_key`, but with the value written afresh."""
+        text = self.text
+        return (
+            text[entry.key_end : entry.value_start] + self.token(holder, entry, new) + text[entry.value_end : entry.end]
+        )
+
+    def token(self, holder: Entry | None, entry: Entry, new: Any) -> str:
+        """Return a scalar or a bracketed collection to put in place of an entry's value."""
+        if isinstance(new, str) and isinstance(entry.value, str):
+            return self.document.scalars.string(new, self.quote_at(entry.value, entry.value_start))
+        if not isinstance(new, (str, *COLLECTIONS)):
+            return self.writers[Style()].inline(new)
+        written = self._bracketed(holder, entry, entry.key, new)
+        if new and (comments := self.comments_inside(entry)) and isinstance(new, COLLECTIONS):
+            margin = "" if has_break(written, 1, 2) or not has_break(comments) else self.margin(holder, entry)
+            return written[0] + comments.rstrip() + margin + written[1:]
+        return written
+
+    def added(self, holder: Entry, neighbour: Entry, key: Any, value: Any) -> str:
+        """Return the text of a new entry."""
+        written = self._bracketed(holder, neighbour, key, value)
+        return written if key is None else self.writer(holder).keys[key] + written
+
+    def renamed(self, entry: Entry, key: str) -> str:
+        return self.document.scalars.key(key, self.quote_at(entry.key, entry.start))
+
+    def writer(self, holder: Entry | None, model: Entry | None = None) -> Writer:
+        return self.writers[self.imitator.style(holder, model)]
+
+    def quote_at(self, string: str, position: int) -> str:
+        scalars = self.document.scalars
+        quote = scalars.quote_of(string, self.text[position : position + 1])
+        return scalars.house_quote if quote is None else quote
+
+    def comments_inside(self, entry: Entry) -> str:
+        """Return what stands between the brackets of an empty collection, if it is more than blanks."""
+        container = None if entry.value else self.document.inside(entry)
+        inside = container.gap(self.text, 0) if container else ""
+        return inside if inside.strip() else ""
+
+    def margin(self, holder: Entry | None, entry: Entry) -> str:
+        container = self.document.inside(holder) if holder else None
+        newline = self.document.newline
+        return margin_of(self.text, container, entry.start, newline) if container else newline
+
+    def imitated(self, holder: Entry | None, neighbour: Entry, key: Any, value: Any) -> tuple[Any, Style]:
+        """Return a new value marked with the layout of its siblings, and the style to write it in."""
+        model = None
+        if holder and isinstance(value, COLLECTIONS):
+            model = self.imitator.model(value, key, self._near(holder, neighbour))
+        style = self.imitator.style(holder, model)
+        return self.imitator.laid_out(value, model, style), style
+
+    def _near(self, holder: Entry, neighbour: Entry) -> list[Entry]:
+        # Chosen once for each collection, so that thousands of additions study only a few models.
+        if holder not in self._neighbours:
+            entries = holder.inner.entries if holder.inner else []
+            position = entries.index(neighbour)
+            before = entries[max(position - _NEIGHBOURS, 0) : position + 1]
+            self._neighbours[holder] = before[::-1] + entries[position + 1 : position + 1 + _NEIGHBOURS]
+        return self._neighbours[holder]
+
+    def _bracketed(self, holder: Entry | None, neighbour: Entry, key: Any, value: Any) -> str:
+        value, style = self.imitated(holder, neighbour, key, value)
+        writer = self.writers[style]
+        if not isinstance(value, COLLECTIONS) or (holder and self.imitator.is_on_one_line(holder)):
+            return writer.inline(value)
+        return writer.bracketed(value, self.margin(holder, neighbour))
+
+    def _spliced(self, holder: Entry, container: Container, slots: list[Slot]) -> str:
+        text, entries = self.text, container.entries
+        closing, is_map = len(entries), isinstance(holder.value, dict)
+        gaps: Gaps | None = None
+        parts = []
+        before: int | None = -1
+        neighbour = entries[0]
+        for source, key, value in [*slots, (closing, None, None)]:
+            if before is not None and source == before + 1:
+                parts.append(container.gap(text, before + 1))
+            else:
+                kept = () if gaps else {slot[0] for slot in slots}
+                gaps = gaps or Gaps(text, container, self.document.newline, kept, lambda: self.imitator.style(holder))
+                parts.append(gaps.between(before, source, is_map=is_map))
+            if source is None:
+                parts.append(self.added(holder, neighbour, key, value))
+            elif source < closing:
+                neighbour = entry = entries[source]
+                parts.append(text[entry.start : entry.key_end] if key == entry.key else self.renamed(entry, key))
+                parts.append(self.after_key(holder, entry, value))
+            before = source
+        inside = "".join(parts)
+        return inside if slots or inside.strip() else ""

@@ -1,0 +1,63 @@
+"""The limits on what is read, and the refusals that all syntaxes share."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...core.errors import ReadError
+from .spans import line_at
+
+MAX_DEPTH = 100
+MAX_DIGITS = 100
+MAX_ALIASED_VALUES = 2_000_000
+
+EMPTY = "The file is empty"
+TOO_DEEP = f"Lists and maps are nested more than {MAX_DEPTH} deep"
+
+_CONFLICT_MARKER = re.compile(r"(?<![^\r\n])(?:<{7}|>{7})(?!\S)")
+
+
+def cut_off(what: str) -> str:
+    return f"The file ends in the middle of {what}. It was cut off, or a closing bracket or quote is missing"
+
+
+def duplicate(key: object) -> str:
+    return f'Duplicate key "{excerpt(str(key))}". Remove or rename one of the two'
+
+
+def excerpt(text: str) -> str:
+    """Shorten a piece of the file for a message, and make it safe to print."""
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:40])
+    return shown + "..." if len(text) > 40 else shown
+
+
+def refuse_conflicts(text: str) -> None:
+    """Look for git's markers before parsing, since YAML can take them for data."""
+    if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT_MARKER.search(text)):
+        raise ReadError("This is a merge-conflict marker. Resolve the conflict first", line_at(text, marker.start()))
+
+
+def read_integer(token: str, base: int = 10) -> int:
+    """Raise ValueError, with a cause for the user, if the token is absurdly long."""
+    if len(token.lstrip("+-")) > MAX_DIGITS:
+        raise ValueError(f"The number {excerpt(token)} is too long: it has more than {MAX_DIGITS} digits")
+    return int(token, base)
+
+
+def read_float(token: str) -> float:
+    """Raise ValueError, with a cause for the user, if the token would turn into infinity."""
+    number = float(token)
+    if math.isinf(number):
+        raise ValueError(f"The number {excerpt(token)} is too large")
+    return number
+
+
+def tiers(value: Any) -> Iterator[list[Any]]:
+    """Yield the items of a collection, then all their items, and so on: one list for each level of nesting."""
+    tier = [value]
+    while collections := [item for item in tier if isinstance(item, dict | list)]:
+        tier = []
+        for collection in collections:
+            tier += collection.values() if isinstance(collection, dict) else collection
+        yield tier

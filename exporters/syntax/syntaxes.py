@@ -1,0 +1,103 @@
+"""The three syntaxes: each is a reader, a writer and a patcher put together."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ...core.errors import ReadError
+from . import yaml_reader
+from .document import Document
+from .json_reader import JsonReader
+from .patcher import Patcher
+from .refusals import refuse_conflicts
+from .scalars import JSON_SPELLING, SJSON_SPELLING, YAML_SPELLING
+from .spans import Container, Entry
+from .values import same
+from .writer import Style, Writer, YamlWriter
+from .yaml_patcher import YamlPatcher
+from .yaml_reader import MERGE
+from .yaml_spans import YamlEntry, YamlSpans
+
+
+@dataclass(frozen=True)
+class Syntax:
+    name: str
+    _read: Callable[[str], Document]
+    _writer: Callable[[Style], Writer]
+
+    def parse(self, text: str) -> Document:
+        """Read a decoded text without a byte-order mark. Whatever is wrong with it, the error is a ReadError."""
+        refuse_conflicts(text)
+        return self._read(text)
+
+    def dump(self, data: Any) -> str:
+        """Return a new file in house style. Raise LevelError for a value that the syntax can't hold."""
+        return self._writer(Style()).document(data)
+
+
+class _JsonDocument(Document):
+    def __init__(self, text: str, *, sjson: bool) -> None:
+        self._reader = JsonReader(text, sjson=sjson)
+        super().__init__(text, self._reader.root(), SJSON_SPELLING if sjson else JSON_SPELLING)
+
+    def patched(self, data: Any) -> str:
+        return Patcher(self).patched(data)
+
+    def _open(self, entry: Entry) -> Container:
+        return self._reader.reopen(entry)
+
+
+class _YamlDocument(Document):
+    def __init__(self, text: str) -> None:
+        data, self._nodes = yaml_reader.read(text)
+        self._spans = YamlSpans(text, self._nodes)
+        super().__init__(text, self._spans.root(data), YAML_SPELLING)
+
+    def patched(self, data: Any) -> str:
+        if self._nodes.regular:
+            return YamlPatcher(self, self._nodes).patched(data)
+        if same(self.data, data):
+            return self.text
+        # A block scalar, for one, can swallow the lines that come to follow it. So read the result before trusting it.
+        for text in self._attempts(data):
+            with suppress(ReadError):
+                if same(yaml_reader.read(text)[0], data):
+                    return text
+        return YAML.dump(data).replace("\n", self.newline)
+
+    def _attempts(self, data: Any) -> Iterator[str]:
+        """Yield patched texts, each of which keeps less of the old one."""
+        nodes = self._nodes
+        text = YamlPatcher(self, nodes).patched(data)
+        yield text
+        if not text.endswith(("\n", "\r")):
+            yield text + self.newline
+        last = {node for node in nodes.block_scalars if nodes.ends[node] == len(self.text)}
+        for respelled in (last, nodes.block_scalars, nodes.block_scalars | nodes.aliases.keys()):
+            if respelled:
+                yield YamlPatcher(self, nodes, respelled).patched(data)
+
+    def _open(self, entry: Entry) -> Container | None:
+        assert isinstance(entry, YamlEntry)
+        return self._spans.inside(entry)
+
+    def _definition(self, entry: Entry) -> Entry:
+        assert isinstance(entry, YamlEntry)
+        target = self._nodes.aliases.get(entry.node)
+        return entry if target is None else self._spans.alone(target, entry.value)
+
+    def _child(self, entry: Entry, part: Any) -> Entry | None:
+        child = super()._child(entry, part)
+        if child or not isinstance(entry.value, dict) or part not in entry.value:
+            return child
+        merge = super()._child(entry, MERGE)
+        if merge and isinstance(merge.value, list):
+            merge = super()._child(merge, next(index for index, source in enumerate(merge.value) if part in source))
+        return self._child(merge, part) if merge else None
+
+
+JSON = Syntax("JSON", partial(_JsonDocument, sjson=False), partial(Writer, JSON_SPELLING))
+SJSON = Syntax("SJSON", partial(_JsonDocument, sjson=True), partial(Writer, JSON_SPELLING))
+YAML = Syntax("YAML", _YamlDocument, partial(YamlWriter, YAML_SPELLING))

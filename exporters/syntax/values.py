@@ -1,0 +1,87 @@
+"""The data that documents hold, the marks a caller can put on it, and what counts as equal."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Inline(dict[str, Any]):
+    """A map that is written on one line, with all that it holds."""
+
+
+class Edited(dict[str, Any]):
+    """A new version of the map `original` from `Document.data`, whose text and comments it takes over."""
+
+    def __init__(self, original: dict[str, Any], items: Mapping[str, Any] | Iterable[tuple[str, Any]] = ()) -> None:
+        super().__init__(items)
+        self.original: dict[str, Any] = original.original if isinstance(original, Edited) else original
+
+
+class Row(list[Any]):
+    """A list that is written on one line, whatever it holds."""
+
+
+class Column(list[Any]):
+    """A list that is written one item a line, whatever it holds."""
+
+
+class Memo(dict[K, V]):
+    """A function's results. Levels repeat themselves, and a hit here costs no Python call."""
+
+    def __init__(self, function: Callable[[K], V]) -> None:
+        self.function = function
+
+    def __missing__(self, key: K) -> V:
+        result = self[key] = self.function(key)
+        return result
+
+
+LISTS = (list, tuple)
+COLLECTIONS = (dict, list, tuple)
+_COLLECTION_TYPES = frozenset({*COLLECTIONS, Inline, Edited, Row, Column})
+
+
+def is_flat(items: Iterable[Any]) -> bool:
+    """Whether all the items are scalars."""
+    return _COLLECTION_TYPES.isdisjoint(map(type, items))
+
+
+def is_vector(items: Iterable[Any]) -> bool:
+    """Whether all the items are numbers."""
+    return {int, float}.issuperset(map(type, items))
+
+
+def same_shape(old: Any, new: Any) -> bool:
+    """Whether both are maps, or both lists."""
+    return isinstance(new, dict) if isinstance(old, dict) else isinstance(old, LISTS) and isinstance(new, LISTS)
+
+
+def same(old: Any, new: Any) -> bool:
+    """Whether one text can stand for both: as `==`, but True is not 1, NaN is NaN and a tuple is a list."""
+    if old is new:
+        return True
+    if isinstance(old, dict):
+        return (
+            isinstance(new, dict)
+            and old.keys() == new.keys()
+            and all(map(same, old.values(), map(new.__getitem__, old)))
+        )
+    if isinstance(old, LISTS):
+        return isinstance(new, LISTS) and len(old) == len(new) and all(map(same, old, new))
+    if old == new:
+        return isinstance(old, bool) == isinstance(new, bool)
+    return bool(old != old and new != new)
+
+
+def fingerprint(value: Any) -> Hashable:
+    """Return something hashable that is equal for values that are the `same`."""
+    if isinstance(value, dict):
+        return frozenset(zip(value, map(fingerprint, value.values()), strict=True))
+    if isinstance(value, LISTS):
+        return tuple(map(fingerprint, value))
+    if isinstance(value, bool) or value != value:
+        return repr(value).encode()
+    scalar: Hashable = value
+    return scalar

@@ -1,0 +1,192 @@
+"""What YAML adds to patching: blocks, anchors and aliases, merge keys and block scalars."""
+
+import re
+from collections.abc import Collection
+from typing import Any, cast
+
+from .document import Document
+from .pairing import Slot
+from .patcher import Patcher
+from .scalars import UNPRINTABLE
+from .spans import Container, Entry, column, has_break, indentation
+from .values import COLLECTIONS, same
+from .writer import YamlWriter, takes_lines
+from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
+from .yaml_spans import YamlEntry
+
+_BLOCK_SCALAR_HEADER = re.compile(r"[|>][-+0-9]*([^\r\n]*)\s*")
+
+
+class YamlPatcher(Patcher):
+    """Entries are written in their final order, so at each alias it is known what its anchor now holds."""
+
+    writer_type = YamlWriter
+
+    def __init__(self, document: Document, nodes: Nodes, respelled: Collection[int] = ()) -> None:
+        """`respelled` are the nodes to write afresh even if their values are unchanged."""
+        super().__init__(document)
+        self.nodes, self.respelled = nodes, respelled
+        self.anchored: dict[str, Any] = {}
+
+    def after_key(self, holder: Entry | None, entry: Entry, new: Any) -> str:
+        node = _node(entry)
+        if entry.key is MERGE:
+            return self.text[entry.key_end : entry.end]
+        anchor = self.nodes.anchors.get(node)
+        if anchor is None:
+            return super().after_key(holder, entry, new)
+        self.anchored.pop(anchor, None)
+        written = super().after_key(holder, entry, new)
+        self.anchored.setdefault(anchor, new)
+        return written
+
+    def may_keep(self, entry: Entry, new: Any) -> bool:
+        node = _node(entry)
+        if node not in self.nodes.entangled:
+            return same(entry.value, new)
+        if node in self.respelled:
+            return False
+        if node in self.nodes.aliases:
+            anchor = self.nodes.anchors[self.nodes.aliases[node]]
+            return anchor in self.anchored and same(self.anchored[anchor], new)
+        # A collection is entered even if it is unchanged, to meet the anchors and aliases in it.
+        return not (isinstance(new, COLLECTIONS) and new) and same(entry.value, new)
+
+    def may_splice(self, holder: Entry | None, entry: Entry, container: Container, new: Any) -> bool:
+        if not self.nodes.regular and any(self._is_odd(child) for child in container.entries):
+            return False
+        if holder and not container.bracketed and not self._is_block(holder):  # [a: 1], a map without braces
+            return False
+        return super().may_splice(holder, entry, container, new)
+
+    def slots(self, entry: Entry, container: Container, new: Any) -> list[Slot]:
+        if _node(entry) not in self.nodes.unmerged:
+            return super().slots(entry, container, new)
+        merge = container.entries[container.index[MERGE]]
+        inherited = self._inherited(merge)
+        if inherited is None or not inherited.keys() <= new.keys():
+            return super().slots(entry, container, new)
+        own: dict[Any, Any] = {}
+        for key, value in new.items():
+            if key in inherited:
+                own.setdefault(MERGE, merge.value)
+            if key in container.index or key not in inherited or not same(inherited[key], value):
+                own[key] = value
+        return super().slots(entry, container, own)
+
+    def added(self, holder: Entry, neighbour: Entry, key: Any, value: Any) -> str:
+        if not self._is_block(holder):
+            return super().added(holder, neighbour, key, value)
+        value, style = self.imitated(holder, neighbour, key, value)
+        writer, margin = self._yaml_writer(style), self.margin(holder, neighbour)
+        if key is None:
+            return writer.block([value], margin)
+        head = self.writer(holder).keys[key]
+        return head.rstrip() + writer.below(value, margin) if takes_lines(value) else head + writer.inline(value)
+
+    def renamed(self, entry: Entry, key: str) -> str:
+        if self.text[entry.key_end : entry.value_start] == ":" and entry.value_end > entry.value_start:
+            return self.document.scalars.key(key, '"')  # a:1 would be one word
+        return super().renamed(entry, key)
+
+    def replaced(self, holder: Entry | None, entry: Entry, new: Any) -> str:
+        assert isinstance(entry, YamlEntry)
+        text = self.text
+        head, between, after = self._surroundings(entry)
+        if isinstance(new, COLLECTIONS) and self._is_block(holder) and not self.comments_inside(entry):
+            value, style = self.imitated(holder, entry, entry.key, new)
+            if takes_lines(value):
+                comments = between.rstrip() + after.rstrip()
+                return self._with_block(holder, entry, head, comments, value, self._yaml_writer(style))
+        token = self._literal(entry, new) or self.token(holder, entry, new)
+        if self._is_block_collection(entry):
+            # The comments above its first entry go with that, but the one beside the key stays.
+            beside = REST_OF_LINE.findall(between)[0]
+            between, after = "", beside if beside.strip() else ""
+        elif entry.node in self.nodes.block_scalars and token.startswith("|"):
+            header, line_break, lines = token.partition(self.document.newline)
+            return head + between + header + after + line_break + lines
+        was_adjacent = entry.value_end > entry.value_start == entry.properties_end and text[entry.value_start] != "\n"
+        if head and not between and not (was_adjacent and not self._is_block(holder)):
+            between = " "
+        return head + between + token + after
+
+    def _surroundings(self, entry: YamlEntry) -> tuple[str, str, str]:
+        """Return the dash or colon with the anchor and tag, the text up to the value, and the rest of its line."""
+        text = self.text
+        head = text[entry.key_end : entry.properties_end]
+        tag = self.nodes.tags.get(entry.node, "")
+        if tag == "!" or tag.startswith(CORE_TAG):  # it would force the old type on the new value
+            anchor = self.nodes.anchors.get(entry.node)
+            head = text[entry.key_end : entry.indicator_end]
+            head += f"{' ' if head else ''}&{anchor}" if anchor else ""
+        after = text[entry.value_end : entry.end]
+        if entry.node in self.nodes.block_scalars and (header := _BLOCK_SCALAR_HEADER.match(text, entry.value_start)):
+            after = header[1]
+        elif self._is_block_collection(entry):
+            after = ""
+        return head, text[entry.properties_end : entry.value_start], after
+
+    def _with_block(
+        self, holder: Entry | None, entry: Entry, head: str, comments: str, value: Any, writer: YamlWriter
+    ) -> str:
+        margin = self.margin(holder, entry)
+        if holder is None:
+            own_line = head or comments or column(self.text, entry.start)
+            return (head + comments).lstrip() + (margin if own_line else "") + writer.block(value, margin)
+        if entry.key is not None:
+            return head + comments + writer.below(value, margin)
+        if head == "-" and not comments:
+            return writer.block([value], margin)
+        inner = margin + " " * len(writer.style.dash)
+        return head + comments + inner + writer.block(value, inner)
+
+    def _literal(self, entry: YamlEntry, new: Any) -> str | None:
+        """Return a block scalar to take another's place, so that the diff shows the lines that changed."""
+        if entry.node not in self.nodes.block_scalars or self.respelled or not isinstance(new, str) or "\n" not in new:
+            return None
+        lines = new.removesuffix("\n").split("\n")
+        if not lines[0][:1].strip() or not lines[-1].strip() or any(map(UNPRINTABLE.search, lines)):
+            return None
+        header = _BLOCK_SCALAR_HEADER.match(self.text, entry.value_start)
+        if header is None or header.end() >= entry.value_end or not has_break(header[0]):
+            return None
+        newline, indent = self.document.newline, indentation(self.text, header.end())
+        body = "".join(newline + (line and indent + line) for line in lines)
+        return ("|" if new.endswith("\n") else "|-") + body
+
+    def _inherited(self, merge: Entry) -> dict[str, Any] | None:
+        """Return what a << brings in now, or None if it has to go."""
+        container = self.document.inside(merge)
+        if _node(merge) not in self.nodes.entangled:
+            sources = merge_sources(merge.value)
+        else:
+            sources = []
+            for part in container.entries if container and isinstance(merge.value, list) else [merge]:
+                target = self.nodes.aliases.get(_node(part))
+                if target is None or _node(part) in self.respelled:
+                    return None
+                sources.append(self.anchored.get(self.nodes.anchors[target]))
+        if not all(isinstance(source, dict) for source in sources):
+            return None
+        return {key: value for source in reversed(sources) for key, value in source.items()}
+
+    def _is_odd(self, entry: Entry) -> bool:
+        """Whether an entry is a key without a colon, or has an alias for a key."""
+        assert isinstance(entry, YamlEntry)
+        return entry.key is not None and (entry.indicator_end == entry.key_end or entry.node - 1 in self.nodes.aliases)
+
+    def _is_block(self, holder: Entry | None) -> bool:
+        return holder is None or self._is_block_collection(holder)
+
+    def _is_block_collection(self, entry: Entry) -> bool:
+        container = self.document.inside(entry)
+        return container is not None and not container.bracketed
+
+    def _yaml_writer(self, style: Any) -> YamlWriter:
+        return cast(YamlWriter, self.writers[style])
+
+
+def _node(entry: Entry) -> int:
+    assert isinstance(entry, YamlEntry)
+    return entry.node

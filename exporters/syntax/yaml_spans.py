@@ -1,0 +1,76 @@
+"""Makes entries of YAML's nodes, by finding the dashes, colons and anchors between them."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from .spans import Container, Entry, skip
+from .yaml_reader import REST_OF_LINE, Nodes
+
+_BLANK = re.compile(r"(?:[ \t\r\n\x85\u2028\u2029]++|#[^\r\n\x85\u2028\u2029]*+)*+")
+_PROPERTY = re.compile(r"!<[^>]*>|[&!][^\s,\[\]{}]*")
+
+
+@dataclass(slots=True, eq=False)
+class YamlEntry(Entry):
+    node: int  # the value's
+    indicator_end: int  # after the dash or colon
+    properties_end: int  # after the value's anchor and tag too
+
+
+class YamlSpans:
+    def __init__(self, text: str, nodes: Nodes) -> None:
+        self.text = text
+        self.nodes = nodes
+
+    def alone(self, node: int, value: Any) -> YamlEntry:
+        """Return an entry for a value without its key or dash."""
+        start = self.nodes.starts[node]
+        return self._entry(None, value, node, start, start, start, in_block=False)
+
+    def inside(self, entry: YamlEntry) -> Container | None:
+        text, nodes = self.text, self.nodes
+        if entry.node in nodes.aliases:
+            return None
+        bracketed = text[entry.value_start] in "[{"
+        if bracketed:
+            start, end = entry.value_start + 1, entry.value_end - 1
+        else:
+            start, end = entry.properties_end, entry.end
+        entries: list[Entry] = []
+        node, position = entry.node + 1, start
+        if isinstance(entry.value, dict):
+            for key, value in nodes.unmerged.get(entry.node, entry.value).items():
+                key_start = nodes.starts[node] if bracketed else skip(_BLANK, text, position)  # a "?" may come first
+                key_end = nodes.ends[node]
+                colon = skip(_BLANK, text, key_end)
+                indicator_end = colon + 1 if text.startswith(":", colon) else key_end
+                entries.append(self._entry(key, value, node + 1, key_start, key_end, indicator_end, not bracketed))
+                node, position = nodes.following.get(node + 1, node + 2), entries[-1].end
+        else:
+            for value in entry.value:
+                first = nodes.starts[node] if bracketed else skip(_BLANK, text, position)
+                indicator_end = first if bracketed else first + 1
+                entries.append(self._entry(None, value, node, first, first, indicator_end, not bracketed))
+                node, position = nodes.following.get(node, node + 1), entries[-1].end
+        return Container(entries, start, end, bracketed)
+
+    def root(self, value: Any) -> YamlEntry:
+        root = self.alone(0, value)
+        root.end = skip(REST_OF_LINE, self.text, root.end)
+        return root
+
+    def _entry(
+        self, key: Any, value: Any, node: int, start: int, key_end: int, indicator_end: int, in_block: bool
+    ) -> YamlEntry:
+        text, nodes = self.text, self.nodes
+        value_start, value_end = nodes.starts[node], nodes.ends[node]
+        properties_end = indicator_end
+        if value_start == value_end:
+            value_start = value_end = indicator_end
+        elif count := (node in nodes.anchors) + (node in nodes.tags):
+            for _ in range(count):
+                properties_end = skip(_PROPERTY, text, skip(_BLANK, text, properties_end))
+            value_start = min(skip(_BLANK, text, properties_end), value_end)
+        end = skip(REST_OF_LINE, text, value_end) if in_block else value_end
+        return YamlEntry(key, value, start, key_end, value_start, value_end, end, node, indicator_end, properties_end)
