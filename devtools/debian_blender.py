@@ -22,15 +22,19 @@ def root_of(release: str) -> Path:
     return Path(os.environ.get("LEVELSMITH_BLENDER_ROOTS") or "/var/cache/blender-roots") / release
 
 
-def command(release: str) -> list[str]:
-    """Return the command that starts the release's Blender. It sees the checkout and the temporary folder."""
+def install(release: str) -> Path:
+    """Return the release's root, making it on first use."""
     if not system.is_linux_root():
         raise DevError(f"The Blender of Debian {release} runs in a chroot, which takes root on Linux")
     root = root_of(release)
-    fill_once(root, lambda: _create(release, root))
+    return fill_once(root, lambda: _create(release, root))
+
+
+def command(release: str) -> list[str]:
+    """Return the command that starts the release's Blender. It sees the checkout and the temporary folder."""
     # /tmp holds the X server's socket, wherever the temporary folder is.
     shared = sorted({"/dev", "/proc", "/sys", "/tmp", tempfile.gettempdir(), str(ROOT)})
-    return _inside(root, shared, ["blender"])
+    return _inside(install(release), shared, ["blender"])
 
 
 def _create(release: str, root: Path) -> None:

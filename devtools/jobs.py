@@ -63,7 +63,7 @@ def run_all(jobs: list[Job]) -> list[Result]:
 
     results = [future.result() for future in futures]
     print("Summary")
-    for result in sorted(results[::-1], key=lambda result: result.failed):  # tests after lint, failures last
+    for result in sorted(results, key=lambda result: (result.failed, result.seconds)):  # what matters most, last
         print(result.heading, *result.output.strip().splitlines()[-1:], sep="\n")
     return results
 

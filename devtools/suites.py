@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import environments, extension, requirements, system
+from . import debian_blender, environments, extension, requirements, system
 from .folders import ROOT
 from .jobs import Job, Launch
 
@@ -37,12 +37,12 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
     # A filter such as -k may well match nothing in one suite.
     harmless = (NO_TESTS_SELECTED,) if selection.pytest_arguments else ()
 
-    def job(name: str, *options: str, bpy: str | None = None) -> Job:
-        return Job(name, lambda scratch: _pytest(name, bpy, [*arguments, *options], scratch), harmless)
+    def job(name: str, *, bpy: str | None = None, window: str | None = None) -> Job:
+        return Job(name, lambda scratch: _pytest(name, bpy, window, arguments, scratch), harmless)
 
     versions = selection.bpy_versions
     if suite == "window" and selection.windows:
-        return [job(f"window {blender}", f"--blender={blender}") for blender in selection.windows]
+        return [job(f"window {window}", window=window) for window in selection.windows]
     if suite == "blender":
         return [job(f"blender {version}", bpy=version) for version in versions]
     if suite == "packaging":
@@ -50,12 +50,16 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
     return [job(suite)]
 
 
-def _pytest(name: str, bpy: str | None, arguments: list[str], scratch: Path) -> Launch:
+def _pytest(name: str, bpy: str | None, window: str | None, arguments: list[str], scratch: Path) -> Launch:
     python = environments.for_bpy(bpy) if bpy else environments.for_tests()
     system.require_packages(requirements.TEST_APT_PACKAGES)
     env = extension.profile_env(scratch)
     if requirements.TEST_NPM_PACKAGES:
         env["NODE_PATH"] = str(environments.node_modules(requirements.TEST_NPM_PACKAGES))
+    if window in requirements.DEBIAN_RELEASES:
+        debian_blender.install(window)  # here, because pytest would hide why it takes minutes
+    if window:
+        arguments = [*arguments, f"--blender={window}"]
     cache = f"cache_dir=.pytest_cache/{name.replace(' ', '-')}"
     # Without -P, the checkout is on sys.path, and a wrong `import core` would work.
     return Launch([python, "-P", "-m", "pytest", "-o", cache, *arguments], env)
