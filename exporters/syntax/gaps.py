@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from .spans import LINE_BREAK, Container, has_break, indentation, line_start
+from .spans import Container, has_break, indentation, line_start
 from .writer import Style
 
 _TOKEN = re.compile(r"(?://|#)[^\r\n]*|/\*.*?\*/|\r\n|[\r\n,]", re.DOTALL)
@@ -60,13 +60,7 @@ def _heading(lead: str) -> str:
 def _spacing(lead: str) -> str:
     """Return a lead as it would be without its comments."""
     blanks = lead[: len(lead) - len(lead.lstrip())]
-    if not has_break(blanks):
-        return indentation(lead, len(lead)) if not has_break(lead) else _last_margin(lead)
-    return blanks.rstrip(" \t") + indentation(lead, len(lead))
-
-
-def _last_margin(lead: str) -> str:
-    return LINE_BREAK.findall(lead)[-1] + indentation(lead, len(lead))  # type: ignore[no-any-return]
+    return blanks.rstrip(" \t") + indentation(lead, len(lead)) if has_break(blanks) else blanks
 
 
 class Gaps:
@@ -170,6 +164,6 @@ class Gaps:
 def margin_of(text: str, container: Container, position: int, newline: str) -> str:
     """Return the line end and indentation that lead to another entry like the one at a position."""
     before = "" if container.bracketed else text[line_start(text, position) : position]
-    if before and not before.strip(" -"):  # a YAML block that starts after its parent's dash
+    if before and not before.strip(" -:"):  # a YAML block that starts on its parent's line
         return newline + " " * len(before)
     return newline + indentation(text, position)

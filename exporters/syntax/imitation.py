@@ -4,10 +4,12 @@ import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from .document import Document
 from .gaps import has_comma
+from .scalars import YAML_SPELLING
 from .spans import Container, Entry, column, has_break, indentation
 from .values import COLLECTIONS, LISTS, Column, Inline, Memo, Row, is_flat, is_vector, same_shape
 from .writer import Style
@@ -16,6 +18,7 @@ Habits = dict[str, Any]  # those fields of a Style for which there is evidence
 
 _SAMPLED_CONTAINERS = 80
 _SAMPLED_ENTRIES = 12
+_SAMPLED_ITEMS = 3  # those of a list are much alike
 _COLON = re.compile(r"([ \t]?)[ \t]*([:=])([ \t]?)[ \t]*")
 _INLINE_COMMA = re.compile(r"[ \t]*,[ \t]*|[ \t]+")
 _DASH = re.compile(r"- +")
@@ -32,6 +35,8 @@ _LIKE = {
 class Imitator:
     def __init__(self, document: Document) -> None:
         self.document, self.text = document, document.text
+        self._is_yaml = document.scalars is YAML_SPELLING
+        self._one_line = Memo(self._has_one_line)
         self._own = Memo(self._observe)
         self._within = Memo(self._survey)
         self._styles: Memo[tuple[Entry | None, Entry | None], Style] = Memo(lambda pair: self._style(*pair))
@@ -46,10 +51,7 @@ class Imitator:
 
     def is_on_one_line(self, entry: Entry) -> bool:
         """Whether an entry's value is a collection in brackets that opens and closes on the same line."""
-        container = self.document.inside(entry)
-        return (
-            container is not None and container.bracketed and not has_break(self.text, container.start, container.end)
-        )
+        return self._one_line[entry]
 
     def model(self, value: Any, key: Any, candidates: Iterable[Entry]) -> Entry | None:
         """Return the candidate whose layout suits a value best, the earlier the better."""
@@ -82,6 +84,10 @@ class Imitator:
             return {key: self.laid_out(item, self.model(item, key, cousins), style) for key, item in value.items()}
         return [self.laid_out(item, self.model(item, None, cousins), style) for item in value]
 
+    def _has_one_line(self, entry: Entry) -> bool:
+        inner = self.document.inside(entry)
+        return inner is not None and inner.bracketed and not has_break(self.text, inner.start, inner.end)
+
     def _likeness(self, value: Any, key: Any, entry: Entry) -> int:
         if isinstance(value, dict):
             related = not entry.value.keys().isdisjoint(value)
@@ -94,7 +100,7 @@ class Imitator:
             )
             if not related:
                 return 0
-        return 1 + related + 2 * (entry.key == key)
+        return 1 + related + (2 if entry.key == key else 0)
 
     def _style(self, holder: Entry | None, model: Entry | None) -> Style:
         habits = dict(self._within[self.document.root])
@@ -107,6 +113,9 @@ class Imitator:
         for habit, other in _LIKE.items():
             if habits.get(other, "") != "":
                 habits.setdefault(habit, habits[other])
+        if self._is_yaml and not (holder and holder.inner and holder.inner.bracketed):
+            # What passes between brackets does not in a block.
+            habits["colon"] = habits.get("colon", ":").rstrip() + " "
         if not habits.get("line_comma", ","):
             habits.pop("last_comma", None)
         for habit in ("key_quote", "string_quote"):
@@ -124,27 +133,27 @@ class Imitator:
             entry = queue.popleft()
             if container := self.document.inside(entry):
                 habits = self._own[entry] | habits
-                children = (child for child in container.entries[:64] if isinstance(child.value, COLLECTIONS))
-                queue.extend(list(children)[: _SAMPLED_ENTRIES if isinstance(entry.value, dict) else 3])
+                children = (child for child in container.entries if isinstance(child.value, COLLECTIONS))
+                queue.extend(islice(children, _SAMPLED_ENTRIES if isinstance(entry.value, dict) else _SAMPLED_ITEMS))
         return habits
 
     def _observe(self, entry: Entry) -> Habits:
         container = self.document.inside(entry)
         if container is None or not container.entries:
             return {}
-        habits = self._punctuation(container.entries[:_SAMPLED_ENTRIES], container.bracketed)
+        habits = self._punctuation(container.entries[:_SAMPLED_ENTRIES])
         if container.bracketed:
             habits |= self._bracket_habits(entry, container)
-        elif self.document.scalars.house_quote:  # the root of SJSON
-            habits["line_comma"] = "," if has_comma(container.gap(self.text, 1)) else ""
-        else:
+        elif self._is_yaml:
             habits |= self._block_habits(entry, container)
+        else:  # the root of SJSON
+            habits["line_comma"] = "," if has_comma(container.gap(self.text, 1)) else ""
         if isinstance(entry.value, LISTS) and is_flat(entry.value):
             inline = container.bracketed and not has_break(container.gap(self.text, 0))
             habits["inline_vectors" if is_vector(entry.value) else "inline_words"] = inline
         return habits
 
-    def _punctuation(self, entries: Sequence[Entry], bracketed: bool) -> Habits:
+    def _punctuation(self, entries: Sequence[Entry]) -> Habits:
         text, scalars = self.text, self.document.scalars
         habits: Habits = {}
         for entry in reversed(entries):
@@ -156,10 +165,8 @@ class Imitator:
                     habits["colon"] = "".join(colon.groups())
             if isinstance(entry.value, str):
                 quote = scalars.quote_of(entry.value, text[entry.value_start : entry.value_start + 1])
-                if quote or (quote == "" and not scalars.house_quote):  # in SJSON, a bare word is an enum's member
+                if quote or (quote == "" and self._is_yaml):  # in SJSON, a bare word is an enum's member
                     habits["string_quote"] = quote
-        if not bracketed and not scalars.house_quote:
-            habits["colon"] = habits.get("colon", ":").rstrip(" \t") + " "
         return habits
 
     def _bracket_habits(self, entry: Entry, container: Container) -> Habits:
@@ -174,8 +181,9 @@ class Imitator:
                 habits[f"{kind}_comma"] = second
             return habits
         outer, inner = indentation(text, entry.value_start), indentation(text, container.entries[0].start)
-        if inner.startswith(outer) and (self.document.scalars.house_quote or inner[len(outer) :].startswith(" ")):
-            habits["indent"] = inner[len(outer) :]
+        step = inner[len(outer) :]
+        if inner.startswith(outer) and (not self._is_yaml or set(step) == {" "}):
+            habits["indent"] = step
         habits["last_comma"] = "," if has_comma(closing) else ""
         if count > 1 or has_comma(closing):
             habits["line_comma"] = "," if has_comma(second) else ""

@@ -198,7 +198,11 @@ class JsonReader:
             return _NON_FINITE[word], end
         if self.sjson and _NAME.fullmatch(word):
             return word, end
-        if word and start and end == len(self.text):
+        return self._no_value(word, start)
+
+    def _no_value(self, word: str, start: int) -> NoReturn:
+        end = start + len(word)
+        if word and start and end == len(self.text) and not self.sjson:  # SJSON may end with a value
             self._fail(refusals.cut_off("a value"), start)
         if word and word[0] in "+-.0123456789":
             self._fail(f'"{excerpt(word)}" is not a number. Write numbers like 12, -3 or 0.5', start)

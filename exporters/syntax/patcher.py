@@ -78,7 +78,7 @@ class Patcher:
         written = self._bracketed(holder, neighbour, key, value)
         return written if key is None else self.writer(holder).keys[key] + written
 
-    def renamed(self, entry: Entry, key: str) -> str:
+    def renamed(self, entry: Entry, key: Any) -> str:
         return self.document.scalars.key(key, self.quote_at(entry.key, entry.start))
 
     def writer(self, holder: Entry | None, model: Entry | None = None) -> Writer:

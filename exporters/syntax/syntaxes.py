@@ -1,7 +1,9 @@
 """The three syntaxes: each is a reader, a writer and a patcher put together."""
 
+import gc
+import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -21,12 +23,25 @@ from .yaml_reader import MERGE
 from .yaml_spans import YamlEntry, YamlSpans
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Building a large tree sets off collections that find nothing, and can double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 @dataclass(frozen=True)
 class Syntax:
     name: str
     _read: Callable[[str], Document]
     _writer: Callable[[Style], Writer]
 
+    @_without_garbage_collection()
     def parse(self, text: str) -> Document:
         """Read a decoded text without a byte-order mark. Whatever is wrong with it, the error is a ReadError."""
         refuse_conflicts(text)
@@ -42,6 +57,7 @@ class _JsonDocument(Document):
         self._reader = JsonReader(text, sjson=sjson)
         super().__init__(text, self._reader.root(), SJSON_SPELLING if sjson else JSON_SPELLING)
 
+    @_without_garbage_collection()
     def patched(self, data: Any) -> str:
         return Patcher(self).patched(data)
 
@@ -55,6 +71,7 @@ class _YamlDocument(Document):
         self._spans = YamlSpans(text, self._nodes)
         super().__init__(text, self._spans.root(data), YAML_SPELLING)
 
+    @_without_garbage_collection()
     def patched(self, data: Any) -> str:
         if self._nodes.regular:
             return YamlPatcher(self, self._nodes).patched(data)
@@ -74,6 +91,8 @@ class _YamlDocument(Document):
         yield text
         if not text.endswith(("\n", "\r")):
             yield text + self.newline
+        if "\t" in text:  # libyaml lets a tab on a blank line pass only after a scalar without quotes
+            yield re.sub(r"(?m)^[ \t]+(?=\r?$)", "", text)
         last = {node for node in nodes.block_scalars if nodes.ends[node] == len(self.text)}
         for respelled in (last, nodes.block_scalars, nodes.block_scalars | nodes.aliases.keys()):
             if respelled:

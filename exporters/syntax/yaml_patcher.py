@@ -10,7 +10,7 @@ from .patcher import Patcher
 from .scalars import UNPRINTABLE
 from .spans import Container, Entry, column, has_break, indentation
 from .values import COLLECTIONS, same
-from .writer import YamlWriter, takes_lines
+from .writer import Style, YamlWriter, takes_lines
 from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
 from .yaml_spans import YamlEntry
 
@@ -84,14 +84,16 @@ class YamlPatcher(Patcher):
         head = self.writer(holder).keys[key]
         return head.rstrip() + writer.below(value, margin) if takes_lines(value) else head + writer.inline(value)
 
-    def renamed(self, entry: Entry, key: str) -> str:
+    def renamed(self, entry: Entry, key: Any) -> str:
+        start = self.nodes.starts[_node(entry) - 1]
+        if entry.start < start:  # after a "?"
+            return "? " + self.document.scalars.key(key, self.quote_at(entry.key, start))
         if self.text[entry.key_end : entry.value_start] == ":" and entry.value_end > entry.value_start:
             return self.document.scalars.key(key, '"')  # a:1 would be one word
         return super().renamed(entry, key)
 
     def replaced(self, holder: Entry | None, entry: Entry, new: Any) -> str:
         assert isinstance(entry, YamlEntry)
-        text = self.text
         head, between, after = self._surroundings(entry)
         if isinstance(new, COLLECTIONS) and self._is_block(holder) and not self.comments_inside(entry):
             value, style = self.imitated(holder, entry, entry.key, new)
@@ -106,8 +108,8 @@ class YamlPatcher(Patcher):
         elif entry.node in self.nodes.block_scalars and token.startswith("|"):
             header, line_break, lines = token.partition(self.document.newline)
             return head + between + header + after + line_break + lines
-        was_adjacent = entry.value_end > entry.value_start == entry.properties_end and text[entry.value_start] != "\n"
-        if head and not between and not (was_adjacent and not self._is_block(holder)):
+        was_adjacent = entry.value_end > entry.value_start == entry.properties_end
+        if head and not between and (self._is_block(holder) or not was_adjacent):
             between = " "
         return head + between + token + after
 
@@ -132,8 +134,9 @@ class YamlPatcher(Patcher):
     ) -> str:
         margin = self.margin(holder, entry)
         if holder is None:
-            own_line = head or comments or column(self.text, entry.start)
-            return (head + comments).lstrip() + (margin if own_line else "") + writer.block(value, margin)
+            after_marker = column(self.text, entry.start) > 0
+            above = head + comments if after_marker else (head + comments).lstrip()
+            return above + (margin if above or after_marker else "") + writer.block(value, margin)
         if entry.key is not None:
             return head + comments + writer.below(value, margin)
         if head == "-" and not comments:
@@ -183,7 +186,7 @@ class YamlPatcher(Patcher):
         container = self.document.inside(entry)
         return container is not None and not container.bracketed
 
-    def _yaml_writer(self, style: Any) -> YamlWriter:
+    def _yaml_writer(self, style: Style) -> YamlWriter:
         return cast(YamlWriter, self.writers[style])
 
 

@@ -34,6 +34,7 @@ _NUMBER = re.compile(
 )
 _TYPED_TAGS = {CORE_TAG + name for name in ("null", "bool", "int", "float")}
 _FORBIDDEN = re.compile(r"\A\ufeff|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_ODD_BLANKS = "\t\x85\u2028\u2029\ufeff"  # what they mean to the parser depends on what stands near them
 _TAB_INDENT = re.compile(r"[ -]*\t")
 _KEEPING_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>][0-9]?\+")
 _LAST_BREAK = re.compile(r"(?:\r\n|\n|\r) *\Z")
@@ -62,11 +63,12 @@ def read(text: str) -> tuple[Any, Nodes]:
         raise _forbidden_character(text)
     try:
         try:
-            return _Builder(text).build(_events(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+            if hasattr(yaml, "CBaseLoader"):
+                return _Builder(text).build(_events(text, yaml.CBaseLoader))
         except yaml.MarkedYAMLError as error:
+            # libyaml refuses escaped surrogates, which JSON writers produce and we use for broken names.
             if "invalid Unicode character escape" not in str(error.problem):
                 raise
-        # libyaml refuses escaped surrogates, which JSON writers produce and we use for broken names.
         return _Builder(text).build(map(_with_joined_surrogates, _events(text, yaml.BaseLoader)))
     except yaml.MarkedYAMLError as error:
         raise _explained(error, text) from None
@@ -98,6 +100,8 @@ def _explained(error: yaml.MarkedYAMLError, text: str) -> ReadError:
     problem, context = str(error.problem), str(error.context)
     if _TAB_INDENT.match(text, line_start(text, position)):
         cause = "This line is indented with a tab. YAML allows only spaces there"
+    elif "nesting" in problem:  # libyaml looks ahead, and can reach its own limit before we reach ours
+        cause = refusals.TOO_DEEP
     elif not text[position:].strip():
         cause = refusals.cut_off("a text" if "quoted" in context else "a list or map")
         position = opening if "quoted" in context else len(text.rstrip())
@@ -137,7 +141,7 @@ class _Builder:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.nodes = Nodes(regular=text.isascii() or not re.search("[\x85\u2028\u2029]", text))
+        self.nodes = Nodes(regular=not any(blank in text for blank in _ODD_BLANKS))
         self.open: list[tuple[int, list[Any], bool]] = []  # each open node, with its parent's items and `in_map`
         self.anchored: dict[str, int] = {}
         self.values: dict[int, Any] = {}  # of the anchored nodes that are complete

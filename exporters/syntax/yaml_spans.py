@@ -56,9 +56,10 @@ class YamlSpans:
         return Container(entries, start, end, bracketed)
 
     def root(self, value: Any) -> YamlEntry:
-        root = self.alone(0, value)
-        root.end = skip(REST_OF_LINE, self.text, root.end)
-        return root
+        start = self.nodes.starts[0]
+        if self.text.endswith("--- ", 0, start):  # a block would need a line break in place of the space
+            start -= 1
+        return self._entry(None, value, 0, start, start, start, in_block=True)
 
     def _entry(
         self, key: Any, value: Any, node: int, start: int, key_end: int, indicator_end: int, in_block: bool
