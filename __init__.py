@@ -5,12 +5,12 @@ This module imports without bpy, so that the command line works where Blender is
 
 
 def register() -> None:
-    from . import registration
+    from .registration import register
 
-    registration.register()
+    register()
 
 
 def unregister() -> None:
-    from . import registration
+    from .registration import unregister
 
-    registration.unregister()
+    unregister()

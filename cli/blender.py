@@ -1,0 +1,30 @@
+"""Starts Blender's module for the commands that open a .blend. The others never import it."""
+
+from pathlib import Path
+
+from ..core.errors import ReadError
+from .reporting import CallError
+
+
+def start() -> None:
+    try:
+        import bpy  # noqa: F401
+    except ImportError as error:
+        raise CallError(
+            f"This command needs Blender ({error}). Run it as `blender --command levelsmith ...`, or install "
+            'Levelsmith with `pip install ".[blender]"`'
+        ) from None
+    from .. import registration
+
+    registration.register()
+
+
+def open_blend(path: Path) -> None:
+    import bpy
+
+    if not path.is_file():
+        raise ReadError("there is no such file", file=path)
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
+    except RuntimeError as error:
+        raise ReadError(f"Blender can't open it: {str(error).removeprefix('Error: ').strip()}", file=path) from None

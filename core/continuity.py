@@ -1,0 +1,100 @@
+"""Carries a level's order and exact numbers over from the version that its file holds.
+
+Blender keeps transforms as 32-bit matrices, so what comes back from it is only near what went in. A value
+within that noise of the old one is the old one, which is what keeps untouched lines untouched.
+"""
+
+import math
+from dataclasses import replace
+
+from . import rotations
+from .level import Entity, Level, same_entity
+from .numbers import LENGTH_DECIMALS, ROTATION_DECIMALS, float32_step, round_rotation
+from .rotations import Quat
+from .vectors import Vec3, length, multiply, vec3
+
+_HALF_DECIMAL = 10**-LENGTH_DECIMALS / 2
+_ROTATION_TOLERANCE = 2 * 10.0**-ROTATION_DECIMALS
+_STEPS_PER_MATRIX = 4
+"""How many 32-bit steps one matrix product may be out by."""
+
+
+def continue_from(level: Level, previous: Level | None) -> Level:
+    """Return `level` in the previous order, with each unchanged entity being the previous one itself."""
+    old = {entity.id: entity for entity in previous.entities} if previous else {}
+    current = {entity.id: entity for entity in level.entities}
+    kept = [
+        _continue_entity(current[id], was, old, level.space.units_per_meter) for id, was in old.items() if id in current
+    ]
+    added = [entity for entity in level.entities if entity.id not in old]
+    return replace(level, entities=insert_by_id(kept, added))
+
+
+def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
+    """Put each new entity before the first greater id, so that two people's additions rarely touch."""
+    waiting = sorted(added, key=lambda entity: entity.id, reverse=True)
+    merged = []
+    for entity in kept:
+        while waiting and waiting[-1].id < entity.id:
+            merged.append(waiting.pop())
+        merged.append(entity)
+    return merged + waiting[::-1]
+
+
+def _continue_entity(entity: Entity, old: Entity, old_entities: dict[str, Entity], units: float) -> Entity:
+    if (entity.position, entity.rotation, entity.scale) != (old.position, old.rotation, old.scale):
+        ancestors = _ancestors(old, old_entities)
+        rotation, scale = _mirrored_like(entity.rotation, entity.scale, old.scale)
+        entity = replace(
+            entity,
+            position=_continue_position(entity.position, old, ancestors, units),
+            rotation=old.rotation if _is_near(rotation, old.rotation, _stretch(ancestors)) else rotation,
+            scale=vec3(
+                _continue(new, was, _STEPS_PER_MATRIX * _stretch(ancestors) * float32_step(was))
+                for new, was in zip(scale, old.scale, strict=True)
+            ),
+        )
+    return old if same_entity(entity, old) else entity
+
+
+def _ancestors(entity: Entity, entities: dict[str, Entity]) -> list[Entity]:
+    found: dict[str, Entity] = {}
+    while entity.parent in entities and entity.parent not in found:
+        entity = entities[entity.parent]
+        found[entity.id] = entity
+    return list(found.values())
+
+
+def _stretch(ancestors: list[Entity]) -> float:
+    """Return how much the ancestors' matrices magnify rounding: each adds some, and an uneven scale more."""
+    extents = ([abs(part) for part in ancestor.scale] for ancestor in ancestors)
+    return 1 + sum(max(parts) / (min(parts) or max(parts) or 1) for parts in extents)
+
+
+def _continue_position(position: Vec3, old: Entity, ancestors: list[Entity], units: float) -> Vec3:
+    # A child's position passes through its ancestors' matrices, so their distance sets its precision.
+    reach = max(length(entity.position) for entity in (old, *ancestors)) if ancestors else 0
+    steps = 2 + _STEPS_PER_MATRIX * (_stretch(ancestors) - 1)
+    return vec3(
+        _continue(new, was, steps * float32_step(max(abs(was), reach) / units) * units)
+        for new, was in zip(position, old.position, strict=True)
+    )
+
+
+def _continue(new: float, old: float, noise: float) -> float:
+    return old if abs(new - old) <= _HALF_DECIMAL + noise else new
+
+
+def _is_near(rotation: Quat, old: Quat, stretch: float) -> bool:
+    old = rotations.unit(old)
+    opposite = [-part for part in old]
+    return min(math.dist(rotation, old), math.dist(rotation, opposite)) <= _ROTATION_TOLERANCE * stretch
+
+
+def _mirrored_like(rotation: Quat, scale: Vec3, old_scale: Vec3) -> tuple[Quat, Vec3]:
+    """Spell the same matrix with the old scale's signs, if flipping two axes does it: that is half a turn."""
+    flips = vec3(math.copysign(1, new * was) for new, was in zip(scale, old_scale, strict=True))
+    if flips.count(-1) != 2:
+        return rotation, scale
+    half_turn = (*vec3(max(flip, 0) for flip in flips), 0.0)
+    return round_rotation(rotations.compose(rotation, half_turn)), multiply(scale, flips)

@@ -1,0 +1,145 @@
+"""Reading text as people save it, writing it without risk, and names that are safe as file names."""
+
+import codecs
+import os
+import re
+import secrets
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from .errors import LevelError, ReadError
+
+MAX_FILE_BYTES = 512 * 2**20
+MAX_LEVEL_NAME_BYTES = 200
+
+# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
+_MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
+_BYTE_ORDER_MARK = "\ufeff"
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A file's text, with what it takes to write the same bytes again."""
+
+    content: str
+    encoding: str = "utf-8"
+    has_mark: bool = False
+
+    @classmethod
+    def decode(cls, raw: bytes) -> "Text":
+        marked = next((name for name in _MARKED_ENCODINGS if raw.startswith(_BYTE_ORDER_MARK.encode(name))), None)
+        encoding = marked or _unmarked_encoding(raw)
+        try:
+            content = codecs.decode(raw, encoding)
+        except UnicodeDecodeError as error:
+            line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
+            raise ReadError(f"this is not {encoding.upper()} text. Save the file as UTF-8", line) from None
+        if "\0" in content:
+            raise ReadError("this is not a text file", content.count("\n", 0, content.index("\0")) + 1)
+        return cls(content.removeprefix(_BYTE_ORDER_MARK), encoding, marked is not None)
+
+    def encode(self) -> bytes:
+        return (_BYTE_ORDER_MARK * self.has_mark + self.content).encode(self.encoding)
+
+
+def _unmarked_encoding(raw: bytes) -> str:
+    """UTF-16 without a mark shows in the zero byte beside each ASCII character."""
+    zeros = [byte == 0 for byte in raw[:4]]
+    if zeros == [False, True, False, True]:
+        return "utf-16-le"
+    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise ReadError("this is a folder, not a file", file=path)
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ReadError(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB", file=path)
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise ReadError("there is no such file", file=path) from None
+    except OSError as error:
+        raise ReadError(f"the file can't be read: {error.strerror}", file=path) from None
+
+
+def read_text(path: Path) -> Text:
+    try:
+        return Text.decode(read_bytes(path))
+    except ReadError as error:
+        raise error.in_file(path) from None
+
+
+def is_up_to_date(path: Path, content: bytes) -> bool:
+    try:
+        return path.stat().st_size == len(content) and path.read_bytes() == content
+    except OSError:
+        return False
+
+
+def write_atomically(path: Path, content: bytes) -> bool:
+    """Replace a file in one step, so that it is always the old or the new one. Return whether it changed."""
+    path = Path(os.path.realpath(path))
+    temporary = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    if is_up_to_date(path, content):
+        return False
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with temporary.open("xb") as stream:
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if path.is_file():
+                shutil.copymode(path, temporary)
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise LevelError(f"{path} was not written: {error.strerror}") from None
+    return True
+
+
+def check_level_name(name: str) -> None:
+    """Refuse a name that isn't one plain file name on Windows, macOS and Linux alike."""
+    if not name.strip():
+        cause = "it is empty"
+    elif forbidden := re.search(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', name):
+        cause = f"it contains {forbidden.group()!r}"
+    elif name[0] in ". " or name[-1] in ". ":
+        cause = "it starts or ends with a dot or a space"
+    elif _WINDOWS_DEVICES.fullmatch(name):
+        cause = "Windows reserves that name for a device"
+    elif len(name.encode()) > MAX_LEVEL_NAME_BYTES:
+        cause = "it is too long"
+    else:
+        return
+    raise LevelError(f"Level \"{name}\" can't be a file's name, because {cause}. Give the level another name")
+
+
+def case_twin(path: Path) -> Path | None:
+    """Return a file beside `path` whose name differs only by letter case: on Windows and macOS, the same file."""
+    if not path.parent.is_dir():
+        return None
+    folded = path.name.casefold()
+    twins = (other for other in path.parent.iterdir() if other.stem != path.stem and other.name.casefold() == folded)
+    return next(twins, None)
+
+
+def find_blends(folder: Path) -> list[Path]:
+    """Return the .blend files in and under a folder, leaving out hidden folders."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if name.lower().endswith(".blend") and name[0] != "."]
+    return sorted(found)
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    """Spell a path from a folder, with `/`. On another Windows drive it stays absolute."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:
+        return path.as_posix()

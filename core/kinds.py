@@ -1,0 +1,85 @@
+"""A kind of entity: the one description that drives menus, placing, drawing, the inspector and export."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from .fields import Field, title
+from .level import Value, Values
+from .numbers import round_length
+from .space import Space
+from .vectors import Vec3, vec3, with_component
+
+SHAPES = ("box", "door", "diamond", "figure", "sphere", "none")
+OBJECT_TYPES = ("empty", "camera", "light")
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    label: str
+    help: str = ""
+    category: str = ""
+    color: Vec3 = (0.7, 0.7, 0.7)
+    icon: str = "EMPTY_DATA"
+    shape: str = "box"
+    model: str = ""
+    object_type: str = "empty"
+    lift: float = 0
+    """How far above the ground it is placed, besides half its size."""
+    fields: dict[str, Field] = field(default_factory=dict)
+
+    @classmethod
+    def plain(cls, name: str) -> "Kind":
+        """Return a kind with no fields: where a new one starts, and how an undefined one is shown."""
+        return cls(name, title(name))
+
+    @property
+    def aimed(self) -> bool:
+        """Cameras and lights point along their Z axis, where other entities face Blender's -Y."""
+        return self.object_type != "empty"
+
+    @cached_property
+    def defaults(self) -> Values:
+        return {name: spec.default for name, spec in self.fields.items()}
+
+    @cached_property
+    def size_field(self) -> Field | None:
+        """The field that gives the entity's box."""
+        return next((spec for spec in self.fields.values() if spec.role == "size" and not spec.is_list), None)
+
+    def size_in(self, values: Values) -> Vec3 | None:
+        """Return the box that an entity's fields give it, or None if its kind has no size."""
+        spec = self.size_field
+        if spec is None:
+            return None
+        size: Value = values.get(spec.name, spec.default)
+        return vec3(spec.default if spec.type_problem(size) else size)
+
+    def standing_height(self, space: Space) -> float:
+        """Return how far above the ground a new entity's position is, in game units."""
+        size = self.size_in({})
+        return self.lift + (size[space.up_axis] / 2 if size else 0)
+
+    def resized(self, size: Vec3, space: Space) -> "Kind":
+        """Return the kind with another default size, and with the offsets that lie on its floor moved to match."""
+        floor = round_length(-size[space.up_axis] / 2)
+        fields = dict(self.fields)
+        for name, spec in fields.items():
+            if spec is self.size_field:
+                fields[name] = replace(spec, default=list(size))
+            elif spec.on_floor:
+                fields[name] = replace(spec, default=list(with_component(vec3(spec.default), space.up_axis, floor)))
+        return replace(self, fields=fields)
+
+    def converted(self, old: Space, new: Space) -> "Kind":
+        ratio = new.units_per_meter / old.units_per_meter
+        fields = {name: _converted_field(spec, old, new, self.aimed) for name, spec in self.fields.items()}
+        return replace(self, lift=self.lift * ratio, fields=fields)
+
+
+def _converted_field(spec: Field, old: Space, new: Space, aimed: bool) -> Field:
+    if not spec.is_spatial:
+        return spec
+    ratio = new.units_per_meter / old.units_per_meter
+    low, high, wheel = (None if limit is None else limit * ratio for limit in (spec.min, spec.max, spec.wheel))
+    return replace(spec, default=spec.converted(spec.default, old, new, aimed), min=low, max=high, wheel=wheel)

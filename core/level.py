@@ -1,0 +1,86 @@
+"""A level as the game sees it: every value is in the game's axes and units."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeGuard
+
+from .rotations import IDENTITY, Quat
+from .space import DEFAULT_SPACE, Space
+from .vectors import ONES, ZERO, Vec3
+
+Value = Any
+"""Anything that JSON can hold. Values are shared between levels, so replace them and never change them."""
+
+Values = dict[str, Value]
+
+
+@dataclass(slots=True)
+class Entity:
+    id: str
+    kind: str
+    name: str
+    position: Vec3 = ZERO
+    rotation: Quat = IDENTITY
+    scale: Vec3 = ONES
+    parent: str | None = None
+    tags: list[str] = field(default_factory=list)
+    fields: Values = field(default_factory=dict)
+    components: dict[str, Values] = field(default_factory=dict)
+    extras: Values = field(default_factory=dict)
+    """Keys of the file that Levelsmith doesn't know."""
+
+    def refs(self) -> Iterator[tuple[str, Values]]:
+        """Yield each link that is set, with the name of its field (`Component.field` in a component)."""
+        for name, value in self.fields.items():
+            yield from ((name, ref) for ref in refs_in(value))
+        for component, values in self.components.items():
+            for name, value in values.items():
+                yield from ((f"{component}.{name}", ref) for ref in refs_in(value))
+
+
+@dataclass(slots=True)
+class Level:
+    id: str
+    name: str
+    space: Space = DEFAULT_SPACE
+    settings: Values = field(default_factory=dict)
+    entities: list[Entity] = field(default_factory=list)
+    layers: list[Values] = field(default_factory=list)
+    """Tile layers, as the level file spells them."""
+    extras: Values = field(default_factory=dict)
+
+
+def is_ref(value: Value) -> TypeGuard[Values]:
+    """Recognise a link by its shape, so that links hold even in fields that no kind describes."""
+    return isinstance(value, dict) and isinstance(value.get("entity"), str) and isinstance(value.get("level"), str)
+
+
+def refs_in(value: Value) -> Iterator[Values]:
+    if is_ref(value):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            if isinstance(item, list | dict):
+                yield from refs_in(item)
+
+
+def map_refs(value: Value, change: Callable[[Values], Value]) -> Value:
+    """Return a value with `change` applied to each link in it."""
+    if isinstance(value, dict):
+        return change(value) if is_ref(value) else {key: map_refs(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_refs(item, change) for item in value]
+    return value
+
+
+def same_value(a: Value, b: Value) -> bool:
+    """Compare as a game would: 1 equals 1.0, but not true."""
+    if isinstance(a, dict):
+        return isinstance(b, dict) and a.keys() == b.keys() and all(same_value(a[key], b[key]) for key in a)
+    if isinstance(a, list):
+        return isinstance(b, list) and len(a) == len(b) and all(map(same_value, a, b))
+    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
+
+
+def same_entity(a: Entity, b: Entity) -> bool:
+    return a == b and all(map(same_value, (a.fields, a.components, a.extras), (b.fields, b.components, b.extras)))

@@ -1,0 +1,70 @@
+"""A game's project: its space, its snapping and its kinds. Lengths are in game units."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from .errors import LevelError, suggest
+from .grid import Grid
+from .kinds import Kind
+from .space import Space
+
+PROJECT_FILE_NAME = "levelsmith.toml"
+PROJECT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Snap:
+    move: float
+    rotate: float
+    """In degrees."""
+    scale: float
+    always: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """Projects compare by identity: a reloaded file gives a new one, which is how caches notice."""
+
+    root: Path | None
+    """The folder of the project file; None for the defaults that apply without one."""
+    format: str
+    levels: str
+    start: str | None
+    space: Space
+    snap: Snap
+    grid: Grid
+    """The grid that a new level starts with."""
+    kinds: dict[str, Kind]
+    _in_other_spaces: dict[Space, "Project"] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def file(self) -> Path | None:
+        return self.root and self.root / PROJECT_FILE_NAME
+
+    @property
+    def levels_folder(self) -> Path | None:
+        return self.root and self.root / self.levels
+
+    def kind(self, name: str) -> Kind:
+        """Return a kind, or a plain stand-in if the project doesn't define it (any more)."""
+        return self.kinds.get(name) or Kind.plain(name)
+
+    def defined_kind(self, name: str) -> Kind:
+        if name not in self.kinds:
+            raise LevelError(f'"{name}" is not a kind of entity. {suggest(name, self.kinds)}')
+        return self.kinds[name]
+
+    def in_space(self, space: Space) -> "Project":
+        """Return the project with its lengths and defaults in another space, for a level that has its own."""
+        if space == self.space:
+            return self
+        if space not in self._in_other_spaces:
+            ratio = space.units_per_meter / self.space.units_per_meter
+            self._in_other_spaces[space] = replace(
+                self,
+                space=space,
+                snap=replace(self.snap, move=self.snap.move * ratio),
+                grid=self.grid.converted(self.space, space),
+                kinds={name: kind.converted(self.space, space) for name, kind in self.kinds.items()},
+            )
+        return self._in_other_spaces[space]

@@ -1,0 +1,111 @@
+"""Finds and reads `levelsmith.toml`."""
+
+import os
+import re
+import tomllib
+from functools import cache
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from .errors import NewerVersionError, ReadError
+from .files import read_text
+from .grid import Grid, is_grid_size
+from .kind_tables import builtin_kinds, read_kinds
+from .numbers import is_integer
+from .project import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Snap
+from .space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
+from .tables import Table
+
+
+def find_project_file(start: Path) -> Path | None:
+    """Walk up from a file or folder to the nearest project file."""
+    start = Path(os.path.abspath(start))  # noqa: PTH100 (a link stays in the project that holds it)
+    candidates = (folder / PROJECT_FILE_NAME for folder in (start, *start.parents))
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def project_for(path: Path) -> Project:
+    """Return the project that a file or folder belongs to, or the defaults."""
+    file = find_project_file(path)
+    return load_project(file) if file else default_project()
+
+
+@cache
+def default_project() -> Project:
+    return parse_project("")
+
+
+def load_project(file: Path) -> Project:
+    try:
+        return parse_project(read_text(file).content, file.parent)
+    except ReadError as error:
+        raise error.in_file(file) from None
+
+
+def parse_project(text: str, root: Path | None = None) -> Project:
+    table = Table(_parse_toml(text))
+    version = table.value("version", PROJECT_VERSION, lambda value: is_integer(value) and value > 0, "a version")
+    if version > PROJECT_VERSION:
+        raise NewerVersionError(f"version {version} is newer than this Levelsmith reads. Upgrade Levelsmith")
+    space = read_space(table.table("space"))
+    project = Project(
+        root=root,
+        format=table.text("format", "json"),
+        levels=_read_levels_folder(table),
+        start=table.text("start", None),
+        space=space,
+        snap=_read_snap(table.table("snap"), space),
+        grid=_read_grid(table.table("grid"), space),
+        kinds=read_kinds(table, builtin_kinds(space), space),
+    )
+    table.table("commands")
+    table.finish()
+    return project
+
+
+def read_space(table: Table) -> Space:
+    space = Space(
+        table.choice("up", DEFAULT_SPACE.up, UP_AXES),
+        table.choice("handedness", DEFAULT_SPACE.handedness, HANDEDNESS),
+        table.positive("units_per_meter", DEFAULT_SPACE.units_per_meter),
+    )
+    table.finish()
+    return space
+
+
+def _parse_toml(text: str) -> dict[str, object]:
+    if marker := re.search(r"^(<{7}|>{7}) ", text, re.MULTILINE):
+        line = text.count("\n", 0, marker.start()) + 1
+        raise ReadError("this is a merge-conflict marker. Settle the conflict first", line)
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        cause, _, place = str(error).partition(" (at ")
+        found = re.match(r"line (\d+)", place)
+        raise ReadError(f"this is not valid TOML: {cause}", int(found[1]) if found else text.count("\n") + 1) from None
+    except RecursionError:
+        raise ReadError("its lists or tables are nested too deeply") from None
+
+
+def _read_levels_folder(table: Table) -> str:
+    folder = table.text("levels", "levels").replace("\\", "/")
+    if PurePosixPath(folder).is_absolute() or PureWindowsPath(folder).drive or "\0" in folder:
+        raise table.error("levels", f'"{folder}" is not a path from the project\'s folder')
+    return folder
+
+
+def _read_snap(table: Table, space: Space) -> Snap:
+    snap = Snap(
+        move=table.positive("move", 0.25 * space.units_per_meter),
+        rotate=table.positive("rotate", 45),
+        scale=table.positive("scale", 0.1),
+        always=table.flag("always", default=True),
+    )
+    table.finish()
+    return snap
+
+
+def _read_grid(table: Table, space: Space) -> Grid:
+    tile = table.positive("tile", space.units_per_meter)
+    size = table.value("size", None, is_grid_size, "two whole numbers of cells, such as [20, 20]")
+    table.finish()
+    return Grid.centered(tile, (int(size[0]), int(size[1])) if size else None)

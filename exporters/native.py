@@ -1,0 +1,108 @@
+"""Levelsmith's own format, as JSON or YAML."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+from ..core.level import Entity, Level, Value, Values, is_ref, same_entity, same_value
+from ..core.project import Project
+from .format import Format, LevelFile, Source, Written
+from .native_reading import LEVEL_VERSION, read_level
+from .syntax import JSON, YAML, Edited, Inline, Syntax
+
+_OPENS_LIKE_JSON = re.compile(r"\s*(\{|//|/\*)")
+
+
+class NativeFormat(Format):
+    def __init__(self, name: str, syntax: Syntax, suffixes: tuple[str, ...]) -> None:
+        self.name, self.label = name, f"Levelsmith {name.upper()}"
+        self.syntax, self.suffixes = syntax, suffixes
+
+    def recognises(self, source: Source) -> bool:
+        # Much broken JSON is valid YAML, and must get JSON's error instead of passing as the other format.
+        named_so = source.path.suffix.lower() in self.suffixes
+        if self.syntax is YAML and not named_so and _OPENS_LIKE_JSON.match(source.text.content):
+            return False
+        return "levelsmith" in source.text.content and "levelsmith" in source.root(self.syntax)
+
+    def read(self, source: Source) -> Level:
+        return read_level(source.document(self.syntax), source.path.stem, source.project.space)
+
+    def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
+        if base is None:
+            return Written(self.syntax.dump(_level_data(level, [_entity_data(entity) for entity in level.entities])))
+        document = base.source.document(self.syntax)
+        stored = document.data.get("entities") or []
+        old = {entity.id: (entity, data) for entity, data in zip(base.level.entities, stored, strict=True)}
+        entities = [
+            _updated_entity(entity, *old[entity.id]) if entity.id in old else _entity_data(entity)
+            for entity in level.entities
+        ]
+        data = _updated(document.data, _level_data(base.level, stored), _level_data(level, entities))
+        return Written(document.patched(data))
+
+
+def _updated_entity(entity: Entity, old: Entity, stored: Values) -> Values:
+    if entity is old or same_entity(entity, old):
+        return stored
+    return _updated(stored, _entity_data(old), _entity_data(entity))
+
+
+def _updated(stored: Values, before: Values, after: Values) -> Values:
+    """Apply to a file's map what changed from `before` to `after`, so that keys it left out stay out."""
+    updated = {}
+    for key, value in after.items():
+        if key not in before or not same_value(before[key], value):
+            updated[key] = value
+        elif key in stored:
+            updated[key] = stored[key]
+    unspoken = {key: value for key, value in stored.items() if key not in before and key not in after}
+    return Edited(stored, updated | unspoken)
+
+
+def _level_data(level: Level, entities: list[Values]) -> Values:
+    data = {
+        "levelsmith": LEVEL_VERSION,
+        "id": level.id,
+        "name": level.name,
+        "space": Inline(asdict(level.space)),
+        "settings": {key: _inline(value) if key == "grid" else _styled(value) for key, value in level.settings.items()},
+        "entities": entities,
+        "layers": [
+            layer | {"palette": _inline(layer["palette"])} if "palette" in layer else layer for layer in level.layers
+        ],
+    }
+    return data | {key: value for key, value in level.extras.items() if key not in data}
+
+
+def _entity_data(entity: Entity) -> Values:
+    data: Values = {"id": entity.id, "name": entity.name, "kind": entity.kind}
+    if entity.parent is not None:
+        data["parent"] = entity.parent
+    data["position"] = list(entity.position)
+    data["rotation"] = list(entity.rotation)
+    data["scale"] = list(entity.scale)
+    data["tags"] = entity.tags
+    data["fields"] = {name: _styled(value) for name, value in entity.fields.items()}
+    if entity.components:
+        data["components"] = {name: Inline(values) for name, values in entity.components.items()}
+    for key, value in entity.extras.items():
+        data.setdefault(key, value)
+    return data
+
+
+def _styled(value: Value) -> Value:
+    """Put each link on one line."""
+    if isinstance(value, list):
+        return [Inline(item) if is_ref(item) else item for item in value]
+    return Inline(value) if is_ref(value) else value
+
+
+def _inline(value: Value) -> Value:
+    if isinstance(value, list):
+        return [_inline(item) for item in value]
+    return Inline(value) if isinstance(value, dict) else value
+
+
+JSON_FORMAT = NativeFormat("json", JSON, (".json",))
+YAML_FORMAT = NativeFormat("yaml", YAML, (".yaml", ".yml"))

@@ -1,0 +1,1 @@
+"""Gizmos, and everything else that is drawn in the viewport."""

@@ -1,0 +1,39 @@
+"""Draws the gesture under way: a drag's guide line and readout, and the selection box."""
+
+import bpy
+import numpy as np
+
+from ..core.vectors import add, scaled
+from ..scene.feedback import gesture
+from ..scene.picking import to_pixels
+from .labels import Labels
+from .overlay import screen_layer, world_layer
+from .sketch import AXIS_COLORS, WHITE, Sketch, blended, fan, loop
+
+
+@world_layer(order=40)
+def _draw_guide(context: bpy.types.Context) -> None:
+    drag = gesture.drag
+    if drag and drag.guide:
+        reach = context.region_data.view_distance * 2
+        sketch = Sketch()
+        ends = [add(drag.anchor, scaled(drag.guide, side * reach)) for side in (-1, 1)]
+        sketch.add_lines(ends, (*AXIS_COLORS.get(drag.handle, WHITE), 0.7))
+        with blended(behind_geometry=False):
+            sketch.draw(line_width=1)
+
+
+@screen_layer(order=0)
+def _draw_readout(context: bpy.types.Context, labels: Labels) -> None:
+    if drag := gesture.drag:
+        x, y, _ = to_pixels(context, np.array([drag.anchor]))[0]
+        if np.isfinite(x):
+            labels.add(drag.readout, x, y - 62 * labels.scale, size=14)
+    if gesture.selection_box:
+        (x1, y1), (x2, y2) = gesture.selection_box
+        corners = [(x1, y1, 0), (x2, y1, 0), (x2, y2, 0), (x1, y2, 0)]
+        sketch = Sketch()
+        sketch.add_triangles(fan(corners), (*WHITE, 0.06))
+        sketch.add_lines(loop(corners), (*WHITE, 0.8))
+        with blended(behind_geometry=False):
+            sketch.draw(line_width=1)

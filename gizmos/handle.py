@@ -1,0 +1,89 @@
+"""A handle: a solid shape that keeps its size on screen, turns white under the mouse, and starts an operator."""
+
+from functools import cached_property
+
+import bpy
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+
+from ..core.vectors import Vec3
+from ..scene.feedback import gesture
+from ..scene.matrices import Array
+from .sketch import WHITE, blended
+
+_groups_under_mouse: set[type["HandleGroup"]] = set()
+
+
+class Shape:
+    """Triangles to show, and fatter ones to be hit by. One unit is Blender's gizmo size, 75 pixels by default."""
+
+    def __init__(self, shown: Array, hit: Array) -> None:
+        self.triangles = (shown, hit)
+
+    @cached_property
+    def batches(self) -> list[gpu.types.GPUBatch]:
+        shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+        return [batch_for_shader(shader, "TRIS", {"pos": part.astype(np.float32)}) for part in self.triangles]
+
+
+class LEVELSMITH_GT_handle(bpy.types.Gizmo):
+    bl_idname = "LEVELSMITH_GT_handle"
+    __slots__ = ("handle_name", "shape")
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        is_held = gesture.drag is not None and gesture.drag.handle == self.handle_name
+        color = (*WHITE, 1) if is_held or (self.is_highlight and not gesture.drag) else (*self.color, self.alpha)
+        self._draw_batch(self.shape.batches[0], color)
+
+    def draw_select(self, _context: bpy.types.Context, select_id: int) -> None:
+        gpu.select.load_id(select_id)
+        shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+        with gpu.matrix.push_pop():
+            gpu.matrix.multiply_matrix(self.matrix_world)
+            self.shape.batches[1].draw(shader)
+
+    def _draw_batch(self, batch: gpu.types.GPUBatch, color: tuple[float, ...]) -> None:
+        shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+        with gpu.matrix.push_pop(), blended(behind_geometry=False):
+            gpu.matrix.multiply_matrix(self.matrix_world)
+            shader.bind()
+            shader.uniform_float("color", color)
+            batch.draw(shader)
+
+
+class HandleGroup(bpy.types.GizmoGroup):
+    """Subclasses write `add_handles`, and `arrange`, which places them before each redraw."""
+
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "WINDOW"
+    bl_options = {"3D", "PERSISTENT", "SHOW_MODAL_ALL"}
+
+    def add_handles(self) -> None:
+        raise NotImplementedError
+
+    def arrange(self, context: bpy.types.Context) -> None:
+        raise NotImplementedError
+
+    def setup(self, _context: bpy.types.Context) -> None:
+        self.add_handles()
+
+    def draw_prepare(self, context: bpy.types.Context) -> None:
+        self.arrange(context)
+        if any(handle.is_highlight and not handle.hide for handle in self.gizmos):
+            _groups_under_mouse.add(type(self))
+        else:
+            _groups_under_mouse.discard(type(self))
+
+    def new_handle(self, name: str, shape: Shape, color: Vec3) -> LEVELSMITH_GT_handle:
+        handle: LEVELSMITH_GT_handle = self.gizmos.new(LEVELSMITH_GT_handle.bl_idname)
+        handle.handle_name, handle.shape, handle.color, handle.alpha = name, shape, color, 1
+        handle.use_draw_modal = True
+        return handle
+
+
+def is_any_handle_hovered(context: bpy.types.Context) -> bool:
+    return any(group.poll(context) for group in _groups_under_mouse)
+
+
+classes = (LEVELSMITH_GT_handle,)

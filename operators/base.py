@@ -1,0 +1,73 @@
+"""What the operators share: errors become reports, and choices come from the project."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import bpy
+
+from ..core.errors import LevelError
+from ..core.kinds import Kind
+from ..scene import levels
+
+EnumItem = tuple[str, str, str] | tuple[str, str, str, str, int]
+
+_living_items: dict[str, list[EnumItem]] = {}
+
+
+class LevelOperator(bpy.types.Operator):
+    """Subclasses write `run`. A `LevelError` from it is reported, and the operator counts as cancelled."""
+
+    def run(self, context: bpy.types.Context) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        with self.reporting_errors():
+            self.run(context)
+            return {"FINISHED"}
+        return {"CANCELLED"}
+
+    @contextmanager
+    def reporting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except LevelError as error:
+            self.report({"ERROR"}, str(error))
+
+    @classmethod
+    def requires(cls, condition: object, otherwise: str) -> bool:
+        """For `poll`: a disabled button says why."""
+        if not condition:
+            cls.poll_message_set(otherwise)
+        return bool(condition)
+
+    @classmethod
+    def in_object_mode(cls, context: bpy.types.Context) -> bool:
+        return cls.requires(context.mode == "OBJECT", "Switch to Object Mode first")
+
+    @classmethod
+    def in_viewport(cls, context: bpy.types.Context) -> bool:
+        return cls.requires(context.area and context.area.type == "VIEW_3D", "Only in a 3D viewport")
+
+
+def kept_alive(key: str, items: Iterable[EnumItem]) -> list[EnumItem]:
+    """Blender doesn't copy the strings of a dynamic enum, so Python has to hold on to them."""
+    fresh = list(items)
+    if _living_items.get(key) != fresh:
+        _living_items[key] = fresh
+    return _living_items[key]
+
+
+def kind_items(_owner: object, context: bpy.types.Context | None) -> list[EnumItem]:
+    kinds = levels.project_of((context or bpy.context).scene).kinds.values()
+    return kept_alive("kinds", ((k.name, k.label, k.help, icon_of(k), number) for number, k in enumerate(kinds)))
+
+
+def icon_of(kind: Kind) -> str:
+    """A project may name an icon that this version of Blender lacks."""
+    return kind.icon if kind.icon in _icon_names() else "EMPTY_DATA"
+
+
+@cache
+def _icon_names() -> frozenset[str]:
+    return frozenset(bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items.keys())

@@ -1,0 +1,114 @@
+"""Exporting the current level: with one click, or to a chosen file."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ..core.errors import LevelError
+from ..exporters.formats import FORMATS, format_named
+from ..exporters.overwriting import ChangedOnDiskError, OverwriteError
+from ..scene import level_link, levels, projects
+from ..scene.exporting import Export, NoDestinationError, export_level
+from .base import EnumItem, LevelOperator, kept_alive
+from .paths import chosen_path
+
+_AUTOMATIC = "AUTO"
+_MOST_WARNINGS = 20
+
+
+def report_export(operator: bpy.types.Operator, export: Export) -> None:
+    for warning in export.warnings[:_MOST_WARNINGS]:
+        operator.report({"WARNING"}, warning)
+    count = len(export.level.entities)
+    done = f"Exported {count} {'entity' if count == 1 else 'entities'} to {export.path}"
+    if export.warnings:
+        operator.report({"WARNING"}, f"{done}, with warnings. The first: {export.warnings[0]}")
+    else:
+        operator.report({"INFO"}, done)
+
+
+def _format_items(_owner: object, _context: bpy.types.Context | None) -> list[EnumItem]:
+    automatic = (_AUTOMATIC, "Automatic", "The format that the file's name or the project asks for")
+    return kept_alive("formats", [automatic, *((name, format.label, "") for name, format in FORMATS.items())])
+
+
+class EXPORT_SCENE_OT_levelsmith(LevelOperator):
+    """Write the current scene as a level file"""
+
+    bl_idname = "export_scene.levelsmith"
+    bl_label = "Export Level"
+
+    filepath: StringProperty(name="File", description="Without it, the level's own file", subtype="FILE_PATH")
+    format: EnumProperty(name="Format", description="The file's format", items=_format_items)
+    force: BoolProperty(
+        name="Force",
+        description="Overwrite the file even if it holds another level, or changes made elsewhere",
+        options={"SKIP_SAVE"},
+    )
+    filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.hvescn", options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        scene, project = context.scene, levels.project_of(context.scene)
+        name = bpy.path.clean_name(levels.name_of(scene)) + level_link.format_of(scene, project).suffixes[0]
+        try:
+            own = level_link.own_file(scene, project)
+        except LevelError:  # The level's name is no file name. The export will say so.
+            own = None
+        blend = projects.blend_path()
+        self.filepath = str(own or (blend.with_name(name) if blend else name))
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def check(self, _context: bpy.types.Context) -> bool:
+        """Keep the file browser's name in step with the format."""
+        path = Path(self.filepath)
+        if self.format == _AUTOMATIC or not path.name or path.suffix.lower() in format_named(self.format).suffixes:
+            return False
+        self.filepath = str(path.with_suffix(format_named(self.format).suffixes[0]))
+        return True
+
+    def run(self, context: bpy.types.Context) -> None:
+        path = chosen_path(self.filepath) if self.filepath else None
+        format_name = "" if self.format == _AUTOMATIC else self.format
+        report_export(self, export_level(context.scene, path, format_name, self.force))
+
+
+class LEVELSMITH_OT_export(LevelOperator):
+    """Write this level to its file. If it has none yet, ask where"""
+
+    bl_idname = "levelsmith.export"
+    bl_label = "Export"
+
+    force: BoolProperty(name="Force", description="Overwrite changes made elsewhere", options={"SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        with self.reporting_errors():
+            try:
+                self.run(context)
+            except NoDestinationError:
+                bpy.ops.export_scene.levelsmith("INVOKE_DEFAULT")
+            except OverwriteError as error:
+                _offer_choices(context, error)
+            else:
+                return {"FINISHED"}
+        return {"CANCELLED"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        report_export(self, export_level(context.scene, force=self.force))
+
+
+def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:
+    def draw(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+        for sentence in str(error).split(". "):
+            menu.layout.label(text=sentence, translate=False)
+        menu.layout.separator()
+        if isinstance(error, ChangedOnDiskError):
+            menu.layout.operator("levelsmith.reload", text="Reload the File", icon="FILE_REFRESH")
+        menu.layout.operator("levelsmith.export", text="Overwrite the File", icon="EXPORT").force = True
+
+    context.window_manager.popup_menu(draw, title="Not Exported", icon="ERROR")
+
+
+classes = (EXPORT_SCENE_OT_levelsmith, LEVELSMITH_OT_export)

@@ -1,0 +1,54 @@
+"""Importing a level file, and reloading the current level from its own."""
+
+import bpy
+from bpy.props import StringProperty
+
+from ..core.errors import LevelError
+from ..scene import importing, level_link, levels, projects
+from .base import LevelOperator
+from .paths import chosen_path
+
+
+class IMPORT_SCENE_OT_levelsmith(LevelOperator):
+    """Open a level file as a scene. If this .blend has that level already, update it"""
+
+    bl_idname = "import_scene.levelsmith"
+    bl_label = "Import Level"
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.hvescn", options={"HIDDEN"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        file = importing.read_for_import(chosen_path(self.filepath))
+        importing.show(importing.import_level(file))
+        self.report({"INFO"}, f'Imported level "{file.level.name}"')
+
+
+class LEVELSMITH_OT_reload(LevelOperator):
+    """Replace this level's entities and settings with those of its file. The art stays as it is"""
+
+    bl_idname = "levelsmith.reload"
+    bl_label = "Reload from File"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.requires(levels.is_level(context.scene), "This scene is no level")
+
+    def run(self, context: bpy.types.Context) -> None:
+        path = level_link.own_file(context.scene, projects.require(context.scene))
+        if path is None:
+            raise LevelError(f'Level "{levels.name_of(context.scene)}" has no file yet. Export it first')
+        importing.show(importing.import_level(importing.read_for_import(path)))
+
+
+classes = (IMPORT_SCENE_OT_levelsmith, LEVELSMITH_OT_reload)

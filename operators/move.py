@@ -1,0 +1,44 @@
+"""Dragging the selection by an arrow or by the centre handle."""
+
+import bpy
+from bpy.props import FloatVectorProperty, StringProperty
+
+from ..core.vectors import vec3
+from ..scene import moving
+from ..scene.feedback import Pixel
+from .gestures import Gesture, GestureOperator
+from .move_gesture import CENTER, MoveGesture
+from .pick import pick_at
+from .place import place_at
+from .tools import PLACE_TOOL, active_tool
+
+
+class LEVELSMITH_OT_move(GestureOperator):
+    """Drag to move the selection, or the picked point, on the game's grid"""
+
+    bl_idname = "levelsmith.move"
+    bl_label = "Move"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    handle: StringProperty(default=CENTER, options={"HIDDEN", "SKIP_SAVE"})
+    offset: FloatVectorProperty(name="Offset", description="How far to move, in Blender's axes", options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.requires(moving.pivot(context), "Select something to move")
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.view_layer.update()
+        moving.Move(context).apply(vec3(self.offset))
+
+    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+        return MoveGesture(context, self.handle, press)
+
+    def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
+        """Handles cover what is behind them, so a plain click still places, and on the centre still cycles."""
+        if active_tool(context) == PLACE_TOOL:
+            return place_at(context, self.press)
+        return self.handle == CENTER and pick_at(context, self.press, event.shift)
+
+
+classes = (LEVELSMITH_OT_move,)

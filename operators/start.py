@@ -1,0 +1,106 @@
+"""The first minutes: a new project, or the example."""
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ..core.presets import PRESETS
+from ..scene import entities, starting
+from .base import LevelOperator
+from .paths import chosen_path, documents_folder
+from .tools import LEVEL_TOOL
+
+_RESCUE_NOTE = "Unsaved work is kept in the folder, as .levelsmith/unsaved.blend"
+
+
+class LEVELSMITH_OT_new_project(LevelOperator):
+    """Make a project in a folder, and save a .blend with its first level there"""
+
+    bl_idname = "levelsmith.new_project"
+    bl_label = "New Project"
+    bl_options = {"UNDO"}
+
+    directory: StringProperty(name="Folder", description="The game's folder", subtype="DIR_PATH")
+    preset: EnumProperty(
+        name="Preset",
+        description="The game's axes, units and format",
+        items=[(name, preset.label, preset.help) for name, preset in PRESETS.items()],
+    )
+    level_name: StringProperty(name="Level Name", description="The name of the first level", default="town")
+    keep_scene: BoolProperty(
+        name="Keep This Scene",
+        description="Make the current scene the first level, instead of starting with a clean one",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        self.directory = self.directory or str(documents_folder() / "My Game")
+        self.keep_scene = bool(entities.in_scene(context.scene))
+        context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Create")
+        return {"RUNNING_MODAL"}
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("directory", "preset", "level_name", "keep_scene"):
+            self.layout.prop(self, name)
+        if bpy.data.is_dirty and not self.keep_scene:
+            self.layout.label(text=_RESCUE_NOTE, icon="INFO")
+
+    def run(self, context: bpy.types.Context) -> None:
+        given = self.properties.is_property_set("keep_scene")
+        keep_scene = self.keep_scene if given else bool(entities.in_scene(context.scene))
+        blend = starting.new_project(chosen_path(self.directory), self.preset, self.level_name, keep_scene)
+        _show_level_tool()
+        self.report({"INFO"}, f"Saved {blend}")
+
+
+class LEVELSMITH_OT_open_example(LevelOperator):
+    """Copy a small example project into a folder, and open it"""
+
+    bl_idname = "levelsmith.open_example"
+    bl_label = "Open Example"
+    bl_options = {"UNDO"}
+
+    directory: StringProperty(name="Folder", description="Where to put the example", subtype="DIR_PATH")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        self.directory = self._folder()
+        context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Open")
+        return {"RUNNING_MODAL"}
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.prop(self, "directory")
+        if bpy.data.is_dirty:
+            self.layout.label(text=_RESCUE_NOTE, icon="INFO")
+
+    def run(self, context: bpy.types.Context) -> None:
+        starting.open_example(chosen_path(self._folder()))
+        _show_level_tool()
+
+    def _folder(self) -> str:
+        return str(self.directory or documents_folder() / "Levelsmith Example")
+
+
+def _show_level_tool() -> None:
+    """Leave each viewport ready for work: the Level tool, the sidebar and an isometric view."""
+    if bpy.app.background:
+        return
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                space = area.spaces.active
+                space.show_region_ui = True
+                space.region_3d.view_location, space.region_3d.view_distance = (0, 0, 0), 22
+                with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+                    bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
+                    bpy.ops.levelsmith.isometric_view(turn=0)
+
+
+classes = (LEVELSMITH_OT_new_project, LEVELSMITH_OT_open_example)

@@ -1,0 +1,48 @@
+"""Registers every module of the packages that use bpy, and undoes that in reverse.
+
+A module takes part by having a `classes` tuple, a `register` function or an `unregister` function.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import ModuleType
+
+import bpy
+
+from . import cli
+
+_PACKAGES = ("scene", "operators", "gizmos", "ui")
+_undo_steps: list[Callable[[], object]] = []
+
+
+def register() -> None:
+    if _undo_steps:
+        return
+    try:
+        for module in _modules():
+            for cls in getattr(module, "classes", ()):
+                bpy.utils.register_class(cls)
+                _undo_steps.append(partial(bpy.utils.unregister_class, cls))
+            if hasattr(module, "register"):
+                module.register()
+            if hasattr(module, "unregister"):
+                _undo_steps.append(module.unregister)
+        command = bpy.utils.register_cli_command("levelsmith", cli.main)
+        _undo_steps.append(partial(bpy.utils.unregister_cli_command, command))
+    except BaseException:
+        unregister()
+        raise
+
+
+def unregister() -> None:
+    while _undo_steps:
+        _undo_steps.pop()()
+
+
+def _modules() -> Iterator[ModuleType]:
+    for name in _PACKAGES:
+        package = importlib.import_module(f".{name}", __package__)
+        for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            yield importlib.import_module(found.name)

@@ -1,0 +1,153 @@
+"""An entity is an ordinary object with a few ID properties. This module reads and writes them."""
+
+from collections.abc import Callable
+
+import bpy
+
+from ..core.errors import LevelError
+from ..core.kinds import Kind
+from ..core.level import Value, Values, map_refs
+from . import data_fields, levels, storage
+
+KIND = "ls_kind"
+ID = "ls_id"
+VERSION = "ls_version"
+TAGS = "ls_tags"
+COMPONENTS = "ls_components"
+EXTRAS = "ls_extras"
+"""Keys of the level file that Levelsmith doesn't know."""
+OMITTED = "ls_omitted"
+"""Fields that the level file left out. They stay out until they are given another value."""
+LOOSE_PARENT = "ls_parent"
+"""A parent in the level file that Blender can't show: one that is missing, or in a loop."""
+_NAME = "ls_name"
+_READINGS = "ls_readings"
+
+THIS_LEVEL = "."
+"""Stands for the level's name in stored links, so that they hold when it is renamed or copied."""
+
+_last_found: dict[str, str] = {}
+
+
+def is_entity(obj: bpy.types.Object | None) -> bool:
+    return obj is not None and KIND in obj
+
+
+def in_scene(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return [obj for obj in scene.objects if KIND in obj]
+
+
+def find(scene: bpy.types.Scene, entity_id: str) -> bpy.types.Object | None:
+    """Return the entity with an id. Panels ask on each redraw, so the last answer is tried first."""
+    obj = scene.objects.get(_last_found.get(entity_id, ""))
+    if obj is None or KIND not in obj or id_of(obj) != entity_id:
+        obj = next((obj for obj in in_scene(scene) if id_of(obj) == entity_id), None)
+        _last_found[entity_id] = obj.name if obj else ""
+    return obj
+
+
+def kind_name(obj: bpy.types.Object) -> str:
+    return str(storage.get(obj, KIND))
+
+
+def id_of(obj: bpy.types.Object) -> str:
+    return str(storage.get(obj, ID, ""))
+
+
+def name_of(obj: bpy.types.Object) -> str:
+    """Return the entity's name, which Blender may have had to shorten or number to name the object."""
+    name, object_name = storage.get(obj, _NAME, ("", None))
+    return str(name if object_name == obj.name else obj.name)
+
+
+def set_name(obj: bpy.types.Object, name: str) -> None:
+    if obj.name != name and name_of(obj) != name:
+        obj.name = object_name(name)
+    remember_name(obj, name)
+
+
+def remember_name(obj: bpy.types.Object, name: str) -> None:
+    storage.put_or_drop(obj, _NAME, [name, obj.name] if obj.name != name else None)
+
+
+def object_name(name: str) -> str:
+    return name if name.isprintable() else "".join(filter(str.isprintable, name))
+
+
+def describe(obj: bpy.types.Object) -> str:
+    """Name an object at the start of a message: `Door "Vault Gate"`."""
+    label = levels.project_of(levels.scene_of(obj)).kind(kind_name(obj)).label if is_entity(obj) else "Object"
+    return f'{label} "{name_of(obj)}"'
+
+
+def require_entity(obj: bpy.types.Object) -> None:
+    if not is_entity(obj):
+        raise LevelError(f'"{getattr(obj, "name", obj)}" is not an entity. Make it one first')
+
+
+def stamp(obj: bpy.types.Object, kind: Kind, entity_id: str) -> None:
+    storage.put(obj, KIND, kind.name)
+    storage.put(obj, ID, entity_id)
+    obj[VERSION] = storage.STORAGE_VERSION
+
+
+def erase(obj: bpy.types.Object) -> None:
+    """Make an entity a plain object again."""
+    storage.require_editable(obj)
+    storage.replace_fields(obj, {}, {})
+    for key in (KIND, ID, VERSION, TAGS, COMPONENTS, EXTRAS, OMITTED, LOOSE_PARENT, _NAME, _READINGS):
+        obj.pop(key, None)
+    obj.update_tag()
+
+
+def values_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
+    """Return every field of the kind in its order, then the stored values that the kind doesn't describe."""
+    stored = storage.fields(obj)
+    values = kind.defaults | dict(sorted(stored.items()))
+    if kind.aimed:
+        # A reading that hasn't moved since the value was stored means that value, to its last digit.
+        then = storage.get(obj, _READINGS, {})
+        now = data_fields.read(_host(obj, scene), kind)
+        values |= {name: reading for name, reading in now.items() if then.get(name) != reading}
+    return values
+
+
+def store_values(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene, values: Values) -> None:
+    """Store the given fields, unchecked, and leave the others as they are."""
+    if kind.aimed:
+        values = values_of(obj, kind, scene) | values if storage.get(obj, _READINGS) else values
+        data_fields.write(_host(obj, scene), kind, values)
+        remember_readings(obj, kind, scene)
+    for name, value in values.items():
+        storage.put_field(obj, name, value, kind.fields.get(name))
+
+
+def remember_readings(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> None:
+    storage.put_or_drop(obj, _READINGS, data_fields.read(_host(obj, scene), kind))
+
+
+def readings_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
+    """Return the values that a camera's or light's own data gives."""
+    return data_fields.read(_host(obj, scene), kind)
+
+
+def change_refs(obj: bpy.types.Object, change: Callable[[Values], Value]) -> None:
+    """Apply `change` to each stored link of an entity."""
+    for name, value in storage.fields(obj).items():
+        if (changed := map_refs(value, change)) != value:
+            storage.put_field(obj, name, changed)
+    components = storage.get(obj, COMPONENTS, {})
+    if (changed := map_refs(components, change)) != components:
+        storage.put(obj, COMPONENTS, changed)
+
+
+def to_stored(value: Value, level_name: str) -> Value:
+    return map_refs(value, lambda ref: ref | {"level": THIS_LEVEL} if ref["level"] == level_name else ref)
+
+
+def from_stored(value: Value, level_name: str) -> Value:
+    return map_refs(value, lambda ref: ref | {"level": level_name} if ref["level"] == THIS_LEVEL else ref)
+
+
+def _host(obj: bpy.types.Object, scene: bpy.types.Scene) -> data_fields.Host:
+    return data_fields.Host(obj, scene, levels.project_of(scene).space.units_per_meter)

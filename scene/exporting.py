@@ -1,0 +1,145 @@
+"""Exports a Scene. The menu, the Export button, export on save and the command line all come through here."""
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import bpy
+
+from ..core.checks import check_level
+from ..core.errors import LevelError
+from ..core.files import Text, check_level_name, is_up_to_date, write_atomically
+from ..core.level import Level
+from ..core.project import Project
+from ..exporters.format import Format
+from ..exporters.formats import format_for_suffix, format_named
+from ..exporters.level_files import render_level
+from ..exporters.overwriting import check_overwrite, fingerprint
+from . import geometry, level_link, levels, projects, storage, write_log
+from .preparing import prepare
+from .reading import read_level
+
+
+class NoDestinationError(LevelError):
+    """The level has no project and no file yet, so someone has to say where it goes."""
+
+
+@dataclass
+class Export:
+    """Everything that an export will write, worked out before any of it is."""
+
+    scene: bpy.types.Scene
+    project: Project
+    level: Level
+    format: Format
+    path: Path
+    text: Text
+    companions: dict[Path, bytes] = field(default_factory=dict)
+    """The files that the level file names, such as its geometry."""
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def files(self) -> dict[Path, bytes]:
+        """The level file comes last, so that it never names a file that isn't there yet."""
+        return self.companions | {self.path: self.text.encode()}
+
+    def stale_files(self) -> list[Path]:
+        return [path for path, content in self.files.items() if not is_up_to_date(path, content)]
+
+
+def export_level(
+    scene: bpy.types.Scene, path: Path | None = None, format_name: str = "", force: bool = False
+) -> Export:
+    export = plan_export(scene, path=path, format_name=format_name, force=force)
+    write_export(export, force)
+    return export
+
+
+def plan_export(
+    scene: bpy.types.Scene,
+    *,
+    path: Path | None = None,
+    folder: Path | None = None,
+    format_name: str = "",
+    force: bool = False,
+) -> Export:
+    """Work out a level's files. With neither `path` nor `folder` they go to the level's own place."""
+    project = prepare(scene, path or folder)
+    path, format = _destination(scene, project, path, folder, format_name)
+    base = level_link.base_of(scene, project)
+    level = read_level(scene, project, base.level if base else None)
+    warnings = [str(error)] if (error := projects.cached(scene).error) else []
+    level, companions = _with_geometry(scene, level, path, force, warnings)
+    output = render_level(level, format, base, path, project)
+    warnings += [*output.losses, *(problem.message for problem in check_level(level, project))]
+    return Export(scene, project, level, format, path, output.text, companions, warnings)
+
+
+def write_export(export: Export, force: bool = False) -> list[Path]:
+    """Write an export's files, unless that would destroy someone's work. Return those that changed."""
+    scene, project, path = export.scene, export.project, export.path
+    files = export.files
+    expected = {fingerprint(files[path]), *write_log.last_written(scene, path, project)}
+    if base := level_link.base_text(scene):
+        expected.add(fingerprint(base.encode()))
+    check_overwrite(path, export.level, expected, project, force)
+    changed = [target for target, content in files.items() if write_atomically(target, content)]
+    write_log.note_written(scene, path, files[path], project)
+
+    own = level_link.own_file(scene, project)
+    if own is None or (own != path and not scene.levelsmith.base_text and not projects.cached(scene).file):
+        level_link.link(scene, path, export.format, project)
+        own = path
+    if own == path:
+        level_link.set_base(scene, export.text, export.format, path)
+        _remember_geometry(scene, export)
+    return changed
+
+
+def _destination(
+    scene: bpy.types.Scene, project: Project, path: Path | None, folder: Path | None, format_name: str
+) -> tuple[Path, Format]:
+    name = levels.name_of(scene)
+    check_level_name(name)
+    own_format = level_link.format_of(scene, project)
+    format = format_named(format_name) if format_name else own_format
+    if path:
+        if not format_name and path.suffix.lower() not in own_format.suffixes:
+            format = format_for_suffix(path) or own_format
+        path = path if path.suffix else path.with_name(path.name + format.suffixes[0])
+    elif folder:
+        path = level_link.file_in(folder, name, format)
+    elif own := level_link.own_file(scene, project):
+        path = own if format is own_format else level_link.file_in(own.parent, name, format)
+    else:
+        raise NoDestinationError(f'Level "{name}" has no project and no file yet. Choose where to export it')
+    return Path(os.path.abspath(path)), format  # noqa: PTH100 (links are kept as the user gave them)
+
+
+def _with_geometry(
+    scene: bpy.types.Scene, level: Level, path: Path, force: bool, warnings: list[str]
+) -> tuple[Level, dict[Path, bytes]]:
+    """Add the level's .glb. One that was made from another .blend's art is neither replaced nor dropped."""
+    glb = geometry.to_glb(scene, geometry.art_of(scene), level.name)
+    named = level.settings.get("geometry")
+    is_foreign = named and not scene.levelsmith.owns_geometry
+    if is_foreign and not (glb and force):
+        if glb:
+            warnings.append(
+                f'Level "{level.name}": its geometry, {named}, was made in another .blend, so the meshes here were '
+                "left out. Force the export to replace it with them"
+            )
+        return level, {}
+    settings = {key: value for key, value in level.settings.items() if key != "geometry"}
+    if glb is None:
+        return replace(level, settings=settings), {}
+    glb_path = path.with_name(f"{level.name}.glb")
+    return replace(level, settings={"geometry": glb_path.name} | settings), {glb_path: glb}
+
+
+def _remember_geometry(scene: bpy.types.Scene, export: Export) -> None:
+    if "geometry" in export.level.settings:
+        storage.put_field(scene, "geometry", export.level.settings["geometry"])
+    else:
+        storage.drop_field(scene, "geometry")
+    scene.levelsmith.owns_geometry = bool(export.companions)

@@ -1,0 +1,58 @@
+"""What the viewport shows of the gesture under way. Operators set it, gizmos draw it, and nothing stores it."""
+
+import sys
+from dataclasses import dataclass
+
+import bpy
+
+from ..core.vectors import Vec3
+
+Pixel = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Drag:
+    handle: str
+    """The name of the handle that is held."""
+    readout: str
+    anchor: Vec3
+    """Where the readout is shown, in Blender's axes."""
+    guide: Vec3 | None = None
+    """The direction of a line through the anchor, if the drag keeps to one."""
+
+
+@dataclass
+class Gesture:
+    drag: Drag | None = None
+    selection_box: tuple[Pixel, Pixel] | None = None
+
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self.drag or self.selection_box)
+
+
+gesture = Gesture()
+
+
+def reset() -> None:
+    gesture.drag = gesture.selection_box = None
+
+
+def redraw_viewports() -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+
+
+def alert(title: str, message: str) -> None:
+    """Tell the user of an error where no operator is running to report it."""
+    print(f"Levelsmith: {title}: {message}", file=sys.stderr)
+    if bpy.app.background or bpy.context.window is None:
+        return
+
+    def draw(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+        for line in message.splitlines():
+            menu.layout.label(text=line, translate=False)
+
+    bpy.context.window_manager.popup_menu(draw, title=title, icon="ERROR")

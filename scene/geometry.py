@@ -1,0 +1,162 @@
+"""Turns a level's art, its meshes that are not entities, into a .glb, and back."""
+
+import contextlib
+import io
+import json
+import struct
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import addon_utils
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..core.errors import LevelError
+from . import entities
+from .decomposing import decompose
+from .matrices import Array, member_matrix, world_matrices
+from .members import GEOMETRY_TYPES, Member, exported_members
+from .staging import Stage, stage
+
+_GLB_HEADER = struct.Struct("<4sIII4s")
+"""Magic, version and length of the file, then length and type of its JSON chunk."""
+
+
+class Piece(NamedTuple):
+    name: str
+    mesh: bpy.types.Mesh
+    matrix: Array
+
+
+def art_of(scene: bpy.types.Scene) -> list[Member]:
+    """An entity's own mesh, or the collection that it shows, is the game's to draw, and isn't art."""
+    return [
+        member
+        for member in exported_members(scene)
+        if member.obj.type in GEOMETRY_TYPES and not any(map(entities.is_entity, (member.obj, *member.instancers)))
+    ]
+
+
+def to_glb(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> bytes | None:
+    """Return standard glTF of the art as the viewport shows it, or None if it has no faces."""
+    if not art:
+        return None
+    with stage(scene) as source, stage(scene) as output:
+        pieces = sorted(_pieces(scene, art, source), key=lambda piece: (piece.name, piece.matrix.tolist()))
+        if not pieces:
+            return None
+        unsplittable = decompose(np.array([piece.matrix for piece in pieces])).problems
+        names = {output.scene.name: name}
+        for index, piece in enumerate(pieces):
+            if not np.isfinite(piece.matrix).all():
+                raise LevelError(f'Object "{piece.name}": {unsplittable[index]}')
+            obj = _add_piece(output, piece, f"ls{index:07}", bake=index in unsplittable)
+            names[obj.name] = piece.name
+            names.setdefault(obj.data.name, piece.name)
+        return _renamed(_run_gltf_exporter(output.scene), names)
+
+
+def import_art(scene: bpy.types.Scene, path: Path) -> None:
+    """Load a .glb into the current scene as its art, which later exports then write again."""
+    with _gltf_add_on(f"{path} could not be loaded"):
+        bpy.ops.import_scene.gltf(filepath=str(path))
+    scene.levelsmith.owns_geometry = True
+
+
+def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage) -> Iterator[Piece]:
+    """Yield plain meshes: modifiers applied, curves and text converted, scattered instances listed."""
+    originals = {member.obj for member in art}
+    for obj in originals:
+        if obj.mode == "EDIT":
+            obj.update_from_editmode()
+    copies = {source.add_visible_copy(obj): obj for obj in originals}
+    depsgraph = source.evaluate()
+    meshes: dict[int, bpy.types.Mesh] = {}
+    found = defaultdict(list)
+    for instance in depsgraph.object_instances:
+        shown, owner = instance.object, (instance.parent or instance.object).original
+        if owner in copies and shown.type == "MESH" and shown.data.polygons:
+            key = shown.data.as_pointer()
+            if key not in meshes or any(slot.link == "OBJECT" for slot in shown.material_slots):
+                meshes[key] = source.own(_plain_mesh(shown))
+            found[copies[owner]].append((meshes[key], np.array(instance.matrix_world, dtype=np.float64)))
+    instancers = list({obj for member in art for obj in member.instancers})
+    known = dict(zip(instancers, world_matrices(scene, [Member(obj) for obj in instancers]), strict=True))
+    for member in art:
+        for mesh, matrix in found[member.obj]:
+            yield Piece(member.obj.name, mesh, member_matrix(member, known | {member.obj: matrix}))
+
+
+def _plain_mesh(evaluated: bpy.types.Object) -> bpy.types.Mesh:
+    mesh = bpy.data.meshes.new_from_object(evaluated)
+    mesh.name = "ls mesh"
+    for index, slot in enumerate(evaluated.material_slots):
+        if slot.material and index < len(mesh.materials):
+            mesh.materials[index] = slot.material.original
+    return mesh
+
+
+def _add_piece(output: Stage, piece: Piece, name: str, bake: bool) -> bpy.types.Object:
+    """A glTF node can't hold shear, so such a transform is baked into the vertices."""
+    mesh, matrix = piece.mesh, Matrix(piece.matrix)
+    if bake:
+        mesh = output.own(mesh.copy())
+        mesh.transform(matrix)
+        if matrix.is_negative:
+            mesh.flip_normals()
+    obj = output.add(bpy.data.objects.new(name, mesh))
+    obj.matrix_world = Matrix() if bake else matrix
+    return obj
+
+
+def _run_gltf_exporter(scene: bpy.types.Scene) -> bytes:
+    window = bpy.context.window
+    shown = window and (window.scene, window.view_layer)
+    try:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            _gltf_add_on("The level's geometry could not be exported"),
+            bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0], active_object=None),
+        ):
+            path = Path(folder, "level.glb")
+            bpy.ops.export_scene.gltf(
+                filepath=str(path), export_format="GLB", use_active_scene=True, export_animations=False
+            )
+            return path.read_bytes()
+    finally:
+        # The exporter switches the window to the scene that it writes.
+        if shown and window.scene != shown[0]:
+            window.scene, window.view_layer = shown
+
+
+@contextlib.contextmanager
+def _gltf_add_on(failure: str) -> Iterator[None]:
+    """Run Blender's glTF add-on quietly, and turn its failures into a message."""
+    if not addon_utils.check("io_scene_gltf2")[1]:
+        addon_utils.enable("io_scene_gltf2")
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            yield
+    except (RuntimeError, OSError) as error:
+        cause = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+        raise LevelError(f"{failure}: {cause[-1]}") from None
+
+
+def _renamed(glb: bytes, names: dict[str, str]) -> bytes:
+    """Replace the stage's names, which vary with what else is in the .blend, by the art's own."""
+    magic, version, _, size, chunk_type = _GLB_HEADER.unpack_from(glb)
+    end = _GLB_HEADER.size + size
+    document = json.loads(glb[_GLB_HEADER.size : end])
+    for group in ("scenes", "nodes", "meshes"):
+        for item in document.get(group, ()):
+            item["name"] = names.get(item.get("name"), "")
+    # Without Blender's version, teammates on different ones don't rewrite each other's file for nothing.
+    document["asset"]["generator"] = "Levelsmith"
+    text = json.dumps(document, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 4)
+    total = _GLB_HEADER.size + len(text) + len(glb) - end
+    return _GLB_HEADER.pack(magic, version, total, len(text), chunk_type) + text + glb[end:]

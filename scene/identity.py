@@ -1,0 +1,84 @@
+"""Keeps ids unique. Blender copies every stored property with an object or a scene, the id too.
+
+Names don't tell a copy from its original, but `session_uid` does: it only counts up, and survives undo.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable
+
+import bpy
+
+from ..core.ids import id_from, new_id
+from ..core.level import Values
+from . import entities, levels, storage
+
+# A copy that undo takes away and redo brings back gets the same new id again.
+_SALT = new_id()
+
+
+def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
+    """Give each copy in a level an id of its own, and point the copies' links to each other at the copies.
+
+    In a file that was just loaded all objects are equally new, so `original_names` says who keeps an id.
+    """
+    _settle_copied_levels()
+    pending = [scene.objects]
+    seen: set[bpy.types.Collection] = set()
+    while pending:
+        holders = [obj for obj in pending.pop() if entities.ID in obj or obj.instance_collection]
+        _settle_objects(holders, original_names)
+        prefabs = {obj.instance_collection for obj in holders} - seen - {None}
+        seen |= prefabs
+        pending += [prefab.all_objects for prefab in prefabs]
+
+
+def instance_id(instancer: bpy.types.Object) -> str:
+    """Return the id of a collection instance. A linked one can't be given any, so its name serves."""
+    return entities.id_of(instancer) or id_from(instancer.name)
+
+
+def _settle_objects(holders: list[bpy.types.Object], original_names: Container[str]) -> None:
+    by_id = defaultdict(list)
+    for obj in holders:
+        if entities.ID not in obj and obj.is_editable:
+            # From the name, so that a .blend that is exported but not saved gives the same ids each time.
+            storage.put(obj, entities.ID, id_from(obj.name))
+        by_id[instance_id(obj)].append(obj)
+    # When several things were copied twice over, the first copies belong together, and so do the second.
+    generations = defaultdict(list)
+    for twins in by_id.values():
+        if len(twins) > 1:
+            twins.sort(key=lambda obj: (obj.is_editable, obj.name not in original_names, obj.session_uid))
+            for generation, copy in enumerate(twins[1:]):
+                generations[generation].append(copy)
+    for copies in generations.values():
+        _renew(copies)
+
+
+def _renew(copies: Iterable[bpy.types.Object]) -> None:
+    editable = [obj for obj in copies if obj.is_editable]
+    new_ids = {entities.id_of(obj): id_from(f"{_SALT}/{obj.session_uid}/{entities.id_of(obj)}") for obj in editable}
+
+    def redirect(ref: Values) -> Values:
+        head, slash, member = ref["entity"].partition("/") if ref["entity"] not in new_ids else (ref["entity"], "", "")
+        if ref["level"] != entities.THIS_LEVEL or head not in new_ids:
+            return ref
+        return ref | {"entity": new_ids[head] + slash + member}
+
+    for obj in editable:
+        storage.put(obj, entities.ID, new_ids[entities.id_of(obj)])
+        obj.pop(entities.OMITTED, None)
+        entities.change_refs(obj, redirect)
+
+
+def _settle_copied_levels() -> None:
+    originals: dict[str, bpy.types.Scene] = {}
+    for scene in sorted(levels.all_levels(), key=lambda scene: scene.session_uid):
+        state = scene.levelsmith
+        original = originals.setdefault(state.level_id, scene)
+        if original != scene:
+            state.level_id, state.level_name = id_from(f"{_SALT}/{scene.session_uid}"), scene.name
+            state.file = state.file_from_blend = state.base_text = ""
+            storage.drop_field(scene, "geometry")
+            shared = set(original.objects)
+            _renew(obj for obj in scene.objects if entities.ID in obj and obj not in shared)

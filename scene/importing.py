@@ -1,0 +1,37 @@
+"""Imports a level file as a Scene."""
+
+import os
+from pathlib import Path
+
+import bpy
+
+from ..exporters.format import LevelFile
+from ..exporters.level_files import read_level_file
+from . import entities, level_link, levels, projects
+from .writing import write_level
+
+
+def read_for_import(path: Path) -> LevelFile:
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (links are kept as the user gave them)
+    return read_level_file(path, projects.require_for_file(path))
+
+
+def import_level(file: LevelFile) -> bpy.types.Scene:
+    """Bring a level into this .blend. If it is here already, that scene is updated and keeps its art."""
+    level, project = file.level, file.source.project
+    scene = next((scene for scene in levels.all_levels() if scene.levelsmith.level_id == level.id), None)
+    if scene is None:
+        scene = bpy.data.scenes.new(entities.object_name(level.name) or "Level")
+    levels.mark(scene, project)
+    scene.levelsmith.level_name = level.name
+    level_link.link(scene, file.source.path, file.format, project)
+    projects.refresh(scene)
+    write_level(scene, level, project)
+    level_link.set_parsed_base(scene, file)
+    return scene
+
+
+def show(scene: bpy.types.Scene) -> None:
+    """Make a scene the current one."""
+    window = bpy.context.window or bpy.context.window_manager.windows[0]
+    window.scene = scene

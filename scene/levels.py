@@ -1,0 +1,85 @@
+"""A level is a marked Scene. This module reads and writes the mark, the space and the settings."""
+
+import json
+from dataclasses import astuple
+from functools import cache
+
+import bpy
+
+from ..core.errors import LevelError
+from ..core.grid import Grid
+from ..core.ids import new_id
+from ..core.project import Project
+from ..core.space import Space
+from . import projects, storage
+
+LAYERS = "ls_layers"
+EXTRAS = "ls_extras"
+
+
+def is_level(scene: bpy.types.Scene) -> bool:
+    return bool(scene.levelsmith.version)
+
+
+def all_levels() -> list[bpy.types.Scene]:
+    """Return this .blend's own levels. A linked scene is its library's to export."""
+    return [scene for scene in bpy.data.scenes if scene.library is None and is_level(scene)]
+
+
+def name_of(scene: bpy.types.Scene) -> str:
+    return str(scene.levelsmith.level_name if is_level(scene) else scene.name)
+
+
+def scene_of(obj: bpy.types.Object) -> bpy.types.Scene:
+    """Return the level that an object is in; the current scene if it is in that one, or in none."""
+    current = bpy.context.scene
+    if len(bpy.data.scenes) == 1 or current.objects.get(obj.name) == obj:
+        return current
+    return next(iter(obj.users_scene), current)
+
+
+def mark(scene: bpy.types.Scene, project: Project) -> None:
+    """Make a scene a level, unless it is one."""
+    storage.require_editable(scene)
+    state = scene.levelsmith
+    if state.version > storage.STORAGE_VERSION:
+        raise LevelError(f'Level "{state.level_name}" was saved by a newer Levelsmith. Upgrade Levelsmith to edit it')
+    if not state.version:
+        state.version, state.level_id, state.level_name = storage.STORAGE_VERSION, new_id(), scene.name
+        set_space(scene, project.space, project)
+        storage.put_field(scene, "grid", project.grid.to_setting())
+
+
+def project_of(scene: bpy.types.Scene) -> Project:
+    """Return the scene's project as last seen, with its lengths in the level's own space."""
+    project = projects.cached(scene).project
+    return project.in_space(space_of(scene)) if is_level(scene) else project
+
+
+def space_of(scene: bpy.types.Scene) -> Space:
+    return _parse_space(scene.levelsmith.space)
+
+
+def followed_space(scene: bpy.types.Scene) -> Space:
+    """Return what the project's space was when the level was made, imported or last converted."""
+    return _parse_space(scene.levelsmith.project_space)
+
+
+def set_space(scene: bpy.types.Scene, space: Space, project: Project) -> None:
+    scene.levelsmith.space = json.dumps(astuple(space))
+    scene.levelsmith.project_space = json.dumps(astuple(project.space))
+
+
+def grid_of(scene: bpy.types.Scene) -> Grid:
+    return Grid.from_setting(storage.get_field(scene, "grid"), project_of(scene).grid)
+
+
+def set_grid(scene: bpy.types.Scene, grid: Grid) -> None:
+    old = storage.get_field(scene, "grid")
+    unknown = {key: old[key] for key in old.keys() - {"tile", "origin", "size"}} if isinstance(old, dict) else {}
+    storage.put_field(scene, "grid", grid.to_setting() | unknown)
+
+
+@cache
+def _parse_space(text: str) -> Space:
+    return Space(*json.loads(text))

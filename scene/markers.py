@@ -1,0 +1,73 @@
+"""What the viewport draws and picks for an entity. Everything here is in Blender's axes and metres."""
+
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+
+from ..core.kinds import Kind
+from ..core.level import Values
+from ..core.rays import Box
+from ..core.space import Space
+from ..core.vectors import ONES, ZERO, Vec3, normalized, vec3
+from . import entities, storage
+from .matrices import Array
+from .members import Member
+from .placing import mesh_bounds
+
+_THINNEST = 0.01
+"""A flat box is given this half-thickness, so that it can be hit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Marker:
+    kind: Kind
+    name: str
+    matrix: Array
+    center: Vec3
+    size: Vec3
+    """`center` and `size` give the box in the entity's own axes."""
+    offsets: tuple[Vec3, ...] = ()
+    radii: tuple[float, ...] = ()
+    has_mesh: bool = False
+    member: Member | None = None
+    """None for the ghost of an entity that doesn't exist yet."""
+
+    @property
+    def box(self) -> Box:
+        linear = self.matrix[:3, :3]
+        half = np.maximum(np.linalg.norm(linear, axis=0) * np.abs(self.size) / 2, _THINNEST)
+        x, y, z = (normalized(vec3(axis)) for axis in linear.T.tolist())
+        return Box(vec3((linear @ self.center + self.matrix[:3, 3]).tolist()), (x, y, z), vec3(half.tolist()))
+
+    @property
+    def selectable(self) -> bpy.types.Object:
+        if self.member is None:
+            raise ValueError("A ghost has no object")
+        return self.member.selectable
+
+
+def marker_for(member: Member, kind: Kind, matrix: Array, space: Space) -> Marker:
+    values = kind.defaults | storage.fields(member.obj)
+    return _marker(kind, entities.name_of(member.obj), matrix, values, space, member)
+
+
+def ghost_of(kind: Kind, matrix: Array, space: Space) -> Marker:
+    return _marker(kind, kind.label, matrix, kind.defaults, space, None)
+
+
+def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, member: Member | None) -> Marker:
+    """The box is the entity's size, else its mesh's bounds, else a unit cube."""
+    bounds = mesh_bounds(member.obj) if member else None
+    size = kind.size_in(values)
+    center, extents = (ZERO, space.size_to_blender(size, kind.aimed)) if size else bounds or (ZERO, ONES)
+    offsets, radii = [], []
+    for spec in kind.fields.values():
+        if (spec.role == "offset" or spec.handle) and not spec.type_problem(values[spec.name]):
+            for item in spec.items(values[spec.name]):
+                if spec.handle:
+                    radii.append(item / space.units_per_meter)
+                else:
+                    offsets.append(space.offset_to_blender(vec3(item), kind.aimed))
+    matrix = np.nan_to_num(matrix, nan=0, posinf=0, neginf=0)
+    return Marker(kind, name, matrix, center, extents, tuple(offsets), tuple(radii), bounds is not None, member)

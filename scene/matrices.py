@@ -1,0 +1,76 @@
+"""World matrices in bulk, right also for hidden objects, whose `matrix_world` Blender leaves stale."""
+
+from collections.abc import Iterable, Sequence
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from .members import Member
+from .staging import stage
+
+Array = NDArray[np.float64]
+
+
+def view_layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
+    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+
+
+def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
+    """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it."""
+    if not members:
+        return np.empty((0, 4, 4))
+    view_layer = view_layer_of(scene)
+    view_layer.update()
+    flat = np.empty(len(scene.objects) * 16, dtype=np.float32)
+    scene.objects.foreach_get("matrix_world", flat)
+    evaluated = flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
+    known = {
+        obj: matrix
+        for obj, matrix in zip(scene.objects, evaluated, strict=True)
+        if obj.visible_get(view_layer=view_layer)
+    }
+    unknown = {obj for member in members for obj in (member.obj, *member.instancers) if obj not in known}
+    known |= _evaluated_on_stage(scene, [obj for obj in unknown if not _is_composable(obj)])
+    return np.array([member_matrix(member, known) for member in members])
+
+
+def member_matrix(member: Member, known: dict[bpy.types.Object, Array]) -> Array:
+    """Place a member through its instancers. Matrices that aren't `known` are composed, and added to it."""
+    matrix = _composed(member.obj, known)
+    for instancer in reversed(member.instancers):
+        shifted = matrix.copy()
+        shifted[:3, 3] -= instancer.instance_collection.instance_offset
+        matrix = _composed(instancer, known) @ shifted
+    return matrix
+
+
+def _composed(obj: bpy.types.Object, known: dict[bpy.types.Object, Array]) -> Array:
+    chain = []
+    link = obj
+    while link is not None and link not in known:
+        chain.append(link)
+        link = link.parent
+    for link in reversed(chain):
+        matrix = np.array(link.matrix_basis, dtype=np.float64)
+        known[link] = known[link.parent] @ np.array(link.matrix_parent_inverse) @ matrix if link.parent else matrix
+    return known[obj]
+
+
+def _is_composable(obj: bpy.types.Object | None) -> bool:
+    """Tell whether parents and local transforms are all that place an object."""
+    while obj is not None:
+        follows = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
+        if follows or obj.constraints or obj.animation_data:
+            return False
+        obj = obj.parent
+    return True
+
+
+def _evaluated_on_stage(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, Array]:
+    if not objects:
+        return {}
+    with stage(scene) as temporary:
+        copies = {obj: temporary.add_visible_copy(obj) for obj in objects}
+        temporary.evaluate()
+        return {obj: np.array(copy.matrix_world, dtype=np.float64) for obj, copy in copies.items()}

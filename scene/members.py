@@ -1,0 +1,44 @@
+"""Lists what a level holds: its objects and those of its collection instances, less what is editor-only."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import bpy
+
+from . import identity
+
+GEOMETRY_TYPES = frozenset(("MESH", "CURVE", "SURFACE", "FONT"))
+
+
+class Member(NamedTuple):
+    obj: bpy.types.Object
+    instancers: tuple[bpy.types.Object, ...] = ()
+    """The collection instances that it is seen through, outermost first."""
+
+    @property
+    def id_prefix(self) -> str:
+        return "".join(f"{identity.instance_id(instancer)}/" for instancer in self.instancers)
+
+    @property
+    def selectable(self) -> bpy.types.Object:
+        """The object in the scene that stands for it."""
+        return self.instancers[0] if self.instancers else self.obj
+
+
+def exported_members(scene: bpy.types.Scene) -> list[Member]:
+    """Hidden objects are among them: hiding is not a way to leave things out."""
+    return list(expand(_for_export(scene.objects, scene.collection)))
+
+
+def expand(objects: Iterable[bpy.types.Object], instancers: tuple[bpy.types.Object, ...] = ()) -> Iterator[Member]:
+    for obj in objects:
+        yield Member(obj, instancers)
+        prefab = obj.instance_collection
+        # The mark on the prefab itself is ignored: it is how its original is kept out of the level.
+        if prefab and obj.instance_type == "COLLECTION" and obj not in instancers:
+            yield from expand(_for_export(prefab.all_objects, prefab), (*instancers, obj))
+
+
+def _for_export(objects: Iterable[bpy.types.Object], root: bpy.types.Collection) -> list[bpy.types.Object]:
+    left_out = {obj for child in root.children_recursive if child.levelsmith_editor_only for obj in child.all_objects}
+    return [obj for obj in objects if not obj.levelsmith_editor_only and obj not in left_out]

@@ -1,0 +1,38 @@
+"""Brings a scene up to date with its project before it is edited or exported."""
+
+from pathlib import Path
+
+import bpy
+
+from ..core.conversion import convert_fields, convert_settings
+from ..core.project import Project
+from . import entities, levels, projects, storage
+
+
+def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
+    """Mark the scene as a level and return its project, in the level's space."""
+    project = projects.require(scene, level_file)
+    levels.mark(scene, project)
+    follow_project_space(scene, project)
+    return project.in_space(levels.space_of(scene))
+
+
+def follow_project_space(scene: bpy.types.Scene, project: Project) -> None:
+    """If the project's `[space]` has changed, convert the level's stored values, so that nothing moves or grows.
+
+    A .blend that is opened away from its project keeps the space that it has.
+    """
+    if project.root is None or project.space == levels.followed_space(scene):
+        return
+    old, new = levels.space_of(scene), project.space
+    own = {obj for obj in scene.objects if entities.is_entity(obj)}
+    converted = []
+    for obj in own:
+        if obj.is_editable:
+            kind = project.kind(entities.kind_name(obj))
+            values = entities.values_of(obj, project.in_space(old).kind(kind.name), scene)
+            converted.append((obj, kind, convert_fields(values, kind, old, new)))
+    storage.replace_fields(scene, convert_settings(storage.fields(scene), old, new), {})
+    levels.set_space(scene, new, project)
+    for obj, kind, values in converted:
+        entities.store_values(obj, kind, scene, values)

@@ -1,0 +1,105 @@
+"""The project that the open .blend belongs to, kept fresh without touching the disk on each redraw."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+
+from ..core.errors import LevelError, ReadError
+from ..core.files import read_bytes
+from ..core.project import Project
+from ..core.project_file import default_project, find_project_file, load_project
+from ..exporters.formats import format_named
+
+
+@dataclass(frozen=True)
+class Loaded:
+    project: Project
+    """The last version that could be read, or the defaults."""
+    file: Path | None = None
+    content: bytes | None = None
+    error: LevelError | None = None
+    has_been_read: bool = True
+
+
+_by_start: dict[tuple[str, str], Loaded] = {}
+_by_file: dict[Path, Loaded] = {}
+_saving_as: list[str] = []
+
+
+def blend_path() -> Path | None:
+    path = _saving_as[-1] if _saving_as else bpy.data.filepath
+    return Path(path) if path else None
+
+
+@contextmanager
+def saving_as(path: str) -> Iterator[None]:
+    """During `save_pre`, Blender still reports the file's old path."""
+    _saving_as.append(path)
+    try:
+        yield
+    finally:
+        _saving_as.pop()
+
+
+def cached(scene: bpy.types.Scene) -> Loaded:
+    """Return a scene's project as it was last seen. This is what drawing code uses."""
+    return _by_start.get(_start_of(scene)) or refresh(scene)
+
+
+def refresh(scene: bpy.types.Scene) -> Loaded:
+    loaded = _by_start[_start_of(scene)] = _find(blend_path(), scene.levelsmith.file)
+    return loaded
+
+
+def require(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
+    """Return the project as it is on disk now, for work that would go wrong with the defaults in its place.
+
+    `level_file` finds the project when neither the .blend nor the level's own file lies in one.
+    """
+    loaded = refresh(scene)
+    return _usable(loaded if loaded.file else _find(level_file))
+
+
+def require_for_file(level_file: Path) -> Project:
+    return _usable(_find(blend_path(), level_file))
+
+
+def forget() -> None:
+    _by_start.clear()
+    _by_file.clear()
+
+
+def _usable(loaded: Loaded) -> Project:
+    if loaded.error and not loaded.has_been_read:
+        raise loaded.error
+    return loaded.project
+
+
+def _start_of(scene: bpy.types.Scene) -> tuple[str, str]:
+    return (_saving_as[-1] if _saving_as else bpy.data.filepath, scene.levelsmith.file)
+
+
+def _find(*starts: Path | str | None) -> Loaded:
+    for start in filter(None, starts):
+        if file := find_project_file(Path(start)):
+            _by_file[file] = _load(file, _by_file.get(file))
+            return _by_file[file]
+    return Loaded(default_project())
+
+
+def _load(file: Path, last: Loaded | None) -> Loaded:
+    content = None
+    try:
+        content = read_bytes(file)
+        if last and last.content == content:
+            return last
+        project = load_project(file)
+        format_named(project.format)
+    except LevelError as error:
+        named = error if isinstance(error, ReadError) else ReadError(f"format: {error}", file=file)
+        kept = last or Loaded(default_project(), has_been_read=False)
+        return Loaded(kept.project, file, content, named, kept.has_been_read)
+    return Loaded(project, file, content)

@@ -1,0 +1,45 @@
+"""A throw-away scene in which Blender evaluates objects that are hidden in their own."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import bpy
+
+T = TypeVar("T", bound=bpy.types.ID)
+
+
+class Stage:
+    def __init__(self, like: bpy.types.Scene) -> None:
+        self.scene = bpy.data.scenes.new("Levelsmith Stage")
+        self.scene.frame_current = like.frame_current
+        self.temporary: list[bpy.types.ID] = []
+
+    def own(self, data: T) -> T:
+        """Have data removed along with the stage."""
+        self.temporary.append(data)
+        return data
+
+    def add(self, obj: bpy.types.Object) -> bpy.types.Object:
+        self.scene.collection.objects.link(self.own(obj))
+        return obj
+
+    def add_visible_copy(self, obj: bpy.types.Object) -> bpy.types.Object:
+        """The copy keeps the original's parent, constraints and modifiers, which Blender then evaluates too."""
+        copy = self.add(obj.copy())
+        copy.hide_viewport = False
+        return copy
+
+    def evaluate(self) -> bpy.types.Depsgraph:
+        view_layer = self.scene.view_layers[0]
+        view_layer.update()
+        return view_layer.depsgraph
+
+
+@contextmanager
+def stage(like: bpy.types.Scene) -> Iterator[Stage]:
+    temporary = Stage(like)
+    try:
+        yield temporary
+    finally:
+        bpy.data.batch_remove([*temporary.temporary, temporary.scene])

@@ -1,0 +1,53 @@
+"""Steps that many scenarios share."""
+
+import bpy
+from mathutils import Vector
+
+LEVEL, PLACE = "levelsmith.level", "levelsmith.place"
+EYE = (9, -12, 10)
+GAME_AXES = {"X": (1, 0, 0), "Y": (0, 0, 1), "Z": (0, -1, 0)}
+"""The default space's axes, in Blender's."""
+
+
+def start(ui, ortho=False, tool=LEVEL, preset=None):
+    if preset:
+        yield from ui.run("levelsmith.new_project", directory=str(ui.folder), preset=preset)
+    yield from ui.set_view(EYE, ortho=ortho)
+    yield from ui.set_tool(tool)
+
+
+def place(ui, kind, name, location):
+    yield from ui.run("levelsmith.place", kind=kind, name=name, location=location)
+
+
+def deselect(ui):
+    yield from ui.run("object.select_all", action="DESELECT")
+
+
+def position(name):
+    return tuple(bpy.data.objects[name].matrix_world.translation)
+
+
+def selected():
+    return sorted(obj.name for obj in bpy.context.view_layer.objects.selected)
+
+
+def hover(ui):
+    return ui.module("gizmos.hover").hover
+
+
+def arrow_head(ui, origin, direction):
+    """Return the world point of an arrow's head, which is always the same number of pixels long."""
+    right = ui.view.view_rotation @ Vector((1, 0, 0))
+    pixels_per_meter = (ui.pixel(Vector(origin) + right * 0.01) - ui.pixel(origin)).length * 100
+    return Vector(origin) + Vector(direction) * 70 / pixels_per_meter
+
+
+def drag_arrow(ui, origin, direction, distance, **options):
+    """Grab the arrow that points in a direction, and move the mouse by a distance along it."""
+    grab = arrow_head(ui, origin, direction)
+    yield from ui.drag(grab, grab + Vector(direction) * distance, **options)
+
+
+def is_near(color, expected, tolerance=40):
+    return all(abs(a - b) <= tolerance for a, b in zip(color, expected, strict=True))

@@ -1,0 +1,97 @@
+"""The level's grid, the isometric view, and what the overlay shows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty, IntVectorProperty, PointerProperty
+
+from ..core.errors import LevelError
+from ..core.grid import MAX_GRID_CELLS, Cell, Grid
+from ..scene import feedback, levels, storage
+from ..scene.preparing import prepare
+from .sidebar import SidebarPanel
+
+_FIRST_BOUNDS = (20, 20)
+
+
+def _accessors(read: Callable[[Grid], Any], change: Callable[[Grid, Any], Grid]) -> dict[str, Any]:
+    def write(proxy: bpy.types.PropertyGroup, value: Any) -> None:
+        try:
+            prepare(proxy.id_data)
+        except LevelError as error:
+            feedback.alert("The grid was not changed", str(error))
+        else:
+            levels.set_grid(proxy.id_data, change(levels.grid_of(proxy.id_data), value))
+
+    return {"get": lambda proxy: read(levels.grid_of(proxy.id_data)), "set": write, "options": set()}
+
+
+class GridProxy(bpy.types.PropertyGroup):
+    """Widgets for the level's `grid` setting. It stores nothing itself."""
+
+    tile: FloatProperty(
+        name="Tile",
+        description="The side of a cell, in the game's units",
+        min=0.001,
+        **_accessors(lambda grid: grid.tile, lambda grid, tile: replace(grid, tile=storage.short_float(tile))),
+    )
+    bounded: BoolProperty(
+        name="Bounded",
+        description="Keep the highlight and the Place tool within a rectangle of cells",
+        **_accessors(
+            lambda grid: grid.size is not None,
+            lambda grid, bounded: Grid.centered(grid.tile, _FIRST_BOUNDS if bounded else None),
+        ),
+    )
+    size: IntVectorProperty(
+        name="Cells",
+        description="The number of cells along each ground axis",
+        size=2,
+        min=1,
+        max=MAX_GRID_CELLS,
+        **_accessors(lambda grid: grid.size or _FIRST_BOUNDS, lambda grid, size: replace(grid, size=tuple(size))),
+    )
+    origin: IntVectorProperty(
+        name="First Cell",
+        description="The cell with the lowest coordinates",
+        size=2,
+        min=-MAX_GRID_CELLS,
+        max=MAX_GRID_CELLS,
+        **_accessors(lambda grid: grid.origin, lambda grid, origin: replace(grid, origin=Cell(*origin))),
+    )
+
+
+class LEVELSMITH_PT_grid(SidebarPanel):
+    bl_label = "Grid and View"
+    bl_order = 30
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, grid, options = self.layout, context.scene.levelsmith_grid, context.window_manager.levelsmith
+        row = layout.row(align=True)
+        row.operator("levelsmith.isometric_view", text="Isometric", icon="VIEW_ORTHO")
+        styles = row.row(align=True)
+        styles.scale_x = 0.55
+        styles.prop(options, "isometric_style", expand=True)
+        row = layout.row()
+        row.prop(options, "show_entities")
+        row.prop(options, "show_names")
+        row = layout.row()
+        row.prop(grid, "tile")
+        row.prop(grid, "bounded")
+        if grid.bounded:
+            column = layout.column(align=True)
+            column.row(align=True).prop(grid, "size")
+            column.row(align=True).prop(grid, "origin")
+
+
+classes = (GridProxy, LEVELSMITH_PT_grid)
+
+
+def register() -> None:
+    bpy.types.Scene.levelsmith_grid = PointerProperty(type=GridProxy)
+
+
+def unregister() -> None:
+    del bpy.types.Scene.levelsmith_grid

@@ -1,0 +1,53 @@
+"""Entries in Blender's Add and File menus."""
+
+import itertools
+
+import bpy
+
+from ..operators.base import icon_of
+from ..scene import levels
+
+
+class LEVELSMITH_MT_add(bpy.types.Menu):
+    bl_label = "Level"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        kinds = sorted(levels.project_of(context.scene).kinds.values(), key=lambda kind: kind.category)
+        for category, group in itertools.groupby(kinds, key=lambda kind: kind.category):
+            if category:
+                layout.separator()
+                layout.label(text=category)
+            for kind in group:
+                layout.operator("levelsmith.place", text=kind.label, icon=icon_of(kind)).kind = kind.name
+        layout.separator()
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("levelsmith.quick_place", text="Quick Place...", icon="CONSOLE")
+
+
+def _draw_add(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.separator()
+    menu.layout.menu(LEVELSMITH_MT_add.__name__, icon="MESH_GRID")
+
+
+def _draw_import(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.operator("import_scene.levelsmith", text="Levelsmith Level (.json, .yaml)")
+
+
+def _draw_export(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.operator("export_scene.levelsmith", text="Levelsmith Level (.json, .yaml)")
+
+
+_ENTRIES = {"VIEW3D_MT_add": _draw_add, "TOPBAR_MT_file_import": _draw_import, "TOPBAR_MT_file_export": _draw_export}
+
+classes = (LEVELSMITH_MT_add,)
+
+
+def register() -> None:
+    for menu, draw in _ENTRIES.items():
+        getattr(bpy.types, menu).append(draw)
+
+
+def unregister() -> None:
+    for menu, draw in _ENTRIES.items():
+        getattr(bpy.types, menu).remove(draw)

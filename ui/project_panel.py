@@ -1,0 +1,48 @@
+"""The first panel: starting a project, and exporting the level."""
+
+import bpy
+
+from ..core.errors import LevelError
+from ..core.files import relative_path
+from ..core.project import Project
+from ..scene import level_link, levels, projects
+from .sidebar import SidebarPanel, paragraph
+
+
+class LEVELSMITH_PT_project(SidebarPanel):
+    bl_label = "Level"
+    bl_order = 0
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, scene = self.layout, context.scene
+        loaded = projects.cached(scene)
+        if loaded.error:
+            box = layout.box()
+            box.alert = True
+            paragraph(context, box, str(loaded.error), icon="ERROR")
+        if loaded.file is None:
+            paragraph(context, layout, "No project yet. You can place entities without one.")
+            column = layout.column(align=True)
+            column.operator("levelsmith.new_project", text="New Project...", icon="FILE_NEW")
+            column.operator("levelsmith.open_example", text="Open Example...", icon="FILE_FOLDER")
+        if levels.is_level(scene):
+            layout.prop(scene.levelsmith, "level_name")
+        row = layout.row(align=True)
+        row.scale_y = 1.3
+        row.operator("levelsmith.export", icon="EXPORT")
+        if destination := _destination(scene, loaded.project):
+            layout.label(text=destination, icon="FILE", translate=False)
+            layout.prop(scene.levelsmith, "export_on_save")
+
+
+def _destination(scene: bpy.types.Scene, project: Project) -> str | None:
+    try:
+        path = level_link.own_file(scene, project)
+    except LevelError:
+        return "The name can't be a file's"
+    if path is None:
+        return None
+    return relative_path(path, project.root) if project.root else path.name
+
+
+classes = (LEVELSMITH_PT_project,)
