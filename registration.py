@@ -3,8 +3,10 @@
 A module takes part by having a `classes` tuple, a `register` function or an `unregister` function.
 """
 
+import atexit
 import importlib
 import pkgutil
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from types import ModuleType
@@ -20,6 +22,9 @@ _undo_steps: list[Callable[[], object]] = []
 def register() -> None:
     if _undo_steps:
         return
+    if not bpy.app.binary_path:
+        atexit.unregister(_let_bpy_shut_down)
+        atexit.register(_let_bpy_shut_down)
     try:
         for module in _modules():
             for cls in getattr(module, "classes", ()):
@@ -39,6 +44,15 @@ def register() -> None:
 def unregister() -> None:
     while _undo_steps:
         _undo_steps.pop()()
+
+
+def _let_bpy_shut_down() -> None:
+    """The bpy wheel crashes as Python exits unless its module is freed first, and registered classes prevent that."""
+    unregister()
+    if bpy.app.version < (4, 5):  # These leak even unregistered classes, and with them their modules' globals.
+        for name, module in list(sys.modules.items()):
+            if name.startswith((f"{__package__}.", "io_scene_gltf2")):
+                vars(module).pop("bpy", None)
 
 
 def _modules() -> Iterator[ModuleType]:

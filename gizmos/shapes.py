@@ -30,6 +30,6 @@ _FACES = [np.roll(_SQUARE + np.array((0, 0, side)), axis, axis=1) for axis in ra
 _UPRIGHTS = np.stack((_FACES[0], _FACES[1]), axis=1).reshape(-1, 3)
 
 CUBE_LINES = np.concatenate((loop(_FACES[0]), loop(_FACES[1]), _UPRIGHTS))
-CUBE_TRIANGLES = np.concatenate([fan(face) for face in _FACES])
-"""A cube of side 1 about the origin."""
+CUBE_TRIANGLES = np.concatenate([fan(face) for face in _FACES[1:]])
+"""A cube of side 1 about the origin. It has no bottom, which would flicker in the floor that it stands on."""
 RING_LINES = loop(circle())
