@@ -4,6 +4,7 @@ Values are spelled as in the level file, in the game's axes and units. Mistakes 
 """
 
 from .core.errors import LevelError
+from .scene.events import subscribe, unsubscribe
 from .scene.field_access import get_field, set_field
 
-__all__ = ["LevelError", "get_field", "set_field"]
+__all__ = ["LevelError", "get_field", "set_field", "subscribe", "unsubscribe"]

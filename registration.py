@@ -50,6 +50,9 @@ def _let_bpy_shut_down() -> None:
     """The bpy wheel crashes as Python exits unless its module is freed first, and registered classes prevent that."""
     unregister()
     if bpy.app.version < (4, 5):  # These leak even unregistered classes, and with them their modules' globals.
+        import addon_utils
+
+        addon_utils.disable("io_scene_gltf2")
         for name, module in list(sys.modules.items()):
             if name.startswith((f"{__package__}.", "io_scene_gltf2")):
                 vars(module).pop("bpy", None)

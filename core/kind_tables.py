@@ -57,6 +57,7 @@ def _read_kind(table: Table, old: Kind, kind_names: list[str], space: Space) -> 
         model=table.text("model", old.model).replace("\\", "/"),
         object_type=table.choice("object", old.object_type, OBJECT_TYPES),
         lift=table.number("lift", old.lift),
+        pick_radius=table.positive("pick_radius", old.pick_radius),
         fields=read_fields(table, old.fields, kind_names),
     )
     table.finish()

@@ -26,6 +26,8 @@ class Kind:
     object_type: str = "empty"
     lift: float = 0
     """How far above the ground it is placed, besides half its size."""
+    pick_radius: float = 0
+    """The radius of a sphere about the entity that can be grabbed as well as its box."""
     fields: dict[str, Field] = field(default_factory=dict)
 
     @classmethod
@@ -74,7 +76,7 @@ class Kind:
     def converted(self, old: Space, new: Space) -> "Kind":
         ratio = new.units_per_meter / old.units_per_meter
         fields = {name: _converted_field(spec, old, new, self.aimed) for name, spec in self.fields.items()}
-        return replace(self, lift=self.lift * ratio, fields=fields)
+        return replace(self, lift=self.lift * ratio, pick_radius=self.pick_radius * ratio, fields=fields)
 
 
 def _converted_field(spec: Field, old: Space, new: Space, aimed: bool) -> Field:

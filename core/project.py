@@ -1,12 +1,15 @@
 """A game's project: its space, its snapping and its kinds. Lengths are in game units."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self, TypeVar
 
 from .errors import LevelError, suggest
 from .grid import Grid
 from .kinds import Kind
 from .space import Space
+from .tables import Table
 
 PROJECT_FILE_NAME = "levelsmith.toml"
 PROJECT_VERSION = 1
@@ -19,6 +22,22 @@ class Snap:
     """In degrees."""
     scale: float
     always: bool
+
+
+class Section(ABC):
+    """A part of the project file that one feature owns. See `sections/`."""
+
+    @classmethod
+    @abstractmethod
+    def read(cls, root: Table, project: "Project") -> Self:
+        """Read the feature's keys from the file's top-level table. `project` has no sections yet."""
+
+    def converted(self, old: Space, new: Space) -> Self:
+        """Return the section with its lengths in another space."""
+        return self
+
+
+SectionT = TypeVar("SectionT", bound=Section)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +54,7 @@ class Project:
     grid: Grid
     """The grid that a new level starts with."""
     kinds: dict[str, Kind]
+    sections: tuple[Section, ...] = ()
     _in_other_spaces: dict[Space, "Project"] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -44,6 +64,9 @@ class Project:
     @property
     def levels_folder(self) -> Path | None:
         return self.root and self.root / self.levels
+
+    def section(self, wanted: type[SectionT]) -> SectionT:
+        return next(section for section in self.sections if isinstance(section, wanted))
 
     def kind(self, name: str) -> Kind:
         """Return a kind, or a plain stand-in if the project doesn't define it (any more)."""
@@ -66,5 +89,6 @@ class Project:
                 snap=replace(self.snap, move=self.snap.move * ratio),
                 grid=self.grid.converted(self.space, space),
                 kinds={name: kind.converted(self.space, space) for name, kind in self.kinds.items()},
+                sections=tuple(section.converted(self.space, space) for section in self.sections),
             )
         return self._in_other_spaces[space]

@@ -1,17 +1,21 @@
 """Finds and reads `levelsmith.toml`."""
 
+import importlib
 import os
+import pkgutil
 import re
 import tomllib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from . import sections
 from .errors import NewerVersionError, ReadError
 from .files import read_text
 from .grid import Grid, is_grid_size
 from .kind_tables import builtin_kinds, read_kinds
 from .numbers import is_integer
-from .project import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Snap
+from .project import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Section, Snap
 from .space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
 from .tables import Table
 
@@ -57,7 +61,7 @@ def parse_project(text: str, root: Path | None = None) -> Project:
         grid=_read_grid(table.table("grid"), space),
         kinds=read_kinds(table, builtin_kinds(space), space),
     )
-    table.table("commands")
+    project = replace(project, sections=tuple(section.read(table, project) for section in _section_types()))
     table.finish()
     return project
 
@@ -70,6 +74,13 @@ def read_space(table: Table) -> Space:
     )
     table.finish()
     return space
+
+
+@cache
+def _section_types() -> list[type[Section]]:
+    for found in pkgutil.iter_modules(sections.__path__):
+        importlib.import_module(f"{sections.__name__}.{found.name}")
+    return sorted(Section.__subclasses__(), key=lambda section: section.__module__)
 
 
 def _parse_toml(text: str) -> dict[str, object]:

@@ -15,7 +15,7 @@ from ..exporters.format import Format
 from ..exporters.formats import format_for_suffix, format_named
 from ..exporters.level_files import render_level
 from ..exporters.overwriting import check_overwrite, fingerprint
-from . import geometry, level_link, levels, projects, storage, write_log
+from . import events, geometry, level_link, levels, projects, storage, write_log
 from .preparing import prepare
 from .reading import read_level
 
@@ -66,6 +66,7 @@ def plan_export(
     """Work out a level's files. With neither `path` nor `folder` they go to the level's own place."""
     project = prepare(scene, path or folder)
     path, format = _destination(scene, project, path, folder, format_name)
+    events.emit("before_export", scene=scene, path=path, format=format.name)
     base = level_link.base_of(scene, project)
     level = read_level(scene, project, base.level if base else None)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
@@ -93,6 +94,7 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
     if own == path:
         level_link.set_base(scene, export.text, export.format, path)
         _remember_geometry(scene, export)
+    events.emit("after_export", scene=scene, path=path, format=export.format.name)
     return changed
 
 

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import addon_utils
 import bpy
 import numpy as np
 from mathutils import Matrix
@@ -136,6 +135,8 @@ def _run_gltf_exporter(scene: bpy.types.Scene) -> bytes:
 @contextlib.contextmanager
 def _gltf_add_on(failure: str) -> Iterator[None]:
     """Run Blender's glTF add-on quietly, and turn its failures into a message."""
+    import addon_utils  # Late, because it is bpy that puts it on the path.
+
     if not addon_utils.check("io_scene_gltf2")[1]:
         addon_utils.enable("io_scene_gltf2")
     try:

@@ -7,7 +7,7 @@ import bpy
 
 from ..exporters.format import LevelFile
 from ..exporters.level_files import read_level_file
-from . import entities, level_link, levels, projects
+from . import entities, events, level_link, levels, projects
 from .writing import write_level
 
 
@@ -28,6 +28,7 @@ def import_level(file: LevelFile) -> bpy.types.Scene:
     projects.refresh(scene)
     write_level(scene, level, project)
     level_link.set_parsed_base(scene, file)
+    events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
     return scene
 
 

@@ -11,7 +11,7 @@ from ..core.kinds import Kind
 from ..core.level import same_value
 from ..core.numbers import round_lengths
 from ..core.vectors import Vec3, vec3
-from . import data_fields, entities, storage
+from . import data_fields, entities, events, storage
 from .members import GEOMETRY_TYPES
 from .preparing import prepare
 
@@ -50,6 +50,7 @@ def place(
     (collection if writable else scene.collection).objects.link(obj)
     if kind.object_type == "camera" and scene.camera is None:
         scene.camera = obj
+    events.emit("entity_placed", object=obj, kind=kind.name)
     return obj
 
 
