@@ -28,7 +28,8 @@ def _draw_readout(context: bpy.types.Context, labels: Labels) -> None:
     if drag := gesture.drag:
         x, y, _ = to_pixels(context, np.array([drag.anchor]))[0]
         if np.isfinite(x):
-            labels.add(drag.readout, x, y - 62 * labels.scale, size=14)
+            typed = f"[{gesture.typed}]   " if gesture.typed else ""
+            labels.add(typed + drag.readout, x, y - 62 * labels.scale, size=14)
     if gesture.selection_box:
         (x1, y1), (x2, y2) = gesture.selection_box
         corners = [(x1, y1, 0), (x2, y1, 0), (x2, y2, 0), (x1, y2, 0)]

@@ -2,23 +2,50 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import bpy
 
-from ..scene import feedback
+from ..core import typed_number
+from ..core.typed_number import TypedNumber
+from ..scene import events, feedback
 from ..scene.feedback import Pixel
 from .base import LevelOperator
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "MOUSEROTATE", "MOUSESMARTZOOM")
 _REFRESHING = frozenset(("MOUSEMOVE", "LEFT_CTRL", "RIGHT_CTRL"))
+_NOTCHES = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
+_DIGITS = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
+_NUMBER_KEYS = {
+    **{key: str(digit) for digit, name in enumerate(_DIGITS) for key in (name, f"NUMPAD_{digit}")},
+    **dict.fromkeys(("PERIOD", "NUMPAD_PERIOD", "COMMA"), "."),
+    **dict.fromkeys(("MINUS", "NUMPAD_MINUS"), "-"),
+    "BACK_SPACE": typed_number.BACKSPACE,
+}
 
 
 class Gesture(ABC):
     hint = "Esc or right-click: cancel"
 
+    takes_number = False
+    typed: float | None = None
+    """With `takes_number`: what has been typed so far. It is set before `follow`, and outranks the mouse."""
+
+    action = ""
+    """Names the drag to scripts, such as "move". Without it, they hear nothing of it."""
+    subject: bpy.types.Object | None = None
+
+    def value(self) -> object:
+        """Return what the drag has come to, in game units. Scripts hear of a move only when this changes."""
+        return None
+
     @abstractmethod
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
         """Catch up with the mouse and the modifier keys."""
+
+    def wheel(self, context: bpy.types.Context, notches: int) -> bool:
+        """Return whether the gesture has a use for the wheel, which otherwise zooms."""
+        return False
 
     @abstractmethod
     def finish(self, context: bpy.types.Context) -> bool:
@@ -44,6 +71,9 @@ class GestureOperator(LevelOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.press = mouse_pixel(event)
         self.gesture: Gesture | None = None
+        self.number = TypedNumber()
+        self.has_left_press = False
+        self.told_value: object = None
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
@@ -57,35 +87,92 @@ class GestureOperator(LevelOperator):
         return {"CANCELLED"}
 
     def cancel(self, context: bpy.types.Context) -> None:
-        if self.gesture:
-            self.gesture.cancel(context)
-        self._end(context)
+        try:
+            if self.gesture:
+                self.gesture.cancel(context)
+        except ReferenceError:
+            pass  # What is gone needs no putting back.
+        self._end(context, cancelled=True)
 
     def _handle(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if event.type in ("ESC", "RIGHTMOUSE", "WINDOW_DEACTIVATE") and event.value != "RELEASE":
             self.cancel(context)
             return {"CANCELLED"}
-        if event.type == "LEFTMOUSE" and event.value == "RELEASE":
+        if self.gesture and self.gesture.subject is not None and not _is_in_scene(self.gesture.subject):
+            raise ReferenceError
+        confirms = self.gesture and event.type in ("RET", "NUMPAD_ENTER") and event.value == "PRESS"
+        if confirms or (event.type == "LEFTMOUSE" and event.value == "RELEASE"):
             changed = self.gesture.finish(context) if self.gesture else self.click(context, event)
-            self._end(context)
+            self._end(context, cancelled=False)
             return {"FINISHED" if changed else "CANCELLED"}
-        if event.type.startswith(_NAVIGATION):
+        notches = _NOTCHES.get(event.type)
+        if notches and self._offer(context, lambda gesture: gesture.wheel(context, notches)):
+            self._follow(context, event)
+        elif event.type.startswith(_NAVIGATION):
             return {"PASS_THROUGH"}
-        if event.type in _REFRESHING:
-            if self.gesture is None and math.dist(mouse_pixel(event), self.press) > self.click_radius:
-                self.gesture = self.start_gesture(context, self.press)
-            if self.gesture:
-                self.gesture.follow(context, event)
-                context.workspace.status_text_set(self.gesture.hint)
-                context.area.tag_redraw()
+        elif (key := _number_key(event)) and self._offer(context, lambda gesture: gesture.takes_number):
+            self.number = self.number.after(key)
+            self._follow(context, event)
+        elif event.type in _REFRESHING:
+            self.has_left_press |= math.dist(mouse_pixel(event), self.press) > self.click_radius
+            if self.has_left_press:
+                self._offer(context, lambda _gesture: True)
+            self._follow(context, event)
         return {"RUNNING_MODAL"}
 
-    def _end(self, context: bpy.types.Context) -> None:
+    def _offer(self, context: bpy.types.Context, takes: Callable[[Gesture], bool]) -> bool:
+        """Offer an event to the gesture. One that hasn't begun begins now, if it takes the event."""
+        if self.gesture:
+            return takes(self.gesture)
+        gesture = self.start_gesture(context, self.press)
+        if gesture is None:
+            return False
+        if not takes(gesture):
+            gesture.cancel(context)
+            return False
+        self.gesture, self.told_value = gesture, gesture.value()
+        self._tell("drag_started")
+        return True
+
+    def _follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
+        if self.gesture is None:
+            return
+        self.gesture.typed, feedback.gesture.typed = self.number.value, self.number.text
+        feedback.gesture.is_resting = not self.has_left_press
+        self.gesture.follow(context, event)
+        context.workspace.status_text_set(self.gesture.hint)
+        context.area.tag_redraw()
+        if (value := self.gesture.value()) != self.told_value:
+            self.told_value = value
+            self._tell("drag_moved")
+
+    def _tell(self, event: str, **details: object) -> None:
+        if self.gesture and self.gesture.action:
+            subject = self.gesture.subject
+            subject = subject if subject is not None and _is_in_scene(subject) else None
+            events.emit(event, action=self.gesture.action, object=subject, value=self.told_value, **details)
+
+    def _end(self, context: bpy.types.Context, cancelled: bool) -> None:
         feedback.reset()
         if context.workspace:
             context.workspace.status_text_set(None)
         feedback.redraw_viewports()
+        self._tell("drag_ended", cancelled=cancelled)
 
 
 def mouse_pixel(event: bpy.types.Event) -> Pixel:
     return (event.mouse_region_x, event.mouse_region_y)
+
+
+def _number_key(event: bpy.types.Event) -> str | None:
+    """The character comes first, because the keys' names are those of a US keyboard."""
+    if event.value != "PRESS":
+        return None
+    return event.unicode if event.unicode in typed_number.KEYS else _NUMBER_KEYS.get(event.type)
+
+
+def _is_in_scene(obj: bpy.types.Object) -> bool:
+    try:
+        return bool(obj.users) and bool(obj.visible_get())
+    except ReferenceError:
+        return False

@@ -25,6 +25,10 @@ class Drag:
 class Gesture:
     drag: Drag | None = None
     selection_box: tuple[Pixel, Pixel] | None = None
+    typed: str = ""
+    """The number that is being typed."""
+    is_resting: bool = False
+    """The wheel or a key began the gesture, and the mouse is still where it was pressed."""
 
     @property
     def is_under_way(self) -> bool:
@@ -36,6 +40,7 @@ gesture = Gesture()
 
 def reset() -> None:
     gesture.drag = gesture.selection_box = None
+    gesture.typed, gesture.is_resting = "", False
 
 
 def redraw_viewports() -> None:
