@@ -1,0 +1,41 @@
+"""Runs the rules at the project's severities."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..level import Level
+from ..project import Project
+from ..sections.checks import Severities
+from .findings import Finding
+from .rule import ERROR, OFF, all_rules
+from .subjects import Game
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    severity: str
+    finding: Finding
+
+    @property
+    def message(self) -> str:
+        return f"{self.finding.title}: {self.finding.text}"
+
+
+def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[Problem]:
+    """Return the problems in some levels (by default all) and those across the game, errors first."""
+    subjects = [game.levels[name] for name in (game.levels if level_names is None else level_names)]
+    chosen = game.project.section(Severities).by_code
+    problems = [
+        Problem(rule.code, severity, finding)
+        for rule in all_rules().values()
+        if (severity := chosen[rule.code]) != OFF
+        for subject in ([game] if rule.spans_game else subjects)
+        for finding in rule.find(subject)
+    ]
+    return sorted(problems, key=lambda problem: problem.severity != ERROR)
+
+
+def check_level(level: Level, project: Project) -> list[Problem]:
+    """Check a level on its own. Its links to other levels are taken on trust."""
+    return find_problems(Game(project, [level]))
