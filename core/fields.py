@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .errors import suggest
-from .level import Value, is_ref
+from .level import Value, Values, is_ref
 from .numbers import are_numbers, is_integer, is_number, round_length, round_lengths
 from .space import Space
 from .vectors import vec3
@@ -48,6 +48,8 @@ class Field:
     min: float | None = None
     max: float | None = None
     values: tuple[str, ...] = ()
+    values_file: str = ""
+    """The game's data file that an enum's values come from, as a path from the project's root."""
     kinds: tuple[str, ...] = ()
     """The kinds that a ref may point at; any, if empty."""
     is_length: bool = False
@@ -83,6 +85,10 @@ class Field:
     def problem(self, value: Value) -> str | None:
         return self.type_problem(value) or self.range_problem(value)
 
+    def is_missing(self, value: Value) -> bool:
+        """Tell whether a required field is still empty. Zero and false are values."""
+        return self.required and value in (None, "", [])
+
     @property
     def is_spatial(self) -> bool:
         return self.is_length or self.role != "plain"
@@ -94,6 +100,14 @@ class Field:
         items = [self._converted_item(item, old, new, aimed) for item in self.items(value)]
         return items if self.is_list else items[0]
 
+    def in_space(self, old: Space, new: Space, aimed: bool = False) -> "Field":
+        """Return the field with its default and its limits in another space."""
+        if not self.is_spatial:
+            return self
+        ratio = new.units_per_meter / old.units_per_meter
+        low, high, wheel = (None if limit is None else limit * ratio for limit in (self.min, self.max, self.wheel))
+        return replace(self, default=self.converted(self.default, old, new, aimed), min=low, max=high, wheel=wheel)
+
     def _converted_item(self, item: Value, old: Space, new: Space, aimed: bool) -> Value:
         if self.type != "vec3":
             return round_length(item * new.units_per_meter / old.units_per_meter, new.units_per_meter)
@@ -104,6 +118,14 @@ class Field:
         else:
             moved = new.point_to_game(old.point_to_blender(vec3(item)))
         return round_lengths(moved, new.units_per_meter)
+
+
+def fields_in_space(fields: dict[str, Field], old: Space, new: Space, aimed: bool = False) -> dict[str, Field]:
+    return {name: spec.in_space(old, new, aimed) for name, spec in fields.items()}
+
+
+def defaults_of(fields: dict[str, Field]) -> Values:
+    return {name: spec.default for name, spec in fields.items()}
 
 
 def spell(value: object) -> str:

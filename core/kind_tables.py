@@ -1,25 +1,31 @@
-"""Reads kinds and their fields from the project file's tables."""
+"""Reads kinds, components and their fields from the project file's tables."""
 
 import tomllib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from .errors import suggest
+from .errors import ReadError, suggest
 from .fields import EMPTY_VALUES, ROLES, Field, title
-from .kinds import OBJECT_TYPES, SHAPES, Kind
+from .kinds import OBJECT_TYPES, SHAPES, Component, Kind
 from .level import Value
 from .space import DEFAULT_SPACE, Space
 from .tables import Table
 
 MAX_NAME_BYTES = 60
 """Blender allows 63 bytes in a property's key, and the key has a prefix."""
+RESERVED_SETTINGS = ("grid", "geometry", "tile_geometry")
+"""The keys of a level's settings that Levelsmith fills in itself."""
+
+
+@cache
+def builtin_level_fields() -> dict[str, Field]:
+    return read_level_fields(_builtin_table(), {}, [])
 
 
 @cache
 def builtin_kinds(space: Space) -> dict[str, Kind]:
-    text = Path(__file__).with_name("builtin_kinds.toml").read_text(encoding="utf-8")
-    kinds = read_kinds(Table(tomllib.loads(text)), {}, DEFAULT_SPACE)
+    kinds = read_kinds(_builtin_table(), {}, DEFAULT_SPACE)
     return {name: kind.converted(DEFAULT_SPACE, space) for name, kind in kinds.items()}
 
 
@@ -29,10 +35,29 @@ def read_kinds(root: Table, inherited: dict[str, Kind], space: Space) -> dict[st
     kinds = dict(inherited)
     names = list(inherited | tables)
     for name, table in tables.items():
-        if not name or any(char.isspace() for char in name):
-            raise root.error("kinds", f'"{name}" can\'t name a kind. Use one word, such as "treasure_chest"')
+        _check_name(root, "kinds", name, "treasure_chest")
         kinds[name] = _read_kind(table, inherited.get(name) or Kind.plain(name), names, space)
     return kinds
+
+
+def read_components(root: Table, kind_names: list[str]) -> dict[str, Component]:
+    components = {}
+    for name, table in root.tables("components"):
+        _check_name(root, "components", name, "Health")
+        label, help_text = table.text("label", title(name)), table.text("help", "")
+        components[name] = Component(name, label, help_text, read_fields(table, {}, kind_names))
+        table.finish()
+    return components
+
+
+def read_level_fields(root: Table, inherited: dict[str, Field], kind_names: list[str]) -> dict[str, Field]:
+    table = root.table("level")
+    fields = read_fields(table, inherited, kind_names)
+    for name in RESERVED_SETTINGS:
+        if name in fields:
+            raise table.error(f"fields.{name}", "Levelsmith writes this setting itself. Give the field another name")
+    table.finish()
+    return fields
 
 
 def read_fields(owner: Table, inherited: dict[str, Field], kind_names: list[str]) -> dict[str, Field]:
@@ -43,6 +68,15 @@ def read_fields(owner: Table, inherited: dict[str, Field], kind_names: list[str]
             raise owner.error(f"fields.{name}", f"a field's name takes 1 to {MAX_NAME_BYTES} bytes")
         fields[name] = _read_field(name, table, inherited.get(name), kind_names)
     return fields
+
+
+def _builtin_table() -> Table:
+    return Table(tomllib.loads(Path(__file__).with_name("builtin_kinds.toml").read_text(encoding="utf-8")))
+
+
+def _check_name(root: Table, key: str, name: str, example: str) -> None:
+    if not name or not name.isprintable() or " " in name:
+        raise root.error(key, f'"{name}" can\'t be a name here. Use one word, such as "{example}"')
 
 
 def _read_kind(table: Table, old: Kind, kind_names: list[str], space: Space) -> Kind:
@@ -102,15 +136,30 @@ def _with_type_options(spec: Field, table: Table, kind_names: list[str]) -> Fiel
     elif spec.type == "color":
         spec = replace(spec, min=0, max=1)
     elif spec.type == "enum":
-        spec = replace(spec, values=tuple(dict.fromkeys(table.texts("values", spec.values))))
-        if not spec.values:
-            raise table.error("values", 'an enum needs some, such as values = ["sword", "potion"]')
+        spec = _with_values(spec, table)
     elif spec.type == "ref":
         spec = replace(spec, kinds=table.texts("kinds", spec.kinds))
         for kind in spec.kinds:
             if kind not in kind_names:
                 raise table.error("kinds", f'"{kind}" is not a kind. {suggest(kind, kind_names)}')
     return spec
+
+
+def _with_values(spec: Field, table: Table) -> Field:
+    if isinstance(table.data.get("values"), dict):
+        source = table.table("values")
+        file = source.text("file", "").replace("\\", "/")
+        at, key, pattern = (source.text(option, "") for option in ("at", "key", "pattern"))
+        source.finish()
+        try:
+            spec = replace(spec, values=table.files.names_in(file, at, key, pattern), values_file=file)
+        except ReadError as error:
+            raise table.error("values", str(error)) from None
+    else:
+        spec = replace(spec, values=table.texts("values", spec.values))
+    if not spec.values:
+        raise table.error("values", 'an enum needs some, such as values = ["sword", "potion"]')
+    return replace(spec, values=tuple(dict.fromkeys(spec.values)))
 
 
 def _read_default(spec: Field, table: Table) -> Value:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from .fields import Field, title
+from .fields import Field, defaults_of, fields_in_space, title
 from .level import Value, Values
 from .numbers import round_length
 from .space import Space
@@ -42,7 +42,7 @@ class Kind:
 
     @cached_property
     def defaults(self) -> Values:
-        return {name: spec.default for name, spec in self.fields.items()}
+        return defaults_of(self.fields)
 
     @cached_property
     def size_field(self) -> Field | None:
@@ -75,13 +75,22 @@ class Kind:
 
     def converted(self, old: Space, new: Space) -> "Kind":
         ratio = new.units_per_meter / old.units_per_meter
-        fields = {name: _converted_field(spec, old, new, self.aimed) for name, spec in self.fields.items()}
+        fields = fields_in_space(self.fields, old, new, self.aimed)
         return replace(self, lift=self.lift * ratio, pick_radius=self.pick_radius * ratio, fields=fields)
 
 
-def _converted_field(spec: Field, old: Space, new: Space, aimed: bool) -> Field:
-    if not spec.is_spatial:
-        return spec
-    ratio = new.units_per_meter / old.units_per_meter
-    low, high, wheel = (None if limit is None else limit * ratio for limit in (spec.min, spec.max, spec.wheel))
-    return replace(spec, default=spec.converted(spec.default, old, new, aimed), min=low, max=high, wheel=wheel)
+@dataclass(frozen=True)
+class Component:
+    """A named group of fields that any entity can add or remove."""
+
+    name: str
+    label: str
+    help: str = ""
+    fields: dict[str, Field] = field(default_factory=dict)
+
+    @cached_property
+    def defaults(self) -> Values:
+        return defaults_of(self.fields)
+
+    def converted(self, old: Space, new: Space) -> "Component":
+        return replace(self, fields=fields_in_space(self.fields, old, new))

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from .errors import LevelError, suggest
+from .fields import Field, fields_in_space
 from .grid import Grid
-from .kinds import Kind
+from .kinds import Component, Kind
+from .renames import LEVEL, Owner, Rename
 from .space import Space
 from .tables import Table
 
@@ -54,6 +56,11 @@ class Project:
     grid: Grid
     """The grid that a new level starts with."""
     kinds: dict[str, Kind]
+    components: dict[str, Component] = field(default_factory=dict)
+    level_fields: dict[str, Field] = field(default_factory=dict)
+    """What a level's `settings` may hold: the built-in look of a level, then the project's own fields."""
+    renames: tuple[Rename, ...] = ()
+    """Oldest first. A .blend that was closed at the time catches up with them."""
     sections: tuple[Section, ...] = ()
     _in_other_spaces: dict[Space, "Project"] = field(default_factory=dict, init=False, repr=False)
 
@@ -72,6 +79,15 @@ class Project:
         """Return a kind, or a plain stand-in if the project doesn't define it (any more)."""
         return self.kinds.get(name) or Kind.plain(name)
 
+    def component(self, name: str) -> Component:
+        """Return a component, or a stand-in with no fields if the project doesn't define it."""
+        return self.components.get(name) or Component(name, name)
+
+    def fields_of(self, owner: Owner) -> dict[str, Field]:
+        if owner == LEVEL:
+            return self.level_fields
+        return (self.kind if owner.group == "kinds" else self.component)(owner.name).fields
+
     def defined_kind(self, name: str) -> Kind:
         if name not in self.kinds:
             raise LevelError(f'"{name}" is not a kind of entity. {suggest(name, self.kinds)}')
@@ -89,6 +105,8 @@ class Project:
                 snap=replace(self.snap, move=self.snap.move * ratio),
                 grid=self.grid.converted(self.space, space),
                 kinds={name: kind.converted(self.space, space) for name, kind in self.kinds.items()},
+                components={name: group.converted(self.space, space) for name, group in self.components.items()},
+                level_fields=fields_in_space(self.level_fields, self.space, space),
                 sections=tuple(section.converted(self.space, space) for section in self.sections),
             )
         return self._in_other_spaces[space]

@@ -7,15 +7,17 @@ import re
 import tomllib
 from dataclasses import replace
 from functools import cache
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path
 
 from . import sections
+from .data_files import DataFiles, is_project_path
 from .errors import NewerVersionError, ReadError
 from .files import read_text
 from .grid import Grid, is_grid_size
-from .kind_tables import builtin_kinds, read_kinds
+from .kind_tables import builtin_kinds, builtin_level_fields, read_components, read_kinds, read_level_fields
 from .numbers import is_integer
 from .project import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Section, Snap
+from .renames import read_renames
 from .space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
 from .tables import Table
 
@@ -38,19 +40,21 @@ def default_project() -> Project:
     return parse_project("")
 
 
-def load_project(file: Path) -> Project:
+def load_project(file: Path, files: DataFiles | None = None) -> Project:
+    """`files` is told of each data file that is read, also when the project then turns out to be wrong."""
     try:
-        return parse_project(read_text(file).content, file.parent)
+        return parse_project(read_text(file).content, file.parent, files)
     except ReadError as error:
         raise error.in_file(file) from None
 
 
-def parse_project(text: str, root: Path | None = None) -> Project:
-    table = Table(_parse_toml(text))
+def parse_project(text: str, root: Path | None = None, files: DataFiles | None = None) -> Project:
+    table = Table(_parse_toml(text), files=files or DataFiles(root))
     version = table.value("version", PROJECT_VERSION, lambda value: is_integer(value) and value > 0, "a version")
     if version > PROJECT_VERSION:
         raise NewerVersionError(f"version {version} is newer than this Levelsmith reads. Upgrade Levelsmith")
     space = read_space(table.table("space"))
+    kinds = read_kinds(table, builtin_kinds(space), space)
     project = Project(
         root=root,
         format=table.text("format", "json"),
@@ -59,7 +63,10 @@ def parse_project(text: str, root: Path | None = None) -> Project:
         space=space,
         snap=_read_snap(table.table("snap"), space),
         grid=_read_grid(table.table("grid"), space),
-        kinds=read_kinds(table, builtin_kinds(space), space),
+        kinds=kinds,
+        components=read_components(table, list(kinds)),
+        level_fields=read_level_fields(table, builtin_level_fields(), list(kinds)),
+        renames=read_renames(table),
     )
     project = replace(project, sections=tuple(section.read(table, project) for section in _section_types()))
     table.finish()
@@ -99,7 +106,7 @@ def _parse_toml(text: str) -> dict[str, object]:
 
 def _read_levels_folder(table: Table) -> str:
     folder = table.text("levels", "levels").replace("\\", "/")
-    if PurePosixPath(folder).is_absolute() or PureWindowsPath(folder).drive or "\0" in folder:
+    if not is_project_path(folder):
         raise table.error("levels", f'"{folder}" is not a path from the project\'s folder')
     return folder
 

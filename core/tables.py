@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from . import colors
+from .data_files import DataFiles
 from .errors import ReadError, suggest
 from .fields import spell
 from .numbers import are_numbers, is_number
@@ -15,9 +16,10 @@ T = TypeVar("T")
 class Table:
     """Each reader takes the default for an absent key. `finish` then rejects the keys that nobody asked for."""
 
-    def __init__(self, data: dict[str, Any], path: str = "") -> None:
+    def __init__(self, data: dict[str, Any], path: str = "", files: DataFiles | None = None) -> None:
         self.data = data
         self.path = path
+        self.files = files or DataFiles(None)
         self._asked: list[str] = []
 
     def __contains__(self, key: str) -> bool:
@@ -68,7 +70,13 @@ class Table:
         return colors.from_hex(found) or default if isinstance(found, str) else vec3(found)
 
     def table(self, key: str) -> "Table":
-        return Table(self.value(key, {}, lambda value: isinstance(value, dict), "a table"), self._path_of(key))
+        data: dict[str, Any] = self.value(key, {}, lambda value: isinstance(value, dict), "a table")
+        return Table(data, self._path_of(key), self.files)
+
+    def listed_tables(self, key: str) -> list["Table"]:
+        """Return the tables of a list, such as each `[[renames]]`."""
+        found: list[dict[str, Any]] = self.value(key, [], _are_tables, "a list of tables")
+        return [Table(data, f"{self._path_of(key)}[{number}]", self.files) for number, data in enumerate(found, 1)]
 
     def tables(self, key: str) -> Iterator[tuple[str, "Table"]]:
         """Yield the named tables under a key, such as each `[kinds.NAME]`."""
@@ -86,6 +94,10 @@ class Table:
 
 def _are_texts(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _are_tables(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def _is_color(value: object) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import bpy
 
+from ..core.data_files import DataFiles
 from ..core.errors import LevelError, ReadError
 from ..core.files import read_bytes
 from ..core.project import Project
@@ -22,6 +23,7 @@ class Loaded:
     content: bytes | None = None
     error: LevelError | None = None
     has_been_read: bool = True
+    data_files: DataFiles | None = None
 
 
 _by_start: dict[tuple[str, str], Loaded] = {}
@@ -91,15 +93,15 @@ def _find(*starts: Path | str | None) -> Loaded:
 
 
 def _load(file: Path, last: Loaded | None) -> Loaded:
-    content = None
+    content, files = None, DataFiles(file.parent)
     try:
         content = read_bytes(file)
-        if last and last.content == content:
+        if last and last.content == content and last.data_files and not last.data_files.have_changed():
             return last
-        project = load_project(file)
+        project = load_project(file, files)
         format_named(project.format)
     except LevelError as error:
         named = error if isinstance(error, ReadError) else ReadError(f"format: {error}", file=file)
         kept = last or Loaded(default_project(), has_been_read=False)
-        return Loaded(kept.project, file, content, named, kept.has_been_read)
-    return Loaded(project, file, content)
+        return Loaded(kept.project, file, content, named, kept.has_been_read, files)
+    return Loaded(project, file, content, data_files=files)

@@ -1,0 +1,109 @@
+"""Brings this .blend up to date with the project's renames, whenever those were made."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import bpy
+
+from ..core.errors import LevelError
+from ..core.level import Entity, Values
+from ..core.project import Project
+from ..core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of
+from ..exporters.level_renaming import renamed_text
+from . import defaults, entities, level_link, levels, storage
+
+Renames = Sequence[Rename]
+
+
+def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
+    """Apply the renames that a level hasn't seen to its entities, settings and base. Return whether there were any."""
+    pending = _pending(scene, project)
+    if not pending:
+        return False
+    # An object that several levels share, or that is in none, is migrated with the last of them to catch up.
+    waiting = [other for other in levels.all_levels() if other != scene and _pending(other, project)]
+    own = set(scene.objects)
+    elsewhere = {obj for other in levels.all_levels() if other != scene for obj in other.objects}
+    later = {obj for other in waiting for obj in other.objects}
+    for obj in bpy.data.objects:
+        is_due = obj not in later if obj in own else not waiting and obj not in elsewhere
+        if is_due and obj.library is None and entities.is_entity(obj):
+            _migrate_entity(obj, pending, project)
+    _migrate_settings(scene, pending, project)
+    _migrate_base(scene, pending, project)
+    storage.put(scene, SEEN_RENAMES, keys_of(project.renames))
+    return True
+
+
+def catch_up_all(project: Project) -> bool:
+    """Do so for every level, and for the entities that are linked from a library that hasn't caught up."""
+    changed = [catch_up(scene, project) for scene in levels.all_levels()]
+    # A library keeps no record here, so only names that have gone out of use are changed, and only in memory.
+    if bpy.data.libraries and (retired := [rename for rename in project.renames if not _is_in_use(rename, project)]):
+        for obj in bpy.data.objects:
+            if (obj.library or obj.override_library) and entities.is_entity(obj):
+                _migrate_entity(obj, retired, project)
+    return any(changed)
+
+
+def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
+    if not project.renames or not levels.is_level(scene) or not scene.is_editable:
+        return ()
+    seen = set(storage.get(scene, SEEN_RENAMES, ()))
+    return [rename for rename, key in zip(project.renames, keys_of(project.renames), strict=True) if key not in seen]
+
+
+def _is_in_use(rename: Rename, project: Project) -> bool:
+    if rename.field is None:
+        return rename.old in (project.kinds if rename.owner.group == "kinds" else project.components)
+    spec = project.fields_of(rename.owner).get(rename.field)
+    return spec is not None and (rename.value is None or rename.value in spec.values)
+
+
+def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:
+    kind = entities.kind_name(obj)
+    stored = Entity("", kind, "", fields=storage.fields(obj), components=storage.get(obj, entities.COMPONENTS, {}))
+    # The names that the level file left out are migrated like the values, as the keys of a second entity.
+    omitted = replace(
+        stored,
+        fields=dict.fromkeys(storage.get(obj, entities.OMITTED, ())),
+        components={
+            name: dict.fromkeys(fields) for name, fields in storage.get(obj, defaults.OMITTED_IN_COMPONENTS, {}).items()
+        },
+    )
+    new, new_omitted = stored, omitted
+    for rename in renames:
+        new, new_omitted = rename.in_entity(new, project.fields_of(rename.owner)), rename.in_entity(new_omitted, {})
+    if new is not stored:
+        storage.put(obj, entities.KIND, new.kind)
+        storage.replace_fields(obj, new.fields, project.fields_of(Owner("kinds", new.kind)))
+        storage.put_or_drop(obj, entities.COMPONENTS, new.components)
+        obj.update_tag()
+    if new_omitted is not omitted:
+        storage.put_or_drop(obj, entities.OMITTED, list(new_omitted.fields))
+        in_components = {name: list(fields) for name, fields in new_omitted.components.items()}
+        storage.put_or_drop(obj, defaults.OMITTED_IN_COMPONENTS, in_components)
+
+
+def _migrate_settings(scene: bpy.types.Scene, renames: Renames, project: Project) -> None:
+    settings = storage.fields(scene)
+    omitted: Values = dict.fromkeys(storage.get(scene, entities.OMITTED, ()))
+    for rename in renames:
+        if rename.owner == LEVEL:
+            settings, omitted = rename.in_values(settings, project.level_fields), rename.in_values(omitted, {})
+    storage.replace_fields(scene, settings, {})
+    storage.put_or_drop(scene, entities.OMITTED, list(omitted))
+
+
+def _migrate_base(scene: bpy.types.Scene, renames: Renames, project: Project) -> None:
+    """The base changes just as the level file did, so the file doesn't count as changed by someone else."""
+    try:
+        base = level_link.base_of(scene, project)
+        if base is None:
+            return
+        for rename in renames:
+            text = renamed_text(base, rename, project)
+            level_link.set_base(scene, text, base.format, base.source.path)
+            base = level_link.base_of(scene, project) or base
+    except LevelError:
+        return  # The old base stays. At worst the user is asked before the file is overwritten.
