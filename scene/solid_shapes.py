@@ -1,7 +1,7 @@
 """The triangles of a solid object in its own axes: its mesh with modifiers, and the collection that it shows."""
 
 import itertools
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 import bpy
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..core.vectors import Vec3, normalized, vec3
 from .matrices import Array, member_matrix, view_layer_of
-from .members import GEOMETRY_TYPES, expand
+from .members import GEOMETRY_TYPES, Member
 from .staging import stage
 
 _DIRECTIONS = np.array([way for way in itertools.product((-1, -0.4, 0, 0.4, 1), repeat=3) if 1 in map(abs, way)])
@@ -54,15 +54,14 @@ class Shapes:
     @staticmethod
     def key(obj: bpy.types.Object) -> Hashable:
         """Objects with the same key have the same shape."""
-        prefab = obj.instance_collection if obj.instance_type == "COLLECTION" else None
-        return (obj.data if obj.type not in GEOMETRY_TYPES or _is_plain(obj) else obj, prefab)
+        return (obj.data if obj.type not in GEOMETRY_TYPES or _is_plain(obj) else obj, _collection_of(obj))
 
     def of(self, obj: bpy.types.Object) -> Shape | None:
         key = self.key(obj)
         if key not in self._known:
             parts = [
                 self._own_shape(member.obj).transformed(member_matrix(member, {obj: np.eye(4)}))
-                for member in expand([obj])
+                for member in _shown_by(Member(obj))
                 if member.obj.type in GEOMETRY_TYPES
             ]
             self._known[key] = _joined(parts)
@@ -79,6 +78,20 @@ class Shapes:
         with stage(self.scene) as temporary:
             copy = temporary.add_visible_copy(obj)
             return _read_evaluated(copy, temporary.evaluate())
+
+
+def _collection_of(obj: bpy.types.Object) -> bpy.types.Collection | None:
+    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
+
+
+def _shown_by(member: Member) -> Iterator[Member]:
+    """Unlike a level's members, these include the meshes of a prop's model."""
+    yield member
+    collection = _collection_of(member.obj)
+    if collection and member.obj not in member.instancers:
+        for obj in collection.all_objects:
+            if not obj.levelsmith_editor_only:
+                yield from _shown_by(Member(obj, (*member.instancers, member.obj)))
 
 
 def _is_plain(obj: bpy.types.Object) -> bool:

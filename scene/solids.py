@@ -96,7 +96,7 @@ def world_boxes(scene: bpy.types.Scene, solids: Sequence[Member], project: Proje
         key = (shapes.key(member.obj), is_slope, stretch.round(6).tobytes())
         if key not in fitted:
             shape = shapes.of(member.obj)
-            fitted[key] = shape and _fit(shape.transformed(stretch), is_slope)
+            fitted[key] = _fit(shape.transformed(stretch), is_slope) if shape else None
         if box := fitted[key] or _marker_box(member, stretch, project):
             x, y, z = (_turned(turn, axis) for axis in box.axes)
             boxes[member] = Box(vec3((turn @ box.center + matrix[:3, 3]).tolist()), (x, y, z), box.half)
