@@ -1,0 +1,39 @@
+"""Expresses layers in another space, leaving every tile where it is in the world."""
+
+from ..grid import flips_rows
+from ..level import Values
+from ..numbers import round_length
+from ..project import Project
+from ..sections.tiles import Tiles
+from ..space import Space
+from .extent import Extent
+from .layer import GRIDS
+
+_LENGTHS = ("height", "tile")
+
+
+def convert_layers(layers: list[Values], old: Space, new: Space, project: Project) -> list[Values]:
+    """Turns and pieces are seen from above, so no change of axes touches them."""
+    return [_convert_layer(layer, old, new, project.section(Tiles)) for layer in layers]
+
+
+def _convert_layer(layer: Values, old: Space, new: Space, tiles: Tiles) -> Values:
+    ratio = new.units_per_meter / old.units_per_meter
+    changed: Values = {}
+    if ratio != 1:
+        changed |= {key: round_length(layer[key] * ratio) or layer[key] * ratio for key in _LENGTHS if layer.get(key)}
+    if layer.get("palette"):
+        changed["palette"] = [_convert_entry(entry, old, new, tiles) for entry in layer["palette"]]
+    if layer.get("rows") and flips_rows(old, new):
+        extent = Extent.of(layer)
+        changed["origin"] = [extent.origin.i, -extent.last.j - 1]
+        changed |= {key: layer[key][::-1] for key in GRIDS if layer.get(key)}
+    return layer | changed
+
+
+def _convert_entry(entry: Values, old: Space, new: Space, tiles: Tiles) -> Values:
+    if not entry.get("fields") or entry["name"] not in tiles.types:
+        return entry
+    specs = tiles.types[entry["name"]].fields
+    values = entry["fields"].items()
+    return entry | {"fields": {key: specs[key].converted(it, old, new) if key in specs else it for key, it in values}}

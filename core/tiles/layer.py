@@ -1,0 +1,163 @@
+"""A tile layer as cells, and the way between that and its form in the level file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple, Self
+
+from ..errors import LevelError
+from ..grid import Cell, Grid
+from ..level import Level, Value, Values
+from .extent import Extent
+from .validation import size_problem
+
+GRIDS = ("rows", "turns", "pieces")
+"""The keys that hold a number for each cell, in the order of `Tile`'s parts."""
+
+Rows = list[list[int]]
+
+
+class Tile(NamedTuple):
+    number: int
+    """Of its entry in the layer's palette, from 1."""
+    turns: int = 0
+    """Quarter turns, anticlockwise from above."""
+    piece: int = 0
+
+
+@dataclass
+class Layer:
+    """To make one, give the first five; `to_values` then gives what goes into `Level.layers`."""
+
+    name: str
+    height: float
+    tile: float
+    palette: list[Values] = field(default_factory=list)
+    """Each entry has a `name`, and may have `walkable` (true if not), `color`, `model`, `models` and `fields`."""
+    cells: dict[Cell, Tile] = field(default_factory=dict)
+    """Only the filled ones."""
+    extent: Extent = field(default_factory=Extent)
+    """What the rows cover at the least."""
+    spelling: Values | None = None
+    """The file's map less its cells: the keys' order, the absent and the unknown ones. See `_spelling`."""
+
+    @classmethod
+    def read(cls, values: Values, default_tile: float = 1, *, with_cells: bool = True) -> Self:
+        """Read a valid layer. `default_tile` is that of the level's grid."""
+        defaults = _defaults(default_tile)
+        name, height, tile = (_given(values, key, defaults) for key in ("name", "height", "tile"))
+        cells = _read_cells(values) if with_cells else {}
+        return cls(name, height, tile, list(values.get("palette") or ()), cells, Extent.of(values), _spelling(values))
+
+    def to_values(self, default_tile: float = 1) -> Values:
+        """Return the file form. A layer that was read and not changed comes back as it was."""
+        extent = self.extent
+        if self.cells:
+            columns, rows = zip(*self.cells, strict=True)
+            extent = self.spanning(Cell(min(columns), min(rows)), Cell(max(columns), max(rows)))
+        width, depth = extent.size
+        grids = [[[0] * width for _ in range(depth)] for _ in GRIDS]
+        numbers, turns, pieces = grids
+        for (i, j), tile in self.cells.items():
+            row, column = j - extent.origin.j, i - extent.origin.i
+            numbers[row][column], turns[row][column], pieces[row][column] = tile
+        return self.with_grids(extent, grids, default_tile)
+
+    def spanning(self, low: Cell, high: Cell) -> Extent:
+        """Return the extent that also reaches a rectangle of cells, or raise if no layer can be that large."""
+        extent = self.extent.spanning(low, high)
+        if problem := size_problem(*extent.origin, *extent.size):
+            raise LevelError(f'Layer "{self.name}": {problem}')
+        return extent
+
+    def with_grids(self, extent: Extent, grids: list[Rows], default_tile: float) -> Values:
+        """Return the file form around the three `GRIDS`, which fill the extent's rectangle and are used up."""
+        defaults = _defaults(default_tile)
+        _cut_short_rows(grids, extent.widths)
+        own = {"name": self.name, "height": self.height, "tile": self.tile, "origin": list(extent.origin)}
+        own |= {"palette": self.palette, "rows": grids[0]}
+        spelling = own if self.spelling is None else self.spelling
+        values = spelling | {key: it for key, it in own.items() if spelling.get(key) is not None or it != defaults[key]}
+        for key, grid in zip(GRIDS[1:], grids[1:], strict=True):
+            kept = values.get(key)
+            for i, j, value in kept["strays"] if isinstance(kept, dict) else ():
+                row, column = j - extent.origin.j, i - extent.origin.i
+                if not grids[0][row][column]:
+                    grid[row][column] = value
+            if any(map(any, grid)) or (isinstance(kept, dict) and kept["unused"]):
+                values[key] = grid
+            elif isinstance(kept, dict):
+                del values[key]
+        return values
+
+    def number_of(self, entry: Values) -> int:
+        """Return the number of the palette's entry of this name, adding this one if there is none."""
+        names = [known["name"] for known in self.palette]
+        if entry["name"] in names:
+            return names.index(entry["name"]) + 1
+        self.palette = [*self.palette, entry]
+        return len(self.palette)
+
+
+def default_tile_of(level: Level) -> float:
+    """Return the tile size of a layer that states none."""
+    return Grid.from_setting(level.settings.get("grid"), Grid(level.space.units_per_meter)).tile
+
+
+def layers_of(level: Level) -> list[Layer]:
+    return [Layer.read(values, default_tile_of(level)) for values in level.layers]
+
+
+def is_walkable(entry: Values) -> bool:
+    return entry.get("walkable") is not False
+
+
+def _defaults(tile: float) -> Values:
+    return {"name": "layer", "height": 0, "tile": tile, "origin": [0, 0], "palette": [], "rows": []}
+
+
+def _given(values: Values, key: str, defaults: Values) -> Value:
+    return defaults[key] if values.get(key) is None else values[key]
+
+
+def _spelling(values: Values) -> Values:
+    """In place of `turns` and `pieces` stands what filled cells can't tell: values on empty ones, or none at all."""
+    spelling: Values = values | {key: [] for key in ("palette", "rows") if values.get(key)}
+    i, j = Extent.of(values).origin
+    for key in GRIDS[1:]:
+        if grid := values.get(key):
+            strays = [
+                [i + column, j + index, value]
+                for index, (row, numbers) in enumerate(zip(grid, values["rows"], strict=True))
+                if any(row)
+                for column, value in enumerate(row)
+                if value and not numbers[column]
+            ]
+            spelling[key] = {"strays": strays, "unused": not any(map(any, grid))}
+    return spelling
+
+
+@cache
+def _tile(*parts: float) -> Tile:
+    return Tile(*map(int, parts))
+
+
+def _read_cells(values: Values) -> dict[Cell, Tile]:
+    rows = values.get("rows") or []
+    blank = [[0] * len(row) for row in rows]
+    first_i, first_j = Extent.of(values).origin
+    grids = zip(rows, values.get("turns") or blank, values.get("pieces") or blank, strict=True)
+    return {
+        Cell(i, j): _tile(*parts)
+        for j, row in enumerate(grids, first_j)
+        for i, parts in enumerate(zip(*row, strict=True), first_i)
+        if parts[0]
+    }
+
+
+def _cut_short_rows(grids: list[Rows], widths: Iterable[int]) -> None:
+    """A row that the file cut short stays so until its end is painted."""
+    for index, width in enumerate(widths):
+        if not any(grids[0][index][width:]):
+            for grid in grids:
+                del grid[index][width:]

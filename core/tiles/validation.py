@@ -1,0 +1,103 @@
+"""Finds what makes a layer's file form unusable. Every other module here takes layers that have passed."""
+
+from collections.abc import Callable
+from itertools import chain
+from typing import NamedTuple
+
+from ..fields import spell
+from ..grid import MAX_GRID_CELLS
+from ..level import Value, Values
+from ..numbers import are_numbers, is_integer, is_number
+
+MAX_LAYER_CELLS = 2048 * 2048
+"""In the rectangle that a layer's rows cover, filled or not."""
+
+_Rules = dict[str, tuple[Callable[[Value], bool], str]]
+
+_LAYER_RULES: _Rules = {
+    "name": (lambda value: isinstance(value, str), "text in quotes"),
+    "height": (is_number, "a number"),
+    "tile": (lambda value: is_number(value) and value > 0, "a number above 0"),
+    "origin": (lambda value: are_numbers(value, 2) and all(map(is_integer, value)), "two whole numbers"),
+    **dict.fromkeys(("palette", "rows", "turns", "pieces"), (lambda value: isinstance(value, list), "a list")),
+}
+_ENTRY_RULES: _Rules = {
+    "name": _LAYER_RULES["name"],
+    "walkable": (lambda value: isinstance(value, bool), "true or false"),
+    "model": (lambda value: isinstance(value, str), "a path"),
+    "models": (lambda value: isinstance(value, list) and list(map(type, value)) == [str] * 6, "six paths"),
+    "fields": (lambda value: isinstance(value, dict), "a map of keys and values"),
+}
+
+
+class Fault(NamedTuple):
+    cause: str
+    keys: tuple[str | int, ...]
+    """The way from the layer to the value at fault, by which a reader finds its line."""
+
+
+def find_fault(layer: Values) -> Fault | None:
+    """Return the first fault. A key that is absent or null is none: each has a default."""
+    for key, (fits, wanted) in _LAYER_RULES.items():
+        if layer.get(key) is not None and not fits(layer[key]):
+            return Fault(f'"{key}" is {spell(layer[key])}, which is not {wanted}', (key,))
+    count = len(layer.get("palette") or ())
+    return (
+        _palette_fault(layer.get("palette") or [])
+        or _grid_fault(layer, "rows", count, f"0 or the number of one of the palette's {count} entries")
+        or _grid_fault(layer, "turns", 3, "a number of quarter turns from 0 to 3")
+        or _grid_fault(layer, "pieces", 5, "a piece from 0 to 5")
+        or _extent_fault(layer)
+    )
+
+
+def size_problem(i: int, j: int, width: int, depth: int) -> str | None:
+    """Say why a layer can't cover the rectangle that starts at a cell, or return None if it can."""
+    if width * depth > MAX_LAYER_CELLS:
+        return f"{width} by {depth} cells are more than the {MAX_LAYER_CELLS:,} that a layer can span. Use more layers"
+    if max(map(abs, (i, j, i + width, j + depth))) > MAX_GRID_CELLS:
+        return f"it reaches more than {MAX_GRID_CELLS:,} cells from the level's origin"
+    return None
+
+
+def _palette_fault(palette: list[Value]) -> Fault | None:
+    for index, entry in enumerate(palette):
+        subject = f"palette entry {index + 1}"
+        if not isinstance(entry, dict) or entry.get("name") is None:
+            return Fault(f'{subject} is {spell(entry)}, which is not a map with a "name"', ("palette", index))
+        for key, (fits, wanted) in _ENTRY_RULES.items():
+            if entry.get(key) is not None and not fits(entry[key]):
+                cause = f'{subject}: "{key}" is {spell(entry[key])}, which is not {wanted}'
+                return Fault(cause, ("palette", index, key))
+    return None
+
+
+def _grid_fault(layer: Values, key: str, highest: int, wanted: str) -> Fault | None:
+    grid, rows = layer.get(key), layer.get("rows") or []
+    if not grid:
+        return None
+    if len(grid) != len(rows):
+        return Fault(f'"{key}" has {len(grid)} rows, but "rows" has {len(rows)}', (key,))
+    for index, row in enumerate(grid):
+        if not isinstance(row, list):
+            return Fault(f'row {index + 1} of "{key}" is {spell(row)}, which is not a list', (key, index))
+        if len(row) != len(rows[index]):
+            cause = f'row {index + 1} of "{key}" has {len(row)} cells, but that of "rows" has {len(rows[index])}'
+            return Fault(cause, (key, index))
+    if set(map(type, chain(*grid))) <= {int} and all(0 <= value <= highest for value in set(chain(*grid))):
+        return None
+    for index, row in enumerate(grid):
+        for column, value in enumerate(row):
+            if not (is_integer(value) and 0 <= value <= highest):
+                place = f'row {index + 1}, column {column + 1} of "{key}"'
+                return Fault(f"{place} is {spell(value)}, which is not {wanted}", (key, index, column))
+    return None
+
+
+def _extent_fault(layer: Values) -> Fault | None:
+    rows = layer.get("rows") or []
+    i, j = map(int, layer.get("origin") or (0, 0))
+    if problem := size_problem(0, 0, max(map(len, rows), default=0), len(rows)):
+        return Fault(problem, ("rows",))
+    problem = size_problem(i, j, max(map(len, rows), default=0), len(rows))
+    return Fault(problem, ("origin",)) if problem else None
