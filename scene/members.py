@@ -6,6 +6,7 @@ from typing import NamedTuple
 import bpy
 
 from . import identity
+from .models.marks import is_model
 
 GEOMETRY_TYPES = frozenset(("MESH", "CURVE", "SURFACE", "FONT"))
 
@@ -33,10 +34,16 @@ def exported_members(scene: bpy.types.Scene) -> list[Member]:
 def expand(objects: Iterable[bpy.types.Object], instancers: tuple[bpy.types.Object, ...] = ()) -> Iterator[Member]:
     for obj in objects:
         yield Member(obj, instancers)
-        prefab = obj.instance_collection
+        prefab = prefab_of(obj)
         # The mark on the prefab itself is ignored: it is how its original is kept out of the level.
-        if prefab and obj.instance_type == "COLLECTION" and obj not in instancers:
+        if prefab and obj not in instancers:
             yield from expand(_for_export(prefab.all_objects, prefab), (*instancers, obj))
+
+
+def prefab_of(obj: bpy.types.Object) -> bpy.types.Collection | None:
+    """Return the collection that an object instances, unless that only shows a model file."""
+    shown = obj.instance_collection
+    return shown if shown and obj.instance_type == "COLLECTION" and not is_model(shown) else None
 
 
 def _for_export(objects: Iterable[bpy.types.Object], root: bpy.types.Collection) -> list[bpy.types.Object]:

@@ -1,0 +1,66 @@
+"""What a model file needs besides itself, so that a change to any of it is noticed."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote
+
+from .errors import ReadError
+from .files import read_bytes
+
+MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply")
+
+Stamp = tuple[int, int] | None
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Return what changes when a file is written, or None if there is none."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def files_of(model: Path) -> list[Path]:
+    """Return a model's file, then the buffers, materials and textures that it names."""
+    try:
+        return [model, *(model.parent / name for name in _named_files(model))]
+    except (ReadError, ValueError, TypeError, AttributeError, RecursionError):  # Importing it will say what is wrong.
+        return [model]
+
+
+def digest_of(files: Iterable[Path]) -> str:
+    """Hash the files' content, which a fresh clone doesn't change as it does their dates."""
+    digest = hashlib.sha256()
+    for path in files:
+        try:
+            digest.update(read_bytes(path) if path.is_file() else b"missing")
+        except ReadError as error:
+            digest.update(error.cause.encode())
+    return digest.hexdigest()
+
+
+def _named_files(model: Path) -> list[str]:
+    suffix = model.suffix.lower()
+    if suffix not in (".glb", ".gltf", ".obj", ".mtl") or not model.is_file():
+        return []
+    content = read_bytes(model)
+    if suffix == ".mtl":
+        return _after(rb"map_\w+", content)
+    if suffix == ".obj":
+        libraries = [name for name in _after(rb"mtllib", content) if name.lower().endswith(".mtl")]
+        return libraries + [
+            str(Path(name).parent / texture) for name in libraries for texture in _named_files(model.parent / name)
+        ]
+    if suffix == ".glb":
+        content = content[20 : 20 + int.from_bytes(content[12:16], "little")]
+    document = json.loads(content)
+    uris = [item.get("uri", "data:") for group in ("buffers", "images") for item in document.get(group, ())]
+    return [unquote(uri) for uri in uris if not uri.startswith("data:")]
+
+
+def _after(keyword: bytes, content: bytes) -> list[str]:
+    return [name.decode().strip() for name in re.findall(rb"(?m)^[ \t]*" + keyword + rb"[ \t]+(.+)$", content)]

@@ -1,0 +1,155 @@
+"""One collection for each model file. It is in no scene, is saved with the .blend, and follows its file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...core.errors import ReadError
+from ...core.model_files import Stamp, digest_of, files_of, stamp_of
+from ...core.project_file import find_project_file
+from .. import projects, storage
+from . import marks
+from .loading import discard, load_parts, points_of
+
+_stamps: dict[str, dict[Path, Stamp]] = {}
+"""For each model, its files as they were when it was last compared with them."""
+_outside_undo: set[int] = set()
+"""The `session_uid` of each collection and part that was made between undo steps."""
+
+
+def file_for(text: str, scene: bpy.types.Scene) -> Path:
+    """Find the file that a field names: from the project's root, else beside the level's file or the .blend."""
+    text = text.replace("\\", "/")
+    root = projects.cached(scene).project.root
+    if root is None and scene.levelsmith.file:
+        above = Path(scene.levelsmith.file).parents[:2]
+        root = next((folder for folder in above if stamp_of(folder / text)), None)
+    return Path(os.path.normpath((root or _home()) / text))
+
+
+def model_for(file: Path) -> bpy.types.Collection:
+    """Return the collection that shows a file, importing it if need be. It is the same one after a change.
+
+    A missing or broken file gives a collection too: see `marks.problem_of`.
+    """
+    key = _key_of(file)
+    model, *twins = [model for model in all_models() if model[marks.FILE] == key] or [_new_model(key)]
+    for twin in twins:  # Appending an entity brings its model along.
+        twin.user_remap(model)
+        _remove(twin)
+    refresh(model)
+    return model
+
+
+def all_models() -> list[bpy.types.Collection]:
+    return [model for model in bpy.data.collections if marks.is_model(model) and model.library is None]
+
+
+def file_of(model: bpy.types.Collection) -> Path:
+    return _home() / str(model[marks.FILE])
+
+
+def has_stale_models() -> bool:
+    return any(map(_is_stale, _stamps))
+
+
+def refresh(model: bpy.types.Collection) -> None:
+    """Import a model again if its files have changed."""
+    key = model[marks.FILE]
+    is_whole = model.objects or marks.problem_of(model)
+    if is_whole and not _is_stale(key):
+        return
+    files = files_of(file_of(model))
+    _stamps[key] = {path: stamp_of(path) for path in files}
+    digest = digest_of(path for path, stamp in _stamps[key].items() if stamp)
+    if not is_whole or model.get(marks.DIGEST) != digest:
+        model[marks.DIGEST] = digest
+        _fill(model, files[0])
+
+
+def refresh_all() -> None:
+    models = all_models()
+    for key in _stamps.keys() - {model[marks.FILE] for model in models}:
+        del _stamps[key]
+    for model in models:
+        refresh(model)
+
+
+def remove_unused() -> None:
+    for model in all_models():
+        if not model.users:
+            _remove(model)
+
+
+@contextmanager
+def between_undo_steps() -> Iterator[None]:
+    """For loading from a timer or a handler. See `before_undo`."""
+    known = {data.session_uid for model in all_models() for data in (model, *model.objects)}
+    yield
+    _outside_undo.update({data.session_uid for model in all_models() for data in (model, *model.objects)} - known)
+
+
+def before_undo() -> None:
+    """Remove what no undo step may know of. Undo would free it, yet keep unchanged data that points at it."""
+    for model in all_models() if _outside_undo else ():
+        if model.session_uid in _outside_undo:
+            _remove(model)
+        else:
+            discard([part for part in model.objects if part.session_uid in _outside_undo])
+    forget()
+
+
+def forget() -> None:
+    _stamps.clear()
+    _outside_undo.clear()
+    _home_of.cache_clear()
+
+
+def _new_model(key: str) -> bpy.types.Collection:
+    model = bpy.data.collections.new(f".{Path(key).name}")
+    model[marks.FILE] = key
+    return model
+
+
+def _fill(model: bpy.types.Collection, file: Path) -> None:
+    try:
+        parts = load_parts(file)
+    except ReadError as error:
+        storage.put(model, marks.PROBLEM, error.cause)
+        return
+    discard(model.objects)
+    for part in parts:
+        part[marks.FILE] = model[marks.FILE]
+        model.objects.link(part)
+    points = np.concatenate([points_of(part.data) for part in parts])
+    low, high = points.min(axis=0), points.max(axis=0)
+    model[marks.BOUNDS] = [*((low + high) / 2).tolist(), *(high - low).tolist()]
+    model.pop(marks.PROBLEM, None)
+
+
+def _remove(model: bpy.types.Collection) -> None:
+    discard(model.objects)
+    bpy.data.collections.remove(model)
+
+
+def _is_stale(key: str) -> bool:
+    return key not in _stamps or any(stamp_of(path) != stamp for path, stamp in _stamps[key].items())
+
+
+def _key_of(file: Path) -> str:
+    is_at_home = projects.blend_path() and file.is_relative_to(_home())
+    return (file.relative_to(_home()) if is_at_home else file).as_posix()
+
+
+def _home() -> Path:
+    return _home_of(projects.blend_path())
+
+
+@lru_cache(maxsize=1)
+def _home_of(blend: Path | None) -> Path:
+    return (find_project_file(blend) or blend).parent if blend else Path.cwd()

@@ -1,0 +1,123 @@
+"""Reads a model file with Blender's own importers, and keeps only plain meshes and their materials."""
+
+import contextlib
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...core.errors import ReadError
+from ...core.model_files import MODEL_SUFFIXES
+from ..staging import Stage, stage
+
+_IMPORTERS = {
+    ".glb": ("import_scene", "gltf", "io_scene_gltf2"),
+    ".gltf": ("import_scene", "gltf", "io_scene_gltf2"),
+    ".fbx": ("import_scene", "fbx", "io_scene_fbx"),
+    ".obj": ("wm", "obj_import", None),
+    ".stl": ("wm", "stl_import", None),
+    ".ply": ("wm", "ply_import", None),
+}
+_IMPORTED_TYPES = (
+    *("objects", "collections", "scenes", "meshes", "curves", "armatures", "actions", "cameras", "lights"),
+    *("materials", "images"),
+)
+
+
+def load_parts(path: Path) -> list[bpy.types.Object]:
+    """Return a file's meshes as new objects that are in no collection, with their transforms applied."""
+    if path.suffix.lower() not in _IMPORTERS:
+        raise ReadError(f"this type of model can't be shown. Use one of {', '.join(MODEL_SUFFIXES)}", file=path)
+    if not path.is_file():
+        raise ReadError("there is no such file", file=path)
+    before = _all_data()
+    parts: list[bpy.types.Object] = []
+    try:
+        with stage(bpy.context.scene) as scratch:
+            _import(path, scratch.scene)
+            meshes = list(_baked_meshes(scratch))
+        # Blender's lists leave out names that start with a dot, and no entity will want one.
+        parts = [bpy.data.objects.new(f".{path.name}", mesh) for mesh in meshes]
+    finally:
+        added, kept = _all_data() - before, data_of(parts)
+        bpy.data.batch_remove(added - kept)
+    if not parts:
+        raise ReadError("it holds no mesh", file=path)
+    for data in added & kept - set(parts):
+        data.name = f".{path.stem} {data.name}"
+    return parts
+
+
+def data_of(parts: Iterable[bpy.types.Object]) -> set[bpy.types.ID]:
+    """Return objects with their meshes, materials and images."""
+    objects = set(parts)
+    meshes = {obj.data for obj in objects}
+    materials = {material for mesh in meshes for material in mesh.materials if material}
+    nodes = [node for material in materials if material.node_tree for node in material.node_tree.nodes]
+    return objects | meshes | materials | {node.image for node in nodes if getattr(node, "image", None)}
+
+
+def discard(parts: Iterable[bpy.types.Object]) -> None:
+    """Remove parts, and of their data what nothing else has come to use."""
+    data = data_of(parts)
+    layers = [
+        [item for item in data if isinstance(item, type)]
+        for type in (bpy.types.Object, bpy.types.Mesh, bpy.types.Material, bpy.types.Image)
+    ]
+    bpy.data.batch_remove(layers[0])
+    for layer in layers[1:]:
+        bpy.data.batch_remove([item for item in layer if not item.users])
+
+
+def points_of(mesh: bpy.types.Mesh) -> np.ndarray:
+    points = np.empty(len(mesh.vertices) * 3, dtype=np.float32)
+    mesh.vertices.foreach_get("co", points)
+    return np.nan_to_num(points.reshape(-1, 3), posinf=0, neginf=0)
+
+
+def _all_data() -> set[bpy.types.ID]:
+    return {data for name in _IMPORTED_TYPES for data in getattr(bpy.data, name)}
+
+
+def _import(path: Path, scene: bpy.types.Scene) -> None:
+    """Import into a scene of its own, so that the level's selection and mode stay as they are."""
+    import addon_utils  # Late, because it is bpy that puts it on the path.
+
+    group, name, add_on = _IMPORTERS[path.suffix.lower()]
+    if add_on and not addon_utils.check(add_on)[1]:
+        addon_utils.enable(add_on)
+    window = bpy.context.window or bpy.context.window_manager.windows[0]
+    shown = window.scene, window.view_layer
+    try:
+        # Importers ask the window for its scene as well as the context.
+        window.scene = scene
+        with (
+            bpy.context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]),
+            contextlib.redirect_stdout(io.StringIO()),
+            contextlib.redirect_stderr(io.StringIO()),
+        ):
+            getattr(getattr(bpy.ops, group), name)(filepath=str(path))
+    except RuntimeError as error:
+        lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+        raise ReadError(f"it can't be read as a model: {lines[-1].removeprefix('Error: ')}", file=path) from None
+    finally:
+        window.scene, window.view_layer = shown
+
+
+def _baked_meshes(scratch: Stage) -> Iterator[bpy.types.Mesh]:
+    depsgraph = scratch.evaluate()
+    placed = [
+        (instance.object.original, instance.matrix_world.copy())
+        for instance in depsgraph.object_instances
+        if instance.object.type == "MESH" and instance.object.data.polygons
+    ]
+    for obj, matrix in placed:
+        mesh = bpy.data.meshes.new_from_object(
+            obj.evaluated_get(depsgraph), preserve_all_data_layers=True, depsgraph=depsgraph
+        )
+        mesh.transform(matrix)
+        if matrix.is_negative:
+            mesh.flip_normals()
+        yield mesh

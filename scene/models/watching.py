@@ -1,0 +1,152 @@
+"""Decides when models are brought up to date. Importing waits for a timer wherever Blender is in mid-update."""
+
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...core.project import Project
+from .. import entities, events, feedback, index, levels, projects
+from . import display, library, marks
+
+_SECONDS = 1.0
+
+
+@dataclass
+class _Pending:
+    everything: bool = False
+    objects: set[bpy.types.Object] = field(default_factory=set)
+    project: Project | None = None
+    """The project whose kinds were last shown."""
+
+
+_pending = _Pending()
+
+
+def follow(obj: bpy.types.Object) -> None:
+    """Show an entity's model after an edit: at once in a script, and at the next quiet moment in a window."""
+    if bpy.app.background:
+        display.show([obj], levels.scene_of(obj))
+    else:
+        _pending.objects.add(obj)
+        _soon()
+
+
+def catch_up() -> None:
+    """Take in edits, changed model files and changed kinds."""
+    scene = bpy.context.scene
+    if scene is None or not levels.is_level(scene) or is_busy():
+        return
+    project = projects.cached(scene).project
+    everything = _pending.everything or project is not _pending.project or library.has_stale_models()
+    if not (everything or _pending.objects):
+        return
+    edited = [obj for obj in _pending.objects if _exists(obj)]
+    _pending.everything, _pending.objects, _pending.project = False, set(), project
+    with library.between_undo_steps():
+        display.show(edited, scene)
+        if everything:
+            display.show_all()
+            index.forget()
+    feedback.redraw_viewports()
+
+
+def is_busy() -> bool:
+    """Importing switches the window's scene for a moment, which a drag or another mode would not survive."""
+    windows = bpy.context.window_manager.windows
+    is_dragging = any(op.bl_idname.startswith("TRANSFORM_OT") for w in windows for op in w.modal_operators if op)
+    return bool(feedback.gesture.is_under_way or is_dragging or bpy.context.mode != "OBJECT")
+
+
+def _exists(obj: bpy.types.Object) -> bool:
+    try:
+        return bool(obj.users)
+    except ReferenceError:
+        return False
+
+
+def _soon() -> None:
+    if not bpy.app.timers.is_registered(catch_up):
+        bpy.app.timers.register(catch_up)
+
+
+def _tick() -> float:
+    _soon()
+    return _SECONDS
+
+
+@persistent
+def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if not levels.is_level(scene) or feedback.gesture.is_under_way:
+        return
+    for update in depsgraph.updates:
+        obj = update.id.original
+        if isinstance(obj, bpy.types.Object) and (entities.is_entity(obj) or marks.is_model(obj.instance_collection)):
+            _pending.objects.add(obj)
+    if _pending.objects:
+        _soon()
+
+
+@persistent
+def _before_undo(*_: object) -> None:
+    _pending.objects.clear()
+    library.before_undo()
+
+
+@persistent
+def _after_undo(*_: object) -> None:
+    _pending.objects.clear()
+    _pending.everything = True
+    catch_up()
+
+
+@persistent
+def _after_load(*_: object) -> None:
+    _pending.objects.clear()
+    library.forget()
+    _pending.everything = True
+    # A window draws what was saved first. A script has no later moment.
+    catch_up() if bpy.app.background else _soon()
+
+
+@persistent
+def _before_save(*_: object) -> None:
+    library.remove_unused()
+
+
+def _on_placed(event: SimpleNamespace) -> None:
+    display.show([event.object], levels.scene_of(event.object))
+
+
+def _on_imported(event: SimpleNamespace) -> None:
+    display.show(event.scene.objects, event.scene)
+
+
+_HANDLERS = (
+    (bpy.app.handlers.depsgraph_update_post, _after_update),
+    (bpy.app.handlers.undo_pre, _before_undo),
+    (bpy.app.handlers.redo_pre, _before_undo),
+    (bpy.app.handlers.undo_post, _after_undo),
+    (bpy.app.handlers.redo_post, _after_undo),
+    (bpy.app.handlers.load_post, _after_load),
+    (bpy.app.handlers.save_pre, _before_save),
+)
+
+
+def register() -> None:
+    for handlers, handler in _HANDLERS:
+        handlers.append(handler)
+    events.subscribe("entity_placed", _on_placed)
+    events.subscribe("after_import", _on_imported)
+    bpy.app.timers.register(_tick, persistent=True)
+
+
+def unregister() -> None:
+    for timer in (_tick, catch_up):
+        if bpy.app.timers.is_registered(timer):
+            bpy.app.timers.unregister(timer)
+    for handlers, handler in _HANDLERS:
+        handlers.remove(handler)
+    _pending.objects.clear()
+    library.forget()
