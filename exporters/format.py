@@ -55,6 +55,19 @@ class Written:
     content: str
     losses: tuple[str, ...] = ()
     """A sentence for each thing that the format can't express."""
+    companions: dict[Path, bytes] = field(default_factory=dict)
+    """Other files that the engine needs, such as its list of assets."""
+    ids: dict[str, str] | None = None
+    """From a format that can't store Levelsmith's ids: the id by which each written entity is read again."""
+
+
+@dataclass(frozen=True)
+class Package:
+    """A level's models in the form and the place that an engine wants, and the level that names them."""
+
+    level: Level
+    files: dict[Path, bytes]
+    losses: tuple[str, ...] = ()
 
 
 class Format(ABC):
@@ -65,6 +78,10 @@ class Format(ABC):
     """The first is given to new files."""
     space: Space | None = None
     """The space that the engine fixes; None if the file states its own."""
+    links_by_name = False
+    """Whether a link names its target, for want of ids."""
+    needs_png = False
+    """Whether the engine reads no other kind of texture."""
 
     @abstractmethod
     def recognises(self, source: Source) -> bool: ...
@@ -79,3 +96,19 @@ class Format(ABC):
 
     def file_name(self, level_name: str) -> str:
         return level_name + self.suffixes[0]
+
+    def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
+        """Adapt the level's standard .glb files, which are meant to lie beside `path`, to the engine."""
+        return Package(level, models)
+
+    def is_placeholder(self, source: Source) -> bool:
+        """Tell whether a file only keeps a place, so that any level may replace it."""
+        return False
+
+    def levels_of(self, path: Path) -> list[Path] | None:
+        """If `path` is the engine's own project file, return its level files."""
+        return None
+
+    def start_project(self, project: Project) -> dict[Path, bytes]:
+        """Return the files that the engine needs in a new project, and that are not there yet."""
+        return {}

@@ -1,22 +1,31 @@
 """Reading a level from a file and turning one into a file's text: the one path that every caller takes."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from ..core.conversion import convert_level
 from ..core.errors import ReadError
 from ..core.files import Text, read_text
-from ..core.level import Level
+from ..core.level import Level, Values
 from ..core.project import Project
 from ..core.project_file import project_for
-from .format import Format, LevelFile, Source
-from .formats import recognise
+from ..core.relabelling import with_refs
+from .format import Format, LevelFile, Package, Source
+from .formats import FORMATS, recognise
+
+NamesIn = Callable[[str], Mapping[str, str]]
+"""Gives the names of another level's entities, by id."""
 
 
 @dataclass(frozen=True)
 class Output:
     text: Text
     losses: tuple[str, ...]
+    companions: dict[Path, bytes]
+    ids: dict[str, str] | None
+    """See `Written`."""
 
 
 def read_level_file(path: Path, project: Project | None = None) -> LevelFile:
@@ -32,11 +41,41 @@ def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
         raise error.in_file(source.path) from None
 
 
-def render_level(level: Level, format: Format, base: LevelFile | None, path: Path, project: Project) -> Output:
-    """Return a level's text. A base in the same format lends its text and its encoding."""
+def level_files_of(path: Path) -> list[Path]:
+    """Return the levels of an engine's own project file, such as a .hveproject. Any other path stands for itself."""
+    found = (format.levels_of(path) for format in FORMATS.values())
+    return next((paths for paths in found if paths is not None), [path])
+
+
+def render_level(
+    level: Level,
+    format: Format,
+    base: LevelFile | None,
+    path: Path,
+    project: Project,
+    *,
+    models: dict[Path, bytes] | None = None,
+    names_in: NamesIn | None = None,
+) -> Output:
+    """Return a level's text and the files that go with it. A base in the same format lends its text and encoding.
+
+    `models` are the level's standard .glb files. `names_in` serves formats whose links name their targets.
+    """
     if base and base.format.name != format.name:
         base = None
     level = convert_level(level, format.space or level.space, project)
-    written = format.write(level, base, path, project)
+    if format.links_by_name and names_in:
+        level = _with_named_links(level, cache(names_in))
+    package = format.package(level, models, path, project) if models else Package(level, {})
+    written = format.write(package.level, base, path, project)
     text = replace(base.source.text, content=written.content) if base else Text(written.content)
-    return Output(text, written.losses)
+    return Output(text, package.losses + written.losses, package.files | written.companions, written.ids)
+
+
+def _with_named_links(level: Level, names_in: NamesIn) -> Level:
+    def named(ref: Values) -> Values:
+        if ref["level"] == level.name:
+            return ref
+        return ref | {"entity": names_in(ref["level"]).get(ref["entity"], ref["entity"])}
+
+    return replace(level, entities=[with_refs(entity, named) for entity in level.entities])

@@ -39,7 +39,7 @@ class NativeFormat(Format):
             for entity in level.entities
         ]
         data = _updated(document.data, _level_data(base.level, stored), _level_data(level, entities))
-        return Written(document.patched(data))
+        return Written(*document.patched_with_notes(data))
 
 
 def _updated_entity(entity: Entity, old: Entity, stored: Values) -> Values:

@@ -24,6 +24,10 @@ class Document(ABC):
     def patched(self, data: Any) -> str:
         """Return the text, changed as little as possible so that it parses to `data`."""
 
+    def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
+        """As `patched`, with a sentence for the user if the text's comments and layout could not be kept."""
+        return self.patched(data), ()
+
     def line_of(self, path: Sequence[str | int]) -> int:
         """Return the line of the deepest part of the path that exists."""
         entry, _ = self._descend(path)

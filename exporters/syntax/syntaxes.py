@@ -22,6 +22,11 @@ from .yaml_patcher import YamlPatcher
 from .yaml_reader import MERGE
 from .yaml_spans import YamlEntry, YamlSpans
 
+_WRITTEN_AFRESH = (
+    "The file's YAML could not be changed in place, so it was written afresh: its values are all there, but its "
+    "comments, anchors and layout are not. Look at the difference before you commit it"
+)
+
 
 @contextmanager
 def _without_garbage_collection() -> Iterator[None]:
@@ -71,18 +76,21 @@ class _YamlDocument(Document):
         self._spans = YamlSpans(text, self._nodes)
         super().__init__(text, self._spans.root(data), YAML_SPELLING)
 
-    @_without_garbage_collection()
     def patched(self, data: Any) -> str:
+        return self.patched_with_notes(data)[0]
+
+    @_without_garbage_collection()
+    def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
         if self._nodes.regular:
-            return YamlPatcher(self, self._nodes).patched(data)
+            return YamlPatcher(self, self._nodes).patched(data), ()
         if same(self.data, data):
-            return self.text
+            return self.text, ()
         # A block scalar, for one, can swallow the lines that come to follow it. So read the result before trusting it.
         for text in self._attempts(data):
             with suppress(ReadError):
                 if same(yaml_reader.read(text)[0], data):
-                    return text
-        return YAML.dump(data).replace("\n", self.newline)
+                    return text, ()
+        return YAML.dump(data).replace("\n", self.newline), (_WRITTEN_AFRESH,)
 
     def _attempts(self, data: Any) -> Iterator[str]:
         """Yield patched texts, each of which keeps less of the old one."""

@@ -1,0 +1,51 @@
+"""Gives entities other ids without breaking the links to them, for formats that can't store Levelsmith's."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from .level import Entity, Level, Value, Values, map_refs
+
+
+def with_refs(entity: Entity, change: Callable[[Values], Value]) -> Entity:
+    """Return the entity with `change` applied to each link. One without links is returned itself."""
+    if not any(entity.refs()):
+        return entity
+    return replace(entity, fields=map_refs(entity.fields, change), components=map_refs(entity.components, change))
+
+
+def redirect(level_name: str, ids: Mapping[str, str]) -> Callable[[Values], Values]:
+    """Return a change that makes links into a level follow its entities to their new ids."""
+    return lambda ref: (
+        ref | {"entity": ids[ref["entity"]]} if ref["level"] == level_name and ref["entity"] in ids else ref
+    )
+
+
+def relabelled(level: Level, ids: Mapping[str, str]) -> Level:
+    """Return the level with each id in `ids` replaced, in entities, parents and links."""
+    if not ids:
+        return level
+    change = redirect(level.name, ids)
+
+    def relabel(entity: Entity) -> Entity:
+        if entity.id in ids or entity.parent in ids:
+            parent = entity.parent and ids.get(entity.parent, entity.parent)
+            entity = replace(entity, id=ids.get(entity.id, entity.id), parent=parent)
+        return with_refs(entity, change)
+
+    return replace(level, entities=[relabel(entity) for entity in level.entities])
+
+
+class UniqueNames:
+    """Hands out each name once, and `Name#2`, `Name#3` and so on after that."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self._last: dict[str, int] = {}
+
+    def claim(self, name: str) -> str:
+        unique = name
+        while unique in self.taken:
+            self._last[name] = self._last.get(name, 1) + 1
+            unique = f"{name}#{self._last[name]}"
+        self.taken.add(unique)
+        return unique
