@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass, replace
 from itertools import count
 
 from .fields import Field
-from .level import Entity, Value, Values, same_value
+from .level import Entity, Level, Value, Values, same_value
 from .tables import Table
 
 SEEN_RENAMES = "ls_renames"
@@ -47,6 +47,11 @@ class Rename:
         owner = {"level": True} if self.owner == LEVEL else {self.owner.group.removesuffix("s"): self.owner.name}
         parts = {"field": self.field, "value": self.value, "to": self.to}
         return owner | {key: name for key, name in parts.items() if name is not None}
+
+    def in_level(self, level: Level, fields: Mapping[str, Field]) -> Level:
+        if self.owner == LEVEL:
+            return replace(level, settings=self.in_values(level.settings, fields))
+        return replace(level, entities=[self.in_entity(entity, fields) for entity in level.entities])
 
     def in_entity(self, entity: Entity, fields: Mapping[str, Field]) -> Entity:
         """`fields` are the owner's. An entity that isn't affected is returned itself."""

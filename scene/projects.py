@@ -99,7 +99,7 @@ def _load(file: Path, last: Loaded | None) -> Loaded:
         if last and last.content == content and last.data_files and not last.data_files.have_changed():
             return last
         project = load_project(file, files)
-        format_named(project.format)
+        format_named(project.format, project)
     except LevelError as error:
         named = error if isinstance(error, ReadError) else ReadError(f"format: {error}", file=file)
         kept = last or Loaded(default_project(), has_been_read=False)

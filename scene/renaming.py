@@ -1,18 +1,40 @@
-"""Brings this .blend up to date with the project's renames, whenever those were made."""
+"""Renames kinds, components, fields and enum values across the project.
+
+The project file records each rename, and each level records those that it has seen. So the open .blend and one
+that was closed at the time are migrated in the same way, unexported work included.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import bpy
 
+from ..core import project_editing
 from ..core.errors import LevelError
-from ..core.level import Entity, Values
+from ..core.level import Entity, Level, Values
 from ..core.project import Project
 from ..core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of
-from ..exporters.level_renaming import renamed_text
-from . import defaults, entities, level_link, levels, storage
+from ..exporters.project_levels import Rewrite, plan_rewrites, rewritten, write_rewrites
+from . import defaults, entities, level_link, levels, projects, storage
 
 Renames = Sequence[Rename]
+
+
+def rename_everywhere(scene: bpy.types.Scene, rename: Rename) -> int:
+    """Change the project file, the level files and the open levels, or none. Return how many level files changed."""
+    project = projects.require(scene)
+    edit = project_editing.rename(project, rename)
+    own_files = filter(None, (level_link.linked_file(level, project) for level in levels.all_levels()))
+    change = partial(rename.in_level, fields=edit.project.fields_of(rename.owner))
+    rewrites = plan_rewrites(edit.project, change, own_files)
+    for rewrite in rewrites:
+        _refuse_loss(rewrite, change(rewrite.old.level))
+    write_rewrites(rewrites, {edit.file: edit.content})
+    for level in levels.all_levels():
+        projects.refresh(level)
+    catch_up_all(projects.require(scene))
+    return len(rewrites)
 
 
 def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
@@ -37,13 +59,24 @@ def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
 
 def catch_up_all(project: Project) -> bool:
     """Do so for every level, and for the entities that are linked from a library that hasn't caught up."""
-    changed = [catch_up(scene, project) for scene in levels.all_levels()]
+    changed = [catch_up(scene, projects.cached(scene).project) for scene in levels.all_levels()]
     # A library keeps no record here, so only names that have gone out of use are changed, and only in memory.
     if bpy.data.libraries and (retired := [rename for rename in project.renames if not _is_in_use(rename, project)]):
         for obj in bpy.data.objects:
             if (obj.library or obj.override_library) and entities.is_entity(obj):
                 _migrate_entity(obj, retired, project)
     return any(changed)
+
+
+def _refuse_loss(rewrite: Rewrite, wanted: Level) -> None:
+    """An engine's format may have a place for the old name only."""
+
+    def size(level: Level) -> int:
+        entries = (1 + len(e.fields) + sum(map(len, e.components.values())) for e in level.entities)
+        return len(level.settings) + sum(entries)
+
+    if size(rewrite.new.level) < size(wanted):
+        raise LevelError(f"Nothing was changed, because {rewrite.old.source.path} has no place for the new name")
 
 
 def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
@@ -102,8 +135,7 @@ def _migrate_base(scene: bpy.types.Scene, renames: Renames, project: Project) ->
         if base is None:
             return
         for rename in renames:
-            text = renamed_text(base, rename, project)
-            level_link.set_base(scene, text, base.format, base.source.path)
-            base = level_link.base_of(scene, project) or base
+            base = rewritten(base, partial(rename.in_level, fields=project.fields_of(rename.owner)))
+        level_link.set_parsed_base(scene, base)
     except LevelError:
         return  # The old base stays. At worst the user is asked before the file is overwritten.

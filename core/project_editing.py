@@ -1,0 +1,146 @@
+"""Edits the project file: kinds, components, fields and their names. Nothing here writes to the disk."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from . import toml_editing as toml
+from .errors import LevelError, ReadError, suggest
+from .files import Text, read_text
+from .kind_tables import builtin_kinds, builtin_level_fields
+from .level import Values
+from .project import Project
+from .project_file import load_project, parse_project
+from .renames import LEVEL, Owner, Rename
+from .space import DEFAULT_SPACE
+from .toml_editing import KeyPath
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A project file's next content, which is known to be valid."""
+
+    file: Path
+    content: bytes
+    project: Project
+
+
+def edited(project: Project, change: Callable[[str], str]) -> Edit:
+    file = _file_of(project)
+    load_project(file)  # A file with a mistake in it is mended first, in a text editor.
+    old = read_text(file)
+    has_crlf = "\r\n" in old.content and old.content.count("\r\n") == old.content.count("\n")
+    text = old.content.replace("\r\n", "\n") if has_crlf else old.content
+    text = change(text if text.endswith("\n") or not text else text + "\n")
+    try:
+        new = parse_project(text, file.parent)
+    except ReadError as error:
+        raise LevelError(f"{file.name} was not changed. {error}") from None
+    return Edit(file, Text(text.replace("\n", "\r\n") if has_crlf else text, old.encoding, old.has_mark).encode(), new)
+
+
+def with_keys(project: Project, path: KeyPath, changes: Values) -> bytes:
+    """Return the file with keys of one table set, or removed by None."""
+    return edited(project, partial(toml.with_keys, path=path, changes=changes)).content
+
+
+def written(project: Project, path: KeyPath) -> Values | None:
+    """Return what the file itself says in a table, without what is built in."""
+    file = _file_of(project)
+    load_project(file)
+    return toml.data_at(read_text(file).content, path)
+
+
+def set_owner(project: Project, owner: Owner, changes: Values) -> Edit:
+    return edited(project, partial(toml.with_keys, path=owner.path, changes=changes))
+
+
+def set_field(project: Project, owner: Owner, name: str, changes: Values) -> Edit:
+    path = (*owner.path, "fields", name)
+    return edited(project, partial(toml.with_keys, path=path, changes=changes, header=len(owner.path)))
+
+
+def remove(project: Project, owner: Owner, field: str | None = None) -> Edit:
+    """Remove a definition; of a built-in one, what the project adds to it. Stored values stay, as orphans."""
+    path = owner.path if field is None else (*owner.path, "fields", field)
+    if written(project, path) is None:
+        raise LevelError(f'The project file doesn\'t define "{path[-1]}"')
+
+    def apply(text: str) -> str:
+        text = toml.with_keys(text, path[:-1], {path[-1]: None})
+        # The owner may have existed only through this field's header.
+        return text if field is None or is_builtin(owner) else toml.with_keys(text, owner.path, {})
+
+    return edited(project, apply)
+
+
+def is_builtin(owner: Owner, field: str | None = None, value: str | None = None) -> bool:
+    kinds = builtin_kinds(DEFAULT_SPACE)
+    if owner != LEVEL and (owner.group != "kinds" or owner.name not in kinds):
+        return False
+    if field is None:
+        return True
+    spec = (builtin_level_fields() if owner == LEVEL else kinds[owner.name].fields).get(field)
+    return spec is not None and (value is None or value in spec.values)
+
+
+def rename(project: Project, change: Rename) -> Edit:
+    """Rename a definition and record that. If only the new name is defined, orphaned values are moved to it."""
+    names = _names_beside(change, project)
+    if not change.to or change.to == change.old:
+        raise LevelError(f'Give "{change.old}" a new name')
+    if is_builtin(change.owner, change.field, change.value):
+        raise LevelError(f'"{change.old}" is built in, and keeps its name. You can change its label')
+    if change.old in names and change.to in names:
+        raise LevelError(f'There already is a "{change.to}". Choose another name')
+    if change.old not in names and change.to not in names:
+        raise LevelError(f'Neither "{change.old}" nor "{change.to}" is defined. {suggest(change.old, names)}')
+
+    def apply(text: str) -> str:
+        if change.old in names:
+            text = _with_definition_renamed(text, change, project)
+        return toml.with_listed_table(text, "renames", change.to_table())
+
+    return edited(project, apply)
+
+
+def _file_of(project: Project) -> Path:
+    if project.file is None:
+        raise LevelError("There is no project file yet. Make one with New Project, on the Level tab")
+    return project.file
+
+
+def _names_beside(change: Rename, project: Project) -> list[str]:
+    if change.field is None:
+        return list(project.kinds if change.owner.group == "kinds" else project.components)
+    fields = project.fields_of(change.owner)
+    if change.value is None:
+        return list(fields)
+    if change.field not in fields or fields[change.field].type != "enum":
+        raise LevelError(f'"{change.field}" is not an enum field of {change.owner.name or "the level"}')
+    return list(fields[change.field].values)
+
+
+def _with_definition_renamed(text: str, change: Rename, project: Project) -> str:
+    owner, old, new = change.owner, change.old, change.to
+    if change.field is None:
+        text = toml.with_key_renamed(text, owner.path, new)
+        return _with_ref_kinds_renamed(text, old, new) if owner.group == "kinds" else text
+    path = (*owner.path, "fields", change.field)
+    if change.value is None:
+        return toml.with_key_renamed(text, path, new)
+    if source := project.fields_of(owner)[change.field].values_file:
+        raise LevelError(f'"{old}" comes from {source}. Rename it there first, and then here to update the levels')
+    return toml.with_item_replaced(
+        toml.with_item_replaced(text, (*path, "values"), old, new), (*path, "default"), old, new
+    )
+
+
+def _with_ref_kinds_renamed(text: str, old: str, new: str) -> str:
+    owners = [Owner(group, name) for group in ("kinds", "components") for name in toml.data_at(text, (group,)) or ()]
+    for owner in (*owners, LEVEL):
+        for name, table in (toml.data_at(text, (*owner.path, "fields")) or {}).items():
+            if old in table.get("kinds", ()):
+                text = toml.with_item_replaced(text, (*owner.path, "fields", name, "kinds"), old, new)
+    return text
