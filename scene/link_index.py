@@ -50,7 +50,9 @@ class _SceneLinks:
     def _node(self, entity_id: str, level_name: str) -> Node:
         obj, prefix = self.members[entity_id].obj, self.members[entity_id].id_prefix
         stored = Entity(entity_id, entities.kind_name(obj), entities.name_of(obj))
-        node = Node.of(replace(stored, fields=storage.fields(obj), components=storage.get(obj, entities.COMPONENTS, {})))
+        node = Node.of(
+            replace(stored, fields=storage.fields(obj), components=storage.get(obj, entities.COMPONENTS, {}))
+        )
         links = []
         for link in node.links:
             if link.level != entities.THIS_LEVEL:

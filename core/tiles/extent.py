@@ -29,6 +29,9 @@ class Extent:
         width, depth = self.size
         return Cell(self.origin.i + width - 1, self.origin.j + depth - 1)
 
+    def covers(self, other: "Extent") -> bool:
+        return not any(other.widths) or (any(self.widths) and self.spanning(other.origin, other.last) is self)
+
     def spanning(self, low: Cell, high: Cell) -> "Extent":
         """Grow to reach a rectangle of cells. Only the sides that have to move do."""
         first = Cell(*(index // BLOCK * BLOCK for index in low))

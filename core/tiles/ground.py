@@ -34,11 +34,14 @@ class Floor:
         self.rows: list[list[int]] = layer.get("rows") or []
         self.palette: list[Values] = layer.get("palette") or []
 
+    def number_at(self, i: int, j: int) -> int:
+        row, column = j - self.extent.origin.j, i - self.extent.origin.i
+        return int(self.rows[row][column]) if 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row]) else 0
+
     def footing_at(self, u: float, v: float) -> Footing | None:
         i, j = math.floor(u / self.tile), math.floor(v / self.tile)
-        row, column = j - self.extent.origin.j, i - self.extent.origin.i
-        if 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row]) and self.rows[row][column]:
-            entry = self.palette[int(self.rows[row][column]) - 1]
+        if number := self.number_at(i, j):
+            entry = self.palette[number - 1]
             return Footing(self.height, is_walkable(entry), entry["name"], self.name, Cell(i, j))
         return None
 
@@ -50,9 +53,11 @@ class Ground:
         self.space: Space = level.space
         self.step = step + _ROUNDING
         floors = [Floor(layer, default_tile_of(level)) for layer in level.layers]
-        filled = [floor for floor in floors if any(map(any, floor.rows))]
-        self.floors = sorted(filled, key=lambda floor: floor.height)[::-1]
-        """The layers that have tiles, in the order in which they decide."""
+        self.lay([floor for floor in floors if any(map(any, floor.rows))])
+
+    def lay(self, floors: list[Floor]) -> None:
+        """Take the layers that have tiles, in the file's order. `floors` has them in the order in which they decide."""
+        self.floors = sorted(floors, key=lambda floor: floor.height)[::-1]
 
     def footing_at(self, point: Vec3) -> Footing | None:
         """Return what someone whose feet are at a point stands on, or None if no tile is within a step."""

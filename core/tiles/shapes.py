@@ -1,0 +1,103 @@
+"""The tiles that need no model. Each is one unit wide around the origin, in Blender's axes, and is walked on at Z 0."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..vectors import Vec3, vec3
+from .pieces import OPEN_SIDES
+
+VARIANTS = {"grass": 6, "water": 6}
+"""Odd variants are a shade darker, which chequers the ground. From 2 on they carry a detail. Other shapes have two."""
+
+_DEPTH = 0.3
+_SOIL: Vec3 = (0.55, 0.4, 0.27)
+_PETAL: Vec3 = (1.0, 0.97, 0.85)
+_WHITE: Vec3 = (1.0, 1.0, 1.0)
+_BLACK: Vec3 = (0.0, 0.0, 0.0)
+
+
+class Face(NamedTuple):
+    points: tuple[Vec3, ...]
+    color: Vec3
+
+
+def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[Face]:
+    top = _mixed(color, _BLACK, (0.02 if shape == "water" else 0.05) * (variant % 2))
+    side = _SOIL if shape in ("grass", "path", "wall") else _mixed(color, _BLACK, 0.15)
+    if shape == "block":
+        return list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 1), top, side))
+    faces = list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 0), _mixed(top, _BLACK, 0.3) if shape == "wall" else top, side))
+    if shape == "grass":
+        faces += _plants(color, variant // 2)
+    elif shape == "water":
+        faces += _ripples(_mixed(color, _WHITE, 0.55), variant // 2)
+    elif shape == "path":
+        faces += _paving(color, OPEN_SIDES[piece])
+    elif shape == "wall":
+        faces += _masonry(color, OPEN_SIDES[piece])
+    return faces
+
+
+def _plants(color: Vec3, detail: int) -> Iterator[Face]:
+    leaf = _mixed(color, (0.1, 0.35, 0.1), 0.4)
+    for x, y, height in ((), ((-0.2, 0.12, 0.2), (-0.11, 0.2, 0.14), (-0.09, 0.07, 0.11)), ((0.2, -0.2, 0.13),))[
+        detail
+    ]:
+        base = ((x - 0.05, y - 0.04, 0), (x + 0.05, y - 0.04, 0), (x, y + 0.05, 0))
+        yield from (Face((base[corner - 1], base[corner], (x, y, height)), leaf) for corner in range(3))
+    if detail == 2:
+        for x, y in ((0.02, -0.2), (0.24, 0.02)):
+            yield _patch((x - 0.035, y - 0.035), (x + 0.035, y + 0.035), 0.03, _PETAL)
+
+
+def _ripples(color: Vec3, detail: int) -> Iterator[Face]:
+    for x, y, length in ((), ((-0.3, 0.1, 0.36), (-0.1, -0.04, 0.28)), ((0.0, -0.25, 0.3),))[detail]:
+        yield _patch((x, y), (x + length, y + 0.045), 0.01, color)
+
+
+def _paving(color: Vec3, open_sides: tuple[int, ...]) -> Iterator[Face]:
+    """A kerb closes each side that leads nowhere."""
+    kerb, stone = _mixed(color, (0.45, 0.4, 0.35), 0.6), _mixed(color, _SOIL, 0.22)
+    for x, y, size in ((-0.27, 0.08, 0.18), (0.08, -0.26, 0.2), (0.12, 0.16, 0.12)):
+        yield _patch((x, y), (x + size, y + size * 0.8), 0.01, stone)
+    for side in set(range(4)).difference(open_sides):
+        end = 0.5 if (side + 1) % 4 in open_sides else 0.4
+        yield from _turned(_box((-0.5, -0.5, 0), (end, -0.4, 0.06), kerb, kerb), side)
+
+
+def _masonry(color: Vec3, open_sides: tuple[int, ...]) -> Iterator[Face]:
+    """A rampart runs to each open side, and a pillar stands wherever it doesn't run straight through."""
+    cap = _mixed(color, _WHITE, 0.25)
+    for side in open_sides:
+        yield from _turned(_box((-0.25, -0.5, 0), (0.25, 0, 0.8), _mixed(color, _BLACK, 0.1), color), side)
+    if open_sides == OPEN_SIDES[2]:
+        for y in (-0.38, 0.12):
+            yield from _box((-0.25, y, 0.8), (0.25, y + 0.26, 0.98), cap, color)
+    else:
+        yield from _box((-0.35, -0.35, 0), (0.35, 0.35, 1.1), color, color)
+        yield from _box((-0.42, -0.42, 1.1), (0.42, 0.42, 1.25), cap, color)
+
+
+def _patch(low: tuple[float, float], high: tuple[float, float], z: float, color: Vec3) -> Face:
+    return Face(((low[0], low[1], z), (high[0], low[1], z), (high[0], high[1], z), (low[0], high[1], z)), color)
+
+
+def _box(low: Vec3, high: Vec3, top: Vec3, side: Vec3) -> Iterator[Face]:
+    """It has no bottom, which nobody sees."""
+    lid = _patch(low[:2], high[:2], high[2], top)
+    yield lid
+    for corner in range(4):
+        left, right = lid.points[corner - 1], lid.points[corner]
+        yield Face(((*left[:2], low[2]), (*right[:2], low[2]), right, left), side)
+
+
+def _turned(faces: Iterator[Face], turns: int) -> Iterator[Face]:
+    for face in faces:
+        points = face.points
+        for _ in range(turns):
+            points = tuple((-y, x, z) for x, y, z in points)
+        yield Face(points, face.color)
+
+
+def _mixed(color: Vec3, other: Vec3, share: float) -> Vec3:
+    return vec3(own + (part - own) * share for own, part in zip(color, other, strict=True))

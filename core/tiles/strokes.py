@@ -1,0 +1,95 @@
+"""The cells that a line, a rectangle or a fill covers."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..errors import LevelError
+from ..grid import Cell, Grid
+
+MAX_STROKE_CELLS = 512 * 512
+FILL_REACH = 32
+"""How many cells from the click a fill of empty ground goes, where the grid has no bounds to stop it."""
+
+STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+
+
+class Flood(NamedTuple):
+    cells: list[Cell]
+    limit: str
+    """Says what stopped it, if anything did but other tiles and the grid's bounds."""
+
+
+def line(start: Cell, end: Cell) -> list[Cell]:
+    """Each cell shares a side with the next, so that a path joins up and no fill leaks through."""
+    across, along = abs(end.i - start.i), abs(end.j - start.j)
+    _refuse_too_many(across + along + 1)
+    step_i, step_j = (1 if end.i > start.i else -1), (1 if end.j > start.j else -1)
+    cells, i, j = [start], 0, 0
+    while (i, j) != (across, along):
+        if (2 * i + 1) * along < (2 * j + 1) * across:
+            i += 1
+        else:
+            j += 1
+        cells.append(Cell(start.i + i * step_i, start.j + j * step_j))
+    return cells
+
+
+def corners(a: Cell, b: Cell) -> tuple[Cell, Cell]:
+    """Return the lowest and the highest cell of the rectangle between two."""
+    return Cell(min(a.i, b.i), min(a.j, b.j)), Cell(max(a.i, b.i), max(a.j, b.j))
+
+
+def rectangle(a: Cell, b: Cell, hollow: bool = False) -> list[Cell]:
+    low, high = corners(a, b)
+    _refuse_too_many((high.i - low.i + 1) * (high.j - low.j + 1))
+    columns = range(low.i, high.i + 1)
+    edges = sorted({low.i, high.i})
+    rows = range(low.j, high.j + 1)
+    return [Cell(i, j) for j in rows for i in (edges if hollow and low.j < j < high.j else columns)]
+
+
+def flood(start: Cell, number_at: Callable[[Cell], int], grid: Grid, most: int = MAX_STROKE_CELLS) -> Flood:
+    """Return the cells that hold what `start` does and are joined to it by their sides, nearest first."""
+    wanted, limit = number_at(start), ""
+    reach = FILL_REACH if grid.size is None and not wanted else math.inf
+    columns, rows = cell_ranges(grid)
+    cells: list[Cell] = []
+    seen, waiting = {start}, deque([start])
+    while waiting:
+        cell = waiting.popleft()
+        if cell.i not in columns or cell.j not in rows or number_at(cell) != wanted:
+            continue
+        if max(abs(cell.i - start.i), abs(cell.j - start.j)) > reach:
+            limit = f"stopped {FILL_REACH} cells from the click, because the grid has no bounds"
+            continue
+        if len(cells) == most:
+            return Flood(cells, f"stopped at {most:,} cells")
+        cells.append(cell)
+        for i, j in STEPS:
+            if (beside := Cell(cell.i + i, cell.j + j)) not in seen:
+                seen.add(beside)
+                waiting.append(beside)
+    return Flood(cells, limit)
+
+
+def cell_ranges(grid: Grid) -> tuple[range, range]:
+    """Return the `i` and the `j` that a grid contains, for testing many cells quickly."""
+    origin, size = (grid.origin, grid.size) if grid.size else ((-(2**62), -(2**62)), (2**63, 2**63))
+    return range(origin[0], origin[0] + size[0]), range(origin[1], origin[1] + size[1])
+
+
+def grid_for_layer(grid: Grid, tile: float) -> Grid:
+    """Return the level's bounds in the cells of a layer with its own tile size: those that lie wholly inside."""
+    if grid.size is None:
+        return Grid(tile)
+    ratio = grid.tile / tile
+    first = [math.ceil(index * ratio - 1e-6) for index in grid.origin]
+    end = [math.floor((index + count) * ratio + 1e-6) for index, count in zip(grid.origin, grid.size, strict=True)]
+    return Grid(tile, Cell(*first), (max(end[0] - first[0], 0), max(end[1] - first[1], 0)))
+
+
+def _refuse_too_many(count: int) -> None:
+    if count > MAX_STROKE_CELLS:
+        raise LevelError(f"{count:,} cells are more than the {MAX_STROKE_CELLS:,} that one stroke can cover")

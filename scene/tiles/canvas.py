@@ -1,0 +1,153 @@
+"""Reads and changes single cells of a layer, touching only their chunks."""
+
+import zlib
+from collections import defaultdict
+from functools import cache, cached_property
+
+import bpy
+import numpy as np
+
+from ...core.errors import LevelError
+from ...core.grid import Cell
+from ...core.level import Level, Values
+from ...core.sections.tiles import Tiles
+from ...core.tiles.editing import Changes, Editor
+from ...core.tiles.ground import Floor, Ground
+from ...core.tiles.layer import Layer, Tile
+from ...core.tiles.looks import look_of
+from ...core.tiles.strokes import grid_for_layer
+from .. import levels, storage
+from . import chunks, layers
+from .chunks import SIDE, Block, Place
+from .prototypes import Prototypes
+
+FOLLOWED = "ls_followed"
+"""On a layer: the project's palette entries as they were when the layer last took them."""
+LOOKS = "ls_looks"
+"""On a layer: a digest of the look that each palette entry was drawn with."""
+
+_tile = cache(Tile)
+
+
+class Canvas:
+    """One layer for the length of one edit or redraw. Without a collection it is the layer that painting will add."""
+
+    def __init__(self, scene: bpy.types.Scene, collection: bpy.types.Collection | None) -> None:
+        self.scene, self.collection = scene, collection
+        project = levels.project_of(scene)
+        self.space, self.tiles = project.space, project.section(Tiles)
+        grid = levels.grid_of(scene)
+        self.layer = layers.read_header(collection) if collection else Layer("ground", 0, grid.tile)
+        self.grid = grid_for_layer(grid, self.layer.tile)
+        self.editor = Editor(self.layer, self.tile_at, self.grid, self.tiles, self.space)
+        self._stored_palette = self.layer.palette
+        self._rows: dict[Place, list[list[list[int]]]] = {}
+
+    @cached_property
+    def chunks(self) -> dict[Place, bpy.types.Object]:
+        return chunks.chunks_of(self.collection) if self.collection else {}
+
+    def block_at(self, place: Place) -> Block:
+        chunk = self.chunks.get(place)
+        return chunks.read_block(chunk, len(self.layer.palette)) if chunk else chunks.empty_block()
+
+    def tile_at(self, cell: Cell) -> Tile:
+        place = (cell[0] // SIDE, cell[1] // SIDE)
+        if place not in self._rows:
+            self._rows[place] = self.block_at(place).tolist()
+        return _tile(*self._rows[place][cell[1] % SIDE][cell[0] % SIDE])
+
+    def entry_named(self, name: str) -> Values | None:
+        """Return the layer's palette entry for a type of tile, else the one that painting would add."""
+        own = next((entry for entry in self.layer.palette if entry["name"] == name), None)
+        return own or (self.tiles.types[name].palette_entry() if name in self.tiles.types else None)
+
+    def ground(self) -> Ground:
+        """Return all of the level's layers, to ask where one can walk."""
+        ground = Ground(Level("", "", self.space), self.tiles.step)
+        ground.lay([_StoredFloor(Canvas(self.scene, layer)) for layer in layers.exported_layers(self.scene)])
+        return ground
+
+    def refusal(self, view_layer: bpy.types.ViewLayer) -> str:
+        """Say why the layer can't be edited, or return "" if it can."""
+        if self.collection is None:
+            return ""
+        if not self.collection.is_editable or self.collection.override_library:
+            return f'Layer "{self.layer.name}" is linked from another file. Edit it there'
+        if self.collection.hide_select:
+            return f'Layer "{self.layer.name}" is locked. Unlock it, or choose another'
+        if not layers.is_shown(self.collection, view_layer):
+            return f'Layer "{self.layer.name}" is hidden. Show it, or choose another'
+        return ""
+
+    def apply(self, changes: Changes, view_layer: bpy.types.ViewLayer) -> None:
+        """Store what `editor` has worked out. Nothing is changed if it raises."""
+        if refusal := self.refusal(view_layer):
+            raise LevelError(refusal)
+        by_place = defaultdict(list)
+        for (i, j), tile in changes.items():
+            by_place[i // SIDE, j // SIDE].append((j % SIDE, i % SIDE, *tile))
+        blocks = {place: self.block_at(place) for place in by_place}
+        for place, edits in by_place.items():
+            table = np.array(edits)
+            blocks[place][table[:, 0], table[:, 1]] = table[:, 2:]
+        if blocks.keys() - self.chunks.keys():
+            self.layer.spanning(*self._reach(blocks))
+        if blocks:
+            self.collection = self.collection or layers.add_layer(self.scene, self.layer)
+            self._store_palette(self.collection)
+            self.write_blocks(blocks)
+
+    def write_blocks(self, blocks: dict[Place, Block]) -> None:
+        """Replace whole chunks."""
+        assert self.collection
+        emptied = [place for place, block in blocks.items() if not block[..., 0].any()]
+        chunks.remove_chunks([self.chunks.pop(place) for place in emptied if place in self.chunks])
+        filled = sorted(blocks.keys() - emptied)
+        if filled:
+            prototypes, looks = Prototypes(self.scene), [look_of(entry, self.tiles) for entry in self.layer.palette]
+            z = layers.drawn_height(self.scene, self.collection)
+            for place in filled:
+                if place not in self.chunks:
+                    name = layers.chunk_name(self.scene, self.collection, place)
+                    self.chunks[place] = chunks.new_chunk(self.collection, place, name)
+                    self.chunks[place].location.z = z
+                chunks.write_block(self.chunks[place], blocks[place], looks, self.layer.tile, self.space, prototypes)
+        self._rows.clear()
+
+    def redraw(self) -> None:
+        """Draw the same tiles again, after their size or their looks have changed."""
+        self.write_blocks({place: self.block_at(place) for place in self.chunks})
+        storage.put(self.collection, LOOKS, self.look_digests())
+
+    def look_digests(self) -> list[int]:
+        return [zlib.crc32(ascii(look_of(entry, self.tiles)).encode()) for entry in self.layer.palette]
+
+    def _store_palette(self, collection: bpy.types.Collection) -> None:
+        if added := self.layer.palette[len(self._stored_palette) :]:
+            storage.put(collection, layers.PALETTE, self.layer.palette)
+            storage.put(
+                collection, FOLLOWED, storage.get(collection, FOLLOWED, {}) | project_entries(added, self.tiles)
+            )
+            drawn = storage.get(collection, LOOKS, [])
+            storage.put(collection, LOOKS, drawn + self.look_digests()[len(drawn) :])
+            self._stored_palette = self.layer.palette
+
+    def _reach(self, blocks: dict[Place, Block]) -> tuple[Cell, Cell]:
+        places = np.array([*self.chunks, *blocks])
+        return Cell(*(places.min(axis=0) * SIDE).tolist()), Cell(*(places.max(axis=0) * SIDE + SIDE - 1).tolist())
+
+
+def project_entries(palette: list[Values], tiles: Tiles) -> dict[str, Values]:
+    """Return what the project says of each of a palette's types that it knows."""
+    return {name: tiles.types[name].palette_entry() for entry in palette if (name := entry["name"]) in tiles.types}
+
+
+class _StoredFloor(Floor):
+    def __init__(self, canvas: Canvas) -> None:
+        layer = canvas.layer
+        super().__init__({"name": layer.name, "height": layer.height, "palette": layer.palette}, layer.tile)
+        self.canvas = canvas
+
+    def number_at(self, i: int, j: int) -> int:
+        return self.canvas.tile_at(Cell(i, j)).number

@@ -1,0 +1,46 @@
+"""Carries changes of the project's tile types into the layers that use them."""
+
+import bpy
+
+from ...core.level import Values, same_value
+from .. import levels, storage
+from . import layers
+from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
+
+
+def follow_tile_types(scene: bpy.types.Scene) -> bool:
+    """Update palettes and looks, and return whether any had changed. Away from its project a level keeps both.
+
+    Only what the project has changed is taken, so an imported palette that differs from the project stays as it is.
+    """
+    if levels.project_of(scene).root is None:
+        return False
+    changed = False
+    for collection in [layer for layer in layers.all_layers(scene) if layer.is_editable]:
+        canvas = Canvas(scene, collection)
+        before, now = storage.get(collection, FOLLOWED, {}), project_entries(canvas.layer.palette, canvas.tiles)
+        if not same_value(before, before | now):
+            canvas.layer.palette = [
+                _with_changes(entry, before.get(entry["name"], {}), now[entry["name"]])
+                if entry["name"] in now
+                else entry
+                for entry in canvas.layer.palette
+            ]
+            storage.put(collection, layers.PALETTE, canvas.layer.palette)
+            storage.put(collection, FOLLOWED, before | now)
+            changed = True
+        if storage.get(collection, LOOKS, []) != canvas.look_digests():
+            canvas.redraw()
+            changed = True
+    return changed
+
+
+def _with_changes(own: Values, before: Values, now: Values) -> Values:
+    """Apply to a map what changed from `before` to `now`, and within `fields` field by field."""
+    result = {key: value for key, value in own.items() if key in now or key not in before}
+    for key, value in now.items():
+        if isinstance(value, dict) and isinstance(own.get(key), dict):
+            result[key] = _with_changes(own[key], before.get(key) or {}, value)
+        elif key not in before or not same_value(before[key], value):
+            result[key] = value
+    return result

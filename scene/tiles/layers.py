@@ -1,0 +1,147 @@
+"""A layer is a collection of chunks. Everything about it but its cells is in the collection's ID properties."""
+
+import bpy
+
+from ...core.errors import LevelError, suggest
+from ...core.grid import Cell
+from ...core.tiles.extent import Extent
+from ...core.tiles.layer import Layer
+from .. import entities, levels, storage
+from . import chunks
+
+ORDER = "ls_layer"
+NAME, HEIGHT, TILE, PALETTE = "ls_layer_name", "ls_height", "ls_tile", "ls_palette"
+OWNS_GEOMETRY = "ls_owns_tile_geometry"
+"""On the scene: export writes the tiles' meshes, and names them in `tile_geometry`."""
+
+_FORM = "ls_form"
+_ACTIVE = "ls_active_layer"
+_LIFT = 0.012
+"""In tiles: how far a layer is drawn above an earlier one of the same height, which would otherwise show through."""
+
+
+def all_layers(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
+    """Return a scene's layers in the order of the level file."""
+    found = dict.fromkeys(child for child in scene.collection.children_recursive if ORDER in child)
+    return sorted(found, key=lambda layer: layer[ORDER])
+
+
+def exported_layers(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
+    marked = [child for child in scene.collection.children_recursive if child.levelsmith_editor_only]
+    left_out = {inside for child in marked for inside in (child, *child.children_recursive)}
+    return [layer for layer in all_layers(scene) if layer not in left_out]
+
+
+def active_layer(scene: bpy.types.Scene) -> bpy.types.Collection | None:
+    layers = all_layers(scene)
+    return layers[min(scene.get(_ACTIVE, 0), len(layers) - 1)] if layers else None
+
+
+def activate(scene: bpy.types.Scene, layer: bpy.types.Collection) -> None:
+    scene[_ACTIVE] = all_layers(scene).index(layer)
+
+
+def layer_named(scene: bpy.types.Scene, name: str) -> bpy.types.Collection:
+    layers = {name_of(layer): layer for layer in all_layers(scene)}
+    if name not in layers:
+        raise LevelError(f'Level "{levels.name_of(scene)}" has no tile layer "{name}". {suggest(name, layers)}')
+    return layers[name]
+
+
+def name_of(layer: bpy.types.Collection) -> str:
+    return str(storage.get(layer, NAME, layer.name))
+
+
+def is_shown(layer: bpy.types.Collection, view_layer: bpy.types.ViewLayer) -> bool:
+    def shows(parent: bpy.types.LayerCollection) -> bool:
+        visible = (it for it in parent.children if not (it.exclude or it.hide_viewport or it.collection.hide_viewport))
+        return any(child.collection == layer or shows(child) for child in visible)
+
+    return shows(view_layer.layer_collection)
+
+
+def read_header(collection: bpy.types.Collection) -> Layer:
+    """Return the layer without its cells."""
+    form = storage.get(collection, _FORM)
+    return Layer(
+        name=name_of(collection),
+        height=storage.get(collection, HEIGHT),
+        tile=storage.get(collection, TILE),
+        palette=storage.get(collection, PALETTE),
+        extent=Extent(Cell(*form["origin"]), tuple(form["widths"])),
+        spelling=form["spelling"],
+    )
+
+
+def write_header(collection: bpy.types.Collection, layer: Layer) -> None:
+    if storage.get(collection, NAME) != layer.name:
+        collection.name = entities.object_name(f"Tiles: {layer.name}")
+    form = {"origin": layer.extent.origin, "widths": layer.extent.widths, "spelling": layer.spelling}
+    stored = {NAME: layer.name, HEIGHT: layer.height, TILE: layer.tile, PALETTE: layer.palette, _FORM: form}
+    for key, value in stored.items():
+        storage.put(collection, key, value)
+
+
+def new_layer(scene: bpy.types.Scene, layer: Layer) -> bpy.types.Collection:
+    collection = bpy.data.collections.new("Tiles")
+    collection[ORDER] = max((other[ORDER] + 1 for other in all_layers(scene)), default=0)
+    collection.color_tag = "COLOR_04"
+    write_header(collection, layer)
+    scene.collection.children.link(collection)
+    return collection
+
+
+def add_layer(scene: bpy.types.Scene, layer: Layer) -> bpy.types.Collection:
+    """Add a layer as a designer does: it becomes the active one, and the first turns on `tile_geometry`."""
+    if not all_layers(scene) and storage.get_field(scene, "tile_geometry") is None:
+        scene[OWNS_GEOMETRY] = True
+    collection = new_layer(scene, layer)
+    activate(scene, collection)
+    return collection
+
+
+def remove_layer(scene: bpy.types.Scene, layer: bpy.types.Collection) -> None:
+    """Whatever else was put into the layer's collection stays in the scene."""
+    storage.require_editable(layer)
+    chunks.remove_chunks([obj for obj in layer.objects if chunks.is_chunk(obj)])
+    for members, new_home in ((layer.objects, scene.collection.objects), (layer.children, scene.collection.children)):
+        for member in members:
+            if member.name not in new_home:
+                new_home.link(member)
+    bpy.data.collections.remove(layer)
+
+
+def unused_name(scene: bpy.types.Scene, wanted: str) -> str:
+    taken = set(map(name_of, all_layers(scene)))
+    names = (wanted if number == 1 else f"{wanted} {number}" for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
+
+
+def put_in_order(scene: bpy.types.Scene, layers: list[bpy.types.Collection]) -> None:
+    for order, layer in enumerate(layers):
+        layer[ORDER] = order
+    arrange(scene)
+
+
+def arrange(scene: bpy.types.Scene) -> None:
+    """Give each chunk its layer's height and name, after layers have changed."""
+    for layer in all_layers(scene):
+        z = drawn_height(scene, layer)
+        for place, chunk in chunks.chunks_of(layer).items() if layer.is_editable else ():
+            if abs(chunk.location.z - z) > 1e-6:
+                chunk.location.z = z
+            if not chunk.name.startswith(name := chunk_name(scene, layer, place)):
+                chunk.name = name
+
+
+def drawn_height(scene: bpy.types.Scene, layer: bpy.types.Collection) -> float:
+    """Return the Z at which a layer's tiles are drawn."""
+    layers, height = all_layers(scene), storage.get(layer, HEIGHT)
+    beneath = [other for other in layers[: layers.index(layer)] if storage.get(other, HEIGHT) == height]
+    lift = sum(storage.get(other, TILE) * _LIFT for other in beneath)
+    return float((height + lift) / levels.space_of(scene).units_per_meter)
+
+
+def chunk_name(scene: bpy.types.Scene, layer: bpy.types.Collection, place: chunks.Place) -> str:
+    """With the level's id, Blender adds no number, so the name in the .glb is the same from every .blend."""
+    return entities.object_name(f"{name_of(layer)[:24]} {place[0]},{place[1]} {scene.levelsmith.level_id[:8]}")

@@ -1,0 +1,45 @@
+"""The tiles' meshes in an export: a .glb of their own, apart from the level's art."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...core.level import Level
+from .. import geometry, storage
+from ..members import Member
+from . import chunks, layers
+from .exchange import tile_geometry_name
+
+_SETTING = "tile_geometry"
+
+
+def without_tiles(art: Sequence[Member]) -> list[Member]:
+    """Tiles that are seen through a collection instance are in no layer of this level, so they are art."""
+    return [member for member in art if member.instancers or not chunks.is_chunk(member.obj)]
+
+
+def with_tile_geometry(scene: bpy.types.Scene, level: Level, path: Path) -> tuple[Level, dict[Path, bytes]]:
+    """Add the tiles' .glb, if the level has asked for one."""
+    if not scene.get(layers.OWNS_GEOMETRY):
+        return level, {}
+    members = [Member(chunk) for layer in layers.exported_layers(scene) for chunk in chunks.chunks_of(layer).values()]
+    glb = geometry.to_glb(scene, members, level.name)
+    if glb is None:
+        return replace(level, settings={key: it for key, it in level.settings.items() if key != _SETTING}), {}
+    name = tile_geometry_name(level.name)
+    return replace(level, settings=level.settings | {_SETTING: name}), {path.with_name(name): glb}
+
+
+def remember_tile_geometry(scene: bpy.types.Scene, exported: Level) -> None:
+    if _SETTING in exported.settings:
+        storage.put_field(scene, _SETTING, exported.settings[_SETTING])
+    else:
+        storage.drop_field(scene, _SETTING)
+
+
+def set_owns_tile_geometry(scene: bpy.types.Scene, owns: bool) -> None:
+    scene[layers.OWNS_GEOMETRY] = owns
+    if not owns:
+        storage.drop_field(scene, _SETTING)
