@@ -82,7 +82,7 @@ class Editor:
         def number_at(cell: Cell) -> int:
             return (wanted.get(cell) or self.tile_at(cell)).number
 
-        unsettled = set()
+        unsettled: set[Cell] = set()
         for cell, tile in wanted.items() if joining else ():
             if touched := joining & {tile.number, self.tile_at(cell).number}:
                 unsettled.update(near for near in (cell, *neighbours(cell, self.space)) if number_at(near) in touched)
