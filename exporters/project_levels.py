@@ -7,10 +7,11 @@ from pathlib import Path
 
 from ..core.errors import LevelError, ReadError
 from ..core.files import read_bytes, read_text, write_atomically
+from ..core.ids import id_from
 from ..core.level import Level, same_entity, same_value
 from ..core.project import Project
 from .format import LevelFile, Source
-from .formats import FORMATS, format_for_suffix, recognise
+from .formats import format_for_suffix, formats_of, recognise
 from .level_files import parse_level_file, render_level
 
 Change = Callable[[Level], Level]
@@ -36,9 +37,14 @@ class Rewrite:
     new: LevelFile
 
 
+def has_own_id(file: LevelFile) -> bool:
+    """Where a file states no id, the level's is made from its name, and so changes with it."""
+    return file.level.id != id_from(file.level.name)
+
+
 def level_paths(project: Project) -> list[Path]:
     """Return the files in the levels folder that are named like level files."""
-    suffixes = {suffix for format in FORMATS.values() for suffix in format.suffixes}
+    suffixes = {suffix for format in formats_of(project).values() for suffix in format.suffixes}
     try:
         paths = sorted(project.levels_folder.iterdir()) if project.levels_folder else []
     except OSError:
@@ -73,7 +79,9 @@ def rewritten(file: LevelFile, change: Change) -> LevelFile:
     level, path, project = change(file.level), file.source.path, file.source.project
     if _is_same(level, file.level):
         return file
-    if path.stem == file.level.name:
+    if file.format.file_name(file.level.name) == path.name:
+        path = path.with_name(file.format.file_name(level.name))
+    elif path.stem == file.level.name:
         path = path.with_name(level.name + path.suffix)
     text = render_level(level, file.format, file, path, project).text
     return parse_level_file(Source(text, path, project), file.format)
@@ -151,10 +159,10 @@ def _read(path: Path, project: Project) -> LevelFile | None:
     try:
         format = recognise(source)
     except ReadError:
-        likely = format_for_suffix(path)
-        if likely is None:
+        syntax = getattr(format_for_suffix(path, project), "syntax", None)
+        if syntax is None:
             raise
-        source.document(likely.syntax)
+        source.document(syntax)
         return None
     return parse_level_file(source, format)
 

@@ -8,7 +8,7 @@ import bpy
 from ..core.files import Text, check_level_name, relative_path
 from ..core.project import Project
 from ..exporters.format import Format, LevelFile, Source
-from ..exporters.formats import FORMATS, format_named
+from ..exporters.formats import format_named, formats_of
 from ..exporters.level_files import parse_level_file
 from . import levels, projects
 
@@ -24,7 +24,7 @@ def linked_file(scene: bpy.types.Scene, project: Project) -> Path | None:
 
 
 def format_of(scene: bpy.types.Scene, project: Project) -> Format:
-    return format_named(scene.levelsmith.file_format if linked_file(scene, project) else project.format)
+    return format_named(scene.levelsmith.file_format if linked_file(scene, project) else project.format, project)
 
 
 def own_file(scene: bpy.types.Scene, project: Project) -> Path | None:
@@ -32,7 +32,7 @@ def own_file(scene: bpy.types.Scene, project: Project) -> Path | None:
     if linked := linked_file(scene, project):
         return linked
     folder = project.levels_folder
-    return folder and file_in(folder, levels.name_of(scene), format_named(project.format))
+    return folder and file_in(folder, levels.name_of(scene), format_named(project.format, project))
 
 
 def file_in(folder: Path, level_name: str, format: Format) -> Path:
@@ -59,13 +59,13 @@ def base_text(scene: bpy.types.Scene) -> Text | None:
 def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     """Return the level as it was last read or written."""
     state, text = scene.levelsmith, base_text(scene)
-    if text is None or state.base_format not in FORMATS:
+    if text is None or state.base_format not in formats_of(project):
         return None
     base = _parsed_bases.get(state.level_id)
     if base is None or base.source.text != text or base.source.project is not project:
         path = own_file(scene, project) or Path()
         source = Source(text, path.parent / state.base_name, project)
-        base = _parsed_bases[state.level_id] = parse_level_file(source, FORMATS[state.base_format])
+        base = _parsed_bases[state.level_id] = parse_level_file(source, format_named(state.base_format, project))
     return base
 
 

@@ -10,6 +10,7 @@ from ..core.errors import LevelError
 from ..core.grid import Grid
 from ..core.ids import new_id
 from ..core.project import Project
+from ..core.renames import SEEN_RENAMES, keys_of
 from ..core.space import Space
 from . import projects, storage
 
@@ -48,6 +49,7 @@ def mark(scene: bpy.types.Scene, project: Project) -> None:
         state.version, state.level_id, state.level_name = storage.STORAGE_VERSION, new_id(), scene.name
         set_space(scene, project.space, project)
         storage.put_field(scene, "grid", project.grid.to_setting())
+        storage.put_or_drop(scene, SEEN_RENAMES, keys_of(project.renames))
 
 
 def project_of(scene: bpy.types.Scene) -> Project:

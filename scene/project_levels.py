@@ -6,7 +6,7 @@ from pathlib import Path
 
 import bpy
 
-from ..core.errors import LevelError
+from ..core.errors import LevelError, suggest
 from ..core.level import Level
 from ..core.project import Project
 from ..exporters.format import LevelFile
@@ -15,6 +15,7 @@ from ..exporters.project_levels import (
     Change,
     Contents,
     Rewrite,
+    has_own_id,
     plan_rewrites,
     read_project_files,
     rewritten,
@@ -32,6 +33,11 @@ class KnownLevel:
     name: str
     scene: bpy.types.Scene | None
     file: LevelFile | None
+
+    @property
+    def ids(self) -> frozenset[str]:
+        """Its id in Blender and in its file, which differ only in a format that has none."""
+        return frozenset((self.id, self.file.level.id) if self.file else (self.id,))
 
     def read(self) -> Level:
         """Return the level as it would be exported now. For an open one this walks its entities, and may raise."""
@@ -55,6 +61,13 @@ class ProjectLevels:
         matches = [level for level in self.levels if level.name == name]
         return min(matches, key=lambda level: level.scene is None, default=None)
 
+    def require(self, name: str) -> KnownLevel:
+        if level := self.named(name):
+            return level
+        if error := next((error for path, error in self.errors.items() if path.stem == name), None):
+            raise error
+        raise LevelError(f'There is no level "{name}". {suggest(name, (level.name for level in self.levels))}')
+
 
 def known_levels(scene: bpy.types.Scene) -> ProjectLevels:
     """List the levels of a scene's project. This looks at the disk, so it is not for drawing code."""
@@ -64,12 +77,17 @@ def known_levels(scene: bpy.types.Scene) -> ProjectLevels:
     known = []
     for open_scene in open_levels(project):
         path, level_id = own_path(open_scene, project), open_scene.levelsmith.level_id
-        matches = [file for file in unclaimed if file.level.id == level_id]
+        matches = [file for file in unclaimed if _is_file_of(open_scene, file, path)]
         file = min(matches, key=lambda file: file.source.path != path, default=None)
         unclaimed = [other for other in unclaimed if other is not file]
         known.append(KnownLevel(level_id, levels.name_of(open_scene), open_scene, file))
     known += [KnownLevel(file.level.id, file.level.name, None, file) for file in unclaimed]
     return ProjectLevels(sorted(known, key=lambda level: level.name.casefold()), dict(found.errors))
+
+
+def _is_file_of(scene: bpy.types.Scene, file: LevelFile, path: Path | None) -> bool:
+    was_exported_there = file.source.path == path and scene.levelsmith.base_name == file.source.path.name
+    return file.level.id == scene.levelsmith.level_id or (was_exported_there and not has_own_id(file))
 
 
 def open_levels(project: Project) -> list[bpy.types.Scene]:
@@ -103,11 +121,11 @@ def rewrite_project(scene: bpy.types.Scene, change: Change, also: Contents | Non
 
 def write_files(project: Project, rewrites: list[Rewrite], also: Contents | None = None) -> None:
     """Write planned files. One that this .blend was free to overwrite stays so, even after an undo."""
-    by_id = {scene.levelsmith.level_id: scene for scene in open_levels(project)}
+    by_path = {own_path(scene, project): scene for scene in open_levels(project)}
     write_rewrites(rewrites, also)
     for rewrite in rewrites:
         old, new = rewrite.old.source, rewrite.new.source
-        if scene := by_id.get(rewrite.old.level.id):
+        if scene := by_path.get(old.path):
             is_ours = fingerprint(old.text.encode()) in write_log.last_written(scene, old.path, project)
             if is_ours or old.text == level_link.base_text(scene):
                 write_log.note_written(scene, new.path, new.text.encode(), project)

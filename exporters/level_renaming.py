@@ -1,0 +1,64 @@
+"""What renaming a level does on disk: its file, its geometry, the links to it, and the project's `start`."""
+
+import json
+import struct
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..core.errors import LevelError
+from ..core.files import case_twin, read_bytes
+from ..core.links import GEOMETRY_SETTINGS, Rename, follow_renames
+from ..core.project import Project
+from ..core.project_editing import with_keys
+from .format import LevelFile
+from .project_levels import Contents, Rewrite, plan_rewrites, read_project_files
+
+_GLB_START = struct.Struct("<4s4sII4s")
+
+
+def plan_rename(project: Project, rename: Rename, others: Iterable[Path] = ()) -> tuple[list[Rewrite], Contents]:
+    """Return the level files to rewrite, and the other files to write or remove with them."""
+    others = list(others)
+    rewrites = plan_rewrites(project, follow_renames([rename]), others)
+    also: dict[Path, bytes | None] = {}
+    for rewrite in rewrites:
+        if rewrite.old.level.id not in rename.level_ids:
+            continue
+        _require_free(rewrite.old.source.path, rewrite.new.source.path, rename)
+        rest = [file for file in read_project_files(project, others).files if file is not rewrite.old]
+        shared = {path for file in rest for path in _geometry_paths(file)}
+        for old, new in zip(_geometry_paths(rewrite.old), _geometry_paths(rewrite.new), strict=False):
+            if old.name != new.name and old.is_file():
+                _require_free(old, new, rename)
+                also |= {} if old in shared else {old: None}
+                also[new] = _with_scene_renamed(read_bytes(old), rename)
+    if project.file and project.start == rename.old and rename.only is None:
+        also[project.file] = with_keys(project, (), {"start": rename.new})
+    return rewrites, also
+
+
+def _geometry_paths(file: LevelFile) -> list[Path]:
+    names = (file.level.settings.get(key) for key in GEOMETRY_SETTINGS)
+    return [file.source.path.parent / name for name in names if isinstance(name, str)]
+
+
+def _require_free(old: Path, new: Path, rename: Rename) -> None:
+    other = case_twin(new) or (new if new.exists() else None)
+    if other and other.name != old.name:
+        raise LevelError(f'Level "{rename.old}" was not renamed: {other} is in the way. Choose another name')
+
+
+def _with_scene_renamed(glb: bytes, rename: Rename) -> bytes:
+    """Export names a .glb's scene after the level, so the next export would otherwise rewrite the file."""
+    try:
+        magic, version, _, size, chunk_type = _GLB_START.unpack_from(glb)
+        document = json.loads(glb[_GLB_START.size : _GLB_START.size + size])
+        if document["scenes"][0]["name"] != rename.old:
+            return glb
+    except (struct.error, ValueError, LookupError, TypeError):  # Not a file that export wrote.
+        return glb
+    document["scenes"][0]["name"] = rename.new
+    text = json.dumps(document, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 4)
+    rest = glb[_GLB_START.size + size :]
+    return _GLB_START.pack(magic, version, _GLB_START.size + len(text) + len(rest), len(text), chunk_type) + text + rest
