@@ -16,6 +16,10 @@ class Link(NamedTuple):
     level: str
     entity: str
 
+    @property
+    def ref(self) -> Values:
+        return {"level": self.level, "entity": self.entity}
+
 
 class Node(NamedTuple):
     """As much of an entity as it takes to name it and follow its links."""

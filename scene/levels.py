@@ -34,7 +34,7 @@ def name_of(scene: bpy.types.Scene) -> str:
 def scene_of(obj: bpy.types.Object) -> bpy.types.Scene:
     """Return the level that an object is in; the current scene if it is in that one, or in none."""
     current = bpy.context.scene
-    if len(bpy.data.scenes) == 1 or current.objects.get(obj.name) == obj:
+    if len(bpy.data.scenes) == 1 or obj.select_get() or current.objects.get(obj.name) == obj:
         return current
     return next(iter(obj.users_scene), current)
 

@@ -90,6 +90,10 @@ def of_all_levels() -> list[LevelLinks]:
     return [found[name] for name in sorted(found, key=str.casefold)]
 
 
+def level_names() -> list[str]:
+    return sorted({*_closed, *map(levels.name_of, levels.all_levels())}, key=str.casefold)
+
+
 def is_unreadable(name: str) -> bool:
     return name in _unreadable
 

@@ -121,11 +121,12 @@ def rewrite_project(scene: bpy.types.Scene, change: Change, also: Contents | Non
 
 def write_files(project: Project, rewrites: list[Rewrite], also: Contents | None = None) -> None:
     """Write planned files. One that this .blend was free to overwrite stays so, even after an undo."""
-    by_path = {own_path(scene, project): scene for scene in open_levels(project)}
+    paths = {scene: own_path(scene, project) for scene in open_levels(project)}
     write_rewrites(rewrites, also)
     for rewrite in rewrites:
         old, new = rewrite.old.source, rewrite.new.source
-        if scene := by_path.get(old.path):
+        # After undo, a scene has its earlier name before its file does.
+        for scene in (scene for scene, path in paths.items() if path in (old.path, new.path)):
             is_ours = fingerprint(old.text.encode()) in write_log.last_written(scene, old.path, project)
             if is_ours or old.text == level_link.base_text(scene):
                 write_log.note_written(scene, new.path, new.text.encode(), project)

@@ -1,6 +1,7 @@
 """What a link can point at, in any level, and what points at an entity."""
 
 from collections.abc import Container
+from itertools import islice
 from typing import NamedTuple
 
 import bpy
@@ -53,14 +54,15 @@ def describe(scene: bpy.types.Scene, ref: Values) -> tuple[str, bool]:
     return ("Missing" if level == here else f"Missing ({level})"), False
 
 
-def referrers(scene: bpy.types.Scene, obj: bpy.types.Object) -> list[tuple[Target, str]]:
+def referrers(scene: bpy.types.Scene, obj: bpy.types.Object, most: int | None = None) -> list[tuple[Target, str]]:
     """List what links to an entity, each with the field's name. Safe while drawing."""
     here = levels.name_of(scene)
-    return [
+    found = (
         (_target(node, links.name, here), field)
         for links in link_index.of_all_levels()
         for node, field in links.by_target.get((here, entities.id_of(obj)), ())
-    ]
+    )
+    return list(islice(found, most))
 
 
 def _outside_the_level(scene: bpy.types.Scene, entity_id: str) -> bpy.types.Object | None:

@@ -1,11 +1,12 @@
 """The first panel: starting a project, and exporting the level."""
 
 import bpy
+from bpy.props import StringProperty
 
 from ..core.errors import LevelError
 from ..core.files import relative_path
 from ..core.project import Project
-from ..scene import level_link, levels, projects
+from ..scene import feedback, level_link, level_renaming, levels, projects
 from .sidebar import SidebarPanel, paragraph
 
 
@@ -26,7 +27,7 @@ class LEVELSMITH_PT_project(SidebarPanel):
             column.operator("levelsmith.new_project", text="New Project...", icon="FILE_NEW")
             column.operator("levelsmith.open_example", text="Open Example...", icon="FILE_FOLDER")
         if levels.is_level(scene):
-            layout.prop(scene.levelsmith, "level_name")
+            layout.prop(scene, "levelsmith_name")
         row = layout.row(align=True)
         row.scale_y = 1.3
         row.operator("levelsmith.export", icon="EXPORT")
@@ -45,4 +46,24 @@ def _destination(scene: bpy.types.Scene, project: Project) -> str | None:
     return relative_path(path, project.root) if project.root else path.name
 
 
+def _rename(scene: bpy.types.Scene, name: str) -> None:
+    try:
+        level_renaming.rename_level(scene, levels.name_of(scene), name)
+    except LevelError as error:
+        feedback.alert("Not Renamed", str(error))
+
+
 classes = (LEVELSMITH_PT_project,)
+
+
+def register() -> None:
+    bpy.types.Scene.levelsmith_name = StringProperty(
+        name="Name",
+        description="The level's name in the game. Changing it renames its files and every link to it",
+        get=levels.name_of,
+        set=_rename,
+    )
+
+
+def unregister() -> None:
+    del bpy.types.Scene.levelsmith_name

@@ -1,0 +1,110 @@
+"""The door buttons: Link Both Ways, Create the Other Side and Go Through."""
+
+import bpy
+from bpy.props import StringProperty
+
+from ..core.errors import LevelError
+from ..scene import doors, entities, feedback, field_access, level_opening, level_watch, levels, targets
+from .base import LevelOperator
+from .levels import Journey, free_level_name
+
+
+def _active_door(operator: type[LevelOperator], context: bpy.types.Context) -> bool:
+    return operator.in_object_mode(context) and operator.requires(
+        doors.is_door(context.active_object), "Select a door first"
+    )
+
+
+def _editable_door(operator: type[LevelOperator], context: bpy.types.Context) -> bool:
+    return _active_door(operator, context) and operator.requires(
+        context.active_object.is_editable, "This door is linked from another file"
+    )
+
+
+def _partner(context: bpy.types.Context) -> bpy.types.Object | None:
+    """Return the other door, if exactly two are selected. This is asked on each redraw, so it stops early."""
+    selected = iter(context.view_layer.objects.selected)
+    pair = [next(selected, None) for _ in range(3)]
+    if pair.pop() is None and context.active_object in pair and all(map(doors.is_door, pair)):
+        return pair[pair[0] == context.active_object]
+    return None
+
+
+class LEVELSMITH_OT_link_both_ways(LevelOperator):
+    """Make this door's target lead back to it. With two doors selected, link them to each other"""
+
+    bl_idname = "levelsmith.link_both_ways"
+    bl_label = "Link Both Ways"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return _editable_door(cls, context) and cls.requires(
+            _partner(context) or doors.target_of(context.active_object), "Choose a target, or select two doors"
+        )
+
+    def run(self, context: bpy.types.Context) -> None:
+        door, partner = context.active_object, _partner(context)
+        ref = field_access.ref_to(partner) if partner else doors.target_of(door)
+        assert ref
+        doors.link_both_ways(door, ref)
+        level_watch.refresh(context.scene)
+        feedback.redraw_viewports()
+        self.report({"INFO"}, f"Linked {entities.name_of(door)} and {targets.describe(context.scene, ref)[0]}")
+
+
+class LEVELSMITH_OT_create_other_side(LevelOperator):
+    """Add a door to a level, and link it and this one to each other"""
+
+    bl_idname = "levelsmith.create_other_side"
+    bl_label = "Create the Other Side"
+    bl_options = {"UNDO"}
+    bl_property = "new_level"
+
+    level: StringProperty(description="The level that gets the door", options={"HIDDEN", "SKIP_SAVE"})
+    new_level: StringProperty(
+        name="New Level", description="The name of a level to make for the door", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return _editable_door(cls, context)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if self.level:
+            return self.execute(context)
+        self.new_level = free_level_name()
+        context.window_manager.invoke_props_dialog(self, confirm_text="Create")
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        name = self.level or levels.name_of(level_opening.new_level(context.scene, self.new_level))
+        ref = doors.create_other_side(context.active_object, name)
+        level_watch.refresh(context.scene)
+        feedback.redraw_viewports()
+        self.report({"INFO"}, f"Added {targets.describe(context.scene, ref)[0]}. Go through to put it in its place")
+
+
+class LEVELSMITH_OT_go_through(Journey):
+    """Go to the door that this one leads to, in whichever level and .blend that is"""
+
+    bl_idname = "levelsmith.go_through"
+    bl_label = "Go Through"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return _active_door(cls, context) and cls.requires(
+            doors.target_of(context.active_object), "This door has no target yet"
+        )
+
+    def destination(self, context: bpy.types.Context) -> tuple[str, str]:
+        level_watch.refresh(context.scene)
+        door = context.active_object
+        ref = doors.target_of(door)
+        assert ref
+        if not targets.describe(context.scene, ref)[1]:
+            raise LevelError(f'{entities.describe(door)}: its target in "{ref["level"]}" is gone. Choose another')
+        return ref["level"], ref["entity"]
+
+
+classes = (LEVELSMITH_OT_link_both_ways, LEVELSMITH_OT_create_other_side, LEVELSMITH_OT_go_through)

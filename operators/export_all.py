@@ -1,0 +1,123 @@
+"""Exporting every level of the project: this .blend's as they are now, and the other .blends' as they were saved."""
+
+import re
+
+import bpy
+
+from ..cli.background import BackgroundCommand
+from ..core.errors import LevelError
+from ..core.files import find_blends
+from ..scene import level_watch, levels, projects
+from ..scene.exporting import plan_export, write_export
+from ..scene.project_levels import open_levels
+from .base import LevelOperator
+
+_MESSAGE = re.compile(r"^(wrote|up to date|error:|warning:) ", re.MULTILINE)
+_MOST_MESSAGES = 20
+
+
+class _Run:
+    """One Export All. The other .blends are opened by a second Blender, which works while this one stays usable."""
+
+    current: "_Run | None" = None
+
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        project = projects.require(scene)
+        if project.root is None:
+            raise LevelError("There is no project to export. Make one first")
+        self.written = 0
+        self.errors: list[str] = []
+        self.warnings: list[str] = []
+        level_watch.refresh(scene)
+        for level in open_levels(project):
+            self._export(level)
+        blend = projects.blend_path()
+        arguments = ["export", str(project.root), *(["--skip", str(blend)] if blend else [])]
+        has_others = any(other != blend for other in find_blends(project.root))
+        self.command = BackgroundCommand(arguments, bpy.app.binary_path) if has_others else None
+
+    def _export(self, scene: bpy.types.Scene) -> None:
+        try:
+            export = plan_export(scene)
+            self.written += len(write_export(export))
+            self.warnings += export.warnings
+        except LevelError as error:
+            self.errors.append(str(error))
+
+    def finish(self) -> None:
+        _, *parts = _MESSAGE.split(self.command.printed() if self.command else "")
+        for start, text in zip(parts[::2], parts[1::2], strict=True):
+            self.written += start == "wrote"
+            self.errors += [text.strip()] * (start == "error:")
+            self.warnings += [text.strip()] * (start == "warning:")
+
+
+class LEVELSMITH_OT_export_all(LevelOperator):
+    """Export every level of the project: those here as they are now, and those of other .blends as they were saved"""
+
+    bl_idname = "levelsmith.export_all"
+    bl_label = "Export All"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        has_project = cls.requires(levels.project_of(context.scene).root, "Make a project first")
+        return has_project and cls.requires(_Run.current is None, "The other .blends are being exported")
+
+    def run(self, context: bpy.types.Context) -> None:
+        self._finish(context, _Run(context.scene))
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        with self.reporting_errors():
+            run = _Run(context.scene)
+            if run.command is None:
+                self._finish(context, run)
+                return {"FINISHED"}
+            _Run.current = run
+            self.timer = context.window_manager.event_timer_add(0.2, window=context.window)
+            context.window_manager.modal_handler_add(self)
+            context.workspace.status_text_set("Exporting the project's other .blends…")
+            return {"RUNNING_MODAL"}
+        return {"CANCELLED"}
+
+    def modal(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        run = _Run.current
+        if run and run.command and not run.command.is_done:
+            return {"PASS_THROUGH"}
+        self._end(context)
+        with self.reporting_errors():
+            if run:
+                self._finish(context, run)
+        return {"FINISHED", "PASS_THROUGH"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        """Blender is closing the file. Each level is written in one step, so stopping between them is safe."""
+        unregister()
+        self._end(context)
+
+    def _end(self, context: bpy.types.Context) -> None:
+        _Run.current = None
+        context.window_manager.event_timer_remove(self.timer)
+        if context.workspace:
+            context.workspace.status_text_set(None)
+
+    def _finish(self, context: bpy.types.Context, run: _Run) -> None:
+        run.finish()
+        level_watch.refresh(context.scene)
+        for warning in run.warnings[:_MOST_MESSAGES]:
+            self.report({"WARNING"}, warning)
+        done = f"Wrote {run.written} {'file' if run.written == 1 else 'files'}"
+        if run.errors:
+            raise LevelError("\n".join([f"{done}, but not every level was exported:", *run.errors[:_MOST_MESSAGES]]))
+        if run.warnings:
+            self.report({"WARNING"}, f"{done}, with warnings. The first: {run.warnings[0]}")
+        else:
+            self.report({"INFO"}, done if run.written else "Every level is up to date")
+
+
+classes = (LEVELSMITH_OT_export_all,)
+
+
+def unregister() -> None:
+    if _Run.current and _Run.current.command:
+        _Run.current.command.stop()
+    _Run.current = None

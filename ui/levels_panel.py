@@ -1,0 +1,138 @@
+"""The list of the project's levels. A timer fills it while it is on show, so drawing only reads it."""
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
+
+from ..core.errors import LevelError
+from ..scene import feedback, level_renaming, level_watch, levels
+from ..scene.level_watch import Row
+from .sidebar import SidebarPanel, paragraph
+
+_SECONDS = 0.5
+
+
+def _rename(row: "LevelRow", name: str) -> None:
+    try:
+        level_renaming.rename_level(bpy.context.scene, row.name, name)
+    except LevelError as error:
+        feedback.alert("Not Renamed", str(error))
+    else:
+        row.name = name
+        bpy.ops.ed.undo_push(message="Rename Level")
+
+
+class LevelRow(bpy.types.PropertyGroup):
+    title: StringProperty(
+        name="Name", description="Double-click to rename the level", get=lambda row: row.name, set=_rename
+    )
+    is_open: BoolProperty()
+    is_unexported: BoolProperty()
+    error: StringProperty()
+    mark: BoolProperty(
+        name="Not Exported",
+        description="This level has changes that its file lacks",
+        get=lambda _row: False,
+        set=lambda _row, _value: None,
+    )
+
+
+class LevelList(bpy.types.PropertyGroup):
+    rows: CollectionProperty(type=LevelRow)
+    index: IntProperty(name="Level", description="Double-click to rename the level")
+    shown: StringProperty(description="The level that was current when the list was last filled")
+
+
+def fill() -> None:
+    scene, listed = bpy.context.scene, bpy.context.window_manager.levelsmith_levels
+    rows, current = level_watch.rows(scene), levels.name_of(scene)
+    old = [Row(row.name, row.is_open, row.is_unexported, row.error) for row in listed.rows]
+    if rows == old and listed.shown == current:
+        return
+    chosen = old[listed.index].name if listed.shown == current and 0 <= listed.index < len(old) else current
+    listed.rows.clear()
+    for values in rows:
+        row = listed.rows.add()
+        row.name, row.is_open, row.is_unexported, row.error = values
+    listed.index, listed.shown = max(listed.rows.find(chosen), 0), current
+    feedback.redraw_viewports()
+
+
+def _tick() -> float | None:
+    """Drawing the panel starts this again, and a change to the list redraws the panel."""
+    if level_watch.is_busy():
+        return _SECONDS
+    fill()
+    return 2 * _SECONDS if _is_on_show() else None
+
+
+def _is_on_show() -> bool:
+    return any(
+        region.type == "UI" and region.width > 1 and region.active_panel_category == LEVELSMITH_PT_levels.bl_category
+        for window in bpy.context.window_manager.windows
+        for area in window.screen.areas
+        if area.type == "VIEW_3D"
+        for region in area.regions
+    )
+
+
+class LEVELSMITH_UL_levels(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        _data: LevelList,
+        item: LevelRow,
+        _icon: int,
+        _active_data: LevelList,
+        _active_property: str,
+    ) -> None:
+        row = layout.row(align=True)
+        if item.error:
+            row.alert = True
+            row.label(text=item.name, icon="ERROR", translate=False)
+            return
+        is_current = item.is_open and item.name == levels.name_of(context.scene)
+        icon = "RADIOBUT_ON" if is_current else "SCENE_DATA" if item.is_open else "FILE"
+        row.operator("levelsmith.open_level", text="", icon=icon, emboss=False).level = item.name
+        row.prop(item, "title", text="", emboss=False)
+        if item.is_unexported:
+            row.prop(item, "mark", text="", icon="KEYTYPE_KEYFRAME_VEC", emboss=False)
+        star = "SOLO_ON" if item.name == levels.project_of(context.scene).start else "SOLO_OFF"
+        row.operator("levelsmith.set_start_level", text="", icon=star, emboss=False).level = item.name
+
+
+class LEVELSMITH_PT_levels(SidebarPanel):
+    bl_label = "Levels"
+    bl_category = "Project"
+    bl_order = 1  # After the Level tab's first panel, which puts the tabs in that order.
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if not bpy.app.timers.is_registered(_tick):
+            bpy.app.timers.register(_tick)
+        layout, listed = self.layout, context.window_manager.levelsmith_levels
+        chosen = listed.rows[listed.index] if 0 <= listed.index < len(listed.rows) else None
+        if listed.rows:
+            layout.template_list(LEVELSMITH_UL_levels.__name__, "", listed, "rows", listed, "index", rows=4)
+        else:
+            paragraph(context, layout, "No levels yet. Add one, or place an entity in this scene.")
+        if chosen and chosen.error:
+            paragraph(context, layout.box(), chosen.error, icon="ERROR")
+        row = layout.row(align=True)
+        row.operator("levelsmith.new_level", text="New")
+        if chosen and not chosen.error:
+            row.operator("levelsmith.open_level", text="Open").level = chosen.name
+            row.operator("levelsmith.rename_level", text="Rename").level = chosen.name
+        layout.operator("levelsmith.export_all", icon="EXPORT")
+
+
+classes = (LevelRow, LevelList, LEVELSMITH_UL_levels, LEVELSMITH_PT_levels)
+
+
+def register() -> None:
+    bpy.types.WindowManager.levelsmith_levels = PointerProperty(type=LevelList)
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    del bpy.types.WindowManager.levelsmith_levels
