@@ -4,7 +4,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..core.errors import LevelError
-from ..scene import importing, level_link, levels, projects
+from ..scene import importing, levels, syncing
 from .base import LevelOperator
 from .paths import chosen_path
 
@@ -34,7 +34,7 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
 
 
 class LEVELSMITH_OT_reload(LevelOperator):
-    """Replace this level's entities and settings with those of its file. The art stays as it is"""
+    """Replace this level's entities, tiles and settings with those of its file. The art stays as it is"""
 
     bl_idname = "levelsmith.reload"
     bl_label = "Reload from File"
@@ -45,10 +45,7 @@ class LEVELSMITH_OT_reload(LevelOperator):
         return cls.in_object_mode(context) and cls.requires(levels.is_level(context.scene), "This scene is no level")
 
     def run(self, context: bpy.types.Context) -> None:
-        path = level_link.own_file(context.scene, projects.require(context.scene))
-        if path is None:
-            raise LevelError(f'Level "{levels.name_of(context.scene)}" has no file yet. Export it first')
-        importing.show(importing.import_level(importing.read_for_import(path)))
+        syncing.reload(context.scene)
 
 
 classes = (IMPORT_SCENE_OT_levelsmith, LEVELSMITH_OT_reload)

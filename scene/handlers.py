@@ -1,16 +1,19 @@
 """Reacts to loading, saving, undo and edits: settles ids, drops caches and exports on save."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
 from bpy.app.handlers import persistent
 
 from ..core.errors import LevelError
-from . import entities, feedback, identity, index, level_link, levels, projects, write_log
+from . import entities, feedback, identity, index, level_link, levels, projects, syncing, write_log
 from .exporting import export_level
 
 _newest_seen = 0
 """The highest `session_uid` among the objects whose ids have been settled."""
+_as_saved: list[bool] = []
 _picked_before_undo: dict[int, tuple[float, ...]] = {}
 
 
@@ -62,6 +65,29 @@ def _after_load(*_: object) -> None:
         if blend:
             level_link.follow_blend(scene, blend)
         identity.settle(scene, _exported_names(scene))
+    if not _as_saved:
+        for scene in levels.all_levels():
+            _catch_up(scene)
+
+
+@contextmanager
+def opening_as_saved() -> Iterator[None]:
+    """Leave the levels of a .blend that is opened meanwhile as they were saved, even if their files moved on."""
+    _as_saved.append(True)
+    try:
+        yield
+    finally:
+        _as_saved.pop()
+
+
+def _catch_up(scene: bpy.types.Scene) -> None:
+    name = levels.name_of(scene)
+    try:
+        if not syncing.catch_up(scene):
+            choices = "Choose between them in the sidebar's Level tab"
+            feedback.alert(f'Level "{name}" and its file have both changed', choices)
+    except LevelError as error:
+        feedback.alert(f'Level "{name}" was not brought up to date', str(error))
 
 
 @persistent
@@ -71,6 +97,7 @@ def _before_save(path: str, *_: object) -> None:
     with projects.saving_as(path):
         for scene in levels.all_levels():
             identity.settle(scene)
+            syncing.adopt_own_export(scene)
             if scene.levelsmith.export_on_save and Path(path).parent.name != ".levelsmith":
                 _export_on_save(scene)
             level_link.anchor_to_blend(scene, Path(path))
@@ -100,6 +127,7 @@ def _forget_everything() -> None:
     projects.forget()
     level_link.forget()
     write_log.forget()
+    syncing.forget()
 
 
 _HANDLERS = (

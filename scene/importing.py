@@ -18,10 +18,16 @@ def read_for_import(path: Path) -> LevelFile:
 
 def import_level(file: LevelFile) -> bpy.types.Scene:
     """Bring a level into this .blend. If it is here already, that scene is updated and keeps its art."""
-    level, project = file.level, file.source.project
+    level = file.level
     scene = next((scene for scene in levels.all_levels() if scene.levelsmith.level_id == level.id), None)
     if scene is None:
         scene = bpy.data.scenes.new(entities.object_name(level.name) or "Level")
+    load_into(scene, file)
+    return scene
+
+
+def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
+    level, project = file.level, file.source.project
     levels.mark(scene, project)
     scene.levelsmith.level_name = level.name
     level_link.link(scene, file.source.path, file.format, project)
@@ -29,7 +35,6 @@ def import_level(file: LevelFile) -> bpy.types.Scene:
     write_level(scene, level, project)
     level_link.set_parsed_base(scene, file)
     events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
-    return scene
 
 
 def show(scene: bpy.types.Scene) -> None:

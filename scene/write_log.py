@@ -22,8 +22,13 @@ def private_folder(parent: Path) -> Path:
     return folder
 
 
+def last_in_session(scene: bpy.types.Scene, path: Path) -> str:
+    """Return the fingerprint of what was written since the .blend was opened, or an empty string."""
+    return _in_memory.get((scene.levelsmith.level_id, path), "")
+
+
 def last_written(scene: bpy.types.Scene, path: Path, project: Project) -> set[str]:
-    known = {_in_memory.get((scene.levelsmith.level_id, path), "")}
+    known = {last_in_session(scene, path)}
     if record := _record(scene, path, project):
         with contextlib.suppress(OSError):
             known.add(record.read_text(encoding="ascii", errors="replace"))

@@ -1,5 +1,6 @@
 """Write every level of .blend files, or of all those in a project's folder."""
 
+import contextlib
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -35,10 +36,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _export_blend(blend: Path, arguments: Namespace, claims: Claims, needs_a_level: bool) -> int:
-    from ...scene import level_link, levels, projects
+    from ...scene import handlers, level_link, levels, projects
     from ...scene.exporting import plan_export, write_export
 
-    blender.open_blend(blend)
+    with handlers.opening_as_saved() if arguments.force else contextlib.nullcontext():
+        blender.open_blend(blend)
     scenes = levels.all_levels()
     if needs_a_level and not scenes:
         raise LevelError(f"{blend} holds no level. Place an entity in it, or export it once from Blender")

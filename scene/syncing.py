@@ -1,0 +1,104 @@
+"""Keeps a level in step with its file when that changes on disk: a git pull, a teammate's tool, a hand edit."""
+
+import contextlib
+from pathlib import Path
+
+import bpy
+
+from ..core.errors import LevelError
+from ..core.files import Text, read_bytes, read_text
+from ..core.project import Project
+from ..exporters.format import LevelFile
+from ..exporters.level_files import read_level_file, render_level
+from ..exporters.overwriting import fingerprint
+from . import entities, importing, level_link, levels, projects, write_log
+from .preparing import prepare
+from .reading import read_level
+
+_verdicts: dict[Path, tuple[object, bool]] = {}
+
+
+def changed_file(scene: bpy.types.Scene) -> Path | None:
+    """Return the level's file if it holds something that this .blend has neither read nor written.
+
+    A timer asks, so the file is only read again when its size or time, or the level's base, has changed.
+    """
+    project, base = projects.cached(scene).project, level_link.base_text(scene)
+    try:
+        path = level_link.own_file(scene, project)
+        if path is None:
+            return None
+        status, written = path.stat(), write_log.last_in_session(scene, path)
+        state = (status.st_size, status.st_mtime_ns, hash(base), written)
+        if path not in _verdicts or _verdicts[path][0] != state:
+            content = read_bytes(path)
+            _verdicts[path] = (state, fingerprint(content) != written and (base is None or base.encode() != content))
+    except (LevelError, OSError):
+        return None
+    return path if _verdicts[path][1] else None
+
+
+def reload(scene: bpy.types.Scene) -> None:
+    """Replace a level's entities, tiles and settings by its file's. Its art stays."""
+    path = level_link.own_file(scene, projects.require(scene))
+    if path is None:
+        raise LevelError(f'Level "{levels.name_of(scene)}" has no file yet. Export it first')
+    file = importing.read_for_import(path)
+    if not _is_same_level(scene, file):
+        raise LevelError(f"{path} holds a different level. Import it to open it beside this one")
+    importing.load_into(scene, file)
+
+
+def catch_up(scene: bpy.types.Scene) -> bool:
+    """After opening a .blend: reload a level whose file has moved on, if nothing would be lost.
+
+    Return False if both have changed, so that the user has to choose.
+    """
+    project = projects.require(scene)
+    path = level_link.own_file(scene, project)
+    if path is None or not path.is_file() or read_text(path) == level_link.base_text(scene):
+        return True
+    file = read_level_file(path, project)
+    if not _is_same_level(scene, file):
+        return True
+    try:
+        text, is_whole = _as_text(scene, prepare(scene), file)
+    except LevelError:  # It can't be exported as it is, so it isn't what was last exported.
+        text, is_whole = None, False
+    base = level_link.base_text(scene)
+    if text == file.source.text:
+        level_link.set_parsed_base(scene, file)
+    elif is_whole and (text == base if base else not entities.in_scene(scene)):
+        importing.load_into(scene, file)
+    else:
+        return False
+    return True
+
+
+def adopt_own_export(scene: bpy.types.Scene) -> None:
+    """Before saving: undo may have rewound the base to before an export, which must not look like a pull later."""
+    with contextlib.suppress(LevelError):
+        project = projects.cached(scene).project
+        path = level_link.own_file(scene, project)
+        written = path and write_log.last_in_session(scene, path)
+        if path and written and fingerprint(content := read_bytes(path)) == written:
+            text = Text.decode(content)
+            if text != level_link.base_text(scene):
+                level_link.set_base(scene, text, level_link.format_of(scene, project), path)
+
+
+def forget() -> None:
+    _verdicts.clear()
+
+
+def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    base = level_link.base_of(scene, file.source.project)
+    return file.level.id in (scene.levelsmith.level_id, base.level.id if base else None)
+
+
+def _as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Text, bool]:
+    """Return what exporting would write, and whether that is all of the level."""
+    base = level_link.base_of(scene, project)
+    level = read_level(scene, project, (base or file).level)
+    output = render_level(level, (base or file).format, base or file, file.source.path, project)
+    return output.text, not output.losses

@@ -1,0 +1,95 @@
+"""A level file that someone else changed is never overwritten unasked, and is taken in when that loses nothing."""
+
+import json
+from pathlib import Path
+
+import bpy
+import pytest
+
+from .helpers import add_cube, open_blend, place, save, use_project
+
+FILE = Path("levels/Scene.json")
+
+
+@pytest.fixture(autouse=True)
+def _exported_level(empty_file):
+    use_project()
+    add_cube("Floor")
+    place(name="Doomed")
+    place(name="Gate", location=(1, 0, 0))
+    bpy.ops.levelsmith.export()
+    save()
+
+
+def pull():
+    """A teammate moves Gate, deletes Doomed, adds Well and bounds the grid."""
+    level = json.loads(FILE.read_bytes())
+    gate = next(entity for entity in level["entities"] if entity["name"] == "Gate")
+    gate["position"] = [7, 0, 0]
+    level["entities"] = [gate, {"id": "w", "name": "Well", "kind": "prop", "position": [0, 0, 2]}]
+    level["settings"]["grid"]["size"] = [4, 6]
+    FILE.write_text(json.dumps(level, indent=4), encoding="utf-8")
+    return FILE.read_bytes()
+
+
+def gate_in_file():
+    return next(entity["position"] for entity in json.loads(FILE.read_bytes())["entities"] if entity["name"] == "Gate")
+
+
+def test_export_refuses_until_forced():
+    pulled = pull()
+    with pytest.raises(RuntimeError, match="changed on disk"):
+        bpy.ops.levelsmith.export()
+    assert FILE.read_bytes() == pulled
+    bpy.ops.levelsmith.export(force=True)
+    assert gate_in_file() == [1, 0, 0]
+
+
+def test_reloading_updates_in_place_and_leaves_the_art():
+    gate, floor = bpy.data.objects["Gate"], bpy.data.objects["Floor"]
+    floor.parent = bpy.data.objects["Doomed"]
+    pulled = pull()
+    bpy.ops.levelsmith.reload()
+    assert sorted(bpy.context.scene.objects.keys()) == ["Floor", "Gate", "Well"]
+    assert (gate.location[:], floor.location[:]) == ((7, 0, 0), (0, 0, 0))
+    assert bpy.context.scene.levelsmith_grid.size[:] == (4, 6)
+    bpy.ops.levelsmith.export()
+    assert FILE.read_bytes() == pulled
+
+
+def test_opening_catches_up_when_nothing_would_be_lost():
+    pull()
+    open_blend()
+    assert bpy.data.objects["Gate"].location.x == 7
+
+
+def test_opening_asks_when_both_changed(capfd):
+    bpy.data.objects["Gate"].location.y = 5
+    save()
+    pull()
+    open_blend()
+    assert bpy.data.objects["Gate"].location[:] == (1, 5, 0)
+    assert "both changed" in capfd.readouterr().err
+    with pytest.raises(RuntimeError, match="changed on disk"):
+        bpy.ops.levelsmith.export()
+
+
+def test_a_broken_file_leaves_the_opened_level_as_it_was(capfd):
+    FILE.write_text("<<<<<<< HEAD\n" + FILE.read_text(encoding="utf-8"), encoding="utf-8")
+    open_blend()
+    assert "Doomed" in bpy.data.objects
+    assert "conflict" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("reopened", [False, True])
+def test_undoing_past_an_export_is_no_change_on_disk(reopened):
+    bpy.ops.ed.undo_push()
+    bpy.data.objects["Gate"].location.x = 2
+    bpy.ops.levelsmith.export()
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    if reopened:
+        save()
+        open_blend()
+    bpy.ops.levelsmith.export()
+    assert gate_in_file() == [1, 0, 0]

@@ -1,0 +1,53 @@
+"""A notice at the top of the sidebar while the level's file holds changes that were made elsewhere."""
+
+from pathlib import Path
+
+import bpy
+
+from ..scene import feedback, levels, syncing
+from .sidebar import SidebarPanel, paragraph
+
+_SECONDS = 2.0
+_changed: dict[int, Path] = {}
+"""By the scene's `session_uid`."""
+
+
+class LEVELSMITH_PT_changed_file(SidebarPanel):
+    bl_label = "Changed on Disk"
+    bl_order = 0
+    bl_options = {"HIDE_HEADER"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.scene.session_uid in _changed
+
+    def draw(self, context: bpy.types.Context) -> None:
+        box = self.layout.box()
+        paragraph(context, box, f"{_changed[context.scene.session_uid].name} has changed on disk.", icon="ERROR")
+        row = box.row(align=True)
+        row.operator("levelsmith.reload", text="Reload", icon="FILE_REFRESH")
+        row.operator("levelsmith.export", text="Overwrite", icon="EXPORT").force = True
+
+
+def _watch() -> float:
+    scene = bpy.context.scene
+    path = syncing.changed_file(scene) if scene and levels.is_level(scene) else None
+    now = {scene.session_uid: path} if path else {}
+    if now != _changed:
+        _changed.clear()
+        _changed.update(now)
+        feedback.redraw_viewports()
+    return _SECONDS
+
+
+classes = (LEVELSMITH_PT_changed_file,)
+
+
+def register() -> None:
+    bpy.app.timers.register(_watch, persistent=True)
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(_watch):
+        bpy.app.timers.unregister(_watch)
+    _changed.clear()
