@@ -47,9 +47,9 @@ def unregister() -> None:
 
 
 def _let_bpy_shut_down() -> None:
-    """The bpy wheel crashes as Python exits unless its module is freed first, and registered classes prevent that."""
+    """The bpy wheel crashes or hangs at exit unless its module is freed, which registered classes prevent."""
     unregister()
-    if bpy.app.version < (4, 5):  # These leak even unregistered classes, and with them their modules' globals.
+    if bpy.app.version < (5, 0):  # These leak even unregistered classes, and with them their modules' globals.
         import addon_utils
 
         addon_utils.disable("io_scene_gltf2")

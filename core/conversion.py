@@ -2,38 +2,55 @@
 
 from dataclasses import replace
 
+from .fields import Field
 from .grid import Grid
 from .kinds import Kind
 from .level import Entity, Level, Values
 from .numbers import round_lengths, round_rotation
 from .project import Project
 from .space import Space
+from .tiles.conversion import convert_layers
 from .vectors import vec3
 
 
 def convert_level(level: Level, space: Space, project: Project) -> Level:
     if level.space == space:
         return level
-    entities = [_convert_entity(entity, project.kind(entity.kind), level.space, space) for entity in level.entities]
-    settings = convert_settings(level.settings, level.space, space)
-    return replace(level, space=space, settings=settings, entities=entities)
+    return replace(
+        level,
+        space=space,
+        settings=convert_settings(level.settings, level.space, space, project),
+        entities=[_convert_entity(entity, level.space, space, project) for entity in level.entities],
+        layers=convert_layers(level.layers, level.space, space, project),
+    )
 
 
-def convert_settings(settings: Values, old: Space, new: Space) -> Values:
+def convert_settings(settings: Values, old: Space, new: Space, project: Project) -> Values:
+    settings = convert_fields(settings, project.level_fields, old, new)
     if not isinstance(settings.get("grid"), dict):
         return settings
     grid = Grid.from_setting(settings["grid"], Grid(old.units_per_meter))
     return settings | {"grid": settings["grid"] | grid.converted(old, new).to_setting()}
 
 
-def convert_fields(values: Values, kind: Kind, old: Space, new: Space) -> Values:
+def convert_fields(values: Values, specs: dict[str, Field], old: Space, new: Space, aimed: bool = False) -> Values:
     return {
-        name: kind.fields[name].converted(value, old, new, kind.aimed) if name in kind.fields else value
+        name: specs[name].converted(value, old, new, aimed) if name in specs else value
         for name, value in values.items()
     }
 
 
-def _convert_entity(entity: Entity, kind: Kind, old: Space, new: Space) -> Entity:
+def convert_components(
+    components: dict[str, Values], kind: Kind, old: Space, new: Space, project: Project
+) -> dict[str, Values]:
+    return {
+        name: convert_fields(values, project.component(name).fields, old, new, kind.aimed)
+        for name, values in components.items()
+    }
+
+
+def _convert_entity(entity: Entity, old: Space, new: Space, project: Project) -> Entity:
+    kind = project.kind(entity.kind)
     position = new.point_to_game(old.point_to_blender(entity.position))
     rotation = new.rotation_to_game(old.rotation_to_blender(entity.rotation, kind.aimed), kind.aimed)
     return replace(
@@ -41,5 +58,6 @@ def _convert_entity(entity: Entity, kind: Kind, old: Space, new: Space) -> Entit
         position=vec3(round_lengths(position, new.units_per_meter)),
         rotation=round_rotation(rotation),
         scale=new.local_axes(kind.aimed).swap(old.local_axes(kind.aimed).swap(entity.scale)),
-        fields=convert_fields(entity.fields, kind, old, new),
+        fields=convert_fields(entity.fields, kind.fields, old, new, kind.aimed),
+        components=convert_components(entity.components, kind, old, new, project),
     )

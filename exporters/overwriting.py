@@ -39,15 +39,16 @@ def check_overwrite(path: Path, level: Level, expected: Container[str], project:
     if not content.strip() or fingerprint(content) in expected:
         return
     try:
-        other = read_level_file(path, project).level
+        file = read_level_file(path, project)
     except NewerVersionError:
         raise
     except ReadError as error:
         if force:
             return
         raise OverwriteError(f"{error}. It was not overwritten: mend it, or force the export") from None
-    if force:
+    if force or file.format.is_placeholder(file.source):
         return
+    other = file.level
     if other.id != level.id:
         raise OverwriteError(
             f'Level "{level.name}" was not written: {path} already holds a different level named "{other.name}" '

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..exporters.formats import FORMATS, format_named
+from ..exporters.formats import format_named, formats_of
 from ..exporters.overwriting import ChangedOnDiskError, OverwriteError
 from ..scene import level_link, levels, projects
 from ..scene.exporting import Export, NoDestinationError, export_level
@@ -28,9 +28,10 @@ def report_export(operator: bpy.types.Operator, export: Export) -> None:
         operator.report({"INFO"}, done)
 
 
-def _format_items(_owner: object, _context: bpy.types.Context | None) -> list[EnumItem]:
+def _format_items(_owner: object, context: bpy.types.Context | None) -> list[EnumItem]:
+    formats = formats_of(levels.project_of((context or bpy.context).scene))
     automatic = (_AUTOMATIC, "Automatic", "The format that the file's name or the project asks for")
-    return kept_alive("formats", [automatic, *((name, format.label, "") for name, format in FORMATS.items())])
+    return kept_alive("formats", [automatic, *((name, format.label, "") for name, format in formats.items())])
 
 
 class EXPORT_SCENE_OT_levelsmith(LevelOperator):
@@ -61,12 +62,15 @@ class EXPORT_SCENE_OT_levelsmith(LevelOperator):
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def check(self, _context: bpy.types.Context) -> bool:
+    def check(self, context: bpy.types.Context) -> bool:
         """Keep the file browser's name in step with the format."""
         path = Path(self.filepath)
-        if self.format == _AUTOMATIC or not path.name or path.suffix.lower() in format_named(self.format).suffixes:
+        if self.format == _AUTOMATIC or not path.name:
             return False
-        self.filepath = str(path.with_suffix(format_named(self.format).suffixes[0]))
+        suffixes = format_named(self.format, levels.project_of(context.scene)).suffixes
+        if path.suffix.lower() in suffixes:
+            return False
+        self.filepath = str(path.with_suffix(suffixes[0]))
         return True
 
     def run(self, context: bpy.types.Context) -> None:

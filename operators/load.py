@@ -3,7 +3,6 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..core.errors import LevelError
 from ..scene import importing, levels, syncing
 from .base import LevelOperator
 from .paths import chosen_path
@@ -17,7 +16,7 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
     bl_options = {"UNDO"}
 
     filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
-    filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.hvescn", options={"HIDDEN"})
+    filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.sjson;*.hvescn;*.hveproject", options={"HIDDEN"})
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -28,9 +27,10 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        file = importing.read_for_import(chosen_path(self.filepath))
-        importing.show(importing.import_level(file))
-        self.report({"INFO"}, f'Imported level "{file.level.name}"')
+        files = importing.read_levels([chosen_path(self.filepath)])
+        scenes = [importing.import_level(file) for file in files]
+        importing.show(scenes[0])
+        self.report({"INFO"}, f"Imported {', '.join(file.level.name for file in files)}")
 
 
 class LEVELSMITH_OT_reload(LevelOperator):

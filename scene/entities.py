@@ -18,6 +18,7 @@ EXTRAS = "ls_extras"
 """Keys of the level file that Levelsmith doesn't know."""
 OMITTED = "ls_omitted"
 """Fields that the level file left out. They stay out until they are given another value."""
+OMITTED_IN_COMPONENTS = "ls_omitted_in_components"
 LOOSE_PARENT = "ls_parent"
 """A parent in the level file that Blender can't show: one that is missing, or in a loop."""
 _NAME = "ls_name"
@@ -97,6 +98,7 @@ def erase(obj: bpy.types.Object) -> None:
     storage.replace_fields(obj, {}, {})
     for key in (KIND, ID, VERSION, TAGS, COMPONENTS, EXTRAS, OMITTED, LOOSE_PARENT, _NAME, _READINGS):
         obj.pop(key, None)
+    obj.pop(OMITTED_IN_COMPONENTS, None)
     obj.update_tag()
 
 

@@ -37,6 +37,9 @@ class Export:
     companions: dict[Path, bytes] = field(default_factory=dict)
     """The files that the level file names, such as its geometry."""
     warnings: list[str] = field(default_factory=list)
+    has_art: bool = False
+    ids: dict[str, str] | None = None
+    """What the file calls each entity, in a format that has no ids of its own."""
 
     @property
     def files(self) -> dict[Path, bytes]:
@@ -70,10 +73,12 @@ def plan_export(
     base = level_link.base_of(scene, project)
     level = read_level(scene, project, base.level if base else None)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
-    level, companions = _with_geometry(scene, level, path, force, warnings)
-    output = render_level(level, format, base, path, project)
+    level, models = _with_geometry(scene, level, path, force, warnings)
+    output = render_level(level, format, base, path, project, models=models)
     warnings += [*output.losses, *(problem.message for problem in check_level(level, project))]
-    return Export(scene, project, level, format, path, output.text, companions, warnings)
+    return Export(
+        scene, project, level, format, path, output.text, output.companions, warnings, bool(models), output.ids
+    )
 
 
 def write_export(export: Export, force: bool = False) -> list[Path]:
@@ -104,10 +109,10 @@ def _destination(
     name = levels.name_of(scene)
     check_level_name(name)
     own_format = level_link.format_of(scene, project)
-    format = format_named(format_name) if format_name else own_format
+    format = format_named(format_name, project) if format_name else own_format
     if path:
         if not format_name and path.suffix.lower() not in own_format.suffixes:
-            format = format_for_suffix(path) or own_format
+            format = format_for_suffix(path, project) or own_format
         path = path if path.suffix else path.with_name(path.name + format.suffixes[0])
     elif folder:
         path = level_link.file_in(folder, name, format)
@@ -144,4 +149,4 @@ def _remember_geometry(scene: bpy.types.Scene, export: Export) -> None:
         storage.put_field(scene, "geometry", export.level.settings["geometry"])
     else:
         storage.drop_field(scene, "geometry")
-    scene.levelsmith.owns_geometry = bool(export.companions)
+    scene.levelsmith.owns_geometry = export.has_art

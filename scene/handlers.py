@@ -8,7 +8,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..core.errors import LevelError
-from . import entities, feedback, identity, index, level_link, levels, projects, syncing, write_log
+from . import entities, feedback, identity, index, level_link, level_watch, levels, projects, renaming, syncing, write_log
 from .exporting import export_level
 
 _newest_seen = 0
@@ -65,6 +65,10 @@ def _after_load(*_: object) -> None:
         if blend:
             level_link.follow_blend(scene, blend)
         identity.settle(scene, _exported_names(scene))
+    if levels.all_levels():
+        # Renames come first, because they move the files that are compared below.
+        level_watch.refresh(levels.all_levels()[0])
+        renaming.catch_up_all(projects.cached(levels.all_levels()[0]).project)
     if not _as_saved:
         for scene in levels.all_levels():
             _catch_up(scene)

@@ -52,18 +52,21 @@ def _settle_objects(holders: list[bpy.types.Object], original_names: Container[s
             for generation, copy in enumerate(twins[1:]):
                 generations[generation].append(copy)
     for copies in generations.values():
-        _renew(copies)
+        renew(copies)
 
 
-def _renew(copies: Iterable[bpy.types.Object]) -> None:
+def renew(copies: Iterable[bpy.types.Object]) -> None:
+    """Give objects new ids, keeping their links to each other."""
     editable = [obj for obj in copies if obj.is_editable]
     new_ids = {entities.id_of(obj): id_from(f"{_SALT}/{obj.session_uid}/{entities.id_of(obj)}") for obj in editable}
 
     def redirect(ref: Values) -> Values:
-        head, slash, member = ref["entity"].partition("/") if ref["entity"] not in new_ids else (ref["entity"], "", "")
-        if ref["level"] != entities.THIS_LEVEL or head not in new_ids:
+        head = ref["entity"]
+        while head and head not in new_ids:  # A link into a prefab instance starts with the instance's id.
+            head = head.rpartition("/")[0]
+        if ref["level"] != entities.THIS_LEVEL or not head:
             return ref
-        return ref | {"entity": new_ids[head] + slash + member}
+        return ref | {"entity": new_ids[head] + ref["entity"][len(head) :]}
 
     for obj in editable:
         storage.put(obj, entities.ID, new_ids[entities.id_of(obj)])
@@ -81,4 +84,4 @@ def _settle_copied_levels() -> None:
             state.file = state.file_from_blend = state.base_text = ""
             storage.drop_field(scene, "geometry")
             shared = set(original.objects)
-            _renew(obj for obj in scene.objects if entities.ID in obj and obj not in shared)
+            renew(obj for obj in scene.objects if entities.ID in obj and obj not in shared)

@@ -1,12 +1,14 @@
 """Imports a level file as a Scene."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import bpy
 
+from ..core.errors import LevelError, ReadError
 from ..exporters.format import LevelFile
-from ..exporters.level_files import read_level_file
+from ..exporters.level_files import level_files_of, read_level_file
 from . import entities, events, level_link, levels, projects
 from .writing import write_level
 
@@ -14,6 +16,21 @@ from .writing import write_level
 def read_for_import(path: Path) -> LevelFile:
     path = Path(os.path.abspath(path))  # noqa: PTH100 (links are kept as the user gave them)
     return read_level_file(path, projects.require_for_file(path))
+
+
+def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
+    """Read everything before anything changes. An engine's project file stands for its levels."""
+    files: list[LevelFile] = []
+    for path in paths:
+        found = level_files_of(path)
+        if not found:
+            raise ReadError("this project has no levels", file=path)
+        files += map(read_for_import, found)
+    by_id = {file.level.id: file for file in files}
+    for file in files:
+        if (twin := by_id[file.level.id]) is not file:
+            raise LevelError(f"{file.source.path} and {twin.source.path} hold the same level. Import only one")
+    return files
 
 
 def import_level(file: LevelFile) -> bpy.types.Scene:
@@ -40,4 +57,5 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
 def show(scene: bpy.types.Scene) -> None:
     """Make a scene the current one."""
     window = bpy.context.window or bpy.context.window_manager.windows[0]
+    scene.view_layers[0].update()  # Switching evaluates it too, but in the background leaves `matrix_world` stale.
     window.scene = scene

@@ -1,6 +1,6 @@
-"""World matrices in bulk, right also for hidden objects, whose `matrix_world` Blender leaves stale."""
+"""World matrices in bulk, composed from local ones: `matrix_world` is stale for whatever Blender isn't showing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import bpy
 import numpy as np
@@ -20,18 +20,9 @@ def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
     """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it."""
     if not members:
         return np.empty((0, 4, 4))
-    view_layer = view_layer_of(scene)
-    view_layer.update()
-    flat = np.empty(len(scene.objects) * 16, dtype=np.float32)
-    scene.objects.foreach_get("matrix_world", flat)
-    evaluated = flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
-    known = {
-        obj: matrix
-        for obj, matrix in zip(scene.objects, evaluated, strict=True)
-        if obj.visible_get(view_layer=view_layer)
-    }
-    unknown = {obj for member in members for obj in (member.obj, *member.instancers) if obj not in known}
-    known |= _evaluated_on_stage(scene, [obj for obj in unknown if not _is_composable(obj)])
+    known = _local_matrices(scene)
+    placed = {obj for member in members for obj in (member.obj, *member.instancers)}
+    known |= _evaluated(scene, [obj for obj in placed if not _is_composable(obj)])
     return np.array([member_matrix(member, known) for member in members])
 
 
@@ -67,10 +58,25 @@ def _is_composable(obj: bpy.types.Object | None) -> bool:
     return True
 
 
-def _evaluated_on_stage(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, Array]:
+def _local_matrices(scene: bpy.types.Scene) -> dict[bpy.types.Object, Array]:
+    """Return the matrices of the objects that have no parent, for most of which that is all there is to it."""
+    flat = np.empty(len(scene.objects) * 16, dtype=np.float32)
+    scene.objects.foreach_get("matrix_basis", flat)
+    matrices = flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
+    return {obj: matrix for obj, matrix in zip(scene.objects, matrices, strict=True) if obj.parent is None}
+
+
+def _evaluated(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> dict[bpy.types.Object, Array]:
+    """Have Blender work out constraints and the like: in the scene for what it shows, and else on a stage."""
     if not objects:
         return {}
-    with stage(scene) as temporary:
-        copies = {obj: temporary.add_visible_copy(obj) for obj in objects}
-        temporary.evaluate()
-        return {obj: np.array(copy.matrix_world, dtype=np.float64) for obj, copy in copies.items()}
+    view_layer = view_layer_of(scene)
+    view_layer.update()
+    shown = {obj: obj.evaluated_get(view_layer.depsgraph) for obj in objects if obj.visible_get(view_layer=view_layer)}
+    found = {obj: np.array(evaluated.matrix_world, dtype=np.float64) for obj, evaluated in shown.items()}
+    if len(found) < len(objects):
+        with stage(scene) as temporary:
+            copies = {obj: temporary.add_visible_copy(obj) for obj in objects if obj not in found}
+            temporary.evaluate()
+            found |= {obj: np.array(copy.matrix_world, dtype=np.float64) for obj, copy in copies.items()}
+    return found

@@ -13,6 +13,7 @@ from ..core.numbers import round_lengths
 from ..core.vectors import Vec3, vec3
 from . import data_fields, entities, events, storage
 from .members import GEOMETRY_TYPES
+from .models.marks import bounds_of
 from .preparing import prepare
 
 
@@ -84,7 +85,7 @@ def make_entity(scene: bpy.types.Scene, obj: bpy.types.Object, kind_name: str) -
 def mesh_bounds(obj: bpy.types.Object) -> tuple[Vec3, Vec3] | None:
     """Return the centre and size of an object's geometry in its own axes, if it has any."""
     if obj.type not in GEOMETRY_TYPES:
-        return None
+        return bounds_of(obj.instance_collection)
     low, high = Vector(obj.bound_box[0]), Vector(obj.bound_box[6])
     return (vec3((low + high) / 2), vec3(high - low)) if low != high else None
 

@@ -4,15 +4,16 @@ from pathlib import Path
 
 import bpy
 
-from ..core.conversion import convert_fields, convert_settings
+from ..core.conversion import convert_components, convert_fields, convert_settings
 from ..core.project import Project
-from . import entities, levels, projects, storage
+from . import entities, levels, projects, renaming, storage
 
 
 def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
     """Mark the scene as a level and return its project, in the level's space."""
     project = projects.require(scene, level_file)
     levels.mark(scene, project)
+    renaming.catch_up(scene, project)
     follow_project_space(scene, project)
     return project.in_space(levels.space_of(scene))
 
@@ -31,8 +32,10 @@ def follow_project_space(scene: bpy.types.Scene, project: Project) -> None:
         if obj.is_editable:
             kind = project.kind(entities.kind_name(obj))
             values = entities.values_of(obj, project.in_space(old).kind(kind.name), scene)
-            converted.append((obj, kind, convert_fields(values, kind, old, new)))
-    storage.replace_fields(scene, convert_settings(storage.fields(scene), old, new), {})
+            converted.append((obj, kind, convert_fields(values, kind.fields, old, new, kind.aimed)))
+            components = convert_components(storage.get(obj, entities.COMPONENTS, {}), kind, old, new, project)
+            storage.put_or_drop(obj, entities.COMPONENTS, components)
+    storage.replace_fields(scene, convert_settings(storage.fields(scene), old, new, project), {})
     levels.set_space(scene, new, project)
     for obj, kind, values in converted:
         entities.store_values(obj, kind, scene, values)

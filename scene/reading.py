@@ -14,7 +14,7 @@ from ..core.numbers import round_lengths, round_rotation
 from ..core.project import Project
 from ..core.rotations import quat
 from ..core.vectors import vec3
-from . import entities, identity, levels, storage
+from . import defaults, entities, identity, levels, solids, storage
 from .decomposing import decompose
 from .field_access import project_path
 from .matrices import world_matrices
@@ -29,7 +29,8 @@ def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None)
     Raises if the level would be wrong, naming each object at fault.
     """
     identity.settle(scene)
-    members = [member for member in exported_members(scene) if entities.KIND in member.obj]
+    everything = exported_members(scene)
+    members = [member for member in everything if entities.KIND in member.obj]
     parts = decompose(world_matrices(scene, members))
     space, name = project.space, levels.name_of(scene)
     found = []
@@ -44,11 +45,14 @@ def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None)
         found.append(entity)
     _refuse_wrong_level(name, members, found, parts.problems)
     _find_parents(members, found)
+    # An object that was made from a derived collider, while its mesh wasn't solid, gives way to the mesh's own.
+    derived = {entity.id: entity for entity in solids.derived_entities(scene, everything, project)}
+    found = [entity for entity in found if entity.id not in derived] + list(derived.values())
     level = Level(
         id=scene.levelsmith.level_id,
         name=name,
         space=space,
-        settings=entities.from_stored(dict(sorted(storage.fields(scene).items())), name),
+        settings=entities.from_stored(defaults.settings_for_export(scene, project), name),
         entities=found,
         layers=storage.get(scene, levels.LAYERS, []),
         extras=storage.get(scene, levels.EXTRAS, {}),
@@ -79,7 +83,7 @@ def _read_entity(member: Member, kind: Kind, scene: bpy.types.Scene, project: Pr
         name=entities.name_of(obj),
         tags=storage.get(obj, entities.TAGS, []),
         fields=values,
-        components=map_refs(storage.get(obj, entities.COMPONENTS, {}), in_this_level),
+        components=map_refs(defaults.components_for_export(obj, project), in_this_level),
         extras=storage.get(obj, entities.EXTRAS, {}),
     )
 
@@ -89,8 +93,7 @@ def _target_id(member: Member, prefix: str, target: str) -> str:
     if not prefix:
         return target
     fellows = member.instancers[-1].instance_collection.all_objects
-    head = target.partition("/")[0]
-    return prefix + target if any(entities.id_of(obj) in (head, target) for obj in fellows) else target
+    return prefix + target if any(f"{target}/".startswith(f"{entities.id_of(obj)}/") for obj in fellows) else target
 
 
 def _from_project_root(path: Value, project: Project) -> Value:

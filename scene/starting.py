@@ -63,11 +63,7 @@ def open_example(folder: Path) -> Path:
 def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> None:
     """Replace all that is open by the levels of some files, show the first, and save that as a .blend."""
     with projects.saving_as(str(blend)):
-        files = [importing.read_for_import(path) for path in paths]
-        by_id = {file.level.id: file for file in files}
-        for file in files:
-            if (twin := by_id[file.level.id]) is not file:
-                raise LevelError(f"{file.source.path} and {twin.source.path} hold the same level. Import only one")
+        files = importing.read_levels(paths)
         placeholder = bpy.data.scenes.new("Levelsmith Placeholder")
         _keep_only(placeholder)
         for file in reversed(files):

@@ -1,5 +1,7 @@
 """Writes a Level into a Scene, in place: entities keep their objects, and the level's art is left alone."""
 
+from dataclasses import replace
+
 import bpy
 from mathutils import Matrix, Quaternion
 
@@ -8,7 +10,7 @@ from ..core.kinds import Kind
 from ..core.level import Entity, Level
 from ..core.project import Project
 from ..core.space import Space
-from . import data_fields, entities, identity, levels, placing, storage
+from . import data_fields, defaults, entities, identity, levels, placing, solids, storage
 from .matrices import world_matrices
 from .members import Member, exported_members
 
@@ -24,10 +26,13 @@ def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     storage.put_or_drop(scene, levels.EXTRAS, level.extras)
     project = project.in_space(level.space)
 
+    defaults.note_omitted_settings(scene, level.settings, project)
+
+    members = exported_members(scene)
+    derived = solids.derived_ids(members)
+    level = replace(level, entities=[entity for entity in level.entities if entity.id not in derived])
     present = {
-        member.id_prefix + entities.id_of(member.obj): member
-        for member in exported_members(scene)
-        if entities.is_entity(member.obj)
+        member.id_prefix + entities.id_of(member.obj): member for member in members if entities.is_entity(member.obj)
     }
     objects = _objects_for(scene, level, project, present)
     wanted = {entity.id: entity for entity in level.entities if entity.id in objects}
@@ -35,6 +40,7 @@ def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     _remove(scene, [member.obj for member in present.values() if _is_ours(member) and member.obj not in kept])
     for entity in wanted.values():
         _write_data(objects[entity.id], entity, project.kind(entity.kind), scene, level.name)
+        defaults.note_omitted_in_components(objects[entity.id], entity.components, project)
     _write_transforms(scene, wanted, objects, project)
     for entity in wanted.values():
         if (kind := project.kind(entity.kind)).aimed:  # Only now is it settled which camera is the scene's.

@@ -11,6 +11,10 @@ class SidebarPanel(bpy.types.Panel):
     bl_category = "Level"
 
 
+class ProjectPanel(SidebarPanel):
+    bl_category = "Project"
+
+
 def paragraph(context: bpy.types.Context, layout: bpy.types.UILayout, text: str, icon: str = "NONE") -> None:
     """Draw text over as many lines as the region's width calls for; a label alone would cut it."""
     scale = context.preferences.system.ui_scale or 1

@@ -6,28 +6,33 @@ from pathlib import Path
 
 from ...core.errors import LevelError, ReadError
 from ...core.files import find_blends
-from ...exporters.formats import FORMATS
+from ...core.project_file import project_for
+from ...exporters.formats import format_named
 from .. import blender
 from ..claims import Claims
-from ..reporting import DONE, NOT_DONE, fail, warn
+from ..reporting import DONE, NOT_DONE, CallError, fail, warn
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a .blend, or a project's folder")
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, help="write here, not to the levels folder")
-    parser.add_argument("--format", choices=FORMATS, default="", help="write this format, not the project's")
+    parser.add_argument("--format", metavar="F", default="", help="write this format, not the project's")
     parser.add_argument("--force", action="store_true", help="overwrite files that were changed elsewhere")
+    parser.add_argument("--skip", metavar="FILE", type=Path, action="append", default=[], help="leave out this .blend")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is stale")
 
 
 def run(arguments: Namespace) -> int:
     blender.start()
     status, claims = DONE, Claims()
+    skipped = {path.resolve() for path in arguments.skip}
     for path in arguments.paths:
         blends = find_blends(path) if path.is_dir() else [path]
         if not blends:
             status = max(status, fail(ReadError("there is no .blend in this folder", file=path)))
         for blend in blends:
+            if blend.resolve() in skipped:
+                continue
             try:
                 status = max(status, _export_blend(blend, arguments, claims, needs_a_level=blend == path))
             except LevelError as error:
@@ -39,6 +44,11 @@ def _export_blend(blend: Path, arguments: Namespace, claims: Claims, needs_a_lev
     from ...scene import handlers, level_link, levels, projects
     from ...scene.exporting import plan_export, write_export
 
+    if arguments.format:
+        try:
+            format_named(arguments.format, project_for(blend))
+        except LevelError as error:
+            raise CallError(str(error)) from None
     with handlers.opening_as_saved() if arguments.force else contextlib.nullcontext():
         blender.open_blend(blend)
     scenes = levels.all_levels()

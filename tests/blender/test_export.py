@@ -113,7 +113,7 @@ def test_a_file_from_a_newer_release_is_never_overwritten(force):
 def test_a_project_file_that_never_loaded_stops_the_export():
     place()
     use_project('[space]\nupp = "z"')
-    with pytest.raises(RuntimeError, match='space.upp.*"up"'):
+    with pytest.raises(RuntimeError, match=r'space.upp.*"up"'):
         bpy.ops.levelsmith.export()
 
 

@@ -116,7 +116,9 @@ def test_renaming_an_entity_keeps_its_links():
 
 @pytest.mark.parametrize("names", [["x" * 100], ["y" * 300], ["Tür 扉"], ["Twin", "Twin"], [""], ["two\nlines"]])
 def test_names_come_back_unchanged(names):
-    import_level([{"id": f"e{at}", "name": name, "kind": "prop", "position": [0, 0, 0]} for at, name in enumerate(names)])
+    import_level(
+        [{"id": f"e{at}", "name": name, "kind": "prop", "position": [0, 0, 0]} for at, name in enumerate(names)]
+    )
     reopen()
     assert [entity["name"] for entity in export("out.json")["entities"]] == names
 

@@ -61,7 +61,7 @@ def test_a_projects_own_kind_and_its_additions_to_a_built_in_one():
 
 
 def test_an_unknown_kind_gets_the_nearest_spelling():
-    with pytest.raises(RuntimeError, match='"dor" is not a kind.*"door"'):
+    with pytest.raises(RuntimeError, match=r'"dor" is not a kind.*"door"'):
         place("dor")
     assert not bpy.data.objects
 
@@ -119,7 +119,7 @@ def test_only_a_camera_can_be_a_camera():
 
 def test_a_cameras_fields_come_from_blenders_camera():
     bpy.ops.object.camera_add()
-    camera = bpy.context.object
+    camera = bpy.context.scene.camera = bpy.context.object
     bpy.ops.levelsmith.make_entity(kind="camera")
     # A 36 mm sensor at 16:9 is 20.25 mm high, so a lens of half that sees 90 degrees.
     camera.data.lens, camera.data.clip_end = 10.125, 50
