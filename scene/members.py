@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import bpy
 
-from . import identity
+from . import entities, identity
 from .models.marks import is_model
 
 GEOMETRY_TYPES = frozenset(("MESH", "CURVE", "SURFACE", "FONT"))
@@ -19,6 +19,11 @@ class Member(NamedTuple):
     @property
     def id_prefix(self) -> str:
         return "".join(f"{identity.instance_id(instancer)}/" for instancer in self.instancers)
+
+    @property
+    def entity_id(self) -> str:
+        """The id that it is exported with."""
+        return self.id_prefix + entities.id_of(self.obj)
 
     @property
     def selectable(self) -> bpy.types.Object:

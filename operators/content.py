@@ -1,0 +1,132 @@
+"""What the content panel does with a file. Paths are from the project's root."""
+
+import bpy
+from bpy.props import FloatVectorProperty, StringProperty
+
+from ..core.content import find_content, type_of
+from ..core.errors import LevelError
+from ..core.fields import Field
+from ..core.vectors import vec3
+from ..scene import entities, field_access, projects, selection, sounds
+from ..scene.models import display, library, marks
+from ..scene.replacing import replace_asset
+from .base import LevelOperator
+from .place import place_and_select
+
+
+def file_fields(context: bpy.types.Context) -> list[Field]:
+    """Return the fields of the active entity that take a file."""
+    obj = context.active_object
+    if not entities.is_entity(obj) or not obj.select_get():
+        return []
+    return [spec for spec in field_access.kind_of(obj).fields.values() if spec.type == "file"]
+
+
+def _similar_files(operator: "LEVELSMITH_OT_replace_asset", context: bpy.types.Context, _text: str) -> list[str]:
+    root, wanted = projects.cached(context.scene).project.root, type_of(operator.old)
+    found = find_content(root).paths if root else {}
+    return [path for type, paths in found.items() if wanted in (None, type) for path in paths]
+
+
+class LEVELSMITH_OT_place_model(LevelOperator):
+    """Add a prop that shows this model, at the picked point"""
+
+    bl_idname = "levelsmith.place_model"
+    bl_label = "Place as Prop"
+    bl_options = {"REGISTER", "UNDO"}
+
+    path: StringProperty(name="Model", description="The model's file, from the project's root")
+    location: FloatVectorProperty(
+        name="Location",
+        description="The model's origin in Blender's axes. Without it, the picked point",
+        subtype="TRANSLATION",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context)
+
+    def run(self, context: bpy.types.Context) -> None:
+        file = library.file_for(self.path, context.scene)
+        if problem := marks.problem_of(library.model_for(file)):
+            raise LevelError(f"{file}: {problem}")
+        if not self.properties.is_property_set("location"):
+            self.location = selection.picked_point(context.scene)
+        place_and_select(context, "prop", "", vec3(self.location), standing=False)
+        prop = context.view_layer.objects.active
+        prop.name = entities.object_name(file.stem)
+        field_access.set_field(prop, display.MODEL_FIELD, self.path)
+        display.show([prop], context.scene)
+
+
+class LEVELSMITH_OT_use_asset(LevelOperator):
+    """Put this file in a field of the selected entities. A list gets it as one more"""
+
+    bl_idname = "levelsmith.use_asset"
+    bl_label = "Use File"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    path: StringProperty(name="File")
+    field: StringProperty(name="Field")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        has_field = file_fields(context)
+        return cls.in_object_mode(context) and cls.requires(has_field, "Select an entity that has a file field")
+
+    def run(self, context: bpy.types.Context) -> None:
+        chosen = list(filter(entities.is_entity, context.selected_editable_objects))
+        for obj in chosen:
+            spec = field_access.kind_of(obj).fields.get(self.field)
+            if spec and spec.type == "file":
+                old = field_access.get_field(obj, self.field)
+                others = old if isinstance(old, list) else []
+                field_access.set_field(obj, self.field, [*others, self.path] if spec.is_list else self.path)
+        display.show(chosen, context.scene)
+
+
+class LEVELSMITH_OT_play_sound(LevelOperator):
+    """Play this sound, or stop it if it is playing"""
+
+    bl_idname = "levelsmith.play_sound"
+    bl_label = "Play or Stop"
+    bl_options = {"INTERNAL"}
+
+    path: StringProperty(name="Sound")
+
+    def run(self, context: bpy.types.Context) -> None:
+        sounds.play_or_stop(library.file_for(self.path, context.scene))
+
+
+class LEVELSMITH_OT_replace_asset(LevelOperator):
+    """Use another file wherever the project uses this one. This rewrites the level files and the project file"""
+
+    bl_idname = "levelsmith.replace_asset"
+    bl_label = "Replace Asset"
+    bl_options = {"UNDO"}
+
+    old: StringProperty(
+        name="Replace",
+        description="The path to replace, from the project's root. Its file may be gone",
+        search=_similar_files,
+    )
+    new: StringProperty(
+        name="With", description="The file to use instead", search=_similar_files, options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        has_project = projects.cached(context.scene).file
+        return cls.in_object_mode(context) and cls.requires(has_project, "Start or open a project first")
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Replace in All Levels")
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        changed = replace_asset(context.scene, self.old, self.new)
+        self.report({"INFO"}, f"Replaced {self.old} in {', '.join(changed)}")
+
+
+classes = (LEVELSMITH_OT_place_model, LEVELSMITH_OT_use_asset, LEVELSMITH_OT_play_sound, LEVELSMITH_OT_replace_asset)

@@ -1,0 +1,101 @@
+"""What the entity list does to a row, or to all that it lists: select, frame and hide."""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+from bpy.props import EnumProperty, IntProperty
+
+from ..core.errors import LevelError
+from ..scene import entities, levels, listing, selection
+from ..scene.markers import marker_for
+from ..scene.matrices import world_matrices
+from ..scene.members import Member
+from .base import LevelOperator
+
+_ALL = -1
+_ACTIONS = {
+    "SELECT": "Select {}",
+    "TOGGLE": "Add {} to the selection, or take it out",
+    "FRAME": "Move the view to {}",
+    "HIDE": "Hide {} in the viewport. What is hidden is still exported",
+    "SHOW": "Show {} in the viewport",
+}
+_FRAMING_DISTANCE = 3.2
+"""In radii of what is framed, which then fills about two thirds of the default view."""
+
+
+def current_listing(context: bpy.types.Context) -> listing.Listing:
+    state = context.window_manager.levelsmith_entities
+    return listing.listing_for(context, listing.Filter(state.search, state.kind, state.tag))
+
+
+def frame(context: bpy.types.Context, members: Sequence[Member]) -> None:
+    """Blender's own Frame Selected sees an entity as a point, not as its box."""
+    members = [member for member in members if entities.is_entity(member.obj)]
+    if not members or getattr(context.space_data, "region_3d", None) is None:
+        return
+    project = levels.project_of(context.scene)
+    boxes = [
+        marker_for(member, project.kind(entities.kind_name(member.obj)), matrix, project.space).box
+        for member, matrix in zip(members, world_matrices(context.scene, members), strict=True)
+    ]
+    centers = np.array([box.center for box in boxes])
+    reaches = np.array([np.abs(box.axes).T @ box.half for box in boxes])
+    low, high = (centers - reaches).min(axis=0), (centers + reaches).max(axis=0)
+    view = context.space_data.region_3d
+    if view.view_perspective == "CAMERA":
+        view.view_perspective = "PERSP"
+    view.view_location = (low + high) / 2
+    view.view_distance = max(float(np.linalg.norm(high - low)) / 2, 1) * _FRAMING_DISTANCE
+
+
+class LEVELSMITH_OT_listed_entities(LevelOperator):
+    """Select, frame, hide or show what the entity list shows"""
+
+    bl_idname = "levelsmith.listed_entities"
+    bl_label = "Entity List"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    action: EnumProperty(name="Action", items=[(action, action.title(), "") for action in _ACTIONS])
+    row: IntProperty(name="Row", description="The row, or -1 for all", default=_ALL, options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.requires(current_listing(context).shown, "No entity is listed")
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return _ACTIONS[properties.action].format("all listed entities" if properties.row == _ALL else "this entity")
+
+    def run(self, context: bpy.types.Context) -> None:
+        shown = current_listing(context).shown
+        members = [row.member for row in (shown if self.row == _ALL else shown[self.row : self.row + 1])]
+        objects = list(dict.fromkeys(member.selectable for member in members))
+        if self.action == "FRAME":
+            frame(context, members)
+        elif self.action in ("HIDE", "SHOW"):
+            _hide(context.view_layer, objects, self.action == "HIDE")
+        else:
+            self._select(context.view_layer, objects)
+
+    def _select(self, view_layer: bpy.types.ViewLayer, objects: list[bpy.types.Object]) -> None:
+        within_reach = [obj for obj in objects if obj.visible_get() and not obj.hide_select]
+        if len(within_reach) < len(objects):
+            self.report({"WARNING"}, "Hidden or locked entities can't be selected")
+        if self.action == "TOGGLE":
+            for obj in within_reach:
+                obj.select_set(False) if obj.select_get() else selection.extend(view_layer, [obj])
+        elif within_reach:
+            selection.select_only(view_layer, within_reach)
+
+
+def _hide(view_layer: bpy.types.ViewLayer, objects: list[bpy.types.Object], hidden: bool) -> None:
+    for obj in objects:
+        obj.hide_set(hidden)
+    view_layer.update()
+    if not hidden and objects and not any(obj.visible_get() for obj in objects):
+        raise LevelError(f'"{objects[0].name}" or its collection is switched off. Switch it on in the Outliner')
+
+
+classes = (LEVELSMITH_OT_listed_entities,)

@@ -1,0 +1,1 @@
+"""A prefab is a collection with entities in it. Each instance exports them as `<instance id>/<member id>`."""

@@ -1,0 +1,93 @@
+"""Turns objects of a level into a prefab, and leaves an instance of it in their place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...core.errors import LevelError
+from ...core.ids import new_id
+from ...core.project import Project
+from ...core.vectors import Vec3
+from .. import entities, identity, storage
+from ..markers import marker_for
+from ..matrices import Array, world_matrices
+from ..members import Member, expand, exported_members
+from ..preparing import prepare
+from . import catalog, relinking
+
+
+def make_prefab(scene: bpy.types.Scene, chosen: Sequence[bpy.types.Object], name: str) -> bpy.types.Object:
+    """Return the instance. Children come along, nothing moves, and links to the entities follow them."""
+    objects = _with_descendants(scene, chosen)
+    members = [member for member in expand(objects) if entities.is_entity(member.obj)]
+    if not members:
+        raise LevelError("A prefab needs at least one entity. Select one")
+    for obj in objects:
+        storage.require_editable(obj)
+        if obj.override_library:
+            raise LevelError(f'"{obj.name}" is a library override. Make it local to put it in a prefab')
+        if any(catalog.PREFAB in collection for collection in obj.users_collection):
+            raise LevelError(f'"{obj.name}" is in a prefab already. Finish editing that, and select an instance')
+        if len(obj.users_scene) > 1:
+            raise LevelError(f'"{obj.name}" is in another scene too. Make it single-user to put it in a prefab')
+    project = prepare(scene)
+    identity.settle(scene)
+    instance_id = new_id()
+    relinking.move_into_instance(scene, {member.entity_id for member in members}, instance_id)
+
+    inside = set(objects)
+    roots = [obj for obj in objects if obj.parent not in inside]
+    parents = {obj.parent for obj in roots}
+    home = roots[0].users_collection[0]
+    origin = _origin(members, world_matrices(scene, members), project)
+    prefab = bpy.data.collections.new(entities.object_name(name) or "Prefab")
+    prefab[catalog.PREFAB], prefab.instance_offset = True, origin
+    prefab.asset_mark()
+    instance = catalog.new_instance(prefab)
+    storage.put(instance, entities.ID, instance_id)
+    instance.location = origin
+    if len(parents) == 1 and (parent := parents.pop()):
+        instance.parent = parent
+        instance.matrix_parent_inverse = Matrix(world_matrices(scene, [Member(parent)])[0]).inverted_safe()
+    hanging = [obj for obj in roots if obj.parent]
+    for obj, matrix in zip(hanging, world_matrices(scene, [Member(obj) for obj in hanging]), strict=True):
+        obj.parent = None
+        obj.matrix_world = Matrix(matrix)
+    _move_objects(scene, inside, prefab)
+    catalog.shelve(scene, prefab)
+    home.objects.link(instance)
+    return instance
+
+
+def _with_descendants(scene: bpy.types.Scene, chosen: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    children = defaultdict(list)
+    for obj in scene.objects:
+        children[obj.parent].append(obj)
+    found = list(chosen)
+    for obj in found:
+        found += children.pop(obj, ())
+    return list(dict.fromkeys(found))
+
+
+def _move_objects(scene: bpy.types.Scene, objects: set[bpy.types.Object], prefab: bpy.types.Collection) -> None:
+    exported = {member.obj for member in exported_members(scene)}
+    for collection in (scene.collection, *scene.collection.children_recursive):
+        for obj in objects.intersection(collection.objects):
+            collection.objects.unlink(obj)
+    for obj in sorted(objects, key=lambda obj: obj.name):
+        obj.levelsmith_editor_only = obj not in exported
+        prefab.objects.link(obj)
+
+
+def _origin(members: Sequence[Member], matrices: Array, project: Project) -> Vec3:
+    """Return the floor below the first entity, so that an instance stands on the point where it is placed."""
+    floors = []
+    for member, matrix in zip(members, np.nan_to_num(matrices, posinf=0, neginf=0), strict=True):
+        marker = marker_for(member, project.kind(entities.kind_name(member.obj)), matrix, project.space)
+        box = marker.box
+        depth = sum(abs(axis[2]) * half for axis, half in zip(box.axes, box.half, strict=True))
+        floors.append(box.center[2] - depth if marker.kind.size_field else float(matrix[2, 3]))
+    return float(matrices[0, 0, 3]), float(matrices[0, 1, 3]), round(min(floors), 4)

@@ -1,0 +1,188 @@
+"""The entity list, the Prefabs panel and the content panel, used with the mouse."""
+
+import json
+
+import bpy
+
+from .helpers import EYE, LEVEL, deselect, place, position, selected, start
+
+GREEN, RED = (0.02, 0.5, 0.04), (0.8, 0.05, 0.02)
+PREVIEW, FIRST_BUTTON = (125, 225), 305
+
+
+def write_tree(ui, name, color, height=2.5):
+    """Model a tree, export it into the project and remove it again."""
+    yield from ui.run("mesh.primitive_cone_add", vertices=9, radius1=0.9, depth=height, location=(0, 0, height / 2))
+    tree, material = ui.window.view_layer.objects.active, bpy.data.materials.new("Leaves")
+    material.diffuse_color = (*color, 1)
+    if material.node_tree:
+        material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (*color, 1)
+    tree.data.materials.append(material)
+    (ui.folder / "models").mkdir(exist_ok=True)
+    yield from ui.run("export_scene.gltf", filepath=str(ui.folder / "models" / name), use_selection=True)
+    bpy.data.batch_remove([tree, tree.data, material])
+
+
+def is_mostly(color, channel):
+    return color[channel] > 1.3 * max(color[:channel] + color[channel + 1 :])
+
+
+def alone_in_sidebar(ui, panel):
+    """Open a panel on a tab of its own, so that its widgets are at known places."""
+    copy = type("LEVELSMITH_PT_alone", (bpy.types.Panel,), {
+        "bl_space_type": "VIEW_3D", "bl_region_type": "UI", "bl_category": "Alone",
+        "bl_label": panel.bl_label, "draw": panel.draw,
+    })  # fmt: skip
+    if old := getattr(bpy.types, copy.__name__, None):
+        bpy.utils.unregister_class(old)
+    bpy.utils.register_class(copy)
+    ui.sidebar.tag_redraw()
+    yield from ui.open_sidebar("Alone")
+
+
+def at(ui, right, down):
+    """Return a pixel by its distance from the sidebar's top left corner."""
+    return ui.sidebar.x + right, ui.sidebar.y + ui.sidebar.height - down
+
+
+def type_into(ui, pixel, text):
+    yield from ui.click(pixel)
+    yield from ui.key("A", ctrl=True)
+    yield from ui.key("BACK_SPACE")
+    yield from ui.type(text)
+    yield from ui.key("RET")
+
+
+def model_height(ui, name):
+    return round(ui.module("scene.models.marks").bounds_of(bpy.data.objects[name].instance_collection)[1][2], 3)
+
+
+def test_a_model_is_placed_picked_refreshed_and_reopened(ui):
+    yield from start(ui, preset="default")
+    yield from write_tree(ui, "pine.glb", GREEN)
+    yield from write_tree(ui, "tall.glb", RED, height=4)
+    with (ui.folder / "levelsmith.toml").open("a") as project:
+        project.write('\n[kinds.tree]\nmodel = "models/pine.glb"\n')
+    yield from ui.until(lambda: "tree" in ui.module("scene.levels").project_of(ui.window.scene).kinds)
+    yield from ui.checkpoint()
+    yield from ui.run("levelsmith.choose_kind", kind="tree")
+    yield from ui.click((-2.5, 0.5, 0))
+    assert model_height(ui, "Tree") == 2.5
+    yield from ui.set_tool(LEVEL)
+    yield from deselect(ui)
+    yield from ui.move((3, -3, 0))
+    assert is_mostly((yield from ui.color((-2.7, 0.3, 0.7))), 1)
+    yield from ui.click((-2.5, 0.5, 2.2))
+    assert selected() == ["Tree"]
+    yield from ui.run("wm.save_mainfile")
+
+    (ui.folder / "models/tall.glb").replace(ui.folder / "models/pine.glb")
+    yield from ui.until(lambda: model_height(ui, "Tree") == 4)
+    yield from ui.undo()
+    yield from ui.move((3, -3, 0))
+    assert is_mostly((yield from ui.color((-2.7, 0.3, 0.7))), 0)
+    yield from ui.run("wm.revert_mainfile")
+    yield from ui.until(lambda: model_height(ui, "Tree") == 4)
+    assert [scene.name for scene in bpy.data.scenes] == [ui.window.scene.name]
+
+
+def test_content_panel(ui):
+    yield from start(ui, preset="default")
+    yield from write_tree(ui, "pine.glb", GREEN)
+    yield from write_tree(ui, "maple.glb", RED, height=1.6)
+    (ui.folder / "models/ruin.glb").write_text("?")
+    (ui.folder / "levels").mkdir(exist_ok=True)
+    doors = [{"id": f"d{n}", "kind": "door", "position": [n, 0, n * n % 5]} for n in range(5)]
+    (ui.folder / "levels/cave.json").write_text(json.dumps({"levelsmith": 1, "name": "cave", "entities": doors}))
+    image = bpy.data.images.new("Checks", 64, 64)
+    image.generated_type = "COLOR_GRID"
+    image.save(filepath=str(ui.folder / "checks.png"))
+    yield from ui.set_view((5, -7, 5), (1.5, 1, 0.5))
+    cache, state = ui.module("ui.browsing.content_cache")._cache, bpy.context.window_manager.levelsmith_content
+    state.type = "MODEL"
+
+    def previews_are_made():
+        yield from ui.until(lambda: cache.in_view and cache.in_view <= cache.previews.keys())
+
+    yield from alone_in_sidebar(ui, ui.module("ui.browsing.content_panel").LEVELSMITH_PT_content)
+    yield from previews_are_made()
+    assert [item.name for item, preview in cache.previews.items() if preview.problem] == ["ruin.glb"]
+    yield from ui.screenshot("content_first", crop=True)
+    assert is_mostly((yield from ui.color(at(ui, *PREVIEW))), 0)
+    yield from ui.click(at(ui, 120, 98))
+    assert is_mostly((yield from ui.color(at(ui, *PREVIEW))), 1)
+    yield from ui.click(at(ui, 120, FIRST_BUTTON))
+    assert model_height(ui, "pine") == 2.5
+    yield from ui.screenshot("content", crop=True, docs=True)
+
+    yield from ui.click(at(ui, 120, FIRST_BUTTON + 40))
+    yield from ui.screenshot("content_replace")
+    yield from ui.key("ESC")
+    yield from ui.run("levelsmith.replace_asset", old="models/pine.glb", new="models/maple.glb")
+    assert model_height(ui, "pine") == 1.6
+
+    yield from ui.click(at(ui, 60, 45))
+    yield from previews_are_made()
+    assert state.type == "TEXTURE"
+    yield from ui.screenshot("content_textures", crop=True)
+    yield from ui.click(at(ui, 20, 45))
+    yield from type_into(ui, at(ui, 170, 45), "cave")
+    yield from previews_are_made()
+    yield from ui.screenshot("content_levels", crop=True)
+    yield from ui.click(at(ui, 120, FIRST_BUTTON - 42))
+    assert ui.window.scene.name == "cave"
+    bpy.utils.unregister_class(bpy.types.LEVELSMITH_PT_alone)
+
+
+def test_entity_list_and_prefabs(ui):
+    yield from start(ui)
+    yield from place(ui, "trigger", "Ambush", (-3, 0, 1))
+    yield from place(ui, "door", "Gate", (2, 1, 1))
+    yield from place(ui, "spawner", "Guard", (3, -1, 0))
+    yield from alone_in_sidebar(ui, ui.module("ui.browsing.entity_list").LEVELSMITH_PT_entity_list)
+    first, second, third = 97, 118, 139
+    toggle, frame, eye = 181, 204, 224
+    yield from ui.click(at(ui, 100, second))
+    assert selected() == ["Gate"]
+    yield from ui.click(at(ui, toggle, third))
+    assert selected() == ["Gate", "Guard"]
+    yield from ui.screenshot("entity_list", crop=True, docs=True)
+    yield from ui.click(at(ui, eye, first))
+    assert not bpy.data.objects["Ambush"].visible_get()
+    yield from ui.undo()
+    assert bpy.data.objects["Ambush"].visible_get()
+    yield from type_into(ui, at(ui, 120, 45), "gat")
+    yield from ui.click(at(ui, frame, first))
+    assert tuple(ui.view.view_location) == (2, 1, 1)
+    yield from type_into(ui, at(ui, 120, 45), "")
+    yield from ui.set_view(EYE)
+
+    yield from alone_in_sidebar(ui, ui.module("ui.browsing.prefabs").LEVELSMITH_PT_prefabs)
+    yield from ui.click(at(ui, 70, 45))
+    yield from ui.type("Post")
+    yield from ui.key("RET")
+    yield from ui.key("RET")
+    assert selected() == ["Post"]
+    ui.window.scene.cursor.location = (-2, -4, 0)
+    yield from ui.click(at(ui, 120, 71))
+    assert position("Post.001") == (-2, -4, 0)
+    yield from ui.screenshot("prefabs", crop=True)
+    yield from ui.click(at(ui, 190, 45))
+    assert selected() == ["Gate.001", "Guard.001"]
+    yield from ui.click(at(ui, 234, 71))
+    assert selected() == ["Gate", "Guard"]
+    bpy.utils.unregister_class(bpy.types.LEVELSMITH_PT_alone)
+
+
+def test_a_long_list_is_not_walked_to_be_drawn(ui):
+    found = [{"id": f"e{n:05}", "kind": "prop", "position": [n % 100, 0, n // 100]} for n in range(10_000)]
+    (ui.folder / "big.json").write_text(json.dumps({"levelsmith": 1, "name": "big", "entities": found}))
+    ui.area.spaces.active.overlay.show_overlays = False
+    yield from ui.run("import_scene.levelsmith", filepath=str(ui.folder / "big.json"))
+    yield from alone_in_sidebar(ui, ui.module("ui.browsing.entity_list").LEVELSMITH_PT_entity_list)
+    shown = ui.module("scene.listing")._listings[0].shown
+    yield from ui.click(at(ui, 100, 118))
+    assert (len(shown), selected()) == (10_000, [shown[1].member.obj.name])
+    assert ui.module("scene.listing")._listings[0].shown is shown
+    yield from ui.screenshot("entity_list_long", crop=True)
+    bpy.utils.unregister_class(bpy.types.LEVELSMITH_PT_alone)

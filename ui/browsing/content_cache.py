@@ -1,0 +1,171 @@
+"""What the content panel lists, and its previews. Drawing only asks for them; a timer does the work."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+import bpy.utils.previews
+
+from ...core.content import Content, find_content, matches
+from ...core.errors import LevelError, ReadError
+from ...core.files import relative_path
+from ...core.level import Level
+from ...core.model_files import Stamp, stamp_of
+from ...core.project import Project
+from ...exporters.project_levels import read_project_files
+from ...scene import feedback, projects, thumbnails
+from ...scene.matrices import Array
+from ...scene.models import watching
+
+_SECONDS = 2.0
+
+
+class Item(NamedTuple):
+    type: str
+    path: str
+    """From the project's root."""
+    file: Path
+
+    @property
+    def name(self) -> str:
+        level = _cache.levels.get(self.file)
+        return level.name if isinstance(level, Level) else self.file.name
+
+
+class Preview(NamedTuple):
+    icon: int = 0
+    problem: str = ""
+    stamp: Stamp = None
+
+
+@dataclass
+class _Cache:
+    project: Project | None = None
+    content: Content = field(default_factory=Content)
+    levels: dict[Path, Level | ReadError] = field(default_factory=dict)
+    found: dict[tuple[str, str], list[Item]] = field(default_factory=dict)
+    """By type and search."""
+    previews: dict[Item, Preview] = field(default_factory=dict)
+    wanted: dict[Item, None] = field(default_factory=dict)
+    in_view: set[Item] = field(default_factory=set)
+
+
+_cache = _Cache()
+_icons: list[bpy.utils.previews.ImagePreviewCollection] = []
+
+
+def items_of(project: Project, type: str, search: str) -> list[Item] | None:
+    """Return None until the project's folder has been looked through."""
+    if project.root is None or _cache.project is None or _cache.project.root != project.root:
+        _work_soon()
+        return None
+    if (type, search) not in _cache.found:
+        paths = _paths(project.root, type)
+        _cache.found = {(type, search): [Item(type, at, project.root / at) for at in paths if matches(search, at)]}
+    return _cache.found[type, search]
+
+
+def preview_of(item: Item) -> Preview:
+    _cache.in_view.add(item)
+    if item not in _cache.previews:
+        _cache.wanted[item] = None
+        _work_soon()
+    return _cache.previews.get(item, Preview())
+
+
+def work() -> float | None:
+    """Bring the list up to date, or make one preview, so that Blender stays responsive between them."""
+    project = projects.cached(bpy.context.scene).project
+    if _cache.project is None or _cache.project.root != project.root:
+        _list(project)
+    elif _cache.wanted and not watching.is_busy():
+        item, _ = _cache.wanted.popitem()
+        _cache.previews[item] = _make_preview(item, project)
+    feedback.redraw_viewports()
+    return 0.05 if _cache.wanted else None
+
+
+def _paths(root: Path, type: str) -> list[str]:
+    if type == "LEVEL":
+        return [relative_path(path, root) for path in sorted(_cache.levels)]
+    # A level's own art is not a model to place.
+    art = {
+        relative_path(path.parent / str(level.settings.get(key)), root)
+        for path, level in _cache.levels.items()
+        for key in ("geometry", "tile_geometry")
+        if isinstance(level, Level)
+    }
+    return [path for path in _cache.content.paths.get(type, ()) if path not in art]
+
+
+def _list(project: Project) -> None:
+    files = read_project_files(project)
+    _cache.project, _cache.found = project, {}
+    _cache.content = find_content(project.root) if project.root else Content()
+    _cache.levels = {file.source.path: file.level for file in files.files} | files.errors
+
+
+def _make_preview(item: Item, project: Project) -> Preview:
+    if not _icons:
+        _icons.append(bpy.utils.previews.new())
+    icons, key, stamp = _icons[0], str(item.file), stamp_of(item.file)
+    if key in icons:
+        del icons[key]
+    if item.type == "TEXTURE":
+        return Preview(icons.load(key, key, "IMAGE", True).icon_id, stamp=stamp)
+    try:
+        picture = _picture(item, project)
+    except LevelError as error:
+        return Preview(problem=getattr(error, "cause", str(error)), stamp=stamp)
+    icon, small = icons.new(key), thumbnails.SIZE // 4
+    icon.image_size, icon.icon_size = (thumbnails.SIZE, thumbnails.SIZE), (small, small)
+    icon.image_pixels_float = picture.ravel().tolist()
+    icon.icon_pixels_float = picture.reshape(small, 4, small, 4, 4).mean(axis=(1, 3)).ravel().tolist()
+    return Preview(icon.icon_id, stamp=stamp)
+
+
+def _picture(item: Item, project: Project) -> Array:
+    if item.type == "MODEL":
+        return thumbnails.of_model(item.file)
+    if item.type == "SOUND":
+        return thumbnails.of_sound(item.file)
+    level = _cache.levels.get(item.file, ReadError("there is no such file"))
+    if isinstance(level, ReadError):
+        raise level
+    return thumbnails.of_level(level, project)
+
+
+def _work_soon() -> None:
+    if not bpy.app.timers.is_registered(work):
+        bpy.app.timers.register(work)
+
+
+def _watch() -> float:
+    """Notice new, changed and removed files, once the panel has been opened."""
+    if _cache.project and not feedback.gesture.is_under_way:
+        changed = [item for item in _cache.in_view if _is_out_of_date(item)]
+        if changed or _cache.content.is_stale:
+            for item in changed:
+                del _cache.previews[item]
+            _cache.in_view.clear()
+            _cache.project = None
+            work()
+    return _SECONDS
+
+
+def _is_out_of_date(item: Item) -> bool:
+    return item in _cache.previews and _cache.previews[item].stamp != stamp_of(item.file)
+
+
+def register() -> None:
+    bpy.app.timers.register(_watch, persistent=True)
+
+
+def unregister() -> None:
+    for timer in (_watch, work):
+        if bpy.app.timers.is_registered(timer):
+            bpy.app.timers.unregister(timer)
+    while _icons:
+        bpy.utils.previews.remove(_icons.pop())
+    vars(_cache).update(vars(_Cache()))
