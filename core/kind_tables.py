@@ -172,11 +172,11 @@ def _read_default(spec: Field, table: Table) -> Value:
         return given
     if not spec.problem(spec.default):
         return spec.default
-    return [] if spec.is_list else _least_surprising(spec)
+    return [] if spec.is_list else first_item(spec)
 
 
-def _least_surprising(spec: Field) -> Value:
-    """Return the default of a field that states none: its type's empty value, brought within range."""
+def first_item(spec: Field) -> Value:
+    """Return a list's new item, or the default of a field that states none: its type's empty value, brought within range."""
 
     def within_range(number: float) -> float:
         number = number if spec.min is None else max(number, spec.min)

@@ -87,7 +87,9 @@ def is_builtin(owner: Owner, field: str | None = None, value: str | None = None)
 
 def rename(project: Project, change: Rename) -> Edit:
     """Rename a definition and record that. If only the new name is defined, orphaned values are moved to it."""
-    names = _names_beside(change, project)
+    names = names_beside(change, project)
+    if change.field is None and (change.owner == LEVEL or change.value is not None):
+        raise LevelError("Say which field to rename")
     if not change.to or change.to == change.old:
         raise LevelError(f'Give "{change.old}" a new name')
     if is_builtin(change.owner, change.field, change.value):
@@ -111,7 +113,8 @@ def _file_of(project: Project) -> Path:
     return project.file
 
 
-def _names_beside(change: Rename, project: Project) -> list[str]:
+def names_beside(change: Rename, project: Project) -> list[str]:
+    """Return the names that are defined where a rename takes place."""
     if change.field is None:
         return list(project.kinds if change.owner.group == "kinds" else project.components)
     fields = project.fields_of(change.owner)

@@ -194,7 +194,7 @@ class _Spelled:
     """A value that keeps the text it has."""
 
     def __init__(self, item: Any) -> None:
-        self.text = item.as_string().strip()
+        self.text: str = item.as_string().strip()
 
 
 def _spell(value: Value) -> str:

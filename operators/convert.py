@@ -5,6 +5,7 @@ from bpy.props import EnumProperty
 
 from ..core.errors import LevelError
 from ..scene import entities, levels, placing
+from ..scene.models import watching
 from .base import LevelOperator, kind_items
 
 
@@ -32,6 +33,7 @@ class LEVELSMITH_OT_make_entity(LevelOperator):
             except LevelError as error:
                 refusals.append(str(error))
                 continue
+            watching.follow(obj)
             if kind.size_field and placing.is_off_center(obj):
                 self.report({"WARNING"}, f'"{obj.name}": its box is centred on its origin. Use Object > Set Origin')
         if len(refusals) == len(context.selected_objects):

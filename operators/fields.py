@@ -1,64 +1,174 @@
-"""Editing the active entity's links and lists, for which Blender has no widget that stores an id."""
+"""The buttons beside a value: resetting, lists, links and files. Each acts on the whole selection, or the level."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
 
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..core.fields import Field
+from ..core.kind_tables import first_item
 from ..core.level import Value
-from ..scene import entities, feedback, field_access, levels
+from ..core.places import ABSENT, Place
+from ..exporters.syntax import JSON
+from ..scene import editing, feedback, field_access, levels, targets
 from .base import EnumItem, LevelOperator, kept_alive
 
 
 class FieldOperator(LevelOperator):
     bl_options = {"UNDO", "INTERNAL"}
 
-    field: StringProperty(name="Field")
-    index: IntProperty(
-        name="Index", description="The place in a list; -1 is its end", default=-1, options={"SKIP_SAVE"}
+    field: StringProperty(
+        name="Field",
+        description='The name of a field, or the way to any value, such as ["components", "Health", "max"]',
+        options={"HIDDEN"},
     )
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        obj = context.active_object
-        return cls.requires(entities.is_entity(obj), "Select an entity first") and cls.requires(
-            obj.is_editable, "This entity is linked from another file"
-        )
+    @property
+    def place(self) -> Place:
+        return Place.parse(self.field)
 
-    def spec(self, obj: bpy.types.Object) -> Field:
-        spec = field_access.kind_of(obj).fields.get(self.field)
-        if spec is None:
-            raise LevelError(f'{entities.describe(obj)} has no field "{self.field}"')
-        return spec
+    def holder(self, context: bpy.types.Context) -> editing.Holder:
+        holder = editing.holder_of(context, self.place)
+        if holder is None:
+            raise LevelError("Select an entity first")
+        return holder
 
-    def replace_item(self, obj: bpy.types.Object, items: list[Value]) -> None:
-        """Put none or one value in the place that `index` names."""
-        spec = self.spec(obj)
-        if spec.is_list:
-            value = field_access.get_field(obj, self.field)
-            start = len(value) if self.index < 0 else self.index
-            value[start : start + 1] = items
+    def value(self, context: bpy.types.Context) -> Value:
+        return editing.require(self.holder(context), self.place)
+
+    def spec(self, context: bpy.types.Context) -> Field | None:
+        return editing.spec_of(self.holder(context), self.place)
+
+    def edit(self, context: bpy.types.Context, change: Callable[[Value], Value], in_list: bool = False) -> None:
+        editing.edit(context, self.place, change, in_list)
+        feedback.redraw_viewports()
+
+    def set_or_append(self, context: bpy.types.Context, item: Value) -> None:
+        if isinstance(self.value(context), list):
+            self.edit(context, lambda items: [*items, item], in_list=True)
         else:
-            value = items[0] if items else spec.default
-        field_access.set_field(obj, self.field, value)
+            self.edit(context, lambda _old: item)
+
+
+class LEVELSMITH_OT_reset_field(FieldOperator):
+    """Give this field its default value"""
+
+    bl_idname = "levelsmith.reset_field"
+    bl_label = "Reset to Default"
+
+    def run(self, context: bpy.types.Context) -> None:
+        editing.reset(context, self.place)
+        feedback.redraw_viewports()
+
+
+class LEVELSMITH_OT_copy_field(FieldOperator):
+    """The selected entities differ here. Give them all this value"""
+
+    bl_idname = "levelsmith.copy_field"
+    bl_label = "Copy to Selected"
+
+    def run(self, context: bpy.types.Context) -> None:
+        value = self.value(context)
+        self.edit(context, lambda _old: value)
+
+
+class LEVELSMITH_OT_remove_value(FieldOperator):
+    """Remove this"""
+
+    bl_idname = "levelsmith.remove_value"
+    bl_label = "Remove"
+
+    def run(self, context: bpy.types.Context) -> None:
+        self.edit(context, lambda _old: ABSENT)
+
+
+class LEVELSMITH_OT_add_item(FieldOperator):
+    """Add an item to this list"""
+
+    bl_idname = "levelsmith.add_item"
+    bl_label = "Add Item"
+
+    def run(self, context: bpy.types.Context) -> None:
+        items, spec = self.value(context), self.spec(context)
+        if not isinstance(items, list) or (spec and not spec.is_list):
+            raise LevelError(f'"{self.place.name}" is not a list')
+        self.set_or_append(context, first_item(spec) if spec else items[-1] if items else "")
+
+
+class LEVELSMITH_OT_move_item(FieldOperator):
+    """Move this item up its list; the first goes to the end"""
+
+    bl_idname = "levelsmith.move_item"
+    bl_label = "Move Up"
+
+    index: IntProperty(name="Index", description="The item's place in the list", min=0)
+
+    def run(self, context: bpy.types.Context) -> None:
+        items = self.value(context)
+        if not isinstance(items, list) or self.index >= len(items):
+            raise LevelError(f'"{self.place.name}" has no item {self.index}')
+        others = items[: self.index] + items[self.index + 1 :]
+        others.insert((self.index - 1) % len(items), items[self.index])
+        self.edit(context, lambda _old: others, in_list=True)
+
+
+class LEVELSMITH_OT_edit_as_json(FieldOperator):
+    """Edit this value as JSON text, which can also change its type"""
+
+    bl_idname = "levelsmith.edit_as_json"
+    bl_label = "Edit as JSON"
+
+    text: StringProperty(name="Value", description='Such as 1.5, "text", null or [1, 2]')
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        with self.reporting_errors():
+            self.text = json.dumps(self.value(context), ensure_ascii=False)
+            return set(context.window_manager.invoke_props_dialog(self, width=420))
+        return {"CANCELLED"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        value = JSON.parse(self.text).data
+        self.edit(context, lambda _old: value)
+
+
+class LEVELSMITH_OT_choose_file(FieldOperator):
+    """Choose the file. It is stored as a path from the project's folder"""
+
+    bl_idname = "levelsmith.choose_file"
+    bl_label = "Choose File"
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        with self.reporting_errors():
+            if root := levels.project_of(context.scene).root:
+                now = self.value(context)
+                self.filepath = str(root / now) if now and isinstance(now, str) else f"{root}/"
+            context.window_manager.fileselect_add(self)
+            return {"RUNNING_MODAL"}
+        return {"CANCELLED"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        if Path(bpy.path.abspath(self.filepath)).is_dir():
+            raise LevelError("Choose a file, not a folder")
+        self.set_or_append(context, field_access.project_path(self.filepath, levels.project_of(context.scene)))
 
 
 def _target_items(operator: bpy.types.OperatorProperties, context: bpy.types.Context | None) -> list[EnumItem]:
-    obj = (context or bpy.context).active_object
-    spec = field_access.kind_of(obj).fields.get(operator.field) if entities.is_entity(obj) else None
-    items: list[EnumItem] = []
-    for scene in levels.all_levels() if spec else ():
-        elsewhere = "" if scene == bpy.context.scene else f"  ({levels.name_of(scene)})"
-        items += [
-            (str(target.session_uid), entities.name_of(target) + elsewhere, "")
-            for target in entities.in_scene(scene)
-            if target != obj and spec and (not spec.kinds or entities.kind_name(target) in spec.kinds)
-        ]
-    return kept_alive("targets", items)
+    context, place = context or bpy.context, Place.parse(operator.field)
+    holder = editing.holder_of(context, place)
+    if holder is None:
+        return []
+    spec = editing.spec_of(holder, place)
+    found = targets.candidates(context.scene, spec.kinds if spec else (), None if place.is_in_level else holder)
+    return kept_alive("targets", ((json.dumps(target.ref), target.label, "") for target in found))
 
 
 class LEVELSMITH_OT_choose_ref(FieldOperator):
-    """Choose the entity that this links to"""
+    """Search all levels for the entity that this links to"""
 
     bl_idname = "levelsmith.choose_ref"
     bl_label = "Choose Entity"
@@ -74,29 +184,29 @@ class LEVELSMITH_OT_choose_ref(FieldOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        chosen = self.target
-        self.replace_item(context.active_object, [obj for obj in bpy.data.objects if str(obj.session_uid) == chosen])
-        feedback.redraw_viewports()
+        if not self.target:
+            raise LevelError("There is no entity that this could link to. Place one first")
+        self.set_or_append(context, json.loads(self.target))
 
 
-class LEVELSMITH_OT_remove_item(FieldOperator):
-    """Remove this"""
+class LEVELSMITH_OT_clear_ref(FieldOperator):
+    """Link to nothing"""
 
-    bl_idname = "levelsmith.remove_item"
-    bl_label = "Remove"
-
-    def run(self, context: bpy.types.Context) -> None:
-        self.replace_item(context.active_object, [])
-
-
-class LEVELSMITH_OT_reset_field(FieldOperator):
-    """Give this field its default value"""
-
-    bl_idname = "levelsmith.reset_field"
-    bl_label = "Reset to Default"
+    bl_idname = "levelsmith.clear_ref"
+    bl_label = "Clear Link"
 
     def run(self, context: bpy.types.Context) -> None:
-        field_access.set_field(context.active_object, self.field, self.spec(context.active_object).default)
+        self.edit(context, lambda _old: None)
 
 
-classes = (LEVELSMITH_OT_choose_ref, LEVELSMITH_OT_remove_item, LEVELSMITH_OT_reset_field)
+classes = (
+    LEVELSMITH_OT_reset_field,
+    LEVELSMITH_OT_copy_field,
+    LEVELSMITH_OT_remove_value,
+    LEVELSMITH_OT_add_item,
+    LEVELSMITH_OT_move_item,
+    LEVELSMITH_OT_edit_as_json,
+    LEVELSMITH_OT_choose_file,
+    LEVELSMITH_OT_choose_ref,
+    LEVELSMITH_OT_clear_ref,
+)

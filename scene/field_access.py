@@ -15,6 +15,7 @@ from ..core.kinds import Kind
 from ..core.level import Value, Values
 from ..core.project import Project
 from . import entities, identity, levels, projects, storage
+from .models import watching
 
 
 def kind_of(obj: bpy.types.Object) -> Kind:
@@ -34,16 +35,20 @@ def set_field(obj: bpy.types.Object, name: str, value: object) -> None:
     """Set a field, or raise if the value isn't of its type. A value out of range is for the checks to report."""
     entities.require_entity(obj)
     storage.require_editable(obj)
-    scene, kind = levels.scene_of(obj), kind_of(obj)
-    spec = kind.fields.get(name)
+    scene, spec = levels.scene_of(obj), kind_of(obj).fields.get(name)
     if spec is None:
         get_field(obj, name)  # A stored value that the kind doesn't describe may be changed, but not added.
     try:
         checked = checked_value(value, spec, levels.project_of(scene))
     except LevelError as error:
         raise LevelError(f"{entities.describe(obj)}: {name}: {error}") from None
-    entities.store_values(obj, kind, scene, {name: entities.to_stored(checked, levels.name_of(scene))})
+    store_field(obj, name, entities.to_stored(checked, levels.name_of(scene)))
+
+
+def store_field(obj: bpy.types.Object, name: str, stored: Value) -> None:
+    entities.store_values(obj, kind_of(obj), levels.scene_of(obj), {name: stored})
     obj.update_tag()
+    watching.follow(obj)
 
 
 def checked_value(value: object, spec: Field | None, project: Project) -> Value:

@@ -1,14 +1,23 @@
-"""The active object's panel: an entity's fields, or the way to make it one."""
+"""The active object's panel: an entity's values, or the way to make it one. Edits apply to the whole selection."""
+
+from collections import Counter
+from itertools import islice
 
 import bpy
 
-from ..core.fields import Field
-from ..core.level import Value, Values
-from ..core.project import Project
+from ..core.ids import id_from
+from ..core.kinds import Component
+from ..core.level import Values
+from ..core.places import COMPONENTS, EXTRAS, FIELDS, Place
+from ..core.renames import Owner
 from ..operators.base import icon_of
-from ..scene import entities, levels
-from . import field_proxies, watcher
+from ..scene import editing, entities, game_transform, levels
+from ..scene.models import marks
 from .sidebar import SidebarPanel, paragraph
+from .values.rows import Rows, labelled, rename_button
+
+_MOST_COMPARED = 50
+"""How much of a selection is looked at on each redraw, to mark the values that differ."""
 
 
 class LEVELSMITH_PT_inspector(SidebarPanel):
@@ -26,6 +35,23 @@ class LEVELSMITH_PT_inspector(SidebarPanel):
             layout.label(text=obj.name, icon="OBJECT_DATA", translate=False)
             layout.operator_menu_enum("levelsmith.make_entity", "kind", icon="ADD")
         layout.prop(obj, "levelsmith_editor_only")
+
+
+class LEVELSMITH_PT_game_transform(SidebarPanel):
+    bl_label = "Game Transform"
+    bl_parent_id = "LEVELSMITH_PT_inspector"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return entities.is_entity(context.active_object) and bool(context.active_object.select_get())
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.enabled = context.active_object.is_editable
+        for channel in (game_transform.POSITION, game_transform.ROTATION, game_transform.SCALE):
+            column = self.layout.column(align=True)
+            column.use_property_split, column.use_property_decorate = True, False
+            column.prop(context.scene.levelsmith_selection, channel)
 
 
 class LEVELSMITH_PT_collection(bpy.types.Panel):
@@ -46,68 +72,58 @@ class LEVELSMITH_PT_collection(bpy.types.Panel):
 def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bpy.types.Object) -> None:
     project = levels.project_of(context.scene)
     kind = project.kind(entities.kind_name(obj))
+    selected = context.view_layer.objects.selected
+    others = [other for other in islice(selected, _MOST_COMPARED) if other != obj and entities.is_entity(other)]
     row = layout.row(align=True)
     row.prop(obj, "name", text="")
     row.operator_menu_enum("levelsmith.make_entity", "kind", text=kind.label, icon=icon_of(kind))
     row.operator("levelsmith.clear_entity", text="", icon="X")
+    if not obj.is_editable:
+        paragraph(context, layout, "Linked from another file. Make a library override to edit it.", icon="LINKED")
+    elif others:
+        layout.label(text=f"Edits apply to all {len(selected)} selected", icon="RESTRICT_SELECT_OFF")
+    if kind.name not in project.kinds:
+        box = layout.box()
+        paragraph(context, box, f'The project has no kind "{kind.name}". Its values are kept.', icon="ORPHAN_DATA")
+        rename_button(box, Owner("kinds", kind.name), text="Rename Everywhere...")
+    if cause := marks.problem_of(obj.instance_collection):
+        paragraph(context, layout.box(), cause, icon="ERROR")
+
+    rows = Rows(context, obj, others)
     column = layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
-    values = entities.values_of(obj, kind, context.scene)
-    for spec in kind.fields.values():
-        if problem := spec.problem(values[spec.name]):
-            box = column.box()
-            paragraph(context, box, f"{spec.label}: {problem}", icon="ERROR")
-            box.operator("levelsmith.reset_field").field = spec.name
-        if not spec.type_problem(values[spec.name]):
-            _draw_field(context, column, obj, project, spec, values[spec.name])
+    column.enabled = obj.is_editable
+    rows.group(column, Place(FIELDS), editing.values_in(obj, FIELDS), Owner("kinds", kind.name))
+    _draw_tags(context, labelled(column, "Tags"), obj, others)
+    for name, values in editing.values_in(obj, COMPONENTS).items():
+        _draw_component(layout, rows, project.component(name), values)
+    rows.extras(layout, EXTRAS)
+    layout.operator("levelsmith.add_component", icon="ADD")
 
 
-def _draw_field(
-    context: bpy.types.Context,
-    layout: bpy.types.UILayout,
-    obj: bpy.types.Object,
-    project: Project,
-    spec: Field,
-    value: Value,
+def _draw_tags(
+    context: bpy.types.Context, column: bpy.types.UILayout, obj: bpy.types.Object, others: list[bpy.types.Object]
 ) -> None:
-    if spec.type == "ref":
-        _draw_refs(context, layout, spec, value)
-    elif name := field_proxies.property_name(project, entities.kind_name(obj), spec.name):
-        layout.prop(obj.levelsmith_fields, name)
-    else:
-        watcher.check_soon()
-
-
-def _draw_refs(context: bpy.types.Context, layout: bpy.types.UILayout, spec: Field, value: Value) -> None:
-    split = layout.split(factor=0.4)
-    label = split.row()
-    label.alignment = "RIGHT"
-    label.label(text=spec.label)
-    column = split.column(align=True)
-    for index, ref in enumerate(spec.items(value)):
+    counts = Counter(tag for tagged in (obj, *others) for tag in dict.fromkeys(editing.tags_of(tagged)))
+    for tag, count in counts.items():
         row = column.row(align=True)
-        text, is_whole = _describe_ref(context, ref) if ref else ("None", True)
-        row.alert = not is_whole
-        buttons = [row.operator("levelsmith.choose_ref", text=text, icon="LINKED", translate=False)]
-        if ref or spec.is_list:
-            buttons.append(row.operator("levelsmith.remove_item", text="", icon="X"))
-        for button in buttons:
-            button.field, button.index = spec.name, index
-    if spec.is_list:
-        column.operator("levelsmith.choose_ref", text="Add", icon="ADD").field = spec.name
+        row.operator("levelsmith.remove_tag", text=tag, icon="X", translate=False).tag = tag
+        if count <= len(others):
+            row.operator("levelsmith.add_tag", text="", icon="DUPLICATE", emboss=False).tag = tag
+        else:
+            row.label(icon="BLANK1")
+    row = column.row(align=True)
+    row.prop(context.scene.levelsmith_selection, "new_tag", text="", icon="ADD", placeholder="Add tag")
+    row.label(icon="BLANK1")
 
 
-def _describe_ref(context: bpy.types.Context, ref: Values) -> tuple[str, bool]:
-    """Return the name of a link's target, and whether the link is whole as far as this .blend can tell."""
-    is_local = ref["level"] == entities.THIS_LEVEL
-    others = (scene for scene in levels.all_levels() if levels.name_of(scene) == ref["level"])
-    scene = context.scene if is_local else next(others, None)
-    if scene is None:
-        return f"{ref['entity']} ({ref['level']})", True
-    target = entities.find(scene, ref["entity"].partition("/")[0]) or entities.find(scene, ref["entity"])
-    if target is None:
-        return "Missing", False
-    return entities.name_of(target) + ("" if is_local else f" ({ref['level']})"), True
+def _draw_component(layout: bpy.types.UILayout, rows: Rows, component: Component, values: Values) -> None:
+    header, body = layout.panel(f"levelsmith_component_{id_from(component.name)}")
+    header.label(text=component.label, translate=False)
+    header.operator("levelsmith.remove_component", text="", icon="X", emboss=False).component = component.name
+    if body:
+        column = body.column()
+        column.enabled = rows.holder.is_editable
+        rows.group(column, Place(COMPONENTS, (component.name,)), values, Owner("components", component.name))
 
 
-classes = (LEVELSMITH_PT_inspector, LEVELSMITH_PT_collection)
+classes = (LEVELSMITH_PT_inspector, LEVELSMITH_PT_game_transform, LEVELSMITH_PT_collection)

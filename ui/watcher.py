@@ -1,10 +1,9 @@
-"""Notices when the project file changes, and brings the levels and the widgets up to date."""
+"""Notices when the project file or one of its data files changes, and brings the levels up to date."""
 
 import bpy
 
-from ..scene import feedback, levels, projects
+from ..scene import feedback, levels, projects, renaming, world
 from ..scene.preparing import follow_project_space
-from . import field_proxies
 
 _SECONDS = 1.0
 
@@ -14,16 +13,13 @@ def check_now() -> None:
     if scene is None or feedback.gesture.is_under_way:
         return
     before, loaded = projects.cached(scene), projects.refresh(scene)
+    has_changed = loaded != before
     if levels.is_level(scene) and scene.is_editable:
+        has_changed |= renaming.catch_up_all(loaded.project) if has_changed else renaming.catch_up(scene, loaded.project)
         follow_project_space(scene, loaded.project)
-    if field_proxies.follow(levels.project_of(scene)) or loaded != before:
+        has_changed |= world.follow(scene)
+    if has_changed:
         feedback.redraw_viewports()
-
-
-def check_soon() -> None:
-    """For drawing code, which may change nothing itself."""
-    if not bpy.app.timers.is_registered(check_now):
-        bpy.app.timers.register(check_now)
 
 
 def _tick() -> float:
@@ -36,6 +32,5 @@ def register() -> None:
 
 
 def unregister() -> None:
-    for timer in (_tick, check_now):
-        if bpy.app.timers.is_registered(timer):
-            bpy.app.timers.unregister(timer)
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)

@@ -1,0 +1,134 @@
+"""The project file's tables as the forms that edit them, and a filled-in form as the keys that it changes."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+
+
+from .errors import LevelError
+from .fields import Field
+from .kinds import Component, Kind
+from .level import Value, Values
+from .numbers import is_number
+
+Form = Mapping[str, Value]
+
+OPTIONS_BY_TYPE = {
+    "int": ("min", "max", "wheel"),
+    "float": ("min", "max", "wheel", "unit", "handle"),
+    "vec3": ("min", "max", "role"),
+    "enum": ("values", "values_file", "values_at", "values_key"),
+    "ref": ("kinds",),
+}
+"""The entries of a field's form that only some types have."""
+
+_TEXT_TYPES = ("string", "enum", "file")
+
+
+def owner_form(owner: Kind | Component) -> Values:
+    form = {"label": owner.label, "help": owner.help}
+    if isinstance(owner, Component):
+        return form
+    return form | {"category": owner.category, "color": owner.color, "shape": owner.shape, "model": owner.model}
+
+
+def owner_changes(before: Form, after: Form) -> Values:
+    old, new = ({key: _hex(form[key]) if key == "color" else form[key] for key in before} for form in (before, after))
+    return {key: new[key] or None for key in old if new[key] != old[key]}
+
+
+def field_form(spec: Field, written: Values) -> Values:
+    """`written` is the field's table in the project file, which may add to a built-in field."""
+    source = written["values"] if isinstance(written.get("values"), dict) else {}
+    return {
+        "type": spec.type,
+        "label": spec.label,
+        "help": spec.help,
+        "list": spec.is_list,
+        "required": spec.required,
+        "default": _spell(written.get("default")),
+        "min": _spell(None if spec.type == "color" else spec.min),
+        "max": _spell(None if spec.type == "color" else spec.max),
+        "wheel": _spell(spec.wheel),
+        "unit": spec.is_length,
+        "handle": spec.handle is not None,
+        "role": spec.role,
+        "values": "" if source else ", ".join(spec.values),
+        "values_file": source.get("file", ""),
+        "values_at": source.get("at", ""),
+        "values_key": source.get("key", ""),
+        "kinds": ", ".join(spec.kinds),
+    }
+
+
+def field_changes(before: Form, after: Form, written: Values, is_builtin: bool) -> Values:
+    """Return the keys to set, with None for those to remove. What wasn't touched keeps its text."""
+    own = OPTIONS_BY_TYPE.get(after["type"], ())
+    foreign = {option for options in OPTIONS_BY_TYPE.values() for option in options} - set(own)
+    touched = [key for key in before if after[key] != before[key] and key not in foreign]
+    changes: Values = {} if is_builtin else {"type": after["type"]}
+    if after["type"] != before["type"]:
+        changes |= dict.fromkeys((*foreign, "on_floor"))
+    if "type" in touched or "list" in touched:
+        changes["default"] = None
+    for key in touched:
+        if key.startswith("values"):
+            changes["values"] = _values(after, written.get("values"))
+        elif key in ("list", "required"):
+            changes[key] = after[key] if is_builtin else after[key] or None
+        else:
+            changes[key] = _entry(key, after)
+    return changes
+
+
+def _entry(key: str, form: Form) -> Value:
+    given = form[key]
+    if not given:
+        return None
+    if key in ("unit", "handle"):
+        return "length" if key == "unit" else "radius"
+    if key == "kinds":
+        return _words(given)
+    if key == "default":
+        return _default(given, form)
+    if key in ("min", "max", "wheel"):
+        if not is_number(number := _parse(given)):
+            raise LevelError(f'{key}: "{given}" is not a number')
+        return number
+    return given
+
+
+def _default(text: str, form: Form) -> Value:
+    """Take what a person would type: `sword`, `1, 2, 3` or `#ff8800`, as well as TOML."""
+    is_text = form["type"] in _TEXT_TYPES
+    if form["list"] or form["type"] in ("vec3", "color"):
+        parsed = _parse(text if text.lstrip().startswith("[") else f"[{text}]")
+        return parsed if isinstance(parsed, list) else _words(text) if is_text else text
+    return text if is_text else _parse(text)
+
+
+def _values(form: Form, written: Value) -> Value:
+    if not form["values_file"]:
+        return _words(form["values"]) or None
+    source = (written if isinstance(written, dict) else {}) | {key: form[f"values_{key}"] for key in ("file", "at", "key")}
+    return {key: text for key, text in source.items() if text}
+
+
+def _hex(color: Value) -> str:
+    return "#" + bytes(round(part * 255) for part in color).hex()
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in map(str.strip, text.split(",")) if word]
+
+
+def _parse(text: str) -> Value:
+    """Return the text itself if it isn't TOML, for the project's own reader to name what is wrong with it."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except ValueError:
+        return text
+
+
+def _spell(value: Value) -> str:
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,99 @@
+"""Adding and removing the selected entities' components and tags."""
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+
+from ..core.errors import LevelError
+from ..scene import editing, entities, feedback, levels
+from .base import EnumItem, LevelOperator, kept_alive
+
+
+class SelectionOperator(LevelOperator):
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj = context.active_object
+        return cls.requires(entities.is_entity(obj) and obj.select_get(), "Select an entity first") and cls.requires(
+            obj.is_editable, "This entity is linked from another file"
+        )
+
+    def change(self, obj: bpy.types.Object) -> None:
+        raise NotImplementedError
+
+    def run(self, context: bpy.types.Context) -> None:
+        for obj in editing.selected_entities(context):
+            self.change(obj)
+        feedback.redraw_viewports()
+
+
+def _component_items(_operator: object, context: bpy.types.Context | None) -> list[EnumItem]:
+    components = levels.project_of((context or bpy.context).scene).components.values()
+    return kept_alive("components", ((component.name, component.label, component.help) for component in components))
+
+
+class LEVELSMITH_OT_add_component(SelectionOperator):
+    """Add one of the project's components to the selected entities"""
+
+    bl_idname = "levelsmith.add_component"
+    bl_label = "Add Component"
+    bl_property = "component"
+
+    component: EnumProperty(name="Component", items=_component_items)
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and cls.requires(
+            levels.project_of(context.scene).components, "The project has no components. Define one on the Project tab"
+        )
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.invoke_search_popup(self)
+        return {"RUNNING_MODAL"}
+
+    def change(self, obj: bpy.types.Object) -> None:
+        editing.add_component(obj, self.component)
+
+
+class LEVELSMITH_OT_remove_component(SelectionOperator):
+    """Remove this component from the selected entities"""
+
+    bl_idname = "levelsmith.remove_component"
+    bl_label = "Remove Component"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    component: StringProperty(name="Component")
+
+    def change(self, obj: bpy.types.Object) -> None:
+        editing.remove_component(obj, self.component)
+
+
+class LEVELSMITH_OT_add_tag(SelectionOperator):
+    """Give this tag to all the selected entities"""
+
+    bl_idname = "levelsmith.add_tag"
+    bl_label = "Add Tag"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    tag: StringProperty(name="Tag")
+
+    def change(self, obj: bpy.types.Object) -> None:
+        if not self.tag.strip():
+            raise LevelError("A tag can't be empty")
+        editing.set_tags(obj, [*editing.tags_of(obj), self.tag.strip()])
+
+
+class LEVELSMITH_OT_remove_tag(SelectionOperator):
+    """Remove this tag from the selected entities"""
+
+    bl_idname = "levelsmith.remove_tag"
+    bl_label = "Remove Tag"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    tag: StringProperty(name="Tag")
+
+    def change(self, obj: bpy.types.Object) -> None:
+        editing.set_tags(obj, [tag for tag in editing.tags_of(obj) if tag != self.tag])
+
+
+classes = (LEVELSMITH_OT_add_component, LEVELSMITH_OT_remove_component, LEVELSMITH_OT_add_tag, LEVELSMITH_OT_remove_tag)

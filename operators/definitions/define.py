@@ -1,0 +1,145 @@
+"""Defining and removing kinds, components and fields."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+from dataclasses import replace
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
+
+from ...core import definition_forms as forms
+from ...core import project_editing
+from ...core.errors import LevelError, suggest
+from ...core.fields import EMPTY_VALUES, ROLES, Field, title
+from ...core.files import write_atomically
+from ...core.kinds import SHAPES, Component, Kind
+from ...core.level import Values
+from ...core.project import Project
+from ...core.project_editing import Edit
+from ...core.renames import LEVEL, Owner, Rename
+from ...scene import feedback, levels, projects, renaming
+from ..base import LevelOperator
+from .dialog import DefinitionOperator, owners_in, text_property
+
+
+def _flag(name: str, description: str) -> Any:
+    return BoolProperty(name=name, description=description, options={"SKIP_SAVE"})
+
+
+def _choice(name: str, description: str, choices: Iterable[str]) -> Any:
+    items = [(choice, title(choice), "") for choice in choices]
+    return EnumProperty(name=name, description=description, items=items, options={"SKIP_SAVE"})
+
+
+class LEVELSMITH_OT_define_kind(DefinitionOperator):
+    """Make or change a kind or a component in the project file"""
+
+    bl_idname = "levelsmith.define_kind"
+    bl_label = "Define Kind"
+
+    is_new: BoolProperty(description="Refuse a name that is taken", options={"HIDDEN", "SKIP_SAVE"})
+    label: text_property("Label", "What menus show. If empty, it is made from the name")
+    help: text_property("Help", "The tooltip")
+    category: text_property("Category", "Its heading in the Add menu")
+    color: FloatVectorProperty(
+        name="Color", description="Its colour in the viewport", subtype="COLOR_GAMMA", min=0, max=1, options={"SKIP_SAVE"}
+    )
+    shape: _choice("Shape", "What is drawn for it, if it has no model", SHAPES)
+    model: text_property("Model", "A model to show, as a path from the project's folder")
+
+    def heading(self) -> str:
+        return f"New {title(self.group)[:-1]}" if self.is_new else f'Edit "{self.owner}"'
+
+    def form(self, project: Project) -> Values:
+        blank = Kind("", "") if self.group == "kinds" else Component("", "")
+        return forms.owner_form(blank if self.is_new else owners_in(project, self.group).get(self.subject.name, blank))
+
+    def draw_form(self, layout: bpy.types.UILayout) -> None:
+        looks = ("category", "color", "shape", "model") if self.group == "kinds" else ()
+        for key in ("owner",) * self.is_new + ("label", "help", *looks):
+            layout.prop(self, key)
+
+    def edit(self, project: Project) -> Edit:
+        if self.subject == LEVEL:
+            raise LevelError("The level has only fields to define")
+        if self.is_new and self.subject.name in owners_in(project, self.group):
+            raise LevelError(f'There already is a "{self.subject.name}". Choose another name')
+        form = self.form(project)
+        return project_editing.set_owner(project, self.subject, forms.owner_changes(form, self.filled(form)))
+
+
+class LEVELSMITH_OT_define_field(DefinitionOperator):
+    """Add or change a field in the project file. Stored values are kept, even if they no longer fit"""
+
+    bl_idname = "levelsmith.define_field"
+    bl_label = "Define Field"
+
+    is_new: BoolProperty(description="Refuse a name that is taken", options={"HIDDEN", "SKIP_SAVE"})
+    field: text_property("Name", "The field's key in the level file")
+    type: _choice("Type", "What the field holds", EMPTY_VALUES)
+    label: text_property("Label", "What the inspector shows. If empty, it is made from the name")
+    help: text_property("Help", "The tooltip")
+    list: _flag("List", "Hold any number of values")
+    required: _flag("Required", "Report an entity that leaves it empty")
+    default: text_property("Default", "Such as 10, true, sword, #ff8800, or 1, 2, 3")
+    min: text_property("Min", "The least value; none if empty")
+    max: text_property("Max", "The greatest value; none if empty")
+    wheel: text_property("Wheel Step", "How much one notch of the mouse wheel changes it; none if empty")
+    unit: _flag("Length", "It is in the game's units, and follows them")
+    handle: _flag("Radius Handle", "Draw it as a circle that can be dragged")
+    role: _choice("Role", "A size, an offset from the entity or a point in the world follows the game's axes", ROLES)
+    values: text_property("Values", "The choices, with commas between them")
+    values_file: text_property("From File", "A data file of the game's that lists the choices, from the project's folder")
+    values_at: text_property("At", "The dotted way to the list or map in that file; its top if empty")
+    values_key: text_property("Key", "The key that names each entry, if that isn't id or name")
+    kinds: text_property("Kinds", "The kinds that it may link to, with commas between them; any if empty")
+
+    def heading(self) -> str:
+        return "New Field" if self.is_new else f'Edit "{self.field}"'
+
+    def form(self, project: Project) -> Values:
+        spec = None if self.is_new else project.fields_of(self.subject).get(self.field.strip())
+        return forms.field_form(spec or Field("", "float"), self._written(project))
+
+    def draw_form(self, layout: bpy.types.UILayout) -> None:
+        options = forms.OPTIONS_BY_TYPE.get(self.type, ())
+        hidden = ("values",) if self.values_file else ("values_at", "values_key")
+        default = () if self.type == "ref" else ("default",)
+        for key in (*("field",) * self.is_new, "type", "list", *options, *default, "required", "label", "help"):
+            if key not in hidden:
+                layout.prop(self, key)
+
+    def edit(self, project: Project) -> Edit:
+        owner, name = self.subject, self.field.strip()
+        if owner != LEVEL and owner.name not in (known := owners_in(project, self.group)):
+            raise LevelError(f'"{owner.name}" is not defined. {suggest(owner.name, known)}')
+        if self.is_new and name in project.fields_of(owner):
+            raise LevelError(f'There already is a "{name}". Choose another name')
+        form, is_builtin = self.form(project), project_editing.is_builtin(owner, name)
+        changes = forms.field_changes(form, self.filled(form), self._written(project), is_builtin)
+        return project_editing.set_field(project, owner, name, changes)
+
+    def _written(self, project: Project) -> Values:
+        return project_editing.written(project, (*self.subject.path, "fields", self.field.strip())) or {}
+
+
+class LEVELSMITH_OT_remove_definition(DefinitionOperator):
+    """Remove this from the project file. Stored values are kept"""
+
+    bl_idname = "levelsmith.remove_definition"
+    bl_label = "Remove Definition"
+
+    field: text_property("Field", "The field to remove; if empty, the whole kind or component")
+
+    def heading(self) -> str:
+        return f'Remove "{self.field or self.owner}" from the Project File?'
+
+    def draw_form(self, layout: bpy.types.UILayout) -> None:
+        layout.label(text="Levels keep their values. Undo doesn't bring the definition back.")
+
+    def edit(self, project: Project) -> Edit:
+        return project_editing.remove(project, self.subject, self.field or None)
+
+
+classes = (LEVELSMITH_OT_define_kind, LEVELSMITH_OT_define_field, LEVELSMITH_OT_remove_definition)

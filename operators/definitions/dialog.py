@@ -1,0 +1,127 @@
+"""What the dialogs that edit the project file share."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+from dataclasses import replace
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
+
+from ...core import definition_forms as forms
+from ...core import project_editing
+from ...core.errors import LevelError, suggest
+from ...core.fields import EMPTY_VALUES, ROLES, Field, title
+from ...core.files import write_atomically
+from ...core.kinds import SHAPES, Component, Kind
+from ...core.level import Values
+from ...core.project import Project
+from ...core.project_editing import Edit
+from ...core.renames import LEVEL, Owner, Rename
+from ...scene import feedback, levels, projects, renaming
+from ..base import LevelOperator
+
+GROUPS = (
+    ("kinds", "Kinds", "What an entity can be"),
+    ("components", "Components", "Groups of fields that any entity can add"),
+    ("level", "Level", "The fields that every level has"),
+)
+_DIALOG_WIDTH = 400
+
+
+def owners_in(project: Project, group: str) -> dict[str, Kind] | dict[str, Component]:
+    return project.kinds if group == "kinds" else project.components
+
+
+def text_property(name: str, description: str) -> Any:
+    return StringProperty(name=name, description=description, options={"SKIP_SAVE"})
+
+
+class DefinitionOperator(LevelOperator):
+    """Subclasses work out an `edit`. A dialog shows what is wrong with it before it is confirmed."""
+
+    bl_options = {"INTERNAL"}
+
+    group: EnumProperty(name="Group", items=GROUPS, options={"HIDDEN", "SKIP_SAVE"})
+    owner: text_property("Name", "One word. It is what the level file says")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        loaded = projects.cached(context.scene)
+        return cls.requires(loaded.file, "There is no project yet. Make one on the Level tab") and cls.requires(
+            not loaded.error, "The project file has a mistake. Mend it in a text editor first"
+        )
+
+    @property
+    def subject(self) -> Owner:
+        return LEVEL if self.group == "level" else Owner(self.group, self.owner.strip())
+
+    def edit(self, project: Project) -> Edit:
+        raise NotImplementedError
+
+    def form(self, project: Project) -> Values:
+        """Return what the definition now says, by the names of the operator's properties."""
+        return {}
+
+    def filled(self, form: Values) -> Values:
+        """A script gives only what it changes."""
+        return form | {key: getattr(self, key) for key in form if self.properties.is_property_set(key)}
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        with self.reporting_errors():
+            for key, value in self.filled(self.form(projects.require(context.scene))).items():
+                setattr(self, key, value)
+            return set(context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH, title=self.heading()))
+        return {"CANCELLED"}
+
+    def heading(self) -> str:
+        return str(self.bl_label)
+
+    def check(self, context: bpy.types.Context) -> bool:
+        self.problem = ""
+        try:
+            self.edit(projects.require(context.scene))
+        except LevelError as error:
+            self.problem = str(error).rpartition(" was not changed. ")[2]
+        return True
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        column = self.layout.column()
+        column.use_property_split, column.use_property_decorate = True, False
+        self.draw_form(column)
+        note = self.layout.column(align=True)
+        note.alert = True
+        for line in textwrap.wrap(getattr(self, "problem", ""), 65):
+            note.label(text=line, translate=False)
+
+    def draw_form(self, layout: bpy.types.UILayout) -> None:
+        raise NotImplementedError
+
+    def run(self, context: bpy.types.Context) -> None:
+        edit = self.edit(projects.require(context.scene))
+        write_atomically(edit.file, edit.content)
+        self.show_result(context, self.subject)
+
+    def show_result(self, context: bpy.types.Context, owner: Owner) -> None:
+        projects.refresh(context.scene)
+        shown = context.window_manager.levelsmith_definitions
+        shown.group, shown.owner = owner.group, owner.name
+        feedback.redraw_viewports()
+
+
+class ShownDefinition(bpy.types.PropertyGroup):
+    """What the Kinds panel shows."""
+
+    group: EnumProperty(name="Group", items=GROUPS)
+    owner: StringProperty(name="Name")
+
+
+classes = (ShownDefinition,)
+
+
+def register() -> None:
+    bpy.types.WindowManager.levelsmith_definitions = bpy.props.PointerProperty(type=ShownDefinition)
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.levelsmith_definitions

@@ -1,0 +1,80 @@
+"""Links to the entity that is clicked. Blender's own eyedropper sees only objects, not the shapes drawn for them."""
+
+import bpy
+
+from ..scene import entities, identity, levels, picking
+from ..scene.markers import Marker
+from .fields import FieldOperator
+
+_NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF")
+
+
+class LEVELSMITH_OT_pick_ref(FieldOperator):
+    """Click the entity that this links to in the viewport"""
+
+    bl_idname = "levelsmith.pick_ref"
+    bl_label = "Pick Entity"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_viewport(context)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        with self.reporting_errors():
+            spec = self.spec(context)
+            self.kinds = spec.kinds if spec else ()
+            self._show(context, None)
+            context.window.cursor_modal_set("EYEDROPPER")
+            context.window_manager.modal_handler_add(self)
+            return {"RUNNING_MODAL"}
+        return {"CANCELLED"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if event.type.startswith(_NAVIGATION) or (event.alt and event.type == "LEFTMOUSE"):
+            return {"PASS_THROUGH"}
+        if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+            self.cancel(context)
+            return {"CANCELLED"}
+        if event.type == "MOUSEMOVE":
+            self._show(context, self._under_mouse(context, event))
+        elif event.type == "LEFTMOUSE" and event.value == "PRESS" and (marker := self._under_mouse(context, event)):
+            self.cancel(context)
+            with self.reporting_errors():
+                identity.settle(context.scene)
+                entity_id = marker.member.id_prefix + entities.id_of(marker.member.obj)
+                self.set_or_append(context, {"level": levels.name_of(context.scene), "entity": entity_id})
+                return {"FINISHED"}
+            return {"CANCELLED"}
+        return {"RUNNING_MODAL"}
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        self.report({"ERROR"}, "This needs a click. In a script, use api.set_field")
+        return {"CANCELLED"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.window.cursor_modal_restore()
+        if context.area:
+            context.area.header_text_set(None)
+
+    def _show(self, context: bpy.types.Context, marker: Marker | None) -> None:
+        project = levels.project_of(context.scene)
+        wanted = " or ".join(project.kind(kind).label for kind in self.kinds) or "entity"
+        text = f"Link to {entities.describe(marker.member.obj)}" if marker else f"Click the {wanted} to link to"
+        context.area.header_text_set(f"{text}. Esc cancels")
+
+    def _under_mouse(self, context: bpy.types.Context, event: bpy.types.Event) -> Marker | None:
+        """The operator starts in the sidebar, so it has to find the region under the mouse itself."""
+        for region in context.area.regions:
+            x, y = event.mouse_x - region.x, event.mouse_y - region.y
+            if region.type == "WINDOW" and 0 <= x < region.width and 0 <= y < region.height:
+                with context.temp_override(region=region):
+                    hits = picking.entities_along(context, picking.mouse_ray(context, (x, y)))
+                return next(filter(lambda marker: self._fits(context, marker.member.obj), hits), None)
+        return None
+
+    def _fits(self, context: bpy.types.Context, obj: bpy.types.Object) -> bool:
+        is_other = entities.is_entity(obj) and obj != self.holder(context)
+        return is_other and (not self.kinds or entities.kind_name(obj) in self.kinds)
+
+
+classes = (LEVELSMITH_OT_pick_ref,)
