@@ -4,7 +4,6 @@ import json
 import tomllib
 from collections.abc import Mapping
 
-
 from .errors import LevelError
 from .fields import Field
 from .kinds import Component, Kind
@@ -110,7 +109,9 @@ def _default(text: str, form: Form) -> Value:
 def _values(form: Form, written: Value) -> Value:
     if not form["values_file"]:
         return _words(form["values"]) or None
-    source = (written if isinstance(written, dict) else {}) | {key: form[f"values_{key}"] for key in ("file", "at", "key")}
+    source = (written if isinstance(written, dict) else {}) | {
+        key: form[f"values_{key}"] for key in ("file", "at", "key")
+    }
     return {key: text for key, text in source.items() if text}
 
 

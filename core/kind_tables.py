@@ -176,7 +176,7 @@ def _read_default(spec: Field, table: Table) -> Value:
 
 
 def first_item(spec: Field) -> Value:
-    """Return a list's new item, or the default of a field that states none: its type's empty value, brought within range."""
+    """Return the type's empty value, brought within range: a list's new item, or a default that isn't stated."""
 
     def within_range(number: float) -> float:
         number = number if spec.min is None else max(number, spec.min)

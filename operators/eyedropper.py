@@ -3,7 +3,7 @@
 import bpy
 
 from ..scene import entities, identity, levels, picking
-from ..scene.markers import Marker
+from ..scene.members import Member
 from .fields import FieldOperator
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF")
@@ -37,11 +37,11 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
             return {"CANCELLED"}
         if event.type == "MOUSEMOVE":
             self._show(context, self._under_mouse(context, event))
-        elif event.type == "LEFTMOUSE" and event.value == "PRESS" and (marker := self._under_mouse(context, event)):
+        elif event.type == "LEFTMOUSE" and event.value == "PRESS" and (member := self._under_mouse(context, event)):
             self.cancel(context)
             with self.reporting_errors():
                 identity.settle(context.scene)
-                entity_id = marker.member.id_prefix + entities.id_of(marker.member.obj)
+                entity_id = member.id_prefix + entities.id_of(member.obj)
                 self.set_or_append(context, {"level": levels.name_of(context.scene), "entity": entity_id})
                 return {"FINISHED"}
             return {"CANCELLED"}
@@ -56,20 +56,20 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
         if context.area:
             context.area.header_text_set(None)
 
-    def _show(self, context: bpy.types.Context, marker: Marker | None) -> None:
+    def _show(self, context: bpy.types.Context, member: Member | None) -> None:
         project = levels.project_of(context.scene)
         wanted = " or ".join(project.kind(kind).label for kind in self.kinds) or "entity"
-        text = f"Link to {entities.describe(marker.member.obj)}" if marker else f"Click the {wanted} to link to"
+        text = f"Link to {entities.describe(member.obj)}" if member else f"Click the {wanted} to link to"
         context.area.header_text_set(f"{text}. Esc cancels")
 
-    def _under_mouse(self, context: bpy.types.Context, event: bpy.types.Event) -> Marker | None:
+    def _under_mouse(self, context: bpy.types.Context, event: bpy.types.Event) -> Member | None:
         """The operator starts in the sidebar, so it has to find the region under the mouse itself."""
         for region in context.area.regions:
             x, y = event.mouse_x - region.x, event.mouse_y - region.y
             if region.type == "WINDOW" and 0 <= x < region.width and 0 <= y < region.height:
                 with context.temp_override(region=region):
                     hits = picking.entities_along(context, picking.mouse_ray(context, (x, y)))
-                return next(filter(lambda marker: self._fits(context, marker.member.obj), hits), None)
+                return next((hit.member for hit in hits if hit.member and self._fits(context, hit.member.obj)), None)
         return None
 
     def _fits(self, context: bpy.types.Context, obj: bpy.types.Object) -> bool:

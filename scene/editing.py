@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import TypeAlias
 
 import bpy
 
@@ -12,7 +13,7 @@ from ..core.places import ABSENT, COMPONENTS, FIELDS, LEVEL_EXTRAS, SETTINGS, Pl
 from . import defaults, entities, field_access, levels, storage, world
 from .preparing import prepare
 
-Holder = bpy.types.ID
+Holder: TypeAlias = bpy.types.ID
 """An entity's Object, or a level's Scene."""
 
 
@@ -169,7 +170,14 @@ def _sort_at(holder: Holder, place: Place) -> object:
     if value is ABSENT:
         return ABSENT
     if spec := spec_of(holder, place):
-        return spec.type, spec.is_list, spec.role, spec.values, spec.kinds, bool(spec.type_problem(get(holder, place.field)))
+        return (
+            spec.type,
+            spec.is_list,
+            spec.role,
+            spec.values,
+            spec.kinds,
+            bool(spec.type_problem(get(holder, place.field))),
+        )
     like = field_like("", value)
     return like.type if like else type(value)
 

@@ -118,4 +118,6 @@ def _world_rotation(obj: bpy.types.Object) -> Quaternion:
 
 
 def _world_scale(obj: bpy.types.Object) -> Vec3:
-    return vec3(math.copysign(column.xyz.length, own) for column, own in zip(obj.matrix_world.col, obj.scale, strict=False))
+    return vec3(
+        math.copysign(column.xyz.length, own) for column, own in zip(obj.matrix_world.col, obj.scale, strict=False)
+    )

@@ -1,5 +1,7 @@
 """The project's kinds, components and level fields, with the buttons that edit the project file."""
 
+from typing import TypeAlias
+
 import bpy
 
 from ..core.fields import Field
@@ -12,7 +14,7 @@ from ..operators.definitions.dialog import owners_in
 from ..scene import projects
 from .sidebar import SidebarPanel, paragraph
 
-Layout = bpy.types.UILayout
+Layout: TypeAlias = bpy.types.UILayout
 
 
 class LEVELSMITH_PT_kinds(SidebarPanel):
@@ -65,7 +67,7 @@ class LEVELSMITH_MT_definitions(bpy.types.Menu):
 def _chosen(context: bpy.types.Context) -> Kind | Component | None:
     shown = context.window_manager.levelsmith_definitions
     owners = owners_in(projects.cached(context.scene).project, shown.group)
-    return owners.get(shown.owner) or next(reversed(owners.values()), None)
+    return owners.get(shown.owner) or next(reversed(list(owners.values())), None)
 
 
 def _icon(owner: Kind | Component) -> str:
@@ -76,7 +78,9 @@ def _draw_fields(layout: Layout, project: Project, owner: Owner) -> None:
     column = layout.column(align=True)
     for spec in project.fields_of(owner).values():
         row = column.row(align=True)
-        _button(row, "define_field", owner, "NONE", f"{spec.name}: {spec.type}{' list' * spec.is_list}").field = spec.name
+        _button(
+            row, "define_field", owner, "NONE", f"{spec.name}: {spec.type}{' list' * spec.is_list}"
+        ).field = spec.name
         _draw_rename_and_remove(row, owner, spec)
     _button(layout, "define_field", owner, "ADD", "Add Field...").is_new = True
 

@@ -18,10 +18,14 @@ class LEVELSMITH_PT_level_settings(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         scene, column = context.scene, self.layout.column()
         rows = Rows(context, scene)
-        values = {key: value for key, value in editing.values_in(scene, SETTINGS).items() if key not in RESERVED_SETTINGS}
+        values = {
+            key: value for key, value in editing.values_in(scene, SETTINGS).items() if key not in RESERVED_SETTINGS
+        }
         rows.group(column, Place(SETTINGS), values, LEVEL)
         rows.extras(self.layout, LEVEL_EXTRAS)
-        if world.has_look(scene) and not (world.is_shown(scene) and context.space_data.shading.background_type == "WORLD"):
+        if world.has_look(scene) and not (
+            world.is_shown(scene) and context.space_data.shading.background_type == "WORLD"
+        ):
             self.layout.operator("levelsmith.show_level_look", icon="WORLD")
 
 

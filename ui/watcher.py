@@ -15,7 +15,9 @@ def check_now() -> None:
     before, loaded = projects.cached(scene), projects.refresh(scene)
     has_changed = loaded != before
     if levels.is_level(scene) and scene.is_editable:
-        has_changed |= renaming.catch_up_all(loaded.project) if has_changed else renaming.catch_up(scene, loaded.project)
+        has_changed |= (
+            renaming.catch_up_all(loaded.project) if has_changed else renaming.catch_up(scene, loaded.project)
+        )
         follow_project_space(scene, loaded.project)
         has_changed |= world.follow(scene)
     if has_changed:

@@ -1,25 +1,20 @@
 """Defining and removing kinds, components and fields."""
 
-import textwrap
 from collections.abc import Iterable
 from typing import Any
-from dataclasses import replace
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty
 
 from ...core import definition_forms as forms
 from ...core import project_editing
 from ...core.errors import LevelError, suggest
 from ...core.fields import EMPTY_VALUES, ROLES, Field, title
-from ...core.files import write_atomically
 from ...core.kinds import SHAPES, Component, Kind
 from ...core.level import Values
 from ...core.project import Project
 from ...core.project_editing import Edit
-from ...core.renames import LEVEL, Owner, Rename
-from ...scene import feedback, levels, projects, renaming
-from ..base import LevelOperator
+from ...core.renames import LEVEL
 from .dialog import DefinitionOperator, owners_in, text_property
 
 
@@ -43,7 +38,12 @@ class LEVELSMITH_OT_define_kind(DefinitionOperator):
     help: text_property("Help", "The tooltip")
     category: text_property("Category", "Its heading in the Add menu")
     color: FloatVectorProperty(
-        name="Color", description="Its colour in the viewport", subtype="COLOR_GAMMA", min=0, max=1, options={"SKIP_SAVE"}
+        name="Color",
+        description="Its colour in the viewport",
+        subtype="COLOR_GAMMA",
+        min=0,
+        max=1,
+        options={"SKIP_SAVE"},
     )
     shape: _choice("Shape", "What is drawn for it, if it has no model", SHAPES)
     model: text_property("Model", "A model to show, as a path from the project's folder")
@@ -90,7 +90,9 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
     handle: _flag("Radius Handle", "Draw it as a circle that can be dragged")
     role: _choice("Role", "A size, an offset from the entity or a point in the world follows the game's axes", ROLES)
     values: text_property("Values", "The choices, with commas between them")
-    values_file: text_property("From File", "A data file of the game's that lists the choices, from the project's folder")
+    values_file: text_property(
+        "From File", "A data file of the game's that lists the choices, from the project's folder"
+    )
     values_at: text_property("At", "The dotted way to the list or map in that file; its top if empty")
     values_key: text_property("Key", "The key that names each entry, if that isn't id or name")
     kinds: text_property("Kinds", "The kinds that it may link to, with commas between them; any if empty")

@@ -1,24 +1,20 @@
 """What the dialogs that edit the project file share."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
-from dataclasses import replace
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
+from bpy.props import EnumProperty, StringProperty
 
-from ...core import definition_forms as forms
-from ...core import project_editing
-from ...core.errors import LevelError, suggest
-from ...core.fields import EMPTY_VALUES, ROLES, Field, title
+from ...core.errors import LevelError
 from ...core.files import write_atomically
-from ...core.kinds import SHAPES, Component, Kind
+from ...core.kinds import Component, Kind
 from ...core.level import Values
 from ...core.project import Project
 from ...core.project_editing import Edit
-from ...core.renames import LEVEL, Owner, Rename
-from ...scene import feedback, levels, projects, renaming
+from ...core.renames import LEVEL, Owner
+from ...scene import feedback, projects
 from ..base import LevelOperator
 
 GROUPS = (
@@ -29,7 +25,7 @@ GROUPS = (
 _DIALOG_WIDTH = 400
 
 
-def owners_in(project: Project, group: str) -> dict[str, Kind] | dict[str, Component]:
+def owners_in(project: Project, group: str) -> Mapping[str, Kind | Component]:
     return project.kinds if group == "kinds" else project.components
 
 

@@ -1,26 +1,17 @@
 """Renaming a kind, component, field or enum value across the project."""
 
-import textwrap
-from collections.abc import Iterable
-from typing import Any
 from dataclasses import replace
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
+from bpy.props import StringProperty
 
-from ...core import definition_forms as forms
 from ...core import project_editing
-from ...core.errors import LevelError, suggest
-from ...core.fields import EMPTY_VALUES, ROLES, Field, title
-from ...core.files import write_atomically
-from ...core.kinds import SHAPES, Component, Kind
-from ...core.level import Values
+from ...core.errors import LevelError
 from ...core.project import Project
 from ...core.project_editing import Edit
 from ...core.renames import LEVEL, Owner, Rename
-from ...scene import feedback, levels, projects, renaming
-from ..base import LevelOperator
-from .dialog import DefinitionOperator, owners_in, text_property
+from ...scene import levels, renaming
+from .dialog import DefinitionOperator, text_property
 
 
 def _names_to_move_to(operator: bpy.types.OperatorProperties, context: bpy.types.Context, _text: str) -> list[str]:
@@ -40,7 +31,7 @@ def _enum_values(operator: bpy.types.OperatorProperties, context: bpy.types.Cont
 
 def _rename_of(operator: bpy.types.OperatorProperties) -> Rename:
     owner = LEVEL if operator.group == "level" else Owner(operator.group, operator.owner)
-    return Rename(owner, operator.to.strip(), operator.field or None, operator.value or None)
+    return Rename(owner, operator.to.strip() or operator.existing, operator.field or None, operator.value or None)
 
 
 class LEVELSMITH_OT_rename_definition(DefinitionOperator):
@@ -57,15 +48,26 @@ class LEVELSMITH_OT_rename_definition(DefinitionOperator):
         options={"SKIP_SAVE"},
         search=_enum_values,
     )
-    to: StringProperty(name="New Name", description="What it is called from now on", options={"SKIP_SAVE"}, search=_names_to_move_to)
+    to: text_property("New Name", "What it is called from now on")
+    existing: StringProperty(
+        name="Becomes",
+        description="What the orphaned values become",
+        options={"SKIP_SAVE"},
+        search=_names_to_move_to,
+        search_options={"SORT"},
+    )
 
     def heading(self) -> str:
-        return f'Rename "{self.field or self.owner}" Everywhere' if not self.value else f'Rename a Value of "{self.field}" Everywhere'
+        return (
+            f'Rename "{self.field or self.owner}" Everywhere'
+            if not self.value
+            else f'Rename a Value of "{self.field}" Everywhere'
+        )
 
     def draw_form(self, layout: bpy.types.UILayout) -> None:
         if _enum_values(self, bpy.context, ""):
             layout.prop(self, "value", placeholder="The field itself")
-        layout.prop(self, "to")
+        layout.prop(self, "existing" if _names_to_move_to(self, bpy.context, "") else "to")
         layout.label(text="This rewrites the level files. To take it back, rename again.")
 
     def edit(self, project: Project) -> Edit:

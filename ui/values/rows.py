@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import bpy
 
@@ -14,7 +15,7 @@ from ...scene import editing, levels, targets
 from ..sidebar import paragraph
 from . import widgets
 
-Layout = bpy.types.UILayout
+Layout: TypeAlias = bpy.types.UILayout
 
 _DEEPEST = 3
 _MOST_UNKNOWN_ITEMS = 16
@@ -55,7 +56,9 @@ class Rows:
         """Draw a value by its own type. With an `owner`, it can be moved to one of that owner's fields."""
         name = str(place.path[-1])
         spec = field_like(name, value)
-        opens = not spec and isinstance(value, dict | list) and 0 < len(value) <= _MOST_UNKNOWN_ITEMS and depth < _DEEPEST
+        opens = (
+            not spec and isinstance(value, dict | list) and 0 < len(value) <= _MOST_UNKNOWN_ITEMS and depth < _DEEPEST
+        )
         if opens:
             layout = layout.box().column()
             row = layout.row(align=True)
@@ -147,7 +150,11 @@ class Rows:
         if place.part not in self._values_of_others:
             self._values_of_others[place.part] = [editing.values_in(obj, place.part) for obj in self.others]
         theirs = (value_at(values, place.path) for values in self._values_of_others[place.part])
-        differing = [obj for obj, own in zip(self.others, theirs, strict=True) if own is not ABSENT and not same_value(own, value)]
+        differing = [
+            obj
+            for obj, own in zip(self.others, theirs, strict=True)
+            if own is not ABSENT and not same_value(own, value)
+        ]
         return not place.outermost_list and any(editing.peers(self.holder, place, [obj]) for obj in differing)
 
 
@@ -156,7 +163,9 @@ def rename_button(layout: Layout, owner: Owner, field: str = "", value: str = ""
     button.group, button.owner, button.field, button.value = owner.group, owner.name, field, value
 
 
-def _button(layout: Layout, name: str, place: Place, icon: str, text: str = "", emboss: bool = True) -> bpy.types.OperatorProperties:
+def _button(
+    layout: Layout, name: str, place: Place, icon: str, text: str = "", emboss: bool = True
+) -> bpy.types.OperatorProperties:
     button = layout.operator(f"levelsmith.{name}", text=text, icon=icon, emboss=emboss, translate=False)
     button.field = str(place)
     return button

@@ -22,8 +22,15 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
             bpy.context.view_layer.update()
 
     return props.FloatVectorProperty(
-        name=channel.title(), description=description, default=default, subtype="XYZ", precision=3, step=step,
-        options=set(), get=get, set=put,
+        name=channel.title(),
+        description=description,
+        default=default,
+        subtype="XYZ",
+        precision=3,
+        step=step,
+        options=set(),
+        get=get,
+        set=put,
     )
 
 

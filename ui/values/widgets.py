@@ -100,7 +100,9 @@ def _property_for(widget: Widget) -> Any:
     limits = {key: limit for key, limit in (("min", spec.min), ("max", spec.max)) if limit is not None}
     match spec.type:
         case "enum" if widget.as_text:
-            return props.StringProperty(**common, search=lambda _self, _context, _text: spec.values, search_options=set())
+            return props.StringProperty(
+                **common, search=lambda _self, _context, _text: spec.values, search_options=set()
+            )
         case "enum":
             return props.EnumProperty(**common, items=[(f"V{at}", value, "") for at, value in enumerate(spec.values)])
         case "bool":

@@ -1,0 +1,64 @@
+"""Finds the sidebar's buttons the way a person does: by moving the mouse over them."""
+
+from contextlib import contextmanager
+
+import bpy
+
+ROW = 20
+
+
+def hovered(ui):
+    """Return the name of the property under the mouse, or the call that the button there makes."""
+    with bpy.context.temp_override(window=ui.window, area=ui.area, region=ui.sidebar):
+        if bpy.ops.ui.copy_python_command_button.poll():
+            bpy.ops.ui.copy_python_command_button()
+            return bpy.context.window_manager.clipboard
+        if found := bpy.context.property:
+            owner, path, index = found
+            name = path.rpartition(".")[2]
+            groups = (bpy.context.scene.levelsmith_widgets, bpy.context.scene.levelsmith_selection, owner)
+            label = next((g.bl_rna.properties[name].name for g in groups if name in g.bl_rna.properties), name)
+            return label if index < 0 else f"{label}[{index}]"
+    return ""
+
+
+def point_at(ui, text, from_right=90, start=None):
+    """Go down the sidebar, from its top or a pixel, to the first button whose name or call holds a text."""
+    region = ui.sidebar
+    x = region.x + region.width - from_right
+    for y in range(int(start[1]) if start else region.y + region.height - 40, region.y, -(ROW - 3)):
+        yield from ui.move((x, y))
+        if text in hovered(ui):
+            return (x, y)
+    raise LookupError(f"The sidebar has no button {text}")
+
+
+def enter(ui, text):
+    """Type a value into the field under the mouse."""
+    yield from ui.click(ctrl=True)
+    yield from ui.key("A", ctrl=True)
+    yield from ui.type(text)
+    yield from ui.key("RET")
+
+
+@contextmanager
+def show_only(ui, *names):
+    """Leave these panels in the sidebar, opened. The others would push them out of the window."""
+    panels = [cls for cls in ui.module("ui.sidebar").SidebarPanel.__subclasses__() if cls.is_registered]
+    panels.sort(key=lambda cls: hasattr(cls, "bl_parent_id"))
+    options = {cls: cls.__dict__.get("bl_options", set()) for cls in panels if cls.__name__ in names}
+
+    def register(shown, opened):
+        for cls in reversed(panels):
+            if cls.is_registered:
+                bpy.utils.unregister_class(cls)
+        for cls in shown:
+            if cls in options:
+                cls.bl_options = set() if opened else options[cls]
+            bpy.utils.register_class(cls)
+
+    register(list(options), opened=True)
+    try:
+        yield
+    finally:
+        register(panels, opened=False)
