@@ -1,13 +1,14 @@
 """Runs the rules at the project's severities."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..level import Level
 from ..project import Project
 from ..sections.checks import Severities
 from .findings import Finding
-from .rule import ERROR, OFF, all_rules
+from .rule import ERROR, OFF, WARNING, all_rules
 from .subjects import Game
 
 
@@ -19,7 +20,7 @@ class Problem:
 
     @property
     def message(self) -> str:
-        return f"{self.finding.title}: {self.finding.text}"
+        return f"{self.finding.title}: {self.finding.text}" if self.finding.title else self.finding.text
 
 
 def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[Problem]:
@@ -39,3 +40,10 @@ def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[
 def check_level(level: Level, project: Project) -> list[Problem]:
     """Check a level on its own. Its links to other levels are taken on trust."""
     return find_problems(Game(project, [level]))
+
+
+def tally(problems: Sequence[Problem]) -> str:
+    """Say how many there are: `2 errors, 1 warning`."""
+    counts = Counter(problem.severity for problem in problems)
+    parts = [f"{counts[name]} {name}{'s' * (counts[name] > 1)}" for name in (ERROR, WARNING) if counts[name]]
+    return ", ".join(parts) or "No problems"

@@ -1,16 +1,41 @@
-"""Links that lead nowhere."""
+"""Links that lead nowhere, or to the wrong thing."""
 
 from collections.abc import Iterator
 
 from ..findings import Finding
+from ..fixes import SetValue
 from ..rule import level_rule
-from ..subjects import Subject
+from ..subjects import Link, Subject
 
 
 @level_rule("broken-link", "A link's level or entity doesn't exist")
 def broken_links(subject: Subject) -> Iterator[Finding]:
-    for entity in subject.level.entities:
-        for name, ref in entity.refs():
-            if ref["level"] == subject.level.name and ref["entity"] not in subject.by_id:
-                cause = f'{name} is a broken link: this level has no entity "{ref["entity"]}"'
-                yield subject.finding(entity, f"{cause}. Choose another, or clear the field")
+    game = subject.game
+    for link in subject.links:
+        level, entity_id = link.ref["level"], link.ref["entity"]
+        if level in game.levels and entity_id not in game.levels[level].by_id:
+            where = "this level" if level == subject.level.name else f'level "{level}"'
+            cause = f'{where} has no entity "{entity_id}"'
+        elif level not in game.levels and game.is_whole:
+            cause = f'there is no level "{level}"'
+        else:
+            continue
+        text = f"{link.column.label} is a broken link: {cause}. Choose another, or clear the field"
+        yield subject.finding(link.entity, text, *_clearing(link))
+
+
+@level_rule("wrong-kind-link", "A link points at a kind that its field doesn't allow")
+def links_to_wrong_kinds(subject: Subject) -> Iterator[Finding]:
+    for link in subject.links:
+        allowed = link.column.spec.kinds if link.column.spec else ()
+        if allowed and (target := subject.game.target_of(link.ref)) and target.kind not in allowed:
+            wanted = " or ".join(subject.project.kind(name).label for name in allowed)
+            cause = f"{link.column.label} points at {subject.describe(target)}, which is no {wanted}"
+            yield subject.finding(link.entity, f"{cause}. Choose another, or clear the field", *_clearing(link))
+
+
+def _clearing(link: Link) -> Iterator[SetValue]:
+    if link.value is link.ref:
+        yield link.column.set_to("Clear the Link", None)
+    elif isinstance(link.value, list) and link.ref in link.value:
+        yield link.column.set_to("Remove the Link", [item for item in link.value if item != link.ref])

@@ -1,0 +1,83 @@
+"""Entities' boxes in the world, and a spatial hash that finds those around a point."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..kinds import Kind
+from ..level import Entity
+from ..rotations import IDENTITY, inverse, rotate, unit
+from ..space import Space
+from ..vectors import Vec3, add, multiply, subtract
+
+
+class Box(NamedTuple):
+    entity: Entity
+    half: Vec3
+    """Half its extents along its own axes, scale included."""
+
+    @classmethod
+    def of(cls, entity: Entity, kind: Kind) -> "Box":
+        """A kind without a size gives a point."""
+        (x, y, z), scale = kind.size_in(entity.fields) or (0, 0, 0), entity.scale
+        return cls(entity, (abs(x * scale[0]) / 2, abs(y * scale[1]) / 2, abs(z * scale[2]) / 2))
+
+    def reach(self) -> Vec3:
+        """Return half the extents along the world's axes."""
+        if self.entity.rotation == IDENTITY:
+            return self.half
+        (x, y, z, w), (a, b, c) = self.entity.rotation, self.half
+        k = 2 / (x * x + y * y + z * z + w * w)
+        return (
+            a * abs(1 - k * (y * y + z * z)) + k * (b * abs(x * y - z * w) + c * abs(x * z + y * w)),
+            b * abs(1 - k * (x * x + z * z)) + k * (a * abs(x * y + z * w) + c * abs(y * z - x * w)),
+            c * abs(1 - k * (x * x + y * y)) + k * (a * abs(x * z - y * w) + b * abs(y * z + x * w)),
+        )
+
+    def to_local(self, point: Vec3) -> Vec3:
+        offset, rotation = subtract(point, self.entity.position), self.entity.rotation
+        return offset if rotation == IDENTITY else rotate(inverse(unit(rotation)), offset)
+
+    def to_world(self, local: Vec3) -> Vec3:
+        return add(self.entity.position, rotate(unit(self.entity.rotation), local))
+
+    def contains(self, point: Vec3, margin: float = 0) -> bool:
+        """Tell whether a point is more than `margin` inside each face."""
+        (x, y, z), half = self.to_local(point), self.half
+        return abs(x) < half[0] - margin and abs(y) < half[1] - margin and abs(z) < half[2] - margin
+
+
+def offset_in_world(entity: Entity, offset: Vec3) -> Vec3:
+    offset = multiply(offset, entity.scale)
+    return add(entity.position, offset if entity.rotation == IDENTITY else rotate(unit(entity.rotation), offset))
+
+
+class BoxHash:
+    """Each box lies in a grid of cells about its own size, so a floor, a long wall and a crate cost the same."""
+
+    def __init__(self, boxes: Iterable[Box], space: Space) -> None:
+        self._axes = first, second = space.ground_axes
+        self._grids: dict[tuple[float, float], dict[tuple[float, float], list[Box]]] = {}
+        for box in boxes:
+            position, reach = box.entity.position, box.reach()
+            u, v, du, dv = position[first], position[second], reach[first], reach[second]
+            width, depth = _cell_size(du), _cell_size(dv)
+            cells = self._grids.get((width, depth))
+            if cells is None:
+                cells = self._grids[width, depth] = defaultdict(list)
+            for i in {(u - du) // width, (u + du) // width}:
+                for j in {(v - dv) // depth, (v + dv) // depth}:
+                    cells[i, j].append(box)
+
+    def around(self, point: Vec3, margin: float = 0) -> Iterator[Box]:
+        u, v = point[self._axes[0]], point[self._axes[1]]
+        for (width, depth), cells in self._grids.items():
+            for box in cells.get((u // width, v // depth), ()):
+                if box.contains(point, margin):
+                    yield box
+
+
+def _cell_size(reach: float) -> float:
+    """Return a power of four that is more than twice the reach, so that a box lies in two cells at most."""
+    return 4.0 ** (math.frexp(reach)[1] // 2 + 1)

@@ -1,0 +1,87 @@
+"""Files that a level names and the game would not find."""
+
+import os
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path, PureWindowsPath
+
+from ...level import Value
+from ..columns import Column
+from ..findings import Finding
+from ..rule import level_rule
+from ..subjects import Subject
+
+_GEOMETRY_SETTINGS = ("geometry", "tile_geometry")
+
+
+@level_rule("missing-asset", "A file that the level names doesn't exist")
+def missing_assets(subject: Subject) -> Iterator[Finding]:
+    for column, spellings in _misspelled(subject):
+        for entity, value in column.rows():
+            for path in _paths_in(value):
+                if path in spellings and spellings[path] is None:
+                    text = f'{column.label}: the project has no file "{path}". Choose another, or put the file there'
+                    yield subject.finding(entity, text)
+
+
+@level_rule("asset-case", "A path differs from its file's by letter case or backslashes, so only some systems find it")
+def misspelled_assets(subject: Subject) -> Iterator[Finding]:
+    for column, spellings in _misspelled(subject):
+        for entity, value in column.rows():
+            for path in _paths_in(value):
+                if real := spellings.get(path):
+                    mended = [real if item == path else item for item in value] if isinstance(value, list) else real
+                    cause = f'{column.label}: "{path}" is spelled "{real}" on disk, and Linux tells them apart'
+                    fix = column.set_to("Use the File's Spelling", mended)
+                    yield subject.finding(entity, f"{cause}. Use the file's spelling", fix)
+
+
+def _misspelled(subject: Subject) -> Iterator[tuple[Column, dict[str, str | None]]]:
+    """Yield each column with paths that aren't a file's, and their real spellings, or None where there is no file."""
+    finder, file = _Finder(), subject.game.files.get(subject.level.name)
+    for column in subject.columns:
+        if column.spec and column.spec.type == "file":
+            folder = subject.project.root
+        elif column.entities[0] is None and column.name in _GEOMETRY_SETTINGS:
+            folder = file and file.parent
+        else:
+            continue
+        if folder:
+            paths = {value for value in column.values if isinstance(value, str)}
+            paths.update(path for value in column.values if isinstance(value, list) for path in _paths_in(value))
+            wrong = {path: real for path in paths if path and (real := finder.spelling(folder, path)) != path}
+            if wrong:
+                yield column, wrong
+
+
+def _paths_in(value: Value) -> list[str]:
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+
+
+class _Finder:
+    """Goes by folders' listings, because Windows and macOS would open a path in any case."""
+
+    def __init__(self) -> None:
+        self._listing = cache(_listing)
+
+    def spelling(self, folder: Path, path: str) -> str | None:
+        if PureWindowsPath(path).anchor:  # It would work on one machine at best.
+            return None
+        parts = []
+        for part in path.replace("\\", "/").split("/"):
+            names = [part] if part in ("", ".", "..") else self._listing(folder).get(part.casefold())
+            if not names:
+                return None
+            parts.append(part if part in names else min(names))
+            folder /= parts[-1]
+        return "/".join(parts) if os.path.isfile(folder) else None  # noqa: PTH113 (this one never raises)
+
+
+def _listing(folder: Path) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    try:
+        for entry in folder.iterdir():
+            names.setdefault(entry.name.casefold(), []).append(entry.name)
+    except OSError:
+        return {}
+    return names

@@ -1,0 +1,118 @@
+"""Places where someone appears, and would be stuck."""
+
+import math
+from collections.abc import Iterator
+
+from ...level import Entity
+from ...numbers import are_numbers, round_lengths
+from ...vectors import Vec3, vec3, with_component
+from ..boxes import Box, offset_in_world
+from ..findings import Finding
+from ..fixes import Fix, Move, SetValue
+from ..rule import WARNING, level_rule
+from ..subjects import Subject
+
+# In metres.
+_ANKLE = 0.05
+"""Feet are on a floor's top face and a wall's bottom face alike, so the test is made a little above them."""
+_TOUCHING = 0.001
+_CLEARANCE = 0.5
+
+
+@level_rule("inside-collider", "A spawner, a player start or a door's arrival is inside a wall")
+def inside_colliders(subject: Subject) -> Iterator[Finding]:
+    for entity, feet, box in _in_colliders(subject, walkable=False):
+        free = next((spot for spot in _ways_out(box, feet, subject) if not _walls_at(spot, subject)), None)
+        fixes = _moving("Move Out", entity, free, subject) if free else []
+        text = f"{_what(entity)} is inside {subject.describe(box.entity)}. Move it into the open"
+        yield subject.finding(entity, text, *fixes)
+
+
+@level_rule("sunk-in-floor", "The same is below the top of a walkable collider", WARNING)
+def sunk_in_floors(subject: Subject) -> Iterator[Finding]:
+    up = subject.level.space.up_axis
+    for entity, feet, box in _in_colliders(subject, walkable=True):
+        top = with_component(feet, up, box.entity.position[up] + box.reach()[up])
+        is_level = math.isclose(box.reach()[up], box.half[up], rel_tol=1e-4)
+        fixes = _moving("Put on Top", entity, top, subject) if is_level else []
+        text = f"{_what(entity)} is sunk in {subject.describe(box.entity)}. Put it on top"
+        yield subject.finding(entity, text, *fixes)
+
+
+@level_rule("arrival-in-door", "A door's arrival is inside the door, which would send the player straight back")
+def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
+    kind, space = subject.project.kind("door"), subject.level.space
+    u, v = space.ground_axes
+    for door in subject.of_kind(kind.name):
+        arrival, size = subject.value(door, "arrival"), subject.value(door, "size")
+        try:
+            is_inside = 2 * abs(arrival[v]) < size[v] and 2 * abs(arrival[u]) < size[u]
+            is_inside = (
+                is_inside and 2 * abs(arrival[space.up_axis]) <= size[space.up_axis] + _ANKLE * space.units_per_meter
+            )
+        except (TypeError, LookupError):  # Reported as the wrong type.
+            continue
+        if is_inside:
+            forward = space.offset_to_game((0, -1, 0))[v]
+            front = math.copysign(max(abs(forward), size[v] / 2 + _CLEARANCE * abs(forward)), forward)
+            offset = with_component(with_component((0, 0, 0), v, front), space.up_axis, -size[space.up_axis] / 2)
+            text = "its arrival is inside the door, so whoever comes out goes back in. Move the arrival in front"
+            yield subject.finding(door, text, SetValue("Move in Front", "arrival", round_lengths(offset)))
+
+
+def _in_colliders(subject: Subject, walkable: bool) -> Iterator[tuple[Entity, Vec3, Box]]:
+    for entity, feet, boxes in subject.memo(_spots_in_colliders):
+        if box := next((box for box in boxes if _is_floor(box, subject) == walkable), None):
+            yield entity, feet, box
+
+
+def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[Box]]]:
+    if not subject.of_kind("collider"):
+        return []
+    spots = [(entity, entity.position) for kind in ("player_start", "spawner") for entity in subject.of_kind(kind)]
+    for door in subject.of_kind("door"):
+        if are_numbers(arrival := subject.value(door, "arrival"), 3):
+            spots.append((door, offset_in_world(door, vec3(arrival))))
+    return [(entity, feet, boxes) for entity, feet in spots if (boxes := _colliders_at(feet, subject))]
+
+
+def _colliders_at(feet: Vec3, subject: Subject) -> list[Box]:
+    space, (x, y, z) = subject.level.space, feet
+    lift = _ANKLE * space.units_per_meter
+    ankle = (x, y + lift, z) if space.up == "y" else (x, y, z + lift)
+    return list(subject.colliders.around(ankle, _TOUCHING * space.units_per_meter))
+
+
+def _walls_at(feet: Vec3, subject: Subject) -> bool:
+    return any(not _is_floor(box, subject) for box in _colliders_at(feet, subject))
+
+
+def _is_floor(box: Box, subject: Subject) -> bool:
+    return subject.value(box.entity, "walkable") is True
+
+
+def _ways_out(box: Box, feet: Vec3, subject: Subject) -> list[Vec3]:
+    """Return the spots at the same height just beyond the box's sides, nearest first."""
+    space, local = subject.level.space, box.to_local(feet)
+    beyond = (
+        box.to_world(with_component(local, axis, side * (box.half[axis] + _CLEARANCE * space.units_per_meter)))
+        for axis in range(3)
+        for side in (1, -1)
+    )
+    spots = (with_component(spot, space.up_axis, feet[space.up_axis]) for spot in beyond)
+    return sorted(spots, key=lambda spot: math.dist(spot, feet))
+
+
+def _moving(label: str, entity: Entity, feet: Vec3, subject: Subject) -> list[Fix]:
+    if entity.kind != "door":
+        return [Move(label, vec3(round_lengths(feet)))]
+    box = Box.of(entity, subject.project.kind(entity.kind))
+    local, up = box.to_local(feet), subject.level.space.up_axis
+    if 0 in entity.scale or box.contains(with_component(feet, up, entity.position[up])):
+        return []
+    offset = (part / scale for part, scale in zip(local, entity.scale, strict=True))
+    return [SetValue(label, "arrival", round_lengths(offset))]
+
+
+def _what(entity: Entity) -> str:
+    return "its arrival" if entity.kind == "door" else "it"

@@ -1,0 +1,120 @@
+"""Checks level files, each together with the others of its project."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..core.checks import Game, Problem, find_problems
+from ..core.checks.findings import Finding
+from ..core.checks.rule import ERROR
+from ..core.errors import DuplicateIdError, LevelError, ReadError
+from ..core.project import PROJECT_FILE_NAME, Project
+from ..core.project_file import default_project, find_project_file, load_project
+from .format import LevelFile
+from .level_files import read_level_file
+from .project_levels import level_paths, read_project_files
+
+UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class FileProblem:
+    problem: Problem
+    file: Path
+    line: int | None = None
+
+
+@dataclass
+class Report:
+    checked: list[Path] = field(default_factory=list)
+    problems: list[FileProblem] = field(default_factory=list)
+
+    def add_unreadable(self, path: Path, error: LevelError) -> None:
+        if isinstance(error, ReadError):
+            path = Path(error.file or path)
+        self.problems.append(FileProblem(unreadable(error, ""), path, getattr(error, "line", None)))
+
+
+def unreadable(error: LevelError, title: str) -> Problem:
+    """No project can make light of this one: nothing else in the file was checked."""
+    code = "duplicate-id" if isinstance(error, DuplicateIdError) else UNREADABLE
+    return Problem(code, ERROR, Finding(None, None, title, error.cause if isinstance(error, ReadError) else str(error)))
+
+
+def check_paths(paths: Iterable[Path]) -> Report:
+    """Check files and folders. A file's links are followed into its project, but only its own problems count."""
+    by_project: dict[Path | None, list[Path]] = {}
+    for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100 (links stay as given)
+        by_project.setdefault(find_project_file(path), []).append(path)
+    report = Report()
+    for project_file, group in by_project.items():
+        try:
+            project = load_project(project_file) if project_file else default_project()
+        except LevelError as error:
+            report.add_unreadable(project_file or Path(), error)
+            continue
+        whole = (project.root, project.file, project.levels_folder)
+        if any(path in whole for path in group):
+            _check_together(project, level_paths(project), report)
+        for folder in [path for path in group if path.is_dir() and path not in whole]:
+            _check_folder(project, folder, report)
+        files = [path for path in group if not (path.is_dir() or path in whole or path in report.checked)]
+        _check_one_by_one(project, files, report)
+    report.problems = list({(found.problem.message, found.file): found for found in report.problems}.values())
+    return report
+
+
+def _check_folder(project: Project, folder: Path, report: Report) -> None:
+    """Check a folder that is no project's own. One that lies in no project is taken for a whole game."""
+    listed = (level_paths(replace(project, root=folder, levels=name)) for name in (project.levels, "."))
+    paths = next(filter(None, listed), [])
+    found = read_project_files(replace(project, root=None), paths)
+    if not found.files and not found.errors:
+        cause = f"this folder holds neither level files nor a {PROJECT_FILE_NAME}"
+        report.add_unreadable(folder, ReadError(cause))
+    elif project.root:
+        _check_one_by_one(project, [*(file.source.path for file in found.files), *found.errors], report)
+    else:
+        _check_together(project, paths, report)
+
+
+def _check_together(project: Project, paths: Sequence[Path], report: Report) -> None:
+    found = read_project_files(project, paths)
+    for path, error in found.errors.items():
+        report.add_unreadable(path, error)
+    game = _game(project, found.files, is_whole=not found.errors)
+    report.checked += [file.source.path for file in found.files]
+    for problem in find_problems(game):
+        report.problems.append(FileProblem(problem, game.files.get(problem.finding.level or "") or project.file or Path()))
+
+
+def _check_one_by_one(project: Project, paths: Sequence[Path], report: Report) -> None:
+    if not paths:
+        return
+    found = read_project_files(project)
+    known = {file.source.path: file for file in found.files}
+    given = []
+    for path in paths:
+        try:
+            if path.suffix.lower() == ".blend":
+                raise ReadError("this is a .blend. Export it, and check its level files")
+            given.append(known.get(path) or read_level_file(path, project))
+        except LevelError as error:
+            report.add_unreadable(path, error)
+    game = None
+    for file in given:
+        path, name = file.source.path, file.level.name
+        # A copy from outside the levels folder stands in for the level, and is no second one of that name.
+        others = [other for other in found.files if other is not file and (path in known or other.level.name != name)]
+        names = {name, *(other.level.name for other in others)}
+        others += {other.level.name: other for other in given if other.level.name not in names}.values()
+        game = _game(project, [file, *others], bool(project.root) and not found.errors, game)
+        report.checked.append(path)
+        problems = find_problems(game, [name])
+        report.problems += [FileProblem(problem, path) for problem in problems if problem.finding.level == name]
+
+
+def _game(project: Project, files: Sequence[LevelFile], is_whole: bool, earlier: Game | None = None) -> Game:
+    paths = {file.level.name: file.source.path for file in reversed(files)}
+    return Game(project, [file.level for file in files], is_whole, paths, earlier)

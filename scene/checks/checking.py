@@ -1,0 +1,50 @@
+"""Checks an open level among the other levels of its project."""
+
+from collections.abc import Callable
+
+import bpy
+
+from ...core.checks import Game, Problem, find_problems
+from ...core.errors import LevelError
+from ...core.level import Level
+from ...core.project import Project
+from ...exporters.checking import unreadable
+from ..project_levels import KnownLevel, known_levels
+
+
+def problems_at_export(scene: bpy.types.Scene, level: Level, project: Project) -> list[Problem]:
+    """Return the problems of a level that has just been read.
+
+    Of the other open levels only those it links to are read, or exporting each of many would read them all.
+    """
+    alone = Game(project, [level])
+    linked = {link.ref["level"] for link in alone.levels[level.name].links}
+
+    def read(other: KnownLevel) -> Level:
+        return other.file.level if other.file and other.name not in linked else other.read()
+
+    game, _ = game_around(scene, level, project, read, alone)
+    return [problem for problem in find_problems(game, [level.name]) if problem.finding.level == level.name]
+
+
+def game_around(
+    scene: bpy.types.Scene,
+    level: Level,
+    project: Project,
+    read: Callable[[KnownLevel], Level],
+    earlier: Game | None = None,
+) -> tuple[Game, list[Problem]]:
+    """Return the game that a scene's level is part of, and a problem for each file of it that can't be read."""
+    known = known_levels(scene)
+    found, is_whole = [level], bool(project.root) and not known.errors
+    for other in known.levels:
+        if other.scene != scene:
+            try:
+                found.append(read(other))
+            except LevelError:  # Its own list says why.
+                is_whole = False
+    problems = [
+        unreadable(error, f"{path.name}, line {line}" if (line := getattr(error, "line", None)) else path.name)
+        for path, error in known.errors.items()
+    ]
+    return Game(project, found, is_whole, earlier=earlier), problems

@@ -1,0 +1,36 @@
+"""Selects what a problem is about, and brings it into view."""
+
+import math
+
+import bpy
+import numpy as np
+
+from ...core.checks.findings import Finding
+from ...core.vectors import vec3
+from .. import entities, levels, selection
+from ..matrices import member_matrix
+from ..members import Member, exported_members
+
+
+def members_by_id(scene: bpy.types.Scene) -> dict[str, Member]:
+    members = (member for member in exported_members(scene) if entities.KIND in member.obj)
+    return {member.id_prefix + entities.id_of(member.obj): member for member in members}
+
+
+def point_out(context: bpy.types.Context, finding: Finding) -> bool:
+    """Centre the view on a finding of the current level. Return False if its entity is hidden, or is gone."""
+    scene, view_layer = context.scene, context.view_layer
+    member = members_by_id(scene).get(finding.entity_id) if finding.entity_id else None
+    point = finding.point and levels.space_of(scene).point_to_blender(finding.point)
+    is_selected = False
+    if member:
+        obj = member.selectable
+        shown = {obj: np.array(obj.matrix_world, dtype=np.float64)} if obj.visible_get() else {}
+        point = point or vec3(member_matrix(member, shown)[:3, 3])
+        if context.mode == "OBJECT" and view_layer.objects.get(obj.name) == obj:
+            selection.select_only(view_layer, [obj])
+            is_selected = obj.select_get()
+    view = getattr(context.space_data, "region_3d", None)
+    if view and point and all(map(math.isfinite, point)):
+        view.view_location = point
+    return is_selected or not finding.entity_id

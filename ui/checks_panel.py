@@ -1,0 +1,118 @@
+"""The live list of problems."""
+
+import bpy
+
+from ..core.checks import Problem
+from ..core.checks.rule import ERROR
+from ..scene import levels
+from ..scene.checks import live
+from ..scene.checks.fixing import suits_a_prefab
+from .sidebar import SidebarPanel, paragraph
+
+_MOST_ROWS_AT_FIRST = 4
+
+
+class LEVELSMITH_UL_problems(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        _data: object,
+        _row: object,
+        _icon_number: int,
+        _active_data: object,
+        _active_property: str,
+        index: int = 0,
+        _flags: int = 0,
+    ) -> None:
+        if index < len(live.results.problems):
+            problem = live.results.problems[index]
+            finding = problem.finding
+            name = finding.title.partition('"')[2].removesuffix('"') or finding.title
+            layout.active = finding.level in (None, levels.name_of(context.scene))
+            layout.label(text=f"{name}: {problem.code.replace('-', ' ')}", icon=_icon(problem), translate=False)
+
+
+class LEVELSMITH_PT_checks(SidebarPanel):
+    bl_label = "Checks"
+    bl_order = 5
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return levels.is_level(context.scene)
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        """The count shows while the panel is closed, too."""
+        results = live.shown(context.scene)
+        if results is None or results.is_too_large:
+            return
+        row = self.layout.row()
+        row.alert = any(problem.severity == ERROR for problem in results.problems[:1])
+        row.label(text=results.summary, icon=_icon(results.problems[0]) if results.problems else "CHECKMARK")
+        row.separator()
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, results = self.layout, live.shown(context.scene)
+        if results is None:
+            layout.label(text="Checking...")
+        elif results.is_too_large:
+            paragraph(context, layout, "This level is too large to check after each edit.")
+        elif not results.problems:
+            paragraph(context, layout, "The level is checked as you edit.")
+        if results and results.problems:
+            listing = context.window_manager.levelsmith_problems
+            rows = min(len(listing.rows), _MOST_ROWS_AT_FIRST)
+            layout.template_list(
+                "LEVELSMITH_UL_problems",
+                "",
+                listing,
+                "rows",
+                listing,
+                "clicked",
+                item_dyntip_propname="name",
+                rows=rows,
+                maxrows=_MOST_ROWS_AT_FIRST,
+            )
+            if len(results.problems) > live.MOST_ROWS:
+                layout.label(text=f"The first {live.MOST_ROWS} are listed")
+            if 0 <= listing.chosen < len(results.problems):
+                _draw_problem(context, layout, results, listing.chosen)
+        if results and (results.is_too_large or not results.problems):
+            layout.operator("levelsmith.check", text="Check Now", icon="FILE_REFRESH")
+
+
+def _draw_problem(context: bpy.types.Context, layout: bpy.types.UILayout, results: live.Results, index: int) -> None:
+    problem = results.problems[index]
+    finding = problem.finding
+    paragraph(context, layout, problem.message)
+    column = layout.column(align=True)
+    if finding.level not in (None, levels.name_of(context.scene)):
+        text = f'Show in "{finding.level}"'
+        column.operator("levelsmith.show_problem", text=text, icon="SCENE_DATA", translate=False).index = index
+    else:
+        for choice, fix in enumerate(finding.fixes):
+            if finding.entity_id in results.in_prefabs and not suits_a_prefab(fix):
+                paragraph(context, column, "It is part of a prefab: edit that, or unpack the instance.", icon="INFO")
+                break
+            row = column.row(align=True)
+            one = row.operator("levelsmith.fix_problem", text=fix.label, icon="MODIFIER", translate=False)
+            one.code, one.entity, one.message = problem.code, finding.entity_id or "", problem.message
+            one.choice = choice
+            if (count := results.fixable[problem.code]) > 1:
+                part = row.row(align=True)
+                part.ui_units_x = 3
+                every = part.operator("levelsmith.fix_problem", text=f"All {count}")
+                every.code, every.choice, every.every = problem.code, choice, True
+    row = layout.row()
+    code = row.row()
+    code.active = False
+    code.label(text=problem.code, translate=False)
+    row.operator("levelsmith.check", text="", icon="FILE_REFRESH", emboss=False)
+
+
+def _icon(problem: Problem) -> str:
+    return "CANCEL" if problem.severity == ERROR else "ERROR"
+
+
+classes = (LEVELSMITH_UL_problems, LEVELSMITH_PT_checks)
