@@ -1,79 +1,9 @@
 """Builds the level files and geometry of `starter/`. Run it with a Python that has bpy and Levelsmith."""
 
-import math
-import shutil
-import tempfile
 from pathlib import Path
 
 import bpy
-
-import levelsmith
-from levelsmith import api
-from levelsmith.core.colors import from_hex, to_linear
-
-STARTER = Path(__file__).parent / "starter"
-Point = tuple[float, float, float]
-
-COLORS = {
-    "Grass": "#5d8f57",
-    "Earth": "#6b5541",
-    "Path": "#b8a582",
-    "Plaster": "#e3d5bb",
-    "Roof": "#a8553f",
-    "Timber": "#5e4230",
-    "Planks": "#9c7650",
-    "Leaves": "#3c7550",
-    "Water": "#4c8fb8",
-    "Stone": "#94979e",
-    "Rug": "#8c4a55",
-}
-
-
-def finish(name: str, color: str) -> bpy.types.Object:
-    obj = bpy.context.object
-    obj.name = name
-    material = bpy.data.materials.get(color)
-    if material is None:
-        material = bpy.data.materials.new(color)
-        material.use_nodes = True
-        inputs = material.node_tree.nodes["Principled BSDF"].inputs
-        inputs["Base Color"].default_value = (*to_linear(from_hex(COLORS[color]) or (0, 0, 0)), 1)
-        inputs["Roughness"].default_value = 1
-    obj.data.materials.append(material)
-    return obj
-
-
-def block(name: str, color: str, low: Point, high: Point) -> bpy.types.Object:
-    center = [(a + b) / 2 for a, b in zip(low, high, strict=True)]
-    size = [b - a for a, b in zip(low, high, strict=True)]
-    bpy.ops.mesh.primitive_cube_add(size=1, location=center, scale=size, calc_uvs=False)
-    return finish(name, color)
-
-
-def cone(name: str, color: str, base: Point, radii: tuple[float, float], height: float, sides: int = 7) -> None:
-    center = (base[0], base[1], base[2] + height / 2)
-    bpy.ops.mesh.primitive_cone_add(
-        vertices=sides, radius1=radii[0], radius2=radii[1], depth=height, location=center, calc_uvs=False
-    )
-    finish(name, color).rotation_euler.z = math.pi / sides
-
-
-def tree(x: float, y: float, height: float) -> None:
-    cone("Trunk", "Timber", (x, y, 0), (0.16, 0.12), 0.6)
-    cone("Tree", "Leaves", (x, y, 0.5), (0.8, 0.25), height * 0.45)
-    cone("Tree Top", "Leaves", (x, y, 0.3 + height * 0.4), (0.58, 0), height * 0.55)
-
-
-def place(kind: str, name: str, location: Point, heading: float = 0, **fields: object) -> bpy.types.Object:
-    bpy.ops.levelsmith.place(kind=kind, name=name, location=location, heading=math.radians(heading))
-    for field, value in fields.items():
-        api.set_field(bpy.context.object, field, value)
-    return bpy.context.object
-
-
-def bound_grid(size: int) -> None:
-    grid = bpy.context.scene.levelsmith_grid
-    grid.bounded, grid.size, grid.origin = True, (size, size), (-size // 2, -size // 2)
+from building import block, bound_grid, cone, link_doors, new_level, place, project, tree
 
 
 def town() -> bpy.types.Object:
@@ -109,18 +39,10 @@ def house() -> bpy.types.Object:
 
 
 def main() -> None:
-    levelsmith.register()
-    with tempfile.TemporaryDirectory() as folder:
-        bpy.ops.levelsmith.new_project(directory=folder, level_name="town")
+    with project(Path(__file__).parent / "starter", first_level="town"):
         outside = town()
-        bpy.context.window.scene = bpy.data.scenes.new("house")
-        inside = house()
-        api.set_field(inside, "target", outside)
-        api.set_field(outside, "target", inside)
-        for scene in list(bpy.data.scenes):
-            bpy.context.window.scene = scene
-            bpy.ops.levelsmith.export()
-        shutil.copytree(folder, STARTER, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*", "*.blend"))
+        new_level("house")
+        link_doors(house(), outside)
 
 
 if __name__ == "__main__":
