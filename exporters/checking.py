@@ -86,7 +86,9 @@ def _check_together(project: Project, paths: Sequence[Path], report: Report) -> 
     game = _game(project, found.files, is_whole=not found.errors)
     report.checked += [file.source.path for file in found.files]
     for problem in find_problems(game):
-        report.problems.append(FileProblem(problem, game.files.get(problem.finding.level or "") or project.file or Path()))
+        report.problems.append(
+            FileProblem(problem, game.files.get(problem.finding.level or "") or project.file or Path())
+        )
 
 
 def _check_one_by_one(project: Project, paths: Sequence[Path], report: Report) -> None:

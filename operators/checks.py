@@ -93,7 +93,9 @@ class LEVELSMITH_OT_fix_problem(LevelOperator):
     def _matching(self, scene: bpy.types.Scene) -> list[tuple[Finding, Fix]]:
         found = [problem.finding for problem in live.check_now(scene) if self._means(problem, levels.name_of(scene))]
         fixes = [(finding, finding.fixes[self.choice]) for finding in found if self.choice < len(finding.fixes)]
-        possible = [pair for pair in fixes if pair[0].entity_id not in live.results.in_prefabs or suits_a_prefab(pair[1])]
+        possible = [
+            pair for pair in fixes if pair[0].entity_id not in live.results.in_prefabs or suits_a_prefab(pair[1])
+        ]
         return possible if self.every else possible or fixes
 
     def _means(self, problem: Problem, level_name: str) -> bool:

@@ -70,9 +70,8 @@ def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[Box]]
     if not subject.of_kind("collider"):
         return []
     spots = [(entity, entity.position) for kind in ("player_start", "spawner") for entity in subject.of_kind(kind)]
-    for door in subject.of_kind("door"):
-        if are_numbers(arrival := subject.value(door, "arrival"), 3):
-            spots.append((door, offset_in_world(door, vec3(arrival))))
+    arrivals = ((door, subject.value(door, "arrival")) for door in subject.of_kind("door"))
+    spots += [(door, offset_in_world(door, vec3(arrival))) for door, arrival in arrivals if are_numbers(arrival, 3)]
     return [(entity, feet, boxes) for entity, feet in spots if (boxes := _colliders_at(feet, subject))]
 
 

@@ -1,11 +1,13 @@
 """Values that don't fit their fields, and those that the project doesn't describe (any more)."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
 from ...errors import suggest
 from ...fields import Field, spell
 from ...level import Entity, Value
+from ...numbers import is_integer
 from ..columns import Column
 from ..findings import Finding
 from ..fixes import Delete, DropValue, SetValue
@@ -35,7 +37,9 @@ def values_out_of_range(subject: Subject) -> Iterator[Finding]:
         if spec.type_problem(value) or not (cause := spec.range_problem(value)):
             continue
         if spec.type == "enum":  # The cause ends in the choices.
-            yield subject.finding(entity, f"{column.label}: {cause}", *_resetting(column, spec))
+            known = [item for item in spec.items(value) if item in spec.values]
+            fixes = [column.set_to("Remove the Unknown Values", known)] if spec.is_list else _resetting(column, spec)
+            yield subject.finding(entity, f"{column.label}: {cause}", *fixes)
         else:
             nearest = _clamped(value, spec)
             fix = column.set_to(f"Set to {spell(nearest)}", nearest)
@@ -107,8 +111,10 @@ def _clamped(value: Value, spec: Field) -> Value:
     if isinstance(value, list):
         return [_clamped(item, spec) for item in value]
     if spec.min is not None and value < spec.min:
-        return spec.min
-    return spec.max if spec.max is not None and value > spec.max else value
+        value = math.ceil(spec.min) if spec.type == "int" else spec.min
+    elif spec.max is not None and value > spec.max:
+        value = math.floor(spec.max) if spec.type == "int" else spec.max
+    return int(value) if is_integer(value) else value
 
 
 def _does_something_else(trigger: Entity, subject: Subject) -> bool:
