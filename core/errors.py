@@ -25,6 +25,10 @@ class NewerVersionError(ReadError):
     """Data from a later release, which this one must neither read nor overwrite."""
 
 
+class DuplicateIdError(ReadError):
+    """Two entities of a file have one id, so that a link to it could mean either."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return a sentence that offers the nearest valid spelling, or else the first few choices."""
     known = list(choices)

@@ -5,8 +5,23 @@ from pathlib import Path
 
 import bpy
 from building import (
-    Point, block, bound_grid, collider, cone, finish, gable, instance, link_doors, lump, model, new_level, place,
-    prefab, project, solid, tree,
+    Point,
+    block,
+    bound_grid,
+    collider,
+    cone,
+    finish,
+    gable,
+    instance,
+    link_doors,
+    lump,
+    model,
+    new_level,
+    place,
+    prefab,
+    project,
+    solid,
+    tree,
 )
 
 from levelsmith import api
@@ -18,8 +33,13 @@ Prefabs = dict[str, bpy.types.Collection]
 def build_models(folder: Path) -> None:
     with model(folder / "key.glb"):
         bpy.ops.mesh.primitive_torus_add(
-            major_segments=8, minor_segments=4, major_radius=0.14, minor_radius=0.045,
-            location=(0, 0, 0.22), rotation=(math.pi / 2, 0, 0), generate_uvs=False,
+            major_segments=8,
+            minor_segments=4,
+            major_radius=0.14,
+            minor_radius=0.045,
+            location=(0, 0, 0.22),
+            rotation=(math.pi / 2, 0, 0),
+            generate_uvs=False,
         )
         finish("Bow", "Gold")
         block("Shank", "Gold", (-0.035, -0.035, -0.38), (0.035, 0.035, 0.1))

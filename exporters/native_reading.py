@@ -1,6 +1,6 @@
 """Reads and checks the data of Levelsmith's own level file."""
 
-from ..core.errors import NewerVersionError
+from ..core.errors import DuplicateIdError, NewerVersionError
 from ..core.ids import id_from
 from ..core.level import Entity, Level
 from ..core.numbers import is_integer, is_number
@@ -55,7 +55,8 @@ def _read_entities(root: MapReader) -> list[Entity]:
         first = readers.setdefault(entity.id, reader)
         if first is not reader:
             line = root.document.line_of((*first.path, "id"))
-            raise reader.error(f'duplicate id "{entity.id}", also on line {line}. Give one of them another id', "id")
+            error = reader.error(f'duplicate id "{entity.id}", also on line {line}. Give one of them another id', "id")
+            raise DuplicateIdError(error.cause, error.line)
         entities.append(entity)
     return entities
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import bpy
 
-from ..core.checks import check_level
 from ..core.errors import LevelError
 from ..core.files import Text, check_level_name, is_up_to_date, write_atomically
 from ..core.level import Level
@@ -16,6 +15,7 @@ from ..exporters.formats import format_for_suffix, format_named
 from ..exporters.level_files import render_level
 from ..exporters.overwriting import check_overwrite, fingerprint
 from . import events, geometry, level_link, levels, projects, storage, write_log
+from .checks.checking import problems_at_export
 from .preparing import prepare
 from .reading import read_level
 
@@ -75,7 +75,7 @@ def plan_export(
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
     level, models = _with_geometry(scene, level, path, force, warnings)
     output = render_level(level, format, base, path, project, models=models)
-    warnings += [*output.losses, *(problem.message for problem in check_level(level, project))]
+    warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project))]
     return Export(
         scene, project, level, format, path, output.text, output.companions, warnings, bool(models), output.ids
     )

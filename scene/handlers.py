@@ -8,7 +8,19 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..core.errors import LevelError
-from . import entities, feedback, identity, index, level_link, level_watch, levels, projects, renaming, syncing, write_log
+from . import (
+    entities,
+    feedback,
+    identity,
+    index,
+    level_link,
+    level_watch,
+    levels,
+    projects,
+    renaming,
+    syncing,
+    write_log,
+)
 from .exporting import export_level
 
 _newest_seen = 0

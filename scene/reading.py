@@ -23,6 +23,16 @@ from .members import Member, exported_members
 _MOST_PROBLEMS_SHOWN = 10
 
 
+class WrongLevelError(LevelError):
+    """No file can say what the scene holds. Each fault is an entity's id, its description, and the cause."""
+
+    def __init__(self, level_name: str, faults: list[tuple[str, str, str]]) -> None:
+        self.faults = faults
+        lines = [f"{subject}: {cause}" for _, subject, cause in faults[:_MOST_PROBLEMS_SHOWN]]
+        more = [f"and {len(faults) - len(lines)} more"] * (len(faults) > len(lines))
+        super().__init__("\n".join([f'Level "{level_name}" can\'t be exported:', *lines, *more]))
+
+
 def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None) -> Level:
     """Read a marked scene. `previous`, the level as its file holds it, lends its order and its exact numbers.
 
@@ -128,6 +138,5 @@ def _refuse_wrong_level(name: str, members: Sequence[Member], found: Sequence[En
         if members[index].obj.get(entities.VERSION, 0) > storage.STORAGE_VERSION:
             causes[index] = "it was saved by a newer Levelsmith. Upgrade Levelsmith"
     if causes:
-        lines = [f"{entities.describe(members[index].obj)}: {causes[index]}" for index in sorted(causes)]
-        more = [f"and {len(lines) - _MOST_PROBLEMS_SHOWN} more"] * (len(lines) > _MOST_PROBLEMS_SHOWN)
-        raise LevelError("\n".join([f'Level "{name}" can\'t be exported:', *lines[:_MOST_PROBLEMS_SHOWN], *more]))
+        faults = [(found[index].id, entities.describe(members[index].obj), causes[index]) for index in sorted(causes)]
+        raise WrongLevelError(name, faults)

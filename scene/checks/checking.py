@@ -9,6 +9,7 @@ from ...core.errors import LevelError
 from ...core.level import Level
 from ...core.project import Project
 from ...exporters.checking import unreadable
+from .. import levels
 from ..project_levels import KnownLevel, known_levels
 
 
@@ -36,7 +37,7 @@ def game_around(
 ) -> tuple[Game, list[Problem]]:
     """Return the game that a scene's level is part of, and a problem for each file of it that can't be read."""
     known = known_levels(scene)
-    found, is_whole = [level], bool(project.root) and not known.errors
+    found, is_whole = [level], bool(levels.project_of(scene).root) and not known.errors
     for other in known.levels:
         if other.scene != scene:
             try:

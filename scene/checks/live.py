@@ -26,6 +26,7 @@ NOT_EXPORTABLE = "not-exportable"
 _PAUSE = 0.4
 _PAUSE_PER_OBJECT = 1 / 5000
 _SECONDS_BETWEEN_LOOKS_AT_DISK = 2
+_EDITED_TYPES = (bpy.types.Object, bpy.types.Collection, bpy.types.Light, bpy.types.Camera)
 _DRAGGING_OPERATORS = ("TRANSFORM_OT", "GIZMOGROUP_OT", "LEVELSMITH_OT", "VIEW3D_OT", "OBJECT_OT")
 
 
@@ -181,7 +182,7 @@ def _note_edit(moves_only: bool) -> None:
 @persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     # Selecting updates only the scene, and is no edit.
-    if levels.is_level(scene) and any(map(depsgraph.id_type_updated, ("OBJECT", "COLLECTION", "LIGHT", "CAMERA"))):
+    if levels.is_level(scene) and any(isinstance(update.id, _EDITED_TYPES) for update in depsgraph.updates):
         _note_edit(moves_only=_is_dragging())
 
 

@@ -77,7 +77,7 @@ def test_moving_out_of_a_wall_works_through_a_turned_parent_and_when_hidden():
 
 
 def test_deleting_a_copy_leaves_its_children_where_they_are():
-    (copy,) = duplicate(place("prop", "Crate", (1, 2, 0)))
+    duplicate(place("prop", "Crate", (1, 2, 0)))
     child = place("spawner", "Rats", (0, 0, 1))
     spare = entities.find(bpy.context.scene, live.check_now(bpy.context.scene)[0].finding.entity_id)
     child.parent = spare

@@ -59,6 +59,7 @@ def found(*arguments, **options):
 
 START = one("player_start", "start", (9, 0, 9))
 WALL = one("collider", "wall", (0, 1, 0), size=[4, 2, 1])
+TURNED_WALL = one("collider", "wall", rotation=QUARTER_TURN, scale=(8, 1, 1))
 FLOOR = one("collider", "floor", (0, -0.5, 0), size=[20, 1, 20], walkable=True)
 PAIR = [door("a", "town.b", x=-5), door("b", "town.a", x=5)]
 
@@ -92,8 +93,8 @@ IN_A_LEVEL = [
     ("out-of-range", [one("prop", "p", components={"Health": {"max": 0}})],
      [one("prop", "p", components={"Health": {"max": 1}})], [SetValue("Set to 1", "max", 1, "Health")]),
     ("empty-trigger", [one("trigger", "t", once=True)], [one("trigger", "t", event="go")], [Delete()]),
-    ("empty-trigger", [one("trigger", "t", event="go", size=[1, 0, 1])], [one("trigger", "t", event="go", size=[1, 1, 1])],
-     [SetValue("Reset the Size", "size", [2, 2, 2])]),
+    ("empty-trigger", [one("trigger", "t", event="go", size=[1, 0, 1])],
+     [one("trigger", "t", event="go", size=[1, 1, 1])], [SetValue("Reset the Size", "size", [2, 2, 2])]),
     ("unknown-kind", [one("chets", "c", gold=1)], [one("chest", "c", gold=1)], []),
     ("orphaned-value", [one("chest", "c", silver=1)], [one("chest", "c", gold=1)],
      [DropValue("Discard the Value", "silver")]),
@@ -104,8 +105,8 @@ IN_A_LEVEL = [
      [Move("Move Out", (1, 0, 1))]),
     ("inside-collider", [one("player_start", "s", (1, 0, 0.25)), WALL], [one("player_start", "s", (1, 2, 0)), WALL],
      [Move("Move Out", (1, 0, 1))]),
-    ("inside-collider", [one("spawner", "s", (0.25, 0, 3)), one("collider", "w", rotation=QUARTER_TURN, scale=(8, 1, 1))],
-     [one("spawner", "s", (3, 0, 0.25)), one("collider", "w", rotation=QUARTER_TURN, scale=(8, 1, 1))],
+    ("inside-collider", [one("spawner", "s", (0.25, 0, 3)), TURNED_WALL],
+     [one("spawner", "s", (3, 0, 0.25)), TURNED_WALL],
      [Move("Move Out", (1, 0, 3))]),
     ("inside-collider", [door("a", "town.b", x=-2.75, rotation=QUARTER_TURN, arrival=[-0.4, -1, 1]), PAIR[1], WALL],
      [door("a", "town.b", x=-2.75, arrival=[-0.4, -1, 1]), PAIR[1], WALL],
@@ -147,16 +148,26 @@ def test_links_into_levels_that_are_not_known_are_taken_on_trust():
 def test_stacked_entities():
     prop = one("prop", "a", (1, 0, 1))
     (problem,) = problems([prop, one("prop", "b", (1, 0.0005, 1))])
-    assert (problem.code, problem.finding.entity_id, problem.finding.fixes) == ("stacked", "b", (Delete("Delete the Copy"),))
+    assert (problem.code, problem.finding.entity_id, problem.finding.fixes) == (
+        "stacked",
+        "b",
+        (Delete("Delete the Copy"),),
+    )
     assert found([one("spawner", "s", START.position), START]) == [("stacked", "s")]
-    for other in (one("prop", "b", (1, 0.01, 1)), one("collider", "b", (1, 0, 1)), one("prop", "b", (1, 0, 1), parent="a")):
+    for other in (
+        one("prop", "b", (1, 0.01, 1)),
+        one("collider", "b", (1, 0, 1)),
+        one("prop", "b", (1, 0, 1), parent="a"),
+    ):
         assert found([prop, other]) == []
     assert found([WALL, one("collider", "across", (0, 1, 0), size=[4, 2, 1], rotation=QUARTER_TURN)]) == []
     assert found([WALL, one("collider", "copy", (0, 1, 0), size=[4, 2, 1])]) == [("stacked", "copy")]
 
 
 def test_the_copy_to_delete_is_the_one_that_nothing_links_to():
-    assert found([one("spawner", "a"), one("spawner", "b"), one("chest", "c", guard=ref("town.b"))]) == [("stacked", "a")]
+    assert found([one("spawner", "a"), one("spawner", "b"), one("chest", "c", guard=ref("town.b"))]) == [
+        ("stacked", "a")
+    ]
 
 
 def test_stacking_is_found_across_the_borders_of_the_hash():
@@ -189,7 +200,9 @@ def test_asset_files(tmp_path, path, code):
     (tmp_path / "models").mkdir()
     (tmp_path / "models/Well.glb").touch()
     listed = problems([one("prop", "p", model=path)], root=tmp_path, settings={"skybox": path})
-    assert [(problem.code, problem.finding.entity_id) for problem in listed] == ([(code, None), (code, "p")] if code else [])
+    assert [(problem.code, problem.finding.entity_id) for problem in listed] == (
+        [(code, None), (code, "p")] if code else []
+    )
     if code == "asset-case":
         assert listed[1].finding.fixes[0].value == "models/Well.glb"
 
@@ -278,7 +291,10 @@ def test_naming_a_key_is_no_way_to_fetch_it():
 def test_the_project_sets_severities_and_errors_come_first():
     entities = [door("a"), one("trigger", "t"), one("ghost", "g")]
     listed = problems(entities, '[checks]\ndoor-no-target = "warning"\nempty-trigger = "off"\nunknown-kind = "error"')
-    assert [(problem.code, problem.severity) for problem in listed] == [("unknown-kind", "error"), ("door-no-target", "warning")]
+    assert [(problem.code, problem.severity) for problem in listed] == [
+        ("unknown-kind", "error"),
+        ("door-no-target", "warning"),
+    ]
 
 
 @pytest.mark.parametrize(("line", "advice"), [('stakced = "off"', '"stacked"'), ('stacked = "warn"', '"warning"')])
@@ -288,7 +304,11 @@ def test_a_mistake_in_the_severities_gets_the_nearest_spelling(line, advice):
 
 
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "x", "point", 10**400, ref("town.a")]),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.sampled_from(["", "x", "point", 10**400, ref("town.a")]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["level", "x"]), inner),
     max_leaves=4,
 )
@@ -304,7 +324,9 @@ def test_judging_a_field_in_bulk_misses_nothing_and_survives_anything(field, val
     assert {entity for code, entity in listed if code in ("wrong-type", "out-of-range", "missing-value")} == wrong
 
 
-@given(st.tuples(*[st.floats(0.01, 300)] * 3), st.tuples(*[st.floats(-1, 1)] * 3, st.floats(0.1, 1)), st.floats(-99, 99))
+@given(
+    st.tuples(*[st.floats(0.01, 300)] * 3), st.tuples(*[st.floats(-1, 1)] * 3, st.floats(0.1, 1)), st.floats(-99, 99)
+)
 def test_the_hash_finds_a_box_at_each_of_its_corners(half, rotation, x):
     box = Box(Entity("c", "collider", "c", (x, 0, -x / 3), rotation), half)
     boxes = BoxHash([box], Space())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import bpy
 
-from .helpers import place, position, selected, start
+from .helpers import place, selected, start
 
 GAME = Path(__file__).parents[2] / "examples/game"
 
@@ -33,7 +33,7 @@ def test_link_two_doors_and_apply_a_quick_fix(ui):
     yield from place(ui, "door", "Gate", (-3, 2, 1))
     yield from place(ui, "door", "Cellar", (2, 3, 1))
     yield from ui.until(lambda: listed(ui) == ["door-no-target", "door-no-target", "inside-collider"])
-    x, y = yield from red_count_in_header(ui)
+    _, y = yield from red_count_in_header(ui)
     left = ui.sidebar.x + 80
     yield from ui.click((left, y))
     yield from ui.click((left, y - 32 - 2 * 20))
