@@ -1,4 +1,4 @@
-"""The level's grid, the isometric view, and what the overlay shows."""
+"""The level's grid, the game's views, and what the overlay shows."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -69,14 +69,21 @@ class LEVELSMITH_PT_grid(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, grid, options = self.layout, context.scene.levelsmith_grid, context.window_manager.levelsmith
-        row = layout.row(align=True)
+        view_options, views = context.window_manager.levelsmith_view, layout.column(align=True)
+        row = views.row(align=True)
+        row.operator("levelsmith.top_view", text="Top")
+        row.operator("levelsmith.side_view", text="Side")
+        row.operator("levelsmith.follow_view", text="Follow")
+        row = views.row(align=True)
         row.operator("levelsmith.isometric_view", text="Isometric", icon="VIEW_ORTHO")
         styles = row.row(align=True)
         styles.scale_x = 0.55
         styles.prop(options, "isometric_style", expand=True)
-        row = layout.row()
-        row.prop(options, "show_entities")
-        row.prop(options, "show_names")
+        shown = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        shown.prop(options, "show_entities")
+        shown.prop(options, "show_names")
+        shown.prop(view_options, "show_handles")
+        shown.prop(view_options, "show_preview")
         row = layout.row()
         row.prop(grid, "tile")
         row.prop(grid, "bounded")
@@ -84,6 +91,7 @@ class LEVELSMITH_PT_grid(SidebarPanel):
             column = layout.column(align=True)
             column.row(align=True).prop(grid, "size")
             column.row(align=True).prop(grid, "origin")
+            layout.prop(view_options, "keep_in_grid")
 
 
 classes = (GridProxy, LEVELSMITH_PT_grid)

@@ -28,6 +28,7 @@ class LEVELSMITH_PT_place(SidebarPanel):
         row = layout.row(align=True)
         row.menu("LEVELSMITH_MT_add", text="At Point", icon="CURSOR")
         row.operator("levelsmith.quick_place", text="Quick Place", icon="CONSOLE")
+        layout.operator_menu_enum("levelsmith.choose_blockout", "what", text="Draw on the Grid", icon="MESH_CUBE")
 
 
 classes = (LEVELSMITH_PT_place,)

@@ -1,0 +1,59 @@
+"""Finds room on the screen for small handles, clear of the move arrows and of each other. Lengths are pixels."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+Pixel = tuple[float, float]
+
+_TURNS = [side * math.radians(degrees) for degrees in (0, 25, 50) for side in (1, -1)][1:]
+
+
+@dataclass(frozen=True)
+class Capsule:
+    start: Pixel
+    end: Pixel
+    radius: float = 0
+
+    def distance(self, pixel: Pixel) -> float:
+        """Return how far a pixel is outside it."""
+        (x, y), run, rise = self.start, self.end[0] - self.start[0], self.end[1] - self.start[1]
+        share = min(max(((pixel[0] - x) * run + (pixel[1] - y) * rise) / (run**2 + rise**2 or 1), 0), 1)
+        return math.dist(pixel, (x + run * share, y + rise * share)) - self.radius
+
+
+class Room:
+    """Gives out places to handles of one radius, first come, first served."""
+
+    def __init__(self, obstacles: Iterable[Capsule], radius: float) -> None:
+        self.obstacles, self.radius = list(obstacles), radius
+        self._taken: dict[tuple[int, int], list[Pixel]] = defaultdict(list)
+
+    def is_blocked(self, pixel: Pixel) -> bool:
+        return any(obstacle.distance(pixel) < self.radius for obstacle in self.obstacles)
+
+    def is_taken(self, pixel: Pixel) -> bool:
+        i, j = self._cell(pixel)
+        around = itertools.product((i - 1, i, i + 1), (j - 1, j, j + 1))
+        return any(math.dist(pixel, other) < 2 * self.radius for cell in around for other in self._taken.get(cell, ()))
+
+    def take(self, pixel: Pixel) -> bool:
+        """Take a place if it is free."""
+        if self.is_blocked(pixel) or self.is_taken(pixel):
+            return False
+        self._taken[self._cell(pixel)].append(pixel)
+        return True
+
+    def take_beside(self, pixel: Pixel, angle: float) -> Pixel:
+        """Take the nearest free place from a pixel in roughly one direction."""
+        places = (
+            (pixel[0] + math.cos(angle + turn) * reach, pixel[1] + math.sin(angle + turn) * reach)
+            for reach in itertools.count(0, self.radius / 2)
+            for turn in _TURNS
+        )
+        return next(filter(self.take, places))
+
+    def _cell(self, pixel: Pixel) -> tuple[int, int]:
+        return (math.floor(pixel[0] / (2 * self.radius)), math.floor(pixel[1] / (2 * self.radius)))

@@ -1,0 +1,99 @@
+"""Draws the box that the Blockout tool is making, and the collider of a selected solid."""
+
+import bpy
+import numpy as np
+from bpy.app.handlers import persistent
+from mathutils import Matrix
+
+from ..core.blockout import BLOCK, MESHES
+from ..core.errors import LevelError
+from ..operators.blockout import DraftDrag
+from ..scene import levels, solids
+from ..scene.feedback import gesture, redraw_viewports
+from ..scene.members import Member
+from .overlay import world_layer
+from .shapes import CUBE_LINES
+from .sketch import Sketch, blended, fan, loop, transformed
+
+_BLOCK_COLOR = (0.8, 0.86, 0.95)
+
+_collider: dict[int, Sketch] = {}
+"""By `session_uid`: the active solid's, until something changes."""
+
+
+@world_layer(order=35)
+def _draw_draft(context: bpy.types.Context) -> None:
+    drag = gesture.drag
+    if not (isinstance(drag, DraftDrag) and drag.draft):
+        return
+    color = _BLOCK_COLOR if drag.what in MESHES else levels.project_of(context.scene).kind(drag.what).color
+    corners, faces = MESHES.get(drag.what, MESHES[BLOCK])
+    matrix = Matrix.Translation(drag.draft.center) @ Matrix.Rotation(drag.draft.heading, 4, "Z")
+    points, sketch = transformed(np.array(corners) * drag.draft.size, np.array(matrix)), Sketch()
+    for face in faces:
+        sketch.add_triangles(fan(points[list(face)]), (*color, 0.14))
+        sketch.add_lines(loop(points[list(face)]), (*color, 1))
+    with blended(behind_geometry=False):
+        sketch.draw(line_width=2)
+
+
+@world_layer(order=25)
+def _draw_collider(context: bpy.types.Context) -> None:
+    obj = _active_solid(context)
+    if obj is None or gesture.drag or not context.window_manager.levelsmith.show_entities:
+        return
+    if obj.session_uid in _collider:
+        with blended(behind_geometry=False):
+            _collider[obj.session_uid].draw(line_width=1.5)
+    elif not bpy.app.timers.is_registered(_fit_collider):
+        # Fitting may evaluate objects, which a draw handler must not.
+        bpy.app.timers.register(_fit_collider, first_interval=0.1)
+
+
+def _active_solid(context: bpy.types.Context) -> bpy.types.Object | None:
+    obj = context.view_layer.objects.active
+    return obj if obj and obj.mode == "OBJECT" and obj.select_get() and solids.solidity(obj) else None
+
+
+def _fit_collider() -> None:
+    context, sketch = bpy.context, Sketch()
+    obj = _active_solid(context)
+    if obj is None or any(window.modal_operators for window in context.window_manager.windows):
+        return
+    project = levels.project_of(context.scene)
+    try:
+        boxes = solids.world_boxes(context.scene, [Member(obj)], project)
+    except LevelError:  # The export reports it.
+        boxes = {}
+    for box in boxes.values():
+        lines = (CUBE_LINES * 2 * box.half) @ np.array(box.axes) + box.center
+        sketch.add_lines(lines, (*project.kind(solids.COLLIDER).color, 0.9))
+    _collider.clear()
+    _collider[obj.session_uid] = sketch
+    redraw_viewports()
+
+
+@persistent
+def _forget(*_: object) -> None:
+    _collider.clear()
+
+
+_HANDLERS = (
+    bpy.app.handlers.depsgraph_update_post,
+    bpy.app.handlers.undo_post,
+    bpy.app.handlers.redo_post,
+    bpy.app.handlers.load_post,
+)
+
+
+def register() -> None:
+    for handlers in _HANDLERS:
+        handlers.append(_forget)
+
+
+def unregister() -> None:
+    for handlers in _HANDLERS:
+        handlers.remove(_forget)
+    if bpy.app.timers.is_registered(_fit_collider):
+        bpy.app.timers.unregister(_fit_collider)
+    _forget()

@@ -1,0 +1,121 @@
+"""Shows what the selected camera entity sees, in the viewport's bottom right corner."""
+
+from dataclasses import dataclass
+
+import bpy
+import gpu
+from bpy.app.handlers import persistent
+from gpu_extras.presets import draw_texture_2d
+from mathutils import Matrix
+
+from ..core.sections.camera import Camera
+from ..scene import entities, levels
+from .labels import Labels
+from .overlay import screen_layer
+from .sketch import Sketch, blended, loop
+
+_MARGIN = 16
+
+
+@dataclass
+class _Picture:
+    buffer: gpu.types.GPUOffScreen
+    made_from: object = None
+
+
+_pictures: dict[int, _Picture] = {}
+"""By the address of a region. One is rendered again only when the scene changes, not when the view does."""
+
+
+def frame_in(context: bpy.types.Context) -> tuple[int, int, int, int]:
+    """Return the preview's left, bottom, width and height. It keeps clear of the sidebar, and shrinks to fit."""
+    region, scale = context.region, context.preferences.system.ui_scale or 1
+    sidebar = next(other for other in context.area.regions if other.type == "UI")
+    right = min(region.width, sidebar.x - region.x) if sidebar.width > 1 and sidebar.x > region.x else region.width
+    width, height = levels.project_of(context.scene).section(Camera).preview
+    zoom = min(scale, right * 0.6 / width, region.height * 0.6 / height)
+    width, height, margin = max(round(width * zoom), 1), max(round(height * zoom), 1), round(_MARGIN * scale)
+    return right - margin - width, margin, width, height
+
+
+@screen_layer(order=90)
+def _draw_preview(context: bpy.types.Context, labels: Labels) -> None:
+    camera, region = _previewed_camera(context), context.region.as_pointer()
+    if camera is None:
+        _pictures.pop(region, None)
+        return
+    left, bottom, width, height = frame_in(context)
+    picture = _pictures.get(region)
+    if picture is None or (picture.buffer.width, picture.buffer.height) != (width, height):
+        picture = _pictures[region] = _Picture(gpu.types.GPUOffScreen(width, height))
+    shading = context.space_data.shading
+    made_from = (camera.session_uid, camera.matrix_world.copy(), shading.type, shading.light, shading.color_type)
+    if picture.made_from != made_from:
+        _render(context, camera, picture.buffer)
+        picture.made_from = made_from
+    blend = gpu.state.blend_get()
+    gpu.state.blend_set("NONE")
+    draw_texture_2d(picture.buffer.texture_color, (left, bottom), width, height)
+    gpu.state.blend_set(blend)
+    right, top, border = left + width, bottom + height, Sketch()
+    color = levels.project_of(context.scene).kind(entities.kind_name(camera)).color
+    border.add_lines(loop([(left, bottom, 0), (right, bottom, 0), (right, top, 0), (left, top, 0)]), (*color, 1))
+    with blended(behind_geometry=False):
+        border.draw_lines(2)
+    labels.add(camera.name, left + width / 2, top + 3 * labels.scale, color)
+
+
+def _previewed_camera(context: bpy.types.Context) -> bpy.types.Object | None:
+    obj = context.view_layer.objects.active
+    is_camera = entities.is_entity(obj) and obj.type == "CAMERA" and obj.select_get()
+    is_wanted = context.window_manager.levelsmith_view.show_preview and context.region_data.view_perspective != "CAMERA"
+    return obj if is_camera and is_wanted else None
+
+
+def _render(context: bpy.types.Context, camera: bpy.types.Object, buffer: gpu.types.GPUOffScreen) -> None:
+    """The game keeps the vertical field of view whatever the picture's shape, so the preview does too."""
+    render = context.scene.render
+    projection = camera.calc_matrix_camera(
+        context.view_layer.depsgraph,
+        x=render.resolution_x,
+        y=render.resolution_y,
+        scale_x=render.pixel_aspect_x,
+        scale_y=render.pixel_aspect_y,
+    )
+    projection[0][0] = projection[1][1] * buffer.height / buffer.width
+    position, rotation, _ = camera.matrix_world.decompose()
+    view = Matrix.LocRotScale(position, rotation, None).inverted_safe()
+    buffer.draw_view3d(
+        context.scene,
+        context.view_layer,
+        context.space_data,
+        context.region,
+        view,
+        projection,
+        do_color_management=True,
+    )
+
+
+@persistent
+def _mark_stale(*_: object) -> None:
+    for picture in _pictures.values():
+        picture.made_from = None
+
+
+_HANDLERS = (
+    bpy.app.handlers.depsgraph_update_post,
+    bpy.app.handlers.frame_change_post,
+    bpy.app.handlers.undo_post,
+    bpy.app.handlers.redo_post,
+)
+
+
+def register() -> None:
+    for handlers in _HANDLERS:
+        handlers.append(_mark_stale)
+
+
+def unregister() -> None:
+    for handlers in _HANDLERS:
+        handlers.remove(_mark_stale)
+    _pictures.clear()

@@ -1,0 +1,1 @@
+"""The handles that an entity gets from its fields."""

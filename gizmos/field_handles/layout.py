@@ -1,0 +1,171 @@
+"""Works out which handles an object has, and where in a viewport each has room."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import bpy
+import numpy as np
+from bpy_extras import view3d_utils
+from mathutils import Quaternion, Vector
+
+from ...core.fields import Field
+from ...core.handle_layout import Capsule, Pixel, Room
+from ...core.handles import insertion_point
+from ...core.rays import axis_visibility
+from ...core.vectors import UNIT_AXES, Vec3, add, scaled, vec3
+from ...scene import picking
+from ...scene.field_handles.resizing import box_of, can_resize
+from ...scene.field_handles.subject import POINT_ROLES, Subject
+from ..move_arrows import view_direction
+from ..sketch import ui_scale
+
+FACE, RADIUS, POINT, INSERT, LINK = "face", "radius", "point", "insert", "link"
+
+_HANDLE_RADIUS = 0.15
+"""Like the other lengths on screen here, in Blender's gizmo size."""
+_ON_FACE = [(0, 0), (-0.27, 0), (0, -0.27), (0.27, 0), (0, 0.27), *itertools.product((-0.27, 0.27), repeat=2)]
+_ON_RING = [math.tau * eighth / 8 for eighth in (7, 5, 1, 3, 4, 6, 0, 2)]
+_FIRST_KNOB, _KNOB_SPACING = (-1.75, 0.55), 0.6
+
+
+@dataclass(frozen=True)
+class Grip:
+    """One handle, placed."""
+
+    name: str
+    role: str
+    properties: dict[str, object]
+    """For its operator."""
+    home: Vec3
+    """The point that it stands for. Where that is crowded, `position` is beside it."""
+    position: Vec3
+    label: str = ""
+    rotation: Quaternion = field(default_factory=Quaternion)
+    is_set: bool = False
+
+
+class Layout:
+    def __init__(self, context: bpy.types.Context, subject: Subject) -> None:
+        self.context, self.subject = context, subject
+        self.unit = context.preferences.view.gizmo_size * ui_scale()
+        self.pivot = vec3(subject.matrix.translation)
+        self.room = Room(self._arrows(), _HANDLE_RADIUS * self.unit)
+        self.rings: list[tuple[Grip, list[Capsule]]] = []
+        paths = [spec for spec in subject.fields if spec.role in POINT_ROLES]
+        # Points come first, because it matters most that they are where they belong.
+        self.grips = [
+            *(grip for spec in paths for grip in self._points(spec)),
+            *self._faces(),
+            *(grip for spec in subject.fields if spec.handle for grip in self._radii(spec)),
+            *self._knobs(),
+            *(grip for spec in paths if spec.is_list for grip in self._inserts(spec)),
+        ]
+
+    def ring_at(self, pixel: Pixel) -> Grip | None:
+        if self.room.is_blocked(pixel) or self.room.is_taken(pixel):
+            return None
+        return next((grip for grip, arcs in self.rings if any(arc.distance(pixel) < 0 for arc in arcs)), None)
+
+    def _arrows(self) -> Iterator[Capsule]:
+        """The room that the move arrows and the plane handles between them need."""
+        center = self._pixels([self.pivot])[0]
+        if center is None:
+            return
+        meters = math.dist(self._at((center[0] + self.unit, center[1]), self.pivot), self.pivot)
+        axes = [scaled(self.subject.project.space.axes.to_blender(axis), meters) for axis in UNIT_AXES]
+        tips = self._pixels([add(self.pivot, scaled(axis, 1.2)) for axis in axes])
+        planes = self._pixels([add(self.pivot, scaled(add(a, b), 0.5)) for a, b in itertools.combinations(axes, 2)])
+        yield Capsule(center, center, 0.18 * self.unit)
+        yield from (Capsule(center, tip, 0.1 * self.unit) for tip in tips if tip)
+        yield from (Capsule(plane, plane, 0.16 * self.unit) for plane in planes if plane)
+
+    def _faces(self) -> Iterator[Grip]:
+        box, matrix = box_of(self.subject), self.subject.matrix
+        for axis, far_side in itertools.product(range(3), (False, True)):
+            if box is None or not can_resize(self.subject, box[1], axis):
+                continue
+            center, size = map(Vector, box)
+            spots = [Vector(np.roll((0.5 if far_side else -0.5, u, v), axis)) for u, v in _ON_FACE]
+            places = [vec3(matrix @ (center + spot * size)) for spot in spots]
+            outward = vec3(matrix.col[axis].xyz.normalized() * (1 if far_side else -1))
+            if axis_visibility(outward, view_direction(self.context, places[0])) > 0.5:
+                name, properties = f"{FACE} {'-+'[far_side]}{'XYZ'[axis]}", {"axis": axis, "far_side": far_side}
+                grip = Grip(name, FACE, {**properties}, places[0], places[0])
+                yield from self._placed(replace(grip, rotation=Vector(outward).to_track_quat("Z")), places, outward)
+
+    def _radii(self, spec: Field) -> Iterator[Grip]:
+        for index, radius in enumerate(self.subject.items(spec)):
+            meters = radius / self.subject.project.space.units_per_meter
+
+            def on_ring(angles: Sequence[float], meters: float = meters) -> list[Vec3]:
+                ring = ((math.cos(angle) * meters, math.sin(angle) * meters, 0.0) for angle in angles)
+                return [self.subject.to_world(spec, point) for point in ring]
+
+            places = on_ring(_ON_RING)
+            grip = _item_grip(RADIUS, spec, index, places[0])
+            outline = self._pixels(on_ring(np.linspace(0, math.tau, 33).tolist()), anywhere=True)
+            arcs = [Capsule(a, b, 0.08 * self.unit) for a, b in itertools.pairwise(outline) if a and b]
+            self.rings.append((grip, arcs))
+            outward = vec3(self.subject.matrix.to_3x3() @ Vector((1, -1, 0)))
+            yield from self._placed(grip, places, outward)
+
+    def _points(self, spec: Field) -> Iterator[Grip]:
+        points = [self.subject.to_world(spec, point) for point in self.subject.points_in_frame(spec)]
+        for index, (point, pixel) in enumerate(zip(points, self._pixels(points), strict=True)):
+            # Of a long path seen from afar, only as many points as fit.
+            if pixel and not (spec.is_list and self.room.is_taken(pixel)):
+                outward = vec3(Vector(point) - Vector(self.pivot))
+                yield from self._placed(_item_grip(POINT, spec, index, point), [point], outward)
+
+    def _inserts(self, spec: Field) -> Iterator[Grip]:
+        subject, count = self.subject, len(self.subject.items(spec))
+        path = [subject.to_world(spec, point) for point in subject.points_in_frame(spec)]
+        middles = [insertion_point(path, index, UNIT_AXES[0]) for index in range(1, count)]
+        for index, (point, pixel) in enumerate(zip(middles, self._pixels(middles), strict=True), start=1):
+            if pixel and self.room.take(pixel):
+                yield _item_grip(INSERT, spec, index, point)
+        end = subject.to_world(spec, subject.new_point_in_frame(spec, count))
+        outward = vec3(Vector(end) - Vector(path[-1] if path else self.pivot))
+        yield from self._placed(_item_grip(INSERT, spec, count, end), [end], outward)
+
+    def _knobs(self) -> Iterator[Grip]:
+        center = self._pixels([self.pivot])[0]
+        for row, spec in enumerate(spec for spec in self.subject.fields if spec.type == "ref"):
+            if center:
+                x, y = _FIRST_KNOB[0], _FIRST_KNOB[1] - row * _KNOB_SPACING
+                pixel = self.room.take_beside((center[0] + x * self.unit, center[1] + y * self.unit), math.pi)
+                point, is_set = self._at(pixel, self.pivot), bool(self.subject.values[spec.name])
+                yield Grip(f"{LINK} {spec.name}", LINK, {"field": spec.name}, point, point, spec.label, is_set=is_set)
+
+    def _placed(self, grip: Grip, places: list[Vec3], outward: Vec3) -> Iterator[Grip]:
+        """Yield a grip at the first of its places that is free, else beside the first, unless all are out of view."""
+        shown = [(place, pixel) for place, pixel in zip(places, self._pixels(places), strict=True) if pixel]
+        for place, pixel in shown:
+            if self.room.take(pixel):
+                yield replace(grip, home=place, position=place)
+                return
+        if shown:
+            place, pixel = shown[0]
+            x, y, _ = self.context.region_data.view_matrix.to_3x3() @ Vector(outward)
+            yield replace(grip, home=place, position=self._at(self.room.take_beside(pixel, math.atan2(y, x)), place))
+
+    def _pixels(self, points: Sequence[Vec3], anywhere: bool = False) -> list[Pixel | None]:
+        region = self.context.region
+        return [
+            (x, y) if (math.isfinite(x + y) if anywhere else 0 <= x < region.width and 0 <= y < region.height) else None
+            for x, y, _ in picking.to_pixels(self.context, np.array(points).reshape(-1, 3)).tolist()
+        ]
+
+    def _at(self, pixel: Pixel, depth: Vec3) -> Vec3:
+        return vec3(view3d_utils.region_2d_to_location_3d(self.context.region, self.context.region_data, pixel, depth))
+
+
+def _item_grip(role: str, spec: Field, index: int, point: Vec3) -> Grip:
+    properties: dict[str, object] = {"field": spec.name, "index": index}
+    if role != RADIUS:
+        properties["insert"] = role == INSERT
+    label = f"{spec.label} {index + 1}" if spec.is_list else spec.label
+    label = f"Add to {spec.label}" if role == INSERT else label
+    return Grip(f"{role} {spec.name} {index}", role, properties, point, point, label)

@@ -1,0 +1,51 @@
+"""Brings a viewport's focus back into the grid's box. Blender has no event for a view's change but its redraw."""
+
+import math
+
+import bpy
+
+from ..core.vectors import Vec3, vec3
+from ..core.views import within_grid_box
+from ..scene import levels
+
+_handlers: list[object] = []
+
+
+def _allowed_focus(scene: bpy.types.Scene, view: bpy.types.RegionView3D) -> Vec3 | None:
+    """Return where a view's focus has to go, or None if it may stay."""
+    if view.view_perspective == "CAMERA" or not levels.is_level(scene):
+        return None
+    space, focus = levels.project_of(scene).space, vec3(view.view_location)
+    inside = space.point_to_blender(within_grid_box(space.point_to_game(focus), levels.grid_of(scene), space))
+    return (
+        None
+        if all(math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-6) for a, b in zip(inside, focus, strict=True))
+        else inside
+    )
+
+
+def _notice() -> None:
+    context = bpy.context
+    is_outside = context.window_manager.levelsmith_view.keep_in_grid and _allowed_focus(
+        context.scene, context.region_data
+    )
+    if is_outside and not bpy.app.timers.is_registered(_bring_back):
+        bpy.app.timers.register(_bring_back)
+
+
+def _bring_back() -> None:
+    for window in bpy.context.window_manager.windows:
+        regions = (region for area in window.screen.areas if area.type == "VIEW_3D" for region in area.regions)
+        for region in regions:
+            if region.type == "WINDOW" and (focus := _allowed_focus(window.scene, region.data)):
+                region.data.view_location = focus
+
+
+def register() -> None:
+    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_notice, (), "WINDOW", "POST_PIXEL"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    if bpy.app.timers.is_registered(_bring_back):
+        bpy.app.timers.unregister(_bring_back)

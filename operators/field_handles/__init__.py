@@ -1,0 +1,1 @@
+"""The drags and clicks of field handles."""

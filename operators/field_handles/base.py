@@ -1,0 +1,41 @@
+"""What the operators of field handles share."""
+
+import bpy
+from bpy.props import FloatVectorProperty, IntProperty, StringProperty
+
+from ...core.fields import Field
+from ...core.project import Project
+from ...scene.field_handles.subject import Subject, subject_object, subject_of
+from ..gestures import GestureOperator
+from ..pick import pick_at
+
+SNAP_HINT = "Ctrl: invert snapping   |   Esc or right-click: cancel"
+
+
+class HandleOperator(GestureOperator):
+    bl_options = {"UNDO", "INTERNAL"}
+
+    handle: StringProperty(options={"HIDDEN", "SKIP_SAVE"})
+    anchor: FloatVectorProperty(description="Where the handle is", options={"HIDDEN", "SKIP_SAVE"})
+    field: StringProperty(name="Field", options={"SKIP_SAVE"})
+    index: IntProperty(name="Index", description="The item of a list", min=0, options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.requires(
+            subject_object(context), "Select one entity or solid mesh that can be dragged"
+        )
+
+    def subject_and_field(self, context: bpy.types.Context) -> tuple[Subject, Field]:
+        context.view_layer.update()
+        subject = subject_of(context)
+        return subject, subject.field(self.field)
+
+    def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
+        """A handle covers what is behind it, so a click on it still picks."""
+        return pick_at(context, self.press, event.shift)
+
+
+def snap_step(project: Project, event: bpy.types.Event) -> float | None:
+    """Return the move step in game units, or None while snapping is off."""
+    return project.snap.move if project.snap.always != event.ctrl else None

@@ -1,0 +1,137 @@
+"""Dragging a face of a box, and the ring of a radius."""
+
+import math
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty, IntProperty
+
+from ...core.dragging import Slide
+from ...core.errors import LevelError
+from ...core.fields import Field
+from ...core.handles import dragged_length, point_plane
+from ...core.numbers import show
+from ...core.vectors import ZERO, Vec3, add, cross, dot, length, normalized, scaled, vec3
+from ...scene import feedback, picking
+from ...scene.feedback import Pixel
+from ...scene.field_handles.resizing import Resize
+from ...scene.field_handles.subject import Subject, subject_of
+from ..gestures import Gesture, mouse_pixel
+from .base import SNAP_HINT, HandleOperator, snap_step
+
+
+class FaceGesture(Gesture):
+    hint = f"Type a size   |   {SNAP_HINT}"
+    takes_number = True
+    action = "resize"
+
+    def __init__(self, resize: Resize, handle: str, anchor: Vec3, slide: Slide | None) -> None:
+        self.resize, self.handle, self.anchor, self.slide = resize, handle, anchor, slide
+        self.subject = resize.subject.obj
+
+    def value(self) -> float:
+        return round(self.resize.size, 4)
+
+    def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
+        resize = self.resize
+        ray = picking.mouse_ray(context, mouse_pixel(event))
+        if self.typed is not None:
+            resize.apply(self.typed)
+        elif self.slide and (offset := self.slide.offset(ray, None)):
+            travel = dot(offset, resize.outward) / resize.meters_per_unit
+            resize.apply(dragged_length(resize.start, travel, snap_step(resize.subject.project, event), resize.least))
+        anchor = add(self.anchor, scaled(resize.outward, (resize.size - resize.start) * resize.meters_per_unit))
+        readout = f"{resize.spec.label if resize.spec else 'Size'} {'XYZ'[resize.game_axis]} {show(resize.size)}"
+        feedback.gesture.drag = feedback.Drag(self.handle, readout, anchor, resize.outward)
+
+    def finish(self, context: bpy.types.Context) -> bool:
+        changed = self.value() != round(self.resize.start, 4)
+        if not changed:
+            self.cancel(context)
+        return changed
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self.resize.restore()
+
+
+class RadiusGesture(Gesture):
+    hint = f"Type a radius   |   {SNAP_HINT}"
+    takes_number = True
+    action = "radius"
+
+    def __init__(self, entity: Subject, spec: Field, index: int, handle: str, slide: Slide | None) -> None:
+        self.entity, self.spec, self.index, self.handle, self.slide = entity, spec, index, handle, slide
+        self.subject = entity.obj
+        self.start = self.radius = entity.item(spec, index)
+        self.toward = slide.grab if slide else ZERO
+
+    def value(self) -> float:
+        return float(self.radius)
+
+    def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
+        entity, units = self.entity, self.entity.project.space.units_per_meter
+        ray = entity.ray_in_frame(self.spec, picking.mouse_ray(context, mouse_pixel(event)))
+        radius = self.radius
+        if self.typed is not None:
+            radius = max(self.typed, 0)
+        elif self.slide and (offset := self.slide.offset(ray, None)) is not None:
+            self.toward = add(self.slide.grab, offset)
+            travel = (length(self.toward) - length(self.slide.grab)) * units
+            radius = dragged_length(self.start, travel, snap_step(entity.project, event), 0)
+        self.radius = entity.tidy(radius, self.spec)
+        entity.store_item(self.spec, self.index, self.radius)
+        anchor = entity.to_world(self.spec, scaled(normalized(self.toward), self.radius / units))
+        feedback.gesture.drag = feedback.Drag(self.handle, f"{self.spec.label} {show(self.radius)}", anchor)
+
+    def finish(self, context: bpy.types.Context) -> bool:
+        return bool(self.radius != self.start)
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self.entity.restore(self.spec)
+
+
+class LEVELSMITH_OT_drag_face(HandleOperator):
+    """Drag to move this face of the box. The opposite one stays where it is"""
+
+    bl_idname = "levelsmith.drag_face"
+    bl_label = "Resize Box"
+
+    axis: IntProperty(name="Axis", description="The object's own X, Y or Z in Blender", min=0, max=2)
+    far_side: BoolProperty(name="Far Side", description="The face on the positive side of the axis")
+    size: FloatProperty(name="Size", description="The new size along the axis, in game units", options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.view_layer.update()
+        Resize(subject_of(context), self.axis, self.far_side).apply(self.size)
+
+    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+        resize, anchor = Resize(subject_of(context), self.axis, self.far_side), vec3(self.anchor)
+        slide = Slide.begin(anchor, resize.outward, in_plane=False, ray=picking.mouse_ray(context, press))
+        return FaceGesture(resize, self.handle, anchor, slide)
+
+
+class LEVELSMITH_OT_drag_radius(HandleOperator):
+    """Drag to change the radius"""
+
+    bl_idname = "levelsmith.drag_radius"
+    bl_label = "Change Radius"
+
+    radius: FloatProperty(name="Radius", description="In game units", min=0, options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        subject, spec = self.subject_and_field(context)
+        if not (spec.handle and math.isfinite(self.radius)):
+            raise LevelError(f'"{spec.name}" can\'t be given a radius of {self.radius}')
+        subject.item(spec, self.index)
+        subject.store_item(spec, self.index, subject.tidy(self.radius, spec))
+
+    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+        subject, spec = self.subject_and_field(context)
+        ray = subject.ray_in_frame(spec, picking.mouse_ray(context, press))
+        if point_plane(picking.UP, ray) == picking.UP:
+            slide = Slide.begin(ZERO, picking.UP, in_plane=True, ray=ray)
+        else:  # Seen edge-on, the ring is a line.
+            slide = Slide.begin(ZERO, normalized(cross(picking.UP, ray.direction)), in_plane=False, ray=ray)
+        return RadiusGesture(subject, spec, self.index, self.handle, slide)
+
+
+classes = (LEVELSMITH_OT_drag_face, LEVELSMITH_OT_drag_radius)

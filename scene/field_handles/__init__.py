@@ -1,0 +1,1 @@
+"""Edits that the handles of an entity's fields make."""

@@ -1,0 +1,101 @@
+"""Moves one face of a box while the opposite one stays: an entity's `size`, or a solid mesh's scale."""
+
+import math
+
+from mathutils import Matrix, Vector
+
+from ...core.errors import LevelError
+from ...core.level import Values
+from ...core.numbers import round_length
+from ...core.vectors import UNIT_AXES, ZERO, Vec3, length, subtract, vec3, with_component
+from .. import drag_settings, entities, moving, solids
+from ..placing import mesh_bounds
+from .subject import Subject
+
+_SMALLEST = 0.01
+"""In metres."""
+
+
+def box_of(subject: Subject) -> tuple[Vec3, Vec3] | None:
+    """Return the centre and size, in the object's own Blender axes, of the box that its face handles stand on."""
+    spec = subject.kind.size_field
+    if spec is None:
+        return mesh_bounds(subject.obj) if solids.solidity(subject.obj) else None
+    if spec not in subject.fields:
+        return None
+    return ZERO, subject.project.space.size_to_blender(vec3(subject.values[spec.name]), subject.kind.aimed)
+
+
+def can_resize(subject: Subject, size: Vec3, axis: int) -> bool:
+    return subject.kind.size_field is not None or (size[axis] > 0 and not subject.obj.lock_scale[axis])
+
+
+class Resize:
+    """One resize from start to finish. `axis` is the object's own in Blender, and sizes are in game units."""
+
+    def __init__(self, subject: Subject, axis: int, far_side: bool) -> None:
+        obj, space, box = subject.obj, subject.project.space, box_of(subject)
+        if box is None or not can_resize(subject, box[1], axis):
+            raise LevelError(f"{entities.describe(obj)} has no size that can be changed along this axis")
+        self.subject, self.axis, self.spec = subject, axis, subject.kind.size_field
+        self.game_axis = space.local_axes(subject.kind.aimed).order[axis]
+        self.least = _SMALLEST * space.units_per_meter
+        self.location, self.scale = obj.location.copy(), obj.scale.copy()
+        self.to_parent = (obj.matrix_basis @ subject.matrix.inverted()).to_3x3()
+        self.children = [(child, child.matrix_parent_inverse.copy()) for child in obj.children if child.is_editable]
+        self.room = drag_settings.bounds_of(obj, space).room_from(vec3(subject.matrix.translation))
+
+        center, extent, side = box[0][axis], box[1][axis], 1 if far_side else -1
+        along = subject.matrix.col[axis].xyz
+        self.outward = vec3(along.normalized() * side)
+        stretch = 1 if self.spec else along.length
+        self.start = self.size = extent * stretch * space.units_per_meter
+        self.meters_per_unit = along.length / stretch / space.units_per_meter
+        # An entity that may not move grows on both sides.
+        is_locked = moving.is_locked(obj, self.outward)
+        share = 0 if is_locked else 0.5 if self.spec else 0.5 - side * center / extent
+        self.shift_per_unit = Vector(self.outward) * self.meters_per_unit * share
+        if is_locked:
+            self.meters_per_unit *= 0.5 if self.spec else max(0.5 + side * center / extent, 0.5)
+
+    def apply(self, size: float) -> None:
+        """Resize as far as the field's range and the entity's bounds allow."""
+        subject, obj = self.subject, self.subject.obj
+        if not math.isfinite(size):
+            raise LevelError(f"{entities.describe(obj)} can't be given a size of {size}")
+        size = max(size, self.least)
+        size = subject.tidy(size, self.spec) if self.spec else size
+        wanted = vec3(self.shift_per_unit * (size - self.start))
+        if length(wanted):
+            size = self.start + (size - self.start) * length(self.room.shortened(wanted)) / length(wanted)
+        self.size = round_length(size, subject.project.space.units_per_meter)
+        shift = self.shift_per_unit * (self.size - self.start)
+        obj.location = self.location + self.to_parent @ shift
+        matrix = Matrix.Translation(shift) @ subject.matrix
+        if self.spec:
+            sizes = list(with_component(vec3(subject.values[self.spec.name]), self.game_axis, self.size))
+            subject.store({self.spec.name: sizes} | self._offsets_after(shift))
+        else:
+            obj.scale[self.axis] = self.scale[self.axis] * self.size / self.start
+            matrix @= Matrix.Scale(self.size / self.start, 4, UNIT_AXES[self.axis])
+        for child, parent_inverse in self.children:
+            child.matrix_parent_inverse = matrix.inverted_safe() @ subject.matrix @ parent_inverse
+
+    def restore(self) -> None:
+        subject = self.subject
+        subject.obj.location, subject.obj.scale = self.location, self.scale
+        for spec in subject.fields:
+            if spec is self.spec or spec.role == "offset":
+                subject.restore(spec)
+        for child, parent_inverse in self.children:
+            child.matrix_parent_inverse = parent_inverse
+
+    def _offsets_after(self, shift: Vector) -> Values:
+        """Offsets stay where they are in the world. One on the floor only keeps its height, to stay in front."""
+        subject, values = self.subject, {}
+        local = vec3(subject.matrix.to_3x3().inverted() @ shift)
+        for spec in subject.fields:
+            if spec.role == "offset" and (self.axis == 2 or not spec.on_floor):
+                items = [subject.item_at(spec, subtract(point, local)) for point in subject.points_in_frame(spec)]
+                values[spec.name] = items if spec.is_list else items[0]
+        return values

@@ -1,0 +1,126 @@
+"""The object that has field handles, and the way between its fields' values and the world."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import bpy
+from mathutils import Matrix, Vector
+
+from ...core.errors import LevelError
+from ...core.fields import Field
+from ...core.handles import insertion_point, within_range
+from ...core.kinds import Kind
+from ...core.level import Value, Values
+from ...core.numbers import round_length
+from ...core.project import Project
+from ...core.rays import Ray
+from ...core.vectors import Vec3, normalized, vec3
+from .. import drag_settings, entities, levels, solids
+
+POINT_ROLES = ("offset", "point")
+_STRIDE: Vec3 = (1.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An entity or a solid mesh, as it was when this was made."""
+
+    obj: bpy.types.Object
+    scene: bpy.types.Scene
+    project: Project
+    kind: Kind
+    matrix: Matrix
+    values: Values
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        """The fields whose values are of their type. The inspector deals with the others."""
+        return [spec for spec in self.kind.fields.values() if not spec.type_problem(self.values[spec.name])]
+
+    def field(self, name: str) -> Field:
+        for spec in self.fields:
+            if spec.name == name:
+                return spec
+        raise LevelError(f'{entities.describe(self.obj)} has no usable field "{name}"')
+
+    def items(self, spec: Field) -> list[Value]:
+        return spec.items(self.values[spec.name])
+
+    def item(self, spec: Field, index: int) -> Value:
+        items = self.items(spec)
+        if not 0 <= index < len(items):
+            raise LevelError(f"{entities.describe(self.obj)}: {spec.name} has no item {index}")
+        return items[index]
+
+    def store(self, values: Values) -> None:
+        entities.store_values(self.obj, self.kind, self.scene, values)
+        self.obj.update_tag()
+
+    def store_items(self, spec: Field, items: list[Value]) -> None:
+        self.store({spec.name: items if spec.is_list else items[0]})
+
+    def store_item(self, spec: Field, index: int, item: Value, insert: bool = False) -> None:
+        items = self.items(spec)
+        items[index : index if insert else index + 1] = [item]
+        self.store_items(spec, items)
+
+    def remove_item(self, spec: Field, index: int) -> None:
+        self.item(spec, index)
+        self.store_items(spec, [item for number, item in enumerate(self.items(spec)) if number != index])
+
+    def restore(self, spec: Field) -> None:
+        self.store({spec.name: self.values[spec.name]})
+
+    def tidy(self, number: float, spec: Field) -> float:
+        return within_range(round_length(number, self.project.space.units_per_meter), spec)
+
+    def frame_of(self, spec: Field) -> Matrix:
+        """Return the matrix of the axes that a field is measured in."""
+        return Matrix() if spec.role == "point" else self.matrix
+
+    def to_world(self, spec: Field, point: Vec3) -> Vec3:
+        return vec3(self.frame_of(spec) @ Vector(point))
+
+    def point_in_frame(self, spec: Field, item: Value) -> Vec3:
+        return self.project.space.offset_to_blender(vec3(item), self._is_aimed(spec))
+
+    def item_at(self, spec: Field, point: Vec3) -> list[float]:
+        """Invert `point_in_frame`, within the field's range."""
+        return [self.tidy(part, spec) for part in self.project.space.offset_to_game(point, self._is_aimed(spec))]
+
+    def points_in_frame(self, spec: Field) -> list[Vec3]:
+        return [self.point_in_frame(spec, item) for item in self.items(spec)]
+
+    def new_point_in_frame(self, spec: Field, index: int) -> Vec3:
+        origin = self.frame_of(spec).inverted() @ self.matrix.translation
+        return insertion_point(self.points_in_frame(spec), index, _STRIDE, vec3(origin))
+
+    def ray_in_frame(self, spec: Field, ray: Ray) -> Ray:
+        inverse = self.frame_of(spec).inverted()
+        direction = inverse.to_3x3() @ Vector(ray.direction)
+        return Ray(vec3(inverse @ Vector(ray.origin)), normalized(vec3(direction)))
+
+    def _is_aimed(self, spec: Field) -> bool:
+        return self.kind.aimed and spec.role != "point"
+
+
+def subject_object(context: bpy.types.Context) -> bpy.types.Object | None:
+    """Return the object that shows handles. With several selected, they would only be in the way."""
+    obj = context.view_layer.objects.active
+    if obj is None or not (entities.is_entity(obj) or solids.solidity(obj)):
+        return None
+    if not (obj.select_get() and obj.is_editable and obj.visible_get()) or len(context.view_layer.objects.selected) > 1:
+        return None
+    if not 1e-12 < abs(obj.matrix_world.determinant()) < float("inf"):
+        return None
+    return obj if drag_settings.in_blender(obj, levels.project_of(context.scene).space).draggable else None
+
+
+def subject_of(context: bpy.types.Context) -> Subject:
+    obj, scene = subject_object(context), context.scene
+    if obj is None:
+        raise LevelError("Select one entity or solid mesh that can be dragged")
+    project = levels.project_of(scene)
+    kind = project.kind(entities.kind_name(obj)) if entities.is_entity(obj) else Kind.plain("")
+    values = entities.values_of(obj, kind, scene)
+    return Subject(obj, scene, project, kind, obj.matrix_world.copy(), values)

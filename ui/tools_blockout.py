@@ -1,0 +1,95 @@
+"""The Blockout tool and its options. The name makes it register after the tools that it follows in the toolbar."""
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
+
+from ..core.blockout import BLOCK, RAMP
+from ..operators.base import EnumItem, LevelOperator, icon_of, kept_alive
+from ..operators.blockout import BLOCKOUT_TOOL
+from ..operators.tools import LEVEL_TOOL, PLACE_TOOL
+from ..scene import blockout, levels, solids
+
+
+def drawable_items(_owner: object = None, _context: bpy.types.Context | None = None) -> list[EnumItem]:
+    kinds = blockout.drawable_kinds(levels.project_of(bpy.context.scene))
+    items = [
+        (BLOCK, "Block", "A box that is both visible and solid", "MESH_CUBE"),
+        (RAMP, "Ramp", "A visible slope that can be walked up. It rises the way you drag", "IPO_LINEAR"),
+        *((kind.name, kind.label, kind.help, icon_of(kind)) for kind in kinds),
+    ]
+    return kept_alive("drawable", ((*item, number) for number, item in enumerate(items)))
+
+
+def _number(options: "BlockoutOptions") -> int:
+    return next((number for number, item in enumerate(drawable_items()) if item[0] == options.what_name), 0)
+
+
+def _set_number(options: "BlockoutOptions", number: int) -> None:
+    options.what_name = drawable_items()[number][0]
+
+
+class BlockoutOptions(bpy.types.PropertyGroup):
+    what_name: StringProperty(default=BLOCK)
+    what: EnumProperty(name="Draw", description="What to draw", items=drawable_items, get=_number, set=_set_number)
+    snap: EnumProperty(
+        name="Snap",
+        description="What the footprint snaps to",
+        items=(
+            ("CELL", "Cell", "Cover whole cells", "SNAP_FACE_CENTER", 0),
+            ("STEP", "Step", "Put the corners on multiples of the move step, for thin walls", "SNAP_INCREMENT", 1),
+        ),
+    )
+    walkable: BoolProperty(name="Walkable", description="A surface to stand on, not a wall")
+
+
+class LEVELSMITH_OT_choose_blockout(LevelOperator):
+    """Take up the Blockout tool"""
+
+    bl_idname = "levelsmith.choose_blockout"
+    bl_label = "Draw with the Mouse"
+    bl_options = {"INTERNAL"}
+
+    what: EnumProperty(name="Draw", items=drawable_items)
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.in_viewport(context)
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.window_manager.levelsmith_blockout.what = self.what
+        bpy.ops.wm.tool_set_by_id(name=BLOCKOUT_TOOL)
+
+
+class BlockoutTool(bpy.types.WorkSpaceTool):
+    bl_idname = BLOCKOUT_TOOL
+    bl_label = "Blockout"
+    bl_description = "Draw blocks, ramps, triggers and colliders: drag the footprint, move for the height, and click"
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+    bl_icon = "ops.mesh.extrude_region_move"
+    bl_keymap = (
+        ("levelsmith.draw_box", {"type": "LEFTMOUSE", "value": "PRESS"}, None),
+        ("levelsmith.draw_box", {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True}, None),
+        ("wm.tool_set_by_id", {"type": "ESC", "value": "PRESS"}, {"properties": [("name", LEVEL_TOOL)]}),
+    )
+
+    @staticmethod
+    def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
+        options = context.window_manager.levelsmith_blockout
+        layout.prop(options, "what")
+        layout.row().prop(options, "snap", expand=True)
+        if options.what in (BLOCK, solids.COLLIDER):
+            layout.prop(options, "walkable")
+
+
+classes = (BlockoutOptions, LEVELSMITH_OT_choose_blockout)
+
+
+def register() -> None:
+    bpy.types.WindowManager.levelsmith_blockout = PointerProperty(type=BlockoutOptions)
+    bpy.utils.register_tool(BlockoutTool, after={PLACE_TOOL})
+
+
+def unregister() -> None:
+    bpy.utils.unregister_tool(BlockoutTool)
+    del bpy.types.WindowManager.levelsmith_blockout
