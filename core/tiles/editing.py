@@ -62,15 +62,20 @@ class Editor:
         return Clip((high.i - low.i + 1, high.j - low.j + 1), self.layer.palette, cells)
 
     def pasted(self, clip: Clip, low: Cell, cleared: Iterable[Cell] = ()) -> Changes:
-        """Put a clip's lowest corner at a cell. Its empty cells leave what is there. `cleared` is erased first."""
+        """A clip's empty cells leave what is there. `cleared` is erased first."""
+        return self._settled(dict.fromkeys(cleared, EMPTY) | self.placed(clip, low))
+
+    def placed(self, clip: Clip, low: Cell) -> Changes:
+        """Return a clip's tiles with its lowest corner at a cell, before bounds and neighbours have their say."""
         direction = row_direction(self.space)
         first_row = low.j if direction > 0 else clip.far_corner(low).j
         used = sorted({tile.number for tile in clip.cells.values()})
-        numbers = {number: self.layer.number_of(clip.palette[number - 1]) for number in used}
-        wanted = dict.fromkeys(cleared, EMPTY)
-        for (x, y), tile in clip.cells.items():
-            wanted[Cell(low.i + x, first_row + y * direction)] = Tile(numbers[tile.number], tile.turns, tile.piece)
-        return self._settled(wanted)
+        is_own = clip.palette == self.layer.palette[: len(clip.palette)]  # Two of its entries may share a name.
+        numbers = {number: number if is_own else self.layer.number_of(clip.palette[number - 1]) for number in used}
+        return {
+            Cell(low.i + x, first_row + y * direction): Tile(numbers[tile.number], tile.turns, tile.piece)
+            for (x, y), tile in clip.cells.items()
+        }
 
     def _settled(self, wanted: Changes) -> Changes:
         """Keep within the bounds, join up what joins, and leave out what stays as it is."""

@@ -13,7 +13,7 @@ from ...core.space import Space
 from ...core.tiles.conversion import convert_layers
 from ...core.tiles.extent import Extent
 from ...core.tiles.layer import GRIDS, Layer, default_tile_of
-from .. import levels, storage
+from .. import level_link, levels, storage
 from . import chunks, layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
 from .chunks import SIDE, Block, Place
@@ -29,6 +29,8 @@ def read_layers(scene: bpy.types.Scene, previous: Level | None = None) -> list[V
 
 def write_layers(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     """Make a scene hold a level's layers, once it has its space. Those of the same name stay hidden or locked."""
+    if not level.layers and not level_link.format_of(scene, project).has_tile_geometry:
+        return  # Such a file has the tiles only as a mesh, so the .blend is what keeps them.
     _write_layers(scene, level.layers, project.in_space(level.space).section(Tiles))
     if level.settings.get("tile_geometry") == tile_geometry_name(level.name):
         scene[layers.OWNS_GEOMETRY] = True

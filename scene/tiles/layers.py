@@ -48,6 +48,12 @@ def layer_named(scene: bpy.types.Scene, name: str) -> bpy.types.Collection:
     return layers[name]
 
 
+def scene_of(layer: bpy.types.Collection) -> bpy.types.Scene:
+    """Return the level that a layer is in; the current scene if it is in that one, or in none."""
+    scenes = (bpy.context.scene, *bpy.data.scenes)
+    return next((scene for scene in scenes if layer in all_layers(scene)), bpy.context.scene)
+
+
 def name_of(layer: bpy.types.Collection) -> str:
     return str(storage.get(layer, NAME, layer.name))
 

@@ -9,6 +9,7 @@ from ...core.grid import Cell
 from ...core.level import Values
 from ...core.tiles import strokes
 from ...core.tiles.editing import Changes
+from ...core.tiles.layer import is_walkable
 from ...core.tiles.looks import look_of
 from ...core.tiles.routing import route
 from .canvas import Canvas
@@ -20,6 +21,14 @@ class Brush(NamedTuple):
     turns: int = 0
     erases: bool = False
     """Erase in the mode's shape."""
+
+    def is_turnable(self, canvas: Canvas) -> bool:
+        """Tell whether it paints something of which the heading is the designer's to choose, and shows."""
+        entry = canvas.entry_named(self.tile)
+        if entry is None or self.mode in ("ERASE", "TURN", "PICK", "SELECT"):
+            return False
+        look = look_of(entry, canvas.tiles)
+        return not look.joins and bool(self.turns or look.models[0])
 
 
 class Plan(NamedTuple):
@@ -54,6 +63,21 @@ def plan_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Cell], most: int =
 def tile_names(canvas: Canvas) -> list[str]:
     """Return what can be painted: the project's types, then any others that the layer came with."""
     return list(dict.fromkeys([*canvas.tiles.types, *(entry["name"] for entry in canvas.layer.palette)]))
+
+
+def label_of(canvas: Canvas, name: str) -> str:
+    return canvas.tiles.types[name].label if name in canvas.tiles.types else name
+
+
+def describe_tile(canvas: Canvas, name: str) -> str:
+    entry = canvas.entry_named(name) or {"name": name}
+    known = canvas.tiles.types.get(name)
+    sentences = (
+        known.help if known else "Not a type of the project: it came with this layer",
+        "Can be walked on" if is_walkable(entry) else "Can't be walked on",
+        "Joins up with its neighbours" * look_of(entry, canvas.tiles).joins,
+    )
+    return ". ".join(filter(None, sentences))
 
 
 def _entry(canvas: Canvas, name: str) -> Values:

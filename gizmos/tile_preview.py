@@ -1,0 +1,167 @@
+"""The Tile tool's highlight: the cells that a click or the stroke under way will change, and the selected region."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import bpy
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.errors import LevelError
+from ..core.grid import Cell
+from ..core.tiles.pieces import SIDES, row_direction
+from ..core.vectors import Vec3
+from ..operators.tiles.base import TILE_TOOL, active_canvas, brush_in_hand, cell_under, corner_around
+from ..operators.tools import active_tool
+from ..scene import picking
+from ..scene.feedback import Pixel
+from ..scene.matrices import Array
+from ..scene.tiles.canvas import Canvas
+from ..scene.tiles.previews import Box, Preview, preview_paste, preview_stroke, refused
+from ..scene.tiles.session import session
+from .labels import Labels
+from .overlay import screen_layer
+from .sketch import WHITE, Sketch, blended, fan, loop
+
+_OUTLINE: Vec3 = (1.0, 0.93, 0.45)
+_REFUSED: Vec3 = (1.0, 0.3, 0.25)
+_SELECTED: Vec3 = (1.0, 0.62, 0.15)
+_CORNERS = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
+_BEYOND_EDGES = ((0, -1), (1, 0), (0, 1), (-1, 0))
+"""The neighbour across the edge that starts at each of `_CORNERS`."""
+
+_sketches: WeakKeyDictionary[Preview, Sketch] = WeakKeyDictionary()
+
+
+@dataclass
+class _Mouse:
+    region: int = 0
+    pixel: Pixel = (0, 0)
+
+
+_mouse = _Mouse()
+
+
+def shown_preview(context: bpy.types.Context) -> Preview | None:
+    if active_tool(context) != TILE_TOOL or _mouse.region != context.region.as_pointer():
+        return None
+    if session.stroke:
+        return session.stroke
+    canvas = active_canvas(context)
+    cell = session.cell = cell_under(context, canvas, _mouse.pixel)
+    if cell is None:
+        return None
+    brush, refusal = brush_in_hand(context), canvas.refusal(context.view_layer)
+    clip = session.clipboard if session.is_pasting else None
+    is_same_fill = session.resting and session.resting[1].is_whole_fill and cell in session.resting[1].covered
+    key = (brush, refusal, id(clip), canvas.collection, canvas.grid, canvas.layer.height)
+    if not session.resting or session.resting[0] != key or not (is_same_fill or session.resting[2] == cell):
+        try:
+            preview = refused(refusal, cell) if refusal else _resting_preview(context, canvas, cell)
+        except LevelError as error:
+            preview = refused(str(error), cell)
+        session.resting = (key, preview, cell)
+    return session.resting[1]
+
+
+def _resting_preview(context: bpy.types.Context, canvas: Canvas, cell: Cell) -> Preview:
+    brush = brush_in_hand(context)
+    if session.is_pasting and session.clipboard:
+        return preview_paste(canvas, session.clipboard, corner_around(cell, session.clipboard))
+    if brush.mode in ("PICK", "SELECT"):
+        number = canvas.tile_at(cell).number
+        name = canvas.layer.palette[number - 1]["name"] if number else "empty"
+        return Preview(f"{cell.i}, {cell.j}: {name}", covered=frozenset([cell]))
+    return preview_stroke(canvas, brush, [cell])
+
+
+def _in_world(canvas: Canvas, points: ArrayLike) -> Array:
+    """From fractional cell coordinates."""
+    meters = 1 / canvas.space.units_per_meter
+    ground = np.reshape(points, (-1, 2)) * (1, row_direction(canvas.space)) * canvas.layer.tile * meters
+    return np.column_stack((ground, np.full(len(ground), canvas.layer.height * meters)))
+
+
+def _box_corners(canvas: Canvas, box: Box) -> Array:
+    return _in_world(canvas, box[0] + _CORNERS * (np.subtract(box[1], box[0]) + 1))
+
+
+def _sketch_of(preview: Preview, canvas: Canvas) -> Sketch:
+    sketch = Sketch()
+    for color, cells in preview.tints.items():
+        inset = 0.04 + 0.92 * _CORNERS[[0, 1, 2, 0, 2, 3]]
+        sketch.add_triangles(_in_world(canvas, np.array(cells)[:, None] + inset), (*(color or _REFUSED), 0.7))
+    edges = [
+        _CORNERS[[side, (side + 1) % 4]] + np.array(cells)[:, None]
+        for side, (i, j) in enumerate(_BEYOND_EDGES)
+        if (cells := [cell for cell in preview.covered if (cell.i + i, cell.j + j) not in preview.covered])
+    ]
+    if edges:
+        sketch.add_lines(_in_world(canvas, np.concatenate(edges)), (*(_REFUSED if preview.is_refused else _OUTLINE), 1))
+    if preview.box:
+        sketch.add_lines(loop(_box_corners(canvas, preview.box)), (*_OUTLINE, 1))
+    return sketch
+
+
+def _sketch_heading(sketch: Sketch, canvas: Canvas, cell: Cell, turns: int) -> None:
+    """An arrow the way that the brush's tile will face."""
+    middle = _in_world(canvas, (cell.i + 0.5, cell.j + 0.5))[0]
+    size = canvas.layer.tile / canvas.space.units_per_meter
+    ahead, aside = (np.array((*SIDES[side % 4], 0)) * size for side in (turns, turns + 1))
+    tip, base = middle + ahead * 0.36, middle + ahead * 0.14
+    sketch.add_triangles([tip, base + aside * 0.16, base - aside * 0.16], (*WHITE, 0.9))
+
+
+class LEVELSMITH_GT_tile_preview(bpy.types.Gizmo):
+    """Is never hit. It follows the mouse as the Level tool's highlight does."""
+
+    bl_idname = "LEVELSMITH_GT_tile_preview"
+
+    def test_select(self, context: bpy.types.Context, location: Pixel) -> int:
+        before = (_mouse.region, session.cell)
+        _mouse.region, _mouse.pixel = context.region.as_pointer(), (location[0], location[1])
+        if before != (_mouse.region, cell_under(context, active_canvas(context), _mouse.pixel)):
+            context.area.tag_redraw()
+        return -1
+
+    def draw(self, context: bpy.types.Context) -> None:
+        canvas, preview, brush = active_canvas(context), shown_preview(context), brush_in_hand(context)
+        marks = Sketch()
+        if box := session.selected_on(canvas.collection):
+            marks.add_triangles(fan(_box_corners(canvas, box)), (*_SELECTED, 0.2))
+            marks.add_lines(loop(_box_corners(canvas, box)), (*_SELECTED, 1))
+        if preview and preview.tints and session.cell and brush.is_turnable(canvas) and not session.is_pasting:
+            _sketch_heading(marks, canvas, session.cell, brush.turns)
+        with blended(behind_geometry=False):
+            if preview:
+                if preview not in _sketches:
+                    _sketches[preview] = _sketch_of(preview, canvas)
+                _sketches[preview].draw(line_width=2)
+            marks.draw(line_width=2)
+
+
+class LEVELSMITH_GGT_tile_preview(bpy.types.GizmoGroup):
+    bl_idname = "LEVELSMITH_GGT_tile_preview"
+    bl_label = "Tile Preview"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "WINDOW"
+    bl_options = {"3D", "PERSISTENT"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return active_tool(context) == TILE_TOOL
+
+    def setup(self, _context: bpy.types.Context) -> None:
+        self.gizmos.new(LEVELSMITH_GT_tile_preview.bl_idname)
+
+
+@screen_layer(order=5)
+def _draw_label(context: bpy.types.Context, labels: Labels) -> None:
+    if (preview := shown_preview(context)) and (cell := session.cell):
+        pixels = picking.to_pixels(context, _box_corners(active_canvas(context), (cell, cell)))
+        if np.isfinite(pixels).all():
+            color = _REFUSED if preview.is_refused else _OUTLINE
+            labels.add(preview.label, pixels[:, 0].mean(), pixels[:, 1].min() - 24 * labels.scale, color)
+
+
+classes = (LEVELSMITH_GT_tile_preview, LEVELSMITH_GGT_tile_preview)

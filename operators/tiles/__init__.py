@@ -1,0 +1,1 @@
+"""The operators of the Tile tool and of the list of layers."""

@@ -1,0 +1,135 @@
+"""The Tile tool's options, and widgets for the layers. Neither stores anything in the .blend by itself."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+
+from ...core.errors import LevelError
+from ...operators.base import EnumItem, kept_alive
+from ...operators.tiles.base import MODES, active_canvas
+from ...scene import feedback, levels, storage
+from ...scene.tiles import layers
+from ...scene.tiles.canvas import Canvas
+from ...scene.tiles.meshes import set_owns_tile_geometry
+from ...scene.tiles.painting import describe_tile, label_of, tile_names
+from ...scene.tiles.session import session
+from .pictures import icon_for
+
+
+def _redraw(_self: object, _context: bpy.types.Context) -> None:
+    feedback.redraw_viewports()
+
+
+def _mode_changed(options: "TileOptions", context: bpy.types.Context) -> None:
+    session.is_pasting = False
+    if options.mode != "SELECT":
+        session.selection = None
+    _redraw(options, context)
+
+
+def _tile_items(_owner: object, context: bpy.types.Context | None) -> list[EnumItem]:
+    canvas = active_canvas(context or bpy.context)
+    items: list[Any] = [
+        (str(number), label_of(canvas, name), describe_tile(canvas, name), icon_for(canvas, name), number)
+        for number, name in enumerate(tile_names(canvas))
+    ]
+    return kept_alive("tiles", items)
+
+
+def _tile_number(options: "TileOptions") -> int:
+    names = tile_names(active_canvas(bpy.context))
+    return names.index(options.tile_name) if options.tile_name in names else 0
+
+
+def _set_tile_number(options: "TileOptions", number: int) -> None:
+    options.tile_name = tile_names(active_canvas(bpy.context))[number]
+    options.take_up_brush()
+
+
+def _layer_index(_options: object) -> int:
+    layer = layers.active_layer(bpy.context.scene)
+    return next((index for index, collection in enumerate(bpy.data.collections) if collection == layer), -1)
+
+
+def _set_layer_index(_options: object, index: int) -> None:
+    if (layer := bpy.data.collections[index]) in layers.all_layers(bpy.context.scene):
+        layers.activate(bpy.context.scene, layer)
+
+
+class TileOptions(bpy.types.PropertyGroup):
+    mode: EnumProperty(name="Mode", description="What the Tile tool does", items=MODES, update=_mode_changed)
+    # The name is what is kept: a dynamic enum's number would shift when the project's types change.
+    tile_name: StringProperty(default="grass", update=_redraw)
+    tile: EnumProperty(
+        name="Tile", description="What the Tile tool paints", items=_tile_items, get=_tile_number, set=_set_tile_number
+    )
+    turns: IntProperty(name="Turns", description="Quarter turns, anticlockwise (R)", min=0, max=3, update=_redraw)
+    layer_index: IntProperty(
+        name="Layer", description="The layer that is painted on", get=_layer_index, set=_set_layer_index, update=_redraw
+    )
+
+    def take_up_brush(self) -> None:
+        """After choosing a tile, leave a mode that wouldn't paint it."""
+        self.mode = "BRUSH" if self.mode in ("ERASE", "TURN", "PICK", "SELECT") else self.mode
+
+
+def _accessors(name: str, key: str, clean: Callable[[Any], Any]) -> dict[str, Any]:
+    def write(proxy: bpy.types.PropertyGroup, value: Any) -> None:
+        collection, scene = proxy.id_data, layers.scene_of(proxy.id_data)
+        canvas = Canvas(scene, collection)
+        if clean(value) in ("", getattr(canvas.layer, name)):
+            return
+        setattr(canvas.layer, name, layers.unused_name(scene, clean(value)) if name == "name" else clean(value))
+        try:
+            storage.require_editable(collection)
+            if name == "tile":
+                canvas.redraw()
+        except LevelError as error:
+            feedback.alert("The layer was not changed", str(error))
+        else:
+            layers.write_header(collection, canvas.layer)
+            layers.arrange(scene)
+
+    return {"get": lambda proxy: storage.get(proxy.id_data, key, "" if name == "name" else 0), "set": write}
+
+
+class LayerProxy(bpy.types.PropertyGroup):
+    label: StringProperty(
+        name="Name", description="The layer's name in the level file", **_accessors("name", layers.NAME, str.strip)
+    )
+    height: FloatProperty(
+        name="Height",
+        description="Where the layer's tiles are walked on, in the game's units",
+        options=set(),
+        **_accessors("height", layers.HEIGHT, storage.short_float),
+    )
+    tile: FloatProperty(
+        name="Tile",
+        description="The side of the layer's cells, in the game's units",
+        min=0.001,
+        options=set(),
+        **_accessors("tile", layers.TILE, storage.short_float),
+    )
+
+
+classes = (TileOptions, LayerProxy)
+
+
+def register() -> None:
+    bpy.types.WindowManager.levelsmith_tiles = PointerProperty(type=TileOptions)
+    bpy.types.Collection.levelsmith_layer = PointerProperty(type=LayerProxy)
+    bpy.types.Scene.levelsmith_tile_geometry = BoolProperty(
+        name="Export Meshes",
+        description="Write the tiles to a .glb of their own, for a game that doesn't draw the layers itself",
+        get=lambda scene: levels.is_level(scene) and bool(scene.get(layers.OWNS_GEOMETRY)),
+        set=lambda scene, owns: set_owns_tile_geometry(scene, owns),  # noqa: PLW0108 (bpy counts the arguments)
+        options=set(),
+    )
+
+
+def unregister() -> None:
+    del bpy.types.Scene.levelsmith_tile_geometry
+    del bpy.types.Collection.levelsmith_layer
+    del bpy.types.WindowManager.levelsmith_tiles

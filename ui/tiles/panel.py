@@ -1,0 +1,93 @@
+"""The sidebar's Tiles tab: modes, palette and layers."""
+
+from typing import Any
+
+import bpy
+
+from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
+from ...operators.tools import active_tool
+from ...scene.tiles import layers
+from ...scene.tiles.painting import label_of, tile_names
+from ...scene.tiles.session import session
+from ..sidebar import SidebarPanel, paragraph
+from .pictures import icon_for
+
+_MOST_SHOWN = 48
+
+
+class LEVELSMITH_PT_tiles(SidebarPanel):
+    bl_label = "Paint"
+    bl_category = "Tiles"
+    bl_order = 200
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, options, canvas = self.layout, context.window_manager.levelsmith_tiles, active_canvas(context)
+        in_hand = active_tool(context) == TILE_TOOL
+        modes = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
+        for mode, label, _, icon, _ in MODES:
+            pressed = in_hand and options.mode == mode and not session.is_pasting
+            modes.operator("levelsmith.tile_mode", text=label, icon=icon, depress=pressed).mode = mode
+        if in_hand and (options.mode == "SELECT" or session.is_pasting):
+            row = layout.row(align=True)
+            row.operator("levelsmith.copy_tiles", text="Copy")
+            row.operator("levelsmith.paste_tiles", text="Paste", depress=session.is_pasting)
+            row.operator("levelsmith.turn_tiles", text="Turn")
+            row.operator("levelsmith.delete_tiles", text="Delete")
+        names = tile_names(canvas)
+        if len(names) > _MOST_SHOWN:
+            layout.template_icon_view(options, "tile", show_labels=True, scale=4, scale_popup=3)
+            return
+        palette = layout.grid_flow(row_major=True, columns=3, even_columns=True)
+        for name in names:
+            card = palette.column(align=True)
+            card.box().template_icon(icon_for(canvas, name), scale=2.4)
+            label, pressed = label_of(canvas, name), in_hand and options.tile_name == name
+            card.operator("levelsmith.choose_tile", text=label, translate=False, depress=pressed).tile = name
+
+
+class LEVELSMITH_UL_tile_layers(bpy.types.UIList):
+    def draw_item(self, _context: Any, layout: Any, _data: Any, layer: Any, _icon: Any, _owner: Any, _key: Any) -> None:
+        row = layout.row(align=True)
+        row.prop(layer.levelsmith_layer, "label", text="", emboss=False, icon="MESH_GRID")
+        row.prop(layer, "hide_select", text="", emboss=False, icon="LOCKED" if layer.hide_select else "UNLOCKED")
+        row.prop(layer, "hide_viewport", text="", emboss=False)
+
+    def draw_filter(self, _context: bpy.types.Context, _layout: bpy.types.UILayout) -> None:
+        """The order is the level's own, and isn't the list's to change."""
+
+    def filter_items(self, context: bpy.types.Context, data: Any, _key: str) -> tuple[list[int], list[int]]:
+        """Show the scene's layers among all collections, with the last on top."""
+        ranks = {layer: rank for rank, layer in enumerate(layers.all_layers(context.scene))}
+        keys = [(index, -ranks.get(collection, -1)) for index, collection in enumerate(data.collections)]
+        shown = [self.bitflag_filter_item * (collection in ranks) for collection in data.collections]
+        return shown, bpy.types.UI_UL_list.sort_items_helper(keys, lambda pair: pair[1])
+
+
+class LEVELSMITH_PT_tile_layers(SidebarPanel):
+    bl_label = "Layers"
+    bl_category = "Tiles"
+    bl_order = 210
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, layer = self.layout, layers.active_layer(context.scene)
+        if layer is None:
+            paragraph(context, layout, "Choose a tile and paint in the viewport. The first stroke adds a layer")
+            layout.operator("levelsmith.add_tile_layer", icon="ADD")
+            return
+        row = layout.row()
+        options = context.window_manager.levelsmith_tiles
+        row.template_list(
+            "LEVELSMITH_UL_tile_layers", "", context.blend_data, "collections", options, "layer_index", rows=3
+        )
+        buttons = row.column(align=True)
+        buttons.operator("levelsmith.add_tile_layer", text="", icon="ADD")
+        buttons.operator("levelsmith.remove_tile_layer", text="", icon="REMOVE")
+        buttons.operator("levelsmith.move_tile_layer", text="", icon="TRIA_UP").by = 1
+        buttons.operator("levelsmith.move_tile_layer", text="", icon="TRIA_DOWN").by = -1
+        row = layout.row(align=True)
+        row.prop(layer.levelsmith_layer, "height")
+        row.prop(layer.levelsmith_layer, "tile")
+        layout.prop(context.scene, "levelsmith_tile_geometry")
+
+
+classes = (LEVELSMITH_PT_tiles, LEVELSMITH_UL_tile_layers, LEVELSMITH_PT_tile_layers)
