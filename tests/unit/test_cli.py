@@ -1,0 +1,58 @@
+"""The commands that need no Blender, on Levelsmith's own formats."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+from levelsmith.cli import main
+
+STARTER = Path(__file__).parents[2] / "examples" / "starter" / "levels"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(STARTER, "in")
+
+
+def test_new_writes_a_preset_once():
+    assert main(["new", "game", "--preset", "isometric"]) == 0
+    project = tomllib.loads(Path("game/levelsmith.toml").read_text(encoding="utf-8"))
+    assert (project["space"]["up"], project["grid"]) == ("z", {"tile": 64, "size": [20, 20]})
+    assert main(["new", "game"]) == 1
+
+
+def test_convert_there_and_back_gives_the_same_bytes_and_takes_the_geometry_along():
+    assert main(["convert", "in/town.json", "-o", "yaml", "--format", "yaml"]) == 0
+    assert yaml.safe_load(Path("yaml/town.yaml").read_bytes()) == json.loads(Path("in/town.json").read_bytes())
+    assert main(["convert", "yaml/town.yaml", "-o", "back", "--format", "json"]) == 0
+    for name in ("town.json", "town.glb"):
+        assert Path("back", name).read_bytes() == Path("in", name).read_bytes()
+
+
+def test_the_format_is_told_from_the_content():
+    Path("TOWN.TXT").write_text("levelsmith: 1\nname: town\n", encoding="utf-8")
+    assert main(["convert", "TOWN.TXT", "-o", "out", "--format", "json"]) == 0
+    assert json.loads(Path("out/town.json").read_bytes())["name"] == "town"
+
+
+def test_broken_json_does_not_pass_as_yaml(capsys):
+    Path("town.json").write_text('{"levelsmith": 1,\n"name": town}', encoding="utf-8")
+    assert main(["convert", "town.json", "in/house.json", "-o", "out", "--format", "json"]) == 2
+    assert "town.json, line 2: " in capsys.readouterr().err
+    assert Path("out/house.json").exists()
+
+
+def test_a_levels_name_cannot_leave_the_folder():
+    Path("x.json").write_text('{"levelsmith": 1, "name": "../escaped"}', encoding="utf-8")
+    assert main(["convert", "x.json", "-o", "out", "--format", "json"]) == 1
+    assert not list(Path().rglob("escaped*"))
+
+
+@pytest.mark.parametrize("arguments", [[], ["convert"], ["new", "x", "--preset", "nope"], ["import", "a", "-o", "b.txt"]])
+def test_a_wrong_call_is_status_2(arguments):
+    assert main(arguments) == 2
