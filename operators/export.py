@@ -1,5 +1,6 @@
 """Exporting the current level: with one click, or to a chosen file."""
 
+import textwrap
 from pathlib import Path
 
 import bpy
@@ -105,8 +106,8 @@ class LEVELSMITH_OT_export(LevelOperator):
 
 def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:
     def draw(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
-        for sentence in str(error).split(". "):
-            menu.layout.label(text=sentence, translate=False)
+        for line in textwrap.wrap(str(error), 70):
+            menu.layout.label(text=line, translate=False)
         menu.layout.separator()
         if isinstance(error, ChangedOnDiskError):
             menu.layout.operator("levelsmith.reload", text="Reload the File", icon="FILE_REFRESH")

@@ -117,28 +117,16 @@ class LEVELSMITH_OT_quick_place(LevelOperator):
     bl_idname = "levelsmith.quick_place"
     bl_label = "Quick Place"
     bl_options = {"UNDO"}
-    bl_property = "text"
 
-    text: StringProperty(
-        name="Kind and Name",
-        description="A kind, or its first letters, and then a name",
-        search=lambda _self, context, text: quick_place.completions(text, levels.project_of(context.scene)),
-        search_options={"SUGGESTION"},
-        options={"SKIP_SAVE"},
-    )
+    text: StringProperty(name="Kind and Name", options={"SKIP_SAVE"})
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return cls.in_object_mode(context)
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.invoke_props_dialog(self, confirm_text="Place")
-        return {"RUNNING_MODAL"}
-
-    def draw(self, _context: bpy.types.Context) -> None:
-        self.layout.label(text="A kind and a name, such as: door TownDoor")
-        self.layout.activate_init = True
-        self.layout.prop(self, "text", text="")
+    def invoke(self, _context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        bpy.ops.wm.call_panel(name="LEVELSMITH_PT_quick_place", keep_open=False)
+        return {"INTERFACE"}
 
     def run(self, context: bpy.types.Context) -> None:
         kind, name = quick_place.parse(self.text, levels.project_of(context.scene))

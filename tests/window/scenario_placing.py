@@ -83,6 +83,8 @@ def test_quick_place_adds_what_is_typed_at_the_picked_point(ui):
     yield from ui.screenshot("quick-place", crop=True)
     yield from ui.key("RET")
     assert position("TownDoor") == pytest.approx((2, 3, 1), abs=0.05)
+    yield from ui.undo()
+    assert not bpy.data.objects
 
 
 def test_the_add_menu_places_each_kind(ui):
