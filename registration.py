@@ -1,6 +1,7 @@
 """Registers every module of the packages that use bpy, and undoes that in reverse.
 
-A module takes part by having a `classes` tuple, a `register` function or an `unregister` function.
+A module takes part by having a `classes` tuple, a `register` function, an `unregister` function, or `HANDLERS`:
+pairs of a list in `bpy.app.handlers` and a function for it.
 """
 
 import atexit
@@ -30,6 +31,9 @@ def register() -> None:
             for cls in getattr(module, "classes", ()):
                 bpy.utils.register_class(cls)
                 _undo_steps.append(partial(bpy.utils.unregister_class, cls))
+            for handlers, handler in getattr(module, "HANDLERS", ()):
+                handlers.append(handler)
+                _undo_steps.append(partial(handlers.remove, handler))
             if hasattr(module, "register"):
                 module.register()
             if hasattr(module, "unregister"):

@@ -80,6 +80,8 @@ class Format(ABC):
     """The space that the engine fixes; None if the file states its own."""
     links_by_name = False
     """Whether a link names its target, for want of ids."""
+    has_tile_geometry = True
+    """Whether the file can name a second .glb. If not, the tiles' meshes go into the first."""
     needs_png = False
     """Whether the engine reads no other kind of texture."""
 

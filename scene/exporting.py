@@ -16,8 +16,10 @@ from ..exporters.level_files import render_level
 from ..exporters.overwriting import check_overwrite, fingerprint
 from . import events, geometry, level_link, levels, projects, storage, write_log
 from .checks.checking import problems_at_export
+from .members import Member
 from .preparing import prepare
 from .reading import read_level
+from .tiles.meshes import remember_tile_geometry, with_tile_geometry, without_tiles
 
 
 class NoDestinationError(LevelError):
@@ -73,8 +75,10 @@ def plan_export(
     base = level_link.base_of(scene, project)
     level = read_level(scene, project, base.level if base else None)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
-    level, models = _with_geometry(scene, level, path, force, warnings)
-    output = render_level(level, format, base, path, project, models=models)
+    art = without_tiles(geometry.art_of(scene)) if format.has_tile_geometry else geometry.art_of(scene)
+    level, models = _with_geometry(scene, level, art, path, force, warnings)
+    level, tile_models = with_tile_geometry(scene, level, path) if format.has_tile_geometry else (level, {})
+    output = render_level(level, format, base, path, project, models=models | tile_models)
     warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project))]
     return Export(
         scene, project, level, format, path, output.text, output.companions, warnings, bool(models), output.ids
@@ -124,10 +128,10 @@ def _destination(
 
 
 def _with_geometry(
-    scene: bpy.types.Scene, level: Level, path: Path, force: bool, warnings: list[str]
+    scene: bpy.types.Scene, level: Level, art: list[Member], path: Path, force: bool, warnings: list[str]
 ) -> tuple[Level, dict[Path, bytes]]:
     """Add the level's .glb. One that was made from another .blend's art is neither replaced nor dropped."""
-    glb = geometry.to_glb(scene, geometry.art_of(scene), level.name)
+    glb = geometry.to_glb(scene, art, level.name)
     named = level.settings.get("geometry")
     is_foreign = named and not scene.levelsmith.owns_geometry
     if is_foreign and not (glb and force):
@@ -150,3 +154,4 @@ def _remember_geometry(scene: bpy.types.Scene, export: Export) -> None:
     else:
         storage.drop_field(scene, "geometry")
     scene.levelsmith.owns_geometry = export.has_art
+    remember_tile_geometry(scene, export.level)

@@ -146,7 +146,7 @@ def _forget_everything() -> None:
     syncing.forget()
 
 
-_HANDLERS = (
+HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _after_update),
     (bpy.app.handlers.undo_pre, _before_undo),
     (bpy.app.handlers.redo_pre, _before_undo),
@@ -158,12 +158,5 @@ _HANDLERS = (
 )
 
 
-def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-
-
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
     _forget_everything()

@@ -14,7 +14,6 @@ from ..core.renames import SEEN_RENAMES, keys_of
 from ..core.space import Space
 from . import projects, storage
 
-LAYERS = "ls_layers"
 EXTRAS = "ls_extras"
 
 

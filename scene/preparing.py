@@ -7,6 +7,8 @@ import bpy
 from ..core.conversion import convert_components, convert_fields, convert_settings
 from ..core.project import Project
 from . import entities, levels, projects, renaming, storage
+from .tiles.exchange import converted_layers, restore_layers
+from .tiles.following import follow_tile_types
 
 
 def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
@@ -15,6 +17,7 @@ def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
     levels.mark(scene, project)
     renaming.catch_up(scene, project)
     follow_project_space(scene, project)
+    follow_tile_types(scene)
     return project.in_space(levels.space_of(scene))
 
 
@@ -35,7 +38,9 @@ def follow_project_space(scene: bpy.types.Scene, project: Project) -> None:
             converted.append((obj, kind, convert_fields(values, kind.fields, old, new, kind.aimed)))
             components = convert_components(storage.get(obj, entities.COMPONENTS, {}), kind, old, new, project)
             storage.put_or_drop(obj, entities.COMPONENTS, components)
+    layers = converted_layers(scene, new, project)
     storage.replace_fields(scene, convert_settings(storage.fields(scene), old, new, project), {})
     levels.set_space(scene, new, project)
+    restore_layers(scene, layers, project)
     for obj, kind, values in converted:
         entities.store_values(obj, kind, scene, values)

@@ -19,6 +19,7 @@ from .decomposing import decompose
 from .field_access import project_path
 from .matrices import world_matrices
 from .members import Member, exported_members
+from .tiles.exchange import read_layers
 
 _MOST_PROBLEMS_SHOWN = 10
 
@@ -64,7 +65,7 @@ def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None)
         space=space,
         settings=entities.from_stored(defaults.settings_for_export(scene, project), name),
         entities=found,
-        layers=storage.get(scene, levels.LAYERS, []),
+        layers=read_layers(scene, previous),
         extras=storage.get(scene, levels.EXTRAS, {}),
     )
     return continue_from(level, previous and convert_level(previous, space, project))

@@ -11,6 +11,7 @@ import bpy
 from ..core.level import Entity, Level, Values, same_entity, same_value
 from ..exporters.project_levels import Change
 from . import entities, levels, storage
+from .tiles.exchange import read_palettes, write_palettes
 
 
 def apply(scenes: Sequence[bpy.types.Scene], change: Change) -> None:
@@ -35,15 +36,16 @@ def _apply_to_level(scene: bpy.types.Scene, objects: dict[str, bpy.types.Object]
         space=levels.space_of(scene),
         settings=entities.from_stored(storage.fields(scene), name),
         entities=list(before.values()),
-        layers=storage.get(scene, levels.LAYERS, []),
+        layers=read_palettes(scene),
         extras=storage.get(scene, levels.EXTRAS, {}),
     )
     new = change(old)
     scene.levelsmith.level_name = new.name
     _store_fields(scene, entities.to_stored(old.settings, name), entities.to_stored(new.settings, new.name))
-    for key, was, value in ((levels.LAYERS, old.layers, new.layers), (levels.EXTRAS, old.extras, new.extras)):
-        if not same_value(was, value):
-            storage.put_or_drop(scene, key, value)
+    if not same_value(old.layers, new.layers):
+        write_palettes(scene, new.layers)
+    if not same_value(old.extras, new.extras):
+        storage.put_or_drop(scene, levels.EXTRAS, new.extras)
     for entity in new.entities:
         if entity.id in before and not same_entity(entity, before[entity.id]):
             _store_entity(objects[entity.id], entity, new.name)

@@ -66,9 +66,11 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     except LevelError:  # It can't be exported as it is, so it isn't what was last exported.
         text, is_whole = None, False
     base = level_link.base_text(scene)
+    # An export after the last save, such as Export All's, leaves the saved base behind.
+    was_exported = text and fingerprint(text.encode()) in write_log.last_written(scene, path, project)
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
-    elif is_whole and (text == base if base else not entities.in_scene(scene)):
+    elif is_whole and (was_exported or (text == base if base else not entities.in_scene(scene))):
         importing.load_into(scene, file)
     else:
         return False

@@ -13,6 +13,7 @@ from ..core.space import Space
 from . import data_fields, defaults, entities, identity, levels, placing, solids, storage
 from .matrices import world_matrices
 from .members import Member, exported_members
+from .tiles.exchange import write_layers
 
 
 def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
@@ -22,7 +23,7 @@ def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     scene.levelsmith.level_id, scene.levelsmith.level_name = level.id, level.name
     levels.set_space(scene, level.space, project)
     storage.replace_fields(scene, entities.to_stored(level.settings, level.name), {})
-    storage.put_or_drop(scene, levels.LAYERS, level.layers)
+    write_layers(scene, level, project)
     storage.put_or_drop(scene, levels.EXTRAS, level.extras)
     project = project.in_space(level.space)
 
