@@ -15,6 +15,7 @@ from building import (
     instance,
     link_doors,
     lump,
+    make_solid,
     model,
     new_level,
     place,
@@ -58,18 +59,15 @@ def build_models(folder: Path) -> None:
 
 def build_prefabs() -> Prefabs:
     with prefab("Pine") as pine:
-        tree(0, 0, 3)
-        collider("Pine Trunk", (-0.3, -0.3, 0), (0.3, 0.3, 2))
+        make_solid(tree(0, 0, 3))
     with prefab("Oak") as oak:
-        cone("Trunk", "Timber", (0, 0, 0), (0.24, 0.15), 1.5)
+        make_solid(cone("Trunk", "Timber", (0, 0, 0), (0.24, 0.15), 1.5))
         lump("Crown", "Autumn", (0, 0, 2.1), (1.15, 1.15, 0.95))
         lump("Crown", "Autumn", (0.6, -0.4, 1.65), (0.65, 0.65, 0.55))
-        collider("Oak Trunk", (-0.3, -0.3, 0), (0.3, 0.3, 2))
     with prefab("Brazier") as brazier:
-        cone("Stand", "Iron", (0, 0, 0), (0.22, 0.07), 0.7, sides=6)
+        make_solid(cone("Stand", "Iron", (0, 0, 0), (0.22, 0.07), 0.7, sides=6))
         cone("Bowl", "Iron", (0, 0, 0.7), (0.12, 0.35), 0.22, sides=6)
         cone("Flame", "Flame", (0, 0, 0.92), (0.24, 0), 0.5, sides=5)
-        collider("Brazier Body", (-0.3, -0.3, 0), (0.3, 0.3, 1))
         place("light", "Firelight", (0, 0, 1.6), color=[1, 0.62, 0.3], intensity=60, range=6)
     with prefab("Haunted Tomb") as tomb:
         solid("Tomb", "Stone", (-0.45, 0.1, 0), (0.45, 1.9, 0.6))
@@ -94,8 +92,8 @@ def meadow(color: str, size: int, sky: Point) -> None:
     solid("Ground", color, (-half, -half, -0.25), (half, half, 0), walkable=True)
     block("Earth", "Earth", (-half, -half, -1.2), (half, half, -0.25))
     edges(size, size)
-    sun = place("light", "Sun", (-half, -half, 7), type="directional", color=[1, 0.96, 0.88], intensity=3)
-    sun.rotation_euler = (math.radians(45), 0, math.radians(-30))
+    sun = place("light", "Sun", (-half, half, 6), type="directional", color=[1, 0.96, 0.88], intensity=3)
+    sun.rotation_euler = (math.radians(45), 0, math.radians(30))
     storage.put_field(bpy.context.scene, "clear_color", list(sky))
 
 
@@ -136,9 +134,9 @@ def fence(x: float, y: float, length: int) -> None:
 
 
 def boulder(x: float, y: float, size: float) -> None:
-    lump("Boulder Mesh", "Stone", (x, y, size * 0.3), (size, size * 0.85, size * 0.75))
+    lump("Boulder", "Stone", (x, y, size * 0.3), (size, size * 0.85, size * 0.75))
     half = size * 0.75
-    collider("Boulder", (x - half, y - half, 0), (x + half, y + half, size))
+    collider("Boulder Wall", (x - half, y - half, 0), (x + half, y + half, size))
 
 
 def plant(prefab: bpy.types.Collection, *spots: tuple[float, float]) -> None:
@@ -159,19 +157,17 @@ def village(prefabs: Prefabs) -> tuple[bpy.types.Object, bpy.types.Object]:
     path((3, -1), (10, 1))
     cottage("Mill House", -6.5, 4, "Roof")
     cottage("Weaver's House", -6.5, -3, "Slate")
-    cone("Well Wall", "Stone", (0, 0, 0), (0.9, 0.9), 0.7, sides=8)
+    make_solid(cone("Well Wall", "Stone", (0, 0, 0), (0.9, 0.9), 0.7, sides=8))
     cone("Well Water", "Water", (0, 0, 0.7), (0.65, 0.65), 0.01, sides=8)
     for y in (-0.8, 0.68):
         block("Well Post", "Timber", (-0.06, y, 0.7), (0.06, y + 0.12, 1.8))
     gable("Well Roof", "Roof", (-0.75, -1, 1.8), (0.75, 1, 2.3))
-    collider("Well", (-0.85, -0.85, 0), (0.85, 0.85, 2))
     solid("Mausoleum", "Stone", (-2, 6, 0), (2, 9.5, 3))
     gable("Mausoleum Roof", "Dark Stone", (-2.4, 5.4, 3), (2.4, 9.7, 4.2))
     block("Iron Door", "Iron", (-0.75, 5.95, 0), (0.75, 6, 2.25))
     block("Keyhole", "Gold", (0.35, 5.9, 0.95), (0.55, 5.95, 1.25))
     for x in (-1.6, 1.6):
-        cone("Column Mesh", "Plaster", (x, 5.7, 0), (0.24, 0.2), 3, sides=8)
-        collider("Column", (x - 0.25, 5.45, 0), (x + 0.25, 5.95, 3))
+        make_solid(cone("Column", "Plaster", (x, 5.7, 0), (0.24, 0.2), 3, sides=8))
         instance(prefabs["Brazier"], (x * 1.75, 5, 0))
     for x, y in ((4.5, 7.5), (6, 8), (5.25, 5.75)):
         solid("Headstone", "Dark Stone", (x - 0.3, y, 0), (x + 0.3, y + 0.2, 0.8))
@@ -206,8 +202,7 @@ def forest(prefabs: Prefabs) -> tuple[bpy.types.Object, bpy.types.Object]:
     for step in range(1, 7):
         angle = math.tau * step / 7
         x, y = round(4.5 + 2.6 * math.sin(angle), 1), round(4 - 2.6 * math.cos(angle), 1)
-        cone("Menhir Mesh", "Stone", (x, y, 0), (0.45, 0.26), 1.5 + step % 3 * 0.3, sides=5)
-        collider("Menhir", (x - 0.35, y - 0.35, 0), (x + 0.35, y + 0.35, 1.5))
+        make_solid(cone("Menhir", "Stone", (x, y, 0), (0.45, 0.26), 1.5 + step % 3 * 0.3, sides=5))
     solid("Altar", "Dark Stone", (3.75, 3.25, 0), (5.25, 4.75, 0.2), walkable=True)
     north = ((-8, 7.75), (-6, 8), (-3.5, 7.5), (-7.5, 5), (-4.5, 4.75), (-8, 2), (1, 8), (8, 8), (8.25, 0))
     plant(prefabs["Pine"], *north, (-7.75, -7.5), (-3.5, -7.75), (8, -7.75))
@@ -244,8 +239,7 @@ def crypt(prefabs: Prefabs) -> bpy.types.Object:
         for y in (-4.5, -0.5, 3.25):
             x = side * 2.5
             block("Plinth", "Slate", (x - 0.4, y - 0.4, 0), (x + 0.4, y + 0.4, 0.25))
-            cone("Pillar Mesh", "Stone", (x, y, 0.25), (0.3, 0.26), 2.4 if side < 0 else 1.1 + y / 8, sides=8)
-            collider("Pillar", (x - 0.4, y - 0.4, 0), (x + 0.4, y + 0.4, 2.5))
+            make_solid(cone("Pillar", "Stone", (x, y, 0.25), (0.3, 0.26), 2.4 if side < 0 else 1.1 + y / 8, sides=8))
     for x, y, size in ((-5, 7, 0.7), (5, -6.5, 0.5), (-5.1, -6, 0.4)):
         boulder(x, y, size)
     place("prop", "Treasure Chest", (0, 7, 0.4), model="models/chest.glb")

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
+from mathutils import Euler
 
 import levelsmith
 from levelsmith import api
 from levelsmith.core.colors import from_hex, to_linear
 from levelsmith.core.ids import id_from
 from levelsmith.core.project import PROJECT_FILE_NAME
-from levelsmith.scene import entities, levels, projects, storage
+from levelsmith.scene import entities, levels, projects, solids, storage
 from levelsmith.scene.preparing import prepare
 
 Point = tuple[float, float, float]
@@ -61,6 +62,7 @@ def project(target: Path, first_level: str, with_blend: bool = False) -> Iterato
             bpy.context.view_layer.objects.active = None
             bpy.ops.levelsmith.export()
         if with_blend:
+            _set_first_view()
             bpy.data.orphans_purge(do_recursive=True)
             bpy.ops.wm.save_as_mainfile(filepath=str(folder / f"{target.name}.blend"), compress=True)
         shutil.copytree(folder, target, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*"))
@@ -92,9 +94,22 @@ def link_doors(one: bpy.types.Object, other: bpy.types.Object) -> None:
     api.set_field(other, "target", one)
 
 
-def collider(name: str, low: Point, high: Point, walkable: bool = False) -> bpy.types.Object:
-    center, (x, y, z) = _center_and_size(low, high)
-    return place("collider", name, center, size=[x, z, y], walkable=walkable)
+def collider(name: str, low: Point, high: Point) -> None:
+    """Add an invisible wall, in a collection that starts hidden so that the art can be seen."""
+    scene, (center, (x, y, z)) = bpy.context.scene, _center_and_size(low, high)
+    title = f"Invisible Walls ({scene.name})"
+    if title not in bpy.data.collections:
+        scene.collection.children.link(bpy.data.collections.new(title))
+        bpy.context.view_layer.layer_collection.children[title].hide_viewport = True
+    wall = place("collider", name, center, size=[x, z, y])
+    scene.collection.objects.unlink(wall)
+    bpy.data.collections[title].objects.link(wall)
+
+
+def make_solid(obj: bpy.types.Object, walkable: bool = False) -> None:
+    """Have a collider worked out from a mesh at each export."""
+    storage.put(obj, entities.ID, id_from(obj.name))
+    solids.set_solidity(bpy.context.scene, [obj], solids.FLOOR if walkable else solids.WALL)
 
 
 @contextmanager
@@ -137,9 +152,7 @@ def block(name: str, color: str, low: Point, high: Point) -> bpy.types.Object:
 
 
 def solid(name: str, color: str, low: Point, high: Point, walkable: bool = False) -> None:
-    """Build a block, and a collider of the same shape."""
-    block(f"{name} Mesh", color, low, high)
-    collider(name, low, high, walkable)
+    make_solid(block(name, color, low, high), walkable)
 
 
 def gable(name: str, color: str, low: Point, high: Point) -> None:
@@ -149,12 +162,16 @@ def gable(name: str, color: str, low: Point, high: Point) -> None:
             vertex.co.x *= 0.02
 
 
-def cone(name: str, color: str, base: Point, radii: tuple[float, float], height: float, sides: int = 7) -> None:
+def cone(
+    name: str, color: str, base: Point, radii: tuple[float, float], height: float, sides: int = 7
+) -> bpy.types.Object:
     center = (base[0], base[1], base[2] + height / 2)
     bpy.ops.mesh.primitive_cone_add(
         vertices=sides, radius1=radii[0], radius2=radii[1], depth=height, location=center, calc_uvs=False
     )
-    finish(name, color).rotation_euler.z = math.pi / sides
+    obj = finish(name, color)
+    obj.rotation_euler.z = math.pi / sides
+    return obj
 
 
 def lump(name: str, color: str, center: Point, radii: Point) -> None:
@@ -162,10 +179,12 @@ def lump(name: str, color: str, center: Point, radii: Point) -> None:
     finish(name, color).rotation_euler.z = center[0] + center[1]
 
 
-def tree(x: float, y: float, height: float) -> None:
-    cone("Trunk", "Timber", (x, y, 0), (0.16, 0.12), 0.6)
+def tree(x: float, y: float, height: float) -> bpy.types.Object:
+    """Build a pine, and return its trunk."""
+    trunk = cone("Trunk", "Timber", (x, y, 0), (0.16, 0.12), 0.6)
     cone("Tree", "Leaves", (x, y, 0.5), (0.8, 0.25), height * 0.45)
     cone("Tree Top", "Leaves", (x, y, 0.3 + height * 0.4), (0.58, 0), height * 0.55)
+    return trunk
 
 
 def finish(name: str, color: str) -> bpy.types.Object:
@@ -182,6 +201,14 @@ def finish(name: str, color: str) -> bpy.types.Object:
         inputs["Roughness"].default_value = material.roughness = 1
     obj.data.materials.append(material)
     return obj
+
+
+def _set_first_view() -> None:
+    for area in bpy.context.window.screen.areas:
+        if area.type == "VIEW_3D":
+            view = area.spaces.active.region_3d
+            view.view_location, view.view_distance = (1, 0, 0), 30
+            view.view_rotation = Euler((math.radians(55), 0, math.radians(28))).to_quaternion()
 
 
 def _center_and_size(low: Point, high: Point) -> tuple[Point, Point]:

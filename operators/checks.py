@@ -10,7 +10,7 @@ from ..core.checks.running import tally
 from ..core.errors import LevelError
 from ..scene import importing, levels
 from ..scene.checks import live
-from ..scene.checks.fixing import apply_fixes, suits_a_prefab
+from ..scene.checks.fixing import apply_fixes
 from ..scene.checks.showing import point_out
 from .base import LevelOperator
 
@@ -79,7 +79,7 @@ class LEVELSMITH_OT_fix_problem(LevelOperator):
         # The list may be a moment old, and a fix is only right for the level as it is now.
         fixes = self._matching(context.scene)
         if not fixes:
-            raise LevelError(f"This level has no such {self.code} problem with a quick fix any more")
+            raise LevelError(f"This level has no such {self.code} problem with a quick fix")
         if not self.every:
             apply_fixes(context.scene, fixes[:1])
             live.check_now(context.scene)
@@ -91,16 +91,12 @@ class LEVELSMITH_OT_fix_problem(LevelOperator):
             count, fixes = len(fixes), self._matching(context.scene)
 
     def _matching(self, scene: bpy.types.Scene) -> list[tuple[Finding, Fix]]:
-        found = [problem.finding for problem in live.check_now(scene) if self._means(problem, levels.name_of(scene))]
-        fixes = [(finding, finding.fixes[self.choice]) for finding in found if self.choice < len(finding.fixes)]
-        possible = [
-            pair for pair in fixes if pair[0].entity_id not in live.results.in_prefabs or suits_a_prefab(pair[1])
-        ]
-        return possible if self.every else possible or fixes
+        found = [problem.finding for problem in live.check_now(scene) if self._means(problem)]
+        return [(finding, finding.fixes[self.choice]) for finding in found if self.choice < len(finding.fixes)]
 
-    def _means(self, problem: Problem, level_name: str) -> bool:
+    def _means(self, problem: Problem) -> bool:
         return (
-            (problem.code, problem.finding.level) == (self.code, level_name)
+            problem.code == self.code
             and self.entity in ("", problem.finding.entity_id)
             and self.message in ("", problem.message)
         )

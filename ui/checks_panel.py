@@ -6,7 +6,6 @@ from ..core.checks import Problem
 from ..core.checks.rule import ERROR
 from ..scene import levels
 from ..scene.checks import live
-from ..scene.checks.fixing import suits_a_prefab
 from .sidebar import SidebarPanel, paragraph
 
 _MOST_ROWS_AT_FIRST = 4
@@ -90,20 +89,15 @@ def _draw_problem(context: bpy.types.Context, layout: bpy.types.UILayout, result
     if finding.level not in (None, levels.name_of(context.scene)):
         text = f'Show in "{finding.level}"'
         column.operator("levelsmith.show_problem", text=text, icon="SCENE_DATA", translate=False).index = index
-    else:
-        for choice, fix in enumerate(finding.fixes):
-            if finding.entity_id in results.in_prefabs and not suits_a_prefab(fix):
-                paragraph(context, column, "It is part of a prefab: edit that, or unpack the instance.", icon="INFO")
-                break
-            row = column.row(align=True)
-            one = row.operator("levelsmith.fix_problem", text=fix.label, icon="MODIFIER", translate=False)
-            one.code, one.entity, one.message = problem.code, finding.entity_id or "", problem.message
-            one.choice = choice
-            if (count := results.fixable[problem.code]) > 1:
-                part = row.row(align=True)
-                part.ui_units_x = 3
-                every = part.operator("levelsmith.fix_problem", text=f"All {count}")
-                every.code, every.choice, every.every = problem.code, choice, True
+    for choice, fix in enumerate(finding.fixes):
+        row = column.row(align=True)
+        one = row.operator("levelsmith.fix_problem", text=fix.label, icon="MODIFIER", translate=False)
+        one.code, one.entity, one.message, one.choice = problem.code, finding.entity_id or "", problem.message, choice
+        if (count := results.fixable[problem.code]) > 1:
+            part = row.row(align=True)
+            part.ui_units_x = 3
+            every = part.operator("levelsmith.fix_problem", text=f"All {count}")
+            every.code, every.choice, every.every = problem.code, choice, True
     row = layout.row()
     code = row.row()
     code.active = False

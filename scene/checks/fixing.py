@@ -1,13 +1,14 @@
 """Applies quick fixes to a scene."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import bpy
 from mathutils import Matrix, Vector
 
+from ...core.checks import Problem
 from ...core.checks.findings import Finding
 from ...core.checks.fixes import Add, Delete, DropValue, Fix, Move, SetValue
-from ...core.errors import LevelError
 from ...core.level import refs_in
 from .. import entities, levels, placing, selection, storage
 from ..matrices import view_layer_of, world_matrices
@@ -15,16 +16,36 @@ from ..members import Member
 from .showing import members_by_id
 
 
-def suits_a_prefab(fix: Fix) -> bool:
-    """A member's values are those of every instance. Its place and its links differ from one to the next."""
-    return isinstance(fix, DropValue) or (isinstance(fix, SetValue) and not any(refs_in(fix.value)))
+def with_possible_fixes(scene: bpy.types.Scene, problems: list[Problem]) -> list[Problem]:
+    """Take from problems the fixes that can't be applied in this scene."""
+    if not any(problem.finding.fixes for problem in problems):
+        return problems
+    members, name = members_by_id(scene), levels.name_of(scene)
+
+    def is_possible(finding: Finding, fix: Fix) -> bool:
+        if finding.level != name or not scene.is_editable:
+            return False
+        return finding.entity_id is None or _suits(members.get(finding.entity_id), finding.entity_id, fix)
+
+    def reduced(finding: Finding) -> Finding:
+        return replace(finding, fixes=tuple(fix for fix in finding.fixes if is_possible(finding, fix)))
+
+    return [replace(problem, finding=reduced(problem.finding)) for problem in problems]
+
+
+def _suits(member: Member | None, entity_id: str, fix: Fix) -> bool:
+    # A solid mesh's collider has no object of its own to change.
+    if member is None or member.id_prefix + entities.id_of(member.obj) != entity_id or not member.obj.is_editable:
+        return False
+    # A prefab member's values are those of every instance. Its place and its links differ from one to the next.
+    is_shared = isinstance(fix, DropValue) or (isinstance(fix, SetValue) and not any(refs_in(fix.value)))
+    return is_shared or not member.instancers
 
 
 def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) -> None:
-    """Apply fixes to the entities that their findings name, or raise and change nothing."""
-    storage.require_editable(scene)
+    """Apply fixes that `with_possible_fixes` has just left."""
     members = members_by_id(scene)
-    planned = [(_object_for(finding, fix, members), fix) for finding, fix in fixes]
+    planned = [(members[finding.entity_id].obj if finding.entity_id else None, fix) for finding, fix in fixes]
     _move(scene, {obj: fix for obj, fix in planned if obj and isinstance(fix, Move)})
     for obj, fix in planned:
         if isinstance(fix, SetValue | DropValue):
@@ -34,16 +55,6 @@ def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) ->
             view_layer_of(scene).update()
             selection.select_only(view_layer_of(scene), [added])
     _delete(scene, {obj for obj, fix in planned if obj and isinstance(fix, Delete)})
-
-
-def _object_for(finding: Finding, fix: Fix, members: dict[str, Member]) -> bpy.types.Object | None:
-    if finding.entity_id is None:
-        return None
-    member = members[finding.entity_id]
-    if member.instancers and not suits_a_prefab(fix):
-        raise LevelError(f"{finding.title} is part of a prefab instance. Edit the prefab, or unpack the instance")
-    storage.require_editable(member.obj)
-    return member.obj
 
 
 def _change_value(scene: bpy.types.Scene, obj: bpy.types.Object | None, fix: SetValue | DropValue) -> None:

@@ -13,10 +13,11 @@ from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
 from ...core.errors import LevelError
 from ...core.level import Level
-from .. import entities, feedback, levels, projects, storage
+from .. import feedback, levels, projects, storage
 from ..project_levels import KnownLevel, known_levels
 from ..reading import WrongLevelError
 from .checking import game_around
+from .fixing import with_possible_fixes
 
 MOST_ROWS = 500
 MOST_OBJECTS = 20_000
@@ -35,9 +36,7 @@ class Results:
     problems: list[Problem] = field(default_factory=list)
     summary: str = ""
     fixable: Counter[str] = field(default_factory=Counter)
-    """By code, how many of the level's own problems have a quick fix."""
-    in_prefabs: set[str] = field(default_factory=set)
-    """The ids, among the problems', of members of prefab instances."""
+    """By code, how many problems have a quick fix."""
     scene_uid: int = 0
     is_stale: bool = True
     is_too_large: bool = False
@@ -77,12 +76,9 @@ def check_now(scene: bpy.types.Scene) -> list[Problem]:
 
 
 def _check(scene: bpy.types.Scene) -> list[Problem]:
-    problems = _problems_of(scene) if levels.is_level(scene) else []
-    with_slash = {id for problem in problems if "/" in (id := problem.finding.entity_id or "")}
-    results.in_prefabs = with_slash - set(map(entities.id_of, entities.in_scene(scene))) if with_slash else set()
+    problems = with_possible_fixes(scene, _problems_of(scene)) if levels.is_level(scene) else []
     results.problems, results.summary, results.scene_uid = problems, tally(problems), scene.session_uid
-    name = levels.name_of(scene)
-    results.fixable = Counter(one.code for one in problems if one.finding.fixes and one.finding.level == name)
+    results.fixable = Counter(one.code for one in problems if one.finding.fixes)
     results.is_stale = results.is_too_large = False
     _watch.surroundings, _watch.files = _surroundings(scene), _files(scene)
     _fill_rows(problems)

@@ -7,14 +7,16 @@ import numpy as np
 
 from ...core.checks.findings import Finding
 from ...core.vectors import vec3
-from .. import entities, levels, selection
+from .. import entities, levels, selection, solids
 from ..matrices import member_matrix
 from ..members import Member, exported_members
 
 
 def members_by_id(scene: bpy.types.Scene) -> dict[str, Member]:
-    members = (member for member in exported_members(scene) if entities.KIND in member.obj)
-    return {member.id_prefix + entities.id_of(member.obj): member for member in members}
+    """Return what stands for each entity. For a derived collider, that is its solid mesh."""
+    members = exported_members(scene)
+    own = {member.id_prefix + entities.id_of(member.obj): member for member in members if entities.KIND in member.obj}
+    return own | {id: member for member in members for id in solids.derived_ids([member])}
 
 
 def point_out(context: bpy.types.Context, finding: Finding) -> bool:

@@ -10,11 +10,11 @@ import pytest
 
 from levelsmith import api
 from levelsmith.core.files import find_blends
-from levelsmith.scene import entities, feedback, levels, storage
+from levelsmith.scene import entities, feedback, levels, solids, storage
 from levelsmith.scene.checks import live
 from levelsmith.scene.exporting import export_level
 
-from .helpers import duplicate, exported, instance, new_collection, open_blend, place, select, use_project
+from .helpers import add_cube, duplicate, exported, instance, new_collection, open_blend, place, select, use_project
 
 GAME = Path(__file__).parents[2] / "examples/game"
 
@@ -125,10 +125,20 @@ def test_a_prefab_members_value_is_fixed_but_not_its_place():
     select(place("collider", "Wall"))
     fix("out-of-range")
     assert api.get_field(spawner, "count") == 0
-    with pytest.raises(RuntimeError, match="part of a prefab instance"):
+    with pytest.raises(RuntimeError, match="no such inside-collider problem with a quick fix"):
         fix("inside-collider")
     bpy.context.window_manager.levelsmith_problems.clicked = 0
     assert bpy.context.selected_objects == [nest]
+
+
+def test_a_solid_meshs_collider_selects_the_mesh_and_has_no_fix():
+    rock = add_cube("Rock", location=(9, 0, 0))
+    solids.set_solidity(bpy.context.scene, [rock], solids.WALL)
+    storage.put_field(bpy.context.scene, "grid", {"tile": 1, "size": [4, 4]})
+    select()
+    (problem,) = live.check_now(bpy.context.scene)
+    bpy.ops.levelsmith.show_problem(index=0)
+    assert (problem.code, problem.finding.fixes, bpy.context.selected_objects) == ("outside-grid", (), [rock])
 
 
 def test_a_problem_of_another_level_is_shown_there():

@@ -1,13 +1,16 @@
 """The live list of problems, used with the mouse."""
 
 import shutil
+import time
 from pathlib import Path
 
 import bpy
 
-from .helpers import place, selected, start
+from .helpers import place, position, selected, start
 
 GAME = Path(__file__).parents[2] / "examples/game"
+FIRST_ROW, ROW, FIX_BUTTON = 35, 21, 132
+"""Pixels below the panel's header; the button's with one problem listed."""
 
 
 def listed(ui):
@@ -36,7 +39,7 @@ def test_link_two_doors_and_apply_a_quick_fix(ui):
     _, y = yield from red_count_in_header(ui)
     left = ui.sidebar.x + 80
     yield from ui.click((left, y))
-    yield from ui.click((left, y - 32 - 2 * 20))
+    yield from ui.click((left, y - FIRST_ROW - 2 * ROW))
     yield from ui.screenshot("checks", crop=True, docs=True)
     assert selected() == ["Start"]
 
@@ -46,16 +49,40 @@ def test_link_two_doors_and_apply_a_quick_fix(ui):
     bpy.context.view_layer.objects.active = bpy.data.objects["Gate"]
     yield from ui.run("levelsmith.link_both_ways")
     yield from ui.until(lambda: listed(ui) == ["inside-collider"])
-    yield from ui.screenshot("checks-one")
+
+    yield from ui.click((left, y - FIX_BUTTON))
+    assert (position("Start"), listed(ui)) == ((1, 0, 0), [])
+    yield from ui.screenshot("checks-clean", crop=True)
+    yield from ui.move((0, -3, 0))
+    yield from ui.undo()
+    assert position("Start") == (0.25, 0, 0)
+    yield from ui.until(lambda: listed(ui) == ["inside-collider"])
 
 
-def test_the_example_game(ui):
+def test_the_list_stands_still_until_a_drag_ends(ui):
+    live = ui.module("scene.checks.live")
+    yield from start(ui)
+    yield from ui.open_sidebar()
+    yield from place(ui, "collider", "Pillar", (0, 0, 0.5))
+    yield from place(ui, "spawner", "Rats", (0, 0, 0))
+    yield from ui.until(lambda: listed(ui) == ["inside-collider"])
+    yield from ui.move((0, 0, 0))
+    yield from ui.key("G")
+    yield from ui.move((-3, -3, 0))
+    long_after = time.monotonic() + 1.5
+    yield from ui.until(lambda: time.monotonic() > long_after)
+    assert (live.results.is_stale, listed(ui)) == (True, ["inside-collider"])
+    yield from ui.click()
+    yield from ui.until(lambda: listed(ui) == [])
+    yield from ui.until(lambda: not bpy.app.timers.is_registered(live.tick))
+
+
+def test_the_example_game_opens_clean(ui):
     shutil.copytree(GAME, ui.folder / "game")
-    for name in ("crypt", "forest", "village"):
-        with ui.context():
-            path = ui.folder / "game/game.blend"
-            with bpy.data.libraries.load(str(path)) as (_, wanted):
-                wanted.scenes = [name]
-        ui.window.scene = bpy.data.scenes[name]
-        yield from ui.set_view((14, -24, 20))
-        yield from ui.screenshot(f"game-{name}", crop=True, docs=name == "village")
+    with bpy.context.temp_override(window=ui.window):
+        bpy.ops.wm.open_mainfile(filepath=str(ui.folder / "game/game.blend"))
+    yield from ui.settle()
+    yield from ui.open_sidebar()
+    yield from ui.until(lambda: ui.module("scene.checks.live").results.summary == "No problems")
+    assert ui.window.scene.name == "village"
+    yield from ui.screenshot("game-village", crop=True, docs=True)

@@ -62,7 +62,8 @@ def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
 
 def _in_colliders(subject: Subject, walkable: bool) -> Iterator[tuple[Entity, Vec3, Box]]:
     for entity, feet, boxes in subject.memo(_spots_in_colliders):
-        if box := next((box for box in boxes if _is_floor(box, subject) == walkable), None):
+        others = (box for box in boxes if box.entity.parent != entity.id or entity.kind == "door")  # Not its own body.
+        if box := next((box for box in others if _is_floor(box, subject) == walkable), None):
             yield entity, feet, box
 
 
