@@ -101,5 +101,4 @@ def _redirected(entity: Entity, redirect: Callable[[Values], Values]) -> Entity:
 
 def _geometry_name(path: Value, old: str, new: str) -> Value:
     """Only a .glb that export named after the level follows it."""
-    endings = (".glb", ".tiles.glb", "_tiles.glb")
-    return next((new + ending for ending in endings if path == old + ending), path)
+    return next((new + ending for ending in (".glb", ".tiles.glb") if path == old + ending), path)

@@ -35,6 +35,8 @@ class ProjectFiles:
 class Rewrite:
     old: LevelFile
     new: LevelFile
+    companions: Contents = field(default_factory=dict)
+    """What the format writes along with it, such as an engine's list of assets."""
 
 
 def has_own_id(file: LevelFile) -> bool:
@@ -70,21 +72,25 @@ def plan_rewrites(project: Project, change: Change, others: Iterable[Path] = ())
     if found.errors:
         causes = [str(error) for error in found.errors.values()]
         raise LevelError("\n".join(["Nothing was changed, because not every level file can be read:", *causes]))
-    planned = (Rewrite(file, rewritten(file, change)) for file in found.files)
+    planned = (plan_rewrite(file, change) for file in found.files)
     return [rewrite for rewrite in planned if rewrite.new is not rewrite.old]
 
 
-def rewritten(file: LevelFile, change: Change) -> LevelFile:
-    """Return a file as it would be after a change. One that is named after its level follows the level's name."""
+def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
+    """Work out what a change does to a file. One that is named after its level follows the level's name."""
     level, path, project = change(file.level), file.source.path, file.source.project
     if _is_same(level, file.level):
-        return file
+        return Rewrite(file, file)
     if file.format.file_name(file.level.name) == path.name:
         path = path.with_name(file.format.file_name(level.name))
     elif path.stem == file.level.name:
         path = path.with_name(level.name + path.suffix)
-    text = render_level(level, file.format, file, path, project).text
-    return parse_level_file(Source(text, path, project), file.format)
+    output = render_level(level, file.format, file, path, project)
+    return Rewrite(file, parse_level_file(Source(output.text, path, project), file.format), output.companions)
+
+
+def rewritten(file: LevelFile, change: Change) -> LevelFile:
+    return plan_rewrite(file, change).new
 
 
 def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) -> None:
@@ -97,7 +103,7 @@ def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) ->
             _cache.pop(old.path, None)
             raise LevelError(f"Nothing was changed, because {old.path} has just changed on disk. Try again")
         removed[old.path] = None
-        written[new.path] = new.text.encode()
+        written |= {**rewrite.companions, new.path: new.text.encode()}
     write_together({**removed, **written, **(also or {})})
 
 

@@ -15,9 +15,9 @@ from ..core.numbers import round_lengths
 from ..core.project import Project
 from ..core.vectors import Vec3, vec3
 from ..exporters.format import LevelFile
-from ..exporters.project_levels import Rewrite, rewritten, write_rewrites
-from . import entities, field_access, file_steps, level_records, levels, link_index, placing, storage, unexported
-from .project_levels import KnownLevel, known_levels
+from ..exporters.project_levels import Rewrite, plan_rewrite, write_rewrites
+from . import entities, field_access, file_steps, levels, link_index, placing, storage, unexported
+from .project_levels import KnownLevel, ProjectLevels, known_levels
 
 DOOR = "door"
 TARGET = "target"
@@ -57,9 +57,13 @@ def link_both_ways(door: bpy.types.Object, ref: Values) -> None:
         other = next((entity for entity in file.level.entities if entity.id == ref["entity"]), None)
         if other is None or other.kind != DOOR:
             raise missing
-        fields = other.fields | {TARGET: back} | ({_ONE_WAY: False} if other.fields.get(_ONE_WAY) else {})
+        fields = (
+            other.fields
+            | {TARGET: _spelled_for(file, back, door)}
+            | ({_ONE_WAY: False} if other.fields.get(_ONE_WAY) else {})
+        )
         changed = [replace(other, fields=fields) if entity is other else entity for entity in file.level.entities]
-        _write(file, rewritten(file, lambda level: replace(level, entities=changed)))
+        _write(plan_rewrite(file, lambda level: replace(level, entities=changed)))
     _point(door, ref)
 
 
@@ -79,12 +83,14 @@ def create_other_side(door: bpy.types.Object, level_name: str) -> Values:
         ref = field_access.ref_to(other)
     else:
         file = _editable_file(level, project)
-        changed = rewritten(file, partial(_with_door, name=name, back=back, project=project))
+        changed = plan_rewrite(
+            file, partial(_with_door, name=name, back=_spelled_for(file, back, door), project=project)
+        )
         old_ids = {entity.id for entity in file.level.entities}
-        added = [entity.id for entity in changed.level.entities if entity.id not in old_ids and entity.kind == DOOR]
+        added = [entity.id for entity in changed.new.level.entities if entity.id not in old_ids and entity.kind == DOOR]
         if not added:
             raise LevelError(f"{file.source.path} can't hold a door. Choose another level")
-        _write(file, changed)
+        _write(changed)
         ref = {"level": level.name, "entity": added[0]}
     _point(door, ref)
     return ref
@@ -121,13 +127,16 @@ def _free_spot(start: Vec3, taken: list[Vec3]) -> Vec3:
 def _editable_file(level: KnownLevel, project: Project) -> LevelFile:
     """Changing the file under a .blend that is ahead of it would make the user choose between the two."""
     assert level.file
-    record = level_records.record_of(project, level.id)
-    if record.is_unexported and project.root and (project.root / record.blend).is_file():
+    if record := unexported.in_closed_blends(ProjectLevels([level]), project).get(level.name):
         raise LevelError(f'Level "{level.name}" has unexported changes in {record.blend}. Use Export All first')
     return level.file
 
 
-def _write(old: LevelFile, new: LevelFile) -> None:
-    redo, undo = partial(write_rewrites, [Rewrite(old, new)]), partial(write_rewrites, [Rewrite(new, old)])
+def _spelled_for(file: LevelFile, ref: Values, door: bpy.types.Object) -> Values:
+    return ref | {"entity": entities.name_of(door)} if file.format.links_by_name else ref
+
+
+def _write(rewrite: Rewrite) -> None:
+    redo, undo = partial(write_rewrites, [rewrite]), partial(write_rewrites, [Rewrite(rewrite.new, rewrite.old)])
     redo()
     file_steps.note(redo, undo)

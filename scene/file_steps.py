@@ -67,7 +67,7 @@ def _forget(*_: object) -> None:
     _undone.clear()
 
 
-_HANDLERS = (
+HANDLERS = (
     (bpy.app.handlers.undo_pre, _before_undo),
     (bpy.app.handlers.redo_pre, _before_undo),
     (bpy.app.handlers.undo_post, _after_undo),
@@ -76,12 +76,5 @@ _HANDLERS = (
 )
 
 
-def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-
-
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
     _forget()

@@ -10,9 +10,19 @@ from ..core.errors import LevelError
 from ..core.files import check_level_name, find_blends, read_bytes
 from ..core.project import Project
 from ..core.project_editing import with_keys
-from ..exporters.format import LevelFile
 from ..exporters.project_levels import Contents, has_own_id, write_together
-from . import entities, file_steps, geometry, importing, level_link, level_records, levels, projects, selection
+from . import (
+    entities,
+    file_steps,
+    geometry,
+    importing,
+    level_link,
+    level_records,
+    levels,
+    projects,
+    selection,
+    unexported,
+)
 from .exporting import export_level
 from .preparing import prepare
 from .project_levels import KnownLevel, known_levels
@@ -58,22 +68,21 @@ def set_start(scene: bpy.types.Scene, name: str) -> None:
 
 def open_level(scene: bpy.types.Scene, name: str, save: bool = False) -> bpy.types.Scene:
     """Show a level. If that opens another .blend, all Blender data from before is gone, `scene` too."""
-    project, level = projects.require(scene), known_levels(scene).require(name)
-    if level.scene:
-        found = level.scene
-    elif blend := find_blend(project, level):
+    project, known = projects.require(scene), known_levels(scene)
+    ahead = unexported.in_closed_blends(known, project).get(name)
+    blend = project.root / ahead.blend if ahead and project.root else find_blend(project, known.require(name))
+    if blend:
         _leave(blend, save)
-        found = known_levels(bpy.context.scene).require(name).scene or bpy.context.scene
-    else:
-        assert level.file
-        found = _import_with_backdrop(level.file)
+        known = known_levels(bpy.context.scene)
+    level = known.require(name)
+    found = level.scene or _import_with_backdrop(level)
     importing.show(found)
     return found
 
 
 def find_blend(project: Project, level: KnownLevel) -> Path | None:
     """Return the closed .blend that holds a level. Looking into one is slow, so the likely ones go first."""
-    if project.root is None:
+    if project.root is None or level.scene:
         return None
     last = project.root / level_records.record_of(project, level.id).blend
     blends = [blend for blend in find_blends(project.root) if blend != projects.blend_path()]
@@ -112,8 +121,10 @@ def _leave(blend: Path, save: bool) -> None:
         raise LevelError(f"{blend} was not opened: {str(error).removeprefix('Error: ').strip()}") from None
 
 
-def _import_with_backdrop(file: LevelFile) -> bpy.types.Scene:
+def _import_with_backdrop(level: KnownLevel) -> bpy.types.Scene:
     """The level's .glb is shown but not exported again, which would lose what Blender's importer doesn't keep."""
+    file = level.file
+    assert file
     scene = importing.import_level(file)
     importing.show(scene)
     name = file.level.settings.get("geometry")

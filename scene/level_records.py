@@ -15,6 +15,8 @@ from .write_log import private_folder
 
 @dataclass(frozen=True)
 class Record:
+    id: str
+    name: str = ""
     blend: str = ""
     """The .blend in which the level was last saved, from the project's root."""
     is_unexported: bool = False
@@ -26,11 +28,15 @@ class Record:
 
 
 def record_of(project: Project, level_id: str) -> Record:
-    if project.root:
-        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
-            data = json.loads(_path(project.root, level_id).read_bytes())
-            return Record(str(data["blend"]), bool(data["is_unexported"]), str(data["art"]), str(data["glb"]))
-    return Record()
+    return (project.root and _read(_path(project.root, level_id))) or Record(level_id)
+
+
+def unexported_records(project: Project) -> list[Record]:
+    """Return the levels that were saved with unexported changes, in a .blend that is still there."""
+    if project.root is None:
+        return []
+    records = filter(None, map(_read, sorted((project.root / ".levelsmith").glob("*.level"))))
+    return [record for record in records if record.is_unexported and (project.root / record.blend).is_file()]
 
 
 def update(project: Project, level_id: str, **changes: Any) -> None:
@@ -43,3 +49,11 @@ def update(project: Project, level_id: str, **changes: Any) -> None:
 
 def _path(root: Path, level_id: str) -> Path:
     return root / ".levelsmith" / f"{id_from(level_id)}.level"
+
+
+def _read(path: Path) -> Record | None:
+    try:
+        record = Record(**json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+    return record if all(isinstance(text, str) for text in (record.id, record.name, record.blend)) else None

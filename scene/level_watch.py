@@ -10,7 +10,7 @@ from bpy.app.handlers import persistent
 
 from ..core.errors import LevelError
 from ..core.files import relative_path
-from . import events, feedback, level_records, level_renaming, levels, link_index, projects, unexported
+from . import events, feedback, level_renaming, levels, link_index, projects, unexported
 from .project_levels import known_levels, own_path
 
 
@@ -30,14 +30,25 @@ def refresh(scene: bpy.types.Scene) -> None:
     """Take in what has changed on disk."""
     with contextlib.suppress(LevelError):  # The list shows the files that can't be read.
         level_renaming.catch_up(scene)
-    if link_index.note_files(known_levels(scene)):
+    known = known_levels(scene)
+    if link_index.note_files(known, unexported.in_closed_blends(known, projects.cached(scene).project)):
         feedback.redraw_viewports()
 
 
 def rows(scene: bpy.types.Scene) -> list[Row]:
     """Return the list of levels. This may compare the open ones with their files, so it is not for drawing code."""
     project, known = projects.cached(scene).project, known_levels(scene)
-    found = [Row(level.name, bool(level.scene), unexported.is_unexported(level, project)) for level in known.levels]
+    ahead = unexported.in_closed_blends(known, project)
+    found = [
+        Row(
+            level.name,
+            bool(level.scene),
+            unexported.is_unexported(level, project) if level.scene else level.name in ahead,
+        )
+        for level in known.levels
+    ]
+    found += [Row(name, is_unexported=True) for name in ahead if not known.named(name)]
+    found.sort(key=lambda row: row.name.casefold())
     return found + [Row(path.name, error=str(error)) for path, error in known.errors.items()]
 
 
@@ -69,11 +80,9 @@ def _forget_scenes(*_: object) -> None:
 
 
 @persistent
-def _after_load(*_: object) -> None:
-    _forget_scenes()
+def _before_load(*_: object) -> None:
     link_index.forget()
-    if levels.all_levels():
-        refresh(bpy.context.scene)
+    unexported.forget()
 
 
 @persistent
@@ -88,11 +97,8 @@ def _after_save(path: str, *_: object) -> None:
     if not levels.all_levels() or path != bpy.data.filepath:
         return
     project = projects.cached(bpy.context.scene).project
-    for level in known_levels(bpy.context.scene).levels if project.root else ():
-        if level.scene and project.root:
-            blend, is_unexported = relative_path(Path(path), project.root), unexported.is_unexported(level, project)
-            for level_id in level.ids:
-                level_records.update(project, level_id, blend=blend, is_unexported=is_unexported)
+    if project.root:
+        unexported.note_save(known_levels(bpy.context.scene), project, relative_path(Path(path), project.root))
 
 
 def _after_export(event: SimpleNamespace) -> None:
@@ -100,22 +106,20 @@ def _after_export(event: SimpleNamespace) -> None:
         unexported.note_export(event.scene)
 
 
-_HANDLERS = (
+HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _after_update),
     (bpy.app.handlers.undo_pre, _forget_scenes),
     (bpy.app.handlers.redo_pre, _forget_scenes),
     (bpy.app.handlers.undo_post, _forget_scenes),
     (bpy.app.handlers.redo_post, _forget_scenes),
-    (bpy.app.handlers.load_pre, _forget_scenes),
-    (bpy.app.handlers.load_post, _after_load),
+    (bpy.app.handlers.load_pre, _before_load),
+    (bpy.app.handlers.load_post, _forget_scenes),
     (bpy.app.handlers.save_pre, _before_save),
     (bpy.app.handlers.save_post, _after_save),
 )
 
 
 def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
     events.subscribe("after_export", _after_export)
     events.subscribe("after_import", _forget_scenes)
     bpy.app.timers.register(_tick, persistent=True)
@@ -126,7 +130,5 @@ def unregister() -> None:
         bpy.app.timers.unregister(_tick)
     events.unsubscribe("after_import", _forget_scenes)
     events.unsubscribe("after_export", _after_export)
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
     link_index.forget()
     unexported.forget()

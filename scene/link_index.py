@@ -65,7 +65,7 @@ class _SceneLinks:
 
 _open: dict[int, _SceneLinks] = {}
 _closed: dict[str, tuple[LevelFile, LevelLinks]] = {}
-_unreadable: set[str] = set()
+_uncertain: set[str] = set()
 
 
 def of_scene(scene: bpy.types.Scene) -> LevelLinks:
@@ -94,11 +94,12 @@ def level_names() -> list[str]:
     return sorted({*_closed, *map(levels.name_of, levels.all_levels())}, key=str.casefold)
 
 
-def is_unreadable(name: str) -> bool:
-    return name in _unreadable
+def is_uncertain(name: str) -> bool:
+    """Tell whether a level may hold more than is known: its file is unreadable, or its .blend is ahead of it."""
+    return name in _uncertain
 
 
-def note_files(known: ProjectLevels) -> bool:
+def note_files(known: ProjectLevels, unexported: Iterable[str] = ()) -> bool:
     """Take in the levels that aren't open. Return whether any has changed."""
     before = dict(_closed)
     _closed.clear()
@@ -106,8 +107,8 @@ def note_files(known: ProjectLevels) -> bool:
         if level.file and not level.scene:
             old = before.get(level.name)
             _closed[level.name] = old if old and old[0] is level.file else (level.file, LevelLinks.of(level.file.level))
-    _unreadable.clear()
-    _unreadable.update(path.stem for path in known.errors)
+    _uncertain.clear()
+    _uncertain.update(unexported, (path.stem for path in known.errors))
     return before != _closed
 
 

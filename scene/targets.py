@@ -8,8 +8,7 @@ import bpy
 
 from ..core.level import Values
 from ..core.links import Node
-from . import entities, identity, levels, link_index
-from .project_levels import known_levels
+from . import entities, identity, level_watch, levels, link_index
 
 
 class Target(NamedTuple):
@@ -29,7 +28,7 @@ def candidates(scene: bpy.types.Scene, kinds: Container[str] = (), but: bpy.type
     for level in levels.all_levels():
         identity.settle(level)
     link_index.forget_scenes()
-    link_index.note_files(known_levels(scene))
+    level_watch.refresh(scene)
     here, left_out = levels.name_of(scene), but and entities.id_of(but)
     return [
         _target(node, links.name, here)
@@ -44,11 +43,12 @@ def describe(scene: bpy.types.Scene, ref: Values) -> tuple[str, bool]:
     here = levels.name_of(scene)
     level = here if ref["level"] == entities.THIS_LEVEL else ref["level"]
     links = link_index.of_scene(scene) if level == here else link_index.of_level(level)
-    if links is None:
-        is_unknown = levels.project_of(scene).root is None or link_index.is_unreadable(level)
-        return (f"{ref['entity']} ({level})", True) if is_unknown else (f"Missing level ({level})", False)
-    if node := links.nodes.get(ref["entity"]):
+    if node := links and links.nodes.get(ref["entity"]):
         return _target(node, level, here).label, True
+    if link_index.is_uncertain(level) or (links is None and levels.project_of(scene).root is None):
+        return f"Unknown ({level})", True
+    if links is None:
+        return f"Missing level ({level})", False
     if level == here and (left_out := _outside_the_level(scene, ref["entity"])):
         return entities.name_of(left_out), True
     return ("Missing" if level == here else f"Missing ({level})"), False

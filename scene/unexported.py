@@ -11,8 +11,9 @@ from ..core.project import Project
 from ..exporters.level_files import render_level
 from ..exporters.overwriting import fingerprint
 from . import geometry, level_link, level_records, levels, storage, write_log
+from .level_records import Record
 from .matrices import world_matrices
-from .project_levels import KnownLevel
+from .project_levels import KnownLevel, ProjectLevels
 
 _MOST_COMPARED = 5000
 """In a level with more objects, an edit sets the mark without a comparison, which would be felt."""
@@ -24,10 +25,9 @@ _edited: set[int] = set()
 
 
 def is_unexported(level: KnownLevel, project: Project) -> bool:
-    """Not for drawing code."""
+    """Judge an open level. This is not for drawing code."""
     scene = level.scene
-    if scene is None:
-        return level_records.record_of(project, level.id).is_unexported
+    assert scene
     key = scene.session_uid
     stored = [(name, str(storage.get(scene, name))) for name in scene.keys() if name[:3] in ("ls_", "lv_")]  # noqa: SIM118
     state = (level.file and level.file.source, project, level.name, len(scene.objects), stored)
@@ -51,7 +51,27 @@ def note_export(scene: bpy.types.Scene) -> None:
     if project.root:
         digests = {"art": _art_digest(scene), "glb": _glb_digest(scene, project)}
         level_records.update(project, scene.levelsmith.level_id, is_unexported=False, **digests)
-    forget()
+    _verdicts.pop(scene.session_uid, None)
+
+
+def note_save(known: ProjectLevels, project: Project, blend: str) -> None:
+    """Record this .blend's levels for when it is closed. `blend` is its path from the project's root."""
+    saved = {level.id: level for level in known.levels if level.scene}
+    for record in level_records.unexported_records(project):
+        if record.blend == blend and record.id not in saved:
+            level_records.update(project, record.id, is_unexported=False)
+    for level in saved.values():
+        level_records.update(
+            project, level.id, name=level.name, blend=blend, is_unexported=is_unexported(level, project)
+        )
+
+
+def in_closed_blends(known: ProjectLevels, project: Project) -> dict[str, Record]:
+    """Return by name the levels that other .blends hold unexported, among them those that have no file yet."""
+    names = {level.id: level.name for level in known.levels}
+    here = {level.name for level in known.levels if level.scene}
+    found = {names.get(record.id, record.name): record for record in level_records.unexported_records(project)}
+    return {name: record for name, record in found.items() if name not in here}
 
 
 def forget() -> None:

@@ -6,7 +6,7 @@ from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProp
 from ..core.errors import LevelError
 from ..scene import feedback, level_renaming, level_watch, levels
 from ..scene.level_watch import Row
-from .sidebar import SidebarPanel, paragraph
+from .sidebar import ProjectPanel, paragraph
 
 _SECONDS = 0.5
 
@@ -101,9 +101,8 @@ class LEVELSMITH_UL_levels(bpy.types.UIList):
         row.operator("levelsmith.set_start_level", text="", icon=star, emboss=False).level = item.name
 
 
-class LEVELSMITH_PT_levels(SidebarPanel):
+class LEVELSMITH_PT_levels(ProjectPanel):
     bl_label = "Levels"
-    bl_category = "Project"
     bl_order = 1  # After the Level tab's first panel, which puts the tabs in that order.
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -8,7 +8,7 @@ import pytest
 from levelsmith import api
 from levelsmith.scene import targets
 
-from .helpers import duplicate, instance, new_collection, open_blend, place, save, select
+from .helpers import duplicate, instance, new_collection, open_blend, place, save, select, start_over
 from .two_blends import entity_in_file, files, make_game, target_in_file
 
 ops = bpy.ops.levelsmith
@@ -133,3 +133,26 @@ def test_a_broken_link_gets_an_error_and_changes_nothing(gate, button, level):
     with pytest.raises(RuntimeError, match="Choose"):
         getattr(ops, button)()
     assert (files(), bpy.context.object) == (before, gate)
+
+
+def test_after_export_all_the_other_side_reaches_a_blend_that_was_ahead():
+    open_blend("house.blend")
+    bpy.context.object.location.x = 9
+    save("house.blend")
+    open_blend("town.blend")
+    ops.export_all()
+    ops.create_other_side(level="house")
+    ops.go_through(save=True)
+    assert (bpy.context.object.name, bpy.data.objects["Front"].location.x) == ("To town", 9)
+
+
+def test_there_is_a_way_back_to_a_level_that_was_never_exported():
+    start_over()
+    bpy.context.scene.name = "cave"
+    save("cave.blend")
+    place("door", "Mouth")
+    ops.create_other_side(level="house")
+    ops.go_through(save=True)
+    assert shown(bpy.context.object) == ("Unknown (cave)", True)
+    ops.go_through(save=True)
+    assert (Path(bpy.data.filepath).name, bpy.context.object.name) == ("cave.blend", "Mouth")
