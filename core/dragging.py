@@ -3,13 +3,17 @@
 Each game axis lies along one of Blender's, so the game's grid is Blender's too, with the step in metres.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from .grid import snapped
 from .rays import Ray
-from .vectors import Vec3, add, dot, scaled, subtract, vec3
+from .vectors import UNIT_AXES, ZERO, Vec3, add, cross, dot, normalized, scaled, subtract, vec3
 
-_MOVED = 1e-6
+_NOISE = 1e-5
+_ALONG_GROUND = 0.15
+"""The sine of the angle below which a view looks along the ground."""
+_UP = UNIT_AXES[2]
 
 
 @dataclass(frozen=True)
@@ -21,31 +25,43 @@ class Slide:
     """The line's direction or the plane's normal, of unit length."""
     in_plane: bool
     grab: Vec3
+    axes: tuple[Vec3, ...]
+    """The directions, at right angles to each other, along which it moves in steps."""
 
     @classmethod
     def begin(cls, origin: Vec3, direction: Vec3, in_plane: bool, ray: Ray) -> "Slide | None":
-        grab = cls(origin, direction, in_plane, origin)._under(ray)
-        return grab and cls(origin, direction, in_plane, grab)
+        """A plane steps along each of the world's axes that it isn't square to."""
+        direction = without_noise(direction)
+        axes = tuple(axis for axis in UNIT_AXES if abs(dot(axis, direction)) < 1) if in_plane else (direction,)
+        slide = cls(origin, direction, in_plane, origin, axes)
+        grab = slide._under(ray)
+        return grab and replace(slide, grab=grab)
+
+    @classmethod
+    def spanned_by(cls, origin: Vec3, axes: tuple[Vec3, ...], ray: Ray) -> "Slide | None":
+        """Begin along one axis, or in the plane of two."""
+        if len(axes) == 1:
+            return cls.begin(origin, axes[0], in_plane=False, ray=ray)
+        slide = cls.begin(origin, cross(*axes), in_plane=True, ray=ray)
+        return slide and replace(slide, axes=tuple(map(without_noise, axes)))
 
     def offset(self, ray: Ray, step: float | None) -> Vec3 | None:
         """Return how far the point has moved, or None if this ray gives no sensible place.
 
-        With a step, the point lands on the absolute grid on each axis that it is free to move along.
+        With a step, the point lands on the absolute grid. Along a slanted axis, which meets no grid, it goes
+        a whole number of steps.
         """
         under = self._under(ray)
         if under is None:
             return None
-        offset = subtract(under, self.grab)
-        if step is None:
-            return offset
-        target = add(self.origin, offset)
-        return vec3(
-            snapped(target[axis], step) - self.origin[axis] if self._is_free(axis) else 0.0 for axis in range(3)
-        )
-
-    def _is_free(self, axis: int) -> bool:
-        share = abs(self.direction[axis])
-        return share < 1 - _MOVED if self.in_plane else share > _MOVED
+        free, offset = subtract(under, self.grab), ZERO
+        for axis in self.axes:
+            distance = dot(free, axis)
+            if step is not None:
+                start = dot(self.origin, axis) if is_world_axis(axis) else 0.0
+                distance = snapped(start + distance, step) - start
+            offset = add(offset, scaled(axis, distance))
+        return offset
 
     def _under(self, ray: Ray) -> Vec3 | None:
         if self.in_plane:
@@ -54,8 +70,27 @@ class Slide:
         return None if along is None else add(self.origin, scaled(self.direction, along))
 
 
+def without_noise(direction: Vec3) -> Vec3:
+    """Return a unit direction less what 32-bit rotations add, so that a top view moves on exactly two axes."""
+    return normalized(vec3(part if abs(part) > _NOISE else 0.0 for part in direction))
+
+
+def is_world_axis(direction: Vec3) -> bool:
+    return direction.count(0) == 2
+
+
 def sliding_normal(view: Vec3) -> Vec3:
     """Return the plane to slide in: the ground, or in a view along the ground, the upright one most face-on."""
-    if abs(view[2]) > 0.15:
-        return (0.0, 0.0, 1.0)
-    return max(((1.0, 0.0, 0.0), (0.0, 1.0, 0.0)), key=lambda normal: abs(dot(normal, view)))
+    if abs(view[2]) > _ALONG_GROUND:
+        return _UP
+    return max(UNIT_AXES[:2], key=lambda normal: abs(dot(normal, view)))
+
+
+def screen_axes(right: Vec3, forward: Vec3) -> tuple[Vec3, Vec3]:
+    """Return the world axes that lead right and up on screen: both on the ground, unless the view is along it."""
+    # An isometric view is halfway between two axes; the tilt keeps rounding from choosing.
+    quarter = round(math.atan2(right[1], right[0]) / (math.pi / 2) + 0.01) % 4
+    across: Vec3 = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (-1.0, 0.0, 0.0), (0.0, -1.0, 0.0))[quarter]
+    if abs(forward[2]) <= _ALONG_GROUND:
+        return across, _UP
+    return across, cross(scaled(_UP, -math.copysign(1, forward[2])), across)

@@ -1,6 +1,7 @@
 """Draws every visible entity, from batches that are rebuilt only where something changed."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import bpy
@@ -12,14 +13,25 @@ from ..scene.picking import to_pixels
 from .labels import Labels
 from .marker_drawing import RESTING, SELECTED, Look, label_point, sketch_marker
 from .overlay import screen_layer, world_layer
+from .shapes import CUBE_LINES, CUBE_TRIANGLES, RING_LINES
 from .sketch import WHITE, Sketch, blended
 
 _MOST_NAMES = 60
 _LONGEST_NAME = 32
 _SELECTION = -1
+_BOUNDS_COLOR = (1.0, 0.85, 0.3)
+_BOUNDS_REACH = 100
+"""A limit that is farther from the entity than this, in metres, is drawn as if it were here."""
 
-_sketches: WeakKeyDictionary[EntityIndex, dict[int, tuple[object, Sketch]]] = WeakKeyDictionary()
-"""By chunk: what it was made from, and the sketch."""
+
+class _Batch(NamedTuple):
+    made_from: object
+    sketch: Sketch
+    parts: dict[Marker, Sketch]
+    """Kept so that when one entity moves, only it is sketched again."""
+
+
+_batches: WeakKeyDictionary[EntityIndex, dict[int, _Batch]] = WeakKeyDictionary()
 
 
 @world_layer(order=20)
@@ -60,13 +72,30 @@ def _draw_names(context: bpy.types.Context, labels: Labels) -> None:
 
 
 def _cached(index: EntityIndex, key: int, made_from: object, rows: Sequence[int], look: Look) -> Sketch:
-    cache = _sketches.setdefault(index, {})
-    if key not in cache or cache[key][0] != made_from:
+    cache = _batches.setdefault(index, {})
+    if key not in cache or cache[key].made_from != made_from:
+        known = cache[key].parts if key in cache else {}
+        markers = (index.markers[row] for row in rows)
+        parts = {marker: known.get(marker) or _sketch_of(marker, look) for marker in markers}
         sketch = Sketch()
-        for row in rows:
-            sketch_marker(sketch, index.markers[row], look)
-        cache[key] = (made_from, sketch)
-    return cache[key][1]
+        for part in parts.values():
+            sketch.add_sketch(part)
+        cache[key] = _Batch(made_from, sketch, parts)
+    return cache[key].sketch
+
+
+def _sketch_of(marker: Marker, look: Look) -> Sketch:
+    sketch = Sketch()
+    sketch_marker(sketch, marker, look)
+    if look is SELECTED and marker.settings.limits:
+        bounds, position = marker.settings.bounds, np.array(marker.position)
+        low, high = np.clip((bounds.low, bounds.high), position - _BOUNDS_REACH, position + _BOUNDS_REACH)
+        sketch.add_lines(CUBE_LINES * (high - low) + (low + high) / 2, (*_BOUNDS_COLOR, 0.7))
+        sketch.add_triangles(CUBE_TRIANGLES * (high - low) + (low + high) / 2, (*_BOUNDS_COLOR, 0.03))
+    if look is SELECTED and marker.pick_radius:
+        rings = np.concatenate([np.roll(RING_LINES, axis, axis=1) for axis in range(3)])
+        sketch.add_lines(rings * marker.pick_radius + marker.position, (*marker.kind.color, 0.2))
+    return sketch
 
 
 def _short_name(marker: Marker) -> str:

@@ -1,4 +1,4 @@
-"""Draws the gesture under way: a drag's guide line and readout, and the selection box."""
+"""Draws the gesture under way: a drag's guide line, wedge and readout, and the selection box."""
 
 import bpy
 import numpy as np
@@ -19,17 +19,21 @@ def _draw_guide(context: bpy.types.Context) -> None:
         sketch = Sketch()
         ends = [add(drag.anchor, scaled(drag.guide, side * reach)) for side in (-1, 1)]
         sketch.add_lines(ends, (*AXIS_COLORS.get(drag.handle, WHITE), 0.7))
+        if drag.arc:
+            wedge = (drag.anchor, *drag.arc)
+            sketch.add_triangles(fan(wedge), (*AXIS_COLORS.get(drag.handle, WHITE), 0.3))
+            sketch.add_lines(loop(wedge), (*WHITE, 0.8))
         with blended(behind_geometry=False):
             sketch.draw(line_width=1)
 
 
 @screen_layer(order=0)
 def _draw_readout(context: bpy.types.Context, labels: Labels) -> None:
-    if drag := gesture.drag:
+    if drag := gesture.drag or gesture.note:
         x, y, _ = to_pixels(context, np.array([drag.anchor]))[0]
         if np.isfinite(x):
             typed = f"[{gesture.typed}]   " if gesture.typed else ""
-            labels.add(typed + drag.readout, x, y - 62 * labels.scale, size=14)
+            labels.add(typed + drag.readout, x, y - (108 if drag.arc else 62) * labels.scale, size=14)
     if gesture.selection_box:
         (x1, y1), (x2, y2) = gesture.selection_box
         corners = [(x1, y1, 0), (x2, y1, 0), (x2, y2, 0), (x1, y2, 0)]

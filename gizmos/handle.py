@@ -10,9 +10,14 @@ from gpu_extras.batch import batch_for_shader
 from ..core.vectors import Vec3
 from ..scene.feedback import gesture
 from ..scene.matrices import Array
-from .sketch import WHITE, blended
+from ..scene.picking import to_pixels
+from .labels import Labels
+from .overlay import screen_layer, world_layer
+from .sketch import WHITE, blended, transformed
 
 _groups_under_mouse: set[type["HandleGroup"]] = set()
+_drawn: dict[int, tuple["Shape", Array]] = {}
+"""The handles of the redraw under way, which Blender draws between the world's layers and the screen's."""
 
 
 class Shape:
@@ -31,10 +36,18 @@ class LEVELSMITH_GT_handle(bpy.types.Gizmo):
     bl_idname = "LEVELSMITH_GT_handle"
     __slots__ = ("handle_name", "shape")
 
+    @property
+    def is_held(self) -> bool:
+        return gesture.drag is not None and gesture.drag.handle == self.handle_name
+
+    def fade(self, visibility: float) -> None:
+        """At 0 the handle is gone, and can't be grabbed. One that is held stays."""
+        self.alpha, self.hide = visibility, visibility == 0 and not self.is_held
+
     def draw(self, _context: bpy.types.Context) -> None:
-        is_held = gesture.drag is not None and gesture.drag.handle == self.handle_name
-        color = (*WHITE, 1) if is_held or (self.is_highlight and not gesture.drag) else (*self.color, self.alpha)
-        self._draw_batch(self.shape.batches[0], color)
+        is_lit = self.is_held or (self.is_highlight and not gesture.drag)
+        self._draw_batch(self.shape.batches[0], (*WHITE, 1) if is_lit else (*self.color, self.alpha))
+        _drawn[self.as_pointer()] = (self.shape, np.array(self.matrix_world))
 
     def draw_select(self, _context: bpy.types.Context, select_id: int) -> None:
         gpu.select.load_id(select_id)
@@ -84,6 +97,25 @@ class HandleGroup(bpy.types.GizmoGroup):
 
 def is_any_handle_hovered(context: bpy.types.Context) -> bool:
     return any(group.poll(context) for group in _groups_under_mouse)
+
+
+@world_layer(order=0)
+def _forget_drawn_handles(_context: bpy.types.Context) -> None:
+    _drawn.clear()
+
+
+@screen_layer(order=15)
+def _keep_labels_off_handles(context: bpy.types.Context, labels: Labels) -> None:
+    for shape, matrix in _drawn.values():
+        pixels = to_pixels(context, transformed(shape.triangles[0], matrix))[:, :2]
+        if len(pixels) and np.isfinite(pixels).all():
+            (left, bottom), (right, top) = pixels.min(axis=0).tolist(), pixels.max(axis=0).tolist()
+            labels.keep_clear((left, bottom, right, top))
+
+
+def unregister() -> None:
+    _drawn.clear()
+    _groups_under_mouse.clear()
 
 
 classes = (LEVELSMITH_GT_handle,)

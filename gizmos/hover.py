@@ -8,8 +8,8 @@ from mathutils import Matrix
 
 from ..core.placement import Spot
 from ..core.vectors import Vec3
-from ..operators.tools import LEVEL_TOOL, PLACE_TOOL, active_tool
-from ..scene import levels, picking
+from ..operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
+from ..scene import events, index, levels, picking
 from ..scene.feedback import Pixel, gesture
 from ..scene.markers import Marker, ghost_of
 from .handle import is_any_handle_hovered
@@ -20,6 +20,7 @@ from .sketch import Sketch, blended, fan, loop
 
 _CELL_COLOR: Vec3 = (1.0, 0.93, 0.45)
 _ABOVE_SURFACE = 0.008
+_TOOLS = (LEVEL_TOOL, PLACE_TOOL, BLOCKOUT_TOOL)
 
 
 @dataclass
@@ -29,21 +30,32 @@ class Hover:
     pixel: Pixel = (0, 0)
     spot: Spot | None = None
     marker: Marker | None = None
+    seen: object = None
+    """All that the last look depended on. A mouse move and the redraw after it share one."""
+    told: int | None = None
+    """The `session_uid` of the object that scripts last heard of."""
 
     def look(self, context: bpy.types.Context) -> bool:
         """Find what is under the mouse now, and return whether that has changed."""
-        before = (self.spot, self.marker)
-        self.spot = self.marker = None
-        ray = picking.mouse_ray(context, self.pixel)
-        if active_tool(context) == PLACE_TOOL:
-            self.spot = picking.spot_along(context, ray, context.window_manager.levelsmith.place_snap)
-        elif not is_any_handle_hovered(context):
-            self.marker = picking.next_pick(context, ray)
-            self.spot = None if self.marker else picking.spot_along(context, ray, "CENTER")
+        tool, ray, scene = active_tool(context), picking.mouse_ray(context, self.pixel), context.scene
+        snap = context.window_manager.levelsmith.place_snap if tool == PLACE_TOOL else "CENTER"
+        is_covered = tool != PLACE_TOOL and is_any_handle_hovered(context)
+        level = (index.index_for(context).project, scene.session_uid, index.revision(), levels.grid_of(scene))
+        if (seen := (tool, ray, snap, is_covered, level)) == self.seen:
+            return False
+        before, self.seen = (self.spot, self.marker), seen
+        self.marker = picking.next_pick(context, ray) if tool == LEVEL_TOOL and not is_covered else None
+        self.spot = None if self.marker or is_covered else picking.spot_along(context, ray, snap)
         return before != (self.spot, self.marker)
 
+    def tell_scripts(self) -> None:
+        obj = self.marker and self.marker.selectable
+        if (uid := obj and obj.session_uid) != self.told:
+            self.told = uid
+            events.emit("hover_changed", object=obj)
+
     def is_shown(self, context: bpy.types.Context) -> bool:
-        in_hand = active_tool(context) in (LEVEL_TOOL, PLACE_TOOL)
+        in_hand = active_tool(context) in _TOOLS
         return in_hand and self.region == context.region.as_pointer() and not gesture.is_under_way
 
 
@@ -56,9 +68,14 @@ class LEVELSMITH_GT_hover(bpy.types.Gizmo):
     bl_idname = "LEVELSMITH_GT_hover"
 
     def test_select(self, context: bpy.types.Context, location: Pixel) -> int:
-        hover.region, hover.pixel = context.region.as_pointer(), (location[0], location[1])
+        pixel = (location[0], location[1])
+        if gesture.note and pixel != hover.pixel:
+            gesture.note = None
+            context.area.tag_redraw()
+        hover.region, hover.pixel = context.region.as_pointer(), pixel
         if hover.look(context):
             context.area.tag_redraw()
+        hover.tell_scripts()
         return -1
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -87,7 +104,7 @@ class LEVELSMITH_GGT_tile_highlight(bpy.types.GizmoGroup):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return active_tool(context) in (LEVEL_TOOL, PLACE_TOOL)
+        return active_tool(context) in _TOOLS
 
     def setup(self, _context: bpy.types.Context) -> None:
         self.gizmos.new(LEVELSMITH_GT_hover.bl_idname)

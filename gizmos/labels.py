@@ -15,15 +15,23 @@ class Labels:
     def __init__(self) -> None:
         self.scale = ui_scale()
         self.placed: list[tuple[str, Rectangle, Vec3, float]] = []
+        self.obstacles: list[Rectangle] = []
+
+    def keep_clear(self, rectangle: Rectangle) -> None:
+        """Have the labels that are added from now on rise above a handle instead of covering it."""
+        self.obstacles.append(rectangle)
 
     def add(self, text: str, x: float, y: float, color: Vec3 = WHITE, size: float = 11) -> None:
         """Centre a label above a pixel."""
         blf.size(_FONT, size * self.scale)
         half_width = blf.dimensions(_FONT, text)[0] / 2 + 5 * self.scale
-        left, right, top = x - half_width, x + half_width, y + (size + 7) * self.scale
-        others = (rectangle for _, rectangle, _, _ in self.placed)
-        if not any(left < x2 and x1 < right and y < y2 and y1 < top for x1, y1, x2, y2 in others):
-            self.placed.append((text, (left, y, right, top), color, size))
+        left, right, height = x - half_width, x + half_width, (size + 7) * self.scale
+        for obstacle in sorted(self.obstacles, key=lambda obstacle: obstacle[1]):
+            if _overlap((left, y, right, y + height), obstacle):
+                y = obstacle[3] + 3 * self.scale
+        rectangle = (left, y, right, y + height)
+        if not any(_overlap(rectangle, other) for _, other, _, _ in self.placed):
+            self.placed.append((text, rectangle, color, size))
 
     def draw(self) -> None:
         plates = Sketch()
@@ -36,3 +44,7 @@ class Labels:
             blf.color(_FONT, *color, 1)
             blf.position(_FONT, round(left + 5 * self.scale), round(bottom + 5 * self.scale), 0)
             blf.draw(_FONT, text)
+
+
+def _overlap(a: Rectangle, b: Rectangle) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]

@@ -11,18 +11,35 @@ from .sketch import circle, fan, loop
 
 def lathe(profile: list[tuple[float, float]], segments: int = 12) -> Array:
     """Return the triangles of a profile of (radius, height) pairs that is turned about Z."""
-    rings = [circle(segments) * radius + (0, 0, height) for radius, height in profile]
-    quads = (
-        (lower[index - 1], lower[index], upper[index], upper[index - 1])
-        for lower, upper in itertools.pairwise(rings)
-        for index in range(segments)
-    )
-    return np.concatenate([fan(quad) for quad in quads])
+    return _skin([circle(segments) * radius + (0, 0, height) for radius, height in profile])
 
 
 def ball(radius: float, height: float = 0) -> Array:
     angles = np.linspace(0, math.pi, 9)
     return lathe([(radius * math.sin(angle), height - radius * math.cos(angle)) for angle in angles], 16)
+
+
+def hoop(thickness: float, sweep: float = math.tau) -> Array:
+    """Return a tube round the unit circle about Z, or round the part of it that is centred on +X."""
+    section = circle(6)[:, :2] * thickness
+    rings = [
+        np.column_stack((np.outer(1 + section[:, 0], (math.cos(angle), math.sin(angle))), section[:, 1]))
+        for angle in np.linspace(-sweep / 2, sweep / 2, round(sweep * 8))
+    ]
+    return _skin(rings)
+
+
+def cube(side: float, height: float = 0) -> Array:
+    return np.concatenate([fan(face) for face in _FACES]) * side + np.array((0, 0, height))
+
+
+def _skin(rings: list[Array]) -> Array:
+    quads = (
+        (lower[index - 1], lower[index], upper[index], upper[index - 1])
+        for lower, upper in itertools.pairwise(rings)
+        for index in range(len(lower))
+    )
+    return np.concatenate([fan(quad) for quad in quads])
 
 
 _SQUARE = np.array([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)])

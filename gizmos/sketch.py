@@ -59,6 +59,10 @@ class Sketch:
     def add_triangles(self, corners: ArrayLike, color: Color) -> None:
         self.triangles.append((np.asarray(corners), color))
 
+    def add_sketch(self, other: "Sketch") -> None:
+        self.lines += other.lines
+        self.triangles += other.triangles
+
     def draw_triangles(self) -> None:
         if self.triangles:
             self._triangle_batch.draw(gpu.shader.from_builtin("FLAT_COLOR"))

@@ -8,7 +8,7 @@ import bpy
 
 from ..core import typed_number
 from ..core.typed_number import TypedNumber
-from ..scene import events, feedback
+from ..scene import events, feedback, moving, picking
 from ..scene.feedback import Pixel
 from .base import LevelOperator
 
@@ -158,6 +158,27 @@ class GestureOperator(LevelOperator):
             context.workspace.status_text_set(None)
         feedback.redraw_viewports()
         self._tell("drag_ended", cancelled=cancelled)
+
+
+class AimedOperator(GestureOperator):
+    """Remembers where the press pointed, since the view may change before the gesture begins."""
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if context.region_data is None:
+            self.report({"ERROR"}, "Only in a 3D viewport")
+            return {"CANCELLED"}
+        self.aim = picking.aim_at(context, mouse_pixel(event))
+        return super().invoke(context, event)
+
+
+def has_selection(operator: type[LevelOperator], context: bpy.types.Context) -> bool:
+    """For `poll`."""
+    lead = moving.lead_object(context)
+    return (
+        operator.in_object_mode(context)
+        and operator.requires(lead, "Select something first")
+        and operator.requires(lead and lead.is_editable, "It is linked from another file. Make a library override")
+    )
 
 
 def mouse_pixel(event: bpy.types.Event) -> Pixel:

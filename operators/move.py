@@ -1,4 +1,4 @@
-"""Dragging the selection by an arrow or by the centre handle."""
+"""Dragging the selection by an arrow, a plane handle or the centre."""
 
 import bpy
 from bpy.props import FloatVectorProperty, StringProperty
@@ -6,14 +6,14 @@ from bpy.props import FloatVectorProperty, StringProperty
 from ..core.vectors import vec3
 from ..scene import moving
 from ..scene.feedback import Pixel
-from .gestures import Gesture, GestureOperator
+from .gestures import AimedOperator, Gesture
 from .move_gesture import CENTER, MoveGesture
 from .pick import pick_at
 from .place import place_at
 from .tools import PLACE_TOOL, active_tool
 
 
-class LEVELSMITH_OT_move(GestureOperator):
+class LEVELSMITH_OT_move(AimedOperator):
     """Drag to move the selection, or the picked point, on the game's grid"""
 
     bl_idname = "levelsmith.move"
@@ -32,13 +32,13 @@ class LEVELSMITH_OT_move(GestureOperator):
         moving.Move(context).apply(vec3(self.offset))
 
     def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
-        return MoveGesture(context, self.handle, press)
+        return MoveGesture(context, self.handle, self.aim)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
         """Handles cover what is behind them, so a plain click still places, and on the centre still cycles."""
         if active_tool(context) == PLACE_TOOL:
             return place_at(context, self.press)
-        return self.handle == CENTER and pick_at(context, self.press, event.shift)
+        return self.handle == CENTER and pick_at(context, self.aim, event.shift)
 
 
 classes = (LEVELSMITH_OT_move,)

@@ -2,48 +2,83 @@
 
 import bpy
 
-from ..core.dragging import Slide, sliding_normal
+from ..core.dragging import Slide, is_world_axis, sliding_normal
+from ..core.level import Values
 from ..core.numbers import round_lengths, show
-from ..core.vectors import UNIT_AXES, ZERO, Vec3
-from ..scene import feedback, levels, moving, picking
-from ..scene.feedback import Pixel
+from ..core.vectors import ZERO, Vec3, dot, scaled
+from ..scene import entities, feedback, field_access, levels, moving, picking, snapping, wheeling
+from ..scene.picking import Aim
 from .gestures import Gesture, mouse_pixel
 
 CENTER = "CENTER"
+TRANSFORM_HINT = "Ctrl: invert snapping   |   Type a number: exact amount   |   Esc or right-click: cancel"
 
 
 class MoveGesture(Gesture):
-    hint = "Ctrl: invert snapping   |   Esc or right-click: cancel"
+    """`handle` is the centre, or the letters of one or two of the game's axes."""
 
-    def __init__(self, context: bpy.types.Context, handle: str, press: Pixel) -> None:
+    action = "move"
+    hint = TRANSFORM_HINT
+    takes_number = True
+
+    def __init__(self, context: bpy.types.Context, handle: str, aim: Aim) -> None:
         self.handle = handle
-        self.project = levels.project_of(context.scene)
-        self.move = moving.Move(context)
-        self.offset: Vec3 = ZERO
-        ray = picking.mouse_ray(context, press)
+        self.space = levels.project_of(context.scene).space
+        self.move = moving.Move(context, is_free_drag=handle == CENTER)
+        self.subject = self.move.lead
+        self.dragged: Vec3 = ZERO
+        self.before_wheel: Values = {}
+        self.wheel_readout = ""
+        axes = moving.handle_axes(context, handle != CENTER and is_local(context))
         if handle == CENTER:
-            self.slide = Slide.begin(self.move.origin, sliding_normal(ray.direction), in_plane=True, ray=ray)
+            on_ground = context.window_manager.levelsmith.slide_on_ground
+            normal = sliding_normal(aim.ray.direction) if on_ground else aim.forward
+            self.slide = Slide.begin(self.move.origin, normal, in_plane=True, ray=aim.ray)
+            self.axes = tuple(axis for axis in axes if abs(dot(axis, normal)) < 0.999)
         else:
-            axis = self.project.space.axes.to_blender(UNIT_AXES["XYZ".index(handle)])
-            self.slide = Slide.begin(self.move.origin, axis, in_plane=False, ray=ray)
+            self.axes = tuple(axes["XYZ".index(letter)] for letter in handle)
+            self.slide = Slide.spanned_by(self.move.origin, self.axes, aim.ray)
+
+    def value(self) -> list[float]:
+        return round_lengths(self.space.point_to_game(self.move.lead_position()), self.space.units_per_meter)
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
-        if self.slide is None:
-            return
-        snap, space = self.project.snap, self.project.space
-        step = snap.move / space.units_per_meter if snap.always != event.ctrl else None
-        offset = self.slide.offset(picking.mouse_ray(context, mouse_pixel(event)), step)
-        if offset is not None and offset != self.offset:
-            self.offset = offset
+        if self.slide and not feedback.gesture.is_resting:
+            step = snapping.step_in_meters(context.scene) if snapping.is_on(context.scene, event) else None
+            self.dragged = self.slide.offset(picking.mouse_ray(context, mouse_pixel(event)), step) or self.dragged
+        offset = self.dragged
+        guide = self.axes[0] if len(self.axes) == 1 else None
+        if self.typed is not None:
+            guide = max(self.axes, key=lambda axis: abs(dot(axis, self.dragged)))
+            offset = scaled(guide, self.typed / self.space.units_per_meter)
+        # Sliding along a bound would take a slanted handle off its own line or plane.
+        room = self.move.room
+        offset = room.clamped(offset) if all(map(is_world_axis, self.axes)) else room.shortened(offset)
+        if offset != self.move.offset:
             self.move.apply(offset)
-        position = self.move.lead_position()
-        numbers = round_lengths(space.point_to_game(position), space.units_per_meter)
-        readout = "   ".join(f"{axis} {show(number)}" for axis, number in zip("XYZ", numbers, strict=True))
-        guide = None if self.slide.in_plane else self.slide.direction
-        feedback.gesture.drag = feedback.Drag(self.handle, readout, position, guide)
+        readout = f"{axis_readout(self.value())}   {self.wheel_readout}".strip()
+        feedback.gesture.drag = feedback.Drag(self.handle, readout, self.move.lead_position(), guide)
+
+    def wheel(self, context: bpy.types.Context, notches: int) -> bool:
+        spec = wheeling.field_of(self.subject)
+        if spec:
+            self.before_wheel.setdefault(spec.name, field_access.get_field(self.subject, spec.name))
+            self.wheel_readout = wheeling.step(self.subject, spec, notches)
+        return spec is not None
 
     def finish(self, context: bpy.types.Context) -> bool:
-        return self.move.lead_position() != self.move.origin
+        return self.move.has_moved() or bool(self.before_wheel)
 
     def cancel(self, context: bpy.types.Context) -> None:
         self.move.restore()
+        if self.subject and self.before_wheel:
+            entities.store_values(self.subject, field_access.kind_of(self.subject), context.scene, self.before_wheel)
+            self.subject.update_tag()
+
+
+def is_local(context: bpy.types.Context) -> bool:
+    return bool(context.window_manager.levelsmith.transform_space == "LOCAL")
+
+
+def axis_readout(numbers: list[float]) -> str:
+    return "   ".join(f"{axis} {show(number)}" for axis, number in zip("XYZ", numbers, strict=True))

@@ -3,24 +3,27 @@
 import bpy
 from bpy.props import BoolProperty
 
-from ..scene import feedback, picking, selection
+from ..core.numbers import round_lengths
+from ..scene import events, feedback, levels, picking, selection
 from ..scene.feedback import Pixel
-from .gestures import Gesture, GestureOperator, mouse_pixel
+from ..scene.picking import Aim
+from .gestures import AimedOperator, Gesture, mouse_pixel
 from .move_gesture import CENTER, MoveGesture
 
 
-def pick_at(context: bpy.types.Context, pixel: Pixel, extend: bool) -> bool:
-    """Select the entity under a pixel; with none, make the surface there the picked point."""
-    view_layer, ray = context.view_layer, picking.mouse_ray(context, pixel)
+def pick_at(context: bpy.types.Context, aim: Aim, extend: bool) -> bool:
+    """Select the entity that a click hit; with none, make the surface there the picked point."""
+    view_layer, marker = context.view_layer, picking.next_pick(context, aim.ray, cycles=not extend)
     if extend:
-        hits = picking.entities_along(context, ray)
-        if hits:
-            selection.toggle(view_layer, hits[0].selectable)
-        return bool(hits)
-    marker = picking.next_pick(context, ray)
+        if marker:
+            selection.toggle(view_layer, marker.selectable)
+        return marker is not None
     selection.select_only(view_layer, [marker.selectable] if marker else [])
-    if marker is None and (surface := picking.surface_along(context, ray)):
-        selection.set_picked_point(context.scene, surface.point)
+    if marker is None:
+        point, space = picking.clicked_point(context, aim), levels.project_of(context.scene).space
+        if point:
+            selection.set_picked_point(context.scene, point)
+        events.emit("empty_click", position=point and round_lengths(space.point_to_game(point), space.units_per_meter))
     return True
 
 
@@ -43,21 +46,21 @@ class BoxGesture(Gesture):
 class GrabGesture(MoveGesture):
     """Moves the entity that was pressed, selecting it first if need be."""
 
-    def __init__(self, context: bpy.types.Context, obj: bpy.types.Object, press: Pixel, extend: bool) -> None:
+    def __init__(self, context: bpy.types.Context, obj: bpy.types.Object, aim: Aim, extend: bool) -> None:
         self.was = selection.Snapshot(context.view_layer)
-        select = selection.extend if extend or obj.select_get() else selection.select_only
-        select(context.view_layer, [obj])
-        super().__init__(context, CENTER, press)
+        self.has_selected = selection.take(context.view_layer, obj, adds=extend)
+        super().__init__(context, CENTER, aim)
 
     def finish(self, context: bpy.types.Context) -> bool:
-        return True
+        return super().finish(context) or self.has_selected
 
     def cancel(self, context: bpy.types.Context) -> None:
         super().cancel(context)
-        self.was.restore(context.view_layer)
+        if self.has_selected:
+            self.was.restore(context.view_layer)
 
 
-class LEVELSMITH_OT_pick(GestureOperator):
+class LEVELSMITH_OT_pick(AimedOperator):
     """Click an entity to select it, or the level to pick a point. Drag to move an entity or to select a box"""
 
     bl_idname = "levelsmith.pick"
@@ -72,13 +75,12 @@ class LEVELSMITH_OT_pick(GestureOperator):
         return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
-        return pick_at(context, self.press, self.extend)
+        return pick_at(context, self.aim, self.extend)
 
     def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
-        hits = [marker.selectable for marker in picking.entities_along(context, picking.mouse_ray(context, press))]
-        if not hits:
-            return BoxGesture(press, self.extend)
-        return GrabGesture(context, next((obj for obj in hits if obj.select_get()), hits[0]), press, self.extend)
+        if marker := picking.held_by_press(context, self.aim.ray):
+            return GrabGesture(context, marker.selectable, self.aim, self.extend)
+        return BoxGesture(press, self.extend)
 
 
 classes = (LEVELSMITH_OT_pick,)

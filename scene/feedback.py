@@ -19,12 +19,16 @@ class Drag:
     """Where the readout is shown, in Blender's axes."""
     guide: Vec3 | None = None
     """The direction of a line through the anchor, if the drag keeps to one."""
+    arc: tuple[Vec3, ...] = ()
+    """The rim of the wedge that a turn has swept about the anchor."""
 
 
 @dataclass
 class Gesture:
     drag: Drag | None = None
     selection_box: tuple[Pixel, Pixel] | None = None
+    note: Drag | None = None
+    """A readout that stays until the mouse moves, such as what the wheel has just set."""
     typed: str = ""
     """The number that is being typed."""
     is_resting: bool = False
@@ -39,7 +43,7 @@ gesture = Gesture()
 
 
 def reset() -> None:
-    gesture.drag = gesture.selection_box = None
+    gesture.drag = gesture.note = gesture.selection_box = None
     gesture.typed, gesture.is_resting = "", False
 
 

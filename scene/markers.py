@@ -1,16 +1,18 @@
 """What the viewport draws and picks for an entity. Everything here is in Blender's axes and metres."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import bpy
 import numpy as np
 
+from ..core.drag_settings import DragSettings
 from ..core.kinds import Kind
 from ..core.level import Values
-from ..core.rays import Box
+from ..core.rays import Box, Sphere
 from ..core.space import Space
 from ..core.vectors import ONES, ZERO, Vec3, normalized, vec3
-from . import entities, storage
+from . import drag_settings, entities, storage
 from .matrices import Array
 from .members import Member
 from .placing import mesh_bounds
@@ -32,8 +34,18 @@ class Marker:
     has_mesh: bool = False
     member: Member | None = None
     """None for the ghost of an entity that doesn't exist yet."""
+    settings: DragSettings = drag_settings.DEFAULTS
+    pick_radius: float = 0
 
     @property
+    def position(self) -> Vec3:
+        return vec3(self.matrix[:3, 3].tolist())
+
+    @property
+    def sphere(self) -> Sphere | None:
+        return Sphere(self.position, self.pick_radius) if self.pick_radius else None
+
+    @cached_property
     def box(self) -> Box:
         linear = self.matrix[:3, :3]
         half = np.maximum(np.linalg.norm(linear, axis=0) * np.abs(self.size) / 2, _THINNEST)
@@ -70,4 +82,9 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
                 else:
                     offsets.append(space.offset_to_blender(vec3(item), kind.aimed))
     matrix = np.nan_to_num(matrix, nan=0, posinf=0, neginf=0)
-    return Marker(kind, name, matrix, center, extents, tuple(offsets), tuple(radii), bounds is not None, member)
+    settings = drag_settings.in_blender(member.obj, space) if member else drag_settings.DEFAULTS
+    pick_radius = settings.pick_radius or kind.pick_radius / space.units_per_meter
+    has_mesh = bounds is not None
+    return Marker(
+        kind, name, matrix, center, extents, tuple(offsets), tuple(radii), has_mesh, member, settings, pick_radius
+    )

@@ -1,20 +1,40 @@
 """Moves the selection, or else the picked point, the way Blender's own Move does."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 
 import bpy
 from mathutils import Matrix, Vector
 
-from ..core.vectors import ZERO, Vec3, add, vec3
-from . import selection
+from ..core.bounds import UNBOUNDED, Bounds
+from ..core.dragging import without_noise
+from ..core.vectors import UNIT_AXES, ZERO, Vec3, add, vec3
+from . import drag_settings, entities, levels, selection
+
+Axes = tuple[Vec3, Vec3, Vec3]
 
 
 @dataclass(frozen=True)
-class _Start:
+class Start:
+    """Where an object was when a move began."""
+
     obj: bpy.types.Object
+    position: Vec3
     location: Vector
     to_parent: Matrix
     """Turns a world offset into a change of `location`."""
+    room: Bounds
+    """The world offsets that its bounds allow."""
+
+    def shift(self, offset: Vec3) -> None:
+        """Put the object at a world offset from here, as far as its bounds and locks allow."""
+        change, locks = self.to_parent @ Vector(self.room.clamped(offset)), self.obj.lock_location
+        self.obj.location = [self.location[axis] + (0 if locks[axis] else change[axis]) for axis in range(3)]
+
+    def shifted_by(self) -> Vec3:
+        return vec3(self.to_parent.inverted_safe() @ (self.obj.location - self.location))
 
 
 def lead_object(context: bpy.types.Context) -> bpy.types.Object | None:
@@ -32,59 +52,89 @@ def pivot(context: bpy.types.Context) -> Vec3 | None:
     return selection.picked_point(context.scene) if context.scene.levelsmith.has_picked_point else None
 
 
+def handle_axes(context: bpy.types.Context, is_local: bool) -> Axes:
+    """Return the game's X, Y and Z in Blender's axes: the world's, or the lead object's own."""
+    project, lead = levels.project_of(context.scene), lead_object(context)
+    if not is_local or lead is None:
+        x, y, z = map(project.space.axes.to_blender, UNIT_AXES)
+        return x, y, z
+    local = project.space.local_axes(lead.type in ("CAMERA", "LIGHT"))
+    linear = lead.matrix_world.to_3x3().normalized()
+    if abs(linear.determinant()) < 1e-6:  # Scaled flat, so that an axis has no direction.
+        linear = Matrix.Identity(3)
+    x, y, z = (without_noise(vec3(linear @ Vector(local.to_blender(axis)))) for axis in UNIT_AXES)
+    return x, y, z
+
+
 def is_locked(obj: bpy.types.Object, direction: Vec3) -> bool:
     """Tell whether an object's locks leave it no way to move in a world direction."""
-    parts = (_to_parent(obj) @ Vector(direction)).normalized()
-    return all(locked or abs(part) < 1e-6 for locked, part in zip(obj.lock_location, parts, strict=True))
+    return locks_bar(obj.lock_location, to_parent(obj) @ Vector(direction))
+
+
+def locks_bar(locks: tuple[bool, ...], direction: Vector) -> bool:
+    return all(locked or abs(part) < 1e-5 for locked, part in zip(locks, direction.normalized(), strict=True))
+
+
+def is_draggable(obj: bpy.types.Object, scene: bpy.types.Scene) -> bool:
+    return not entities.is_entity(obj) or drag_settings.in_blender(obj, levels.project_of(scene).space).draggable
 
 
 class Move:
-    """One move from start to finish. Each offset counts from where things were when it began."""
+    """One move from start to finish. Each offset counts from where things were when it began.
 
-    def __init__(self, context: bpy.types.Context) -> None:
+    A free drag leaves behind what is not draggable. Methods raise `ReferenceError` once an object is removed.
+    """
+
+    def __init__(self, context: bpy.types.Context, is_free_drag: bool = False) -> None:
         self.scene = context.scene
         self.origin = pivot(context) or ZERO
-        selected = set(context.view_layer.objects.selected)
-        self.moves_point = not selected
-        self.offset = ZERO
         self.lead = lead_object(context)
-        while self.lead and _has_ancestor_in(self.lead, selected):
-            self.lead = self.lead.parent
+        self.offset = ZERO
+        space = levels.project_of(self.scene).space
+        rooms = {
+            obj: drag_settings.bounds_of(obj, space).room_from(vec3(obj.matrix_world.translation))
+            for obj in context.view_layer.objects.selected
+            if obj.is_editable and (not is_free_drag or is_draggable(obj, self.scene))
+        }
+        self.room = reduce(Bounds.shared_with, rooms.values(), UNBOUNDED)
+        """The offsets that all bounds allow, so that the selection keeps its shape."""
         self.starts = [
-            _Start(obj, obj.location.copy(), _to_parent(obj))
-            for obj in selected
-            if obj.is_editable and not _has_ancestor_in(obj, selected)
+            Start(obj, vec3(obj.matrix_world.translation), obj.location.copy(), to_parent(obj), room)
+            for obj, room in rooms.items()
+            if not any(ancestor in rooms for ancestor in ancestors(obj))
         ]
+        carriers = {self.lead, *ancestors(self.lead)} if self.lead else set()
+        self.carrier = next((start for start in self.starts if start.obj in carriers), None)
+        """The lead object, or the selected ancestor that takes it along."""
 
     def apply(self, offset: Vec3) -> None:
-        """Raises `ReferenceError` if an object has been removed meanwhile."""
-        self.offset = offset
-        if self.moves_point:
+        self.offset = self.room.clamped(offset)
+        if self.lead is None:
             selection.set_picked_point(self.scene, add(self.origin, offset))
         for start in self.starts:
-            change = start.to_parent @ Vector(offset)
-            locks = start.obj.lock_location
-            start.obj.location = [start.location[axis] + (0 if locks[axis] else change[axis]) for axis in range(3)]
+            start.shift(self.offset)
 
     def lead_position(self) -> Vec3:
         """Return where the handles are now, which locks may have kept from following the whole offset."""
-        if self.lead is None or not any(self.lead.lock_location):
+        if self.lead is None or (self.carrier and not any(self.carrier.obj.lock_location)):
             return add(self.origin, self.offset)
-        start = next((start for start in self.starts if start.obj == self.lead), None)
-        if start is None:
-            return self.origin
-        return add(self.origin, vec3(start.to_parent.inverted_safe() @ (self.lead.location - start.location)))
+        return add(self.origin, self.carrier.shifted_by()) if self.carrier else self.origin
+
+    def has_moved(self) -> bool:
+        if self.lead is None:
+            return self.offset != ZERO
+        return any(start.obj.location[:] != start.location[:] for start in self.starts)
 
     def restore(self) -> None:
-        if self.moves_point:
+        if self.lead is None:
             selection.set_picked_point(self.scene, self.origin)
-        alive = set(bpy.data.objects)
         for start in self.starts:
-            if start.obj in alive:
+            with suppress(ReferenceError):
                 start.obj.location = start.location
 
 
-def _to_parent(obj: bpy.types.Object) -> Matrix:
+def to_parent(obj: bpy.types.Object) -> Matrix:
+    """Return the matrix that takes a world direction into the space of an object's `location`."""
     if obj.parent is None:
         return Matrix.Identity(3)
     if obj.parent_type == "OBJECT":
@@ -92,9 +142,6 @@ def _to_parent(obj: bpy.types.Object) -> Matrix:
     return (obj.matrix_basis @ obj.matrix_world.inverted_safe()).to_3x3()
 
 
-def _has_ancestor_in(obj: bpy.types.Object, objects: set[bpy.types.Object]) -> bool:
-    while obj.parent is not None:
-        obj = obj.parent
-        if obj in objects:
-            return True
-    return False
+def ancestors(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:
+    while (obj := obj.parent) is not None:
+        yield obj

@@ -1,20 +1,22 @@
 """What lies under the mouse in a viewport. Points are in Blender's axes."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import bpy
 import numpy as np
 from bpy_extras import view3d_utils
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from ..core.placement import Spot, find_spot
 from ..core.rays import Ray, pick_order
 from ..core.vectors import ZERO, Vec3, add, normalized, scaled, vec3
-from . import entities, levels
+from . import entities, levels, snapping
 from .feedback import Pixel
-from .index import index_for
+from .index import EntityIndex, index_for
 from .markers import Marker
 from .matrices import Array
+from .models.marks import is_model
 
 UP: Vec3 = (0.0, 0.0, 1.0)
 DOWN: Vec3 = (0.0, 0.0, -1.0)
@@ -29,6 +31,28 @@ class Surface:
     point: Vec3
     normal: Vec3
     is_geometry: bool
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Where a press pointed. It stays true when the view changes afterwards."""
+
+    pixel: Pixel
+    ray: Ray
+    forward: Vec3
+    """The direction in which the view looked."""
+
+
+def aim_at(context: bpy.types.Context, pixel: Pixel) -> Aim:
+    return Aim(pixel, mouse_ray(context, pixel), normalized(vec3(-context.region_data.view_matrix[2].xyz)))
+
+
+def gizmo_unit(context: bpy.types.Context, point: Vec3) -> float:
+    """Return how many metres one unit of a handle's shape spans at a point."""
+    view, preferences = context.region_data, context.preferences
+    depth = abs(view.perspective_matrix[3].dot(Vector((*point, 1))))
+    meters_per_pixel = 2 * depth / (view.window_matrix[0][0] * context.region.width)
+    return float(meters_per_pixel * preferences.view.gizmo_size * (preferences.system.ui_scale or 1))
 
 
 def mouse_ray(context: bpy.types.Context, pixel: Pixel) -> Ray:
@@ -47,27 +71,43 @@ def to_pixels(context: bpy.types.Context, points: Array) -> Array:
 
 
 def entities_along(context: bpy.types.Context, ray: Ray) -> list[Marker]:
-    """Return the selectable entities that a ray hits, in the order in which clicks take them."""
-    markers = [marker for marker in index_for(context).near_ray(ray) if _is_selectable(marker)]
-    first_of_each: dict[bpy.types.Object, Marker] = {}
-    for row in pick_order(ray, [marker.box for marker in markers]):
-        first_of_each.setdefault(markers[row].selectable, markers[row])
-    return list(first_of_each.values())
+    """Return the selectable entities that a ray hits, draggable or not, nearest first."""
+    return list(_in_pick_order(ray, _candidates(context, ray)))
 
 
-def next_pick(context: bpy.types.Context, ray: Ray) -> Marker | None:
+def next_pick(context: bpy.types.Context, ray: Ray, cycles: bool = True) -> Marker | None:
     """Return what a click would take: the first hit, or the one after it if a click has already taken that."""
-    hits = entities_along(context, ray)
-    active = context.view_layer.objects.active
-    taken = next((row for row, hit in enumerate(hits) if hit.selectable == active and active.select_get()), -1)
-    return hits[(taken + 1) % len(hits)] if hits else None
+    candidates, active = _draggable(context, ray), context.view_layer.objects.active
+    hits = _in_pick_order(ray, candidates)
+    first = hit = next(hits, None)
+    if cycles and active and active.select_get() and any(marker.selectable == active for marker in candidates):
+        while hit and hit.selectable != active:
+            hit = next(hits, None)
+        return next(hits, first)
+    return first
+
+
+def held_by_press(context: bpy.types.Context, ray: Ray) -> Marker | None:
+    """Return what a drag would take: the first hit, unless clicks have selected one that lies behind it."""
+    candidates = _draggable(context, ray)
+    selected = [marker for marker in candidates if marker.selectable.select_get()]
+    return next(_in_pick_order(ray, selected), None) or next(_in_pick_order(ray, candidates), None)
 
 
 def entities_in_box(context: bpy.types.Context, corner: Pixel, opposite: Pixel) -> list[bpy.types.Object]:
     index = index_for(context)
     pixels = to_pixels(context, index.centers)[:, :2]
     inside = ((pixels >= np.minimum(corner, opposite)) & (pixels <= np.maximum(corner, opposite))).all(axis=1)
-    return [index.markers[row].selectable for row in np.flatnonzero(inside) if _is_selectable(index.markers[row])]
+    markers = (index.markers[row] for row in np.flatnonzero(inside))
+    return [marker.selectable for marker in markers if _is_selectable(marker, index)]
+
+
+def clicked_point(context: bpy.types.Context, aim: Aim) -> Vec3 | None:
+    """Return the surface under a click. A look along the ground meets the view's plane through the origin instead."""
+    if surface := surface_along(context, aim.ray):
+        return surface.point
+    point = aim.ray.meets_plane(ZERO, aim.forward)
+    return point and vec3(round(part, 3) + 0.0 for part in point)
 
 
 def surface_along(context: bpy.types.Context, ray: Ray) -> Surface | None:
@@ -78,13 +118,19 @@ def surface_along(context: bpy.types.Context, ray: Ray) -> Surface | None:
     return point and Surface((point[0], point[1], 0.0), UP, is_geometry=False)
 
 
-def geometry_along(context: bpy.types.Context, ray: Ray) -> Surface | None:
+def _is_entity_body(obj: bpy.types.Object, _matrix: Matrix) -> bool:
+    return entities.is_entity(obj) or is_model(obj)
+
+
+def geometry_along(
+    context: bpy.types.Context, ray: Ray, passes_through: Callable[[bpy.types.Object, Matrix], bool] = _is_entity_body
+) -> Surface | None:
     depsgraph, origin = context.view_layer.depsgraph, Vector(ray.origin)
     for _ in range(_MOST_SKIPPED_FACES):
-        hit, point, normal, _, obj, _ = context.scene.ray_cast(depsgraph, origin, ray.direction)
+        hit, point, normal, _, obj, matrix = context.scene.ray_cast(depsgraph, origin, ray.direction)
         if not hit:
             break
-        if not entities.is_entity(obj.original):
+        if not passes_through(obj.original, matrix):
             facing = -normal if normal.dot(ray.direction) > 0 else normal
             # A ray from far away is only good to about a millimetre.
             return Surface(vec3(round(part, 3) for part in point), vec3(facing), is_geometry=True)
@@ -104,7 +150,7 @@ def spot_along(context: bpy.types.Context, ray: Ray, mode: str) -> Spot | None:
         point = floor.point if floor else (beside[0], beside[1], min(beside[2], 0.0))
     project = levels.project_of(context.scene)
     space, grid = project.space, levels.grid_of(context.scene)
-    spot = find_spot(space.point_to_game(point), mode, grid, project.snap.move, space)
+    spot = find_spot(space.point_to_game(point), mode, grid, snapping.snap_of(context.scene).move, space)
     if _STEEPEST_FLOOR <= abs(surface.normal[2]) < 1 - 1e-6:
         # Snapping has moved the point along a slope, so its height is found again.
         x, y, _ = space.point_to_blender(spot.point)
@@ -113,9 +159,24 @@ def spot_along(context: bpy.types.Context, ray: Ray, mode: str) -> Spot | None:
     return spot
 
 
-def _is_selectable(marker: Marker) -> bool:
+def _candidates(context: bpy.types.Context, ray: Ray) -> list[Marker]:
+    index = index_for(context)
+    return [marker for marker in index.near_ray(ray) if _is_selectable(marker, index)]
+
+
+def _draggable(context: bpy.types.Context, ray: Ray) -> list[Marker]:
+    return [marker for marker in _candidates(context, ray) if marker.settings.draggable]
+
+
+def _in_pick_order(ray: Ray, markers: list[Marker]) -> Iterator[Marker]:
+    """A prefab is hit once, by the first of its members."""
+    seen = set()
+    for row in pick_order(ray, [marker.box for marker in markers], [marker.sphere for marker in markers]):
+        if markers[row].selectable not in seen:
+            seen.add(markers[row].selectable)
+            yield markers[row]
+
+
+def _is_selectable(marker: Marker, index: EntityIndex) -> bool:
     obj = marker.selectable
-    if obj.hide_select:
-        return False
-    locked = [collection for collection in bpy.data.collections if collection.hide_select]
-    return not any(obj.name in collection.all_objects for collection in locked)
+    return not (marker.settings.is_template or obj.hide_select or obj in index.locked)

@@ -23,6 +23,15 @@ def extend(view_layer: bpy.types.ViewLayer, objects: Iterable[bpy.types.Object])
         view_layer.objects.active = obj
 
 
+def take(view_layer: bpy.types.ViewLayer, obj: bpy.types.Object, adds: bool = False) -> bool:
+    """Make an object active, keeping a selection that it is part of. Return whether that changed anything."""
+    was_selected = obj.select_get(view_layer=view_layer)
+    if was_selected and view_layer.objects.active == obj:
+        return False
+    (extend if adds or was_selected else select_only)(view_layer, [obj])
+    return True
+
+
 def toggle(view_layer: bpy.types.ViewLayer, obj: bpy.types.Object) -> None:
     """Do what Shift and a click do in Blender: select, else make active, else deselect."""
     if obj.select_get(view_layer=view_layer) and view_layer.objects.active == obj:

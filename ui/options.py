@@ -1,13 +1,16 @@
 """The editor's own options, and the way to the scripting interface. Nothing here is saved or undone."""
 
+from dataclasses import replace
 from types import ModuleType
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 
 from .. import api
 from ..operators.base import kind_items
-from ..scene import feedback, levels
+from ..operators.preferences import Preferences
+from ..scene import feedback, levels, snapping, storage
 
 
 def _redraw(_self: object, _context: bpy.types.Context) -> None:
@@ -28,7 +31,21 @@ def _restyle_view(_self: object, context: bpy.types.Context) -> None:
         bpy.ops.levelsmith.isometric_view(turn=0)
 
 
-class EditorOptions(bpy.types.PropertyGroup):
+def _snap_accessors(name: str) -> dict[str, Any]:
+    def change(_options: "EditorOptions", value: float) -> None:
+        scene, exact = bpy.context.scene, value if isinstance(value, bool) else storage.short_float(value)
+        changes: dict[str, Any] = {name: exact}
+        snapping.change(scene, replace(snapping.snap_of(scene), **changes))
+
+    return {"get": lambda _options: getattr(snapping.snap_of(bpy.context.scene), name), "set": change}
+
+
+def _step_property(name: str, description: str, **widget: Any) -> Any:
+    description += ". It comes from [snap] in the project file; a change here lasts until Blender closes"
+    return FloatProperty(name=name.title(), description=description, min=0.0001, **_snap_accessors(name), **widget)
+
+
+class EditorOptions(Preferences, bpy.types.PropertyGroup):
     # The name is what is kept: a dynamic enum's number would shift when the project's kinds change.
     place_kind_name: StringProperty(default="door")
     place_kind: EnumProperty(
@@ -58,6 +75,34 @@ class EditorOptions(bpy.types.PropertyGroup):
         ),
         update=_restyle_view,
     )
+    transform_mode: EnumProperty(
+        name="Handles",
+        description="What the Level tool's handles do",
+        items=(
+            ("MOVE", "Move", "Arrows that move the selection (W)", "EMPTY_ARROWS", 0),
+            ("ROTATE", "Rotate", "Rings that turn the selection (E)", "ORIENTATION_GIMBAL", 1),
+            ("SCALE", "Scale", "Handles that scale the selection along its own axes (R)", "FULLSCREEN_ENTER", 2),
+        ),
+        update=_redraw,
+    )
+    transform_space: EnumProperty(
+        name="Space",
+        description="The axes that the arrows and rings follow",
+        items=(
+            ("WORLD", "World", "The game's axes", "ORIENTATION_GLOBAL", 0),
+            ("LOCAL", "Local", "The active object's own axes", "ORIENTATION_LOCAL", 1),
+        ),
+        update=_redraw,
+    )
+    slide_on_ground: BoolProperty(
+        name="Along Ground", description="Slide a dragged entity along the ground, not in the plane that faces you"
+    )
+    snap_always: BoolProperty(
+        name="Snap", description="Snap every drag. Holding Ctrl does the opposite", **_snap_accessors("always")
+    )
+    snap_move: _step_property("move", "The step of a move, in game units", precision=2, step=25)
+    snap_rotate: _step_property("rotate", "The step of a turn, in degrees", precision=0, step=500, max=180)
+    snap_scale: _step_property("scale", "The step of a scale", precision=2, step=5)
     show_entities: BoolProperty(name="Entities", description="Draw entities' boxes", default=True, update=_redraw)
     show_names: BoolProperty(name="Names", description="Draw entities' names", default=True, update=_redraw)
 

@@ -2,31 +2,76 @@
 
 import bpy
 
-from ..core.numbers import show
 from ..operators.tools import LEVEL_TOOL, PLACE_TOOL
-from ..scene import levels
+from ..scene import snapping
+from .tool_icons import tool_icon
 
-_SHARED_KEYS = (("levelsmith.quick_place", {"type": "P", "value": "PRESS"}, None),)
+
+def key(idname: str, chord: str, repeat: bool = False, **properties: object) -> tuple[str, object, object]:
+    """Return a keymap entry for a chord such as "ctrl D"."""
+    *modifiers, name = chord.split()
+    event = {"type": name, "value": "PRESS", "repeat": repeat, **dict.fromkeys(modifiers, True)}
+    return (idname, event, {"properties": list(properties.items())} if properties else None)
+
+
+_SHARED_KEYS = (key("levelsmith.quick_place", "P"),)
+_MODES = {"W": "MOVE", "E": "ROTATE", "R": "SCALE"}
+_NUDGES = {
+    "RIGHT_ARROW": "RIGHT",
+    "LEFT_ARROW": "LEFT",
+    "UP_ARROW": "AWAY",
+    "DOWN_ARROW": "NEARER",
+    "PAGE_UP": "UP",
+    "PAGE_DOWN": "DOWN",
+}
+_WHEEL = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
 
 
 class LevelTool(bpy.types.WorkSpaceTool):
     bl_idname = LEVEL_TOOL
     bl_label = "Level"
-    bl_description = "Select entities and move them on the game's grid. Click the level to pick a point"
+    bl_description = (
+        "Select, move (W), rotate (E) and scale (R) entities on the game's grid. Click the level to pick a point"
+    )
     bl_space_type = "VIEW_3D"
     bl_context_mode = "OBJECT"
-    bl_icon = "ops.transform.translate"
+    bl_icon = tool_icon("level")
     bl_keymap = (
-        ("levelsmith.pick", {"type": "LEFTMOUSE", "value": "PRESS"}, None),
-        ("levelsmith.pick", {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True}, None),
-        ("levelsmith.pick", {"type": "LEFTMOUSE", "value": "PRESS", "shift": True}, {"properties": [("extend", True)]}),
+        key("levelsmith.pick", "LEFTMOUSE"),
+        key("levelsmith.pick", "ctrl LEFTMOUSE"),
+        key("levelsmith.pick", "shift LEFTMOUSE", extend=True),
+        key("levelsmith.entity_menu", "RIGHTMOUSE"),
+        *(
+            key("wm.context_set_enum", name, data_path="window_manager.levelsmith.transform_mode", value=mode)
+            for name, mode in _MODES.items()
+        ),
+        key("levelsmith.frame", "F"),
+        key("object.duplicate", "ctrl D"),
+        *(key("levelsmith.nudge", name, repeat=True, direction=way) for name, way in _NUDGES.items()),
+        key("levelsmith.quarter_turn", "shift LEFT_ARROW"),
+        key("levelsmith.quarter_turn", "shift RIGHT_ARROW", clockwise=True),
+        key("levelsmith.drop_to_ground", "END"),
+        key("levelsmith.snap_to_grid", "ctrl END"),
+        *(key("levelsmith.step_field", f"ctrl {name}", notches=way) for name, way in _WHEEL.items()),
+        *(key("levelsmith.step_field", name, notches=way, is_bare=True) for name, way in _WHEEL.items()),
         *_SHARED_KEYS,
     )
 
     @staticmethod
     def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
-        snap = levels.project_of(context.scene).snap
-        layout.label(text=f"Snaps to {show(snap.move)} {'unless' if snap.always else 'while'} Ctrl is held")
+        options, is_header = context.window_manager.levelsmith, context.region.type == "TOOL_HEADER"
+        layout.use_property_split = False
+        layout.row(align=True).prop(options, "transform_mode", expand=True, icon_only=is_header)
+        layout.row(align=True).prop(options, "transform_space", expand=True, icon_only=is_header)
+        steps = layout.row(align=True) if is_header else layout.column(align=True)
+        icon = "SNAP_ON" if options.snap_always else "SNAP_OFF"
+        steps.prop(options, "snap_always", icon=icon, icon_only=is_header)
+        steps.prop(options, "snap_move")
+        steps.prop(options, "snap_rotate")
+        steps.prop(options, "snap_scale")
+        if snapping.is_changed(context.scene):
+            steps.operator("levelsmith.reset_steps", text="" if is_header else "Reset Steps", icon="LOOP_BACK")
+        layout.prop(options, "slide_on_ground")
 
 
 class PlaceTool(bpy.types.WorkSpaceTool):
@@ -35,10 +80,10 @@ class PlaceTool(bpy.types.WorkSpaceTool):
     bl_description = "Click to add the entity that the ghost shows. Esc goes back to the Level tool"
     bl_space_type = "VIEW_3D"
     bl_context_mode = "OBJECT"
-    bl_icon = "ops.mesh.primitive_cube_add_gizmo"
+    bl_icon = tool_icon("place")
     bl_keymap = (
-        ("levelsmith.place_at_mouse", {"type": "LEFTMOUSE", "value": "PRESS"}, None),
-        ("wm.tool_set_by_id", {"type": "ESC", "value": "PRESS"}, {"properties": [("name", LEVEL_TOOL)]}),
+        key("levelsmith.place_at_mouse", "LEFTMOUSE"),
+        key("wm.tool_set_by_id", "ESC", name=LEVEL_TOOL),
         *_SHARED_KEYS,
     )
 

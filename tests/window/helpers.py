@@ -1,6 +1,7 @@
 """Steps that many scenarios share."""
 
 import bpy
+import pytest
 from mathutils import Vector
 
 LEVEL, PLACE = "levelsmith.level", "levelsmith.place"
@@ -51,3 +52,33 @@ def drag_arrow(ui, origin, direction, distance, **options):
 
 def is_near(color, expected, tolerance=40):
     return all(abs(a - b) <= tolerance for a, b in zip(color, expected, strict=True))
+
+
+def near(expected, tolerance=1e-4):
+    return pytest.approx(tuple(expected), abs=tolerance)
+
+
+def options():
+    return bpy.context.window_manager.levelsmith
+
+
+def readout(ui):
+    return ui.module("scene.feedback").gesture.drag.readout
+
+
+def on_gizmo(ui, origin, *directions, pixels=70):
+    """Return the world point that is a number of unforeshortened pixels along each direction from a gizmo's centre."""
+    offsets = (arrow_head(ui, origin, direction) - Vector(origin) for direction in directions)
+    return sum((offset * pixels / 70 for offset in offsets), Vector(origin))
+
+
+def listen(ui, *names):
+    """Return a list that collects these events."""
+    heard = []
+    for name in names:
+        options().api.subscribe(name, heard.append)
+    return heard
+
+
+def stop_listening(ui):
+    ui.module("scene.events").unregister()

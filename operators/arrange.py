@@ -1,0 +1,137 @@
+"""Arranging from the keyboard: nudging, quarter turns, snapping to the grid, dropping, and framing."""
+
+import math
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty
+from mathutils import Quaternion, Vector
+
+from ..core.dragging import screen_axes
+from ..core.vectors import scaled, vec3
+from ..scene import arranging, moving, picking, posing, snapping
+from .base import LevelOperator
+from .gestures import has_selection
+
+_FROM_ABOVE = Quaternion()
+_FRAME_MARGIN = 1.6
+_POINT_RADIUS = 1
+_VIEWPORT_SENSOR = 72
+"""In millimetres, across the viewport's longer side."""
+
+
+class _SelectionOperator(LevelOperator):
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return has_selection(cls, context)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        context.view_layer.update()
+        return super().execute(context)
+
+
+class LEVELSMITH_OT_nudge(_SelectionOperator):
+    """Move the selection, or the picked point, by one step"""
+
+    bl_idname = "levelsmith.nudge"
+    bl_label = "Nudge"
+    bl_options = {"UNDO"}
+
+    direction: EnumProperty(
+        name="Direction",
+        description="Which way to move",
+        items=(
+            ("RIGHT", "Right", "Along the axis that leads most to the right on screen"),
+            ("LEFT", "Left", "Along the axis that leads most to the left on screen"),
+            ("AWAY", "Away", "Along the ground, up the screen. In a side view, upward"),
+            ("NEARER", "Nearer", "Along the ground, down the screen. In a side view, downward"),
+            ("UP", "Up", "Upward"),
+            ("DOWN", "Down", "Downward"),
+        ),
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.requires(moving.pivot(context), "Select something to move")
+
+    def run(self, context: bpy.types.Context) -> None:
+        view = context.region_data.view_matrix.to_quaternion().inverted() if context.region_data else _FROM_ABOVE
+        right, away = screen_axes(vec3(view @ Vector((1, 0, 0))), vec3(view @ Vector(picking.DOWN)))
+        axis = {"RIGHT": right, "LEFT": right, "AWAY": away, "NEARER": away}.get(self.direction, picking.UP)
+        sign = -1 if self.direction in ("LEFT", "NEARER", "DOWN") else 1
+        moving.Move(context).apply(scaled(axis, sign * snapping.step_in_meters(context.scene)))
+
+
+class LEVELSMITH_OT_quarter_turn(_SelectionOperator):
+    """Turn the selection by a quarter about the up axis"""
+
+    bl_idname = "levelsmith.quarter_turn"
+    bl_label = "Quarter Turn"
+    bl_options = {"UNDO"}
+
+    clockwise: BoolProperty(name="Clockwise", description="As seen from above", options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        posing.Turn(context, picking.UP).turn(-math.pi / 2 if self.clockwise else math.pi / 2)
+
+
+class LEVELSMITH_OT_snap_to_grid(_SelectionOperator):
+    """Move each selected object to the nearest multiple of the move step"""
+
+    bl_idname = "levelsmith.snap_to_grid"
+    bl_label = "Snap to Grid"
+
+    def run(self, context: bpy.types.Context) -> None:
+        arranging.snap_to_grid(context)
+
+
+class LEVELSMITH_OT_drop_to_ground(_SelectionOperator):
+    """Stand each selected object on the surface below it, or else on the ground plane"""
+
+    bl_idname = "levelsmith.drop_to_ground"
+    bl_label = "Drop to Ground"
+
+    def run(self, context: bpy.types.Context) -> None:
+        arranging.drop_to_ground(context)
+
+
+class LEVELSMITH_OT_frame(LevelOperator):
+    """Fill the view with the selected entities' boxes, or else look at the picked point"""
+
+    bl_idname = "levelsmith.frame"
+    bl_label = "Frame Selection"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        in_view = cls.requires(context.region_data, "Only in a 3D viewport")
+        return in_view and cls.requires(moving.lead_object(context) or moving.pivot(context), "Select something first")
+
+    def run(self, context: bpy.types.Context) -> None:
+        center, radius = arranging.selection_sphere(context) or (moving.pivot(context), _POINT_RADIUS)
+        view, sides = context.region_data, (context.region.width, context.region.height)
+        half_angle = math.atan(_VIEWPORT_SENSOR / 2 / context.space_data.lens * min(sides) / max(sides))
+        if view.view_perspective == "CAMERA":
+            view.view_perspective = "PERSP"
+        view.view_location, view.view_distance = center, radius * _FRAME_MARGIN / math.sin(half_angle)
+
+
+class LEVELSMITH_OT_reset_steps(LevelOperator):
+    """Go back to the project's snap steps"""
+
+    bl_idname = "levelsmith.reset_steps"
+    bl_label = "Reset Steps"
+    bl_options = {"INTERNAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        snapping.reset(context.scene)
+
+
+classes = (
+    LEVELSMITH_OT_nudge,
+    LEVELSMITH_OT_quarter_turn,
+    LEVELSMITH_OT_snap_to_grid,
+    LEVELSMITH_OT_drop_to_ground,
+    LEVELSMITH_OT_frame,
+    LEVELSMITH_OT_reset_steps,
+)
