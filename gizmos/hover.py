@@ -50,7 +50,7 @@ class Hover:
 
     def tell_scripts(self) -> None:
         obj = self.marker and self.marker.selectable
-        if (uid := obj and obj.session_uid) != self.told:
+        if (uid := getattr(obj, "session_uid", None)) != self.told:
             self.told = uid
             events.emit("hover_changed", object=obj)
 

@@ -30,7 +30,8 @@ def hoop(thickness: float, sweep: float = math.tau) -> Array:
 
 
 def cube(side: float, height: float = 0) -> Array:
-    return np.concatenate([fan(face) for face in _FACES]) * side + np.array((0, 0, height))
+    triangles: Array = np.concatenate([fan(face) for face in _FACES]) * side + np.array((0, 0, height))
+    return triangles
 
 
 def _skin(rings: list[Array]) -> Array:
