@@ -34,7 +34,8 @@ class Shape:
 
 class LEVELSMITH_GT_handle(bpy.types.Gizmo):
     bl_idname = "LEVELSMITH_GT_handle"
-    __slots__ = ("handle_name", "shape")
+    handle_name: str
+    shape: Shape
 
     @property
     def is_held(self) -> bool:
@@ -42,7 +43,7 @@ class LEVELSMITH_GT_handle(bpy.types.Gizmo):
 
     def fade(self, visibility: float) -> None:
         """At 0 the handle is gone, and can't be grabbed. One that is held stays."""
-        self.alpha, self.hide = visibility, visibility == 0 and not self.is_held  # type: ignore[misc]
+        self.alpha, self.hide = visibility, visibility == 0 and not self.is_held
 
     def draw(self, _context: bpy.types.Context) -> None:
         is_lit = self.is_held or (self.is_highlight and not gesture.drag)
@@ -88,8 +89,8 @@ class HandleGroup(bpy.types.GizmoGroup):
         else:
             _groups_under_mouse.discard(type(self))
 
-    def new_handle(self, name: str, shape: Shape, color: Vec3) -> bpy.types.Gizmo:
-        handle = self.gizmos.new(LEVELSMITH_GT_handle.bl_idname)
+    def new_handle(self, name: str, shape: Shape, color: Vec3) -> LEVELSMITH_GT_handle:
+        handle: LEVELSMITH_GT_handle = self.gizmos.new(LEVELSMITH_GT_handle.bl_idname)
         handle.handle_name, handle.shape, handle.color, handle.alpha = name, shape, color, 1
         handle.use_draw_modal = True
         return handle

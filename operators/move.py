@@ -38,7 +38,7 @@ class LEVELSMITH_OT_move(AimedOperator):
         """Handles cover what is behind them, so a plain click still places, and on the centre still cycles."""
         if active_tool(context) == PLACE_TOOL:
             return place_at(context, self.press)
-        return self.handle == CENTER and pick_at(context, self.aim, event.shift)
+        return self.handle == CENTER and pick_at(context, self.press, event.shift)
 
 
 classes = (LEVELSMITH_OT_move,)

@@ -11,8 +11,9 @@ from .gestures import AimedOperator, Gesture, mouse_pixel
 from .move_gesture import CENTER, MoveGesture
 
 
-def pick_at(context: bpy.types.Context, aim: Aim, extend: bool) -> bool:
-    """Select the entity that a click hit; with none, make the surface there the picked point."""
+def pick_at(context: bpy.types.Context, pixel: Pixel, extend: bool) -> bool:
+    """Select the entity under a pixel; with none, make the surface there the picked point."""
+    aim = picking.aim_at(context, pixel)
     view_layer, marker = context.view_layer, picking.next_pick(context, aim.ray, cycles=not extend)
     if extend:
         if marker:
@@ -75,7 +76,7 @@ class LEVELSMITH_OT_pick(AimedOperator):
         return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
-        return pick_at(context, self.aim, self.extend)
+        return pick_at(context, self.press, self.extend)
 
     def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
         if marker := picking.held_by_press(context, self.aim.ray):

@@ -148,7 +148,7 @@ class LEVELSMITH_OT_scale(_PoseOperator):
         return ScaleGesture(context, self.handle, self.aim)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
-        return self.handle == CENTER and pick_at(context, self.aim, event.shift)
+        return self.handle == CENTER and pick_at(context, self.press, event.shift)
 
 
 def _lead(context: bpy.types.Context) -> bpy.types.Object:

@@ -1,5 +1,6 @@
 """What lies under the mouse in a viewport. Points are in Blender's axes."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -17,6 +18,8 @@ from .index import EntityIndex, index_for
 from .markers import Marker
 from .matrices import Array
 from .models.marks import is_model
+from .tiles.chunks import is_chunk
+from .tiles.picking import tile_point_along
 
 UP: Vec3 = (0.0, 0.0, 1.0)
 DOWN: Vec3 = (0.0, 0.0, -1.0)
@@ -24,6 +27,7 @@ _STEEPEST_FLOOR = 0.5
 """The least upward part of the normal of a face that things can stand on."""
 _MOST_SKIPPED_FACES = 64
 _SKIN = 0.005
+_Filter = Callable[[bpy.types.Object, Matrix], bool]
 
 
 @dataclass(frozen=True)
@@ -122,15 +126,21 @@ def _is_entity_body(obj: bpy.types.Object, _matrix: Matrix) -> bool:
     return entities.is_entity(obj) or is_model(obj)
 
 
-def geometry_along(
-    context: bpy.types.Context, ray: Ray, passes_through: Callable[[bpy.types.Object, Matrix], bool] = _is_entity_body
-) -> Surface | None:
+def geometry_along(context: bpy.types.Context, ray: Ray, passes_through: _Filter = _is_entity_body) -> Surface | None:
+    """Return the nearest point of the level's art or tiles. A tile counts as flat, at its layer's height."""
+    art, tile = _art_along(context, ray, passes_through), tile_point_along(context, ray)
+    if tile and (art is None or math.dist(tile, ray.origin) < math.dist(art.point, ray.origin)):
+        return Surface(tile, UP, is_geometry=True)
+    return art
+
+
+def _art_along(context: bpy.types.Context, ray: Ray, passes_through: _Filter) -> Surface | None:
     depsgraph, origin = context.view_layer.depsgraph, Vector(ray.origin)
     for _ in range(_MOST_SKIPPED_FACES):
         hit, point, normal, _, obj, matrix = context.scene.ray_cast(depsgraph, origin, ray.direction)
         if not hit:
             break
-        if not passes_through(obj.original, matrix):
+        if not (is_chunk(obj.original) or passes_through(obj.original, matrix)):
             facing = -normal if normal.dot(ray.direction) > 0 else normal
             # A ray from far away is only good to about a millimetre.
             return Surface(vec3(round(part, 3) for part in point), vec3(facing), is_geometry=True)

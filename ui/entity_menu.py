@@ -2,7 +2,8 @@
 
 import bpy
 
-from ..scene import entities
+from ..scene import entities, field_access
+from .links_panel import draw_link_buttons
 
 
 class LEVELSMITH_MT_entity(bpy.types.Menu):
@@ -12,7 +13,10 @@ class LEVELSMITH_MT_entity(bpy.types.Menu):
         layout = self.layout
         layout.operator_context = "INVOKE_REGION_WIN"
         if entities.is_entity(context.active_object):
+            _draw_links(context, layout)
+            layout.operator_context = "INVOKE_REGION_WIN"
             layout.operator_menu_enum("levelsmith.make_entity", "kind", text="Change Kind", icon="FILE_REFRESH")
+            layout.operator("levelsmith.add_component", text="Add Component...", icon="ADD")
             layout.separator()
         layout.operator("object.duplicate", text="Duplicate", icon="DUPLICATE")
         layout.operator("levelsmith.snap_to_grid", icon="SNAP_INCREMENT")
@@ -20,6 +24,15 @@ class LEVELSMITH_MT_entity(bpy.types.Menu):
         layout.separator()
         layout.operator_context = "EXEC_REGION_WIN"
         layout.operator("object.delete", text="Delete", icon="X")
+
+
+def _draw_links(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+    refs = [spec for spec in field_access.kind_of(context.active_object).fields.values() if spec.type == "ref"]
+    for spec in refs:
+        layout.operator("levelsmith.choose_ref", text=f"Link {spec.label}...", icon="LINKED").field = spec.name
+    draw_link_buttons(context, layout)
+    if refs:
+        layout.separator()
 
 
 classes = (LEVELSMITH_MT_entity,)

@@ -62,7 +62,7 @@ class LevelTool(bpy.types.WorkSpaceTool):
         options, is_header = context.window_manager.levelsmith, context.region.type == "TOOL_HEADER"
         layout.use_property_split = False
         layout.row(align=True).prop(options, "transform_mode", expand=True, icon_only=is_header)
-        layout.row(align=True).prop(options, "transform_space", expand=True, icon_only=is_header)
+        layout.row(align=True).prop(options, "transform_space", expand=True)
         steps = layout.row(align=True) if is_header else layout.column(align=True)
         icon = "SNAP_ON" if options.snap_always else "SNAP_OFF"
         steps.prop(options, "snap_always", icon=icon, icon_only=is_header)

@@ -53,6 +53,8 @@ def test_a_levels_name_cannot_leave_the_folder():
     assert not list(Path().rglob("escaped*"))
 
 
-@pytest.mark.parametrize("arguments", [[], ["convert"], ["new", "x", "--preset", "nope"], ["import", "a", "-o", "b.txt"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["convert"], ["new", "x", "--preset", "nope"], ["import", "a", "-o", "b.txt"]]
+)
 def test_a_wrong_call_is_status_2(arguments):
     assert main(arguments) == 2

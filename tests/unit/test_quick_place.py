@@ -20,4 +20,7 @@ def test_what_is_no_kind_says_why(text, cause):
 
 
 def test_completion_keeps_the_name():
-    assert [text for text, _ in quick_place.completions("p Hero", default_project())] == ["player_start Hero", "prop Hero"]
+    assert [text for text, _ in quick_place.completions("p Hero", default_project())] == [
+        "player_start Hero",
+        "prop Hero",
+    ]

@@ -116,7 +116,7 @@ def test_parents_and_locks_behave_as_in_blender(ui):
 
     parent.select_set(False)
     child.lock_location = (False, True, False)  # The parent's turn puts this along the world's X.
-    yield from ui.settle()
+    yield from ui.move((-6, -3, 0))
     assert strongest((yield from ui.color(on_gizmo(ui, (2, 0, 0), (1, 0, 0), pixels=74)))) != RED
     yield from ui.set_view((0, 0, 16), ortho=True)
     yield from ui.drag((2, 0, 0), (4, 1, 0), moves=1)

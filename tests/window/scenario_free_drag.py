@@ -155,8 +155,9 @@ def test_the_right_click_menu(ui):
     yield from ui.click((0, 0, 1), "RIGHTMOUSE")
     yield from ui.screenshot("entity-menu", crop=True, docs=True)
     assert [event.object.name for event in heard] == selected() == ["Gate"]
-    yield from ui.key("D")
-    assert selected() == ["Gate.001"]
+    yield from ui.key("UP_ARROW")
+    yield from ui.key("RET")
+    assert not bpy.context.scene.objects, "the last entry deletes"
     yield from ui.click((4, 4, 0), "RIGHTMOUSE")
     yield from ui.key("ESC")
     stop_listening(ui)

@@ -73,14 +73,13 @@ def test_the_box_is_the_size_else_the_mesh_else_a_unit_cube(ui):
 
 def test_a_volume_yields_and_clicks_cycle(ui):
     yield from start(ui)
-    yield from place(ui, "trigger", "Room", (0, 0, 0.5))
-    yield from place(ui, "spawner", "Rats", (0, 0, 0.5))
+    yield from place(ui, "trigger", "Room", (3, 0, 0.5))
+    yield from place(ui, "spawner", "Rats", (3, 0, 0.5))
     yield from deselect(ui)
-    spot = ui.pixel((0, 0, 0.5))
+    spot, beside = ui.pixel((3, 0, 0.5)), (3.2, -0.3, 0.1)
+    unlit = yield from ui.color(beside)
     yield from ui.move(spot)
-    lit = yield from ui.color(spot + Vector((-9, -14)))
-    yield from ui.move(spot + Vector((300, 0)))
-    assert sum((yield from ui.color(spot + Vector((-9, -14))))) < sum(lit), "the hovered entity is lit"
+    assert sum((yield from ui.color(beside))) > sum(unlit) + 20, "the hovered entity is lit"
     for expected in ("Rats", "Room", "Rats"):
         yield from ui.click(spot)
         assert selected() == [expected]
