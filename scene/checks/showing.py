@@ -3,12 +3,11 @@
 import math
 
 import bpy
-import numpy as np
 
 from ...core.checks.findings import Finding
 from ...core.vectors import vec3
 from .. import entities, levels, selection, solids
-from ..matrices import member_matrix
+from ..matrices import world_matrices
 from ..members import Member, exported_members
 
 
@@ -27,8 +26,7 @@ def point_out(context: bpy.types.Context, finding: Finding) -> bool:
     is_selected = False
     if member:
         obj = member.selectable
-        shown = {obj: np.array(obj.matrix_world, dtype=np.float64)} if obj.visible_get() else {}
-        point = point or vec3(member_matrix(member, shown)[:3, 3])
+        point = point or vec3(world_matrices(scene, [member])[0, :3, 3])
         if context.mode == "OBJECT" and view_layer.objects.get(obj.name) == obj:
             selection.select_only(view_layer, [obj])
             is_selected = obj.select_get()
