@@ -80,7 +80,7 @@ class LEVELSMITH_OT_add_tag(SelectionOperator):
     def change(self, obj: bpy.types.Object) -> None:
         if not self.tag.strip():
             raise LevelError("A tag can't be empty")
-        editing.set_tags(obj, [*editing.tags_of(obj), self.tag.strip()])
+        editing.set_tags(obj, [*editing.get_tags(obj), self.tag.strip()])
 
 
 class LEVELSMITH_OT_remove_tag(SelectionOperator):
@@ -93,7 +93,7 @@ class LEVELSMITH_OT_remove_tag(SelectionOperator):
     tag: StringProperty(name="Tag")
 
     def change(self, obj: bpy.types.Object) -> None:
-        editing.set_tags(obj, [tag for tag in editing.tags_of(obj) if tag != self.tag])
+        editing.set_tags(obj, [tag for tag in editing.get_tags(obj) if tag != self.tag])
 
 
 classes = (LEVELSMITH_OT_add_component, LEVELSMITH_OT_remove_component, LEVELSMITH_OT_add_tag, LEVELSMITH_OT_remove_tag)

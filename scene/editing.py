@@ -1,6 +1,6 @@
 """Reads and changes any value of an entity or a level by its place, for one entity or a whole selection."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -125,18 +125,41 @@ def add_component(obj: bpy.types.Object, name: str) -> None:
         storage.put_or_drop(obj, defaults.OMITTED_IN_COMPONENTS, {key: omitted[key] for key in omitted if key != name})
 
 
+def get_components(obj: bpy.types.Object) -> dict[str, Values]:
+    entities.require_entity(obj)
+    return values_in(obj, COMPONENTS)
+
+
+def set_component(obj: bpy.types.Object, name: str, values: Mapping[str, object] | None = None) -> None:
+    """Set some of a component's values, adding the component if the entity lacks it."""
+    if name not in get_components(obj):
+        add_component(obj, name)
+    for key, value in (values or {}).items():
+        put(obj, Place(COMPONENTS, (name, key)), value)
+
+
 def remove_component(obj: bpy.types.Object, name: str) -> None:
     storage.require_editable(obj)
     _store(obj, Place(COMPONENTS, (name,)), ABSENT)
 
 
-def tags_of(obj: bpy.types.Object) -> list[str]:
+def get_setting(scene: bpy.types.Scene, name: str) -> Value:
+    return require(scene, Place(SETTINGS, (name,)))
+
+
+def set_setting(scene: bpy.types.Scene, name: str, value: object) -> None:
+    put(scene, Place(SETTINGS, (name,)), value)
+
+
+def get_tags(obj: bpy.types.Object) -> list[str]:
     return list(storage.get(obj, entities.TAGS, []))
 
 
-def set_tags(obj: bpy.types.Object, tags: Iterable[str]) -> None:
+def set_tags(obj: bpy.types.Object, tags: Collection[str]) -> None:
     entities.require_entity(obj)
     storage.require_editable(obj)
+    if isinstance(tags, str) or not all(isinstance(tag, str) for tag in tags):
+        raise LevelError(f'{entities.describe(obj)}: tags are a list of texts, such as ["wooden"]')
     storage.put_or_drop(obj, entities.TAGS, list(dict.fromkeys(tags)))
     obj.update_tag()
 

@@ -12,7 +12,8 @@ import bpy
 
 from ..core import project_editing
 from ..core.errors import LevelError
-from ..core.level import Entity, Level, Values
+from ..core.fields import Field
+from ..core.level import Entity, Level, Values, same_value
 from ..core.project import Project
 from ..core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of
 from ..exporters.project_levels import Rewrite, plan_rewrites, rewritten, write_rewrites
@@ -64,6 +65,7 @@ def catch_up_all(project: Project) -> bool:
     if bpy.data.libraries and (retired := [rename for rename in project.renames if not _is_in_use(rename, project)]):
         for obj in bpy.data.objects:
             if (obj.library or obj.override_library) and entities.is_entity(obj):
+                _drop_superseded(obj, retired)
                 _migrate_entity(obj, retired, project)
     return any(changed)
 
@@ -96,36 +98,65 @@ def _is_in_use(rename: Rename, project: Project) -> bool:
 def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:
     kind = entities.kind_name(obj)
     stored = Entity("", kind, "", fields=storage.fields(obj), components=storage.get(obj, entities.COMPONENTS, {}))
-    # The names that the level file left out are migrated like the values, as the keys of a second entity.
-    omitted = replace(
+    # What the level file left out stays out under its new name, so the marks are migrated just like the values.
+    omitted = storage.get(obj, defaults.OMITTED_IN_COMPONENTS, {})
+    marks = replace(
         stored,
-        fields=dict.fromkeys(storage.get(obj, entities.OMITTED, ())),
-        components={
-            name: dict.fromkeys(fields) for name, fields in storage.get(obj, defaults.OMITTED_IN_COMPONENTS, {}).items()
-        },
+        fields=_marks(stored.fields, storage.get(obj, entities.OMITTED, ())),
+        components={name: _marks(values, omitted.get(name, ())) for name, values in stored.components.items()},
     )
-    new, new_omitted = stored, omitted
+    new, new_marks = stored, marks
     for rename in renames:
-        new, new_omitted = rename.in_entity(new, project.fields_of(rename.owner)), rename.in_entity(new_omitted, {})
+        new, new_marks = rename.in_entity(new, _fields_for(obj, rename, project)), rename.in_entity(new_marks, {})
     if new is not stored:
         storage.put(obj, entities.KIND, new.kind)
         storage.replace_fields(obj, new.fields, project.fields_of(Owner("kinds", new.kind)))
         storage.put_or_drop(obj, entities.COMPONENTS, new.components)
         obj.update_tag()
-    if new_omitted is not omitted:
-        storage.put_or_drop(obj, entities.OMITTED, list(new_omitted.fields))
-        in_components = {name: list(fields) for name, fields in new_omitted.components.items()}
-        storage.put_or_drop(obj, defaults.OMITTED_IN_COMPONENTS, in_components)
+    if new_marks is not marks:
+        storage.put_or_drop(obj, entities.OMITTED, _marked(new_marks.fields))
+        omitted = {name: _marked(fields) for name, fields in new_marks.components.items() if any(fields.values())}
+        storage.put_or_drop(obj, defaults.OMITTED_IN_COMPONENTS, omitted)
+
+
+def _drop_superseded(obj: bpy.types.Object, renames: Renames) -> None:
+    """An override that has its own value under a new name doesn't need the one that it inherits under the old."""
+    if obj.override_library and obj.library is None:
+        own, kind = storage.fields(obj), Owner("kinds", entities.kind_name(obj))
+        for rename in renames:
+            is_of_field = rename.field and rename.value is None and rename.owner == kind
+            if is_of_field and rename.to in own and rename.old in own:
+                inherited = storage.fields(obj.override_library.reference)
+                if same_value(own[rename.old], inherited.get(rename.old, inherited.get(rename.to))):
+                    storage.drop_field(obj, rename.old)
+
+
+def _fields_for(obj: bpy.types.Object, rename: Rename, project: Project) -> dict[str, Field]:
+    """What an override only inherits under the new name is as good as a default, and makes way for its own value."""
+    fields = project.fields_of(rename.owner)
+    if obj.override_library and rename.owner.group == "kinds" and rename.to in fields:
+        spec = fields[rename.to]
+        inherited = storage.get_field(obj.override_library.reference, rename.to, spec.default)
+        return {rename.to: replace(spec, default=inherited)}
+    return fields
 
 
 def _migrate_settings(scene: bpy.types.Scene, renames: Renames, project: Project) -> None:
     settings = storage.fields(scene)
-    omitted: Values = dict.fromkeys(storage.get(scene, entities.OMITTED, ()))
+    marks = _marks(settings, storage.get(scene, entities.OMITTED, ()))
     for rename in renames:
         if rename.owner == LEVEL:
-            settings, omitted = rename.in_values(settings, project.level_fields), rename.in_values(omitted, {})
+            settings, marks = rename.in_values(settings, project.level_fields), rename.in_values(marks, {})
     storage.replace_fields(scene, settings, {})
-    storage.put_or_drop(scene, entities.OMITTED, list(omitted))
+    storage.put_or_drop(scene, entities.OMITTED, _marked(marks))
+
+
+def _marks(values: Values, omitted: Sequence[str]) -> Values:
+    return dict.fromkeys(values, False) | dict.fromkeys(omitted, True)
+
+
+def _marked(marks: Values) -> list[str]:
+    return [name for name, is_omitted in marks.items() if is_omitted]
 
 
 def _migrate_base(scene: bpy.types.Scene, renames: Renames, project: Project) -> None:

@@ -103,7 +103,7 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
 def _draw_tags(
     context: bpy.types.Context, column: bpy.types.UILayout, obj: bpy.types.Object, others: list[bpy.types.Object]
 ) -> None:
-    counts = Counter(tag for tagged in (obj, *others) for tag in dict.fromkeys(editing.tags_of(tagged)))
+    counts = Counter(tag for tagged in (obj, *others) for tag in dict.fromkeys(editing.get_tags(tagged)))
     for tag, count in counts.items():
         row = column.row(align=True)
         row.operator("levelsmith.remove_tag", text=tag, icon="X", translate=False).tag = tag

@@ -71,13 +71,20 @@ def test_editing_a_selection(ui):
         guard = bpy.data.objects["Guard"]["ls_id"]
         assert field("Big", "guard")["entity"] == field("Small", "guard")["entity"] == guard
 
+        yield from point_at(ui, "clear_ref", from_right=50, start=row)
+        yield from ui.click()
+        assert field("Small", "guard") is None
+        yield from ui.click(row - Vector((50, 0)))
+        yield from ui.key("RET")  # The search offers only the spawner.
+        assert field("Small", "guard")["entity"] == guard
+
         yield from point_at(ui, "Add Tag", start=row)
         yield from enter(ui, "wooden")
         yield from point_at(ui, "add_component", start=ui.mouse)
         yield from ui.click()
         yield from ui.key("RET")
         editing = ui.module("scene.editing")
-        assert editing.tags_of(bpy.data.objects["Small"]) == ["wooden"]
+        assert editing.get_tags(bpy.data.objects["Small"]) == ["wooden"]
         assert editing.values_in(bpy.data.objects["Small"], "components") == {"Health": {"max": 100}}
 
         bpy.context.window_manager.levelsmith.api.set_field(bpy.data.objects["Small"], "locked", True)
@@ -103,13 +110,17 @@ def test_unknown_values_and_the_game_transform(ui):
         crate = bpy.context.view_layer.objects.active = bpy.data.objects["Crate"]
         crate.select_set(True)
         yield from ui.open_sidebar()
-        yield from point_at(ui, "radius")
+        yield from point_at(ui, "value_menu", from_right=50)
+        yield from ui.click()
+        yield from ui.key("R")  # Remove
+        yield from point_at(ui, "radius", start=ui.mouse)
         yield from enter(ui, "0.7")
         yield from point_at(ui, "Position[2]", start=ui.mouse)
         yield from enter(ui, "3")
         yield from ui.screenshot("unknown_values", crop=True)
     assert position("Crate") == (0, -3, 0)
     yield from ui.run("export_scene.levelsmith", filepath=str(path))
+    del entity["fields"]["owner"]
     entity["position"][2], entity["components"]["Body"]["shape"]["radius"] = 3, 0.7
     assert json.loads(path.read_text())["entities"] == [entity]
 
@@ -117,9 +128,7 @@ def test_unknown_values_and_the_game_transform(ui):
 def test_the_clear_colour_fills_the_viewport(ui):
     with show_only(ui, "LEVELSMITH_PT_level_settings"):
         yield from start(ui)
-        ui.module("scene.editing").put(
-            bpy.context.scene, ui.module("core.places").Place("settings", ("clear_color",)), [0.2, 0.4, 0.8]
-        )
+        ui.module("scene.editing").set_setting(bpy.context.scene, "clear_color", [0.2, 0.4, 0.8])
         yield from point_at(ui, "Strength")
         yield from enter(ui, "0.5")
         yield from ui.set_view((0, -9, 1), target=(0, 0, 3))

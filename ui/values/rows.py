@@ -8,7 +8,7 @@ import bpy
 
 from ...core.fields import EMPTY_VALUES, Field, spell
 from ...core.kind_tables import first_item
-from ...core.level import Value, Values, same_value
+from ...core.level import Value, Values, is_ref, same_value
 from ...core.places import ABSENT, Place, field_like, value_at
 from ...core.renames import Owner
 from ...scene import editing, levels, targets
@@ -99,6 +99,8 @@ class Rows:
             self._widget(row, place, spec, value)
         if self._differs(place, value):
             _button(row, "copy_field", place, "DUPLICATE", emboss=False)
+        elif is_ref(value):
+            _button(row, "clear_ref", place, "X", emboss=False)
         elif not same_value(value, spec.default):
             _button(row, "reset_field", place, "LOOP_BACK", emboss=False)
         else:
@@ -131,7 +133,8 @@ class Rows:
             return
         column = row.column(align=True)
         if name := widgets.property_name(widgets.Widget.showing(place, spec, value)):
-            column.prop(self.context.scene.levelsmith_widgets, name, text="", translate=False)
+            text = " " if spec.type == "bool" else ""  # Without a text, a checkbox doesn't fill its row.
+            column.prop(self.context.scene.levelsmith_widgets, name, text=text, translate=False)
         else:
             column.scale_y = 3 if spec.type == "vec3" else 1
             column.label()
@@ -144,7 +147,7 @@ class Rows:
         name.alert = not is_whole
         _button(name, "choose_ref", place, "NONE", text)
         if not is_item:
-            _button(row, "clear_ref" if ref else "pick_ref", place, "X" if ref else "EYEDROPPER")
+            _button(row, "pick_ref", place, "EYEDROPPER")
 
     def _differs(self, place: Place, value: Value) -> bool:
         if place.part not in self._values_of_others:

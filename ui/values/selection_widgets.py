@@ -36,11 +36,11 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
 
 def _add_tag(_self: object, tag: str) -> None:
     for obj in editing.selected_entities(bpy.context) if tag.strip() else ():
-        reporting(partial(editing.set_tags, obj, [*editing.tags_of(obj), tag.strip()]))
+        reporting(partial(editing.set_tags, obj, [*editing.get_tags(obj), tag.strip()]))
 
 
 def _known_tags(_self: object, context: bpy.types.Context, _text: str) -> list[str]:
-    return list({tag for obj in bpy.data.objects if entities.TAGS in obj for tag in editing.tags_of(obj)})
+    return list({tag for obj in bpy.data.objects if entities.TAGS in obj for tag in editing.get_tags(obj)})
 
 
 class LevelsmithSelection(bpy.types.PropertyGroup):
