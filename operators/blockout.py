@@ -19,7 +19,6 @@ from .base import LevelOperator
 from .field_handles.base import SNAP_HINT, snap_step
 from .gestures import Gesture, GestureOperator, mouse_pixel
 
-BLOCKOUT_TOOL = "levelsmith.blockout"
 _INSIDE = 1e-4
 
 

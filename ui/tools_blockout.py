@@ -5,8 +5,7 @@ from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringPropert
 
 from ..core.blockout import BLOCK, RAMP
 from ..operators.base import EnumItem, LevelOperator, icon_of, kept_alive
-from ..operators.blockout import BLOCKOUT_TOOL
-from ..operators.tools import LEVEL_TOOL, PLACE_TOOL
+from ..operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
 from ..scene import blockout, levels, solids
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.vectors import Vec3, vec3
-from ...operators.tools import LEVEL_TOOL, active_tool
+from ...operators.tools import LEVEL_TOOL, active_tool, transform_mode
 from ...scene.feedback import Pixel, gesture
 from ...scene.field_handles.subject import Subject, subject_object, subject_of
+from ...scene.index import index_for
 from ..handle import HandleGroup, LEVELSMITH_GT_handle, Shape
 from ..shapes import ball, lathe
 from ..sketch import fan
@@ -20,7 +21,7 @@ _HIT = ball(0.13)
 _BAR = np.array([(-0.085, -0.018, 0), (0.085, -0.018, 0), (0.085, 0.018, 0), (-0.085, 0.018, 0)])
 _RIM = lathe([(0.075, 0), (0.105, 0)], 20)
 _SHAPES = {
-    FACE: Shape(lathe([(0, -0.02), (0.085, -0.02), (0.085, 0.03), (0, 0.09)], 4), _HIT),
+    FACE: Shape(lathe([(0, -0.06), (0.085, -0.06), (0, 0.12)], 4), _HIT),
     RADIUS: Shape(ball(0.07), _HIT),
     POINT: Shape(lathe([(0, 0), (0.1, 0)], 4), _HIT),
     INSERT: Shape(np.concatenate((fan(_BAR), fan(_BAR[:, (1, 0, 2)]))), _HIT),
@@ -74,8 +75,10 @@ class LEVELSMITH_GGT_field_handles(HandleGroup):
     def poll(cls, context: bpy.types.Context) -> bool:
         return (
             active_tool(context) == LEVEL_TOOL
+            and transform_mode(context) == "MOVE"
             and context.window_manager.levelsmith_view.show_handles
             and subject_object(context) is not None
+            and len(index_for(context).selected) <= 1
         )
 
     def add_handles(self) -> None:
@@ -106,9 +109,9 @@ class LEVELSMITH_GGT_field_handles(HandleGroup):
                 pool.append((handle, handle.target_set_operator(operator)))
             for index, (handle, _) in enumerate(pool):
                 handle.hide = index >= len(wanted) and not handle.is_modal
-                handle.alpha = index < len(wanted)
+                handle.alpha = 1 if index < len(wanted) else 0
             for grip, (handle, properties) in zip(wanted, pool, strict=False):
-                handle.handle_name, handle.color = grip.name, color
+                handle.handle_name, handle.color = grip.name, grip.color or color
                 handle.shape = _SET_LINK if grip.is_set else _SHAPES[role]
                 handle.matrix_basis = Matrix.LocRotScale(grip.position, grip.rotation if role == FACE else facing, None)
                 _aim(properties, grip)

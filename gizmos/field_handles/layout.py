@@ -15,16 +15,19 @@ from ...core.handle_layout import Capsule, Pixel, Room
 from ...core.handles import insertion_point
 from ...core.rays import axis_visibility
 from ...core.vectors import UNIT_AXES, Vec3, add, scaled, vec3
-from ...scene import picking
+from ...operators.move_gesture import is_local
+from ...scene import moving, picking
 from ...scene.field_handles.resizing import box_of, can_resize
 from ...scene.field_handles.subject import POINT_ROLES, Subject
 from ..move_arrows import view_direction
-from ..sketch import ui_scale
+from ..sketch import AXIS_COLORS, ui_scale
 
 FACE, RADIUS, POINT, INSERT, LINK = "face", "radius", "point", "insert", "link"
 
 _HANDLE_RADIUS = 0.15
 """Like the other lengths on screen here, in Blender's gizmo size."""
+_SMALLEST_BOX = 1.3
+"""Across its corners. A smaller box has no face handles, which would only bury it."""
 _ON_FACE = [(0, 0), (-0.27, 0), (0, -0.27), (0.27, 0), (0, 0.27), *itertools.product((-0.27, 0.27), repeat=2)]
 _ON_RING = [math.tau * eighth / 8 for eighth in (7, 5, 1, 3, 4, 6, 0, 2)]
 _FIRST_KNOB, _KNOB_SPACING = (-1.75, 0.55), 0.6
@@ -44,6 +47,8 @@ class Grip:
     label: str = ""
     rotation: Quaternion = field(default_factory=Quaternion)
     is_set: bool = False
+    color: Vec3 | None = None
+    """Without one it has its kind's."""
 
 
 class Layout:
@@ -51,6 +56,7 @@ class Layout:
         self.context, self.subject = context, subject
         self.unit = context.preferences.view.gizmo_size * ui_scale()
         self.pivot = vec3(subject.matrix.translation)
+        self.meters = picking.gizmo_unit(context, self.pivot)
         self.room = Room(self._arrows(), _HANDLE_RADIUS * self.unit)
         self.rings: list[tuple[Grip, list[Capsule]]] = []
         paths = [spec for spec in subject.fields if spec.role in POINT_ROLES]
@@ -73,18 +79,20 @@ class Layout:
         center = self._pixels([self.pivot])[0]
         if center is None:
             return
-        meters = math.dist(self._at((center[0] + self.unit, center[1]), self.pivot), self.pivot)
-        axes = [scaled(self.subject.project.space.axes.to_blender(axis), meters) for axis in UNIT_AXES]
+        axes = [scaled(axis, self.meters) for axis in moving.handle_axes(self.context, is_local(self.context))]
         tips = self._pixels([add(self.pivot, scaled(axis, 1.2)) for axis in axes])
-        planes = self._pixels([add(self.pivot, scaled(add(a, b), 0.5)) for a, b in itertools.combinations(axes, 2)])
+        planes = self._pixels([add(self.pivot, scaled(add(a, b), 0.47)) for a, b in itertools.combinations(axes, 2)])
         yield Capsule(center, center, 0.18 * self.unit)
         yield from (Capsule(center, tip, 0.1 * self.unit) for tip in tips if tip)
-        yield from (Capsule(plane, plane, 0.16 * self.unit) for plane in planes if plane)
+        yield from (Capsule(plane, plane, 0.18 * self.unit) for plane in planes if plane)
 
     def _faces(self) -> Iterator[Grip]:
         box, matrix = box_of(self.subject), self.subject.matrix
+        if box is None or (matrix.to_3x3() @ Vector(box[1])).length < _SMALLEST_BOX * self.meters:
+            return
+        game_axes = self.subject.project.space.local_axes(self.subject.kind.aimed).order
         for axis, far_side in itertools.product(range(3), (False, True)):
-            if box is None or not can_resize(self.subject, box[1], axis):
+            if not can_resize(self.subject, box[1], axis):
                 continue
             center, size = map(Vector, box)
             spots = [Vector(np.roll((0.5 if far_side else -0.5, u, v), axis)) for u, v in _ON_FACE]
@@ -92,7 +100,8 @@ class Layout:
             outward = vec3(matrix.col[axis].xyz.normalized() * (1 if far_side else -1))
             if axis_visibility(outward, view_direction(self.context, places[0])) > 0.5:
                 name, properties = f"{FACE} {'-+'[far_side]}{'XYZ'[axis]}", {"axis": axis, "far_side": far_side}
-                grip = Grip(name, FACE, {**properties}, places[0], places[0])
+                color = vec3(0.45 + 0.55 * part for part in AXIS_COLORS["XYZ"[game_axes[axis]]])
+                grip = Grip(name, FACE, {**properties}, places[0], places[0], color=color)
                 yield from self._placed(replace(grip, rotation=Vector(outward).to_track_quat("Z")), places, outward)
 
     def _radii(self, spec: Field) -> Iterator[Grip]:

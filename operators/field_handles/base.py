@@ -23,7 +23,7 @@ class HandleOperator(GestureOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return cls.in_object_mode(context) and cls.requires(
-            subject_object(context), "Select one entity or solid mesh that can be dragged"
+            subject_object(context), "Select an entity or solid mesh that can be dragged"
         )
 
     def subject_and_field(self, context: bpy.types.Context) -> tuple[Subject, Field]:

@@ -41,7 +41,7 @@ class Resize:
         self.game_axis = space.local_axes(subject.kind.aimed).order[axis]
         self.least = _SMALLEST * space.units_per_meter
         self.location, self.scale = obj.location.copy(), obj.scale.copy()
-        self.to_parent = (obj.matrix_basis @ subject.matrix.inverted()).to_3x3()
+        self.to_parent = moving.to_parent(obj)
         self.children = [(child, child.matrix_parent_inverse.copy()) for child in obj.children if child.is_editable]
         self.room = drag_settings.bounds_of(obj, space).room_from(vec3(subject.matrix.translation))
 

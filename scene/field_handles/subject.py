@@ -105,11 +105,11 @@ class Subject:
 
 
 def subject_object(context: bpy.types.Context) -> bpy.types.Object | None:
-    """Return the object that shows handles. With several selected, they would only be in the way."""
+    """Return the object that shows handles."""
     obj = context.view_layer.objects.active
     if obj is None or not (entities.is_entity(obj) or solids.solidity(obj)):
         return None
-    if not (obj.select_get() and obj.is_editable and obj.visible_get()) or len(context.view_layer.objects.selected) > 1:
+    if not (obj.select_get() and obj.is_editable and obj.visible_get()):
         return None
     if not 1e-12 < abs(obj.matrix_world.determinant()) < float("inf"):
         return None
@@ -119,7 +119,7 @@ def subject_object(context: bpy.types.Context) -> bpy.types.Object | None:
 def subject_of(context: bpy.types.Context) -> Subject:
     obj, scene = subject_object(context), context.scene
     if obj is None:
-        raise LevelError("Select one entity or solid mesh that can be dragged")
+        raise LevelError("Select an entity or solid mesh that can be dragged")
     project = levels.project_of(scene)
     kind = project.kind(entities.kind_name(obj)) if entities.is_entity(obj) else Kind.plain("")
     values = entities.values_of(obj, kind, scene)

@@ -166,13 +166,13 @@ def test_a_knob_links_to_what_it_is_dropped_on(ui, ortho):
     assert field("Gate", "target") == link
 
 
-@pytest.mark.parametrize("distance", [0.5, 2.5])
-def test_the_move_arrows_stay_free(ui, distance):
+@pytest.mark.parametrize(("distance", "faces"), [(0.8, 6), (2.5, 0)])
+def test_the_move_arrows_stay_free(ui, distance, faces):
     yield from ui.set_view(Vector((9, -12, 10)) * distance, (0, 0, 1))
     yield from ui.set_tool(LEVEL)
     yield from place(ui, "door", "Gate", (0, 0, 1))
     yield from ui.screenshot(f"handles-door-{distance}", crop=True)
-    assert len(grips(ui)) == 6 + 1 + 2
+    assert len(grips(ui)) == faces + 1 + 2
     for direction in GAME_AXES.values():
         yield from drag_arrow(ui, position("Gate"), direction, 1, moves=1)
     assert (position("Gate"), field("Gate", "size")) == ((1, -1, 2), [1, 2, 0.25])
