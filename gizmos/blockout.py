@@ -78,22 +78,15 @@ def _forget(*_: object) -> None:
     _collider.clear()
 
 
-_HANDLERS = (
-    bpy.app.handlers.depsgraph_update_post,
-    bpy.app.handlers.undo_post,
-    bpy.app.handlers.redo_post,
-    bpy.app.handlers.load_post,
+HANDLERS = (
+    (bpy.app.handlers.depsgraph_update_post, _forget),
+    (bpy.app.handlers.undo_post, _forget),
+    (bpy.app.handlers.redo_post, _forget),
+    (bpy.app.handlers.load_post, _forget),
 )
 
 
-def register() -> None:
-    for handlers in _HANDLERS:
-        handlers.append(_forget)
-
-
 def unregister() -> None:
-    for handlers in _HANDLERS:
-        handlers.remove(_forget)
     if bpy.app.timers.is_registered(_fit_collider):
         bpy.app.timers.unregister(_fit_collider)
     _forget()

@@ -102,20 +102,13 @@ def _mark_stale(*_: object) -> None:
         picture.made_from = None
 
 
-_HANDLERS = (
-    bpy.app.handlers.depsgraph_update_post,
-    bpy.app.handlers.frame_change_post,
-    bpy.app.handlers.undo_post,
-    bpy.app.handlers.redo_post,
+HANDLERS = (
+    (bpy.app.handlers.depsgraph_update_post, _mark_stale),
+    (bpy.app.handlers.frame_change_post, _mark_stale),
+    (bpy.app.handlers.undo_post, _mark_stale),
+    (bpy.app.handlers.redo_post, _mark_stale),
 )
 
 
-def register() -> None:
-    for handlers in _HANDLERS:
-        handlers.append(_mark_stale)
-
-
 def unregister() -> None:
-    for handlers in _HANDLERS:
-        handlers.remove(_mark_stale)
     _pictures.clear()

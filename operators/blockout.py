@@ -68,7 +68,7 @@ class DrawGesture(Gesture):
         self._update_hint()
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
-        self.pixel, step = mouse_pixel(event), snap_step(self.project, event)
+        self.pixel, step = mouse_pixel(event), snap_step(context.scene, event)
         step = step and step / self.units
         if self.is_raising:
             height = self.typed / self.units if self.typed else step_span(0, self._height(context), step)[1]

@@ -4,7 +4,7 @@ import bpy
 from bpy.props import FloatVectorProperty, IntProperty, StringProperty
 
 from ...core.fields import Field
-from ...core.project import Project
+from ...scene import snapping
 from ...scene.field_handles.subject import Subject, subject_object, subject_of
 from ..gestures import GestureOperator
 from ..pick import pick_at
@@ -36,6 +36,6 @@ class HandleOperator(GestureOperator):
         return pick_at(context, self.press, event.shift)
 
 
-def snap_step(project: Project, event: bpy.types.Event) -> float | None:
+def snap_step(scene: bpy.types.Scene, event: bpy.types.Event) -> float | None:
     """Return the move step in game units, or None while snapping is off."""
-    return project.snap.move if project.snap.always != event.ctrl else None
+    return snapping.snap_of(scene).move if snapping.is_on(scene, event) else None

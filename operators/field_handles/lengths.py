@@ -38,7 +38,7 @@ class FaceGesture(Gesture):
             resize.apply(self.typed)
         elif self.slide and (offset := self.slide.offset(ray, None)):
             travel = dot(offset, resize.outward) / resize.meters_per_unit
-            resize.apply(dragged_length(resize.start, travel, snap_step(resize.subject.project, event), resize.least))
+            resize.apply(dragged_length(resize.start, travel, snap_step(context.scene, event), resize.least))
         anchor = add(self.anchor, scaled(resize.outward, (resize.size - resize.start) * resize.meters_per_unit))
         readout = f"{resize.spec.label if resize.spec else 'Size'} {'XYZ'[resize.game_axis]} {show(resize.size)}"
         feedback.gesture.drag = feedback.Drag(self.handle, readout, anchor, resize.outward)
@@ -76,7 +76,7 @@ class RadiusGesture(Gesture):
         elif self.slide and (offset := self.slide.offset(ray, None)) is not None:
             self.toward = add(self.slide.grab, offset)
             travel = (length(self.toward) - length(self.slide.grab)) * units
-            radius = dragged_length(self.start, travel, snap_step(entity.project, event), 0)
+            radius = dragged_length(self.start, travel, snap_step(context.scene, event), 0)
         self.radius = entity.tidy(radius, self.spec)
         entity.store_item(self.spec, self.index, self.radius)
         anchor = entity.to_world(self.spec, scaled(normalized(self.toward), self.radius / units))

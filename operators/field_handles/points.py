@@ -39,7 +39,7 @@ class PointGesture(Gesture):
         if event.shift != self.upright:
             self._take_hold(event.shift)
         self.ray = entity.ray_in_frame(spec, picking.mouse_ray(context, mouse_pixel(event)))
-        step = snap_step(entity.project, event)
+        step = snap_step(context.scene, event)
         step = step and step / entity.project.space.units_per_meter
         if self.slide and (offset := self.slide.offset(self.ray, step)):
             self.item = entity.item_at(spec, add(self.slide.origin, offset))

@@ -122,7 +122,10 @@ def test_a_prop_is_as_solid_as_its_model_also_straight_after_opening():
     assert box("Crate Collider") == ([10.5, 1, 1.5], flat)
     reopen()
     found = exported()
-    assert (found["Crate Collider"]["fields"]["size"], found["Crate Collider"]["parent"]) == (flat, found["Crate"]["id"])
+    assert (found["Crate Collider"]["fields"]["size"], found["Crate Collider"]["parent"]) == (
+        flat,
+        found["Crate"]["id"],
+    )
 
 
 def test_importing_into_the_same_scene_makes_no_second_object():
@@ -170,7 +173,11 @@ def test_drawn_boxes_are_in_the_games_space():
 
 @pytest.mark.parametrize(
     ("what", "opposite", "message"),
-    [("BLOCK", (1, 1, 0), "needs a width"), ("spawner", (1, 1, 1), "no size to draw"), ("triger", (1, 1, 1), '"trigger"')],
+    [
+        ("BLOCK", (1, 1, 0), "needs a width"),
+        ("spawner", (1, 1, 1), "no size to draw"),
+        ("triger", (1, 1, 1), '"trigger"'),
+    ],
 )
 def test_what_cannot_be_drawn_is_refused(what, opposite, message):
     with pytest.raises(RuntimeError, match=message):
