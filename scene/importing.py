@@ -10,6 +10,7 @@ from ..core.errors import LevelError, ReadError
 from ..exporters.format import LevelFile
 from ..exporters.level_files import level_files_of, read_level_file
 from . import entities, events, level_link, levels, projects
+from .prefabs.following import follow_level
 from .writing import write_level
 
 
@@ -50,6 +51,8 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
     level_link.link(scene, file.source.path, file.format, project)
     projects.refresh(scene)
     write_level(scene, level, project)
+    if follow_level(scene, level, project.in_space(level.space)):
+        write_level(scene, level, project)
     level_link.set_parsed_base(scene, file)
     events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
 

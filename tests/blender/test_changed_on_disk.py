@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 import pytest
 
-from .helpers import add_cube, open_blend, place, save, use_project
+from .helpers import add_cube, instance, new_collection, open_blend, place, save, use_project
 
 FILE = Path("levels/Scene.json")
 
@@ -93,3 +93,24 @@ def test_undoing_past_an_export_is_no_change_on_disk(reopened):
         open_blend()
     bpy.ops.levelsmith.export()
     assert gate_in_file() == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("moves", "instances", "objects"),
+    [({"Gate": 3, "Doomed": 3}, [13], []), ({"Gate": 3, "Doomed": 0}, [], [10, 14]), ({}, [], [])],
+    ids=["moved whole", "one member moved", "deleted"],
+)
+def test_a_prefab_instance_follows_what_a_teammate_did_to_its_members(moves, instances, objects):
+    instance(new_collection("Room", bpy.data.objects["Gate"], bpy.data.objects["Doomed"], in_scene=False), (10, 0, 0))
+    bpy.ops.levelsmith.export()
+    level = json.loads(FILE.read_bytes())
+    level["entities"] = [entity for entity in level["entities"] if entity["name"] in moves]
+    for entity in level["entities"]:
+        entity["position"][0] += moves[entity["name"]]
+    FILE.write_text(json.dumps(level), encoding="utf-8")
+    bpy.ops.levelsmith.reload()
+    empties = [obj for obj in bpy.context.scene.objects if obj.type == "EMPTY"]
+    assert [obj.location.x for obj in empties if obj.instance_collection] == instances
+    assert sorted(obj.location.x for obj in empties if not obj.instance_collection) == objects
+    bpy.ops.levelsmith.export()
+    assert json.loads(FILE.read_bytes()) == level

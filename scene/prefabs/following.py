@@ -1,0 +1,79 @@
+"""Makes prefab instances agree with a level file that was loaded, in which they are only separate entities."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import bpy
+from mathutils import Matrix, Quaternion
+
+from ...core.errors import LevelError
+from ...core.level import Entity, Level, same_entity
+from ...core.project import Project
+from .. import entities
+from ..matrices import world_matrices
+from ..members import Member, exported_members
+from ..reading import read_level
+from .unpacking import unpack
+
+
+def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool:
+    """Move each instance to where its members are, or remove it if they are all gone.
+
+    One whose members were changed in any other way is unpacked, or the next export would undo those changes.
+    Return whether any was, since its members then have yet to be given their values.
+    """
+    by_instance = defaultdict(list)
+    for member in exported_members(scene):
+        if member.instancers and entities.is_entity(member.obj) and member.selectable.is_editable:
+            by_instance[member.selectable].append(member)
+    wanted = {entity.id: entity for entity in level.entities}
+    gone = [
+        instance
+        for instance, members in by_instance.items()
+        if not entities.is_entity(instance) and not any(member.entity_id in wanted for member in members)
+    ]
+    by_instance = defaultdict(list, {obj: members for obj, members in by_instance.items() if obj not in gone})
+    bpy.data.batch_remove(gone)
+
+    before = {instance: instance.matrix_basis.copy() for instance in _differing(scene, level, project, by_instance)}
+    for instance in before:
+        first = next((member for member in by_instance[instance] if member.entity_id in wanted), None)
+        if first and not entities.is_entity(instance):
+            _carry(scene, first, wanted[first.entity_id], project)
+    still = _differing(scene, level, project, {instance: by_instance[instance] for instance in before})
+    for instance in still:
+        instance.matrix_basis = before[instance]
+    local = [instance for instance in still if not instance.override_library]
+    return bool(local and unpack(scene, local))
+
+
+def _differing(
+    scene: bpy.types.Scene, level: Level, project: Project, by_instance: dict[bpy.types.Object, list[Member]]
+) -> list[bpy.types.Object]:
+    if not by_instance:
+        return []
+    try:
+        shown = {entity.id: entity for entity in read_level(scene, project, level).entities}
+    except LevelError:  # Nothing can be exported until that is mended, so nothing can be undone by it.
+        return []
+    agreeing = {
+        entity.id
+        for entity in level.entities
+        if entity.id in shown and same_entity(_completed(entity, project), _completed(shown[entity.id], project))
+    }
+    return [obj for obj, members in by_instance.items() if any(member.entity_id not in agreeing for member in members)]
+
+
+def _completed(entity: Entity, project: Project) -> Entity:
+    """A field that the project added since the file was written is no difference."""
+    return replace(entity, fields=project.kind(entity.kind).defaults | entity.fields)
+
+
+def _carry(scene: bpy.types.Scene, member: Member, wanted: Entity, project: Project) -> None:
+    """Move an instance so that one of its members comes to lie where the file has it."""
+    space, aimed, instance = project.space, project.kind(wanted.kind).aimed, member.selectable
+    x, y, z, w = space.rotation_to_blender(wanted.rotation, aimed)
+    scale = space.local_axes(aimed).swap(wanted.scale)
+    target = Matrix.LocRotScale(space.point_to_blender(wanted.position), Quaternion((w, x, y, z)).normalized(), scale)
+    now, outer = map(Matrix, world_matrices(scene, [member, Member(instance)]))
+    instance.matrix_basis @= outer.inverted_safe() @ target @ now.inverted_safe() @ outer
