@@ -25,14 +25,7 @@ def make_prefab(scene: bpy.types.Scene, chosen: Sequence[bpy.types.Object], name
     members = [member for member in expand(objects) if entities.is_entity(member.obj)]
     if not members:
         raise LevelError("A prefab needs at least one entity. Select one")
-    for obj in objects:
-        storage.require_editable(obj)
-        if obj.override_library:
-            raise LevelError(f'"{obj.name}" is a library override. Make it local to put it in a prefab')
-        if any(catalog.PREFAB in collection for collection in obj.users_collection):
-            raise LevelError(f'"{obj.name}" is in a prefab already. Finish editing that, and select an instance')
-        if len(obj.users_scene) > 1:
-            raise LevelError(f'"{obj.name}" is in another scene too. Make it single-user to put it in a prefab')
+    _require_movable(scene, objects)
     project = prepare(scene)
     identity.settle(scene)
     instance_id = new_id()
@@ -62,6 +55,19 @@ def make_prefab(scene: bpy.types.Scene, chosen: Sequence[bpy.types.Object], name
     return instance
 
 
+def _require_movable(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> None:
+    in_prefabs = {obj for prefab in bpy.data.collections if catalog.PREFAB in prefab for obj in prefab.objects}
+    elsewhere = {obj for other in bpy.data.scenes if other != scene for obj in other.objects}
+    for obj in objects:
+        storage.require_editable(obj)
+        if obj.override_library:
+            raise LevelError(f'"{obj.name}" is a library override. Make it local to put it in a prefab')
+        if obj in in_prefabs:
+            raise LevelError(f'"{obj.name}" is in a prefab already. Finish editing that, and select an instance')
+        if obj in elsewhere:
+            raise LevelError(f'"{obj.name}" is in another scene too. Make it single-user to put it in a prefab')
+
+
 def _with_descendants(scene: bpy.types.Scene, chosen: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
     children = defaultdict(list)
     for obj in scene.objects:
@@ -74,12 +80,12 @@ def _with_descendants(scene: bpy.types.Scene, chosen: Iterable[bpy.types.Object]
 
 def _move_objects(scene: bpy.types.Scene, objects: set[bpy.types.Object], prefab: bpy.types.Collection) -> None:
     exported = {member.obj for member in exported_members(scene)}
-    for collection in (scene.collection, *scene.collection.children_recursive):
-        for obj in objects.intersection(collection.objects):
-            collection.objects.unlink(obj)
     for obj in sorted(objects, key=lambda obj: obj.name):
         obj.levelsmith_editor_only = obj not in exported
         prefab.objects.link(obj)
+    for collection in (scene.collection, *scene.collection.children_recursive):
+        for obj in objects.intersection(collection.objects):
+            collection.objects.unlink(obj)
 
 
 def _origin(members: Sequence[Member], matrices: Array, project: Project) -> Vec3:

@@ -3,8 +3,11 @@
 import json
 
 import bpy
+import pytest
+from mathutils import Vector
 
 from .helpers import EYE, LEVEL, deselect, place, position, selected, start
+from .sidebar import show_only
 
 GREEN, RED = (0.02, 0.5, 0.04), (0.8, 0.05, 0.02)
 PREVIEW, FIRST_BUTTON = (125, 225), 305
@@ -25,19 +28,6 @@ def write_tree(ui, name, color, height=2.5):
 
 def is_mostly(color, channel):
     return color[channel] > 1.3 * max(color[:channel] + color[channel + 1 :])
-
-
-def alone_in_sidebar(ui, panel):
-    """Open a panel on a tab of its own, so that its widgets are at known places."""
-    copy = type("LEVELSMITH_PT_alone", (bpy.types.Panel,), {
-        "bl_space_type": "VIEW_3D", "bl_region_type": "UI", "bl_category": "Alone",
-        "bl_label": panel.bl_label, "draw": panel.draw,
-    })  # fmt: skip
-    if old := getattr(bpy.types, copy.__name__, None):
-        bpy.utils.unregister_class(old)
-    bpy.utils.register_class(copy)
-    ui.sidebar.tag_redraw()
-    yield from ui.open_sidebar("Alone")
 
 
 def at(ui, right, down):
@@ -104,34 +94,34 @@ def test_content_panel(ui):
     def previews_are_made():
         yield from ui.until(lambda: cache.in_view and cache.in_view <= cache.previews.keys())
 
-    yield from alone_in_sidebar(ui, ui.module("ui.browsing.content_panel").LEVELSMITH_PT_content)
-    yield from previews_are_made()
-    assert [item.name for item, preview in cache.previews.items() if preview.problem] == ["ruin.glb"]
-    yield from ui.screenshot("content_first", crop=True)
-    assert is_mostly((yield from ui.color(at(ui, *PREVIEW))), 0)
-    yield from ui.click(at(ui, 120, 98))
-    assert is_mostly((yield from ui.color(at(ui, *PREVIEW))), 1)
-    yield from ui.click(at(ui, 120, FIRST_BUTTON))
-    assert model_height(ui, "pine") == 2.5
-    yield from ui.screenshot("content", crop=True, docs=True)
+    with show_only(ui, "LEVELSMITH_PT_content"):
+        yield from ui.open_sidebar("Project")
+        yield from previews_are_made()
+        assert [item.name for item, preview in cache.previews.items() if preview.problem] == ["ruin.glb"]
+        assert is_mostly((yield from ui.color(at(ui, *PREVIEW))), 0)
+        yield from ui.click(at(ui, 120, 98))
+        assert is_mostly((yield from ui.color(at(ui, *PREVIEW))), 1)
+        yield from ui.click(at(ui, 120, FIRST_BUTTON))
+        assert model_height(ui, "pine") == 2.5
+        yield from ui.screenshot("content", crop=True, docs=True)
 
-    yield from ui.click(at(ui, 120, FIRST_BUTTON + 40))
-    yield from ui.screenshot("content_replace")
-    yield from ui.key("ESC")
-    yield from ui.run("levelsmith.replace_asset", old="models/pine.glb", new="models/maple.glb")
-    assert model_height(ui, "pine") == 1.6
+        yield from ui.click(at(ui, 120, FIRST_BUTTON + 40))
+        yield from ui.click(ui.mouse - Vector((100, 28)))
+        yield from ui.type("maple")
+        yield from ui.key("RET")
+        yield from ui.click(ui.mouse - Vector((0, 31)))
+        assert model_height(ui, "pine") == 1.6
 
-    yield from ui.click(at(ui, 60, 45))
-    yield from previews_are_made()
-    assert state.type == "TEXTURE"
-    yield from ui.screenshot("content_textures", crop=True)
-    yield from ui.click(at(ui, 20, 45))
-    yield from type_into(ui, at(ui, 170, 45), "cave")
-    yield from previews_are_made()
-    yield from ui.screenshot("content_levels", crop=True)
-    yield from ui.click(at(ui, 120, FIRST_BUTTON - 42))
-    assert ui.window.scene.name == "cave"
-    bpy.utils.unregister_class(bpy.types.LEVELSMITH_PT_alone)
+        yield from ui.click(at(ui, 60, 45))
+        yield from previews_are_made()
+        assert state.type == "TEXTURE"
+        yield from ui.screenshot("content_textures", crop=True)
+        yield from ui.click(at(ui, 20, 45))
+        yield from type_into(ui, at(ui, 170, 45), "cave")
+        yield from previews_are_made()
+        yield from ui.screenshot("content_levels", crop=True)
+        yield from ui.click(at(ui, 120, FIRST_BUTTON - 42))
+        assert ui.window.scene.name == "cave"
 
 
 def test_entity_list_and_prefabs(ui):
@@ -139,39 +129,40 @@ def test_entity_list_and_prefabs(ui):
     yield from place(ui, "trigger", "Ambush", (-3, 0, 1))
     yield from place(ui, "door", "Gate", (2, 1, 1))
     yield from place(ui, "spawner", "Guard", (3, -1, 0))
-    yield from alone_in_sidebar(ui, ui.module("ui.browsing.entity_list").LEVELSMITH_PT_entity_list)
-    first, second, third = 97, 118, 139
-    toggle, frame, eye = 181, 204, 224
-    yield from ui.click(at(ui, 100, second))
-    assert selected() == ["Gate"]
-    yield from ui.click(at(ui, toggle, third))
-    assert selected() == ["Gate", "Guard"]
-    yield from ui.screenshot("entity_list", crop=True, docs=True)
-    yield from ui.click(at(ui, eye, first))
-    assert not bpy.data.objects["Ambush"].visible_get()
-    yield from ui.undo()
-    assert bpy.data.objects["Ambush"].visible_get()
-    yield from type_into(ui, at(ui, 120, 45), "gat")
-    yield from ui.click(at(ui, frame, first))
-    assert tuple(ui.view.view_location) == (2, 1, 1)
-    yield from type_into(ui, at(ui, 120, 45), "")
-    yield from ui.set_view(EYE)
+    with show_only(ui, "LEVELSMITH_PT_entity_list"):
+        yield from ui.open_sidebar()
+        first, second, third = 97, 118, 139
+        toggle, frame, eye = 181, 204, 224
+        yield from ui.click(at(ui, 100, second))
+        assert selected() == ["Gate"]
+        yield from ui.click(at(ui, toggle, third))
+        assert selected() == ["Gate", "Guard"]
+        yield from ui.screenshot("entity_list", crop=True, docs=True)
+        yield from ui.click(at(ui, eye, first))
+        assert not bpy.data.objects["Ambush"].visible_get()
+        yield from ui.undo()
+        assert bpy.data.objects["Ambush"].visible_get()
+        yield from type_into(ui, at(ui, 120, 45), "gat")
+        yield from ui.click(at(ui, frame, first))
+        assert tuple(ui.view.view_location) == (2, 1, 1)
+        yield from type_into(ui, at(ui, 120, 45), "")
+        yield from ui.set_view(EYE)
 
-    yield from alone_in_sidebar(ui, ui.module("ui.browsing.prefabs").LEVELSMITH_PT_prefabs)
-    yield from ui.click(at(ui, 70, 45))
-    yield from ui.type("Post")
-    yield from ui.key("RET")
-    yield from ui.key("RET")
-    assert selected() == ["Post"]
-    ui.window.scene.cursor.location = (-2, -4, 0)
-    yield from ui.click(at(ui, 120, 71))
-    assert position("Post.001") == (-2, -4, 0)
-    yield from ui.screenshot("prefabs", crop=True)
-    yield from ui.click(at(ui, 190, 45))
-    assert selected() == ["Gate.001", "Guard.001"]
-    yield from ui.click(at(ui, 234, 71))
-    assert selected() == ["Gate", "Guard"]
-    bpy.utils.unregister_class(bpy.types.LEVELSMITH_PT_alone)
+    with show_only(ui, "LEVELSMITH_PT_prefabs"):
+        yield from ui.open_sidebar()
+        yield from ui.click(at(ui, 70, 45))
+        yield from ui.type("Post")
+        yield from ui.key("RET")
+        yield from ui.key("RET")
+        assert selected() == ["Post"]
+        ui.window.scene.cursor.location = (-2, -4, 0)
+        yield from ui.click(at(ui, 120, 71))
+        assert position("Post.001") == (-2, -4, 0)
+        yield from ui.screenshot("prefabs", crop=True)
+        yield from ui.click(at(ui, 190, 45))
+        assert selected() == ["Gate.001", "Guard.001"]
+        yield from ui.click(at(ui, 234, 71))
+        assert selected() == ["Gate", "Guard"]
 
 
 def test_a_long_list_is_not_walked_to_be_drawn(ui):
@@ -179,10 +170,52 @@ def test_a_long_list_is_not_walked_to_be_drawn(ui):
     (ui.folder / "big.json").write_text(json.dumps({"levelsmith": 1, "name": "big", "entities": found}))
     ui.area.spaces.active.overlay.show_overlays = False
     yield from ui.run("import_scene.levelsmith", filepath=str(ui.folder / "big.json"))
-    yield from alone_in_sidebar(ui, ui.module("ui.browsing.entity_list").LEVELSMITH_PT_entity_list)
-    shown = ui.module("scene.listing")._listings[0].shown
-    yield from ui.click(at(ui, 100, 118))
-    assert (len(shown), selected()) == (10_000, [shown[1].member.obj.name])
-    assert ui.module("scene.listing")._listings[0].shown is shown
-    yield from ui.screenshot("entity_list_long", crop=True)
-    bpy.utils.unregister_class(bpy.types.LEVELSMITH_PT_alone)
+    with show_only(ui, "LEVELSMITH_PT_entity_list"):
+        yield from ui.open_sidebar()
+        shown = ui.module("scene.listing")._listings[0].shown
+        yield from ui.click(at(ui, 100, 118))
+        assert (len(shown), selected()) == (10_000, [shown[1].member.obj.name])
+        assert ui.module("scene.listing")._listings[0].shown is shown
+        yield from ui.screenshot("entity_list_long", crop=True)
+
+
+def has_assets(ui, browser):
+    with bpy.context.temp_override(window=ui.window, area=browser, region=browser.regions[-1]):
+        if bpy.ops.file.select_all.poll():
+            bpy.ops.file.select_all(action="SELECT")
+        return bool(bpy.context.selected_assets)
+
+
+@pytest.mark.parametrize(("asset", "method"), [("Gate", "APPEND"), ("Post", "LINK")])
+def test_drag_from_the_asset_browser(ui, asset, method):
+    yield from place(ui, "door", "Gate", (0, 0, 1))
+    library_id = bpy.data.objects["Gate"]["ls_id"]
+    if asset == "Post":
+        yield from ui.run("levelsmith.make_prefab", name="Post")
+    data = (bpy.data.collections if asset == "Post" else bpy.data.objects)[asset]
+    data.asset_mark()
+    bpy.data.libraries.write(str(ui.folder / "library.blend"), {data})
+    yield from ui.reset()
+    libraries = bpy.context.preferences.filepaths.asset_libraries
+    library = libraries.new(name="Game", directory=str(ui.folder))
+    try:
+        area = next(area for area in ui.window.screen.areas if area.type == "PROPERTIES")
+        area.ui_type = "ASSETS"
+        yield from ui.settle()
+        browser = area.spaces.active
+        browser.show_region_toolbar = False
+        browser.params.asset_library_reference, browser.params.import_method = "Game", method
+        tile = (area.x + 50, area.y + area.height - 70)
+        yield from ui.until(lambda: has_assets(ui, area))
+        for point in ((0, 0, 0), (3, 0, 0)):
+            # The drag has to begin while the mouse is still on the asset.
+            yield from ui.drag(tile, (tile[0] - 30, tile[1]), hold=True)
+            yield from ui.move(point)
+            yield from ui.release()
+    finally:
+        libraries.remove(library)
+    yield from ui.screenshot(f"dropped_{asset}")
+    assert ui.module("scene.levels").is_level(ui.window.scene)
+    yield from ui.run("export_scene.levelsmith", filepath=str(ui.folder / "level.json"))
+    ids = {entity["id"] for entity in json.loads((ui.folder / "level.json").read_text())["entities"]}
+    assert len(ids - {library_id}) == 2
