@@ -1,15 +1,15 @@
 """What the content panel does with a file. Paths are from the project's root."""
 
 import bpy
-from bpy.props import FloatVectorProperty, StringProperty
+from bpy.props import StringProperty
 
 from ..core.content import find_content, type_of
 from ..core.errors import LevelError
 from ..core.fields import Field
-from ..core.vectors import vec3
-from ..scene import entities, field_access, projects, selection, sounds
+from ..scene import entities, field_access, projects, sounds
 from ..scene.models import display, library, marks
 from ..scene.replacing import replace_asset
+from .at_picked_point import AtPickedPoint
 from .base import LevelOperator
 from .place import place_and_select
 
@@ -28,7 +28,7 @@ def _similar_files(operator: "LEVELSMITH_OT_replace_asset", context: bpy.types.C
     return [path for type, paths in found.items() if wanted in (None, type) for path in paths]
 
 
-class LEVELSMITH_OT_place_model(LevelOperator):
+class LEVELSMITH_OT_place_model(AtPickedPoint):
     """Add a prop that shows this model, at the picked point"""
 
     bl_idname = "levelsmith.place_model"
@@ -36,24 +36,12 @@ class LEVELSMITH_OT_place_model(LevelOperator):
     bl_options = {"REGISTER", "UNDO"}
 
     path: StringProperty(name="Model", description="The model's file, from the project's root")
-    location: FloatVectorProperty(
-        name="Location",
-        description="The model's origin in Blender's axes. Without it, the picked point",
-        subtype="TRANSLATION",
-        options={"SKIP_SAVE"},
-    )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
         file = library.file_for(self.path, context.scene)
         if problem := marks.problem_of(library.model_for(file)):
             raise LevelError(f"{file}: {problem}")
-        if not self.properties.is_property_set("location"):
-            self.location = selection.picked_point(context.scene)
-        place_and_select(context, "prop", "", vec3(self.location), standing=False)
+        place_and_select(context, "prop", "", self.origin(context), standing=False)
         prop = context.view_layer.objects.active
         prop.name = entities.object_name(file.stem)
         field_access.set_field(prop, display.MODEL_FIELD, self.path)

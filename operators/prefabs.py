@@ -1,12 +1,12 @@
 """Making, placing, editing and unpacking prefabs."""
 
 import bpy
-from bpy.props import FloatVectorProperty, StringProperty
+from bpy.props import StringProperty
 
-from ..core.vectors import vec3
 from ..scene import entities, selection
 from ..scene.members import expand, prefab_of
 from ..scene.prefabs import catalog, making, unpacking
+from .at_picked_point import AtPickedPoint
 from .base import LevelOperator
 from .entity_list import frame
 
@@ -49,7 +49,7 @@ class LEVELSMITH_OT_make_prefab(LevelOperator):
         _select(context, [making.make_prefab(context.scene, chosen, self.name)])
 
 
-class LEVELSMITH_OT_place_prefab(LevelOperator):
+class LEVELSMITH_OT_place_prefab(AtPickedPoint):
     """Add an instance of a prefab at the picked point"""
 
     bl_idname = "levelsmith.place_prefab"
@@ -57,22 +57,10 @@ class LEVELSMITH_OT_place_prefab(LevelOperator):
     bl_options = {"REGISTER", "UNDO"}
 
     prefab: StringProperty(name="Prefab", description="The name of the prefab's collection", search=_prefab_names)
-    location: FloatVectorProperty(
-        name="Location",
-        description="The instance's origin in Blender's axes. Without it, the picked point",
-        subtype="TRANSLATION",
-        options={"SKIP_SAVE"},
-    )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        if not self.properties.is_property_set("location"):
-            self.location = selection.picked_point(context.scene)
         prefab = catalog.named(self.prefab)
-        _select(context, [catalog.place(context.scene, context.collection, prefab, vec3(self.location))])
+        _select(context, [catalog.place(context.scene, context.collection, prefab, self.origin(context))])
 
 
 class LEVELSMITH_OT_edit_prefab(LevelOperator):

@@ -19,6 +19,7 @@ class _Seen:
     """The highest `session_uid` among the objects that the file was opened with."""
     appended: dict[int, str] = field(default_factory=dict)
     """By `session_uid`, the id that each appended object has in its library."""
+    has_marked: bool = False
 
 
 _seen = _Seen()
@@ -33,6 +34,7 @@ def _take_in(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> None:
             return
         with contextlib.suppress(LevelError):  # The sidebar shows what is wrong with the project file.
             prepare(scene)
+        _seen.has_marked = True
     unsettled = [obj for obj in new if entities.ID not in obj or _has_library_id(obj)]
     own = set(scene.objects).intersection(unsettled) if unsettled else set()
     # With the library's id, two people's drops of one asset would collide when their level files are merged.
@@ -66,31 +68,21 @@ def _after_append(imported: bpy.types.AnyType) -> None:
 def _after_undo(*_: object) -> None:
     """The drop's undo step was stored before any of this was done."""
     scene = bpy.context.scene
-    if _seen.appended or not levels.is_level(scene):
+    if _seen.appended or (_seen.has_marked and not levels.is_level(scene)):
         _take_in(scene, list(scene.objects))
 
 
 @persistent
 def _after_load(*_: object) -> None:
     _seen.newest = max((obj.session_uid for obj in bpy.data.objects), default=0)
-    _seen.appended.clear()
+    _seen.appended, _seen.has_marked = {}, False
 
 
-_HANDLERS = {
-    "depsgraph_update_post": _after_update,
-    "undo_post": _after_undo,
-    "redo_post": _after_undo,
-    "load_post": _after_load,
-}
+HANDLERS = [
+    (bpy.app.handlers.depsgraph_update_post, _after_update),
+    (bpy.app.handlers.undo_post, _after_undo),
+    (bpy.app.handlers.redo_post, _after_undo),
+    (bpy.app.handlers.load_post, _after_load),
+]
 if hasattr(bpy.app.handlers, "blend_import_post"):  # From 4.3. Before, an id is renewed only if the level has it.
-    _HANDLERS["blend_import_post"] = _after_append
-
-
-def register() -> None:
-    for name, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, name).append(handler)
-
-
-def unregister() -> None:
-    for name, handler in _HANDLERS.items():
-        getattr(bpy.app.handlers, name).remove(handler)
+    HANDLERS.append((bpy.app.handlers.blend_import_post, _after_append))

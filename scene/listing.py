@@ -98,7 +98,7 @@ def forget(*_: object) -> None:
     _listings.clear()
 
 
-_HANDLERS = (
+HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _after_update),
     (bpy.app.handlers.undo_pre, forget),
     (bpy.app.handlers.redo_pre, forget),
@@ -106,12 +106,5 @@ _HANDLERS = (
 )
 
 
-def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-
-
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
     forget()

@@ -88,22 +88,34 @@ def _import(path: Path, scene: bpy.types.Scene) -> None:
     group, name, add_on = _IMPORTERS[path.suffix.lower()]
     if add_on and not addon_utils.check(add_on)[1]:
         addon_utils.enable(add_on)
-    window = bpy.context.window or bpy.context.window_manager.windows[0]
-    shown = window.scene, window.view_layer
     try:
-        # Importers ask the window for its scene as well as the context.
-        window.scene = scene
-        with (
-            bpy.context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]),
-            contextlib.redirect_stdout(io.StringIO()),
-            contextlib.redirect_stderr(io.StringIO()),
-        ):
+        with _made_current(scene), contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             getattr(getattr(bpy.ops, group), name)(filepath=str(path))
     except RuntimeError as error:
         lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
         raise ReadError(f"it can't be read as a model: {lines[-1].removeprefix('Error: ')}", file=path) from None
+
+
+@contextlib.contextmanager
+def _made_current(scene: bpy.types.Scene) -> Iterator[None]:
+    """Importers ask the window for its scene. Changing that makes its viewports leave their cameras."""
+    window = bpy.context.window or bpy.context.window_manager.windows[0]
+    shown = window.scene, window.view_layer
+    spaces = [space for area in window.screen.areas for space in area.spaces if space.type == "VIEW_3D"]
+    cameras = {space: space.camera for space in spaces}
+    views = [view for space in spaces for view in (space.region_3d, *space.region_quadviews)]
+    through_camera = [view for view in views if view and view.view_perspective == "CAMERA"]
+    try:
+        window.scene = scene
+        with bpy.context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):
+            yield
     finally:
         window.scene, window.view_layer = shown
+        for space, camera in cameras.items():
+            if space.camera != camera:
+                space.camera = camera
+        for view in through_camera:
+            view.view_perspective = "CAMERA"
 
 
 def _baked_meshes(scratch: Stage) -> Iterator[bpy.types.Mesh]:

@@ -123,7 +123,7 @@ def _on_imported(event: SimpleNamespace) -> None:
     display.show(event.scene.objects, event.scene)
 
 
-_HANDLERS = (
+HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _after_update),
     (bpy.app.handlers.undo_pre, _before_undo),
     (bpy.app.handlers.redo_pre, _before_undo),
@@ -135,8 +135,6 @@ _HANDLERS = (
 
 
 def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
     events.subscribe("entity_placed", _on_placed)
     events.subscribe("after_import", _on_imported)
     bpy.app.timers.register(_tick, persistent=True)
@@ -146,7 +144,5 @@ def unregister() -> None:
     for timer in (_tick, catch_up):
         if bpy.app.timers.is_registered(timer):
             bpy.app.timers.unregister(timer)
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
     _pending.objects.clear()
     library.forget()

@@ -58,11 +58,17 @@ def test_the_list_follows_edits_but_is_not_rebuilt_for_a_move(town):
     assert listed("cellar") == ["Barrel", "Barrel"]
 
 
-def test_the_listed_entities_are_selected_and_hidden_and_still_exported(town):
+@pytest.mark.parametrize("in_viewport", [False, True])
+def test_the_listed_entities_are_selected_and_hidden_and_still_exported(town, in_viewport):
+    viewport = next(area for area in bpy.context.screen.areas if area.type == "VIEW_3D")
     listed(kind="door")
     bpy.ops.levelsmith.listed_entities(action="SELECT")
     assert sorted(obj.name for obj in bpy.context.selected_objects) == ["North Gate", "south gate"]
-    bpy.ops.levelsmith.listed_entities(action="HIDE")
+    with bpy.context.temp_override(area=viewport if in_viewport else None):
+        bpy.data.objects["North Gate"].hide_select = True
+        select(bpy.data.objects["Ambush"])
+        bpy.ops.levelsmith.listed_entities(action="HIDE")
+    assert bpy.context.selected_objects == [bpy.data.objects["Ambush"]]
     bpy.ops.levelsmith.listed_entities(action="SHOW", row=1)
     assert sorted(obj.name for obj in bpy.context.visible_objects) == ["Ambush", "south gate"]
     assert len(exported()) == 3

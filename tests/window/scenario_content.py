@@ -66,8 +66,12 @@ def test_a_model_is_placed_picked_refreshed_and_reopened(ui):
     assert selected() == ["Tree"]
     yield from ui.run("wm.save_mainfile")
 
+    yield from place(ui, "camera", "Eye", (0, -9, 2))
+    ui.view.view_perspective = "CAMERA"
     (ui.folder / "models/tall.glb").replace(ui.folder / "models/pine.glb")
     yield from ui.until(lambda: model_height(ui, "Tree") == 4)
+    assert (ui.view.view_perspective, ui.area.spaces.active.camera.name, selected()) == ("CAMERA", "Eye", ["Eye"])
+    yield from ui.set_view(EYE)
     yield from ui.undo()
     yield from ui.move((3, -3, 0))
     assert is_mostly((yield from ui.color((-2.7, 0.3, 0.7))), 0)

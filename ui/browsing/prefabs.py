@@ -47,7 +47,7 @@ def _forget(*_: object) -> None:
     _listed.clear()
 
 
-_HANDLERS = (
+HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _after_update),
     (bpy.app.handlers.undo_pre, _forget),
     (bpy.app.handlers.redo_pre, _forget),
@@ -57,12 +57,5 @@ _HANDLERS = (
 classes = (LEVELSMITH_PT_prefabs,)
 
 
-def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-
-
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
     _forget()
