@@ -3,6 +3,7 @@ from .core.level import Entity, Level
 from .exporters.format import Format, LevelFile, Source, Written
 from .exporters.formats import register_format, unregister_format
 from .exporters.syntax import JSON, SJSON, YAML
+from .scene.editing import get_components, get_setting, get_tags, remove_component, set_component, set_setting, set_tags
 from .scene.events import subscribe, unsubscribe
 from .scene.field_access import get_field, set_field
 
@@ -18,9 +19,16 @@ __all__ = [
     "ReadError",
     "Source",
     "Written",
+    "get_components",
     "get_field",
+    "get_setting",
+    "get_tags",
     "register_format",
+    "remove_component",
+    "set_component",
     "set_field",
+    "set_setting",
+    "set_tags",
     "subscribe",
     "unregister_format",
     "unsubscribe",
