@@ -20,7 +20,11 @@ class Box(NamedTuple):
     @classmethod
     def of(cls, entity: Entity, kind: Kind) -> "Box":
         """A kind without a size gives a point."""
-        (x, y, z), scale = kind.size_in(entity.fields) or (0, 0, 0), entity.scale
+        return cls.sized(entity, kind.size_in(entity.fields) or (0, 0, 0))
+
+    @classmethod
+    def sized(cls, entity: Entity, size: Vec3) -> "Box":
+        (x, y, z), scale = size, entity.scale
         return cls(entity, (abs(x * scale[0]) / 2, abs(y * scale[1]) / 2, abs(z * scale[2]) / 2))
 
     def reach(self) -> Vec3:
@@ -53,12 +57,16 @@ def offset_in_world(entity: Entity, offset: Vec3) -> Vec3:
     return add(entity.position, offset if entity.rotation == IDENTITY else rotate(unit(entity.rotation), offset))
 
 
+_Entry = tuple[float, float, float, float, Box]
+"""A box after its footprint: the least and greatest coordinate on each ground axis."""
+
+
 class BoxHash:
     """Each box lies in a grid of cells about its own size, so a floor, a long wall and a crate cost the same."""
 
     def __init__(self, boxes: Iterable[Box], space: Space) -> None:
         self._axes = first, second = space.ground_axes
-        self._grids: dict[tuple[float, float], dict[tuple[float, float], list[Box]]] = {}
+        self._grids: dict[tuple[float, float], dict[tuple[float, float], list[_Entry]]] = {}
         for box in boxes:
             position, reach = box.entity.position, box.reach()
             u, v, du, dv = position[first], position[second], reach[first], reach[second]
@@ -66,15 +74,16 @@ class BoxHash:
             cells = self._grids.get((width, depth))
             if cells is None:
                 cells = self._grids[width, depth] = defaultdict(list)
-            for i in {(u - du) // width, (u + du) // width}:
-                for j in {(v - dv) // depth, (v + dv) // depth}:
-                    cells[i, j].append(box)
+            entry = (u - du, u + du, v - dv, v + dv, box)
+            i, far_i, j, far_j = entry[0] // width, entry[1] // width, entry[2] // depth, entry[3] // depth
+            for cell in {(i, j), (i, far_j), (far_i, j), (far_i, far_j)}:
+                cells[cell].append(entry)
 
     def around(self, point: Vec3, margin: float = 0) -> Iterator[Box]:
         u, v = point[self._axes[0]], point[self._axes[1]]
         for (width, depth), cells in self._grids.items():
-            for box in cells.get((u // width, v // depth), ()):
-                if box.contains(point, margin):
+            for low_u, high_u, low_v, high_v, box in cells.get((u // width, v // depth), ()):
+                if low_u <= u <= high_u and low_v <= v <= high_v and box.contains(point, margin):
                     yield box
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain
 
 from ..fields import Field
-from ..level import Entity, Level, Value, Values, refs_in
+from ..level import Entity, Level, Value, Values, is_ref, refs_in
 from ..project import Project
 from .fixes import DropValue, SetValue
 
@@ -44,7 +44,12 @@ class Column:
         """Each link in the column, after its entity and the whole value that holds it."""
         if self._types.isdisjoint((list, dict)) or (self._types == {list} and self._part_types <= _NUMBERS):
             return []
-        return [(entity, value, ref) for entity, value in self.rows() if value for ref in refs_in(value)]
+        return [
+            (entity, value, ref)
+            for entity, value in self.rows()
+            if value
+            for ref in ((value,) if is_ref(value) else refs_in(value))
+        ]
 
     @cached_property
     def suspects(self) -> list[tuple[Entity | None, Value]]:

@@ -97,6 +97,9 @@ class Subject:
     @cached_property
     def colliders(self) -> BoxHash:
         kind = self.project.kind("collider")
+        sizes = next((column for column in self.columns if column.spec and column.spec is kind.size_field), None)
+        if sizes and not sizes.suspects:  # Vouched for in bulk, so each needn't be looked over again.
+            return BoxHash(map(Box.sized, self.of_kind(kind.name), sizes.values), self.level.space)
         return BoxHash((Box.of(entity, kind) for entity in self.of_kind(kind.name)), self.level.space)
 
     def memo(self, work: Callable[["Subject"], T]) -> T:
