@@ -29,7 +29,7 @@ _pictures: dict[int, _Picture] = {}
 
 def frame_in(context: bpy.types.Context) -> tuple[int, int, int, int]:
     """Return the preview's left, bottom, width and height. It keeps clear of the sidebar, and shrinks to fit."""
-    region, scale = context.region, context.preferences.system.ui_scale or 1
+    region, scale = context.region, context.preferences.system.pixel_size or 1
     sidebar = next(other for other in context.area.regions if other.type == "UI")
     right = min(region.width, sidebar.x - region.x) if sidebar.width > 1 and sidebar.x > region.x else region.width
     width, height = levels.project_of(context.scene).section(Camera).preview
@@ -47,7 +47,7 @@ def _draw_preview(context: bpy.types.Context, labels: Labels) -> None:
     left, bottom, width, height = frame_in(context)
     picture = _pictures.get(region)
     if picture is None or (picture.buffer.width, picture.buffer.height) != (width, height):
-        picture = _pictures[region] = _Picture(gpu.types.GPUOffScreen(width, height))
+        picture = _pictures[region] = _Picture(gpu.types.GPUOffScreen(width, height, format="RGBA16F"))
     shading = context.space_data.shading
     made_from = (camera.session_uid, camera.matrix_world.copy(), shading.type, shading.light, shading.color_type)
     if picture.made_from != made_from:
@@ -85,15 +85,7 @@ def _render(context: bpy.types.Context, camera: bpy.types.Object, buffer: gpu.ty
     projection[0][0] = projection[1][1] * buffer.height / buffer.width
     position, rotation, _ = camera.matrix_world.decompose()
     view = Matrix.LocRotScale(position, rotation, None).inverted_safe()
-    buffer.draw_view3d(
-        context.scene,
-        context.view_layer,
-        context.space_data,
-        context.region,
-        view,
-        projection,
-        do_color_management=True,
-    )
+    buffer.draw_view3d(context.scene, context.view_layer, context.space_data, context.region, view, projection)
 
 
 @persistent

@@ -7,6 +7,8 @@ from ..core.blockout import BLOCK, RAMP
 from ..operators.base import EnumItem, LevelOperator, icon_of, kept_alive
 from ..operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
 from ..scene import blockout, levels, solids
+from .tool_icons import tool_icon
+from .tools import key
 
 
 def drawable_items(_owner: object = None, _context: bpy.types.Context | None = None) -> list[EnumItem]:
@@ -65,11 +67,11 @@ class BlockoutTool(bpy.types.WorkSpaceTool):
     bl_description = "Draw blocks, ramps, triggers and colliders: drag the footprint, move for the height, and click"
     bl_space_type = "VIEW_3D"
     bl_context_mode = "OBJECT"
-    bl_icon = "ops.mesh.extrude_region_move"
+    bl_icon = tool_icon("blockout")
     bl_keymap = (
-        ("levelsmith.draw_box", {"type": "LEFTMOUSE", "value": "PRESS"}, None),
-        ("levelsmith.draw_box", {"type": "LEFTMOUSE", "value": "PRESS", "ctrl": True}, None),
-        ("wm.tool_set_by_id", {"type": "ESC", "value": "PRESS"}, {"properties": [("name", LEVEL_TOOL)]}),
+        key("levelsmith.draw_box", "LEFTMOUSE"),
+        key("levelsmith.draw_box", "ctrl LEFTMOUSE"),
+        key("wm.tool_set_by_id", "ESC", name=LEVEL_TOOL),
     )
 
     @staticmethod

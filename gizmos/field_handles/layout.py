@@ -26,7 +26,7 @@ FACE, RADIUS, POINT, INSERT, LINK = "face", "radius", "point", "insert", "link"
 
 _HANDLE_RADIUS = 0.15
 """Like the other lengths on screen here, in Blender's gizmo size."""
-_SMALLEST_BOX = 1.3
+_SMALLEST_BOX = 1.5
 """Across its corners. A smaller box has no face handles, which would only bury it."""
 _ON_FACE = [(0, 0), (-0.27, 0), (0, -0.27), (0.27, 0), (0, 0.27), *itertools.product((-0.27, 0.27), repeat=2)]
 _ON_RING = [math.tau * eighth / 8 for eighth in (7, 5, 1, 3, 4, 6, 0, 2)]

@@ -81,6 +81,21 @@ def test_a_face_of_a_turned_scaled_child_in_other_units(ui):
     assert position("Zone") == pytest.approx((1, 0.5, 1), abs=1e-5)
 
 
+def test_a_left_handed_game_that_snaps_only_with_ctrl(ui):
+    yield from use_project(ui, '[space]\nhandedness = "left"\n[snap]\nmove = 0.5\nalways = false')
+    yield from ui.set_view((6, -8, 7))
+    yield from ui.set_tool(LEVEL)
+    yield from place(ui, "door", "Gate", (0, 0, 1))
+    yield from pull(ui, "point arrival 0", (0, -1.2, 0), ctrl=True)
+    yield from pull(ui, "face +Z", (0, 0, 0.8))
+    assert field("Gate", "size") == pytest.approx([1, 2.8, 0.25], abs=0.04)
+    assert field("Gate", "arrival") == pytest.approx([0, -1.4, -2], abs=0.02)
+    yield from ui.key("E")
+    with ui.context():
+        assert not ui.module("gizmos.field_handles.group").LEVELSMITH_GGT_field_handles.poll(bpy.context)
+    yield from ui.key("W")
+
+
 @pytest.mark.parametrize("ortho", [False, True])
 def test_a_ring_is_taken_by_its_knob_or_anywhere(ui, ortho):
     yield from start(ui, ortho)

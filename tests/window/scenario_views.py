@@ -91,7 +91,9 @@ def test_the_preview_shows_what_the_camera_sees(ui):
     assert (width, height) == (320, 180)
     middle = (ui.region.x + left + 166, ui.region.y + bottom + 96)
     seen = yield from ui.color(middle)
-    assert seen[0] > 2 * max(seen[1:])
+    assert seen[0] > 1.5 * max(seen[1:])
+    sky = yield from ui.color((middle[0], middle[1] + 70))
+    assert is_near(sky, (yield from ui.color((ui.region.x + 400, ui.region.y + ui.region.height - 62))), 20)
     yield from ui.screenshot("camera-preview", crop=True, docs=True)
     bpy.data.objects["Block"].location.x = 4
     assert not is_near((yield from ui.color(middle)), seen)
