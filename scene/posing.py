@@ -79,9 +79,9 @@ def world_rotation(obj: bpy.types.Object) -> Quat:
 
 def _own_axis(obj: bpy.types.Object, axis: Vec3) -> Vector:
     """Return a world axis in the space that an object's rotation is stored in. A mirror reverses a turn."""
-    delta: Matrix = (
-        obj.delta_rotation_quaternion if obj.rotation_mode == "QUATERNION" else obj.delta_rotation_euler
-    ).to_matrix()
+    delta = obj.delta_rotation_euler.to_matrix() if obj.rotation_mode in EULER_ORDERS else Matrix.Identity(3)
+    if obj.rotation_mode == "QUATERNION":
+        delta = obj.delta_rotation_quaternion.normalized().to_matrix()
     to_parent = moving.to_parent(obj)
     return (delta.inverted_safe() @ to_parent @ Vector(axis)).normalized() * (-1 if to_parent.is_negative else 1)
 

@@ -17,6 +17,13 @@ def start(ui, ortho=False, tool=LEVEL, preset=None):
     yield from ui.set_tool(tool)
 
 
+def start_bare(ui, *arguments, **options):
+    """Start without Blender's floor, which takes most of a redraw's time in software."""
+    overlay = ui.area.spaces.active.overlay
+    overlay.show_floor = overlay.show_ortho_grid = overlay.show_axis_x = overlay.show_axis_y = False
+    yield from start(ui, *arguments, **options)
+
+
 def place(ui, kind, name, location):
     yield from ui.run("levelsmith.place", kind=kind, name=name, location=location)
 
@@ -72,7 +79,7 @@ def on_gizmo(ui, origin, *directions, pixels=70):
     return sum((offset * pixels / 70 for offset in offsets), Vector(origin))
 
 
-def listen(ui, *names):
+def listen(*names):
     """Return a list that collects these events."""
     heard = []
     for name in names:

@@ -10,6 +10,7 @@ from .helpers import (
     GAME_AXES,
     arrow_head,
     drag_arrow,
+    hover,
     is_near,
     near,
     on_gizmo,
@@ -17,7 +18,7 @@ from .helpers import (
     place,
     position,
     readout,
-    start,
+    start_bare,
 )
 
 RED, GREEN, BLUE, WHITE = 0, 1, 2, (255, 255, 255)
@@ -32,7 +33,7 @@ def strongest(color):
     [(None, ((1, 0, 0), (0, 0, 1), (0, -1, 0))), ("isometric", ((1, 0, 0), (0, 1, 0), (0, 0, 1)))],
 )
 def test_arrows_show_the_games_axes_at_one_size_and_light_up(ui, preset, axes):
-    yield from start(ui, ortho=bool(preset), preset=preset)
+    yield from start_bare(ui, ortho=bool(preset), preset=preset)
     yield from place(ui, "door", "Gate", (0, 0, 1))
     yield from ui.move((5, 5, 0))
     for distance in (60, 18):
@@ -41,6 +42,11 @@ def test_arrows_show_the_games_axes_at_one_size_and_light_up(ui, preset, axes):
         heads = [ui.pixel(on_gizmo(ui, (0, 0, 1), axis, pixels=74)) for axis in axes]
         # The entity's name would lie on the up arrow at the second distance.
         assert [strongest(screen.color(round(x), round(y))) for x, y in heads] == [RED, GREEN, BLUE]
+    yield from place(ui, "trigger", "Around", (0, 0, 1))
+    yield from ui.click((0, 0, 1))
+    yield from ui.move(ui.pixel((0, 0, 1)) + Vector((-40, 30)))
+    assert hover(ui).marker.name == "Around"
+    assert is_near((yield from ui.color(heads[0])), (255, 56, 66), 12), "the hovered box is drawn under the arrows"
     yield from ui.move(heads[0])
     assert is_near((yield from ui.color(heads[0])), WHITE, 8)
     yield from ui.press()
@@ -54,9 +60,9 @@ def test_arrows_show_the_games_axes_at_one_size_and_light_up(ui, preset, axes):
     [(False, None, "X 1.25   Y 1.07   Z -0.31"), (True, "isometric", "X 80   Y 19.84   Z 68.48")],
 )
 def test_a_drag_snaps_to_the_absolute_grid_and_is_one_undo_step(ui, ortho, preset, expected):
-    yield from start(ui, ortho, preset=preset)
+    yield from start_bare(ui, ortho, preset=preset)
     yield from place(ui, "door", "Gate", (0.13, 0.31, 1.07))
-    yield from drag_arrow(ui, position("Gate"), (1, 0, 0), 1.05, hold=True)
+    yield from drag_arrow(ui, position("Gate"), (1, 0, 0), 1.05, hold=True, moves=1)
     assert readout(ui) == expected
     yield from ui.release()
     assert position("Gate") == near((1.25, 0.31, 1.07))
@@ -70,7 +76,7 @@ def test_a_drag_snaps_to_the_absolute_grid_and_is_one_undo_step(ui, ortho, prese
 def test_snapping_only_with_ctrl_and_steps_from_the_header(ui):
     (ui.folder / "levelsmith.toml").write_text("[snap]\nmove = 0.5\nalways = false\n")
     yield from ui.run("wm.save_as_mainfile", filepath=str(ui.folder / "town.blend"))
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from place(ui, "door", "Gate", (0, 0, 1))
     yield from drag_arrow(ui, position("Gate"), (1, 0, 0), 1.3, hold=True, moves=1)
     assert position("Gate") == near((1.3, 0, 1), 0.04)
@@ -87,7 +93,7 @@ def test_snapping_only_with_ctrl_and_steps_from_the_header(ui):
 
 
 def test_a_selection_moves_together_and_esc_or_right_click_cancels(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from place(ui, "door", "Other", (3.1, 2, 1))
     yield from place(ui, "door", "Gate", (0, 0, 1))
     yield from ui.run("object.select_all", action="SELECT")
@@ -100,7 +106,7 @@ def test_a_selection_moves_together_and_esc_or_right_click_cancels(ui):
 
 
 def test_parents_and_locks_behave_as_in_blender(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from place(ui, "collider", "Parent", (-3, 0, 0))
     yield from place(ui, "collider", "Child", (0, 0, 0))
     parent, child = bpy.data.objects["Parent"], bpy.data.objects["Child"]
@@ -124,7 +130,7 @@ def test_parents_and_locks_behave_as_in_blender(ui):
 
 
 def test_an_arrow_that_points_at_the_camera_is_gone(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from place(ui, "door", "Gate", (0, 0, 0))
     yield from ui.set_view((0.9, -12, 0.9))
     head = arrow_head(ui, (0, 0, 0), GAME_AXES["Z"])
@@ -135,7 +141,7 @@ def test_an_arrow_that_points_at_the_camera_is_gone(ui):
 
 @pytest.mark.parametrize("ortho", [False, True])
 def test_plane_handles_move_on_two_axes(ui, ortho):
-    yield from start(ui, ortho)
+    yield from start_bare(ui, ortho)
     yield from place(ui, "door", "Gate", (0.1, 0.1, 1.1))
     for names, shift, expected in (
         ("XZ", (1, -2, 0), (1, -2, 1.1)),
@@ -148,7 +154,7 @@ def test_plane_handles_move_on_two_axes(ui, ortho):
 
 
 def test_local_space_and_a_typed_distance(ui):
-    yield from start(ui, preset="isometric")
+    yield from start_bare(ui, preset="isometric")
     yield from ui.run("levelsmith.place", kind="door", name="Gate", location=(0, 0, 1), heading=math.radians(30))
     options().transform_space = "LOCAL"
     own_x = Vector((math.sqrt(3) / 2, 0.5, 0))

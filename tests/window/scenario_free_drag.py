@@ -15,7 +15,7 @@ from .helpers import (
     position,
     readout,
     selected,
-    start,
+    start_bare,
     stop_listening,
 )
 
@@ -26,7 +26,7 @@ def count():
 
 @pytest.mark.parametrize("ortho", [False, True])
 def test_it_slides_in_the_plane_that_faced_the_camera(ui, ortho):
-    yield from start(ui, ortho)
+    yield from start_bare(ui, ortho)
     yield from place(ui, "trigger", "Zone", (2, 0, 1))
     yield from deselect(ui)
     right, up = (ui.view.view_rotation @ Vector(axis) for axis in ((1, 0, 0), (0, 1, 0)))
@@ -43,7 +43,7 @@ def test_it_slides_in_the_plane_that_faced_the_camera(ui, ortho):
 
 
 def test_two_axes_from_the_top_and_the_side_or_along_the_ground(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from place(ui, "trigger", "Zone", (0.1, 0.1, 1.1))
     yield from ui.set_view((0, 0, 16))
     yield from ui.drag((-0.6, 0.6, 1.1), (1.4, 2.6, 1.1), moves=1)
@@ -52,7 +52,7 @@ def test_two_axes_from_the_top_and_the_side_or_along_the_ground(ui):
     yield from ui.drag((2, 2, 1.1), (2, -1.1, 2.2), moves=1, ctrl=True)
     assert (position("Zone")[0], position("Zone")) == (2, near((2, -1.1, 2.2), 0.03))
 
-    yield from start(ui)
+    yield from start_bare(ui)
     options().slide_on_ground, (x, y, z) = True, position("Zone")
     yield from ui.drag((x, y, z), (-2, 1, z), moves=1)
     options().slide_on_ground = False
@@ -60,7 +60,7 @@ def test_two_axes_from_the_top_and_the_side_or_along_the_ground(ui):
 
 
 def test_pick_sphere_draggable_and_template(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from ui.set_view((0, 0, 16), ortho=True)
     yield from place(ui, "collider", "Below", (0, 0, -4))
     yield from place(ui, "spawner", "Rats", (0, 0, 0))
@@ -86,7 +86,7 @@ def test_pick_sphere_draggable_and_template(ui):
 
 
 def test_bounds_hold_every_drag(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from ui.set_view((5, -8, 6), (0, 0, 0.6))
     yield from place(ui, "spawner", "Rats", (0, 0, 0))
     settings = bpy.data.objects["Rats"].levelsmith_drag
@@ -103,8 +103,8 @@ def test_bounds_hold_every_drag(ui):
 
 
 def test_a_click_on_empty_space(ui):
-    yield from start(ui)
-    heard = listen(ui, "empty_click")
+    yield from start_bare(ui)
+    heard = listen("empty_click")
     yield from ui.set_view((0, -14, 0), ortho=True)
     press = ui.pixel((2, 0, 3))
     yield from ui.drag(press, press + Vector((4, 3)), moves=1)
@@ -115,10 +115,10 @@ def test_a_click_on_empty_space(ui):
 
 
 def test_the_wheel(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from place(ui, "spawner", "Rats", (0.1, 0, 0))
     yield from deselect(ui)
-    heard, distance = listen(ui, "wheel"), ui.view.view_distance
+    heard, distance = listen("wheel"), ui.view.view_distance
     yield from ui.move((0.1, 0, 0))
     yield from ui.press()
     yield from ui.wheel(3)
@@ -148,10 +148,10 @@ def test_the_wheel(ui):
 
 
 def test_the_right_click_menu(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from place(ui, "door", "Gate", (0, 0, 1))
     yield from deselect(ui)
-    heard = listen(ui, "context_menu")
+    heard = listen("context_menu")
     yield from ui.click((0, 0, 1), "RIGHTMOUSE")
     yield from ui.screenshot("entity-menu", crop=True, docs=True)
     assert [event.object.name for event in heard] == selected() == ["Gate"]
@@ -165,12 +165,12 @@ def test_the_right_click_menu(ui):
 
 
 def test_scripts_hear_hover_and_drags_and_an_entity_may_vanish(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from ui.set_view((0, 0, 16), ortho=True)
     yield from place(ui, "trigger", "Zone", (0, 0, 0))
     yield from deselect(ui)
     yield from ui.move((4, 4, 0))
-    heard = listen(ui, "hover_changed", "drag_started", "drag_moved", "drag_ended")
+    heard = listen("hover_changed", "drag_started", "drag_moved", "drag_ended")
     yield from ui.move((0.7, 0.7, 0))
     yield from ui.drag((0.6, 0.6, 0), (1.6, 0.6, 0), hold=True, moves=1)
     yield from ui.move((1.65, 0.6, 0))

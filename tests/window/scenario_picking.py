@@ -4,7 +4,7 @@ import bpy
 import pytest
 from mathutils import Vector
 
-from .helpers import EYE, arrow_head, deselect, hover, near, place, position, selected, start
+from .helpers import EYE, arrow_head, deselect, hover, near, place, position, selected, start_bare
 
 
 def hovered(ui):
@@ -17,7 +17,7 @@ def cursor():
 
 @pytest.mark.parametrize(("ortho", "preset"), [(False, None), (True, "isometric")])
 def test_a_handle_wins_then_an_entity_then_geometry_then_the_ground(ui, ortho, preset):
-    yield from start(ui, ortho, preset=preset)
+    yield from start_bare(ui, ortho, preset=preset)
     yield from ui.run("mesh.primitive_cube_add", size=2, location=(-4, 0, 1))
     toward_eye = Vector(EYE).normalized()
     yield from place(ui, "collider", "Far", (0, 0, 0))
@@ -41,7 +41,7 @@ def test_a_handle_wins_then_an_entity_then_geometry_then_the_ground(ui, ortho, p
     assert (selected(), cursor()) == ([], near((-4, 0.5, 2), 0.04))
     picked = Vector(cursor())
     grab = arrow_head(ui, picked, (0, 0, 1))
-    yield from ui.drag(grab, grab + Vector((0, 0, 1.05)))
+    yield from ui.drag(grab, grab + Vector((0, 0, 1.05)), moves=1)
     assert cursor() == near((picked.x, picked.y, 3))
 
     yield from ui.click((2, 4, 0))
@@ -51,7 +51,7 @@ def test_a_handle_wins_then_an_entity_then_geometry_then_the_ground(ui, ortho, p
 
 
 def test_the_box_is_the_size_else_the_mesh_else_a_unit_cube(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from ui.set_view((0, 0, 16), ortho=True)
     yield from ui.run("levelsmith.place", kind="door", name="Turned", location=(-4, 0, 0), heading=0.785398)
     bpy.context.window_manager.levelsmith.api.set_field(bpy.data.objects["Turned"], "size", [4, 2, 0.5])
@@ -72,7 +72,7 @@ def test_the_box_is_the_size_else_the_mesh_else_a_unit_cube(ui):
 
 
 def test_a_volume_yields_and_clicks_cycle(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from place(ui, "trigger", "Room", (3, 0, 0.5))
     yield from place(ui, "spawner", "Rats", (3, 0, 0.5))
     yield from deselect(ui)
@@ -87,7 +87,7 @@ def test_a_volume_yields_and_clicks_cycle(ui):
 
 @pytest.mark.parametrize("ortho", [False, True])
 def test_shift_extends_and_a_drag_from_empty_space_selects_a_box(ui, ortho):
-    yield from start(ui, ortho)
+    yield from start_bare(ui, ortho)
     for name, x in (("A", -5), ("B", 0), ("C", 5)):
         yield from place(ui, "collider", name, (x, 0, 0))
     yield from ui.click((-5, 0, 0), shift=True)

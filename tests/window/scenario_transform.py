@@ -6,7 +6,7 @@ import bpy
 import pytest
 from mathutils import Matrix, Vector
 
-from .helpers import PLACE, drag_arrow, near, on_gizmo, options, place, position, readout, selected, start
+from .helpers import PLACE, drag_arrow, near, on_gizmo, options, place, position, readout, selected, start_bare
 
 UP = (0, 0, 1)
 
@@ -26,7 +26,7 @@ def turn_ring(ui, center, axis, spoke, angle, **keys):
 
 @pytest.mark.parametrize("ortho", [False, True])
 def test_rings_turn_in_steps(ui, ortho):
-    yield from start(ui, ortho)
+    yield from start_bare(ui, ortho)
     yield from place(ui, "door", "Gate", (0, 0, 1))
     yield from ui.key("E")
     yield from turn_ring(ui, (0, 0, 1), UP, (1, -1, 0), 230)
@@ -46,7 +46,7 @@ def test_rings_turn_in_steps(ui, ortho):
 
 
 def test_a_ring_seen_edge_on_rolls_and_local_rings_follow_the_entity(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from ui.set_view((0, -14, 0), ortho=True)
     yield from place(ui, "door", "Gate", (0, 0, 0))
     yield from ui.key("E")
@@ -64,10 +64,12 @@ def test_a_ring_seen_edge_on_rolls_and_local_rings_follow_the_entity(ui):
 
 @pytest.mark.parametrize("ortho", [False, True])
 def test_scale_handles(ui, ortho):
-    yield from start(ui, ortho)
+    yield from start_bare(ui, ortho)
     yield from place(ui, "trigger", "Zone", (0, 0, 1))
     yield from ui.key("R")
-    yield from ui.drag(on_gizmo(ui, (0, 0, 1), UP, pixels=76), on_gizmo(ui, (0, 0, 1), UP, pixels=115), hold=True)
+    yield from ui.drag(
+        on_gizmo(ui, (0, 0, 1), UP, pixels=76), on_gizmo(ui, (0, 0, 1), UP, pixels=115), hold=True, moves=1
+    )
     assert readout(ui) == "Scale   X 1   Y 1.5   Z 1"
     yield from ui.release()
     assert bpy.data.objects["Zone"].scale[:] == near((1, 1, 1.5))
@@ -87,7 +89,7 @@ def test_scale_handles(ui, ortho):
 
 
 def test_keys(ui):
-    yield from start(ui)
+    yield from start_bare(ui)
     yield from ui.set_view((2, -12, 9))
     yield from place(ui, "door", "Gate", (0.1, 0, 3))
     for key, mode in (("E", "ROTATE"), ("R", "SCALE"), ("W", "MOVE")):
@@ -123,11 +125,10 @@ def test_keys(ui):
 
 
 def test_pictures(ui):
-    yield from start(ui)
-    ui.area.spaces.active.show_region_tool_header = True
+    yield from start_bare(ui)
     yield from ui.set_view((3.4, -5, 4), (0, 0, 0.9))
     yield from place(ui, "door", "Gate", (0, 0, 1))
-    yield from ui.move((2, 0, 2.6))
+    yield from ui.move((ui.area.x + 700, ui.area.y + ui.area.height - 40))
     yield from ui.screenshot("gizmo-move", crop=True, docs=True)
     yield from ui.key("E")
     yield from ui.screenshot("gizmo-rotate", crop=True, docs=True)
