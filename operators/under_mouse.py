@@ -27,7 +27,9 @@ class LEVELSMITH_OT_step_field(LevelOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if context.region_data is None or (self.is_bare and not preferences(context).wheel_on_hover):
             return {"PASS_THROUGH"}
-        marker = picking.held_by_press(context, picking.mouse_ray(context, mouse_pixel(event)))
+        ray = picking.mouse_ray(context, mouse_pixel(event))
+        hovered = filter(None, (picking.held_by_press(context, ray), picking.next_pick(context, ray)))
+        marker = next((marker for marker in hovered if wheeling.field_of(marker.selectable)), None)
         spec = wheeling.field_of(marker and marker.selectable)
         if marker is None or spec is None:
             return {"PASS_THROUGH"}

@@ -13,7 +13,7 @@ from . import entities, levels, picking, snapping
 from .markers import Marker, marker_for
 from .matrices import Array, member_matrix
 from .members import Member, expand
-from .moving import Move, ancestors
+from .moving import Move, Start, ancestors
 from .placing import mesh_bounds
 
 _SUNK = 0.01
@@ -21,9 +21,15 @@ _SUNK = 0.01
 
 
 def snap_to_grid(context: bpy.types.Context) -> None:
-    step = snapping.step_in_meters(context.scene)
-    for start in Move(context).starts:
-        start.shift(subtract(vec3(snapped(part, step) for part in start.position), start.position))
+    """Parents go first, since each takes its children along."""
+    step, space = snapping.step_in_meters(context.scene), levels.project_of(context.scene).space
+    by_depth = defaultdict(list)
+    for obj in context.selected_editable_objects:
+        by_depth[len(list(ancestors(obj)))].append(obj)
+    for depth in sorted(by_depth):
+        context.view_layer.update()
+        for start in (Start.of(obj, space) for obj in by_depth[depth]):
+            start.shift(subtract(vec3(snapped(part, step) for part in start.position), start.position))
 
 
 def drop_to_ground(context: bpy.types.Context) -> None:

@@ -10,6 +10,7 @@ from mathutils import Matrix, Vector
 
 from ..core.bounds import UNBOUNDED, Bounds
 from ..core.dragging import without_noise
+from ..core.space import Space
 from ..core.vectors import UNIT_AXES, ZERO, Vec3, add, vec3
 from . import drag_settings, entities, levels, selection
 
@@ -27,6 +28,12 @@ class Start:
     """Turns a world offset into a change of `location`."""
     room: Bounds
     """The world offsets that its bounds allow."""
+
+    @classmethod
+    def of(cls, obj: bpy.types.Object, space: Space) -> "Start":
+        position = vec3(obj.matrix_world.translation)
+        room = drag_settings.bounds_of(obj, space).room_from(position)
+        return cls(obj, position, obj.location.copy(), to_parent(obj), room)
 
     def shift(self, offset: Vec3) -> None:
         """Put the object at a world offset from here, as far as its bounds and locks allow."""
@@ -91,18 +98,14 @@ class Move:
         self.lead = lead_object(context)
         self.offset = ZERO
         space = levels.project_of(self.scene).space
-        rooms = {
-            obj: drag_settings.bounds_of(obj, space).room_from(vec3(obj.matrix_world.translation))
+        moved = {
+            obj: Start.of(obj, space)
             for obj in context.view_layer.objects.selected
             if obj.is_editable and (not is_free_drag or is_draggable(obj, self.scene))
         }
-        self.room = reduce(Bounds.shared_with, rooms.values(), UNBOUNDED)
+        self.room = reduce(Bounds.shared_with, (start.room for start in moved.values()), UNBOUNDED)
         """The offsets that all bounds allow, so that the selection keeps its shape."""
-        self.starts = [
-            Start(obj, vec3(obj.matrix_world.translation), obj.location.copy(), to_parent(obj), room)
-            for obj, room in rooms.items()
-            if not any(ancestor in rooms for ancestor in ancestors(obj))
-        ]
+        self.starts = [start for obj, start in moved.items() if moved.keys().isdisjoint(ancestors(obj))]
         carriers = {self.lead, *ancestors(self.lead)} if self.lead else set()
         self.carrier = next((start for start in self.starts if start.obj in carriers), None)
         """The lead object, or the selected ancestor that takes it along."""

@@ -108,7 +108,8 @@ def test_bounds_stop_moves_turns_and_scales():
 
 def test_snapping_and_nudging_under_the_isometric_preset(tmp_path):
     ops.new_project(directory=str(tmp_path / "game"), preset="isometric")
-    first, second = place(name="A", location=(0.13, -0.13, 1)), place(name="B", location=(2.1, 0.4, 0.9))
+    first, second = place(name="A", location=(0.13, -0.13, 1)), place(name="B", location=(1.9, 0.5, 0.9))
+    second.parent, second.matrix_parent_inverse = first, world(first).inverted()
     select(first, second)
     ops.snap_to_grid()
     ops.nudge(direction="LEFT")
