@@ -18,7 +18,7 @@ _STEP_METERS = 0.5
 
 _BUILTIN_TYPES: Values = {
     "grass": {"color": "#7fbf4d", "shape": "grass"},
-    "path": {"color": "#e3c88f", "shape": "path"},
+    "path": {"color": "#d9b77c", "shape": "path"},
     "water": {"color": "#4aa8e0", "shape": "water", "walkable": False},
     "wall": {"color": "#c2bcb2", "shape": "wall", "walkable": False},
     "sand": {"color": "#efdca4"},

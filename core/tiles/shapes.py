@@ -10,7 +10,7 @@ VARIANTS = {"grass": 6, "water": 6}
 """Odd variants are a shade darker, which chequers the ground. From 2 on they carry a detail. Other shapes have two."""
 
 _DEPTH = 0.3
-_SOIL: Vec3 = (0.55, 0.4, 0.27)
+_SOIL: Vec3 = (0.66, 0.48, 0.32)
 _PETAL: Vec3 = (1.0, 0.97, 0.85)
 _WHITE: Vec3 = (1.0, 1.0, 1.0)
 _BLACK: Vec3 = (0.0, 0.0, 0.0)
@@ -39,7 +39,7 @@ def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[
 
 
 def _plants(color: Vec3, detail: int) -> Iterator[Face]:
-    leaf = _mixed(color, (0.1, 0.35, 0.1), 0.4)
+    leaf = _mixed(color, (0.6, 1.0, 0.3), 0.3)
     for x, y, height in ((), ((-0.2, 0.12, 0.2), (-0.11, 0.2, 0.14), (-0.09, 0.07, 0.11)), ((0.2, -0.2, 0.13),))[
         detail
     ]:

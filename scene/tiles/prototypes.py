@@ -10,12 +10,14 @@ import bpy
 from ...core.colors import to_linear
 from ...core.tiles.looks import Look
 from ...core.tiles.shapes import VARIANTS, Face, faces_of
-from ...core.vectors import Vec3
+from ...core.vectors import Vec3, scaled
 from ..models import library
 from .nodes import prototypes_of, tile_nodes
 
 _KEY = "ls_tile_look"
 _MOST_LIGHT_FACES = 200
+_SOLID_VIEW_GAIN = 1.9
+"""Blender's studio light would show the ground at half its colour. Renders and the .glb get the true one."""
 
 
 class Prototype(NamedTuple):
@@ -76,10 +78,12 @@ def _material(color: Vec3) -> bpy.types.Material:
     if material := bpy.data.materials.get((name, None)):
         return material
     material = bpy.data.materials.new(name)
-    material.diffuse_color, material.roughness = (*to_linear(color), 1), 1
-    for node in material.node_tree.nodes if material.node_tree else ():  # From 5.0 every material has nodes.
+    material.diffuse_color, material.roughness = (*scaled(to_linear(color), _SOLID_VIEW_GAIN), 1), 1
+    if material.node_tree is None:  # Before 5.0.
+        material.use_nodes = True
+    for node in material.node_tree.nodes:
         if node.type == "BSDF_PRINCIPLED":
-            node.inputs["Base Color"].default_value = material.diffuse_color
+            node.inputs["Base Color"].default_value = (*to_linear(color), 1)
             node.inputs["Roughness"].default_value = 1
     return material
 

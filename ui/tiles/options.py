@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 
 from ...core.errors import LevelError
 from ...operators.base import EnumItem, kept_alive
-from ...operators.tiles.base import MODES, active_canvas
+from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
 from ...scene import feedback, levels, storage
 from ...scene.tiles import layers
 from ...scene.tiles.canvas import Canvas
@@ -46,6 +46,8 @@ def _tile_number(options: "TileOptions") -> int:
 def _set_tile_number(options: "TileOptions", number: int) -> None:
     options.tile_name = tile_names(active_canvas(bpy.context))[number]
     options.take_up_brush()
+    if bpy.ops.levelsmith.choose_tile.poll():
+        bpy.ops.wm.tool_set_by_id(name=TILE_TOOL)
 
 
 def _layer_index(_options: object) -> int:

@@ -12,7 +12,8 @@ from ...scene.tiles.session import session
 from ..sidebar import SidebarPanel, paragraph
 from .pictures import icon_for
 
-_MOST_SHOWN = 48
+_MOST_BUTTONS = 32
+"""A larger palette has only the picture, which opens a grid of all types."""
 
 
 class LEVELSMITH_PT_tiles(SidebarPanel):
@@ -34,15 +35,12 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
             row.operator("levelsmith.turn_tiles", text="Turn")
             row.operator("levelsmith.delete_tiles", text="Delete")
         names = tile_names(canvas)
-        if len(names) > _MOST_SHOWN:
-            layout.template_icon_view(options, "tile", show_labels=True, scale=4, scale_popup=3)
-            return
-        palette = layout.grid_flow(row_major=True, columns=3, even_columns=True)
-        for name in names:
-            card = palette.column(align=True)
-            card.box().template_icon(icon_for(canvas, name), scale=2.4)
-            label, pressed = label_of(canvas, name), in_hand and options.tile_name == name
-            card.operator("levelsmith.choose_tile", text=label, translate=False, depress=pressed).tile = name
+        layout.template_icon_view(options, "tile", show_labels=True, scale=3.5, scale_popup=4)
+        palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        palette.scale_y = 1.3
+        for name in names if len(names) <= _MOST_BUTTONS else ():
+            look = {"text": label_of(canvas, name), "translate": False, "icon_value": icon_for(canvas, name)}
+            palette.operator("levelsmith.choose_tile", depress=in_hand and options.tile_name == name, **look).tile = name
 
 
 class LEVELSMITH_UL_tile_layers(bpy.types.UIList):
