@@ -6,6 +6,7 @@ import bpy
 
 from ..operators.tiles.base import TILE_TOOL, active_canvas
 from ..operators.tools import PLACE_TOOL
+from .tool_icons import tool_icon
 
 _MODE_KEYS = {
     "B": "BRUSH",
@@ -30,7 +31,7 @@ class TileTool(bpy.types.WorkSpaceTool):
     bl_description = "Paint tiles and paths. Ctrl erases, Shift picks, R turns. Esc goes back to the Level tool"
     bl_space_type = "VIEW_3D"
     bl_context_mode = "OBJECT"
-    bl_icon = "ops.mesh.primitive_grid_add_gizmo"
+    bl_icon = tool_icon("tile")
     bl_keymap = (
         _key("tile_stroke", "LEFTMOUSE"),
         _key("tile_stroke", "LEFTMOUSE", "ctrl", erase=True),

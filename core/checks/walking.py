@@ -47,8 +47,13 @@ class Terrain:
     def cells_of(self, box: Box) -> list[range]:
         """Return the `i` and the `j` of the cells that a box reaches into."""
         middle, reach = box.entity.position, box.reach()
-        spans = (((middle[a] - reach[a]) / self.tile, (middle[a] + reach[a]) / self.tile) for a in self.space.ground_axes)
-        return [range(math.floor(low + _ROUNDING), math.floor(max(high - _ROUNDING, low + _ROUNDING)) + 1) for low, high in spans]
+        spans = (
+            ((middle[a] - reach[a]) / self.tile, (middle[a] + reach[a]) / self.tile) for a in self.space.ground_axes
+        )
+        return [
+            range(math.floor(low + _ROUNDING), math.floor(max(high - _ROUNDING, low + _ROUNDING)) + 1)
+            for low, high in spans
+        ]
 
     def height_at(self, u: float, v: float, height: float) -> float | None:
         """Return the height at which someone who comes from `height` stands here, or None if they can't."""

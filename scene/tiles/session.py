@@ -50,7 +50,7 @@ def _forget_selection(*_: object) -> None:
     session.selection = session.stroke = session.resting = None
 
 
-_HANDLERS = (
+HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _forget_preview),
     (bpy.app.handlers.undo_post, _forget_selection),
     (bpy.app.handlers.redo_post, _forget_selection),
@@ -58,12 +58,5 @@ _HANDLERS = (
 )
 
 
-def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-
-
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
     vars(session).update(vars(Session()))

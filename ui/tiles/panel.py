@@ -40,7 +40,9 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
         palette.scale_y = 1.3
         for name in names if len(names) <= _MOST_BUTTONS else ():
             look = {"text": label_of(canvas, name), "translate": False, "icon_value": icon_for(canvas, name)}
-            palette.operator("levelsmith.choose_tile", depress=in_hand and options.tile_name == name, **look).tile = name
+            palette.operator(
+                "levelsmith.choose_tile", depress=in_hand and options.tile_name == name, **look
+            ).tile = name
 
 
 class LEVELSMITH_UL_tile_layers(bpy.types.UIList):

@@ -49,7 +49,9 @@ def missing_tile_models(subject: Subject) -> Iterator[Finding]:
     named = {path: entry["name"] for entry in entries for path in (entry.get("model"), *(entry.get("models") or ()))}
     for path, name in named.items():
         if root and path and not os.path.isfile(root / path):  # noqa: PTH113 (this one never raises)
-            text = f'the project has no file "{path}" for the tile "{name}". Put the file there, or change the tile type'
+            text = (
+                f'the project has no file "{path}" for the tile "{name}". Put the file there, or change the tile type'
+            )
             yield subject.finding(None, text)
 
 
@@ -93,7 +95,7 @@ def _places_by(door: Entity, terrain: Terrain, subject: Subject) -> set[Place] |
     under = list(product(*(cells[:_MOST_DOOR_CELLS] for cells in terrain.cells_of(box))))
     beside = [(i + step_i, j + step_j) for i, j in under for step_i, step_j in STEPS]
     for cells in (under, beside):
-        if places := {place for cell in cells for height in heights if (place := terrain.place_at(*cell, height))}:
+        if places := {place for i, j in cells for height in heights if (place := terrain.place_at(i, j, height))}:
             return places
     centers = (((i + 0.5) * terrain.tile, (j + 0.5) * terrain.tile) for i, j in under)
     return set() if any(terrain.ground.footing_near(*center, heights[0]) for center in centers) else None
