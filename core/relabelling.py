@@ -1,6 +1,8 @@
 """Gives entities other ids without breaking the links to them, for formats that can't store Levelsmith's."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from .level import Entity, Level, Value, Values, map_refs
@@ -33,6 +35,34 @@ def relabelled(level: Level, ids: Mapping[str, str]) -> Level:
         return with_refs(entity, change)
 
     return replace(level, entities=[relabel(entity) for entity in level.entities])
+
+
+def list_name(entity: Entity) -> str | None:
+    """An entry that has no name is called after its list and its index, as in `walls#3`. Return that list."""
+    found = re.fullmatch(r"(.+)#\d+", entity.name)
+    return found[1] if found else None
+
+
+def paired(old: Sequence[Entity], new: Sequence[Entity]) -> dict[str, str]:
+    """Match two versions of some entities whose ids say nothing: by name, then by place, then in their lists' order."""
+    signatures: tuple[Callable[[Entity], Hashable], ...] = (
+        lambda entity: (entity.name, entity.position),
+        lambda entity: None if list_name(entity) else entity.name,
+        lambda entity: (entity.kind, entity.position),
+        list_name,
+    )
+    pairs: dict[str, str] = {}
+    for signature in signatures:
+        waiting: defaultdict[Hashable, deque[Entity]] = defaultdict(deque)
+        taken = set(pairs.values())
+        for entity in new:
+            if entity.id not in taken:
+                waiting[signature(entity)].append(entity)
+        waiting.pop(None, None)
+        for entity in old:
+            if entity.id not in pairs and (queue := waiting.get(signature(entity))):
+                pairs[entity.id] = queue.popleft().id
+    return pairs
 
 
 class UniqueNames:

@@ -78,6 +78,8 @@ class Format(ABC):
     """The first is given to new files."""
     space: Space | None = None
     """The space that the engine fixes; None if the file states its own."""
+    has_ids = True
+    """Whether the file stores Levelsmith's ids. If not, `write` has to fill in `Written.ids`."""
     links_by_name = False
     """Whether a link names its target, for want of ids."""
     has_tile_geometry = True

@@ -1,13 +1,22 @@
 """The table of level formats."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from ..core.errors import LevelError, ReadError, suggest
 from ..core.project import Project
+from ..core.project_file import default_project
+from ..core.sections.formats import Layouts
+from .engines.babylon import BabylonFormat
+from .engines.helios import HeliosFormat
+from .engines.layout import LayoutFormat
 from .format import Format, Source
 from .native import JSON_FORMAT, YAML_FORMAT
 
-FORMATS: dict[str, Format] = {format.name: format for format in (JSON_FORMAT, YAML_FORMAT)}
+_PVG_FORMAT = LayoutFormat(default_project().section(Layouts).by_name["pvg"])
+FORMATS: dict[str, Format] = {
+    format.name: format for format in (JSON_FORMAT, YAML_FORMAT, _PVG_FORMAT, BabylonFormat(), HeliosFormat())
+}
 """The formats that need no project: the built-in ones, then those that scripts have registered."""
 _BUILT_IN = frozenset(FORMATS)
 
@@ -30,7 +39,12 @@ def unregister_format(name: str) -> None:
 
 def formats_of(project: Project | None) -> dict[str, Format]:
     """Return every format, with the layouts that the project describes."""
-    return FORMATS
+    return FORMATS | _described(project.section(Layouts)) if project else FORMATS
+
+
+@lru_cache(maxsize=16)
+def _described(layouts: Layouts) -> dict[str, Format]:
+    return {name: LayoutFormat(layout) for name, layout in layouts.by_name.items() if layout != _PVG_FORMAT.layout}
 
 
 def format_named(name: str, project: Project | None = None) -> Format:

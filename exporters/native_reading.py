@@ -2,10 +2,11 @@
 
 from ..core.errors import DuplicateIdError, NewerVersionError
 from ..core.ids import id_from
-from ..core.level import Entity, Level
+from ..core.level import Entity, Level, Values
 from ..core.numbers import is_integer, is_number
 from ..core.rotations import IDENTITY
 from ..core.space import HANDEDNESS, UP_AXES, Space
+from ..core.tiles.validation import find_fault
 from ..core.vectors import ONES
 from .syntax import Document
 from .values import REQUIRED, MapReader
@@ -32,7 +33,7 @@ def read_level(document: Document, file_stem: str, project_space: Space) -> Leve
         space=_read_space(root.map("space"), project_space),
         settings=root.values("settings"),
         entities=_read_entities(root),
-        layers=[layer.data for layer in root.maps("layers", "layer")],
+        layers=[_read_layer(layer) for layer in root.maps("layers", "layer")],
         extras=root.others(_LEVEL_KEYS),
     )
 
@@ -45,6 +46,14 @@ def _read_space(space: MapReader, default: Space) -> Space:
             "units_per_meter", default.units_per_meter, lambda value: is_number(value) and value > 0, "above 0"
         ),
     )
+
+
+def _read_layer(reader: MapReader) -> Values:
+    if isinstance(name := reader.data.get("name"), str):
+        reader.subject = f'layer "{name}"'
+    if fault := find_fault(reader.data):
+        raise reader.error(fault.cause, *fault.keys)
+    return reader.data
 
 
 def _read_entities(root: MapReader) -> list[Entity]:

@@ -2,54 +2,94 @@
 
 import contextlib
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ...core.errors import LevelError
 from ...core.files import check_level_name, read_bytes, write_atomically
+from ...core.ids import id_from
 from ...core.level import Level
-from ...exporters.format import LevelFile
+from ...core.project import Project
+from ...core.project_file import project_for
+from ...exporters.format import Format, LevelFile
 from ...exporters.formats import FORMATS, format_named
-from ...exporters.level_files import read_level_file, render_level
+from ...exporters.level_files import level_files_of, read_level_file, render_level
 from ...exporters.overwriting import ChangedOnDiskError, check_overwrite, fingerprint
 from ..claims import Claims
-from ..reporting import DONE, fail, warn
+from ..reporting import DONE, CallError, fail, warn
 
 
 def configure(parser: ArgumentParser) -> None:
+    formats = f"{', '.join(FORMATS)}, or one that the project describes"
     parser.add_argument("levels", metavar="LEVEL", nargs="+", type=Path, help="a level file in any format")
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="the folder to write to")
-    parser.add_argument("--format", choices=FORMATS, required=True, help="the format to write")
+    parser.add_argument("--format", required=True, help=f"the format to write: {formats}")
     parser.add_argument("--force", action="store_true", help="overwrite a file that holds a different level")
 
 
 def run(arguments: Namespace) -> int:
-    status, claims = DONE, Claims()
-    for path in arguments.levels:
+    status, claims, files = DONE, Claims(), []
+    for given in arguments.levels:
         try:
-            _convert(read_level_file(path), arguments, claims)
+            files += [read_level_file(path) for path in level_files_of(given)]
+        except LevelError as error:
+            status = max(status, fail(error))
+    for file in files:
+        try:
+            _convert(file, files, arguments, claims)
         except LevelError as error:
             status = max(status, fail(error))
     return status
 
 
-def _convert(file: LevelFile, arguments: Namespace, claims: Claims) -> None:
-    level, source, format = file.level, file.source, format_named(arguments.format)
-    check_level_name(level.name)
-    target = arguments.output / format.file_name(level.name)
+def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, claims: Claims) -> None:
+    level, source = file.level, file.source
+    format, project = _format_and_project(arguments, source.project)
+    # An engine knows a scene by its file's name, which need not be the level's.
+    keeps_name = format.name == file.format.name and format.links_by_name
+    if not keeps_name:
+        check_level_name(level.name)
+    target = arguments.output.absolute() / (source.path.name if keeps_name else format.file_name(level.name))
     claims.claim(target, level.name, source.path)
-    output = render_level(level, format, file, target, source.project)
+    models = _models(level, source.path.parent, target.parent)
+    # In its own format, a level's models are as the engine wants them already.
+    copies, models = (models, {}) if format.name == file.format.name else ({}, models)
+    output = render_level(level, format, file, target, project, models=models, names_in=partial(_names, file, files))
     content = output.text.encode()
     with contextlib.suppress(ChangedOnDiskError):  # An earlier conversion of this level is there to be replaced.
-        check_overwrite(target, level, {fingerprint(content)}, source.project, arguments.force)
-    _copy_geometry(level, source.path.parent, target.parent)
-    write_atomically(target, content)
+        written = level if output.ids is None else replace(level, id=id_from(level.name))
+        check_overwrite(target, written, {fingerprint(content)}, project, arguments.force)
+    for path, data in (copies | output.companions | {target: content}).items():
+        write_atomically(path, data)
     for loss in output.losses:
         warn(loss)
-    print(f"wrote {target}")
+    print(f"wrote {arguments.output / target.name}")
 
 
-def _copy_geometry(level: Level, source: Path, target: Path) -> None:
+def _format_and_project(arguments: Namespace, own: Project) -> tuple[Format, Project]:
+    """A layout may be described by the project that the level goes to, or by the one that it comes from."""
+    destination = project_for(arguments.output)
+    project = destination if destination.root and (own.root is None or destination.format == arguments.format) else own
+    try:
+        return format_named(arguments.format, project), project
+    except LevelError as error:
+        raise CallError(str(error)) from None
+
+
+def _names(file: LevelFile, files: list[LevelFile], level_name: str) -> dict[str, str]:
+    """Find a linked level among those being converted, or else beside the one that links to it."""
+    level = next((other.level for other in files if other.level.name == level_name), None)
+    with contextlib.suppress(LevelError):
+        check_level_name(level_name)
+        level = level or read_level_file(file.source.path.with_name(file.format.file_name(level_name))).level
+    return {entity.id: entity.name for entity in level.entities} if level else {}
+
+
+def _models(level: Level, source: Path, target: Path) -> dict[Path, bytes]:
     """A level names its geometry by a path from its file, so what lies beside the file goes along."""
-    for name in (level.settings.get(key) for key in ("geometry", "tile_geometry")):
-        if isinstance(name, str) and Path(name).name == name and name.endswith(".glb") and (source / name).is_file():
-            write_atomically(target / name, read_bytes(source / name))
+    return {
+        target / name: read_bytes(source / name)
+        for name in (level.settings.get(key) for key in ("geometry", "tile_geometry"))
+        if isinstance(name, str) and Path(name).name == name and name.endswith(".glb") and (source / name).is_file()
+    }

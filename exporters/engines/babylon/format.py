@@ -1,0 +1,155 @@
+"""The file as a whole: entities by name, and the entries that Levelsmith adds for geometry and cameras."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ....core.errors import LevelError
+from ....core.files import relative_path
+from ....core.level import Entity, Level, Values
+from ....core.numbers import are_numbers
+from ....core.project import Project
+from ....core.vectors import ZERO
+from ...format import Package, Source
+from ...syntax import JSON, Edited
+from ...values import MapReader
+from ..base import Context, Draft, EngineFormat, Entry, Fault, Reading, new_level
+from ..editing import updated, with_extras, with_value
+from . import cameras, rules
+from .components import AIM_TAG, FIRST_PERSON, GEOMETRY_TAG, MODEL, ORBIT, PRIMITIVE
+from .reading import read_entity, vector
+from .variants import public_folder
+from .writing import write_entity
+
+_SUFFIX = ".scene.json"
+_ORBIT_KEYS = ("alpha", "beta", "distance", "minDistance", "maxDistance", "minBeta", "maxBeta", "allowBelowGround")
+
+
+class BabylonFormat(EngineFormat):
+    name, label = "babylon", "Babylon"
+    syntax, suffixes = JSON, (".json",)
+    signature = re.compile(r'"entities"\s*:\s*\{')
+
+    def file_name(self, level_name: str) -> str:
+        return level_name + _SUFFIX
+
+    def fits(self, root: Values) -> bool:
+        return isinstance(root.get("entities"), dict)
+
+    def decode(self, source: Source, project: Project) -> Reading:
+        document = source.document(self.syntax)
+        root = MapReader(document, (), document.data, "the scene")
+        name = root.text("name", "") or source.path.stem.removesuffix(".scene")
+        entities, entries, readers, aims, models = {}, [], {}, {}, []
+        for key, data in root.values("entities").items():
+            reader = readers[key] = MapReader(document, ("entities", key), data, f'entity "{key}"')
+            parts = reader.map("components")
+            if reader.texts("tags") == [AIM_TAG] and parts.data.keys() == {PRIMITIVE}:
+                aims[key] = vector(parts.map(PRIMITIVE), "position", ZERO)
+            elif GEOMETRY_TAG in reader.texts("tags") and MODEL in parts.data:
+                models.append(parts.map(MODEL).text("src", ""))
+            else:
+                entities[key] = read_entity(reader, key, name, project)
+                entries.append(Entry(0, key, data))
+        for entity in entities.values():
+            if entity.kind == "camera" and FIRST_PERSON not in entity.components:
+                cameras.read_orbit(entity, readers[entity.id].map("components").map(ORBIT), entities, aims)
+        settings: Values = {}
+        if models:
+            settings = {"geometry": _file_behind(models[0], source), "geometry_parts": models}
+        known = {"name", "entities"}
+        if are_numbers(color := root.data.get("clearColor"), 4):
+            settings["clear_color"] = color[:3]
+            known.add("clearColor")
+        level = new_level(name, self.space, list(entities.values()), settings, root.others(frozenset(known)))
+        return Reading(level, entries)
+
+    def needs_unique_name(self, group: int) -> bool:
+        return True
+
+    def bakes_scale(self, entity: Entity) -> bool:
+        return PRIMITIVE in entity.components or MODEL in entity.components
+
+    def encode(self, entity: Entity, group: int, context: Context) -> Values:
+        return write_entity(entity, context)
+
+    def edit(self, entry: Entry, was: Entity, entity: Entity, old: Context, context: Context) -> Values:
+        before, after = write_entity(was, old), write_entity(entity, context)
+        orbits = [data["components"].get(ORBIT) for data in (before, after)]
+        if was.kind == entity.kind == "camera" and all(orbits) and cameras.orbits_alike(was, entity, old, context):
+            own = entity.components.get(ORBIT, {})
+            orbits[1] |= {key: orbits[0][key] for key in _ORBIT_KEYS if key in orbits[0] and key not in own}
+        return updated(entry.data, before, after)
+
+    def assemble(self, drafts: list[Draft], context: Context, old: Context | None) -> Values:
+        root = old.base.document(self.syntax).data if old and old.base else {}
+        stored = root.get("entities") or {}
+        read = {entry.key for entry in self.reading(old.base).entries} if old and old.base else set()
+        own = _own_entries(context, old, {key: data for key, data in stored.items() if key not in read})
+        if taken := next((draft.entity for draft in drafts if draft.entity.id in own), None):
+            raise LevelError(
+                f"{context.describe(taken)}: Levelsmith needs this name for an entry of its own. Rename it"
+            )
+        kept = {draft.old.key: draft for draft in drafts if draft.old}
+        entities = {}
+
+        def add(draft: Draft) -> None:
+            # The engine creates entities in order, and a camera looks for its target at once.
+            if (aim := cameras.aim_name(draft.entity)) in own:
+                entities[aim] = own.pop(aim)
+            is_renamed = draft.old and draft.old.key != draft.entity.id
+            entities[draft.entity.id] = Edited(draft.old.data, draft.data) if draft.old and is_renamed else draft.data
+
+        for key in stored:
+            if key in kept:
+                add(kept[key])
+            elif key in own:
+                entities[key] = own.pop(key)
+        for draft in drafts:
+            if draft.old is None:
+                add(draft)
+        head = _head(context.level, root)
+        data = updated(root, _head(old.level, root), head) if old else head
+        return with_value(data, ("entities",), Edited(stored, entities | own))
+
+    def faults(self, data: Values, context: Context) -> Iterator[Fault]:
+        return rules.faults(data)
+
+    def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
+        public = public_folder(path, project.root) or path.parent
+        folder = path.parent if path.absolute().is_relative_to(public.absolute()) else public / "scenes"
+        files = {folder / file.name: content for file, content in models.items()}
+        urls = ["/" + relative_path(file, public) for file in files]
+        settings = {"geometry": relative_path(next(iter(files)), path.parent), "geometry_parts": urls}
+        return Package(replace(level, settings=level.settings | settings), files)
+
+
+def _file_behind(url: str, source: Source) -> str:
+    public = public_folder(source.path, source.project.root) or source.path.parent
+    return relative_path(public / url.lstrip("/"), source.path.parent)
+
+
+def _head(level: Level, stored: Values) -> Values:
+    data: Values = {"name": level.name}
+    if are_numbers(color := level.settings.get("clear_color"), 3):
+        data["clearColor"] = [*color, old[3] if are_numbers(old := stored.get("clearColor"), 4) else 1]
+    return with_extras(data, {key: value for key, value in level.extras.items() if key != "entities"})
+
+
+def _own_entries(context: Context, old: Context | None, stored: Values) -> Values:
+    """Return the entries for the level's geometry and its cameras' aims, changed no more than they must be."""
+    settings = context.level.settings
+    urls = settings.get("geometry_parts", ()) if "geometry" in settings else ()
+    models = [key for key, data in stored.items() if GEOMETRY_TAG in data["tags"]]
+    own = {}
+    for index, url in enumerate(urls):
+        key = models[index] if index < len(models) else f"Level_Geometry_{index + 1}"
+        data = stored.get(key, {"tags": [GEOMETRY_TAG]})
+        own[key] = with_value(data, ("components", MODEL, "src"), url)
+    for entity in filter(cameras.aims_freely, context.level.entities):
+        key, after = cameras.aim_name(entity), cameras.aim_entry(entity)
+        was = old.entities.get(entity.id) if old else None
+        is_known = key in stored and was and cameras.aims_freely(was)
+        own[key] = updated(stored[key], cameras.aim_entry(was), after) if was and is_known else after
+    return own

@@ -1,0 +1,205 @@
+"""The scene file as a whole: its root, its entities, the level's geometry, and the project around it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ....core.errors import LevelError, ReadError
+from ....core.files import relative_path
+from ....core.level import Entity, Level, Value, Values
+from ....core.project import Project
+from ....core.vectors import ONES
+from ...format import LevelFile, Package, Source, Written
+from ...glb import split_by_material
+from ...syntax import YAML
+from ...values import MapReader
+from ..base import Context, Draft, EngineFormat, Entry, Fault, Reading, new_level, refilled
+from ..editing import updated, value_at, with_extras, with_value, without
+from . import rules
+from .components import GEOMETRY_NAME, completed
+from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
+from .reading import read_entity
+from .writing import write_entity
+
+_ENTITIES = ("scene", "entities")
+_ROOT, _MESH = ("components", "SceneRoot"), ("components", "MeshRenderer", "mesh_path")
+_OLD_LAYOUT = (
+    "This scene uses the 2024 Helios layout (Scene/Entities); only the current layout (scene/entities) is supported"
+)
+
+
+class HeliosFormat(EngineFormat):
+    name, label = "helios", "Helios"
+    syntax, suffixes = YAML, (".hvescn",)
+    signature = re.compile(r"\b[Ss]cene[\"']?\s*:")
+    needs_png = True
+
+    def fits(self, root: Values) -> bool:
+        return _is_old_layout(root) or (isinstance(root.get("scene"), dict) and "entities" in root["scene"])
+
+    def decode(self, source: Source, project: Project) -> Reading:
+        document = source.document(self.syntax)
+        root = MapReader(document, (), document.data, "the scene")
+        if _is_old_layout(root.data):
+            if root.data.get("Entities") or value_at(root.data, ("Scene", "Entities")):
+                raise ReadError(_OLD_LAYOUT, document.line_of(("Scene",)))
+            return Reading(new_level(source.path.stem, self.space, [], {}, {}), [])
+        place = Place.of(source.path, project.root)
+        name, entities, entries, parts = None, [], [], []
+        for index, reader in enumerate(root.map("scene").maps("entities", "entity")):
+            components = reader.map("components")
+            if name is None and "SceneRoot" in components.data:
+                name = components.map("SceneRoot").text("scene_name", "")
+            elif _is_geometry(reader.data):
+                parts.append(value_at(reader.data, _MESH))
+            else:
+                entities.append(read_entity(reader, project, place))
+                entries.append(Entry(0, index, reader.data))
+        name = name or source.path.stem
+        settings = {"geometry": f"{name}.glb", "geometry_parts": parts} if parts else {}
+        return Reading(new_level(name, self.space, entities, settings, without(root.data, [_ENTITIES])), entries)
+
+    def bakes_scale(self, entity: Entity) -> bool:
+        return entity.kind == "collider" and entity.scale == ONES
+
+    def encode(self, entity: Entity, group: int, context: Context) -> Values:
+        return write_entity(entity, context, _place(context))
+
+    def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
+        if base and _is_old_layout(base.source.document(self.syntax).data):
+            if not level.entities and "geometry" not in level.settings:
+                return Written(base.source.text.content, ids={})
+            base = None
+        return super().write(level, base, path, project)
+
+    def assemble(self, drafts: list[Draft], context: Context, old: Context | None) -> Values:
+        root = old.base.document(self.syntax).data if old and old.base else {}
+        stored = value_at(root, _ENTITIES) or []
+        items = refilled(stored, self.reading(old.base).entries if old and old.base else (), drafts)
+        items = _with_geometry(items, context.level.settings)
+        is_unchanged = old and len(items) == len(stored) and all(a is b for a, b in zip(items, stored, strict=True))
+        index = next((index for index, item in enumerate(items) if _is_root(item)), None)
+        if index is not None:
+            items[index] = _updated_root(items[index], context, old)
+        elif not is_unchanged:
+            items.insert(0, _root(context.level.name, _place(context).scene_path))
+        head = with_extras({"scene": {}}, context.level.extras)
+        data = updated(root, with_extras({"scene": {}}, old.level.extras), head) if old else head
+        _register(items, context)
+        return with_value(data, _ENTITIES, items) if items or stored else data
+
+    def faults(self, data: Values, context: Context) -> Iterator[Fault]:
+        place, items = _place(context), value_at(data, _ENTITIES) or []
+        subject, has_camera = f'Level "{context.level.name}"', False
+        meshes: dict[str, str] = {}
+        for index, item in enumerate(items):
+            name = str(item.get("name", f"entities#{index}"))
+            components = {key: values or {} for key, values in (item.get("components") or {}).items()}
+            yield from rules.entity_faults(name, components)
+            if "name" not in item:
+                yield Fault(f'Entity "{name}" has no name, so the engine\'s editor will drop it. Give it one')
+            if isinstance(mesh := value_at(item, _MESH), str) and mesh and not _is_geometry(item):
+                meshes.setdefault(mesh, name)
+            has_camera = has_camera or components.keys() >= {"Camera", "ActiveCamera"}
+        for mesh, name in meshes.items():
+            if problem := rules.mesh_problem(mesh, place.assets if place.project else None):
+                yield Fault(f'Entity "{name}": model {mesh}: {problem}')
+        if not has_camera:
+            yield Fault(f"{subject} has no active camera, so the game will show nothing. Place one")
+        scene_path = next((value_at(item, (*_ROOT, "scene_path")) for item in items if _is_root(item)), None)
+        if scene_path != place.scene_path:
+            cause = f'its SceneRoot does not have the scene_path "{place.scene_path}"'
+            yield Fault(f"{subject}: {cause}, so the engine's editor would save it elsewhere or not at all")
+
+    def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
+        """The standard models stay beside the scene, for Blender to load again."""
+        assets = Place.of(path, project.root).assets
+        files, notes = split_by_material(models, assets / "Meshes" / path.stem)
+        parts = [relative_path(file, assets) for file in files if file.suffix == ".glb"]
+        settings = {"geometry": next(iter(models)).name, "geometry_parts": parts}
+        return Package(replace(level, settings=level.settings | settings), models | files, notes)
+
+    def is_placeholder(self, source: Source) -> bool:
+        root = source.document(self.syntax).data
+        return _is_old_layout(root) or source.text.content.replace("\r", "") == _empty_main_scene()
+
+    def levels_of(self, path: Path) -> list[Path] | None:
+        if path.suffix.lower() != PROJECT_SUFFIX:
+            return None
+        project = HeliosProject.load(path)
+        if scenes := project.scenes():
+            return scenes
+        raise LevelError(f"{path} has no scenes: there is no .hvescn in {project.assets}")
+
+    def start_project(self, project: Project) -> dict[Path, bytes]:
+        folder = project.levels_folder
+        helios = folder and HeliosProject.of_scene(folder / "any.hvescn", project.root)
+        return _project_files(helios, [], "") if helios else {}
+
+
+def _place(context: Context) -> Place:
+    if "place" not in context.memo:
+        context.memo["place"] = Place.of(context.path, context.project.root)
+    place: Place = context.memo["place"]
+    return place
+
+
+def _is_old_layout(root: Value) -> bool:
+    is_scene = isinstance(root, dict) and "Scene" in root and "scene" not in root
+    return is_scene and ("Entities" in root or (isinstance(root["Scene"], dict) and "Entities" in root["Scene"]))
+
+
+def _is_root(item: Values) -> bool:
+    return "SceneRoot" in (item.get("components") or ())
+
+
+def _is_geometry(item: Values) -> bool:
+    return item.get("name") == GEOMETRY_NAME and isinstance(value_at(item, _MESH), str)
+
+
+def _root(name: str, scene_path: str) -> Values:
+    root = {"scene_name": name, "scene_path": scene_path}
+    return {"name": name, "components": completed({"Transform": {}, "SceneRoot": root})}
+
+
+def _updated_root(stored: Values, context: Context, old: Context | None) -> Values:
+    """A scene outside any project has no path of its own, so it keeps the one that it had."""
+    if old is None:
+        return stored
+    place, was = _place(context), _place(old).scene_path
+    before, after = _root(old.level.name, was), _root(context.level.name, place.scene_path if place.project else was)
+    return updated(stored, before, after)
+
+
+def _empty_main_scene() -> str:
+    return YAML.dump({"scene": {"entities": [_root("Main_Scene", MAIN_SCENE)]}})
+
+
+def _with_geometry(items: list[Values], settings: Values) -> list[Values]:
+    """Keep one entry for each part of the level's geometry."""
+    parts = dict.fromkeys(settings.get("geometry_parts", ()) if "geometry" in settings else ())
+    kept = [item for item in items if not _is_geometry(item) or value_at(item, _MESH) in parts]
+    present = {value_at(item, _MESH) for item in kept if _is_geometry(item)}
+    return kept + [
+        {"name": GEOMETRY_NAME, "components": completed({"Transform": {}, "MeshRenderer": {"mesh_path": part}})}
+        for part in parts
+        if part not in present
+    ]
+
+
+def _register(items: list[Values], context: Context) -> None:
+    place = _place(context)
+    if place.project:
+        keys = ("mesh_path", "material_path")
+        paths = (value_at(item, ("components", "MeshRenderer", key)) for item in items for key in keys)
+        used = [path for path in paths if isinstance(path, str) and path]
+        context.companions.update(_project_files(place.project, used, place.scene_path))
+
+
+def _project_files(project: HeliosProject, assets: list[str], scene_path: str) -> dict[Path, bytes]:
+    """The editor opens the main scene whatever the project says, so a project is never left without one."""
+    files = project.files_for(filter(None, [scene_path, *assets]))
+    if scene_path != MAIN_SCENE and not (project.assets / MAIN_SCENE).exists():
+        files[project.assets / MAIN_SCENE] = _empty_main_scene().encode()
+    return files

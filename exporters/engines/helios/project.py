@@ -1,0 +1,155 @@
+"""A Helios project: its .hveproject, and the registry that gives each asset a handle."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from ....core.errors import LevelError, ReadError
+from ....core.files import Text, read_text, relative_path
+from ....core.level import Values
+from ....core.numbers import is_integer
+from ...syntax import YAML
+from ...values import MapReader
+from ..editing import with_value
+from .components import BUILT_IN_MESHES
+
+PROJECT_SUFFIX = ".hveproject"
+MAIN_SCENE = "Scenes/Main_Scene.hvescn"
+_REGISTRY = "AssetRegistry.hvereg"
+_FIRST_FREE_HANDLE = 1000
+_ASSET_TYPES = {".hvescn": "Scene"} | dict.fromkeys((".glb", ".gltf", ".hvemesh"), "MeshSource")
+
+
+@dataclass(frozen=True)
+class HeliosProject:
+    file: Path
+    assets: Path
+    registry: Path
+    exists: bool = True
+
+    @classmethod
+    def load(cls, file: Path) -> "HeliosProject":
+        file = _tidy(file)
+        try:
+            document = YAML.parse(read_text(file).content)
+            root = MapReader(document, (), document.data or {}, "the project")
+            paths = [root.text("AssetPath", "Assets"), root.text("AssetRegistry", _REGISTRY)]
+        except ReadError as error:
+            raise error.in_file(file) from None
+        assets, registry = (_tidy(file.parent / path.replace("\\", "/")) for path in paths)
+        return cls(file, assets, registry)
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> "HeliosProject | None":
+        file = min(folder.glob(f"*{PROJECT_SUFFIX}"), default=None)
+        return cls.load(file) if file else None
+
+    @classmethod
+    def of_scene(cls, scene: Path, project_root: Path | None) -> "HeliosProject | None":
+        """Return the project that a scene is in, or the one to create if it lies where a project's scenes do."""
+        scene = _tidy(scene)
+        for folder in scene.parents:
+            if (found := cls.in_folder(folder)) and scene.is_relative_to(found.assets):
+                return found
+        assets = scene.parent.parent
+        if scene.parent.name != "Scenes" or not (assets.name == "Assets" or assets.parent == project_root):
+            return None
+        name = assets.parent.name or "Game"
+        return cls(assets.parent / (name + PROJECT_SUFFIX), assets, assets.parent / _REGISTRY, exists=False)
+
+    @property
+    def namespace(self) -> str:
+        """The project's name as C# can spell it."""
+        name = re.sub(r"\W", "", self.file.stem)
+        return name[0].upper() + name[1:] if name.isidentifier() else "Game"
+
+    def scenes(self) -> list[Path]:
+        """Return the scenes, first the one that the editor opens."""
+        return sorted(self.assets.rglob("*.hvescn"), key=lambda path: (path != self.assets / MAIN_SCENE, path))
+
+    def files_for(self, assets: Iterable[str]) -> dict[Path, bytes]:
+        """Return the project's files that have to be made or changed for these assets to be registered."""
+        files = {}
+        if not self.exists:
+            files[self.file] = YAML.dump(self._description()).encode()
+            assets = [*BUILT_IN_MESHES, MAIN_SCENE, *assets]
+        if registry := self._registry_with(assets):
+            if not self.registry.is_relative_to(self.file.parent) or self.registry.suffix != ".hvereg":
+                raise LevelError(f"{self.file}: AssetRegistry is not a .hvereg in the project's folder. Make it one")
+            files[self.registry] = registry.encode()
+        return files
+
+    def _description(self) -> Values:
+        return {
+            "Project": self.file.stem,
+            "AssetPath": relative_path(self.assets, self.file.parent),
+            "AssetRegistry": _REGISTRY,
+            "StartingScene": handle_for(MAIN_SCENE, set()),
+            "ScriptAssembly": f"Scripts/bin/Release/net10.0/{self.file.stem}.dll",
+            "Renderer": {
+                "PresentMode": "Fifo",
+                "AntiAliasing": {"Type": "None", "PostProcessing": "None", "Multiplier": 2},
+            },
+        }
+
+    def _registry_with(self, assets: Iterable[str]) -> Text | None:
+        """Return the registry's new text, or None if it lists them all. Entries that it has are never changed."""
+        text = read_text(self.registry) if self.registry.exists() else Text("")
+        try:
+            document = YAML.parse(text.content) if text.content.strip() else None
+            root = document and MapReader(document, (), document.data or {}, "the registry")
+            entries = root.maps("AssetRegistry", "asset") if root else []
+            listed = {entry.text("FilePath", "").replace("\\", "/") for entry in entries}
+            handles = {entry.value("Handle", 0, is_integer, "a whole number") for entry in entries}
+        except ReadError as error:
+            raise error.in_file(self.registry) from None
+        added = []
+        for path in dict.fromkeys(path for path in assets if path not in listed):
+            handle = handle_for(path, handles)
+            handles.add(handle)
+            added.append({"Handle": handle, "FilePath": path, "Type": _asset_type(path)})
+        if not added:
+            return None
+        data = with_value(root.data if root else {}, ("AssetRegistry",), [entry.data for entry in entries] + added)
+        return replace(text, content=document.patched(data) if document else YAML.dump(data))
+
+
+def handle_for(path: str, taken: set[int]) -> int:
+    """Derive a handle from the path, so that two people who add the same asset give it the same one."""
+    handle, seed = BUILT_IN_MESHES.get(path), path.encode("utf-8", "surrogatepass")
+    while handle is None or handle in taken:
+        seed = hashlib.sha256(seed).digest()
+        handle = max(int.from_bytes(seed[:8], "big"), _FIRST_FREE_HANDLE)
+    return handle
+
+
+def _asset_type(path: str) -> str:
+    return _ASSET_TYPES.get(PurePosixPath(path).suffix.lower(), "Material")
+
+
+def _tidy(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (links are kept as the user gave them)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a scene file lies, with or without a project around it."""
+
+    project: HeliosProject | None
+    assets: Path
+    scene_path: str
+    model_prefix: str
+    """What turns a path from the asset folder into one from the root of the Levelsmith project."""
+
+    @classmethod
+    def of(cls, scene: Path, project_root: Path | None) -> "Place":
+        scene, project_root = _tidy(scene), project_root and _tidy(project_root)
+        project = HeliosProject.of_scene(scene, project_root)
+        if project is None:
+            assets = scene.parent.parent if scene.parent.name == "Scenes" else scene.parent
+            return cls(None, assets, f"Scenes/{scene.name}", "Assets/")
+        prefix = relative_path(project.assets, project_root or project.file.parent)
+        return cls(project, project.assets, relative_path(scene, project.assets), "" if prefix == "." else prefix + "/")

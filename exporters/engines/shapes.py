@@ -1,0 +1,88 @@
+"""The meshes of the engines' primitives, for showing them in the editor. They are in metres, with Y up."""
+
+import math
+from typing import NamedTuple
+
+from ...core.level import Values
+from ...core.numbers import are_numbers
+from ...core.vectors import Vec3, vec3
+from .babylon.components import DIMENSIONS, MODEL, PRIMITIVE, dimensions, extents, shape_of
+
+_SIDES, _QUARTER_STEPS = 24, 6
+_HELIOS_MESHES: dict[str, Values] = {
+    "Meshes/Cube.hvemesh": {"primitive": "box"},
+    "Meshes/Sphere.hvemesh": {"primitive": "sphere"},
+    "Meshes/Plane.hvemesh": {"primitive": "ground", "width": 10, "depth": 10},
+}
+_BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+
+Faces = list[tuple[int, ...]]
+
+
+class Shape(NamedTuple):
+    name: str
+    lengths: tuple[tuple[str, float], ...]
+    lift: float
+    color: Vec3 | None
+    is_visible: bool
+
+    def mesh(self) -> tuple[list[Vec3], Faces]:
+        points, faces = _mesh(self.name, dict(self.lengths))
+        return [(x, y + self.lift, z) for x, y, z in points], faces
+
+
+def shape_in(components: dict[str, Values], size: Vec3 | None = None) -> Shape | None:
+    """Return the primitive that an entity's components name. `size` is its box, if its kind has one."""
+    mesh_path = components.get("MeshRenderer", {}).get("mesh_path")
+    primitive = components.get(PRIMITIVE, _HELIOS_MESHES.get(mesh_path) if isinstance(mesh_path, str) else None)
+    if primitive is None or (name := shape_of(primitive)) not in DIMENSIONS:
+        return None
+    is_visible = primitive.get("visible") is not False
+    if not is_visible and MODEL in components:
+        return None
+    lengths, lift = dimensions(primitive), 0.0
+    if primitive.get("pivotAtBottom") and name in ("box", "sphere", "cylinder", "capsule"):
+        lift = extents(primitive)[1] / 2
+    elif size and name == "box" and PRIMITIVE in components:
+        lengths = dict(zip(lengths, size, strict=True))
+    material = primitive.get("material")
+    color = primitive.get("color") or (material.get("diffuseColor") if isinstance(material, dict) else None)
+    return Shape(name, tuple(lengths.items()), lift, vec3(color) if are_numbers(color, 3) else None, is_visible)
+
+
+def _mesh(name: str, lengths: dict[str, float]) -> tuple[list[Vec3], Faces]:
+    x, y, z = (lengths.get(key, 0) / 2 for key in ("width", "height", "depth"))
+    if name == "box":
+        return [(i * x, j * y, k * z) for i in (-1, 1) for j in (-1, 1) for k in (-1, 1)], _BOX_FACES
+    if name in ("ground", "plane"):
+        return [(-x, -y, z), (x, -y, z), (x, y, -z), (-x, y, -z)], [(0, 1, 2, 3)]
+    radius = lengths.get("radius", lengths.get("diameter", 0) / 2)
+    if name == "cylinder":
+        return _turned([(0, -y), (lengths["diameterBottom"] / 2, -y), (lengths["diameterTop"] / 2, y), (0, y)])
+    if name == "tube":
+        return _turned([(radius, 0), (radius, 2 * y)])
+    if name == "disc":
+        return _turned([(radius, 0), (0, 0)])
+    if name == "torus":
+        return _turned([(radius + r, h) for r, h in _arc(lengths["thickness"] / 2, -2, 2)])
+    waist = max(y - radius, 0)
+    lower, upper = [(r, h - waist) for r, h in _arc(radius, -1, 0)], [(r, h + waist) for r, h in _arc(radius, 0, 1)]
+    return _turned(lower + upper[0 if waist else 1 :])
+
+
+def _arc(radius: float, first_quarter: int, last_quarter: int) -> list[tuple[float, float]]:
+    steps = range(first_quarter * _QUARTER_STEPS, last_quarter * _QUARTER_STEPS + 1)
+    angles = (step * math.pi / 2 / _QUARTER_STEPS for step in steps)
+    return [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
+
+
+def _turned(profile: list[tuple[float, float]]) -> tuple[list[Vec3], Faces]:
+    """Turn a line of (radius, height) points about Y."""
+    angles = [side * math.tau / _SIDES for side in range(_SIDES)]
+    points = [(radius * math.sin(angle), y, radius * math.cos(angle)) for radius, y in profile for angle in angles]
+    faces: Faces = [
+        (ring + side, ring + (side + 1) % _SIDES, ring + _SIDES + (side + 1) % _SIDES, ring + _SIDES + side)
+        for ring in range(0, len(points) - _SIDES, _SIDES)
+        for side in range(_SIDES)
+    ]
+    return points, faces

@@ -1,0 +1,54 @@
+"""Spells rotations and sizes as engines want them."""
+
+import math
+
+from ...core import rotations
+from ...core.numbers import round_length
+from ...core.rotations import Quat
+from ...core.vectors import UNIT_AXES, Vec3, vec3
+
+_ANGLE_DECIMALS = 5
+
+
+def round_angle(radians: float) -> float:
+    return round(radians, _ANGLE_DECIMALS) + 0.0
+
+
+def plain_euler(rotation: Quat, order: str) -> Vec3:
+    """Of the two triples that spell a rotation, return the smaller, so that a turn about one axis looks like one."""
+    first = rotations.to_euler(rotation, order)
+    middle = "XYZ".index(order[1])
+    second = vec3(
+        math.remainder(math.pi - angle if axis == middle else angle + math.pi, math.tau)
+        for axis, angle in enumerate(first)
+    )
+    return min(first, second, key=lambda angles: round(sum(map(abs, angles)), 4))
+
+
+def forward(rotation: Quat) -> Vec3:
+    """Return the way that a camera or light points in a right-handed space."""
+    return rotations.rotate(rotations.unit(rotation), (0, 0, -1))
+
+
+def looking_along(direction: Vec3) -> Quat:
+    """Invert `forward`, with Y up."""
+    x, y, z = direction
+    yaw = math.atan2(-x, -z) if x or z else 0
+    return rotations.from_euler((math.atan2(y, math.hypot(x, z)), yaw, 0))
+
+
+def scaled_length(length: float, factor: float) -> float:
+    """Bake a scale into a length. An unscaled one keeps all its digits."""
+    return length if abs(factor) == 1 else round_length(length * abs(factor))
+
+
+def scaled_size(size: Vec3, scale: Vec3) -> Vec3:
+    return vec3(map(scaled_length, size, scale))
+
+
+def upright_bounds(size: Vec3, rotation: Quat) -> Vec3:
+    """Return the size of the unturned box that encloses a turned one."""
+    if not any(rotation[:3]):
+        return size
+    turned = [rotations.rotate(rotations.unit(rotation), axis) for axis in UNIT_AXES]
+    return vec3(round_length(sum(abs(turned[own][axis]) * size[own] for own in range(3))) for axis in range(3))

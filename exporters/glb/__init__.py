@@ -1,0 +1,6 @@
+"""Rewrites standard .glb files for loaders that read only part of glTF."""
+
+from .container import Glb
+from .flattening import flattened, split_by_material
+
+__all__ = ["Glb", "flattened", "split_by_material"]

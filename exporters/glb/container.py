@@ -1,0 +1,87 @@
+"""A .glb: its JSON document and its one buffer."""
+
+import json
+import struct
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+_HEADER = struct.Struct("<4sII")
+_CHUNK = struct.Struct("<I4s")
+_COMPONENTS = {5120: "b", 5121: "B", 5122: "h", 5123: "H", 5125: "I", 5126: "f"}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+
+Json = dict[str, Any]
+Rows = list[tuple[float, ...]]
+
+
+@dataclass
+class Glb:
+    document: Json = field(default_factory=lambda: {"asset": {"generator": "Levelsmith", "version": "2.0"}})
+    buffer: bytearray = field(default_factory=bytearray)
+
+    @classmethod
+    def parse(cls, content: bytes) -> Self:
+        """Raise ValueError or struct.error for anything that isn't a .glb."""
+        if _HEADER.unpack_from(content)[0] != b"glTF":
+            raise ValueError("it is not a .glb")
+        start = _HEADER.size + _CHUNK.size
+        end = start + _CHUNK.unpack_from(content, _HEADER.size)[0]
+        return cls(json.loads(content[start:end]), bytearray(content[end + _CHUNK.size :]))
+
+    def to_bytes(self) -> bytes:
+        chunks = b""
+        if self.buffer:
+            self._pad()
+            self.document["buffers"] = [{"byteLength": len(self.buffer)}, *self.document.get("buffers", ())[1:]]
+            chunks = _CHUNK.pack(len(self.buffer), b"BIN\0") + self.buffer
+        text = json.dumps(self.document, separators=(",", ":")).encode()
+        text += b" " * (-len(text) % 4)
+        chunks = _CHUNK.pack(len(text), b"JSON") + text + chunks
+        return _HEADER.pack(b"glTF", 2, _HEADER.size + len(chunks)) + chunks
+
+    def add(self, group: str, item: Json) -> int:
+        items = self.document.setdefault(group, [])
+        items.append(item)
+        return len(items) - 1
+
+    def view(self, index: int) -> bytes:
+        view = self.document["bufferViews"][index]
+        start = view.get("byteOffset", 0)
+        return bytes(self.buffer[start : start + view["byteLength"]])
+
+    def add_view(self, content: bytes, **more: int) -> int:
+        self._pad()
+        view = {"buffer": 0, "byteOffset": len(self.buffer), "byteLength": len(content), **more}
+        self.buffer += content
+        return self.add("bufferViews", view)
+
+    def rows(self, index: int) -> Rows:
+        accessor = self.document["accessors"][index]
+        if "sparse" in accessor or "bufferView" not in accessor:
+            raise ValueError("its vertices are sparse or compressed")
+        row, content = _row(accessor), self.view(accessor["bufferView"])
+        stride = self.document["bufferViews"][accessor["bufferView"]].get("byteStride", row.size)
+        start = accessor.get("byteOffset", 0)
+        return [row.unpack_from(content, start + at * stride) for at in range(accessor["count"])]
+
+    def add_rows(self, rows: Rows, like: Json, *, are_indices: bool = False, with_bounds: bool = False) -> int:
+        """Store rows in an accessor of the same type as `like`."""
+        accessor: Json = {key: like[key] for key in ("componentType", "type", "normalized") if key in like}
+        row = _row(accessor)
+        if are_indices:
+            view = self.add_view(b"".join([row.pack(*values) for values in rows]), target=34963)
+        else:  # Each vertex starts on a multiple of four bytes.
+            row = struct.Struct(row.format + "x" * (-row.size % 4))
+            view = self.add_view(b"".join([row.pack(*values) for values in rows]), byteStride=row.size, target=34962)
+        if with_bounds:
+            columns = list(zip(*rows, strict=True))
+            for key, pick in (("min", min), ("max", max)):
+                accessor[key] = list(row.unpack(row.pack(*map(pick, columns))))
+        return self.add("accessors", accessor | {"bufferView": view, "count": len(rows)})
+
+    def _pad(self) -> None:
+        self.buffer += bytes(-len(self.buffer) % 4)
+
+
+def _row(accessor: Json) -> struct.Struct:
+    return struct.Struct("<" + _COMPONENTS[accessor["componentType"]] * _WIDTHS[accessor["type"]])

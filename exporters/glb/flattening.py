@@ -1,0 +1,146 @@
+"""Writes models that have nothing but triangles in world space: no node transforms and no extensions."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ...core.colors import to_srgb
+from ...core.errors import LevelError
+from ...core.vectors import vec3
+from .container import Glb, Json, Rows
+from .surfaces import Surface, surfaces_of
+
+MOST_VERTICES = 65535
+"""What 16-bit indices can reach, since the last of them restarts a strip."""
+_SHORT_INDICES = {"componentType": 5123, "type": "SCALAR"}
+_PAIRS = {"componentType": 5126, "type": "VEC2"}
+_IMAGE_SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp"}
+
+
+def flattened(models: dict[Path, bytes], name: str) -> tuple[bytes, tuple[str, ...]]:
+    """Merge models into one, as raylib needs it. Also return a sentence for each thing that it will show wrong."""
+    builder = _Builder(name)
+    for path, content in models.items():
+        with reading(path):
+            for surface in surfaces_of(Glb.parse(content)):
+                builder.add(surface)
+    return builder.glb.to_bytes(), tuple(builder.notes)
+
+
+def split_by_material(models: dict[Path, bytes], folder: Path) -> tuple[dict[Path, bytes], tuple[str, ...]]:
+    """Return a model for each material, `part_1.glb` and so on, with their textures as files beside them."""
+    builders: dict[tuple[Path, int | None], _Builder] = {}
+    for path, content in models.items():
+        with reading(path):
+            for surface in surfaces_of(Glb.parse(content)):
+                key = (path, surface.primitive.get("material"))
+                if key not in builders:
+                    builders[key] = _Builder(f"part_{len(builders) + 1}", folder)
+                builders[key].add(surface)
+    files: dict[Path, bytes] = {}
+    for builder in builders.values():
+        files |= builder.image_files | {folder / f"{builder.name}.glb": builder.glb.to_bytes()}
+    return files, tuple(note for builder in builders.values() for note in builder.notes)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever a damaged model raises into a message."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error) as error:
+        cause = error if type(error) is ValueError else "it is damaged"
+        raise LevelError(f"The model {path} can't be read: {cause}") from None
+
+
+class _Builder:
+    def __init__(self, name: str, image_folder: Path | None = None) -> None:
+        """With a folder, textures become files in it, and are not embedded."""
+        self.name, self.image_folder = name, image_folder
+        self.glb = Glb()
+        self.glb.document |= {"scene": 0, "scenes": [{"name": name}]}
+        self.image_files: dict[Path, bytes] = {}
+        self.notes: dict[str, None] = {}
+        self._source: Glb | None = None
+        self._copies: dict[tuple[str, int], int] = {}
+
+    def add(self, surface: Surface) -> None:
+        if surface.source is not self._source:
+            self._source, self._copies = surface.source, {}
+        primitives = [self._primitive(piece) for piece in surface.pieces(MOST_VERTICES)]
+        mesh = self.glb.add("meshes", {"name": surface.name, "primitives": primitives})
+        node = self.glb.add("nodes", {"name": surface.name, "mesh": mesh})
+        self.glb.document["scenes"][0].setdefault("nodes", []).append(node)
+
+    def _primitive(self, surface: Surface) -> Json:
+        source, stored = surface.source, surface.primitive["attributes"]
+        attributes = {
+            name: self.glb.add_rows(rows, source.document["accessors"][stored[name]], with_bounds=name == "POSITION")
+            for name, rows in surface.attributes.items()
+        }
+        if self.image_folder and "TEXCOORD_0" not in attributes:
+            origins: Rows = [(0, 0)] * len(surface.attributes["POSITION"])
+            attributes["TEXCOORD_0"] = self.glb.add_rows(origins, _PAIRS)
+        indices = self.glb.add_rows([(index,) for index in surface.indices], _SHORT_INDICES, are_indices=True)
+        primitive = {"attributes": attributes, "indices": indices}
+        if "material" in surface.primitive:
+            primitive["material"] = self._copy(source, "materials", surface.primitive["material"])
+        return primitive
+
+    def _copy(self, source: Glb, group: str, index: int) -> int:
+        """Bring over a material, texture, sampler or image once, with what it refers to."""
+        if (group, index) not in self._copies:
+            item = source.document[group][index]
+            if group == "materials":
+                item = self._material(source, item)
+            elif group == "textures":
+                parts = (("source", "images"), ("sampler", "samplers"))
+                item = {key: self._copy(source, within, item[key]) for key, within in parts if key in item}
+            elif group == "images" and "bufferView" in item:
+                item = self._image(item, source.view(item["bufferView"]))
+            self._copies[group, index] = self.glb.add(group, item)
+        return self._copies[group, index]
+
+    def _material(self, source: Glb, material: Json) -> Json:
+        subject = f'Material "{material.get("name", "")}"'
+
+        def plain(key: str, value: Any) -> Any:
+            if not isinstance(value, dict):
+                return value
+            if "KHR_texture_transform" in value.get("extensions", ()):
+                self.notes[f"{subject}: the engine ignores its Mapping node. Scale the mesh's UVs instead"] = None
+            copy = {name: plain(name, item) for name, item in value.items() if name not in ("extensions", "extras")}
+            return copy | {"index": self._copy(source, "textures", value["index"])} if key.endswith("Texture") else copy
+
+        # raylib reads no texture of a material without this key.
+        copy: Json = {"pbrMetallicRoughness": {}} | plain("", material)
+        surface = copy["pbrMetallicRoughness"]
+        if self.image_folder and "baseColorFactor" in surface and "baseColorTexture" not in surface:
+            # Helios ignores the factor, and would draw the mesh white.
+            pixel = _pixel(surface.pop("baseColorFactor"))
+            image = self.glb.add("images", self._image({"mimeType": "image/png"}, pixel))
+            surface["baseColorTexture"] = {"index": self.glb.add("textures", {"source": image})}
+        return copy
+
+    def _image(self, image: Json, content: bytes) -> Json:
+        if self.image_folder:
+            # The name has no spaces, since a loader may not decode them.
+            name = f"{self.name}_{len(self.image_files) + 1}{_IMAGE_SUFFIXES[image['mimeType']]}"
+            self.image_files[self.image_folder / name] = content
+            return {"uri": name}
+        if image["mimeType"] != "image/png":
+            sentence = "the engine reads only PNG. Export the level from Blender, which converts it"
+            self.notes[f'Texture "{image.get("name", "")}": {sentence}'] = None
+        return image | {"bufferView": self.glb.add_view(content)}
+
+
+def _pixel(color: list[float]) -> bytes:
+    """Return a PNG of one pixel in a linear RGBA colour."""
+    pixel = bytes(round(255 * min(max(part, 0), 1)) for part in (*to_srgb(vec3(color[:3])), color[3]))
+    chunks = (b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 6, 0, 0, 0), b"IDAT" + zlib.compress(b"\0" + pixel, 0), b"IEND")
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
+    )

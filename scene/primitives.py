@@ -1,0 +1,117 @@
+"""Shows an engine's primitives as meshes. Each is its entity's own, so it is never part of the level's art."""
+
+import math
+from collections.abc import Iterable
+from types import SimpleNamespace
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..core import colors
+from ..core.ids import id_from
+from ..core.kinds import Kind
+from ..core.level import Entity, Values
+from ..core.space import DEFAULT_SPACE
+from ..core.vectors import Vec3
+from ..exporters.engines.babylon.components import MODEL, model_path
+from ..exporters.engines.shapes import Shape, shape_in
+from . import entities, events, levels, storage
+from .models import display
+
+_SHAPE = "ls_shape"
+_SHARPEST_SMOOTH_EDGE = math.radians(40)
+
+
+def new_object(entity: Entity, kind: Kind) -> bpy.types.Object | None:
+    """Return an unlinked mesh object if the entity is a primitive."""
+    shape = _shape(entity.components, entity.fields, kind)
+    if shape is None:
+        return None
+    obj = bpy.data.objects.new(entities.object_name(entity.name) or kind.label, _mesh(shape))
+    obj.display_type = "TEXTURED" if shape.is_visible else "WIRE"
+    return obj
+
+
+def suits(obj: bpy.types.Object, entity: Entity, kind: Kind) -> bool:
+    """An Empty can't be given a mesh, nor a primitive lose its own. The user's own meshes stay whatever happens."""
+    if obj.type == "EMPTY" or _is_primitive(obj):
+        return _is_primitive(obj) == (_shape(entity.components, entity.fields, kind) is not None)
+    return True
+
+
+def refresh(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
+    for obj in objects:
+        if _is_primitive(obj) and entities.is_entity(obj) and obj.is_editable and obj.mode == "OBJECT":
+            kind = levels.project_of(scene).kind(entities.kind_name(obj))
+            shape = _shape(storage.get(obj, entities.COMPONENTS, {}), storage.fields(obj), kind)
+            if obj.data[_SHAPE] != repr(shape):
+                obj.data = _mesh(shape)
+                obj.display_type = "TEXTURED" if shape and shape.is_visible else "WIRE"
+
+
+def _is_primitive(obj: bpy.types.Object) -> bool:
+    return obj.type == "MESH" and _SHAPE in obj.data
+
+
+def _shape(components: dict[str, Values], fields: Values, kind: Kind) -> Shape | None:
+    """A door or spawner that the game doesn't draw has its marker already."""
+    shape = shape_in(components, kind.size_in(fields)) if components and not kind.aimed else None
+    return shape if shape and (shape.is_visible or kind.name == "prop") else None
+
+
+def _mesh(shape: Shape | None) -> bpy.types.Mesh:
+    """Entities of one shape share a mesh."""
+    name = f"Primitive {shape.name if shape else 'none'} {id_from(repr(shape))}"
+    mesh = bpy.data.meshes.get((name, None))
+    if mesh and mesh.get(_SHAPE) == repr(shape):
+        return mesh
+    mesh = bpy.data.meshes.new(name)
+    mesh[_SHAPE] = repr(shape)
+    if shape:
+        points, faces = shape.mesh()
+        mesh.from_pydata([DEFAULT_SPACE.point_to_blender(point) for point in points], [], faces, shade_flat=False)
+        mesh.set_sharp_from_angle(angle=_SHARPEST_SMOOTH_EDGE)
+        if shape.color:
+            mesh.materials.append(_material(shape.color))
+    return mesh
+
+
+def _material(color: Vec3) -> bpy.types.Material:
+    name = "Primitive " + " ".join(f"{part:.3g}" for part in color)
+    material = bpy.data.materials.get((name, None))
+    if material is None:
+        material = bpy.data.materials.new(name)
+        material.diffuse_color = (*colors.to_linear(color), 1)
+        for node in material.node_tree.nodes if material.node_tree else ():  # From 5.0, a new material has nodes.
+            if node.type == "BSDF_PRINCIPLED":
+                node.inputs["Base Color"].default_value = material.diffuse_color
+    return material
+
+
+def _model_in_component(obj: bpy.types.Object, _scene: bpy.types.Scene) -> str | None:
+    """A kind that has no `model` field leaves its Babylon model's URL in the component."""
+    url = storage.get(obj, entities.COMPONENTS, {}).get(MODEL, {}).get("src")
+    return model_path(url) if isinstance(url, str) else None
+
+
+def _after_import(event: SimpleNamespace) -> None:
+    refresh(event.scene.objects, event.scene)
+
+
+@persistent
+def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if levels.is_level(scene):
+        changed = (update.id.original for update in depsgraph.updates if update.is_updated_geometry)
+        refresh([data for data in changed if isinstance(data, bpy.types.Object)], scene)
+
+
+def register() -> None:
+    events.subscribe("after_import", _after_import)
+    display.finders.append(_model_in_component)
+    bpy.app.handlers.depsgraph_update_post.append(_after_update)
+
+
+def unregister() -> None:
+    events.unsubscribe("after_import", _after_import)
+    display.finders.remove(_model_in_component)
+    bpy.app.handlers.depsgraph_update_post.remove(_after_update)
