@@ -43,6 +43,11 @@ def list_name(entity: Entity) -> str | None:
     return found[1] if found else None
 
 
+def without_number(name: str) -> str:
+    """Undo what `UniqueNames` does to a repeated name."""
+    return re.sub(r"#\d+$", "", name)
+
+
 def paired(old: Sequence[Entity], new: Sequence[Entity]) -> dict[str, str]:
     """Match two versions of some entities whose ids say nothing: by name, then by place, then in their lists' order."""
     signatures: tuple[Callable[[Entity], Hashable], ...] = (

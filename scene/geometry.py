@@ -2,8 +2,6 @@
 
 import contextlib
 import io
-import json
-import struct
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,14 +13,12 @@ import numpy as np
 from mathutils import Matrix
 
 from ..core.errors import LevelError
+from ..exporters.glb import Glb
 from . import entities
 from .decomposing import decompose
 from .matrices import Array, member_matrix, world_matrices
 from .members import GEOMETRY_TYPES, Member, exported_members
 from .staging import Stage, stage
-
-_GLB_HEADER = struct.Struct("<4sIII4s")
-"""Magic, version and length of the file, then length and type of its JSON chunk."""
 
 
 class Piece(NamedTuple):
@@ -57,6 +53,17 @@ def to_glb(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> bytes | 
             names[obj.name] = piece.name
             names.setdefault(obj.data.name, piece.name)
         return _renamed(_run_gltf_exporter(output.scene), names)
+
+
+def with_png_textures(glb: bytes) -> bytes:
+    """Blender's exporter leaves JPEG and WebP textures as they are, which not every engine reads."""
+    model = Glb.parse(glb)
+    others = [image for image in model.document.get("images", ()) if image.get("mimeType") != "image/png"]
+    for image in others:
+        image.update(mimeType="image/png", bufferView=model.add_view(_as_png(model.view(image["bufferView"]))))
+    for texture in model.document.get("textures", ()):
+        texture |= texture.pop("extensions", {}).get("EXT_texture_webp", {})
+    return model.to_bytes() if others else glb
 
 
 def import_art(scene: bpy.types.Scene, path: Path) -> None:
@@ -149,15 +156,26 @@ def _gltf_add_on(failure: str) -> Iterator[None]:
 
 def _renamed(glb: bytes, names: dict[str, str]) -> bytes:
     """Replace the stage's names, which vary with what else is in the .blend, by the art's own."""
-    magic, version, _, size, chunk_type = _GLB_HEADER.unpack_from(glb)
-    end = _GLB_HEADER.size + size
-    document = json.loads(glb[_GLB_HEADER.size : end])
+    model = Glb.parse(glb)
     for group in ("scenes", "nodes", "meshes"):
-        for item in document.get(group, ()):
+        for item in model.document.get(group, ()):
             item["name"] = names.get(item.get("name"), "")
     # Without Blender's version, teammates on different ones don't rewrite each other's file for nothing.
-    document["asset"]["generator"] = "Levelsmith"
-    text = json.dumps(document, separators=(",", ":")).encode()
-    text += b" " * (-len(text) % 4)
-    total = _GLB_HEADER.size + len(text) + len(glb) - end
-    return _GLB_HEADER.pack(magic, version, total, len(text), chunk_type) + text + glb[end:]
+    model.document["asset"]["generator"] = "Levelsmith"
+    return model.to_bytes()
+
+
+def _as_png(content: bytes) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "texture"), Path(folder, "texture.png")
+        source.write_bytes(content)
+        image = bpy.data.images.load(str(source))
+        try:
+            image.update()  # Blender decodes an image only when it is needed.
+            image.file_format = "PNG"
+            image.save(filepath=str(target))
+            return target.read_bytes()
+        except RuntimeError as error:
+            raise LevelError(f"A texture could not be converted to PNG: {error}") from None
+        finally:
+            bpy.data.images.remove(image)

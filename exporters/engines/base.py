@@ -17,14 +17,13 @@ from ...core.ids import id_from
 from ...core.kinds import Kind
 from ...core.level import Entity, Level, Value, Values, same_entity
 from ...core.project import Project
-from ...core.relabelling import UniqueNames, paired, relabelled
+from ...core.relabelling import UniqueNames, paired, relabelled, without_number
 from ...core.space import DEFAULT_SPACE, Space
 from ..format import Format, LevelFile, Source, Written
 from .editing import updated
 from .losses import lost_from_entity, lost_from_level
 
 _NATIVE_KEY = re.compile(r"levelsmith[\"']?\s*:")
-_NUMBERING = re.compile(r"#\d+$")
 _MOST_FAULTS_SHOWN = 10
 
 
@@ -152,7 +151,7 @@ class EngineFormat(Format):
             was = old.get(entity.id)
             if not self.needs_unique_name(group):
                 labels[entity.id] = entity.name
-            elif was and entity.name == (_NUMBERING.sub("", was.id) if uses[entity.name] > 1 else was.id):
+            elif was and entity.name == (without_number(was.id) if uses[entity.name] > 1 else was.id):
                 labels[entity.id] = was.id
                 names.taken.add(was.id)
         for entity, _ in placed:

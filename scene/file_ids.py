@@ -1,0 +1,150 @@
+"""Keeps a level's entities paired with the entries of a file that has no ids, as engines' files don't.
+
+In such a file an entity's id is its name, or its place in a list. Whenever the level and its file meet, each entity
+takes the id that the file gives it, so links, checks and the next export need know nothing of this. An entity whose
+id can't change, such as a prefab's member, is noted in a table instead, through which the base is read.
+"""
+
+import contextlib
+from dataclasses import replace
+
+import bpy
+
+from ..core.conversion import convert_level
+from ..core.errors import LevelError
+from ..core.ids import new_id
+from ..core.level import Level, Values
+from ..core.project import Project
+from ..core.relabelling import paired, redirect, relabelled, with_refs, without_number
+from ..exporters.engines.carrying import carried_over
+from ..exporters.format import LevelFile, Source
+from ..exporters.level_files import parse_level_file, render_level
+from ..exporters.project_levels import plan_rewrites, read_project_files, rewritten
+from . import entities, level_link, levels, project_levels, solids, storage
+from .members import expand
+from .reading import read_level
+
+
+def names_in(project: Project, level_name: str) -> dict[str, str]:
+    """Return what each entity of a level is called in an engine's file, or will be after its next export."""
+    scene = next((scene for scene in levels.all_levels() if levels.name_of(scene) == level_name), None)
+    if scene is None:
+        files = (file for file in read_project_files(project).files if file.level.name == level_name)
+        return {entity.id: entity.name for file in files for entity in file.level.entities}
+    in_file = _in_file(scene)
+    names = {}
+    for member in expand(scene.objects):
+        if entities.is_entity(member.obj):
+            name, file_id = entities.name_of(member.obj), in_file.get(member.entity_id, member.entity_id)
+            names[member.entity_id] = file_id if without_number(file_id) == name else name
+    return names
+
+
+def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
+    """Give entities the ids that their file has for them. Return the new id for each that others may have linked to."""
+    before = _in_file(scene)
+    changed = _restamp(scene, ids)
+    level_name = levels.name_of(scene)
+    moved = changed | {old: ids[id] for id, old in before.items() if ids.get(id, old) != old}
+    for other in levels.all_levels() if moved else ():
+        change = redirect(entities.THIS_LEVEL, changed) if other == scene else redirect(level_name, moved)
+        for owner in (other, *_own_entities(other)):
+            entities.change_refs(owner, change)
+    return moved
+
+
+def follow_in_other_files(scene: bpy.types.Scene, moved: dict[str, str], project: Project) -> None:
+    """After renamed entities were exported: make the links to them in the project's other files hold."""
+    name = levels.name_of(scene)
+    others = {levels.name_of(other): other for other in project_levels.open_levels(project) if other != scene}
+    # An open level that was exported since the rename has the new names already.
+    done = {name} | {key for key, other in others.items() if _links_as_exported(other, name, project)}
+
+    def change(level: Level) -> Level:
+        if level.name in done:
+            return level
+        return replace(level, entities=[with_refs(entity, redirect(name, moved)) for entity in level.entities])
+
+    project_levels.write_files(project, plan_rewrites(project, change, project_levels.own_files(project)))
+    for other in others.values():
+        base = level_link.base_of(other, project)
+        if base and (changed := rewritten(base, change)) is not base:
+            level_link.set_parsed_base(other, changed)
+
+
+def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
+    """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
+    if not file.format.has_ids and scene.objects:
+        with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.
+            return _merged(scene, file)
+    return level_link.in_scene_ids(scene, file).level
+
+
+def _merged(scene: bpy.types.Scene, file: LevelFile) -> Level:
+    project, format, path = levels.project_of(scene), file.format, file.source.path
+    base = level_link.base_of(scene, project)
+    own = convert_level(read_level(scene, project, base.level if base else None), file.level.space, project)
+    output = render_level(own, format, base, path, project, names_in=lambda name: names_in(project, name))
+    written = output.ids or {}
+    echo = parse_level_file(Source(output.text, path, project), format).level
+    echo = relabelled(echo, {file_id: id for id, file_id in written.items()})
+
+    # The base knows the names from before any renames here. The echo knows what was exported after it was saved.
+    ids = paired([entity for entity in base.level.entities if entity.id in written], file.level.entities) if base else {}
+    taken = set(ids.values())
+    ids |= paired(
+        [entity for entity in echo.entities if entity.id not in ids],
+        [entity for entity in file.level.entities if entity.id not in taken],
+    )
+    # Without an entry, an entity that could have one is deleted, and must not pass for the next to bear its name.
+    ids |= {id: new_id() for id in written if id not in ids}
+    changed = _restamp(scene, ids)
+    level = level_link.in_scene_ids(scene, file).level
+    return carried_over(relabelled(own, changed), relabelled(echo, changed), level)
+
+
+def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
+    """Give each object its new id where that can be done, note the others in the table, and return what changed."""
+    changed: dict[str, str] = {}
+    if any(id != file_id for id, file_id in ids.items()):
+        members = list(expand(scene.objects))
+        # The ids of a prefab's members, and of a solid's collider, are made from those of these objects.
+        fixed = {obj for member in members for obj in member.instancers}
+        fixed |= {obj for other in levels.all_levels() if other != scene for obj in other.objects}
+        free = {
+            entities.id_of(obj): obj
+            for obj in entities.in_scene(scene)
+            if obj.is_editable and not obj.override_library and obj not in fixed and not solids.solidity(obj)
+        }
+        held = {member.entity_id for member in members} - free.keys()
+        wanted = {file_id for id, file_id in ids.items() if id in free}
+        for id, obj in free.items():
+            new = ids.get(id, id)
+            if new in held or (id not in ids and id in wanted):
+                new = new_id() if id in wanted else id
+            if new != id:
+                changed[id] = new
+                storage.put(obj, entities.ID, new)
+                obj.update_tag()
+    table = {file_id: own for id, file_id in ids.items() if (own := changed.get(id, id)) != file_id}
+    storage.put_or_drop(scene, level_link.SCENE_IDS, table)
+    return changed
+
+
+def _in_file(scene: bpy.types.Scene) -> dict[str, str]:
+    return {id: file_id for file_id, id in storage.get(scene, level_link.SCENE_IDS, {}).items()}
+
+
+def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    return {member.obj for member in expand(scene.objects) if entities.is_entity(member.obj) and member.obj.is_editable}
+
+
+def _links_as_exported(scene: bpy.types.Scene, target_level: str, project: Project) -> bool:
+    def links(level: Level) -> list[tuple[str, Values]]:
+        return [(entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level]
+
+    with contextlib.suppress(LevelError):
+        if base := level_link.base_of(scene, project):
+            exported = links(base.level)
+            return not exported or exported == links(read_level(scene, levels.project_of(scene), base.level))
+    return False
