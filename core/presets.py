@@ -20,6 +20,7 @@ class Preset:
     move_meters: float = 0.25
     always_snap: bool = True
     grid_size: tuple[int, int] | None = None
+    start: str | None = None
 
 
 PRESETS = {
@@ -27,6 +28,9 @@ PRESETS = {
     "isometric": Preset(
         "Isometric", "Z up, 64 units a tile, 20 by 20 cells", space=Space("z", "right", 64), grid_size=(20, 20)
     ),
+    "pvg": Preset("PVG", "The Odin and raylib RPG of Program Video Games", "pvg", "assets/scenes"),
+    "babylon": Preset("Babylon", "BabylonJS Market's entities and components", "babylon", "public/scenes"),
+    "helios": Preset("Helios", "A project of the Helios engine", "helios", "Assets/Scenes", start="Main_Scene"),
 }
 
 
@@ -34,13 +38,14 @@ def project_text(preset: Preset, start: str | None = None) -> str:
     units = preset.space.units_per_meter
     start_line = f"start = {json.dumps(start, ensure_ascii=False)}" if start else '# start = "town"'
     size_line = f"size = {list(preset.grid_size)}" if preset.grid_size else "# size = [20, 20]"
+    engine_part = Path(__file__).with_name("preset_parts") / f"{preset.format}.toml"
     return f"""\
 # A Levelsmith project. Every key is optional, and lengths are in the game's units.
 version = {PROJECT_VERSION}
 
 # The format of the level files, and their folder. Each is named after its level.
 format = "{preset.format}"
-levels = "{preset.levels}"
+levels = {json.dumps(preset.levels, ensure_ascii=False)}
 
 # The level in which the game starts.
 {start_line}
@@ -72,15 +77,20 @@ tile = {units:g}
 # fields.gold = {{ type = "int", default = 10, min = 0 }}
 # fields.loot = {{ type = "enum", values = ["sword", "potion"], list = true }}
 # fields.guard = {{ type = "ref", kinds = ["spawner"] }}
-"""
+{engine_part.read_text(encoding="utf-8") if engine_part.is_file() else ""}"""
 
 
-def create_project(folder: Path, preset: str = "default", start: str | None = None) -> Path:
+def preset_named(name: str) -> Preset:
+    if name not in PRESETS:
+        raise LevelError(f'"{name}" is not a preset. {suggest(name, PRESETS)}')
+    return PRESETS[name]
+
+
+def create_project(folder: Path, preset: Preset | str = "default", start: str | None = None) -> Path:
     """Write a project file into a folder that has none, and return its path."""
-    if preset not in PRESETS:
-        raise LevelError(f'"{preset}" is not a preset. {suggest(preset, PRESETS)}')
+    preset = preset_named(preset) if isinstance(preset, str) else preset
     file = folder / PROJECT_FILE_NAME
     if file.exists():
         raise LevelError(f"{file} already exists. Edit it, or choose another folder")
-    write_atomically(file, project_text(PRESETS[preset], start).encode())
+    write_atomically(file, project_text(preset, start).encode())
     return file

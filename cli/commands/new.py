@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...core.presets import PRESETS, create_project
+from ...core.presets import PRESETS
+from ...exporters.new_project import start_project
 from ..reporting import DONE
 
 
@@ -13,5 +14,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    print(f"wrote {create_project(arguments.folder, arguments.preset)}")
+    for path in start_project(arguments.folder, arguments.preset):
+        print(f"wrote {path}")
     return DONE

@@ -100,8 +100,6 @@ class LayoutFormat(EngineFormat):
         if old and old.base:
             data = updated(old.base.document(self.syntax).data, self._head(old.level), data)
             read = self.reading(old.base).entries
-        else:
-            data = with_extras(data, self.layout.new_file)
         for index, path in enumerate(self._paths):
             own = [draft for draft in drafts if self.list_of(draft.group) == index]
             stored = value_at(data, path)
@@ -133,7 +131,7 @@ class LayoutFormat(EngineFormat):
         for name, path in self.layout.settings.items():
             if name in level.settings:
                 data = with_value(data, path, level.settings[name])
-        return with_extras(data, without(level.extras, self._paths))
+        return with_extras(with_extras(data, without(level.extras, self._paths)), self.layout.new_file)
 
     def _model_path(self, level_name: str, path: Path, project: Project) -> Path:
         """A level that is written elsewhere than to the project's own folder takes its model along."""

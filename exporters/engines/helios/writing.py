@@ -69,7 +69,11 @@ def _write_marker(entity: Entity, components: Components, context: Context, plac
         components.setdefault("RigidBody", {"body_type": "Static"})
     else:
         namespace = place.project.namespace if place.project else "Game"
-        components.setdefault("Script", {"class": f"{namespace}.{class_name(entity.kind)}"})
+        script = components.setdefault("Script", {})
+        own, _, name = str(script.get("class", "")).rpartition(".")
+        # The class says the kind, so it follows when the entity becomes another.
+        if not name or name in map(class_name, context.project.kinds):
+            script["class"] = f"{own if name else namespace}.{class_name(entity.kind)}".lstrip(".")
     field = context.kind(entity).size_field
     has_other_shape = "SphereCollider" in components or ("Script" in entity.components and not entity.fields)
     if field is None or ("BoxCollider" not in components and has_other_shape):
