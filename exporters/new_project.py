@@ -12,7 +12,7 @@ from .level_files import read_level_file
 
 
 def start_project(folder: Path, preset_name: str = "default", start: str | None = None) -> list[Path]:
-    """Return the files written. A Helios project that is in the folder already lends its paths, and is left as it is."""
+    """Return the files written. A Helios project already in the folder lends its paths, and stays as it is."""
     preset = preset_named(preset_name)
     if preset.format == "helios" and (helios := HeliosProject.in_folder(folder)):
         main = helios.assets / MAIN_SCENE

@@ -90,7 +90,9 @@ def _merged(scene: bpy.types.Scene, file: LevelFile) -> Level:
     echo = relabelled(echo, {file_id: id for id, file_id in written.items()})
 
     # The base knows the names from before any renames here. The echo knows what was exported after it was saved.
-    ids = paired([entity for entity in base.level.entities if entity.id in written], file.level.entities) if base else {}
+    ids = (
+        paired([entity for entity in base.level.entities if entity.id in written], file.level.entities) if base else {}
+    )
     taken = set(ids.values())
     ids |= paired(
         [entity for entity in echo.entities if entity.id not in ids],
@@ -141,7 +143,9 @@ def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
 
 def _links_as_exported(scene: bpy.types.Scene, target_level: str, project: Project) -> bool:
     def links(level: Level) -> list[tuple[str, Values]]:
-        return [(entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level]
+        return [
+            (entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level
+        ]
 
     with contextlib.suppress(LevelError):
         if base := level_link.base_of(scene, project):

@@ -62,7 +62,7 @@ def with_png_textures(glb: bytes) -> bytes:
     for image in others:
         image.update(mimeType="image/png", bufferView=model.add_view(_as_png(model.view(image["bufferView"]))))
     for texture in model.document.get("textures", ()):
-        texture |= texture.pop("extensions", {}).get("EXT_texture_webp", {})
+        texture.update(texture.pop("extensions", {}).get("EXT_texture_webp", {}))
     return model.to_bytes() if others else glb
 
 

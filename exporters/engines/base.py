@@ -283,7 +283,9 @@ def _successors(old: Level, new: Level) -> dict[str, str]:
     gone = [entity for entity in old.entities if entity.id not in new_ids]
     found = paired(gone, [entity for entity in new.entities if entity.id not in old_ids])
     return {
-        entity.id: found.get(entity.id, entity.id) for entity in old.entities if entity.id in new_ids or entity.id in found
+        entity.id: found.get(entity.id, entity.id)
+        for entity in old.entities
+        if entity.id in new_ids or entity.id in found
     }
 
 

@@ -19,7 +19,6 @@ from .editing import value_at, with_extras, with_value, without
 from .transforms import plain_euler, round_angle, scaled_size, upright_bounds
 
 
-
 def read_entry(reader: MapReader, layout: Layout, part: EntityList, kind: Kind, level_name: str) -> Entity:
     own_id = text_at(reader, part.id)
     name = text_at(reader, part.name) or own_id or f"{part.path[-1]}#{reader.path[-1]}"

@@ -14,7 +14,7 @@ _HELIOS_MESHES: dict[str, Values] = {
     "Meshes/Sphere.hvemesh": {"primitive": "sphere"},
     "Meshes/Plane.hvemesh": {"primitive": "ground", "width": 10, "depth": 10},
 }
-_BOX_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+_BOX_FACES: list[tuple[int, ...]] = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 Faces = list[tuple[int, ...]]
 

@@ -140,7 +140,11 @@ class _Builder:
 def _pixel(color: list[float]) -> bytes:
     """Return a PNG of one pixel in a linear RGBA colour."""
     pixel = bytes(round(255 * min(max(part, 0), 1)) for part in (*to_srgb(vec3(color[:3])), color[3]))
-    chunks = (b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 6, 0, 0, 0), b"IDAT" + zlib.compress(b"\0" + pixel, 0), b"IEND")
+    chunks = (
+        b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 6, 0, 0, 0),
+        b"IDAT" + zlib.compress(b"\0" + pixel, 0),
+        b"IEND",
+    )
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks
     )
