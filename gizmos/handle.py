@@ -105,7 +105,7 @@ def _forget_drawn_handles(_context: bpy.types.Context) -> None:
     _drawn.clear()
 
 
-@screen_layer(order=15)
+@screen_layer(order=5)
 def _keep_labels_off_handles(context: bpy.types.Context, labels: Labels) -> None:
     for shape, matrix in _drawn.values():
         pixels = to_pixels(context, transformed(shape.triangles[0], matrix))[:, :2]

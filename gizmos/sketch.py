@@ -54,10 +54,12 @@ class Sketch:
         self.triangles: list[tuple[Array, Color]] = []
 
     def add_lines(self, ends: ArrayLike, color: Color) -> None:
-        self.lines.append((np.asarray(ends), color))
+        if len(points := np.asarray(ends)):  # A batch can't be empty.
+            self.lines.append((points, color))
 
     def add_triangles(self, corners: ArrayLike, color: Color) -> None:
-        self.triangles.append((np.asarray(corners), color))
+        if len(points := np.asarray(corners)):
+            self.triangles.append((points, color))
 
     def add_sketch(self, other: "Sketch") -> None:
         self.lines += other.lines

@@ -10,7 +10,7 @@ import numpy as np
 from ..core.project import Project
 from ..core.rays import Ray
 from ..core.vectors import length, subtract
-from . import entities, levels
+from . import entities, levels, stale_matrices
 from .markers import Marker, marker_for
 from .matrices import Array, member_matrix
 from .members import Member, expand, prefab_of
@@ -90,6 +90,7 @@ def index_for(context: bpy.types.Context) -> EntityIndex:
     index, project = _indexes.get(key), levels.project_of(scene)
     if index is None or index.project is not project:
         index = _indexes[key] = EntityIndex(project, context.visible_objects)
+        stale_matrices.mend_soon(view_layer)
     elif index.scene_changed and (visible := context.visible_objects) != index.visible:
         index.visible = visible
         if _holders(visible) != index.holders:

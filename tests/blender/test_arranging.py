@@ -197,3 +197,15 @@ def test_a_subscriber_that_raises_breaks_nothing(capsys):
 def test_preferences_work_without_an_entry_among_the_add_ons():
     assert "levelsmith" not in bpy.context.preferences.addons
     assert preferences(bpy.context).wheel_on_hover is False
+
+
+def test_scripts_hear_of_placing_and_may_change_a_level_before_its_export(tmp_path):
+    heard = []
+    endings = [api.subscribe(name, heard.append) for name in ("entity_placed", "before_export", "after_export")]
+    endings.append(api.subscribe("before_export", lambda event: api.set_field(heard[0].object, "count", 7)))
+    place("spawner", "Rats")
+    rats = exported()["Rats"]
+    for end in endings:
+        end()
+    assert [event.name for event in heard] == ["entity_placed", "before_export", "after_export"]
+    assert (heard[0].kind, heard[2].path, rats["fields"]["count"]) == ("spawner", tmp_path / "level.json", 7)

@@ -191,3 +191,14 @@ def test_scripts_hear_hover_and_drags_and_an_entity_may_vanish(ui):
     stop_listening(ui)
     assert [(event.object, event.cancelled) for event in heard if event.name == "drag_ended"] == [(None, True)]
     assert not ui.module("scene.feedback").gesture.is_under_way
+
+
+def test_the_drag_settings_panel_draws(ui):
+    yield from place(ui, "player_start", "Start", (1, 0, 0))
+    obj, panel = bpy.data.objects["Start"], ui.module("ui.inspector_dragging").LEVELSMITH_PT_inspector_dragging
+    ui.module("scene.storage").put(obj, "ls_components", {"PointerDrag": {"max": [2, 1, 3]}, "Pool": {}})
+    with ui.context():  # The panel starts closed, so its contents are shown in a pop-up.
+        bpy.context.window_manager.popover(panel.draw, ui_units_x=14)
+    yield from ui.screenshot("drag-settings", crop=True)
+    yield from ui.key("ESC")
+    assert (obj.levelsmith_drag.template, obj.levelsmith_drag.max[:]) == (True, (2, 1, 3))

@@ -76,10 +76,10 @@ def test_a_volume_yields_and_clicks_cycle(ui):
     yield from place(ui, "trigger", "Room", (3, 0, 0.5))
     yield from place(ui, "spawner", "Rats", (3, 0, 0.5))
     yield from deselect(ui)
-    spot, beside = ui.pixel((3, 0, 0.5)), (3.2, -0.3, 0.1)
-    unlit = yield from ui.color(beside)
+    spot, diamond = ui.pixel((3, 0, 0.5)), (3, 0, 0.77)
+    unlit = yield from ui.color(diamond)
     yield from ui.move(spot)
-    assert sum((yield from ui.color(beside))) > sum(unlit) + 20, "the hovered entity is lit"
+    assert sum((yield from ui.color(diamond))) > sum(unlit) + 20, "the hovered entity is lit"
     for expected in ("Rats", "Room", "Rats"):
         yield from ui.click(spot)
         assert selected() == [expected]
@@ -101,3 +101,17 @@ def test_shift_extends_and_a_drag_from_empty_space_selects_a_box(ui, ortho):
     yield from ui.drag(corner, opposite, moves=1)
     assert selected() == ["A", "B"]
     assert position("A") == (-5, 0, 0)
+
+
+def test_a_scene_that_is_first_shown_after_loading_has_its_entities_in_place(ui):
+    yield from place(ui, "trigger", "Zone", (4, 0, 1))
+    level, file = ui.window.scene.name, str(ui.folder / "two.blend")
+    ui.window.scene = bpy.data.scenes.new("Other")
+    yield from ui.run("wm.save_as_mainfile", filepath=file)
+    with ui.context():
+        bpy.ops.wm.open_mainfile(filepath=file)
+    yield from ui.settle()
+    ui.window.scene = bpy.data.scenes[level]
+    yield from start_bare(ui)
+    yield from ui.move((3.3, 0, 0.3))
+    assert (hovered(ui), position("Zone")) == ("Zone", (4, 0, 1))

@@ -6,7 +6,7 @@ import bpy
 import pytest
 from mathutils import Matrix, Vector
 
-from .helpers import PLACE, drag_arrow, near, on_gizmo, options, place, position, readout, selected, start_bare
+from .helpers import LEVEL, PLACE, drag_arrow, near, on_gizmo, options, place, position, readout, selected, start_bare
 
 UP = (0, 0, 1)
 
@@ -125,10 +125,10 @@ def test_keys(ui):
 
 
 def test_pictures(ui):
-    yield from start_bare(ui)
+    yield from ui.set_tool(LEVEL)
     yield from ui.set_view((3.4, -5, 4), (0, 0, 0.9))
     yield from place(ui, "door", "Gate", (0, 0, 1))
-    yield from ui.move((ui.area.x + 700, ui.area.y + ui.area.height - 40))
+    yield from ui.move((2, -1, 0))
     yield from ui.screenshot("gizmo-move", crop=True, docs=True)
     yield from ui.key("E")
     yield from ui.screenshot("gizmo-rotate", crop=True, docs=True)
@@ -136,5 +136,7 @@ def test_pictures(ui):
     yield from ui.screenshot("gizmo-turning", crop=True, docs=True)
     yield from ui.release()
     assert degrees("Gate") == near((0, 0, 90), 1e-3)
+    yield from ui.undo()
+    yield from ui.move((2, -1, 0))
     yield from ui.key("R")
     yield from ui.screenshot("gizmo-scale", crop=True, docs=True)
