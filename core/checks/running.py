@@ -37,11 +37,6 @@ def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[
     return sorted(problems, key=lambda problem: problem.severity != ERROR)
 
 
-def check_level(level: Level, project: Project) -> list[Problem]:
-    """Check a level on its own. Its links to other levels are taken on trust."""
-    return find_problems(Game(project, [level]))
-
-
 def tally(problems: Sequence[Problem]) -> str:
     """Say how many there are: `2 errors, 1 warning`."""
     counts = Counter(problem.severity for problem in problems)

@@ -193,7 +193,7 @@ def _forget(*_: object) -> None:
     vars(_watch).update(vars(_Watch()))
 
 
-_HANDLERS = (
+HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _after_update),
     (bpy.app.handlers.undo_post, _after_undo),
     (bpy.app.handlers.redo_post, _after_undo),
@@ -201,14 +201,7 @@ _HANDLERS = (
 )
 
 
-def register() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.append(handler)
-
-
 def unregister() -> None:
-    for handlers, handler in _HANDLERS:
-        handlers.remove(handler)
     if bpy.app.timers.is_registered(tick):
         bpy.app.timers.unregister(tick)
     _forget()

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from levelsmith.core.checks import Game, check_level, find_problems
+from levelsmith.core.checks import Game, find_problems
 from levelsmith.core.checks.boxes import Box, BoxHash
 from levelsmith.core.checks.fixes import Add, Delete, DropValue, Move, SetValue
 from levelsmith.core.checks.rule import all_rules
@@ -132,7 +132,8 @@ def test_places_are_judged_alike_in_every_space(case, space):
     for entities in case[1:3]:
         level = Level("town", "town", entities=entities)
         moved = convert_level(level, space, project)
-        assert [p.code for p in check_level(moved, project)] == [p.code for p in check_level(level, project)]
+        before, after = ([problem.code for problem in find_problems(Game(project, [one]))] for one in (level, moved))
+        assert after == before
 
 
 def test_a_message_names_the_entity_the_cause_and_the_way_out():
