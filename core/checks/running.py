@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ..level import Level
-from ..project import Project
 from ..sections.checks import Severities
 from .findings import Finding
 from .rule import ERROR, OFF, WARNING, all_rules
