@@ -67,19 +67,7 @@ def spec_of(holder: Holder, place: Place) -> Field | None:
 
 def put(holder: Holder, place: Place, value: object) -> None:
     """Change a value, or remove it with `ABSENT`. Raise if it isn't there, or the new one isn't of its field's type."""
-    storage.require_editable(holder)
-    scene = _scene_of(holder)
-    if place.is_in_level and not levels.is_level(scene):
-        prepare(scene)
-    require(holder, place)
-    values, field = values_in(holder, place.part), place.field
-    whole = value_at(with_value_at(values, place.path, value), field.path)
-    if whole is not ABSENT:
-        try:
-            whole = _checked(holder, field, whole, value_at(values, field.path))
-        except LevelError as error:
-            raise LevelError(f"{_describe(holder)}: {field.name}: {error}") from None
-    _store(holder, field, whole)
+    _update(holder, place, lambda _old: value)
 
 
 def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], Value], in_list: bool = False) -> None:
@@ -92,7 +80,7 @@ def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], Val
         items = get(holders[0], shared_list)
         holders = [holder for holder in holders if same_value(get(holder, shared_list), items)]
     for holder in holders:
-        put(holder, place, change(require(holder, place)))
+        _update(holder, place, change)
 
 
 def reset(context: bpy.types.Context, place: Place) -> None:
@@ -168,6 +156,22 @@ def selected_entities(context: bpy.types.Context) -> list[bpy.types.Object]:
     return [obj for obj in context.view_layer.objects.selected if entities.is_entity(obj) and obj.is_editable]
 
 
+def _update(holder: Holder, place: Place, change: Callable[[Value], Value]) -> None:
+    storage.require_editable(holder)
+    if place.is_in_level and not levels.is_level(holder):
+        prepare(holder)
+    values, field = values_in(holder, place.part), place.field
+    old = value_at(values, place.path)
+    new = change(old if old is not ABSENT and place.path else require(holder, place))
+    whole = value_at(with_value_at(values, place.path, new), field.path)
+    if whole is not ABSENT:
+        try:
+            whole = _checked(holder, field, whole, value_at(values, field.path))
+        except LevelError as error:
+            raise LevelError(f"{_describe(holder)}: {field.name}: {error}") from None
+    _store(holder, field, whole)
+
+
 def _holders(context: bpy.types.Context, place: Place) -> list[Holder]:
     holder = holder_of(context, place)
     if holder is None:
@@ -189,18 +193,13 @@ def _extras_key(part: str) -> str:
 
 
 def _sort_at(holder: Holder, place: Place) -> object:
-    value = get(holder, place)
+    values = values_in(holder, place.part)
+    value = value_at(values, place.path)
     if value is ABSENT:
         return ABSENT
     if spec := spec_of(holder, place):
-        return (
-            spec.type,
-            spec.is_list,
-            spec.role,
-            spec.values,
-            spec.kinds,
-            bool(spec.type_problem(get(holder, place.field))),
-        )
+        fits = not spec.type_problem(value_at(values, place.field.path))
+        return spec.type, spec.is_list, spec.role, spec.values, spec.kinds, fits
     like = field_like("", value)
     return like.type if like else type(value)
 
