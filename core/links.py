@@ -79,7 +79,7 @@ def follow_renames(renames: Sequence[Rename]) -> Callable[[Level], Level]:
             return ref | {"level": rename.new} if rename and is_meant else ref
 
         settings = map_refs(level.settings, redirect)
-        for key in settings.keys() & GEOMETRY_SETTINGS:
+        for key in settings.keys() & (*GEOMETRY_SETTINGS, "geometry_parts"):
             settings[key] = _geometry_name(settings[key], level.name, name)
         return replace(
             level,
@@ -100,5 +100,11 @@ def _redirected(entity: Entity, redirect: Callable[[Values], Values]) -> Entity:
 
 
 def _geometry_name(path: Value, old: str, new: str) -> Value:
-    """Only a .glb that export named after the level follows it."""
-    return next((new + ending for ending in (".glb", ".tiles.glb") if path == old + ending), path)
+    """Only a .glb that export named after the level follows it. An engine may keep it in another folder."""
+    if isinstance(path, list):
+        return [_geometry_name(item, old, new) for item in path]
+    if isinstance(path, str):
+        folder, slash, name = path.rpartition("/")
+        if name in (f"{old}.glb", f"{old}.tiles.glb"):
+            return folder + slash + new + name.removeprefix(old)
+    return path

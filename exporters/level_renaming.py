@@ -1,9 +1,11 @@
 """What renaming a level does on disk: its file, its geometry, the links to it, and the project's `start`."""
 
 import json
+import os
 import struct
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 from ..core.errors import LevelError
 from ..core.files import case_twin, read_bytes
@@ -18,8 +20,8 @@ _GLB_START = struct.Struct("<4s4sII4s")
 
 def plan_rename(project: Project, rename: Rename, others: Iterable[Path] = ()) -> tuple[list[Rewrite], Contents]:
     """Return the level files to rewrite, and the other files to write or remove with them."""
-    others = list(others)
-    rewrites = plan_rewrites(project, follow_renames([rename]), others)
+    others, change = list(others), follow_renames([rename])
+    rewrites = plan_rewrites(project, change, others)
     also: dict[Path, bytes | None] = {}
     for rewrite in rewrites:
         if rewrite.old.level.id not in rename.level_ids:
@@ -27,10 +29,13 @@ def plan_rename(project: Project, rename: Rename, others: Iterable[Path] = ()) -
         _require_free(rewrite.old.source.path, rewrite.new.source.path, rename)
         rest = [file for file in read_project_files(project, others).files if file is not rewrite.old]
         shared = {path for file in rest for path in _geometry_paths(file)}
-        for old, new in zip(_geometry_paths(rewrite.old), _geometry_paths(rewrite.new), strict=False):
+        renamed = replace(rewrite.old, level=change(replace(rewrite.old.level, entities=[])))
+        for old, new in zip(_geometry_paths(rewrite.old), _geometry_paths(renamed), strict=True):
             if old.name != new.name and old.is_file():
                 _require_free(old, new, rename)
-                also |= {} if old in shared else {old: None}
+                # A model outside the project may be another's too, so like a shared one it is copied.
+                is_ours = old not in shared and old.is_relative_to(project.root or rewrite.old.source.path.parent)
+                also |= {old: None} if is_ours else {}
                 also[new] = _with_scene_renamed(read_bytes(old), rename)
     if project.file and project.start == rename.old and rename.only is None:
         also[project.file] = with_keys(project, (), {"start": rename.new})
@@ -38,8 +43,12 @@ def plan_rename(project: Project, rename: Rename, others: Iterable[Path] = ()) -
 
 
 def _geometry_paths(file: LevelFile) -> list[Path]:
-    names = (file.level.settings.get(key) for key in GEOMETRY_SETTINGS)
-    return [file.source.path.parent / name for name in names if isinstance(name, str)]
+    """Return the level's models. Babylon names the tiles' only by URL, but keeps it beside the other."""
+    settings, folder = file.level.settings, file.source.path.parent
+    paths = [folder / name for key in GEOMETRY_SETTINGS if isinstance(name := settings.get(key), str)]
+    if paths and isinstance(parts := settings.get("geometry_parts"), list):
+        paths += [paths[0].parent / PurePosixPath(str(part)).name for part in parts]
+    return [Path(os.path.normpath(path)) for path in paths]
 
 
 def _require_free(old: Path, new: Path, rename: Rename) -> None:

@@ -14,7 +14,7 @@ from ..core.project import Project
 from ..exporters.format import LevelFile
 from ..exporters.level_renaming import plan_rename
 from ..exporters.project_levels import has_own_id
-from . import entities, file_steps, level_link, levels, link_index, project_levels, projects, storage
+from . import entities, file_steps, level_link, levels, link_index, project_levels, projects, storage, unexported
 from .project_levels import ProjectLevels, known_levels
 
 _SEEN_NAMES = "ls_level_names"
@@ -26,6 +26,8 @@ def rename_level(scene: bpy.types.Scene, old: str, new: str) -> None:
     catch_up(scene)
     project, known = projects.require(scene), known_levels(scene)
     level = next((level for level in known.levels if level.scene == scene and level.name == old), None)
+    if not known.named(old) and (ahead := unexported.in_closed_blends(known, project).get(old)):
+        raise LevelError(f'Level "{old}" is in {ahead.blend} and has no file yet. Open it, or use Export All first')
     level = level or known.require(old)
     if new == old:
         return

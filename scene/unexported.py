@@ -111,8 +111,11 @@ def _glb_digest(scene: bpy.types.Scene, project: Project) -> str:
     """A rename changes the file's name and its start, so only its end is taken."""
     path, name = level_link.own_file(scene, project), storage.get_field(scene, "geometry")
     try:
+        if path and isinstance(name, str) and not (path.parent / name).is_file():
+            base = level_link.base_of(scene, project)  # An engine's format may have put it in another folder.
+            name = base and base.level.settings.get("geometry")
         content = (path.parent / name).read_bytes() if path and isinstance(name, str) else b""
-    except (OSError, ValueError):
+    except (OSError, ValueError, LevelError):
         return ""
     return fingerprint(content[content.find(b"BIN\0") :]) if content else ""
 

@@ -154,5 +154,7 @@ def test_there_is_a_way_back_to_a_level_that_was_never_exported():
     ops.create_other_side(level="house")
     ops.go_through(save=True)
     assert shown(bpy.context.object) == ("Unknown (cave)", True)
+    with pytest.raises(RuntimeError, match=r"in cave\.blend and has no file yet"):
+        ops.rename_level(level="cave", name="mine")
     ops.go_through(save=True)
     assert (Path(bpy.data.filepath).name, bpy.context.object.name) == ("cave.blend", "Mouth")

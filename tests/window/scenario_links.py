@@ -89,7 +89,6 @@ def test_create_the_other_side_in_another_blend_and_go_through(ui):
     assert target("Gate")["level"] == "house"
     yield from press_door_button(ui, GO_THROUGH)
     assert Path(bpy.data.filepath).name == "town.blend"
-    yield from ui.screenshot("links_save_first")
     yield from ui.key("RET")
     assert (Path(bpy.data.filepath).name, selected()) == ("house.blend", ["To town"])
 
@@ -129,3 +128,12 @@ def test_the_list_of_levels(ui):
 
     yield from ui.click(in_row(ui, OPEN_ICON, 1))
     assert ui.window.scene.name == "house"
+
+    yield from ui.open_sidebar()
+    yield from ui.click(in_sidebar(ui, 0.55, 47))  # The Level panel's Name
+    yield from ui.type("home")
+    yield from ui.key("RET")
+    assert target("HouseDoor")["level"] == "home"
+    yield from ui.move((300, 300))
+    yield from ui.undo()
+    assert sorted(path.name for path in (ui.folder / "levels").glob("ho*")) == ["house.glb", "house.json"]
