@@ -77,6 +77,7 @@ class LEVELSMITH_OT_listed_entities(LevelOperator):
         elif self.action in ("HIDE", "SHOW"):
             _hide(context.view_layer, objects, self.action == "HIDE")
         else:
+            context.window_manager.levelsmith_entities.clicked = max(self.row, 0)
             self._select(context.view_layer, objects)
 
     def _select(self, view_layer: bpy.types.ViewLayer, objects: list[bpy.types.Object]) -> None:

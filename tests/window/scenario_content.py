@@ -1,6 +1,7 @@
 """The entity list, the Prefabs panel and the content panel, used with the mouse."""
 
 import json
+from contextlib import contextmanager
 
 import bpy
 import pytest
@@ -28,6 +29,19 @@ def write_tree(ui, name, color, height=2.5):
 
 def is_mostly(color, channel):
     return color[channel] > 1.3 * max(color[:channel] + color[channel + 1 :])
+
+
+@contextmanager
+def content_alone(ui):
+    panels = ui.module("ui.sidebar").ProjectPanel.__subclasses__()
+    above = [cls for cls in panels if cls.is_registered and cls.bl_order < bpy.types.LEVELSMITH_PT_content.bl_order]
+    for cls in above:
+        bpy.utils.unregister_class(cls)
+    try:
+        yield
+    finally:
+        for cls in above:
+            bpy.utils.register_class(cls)
 
 
 def at(ui, right, down):
@@ -66,11 +80,12 @@ def test_a_model_is_placed_picked_refreshed_and_reopened(ui):
     assert selected() == ["Tree"]
     yield from ui.run("wm.save_mainfile")
 
-    yield from place(ui, "camera", "Eye", (0, -9, 2))
+    yield from ui.run("object.camera_add", location=(0, -9, 2))
+    ui.area.spaces.active.camera = ui.window.scene.camera = bpy.data.objects["Camera"]
     ui.view.view_perspective = "CAMERA"
     (ui.folder / "models/tall.glb").replace(ui.folder / "models/pine.glb")
     yield from ui.until(lambda: model_height(ui, "Tree") == 4)
-    assert (ui.view.view_perspective, ui.area.spaces.active.camera.name, selected()) == ("CAMERA", "Eye", ["Eye"])
+    assert (ui.view.view_perspective, ui.area.spaces.active.camera.name, selected()) == ("CAMERA", "Camera", ["Camera"])
     yield from ui.set_view(EYE)
     yield from ui.undo()
     yield from ui.move((3, -3, 0))
@@ -98,7 +113,7 @@ def test_content_panel(ui):
     def previews_are_made():
         yield from ui.until(lambda: cache.in_view and cache.in_view <= cache.previews.keys())
 
-    with show_only(ui, "LEVELSMITH_PT_content"):
+    with content_alone(ui):
         yield from ui.open_sidebar("Project")
         yield from previews_are_made()
         assert [item.name for item, preview in cache.previews.items() if preview.problem] == ["ruin.glb"]
@@ -136,7 +151,7 @@ def test_entity_list_and_prefabs(ui):
     with show_only(ui, "LEVELSMITH_PT_entity_list"):
         yield from ui.open_sidebar()
         first, second, third = 97, 118, 139
-        toggle, frame, eye = 181, 204, 224
+        toggle, frame, eye = 187, 208, 229  # Within the icons in both Blender 4 and 5.
         yield from ui.click(at(ui, 100, second))
         assert selected() == ["Gate"]
         yield from ui.click(at(ui, toggle, third))
@@ -165,7 +180,7 @@ def test_entity_list_and_prefabs(ui):
         yield from ui.screenshot("prefabs", crop=True)
         yield from ui.click(at(ui, 190, 45))
         assert selected() == ["Gate.001", "Guard.001"]
-        yield from ui.click(at(ui, 234, 71))
+        yield from ui.click(at(ui, 238, 71))
         assert selected() == ["Gate", "Guard"]
 
 

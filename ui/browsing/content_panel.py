@@ -6,7 +6,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 from ...core.content import SUFFIXES
 from ...operators.content import file_fields
 from ...scene import projects
-from ..sidebar import SidebarPanel, paragraph
+from ..sidebar import ProjectPanel, paragraph
 from .blank_rows import BlankRow, RowList, draw_rows
 from .content_cache import Item, items_of, preview_of
 
@@ -51,9 +51,8 @@ class LEVELSMITH_UL_content(RowList):
         layout.label(text=item.name, icon=icon, icon_value=preview.icon, translate=False)
 
 
-class LEVELSMITH_PT_content(SidebarPanel):
+class LEVELSMITH_PT_content(ProjectPanel):
     bl_label = "Content"
-    bl_category = "Project"
     bl_order = 20
 
     def draw(self, context: bpy.types.Context) -> None:

@@ -35,9 +35,8 @@ def _active_row(state: "EntityListState") -> int:
 
 
 def _click_row(state: "EntityListState", row: int) -> None:
+    """Selecting is left to the name's button, which gives it a tooltip and an undo step."""
     state.clicked = row
-    if bpy.ops.levelsmith.listed_entities.poll():
-        bpy.ops.levelsmith.listed_entities("EXEC_DEFAULT", True, action="SELECT", row=row)
 
 
 class EntityListState(bpy.types.PropertyGroup):
@@ -62,17 +61,25 @@ class LEVELSMITH_UL_entities(RowList):
         obj = row.member.selectable
         is_visible = obj.visible_get()
         line = layout.row(align=True)
-        label = line.row()
+        label = line.row(align=True)
         label.active = is_visible
         name = f"{row.name} ({obj.name})" if row.member.instancers else row.name
-        label.label(text=name, icon=icon_of(levels.project_of(context.scene).kind(row.kind)), translate=False)
+        # A wide button would centre the name, so a blank one fills the rest of the row.
+        left = label.row()
+        left.alignment = "LEFT"
+        _row_button(left, "SELECT", index, name, icon_of(levels.project_of(context.scene).kind(row.kind)))
+        _row_button(label, "SELECT", index, " ", "NONE")
         for action, icon in (
             ("TOGGLE", "RESTRICT_SELECT_OFF" if obj.select_get() else "RESTRICT_SELECT_ON"),
             ("FRAME", "ZOOM_SELECTED"),
             ("HIDE", "HIDE_OFF") if is_visible else ("SHOW", "HIDE_ON"),
         ):
-            button = line.operator("levelsmith.listed_entities", text="", icon=icon, emboss=False)
-            button.action, button.row = action, index
+            _row_button(line, action, index, "", icon)
+
+
+def _row_button(layout: bpy.types.UILayout, action: str, row: int, text: str, icon: str) -> None:
+    button = layout.operator("levelsmith.listed_entities", text=text, icon=icon, emboss=False, translate=False)
+    button.action, button.row = action, row
 
 
 class LEVELSMITH_PT_entity_list(SidebarPanel):
