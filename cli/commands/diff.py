@@ -1,0 +1,68 @@
+"""Say what changed between two versions of a level."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ...core.comparing.diff import Change
+from ...core.errors import LevelError
+from ...core.level import Values
+from ...core.project_file import project_for
+from ...exporters.level_files import read_level_file
+from ...exporters.versions import diff_files, read_version
+from ..reporting import DONE, NOT_DONE, CallError
+
+# Git passes one argument for a path that is not yet merged, and two more than seven for one that was renamed.
+_GIT_ARGUMENT_COUNTS = (1, 7, 9)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s OLD NEW [--json]\n       %(prog)s --git PATH OLD OLD-HEX OLD-MODE NEW NEW-HEX NEW-MODE"
+    parser.add_argument("files", metavar="OLD NEW", nargs="+", help="two level files, in any formats")
+    parser.add_argument("--json", action="store_true", help="print one JSON object, for tools")
+    parser.add_argument("--git", action="store_true", help="take the arguments of git's external diff, and exit 0")
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.git:
+        return _for_git(arguments.files)
+    if len(arguments.files) != 2:
+        raise CallError("diff takes two files: OLD and NEW")
+    old, new = map(Path, arguments.files)
+    after = read_level_file(new)
+    project = after.source.project if after.source.project.root else project_for(old)
+    if project is not after.source.project:
+        after = read_level_file(new, project)
+    # The old version is read under the new one's name, which a level that states none would take for a rename.
+    changes = diff_files(read_version(old, new, project), after)
+    if arguments.json:
+        print(json.dumps({"level": after.level.name, "changes": [_as_data(change) for change in changes]}, indent=2))
+    else:
+        for change in changes:
+            print(change.text)
+    return NOT_DONE if changes else DONE
+
+
+def _for_git(files: list[str]) -> int:
+    """Git stops at any other status than 0, so even a version that can't be read is only reported."""
+    if len(files) not in _GIT_ARGUMENT_COUNTS:
+        raise CallError("--git takes the seven arguments that git gives an external diff")
+    path = Path(files[7] if len(files) > 7 else files[0])
+    try:
+        if len(files) == 1:
+            lines = ["not yet merged"]
+        else:
+            project = project_for(path)
+            changes = diff_files(*(read_version(Path(files[index]), path, project) for index in (1, 4)))
+            lines = [change.text for change in changes] or ["only comments, order or layout changed"]
+    except LevelError as error:
+        lines = [f"can't be compared: {error}"]
+    print(f"{path.as_posix()}:", *lines, sep="\n  ")
+    return DONE
+
+
+def _as_data(change: Change) -> Values:
+    entity = change.new or change.old
+    identity = {"id": entity.id.removeprefix("old:"), "kind": entity.kind} if entity else {}
+    head = {"action": change.action, "subject": change.subject, "name": change.name}
+    return head | identity | change.details | {"text": change.text}

@@ -1,0 +1,60 @@
+"""Make git merge and diff a project's levels through Levelsmith. Run it once in each clone."""
+
+import re
+import shlex
+import subprocess
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path, PurePosixPath
+
+from ...core.errors import LevelError
+from ...core.files import Text, read_text, write_atomically
+from ...core.project import PROJECT_FILE_NAME, Project
+from ...core.project_file import project_for
+from ...exporters.formats import format_named
+from ..reporting import DONE, CallError
+
+_PACKAGE = __name__.partition(".cli.")[0]
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, nargs="?", default=Path(), help="the project's folder")
+
+
+def run(arguments: Namespace) -> int:
+    if _PACKAGE != "levelsmith":
+        raise CallError("Git can't run Blender's copy of Levelsmith. Install it with pip, and run this command there")
+    project = project_for(arguments.folder)
+    if project.root is None:
+        raise CallError(f"{arguments.folder} is in no project: it has no {PROJECT_FILE_NAME}")
+    # Git runs drivers through its own shell, on Windows too, and quotes the paths itself.
+    command = f"{shlex.quote(Path(sys.executable).as_posix())} -P -m levelsmith.cli"
+    _configure(project.root, "merge.levelsmith.name", "Levelsmith levels")
+    _configure(project.root, "merge.levelsmith.driver", f"{command} merge --path=%P -- %O %A %B")
+    _configure(project.root, "diff.levelsmith.command", f"{command} diff --git --")
+    attributes = project.root / ".gitattributes"
+    text = read_text(attributes).content if attributes.exists() else ""
+    missing = [line for line in _attribute_lines(project) if line not in text.splitlines()]
+    if missing:
+        write_atomically(attributes, Text("\n".join([*text.splitlines(), *missing, ""])).encode())
+        print(f"wrote {attributes}: commit it")
+    print("This clone now merges and diffs levels through Levelsmith")
+    return DONE
+
+
+def _attribute_lines(project: Project) -> list[str]:
+    folder = PurePosixPath(project.levels)
+    if ".." in folder.parts:
+        raise LevelError(f"The levels folder, {folder}, lies outside the project. Put the attributes there by hand")
+    literal = re.sub(r"([*?\[\\\"])", r"\\\1", "".join(f"/{part}" for part in folder.parts)).replace(" ", "[[:space:]]")
+    suffixes = format_named(project.format, project).suffixes
+    return [f"{literal}/*{suffix} merge=levelsmith diff=levelsmith" for suffix in suffixes]
+
+
+def _configure(folder: Path, key: str, value: str) -> None:
+    try:
+        subprocess.run(["git", "config", "--local", key, value], cwd=folder, check=True, capture_output=True)
+    except FileNotFoundError:
+        raise CallError("git is not installed, or not on the PATH") from None
+    except subprocess.CalledProcessError as error:
+        raise CallError(f"{folder}: {error.stderr.decode(errors='replace').strip()}") from None

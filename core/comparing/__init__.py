@@ -1,0 +1,1 @@
+"""Two versions of a level compared, and three merged."""

@@ -1,0 +1,64 @@
+"""A three-way merge of a level: by entity, by field and by cell."""
+
+from collections.abc import Container
+from dataclasses import dataclass, replace
+
+from ..level import Level
+from ..project import Project
+from ..relabelling import list_name, relabelled
+from .aligning import aligned, with_ids_of
+from .merge_entities import merge_entities
+from .merge_layers import merge_layers
+from .parts import Speaker, level_parts
+from .three_way import Conflict, Owner, Referee
+
+
+@dataclass(frozen=True)
+class Merged:
+    level: Level
+    conflicts: list[Conflict]
+
+
+def merge_levels(
+    base: Level, ours: Level, theirs: Level, project: Project, has_ids: bool = True, for_them: Container[str] = ()
+) -> Merged:
+    """Each conflict goes to our side, unless its key is in `for_them`. The result keeps our entities' ids.
+
+    Without `has_ids`, ids are only names and list positions, and entities are first paired by their content.
+    """
+    referee = Referee(Speaker(project, ours), for_them)
+    owner = Owner("level", "The level", referee)
+    level_id = owner.merge(base.id, ours.id, theirs.id, ("id",)) if has_ids else ours.id
+    name = owner.merge(base.name, ours.name, theirs.name, ("name",))
+    space = owner.merge(base.space, ours.space, theirs.space, ("space",))
+    project = project.in_space(space)
+    base, ours, theirs = (aligned(level, name, space, project) for level in (base, ours, theirs))
+    if not has_ids:
+        base = with_ids_of(base, ours, "base")
+        theirs = _paired_additions(with_ids_of(theirs, base, "theirs"), ours, base)
+    referee.speaker = Speaker(project, ours, theirs, base)
+    level = Level(
+        id=level_id,
+        name=name,
+        space=space,
+        entities=merge_entities(base, ours, theirs, referee),
+        layers=merge_layers(base, ours, theirs, project, referee),
+        **owner.merge(*map(level_parts, (base, ours, theirs))),
+    )
+    return Merged(level, referee.conflicts)
+
+
+def _paired_additions(theirs: Level, ours: Level, base: Level) -> Level:
+    """Where both sides added an entity of one name, or the same unnamed one, it is one entity."""
+
+    def additions(level: Level) -> dict[str, str]:
+        added = (entity for entity in level.entities if entity.id not in old)
+        return {repr(replace(it, id="", name="")) if list_name(it) else it.name: it.id for it in added}
+
+    old = {entity.id for entity in base.entities}
+    here, there = additions(ours), additions(theirs)
+    twins = {there[key]: here[key] for key in here.keys() & there.keys()}
+    own = {entity.id: entity.name for entity in ours.entities}
+    level = relabelled(theirs, twins)
+    taken = set(twins.values())
+    return replace(level, entities=[replace(it, name=own[it.id]) if it.id in taken else it for it in level.entities])

@@ -1,0 +1,118 @@
+"""Merges entities by id and then by field."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..level import Entity, Level, Value, is_ref, same_entity
+from .parts import ABSENT, entity_from, entity_parts, is_branch
+from .three_way import Owner, Referee, merge_order
+
+_ById = dict[str, Entity]
+
+
+def merge_entities(base: Level, ours: Level, theirs: Level, referee: Referee) -> list[Entity]:
+    old, here, there = ({entity.id: entity for entity in level.entities} for level in (base, ours, theirs))
+    merged: _ById = {}
+    for entity_id, entity in (there | here).items():
+        if entity_id in here and entity_id in there:
+            merged[entity_id] = _merge_entity(old.get(entity_id), here[entity_id], there[entity_id], referee)
+        elif entity_id not in old:
+            merged[entity_id] = entity
+    # What one side deleted goes, unless the other has a use for it and wins.
+    for keeper, deleter, we_keep in ((here, there, True), (there, here, False)):
+        deleted = [entity for entity_id, entity in keeper.items() if entity_id in old and entity_id not in deleter]
+        users = _new_users(old, keeper, ours.name) if deleted else {}
+        for entity in deleted:
+            if _is_saved(entity, old[entity.id], users.get(entity.id, []), we_keep, referee):
+                merged[entity.id] = entity
+            else:
+                for user in users.get(entity.id, ()):
+                    if user.id in merged:
+                        merged[user.id] = _without(merged[user.id], entity.id, deleter.get(user.id), ours.name)
+    _break_loops(merged, here, there, referee)
+    return [merged[entity_id] for entity_id in merge_order(list(old), list(here), list(there), merged)]
+
+
+def _owner(entity: Entity, referee: Referee) -> Owner:
+    return Owner(f"entity {entity.id}", referee.speaker.title(entity), referee, entity.id)
+
+
+def _merge_entity(base: Entity | None, ours: Entity, theirs: Entity, referee: Referee) -> Entity:
+    if same_entity(base or ours, theirs):
+        return ours
+    if base and same_entity(base, ours):
+        return theirs
+    parts = _owner(ours, referee).merge(entity_parts(base) if base else ABSENT, *map(entity_parts, (ours, theirs)))
+    return entity_from(ours.id, parts)
+
+
+def _targets(entity: Entity, level_name: str) -> Iterator[tuple[str, str]]:
+    """Yield each field with the id that it links to. Being a child counts."""
+    yield from ((field, ref["entity"]) for field, ref in entity.refs() if ref["level"] == level_name)
+    if entity.parent is not None:
+        yield "parent", entity.parent
+
+
+def _new_users(old: _ById, side: _ById, level_name: str) -> dict[str, list[Entity]]:
+    """Return, for each id, the entities that this side has newly linked to it."""
+    users: dict[str, list[Entity]] = {}
+    for entity in side.values():
+        was = old.get(entity.id)
+        if was != entity:
+            added = set(_targets(entity, level_name)) - set(_targets(was, level_name) if was else ())
+            for target in {target for _, target in added}:
+                users.setdefault(target, []).append(entity)
+    return users
+
+
+def _is_saved(entity: Entity, was: Entity, users: list[Entity], we_keep: bool, referee: Referee) -> bool:
+    uses = ["edited it"] * (not same_entity(was, entity))
+    if users:
+        uses.append(f"linked {', '.join(referee.speaker.name_of(user.id) for user in users)} to it")
+    if not uses:
+        return False
+    doings = (" and ".join(uses), "deleted it")
+    return _owner(entity, referee).prefers_theirs("deleted", *(doings if we_keep else doings[::-1])) != we_keep
+
+
+def _without(user: Entity, target: str, other: Entity | None, level_name: str) -> Entity:
+    """Take back the links to an entity that stays deleted. Each gets the deleting side's value, if that has one."""
+
+    def is_doomed(value: Value) -> bool:
+        return is_ref(value) and (value["level"], value["entity"]) == (level_name, target)
+
+    def cleaned(value: Value, fallback: Value) -> Value:
+        if is_doomed(value):
+            return None if is_doomed(fallback) else fallback
+        if is_branch(value):
+            known = fallback if is_branch(fallback) else {}
+            return {key: cleaned(item, known.get(key)) for key, item in value.items()}
+        return [cleaned(item, None) for item in value if not is_doomed(item)] if isinstance(value, list) else value
+
+    parts = cleaned(entity_parts(user), other and entity_parts(other))
+    if user.parent == target:
+        parts["parent"] = other.parent if other and other.parent != target else None
+    return entity_from(user.id, parts)
+
+
+def _break_loops(merged: _ById, here: _ById, there: _ById, referee: Referee) -> None:
+    """Each side may have put one of two entities under the other."""
+    for entity in list(merged.values()):
+        if entity.id not in here or entity.parent == here[entity.id].parent:
+            continue
+        chain = _loop_from(merged[entity.id], merged)
+        ours = [link for link in chain if link.id in there and link.parent != there[link.id].parent]
+        if ours:
+            name = referee.speaker.name_of
+            doings = (f"put {name(link.id)} under {name(link.parent or '')}" for link in (ours[0], entity))
+            loser, winners = (ours[0], there) if _owner(entity, referee).prefers_theirs("loop", *doings) else (entity, here)
+            merged[loser.id] = replace(loser, parent=winners[loser.id].parent)
+
+
+def _loop_from(entity: Entity, entities: _ById) -> list[Entity]:
+    chain = {entity.id: entity}
+    link = entity
+    while link.parent in entities and link.parent not in chain:
+        link = entities[link.parent]
+        chain[link.id] = link
+    return list(chain.values()) if link.parent == entity.id else []

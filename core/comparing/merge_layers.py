@@ -1,0 +1,90 @@
+"""Merges tile layers by name and then by cell."""
+
+from dataclasses import replace
+
+from ..fields import spell
+from ..grid import Cell
+from ..level import Level, Values, same_value
+from ..project import Project
+from ..tiles.layer import Layer, Tile
+from ..tiles.pieces import neighbours, piece_for
+from .cells import NamedLayer, NamedTile
+from .parts import by_name
+from .three_way import Owner, Referee, merge_order
+
+_CELLS_NAMED = 5
+
+
+def merge_layers(base: Level, ours: Level, theirs: Level, project: Project, referee: Referee) -> list[Values]:
+    old, here, there = (by_name(level.layers) for level in (base, ours, theirs))
+    merged = {}
+    for name in here | there:
+        owner = Owner(f"layer {name}", f"Layer {spell(name)}", referee)
+        layer = _merge_layer(old.get(name), here.get(name), there.get(name), project, owner)
+        if layer is not None:
+            merged[name] = layer
+    return [merged[name] for name in merge_order(list(old), list(here), list(there), merged)]
+
+
+def _merge_layer(
+    base: Values | None, ours: Values | None, theirs: Values | None, project: Project, owner: Owner
+) -> Values | None:
+    if same_value(base, theirs) or same_value(ours, theirs):
+        return ours
+    if same_value(base, ours):
+        return theirs
+    if ours is None or theirs is None:
+        doings = ("deleted or renamed it" if side is None else "edited it" for side in (ours, theirs))
+        return theirs if owner.prefers_theirs("deleted", *doings) else ours
+    old, here, there = (NamedLayer.read(values, project) for values in (base or {}, ours, theirs))
+    header = owner.merge(old.header, here.header, there.header)
+    cells = _merge_cells(old, here, there, project, owner)
+    # An entry that one side removed may be what the other has painted with.
+    known, palette = there.header["palette"] | here.header["palette"], dict(header["palette"])
+    palette |= {name: known[name] for name in sorted({tile.name for tile in cells.values()} - palette.keys())}
+    numbers = {name: number for number, name in enumerate(palette, 1)}
+
+    spelled = {key: value for key, value in ours.items() if key not in here.header} | header
+    ordered = {key: spelled[key] for key in (*ours, *spelled) if key in spelled} | {"palette": list(palette.values())}
+    layer = Layer.read(ordered, project.grid.tile, with_cells=False)
+    if any(there.layer.extent.widths):
+        layer.extent = layer.spanning(there.layer.extent.origin, there.layer.extent.last)
+    tiles = {tile: Tile(numbers[tile.name], tile.turns, tile.piece) for tile in set(cells.values())}
+    return replace(layer, cells={cell: tiles[tile] for cell, tile in cells.items()}).to_values(project.grid.tile)
+
+
+def _merge_cells(
+    base: NamedLayer, ours: NamedLayer, theirs: NamedLayer, project: Project, owner: Owner
+) -> dict[Cell, NamedTile]:
+    our_cells, their_cells = ours.cells_unlike(base), theirs.cells_unlike(base)
+    both = our_cells & their_cells
+    repainted = {cell for cell in both if theirs.painted_at(cell) not in (base.painted_at(cell), ours.painted_at(cell))}
+    contested = sorted(cell for cell in repainted if ours.painted_at(cell) != base.painted_at(cell))
+    taken = (their_cells - both) | repainted
+    if contested and not owner.prefers_theirs("cells", *(_painted(side, contested) for side in (ours, theirs))):
+        taken -= set(contested)
+    cells = {cell: tile for cell, tile in ours.cells.items() if cell not in taken}
+    cells |= {cell: theirs.cells[cell] for cell in taken if cell in theirs.cells}
+
+    # Where the two sides' work meets, paths and walls join up as if one person had painted both.
+    joining, space = ours.joining | theirs.joining, project.space
+    near_ours, near_theirs = (
+        {near for cell in changed for near in (cell, *neighbours(cell, space))} if joining else set()
+        for changed in (our_cells, their_cells)
+    )
+    for cell in near_ours & near_theirs & cells.keys():
+        if (name := cells[cell].name) in joining:
+            around = (cells.get(near) for near in neighbours(cell, space))
+            piece, turns = piece_for(side for side, tile in enumerate(around) if tile and tile.name == name)
+            cells[cell] = NamedTile(name, turns, piece)
+    return cells
+
+
+def _painted(side: NamedLayer, cells: list[Cell]) -> str:
+    def doing(cell: Cell) -> str:
+        tile = side.painted_at(cell)
+        turned = f" turned {tile.turns * 90} degrees" if tile and tile.turns else ""
+        return f"({cell.i}, {cell.j}) {tile.name if tile else 'empty'}{turned}"
+
+    more = f" and changed {len(cells) - _CELLS_NAMED} more" if len(cells) > _CELLS_NAMED else ""
+    return f"made {'cell' if len(cells) == 1 else 'cells'} {', '.join(map(doing, cells[:_CELLS_NAMED]))}{more}"

@@ -1,0 +1,99 @@
+"""A level's values as trees of named parts, which is the grain of both diffs and merges."""
+
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from ..fields import spell
+from ..level import Entity, Level, Value, Values, is_ref, same_value
+from ..numbers import is_number, show
+from ..project import Project
+from ..relabelling import UniqueNames
+from ..rotations import quat
+from ..vectors import vec3
+
+ABSENT: Final = object()
+"""The value of a key that a version doesn't have."""
+
+KeyPath = tuple[str, ...]
+
+_UNSPOKEN = ("fields", "components", "extras", "settings")
+
+
+def entity_parts(entity: Entity) -> Values:
+    return {
+        "name": entity.name,
+        "kind": entity.kind,
+        "parent": entity.parent,
+        "position": list(entity.position),
+        "rotation": list(entity.rotation),
+        "scale": list(entity.scale),
+        "tags": entity.tags,
+        "fields": entity.fields,
+        "components": entity.components,
+        "extras": entity.extras,
+    }
+
+
+def entity_from(entity_id: str, parts: Values) -> Entity:
+    vectors = {"position": vec3(parts["position"]), "rotation": quat(parts["rotation"]), "scale": vec3(parts["scale"])}
+    return Entity(id=entity_id, **(parts | vectors))
+
+
+def level_parts(level: Level) -> Values:
+    return {"settings": level.settings, "extras": level.extras}
+
+
+def is_branch(value: Value) -> bool:
+    """Tell whether a value is made of parts that change one by one. A link, a vector or a list is one value."""
+    return isinstance(value, dict) and not is_ref(value)
+
+
+def differences(old: Values, new: Values, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Value, Value]]:
+    for key in old | new:
+        before, after = old.get(key, ABSENT), new.get(key, ABSENT)
+        if is_branch(before) and is_branch(after):
+            yield from differences(before, after, (*path, key))
+        elif not same_value(before, after):
+            yield (*path, key), before, after
+
+
+def by_name(items: Iterable[Values], unnamed: str = "") -> dict[str, Values]:
+    """Key layers or palette entries, whose names may repeat."""
+    names = UniqueNames()
+    return {names.claim(item.get("name") or unnamed): item for item in items}
+
+
+def part_name(path: KeyPath) -> str:
+    """Name a part as a designer would: `gold`, `Health.max`, `grid.size`."""
+    return ".".join(path[1:] if path[0] in _UNSPOKEN and len(path) > 1 else path)
+
+
+class Speaker:
+    """Puts entities and values into words, with links shown by their targets' names."""
+
+    def __init__(self, project: Project, *versions: Level) -> None:
+        self.project = project
+        self.level_name = versions[0].name
+        self.versions = versions
+        self._names: dict[str, str] = {}
+
+    def title(self, entity: Entity) -> str:
+        return f"{self.project.kind(entity.kind).label} {spell(entity.name)}"
+
+    def name_of(self, entity_id: str) -> str:
+        if not self._names:
+            self._names = {entity.id: entity.name for level in reversed(self.versions) for entity in level.entities}
+        return spell(self._names.get(entity_id, entity_id))
+
+    def value(self, value: Value, path: KeyPath = ()) -> str:
+        if value is ABSENT or value is None:
+            return "nothing"
+        if path == ("parent",):
+            return self.name_of(value)
+        if is_ref(value):
+            is_local = value["level"] == self.level_name
+            return self.name_of(value["entity"]) if is_local else f"{spell(value['entity'])} in {spell(value['level'])}"
+        if isinstance(value, list):
+            return f"[{', '.join(self.value(item) for item in value)}]"
+        # Four decimals would hide a change in a fifth.
+        return show(value) if is_number(value) and float(show(value)) == value else spell(value)

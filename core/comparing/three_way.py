@@ -1,0 +1,101 @@
+"""Three-way merging of values and of orders, and the record of what conflicted."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Container, Sequence
+from dataclasses import dataclass, field
+
+from ..level import Value, Values, same_value
+from .parts import ABSENT, KeyPath, Speaker, is_branch, part_name
+
+
+@dataclass(frozen=True)
+class Conflict:
+    key: str
+    """The same on each merge of the same three versions."""
+    title: str
+    ours: str
+    theirs: str
+    """What each side did, such as `set gold to 5`."""
+    entity_id: str | None = None
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}: we {self.ours}, and they {self.theirs}"
+
+
+@dataclass
+class Referee:
+    """Notes each conflict, and gives it to our side unless its key is among `for_them`."""
+
+    speaker: Speaker
+    for_them: Container[str]
+    conflicts: list[Conflict] = field(default_factory=list)
+
+    def prefers_theirs(self, conflict: Conflict) -> bool:
+        self.conflicts.append(conflict)
+        return conflict.key in self.for_them
+
+
+@dataclass(frozen=True)
+class Owner:
+    """The entity, layer or level whose values are being merged."""
+
+    key: str
+    title: str
+    referee: Referee
+    entity_id: str | None = None
+
+    def prefers_theirs(self, about: str, ours: str, theirs: str) -> bool:
+        return self.referee.prefers_theirs(Conflict(f"{self.key} {about}", self.title, ours, theirs, self.entity_id))
+
+    def merge(self, base: Value, ours: Value, theirs: Value, path: KeyPath = ()) -> Value:
+        if same_value(base, theirs) or same_value(ours, theirs):
+            return ours
+        if same_value(base, ours):
+            return theirs
+        if is_branch(ours) and is_branch(theirs):
+            return self._merge_maps(base if is_branch(base) else {}, ours, theirs, path)
+        if path == ("tags",):
+            base = [] if base is ABSENT else base
+            return merge_order(base, ours, theirs, survivors(base, ours, theirs))
+        doings = (self._doing(path, value) for value in (ours, theirs))
+        return theirs if self.prefers_theirs(repr(path), *doings) else ours
+
+    def _merge_maps(self, base: Values, ours: Values, theirs: Values, path: KeyPath) -> Values:
+        merged = {
+            key: self.merge(base.get(key, ABSENT), ours.get(key, ABSENT), theirs.get(key, ABSENT), (*path, key))
+            for key in ours | theirs
+        }
+        kept = {key for key, value in merged.items() if value is not ABSENT}
+        return {key: merged[key] for key in merge_order(list(base), list(ours), list(theirs), kept)}
+
+    def _doing(self, path: KeyPath, value: Value) -> str:
+        name = part_name(path)
+        return f"removed {name}" if value is ABSENT else f"set {name} to {self.referee.speaker.value(value, path)}"
+
+
+def survivors(base: Collection[str], ours: Collection[str], theirs: Collection[str]) -> set[str]:
+    """Return what either side added, and what neither removed."""
+    return ({*ours, *theirs} - {*base}) | ({*ours} & {*theirs})
+
+
+def merge_order(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str], kept: Container[str]) -> list[str]:
+    """Order the kept keys. Each addition stays after what it followed, and it doesn't matter which side is which."""
+    shared = {key for key in {*base} & {*ours} & {*theirs} if key in kept}
+    was, here, there = ([key for key in dict.fromkeys(side) if key in shared] for side in (base, ours, theirs))
+    runs: list[defaultdict[str | None, list[str]]] = []
+    for side in (ours, theirs):
+        runs.append(defaultdict(list))
+        anchor = None
+        for key in side:
+            if key in shared:
+                anchor = key
+            elif key in kept:
+                runs[-1][anchor].append(key)
+    order = []
+    for anchor in (None, *(there if here == was else here)):
+        order += [] if anchor is None else [anchor]
+        if anchor in runs[0] or anchor in runs[1]:
+            order += heapq.merge(runs[0][anchor], runs[1][anchor])
+    return list(dict.fromkeys(order))

@@ -1,0 +1,91 @@
+"""Versions of one level file, such as git hands over: reading, comparing and merging them."""
+
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..core.comparing.diff import Change, diff_levels
+from ..core.comparing.lines import carry_edits
+from ..core.comparing.merge import merge_levels
+from ..core.comparing.three_way import Conflict
+from ..core.errors import ReadError
+from ..core.files import Text, read_text
+from ..core.level import Level
+from ..core.project import Project
+from .format import LevelFile, Source
+from .level_files import parse_level_file, render_level
+
+
+@dataclass(frozen=True)
+class MergedFile:
+    text: Text
+    conflicts: list[Conflict]
+    losses: list[str]
+    """What their side wrote that the merged file doesn't have, although it is no conflict."""
+
+
+def read_version(path: Path, real_path: Path, project: Project) -> LevelFile | None:
+    """Read a file as if it lay at `real_path`. An empty one is a version in which the level didn't exist."""
+    if str(path) in (os.devnull, str(Path("/dev/null"))):
+        return None
+    text = read_text(path)
+    if not text.content.strip():
+        return None
+    try:
+        return parse_level_file(Source(text, real_path, project))
+    except ReadError as error:
+        raise type(error)(error.cause, error.line, path) from None
+
+
+def diff_files(old: LevelFile | None, new: LevelFile | None) -> list[Change]:
+    either = new or old
+    if either is None:
+        return []
+    before, after = (file.level if file else _empty(either.level) for file in (old, new))
+    has_ids = all(file.format.has_ids for file in (old, new) if file)
+    return diff_levels(before, after, either.source.project, has_ids)
+
+
+def merge_files(base: LevelFile | None, ours: LevelFile, theirs: LevelFile) -> MergedFile:
+    """The result is our text with their changes spliced in."""
+    if base and base.source.text == ours.source.text:
+        return MergedFile(theirs.source.text, [], [])
+    project, has_ids = ours.source.project, all(file.format.has_ids for file in (base, ours, theirs) if file)
+    merged = merge_levels(base.level if base else _empty(ours.level), ours.level, theirs.level, project, has_ids)
+    output = render_level(merged.level, ours.format, ours, ours.source.path, project)
+    text, losses = output.text, list(output.losses)
+    if base and base.format.name == theirs.format.name == ours.format.name:
+        with_comments = _with_their_text(text, base, ours, theirs)
+        if with_comments is None:
+            losses.append("the comments that they changed could not be placed, and are only in their version")
+        text = with_comments or text
+    return MergedFile(text, merged.conflicts, losses)
+
+
+def _empty(level: Level) -> Level:
+    return Level(level.id, level.name, level.space)
+
+
+def _with_their_text(merged: Text, base: LevelFile, ours: LevelFile, theirs: LevelFile) -> Text | None:
+    """Carry over what they changed besides the level's data, such as a comment."""
+    project, path = ours.source.project, ours.source.path
+    their_data = merge_levels(base.level, base.level, theirs.level, project, base.format.has_ids).level
+    plain = render_level(their_data, base.format, base, path, project).text.content
+    if _words(plain) == _words(theirs.source.text.content):
+        return merged
+    content = carry_edits(plain, theirs.source.text.content, merged.content)
+    if content is None:
+        return None
+    carried = replace(merged, content=content)
+    try:
+        before, after = (parse_level_file(Source(text, path, project), ours.format) for text in (merged, carried))
+    except ReadError:
+        return None
+    return None if diff_files(before, after) else carried
+
+
+def _words(content: str) -> Counter[str]:
+    """Texts of the same data with the same words differ only in layout, and ours is the layout that is kept."""
+    return Counter(re.findall(r"[^\W\d_]+", content))
