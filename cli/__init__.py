@@ -45,7 +45,9 @@ def _parser() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{found.name}")
-        subparser = subparsers.add_parser(found.name.rstrip("_").replace("_", "-"), help=command.__doc__, description=command.__doc__)
+        subparser = subparsers.add_parser(
+            found.name.rstrip("_").replace("_", "-"), help=command.__doc__, description=command.__doc__
+        )
         subparser.set_defaults(run=command.run)
         command.configure(subparser)
     return parser

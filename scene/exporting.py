@@ -2,19 +2,21 @@
 
 import os
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import bpy
 
 from ..core.errors import LevelError
 from ..core.files import Text, check_level_name, is_up_to_date, write_atomically
+from ..core.ids import id_from
 from ..core.level import Level
 from ..core.project import Project
 from ..exporters.format import Format
 from ..exporters.formats import format_for_suffix, format_named
 from ..exporters.level_files import render_level
 from ..exporters.overwriting import check_overwrite, fingerprint
-from . import events, geometry, level_link, levels, projects, storage, write_log
+from . import events, file_ids, geometry, level_link, levels, projects, storage, write_log
 from .checks.checking import problems_at_export
 from .members import Member
 from .preparing import prepare
@@ -78,7 +80,10 @@ def plan_export(
     art = without_tiles(geometry.art_of(scene)) if format.has_tile_geometry else geometry.art_of(scene)
     level, models = _with_geometry(scene, level, art, path, force, warnings)
     level, tile_models = with_tile_geometry(scene, level, path) if format.has_tile_geometry else (level, {})
-    output = render_level(level, format, base, path, project, models=models | tile_models)
+    glbs = models | tile_models
+    if format.needs_png:
+        glbs = {file: geometry.with_png_textures(glb) for file, glb in glbs.items()}
+    output = render_level(level, format, base, path, project, models=glbs, names_in=partial(file_ids.names_in, project))
     warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project))]
     return Export(
         scene, project, level, format, path, output.text, output.companions, warnings, bool(models), output.ids
@@ -92,7 +97,9 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
     expected = {fingerprint(files[path]), *write_log.last_written(scene, path, project)}
     if base := level_link.base_text(scene):
         expected.add(fingerprint(base.encode()))
-    check_overwrite(path, export.level, expected, project, force)
+    # A file without ids knows its level by name alone.
+    level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
+    check_overwrite(path, level, expected, project, force)
     changed = [target for target, content in files.items() if write_atomically(target, content)]
     write_log.note_written(scene, path, files[path], project)
 
@@ -103,6 +110,11 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
     if own == path:
         level_link.set_base(scene, export.text, export.format, path)
         _remember_geometry(scene, export)
+        if (moved := file_ids.adopt(scene, export.ids or {})) and base and path in changed:
+            try:
+                file_ids.follow_in_other_files(scene, moved, project)
+            except LevelError as error:
+                export.warnings.append(f"Other levels' links to renamed entities were not brought up to date. {error}")
     events.emit("after_export", scene=scene, path=path, format=export.format.name)
     return changed
 

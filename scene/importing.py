@@ -9,7 +9,7 @@ import bpy
 from ..core.errors import LevelError, ReadError
 from ..exporters.format import LevelFile
 from ..exporters.level_files import level_files_of, read_level_file
-from . import entities, events, level_link, levels, projects
+from . import entities, events, file_ids, level_link, levels, projects
 from .prefabs.following import follow_level
 from .writing import write_level
 
@@ -37,11 +37,20 @@ def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
 def import_level(file: LevelFile) -> bpy.types.Scene:
     """Bring a level into this .blend. If it is here already, that scene is updated and keeps its art."""
     level = file.level
-    scene = next((scene for scene in levels.all_levels() if scene.levelsmith.level_id == level.id), None)
+    scene = next((scene for scene in levels.all_levels() if _holds(scene, file)), None)
     if scene is None:
         scene = bpy.data.scenes.new(entities.object_name(level.name) or "Level")
     load_into(scene, file)
     return scene
+
+
+def _holds(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    """A level that was made here and exported to a format without ids is known by its file."""
+    state = scene.levelsmith
+    if state.level_id == file.level.id:
+        return True
+    was_exported_so = not file.format.has_ids and state.base_name == file.source.path.name
+    return was_exported_so and level_link.own_file(scene, levels.project_of(scene)) == file.source.path
 
 
 def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
@@ -50,6 +59,7 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
     scene.levelsmith.level_name = level.name
     level_link.link(scene, file.source.path, file.format, project)
     projects.refresh(scene)
+    level = file_ids.incoming(scene, file)
     write_level(scene, level, project)
     if follow_level(scene, level, project.in_space(level.space)):
         write_level(scene, level, project)

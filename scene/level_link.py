@@ -1,16 +1,21 @@
 """Ties a Scene to its level file: where that is, and the text that was last read from it or written to it."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
 from ..core.files import Text, check_level_name, relative_path
 from ..core.project import Project
+from ..core.relabelling import relabelled
 from ..exporters.format import Format, LevelFile, Source
 from ..exporters.formats import format_named, formats_of
 from ..exporters.level_files import parse_level_file
-from . import levels, projects
+from . import levels, projects, storage
+
+SCENE_IDS = "ls_scene_ids"
+"""By its id in the file, the id of each entity that couldn't take that one. See `file_ids`."""
 
 _parsed_bases: dict[str, LevelFile] = {}
 
@@ -66,7 +71,12 @@ def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
         path = own_file(scene, project) or Path()
         source = Source(text, path.parent / state.base_name, project)
         base = _parsed_bases[state.level_id] = parse_level_file(source, format_named(state.base_format, project))
-    return base
+    return in_scene_ids(scene, base)
+
+
+def in_scene_ids(scene: bpy.types.Scene, file: LevelFile) -> LevelFile:
+    ids = storage.get(scene, SCENE_IDS)
+    return replace(file, level=relabelled(file.level, ids)) if ids and not file.format.has_ids else file
 
 
 def set_base(scene: bpy.types.Scene, text: Text, format: Format, path: Path) -> None:

@@ -8,9 +8,9 @@ import bpy
 
 from ..core.errors import LevelError
 from ..core.files import check_level_name
-from ..core.presets import create_project
 from ..core.project import PROJECT_FILE_NAME
 from ..core.project_file import load_project
+from ..exporters.new_project import start_project
 from . import geometry, importing, levels, projects, selection, write_log
 from .preparing import prepare
 
@@ -23,7 +23,7 @@ def new_project(folder: Path, preset: str, level_name: str, keep_scene: bool) ->
     blend = folder / f"{level_name}.blend"
     if blend.exists():
         raise LevelError(f"{blend} already exists. Choose another folder or level name")
-    create_project(folder, preset, start=level_name)
+    start_project(folder, preset, start=level_name)
     if not keep_scene:
         _rescue_unsaved_work(folder)
         _keep_only(bpy.data.scenes.new(level_name))

@@ -1,6 +1,7 @@
 """Keeps a level in step with its file when that changes on disk: a git pull, a teammate's tool, a hand edit."""
 
 import contextlib
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -11,7 +12,7 @@ from ..core.project import Project
 from ..exporters.format import LevelFile
 from ..exporters.level_files import read_level_file, render_level
 from ..exporters.overwriting import fingerprint
-from . import entities, importing, level_link, levels, projects, write_log
+from . import entities, file_ids, importing, level_link, levels, projects, write_log
 from .preparing import prepare
 from .reading import read_level
 
@@ -62,14 +63,15 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     if not _is_same_level(scene, file):
         return True
     try:
-        text, is_whole = _as_text(scene, prepare(scene), file)
+        text, is_whole, ids = _as_text(scene, prepare(scene), file)
     except LevelError:  # It can't be exported as it is, so it isn't what was last exported.
-        text, is_whole = None, False
+        text, is_whole, ids = None, False, {}
     base = level_link.base_text(scene)
     # An export after the last save, such as Export All's, leaves the saved base behind.
     was_exported = text and fingerprint(text.encode()) in write_log.last_written(scene, path, project)
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
+        file_ids.adopt(scene, ids)
     elif is_whole and (was_exported or (text == base if base else not entities.in_scene(scene))):
         importing.load_into(scene, file)
     else:
@@ -94,13 +96,16 @@ def forget() -> None:
 
 
 def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    if not file.format.has_ids and file.level.name == levels.name_of(scene):
+        return True
     base = level_link.base_of(scene, file.source.project)
     return file.level.id in (scene.levelsmith.level_id, base.level.id if base else None)
 
 
-def _as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Text, bool]:
-    """Return what exporting would write, and whether that is all of the level."""
+def _as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Text, bool, dict[str, str]]:
+    """Return what exporting would write, whether a reload would keep all of the level, and its ids in the file."""
     base = level_link.base_of(scene, project)
     level = read_level(scene, project, (base or file).level)
-    output = render_level(level, (base or file).format, base or file, file.source.path, project)
-    return output.text, not output.losses
+    format, names_in = (base or file).format, partial(file_ids.names_in, project)
+    output = render_level(level, format, base or file, file.source.path, project, names_in=names_in)
+    return output.text, not output.losses or not format.has_ids, output.ids or {}

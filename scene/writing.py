@@ -10,7 +10,7 @@ from ..core.kinds import Kind
 from ..core.level import Entity, Level
 from ..core.project import Project
 from ..core.space import Space
-from . import data_fields, defaults, entities, identity, levels, placing, solids, storage
+from . import data_fields, defaults, entities, identity, levels, placing, primitives, solids, storage
 from .matrices import world_matrices
 from .members import Member, exported_members
 from .tiles.exchange import write_layers
@@ -61,11 +61,11 @@ def _objects_for(
         member, kind = present.get(entity.id), project.kind(entity.kind)
         if member and not _is_ours(member):
             continue
-        if member and data_fields.suits(member.obj, kind):
+        if member and data_fields.suits(member.obj, kind) and primitives.suits(member.obj, entity, kind):
             objects[entity.id] = member.obj
             entities.set_name(member.obj, entity.name)
         else:
-            obj = objects[entity.id] = placing.new_object(kind, entity.name)
+            obj = objects[entity.id] = primitives.new_object(entity, kind) or placing.new_object(kind, entity.name)
             entities.remember_name(obj, entity.name)
             scene.collection.objects.link(obj)
     return objects

@@ -35,4 +35,6 @@ def _hunks(old: list[str], new: list[str]) -> list[_Hunk] | None:
 
 
 def _common_length(a: list[str], b: list[str]) -> int:
-    return next((index for index, pair in enumerate(zip(a, b, strict=False)) if pair[0] != pair[1]), min(len(a), len(b)))
+    return next(
+        (index for index, pair in enumerate(zip(a, b, strict=False)) if pair[0] != pair[1]), min(len(a), len(b))
+    )

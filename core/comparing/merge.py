@@ -43,7 +43,7 @@ def merge_levels(
         space=space,
         entities=merge_entities(base, ours, theirs, referee),
         layers=merge_layers(base, ours, theirs, project, referee),
-        **owner.merge(*map(level_parts, (base, ours, theirs))),
+        **owner.merge(level_parts(base), level_parts(ours), level_parts(theirs)),
     )
     return Merged(level, referee.conflicts)
 

@@ -42,8 +42,8 @@ def _merge_entity(base: Entity | None, ours: Entity, theirs: Entity, referee: Re
         return ours
     if base and same_entity(base, ours):
         return theirs
-    parts = _owner(ours, referee).merge(entity_parts(base) if base else ABSENT, *map(entity_parts, (ours, theirs)))
-    return entity_from(ours.id, parts)
+    was = entity_parts(base) if base else ABSENT
+    return entity_from(ours.id, _owner(ours, referee).merge(was, entity_parts(ours), entity_parts(theirs)))
 
 
 def _targets(entity: Entity, level_name: str) -> Iterator[tuple[str, str]]:
@@ -105,7 +105,9 @@ def _break_loops(merged: _ById, here: _ById, there: _ById, referee: Referee) -> 
         if ours:
             name = referee.speaker.name_of
             doings = (f"put {name(link.id)} under {name(link.parent or '')}" for link in (ours[0], entity))
-            loser, winners = (ours[0], there) if _owner(entity, referee).prefers_theirs("loop", *doings) else (entity, here)
+            loser, winners = (
+                (ours[0], there) if _owner(entity, referee).prefers_theirs("loop", *doings) else (entity, here)
+            )
             merged[loser.id] = replace(loser, parent=winners[loser.id].parent)
 
 

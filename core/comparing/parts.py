@@ -8,8 +8,6 @@ from ..level import Entity, Level, Value, Values, is_ref, same_value
 from ..numbers import is_number, show
 from ..project import Project
 from ..relabelling import UniqueNames
-from ..rotations import quat
-from ..vectors import vec3
 
 ABSENT: Final = object()
 """The value of a key that a version doesn't have."""
@@ -35,7 +33,7 @@ def entity_parts(entity: Entity) -> Values:
 
 
 def entity_from(entity_id: str, parts: Values) -> Entity:
-    vectors = {"position": vec3(parts["position"]), "rotation": quat(parts["rotation"]), "scale": vec3(parts["scale"])}
+    vectors: Values = {key: tuple(parts[key]) for key in ("position", "rotation", "scale")}
     return Entity(id=entity_id, **(parts | vectors))
 
 

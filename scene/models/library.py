@@ -27,7 +27,7 @@ def file_for(text: str, scene: bpy.types.Scene) -> Path:
     text = text.replace("\\", "/")
     root = projects.cached(scene).project.root
     if root is None and scene.levelsmith.file:
-        above = Path(scene.levelsmith.file).parents[:2]
+        above = Path(scene.levelsmith.file).parents[:3]
         root = next((folder for folder in above if stamp_of(folder / text)), None)
     return Path(os.path.normpath((root or _home()) / text))
 
