@@ -11,8 +11,9 @@ from ..core.checks.rule import ERROR
 from ..core.errors import DuplicateIdError, LevelError, ReadError
 from ..core.project import PROJECT_FILE_NAME, Project
 from ..core.project_file import default_project, find_project_file, load_project
-from .format import LevelFile
-from .level_files import read_level_file
+from .format import Format, LevelFile
+from .level_files import level_files_of, read_level_file
+from .native import NativeFormat
 from .project_levels import level_paths, read_project_files
 
 UNREADABLE = "unreadable"
@@ -42,12 +43,19 @@ def unreadable(error: LevelError, title: str) -> Problem:
     return Problem(code, ERROR, Finding(None, None, title, error.cause if isinstance(error, ReadError) else str(error)))
 
 
+def is_foreign(format: Format) -> bool:
+    return not isinstance(format, NativeFormat)
+
+
 def check_paths(paths: Iterable[Path]) -> Report:
     """Check files and folders. A file's links are followed into its project, but only its own problems count."""
+    report = Report()
     by_project: dict[Path | None, list[Path]] = {}
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100 (links stay as given)
-        by_project.setdefault(find_project_file(path), []).append(path)
-    report = Report()
+        try:
+            by_project.setdefault(find_project_file(path), []).extend(level_files_of(path))
+        except LevelError as error:
+            report.add_unreadable(path, error)
     for project_file, group in by_project.items():
         try:
             project = load_project(project_file) if project_file else default_project()
@@ -119,4 +127,5 @@ def _check_one_by_one(project: Project, paths: Sequence[Path], report: Report) -
 
 def _game(project: Project, files: Sequence[LevelFile], is_whole: bool, earlier: Game | None = None) -> Game:
     paths = {file.level.name: file.source.path for file in reversed(files)}
-    return Game(project, [file.level for file in files], is_whole, paths, earlier)
+    foreign = {file.level.name for file in files if is_foreign(file.format)}
+    return Game(project, [file.level for file in files], is_whole, paths, earlier, foreign)

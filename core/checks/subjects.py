@@ -1,7 +1,7 @@
 """What rules look at: a level or the whole game, with the look-ups that they share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
@@ -29,7 +29,8 @@ class Game:
     """The levels that are known. `is_whole` says that there are no others, so that a link to another is broken.
 
     `files` gives the file of each level that was read from one. `earlier` hands over its look-ups for the levels
-    that are still the same objects, and is of no use afterwards.
+    that are still the same objects, and is of no use afterwards. `foreign` names the levels that are kept in an
+    engine's own format.
     """
 
     def __init__(
@@ -39,8 +40,9 @@ class Game:
         is_whole: bool = False,
         files: Mapping[str, Path] | None = None,
         earlier: "Game | None" = None,
+        foreign: Container[str] = (),
     ) -> None:
-        self.project, self.is_whole, self.files = project, is_whole, files or {}
+        self.project, self.is_whole, self.files, self.foreign = project, is_whole, files or {}, foreign
         self.levels: dict[str, Subject] = {}
         self.namesakes: list[Level] = []
         """The levels that are left out because an earlier one has their name."""
@@ -114,6 +116,14 @@ class Subject:
     def value(self, entity: Entity, name: str) -> Value:
         """Return a field's value, or the kind's default if the file leaves it out."""
         return entity.fields[name] if name in entity.fields else self.project.kind(entity.kind).defaults.get(name)
+
+    def is_unsaid(self, entity: Entity, name: str) -> bool:
+        """Tell whether an engine's own file leaves a field out. Its game knows nothing of our default."""
+        return name not in entity.fields and self.level.name in self.game.foreign
+
+    def may_say_otherwise(self, entity: Entity, name: str) -> bool:
+        """Tell whether such a field's job may be done by something that only the engine understands."""
+        return self.is_unsaid(entity, name) and bool(entity.components or entity.extras)
 
     def describe(self, entity: Entity | None) -> str:
         if entity is None:

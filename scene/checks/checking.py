@@ -8,8 +8,8 @@ from ...core.checks import Game, Problem, find_problems
 from ...core.errors import LevelError
 from ...core.level import Level
 from ...core.project import Project
-from ...exporters.checking import unreadable
-from .. import levels
+from ...exporters.checking import is_foreign, unreadable
+from .. import level_link, levels
 from ..project_levels import KnownLevel, known_levels
 
 
@@ -48,4 +48,5 @@ def game_around(
         unreadable(error, f"{path.name}, line {line}" if (line := getattr(error, "line", None)) else path.name)
         for path, error in known.errors.items()
     ]
-    return Game(project, found, is_whole, earlier=earlier), problems
+    foreign = {level.name} if is_foreign(level_link.format_of(scene, project)) else ()
+    return Game(project, found, is_whole, earlier=earlier, foreign=foreign), problems

@@ -120,3 +120,23 @@ def test_what_holds_no_level_is_a_wrong_call(path, check):
 def test_a_mistake_in_the_project_file_is_named(check):
     Path("game/levelsmith.toml").write_text("strat = 1", encoding="utf-8")
     assert check("game") == (2, [("unreadable", "game/levelsmith.toml")])
+
+
+@pytest.mark.parametrize(
+    ("door", "trigger", "codes"),
+    [
+        ('leads_to = "house"', 'says = "hello"', []),
+        ("", "", ["door-no-target", "empty-trigger"]),
+    ],
+)
+def test_an_engines_own_file_is_not_held_to_fields_that_it_lacks(door, trigger, codes, check):
+    # The wall is where a door's default arrival would be.
+    text = f"""
+        objects = []
+        static_geometry = [{{ center = [0, 1, 1], size = [4, 2, 1] }}]
+        doors = [{{ pos = [0, 1, 0] {door} }}]
+        triggers = [{{ pos = [5, 1, 0] {trigger} }}]
+        entity_spawners = []
+    """
+    Path("town.json").write_text(text, encoding="utf-8")
+    assert check("town.json") == (1 if codes else 0, [(code, "town.json") for code in codes])

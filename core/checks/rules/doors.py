@@ -13,6 +13,7 @@ from ..subjects import Game, Subject
 @level_rule("door-no-target", "A door leads nowhere, and is not the far end of a one-way door")
 def doors_without_targets(subject: Subject) -> Iterator[Finding]:
     doors = [door for door in subject.of_kind("door") if subject.value(door, "target") is None]
+    doors = [door for door in doors if not subject.may_say_otherwise(door, "target")]
     leading_here = defaultdict(list)
     for other in subject.game.levels.values() if doors else ():
         for door, target in other.memo(_leads):

@@ -41,9 +41,9 @@ def sunk_in_floors(subject: Subject) -> Iterator[Finding]:
 
 @level_rule("arrival-in-door", "A door's arrival is inside the door, which would send the player straight back")
 def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
-    kind, space = subject.project.kind("door"), subject.level.space
+    space = subject.level.space
     u, v = space.ground_axes
-    for door in subject.of_kind(kind.name):
+    for door in _doors_with_arrivals(subject):
         arrival, size = subject.value(door, "arrival"), subject.value(door, "size")
         try:
             is_inside = 2 * abs(arrival[v]) < size[v] and 2 * abs(arrival[u]) < size[u]
@@ -60,6 +60,10 @@ def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
             yield subject.finding(door, text, SetValue("Move in Front", "arrival", round_lengths(offset)))
 
 
+def _doors_with_arrivals(subject: Subject) -> list[Entity]:
+    return [door for door in subject.of_kind("door") if not subject.is_unsaid(door, "arrival")]
+
+
 def _in_colliders(subject: Subject, walkable: bool) -> Iterator[tuple[Entity, Vec3, Box]]:
     for entity, feet, boxes in subject.memo(_spots_in_colliders):
         others = (box for box in boxes if box.entity.parent != entity.id or entity.kind == "door")  # Not its own body.
@@ -71,7 +75,7 @@ def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[Box]]
     if not subject.of_kind("collider"):
         return []
     spots = [(entity, entity.position) for kind in ("player_start", "spawner") for entity in subject.of_kind(kind)]
-    arrivals = ((door, subject.value(door, "arrival")) for door in subject.of_kind("door"))
+    arrivals = ((door, subject.value(door, "arrival")) for door in _doors_with_arrivals(subject))
     spots += [(door, offset_in_world(door, vec3(arrival))) for door, arrival in arrivals if are_numbers(arrival, 3)]
     return [(entity, feet, boxes) for entity, feet in spots if (boxes := _colliders_at(feet, subject))]
 

@@ -120,4 +120,6 @@ def _clamped(value: Value, spec: Field) -> Value:
 def _does_something_else(trigger: Entity, subject: Subject) -> bool:
     """A game may give its triggers meaning through components, or fields of its own."""
     names = (trigger.fields.keys() | subject.project.kind(trigger.kind).fields.keys()) - {"size", "once"}
-    return bool(trigger.components) or any(subject.value(trigger, name) for name in names)
+    if trigger.components or subject.may_say_otherwise(trigger, "event"):
+        return True
+    return any(subject.value(trigger, name) for name in names)
