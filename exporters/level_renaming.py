@@ -1,6 +1,6 @@
 """What renaming a level does on disk: its file, its geometry, the links to it, and the project's `start`."""
 
-import json
+import contextlib
 import os
 import struct
 from collections.abc import Iterable
@@ -13,9 +13,8 @@ from ..core.links import GEOMETRY_SETTINGS, Rename, follow_renames
 from ..core.project import Project
 from ..core.project_editing import with_keys
 from .format import LevelFile
+from .glb.container import Glb
 from .project_levels import Contents, Rewrite, plan_rewrites, read_project_files
-
-_GLB_START = struct.Struct("<4s4sII4s")
 
 
 def plan_rename(project: Project, rename: Rename, others: Iterable[Path] = ()) -> tuple[list[Rewrite], Contents]:
@@ -59,15 +58,9 @@ def _require_free(old: Path, new: Path, rename: Rename) -> None:
 
 def _with_scene_renamed(glb: bytes, rename: Rename) -> bytes:
     """Export names a .glb's scene after the level, so the next export would otherwise rewrite the file."""
-    try:
-        magic, version, _, size, chunk_type = _GLB_START.unpack_from(glb)
-        document = json.loads(glb[_GLB_START.size : _GLB_START.size + size])
-        if document["scenes"][0]["name"] != rename.old:
-            return glb
-    except (struct.error, ValueError, LookupError, TypeError):  # Not a file that export wrote.
-        return glb
-    document["scenes"][0]["name"] = rename.new
-    text = json.dumps(document, separators=(",", ":")).encode()
-    text += b" " * (-len(text) % 4)
-    rest = glb[_GLB_START.size + size :]
-    return _GLB_START.pack(magic, version, _GLB_START.size + len(text) + len(rest), len(text), chunk_type) + text + rest
+    with contextlib.suppress(struct.error, ValueError, LookupError, TypeError):  # Not a file that export wrote.
+        model = Glb.parse(glb)
+        if model.document["scenes"][0]["name"] == rename.old:
+            model.document["scenes"][0]["name"] = rename.new
+            return model.to_bytes()
+    return glb
