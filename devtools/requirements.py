@@ -8,9 +8,14 @@ BPY_EXTRAS = {"4.2": ["numpy<2"]}
 LINT_PACKAGES = ["ruff==0.17.8", "mypy==2.5.0", "types-PyYAML", "numpy==2.3.*"]
 
 # For every test suite, beside the dependencies in pyproject.toml.
-TEST_PACKAGES = ["pytest==9.2.*", "hypothesis==6.177.*"]
+TEST_PACKAGES = ["pytest==9.2.*", "hypothesis==6.177.*", "jsonschema"]
 TEST_APT_PACKAGES: list[str] = []
 TEST_NPM_PACKAGES: list[str] = []
+
+# The libraries that the engines are built on, for the consumers suite alone. raylib needs a window with OpenGL.
+CONSUMER_PACKAGES = ["raylib==6.2.*"]
+CONSUMER_APT_PACKAGES = ["g++", "libyaml-cpp-dev", "xvfb", "xauth", "libgl1-mesa-dri", "libglx-mesa0"]
+CONSUMER_NPM_PACKAGES = ["@babylonjs/core@8.56.2", "gltf-validator@2.0.0-dev.3.10"]
 
 # What the bpy wheel loads from a Linux system, and the Debian package that holds it.
 BPY_LIBRARIES = {

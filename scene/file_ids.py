@@ -16,6 +16,7 @@ from ..core.ids import new_id
 from ..core.level import Level, Values
 from ..core.project import Project
 from ..core.relabelling import paired, redirect, relabelled, with_refs, without_number
+from ..exporters.engines.base import PARTS
 from ..exporters.engines.carrying import carried_over
 from ..exporters.format import LevelFile, Source
 from ..exporters.level_files import parse_level_file, render_level
@@ -74,10 +75,13 @@ def follow_in_other_files(scene: bpy.types.Scene, moved: dict[str, str], project
 
 def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
     """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
-    if not file.format.has_ids and scene.objects:
+    if file.format.has_ids:
+        return file.level
+    level = level_link.in_scene_ids(scene, file).level
+    if scene.objects or scene.levelsmith.base_text:
         with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.
-            return _merged(scene, file)
-    return level_link.in_scene_ids(scene, file).level
+            level = _merged(scene, file)
+    return replace(level, settings={name: value for name, value in level.settings.items() if name != PARTS})
 
 
 def _merged(scene: bpy.types.Scene, file: LevelFile) -> Level:

@@ -23,6 +23,9 @@ from ..format import Format, LevelFile, Source, Written
 from .editing import updated
 from .losses import lost_from_entity, lost_from_level
 
+PARTS = "geometry_parts"
+"""The setting that lists the level's models as its file names them. A level without it keeps those of its base."""
+
 _NATIVE_KEY = re.compile(r"levelsmith[\"']?\s*:")
 _MOST_FAULTS_SHOWN = 10
 
@@ -205,6 +208,8 @@ class EngineFormat(Format):
         if base:
             reading = self.reading(base.source)
             old = Context(reading.level, base.source.path, project, base.source)
+            if PARTS in base.level.settings and "geometry" in level.settings:
+                level = replace(level, settings={PARTS: base.level.settings[PARTS]} | level.settings)
             stored = zip(reading.level.entities, reading.entries, strict=True)
             pairs = {entity.id: pair for entity, pair in zip(base.level.entities, stored, strict=True)}
             pairs = {id: pairs[was] for was, id in _successors(base.level, level).items()}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...core.errors import LevelError
 from ...core.files import check_level_name, relative_path
-from ...core.layouts import EntityList, Layout
+from ...core.layouts import Layout
 from ...core.level import Entity, Level, Value, Values, same_value
 from ...core.numbers import are_numbers
 from ...core.project import Project
@@ -97,6 +97,7 @@ class LayoutFormat(EngineFormat):
 
     def assemble(self, drafts: list[Draft], context: Context, old: Context | None) -> Values:
         data, read = self._head(context.level), []
+        context.memo["names"] = {id(draft.data): draft.entity.name for draft in drafts}
         if old and old.base:
             data = updated(old.base.document(self.syntax).data, self._head(old.level), data)
             read = self.reading(old.base).entries
@@ -115,7 +116,9 @@ class LayoutFormat(EngineFormat):
             for index, entry in enumerate(value_at(data, part.path) or ()):
                 extents = value_at(entry, keys)
                 if _has_values(entry, part.match) and are_numbers(extents, 3) and min(extents) <= 0:
-                    subject = _describe(entry, index, part, context.project)
+                    name = context.memo.get("names", {}).get(id(entry)) or value_at(entry, part.name)
+                    name = name or f"{part.path[-1]}#{index}"
+                    subject = f'{context.project.kind(part.kind).label} "{name}"'
                     yield Fault(f"{subject}: its size is 0 or less on an axis. Make it thicker", fatal=True)
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
@@ -150,8 +153,3 @@ class LayoutFormat(EngineFormat):
 
 def _has_values(data: Value, wanted: Values) -> bool:
     return all(same_value(data.get(key), value) for key, value in wanted.items())
-
-
-def _describe(entry: Values, index: int, part: EntityList, project: Project) -> str:
-    name = value_at(entry, part.name) or f"{part.path[-1]}#{index}"
-    return f'{project.kind(part.kind).label} "{name}"'

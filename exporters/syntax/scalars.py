@@ -41,6 +41,7 @@ class Spelling:
     house_quote: str = '"'
     non_finite: bool = False
     longest_key: int | None = None  # in bytes
+    bare_keys: tuple[str, ...] = ()  # those that need no quotes although a value so spelled would
 
     def may_be_bare(self, string: str) -> bool:
         return self.bare is not None and self.bare.fullmatch(string) is not None
@@ -54,7 +55,7 @@ class Spelling:
         return double_quoted(string)
 
     def key(self, key: str, quote: str) -> str:
-        spelled = self.string(key, quote)
+        spelled = key if not quote and key in self.bare_keys else self.string(key, quote)
         if self.longest_key and len(spelled.encode()) > self.longest_key:
             raise LevelError(f"The key {double_quoted(key[:40])}... is too long for YAML. Shorten it")
         return spelled

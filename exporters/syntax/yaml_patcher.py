@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, cast
 
 from .document import Document
@@ -9,11 +10,12 @@ from .pairing import Slot
 from .patcher import Patcher
 from .scalars import UNPRINTABLE
 from .spans import Container, Entry, column, has_break, indentation
-from .values import COLLECTIONS, same
+from .values import COLLECTIONS, Memo, same
 from .writer import Style, YamlWriter, takes_lines
 from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
 from .yaml_spans import YamlEntry
 
+_BARE_Y = re.compile(r"y: (?<=[ {,]y: )")
 _BLOCK_SCALAR_HEADER = re.compile(r"[|>][-+0-9]*([^\r\n]*)\s*")
 
 
@@ -27,6 +29,9 @@ class YamlPatcher(Patcher):
         super().__init__(document)
         self.nodes, self.respelled = nodes, respelled
         self.anchored: dict[str, Any] = {}
+        if _BARE_Y.search(self.text):  # Some readers take y for true, but not the one that this file is for.
+            scalars = replace(document.scalars, bare_keys=("y",))
+            self.writers = Memo(lambda style: YamlWriter(scalars, style))
 
     def after_key(self, holder: Entry | None, entry: Entry, new: Any) -> str:
         node = _node(entry)

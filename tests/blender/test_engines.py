@@ -336,3 +336,17 @@ def test_a_script_registers_a_format(tmp_path):
         assert exported_changes(path) == ["-gate door 1 2 3", "+gate door 4 2 3"]
     finally:
         api.unregister_format("lines")
+
+
+@pytest.mark.parametrize("format", OWN)
+def test_a_level_with_art_catches_up_with_a_pull(format, tmp_path):
+    new_game(format, tmp_path)
+    add_cube()
+    place("door", "Gate", (1, 0, 1))
+    path = export().path
+    save()
+    edit_file(path, "[1, 1, 0]", "[2, 1, 0]")
+    open_blend()
+    assert named("Gate").location.x == 2
+    assert export().stale_files() == []
+    assert exported_changes(path) == []

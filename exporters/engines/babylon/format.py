@@ -14,7 +14,7 @@ from ....core.vectors import ZERO
 from ...format import Package, Source
 from ...syntax import JSON, Edited
 from ...values import MapReader
-from ..base import Context, Draft, EngineFormat, Entry, Fault, Reading, new_level
+from ..base import PARTS, Context, Draft, EngineFormat, Entry, Fault, Reading, new_level
 from ..editing import updated, with_extras, with_value
 from . import cameras, rules
 from .components import AIM_TAG, FIRST_PERSON, GEOMETRY_TAG, MODEL, ORBIT, PRIMITIVE
@@ -57,7 +57,7 @@ class BabylonFormat(EngineFormat):
                 cameras.read_orbit(entity, readers[entity.id].map("components").map(ORBIT), entities, aims)
         settings: Values = {}
         if models:
-            settings = {"geometry": _file_behind(models[0], source), "geometry_parts": models}
+            settings = {"geometry": _file_behind(models[0], source), PARTS: models}
         known = {"name", "entities"}
         if are_numbers(color := root.data.get("clearColor"), 4):
             settings["clear_color"] = color[:3]
@@ -121,7 +121,7 @@ class BabylonFormat(EngineFormat):
         folder = path.parent if path.absolute().is_relative_to(public.absolute()) else public / "scenes"
         files = {folder / file.name: content for file, content in models.items()}
         urls = ["/" + relative_path(file, public) for file in files]
-        settings = {"geometry": relative_path(next(iter(files)), path.parent), "geometry_parts": urls}
+        settings = {"geometry": relative_path(next(iter(files)), path.parent), PARTS: urls}
         return Package(replace(level, settings=level.settings | settings), files)
 
 
@@ -140,7 +140,7 @@ def _head(level: Level, stored: Values) -> Values:
 def _own_entries(context: Context, old: Context | None, stored: Values) -> Values:
     """Return the entries for the level's geometry and its cameras' aims, changed no more than they must be."""
     settings = context.level.settings
-    urls = settings.get("geometry_parts", ()) if "geometry" in settings else ()
+    urls = settings.get(PARTS, ()) if "geometry" in settings else ()
     models = [key for key, data in stored.items() if GEOMETRY_TAG in data["tags"]]
     own = {}
     for index, url in enumerate(urls):

@@ -14,7 +14,7 @@ from ...format import LevelFile, Package, Source, Written
 from ...glb import split_by_material
 from ...syntax import YAML
 from ...values import MapReader
-from ..base import Context, Draft, EngineFormat, Entry, Fault, Reading, new_level, refilled
+from ..base import PARTS, Context, Draft, EngineFormat, Entry, Fault, Reading, new_level, refilled
 from ..editing import updated, value_at, with_extras, with_value, without
 from . import rules
 from .components import GEOMETRY_NAME, completed
@@ -57,7 +57,7 @@ class HeliosFormat(EngineFormat):
                 entities.append(read_entity(reader, project, place))
                 entries.append(Entry(0, index, reader.data))
         name = name or source.path.stem
-        settings = {"geometry": f"{name}.glb", "geometry_parts": parts} if parts else {}
+        settings = {"geometry": f"{name}.glb", PARTS: parts} if parts else {}
         return Reading(new_level(name, self.space, entities, settings, without(root.data, [_ENTITIES])), entries)
 
     def bakes_scale(self, entity: Entity) -> bool:
@@ -121,7 +121,7 @@ class HeliosFormat(EngineFormat):
         assets = Place.of(path, project.root).assets
         files, notes = split_by_material(models, assets / "Meshes" / path.stem)
         parts = [relative_path(file, assets) for file in files if file.suffix == ".glb"]
-        settings = {"geometry": next(iter(models)).name, "geometry_parts": parts}
+        settings = {"geometry": next(iter(models)).name, PARTS: parts}
         return Package(replace(level, settings=level.settings | settings), models | files, notes)
 
     def is_placeholder(self, source: Source) -> bool:
@@ -168,12 +168,16 @@ def _root(name: str, scene_path: str) -> Values:
 
 
 def _updated_root(stored: Values, context: Context, old: Context | None) -> Values:
-    """A scene outside any project has no path of its own, so it keeps the one that it had."""
+    """A copy outside any project has no path of its own, so it keeps the one that it had."""
     if old is None:
         return stored
-    place, was = _place(context), _place(old).scene_path
-    before, after = _root(old.level.name, was), _root(context.level.name, place.scene_path if place.project else was)
-    return updated(stored, before, after)
+    place, was = _place(context), value_at(stored, (*_ROOT, "scene_path"))
+    # A level that is renamed takes its file's name along.
+    was_own = was == _place(old).scene_path and context.level.name != old.level.name
+    has_moved = (place.project or was_own) and context.path.absolute() != old.path.absolute()
+    return updated(
+        stored, _root(old.level.name, was), _root(context.level.name, place.scene_path if has_moved else was)
+    )
 
 
 def _empty_main_scene() -> str:
@@ -182,7 +186,7 @@ def _empty_main_scene() -> str:
 
 def _with_geometry(items: list[Values], settings: Values) -> list[Values]:
     """Keep one entry for each part of the level's geometry."""
-    parts = dict.fromkeys(settings.get("geometry_parts", ()) if "geometry" in settings else ())
+    parts = dict.fromkeys(settings.get(PARTS, ()) if "geometry" in settings else ())
     kept = [item for item in items if not _is_geometry(item) or value_at(item, _MESH) in parts]
     present = {value_at(item, _MESH) for item in kept if _is_geometry(item)}
     return kept + [

@@ -14,7 +14,7 @@ from .project import Place
 
 Components = dict[str, Values]
 
-_SAFE_HALF = THINNEST_HALF + 0.001
+_SAFE_HALF = round(THINNEST_HALF + 0.001, 3)
 
 
 def write_entity(entity: Entity, context: Context, place: Place) -> Values:
