@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from . import demo, environments, extension, jobs, lint, suites
+from . import bench, demo, environments, extension, jobs, lint, suites
 from .folders import ROOT
 from .process import DevError
 from .requirements import BPY_PYTHONS, DEBIAN_RELEASES
@@ -50,6 +50,14 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--window", choices=WINDOWS, default="own", help="the Blender to use (default: own)")
     command.add_argument("-k", dest="keywords", metavar="EXPRESSION", help="only tests whose names match")
     command.set_defaults(run=_screenshots)
+
+    command = commands.add_parser("bench", help="measure speed, as ratios within one run")
+    command.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(bench.names())} (default: all)")
+    command.add_argument("--bpy", choices=BPY_PYTHONS, help="default: one that fits this Python")
+    command.add_argument(
+        "--window", choices=WINDOWS, help="the Blender for those that draw (default: your own, if any)"
+    )
+    command.set_defaults(run=lambda options: bench.run_all(options.names, options.bpy, options.window))
     return parser
 
 

@@ -14,7 +14,7 @@ SCRIPTS = Path(__file__).parent
 
 
 def show(*, headless: bool) -> int:
-    blender = installed_blender.find() if _has_screen() and not headless else None
+    blender = installed_blender.find() if has_screen() and not headless else None
     with tempfile.TemporaryDirectory(prefix="levelsmith-demo-", ignore_cleanup_errors=True) as scratch:
         profile, project = Path(scratch, "profile"), Path(scratch, "project")
         profile.mkdir()
@@ -38,7 +38,7 @@ def _in_wheel(project: Path) -> Command:
     return [python, "-P", SCRIPTS / "demo_in_wheel.py", archive, project]
 
 
-def _has_screen() -> bool:
+def has_screen() -> bool:
     if sys.platform in ("win32", "darwin"):
         return "SSH_CONNECTION" not in os.environ
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

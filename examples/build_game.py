@@ -24,6 +24,7 @@ from building import (
     solid,
     tree,
 )
+from game_harbour import harbour
 
 from levelsmith import api
 from levelsmith.scene import storage
@@ -258,6 +259,11 @@ def main() -> None:
         forest_gate, crypt_door = village(prefabs)
         new_level("forest")
         village_gate, key = forest(prefabs)
+        path((3.5, -6.25), (5.5, -4))
+        path((5.5, -6.25), (9, -4.25))
+        harbour_gate = gateway("Harbour Gate", 8.5, -5.25, heading=270)
+        new_level("harbour")
+        link_doors(harbour_gate, harbour(prefabs))
         new_level("crypt")
         link_doors(crypt_door, crypt(prefabs))
         link_doors(forest_gate, village_gate)

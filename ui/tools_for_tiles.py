@@ -1,12 +1,11 @@
 """The Tile tool. Modules register in the order of their names, so this follows the tools that it stands beside."""
 
-from typing import Any
-
 import bpy
 
 from ..operators.tiles.base import TILE_TOOL, active_canvas
 from ..operators.tools import PLACE_TOOL
 from .tool_icons import tool_icon
+from .tools import key
 
 _MODE_KEYS = {
     "B": "BRUSH",
@@ -20,11 +19,6 @@ _MODE_KEYS = {
 }
 
 
-def _key(operator: str, key: str, modifier: str = "", **properties: object) -> tuple[str, Any, Any]:
-    event = {"type": key, "value": "PRESS"} | ({modifier: True} if modifier else {})
-    return f"levelsmith.{operator}", event, {"properties": list(properties.items())}
-
-
 class TileTool(bpy.types.WorkSpaceTool):
     bl_idname = TILE_TOOL
     bl_label = "Tile"
@@ -33,17 +27,17 @@ class TileTool(bpy.types.WorkSpaceTool):
     bl_context_mode = "OBJECT"
     bl_icon = tool_icon("tile")
     bl_keymap = (
-        _key("tile_stroke", "LEFTMOUSE"),
-        _key("tile_stroke", "LEFTMOUSE", "ctrl", erase=True),
-        _key("tile_stroke", "LEFTMOUSE", "shift", pick=True),
-        *(_key("tile_mode", key, mode=mode) for key, mode in _MODE_KEYS.items()),
-        _key("tile_mode", "R", "shift", mode="TURN"),
-        _key("turn_tiles", "R"),
-        *(_key("copy_tiles", "C", command) for command in ("ctrl", "oskey")),
-        *(_key("delete_tiles", "X", command, cut=True) for command in ("ctrl", "oskey")),
-        *(_key("paste_tiles", "V", command) for command in ("ctrl", "oskey")),
-        *(_key("delete_tiles", key) for key in ("X", "DEL")),
-        _key("leave_tiles", "ESC"),
+        key("levelsmith.tile_stroke", "LEFTMOUSE"),
+        key("levelsmith.tile_stroke", "ctrl LEFTMOUSE", erase=True),
+        key("levelsmith.tile_stroke", "shift LEFTMOUSE", pick=True),
+        *(key("levelsmith.tile_mode", letter, mode=mode) for letter, mode in _MODE_KEYS.items()),
+        key("levelsmith.tile_mode", "shift R", mode="TURN"),
+        key("levelsmith.turn_tiles", "R"),
+        *(key("levelsmith.copy_tiles", chord) for chord in ("ctrl C", "oskey C")),
+        *(key("levelsmith.delete_tiles", chord, cut=True) for chord in ("ctrl X", "oskey X")),
+        *(key("levelsmith.paste_tiles", chord) for chord in ("ctrl V", "oskey V")),
+        *(key("levelsmith.delete_tiles", chord) for chord in ("X", "DEL")),
+        key("levelsmith.leave_tiles", "ESC"),
     )
 
     @staticmethod

@@ -47,8 +47,16 @@ class Canvas:
     def chunks(self) -> dict[Place, bpy.types.Object]:
         return chunks.chunks_of(self.collection) if self.collection else {}
 
+    def chunk_at(self, place: Place) -> bpy.types.Object | None:
+        """Its name finds a chunk without listing the others, unless it has been renamed."""
+        if self.collection and "chunks" not in vars(self):
+            chunk = self.collection.objects.get(layers.chunk_name(self.scene, self.collection, place))
+            if chunk and chunks.place_of(chunk) == place:
+                return chunk
+        return self.chunks.get(place)
+
     def block_at(self, place: Place) -> Block:
-        chunk = self.chunks.get(place)
+        chunk = self.chunk_at(place)
         return chunks.read_block(chunk, len(self.layer.palette)) if chunk else chunks.empty_block()
 
     def tile_at(self, cell: Cell) -> Tile:
@@ -91,7 +99,7 @@ class Canvas:
         for place, edits in by_place.items():
             table = np.array(edits)
             blocks[place][table[:, 0], table[:, 1]] = table[:, 2:]
-        if blocks.keys() - self.chunks.keys():
+        if not all(map(self.chunk_at, blocks)):
             self.layer.spanning(*self._reach(blocks))
         if blocks:
             self.collection = self.collection or layers.add_layer(self.scene, self.layer)
@@ -108,11 +116,11 @@ class Canvas:
             prototypes, looks = Prototypes(self.scene), [look_of(entry, self.tiles) for entry in self.layer.palette]
             z = layers.drawn_height(self.scene, self.collection)
             for place in filled:
-                if place not in self.chunks:
+                if (chunk := self.chunk_at(place)) is None:
                     name = layers.chunk_name(self.scene, self.collection, place)
-                    self.chunks[place] = chunks.new_chunk(self.collection, place, name)
-                    self.chunks[place].location.z = z
-                chunks.write_block(self.chunks[place], blocks[place], looks, self.layer.tile, self.space, prototypes)
+                    chunk = self.chunks[place] = chunks.new_chunk(self.collection, place, name)
+                    chunk.location.z = z
+                chunks.write_block(chunk, blocks[place], looks, self.layer.tile, self.space, prototypes)
         self._rows.clear()
 
     def redraw(self) -> None:

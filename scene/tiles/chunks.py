@@ -24,8 +24,14 @@ def is_chunk(obj: bpy.types.Object) -> bool:
     return PLACE in obj
 
 
+def place_of(obj: bpy.types.Object) -> Place | None:
+    place = obj.get(PLACE)
+    return (place[0], place[1]) if place else None
+
+
 def chunks_of(collection: bpy.types.Collection) -> dict[Place, bpy.types.Object]:
-    return {(place[0], place[1]): obj for obj in collection.objects if (place := obj.get(PLACE))}
+    """A duplicate of a chunk is on the same cells, and gives way to the original."""
+    return {place: obj for obj in reversed(list(collection.objects)) if (place := place_of(obj))}
 
 
 def empty_block() -> Block:

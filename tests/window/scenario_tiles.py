@@ -1,6 +1,8 @@
 """The Tile tool, with the mouse and the keys."""
 
 import json
+import shutil
+from pathlib import Path
 
 import bpy
 
@@ -143,7 +145,8 @@ def test_entities_stand_on_tiles(ui):
 
 def test_picture_of_a_tile_town(ui):
     yield from ui.open_sidebar("Tiles")
-    yield from ui.set_view((20.5, -17.5, 13), target=(7.5, -4.5, 0), ortho=True)
+    yield from ui.set_view((19.3, -15.2, 11), target=(8.3, -4.2, 0), ortho=True)
+    ui.area.spaces.active.overlay.show_ortho_grid = ui.area.spaces.active.overlay.show_floor = False
     for stroke in (
         ("grass", (0, 0), (13, 11), "RECTANGLE"),
         ("sand", (6, 5), (11, 9), "RECTANGLE"),
@@ -161,3 +164,22 @@ def test_picture_of_a_tile_town(ui):
     assert not preview(ui).is_refused
     yield from ui.screenshot("tiles", crop=True, docs=True)
     yield from ui.release()
+
+
+def test_the_example_games_tiles_follow_their_project(ui):
+    game = shutil.copytree(Path(__file__).parents[2] / "examples/game", ui.folder / "game")
+    with bpy.context.temp_override(window=ui.window):
+        bpy.ops.wm.open_mainfile(filepath=str(game / "game.blend"))
+    yield from ui.settle()
+    ui.window.scene = bpy.data.scenes["harbour"]
+    yield from ui.set_view((18, -18, 18), ortho=True)
+    ui.area.spaces.active.overlay.show_overlays = False
+    yield from ui.screenshot("game-harbour", crop=True, docs=True)
+    red, _, blue = yield from ui.color(at(8, 3))
+    assert blue > red + 50
+
+    with (game / "levelsmith.toml").open("a", encoding="utf-8") as file:
+        file.write('[tiles.water]\ncolor = "#ff0000"\n')
+    yield from ui.until(lambda: ".Tile #ff0000" in bpy.data.materials)
+    red, _, blue = yield from ui.color(at(8, 3))
+    assert red > blue + 50

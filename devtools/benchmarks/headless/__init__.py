@@ -1,0 +1,1 @@
+"""Benchmarks that run on the bpy wheel."""

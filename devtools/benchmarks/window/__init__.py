@@ -1,0 +1,1 @@
+"""Benchmarks that draw, and so run in a real Blender."""
