@@ -1,5 +1,6 @@
 """Versions of one level file, such as git hands over: reading, comparing and merging them."""
 
+import json
 import os
 import re
 from collections import Counter
@@ -16,6 +17,8 @@ from ..core.level import Level
 from ..core.project import Project
 from .format import LevelFile, Source
 from .level_files import parse_level_file, render_level
+
+_WORD = re.compile(r"\w*[^\W\d_]{2}\w*")
 
 
 @dataclass(frozen=True)
@@ -70,12 +73,14 @@ def _empty(level: Level) -> Level:
 
 def _with_their_text(merged: Text, base: LevelFile, ours: LevelFile, theirs: LevelFile) -> Text | None:
     """Carry over what they changed besides the level's data, such as a comment."""
-    project, path = ours.source.project, ours.source.path
-    their_data = merge_levels(base.level, base.level, theirs.level, project, base.format.has_ids).level
-    plain = render_level(their_data, base.format, base, path, project).text.content
-    if _words(plain) == _words(theirs.source.text.content):
+    project, path, their_comments = ours.source.project, ours.source.path, _comment_words(theirs)
+    if their_comments == _comment_words(base):
         return merged
-    content = carry_edits(plain, theirs.source.text.content, merged.content)
+    their_data = merge_levels(base.level, base.level, theirs.level, project, base.format.has_ids).level
+    plain = render_level(their_data, base.format, base, path, project).text
+    if their_comments == _comment_words(parse_level_file(Source(plain, path, project), base.format)):
+        return merged
+    content = carry_edits(plain.content, theirs.source.text.content, merged.content)
     if content is None:
         return None
     carried = replace(merged, content=content)
@@ -86,6 +91,10 @@ def _with_their_text(merged: Text, base: LevelFile, ours: LevelFile, theirs: Lev
     return None if diff_files(before, after) else carried
 
 
-def _words(content: str) -> Counter[str]:
-    """Texts of the same data with the same words differ only in layout, and ours is the layout that is kept."""
-    return Counter(re.findall(r"[^\W\d_]+", content))
+def _comment_words(file: LevelFile) -> Counter[str]:
+    """Return the words of a file that aren't its data's. Layout doesn't count: ours is the one that is kept."""
+    content = file.source.text.content
+    if not any(mark in content for mark in ("#", "//", "/*")):
+        return Counter()
+    data = json.dumps(file.source.document(file.format.syntax).data, ensure_ascii=False)
+    return Counter(_WORD.findall(content)) - Counter(_WORD.findall(data))

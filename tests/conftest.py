@@ -1,18 +1,11 @@
-"""Makes the checkout importable as `levelsmith`, whatever its folder is called, and sets up Hypothesis."""
+"""Imports the checkout, and sets up Hypothesis."""
 
-import importlib.util
-import sys
+import runpy
 from pathlib import Path
 
 from hypothesis import HealthCheck, settings
 
-ROOT = Path(__file__).resolve().parent.parent
-
-spec = importlib.util.spec_from_file_location(
-    "levelsmith", ROOT / "__init__.py", submodule_search_locations=[str(ROOT)]
-)
-sys.modules["levelsmith"] = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(sys.modules["levelsmith"])
+runpy.run_path(str(Path(__file__).with_name("importing.py")))
 
 # The same examples on every run, and no failure because a machine is busy.
 settings.register_profile(

@@ -15,7 +15,7 @@ from .helpers import add_cube, open_blend, place, save, start_over, use_project
 
 IN_ANOTHER_PROCESS = f"""
 import runpy, sys
-runpy.run_path({str(Path(__file__).parent.parent / "conftest.py")!r})
+runpy.run_path({str(Path(__file__).parent.parent / "importing.py")!r})
 from levelsmith.cli import main
 sys.exit(main())
 """

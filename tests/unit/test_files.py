@@ -43,7 +43,7 @@ def test_a_process_that_dies_leaves_the_previous_file(tmp_path, step):
     path.write_bytes(b"old")
     script = f"""
 import os, pathlib, runpy, shutil, sys
-runpy.run_path({str(Path(__file__).parent.parent / "conftest.py")!r})
+runpy.run_path({str(Path(__file__).parent.parent / "importing.py")!r})
 from levelsmith.core.files import write_atomically
 {step} = lambda *_: os._exit(9)
 write_atomically(pathlib.Path(sys.argv[1]), b"new")

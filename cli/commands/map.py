@@ -1,0 +1,46 @@
+"""Draw a level from above, or a project's folder as a graph of its levels, as an SVG."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ...core.errors import ReadError
+from ...core.files import write_atomically
+from ...core.maps.level_map import LevelMap
+from ...core.maps.project_map import draw_project
+from ...core.project import PROJECT_FILE_NAME
+from ...core.project_file import project_for
+from ...exporters.level_files import read_level_file
+from ...exporters.project_levels import read_project_files
+from ..reporting import DONE, CallError, fail
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", type=Path, help="a level file, or a project's folder")
+    parser.add_argument("-o", "--output", metavar="FILE.svg", type=Path, required=True, help="the picture to write")
+
+
+def run(arguments: Namespace) -> int:
+    path, status = arguments.path, DONE
+    if arguments.output.suffix.lower() != ".svg":
+        raise CallError(f"{arguments.output} is not the name of an SVG")
+    if path.is_dir() or path.name == PROJECT_FILE_NAME:
+        picture, status = _project_map(path)
+    else:
+        file = read_level_file(path)
+        picture = LevelMap(file.level, file.source.project).drawn()
+    write_atomically(arguments.output, picture.encode())
+    print(f"wrote {arguments.output}")
+    return status
+
+
+def _project_map(path: Path) -> tuple[str, int]:
+    project = project_for(path)
+    root = project.root or path.absolute()
+    if project.root is None:
+        project = replace(project, root=root, levels=project.levels if (root / project.levels).is_dir() else ".")
+    found = read_project_files(project)
+    status = max(map(fail, found.errors.values()), default=DONE)
+    if not found.files:
+        raise ReadError("there is no level here to draw", file=path)
+    return draw_project([file.level for file in found.files], project.start, root.name), status

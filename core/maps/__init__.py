@@ -1,0 +1,1 @@
+"""Pictures of a level and of a project, as SVG."""

@@ -1,0 +1,167 @@
+"""A level from above, as Blender's top view shows it."""
+
+import itertools
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from ..grid import Grid
+from ..level import Entity, Level
+from ..numbers import show
+from ..project import Project
+from ..rays import Box
+from ..sections.tiles import Tiles
+from ..tiles.layer import Layer, layers_of
+from ..tiles.looks import look_of
+from ..vectors import UNIT_AXES, Vec3, add, multiply, scaled
+from .svg import FAINT, INK, LETTER_WIDTH, PAPER, Picture, Point, hex_color, points
+
+_SIDE, _MARGIN, _ROW = 900, 70, 20
+_SMALLEST_SPAN = 8
+"""In metres, so that a level of one door isn't drawn as one huge door."""
+_MOST_NAMES = 300
+"""With more entities than this, names only show on hover."""
+
+
+class LevelMap:
+    def __init__(self, level: Level, project: Project) -> None:
+        self.level, self.space, self.project = level, level.space, project.in_space(level.space)
+        self.picture = Picture(level.name)
+        self.layers = sorted(layers_of(level), key=lambda layer: layer.height)
+        self.grid = Grid.from_setting(level.settings.get("grid"), Grid(self.project.grid.tile))
+        self.boxes = {entity.id: self._corners(entity) for entity in level.entities}
+        self.legend: dict[str, str] = {}
+
+        everything = [*itertools.chain(*self.boxes.values()), *self._bounds()]
+        everything += [point for layer in self.layers for point in self._layer_corners(layer)]
+        xs, ys, _ = zip(*map(self.space.point_to_blender, everything or [(0, 0, 0)]), strict=True)
+        spans = (max(max(xs) - min(xs), _SMALLEST_SPAN), max(max(ys) - min(ys), _SMALLEST_SPAN))
+        self.pixels_per_meter = _SIDE / max(spans)
+        self.top_left = ((min(xs) + max(xs) - spans[0]) / 2, (min(ys) + max(ys) + spans[1]) / 2)
+        self.size = [span * self.pixels_per_meter + 2 * _MARGIN for span in spans]
+
+    def pixel(self, point: Vec3) -> Point:
+        x, y, _ = self.space.point_to_blender(point)
+        left, top = self.top_left
+        return (_MARGIN + (x - left) * self.pixels_per_meter, _MARGIN + (top - y) * self.pixels_per_meter)
+
+    def drawn(self) -> str:
+        self.picture.label(self.level.name, (_MARGIN, 36), font_size=20)
+        for layer in self.layers:
+            self._draw_layer(layer)
+        if bounds := self._bounds():
+            outline = points(map(self.pixel, bounds))
+            self.picture.add("polygon", points=outline, fill="none", stroke=FAINT, stroke_dasharray="6 4")
+        # Large things first, so that a floor doesn't cover what stands on it.
+        for entity in sorted(self.level.entities, key=lambda entity: -math.dist(*self._diagonal(entity))):
+            self._draw_entity(entity)
+        self._draw_links_and_names()
+        return self.picture.finished(*self._draw_legend())
+
+    def _corners(self, entity: Entity) -> list[Vec3]:
+        size = self.project.kind(entity.kind).size_in(entity.fields)
+        if size is None:
+            return [entity.position]
+        box = Box.turned(entity.position, entity.rotation, multiply(size, entity.scale))
+        corners = [entity.position]
+        for axis, half in zip(box.axes, box.half, strict=True):
+            corners = [add(corner, scaled(axis, side * half)) for corner in corners for side in (-1, 1)]
+        return corners
+
+    def _diagonal(self, entity: Entity) -> tuple[Vec3, Vec3]:
+        return self.boxes[entity.id][0], self.boxes[entity.id][-1]
+
+    def _bounds(self) -> list[Vec3]:
+        (i, j), size = self.grid.origin, self.grid.size
+        return self._rectangle(self.grid, i, j, i + size[0], j + size[1]) if size else []
+
+    def _layer_corners(self, layer: Layer) -> list[Vec3]:
+        if not layer.cells:
+            return []
+        columns, rows = zip(*layer.cells, strict=True)
+        return self._rectangle(Grid(layer.tile), min(columns), min(rows), max(columns) + 1, max(rows) + 1)
+
+    def _rectangle(self, grid: Grid, i: int, j: int, far_i: int, far_j: int) -> list[Vec3]:
+        return [grid.point_at(*cell, 0, self.space) for cell in ((i, j), (far_i, j), (far_i, far_j), (i, far_j))]
+
+    def _draw_layer(self, layer: Layer) -> None:
+        """One path for each type of tile, with each run of cells in a row as one rectangle."""
+        runs = defaultdict(list)
+        ordered = sorted((j, i, tile.number) for (i, j), tile in layer.cells.items())
+        for (j, _, number), group in itertools.groupby(enumerate(ordered), lambda it: (it[1][0], it[1][1] - it[0], it[1][2])):
+            columns = [i for _, (_, i, _) in group]
+            corners = self._rectangle(Grid(layer.tile), columns[0], j, columns[-1] + 1, j + 1)
+            runs[number].append(f"M{points(map(self.pixel, corners))}z")
+        for number, paths in sorted(runs.items()):
+            entry = layer.palette[number - 1]
+            color = self.legend[entry["name"]] = hex_color(look_of(entry, self.project.section(Tiles)).color)
+            path = self.picture.add("path", class_="tiles", d="".join(paths), fill=color, fill_opacity=0.55)
+            self.picture.add("title", path, text=f"{layer.name}: {entry['name']}")
+
+    def _draw_entity(self, entity: Entity) -> None:
+        kind, corners = self.project.kind(entity.kind), self.boxes[entity.id]
+        color = hex_color(kind.color)
+        if len(corners) > 1:
+            outline = points(_hull(map(self.pixel, corners)))
+            shape = self.picture.add("polygon", class_="entity", points=outline, fill=color, fill_opacity=0.3)
+        else:
+            x, y = self.pixel(entity.position)
+            shape = self.picture.add("circle", class_="entity", cx=x, cy=y, r=6, fill=color)
+        shape.set("stroke", color if len(corners) > 1 else PAPER)
+        self.picture.add("title", shape, text=f"{kind.label}: {entity.name}")
+
+    def _draw_links_and_names(self) -> None:
+        places = {entity.id: self.pixel(entity.position) for entity in self.level.entities}
+        # Walls are many and tell little by their names.
+        named = {entity.id for entity in self.level.entities if entity.kind != "collider"}
+        for entity in self.level.entities:
+            (x, y), elsewhere = places[entity.id], {}
+            for _, ref in entity.refs():
+                if ref["level"] != self.level.name:
+                    elsewhere[f"→ {ref['level']}"] = None
+                elif ref["entity"] in places:
+                    self.picture.arrow(f"M{points([(x, y), places[ref['entity']]])}", class_="link", opacity=0.7)
+            lines = [entity.name] * (entity.id in named and len(named) <= _MOST_NAMES) + list(elsewhere)
+            for above, text in enumerate(reversed(lines)):
+                self.picture.label(text, (x, y - 12 - 14 * above), text_anchor="middle")
+
+    def _draw_legend(self) -> Point:
+        """Return the size that the picture then has."""
+        counts = Counter(entity.kind for entity in self.level.entities)
+        kinds = map(self.project.kind, sorted(counts))
+        rows = [(f"{kind.label} ({counts[kind.name]})", hex_color(kind.color)) for kind in kinds]
+        rows += self.legend.items()
+        left, group = self.size[0], self.picture.add("g", id="legend")
+        for index, (text, color) in enumerate(rows):
+            self.picture.add("rect", group, x=left, y=_MARGIN + index * _ROW, width=12, height=12, fill=color)
+            self.picture.label(text, (left + 20, _MARGIN + index * _ROW + 10), group)
+        top = _MARGIN + len(rows) * _ROW + 60
+        for axis in self.space.ground_axes:
+            x, y, _ = self.space.axes.to_blender(UNIT_AXES[axis])
+            self.picture.arrow(f"M{points([(left, top), (left + 36 * x, top - 36 * y)])}", group)
+            self.picture.label("XYZ"[axis], (left + 46 * x - 4, top - 46 * y + 4), group, fill=FAINT)
+        pixels_per_unit = self.pixels_per_meter / self.space.units_per_meter
+        units = 10.0 ** math.floor(math.log10(150 / pixels_per_unit))
+        bar = points([(left, top + 80), (left + units * pixels_per_unit, top + 80)])
+        self.picture.add("polyline", group, points=bar, stroke=INK, stroke_width=3)
+        self.picture.label(f"{show(units)} {'unit' if units == 1 else 'units'}", (left, top + 98), group, fill=FAINT)
+        width = max([180, *(len(text) * LETTER_WIDTH + 40 for text, _ in rows)])
+        return left + width, max(self.size[1], top + 120)
+
+
+def _hull(corners: Iterable[Point]) -> list[Point]:
+    """Return the outline of a box's shadow."""
+
+    def side(ordered: Iterable[Point]) -> list[Point]:
+        chain: list[Point] = []
+        for x, y in ordered:
+            while len(chain) > 1:
+                (x1, y1), (x2, y2) = chain[-2:]
+                if (x2 - x1) * (y - y1) > (y2 - y1) * (x - x1):
+                    break
+                chain.pop()
+            chain.append((x, y))
+        return chain[:-1]
+
+    ordered = sorted({(round(x, 2), round(y, 2)) for x, y in corners})
+    return side(ordered) + side(reversed(ordered))

@@ -1,0 +1,115 @@
+"""A JSON Schema of Levelsmith's own level file, with a project's kinds."""
+
+from urllib.parse import quote
+
+from ..core.fields import Field, title
+from ..core.level import Values
+from ..core.project import Project
+from ..core.space import HANDEDNESS, UP_AXES
+from .native_reading import LEVEL_VERSION
+
+_TEXT: Values = {"type": "string"}
+_NAME: Values = {"type": "string", "minLength": 1}
+_NUMBER: Values = {"type": "number"}
+_POSITIVE: Values = {"type": "number", "exclusiveMinimum": 0}
+_INTEGER: Values = {"type": "integer"}
+_SCALARS = {"bool": "boolean", "int": "integer", "float": "number", "string": "string", "file": "string"}
+
+
+def level_schema(project: Project) -> Values:
+    """Keys that it doesn't list are allowed everywhere, because Levelsmith keeps them."""
+    kinds = {f"kind.{kind.name}": _fields(f"{kind.label} Fields", kind.help, kind.fields) for kind in project.kinds.values()}
+    components = {f"component.{name}": _fields(title(name), "", it.fields) for name, it in project.components.items()}
+    grid = _object(tile=_POSITIVE, origin=_array(_INTEGER, 2), size=_array(_INTEGER | {"minimum": 1}, 2))
+    settings = _fields("Settings", "", project.level_fields)
+    settings["properties"] |= {"geometry": _TEXT, "tile_geometry": _TEXT, "grid": grid}
+    level = _object(
+        "levelsmith",
+        levelsmith={"const": LEVEL_VERSION, "description": "The format's version"},
+        id=_TEXT,
+        name=_TEXT,
+        space=_object(up={"enum": list(UP_AXES)}, handedness={"enum": list(HANDEDNESS)}, units_per_meter=_POSITIVE),
+        settings=settings,
+        entities=_array(_link("entity")),
+        layers=_array(_link("layer")),
+    )
+    ref = {"title": "Ref"} | _object("level", "entity", level=_TEXT, entity=_TEXT)
+    definitions = {"entity": _entity(project), "layer": _layer(), "ref": ref, **kinds, **components}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Level", **level, "$defs": definitions}
+
+
+def _entity(project: Project) -> Values:
+    components = {name: _link(f"component.{name}") for name in project.components}
+    entity = _object(
+        "id",
+        "kind",
+        "position",
+        id=_NAME,
+        name=_TEXT,
+        kind={"enum": list(project.kinds)},
+        parent={"type": ["string", "null"], "description": "An id. Transforms are in world space all the same"},
+        position=_array(_NUMBER, 3),
+        rotation=_array(_NUMBER, 4) | {"description": "A quaternion [x, y, z, w]"},
+        scale=_array(_NUMBER, 3),
+        tags=_array(_TEXT),
+        fields={"type": "object"},
+        components={"type": "object", "properties": components, "additionalProperties": {"type": "object"}},
+    )
+    by_kind = [
+        {"if": _object("kind", kind={"const": name}), "then": _object(fields=_link(f"kind.{name}"))}
+        for name in project.kinds
+    ]
+    return {"title": "Entity", **entity, "allOf": by_kind}
+
+
+def _layer() -> Values:
+    def cells(**limit: int) -> Values:
+        return _array(_array(_INTEGER | {"minimum": 0} | limit))
+
+    entry = _object(
+        "name", name=_TEXT, walkable={"type": "boolean"}, model=_TEXT, models=_array(_TEXT, 6), fields={"type": "object"}
+    )
+    return {"title": "Layer"} | _object(
+        name=_TEXT,
+        height=_NUMBER,
+        tile=_POSITIVE,
+        origin=_array(_INTEGER, 2),
+        palette=_array(entry),
+        rows=cells(),
+        turns=cells(maximum=3),
+        pieces=cells(maximum=5),
+    )
+
+
+def _fields(name: str, description: str, specs: dict[str, Field]) -> Values:
+    properties = {key: _field(spec) for key, spec in specs.items()}
+    return {"title": name, **_described(description), "type": "object", "properties": properties}
+
+
+def _field(spec: Field) -> Values:
+    limits = {key: limit for key, limit in (("minimum", spec.min), ("maximum", spec.max)) if limit is not None}
+    if spec.type in _SCALARS:
+        item: Values = {"type": _SCALARS[spec.type], **limits}
+    elif spec.type == "enum":
+        item = {"enum": list(spec.values)}
+    elif spec.type == "ref":
+        item = {"anyOf": [_link("ref"), {"type": "null"}]}
+    else:
+        item = _array(_NUMBER | limits, 3)
+    return (_array(item) if spec.is_list else item) | _described(spec.help) | {"default": spec.default}
+
+
+def _object(*required: str, **properties: Values) -> Values:
+    return {"type": "object", "properties": properties} | ({"required": list(required)} if required else {})
+
+
+def _array(item: Values, count: int | None = None) -> Values:
+    return {"type": "array", "items": item} | ({"minItems": count, "maxItems": count} if count else {})
+
+
+def _link(name: str) -> Values:
+    return {"$ref": "#/$defs/" + quote(name.replace("~", "~0").replace("/", "~1"))}
+
+
+def _described(description: str) -> Values:
+    return {"description": description} if description else {}
