@@ -27,6 +27,10 @@ def for_bpy(version: str) -> Path:
     return _environment(f"bpy{version}", python, [*bpy, *_dependencies(), *requirements.TEST_PACKAGES])
 
 
+def for_consumers() -> Path:
+    return _environment("consumers", pythons.running(), requirements.CONSUMER_PACKAGES)
+
+
 def for_pip() -> Path:
     """Return an interpreter that has pip, which a system's own may not."""
     return _environment("pip", pythons.running(), [])

@@ -9,7 +9,7 @@ from .folders import ROOT
 from .jobs import Job, Launch
 
 # Slowest first, so that the lanes end together.
-NAMES = ["window", "blender", "packaging", "unit"]
+NAMES = ["window", "blender", "packaging", "consumers", "unit"]
 NO_TESTS_SELECTED = 5  # pytest's exit status
 
 
@@ -47,7 +47,7 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
         return [job(f"blender {version}", bpy=version) for version in versions]
     if suite == "packaging":
         return [job(f"packaging {version}", bpy=version) for version in dict.fromkeys([versions[0], versions[-1]])]
-    return [job(suite)]
+    return [job(suite, bpy=versions[-1] if suite == "consumers" else None)]
 
 
 def _pytest(name: str, bpy: str | None, window: str | None, arguments: list[str], scratch: Path) -> Launch:
@@ -56,6 +56,10 @@ def _pytest(name: str, bpy: str | None, window: str | None, arguments: list[str]
     env = extension.profile_env(scratch)
     if requirements.TEST_NPM_PACKAGES:
         env["NODE_PATH"] = str(environments.node_modules(requirements.TEST_NPM_PACKAGES))
+    if name == "consumers":
+        system.require_packages(requirements.CONSUMER_APT_PACKAGES)
+        env["NODE_PATH"] = str(environments.node_modules(requirements.CONSUMER_NPM_PACKAGES))
+        env["LEVELSMITH_RAYLIB_PYTHON"] = str(environments.for_consumers())
     if window in requirements.DEBIAN_RELEASES:
         debian_blender.install(window)  # here, because pytest would hide why it takes minutes
     if window:

@@ -1,6 +1,7 @@
 """Keeps a level in step with its file when that changes on disk: a git pull, a teammate's tool, a hand edit."""
 
 import contextlib
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -63,7 +64,7 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     if not _is_same_level(scene, file):
         return True
     try:
-        text, is_whole, ids = _as_text(scene, prepare(scene), file)
+        text, is_whole, ids = as_text(scene, prepare(scene), file)
     except LevelError:  # It can't be exported as it is, so it isn't what was last exported.
         text, is_whole, ids = None, False, {}
     base = level_link.base_text(scene)
@@ -102,10 +103,14 @@ def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:
     return file.level.id in (scene.levelsmith.level_id, base.level.id if base else None)
 
 
-def _as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Text, bool, dict[str, str]]:
+def as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Text, bool, dict[str, str]]:
     """Return what exporting would write, whether a reload would keep all of the level, and its ids in the file."""
     base = level_link.base_of(scene, project)
     level = read_level(scene, project, (base or file).level)
+    if base and "geometry" in level.settings:
+        # An engine's format names the geometry in its own way, which only a whole export works out.
+        named = {key: value for key, value in base.level.settings.items() if key in ("geometry", "geometry_parts")}
+        level = replace(level, settings=level.settings | named)
     format, names_in = (base or file).format, partial(file_ids.names_in, project)
     output = render_level(level, format, base or file, file.source.path, project, names_in=names_in)
     return output.text, not output.losses or not format.has_ids, output.ids or {}
