@@ -43,8 +43,9 @@ def test_arrows_show_the_games_axes_at_one_size_and_light_up(ui, preset, axes):
         # The entity's name would lie on the up arrow at the second distance.
         assert [strongest(screen.color(round(x), round(y))) for x, y in heads] == [RED, GREEN, BLUE]
     yield from place(ui, "trigger", "Around", (0, 0, 1))
+    bpy.data.objects["Around"].scale = (4, 4, 4)
     yield from ui.click((0, 0, 1))
-    yield from ui.move(ui.pixel((0, 0, 1)) + Vector((-40, 30)))
+    yield from ui.move((3, -3, 0))
     assert hover(ui).marker.name == "Around"
     assert is_near((yield from ui.color(heads[0])), (255, 56, 66), 12), "the hovered box is drawn under the arrows"
     yield from ui.move(heads[0])
