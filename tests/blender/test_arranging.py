@@ -9,7 +9,7 @@ from mathutils import Matrix
 from levelsmith import api
 from levelsmith.core.rays import Ray
 from levelsmith.operators.preferences import preferences
-from levelsmith.scene import index, picking
+from levelsmith.scene import index, picking, stale_matrices
 
 from .helpers import add_cube, exported, import_level, instance, new_collection, place, reopen, select, use_project
 
@@ -209,3 +209,13 @@ def test_scripts_hear_of_placing_and_may_change_a_level_before_its_export(tmp_pa
         end()
     assert [event.name for event in heard] == ["entity_placed", "before_export", "after_export"]
     assert (heard[0].kind, heard[2].path, rats["fields"]["count"]) == ("spawner", tmp_path / "level.json", 7)
+
+
+def test_a_scene_that_is_first_shown_after_loading_gets_its_matrices():
+    place("trigger", "Zone", (2, 0, 1))
+    level = bpy.context.scene.name
+    bpy.context.window.scene = bpy.data.scenes.new("Other")
+    reopen()
+    bpy.context.window_manager.windows[0].scene = bpy.data.scenes[level]
+    stale_matrices.mend()
+    assert (at(bpy.data.objects["Zone"]), picked()) == ((2, 0, 1), "Zone")

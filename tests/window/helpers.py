@@ -18,7 +18,7 @@ def start(ui, ortho=False, tool=LEVEL, preset=None):
 
 
 def start_bare(ui, *arguments, **options):
-    """Start without Blender's floor, which takes most of a redraw's time in software."""
+    """Start without Blender's floor and its coloured axes, which a test of an arrow's colour could mistake for it."""
     overlay = ui.area.spaces.active.overlay
     overlay.show_floor = overlay.show_ortho_grid = overlay.show_axis_x = overlay.show_axis_y = False
     yield from start(ui, *arguments, **options)

@@ -105,6 +105,7 @@ def test_shift_extends_and_a_drag_from_empty_space_selects_a_box(ui, ortho):
 
 def test_a_scene_that_is_first_shown_after_loading_has_its_entities_in_place(ui):
     yield from place(ui, "trigger", "Zone", (4, 0, 1))
+    yield from deselect(ui)
     level, file = ui.window.scene.name, str(ui.folder / "two.blend")
     ui.window.scene = bpy.data.scenes.new("Other")
     yield from ui.run("wm.save_as_mainfile", filepath=file)
