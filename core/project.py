@@ -88,6 +88,20 @@ class Project:
             return self.level_fields
         return (self.kind if owner.group == "kinds" else self.component)(owner.name).fields
 
+    def with_old_name(self, rename: Rename) -> "Project":
+        """Return the project with a kind's old name defined too: engines' formats read only the names that are."""
+        owner = rename.owner.name
+        kind = self.kinds.get(rename.to if rename.field is None else owner)
+        if rename.owner.group != "kinds" or kind is None:
+            return self
+        if rename.field is None:
+            kind = replace(kind, name=owner)
+        elif rename.value is None and (spec := kind.fields.get(rename.to)):
+            kind = replace(kind, fields=kind.fields | {rename.field: replace(spec, name=rename.field)})
+        elif rename.value is not None and (spec := kind.fields.get(rename.field)):
+            kind = replace(kind, fields=kind.fields | {spec.name: replace(spec, values=(*spec.values, rename.value))})
+        return replace(self, kinds=self.kinds | {owner: kind})
+
     def defined_kind(self, name: str) -> Kind:
         if name not in self.kinds:
             raise LevelError(f'"{name}" is not a kind of entity. {suggest(name, self.kinds)}')

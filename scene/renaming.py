@@ -7,6 +7,7 @@ that was closed at the time are migrated in the same way, unexported work includ
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate, pairwise
 
 import bpy
 
@@ -28,7 +29,7 @@ def rename_everywhere(scene: bpy.types.Scene, rename: Rename) -> int:
     edit = project_editing.rename(project, rename)
     own_files = filter(None, (level_link.linked_file(level, project) for level in levels.all_levels()))
     change = partial(rename.in_level, fields=edit.project.fields_of(rename.owner))
-    rewrites = plan_rewrites(edit.project, change, own_files)
+    rewrites = plan_rewrites(edit.project.with_old_name(rename), change, own_files)
     for rewrite in rewrites:
         _refuse_loss(rewrite, change(rewrite.old.level))
     write_rewrites(rewrites, {edit.file: edit.content})
@@ -161,12 +162,11 @@ def _marked(marks: Values) -> list[str]:
 
 def _migrate_base(scene: bpy.types.Scene, renames: Renames, project: Project) -> None:
     """The base changes just as the level file did, so the file doesn't count as changed by someone else."""
+    stages = list(accumulate(reversed(renames), Project.with_old_name, initial=project))[::-1]
     try:
-        base = level_link.base_of(scene, project)
-        if base is None:
-            return
-        for rename in renames:
-            base = rewritten(base, partial(rename.in_level, fields=project.fields_of(rename.owner)))
-        level_link.set_parsed_base(scene, base)
+        for rename, (during, after) in zip(renames, pairwise(stages), strict=True):
+            if base := level_link.base_of(scene, during):
+                base = rewritten(base, partial(rename.in_level, fields=after.fields_of(rename.owner)))
+                level_link.set_parsed_base(scene, base)
     except LevelError:
         return  # The old base stays. At worst the user is asked before the file is overwritten.

@@ -7,6 +7,7 @@ import bpy
 import pytest
 
 from levelsmith import api
+from levelsmith.exporters.level_files import read_level_file
 from levelsmith.scene import editing, projects
 from levelsmith.ui import watcher
 
@@ -141,6 +142,33 @@ def test_a_rename_reaches_files_open_levels_and_closed_blends(rename, old, new):
     open_blend("cave.blend")
     ops.export()
     assert level_file("cave") == cave.replace('"gold": 7', '"gold": 8').replace(old, new)
+
+
+@pytest.mark.parametrize(("format", "holds_fields"), [("babylon", True), ("helios", False)])
+def test_renames_reach_an_engines_files(format, holds_fields):
+    FILE.write_text(f'format = "{format}"\n{PROJECT}')
+    furnish("cave", "cave.blend")
+    ops.export()
+    api.set_field(bpy.data.objects["Chest"], "gold", 8)  # Never exported.
+    save("cave.blend")
+    start_over()
+    save()
+    ops.rename_definition(owner="chest", field="gold", to="coins")
+    ops.rename_definition(owner="chest", field="lid", value="open", to="ajar")
+    ops.rename_definition(owner="chest", to="crate")
+    (path,) = Path("levels").glob("cave.*")
+
+    def check_file(coins):
+        (entity,) = read_level_file(path.absolute()).level.entities
+        fields = {"coins": coins, "loot": ["potion", "sword", "potion"], "lid": "ajar"}
+        assert (entity.kind, entity.fields) == ("crate", fields if holds_fields else {})
+        assert "gold" not in path.read_text()
+
+    check_file(7)
+    open_blend("cave.blend")
+    ops.export()
+    check_file(8)
+    assert api.get_field(bpy.data.objects["Chest"], "coins") == 8
 
 
 def test_a_closed_blend_replays_a_swap_of_names_once():
