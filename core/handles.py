@@ -8,6 +8,7 @@ from .rays import Ray
 from .vectors import UNIT_AXES, ZERO, Vec3, add, dot, length, scaled, subtract
 
 _EDGE_ON = 0.15
+_SAME_PLACE = 1e-6
 
 
 def dragged_length(start: float, travel: float, step: float | None, least: float) -> float:
@@ -36,6 +37,6 @@ def insertion_point(points: Sequence[Vec3], index: int, stride: Vec3, origin: Ve
     """Return where a new point of a path goes: between its neighbours, or a stride on from the last or the origin."""
     if index < len(points):
         return scaled(add(points[max(index - 1, 0)], points[index]), 0.5)
-    if len(points) > 1 and (heading := subtract(points[-1], points[-2])) != ZERO:
+    if len(points) > 1 and length(heading := subtract(points[-1], points[-2])) > _SAME_PLACE:
         stride = scaled(heading, length(stride) / length(heading))
     return add(points[-1] if points else origin, stride)

@@ -76,8 +76,7 @@ def sketch_marker(sketch: Sketch, marker: Marker, look: Look) -> None:
     if sign.is_volume and not marker.has_mesh:
         sketch.add_triangles(in_box(CUBE_TRIANGLES), (*color, look.fill))
     sketch.add_lines(in_box(sign.lines), (*color, look.line))
-    if len(sign.solid):
-        sketch.add_triangles(in_box(sign.solid), (*color, look.fill * 4.5))
+    sketch.add_triangles(in_box(sign.solid), (*color, look.fill * 4.5))
     if not kind.aimed:
         _sketch_facing(sketch, marker, (*color, look.line * 0.9))
     for radius in marker.radii:

@@ -8,6 +8,9 @@ import pytest
 from mathutils import Euler, Matrix, Quaternion, Vector
 
 from levelsmith import api
+from levelsmith.core.presets import PRESETS, project_text
+from levelsmith.scene import syncing
+from levelsmith.scene.exporting import export_level
 
 from .helpers import (
     add_cube,
@@ -137,6 +140,20 @@ def test_importing_into_the_same_scene_makes_no_second_object():
     assert sorted(bpy.data.objects.keys()) == ["Crate", "Cube"]
     export()
     assert Path("level.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_no_presets_file_brings_a_second_object(preset):
+    use_project(project_text(PRESETS[preset]))
+    solid(add_cube(location=(1, 2, 3)))
+    scene = bpy.context.scene
+    path = export_level(scene).path
+    before = path.read_bytes() + b"\n"
+    path.write_bytes(before)
+    import_file(path)
+    syncing.reload(scene)
+    assert [obj.name for obj in scene.objects] == ["Cube"]
+    assert export_level(scene).path.read_bytes() == before
 
 
 def test_someone_without_the_blend_gets_a_plain_collider():
