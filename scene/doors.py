@@ -63,7 +63,7 @@ def link_both_ways(door: bpy.types.Object, ref: Values) -> None:
             | ({_ONE_WAY: False} if other.fields.get(_ONE_WAY) else {})
         )
         changed = [replace(other, fields=fields) if entity is other else entity for entity in file.level.entities]
-        _write(plan_rewrite(file, lambda level: replace(level, entities=changed)))
+        _write(plan_rewrite(file, lambda level: replace(level, entities=changed)), other.id)
     _point(door, ref)
 
 
@@ -87,11 +87,9 @@ def create_other_side(door: bpy.types.Object, level_name: str) -> Values:
             file, partial(_with_door, name=name, back=_spelled_for(file, back, door), project=project)
         )
         old_ids = {entity.id for entity in file.level.entities}
-        added = [entity.id for entity in changed.new.level.entities if entity.id not in old_ids and entity.kind == DOOR]
-        if not added:
-            raise LevelError(f"{file.source.path} can't hold a door. Choose another level")
-        _write(changed)
-        ref = {"level": level.name, "entity": added[0]}
+        added = next((entity.id for entity in changed.new.level.entities if entity.id not in old_ids), "")
+        _write(changed, added)
+        ref = {"level": level.name, "entity": added}
     _point(door, ref)
     return ref
 
@@ -136,7 +134,12 @@ def _spelled_for(file: LevelFile, ref: Values, door: bpy.types.Object) -> Values
     return ref | {"entity": entities.name_of(door)} if file.format.links_by_name else ref
 
 
-def _write(rewrite: Rewrite) -> None:
+def _write(rewrite: Rewrite, door_id: str) -> None:
+    new = rewrite.new
+    if not any(entity.id == door_id and entity.fields.get(TARGET) for entity in new.level.entities):
+        raise LevelError(
+            f"A {new.format.label} file can't hold a door's target, so \"{new.level.name}\" was not changed"
+        )
     redo, undo = partial(write_rewrites, [rewrite]), partial(write_rewrites, [Rewrite(rewrite.new, rewrite.old)])
     redo()
     file_steps.note(redo, undo)

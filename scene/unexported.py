@@ -2,17 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import replace
 
 import bpy
 import numpy as np
 
 from ..core.errors import LevelError
-from ..core.level import Level
 from ..core.project import Project
-from ..exporters.level_files import render_level
 from ..exporters.overwriting import fingerprint
-from . import geometry, level_link, level_records, levels, storage, write_log
+from . import geometry, level_link, level_records, levels, storage, syncing, write_log
 from .level_records import Record
 from .matrices import world_matrices
 from .project_levels import KnownLevel, ProjectLevels
@@ -86,19 +83,12 @@ def _differs(level: KnownLevel, scene: bpy.types.Scene) -> bool:
         return True
     project, file = levels.project_of(scene), level.file.source
     try:
-        base = level_link.base_of(scene, project) or level.file
-        text = render_level(_with_geometry_of(base.level, level.read()), base.format, base, file.path, project).text
+        text, base = syncing.as_text(scene, project, level.file)[0], level_link.base_text(scene)
         # A file that someone else has changed is ahead of the scene, not behind it.
         is_ours = fingerprint(file.text.encode()) in write_log.last_written(scene, file.path, project)
-        return (text != file.text and (is_ours or text != base.source.text)) or _art_differs(scene, project)
+        return (text != file.text and (is_ours or text != base)) or _art_differs(scene, project)
     except LevelError:
         return True
-
-
-def _with_geometry_of(base: Level, level: Level) -> Level:
-    """An engine's format names the geometry in its own way, which only a whole export works out."""
-    keys = base.settings.keys() & ("geometry", "geometry_parts") if "geometry" in level.settings else ()
-    return replace(level, settings=level.settings | {key: base.settings[key] for key in keys})
 
 
 def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
