@@ -1,0 +1,1 @@
+"""The Play panel and the console."""
