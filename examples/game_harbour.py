@@ -29,7 +29,7 @@ def paint_ground() -> None:
     paint("RECTANGLE", "floor", (-8, -9), (-2, -5))
     paint("RECTANGLE", "wall", (-8, -9), (-2, -5))
     paint("PATH", "path", (-10, 0), (-7, 0))
-    paint("PATH", "path", (-7, 0), (1, 0))
+    paint("PATH", "path", (-7, 0), (0, 2))
     paint("LINE", "path", (-5, -5), (-5, -3))
     paint("PATH", "path", (-5, -3), (0, -3))
     paint("PATH", "path", (0, -6), (0, 2))

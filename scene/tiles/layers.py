@@ -1,6 +1,7 @@
 """A layer is a collection of chunks. Everything about it but its cells is in the collection's ID properties."""
 
 import bpy
+from bpy.app.handlers import persistent
 
 from ...core.errors import LevelError, suggest
 from ...core.grid import Cell
@@ -18,6 +19,8 @@ _FORM = "ls_form"
 _ACTIVE = "ls_active_layer"
 _LIFT = 0.012
 """In tiles: how far a layer is drawn above an earlier one of the same height, which would otherwise show through."""
+
+_active_before_undo: dict[int, int] = {}
 
 
 def all_layers(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
@@ -151,3 +154,20 @@ def drawn_height(scene: bpy.types.Scene, layer: bpy.types.Collection) -> float:
 def chunk_name(scene: bpy.types.Scene, layer: bpy.types.Collection, place: chunks.Place) -> str:
     """With the level's id, Blender adds no number, so the name in the .glb is the same from every .blend."""
     return entities.object_name(f"{name_of(layer)[:24]} {place[0]},{place[1]} {scene.levelsmith.level_id[:8]}")
+
+
+@persistent
+def _note_active_layers(*_: object) -> None:
+    _active_before_undo.clear()
+    _active_before_undo.update({scene.session_uid: scene[_ACTIVE] for scene in bpy.data.scenes if _ACTIVE in scene})
+
+
+@persistent
+def _keep_active_layers(*_: object) -> None:
+    """Choosing a layer is no undo step, so undoing the first stroke on it would send the next one to another."""
+    for scene in bpy.data.scenes:
+        if scene.session_uid in _active_before_undo:
+            scene[_ACTIVE] = _active_before_undo[scene.session_uid]
+
+
+HANDLERS = ((bpy.app.handlers.undo_pre, _note_active_layers), (bpy.app.handlers.undo_post, _keep_active_layers))

@@ -8,6 +8,7 @@ import bpy
 import pytest
 
 import levelsmith
+from levelsmith.scene import syncing
 
 from .helpers import (
     add_cube,
@@ -19,6 +20,7 @@ from .helpers import (
     place,
     reopen,
     save,
+    start_over,
     use_project,
 )
 
@@ -337,3 +339,48 @@ def test_a_chunk_whose_mesh_was_replaced_is_named():
     chunk.data = add_cube().data
     with pytest.raises(RuntimeError, match=f'"{chunk.name}" held tiles, but its mesh was changed'):
         export()
+
+
+def test_undoing_a_stroke_keeps_the_layer_that_was_chosen_for_it():
+    paint("grass", (0, 0))
+    bpy.ops.levelsmith.add_tile_layer(name="roof")
+    bpy.ops.ed.undo_push()
+    bpy.context.window_manager.levelsmith_tiles.layer_index = bpy.data.collections.find("Tiles: ground")
+    paint("water", (0, 0))
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    paint("sand", (1, 0))
+    assert [names(layer) for layer in export()["layers"]] == [{(0, 0): "grass", (1, 0): "sand"}, {}]
+
+
+def test_painting_one_cell_changes_one_line_of_yaml():
+    paint("grass", (0, 0), (15, 15), "RECTANGLE")
+    paint("water", (0, 0))
+    path = Path("level.yaml").absolute()
+    bpy.ops.export_scene.levelsmith(filepath=str(path), format="yaml")
+    before = path.read_text().splitlines()
+    start_over()
+    import_file(path)
+    paint("water", (3, 7))
+    bpy.ops.export_scene.levelsmith(filepath=str(path), format="yaml")
+    changed = [new.strip() for old, new in zip(before, path.read_text().splitlines(), strict=True) if old != new]
+    assert changed == [f"- {[1, 1, 1, 2] + [1] * 12}"]
+
+
+def test_a_broken_layer_is_refused_with_its_line():
+    Path("level.json").write_text(ODD_FILE.replace("[3, 3, 2.0]", "[3, 5, 2]"), encoding="utf-8")
+    with pytest.raises(RuntimeError, match=r'line 22: layer "ground": row 4, column 2 of "rows" is 5'):
+        import_file("level.json")
+    assert len(bpy.data.scenes) == 1
+
+
+def test_a_format_with_one_glb_gets_the_tiles_in_it_and_reloading_keeps_them():
+    use_project('format = "babylon"')
+    paint("sand", (0, 0))
+    add_cube()
+    bpy.ops.levelsmith.export()
+    [glb] = Path().rglob("*.glb")
+    assert len(gltf(glb)["meshes"]) == 2
+    drawn = drawn_points()
+    syncing.reload(bpy.context.scene)
+    assert drawn_points() == drawn

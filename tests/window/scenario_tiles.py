@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 from .helpers import PLACE, position
 
@@ -146,7 +147,6 @@ def test_entities_stand_on_tiles(ui):
 def test_picture_of_a_tile_town(ui):
     yield from ui.open_sidebar("Tiles")
     yield from ui.set_view((19.3, -15.2, 11), target=(8.3, -4.2, 0), ortho=True)
-    ui.area.spaces.active.overlay.show_ortho_grid = ui.area.spaces.active.overlay.show_floor = False
     for stroke in (
         ("grass", (0, 0), (13, 11), "RECTANGLE"),
         ("sand", (6, 5), (11, 9), "RECTANGLE"),
@@ -183,3 +183,26 @@ def test_the_example_games_tiles_follow_their_project(ui):
     yield from ui.until(lambda: ".Tile #ff0000" in bpy.data.materials)
     red, _, blue = yield from ui.color(at(8, 3))
     assert red > blue + 50
+
+
+def test_the_palette_pictures_a_tiles_model(ui):
+    (ui.folder / "roof.obj").write_text("v -0.5 0 0.5\nv 0.5 0 0.5\nv 0 3 0\nf 1 2 3\n", encoding="utf-8")
+    (ui.folder / "levelsmith.toml").write_text('tiles.roof.model = "roof.obj"', encoding="utf-8")
+    bpy.ops.wm.save_as_mainfile(filepath=str(ui.folder / "town.blend"))
+    yield from start(ui)
+    yield from ui.open_sidebar("Tiles")
+    pictures = ui.module("ui.tiles.pictures")
+    yield from ui.until(lambda: not bpy.app.timers.is_registered(pictures.draw_next_model))
+    [picture] = [it for key, it in pictures._pictures[0].items() if "roof.obj" in key]
+    covered = np.reshape(picture.image_pixels_float, (*picture.image_size, 4))[..., 3] > 0.5
+    assert covered.any(axis=1).sum() > 2 * covered.any(axis=0).sum()  # Tall, unlike the flat tile that stood in.
+    assert not bpy.data.objects
+    yield from choose(ui, "roof", "B")
+    yield from ui.click(at(1, 1))
+    yield from ui.undo()
+    yield from ui.redo()
+    yield from ui.key("R")
+    yield from ui.move(at(3, 3))
+    yield from ui.screenshot("tile-model")
+    instances = bpy.context.evaluated_depsgraph_get().object_instances
+    assert sum(len(it.object.data.polygons) for it in instances if it.object.type == "MESH") == 1
