@@ -13,6 +13,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ..core.errors import LevelError
+from ..core.space import DEFAULT_SPACE
+from ..exporters.engines.helios.meshes import read_hvemesh
 from ..exporters.glb import Glb
 from . import entities
 from .decomposing import decompose
@@ -64,6 +66,14 @@ def with_png_textures(glb: bytes) -> bytes:
     for texture in model.document.get("textures", ()):
         texture.update(texture.pop("extensions", {}).get("EXT_texture_webp", {}))
     return model.to_bytes() if others else glb
+
+
+def hvemesh_object(path: Path) -> bpy.types.Object:
+    """Return a Helios mesh as an unlinked object. Blender has no importer for those."""
+    points, triangles = read_hvemesh(path)
+    mesh = bpy.data.meshes.new(path.stem)
+    mesh.from_pydata([DEFAULT_SPACE.point_to_blender(point) for point in points], [], triangles)
+    return bpy.data.objects.new(path.stem, mesh)
 
 
 def import_art(scene: bpy.types.Scene, path: Path) -> None:

@@ -1,5 +1,6 @@
 """Shows an engine's primitives as meshes. Each is its entity's own, so it is never part of the level's art."""
 
+import contextlib
 import math
 from collections.abc import Iterable
 from types import SimpleNamespace
@@ -8,15 +9,19 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..core import colors
-from ..core.ids import id_from
+from ..core.errors import LevelError
+from ..core.ids import id_from, new_id
 from ..core.kinds import Kind
 from ..core.level import Entity, Values
 from ..core.space import DEFAULT_SPACE
-from ..core.vectors import Vec3
+from ..core.vectors import Vec3, with_component
 from ..exporters.engines.babylon.components import MODEL, model_path
-from ..exporters.engines.shapes import Shape, shape_in
-from . import entities, events, levels, storage
+from ..exporters.engines.helios.components import BUILT_IN_MESHES
+from ..exporters.engines.helios.project import Place
+from ..exporters.engines.shapes import NEW_PRIMITIVES, Shape, shape_in
+from . import entities, events, level_link, levels, storage
 from .models import display
+from .preparing import prepare
 
 _SHAPE = "ls_shape"
 _SHARPEST_SMOOTH_EDGE = math.radians(40)
@@ -29,6 +34,27 @@ def new_object(entity: Entity, kind: Kind) -> bpy.types.Object | None:
         return None
     obj = bpy.data.objects.new(entities.object_name(entity.name) or kind.label, _mesh(shape))
     obj.display_type = "TEXTURED" if shape.is_visible else "WIRE"
+    return obj
+
+
+def offered(scene: bpy.types.Scene) -> dict[str, dict[str, Values]]:
+    """Return the primitives that a level's engine has, each with its components."""
+    state = scene.levelsmith
+    return NEW_PRIMITIVES.get(state.file_format if state.file else levels.project_of(scene).format, {})
+
+
+def add(scene: bpy.types.Scene, name: str, components: dict[str, Values], ground: Vec3) -> bpy.types.Object:
+    """Add a primitive as a prop that stands on a point."""
+    kind = prepare(scene).kind("prop")
+    entity = Entity(new_id(), kind.name, name, components=components)
+    obj = new_object(entity, kind)
+    assert obj
+    obj.location = with_component(ground, 2, ground[2] - min(vertex.co.z for vertex in obj.data.vertices))
+    entities.stamp(obj, kind, entity.id)
+    entities.store_values(obj, kind, scene, kind.defaults)
+    storage.put(obj, entities.COMPONENTS, components)
+    scene.collection.objects.link(obj)
+    events.emit("entity_placed", object=obj, kind=kind.name)
     return obj
 
 
@@ -88,9 +114,15 @@ def _material(color: Vec3) -> bpy.types.Material:
     return material
 
 
-def _model_in_component(obj: bpy.types.Object, _scene: bpy.types.Scene) -> str | None:
-    """A kind that has no `model` field leaves its Babylon model's URL in the component."""
-    url = storage.get(obj, entities.COMPONENTS, {}).get(MODEL, {}).get("src")
+def _model_in_component(obj: bpy.types.Object, scene: bpy.types.Scene) -> str | None:
+    """A kind that has no `model` field leaves its model in the engine's component."""
+    components = storage.get(obj, entities.COMPONENTS, {})
+    url, mesh = components.get(MODEL, {}).get("src"), components.get("MeshRenderer", {}).get("mesh_path")
+    if mesh and isinstance(mesh, str) and mesh not in BUILT_IN_MESHES:
+        project = levels.project_of(scene)
+        with contextlib.suppress(LevelError):
+            if file := level_link.own_file(scene, project):
+                return str(Place.of(file, project.root).assets / mesh)
     return model_path(url) if isinstance(url, str) else None
 
 
@@ -105,13 +137,14 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
         refresh([data for data in changed if isinstance(data, bpy.types.Object)], scene)
 
 
+HANDLERS = ((bpy.app.handlers.depsgraph_update_post, _after_update),)
+
+
 def register() -> None:
     events.subscribe("after_import", _after_import)
     display.finders.append(_model_in_component)
-    bpy.app.handlers.depsgraph_update_post.append(_after_update)
 
 
 def unregister() -> None:
     events.unsubscribe("after_import", _after_import)
     display.finders.remove(_model_in_component)
-    bpy.app.handlers.depsgraph_update_post.remove(_after_update)

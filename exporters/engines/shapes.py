@@ -14,6 +14,19 @@ _HELIOS_MESHES: dict[str, Values] = {
     "Meshes/Sphere.hvemesh": {"primitive": "sphere"},
     "Meshes/Plane.hvemesh": {"primitive": "ground", "width": 10, "depth": 10},
 }
+NEW_PRIMITIVES: dict[str, dict[str, dict[str, Values]]] = {
+    "babylon": {
+        name: {
+            PRIMITIVE: {"primitive": name}
+            | {key: default for key, (default, _) in lengths.items() if default}
+            | ({"height": 2} if name == "capsule" else {})
+            | {"color": [0.8, 0.8, 0.8]}
+        }
+        for name, lengths in DIMENSIONS.items()
+    },
+    "helios": {shape_of(shape): {"MeshRenderer": {"mesh_path": path}} for path, shape in _HELIOS_MESHES.items()},
+}
+"""By format and by shape: the components of a new primitive."""
 _BOX_FACES: list[tuple[int, ...]] = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 Faces = list[tuple[int, ...]]

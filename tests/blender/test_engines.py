@@ -350,3 +350,17 @@ def test_a_level_with_art_catches_up_with_a_pull(format, tmp_path):
     assert named("Gate").location.x == 2
     assert export().stale_files() == []
     assert exported_changes(path) == []
+
+
+@pytest.mark.parametrize(
+    ("format", "shape", "line"),
+    [("babylon", "capsule", '"position": [0, 1, 0]'), ("helios", "sphere", "mesh_path: Meshes/Sphere.hvemesh")],
+)
+def test_an_added_primitive_is_the_engines_to_draw(format, shape, line, tmp_path):
+    new_game(format, tmp_path)
+    bpy.ops.levelsmith.add_primitive(shape=shape)
+    done = export()
+    assert line in done.text.content
+    assert not [path for path in done.companions if path.suffix == ".glb"]
+    with pytest.raises(RuntimeError, match='Did you mean "box"'):
+        bpy.ops.levelsmith.add_primitive(shape="bx")

@@ -8,7 +8,7 @@ from ....core.vectors import ONES, ZERO, scaled, vec3
 from ...values import MapReader
 from ..base import class_name
 from ..losses import near
-from .components import COMPONENTS, INTEGERS, is_trigger
+from .components import BUILT_IN_MESHES, COMPONENTS, INTEGERS, is_trigger
 from .project import Place
 
 _OCTAL = re.compile(r"0[0-7]+")
@@ -53,7 +53,7 @@ def read_entity(reader: MapReader, project: Project, place: Place) -> Entity:
     else:
         _read_fitted_colliders(entity)
     mesh = components.get("MeshRenderer", {}).get("mesh_path", "")
-    if mesh.lower().endswith((".glb", ".gltf")) and "model" in kind.fields:
+    if mesh and mesh not in BUILT_IN_MESHES and "model" in kind.fields:
         entity.fields["model"] = place.model_prefix + components["MeshRenderer"].pop("mesh_path")
     return entity
 

@@ -1,0 +1,39 @@
+"""Adding one of the engine's own primitives, in a level whose engine has any."""
+
+import bpy
+from bpy.props import StringProperty
+
+from ..core.errors import LevelError, suggest
+from ..exporters.engines.shapes import NEW_PRIMITIVES
+from ..scene import primitives, selection
+from .base import LevelOperator
+
+
+class LEVELSMITH_OT_add_primitive(LevelOperator):
+    """Add a shape that the engine builds and draws itself, at the picked point"""
+
+    bl_idname = "levelsmith.add_primitive"
+    bl_label = "Add Engine Primitive"
+    bl_options = {"REGISTER", "UNDO"}
+
+    shape: StringProperty(
+        name="Shape",
+        description="Which of the engine's primitives",
+        default="box",
+        search=lambda _self, context, _text: list(primitives.offered(context.scene)),
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        reason = f"Only in a level whose format is {' or '.join(NEW_PRIMITIVES)}"
+        return cls.in_object_mode(context) and cls.requires(primitives.offered(context.scene), reason)
+
+    def run(self, context: bpy.types.Context) -> None:
+        scene, offered = context.scene, primitives.offered(context.scene)
+        if self.shape not in offered:
+            raise LevelError(f'"{self.shape}" is not one of the engine\'s primitives. {suggest(self.shape, offered)}')
+        obj = primitives.add(scene, self.shape.title(), offered[self.shape], selection.picked_point(scene))
+        selection.select_only(context.view_layer, [obj])
+
+
+classes = (LEVELSMITH_OT_add_primitive,)
