@@ -1,5 +1,6 @@
 """What a scene must satisfy for the engine to load and play it."""
 
+import re
 from collections.abc import Iterator
 
 from ....core.errors import suggest
@@ -7,6 +8,7 @@ from ....core.fields import spell
 from ....core.level import Value, Values
 from ....core.numbers import are_numbers, is_number
 from ..base import Fault
+from ..editing import value_at
 from .components import DIMENSIONS, FIRST_PERSON, LIGHTS, LINKS, MODEL, ORBIT, PRIMITIVE, dimensions, shape_of
 
 _LENGTHS = {
@@ -18,6 +20,7 @@ _LENGTHS = {
     "PointerDrag": {"min": 3, "max": 3},
     ORBIT: {"targetOffset": 3},
 } | {light: {"diffuse": 3, "specular": 3, "groundColor": 3} for light in LIGHTS}
+_USUAL_LIGHTS, _MOST_LIGHTS = 4, (PRIMITIVE, "material", "maxSimultaneousLights")
 _CAMERAS = (ORBIT, FIRST_PERSON, "AxisViewCamera")
 
 
@@ -27,6 +30,13 @@ def faults(data: Values) -> Iterator[Fault]:
         present = {component: values for component, values in components.items() if isinstance(values, dict)}
         for cause, fatal in _entity_faults(present, entities):
             yield Fault(f'Entity "{name}": {cause}', fatal)
+    for name in list(entities)[1:]:
+        if re.fullmatch(r"0|[1-9]\d{0,8}", name):
+            yield Fault(f'Entity "{name}": JavaScript creates entities with such names first. Put a letter in it')
+    lights = sum(light in components for components in entities.values() for light in LIGHTS)
+    if lights > _USUAL_LIGHTS and not any(value_at(components, _MOST_LIGHTS) for components in entities.values()):
+        advice = f"a material takes {_USUAL_LIGHTS}, unless its {_MOST_LIGHTS[-1]} is raised"
+        yield Fault(f'Level "{data.get("name")}" has {lights} lights, and {advice}')
     used = {component for components in entities.values() for component in components}
     for noun, components in (("camera", _CAMERAS), ("light", LIGHTS)):
         if used.isdisjoint(components):

@@ -79,8 +79,8 @@ class HeliosFormat(EngineFormat):
         items = refilled(stored, self.reading(old.base).entries if old and old.base else (), drafts)
         items = _with_geometry(items, context.level.settings)
         is_unchanged = old and len(items) == len(stored) and all(a is b for a, b in zip(items, stored, strict=True))
-        index = next((index for index, item in enumerate(items) if _is_root(item)), None)
-        if index is not None:
+        index = next((index for index, item in enumerate(items) if old and _is_root(item)), None)
+        if old and index is not None:
             items[index] = _updated_root(items[index], context, old)
         elif not is_unchanged:
             items.insert(0, _root(context.level.name, _place(context).scene_path))
@@ -167,10 +167,8 @@ def _root(name: str, scene_path: str) -> Values:
     return {"name": name, "components": completed({"Transform": {}, "SceneRoot": root})}
 
 
-def _updated_root(stored: Values, context: Context, old: Context | None) -> Values:
+def _updated_root(stored: Values, context: Context, old: Context) -> Values:
     """A copy outside any project has no path of its own, so it keeps the one that it had."""
-    if old is None:
-        return stored
     place, was = _place(context), value_at(stored, (*_ROOT, "scene_path"))
     # A level that is renamed takes its file's name along.
     was_own = was == _place(old).scene_path and context.level.name != old.level.name

@@ -94,6 +94,8 @@ def test_a_stretched_model_gets_a_file_of_its_own(edit):
         ("Ball", {"scale": (1, 2, 1)}, 'Prop "Ball": scale: a sphere'),
         ("Lathe", {"scale": (1, 2, 1)}, 'Prop "Lathe": scale: a model'),
         ("Sky", {"position": (1, 2, 1)}, 'Light "Sky": Babylon can\'t express position'),
+        ("Cone", {"name": "7"}, 'Entity "7": JavaScript'),
+        ("Haze", {"kind": "light"}, 'Level "Workshop" has 5 lights'),
         ("Cone", {"parent": "Ball"}, 'Prop "Cone": Babylon can\'t express parent'),
         ("Lathe", {"components": {"Physics": {}}}, 'Entity "Lathe": Physics does nothing'),
     ],
