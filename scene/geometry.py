@@ -113,7 +113,20 @@ def _plain_mesh(evaluated: bpy.types.Object) -> bpy.types.Mesh:
     for index, slot in enumerate(evaluated.material_slots):
         if slot.material and index < len(mesh.materials):
             mesh.materials[index] = slot.material.original
+    if len(mesh.materials) > 1:
+        _sort_materials(mesh)
     return mesh
+
+
+def _sort_materials(mesh: bpy.types.Mesh) -> None:
+    """Geometry Nodes orders the materials of tiles by when each was first painted, which differs between .blends."""
+    materials = list(mesh.materials)
+    order = sorted(range(len(materials)), key=lambda index: materials[index].name if materials[index] else "")
+    slots = np.empty(len(mesh.polygons), np.int32)
+    mesh.polygons.foreach_get("material_index", slots)
+    mesh.polygons.foreach_set("material_index", np.argsort(order).astype(np.int32).take(slots, mode="clip"))
+    for index, old in enumerate(order):
+        mesh.materials[index] = materials[old]
 
 
 def _add_piece(output: Stage, piece: Piece, name: str, bake: bool) -> bpy.types.Object:
