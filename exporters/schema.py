@@ -18,7 +18,9 @@ _SCALARS = {"bool": "boolean", "int": "integer", "float": "number", "string": "s
 
 def level_schema(project: Project) -> Values:
     """Keys that it doesn't list are allowed everywhere, because Levelsmith keeps them."""
-    kinds = {f"kind.{kind.name}": _fields(f"{kind.label} Fields", kind.help, kind.fields) for kind in project.kinds.values()}
+    kinds = {
+        f"kind.{kind.name}": _fields(f"{kind.label} Fields", kind.help, kind.fields) for kind in project.kinds.values()
+    }
     components = {f"component.{name}": _fields(title(name), "", it.fields) for name, it in project.components.items()}
     grid = _object(tile=_POSITIVE, origin=_array(_INTEGER, 2), size=_array(_INTEGER | {"minimum": 1}, 2))
     settings = _fields("Settings", "", project.level_fields)
@@ -67,7 +69,12 @@ def _layer() -> Values:
         return _array(_array(_INTEGER | {"minimum": 0} | limit))
 
     entry = _object(
-        "name", name=_TEXT, walkable={"type": "boolean"}, model=_TEXT, models=_array(_TEXT, 6), fields={"type": "object"}
+        "name",
+        name=_TEXT,
+        walkable={"type": "boolean"},
+        model=_TEXT,
+        models=_array(_TEXT, 6),
+        fields={"type": "object"},
     )
     return {"title": "Layer"} | _object(
         name=_TEXT,

@@ -85,7 +85,9 @@ def _render(context: bpy.types.Context, camera: bpy.types.Object, buffer: gpu.ty
     projection[0][0] = projection[1][1] * buffer.height / buffer.width
     position, rotation, _ = camera.matrix_world.decompose()
     view = Matrix.LocRotScale(position, rotation, None).inverted_safe()
-    buffer.draw_view3d(context.scene, context.view_layer, context.space_data, context.region, view, projection)
+    viewport = (context.scene, context.view_layer, context.space_data, context.region)
+    # Blender 4 draws a texture in a viewport as linear colours, and Blender 5 as the display's.
+    buffer.draw_view3d(*viewport, view, projection, do_color_management=bpy.app.version >= (5, 0))
 
 
 @persistent

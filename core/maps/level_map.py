@@ -88,7 +88,9 @@ class LevelMap:
         """One path for each type of tile, with each run of cells in a row as one rectangle."""
         runs = defaultdict(list)
         ordered = sorted((j, i, tile.number) for (i, j), tile in layer.cells.items())
-        for (j, _, number), group in itertools.groupby(enumerate(ordered), lambda it: (it[1][0], it[1][1] - it[0], it[1][2])):
+        for (j, _, number), group in itertools.groupby(
+            enumerate(ordered), lambda it: (it[1][0], it[1][1] - it[0], it[1][2])
+        ):
             columns = [i for _, (_, i, _) in group]
             corners = self._rectangle(Grid(layer.tile), columns[0], j, columns[-1] + 1, j + 1)
             runs[number].append(f"M{points(map(self.pixel, corners))}z")

@@ -91,4 +91,6 @@ def _draw_node(picture: Picture, node: _Node, nodes: dict[str, _Node]) -> None:
         corner = (node.x + node.width - 10, node.y + 22)
         picture.label(node.note, corner, group, text_anchor="end", fill=ALARM if is_lost else FAINT)
     for row, (label, target) in enumerate(node.exits):
-        picture.label(label, (node.x + 12, node.y + _HEAD + row * _ROW + 12), group, fill=INK if target in nodes else ALARM)
+        picture.label(
+            label, (node.x + 12, node.y + _HEAD + row * _ROW + 12), group, fill=INK if target in nodes else ALARM
+        )

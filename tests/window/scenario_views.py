@@ -92,8 +92,9 @@ def test_the_preview_shows_what_the_camera_sees(ui):
     middle = (ui.region.x + left + 166, ui.region.y + bottom + 96)
     seen = yield from ui.color(middle)
     assert seen[0] > 1.5 * max(seen[1:])
-    sky = yield from ui.color((middle[0], middle[1] + 70))
-    assert is_near(sky, (yield from ui.color((ui.region.x + 400, ui.region.y + ui.region.height - 62))), 20)
+    screen = yield from ui.screen()
+    between_grid_lines = min(screen.color(ui.region.x + 400 + step, middle[1]) for step in range(40))
+    assert is_near(screen.color(middle[0], middle[1] + 70), between_grid_lines, 20)
     yield from ui.screenshot("camera-preview", crop=True, docs=True)
     bpy.data.objects["Block"].location.x = 4
     assert not is_near((yield from ui.color(middle)), seen)

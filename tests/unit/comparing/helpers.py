@@ -76,7 +76,9 @@ class Version:
 
 def merged(ours, theirs, base=None):
     """Return the command's exit status, and the level that it wrote."""
-    files = [version.save(f"{name}.json") for name, version in zip("bot", (base or Version(), ours, theirs), strict=True)]
+    files = [
+        version.save(f"{name}.json") for name, version in zip("bot", (base or Version(), ours, theirs), strict=True)
+    ]
     return main(["merge", *files]), Version(json.loads(Path("o.json").read_bytes()))
 
 

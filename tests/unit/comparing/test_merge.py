@@ -23,7 +23,11 @@ def test_one_moves_a_door_while_the_other_retargets_it(ours, theirs):
     ours["gate"]["position"] = [3, 1, 0]
     theirs["gate"]["fields"]["target"] = ref("back", "house")
     status, level = merged(ours, theirs)
-    assert (status, level["gate"]["position"], level["gate"]["fields"]["target"]) == (0, [3, 1, 0], ref("back", "house"))
+    assert (status, level["gate"]["position"], level["gate"]["fields"]["target"]) == (
+        0,
+        [3, 1, 0],
+        ref("back", "house"),
+    )
 
 
 def test_both_add_entities_and_tags(ours, theirs):
@@ -191,7 +195,9 @@ def edited(edits):
 
 def essence(version):
     """Palettes may be numbered differently, and a new entity gains the keys that it left out."""
-    entities = [{key: it[key] for key in ("id", "name", "position", "tags", "fields")} for it in version.data["entities"]]
+    entities = [
+        {key: it[key] for key in ("id", "name", "position", "tags", "fields")} for it in version.data["entities"]
+    ]
     return entities, version.data["settings"], version.tiles()
 
 
