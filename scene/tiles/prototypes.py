@@ -40,8 +40,7 @@ class Prototypes:
         model = self._model(look.models[piece]) if look.models[piece] else None
         if model and model.objects:
             rank, obj = self.known.get(look.models[piece]) or self._add(look.models[piece], None)
-            if obj.instance_collection != model:
-                obj.instance_type, obj.instance_collection = "COLLECTION", model
+            _show_model(obj, model)
             return Prototype(rank, True, sum(len(part.data.polygons) for part in model.objects) > _MOST_LIGHT_FACES)
         piece, variant = piece if look.shape in ("path", "wall") else 0, variant % VARIANTS.get(look.shape, 2)
         key = f"{look.shape} {_hex(look.color)} {piece} {variant}"
@@ -60,6 +59,17 @@ class Prototypes:
         self.collection.objects.link(obj)
         self.known[key] = (rank, obj)
         return rank, obj
+
+
+def _show_model(obj: bpy.types.Object, model: bpy.types.Collection) -> None:
+    """Through a collection between them, because a model is taken from whatever instances it and is no entity."""
+    if obj.instance_collection is None:
+        obj.instance_type, obj.instance_collection = "COLLECTION", bpy.data.collections.new(obj.name)
+    shown = obj.instance_collection.children
+    if list(shown) != [model]:
+        for other in list(shown):
+            shown.unlink(other)
+        shown.link(model)
 
 
 def _mesh(faces: list[Face]) -> bpy.types.Mesh:
