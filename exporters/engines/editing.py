@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from ...core.level import Value, Values, same_value
 from ..syntax import Edited, Inline
 
+_EXACT_IN_FLOAT32 = 2**24
+
 
 def updated(stored: Values, before: Values, after: Values) -> Values:
     """Apply to a file's map what changed from `before` to `after`, at any depth.
@@ -30,6 +32,11 @@ def _changed(stored: Value, before: Value, after: Value) -> Value:
     if isinstance(after, Inline):
         return Edited(stored, stored | after)
     return updated(stored, before, after) if isinstance(after, dict) and isinstance(before, dict) else after
+
+
+def as_decimal(value: Value) -> Value:
+    """A length that is spelled `3` is no count. The inspector goes by the type, and the file keeps its spelling."""
+    return float(value) if type(value) is int and abs(value) < _EXACT_IN_FLOAT32 else value
 
 
 def value_at(data: Value, keys: Sequence[str]) -> Value:

@@ -1,6 +1,7 @@
 """Turns an entry into an entity. What the transform and the fields say is taken out of the components."""
 
 import math
+from collections.abc import Container
 
 from ....core import rotations
 from ....core.kinds import Kind
@@ -11,6 +12,7 @@ from ....core.rotations import Quat
 from ....core.vectors import ZERO, Vec3, scaled, subtract, vec3
 from ...values import MapReader
 from ..base import class_name
+from ..editing import as_decimal
 from ..losses import near
 from ..transforms import looking_along, plain_euler, upright_bounds
 from . import cameras
@@ -33,6 +35,7 @@ from .components import (
     model_path,
 )
 
+_COUNTS = ("segments", "tessellation", "subdivisions", "shadowMapSize", "maxSimultaneousLights", "maxAlive", "count")
 _INTENSITIES = {"DirectionalLight": 0.8, SKY_LIGHT: 0.3}
 
 
@@ -60,7 +63,19 @@ def read_entity(reader: MapReader, name: str, level_name: str, project: Project)
     if isinstance(source, str) and (model := model_path(source)) and "model" in project.kind(entity.kind).fields:
         entity.fields["model"] = model
         del components[MODEL]["src"]
+    for component, values in components.items():
+        typed = ("size",) if component in ("Pool", "EntityPool") else project.component(component).fields
+        components[component] = _with_decimals(values, typed)
     return entity
+
+
+def _with_decimals(values: Values, defined: Container[str] = ()) -> Values:
+    """JavaScript has one type of number, so any that isn't known as a count may be given a fraction."""
+    return values | {
+        key: _with_decimals(value) if isinstance(value, dict) else as_decimal(value)
+        for key, value in values.items()
+        if key not in _COUNTS and key not in defined
+    }
 
 
 def vector(reader: MapReader, key: str, default: Vec3) -> Vec3:

@@ -129,6 +129,8 @@ def _write_place(entity: Entity, anchor: str | None, components: Components, con
             values["rotation"] = angles
         elif placed.direction:
             values["direction"] = round_lengths(forward(entity.rotation))
+        # The look goes last, as in the engine's templates, so that a first position needs no comma on the line above.
+        values |= {key: values.pop(key) for key in ("color", "material", "skin") if key in values}
     if MODEL in components:
         _write_model_scale(entity, components[MODEL], context, is_anchor=anchor == MODEL)
 

@@ -7,6 +7,7 @@ from ....core.project import Project
 from ....core.vectors import ONES, ZERO, scaled, vec3
 from ...values import MapReader
 from ..base import class_name
+from ..editing import as_decimal
 from ..losses import near
 from .components import BUILT_IN_MESHES, COMPONENTS, INTEGERS, is_trigger
 from .project import Place
@@ -27,6 +28,8 @@ def read_components(reader: MapReader) -> dict[str, Values]:
             elif key in INTEGERS and type(values.get(key)) is int and values[key] > 7:
                 spelled = part.document.spelling((*part.path, key))
                 values[key] = int(spelled, 8) if _OCTAL.fullmatch(spelled) else values[key]
+            elif key in values and key not in INTEGERS:
+                values[key] = as_decimal(values[key])
     return components
 
 

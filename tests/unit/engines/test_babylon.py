@@ -116,3 +116,8 @@ def test_what_cannot_be_expressed_is_reported(id, change, warning, edit):
 def test_what_the_engine_would_throw_on_is_refused(primitive, error, edit):
     with pytest.raises(LevelError, match=f'Entity "Cone": .*{error}'):
         edit(WORKSHOP, "Cone", components={"MeshPrimitive": primitive})
+
+
+def test_a_length_is_a_decimal_to_the_inspector_and_a_count_is_not():
+    bench, ring = ENTITIES["Bench"].components, ENTITIES["Ring"].components
+    assert (type(bench["MeshPrimitive"]["width"]), type(ring["Pool"]["size"])) == (float, int)

@@ -17,7 +17,7 @@ from levelsmith.core.vectors import add
 from levelsmith.exporters.format import Source
 from levelsmith.exporters.level_files import parse_level_file, read_level_file, render_level
 
-from ...engine_scenes import OWN, all_scenes
+from ...engine_scenes import OWN, all_scenes, copy_of
 
 LENGTHS = st.integers(-100_000, 100_000).map(lambda number: number / 1000)
 ANGLES = st.floats(-3.1, 3.1)
@@ -53,6 +53,15 @@ def test_a_level_survives_levelsmiths_own_format(format, scene, tmp_path):
         assert (new.name, new.kind, new.tags, new.extras) == (old.name, old.kind, old.tags, old.extras)
         assert new.position == pytest.approx(old.position, abs=1e-3)
         assert new.components.keys() >= old.components.keys()
+
+
+@pytest.mark.parametrize(("format", "folder"), [("pvg", "assets/scenes"), ("helios", ".")])
+def test_a_sound_scene_checks_clean_in_its_preset(format, folder, capsys):
+    assert main(["new", ".", "--preset", format]) == 0
+    scene = copy_of(format, Path(folder))
+    scene.write_text(scene.read_text().replace("entity = 2", "entity = Bird"))
+    assert main(["check", str(scene)]) == 0
+    assert "No problems" in capsys.readouterr().out
 
 
 def edited(level, index, action, value):

@@ -27,6 +27,7 @@ def test_scalars_are_typed_by_their_keys():
     assert list(ENTITIES) == ["Lookout", "on", "123", "Boulder", "Boulder#2", "Mine", "Miners"]
     assert (ENTITIES["Lookout"].fields["far"], ENTITIES["Lookout"].components["RenderLayers"]) == (1e10, {"mask": 8})
     assert rotations.rotate(ENTITIES["on"].rotation, (0, 0, -1)) == pytest.approx((0, -0.86603, -0.5), abs=1e-5)
+    assert type(ENTITIES["Boulder"].components["RigidBody"]["mass"]) is float
     mine = ENTITIES["Mine"]
     assert (mine.kind, mine.scale, mine.fields) == ("door", (1, 1, 1), {"size": [1, 2, 0.5]})
 
