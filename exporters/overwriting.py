@@ -56,5 +56,5 @@ def check_overwrite(path: Path, level: Level, expected: Container[str], project:
         )
     raise ChangedOnDiskError(
         f"{path} has changed on disk since it was last read or written here, and was not overwritten. "
-        "Reload it, or force the export"
+        "Merge or reload it, or force the export"
     )

@@ -110,6 +110,7 @@ def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:
             menu.layout.label(text=line, translate=False)
         menu.layout.separator()
         if isinstance(error, ChangedOnDiskError):
+            menu.layout.operator("levelsmith.merge", text="Merge the File In", icon="AUTOMERGE_OFF")
             menu.layout.operator("levelsmith.reload", text="Reload the File", icon="FILE_REFRESH")
         menu.layout.operator("levelsmith.export", text="Overwrite the File", icon="EXPORT").force = True
 

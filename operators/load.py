@@ -1,9 +1,9 @@
 """Importing a level file, and reloading the current level from its own."""
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
-from ..scene import importing, levels, syncing
+from ..scene import backdrop, importing, levels, syncing
 from .base import LevelOperator
 from .paths import chosen_path
 
@@ -16,6 +16,9 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
     bl_options = {"UNDO"}
 
     filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    backdrop: BoolProperty(
+        name="Show Geometry", description="Load the level's .glb to look at and place on", default=True
+    )
     filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.sjson;*.hvescn;*.hveproject", options={"HIDDEN"})
 
     @classmethod
@@ -28,8 +31,8 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         files = importing.read_levels([chosen_path(self.filepath)])
-        scenes = [importing.import_level(file) for file in files]
-        importing.show(scenes[0])
+        for file in reversed(files):
+            backdrop.import_and_show(file, self.backdrop)
         self.report({"INFO"}, f"Imported {', '.join(file.level.name for file in files)}")
 
 

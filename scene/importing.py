@@ -7,6 +7,8 @@ from pathlib import Path
 import bpy
 
 from ..core.errors import LevelError, ReadError
+from ..core.level import Level
+from ..core.project import Project
 from ..exporters.format import LevelFile
 from ..exporters.level_files import level_files_of, read_level_file
 from . import entities, events, file_ids, level_link, levels, projects
@@ -59,12 +61,15 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
     scene.levelsmith.level_name = level.name
     level_link.link(scene, file.source.path, file.format, project)
     projects.refresh(scene)
-    level = file_ids.incoming(scene, file)
+    write_into(scene, file_ids.incoming(scene, file), project)
+    level_link.set_parsed_base(scene, file)
+    events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
+
+
+def write_into(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     write_level(scene, level, project)
     if follow_level(scene, level, project.in_space(level.space)):
         write_level(scene, level, project)
-    level_link.set_parsed_base(scene, file)
-    events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
 
 
 def show(scene: bpy.types.Scene) -> None:

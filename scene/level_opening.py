@@ -12,15 +12,14 @@ from ..core.project import Project
 from ..core.project_editing import with_keys
 from ..exporters.project_levels import Contents, has_own_id, write_together
 from . import (
+    backdrop,
     entities,
     file_steps,
-    geometry,
     importing,
     level_link,
     level_records,
     levels,
     projects,
-    selection,
     unexported,
 )
 from .exporting import export_level
@@ -75,9 +74,10 @@ def open_level(scene: bpy.types.Scene, name: str, save: bool = False) -> bpy.typ
         _leave(blend, save)
         known = known_levels(bpy.context.scene)
     level = known.require(name)
-    found = level.scene or _import_with_backdrop(level)
-    importing.show(found)
-    return found
+    if level.scene is None and level.file:
+        return backdrop.import_and_show(level.file)
+    importing.show(level.scene)
+    return level.scene
 
 
 def find_blend(project: Project, level: KnownLevel) -> Path | None:
@@ -119,24 +119,6 @@ def _leave(blend: Path, save: bool) -> None:
         bpy.ops.wm.open_mainfile(filepath=str(blend), load_ui=False)
     except RuntimeError as error:
         raise LevelError(f"{blend} was not opened: {str(error).removeprefix('Error: ').strip()}") from None
-
-
-def _import_with_backdrop(level: KnownLevel) -> bpy.types.Scene:
-    """The level's .glb is shown but not exported again, which would lose what Blender's importer doesn't keep."""
-    file = level.file
-    assert file
-    scene = importing.import_level(file)
-    importing.show(scene)
-    name = file.level.settings.get("geometry")
-    if isinstance(name, str) and not geometry.art_of(scene):
-        before = set(scene.objects)
-        with contextlib.suppress(LevelError):  # The checks report a missing file.
-            geometry.import_art(scene, file.source.path.parent / name)
-        scene.levelsmith.owns_geometry = False
-        for obj in set(scene.objects) - before:
-            obj.levelsmith_editor_only = True
-        selection.select_only(scene.view_layers[0], [])
-    return scene
 
 
 def _make_undoable(old: Contents, new: Contents) -> None:

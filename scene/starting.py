@@ -11,7 +11,7 @@ from ..core.files import check_level_name
 from ..core.project import PROJECT_FILE_NAME
 from ..core.project_file import load_project
 from ..exporters.new_project import start_project
-from . import geometry, importing, levels, projects, selection, write_log
+from . import backdrop, geometry, importing, levels, projects, selection, write_log
 from .preparing import prepare
 
 _EXAMPLE = Path(__file__).parent.parent / "examples" / "starter"
@@ -67,8 +67,7 @@ def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> N
         placeholder = bpy.data.scenes.new("Levelsmith Placeholder")
         _keep_only(placeholder)
         for file in reversed(files):
-            scene = importing.import_level(file)
-            importing.show(scene)
+            scene = backdrop.import_and_show(file, with_backdrop=not with_art)
             if with_art and "geometry" in file.level.settings:
                 geometry.import_art(scene, file.source.path.parent / file.level.settings["geometry"])
                 selection.select_only(scene.view_layers[0], [])
@@ -93,5 +92,6 @@ def _keep_only(scene: bpy.types.Scene) -> None:
 
 
 def _rescue_unsaved_work(folder: Path) -> None:
-    if bpy.data.is_dirty:
+    # Without a window, Blender doesn't notice what scripts change.
+    if bpy.data.is_dirty or (bpy.app.background and bpy.data.objects):
         bpy.ops.wm.save_as_mainfile(filepath=str(write_log.private_folder(folder) / "unsaved.blend"), copy=True)

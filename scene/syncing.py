@@ -13,7 +13,7 @@ from ..core.project import Project
 from ..exporters.format import LevelFile
 from ..exporters.level_files import read_level_file, render_level
 from ..exporters.overwriting import fingerprint
-from . import entities, file_ids, importing, level_link, levels, projects, write_log
+from . import entities, file_ids, importing, level_link, levels, merging, projects, write_log
 from .preparing import prepare
 from .reading import read_level
 
@@ -42,13 +42,17 @@ def changed_file(scene: bpy.types.Scene) -> Path | None:
 
 def reload(scene: bpy.types.Scene) -> None:
     """Replace a level's entities, tiles and settings by its file's. Its art stays."""
+    importing.load_into(scene, read_own_file(scene))
+
+
+def read_own_file(scene: bpy.types.Scene) -> LevelFile:
     path = level_link.own_file(scene, projects.require(scene))
     if path is None:
         raise LevelError(f'Level "{levels.name_of(scene)}" has no file yet. Export it first')
     file = importing.read_for_import(path)
     if not _is_same_level(scene, file):
         raise LevelError(f"{path} holds a different level. Import it to open it beside this one")
-    importing.load_into(scene, file)
+    return file
 
 
 def catch_up(scene: bpy.types.Scene) -> bool:
@@ -73,7 +77,11 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
         file_ids.adopt(scene, ids)
-    elif is_whole and (was_exported or (text == base if base else not entities.in_scene(scene))):
+    elif is_whole and (
+        was_exported
+        or (text == base if base else not entities.in_scene(scene))
+        or merging.is_contained(scene, levels.project_of(scene), file)
+    ):
         importing.load_into(scene, file)
     else:
         return False
@@ -94,6 +102,7 @@ def adopt_own_export(scene: bpy.types.Scene) -> None:
 
 def forget() -> None:
     _verdicts.clear()
+    merging.disputes.clear()
 
 
 def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:

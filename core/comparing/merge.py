@@ -17,6 +17,8 @@ from .three_way import Conflict, Owner, Referee
 class Merged:
     level: Level
     conflicts: list[Conflict]
+    their_ids: dict[str, str]
+    """For each entity that their version has too, the id that it has there."""
 
 
 def merge_levels(
@@ -26,6 +28,7 @@ def merge_levels(
 
     Without `has_ids`, ids are only names and list positions, and entities are first paired by their content.
     """
+    given_ids = [entity.id for entity in theirs.entities]
     referee = Referee(Speaker(project, ours), for_them)
     owner = Owner("level", "The level", referee)
     level_id = owner.merge(base.id, ours.id, theirs.id, ("id",)) if has_ids else ours.id
@@ -45,7 +48,9 @@ def merge_levels(
         layers=merge_layers(base, ours, theirs, project, referee),
         **owner.merge(level_parts(base), level_parts(ours), level_parts(theirs)),
     )
-    return Merged(level, referee.conflicts)
+    their_ids = {entity.id: given for entity, given in zip(theirs.entities, given_ids, strict=True)}
+    kept = {entity.id: their_ids[entity.id] for entity in level.entities if entity.id in their_ids}
+    return Merged(level, referee.conflicts, kept)
 
 
 def _paired_additions(theirs: Level, ours: Level, base: Level) -> Level:

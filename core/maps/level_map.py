@@ -117,13 +117,12 @@ class LevelMap:
         # Walls are many and tell little by their names.
         named = {entity.id for entity in self.level.entities if entity.kind != "collider"}
         for entity in self.level.entities:
-            (x, y), elsewhere = places[entity.id], {}
+            x, y = places[entity.id]
+            elsewhere = sorted({f"→ {ref['level']}" for _, ref in entity.refs() if ref["level"] != self.level.name})
             for _, ref in entity.refs():
-                if ref["level"] != self.level.name:
-                    elsewhere[f"→ {ref['level']}"] = None
-                elif ref["entity"] in places:
+                if ref["level"] == self.level.name and ref["entity"] in places:
                     self.picture.arrow(f"M{points([(x, y), places[ref['entity']]])}", class_="link", opacity=0.7)
-            lines = [entity.name] * (entity.id in named and len(named) <= _MOST_NAMES) + list(elsewhere)
+            lines = [entity.name] * (entity.id in named and len(named) <= _MOST_NAMES) + elsewhere
             for above, text in enumerate(reversed(lines)):
                 self.picture.label(text, (x, y - 12 - 14 * above), text_anchor="middle")
 

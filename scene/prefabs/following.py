@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import replace
 
 import bpy
-from mathutils import Matrix, Quaternion
+from mathutils import Matrix
 
 from ...core.errors import LevelError
 from ...core.level import Entity, Level, same_entity
 from ...core.project import Project
 from .. import entities
+from ..entity_matrix import matrix_of
 from ..matrices import world_matrices
 from ..members import Member, exported_members
 from ..reading import read_level
@@ -71,9 +72,6 @@ def _completed(entity: Entity, project: Project) -> Entity:
 
 def _carry(scene: bpy.types.Scene, member: Member, wanted: Entity, project: Project) -> None:
     """Move an instance so that one of its members comes to lie where the file has it."""
-    space, aimed, instance = project.space, project.kind(wanted.kind).aimed, member.selectable
-    x, y, z, w = space.rotation_to_blender(wanted.rotation, aimed)
-    scale = space.local_axes(aimed).swap(wanted.scale)
-    target = Matrix.LocRotScale(space.point_to_blender(wanted.position), Quaternion((w, x, y, z)).normalized(), scale)
+    instance, target = member.selectable, matrix_of(wanted, project)
     now, outer = map(Matrix, world_matrices(scene, [member, Member(instance)]))
     instance.matrix_basis @= outer.inverted_safe() @ target @ now.inverted_safe() @ outer

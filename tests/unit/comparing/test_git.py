@@ -1,30 +1,19 @@
 """Merging and diffing through a real git repository."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from levelsmith.cli import main
 
+from ...git import git, let_git_find_levelsmith
 from .helpers import Version, ref
-
-ROOT = Path(__file__).parents[3]
-
-
-def git(*arguments, check=True):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    return subprocess.run(["git", *identity, *arguments], check=check, capture_output=True, text=True)
 
 
 @pytest.fixture(params=[".", "my game"], ids=["top", "subfolder"])
 def level(request, tmp_path, monkeypatch):
-    # Git starts another Python, which has to find this checkout under the package's name.
-    Path("site").mkdir()
-    loader = f"import runpy; runpy.run_path({str(ROOT / 'tests' / 'importing.py')!r})"
-    Path("site/sitecustomize.py").write_text(loader, encoding="utf-8")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    let_git_find_levelsmith(tmp_path, monkeypatch)
     git("init", "--initial-branch=main", "repository")
     monkeypatch.chdir("repository")
     path = Path(request.param, "our levels", "town.json")

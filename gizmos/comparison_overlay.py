@@ -1,0 +1,57 @@
+"""Draws a comparison: added entities in green, removed ones in red, and moved or changed ones in yellow."""
+
+from weakref import WeakKeyDictionary
+
+import bpy
+import numpy as np
+
+from ..core.comparing.diff import Change
+from ..core.level import Entity
+from ..core.project import Project
+from ..core.vectors import ONES, Vec3
+from ..scene import comparison, levels
+from ..scene.entity_matrix import matrix_of
+from .overlay import world_layer
+from .shapes import CUBE_LINES, CUBE_TRIANGLES
+from .sketch import Sketch, blended, transformed
+
+_COLORS: dict[str, Vec3] = {"added": (0.25, 1.0, 0.35), "removed": (1.0, 0.2, 0.2)}
+_EDITED: Vec3 = (1.0, 0.9, 0.15)
+_MARGIN = 0.12
+"""In metres, so that the mark shows round the entity's own box."""
+
+_sketches: WeakKeyDictionary[comparison.Comparison, tuple[list[Change], Sketch]] = WeakKeyDictionary()
+
+
+@world_layer(order=30)
+def _draw_comparison(context: bpy.types.Context) -> None:
+    shown = comparison.current(context.scene)
+    if shown is None:
+        return
+    if shown not in _sketches or _sketches[shown][0] is not shown.changes:
+        _sketches[shown] = (shown.changes, _sketch(shown.changes, levels.project_of(context.scene)))
+    with blended(behind_geometry=False):
+        _sketches[shown][1].draw(line_width=2)
+
+
+def _sketch(changes: list[Change], project: Project) -> Sketch:
+    sketch, marked = Sketch(), set()
+    for change in changes:
+        entity, color = change.new or change.old, _COLORS.get(change.action, _EDITED)
+        if entity and entity.id not in marked:
+            marked.add(entity.id)
+            _add_box(sketch, entity, project, color, strength=1)
+        if change.action == "moved" and change.old and change.new:
+            _add_box(sketch, change.old, project, color, strength=0.35)
+            sketch.add_lines(
+                [project.space.point_to_blender(it.position) for it in (change.old, change.new)], (*color, 1)
+            )
+    return sketch
+
+
+def _add_box(sketch: Sketch, entity: Entity, project: Project, color: Vec3, strength: float) -> None:
+    kind, matrix = project.kind(entity.kind), np.array(matrix_of(entity, project))
+    size = kind.size_in(entity.fields)
+    extents = np.array(project.space.size_to_blender(size, kind.aimed) if size else ONES) + _MARGIN
+    sketch.add_lines(transformed(CUBE_LINES * extents, matrix), (*color, strength))
+    sketch.add_triangles(transformed(CUBE_TRIANGLES * extents, matrix), (*color, 0.2 * strength))

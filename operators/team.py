@@ -1,0 +1,97 @@
+"""Working with other people's versions of a level: merging its file in, and comparing."""
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, StringProperty
+
+from ..core.errors import LevelError
+from ..scene import comparison, feedback, levels, merging, syncing
+from .base import LevelOperator
+from .paths import chosen_path
+
+
+class LevelFileOperator(LevelOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.requires(levels.is_level(context.scene), "This scene is no level")
+
+
+class LEVELSMITH_OT_merge(LevelFileOperator):
+    """Take in what changed in the level's file, and keep what changed here"""
+
+    bl_idname = "levelsmith.merge"
+    bl_label = "Merge"
+    bl_options = {"UNDO"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        if unsettled := merging.merge(context.scene, syncing.read_own_file(context.scene)):
+            self.report({"WARNING"}, f"Conflicts to settle in the sidebar's Level tab: {len(unsettled)}")
+        else:
+            self.report({"INFO"}, "Merged. Export to write the result")
+        feedback.redraw_viewports()
+
+
+class LEVELSMITH_OT_settle_conflict(LevelFileOperator):
+    """Choose this side. The merge is made once every conflict has a choice"""
+
+    bl_idname = "levelsmith.settle_conflict"
+    bl_label = "Settle Conflict"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    index: IntProperty(name="Index", description="The conflict's place in the list", min=0)
+    side: EnumProperty(name="Side", items=(("OURS", "Mine", "This .blend's"), ("THEIRS", "Theirs", "The file's")))
+
+    def run(self, context: bpy.types.Context) -> None:
+        dispute = merging.disputes.get(context.scene.session_uid)
+        if dispute is None or self.index >= len(dispute.conflicts):
+            raise LevelError("There is no such conflict. Merge first")
+        dispute.for_them[dispute.conflicts[self.index]] = self.side == "THEIRS"
+        if not merging.merge(context.scene, syncing.read_own_file(context.scene)):
+            self.report({"INFO"}, "Merged. Export to write the result")
+        feedback.redraw_viewports()
+
+
+class LEVELSMITH_OT_compare(LevelFileOperator):
+    """Show what was added, removed and moved since the version in another file"""
+
+    bl_idname = "levelsmith.compare"
+    bl_label = "Compare with File"
+
+    filepath: StringProperty(name="File", subtype="FILE_PATH")
+    filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.sjson;*.hvescn", options={"HIDDEN"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        comparison.compare_with_file(context.scene, chosen_path(self.filepath))
+
+
+class LEVELSMITH_OT_compare_with_commit(LevelFileOperator):
+    """Show what was added, removed and moved since git's last commit"""
+
+    bl_idname = "levelsmith.compare_with_commit"
+    bl_label = "Compare with Last Commit"
+
+    def run(self, context: bpy.types.Context) -> None:
+        comparison.compare_with_last_commit(context.scene)
+
+
+class LEVELSMITH_OT_stop_comparing(LevelOperator):
+    """Hide the comparison"""
+
+    bl_idname = "levelsmith.stop_comparing"
+    bl_label = "Stop Comparing"
+
+    def run(self, context: bpy.types.Context) -> None:
+        comparison.stop(context.scene)
+        feedback.redraw_viewports()
+
+
+classes = (
+    LEVELSMITH_OT_merge,
+    LEVELSMITH_OT_settle_conflict,
+    LEVELSMITH_OT_compare,
+    LEVELSMITH_OT_compare_with_commit,
+    LEVELSMITH_OT_stop_comparing,
+)

@@ -1,0 +1,60 @@
+"""Merges what changed in a level's file into the open level.
+
+While any conflict is unsettled, nothing is merged and the file still counts as changed, so nothing can be lost.
+"""
+
+from dataclasses import dataclass, field
+
+import bpy
+
+from ..core.comparing.diff import diff_levels
+from ..core.comparing.merge import Merged, merge_levels
+from ..core.comparing.three_way import Conflict
+from ..core.level import Level
+from ..core.project import Project
+from ..exporters.format import LevelFile
+from . import events, file_ids, importing, level_link
+from .preparing import prepare
+from .reading import read_level
+
+
+@dataclass
+class Dispute:
+    conflicts: list[Conflict] = field(default_factory=list)
+    for_them: dict[Conflict, bool] = field(default_factory=dict)
+    """The choices so far. One lapses when either side changes the value again, which makes it another conflict."""
+
+
+disputes: dict[int, Dispute] = {}
+"""By the scene's `session_uid`."""
+
+
+def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
+    """Merge a level's own file into it, unless there are conflicts without a choice. Return those."""
+    dispute = disputes.setdefault(scene.session_uid, Dispute())
+    project = prepare(scene)
+    merged = _merged(scene, project, file, {conflict.key for conflict, taken in dispute.for_them.items() if taken})
+    dispute.conflicts = merged.conflicts
+    if unsettled := [conflict for conflict in merged.conflicts if conflict not in dispute.for_them]:
+        return unsettled
+    del disputes[scene.session_uid]
+    importing.write_into(scene, merged.level, file.source.project)
+    level_link.set_parsed_base(scene, file)
+    if not file.format.has_ids:
+        file_ids.adopt(scene, merged.their_ids)
+    events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
+    return []
+
+
+def is_contained(scene: bpy.types.Scene, project: Project, file: LevelFile) -> bool:
+    """Tell whether a file already holds every change that was made here, as it does after git has merged them."""
+    merged = _merged(scene, project, file, set())
+    return not merged.conflicts and not diff_levels(file.level, merged.level, project, file.format.has_ids)
+
+
+def _merged(scene: bpy.types.Scene, project: Project, file: LevelFile, for_them: set[str]) -> Merged:
+    base = level_link.base_of(scene, project)
+    # Where the base is missing, the file lends its exact numbers, so that rounding isn't taken for an edit.
+    ours = read_level(scene, project, (base or file).level)
+    before = base.level if base else Level(ours.id, ours.name, ours.space)
+    return merge_levels(before, ours, file.level, project, file.format.has_ids, for_them)

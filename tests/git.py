@@ -1,0 +1,18 @@
+"""Running a real git, whatever the machine's own settings are."""
+
+import subprocess
+from pathlib import Path
+
+
+def git(*arguments, check=True):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    return subprocess.run(["git", *identity, *arguments], check=check, capture_output=True, text=True)
+
+
+def let_git_find_levelsmith(folder, monkeypatch):
+    """Git starts another Python, which has to import this checkout under the package's name."""
+    site = folder / "site"
+    site.mkdir()
+    loader = f"import runpy; runpy.run_path({str(Path(__file__).with_name('importing.py'))!r})"
+    (site / "sitecustomize.py").write_text(loader, encoding="utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(site))
