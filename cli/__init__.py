@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="levelsmith",
         description="Blender as the level editor of a game with its own engine.",
-        epilog="Exit status: 0 done; 1 errors found or a level not written; 2 a wrong call or unreadable input.",
+        epilog="Exit status: 0 done; 1 errors, differences or a level not written; 2 a wrong call or unreadable input.",
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(commands.__path__):

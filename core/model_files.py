@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from .errors import ReadError
 from .files import read_bytes
 
-MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply")
+MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply", ".hvemesh")
 
 Stamp = tuple[int, int] | None
 

@@ -123,8 +123,9 @@ def _destination(
     scene: bpy.types.Scene, project: Project, path: Path | None, folder: Path | None, format_name: str
 ) -> tuple[Path, Format]:
     name = levels.name_of(scene)
-    check_level_name(name)
     own_format = level_link.format_of(scene, project)
+    if own_format.has_ids or not scene.levelsmith.base_text:  # An engine's scene may have any title.
+        check_level_name(name)
     format = format_named(format_name, project) if format_name else own_format
     if path:
         if not format_name and path.suffix.lower() not in own_format.suffixes:
@@ -156,6 +157,7 @@ def _with_geometry(
     settings = {key: value for key, value in level.settings.items() if key != "geometry"}
     if glb is None:
         return replace(level, settings=settings), {}
+    check_level_name(level.name)
     glb_path = path.with_name(f"{level.name}.glb")
     return replace(level, settings={"geometry": glb_path.name} | settings), {glb_path: glb}
 

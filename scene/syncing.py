@@ -34,7 +34,8 @@ def changed_file(scene: bpy.types.Scene) -> Path | None:
         state = (status.st_size, status.st_mtime_ns, hash(base), written)
         if path not in _verdicts or _verdicts[path][0] != state:
             content = read_bytes(path)
-            _verdicts[path] = (state, fingerprint(content) != written and (base is None or base.encode() != content))
+            is_new = base.encode() != content if base else not _is_placeholder(path, project)
+            _verdicts[path] = (state, is_new and fingerprint(content) != written)
     except (LevelError, OSError):
         return None
     return path if _verdicts[path][1] else None
@@ -105,8 +106,16 @@ def forget() -> None:
     merging.disputes.clear()
 
 
+def _is_placeholder(path: Path, project: Project) -> bool:
+    with contextlib.suppress(LevelError):
+        file = read_level_file(path, project)
+        return file.format.is_placeholder(file.source)
+    return False
+
+
 def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:
-    if not file.format.has_ids and file.level.name == levels.name_of(scene):
+    is_named_so = not file.format.has_ids and file.level.name == levels.name_of(scene)
+    if is_named_so and not file.format.is_placeholder(file.source):
         return True
     base = level_link.base_of(scene, file.source.project)
     return file.level.id in (scene.levelsmith.level_id, base.level.id if base else None)

@@ -32,6 +32,8 @@ def run(arguments: Namespace) -> int:
     _configure(project.root, "merge.levelsmith.name", "Levelsmith levels")
     _configure(project.root, "merge.levelsmith.driver", f"{command} merge --path=%P -- %O %A %B")
     _configure(project.root, "diff.levelsmith.command", f"{command} diff --git --")
+    # A level's tile mesh is made from its layers, so either side's will do until the next export.
+    _configure(project.root, "merge.levelsmith-tiles.driver", "echo %P: export the level to rebuild this >&2")
     attributes = project.root / ".gitattributes"
     text = read_text(attributes).content if attributes.exists() else ""
     missing = [line for line in _attribute_lines(project) if line not in text.splitlines()]
@@ -48,7 +50,8 @@ def _attribute_lines(project: Project) -> list[str]:
         raise LevelError(f"The levels folder, {folder}, lies outside the project. Put the attributes there by hand")
     literal = re.sub(r"([*?\[\\\"])", r"\\\1", "".join(f"/{part}" for part in folder.parts)).replace(" ", "[[:space:]]")
     suffixes = format_named(project.format, project).suffixes
-    return [f"{literal}/*{suffix} merge=levelsmith diff=levelsmith" for suffix in suffixes]
+    levels = [f"{literal}/*{suffix} merge=levelsmith diff=levelsmith" for suffix in suffixes]
+    return [*levels, f"{literal}/*.tiles.glb merge=levelsmith-tiles"]
 
 
 def _configure(folder: Path, key: str, value: str) -> None:

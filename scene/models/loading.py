@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.errors import ReadError
 from ...core.model_files import MODEL_SUFFIXES
+from ..geometry import hvemesh_object
 from ..staging import Stage, stage
 
 _IMPORTERS = {
@@ -28,7 +29,7 @@ _IMPORTED_TYPES = (
 
 def load_parts(path: Path) -> list[bpy.types.Object]:
     """Return a file's meshes as new objects that are in no collection, with their transforms applied."""
-    if path.suffix.lower() not in _IMPORTERS:
+    if path.suffix.lower() not in MODEL_SUFFIXES:
         raise ReadError(f"this type of model can't be shown. Use one of {', '.join(MODEL_SUFFIXES)}", file=path)
     if not path.is_file():
         raise ReadError("there is no such file", file=path)
@@ -85,6 +86,9 @@ def _import(path: Path, scene: bpy.types.Scene) -> None:
     """Import into a scene of its own, so that the level's selection and mode stay as they are."""
     import addon_utils  # Late, because it is bpy that puts it on the path.
 
+    if path.suffix.lower() == ".hvemesh":
+        scene.collection.objects.link(hvemesh_object(path))
+        return
     group, name, add_on = _IMPORTERS[path.suffix.lower()]
     if add_on and not addon_utils.check(add_on)[1]:
         addon_utils.enable(add_on)

@@ -1,6 +1,7 @@
 """Engines' scenes through Blender: what is shown, what an edit changes, and that entities stay paired with entries."""
 
 import json
+import struct
 from pathlib import Path
 
 import bpy
@@ -11,7 +12,7 @@ from levelsmith import api
 from levelsmith.exporters.glb import Glb
 from levelsmith.exporters.level_files import read_level_file
 from levelsmith.exporters.new_project import start_project
-from levelsmith.scene import entities, exporting, importing, solids, storage
+from levelsmith.scene import entities, exporting, importing, solids, storage, syncing
 
 from ..engine_scenes import OWN, all_scenes, changes, copy_of
 from .helpers import add_cube, import_file, instance, new_collection, open_blend, place, reopen, save
@@ -270,6 +271,8 @@ def test_a_helios_project_opens_as_its_scenes_and_registers_new_meshes(tmp_path)
 def test_the_main_scene_of_a_new_helios_project_is_there_to_be_replaced(tmp_path):
     new_game("helios", tmp_path, "Main_Scene")
     place("door", "Gate")
+    assert syncing.changed_file(bpy.context.scene) is None
+    assert syncing.catch_up(bpy.context.scene)
     assert "name: Gate" in export().path.read_text()
 
 
@@ -364,3 +367,23 @@ def test_an_added_primitive_is_the_engines_to_draw(format, shape, line, tmp_path
     assert not [path for path in done.companions if path.suffix == ".glb"]
     with pytest.raises(RuntimeError, match='Did you mean "box"'):
         bpy.ops.levelsmith.add_primitive(shape="bx")
+
+
+def test_a_scene_whose_title_is_no_file_name_goes_back_to_its_file(tmp_path):
+    path = copy_of("babylon", tmp_path)
+    edit_file(path, '"Workshop"', '"Act 1: Why?"')
+    import_file(path)
+    assert exported_changes(path) == []
+
+
+def test_a_helios_mesh_is_shown(tmp_path):
+    scene = copy_of("helios", tmp_path)
+    edit_file(scene, "Meshes/Cube.hvemesh", "ramp.hvemesh")
+    vertices = b"".join(struct.pack("<3f36x", *point) for point in ((0, 0, 0), (2, 0, 0), (0, 1, 3)))
+    payload = struct.pack("<II", 3, 3) + vertices + struct.pack("<3I", 0, 1, 2)
+    header = struct.pack("<8s16xIII I1s I2s I", b"HLASSET", 1, 1, 1, 1, b"a", 2, b"bc", len(payload))
+    (tmp_path / "Assets" / "ramp.hvemesh").write_bytes(header + payload)
+    import_file(scene)
+    (part,) = named("123").instance_collection.objects
+    assert [vertex.co[:] for vertex in part.data.vertices] == [(0, 0, 0), (2, 0, 0), (0, -3, 1)]
+    assert exported_changes(scene) == []
