@@ -108,9 +108,8 @@ class HeliosFormat(EngineFormat):
         if not has_camera:
             yield Fault(f"{subject} has no active camera, so the game will show nothing. Place one")
         if place.project and context.project.start == context.level.name and place.scene_path != MAIN_SCENE:
-            yield Fault(
-                f"{subject} is the start level, but the engine always starts in {MAIN_SCENE}. Rename it Main_Scene"
-            )
+            advice = "Move that file away, and rename this level Main_Scene"
+            yield Fault(f"{subject} is the start level, but the engine always starts in {MAIN_SCENE}. {advice}")
         scene_path = next((value_at(item, (*_ROOT, "scene_path")) for item in items if _is_root(item)), None)
         if scene_path != place.scene_path:
             cause = f'its SceneRoot does not have the scene_path "{place.scene_path}"'
