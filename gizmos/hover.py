@@ -23,6 +23,8 @@ class Hover:
     marker: Marker | None = None
     seen: object = None
     """All that the last look depended on. A mouse move and the redraw after it share one."""
+    objects_drawn: int = 0
+    """How many objects the file had at the last redraw."""
     told: int | None = None
     """The `session_uid` of the object that scripts last heard of."""
 

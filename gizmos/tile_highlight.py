@@ -35,12 +35,17 @@ class LEVELSMITH_GT_hover(bpy.types.Gizmo):
             gesture.note = None
             context.area.tag_redraw()
         hover.region, hover.pixel = context.region.as_pointer(), pixel
+        if len(bpy.data.objects) != hover.objects_drawn:
+            # A deletion that Blender hasn't taken in yet, and a gizmo can't make it. The redraw will look.
+            context.area.tag_redraw()
+            return -1
         if hover.look(context):
             context.area.tag_redraw()
         hover.tell_scripts()
         return -1
 
     def draw(self, context: bpy.types.Context) -> None:
+        hover.objects_drawn = len(bpy.data.objects)
         if not hover.is_shown(context):
             return
         hover.look(context)  # The view, the scene or the tool may have changed under a resting mouse.

@@ -27,7 +27,7 @@ class LEVELSMITH_OT_step_field(LevelOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if context.region_data is None or (self.is_bare and not preferences(context).wheel_on_hover):
             return {"PASS_THROUGH"}
-        ray = picking.mouse_ray(context, mouse_pixel(event))
+        ray = picking.aim_at(context, mouse_pixel(event)).ray
         hovered = filter(None, (picking.held_by_press(context, ray), picking.next_pick(context, ray)))
         marker = next((marker for marker in hovered if wheeling.field_of(marker.selectable)), None)
         spec = wheeling.field_of(marker and marker.selectable)
@@ -59,7 +59,7 @@ class LEVELSMITH_OT_entity_menu(LevelOperator):
         return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        ray = picking.mouse_ray(context, mouse_pixel(event))
+        ray = picking.aim_at(context, mouse_pixel(event)).ray
         marker = picking.held_by_press(context, ray) or next(iter(picking.entities_along(context, ray)), None)
         if marker is None:
             return {"PASS_THROUGH"}

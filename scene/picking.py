@@ -48,6 +48,8 @@ class Aim:
 
 
 def aim_at(context: bpy.types.Context, pixel: Pixel) -> Aim:
+    """For operators. An event can follow a deletion before Blender has updated, so this updates it."""
+    context.evaluated_depsgraph_get()
     return Aim(pixel, mouse_ray(context, pixel), normalized(vec3(-context.region_data.view_matrix[2].xyz)))
 
 

@@ -75,7 +75,7 @@ def test_scale_handles(ui, ortho):
     assert bpy.data.objects["Zone"].scale[:] == near((1, 1, 1.5))
 
     center = ui.pixel((0, 0, 1))
-    yield from ui.drag(center, center + Vector((101, 0)), moves=1)
+    yield from ui.drag(center, center + Vector((100 * bpy.context.preferences.system.ui_scale, 0)), moves=1)
     assert bpy.data.objects["Zone"].scale[:] == near((2, 2, 3))
     yield from ui.undo()
 
