@@ -118,7 +118,7 @@ class LevelMap:
         named = {entity.id for entity in self.level.entities if entity.kind != "collider"}
         for entity in self.level.entities:
             x, y = places[entity.id]
-            elsewhere = sorted({f"→ {ref['level']}" for _, ref in entity.refs() if ref["level"] != self.level.name})
+            elsewhere = [label for label, _ in ways_out(entity, self.level.name)]
             for _, ref in entity.refs():
                 if ref["level"] == self.level.name and ref["entity"] in places:
                     self.picture.arrow(f"M{points([(x, y), places[ref['entity']]])}", class_="link", opacity=0.7)
@@ -148,6 +148,12 @@ class LevelMap:
         self.picture.label(f"{show(units)} {'unit' if units == 1 else 'units'}", (left, top + 98), group, fill=FAINT)
         width = max([180, *(len(text) * LETTER_WIDTH + 40 for text, _ in rows)])
         return left + width, max(self.size[1], top + 120)
+
+
+def ways_out(entity: Entity, level_name: str) -> list[tuple[str, str]]:
+    """Return a label and a level's name for each link that leaves the level. Only a door's target needs no word."""
+    links = {(field, ref["level"]) for field, ref in entity.refs() if ref["level"] != level_name}
+    return sorted((f"→ {level}" if field == "target" else f"({field}) → {level}", level) for field, level in links)
 
 
 def _hull(corners: Iterable[Point]) -> list[Point]:

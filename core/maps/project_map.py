@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..level import Level
+from .level_map import ways_out
 from .svg import ALARM, FAINT, INK, LETTER_WIDTH, Picture, Point, points
 
 _MARGIN, _GAP, _ROW, _HEAD = 40, 90, 20, 34
@@ -59,8 +60,8 @@ def draw_project(levels: Sequence[Level], start: str | None, title: str) -> str:
 
 
 def _exits(level: Level) -> list[tuple[str, str]]:
-    links = ((entity.name, ref["level"]) for entity in level.entities for _, ref in entity.refs())
-    return sorted({(f"{name} → {target}", target) for name, target in links if target != level.name})
+    ways = ((entity.name, *way) for entity in level.entities for way in ways_out(entity, level.name))
+    return sorted({(f"{name} {label}", target) for name, label, target in ways})
 
 
 def _columns(nodes: dict[str, _Node], first: list[str], with_the_rest: bool = False) -> list[list[_Node]]:
