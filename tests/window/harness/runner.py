@@ -19,10 +19,9 @@ def start():
     preferences = bpy.context.preferences
     preferences.use_preferences_save = False
     preferences.view.show_splash = False
-    # These three would change the screen as time passes.
+    # These two would change the screen as time passes.
     preferences.view.show_tooltips = False
     preferences.view.smooth_view = 0
-    preferences.system.viewport_aa = "FXAA"
 
     turns = _serve()
     bpy.app.timers.register(lambda: _advance(turns), persistent=True)
@@ -49,6 +48,10 @@ def _run(request):
         if ADDON not in bpy.context.preferences.addons:
             pytest.fail("The extension is not enabled")
         scenario = getattr(importlib.import_module(request.module), request.function)
+        # Smoothing takes more than half of a software renderer's time, so only the manual's pictures get it.
+        system = bpy.context.preferences.system
+        system.viewport_aa = "FXAA" if request.docs_images else "OFF"
+        system.use_overlay_smooth_wire = bool(request.docs_images)
         yield from ui.reset()
         steps = scenario(ui, **request.arguments)
         if inspect.isgenerator(steps):
