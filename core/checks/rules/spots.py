@@ -91,5 +91,7 @@ def _is_meant(a: Entity, b: Entity, subject: Subject) -> bool:
     """A child sits on its parent, boxes of different shapes make up one, and a pool's template is not in the world."""
     if a.parent == b.id or b.parent == a.id or POOL in a.components or POOL in b.components:
         return True
+    if a.kind == "prop" and a.components.keys() != b.components.keys():  # Such as an engine's fog and its floor.
+        return True
     kind = subject.project.kind(a.kind)
     return a.kind in _VOLUMES and math.dist(Box.of(a, kind).reach(), Box.of(b, kind).reach()) > _SAME_SPOT

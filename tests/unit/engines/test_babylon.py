@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from levelsmith.cli import main
 from levelsmith.core import rotations
 from levelsmith.core.errors import LevelError
 from levelsmith.core.level import Entity
@@ -121,3 +122,8 @@ def test_what_the_engine_would_throw_on_is_refused(primitive, error, edit):
 def test_a_length_is_a_decimal_to_the_inspector_and_a_count_is_not():
     bench, ring = ENTITIES["Bench"].components, ENTITIES["Ring"].components
     assert (type(bench["MeshPrimitive"]["width"]), type(ring["Pool"]["size"])) == (float, int)
+
+
+def test_what_has_no_place_is_not_stacked_on_the_floor(capsys):
+    main(["check", str(WORKSHOP)])
+    assert "same spot" not in capsys.readouterr().out
