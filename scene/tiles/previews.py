@@ -49,6 +49,8 @@ def preview_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Cell]) -> Previ
     if brush.mode != "RECTANGLE" and len(plan.cells) > 1:
         is_cut = brush.mode == "FILL" and len(plan.cells) == MOST_PREVIEWED
         label = f"{len(plan.cells):,} cells{' or more' * is_cut}"
+        if plan.note and not is_cut:
+            label = f"{label}. {plan.note}"
     covered = frozenset(plan.cells)
     tints = _tints(canvas, {cell: tile for cell, tile in plan.changes.items() if cell in covered})
     is_whole_fill = brush.mode == "FILL" and (not plan.note or len(covered) == MOST_PREVIEWED)

@@ -384,3 +384,19 @@ def test_a_format_with_one_glb_gets_the_tiles_in_it_and_reloading_keeps_them():
     drawn = drawn_points()
     syncing.reload(bpy.context.scene)
     assert drawn_points() == drawn
+
+
+def test_the_tiles_glb_does_not_depend_on_the_order_of_painting():
+    for number, tile in enumerate(("wall", "water", "grass", "sand")):
+        paint(tile, (number, 0), (number, 3))
+    paint("grass", (0, 0), (0, 3))
+    paint("wall", (5, 0))
+    export()
+    first = Path("Scene.tiles.glb").read_bytes()
+    start_over()
+    bpy.context.scene.name = "other"
+    paint("floor", (0, 0))
+    paint("sand", (0, 0), (1, 0))
+    import_file("level.json")
+    export()
+    assert Path("Scene.tiles.glb").read_bytes() == first
