@@ -101,6 +101,17 @@ def _show_level_tool() -> None:
                 with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
                     bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
                     bpy.ops.levelsmith.isometric_view(turn=0)
+    bpy.app.timers.register(_show_level_tab, first_interval=0.1)
+
+
+def _show_level_tab() -> None:
+    """A sidebar has no tabs until it has been drawn."""
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            for region in area.regions if area.type == "VIEW_3D" else ():
+                if region.type == "UI" and not region.is_property_readonly("active_panel_category"):
+                    region.active_panel_category = "Level"
+                    region.tag_redraw()
 
 
 classes = (LEVELSMITH_OT_new_project, LEVELSMITH_OT_open_example)

@@ -44,8 +44,10 @@ def enter(ui, text):
 @contextmanager
 def show_only(ui, *names):
     """Leave these panels in the sidebar, opened. The others would push them out of the window."""
-    panels = [cls for cls in ui.module("ui.sidebar").SidebarPanel.__subclasses__() if cls.is_registered]
-    panels.sort(key=lambda cls: hasattr(cls, "bl_parent_id"))
+    sidebar = ui.module("ui.sidebar")
+    panels = [cls for base in (sidebar.SidebarPanel, sidebar.ProjectPanel) for cls in base.__subclasses__()]
+    panels = [cls for cls in panels if cls.is_registered]
+    panels.sort(key=lambda cls: (hasattr(cls, "bl_parent_id"), getattr(cls, "bl_order", 0)))
     options = {cls: cls.__dict__.get("bl_options", set()) for cls in panels if cls.__name__ in names}
 
     def register(shown, opened):
