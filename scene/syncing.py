@@ -16,6 +16,7 @@ from ..exporters.overwriting import fingerprint
 from . import entities, file_ids, importing, level_link, levels, merging, projects, write_log
 from .preparing import prepare
 from .reading import read_level
+from .tiles.layers import all_layers
 
 _verdicts: dict[Path, tuple[object, bool]] = {}
 
@@ -73,16 +74,13 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     except LevelError:  # It can't be exported as it is, so it isn't what was last exported.
         text, is_whole, ids = None, False, {}
     base = level_link.base_text(scene)
+    is_untouched = text == base if base else not (entities.in_scene(scene) or all_layers(scene))
     # An export after the last save, such as Export All's, leaves the saved base behind.
     was_exported = text and fingerprint(text.encode()) in write_log.last_written(scene, path, project)
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
         file_ids.adopt(scene, ids)
-    elif is_whole and (
-        was_exported
-        or (text == base if base else not entities.in_scene(scene))
-        or merging.is_contained(scene, levels.project_of(scene), file)
-    ):
+    elif is_whole and (was_exported or is_untouched or merging.is_contained(scene, levels.project_of(scene), file)):
         importing.load_into(scene, file)
     else:
         return False

@@ -40,6 +40,7 @@ class LEVELSMITH_PT_inspector(SidebarPanel):
 class LEVELSMITH_PT_game_transform(SidebarPanel):
     bl_label = "Game Transform"
     bl_parent_id = "LEVELSMITH_PT_inspector"
+    bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

@@ -38,6 +38,7 @@ def draw_link_buttons(context: bpy.types.Context, layout: bpy.types.UILayout) ->
 class LEVELSMITH_PT_links(SidebarPanel):
     bl_label = "Links"
     bl_parent_id = LEVELSMITH_PT_inspector.__name__
+    bl_order = 1
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

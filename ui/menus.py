@@ -9,6 +9,8 @@ from ..scene import levels
 
 
 class LEVELSMITH_MT_add(bpy.types.Menu):
+    """Add an entity at the picked point"""
+
     bl_label = "Level"
 
     def draw(self, context: bpy.types.Context) -> None:

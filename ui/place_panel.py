@@ -27,8 +27,8 @@ class LEVELSMITH_PT_place(SidebarPanel):
             layout.row().prop(options, "place_snap", expand=True)
         row = layout.row(align=True)
         row.menu("LEVELSMITH_MT_add", text="At Point", icon="CURSOR")
-        row.operator("levelsmith.quick_place", text="Quick Place", icon="CONSOLE")
-        layout.operator_menu_enum("levelsmith.choose_blockout", "what", text="Draw on the Grid", icon="MESH_CUBE")
+        row.operator_menu_enum("levelsmith.choose_blockout", "what", text="Draw", icon="MESH_CUBE")
+        row.operator("levelsmith.quick_place", text="", icon="CONSOLE")
 
 
 classes = (LEVELSMITH_PT_place,)

@@ -28,12 +28,12 @@ class LEVELSMITH_PT_project(SidebarPanel):
             column.operator("levelsmith.open_example", text="Open Example...", icon="FILE_FOLDER")
         if levels.is_level(scene):
             layout.prop(scene, "levelsmith_name")
-        row = layout.row(align=True)
+        row = layout.row()
         row.scale_y = 1.3
         row.operator("levelsmith.export", icon="EXPORT")
         if destination := _destination(scene, loaded.project):
+            row.prop(scene.levelsmith, "export_on_save", text="On Save")
             layout.label(text=destination, icon="FILE", translate=False)
-            layout.prop(scene.levelsmith, "export_on_save")
 
 
 def _destination(scene: bpy.types.Scene, project: Project) -> str | None:

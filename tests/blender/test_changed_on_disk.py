@@ -114,3 +114,17 @@ def test_a_prefab_instance_follows_what_a_teammate_did_to_its_members(moves, ins
     assert sorted(obj.location.x for obj in empties if not obj.instance_collection) == objects
     bpy.ops.levelsmith.export()
     assert json.loads(FILE.read_bytes()) == level
+
+
+def test_tiles_that_were_never_exported_are_not_reloaded_away(capfd):
+    bpy.ops.levelsmith.new_project(directory=str(Path("other").absolute()), level_name="town", keep_scene=False)
+    bpy.ops.levelsmith.paint_tiles(tile="grass", start=(0, 0))
+    bpy.ops.wm.save_mainfile()
+    empty = {"levelsmith": 1, "id": bpy.context.scene.levelsmith.level_id, "name": "town"}
+    Path("other/levels").mkdir()
+    Path("other/levels/town.json").write_text(json.dumps(empty), encoding="utf-8")
+    open_blend("other/town.blend")
+    assert "both changed" in capfd.readouterr().err
+    bpy.ops.levelsmith.merge()
+    bpy.ops.levelsmith.export()
+    assert len(json.loads(Path("other/levels/town.json").read_bytes())["layers"]) == 1
