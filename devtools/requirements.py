@@ -1,7 +1,7 @@
 """Everything that the checks install. Add to these lists; environments are rebuilt when they change."""
 
 # Each supported bpy wheel, oldest first, and the one Python it is built for.
-BPY_PYTHONS = {"4.2": "3.11", "4.5": "3.11", "5.2": "3.13"}
+BPY_PYTHONS = {"4.2": "3.11", "4.5": "3.11", "5.2": "3.13", "5.3": "3.13"}
 BPY_EXTRAS = {"4.2": ["numpy<2"]}
 
 # Pinned, because a new release of either brings new findings.
