@@ -13,7 +13,7 @@ from ..core.project import Project
 from ..exporters.format import LevelFile
 from ..exporters.level_files import read_level_file, render_level
 from ..exporters.overwriting import fingerprint
-from . import entities, file_ids, importing, level_link, levels, merging, projects, write_log
+from . import entities, file_ids, geometry, importing, level_link, levels, merging, projects, storage, write_log
 from .preparing import prepare
 from .reading import read_level
 from .tiles.layers import all_layers
@@ -77,6 +77,8 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     is_untouched = text == base if base else not (entities.in_scene(scene) or all_layers(scene))
     # An export after the last save, such as Export All's, leaves the saved base behind.
     was_exported = text and fingerprint(text.encode()) in write_log.last_written(scene, path, project)
+    if _made_the_geometry(scene, file, project):
+        scene.levelsmith.owns_geometry = True
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
         file_ids.adopt(scene, ids)
@@ -85,6 +87,16 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     else:
         return False
     return True
+
+
+def _made_the_geometry(scene: bpy.types.Scene, file: LevelFile, project: Project) -> bool:
+    """Tell whether the file's .glb comes from an export of this .blend that wasn't saved, as the command line's isn't."""
+    if "geometry" not in file.level.settings or storage.get_field(scene, "geometry"):
+        return False
+    was_written_here = fingerprint(file.source.text.encode()) in write_log.last_written(
+        scene, file.source.path, project
+    )
+    return (was_written_here or level_link.base_text(scene) is None) and bool(geometry.art_of(scene))
 
 
 def adopt_own_export(scene: bpy.types.Scene) -> None:

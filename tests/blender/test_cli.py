@@ -1,6 +1,7 @@
 """The commands that open a .blend."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -43,6 +44,20 @@ def test_export_writes_every_level_and_another_process_the_same_bytes():
     assert json.loads(written["town.json"])["entities"][0]["position"] == [1, 3, -2]
     subprocess.run([sys.executable, "-c", IN_ANOTHER_PROCESS, "export", "work.blend", "-o", "again"], check=True)
     assert files_in("again") == written
+
+
+@pytest.mark.parametrize("is_a_clone", [False, True])
+def test_art_that_only_the_command_line_has_exported_is_exported_again(is_a_clone):
+    two_levels()
+    main(["export", "work.blend"])
+    before = Path("levels/town.glb").read_bytes()
+    if is_a_clone:
+        shutil.rmtree(".levelsmith")
+    open_blend()
+    bpy.data.objects["Cube"].location.x = 5
+    save()
+    assert main(["export", "work.blend"]) == 0
+    assert Path("levels/town.glb").read_bytes() != before
 
 
 def test_check_writes_nothing_and_fails_while_a_file_is_stale():
