@@ -1,0 +1,1 @@
+"""What a level costs to draw."""
