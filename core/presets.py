@@ -71,6 +71,11 @@ tile = {units:g}
 # A new level's bounds in cells. Without it the grid is unbounded.
 {size_line}
 
+# How F6 builds and starts the game: lists of arguments, never a shell. There is {{level}} too.
+# [commands]
+# build = ["dotnet", "build"]
+# play = ["./game", "--scene", "{{file}}", "--at={{x}},{{y}},{{z}}"]
+
 # A kind of the game's own. Naming a built-in kind, such as [kinds.door], adds to it.
 # [kinds.chest]
 # color = "#d9a441"

@@ -14,7 +14,11 @@ def key(idname: str, chord: str, repeat: bool = False, **properties: object) -> 
     return (idname, event, {"properties": list(properties.items())} if properties else None)
 
 
-_SHARED_KEYS = (key("levelsmith.quick_place", "P"),)
+PLAY_KEYS = (
+    key("levelsmith.play_in_game", "F6"),
+    key("levelsmith.play_in_game", "shift F6", from_here=True),
+)
+_SHARED_KEYS = (key("levelsmith.quick_place", "P"), *PLAY_KEYS)
 _MODES = {"W": "MOVE", "E": "ROTATE", "R": "SCALE"}
 _NUDGES = {
     "RIGHT_ARROW": "RIGHT",

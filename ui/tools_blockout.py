@@ -8,7 +8,7 @@ from ..operators.base import EnumItem, LevelOperator, icon_of, kept_alive
 from ..operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
 from ..scene import blockout, levels, solids
 from .tool_icons import tool_icon
-from .tools import key
+from .tools import PLAY_KEYS, key
 
 
 def drawable_items(_owner: object = None, _context: bpy.types.Context | None = None) -> list[EnumItem]:
@@ -72,6 +72,7 @@ class BlockoutTool(bpy.types.WorkSpaceTool):
         key("levelsmith.draw_box", "LEFTMOUSE"),
         key("levelsmith.draw_box", "ctrl LEFTMOUSE"),
         key("wm.tool_set_by_id", "ESC", name=LEVEL_TOOL),
+        *PLAY_KEYS,
     )
 
     @staticmethod

@@ -5,7 +5,7 @@ import bpy
 from ..operators.tiles.base import TILE_TOOL, active_canvas
 from ..operators.tools import PLACE_TOOL
 from .tool_icons import tool_icon
-from .tools import key
+from .tools import PLAY_KEYS, key
 
 _MODE_KEYS = {
     "B": "BRUSH",
@@ -33,6 +33,7 @@ class TileTool(bpy.types.WorkSpaceTool):
         *(key("levelsmith.tile_mode", letter, mode=mode) for letter, mode in _MODE_KEYS.items()),
         key("levelsmith.tile_mode", "shift R", mode="TURN"),
         key("levelsmith.turn_tiles", "R"),
+        *PLAY_KEYS,
         *(key("levelsmith.copy_tiles", chord) for chord in ("ctrl C", "oskey C")),
         *(key("levelsmith.delete_tiles", chord, cut=True) for chord in ("ctrl X", "oskey X")),
         *(key("levelsmith.paste_tiles", chord) for chord in ("ctrl V", "oskey V")),

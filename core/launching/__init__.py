@@ -1,0 +1,1 @@
+"""Building and starting the game with a project's own commands."""

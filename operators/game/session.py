@@ -1,0 +1,107 @@
+"""The game that this Blender has started. It outlives undo and the opening of other files."""
+
+import re
+import textwrap
+
+import bpy
+
+from ...cli.background import BackgroundCommand
+from ...core.console import log
+from ...core.errors import LevelError
+from ...core.launching.approvals import Approval
+from ...core.launching.arguments import Start, start_position
+from ...core.launching.launch import Launch, Status
+from ...core.project import Project
+from ...core.vectors import Vec3
+from ...scene import feedback, level_watch, unexported
+from ...scene.exporting import export_level
+from ...scene.project_levels import known_levels
+
+_POLL_SECONDS = 0.1
+_EXPORT_ERROR = re.compile(r"^error: (.*)", re.MULTILINE)
+
+
+class Session:
+    launch: Launch | None = None
+    export: BackgroundCommand | None = None
+    """A second Blender that exports the other .blends. The build waits for it."""
+
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self.launch and self.launch.is_under_way)
+
+
+session = Session()
+
+
+def play(scene: bpy.types.Scene, project: Project, approval: Approval, point: Vec3 | None) -> list[str]:
+    """Export what changed and set the rest going. `point` is in Blender's axes. Return the export's warnings."""
+    export = export_level(scene)
+    warnings, known = list(export.warnings), known_levels(scene)
+    for other in known.levels:
+        if other.scene and other.scene != scene and unexported.is_unexported(other, project):
+            warnings += export_level(other.scene).warnings
+    level_watch.refresh(scene)
+    level = export.level
+    position = start_position(level, project) if point is None else level.space.point_to_game(point)
+    records = unexported.in_closed_blends(known, project).values()
+    blends = sorted({str(blend) for record in records if (blend := approval.root / record.blend).is_file()})
+
+    stop()
+    session.export = BackgroundCommand(["export", *blends], bpy.app.binary_path) if blends else None
+    session.launch = Launch(approval, Start(level.name, export.path, position), log, earlier=session.launch)
+    if not bpy.app.timers.is_registered(advance):
+        bpy.app.timers.register(advance, persistent=True)
+    return warnings
+
+
+def stop() -> None:
+    if session.export:
+        session.export.stop()
+        session.export = None
+    if session.launch:
+        session.launch.stop()
+
+
+def advance() -> float | None:
+    launch = session.launch
+    if launch is None:
+        return None
+    if session.export and not session.export.is_done:
+        return _POLL_SECONDS
+    before = (launch.status, launch.message)
+    if session.export:
+        export, session.export = session.export, None
+        if errors := _errors_of(export):
+            launch.fail("\n".join(["Another .blend's levels were not exported", *errors]))
+    goes_on = launch.advance()
+    if before != (launch.status, launch.message):
+        feedback.redraw_viewports()
+        if launch.status is Status.FAILED and not bpy.app.background:
+            _show_failure(launch)
+    return _POLL_SECONDS if goes_on else None
+
+
+def _errors_of(export: BackgroundCommand) -> list[str]:
+    try:
+        return _EXPORT_ERROR.findall(export.printed())
+    except LevelError as error:
+        return [str(error)]
+
+
+def _show_failure(launch: Launch) -> None:
+    """The sidebar may be closed. A timer has no window of its own to open a pop-up in."""
+    lines = [part for line in (launch.message, *launch.failure_output) for part in textwrap.wrap(line, 120)[:3]]
+    for window in bpy.context.window_manager.windows[:1]:
+        with bpy.context.temp_override(window=window):
+            feedback.alert("Play in Game", "\n".join(lines))
+
+
+def unregister() -> None:
+    """Blender calls this when it quits, too."""
+    stop()
+    if session.launch:
+        session.launch.kill()
+        session.launch = None
+    if bpy.app.timers.is_registered(advance):
+        bpy.app.timers.unregister(advance)
