@@ -5,10 +5,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from . import system
-from .folders import ROOT, fill_once
+from . import environments, system
+from .folders import ROOT, cache_entry, fill_once
 from .process import DevError, announce, run
-from .requirements import DEBIAN_ROOT_PACKAGES
+from .requirements import CONSUMER_PACKAGES, DEBIAN_ROOT_PACKAGES
 
 # Arguments: the root, the folders to share with it, "--", the command.
 _ENTER = """
@@ -35,6 +35,16 @@ def command(release: str) -> list[str]:
     # /tmp holds the X server's socket, wherever the temporary folder is.
     shared = sorted({"/dev", "/proc", "/sys", "/tmp", tempfile.gettempdir(), str(ROOT)})
     return _inside(install(release), shared, ["blender"])
+
+
+def game_env(release: str) -> dict[str, str]:
+    """Return the environment in which the release's own python3 has raylib, installing that on first use."""
+    root = install(release)
+    folder = root / "opt" / cache_entry("game", CONSUMER_PACKAGES).name
+    version = (root / "usr/bin/python3").readlink().name.removeprefix("python")
+    options = ["--quiet", "--no-compile", "--only-binary=:all:", f"--python-version={version}", f"--target={folder}"]
+    fill_once(folder, lambda: run([environments.for_pip(), "-m", "pip", "install", *options, *CONSUMER_PACKAGES]))
+    return {"PYTHONPATH": f"/{folder.relative_to(root)}", "PATH": "/usr/bin:/bin"}
 
 
 def _create(release: str, root: Path) -> None:

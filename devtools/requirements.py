@@ -13,6 +13,7 @@ TEST_APT_PACKAGES: list[str] = []
 TEST_NPM_PACKAGES: list[str] = []
 
 # The libraries that the engines are built on, for the consumers suite alone. raylib needs a window with OpenGL.
+# The window tests run the example game on the same raylib.
 CONSUMER_PACKAGES = ["raylib==6.2.*"]
 CONSUMER_APT_PACKAGES = ["g++", "libyaml-cpp-dev", "xvfb", "xauth", "libgl1-mesa-dri", "libglx-mesa0"]
 CONSUMER_NPM_PACKAGES = ["@babylonjs/core@8.56.2", "gltf-validator@2.0.0-dev.3.10"]

@@ -50,13 +50,18 @@ def gltf_errors():
 
 
 @pytest.fixture(scope="session")
-def raylib():
+def run_with_raylib():
     python = os.environ.get("LEVELSMITH_RAYLIB_PYTHON")
     require(python, "raylib")
     # raylib loads a model only once it has a window.
     screen = ["xvfb-run", "--auto-servernum"] if sys.platform == "linux" else []
     require(not screen or shutil.which(screen[0]), "Xvfb")
-    return lambda path: json.loads(output_of(*screen, python, HERE / "load_in_raylib.py", path).splitlines()[-1])
+    return lambda script, path: output_of(*screen, python, HERE / script, path).splitlines()
+
+
+@pytest.fixture(scope="session")
+def raylib(run_with_raylib):
+    return lambda path: json.loads(run_with_raylib("load_in_raylib.py", path)[-1])
 
 
 @pytest.fixture(scope="session")

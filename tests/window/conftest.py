@@ -1,5 +1,7 @@
 """Turns each scenario into a pytest test that has a real Blender run it."""
 
+import json
+import os
 import shutil
 import sys
 import tempfile
@@ -7,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from levelsmith.devtools import debian_blender, installed_blender, system
+from levelsmith.devtools import debian_blender, environments, installed_blender, system
 from levelsmith.devtools.folders import ROOT, is_ready
 from levelsmith.devtools.requirements import DEBIAN_RELEASES
 
@@ -29,9 +31,11 @@ def blender_window(pytestconfig):
         give_up("Window tests run under Xvfb, on Linux")
     name = asked_for or _available_blender()
     if name in DEBIAN_RELEASES:
-        command = debian_blender.command(name)
+        command, game_env = debian_blender.command(name), debian_blender.game_env(name)
     else:
         command = [installed_blender.find() or give_up("No Blender found. Set BLENDER, or use --window trixie")]
+        game_env = {"PATH": f"{environments.for_consumers().parent}{os.pathsep}{os.environ['PATH']}"}
+    os.environ["LEVELSMITH_GAME_ENV"] = json.dumps(game_env)  # For the scenario that runs the example game.
     system.require_program("Xvfb", "xvfb")
 
     folder = Path(tempfile.mkdtemp(prefix="levelsmith-window-"))
