@@ -1,21 +1,28 @@
 """Reading text as people save it, writing it without risk, and names that are safe as file names."""
 
 import codecs
+import contextlib
 import os
 import re
 import secrets
 import shutil
+import stat
+import time
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import LevelError, ReadError
+from .limits import MAX_FILE_BYTES
 
-MAX_FILE_BYTES = 512 * 2**20
 MAX_LEVEL_NAME_BYTES = 200
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
 _BYTE_ORDER_MARK = "\ufeff"
+_TEMPORARY = ".levelsmith-{}.tmp"
+_ABANDONED_AFTER_SECONDS = 3600
+_RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0.5)
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 
 
@@ -52,12 +59,12 @@ def _unmarked_encoding(raw: bytes) -> str:
     return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         if path.is_dir():
             raise ReadError("this is a folder, not a file", file=path)
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise ReadError(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB", file=path)
+        if path.stat().st_size > limit:
+            raise ReadError(f"the file is larger than the limit of {limit // 2**20} MiB", file=path)
         return path.read_bytes()
     except FileNotFoundError:
         raise ReadError("there is no such file", file=path) from None
@@ -65,9 +72,9 @@ def read_bytes(path: Path) -> bytes:
         raise ReadError(f"the file can't be read: {error.strerror}", file=path) from None
 
 
-def read_text(path: Path) -> Text:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> Text:
     try:
-        return Text.decode(read_bytes(path))
+        return Text.decode(read_bytes(path, limit))
     except ReadError as error:
         raise error.in_file(path) from None
 
@@ -82,11 +89,15 @@ def is_up_to_date(path: Path, content: bytes) -> bool:
 def write_atomically(path: Path, content: bytes) -> bool:
     """Replace a file in one step, so that it is always the old or the new one. Return whether it changed."""
     path = Path(os.path.realpath(path))
-    temporary = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    temporary = path.with_name(_TEMPORARY.format(secrets.token_hex(6)))
     if is_up_to_date(path, content):
         return False
     try:
+        # Only Windows would refuse by itself. Perforce and Git LFS mark a file so while it isn't yours to change.
+        if path.is_file() and not path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP):
+            raise LevelError(f"{path} was not written: it is read-only. Check it out, or make it writable")
         path.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned(path.parent)
         try:
             with temporary.open("xb") as stream:
                 stream.write(content)
@@ -94,12 +105,33 @@ def write_atomically(path: Path, content: bytes) -> bool:
                 os.fsync(stream.fileno())
             if path.is_file():
                 shutil.copymode(path, temporary)
-            temporary.replace(path)
+            _replace_patiently(temporary, path)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
         raise LevelError(f"{path} was not written: {error.strerror}") from None
     return True
+
+
+def _replace_patiently(source: Path, target: Path) -> None:
+    """Windows can't replace a file while a game, an editor or a virus scanner is reading it."""
+    for seconds in _RETRY_SECONDS:
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(seconds)
+    try:
+        source.replace(target)
+    except PermissionError as error:
+        raise OSError(error.errno, f"{error.strerror}. Close any program that has it open") from None
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """Remove the temporary files of processes that died. A recent one may belong to a process that is at work."""
+    for path in folder.glob(_TEMPORARY.format("*")):
+        with contextlib.suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                path.unlink()
 
 
 def check_level_name(name: str) -> None:
@@ -123,9 +155,14 @@ def case_twin(path: Path) -> Path | None:
     """Return a file beside `path` whose name differs only by letter case: on Windows and macOS, the same file."""
     if not path.parent.is_dir():
         return None
-    folded = path.name.casefold()
-    twins = (other for other in path.parent.iterdir() if other.stem != path.stem and other.name.casefold() == folded)
-    return next(twins, None)
+    stem, folded = _composed(path.stem), _composed(path.name).casefold()
+    alike = (other for other in path.parent.iterdir() if _composed(other.name).casefold() == folded)
+    return next((other for other in alike if _composed(other.stem) != stem), None)
+
+
+def _composed(name: str) -> str:
+    """macOS may store a letter and its accent apart."""
+    return unicodedata.normalize("NFC", name)
 
 
 def find_blends(folder: Path) -> list[Path]:

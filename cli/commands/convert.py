@@ -91,5 +91,8 @@ def _models(level: Level, source: Path, target: Path) -> dict[Path, bytes]:
     return {
         target / name: read_bytes(source / name)
         for name in (level.settings.get(key) for key in ("geometry", "tile_geometry"))
-        if isinstance(name, str) and Path(name).name == name and name.endswith(".glb") and (source / name).is_file()
+        if isinstance(name, str)
+        and Path(name).name == name
+        and name.lower().endswith(".glb")
+        and (source / name).is_file()
     }

@@ -1,15 +1,16 @@
 """Reading text as people save it, and writing without risk."""
 
+import contextlib
 import errno
+import itertools
 import os
-import subprocess
-import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from levelsmith.core.errors import LevelError, ReadError
-from levelsmith.core.files import Text, check_level_name, read_text, write_atomically
+from levelsmith.core.files import Text, case_twin, check_level_name, read_text, write_atomically
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
@@ -37,19 +38,47 @@ def test_a_full_disk_leaves_the_previous_file(tmp_path, monkeypatch):
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"town.json": b"old"}
 
 
-@pytest.mark.parametrize("step", ["os.fsync", "shutil.copymode", "pathlib.Path.replace"])
-def test_a_process_that_dies_leaves_the_previous_file(tmp_path, step):
+@pytest.mark.parametrize("refusals", [2, 99])
+def test_a_file_that_windows_holds_open_is_waited_for(tmp_path, monkeypatch, refusals):
+    attempts, replace = itertools.count(), Path.replace
+
+    def held_open(source, target):
+        if next(attempts) < refusals:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(source, target)
+
     path = tmp_path / "town.json"
     path.write_bytes(b"old")
-    script = f"""
-import os, pathlib, runpy, shutil, sys
-runpy.run_path({str(Path(__file__).parent.parent / "importing.py")!r})
-from levelsmith.core.files import write_atomically
-{step} = lambda *_: os._exit(9)
-write_atomically(pathlib.Path(sys.argv[1]), b"new")
-"""
-    assert subprocess.run([sys.executable, "-c", script, path], check=False).returncode == 9
+    monkeypatch.setattr(Path, "replace", held_open)
+    monkeypatch.setattr(time, "sleep", lambda _seconds: None)
+    with pytest.raises(LevelError, match="Close any program") if refusals > 2 else contextlib.nullcontext():
+        write_atomically(path, b"new")
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old" if refusals > 2 else b"new"]
+
+
+def test_a_read_only_file_is_kept_on_every_system(tmp_path):
+    path = tmp_path / "town.json"
+    path.write_bytes(b"old")
+    path.chmod(0o444)
+    assert not write_atomically(path, b"old")
+    with pytest.raises(LevelError, match=r"town.json was not written: it is read-only"):
+        write_atomically(path, b"new")
     assert path.read_bytes() == b"old"
+
+
+def test_what_a_dead_process_left_is_removed_but_not_what_a_live_one_writes(tmp_path):
+    dead, live, foreign = (tmp_path / name for name in (".levelsmith-1.tmp", ".levelsmith-2.tmp", ".other.tmp"))
+    for path in (dead, live, foreign):
+        path.touch()
+    for path in (dead, foreign):
+        os.utime(path, (0, 0))
+    write_atomically(tmp_path / "town.json", b"new")
+    assert set(tmp_path.iterdir()) == {live, foreign, tmp_path / "town.json"}
+
+
+def test_an_accent_that_is_stored_apart_hides_no_twin(tmp_path):
+    (stored := tmp_path / "Tu\u0308r.json").touch()
+    assert (case_twin(tmp_path / "tür.json"), case_twin(tmp_path / "Tür.json")) == (stored, None)
 
 
 @pytest.mark.parametrize("name", ["", "..", "../x", "a/b", "a\\b", "C:x", "CON", "com1.x", "x ", "a\nb", "é" * 101])
