@@ -4,14 +4,14 @@ import csv
 import io
 import json
 import re
-import tomllib
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 import yaml
 
 from .errors import ReadError, suggest
 from .files import read_text
 from .level import Value
+from .toml_reading import parse_toml
 
 _USUAL_KEYS = ("id", "name")
 
@@ -32,7 +32,7 @@ class DataFiles:
             raise ReadError('it names no file. Write values = { file = "data/items.json" }')
         if self._root is None or not is_project_path(file):
             raise ReadError(f'"{file}" is not a path from the project\'s folder')
-        path = self._root / file
+        path = self._root / file.replace("\\", "/")
         self._stamps.setdefault(path, _stamp(path))
         try:
             text = read_text(path).content
@@ -46,7 +46,7 @@ class DataFiles:
 
 def is_project_path(text: str) -> bool:
     """Tell whether a path is relative on every system."""
-    return not (PurePosixPath(text).is_absolute() or PureWindowsPath(text).drive or "\0" in text)
+    return not (PureWindowsPath(text).anchor or "\0" in text)
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -60,7 +60,7 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 def _matches(text: str, pattern: str) -> list[str]:
     try:
         compiled = re.compile(pattern, re.MULTILINE)
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ReadError(f"the pattern is not a regular expression: {error}") from None
     found = (match[min(compiled.groups, 1)] for match in compiled.finditer(text.replace("\r\n", "\n")))
     return list(filter(None, found))
@@ -72,7 +72,7 @@ def _parse(text: str, suffix: str) -> Value:
             case ".json":
                 return json.loads(text)
             case ".toml":
-                return tomllib.loads(text)
+                return parse_toml(text)
             case ".yaml" | ".yml":
                 return yaml.load(text, yaml.BaseLoader)  # It leaves `no` and `010` the names that they are.
             case ".csv" | ".tsv":

@@ -3,8 +3,6 @@
 import importlib
 import os
 import pkgutil
-import re
-import tomllib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -15,11 +13,13 @@ from .errors import NewerVersionError, ReadError
 from .files import read_text
 from .grid import Grid, is_grid_size
 from .kind_tables import builtin_kinds, builtin_level_fields, read_components, read_kinds, read_level_fields
+from .limits import MAX_PROJECT_FILE_BYTES
 from .numbers import is_integer
 from .project import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Section, Snap
 from .renames import read_renames
 from .space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
 from .tables import Table
+from .toml_reading import parse_toml
 
 
 def find_project_file(start: Path) -> Path | None:
@@ -43,13 +43,13 @@ def default_project() -> Project:
 def load_project(file: Path, files: DataFiles | None = None) -> Project:
     """`files` is told of each data file that is read, also when the project then turns out to be wrong."""
     try:
-        return parse_project(read_text(file).content, file.parent, files)
+        return parse_project(read_text(file, MAX_PROJECT_FILE_BYTES).content, file.parent, files)
     except ReadError as error:
         raise error.in_file(file) from None
 
 
 def parse_project(text: str, root: Path | None = None, files: DataFiles | None = None) -> Project:
-    table = Table(_parse_toml(text), files=files or DataFiles(root))
+    table = Table(parse_toml(text), files=files or DataFiles(root))
     version = table.value("version", PROJECT_VERSION, lambda value: is_integer(value) and value > 0, "a version")
     if version > PROJECT_VERSION:
         raise NewerVersionError(f"version {version} is newer than this Levelsmith reads. Upgrade Levelsmith")
@@ -88,20 +88,6 @@ def _section_types() -> list[type[Section]]:
     for found in pkgutil.iter_modules(sections.__path__):
         importlib.import_module(f"{sections.__name__}.{found.name}")
     return sorted(Section.__subclasses__(), key=lambda section: section.__module__)
-
-
-def _parse_toml(text: str) -> dict[str, object]:
-    if marker := re.search(r"^(<{7}|>{7}) ", text, re.MULTILINE):
-        line = text.count("\n", 0, marker.start()) + 1
-        raise ReadError("this is a merge-conflict marker. Settle the conflict first", line)
-    try:
-        return tomllib.loads(text)
-    except ValueError as error:
-        cause, _, place = str(error).partition(" (at ")
-        found = re.match(r"line (\d+)", place)
-        raise ReadError(f"this is not valid TOML: {cause}", int(found[1]) if found else text.count("\n") + 1) from None
-    except RecursionError:
-        raise ReadError("its lists or tables are nested too deeply") from None
 
 
 def _read_levels_folder(table: Table) -> str:

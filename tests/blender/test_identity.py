@@ -33,12 +33,16 @@ def test_the_original_keeps_its_id_when_the_copy_takes_a_lower_number():
     assert after["Door.001"]["id"] != before
 
 
-@pytest.mark.parametrize("how", ["duplicate", "script", "append"])
+@pytest.mark.parametrize("how", ["duplicate", "script", "paste", "append"])
 def test_copies_link_to_each_other(how):
     pair = linked_pair()
     before = exported()
     if how == "duplicate":
         duplicate(*pair)
+    elif how == "paste":
+        select(*pair)
+        bpy.ops.view3d.copybuffer()
+        bpy.ops.view3d.pastebuffer()
     elif how == "script":
         for obj in pair:
             bpy.context.scene.collection.objects.link(obj.copy())
