@@ -13,7 +13,7 @@ from ..core.errors import LevelError
 from ..core.files import Text
 from ..exporters.format import LevelFile, Source
 from ..exporters.level_files import parse_level_file, read_level_file
-from . import feedback, level_link, levels
+from . import feedback, file_ids, level_link, levels
 from .preparing import prepare
 from .reading import read_level
 
@@ -68,7 +68,11 @@ def _start(scene: bpy.types.Scene, comparison: Comparison) -> Comparison:
 def _update(scene: bpy.types.Scene, comparison: Comparison) -> None:
     project = levels.project_of(scene)
     other = convert_level(comparison.other.level, project.space, project)
-    changes = diff_levels(other, read_level(scene, project, other), project, comparison.other.format.has_ids)
+    if has_ids := comparison.other.format.has_ids:
+        own = read_level(scene, project, other)
+    else:  # What an engine's file can't hold is no change.
+        own = convert_level(file_ids.echo_of(scene, comparison.other).held, project.space, project)
+    changes = diff_levels(other, own, project, has_ids)
     if changes != comparison.changes:
         comparison.changes = changes
         feedback.redraw_viewports()

@@ -7,6 +7,7 @@ id can't change, such as a prefab's member, is noted in a table instead, through
 
 import contextlib
 from dataclasses import replace
+from typing import NamedTuple
 
 import bpy
 
@@ -58,11 +59,10 @@ def follow_in_other_files(scene: bpy.types.Scene, moved: dict[str, str], project
     """After renamed entities were exported: make the links to them in the project's other files hold."""
     name = levels.name_of(scene)
     others = {levels.name_of(other): other for other in project_levels.open_levels(project) if other != scene}
-    # An open level that was exported since the rename has the new names already.
-    done = {name} | {key for key, other in others.items() if _links_as_exported(other, name, project)}
 
     def change(level: Level) -> Level:
-        if level.name in done:
+        # An open level that was exported since the rename has the new names already.
+        if level.name == name or (level.name in others and _has_links_of(others[level.name], level, name)):
             return level
         return replace(level, entities=[with_refs(entity, redirect(name, moved)) for entity in level.entities])
 
@@ -73,40 +73,64 @@ def follow_in_other_files(scene: bpy.types.Scene, moved: dict[str, str], project
             level_link.set_parsed_base(other, changed)
 
 
-def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
-    """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
-    if file.format.has_ids:
-        return file.level
-    level = level_link.in_scene_ids(scene, file).level
-    if scene.objects or scene.levelsmith.base_text:
-        with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.
-            level = _merged(scene, file)
-    return replace(level, settings={name: value for name, value in level.settings.items() if name != PARTS})
+class Echo(NamedTuple):
+    """A level beside what its file would hold of it. Both have the scene's ids."""
+
+    own: Level
+    held: Level
+
+    def completing(self, level: Level) -> Level:
+        """Return another version of what the file holds, with all that only the scene knows."""
+        whole = _without_parts(carried_over(self.own, self.held, level))
+        return replace(whole, id=self.own.id) if whole.name == self.own.name else whole
 
 
-def _merged(scene: bpy.types.Scene, file: LevelFile) -> Level:
+def echo_of(scene: bpy.types.Scene, file: LevelFile) -> Echo:
+    """Write a level as `file` is written, and read it back."""
     project, format, path = levels.project_of(scene), file.format, file.source.path
     base = level_link.base_of(scene, project)
     own = convert_level(read_level(scene, project, base.level if base else None), file.level.space, project)
     output = render_level(own, format, base, path, project, names_in=lambda name: names_in(project, name))
-    written = output.ids or {}
-    echo = parse_level_file(Source(output.text, path, project), format).level
-    echo = relabelled(echo, {file_id: id for id, file_id in written.items()})
+    held = parse_level_file(Source(output.text, path, project), format).level
+    return Echo(own, relabelled(held, {file_id: id for id, file_id in (output.ids or {}).items()}))
 
+
+def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
+    """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
+    if file.format.has_ids:
+        return file.level
+    if scene.objects or scene.levelsmith.base_text:
+        with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.
+            echo = echo_of(scene, file)
+            changed = _restamp(scene, _ids_in(file, scene, echo))
+            echo = Echo(relabelled(echo.own, changed), relabelled(echo.held, changed))
+            return echo.completing(level_link.in_scene_ids(scene, file).level)
+    return _without_parts(level_link.in_scene_ids(scene, file).level)
+
+
+def pair_with(scene: bpy.types.Scene, file: LevelFile) -> None:
+    """Give entities the ids of their entries in a file that is to become the base, and change nothing else."""
+    adopt(scene, _ids_in(file, scene, echo_of(scene, file)))
+
+
+def _ids_in(file: LevelFile, scene: bpy.types.Scene, echo: Echo) -> dict[str, str]:
+    base = level_link.base_of(scene, levels.project_of(scene))
+    written = dict.fromkeys(entity.id for entity in echo.held.entities)
     # The base knows the names from before any renames here. The echo knows what was exported after it was saved.
     ids = (
         paired([entity for entity in base.level.entities if entity.id in written], file.level.entities) if base else {}
     )
     taken = set(ids.values())
     ids |= paired(
-        [entity for entity in echo.entities if entity.id not in ids],
+        [entity for entity in echo.held.entities if entity.id not in ids],
         [entity for entity in file.level.entities if entity.id not in taken],
     )
     # Without an entry, an entity that could have one is deleted, and must not pass for the next to bear its name.
-    ids |= {id: new_id() for id in written if id not in ids}
-    changed = _restamp(scene, ids)
-    level = level_link.in_scene_ids(scene, file).level
-    return carried_over(relabelled(own, changed), relabelled(echo, changed), level)
+    return ids | {id: new_id() for id in written if id not in ids}
+
+
+def _without_parts(level: Level) -> Level:
+    return replace(level, settings={name: value for name, value in level.settings.items() if name != PARTS})
 
 
 def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
@@ -145,14 +169,13 @@ def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return {member.obj for member in expand(scene.objects) if entities.is_entity(member.obj) and member.obj.is_editable}
 
 
-def _links_as_exported(scene: bpy.types.Scene, target_level: str, project: Project) -> bool:
+def _has_links_of(scene: bpy.types.Scene, version: Level, target_level: str) -> bool:
     def links(level: Level) -> list[tuple[str, Values]]:
         return [
             (entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level
         ]
 
     with contextlib.suppress(LevelError):
-        if base := level_link.base_of(scene, project):
-            exported = links(base.level)
-            return not exported or exported == links(read_level(scene, levels.project_of(scene), base.level))
+        exported = links(relabelled(version, storage.get(scene, level_link.SCENE_IDS, {})))
+        return not exported or exported == links(read_level(scene, levels.project_of(scene), version))
     return False

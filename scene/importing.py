@@ -1,7 +1,8 @@
 """Imports a level file as a Scene."""
 
+import contextlib
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 import bpy
@@ -11,7 +12,7 @@ from ..core.level import Level
 from ..core.project import Project
 from ..exporters.format import LevelFile
 from ..exporters.level_files import level_files_of, read_level_file
-from . import entities, events, file_ids, level_link, levels, projects
+from . import entities, events, file_ids, level_link, levels, projects, solid_edits, solids
 from .prefabs.following import follow_level
 from .writing import write_level
 
@@ -61,14 +62,22 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
     scene.levelsmith.level_name = level.name
     level_link.link(scene, file.source.path, file.format, project)
     projects.refresh(scene)
-    write_into(scene, file_ids.incoming(scene, file), project)
+    base = None
+    with contextlib.suppress(LevelError):  # A base that can't be read any more is as good as none.
+        base = level_link.base_of(scene, project) if any(map(solids.solidity, bpy.data.objects)) else None
+    known = solid_edits.colliders_in(scene, base.level if base else None)
+    incoming = file_ids.incoming(scene, file)
+    write_into(scene, incoming, project, solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level))
     level_link.set_parsed_base(scene, file)
     events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
 
 
-def write_into(scene: bpy.types.Scene, level: Level, project: Project) -> None:
+def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str] = ()) -> None:
+    """`untouched` are the colliders of solids that go on following their meshes, whatever the level says of them."""
     write_level(scene, level, project)
     if follow_level(scene, level, project.in_space(level.space)):
+        write_level(scene, level, project)
+    if solid_edits.release_edited(scene, level, project.in_space(level.space), untouched):
         write_level(scene, level, project)
 
 

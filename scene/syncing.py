@@ -90,7 +90,7 @@ def catch_up(scene: bpy.types.Scene) -> bool:
 
 
 def _made_the_geometry(scene: bpy.types.Scene, file: LevelFile, project: Project) -> bool:
-    """Tell whether the file's .glb comes from an export of this .blend that wasn't saved, as the command line's isn't."""
+    """Tell whether the file's .glb comes from an unsaved export of this .blend, such as the command line's."""
     if "geometry" not in file.level.settings or storage.get_field(scene, "geometry"):
         return False
     was_written_here = fingerprint(file.source.text.encode()) in write_log.last_written(
@@ -100,7 +100,7 @@ def _made_the_geometry(scene: bpy.types.Scene, file: LevelFile, project: Project
 
 
 def adopt_own_export(scene: bpy.types.Scene) -> None:
-    """Before saving: undo may have rewound the base to before an export, which must not look like a pull later."""
+    """Undo may have rewound the base to before an export, which must not look like a pull later."""
     with contextlib.suppress(LevelError):
         project = projects.cached(scene).project
         path = level_link.own_file(scene, project)
@@ -108,7 +108,11 @@ def adopt_own_export(scene: bpy.types.Scene) -> None:
         if path and written and fingerprint(content := read_bytes(path)) == written:
             text = Text.decode(content)
             if text != level_link.base_text(scene):
-                level_link.set_base(scene, text, level_link.format_of(scene, project), path)
+                format = level_link.format_of(scene, project)
+                if not format.has_ids:  # Other files link to the names in that export.
+                    with contextlib.suppress(LevelError):
+                        file_ids.pair_with(scene, read_level_file(path, project))
+                level_link.set_base(scene, text, format, path)
 
 
 def forget() -> None:

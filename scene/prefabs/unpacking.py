@@ -7,7 +7,7 @@ from mathutils import Matrix
 
 from ...core.errors import LevelError
 from ...core.level import Values
-from .. import entities, identity, storage
+from .. import entities, identity, solids, storage
 from ..decomposing import decompose
 from ..matrices import Array, world_matrices
 from ..members import Member, expand, prefab_of
@@ -69,10 +69,11 @@ def _copy_members(instance: bpy.types.Object, places: Mapping[Member, Array]) ->
         _point_at_copies(copy, copies)
         if obj.type in ("CAMERA", "LIGHT"):  # Their data holds their fields.
             copy.data = obj.data.copy()
-        if entities.is_entity(obj) or prefab_of(obj):
+        if entities.is_entity(obj) or prefab_of(obj) or solids.solidity(obj):
             storage.put(copy, entities.ID, prefix + identity.instance_id(obj))
-        if entities.is_entity(obj):
+        if entities.is_entity(obj) or solids.solidity(obj):
             entities.remember_name(copy, entities.name_of(obj))
+        if entities.is_entity(obj):
             entities.change_refs(copy, into_instance)
         for home in homes:
             home.objects.link(copy)
