@@ -1,0 +1,137 @@
+"""The player's sphere: it stands, climbs, falls, and slides along what is in its way."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+from ..checks.boxes import Box
+from ..vectors import Vec3, add, scaled, subtract
+from .boxes import nearest_point, top_of, way_out
+from .stage import Stage
+
+_GRAVITY = 20
+_SKIN = 1e-3
+_MOST_PUSHES = 6
+_MOST_STRIDES = 64
+_SWERVES = [math.radians(side * angle) for angle in (15, 30, 45, 60, 75) for side in (1, -1)]
+
+
+class Body:
+    def __init__(self, stage: Stage, feet: Vec3) -> None:
+        self.stage, self.radius, self.feet = stage, stage.player.radius, feet
+        self._step = stage.ground.step
+        self._least_flatness = math.cos(math.radians(stage.player.slope)) - 1e-4
+        self._falling = 0.0
+        self._bare_floor: float | None = None
+        """Someone who appears over nothing walks at that height, so that a level can be played before it has ground."""
+        if self.ground_under(feet) is None:
+            self._bare_floor = feet[2]
+        freed = self._pushed_clear(feet)
+        if freed and self.ground_under(freed) is not None:
+            self.feet = freed
+
+    @property
+    def center(self) -> Vec3:
+        return add(self.feet, (0, 0, self.radius))
+
+    def advance(self, velocity: tuple[float, float], seconds: float) -> None:
+        """Strides are shorter than the sphere is wide, so that no wall is too thin to stop it."""
+        distance = math.hypot(*velocity) * seconds
+        strides = math.ceil(2 * distance / self.radius)
+        for _ in range(min(strides, _MOST_STRIDES)):
+            self._stride(velocity[0] * seconds / strides, velocity[1] * seconds / strides)
+        self._fall(seconds)
+
+    def ground_under(self, feet: Vec3) -> float | None:
+        """Return the height of the highest ground that is at most a step above the feet."""
+        x, y, z = feet
+        heights = list(self._collider_tops(feet))
+        if footing := self.stage.ground.footing_below(feet):
+            heights.append(footing.height)
+        art = self.stage.art_below((x, y, z + self._step))
+        if art and (art.flatness >= self._least_flatness or art.height <= z + _SKIN):
+            heights.append(art.height)
+        return max(heights, default=self._bare_floor)
+
+    def _stride(self, east: float, north: float) -> None:
+        """Where the ground ends, take the nearest direction that still has some, as slowly as sliding would."""
+        for angle in (0, *_SWERVES):
+            cos, sin = math.cos(angle), math.sin(angle)
+            move = scaled((east * cos - north * sin, east * sin + north * cos, 0), cos)
+            feet = self._pushed_clear(add(self.feet, move))
+            if feet is None:
+                return
+            if (height := self.ground_under(feet)) is not None:
+                follows = height > feet[2] or (not self._falling and feet[2] - height <= self._step)
+                self.feet = (*feet[:2], height) if follows else feet
+                return
+
+    def _fall(self, seconds: float) -> None:
+        x, y, z = self.feet
+        height = self.ground_under(self.feet)
+        self._falling += _GRAVITY * seconds
+        z -= self._falling * seconds
+        if height is None or z <= height:
+            z, self._falling = self.feet[2] if height is None else height, 0
+        self.feet = (x, y, z)
+
+    def _pushed_clear(self, feet: Vec3) -> Vec3 | None:
+        """Return the nearest place at the same height where the sphere touches no wall, or None if it is wedged."""
+        for _ in range(_MOST_PUSHES):
+            pushes = [self._push_of(box, feet) for box in self.stage.colliders.at(*feet[:2])]
+            push = max(filter(None, (*pushes, *self._tile_pushes(feet))), key=lambda it: math.hypot(*it), default=None)
+            if push is None:
+                return feet
+            if not math.isfinite(push[0]):
+                break
+            feet = add(feet, push)
+        return None
+
+    def _collider_tops(self, feet: Vec3) -> Iterator[float]:
+        """Any collider bears someone who is on it already. Only a walkable one is climbed."""
+        for box in self.stage.colliders.at(*feet[:2]):
+            if (top := top_of(box, *feet[:2])) and top.height <= feet[2] + self._climb(box, top.flatness):
+                yield top.height
+
+    def _climb(self, box: Box, flatness: float) -> float:
+        is_climbed = flatness >= self._least_flatness and self.stage.value(box.entity, "walkable")
+        return self._step if is_climbed else _SKIN
+
+    def _push_of(self, box: Box, feet: Vec3) -> Vec3 | None:
+        center = add(feet, (0, 0, self.radius))
+        contact = nearest_point(box, center)
+        away = subtract(center, contact)
+        distance, level = math.hypot(*away), math.hypot(*away[:2])
+        if distance >= self.radius - _SKIN:
+            return None
+        # Just inside the box, so that the line down meets its top and doesn't graze its side.
+        top = top_of(box, *subtract(contact, scaled(away, _SKIN / (level or 1)))[:2]) or top_of(box, *contact[:2])
+        if top and top.height <= feet[2] + self._climb(box, top.flatness):
+            return None
+        if distance < 1e-6:
+            return way_out(box, center, self.radius)
+        if level < 0.05 * distance:  # A ceiling, which no move to the side gets clear of.
+            return (math.inf, 0, 0)
+        return scaled((away[0], away[1], 0), (self.radius - distance) * distance / level**2)
+
+    def _tile_pushes(self, feet: Vec3) -> Iterator[Vec3]:
+        """A tile that can't be walked on is a square wall, except to someone who is in one already."""
+        x, y, z = feet
+        if self._is_barred(self.feet):
+            return
+        for tile in {floor.tile for floor in self.stage.ground.floors}:
+            spans = (range(int((at - self.radius) // tile), int((at + self.radius) // tile) + 1) for at in (x, y))
+            for i, j in product(*spans):
+                near_x, near_y = min(max(x, i * tile), (i + 1) * tile), min(max(y, j * tile), (j + 1) * tile)
+                distance = math.hypot(x - near_x, y - near_y)
+                inside = (near_x + ((i + 0.5) * tile - near_x) * _SKIN, near_y + ((j + 0.5) * tile - near_y) * _SKIN, z)
+                if distance < self.radius - _SKIN and self._is_barred(inside):
+                    share = self.radius / distance - 1 if distance else math.inf
+                    yield ((x - near_x) * share, (y - near_y) * share, 0) if distance else (math.inf, 0, 0)
+
+    def _is_barred(self, feet: Vec3) -> bool:
+        """A collider over such a tile is a bridge."""
+        footing = self.stage.ground.footing_below(feet)
+        if footing is None or footing.walkable:
+            return False
+        return all(height < footing.height - _SKIN for height in self._collider_tops(feet))

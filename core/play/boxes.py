@@ -1,0 +1,62 @@
+"""What a sphere, and a line straight down, meet of turned boxes."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..checks.boxes import Box, BoxHash
+from ..rotations import inverse, rotate, unit
+from ..space import Space
+from ..vectors import UNIT_AXES, Vec3, add, scaled, vec3
+
+BLENDER_SPACE = Space("z", "right", 1)
+
+
+class Top(NamedTuple):
+    height: float
+    flatness: float
+    """The cosine of its slope."""
+
+
+class BoxesNear(BoxHash):
+    """Finds the boxes that may be within a margin of a spot on the ground, at any height."""
+
+    def __init__(self, boxes: Iterable[Box], margin: float) -> None:
+        self._boxes = {id(box.entity): box for box in boxes}
+        grown = (Box(box.entity, add(box.half, (margin, margin, margin))) for box in self._boxes.values())
+        super().__init__(grown, BLENDER_SPACE)
+
+    def at(self, x: float, y: float) -> Iterator[Box]:
+        for (width, depth), cells in self._grids.items():
+            for low_x, high_x, low_y, high_y, box in cells.get((x // width, y // depth), ()):
+                if low_x <= x <= high_x and low_y <= y <= high_y:
+                    yield self._boxes[id(box.entity)]
+
+
+def nearest_point(box: Box, point: Vec3) -> Vec3:
+    """A point inside the box is its own nearest."""
+    local = zip(box.to_local(point), box.half, strict=True)
+    return box.to_world(vec3(min(max(part, -half), half) for part, half in local))
+
+
+def top_of(box: Box, x: float, y: float) -> Top | None:
+    """Return where a line straight down through a spot enters a box."""
+    up = rotate(inverse(unit(box.entity.rotation)), UNIT_AXES[2])
+    top, bottom = Top(math.inf, 1), -math.inf
+    for start, rate, half in zip(box.to_local((x, y, 0)), up, box.half, strict=True):
+        if abs(rate) > 1e-5:
+            low, high = sorted(((-half - start) / rate, (half - start) / rate))
+            top, bottom = min(top, Top(high, abs(rate))), max(bottom, low)
+        elif abs(start) > half + 1e-4:
+            return None
+    return top if bottom <= top.height + 1e-4 else None
+
+
+def way_out(box: Box, point: Vec3, radius: float) -> Vec3:
+    """Return the shortest level move that takes a sphere whose centre is inside a box clear of one of its faces."""
+    rotation, moves = unit(box.entity.rotation), []
+    for axis, part, half in zip(UNIT_AXES, box.to_local(point), box.half, strict=True):
+        x, y, _ = rotate(rotation, axis)
+        if (share := x * x + y * y) > 1e-2:
+            moves.append(scaled((x, y, 0), math.copysign(half - abs(part) + radius, part) / share))
+    return min(moves, key=lambda move: math.hypot(*move))

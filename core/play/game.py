@@ -1,0 +1,178 @@
+"""The rules of play: a fixed time step, triggers, spawners, keys and doors."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..checks.boxes import offset_in_world
+from ..console import Log
+from ..errors import LevelError
+from ..level import Entity, Values, is_ref, refs_in
+from ..rotations import rotate, unit
+from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, normalized, scaled, subtract, vec3
+from . import cameras, spawning
+from .body import Body
+from .stage import Stage
+
+STEP = 1 / 60
+CHANNEL = "play"
+_LONGEST_FRAME = 1
+"""After a longer hold-up, the player doesn't make up for all of it."""
+
+Address = tuple[str, str]
+"""A level's name and an id in it."""
+
+
+class Controls(NamedTuple):
+    """Each is -1, 0 or 1."""
+
+    right: int = 0
+    forward: int = 0
+    turn: int = 0
+    """Of the view, to the right."""
+
+
+class Game:
+    facing: Vec3
+    _touching: set[str]
+
+    def __init__(self, stage: Stage, stage_named: Callable[[str], Stage], log: Log, start: Vec3 | None = None) -> None:
+        """Start at a point, or else at the player start. `stage_named` may raise a `LevelError`."""
+        self.stage_named, self.log = stage_named, log
+        self.uses_camera_entities = True
+        self.turn = 0.0
+        self.steps = 0
+        self.keys: dict[Address, str] = {}
+        """The names of those that have been picked up."""
+        self._fired: set[Address] = set()
+        self._spawning_since: dict[Address, int] = {}
+        self._unspent = 0.0
+        self._controls = Controls()
+        self._ignored: Controls | None = None
+        marker = next(iter(stage.by_kind["player_start"]), None)
+        if start is None and marker is None:
+            raise LevelError(f'Level "{stage.name}" has no player start. Place one, or use Play from Here')
+        feet, facing = (marker.position, _facing(marker)) if marker and start is None else (start or ZERO, (0, -1, 0))
+        self.log.add(f'Playing "{stage.name}"', "info", CHANNEL)
+        self._enter(stage, feet, facing)
+
+    def advance(self, seconds: float, controls: Controls) -> None:
+        """Let time pass. What is left over of a step is kept, so the frame rate changes nothing."""
+        self._controls = controls
+        self._unspent += min(max(seconds, 0), _LONGEST_FRAME)
+        while self._unspent >= STEP - 1e-9:
+            self._unspent -= STEP
+            self._step()
+
+    @property
+    def shown_center(self) -> Vec3:
+        """The sphere's centre between the last two steps, which keeps it smooth at any frame rate."""
+        return add(self._last_center, scaled(subtract(self.body.center, self._last_center), self._unspent / STEP))
+
+    @property
+    def eye(self) -> cameras.Eye:
+        if self.uses_camera_entities and (camera := self.stage.active_camera):
+            return cameras.through(self.stage, camera)
+        return cameras.following(self.stage, self.shown_center, self.turn)
+
+    def brood_of(self, spawner: Entity) -> spawning.Brood:
+        since = self._spawning_since.get((self.stage.name, spawner.id))
+        return spawning.brood_of(self.stage, spawner, None if since is None else (self.steps - since) * STEP)
+
+    def _step(self) -> None:
+        self.steps += 1
+        self._last_center = self.body.center
+        self.turn -= self._controls.turn * math.radians(self.stage.player.turn) * STEP
+        if self._controls != self._ignored:
+            self._ignored = None
+        heading = ZERO if self._ignored else self._heading()
+        self.facing = heading if any(heading) else self.facing
+        self.body.advance(scaled(heading, self.stage.player.speed)[:2], STEP)
+        touched = self.stage.touched(self.body.center)
+        entered = [entity for entity in touched if entity.id not in self._touching]
+        self._touching = {entity.id for entity in touched}
+        for entity in entered:
+            if entity.id in self.stage.keys:
+                self._pick_up(entity)
+            if entity.kind == "trigger":
+                self._fire(entity)
+        any(self._open(entity) for entity in entered if entity.kind == "door")
+
+    def _heading(self) -> Vec3:
+        x, y, _ = normalized((*rotate(self.eye.rotation, UNIT_AXES[0])[:2], 0))
+        right, forward, _ = self._controls
+        return normalized((x * right - y * forward, y * right + x * forward, 0))
+
+    def _enter(self, stage: Stage, feet: Vec3, facing: Vec3) -> None:
+        self.stage, self.body, self.facing = stage, Body(stage, feet), facing
+        self._last_center = self.body.center
+        # A door that is touched on arriving has to be left first. A trigger fires.
+        self._touching = {entity.id for entity in stage.touched(self.body.center) if entity.kind == "door"}
+        waiting = spawning.waiting_spawners(stage)
+        for spawner in stage.by_kind["spawner"]:
+            if spawner.id not in waiting:
+                self._start_spawning(spawner)
+
+    def _start_spawning(self, spawner: Entity) -> None:
+        if (self.stage.name, spawner.id) not in self._spawning_since:
+            self._spawning_since[self.stage.name, spawner.id] = self.steps
+            brood = self.brood_of(spawner)
+            self._say(spawner, f'spawns {brood.total} of "{brood.spawns}"', "debug")
+
+    def _pick_up(self, key: Entity) -> None:
+        if (self.stage.name, key.id) not in self.keys:
+            self.keys[self.stage.name, key.id] = key.name
+            self._say(key, "was picked up")
+
+    def _fire(self, trigger: Entity) -> None:
+        stage = self.stage
+        if (stage.name, trigger.id) in self._fired and stage.value(trigger, "once"):
+            return
+        self._fired.add((stage.name, trigger.id))
+        refs, event = list(refs_in(stage.value(trigger, "targets"))), stage.value(trigger, "event")
+        text = f'fired "{event}"' if event else "fired"
+        self._say(trigger, f"{text} at {', '.join(map(self._name_of, refs))}" if refs else text)
+        for ref in refs:
+            target = stage.by_id.get(ref["entity"]) if ref["level"] == stage.name else None
+            if target and target.kind == "spawner":
+                self._start_spawning(target)
+
+    def _open(self, door: Entity) -> bool:
+        """Go through a door, or say why not."""
+        key, target = self.stage.value(door, "key"), self.stage.value(door, "target")
+        if is_ref(key) and (key["level"], key["entity"]) not in self.keys:
+            self._say(door, f"is locked. Its key is {self._name_of(key)}", "warn")
+            return False
+        if not is_ref(target):
+            self._say(door, "leads nowhere. Give it a target", "warn")
+            return False
+        try:
+            stage, other = self._find(target)
+        except LevelError as error:
+            self._say(door, f"can't be passed. {error}", "error")
+            return False
+        self._say(door, f"leads to {self._name_of(target)}")
+        self._enter(stage, offset_in_world(other, vec3(stage.value(other, "arrival") or ZERO)), _facing(other))
+        # Keys that are still held would walk straight back, where both doors face the same way.
+        self._ignored = self._controls if dot(self._heading(), self.facing) < -0.1 else None
+        return True
+
+    def _find(self, ref: Values) -> tuple[Stage, Entity]:
+        stage = self.stage if ref["level"] == self.stage.name else self.stage_named(ref["level"])
+        if ref["entity"] not in stage.by_id:
+            raise LevelError(f'Level "{stage.name}" has no entity {ref["entity"]}')
+        return stage, stage.by_id[ref["entity"]]
+
+    def _name_of(self, ref: Values) -> str:
+        try:
+            name = f'"{self._find(ref)[1].name}"'
+        except LevelError:
+            name = f"the missing {ref['entity']}"
+        return name if ref["level"] == self.stage.name else f'{name} in "{ref["level"]}"'
+
+    def _say(self, entity: Entity, text: str, level: str = "info") -> None:
+        self.log.add(f"{self.stage.describe(entity)} {text}", level, CHANNEL, (self.stage.name, entity.id))
+
+
+def _facing(entity: Entity) -> Vec3:
+    return normalized((*rotate(unit(entity.rotation), (0, -1, 0))[:2], 0))

@@ -1,0 +1,1 @@
+"""Draws the game over the viewport, whose own view stays as it is."""

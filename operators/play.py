@@ -1,0 +1,131 @@
+"""Playing in the viewport: keys and the clock drive the game."""
+
+import time
+
+import bpy
+from bpy.props import BoolProperty
+
+from ..core.play.game import STEP, Controls
+from ..scene import levels, selection
+from ..scene.play import session as sessions
+from .base import LevelOperator
+
+_CONTROLS = (
+    ({"D", "RIGHT_ARROW"}, {"A", "LEFT_ARROW"}),
+    ({"W", "UP_ARROW"}, {"S", "DOWN_ARROW"}),
+    ({"E"}, {"Q"}),
+)
+_HELD_KEYS = {key for pair in _CONTROLS for keys in pair for key in keys}
+_TOGGLES = {"V": "show_wires", "C": "use_cameras"}
+_FILE_KEYS = {"S", "O", "N", "Q"}
+"""With Ctrl these save, open and quit, as ever."""
+
+
+class LEVELSMITH_OT_play(LevelOperator):
+    bl_idname = "levelsmith.play"
+    bl_label = "Play"
+
+    from_here: BoolProperty(name="From Here", description="Start at the picked point", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: "LEVELSMITH_OT_play") -> str:
+        where = "the picked point" if properties.from_here else "the player start"
+        return f"Walk through the level in this viewport, from {where}. Nothing in the file is changed"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return (
+            cls.in_viewport(context)
+            and cls.in_object_mode(context)
+            and cls.requires(levels.is_level(context.scene), "This scene is not a level yet. Place an entity first")
+            and cls.requires(not sessions.current(), "A level is being played already")
+        )
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        with self.reporting_errors():
+            session = sessions.start(context.scene, selection.picked_point(context.scene) if self.from_here else None)
+            regions = [region for region in context.area.regions if region.type == "WINDOW"]
+            session.take_over(context.space_data, context.region if context.region in regions else regions[-1])
+            session.timer = context.window_manager.event_timer_add(STEP, window=context.window)
+            self._session, self._clock = session, time.monotonic()
+            self._held: set[str] = set()
+            context.window_manager.modal_handler_add(self)
+            return {"RUNNING_MODAL"}
+        return {"CANCELLED"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        area = self._area(context)
+        if area is None or sessions.current() is not self._session:
+            self.cancel(context)
+            return {"CANCELLED", "PASS_THROUGH"}
+        if event.type in ("ESC", "F5") and event.value == "PRESS" and not event.is_repeat:
+            self.cancel(context)
+            return {"CANCELLED"}
+        is_shortcut = (event.ctrl or event.oskey) and event.type in _FILE_KEYS and event.value == "PRESS"
+        if event.type == "TIMER":
+            self._advance(context)
+            next(region for region in area.regions if region.as_pointer() == self._session.region).tag_redraw()
+        elif event.type == "WINDOW_DEACTIVATE" or is_shortcut:  # The keys' releases will go elsewhere.
+            self._held.clear()
+        elif event.value != "NOTHING" and "MOUSE" not in event.type:
+            self._take_key(context, event)
+            return {"RUNNING_MODAL"}
+        elif event.type != "MOUSEMOVE" and _is_over_level(area, event):
+            return {"RUNNING_MODAL"}
+        return {"PASS_THROUGH"}
+
+    def cancel(self, _context: bpy.types.Context) -> None:
+        if sessions.current() is self._session:
+            sessions.stop()
+
+    def _area(self, context: bpy.types.Context) -> bpy.types.Area | None:
+        """The viewport is gone after a change of workspace or of editor."""
+        areas = (area for area in context.window.screen.areas if area.type == "VIEW_3D")
+        return next((a for a in areas if any(it.as_pointer() == self._session.region for it in a.regions)), None)
+
+    def _advance(self, context: bpy.types.Context) -> None:
+        game = self._session.game
+        stage, now = game.stage, time.monotonic()
+        game.uses_camera_entities = context.window_manager.levelsmith_play.use_cameras
+        held = (bool(self._held & more) - bool(self._held & less) for more, less in _CONTROLS)
+        game.advance(now - self._clock, Controls(*held))
+        # The time that it takes to load a level isn't walked.
+        self._clock = now if game.stage is stage else time.monotonic()
+
+    def _take_key(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
+        if event.type in _HELD_KEYS:
+            self._advance(context)  # Up to now, with the keys as they were.
+            (self._held.discard if event.value == "RELEASE" else self._held.add)(event.type)
+        elif event.value == "PRESS" and not event.is_repeat:
+            options = context.window_manager.levelsmith_play
+            if event.type == "R":
+                self._session.game.turn = 0
+            elif name := _TOGGLES.get(event.type):
+                setattr(options, name, not getattr(options, name))
+
+
+class LEVELSMITH_OT_stop_playing(LevelOperator):
+    """Stop playing in the viewport (Esc)"""
+
+    bl_idname = "levelsmith.stop_playing"
+    bl_label = "Stop Playing"
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        return cls.requires(sessions.current(), "No level is being played")
+
+    def run(self, _context: bpy.types.Context) -> None:
+        sessions.stop()
+
+
+def _is_over_level(area: bpy.types.Area, event: bpy.types.Event) -> bool:
+    """The sidebar and the headers lie over the viewport, and stay in use."""
+    under = {
+        region.type
+        for region in area.regions
+        if 0 <= event.mouse_x - region.x < region.width and 0 <= event.mouse_y - region.y < region.height
+    }
+    return "WINDOW" in under and under.isdisjoint(("UI", "HEADER"))
+
+
+classes = (LEVELSMITH_OT_play, LEVELSMITH_OT_stop_playing)

@@ -1,0 +1,145 @@
+"""What a level looks like in play: from its scene if that is open, and else from its file."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Quaternion
+from mathutils.bvhtree import BVHTree
+
+from ...core.console import log
+from ...core.errors import LevelError
+from ...core.level import Entity
+from ...core.play.boxes import Top
+from ...core.play.game import CHANNEL
+from ...core.play.stage import Stage
+from ...core.vectors import Vec3
+from .. import entities
+from ..matrices import Array, view_layer_of
+from ..members import Member, exported_members
+from ..tiles.chunks import is_chunk
+from .models import Floats, Model, Part, from_glb, from_object
+
+Placed = dict[Part, list[Array]]
+"""Each part with the matrices of its copies."""
+
+
+@dataclass(eq=False)
+class Scenery:
+    root: Path
+    """What the paths of models start from."""
+    art: Placed = field(default_factory=lambda: defaultdict(list))
+    props: Placed = field(default_factory=lambda: defaultdict(list))
+    keys: dict[str, Placed] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
+    """Apart from the other entities, because they vanish."""
+    _models: dict[Path, Model] = field(default_factory=dict)
+
+    def model(self, path: Path) -> Model:
+        """A file that can't be drawn is reported once, and play goes on without it."""
+        if path not in self._models:
+            try:
+                self._models[path] = from_glb(path)
+            except LevelError as error:
+                self._models[path] = []
+                log.add(f"A model is not drawn. {error}", "warn", CHANNEL)
+        return self._models[path]
+
+    def model_named(self, text: object) -> Model:
+        is_path = isinstance(text, str) and text and text.isprintable()
+        return self.model(self.root / str(text).replace("\\", "/")) if is_path else []
+
+    def add_scene(self, scene: bpy.types.Scene, stage: Stage) -> None:
+        """Take what the viewport shows, less what is editor-only. Tiles are drawn from the level's layers."""
+        members = exported_members(scene)
+        owners = {member.obj for member in members if not member.instancers and not is_chunk(member.obj)}
+        of_entities: set[tuple[bpy.types.Object, bpy.types.Object]] = set()
+        of_keys: dict[tuple[bpy.types.Object, bpy.types.Object], str] = {}
+        for member in members:
+            if any(map(entities.is_entity, (member.obj, *member.instancers))):
+                of_entities.update(_shown_by(member))
+                if stage.keys and member.entity_id in stage.keys:
+                    of_keys |= dict.fromkeys(_shown_by(member), member.entity_id)
+        view_layer = view_layer_of(scene)
+        view_layer.update()
+        models: dict[object, Model] = {}
+        for instance in view_layer.depsgraph.object_instances:
+            shown, owner = instance.object, (instance.parent or instance.object).original
+            if shown.type != "MESH" or owner not in owners or not instance.show_self:
+                continue
+            if shown.original.levelsmith_editor_only or shown.display_type in ("WIRE", "BOUNDS"):
+                continue
+            key = (shown.data.as_pointer(), *(slot.name for slot in shown.material_slots))
+            if key not in models:
+                models[key] = from_object(shown)
+            pair = (owner, shown.original)
+            group = self.keys[of_keys[pair]] if pair in of_keys else self.props if pair in of_entities else self.art
+            _place(group, models[key], np.array(instance.matrix_world))
+
+    def add_file(self, path: Path, stage: Stage) -> None:
+        geometry = stage.level.settings.get("geometry")
+        if isinstance(geometry, str) and geometry.isprintable():
+            _place(self.art, self.model(path.parent / geometry), np.identity(4))
+        for entity in stage.level.entities:
+            if model := self.model_named(stage.value(entity, "model") or stage.kind_of(entity).model):
+                _place(self.keys[entity.id] if entity.id in stage.keys else self.props, model, matrix_of(entity))
+
+
+class ArtGround:
+    """Finds the art below a point. Copies of a part share one tree, so a forest costs no more than a tree."""
+
+    def __init__(self, art: Placed) -> None:
+        self._copies = [(part, matrix) for part, matrices in art.items() for matrix in matrices]
+        self._trees: dict[Part, BVHTree] = {}
+        bounds = [np.empty((0, 4))]
+        for part, matrices in art.items():
+            low, high, stack = part.points.min(axis=0), part.points.max(axis=0), np.array(matrices)
+            middle = stack[:, :2, :3] @ ((low + high) / 2) + stack[:, :2, 3]
+            reach = np.abs(stack[:, :2, :3]) @ ((high - low) / 2) + 1e-4
+            bounds.append(np.hstack((middle - reach, middle + reach)))
+        self._bounds = np.concatenate(bounds)
+        self._cell: tuple[int, int] | None = None
+        self._near: list[tuple[BVHTree, Matrix, Matrix]] = []
+
+    def __call__(self, point: Vec3) -> Top | None:
+        self._come_to(int(point[0] // 1), int(point[1] // 1))
+        tops = []
+        for tree, matrix, inverse in self._near:
+            start, down = inverse @ Matrix.Translation(point).translation, -inverse.col[2].xyz
+            spot, normal, _, _ = tree.ray_cast(start, down.normalized())
+            if spot is not None:
+                tops.append(Top((matrix @ spot).z, abs((normal @ inverse.to_3x3()).normalized().z)))
+        return max(tops, default=None)
+
+    def _come_to(self, x: int, y: int) -> None:
+        if (x, y) != self._cell:
+            self._cell, self._near = (x, y), []
+            overlaps = (self._bounds[:, :2] <= (x + 1, y + 1)).all(axis=1) & (self._bounds[:, 2:] >= (x, y)).all(axis=1)
+            for part, matrix in (self._copies[row] for row in np.flatnonzero(overlaps)):
+                if part not in self._trees:
+                    corners = np.arange(len(part.points)).reshape(-1, 3).tolist()
+                    self._trees[part] = BVHTree.FromPolygons(part.points.tolist(), corners, all_triangles=True)
+                self._near.append((self._trees[part], Matrix(matrix), Matrix(matrix).inverted_safe()))
+
+
+def matrix_of(entity: Entity) -> Array:
+    x, y, z, w = entity.rotation
+    return np.array(Matrix.LocRotScale(entity.position, Quaternion((w, x, y, z)).normalized(), entity.scale))
+
+
+def copies_of(part: Part, matrices: Array) -> Floats:
+    """Return the corners of all of a part's copies."""
+    points = part.points @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, np.newaxis, :3, 3]
+    return np.asarray(points, np.float32).reshape(-1, 3)
+
+
+def _place(group: Placed, model: Model, matrix: Array) -> None:
+    for part in model:
+        group[part].append(matrix)
+
+
+def _shown_by(member: Member) -> list[tuple[bpy.types.Object, bpy.types.Object]]:
+    """Return how Blender lists the meshes of an entity: each after the object in the scene that it is seen through."""
+    inside = member.obj.instance_collection.all_objects if member.obj.instance_collection else ()
+    return [(member.selectable, obj) for obj in (member.obj, *inside)]

@@ -1,0 +1,146 @@
+"""The play that is under way. It keeps names and addresses only, so undo, saving and loading can't spoil it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.props import BoolProperty, PointerProperty
+
+from ...core.console import log
+from ...core.errors import LevelError
+from ...core.play.game import CHANNEL, Game
+from ...core.play.stage import Stage
+from ...core.vectors import Vec3
+from .. import feedback, levels, link_index, projects, unexported
+from ..project_levels import KnownLevel, known_levels
+from .scenery import ArtGround, Scenery
+
+
+class PlayOptions(bpy.types.PropertyGroup):
+    show_wires: BoolProperty(name="Wires", description="Draw colliders, triggers and the player's sphere as wires (V)")
+    use_cameras: BoolProperty(
+        name="Cameras",
+        description="Let a level's active camera entity take over from the follow camera (C)",
+        default=True,
+    )
+
+
+class Session:
+    def __init__(self, scene: bpy.types.Scene, start: Vec3 | None) -> None:
+        self.sceneries: dict[str, Scenery] = {}
+        self.first_line = log.version
+        self.region = self.space = 0
+        """The addresses of the viewport that it is shown in."""
+        self.timer: bpy.types.Timer | None = None
+        self._shown_before = (True, True)
+        self._stages: dict[str, Stage] = {}
+        self._scene_uid = scene.session_uid
+        known = known_levels(scene)
+        link_index.note_files(known, unexported.in_closed_blends(known, projects.cached(scene).project))
+        self._key_ids = _key_ids()
+        first = self._load(KnownLevel(scene.levelsmith.level_id, levels.name_of(scene), scene, None), scene)
+        self.game = Game(first, self._stage_named, log, start)
+
+    def take_over(self, space: bpy.types.SpaceView3D, region: bpy.types.Region) -> None:
+        self.space, self.region = space.as_pointer(), region.as_pointer()
+        self.clear_viewport()
+
+    def clear_viewport(self) -> None:
+        """Gizmos would be drawn over the game, and overlays for nothing under it."""
+        for space in self._spaces():
+            self._shown_before = (space.show_gizmo, space.overlay.show_overlays)
+            space.show_gizmo = space.overlay.show_overlays = False
+
+    def restore_viewport(self) -> None:
+        for space in self._spaces():
+            space.show_gizmo, space.overlay.show_overlays = self._shown_before
+
+    def _spaces(self) -> Iterator[bpy.types.SpaceView3D]:
+        spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
+        return (space for space in spaces if space.as_pointer() == self.space and space.type == "VIEW_3D")
+
+    def _stage_named(self, name: str) -> Stage:
+        if name in self._stages:
+            return self._stages[name]
+        home = next((scene for scene in bpy.data.scenes if scene.session_uid == self._scene_uid), None)
+        if home is None:
+            raise LevelError("The scene that play started in is gone")
+        return self._load(known_levels(home).require(name), home)
+
+    def _load(self, known: KnownLevel, home: bpy.types.Scene) -> Stage:
+        project = projects.cached(known.scene or home).project
+        stage = Stage(known.read(), project, self._key_ids[known.name])
+        scenery = Scenery(project.root or Path(bpy.data.filepath).parent)
+        if known.scene:
+            scenery.add_scene(known.scene, stage)
+        elif known.file:
+            scenery.add_file(known.file.source.path, stage)
+        stage.art_below = ArtGround(scenery.art)
+        self._stages[known.name], self.sceneries[known.name] = stage, scenery
+        return stage
+
+
+_running: list[Session] = []
+
+
+def current() -> Session | None:
+    return _running[0] if _running else None
+
+
+def start(scene: bpy.types.Scene, point: Vec3 | None = None) -> Session:
+    """Start at a point in Blender's axes, or else at the player start."""
+    stop()
+    _running.append(Session(scene, point))
+    return _running[0]
+
+
+@persistent
+def stop(*_: object) -> None:
+    if _running:
+        session = _running.pop()
+        session.restore_viewport()
+        if session.timer:
+            bpy.context.window_manager.event_timer_remove(session.timer)
+        log.add("Stopped playing", "info", CHANNEL)
+        feedback.redraw_viewports()
+
+
+def _key_ids() -> dict[str, set[str]]:
+    """By level, the entities that unlock a door anywhere in the project."""
+    found = defaultdict(set)
+    doors = (node for level in link_index.of_all_levels() for node in level.nodes.values() if node.kind == "door")
+    for link in (link for door in doors for link in door.links if link.field == "key"):
+        found[link.level].add(link.entity)
+    return found
+
+
+@persistent
+def _before_save(*_: object) -> None:
+    for session in _running:
+        session.restore_viewport()
+
+
+@persistent
+def _after_save(*_: object) -> None:
+    for session in _running:
+        session.clear_viewport()
+
+
+classes = (PlayOptions,)
+HANDLERS = (
+    (bpy.app.handlers.load_pre, stop),
+    (bpy.app.handlers.save_pre, _before_save),
+    (bpy.app.handlers.save_post, _after_save),
+    (bpy.app.handlers.save_post_fail, _after_save),
+)
+
+
+def register() -> None:
+    bpy.types.WindowManager.levelsmith_play = PointerProperty(type=PlayOptions)
+
+
+def unregister() -> None:
+    stop()
+    del bpy.types.WindowManager.levelsmith_play

@@ -1,0 +1,66 @@
+"""The console. Its module sorts after that of its parent panel, which has to be registered first."""
+
+import bpy
+
+from ...core.console import MOST_LINES, log
+from ...scene import console
+from ..browsing.blank_rows import RowList
+from ..sidebar import SidebarPanel, paragraph
+
+_ICONS = {"trace": "DOT", "debug": "DOT", "info": "INFO", "warn": "ERROR", "error": "CANCEL"}
+_ROWS = 6
+_MOST_CHANNELS = 12
+
+
+class LEVELSMITH_UL_console(RowList):
+    def draw_item(
+        self,
+        _context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        _data: object,
+        _row: object,
+        _icon_number: int,
+        _active_data: object,
+        _active_property: str,
+        index: int = 0,
+        _flags: int = 0,
+    ) -> None:
+        if index < len(console.shown.lines):
+            line = console.shown.lines[index]
+            layout.alert, layout.active = line.level == "error", line.level not in ("trace", "debug")
+            layout.label(text=line.text, icon=_ICONS[line.level], translate=False)
+
+
+class LEVELSMITH_PT_console(SidebarPanel):
+    bl_label = "Console"
+    bl_parent_id = "LEVELSMITH_PT_play"
+    bl_order = 90
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, state = self.layout, context.window_manager.levelsmith_console
+        shown = console.refresh(state)
+        row = layout.row(align=True)
+        row.prop(state, "search", text="", icon="VIEWZOOM")
+        row.operator("levelsmith.copy_console", text="", icon="COPYDOWN")
+        row.operator("levelsmith.clear_console", text="", icon="TRASH")
+        filters = layout.column(align=True)
+        filters.row(align=True).prop(state, "levels")
+        channels = filters.grid_flow(row_major=True, columns=4, align=True)
+        for name in shown.channels[:_MOST_CHANNELS]:
+            is_on = name not in shown.hidden_channels
+            channels.operator("levelsmith.toggle_channel", text=name, depress=is_on, translate=False).channel = name
+        if shown.lines:
+            layout.template_list(
+                "LEVELSMITH_UL_console", "", state, "rows", state, "active", item_dyntip_propname="name", rows=_ROWS
+            )
+        elif shown.counts:
+            paragraph(context, layout, "The filters hide every line.")
+        else:
+            paragraph(context, layout, "Play, export or start the game, and what happens is listed here.")
+        if shown.chosen:
+            paragraph(context, layout, shown.chosen.text)
+        if log.dropped:
+            layout.label(text=f"The newest {MOST_LINES} lines are kept")
+
+
+classes = (LEVELSMITH_UL_console, LEVELSMITH_PT_console)
