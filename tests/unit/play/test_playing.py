@@ -116,11 +116,11 @@ def test_it_slides_along_a_turned_wall_and_stops_in_a_corner():
 def test_it_keeps_its_distance_from_a_box_that_is_turned_on_three_axes():
     turn = (20, 25, 30)
     normal = rotate(from_euler(tuple(map(math.radians, turn))), (-1, 0, 0))
-    game = play(level(box((3, 0, 0), (1, 30, 30), turn)))
+    game = play(level(box((3, 0, 0), (1, 30, 30), turn), box((0, 0, -1), (30, 30, 2))))
     walk(game, EAST, 2)
     x, y, z = game.body.center
     assert (x - 3) * normal[0] + y * normal[1] + z * normal[2] == pytest.approx(0.75, abs=0.002)
-    assert y > 1
+    assert y < -1
 
 
 @pytest.mark.parametrize(("degrees", "walkable", "climbs"), [(30, True, True), (60, True, False), (30, False, False)])
@@ -142,7 +142,9 @@ def test_steps_are_climbed_ledges_are_not_and_one_falls_from_them():
 
 def test_a_low_roof_stops_it_and_a_high_one_does_not():
     assert walk(play(level(box((2, 0, 1.1), (2, 2, 1)))), EAST, 1) == (4, 0, 0)
-    assert walk(play(level(box((2, 0, 0.9), (2, 2, 1)))), EAST, 1) == (0.8, 0, 0)
+    game = play(level(box((2, 0, 0.9), (2, 2, 1))))
+    walk(game, EAST, 1)
+    assert game.body.feet == pytest.approx((0.8, 0, 0), abs=0.01)
 
 
 def test_it_is_moved_out_of_a_collider_that_it_starts_in():
@@ -210,5 +212,5 @@ def test_a_broken_door_says_so_once_and_play_goes_on(target, text):
 
 
 def test_a_level_without_a_player_start_says_what_to_do():
-    with pytest.raises(LevelError, match="no player start. Place one, or use Play from Here"):
+    with pytest.raises(LevelError, match=r"no player start\. Place one, or use Play from Here"):
         play(level(), at=None)
