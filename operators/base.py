@@ -6,6 +6,7 @@ from functools import cache
 
 import bpy
 
+from ..core.console import log
 from ..core.errors import LevelError
 from ..core.kinds import Kind
 from ..scene import levels
@@ -32,6 +33,7 @@ class LevelOperator(bpy.types.Operator):
         try:
             yield
         except LevelError as error:
+            log.add(str(error), "error")
             self.report({"ERROR"}, str(error))
 
     @classmethod

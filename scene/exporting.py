@@ -7,6 +7,7 @@ from pathlib import Path
 
 import bpy
 
+from ..core.console import log
 from ..core.errors import LevelError
 from ..core.files import Text, check_level_name, is_up_to_date, write_atomically
 from ..core.ids import id_from
@@ -115,6 +116,7 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
                 file_ids.follow_in_other_files(scene, moved, project)
             except LevelError as error:
                 export.warnings.append(f"Other levels' links to renamed entities were not brought up to date. {error}")
+    log.add("\n".join(export.warnings), "warn")
     events.emit("after_export", scene=scene, path=path, format=export.format.name)
     return changed
 

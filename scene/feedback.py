@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import bpy
 
+from ..core.console import log
 from ..core.vectors import Vec3
 
 Pixel = tuple[float, float]
@@ -57,6 +58,7 @@ def redraw_viewports() -> None:
 def alert(title: str, message: str) -> None:
     """Tell the user of an error where no operator is running to report it."""
     print(f"Levelsmith: {title}: {message}", file=sys.stderr)
+    log.add(f"{title}: {message}", "error")
     if bpy.app.background or bpy.context.window is None:
         return
 

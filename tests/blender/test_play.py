@@ -7,10 +7,10 @@ import pytest
 
 from levelsmith.core.console import log
 from levelsmith.core.play.game import Controls
-from levelsmith.scene import console
+from levelsmith.scene import console, feedback
 from levelsmith.scene.play import session as sessions
 
-from .helpers import add_cube, instance, new_collection, place, use_project
+from .helpers import add_cube, export, instance, new_collection, place, use_project
 
 EAST = Controls(right=-1)
 
@@ -72,3 +72,18 @@ def test_a_line_that_names_an_entity_selects_it(text):
     console.refresh(state)
     state.active = 0
     assert bpy.context.selected_objects == [gate]
+
+
+def test_the_add_ons_own_messages_are_listed(tmp_path):
+    place("door", "Gate")
+    export(str(tmp_path / "level.json"))
+    feedback.alert("Not saved", "The disk is full")
+    bpy.ops.levelsmith.toggle_channel(channel="game")
+    log.add("Hidden", channel="game")
+    lines = console.refresh(bpy.context.window_manager.levelsmith_console).lines
+    bpy.ops.levelsmith.toggle_channel(channel="game")
+    assert (lines[0].level, lines[0].text) == ("error", "Not saved: The disk is full")
+    assert lines[1].text == f'Exported "Scene" to {tmp_path / "level.json"}'
+    assert any(line.level == "warn" and "Gate" in line.text for line in lines)
+    bpy.ops.levelsmith.clear_console()
+    assert log.lines() == []
