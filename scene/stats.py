@@ -109,12 +109,13 @@ class _Meter:
 
     def _of_geometry(self, obj: bpy.types.Object, key: int) -> Cost:
         evaluated = obj.evaluated_get(self._depsgraph)
-        mesh = evaluated.data if obj.type == "MESH" else evaluated.to_mesh()
+        has_mesh = obj.type == "MESH" and not obj.data.is_editmode
+        mesh = evaluated.data if has_mesh else evaluated.to_mesh()
         slots = np.zeros(len(mesh.polygons) if mesh else 0, np.int32)
         if mesh and (indices := mesh.attributes.get("material_index")) and len(indices.data) == len(slots):
             indices.data.foreach_get("value", slots)
         triangles = len(mesh.loops) - 2 * len(slots) if mesh else 0
-        if obj.type != "MESH":
+        if not has_mesh:
             evaluated.to_mesh_clear()
         used = np.unique(slots.clip(0, max(len(obj.material_slots) - 1, 0))).tolist()
         cost = Cost.of_mesh(key, triangles, len(used))

@@ -108,6 +108,10 @@ def test_stats_count_what_is_exported():
     assert found.kinds == {"door": 1, "light": 2}
     assert (found.cost.triangles, found.cost.draw_calls) == (2 * 12 + 3 * 12, 3)
     assert found.cost.gpu_bytes == (12 + 36) * 108
+    add_cube("Edited")
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.subdivide()
+    assert counted().cost.triangles == found.cost.triangles + 4 * 12
 
 
 def test_the_overlay_and_the_files_agree_on_the_example():
