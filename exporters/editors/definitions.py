@@ -1,0 +1,115 @@
+"""The kinds and level fields that a map defines, and adding them to a project without changing what it has."""
+
+import json
+import tomllib
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from ...core import toml_editing as toml
+from ...core.fields import Field
+from ...core.files import write_atomically
+from ...core.kind_tables import read_kinds, read_level_fields
+from ...core.level import Values
+from ...core.numbers import round_lengths
+from ...core.project import Project
+from ...core.project_editing import edited
+from ...core.space import Space
+from ...core.tables import Table
+from ...core.vectors import vec3
+
+
+@dataclass(frozen=True)
+class Definitions:
+    space: Space
+    kinds: dict[str, Values]
+    """As the project file spells them."""
+    level_fields: dict[str, Values]
+
+    @classmethod
+    def from_text(cls, text: str) -> "Definitions":
+        data = json.loads(text)
+        return cls(Space(**data["space"]), data["kinds"], data["level_fields"])
+
+    def to_text(self) -> str:
+        return json.dumps(asdict(self))
+
+    def applied_to(self, project: Project) -> Project:
+        """Return the project as it would be with these definitions."""
+        kinds, fields = self._lacking(project)
+        if not kinds and not fields:
+            return project
+        root = Table({"kinds": kinds, "level": {"fields": fields}})
+        all_kinds = read_kinds(root, project.kinds, project.space)
+        level_fields = read_level_fields(root, project.level_fields, list(all_kinds))
+        return replace(project, kinds=all_kinds, level_fields=level_fields)
+
+    def add_to_file(self, project: Project) -> Path | None:
+        """Write what the project lacks into its file, and return that if it changed."""
+        kinds, fields = self._lacking(project)
+        if not kinds and not fields:
+            return None
+
+        def change(text: str) -> str:
+            # Each edit parses the text that it is given, so new kinds are spelled on their own where TOML allows it.
+            new = [name for name in kinds if name not in project.kinds] if _takes_more_kinds(text) else []
+            for name in kinds:
+                if name not in new:
+                    text = _with_table(text, ("kinds", name), kinds[name])
+            text = _with_table(text, ("level",), {"fields": fields})
+            return "\n".join([text, *(_with_table("", ("kinds", name), kinds[name]) for name in new)])
+
+        edit = edited(project, change)
+        write_atomically(edit.file, edit.content)
+        return edit.file
+
+    def clashes(self, project: Project) -> Iterator[str]:
+        """Yield a sentence for each field that the project has in another form. The project's form stays."""
+        owners = [(f'"{name}"', table["fields"], project.kind(name).fields) for name, table in self.kinds.items()]
+        for owner, tables, known in (*owners, ("the level", self.level_fields, project.level_fields)):
+            for name, table in tables.items():
+                if name in known and (difference := _difference(table, known[name])):
+                    yield f'Field "{name}" of {owner} keeps the project\'s definition, although {difference}'
+
+    def _lacking(self, project: Project) -> tuple[dict[str, Values], dict[str, Values]]:
+        kinds = {}
+        for name, table in self.kinds.items():
+            known = project.kinds.get(name)
+            fields = {
+                key: self._in_space(spec, project.space)
+                for key, spec in table["fields"].items()
+                # A box would change how the kind's other entities are placed and drawn.
+                if known is None or (key not in known.fields and spec.get("role") != "size")
+            }
+            if known is None or fields:
+                kinds[name] = ({} if known else table) | {"fields": fields}
+        return kinds, {name: spec for name, spec in self.level_fields.items() if name not in project.level_fields}
+
+    def _in_space(self, spec: Values, space: Space) -> Values:
+        if spec.get("role") != "size":
+            return spec
+        return spec | {"default": round_lengths(space.size_to_game(self.space.size_to_blender(vec3(spec["default"]))))}
+
+
+def _takes_more_kinds(text: str) -> bool:
+    """An inline `kinds = {...}` is closed to later headers."""
+    try:
+        tomllib.loads(text + '[kinds." "]\n')
+    except ValueError:
+        return False
+    return True
+
+
+def _with_table(text: str, path: toml.KeyPath, table: Values) -> str:
+    if keys := {key: value for key, value in table.items() if key != "fields"}:
+        text = toml.with_keys(text, path, keys)
+    return toml.with_keys(text, (*path, "fields"), table["fields"]) if table["fields"] else text
+
+
+def _difference(table: Values, known: Field) -> str | None:
+    given, is_list = table["type"], table.get("list", False)
+    fits = given == known.type or (given, known.type) in (("int", "float"), ("enum", "string"), ("string", "enum"))
+    if not fits or is_list != known.is_list:
+        return f"it is {'list of ' * known.is_list}{known.type} there and {'list of ' * is_list}{given} in the map"
+    unknown = [value for value in table.get("values", ()) if known.type == "enum" and value not in known.values]
+    return f"that lacks the values {', '.join(unknown)}" if unknown else None

@@ -1,0 +1,1 @@
+"""LDtk's projects (.ldtk) and separate level files (.ldtkl)."""
