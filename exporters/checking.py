@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ..core.checks import Game, Problem, find_problems
 from ..core.checks.findings import Finding
-from ..core.checks.rule import ERROR
+from ..core.checks.rule import ERROR, WARNING
 from ..core.errors import DuplicateIdError, LevelError, ReadError
 from ..core.project import PROJECT_FILE_NAME, Project
 from ..core.project_file import default_project, find_project_file, load_project
+from .editors.base import MapFile
 from .format import Format, LevelFile
-from .level_files import level_files_of, read_level_file
+from .level_files import level_files_of, levels_in
 from .native import NativeFormat
 from .project_levels import level_paths, read_project_files
 
@@ -104,12 +105,12 @@ def _check_one_by_one(project: Project, paths: Sequence[Path], report: Report) -
         return
     found = read_project_files(project)
     known = {file.source.path: file for file in found.files}
-    given = []
+    given: list[LevelFile] = []
     for path in paths:
         try:
             if path.suffix.lower() == ".blend":
                 raise ReadError("this is a .blend. Export it, and check its level files")
-            given.append(known.get(path) or read_level_file(path, project))
+            given += [known[path]] if path in known else levels_in(path, project)
         except LevelError as error:
             report.add_unreadable(path, error)
     game = None
@@ -119,7 +120,11 @@ def _check_one_by_one(project: Project, paths: Sequence[Path], report: Report) -
         others = [other for other in found.files if other is not file and (path in known or other.level.name != name)]
         names = {name, *(other.level.name for other in others)}
         others += {other.level.name: other for other in given if other.level.name not in names}.values()
-        game = _game(project, [file, *others], bool(project.root) and not found.errors, game)
+        own = file.source.project if isinstance(file, MapFile) else project
+        game = _game(own, [file, *others], bool(project.root) and not found.errors, game)
+        for loss in file.losses if isinstance(file, MapFile) else ():
+            finding = Finding(None, None, "", loss)
+            report.problems.append(FileProblem(Problem("not-carried-over", WARNING, finding), path))
         report.checked.append(path)
         problems = find_problems(game, [name])
         report.problems += [FileProblem(problem, path) for problem in problems if problem.finding.level == name]

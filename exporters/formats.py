@@ -7,6 +7,8 @@ from ..core.errors import LevelError, ReadError, suggest
 from ..core.project import Project
 from ..core.project_file import default_project
 from ..core.sections.formats import Layouts
+from .editors.ldtk.format import LdtkFormat
+from .editors.tiled.format import TiledFormat
 from .engines.babylon import BabylonFormat
 from .engines.helios import HeliosFormat
 from .engines.layout import LayoutFormat
@@ -18,7 +20,9 @@ FORMATS: dict[str, Format] = {
     format.name: format for format in (JSON_FORMAT, YAML_FORMAT, _PVG_FORMAT, BabylonFormat(), HeliosFormat())
 }
 """The formats that need no project: the built-in ones, then those that scripts have registered."""
-_BUILT_IN = frozenset(FORMATS)
+MAP_FORMATS: dict[str, Format] = {format.name: format for format in (LdtkFormat(), TiledFormat())}
+"""Those of other editors, which are only read."""
+_BUILT_IN = frozenset(FORMATS | MAP_FORMATS)
 
 
 def register_format(format: Format) -> None:
@@ -49,6 +53,8 @@ def _described(layouts: Layouts) -> dict[str, Format]:
 
 def format_named(name: str, project: Project | None = None) -> Format:
     formats = formats_of(project)
+    if name in MAP_FORMATS and name not in formats:
+        raise LevelError(f'"{name}" is only read, never written. Choose from {", ".join(formats)}')
     if name not in formats:
         raise LevelError(f'"{name}" is not a level format. {suggest(name, formats)}')
     return formats[name]
@@ -60,9 +66,9 @@ def format_for_suffix(path: Path, project: Project | None = None) -> Format | No
 
 def recognise(source: Source) -> Format:
     """Tell the format from the content. If none fits, the file's name says whose error explains it best."""
-    formats = formats_of(source.project)
+    formats = MAP_FORMATS | formats_of(source.project)
     # A description may fit more than it was meant for, so Levelsmith's own formats go first, then the project's.
-    for name in dict.fromkeys((JSON_FORMAT.name, YAML_FORMAT.name, source.project.format, *formats)):
+    for name in dict.fromkeys((JSON_FORMAT.name, YAML_FORMAT.name, *MAP_FORMATS, source.project.format, *formats)):
         if name in formats and formats[name].recognises(source):
             return formats[name]
     likely = formats.get(source.project.format)

@@ -12,6 +12,7 @@ from ..core.level import Level, Values
 from ..core.project import Project
 from ..core.project_file import project_for
 from ..core.relabelling import with_refs
+from .editors.base import MapFormat
 from .format import Format, LevelFile, Package, Source
 from .formats import FORMATS, recognise
 
@@ -39,6 +40,21 @@ def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
         return LevelFile(format, source, format.read(source))
     except ReadError as error:
         raise error.in_file(source.path) from None
+
+
+def parse_levels(source: Source, map_project: Project | None = None) -> list[LevelFile]:
+    """Read every level of a text: another editor's map may hold several. `map_project` is the one that it goes to."""
+    try:
+        format = recognise(source)
+    except ReadError as error:
+        raise error.in_file(source.path) from None
+    if isinstance(format, MapFormat):
+        return [*format.read_all(replace(source, project=map_project) if map_project else source)]
+    return [parse_level_file(source, format)]
+
+
+def levels_in(path: Path, project: Project | None = None, map_project: Project | None = None) -> list[LevelFile]:
+    return parse_levels(Source(read_text(path), path, project or project_for(path)), map_project)
 
 
 def level_files_of(path: Path) -> list[Path]:

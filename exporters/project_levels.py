@@ -10,6 +10,7 @@ from ..core.files import read_bytes, read_text, write_atomically
 from ..core.ids import id_from
 from ..core.level import Level, same_entity, same_value
 from ..core.project import Project
+from .editors.base import MapFormat
 from .format import LevelFile, Source
 from .formats import format_for_suffix, formats_of, recognise
 from .level_files import parse_level_file, render_level
@@ -170,7 +171,7 @@ def _read(path: Path, project: Project) -> LevelFile | None:
             raise
         source.document(syntax)
         return None
-    return parse_level_file(source, format)
+    return None if isinstance(format, MapFormat) else parse_level_file(source, format)
 
 
 def _is_same(a: Level, b: Level) -> bool:

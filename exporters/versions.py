@@ -15,8 +15,9 @@ from ..core.errors import ReadError
 from ..core.files import Text, read_text
 from ..core.level import Level
 from ..core.project import Project
+from .editors.base import MapFile
 from .format import LevelFile, Source
-from .level_files import parse_level_file, render_level
+from .level_files import parse_level_file, parse_levels, render_level
 
 _WORD = re.compile(r"\w*[^\W\d_]{2}\w*")
 
@@ -31,15 +32,33 @@ class MergedFile:
 
 def read_version(path: Path, real_path: Path, project: Project) -> LevelFile | None:
     """Read a file as if it lay at `real_path`. An empty one is a version in which the level didn't exist."""
+    files = read_versions(path, real_path, project)
+    if len(files) > 1:
+        raise ReadError(f"this {files[0].format.label} project holds several levels. Convert it first", file=path)
+    return files[0] if files else None
+
+
+def read_versions(path: Path, real_path: Path, project: Project) -> list[LevelFile]:
+    """The same, for a file that may hold several levels."""
     if str(path) in (os.devnull, str(Path("/dev/null"))):
-        return None
+        return []
     text = read_text(path)
     if not text.content.strip():
-        return None
+        return []
     try:
-        return parse_level_file(Source(text, real_path, project))
+        return parse_levels(Source(text, real_path, project))
     except ReadError as error:
-        raise type(error)(error.cause, error.line, path) from None
+        raise type(error)(error.cause, error.line, path if error.file == real_path else error.file) from None
+
+
+def diff_all(old: list[LevelFile], new: list[LevelFile]) -> list[tuple[str, Change]]:
+    """Return each change with its level's name. A lone level file is compared with its own level of a map."""
+    before, after = ({file.level.id: file for file in files} for files in (old, new))
+    if len(old) == len(new) == 1:
+        return [(new[0].level.name, change) for change in diff_files(old[0], new[0])]
+    lone = [file.level.id for file in (*old, *new) if not isinstance(file, MapFile)]
+    levels = {id: file.level for id, file in (before | after).items() if id in lone or not lone}
+    return [(levels[id].name, change) for id in levels for change in diff_files(before.get(id), after.get(id))]
 
 
 def diff_files(old: LevelFile | None, new: LevelFile | None) -> list[Change]:
@@ -48,7 +67,8 @@ def diff_files(old: LevelFile | None, new: LevelFile | None) -> list[Change]:
         return []
     before, after = (file.level if file else _empty(either.level) for file in (old, new))
     has_ids = all(file.format.has_ids for file in (old, new) if file)
-    return diff_levels(before, after, either.source.project, has_ids)
+    project = old.definitions.applied_to(either.source.project) if isinstance(old, MapFile) else either.source.project
+    return diff_levels(before, after, project, has_ids)
 
 
 def merge_files(base: LevelFile | None, ours: LevelFile, theirs: LevelFile) -> MergedFile:

@@ -3,13 +3,14 @@
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
+from ..exporters.editors.base import losses_of
 from ..scene import backdrop, importing, levels, syncing
 from .base import LevelOperator
 from .paths import chosen_path
 
 
 class IMPORT_SCENE_OT_levelsmith(LevelOperator):
-    """Open a level file as a scene. If this .blend has that level already, update it"""
+    """Open a level file, or an LDtk or Tiled map, as a scene. If this .blend has that level already, update it"""
 
     bl_idname = "import_scene.levelsmith"
     bl_label = "Import Level"
@@ -19,7 +20,9 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
     backdrop: BoolProperty(
         name="Show Geometry", description="Load the level's .glb to look at and place on", default=True
     )
-    filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.sjson;*.hvescn;*.hveproject", options={"HIDDEN"})
+    filter_glob: StringProperty(
+        default="*.json;*.yaml;*.yml;*.sjson;*.hvescn;*.hveproject;*.ldtk;*.ldtkl;*.tmx;*.tmj", options={"HIDDEN"}
+    )
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -33,7 +36,13 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
         files = importing.read_levels([chosen_path(self.filepath)])
         for file in reversed(files):
             backdrop.import_and_show(file, self.backdrop)
-        self.report({"INFO"}, f"Imported {', '.join(file.level.name for file in files)}")
+        done, losses = f"Imported {', '.join(file.level.name for file in files)}", losses_of(files)
+        for loss in losses:
+            self.report({"WARNING"}, loss)
+        if losses:
+            self.report({"WARNING"}, f"{done}. Click here for what was not carried over")
+        else:
+            self.report({"INFO"}, done)
 
 
 class LEVELSMITH_OT_reload(LevelOperator):

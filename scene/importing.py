@@ -10,16 +10,21 @@ import bpy
 from ..core.errors import LevelError, ReadError
 from ..core.level import Level
 from ..core.project import Project
+from ..exporters.editors.base import MapFile
 from ..exporters.format import LevelFile
-from ..exporters.level_files import level_files_of, read_level_file
-from . import entities, events, file_ids, level_link, levels, projects, solid_edits, solids
+from ..exporters.level_files import level_files_of, levels_in, read_level_file
+from . import entities, events, file_ids, level_link, levels, maps, projects, solid_edits, solids
 from .prefabs.following import follow_level
 from .writing import write_level
 
 
 def read_for_import(path: Path) -> LevelFile:
+    return read_level_file(*_with_project(path))
+
+
+def _with_project(path: Path) -> tuple[Path, Project]:
     path = Path(os.path.abspath(path))  # noqa: PTH100 (links are kept as the user gave them)
-    return read_level_file(path, projects.require_for_file(path))
+    return path, projects.require_for_file(path)
 
 
 def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
@@ -29,7 +34,7 @@ def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
         found = level_files_of(path)
         if not found:
             raise ReadError("this project has no levels", file=path)
-        files += map(read_for_import, found)
+        files += (file for each in found for file in levels_in(*_with_project(each)))
     by_id = {file.level.id: file for file in files}
     for file in files:
         if (twin := by_id[file.level.id]) is not file:
@@ -40,6 +45,8 @@ def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
 def import_level(file: LevelFile) -> bpy.types.Scene:
     """Bring a level into this .blend. If it is here already, that scene is updated and keeps its art."""
     level = file.level
+    if isinstance(file, MapFile):
+        maps.add_definitions(file)
     scene = next((scene for scene in levels.all_levels() if _holds(scene, file)), None)
     if scene is None:
         scene = bpy.data.scenes.new(entities.object_name(level.name) or "Level")
@@ -57,6 +64,14 @@ def _holds(scene: bpy.types.Scene, file: LevelFile) -> bool:
 
 
 def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
+    if isinstance(file, MapFile):
+        write_into(scene, file.level, maps.adopt(scene, file))
+    else:
+        _load_own_file(scene, file)
+    events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
+
+
+def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     level, project = file.level, file.source.project
     levels.mark(scene, project)
     scene.levelsmith.level_name = level.name
@@ -69,7 +84,6 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
     incoming = file_ids.incoming(scene, file)
     write_into(scene, incoming, project, solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level))
     level_link.set_parsed_base(scene, file)
-    events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
 
 
 def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str] = ()) -> None:

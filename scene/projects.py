@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import bpy
@@ -12,7 +13,11 @@ from ..core.errors import LevelError, ReadError
 from ..core.files import read_bytes
 from ..core.project import Project
 from ..core.project_file import default_project, find_project_file, load_project
+from ..exporters.editors.definitions import Definitions
 from ..exporters.formats import format_named
+
+WAITING_DEFINITIONS = "ls_definitions"
+"""The kinds of an imported map, which its scene holds for want of a project file. See `maps`."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Loaded:
     data_files: DataFiles | None = None
 
 
-_by_start: dict[tuple[str, str], Loaded] = {}
+_by_start: dict[tuple[str, str, str], Loaded] = {}
 _by_file: dict[Path, Loaded] = {}
 _saving_as: list[str] = []
 
@@ -52,7 +57,10 @@ def cached(scene: bpy.types.Scene) -> Loaded:
 
 
 def refresh(scene: bpy.types.Scene) -> Loaded:
-    loaded = _by_start[_start_of(scene)] = _find(blend_path(), scene.levelsmith.file)
+    loaded = _find(blend_path(), scene.levelsmith.file)
+    if loaded.file is None and WAITING_DEFINITIONS in scene:
+        loaded = _with_definitions(scene[WAITING_DEFINITIONS])
+    _by_start[_start_of(scene)] = loaded
     return loaded
 
 
@@ -62,7 +70,8 @@ def require(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
     `level_file` finds the project when neither the .blend nor the level's own file lies in one.
     """
     loaded = refresh(scene)
-    return _usable(loaded if loaded.file else _find(level_file))
+    other = loaded if loaded.file else _find(level_file)
+    return _usable(other if other.file else loaded)
 
 
 def require_for_file(level_file: Path) -> Project:
@@ -80,8 +89,14 @@ def _usable(loaded: Loaded) -> Project:
     return loaded.project
 
 
-def _start_of(scene: bpy.types.Scene) -> tuple[str, str]:
-    return (_saving_as[-1] if _saving_as else bpy.data.filepath, scene.levelsmith.file)
+def _start_of(scene: bpy.types.Scene) -> tuple[str, str, str]:
+    blend = _saving_as[-1] if _saving_as else bpy.data.filepath
+    return (blend, scene.levelsmith.file, scene.get(WAITING_DEFINITIONS, ""))
+
+
+@lru_cache(maxsize=16)
+def _with_definitions(text: str) -> Loaded:
+    return Loaded(Definitions.from_text(text).applied_to(default_project()))
 
 
 def _find(*starts: Path | str | None) -> Loaded:

@@ -10,6 +10,7 @@ from ..core.errors import LevelError
 from ..core.files import check_level_name
 from ..core.project import PROJECT_FILE_NAME
 from ..core.project_file import load_project
+from ..exporters.format import LevelFile
 from ..exporters.new_project import start_project
 from . import backdrop, geometry, importing, levels, projects, selection, write_log
 from .preparing import prepare
@@ -60,7 +61,7 @@ def open_example(folder: Path) -> Path:
     return blend
 
 
-def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> None:
+def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> list[LevelFile]:
     """Replace all that is open by the levels of some files, show the first, and save that as a .blend."""
     with projects.saving_as(str(blend)):
         files = importing.read_levels(paths)
@@ -73,6 +74,7 @@ def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> N
                 selection.select_only(scene.view_layers[0], [])
         bpy.data.scenes.remove(placeholder)
     save_as(blend)
+    return files
 
 
 def save_as(blend: Path) -> None:

@@ -11,10 +11,12 @@ from ...core.files import check_level_name, read_bytes, write_atomically
 from ...core.ids import id_from
 from ...core.level import Level
 from ...core.project import Project
-from ...core.project_file import project_for
+from ...core.project_file import default_project, project_for
+from ...exporters.editors.base import MapFile, losses_of
+from ...exporters.editors.new_home import keep_definitions
 from ...exporters.format import Format, LevelFile
 from ...exporters.formats import FORMATS, format_named
-from ...exporters.level_files import level_files_of, read_level_file, render_level
+from ...exporters.level_files import level_files_of, levels_in, read_level_file, render_level
 from ...exporters.overwriting import ChangedOnDiskError, check_overwrite, fingerprint
 from ..claims import Claims
 from ..reporting import DONE, CallError, fail, warn
@@ -32,9 +34,13 @@ def run(arguments: Namespace) -> int:
     status, claims, files = DONE, Claims(), []
     for given in arguments.levels:
         try:
-            files += [read_level_file(path) for path in level_files_of(given)]
+            destination = project_for(arguments.output)
+            for path in level_files_of(given):
+                files += levels_in(path, map_project=destination if destination.root else None)
         except LevelError as error:
             status = max(status, fail(error))
+    for loss in losses_of(files):
+        warn(loss)
     for file in files:
         try:
             _convert(file, files, arguments, claims)
@@ -46,6 +52,8 @@ def run(arguments: Namespace) -> int:
 def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, claims: Claims) -> None:
     level, source = file.level, file.source
     format, project = _format_and_project(arguments, source.project)
+    if isinstance(file, MapFile):
+        project = file.definitions.applied_to(project)
     # An engine knows a scene by its file's name, which need not be the level's.
     keeps_name = format.name == file.format.name and format.links_by_name
     if not keeps_name:
@@ -60,6 +68,10 @@ def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, clai
     with contextlib.suppress(ChangedOnDiskError):  # An earlier conversion of this level is there to be replaced.
         written = level if output.ids is None else replace(level, id=id_from(level.name))
         check_overwrite(target, written, {fingerprint(content)}, project, arguments.force)
+    if isinstance(file, MapFile):
+        format_name = format.name if format.name in FORMATS else default_project().format
+        if project_file := keep_definitions(file.definitions, target.parent, format_name, level.space):
+            print(f"added the definitions of {source.path.name} to {project_file}")
     for path, data in (copies | output.companions | {target: content}).items():
         write_atomically(path, data)
     for loss in output.losses:

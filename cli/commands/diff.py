@@ -8,8 +8,10 @@ from ...core.comparing.diff import Change
 from ...core.errors import LevelError
 from ...core.level import Values
 from ...core.project_file import project_for
-from ...exporters.level_files import read_level_file
-from ...exporters.versions import diff_files, read_version
+from ...exporters.editors.base import MapFile
+from ...exporters.formats import MAP_FORMATS
+from ...exporters.level_files import levels_in
+from ...exporters.versions import diff_all, read_versions
 from ..reporting import DONE, NOT_DONE, CallError
 
 # Git passes one argument for a path that is not yet merged, and two more than seven for one that was renamed.
@@ -29,17 +31,20 @@ def run(arguments: Namespace) -> int:
     if len(arguments.files) != 2:
         raise CallError("diff takes two files: OLD and NEW")
     old, new = map(Path, arguments.files)
-    after = read_level_file(new)
-    project = after.source.project if after.source.project.root else project_for(old)
-    if project is not after.source.project:
-        after = read_level_file(new, project)
+    project = project_for(new)
+    project = project if project.root else project_for(old)
+    after = levels_in(new, project)
     # The old version is read under the new one's name, which a level that states none would take for a rename.
-    changes = diff_files(read_version(old, new, project), after)
+    # It stays in its own folder, where a map finds its tilesets and separate levels.
+    is_map = isinstance(after[0], MapFile) or any(old.suffix.lower() in it.suffixes for it in MAP_FORMATS.values())
+    before = read_versions(old, old.parent / new.name if is_map else new, project)
+    changes, has_several = diff_all(before, after), max(len(before), len(after)) > 1
     if arguments.json:
-        print(json.dumps({"level": after.level.name, "changes": [_as_data(change) for change in changes]}, indent=2))
+        data = [({"level": name} if has_several else {}) | _as_data(change) for name, change in changes]
+        print(json.dumps({"level": after[0].level.name if len(after) == 1 else None, "changes": data}, indent=2))
     else:
-        for change in changes:
-            print(change.text)
+        for name, change in changes:
+            print(f"{name}: {change.text}" if has_several else change.text)
     return NOT_DONE if changes else DONE
 
 
@@ -53,8 +58,10 @@ def _for_git(files: list[str]) -> int:
             lines = ["not yet merged"]
         else:
             project = project_for(path)
-            changes = diff_files(*(read_version(Path(files[index]), path, project) for index in (1, 4)))
-            lines = [change.text for change in changes] or ["only comments, order or layout changed"]
+            old, new = (read_versions(Path(files[index]), path, project) for index in (1, 4))
+            has_several = max(len(old), len(new)) > 1
+            lines = [f"{name}: {it.text}" if has_several else it.text for name, it in diff_all(old, new)]
+            lines = lines or ["only comments, order or layout changed"]
     except LevelError as error:
         lines = [f"can't be compared: {error}"]
     print(f"{path.as_posix()}:", *lines, sep="\n  ")

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...core.errors import LevelError
+from ...exporters.editors.base import losses_of
 from .. import blender
-from ..reporting import DONE, CallError
+from ..reporting import DONE, CallError, warn
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,6 +24,7 @@ def run(arguments: Namespace) -> int:
     blender.start()
     from ...scene import starting
 
-    starting.build_blend(arguments.levels, blend)
+    for loss in losses_of(starting.build_blend(arguments.levels, blend)):
+        warn(loss)
     print(f"wrote {arguments.output}")
     return DONE

@@ -4,20 +4,22 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from ...core.errors import ReadError
+from ...core.errors import ReadError, suggest
 from ...core.files import write_atomically
 from ...core.maps.level_map import LevelMap
 from ...core.maps.project_map import draw_project
 from ...core.project import PROJECT_FILE_NAME
 from ...core.project_file import project_for
-from ...exporters.level_files import read_level_file
+from ...exporters.editors.base import losses_of
+from ...exporters.level_files import levels_in
 from ...exporters.project_levels import read_project_files
-from ..reporting import DONE, CallError, fail
+from ..reporting import DONE, CallError, fail, warn
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", type=Path, help="a level file, or a project's folder")
     parser.add_argument("-o", "--output", metavar="FILE.svg", type=Path, required=True, help="the picture to write")
+    parser.add_argument("--level", metavar="NAME", help="which level of an LDtk project, in place of their graph")
 
 
 def run(arguments: Namespace) -> int:
@@ -27,11 +29,22 @@ def run(arguments: Namespace) -> int:
     if path.is_dir() or path.name == PROJECT_FILE_NAME:
         picture, status = _project_map(path)
     else:
-        file = read_level_file(path)
-        picture = LevelMap(file.level, file.source.project).drawn()
+        picture = _file_map(path, arguments.level)
     write_atomically(arguments.output, picture.encode())
     print(f"wrote {arguments.output}")
     return status
+
+
+def _file_map(path: Path, name: str | None) -> str:
+    files = levels_in(path)
+    levels = {file.level.name: file.level for file in files}
+    if name is not None and name not in levels:
+        raise CallError(f'{path} has no level "{name}". {suggest(name, levels)}')
+    for loss in losses_of(files):
+        warn(loss)
+    if name is None and len(files) > 1:
+        return draw_project(list(levels.values()), None, path.stem)
+    return LevelMap(files[0].level if name is None else levels[name], files[0].source.project).drawn()
 
 
 def _project_map(path: Path) -> tuple[str, int]:

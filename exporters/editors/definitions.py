@@ -10,6 +10,7 @@ from ...core import toml_editing as toml
 from ...core.fields import Field
 from ...core.files import write_atomically
 from ...core.kind_tables import read_kinds, read_level_fields
+from ...core.kinds import Kind
 from ...core.level import Values
 from ...core.numbers import round_lengths
 from ...core.project import Project
@@ -78,8 +79,8 @@ class Definitions:
             fields = {
                 key: self._in_space(spec, project.space)
                 for key, spec in table["fields"].items()
-                # A box would change how the kind's other entities are placed and drawn.
-                if known is None or (key not in known.fields and spec.get("role") != "size")
+                if (known is None or key not in known.fields)
+                and (spec.get("role") != "size" or takes_a_box(known, table["category"]))
             }
             if known is None or fields:
                 kinds[name] = ({} if known else table) | {"fields": fields}
@@ -89,6 +90,11 @@ class Definitions:
         if spec.get("role") != "size":
             return spec
         return spec | {"default": round_lengths(space.size_to_game(self.space.size_to_blender(vec3(spec["default"]))))}
+
+
+def takes_a_box(kind: Kind | None, category: str) -> bool:
+    """A box changes how a kind is placed and drawn, so only a new one, or one from the same editor, is given one."""
+    return kind is None or (kind.category == category and kind.size_field is None)
 
 
 def _takes_more_kinds(text: str) -> bool:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from ...core import rotations
 from ...core.files import relative_path
-from ...core.grid import Grid, is_grid_size
+from ...core.grid import Cell, Grid, is_grid_size
 from ...core.kind_tables import MAX_NAME_BYTES, RESERVED_SETTINGS
 from ...core.level import Entity, Level, Value, Values
 from ...core.numbers import round_length, round_lengths, round_rotation
 from ...core.project import Project
 from ...core.space import Space
 from ...core.vectors import ONES, UNIT_AXES, vec3
-from .definitions import Definitions
+from .definitions import Definitions, takes_a_box
 from .nodes import Node
 
 MAX_MAP_CELLS = 4096 * 4096
@@ -132,6 +132,9 @@ class Draft:
         levels = []
         for sheet in self.sheets:
             grid = Grid(self.cell, size=sheet.size if is_grid_size(sheet.size) else None)
+            # Both editors allow things outside the map, which a bounded grid would report as mistakes.
+            if not all(grid.contains(Cell(*map(math.floor, thing.center))) for thing in sheet.things.values()):
+                grid = Grid(self.cell)
             entities = [self._entity(thing, given[thing.kind]) for thing in sheet.things.values()]
             settings = {"grid": grid.to_setting()} | sheet.settings
             levels.append(Level(sheet.id, sheet.name, self.space, settings, entities, sheet.layers))
@@ -157,13 +160,12 @@ class Draft:
     def _box(self, kind: str, given: set[str]) -> tuple[str | None, float]:
         """Return the name of a kind's size field, if it has one, and its height in game units."""
         specs = self._kinds[kind]["fields"]
-        if known := self.project.in_space(self.space).kinds.get(kind):
-            if known.size_field is None:
-                return None, 0
+        known = self.project.in_space(self.space).kinds.get(kind)
+        if known and known.size_field:
             name, size = known.size_field.name, known.size_field.default
             if name in given:
                 return None, size[1]
-        elif kind in self._sizes:
+        elif kind in self._sizes and takes_a_box(known, self.category):
             # A map has no third dimension. Things stand as tall as they are wide, up to one cell.
             across, down = self._sizes[kind]
             name, size = _free("size", given), self.point(across, down, min(across or 1, down or 1, 1))

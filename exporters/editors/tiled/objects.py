@@ -38,7 +38,9 @@ class Objects:
             return holders.get(key, given)
 
         gid = holder("gid").count("gid", 0, least=0)
-        tile = self.library.tile(template if template and "gid" not in given else self.root, gid, given) if gid else None
+        tile = (
+            self.library.tile(template if template and "gid" not in given else self.root, gid, given) if gid else None
+        )
         shapes = (name for node in (given, base) for name in _SHAPES if node.data.get(name) not in (None, False))
         pixels = (abs(holder("width").pixels("width")), abs(holder("height").pixels("height")))
         shape = "tile" if tile else next(shapes, "rectangle" if any(pixels) else "point")

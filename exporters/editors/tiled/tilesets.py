@@ -75,7 +75,9 @@ class Library:
         """A tile whose class is one of the project's tile types takes its colour, model and footing."""
         name = class_of(tile.node)
         known, fields = project_entry(self.draft, name), self.properties.values(name, tile.node)
-        entry = {"name": "", "walkable": True} | known | {"name": tile.name, "tileset": tile.tileset.name, "id": tile.id}
+        entry = (
+            {"name": "", "walkable": True} | known | {"name": tile.name, "tileset": tile.tileset.name, "id": tile.id}
+        )
         if isinstance(fields.get("walkable"), bool):
             entry["walkable"] = fields.pop("walkable")
         optional = {"class": name, "fields": known.get("fields", {}) | fields}

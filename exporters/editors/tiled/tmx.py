@@ -44,11 +44,14 @@ def parse_xml(text: str, path: Path) -> Node:
         else:
             _attach(tag, element, "".join(pieces), *opened[-1][:2])
 
+    def characters(piece: str) -> None:
+        opened[-1][2].append(piece)
+
     def refuse_entities(*_details: object) -> None:
         raise ReadError("XML entities and other declarations are not read. Remove them", parser.CurrentLineNumber)
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler = lambda piece: opened[-1][2].append(piece)
+    parser.CharacterDataHandler = characters
     # Old maps name a DTD, which is harmless because it is never fetched. One in the file could define entities.
     parser.StartDoctypeDeclHandler = lambda _name, _system, _public, inner: refuse_entities() if inner else None
     parser.SkippedEntityHandler = refuse_entities
