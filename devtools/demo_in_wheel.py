@@ -14,7 +14,10 @@ def main(archive: str, folder: Path) -> None:
     bpy.context.scene.name = "town"
     bpy.ops.mesh.primitive_plane_add(size=10)
     bpy.ops.levelsmith.place(kind="door", name="TownDoor", location=(1, 2, 1))
-    api.set_field(bpy.context.object, "one_way", True)
+    door = bpy.context.object
+    bpy.ops.levelsmith.place(kind="door", name="CellarDoor", location=(4, 2, 1))
+    api.set_field(door, "target", bpy.context.object)
+    api.set_field(bpy.context.object, "target", door)
     bpy.ops.levelsmith.place(kind="spawner", name="Goblins", location=(-3, 1, 0))
     spawner = bpy.context.object
     api.set_field(spawner, "spawns", "goblin")

@@ -11,6 +11,7 @@ from .jobs import Job, Launch
 # Slowest first, so that the lanes end together.
 NAMES = ["window", "blender", "packaging", "consumers", "unit"]
 NO_TESTS_SELECTED = 5  # pytest's exit status
+_NO_INSTALLS = "--ignore=tests/packaging/test_installs.py"
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
     # A filter such as -k may well match nothing in one suite.
     harmless = (NO_TESTS_SELECTED,) if selection.pytest_arguments else ()
 
-    def job(name: str, *, bpy: str | None = None, window: str | None = None) -> Job:
-        return Job(name, lambda scratch: _pytest(name, bpy, window, arguments, scratch), harmless)
+    def job(name: str, *, bpy: str | None = None, window: str | None = None, options: Sequence[str] = ()) -> Job:
+        return Job(name, lambda scratch: _pytest(name, bpy, window, [*arguments, *options], scratch), harmless)
 
     versions = selection.bpy_versions
     if suite == "window" and selection.windows:
@@ -46,7 +47,9 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
     if suite == "blender":
         return [job(f"blender {version}", bpy=version) for version in versions]
     if suite == "packaging":
-        return [job(f"packaging {version}", bpy=version) for version in dict.fromkeys([versions[0], versions[-1]])]
+        # Installing is slow, so only the newest bpy does it.
+        newest = job(f"packaging {versions[-1]}", bpy=versions[-1], window=next(iter(selection.windows), None))
+        return [newest, *(job(f"packaging {it}", bpy=it, options=[_NO_INSTALLS]) for it in versions[:-1][:1])]
     return [job(suite, bpy=versions[-1] if suite == "consumers" else None)]
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from levelsmith.devtools import extension
-from levelsmith.devtools.folders import ROOT
+from levelsmith.devtools.folders import ROOT, read_manifest
+from levelsmith.devtools.process import run
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +32,10 @@ def builder():
 def archive(builder, tmp_path_factory):
     """The zip. Building it includes passing Blender's validator."""
     return extension.build(builder, tmp_path_factory.mktemp("dist"))
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run([sys.executable, "-m", "pip", "wheel", "--no-deps", f"--wheel-dir={folder}", ROOT])
+    return folder / f"levelsmith-{read_manifest()['version']}-py3-none-any.whl"

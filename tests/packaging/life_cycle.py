@@ -67,7 +67,7 @@ def timers():
 def menu_entries():
     for cls in {*subclasses(bpy.types.Menu), *subclasses(bpy.types.Panel), *subclasses(bpy.types.Header)}:
         for function in getattr(getattr(cls, "draw", None), "_draw_funcs", ()):
-            if function.__module__.startswith(ADDON):
+            if function.__module__.startswith(ADDON) and cls.is_registered:
                 yield f"entry {cls.__name__} {name_of(function)}"
 
 

@@ -5,17 +5,7 @@ import tomllib
 import venv
 import zipfile
 
-import pytest
-
-from levelsmith.devtools.folders import ROOT, read_manifest
 from levelsmith.devtools.process import run, succeeds
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    run([sys.executable, "-m", "pip", "wheel", "--no-deps", f"--wheel-dir={folder}", ROOT])
-    return folder / f"levelsmith-{read_manifest()['version']}-py3-none-any.whl"
 
 
 def test_holds_the_product_and_nothing_else(wheel, product_files):
