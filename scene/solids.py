@@ -104,7 +104,9 @@ def world_boxes(scene: bpy.types.Scene, solids: Sequence[Member], project: Proje
 
 
 def _collider_id(member: Member) -> str:
-    return member.id_prefix + id_from(f"collider of {identity.instance_id(member.obj)}")
+    """An unpacked member's id starts with its instance's, and so does its collider's, as before unpacking."""
+    instance, slash, own = identity.instance_id(member.obj).rpartition("/")
+    return member.id_prefix + instance + slash + id_from(f"collider of {own}")
 
 
 def _turn_and_stretch(linear: Array) -> tuple[Array, Array]:

@@ -131,3 +131,27 @@ def test_reloading_an_engines_file_leaves_the_model_of_the_tiles_as_it_is():
     ops.reload()
     ops.export()
     assert model.read_bytes() == before
+
+
+def camp():
+    select(start(), bpy.data.objects["Nest"])
+    ops.make_prefab(name="Camp")
+    ops.place_prefab(prefab="Camp", location=(20, 0, 0))
+
+
+def test_unpacking_keeps_the_id_and_name_of_a_solids_collider():
+    camp()
+    path = publish()
+    before = path.read_bytes()
+    ops.unpack_prefab()
+    ops.export()
+    assert path.read_bytes() == before
+
+
+def test_an_edit_to_the_collider_of_one_instance_leaves_the_other():
+    camp()
+    path = publish()
+    as_teammate(path, move_collider)
+    ops.reload()
+    ops.export()
+    assert (collider_xs(path), len(colliders())) == ([-7, 9], 1)
