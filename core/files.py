@@ -20,6 +20,15 @@ MAX_LEVEL_NAME_BYTES = 200
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
 _BYTE_ORDER_MARK = "\ufeff"
+_NOT_TEXT = {
+    (
+        b"BLENDER-v",
+        b"BLENDER17-",
+        b"\x28\xb5\x2f\xfd",
+    ): "this is a .blend or a compressed file, not a text file such as a level's",
+    (b"glTF\x02",): "this is a .glb, not a text file such as a level's",
+    (b"version https://git-lfs",): "this is a Git LFS pointer. Fetch the file itself with `git lfs pull`",
+}
 _TEMPORARY = ".levelsmith-{}.tmp"
 _ABANDONED_AFTER_SECONDS = 3600
 _RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0.5)
@@ -36,6 +45,8 @@ class Text:
 
     @classmethod
     def decode(cls, raw: bytes) -> "Text":
+        if cause := next((cause for starts, cause in _NOT_TEXT.items() if raw.startswith(starts)), None):
+            raise ReadError(cause)
         marked = next((name for name in _MARKED_ENCODINGS if raw.startswith(_BYTE_ORDER_MARK.encode(name))), None)
         encoding = marked or _unmarked_encoding(raw)
         try:
@@ -108,6 +119,9 @@ def write_atomically(path: Path, content: bytes) -> bool:
             _replace_patiently(temporary, path)
         finally:
             temporary.unlink(missing_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        blocker = next((parent for parent in path.parents if parent.is_file()), path.parent)
+        raise LevelError(f"{path} was not written: {blocker} is not a folder") from None
     except OSError as error:
         raise LevelError(f"{path} was not written: {error.strerror}") from None
     return True

@@ -9,10 +9,13 @@ from ...core.checks.running import tally
 from ...core.level import Values
 from ...exporters.checking import UNREADABLE, FileProblem, check_paths
 from ..reporting import DONE, NOT_DONE, WRONG_CALL
+from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a level file, or a project's folder")
+    parser.add_argument(
+        "paths", metavar="PATH", nargs="+", action=ExpandedPaths, help="a level file, or a project's folder"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object, for tools")
 
 

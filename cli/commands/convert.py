@@ -20,11 +20,12 @@ from ...exporters.level_files import level_files_of, levels_in, read_level_file,
 from ...exporters.overwriting import ChangedOnDiskError, check_overwrite, fingerprint
 from ..claims import Claims
 from ..reporting import DONE, CallError, fail, warn
+from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:
     formats = f"{', '.join(FORMATS)}, or one that the project describes"
-    parser.add_argument("levels", metavar="LEVEL", nargs="+", type=Path, help="a level file in any format")
+    parser.add_argument("levels", metavar="LEVEL", nargs="+", action=ExpandedPaths, help="a level file in any format")
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="the folder to write to")
     parser.add_argument("--format", required=True, help=f"the format to write: {formats}")
     parser.add_argument("--force", action="store_true", help="overwrite a file that holds a different level")

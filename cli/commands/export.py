@@ -11,10 +11,13 @@ from ...exporters.formats import format_named
 from .. import blender
 from ..claims import Claims
 from ..reporting import DONE, NOT_DONE, CallError, fail, warn
+from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a .blend, or a project's folder")
+    parser.add_argument(
+        "paths", metavar="PATH", nargs="+", action=ExpandedPaths, help="a .blend, or a project's folder"
+    )
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, help="write here, not to the levels folder")
     parser.add_argument("--format", metavar="F", default="", help="write this format, not the project's")
     parser.add_argument("--force", action="store_true", help="overwrite files that were changed elsewhere")

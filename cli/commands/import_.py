@@ -7,10 +7,11 @@ from ...core.errors import LevelError
 from ...exporters.editors.base import losses_of
 from .. import blender
 from ..reporting import DONE, CallError, warn
+from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("levels", metavar="LEVEL", nargs="+", type=Path, help="a level file in any format")
+    parser.add_argument("levels", metavar="LEVEL", nargs="+", action=ExpandedPaths, help="a level file in any format")
     parser.add_argument("-o", "--output", metavar="FILE.blend", type=Path, required=True, help="the .blend to write")
     parser.add_argument("--force", action="store_true", help="overwrite the .blend if it exists")
 

@@ -58,3 +58,10 @@ def test_a_levels_name_cannot_leave_the_folder():
 )
 def test_a_wrong_call_is_status_2(arguments):
     assert main(arguments) == 2
+
+
+def test_wildcards_work_without_a_shell_that_expands_them(tmp_path):
+    levels = shutil.copytree(Path(__file__).parents[2] / "examples/starter/levels", tmp_path / "game [old]")
+    assert main(["convert", str(levels / "*.json"), "-o", str(tmp_path / "out"), "--format", "yaml"]) == 0
+    assert sorted(path.name for path in (tmp_path / "out").glob("*.yaml")) == ["house.yaml", "town.yaml"]
+    assert main(["check", str(levels / "*.yaml")]) == 2

@@ -85,3 +85,23 @@ def test_an_accent_that_is_stored_apart_hides_no_twin(tmp_path):
 def test_names_that_are_no_file_names(name):
     with pytest.raises(LevelError, match="another name"):
         check_level_name(name)
+
+
+@pytest.mark.parametrize("below", ["town.json", "more/town.json"])
+def test_a_file_where_a_folder_belongs_is_named(tmp_path, below):
+    (tmp_path / "levels").touch()
+    with pytest.raises(LevelError, match="levels is not a folder"):
+        write_atomically(tmp_path / "levels" / below, b"new")
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"), [("game/game.blend", "is a .blend"), ("starter/levels/town.glb", "is a .glb")]
+)
+def test_the_wrong_kind_of_file_is_called_by_its_name(file, cause):
+    with pytest.raises(ReadError, match=cause):
+        read_text(Path(__file__).parents[2] / "examples" / file)
+
+
+def test_a_file_that_git_lfs_has_not_fetched_says_so():
+    with pytest.raises(ReadError, match="git lfs pull"):
+        Text.decode(b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n")
