@@ -15,6 +15,8 @@ def key(idname: str, chord: str, repeat: bool = False, **properties: object) -> 
 
 
 PLAY_KEYS = (
+    key("levelsmith.play", "F5"),
+    key("levelsmith.play", "shift F5", from_here=True),
     key("levelsmith.play_in_game", "F6"),
     key("levelsmith.play_in_game", "shift F6", from_here=True),
 )

@@ -41,6 +41,7 @@ def play(scene: bpy.types.Scene, project: Project, approval: Approval, point: Ve
     for other in known.levels:
         if other.scene and other.scene != scene and unexported.is_unexported(other, project):
             warnings += export_level(other.scene).warnings
+    log.add("\n".join(warnings), "warn")
     level_watch.refresh(scene)
     level = export.level
     position = start_position(level, project) if point is None else level.space.point_to_game(point)

@@ -12,7 +12,7 @@ from .helpers import GAME_AXES, LEVEL, drag_arrow, is_near, position
 from .sidebar import point_at, show_only
 
 GAME = Path(__file__).parents[2] / "examples/game"
-PLAYER_RED = (230, 41, 55)
+PLAYER_RED, OVER_BUDGET = (230, 41, 55), (255, 107, 97)
 
 
 def said(ui, channel="game"):
@@ -23,6 +23,12 @@ def shows_player(ui):
     """With no window manager the game is in the middle of the screen, and its camera looks at the player."""
     screen = yield from ui.screen()
     return is_near(screen.color(700, 460), PLAYER_RED, 5)
+
+
+def shows_a_red_row(ui):
+    screen = yield from ui.screen()
+    corner = [(ui.region.x + x, ui.region.y + y) for x in range(70, 200) for y in range(40, 300)]
+    return sum(is_near(screen.color(*pixel), OVER_BUDGET, 30) for pixel in corner) > 10
 
 
 def test_the_running_game_follows_a_door_that_is_moved_and_saved(ui):
@@ -87,9 +93,13 @@ def check_the_stats(ui):
     yield from ui.run("levelsmith.place", kind="door", name="Third", location=(6, -4, 1))
     yield from ui.until(lambda: stats.shown(scene).kinds["door"] == 3)
     yield from ui.drag((600, 500), (640, 500), button="MIDDLEMOUSE", moves=6, hold=True)
-    screen = yield from ui.screen()
     yield from ui.screenshot("stats", crop=True, docs=True)
     yield from ui.release("MIDDLEMOUSE")
-    corner = [(ui.region.x + x, ui.region.y + y) for x in range(70, 200) for y in range(40, 300)]
-    assert sum(is_near(screen.color(*pixel), (255, 107, 97), 30) for pixel in corner) > 10, "No row is over its budget"
+    assert (yield from shows_a_red_row(ui))
+    yield from ui.key("F5")
+    assert ui.module("scene.play.session").current()
+    assert (yield from shows_a_red_row(ui))
+    yield from ui.screenshot("stats-in-play", crop=True)
+    yield from ui.key("ESC")
     bpy.context.window_manager.levelsmith_show_stats = False
+    assert not (yield from shows_a_red_row(ui))
