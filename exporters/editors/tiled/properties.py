@@ -34,7 +34,9 @@ class Properties:
             else:
                 nodes = owner.children("properties")
             for node in nodes:
-                _override(found, self._read(node, node.text("name"), 0))
+                name = node.text("name")
+                is_new = node.text("type", "") != "class" or not any(key.startswith(f"{name}.") for key in found)
+                _override(found, self._read(node, name, 0, with_defaults=is_new))
         return found
 
     def values(self, class_name: str, owner: Node) -> Values:

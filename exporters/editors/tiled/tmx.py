@@ -91,7 +91,8 @@ def _attach(tag: str, element: Element, text: str, parent_tag: str, parent: Elem
     elif tag in _LISTS and parent_tag != "template":
         _append(parent, _LISTS[tag], element)
     else:
-        element.setdefault("text", text)
+        if tag == "text":
+            element["text"] = text
         parent[tag] = element
 
 
