@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...core import rotations
+from ...core.fields import title
 from ...core.files import relative_path
 from ...core.grid import Cell, Grid, is_grid_size
 from ...core.kind_tables import MAX_NAME_BYTES, RESERVED_SETTINGS
@@ -106,8 +107,11 @@ class Draft:
     def kind(self, name: str, size: Pair | None = None, **keys: Value) -> str:
         """Define a kind, unless that is done. Return its name as a project can have it."""
         word = "".join(char if char.isprintable() and char != " " else "_" for char in name) or "_"
-        given = {key: value for key, value in keys.items() if value}
-        self._kinds.setdefault(word, {"category": self.category, **given, "fields": {}})
+        if word not in self._kinds:
+            if any(other.label == title(word) and other.name != word for other in self.project.kinds.values()):
+                keys["label"] = f"{title(word)} ({self.category})"
+            given = {key: value for key, value in keys.items() if value}
+            self._kinds[word] = {"category": self.category, **given, "fields": {}}
         if size:
             self._sizes.setdefault(word, size)
         return word

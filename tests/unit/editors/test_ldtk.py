@@ -103,3 +103,10 @@ def test_a_field_named_size_keeps_its_name():
     data["defs"]["entities"][1]["fieldDefs"] = [{"identifier": "size", "__type": "Int", "uid": 99}]
     fields = read(data)[1].source.project.kinds["Gate"].fields
     assert (fields["size"].type, fields["size_"].role) == ("int", "size")
+
+
+def test_a_namesake_of_a_built_in_kind_is_labelled_apart():
+    data = world()
+    data["defs"]["entities"][1]["identifier"] = "Door"
+    kinds = read(data)[0].source.project.kinds
+    assert [kinds[name].label for name in ("door", "Door", "Lever")] == ["Door", "Door (LDtk)", "Lever"]
