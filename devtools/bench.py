@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,7 +27,9 @@ def run_all(wanted: Sequence[str], bpy_version: str | None, window: str | None) 
     known = names()
     if unknown := [name for name in wanted if name not in known]:
         raise DevError(f'There is no benchmark "{unknown[0]}". Choose from {", ".join(known)}')
-    announce(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    announce(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
+    announce("| Benchmark | Blender | Measured | Against | Ratio | Target |\n|---|---|---|---|---|---|")
+    durations = []
     ratios: list[Ratio] = []
     with tempfile.TemporaryDirectory(prefix="levelsmith-bench-", ignore_cleanup_errors=True) as scratch:
         python = environments.for_bpy(bpy_version or environments.default_bpy())
@@ -38,8 +41,11 @@ def run_all(wanted: Sequence[str], bpy_version: str | None, window: str | None) 
             folder, profile = Path(scratch, name), Path(scratch, name, "profile")
             profile.mkdir(parents=True)
             blender = _in_window(window or "own") if known[name] == "window" else [python, "-P", _START]
+            started = time.monotonic()
             output = run([*blender, f"{known[name]}.{name}", archive, folder], env=extension.profile_env(profile))
             ratios += _report(name, output)
+            durations.append(f"{name} {time.monotonic() - started:.0f} s")
+    announce(f"\nTook: {', '.join(durations)}")
     return int(any(ratio.is_missed for ratio in ratios))
 
 
@@ -61,5 +67,6 @@ def _report(name: str, output: str) -> list[Ratio]:
     if not results:
         raise DevError(f"{output}\n{name} gave no result")
     ratios = [Ratio(*parts) for parts in results[0]["ratios"]]
-    announce("\n".join((f"\n{name} ({results[0]['setting']})", *(f"  {ratio.describe()}" for ratio in ratios))))
+    for ratio in ratios:
+        announce(f"| {' | '.join((f'`{name}`', results[0]['setting'], *ratio.cells()))} |")
     return ratios

@@ -11,20 +11,53 @@ MARKER = "@benchmark "
 
 class Ratio(NamedTuple):
     subject: str
-    seconds: float
+    amount: float
     peer: str
-    peer_seconds: float
+    peer_amount: float
     most: float | None = None
     """The target, if there is one."""
+    unit: str = "seconds"
+    """Or "bytes"."""
 
     @property
     def is_missed(self) -> bool:
-        return self.most is not None and self.seconds > self.most * self.peer_seconds
+        return self.most is not None and self.amount > self.most * self.peer_amount
 
-    def describe(self) -> str:
-        times = f"{self.subject}: {self.seconds * 1000:.1f} ms; {self.peer}: {self.peer_seconds * 1000:.1f} ms"
-        target = "" if self.most is None else f" (at most {self.most:g}: {'MISSED' if self.is_missed else 'met'})"
-        return f"{times}; ratio {self.seconds / self.peer_seconds:.2f}{target}"
+    def cells(self) -> list[str]:
+        """Return the columns of the manual's table: measured, against, ratio and target."""
+        target = "" if self.most is None else f"At most {self.most:g}: {'**missed**' if self.is_missed else 'met'}"
+        sides = ((self.subject, self.amount), (self.peer, self.peer_amount))
+        texts = [
+            f"{name[0].upper()}{name[1:]}: {self._spelled(amount)}".replace("GlTF", "glTF") for name, amount in sides
+        ]
+        return [*texts, f"{self.amount / self.peer_amount:.3g}", target]
+
+    def _spelled(self, amount: float) -> str:
+        if self.unit == "bytes":
+            return f"{amount / 1e6:.0f} MB"
+        return f"{amount:.3g} s" if amount >= 0.9995 else f"{amount * 1000:.3g} ms"
+
+
+class Stopwatch:
+    """Adds up the time spent in functions that something else calls."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    def timing(self, function: Callable[..., object], sign: int = 1) -> Callable[..., None]:
+        def call(*arguments: object) -> None:
+            seconds = timed(lambda: function(*arguments))
+            self.seconds += sign * seconds
+
+        return call
+
+    def excluding(self, function: Callable[..., object]) -> Callable[..., None]:
+        """For a function that is called within a timed one."""
+        return self.timing(function, sign=-1)
+
+    def take(self) -> float:
+        seconds, self.seconds = self.seconds, 0.0
+        return seconds
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -36,4 +69,8 @@ def timed(work: Callable[[], object]) -> float:
 def medians(*trials: Callable[[], float], rounds: int) -> list[float]:
     """Each trial returns its own time. They take turns, so that a busy moment slows all alike, after one warm-up."""
     times = [[trial() for trial in trials] for _ in range(rounds + 1)]
-    return [statistics.median(column) for column in zip(*times[1:], strict=True)]
+    return medians_of(times[1:])
+
+
+def medians_of(rounds: list[list[float]]) -> list[float]:
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]

@@ -16,7 +16,7 @@ def measure(name: str, archive: str, folder: str) -> None:
     os.chdir(folder)
     bpy.ops.extensions.package_install_files(filepath=archive, repo="user_default", enable_on_install=True)
     ratios = list(importlib.import_module(f"benchmarks.{name}").measure())
-    setting = f"Blender {bpy.app.version_string}"
+    setting = "{}.{}".format(*bpy.app.version)
     if not bpy.app.background:
         import gpu
 

@@ -1,0 +1,110 @@
+"""Hovering, dragging and redrawing with the Level tool, in a level of 10,000 entities."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from types import SimpleNamespace
+
+import bpy
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+from mathutils import Euler
+
+from ..entity_levels import import_level, installed, new_project
+from ..handlers import timing_handlers
+from ..measuring import Ratio, Stopwatch, medians, medians_of, timed
+
+_STEPS = 15
+_DISTANCES = {"with the whole level in view": 600, "at working distance": 40}
+_PEER = "Blender moves one object"
+
+
+def measure() -> Iterator[Ratio]:
+    level_file = new_project("json")
+    with _in_viewport():
+        import_level(level_file)
+    with _in_viewport():
+        bpy.ops.wm.tool_set_by_id(name="levelsmith.level")
+        door, space = bpy.data.objects["Door 5100"], bpy.context.space_data
+        door.select_set(True)
+        bpy.context.view_layer.objects.active = door
+    view, space.clip_end = space.region_3d, 2000
+    view.view_location, view.view_rotation = door.location, Euler((0.955, 0, 0.785)).to_quaternion()
+    for subject, distance in _DISTANCES.items():
+        view.view_distance = distance
+        shown, hidden = medians(partial(_redraw_time, True), partial(_redraw_time, False), rounds=5)
+        yield Ratio(f"redraw {subject}", shown, "without the add-on's overlay", hidden, most=1.25)
+    yield from _steps(door)
+
+
+@contextmanager
+def _in_viewport() -> Iterator[None]:
+    """Loading a file and redrawing both take the viewport out of the context."""
+    window = bpy.context.window_manager.windows[0]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    region = next(region for region in area.regions if region.type == "WINDOW")
+    with bpy.context.temp_override(window=window, area=area, region=region):
+        yield
+
+
+@_in_viewport()
+def _frame() -> None:
+    bpy.ops.wm.redraw_timer(type="DRAW_WIN_SWAP", iterations=1)
+
+
+def _redraw_time(with_overlay: bool) -> float:
+    """Blender's own overlays stay on."""
+    overlay = installed("gizmos.overlay")
+    if not with_overlay:
+        overlay.unregister()
+    _frame()
+    seconds = timed(_frame)
+    if not with_overlay:
+        overlay.register()
+    return seconds
+
+
+def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
+    """A step is all that a mouse move sets off: its own code, the handlers, and the overlay's catching up.
+
+    Handing finished batches to the GPU is left out, being part of any redraw.
+    """
+    context, watch = bpy.context, Stopwatch()
+    hover, gestures = installed("gizmos.hover").hover, installed("operators.move_gesture")
+    with _in_viewport():
+        x, y = location_3d_to_region_2d(context.region, context.region_data, door.location)
+        hover.region = context.region.as_pointer()
+        drag = gestures.MoveGesture(context, gestures.CENTER, installed("scene.picking").aim_at(context, (x, y)))
+    pixels = ((round(x) + 14 * step, round(y) + 3 * step) for step in itertools.cycle(range(1, 20)))
+    sketches, overlay = installed("gizmos.sketch"), installed("gizmos.overlay")
+    sketches.submit = watch.excluding(sketches.submit)
+    overlay.unregister()
+    overlay._draw_world, overlay._draw_screen = map(watch.timing, (overlay._draw_world, overlay._draw_screen))
+    overlay.register()
+
+    def own_time(work: Callable[[], object]) -> list[float]:
+        with _in_viewport():
+            watch.timing(work)()
+            before = watch.seconds
+            update = timed(context.view_layer.update) - (watch.seconds - before)
+        _frame()
+        with_step = watch.take()
+        _frame()
+        return [with_step - watch.take(), update]
+
+    def look() -> None:
+        hover.pixel = next(pixels)
+        hover.look(context)
+
+    def follow() -> None:
+        pixel = next(pixels)
+        drag.follow(context, SimpleNamespace(mouse_region_x=pixel[0], mouse_region_y=pixel[1], ctrl=False))
+        drag.value()
+
+    with timing_handlers(watch):
+        hovering, _ = medians_of([own_time(look) for _ in range(_STEPS)])
+        dragging, blender = medians_of([own_time(follow) for _ in range(_STEPS)])
+    if not drag.finish(context):
+        raise RuntimeError("The drag moved nothing")
+    yield Ratio("one hover step", hovering, _PEER, blender, most=0.25)
+    yield Ratio("one drag step", dragging, _PEER, blender, most=0.25)
