@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 from ..core.errors import LevelError
 from . import commands
+from .progress_line import showing_progress
 from .reporting import WRONG_CALL, fail
 
 _INTERRUPTED = 130
@@ -22,12 +23,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console may lack the letters of a level's name.
+    argv = sys.argv[1:] if argv is None else argv
     try:
-        arguments = _parser().parse_args(argv)
+        arguments = _parser(argv[0] if argv else "").parse_args(argv)
     except SystemExit as stop:
         return WRONG_CALL if stop.code else 0
     try:
-        return int(arguments.run(arguments))
+        with showing_progress():
+            return int(arguments.run(arguments))
     except LevelError as error:
         return fail(error)
     except OSError as error:
@@ -36,18 +39,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(wanted: str) -> argparse.ArgumentParser:
+    """Only the command that is wanted is imported, so that it starts at once. The list of all needs them all."""
     parser = argparse.ArgumentParser(
         prog="levelsmith",
         description="Blender as the level editor of a game with its own engine.",
         epilog="Exit status: 0 done; 1 errors, differences or a level not written; 2 a wrong call or unreadable input.",
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for found in pkgutil.iter_modules(commands.__path__):
-        command = importlib.import_module(f"{commands.__name__}.{found.name}")
-        subparser = subparsers.add_parser(
-            found.name.rstrip("_").replace("_", "-"), help=command.__doc__, description=command.__doc__
-        )
+    modules = {
+        found.name.rstrip("_").replace("_", "-"): found.name for found in pkgutil.iter_modules(commands.__path__)
+    }
+    for name in [wanted] if wanted in modules else modules:
+        command = importlib.import_module(f"{commands.__name__}.{modules[name]}")
+        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
         subparser.set_defaults(run=command.run)
         command.configure(subparser)
     return parser

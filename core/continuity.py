@@ -42,7 +42,10 @@ def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
 
 
 def _continue_entity(entity: Entity, old: Entity, old_entities: dict[str, Entity], units: float) -> Entity:
-    if (entity.position, entity.rotation, entity.scale) != (old.position, old.rotation, old.scale):
+    if entity.position == old.position and entity.scale == old.scale and old.parent is None:  # As most are.
+        if entity.rotation != old.rotation and _is_near(entity.rotation, old.rotation, 1):
+            entity = replace(entity, rotation=old.rotation)
+    elif (entity.position, entity.rotation, entity.scale) != (old.position, old.rotation, old.scale):
         ancestors = _ancestors(old, old_entities)
         rotation, scale = _mirrored_like(entity.rotation, entity.scale, old.scale)
         entity = replace(
@@ -86,9 +89,8 @@ def _continue(new: float, old: float, noise: float) -> float:
 
 
 def _is_near(rotation: Quat, old: Quat, stretch: float) -> bool:
-    old = rotations.unit(old)
-    opposite = [-part for part in old]
-    return min(math.dist(rotation, old), math.dist(rotation, opposite)) <= _ROTATION_TOLERANCE * stretch
+    old, tolerance = rotations.unit(old), _ROTATION_TOLERANCE * stretch
+    return math.dist(rotation, old) <= tolerance or math.dist(rotation, [-part for part in old]) <= tolerance
 
 
 def _mirrored_like(rotation: Quat, scale: Vec3, old_scale: Vec3) -> tuple[Quat, Vec3]:

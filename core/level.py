@@ -13,6 +13,9 @@ Value = Any
 
 Values = dict[str, Value]
 
+_NESTED = (list, dict)
+_PLAIN = frozenset((int, float, str))
+
 
 @dataclass(slots=True)
 class Entity:
@@ -67,14 +70,18 @@ def refs_in(value: Value) -> Iterator[Values]:
 def map_refs(value: Value, change: Callable[[Values], Value]) -> Value:
     """Return a value with `change` applied to each link in it."""
     if isinstance(value, dict):
-        return change(value) if is_ref(value) else {key: map_refs(item, change) for key, item in value.items()}
+        if is_ref(value):
+            return change(value)
+        return {key: map_refs(item, change) if isinstance(item, _NESTED) else item for key, item in value.items()}
     if isinstance(value, list):
-        return [map_refs(item, change) for item in value]
+        return [map_refs(item, change) if isinstance(item, _NESTED) else item for item in value]
     return value
 
 
 def same_value(a: Value, b: Value) -> bool:
     """Compare as a game would: 1 equals 1.0, but not true."""
+    if a is b and not isinstance(a, float):
+        return True
     if isinstance(a, dict):
         return isinstance(b, dict) and a.keys() == b.keys() and all(same_value(a[key], b[key]) for key in a)
     if isinstance(a, list):
@@ -83,4 +90,24 @@ def same_value(a: Value, b: Value) -> bool:
 
 
 def same_entity(a: Entity, b: Entity) -> bool:
-    return a == b and all(map(same_value, (a.fields, a.components, a.extras), (b.fields, b.components, b.extras)))
+    if a is b:
+        return True
+    return (
+        a == b
+        and _same_booleans(a.fields, b.fields)
+        and (not a.components or _same_booleans(a.components, b.components))
+        and (not a.extras or _same_booleans(a.extras, b.extras))
+    )
+
+
+def _same_booleans(a: Values, b: Values) -> bool:
+    """Of two maps that Python finds equal: tell whether neither has true or false where the other has a number."""
+    for key, value in a.items():
+        other, kind = b[key], type(value)
+        if value is other or kind is str:
+            continue
+        if kind is list and _PLAIN.issuperset(map(type, value + other)):
+            continue
+        if not (_same_booleans(value, other) if kind is dict else same_value(value, other)):
+            return False
+    return True

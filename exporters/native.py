@@ -9,7 +9,9 @@ from ..core.project import Project
 from .format import Format, LevelFile, Source, Written
 from .native_reading import LEVEL_VERSION, read_level
 from .syntax import JSON, YAML, Edited, Inline, Syntax
+from .syntax.values import is_flat
 
+_NESTED = (list, dict)
 _OPENS_LIKE_JSON = re.compile(r"\s*(\{|//|/\*)")
 
 
@@ -83,7 +85,9 @@ def _entity_data(entity: Entity) -> Values:
     data["rotation"] = list(entity.rotation)
     data["scale"] = list(entity.scale)
     data["tags"] = entity.tags
-    data["fields"] = {name: _styled(value) for name, value in entity.fields.items()}
+    data["fields"] = {
+        name: _styled(value) if isinstance(value, _NESTED) else value for name, value in entity.fields.items()
+    }
     if entity.components:
         data["components"] = {name: Inline(values) for name, values in entity.components.items()}
     for key, value in entity.extras.items():
@@ -94,7 +98,7 @@ def _entity_data(entity: Entity) -> Values:
 def _styled(value: Value) -> Value:
     """Put each link on one line."""
     if isinstance(value, list):
-        return [Inline(item) if is_ref(item) else item for item in value]
+        return value if is_flat(value) else [Inline(item) if is_ref(item) else item for item in value]
     return Inline(value) if is_ref(value) else value
 
 

@@ -1,9 +1,17 @@
 """Reads and checks the data of Levelsmith's own level file."""
 
+import math
+from collections.abc import Iterable
+from itertools import chain, repeat, starmap
+from operator import ge
+from types import NoneType
+from typing import Any
+
 from ..core.errors import DuplicateIdError, NewerVersionError
+from ..core.garbage import without_garbage_collection
 from ..core.ids import id_from
-from ..core.level import Entity, Level, Values
-from ..core.numbers import is_integer, is_number
+from ..core.level import Entity, Level, Value, Values
+from ..core.numbers import FLOAT32_MAX, is_integer, is_number
 from ..core.rotations import IDENTITY
 from ..core.space import HANDEDNESS, UP_AXES, Space
 from ..core.tiles.validation import find_fault
@@ -13,12 +21,14 @@ from .values import REQUIRED, MapReader
 
 LEVEL_VERSION = 1
 
+_SURELY_A_ROTATION = 1e-6
 _LEVEL_KEYS = frozenset(("levelsmith", "id", "name", "space", "settings", "entities", "layers"))
 _ENTITY_KEYS = frozenset(
     ("id", "name", "kind", "parent", "position", "rotation", "scale", "tags", "fields", "components")
 )
 
 
+@without_garbage_collection()
 def read_level(document: Document, file_stem: str, project_space: Space) -> Level:
     """The file's stem and the project's space stand in for a name and a space that the file leaves out."""
     root = MapReader(document, (), document.data, "the level")
@@ -57,6 +67,58 @@ def _read_layer(reader: MapReader) -> Values:
 
 
 def _read_entities(root: MapReader) -> list[Entity]:
+    items = root.data.get("entities")
+    return (_plain_entities(items) if isinstance(items, list) else None) or _checked_entities(root)
+
+
+def _plain_entities(items: list[Value]) -> list[Entity] | None:
+    """Check all entities key by key, which is many times quicker. Return None if any needs a closer look."""
+
+    def column(key: str, default: Value = None) -> list[Value]:
+        return [item.get(key, default) for item in items]
+
+    if not _are(items, dict):
+        return None
+    ids, kinds, parents = column("id"), column("kind"), column("parent")
+    names = [item.get("name", item.get("id")) for item in items]
+    positions, rotations, scales = column("position"), column("rotation", [*IDENTITY]), column("scale", [*ONES])
+    tags, fields, components = column("tags", []), column("fields", {}), column("components", {})
+    is_plain = (
+        _are(chain(ids, kinds, names), str)
+        and all(chain(ids, kinds))
+        and len(set(ids)) == len(ids)
+        and _are(parents, str, NoneType)
+        and _are_vectors(positions + scales, 3)
+        and _are_vectors(rotations, 4)
+        and min(starmap(math.hypot, rotations), default=1) > _SURELY_A_ROTATION
+        and _are(tags, list)
+        and _are(chain.from_iterable(tags), str)
+        and _are(fields + components, dict)
+        and _are(chain.from_iterable(map(dict.values, components)), dict)
+    )
+    if not is_plain:
+        return None
+    extras = [
+        {} if _ENTITY_KEYS.issuperset(item) else {key: item[key] for key in item if key not in _ENTITY_KEYS}
+        for item in items
+    ]
+    transforms = (map(tuple, vectors) for vectors in (positions, rotations, scales))
+    columns: list[Any] = [ids, kinds, names, *transforms, parents, tags, fields, components, extras]
+    return list(map(Entity, *columns))
+
+
+def _are(values: Iterable[Value], *types: type) -> bool:
+    return set(map(type, values)).issubset(types)
+
+
+def _are_vectors(vectors: list[Value], length: int) -> bool:
+    if not _are(vectors, list) or set(map(len, vectors)) != {length}:
+        return False
+    parts = list(chain.from_iterable(vectors))
+    return _are(parts, int, float) and all(map(ge, repeat(FLOAT32_MAX), map(abs, parts)))
+
+
+def _checked_entities(root: MapReader) -> list[Entity]:
     entities = []
     readers: dict[str, MapReader] = {}
     for reader in root.maps("entities", "entity"):

@@ -16,9 +16,7 @@ from . import entities, storage
 OMITTED_IN_COMPONENTS = "ls_omitted_in_components"
 
 
-def components_for_export(obj: bpy.types.Object, project: Project) -> dict[str, Values]:
-    components: dict[str, Values] = storage.get(obj, entities.COMPONENTS, {})
-    omitted = storage.get(obj, OMITTED_IN_COMPONENTS, {}) if components else {}
+def components_for_export(components: dict[str, Values], omitted: Values, project: Project) -> dict[str, Values]:
     return {
         name: _completed(values, project.component(name).defaults, omitted.get(name, ()))
         for name, values in components.items()

@@ -21,7 +21,7 @@ OMITTED = "ls_omitted"
 OMITTED_IN_COMPONENTS = "ls_omitted_in_components"
 LOOSE_PARENT = "ls_parent"
 """A parent in the level file that Blender can't show: one that is missing, or in a loop."""
-_NAME = "ls_name"
+NAME = "ls_name"
 _READINGS = "ls_readings"
 
 THIS_LEVEL = "."
@@ -57,8 +57,11 @@ def id_of(obj: bpy.types.Object) -> str:
 
 def name_of(obj: bpy.types.Object) -> str:
     """Return the entity's name, which Blender may have had to shorten or number to name the object."""
-    name, object_name = storage.get(obj, _NAME, ("", None))
-    return str(name if object_name == obj.name else obj.name)
+    return chosen_name(obj.name, storage.get(obj, NAME))
+
+
+def chosen_name(object_name: str, stored: Value) -> str:
+    return str(stored[0]) if stored and stored[1] == object_name else object_name
 
 
 def set_name(obj: bpy.types.Object, name: str) -> None:
@@ -68,7 +71,7 @@ def set_name(obj: bpy.types.Object, name: str) -> None:
 
 
 def remember_name(obj: bpy.types.Object, name: str) -> None:
-    storage.put_or_drop(obj, _NAME, [name, obj.name] if obj.name != name else None)
+    storage.put_or_drop(obj, NAME, [name, obj.name] if obj.name != name else None)
 
 
 def object_name(name: str) -> str:
@@ -87,16 +90,20 @@ def require_entity(obj: bpy.types.Object) -> None:
 
 
 def stamp(obj: bpy.types.Object, kind: Kind, entity_id: str) -> None:
-    storage.put(obj, KIND, kind.name)
-    storage.put(obj, ID, entity_id)
-    obj[VERSION] = storage.STORAGE_VERSION
+    for key, value in stamp_of(kind, entity_id).items():
+        storage.put(obj, key, value)
+
+
+def stamp_of(kind: Kind, entity_id: str) -> Values:
+    """Return what makes an object an entity, by key."""
+    return {KIND: kind.name, ID: entity_id, VERSION: storage.STORAGE_VERSION}
 
 
 def erase(obj: bpy.types.Object) -> None:
     """Make an entity a plain object again."""
     storage.require_editable(obj)
     storage.replace_fields(obj, {}, {})
-    for key in (KIND, ID, VERSION, TAGS, COMPONENTS, EXTRAS, OMITTED, LOOSE_PARENT, _NAME, _READINGS):
+    for key in (KIND, ID, VERSION, TAGS, COMPONENTS, EXTRAS, OMITTED, LOOSE_PARENT, NAME, _READINGS):
         obj.pop(key, None)
     obj.pop(OMITTED_IN_COMPONENTS, None)
     obj.update_tag()
@@ -104,8 +111,14 @@ def erase(obj: bpy.types.Object) -> None:
 
 def values_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
     """Return every field of the kind in its order, then the stored values that the kind doesn't describe."""
-    stored = storage.fields(obj)
-    values = kind.defaults | dict(sorted(stored.items()))
+    return completed(storage.fields(obj), obj, kind, scene)
+
+
+def completed(stored: Values, obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
+    """As `values_of`, for stored fields that have been read already."""
+    values = kind.defaults | stored
+    if len(values) > len(kind.defaults):
+        values = kind.defaults | dict(sorted(stored.items()))
     if kind.aimed:
         # A reading that hasn't moved since the value was stored means that value, to its last digit.
         then = storage.get(obj, _READINGS, {})

@@ -10,19 +10,22 @@ import bpy
 from ..core.console import log
 from ..core.errors import LevelError
 from ..core.files import Text, check_level_name, is_up_to_date, write_atomically
+from ..core.garbage import without_garbage_collection
 from ..core.ids import id_from
 from ..core.level import Level
 from ..core.project import Project
 from ..exporters.format import Format
 from ..exporters.formats import format_for_suffix, format_named
 from ..exporters.level_files import render_level
-from ..exporters.overwriting import check_overwrite, fingerprint
+from ..exporters.overwriting import OverwriteError, check_overwrite, fingerprint
 from . import events, file_ids, geometry, level_link, levels, projects, storage, write_log
 from .checks.checking import problems_at_export
 from .members import Member
 from .preparing import prepare
 from .reading import read_level
+from .syncing import adopt_own_export
 from .tiles.meshes import remember_tile_geometry, with_tile_geometry, without_tiles
+from .waiting import showing_progress
 
 
 class NoDestinationError(LevelError):
@@ -55,6 +58,8 @@ class Export:
         return [path for path, content in self.files.items() if not is_up_to_date(path, content)]
 
 
+@showing_progress()
+@without_garbage_collection()
 def export_level(
     scene: bpy.types.Scene, path: Path | None = None, format_name: str = "", force: bool = False
 ) -> Export:
@@ -63,6 +68,7 @@ def export_level(
     return export
 
 
+@without_garbage_collection()
 def plan_export(
     scene: bpy.types.Scene,
     *,
@@ -73,7 +79,12 @@ def plan_export(
 ) -> Export:
     """Work out a level's files. With neither `path` nor `folder` they go to the level's own place."""
     project = prepare(scene, path or folder)
+    is_chosen = path is not None
     path, format = _destination(scene, project, path, folder, format_name)
+    if not (is_chosen or force):
+        _refuse_other_format(scene, project, path, format)
+    if not format.has_ids:
+        adopt_own_export(scene)
     events.emit("before_export", scene=scene, path=path, format=format.name)
     base = level_link.base_of(scene, project)
     level = read_level(scene, project, base.level if base else None)
@@ -85,7 +96,7 @@ def plan_export(
     if format.needs_png:
         glbs = {file: geometry.with_png_textures(glb) for file, glb in glbs.items()}
     output = render_level(level, format, base, path, project, models=glbs, names_in=partial(file_ids.names_in, project))
-    warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project))]
+    warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project, glbs))]
     return Export(
         scene, project, level, format, path, output.text, output.companions, warnings, bool(models), output.ids
     )
@@ -109,6 +120,8 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
         level_link.link(scene, path, export.format, project)
         own = path
     if own == path:
+        if export.format.name != level_link.format_of(scene, project).name:
+            level_link.link(scene, path, export.format, project)
         level_link.set_base(scene, export.text, export.format, path)
         _remember_geometry(scene, export)
         if (moved := file_ids.adopt(scene, export.ids or {})) and base and path in changed:
@@ -140,6 +153,16 @@ def _destination(
     else:
         raise NoDestinationError(f'Level "{name}" has no project and no file yet. Choose where to export it')
     return Path(os.path.abspath(path)), format  # noqa: PTH100 (links are kept as the user gave them)
+
+
+def _refuse_other_format(scene: bpy.types.Scene, project: Project, path: Path, format: Format) -> None:
+    """Several formats share a suffix, so a copy in another one can fall on the level's own file."""
+    own_format = level_link.format_of(scene, project)
+    if format.name != own_format.name and path == level_link.own_file(scene, project):
+        raise OverwriteError(
+            f'Level "{levels.name_of(scene)}" was not written as {format.label}: {path} is its own file, in the format '
+            f'"{own_format.name}". Export to another folder, or force the export to change its format'
+        )
 
 
 def _with_geometry(

@@ -25,9 +25,11 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
     pending = [scene.objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
-        holders = [obj for obj in pending.pop() if entities.ID in obj or obj.instance_collection]
-        _settle_objects(holders, original_names)
-        prefabs = {obj.instance_collection for obj in holders} - seen - {None}
+        objects = list(pending.pop())
+        instancers = [obj for obj in objects if obj.instance_collection]
+        if not _are_settled(objects, instancers):
+            _settle_objects([obj for obj in objects if entities.ID in obj or obj.instance_collection], original_names)
+        prefabs = {obj.instance_collection for obj in instancers} - seen
         seen |= prefabs
         pending += [prefab.all_objects for prefab in prefabs]
 
@@ -35,6 +37,12 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
 def instance_id(instancer: bpy.types.Object) -> str:
     """Return the id of a collection instance. A linked one can't be given any, so its name serves."""
     return entities.id_of(instancer) or id_from(instancer.name)
+
+
+def _are_settled(objects: list[bpy.types.Object], instancers: list[bpy.types.Object]) -> bool:
+    """The usual answer, at a fraction of the cost of finding who is whose copy."""
+    ids = [stored for obj in objects if (stored := obj.get(entities.ID)) is not None]
+    return storage.are_distinct_texts(ids) and all(entities.ID in obj for obj in instancers)
 
 
 def _settle_objects(holders: list[bpy.types.Object], original_names: Container[str]) -> None:

@@ -20,10 +20,20 @@ def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
     """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it."""
     if not members:
         return np.empty((0, 4, 4))
-    known = _local_matrices(scene)
-    placed = {obj for member in members for obj in (member.obj, *member.instancers)}
-    known |= _evaluated(scene, [obj for obj in placed if not _is_composable(obj)])
-    return np.array([member_matrix(member, known) for member in members])
+    rows = {obj: row for row, obj in enumerate(scene.objects)}
+    local = _local_matrices(scene, len(rows))
+    matrices = local[[rows.get(obj, 0) for obj, _ in members]] if rows else np.empty((len(members), 4, 4))
+    # For most objects the local matrix is all there is to it.
+    others = [
+        number
+        for number, (obj, instancers) in enumerate(members)
+        if instancers or obj.parent or obj.constraints or obj.animation_data or obj not in rows
+    ]
+    placed = {obj for number in others for obj in (members[number].obj, *members[number].instancers)}
+    known = _evaluated(scene, [obj for obj in placed if not _is_composable(obj)])
+    for number in others:
+        matrices[number] = member_matrix(members[number], known)
+    return matrices
 
 
 def member_matrix(member: Member, known: dict[bpy.types.Object, Array]) -> Array:
@@ -58,12 +68,10 @@ def _is_composable(obj: bpy.types.Object | None) -> bool:
     return True
 
 
-def _local_matrices(scene: bpy.types.Scene) -> dict[bpy.types.Object, Array]:
-    """Return the matrices of the objects that have no parent, for most of which that is all there is to it."""
-    flat = np.empty(len(scene.objects) * 16, dtype=np.float32)
+def _local_matrices(scene: bpy.types.Scene, count: int) -> Array:
+    flat = np.empty(count * 16, dtype=np.float32)
     scene.objects.foreach_get("matrix_basis", flat)
-    matrices = flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
-    return {obj: matrix for obj, matrix in zip(scene.objects, matrices, strict=True) if obj.parent is None}
+    return flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
 
 
 def _evaluated(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> dict[bpy.types.Object, Array]:

@@ -39,7 +39,7 @@ def exported_members(scene: bpy.types.Scene) -> list[Member]:
 def expand(objects: Iterable[bpy.types.Object], instancers: tuple[bpy.types.Object, ...] = ()) -> Iterator[Member]:
     for obj in objects:
         yield Member(obj, instancers)
-        prefab = prefab_of(obj)
+        prefab = obj.instance_collection and prefab_of(obj)
         # The mark on the prefab itself is ignored: it is how its original is kept out of the level.
         if prefab and obj not in instancers:
             yield from expand(_for_export(prefab.all_objects, prefab), (*instancers, obj))
@@ -53,4 +53,5 @@ def prefab_of(obj: bpy.types.Object) -> bpy.types.Collection | None:
 
 def _for_export(objects: Iterable[bpy.types.Object], root: bpy.types.Collection) -> list[bpy.types.Object]:
     left_out = {obj for child in root.children_recursive if child.levelsmith_editor_only for obj in child.all_objects}
-    return [obj for obj in objects if not obj.levelsmith_editor_only and obj not in left_out]
+    kept = [obj for obj in objects if not obj.levelsmith_editor_only]
+    return [obj for obj in kept if obj not in left_out] if left_out else kept

@@ -5,6 +5,8 @@ property can't hold exactly (null, links, lists, large integers) is stored as pr
 """
 
 import json
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import bpy
@@ -15,11 +17,14 @@ from ..core.fields import Field
 from ..core.kind_tables import MAX_NAME_BYTES
 from ..core.level import Value, Values
 from ..core.numbers import are_numbers
+from ..exporters.syntax.values import Memo
 
 STORAGE_VERSION = 1
 
 _FIELD_PREFIX = "lv_"
 _LONG_NAMED_FIELDS = "ls_fields"
+_OWN_PREFIXES = ("ls_", _FIELD_PREFIX)
+_NUMBERS = frozenset((bool, int, float))
 _JSON_PREFIX = "json:"
 _INT32 = range(-(2**31), 2**31)
 _EXACT_IN_FLOAT = 2**53
@@ -40,7 +45,21 @@ def put(owner: bpy.types.ID, key: str, value: Value, spec: Field | None = None) 
         # An overridable property refuses a value of another type.
         del owner[key]
     owner[key] = encoded
-    owner.property_overridable_library_set(f'["{bpy.utils.escape_identifier(key)}"]', True)
+    owner.property_overridable_library_set(_path_of(key), True)
+
+
+def put_first(owner: bpy.types.ID, values: Values, own_fields: Values, specs: dict[str, Field]) -> None:
+    """Give an owner that stores nothing yet its values, by key, and its fields, all in one call into Blender."""
+    encoded = {key: _encode(value, None) for key, value in values.items()}
+    for name, value in own_fields.items():
+        if _fits_a_key(name):
+            encoded[_FIELD_PREFIX + name] = _encode(value, specs.get(name))
+        else:
+            put_field(owner, name, value)
+    owner.id_properties_ensure().update(encoded)
+    set_overridable = owner.property_overridable_library_set
+    for key in encoded:
+        set_overridable(_path_of(key), True)
 
 
 def put_or_drop(owner: bpy.types.ID, key: str, value: Value) -> None:
@@ -57,6 +76,37 @@ def fields(owner: bpy.types.ID) -> Values:
     if owner.override_library:
         values = {name: _without_float32_noise(value) for name, value in values.items()}
     return values | get(owner, _LONG_NAMED_FIELDS) if _LONG_NAMED_FIELDS in owner else values
+
+
+class Reader:
+    """Reads all that an owner stores in one call into Blender, for work on every object of a level.
+
+    Equal texts are decoded once, and give one shared value, after `finish` has been applied to it.
+    """
+
+    def __init__(self, finish: Callable[[Value], Value] = lambda value: value) -> None:
+        self._finish = finish
+        self._decoded: Memo[str, Value] = Memo(lambda stored: finish(_decode(stored)))
+        self._field_names: Memo[str, str | None] = Memo(_field_name)
+
+    def read(self, owner: bpy.types.ID) -> tuple[Values, Values]:
+        """Return what `fields` would, and by its key what `get` would for everything else of Levelsmith's."""
+        own_fields, others = {}, {}
+        names, decoded = self._field_names, self._decoded
+        for key, value in owner.id_properties_ensure().to_dict().items():
+            kind = type(value)
+            if kind is str:
+                if _JSON_PREFIX in value:
+                    value = decoded[value]  # noqa: PLW2901
+            elif kind not in _NUMBERS and not (kind is list and value and type(value[0]) in _NUMBERS):
+                value = get(owner, key) if key.startswith(_OWN_PREFIXES) else None  # noqa: PLW2901
+            if (name := names[key]) is None:
+                others[key] = value
+            else:
+                own_fields[name] = value
+        if _LONG_NAMED_FIELDS in others or owner.override_library:
+            own_fields = {name: self._finish(value) for name, value in fields(owner).items()}
+        return own_fields, others
 
 
 def get_field(owner: bpy.types.ID, name: str, default: Value = None) -> Value:
@@ -87,6 +137,11 @@ def replace_fields(owner: bpy.types.ID, values: Values, specs: dict[str, Field])
         put_field(owner, name, value, specs.get(name))
 
 
+def are_distinct_texts(stored: list[Any]) -> bool:
+    """Tell whether undecoded properties are all plain texts, no two alike and none empty."""
+    return set(map(type, stored)) <= {str} and len(set(stored) - {""}) == len(stored)
+
+
 def require_editable(owner: bpy.types.ID) -> None:
     """Python may write to linked data, but the change would not be saved."""
     if not owner.is_editable:
@@ -98,6 +153,16 @@ def short_float(value: float) -> float:
     return float(str(np.float32(value)))
 
 
+@cache
+def _path_of(key: str) -> str:
+    return f'["{bpy.utils.escape_identifier(key)}"]'
+
+
+def _field_name(key: str) -> str | None:
+    return key.removeprefix(_FIELD_PREFIX) if key.startswith(_FIELD_PREFIX) else None
+
+
+@cache
 def _fits_a_key(name: str) -> bool:
     return name.isprintable() and len(name.encode()) <= MAX_NAME_BYTES
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 import bpy
 from mathutils import Matrix, Quaternion
 
-from ..core import rotations
+from ..core import progress, rotations
+from ..core.garbage import without_garbage_collection
 from ..core.kinds import Kind
-from ..core.level import Entity, Level
+from ..core.level import Entity, Level, Values
 from ..core.project import Project
 from ..core.space import Space
 from . import data_fields, defaults, entities, identity, levels, placing, primitives, solids, storage
@@ -16,6 +17,7 @@ from .members import Member, exported_members
 from .tiles.exchange import write_layers
 
 
+@without_garbage_collection()
 def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     """Make a scene hold a level. Members of prefab instances are the prefab's to define, and are skipped."""
     levels.mark(scene, project)
@@ -39,10 +41,16 @@ def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     wanted = {entity.id: entity for entity in level.entities if entity.id in objects}
     kept = set(objects.values())
     _remove(scene, [member.obj for member in present.values() if _is_ours(member) and member.obj not in kept])
-    for entity in wanted.values():
-        _write_data(objects[entity.id], entity, project.kind(entity.kind), scene, level.name)
-        defaults.note_omitted_in_components(objects[entity.id], entity.components, project)
-    _write_transforms(scene, wanted, objects, project)
+    earlier = {member.obj for member in present.values()}
+    for entity in progress.counted(wanted.values(), "Setting fields"):
+        obj, kind = objects[entity.id], project.kind(entity.kind)
+        if obj in earlier or kind.aimed:
+            _write_data(obj, entity, kind, scene, level.name)
+        else:
+            _write_first_data(obj, entity, kind, level.name)
+        if obj in earlier or entity.components:
+            defaults.note_omitted_in_components(obj, entity.components, project)
+    _write_transforms(scene, wanted, objects, project, earlier)
     for entity in wanted.values():
         if (kind := project.kind(entity.kind)).aimed:  # Only now is it settled which camera is the scene's.
             entities.remember_readings(objects[entity.id], kind, scene)
@@ -57,7 +65,7 @@ def _objects_for(
 ) -> dict[str, bpy.types.Object]:
     objects = {}
     # Blender makes objects many times faster in the order of their names.
-    for entity in sorted(level.entities, key=lambda entity: entity.name):
+    for entity in progress.counted(sorted(level.entities, key=lambda entity: entity.name), "Making objects"):
         member, kind = present.get(entity.id), project.kind(entity.kind)
         if member and not _is_ours(member):
             continue
@@ -89,14 +97,32 @@ def _write_data(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.ty
         obj.update_tag()
     entities.stamp(obj, kind, entity.id)
     entities.store_values(obj, kind, scene, values)
-    storage.put_or_drop(obj, entities.OMITTED, [name for name in kind.fields if name not in entity.fields])
-    storage.put_or_drop(obj, entities.TAGS, entity.tags)
-    storage.put_or_drop(obj, entities.COMPONENTS, entities.to_stored(entity.components, level_name))
-    storage.put_or_drop(obj, entities.EXTRAS, entity.extras)
+    for key, value in _optional_data(entity, kind, level_name).items():
+        storage.put_or_drop(obj, key, value)
+
+
+def _write_first_data(obj: bpy.types.Object, entity: Entity, kind: Kind, level_name: str) -> None:
+    """As `_write_data`, for a new object, which has nothing to take away or to keep."""
+    optional = {key: value for key, value in _optional_data(entity, kind, level_name).items() if value}
+    values = kind.defaults | entities.to_stored(entity.fields, level_name)
+    storage.put_first(obj, entities.stamp_of(kind, entity.id) | optional, values, kind.fields)
+
+
+def _optional_data(entity: Entity, kind: Kind, level_name: str) -> Values:
+    return {
+        entities.OMITTED: [name for name in kind.fields if name not in entity.fields],
+        entities.TAGS: entity.tags,
+        entities.COMPONENTS: entity.components and entities.to_stored(entity.components, level_name),
+        entities.EXTRAS: entity.extras,
+    }
 
 
 def _write_transforms(
-    scene: bpy.types.Scene, wanted: dict[str, Entity], objects: dict[str, bpy.types.Object], project: Project
+    scene: bpy.types.Scene,
+    wanted: dict[str, Entity],
+    objects: dict[str, bpy.types.Object],
+    project: Project,
+    earlier: set[bpy.types.Object],
 ) -> None:
     """Give each object its world transform as its own, with a parent inverse that cancels its parent's."""
     parents = _parents_without_loops(wanted)
@@ -107,8 +133,9 @@ def _write_transforms(
     on_art = [objects[id] for id in wanted if objects[id].parent and id not in parents]
     for obj, matrix in zip(on_art, world_matrices(scene, [Member(obj.parent) for obj in on_art]), strict=True):
         obj.matrix_parent_inverse = Matrix(matrix).inverted_safe()
-    for entity in wanted.values():
-        _set_basis(objects[entity.id], entity, project.kind(entity.kind), project.space)
+    for entity in progress.counted(wanted.values(), "Placing objects"):
+        obj = objects[entity.id]
+        _set_basis(obj, entity, project.kind(entity.kind), project.space, is_new=obj not in earlier)
     for entity in wanted.values():
         obj = objects[entity.id]
         if entity.id in parents:
@@ -117,16 +144,19 @@ def _write_transforms(
         storage.put_or_drop(obj, entities.LOOSE_PARENT, None if entity.id in parents else entity.parent)
 
 
-def _set_basis(obj: bpy.types.Object, entity: Entity, kind: Kind, space: Space) -> None:
+def _set_basis(obj: bpy.types.Object, entity: Entity, kind: Kind, space: Space, is_new: bool) -> None:
     position = space.point_to_blender(entity.position)
     rotation = rotations.unit(space.rotation_to_blender(entity.rotation, kind.aimed))
     scale = space.local_axes(kind.aimed).swap(entity.scale)
-    has_deltas = any(obj.delta_location) or any(obj.delta_rotation_euler) or obj.delta_scale[:] != (1, 1, 1)
-    if has_deltas or obj.rotation_mode not in rotations.EULER_ORDERS:
+    if not is_new and (_has_deltas(obj) or obj.rotation_mode not in rotations.EULER_ORDERS):
         obj.matrix_basis = Matrix.LocRotScale(position, Quaternion((rotation[3], *rotation[:3])), scale)
     else:
         obj.location, obj.scale = position, scale
         obj.rotation_euler = rotations.to_euler(rotation, obj.rotation_mode)
+
+
+def _has_deltas(obj: bpy.types.Object) -> bool:
+    return bool(any(obj.delta_location) or any(obj.delta_rotation_euler) or obj.delta_scale[:] != (1, 1, 1))
 
 
 def _parents_without_loops(wanted: dict[str, Entity]) -> dict[str, str]:

@@ -70,7 +70,15 @@ class Column:
             extremes = _extremes(self._parts) if are_vectors else None
             return extremes and [[part] * 3 for part in extremes]
         filled = [value for value in self.values if value]
+        if self.spec and self.spec.type == "ref" and self._holds_only_links(filled):
+            filled = list({type(value): value for value in filled}.values())
+        elif self._types == {list} and self._part_types == {str}:
+            filled = [list(items) for items in set(map(tuple, filled))]
         return filled + list({type(value): value for value in self.values if not value}.values())
+
+    def _holds_only_links(self, filled: list[Value]) -> bool:
+        items = chain.from_iterable(filled) if self._types == {list} else filled
+        return all(map(is_ref, items))
 
     @cached_property
     def _types(self) -> set[type]:

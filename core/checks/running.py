@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from .. import progress
+from ..garbage import without_garbage_collection
 from ..sections.checks import Severities
 from .findings import Finding
 from .rule import ERROR, OFF, WARNING, all_rules
@@ -21,13 +23,14 @@ class Problem:
         return f"{self.finding.title}: {self.finding.text}" if self.finding.title else self.finding.text
 
 
+@without_garbage_collection()
 def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[Problem]:
     """Return the problems in some levels (by default all) and those across the game, errors first."""
     subjects = [game.levels[name] for name in (game.levels if level_names is None else level_names)]
     chosen = game.project.section(Severities).by_code
     problems = [
         Problem(rule.code, severity, finding)
-        for rule in all_rules().values()
+        for rule in progress.counted(all_rules().values(), "Checking", batch=1)
         if (severity := chosen[rule.code]) != OFF
         for subject in ([game] if rule.spans_game else subjects)
         for finding in rule.find(subject)

@@ -43,6 +43,8 @@ class Game:
         foreign: Container[str] = (),
     ) -> None:
         self.project, self.is_whole, self.files, self.foreign = project, is_whole, files or {}, foreign
+        self.unwritten: Mapping[str, bytes] = {}
+        """By name, the geometry that an export is about to write."""
         self.levels: dict[str, Subject] = {}
         self.namesakes: list[Level] = []
         """The levels that are left out because an earlier one has their name."""

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
-from .. import rotations
+from .. import progress, rotations
 from ..fields import spell
+from ..garbage import without_garbage_collection
 from ..level import Entity, Level, Value, Values, same_entity, same_value
 from ..numbers import round_length, round_lengths, show
 from ..project import Project
@@ -29,8 +30,10 @@ class Change:
     new: Entity | None = None
 
 
+@without_garbage_collection()
 def diff_levels(old: Level, new: Level, project: Project, has_ids: bool = True) -> list[Change]:
     """Lengths are in the new version's space."""
+    progress.note("Comparing")
     before, after = ({"id": level.id, "name": level.name, "space": asdict(level.space)} for level in (old, new))
     if not has_ids:
         before["id"] = after["id"]
@@ -71,8 +74,11 @@ def _edits(old: Entity, new: Entity, speaker: Speaker) -> Iterator[Change]:
         elif path == ("position",):
             offset = subtract(new.position, old.position)
             details |= {"by": round_lengths(offset), "distance": round_length(length(offset))}
+            if not any(details["by"]):  # Less than a level file's last decimal.
+                continue
             by = f"by {speaker.value(details['by'])} (a distance of {show(details['distance'])})"
-            action, text = "moved", f"{title}: moved {by}, from {speaker.value(before)} to {speaker.value(after)}"
+            start, end = (speaker.value(round_lengths(position)) for position in (before, after))
+            action, text = "moved", f"{title}: moved {by}, from {start} to {end}"
         elif path == ("rotation",):
             turn = rotations.compose(rotations.unit(new.rotation), rotations.inverse(rotations.unit(old.rotation)))
             details["degrees"] = round(math.degrees(2 * math.atan2(length(turn[:3]), abs(turn[3]))), 2)
@@ -87,6 +93,8 @@ def _edits(old: Entity, new: Entity, speaker: Speaker) -> Iterator[Change]:
 
 def _changed(subject: str, name: str, title: str, path: KeyPath, old: Value, new: Value, speaker: Speaker) -> Change:
     text = f"{title}: {part_name(path)} changed from {speaker.value(old, path)} to {speaker.value(new, path)}"
+    if (old, new) in ((ABSENT, None), (None, ABSENT)):
+        text = f"{title}: {part_name(path)}, which is empty, is {'now' if old is ABSENT else 'no longer'} in the file"
     values = {key: value for key, value in (("old", old), ("new", new)) if value is not ABSENT}
     return Change("changed", subject, name, text, {"field": part_name(path), **values})
 

@@ -3,6 +3,8 @@
 from collections.abc import Container
 from dataclasses import dataclass, replace
 
+from .. import progress
+from ..garbage import without_garbage_collection
 from ..level import Level
 from ..project import Project
 from ..relabelling import list_name, relabelled
@@ -21,6 +23,7 @@ class Merged:
     """For each entity that their version has too, the id that it has there."""
 
 
+@without_garbage_collection()
 def merge_levels(
     base: Level, ours: Level, theirs: Level, project: Project, has_ids: bool = True, for_them: Container[str] = ()
 ) -> Merged:
@@ -28,6 +31,7 @@ def merge_levels(
 
     Without `has_ids`, ids are only names and list positions, and entities are first paired by their content.
     """
+    progress.note("Merging")
     given_ids = [entity.id for entity in theirs.entities]
     referee = Referee(Speaker(project, ours), for_them)
     owner = Owner("level", "The level", referee)

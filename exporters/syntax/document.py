@@ -49,6 +49,12 @@ class Document(ABC):
             entry.inner = self._open(entry)
         return entry.inner
 
+    def longest_list(self) -> Entry | None:
+        """Return the top-level map's longest list, which in a level holds its entities."""
+        members = self.inside(self.root) if isinstance(self.data, dict) else None
+        lists = [entry for entry in members.entries if entry.value and isinstance(entry.value, list)] if members else []
+        return max(lists, key=lambda entry: len(entry.value), default=None)
+
     @cached_property
     def newline(self) -> str:
         first = LINE_BREAK.search(self.text)

@@ -11,11 +11,14 @@ from typing import Any, NoReturn
 
 from ...core.errors import ReadError
 from . import refusals
+from .document import Document
 from .refusals import MAX_DEPTH, excerpt
 from .spans import Container, Entry, has_break, line_at, skip
 from .values import Memo
 
 _OUTER_LEVELS = 2
+_HEAD = 100
+"""Characters that are enough to tell most entities apart."""
 # A refusal from the C scanner costs a count of all lines before it, so a file that keeps causing them goes without.
 _SCANNER_ATTEMPTS = 50
 
@@ -57,6 +60,17 @@ def _refuse_constant(token: str) -> NoReturn:
     raise ValueError(token)
 
 
+def _maps_by_head(document: Document) -> dict[str, tuple[str, Any]]:
+    """Return the text and the value of each map in a document's longest list, by how its text starts."""
+    holder, text = document.longest_list(), document.text
+    items = document.inside(holder) if holder else None
+    return {
+        text[entry.value_start : entry.value_start + _HEAD]: (text[entry.value_start : entry.value_end], entry.value)
+        for entry in (items.entries if items else ())
+        if isinstance(entry.value, dict)
+    }
+
+
 class JsonReader:
     """Methods take the position at which something starts, and return it with the position after it."""
 
@@ -64,6 +78,7 @@ class JsonReader:
         self.text = text
         self.sjson = sjson
         self._numbers = Memo(_number)
+        self._known: dict[str, tuple[str, Any]] = {}
         self._decode = json.JSONDecoder(
             object_pairs_hook=_map_without_duplicates,
             parse_int=self._numbers.__getitem__,
@@ -73,8 +88,9 @@ class JsonReader:
         # The C scanner would let through the one piece of strict JSON that Odin refuses.
         self._attempts = 0 if sjson and _OPENING_SEPARATOR.search(text) else _SCANNER_ATTEMPTS
 
-    def root(self) -> Entry:
+    def root(self, earlier: Document | None = None) -> Entry:
         text = self.text
+        self._known = _maps_by_head(earlier) if earlier else {}
         start = skip(_BLANK, text, 0)
         if start == len(text):
             raise ReadError(refusals.EMPTY, 1)
@@ -88,6 +104,7 @@ class JsonReader:
             if rest < len(text) and not (self.sjson and inner):  # Odin ignores what follows a closed root
                 self._fail(f"There is more after the end of the data: {self._found(rest)}. Check the brackets", rest)
         self._numbers.clear()
+        self._known.clear()
         return Entry(None, value, start, start, start, end, end, inner=inner)
 
     def reopen(self, entry: Entry) -> Container:
@@ -110,6 +127,10 @@ class JsonReader:
             return value, end, None
         if depth >= MAX_DEPTH:
             self._fail(refusals.TOO_DEEP, start)
+        if self._known and depth == _OUTER_LEVELS:
+            spelled, value = self._known.pop(self.text[start : start + _HEAD], ("", None))
+            if spelled and self.text.startswith(spelled, start):
+                return value, start + len(spelled), None
         if depth >= _OUTER_LEVELS and self._attempts:
             try:
                 value, end = self._decode(self.text, start)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from json.encoder import encode_basestring
@@ -53,6 +54,24 @@ class Spelling:
         if quote == "'" and "'" not in string and "\\" not in string and not UNPRINTABLE.search(string):
             return f"'{string}'"
         return double_quoted(string)
+
+    def strings(self, strings: Sequence[str], quote: str) -> Iterable[str]:
+        """Spell many strings as `string` would. Most often none of them holds anything to escape."""
+        if quote == '"' and "".join(strings).isprintable():
+            return map(encode_basestring, strings)
+        distinct = list(set(strings))
+        if not quote and self.bare and all(map(self.bare.fullmatch, distinct)):
+            return strings
+        return map({string: self.string(string, quote) for string in distinct}.__getitem__, strings)
+
+    def numbers(self, numbers: Sequence[float]) -> Iterable[str]:
+        """Spell many floats as `number` would. Most often Python spells them so, but for the `.0` of a whole one."""
+        distinct = list(set(numbers))
+        spelled = repr(distinct)[1:-1] + ", "
+        if "e" in spelled or "n" in spelled:
+            return map(self.number, numbers)
+        texts = dict(zip(distinct, spelled.replace(".0, ", ", ").split(", "), strict=False))
+        return map((texts | {0.0: "0"}).__getitem__, numbers)
 
     def key(self, key: str, quote: str) -> str:
         spelled = key if not quote and key in self.bare_keys else self.string(key, quote)

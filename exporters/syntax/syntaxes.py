@@ -1,15 +1,15 @@
 """The three syntaxes: each is a reader, a writer and a patcher put together."""
 
-import gc
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from ...core.errors import ReadError
-from . import yaml_reader
+from ...core.garbage import without_garbage_collection
+from . import yaml_reader, yaml_rereading
 from .document import Document
 from .json_reader import JsonReader
 from .patcher import Patcher
@@ -28,41 +28,33 @@ _WRITTEN_AFRESH = (
 )
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Building a large tree sets off collections that find nothing, and can double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 @dataclass(frozen=True)
 class Syntax:
     name: str
-    _read: Callable[[str], Document]
+    _read: Callable[[str, Document | None], Document]
     _writer: Callable[[Style], Writer]
 
-    @_without_garbage_collection()
-    def parse(self, text: str) -> Document:
-        """Read a decoded text without a byte-order mark. Whatever is wrong with it, the error is a ReadError."""
-        refuse_conflicts(text)
-        return self._read(text)
+    @without_garbage_collection()
+    def parse(self, text: str, earlier: Document | None = None) -> Document:
+        """Read a decoded text without a byte-order mark. Whatever is wrong with it, the error is a ReadError.
 
+        `earlier`, another version in this syntax, only saves time: items whose text is the same keep their values.
+        """
+        refuse_conflicts(text)
+        return self._read(text, earlier)
+
+    @without_garbage_collection()
     def dump(self, data: Any) -> str:
         """Return a new file in house style. Raise LevelError for a value that the syntax can't hold."""
         return self._writer(Style()).document(data)
 
 
 class _JsonDocument(Document):
-    def __init__(self, text: str, *, sjson: bool) -> None:
+    def __init__(self, text: str, earlier: Document | None, *, sjson: bool) -> None:
         self._reader = JsonReader(text, sjson=sjson)
-        super().__init__(text, self._reader.root(), SJSON_SPELLING if sjson else JSON_SPELLING)
+        super().__init__(text, self._reader.root(earlier), SJSON_SPELLING if sjson else JSON_SPELLING)
 
-    @_without_garbage_collection()
+    @without_garbage_collection()
     def patched(self, data: Any) -> str:
         return Patcher(self).patched(data)
 
@@ -71,15 +63,21 @@ class _JsonDocument(Document):
 
 
 class _YamlDocument(Document):
-    def __init__(self, text: str) -> None:
-        data, self._nodes = yaml_reader.read(text)
+    def __init__(self, text: str, earlier: Document | None) -> None:
+        is_worth_it = isinstance(earlier, _YamlDocument) and earlier._nodes.regular
+        if earlier and is_worth_it and (again := yaml_rereading.reread(text, earlier)):
+            self._nodes: yaml_reader.Nodes = again.nodes
+            root, self._hidden = again.root, again.hidden
+        else:
+            data, self._nodes = yaml_reader.read(text)
+            root, self._hidden = YamlSpans(text, self._nodes).root(data), set()
         self._spans = YamlSpans(text, self._nodes)
-        super().__init__(text, self._spans.root(data), YAML_SPELLING)
+        super().__init__(text, root, YAML_SPELLING)
 
     def patched(self, data: Any) -> str:
         return self.patched_with_notes(data)[0]
 
-    @_without_garbage_collection()
+    @without_garbage_collection()
     def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
         if self._nodes.regular:
             return YamlPatcher(self, self._nodes).patched(data), ()
@@ -108,6 +106,8 @@ class _YamlDocument(Document):
 
     def _open(self, entry: Entry) -> Container | None:
         assert isinstance(entry, YamlEntry)
+        if entry.node in self._hidden:
+            yaml_rereading.reveal(self.text, self._nodes, entry)
         return self._spans.inside(entry)
 
     def _definition(self, entry: Entry) -> Entry:

@@ -3,11 +3,12 @@
 A `margin` is what starts another line at the depth of a value's key or bracket: the line end and the indentation.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from .scalars import Spelling
+from .templates import HOLE, Hole, write_all
 from .values import COLLECTIONS, LISTS, Column, Inline, Memo, Row, is_flat
 
 
@@ -60,11 +61,13 @@ class Writer:
             int: Memo(int.__repr__).__getitem__,
             float: Memo(spelling.number).__getitem__,
             str: Memo[str, str](lambda string: spelling.string(string, string_quote)).__getitem__,
+            Hole: lambda _hole: HOLE,
             dict: self._inline_map,
             list: self._inline_list,
             tuple: self._inline_list,
         }
         self._by_type = Memo(self._inline_function)
+        self._spelling, self._string_quote = spelling, string_quote
 
     def document(self, data: Any) -> str:
         return self.bracketed(data, "\n") + "\n"
@@ -85,8 +88,15 @@ class Writer:
             ]
         else:
             opener, closer = "[]"
-            lines = [write(item, inner) for item in value]
+            lines = write_all(value, lambda item: write(item, inner), self._column)
         return f"{opener}{inner}{(style.line_comma + inner).join(lines)}{style.last_comma}{margin}{closer}"
+
+    def _column(self, scalars: Sequence[Any], types: set[type]) -> Iterable[str]:
+        if types == {str}:
+            return self._spelling.strings(scalars, self._string_quote)
+        if types == {float}:
+            return self._spelling.numbers(scalars)
+        return map(self._by_type[next(iter(types))] if len(types) == 1 else self.inline, scalars)
 
     def _inline_function(self, kind: type) -> Callable[[Any], str]:
         for base in kind.__mro__:
@@ -120,9 +130,11 @@ class YamlWriter(Writer):
         if not isinstance(value, dict):
             dash = self.style.dash
             inner = margin + " " * len(dash)
-            return margin.join(
-                [dash + (self.block(item, inner) if takes_lines(item) else self.inline(item)) for item in value]
-            )
+
+            def write(item: Any) -> str:
+                return dash + (self.block(item, inner) if takes_lines(item) else self.inline(item))
+
+            return margin.join(write_all(value, write, self._column))
         keys, by_type = self.keys, self._by_type
         return margin.join(
             [

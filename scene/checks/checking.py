@@ -1,6 +1,7 @@
 """Checks an open level among the other levels of its project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import bpy
 
@@ -13,8 +14,10 @@ from .. import level_link, levels
 from ..project_levels import KnownLevel, known_levels
 
 
-def problems_at_export(scene: bpy.types.Scene, level: Level, project: Project) -> list[Problem]:
-    """Return the problems of a level that has just been read.
+def problems_at_export(
+    scene: bpy.types.Scene, level: Level, project: Project, glbs: Mapping[Path, bytes]
+) -> list[Problem]:
+    """Return the problems of a level that has just been read, with the geometry that has just been made for it.
 
     Of the other open levels only those it links to are read, or exporting each of many would read them all.
     """
@@ -25,6 +28,7 @@ def problems_at_export(scene: bpy.types.Scene, level: Level, project: Project) -
         return other.file.level if other.file and other.name not in linked else other.read()
 
     game, _ = game_around(scene, level, project, read, alone)
+    game.unwritten = {path.name: content for path, content in glbs.items()}
     return [problem for problem in find_problems(game, [level.name]) if problem.finding.level == level.name]
 
 

@@ -59,3 +59,19 @@ def test_removing_an_unnamed_entry_does_not_move_the_rest(capsys):
 
 def test_a_missing_file_is_status_2():
     assert main(["diff", "gone.json", Version().save("new.json")]) == 2
+
+
+def test_a_move_below_the_last_decimal_is_none_and_positions_are_shown_rounded(capsys):
+    new = Version()
+    new["gate"]["position"] = [5.26e-06, 1.0000115, 0]
+    new["well"]["position"] = [9.000011568734352, 0, 2]
+    main(["diff", Version().save("old.json"), new.save("new.json")])
+    assert capsys.readouterr().out == 'Prop "Well": moved by [1, 0, 0] (a distance of 1), from [8, 0, 2] to [9, 0, 2]\n'
+
+
+def test_an_empty_link_that_the_file_leaves_out_is_called_that(capsys):
+    old, new = Version(), Version()
+    old["gate"]["fields"]["key"] = None
+    new["gate"]["fields"].pop("key", None)
+    main(["diff", old.save("old.json"), new.save("new.json")])
+    assert capsys.readouterr().out == 'Door "Gate": key, which is empty, is no longer in the file\n'

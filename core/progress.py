@@ -1,0 +1,51 @@
+"""Long work says how far it has come. Whoever starts it decides how that is shown; short work shows nothing."""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+
+Display = Callable[[str, float | None], None]
+"""Takes what is being done and the share of it that is done, or None if that isn't known."""
+
+QUIET_SECONDS = 0.5
+
+
+@dataclass
+class _Watcher:
+    display: Display
+    quiet_until: float
+
+
+_watchers: list[_Watcher] = []
+
+
+@contextmanager
+def shown(display: Display) -> Iterator[None]:
+    """Show the progress of the work inside. If something further out does so already, it goes on to."""
+    _watchers.append(_Watcher(display, time.monotonic() + QUIET_SECONDS))
+    try:
+        yield
+    finally:
+        _watchers.pop()
+
+
+def note(step: str, share: float | None = None) -> None:
+    if _watchers and time.monotonic() >= _watchers[0].quiet_until:
+        _watchers[0].display(step, share)
+
+
+def counted(items: Collection[T], step: str, batch: int = 1000) -> Iterable[T]:
+    """Return the items, for a loop over them. Progress is noted once a batch."""
+    return _counting(items, step, batch) if _watchers and len(items) > batch else items
+
+
+def _counting(items: Collection[T], step: str, batch: int) -> Iterator[T]:
+    remaining = iter(items)
+    for done in range(0, len(items), batch):
+        note(step, done / len(items))
+        yield from islice(remaining, batch)

@@ -1,0 +1,59 @@
+"""Reading and writing a whole level at once gives what one entity at a time would."""
+
+import json
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+
+from levelsmith.core.numbers import round_lengths, round_rotation
+from levelsmith.core.space import Space
+from levelsmith.scene import storage
+from levelsmith.scene.decomposing import Parts
+from levelsmith.scene.game_parts import game_parts
+
+
+@pytest.mark.parametrize("space", [Space(), Space("y", "left", 100), Space("z", "left", 0.5), Space("z", "right", 32)])
+def test_transforms_are_rounded_as_single_ones_are(space):
+    chance, count = np.random.default_rng(1), 2000
+    lengths = (chance.uniform(-1, 1, (count, 3)) * 10.0 ** chance.integers(-5, 7, (count, 3))).astype(np.float32)
+    turns = chance.normal(size=(count, 4)) * chance.integers(0, 2, (count, 4))
+    turns[~turns.any(axis=1)] = (0, 0, -1, 0)
+    turns /= np.linalg.norm(turns, axis=1, keepdims=True)
+    parts, aimed = Parts(lengths.astype(float), turns, lengths.astype(float), {}), [True, False] * (count // 2)
+    expected = [
+        (
+            tuple(round_lengths(space.point_to_game(length), space.units_per_meter)),
+            round_rotation(space.rotation_to_game(turn, is_aimed)),
+            tuple(round_lengths(space.local_axes(is_aimed).swap(length))),
+        )
+        for length, turn, is_aimed in zip(lengths.tolist(), turns.tolist(), aimed, strict=True)
+    ]
+    assert repr(list(game_parts(parts, aimed, space))) == repr(expected)
+
+
+def test_the_bulk_reader_decodes_whatever_a_script_has_stored():
+    obj = bpy.data.objects.new("Odd", None)
+    odd = {"a": [1.5, 2], "b": ["x"], "c": {"d": 1}, "e": obj, "f": [], "g": "json:{", "h": "json:null", "i": b"x"}
+    for name, value in odd.items():
+        obj[f"lv_{name}"] = value
+    storage.put_field(obj, "long" * 20, [None])
+    assert storage.Reader().read(obj)[0] == storage.fields(obj)
+    storage.drop_field(obj, "long" * 20)
+    assert storage.Reader().read(obj)[0] == storage.fields(obj)
+
+
+@pytest.mark.parametrize("format", ["json", "yaml"])
+def test_each_export_sees_what_a_script_changed_without_an_update(format):
+    path = Path(f"town.{format}").absolute()
+    for number in range(3):
+        bpy.ops.levelsmith.place(kind="spawner", name=f"Bats {number}", location=(4 * number, 0, 0))
+    for count in (2, 1, True, 7):
+        del bpy.data.objects["Bats 1"]["lv_count"]  # Or Blender would keep its type.
+        bpy.data.objects["Bats 1"]["lv_count"] = count
+        bpy.data.objects["Bats 2"].location.x = 20 + count
+        bpy.ops.export_scene.levelsmith(filepath=str(path))
+        text = path.read_text().replace('"', "")
+        assert f"count: {json.dumps(count)}" in text.partition("Bats 1")[2].partition("interval")[0]
+        assert f"position: [{20 + count}, 0, 0]" in text
