@@ -5,8 +5,10 @@ import numpy as np
 from ..scene.matrices import Array
 from .shapes import lathe
 
+CURVE_POINTS = 17
+
 _UP = np.array((0.0, 0.0, 1.0))
-_ALONG = np.linspace(0, 1, 17)[None, :, None]
+_ALONG = np.linspace(0, 1, CURVE_POINTS)[None, :, None]
 _HEAD = lathe([(0, -0.34), (0.11, -0.34), (0, 0)], 8)
 """A cone along Z with its tip at the origin."""
 _GAP = 0.35

@@ -67,7 +67,7 @@ class Sketch:
 
     def draw_triangles(self) -> None:
         if self.triangles:
-            self._triangle_batch.draw(gpu.shader.from_builtin("FLAT_COLOR"))
+            submit(self._triangle_batch, gpu.shader.from_builtin("FLAT_COLOR"))
 
     def draw_lines(self, width: float) -> None:
         if self.lines:
@@ -75,7 +75,7 @@ class Sketch:
             shader.bind()
             shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
             shader.uniform_float("lineWidth", width * ui_scale())
-            self._line_batch.draw(shader)
+            submit(self._line_batch, shader)
 
     def draw(self, line_width: float = 1.5) -> None:
         self.draw_triangles()
@@ -88,6 +88,11 @@ class Sketch:
     @cached_property
     def _triangle_batch(self) -> gpu.types.GPUBatch:
         return _batch("FLAT_COLOR", "TRIS", self.triangles)
+
+
+def submit(batch: gpu.types.GPUBatch, shader: gpu.types.GPUShader) -> None:
+    """The one place where the GPU takes over, which is how the benchmark tells its time from ours."""
+    batch.draw(shader)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What the viewport draws and picks for an entity. Everything here is in Blender's axes and metres."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,12 +12,13 @@ from ..core.kinds import Kind
 from ..core.level import Values
 from ..core.rays import Box, Sphere
 from ..core.space import Space
-from ..core.vectors import ONES, ZERO, Vec3, normalized, vec3
+from ..core.vectors import ONES, ZERO, Vec3, length, normalized, vec3
 from . import drag_settings, entities, storage
 from .matrices import Array
 from .members import Member
 from .placing import mesh_bounds
 
+_FACING_REACH = 0.4
 _THINNEST = 0.01
 """A flat box is given this half-thickness, so that it can be hit."""
 
@@ -36,6 +38,7 @@ class Marker:
     """None for the ghost of an entity that doesn't exist yet."""
     settings: DragSettings = drag_settings.DEFAULTS
     pick_radius: float = 0
+    shows_collection: bool = False
 
     @property
     def position(self) -> Vec3:
@@ -47,10 +50,23 @@ class Marker:
 
     @cached_property
     def box(self) -> Box:
-        linear = self.matrix[:3, :3]
-        half = np.maximum(np.linalg.norm(linear, axis=0) * np.abs(self.size) / 2, _THINNEST)
-        x, y, z = (normalized(vec3(axis)) for axis in linear.T.tolist())
-        return Box(vec3((linear @ self.center + self.matrix[:3, 3]).tolist()), (x, y, z), vec3(half.tolist()))
+        *axes, position = self.matrix[:3].T.tolist()
+        half = (max(length(axis) * abs(size) / 2, _THINNEST) for axis, size in zip(axes, self.size, strict=True))
+        center = position if self.center == ZERO else (self.matrix[:3, :3] @ self.center + position).tolist()
+        x, y, z = map(normalized, axes)
+        return Box(vec3(center), (x, y, z), vec3(half))
+
+    @cached_property
+    def reach(self) -> float:
+        """How far from the box's centre it can be picked."""
+        return max(self.box.reach, self.pick_radius and self.pick_radius + math.dist(self.box.center, self.position))
+
+    @cached_property
+    def drawn_reach(self) -> float:
+        """How far from the box's centre anything is drawn while it isn't selected."""
+        stretch = math.hypot(*self.matrix[:3, :3].ravel().tolist())
+        rings = max(map(abs, self.radii)) + length(self.center) if self.radii else 0
+        return max(self.box.reach + _FACING_REACH * stretch, rings * stretch)
 
     @property
     def selectable(self) -> bpy.types.Object:
@@ -81,10 +97,21 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
                     radii.append(item / space.units_per_meter)
                 else:
                     offsets.append(space.offset_to_blender(vec3(item), kind.aimed))
-    matrix = np.nan_to_num(matrix, nan=0, posinf=0, neginf=0)
+    if not math.isfinite(matrix.sum()):
+        matrix = np.nan_to_num(matrix, nan=0, posinf=0, neginf=0)
     settings = drag_settings.in_blender(member.obj, space) if member else drag_settings.DEFAULTS
     pick_radius = settings.pick_radius or kind.pick_radius / space.units_per_meter
-    has_mesh = bounds is not None
     return Marker(
-        kind, name, matrix, center, extents, tuple(offsets), tuple(radii), has_mesh, member, settings, pick_radius
+        kind,
+        name,
+        matrix,
+        center,
+        extents,
+        tuple(offsets),
+        tuple(radii),
+        has_mesh=bounds is not None,
+        member=member,
+        settings=settings,
+        pick_radius=pick_radius,
+        shows_collection=bool(member and member.obj.instance_collection),
     )

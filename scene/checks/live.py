@@ -13,7 +13,7 @@ from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
 from ...core.errors import LevelError
 from ...core.level import Level
-from .. import feedback, levels, projects, storage
+from .. import feedback, levels, projects, storage, updates
 from ..project_levels import KnownLevel, known_levels
 from ..reading import WrongLevelError
 from .checking import game_around
@@ -178,7 +178,7 @@ def _note_edit(moves_only: bool) -> None:
 @persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     # Selecting updates only the scene, and is no edit.
-    if levels.is_level(scene) and any(isinstance(update.id, _EDITED_TYPES) for update in depsgraph.updates):
+    if levels.is_level(scene) and any(isinstance(data, _EDITED_TYPES) for data in updates.originals(depsgraph)):
         _note_edit(moves_only=_is_dragging())
 
 
