@@ -114,6 +114,16 @@ def test_stats_count_what_is_exported():
     assert counted().cost.triangles == found.cost.triangles + 4 * 12
 
 
+def test_an_export_is_held_to_its_budget_before_it_is_written():
+    use_project("[budgets]\ntriangles = 12")
+    place("player_start")
+    add_cube()
+    assert export_level(bpy.context.scene).warnings == []
+    add_cube()
+    (warning,) = export_level(bpy.context.scene).warnings
+    assert "24 triangles, and the budget is 12" in warning
+
+
 def test_the_overlay_and_the_files_agree_on_the_example():
     open_blend(shutil.copytree(GAME, "game") + "/game.blend")
     for name in ("village", "harbour"):

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 from ...level import Values
 from ...sections.budgets import MEBIBYTE, Budgets
 from ...stats.costs import Cost
-from ...stats.gltf import cost_of_file
+from ...stats.gltf import cost_of_content, cost_of_file
 from ..findings import Finding
 from ..rule import WARNING, level_rule
 from ..subjects import Subject
@@ -82,7 +83,8 @@ def _cost(subject: Subject) -> Cost:
     folder = file.parent if file else subject.project.levels_folder
     for name in map(subject.level.settings.get, ("geometry", "tile_geometry")):
         if folder and isinstance(name, str):
-            cost.add(cost_of_file(folder / name))
+            unwritten = game.unwritten.get(Path(name).name)
+            cost.add(cost_of_content(unwritten, folder / name) if unwritten else cost_of_file(folder / name))
     if root:
         for path, times in subject.memo(_models).items():
             cost.add(cost_of_file(root / path), times)
