@@ -78,13 +78,19 @@ def merge_files(base: LevelFile | None, ours: LevelFile, theirs: LevelFile) -> M
     project, has_ids = ours.source.project, all(file.format.has_ids for file in (base, ours, theirs) if file)
     merged = merge_levels(base.level if base else _empty(ours.level), ours.level, theirs.level, project, has_ids)
     output = render_level(merged.level, ours.format, ours, ours.source.path, project)
-    text, losses = output.text, list(output.losses)
+    # A format also warns of unfinished work, such as a missing camera. A side may have had that already.
+    known = {warning for side in (ours, theirs) for warning in _warnings(side)} if output.losses else set()
+    text, losses = output.text, [loss for loss in output.losses if loss not in known]
     if base and base.format.name == theirs.format.name == ours.format.name:
         with_comments = _with_their_text(text, base, ours, theirs)
         if with_comments is None:
             losses.append("the comments that they changed could not be placed, and are only in their version")
         text = with_comments or text
     return MergedFile(text, merged.conflicts, losses)
+
+
+def _warnings(file: LevelFile) -> tuple[str, ...]:
+    return render_level(file.level, file.format, file, file.source.path, file.source.project).losses
 
 
 def _empty(level: Level) -> Level:

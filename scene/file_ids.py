@@ -103,6 +103,7 @@ def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
         with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.
             echo = echo_of(scene, file)
             changed = _restamp(scene, _ids_in(file, scene, echo))
+            _follow_in_open_levels(scene, changed, file.level)
             echo = Echo(relabelled(echo.own, changed), relabelled(echo.held, changed))
             return echo.completing(level_link.in_scene_ids(scene, file).level)
     return _without_parts(level_link.in_scene_ids(scene, file).level)
@@ -127,6 +128,16 @@ def _ids_in(file: LevelFile, scene: bpy.types.Scene, echo: Echo) -> dict[str, st
     )
     # Without an entry, an entity that could have one is deleted, and must not pass for the next to bear its name.
     return ids | {id: new_id() for id in written if id not in ids}
+
+
+def _follow_in_open_levels(scene: bpy.types.Scene, changed: dict[str, str], level: Level) -> None:
+    """Someone renamed entities, but couldn't mend the links to them that only this .blend has."""
+    ids = {entity.id for entity in level.entities}
+    # A link to a name that is still in use may come from a file, and be right as it is.
+    if renamed := {old: new for old, new in changed.items() if new in ids and old not in ids}:
+        for other in (other for other in levels.all_levels() if other != scene):
+            for owner in (other, *_own_entities(other)):
+                entities.change_refs(owner, redirect(levels.name_of(scene), renamed))
 
 
 def _without_parts(level: Level) -> Level:

@@ -13,7 +13,7 @@ from ..core.project import Project
 from ..exporters.format import LevelFile
 from ..exporters.level_files import read_level_file, render_level
 from ..exporters.overwriting import fingerprint
-from . import entities, file_ids, geometry, importing, level_link, levels, merging, projects, storage, write_log
+from . import entities, file_ids, geometry_owner, importing, level_link, levels, merging, projects, write_log
 from .preparing import prepare
 from .reading import read_level
 from .tiles.layers import all_layers
@@ -64,7 +64,10 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     """
     project = projects.require(scene)
     path = level_link.own_file(scene, project)
-    if path is None or not path.is_file() or read_text(path) == level_link.base_text(scene):
+    if path is None or not path.is_file():
+        return True
+    if read_text(path) == level_link.base_text(scene):
+        geometry_owner.notice_unnamed_model(scene, project)
         return True
     file = read_level_file(path, project)
     if not _is_same_level(scene, file):
@@ -77,7 +80,7 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     is_untouched = text == base if base else not (entities.in_scene(scene) or all_layers(scene))
     # An export after the last save, such as Export All's, leaves the saved base behind.
     was_exported = text and fingerprint(text.encode()) in write_log.last_written(scene, path, project)
-    if _made_the_geometry(scene, file, project):
+    if geometry_owner.made_it(scene, file, project):
         scene.levelsmith.owns_geometry = True
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
@@ -87,16 +90,6 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     else:
         return False
     return True
-
-
-def _made_the_geometry(scene: bpy.types.Scene, file: LevelFile, project: Project) -> bool:
-    """Tell whether the file's .glb comes from an unsaved export of this .blend, such as the command line's."""
-    if "geometry" not in file.level.settings or storage.get_field(scene, "geometry"):
-        return False
-    was_written_here = fingerprint(file.source.text.encode()) in write_log.last_written(
-        scene, file.source.path, project
-    )
-    return (was_written_here or level_link.base_text(scene) is None) and bool(geometry.art_of(scene))
 
 
 def adopt_own_export(scene: bpy.types.Scene) -> None:

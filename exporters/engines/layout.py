@@ -53,7 +53,7 @@ class LayoutFormat(EngineFormat):
                         break
         found = ((key, value_at(root.data, path)) for key, path in layout.settings.items())
         settings = {key: value for key, value in found if value is not None}
-        if model := self._existing_model(name, source):
+        if model := self._existing_model(name, source.path, source.project):
             settings.setdefault("geometry", model)
         extras = without(root.data, [layout.level_name, *layout.settings.values(), *self._paths])
         return Reading(new_level(name, self.space, entities, settings, extras), entries)
@@ -101,6 +101,10 @@ class LayoutFormat(EngineFormat):
         if old and old.base:
             data = updated(old.base.document(self.syntax).data, self._head(old.level), data)
             read = self.reading(old.base).entries
+        model = self._existing_model(context.level.name, context.path, context.project)
+        if model and old and "geometry" not in context.level.settings and "geometry" not in self.layout.settings:
+            sentence = f"it has no art here, but the game will load {model}. Delete that file if it is left over"
+            context.notes.append(f'Level "{context.level.name}": {sentence}')
         for index, path in enumerate(self._paths):
             own = [draft for draft in drafts if self.list_of(draft.group) == index]
             stored = value_at(data, path)
@@ -143,11 +147,11 @@ class LayoutFormat(EngineFormat):
             return project.root / self.layout.geometry_file.replace("{level}", level_name)
         return path.with_name(f"{level_name}.glb")
 
-    def _existing_model(self, level_name: str, source: Source) -> str | None:
+    def _existing_model(self, level_name: str, path: Path, project: Project) -> str | None:
         """The game finds the model by the level's name, so the file need not name it."""
         with suppress(LevelError, OSError):
-            model = self._model_path(level_name, source.path.absolute(), source.project)
-            return relative_path(model, source.path.absolute().parent) if model.is_file() else None
+            model = self._model_path(level_name, path.absolute(), project)
+            return relative_path(model, path.absolute().parent) if model.is_file() else None
         return None
 
 

@@ -155,3 +155,14 @@ def test_an_edit_to_the_collider_of_one_instance_leaves_the_other():
     ops.reload()
     ops.export()
     assert (collider_xs(path), len(colliders())) == ([-7, 9], 1)
+
+
+def test_a_link_that_only_the_blend_holds_follows_a_teammates_rename():
+    use_project(project_text(PRESETS["helios"]))
+    town, gate = bpy.context.scene, place("door", "Gate")
+    ops.new_level(name="house")
+    api.set_field(place("door", "Back"), "target", gate)
+    bpy.context.window.scene = town
+    as_teammate(publish(), lambda: setattr(bpy.data.objects["Gate"], "name", "Arch"))
+    ops.reload()
+    assert api.get_field(bpy.data.objects["Back"], "target") == {"level": "Scene", "entity": "Arch"}

@@ -1,0 +1,55 @@
+"""A level's .glb is written by the .blend that has its art, and by no other."""
+
+import shutil
+
+import bpy
+import pytest
+
+from levelsmith.core.presets import PRESETS, project_text
+from levelsmith.scene.exporting import export_level
+
+from .helpers import add_cube, open_blend, place, save, use_project
+
+
+def start(preset):
+    use_project(project_text(PRESETS[preset]))
+    place()
+    path = export_level(bpy.context.scene).path
+    save()
+    return path.with_name("Scene.glb")
+
+
+@pytest.mark.parametrize("preset", ["default", "pvg", "babylon", "helios"])
+def test_a_clone_exports_art_that_was_saved_before_its_first_export(preset):
+    model = start(preset)
+    add_cube("Floor")
+    save()
+    export_level(bpy.context.scene)
+    before = model.read_bytes()
+    shutil.rmtree(".levelsmith")
+    open_blend()
+    bpy.data.objects["Floor"].location.x = 5
+    export_level(bpy.context.scene)
+    assert model.read_bytes() != before
+
+
+@pytest.mark.parametrize("preset", ["default", "pvg"])
+def test_art_that_another_blend_has_added_since_is_not_replaced(preset):
+    model = start(preset)
+    add_cube("Sketch")
+    save("older.blend")
+    open_blend()
+    add_cube("Floor")
+    export_level(bpy.context.scene)
+    before = model.read_bytes()
+    open_blend("older.blend")
+    assert any("made in another .blend" in warning for warning in export_level(bpy.context.scene).warnings)
+    assert model.read_bytes() == before
+
+
+def test_a_model_that_is_left_over_is_named():
+    start("pvg")
+    floor = add_cube("Floor")
+    assert not any("Scene.glb" in warning for warning in export_level(bpy.context.scene).warnings)
+    bpy.data.objects.remove(floor)
+    assert any("the game will load Scene.glb" in warning for warning in export_level(bpy.context.scene).warnings)
