@@ -59,11 +59,14 @@ class Body:
             cos, sin = math.cos(angle), math.sin(angle)
             move = scaled((east * cos - north * sin, east * sin + north * cos, 0), cos)
             feet = self._pushed_clear(add(self.feet, move))
-            if feet is None:
+            if feet is None and self._pushed_clear(self.feet):
                 return
+            feet = feet or add(self.feet, move)  # Someone who appeared or fell where they don't fit can walk out.
             if (height := self.ground_under(feet)) is not None:
                 follows = height > feet[2] or (not self._falling and feet[2] - height <= self._step)
-                self.feet = (*feet[:2], height) if follows else feet
+                has_headroom = height <= feet[2] + _SKIN or self._pushed_clear((*feet[:2], height))
+                if has_headroom:
+                    self.feet = (*feet[:2], height) if follows else feet
                 return
 
     def _fall(self, seconds: float) -> None:

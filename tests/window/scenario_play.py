@@ -13,6 +13,7 @@ from .helpers import LEVEL, selected
 from .sidebar import point_at, show_only
 
 GAME = Path(__file__).parents[2] / "examples/game"
+KEY = (4.5, 4, 0.9)
 
 
 def open_example(ui):
@@ -37,13 +38,39 @@ def said(ui):
 def hold(ui, key, until):
     """Each frame counts as the same time, so that a busy machine doesn't walk the player past the mark."""
     operators = ui.module("operators.play")
-    operators.time = SimpleNamespace(monotonic=itertools.count(time.monotonic(), 0.06).__next__)
+    operators.time = SimpleNamespace(monotonic=itertools.count(time.monotonic(), 0.1).__next__)
     try:
         yield from ui.press(key)
         yield from ui.until(until, seconds=90)
         yield from ui.release(key)
     finally:
         operators.time = time
+
+
+def color_at(ui, point):
+    x, y = ui.module("gizmos.play.screen").pixel_of(point, playing(ui).eye, ui.region)
+    return (yield from ui.color((ui.region.x + x, ui.region.y + y)))
+
+
+def is_red(color):
+    return color[0] > 200 > 30 > max(color[1:])
+
+
+def is_gold(color):
+    return color[0] > color[1] > 1.8 * color[2]
+
+
+def add_textured_mat(ui, location):
+    yield from ui.run("mesh.primitive_plane_add", size=0.5, location=location)
+    material = bpy.data.materials.new("Mat")
+    if material.node_tree is None:
+        material.use_nodes = True
+    tree = material.node_tree
+    texture = tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.new("Red", 2, 2)
+    texture.image.generated_color = (1, 0, 0, 1)
+    tree.links.new(texture.outputs[0], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    bpy.context.view_layer.objects.active.data.materials.append(material)
 
 
 def exported(ui):
@@ -73,25 +100,24 @@ def test_play_through_a_door_and_back(ui):
     yield from ui.checkpoint()
     before = everything(ui)
 
-    yield from ui.run("levelsmith.play", invoke=True)
+    yield from ui.key("F5")
     game = playing(ui)
     assert game.body.feet == pytest.approx((0, -8, 0), abs=0.05)
-    yield from hold(ui, "S", lambda: game.body.feet[1] > -4)
+    yield from hold(ui, "S", lambda: game.body.feet[1] > -6)
     yield from ui.key("V")
     yield from ui.screenshot("play-wires", crop=True, docs=True)
-    yield from ui.key("V")
+    bpy.context.window_manager.levelsmith_play.show_wires = False
     yield from hold(ui, "E", lambda: game.turn < 0)
     yield from ui.key("R")
     assert game.turn == 0
     yield from ui.key("ESC")
     assert not playing(ui)
 
-    yield from ui.run("levelsmith.play", invoke=True, from_here=True)
+    yield from ui.key("F5", shift=True)
     game = playing(ui)
     yield from hold(ui, "A", lambda: game.stage.name == "forest")
     yield from ui.screenshot("play-forest", crop=True)
     yield from hold(ui, "D", lambda: game.stage.name == "village")
-    yield from ui.screenshot("play-back", crop=True)
     yield from ui.key("X")
     yield from ui.click()
     yield from ui.key("ESC")
@@ -129,26 +155,29 @@ def test_a_level_of_another_blend_and_saving_and_loading_in_play(ui):
     yield from ui.checkpoint()
     with show_only(ui, "LEVELSMITH_PT_play", "LEVELSMITH_PT_console"):
         yield from ui.open_sidebar()
-        yield from point_at(ui, "from_here=True")
+        button = yield from point_at(ui, "from_here=True")
         yield from ui.click()
         game = playing(ui)
-        yield from ui.screenshot("play-key", crop=True)
+        assert is_gold((yield from color_at(ui, KEY)))
         yield from hold(ui, "S", lambda: game.keys)
+        assert not is_gold((yield from color_at(ui, KEY)))
         yield from hold(ui, "W", lambda: game.body.feet[1] < 0.5)
         yield from ui.screenshot("play", crop=True, docs=True)
-        yield from point_at(ui, "stop_playing")
-        yield from ui.click()
+        yield from ui.click(button)  # Stop has taken its place.
         assert not playing(ui)
 
     bpy.context.scene.cursor.location = (7, -5.25, 0)
+    yield from add_textured_mat(ui, (6, -5.25, 0.3))
     before = everything(ui)
     yield from ui.run("levelsmith.play", invoke=True, from_here=True)
     game = playing(ui)
+    assert is_red((yield from color_at(ui, (6, -5.25, 0.3))))
     yield from hold(ui, "A", lambda: game.stage.name == "harbour")
     yield from ui.screenshot("play-harbour", crop=True)
+    assert game.eye.ortho_height == 20
     yield from ui.key("C")
-    yield from ui.screenshot("play-harbour-follow", crop=True)
-    yield from ui.key("C")
+    assert game.eye.ortho_height is None
+    bpy.context.window_manager.levelsmith_play.use_cameras = True
     assert everything(ui)[:3] == before[:3]
 
     yield from ui.key("S", ctrl=True)

@@ -151,6 +151,18 @@ def test_it_is_moved_out_of_a_collider_that_it_starts_in():
     assert walk(play(level(box((0.3, 0, 1), (1, 4, 2)))), STILL, 0.1) == (-0.45, 0, 0)
 
 
+def test_it_is_never_stuck():
+    slot = level(box((0.4, 0, 1), (0.5, 2, 2)), box((-0.4, 0, 1), (0.5, 2, 2)))
+    game = play(slot)
+    walk(game, NORTH, 1)
+    assert game.body.feet[1] > 3.9
+    game = play(level(box((2, 0, 0), (2, 2, 0.8), walkable=True), box((2, 0, 1.2), (9, 9, 1))))
+    walk(game, EAST, 1)
+    assert game.body.feet == pytest.approx((0.97, 0, 0), abs=0.04)
+    walk(game, WEST, 1)
+    assert game.body.feet[0] < -3
+
+
 def test_it_slides_along_water_crosses_a_bridge_and_stays_on_the_map():
     rows = [[1] * 9, [2] * 9, [1] * 9]
     assert walk(play(level(rows=rows), at=(0.5, 0.5, 0)), NORTH_EAST, 1) == (0.5 + math.sqrt(8), 0.75, 0)
