@@ -2,7 +2,8 @@
 
 import contextlib
 import hashlib
-from collections.abc import Container
+import struct
+from collections.abc import Container, Mapping
 from pathlib import Path
 
 from ..core.errors import LevelError, NewerVersionError, ReadError
@@ -11,6 +12,7 @@ from ..core.level import Level
 from ..core.project import Project
 from .format import Source
 from .formats import MAP_FORMATS
+from .glb.container import Glb
 from .level_files import read_level_file
 
 
@@ -23,7 +25,8 @@ class ChangedOnDiskError(OverwriteError):
 
 
 def fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+    """Line ends don't count, because git changes them in a checkout on Windows."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _refuse_map(path: Path, content: bytes, level: Level, project: Project) -> None:
@@ -38,7 +41,9 @@ def _refuse_map(path: Path, content: bytes, level: Level, project: Project) -> N
         )
 
 
-def check_overwrite(path: Path, level: Level, expected: Container[str], project: Project, force: bool) -> None:
+def check_overwrite(
+    path: Path, companions: Mapping[Path, bytes], level: Level, expected: Container[str], project: Project, force: bool
+) -> None:
     """Raise unless the file is absent, empty, or has one of the `expected` fingerprints.
 
     `force` overrides all but a file from a newer release, another editor's map, and a name that differs
@@ -49,6 +54,7 @@ def check_overwrite(path: Path, level: Level, expected: Container[str], project:
             f'Level "{level.name}" was not written: {path.name} and {twin.name} would be one file on Windows and '
             "macOS. Rename one of the levels"
         )
+    _check_companions(path, companions, level, force)
     if not path.exists():
         return
     content = read_bytes(path)
@@ -75,3 +81,21 @@ def check_overwrite(path: Path, level: Level, expected: Container[str], project:
         f"{path} has changed on disk since it was last read or written here, and was not overwritten. "
         "Merge or reload it, or force the export"
     )
+
+
+def _check_companions(path: Path, companions: Mapping[Path, bytes], level: Level, force: bool) -> None:
+    """Raise if the level's geometry would replace the level file, or a model that was made by something else."""
+    if path in companions:
+        raise LevelError(f'Level "{level.name}" was not written: {path} is where its geometry goes. Name another file')
+    for target, content in companions.items():
+        if not force and target.is_file() and _is_foreign_model(read_bytes(target)) and not _is_foreign_model(content):
+            raise OverwriteError(
+                f'Level "{level.name}" was not written: its geometry would replace {target}, which Levelsmith did not '
+                "make. Move that file or rename the level, or force the export to replace it"
+            )
+
+
+def _is_foreign_model(content: bytes) -> bool:
+    with contextlib.suppress(ValueError, struct.error, LookupError, TypeError, AttributeError):
+        return bool(Glb.parse(content).document["asset"].get("generator") != "Levelsmith")
+    return False

@@ -32,9 +32,12 @@ class LevelOperator(bpy.types.Operator):
     def reporting_errors(self) -> Iterator[None]:
         try:
             yield
-        except LevelError as error:
-            log.add(str(error), "error")
-            self.report({"ERROR"}, str(error))
+        except (LevelError, OSError) as error:
+            message = (
+                f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+            )
+            log.add(message, "error")
+            self.report({"ERROR"}, message)
 
     @classmethod
     def requires(cls, condition: object, otherwise: str) -> bool:

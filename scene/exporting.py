@@ -111,7 +111,7 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
         expected.add(fingerprint(base.encode()))
     # A file without ids knows its level by name alone.
     level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
-    check_overwrite(path, level, expected, project, force)
+    check_overwrite(path, export.companions, level, expected, project, force)
     changed = [target for target, content in files.items() if write_atomically(target, content)]
     write_log.note_written(scene, path, files[path], project)
 

@@ -59,6 +59,11 @@ def alert(title: str, message: str) -> None:
     """Tell the user of an error where no operator is running to report it."""
     print(f"Levelsmith: {title}: {message}", file=sys.stderr)
     log.add(f"{title}: {message}", "error")
+    pop_up(title, message)
+
+
+def pop_up(title: str, message: str) -> None:
+    """Show an error that is in the console already."""
     if bpy.app.background or bpy.context.window is None:
         return
 

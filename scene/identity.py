@@ -21,7 +21,7 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
 
     In a file that was just loaded all objects are equally new, so `original_names` says who keeps an id.
     """
-    _settle_copied_levels()
+    settle_copied_levels()
     pending = [scene.objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
@@ -82,7 +82,7 @@ def renew(copies: Iterable[bpy.types.Object]) -> None:
         entities.change_refs(obj, redirect)
 
 
-def _settle_copied_levels() -> None:
+def settle_copied_levels() -> None:
     originals: dict[str, bpy.types.Scene] = {}
     for scene in sorted(levels.all_levels(), key=lambda scene: scene.session_uid):
         state = scene.levelsmith

@@ -6,13 +6,14 @@ import bpy
 
 from ..core.conversion import convert_components, convert_fields, convert_settings
 from ..core.project import Project
-from . import entities, levels, maps, projects, renaming, storage
+from . import entities, identity, levels, maps, projects, renaming, storage
 from .tiles.exchange import converted_layers, restore_layers
 from .tiles.following import follow_tile_types
 
 
 def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
     """Mark the scene as a level and return its project, in the level's space."""
+    identity.settle_copied_levels()
     maps.hand_over_definitions(scene, level_file)
     project = projects.require(scene, level_file)
     levels.mark(scene, project)

@@ -35,7 +35,7 @@ def changed_file(scene: bpy.types.Scene) -> Path | None:
         state = (status.st_size, status.st_mtime_ns, hash(base), written)
         if path not in _verdicts or _verdicts[path][0] != state:
             content = read_bytes(path)
-            is_new = base.encode() != content if base else not _is_placeholder(path, project)
+            is_new = fingerprint(base.encode()) != fingerprint(content) if base else not _is_placeholder(path, project)
             _verdicts[path] = (state, is_new and fingerprint(content) != written)
     except (LevelError, OSError):
         return None
@@ -85,6 +85,8 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
         file_ids.adopt(scene, ids)
+    elif base and fingerprint(base.encode()) == fingerprint(file.source.text.encode()):
+        level_link.set_parsed_base(scene, file)  # Only its line ends have changed.
     elif is_whole and (was_exported or is_untouched or merging.is_contained(scene, levels.project_of(scene), file)):
         importing.load_into(scene, file)
     else:

@@ -68,7 +68,7 @@ def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, clai
     content = output.text.encode()
     with contextlib.suppress(ChangedOnDiskError):  # An earlier conversion of this level is there to be replaced.
         written = level if output.ids is None else replace(level, id=id_from(level.name))
-        check_overwrite(target, written, {fingerprint(content)}, project, arguments.force)
+        check_overwrite(target, copies | output.companions, written, {fingerprint(content)}, project, arguments.force)
     if isinstance(file, MapFile):
         format_name = format.name if format.name in FORMATS else default_project().format
         if project_file := keep_definitions(file.definitions, target.parent, format_name, level.space):

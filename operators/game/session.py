@@ -95,7 +95,7 @@ def _show_failure(launch: Launch) -> None:
     lines = [part for line in (launch.message, *launch.failure_output) for part in textwrap.wrap(line, 120)[:3]]
     for window in bpy.context.window_manager.windows[:1]:
         with bpy.context.temp_override(window=window):
-            feedback.alert("Play in Game", "\n".join(lines))
+            feedback.pop_up("Play in Game", "\n".join(lines))
 
 
 def unregister() -> None:
