@@ -35,7 +35,7 @@ class Kind:
         """Return a kind with no fields: where a new one starts, and how an undefined one is shown."""
         return cls(name, title(name))
 
-    @property
+    @cached_property
     def aimed(self) -> bool:
         """Cameras and lights point along their Z axis, where other entities face Blender's -Y."""
         return self.object_type != "empty"

@@ -58,8 +58,10 @@ def from_euler(angles: Vec3, order: str = "XYZ") -> Quat:
 
 def to_euler(rotation: Quat, order: str = "XYZ") -> Vec3:
     """Invert `from_euler`, keeping full precision at gimbal lock, where mathutils loses three digits."""
+    x, y, z, w = rotation = unit(rotation)
+    if x == y == 0 and order == "XYZ":  # Most things only turn about the vertical.
+        return (0.0, 0.0, math.atan2(2 * w * z, 1 - 2 * z * z) + 0.0)
     first, middle, last = map("XYZ".index, order)
-    rotation = unit(rotation)
     # The first turn leaves its own axis alone, so that axis's image gives the other two angles.
     image = rotate(rotation, UNIT_AXES[first])
     parity = dot(cross(UNIT_AXES[first], UNIT_AXES[middle]), UNIT_AXES[last])

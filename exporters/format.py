@@ -23,14 +23,22 @@ class Source:
 
     def document(self, syntax: Syntax) -> Document:
         if syntax not in self._parsed:
-            try:
-                self._parsed[syntax] = syntax.parse(self.text.content)
-            except ReadError as error:
-                self._parsed[syntax] = error
+            self._parse(syntax)
         parsed = self._parsed[syntax]
         if isinstance(parsed, ReadError):
             raise parsed
         return parsed
+
+    def parse_after(self, earlier: "Source", syntax: Syntax) -> None:
+        """Parse now, with the help of an earlier version of the text."""
+        if isinstance(before := earlier._parsed.get(syntax), Document):
+            self._parse(syntax, before)
+
+    def _parse(self, syntax: Syntax, earlier: Document | None = None) -> None:
+        try:
+            self._parsed[syntax] = syntax.parse(self.text.content, earlier)
+        except ReadError as error:
+            self._parsed[syntax] = error
 
     def root(self, syntax: Syntax) -> dict[str, Value]:
         """Return the top-level map, for recognising a format. It is empty if the text is anything else."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from ..core import progress
 from ..core.conversion import convert_level
 from ..core.errors import ReadError
 from ..core.files import Text, read_text
@@ -35,6 +36,7 @@ def read_level_file(path: Path, project: Project | None = None) -> LevelFile:
 
 
 def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
+    progress.note(f"Reading {source.path.name}")
     try:
         format = format or recognise(source)
         return LevelFile(format, source, format.read(source))
@@ -79,6 +81,7 @@ def render_level(
     """
     if base and base.format.name != format.name:
         base = None
+    progress.note(f"Writing {path.name}")
     level = convert_level(level, format.space or level.space, project)
     if format.links_by_name and names_in:
         level = _with_named_links(level, cache(names_in))

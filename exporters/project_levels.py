@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..core import progress
 from ..core.errors import LevelError, ReadError
 from ..core.files import read_bytes, read_text, write_atomically
 from ..core.ids import id_from
 from ..core.level import Level, same_entity, same_value
 from ..core.project import Project
+from . import recent_files
 from .editors.base import MapFormat
 from .format import LevelFile, Source
 from .formats import format_for_suffix, formats_of, recognise
@@ -163,6 +165,9 @@ def _cached(path: Path, project: Project) -> LevelFile | ReadError | None:
 
 def _read(path: Path, project: Project) -> LevelFile | None:
     source = Source(read_text(path), path, project)
+    if known := recent_files.recall(source):
+        return known
+    progress.note(f"Reading {path.name}")
     try:
         format = recognise(source)
     except ReadError:
@@ -171,7 +176,7 @@ def _read(path: Path, project: Project) -> LevelFile | None:
             raise
         source.document(syntax)
         return None
-    return None if isinstance(format, MapFormat) else parse_level_file(source, format)
+    return None if isinstance(format, MapFormat) else recent_files.note(parse_level_file(source, format))
 
 
 def _is_same(a: Level, b: Level) -> bool:

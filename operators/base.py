@@ -10,6 +10,7 @@ from ..core.console import log
 from ..core.errors import LevelError
 from ..core.kinds import Kind
 from ..scene import levels
+from ..scene.waiting import showing_progress
 
 EnumItem = tuple[str, str, str] | tuple[str, str, str, str, int]
 
@@ -23,7 +24,7 @@ class LevelOperator(bpy.types.Operator):
         raise NotImplementedError
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        with self.reporting_errors():
+        with self.reporting_errors(), showing_progress():
             self.run(context)
             return {"FINISHED"}
         return {"CANCELLED"}

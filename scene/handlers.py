@@ -19,6 +19,7 @@ from . import (
     projects,
     renaming,
     syncing,
+    updates,
     write_log,
 )
 from .exporting import export_level
@@ -34,7 +35,7 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
     global _newest_seen  # noqa: PLW0603
     if not index.is_in_use() and not levels.is_level(scene):
         return
-    updated = [update.id.original for update in depsgraph.updates]
+    updated = updates.originals(depsgraph)
     index.note_updates(updated)
     newest = max((data.session_uid for data in updated if isinstance(data, bpy.types.Object)), default=0)
     if newest > _newest_seen and levels.is_level(scene):

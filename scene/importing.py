@@ -7,7 +7,9 @@ from pathlib import Path
 
 import bpy
 
+from ..core import progress
 from ..core.errors import LevelError, ReadError
+from ..core.garbage import without_garbage_collection
 from ..core.level import Level
 from ..core.project import Project
 from ..exporters.editors.base import MapFile
@@ -27,6 +29,7 @@ def _with_project(path: Path) -> tuple[Path, Project]:
     return path, projects.require_for_file(path)
 
 
+@without_garbage_collection()
 def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
     """Read everything before anything changes. An engine's project file stands for its levels."""
     files: list[LevelFile] = []
@@ -42,6 +45,7 @@ def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
     return files
 
 
+@without_garbage_collection()
 def import_level(file: LevelFile) -> bpy.types.Scene:
     """Bring a level into this .blend. If it is here already, that scene is updated and keeps its art."""
     level = file.level
@@ -97,6 +101,7 @@ def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched
 
 def show(scene: bpy.types.Scene) -> None:
     """Make a scene the current one."""
+    progress.note("Building the scene")
     window = bpy.context.window or bpy.context.window_manager.windows[0]
     scene.view_layers[0].update()  # Switching evaluates it too, but in the background leaves `matrix_world` stale.
     window.scene = scene

@@ -9,6 +9,7 @@ import bpy
 from ..core.files import Text, check_level_name, relative_path
 from ..core.project import Project
 from ..core.relabelling import relabelled
+from ..exporters import recent_files
 from ..exporters.format import Format, LevelFile, Source
 from ..exporters.formats import format_named, formats_of
 from ..exporters.level_files import parse_level_file
@@ -70,7 +71,10 @@ def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     if base is None or base.source.text != text or base.source.project is not project:
         path = own_file(scene, project) or Path()
         source = Source(text, path.parent / state.base_name, project)
-        base = _parsed_bases[state.level_id] = parse_level_file(source, format_named(state.base_format, project))
+        format, base = format_named(state.base_format, project), recent_files.recall(source)
+        if base is None or base.format is not format:
+            base = recent_files.note(parse_level_file(source, format))
+        _parsed_bases[state.level_id] = base
     return in_scene_ids(scene, base)
 
 
@@ -87,7 +91,7 @@ def set_base(scene: bpy.types.Scene, text: Text, format: Format, path: Path) -> 
 
 def set_parsed_base(scene: bpy.types.Scene, file: LevelFile) -> None:
     set_base(scene, file.source.text, file.format, file.source.path)
-    _parsed_bases[scene.levelsmith.level_id] = file
+    _parsed_bases[scene.levelsmith.level_id] = recent_files.note(file)
 
 
 def anchor_to_blend(scene: bpy.types.Scene, blend: Path) -> None:
@@ -105,3 +109,4 @@ def follow_blend(scene: bpy.types.Scene, blend: Path) -> None:
 
 def forget() -> None:
     _parsed_bases.clear()
+    recent_files.forget()

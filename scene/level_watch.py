@@ -10,7 +10,7 @@ from bpy.app.handlers import persistent
 
 from ..core.errors import LevelError
 from ..core.files import relative_path
-from . import events, feedback, level_renaming, levels, link_index, projects, unexported
+from . import events, feedback, level_renaming, levels, link_index, projects, unexported, updates
 from .project_levels import known_levels, own_path
 
 
@@ -67,7 +67,7 @@ def _tick() -> float:
 @persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if levels.is_level(scene):
-        updated = [update.id.original for update in depsgraph.updates]
+        updated = updates.originals(depsgraph)
         link_index.note_updates(scene, updated)
         unexported.note_updates(scene, updated)
         _Activity.was_edited = True

@@ -7,7 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..core.content import matches
-from . import entities, storage
+from . import entities, storage, updates
 from .members import Member, expand, prefab_of
 
 
@@ -83,7 +83,7 @@ def _after_update(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> No
     if not _listings:
         return
     listing = _listings[0]
-    updated = (update.id.original for update in depsgraph.updates)
+    updated = updates.originals(depsgraph)
     edited = (data for data in updated if isinstance(data, bpy.types.Object))
     if (
         depsgraph.id_type_updated("COLLECTION")

@@ -19,7 +19,7 @@ from ..exporters.engines.babylon.components import MODEL, model_path
 from ..exporters.engines.helios.components import BUILT_IN_MESHES
 from ..exporters.engines.helios.project import Place
 from ..exporters.engines.shapes import NEW_PRIMITIVES, Shape, shape_in
-from . import entities, events, level_link, levels, storage
+from . import entities, events, level_link, levels, storage, updates
 from .models import display
 from .preparing import prepare
 
@@ -133,7 +133,7 @@ def _after_import(event: SimpleNamespace) -> None:
 @persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if levels.is_level(scene):
-        changed = (update.id.original for update in depsgraph.updates if update.is_updated_geometry)
+        changed = (update.original for update in updates.of(depsgraph) if update.is_geometry)
         refresh([data for data in changed if isinstance(data, bpy.types.Object)], scene)
 
 

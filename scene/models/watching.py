@@ -7,7 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...core.project import Project
-from .. import entities, events, feedback, index, levels, projects
+from .. import entities, events, feedback, index, levels, projects, updates
 from . import display, library, marks
 
 _SECONDS = 1.0
@@ -80,8 +80,7 @@ def _tick() -> float:
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if not levels.is_level(scene) or feedback.gesture.is_under_way:
         return
-    for update in depsgraph.updates:
-        obj = update.id.original
+    for obj in updates.originals(depsgraph):
         if isinstance(obj, bpy.types.Object) and (entities.is_entity(obj) or marks.is_model(obj.instance_collection)):
             _pending.objects.add(obj)
     if _pending.objects:

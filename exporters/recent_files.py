@@ -1,0 +1,30 @@
+"""Each file's latest version that was read, so that an export, its checks and the list of levels parse it once."""
+
+from pathlib import Path
+
+from .format import LevelFile, Source
+from .native import NativeFormat
+
+_latest: dict[Path, LevelFile] = {}
+
+
+def recall(source: Source) -> LevelFile | None:
+    """Return the file if this very text has been read. If another has, what they share is not parsed again."""
+    last = _latest.get(source.path)
+    if last is None:
+        return None
+    # An engine's format also reads the files around it, which may have changed.
+    is_same = last.source.text == source.text and last.source.project is source.project
+    if is_same and isinstance(last.format, NativeFormat):
+        return last
+    source.parse_after(last.source, last.format.syntax)
+    return None
+
+
+def note(file: LevelFile) -> LevelFile:
+    _latest[file.source.path] = file
+    return file
+
+
+def forget() -> None:
+    _latest.clear()
