@@ -11,7 +11,7 @@ from .helpers import GAME_AXES, LEVEL, PLACE, drag_arrow, hover, position
 def test_place_drag_undo_and_export(ui):
     yield from ui.run("levelsmith.open_example", directory=str(ui.folder))
     yield from ui.open_sidebar()
-    ui.view.view_location, ui.view.view_distance = (1.2, 1, 0.6), 23
+    ui.view.view_location, ui.view.view_distance = (1.5, 1.2, 0.9), 22
     yield from ui.set_tool(LEVEL)
     yield from ui.move((3.3, -4.6, 0))
     assert hover(ui).spot.cell == (3, 4)
