@@ -127,6 +127,7 @@ def prefab(name: str) -> Iterator[bpy.types.Collection]:
 def instance(of: bpy.types.Collection, location: Point, heading: float = 0, scale: float = 1) -> bpy.types.Object:
     obj = bpy.data.objects.new(of.name, None)
     obj.instance_type, obj.instance_collection, obj.empty_display_size = "COLLECTION", of, 0.15
+    storage.put(obj, entities.ID, id_from(obj.name))  # Or it gets a random one on arriving in the level.
     obj.location, obj.rotation_euler.z, obj.scale = location, math.radians(heading), (scale,) * 3
     bpy.context.scene.collection.objects.link(obj)
     return obj

@@ -69,7 +69,9 @@ def _masonry(color: Vec3, open_sides: tuple[int, ...]) -> Iterator[Face]:
     """A rampart runs to each open side, and a pillar stands wherever it doesn't run straight through."""
     cap = _mixed(color, _WHITE, 0.25)
     for side in open_sides:
-        yield from _turned(_box((-0.25, -0.5, 0), (0.25, 0, 0.8), _mixed(color, _BLACK, 0.1), color), side)
+        rampart = _box((-0.25, -0.5, 0), (0.25, 0, 0.8), _mixed(color, _BLACK, 0.1), color)
+        # Its inner end is hidden, and would be the same face as that of the rampart opposite.
+        yield from _turned((face for face in rampart if any(y for _, y, _ in face.points)), side)
     if open_sides == OPEN_SIDES[2]:
         for y in (-0.38, 0.12):
             yield from _box((-0.25, y, 0.8), (0.25, y + 0.26, 0.98), cap, color)
