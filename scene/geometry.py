@@ -10,17 +10,24 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
+from bpy.app.handlers import persistent
 from mathutils import Matrix
 
+from ..core import progress
 from ..core.errors import LevelError
 from ..core.space import DEFAULT_SPACE
 from ..exporters.engines.helios.meshes import read_hvemesh
 from ..exporters.glb import Glb
 from . import entities
 from .decomposing import decompose
+from .geometry_digest import digest_of
 from .matrices import Array, member_matrix, world_matrices
 from .members import GEOMETRY_TYPES, Member, exported_members
 from .staging import Stage, stage
+
+_MOST_RECENT = 8
+_recent: dict[bytes | None, bytes] = {}
+"""The last .glb files that were made, by the digest of their art."""
 
 
 class Piece(NamedTuple):
@@ -46,15 +53,26 @@ def to_glb(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> bytes | 
         pieces = sorted(_pieces(scene, art, source), key=lambda piece: (piece.name, piece.matrix.tolist()))
         if not pieces:
             return None
-        unsplittable = decompose(np.array([piece.matrix for piece in pieces])).problems
-        names = {output.scene.name: name}
-        for index, piece in enumerate(pieces):
-            if not np.isfinite(piece.matrix).all():
-                raise LevelError(f'Object "{piece.name}": {unsplittable[index]}')
-            obj = _add_piece(output, piece, f"ls{index:07}", bake=index in unsplittable)
-            names[obj.name] = piece.name
-            names.setdefault(obj.data.name, piece.name)
-        return _renamed(_run_gltf_exporter(output.scene), names)
+        digest = digest_of(name, pieces)
+        glb = _recent.pop(digest, None) or _exported(pieces, output, name)
+    if digest:
+        _recent[digest] = glb
+    if len(_recent) > _MOST_RECENT:
+        del _recent[next(iter(_recent))]
+    return glb
+
+
+def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
+    progress.note("Exporting geometry")
+    unsplittable = decompose(np.array([piece.matrix for piece in pieces])).problems
+    names = {output.scene.name: name}
+    for index, piece in enumerate(pieces):
+        if not np.isfinite(piece.matrix).all():
+            raise LevelError(f'Object "{piece.name}": {unsplittable[index]}')
+        obj = _add_piece(output, piece, f"ls{index:07}", bake=index in unsplittable)
+        names[obj.name] = piece.name
+        names.setdefault(obj.data.name, piece.name)
+    return _renamed(_run_gltf_exporter(output.scene), names)
 
 
 def with_png_textures(glb: bytes) -> bytes:
@@ -104,7 +122,8 @@ def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage) -> Ite
     known = dict(zip(instancers, world_matrices(scene, [Member(obj) for obj in instancers]), strict=True))
     for member in art:
         for mesh, matrix in found[member.obj]:
-            yield Piece(member.obj.name, mesh, member_matrix(member, known | {member.obj: matrix}))
+            own = {instancer: known[instancer] for instancer in member.instancers} | {member.obj: matrix}
+            yield Piece(member.obj.name, mesh, member_matrix(member, own))
 
 
 def _plain_mesh(evaluated: bpy.types.Object) -> bpy.types.Mesh:
@@ -202,3 +221,11 @@ def _as_png(content: bytes) -> bytes:
             raise LevelError(f"A texture could not be converted to PNG: {error}") from None
         finally:
             bpy.data.images.remove(image)
+
+
+@persistent
+def _forget(*_: object) -> None:
+    _recent.clear()
+
+
+HANDLERS = ((bpy.app.handlers.load_pre, _forget),)

@@ -28,7 +28,7 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
         objects = list(pending.pop())
         instancers = [obj for obj in objects if obj.instance_collection]
         if not _are_settled(objects, instancers):
-            _settle_objects([obj for obj in objects if entities.ID in obj or obj.instance_collection], original_names)
+            _settle_objects([obj for obj in objects if _needs_id(obj)], original_names)
         prefabs = {obj.instance_collection for obj in instancers} - seen
         seen |= prefabs
         pending += [prefab.all_objects for prefab in prefabs]
@@ -39,9 +39,13 @@ def instance_id(instancer: bpy.types.Object) -> str:
     return entities.id_of(instancer) or id_from(instancer.name)
 
 
+def _needs_id(obj: bpy.types.Object) -> bool:
+    return bool(entities.ID in obj or entities.KIND in obj or obj.instance_collection)
+
+
 def _are_settled(objects: list[bpy.types.Object], instancers: list[bpy.types.Object]) -> bool:
     """The usual answer, at a fraction of the cost of finding who is whose copy."""
-    ids = [stored for obj in objects if (stored := obj.get(entities.ID)) is not None]
+    ids = [stored for obj in objects if (stored := obj.get(entities.ID)) is not None or entities.KIND in obj]
     return storage.are_distinct_texts(ids) and all(entities.ID in obj for obj in instancers)
 
 

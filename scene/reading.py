@@ -85,7 +85,7 @@ class _EntityReader:
         obj, instancers = member
         values, stored = (self._stored if instancers else self._with_links).read(obj)
         kind = self._kinds[str(stored[entities.KIND])]
-        if stored.get(entities.VERSION, 0) > storage.STORAGE_VERSION:
+        if isinstance(version := stored.get(entities.VERSION), int) and version > storage.STORAGE_VERSION:
             self.too_new.add(member)
         values = entities.completed(values, obj, kind, self.scene)
         for name in stored.get(entities.OMITTED, ()):

@@ -57,3 +57,13 @@ def test_each_export_sees_what_a_script_changed_without_an_update(format):
         text = path.read_text().replace('"', "")
         assert f"count: {json.dumps(count)}" in text.partition("Bats 1")[2].partition("interval")[0]
         assert f"position: [{20 + count}, 0, 0]" in text
+
+
+def test_an_entity_whose_own_properties_were_edited_by_hand_still_exports():
+    bpy.ops.levelsmith.place(kind="spawner")
+    obj = bpy.context.object
+    del obj["ls_id"], obj["ls_version"]
+    obj["ls_version"] = "one"
+    bpy.ops.export_scene.levelsmith(filepath=str(Path("town.json").absolute()))
+    assert [entity["id"] for entity in json.loads(Path("town.json").read_text())["entities"]] == [obj["ls_id"]]
+    assert obj["ls_id"]

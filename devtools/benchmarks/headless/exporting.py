@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 import bpy
+
+import bmesh  # isort: skip (the bpy wheel has it only after bpy)
 
 from .. import gltf
 from ..entity_levels import blend_of, import_level, move_one, new_project
 from ..measuring import Ratio, medians_of, timed
 
 _SPEEDUPS = {"json": 10, "yaml": 8}
+_MESHES = 200
 _CASES = ("one edit to an imported file", "a second edit", "a new file")
 
 
@@ -20,6 +24,23 @@ def measure() -> Iterator[Ratio]:
         for case, seconds in zip(_CASES, own, strict=True):
             most = None if case == "a second edit" else 1 / speedup
             yield Ratio(f"export {format.upper()}, {case}", seconds, "glTF", peer, most)
+    yield _with_art(new_project("json"))
+
+
+def _with_art(level_file: Path) -> Ratio:
+    """The first export of a session makes the .glb. Later ones find that the art is the same."""
+    import_level(level_file)
+    for number in range(_MESHES):
+        mesh = bpy.data.meshes.new("Rock")
+        shape = bmesh.new()
+        bmesh.ops.create_icosphere(shape, subdivisions=4, radius=1 + number / _MESHES)
+        shape.to_mesh(mesh)
+        bpy.context.scene.collection.objects.link(bpy.data.objects.new("Rock", mesh))
+    times = []
+    for _ in range(4):
+        move_one()
+        times.append(_export_time(level_file))
+    return Ratio(f"export with {_MESHES} unchanged meshes", median(times[1:]), "their first export", times[0])
 
 
 def _round(level_file: Path) -> list[float]:

@@ -1,0 +1,135 @@
+"""A digest of all that the glTF exporter reads, so that it need not run again for the same art.
+
+It is taken from the data itself at each export, never from Blender's reports of edits, which scripts don't cause.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from .matrices import Array
+
+_MOST_PIXELS = 4096 * 4096
+"""Reading more than these from memory takes longer than exporting them."""
+_NUMBER_TYPES = {"FLOAT": np.float32, "INT": np.int32, "BOOLEAN": np.bool_}
+_PASSED_OVER = frozenset(
+    (
+        "rna_type",
+        # How Blender keeps a data-block.
+        *("original", "preview", "library", "override_library", "asset_data", "users", "tag"),
+        # How the editors show one.
+        *("select", "location", "location_absolute", "dimensions", "view_center", "texture_paint_slots"),
+        *(["use_nodes"] if bpy.app.version >= (5, 0) else []),  # From 5.0 it is always on, and reading it warns.
+    )
+)
+
+
+class _UnknownError(Exception):
+    """Something can't be digested, or only slowly."""
+
+
+def digest_of(name: str, pieces: Iterable[tuple[str, bpy.types.Mesh, Array]]) -> bytes | None:
+    """Return None if the exporter has to run in any case."""
+    digest = _Digest()
+    digest.add(name, bpy.context.preferences.addons.keys())  # Other add-ons can hook into the exporter.
+    try:
+        for piece_name, mesh, matrix in pieces:
+            digest.add(piece_name, matrix.tobytes())
+            if digest.is_new(mesh):
+                digest.add_mesh(mesh)
+    except (_UnknownError, OSError):
+        return None
+    return digest.hash.digest()
+
+
+class _Digest:
+    def __init__(self) -> None:
+        self.hash = hashlib.sha256()
+        self._numbers: dict[tuple[type, int], int] = {}
+        self._pixels = 0
+
+    def add(self, *values: object) -> None:
+        self.hash.update(ascii(values).encode())
+
+    def is_new(self, struct: Any) -> bool:
+        """What has been met before is digested as its number, which also ends loops."""
+        count = len(self._numbers)
+        self.add(self._numbers.setdefault((type(struct), struct.as_pointer()), count))
+        return len(self._numbers) > count
+
+    def add_mesh(self, mesh: bpy.types.Mesh) -> None:
+        colors = mesh.color_attributes
+        self.add(colors.active_color_index, colors.render_color_index, mesh.uv_layers.active_index)
+        self.add([(layer.name, layer.active_render) for layer in mesh.uv_layers], len(mesh.materials))
+        self._add_column(mesh.polygons, "loop_start")
+        self._add_column(mesh.corner_normals, "vector")
+        for attribute in mesh.attributes:
+            self.add(attribute.name, attribute.domain, attribute.data_type)
+            if attribute.data:
+                names = attribute.data[0].bl_rna.properties
+                self._add_column(attribute.data, next((key for key in ("vector", "color") if key in names), "value"))
+        for material in mesh.materials:
+            self._add_struct(material)
+
+    def _add_column(self, rows: Any, name: str) -> None:
+        spec = rows[0].bl_rna.properties.get(name)
+        if spec is None or spec.type not in _NUMBER_TYPES:
+            raise _UnknownError
+        column = np.empty(len(rows) * max(spec.array_length, 1), _NUMBER_TYPES[spec.type])
+        rows.foreach_get(name, column)
+        self.add(len(column))
+        self.hash.update(column.data)
+
+    def _add_struct(self, first: Any) -> None:
+        """Add a material with all that it leads to."""
+        pending = [first]
+        while pending:
+            struct = pending.pop()
+            if struct is None:
+                self.add(None)
+            elif not self.is_new(struct):
+                continue
+            elif isinstance(struct, bpy.types.Image):
+                self._add_image(struct)
+            elif isinstance(struct, bpy.types.ID) and not isinstance(struct, bpy.types.Material | bpy.types.NodeTree):
+                self.add(struct.name_full)
+            else:
+                pending += self._add_settings(struct)
+
+    def _add_settings(self, struct: Any) -> list[Any]:
+        """Add a struct's own values, and return the structs that it points at."""
+        values, others = [type(struct).__name__], []
+        for spec in struct.bl_rna.properties:
+            if spec.identifier in _PASSED_OVER:
+                continue
+            value = getattr(struct, spec.identifier, None)
+            if spec.type == "POINTER":
+                others.append(value)
+            elif spec.type == "COLLECTION":
+                others += [*value, None]
+            else:
+                values.append(np.asarray(value).tolist() if getattr(spec, "is_array", False) else value)
+        self.add(values)
+        return others
+
+    def _add_image(self, image: bpy.types.Image) -> None:
+        """The exporter takes the file or the pixels in memory, whichever suits it, and the two may differ."""
+        if image.source not in ("FILE", "GENERATED"):
+            raise _UnknownError
+        self.add(image.name, image.filepath, image.file_format, image.alpha_mode, image.colorspace_settings.name)
+        if image.packed_file:
+            self.hash.update(image.packed_file.data)
+        elif image.source == "FILE":
+            self.hash.update(Path(bpy.path.abspath(image.filepath, library=image.library)).read_bytes())
+        if image.has_data or image.source == "GENERATED":
+            self._pixels += image.size[0] * image.size[1]
+            if self._pixels > _MOST_PIXELS:
+                raise _UnknownError
+            pixels = np.empty(len(image.pixels), np.float32)
+            image.pixels.foreach_get(pixels)
+            self.add(image.size[:], image.is_dirty)
+            self.hash.update(pixels.data)

@@ -1,0 +1,72 @@
+"""Unchanged art is neither exported nor written again, and no change to it is missed."""
+
+from pathlib import Path
+
+import bpy
+import pytest
+
+from levelsmith.scene import geometry
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """Count the runs of the real glTF exporter."""
+    real, calls = geometry._run_gltf_exporter, []
+    monkeypatch.setattr(geometry, "_run_gltf_exporter", lambda scene: calls.append(1) or real(scene))
+    return calls
+
+
+def textured_cube():
+    bpy.ops.mesh.primitive_cube_add()
+    cube, material = bpy.context.object, bpy.data.materials.new("Stone")
+    if material.node_tree is None:
+        material.use_nodes = True
+    cube.data.materials.append(material)
+    tree = material.node_tree
+    texture, shader = tree.nodes.new("ShaderNodeTexImage"), tree.nodes["Principled BSDF"]
+    texture.image = bpy.data.images.new("Stone", 2, 2)
+    tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
+    return cube, material, texture, shader
+
+
+def export():
+    bpy.ops.export_scene.levelsmith(filepath=str(Path("Scene.json").absolute()))
+    return Path("Scene.glb").read_bytes()
+
+
+def test_moving_an_entity_leaves_the_geometry_alone(runs):
+    textured_cube()
+    bpy.ops.levelsmith.place(kind="spawner")
+    export()
+    written = Path("Scene.glb").stat()
+    bpy.context.object.location.x = 3
+    export()
+    assert len(runs) == 1
+    assert (Path("Scene.glb").stat().st_ino, Path("Scene.glb").stat().st_mtime_ns) == (
+        written.st_ino,
+        written.st_mtime_ns,
+    )
+
+
+def test_each_change_that_a_script_makes_reaches_the_file():
+    cube, material, texture, shader = textured_cube()
+    changes = {
+        "place": lambda: setattr(cube.location, "x", 2),
+        "name": lambda: setattr(cube, "name", "Rock"),
+        "vertex": lambda: setattr(cube.data.vertices[0].co, "z", -3),
+        "uv": lambda: setattr(cube.data.uv_layers[0].uv[0].vector, "x", 0.9),
+        "smoothing": cube.data.shade_smooth,
+        "modifier": lambda: cube.modifiers.new("Bevel", "BEVEL"),
+        "material's name": lambda: setattr(material, "name", "Granite"),
+        "culling": lambda: setattr(material, "use_backface_culling", True),
+        "socket": lambda: setattr(shader.inputs["Roughness"], "default_value", 0.125),
+        "node": lambda: setattr(texture, "interpolation", "Closest"),
+        "pixels": lambda: texture.image.pixels.foreach_set([1.0] * 16),
+        "pixels again": lambda: texture.image.pixels.foreach_set([0.0, 1.0] * 8),
+        "link": material.node_tree.links.clear,
+    }
+    before = export()
+    for name, change in changes.items():
+        change()
+        assert (now := export()) != before, name
+        before = now
