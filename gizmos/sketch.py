@@ -91,7 +91,7 @@ class Sketch:
 
 
 def submit(batch: gpu.types.GPUBatch, shader: gpu.types.GPUShader) -> None:
-    """The one place where the GPU takes over, which is how the benchmark tells its time from ours."""
+    """The one place where the GPU takes over, which lets the benchmark leave its time out."""
     batch.draw(shader)
 
 

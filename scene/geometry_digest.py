@@ -10,6 +10,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
 from .matrices import Array
 
@@ -79,7 +80,7 @@ class _Digest:
         spec = rows[0].bl_rna.properties.get(name)
         if spec is None or spec.type not in _NUMBER_TYPES:
             raise _UnknownError
-        column = np.empty(len(rows) * max(spec.array_length, 1), _NUMBER_TYPES[spec.type])
+        column: NDArray[Any] = np.empty(len(rows) * max(spec.array_length, 1), _NUMBER_TYPES[spec.type])
         rows.foreach_get(name, column)
         self.add(len(column))
         self.hash.update(column.data)
@@ -102,11 +103,12 @@ class _Digest:
 
     def _add_settings(self, struct: Any) -> list[Any]:
         """Add a struct's own values, and return the structs that it points at."""
-        values, others = [type(struct).__name__], []
+        values: list[Any] = [type(struct).__name__]
+        others: list[Any] = []
         for spec in struct.bl_rna.properties:
             if spec.identifier in _PASSED_OVER:
                 continue
-            value = getattr(struct, spec.identifier, None)
+            value: Any = getattr(struct, spec.identifier, None)
             if spec.type == "POINTER":
                 others.append(value)
             elif spec.type == "COLLECTION":

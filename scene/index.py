@@ -16,7 +16,7 @@ from .markers import Marker, marker_for
 from .matrices import Array, member_matrix
 from .members import Member, expand, prefab_of
 
-CHUNK = 128
+CHUNK = 64
 """Markers are drawn in batches of this many neighbours, so that moving one rebuilds little and most are out of view."""
 
 

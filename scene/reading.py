@@ -52,8 +52,9 @@ def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None)
         entity.position, entity.rotation, entity.scale = transform
     _refuse_wrong_level(name, members, found, parts.problems, reader.too_new)
     _find_parents(members, found)
+    maybe_solid = [member for member in everything if solids.SOLID in member.obj]
     # An object that was made from a derived collider, while its mesh wasn't solid, gives way to the mesh's own.
-    derived = {entity.id: entity for entity in solids.derived_entities(scene, everything, project)}
+    derived = {entity.id: entity for entity in solids.derived_entities(scene, maybe_solid, project)}
     found = [entity for entity in found if entity.id not in derived] + list(derived.values())
     level = Level(
         id=scene.levelsmith.level_id,

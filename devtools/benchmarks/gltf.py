@@ -8,8 +8,8 @@ FILE = "peer.glb"
 
 
 def export_time() -> float:
-    """Export the current scene in the add-on's quickest form: binary, and without looking for animations."""
-    options = {"export_extras": True, "export_lights": True, "export_cameras": True, "export_animations": False}
+    """Export the current scene with the add-on's defaults, and what it takes to carry the entities."""
+    options = {"export_extras": True, "export_lights": True, "export_cameras": True}
     return timed(lambda: bpy.ops.export_scene.gltf(filepath=FILE, use_active_scene=True, **options))
 
 

@@ -44,16 +44,12 @@ class Stopwatch:
     def __init__(self) -> None:
         self.seconds = 0.0
 
-    def timing(self, function: Callable[..., object], sign: int = 1) -> Callable[..., None]:
+    def timing(self, function: Callable[..., object]) -> Callable[..., None]:
         def call(*arguments: object) -> None:
             seconds = timed(lambda: function(*arguments))
-            self.seconds += sign * seconds
+            self.seconds += seconds
 
         return call
-
-    def excluding(self, function: Callable[..., object]) -> Callable[..., None]:
-        """For a function that is called within a timed one."""
-        return self.timing(function, sign=-1)
 
     def take(self) -> float:
         seconds, self.seconds = self.seconds, 0.0

@@ -68,5 +68,6 @@ def test_each_change_that_a_script_makes_reaches_the_file():
     before = export()
     for name, change in changes.items():
         change()
-        assert (now := export()) != before, name
+        now = export()
+        assert now != before, name
         before = now

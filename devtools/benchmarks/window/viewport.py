@@ -77,20 +77,23 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
         drag = gestures.MoveGesture(context, gestures.CENTER, installed("scene.picking").aim_at(context, (x, y)))
     pixels = ((round(x) + 14 * step, round(y) + 3 * step) for step in itertools.cycle(range(1, 20)))
     sketches, overlay = installed("gizmos.sketch"), installed("gizmos.overlay")
-    sketches.submit = watch.excluding(sketches.submit)
+    sketches.submit = lambda _batch, _shader: None
     overlay.unregister()
     overlay._draw_world, overlay._draw_screen = map(watch.timing, (overlay._draw_world, overlay._draw_screen))
     overlay.register()
 
-    def own_time(work: Callable[[], object]) -> list[float]:
+    def step(work: Callable[[], object]) -> list[float]:
         with _in_viewport():
-            watch.timing(work)()
-            before = watch.seconds
-            update = timed(context.view_layer.update) - (watch.seconds - before)
+            own = timed(work)
+            update, handlers = timed(context.view_layer.update), watch.take()
         _frame()
-        with_step = watch.take()
+        drawing = watch.take()
         _frame()
-        return [with_step - watch.take(), update]
+        return [own + handlers, drawing, watch.take(), update - handlers]
+
+    def own_and_blenders(work: Callable[[], object]) -> tuple[float, float]:
+        own, drawing, drawing_at_rest, blender = medians_of([step(work) for _ in range(_STEPS)])
+        return own + max(drawing - drawing_at_rest, 0), blender
 
     def look() -> None:
         hover.pixel = next(pixels)
@@ -102,8 +105,8 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
         drag.value()
 
     with timing_handlers(watch):
-        hovering, _ = medians_of([own_time(look) for _ in range(_STEPS)])
-        dragging, blender = medians_of([own_time(follow) for _ in range(_STEPS)])
+        hovering, _ = own_and_blenders(look)
+        dragging, blender = own_and_blenders(follow)
     if not drag.finish(context):
         raise RuntimeError("The drag moved nothing")
     yield Ratio("one hover step", hovering, _PEER, blender, most=0.25)
