@@ -83,6 +83,7 @@ def renew(copies: Iterable[bpy.types.Object]) -> None:
     for obj in editable:
         storage.put(obj, entities.ID, new_ids[entities.id_of(obj)])
         obj.pop(entities.OMITTED, None)
+        entities.remember_name(obj, obj.name)  # Or a name that the original once had could come back.
         entities.change_refs(obj, redirect)
 
 

@@ -154,3 +154,13 @@ def test_a_new_entity_goes_before_the_first_greater_id():
     import_level([{"id": id, "kind": "prop", "position": [0, 0, 0]} for id in ("0b", "0a", "~z", "0c")])
     place()
     assert [entity.get("name", entity["id"]) for entity in export()["entities"]] == ["0b", "0a", "Door", "~z", "0c"]
+
+
+def test_a_copy_does_not_take_a_name_that_its_original_once_had():
+    place(name="Door")
+    second = place(name="Door")
+    assert second.name == "Door.001"
+    second.name = "Door.007"
+    (copy,) = duplicate(second)
+    assert copy.name == "Door.001"
+    assert sorted(exported()) == ["Door", "Door.001", "Door.007"]
