@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from levelsmith import api
+from levelsmith.scene.entities import name_of
 from levelsmith.scene.exporting import plan_export
 
 from .helpers import duplicate, open_blend, place, save, select, start_over
@@ -81,7 +82,8 @@ class Session(RuleBasedStateMachine):
             old = round(obj.location.x)
             original = self.doors[old]
             obj.location.x = moved[old]
-            self.doors[moved[old]] = Door(obj.name, moved.get(original.target, original.target), original.one_way)
+            target = moved.get(original.target, original.target)
+            self.doors[moved[old]] = Door(name_of(obj), target, original.one_way)  # Blender chooses the name.
         self.end_step()
 
     @with_doors

@@ -1,13 +1,17 @@
 """A file past a limit is refused by the command line, in a process with little memory and processor time."""
 
+import base64
 import json
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
 
 from levelsmith.cli import main
+
+from ..other_editors import TILESET, tile_layer, world
 
 CAPPED = f"""
 import contextlib, io, json, resource, runpy, sys
@@ -35,6 +39,24 @@ def enum_from(file, options=""):
     return f'kinds.k.fields.f = {{ type = "enum", values = {{ file = "{file}"{options} }} }}'
 
 
+def tmx(body, side=2, prolog=""):
+    size = f'width="{side}" height="{side}" tilewidth="16" tileheight="16"'
+    return f'{prolog}<map orientation="orthogonal" {size}>{TILESET}{body}</map>'
+
+
+def packed_zeros(mebibytes):
+    """After a full flush, each further mebibyte packs to the same bytes."""
+    packer = zlib.compressobj()
+    first, further = (packer.compress(bytes(2**20)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    return base64.b64encode(first + further * (mebibytes - 1)).decode()
+
+
+def packed_layer(side):
+    return tile_layer(packed_zeros(1024), 'encoding="base64" compression="zlib"', f'width="{side}" height="{side}"')
+
+
+XML_ENTITIES = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 9 if n else "x"}">' for n in range(12))
+
 # The files, of which a number is that many zero bytes, and the cause. The first file is the one to check.
 CASES = {
     "size": ({"a.json": 512 * 2**20 + 1}, "limit of 512 MiB"),
@@ -52,6 +74,12 @@ CASES = {
     "Helios aliases": ({"a.hvescn": "Scene: a\n" + ALIASES}, "more than 2,000,000 values"),
     "cells": ({"a.json": level(layers=[{"rows": [[0] * 50_000] + [[]] * 50_000}])}, "4,194,304"),
     "cells far away": ({"a.json": level(layers=[{"origin": [10**12, 0], "rows": [[0]]}])}, "1,000,000 cells"),
+    "Tiled decompressed size": ({"a.tmx": tmx(packed_layer(2))}, "more than the 16 bytes"),
+    "Tiled cells": ({"a.tmx": tmx(packed_layer(16384), 16384)}, "cells"),
+    "Tiled nesting": ({"a.tmx": tmx("<group>" * 100_000)}, TOO_DEEP),
+    "XML entities": ({"a.tmx": tmx("&e11;", prolog=f"<!DOCTYPE map [{XML_ENTITIES}]>")}, "entities"),
+    "LDtk cells": ({"a.ldtk": json.dumps(world()).replace('"__cWid": 3', '"__cWid": 100000000')}, "cells"),
+    "LDtk nesting": ({"a.ldtk": json.dumps(world())[:-1] + ', "a": ' + DEEP}, TOO_DEEP),
     "project size": ({PROJECT: 2**20 + 1}, "limit of 1 MiB"),
     "project nesting": ({PROJECT: "a = " + DEEP}, TOO_DEEP),
     "project nesting that Python can parse": ({PROJECT: "a = " + "[" * 101 + "]" * 101}, TOO_DEEP),
