@@ -16,6 +16,9 @@ from . import projects, storage
 
 EXTRAS = "ls_extras"
 
+_first_ids: dict[int, str] = {}
+"""By the scene's `session_uid`. Undo can take a level's mark away after its file has been written with the id."""
+
 
 def is_level(scene: bpy.types.Scene) -> bool:
     return bool(scene.levelsmith.version)
@@ -45,7 +48,8 @@ def mark(scene: bpy.types.Scene, project: Project) -> None:
     if state.version > storage.STORAGE_VERSION:
         raise LevelError(f'Level "{state.level_name}" was saved by a newer Levelsmith. Upgrade Levelsmith to edit it')
     if not state.version:
-        state.version, state.level_id, state.level_name = storage.STORAGE_VERSION, new_id(), scene.name
+        state.level_id = _first_ids.setdefault(scene.session_uid, new_id())
+        state.version, state.level_name = storage.STORAGE_VERSION, scene.name
         set_space(scene, project.space, project)
         storage.put_field(scene, "grid", project.grid.to_setting())
         storage.put_or_drop(scene, SEEN_RENAMES, keys_of(project.renames))

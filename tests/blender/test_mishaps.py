@@ -68,3 +68,15 @@ def test_a_scene_that_was_just_copied_goes_to_its_own_file(how):
     bpy.ops.levelsmith.export(force=True)
     assert FILE.read_bytes() == before
     assert json.loads(Path("levels/Scene.001.json").read_bytes())["name"] == "Scene.001"
+
+
+def test_undoing_a_levels_first_entity_leaves_it_its_file():
+    use_project()
+    bpy.ops.ed.undo_push()
+    place(name="Old")
+    bpy.ops.levelsmith.export()
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    place(name="New")
+    bpy.ops.levelsmith.export()
+    assert [entity["name"] for entity in json.loads(FILE.read_bytes())["entities"]] == ["New"]

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from levelsmith import api
-from levelsmith.scene.entities import name_of
 from levelsmith.scene.exporting import plan_export
 
 from .helpers import duplicate, open_blend, place, save, select, start_over
@@ -49,6 +48,7 @@ class Session(RuleBasedStateMachine):
         self.start_history()
         self.place("Door")
         self.place("Door")
+        self.start_history()  # A scene that is saved from before its first entity is no level.
 
     def start_history(self):
         self.history, self.undone = [], []
@@ -83,7 +83,7 @@ class Session(RuleBasedStateMachine):
             original = self.doors[old]
             obj.location.x = moved[old]
             target = moved.get(original.target, original.target)
-            self.doors[moved[old]] = Door(name_of(obj), target, original.one_way)  # Blender chooses the name.
+            self.doors[moved[old]] = Door(obj.name, target, original.one_way)
         self.end_step()
 
     @with_doors
@@ -177,4 +177,5 @@ class Session(RuleBasedStateMachine):
 
 
 def test_random_sessions():
-    run_state_machine_as_test(Session, settings=settings(max_examples=15, stateful_step_count=25))
+    # Shrinking a failure would take minutes.
+    run_state_machine_as_test(Session, settings=settings(max_examples=15, stateful_step_count=25, phases=["generate"]))
