@@ -74,6 +74,6 @@ def recognise(source: Source) -> Format:
     likely = formats.get(source.project.format)
     if likely is None or source.path.suffix.lower() not in likely.suffixes:
         likely = format_for_suffix(source.path, source.project)
-    if likely or source.text.content.lstrip().startswith("{"):
+    if likely or source.text.content.lstrip()[:1] in ("{", ""):
         source.document(getattr(likely, "syntax", JSON_FORMAT.syntax))
     raise ReadError(f'this is not a level in any known format ({", ".join(formats)}): it has no "levelsmith" key', 1)

@@ -97,6 +97,10 @@ class Node:
     def items(self, key: str) -> list[Value]:
         return list(self.value(key, (), lambda value: isinstance(value, list), "a list"))
 
+    def cells(self, key: str) -> list[Value]:
+        """Like `items`, with `1.0` read as `1`."""
+        return [int(item) if type(item) is float and item.is_integer() else item for item in self.items(key)]
+
     def texts(self, key: str) -> list[str]:
         return list(self.value(key, (), lambda value: _are_all(value, str), "a list of texts"))
 

@@ -10,9 +10,10 @@ import re
 from typing import Any, NoReturn
 
 from ...core.errors import ReadError
+from ...core.limits import MAX_DEPTH, TOO_DEEP
 from . import refusals
 from .document import Document
-from .refusals import MAX_DEPTH, excerpt
+from .refusals import excerpt
 from .spans import Container, Entry, has_break, line_at, skip
 from .values import Memo
 
@@ -126,7 +127,7 @@ class JsonReader:
             value, end = self._string(start) if first == '"' or (first == "'" and self.sjson) else self._word(start)
             return value, end, None
         if depth >= MAX_DEPTH:
-            self._fail(refusals.TOO_DEEP, start)
+            self._fail(TOO_DEEP, start)
         if self._known and depth == _OUTER_LEVELS:
             spelled, value = self._known.pop(self.text[start : start + _HEAD], ("", None))
             if spelled and self.text.startswith(spelled, start):

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...core.errors import ReadError
+from ...core.limits import MAX_DIGITS
 from .spans import line_at
 
-MAX_DEPTH = 100
-MAX_DIGITS = 100
 MAX_ALIASED_VALUES = 2_000_000
 
 EMPTY = "The file is empty"
-TOO_DEEP = f"Lists and maps are nested more than {MAX_DEPTH} deep"
 
 _CONFLICT_MARKER = re.compile(r"(?<![^\r\n])(?:<{7}|>{7})(?!\S)")
 

@@ -10,9 +10,10 @@ from typing import Any, NoReturn
 import yaml
 
 from ...core.errors import ReadError
+from ...core.limits import MAX_DEPTH, TOO_DEEP
 from . import refusals
 from .json_reader import join_surrogates
-from .refusals import MAX_ALIASED_VALUES, MAX_DEPTH, excerpt
+from .refusals import MAX_ALIASED_VALUES, excerpt
 from .spans import line_at, line_start, skip
 from .values import Memo
 
@@ -101,7 +102,7 @@ def _explained(error: yaml.MarkedYAMLError, text: str) -> ReadError:
     if _TAB_INDENT.match(text, line_start(text, position)):
         cause = "This line is indented with a tab. YAML allows only spaces there"
     elif "nesting" in problem:  # libyaml looks ahead, and can reach its own limit before we reach ours
-        cause = refusals.TOO_DEEP
+        cause = TOO_DEEP
     elif not text[position:].strip():
         cause = refusals.cut_off("a text" if "quoted" in context else "a list or map")
         position = opening if "quoted" in context else len(text.rstrip())
@@ -186,7 +187,7 @@ class _Builder:
                 if in_map and not len(items) & 1:
                     self._fail("A key must be text, not a list or map", start)
                 if len(stack) >= MAX_DEPTH:
-                    self._fail(refusals.TOO_DEEP, start)
+                    self._fail(TOO_DEEP, start)
                 if event.anchor or event.tag:
                     self._note_properties(event)
                 stack.append((len(starts), items, in_map))
@@ -304,7 +305,7 @@ class _Builder:
         for depth, tier in enumerate(refusals.tiers([self.values[target]]), len(self.open)):
             self.aliased_values += len(tier) + sum(len(item) for item in tier if isinstance(item, str)) // 100
             if depth > MAX_DEPTH:
-                self._fail(refusals.TOO_DEEP, start)
+                self._fail(TOO_DEEP, start)
             if self.aliased_values > MAX_ALIASED_VALUES:
                 self._fail(f"The aliases in this file expand to more than {MAX_ALIASED_VALUES:,} values", start)
         return self.spellings[target] if is_key else self.values[target]

@@ -1,5 +1,6 @@
 """Level files of every format, and the project file, as people's editors and systems leave them."""
 
+import json
 import re
 import shutil
 from dataclasses import asdict
@@ -9,8 +10,10 @@ import pytest
 
 from levelsmith.core.errors import ReadError
 from levelsmith.core.project_file import load_project, parse_project
-from levelsmith.exporters.level_files import read_level_file
+from levelsmith.exporters.level_files import levels_in, read_level_file
 from levelsmith.exporters.syntax import JSON, YAML
+
+from ..other_editors import objects, tile_layer, tmx, world, write
 
 ROOT = Path(__file__).resolve().parents[2]
 TOWN = ROOT / "examples/starter/levels/town.json"
@@ -51,6 +54,24 @@ def test_a_level_reads_as_the_clean_file(name, save, tmp_path, folder):
     saved.write_bytes(SAVES[save](text, "//" if name.endswith(".json") else "#"))
     assert saved.read_bytes() != clean.read_bytes()
     assert read_level_file(saved).level == read_level_file(clean).level
+
+
+@pytest.mark.parametrize("save", [save for save in SAVES if save != "comments"])
+@pytest.mark.parametrize("name", ["town.ldtk", "town.tmx"])
+def test_a_map_reads_as_the_clean_file(name, save, tmp_path, folder):
+    if name.endswith(".ldtk"):
+        clean = write(tmp_path / name, json.dumps(world(), indent=1) + "\n")
+    else:
+        clean = tmx(tile_layer("1,2,0,\n0,1,1") + objects('<object id="1" name="Tür" x="16" y="8"/>'), tmp_path / name)
+    saved = folder / f"town{clean.suffix.upper()}"
+    saved.write_bytes(SAVES[save](clean.read_text(encoding="utf-8"), ""))
+    assert [file.level for file in levels_in(saved)] == [file.level for file in levels_in(clean)]
+
+
+@pytest.mark.parametrize("name", [*LEVELS, "town.ldtk", "town.tmx"])
+def test_an_empty_file_is_called_empty(name, folder):
+    with pytest.raises(ReadError, match="The file is empty"):
+        levels_in(write(folder / name, "\n"))
 
 
 @pytest.mark.parametrize("save", SAVES)

@@ -47,7 +47,7 @@ class TileLayers:
         width, depth = self._reserved(node, name)
         if "intGridCsv" not in node:
             raise node.error(f'layer "{name}" has no "intGridCsv". Open the project in LDtk 1.0 or later, and save it')
-        cells = node.items("intGridCsv")
+        cells = node.cells("intGridCsv")
         if len(cells) != width * depth:
             raise node.error(f'layer "{name}" has {len(cells)} cells, not {width} by {depth}', "intGridCsv")
         if set(map(type, cells)) != {int} or min(cells) < 0 or max(cells) > TILE_BITS:

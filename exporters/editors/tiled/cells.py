@@ -47,7 +47,7 @@ def _gids(node: Node, layer: Node, count: int) -> list[int]:
     """Raise ValueError, with a cause for the user."""
     data, encoding = node.data.get("data"), layer.text("encoding", "csv")
     if not isinstance(data, str):
-        gids = node.items("data")
+        gids = node.cells("data")
     elif encoding == "base64":
         raw = _decompressed(_from_base64(data), layer.text("compression", ""), count * _GID_BYTES + 1)
         if len(raw) != count * _GID_BYTES:

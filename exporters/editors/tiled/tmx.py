@@ -6,7 +6,8 @@ from xml.parsers import expat
 from ....core.errors import ReadError
 from ....core.files import read_text
 from ....core.level import Value
-from ...syntax.refusals import MAX_DEPTH, refuse_conflicts
+from ....core.limits import MAX_DEPTH
+from ...syntax.refusals import refuse_conflicts
 from ..nodes import Element, Node
 
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
