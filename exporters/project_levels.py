@@ -110,12 +110,6 @@ def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) ->
     write_together({**removed, **written, **(also or {})})
 
 
-def rewrite_project_files(project: Project, change: Change, also: Contents | None = None) -> list[Rewrite]:
-    rewrites = plan_rewrites(project, change)
-    write_rewrites(rewrites, also)
-    return rewrites
-
-
 def write_together(contents: Contents) -> None:
     """Write and remove files. If one fails, put back those that were done."""
     before = {path: read_bytes(path) if path.is_file() else None for path in contents}

@@ -103,7 +103,7 @@ def test_play_through_a_door_and_back(ui):
     yield from ui.key("F5")
     game = playing(ui)
     assert game.body.feet == pytest.approx((0, -8, 0), abs=0.05)
-    yield from hold(ui, "S", lambda: game.body.feet[1] > -6)
+    yield from hold(ui, "W", lambda: game.body.feet[1] > -6)
     yield from ui.key("V")
     yield from ui.screenshot("play-wires", crop=True, docs=True)
     bpy.context.window_manager.levelsmith_play.show_wires = False
@@ -115,9 +115,9 @@ def test_play_through_a_door_and_back(ui):
 
     yield from ui.key("F5", shift=True)
     game = playing(ui)
-    yield from hold(ui, "A", lambda: game.stage.name == "forest")
+    yield from hold(ui, "D", lambda: game.stage.name == "forest")
     yield from ui.screenshot("play-forest", crop=True)
-    yield from hold(ui, "D", lambda: game.stage.name == "village")
+    yield from hold(ui, "A", lambda: game.stage.name == "village")
     yield from ui.key("X")
     yield from ui.click()
     yield from ui.key("ESC")
@@ -159,9 +159,9 @@ def test_a_level_of_another_blend_and_saving_and_loading_in_play(ui):
         yield from ui.click()
         game = playing(ui)
         assert is_gold((yield from color_at(ui, KEY)))
-        yield from hold(ui, "S", lambda: game.keys)
+        yield from hold(ui, "W", lambda: game.keys)
         assert not is_gold((yield from color_at(ui, KEY)))
-        yield from hold(ui, "W", lambda: game.body.feet[1] < 0.5)
+        yield from hold(ui, "S", lambda: game.body.feet[1] < 0.5)
         yield from ui.screenshot("play", crop=True, docs=True)
         yield from ui.click(button)  # Stop has taken its place.
         assert not playing(ui)
@@ -172,7 +172,7 @@ def test_a_level_of_another_blend_and_saving_and_loading_in_play(ui):
     yield from ui.run("levelsmith.play", invoke=True, from_here=True)
     game = playing(ui)
     assert is_red((yield from color_at(ui, (6, -5.25, 0.3))))
-    yield from hold(ui, "A", lambda: game.stage.name == "harbour")
+    yield from hold(ui, "D", lambda: game.stage.name == "harbour")
     yield from ui.screenshot("play-harbour", crop=True)
     assert game.eye.ortho_height == 20
     yield from ui.key("C")
