@@ -28,6 +28,11 @@ class Stage:
         """The copy keeps the original's parent, constraints and modifiers, which Blender then evaluates too."""
         copy = self.add(obj.copy())
         copy.hide_viewport = False
+        if obj.type == "MESH" and obj.data.is_editmode:  # Evaluated as it is, it shows no faces in Blender 5.
+            for user in bpy.data.objects:
+                if user.mode == "EDIT" and user.data == obj.data:
+                    user.update_from_editmode()
+            copy.data = self.own(obj.data.copy())
         return copy
 
     def evaluate(self) -> bpy.types.Depsgraph:

@@ -174,3 +174,15 @@ def test_geometry_from_another_blend_is_not_harmed():
     assert [name for name, _ in nodes_of(glb)] == ["Castle"]
     export(force=True)
     assert [name for name, _ in nodes_of(next(Path().glob("*.glb")))] == ["Scribble"]
+
+
+def test_a_mesh_in_edit_mode_is_exported_as_it_is_being_edited():
+    cube = add_cube(size=2)
+    bpy.context.scene.collection.objects.link(cube.copy())
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.transform.translate(value=(3, 0, 0))
+    export()
+    gltf = gltf_of("Scene.glb")
+    meshes = [gltf["meshes"][node["mesh"]]["primitives"][0] for node in gltf["nodes"]]
+    assert [gltf["accessors"][mesh["attributes"]["POSITION"]]["max"] for mesh in meshes] == [[4, 1, 1]] * 2
+    assert cube.mode == "EDIT"
