@@ -17,7 +17,8 @@ def recall(source: Source) -> LevelFile | None:
     is_same = last.source.text == source.text and last.source.project is source.project
     if is_same and isinstance(last.format, NativeFormat):
         return last
-    source.parse_after(last.source, last.format.syntax)
+    if syntax := getattr(last.format, "syntax", None):  # A script's format may have none.
+        source.parse_after(last.source, syntax)
     return None
 
 

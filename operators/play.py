@@ -22,6 +22,8 @@ _FILE_KEYS = {"S", "O", "N", "Q"}
 
 
 class LEVELSMITH_OT_play(LevelOperator):
+    """Walk through the level in this viewport"""
+
     bl_idname = "levelsmith.play"
     bl_label = "Play"
 
