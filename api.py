@@ -3,9 +3,17 @@ from .core.level import Entity, Level
 from .exporters.format import Format, LevelFile, Source, Written
 from .exporters.formats import register_format, unregister_format
 from .exporters.syntax import JSON, SJSON, YAML
-from .scene.editing import get_components, get_setting, get_tags, remove_component, set_component, set_setting, set_tags
 from .scene.events import subscribe, unsubscribe
-from .scene.field_access import get_field, set_field
+from .scene.values.editing import (
+    get_components,
+    get_setting,
+    get_tags,
+    remove_component,
+    set_component,
+    set_setting,
+    set_tags,
+)
+from .scene.values.field_access import get_field, set_field
 
 __all__ = [
     "JSON",

@@ -15,8 +15,9 @@ from levelsmith import api
 from levelsmith.core.colors import from_hex, to_linear
 from levelsmith.core.ids import id_from
 from levelsmith.core.project import PROJECT_FILE_NAME
-from levelsmith.scene import entities, levels, projects, solids, storage
+from levelsmith.scene import entities, levels, projects, storage
 from levelsmith.scene.preparing import prepare
+from levelsmith.scene.solid import solids
 
 Point = tuple[float, float, float]
 

@@ -5,12 +5,13 @@ import numpy as np
 from bpy.app.handlers import persistent
 from mathutils import Matrix
 
-from ..core.blockout import BLOCK, MESHES
 from ..core.errors import LevelError
+from ..core.gestures.blockout import BLOCK, MESHES
 from ..operators.blockout import DraftDrag
-from ..scene import levels, solids
+from ..scene import levels
 from ..scene.feedback import gesture, redraw_viewports
 from ..scene.members import Member
+from ..scene.solid import solids
 from .overlay import world_layer
 from .shapes import CUBE_LINES
 from .sketch import Sketch, blended, fan, loop, transformed

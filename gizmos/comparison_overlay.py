@@ -9,8 +9,9 @@ from ..core.comparing.diff import Change
 from ..core.level import Entity
 from ..core.project import Project
 from ..core.vectors import ONES, Vec3
-from ..scene import comparison, levels
+from ..scene import levels
 from ..scene.entity_matrix import matrix_of
+from ..scene.exchange import comparison
 from .overlay import world_layer
 from .shapes import CUBE_LINES, CUBE_TRIANGLES
 from .sketch import Sketch, blended, transformed

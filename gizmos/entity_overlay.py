@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 import bpy
 import numpy as np
 
-from ..scene.index import CHUNK, EntityIndex, index_for
-from ..scene.markers import Marker
-from ..scene.picking import to_pixels
+from ..scene.viewport.index import CHUNK, EntityIndex, index_for
+from ..scene.viewport.markers import Marker
+from ..scene.viewport.picking import to_pixels
 from .culling import Detail, details
 from .labels import Labels
 from .marker_drawing import RESTING, SELECTED, Look, label_point, sketch_marker

@@ -5,7 +5,7 @@ import numpy as np
 
 from ..core.vectors import add, scaled
 from ..scene.feedback import gesture
-from ..scene.picking import to_pixels
+from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer
 from .sketch import AXIS_COLORS, WHITE, Sketch, blended, fan, loop

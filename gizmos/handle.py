@@ -10,7 +10,7 @@ from gpu_extras.batch import batch_for_shader
 from ..core.vectors import Vec3
 from ..scene.feedback import gesture
 from ..scene.matrices import Array
-from ..scene.picking import to_pixels
+from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer
 from .sketch import WHITE, blended, transformed

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import bpy
 
-from ..core.placement import Spot
+from ..core.gestures.placement import Spot
 from ..operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
-from ..scene import events, index, levels, picking
+from ..scene import events, levels
 from ..scene.feedback import Pixel, gesture
-from ..scene.markers import Marker
+from ..scene.viewport import index, picking
+from ..scene.viewport.markers import Marker
 from .handle import is_any_handle_hovered
 
 HOVERING_TOOLS = (LEVEL_TOOL, PLACE_TOOL, BLOCKOUT_TOOL)

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from ..core.links import LevelLinks, Link
 from ..core.vectors import Vec3
-from ..scene import entities, feedback, link_index, targets
-from ..scene.index import CHUNK, EntityIndex, index_for
+from ..scene import entities, feedback
+from ..scene.linking import link_index, targets
 from ..scene.matrices import Array
-from ..scene.picking import to_pixels
+from ..scene.viewport.index import CHUNK, EntityIndex, index_for
+from ..scene.viewport.picking import to_pixels
 from .culling import Detail, details
 from .labels import Labels
 from .link_shapes import CURVE_POINTS, arrows_along, curves_between, curves_leaving

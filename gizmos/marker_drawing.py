@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..core.vectors import Vec3, vec3
-from ..scene.markers import Marker
 from ..scene.matrices import Array
+from ..scene.viewport.markers import Marker
 from .shapes import CUBE_LINES, CUBE_TRIANGLES, RING_LINES, ball, lathe
 from .sketch import Sketch, circle, fan, loop, transformed
 

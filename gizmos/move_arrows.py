@@ -7,8 +7,8 @@ from ..core.rays import axis_visibility, plane_visibility
 from ..core.vectors import Vec3, cross, vec3
 from ..operators.move_gesture import CENTER, is_local
 from ..operators.tools import transform_mode
-from ..scene import moving
 from ..scene.matrices import Array
+from ..scene.viewport import moving
 from .handle import HandleGroup, Shape
 from .shapes import ball, lathe
 from .sketch import AXIS_COLORS, fan

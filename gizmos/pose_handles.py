@@ -10,8 +10,8 @@ from ..core.rays import axis_visibility
 from ..core.vectors import cross, dot, normalized, vec3
 from ..operators.move_gesture import CENTER, is_local
 from ..operators.tools import transform_mode
-from ..scene import moving, posing
 from ..scene.feedback import gesture
+from ..scene.viewport import moving, posing
 from .handle import HandleGroup, Shape
 from .move_arrows import CENTER_COLOR, spanning, view_direction
 from .shapes import cube, hoop, lathe

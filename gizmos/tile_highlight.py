@@ -8,12 +8,13 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..core.placement import Spot
+from ..core.gestures.placement import Spot
 from ..core.vectors import Vec3
 from ..operators.tools import PLACE_TOOL, active_tool
-from ..scene import levels, picking
+from ..scene import levels
 from ..scene.feedback import Pixel, gesture
-from ..scene.markers import Marker, ghost_of
+from ..scene.viewport import picking
+from ..scene.viewport.markers import Marker, ghost_of
 from .hover import HOVERING_TOOLS, hover
 from .labels import Labels
 from .marker_drawing import GHOST, HOVERED, sketch_marker

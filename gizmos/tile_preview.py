@@ -13,12 +13,12 @@ from ..core.tiles.pieces import SIDES, row_direction
 from ..core.vectors import Vec3
 from ..operators.tiles.base import TILE_TOOL, active_canvas, brush_in_hand, cell_under, corner_around
 from ..operators.tools import active_tool
-from ..scene import picking
 from ..scene.feedback import Pixel
 from ..scene.matrices import Array
 from ..scene.tiles.canvas import Canvas
 from ..scene.tiles.previews import Box, Preview, preview_paste, preview_stroke, refused
 from ..scene.tiles.session import session
+from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer
 from .sketch import WHITE, Sketch, blended, fan, loop

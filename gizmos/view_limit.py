@@ -4,8 +4,8 @@ import math
 
 import bpy
 
+from ..core.gestures.views import within_grid_box
 from ..core.vectors import Vec3, vec3
-from ..core.views import within_grid_box
 from ..scene import levels
 
 _handlers: list[object] = []

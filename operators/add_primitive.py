@@ -5,7 +5,8 @@ from bpy.props import StringProperty
 
 from ..core.errors import LevelError, suggest
 from ..exporters.engines.shapes import NEW_PRIMITIVES
-from ..scene import primitives, selection
+from ..scene import primitives
+from ..scene.viewport import selection
 from .base import LevelOperator
 
 

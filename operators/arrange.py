@@ -6,9 +6,9 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty
 from mathutils import Quaternion, Vector
 
-from ..core.dragging import screen_axes
+from ..core.gestures.dragging import screen_axes
 from ..core.vectors import scaled, vec3
-from ..scene import arranging, moving, picking, posing, snapping
+from ..scene.viewport import arranging, moving, picking, posing, snapping
 from .base import LevelOperator
 from .gestures import has_selection
 

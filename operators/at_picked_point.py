@@ -4,7 +4,7 @@ import bpy
 from bpy.props import FloatVectorProperty
 
 from ..core.vectors import Vec3, vec3
-from ..scene import selection
+from ..scene.viewport import selection
 from .base import LevelOperator
 
 

@@ -6,15 +6,17 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 from bpy_extras import view3d_utils
 
-from ..core.blockout import BLOCK, RAMP, Draft, cell_span, rising_turns, step_span
-from ..core.bounds import UNBOUNDED, Bounds
-from ..core.dragging import Slide
 from ..core.errors import LevelError
+from ..core.gestures.blockout import BLOCK, RAMP, Draft, cell_span, rising_turns, step_span
+from ..core.gestures.bounds import UNBOUNDED, Bounds
+from ..core.gestures.dragging import Slide
 from ..core.numbers import show
 from ..core.rays import axis_visibility
 from ..core.vectors import length, vec3
-from ..scene import blockout, feedback, levels, picking, selection, solids
+from ..scene import feedback, levels
 from ..scene.feedback import Pixel
+from ..scene.solid import blockout, solids
+from ..scene.viewport import picking, selection
 from .base import LevelOperator
 from .field_handles.base import SNAP_HINT, snap_step
 from .gestures import Gesture, GestureOperator, mouse_pixel

@@ -8,10 +8,11 @@ from ..core.checks.findings import Finding
 from ..core.checks.fixes import Fix
 from ..core.checks.running import tally
 from ..core.errors import LevelError
-from ..scene import importing, levels
+from ..scene import levels
 from ..scene.checks import live
 from ..scene.checks.fixing import apply_fixes
 from ..scene.checks.showing import point_out
+from ..scene.exchange import importing
 from .base import LevelOperator
 
 

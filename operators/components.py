@@ -4,7 +4,8 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import editing, entities, feedback, levels
+from ..scene import entities, feedback, levels
+from ..scene.values import editing
 from .base import EnumItem, LevelOperator, kept_alive
 
 

@@ -6,9 +6,11 @@ from bpy.props import StringProperty
 from ..core.content import find_content, type_of
 from ..core.errors import LevelError
 from ..core.fields import Field
-from ..scene import entities, field_access, projects, sounds
+from ..scene import entities, projects
+from ..scene.content import sounds
+from ..scene.content.replacing import replace_asset
 from ..scene.models import display, library, marks
-from ..scene.replacing import replace_asset
+from ..scene.values import field_access
 from .at_picked_point import AtPickedPoint
 from .base import LevelOperator
 from .place import place_and_select

@@ -4,7 +4,9 @@ import bpy
 from bpy.props import StringProperty
 
 from ..core.errors import LevelError
-from ..scene import doors, entities, feedback, field_access, level_opening, level_watch, levels, targets
+from ..scene import entities, feedback, levels
+from ..scene.linking import doors, level_opening, level_watch, targets
+from ..scene.values import field_access
 from .base import LevelOperator
 from .levels import Journey, free_level_name
 

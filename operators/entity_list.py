@@ -7,10 +7,12 @@ import numpy as np
 from bpy.props import EnumProperty, IntProperty
 
 from ..core.errors import LevelError
-from ..scene import entities, levels, listing, selection
-from ..scene.markers import marker_for
+from ..scene import entities, levels
+from ..scene.content import listing
 from ..scene.matrices import world_matrices
 from ..scene.members import Member
+from ..scene.viewport import selection
+from ..scene.viewport.markers import marker_for
 from .base import LevelOperator
 
 _ALL = -1

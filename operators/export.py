@@ -9,8 +9,9 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..core.errors import LevelError
 from ..exporters.formats import format_named, formats_of
 from ..exporters.overwriting import ChangedOnDiskError, OverwriteError
-from ..scene import level_link, levels, projects
-from ..scene.exporting import Export, NoDestinationError, export_level
+from ..scene import levels, projects
+from ..scene.exchange import level_link
+from ..scene.exchange.exporting import Export, NoDestinationError, export_level
 from .base import EnumItem, LevelOperator, kept_alive
 from .paths import chosen_path
 

@@ -7,9 +7,10 @@ import bpy
 from ..cli.background import BackgroundCommand
 from ..core.errors import LevelError
 from ..core.files import find_blends
-from ..scene import level_watch, levels, projects
-from ..scene.exporting import plan_export, write_export
-from ..scene.project_levels import open_levels
+from ..scene import levels, projects
+from ..scene.exchange.exporting import plan_export, write_export
+from ..scene.linking import level_watch
+from ..scene.linking.project_levels import open_levels
 from .base import LevelOperator
 
 _MESSAGE = re.compile(r"^(wrote|up to date|error:|warning:) ", re.MULTILINE)

@@ -2,8 +2,9 @@
 
 import bpy
 
-from ..scene import entities, identity, levels, picking
+from ..scene import entities, identity, levels
 from ..scene.members import Member
+from ..scene.viewport import picking
 from .fields import FieldOperator
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF")

@@ -13,7 +13,9 @@ from ..core.kind_tables import first_item
 from ..core.level import Value
 from ..core.places import ABSENT, Place
 from ..exporters.syntax import JSON
-from ..scene import editing, feedback, field_access, levels, targets
+from ..scene import feedback, levels
+from ..scene.linking import targets
+from ..scene.values import editing, field_access
 from .base import EnumItem, LevelOperator, kept_alive
 
 

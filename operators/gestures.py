@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 import bpy
 
-from ..core import typed_number
-from ..core.typed_number import TypedNumber
-from ..scene import events, feedback, moving, picking
+from ..core.gestures import typed_number
+from ..core.gestures.typed_number import TypedNumber
+from ..scene import events, feedback
 from ..scene.feedback import Pixel
+from ..scene.viewport import moving, picking
 from .base import LevelOperator
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "MOUSEROTATE", "MOUSESMARTZOOM")

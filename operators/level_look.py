@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..scene import world
+from ..scene.values import world
 from .base import LevelOperator
 
 

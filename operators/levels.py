@@ -4,9 +4,12 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import feedback, importing, level_opening, level_renaming, levels, link_index, selection
-from ..scene.level_opening import UnsavedWorkError
+from ..scene import feedback, levels
+from ..scene.exchange import importing
+from ..scene.linking import level_opening, level_renaming, link_index
+from ..scene.linking.level_opening import UnsavedWorkError
 from ..scene.matrices import world_matrices
+from ..scene.viewport import selection
 from .base import LevelOperator
 
 _FARTHEST_VIEW = 25

@@ -4,7 +4,8 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ..exporters.editors.base import losses_of
-from ..scene import backdrop, importing, levels, syncing
+from ..scene import levels
+from ..scene.exchange import backdrop, importing, syncing
 from .base import LevelOperator
 from .paths import chosen_path
 

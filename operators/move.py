@@ -4,8 +4,8 @@ import bpy
 from bpy.props import FloatVectorProperty, StringProperty
 
 from ..core.vectors import vec3
-from ..scene import moving
 from ..scene.feedback import Pixel
+from ..scene.viewport import moving
 from .gestures import AimedOperator, Gesture
 from .move_gesture import CENTER, MoveGesture
 from .pick import pick_at

@@ -2,12 +2,14 @@
 
 import bpy
 
-from ..core.dragging import Slide, is_world_axis, sliding_normal
+from ..core.gestures.dragging import Slide, is_world_axis, sliding_normal
 from ..core.level import Values
 from ..core.numbers import round_lengths, show
 from ..core.vectors import ZERO, Vec3, dot, scaled
-from ..scene import entities, feedback, field_access, levels, moving, picking, snapping, wheeling
-from ..scene.picking import Aim
+from ..scene import entities, feedback, levels
+from ..scene.values import field_access
+from ..scene.viewport import moving, picking, snapping, wheeling
+from ..scene.viewport.picking import Aim
 from .gestures import Gesture, mouse_pixel
 
 CENTER = "CENTER"

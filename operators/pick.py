@@ -4,9 +4,10 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..core.numbers import round_lengths
-from ..scene import events, feedback, levels, picking, selection
+from ..scene import events, feedback, levels
 from ..scene.feedback import Pixel
-from ..scene.picking import Aim
+from ..scene.viewport import picking, selection
+from ..scene.viewport.picking import Aim
 from .gestures import AimedOperator, Gesture, mouse_pixel
 from .move_gesture import CENTER, MoveGesture
 

@@ -3,10 +3,11 @@
 import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
-from ..core import quick_place
+from ..core.gestures import quick_place
 from ..core.vectors import Vec3, vec3
-from ..scene import levels, picking, placing, selection
+from ..scene import levels, placing
 from ..scene.feedback import Pixel
+from ..scene.viewport import picking, selection
 from .base import LevelOperator
 from .gestures import mouse_pixel
 from .tools import PLACE_TOOL

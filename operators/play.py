@@ -6,8 +6,9 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..core.play.game import STEP, Controls
-from ..scene import levels, selection
+from ..scene import levels
 from ..scene.play import session as sessions
+from ..scene.viewport import selection
 from .base import LevelOperator
 
 _CONTROLS = (

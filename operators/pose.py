@@ -6,12 +6,13 @@ import bpy
 from bpy.props import FloatProperty, StringProperty
 
 from ..core.errors import LevelError
+from ..core.gestures.turning import Dial, snapped_factor, snapped_turn, twist
 from ..core.numbers import round_lengths, show
-from ..core.turning import Dial, snapped_factor, snapped_turn, twist
 from ..core.vectors import Vec3, vec3
-from ..scene import feedback, levels, moving, picking, posing, snapping
+from ..scene import feedback, levels
 from ..scene.feedback import Pixel
-from ..scene.picking import Aim
+from ..scene.viewport import moving, picking, posing, snapping
+from ..scene.viewport.picking import Aim
 from .gestures import AimedOperator, Gesture, has_selection, mouse_pixel
 from .move_gesture import CENTER, TRANSFORM_HINT, axis_readout, is_local
 from .pick import pick_at

@@ -3,9 +3,10 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..scene import entities, selection
+from ..scene import entities
 from ..scene.members import expand, prefab_of
 from ..scene.prefabs import catalog, making, unpacking
+from ..scene.viewport import selection
 from .at_picked_point import AtPickedPoint
 from .base import LevelOperator
 from .entity_list import frame

@@ -4,9 +4,10 @@ import bpy
 from bpy.props import BoolProperty, IntProperty
 
 from ..core.vectors import ZERO
-from ..scene import feedback, levels, picking
+from ..scene import feedback, levels
 from ..scene.feedback import Pixel
 from ..scene.preparing import prepare
+from ..scene.viewport import picking
 from .gestures import Gesture, GestureOperator, mouse_pixel
 
 

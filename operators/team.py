@@ -4,7 +4,8 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import comparison, feedback, levels, merging, syncing
+from ..scene import feedback, levels
+from ..scene.exchange import comparison, merging, syncing
 from .base import LevelOperator
 from .paths import chosen_path
 

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..scene import moving
+from ..scene.viewport import moving
 
 LEVEL_TOOL = "levelsmith.level"
 PLACE_TOOL = "levelsmith.place"

@@ -4,7 +4,8 @@ import bpy
 from bpy.props import BoolProperty, IntProperty
 
 from ..core.errors import LevelError
-from ..scene import events, feedback, picking, selection, wheeling
+from ..scene import events, feedback
+from ..scene.viewport import picking, selection, wheeling
 from .base import LevelOperator
 from .gestures import mouse_pixel
 from .preferences import preferences

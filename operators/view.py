@@ -7,11 +7,19 @@ from bpy.props import IntProperty
 from mathutils import Euler, Quaternion, Vector
 
 from ..core.errors import LevelError
+from ..core.gestures.views import (
+    ISOMETRIC_TILTS,
+    SIDE_TILT,
+    nearest_diagonal,
+    nearest_side,
+    tilt_and_yaw,
+    viewport_lens,
+)
 from ..core.sections.camera import Camera
-from ..core.views import ISOMETRIC_TILTS, SIDE_TILT, nearest_diagonal, nearest_side, tilt_and_yaw, viewport_lens
-from ..scene import entities, levels, moving
+from ..scene import entities, levels
 from ..scene.matrices import world_matrices
 from ..scene.members import exported_members
+from ..scene.viewport import moving
 from .base import LevelOperator
 
 

@@ -9,8 +9,9 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 
 from ..core.checks.findings import Finding
 from ..core.console import LEVELS, Line, count_levels, log, matching
-from . import events, levels, link_index
+from . import events, levels
 from .checks.showing import point_out
+from .linking import link_index
 from .play import session
 
 _SECONDS = 0.25

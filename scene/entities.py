@@ -7,7 +7,8 @@ import bpy
 from ..core.errors import LevelError
 from ..core.kinds import Kind
 from ..core.level import Value, Values, map_refs
-from . import data_fields, levels, storage
+from . import levels, storage
+from .values import data_fields
 
 KIND = "ls_kind"
 ID = "ls_id"

@@ -11,7 +11,8 @@ from ..core.project import Project
 from ..exporters.format import LevelFile
 from ..exporters.glb import Glb
 from ..exporters.overwriting import fingerprint
-from . import geometry, level_link, storage, write_log
+from . import storage
+from .exchange import geometry, level_link, write_log
 
 
 def made_it(scene: bpy.types.Scene, file: LevelFile, project: Project) -> bool:

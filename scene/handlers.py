@@ -8,21 +8,12 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..core.errors import LevelError
-from . import (
-    entities,
-    feedback,
-    identity,
-    index,
-    level_link,
-    level_watch,
-    levels,
-    projects,
-    renaming,
-    syncing,
-    updates,
-    write_log,
-)
-from .exporting import export_level
+from . import entities, feedback, identity, levels, projects, updates
+from .exchange import level_link, syncing, write_log
+from .exchange.exporting import export_level
+from .linking import level_watch
+from .values import renaming
+from .viewport import index
 
 _newest_seen = 0
 """The highest `session_uid` among the objects whose ids have been settled."""

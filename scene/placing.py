@@ -11,10 +11,11 @@ from ..core.kinds import Kind
 from ..core.level import same_value
 from ..core.numbers import round_lengths
 from ..core.vectors import Vec3, vec3
-from . import data_fields, entities, events, storage
+from . import entities, events, storage
 from .members import GEOMETRY_TYPES
 from .models.marks import bounds_of
 from .preparing import prepare
+from .values import data_fields
 
 
 def new_object(kind: Kind, name: str) -> bpy.types.Object:

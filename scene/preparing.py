@@ -6,9 +6,11 @@ import bpy
 
 from ..core.conversion import convert_components, convert_fields, convert_settings
 from ..core.project import Project
-from . import entities, identity, levels, maps, projects, renaming, storage
+from . import entities, identity, levels, projects, storage
+from .exchange import maps
 from .tiles.exchange import converted_layers, restore_layers
 from .tiles.following import follow_tile_types
+from .values import renaming
 
 
 def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:

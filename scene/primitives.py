@@ -19,7 +19,8 @@ from ..exporters.engines.babylon.components import MODEL, model_path
 from ..exporters.engines.helios.components import BUILT_IN_MESHES
 from ..exporters.engines.helios.project import Place
 from ..exporters.engines.shapes import NEW_PRIMITIVES, Shape, shape_in
-from . import entities, events, level_link, levels, storage, updates
+from . import entities, events, levels, storage, updates
+from .exchange import level_link
 from .models import display
 from .preparing import prepare
 

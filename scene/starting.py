@@ -12,8 +12,10 @@ from ..core.project import PROJECT_FILE_NAME
 from ..core.project_file import load_project
 from ..exporters.format import LevelFile
 from ..exporters.new_project import start_project
-from . import backdrop, geometry, importing, levels, projects, selection, write_log
+from . import levels, projects
+from .exchange import backdrop, geometry, importing, write_log
 from .preparing import prepare
+from .viewport import selection
 
 _EXAMPLE = Path(__file__).parent.parent / "examples" / "starter"
 

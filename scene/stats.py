@@ -8,12 +8,14 @@ import bpy
 import numpy as np
 
 from ..core.stats.costs import Cost
-from . import entities, feedback, index, levels, solids
+from . import entities, feedback, levels
 from .members import GEOMETRY_TYPES, exported_members
 from .models.marks import is_model
+from .solid import solids
 from .tiles import chunks
 from .tiles.layers import OWNS_GEOMETRY
 from .tiles.nodes import PROTOTYPE, prototypes_of
+from .viewport import index
 
 _PAUSE_SECONDS = 0.3
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import bpy
 
-from ..scene import feedback, levels, merging, syncing
+from ..scene import feedback, levels
+from ..scene.exchange import merging, syncing
 from .sidebar import SidebarPanel, paragraph
 
 _SECONDS = 2.0

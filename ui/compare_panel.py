@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..scene import comparison
+from ..scene.exchange import comparison
 from .sidebar import SidebarPanel, paragraph
 
 _MOST_LISTED = 30

@@ -2,7 +2,8 @@
 
 import bpy
 
-from ..scene import entities, field_access
+from ..scene import entities
+from ..scene.values import field_access
 from .links_panel import draw_link_buttons
 
 

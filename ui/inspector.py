@@ -11,8 +11,9 @@ from ..core.level import Values
 from ..core.places import COMPONENTS, EXTRAS, FIELDS, Place
 from ..core.renames import Owner
 from ..operators.base import icon_of
-from ..scene import editing, entities, game_transform, levels
+from ..scene import entities, levels
 from ..scene.models import marks
+from ..scene.values import editing, game_transform
 from .sidebar import SidebarPanel, paragraph
 from .values.rows import Rows, labelled, rename_button
 

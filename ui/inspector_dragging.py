@@ -7,12 +7,13 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, PointerProperty
 
-from ..core.drag_settings import POINTER_DRAG, POOL, DragSettings
 from ..core.errors import LevelError
+from ..core.gestures.drag_settings import POINTER_DRAG, POOL, DragSettings
 from ..core.numbers import round_lengths
 from ..core.space import Space
 from ..core.vectors import ZERO, Vec3, vec3
-from ..scene import drag_settings, entities, feedback, levels, storage
+from ..scene import entities, feedback, levels, storage
+from ..scene.viewport import drag_settings
 from .sidebar import SidebarPanel, paragraph
 
 _FIRST_ROOM = 2

@@ -5,7 +5,7 @@ import bpy
 from ..core.kind_tables import RESERVED_SETTINGS
 from ..core.places import LEVEL_EXTRAS, SETTINGS, Place
 from ..core.renames import LEVEL
-from ..scene import editing, world
+from ..scene.values import editing, world
 from .sidebar import SidebarPanel
 from .values.rows import Rows
 

@@ -4,8 +4,9 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import feedback, level_renaming, level_watch, levels
-from ..scene.level_watch import Row
+from ..scene import feedback, levels
+from ..scene.linking import level_renaming, level_watch
+from ..scene.linking.level_watch import Row
 from .sidebar import ProjectPanel, paragraph
 
 _SECONDS = 0.5

@@ -3,7 +3,8 @@
 import bpy
 
 from ..operators.base import icon_of
-from ..scene import doors, entities, levels, link_index, targets
+from ..scene import entities, levels
+from ..scene.linking import doors, link_index, targets
 from .inspector import LEVELSMITH_PT_inspector
 from .sidebar import SidebarPanel
 

@@ -10,7 +10,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from .. import api
 from ..operators.base import kind_items
 from ..operators.preferences import Preferences
-from ..scene import feedback, levels, snapping, storage
+from ..scene import feedback, levels, storage
+from ..scene.viewport import snapping
 
 
 def _redraw(_self: object, _context: bpy.types.Context) -> None:

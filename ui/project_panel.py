@@ -6,7 +6,9 @@ from bpy.props import StringProperty
 from ..core.errors import LevelError
 from ..core.files import relative_path
 from ..core.project import Project
-from ..scene import feedback, level_link, level_renaming, levels, projects
+from ..scene import feedback, levels, projects
+from ..scene.exchange import level_link
+from ..scene.linking import level_renaming
 from .sidebar import SidebarPanel, paragraph
 
 

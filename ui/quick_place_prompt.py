@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..core import quick_place
+from ..core.gestures import quick_place
 from ..scene import feedback, levels
 
 

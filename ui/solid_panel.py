@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..scene import solids
+from ..scene.solid import solids
 from .sidebar import SidebarPanel
 
 

@@ -3,7 +3,7 @@
 import bpy
 
 from ..operators.tools import LEVEL_TOOL, PLACE_TOOL
-from ..scene import snapping
+from ..scene.viewport import snapping
 from .tool_icons import tool_icon
 
 

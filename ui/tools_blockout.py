@@ -3,10 +3,11 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
-from ..core.blockout import BLOCK, RAMP
+from ..core.gestures.blockout import BLOCK, RAMP
 from ..operators.base import EnumItem, LevelOperator, icon_of, kept_alive
 from ..operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
-from ..scene import blockout, levels, solids
+from ..scene import levels
+from ..scene.solid import blockout, solids
 from .tool_icons import tool_icon
 from .tools import PLAY_KEYS, key
 

@@ -2,8 +2,9 @@
 
 import bpy
 
-from ..scene import feedback, levels, projects, renaming, world
+from ..scene import feedback, levels, projects
 from ..scene.preparing import follow_project_space
+from ..scene.values import renaming, world
 
 _SECONDS = 1.0
 

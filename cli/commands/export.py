@@ -44,8 +44,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _export_blend(blend: Path, arguments: Namespace, claims: Claims, needs_a_level: bool) -> int:
-    from ...scene import handlers, level_link, levels, projects
-    from ...scene.exporting import plan_export, write_export
+    from ...scene import handlers, levels, projects
+    from ...scene.exchange import level_link
+    from ...scene.exchange.exporting import plan_export, write_export
 
     if arguments.format:
         try:

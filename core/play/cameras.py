@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from ..gestures.views import tilt_and_yaw
 from ..level import Entity
 from ..rotations import Quat, about_axis, from_euler, rotate, unit
 from ..sections.camera import Camera
 from ..vectors import UNIT_AXES, Vec3, add
-from ..views import tilt_and_yaw
 from .stage import Stage
 
 

@@ -8,10 +8,10 @@ from mathutils import Vector
 
 from ...core.vectors import Vec3
 from ...operators.field_handles.links import LinkDrag
-from ...scene import picking
 from ...scene.feedback import gesture
 from ...scene.field_handles.resizing import box_of
 from ...scene.field_handles.subject import POINT_ROLES, Subject, subject_of
+from ...scene.viewport import picking
 from ..labels import Labels
 from ..marker_drawing import HOVERED, sketch_marker
 from ..overlay import screen_layer, world_layer

@@ -11,7 +11,7 @@ from ...core.vectors import Vec3, vec3
 from ...operators.tools import LEVEL_TOOL, active_tool, transform_mode
 from ...scene.feedback import Pixel, gesture
 from ...scene.field_handles.subject import Subject, subject_object, subject_of
-from ...scene.index import index_for
+from ...scene.viewport.index import index_for
 from ..handle import HandleGroup, LEVELSMITH_GT_handle, Shape
 from ..shapes import ball, lathe
 from ..sketch import fan

@@ -11,14 +11,14 @@ from bpy_extras import view3d_utils
 from mathutils import Quaternion, Vector
 
 from ...core.fields import Field
-from ...core.handle_layout import Capsule, Pixel, Room
-from ...core.handles import insertion_point
+from ...core.gestures.handle_layout import Capsule, Pixel, Room
+from ...core.gestures.handles import insertion_point
 from ...core.rays import axis_visibility
 from ...core.vectors import UNIT_AXES, Vec3, add, scaled, vec3
 from ...operators.move_gesture import is_local
-from ...scene import moving, picking
 from ...scene.field_handles.resizing import box_of, can_resize
 from ...scene.field_handles.subject import POINT_ROLES, Subject
+from ...scene.viewport import moving, picking
 from ..move_arrows import view_direction
 from ..sketch import AXIS_COLORS, ui_scale
 

@@ -12,9 +12,9 @@ from ...core.play.game import Game
 from ...core.play.spawning import Brood
 from ...core.play.stage import Stage
 from ...core.vectors import ONES, ZERO, Vec3, add, vec3
-from ...scene.markers import Marker
 from ...scene.play.models import plain_part
 from ...scene.play.scenery import Placed, Scenery, matrix_of
+from ...scene.viewport.markers import Marker
 from ..marker_drawing import RESTING, sketch_marker
 from ..shapes import CUBE_LINES, RING_LINES, ball, lathe
 from ..sketch import WHITE, Sketch, blended, circle, fan, transformed

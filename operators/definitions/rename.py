@@ -10,7 +10,8 @@ from ...core.errors import LevelError
 from ...core.project import Project
 from ...core.project_editing import Edit
 from ...core.renames import LEVEL, Owner, Rename
-from ...scene import levels, renaming
+from ...scene import levels
+from ...scene.values import renaming
 from .dialog import DefinitionOperator, text_property
 
 

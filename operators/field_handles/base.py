@@ -4,8 +4,8 @@ import bpy
 from bpy.props import FloatVectorProperty, IntProperty, StringProperty
 
 from ...core.fields import Field
-from ...scene import snapping
 from ...scene.field_handles.subject import Subject, subject_object, subject_of
+from ...scene.viewport import snapping
 from ..gestures import GestureOperator
 from ..pick import pick_at
 

@@ -5,16 +5,17 @@ import math
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty
 
-from ...core.dragging import Slide
 from ...core.errors import LevelError
 from ...core.fields import Field
-from ...core.handles import dragged_length, point_plane
+from ...core.gestures.dragging import Slide
+from ...core.gestures.handles import dragged_length, point_plane
 from ...core.numbers import show
 from ...core.vectors import ZERO, Vec3, add, cross, dot, length, normalized, scaled, vec3
-from ...scene import feedback, picking
+from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.field_handles.resizing import Resize
 from ...scene.field_handles.subject import Subject, subject_of
+from ...scene.viewport import picking
 from ..gestures import Gesture, mouse_pixel
 from .base import SNAP_HINT, HandleOperator, snap_step
 

@@ -10,11 +10,12 @@ from ...core.errors import LevelError
 from ...core.fields import Field
 from ...core.level import Values
 from ...core.vectors import Vec3, vec3
-from ...scene import entities, feedback, identity, picking
+from ...scene import entities, feedback, identity
 from ...scene.feedback import Pixel
 from ...scene.field_handles.subject import Subject
-from ...scene.markers import Marker
 from ...scene.members import Member
+from ...scene.viewport import picking
+from ...scene.viewport.markers import Marker
 from ..gestures import Gesture, mouse_pixel
 from .base import HandleOperator
 

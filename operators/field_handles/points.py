@@ -3,16 +3,17 @@
 import bpy
 from bpy.props import BoolProperty, FloatVectorProperty
 
-from ...core.dragging import Slide
 from ...core.errors import LevelError
 from ...core.fields import Field
-from ...core.handles import nearest_axis, point_plane
+from ...core.gestures.dragging import Slide
+from ...core.gestures.handles import nearest_axis, point_plane
 from ...core.numbers import are_numbers, show
 from ...core.rays import Ray
 from ...core.vectors import ZERO, add
-from ...scene import feedback, picking
+from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.field_handles.subject import POINT_ROLES, Subject
+from ...scene.viewport import picking
 from ..gestures import Gesture, mouse_pixel
 from .base import SNAP_HINT, HandleOperator, snap_step
 

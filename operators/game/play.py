@@ -8,7 +8,8 @@ from bpy.props import BoolProperty, StringProperty
 from ...core.errors import LevelError
 from ...core.launching.approvals import Approval
 from ...core.sections.commands import Commands
-from ...scene import feedback, levels, projects, selection
+from ...scene import feedback, levels, projects
+from ...scene.viewport import selection
 from ..base import LevelOperator
 from . import session
 

@@ -13,9 +13,10 @@ from ...core.launching.arguments import Start, start_position
 from ...core.launching.launch import Launch, Status
 from ...core.project import Project
 from ...core.vectors import Vec3
-from ...scene import feedback, level_watch, unexported
-from ...scene.exporting import export_level
-from ...scene.project_levels import known_levels
+from ...scene import feedback
+from ...scene.exchange.exporting import export_level
+from ...scene.linking import level_watch, unexported
+from ...scene.linking.project_levels import known_levels
 
 _POLL_SECONDS = 0.1
 _EXPORT_ERROR = re.compile(r"^error: (.*)", re.MULTILINE)

@@ -4,13 +4,13 @@ import bpy
 
 from ...core.grid import Cell
 from ...core.tiles.editing import Clip
-from ...scene import picking
 from ...scene.feedback import Pixel
 from ...scene.preparing import prepare
 from ...scene.tiles import layers
 from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.painting import Brush
 from ...scene.tiles.picking import cell_along
+from ...scene.viewport import picking
 
 TILE_TOOL = "levelsmith.tile"
 

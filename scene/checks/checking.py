@@ -10,8 +10,9 @@ from ...core.errors import LevelError
 from ...core.level import Level
 from ...core.project import Project
 from ...exporters.checking import is_foreign, unreadable
-from .. import level_link, levels
-from ..project_levels import KnownLevel, known_levels
+from .. import levels
+from ..exchange import level_link
+from ..linking.project_levels import KnownLevel, known_levels
 
 
 def problems_at_export(

@@ -10,9 +10,10 @@ from ...core.checks import Problem
 from ...core.checks.findings import Finding
 from ...core.checks.fixes import Add, Delete, DropValue, Fix, Move, SetValue
 from ...core.level import refs_in
-from .. import entities, levels, placing, selection, storage
+from .. import entities, levels, placing, storage
 from ..matrices import view_layer_of, world_matrices
 from ..members import Member
+from ..viewport import selection
 from .showing import members_by_id
 
 

@@ -14,8 +14,8 @@ from ...core.checks.running import tally
 from ...core.errors import LevelError
 from ...core.level import Level
 from .. import feedback, levels, projects, storage, updates
-from ..project_levels import KnownLevel, known_levels
-from ..reading import WrongLevelError
+from ..exchange.reading import WrongLevelError
+from ..linking.project_levels import KnownLevel, known_levels
 from .checking import game_around
 from .fixing import with_possible_fixes
 

@@ -6,9 +6,11 @@ import bpy
 
 from ...core.checks.findings import Finding
 from ...core.vectors import vec3
-from .. import entities, levels, selection, solids
+from .. import entities, levels
 from ..matrices import world_matrices
 from ..members import Member, exported_members
+from ..solid import solids
+from ..viewport import selection
 
 
 def members_by_id(scene: bpy.types.Scene) -> dict[str, Member]:

@@ -8,8 +8,10 @@ from ...core.errors import LevelError
 from ...core.level import Values
 from ...core.numbers import round_length
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, length, subtract, vec3, with_component
-from .. import drag_settings, entities, moving, solids
+from .. import entities
 from ..placing import mesh_bounds
+from ..solid import solids
+from ..viewport import drag_settings, moving
 from .subject import Subject
 
 _SMALLEST = 0.01

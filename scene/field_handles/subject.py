@@ -8,14 +8,16 @@ from mathutils import Matrix, Vector
 
 from ...core.errors import LevelError
 from ...core.fields import Field
-from ...core.handles import insertion_point, within_range
+from ...core.gestures.handles import insertion_point, within_range
 from ...core.kinds import Kind
 from ...core.level import Value, Values
 from ...core.numbers import round_length
 from ...core.project import Project
 from ...core.rays import Ray
 from ...core.vectors import Vec3, normalized, vec3
-from .. import drag_settings, entities, levels, solids
+from .. import entities, levels
+from ..solid import solids
+from ..viewport import drag_settings
 
 POINT_ROLES = ("offset", "point")
 _STRIDE: Vec3 = (1.0, 0.0, 0.0)

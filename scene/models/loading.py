@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.errors import ReadError
 from ...core.model_files import MODEL_SUFFIXES
-from ..geometry import hvemesh_object
+from ..exchange.geometry import hvemesh_object
 from ..staging import Stage, stage
 
 _IMPORTERS = {

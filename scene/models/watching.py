@@ -7,7 +7,8 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...core.project import Project
-from .. import entities, events, feedback, index, levels, projects, updates
+from .. import entities, events, feedback, levels, projects, updates
+from ..viewport import index
 from . import display, library, marks
 
 _SECONDS = 1.0

@@ -13,8 +13,9 @@ from ...core.errors import LevelError
 from ...core.play.game import CHANNEL, Game
 from ...core.play.stage import Stage
 from ...core.vectors import Vec3
-from .. import feedback, levels, link_index, projects, unexported
-from ..project_levels import KnownLevel, known_levels
+from .. import feedback, levels, projects
+from ..linking import link_index, unexported
+from ..linking.project_levels import KnownLevel, known_levels
 from .scenery import ArtGround, Scenery
 
 

@@ -11,9 +11,9 @@ from ...core.level import Entity, Level, same_entity
 from ...core.project import Project
 from .. import entities
 from ..entity_matrix import matrix_of
+from ..exchange.reading import read_level
 from ..matrices import world_matrices
 from ..members import Member, exported_members
-from ..reading import read_level
 from .unpacking import unpack
 
 

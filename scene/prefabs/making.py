@@ -12,10 +12,10 @@ from ...core.ids import new_id
 from ...core.project import Project
 from ...core.vectors import Vec3
 from .. import entities, identity, storage
-from ..markers import marker_for
 from ..matrices import Array, world_matrices
 from ..members import Member, expand, exported_members
 from ..preparing import prepare
+from ..viewport.markers import marker_for
 from . import catalog, relinking
 
 

@@ -9,7 +9,8 @@ import bpy
 from ...core.level import Entity, Level, Values, map_refs, refs_in
 from ...core.project import Project
 from ...exporters.project_levels import Change, plan_rewrites, read_project_files
-from .. import file_steps, levels, project_levels, projects, stored_levels
+from .. import file_steps, levels, projects
+from ..linking import project_levels, stored_levels
 
 
 def move_into_instance(scene: bpy.types.Scene, ids: Iterable[str], instance_id: str) -> None:

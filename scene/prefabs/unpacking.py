@@ -7,11 +7,12 @@ from mathutils import Matrix
 
 from ...core.errors import LevelError
 from ...core.level import Values
-from .. import entities, identity, solids, storage
+from .. import entities, identity, storage
 from ..decomposing import decompose
 from ..matrices import Array, world_matrices
 from ..members import Member, expand, prefab_of
 from ..preparing import prepare
+from ..solid import solids
 from . import catalog
 
 _Places = Mapping[bpy.types.Object, Array]

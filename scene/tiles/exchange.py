@@ -13,7 +13,8 @@ from ...core.space import Space
 from ...core.tiles.conversion import convert_layers
 from ...core.tiles.extent import Extent
 from ...core.tiles.layer import GRIDS, Layer, default_tile_of
-from .. import level_link, levels, storage
+from .. import levels, storage
+from ..exchange import level_link
 from . import chunks, layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
 from .chunks import SIDE, Block, Place

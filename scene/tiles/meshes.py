@@ -7,7 +7,8 @@ from pathlib import Path
 import bpy
 
 from ...core.level import Level
-from .. import geometry, storage
+from .. import storage
+from ..exchange import geometry
 from ..members import Member
 from . import chunks, layers
 from .exchange import tile_geometry_name

@@ -9,7 +9,7 @@ from mathutils import Matrix
 from levelsmith import api
 from levelsmith.core.rays import Ray
 from levelsmith.operators.preferences import preferences
-from levelsmith.scene import index, picking, stale_matrices
+from levelsmith.scene.viewport import index, picking, stale_matrices
 
 from .helpers import add_cube, exported, import_level, instance, new_collection, place, reopen, select, use_project
 

@@ -10,9 +10,10 @@ import pytest
 
 from levelsmith import api
 from levelsmith.core.files import find_blends
-from levelsmith.scene import entities, feedback, levels, solids, storage
+from levelsmith.scene import entities, feedback, levels, storage
 from levelsmith.scene.checks import live
-from levelsmith.scene.exporting import export_level
+from levelsmith.scene.exchange.exporting import export_level
+from levelsmith.scene.solid import solids
 
 from .helpers import add_cube, duplicate, exported, instance, new_collection, open_blend, place, select, use_project
 

@@ -12,7 +12,7 @@ from levelsmith import api
 from levelsmith.core.content import find_content
 from levelsmith.core.errors import ReadError
 from levelsmith.operators.entity_list import current_listing
-from levelsmith.scene import thumbnails
+from levelsmith.scene.content import thumbnails
 
 from .helpers import exported, import_level, place, select, use_project
 from .model_files import shown_size, write_model

@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 from levelsmith import api
-from levelsmith.scene import targets
+from levelsmith.scene.linking import targets
 
 from .helpers import duplicate, instance, new_collection, open_blend, place, save, select, start_over
 from .two_blends import entity_in_file, files, make_game, target_in_file

@@ -12,7 +12,9 @@ from levelsmith import api
 from levelsmith.exporters.glb import Glb
 from levelsmith.exporters.level_files import read_level_file
 from levelsmith.exporters.new_project import start_project
-from levelsmith.scene import entities, exporting, importing, solids, storage, syncing
+from levelsmith.scene import entities, storage
+from levelsmith.scene.exchange import exporting, importing, syncing
+from levelsmith.scene.solid import solids
 
 from ..engine_scenes import OWN, all_scenes, changes, copy_of
 from .helpers import add_cube, import_file, instance, new_collection, open_blend, place, reopen, save

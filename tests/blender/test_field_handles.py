@@ -7,9 +7,9 @@ import pytest
 from mathutils import Vector
 
 from levelsmith import api
-from levelsmith.core.drag_settings import DragSettings
+from levelsmith.core.gestures.drag_settings import DragSettings
 from levelsmith.core.space import DEFAULT_SPACE
-from levelsmith.scene import drag_settings
+from levelsmith.scene.viewport import drag_settings
 
 from .helpers import add_cube, exported, place, use_project
 

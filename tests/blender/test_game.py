@@ -12,7 +12,7 @@ from levelsmith.core.launching.launch import Status
 from levelsmith.core.stats.gltf import cost_of_file
 from levelsmith.operators.game import session
 from levelsmith.scene import projects, stats
-from levelsmith.scene.exporting import export_level
+from levelsmith.scene.exchange.exporting import export_level
 
 from ..game_commands import RECORD, Grandchild, commands, python, started, wait_until
 from .helpers import add_cube, instance, new_collection, open_blend, place, save, use_project

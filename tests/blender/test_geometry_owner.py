@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 from levelsmith.core.presets import PRESETS, project_text
-from levelsmith.scene.exporting import export_level
+from levelsmith.scene.exchange.exporting import export_level
 
 from .helpers import add_cube, open_blend, place, save, use_project
 

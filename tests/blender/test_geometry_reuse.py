@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 import pytest
 
-from levelsmith.scene import geometry
+from levelsmith.scene.exchange import geometry
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 from levelsmith import api
 from levelsmith.core.kind_tables import first_item
 from levelsmith.core.places import Place, field_like
-from levelsmith.scene import editing
+from levelsmith.scene.values import editing
 from levelsmith.ui.values import widgets
 
 from .helpers import export, exported, import_level, open_blend, place, reopen, save, select, start_over, use_project

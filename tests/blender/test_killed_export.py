@@ -12,7 +12,7 @@ import bpy
 import pytest
 
 from levelsmith.cli import main
-from levelsmith.scene.exporting import plan_export, write_export
+from levelsmith.scene.exchange.exporting import plan_export, write_export
 
 from .helpers import add_cube, place, save
 

@@ -8,7 +8,8 @@ import pytest
 
 from levelsmith import api
 from levelsmith.exporters.level_files import read_level_file
-from levelsmith.scene import editing, projects
+from levelsmith.scene import projects
+from levelsmith.scene.values import editing
 from levelsmith.ui import watcher
 
 from .helpers import export, exported, import_level, open_blend, place, reopen, save, start_over, use_project

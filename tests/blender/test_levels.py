@@ -9,7 +9,7 @@ import bpy
 import pytest
 
 from levelsmith import api, cli
-from levelsmith.scene import level_watch
+from levelsmith.scene.linking import level_watch
 
 from .helpers import add_cube, open_blend, place, save, start_over
 from .two_blends import files, level_file, make_game, rename, target_in_file

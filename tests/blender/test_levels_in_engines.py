@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 from levelsmith import api, cli
-from levelsmith.scene import level_watch, targets
+from levelsmith.scene.linking import level_watch, targets
 
 from .helpers import add_cube, open_blend, place, save, start_over
 from .two_blends import rename

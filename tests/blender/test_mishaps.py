@@ -8,7 +8,7 @@ import bpy
 import pytest
 
 from levelsmith.cli import main
-from levelsmith.scene import syncing
+from levelsmith.scene.exchange import syncing
 
 from .helpers import add_cube, export, open_blend, place, save, use_project
 

@@ -8,7 +8,7 @@ import bpy
 import pytest
 
 from levelsmith import api
-from levelsmith.scene.project_levels import known_levels, rewrite_project
+from levelsmith.scene.linking.project_levels import known_levels, rewrite_project
 
 from .helpers import instance, new_collection, place, use_project
 

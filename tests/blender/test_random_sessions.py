@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from levelsmith import api
-from levelsmith.scene.exporting import plan_export
+from levelsmith.scene.exchange.exporting import plan_export
 
 from .helpers import duplicate, open_blend, place, save, select, start_over
 

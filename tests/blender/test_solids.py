@@ -9,8 +9,8 @@ from mathutils import Euler, Matrix, Quaternion, Vector
 
 from levelsmith import api
 from levelsmith.core.presets import PRESETS, project_text
-from levelsmith.scene import syncing
-from levelsmith.scene.exporting import export_level
+from levelsmith.scene.exchange import syncing
+from levelsmith.scene.exchange.exporting import export_level
 
 from .helpers import (
     add_cube,

@@ -10,7 +10,7 @@ import pytest
 
 from levelsmith import api
 from levelsmith.cli import main
-from levelsmith.scene import comparison, merging
+from levelsmith.scene.exchange import comparison, merging
 
 from ..git import git, let_git_find_levelsmith
 from .helpers import add_cube, import_file, open_blend, place, save, start_over, use_project

@@ -8,8 +8,9 @@ import pytest
 from levelsmith import api
 from levelsmith.core.presets import PRESETS, project_text
 from levelsmith.exporters.level_files import read_level_file
-from levelsmith.scene import comparison, handlers
-from levelsmith.scene.exporting import export_level
+from levelsmith.scene import handlers
+from levelsmith.scene.exchange import comparison
+from levelsmith.scene.exchange.exporting import export_level
 
 from .helpers import add_cube, import_file, open_blend, place, save, select, start_over, use_project
 from .model_files import write_model

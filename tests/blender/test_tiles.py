@@ -8,7 +8,7 @@ import bpy
 import pytest
 
 import levelsmith
-from levelsmith.scene import syncing
+from levelsmith.scene.exchange import syncing
 
 from .helpers import (
     add_cube,

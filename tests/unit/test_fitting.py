@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from levelsmith.core.blockout import MESHES, RAMP
 from levelsmith.core.fitting import SLAB, THINNEST, box_between, slope_box, tightest_frame
+from levelsmith.core.gestures.blockout import MESHES, RAMP
 from levelsmith.core.rotations import from_euler, rotate
 from levelsmith.core.vectors import UNIT_AXES, cross, dot, multiply
 

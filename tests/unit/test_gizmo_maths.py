@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from levelsmith.core.bounds import Bounds
-from levelsmith.core.drag_settings import DragSettings
-from levelsmith.core.dragging import Slide, screen_axes
 from levelsmith.core.fields import Field
+from levelsmith.core.gestures.bounds import Bounds
+from levelsmith.core.gestures.drag_settings import DragSettings
+from levelsmith.core.gestures.dragging import Slide, screen_axes
+from levelsmith.core.gestures.turning import Dial, nearest_euler, snapped_factor, snapped_turn, twist
+from levelsmith.core.gestures.typed_number import TypedNumber
+from levelsmith.core.gestures.wheel import stepped
 from levelsmith.core.rays import Box, Ray, Sphere, axis_visibility, pick_order, plane_visibility
 from levelsmith.core.rotations import EULER_ORDERS, IDENTITY, about_axis, compose, from_euler, rotate
-from levelsmith.core.turning import Dial, nearest_euler, snapped_factor, snapped_turn, twist
-from levelsmith.core.typed_number import TypedNumber
 from levelsmith.core.vectors import UNIT_AXES, ZERO, add, cross, dot, length, normalized, scaled, subtract
-from levelsmith.core.wheel import stepped
 
 X, Y, Z = UNIT_AXES
 numbers = st.floats(-50, 50)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from levelsmith.core.gestures.placement import find_spot
 from levelsmith.core.grid import Cell, Grid, snapped
-from levelsmith.core.placement import find_spot
 from levelsmith.core.space import Space
 
 ISOMETRIC = Space("z", "right", 64)

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from levelsmith.core.blockout import Draft, cell_span, rising_turns, step_span
-from levelsmith.core.handle_layout import Capsule, Room
-from levelsmith.core.handles import dragged_length, insertion_point, point_plane
+from levelsmith.core.gestures.blockout import Draft, cell_span, rising_turns, step_span
+from levelsmith.core.gestures.handle_layout import Capsule, Room
+from levelsmith.core.gestures.handles import dragged_length, insertion_point, point_plane
 from levelsmith.core.rays import Ray
 from levelsmith.core.rotations import from_euler, rotate
 from levelsmith.core.vectors import ZERO, dot, length, normalized, subtract

@@ -1,7 +1,7 @@
 import pytest
 
-from levelsmith.core import quick_place
 from levelsmith.core.errors import LevelError
+from levelsmith.core.gestures import quick_place
 from levelsmith.core.project_file import default_project
 
 

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from levelsmith.core.errors import ReadError
+from levelsmith.core.gestures.views import nearest_diagonal, nearest_side, tilt_and_yaw, viewport_lens, within_grid_box
 from levelsmith.core.grid import Grid
 from levelsmith.core.project_file import parse_project
 from levelsmith.core.rotations import from_euler, rotate
 from levelsmith.core.sections.camera import Camera
 from levelsmith.core.space import Space
 from levelsmith.core.vectors import length
-from levelsmith.core.views import nearest_diagonal, nearest_side, tilt_and_yaw, viewport_lens, within_grid_box
 
 points = st.tuples(*[st.floats(-2000, 2000)] * 3)
 

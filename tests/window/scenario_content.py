@@ -191,10 +191,10 @@ def test_a_long_list_is_not_walked_to_be_drawn(ui):
     yield from ui.run("import_scene.levelsmith", filepath=str(ui.folder / "big.json"))
     with show_only(ui, "LEVELSMITH_PT_entity_list"):
         yield from ui.open_sidebar()
-        shown = ui.module("scene.listing")._listings[0].shown
+        shown = ui.module("scene.content.listing")._listings[0].shown
         yield from ui.click(at(ui, 100, 118))
         assert (len(shown), selected()) == (10_000, [shown[1].member.obj.name])
-        assert ui.module("scene.listing")._listings[0].shown is shown
+        assert ui.module("scene.content.listing")._listings[0].shown is shown
         yield from ui.screenshot("entity_list_long", crop=True)
 
 

@@ -83,7 +83,7 @@ def test_editing_a_selection(ui):
         yield from point_at(ui, "add_component", start=ui.mouse)
         yield from ui.click()
         yield from ui.key("RET")
-        editing = ui.module("scene.editing")
+        editing = ui.module("scene.values.editing")
         assert editing.get_tags(bpy.data.objects["Small"]) == ["wooden"]
         assert editing.values_in(bpy.data.objects["Small"], "components") == {"Health": {"max": 100}}
 
@@ -128,7 +128,7 @@ def test_unknown_values_and_the_game_transform(ui):
 def test_the_clear_colour_fills_the_viewport(ui):
     with show_only(ui, "LEVELSMITH_PT_level_settings"):
         yield from start(ui)
-        ui.module("scene.editing").set_setting(bpy.context.scene, "clear_color", [0.2, 0.4, 0.8])
+        ui.module("scene.values.editing").set_setting(bpy.context.scene, "clear_color", [0.2, 0.4, 0.8])
         yield from point_at(ui, "Strength")
         yield from enter(ui, "0.5")
         yield from ui.set_view((0, -9, 1), target=(0, 0, 3))

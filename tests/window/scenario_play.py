@@ -75,7 +75,7 @@ def add_textured_mat(ui, location):
 
 def exported(ui):
     """Every file of every level, as an export would write it now."""
-    plan = ui.module("scene.exporting").plan_export
+    plan = ui.module("scene.exchange.exporting").plan_export
     with ui.context():
         return {path: content for scene in list(bpy.data.scenes) for path, content in plan(scene).files.items()}
 

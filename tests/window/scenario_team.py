@@ -34,7 +34,7 @@ def test_a_comparison_shows_what_was_added_removed_and_moved(ui):
     yield from ui.run("object.select_all", action="DESELECT")
     yield from ui.run("levelsmith.compare", filepath=str(ui.folder / "before.json"))
     bpy.data.objects["Start"].location = (0.5, -4.5, 0)
-    shown = ui.module("scene.comparison").current(bpy.context.scene)
+    shown = ui.module("scene.exchange.comparison").current(bpy.context.scene)
     yield from ui.until(lambda: len(shown.changes) == 3)
     screen = yield from ui.screen()
 

@@ -14,7 +14,8 @@ from ...core.level import Level
 from ...core.model_files import Stamp, stamp_of
 from ...core.project import Project
 from ...exporters.project_levels import read_project_files
-from ...scene import feedback, projects, thumbnails
+from ...scene import feedback, projects
+from ...scene.content import thumbnails
 from ...scene.matrices import Array
 from ...scene.models import watching
 

@@ -7,7 +7,8 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringPr
 
 from ...operators.base import icon_of
 from ...operators.entity_list import current_listing
-from ...scene import levels, listing
+from ...scene import levels
+from ...scene.content import listing
 from ..sidebar import SidebarPanel, paragraph
 from .blank_rows import BlankRow, RowList, draw_rows
 

@@ -11,7 +11,9 @@ from ...core.kind_tables import first_item
 from ...core.level import Value, Values, is_ref, same_value
 from ...core.places import ABSENT, Place, field_like, value_at
 from ...core.renames import Owner
-from ...scene import editing, levels, targets
+from ...scene import levels
+from ...scene.linking import targets
+from ...scene.values import editing
 from ..sidebar import paragraph
 from . import widgets
 

@@ -7,7 +7,8 @@ import bpy
 from bpy import props
 
 from ...core.vectors import ONES, ZERO, Vec3
-from ...scene import editing, entities, game_transform
+from ...scene import entities
+from ...scene.values import editing, game_transform
 from .widgets import changed_parts, reporting
 
 

@@ -18,7 +18,8 @@ from ...core.kind_tables import builtin_level_fields
 from ...core.level import Value
 from ...core.numbers import round_length
 from ...core.places import ABSENT, SETTINGS, Place
-from ...scene import editing, feedback, storage, world
+from ...scene import feedback, storage
+from ...scene.values import editing, world
 
 _INT32_MAX = 2**31 - 1
 _LONGEST_DROPDOWN = 8

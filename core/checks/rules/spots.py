@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from ...drag_settings import POOL
+from ...gestures.drag_settings import POOL
 from ...grid import Grid
 from ...level import Entity
 from ...numbers import round_lengths

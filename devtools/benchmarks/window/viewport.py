@@ -74,7 +74,9 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
     with _in_viewport():
         x, y = location_3d_to_region_2d(context.region, context.region_data, door.location)
         hover.region = context.region.as_pointer()
-        drag = gestures.MoveGesture(context, gestures.CENTER, installed("scene.picking").aim_at(context, (x, y)))
+        drag = gestures.MoveGesture(
+            context, gestures.CENTER, installed("scene.viewport.picking").aim_at(context, (x, y))
+        )
     pixels = ((round(x) + 14 * step, round(y) + 3 * step) for step in itertools.cycle(range(1, 20)))
     sketches, overlay = installed("gizmos.sketch"), installed("gizmos.overlay")
     sketches.submit = lambda _batch, _shader: None

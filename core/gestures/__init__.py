@@ -1,0 +1,1 @@
+"""The maths of picking, dragging and drawing in the viewport."""

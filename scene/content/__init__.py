@@ -1,0 +1,1 @@
+"""The project's assets, and the list of a level's entities."""

@@ -1,0 +1,1 @@
+"""Between a scene and its level file: export, import, and what happens when the file changes."""

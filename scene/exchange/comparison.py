@@ -1,0 +1,117 @@
+"""Compares the open level with another version of it, and keeps that up to date while the level is edited."""
+
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...core.comparing.diff import Change, diff_levels
+from ...core.conversion import convert_level
+from ...core.errors import LevelError
+from ...core.files import Text
+from ...exporters.format import LevelFile, Source
+from ...exporters.level_files import parse_level_file, read_level_file
+from .. import feedback, levels
+from ..preparing import prepare
+from . import file_ids, level_link
+from .reading import read_level
+
+_PAUSE_SECONDS = 0.5
+
+
+@dataclass(eq=False)
+class Comparison:
+    label: str
+    other: LevelFile
+    changes: list[Change] = field(default_factory=list)
+    """From the other version to the open level."""
+
+
+_by_scene: dict[int, Comparison] = {}
+
+
+def current(scene: bpy.types.Scene) -> Comparison | None:
+    return _by_scene.get(scene.session_uid)
+
+
+def compare_with_file(scene: bpy.types.Scene, path: Path) -> Comparison:
+    return _start(scene, Comparison(path.name, read_level_file(path, prepare(scene))))
+
+
+def compare_with_last_commit(scene: bpy.types.Scene) -> Comparison:
+    project = prepare(scene)
+    path = level_link.own_file(scene, project)
+    if path is None or not path.parent.is_dir():
+        raise LevelError(f'Level "{levels.name_of(scene)}" has no file yet. Export it and commit that first')
+    command = ["git", "cat-file", "blob", f"HEAD:./{path.name}"]
+    try:
+        content = subprocess.run(command, cwd=path.parent, check=True, capture_output=True).stdout
+    except FileNotFoundError:
+        raise LevelError("git is not installed, or not on Blender's PATH") from None
+    except subprocess.CalledProcessError as error:
+        cause = error.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        raise LevelError(f"{path} is not in the last commit: {cause}") from None
+    return _start(scene, Comparison("the last commit", parse_level_file(Source(Text.decode(content), path, project))))
+
+
+def stop(scene: bpy.types.Scene) -> None:
+    _by_scene.pop(scene.session_uid, None)
+
+
+def _start(scene: bpy.types.Scene, comparison: Comparison) -> Comparison:
+    _update(scene, comparison)
+    _by_scene[scene.session_uid] = comparison
+    return comparison
+
+
+def _update(scene: bpy.types.Scene, comparison: Comparison) -> None:
+    project = levels.project_of(scene)
+    other = convert_level(comparison.other.level, project.space, project)
+    if has_ids := comparison.other.format.has_ids:
+        own = read_level(scene, project, other)
+    else:  # What an engine's file can't hold is no change.
+        own = convert_level(file_ids.echo_of(scene, comparison.other).held, project.space, project)
+    changes = diff_levels(other, own, project, has_ids)
+    if changes != comparison.changes:
+        comparison.changes = changes
+        feedback.redraw_viewports()
+
+
+def _after_pause() -> float | None:
+    if feedback.gesture.is_under_way:
+        return _PAUSE_SECONDS
+    scene = bpy.context.scene
+    if comparison := current(scene):
+        try:
+            _update(scene, comparison)
+        except LevelError:  # The checks say what is wrong. The last comparison stands until it is mended.
+            return None
+    return None
+
+
+@persistent
+def _after_edit(*_: object) -> None:
+    if _by_scene:
+        _cancel_update()
+        bpy.app.timers.register(_after_pause, first_interval=_PAUSE_SECONDS)
+
+
+def _cancel_update() -> None:
+    if bpy.app.timers.is_registered(_after_pause):
+        bpy.app.timers.unregister(_after_pause)
+
+
+@persistent
+def unregister(*_: object) -> None:
+    _by_scene.clear()
+    _cancel_update()
+
+
+HANDLERS = (
+    (bpy.app.handlers.depsgraph_update_post, _after_edit),
+    (bpy.app.handlers.undo_post, _after_edit),
+    (bpy.app.handlers.redo_post, _after_edit),
+    (bpy.app.handlers.load_pre, unregister),
+)

@@ -1,0 +1,197 @@
+"""Exports a Scene. The menu, the Export button, export on save and the command line all come through here."""
+
+import os
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import bpy
+
+from ...core.console import log
+from ...core.errors import LevelError
+from ...core.files import Text, check_level_name, is_up_to_date, write_atomically
+from ...core.garbage import without_garbage_collection
+from ...core.ids import id_from
+from ...core.level import Level
+from ...core.project import Project
+from ...exporters.format import Format
+from ...exporters.formats import format_for_suffix, format_named
+from ...exporters.level_files import render_level
+from ...exporters.overwriting import OverwriteError, check_overwrite, fingerprint
+from .. import events, levels, projects, storage
+from ..checks.checking import problems_at_export
+from ..members import Member
+from ..preparing import prepare
+from ..tiles.meshes import remember_tile_geometry, with_tile_geometry, without_tiles
+from ..waiting import showing_progress
+from . import file_ids, geometry, level_link, write_log
+from .reading import read_level
+from .syncing import adopt_own_export
+
+
+class NoDestinationError(LevelError):
+    """The level has no project and no file yet, so someone has to say where it goes."""
+
+
+@dataclass
+class Export:
+    """Everything that an export will write, worked out before any of it is."""
+
+    scene: bpy.types.Scene
+    project: Project
+    level: Level
+    format: Format
+    path: Path
+    text: Text
+    companions: dict[Path, bytes] = field(default_factory=dict)
+    """The files that the level file names, such as its geometry."""
+    warnings: list[str] = field(default_factory=list)
+    has_art: bool = False
+    ids: dict[str, str] | None = None
+    """What the file calls each entity, in a format that has no ids of its own."""
+
+    @property
+    def files(self) -> dict[Path, bytes]:
+        """The level file comes last, so that it never names a file that isn't there yet."""
+        return self.companions | {self.path: self.text.encode()}
+
+    def stale_files(self) -> list[Path]:
+        return [path for path, content in self.files.items() if not is_up_to_date(path, content)]
+
+
+@showing_progress()
+@without_garbage_collection()
+def export_level(
+    scene: bpy.types.Scene, path: Path | None = None, format_name: str = "", force: bool = False
+) -> Export:
+    export = plan_export(scene, path=path, format_name=format_name, force=force)
+    write_export(export, force)
+    return export
+
+
+@without_garbage_collection()
+def plan_export(
+    scene: bpy.types.Scene,
+    *,
+    path: Path | None = None,
+    folder: Path | None = None,
+    format_name: str = "",
+    force: bool = False,
+) -> Export:
+    """Work out a level's files. With neither `path` nor `folder` they go to the level's own place."""
+    project = prepare(scene, path or folder)
+    is_chosen = path is not None
+    path, format = _destination(scene, project, path, folder, format_name)
+    if not (is_chosen or force):
+        _refuse_other_format(scene, project, path, format)
+    if not format.has_ids:
+        adopt_own_export(scene)
+    events.emit("before_export", scene=scene, path=path, format=format.name)
+    base = level_link.base_of(scene, project)
+    level = read_level(scene, project, base.level if base else None)
+    warnings = [str(error)] if (error := projects.cached(scene).error) else []
+    art = without_tiles(geometry.art_of(scene)) if format.has_tile_geometry else geometry.art_of(scene)
+    level, models = _with_geometry(scene, level, art, path, force, warnings)
+    level, tile_models = with_tile_geometry(scene, level, path) if format.has_tile_geometry else (level, {})
+    glbs = models | tile_models
+    if format.needs_png:
+        glbs = {file: geometry.with_png_textures(glb) for file, glb in glbs.items()}
+    output = render_level(level, format, base, path, project, models=glbs, names_in=partial(file_ids.names_in, project))
+    warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project, glbs))]
+    return Export(
+        scene, project, level, format, path, output.text, output.companions, warnings, bool(models), output.ids
+    )
+
+
+def write_export(export: Export, force: bool = False) -> list[Path]:
+    """Write an export's files, unless that would destroy someone's work. Return those that changed."""
+    scene, project, path = export.scene, export.project, export.path
+    files = export.files
+    expected = {fingerprint(files[path]), *write_log.last_written(scene, path, project)}
+    if base := level_link.base_text(scene):
+        expected.add(fingerprint(base.encode()))
+    # A file without ids knows its level by name alone.
+    level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
+    check_overwrite(path, export.companions, level, expected, project, force)
+    changed = [target for target, content in files.items() if write_atomically(target, content)]
+    write_log.note_written(scene, path, files[path], project)
+
+    own = level_link.own_file(scene, project)
+    if own is None or (own != path and not scene.levelsmith.base_text and not projects.cached(scene).file):
+        level_link.link(scene, path, export.format, project)
+        own = path
+    if own == path:
+        if export.format.name != level_link.format_of(scene, project).name:
+            level_link.link(scene, path, export.format, project)
+        level_link.set_base(scene, export.text, export.format, path)
+        _remember_geometry(scene, export)
+        if (moved := file_ids.adopt(scene, export.ids or {})) and base and path in changed:
+            try:
+                file_ids.follow_in_other_files(scene, moved, project)
+            except LevelError as error:
+                export.warnings.append(f"Other levels' links to renamed entities were not brought up to date. {error}")
+    log.add("\n".join(export.warnings), "warn")
+    events.emit("after_export", scene=scene, path=path, format=export.format.name)
+    return changed
+
+
+def _destination(
+    scene: bpy.types.Scene, project: Project, path: Path | None, folder: Path | None, format_name: str
+) -> tuple[Path, Format]:
+    name = levels.name_of(scene)
+    own_format = level_link.format_of(scene, project)
+    if own_format.has_ids or not scene.levelsmith.base_text:  # An engine's scene may have any title.
+        check_level_name(name)
+    format = format_named(format_name, project) if format_name else own_format
+    if path:
+        if not format_name and path.suffix.lower() not in own_format.suffixes:
+            format = format_for_suffix(path, project) or own_format
+        path = path if path.suffix else path.with_name(path.name + format.suffixes[0])
+    elif folder:
+        path = level_link.file_in(folder, name, format)
+    elif own := level_link.own_file(scene, project):
+        path = own if format is own_format else level_link.file_in(own.parent, name, format)
+    else:
+        raise NoDestinationError(f'Level "{name}" has no project and no file yet. Choose where to export it')
+    return Path(os.path.abspath(path)), format  # noqa: PTH100 (links are kept as the user gave them)
+
+
+def _refuse_other_format(scene: bpy.types.Scene, project: Project, path: Path, format: Format) -> None:
+    """Several formats share a suffix, so a copy in another one can fall on the level's own file."""
+    own_format = level_link.format_of(scene, project)
+    if format.name != own_format.name and path == level_link.own_file(scene, project):
+        raise OverwriteError(
+            f'Level "{levels.name_of(scene)}" was not written as {format.label}: {path} is its own file, in the format '
+            f'"{own_format.name}". Export to another folder, or force the export to change its format'
+        )
+
+
+def _with_geometry(
+    scene: bpy.types.Scene, level: Level, art: list[Member], path: Path, force: bool, warnings: list[str]
+) -> tuple[Level, dict[Path, bytes]]:
+    """Add the level's .glb. One that was made from another .blend's art is neither replaced nor dropped."""
+    glb = geometry.to_glb(scene, art, level.name)
+    named = level.settings.get("geometry")
+    is_foreign = named and not scene.levelsmith.owns_geometry
+    if is_foreign and not (glb and force):
+        if glb:
+            warnings.append(
+                f'Level "{level.name}": its geometry, {named}, was made in another .blend, so the meshes here were '
+                "left out. Force the export to replace it with them"
+            )
+        return level, {}
+    settings = {key: value for key, value in level.settings.items() if key != "geometry"}
+    if glb is None:
+        return replace(level, settings=settings), {}
+    check_level_name(level.name)
+    glb_path = path.with_name(f"{level.name}.glb")
+    return replace(level, settings={"geometry": glb_path.name} | settings), {glb_path: glb}
+
+
+def _remember_geometry(scene: bpy.types.Scene, export: Export) -> None:
+    if "geometry" in export.level.settings:
+        storage.put_field(scene, "geometry", export.level.settings["geometry"])
+    else:
+        storage.drop_field(scene, "geometry")
+    scene.levelsmith.owns_geometry = export.has_art
+    remember_tile_geometry(scene, export.level)

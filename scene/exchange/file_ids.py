@@ -1,0 +1,195 @@
+"""Keeps a level's entities paired with the entries of a file that has no ids, as engines' files don't.
+
+In such a file an entity's id is its name, or its place in a list. Whenever the level and its file meet, each entity
+takes the id that the file gives it, so links, checks and the next export need know nothing of this. An entity whose
+id can't change, such as a prefab's member, is noted in a table instead, through which the base is read.
+"""
+
+import contextlib
+from dataclasses import replace
+from typing import NamedTuple
+
+import bpy
+
+from ...core.conversion import convert_level
+from ...core.errors import LevelError
+from ...core.ids import new_id
+from ...core.level import Level, Values
+from ...core.project import Project
+from ...core.relabelling import paired, redirect, relabelled, with_refs, without_number
+from ...exporters.engines.base import PARTS
+from ...exporters.engines.carrying import carried_over
+from ...exporters.format import LevelFile, Source
+from ...exporters.level_files import parse_level_file, render_level
+from ...exporters.project_levels import plan_rewrites, read_project_files, rewritten
+from .. import entities, levels, storage
+from ..linking import project_levels
+from ..members import expand
+from ..solid import solids
+from . import level_link
+from .reading import read_level
+
+
+def names_in(project: Project, level_name: str) -> dict[str, str]:
+    """Return what each entity of a level is called in an engine's file, or will be after its next export."""
+    scene = next((scene for scene in levels.all_levels() if levels.name_of(scene) == level_name), None)
+    if scene is None:
+        files = (file for file in read_project_files(project).files if file.level.name == level_name)
+        return {entity.id: entity.name for file in files for entity in file.level.entities}
+    in_file = _in_file(scene)
+    names = {}
+    for member in expand(scene.objects):
+        if entities.is_entity(member.obj):
+            name, file_id = entities.name_of(member.obj), in_file.get(member.entity_id, member.entity_id)
+            names[member.entity_id] = file_id if without_number(file_id) == name else name
+    return names
+
+
+def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
+    """Give entities the ids that their file has for them. Return the new id for each that others may have linked to."""
+    before = _in_file(scene)
+    changed = _restamp(scene, ids)
+    level_name = levels.name_of(scene)
+    moved = changed | {old: ids[id] for id, old in before.items() if ids.get(id, old) != old}
+    for other in levels.all_levels() if moved else ():
+        change = redirect(entities.THIS_LEVEL, changed) if other == scene else redirect(level_name, moved)
+        for owner in (other, *_own_entities(other)):
+            entities.change_refs(owner, change)
+    return moved
+
+
+def follow_in_other_files(scene: bpy.types.Scene, moved: dict[str, str], project: Project) -> None:
+    """After renamed entities were exported: make the links to them in the project's other files hold."""
+    name = levels.name_of(scene)
+    others = {levels.name_of(other): other for other in project_levels.open_levels(project) if other != scene}
+
+    def change(level: Level) -> Level:
+        # An open level that was exported since the rename has the new names already.
+        if level.name == name or (level.name in others and _has_links_of(others[level.name], level, name)):
+            return level
+        return replace(level, entities=[with_refs(entity, redirect(name, moved)) for entity in level.entities])
+
+    project_levels.write_files(project, plan_rewrites(project, change, project_levels.own_files(project)))
+    for other in others.values():
+        base = level_link.base_of(other, project)
+        if base and (changed := rewritten(base, change)) is not base:
+            level_link.set_parsed_base(other, changed)
+
+
+class Echo(NamedTuple):
+    """A level beside what its file would hold of it. Both have the scene's ids."""
+
+    own: Level
+    held: Level
+
+    def completing(self, level: Level) -> Level:
+        """Return another version of what the file holds, with all that only the scene knows."""
+        whole = _without_parts(carried_over(self.own, self.held, level))
+        return replace(whole, id=self.own.id) if whole.name == self.own.name else whole
+
+
+def echo_of(scene: bpy.types.Scene, file: LevelFile) -> Echo:
+    """Write a level as `file` is written, and read it back."""
+    project, format, path = levels.project_of(scene), file.format, file.source.path
+    base = level_link.base_of(scene, project)
+    own = convert_level(read_level(scene, project, base.level if base else None), file.level.space, project)
+    output = render_level(own, format, base, path, project, names_in=lambda name: names_in(project, name))
+    held = parse_level_file(Source(output.text, path, project), format).level
+    return Echo(own, relabelled(held, {file_id: id for id, file_id in (output.ids or {}).items()}))
+
+
+def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
+    """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
+    if file.format.has_ids:
+        return file.level
+    if scene.objects or scene.levelsmith.base_text:
+        with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.
+            echo = echo_of(scene, file)
+            changed = _restamp(scene, _ids_in(file, scene, echo))
+            _follow_in_open_levels(scene, changed, file.level)
+            echo = Echo(relabelled(echo.own, changed), relabelled(echo.held, changed))
+            return echo.completing(level_link.in_scene_ids(scene, file).level)
+    return _without_parts(level_link.in_scene_ids(scene, file).level)
+
+
+def pair_with(scene: bpy.types.Scene, file: LevelFile) -> None:
+    """Give entities the ids of their entries in a file that is to become the base, and change nothing else."""
+    adopt(scene, _ids_in(file, scene, echo_of(scene, file)))
+
+
+def _ids_in(file: LevelFile, scene: bpy.types.Scene, echo: Echo) -> dict[str, str]:
+    base = level_link.base_of(scene, levels.project_of(scene))
+    written = dict.fromkeys(entity.id for entity in echo.held.entities)
+    # The base knows the names from before any renames here. The echo knows what was exported after it was saved.
+    ids = (
+        paired([entity for entity in base.level.entities if entity.id in written], file.level.entities) if base else {}
+    )
+    taken = set(ids.values())
+    ids |= paired(
+        [entity for entity in echo.held.entities if entity.id not in ids],
+        [entity for entity in file.level.entities if entity.id not in taken],
+    )
+    # Without an entry, an entity that could have one is deleted, and must not pass for the next to bear its name.
+    return ids | {id: new_id() for id in written if id not in ids}
+
+
+def _follow_in_open_levels(scene: bpy.types.Scene, changed: dict[str, str], level: Level) -> None:
+    """Someone renamed entities, but couldn't mend the links to them that only this .blend has."""
+    ids = {entity.id for entity in level.entities}
+    # A link to a name that is still in use may come from a file, and be right as it is.
+    if renamed := {old: new for old, new in changed.items() if new in ids and old not in ids}:
+        for other in (other for other in levels.all_levels() if other != scene):
+            for owner in (other, *_own_entities(other)):
+                entities.change_refs(owner, redirect(levels.name_of(scene), renamed))
+
+
+def _without_parts(level: Level) -> Level:
+    return replace(level, settings={name: value for name, value in level.settings.items() if name != PARTS})
+
+
+def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
+    """Give each object its new id where that can be done, note the others in the table, and return what changed."""
+    changed: dict[str, str] = {}
+    if any(id != file_id for id, file_id in ids.items()):
+        members = list(expand(scene.objects))
+        # The ids of a prefab's members, and of a solid's collider, are made from those of these objects.
+        fixed = {obj for member in members for obj in member.instancers}
+        fixed |= {obj for other in levels.all_levels() if other != scene for obj in other.objects}
+        free = {
+            entities.id_of(obj): obj
+            for obj in entities.in_scene(scene)
+            if obj.is_editable and not obj.override_library and obj not in fixed and not solids.solidity(obj)
+        }
+        held = {member.entity_id for member in members} - free.keys()
+        wanted = {file_id for id, file_id in ids.items() if id in free}
+        for id, obj in free.items():
+            new = ids.get(id, id)
+            if new in held or (id not in ids and id in wanted):
+                new = new_id() if id in wanted else id
+            if new != id:
+                changed[id] = new
+                storage.put(obj, entities.ID, new)
+                obj.update_tag()
+    table = {file_id: own for id, file_id in ids.items() if (own := changed.get(id, id)) != file_id}
+    storage.put_or_drop(scene, level_link.SCENE_IDS, table)
+    return changed
+
+
+def _in_file(scene: bpy.types.Scene) -> dict[str, str]:
+    return {id: file_id for file_id, id in storage.get(scene, level_link.SCENE_IDS, {}).items()}
+
+
+def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    return {member.obj for member in expand(scene.objects) if entities.is_entity(member.obj) and member.obj.is_editable}
+
+
+def _has_links_of(scene: bpy.types.Scene, version: Level, target_level: str) -> bool:
+    def links(level: Level) -> list[tuple[str, Values]]:
+        return [
+            (entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level
+        ]
+
+    with contextlib.suppress(LevelError):
+        exported = links(relabelled(version, storage.get(scene, level_link.SCENE_IDS, {})))
+        return not exported or exported == links(read_level(scene, levels.project_of(scene), version))
+    return False

@@ -1,0 +1,231 @@
+"""Turns a level's art, its meshes that are not entities, into a .glb, and back."""
+
+import contextlib
+import io
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.app.handlers import persistent
+from mathutils import Matrix
+
+from ...core import progress
+from ...core.errors import LevelError
+from ...core.space import DEFAULT_SPACE
+from ...exporters.engines.helios.meshes import read_hvemesh
+from ...exporters.glb import Glb
+from .. import entities
+from ..decomposing import decompose
+from ..geometry_digest import digest_of
+from ..matrices import Array, member_matrix, world_matrices
+from ..members import GEOMETRY_TYPES, Member, exported_members
+from ..staging import Stage, stage
+
+_MOST_RECENT = 8
+_recent: dict[bytes | None, bytes] = {}
+"""The last .glb files that were made, by the digest of their art."""
+
+
+class Piece(NamedTuple):
+    name: str
+    mesh: bpy.types.Mesh
+    matrix: Array
+
+
+def art_of(scene: bpy.types.Scene) -> list[Member]:
+    """An entity's own mesh, or the collection that it shows, is the game's to draw, and isn't art."""
+    return [
+        member
+        for member in exported_members(scene)
+        if member.obj.type in GEOMETRY_TYPES and not any(map(entities.is_entity, (member.obj, *member.instancers)))
+    ]
+
+
+def to_glb(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> bytes | None:
+    """Return standard glTF of the art as the viewport shows it, or None if it has no faces."""
+    if not art:
+        return None
+    with stage(scene) as source, stage(scene) as output:
+        pieces = sorted(_pieces(scene, art, source), key=lambda piece: (piece.name, piece.matrix.tolist()))
+        if not pieces:
+            return None
+        digest = digest_of(name, pieces)
+        glb = _recent.pop(digest, None) or _exported(pieces, output, name)
+    if digest:
+        _recent[digest] = glb
+    if len(_recent) > _MOST_RECENT:
+        del _recent[next(iter(_recent))]
+    return glb
+
+
+def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
+    progress.note("Exporting geometry")
+    unsplittable = decompose(np.array([piece.matrix for piece in pieces])).problems
+    names = {output.scene.name: name}
+    for index, piece in enumerate(pieces):
+        if not np.isfinite(piece.matrix).all():
+            raise LevelError(f'Object "{piece.name}": {unsplittable[index]}')
+        obj = _add_piece(output, piece, f"ls{index:07}", bake=index in unsplittable)
+        names[obj.name] = piece.name
+        names.setdefault(obj.data.name, piece.name)
+    return _renamed(_run_gltf_exporter(output.scene), names)
+
+
+def with_png_textures(glb: bytes) -> bytes:
+    """Blender's exporter leaves JPEG and WebP textures as they are, which not every engine reads."""
+    model = Glb.parse(glb)
+    others = [image for image in model.document.get("images", ()) if image.get("mimeType") != "image/png"]
+    for image in others:
+        image.update(mimeType="image/png", bufferView=model.add_view(_as_png(model.view(image["bufferView"]))))
+    for texture in model.document.get("textures", ()):
+        texture.update(texture.pop("extensions", {}).get("EXT_texture_webp", {}))
+    return model.to_bytes() if others else glb
+
+
+def hvemesh_object(path: Path) -> bpy.types.Object:
+    """Return a Helios mesh as an unlinked object. Blender has no importer for those."""
+    points, triangles = read_hvemesh(path)
+    mesh = bpy.data.meshes.new(path.stem)
+    mesh.from_pydata([DEFAULT_SPACE.point_to_blender(point) for point in points], [], triangles)
+    return bpy.data.objects.new(path.stem, mesh)
+
+
+def import_art(scene: bpy.types.Scene, path: Path) -> None:
+    """Load a .glb into the current scene as its art, which later exports then write again."""
+    with _gltf_add_on(f"{path} could not be loaded"):
+        bpy.ops.import_scene.gltf(filepath=str(path))
+    scene.levelsmith.owns_geometry = True
+
+
+def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage) -> Iterator[Piece]:
+    """Yield plain meshes: modifiers applied, curves and text converted, scattered instances listed."""
+    originals = {member.obj for member in art}
+    for obj in originals:
+        if obj.mode == "EDIT":
+            obj.update_from_editmode()
+    copies = {source.add_visible_copy(obj): obj for obj in originals}
+    depsgraph = source.evaluate()
+    meshes: dict[int, bpy.types.Mesh] = {}
+    found = defaultdict(list)
+    for instance in depsgraph.object_instances:
+        shown, owner = instance.object, (instance.parent or instance.object).original
+        if owner in copies and shown.type == "MESH" and shown.data.polygons:
+            key = shown.data.as_pointer()
+            if key not in meshes or any(slot.link == "OBJECT" for slot in shown.material_slots):
+                meshes[key] = source.own(_plain_mesh(shown))
+            found[copies[owner]].append((meshes[key], np.array(instance.matrix_world, dtype=np.float64)))
+    instancers = list({obj for member in art for obj in member.instancers})
+    known = dict(zip(instancers, world_matrices(scene, [Member(obj) for obj in instancers]), strict=True))
+    for member in art:
+        for mesh, matrix in found[member.obj]:
+            own = {instancer: known[instancer] for instancer in member.instancers} | {member.obj: matrix}
+            yield Piece(member.obj.name, mesh, member_matrix(member, own))
+
+
+def _plain_mesh(evaluated: bpy.types.Object) -> bpy.types.Mesh:
+    mesh = bpy.data.meshes.new_from_object(evaluated)
+    mesh.name = "ls mesh"
+    for index, slot in enumerate(evaluated.material_slots):
+        if slot.material and index < len(mesh.materials):
+            mesh.materials[index] = slot.material.original
+    if len(mesh.materials) > 1:
+        _sort_materials(mesh)
+    return mesh
+
+
+def _sort_materials(mesh: bpy.types.Mesh) -> None:
+    """Geometry Nodes orders the materials of tiles by when each was first painted, which differs between .blends."""
+    materials = list(mesh.materials)
+    order = sorted(range(len(materials)), key=lambda index: materials[index].name if materials[index] else "")
+    slots = np.empty(len(mesh.polygons), np.int32)
+    mesh.polygons.foreach_get("material_index", slots)
+    mesh.polygons.foreach_set("material_index", np.argsort(order).astype(np.int32).take(slots, mode="clip"))
+    for index, old in enumerate(order):
+        mesh.materials[index] = materials[old]
+
+
+def _add_piece(output: Stage, piece: Piece, name: str, bake: bool) -> bpy.types.Object:
+    """A glTF node can't hold shear, so such a transform is baked into the vertices."""
+    mesh, matrix = piece.mesh, Matrix(piece.matrix)
+    if bake:
+        mesh = output.own(mesh.copy())
+        mesh.transform(matrix)
+        if matrix.is_negative:
+            mesh.flip_normals()
+    obj = output.add(bpy.data.objects.new(name, mesh))
+    obj.matrix_world = Matrix() if bake else matrix
+    return obj
+
+
+def _run_gltf_exporter(scene: bpy.types.Scene) -> bytes:
+    window = bpy.context.window
+    shown = window and (window.scene, window.view_layer)
+    try:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            _gltf_add_on("The level's geometry could not be exported"),
+            bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0], active_object=None),
+        ):
+            path = Path(folder, "level.glb")
+            bpy.ops.export_scene.gltf(
+                filepath=str(path), export_format="GLB", use_active_scene=True, export_animations=False
+            )
+            return path.read_bytes()
+    finally:
+        # The exporter switches the window to the scene that it writes.
+        if shown and window.scene != shown[0]:
+            window.scene, window.view_layer = shown
+
+
+@contextlib.contextmanager
+def _gltf_add_on(failure: str) -> Iterator[None]:
+    """Run Blender's glTF add-on quietly, and turn its failures into a message."""
+    import addon_utils  # Late, because it is bpy that puts it on the path.
+
+    if not addon_utils.check("io_scene_gltf2")[1]:
+        addon_utils.enable("io_scene_gltf2")
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            yield
+    except (RuntimeError, OSError) as error:
+        cause = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+        raise LevelError(f"{failure}: {cause[-1]}") from None
+
+
+def _renamed(glb: bytes, names: dict[str, str]) -> bytes:
+    """Replace the stage's names, which vary with what else is in the .blend, by the art's own."""
+    model = Glb.parse(glb)
+    for group in ("scenes", "nodes", "meshes"):
+        for item in model.document.get(group, ()):
+            item["name"] = names.get(item.get("name"), "")
+    # Without Blender's version, teammates on different ones don't rewrite each other's file for nothing.
+    model.document["asset"]["generator"] = "Levelsmith"
+    return model.to_bytes()
+
+
+def _as_png(content: bytes) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "texture"), Path(folder, "texture.png")
+        source.write_bytes(content)
+        image = bpy.data.images.load(str(source))
+        try:
+            image.update()  # Blender decodes an image only when it is needed.
+            image.file_format = "PNG"
+            image.save(filepath=str(target))
+            return target.read_bytes()
+        except RuntimeError as error:
+            raise LevelError(f"A texture could not be converted to PNG: {error}") from None
+        finally:
+            bpy.data.images.remove(image)
+
+
+@persistent
+def _forget(*_: object) -> None:
+    _recent.clear()
+
+
+HANDLERS = ((bpy.app.handlers.load_pre, _forget),)

@@ -1,0 +1,109 @@
+"""Imports a level file as a Scene."""
+
+import contextlib
+import os
+from collections.abc import Container, Iterable
+from pathlib import Path
+
+import bpy
+
+from ...core import progress
+from ...core.errors import LevelError, ReadError
+from ...core.garbage import without_garbage_collection
+from ...core.level import Level
+from ...core.project import Project
+from ...exporters.editors.base import MapFile
+from ...exporters.format import LevelFile
+from ...exporters.level_files import level_files_of, levels_in, read_level_file
+from .. import entities, events, levels, projects
+from ..prefabs.following import follow_level
+from ..solid import solid_edits, solids
+from . import file_ids, level_link, maps
+from .writing import write_level
+
+
+def read_for_import(path: Path) -> LevelFile:
+    return read_level_file(*_with_project(path))
+
+
+def _with_project(path: Path) -> tuple[Path, Project]:
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (links are kept as the user gave them)
+    return path, projects.require_for_file(path)
+
+
+@without_garbage_collection()
+def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
+    """Read everything before anything changes. An engine's project file stands for its levels."""
+    files: list[LevelFile] = []
+    for path in paths:
+        found = level_files_of(path)
+        if not found:
+            raise ReadError("this project has no levels", file=path)
+        files += (file for each in found for file in levels_in(*_with_project(each)))
+    by_id = {file.level.id: file for file in files}
+    for file in files:
+        if (twin := by_id[file.level.id]) is not file:
+            raise LevelError(f"{file.source.path} and {twin.source.path} hold the same level. Import only one")
+    return files
+
+
+@without_garbage_collection()
+def import_level(file: LevelFile) -> bpy.types.Scene:
+    """Bring a level into this .blend. If it is here already, that scene is updated and keeps its art."""
+    level = file.level
+    if isinstance(file, MapFile):
+        maps.add_definitions(file)
+    scene = next((scene for scene in levels.all_levels() if _holds(scene, file)), None)
+    if scene is None:
+        scene = bpy.data.scenes.new(entities.object_name(level.name) or "Level")
+    load_into(scene, file)
+    return scene
+
+
+def _holds(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    """A level that was made here and exported to a format without ids is known by its file."""
+    state = scene.levelsmith
+    if state.level_id == file.level.id:
+        return True
+    was_exported_so = not file.format.has_ids and state.base_name == file.source.path.name
+    return was_exported_so and level_link.own_file(scene, levels.project_of(scene)) == file.source.path
+
+
+def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
+    if isinstance(file, MapFile):
+        write_into(scene, file.level, maps.adopt(scene, file))
+    else:
+        _load_own_file(scene, file)
+    events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
+
+
+def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
+    level, project = file.level, file.source.project
+    levels.mark(scene, project)
+    scene.levelsmith.level_name = level.name
+    level_link.link(scene, file.source.path, file.format, project)
+    projects.refresh(scene)
+    base = None
+    with contextlib.suppress(LevelError):  # A base that can't be read any more is as good as none.
+        base = level_link.base_of(scene, project) if any(map(solids.solidity, bpy.data.objects)) else None
+    known = solid_edits.colliders_in(scene, base.level if base else None)
+    incoming = file_ids.incoming(scene, file)
+    write_into(scene, incoming, project, solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level))
+    level_link.set_parsed_base(scene, file)
+
+
+def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str] = ()) -> None:
+    """`untouched` are the colliders of solids that go on following their meshes, whatever the level says of them."""
+    write_level(scene, level, project)
+    if follow_level(scene, level, project.in_space(level.space)):
+        write_level(scene, level, project)
+    if solid_edits.release_edited(scene, level, project.in_space(level.space), untouched):
+        write_level(scene, level, project)
+
+
+def show(scene: bpy.types.Scene) -> None:
+    """Make a scene the current one."""
+    progress.note("Building the scene")
+    window = bpy.context.window or bpy.context.window_manager.windows[0]
+    scene.view_layers[0].update()  # Switching evaluates it too, but in the background leaves `matrix_world` stale.
+    window.scene = scene

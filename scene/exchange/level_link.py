@@ -1,0 +1,112 @@
+"""Ties a Scene to its level file: where that is, and the text that was last read from it or written to it."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...core.files import Text, check_level_name, relative_path
+from ...core.project import Project
+from ...core.relabelling import relabelled
+from ...exporters import recent_files
+from ...exporters.format import Format, LevelFile, Source
+from ...exporters.formats import format_named, formats_of
+from ...exporters.level_files import parse_level_file
+from .. import levels, projects, storage
+
+SCENE_IDS = "ls_scene_ids"
+"""By its id in the file, the id of each entity that couldn't take that one. See `file_ids`."""
+
+_parsed_bases: dict[str, LevelFile] = {}
+
+
+def linked_file(scene: bpy.types.Scene, project: Project) -> Path | None:
+    """Return the file that the level was imported from or first exported to. One outside the project is a copy."""
+    if not scene.levelsmith.file:
+        return None
+    path = Path(scene.levelsmith.file)
+    return path if project.root is None or path.is_relative_to(project.root) else None
+
+
+def format_of(scene: bpy.types.Scene, project: Project) -> Format:
+    return format_named(scene.levelsmith.file_format if linked_file(scene, project) else project.format, project)
+
+
+def own_file(scene: bpy.types.Scene, project: Project) -> Path | None:
+    """Return where one-click export writes, or None if it has to ask."""
+    if linked := linked_file(scene, project):
+        return linked
+    folder = project.levels_folder
+    return folder and file_in(folder, levels.name_of(scene), format_named(project.format, project))
+
+
+def file_in(folder: Path, level_name: str, format: Format) -> Path:
+    check_level_name(level_name)
+    return folder / format.file_name(level_name)
+
+
+def link(scene: bpy.types.Scene, path: Path, format: Format, project: Project) -> None:
+    """Make a file the level's own. The project's usual one isn't stored, so that it follows the project file."""
+    folder = project.levels_folder
+    usual = folder and format.name == project.format and path == folder / format.file_name(levels.name_of(scene))
+    blend = projects.blend_path()
+    in_project = blend and project.root and blend.is_relative_to(project.root)
+    scene.levelsmith.file = "" if usual and in_project else str(path)
+    scene.levelsmith.file_format = format.name
+
+
+def base_text(scene: bpy.types.Scene) -> Text | None:
+    state = scene.levelsmith
+    content = state.base_text
+    return Text(content, state.base_encoding, state.base_has_mark) if content else None
+
+
+def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
+    """Return the level as it was last read or written."""
+    state, text = scene.levelsmith, base_text(scene)
+    if text is None or state.base_format not in formats_of(project):
+        return None
+    base = _parsed_bases.get(state.level_id)
+    if base is None or base.source.text != text or base.source.project is not project:
+        path = own_file(scene, project) or Path()
+        source = Source(text, path.parent / state.base_name, project)
+        format, base = format_named(state.base_format, project), recent_files.recall(source)
+        if base is None or base.format is not format:
+            base = recent_files.note(parse_level_file(source, format))
+        _parsed_bases[state.level_id] = base
+    return in_scene_ids(scene, base)
+
+
+def in_scene_ids(scene: bpy.types.Scene, file: LevelFile) -> LevelFile:
+    ids = storage.get(scene, SCENE_IDS)
+    return replace(file, level=relabelled(file.level, ids)) if ids and not file.format.has_ids else file
+
+
+def set_base(scene: bpy.types.Scene, text: Text, format: Format, path: Path) -> None:
+    state = scene.levelsmith
+    state.base_text, state.base_encoding, state.base_has_mark = text.content, text.encoding, text.has_mark
+    state.base_format, state.base_name = format.name, path.name
+
+
+def set_parsed_base(scene: bpy.types.Scene, file: LevelFile) -> None:
+    set_base(scene, file.source.text, file.format, file.source.path)
+    _parsed_bases[scene.levelsmith.level_id] = recent_files.note(file)
+
+
+def anchor_to_blend(scene: bpy.types.Scene, blend: Path) -> None:
+    """Before saving: note the way from the .blend to the file."""
+    state = scene.levelsmith
+    state.file_from_blend = relative_path(Path(state.file), blend.parent) if state.file else ""
+
+
+def follow_blend(scene: bpy.types.Scene, blend: Path) -> None:
+    """After loading: find the file from where the .blend is now."""
+    state = scene.levelsmith
+    if state.file_from_blend:
+        state.file = os.path.normpath(blend.parent / state.file_from_blend)
+
+
+def forget() -> None:
+    _parsed_bases.clear()
+    recent_files.forget()

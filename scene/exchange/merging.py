@@ -1,0 +1,73 @@
+"""Merges what changed in a level's file into the open level.
+
+While any conflict is unsettled, nothing is merged and the file still counts as changed, so nothing can be lost.
+"""
+
+from dataclasses import dataclass, field
+
+import bpy
+
+from ...core.comparing.diff import diff_levels
+from ...core.comparing.merge import Merged, merge_levels
+from ...core.comparing.three_way import Conflict
+from ...core.level import Level
+from ...core.project import Project
+from ...exporters.format import LevelFile
+from .. import events
+from ..preparing import prepare
+from ..solid import solid_edits
+from . import file_ids, importing, level_link
+from .reading import read_level
+
+
+@dataclass
+class Dispute:
+    conflicts: list[Conflict] = field(default_factory=list)
+    for_them: dict[Conflict, bool] = field(default_factory=dict)
+    """The choices so far. One lapses when either side changes the value again, which makes it another conflict."""
+
+
+disputes: dict[int, Dispute] = {}
+"""By the scene's `session_uid`."""
+
+
+def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
+    """Merge a level's own file into it, unless there are conflicts without a choice. Return those."""
+    dispute = disputes.setdefault(scene.session_uid, Dispute())
+    project = prepare(scene)
+    for_them = {conflict.key for conflict, taken in dispute.for_them.items() if taken}
+    ours, echo = _ours(scene, project, file)
+    merged = _merged(scene, project, ours, file, for_them)
+    dispute.conflicts = merged.conflicts
+    if unsettled := [conflict for conflict in merged.conflicts if conflict not in dispute.for_them]:
+        return unsettled
+    del disputes[scene.session_uid]
+    untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours), merged.level)
+    level = echo.completing(merged.level) if echo else merged.level
+    importing.write_into(scene, level, file.source.project, untouched)
+    level_link.set_parsed_base(scene, file)
+    if not file.format.has_ids:
+        file_ids.adopt(scene, merged.their_ids)
+    events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
+    return []
+
+
+def is_contained(scene: bpy.types.Scene, project: Project, file: LevelFile) -> bool:
+    """Tell whether a file already holds every change that was made here, as it does after git has merged them."""
+    merged = _merged(scene, project, _ours(scene, project, file)[0], file, set())
+    return not merged.conflicts and not diff_levels(file.level, merged.level, project, file.format.has_ids)
+
+
+def _ours(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Level, file_ids.Echo | None]:
+    """Only what an engine's file can hold is merged. The rest would pass for edits made here."""
+    if not file.format.has_ids:
+        echo = file_ids.echo_of(scene, file)
+        return echo.held, echo
+    # Where the base is missing, the file lends its exact numbers, so that rounding isn't taken for an edit.
+    return read_level(scene, project, (level_link.base_of(scene, project) or file).level), None
+
+
+def _merged(scene: bpy.types.Scene, project: Project, ours: Level, file: LevelFile, for_them: set[str]) -> Merged:
+    base = level_link.base_of(scene, project)
+    before = base.level if base else Level(ours.id, ours.name, ours.space)
+    return merge_levels(before, ours, file.level, project, file.format.has_ids, for_them)

@@ -1,0 +1,144 @@
+"""Keeps a level in step with its file when that changes on disk: a git pull, a teammate's tool, a hand edit."""
+
+import contextlib
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import bpy
+
+from ...core.errors import LevelError
+from ...core.files import Text, read_bytes, read_text
+from ...core.project import Project
+from ...exporters.format import LevelFile
+from ...exporters.level_files import read_level_file, render_level
+from ...exporters.overwriting import fingerprint
+from .. import entities, geometry_owner, levels, projects
+from ..preparing import prepare
+from ..tiles.layers import all_layers
+from . import file_ids, importing, level_link, merging, write_log
+from .reading import read_level
+
+_verdicts: dict[Path, tuple[object, bool]] = {}
+
+
+def changed_file(scene: bpy.types.Scene) -> Path | None:
+    """Return the level's file if it holds something that this .blend has neither read nor written.
+
+    A timer asks, so the file is only read again when its size or time, or the level's base, has changed.
+    """
+    project, base = projects.cached(scene).project, level_link.base_text(scene)
+    try:
+        path = level_link.own_file(scene, project)
+        if path is None:
+            return None
+        status, written = path.stat(), write_log.last_in_session(scene, path)
+        state = (status.st_size, status.st_mtime_ns, hash(base), written)
+        if path not in _verdicts or _verdicts[path][0] != state:
+            content = read_bytes(path)
+            is_new = fingerprint(base.encode()) != fingerprint(content) if base else not _is_placeholder(path, project)
+            _verdicts[path] = (state, is_new and fingerprint(content) != written)
+    except (LevelError, OSError):
+        return None
+    return path if _verdicts[path][1] else None
+
+
+def reload(scene: bpy.types.Scene) -> None:
+    """Replace a level's entities, tiles and settings by its file's. Its art stays."""
+    importing.load_into(scene, read_own_file(scene))
+
+
+def read_own_file(scene: bpy.types.Scene) -> LevelFile:
+    path = level_link.own_file(scene, projects.require(scene))
+    if path is None:
+        raise LevelError(f'Level "{levels.name_of(scene)}" has no file yet. Export it first')
+    file = importing.read_for_import(path)
+    if not _is_same_level(scene, file):
+        raise LevelError(f"{path} holds a different level. Import it to open it beside this one")
+    return file
+
+
+def catch_up(scene: bpy.types.Scene) -> bool:
+    """After opening a .blend: reload a level whose file has moved on, if nothing would be lost.
+
+    Return False if both have changed, so that the user has to choose.
+    """
+    project = projects.require(scene)
+    path = level_link.own_file(scene, project)
+    if path is None or not path.is_file():
+        return True
+    if read_text(path) == level_link.base_text(scene):
+        geometry_owner.notice_unnamed_model(scene, project)
+        return True
+    file = read_level_file(path, project)
+    if not _is_same_level(scene, file):
+        return True
+    try:
+        text, is_whole, ids = as_text(scene, prepare(scene), file)
+    except LevelError:  # It can't be exported as it is, so it isn't what was last exported.
+        text, is_whole, ids = None, False, {}
+    base = level_link.base_text(scene)
+    is_untouched = text == base if base else not (entities.in_scene(scene) or all_layers(scene))
+    # An export after the last save, such as Export All's, leaves the saved base behind.
+    was_exported = text and fingerprint(text.encode()) in write_log.last_written(scene, path, project)
+    if geometry_owner.made_it(scene, file, project):
+        scene.levelsmith.owns_geometry = True
+    if text == file.source.text:
+        level_link.set_parsed_base(scene, file)
+        file_ids.adopt(scene, ids)
+    elif base and fingerprint(base.encode()) == fingerprint(file.source.text.encode()):
+        level_link.set_parsed_base(scene, file)  # Only its line ends have changed.
+    elif is_whole and (was_exported or is_untouched or merging.is_contained(scene, levels.project_of(scene), file)):
+        importing.load_into(scene, file)
+    else:
+        return False
+    return True
+
+
+def adopt_own_export(scene: bpy.types.Scene) -> None:
+    """Undo may have rewound the base to before an export, which must not look like a pull later."""
+    with contextlib.suppress(LevelError):
+        project = projects.cached(scene).project
+        path = level_link.own_file(scene, project)
+        written = path and write_log.last_in_session(scene, path)
+        if path and written and fingerprint(content := read_bytes(path)) == written:
+            text = Text.decode(content)
+            if text != level_link.base_text(scene):
+                format = level_link.format_of(scene, project)
+                if not format.has_ids:  # Other files link to the names in that export.
+                    with contextlib.suppress(LevelError):
+                        file_ids.pair_with(scene, read_level_file(path, project))
+                level_link.set_base(scene, text, format, path)
+
+
+def forget() -> None:
+    _verdicts.clear()
+    merging.disputes.clear()
+
+
+def _is_placeholder(path: Path, project: Project) -> bool:
+    with contextlib.suppress(LevelError):
+        file = read_level_file(path, project)
+        return file.format.is_placeholder(file.source)
+    return False
+
+
+def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    is_named_so = not file.format.has_ids and file.level.name == levels.name_of(scene)
+    if is_named_so and not file.format.is_placeholder(file.source):
+        return True
+    base = level_link.base_of(scene, file.source.project)
+    return file.level.id in (scene.levelsmith.level_id, base.level.id if base else None)
+
+
+def as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Text, bool, dict[str, str]]:
+    """Return what exporting would write, whether a reload would keep all of the level, and its ids in the file."""
+    base = level_link.base_of(scene, project)
+    level = read_level(scene, project, (base or file).level)
+    if base and "geometry" in level.settings:
+        # An engine's format names the geometry in its own way, which only a whole export works out.
+        named = {key: value for key, value in base.level.settings.items() if key in ("geometry", "geometry_parts")}
+        level = replace(level, settings=level.settings | named)
+    format, names_in = (base or file).format, partial(file_ids.names_in, project)
+    output = render_level(level, format, base or file, file.source.path, project, names_in=names_in)
+    return output.text, not output.losses or not format.has_ids, output.ids or {}

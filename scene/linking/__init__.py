@@ -1,0 +1,1 @@
+"""The project's levels as a whole, and the links between them."""

@@ -1,0 +1,162 @@
+"""Renames a level throughout the project, and follows renames that were made while this .blend was closed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+
+import bpy
+
+from ...core.errors import LevelError
+from ...core.files import check_level_name
+from ...core.links import Rename, follow_renames
+from ...core.project import Project
+from ...exporters.format import LevelFile
+from ...exporters.level_renaming import plan_rename
+from ...exporters.project_levels import has_own_id
+from .. import entities, file_steps, levels, projects, storage
+from ..exchange import level_link
+from . import link_index, project_levels, unexported
+from .project_levels import ProjectLevels, known_levels
+
+_SEEN_NAMES = "ls_level_names"
+"""Links name their level. This is what each level's id was called when the links were last right."""
+
+
+def rename_level(scene: bpy.types.Scene, old: str, new: str) -> None:
+    """Rename a level of a scene's project, open or not. Everything changes, or nothing."""
+    catch_up(scene)
+    project, known = projects.require(scene), known_levels(scene)
+    level = next((level for level in known.levels if level.scene == scene and level.name == old), None)
+    if not known.named(old) and (ahead := unexported.in_closed_blends(known, project).get(old)):
+        raise LevelError(f'Level "{old}" is in {ahead.blend} and has no file yet. Open it, or use Export All first')
+    level = level or known.require(old)
+    if new == old:
+        return
+    check_level_name(new)
+    others = [other for other in known.levels if other is not level]
+    if taken := next((other for other in others if other.name.casefold() == new.casefold()), None):
+        raise LevelError(f'Level "{old}" was not renamed: there is a level "{taken.name}" already. Choose another name')
+    # This is how a second "Scene" gets a name of its own, which must not take the first one's links with it.
+    only = None
+    if level.scene and any(other.name == old for other in others):
+        link_index.forget_scenes()
+        only = set(link_index.of_scene(level.scene).nodes)
+    rename = Rename(level.ids, old, new, only)
+    rename = replace(rename, level_ids=rename.level_ids | _rename_files(project, rename))
+    _follow(project, [rename])
+    _note_names(project, known_levels(scene))
+    file_steps.note(
+        partial(_rename_files_again, rename), partial(_rename_files_again, replace(rename, old=new, new=old))
+    )
+
+
+def catch_up(scene: bpy.types.Scene) -> bool:
+    """Follow the renames that the project's files show, keeping unexported work. Return whether there were any."""
+    project = projects.cached(scene).project
+    if project.root is None:
+        return False
+    known = known_levels(scene)
+    seen = {key: name for level in known.levels if level.scene for key, name in _seen_by(level.scene).items()}
+    names = _names_on_disk(known)
+    renames = []
+    if any(seen.get(level_id) != name for level_id, name in names.items()):
+        renames = _renames_by_id(known, seen, names) + _renames_by_content(project, known, seen)
+    if renames:
+        _follow(project, renames)
+        known = known_levels(scene)
+    _note_names(project, known)
+    return bool(renames)
+
+
+def _rename_files(project: Project, rename: Rename) -> set[str]:
+    """Return the level's id in its renamed file."""
+    rewrites, also = plan_rename(project, rename, project_levels.own_files(project))
+    project_levels.write_files(project, rewrites, also)
+    for scene in project_levels.open_levels(project):
+        projects.refresh(scene)
+    return {rewrite.new.level.id for rewrite in rewrites if rewrite.old.level.id in rename.level_ids}
+
+
+def _rename_files_again(rename: Rename) -> None:
+    """After undo or redo, which has put the scenes right already."""
+    _rename_files(projects.require(bpy.context.scene), rename)
+
+
+def _follow(project: Project, renames: Sequence[Rename]) -> None:
+    """Bring the open levels in line with files that are renamed already."""
+    scenes = {scene: levels.name_of(scene) for scene in project_levels.open_levels(project)}
+    bases = {scene: scene.levelsmith.base_name for scene in scenes}
+    project_levels.change_open_levels(project, follow_renames(renames))
+    for scene, old in scenes.items():
+        state = scene.levelsmith
+        if state.level_name == old:
+            continue
+        if scene.name == old:
+            scene.name = entities.object_name(state.level_name)
+        if (file := level_link.linked_file(scene, project)) and file.name == bases[scene]:
+            state.file = str(file.with_name(state.base_name))
+    link_index.forget_scenes()
+
+
+def _names_on_disk(known: ProjectLevels) -> dict[str, str]:
+    """A level file that was copied by hand shares its id with the original, and then the id tells nothing."""
+    by_id = defaultdict(list)
+    for level in known.levels:
+        if level.file:
+            by_id[level.file.level.id].append(level.file.level.name)
+    return {level_id: names[0] for level_id, names in by_id.items() if len(names) == 1}
+
+
+def _renames_by_id(known: ProjectLevels, seen: dict[str, str], names: dict[str, str]) -> list[Rename]:
+    before = {level.id: level.name for level in known.levels if level.scene} | seen
+    return [
+        Rename(frozenset([level_id]), before[level_id], name)
+        for level_id, name in names.items()
+        if before.get(level_id, name) != name
+    ]
+
+
+def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, str]) -> list[Rename]:
+    """Where no id tells, a level that is gone has become the one new file that holds its entities."""
+    newcomers = [
+        level.file for level in known.levels if level.file and not level.scene and level.file.level.id not in seen
+    ]
+    if not newcomers:
+        return []
+    renames = []
+    for level in known.levels:
+        base = level.scene and not level.file and level_link.base_of(level.scene, project)
+        if base and not has_own_id(base):
+            ids = [entity.id for entity in base.level.entities]
+            if (file := _holder_of(ids, newcomers)) and not has_own_id(file):
+                renames.append(Rename(frozenset((level.id, base.level.id)), level.name, file.level.name))
+    link_index.forget_scenes()
+    wanted = defaultdict(set)
+    for scene in project_levels.open_levels(project):
+        for name, entity_id in link_index.of_scene(scene).by_target:
+            wanted[name].add(entity_id)
+    for name in wanted.keys() - {level.name for level in known.levels} - {path.stem for path in known.errors}:
+        file = _holder_of(wanted[name], newcomers)
+        if file and not (has_own_id(file) and name in seen.values()):
+            renames.append(Rename(frozenset(), name, file.level.name))
+    return renames
+
+
+def _holder_of(ids: Collection[str], files: list[LevelFile]) -> LevelFile | None:
+    holders = [file for file in files if ids and {entity.id for entity in file.level.entities}.issuperset(ids)]
+    return holders[0] if len(holders) == 1 else None
+
+
+def _seen_by(scene: bpy.types.Scene) -> dict[str, str]:
+    return dict(storage.get(scene, _SEEN_NAMES, {}))
+
+
+def _note_names(project: Project, known: ProjectLevels) -> None:
+    """A level whose file is absent for now, as on another branch, is remembered until its name is reused."""
+    names = _names_on_disk(known)
+    for scene in project_levels.open_levels(project):
+        seen = _seen_by(scene)
+        updated = {level_id: name for level_id, name in seen.items() if name not in names.values()} | names
+        if updated != seen:
+            storage.put(scene, _SEEN_NAMES, updated)

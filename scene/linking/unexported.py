@@ -1,0 +1,145 @@
+"""Tells whether a level has changes that its file lacks. Comparing walks the level, so verdicts are kept."""
+
+import hashlib
+from collections.abc import Iterable
+
+import bpy
+import numpy as np
+
+from ...core.errors import LevelError
+from ...core.project import Project
+from ...exporters.overwriting import fingerprint
+from .. import levels, storage
+from ..exchange import geometry, level_link, syncing, write_log
+from ..matrices import world_matrices
+from . import level_records
+from .level_records import Record
+from .project_levels import KnownLevel, ProjectLevels
+
+_MOST_COMPARED = 5000
+"""In a level with more objects, an edit sets the mark without a comparison, which would be felt."""
+_PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
+
+_verdicts: dict[int, tuple[object, bool]] = {}
+"""By scene: what else the verdict depends on, and the verdict."""
+_edited: set[int] = set()
+
+
+def is_unexported(level: KnownLevel, project: Project) -> bool:
+    """Judge an open level. This is not for drawing code."""
+    scene = level.scene
+    assert scene
+    key = scene.session_uid
+    stored = [(name, str(storage.get(scene, name))) for name in scene.keys() if name[:3] in ("ls_", "lv_")]  # noqa: SIM118
+    state = (level.file and level.file.source, project, level.name, len(scene.objects), stored)
+    is_known = key in _verdicts and _verdicts[key][0] == state
+    if is_known and key in _edited and len(scene.objects) > _MOST_COMPARED:
+        _verdicts[key] = (state, True)
+    elif key in _edited or not is_known:
+        _verdicts[key] = (state, _differs(level, scene))
+    _edited.discard(key)
+    return _verdicts[key][1]
+
+
+def note_updates(scene: bpy.types.Scene, updated: Iterable[bpy.types.ID]) -> None:
+    """Selecting updates only the scene, and is no edit."""
+    if any(not isinstance(data, bpy.types.Scene) for data in updated):
+        _edited.add(scene.session_uid)
+
+
+def note_export(scene: bpy.types.Scene) -> None:
+    project = levels.project_of(scene)
+    if project.root:
+        digests = {"art": _art_digest(scene), "glb": _glb_digest(scene, project)}
+        level_records.update(project, scene.levelsmith.level_id, is_unexported=False, **digests)
+    _verdicts.pop(scene.session_uid, None)
+
+
+def note_save(known: ProjectLevels, project: Project, blend: str) -> None:
+    """Record this .blend's levels for when it is closed. `blend` is its path from the project's root."""
+    saved = {level.id: level for level in known.levels if level.scene}
+    for record in level_records.unexported_records(project):
+        if record.blend == blend and record.id not in saved:
+            level_records.update(project, record.id, is_unexported=False)
+    for level in saved.values():
+        level_records.update(
+            project, level.id, name=level.name, blend=blend, is_unexported=is_unexported(level, project)
+        )
+
+
+def in_closed_blends(known: ProjectLevels, project: Project) -> dict[str, Record]:
+    """Return by name the levels that other .blends hold unexported, among them those that have no file yet."""
+    names = {level.id: level.name for level in known.levels}
+    here = {level.name for level in known.levels if level.scene}
+    found = {names.get(record.id, record.name): record for record in level_records.unexported_records(project)}
+    return {name: record for name, record in found.items() if name not in here}
+
+
+def forget() -> None:
+    _verdicts.clear()
+    _edited.clear()
+
+
+def _differs(level: KnownLevel, scene: bpy.types.Scene) -> bool:
+    if level.file is None:
+        return True
+    project, file = levels.project_of(scene), level.file.source
+    try:
+        text, base = syncing.as_text(scene, project, level.file)[0], level_link.base_text(scene)
+        # A file that someone else has changed is ahead of the scene, not behind it.
+        is_ours = fingerprint(file.text.encode()) in write_log.last_written(scene, file.path, project)
+        return (text != file.text and (is_ours or text != base)) or _art_differs(scene, project)
+    except LevelError:
+        return True
+
+
+def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
+    if not scene.levelsmith.owns_geometry and storage.get_field(scene, "geometry"):
+        return False  # Another .blend makes it.
+    art, glb = _art_digest(scene), _glb_digest(scene, project)
+    record = level_records.record_of(project, scene.levelsmith.level_id)
+    if record.art and record.glb == glb:
+        return record.art != art
+    if not glb:
+        return bool(geometry.art_of(scene))
+    # The .glb was exported on another computer, presumably from the .blend that came with it.
+    level_records.update(project, scene.levelsmith.level_id, art=art, glb=glb)
+    return False
+
+
+def _glb_digest(scene: bpy.types.Scene, project: Project) -> str:
+    """A rename changes the file's name and its start, so only its end is taken."""
+    path, name = level_link.own_file(scene, project), storage.get_field(scene, "geometry")
+    try:
+        if path and isinstance(name, str) and not (path.parent / name).is_file():
+            base = level_link.base_of(scene, project)  # An engine's format may have put it in another folder.
+            name = base and base.level.settings.get("geometry")
+        content = (path.parent / name).read_bytes() if path and isinstance(name, str) else b""
+    except (OSError, ValueError, LevelError):
+        return ""
+    return fingerprint(content[content.find(b"BIN\0") :]) if content else ""
+
+
+def _art_digest(scene: bpy.types.Scene) -> str:
+    """Cover places, vertices, modifiers and the choice of materials: a fraction of the cost of making the .glb."""
+    art = sorted(geometry.art_of(scene), key=lambda member: (member.obj.name, member.id_prefix))
+    digest = hashlib.sha256((world_matrices(scene, art).round(4) + 0.0).tobytes())
+    for obj in dict.fromkeys(member.obj for member in art):
+        materials = [slot.name for slot in obj.material_slots]
+        digest.update(repr((obj.name, materials, [_settings(modifier) for modifier in obj.modifiers])).encode())
+        if obj.type == "MESH":
+            points = np.empty(len(obj.data.vertices) * 3, dtype=np.float32)
+            obj.data.vertices.foreach_get("co", points)
+            digest.update(points.tobytes() + str(len(obj.data.loops)).encode())
+        else:
+            digest.update(repr(obj.dimensions[:]).encode())
+    return digest.hexdigest()
+
+
+def _settings(modifier: bpy.types.Modifier) -> list[object]:
+    values = (
+        getattr(modifier, spec.identifier)
+        for spec in modifier.bl_rna.properties
+        if spec.type in _PLAIN_TYPES and not spec.is_readonly and spec.identifier not in ("is_active", "show_expanded")
+    )
+    return [sorted(value) if isinstance(value, set) else np.asarray(value).tolist() for value in values]

@@ -1,0 +1,1 @@
+"""Blocks, ramps and solid meshes, and the colliders that they export."""

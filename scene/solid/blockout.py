@@ -1,0 +1,69 @@
+"""Makes what the Blockout tool draws: volumes, which are entities, and blocks and ramps, which are solid art."""
+
+import math
+
+import bpy
+
+from ...core.errors import LevelError
+from ...core.gestures.blockout import MESHES, RAMP, Draft
+from ...core.gestures.handles import within_range
+from ...core.kinds import Kind
+from ...core.numbers import round_lengths
+from ...core.project import Project
+from ...core.vectors import multiply, vec3
+from .. import entities, placing
+from ..preparing import prepare
+from . import solids
+
+_MATERIAL = "Blockout"
+_COLOR = (0.42, 0.47, 0.55, 1)
+
+
+def drawable_kinds(project: Project) -> list[Kind]:
+    return [kind for kind in project.kinds.values() if kind.size_field and kind.shape == "box" and not kind.aimed]
+
+
+def build(
+    scene: bpy.types.Scene, collection: bpy.types.Collection, what: str, draft: Draft, walkable: bool
+) -> bpy.types.Object:
+    """`what` is `BLOCK`, `RAMP` or the name of a kind."""
+    if not all(map(math.isfinite, (*draft.center, *draft.size))) or min(draft.size) <= 0:
+        raise LevelError("A box needs a width, a depth and a height. Give two corners that differ on every axis")
+    project = prepare(scene)
+    if what not in MESHES:
+        return _build_volume(scene, collection, project.defined_kind(what), draft, walkable)
+    corners, faces = MESHES[what]
+    mesh = bpy.data.meshes.new(what.title())
+    mesh.from_pydata([multiply(corner, draft.size) for corner in corners], (), faces)
+    mesh.materials.append(_material())
+    obj = bpy.data.objects.new(what.title(), mesh)
+    obj.location, obj.rotation_euler.z = draft.center, draft.heading
+    writable = collection.is_editable and not collection.override_library
+    (collection if writable else scene.collection).objects.link(obj)
+    solids.set_solidity(scene, [obj], solids.SLOPE if what == RAMP else solids.FLOOR if walkable else solids.WALL)
+    return obj
+
+
+def _build_volume(
+    scene: bpy.types.Scene, collection: bpy.types.Collection, kind: Kind, draft: Draft, walkable: bool
+) -> bpy.types.Object:
+    space = prepare(scene).space
+    if kind.size_field is None:
+        raise LevelError(f"A {kind.label.lower()} has no size to draw. Add it with the Place tool")
+    size = round_lengths(space.size_to_game(draft.size), space.units_per_meter)
+    values = kind.resized(vec3(within_range(part, kind.size_field) for part in size), space).defaults
+    obj = placing.place(scene, collection, kind.name, "", draft.center, draft.heading)
+    entities.store_values(obj, kind, scene, values | ({"walkable": walkable} if kind.name == solids.COLLIDER else {}))
+    return obj
+
+
+def _material() -> bpy.types.Material:
+    """One material for all blockout, so that it can be recoloured at once."""
+    material = bpy.data.materials.get((_MATERIAL, None))
+    if material is None:
+        material = bpy.data.materials.new(_MATERIAL)
+        material.diffuse_color = _COLOR
+        for node in material.node_tree.nodes if material.node_tree else ():  # Blender 5 gives it nodes.
+            if node.type == "BSDF_PRINCIPLED":
+                node.inputs["Base Color"].default_value = _COLOR
+    return material

@@ -1,0 +1,94 @@
+"""Keeps what someone else did to a solid's collider in the level file, which the next export would otherwise undo."""
+
+from collections.abc import Container, Mapping
+from dataclasses import replace
+
+import bpy
+
+from ...core import rotations
+from ...core.errors import LevelError
+from ...core.level import Entity, Level, same_entity
+from ...core.project import Project
+from ...core.vectors import ONES, multiply, scaled
+from ...exporters.engines.losses import near
+from .. import storage
+from ..exchange import level_link
+from ..members import Member, exported_members
+from ..models import display, library, marks
+from ..prefabs.unpacking import unpack
+from . import solids
+
+
+def colliders_in(scene: bpy.types.Scene, level: Level | None) -> dict[str, Entity | None]:
+    """Return each solid's collider as a version of the level has it, or None if that lacks it."""
+    known: dict[str, Entity | None] = dict.fromkeys(solids.derived_ids(exported_members(scene)))
+    return known | {entity.id: entity for entity in level.entities if entity.id in known} if level and known else known
+
+
+def untouched(known: Mapping[str, Entity | None], level: Level) -> set[str]:
+    """Return the known colliders that a level has as they were. If one doesn't fit its mesh, the mesh has changed."""
+    now = {entity.id: entity for entity in level.entities if entity.id in known}
+    pairs = ((id, was, now.get(id)) for id, was in known.items())
+    # An unnamed entry is called after its place in a list, which shifts.
+    return {id for id, was, it in pairs if was is it or (was and it and same_entity(was, replace(it, name=was.name)))}
+
+
+def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str]) -> bool:
+    """Take the mark off each solid whose collider the level has changed or deleted. Return whether there was any."""
+    members = [it for it in exported_members(scene) if solids.solidity(it.obj) and _collider_id(it) not in untouched]
+    display.show({member.obj for member in members}, scene)  # A prop's collider is its model's, which may be new.
+    try:
+        if any(marks.is_model(member.obj.instance_collection) for member in members):
+            library.refresh_all()
+        derived = solids.derived_entities(scene, members, project)
+    except LevelError:  # Nothing can be exported until that is mended, so nothing can be undone by it.
+        return False
+    wanted = {entity.id: entity for entity in level.entities} if derived else {}
+    # An engine's file gives every collider components of its own.
+    is_native = level_link.format_of(scene, project).has_ids
+    edited = {
+        collider.id
+        for collider in derived
+        if not (it := wanted.get(collider.id)) or not _agree(collider, it, project) or (is_native and it.components)
+    }
+    # The mark of a prefab's member is that of every instance.
+    while instances := {member.selectable for member in _own_solids(scene, edited) if member.instancers}:
+        try:
+            unpack(scene, list(instances))
+        except LevelError:
+            break
+    for member in _own_solids(scene, edited):
+        if not member.instancers:
+            storage.put_or_drop(member.obj, solids.SOLID, "")
+            member.obj.update_tag()
+    return bool(edited)
+
+
+def _collider_id(member: Member) -> str:
+    return solids.derived_ids([member]).pop()
+
+
+def _own_solids(scene: bpy.types.Scene, collider_ids: set[str]) -> list[Member]:
+    return [
+        member
+        for member in (exported_members(scene) if collider_ids else ())
+        if solids.derived_ids([member]) & collider_ids
+        and member.selectable.is_editable
+        and not member.selectable.override_library
+    ]
+
+
+def _agree(derived: Entity, wanted: Entity, project: Project) -> bool:
+    """A collider that was only carried along by its prop is the same box, but for rounding."""
+    kind, per_unit = project.kind(solids.COLLIDER), 1 / project.space.units_per_meter
+
+    def box(entity: Entity) -> object:
+        extents = multiply(kind.size_in(entity.fields) or ONES, entity.scale)
+        return [scaled(entity.position, per_unit), scaled(extents, per_unit)]
+
+    def rest(entity: Entity) -> object:
+        fields = {name: value for name, value in (kind.defaults | entity.fields).items() if name != "size"}
+        return [entity.kind, fields, entity.tags, entity.extras]
+
+    turn = rotations.compose(rotations.unit(wanted.rotation), rotations.inverse(derived.rotation))
+    return near(box(derived), box(wanted)) and near(turn[:3], (0, 0, 0)) and rest(derived) == rest(wanted)

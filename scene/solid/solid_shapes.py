@@ -1,0 +1,123 @@
+"""The triangles of a solid object in its own axes: its mesh with modifiers, and the collection that it shows."""
+
+import itertools
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.vectors import Vec3, normalized, vec3
+from ..matrices import Array, member_matrix, view_layer_of
+from ..members import GEOMETRY_TYPES, Member
+from ..staging import stage
+
+_DIRECTIONS = np.array([way for way in itertools.product((-1, -0.4, 0, 0.4, 1), repeat=3) if 1 in map(abs, way)])
+_MOST_NORMALS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    points: Array
+    triangles: NDArray[np.int32]
+
+    def transformed(self, matrix: Array) -> "Shape":
+        points = self.points @ matrix[:3, :3].T
+        return Shape(points + matrix[:3, 3] if len(matrix) == 4 else points, self.triangles)
+
+    def is_box(self) -> bool:
+        """Tell whether it reaches all corners of its own bounds, so that no box could be tighter."""
+        corners = itertools.product(*zip(self.points.min(axis=0), self.points.max(axis=0), strict=True))
+        return set(corners) <= set(map(tuple, self.points[:64]))
+
+    def outermost(self) -> list[Vec3]:
+        """Return few enough points to search among: those that stand out farthest in some direction."""
+        rows = {int((self.points @ direction).argmax()) for direction in _DIRECTIONS}
+        return [vec3(point) for point in self.points[sorted(rows)].tolist()]
+
+    def main_normals(self) -> list[Vec3]:
+        """Return the normals of its largest triangles."""
+        a, b, c = self.points[self.triangles].transpose(1, 0, 2)
+        normals = np.cross(b - a, c - a)
+        largest = normals[np.argsort(-np.linalg.norm(normals, axis=1), kind="stable")[:_MOST_NORMALS]]
+        return [normalized(vec3(normal)) for normal in largest.tolist() if any(normal)]
+
+
+class Shapes:
+    """Reads each object once. It is for one export, and knows nothing of later edits."""
+
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        self.scene = scene
+        self._known: dict[Hashable, Shape | None] = {}
+
+    @staticmethod
+    def key(obj: bpy.types.Object) -> Hashable:
+        """Objects with the same key have the same shape."""
+        return (obj.data if obj.type not in GEOMETRY_TYPES or _is_plain(obj) else obj, _collection_of(obj))
+
+    def of(self, obj: bpy.types.Object) -> Shape | None:
+        key = self.key(obj)
+        if key not in self._known:
+            parts = [
+                self._own_shape(member.obj).transformed(member_matrix(member, {obj: np.eye(4)}))
+                for member in _shown_by(Member(obj))
+                if member.obj.type in GEOMETRY_TYPES
+            ]
+            self._known[key] = _joined(parts)
+        return self._known[key]
+
+    def _own_shape(self, obj: bpy.types.Object) -> Shape:
+        if obj.mode == "EDIT":
+            obj.update_from_editmode()
+        if _is_plain(obj):
+            return _read(obj.data)
+        view_layer = view_layer_of(self.scene)
+        if obj.visible_get(view_layer=view_layer):
+            return _read_evaluated(obj, view_layer.depsgraph)
+        with stage(self.scene) as temporary:
+            copy = temporary.add_visible_copy(obj)
+            return _read_evaluated(copy, temporary.evaluate())
+
+
+def _collection_of(obj: bpy.types.Object) -> bpy.types.Collection | None:
+    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
+
+
+def _shown_by(member: Member) -> Iterator[Member]:
+    """Unlike a level's members, these include the meshes of a prop's model."""
+    yield member
+    collection = _collection_of(member.obj)
+    if collection and member.obj not in member.instancers:
+        for obj in collection.all_objects:
+            if not obj.levelsmith_editor_only:
+                yield from _shown_by(Member(obj, (*member.instancers, member.obj)))
+
+
+def _is_plain(obj: bpy.types.Object) -> bool:
+    return bool(obj.type == "MESH" and not obj.modifiers and not obj.data.shape_keys)
+
+
+def _read_evaluated(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Shape:
+    evaluated = obj.evaluated_get(depsgraph)
+    try:
+        return _read(evaluated.to_mesh())
+    finally:
+        evaluated.to_mesh_clear()
+
+
+def _read(mesh: bpy.types.Mesh | None) -> Shape:
+    if mesh is None:
+        return Shape(np.empty((0, 3)), np.empty((0, 3), np.int32))
+    points, triangles = np.empty(len(mesh.vertices) * 3, np.float32), np.empty(len(mesh.loop_triangles) * 3, np.int32)
+    mesh.vertices.foreach_get("co", points)
+    mesh.loop_triangles.foreach_get("vertices", triangles)
+    return Shape(np.nan_to_num(points, posinf=0, neginf=0).reshape(-1, 3).astype(np.float64), triangles.reshape(-1, 3))
+
+
+def _joined(parts: list[Shape]) -> Shape | None:
+    *firsts, total = itertools.accumulate((len(part.points) for part in parts), initial=0)
+    if not total:
+        return None
+    triangles = [part.triangles + first for part, first in zip(parts, firsts, strict=True)]
+    return Shape(np.concatenate([part.points for part in parts]), np.concatenate(triangles))

@@ -1,0 +1,1 @@
+"""Fields, components and settings: getting, setting and renaming them."""

@@ -1,0 +1,51 @@
+"""Completes components and level settings with the project's defaults, so that a game needs no table of them.
+
+What a level file left out stays out until it is given a value, which keeps an imported file as it is.
+"""
+
+from collections.abc import Container
+
+import bpy
+
+from ...core.fields import defaults_of
+from ...core.kind_tables import builtin_level_fields
+from ...core.level import Values
+from ...core.project import Project
+from .. import entities, storage
+
+OMITTED_IN_COMPONENTS = "ls_omitted_in_components"
+
+
+def components_for_export(components: dict[str, Values], omitted: Values, project: Project) -> dict[str, Values]:
+    return {
+        name: _completed(values, project.component(name).defaults, omitted.get(name, ()))
+        for name, values in components.items()
+    }
+
+
+def settings_for_export(scene: bpy.types.Scene, project: Project) -> Values:
+    settings = _completed(storage.fields(scene), _own_level_defaults(project), storage.get(scene, entities.OMITTED, ()))
+    return dict(sorted(settings.items()))
+
+
+def note_omitted_in_components(obj: bpy.types.Object, components: dict[str, Values], project: Project) -> None:
+    omitted = {name: _absent(project.component(name).defaults, values) for name, values in components.items()}
+    storage.put_or_drop(obj, OMITTED_IN_COMPONENTS, {name: fields for name, fields in omitted.items() if fields})
+
+
+def note_omitted_settings(scene: bpy.types.Scene, settings: Values, project: Project) -> None:
+    storage.put_or_drop(scene, entities.OMITTED, _absent(_own_level_defaults(project), settings))
+
+
+def _own_level_defaults(project: Project) -> Values:
+    """The built-in settings are for the games that want them, and are written only once they are set."""
+    builtin = builtin_level_fields()
+    return defaults_of({name: spec for name, spec in project.level_fields.items() if spec != builtin.get(name)})
+
+
+def _absent(defaults: Values, values: Values) -> list[str]:
+    return [name for name in defaults if name not in values]
+
+
+def _completed(values: Values, defaults: Values, omitted: Container[str]) -> Values:
+    return values | {name: defaults[name] for name in _absent(defaults, values) if name not in omitted}

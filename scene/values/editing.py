@@ -1,0 +1,246 @@
+"""Reads and changes any value of an entity or a level by its place, for one entity or a whole selection."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+import bpy
+
+from ...core.errors import LevelError, suggest
+from ...core.fields import Field, defaults_of
+from ...core.level import Value, Values, same_value
+from ...core.places import (
+    ABSENT,
+    COMPONENTS,
+    FIELDS,
+    LEVEL_EXTRAS,
+    SETTINGS,
+    Place,
+    field_like,
+    value_at,
+    with_value_at,
+)
+from .. import entities, levels, storage
+from ..preparing import prepare
+from . import defaults, field_access, world
+
+Holder: TypeAlias = bpy.types.ID
+"""An entity's Object, or a level's Scene."""
+
+
+def holder_of(context: bpy.types.Context, place: Place) -> Holder | None:
+    """Return what the panels show at a place: the level, or the active entity."""
+    if place.is_in_level:
+        return context.scene
+    obj = context.view_layer.objects.active if context.view_layer else None
+    return obj if entities.is_entity(obj) else None
+
+
+def values_in(holder: Holder, part: str) -> Values:
+    """Return all of one part as the level file would spell it, with defaults for what isn't stored."""
+    scene = _scene_of(holder)
+    project = levels.project_of(scene)
+    if part == FIELDS:
+        values = entities.values_of(holder, project.kind(entities.kind_name(holder)), scene)
+    elif part == SETTINGS:
+        values = defaults_of(project.level_fields) | storage.fields(holder)
+    elif part == COMPONENTS:
+        stored = storage.get(holder, entities.COMPONENTS, {})
+        values = {name: project.component(name).defaults | own for name, own in stored.items()}
+    else:
+        return dict(storage.get(holder, _extras_key(part), {}))
+    return dict(entities.from_stored(values, levels.name_of(scene)))
+
+
+def get(holder: Holder, place: Place) -> Value:
+    """Return a value, or `ABSENT`."""
+    return value_at(values_in(holder, place.part), place.path)
+
+
+def require(holder: Holder, place: Place) -> Value:
+    value = get(holder, place)
+    if value is ABSENT or not place.path:
+        beside = get(holder, place.parent)
+        hint = suggest(place.name.rpartition(".")[2], beside if isinstance(beside, dict) else ())
+        raise LevelError(f'{_describe(holder)} has no "{place.name}". {hint}')
+    return value
+
+
+def spec_of(holder: Holder, place: Place) -> Field | None:
+    """Return the project's definition of the field that a place is, or is in."""
+    project, name = levels.project_of(_scene_of(holder)), str(place.field.path[-1])
+    if place.part == FIELDS:
+        return project.kind(entities.kind_name(holder)).fields.get(name)
+    if place.part == COMPONENTS and len(place.path) > 1:
+        return project.component(str(place.path[0])).fields.get(name)
+    return project.level_fields.get(name) if place.part == SETTINGS else None
+
+
+def put(holder: Holder, place: Place, value: object) -> None:
+    """Change a value, or remove it with `ABSENT`. Raise if it isn't there, or the new one isn't of its field's type."""
+    _update(holder, place, lambda _old: value)
+
+
+def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], Value], in_list: bool = False) -> None:
+    """Change a value in the level, or in each selected entity that has one like the active entity's.
+
+    A list is changed only where it is the same list, since an item's number means nothing in another.
+    """
+    holders = _holders(context, place)
+    if shared_list := place.outermost_list or (place if in_list else None):
+        items = get(holders[0], shared_list)
+        holders = [holder for holder in holders if same_value(get(holder, shared_list), items)]
+    for holder in holders:
+        _update(holder, place, change)
+
+
+def reset(context: bpy.types.Context, place: Place) -> None:
+    """Give a field its default: in a selection of several kinds, each kind's own."""
+    for holder in _holders(context, place):
+        require(holder, place)
+        spec = spec_of(holder, place)
+        if spec is None:
+            raise LevelError(f'{_describe(holder)}: the project doesn\'t define "{place.name}", so it has no default')
+        put(holder, place.field, spec.default)
+
+
+def peers(holder: Holder, place: Place, objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    """Return the other entities that have the same sort of value at a place, and can be edited."""
+    sort = _sort_at(holder, place)
+    others = (obj for obj in objects if obj != holder and entities.is_entity(obj) and obj.is_editable)
+    return [obj for obj in others if _sort_at(obj, place) == sort]
+
+
+def add_component(obj: bpy.types.Object, name: str) -> None:
+    """Give an entity a component with its defaults. One that it already has keeps its values."""
+    entities.require_entity(obj)
+    storage.require_editable(obj)
+    components = prepare(levels.scene_of(obj)).components
+    if name not in components:
+        raise LevelError(f'"{name}" is not a component. {suggest(name, components)}')
+    if name not in storage.get(obj, entities.COMPONENTS, {}):
+        _store(obj, Place(COMPONENTS, (name,)), components[name].defaults)
+        omitted = storage.get(obj, defaults.OMITTED_IN_COMPONENTS, {})
+        storage.put_or_drop(obj, defaults.OMITTED_IN_COMPONENTS, {key: omitted[key] for key in omitted if key != name})
+
+
+def get_components(obj: bpy.types.Object) -> dict[str, Values]:
+    entities.require_entity(obj)
+    return values_in(obj, COMPONENTS)
+
+
+def set_component(obj: bpy.types.Object, name: str, values: Mapping[str, object] | None = None) -> None:
+    """Set some of a component's values, adding the component if the entity lacks it."""
+    if name not in get_components(obj):
+        add_component(obj, name)
+    for key, value in (values or {}).items():
+        put(obj, Place(COMPONENTS, (name, key)), value)
+
+
+def remove_component(obj: bpy.types.Object, name: str) -> None:
+    storage.require_editable(obj)
+    _store(obj, Place(COMPONENTS, (name,)), ABSENT)
+
+
+def get_setting(scene: bpy.types.Scene, name: str) -> Value:
+    return require(scene, Place(SETTINGS, (name,)))
+
+
+def set_setting(scene: bpy.types.Scene, name: str, value: object) -> None:
+    put(scene, Place(SETTINGS, (name,)), value)
+
+
+def get_tags(obj: bpy.types.Object) -> list[str]:
+    return list(storage.get(obj, entities.TAGS, []))
+
+
+def set_tags(obj: bpy.types.Object, tags: Collection[str]) -> None:
+    entities.require_entity(obj)
+    storage.require_editable(obj)
+    if isinstance(tags, str) or not all(isinstance(tag, str) for tag in tags):
+        raise LevelError(f'{entities.describe(obj)}: tags are a list of texts, such as ["wooden"]')
+    storage.put_or_drop(obj, entities.TAGS, list(dict.fromkeys(tags)))
+    obj.update_tag()
+
+
+def selected_entities(context: bpy.types.Context) -> list[bpy.types.Object]:
+    return [obj for obj in context.view_layer.objects.selected if entities.is_entity(obj) and obj.is_editable]
+
+
+def _update(holder: Holder, place: Place, change: Callable[[Value], Value]) -> None:
+    storage.require_editable(holder)
+    if place.is_in_level and not levels.is_level(holder):
+        prepare(holder)
+    values, field = values_in(holder, place.part), place.field
+    old = value_at(values, place.path)
+    new = change(old if old is not ABSENT and place.path else require(holder, place))
+    whole = value_at(with_value_at(values, place.path, new), field.path)
+    if whole is not ABSENT:
+        try:
+            whole = _checked(holder, field, whole, value_at(values, field.path))
+        except LevelError as error:
+            raise LevelError(f"{_describe(holder)}: {field.name}: {error}") from None
+    _store(holder, field, whole)
+
+
+def _holders(context: bpy.types.Context, place: Place) -> list[Holder]:
+    holder = holder_of(context, place)
+    if holder is None:
+        raise LevelError("Select an entity first")
+    require(holder, place)
+    return [holder] if place.is_in_level else [holder, *peers(holder, place, context.view_layer.objects.selected)]
+
+
+def _scene_of(holder: Holder) -> bpy.types.Scene:
+    return holder if isinstance(holder, bpy.types.Scene) else levels.scene_of(holder)
+
+
+def _describe(holder: Holder) -> str:
+    return f'Level "{levels.name_of(holder)}"' if isinstance(holder, bpy.types.Scene) else entities.describe(holder)
+
+
+def _extras_key(part: str) -> str:
+    return levels.EXTRAS if part == LEVEL_EXTRAS else entities.EXTRAS
+
+
+def _sort_at(holder: Holder, place: Place) -> object:
+    values = values_in(holder, place.part)
+    value = value_at(values, place.path)
+    if value is ABSENT:
+        return ABSENT
+    if spec := spec_of(holder, place):
+        fits = not spec.type_problem(value_at(values, place.field.path))
+        return spec.type, spec.is_list, spec.role, spec.values, spec.kinds, fits
+    like = field_like("", value)
+    return like.type if like else type(value)
+
+
+def _checked(holder: Holder, field: Place, value: object, old: Value) -> Value:
+    spec, project = spec_of(holder, field), levels.project_of(_scene_of(holder))
+    if field.part == COMPONENTS and len(field.path) == 1 and not isinstance(value, dict):
+        raise LevelError("a component is a map of values")
+    if spec and spec.type == "enum" and spec.is_list and not spec.type_problem(old):
+        # An item that has gone out of use must not keep the others from being edited.
+        spec = replace(spec, values=(*spec.values, *old))
+    return field_access.checked_value(value, spec, project)
+
+
+def _store(holder: Holder, field: Place, value: Value) -> None:
+    scene, name = _scene_of(holder), str(field.path[0])
+    stored = entities.to_stored(value, levels.name_of(scene))
+    if field.part == COMPONENTS:
+        components = storage.get(holder, entities.COMPONENTS, {})
+        if value is not ABSENT or value_at(components, field.path) is not ABSENT:
+            storage.put_or_drop(holder, entities.COMPONENTS, with_value_at(components, field.path, stored))
+    elif field.part not in (FIELDS, SETTINGS):
+        extras = with_value_at(values_in(holder, field.part), field.path, value)
+        storage.put_or_drop(holder, _extras_key(field.part), extras)
+    elif value is ABSENT:
+        storage.drop_field(holder, name)
+    elif field.part == FIELDS:
+        field_access.store_field(holder, name, stored)
+    else:
+        storage.put_field(holder, name, stored, spec_of(holder, field))
+    if field.part == SETTINGS:
+        world.follow(scene)
+    holder.update_tag()

@@ -1,0 +1,174 @@
+"""Renames kinds, components, fields and enum values across the project.
+
+The project file records each rename, and each level records those that it has seen. So the open .blend and one
+that was closed at the time are migrated in the same way, unexported work included.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate, pairwise
+
+import bpy
+
+from ...core import project_editing
+from ...core.errors import LevelError
+from ...core.fields import Field
+from ...core.level import Entity, Level, Values, same_value
+from ...core.project import Project
+from ...core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of
+from ...exporters.project_levels import Rewrite, plan_rewrites, rewritten, write_rewrites
+from .. import entities, levels, projects, storage
+from ..exchange import level_link
+from . import defaults
+
+Renames = Sequence[Rename]
+
+
+def rename_everywhere(scene: bpy.types.Scene, rename: Rename) -> int:
+    """Change the project file, the level files and the open levels, or none. Return how many level files changed."""
+    project = projects.require(scene)
+    edit = project_editing.rename(project, rename)
+    own_files = filter(None, (level_link.linked_file(level, project) for level in levels.all_levels()))
+    change = partial(rename.in_level, fields=edit.project.fields_of(rename.owner))
+    rewrites = plan_rewrites(edit.project.with_old_name(rename), change, own_files)
+    for rewrite in rewrites:
+        _refuse_loss(rewrite, change(rewrite.old.level))
+    write_rewrites(rewrites, {edit.file: edit.content})
+    for level in levels.all_levels():
+        projects.refresh(level)
+    catch_up_all(projects.require(scene))
+    return len(rewrites)
+
+
+def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
+    """Apply the renames that a level hasn't seen to its entities, settings and base. Return whether there were any."""
+    pending = _pending(scene, project)
+    if not pending:
+        return False
+    # An object that several levels share, or that is in none, is migrated with the last of them to catch up.
+    waiting = [other for other in levels.all_levels() if other != scene and _pending(other, project)]
+    own = set(scene.objects)
+    elsewhere = {obj for other in levels.all_levels() if other != scene for obj in other.objects}
+    later = {obj for other in waiting for obj in other.objects}
+    for obj in bpy.data.objects:
+        is_due = obj not in later if obj in own else not waiting and obj not in elsewhere
+        if is_due and obj.library is None and entities.is_entity(obj):
+            _migrate_entity(obj, pending, project)
+    _migrate_settings(scene, pending, project)
+    _migrate_base(scene, pending, project)
+    storage.put(scene, SEEN_RENAMES, keys_of(project.renames))
+    return True
+
+
+def catch_up_all(project: Project) -> bool:
+    """Do so for every level, and for the entities that are linked from a library that hasn't caught up."""
+    changed = [catch_up(scene, projects.cached(scene).project) for scene in levels.all_levels()]
+    # A library keeps no record here, so only names that have gone out of use are changed, and only in memory.
+    if bpy.data.libraries and (retired := [rename for rename in project.renames if not _is_in_use(rename, project)]):
+        for obj in bpy.data.objects:
+            if (obj.library or obj.override_library) and entities.is_entity(obj):
+                _drop_superseded(obj, retired)
+                _migrate_entity(obj, retired, project)
+    return any(changed)
+
+
+def _refuse_loss(rewrite: Rewrite, wanted: Level) -> None:
+    """An engine's format may have a place for the old name only."""
+
+    def size(level: Level) -> int:
+        entries = (1 + len(e.fields) + sum(map(len, e.components.values())) for e in level.entities)
+        return len(level.settings) + sum(entries)
+
+    if size(rewrite.new.level) < size(wanted):
+        raise LevelError(f"Nothing was changed, because {rewrite.old.source.path} has no place for the new name")
+
+
+def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
+    if not project.renames or not levels.is_level(scene) or not scene.is_editable:
+        return ()
+    seen = set(storage.get(scene, SEEN_RENAMES, ()))
+    return [rename for rename, key in zip(project.renames, keys_of(project.renames), strict=True) if key not in seen]
+
+
+def _is_in_use(rename: Rename, project: Project) -> bool:
+    if rename.field is None:
+        return rename.old in (project.kinds if rename.owner.group == "kinds" else project.components)
+    spec = project.fields_of(rename.owner).get(rename.field)
+    return spec is not None and (rename.value is None or rename.value in spec.values)
+
+
+def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:
+    kind = entities.kind_name(obj)
+    stored = Entity("", kind, "", fields=storage.fields(obj), components=storage.get(obj, entities.COMPONENTS, {}))
+    # What the level file left out stays out under its new name, so the marks are migrated just like the values.
+    omitted = storage.get(obj, defaults.OMITTED_IN_COMPONENTS, {})
+    marks = replace(
+        stored,
+        fields=_marks(stored.fields, storage.get(obj, entities.OMITTED, ())),
+        components={name: _marks(values, omitted.get(name, ())) for name, values in stored.components.items()},
+    )
+    new, new_marks = stored, marks
+    for rename in renames:
+        new, new_marks = rename.in_entity(new, _fields_for(obj, rename, project)), rename.in_entity(new_marks, {})
+    if new is not stored:
+        storage.put(obj, entities.KIND, new.kind)
+        storage.replace_fields(obj, new.fields, project.fields_of(Owner("kinds", new.kind)))
+        storage.put_or_drop(obj, entities.COMPONENTS, new.components)
+        obj.update_tag()
+    if new_marks is not marks:
+        storage.put_or_drop(obj, entities.OMITTED, _marked(new_marks.fields))
+        omitted = {name: _marked(fields) for name, fields in new_marks.components.items() if any(fields.values())}
+        storage.put_or_drop(obj, defaults.OMITTED_IN_COMPONENTS, omitted)
+
+
+def _drop_superseded(obj: bpy.types.Object, renames: Renames) -> None:
+    """An override that has its own value under a new name doesn't need the one that it inherits under the old."""
+    if obj.override_library and obj.library is None:
+        own, kind = storage.fields(obj), Owner("kinds", entities.kind_name(obj))
+        for rename in renames:
+            is_of_field = rename.field and rename.value is None and rename.owner == kind
+            if is_of_field and rename.to in own and rename.old in own:
+                inherited = storage.fields(obj.override_library.reference)
+                if same_value(own[rename.old], inherited.get(rename.old, inherited.get(rename.to))):
+                    storage.drop_field(obj, rename.old)
+
+
+def _fields_for(obj: bpy.types.Object, rename: Rename, project: Project) -> dict[str, Field]:
+    """What an override only inherits under the new name is as good as a default, and makes way for its own value."""
+    fields = project.fields_of(rename.owner)
+    if obj.override_library and rename.owner.group == "kinds" and rename.to in fields:
+        spec = fields[rename.to]
+        inherited = storage.get_field(obj.override_library.reference, rename.to, spec.default)
+        return {rename.to: replace(spec, default=inherited)}
+    return fields
+
+
+def _migrate_settings(scene: bpy.types.Scene, renames: Renames, project: Project) -> None:
+    settings = storage.fields(scene)
+    marks = _marks(settings, storage.get(scene, entities.OMITTED, ()))
+    for rename in renames:
+        if rename.owner == LEVEL:
+            settings, marks = rename.in_values(settings, project.level_fields), rename.in_values(marks, {})
+    storage.replace_fields(scene, settings, {})
+    storage.put_or_drop(scene, entities.OMITTED, _marked(marks))
+
+
+def _marks(values: Values, omitted: Sequence[str]) -> Values:
+    return dict.fromkeys(values, False) | dict.fromkeys(omitted, True)
+
+
+def _marked(marks: Values) -> list[str]:
+    return [name for name, is_omitted in marks.items() if is_omitted]
+
+
+def _migrate_base(scene: bpy.types.Scene, renames: Renames, project: Project) -> None:
+    """The base changes just as the level file did, so the file doesn't count as changed by someone else."""
+    stages = list(accumulate(reversed(renames), Project.with_old_name, initial=project))[::-1]
+    try:
+        for rename, (during, after) in zip(renames, pairwise(stages), strict=True):
+            if base := level_link.base_of(scene, during):
+                base = rewritten(base, partial(rename.in_level, fields=after.fields_of(rename.owner)))
+                level_link.set_parsed_base(scene, base)
+    except LevelError:
+        return  # The old base stays. At worst the user is asked before the file is overwritten.

@@ -1,0 +1,200 @@
+"""A cache of the visible entities' markers, so that no mouse move or redraw has to walk the scene."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.garbage import without_garbage_collection
+from ...core.project import Project
+from ...core.rays import Ray
+from .. import entities, levels
+from ..matrices import Array, member_matrix
+from ..members import Member, expand, prefab_of
+from . import stale_matrices
+from .markers import Marker, marker_for
+
+CHUNK = 64
+"""Markers are drawn in batches of this many neighbours, so that moving one rebuilds little and most are out of view."""
+
+
+class EntityIndex:
+    @without_garbage_collection()
+    def __init__(self, project: Project, visible: list[bpy.types.Object], earlier: "EntityIndex | None" = None) -> None:
+        """`earlier` hands over the markers of the objects that haven't changed since it measured them."""
+        self.project = project
+        self.visible = visible
+        """All visible objects, so that one quick comparison tells whether anything was hidden or shown."""
+        self.holders = _holders(visible)
+        self.members = _in_neighbourhoods([it for it in expand(self.holders) if entities.KIND in it.obj])
+        self.rows_of: dict[bpy.types.Object, list[int]] = defaultdict(list)
+        """The markers that change when an object does."""
+        for row, member in enumerate(self.members):
+            for obj in (member.obj, *member.instancers):
+                self.rows_of[obj].append(row)
+        self.uids = [member.obj.session_uid for member in self.members]
+        known = earlier.unchanged_markers() if earlier else {}
+        self.markers = [
+            (None if member.instancers else known.get(uid)) or self._measure(member)
+            for uid, member in zip(self.uids, self.members, strict=True)
+        ]
+        self.centers: Array = np.array([marker.box.center for marker in self.markers]).reshape(-1, 3)
+        self.reaches: Array = np.array([marker.reach for marker in self.markers])
+        self.drawn_reaches: Array = np.array([marker.drawn_reach for marker in self.markers])
+        self.chunk_versions = [0] * -(-len(self.members) // CHUNK)
+        self.chunk_bounds: Array = np.array(list(map(self._bounds, range(len(self.chunk_versions))))).reshape(-1, 2, 3)
+        """The lowest and the highest corner of all that is drawn for each chunk."""
+        self.selected: list[int] = []
+        self.locked: set[bpy.types.Object] = set()
+        """The objects in collections that can't be selected."""
+        self.changed: set[bpy.types.Object] = set()
+        self.scene_changed = True
+        self.is_outdated = False
+        """Objects have come or gone, so that it only serves the next index as `earlier`."""
+        self.edited_uids: set[int] = set()
+
+    def near_ray(self, ray: Ray) -> list[Marker]:
+        """Return the markers whose bounding spheres a ray's line passes through."""
+        offsets = self.centers - ray.origin
+        along = offsets @ ray.direction
+        apart = np.einsum("ij,ij->i", offsets, offsets) - along**2
+        return [self.markers[row] for row in np.flatnonzero(apart <= self.reaches**2)]
+
+    def catch_up(self, view_layer: bpy.types.ViewLayer) -> None:
+        rows = {row for obj in self.changed for row in self.rows_of[obj]}
+        for row in rows:
+            marker = self.markers[row] = self._measure(self.members[row])
+            self.centers[row], self.reaches[row] = marker.box.center, marker.reach
+            self.drawn_reaches[row] = marker.drawn_reach
+        for chunk in {row // CHUNK for row in rows}:
+            self.chunk_versions[chunk] += 1
+            self.chunk_bounds[chunk] = self._bounds(chunk)
+        if self.scene_changed:
+            self.selected = [
+                row
+                for obj in view_layer.objects.selected
+                for row in self.rows_of.get(obj, ())
+                if self.members[row].selectable == obj
+            ]
+            self.locked = {obj for group in bpy.data.collections if group.hide_select for obj in group.all_objects}
+        self.changed.clear()
+        self.edited_uids.clear()
+        self.scene_changed = False
+
+    def rows_in(self, chunk: int) -> range:
+        return range(chunk * CHUNK, min((chunk + 1) * CHUNK, len(self.markers)))
+
+    def unchanged_markers(self) -> dict[int, Marker]:
+        """By `session_uid`. A change to a collection may have changed the size of any marker that shows one."""
+        return {
+            uid: marker
+            for uid, member, marker in zip(self.uids, self.members, self.markers, strict=True)
+            if not (uid in self.edited_uids or member.instancers or marker.shows_collection)
+        }
+
+    def _measure(self, member: Member) -> Marker:
+        shown = {member.selectable: np.array(member.selectable.matrix_world, dtype=np.float64)}
+        kind = self.project.kind(entities.kind_name(member.obj))
+        return marker_for(member, kind, member_matrix(member, shown), self.project.space)
+
+    def _bounds(self, chunk: int) -> tuple[Array, Array]:
+        rows = slice(chunk * CHUNK, (chunk + 1) * CHUNK)
+        centers, reaches = self.centers[rows], self.drawn_reaches[rows, None]
+        return (centers - reaches).min(axis=0), (centers + reaches).max(axis=0)
+
+
+@dataclass
+class _Clock:
+    revision: int = 0
+
+
+_clock = _Clock()
+_indexes: dict[tuple[int, str, int], EntityIndex] = {}
+
+
+def index_for(context: bpy.types.Context) -> EntityIndex:
+    scene, view_layer, space = context.scene, context.view_layer, context.space_data
+    local_view = space.as_pointer() if getattr(space, "local_view", None) else 0
+    key = (scene.session_uid, view_layer.name, local_view)
+    index, project = _indexes.get(key), levels.project_of(scene)
+    if index is None or index.project is not project:
+        index = _indexes[key] = EntityIndex(project, context.visible_objects)
+        stale_matrices.mend_soon(view_layer)
+    elif index.is_outdated:
+        index = _indexes[key] = EntityIndex(project, context.visible_objects, index)
+        stale_matrices.mend_soon(view_layer)
+    elif index.scene_changed and (visible := context.visible_objects) != index.visible:
+        index.visible = visible
+        if _holders(visible) != index.holders:
+            index = _indexes[key] = EntityIndex(project, visible, index)
+    index.catch_up(view_layer)
+    return index
+
+
+def note_updates(updated: Iterable[bpy.types.ID]) -> None:
+    """Take in what a depsgraph update touched. The work waits until the index is next used."""
+    _clock.revision += 1
+    objects, scene_changed, collection_changed = [], False, False
+    for data in updated:
+        collection_changed |= isinstance(data, bpy.types.Collection)
+        scene_changed |= isinstance(data, bpy.types.Scene)
+        if isinstance(data, bpy.types.Object):
+            objects.append(data)
+    for index in _indexes.values():
+        index.scene_changed |= scene_changed
+        index.is_outdated |= collection_changed
+        index.edited_uids.update(obj.session_uid for obj in objects)
+        for obj in () if index.is_outdated else objects:
+            rows = index.rows_of.get(obj)
+            is_marked = bool(rows) and any(index.members[row].obj == obj for row in rows or ())
+            if is_marked != entities.is_entity(obj) or _shows_another_prefab(obj, index):
+                index.is_outdated = True
+                break
+            if rows:
+                index.changed.add(obj)
+
+
+def is_in_use() -> bool:
+    return bool(_indexes)
+
+
+def revision() -> int:
+    """Return a number that changes whenever anything in the scene may have."""
+    return _clock.revision
+
+
+def forget() -> None:
+    _clock.revision += 1
+    _indexes.clear()
+
+
+def _in_neighbourhoods(members: list[Member]) -> list[Member]:
+    """Order members so that each chunk holds neighbours, by halving the level along its longest side over and over."""
+    if len(members) <= CHUNK:
+        return members
+    points = np.nan_to_num([member.selectable.matrix_world.translation[:] for member in members], posinf=0, neginf=0)
+
+    def ordered(rows: NDArray[np.intp]) -> list[int]:
+        if len(rows) <= CHUNK:
+            return sorted(rows.tolist())
+        own = points[rows]
+        rows = rows[np.argsort(own[:, np.ptp(own, axis=0).argmax()], kind="stable")]
+        middle = -(-len(rows) // CHUNK) // 2 * CHUNK
+        return ordered(rows[:middle]) + ordered(rows[middle:])
+
+    return [members[row] for row in ordered(np.arange(len(members)))]
+
+
+def _holders(objects: list[bpy.types.Object]) -> list[bpy.types.Object]:
+    return [obj for obj in objects if entities.KIND in obj or prefab_of(obj)]
+
+
+def _shows_another_prefab(obj: bpy.types.Object, index: EntityIndex) -> bool:
+    known = {index.members[row].obj for row in index.rows_of.get(obj, ())} - {obj}
+    if not known and prefab_of(obj) is None:
+        return False
+    shown: Iterable[Member] = expand([obj])
+    return known != {member.obj for member in shown if entities.KIND in member.obj} - {obj}

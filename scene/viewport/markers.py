@@ -1,0 +1,118 @@
+"""What the viewport draws and picks for an entity. Everything here is in Blender's axes and metres."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import bpy
+import numpy as np
+
+from ...core.gestures.drag_settings import DragSettings
+from ...core.kinds import Kind
+from ...core.level import Values
+from ...core.rays import Box, Sphere
+from ...core.space import Space
+from ...core.vectors import ONES, ZERO, Vec3, length, normalized, vec3
+from .. import entities, storage
+from ..matrices import Array
+from ..members import Member
+from ..placing import mesh_bounds
+from . import drag_settings
+
+_FACING_REACH = 0.4
+_THINNEST = 0.01
+"""A flat box is given this half-thickness, so that it can be hit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Marker:
+    kind: Kind
+    name: str
+    matrix: Array
+    center: Vec3
+    size: Vec3
+    """`center` and `size` give the box in the entity's own axes."""
+    offsets: tuple[Vec3, ...] = ()
+    radii: tuple[float, ...] = ()
+    has_mesh: bool = False
+    member: Member | None = None
+    """None for the ghost of an entity that doesn't exist yet."""
+    settings: DragSettings = drag_settings.DEFAULTS
+    pick_radius: float = 0
+    shows_collection: bool = False
+
+    @property
+    def position(self) -> Vec3:
+        return vec3(self.matrix[:3, 3].tolist())
+
+    @property
+    def sphere(self) -> Sphere | None:
+        return Sphere(self.position, self.pick_radius) if self.pick_radius else None
+
+    @cached_property
+    def box(self) -> Box:
+        *axes, position = self.matrix[:3].T.tolist()
+        half = (max(length(axis) * abs(size) / 2, _THINNEST) for axis, size in zip(axes, self.size, strict=True))
+        center = position if self.center == ZERO else (self.matrix[:3, :3] @ self.center + position).tolist()
+        x, y, z = map(normalized, axes)
+        return Box(vec3(center), (x, y, z), vec3(half))
+
+    @cached_property
+    def reach(self) -> float:
+        """How far from the box's centre it can be picked."""
+        return max(self.box.reach, self.pick_radius and self.pick_radius + math.dist(self.box.center, self.position))
+
+    @cached_property
+    def drawn_reach(self) -> float:
+        """How far from the box's centre anything is drawn while it isn't selected."""
+        stretch = math.hypot(*self.matrix[:3, :3].ravel().tolist())
+        rings = max(map(abs, self.radii)) + length(self.center) if self.radii else 0
+        return max(self.box.reach + _FACING_REACH * stretch, rings * stretch)
+
+    @property
+    def selectable(self) -> bpy.types.Object:
+        if self.member is None:
+            raise ValueError("A ghost has no object")
+        return self.member.selectable
+
+
+def marker_for(member: Member, kind: Kind, matrix: Array, space: Space) -> Marker:
+    values = kind.defaults | storage.fields(member.obj)
+    return _marker(kind, entities.name_of(member.obj), matrix, values, space, member)
+
+
+def ghost_of(kind: Kind, matrix: Array, space: Space) -> Marker:
+    return _marker(kind, kind.label, matrix, kind.defaults, space, None)
+
+
+def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, member: Member | None) -> Marker:
+    """The box is the entity's size, else its mesh's bounds, else a unit cube."""
+    bounds = mesh_bounds(member.obj) if member else None
+    size = kind.size_in(values)
+    center, extents = (ZERO, space.size_to_blender(size, kind.aimed)) if size else bounds or (ZERO, ONES)
+    offsets, radii = [], []
+    for spec in kind.fields.values():
+        if (spec.role == "offset" or spec.handle) and not spec.type_problem(values[spec.name]):
+            for item in spec.items(values[spec.name]):
+                if spec.handle:
+                    radii.append(item / space.units_per_meter)
+                else:
+                    offsets.append(space.offset_to_blender(vec3(item), kind.aimed))
+    if not math.isfinite(matrix.sum()):
+        matrix = np.nan_to_num(matrix, nan=0, posinf=0, neginf=0)
+    settings = drag_settings.in_blender(member.obj, space) if member else drag_settings.DEFAULTS
+    pick_radius = settings.pick_radius or kind.pick_radius / space.units_per_meter
+    return Marker(
+        kind,
+        name,
+        matrix,
+        center,
+        extents,
+        tuple(offsets),
+        tuple(radii),
+        has_mesh=bounds is not None,
+        member=member,
+        settings=settings,
+        pick_radius=pick_radius,
+        shows_collection=bool(member and member.obj.instance_collection),
+    )

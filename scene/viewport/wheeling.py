@@ -1,0 +1,24 @@
+"""Steps an entity's wheel field."""
+
+import bpy
+
+from ...core.fields import Field
+from ...core.gestures.wheel import stepped, wheel_field
+from ...core.numbers import show
+from .. import entities, events
+from ..values import field_access
+
+
+def field_of(obj: bpy.types.Object | None) -> Field | None:
+    """Return the field that the wheel can step on an object, if there is one."""
+    if obj is None or not entities.is_entity(obj) or not obj.is_editable:
+        return None
+    return wheel_field(field_access.kind_of(obj))
+
+
+def step(obj: bpy.types.Object, spec: Field, notches: int) -> str:
+    """Step the field, and return a readout of it."""
+    value = stepped(spec, field_access.get_field(obj, spec.name), notches)
+    field_access.set_field(obj, spec.name, value)
+    events.emit("wheel", object=obj, field=spec.name, value=value, notches=notches)
+    return f"{spec.label} {show(value)}"
