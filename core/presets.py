@@ -30,7 +30,15 @@ PRESETS = {
     ),
     "pvg": Preset("PVG", "The Odin and raylib RPG of Program Video Games", "pvg", "assets/scenes"),
     "babylon": Preset("Babylon", "BabylonJS Market's entities and components", "babylon", "public/scenes"),
-    "helios": Preset("Helios", "A project of the Helios engine", "helios", "Assets/Scenes", start="Main_Scene"),
+    "helios": Preset(
+        "Helios",
+        "A project of the Helios engine",
+        "helios",
+        "Assets/Scenes",
+        move_meters=0.5,
+        always_snap=False,
+        start="Main_Scene",
+    ),
 }
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import bpy
 
 from ...core import rotations
+from ...core.console import log
 from ...core.errors import LevelError
 from ...core.level import Entity, Level, same_entity
 from ...core.project import Project
@@ -61,6 +62,7 @@ def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untou
         if not member.instancers:
             storage.put_or_drop(member.obj, solids.SOLID, "")
             member.obj.update_tag()
+            log.add(f'"{member.obj.name}" is no longer solid: the level file changed or deleted its collider', "warn")
     return bool(edited)
 
 

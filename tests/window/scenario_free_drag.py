@@ -164,6 +164,23 @@ def test_the_right_click_menu(ui):
     assert len(heard) == 1
 
 
+def test_the_menu_links_goes_through_duplicates_and_snaps(ui):
+    yield from start_bare(ui)
+    yield from place(ui, "door", "Hatch", (4.1, 2, 1))
+    yield from place(ui, "door", "Gate", (-3, 0, 1))
+    yield from ui.click((-3, 0, 1.8), "RIGHTMOUSE")
+    yield from ui.key("L")
+    yield from ui.type("Hatch")
+    yield from ui.key("RET")
+    yield from ui.click((-3, 0, 1.8), "RIGHTMOUSE")
+    yield from ui.key("G")
+    assert selected() == ["Hatch"]
+    for key in "SD":
+        yield from ui.click((4, 2, 1.8), "RIGHTMOUSE")
+        yield from ui.key(key)
+    assert (selected(), position("Hatch.001")) == (["Hatch.001"], (4, 2, 1))
+
+
 def test_scripts_hear_hover_and_drags_and_an_entity_may_vanish(ui):
     yield from start_bare(ui)
     yield from ui.set_view((0, 0, 16), ortho=True)

@@ -6,7 +6,7 @@ import math
 import bpy
 import pytest
 
-from .helpers import PLACE, hover, position, start
+from .helpers import PLACE, drag_arrow, hover, position, start
 
 
 def brightness_gain(before, after):
@@ -66,6 +66,17 @@ def test_the_ghost_shows_what_a_click_places(ui, preset, snap, expected, degrees
     assert (door["position"], round(math.degrees(bpy.data.objects["Door"].rotation_euler.z))) == (expected, degrees)
     yield from ui.undo()
     assert not bpy.data.objects
+
+
+@pytest.mark.parametrize(
+    ("preset", "ctrl", "x"), [("pvg", False, 3.25), ("babylon", False, 3.25), ("helios", True, 3.5)]
+)
+def test_placing_and_snapping_under_an_engines_preset(ui, preset, ctrl, x):
+    yield from start(ui, tool=PLACE, preset=preset)
+    yield from ui.click((2.2, 1.45, 0))
+    assert position("Door") == (2.5, 1.5, 1)
+    yield from drag_arrow(ui, position("Door"), (1, 0, 0), 0.83, moves=1, ctrl=ctrl)
+    assert position("Door") == (x, 1.5, 1)
 
 
 def test_the_highlight_stays_within_the_bounds(ui):
