@@ -26,12 +26,14 @@ class Stage:
 
     def add_visible_copy(self, obj: bpy.types.Object) -> bpy.types.Object:
         """The copy keeps the original's parent, constraints and modifiers, which Blender then evaluates too."""
+        is_edited_mesh = obj.type == "MESH" and obj.data.is_editmode
+        # A shared mesh may be in Edit Mode through another of its objects.
+        for user in bpy.data.objects if is_edited_mesh else [obj]:
+            if user.mode == "EDIT" and user.data == obj.data:
+                user.update_from_editmode()
         copy = self.add(obj.copy())
         copy.hide_viewport = False
-        if obj.type == "MESH" and obj.data.is_editmode:  # Evaluated as it is, it shows no faces in Blender 5.
-            for user in bpy.data.objects:
-                if user.mode == "EDIT" and user.data == obj.data:
-                    user.update_from_editmode()
+        if is_edited_mesh:  # Evaluated as it is, it shows no faces in Blender 5.
             copy.data = self.own(obj.data.copy())
         return copy
 

@@ -104,9 +104,6 @@ def import_art(scene: bpy.types.Scene, path: Path) -> None:
 def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage) -> Iterator[Piece]:
     """Yield plain meshes: modifiers applied, curves and text converted, scattered instances listed."""
     originals = {member.obj for member in art}
-    for obj in originals:
-        if obj.mode == "EDIT":
-            obj.update_from_editmode()
     copies = {source.add_visible_copy(obj): obj for obj in originals}
     depsgraph = source.evaluate()
     meshes: dict[int, bpy.types.Mesh] = {}
