@@ -15,6 +15,7 @@ from types import ModuleType
 import bpy
 
 from . import cli
+from .scene import timers
 
 _PACKAGES = ("scene", "operators", "gizmos", "ui")
 _undo_steps: list[Callable[[], object]] = []
@@ -26,6 +27,7 @@ def register() -> None:
     if not bpy.app.binary_path:
         atexit.unregister(_let_bpy_shut_down)
         atexit.register(_let_bpy_shut_down)
+    _undo_steps.append(timers.stop_all)
     try:
         for module in _modules():
             for cls in getattr(module, "classes", ()):

@@ -8,7 +8,7 @@ from mathutils import Matrix
 from ..core.errors import LevelError
 from ..core.gestures.blockout import BLOCK, MESHES
 from ..operators.blockout import DraftDrag
-from ..scene import levels
+from ..scene import levels, timers
 from ..scene.feedback import gesture, redraw_viewports
 from ..scene.members import Member
 from ..scene.solid import solids
@@ -46,9 +46,9 @@ def _draw_collider(context: bpy.types.Context) -> None:
     if obj.session_uid in _collider:
         with blended(behind_geometry=False):
             _collider[obj.session_uid].draw(line_width=1.5)
-    elif not bpy.app.timers.is_registered(_fit_collider):
+    else:
         # Fitting may evaluate objects, which a draw handler must not.
-        bpy.app.timers.register(_fit_collider, first_interval=0.1)
+        timers.start(_fit_collider, after=0.1)
 
 
 def _active_solid(context: bpy.types.Context) -> bpy.types.Object | None:
@@ -88,6 +88,4 @@ HANDLERS = (
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(_fit_collider):
-        bpy.app.timers.unregister(_fit_collider)
     _forget()

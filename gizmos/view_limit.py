@@ -6,7 +6,7 @@ import bpy
 
 from ..core.gestures.views import within_grid_box
 from ..core.vectors import Vec3, vec3
-from ..scene import levels
+from ..scene import levels, timers
 
 _handlers: list[object] = []
 
@@ -29,8 +29,8 @@ def _notice() -> None:
     is_outside = context.window_manager.levelsmith_view.keep_in_grid and _allowed_focus(
         context.scene, context.region_data
     )
-    if is_outside and not bpy.app.timers.is_registered(_bring_back):
-        bpy.app.timers.register(_bring_back)
+    if is_outside:
+        timers.start(_bring_back)
 
 
 def _bring_back() -> None:
@@ -47,5 +47,3 @@ def register() -> None:
 
 def unregister() -> None:
     bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
-    if bpy.app.timers.is_registered(_bring_back):
-        bpy.app.timers.unregister(_bring_back)

@@ -4,7 +4,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.presets import PRESETS
-from ..scene import entities, starting
+from ..scene import entities, starting, timers
 from .base import LevelOperator
 from .paths import chosen_path, documents_folder
 from .tools import LEVEL_TOOL
@@ -101,7 +101,7 @@ def _show_level_tool() -> None:
                 with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
                     bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
                     bpy.ops.levelsmith.isometric_view(turn=0)
-    bpy.app.timers.register(_show_level_tab, first_interval=0.1)
+    timers.start(_show_level_tab, after=0.1)
 
 
 def _show_level_tab() -> None:

@@ -9,7 +9,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 
 from ..core.checks.findings import Finding
 from ..core.console import LEVELS, Line, count_levels, log, matching
-from . import events, levels
+from . import events, levels, timers
 from .checks.showing import point_out
 from .linking import link_index
 from .play import session
@@ -118,12 +118,10 @@ def register() -> None:
     bpy.types.WindowManager.levelsmith_console = PointerProperty(type=ConsoleState)
     events.subscribe("after_export", _note_file)
     events.subscribe("after_import", _note_file)
-    bpy.app.timers.register(_redraw_if_written, persistent=True)
+    timers.start(_redraw_if_written, persistent=True)
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(_redraw_if_written):
-        bpy.app.timers.unregister(_redraw_if_written)
     events.unsubscribe("after_import", _note_file)
     events.unsubscribe("after_export", _note_file)
     del bpy.types.WindowManager.levelsmith_console

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from ..core.stats.costs import Cost
-from . import entities, feedback, levels
+from . import entities, feedback, levels, timers
 from .members import GEOMETRY_TYPES, exported_members
 from .models.marks import is_model
 from .solid import solids
@@ -40,9 +40,9 @@ _cache = _Cache()
 def shown(scene: bpy.types.Scene) -> Stats | None:
     """For drawing code: return the last count, and have it renewed if the scene has changed since."""
     revision, stats = _cache.by_scene.get(scene.session_uid, (None, None))
-    if revision != index.revision() and not bpy.app.timers.is_registered(_count_when_still):
+    if revision != index.revision() and not timers.is_waiting(_count_when_still):
         _cache.awaited_revision = index.revision()
-        bpy.app.timers.register(_count_when_still, first_interval=_PAUSE_SECONDS if stats else 0)
+        timers.start(_count_when_still, after=_PAUSE_SECONDS if stats else 0)
     return stats
 
 
@@ -153,5 +153,3 @@ def _count_when_still() -> float | None:
 
 def unregister() -> None:
     _cache.by_scene.clear()
-    if bpy.app.timers.is_registered(_count_when_still):
-        bpy.app.timers.unregister(_count_when_still)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 
-from ..scene import feedback, levels
+from ..scene import feedback, levels, timers
 from ..scene.exchange import merging, syncing
 from .sidebar import SidebarPanel, paragraph
 
@@ -64,10 +64,8 @@ classes = (LEVELSMITH_PT_changed_file,)
 
 
 def register() -> None:
-    bpy.app.timers.register(_watch, persistent=True)
+    timers.start(_watch, persistent=True)
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(_watch):
-        bpy.app.timers.unregister(_watch)
     _changed.clear()

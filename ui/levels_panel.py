@@ -4,7 +4,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import feedback, levels
+from ..scene import feedback, levels, timers
 from ..scene.linking import level_renaming, level_watch
 from ..scene.linking.level_watch import Row
 from .sidebar import ProjectPanel, paragraph
@@ -107,8 +107,7 @@ class LEVELSMITH_PT_levels(ProjectPanel):
     bl_order = 1  # After the Level tab's first panel, which puts the tabs in that order.
 
     def draw(self, context: bpy.types.Context) -> None:
-        if not bpy.app.timers.is_registered(_tick):
-            bpy.app.timers.register(_tick)
+        timers.start(_tick)
         layout, listed = self.layout, context.window_manager.levelsmith_levels
         chosen = listed.rows[listed.index] if 0 <= listed.index < len(listed.rows) else None
         if listed.rows:
@@ -133,6 +132,4 @@ def register() -> None:
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
     del bpy.types.WindowManager.levelsmith_levels

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..scene import feedback, levels, projects
+from ..scene import feedback, levels, projects, timers
 from ..scene.preparing import follow_project_space
 from ..scene.values import renaming, world
 
@@ -31,9 +31,4 @@ def _tick() -> float:
 
 
 def register() -> None:
-    bpy.app.timers.register(_tick, persistent=True)
-
-
-def unregister() -> None:
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
+    timers.start(_tick, persistent=True)

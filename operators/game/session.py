@@ -13,7 +13,7 @@ from ...core.launching.arguments import Start, start_position
 from ...core.launching.launch import Launch, Status
 from ...core.project import Project
 from ...core.vectors import Vec3
-from ...scene import feedback
+from ...scene import feedback, timers
 from ...scene.exchange.exporting import export_level
 from ...scene.linking import level_watch, unexported
 from ...scene.linking.project_levels import known_levels
@@ -52,8 +52,7 @@ def play(scene: bpy.types.Scene, project: Project, approval: Approval, point: Ve
     stop()
     session.export = BackgroundCommand(["export", *blends], bpy.app.binary_path) if blends else None
     session.launch = Launch(approval, Start(level.name, export.path, position), log, earlier=session.launch)
-    if not bpy.app.timers.is_registered(advance):
-        bpy.app.timers.register(advance, persistent=True)
+    timers.start(advance, persistent=True)
     return warnings
 
 
@@ -105,5 +104,3 @@ def unregister() -> None:
     if session.launch:
         session.launch.kill()
         session.launch = None
-    if bpy.app.timers.is_registered(advance):
-        bpy.app.timers.unregister(advance)

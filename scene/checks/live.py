@@ -13,7 +13,7 @@ from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
 from ...core.errors import LevelError
 from ...core.level import Level
-from .. import feedback, levels, projects, storage, updates
+from .. import feedback, levels, projects, storage, timers, updates
 from ..exchange.reading import WrongLevelError
 from ..linking.project_levels import KnownLevel, known_levels
 from .checking import game_around
@@ -65,7 +65,7 @@ def shown(scene: bpy.types.Scene) -> Results | None:
         _note_edit(moves_only=False)
     is_time_to_look = time.monotonic() - _watch.looked_at_disk > _SECONDS_BETWEEN_LOOKS_AT_DISK
     if (results.is_stale or is_time_to_look) and not (results.is_too_large and results.scene_uid == scene.session_uid):
-        _start_timer()
+        timers.start(tick, after=_PAUSE)
     return results if results.scene_uid == scene.session_uid else None
 
 
@@ -129,11 +129,6 @@ def _files(scene: bpy.types.Scene) -> object:
     return [level.file.source for level in known.levels if level.file and not level.scene], known.errors
 
 
-def _start_timer() -> None:
-    if not bpy.app.timers.is_registered(tick):
-        bpy.app.timers.register(tick, first_interval=_PAUSE)
-
-
 def tick() -> float | None:
     """Return the seconds until there may be something to do, or None if there is nothing."""
     scene = bpy.context.scene
@@ -172,7 +167,7 @@ def _note_edit(moves_only: bool) -> None:
     if not moves_only:
         _watch.other_levels.clear()
     if _watch.is_shown and not results.is_too_large:
-        _start_timer()
+        timers.start(tick, after=_PAUSE)
 
 
 @persistent
@@ -202,6 +197,4 @@ HANDLERS = (
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(tick):
-        bpy.app.timers.unregister(tick)
     _forget()

@@ -13,7 +13,7 @@ from ...core.errors import LevelError
 from ...core.files import Text
 from ...exporters.format import LevelFile, Source
 from ...exporters.level_files import parse_level_file, read_level_file
-from .. import feedback, levels
+from .. import feedback, levels, timers
 from ..preparing import prepare
 from . import file_ids, level_link
 from .reading import read_level
@@ -94,19 +94,14 @@ def _after_pause() -> float | None:
 @persistent
 def _after_edit(*_: object) -> None:
     if _by_scene:
-        _cancel_update()
-        bpy.app.timers.register(_after_pause, first_interval=_PAUSE_SECONDS)
-
-
-def _cancel_update() -> None:
-    if bpy.app.timers.is_registered(_after_pause):
-        bpy.app.timers.unregister(_after_pause)
+        timers.stop(_after_pause)
+        timers.start(_after_pause, after=_PAUSE_SECONDS)
 
 
 @persistent
 def unregister(*_: object) -> None:
     _by_scene.clear()
-    _cancel_update()
+    timers.stop(_after_pause)
 
 
 HANDLERS = (

@@ -10,7 +10,7 @@ from bpy.app.handlers import persistent
 
 from ...core.errors import LevelError
 from ...core.files import relative_path
-from .. import events, feedback, levels, projects, updates
+from .. import events, feedback, levels, projects, timers, updates
 from . import level_renaming, link_index, unexported
 from .project_levels import known_levels, own_path
 
@@ -123,12 +123,10 @@ HANDLERS = (
 def register() -> None:
     events.subscribe("after_export", _after_export)
     events.subscribe("after_import", _forget_scenes)
-    bpy.app.timers.register(_tick, persistent=True)
+    timers.start(_tick, persistent=True)
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(_tick):
-        bpy.app.timers.unregister(_tick)
     events.unsubscribe("after_import", _forget_scenes)
     events.unsubscribe("after_export", _after_export)
     link_index.forget()

@@ -7,7 +7,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...core.project import Project
-from .. import entities, events, feedback, levels, projects, updates
+from .. import entities, events, feedback, levels, projects, timers, updates
 from ..viewport import index
 from . import display, library, marks
 
@@ -31,7 +31,7 @@ def follow(obj: bpy.types.Object) -> None:
         display.show([obj], levels.scene_of(obj))
     else:
         _pending.objects.add(obj)
-        _soon()
+        timers.start(catch_up)
 
 
 def catch_up() -> None:
@@ -67,13 +67,8 @@ def _exists(obj: bpy.types.Object) -> bool:
         return False
 
 
-def _soon() -> None:
-    if not bpy.app.timers.is_registered(catch_up):
-        bpy.app.timers.register(catch_up)
-
-
 def _tick() -> float:
-    _soon()
+    timers.start(catch_up)
     return _SECONDS
 
 
@@ -85,7 +80,7 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
         if isinstance(obj, bpy.types.Object) and (entities.is_entity(obj) or marks.is_model(obj.instance_collection)):
             _pending.objects.add(obj)
     if _pending.objects:
-        _soon()
+        timers.start(catch_up)
 
 
 @persistent
@@ -107,7 +102,7 @@ def _after_load(*_: object) -> None:
     library.forget()
     _pending.everything = True
     # A window draws what was saved first. A script has no later moment.
-    catch_up() if bpy.app.background else _soon()
+    catch_up() if bpy.app.background else timers.start(catch_up)
 
 
 @persistent
@@ -137,12 +132,9 @@ HANDLERS = (
 def register() -> None:
     events.subscribe("entity_placed", _on_placed)
     events.subscribe("after_import", _on_imported)
-    bpy.app.timers.register(_tick, persistent=True)
+    timers.start(_tick, persistent=True)
 
 
 def unregister() -> None:
-    for timer in (_tick, catch_up):
-        if bpy.app.timers.is_registered(timer):
-            bpy.app.timers.unregister(timer)
     _pending.objects.clear()
     library.forget()

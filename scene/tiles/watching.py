@@ -4,7 +4,7 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.project import Project
-from .. import feedback, levels, projects
+from .. import feedback, levels, projects, timers
 from ..models.watching import is_busy
 from . import layers
 from .following import follow_tile_types
@@ -31,10 +31,8 @@ def catch_up() -> float:
 
 
 def register() -> None:
-    bpy.app.timers.register(catch_up, persistent=True)
+    timers.start(catch_up, persistent=True)
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(catch_up):
-        bpy.app.timers.unregister(catch_up)
     _followed.clear()

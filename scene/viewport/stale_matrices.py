@@ -8,11 +8,13 @@ from collections.abc import Iterator
 
 import bpy
 
+from .. import timers
+
 
 def mend_soon(view_layer: bpy.types.ViewLayer) -> None:
     """Drawing may ask for this, and may not change anything itself."""
-    if not bpy.app.timers.is_registered(mend) and any(_stale(view_layer)):
-        bpy.app.timers.register(mend)
+    if not timers.is_waiting(mend) and any(_stale(view_layer)):
+        timers.start(mend)
 
 
 def mend() -> None:
@@ -26,8 +28,3 @@ def _stale(view_layer: bpy.types.ViewLayer) -> Iterator[bpy.types.Object]:
         yield from (
             obj for obj in view_layer.objects if obj and obj.matrix_world != obj.evaluated_get(depsgraph).matrix_world
         )
-
-
-def unregister() -> None:
-    if bpy.app.timers.is_registered(mend):
-        bpy.app.timers.unregister(mend)

@@ -14,7 +14,7 @@ from ...core.level import Level
 from ...core.model_files import Stamp, stamp_of
 from ...core.project import Project
 from ...exporters.project_levels import read_project_files
-from ...scene import feedback, projects
+from ...scene import feedback, projects, timers
 from ...scene.content import thumbnails
 from ...scene.matrices import Array
 from ...scene.models import watching
@@ -59,7 +59,7 @@ _icons: list[bpy.utils.previews.ImagePreviewCollection] = []
 def items_of(project: Project, type: str, search: str) -> list[Item] | None:
     """Return None until the project's folder has been looked through."""
     if project.root is None or _cache.project is None or _cache.project.root != project.root:
-        _work_soon()
+        timers.start(work)
         return None
     if (type, search) not in _cache.found:
         paths = _paths(project.root, type)
@@ -71,7 +71,7 @@ def preview_of(item: Item) -> Preview:
     _cache.in_view.add(item)
     if item not in _cache.previews:
         _cache.wanted[item] = None
-        _work_soon()
+        timers.start(work)
     return _cache.previews.get(item, Preview())
 
 
@@ -137,11 +137,6 @@ def _picture(item: Item, project: Project) -> Array:
     return thumbnails.of_level(level, project)
 
 
-def _work_soon() -> None:
-    if not bpy.app.timers.is_registered(work):
-        bpy.app.timers.register(work)
-
-
 def _watch() -> float:
     """Notice new, changed and removed files, once the panel has been opened."""
     if _cache.project and not feedback.gesture.is_under_way:
@@ -160,13 +155,10 @@ def _is_out_of_date(item: Item) -> bool:
 
 
 def register() -> None:
-    bpy.app.timers.register(_watch, persistent=True)
+    timers.start(_watch, persistent=True)
 
 
 def unregister() -> None:
-    for timer in (_watch, work):
-        if bpy.app.timers.is_registered(timer):
-            bpy.app.timers.unregister(timer)
     while _icons:
         bpy.utils.previews.remove(_icons.pop())
     vars(_cache).update(vars(_Cache()))

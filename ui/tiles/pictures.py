@@ -12,7 +12,7 @@ from ...core.model_files import stamp_of
 from ...core.tiles.looks import Look, look_of
 from ...core.tiles.shapes import Face, faces_of
 from ...core.vectors import vec3
-from ...scene import feedback
+from ...scene import feedback, timers
 from ...scene.matrices import Array
 from ...scene.models import library
 from ...scene.models.loading import discard, load_parts
@@ -43,8 +43,7 @@ def icon_for(canvas: Canvas, name: str) -> int:
         _show(key, faces_of(look.shape, look.color, piece, variant=2))
         if file:
             _waiting[key] = (file, look)
-            if not bpy.app.timers.is_registered(draw_next_model):
-                bpy.app.timers.register(draw_next_model, persistent=True)
+            timers.start(draw_next_model, persistent=True)
     return int(_pictures[0][key].icon_id)
 
 
@@ -111,8 +110,6 @@ def _fill_triangle(pixels: Array, depths: Array, corners: Array, color: tuple[fl
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(draw_next_model):
-        bpy.app.timers.unregister(draw_next_model)
     _waiting.clear()
     while _pictures:
         bpy.utils.previews.remove(_pictures.pop())

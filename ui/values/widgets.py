@@ -18,7 +18,7 @@ from ...core.kind_tables import builtin_level_fields
 from ...core.level import Value
 from ...core.numbers import round_length
 from ...core.places import ABSENT, SETTINGS, Place
-from ...scene import feedback, storage
+from ...scene import feedback, storage, timers
 from ...scene.values import editing, world
 
 _INT32_MAX = 2**31 - 1
@@ -53,8 +53,7 @@ def property_name(widget: Widget) -> str | None:
     name = _registered_name(widget)
     if name is None:
         _wanted.append(widget)
-        if not bpy.app.timers.is_registered(add_wanted):
-            bpy.app.timers.register(add_wanted, persistent=True)
+        timers.start(add_wanted, persistent=True)
     return name
 
 
@@ -183,8 +182,6 @@ def register() -> None:
 
 
 def unregister() -> None:
-    if bpy.app.timers.is_registered(add_wanted):
-        bpy.app.timers.unregister(add_wanted)
     del bpy.types.Scene.levelsmith_widgets
     for widgets in _names.values():
         for _, name in widgets:
