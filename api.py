@@ -1,3 +1,5 @@
+"""The scripting interface: `bpy.context.window_manager.levelsmith.api`, or with pip `from levelsmith import api`."""
+
 from .core.errors import LevelError, ReadError
 from .core.level import Entity, Level
 from .exporters.format import Format, LevelFile, Source, Written

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..core.errors import LevelError
+from ..core.names import folded
 
 
 class Claims:
@@ -10,10 +11,10 @@ class Claims:
         self._sources: dict[str, Path] = {}
 
     def claim(self, target: Path, level_name: str, source: Path) -> None:
-        key = str(target.absolute()).casefold()
+        key = folded(str(target.absolute()))
         if key in self._sources:
             raise LevelError(
-                f'Level "{level_name}" of {source} was not written: {target} is also the file of a different level, '
-                f"from {self._sources[key]}. Rename one of them"
+                f'Level "{level_name}" of {source} was not written: a level of {self._sources[key]} goes to '
+                f"{target} too. Rename one of the levels, or leave one out"
             )
         self._sources[key] = source

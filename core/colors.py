@@ -1,6 +1,7 @@
 """Colours. Files hold sRGB; Blender's lights and materials hold linear values."""
 
 import re
+from collections.abc import Iterable
 
 from .vectors import Vec3, vec3
 
@@ -10,6 +11,10 @@ def from_hex(text: str) -> Vec3 | None:
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
         return None
     return vec3(round(byte / 255, 4) for byte in bytes.fromhex(text[1:]))
+
+
+def to_hex(color: Iterable[float]) -> str:
+    return "#" + bytes(round(min(max(part, 0), 1) * 255) for part in color).hex()
 
 
 def to_linear(color: Vec3) -> Vec3:

@@ -7,6 +7,8 @@ from collections import Counter, deque
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
+from .names import matches
+
 LEVELS = ("trace", "debug", "info", "warn", "error")
 EDITOR = "editor"
 """The channel of the add-on's own messages."""
@@ -71,15 +73,8 @@ class Log:
 
 
 def matching(lines: Iterable[Line], levels: Container[str], hidden_channels: Container[str], search: str) -> list[Line]:
-    """A line matches a search if it has each of its words, in any case."""
-    words = search.casefold().split()
-    return [
-        line
-        for line in lines
-        if line.level in levels
-        and line.channel not in hidden_channels
-        and all(word in line.text.casefold() for word in words)
-    ]
+    shown = (line for line in lines if line.level in levels and line.channel not in hidden_channels)
+    return [line for line in shown if matches(search, line.text)]
 
 
 def count_levels(lines: Iterable[Line]) -> Counter[str]:

@@ -4,7 +4,10 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .model_files import MODEL_SUFFIXES, Stamp, stamp_of
+from .model_files import MODEL_SUFFIXES
+from .names import folded
+from .names import matches as matches  # noqa: PLC0414
+from .stamps import Stamp, stamp_of
 
 SUFFIXES = {
     "MODEL": MODEL_SUFFIXES,
@@ -37,15 +40,9 @@ def find_content(root: Path) -> Content:
             if (type := type_of(name)) and name[0] != "." and name.isprintable():
                 content.paths[type].append(Path(parent, name).relative_to(root).as_posix())
     for paths in content.paths.values():
-        paths.sort(key=lambda path: (path.rpartition("/")[2].casefold(), path))
+        paths.sort(key=lambda path: (folded(path.rpartition("/")[2]), path))
     return content
 
 
 def type_of(name: str) -> str | None:
     return _TYPES.get(Path(name).suffix.lower())
-
-
-def matches(search: str, text: str) -> bool:
-    """Tell whether each word of a search is somewhere in a text, in any letter case."""
-    folded = text.casefold()
-    return all(word in folded for word in search.casefold().split())

@@ -4,6 +4,7 @@ import json
 import tomllib
 from collections.abc import Mapping
 
+from .colors import to_hex
 from .errors import LevelError
 from .fields import Field
 from .kinds import Component, Kind
@@ -32,7 +33,7 @@ def owner_form(owner: Kind | Component) -> Values:
 
 
 def owner_changes(before: Form, after: Form) -> Values:
-    old, new = ({key: _hex(form[key]) if key == "color" else form[key] for key in before} for form in (before, after))
+    old, new = ({key: to_hex(form[key]) if key == "color" else form[key] for key in before} for form in (before, after))
     return {key: new[key] or None for key in old if new[key] != old[key]}
 
 
@@ -113,10 +114,6 @@ def _values(form: Form, written: Value) -> Value:
         key: form[f"values_{key}"] for key in ("file", "at", "key")
     }
     return {key: text for key, text in source.items() if text}
-
-
-def _hex(color: Value) -> str:
-    return "#" + bytes(round(part * 255) for part in color).hex()
 
 
 def _words(text: str) -> list[str]:

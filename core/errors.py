@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Iterable
 from os import PathLike
 
+from .names import folded
+
 
 class LevelError(Exception):
     """A problem with the user's data. Its text names the file or object, the cause and the way out."""
@@ -32,8 +34,8 @@ class DuplicateIdError(ReadError):
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return a sentence that offers the nearest valid spelling, or else the first few choices."""
     known = list(choices)
-    by_folded = {choice.casefold(): choice for choice in known}
-    if nearest := difflib.get_close_matches(word.casefold(), by_folded, n=1):
+    by_folded = {folded(choice): choice for choice in known}
+    if nearest := difflib.get_close_matches(folded(word), by_folded, n=1):
         return f'Did you mean "{by_folded[nearest[0]]}"?'
     if not known:
         return "There is nothing to choose from yet"

@@ -104,13 +104,13 @@ class Field:
         """Return the field with its default and its limits in another space."""
         if not self.is_spatial:
             return self
-        ratio = new.units_per_meter / old.units_per_meter
+        ratio = old.ratio_to(new)
         low, high, wheel = (None if limit is None else limit * ratio for limit in (self.min, self.max, self.wheel))
         return replace(self, default=self.converted(self.default, old, new, aimed), min=low, max=high, wheel=wheel)
 
     def _converted_item(self, item: Value, old: Space, new: Space, aimed: bool) -> Value:
         if self.type != "vec3":
-            return round_length(item * new.units_per_meter / old.units_per_meter, new.units_per_meter)
+            return round_length(item * old.ratio_to(new), new.units_per_meter)
         if self.role == "size":
             moved = new.size_to_game(old.size_to_blender(vec3(item), aimed), aimed)
         elif self.role == "offset":

@@ -4,17 +4,18 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from .outlines import Point, convex_outline
 from .rays import Box
 from .vectors import UNIT_AXES, ZERO, Vec3, add, cross, dot, normalized, scaled, subtract, vec3
 
 Frame = tuple[Vec3, Vec3, Vec3]
 """Three right-handed axes of unit length."""
-Point = tuple[float, float]
 
 THINNEST = 0.01
 """A flat mesh's collider is this thick."""
 SLAB = 0.1
 """The thickness of a slope's collider. A thicker one would stand out behind the ramp's high end."""
+_DECIMALS = 7
 _WORTH_TURNING = 0.8
 """A box leaves the mesh's own axes only for one this much smaller, so that a rock's doesn't lean for a trifle."""
 
@@ -45,9 +46,9 @@ def slope_box(points: Sequence[Vec3]) -> Box | None:
     slopes = [
         ((start[0] - end[0]) * abs(start[1] - end[1]), along, start, end)
         for along in (first, second)
-        for start, end in _edges(_hull((dot(point, along), point[2]) for point in points))
+        for start, end in _edges(convex_outline(((dot(point, along), point[2]) for point in points), _DECIMALS))
     ]
-    # The hull runs anticlockwise, so only edges on its upper side have a positive weight.
+    # The outline runs anticlockwise, so only edges on its upper side have a positive weight.
     weight, along, start, end = max(slopes, key=lambda slope: slope[0])
     if weight < THINNEST**2:
         return None
@@ -65,12 +66,12 @@ def _tightest_about(points: Sequence[Vec3], normal: Vec3) -> Frame:
     """The smallest rectangle round a convex outline has a side along one of its edges."""
     x = normalized(cross(min(UNIT_AXES, key=lambda axis: abs(dot(axis, normal))), normal))
     y = cross(normal, x)
-    outline = _hull((dot(point, x), dot(point, y)) for point in points)
+    outline = convex_outline(((dot(point, x), dot(point, y)) for point in points), _DECIMALS)
     flat = [(u, v, 0.0) for u, v in outline]
 
     def area(angle: float) -> float:
         cosine, sine = math.cos(angle), math.sin(angle)
-        return round(_volume(flat, ((cosine, sine, 0), (-sine, cosine, 0))), 7)
+        return round(_volume(flat, ((cosine, sine, 0), (-sine, cosine, 0))), _DECIMALS)
 
     angles = {math.atan2(end[1] - start[1], end[0] - start[0]) % (math.pi / 2) for start, end in _edges(outline)}
     angle = min((0.0, *sorted(angles)), key=area)
@@ -84,30 +85,6 @@ def _least_turned(frame: Frame) -> Frame:
     z = max(directions, key=lambda axis: round(axis[2], 5))
     x = max((axis for axis in directions if abs(dot(axis, z)) < 0.5), key=lambda axis: (round(axis[0], 5), axis[1]))
     return (x, cross(z, x), z)
-
-
-def _hull(points: Iterable[Point]) -> list[Point]:
-    """Return the convex outline, anticlockwise. Points that 32-bit noise lifts off an edge don't split it."""
-    ordered = sorted({(round(u, 7), round(v, 7)) for u, v in points})
-
-    def half(run: Iterable[Point]) -> list[Point]:
-        kept: list[Point] = []
-        for point in run:
-            while len(kept) > 1 and not _turns_left(kept[-2], kept[-1], point):
-                kept.pop()
-            kept.append(point)
-        return kept[:-1]
-
-    outline = half(ordered) + half(reversed(ordered)) or ordered
-    for point in list(outline):
-        index = outline.index(point)
-        if len(outline) > 3 and not _turns_left(outline[index - 1], point, outline[(index + 1) % len(outline)], 1e-5):
-            del outline[index]
-    return outline
-
-
-def _turns_left(a: Point, b: Point, c: Point, margin: float = 0) -> bool:
-    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]) > margin * math.dist(a, c)
 
 
 def _edges(outline: list[Point]) -> Iterator[tuple[Point, Point]]:

@@ -85,7 +85,7 @@ class Grid:
 
     def converted(self, old: Space, new: Space) -> "Grid":
         """Return the grid that covers the same ground in another space."""
-        tile = round_length(self.tile * new.units_per_meter / old.units_per_meter)
+        tile = round_length(self.tile * old.ratio_to(new))
         origin = self.origin
         if self.size and flips_rows(old, new):
             origin = Cell(origin.i, -origin.j - self.size[1])

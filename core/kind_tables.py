@@ -9,12 +9,13 @@ from .errors import ReadError, suggest
 from .fields import EMPTY_VALUES, ROLES, Field, title
 from .kinds import OBJECT_TYPES, SHAPES, Component, Kind
 from .level import Value
+from .links import GEOMETRY_SETTINGS
 from .space import DEFAULT_SPACE, Space
 from .tables import Table
 
 MAX_NAME_BYTES = 60
 """Blender allows 63 bytes in a property's key, and the key has a prefix."""
-RESERVED_SETTINGS = ("grid", "geometry", "tile_geometry")
+RESERVED_SETTINGS = ("grid", *GEOMETRY_SETTINGS)
 """The keys of a level's settings that Levelsmith fills in itself."""
 
 

@@ -74,7 +74,7 @@ class Kind:
         return replace(self, fields=fields)
 
     def converted(self, old: Space, new: Space) -> "Kind":
-        ratio = new.units_per_meter / old.units_per_meter
+        ratio = old.ratio_to(new)
         fields = fields_in_space(self.fields, old, new, self.aimed)
         return replace(self, lift=self.lift * ratio, pick_radius=self.pick_radius * ratio, fields=fields)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .level import Entity, Level, Value, Values, map_refs
 
 GEOMETRY_SETTINGS = ("geometry", "tile_geometry")
+"""The settings that name a level's models, by paths from its file."""
 
 
 class Link(NamedTuple):
@@ -55,7 +56,7 @@ class LevelLinks:
 
 
 @dataclass(frozen=True)
-class Rename:
+class LevelRename:
     level_ids: frozenset[str]
     """The level's id in Blender and in its file. They differ only in a format that has none."""
     old: str
@@ -64,7 +65,10 @@ class Rename:
     """If another level has the old name too: the entities that are this one's."""
 
 
-def follow_renames(renames: Sequence[Rename]) -> Callable[[Level], Level]:
+Rename = LevelRename
+
+
+def follow_renames(renames: Sequence[LevelRename]) -> Callable[[Level], Level]:
     """Return the change that renames make to any level. They happen at once, so two levels may swap names."""
     by_old = {rename.old: rename for rename in renames}
 

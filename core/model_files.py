@@ -9,19 +9,11 @@ from urllib.parse import unquote
 
 from .errors import ReadError
 from .files import read_bytes
+from .level import Values
+from .stamps import Stamp as Stamp  # noqa: PLC0414
+from .stamps import stamp_of as stamp_of  # noqa: PLC0414
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply", ".hvemesh")
-
-Stamp = tuple[int, int] | None
-
-
-def stamp_of(path: Path) -> Stamp:
-    """Return what changes when a file is written, or None if there is none."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 def files_of(model: Path) -> list[Path]:
@@ -43,6 +35,14 @@ def digest_of(files: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
+def split_gltf(content: bytes) -> tuple[Values, bytes]:
+    """Return the document of a .glb or a .gltf, and the buffer that a .glb holds."""
+    if not content.startswith(b"glTF"):
+        return json.loads(content), b""
+    end = 20 + int.from_bytes(content[12:16], "little")
+    return json.loads(content[20:end]), content[end + 8 :]
+
+
 def _named_files(model: Path) -> list[str]:
     suffix = model.suffix.lower()
     if suffix not in (".glb", ".gltf", ".obj", ".mtl") or not model.is_file():
@@ -55,9 +55,7 @@ def _named_files(model: Path) -> list[str]:
         return libraries + [
             str(Path(name).parent / texture) for name in libraries for texture in _named_files(model.parent / name)
         ]
-    if suffix == ".glb":
-        content = content[20 : 20 + int.from_bytes(content[12:16], "little")]
-    document = json.loads(content)
+    document, _ = split_gltf(content)
     uris = [item.get("uri", "data:") for group in ("buffers", "images") for item in document.get(group, ())]
     return [unquote(uri) for uri in uris if not uri.startswith("data:")]
 

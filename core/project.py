@@ -112,11 +112,10 @@ class Project:
         if space == self.space:
             return self
         if space not in self._in_other_spaces:
-            ratio = space.units_per_meter / self.space.units_per_meter
             self._in_other_spaces[space] = replace(
                 self,
                 space=space,
-                snap=replace(self.snap, move=self.snap.move * ratio),
+                snap=replace(self.snap, move=self.snap.move * self.space.ratio_to(space)),
                 grid=self.grid.converted(self.space, space),
                 kinds={name: kind.converted(self.space, space) for name, kind in self.kinds.items()},
                 components={name: group.converted(self.space, space) for name, group in self.components.items()},

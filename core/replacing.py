@@ -9,9 +9,9 @@ import tomlkit
 
 from .fields import Field
 from .level import Entity, Level, Value, Values, is_ref
+from .links import GEOMETRY_SETTINGS
 from .project import Project
 
-_FROM_THE_LEVEL_FILE = ("geometry", "tile_geometry")
 _PROSE = ("name", "label", "help", "commands")
 
 
@@ -23,7 +23,7 @@ class Replacement:
     new: str
 
     def in_level(self, level: Level, project: Project) -> Level:
-        own = {key: level.settings[key] for key in _FROM_THE_LEVEL_FILE if key in level.settings}
+        own = {key: level.settings[key] for key in GEOMETRY_SETTINGS if key in level.settings}
         return replace(
             level,
             settings=self._in_fields(level.settings, project.level_fields) | own,

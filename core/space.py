@@ -72,6 +72,10 @@ class Space:
     def ground_axes(self) -> tuple[int, int]:
         return (0, 2) if self.up == "y" else (0, 1)
 
+    def ratio_to(self, other: "Space") -> float:
+        """Return what a length in this space is multiplied by in another."""
+        return other.units_per_meter / self.units_per_meter
+
     def local_axes(self, aimed: bool) -> Axes:
         return _AIMED_AXES[self.handedness] if aimed else self.axes
 

@@ -9,8 +9,6 @@ LINT_PACKAGES = ["ruff==0.17.8", "mypy==2.5.0", "types-PyYAML", "numpy==2.3.*"]
 
 # For every test suite, beside the dependencies in pyproject.toml.
 TEST_PACKAGES = ["pytest==9.2.*", "hypothesis==6.177.*", "jsonschema"]
-TEST_APT_PACKAGES: list[str] = []
-TEST_NPM_PACKAGES: list[str] = []
 
 # The libraries that the engines are built on, for the consumers suite alone. raylib needs a window with OpenGL.
 # The window tests run the example game on the same raylib.

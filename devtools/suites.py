@@ -55,10 +55,7 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
 
 def _pytest(name: str, bpy: str | None, window: str | None, arguments: list[str], scratch: Path) -> Launch:
     python = environments.for_bpy(bpy) if bpy else environments.for_tests()
-    system.require_packages(requirements.TEST_APT_PACKAGES)
     env = extension.profile_env(scratch)
-    if requirements.TEST_NPM_PACKAGES:
-        env["NODE_PATH"] = str(environments.node_modules(requirements.TEST_NPM_PACKAGES))
     if name == "consumers":
         system.require_packages(requirements.CONSUMER_APT_PACKAGES)
         env["NODE_PATH"] = str(environments.node_modules(requirements.CONSUMER_NPM_PACKAGES))

@@ -10,6 +10,7 @@ from ...core.errors import LevelError
 from ...core.files import check_level_name, read_bytes, write_atomically
 from ...core.ids import id_from
 from ...core.level import Level
+from ...core.links import GEOMETRY_SETTINGS
 from ...core.project import Project
 from ...core.project_file import default_project, project_for
 from ...exporters.editors.base import MapFile, losses_of
@@ -103,7 +104,7 @@ def _models(level: Level, source: Path, target: Path) -> dict[Path, bytes]:
     """A level names its geometry by a path from its file, so what lies beside the file goes along."""
     return {
         target / name: read_bytes(source / name)
-        for name in (level.settings.get(key) for key in ("geometry", "tile_geometry"))
+        for name in map(level.settings.get, GEOMETRY_SETTINGS)
         if isinstance(name, str)
         and Path(name).name == name
         and name.lower().endswith(".glb")

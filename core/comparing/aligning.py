@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..conversion import convert_level
 from ..level import Entity, Level
-from ..links import Rename, follow_renames
+from ..links import LevelRename, follow_renames
 from ..project import Project
 from ..relabelling import list_name, paired, relabelled
 from ..space import Space
@@ -14,7 +14,7 @@ from ..space import Space
 
 def aligned(level: Level, name: str, space: Space, project: Project) -> Level:
     if level.name != name:
-        level = follow_renames([Rename(frozenset([level.id]), level.name, name)])(level)
+        level = follow_renames([LevelRename(frozenset([level.id]), level.name, name)])(level)
     return convert_level(level, space, project)
 
 

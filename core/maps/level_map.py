@@ -3,18 +3,20 @@
 import itertools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 
+from ..colors import to_hex
 from ..grid import Grid
 from ..level import Entity, Level
 from ..numbers import show
+from ..outlines import Point, convex_outline
 from ..project import Project
 from ..rays import Box
 from ..sections.tiles import Tiles
 from ..tiles.layer import Layer, layers_of
 from ..tiles.looks import look_of
 from ..vectors import UNIT_AXES, Vec3, add, multiply, scaled
-from .svg import FAINT, INK, LETTER_WIDTH, PAPER, Picture, Point, hex_color, points
+from .svg import FAINT, INK, LETTER_WIDTH, PAPER, Picture, points
 
 _SIDE, _MARGIN, _ROW = 900, 70, 20
 _SMALLEST_SPAN = 8
@@ -86,25 +88,20 @@ class LevelMap:
 
     def _draw_layer(self, layer: Layer) -> None:
         """One path for each type of tile, with each run of cells in a row as one rectangle."""
-        runs = defaultdict(list)
-        ordered = sorted((j, i, tile.number) for (i, j), tile in layer.cells.items())
-        for (j, _, number), group in itertools.groupby(
-            enumerate(ordered), lambda it: (it[1][0], it[1][1] - it[0], it[1][2])
-        ):
-            columns = [i for _, (_, i, _) in group]
-            corners = self._rectangle(Grid(layer.tile), columns[0], j, columns[-1] + 1, j + 1)
-            runs[number].append(f"M{points(map(self.pixel, corners))}z")
-        for number, paths in sorted(runs.items()):
+        outlines, grid = defaultdict(list), Grid(layer.tile)
+        for number, j, first, end in _runs(layer):
+            outlines[number].append(f"M{points(map(self.pixel, self._rectangle(grid, first, j, end, j + 1)))}z")
+        for number, paths in sorted(outlines.items()):
             entry = layer.palette[number - 1]
-            color = self.legend[entry["name"]] = hex_color(look_of(entry, self.project.section(Tiles)).color)
+            color = self.legend[entry["name"]] = to_hex(look_of(entry, self.project.section(Tiles)).color)
             path = self.picture.add("path", class_="tiles", d="".join(paths), fill=color, fill_opacity=0.55)
             self.picture.add("title", path, text=f"{layer.name}: {entry['name']}")
 
     def _draw_entity(self, entity: Entity) -> None:
         kind, corners = self.project.kind(entity.kind), self.boxes[entity.id]
-        color = hex_color(kind.color)
+        color = to_hex(kind.color)
         if len(corners) > 1:
-            outline = points(_hull(map(self.pixel, corners)))
+            outline = points(convex_outline(map(self.pixel, corners), decimals=2))
             shape = self.picture.add("polygon", class_="entity", points=outline, fill=color, fill_opacity=0.3)
         else:
             x, y = self.pixel(entity.position)
@@ -130,7 +127,7 @@ class LevelMap:
         """Return the size that the picture then has."""
         counts = Counter(entity.kind for entity in self.level.entities)
         kinds = map(self.project.kind, sorted(counts))
-        rows = [(f"{kind.label} ({counts[kind.name]})", hex_color(kind.color)) for kind in kinds]
+        rows = [(f"{kind.label} ({counts[kind.name]})", to_hex(kind.color)) for kind in kinds]
         rows += self.legend.items()
         left, group = self.size[0], self.picture.add("g", id="legend")
         for index, (text, color) in enumerate(rows):
@@ -156,19 +153,9 @@ def ways_out(entity: Entity, level_name: str) -> list[tuple[str, str]]:
     return sorted((f"→ {level}" if field == "target" else f"({field}) → {level}", level) for field, level in links)
 
 
-def _hull(corners: Iterable[Point]) -> list[Point]:
-    """Return the outline of a box's shadow."""
-
-    def side(ordered: Iterable[Point]) -> list[Point]:
-        chain: list[Point] = []
-        for x, y in ordered:
-            while len(chain) > 1:
-                (x1, y1), (x2, y2) = chain[-2:]
-                if (x2 - x1) * (y - y1) > (y2 - y1) * (x - x1):
-                    break
-                chain.pop()
-            chain.append((x, y))
-        return chain[:-1]
-
-    ordered = sorted({(round(x, 2), round(y, 2)) for x, y in corners})
-    return side(ordered) + side(reversed(ordered))
+def _runs(layer: Layer) -> Iterator[tuple[int, int, int, int]]:
+    """Yield each run of one tile along a row: its number, the row, its first column and the one after its last."""
+    numbers = {(j, i): tile.number for (i, j), tile in layer.cells.items()}
+    for (j, first), number in sorted(numbers.items()):
+        if numbers.get((j, first - 1)) != number:
+            yield number, j, first, next(i for i in itertools.count(first) if numbers.get((j, i)) != number)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..level import Level
+from ..outlines import Point
 from .level_map import ways_out
-from .svg import ALARM, FAINT, INK, LETTER_WIDTH, Picture, Point, points
+from .svg import ALARM, FAINT, INK, LETTER_WIDTH, Picture, points
 
 _MARGIN, _GAP, _ROW, _HEAD = 40, 90, 20, 34
 

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from xml.etree import ElementTree
 
 from ..numbers import show
-from ..vectors import Vec3
-
-Point = tuple[float, float]
+from ..outlines import Point
 
 PAPER, INK, FAINT, ALARM = "#1e2128", "#e8eaee", "#8a91a0", "#ff6b6b"
 LETTER_WIDTH = 7
@@ -50,10 +48,6 @@ class Picture:
 
 def points(corners: Iterable[Point]) -> str:
     return " ".join(f"{_spelled(x)},{_spelled(y)}" for x, y in corners)
-
-
-def hex_color(color: Vec3) -> str:
-    return "#" + "".join(f"{round(min(max(part, 0), 1) * 255):02x}" for part in color)
 
 
 def _spelled(value: object) -> str:

@@ -34,5 +34,5 @@ class Player(Section):
         return player
 
     def converted(self, old: Space, new: Space) -> Self:
-        ratio = new.units_per_meter / old.units_per_meter
+        ratio = old.ratio_to(new)
         return replace(self, radius=self.radius * ratio, speed=self.speed * ratio)

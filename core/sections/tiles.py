@@ -73,7 +73,7 @@ class Tiles(Section):
             return replace(tile, fields={k: replace(it, default=it.converted(it.default, old, new)) for k, it in specs})
 
         types = {name: with_lengths(tile) for name, tile in self.types.items()}
-        return replace(self, types=types, step=self.step * new.units_per_meter / old.units_per_meter)
+        return replace(self, types=types, step=self.step * old.ratio_to(new))
 
 
 def _read_type(table: Table, old: TileType, kind_names: list[str]) -> TileType:

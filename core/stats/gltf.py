@@ -1,7 +1,6 @@
 """What a glTF file costs to draw, read from its document and its images' headers."""
 
 import base64
-import json
 import struct
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +9,8 @@ from urllib.parse import unquote
 from ..errors import ReadError
 from ..files import read_bytes
 from ..level import Values
-from ..model_files import Stamp, stamp_of
+from ..model_files import split_gltf
+from ..stamps import Stamp, stamp_of
 from .costs import Cost
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -39,9 +39,8 @@ def _cost_of_file(path: Path, _stamp: Stamp) -> Cost:
 
 
 def _measure(content: bytes, path: Path) -> Cost:
-    end = 20 + int.from_bytes(content[12:16], "little")
-    text, buffer = (content[20:end], content[end + 8 :]) if content.startswith(b"glTF") else (content, b"")
-    document, cost = json.loads(text), Cost()
+    document, buffer = split_gltf(content)
+    cost = Cost()
     meshes = []
     for index, mesh in enumerate(document.get("meshes", ())):
         triangles = sum(_triangles(document, primitive) for primitive in mesh["primitives"])

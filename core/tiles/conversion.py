@@ -18,7 +18,7 @@ def convert_layers(layers: list[Values], old: Space, new: Space, project: Projec
 
 
 def _convert_layer(layer: Values, old: Space, new: Space, tiles: Tiles) -> Values:
-    ratio = new.units_per_meter / old.units_per_meter
+    ratio = old.ratio_to(new)
     changed: Values = {}
     if ratio != 1:
         changed |= {key: round_length(layer[key] * ratio) or layer[key] * ratio for key in _LENGTHS if layer.get(key)}

@@ -40,9 +40,8 @@ def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[
 
 def _plants(color: Vec3, detail: int) -> Iterator[Face]:
     leaf = _mixed(color, (0.6, 1.0, 0.3), 0.3)
-    for x, y, height in ((), ((-0.2, 0.12, 0.2), (-0.11, 0.2, 0.14), (-0.09, 0.07, 0.11)), ((0.2, -0.2, 0.13),))[
-        detail
-    ]:
+    tufts = ((), ((-0.2, 0.12, 0.2), (-0.11, 0.2, 0.14), (-0.09, 0.07, 0.11)), ((0.2, -0.2, 0.13),))
+    for x, y, height in tufts[detail]:
         base = ((x - 0.05, y - 0.04, 0), (x + 0.05, y - 0.04, 0), (x, y + 0.05, 0))
         yield from (Face((base[corner - 1], base[corner], (x, y, height)), leaf) for corner in range(3))
     if detail == 2:

@@ -97,7 +97,8 @@ def _grid_fault(layer: Values, key: str, highest: int, wanted: str) -> Fault | N
 def _extent_fault(layer: Values) -> Fault | None:
     rows = layer.get("rows") or []
     i, j = map(int, layer.get("origin") or (0, 0))
-    if problem := size_problem(0, 0, max(map(len, rows), default=0), len(rows)):
+    size = (max(map(len, rows), default=0), len(rows))
+    if problem := size_problem(0, 0, *size):
         return Fault(problem, ("rows",))
-    problem = size_problem(i, j, max(map(len, rows), default=0), len(rows))
+    problem = size_problem(i, j, *size)
     return Fault(problem, ("origin",)) if problem else None

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from levelsmith.core.errors import LevelError
-from levelsmith.core.links import Rename
+from levelsmith.core.links import LevelRename
 from levelsmith.core.project_file import project_for
 from levelsmith.exporters.level_renaming import plan_rename
 from levelsmith.exporters.project_levels import read_project_files, write_rewrites, write_together
@@ -37,7 +37,7 @@ def levels(tmp_path):
 
 
 def plan(levels, new="city"):
-    return plan_rename(project_for(levels), Rename(frozenset(["town0001"]), "town", new))
+    return plan_rename(project_for(levels), LevelRename(frozenset(["town0001"]), "town", new))
 
 
 def contents(folder):
