@@ -53,6 +53,8 @@ def _create(release: str, root: Path) -> None:
     run(["unshare", "--mount", "debootstrap", "--variant=minbase", release, root])
     for name in ("hosts", "resolv.conf"):
         shutil.copyfile(Path("/etc", name), root / "etc" / name)
+    # The root uses the host's mirror, so it follows the host on whether that mirror's index may be an old one.
+    (root / "etc/apt/apt.conf.d/99host").write_text(run(["apt-config", "dump", "Acquire::Check-Valid-Until"]), "utf-8")
     run(_inside(root, [], ["apt-get", "update"]))
     run(_inside(root, [], [*system.APT_INSTALL, *DEBIAN_ROOT_PACKAGES]), env={**system.APT_ENV, "TMPDIR": "/tmp"})
 
