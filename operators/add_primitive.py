@@ -8,6 +8,7 @@ from ..exporters.engines.shapes import NEW_PRIMITIVES
 from ..scene import primitives
 from ..scene.viewport import selection
 from .base import LevelOperator
+from .selecting import select_new
 
 
 class LEVELSMITH_OT_add_primitive(LevelOperator):
@@ -34,7 +35,7 @@ class LEVELSMITH_OT_add_primitive(LevelOperator):
         if self.shape not in offered:
             raise LevelError(f'"{self.shape}" is not one of the engine\'s primitives. {suggest(self.shape, offered)}')
         obj = primitives.add(scene, self.shape.title(), offered[self.shape], selection.picked_point(scene))
-        selection.select_only(context.view_layer, [obj])
+        select_new(context, [obj])
 
 
 classes = (LEVELSMITH_OT_add_primitive,)

@@ -1,4 +1,4 @@
-"""Arranging from the keyboard: nudging, quarter turns, snapping to the grid, dropping, and framing."""
+"""Arranging from the keyboard: nudging, quarter turns, snapping to the grid, and dropping."""
 
 import math
 
@@ -13,10 +13,6 @@ from .base import LevelOperator
 from .gestures import has_selection
 
 _FROM_ABOVE = Quaternion()
-_FRAME_MARGIN = 1.6
-_POINT_RADIUS = 1
-_VIEWPORT_SENSOR = 72
-"""In millimetres, across the viewport's longer side."""
 
 
 class _SelectionOperator(LevelOperator):
@@ -96,26 +92,6 @@ class LEVELSMITH_OT_drop_to_ground(_SelectionOperator):
         arranging.drop_to_ground(context)
 
 
-class LEVELSMITH_OT_frame(LevelOperator):
-    """Fill the view with the selected entities' boxes, or else look at the picked point"""
-
-    bl_idname = "levelsmith.frame"
-    bl_label = "Frame Selection"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        in_view = cls.requires(context.region_data, "Only in a 3D viewport")
-        return in_view and cls.requires(moving.lead_object(context) or moving.pivot(context), "Select something first")
-
-    def run(self, context: bpy.types.Context) -> None:
-        center, radius = arranging.selection_sphere(context) or (moving.pivot(context), _POINT_RADIUS)
-        view, sides = context.region_data, (context.region.width, context.region.height)
-        half_angle = math.atan(_VIEWPORT_SENSOR / 2 / context.space_data.lens * min(sides) / max(sides))
-        if view.view_perspective == "CAMERA":
-            view.view_perspective = "PERSP"
-        view.view_location, view.view_distance = center, radius * _FRAME_MARGIN / math.sin(half_angle)
-
-
 class LEVELSMITH_OT_reset_steps(LevelOperator):
     """Go back to the project's snap steps"""
 
@@ -132,6 +108,5 @@ classes = (
     LEVELSMITH_OT_quarter_turn,
     LEVELSMITH_OT_snap_to_grid,
     LEVELSMITH_OT_drop_to_ground,
-    LEVELSMITH_OT_frame,
     LEVELSMITH_OT_reset_steps,
 )

@@ -5,20 +5,16 @@ from bpy.props import FloatVectorProperty
 
 from ..core.vectors import Vec3, vec3
 from ..scene.viewport import selection
-from .base import LevelOperator
+from .base import ObjectModeOperator
 
 
-class AtPickedPoint(LevelOperator):
+class AtPickedPoint(ObjectModeOperator):
     location: FloatVectorProperty(
         name="Location",
         description="Its origin in Blender's axes. Without it, the picked point",
         subtype="TRANSLATION",
         options={"SKIP_SAVE"},
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def origin(self, context: bpy.types.Context) -> Vec3:
         if not self.properties.is_property_set("location"):

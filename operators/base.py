@@ -9,7 +9,7 @@ import bpy
 from ..core.console import log
 from ..core.errors import LevelError
 from ..core.kinds import Kind
-from ..scene import levels
+from ..scene import levels, projects
 from ..scene.waiting import showing_progress
 
 EnumItem = tuple[str, str, str] | tuple[str, str, str, str, int]
@@ -21,7 +21,8 @@ class LevelOperator(bpy.types.Operator):
     """Subclasses write `run`. A `LevelError` from it is reported, and the operator counts as cancelled."""
 
     def run(self, context: bpy.types.Context) -> None:
-        raise NotImplementedError
+        """Only an operator that is nothing without the mouse leaves this as it is."""
+        raise LevelError(f"{self.bl_label} needs the mouse, so a script can't run it")
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         with self.reporting_errors(), showing_progress():
@@ -54,6 +55,32 @@ class LevelOperator(bpy.types.Operator):
     @classmethod
     def in_viewport(cls, context: bpy.types.Context) -> bool:
         return cls.requires(context.area and context.area.type == "VIEW_3D", "Only in a 3D viewport")
+
+    @classmethod
+    def in_level(cls, context: bpy.types.Context) -> bool:
+        return cls.requires(levels.is_level(context.scene), "This scene is not a level yet. Place an entity first")
+
+    @classmethod
+    def in_project(cls, context: bpy.types.Context) -> bool:
+        return cls.requires(projects.cached(context.scene).file, "There is no project yet. Make one on the Level tab")
+
+
+class ObjectModeOperator(LevelOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context)
+
+
+class ViewportOperator(LevelOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.in_viewport(context)
+
+
+class LevelSceneOperator(LevelOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.in_level(context)
 
 
 def kept_alive(key: str, items: Iterable[EnumItem]) -> list[EnumItem]:

@@ -1,9 +1,9 @@
-"""Drawing boxes on the grid, and marking meshes and props as solid."""
+"""Drawing boxes on the grid: blocks, ramps and entities that have a size."""
 
 from dataclasses import dataclass
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, FloatVectorProperty, IntProperty, StringProperty
 from bpy_extras import view3d_utils
 
 from ..core.errors import LevelError
@@ -15,11 +15,11 @@ from ..core.rays import axis_visibility
 from ..core.vectors import length, vec3
 from ..scene import feedback, levels
 from ..scene.feedback import Pixel
-from ..scene.solid import blockout, solids
+from ..scene.solid import blockout
 from ..scene.viewport import picking, selection
-from .base import LevelOperator
 from .field_handles.base import SNAP_HINT, snap_step
 from .gestures import Gesture, GestureOperator, mouse_pixel
+from .selecting import select_new
 
 _INSIDE = 1e-4
 
@@ -171,41 +171,9 @@ class LEVELSMITH_OT_draw_box(GestureOperator):
         return True
 
 
-class LEVELSMITH_OT_set_solid(LevelOperator):
-    """Have the selected meshes and props export a collider that is worked out from their shape"""
-
-    bl_idname = "levelsmith.set_solid"
-    bl_label = "Set Solid"
-    bl_options = {"REGISTER", "UNDO"}
-
-    how: EnumProperty(
-        name="Solid",
-        items=(
-            ("NONE", "Not Solid", "Export no collider"),
-            ("WALL", "Wall", "Export its tight box as a collider that blocks the player"),
-            ("FLOOR", "Floor", "Export its tight box as a walkable collider"),
-            ("SLOPE", "Slope", "Export a walkable slab that lies on its slope, for a ramp or stairs"),
-        ),
-        default="WALL",
-    )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.requires(
-            any(map(solids.can_be_solid, context.view_layer.objects.selected)), "Select a mesh or a prop"
-        )
-
-    def run(self, context: bpy.types.Context) -> None:
-        objects = list(filter(solids.can_be_solid, context.view_layer.objects.selected))
-        solids.set_solidity(context.scene, objects, "" if self.how == "NONE" else self.how.lower())
-
-
 def _build_and_select(context: bpy.types.Context, what: str, draft: Draft, walkable: bool) -> None:
     obj = blockout.build(context.scene, context.collection, what, draft, walkable)
-    if getattr(context.space_data, "local_view", None):
-        context.view_layer.update()
-        obj.local_view_set(context.space_data, True)
-    selection.select_only(context.view_layer, [obj])
+    select_new(context, [obj])
 
 
 def _grid_bounds(scene: bpy.types.Scene) -> Bounds:
@@ -221,4 +189,4 @@ def _grid_bounds(scene: bpy.types.Scene) -> Bounds:
     return Bounds.between(*(space.point_to_blender(grid.point_at(*corner, space)) for corner in corners))
 
 
-classes = (LEVELSMITH_OT_draw_box, LEVELSMITH_OT_set_solid)
+classes = (LEVELSMITH_OT_draw_box,)

@@ -13,7 +13,7 @@ from ..scene.checks import live
 from ..scene.checks.fixing import apply_fixes
 from ..scene.checks.showing import point_out
 from ..scene.exchange import importing
-from .base import LevelOperator
+from .base import LevelOperator, ObjectModeOperator
 
 
 class LEVELSMITH_OT_check(LevelOperator):
@@ -24,7 +24,7 @@ class LEVELSMITH_OT_check(LevelOperator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(levels.is_level(context.scene), "Place an entity first: this scene is no level yet")
+        return cls.in_level(context)
 
     def run(self, context: bpy.types.Context) -> None:
         problems = live.check_now(context.scene)
@@ -53,7 +53,7 @@ class LEVELSMITH_OT_show_problem(LevelOperator):
             self.report({"WARNING"}, f"{finding.title} can't be selected here: it may be hidden")
 
 
-class LEVELSMITH_OT_fix_problem(LevelOperator):
+class LEVELSMITH_OT_fix_problem(ObjectModeOperator):
     """Apply a problem's quick fix"""
 
     bl_idname = "levelsmith.fix_problem"
@@ -65,10 +65,6 @@ class LEVELSMITH_OT_fix_problem(LevelOperator):
     message: StringProperty(name="Message", description="The problem's text; any, if empty", options={"SKIP_SAVE"})
     choice: IntProperty(name="Choice", description="Which of the problem's fixes", min=0, options={"SKIP_SAVE"})
     every: BoolProperty(name="All", description="Fix every such problem of the level", options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:

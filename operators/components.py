@@ -4,19 +4,19 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import entities, feedback, levels
+from ..scene import feedback, levels
 from ..scene.values import editing
 from .base import EnumItem, LevelOperator, kept_alive
+from .selecting import active_entity
 
 
-class SelectionOperator(LevelOperator):
+class EntitiesOperator(LevelOperator):
     bl_options = {"UNDO"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        obj = context.active_object
-        return cls.requires(entities.is_entity(obj) and obj.select_get(), "Select an entity first") and cls.requires(
-            obj.is_editable, "This entity is linked from another file"
+        return cls.requires(active_entity(context), "Select an entity first") and cls.requires(
+            context.active_object.is_editable, "This entity is linked from another file"
         )
 
     def change(self, obj: bpy.types.Object) -> None:
@@ -33,7 +33,7 @@ def _component_items(_operator: object, context: bpy.types.Context | None) -> li
     return kept_alive("components", ((component.name, component.label, component.help) for component in components))
 
 
-class LEVELSMITH_OT_add_component(SelectionOperator):
+class LEVELSMITH_OT_add_component(EntitiesOperator):
     """Add one of the project's components to the selected entities"""
 
     bl_idname = "levelsmith.add_component"
@@ -56,7 +56,7 @@ class LEVELSMITH_OT_add_component(SelectionOperator):
         editing.add_component(obj, self.component)
 
 
-class LEVELSMITH_OT_remove_component(SelectionOperator):
+class LEVELSMITH_OT_remove_component(EntitiesOperator):
     """Remove this component from the selected entities"""
 
     bl_idname = "levelsmith.remove_component"
@@ -69,7 +69,7 @@ class LEVELSMITH_OT_remove_component(SelectionOperator):
         editing.remove_component(obj, self.component)
 
 
-class LEVELSMITH_OT_add_tag(SelectionOperator):
+class LEVELSMITH_OT_add_tag(EntitiesOperator):
     """Give this tag to all the selected entities"""
 
     bl_idname = "levelsmith.add_tag"
@@ -84,7 +84,7 @@ class LEVELSMITH_OT_add_tag(SelectionOperator):
         editing.set_tags(obj, [*editing.get_tags(obj), self.tag.strip()])
 
 
-class LEVELSMITH_OT_remove_tag(SelectionOperator):
+class LEVELSMITH_OT_remove_tag(EntitiesOperator):
     """Remove this tag from the selected entities"""
 
     bl_idname = "levelsmith.remove_tag"

@@ -14,14 +14,13 @@ from ..scene.values import field_access
 from .at_picked_point import AtPickedPoint
 from .base import LevelOperator
 from .place import place_and_select
+from .selecting import active_entity
 
 
 def file_fields(context: bpy.types.Context) -> list[Field]:
     """Return the fields of the active entity that take a file."""
-    obj = context.active_object
-    if not entities.is_entity(obj) or not obj.select_get():
-        return []
-    return [spec for spec in field_access.kind_of(obj).fields.values() if spec.type == "file"]
+    obj = active_entity(context)
+    return [spec for spec in field_access.kind_of(obj).fields.values() if spec.type == "file"] if obj else []
 
 
 def _similar_files(operator: "LEVELSMITH_OT_replace_asset", context: bpy.types.Context, _text: str) -> list[str]:
@@ -107,8 +106,7 @@ class LEVELSMITH_OT_replace_asset(LevelOperator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        has_project = projects.cached(context.scene).file
-        return cls.in_object_mode(context) and cls.requires(has_project, "Start or open a project first")
+        return cls.in_object_mode(context) and cls.in_project(context)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Replace in All Levels")

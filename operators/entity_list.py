@@ -1,19 +1,13 @@
 """What the entity list does to a row, or to all that it lists: select, frame and hide."""
 
-from collections.abc import Sequence
-
 import bpy
-import numpy as np
 from bpy.props import EnumProperty, IntProperty
 
 from ..core.errors import LevelError
-from ..scene import entities, levels
 from ..scene.content import listing
-from ..scene.matrices import world_matrices
-from ..scene.members import Member
 from ..scene.viewport import selection
-from ..scene.viewport.markers import marker_for
 from .base import LevelOperator
+from .framing import frame
 
 _ALL = -1
 _ACTIONS = {
@@ -23,33 +17,11 @@ _ACTIONS = {
     "HIDE": "Hide {} in the viewport. What is hidden is still exported",
     "SHOW": "Show {} in the viewport",
 }
-_FRAMING_DISTANCE = 3.2
-"""In radii of what is framed, which then fills about two thirds of the default view."""
 
 
 def current_listing(context: bpy.types.Context) -> listing.Listing:
     state = context.window_manager.levelsmith_entities
     return listing.listing_for(context, listing.Filter(state.search, state.kind, state.tag))
-
-
-def frame(context: bpy.types.Context, members: Sequence[Member]) -> None:
-    """Blender's own Frame Selected sees an entity as a point, not as its box."""
-    members = [member for member in members if entities.is_entity(member.obj)]
-    if not members or getattr(context.space_data, "region_3d", None) is None:
-        return
-    project = levels.project_of(context.scene)
-    boxes = [
-        marker_for(member, project.kind(entities.kind_name(member.obj)), matrix, project.space).box
-        for member, matrix in zip(members, world_matrices(context.scene, members), strict=True)
-    ]
-    centers = np.array([box.center for box in boxes])
-    reaches = np.array([np.abs(box.axes).T @ box.half for box in boxes])
-    low, high = (centers - reaches).min(axis=0), (centers + reaches).max(axis=0)
-    view = context.space_data.region_3d
-    if view.view_perspective == "CAMERA":
-        view.view_perspective = "PERSP"
-    view.view_location = (low + high) / 2
-    view.view_distance = max(float(np.linalg.norm(high - low)) / 2, 1) * _FRAMING_DISTANCE
 
 
 class LEVELSMITH_OT_listed_entities(LevelOperator):
@@ -88,7 +60,10 @@ class LEVELSMITH_OT_listed_entities(LevelOperator):
             self.report({"WARNING"}, "Hidden or locked entities can't be selected")
         if self.action == "TOGGLE":
             for obj in within_reach:
-                obj.select_set(False) if obj.select_get() else selection.extend(view_layer, [obj])
+                if obj.select_get():
+                    obj.select_set(False)
+                else:
+                    selection.extend(view_layer, [obj])
         elif within_reach:
             selection.select_only(view_layer, within_reach)
 

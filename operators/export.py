@@ -13,7 +13,7 @@ from ..scene import levels, projects
 from ..scene.exchange import level_link
 from ..scene.exchange.exporting import Export, NoDestinationError, export_level
 from .base import EnumItem, LevelOperator, kept_alive
-from .paths import chosen_path
+from .paths import LevelFileBrowser, chosen_path
 
 _AUTOMATIC = "AUTO"
 _MOST_WARNINGS = 20
@@ -36,7 +36,7 @@ def _format_items(_owner: object, context: bpy.types.Context | None) -> list[Enu
     return kept_alive("formats", [automatic, *((name, format.label, "") for name, format in formats.items())])
 
 
-class EXPORT_SCENE_OT_levelsmith(LevelOperator):
+class EXPORT_SCENE_OT_levelsmith(LevelFileBrowser):
     """Write the current scene as a level file"""
 
     bl_idname = "export_scene.levelsmith"
@@ -49,10 +49,9 @@ class EXPORT_SCENE_OT_levelsmith(LevelOperator):
         description="Overwrite the file even if it holds another level, or changes made elsewhere",
         options={"SKIP_SAVE"},
     )
-    filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.hvescn", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         scene, project = context.scene, levels.project_of(context.scene)
         name = bpy.path.clean_name(levels.name_of(scene)) + level_link.format_of(scene, project).suffixes[0]
         try:
@@ -61,8 +60,7 @@ class EXPORT_SCENE_OT_levelsmith(LevelOperator):
             own = None
         blend = projects.blend_path()
         self.filepath = str(own or (blend.with_name(name) if blend else name))
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return super().invoke(context, event)
 
     def check(self, context: bpy.types.Context) -> bool:
         """Keep the file browser's name in step with the format."""

@@ -7,7 +7,7 @@ import bpy
 from ..cli.background import BackgroundCommand
 from ..core.errors import LevelError
 from ..core.files import find_blends
-from ..scene import levels, projects
+from ..scene import projects
 from ..scene.exchange.exporting import plan_export, write_export
 from ..scene.linking import level_watch
 from ..scene.linking.project_levels import open_levels
@@ -61,8 +61,7 @@ class LEVELSMITH_OT_export_all(LevelOperator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        has_project = cls.requires(levels.project_of(context.scene).root, "Make a project first")
-        return has_project and cls.requires(_Run.current is None, "The other .blends are being exported")
+        return cls.in_project(context) and cls.requires(_Run.current is None, "The other .blends are being exported")
 
     def run(self, context: bpy.types.Context) -> None:
         self._finish(context, _Run(context.scene))

@@ -48,10 +48,6 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
             return {"CANCELLED"}
         return {"RUNNING_MODAL"}
 
-    def execute(self, _context: bpy.types.Context) -> set[str]:
-        self.report({"ERROR"}, "This needs a click. In a script, use api.set_field")
-        return {"CANCELLED"}
-
     def cancel(self, context: bpy.types.Context) -> None:
         context.window.cursor_modal_restore()
         if context.area:

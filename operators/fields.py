@@ -18,6 +18,8 @@ from ..scene.linking import targets
 from ..scene.values import editing, field_access
 from .base import EnumItem, LevelOperator, kept_alive
 
+_NO_TARGET = "There is no entity that this could link to. Place one first"
+
 
 class FieldOperator(LevelOperator):
     bl_options = {"UNDO", "INTERNAL"}
@@ -180,14 +182,14 @@ class LEVELSMITH_OT_choose_ref(FieldOperator):
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if not _target_items(self, context):
-            self.report({"WARNING"}, "There is no entity that this could link to. Place one first")
+            self.report({"WARNING"}, _NO_TARGET)
             return {"CANCELLED"}
         context.window_manager.invoke_search_popup(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
         if not self.target:
-            raise LevelError("There is no entity that this could link to. Place one first")
+            raise LevelError(_NO_TARGET)
         self.set_or_append(context, json.loads(self.target))
 
 

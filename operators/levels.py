@@ -10,12 +10,12 @@ from ..scene.linking import level_opening, level_renaming, link_index
 from ..scene.linking.level_opening import UnsavedWorkError
 from ..scene.matrices import world_matrices
 from ..scene.viewport import selection
-from .base import LevelOperator
+from .base import LevelOperator, ObjectModeOperator
 
 _FARTHEST_VIEW = 25
 
 
-class LEVELSMITH_OT_new_level(LevelOperator):
+class LEVELSMITH_OT_new_level(ObjectModeOperator):
     """Add an empty level to the project, as a scene of this .blend"""
 
     bl_idname = "levelsmith.new_level"
@@ -24,10 +24,6 @@ class LEVELSMITH_OT_new_level(LevelOperator):
     bl_property = "name"
 
     name: StringProperty(name="Name", description="The level's name in the game, and its file's name")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         self.name = free_level_name()
@@ -75,13 +71,13 @@ class LEVELSMITH_OT_set_start_level(LevelOperator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(levels.project_of(context.scene).root, "Make a project first")
+        return cls.in_project(context)
 
     def run(self, context: bpy.types.Context) -> None:
         level_opening.set_start(context.scene, self.level or levels.name_of(context.scene))
 
 
-class Journey(LevelOperator):
+class Journey(ObjectModeOperator):
     """Goes to a level, and perhaps to an entity in it. Before it leaves a .blend with changes, it asks to save."""
 
     save: BoolProperty(
@@ -89,10 +85,6 @@ class Journey(LevelOperator):
         description="Save this .blend first, if the level is in another",
         options={"HIDDEN", "SKIP_SAVE"},
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def destination(self, context: bpy.types.Context) -> tuple[str, str]:
         """Return a level's name, and an entity's id or nothing."""

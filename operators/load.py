@@ -4,13 +4,14 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ..exporters.editors.base import losses_of
-from ..scene import levels
+from ..exporters.engines.helios.project import PROJECT_SUFFIX
+from ..exporters.formats import MAP_FORMATS
 from ..scene.exchange import backdrop, importing, syncing
-from .base import LevelOperator
-from .paths import chosen_path
+from .base import LevelSceneOperator, ObjectModeOperator
+from .paths import LevelFileBrowser, chosen_path
 
 
-class IMPORT_SCENE_OT_levelsmith(LevelOperator):
+class IMPORT_SCENE_OT_levelsmith(LevelFileBrowser, ObjectModeOperator):
     """Open a level file, or an LDtk or Tiled map, as a scene. If this .blend has that level already, update it"""
 
     bl_idname = "import_scene.levelsmith"
@@ -21,17 +22,10 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
     backdrop: BoolProperty(
         name="Show Geometry", description="Load the level's .glb to look at and place on", default=True
     )
-    filter_glob: StringProperty(
-        default="*.json;*.yaml;*.yml;*.sjson;*.hvescn;*.hveproject;*.ldtk;*.ldtkl;*.tmx;*.tmj", options={"HIDDEN"}
-    )
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+    def suffixes(self, context: bpy.types.Context) -> set[str]:
+        of_maps = (suffix for format in MAP_FORMATS.values() for suffix in format.suffixes)
+        return {*super().suffixes(context), *of_maps, PROJECT_SUFFIX}
 
     def run(self, context: bpy.types.Context) -> None:
         files = importing.read_levels([chosen_path(self.filepath)])
@@ -46,16 +40,12 @@ class IMPORT_SCENE_OT_levelsmith(LevelOperator):
             self.report({"INFO"}, done)
 
 
-class LEVELSMITH_OT_reload(LevelOperator):
+class LEVELSMITH_OT_reload(LevelSceneOperator):
     """Replace this level's entities, tiles and settings with those of its file. The art stays as it is"""
 
     bl_idname = "levelsmith.reload"
     bl_label = "Reload from File"
     bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.requires(levels.is_level(context.scene), "This scene is no level")
 
     def run(self, context: bpy.types.Context) -> None:
         syncing.reload(context.scene)

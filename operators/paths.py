@@ -1,11 +1,30 @@
-"""Paths as Blender's file fields give them."""
+"""Paths as Blender's file fields give them, and its browser for level files."""
 
 import os
 from pathlib import Path
 
 import bpy
+from bpy.props import StringProperty
 
 from ..core.errors import LevelError
+from ..exporters.formats import formats_of
+from ..scene import levels
+from .base import LevelOperator
+
+
+class LevelFileBrowser(LevelOperator):
+    """Asks for a `filepath`, showing the files of every format that the project knows."""
+
+    filter_glob: StringProperty(options={"HIDDEN"})
+
+    def suffixes(self, context: bpy.types.Context) -> set[str]:
+        formats = formats_of(levels.project_of(context.scene))
+        return {suffix for format in formats.values() for suffix in format.suffixes}
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        self.filter_glob = ";".join(f"*{suffix}" for suffix in sorted(self.suffixes(context)))
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
 
 def chosen_path(text: str) -> Path:

@@ -8,8 +8,9 @@ from ..core.vectors import Vec3, vec3
 from ..scene import levels, placing
 from ..scene.feedback import Pixel
 from ..scene.viewport import picking, selection
-from .base import LevelOperator
+from .base import ObjectModeOperator, ViewportOperator
 from .gestures import mouse_pixel
+from .selecting import select_new
 from .tools import PLACE_TOOL
 
 
@@ -17,10 +18,7 @@ def place_and_select(
     context: bpy.types.Context, kind: str, name: str, location: Vec3, heading: float = 0, standing: bool = True
 ) -> None:
     obj = placing.place(context.scene, context.collection, kind, name, location, heading, standing)
-    if getattr(context.space_data, "local_view", None):
-        context.view_layer.update()
-        obj.local_view_set(context.space_data, True)
-    selection.select_only(context.view_layer, [obj])
+    select_new(context, [obj])
 
 
 def place_at(context: bpy.types.Context, pixel: Pixel) -> bool:
@@ -33,7 +31,7 @@ def place_at(context: bpy.types.Context, pixel: Pixel) -> bool:
     return spot is not None
 
 
-class LEVELSMITH_OT_place(LevelOperator):
+class LEVELSMITH_OT_place(ObjectModeOperator):
     """Add an entity at the picked point"""
 
     bl_idname = "levelsmith.place"
@@ -56,10 +54,6 @@ class LEVELSMITH_OT_place(LevelOperator):
     heading: FloatProperty(name="Heading", description="The turn about Z", subtype="ANGLE", options={"SKIP_SAVE"})
 
     @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
-
-    @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         kind = levels.project_of(context.scene).kind(properties.kind)
         return f"Add at the picked point: {kind.help or kind.label}"
@@ -71,16 +65,12 @@ class LEVELSMITH_OT_place(LevelOperator):
         self.location = context.view_layer.objects.active.location
 
 
-class LEVELSMITH_OT_place_at_mouse(LevelOperator):
+class LEVELSMITH_OT_place_at_mouse(ViewportOperator):
     """Place the entity that the ghost shows"""
 
     bl_idname = "levelsmith.place_at_mouse"
     bl_label = "Place"
     bl_options = {"UNDO", "INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         with self.reporting_errors():
@@ -89,7 +79,7 @@ class LEVELSMITH_OT_place_at_mouse(LevelOperator):
         return {"CANCELLED"}
 
 
-class LEVELSMITH_OT_choose_kind(LevelOperator):
+class LEVELSMITH_OT_choose_kind(ViewportOperator):
     """Take up the Place tool with this kind"""
 
     bl_idname = "levelsmith.choose_kind"
@@ -97,10 +87,6 @@ class LEVELSMITH_OT_choose_kind(LevelOperator):
     bl_options = {"INTERNAL"}
 
     kind: StringProperty(name="Kind")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
@@ -112,7 +98,7 @@ class LEVELSMITH_OT_choose_kind(LevelOperator):
         bpy.ops.wm.tool_set_by_id(name=PLACE_TOOL)
 
 
-class LEVELSMITH_OT_quick_place(LevelOperator):
+class LEVELSMITH_OT_quick_place(ObjectModeOperator):
     """Type a kind and a name, such as "door TownDoor", to add it at the picked point"""
 
     bl_idname = "levelsmith.quick_place"
@@ -120,10 +106,6 @@ class LEVELSMITH_OT_quick_place(LevelOperator):
     bl_options = {"UNDO"}
 
     text: StringProperty(name="Kind and Name", options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def invoke(self, _context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         bpy.ops.wm.call_panel(name="LEVELSMITH_PT_quick_place", keep_open=False)

@@ -6,7 +6,6 @@ import bpy
 from bpy.props import BoolProperty
 
 from ..core.play.game import STEP, Controls
-from ..scene import levels
 from ..scene.play import session as sessions
 from ..scene.viewport import selection
 from .base import LevelOperator
@@ -40,7 +39,7 @@ class LEVELSMITH_OT_play(LevelOperator):
         return (
             cls.in_viewport(context)
             and cls.in_object_mode(context)
-            and cls.requires(levels.is_level(context.scene), "This scene is not a level yet. Place an entity first")
+            and cls.in_level(context)
             and cls.requires(not sessions.current(), "A level is being played already")
         )
 

@@ -6,10 +6,10 @@ from bpy.props import StringProperty
 from ..scene import entities
 from ..scene.members import expand, prefab_of
 from ..scene.prefabs import catalog, making, unpacking
-from ..scene.viewport import selection
 from .at_picked_point import AtPickedPoint
-from .base import LevelOperator
-from .entity_list import frame
+from .base import LevelOperator, ObjectModeOperator
+from .framing import frame
+from .selecting import select_new
 
 
 def _prefab_names(_self: object, _context: bpy.types.Context, _text: str) -> list[str]:
@@ -19,11 +19,7 @@ def _prefab_names(_self: object, _context: bpy.types.Context, _text: str) -> lis
 def _select(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
     context.view_layer.update()
     present = set(context.view_layer.objects)
-    objects = [obj for obj in objects if obj in present]
-    if getattr(context.space_data, "local_view", None):
-        for obj in objects:
-            obj.local_view_set(context.space_data, True)
-    selection.select_only(context.view_layer, objects)
+    select_new(context, [obj for obj in objects if obj in present])
 
 
 class LEVELSMITH_OT_make_prefab(LevelOperator):
@@ -64,7 +60,7 @@ class LEVELSMITH_OT_place_prefab(AtPickedPoint):
         _select(context, [catalog.place(context.scene, context.collection, prefab, self.origin(context))])
 
 
-class LEVELSMITH_OT_edit_prefab(LevelOperator):
+class LEVELSMITH_OT_edit_prefab(ObjectModeOperator):
     """Show or put away a prefab's original. Every instance follows the changes made to it"""
 
     bl_idname = "levelsmith.edit_prefab"
@@ -72,10 +68,6 @@ class LEVELSMITH_OT_edit_prefab(LevelOperator):
     bl_options = {"UNDO"}
 
     prefab: StringProperty(name="Prefab", description="The name of the prefab's collection", search=_prefab_names)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
         prefab = catalog.named(self.prefab)

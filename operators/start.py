@@ -5,14 +5,14 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.presets import PRESETS
 from ..scene import entities, starting, timers
-from .base import LevelOperator
+from .base import ObjectModeOperator
 from .paths import chosen_path, documents_folder
 from .tools import LEVEL_TOOL
 
 _RESCUE_NOTE = "Unsaved work is kept in the folder, as .levelsmith/unsaved.blend"
 
 
-class LEVELSMITH_OT_new_project(LevelOperator):
+class LEVELSMITH_OT_new_project(ObjectModeOperator):
     """Make a project in a folder, and save a .blend with its first level there"""
 
     bl_idname = "levelsmith.new_project"
@@ -31,10 +31,6 @@ class LEVELSMITH_OT_new_project(LevelOperator):
         description="Make the current scene the first level, instead of starting with a clean one",
         options={"SKIP_SAVE"},
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         self.directory = self.directory or str(documents_folder() / "My Game")
@@ -57,7 +53,7 @@ class LEVELSMITH_OT_new_project(LevelOperator):
         self.report({"INFO"}, f"Saved {blend}")
 
 
-class LEVELSMITH_OT_open_example(LevelOperator):
+class LEVELSMITH_OT_open_example(ObjectModeOperator):
     """Copy a small example project into a folder, and open it"""
 
     bl_idname = "levelsmith.open_example"
@@ -65,10 +61,6 @@ class LEVELSMITH_OT_open_example(LevelOperator):
     bl_options = {"UNDO"}
 
     directory: StringProperty(name="Folder", description="Where to put the example", subtype="DIR_PATH")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         self.directory = self._folder()

@@ -4,19 +4,13 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import feedback, levels
+from ..scene import feedback
 from ..scene.exchange import comparison, merging, syncing
-from .base import LevelOperator
-from .paths import chosen_path
+from .base import LevelOperator, LevelSceneOperator
+from .paths import LevelFileBrowser, chosen_path
 
 
-class LevelFileOperator(LevelOperator):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.requires(levels.is_level(context.scene), "This scene is no level")
-
-
-class LEVELSMITH_OT_merge(LevelFileOperator):
+class LEVELSMITH_OT_merge(LevelSceneOperator):
     """Take in what changed in the level's file, and keep what changed here"""
 
     bl_idname = "levelsmith.merge"
@@ -31,7 +25,7 @@ class LEVELSMITH_OT_merge(LevelFileOperator):
         feedback.redraw_viewports()
 
 
-class LEVELSMITH_OT_settle_conflict(LevelFileOperator):
+class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
     """Choose this side. The merge is made once every conflict has a choice"""
 
     bl_idname = "levelsmith.settle_conflict"
@@ -51,24 +45,19 @@ class LEVELSMITH_OT_settle_conflict(LevelFileOperator):
         feedback.redraw_viewports()
 
 
-class LEVELSMITH_OT_compare(LevelFileOperator):
+class LEVELSMITH_OT_compare(LevelFileBrowser, LevelSceneOperator):
     """Show what was added, removed and moved since the version in another file"""
 
     bl_idname = "levelsmith.compare"
     bl_label = "Compare with File"
 
     filepath: StringProperty(name="File", subtype="FILE_PATH")
-    filter_glob: StringProperty(default="*.json;*.yaml;*.yml;*.sjson;*.hvescn", options={"HIDDEN"})
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
         comparison.compare_with_file(context.scene, chosen_path(self.filepath))
 
 
-class LEVELSMITH_OT_compare_with_commit(LevelFileOperator):
+class LEVELSMITH_OT_compare_with_commit(LevelSceneOperator):
     """Show what was added, removed and moved since git's last commit"""
 
     bl_idname = "levelsmith.compare_with_commit"

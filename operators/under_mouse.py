@@ -6,12 +6,12 @@ from bpy.props import BoolProperty, IntProperty
 from ..core.errors import LevelError
 from ..scene import events, feedback
 from ..scene.viewport import picking, selection, wheeling
-from .base import LevelOperator
+from .base import ObjectModeOperator, ViewportOperator
 from .gestures import mouse_pixel
 from .preferences import preferences
 
 
-class LEVELSMITH_OT_step_field(LevelOperator):
+class LEVELSMITH_OT_step_field(ObjectModeOperator):
     """Step the entity's wheel field, such as a spawner's count"""
 
     bl_idname = "levelsmith.step_field"
@@ -20,10 +20,6 @@ class LEVELSMITH_OT_step_field(LevelOperator):
 
     notches: IntProperty(name="Notches", description="How many steps, up or down", default=1, options={"SKIP_SAVE"})
     is_bare: BoolProperty(description="The wheel is turned without Ctrl", options={"HIDDEN", "SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if context.region_data is None or (self.is_bare and not preferences(context).wheel_on_hover):
@@ -48,16 +44,12 @@ class LEVELSMITH_OT_step_field(LevelOperator):
         wheeling.step(context.active_object, spec, self.notches)
 
 
-class LEVELSMITH_OT_entity_menu(LevelOperator):
+class LEVELSMITH_OT_entity_menu(ViewportOperator):
     """Select the entity under the mouse and open its menu"""
 
     bl_idname = "levelsmith.entity_menu"
     bl_label = "Entity Menu"
     bl_options = {"UNDO", "INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         ray = picking.aim_at(context, mouse_pixel(event)).ray

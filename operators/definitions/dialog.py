@@ -43,9 +43,8 @@ class DefinitionOperator(LevelOperator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        loaded = projects.cached(context.scene)
-        return cls.requires(loaded.file, "There is no project yet. Make one on the Level tab") and cls.requires(
-            not loaded.error, "The project file has a mistake. Mend it in a text editor first"
+        return cls.in_project(context) and cls.requires(
+            not projects.cached(context.scene).error, "The project file has a mistake. Mend it in a text editor first"
         )
 
     @property

@@ -7,7 +7,7 @@ from ...core.errors import LevelError
 from ...core.fields import Field
 from ...core.gestures.dragging import Slide
 from ...core.gestures.handles import nearest_axis, point_plane
-from ...core.numbers import are_numbers, show
+from ...core.numbers import are_numbers
 from ...core.rays import Ray
 from ...core.vectors import ZERO, add
 from ...scene import feedback
@@ -15,6 +15,7 @@ from ...scene.feedback import Pixel
 from ...scene.field_handles.subject import POINT_ROLES, Subject
 from ...scene.viewport import picking
 from ..gestures import Gesture, mouse_pixel
+from ..move_gesture import axis_readout
 from .base import SNAP_HINT, HandleOperator, snap_step
 
 
@@ -45,10 +46,9 @@ class PointGesture(Gesture):
         if self.slide and (offset := self.slide.offset(self.ray, step)):
             self.item = entity.item_at(spec, add(self.slide.origin, offset))
         entity.store_item(spec, self.index, self.item, self.insert)
-        numbers = "   ".join(f"{axis} {show(number)}" for axis, number in zip("XYZ", self.item, strict=True))
         anchor = entity.to_world(spec, entity.point_in_frame(spec, self.item))
         guide = picking.UP if self.upright else None
-        feedback.gesture.drag = feedback.Drag(self.handle, f"{spec.label}   {numbers}", anchor, guide)
+        feedback.gesture.drag = feedback.Drag(self.handle, f"{spec.label}   {axis_readout(self.item)}", anchor, guide)
 
     def finish(self, context: bpy.types.Context) -> bool:
         return self.insert or self.item != self.start

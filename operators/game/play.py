@@ -38,7 +38,7 @@ class LEVELSMITH_OT_play_in_game(LevelOperator):
     def poll(cls, context: bpy.types.Context) -> bool:
         commands = levels.project_of(context.scene).section(Commands)
         return (
-            cls.requires(levels.is_level(context.scene), "This scene is not a level yet. Place an entity first")
+            cls.in_level(context)
             and cls.requires(commands.play, "Add a play command to [commands] in the project file")
             and cls.in_object_mode(context)
         )

@@ -9,12 +9,12 @@ from ...core.tiles.layer import Layer
 from ...scene import levels, storage
 from ...scene.preparing import prepare
 from ...scene.tiles import layers
-from ..base import LevelOperator
+from ..base import LevelOperator, ObjectModeOperator
 
 _FRESH = {"SKIP_SAVE"}
 
 
-class LEVELSMITH_OT_add_tile_layer(LevelOperator):
+class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
     """Add a tile layer, and make it the one that is painted on"""
 
     bl_idname = "levelsmith.add_tile_layer"
@@ -24,10 +24,6 @@ class LEVELSMITH_OT_add_tile_layer(LevelOperator):
     name: StringProperty(name="Name", description="The layer's name in the level file", options=_FRESH)
     height: FloatProperty(name="Height", description="Where its tiles are walked on, in game units", options=_FRESH)
     tile: FloatProperty(name="Tile", description="A cell's side in game units; 0 is the grid's", min=0, options=_FRESH)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
         scene = context.scene

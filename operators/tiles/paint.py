@@ -9,7 +9,7 @@ from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.tiles.painting import Brush, describe_tile, plan_stroke
 from ...scene.tiles.session import session
-from ..base import LevelOperator
+from ..base import ObjectModeOperator, ViewportOperator
 from ..gestures import GestureOperator
 from .base import (
     MODES,
@@ -26,7 +26,7 @@ from .gestures import Moving, Selecting, Stroke, TileGesture
 _FRESH = {"SKIP_SAVE"}
 
 
-class LEVELSMITH_OT_paint_tiles(LevelOperator):
+class LEVELSMITH_OT_paint_tiles(ObjectModeOperator):
     """Paint one stroke of tiles between two cells"""
 
     bl_idname = "levelsmith.paint_tiles"
@@ -40,10 +40,6 @@ class LEVELSMITH_OT_paint_tiles(LevelOperator):
     turns: IntProperty(name="Turns", description="Quarter turns, anticlockwise", min=0, max=3, options=_FRESH)
     erase: BoolProperty(name="Erase", description="Erase in the stroke's shape", options=_FRESH)
     layer: StringProperty(name="Layer", description="The layer's name; the active one, if empty", options=_FRESH)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
         canvas = prepared_canvas(context, self.layer)
@@ -115,7 +111,7 @@ def _paste(context: bpy.types.Context, pixel: Pixel) -> bool:
     return bool(changes)
 
 
-class LEVELSMITH_OT_tile_mode(LevelOperator):
+class LEVELSMITH_OT_tile_mode(ViewportOperator):
     """Take up the Tile tool in this mode"""
 
     bl_idname = "levelsmith.tile_mode"
@@ -123,10 +119,6 @@ class LEVELSMITH_OT_tile_mode(LevelOperator):
     bl_options = {"INTERNAL"}
 
     mode: EnumProperty(name="Mode", items=MODES)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
@@ -138,7 +130,7 @@ class LEVELSMITH_OT_tile_mode(LevelOperator):
         feedback.redraw_viewports()
 
 
-class LEVELSMITH_OT_choose_tile(LevelOperator):
+class LEVELSMITH_OT_choose_tile(ViewportOperator):
     """Paint with this type of tile"""
 
     bl_idname = "levelsmith.choose_tile"
@@ -146,10 +138,6 @@ class LEVELSMITH_OT_choose_tile(LevelOperator):
     bl_options = {"INTERNAL"}
 
     tile: StringProperty(name="Tile")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:

@@ -10,7 +10,7 @@ from ...scene import feedback
 from ...scene.tiles import layers
 from ...scene.tiles.previews import Box
 from ...scene.tiles.session import session
-from ..base import LevelOperator
+from ..base import LevelOperator, ViewportOperator
 from ..tools import LEVEL_TOOL
 from .base import TILE_TOOL, active_canvas, prepared_canvas
 from .gestures import move_region
@@ -58,16 +58,12 @@ class LEVELSMITH_OT_delete_tiles(LevelOperator):
         canvas.apply(canvas.editor.painted(rectangle(*_selected_box(context)), None), context.view_layer)
 
 
-class LEVELSMITH_OT_paste_tiles(LevelOperator):
+class LEVELSMITH_OT_paste_tiles(ViewportOperator):
     """Hang the copied tiles on the mouse. Each click pastes them, R turns them and Esc puts them away"""
 
     bl_idname = "levelsmith.paste_tiles"
     bl_label = "Paste Tiles"
     bl_options = {"INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def run(self, _context: bpy.types.Context) -> None:
         if session.clipboard is None:
