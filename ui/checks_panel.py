@@ -6,24 +6,14 @@ from ..core.checks import Problem
 from ..core.checks.rule import ERROR
 from ..scene import levels
 from ..scene.checks import live
-from .sidebar import SidebarPanel, paragraph
+from .blank_rows import RowList
+from .sidebar import LevelOnlyPanel, paragraph
 
 _MOST_ROWS_AT_FIRST = 4
 
 
-class LEVELSMITH_UL_problems(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: bpy.types.Context,
-        layout: bpy.types.UILayout,
-        _data: object,
-        _row: object,
-        _icon_number: int,
-        _active_data: object,
-        _active_property: str,
-        index: int = 0,
-        _flags: int = 0,
-    ) -> None:
+class LEVELSMITH_UL_problems(RowList):
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
         if index < len(live.results.problems):
             problem = live.results.problems[index]
             finding = problem.finding
@@ -32,14 +22,10 @@ class LEVELSMITH_UL_problems(bpy.types.UIList):
             layout.label(text=f"{name}: {problem.code.replace('-', ' ')}", icon=_icon(problem), translate=False)
 
 
-class LEVELSMITH_PT_checks(SidebarPanel):
+class LEVELSMITH_PT_checks(LevelOnlyPanel):
     bl_label = "Checks"
     bl_order = 5
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return levels.is_level(context.scene)
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
         """The count shows while the panel is closed, too."""
@@ -63,16 +49,9 @@ class LEVELSMITH_PT_checks(SidebarPanel):
             listing = context.window_manager.levelsmith_problems
             rows = min(len(listing.rows), _MOST_ROWS_AT_FIRST)
             layout.template_list(
-                "LEVELSMITH_UL_problems",
-                "",
-                listing,
-                "rows",
-                listing,
-                "clicked",
-                item_dyntip_propname="name",
-                rows=rows,
-                maxrows=_MOST_ROWS_AT_FIRST,
-            )
+                LEVELSMITH_UL_problems.__name__, "", listing, "rows", listing, "clicked",
+                item_dyntip_propname="name", rows=rows, maxrows=_MOST_ROWS_AT_FIRST,
+            )  # fmt: skip
             if len(results.problems) > live.MOST_ROWS:
                 layout.label(text=f"The first {live.MOST_ROWS} are listed")
             if 0 <= listing.chosen < len(results.problems):

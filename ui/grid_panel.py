@@ -7,10 +7,10 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntVectorProperty, PointerProperty
 
-from ..core.errors import LevelError
 from ..core.grid import MAX_GRID_CELLS, Cell, Grid
-from ..scene import feedback, levels, storage
+from ..scene import levels, storage
 from ..scene.preparing import prepare
+from .properties import alerting
 from .sidebar import SidebarPanel
 
 _FIRST_BOUNDS = (20, 20)
@@ -18,11 +18,8 @@ _FIRST_BOUNDS = (20, 20)
 
 def _accessors(read: Callable[[Grid], Any], change: Callable[[Grid, Any], Grid]) -> dict[str, Any]:
     def write(proxy: bpy.types.PropertyGroup, value: Any) -> None:
-        try:
+        with alerting("The grid was not changed"):
             prepare(proxy.id_data)
-        except LevelError as error:
-            feedback.alert("The grid was not changed", str(error))
-        else:
             levels.set_grid(proxy.id_data, change(levels.grid_of(proxy.id_data), value))
 
     return {"get": lambda proxy: read(levels.grid_of(proxy.id_data)), "set": write, "options": set()}

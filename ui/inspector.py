@@ -14,7 +14,7 @@ from ..operators.base import icon_of
 from ..scene import entities, levels
 from ..scene.models import marks
 from ..scene.values import editing, game_transform
-from .sidebar import SidebarPanel, paragraph
+from .sidebar import EntitySubpanel, SidebarPanel, paragraph
 from .values.rows import Rows, labelled, rename_button
 
 _MOST_COMPARED = 50
@@ -38,15 +38,10 @@ class LEVELSMITH_PT_inspector(SidebarPanel):
         layout.prop(obj, "levelsmith_editor_only")
 
 
-class LEVELSMITH_PT_game_transform(SidebarPanel):
+class LEVELSMITH_PT_game_transform(EntitySubpanel):
     bl_label = "Game Transform"
-    bl_parent_id = "LEVELSMITH_PT_inspector"
     bl_order = 2
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return entities.is_entity(context.active_object) and bool(context.active_object.select_get())
 
     def draw(self, context: bpy.types.Context) -> None:
         self.layout.enabled = context.active_object.is_editable

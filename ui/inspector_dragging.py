@@ -7,14 +7,14 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, PointerProperty
 
-from ..core.errors import LevelError
 from ..core.gestures.drag_settings import POINTER_DRAG, POOL, DragSettings
 from ..core.numbers import round_lengths
 from ..core.space import Space
 from ..core.vectors import ZERO, Vec3, vec3
-from ..scene import entities, feedback, levels, storage
+from ..scene import levels, storage
 from ..scene.viewport import drag_settings
-from .sidebar import SidebarPanel, paragraph
+from .properties import alerting
+from .sidebar import EntitySubpanel, paragraph
 
 _FIRST_ROOM = 2
 """How far, in metres, new bounds reach on each side of the entity."""
@@ -33,11 +33,8 @@ def _accessors(read: Callable[[DragSettings], Any], changes: Callable[..., dict[
     def write(proxy: bpy.types.PropertyGroup, value: Any) -> None:
         obj, space = proxy.id_data, _space(proxy.id_data)
         settings = drag_settings.in_game(obj, space)
-        try:
+        with alerting("The setting was not changed"):
             drag_settings.store(obj, replace(settings, **changes(value, settings, obj)), space)
-        except LevelError as error:
-            feedback.alert("The setting was not changed", str(error))
-        feedback.redraw_viewports()
 
     return {"get": get, "set": write, "options": set(), "override": {"LIBRARY_OVERRIDABLE"}}
 
@@ -95,15 +92,10 @@ class DragProxy(bpy.types.PropertyGroup):
     max: _limit_property(1, "Max", "The greatest position, in the game's axes and units")
 
 
-class LEVELSMITH_PT_inspector_dragging(SidebarPanel):
+class LEVELSMITH_PT_inspector_dragging(EntitySubpanel):
     bl_label = "Dragging"
-    bl_parent_id = "LEVELSMITH_PT_inspector"
     bl_options = {"DEFAULT_CLOSED"}
     bl_order = 90
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return entities.is_entity(context.active_object) and bool(context.active_object.select_get())
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, proxy = self.layout, context.active_object.levelsmith_drag

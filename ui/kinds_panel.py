@@ -12,25 +12,21 @@ from ..core.renames import LEVEL, Owner
 from ..operators.base import icon_of
 from ..operators.definitions.dialog import owners_in
 from ..scene import projects
-from .sidebar import SidebarPanel, paragraph
+from .sidebar import ProjectPanel, draw_project_error, paragraph
 
 Layout: TypeAlias = bpy.types.UILayout
 
 
-class LEVELSMITH_PT_kinds(SidebarPanel):
+class LEVELSMITH_PT_kinds(ProjectPanel):
     bl_label = "Kinds"
-    bl_category = "Project"
     bl_order = 40
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, loaded = self.layout, projects.cached(context.scene)
         shown = context.window_manager.levelsmith_definitions
-        if loaded.error:
-            box = layout.box()
-            box.alert = True
-            paragraph(context, box, str(loaded.error), icon="ERROR")
-        elif loaded.file is None:
+        draw_project_error(context, layout)
+        if loaded.file is None:
             paragraph(context, layout, "Kinds are kept in the project file. Make a project on the Level tab.")
         layout.row().prop(shown, "group", expand=True)
         if shown.group == "level":
@@ -78,9 +74,8 @@ def _draw_fields(layout: Layout, project: Project, owner: Owner) -> None:
     column = layout.column(align=True)
     for spec in project.fields_of(owner).values():
         row = column.row(align=True)
-        _button(
-            row, "define_field", owner, "NONE", f"{spec.name}: {spec.type}{' list' * spec.is_list}"
-        ).field = spec.name
+        text = f"{spec.name}: {spec.type}{' list' * spec.is_list}"
+        _button(row, "define_field", owner, "NONE", text).field = spec.name
         _draw_rename_and_remove(row, owner, spec)
     _button(layout, "define_field", owner, "ADD", "Add Field...").is_new = True
 

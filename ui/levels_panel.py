@@ -3,21 +3,18 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
-from ..core.errors import LevelError
 from ..scene import feedback, levels, timers
 from ..scene.linking import level_renaming, level_watch
 from ..scene.linking.level_watch import Row
+from .properties import alerting
 from .sidebar import ProjectPanel, paragraph
 
 _SECONDS = 0.5
 
 
 def _rename(row: "LevelRow", name: str) -> None:
-    try:
+    with alerting("The level was not renamed"):
         level_renaming.rename_level(bpy.context.scene, row.name, name)
-    except LevelError as error:
-        feedback.alert("Not Renamed", str(error))
-    else:
         row.name = name
         bpy.ops.ed.undo_push(message="Rename Level")
 

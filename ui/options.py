@@ -10,12 +10,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from .. import api
 from ..operators.base import kind_items
 from ..operators.preferences import Preferences
-from ..scene import feedback, levels, storage
+from ..scene import levels, storage
 from ..scene.viewport import snapping
-
-
-def _redraw(_self: object, _context: bpy.types.Context) -> None:
-    feedback.redraw_viewports()
+from .properties import redraw
 
 
 def _kind_number(options: "EditorOptions") -> int:
@@ -55,7 +52,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
         items=kind_items,
         get=_kind_number,
         set=_set_kind_number,
-        update=_redraw,
+        update=redraw,
     )
     place_snap: EnumProperty(
         name="Snap",
@@ -65,7 +62,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
             ("EDGE", "Edge", "On the cell's nearest edge, facing across it", "SNAP_MIDPOINT", 1),
             ("STEP", "Step", "On the nearest multiple of the move step", "SNAP_INCREMENT", 2),
         ),
-        update=_redraw,
+        update=redraw,
     )
     isometric_style: EnumProperty(
         name="Isometric Style",
@@ -84,7 +81,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
             ("ROTATE", "Rotate", "Rings that turn the selection (E)", "ORIENTATION_GIMBAL", 1),
             ("SCALE", "Scale", "Handles that scale the selection along its own axes (R)", "FULLSCREEN_ENTER", 2),
         ),
-        update=_redraw,
+        update=redraw,
     )
     transform_space: EnumProperty(
         name="Space",
@@ -93,7 +90,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
             ("WORLD", "World", "The game's axes", "ORIENTATION_GLOBAL", 0),
             ("LOCAL", "Local", "The active object's own axes", "ORIENTATION_LOCAL", 1),
         ),
-        update=_redraw,
+        update=redraw,
     )
     slide_on_ground: BoolProperty(
         name="Along Ground", description="Slide a dragged entity along the ground, not in the plane that faces you"
@@ -104,8 +101,8 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
     snap_move: _step_property("move", "The step of a move, in game units", precision=2, step=25)
     snap_rotate: _step_property("rotate", "The step of a turn, in degrees", precision=0, step=500, max=180)
     snap_scale: _step_property("scale", "The step of a scale", precision=2, step=5)
-    show_entities: BoolProperty(name="Entities", description="Draw entities' boxes", default=True, update=_redraw)
-    show_names: BoolProperty(name="Names", description="Draw entities' names", default=True, update=_redraw)
+    show_entities: BoolProperty(name="Entities", description="Draw entities' boxes", default=True, update=redraw)
+    show_names: BoolProperty(name="Names", description="Draw entities' names", default=True, update=redraw)
 
     @property
     def api(self) -> ModuleType:

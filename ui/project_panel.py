@@ -6,10 +6,11 @@ from bpy.props import StringProperty
 from ..core.errors import LevelError
 from ..core.files import relative_path
 from ..core.project import Project
-from ..scene import feedback, levels, projects
+from ..scene import levels, projects
 from ..scene.exchange import level_link
 from ..scene.linking import level_renaming
-from .sidebar import SidebarPanel, paragraph
+from .properties import alerting
+from .sidebar import SidebarPanel, draw_project_error, paragraph
 
 
 class LEVELSMITH_PT_project(SidebarPanel):
@@ -19,10 +20,7 @@ class LEVELSMITH_PT_project(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene = self.layout, context.scene
         loaded = projects.cached(scene)
-        if loaded.error:
-            box = layout.box()
-            box.alert = True
-            paragraph(context, box, str(loaded.error), icon="ERROR")
+        draw_project_error(context, layout)
         if loaded.file is None:
             paragraph(context, layout, "No project yet. You can place entities without one.")
             column = layout.column(align=True)
@@ -49,10 +47,8 @@ def _destination(scene: bpy.types.Scene, project: Project) -> str | None:
 
 
 def _rename(scene: bpy.types.Scene, name: str) -> None:
-    try:
+    with alerting("The level was not renamed"):
         level_renaming.rename_level(scene, levels.name_of(scene), name)
-    except LevelError as error:
-        feedback.alert("Not Renamed", str(error))
 
 
 classes = (LEVELSMITH_PT_project,)

@@ -3,13 +3,11 @@
 import bpy
 from bpy.props import BoolProperty, PointerProperty
 
-from ..scene import feedback
+from .properties import redraw
 
 
 def _switch(name: str, description: str, default: bool) -> object:
-    return BoolProperty(
-        name=name, description=description, default=default, update=lambda _self, _context: feedback.redraw_viewports()
-    )
+    return BoolProperty(name=name, description=description, default=default, update=redraw)
 
 
 class ViewOptions(bpy.types.PropertyGroup):

@@ -6,8 +6,8 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 from ...core.content import SUFFIXES
 from ...operators.content import file_fields
 from ...scene import projects
+from ..blank_rows import BlankRow, FilteredRowList, draw_rows
 from ..sidebar import ProjectPanel, paragraph
-from .blank_rows import BlankRow, RowList, draw_rows
 from .content_cache import Item, items_of, preview_of
 
 _TYPES = (
@@ -40,11 +40,8 @@ def _items(context: bpy.types.Context) -> list[Item] | None:
     return items_of(projects.cached(context.scene).project, state.type, state.search)
 
 
-class LEVELSMITH_UL_content(RowList):
-    def draw_item(
-        self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, _item: object, _icon: int,
-        _active_data: object, _active_property: str, index: int,
-    ) -> None:  # fmt: skip
+class LEVELSMITH_UL_content(FilteredRowList):
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
         item = (_items(context) or [])[index]
         preview = preview_of(item)
         icon = "NONE" if preview.icon else "ERROR" if preview.problem else _ICONS[item.type]

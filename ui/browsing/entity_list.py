@@ -9,8 +9,8 @@ from ...operators.base import icon_of
 from ...operators.entity_list import current_listing
 from ...scene import levels
 from ...scene.content import listing
+from ..blank_rows import BlankRow, FilteredRowList, draw_rows
 from ..sidebar import SidebarPanel, paragraph
-from .blank_rows import BlankRow, RowList, draw_rows
 
 
 def _counted(names: Counter[str]) -> list[tuple[str, str]]:
@@ -53,11 +53,8 @@ class EntityListState(bpy.types.PropertyGroup):
     active: IntProperty(name="Entity", description="Click to select", get=_active_row, set=_click_row)
 
 
-class LEVELSMITH_UL_entities(RowList):
-    def draw_item(
-        self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, _item: object, _icon: int,
-        _active_data: object, _active_property: str, index: int,
-    ) -> None:  # fmt: skip
+class LEVELSMITH_UL_entities(FilteredRowList):
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
         row = current_listing(context).shown[index]
         obj = row.member.selectable
         is_visible = obj.visible_get()

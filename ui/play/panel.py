@@ -1,20 +1,16 @@
-"""The Play panel. Other modules hang theirs under it, with `bl_parent_id = "LEVELSMITH_PT_play"`."""
+"""The Play panel. Its subpanels' modules sort after this one, since a parent has to be registered first."""
 
 import bpy
 
 from ...scene import levels
 from ...scene.play import session
-from ..sidebar import SidebarPanel
+from ..sidebar import LevelOnlyPanel
 
 
-class LEVELSMITH_PT_play(SidebarPanel):
+class LEVELSMITH_PT_play(LevelOnlyPanel):
     bl_label = "Play"
     bl_order = 7
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return levels.is_level(context.scene)
 
     def draw_header_preset(self, _context: bpy.types.Context) -> None:
         """The button is there while the panel is closed, too."""
@@ -33,6 +29,20 @@ class LEVELSMITH_PT_play(SidebarPanel):
         row = self.layout.row()
         row.prop(context.window_manager.levelsmith_play, "show_wires")
         row.prop(context.window_manager.levelsmith_play, "use_cameras")
+        self.layout.prop(context.window_manager, "levelsmith_show_stats")
+
+
+def _draw_in_overlays(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
+    if levels.is_level(context.scene):
+        panel.layout.prop(context.window_manager, "levelsmith_show_stats", text="Level Stats")
 
 
 classes = (LEVELSMITH_PT_play,)
+
+
+def register() -> None:
+    bpy.types.VIEW3D_PT_overlay_guides.append(_draw_in_overlays)
+
+
+def unregister() -> None:
+    bpy.types.VIEW3D_PT_overlay_guides.remove(_draw_in_overlays)

@@ -1,10 +1,10 @@
-"""The console. Its module sorts after that of its parent panel, which has to be registered first."""
+"""The console: what exports, play and the game have said."""
 
 import bpy
 
 from ...core.console import MOST_LINES, log
 from ...scene import console
-from ..browsing.blank_rows import RowList
+from ..blank_rows import FilteredRowList
 from ..sidebar import SidebarPanel, paragraph
 
 _ICONS = {"trace": "DOT", "debug": "DOT", "info": "INFO", "warn": "ERROR", "error": "CANCEL"}
@@ -12,19 +12,8 @@ _ROWS = 6
 _MOST_CHANNELS = 12
 
 
-class LEVELSMITH_UL_console(RowList):
-    def draw_item(
-        self,
-        _context: bpy.types.Context,
-        layout: bpy.types.UILayout,
-        _data: object,
-        _row: object,
-        _icon_number: int,
-        _active_data: object,
-        _active_property: str,
-        index: int = 0,
-        _flags: int = 0,
-    ) -> None:
+class LEVELSMITH_UL_console(FilteredRowList):
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
         if index < len(console.shown.lines):
             line = console.shown.lines[index]
             layout.alert, layout.active = line.level == "error", line.level not in ("trace", "debug")

@@ -6,27 +6,23 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
-from ...core.errors import LevelError
 from ...operators.base import EnumItem, kept_alive
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
-from ...scene import feedback, levels, storage
+from ...scene import levels, storage
 from ...scene.tiles import layers
 from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.meshes import set_owns_tile_geometry
 from ...scene.tiles.painting import describe_tile, label_of, tile_names
 from ...scene.tiles.session import session
+from ..properties import alerting, redraw
 from .pictures import icon_for
-
-
-def _redraw(_self: object, _context: bpy.types.Context) -> None:
-    feedback.redraw_viewports()
 
 
 def _mode_changed(options: "TileOptions", context: bpy.types.Context) -> None:
     session.is_pasting = False
     if options.mode != "SELECT":
         session.selection = None
-    _redraw(options, context)
+    redraw(options, context)
 
 
 def _tile_items(_owner: object, context: bpy.types.Context | None) -> list[EnumItem]:
@@ -63,13 +59,13 @@ def _set_layer_index(_options: object, index: int) -> None:
 class TileOptions(bpy.types.PropertyGroup):
     mode: EnumProperty(name="Mode", description="What the Tile tool does", items=MODES, update=_mode_changed)
     # The name is what is kept: a dynamic enum's number would shift when the project's types change.
-    tile_name: StringProperty(default="grass", update=_redraw)
+    tile_name: StringProperty(default="grass", update=redraw)
     tile: EnumProperty(
         name="Tile", description="What the Tile tool paints", items=_tile_items, get=_tile_number, set=_set_tile_number
     )
-    turns: IntProperty(name="Turns", description="Quarter turns, anticlockwise (R)", min=0, max=3, update=_redraw)
+    turns: IntProperty(name="Turns", description="Quarter turns, anticlockwise (R)", min=0, max=3, update=redraw)
     layer_index: IntProperty(
-        name="Layer", description="The layer that is painted on", get=_layer_index, set=_set_layer_index, update=_redraw
+        name="Layer", description="The layer that is painted on", get=_layer_index, set=_set_layer_index, update=redraw
     )
 
     def take_up_brush(self) -> None:
@@ -84,13 +80,10 @@ def _accessors(name: str, key: str, clean: Callable[[Any], Any]) -> dict[str, An
         if clean(value) in ("", getattr(canvas.layer, name)):
             return
         setattr(canvas.layer, name, layers.unused_name(scene, clean(value)) if name == "name" else clean(value))
-        try:
+        with alerting("The layer was not changed"):
             storage.require_editable(collection)
             if name == "tile":
                 canvas.redraw()
-        except LevelError as error:
-            feedback.alert("The layer was not changed", str(error))
-        else:
             layers.write_header(collection, canvas.layer)
             layers.arrange(scene)
 

@@ -1,6 +1,5 @@
 """The inspector's widgets that every entity has: its transform in game coordinates, and a new tag."""
 
-from functools import partial
 from typing import Any
 
 import bpy
@@ -9,7 +8,8 @@ from bpy import props
 from ...core.vectors import ONES, ZERO, Vec3
 from ...scene import entities
 from ...scene.values import editing, game_transform
-from .widgets import changed_parts, reporting
+from ..properties import alerting
+from .widgets import changed_parts
 
 
 def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
@@ -37,7 +37,8 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
 
 def _add_tag(_self: object, tag: str) -> None:
     for obj in editing.selected_entities(bpy.context) if tag.strip() else ():
-        reporting(partial(editing.set_tags, obj, [*editing.get_tags(obj), tag.strip()]))
+        with alerting("The tag was not added"):
+            editing.set_tags(obj, [*editing.get_tags(obj), tag.strip()])
 
 
 def _known_tags(_self: object, context: bpy.types.Context, _text: str) -> list[str]:

@@ -6,7 +6,6 @@ Scene, where an edit makes an undo step and a library override never replays it.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import bpy
@@ -20,6 +19,7 @@ from ...core.numbers import round_length
 from ...core.places import ABSENT, SETTINGS, Place
 from ...scene import feedback, storage, timers
 from ...scene.values import editing, world
+from ..properties import alerting
 
 _INT32_MAX = 2**31 - 1
 _LONGEST_DROPDOWN = 8
@@ -68,15 +68,6 @@ def add_wanted() -> None:
     feedback.redraw_viewports()
 
 
-def reporting(edit: Callable[[], object]) -> None:
-    """Run a widget's edit, where no operator is there to report an error."""
-    try:
-        edit()
-    except LevelError as error:
-        feedback.alert("The value was not changed", str(error))
-    feedback.redraw_viewports()
-
-
 def changed_parts(shown: Any, old: Any) -> dict[int, float]:
     """A widget hands back a whole vector in 32-bit floats. Return the parts that were touched."""
     parts = enumerate(zip(map(storage.short_float, shown), old, strict=True))
@@ -95,7 +86,7 @@ def _property_for(widget: Widget) -> Any:
         "default": _to_widget(widget, spec.default),
         "options": set(),
         "get": lambda _self: _to_widget(widget, _current(widget)),
-        "set": lambda _self, shown: reporting(partial(_edit, widget, shown)),
+        "set": lambda _self, shown: _edit(widget, shown),
     }
     limits = {key: limit for key, limit in (("min", spec.min), ("max", spec.max)) if limit is not None}
     match spec.type:
@@ -135,6 +126,7 @@ def _to_widget(widget: Widget, value: Value) -> Any:
     return value
 
 
+@alerting("The value was not changed")
 def _edit(widget: Widget, shown: Any) -> None:
     context, place = bpy.context, widget.place
     if change := _change_for(widget, shown):

@@ -1,25 +1,11 @@
-"""The Level and Place tools. Their keys work only while one of them is in hand."""
+"""The Level and Place tools."""
 
 import bpy
 
-from ..operators.tools import LEVEL_TOOL, PLACE_TOOL
-from ..scene.viewport import snapping
-from .tool_icons import tool_icon
+from ...operators.tools import LEVEL_TOOL, PLACE_TOOL
+from ...scene.viewport import snapping
+from .base import PLAY_KEYS, ObjectModeTool, key, tool_icon
 
-
-def key(idname: str, chord: str, repeat: bool = False, **properties: object) -> tuple[str, object, object]:
-    """Return a keymap entry for a chord such as "ctrl D"."""
-    *modifiers, name = chord.split()
-    event = {"type": name, "value": "PRESS", "repeat": repeat, **dict.fromkeys(modifiers, True)}
-    return (idname, event, {"properties": list(properties.items())} if properties else None)
-
-
-PLAY_KEYS = (
-    key("levelsmith.play", "F5"),
-    key("levelsmith.play", "shift F5", from_here=True),
-    key("levelsmith.play_in_game", "F6"),
-    key("levelsmith.play_in_game", "shift F6", from_here=True),
-)
 _SHARED_KEYS = (key("levelsmith.quick_place", "P"), *PLAY_KEYS)
 _MODES = {"W": "MOVE", "E": "ROTATE", "R": "SCALE"}
 _NUDGES = {
@@ -33,14 +19,12 @@ _NUDGES = {
 _WHEEL = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
 
 
-class LevelTool(bpy.types.WorkSpaceTool):
+class LevelTool(ObjectModeTool):
     bl_idname = LEVEL_TOOL
     bl_label = "Level"
     bl_description = (
         "Select, move (W), rotate (E) and scale (R) entities on the game's grid. Click the level to pick a point"
     )
-    bl_space_type = "VIEW_3D"
-    bl_context_mode = "OBJECT"
     bl_icon = tool_icon("level")
     bl_keymap = (
         key("levelsmith.pick", "LEFTMOUSE"),
@@ -80,12 +64,10 @@ class LevelTool(bpy.types.WorkSpaceTool):
         layout.prop(options, "slide_on_ground")
 
 
-class PlaceTool(bpy.types.WorkSpaceTool):
+class PlaceTool(ObjectModeTool):
     bl_idname = PLACE_TOOL
     bl_label = "Place"
     bl_description = "Click to add the entity that the ghost shows. Esc goes back to the Level tool"
-    bl_space_type = "VIEW_3D"
-    bl_context_mode = "OBJECT"
     bl_icon = tool_icon("place")
     bl_keymap = (
         key("levelsmith.place_at_mouse", "LEFTMOUSE"),
@@ -98,13 +80,3 @@ class PlaceTool(bpy.types.WorkSpaceTool):
         options = context.window_manager.levelsmith
         layout.prop(options, "place_kind")
         layout.row().prop(options, "place_snap", expand=True)
-
-
-def register() -> None:
-    bpy.utils.register_tool(LevelTool, separator=True)
-    bpy.utils.register_tool(PlaceTool, after={LEVEL_TOOL})
-
-
-def unregister() -> None:
-    bpy.utils.unregister_tool(PlaceTool)
-    bpy.utils.unregister_tool(LevelTool)

@@ -8,6 +8,19 @@ class BlankRow(bpy.types.PropertyGroup):
 
 
 class RowList(bpy.types.UIList):
+    """Subclasses write `draw_row`."""
+
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
+        raise NotImplementedError
+
+    def draw_item(
+        self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, _item: object, _icon: int,
+        _active_data: object, _active_property: str, index: int,
+    ) -> None:  # fmt: skip
+        self.draw_row(context, layout, index)
+
+
+class FilteredRowList(RowList):
     """Its panel has the filters, so the list has none of its own."""
 
     def draw_filter(self, _context: bpy.types.Context, layout: bpy.types.UILayout) -> None:

@@ -1,11 +1,9 @@
-"""The Tile tool. Modules register in the order of their names, so this follows the tools that it stands beside."""
+"""The Tile tool."""
 
 import bpy
 
-from ..operators.tiles.base import TILE_TOOL, active_canvas
-from ..operators.tools import PLACE_TOOL
-from .tool_icons import tool_icon
-from .tools import PLAY_KEYS, key
+from ...operators.tiles.base import TILE_TOOL, active_canvas
+from .base import PLAY_KEYS, ObjectModeTool, key, tool_icon
 
 _MODE_KEYS = {
     "B": "BRUSH",
@@ -19,12 +17,10 @@ _MODE_KEYS = {
 }
 
 
-class TileTool(bpy.types.WorkSpaceTool):
+class TileTool(ObjectModeTool):
     bl_idname = TILE_TOOL
     bl_label = "Tile"
     bl_description = "Paint tiles and paths. Ctrl erases, Shift picks, R turns. Esc goes back to the Level tool"
-    bl_space_type = "VIEW_3D"
-    bl_context_mode = "OBJECT"
     bl_icon = tool_icon("tile")
     bl_keymap = (
         key("levelsmith.tile_stroke", "LEFTMOUSE"),
@@ -48,11 +44,3 @@ class TileTool(bpy.types.WorkSpaceTool):
         layout.prop(options, "tile", text="")
         layout.operator("levelsmith.turn_tiles", text=f"{options.turns * 90}°", icon="LOOP_BACK")
         layout.popover("LEVELSMITH_PT_tile_layers", text=active_canvas(context).layer.name, translate=False)
-
-
-def register() -> None:
-    bpy.utils.register_tool(TileTool, after={PLACE_TOOL})
-
-
-def unregister() -> None:
-    bpy.utils.unregister_tool(TileTool)

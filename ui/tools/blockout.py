@@ -1,15 +1,14 @@
-"""The Blockout tool and its options. The name makes it register after the tools that it follows in the toolbar."""
+"""The Blockout tool and its options."""
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
-from ..core.gestures.blockout import BLOCK, RAMP
-from ..operators.base import EnumItem, LevelOperator, icon_of, kept_alive
-from ..operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
-from ..scene import levels
-from ..scene.solid import blockout, solids
-from .tool_icons import tool_icon
-from .tools import PLAY_KEYS, key
+from ...core.gestures.blockout import BLOCK, RAMP
+from ...operators.base import EnumItem, ViewportOperator, icon_of, kept_alive
+from ...operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL
+from ...scene import levels
+from ...scene.solid import blockout, solids
+from .base import PLAY_KEYS, ObjectModeTool, key, tool_icon
 
 
 def drawable_items(_owner: object = None, _context: bpy.types.Context | None = None) -> list[EnumItem]:
@@ -44,7 +43,7 @@ class BlockoutOptions(bpy.types.PropertyGroup):
     walkable: BoolProperty(name="Walkable", description="A surface to stand on, not a wall")
 
 
-class LEVELSMITH_OT_choose_blockout(LevelOperator):
+class LEVELSMITH_OT_choose_blockout(ViewportOperator):
     """Take up the Blockout tool"""
 
     bl_idname = "levelsmith.choose_blockout"
@@ -53,21 +52,15 @@ class LEVELSMITH_OT_choose_blockout(LevelOperator):
 
     what: EnumProperty(name="Draw", items=drawable_items)
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
-
     def run(self, context: bpy.types.Context) -> None:
         context.window_manager.levelsmith_blockout.what = self.what
         bpy.ops.wm.tool_set_by_id(name=BLOCKOUT_TOOL)
 
 
-class BlockoutTool(bpy.types.WorkSpaceTool):
+class BlockoutTool(ObjectModeTool):
     bl_idname = BLOCKOUT_TOOL
     bl_label = "Blockout"
     bl_description = "Draw blocks, ramps, triggers and colliders: drag the footprint, move for the height, and click"
-    bl_space_type = "VIEW_3D"
-    bl_context_mode = "OBJECT"
     bl_icon = tool_icon("blockout")
     bl_keymap = (
         key("levelsmith.draw_box", "LEFTMOUSE"),
@@ -90,9 +83,7 @@ classes = (BlockoutOptions, LEVELSMITH_OT_choose_blockout)
 
 def register() -> None:
     bpy.types.WindowManager.levelsmith_blockout = PointerProperty(type=BlockoutOptions)
-    bpy.utils.register_tool(BlockoutTool, after={PLACE_TOOL})
 
 
 def unregister() -> None:
-    bpy.utils.unregister_tool(BlockoutTool)
     del bpy.types.WindowManager.levelsmith_blockout

@@ -1,0 +1,1 @@
+"""The toolbar's tools. A tool's keys work only while it is in hand."""
