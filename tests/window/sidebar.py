@@ -44,9 +44,7 @@ def enter(ui, text):
 @contextmanager
 def show_only(ui, *names):
     """Leave these panels in the sidebar, opened. The others would push them out of the window."""
-    sidebar = ui.module("ui.sidebar")
-    panels = [cls for base in (sidebar.SidebarPanel, sidebar.ProjectPanel) for cls in base.__subclasses__()]
-    panels = [cls for cls in panels if cls.is_registered]
+    panels = [cls for cls in _descendants(ui.module("ui.sidebar").SidebarPanel) if cls.is_registered]
     panels.sort(key=lambda cls: (hasattr(cls, "bl_parent_id"), getattr(cls, "bl_order", 0)))
     options = {cls: cls.__dict__.get("bl_options", set()) for cls in panels if cls.__name__ in names}
 
@@ -64,3 +62,7 @@ def show_only(ui, *names):
         yield
     finally:
         register(panels, opened=False)
+
+
+def _descendants(cls):
+    return [found for child in cls.__subclasses__() for found in (child, *_descendants(child))]
