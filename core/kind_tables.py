@@ -1,5 +1,6 @@
 """Reads kinds, components and their fields from the project file's tables."""
 
+import math
 import tomllib
 from dataclasses import replace
 from functools import cache
@@ -187,4 +188,7 @@ def first_item(spec: Field) -> Value:
         return spec.values[0]
     if spec.type == "vec3":
         return [within_range(1 if spec.role == "size" else 0)] * 3
-    return within_range(0) if spec.type in ("int", "float") else EMPTY_VALUES[spec.type]
+    if spec.type == "int":
+        nearest = within_range(0)
+        return math.ceil(nearest) if nearest > 0 else math.floor(nearest)
+    return within_range(0) if spec.type == "float" else EMPTY_VALUES[spec.type]

@@ -4,5 +4,6 @@ MAX_FILE_BYTES = 512 * 2**20
 MAX_PROJECT_FILE_BYTES = 2**20
 MAX_DEPTH = 100
 MAX_DIGITS = 100
+MAX_PATTERN_SECONDS = 2
 
 TOO_DEEP = f"Lists and maps are nested more than {MAX_DEPTH} deep"

@@ -20,9 +20,13 @@ _LIKELY_CAUSES = {
 }
 
 
-def parse_toml(text: str) -> dict[str, Any]:
+def refuse_conflicts(text: str) -> None:
     if marker := _CONFLICT_MARKER.search(text):
         raise ReadError("this is a merge-conflict marker. Settle the conflict first", _line_of(marker))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    refuse_conflicts(text)
     if key := _LONG_KEY.search(text):
         raise ReadError(TOO_DEEP, _line_of(key))
     try:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from ..fields import Field, title
+from ..fields import Field, fields_in_space, title
 from ..kind_tables import read_fields
 from ..level import Values
 from ..project import Project, Section
@@ -68,11 +68,7 @@ class Tiles(Section):
         return cls(types, step)
 
     def converted(self, old: Space, new: Space) -> Self:
-        def with_lengths(tile: TileType) -> TileType:
-            specs = tile.fields.items()
-            return replace(tile, fields={k: replace(it, default=it.converted(it.default, old, new)) for k, it in specs})
-
-        types = {name: with_lengths(tile) for name, tile in self.types.items()}
+        types = {name: replace(it, fields=fields_in_space(it.fields, old, new)) for name, it in self.types.items()}
         return replace(self, types=types, step=self.step * old.ratio_to(new))
 
 
@@ -110,4 +106,4 @@ def _with_typed_fields(owner: Table) -> Table:
         name: {"type": plain_types[type(given)], "default": given} if type(given) in plain_types else given
         for name, given in owner.table("fields").data.items()
     }
-    return Table({"fields": fields}, owner.path)
+    return Table({"fields": fields}, owner.path, owner.files)

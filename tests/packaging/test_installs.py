@@ -104,9 +104,11 @@ def test_the_zip_runs_every_command_in_a_clean_profile(archive, game, tmp_path, 
     assert town.read_bytes() == theirs.read_bytes()
     levelsmith("map", game, "-o", game / "map.svg")
     assert b"town" in (game / "map.svg").read_bytes()
-    assert "player_start" in levelsmith("schema", game)
     with (game / "levelsmith.toml").open("a", encoding="utf-8") as project:
         project.write('\n[commands]\nplay = ["no-such-game", "{file}"]\n')
+        project.write('[level]\nfields.song = { type = "enum", values = { file = "a.h", pattern = "[a-z]+" } }\n')
+    (game / "a.h").write_text("SONG(lullaby)")
+    assert '"lullaby"' in levelsmith("schema", game)
     assert "--trust" in levelsmith("play", town, status=1)
     assert "Install it with pip" in levelsmith("git-setup", game, status=2)
     assert "no such file" in levelsmith("export", game / "absent.blend", status=2)

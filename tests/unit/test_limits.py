@@ -91,6 +91,11 @@ CASES = {
     "data aliases": ({PROJECT: enum_from("d.yaml", ', at = "a59"'), "d.yaml": ALIASES}, "not a name"),
     "data key": ({PROJECT: enum_from("d.toml"), "d.toml": "a." * 100_000 + "a = 1"}, TOO_DEEP),
     "data pattern": ({PROJECT: enum_from("d.h", f', pattern = "a{{{10**30}}}"'), "d.h": "a"}, "regular expression"),
+    "data pattern's time": ({PROJECT: enum_from("d.h", ', pattern = "(a+)+b"'), "d.h": "a" * 80}, "2 seconds"),
+    "data nesting in JSON": ({PROJECT: enum_from("d.json"), "d.json": DEEP}, TOO_DEEP),
+    "data nesting in YAML": ({PROJECT: enum_from("d.yaml"), "d.yaml": "- " * 200_000}, TOO_DEEP),
+    "data with open comments": ({PROJECT: enum_from("d.json"), "d.json": "/* " * 300_000}, "not valid JSON"),
+    "data with open texts": ({PROJECT: enum_from("d.json"), "d.json": '"' + '\\"' * 300_000}, "not valid JSON"),
 }
 
 

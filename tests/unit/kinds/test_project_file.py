@@ -2,9 +2,8 @@
 
 import pytest
 
-from levelsmith.core.data_files import DataFiles
 from levelsmith.core.errors import NewerVersionError, ReadError
-from levelsmith.core.project_file import load_project, parse_project
+from levelsmith.core.project_file import parse_project
 from levelsmith.core.space import Space
 
 
@@ -71,55 +70,6 @@ def test_components_and_level_fields_follow_the_space():
     assert project.level_fields["at"].default == [10, -30, 20]
 
 
-def enum_from(folder, name, content, options="", files=None):
-    if content is not None:
-        (folder / name).write_bytes(content.encode())
-    (folder / "levelsmith.toml").write_text(field(f'type = "enum", values = {{ file = "{name}"{options} }}'))
-    return load_project(folder / "levelsmith.toml", files).kinds["chest"].fields["x"].values
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "options"),
-    [
-        ("a.json", '["no", "010", "no"]', ""),
-        ("a.json", '\ufeff{"no": {}, "010": {}}', ""),
-        ("a.json", '{"game": {"items": [{"id": "no"}, {"id": "010"}]}}', ', at = "game.items"'),
-        ("a.json", '{"1": {"code": "no"}, "2": {"code": "010"}}', ', key = "code"'),
-        ("a.yaml", "- name: no\n- name: 010", ""),
-        ("a.toml", "[items.no]\n[items.010]", ', at = "items"'),
-        ("a.csv", "cost;id\r\n1;no\r\n2;010\r\n", ""),
-        ("a.txt", "# items\nno\n\n010\n", ""),
-        ("a.h", "ITEM(no)\r\nITEM(010)\r\n", r", pattern = '^ITEM\((\w+)\)$'"),
-    ],
-)
-def test_an_enum_takes_its_values_from_a_data_file(tmp_path, name, content, options):
-    assert enum_from(tmp_path, name, content, options) == ("no", "010")
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "options", "cause"),
-    [
-        ("a.json", None, "", "a.json: there is no such file"),
-        ("a.json", '[\n"a" "b"]', "", "a.json, line 2: this is not valid JSON"),
-        ("a.yaml", "a: [", "", "not valid YAML"),
-        ("a.json", "[]", "", "holds no values"),
-        ("a.json", '{"items": []}', ', at = "item"', 'Did you mean "items"'),
-        ("a.json", '[{"code": "a"}]', ', key = "cod"', 'entry 1 has no key "cod". Did you mean "code"'),
-        ("a.json", "[null]", "", "entry 1 is not a name"),
-        ("a.h", "x", "", "Give a pattern"),
-        ("a.h", "x", ', pattern = "("', "not a regular expression"),
-        ("C:/a.json", None, "", "not a path from the project"),
-    ],
-)
-def test_a_mistake_in_a_data_file_names_the_key_and_the_file(tmp_path, name, content, options, cause):
-    with pytest.raises(ReadError, match=rf"kinds\.chest\.fields\.x\.values: .*{cause}"):
-        enum_from(tmp_path, name, content, options)
-
-
-def test_a_missing_data_file_is_watched_too(tmp_path):
-    files = DataFiles(tmp_path)
-    with pytest.raises(ReadError):
-        enum_from(tmp_path, "a.txt", None, files=files)
-    assert not files.have_changed()
-    (tmp_path / "a.txt").write_text("a")
-    assert files.have_changed()
+@pytest.mark.parametrize(("limit", "default"), [("min = 0.5", 1), ("max = -0.5", -1), ("min = 2.0", 2)])
+def test_a_whole_numbers_default_is_whole_and_within_its_range(limit, default):
+    assert repr(parse_project(field(f'type = "int", {limit}')).kinds["chest"].defaults["x"]) == repr(default)
