@@ -16,7 +16,7 @@ from ...core.project_file import default_project, project_for
 from ...exporters.editors.base import MapFile, losses_of
 from ...exporters.editors.new_home import keep_definitions
 from ...exporters.format import Format, LevelFile
-from ...exporters.formats import FORMATS, format_named
+from ...exporters.formats import FORMATS, MAP_FORMATS, format_named
 from ...exporters.level_files import level_files_of, levels_in, read_level_file, render_level
 from ...exporters.overwriting import ChangedOnDiskError, check_overwrite, fingerprint
 from ..claims import Claims
@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("levels", metavar="LEVEL", nargs="+", action=ExpandedPaths, help="a level file in any format")
     parser.add_argument("-o", "--output", metavar="DIR", type=Path, required=True, help="the folder to write to")
     parser.add_argument("--format", required=True, help=f"the format to write: {formats}")
-    parser.add_argument("--force", action="store_true", help="overwrite a file that holds a different level")
+    parser.add_argument("--force", action="store_true", help="overwrite a different level, or one in another format")
 
 
 def run(arguments: Namespace) -> int:
@@ -67,6 +67,8 @@ def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, clai
     copies, models = (models, {}) if format.name == file.format.name else ({}, models)
     output = render_level(level, format, file, target, project, models=models, names_in=partial(_names, file, files))
     content = output.text.encode()
+    if not arguments.force:
+        _refuse_other_format(target, format, level, project)
     with contextlib.suppress(ChangedOnDiskError):  # An earlier conversion of this level is there to be replaced.
         written = level if output.ids is None else replace(level, id=id_from(level.name))
         check_overwrite(target, copies | output.companions, written, {fingerprint(content)}, project, arguments.force)
@@ -79,6 +81,19 @@ def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, clai
     for loss in output.losses:
         warn(loss)
     print(f"wrote {arguments.output / target.name}")
+
+
+def _refuse_other_format(target: Path, format: Format, level: Level, project: Project) -> None:
+    """Several formats end in .json, and no earlier conversion to this one can have written a file in another."""
+    try:
+        found = read_level_file(target, project)
+    except LevelError:
+        return
+    if found.format.name not in (format.name, *MAP_FORMATS) and not found.format.is_placeholder(found.source):
+        raise LevelError(
+            f'Level "{level.name}" was not written as {format.label}: that would replace {target}, which holds '
+            f'"{found.level.name}" as {found.format.label}. Choose another folder with -o, or add --force'
+        )
 
 
 def _format_and_project(arguments: Namespace, own: Project) -> tuple[Format, Project]:

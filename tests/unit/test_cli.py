@@ -1,6 +1,7 @@
 """The commands that need no Blender, on Levelsmith's own formats."""
 
 import json
+import re
 import shutil
 import tomllib
 from pathlib import Path
@@ -32,6 +33,17 @@ def test_convert_there_and_back_gives_the_same_bytes_and_takes_the_geometry_alon
     assert main(["convert", "yaml/town.yaml", "-o", "back", "--format", "json"]) == 0
     for name in ("town.json", "town.glb"):
         assert Path("back", name).read_bytes() == Path("in", name).read_bytes()
+
+
+@pytest.mark.parametrize(("first", "second"), [("json", "pvg"), ("pvg", "json")])
+def test_convert_replaces_a_level_in_another_format_only_by_force(first, second, capsys):
+    assert main(["convert", "in/town.json", "-o", "out", "--format", first]) == 0
+    before, again = Path("out/town.json").read_bytes(), ["convert", "out/town.json", "-o", "out", "--format", second]
+    assert main(again) == 1
+    assert re.search(f'town.json, which holds "town" as [^.]*{first.upper()}', capsys.readouterr().err)
+    assert Path("out/town.json").read_bytes() == before
+    assert main([*again, "--force"]) == 0
+    assert Path("out/town.json").read_bytes() != before
 
 
 def test_the_format_is_told_from_the_content():
