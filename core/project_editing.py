@@ -10,6 +10,7 @@ from .errors import LevelError, ReadError, suggest
 from .files import Text, read_text
 from .kind_tables import builtin_kinds, builtin_level_fields
 from .level import Values
+from .mentions import with_mentions_renamed
 from .project import Project
 from .project_file import load_project, parse_project
 from .renames import LEVEL, Owner, Rename
@@ -102,7 +103,7 @@ def rename(project: Project, change: Rename) -> Edit:
     def apply(text: str) -> str:
         if change.old in names:
             text = _with_definition_renamed(text, change, project)
-        return toml.with_listed_table(text, "renames", change.to_table())
+        return toml.with_listed_table(with_mentions_renamed(text, change), "renames", change.to_table())
 
     return edited(project, apply)
 
@@ -128,8 +129,7 @@ def names_beside(change: Rename, project: Project) -> list[str]:
 def _with_definition_renamed(text: str, change: Rename, project: Project) -> str:
     owner, old, new = change.owner, change.old, change.to
     if change.field is None:
-        text = toml.with_key_renamed(text, owner.path, new)
-        return _with_ref_kinds_renamed(text, old, new) if owner.group == "kinds" else text
+        return toml.with_key_renamed(text, owner.path, new)
     path = (*owner.path, "fields", change.field)
     if change.value is None:
         return toml.with_key_renamed(text, path, new)
@@ -138,12 +138,3 @@ def _with_definition_renamed(text: str, change: Rename, project: Project) -> str
     return toml.with_item_replaced(
         toml.with_item_replaced(text, (*path, "values"), old, new), (*path, "default"), old, new
     )
-
-
-def _with_ref_kinds_renamed(text: str, old: str, new: str) -> str:
-    owners = [Owner(group, name) for group in ("kinds", "components") for name in toml.data_at(text, (group,)) or ()]
-    for owner in (*owners, LEVEL):
-        for name, table in (toml.data_at(text, (*owner.path, "fields")) or {}).items():
-            if old in table.get("kinds", ()):
-                text = toml.with_item_replaced(text, (*owner.path, "fields", name, "kinds"), old, new)
-    return text

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from ..errors import suggest
 from ..layouts import EntityList, Keys, Layout, Slot
+from ..level import Values
 from ..project import Project, Section
 from ..rotations import EULER_ORDERS
 from ..space import Space
@@ -31,6 +32,12 @@ class Layouts(Section):
                 raise root.error(f"formats.{name}", "a layout needs a name of its own, in one word")
         tables["pvg"] = Table(_overlaid(_pvg(), tables["pvg"].data), "formats.pvg")
         return cls({name: _read_layout(name, table, project) for name, table in tables.items()})
+
+
+def kind_of_list(layout: str, name: str, written: Values) -> str:
+    """Return the kind of a list's entries, from its table in the project file."""
+    inherited = _pvg()["lists"].get(name, {}) if layout == "pvg" else {}
+    return str((inherited | written).get("kind", name))
 
 
 @cache

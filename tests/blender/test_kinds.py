@@ -172,6 +172,23 @@ def test_renames_reach_an_engines_files(format, holds_fields):
     assert api.get_field(bpy.data.objects["Chest"], "coins") == 8
 
 
+def test_renames_leave_a_described_layouts_files_and_a_closed_blend_whole():
+    FILE.write_text(f'format = "own"\n{PROJECT}\n[formats.own.lists.chest]\nfields.gold = "worth"\n')
+    furnish("cave", "cave.blend")
+    ops.export()
+    before = Path("levels/cave.json").read_text()
+    api.set_field(bpy.data.objects["Chest"], "gold", 8)  # Never exported.
+    save("cave.blend")
+    start_over()
+    save()
+    ops.rename_definition(owner="chest", field="gold", to="coins")
+    ops.rename_definition(owner="chest", to="crate")
+    assert Path("levels/cave.json").read_text() == before
+    open_blend("cave.blend")
+    ops.export()
+    assert Path("levels/cave.json").read_text() == before.replace('"worth": 7', '"worth": 8') != before
+
+
 def test_a_closed_blend_replays_a_swap_of_names_once():
     furnish("cave", "cave.blend")
     save("cave.blend")

@@ -6,6 +6,7 @@ from levelsmith.core import project_editing as editing
 from levelsmith.core.errors import LevelError
 from levelsmith.core.project_file import load_project, parse_project
 from levelsmith.core.renames import LEVEL, Owner, Rename
+from levelsmith.core.sections.formats import Layouts
 
 CHEST = Owner("kinds", "chest")
 TEXT = """\
@@ -95,6 +96,53 @@ def test_a_rename_changes_every_mention_and_is_recorded(project_with, rename, ol
     edit = editing.rename(project_with(), rename)
     assert edit.content.decode() == TEXT.replace(old, new) + f"\n[[renames]]\n{record}\n"
     assert edit.project.renames == (rename,)
+
+
+MENTIONS = """\
+[kinds.chest]
+fields.gold = { type = "int" }
+fields.loot = { type = "enum", values = ["sword", "potion"] }
+[kinds.door]
+fields.toll = { type = "int" }
+[level]
+fields.music = { type = "file" }
+[tiles.vault]
+fields.depth = 2
+fields.owner = { type = "ref", kinds = ["chest"] }
+[budgets]
+kinds = { chest = 5, door = 9 }
+[formats.pvg.lists.doors]
+fields.toll = "price"
+[formats.own]
+settings.music = "song"
+[formats.own.lists.boxes]
+kind = "chest"  # wooden
+when = { loot = "potion" }
+fields.gold = "coins"
+"""
+
+
+@pytest.mark.parametrize(
+    "rename",
+    [
+        Rename(CHEST, "crate"),
+        Rename(CHEST, "cash", "gold"),
+        Rename(CHEST, "prize", "loot"),
+        Rename(CHEST, "elixir", "loot", "potion"),
+        Rename(Owner("kinds", "door"), "fee", "toll"),
+        Rename(LEVEL, "tune", "music"),
+    ],
+    ids=lambda rename: rename.old,
+)
+def test_a_rename_reaches_layouts_budgets_and_tiles(project_with, rename):
+    content = editing.rename(project_with(MENTIONS), rename).content.decode()
+    assert content.startswith(MENTIONS.replace(rename.old, rename.to))
+
+
+def test_a_list_that_was_named_after_its_kind_keeps_its_key_in_the_games_files(project_with):
+    edit = editing.rename(project_with("[kinds.chest]\n[formats.own.lists.chest]\n"), Rename(CHEST, "crate"))
+    (found,) = edit.project.section(Layouts).by_name["own"].lists
+    assert (found.path, found.kind) == (("chest",), "crate")
 
 
 @pytest.mark.parametrize("text", LAYOUTS)
