@@ -47,6 +47,8 @@ class EntityIndex:
         self.chunk_versions = [0] * -(-len(self.members) // CHUNK)
         self.chunk_bounds: Array = np.array(list(map(self._bounds, range(len(self.chunk_versions))))).reshape(-1, 2, 3)
         """The lowest and the highest corner of all that is drawn for each chunk."""
+        self.art_version = 0
+        """Rises when anything that is no entity changes, or is hidden or shown."""
         self.selected: list[int] = []
         self.locked: set[bpy.types.Object] = set()
         """The objects in collections that can't be selected."""
@@ -128,6 +130,7 @@ def index_for(context: bpy.types.Context) -> EntityIndex:
         stale_matrices.mend_soon(view_layer)
     elif index.scene_changed and (visible := context.visible_objects) != index.visible:
         index.visible = visible
+        index.art_version += 1
         if _holders(visible) != index.holders:
             index = _indexes[key] = EntityIndex(project, visible, index)
     index.catch_up(view_layer)
@@ -155,6 +158,7 @@ def note_updates(updated: Iterable[bpy.types.ID]) -> None:
                 break
             if rows:
                 index.changed.add(obj)
+            index.art_version += not is_marked
 
 
 def is_in_use() -> bool:

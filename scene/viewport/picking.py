@@ -1,24 +1,22 @@
 """What lies under the mouse in a viewport. Points are in Blender's axes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import bpy
 import numpy as np
 from bpy_extras import view3d_utils
-from mathutils import Matrix, Vector
+from mathutils import Vector
 
 from ...core.gestures.placement import Spot, find_spot
 from ...core.rays import Ray, pick_order
 from ...core.vectors import ZERO, Vec3, add, normalized, scaled, vec3
-from .. import entities, levels
+from .. import levels
 from ..feedback import Pixel
 from ..matrices import Array
-from ..models.marks import is_model
-from ..tiles.chunks import is_chunk
 from ..tiles.picking import tile_point_along
-from . import snapping
+from . import art, snapping
 from .index import EntityIndex, index_for
 from .markers import Marker
 
@@ -26,16 +24,12 @@ UP: Vec3 = (0.0, 0.0, 1.0)
 DOWN: Vec3 = (0.0, 0.0, -1.0)
 _STEEPEST_FLOOR = 0.5
 """The least upward part of the normal of a face that things can stand on."""
-_MOST_SKIPPED_FACES = 64
-_SKIN = 0.005
-_Filter = Callable[[bpy.types.Object, Matrix], bool]
 
 
 @dataclass(frozen=True)
 class Surface:
     point: Vec3
     normal: Vec3
-    is_geometry: bool
 
 
 @dataclass(frozen=True)
@@ -122,33 +116,23 @@ def surface_along(context: bpy.types.Context, ray: Ray) -> Surface | None:
     if surface := geometry_along(context, ray):
         return surface
     point = ray.meets_plane(ZERO, UP)
-    return point and Surface((point[0], point[1], 0.0), UP, is_geometry=False)
+    return point and Surface((point[0], point[1], 0.0), UP)
 
 
-def _is_entity_body(obj: bpy.types.Object, _matrix: Matrix) -> bool:
-    return entities.is_entity(obj) or is_model(obj)
+def geometry_along(context: bpy.types.Context, ray: Ray, passes_through: art.Filter | None = None) -> Surface | None:
+    """Return the nearest point of the level's art or tiles. A tile counts as flat, at its layer's height.
 
-
-def geometry_along(context: bpy.types.Context, ray: Ray, passes_through: _Filter = _is_entity_body) -> Surface | None:
-    """Return the nearest point of the level's art or tiles. A tile counts as flat, at its layer's height."""
-    art, tile = _art_along(context, ray, passes_through), tile_point_along(context, ray)
-    if tile and (art is None or math.dist(tile, ray.origin) < math.dist(art.point, ray.origin)):
-        return Surface(tile, UP, is_geometry=True)
-    return art
-
-
-def _art_along(context: bpy.types.Context, ray: Ray, passes_through: _Filter) -> Surface | None:
-    depsgraph, origin = context.view_layer.depsgraph, Vector(ray.origin)
-    for _ in range(_MOST_SKIPPED_FACES):
-        hit, point, normal, _, obj, matrix = context.scene.ray_cast(depsgraph, origin, ray.direction)
-        if not hit:
-            break
-        if not (is_chunk(obj.original) or passes_through(obj.original, matrix)):
-            facing = -normal if normal.dot(ray.direction) > 0 else normal
-            # A ray from far away is only good to about a millimetre.
-            return Surface(vec3(round(part, 3) for part in point), vec3(facing), is_geometry=True)
-        origin = point + Vector(ray.direction) * _SKIN
-    return None
+    With `passes_through`, entities' meshes and models count as well, unless it says otherwise.
+    """
+    hit = art.first_hit_past(context, ray, passes_through) if passes_through else art.first_hit(context, ray)
+    tile = tile_point_along(context, ray)
+    if tile and (hit is None or math.dist(tile, ray.origin) < math.dist(hit.point, ray.origin)):
+        return Surface(tile, UP)
+    if hit is None:
+        return None
+    facing = -hit.normal if hit.normal.dot(ray.direction) > 0 else hit.normal
+    # A ray from far away is only good to about a millimetre.
+    return Surface(vec3(round(part, 3) for part in hit.point), vec3(facing))
 
 
 def spot_along(context: bpy.types.Context, ray: Ray, mode: str) -> Spot | None:
@@ -158,7 +142,7 @@ def spot_along(context: bpy.types.Context, ray: Ray, mode: str) -> Spot | None:
         return None
     point = surface.point
     if abs(surface.normal[2]) < _STEEPEST_FLOOR:
-        beside = add(point, scaled(surface.normal, _SKIN))
+        beside = add(point, scaled(surface.normal, art.SKIN))
         floor = geometry_along(context, Ray(beside, DOWN))
         point = floor.point if floor else (beside[0], beside[1], min(beside[2], 0.0))
     project = levels.project_of(context.scene)
