@@ -1,11 +1,13 @@
 """Registers every module of the packages that use bpy, and undoes that in reverse.
 
 A module takes part by having a `classes` tuple, a `register` function, an `unregister` function, or `HANDLERS`:
-pairs of a list in `bpy.app.handlers` and a function for it.
+pairs of a list in `bpy.app.handlers` and a function for it. All classes come first, then the functions, then the
+handlers. Among modules no order is promised: work that needs one is called from `scene/handlers.py`.
 """
 
 import atexit
 import importlib
+import inspect
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator
@@ -15,7 +17,7 @@ from types import ModuleType
 import bpy
 
 from . import cli
-from .scene import timers
+from .scene import events, timers
 
 _PACKAGES = ("scene", "operators", "gizmos", "ui")
 _undo_steps: list[Callable[[], object]] = []
@@ -27,19 +29,20 @@ def register() -> None:
     if not bpy.app.binary_path:
         atexit.unregister(_let_bpy_shut_down)
         atexit.register(_let_bpy_shut_down)
-    _undo_steps.append(timers.stop_all)
+    _undo_steps.extend((timers.stop_all, events.unsubscribe_all))
     try:
-        for module in _modules():
-            for cls in getattr(module, "classes", ()):
-                bpy.utils.register_class(cls)
-                _undo_steps.append(partial(bpy.utils.unregister_class, cls))
-            for handlers, handler in getattr(module, "HANDLERS", ()):
-                handlers.append(handler)
-                _undo_steps.append(partial(handlers.remove, handler))
+        modules = list(_modules())
+        for cls in _in_order_of_need([cls for module in modules for cls in getattr(module, "classes", ())]):
+            bpy.utils.register_class(cls)
+            _undo_steps.append(partial(bpy.utils.unregister_class, cls))
+        for module in modules:
             if hasattr(module, "register"):
                 module.register()
             if hasattr(module, "unregister"):
                 _undo_steps.append(module.unregister)
+        for handlers, handler in (pair for module in modules for pair in getattr(module, "HANDLERS", ())):
+            handlers.append(handler)
+            _undo_steps.append(partial(handlers.remove, handler))
         command = bpy.utils.register_cli_command("levelsmith", cli.main)
         _undo_steps.append(partial(bpy.utils.unregister_cli_command, command))
     except BaseException:
@@ -62,6 +65,20 @@ def _let_bpy_shut_down() -> None:
         for name, module in list(sys.modules.items()):
             if name.startswith((f"{__package__}.", "io_scene_gltf2")):
                 vars(module).pop("bpy", None)
+
+
+def _in_order_of_need(classes: list[type]) -> list[type]:
+    """Blender must have a panel's parent before the panel, and a property's type before the class with the property."""
+    by_name = {cls.__name__: cls for cls in classes}
+
+    def with_needs(cls: type) -> Iterator[type]:
+        types = (getattr(it, "keywords", {}).get("type") for it in inspect.get_annotations(cls).values())
+        for needed in (by_name.get(getattr(cls, "bl_parent_id", "")), *types):
+            if needed in classes:
+                yield from with_needs(needed)
+        yield cls
+
+    return list(dict.fromkeys(needed for cls in classes for needed in with_needs(cls)))
 
 
 def _modules() -> Iterator[ModuleType]:

@@ -122,7 +122,5 @@ def register() -> None:
 
 
 def unregister() -> None:
-    events.unsubscribe("after_import", _note_file)
-    events.unsubscribe("after_export", _note_file)
     del bpy.types.WindowManager.levelsmith_console
     vars(shown).update(vars(Shown()))

@@ -47,6 +47,6 @@ def emit(event: str, **details: object) -> None:
             feedback.alert(f"A subscriber to {event} failed", f"{name}: {type(error).__name__}: {error}")
 
 
-def unregister() -> None:
+def unsubscribe_all() -> None:
     for subscribers in _subscribers.values():
         subscribers.clear()

@@ -46,8 +46,7 @@ def _before_undo(*_: object) -> None:
         _forget()
 
 
-@persistent
-def _after_undo(*_: object) -> None:
+def after_undo() -> None:
     tokens = _tokens()
     try:
         while any(step.token in tokens for step in _undone):
@@ -70,8 +69,6 @@ def _forget(*_: object) -> None:
 HANDLERS = (
     (bpy.app.handlers.undo_pre, _before_undo),
     (bpy.app.handlers.redo_pre, _before_undo),
-    (bpy.app.handlers.undo_post, _after_undo),
-    (bpy.app.handlers.redo_post, _after_undo),
     (bpy.app.handlers.load_pre, _forget),
 )
 

@@ -1,36 +1,49 @@
-"""Reacts to loading, saving, undo and edits: settles ids, drops caches and exports on save."""
+"""All that Levelsmith changes when Blender updates, undoes, loads or saves, in the order that it has to happen.
+
+Other modules' handlers only drop caches or take notes, so they may run before or after these.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import bpy
 from bpy.app.handlers import persistent
 
 from ..core.errors import LevelError
-from . import entities, feedback, identity, levels, projects, updates
+from . import entities, feedback, file_steps, identity, levels, projects, updates
+from .content import arrivals
 from .exchange import level_link, syncing, write_log
 from .exchange.exporting import export_level
-from .linking import level_watch
-from .values import renaming
+from .linking import level_watch, link_index
+from .models import library, watching
+from .values import overrides, renaming
 from .viewport import index
 
-_newest_seen = 0
-"""The highest `session_uid` among the objects whose ids have been settled."""
-_as_saved: list[bool] = []
-_picked_before_undo: dict[int, tuple[float, ...]] = {}
+
+@dataclass
+class _State:
+    newest_settled: int = 0
+    """The highest `session_uid` among the objects whose ids have been settled."""
+    opens_as_saved: bool = False
+    picked_before_undo: dict[int, tuple[float, ...]] = field(default_factory=dict)
+
+
+_state = _State()
 
 
 @persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    global _newest_seen  # noqa: PLW0603
+    overrides.after_import()
+    arrivals.after_update(scene, depsgraph)  # It may make the scene a level, and renews ids that go together.
     if not index.is_in_use() and not levels.is_level(scene):
         return
     updated = updates.originals(depsgraph)
     index.note_updates(updated)
     newest = max((data.session_uid for data in updated if isinstance(data, bpy.types.Object)), default=0)
-    if newest > _newest_seen and levels.is_level(scene):
-        _newest_seen = newest
+    if newest > _state.newest_settled and levels.is_level(scene):
+        _state.newest_settled = newest
         identity.settle(scene)
 
 
@@ -43,8 +56,8 @@ def _drop_references(*_: object) -> None:
 @persistent
 def _before_undo(*_: object) -> None:
     _drop_references()
-    _picked_before_undo.clear()
-    _picked_before_undo.update({scene.session_uid: scene.levelsmith.picked_point[:] for scene in bpy.data.scenes})
+    watching.before_undo()
+    _state.picked_before_undo = {scene.session_uid: scene.levelsmith.picked_point[:] for scene in bpy.data.scenes}
 
 
 @persistent
@@ -52,40 +65,45 @@ def _after_undo(*_: object) -> None:
     _drop_references()
     for scene in bpy.data.scenes:
         point = scene.levelsmith.picked_point[:]
-        if point != _picked_before_undo.get(scene.session_uid, point):
+        if point != _state.picked_before_undo.get(scene.session_uid, point):
             scene.cursor.location = point
-    # The step that made a copy may have been stored before the copy got its own id.
+    # The step that brought or copied an object may have been stored before that got its own id.
+    arrivals.after_undo()
     for scene in levels.all_levels():
         identity.settle(scene)
+    file_steps.after_undo()
+    watching.after_undo()  # The kinds that name the models are in the project file, which may just have changed.
 
 
 @persistent
 def _after_load(*_: object) -> None:
-    global _newest_seen  # noqa: PLW0603
-    _newest_seen = 0
     _forget_everything()
-    blend = projects.blend_path()
-    for scene in levels.all_levels():
-        if blend:
-            level_link.follow_blend(scene, blend)
-        identity.settle(scene, _exported_names(scene))
-    if levels.all_levels():
-        # Renames come first, because they move the files that are compared below.
-        level_watch.refresh(levels.all_levels()[0])
-        renaming.catch_up_all(projects.cached(levels.all_levels()[0]).project)
-    if not _as_saved:
-        for scene in levels.all_levels():
-            _catch_up(scene)
+    overrides.after_load()  # Before anything reads the entities.
+    arrivals.after_load()
+    if scenes := levels.all_levels():
+        blend = projects.blend_path()
+        for scene in scenes:
+            if blend:
+                level_link.follow_blend(scene, blend)
+            identity.settle(scene, _exported_names(scene))
+        # Renames come first, because they move the files that the levels catch up with.
+        level_watch.refresh(scenes[0])
+        renaming.catch_up_all(projects.cached(scenes[0]).project)
+        if not _state.opens_as_saved:
+            for scene in scenes:
+                _catch_up(scene)
+        link_index.forget_scenes()
+    watching.after_load()
 
 
 @contextmanager
 def opening_as_saved() -> Iterator[None]:
     """Leave the levels of a .blend that is opened meanwhile as they were saved, even if their files moved on."""
-    _as_saved.append(True)
+    before, _state.opens_as_saved = _state.opens_as_saved, True
     try:
         yield
     finally:
-        _as_saved.pop()
+        _state.opens_as_saved = before
 
 
 def _catch_up(scene: bpy.types.Scene) -> None:
@@ -100,15 +118,22 @@ def _catch_up(scene: bpy.types.Scene) -> None:
 
 @persistent
 def _before_save(path: str, *_: object) -> None:
-    if not path:  # The startup file.
-        return
-    with projects.saving_as(path):
-        for scene in levels.all_levels():
-            identity.settle(scene)
-            syncing.adopt_own_export(scene)
-            if scene.levelsmith.export_on_save and Path(path).parent.name != ".levelsmith":
-                _export_on_save(scene)
-            level_link.anchor_to_blend(scene, Path(path))
+    if path and levels.all_levels():  # The startup file has no path.
+        with projects.saving_as(path):
+            _save_levels(Path(path))
+    overrides.before_save()  # The above may have given them ids and values.
+    library.remove_unused()
+
+
+def _save_levels(blend: Path) -> None:
+    for scene in levels.all_levels():
+        identity.settle(scene)
+    level_watch.refresh(bpy.context.scene)  # Or a level that was renamed elsewhere would be exported as it was.
+    for scene in levels.all_levels():
+        syncing.adopt_own_export(scene)
+        if scene.levelsmith.export_on_save and blend.parent.name != ".levelsmith":
+            _export_on_save(scene)
+        level_link.anchor_to_blend(scene, blend)
 
 
 def _export_on_save(scene: bpy.types.Scene) -> None:
@@ -131,11 +156,13 @@ def _exported_names(scene: bpy.types.Scene) -> set[str]:
 
 
 def _forget_everything() -> None:
+    _state.newest_settled = 0
     _drop_references()
     projects.forget()
     level_link.forget()
     write_log.forget()
     syncing.forget()
+    watching.forget()
 
 
 HANDLERS = (

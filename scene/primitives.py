@@ -147,5 +147,4 @@ def register() -> None:
 
 
 def unregister() -> None:
-    events.unsubscribe("after_import", _after_import)
     display.finders.remove(_model_in_component)

@@ -31,10 +31,8 @@ def _forget(*_: object) -> None:
     _listed.clear()
 
 
-def register() -> None:
-    bpy.app.handlers.depsgraph_update_post.insert(0, _forget)  # Before any handler asks.
+HANDLERS = ((bpy.app.handlers.depsgraph_update_pre, _forget),)
 
 
 def unregister() -> None:
-    bpy.app.handlers.depsgraph_update_post.remove(_forget)
     _forget()

@@ -1,6 +1,7 @@
 """Keeps what is known of the project's levels fresh: after loading, saving and edits, and as files change."""
 
 import contextlib
+from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -22,9 +23,13 @@ class Row(NamedTuple):
     error: str = ""
 
 
+@dataclass
 class _Activity:
-    was_edited = False
+    was_edited: bool = False
     """Since the timer last looked. Work waits for a pause."""
+
+
+_activity = _Activity()
 
 
 def refresh(scene: bpy.types.Scene) -> None:
@@ -54,14 +59,14 @@ def rows(scene: bpy.types.Scene) -> list[Row]:
 
 
 def is_busy() -> bool:
-    return _Activity.was_edited or feedback.gesture.is_under_way
+    return _activity.was_edited or feedback.gesture.is_under_way
 
 
 def _tick() -> float:
     scene = bpy.context.scene
     if scene and not is_busy() and projects.cached(scene).project.root:
         refresh(scene)
-    _Activity.was_edited = False
+    _activity.was_edited = False
     return 1.0
 
 
@@ -71,7 +76,7 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
         updated = updates.originals(depsgraph)
         link_index.note_updates(scene, updated)
         unexported.note_updates(scene, updated)
-        _Activity.was_edited = True
+        _activity.was_edited = True
 
 
 @persistent
@@ -81,16 +86,9 @@ def _forget_scenes(*_: object) -> None:
 
 
 @persistent
-def _before_load(*_: object) -> None:
+def _forget(*_: object) -> None:
     link_index.forget()
     unexported.forget()
-
-
-@persistent
-def _before_save(path: str, *_: object) -> None:
-    if path and levels.all_levels():
-        with projects.saving_as(path):
-            refresh(bpy.context.scene)
 
 
 @persistent
@@ -113,9 +111,7 @@ HANDLERS = (
     (bpy.app.handlers.redo_pre, _forget_scenes),
     (bpy.app.handlers.undo_post, _forget_scenes),
     (bpy.app.handlers.redo_post, _forget_scenes),
-    (bpy.app.handlers.load_pre, _before_load),
-    (bpy.app.handlers.load_post, _forget_scenes),
-    (bpy.app.handlers.save_pre, _before_save),
+    (bpy.app.handlers.load_pre, _forget),
     (bpy.app.handlers.save_post, _after_save),
 )
 
@@ -127,7 +123,4 @@ def register() -> None:
 
 
 def unregister() -> None:
-    events.unsubscribe("after_import", _forget_scenes)
-    events.unsubscribe("after_export", _after_export)
-    link_index.forget()
-    unexported.forget()
+    _forget()

@@ -60,6 +60,30 @@ def is_busy() -> bool:
     return bool(feedback.gesture.is_under_way or is_dragging or bpy.context.mode != "OBJECT")
 
 
+def before_undo() -> None:
+    _pending.objects.clear()
+    library.before_undo()
+
+
+def after_undo() -> None:
+    _pending.objects.clear()
+    _pending.everything = True
+    catch_up()
+
+
+def after_load() -> None:
+    _pending.everything = True
+    if bpy.app.background:  # A script has no later moment.
+        catch_up()
+    else:  # A window draws what was saved first.
+        timers.start(catch_up)
+
+
+def forget() -> None:
+    _pending.objects.clear()
+    library.forget()
+
+
 def _exists(obj: bpy.types.Object) -> bool:
     try:
         return bool(obj.users)
@@ -83,33 +107,6 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
         timers.start(catch_up)
 
 
-@persistent
-def _before_undo(*_: object) -> None:
-    _pending.objects.clear()
-    library.before_undo()
-
-
-@persistent
-def _after_undo(*_: object) -> None:
-    _pending.objects.clear()
-    _pending.everything = True
-    catch_up()
-
-
-@persistent
-def _after_load(*_: object) -> None:
-    _pending.objects.clear()
-    library.forget()
-    _pending.everything = True
-    # A window draws what was saved first. A script has no later moment.
-    catch_up() if bpy.app.background else timers.start(catch_up)
-
-
-@persistent
-def _before_save(*_: object) -> None:
-    library.remove_unused()
-
-
 def _on_placed(event: SimpleNamespace) -> None:
     display.show([event.object], levels.scene_of(event.object))
 
@@ -118,23 +115,10 @@ def _on_imported(event: SimpleNamespace) -> None:
     display.show(event.scene.objects, event.scene)
 
 
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _after_update),
-    (bpy.app.handlers.undo_pre, _before_undo),
-    (bpy.app.handlers.redo_pre, _before_undo),
-    (bpy.app.handlers.undo_post, _after_undo),
-    (bpy.app.handlers.redo_post, _after_undo),
-    (bpy.app.handlers.load_post, _after_load),
-    (bpy.app.handlers.save_pre, _before_save),
-)
+HANDLERS = ((bpy.app.handlers.depsgraph_update_post, _after_update),)
 
 
 def register() -> None:
     events.subscribe("entity_placed", _on_placed)
     events.subscribe("after_import", _on_imported)
     timers.start(_tick, persistent=True)
-
-
-def unregister() -> None:
-    _pending.objects.clear()
-    library.forget()

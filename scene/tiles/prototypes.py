@@ -61,6 +61,10 @@ class Prototypes:
         return rank, obj
 
 
+def is_prototype(obj: bpy.types.Object) -> bool:
+    return _KEY in obj
+
+
 def _show_model(obj: bpy.types.Object, model: bpy.types.Collection) -> None:
     """Through a collection between them, because a model is taken from whatever instances it and is no entity."""
     if obj.instance_collection is None:

@@ -1,4 +1,4 @@
-"""Keeps the edits of a library override that Blender drops on loading.
+"""Keeps the edits of a library override that Blender drops on loading the file or reloading the library.
 
 An override can change the keys that its library's object has, but neither add nor remove one. So a first tag, a
 component, or a field that was added or renamed would be lost. They are noted on a Scene when the file is saved.
@@ -13,23 +13,31 @@ from .. import entities, storage
 _EDITS = "ls_override_edits"
 _PREFIXES = ("ls_", "lv_")
 
+_before_import: dict[str, Values] = {}
 
-@persistent
-def _before_save(*_: object) -> None:
-    edits = {name: edit for name, obj in _overrides().items() if any((edit := _edits_of(obj)).values())}
+
+def before_save() -> None:
+    edits = _all_edits()
     for scene in bpy.data.scenes:
         if scene.library is None:
             storage.put_or_drop(scene, _EDITS, edits)
             edits = {}
 
 
-@persistent
-def _after_load(*_: object) -> None:
-    overrides = _overrides()
-    for scene in bpy.data.scenes if overrides else ():
-        for name, edit in storage.get(scene, _EDITS, {}).items() if scene.library is None else ():
-            if name in overrides:
-                _restore(overrides[name], edit)
+def after_load() -> None:
+    for scene in bpy.data.scenes:
+        if scene.library is None:
+            _restore_all(storage.get(scene, _EDITS, {}))
+
+
+def _all_edits() -> dict[str, Values]:
+    return {name: edit for name, obj in _overrides().items() if any((edit := _edits_of(obj)).values())}
+
+
+def _restore_all(edits: dict[str, Values]) -> None:
+    for name, obj in _overrides().items() if edits else ():
+        if name in edits:
+            _restore(obj, edits[name])
 
 
 def _overrides() -> dict[str, bpy.types.Object]:
@@ -64,11 +72,27 @@ def _restore(obj: bpy.types.Object, edit: Values) -> None:
         obj.pop(key, None)
 
 
-def register() -> None:
-    bpy.app.handlers.save_pre.append(_before_save)
-    bpy.app.handlers.load_post.insert(0, _after_load)  # Before anything reads the entities.
+@persistent
+def _note_edits(*_: object) -> None:
+    _before_import.clear()
+    _before_import.update(_all_edits())
 
 
-def unregister() -> None:
-    bpy.app.handlers.save_pre.remove(_before_save)
-    bpy.app.handlers.load_post.remove(_after_load)
+@persistent
+def after_import(*_: object) -> None:
+    """Blender 4 tells only of a reload's start, so the next update calls this too."""
+    _restore_all(_before_import)
+    _forget()
+
+
+@persistent
+def _forget(*_: object) -> None:
+    _before_import.clear()
+
+
+if bpy.app.version >= (4, 3):  # Before, nothing tells of a reload.
+    HANDLERS = (
+        (bpy.app.handlers.blend_import_pre, _note_edits),
+        (bpy.app.handlers.blend_import_post, after_import),
+        (bpy.app.handlers.load_pre, _forget),
+    )
