@@ -39,6 +39,10 @@ def show(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
     for obj in [obj for obj in objects if can_show(obj)]:
         path = path_of(obj, scene)
         model = model_at(path) if path else None
+        if model and any(
+            model.instance_offset
+        ):  # Set Origin shifts the model for all that show it, but not in the game.
+            model.instance_offset = (0, 0, 0)
         if obj.instance_collection != model:
             obj.instance_type = "COLLECTION" if model else "NONE"
             obj.instance_collection = model
