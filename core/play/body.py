@@ -6,11 +6,13 @@ from itertools import product
 
 from ..checks.boxes import Box
 from ..vectors import Vec3, add, scaled, subtract
-from .boxes import nearest_point, top_of, way_out
+from .boxes import nearest_on_slope, nearest_point, top_of, way_out
 from .stage import Stage
 
 _GRAVITY = 20
 _SKIN = 1e-3
+_SIDE_DEPTH = 0.1
+"""How far in from a slope's edge the side of its mesh may be."""
 _MOST_PUSHES = 6
 _MOST_STRIDES = 64
 _SWERVES = [math.radians(side * angle) for angle in (15, 30, 45, 60, 75) for side in (1, -1)]
@@ -81,7 +83,8 @@ class Body:
     def _pushed_clear(self, feet: Vec3) -> Vec3 | None:
         """Return the nearest place at the same height where the sphere touches no wall, or None if it is wedged."""
         for _ in range(_MOST_PUSHES):
-            pushes = [self._push_of(box, feet) for box in self.stage.colliders.at(*feet[:2])]
+            boxes = list(self.stage.colliders.at(*feet[:2]))
+            pushes = [push_of(box, feet) for box in boxes for push_of in (self._push_of, self._side_push_of)]
             push = max(filter(None, (*pushes, *self._tile_pushes(feet))), key=lambda it: math.hypot(*it), default=None)
             if push is None:
                 return feet
@@ -116,6 +119,20 @@ class Body:
         if level < 0.05 * distance:  # A ceiling, which no move to the side gets clear of.
             return (math.inf, 0, 0)
         return scaled((away[0], away[1], 0), (self.radius - distance) * distance / level**2)
+
+    def _side_push_of(self, box: Box, feet: Vec3) -> Vec3 | None:
+        """A slope's collider is only a slab. A ramp's mesh gives it sides, and a plank's leaves room to pass under."""
+        x, y, z = center = add(feet, (0, 0, self.radius))
+        edge = nearest_on_slope(box, x, y)
+        if edge is None or edge[2] <= feet[2] + self._step or not self.stage.value(box.entity, "walkable"):
+            return None
+        distance = math.dist((x, y), edge[:2])
+        if not _SKIN < distance < self.radius - _SKIN:
+            return None
+        under = nearest_on_slope(box, x, y, _SIDE_DEPTH) or edge
+        if not self.stage.has_mesh_between(center, (under[0], under[1], z)):
+            return None
+        return scaled((x - edge[0], y - edge[1], 0), self.radius / distance - 1)
 
     def _tile_pushes(self, feet: Vec3) -> Iterator[Vec3]:
         """A tile that can't be walked on is a square wall, except to someone who is in one already."""

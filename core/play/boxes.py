@@ -52,6 +52,18 @@ def top_of(box: Box, x: float, y: float) -> Top | None:
     return top if bottom <= top.height + 1e-4 else None
 
 
+def nearest_on_slope(box: Box, x: float, y: float, inset: float = 0) -> Vec3 | None:
+    """Return the point of a tilted box's upper face that is nearest to a spot, as seen from above."""
+    up = rotate(inverse(unit(box.entity.rotation)), UNIT_AXES[2])
+    if not 0.1 < abs(up[2]) < 0.9999:
+        return None
+    start, face = box.to_local((x, y, 0)), math.copysign(box.half[2], up[2])
+    above = add(start, scaled(up, (face - start[2]) / up[2]))
+    reach = (max(half - inset, 0) for half in box.half)
+    u, v, _ = (min(max(part, -half), half) for part, half in zip(above, reach, strict=True))
+    return box.to_world((u, v, face))
+
+
 def way_out(box: Box, point: Vec3, radius: float) -> Vec3:
     """Return the shortest level move that takes a sphere whose centre is inside a box clear of one of its faces."""
     rotation, moves = unit(box.entity.rotation), []

@@ -32,6 +32,7 @@ class Stage:
         self.player = self.project.section(Player)
         self.ground = Ground(self.level, self.project.section(Tiles).step)
         self.art_below: ArtBelow = lambda _point: None
+        self.has_mesh_between: Callable[[Vec3, Vec3], bool] = lambda _start, _end: False
         self.by_id = {entity.id: entity for entity in self.level.entities}
         self.by_kind: dict[str, list[Entity]] = defaultdict(list)
         for entity in self.level.entities:

@@ -15,6 +15,7 @@ from ...core.files import read_bytes
 from ...core.tiles.shapes import Face
 from ...exporters.glb import Glb
 from ...exporters.glb.surfaces import Surface, surfaces_of
+from ..columns import column, points_of
 
 Floats = NDArray[np.float32]
 _PLAIN = (0.6, 0.6, 0.6)
@@ -50,16 +51,16 @@ def from_faces(faces: list[Face]) -> Model:
 def from_object(evaluated: bpy.types.Object) -> Model:
     mesh = evaluated.data
     triangles = mesh.loop_triangles
-    loops = _column(triangles, "loops", 3, np.int32)
-    points = _column(mesh.vertices, "co", 3, np.float32)[_column(triangles, "vertices", 3, np.int32)]
-    slots = _column(triangles, "material_index", 1, np.int32).ravel()
+    loops = column(triangles, "loops", np.int32, 3)
+    points = points_of(mesh)[column(triangles, "vertices", np.int32, 3)]
+    slots = column(triangles, "material_index", np.int32)
     materials = [slot.material and slot.material.original for slot in evaluated.material_slots] or [None]
     parts = []
     for slot in np.unique(slots).tolist():
         color, image = _look_of(materials[min(slot, len(materials) - 1)])
         if image and mesh.uv_layers.active:
             part = plain_part(points[slots == slot], (1, 1, 1))
-            uvs = _column(mesh.uv_layers.active.data, "uv", 2, np.float32)[loops[slots == slot].ravel()]
+            uvs = column(mesh.uv_layers.active.data, "uv", np.float32, 2)[loops[slots == slot].ravel()]
             parts.append(Part(part.points, part.colors, (image.name, image.library and image.library.filepath), uvs))
         else:
             parts.append(plain_part(points[slots == slot], color))
@@ -94,9 +95,3 @@ def _look_of(material: bpy.types.Material | None) -> tuple[tuple[float, ...], bp
                 return tuple(base.default_value), None
             return tuple(material.diffuse_color), getattr(base.links[0].from_node, "image", None)
     return tuple(material.diffuse_color), None
-
-
-def _column(items: bpy.types.bpy_prop_collection, name: str, width: int, dtype: type) -> NDArray:  # type: ignore[type-arg]
-    values = np.empty(len(items) * width, dtype)  # type: ignore[var-annotated]
-    items.foreach_get(name, values)
-    return values.reshape(-1, width)

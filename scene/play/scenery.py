@@ -7,15 +7,12 @@ from pathlib import Path
 import bpy
 import numpy as np
 from mathutils import Matrix, Quaternion
-from mathutils.bvhtree import BVHTree
 
 from ...core.console import log
 from ...core.errors import LevelError
 from ...core.level import Entity
-from ...core.play.boxes import Top
 from ...core.play.game import CHANNEL
 from ...core.play.stage import Stage
-from ...core.vectors import Vec3
 from .. import entities
 from ..matrices import Array, view_layer_of
 from ..members import Member, exported_members
@@ -84,43 +81,6 @@ class Scenery:
         for entity in stage.level.entities:
             if model := self.model_named(stage.value(entity, "model") or stage.kind_of(entity).model):
                 _place(self.keys[entity.id] if entity.id in stage.keys else self.props, model, matrix_of(entity))
-
-
-class ArtGround:
-    """Finds the art below a point. Copies of a part share one tree, so a forest costs no more than a tree."""
-
-    def __init__(self, art: Placed) -> None:
-        self._copies = [(part, matrix) for part, matrices in art.items() for matrix in matrices]
-        self._trees: dict[Part, BVHTree] = {}
-        bounds = [np.empty((0, 4))]
-        for part, matrices in art.items():
-            low, high, stack = part.points.min(axis=0), part.points.max(axis=0), np.array(matrices)
-            middle = stack[:, :2, :3] @ ((low + high) / 2) + stack[:, :2, 3]
-            reach = np.abs(stack[:, :2, :3]) @ ((high - low) / 2) + 1e-4
-            bounds.append(np.hstack((middle - reach, middle + reach)))
-        self._bounds = np.concatenate(bounds)
-        self._cell: tuple[int, int] | None = None
-        self._near: list[tuple[BVHTree, Matrix, Matrix]] = []
-
-    def __call__(self, point: Vec3) -> Top | None:
-        self._come_to(int(point[0] // 1), int(point[1] // 1))
-        tops = []
-        for tree, matrix, inverse in self._near:
-            start, down = inverse @ Matrix.Translation(point).translation, -inverse.col[2].xyz
-            spot, normal, _, _ = tree.ray_cast(start, down.normalized())
-            if spot is not None:
-                tops.append(Top((matrix @ spot).z, abs((normal @ inverse.to_3x3()).normalized().z)))
-        return max(tops, default=None)
-
-    def _come_to(self, x: int, y: int) -> None:
-        if (x, y) != self._cell:
-            self._cell, self._near = (x, y), []
-            overlaps = (self._bounds[:, :2] <= (x + 1, y + 1)).all(axis=1) & (self._bounds[:, 2:] >= (x, y)).all(axis=1)
-            for part, matrix in (self._copies[row] for row in np.flatnonzero(overlaps)):
-                if part not in self._trees:
-                    corners = np.arange(len(part.points)).reshape(-1, 3).tolist()
-                    self._trees[part] = BVHTree.FromPolygons(part.points.tolist(), corners, all_triangles=True)
-                self._near.append((self._trees[part], Matrix(matrix), Matrix(matrix).inverted_safe()))
 
 
 def matrix_of(entity: Entity) -> Array:

@@ -16,7 +16,8 @@ from ...core.vectors import Vec3
 from .. import feedback, levels, projects
 from ..linking import link_index, unexported
 from ..linking.project_levels import KnownLevel, known_levels
-from .scenery import ArtGround, Scenery
+from .scenery import Scenery
+from .surfaces import Surfaces
 
 
 class PlayOptions(bpy.types.PropertyGroup):
@@ -78,7 +79,8 @@ class Session:
             scenery.add_scene(known.scene, stage)
         elif known.file:
             scenery.add_file(known.file.source.path, stage)
-        stage.art_below = ArtGround(scenery.art)
+        stage.art_below = Surfaces(scenery.art).below
+        stage.has_mesh_between = Surfaces(scenery.art, scenery.props).lie_between
         self._stages[known.name], self.sceneries[known.name] = stage, scenery
         return stage
 

@@ -4,8 +4,10 @@ import math
 
 import bpy
 import pytest
+from mathutils import Matrix
 
 from levelsmith.core.console import log
+from levelsmith.core.play.body import Body
 from levelsmith.core.play.game import Controls
 from levelsmith.scene import console, feedback
 from levelsmith.scene.play import session as sessions
@@ -34,6 +36,51 @@ def test_the_player_climbs_the_art_but_not_what_is_editor_only():
     game = sessions.start(bpy.context.scene).game
     game.advance(1, EAST)
     assert game.body.feet == pytest.approx((4, 0, 4 * math.tan(math.radians(20))), abs=1e-3)
+
+
+def draw_ramp():
+    """It covers x from -1 to 1, and rises from the ground at y = 0 to a height of 2 at y = 4."""
+    bpy.ops.levelsmith.draw_box(what="RAMP", corner=(-1, 0, 0), opposite=(1, 4, 2))
+    return bpy.context.object
+
+
+@pytest.mark.parametrize("state", ["drawn", "stretched", "closed"])
+@pytest.mark.parametrize(
+    ("start", "controls", "end"),
+    [
+        ((-3, 3, 0), EAST, (-1.25, 3, 0)),
+        ((3, 3, 0), Controls(right=1), (1.25, 3, 0)),
+        ((0, 6, 0), Controls(forward=1), (0, 4.25, 0)),
+        ((0, -1, 0), Controls(forward=-1), (0, 3, 1.5)),
+        ((-4, 0.5, 0), EAST, (0, 0.5, 0.25)),
+    ],
+    ids=["left side", "right side", "back", "up", "onto its low end"],
+)
+def test_a_ramp_has_sides(state, start, controls, end):
+    use_project()
+    ramp = draw_ramp()
+    if state == "stretched":
+        ramp.data.transform(Matrix.Diagonal((0.1, 2, 1, 1)))
+        ramp.scale = (10, 0.5, 1)
+    if state == "closed":
+        bpy.ops.levelsmith.export()
+        bpy.context.window.scene = bpy.data.scenes.new("Other")
+        bpy.data.scenes.remove(bpy.data.scenes["Scene"])
+    place("player_start", "Start", start)
+    game = sessions.start(bpy.context.scene).game
+    game.body = Body(game.stage_named("Scene"), start)
+    for _ in range(20):
+        game.advance(1 / 20, controls)
+    assert game.body.feet == pytest.approx(end, abs=0.005)
+
+
+def test_a_sloping_plank_can_be_passed_under():
+    plank = add_cube(location=(0, 0, 2), rotation=(0.3, 0, 0))
+    plank.scale = (1, 3, 0.05)
+    bpy.ops.levelsmith.set_solid(how="SLOPE")
+    game = sessions.start(bpy.context.scene, (-2, 0, 0)).game
+    game.advance(1, EAST)
+    assert game.body.feet == pytest.approx((2, 0, 0), abs=0.005)
 
 
 def test_a_key_is_drawn_apart_from_the_art_and_the_props():
