@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from ..core.errors import LevelError
 from ..core.files import case_twin, read_bytes
-from ..core.links import GEOMETRY_SETTINGS, Rename, follow_renames
+from ..core.links import GEOMETRY_SETTINGS, LevelRename, follow_renames
 from ..core.project import Project
 from ..core.project_editing import with_keys
 from .format import LevelFile
@@ -17,7 +17,7 @@ from .glb.container import Glb
 from .project_levels import Contents, Rewrite, plan_rewrites, read_project_files
 
 
-def plan_rename(project: Project, rename: Rename, others: Iterable[Path] = ()) -> tuple[list[Rewrite], Contents]:
+def plan_rename(project: Project, rename: LevelRename, others: Iterable[Path] = ()) -> tuple[list[Rewrite], Contents]:
     """Return the level files to rewrite, and the other files to write or remove with them."""
     others, change = list(others), follow_renames([rename])
     rewrites = plan_rewrites(project, change, others)
@@ -50,13 +50,13 @@ def _geometry_paths(file: LevelFile) -> list[Path]:
     return [Path(os.path.normpath(path)) for path in paths]
 
 
-def _require_free(old: Path, new: Path, rename: Rename) -> None:
+def _require_free(old: Path, new: Path, rename: LevelRename) -> None:
     other = case_twin(new) or (new if new.exists() else None)
     if other and other.name != old.name:
         raise LevelError(f'Level "{rename.old}" was not renamed: {other} is in the way. Choose another name')
 
 
-def _with_scene_renamed(glb: bytes, rename: Rename) -> bytes:
+def _with_scene_renamed(glb: bytes, rename: LevelRename) -> bytes:
     """Export names a .glb's scene after the level, so the next export would otherwise rewrite the file."""
     with contextlib.suppress(struct.error, ValueError, LookupError, TypeError):  # Not a file that export wrote.
         model = Glb.parse(glb)

@@ -10,6 +10,7 @@ from ..core.errors import LevelError, ReadError
 from ..core.files import read_bytes, read_text, write_atomically
 from ..core.ids import id_from
 from ..core.level import Level, same_entity, same_value
+from ..core.names import folded
 from ..core.project import Project
 from . import recent_files
 from .editors.base import MapFormat
@@ -113,10 +114,10 @@ def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) ->
 def write_together(contents: Contents) -> None:
     """Write and remove files. If one fails, put back those that were done."""
     before = {path: read_bytes(path) if path.is_file() else None for path in contents}
-    removed = {str(path).casefold(): path for path, content in contents.items() if content is None}
+    removed = {folded(str(path)): path for path, content in contents.items() if content is None}
     # Removals come last, so that a crash loses nothing. But `Town` must make way for `town` on Windows and macOS.
     in_the_way = [
-        removed[key] for path in contents if contents[path] is not None and (key := str(path).casefold()) in removed
+        removed[key] for path in contents if contents[path] is not None and (key := folded(str(path))) in removed
     ]
     done = []
     try:
@@ -126,7 +127,7 @@ def write_together(contents: Contents) -> None:
     except LevelError as error:
         for path in reversed(done):
             with contextlib.suppress(LevelError):
-                _put(path, None if in_the_way and str(path).casefold() in removed and contents[path] else before[path])
+                _put(path, None if in_the_way and folded(str(path)) in removed and contents[path] else before[path])
         raise LevelError(f"Nothing was changed, because {error}") from None
 
 

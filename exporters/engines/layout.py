@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -18,9 +19,12 @@ from ..format import Package, Source
 from ..glb import flattened
 from ..syntax import JSON, SJSON, YAML
 from ..values import MapReader
-from .base import Context, Draft, EngineFormat, Entry, Fault, Reading, new_level, refilled
+from .base import EngineFormat
+from .context import Context, Fault, OldContext
 from .editing import updated, value_at, with_extras, with_value, without
+from .entries import Draft, Entry, Reading, new_level, refilled
 from .layout_entries import holder_of, read_entry, text_at, with_stored_enums, write_entry
+from .rereading import KnownEntities
 
 _SYNTAXES = {"json": JSON, "sjson": SJSON, "yaml": YAML}
 
@@ -34,12 +38,13 @@ class LayoutFormat(EngineFormat):
         self.links_by_name = not any(part.id for part in layout.lists)
         self.needs_png = layout.plain_geometry
         self._paths = list(dict.fromkeys(part.path for part in layout.lists))
+        self._lists = [self._paths.index(part.path) for part in layout.lists]
         self.signature = re.compile("|".join(rf"{re.escape(path[-1])}[\"']?\s*[:=]" for path in self._paths))
 
     def fits(self, root: Values) -> bool:
         return any(isinstance(value_at(root, path), list) for path in self._paths)
 
-    def decode(self, source: Source, project: Project) -> Reading:
+    def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
         layout, document = self.layout, source.document(self.syntax)
         root = MapReader(document, (), document.data, "the level")
         name = text_at(root, layout.level_name) or source.path.stem
@@ -48,7 +53,8 @@ class LayoutFormat(EngineFormat):
             for index, reader in enumerate(holder_of(root, path).maps(path[-1], f"{path[-1]} entry")):
                 for group, part in enumerate(layout.lists):
                     if part.path == path and _has_values(reader.data, part.match):
-                        entities.append(read_entry(reader, layout, part, project.kind(part.kind), name))
+                        decode = partial(read_entry, reader, layout, part, project.kind(part.kind), name)
+                        entities.append(known.read(reader, decode, group, name))
                         entries.append(Entry(group, index, reader.data))
                         break
         found = ((key, value_at(root.data, path)) for key, path in layout.settings.items())
@@ -60,12 +66,14 @@ class LayoutFormat(EngineFormat):
 
     def group_of(self, entity: Entity, context: Context) -> int | None:
         for group, part in enumerate(self.layout.lists):
-            if part.kind == entity.kind and _has_values(context.kind(entity).defaults | entity.fields, part.when):
+            if part.kind != entity.kind:
+                continue
+            if not part.when or _has_values(context.kind(entity).defaults | entity.fields, part.when):
                 return group
         return None
 
     def list_of(self, group: int) -> int:
-        return self._paths.index(self.layout.lists[group].path)
+        return self._lists[group]
 
     def needs_unique_name(self, group: int) -> bool:
         part = self.layout.lists[group]
@@ -95,16 +103,16 @@ class LayoutFormat(EngineFormat):
         data = super().edit(entry, was, entity, old, context)
         return with_stored_enums(data, entry.data, self.layout.lists[entry.group], context.kind(entity))
 
-    def assemble(self, drafts: list[Draft], context: Context, old: Context | None) -> Values:
-        data, read = self._head(context.level), []
+    def assemble(self, drafts: list[Draft], context: Context, old: OldContext | None) -> Values:
+        data, read = self._head(context.level), old.entries if old else []
         context.memo["names"] = {id(draft.data): draft.entity.name for draft in drafts}
-        if old and old.base:
-            data = updated(old.base.document(self.syntax).data, self._head(old.level), data)
-            read = self.reading(old.base).entries
+        if old:
+            data = updated(old.data, self._head(old.level), data)
         model = self._existing_model(context.level.name, context.path, context.project)
         if model and old and "geometry" not in context.level.settings and "geometry" not in self.layout.settings:
-            sentence = f"it has no art here, but the game will load {model}. Delete that file if it is left over"
-            context.notes.append(f'Level "{context.level.name}": {sentence}')
+            context.note_level(
+                f"it has no art here, but the game will load {model}. Delete that file if it is left over"
+            )
         for index, path in enumerate(self._paths):
             own = [draft for draft in drafts if self.list_of(draft.group) == index]
             stored = value_at(data, path)
@@ -156,4 +164,4 @@ class LayoutFormat(EngineFormat):
 
 
 def _has_values(data: Value, wanted: Values) -> bool:
-    return all(same_value(data.get(key), value) for key, value in wanted.items())
+    return not wanted or all(same_value(data.get(key), value) for key, value in wanted.items())

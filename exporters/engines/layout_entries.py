@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from ...core import rotations
-from ...core.fields import Field
+from ...core.fields import Field, spell
 from ...core.kinds import Kind
 from ...core.layouts import EntityList, Keys, Layout, Slot
 from ...core.level import Entity, Value, Values, is_ref
@@ -14,7 +14,7 @@ from ...core.rotations import IDENTITY, Quat, quat
 from ...core.vectors import ONES, UNIT_AXES, ZERO, Vec3, scaled, vec3
 from ..syntax import Inline
 from ..values import MapReader
-from .base import Context
+from .context import Context
 from .editing import value_at, with_extras, with_value, without
 from .transforms import plain_euler, round_angle, scaled_size, upright_bounds
 
@@ -106,8 +106,10 @@ def _numbers(value: Value, names: str, default: tuple[float, ...]) -> list[float
 
 def _read_numbers(reader: MapReader, keys: Keys, names: str, default: tuple[float, ...]) -> list[float]:
     wanted = "three numbers" if len(names) == 3 else "four numbers"
-    found = holder_of(reader, keys).value(keys[-1], None, lambda value: bool(_numbers(value, names, default)), wanted)
-    return _numbers(found, names, default) or []
+    found = value_at(reader.data, keys)
+    if numbers := _numbers(found, names, default):
+        return numbers
+    raise reader.error(f'"{keys[-1]}" is {spell(found)}, which is not {wanted}', *keys)
 
 
 def _read_number(reader: MapReader, keys: Keys, default: float) -> float:

@@ -14,13 +14,13 @@ _TOLERANCE = 1e-3
 _EDITOR_SETTINGS = frozenset(("grid", "geometry", "tile_geometry", "geometry_parts"))
 
 
-def lost_from_entity(entity: Entity, back: Entity, kind: Kind, *, scale_is_baked: bool) -> Iterator[str]:
+def lost_from_entity(entity: Entity, back: Entity, kind: Kind, scale_is_baked: bool) -> Iterator[str]:
     """Yield the names of what didn't come back. A field at its default says nothing, so it is no loss."""
     if back.kind != entity.kind:
         yield "kind"
-    if not near(entity.position, back.position):
+    if entity.position != back.position and not near(entity.position, back.position):
         yield "position"
-    is_turned_alike = _turned_alike(entity, back, kind)
+    is_turned_alike = entity.rotation == back.rotation or _turned_alike(entity, back, kind)
     if not is_turned_alike:
         yield "rotation"
     size, size_back = kind.size_in(entity.fields), kind.size_in(back.fields)

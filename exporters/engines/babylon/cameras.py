@@ -6,7 +6,7 @@ from ....core.level import Entity, Values, is_ref
 from ....core.numbers import are_numbers, is_number, round_length, round_lengths
 from ....core.vectors import ZERO, Vec3, add, length, scaled, subtract, vec3
 from ...values import MapReader
-from ..base import Context
+from ..context import Context
 from ..transforms import forward, looking_along, round_angle
 from .components import AIM_TAG, FIRST_PERSON, MARKER, ORBIT, PRIMITIVE
 

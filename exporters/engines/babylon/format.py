@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ....core.errors import LevelError
@@ -14,8 +15,11 @@ from ....core.vectors import ZERO
 from ...format import Package, Source
 from ...syntax import JSON, Edited
 from ...values import MapReader
-from ..base import PARTS, Context, Draft, EngineFormat, Entry, Fault, Reading, new_level
+from ..base import PARTS, EngineFormat
+from ..context import Context, Fault, OldContext
 from ..editing import updated, with_extras, with_value
+from ..entries import Draft, Entry, Reading, new_level
+from ..rereading import KnownEntities
 from . import cameras, rules
 from .components import AIM_TAG, FIRST_PERSON, GEOMETRY_TAG, MODEL, ORBIT, PRIMITIVE
 from .reading import read_entity, vector
@@ -37,20 +41,22 @@ class BabylonFormat(EngineFormat):
     def fits(self, root: Values) -> bool:
         return isinstance(root.get("entities"), dict)
 
-    def decode(self, source: Source, project: Project) -> Reading:
+    def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
         document = source.document(self.syntax)
         root = MapReader(document, (), document.data, "the scene")
         name = root.text("name", "") or source.path.stem.removesuffix(".scene")
         entities, entries, readers, aims, models = {}, [], {}, {}, []
         for key, data in root.values("entities").items():
             reader = readers[key] = MapReader(document, ("entities", key), data, f'entity "{key}"')
-            parts = reader.map("components")
-            if reader.texts("tags") == [AIM_TAG] and parts.data.keys() == {PRIMITIVE}:
+            parts, tags = reader.map("components"), reader.texts("tags")
+            if tags == [AIM_TAG] and parts.data.keys() == {PRIMITIVE}:
                 aims[key] = vector(parts.map(PRIMITIVE), "position", ZERO)
-            elif GEOMETRY_TAG in reader.texts("tags") and MODEL in parts.data:
+            elif GEOMETRY_TAG in tags and MODEL in parts.data:
                 models.append(parts.map(MODEL).text("src", ""))
             else:
-                entities[key] = read_entity(reader, key, name, project)
+                decode = partial(read_entity, reader, key, name, project)
+                # Where an orbiting camera stands depends on another entry.
+                entities[key] = decode() if ORBIT in parts.data else known.read(reader, decode, key, name)
                 entries.append(Entry(0, key, data))
         for entity in entities.values():
             if entity.kind == "camera" and FIRST_PERSON not in entity.components:
@@ -58,11 +64,11 @@ class BabylonFormat(EngineFormat):
         settings: Values = {}
         if models:
             settings = {"geometry": _file_behind(models[0], source), PARTS: models}
-        known = {"name", "entities"}
+        understood = {"name", "entities"}
         if are_numbers(color := root.data.get("clearColor"), 4):
             settings["clear_color"] = color[:3]
-            known.add("clearColor")
-        level = new_level(name, self.space, list(entities.values()), settings, root.others(frozenset(known)))
+            understood.add("clearColor")
+        level = new_level(name, self.space, list(entities.values()), settings, root.others(frozenset(understood)))
         return Reading(level, entries)
 
     def needs_unique_name(self, group: int) -> bool:
@@ -70,6 +76,9 @@ class BabylonFormat(EngineFormat):
 
     def bakes_scale(self, entity: Entity) -> bool:
         return PRIMITIVE in entity.components or MODEL in entity.components
+
+    def stands_alone(self, entity: Entity) -> bool:
+        return entity.kind != "camera" and MODEL not in entity.components and not entity.fields.get("model")
 
     def encode(self, entity: Entity, group: int, context: Context) -> Values:
         return write_entity(entity, context)
@@ -82,10 +91,10 @@ class BabylonFormat(EngineFormat):
             orbits[1] |= {key: orbits[0][key] for key in _ORBIT_KEYS if key in orbits[0] and key not in own}
         return updated(entry.data, before, after)
 
-    def assemble(self, drafts: list[Draft], context: Context, old: Context | None) -> Values:
-        root = old.base.document(self.syntax).data if old and old.base else {}
+    def assemble(self, drafts: list[Draft], context: Context, old: OldContext | None) -> Values:
+        root = old.data if old else {}
         stored = root.get("entities") or {}
-        read = {entry.key for entry in self.reading(old.base).entries} if old and old.base else set()
+        read = {entry.key for entry in old.entries} if old else set()
         own = _own_entries(context, old, {key: data for key, data in stored.items() if key not in read})
         if taken := next((draft.entity for draft in drafts if draft.entity.id in own), None):
             raise LevelError(

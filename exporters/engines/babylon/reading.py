@@ -11,8 +11,8 @@ from ....core.project import Project
 from ....core.rotations import Quat
 from ....core.vectors import ZERO, Vec3, scaled, subtract, vec3
 from ...values import MapReader
-from ..base import class_name
 from ..editing import as_decimal
+from ..entries import class_name
 from ..losses import near
 from ..transforms import looking_along, plain_euler, upright_bounds
 from . import cameras

@@ -7,7 +7,7 @@ from ....core.errors import suggest
 from ....core.fields import spell
 from ....core.level import Value, Values
 from ....core.numbers import are_numbers, is_number
-from ..base import Fault
+from ..context import Fault
 from ..editing import value_at
 from .components import DIMENSIONS, FIRST_PERSON, LIGHTS, LINKS, MODEL, ORBIT, PRIMITIVE, dimensions, shape_of
 

@@ -8,7 +8,7 @@ from ....core.level import Entity
 from ....core.numbers import show
 from ...glb import Glb
 from ...glb.flattening import reading
-from ..base import Context
+from ..context import Context
 from .components import model_path
 
 

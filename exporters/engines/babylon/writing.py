@@ -7,8 +7,9 @@ from ....core.level import Entity, Values, is_ref
 from ....core.numbers import are_numbers, is_number, round_lengths
 from ....core.rotations import Quat
 from ....core.vectors import ZERO, Vec3, add, multiply, scaled, vec3
-from ..base import Context, class_name
+from ..context import Context
 from ..editing import with_extras
+from ..entries import class_name
 from ..transforms import forward, plain_euler, round_angle, scaled_length, upright_bounds
 from . import cameras, variants
 from .components import (

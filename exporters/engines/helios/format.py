@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ....core.errors import LevelError, ReadError
@@ -14,8 +15,11 @@ from ...format import LevelFile, Package, Source, Written
 from ...glb import split_by_material
 from ...syntax import YAML
 from ...values import MapReader
-from ..base import PARTS, Context, Draft, EngineFormat, Entry, Fault, Reading, new_level, refilled
+from ..base import PARTS, EngineFormat
+from ..context import Context, Fault, OldContext
 from ..editing import updated, value_at, with_extras, with_value, without
+from ..entries import Draft, Entry, Reading, new_level, refilled
+from ..rereading import KnownEntities
 from . import rules
 from .components import GEOMETRY_NAME, completed
 from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
@@ -38,7 +42,7 @@ class HeliosFormat(EngineFormat):
     def fits(self, root: Values) -> bool:
         return _is_old_layout(root) or (isinstance(root.get("scene"), dict) and "entities" in root["scene"])
 
-    def decode(self, source: Source, project: Project) -> Reading:
+    def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
         document = source.document(self.syntax)
         root = MapReader(document, (), document.data, "the scene")
         if _is_old_layout(root.data):
@@ -54,7 +58,7 @@ class HeliosFormat(EngineFormat):
             elif _is_geometry(reader.data):
                 parts.append(value_at(reader.data, _MESH))
             else:
-                entities.append(read_entity(reader, project, place))
+                entities.append(known.read(reader, partial(read_entity, reader, project, place), place.model_prefix))
                 entries.append(Entry(0, index, reader.data))
         name = name or source.path.stem
         settings = {"geometry": f"{name}.glb", PARTS: parts} if parts else {}
@@ -73,10 +77,10 @@ class HeliosFormat(EngineFormat):
             base = None
         return super().write(level, base, path, project)
 
-    def assemble(self, drafts: list[Draft], context: Context, old: Context | None) -> Values:
-        root = old.base.document(self.syntax).data if old and old.base else {}
+    def assemble(self, drafts: list[Draft], context: Context, old: OldContext | None) -> Values:
+        root = old.data if old else {}
         stored = value_at(root, _ENTITIES) or []
-        items = refilled(stored, self.reading(old.base).entries if old and old.base else (), drafts)
+        items = refilled(stored, old.entries if old else (), drafts)
         items = _with_geometry(items, context.level.settings)
         is_unchanged = old and len(items) == len(stored) and all(a is b for a, b in zip(items, stored, strict=True))
         index = next((index for index, item in enumerate(items) if old and _is_root(item)), None)

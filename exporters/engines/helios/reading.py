@@ -6,8 +6,8 @@ from ....core.level import Entity, Values
 from ....core.project import Project
 from ....core.vectors import ONES, ZERO, scaled, vec3
 from ...values import MapReader
-from ..base import class_name
 from ..editing import as_decimal
+from ..entries import class_name
 from ..losses import near
 from .components import BUILT_IN_MESHES, COMPONENTS, INTEGERS, is_trigger
 from .project import Place

@@ -12,7 +12,7 @@ from ....core.numbers import are_numbers, is_integer, is_number
 from ...glb import Glb
 from ...glb.flattening import reading
 from ...glb.surfaces import Affine, placed_meshes
-from ..base import Fault
+from ..context import Fault
 from ..losses import near
 from .components import BUILT_IN_MESHES, COLLIDERS, COMPONENTS, ENUMS, INTEGERS, THINNEST_HALF, is_trigger
 

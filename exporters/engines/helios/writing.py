@@ -6,8 +6,9 @@ from ....core import rotations
 from ....core.level import Entity, Values
 from ....core.numbers import round_rotation
 from ....core.vectors import ONES, Vec3, vec3
-from ..base import Context, class_name
+from ..context import Context
 from ..editing import with_extras
+from ..entries import class_name
 from ..transforms import scaled_size
 from .components import THINNEST_HALF, TRIGGER_FLAG, completed
 from .project import Place

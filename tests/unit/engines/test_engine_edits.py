@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 from levelsmith.cli import main
 from levelsmith.core import rotations
 from levelsmith.core.files import Text
-from levelsmith.core.level import Entity
+from levelsmith.core.level import Entity, Level
 from levelsmith.core.numbers import round_lengths, round_rotation
-from levelsmith.core.relabelling import list_name
+from levelsmith.core.project_file import default_project
+from levelsmith.core.relabelling import list_name, relabelled
 from levelsmith.core.vectors import add
 from levelsmith.exporters.format import Source
+from levelsmith.exporters.formats import format_named
 from levelsmith.exporters.level_files import parse_level_file, read_level_file, render_level
 
 from ...engine_scenes import OWN, all_scenes, copy_of
@@ -152,3 +154,55 @@ def test_yaml_that_cannot_be_patched_says_that_its_comments_are_lost(monkeypatch
     output = render_level(replace(file.level, name="city"), file.format, file, file.source.path, file.source.project)
     assert "name: city" in output.text.content
     assert ["comments" in loss for loss in output.losses] == [True]
+
+
+@pytest.mark.parametrize("format", OWN)
+def test_only_the_edited_entry_is_encoded_and_decoded_again(format, monkeypatch):
+    """A door has more in Blender than an engine's file can hold, so it never equals what is read back."""
+    format, project, path = format_named(format), default_project(), Path("town").absolute()
+    doors = [
+        Entity(name, "door", name, (x, 0, 0), scale=(2, 2, 2), fields={"one_way": True}) for x, name in enumerate("ABC")
+    ]
+
+    def export(base):
+        output = render_level(Level("town", "town", entities=doors), format, base, path, project)
+        return parse_level_file(Source(output.text, path, project), format), output.losses
+
+    first, first_losses = export(None)
+    doors[1] = replace(doors[1], position=(7, 0, 0))
+    edited_ids, edit = [], type(format).edit
+    monkeypatch.setattr(type(format), "edit", lambda *given: edited_ids.append(given[2].id) or edit(*given))
+    second, losses = export(first)
+    assert (edited_ids, losses) == (["B"], first_losses)
+    assert [new is old for new, old in zip(second.level.entities, first.level.entities, strict=True)] == [
+        True,
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize("format", OWN)
+@settings(max_examples=15)
+@given(edits=st.lists(st.tuples(st.integers(0, 1000), EDITS), min_size=3, max_size=3))
+def test_what_is_remembered_of_earlier_versions_changes_no_result(format, edits):
+    file = read_level_file(OWN[format])
+    level, path, project = file.level, file.source.path, file.source.project
+    for pick, (action, value) in edits:
+        level = edited(level, pick % len(level.entities), action, value)
+        output = render_level(level, file.format, file, path, project)
+        # Nothing is remembered from one project to another.
+        cold = parse_level_file(Source(file.source.text, path, replace(project)))
+        assert output == render_level(level, cold.format, cold, path, cold.source.project)
+        level, file = relabelled(level, output.ids), parse_level_file(Source(output.text, path, project))
+        assert file.level == parse_level_file(Source(output.text, path, replace(project))).level
+
+
+def test_an_entry_with_the_same_text_may_mean_something_else():
+    def read(text):
+        return parse_level_file(Source(Text(text), Path("town.hvescn"), default_project()))
+
+    head = "at: &at [1, 0, 0]\nscene:\n  entities:\n"
+    entries = "  - {name: A, components: {Transform: {position: *at}}}\n  - {components: {}}\n"
+    first, second = read(head + entries), read(head.replace("[1", "[2") + "  - {name: B}\n" + entries)
+    assert [(it.name, it.position[0]) for it in first.level.entities] == [("A", 1), ("entities#1", 0)]
+    assert [(it.name, it.position[0]) for it in second.level.entities] == [("B", 0), ("A", 2), ("entities#2", 0)]

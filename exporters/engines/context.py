@@ -1,0 +1,63 @@
+"""What a format is given while a level is written, and how it reports what is wrong."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...core.errors import LevelError
+from ...core.kinds import Kind
+from ...core.level import Entity, Level, Value, Values
+from ...core.project import Project
+from .entries import Entry
+
+
+class Fault(NamedTuple):
+    message: str
+    fatal: bool = False
+    """The engine would fail to load the file, or misread it."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """A level as it is being written. Each id in it, also in links, is what the file calls that entity."""
+
+    level: Level
+    path: Path
+    project: Project
+    notes: list[str] = field(default_factory=list)
+    companions: dict[Path, bytes] = field(default_factory=dict)
+    memo: dict[str, Any] = field(default_factory=dict)
+    """For what a format finds out once and needs for each entity."""
+
+    @cached_property
+    def entities(self) -> dict[str, Entity]:
+        return {entity.id: entity for entity in self.level.entities}
+
+    def kind(self, entity: Entity) -> Kind:
+        return self.project.kind(entity.kind)
+
+    def describe(self, entity: Entity) -> str:
+        return f'{self.kind(entity).label} "{entity.name}"'
+
+    def note(self, entity: Entity, sentence: str) -> None:
+        self.notes.append(f"{self.describe(entity)}: {sentence}")
+
+    def note_level(self, sentence: str) -> None:
+        self.notes.append(f'Level "{self.level.name}": {sentence}')
+
+    def value(self, entity: Entity, name: str, default: Value = None) -> Value:
+        """Return a field that is about to be computed with, so that it has to be of its type."""
+        spec = self.kind(entity).fields.get(name)
+        value = entity.fields.get(name, spec.default if spec and default is None else default)
+        if spec and (problem := spec.type_problem(value)):
+            raise LevelError(f"{self.describe(entity)}: {name}: {problem}. Give it another value")
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class OldContext(Context):
+    """The level as the base has it."""
+
+    data: Values
+    entries: list[Entry]
