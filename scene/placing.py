@@ -48,12 +48,17 @@ def place(
     obj.rotation_euler = (math.pi / 2 if kind.object_type == "camera" else 0, 0, heading)
     entities.stamp(obj, kind, new_id())
     entities.store_values(obj, kind, scene, kind.defaults)
-    writable = collection.is_editable and not collection.override_library
-    (collection if writable else scene.collection).objects.link(obj)
+    add_to(scene, collection, obj)
     if kind.object_type == "camera" and scene.camera is None:
         scene.camera = obj
     events.emit("entity_placed", object=obj, kind=kind.name)
     return obj
+
+
+def add_to(scene: bpy.types.Scene, collection: bpy.types.Collection, obj: bpy.types.Object) -> None:
+    """Put an object in a collection, or in the scene's own if that one is a library's."""
+    writable = collection.is_editable and not collection.override_library
+    (collection if writable else scene.collection).objects.link(obj)
 
 
 def make_entity(scene: bpy.types.Scene, obj: bpy.types.Object, kind_name: str) -> None:

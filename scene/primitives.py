@@ -21,6 +21,7 @@ from ..exporters.engines.helios.project import Place
 from ..exporters.engines.shapes import NEW_PRIMITIVES, Shape, shape_in
 from . import entities, events, levels, storage, updates
 from .exchange import level_link
+from .materials import plain_material
 from .models import display
 from .preparing import prepare
 
@@ -99,20 +100,9 @@ def _mesh(shape: Shape | None) -> bpy.types.Mesh:
         mesh.from_pydata([DEFAULT_SPACE.point_to_blender(point) for point in points], [], faces, shade_flat=False)
         mesh.set_sharp_from_angle(angle=_SHARPEST_SMOOTH_EDGE)
         if shape.color:
-            mesh.materials.append(_material(shape.color))
+            name = "Primitive " + " ".join(f"{part:.3g}" for part in shape.color)
+            mesh.materials.append(plain_material(name, colors.to_linear(shape.color)))
     return mesh
-
-
-def _material(color: Vec3) -> bpy.types.Material:
-    name = "Primitive " + " ".join(f"{part:.3g}" for part in color)
-    material = bpy.data.materials.get((name, None))
-    if material is None:
-        material = bpy.data.materials.new(name)
-        material.diffuse_color = (*colors.to_linear(color), 1)
-        for node in material.node_tree.nodes if material.node_tree else ():  # From 5.0, a new material has nodes.
-            if node.type == "BSDF_PRINCIPLED":
-                node.inputs["Base Color"].default_value = material.diffuse_color
-    return material
 
 
 def _model_in_component(obj: bpy.types.Object, scene: bpy.types.Scene) -> str | None:

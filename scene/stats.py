@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.stats.costs import Cost
 from . import entities, feedback, levels, timers
+from .columns import column
 from .members import GEOMETRY_TYPES, exported_members
 from .models.marks import is_model
 from .solid import solids
@@ -96,8 +97,7 @@ class _Meter:
         nodes = getattr(chunk.modifiers.get("Tiles"), "node_group", None)
         if ranks is None or nodes is None:
             return cost
-        values = np.zeros(len(ranks.data), np.int32)
-        ranks.data.foreach_get("value", values)
+        values = column(ranks.data, "value", np.int32)
         prototypes = prototypes_of(nodes).objects
         for rank, times in zip(*np.unique(values, return_counts=True), strict=True):
             if 0 <= rank < len(prototypes):

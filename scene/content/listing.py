@@ -6,7 +6,7 @@ from typing import NamedTuple
 import bpy
 from bpy.app.handlers import persistent
 
-from ...core.content import matches
+from ...core.names import matches
 from .. import entities, storage, updates
 from ..members import Member, expand, prefab_of
 

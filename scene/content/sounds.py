@@ -18,7 +18,7 @@ def play_or_stop(path: Path) -> None:
     """One sound plays at a time."""
     aud = _audio()
     was_playing = path in _playing and _playing[path].status == aud.STATUS_PLAYING
-    unregister()
+    _stop()
     if not was_playing:
         try:
             _playing[path] = aud.Device().play(aud.Sound(str(path)))
@@ -46,6 +46,10 @@ def _audio() -> Any:
         raise LevelError("This build of Blender has no sound") from None
 
 
-def unregister() -> None:
+def _stop() -> None:
     while _playing:
         _playing.popitem()[1].stop()
+
+
+def unregister() -> None:
+    _stop()

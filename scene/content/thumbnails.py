@@ -10,8 +10,9 @@ import numpy as np
 
 from ...core.level import Level
 from ...core.project import Project
+from ..columns import column, points_of
 from ..matrices import Array
-from ..models.loading import discard, load_parts, points_of
+from ..models.loading import discard, load_parts
 from .sounds import samples_of
 
 SIZE = 128
@@ -92,28 +93,22 @@ def _triangles(mesh: bpy.types.Mesh) -> tuple[Array, Array]:
     """Return each triangle's corners and its colour: its material's, or its texture's at its centre."""
     mesh.calc_loop_triangles()
     triangles = mesh.loop_triangles
-    slots = _values(triangles, "material_index", 1, np.int32)[:, 0]
+    slots = column(triangles, "material_index", np.int32)
     colors = np.full((len(triangles), 3), 0.8)
     for slot, material in enumerate(mesh.materials):
         image = material and mesh.uv_layers and _base_image(material)
         if image:
-            loops = _values(triangles, "loops", 3, np.int32)[slots == slot]
-            centers = np.nan_to_num(_values(mesh.uv_layers[0].data, "uv", 2, np.float32)[loops].mean(axis=1)) % 1
+            loops = column(triangles, "loops", np.int32, 3)[slots == slot]
+            centers = np.nan_to_num(column(mesh.uv_layers[0].data, "uv", np.float32, 2)[loops].mean(axis=1)) % 1
             image.scale(*(min(side, 256) for side in image.size))
             x, y = (centers * (np.array(image.size) - 0.01)).astype(int).T
             colors[slots == slot] = np.array(image.pixels[:]).reshape(image.size[1], image.size[0], -1)[y, x, :3]
         elif material:
             colors[slots == slot] = np.array(material.diffuse_color[:3]) ** (1 / 2.2)
-    return points_of(mesh)[_values(triangles, "vertices", 3, np.int32)].astype(np.float64), colors
+    return points_of(mesh)[column(triangles, "vertices", np.int32, 3)].astype(np.float64), colors
 
 
 def _base_image(material: bpy.types.Material) -> bpy.types.Image | None:
     links = material.node_tree.links if material.node_tree else ()
     images = (getattr(link.from_node, "image", None) for link in links if link.to_socket.name == "Base Color")
     return next((image for image in images if image and image.size[0]), None)
-
-
-def _values(items: bpy.types.bpy_prop_collection, name: str, width: int, type: type) -> np.ndarray:
-    values: np.ndarray = np.empty(len(items) * width, dtype=type)
-    items.foreach_get(name, values)
-    return values.reshape(-1, width)

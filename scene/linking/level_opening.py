@@ -8,6 +8,7 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files import check_level_name, find_blends, read_bytes
+from ...core.names import folded
 from ...core.project import Project
 from ...core.project_editing import with_keys
 from ...exporters.project_levels import Contents, has_own_id, write_together
@@ -27,7 +28,7 @@ def new_level(scene: bpy.types.Scene, name: str) -> bpy.types.Scene:
     """Add a level to this .blend. In a project it is exported at once, so that other .blends can link to it."""
     check_level_name(name)
     project = projects.require(scene)
-    if taken := next((level for level in known_levels(scene).levels if level.name.casefold() == name.casefold()), None):
+    if taken := next((level for level in known_levels(scene).levels if folded(level.name) == folded(name)), None):
         raise LevelError(f'There is a level "{taken.name}" already. Choose another name')
     created = bpy.data.scenes.new(entities.object_name(name))
     try:
@@ -78,7 +79,7 @@ def find_blend(project: Project, level: KnownLevel) -> Path | None:
         return None
     last = project.root / level_records.record_of(project, level.id).blend
     blends = [blend for blend in find_blends(project.root) if blend != projects.blend_path()]
-    blends.sort(key=lambda blend: (blend != last, blend.stem.casefold() != level.name.casefold()))
+    blends.sort(key=lambda blend: (blend != last, folded(blend.stem) != folded(level.name)))
     return next((blend for blend in blends if _holds(blend, level)), None)
 
 

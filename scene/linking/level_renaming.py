@@ -9,7 +9,8 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files import check_level_name
-from ...core.links import Rename, follow_renames
+from ...core.links import LevelRename, follow_renames
+from ...core.names import folded
 from ...core.project import Project
 from ...exporters.format import LevelFile
 from ...exporters.level_renaming import plan_rename
@@ -35,14 +36,14 @@ def rename_level(scene: bpy.types.Scene, old: str, new: str) -> None:
         return
     check_level_name(new)
     others = [other for other in known.levels if other is not level]
-    if taken := next((other for other in others if other.name.casefold() == new.casefold()), None):
+    if taken := next((other for other in others if folded(other.name) == folded(new)), None):
         raise LevelError(f'Level "{old}" was not renamed: there is a level "{taken.name}" already. Choose another name')
     # This is how a second "Scene" gets a name of its own, which must not take the first one's links with it.
     only = None
     if level.scene and any(other.name == old for other in others):
         link_index.forget_scenes()
         only = set(link_index.of_scene(level.scene).nodes)
-    rename = Rename(level.ids, old, new, only)
+    rename = LevelRename(level.ids, old, new, only)
     rename = replace(rename, level_ids=rename.level_ids | _rename_files(project, rename))
     _follow(project, [rename])
     _note_names(project, known_levels(scene))
@@ -69,7 +70,7 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     return bool(renames)
 
 
-def _rename_files(project: Project, rename: Rename) -> set[str]:
+def _rename_files(project: Project, rename: LevelRename) -> set[str]:
     """Return the level's id in its renamed file."""
     rewrites, also = plan_rename(project, rename, project_levels.own_files(project))
     project_levels.write_files(project, rewrites, also)
@@ -78,12 +79,12 @@ def _rename_files(project: Project, rename: Rename) -> set[str]:
     return {rewrite.new.level.id for rewrite in rewrites if rewrite.old.level.id in rename.level_ids}
 
 
-def _rename_files_again(rename: Rename) -> None:
+def _rename_files_again(rename: LevelRename) -> None:
     """After undo or redo, which has put the scenes right already."""
     _rename_files(projects.require(bpy.context.scene), rename)
 
 
-def _follow(project: Project, renames: Sequence[Rename]) -> None:
+def _follow(project: Project, renames: Sequence[LevelRename]) -> None:
     """Bring the open levels in line with files that are renamed already."""
     scenes = {scene: levels.name_of(scene) for scene in project_levels.open_levels(project)}
     bases = {scene: scene.levelsmith.base_name for scene in scenes}
@@ -108,16 +109,16 @@ def _names_on_disk(known: ProjectLevels) -> dict[str, str]:
     return {level_id: names[0] for level_id, names in by_id.items() if len(names) == 1}
 
 
-def _renames_by_id(known: ProjectLevels, seen: dict[str, str], names: dict[str, str]) -> list[Rename]:
+def _renames_by_id(known: ProjectLevels, seen: dict[str, str], names: dict[str, str]) -> list[LevelRename]:
     before = {level.id: level.name for level in known.levels if level.scene} | seen
     return [
-        Rename(frozenset([level_id]), before[level_id], name)
+        LevelRename(frozenset([level_id]), before[level_id], name)
         for level_id, name in names.items()
         if before.get(level_id, name) != name
     ]
 
 
-def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, str]) -> list[Rename]:
+def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, str]) -> list[LevelRename]:
     """Where no id tells, a level that is gone has become the one new file that holds its entities."""
     newcomers = [
         level.file for level in known.levels if level.file and not level.scene and level.file.level.id not in seen
@@ -130,7 +131,7 @@ def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, 
         if base and not has_own_id(base):
             ids = [entity.id for entity in base.level.entities]
             if (file := _holder_of(ids, newcomers)) and not has_own_id(file):
-                renames.append(Rename(frozenset((level.id, base.level.id)), level.name, file.level.name))
+                renames.append(LevelRename(frozenset((level.id, base.level.id)), level.name, file.level.name))
     link_index.forget_scenes()
     wanted = defaultdict(set)
     for scene in project_levels.open_levels(project):
@@ -139,7 +140,7 @@ def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, 
     for name in wanted.keys() - {level.name for level in known.levels} - {path.stem for path in known.errors}:
         file = _holder_of(wanted[name], newcomers)
         if file and not (has_own_id(file) and name in seen.values()):
-            renames.append(Rename(frozenset(), name, file.level.name))
+            renames.append(LevelRename(frozenset(), name, file.level.name))
     return renames
 
 

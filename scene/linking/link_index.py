@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 import bpy
 
@@ -17,12 +16,7 @@ from .project_levels import ProjectLevels
 class _SceneLinks:
     def __init__(self, scene: bpy.types.Scene) -> None:
         self.object_count = len(scene.objects)
-        members = {
-            member.id_prefix + entities.id_of(member.obj): member
-            for member in exported_members(scene)
-            if entities.KIND in member.obj
-        }
-        self.members = members
+        self.members = members = {it.entity_id: it for it in exported_members(scene) if entities.KIND in it.obj}
         self.ids_of: dict[bpy.types.Object, list[str]] = defaultdict(list)
         for entity_id, member in members.items():
             self.ids_of[member.obj].append(entity_id)
@@ -49,10 +43,12 @@ class _SceneLinks:
 
     def _node(self, entity_id: str, level_name: str) -> Node:
         obj, prefix = self.members[entity_id].obj, self.members[entity_id].id_prefix
-        stored = Entity(entity_id, entities.kind_name(obj), entities.name_of(obj))
-        node = Node.of(
-            replace(stored, fields=storage.fields(obj), components=storage.get(obj, entities.COMPONENTS, {}))
+        kind, name, components = (
+            entities.kind_name(obj),
+            entities.name_of(obj),
+            storage.get(obj, entities.COMPONENTS, {}),
         )
+        node = Node.of(Entity(entity_id, kind, name, fields=storage.fields(obj), components=components))
         links = []
         for link in node.links:
             if link.level != entities.THIS_LEVEL:
@@ -113,20 +109,22 @@ def note_files(known: ProjectLevels, unexported: Iterable[str] = ()) -> bool:
 
 
 def note_updates(scene: bpy.types.Scene, updated: Iterable[bpy.types.ID]) -> None:
-    cached = _open.get(scene.session_uid)
-    if cached is None:
-        return
-    for data in updated:
-        is_object = isinstance(data, bpy.types.Object)
-        if (
-            isinstance(data, bpy.types.Collection)
-            or (is_object and not cached.still_covers(data))
-            or (isinstance(data, bpy.types.Scene) and len(scene.objects) != cached.object_count)
-        ):
+    """Other scenes can hold the same objects, as a linked copy does, or the same prefabs."""
+    own = _open.get(scene.session_uid)
+    for data in updated if _open else ():
+        if isinstance(data, bpy.types.Object):
+            holders = [cached for cached in _open.values() if cached is own or data in cached.ids_of]
+            is_stale = not all(cached.still_covers(data) for cached in holders)
+            for cached in holders:
+                if data in cached.ids_of:
+                    cached.changed.add(data)
+        elif isinstance(data, bpy.types.Scene):
+            is_stale = own is not None and len(scene.objects) != own.object_count
+        else:
+            is_stale = isinstance(data, bpy.types.Collection)
+        if is_stale:
             forget_scenes()
             return
-        if is_object and data in cached.ids_of:
-            cached.changed.add(data)
 
 
 def forget_scenes() -> None:

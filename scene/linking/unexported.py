@@ -10,6 +10,7 @@ from ...core.errors import LevelError
 from ...core.project import Project
 from ...exporters.overwriting import fingerprint
 from .. import levels, storage
+from ..columns import points_of
 from ..exchange import geometry, level_link, syncing, write_log
 from ..matrices import world_matrices
 from . import level_records
@@ -128,9 +129,7 @@ def _art_digest(scene: bpy.types.Scene) -> str:
         materials = [slot.name for slot in obj.material_slots]
         digest.update(repr((obj.name, materials, [_settings(modifier) for modifier in obj.modifiers])).encode())
         if obj.type == "MESH":
-            points = np.empty(len(obj.data.vertices) * 3, dtype=np.float32)
-            obj.data.vertices.foreach_get("co", points)
-            digest.update(points.tobytes() + str(len(obj.data.loops)).encode())
+            digest.update(points_of(obj.data).tobytes() + str(len(obj.data.loops)).encode())
         else:
             digest.update(repr(obj.dimensions[:]).encode())
     return digest.hexdigest()

@@ -10,11 +10,13 @@ import bpy
 import numpy as np
 
 from ...core.errors import ReadError
-from ...core.model_files import Stamp, digest_of, files_of, stamp_of
+from ...core.model_files import digest_of, files_of
 from ...core.project_file import find_project_file
+from ...core.stamps import Stamp, stamp_of
 from .. import projects, storage
+from ..columns import points_of
 from . import marks
-from .loading import discard, load_parts, points_of
+from .loading import discard, load_parts
 
 _stamps: dict[str, dict[Path, Stamp]] = {}
 """For each model, its files as they were when it was last compared with them."""

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import bpy
-import numpy as np
 
 from ...core.errors import ReadError
 from ...core.model_files import MODEL_SUFFIXES
@@ -70,12 +69,6 @@ def discard(parts: Iterable[bpy.types.Object]) -> None:
     bpy.data.batch_remove(layers[0])
     for layer in layers[1:]:
         bpy.data.batch_remove([item for item in layer if not item.users])
-
-
-def points_of(mesh: bpy.types.Mesh) -> np.ndarray:
-    points = np.empty(len(mesh.vertices) * 3, dtype=np.float32)
-    mesh.vertices.foreach_get("co", points)
-    return np.nan_to_num(points.reshape(-1, 3), posinf=0, neginf=0)
 
 
 def _all_data() -> set[bpy.types.ID]:

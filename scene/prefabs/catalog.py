@@ -7,7 +7,7 @@ import bpy
 from ...core.errors import LevelError, suggest
 from ...core.ids import new_id
 from ...core.vectors import Vec3
-from .. import entities, storage
+from .. import entities, placing, storage
 from ..members import expand
 from ..models import display
 from ..preparing import prepare
@@ -56,8 +56,7 @@ def place(
     display.show(prefab.all_objects, scene)
     obj = new_instance(prefab)
     obj.location = location
-    writable = collection.is_editable and not collection.override_library
-    (collection if writable else scene.collection).objects.link(obj)
+    placing.add_to(scene, collection, obj)
     return obj
 
 
@@ -72,8 +71,10 @@ def shelve(scene: bpy.types.Scene, prefab: bpy.types.Collection) -> None:
         shelf[_SHELF], shelf.levelsmith_editor_only = True, True
         scene.collection.children.link(shelf)
     shelf.children.link(prefab)
-    for view_layer in scene.view_layers:
-        _shelved(view_layer)[prefab].exclude = True
+    # A linked copy of the scene has the same shelf.
+    for view_layer in (layer for other in bpy.data.scenes for layer in other.view_layers):
+        if shelved := _shelved(view_layer).get(prefab):
+            shelved.exclude = True
 
 
 def is_open(view_layer: bpy.types.ViewLayer, prefab: bpy.types.Collection) -> bool:

@@ -11,12 +11,14 @@ from ...core.kinds import Kind
 from ...core.numbers import round_lengths
 from ...core.project import Project
 from ...core.vectors import multiply, vec3
-from .. import entities, placing
+from .. import entities, levels, placing
+from ..materials import plain_material
 from ..preparing import prepare
 from . import solids
 
 _MATERIAL = "Blockout"
-_COLOR = (0.42, 0.47, 0.55, 1)
+"""One for all blockout, so that it can be recoloured at once."""
+_COLOR = (0.42, 0.47, 0.55)
 
 
 def drawable_kinds(project: Project) -> list[Kind]:
@@ -35,11 +37,10 @@ def build(
     corners, faces = MESHES[what]
     mesh = bpy.data.meshes.new(what.title())
     mesh.from_pydata([multiply(corner, draft.size) for corner in corners], (), faces)
-    mesh.materials.append(_material())
+    mesh.materials.append(plain_material(_MATERIAL, _COLOR))
     obj = bpy.data.objects.new(what.title(), mesh)
     obj.location, obj.rotation_euler.z = draft.center, draft.heading
-    writable = collection.is_editable and not collection.override_library
-    (collection if writable else scene.collection).objects.link(obj)
+    placing.add_to(scene, collection, obj)
     solids.set_solidity(scene, [obj], solids.SLOPE if what == RAMP else solids.FLOOR if walkable else solids.WALL)
     return obj
 
@@ -47,7 +48,7 @@ def build(
 def _build_volume(
     scene: bpy.types.Scene, collection: bpy.types.Collection, kind: Kind, draft: Draft, walkable: bool
 ) -> bpy.types.Object:
-    space = prepare(scene).space
+    space = levels.space_of(scene)
     if kind.size_field is None:
         raise LevelError(f"A {kind.label.lower()} has no size to draw. Add it with the Place tool")
     size = round_lengths(space.size_to_game(draft.size), space.units_per_meter)
@@ -55,15 +56,3 @@ def _build_volume(
     obj = placing.place(scene, collection, kind.name, "", draft.center, draft.heading)
     entities.store_values(obj, kind, scene, values | ({"walkable": walkable} if kind.name == solids.COLLIDER else {}))
     return obj
-
-
-def _material() -> bpy.types.Material:
-    """One material for all blockout, so that it can be recoloured at once."""
-    material = bpy.data.materials.get((_MATERIAL, None))
-    if material is None:
-        material = bpy.data.materials.new(_MATERIAL)
-        material.diffuse_color = _COLOR
-        for node in material.node_tree.nodes if material.node_tree else ():  # Blender 5 gives it nodes.
-            if node.type == "BSDF_PRINCIPLED":
-                node.inputs["Base Color"].default_value = _COLOR
-    return material

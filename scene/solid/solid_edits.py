@@ -36,7 +36,9 @@ def untouched(known: Mapping[str, Entity | None], level: Level) -> set[str]:
 
 def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str]) -> bool:
     """Take the mark off each solid whose collider the level has changed or deleted. Return whether there was any."""
-    members = [it for it in exported_members(scene) if solids.solidity(it.obj) and _collider_id(it) not in untouched]
+    members = [
+        it for it in exported_members(scene) if solids.solidity(it.obj) and solids.collider_id(it) not in untouched
+    ]
     display.show({member.obj for member in members}, scene)  # A prop's collider is its model's, which may be new.
     try:
         if any(marks.is_model(member.obj.instance_collection) for member in members):
@@ -66,15 +68,12 @@ def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untou
     return bool(edited)
 
 
-def _collider_id(member: Member) -> str:
-    return solids.derived_ids([member]).pop()
-
-
 def _own_solids(scene: bpy.types.Scene, collider_ids: set[str]) -> list[Member]:
     return [
         member
         for member in (exported_members(scene) if collider_ids else ())
-        if solids.derived_ids([member]) & collider_ids
+        if solids.solidity(member.obj)
+        and solids.collider_id(member) in collider_ids
         and member.selectable.is_editable
         and not member.selectable.override_library
     ]

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.vectors import Vec3, normalized, vec3
+from ..columns import column, points_of
 from ..matrices import Array, member_matrix, view_layer_of
 from ..members import GEOMETRY_TYPES, Member
 from ..staging import stage
@@ -109,10 +110,7 @@ def _read_evaluated(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Sh
 def _read(mesh: bpy.types.Mesh | None) -> Shape:
     if mesh is None:
         return Shape(np.empty((0, 3)), np.empty((0, 3), np.int32))
-    points, triangles = np.empty(len(mesh.vertices) * 3, np.float32), np.empty(len(mesh.loop_triangles) * 3, np.int32)
-    mesh.vertices.foreach_get("co", points)
-    mesh.loop_triangles.foreach_get("vertices", triangles)
-    return Shape(np.nan_to_num(points, posinf=0, neginf=0).reshape(-1, 3).astype(np.float64), triangles.reshape(-1, 3))
+    return Shape(points_of(mesh).astype(np.float64), column(mesh.loop_triangles, "vertices", np.int32, 3))
 
 
 def _joined(parts: list[Shape]) -> Shape | None:

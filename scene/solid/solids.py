@@ -54,7 +54,7 @@ def set_solidity(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object], ho
 
 def derived_ids(members: Iterable[Member]) -> set[str]:
     """Return the ids of the colliders that a level's members give. They have no objects of their own."""
-    return {_collider_id(member) for member in members if solidity(member.obj)}
+    return {collider_id(member) for member in members if solidity(member.obj)}
 
 
 def derived_entities(scene: bpy.types.Scene, members: Iterable[Member], project: Project) -> list[Entity]:
@@ -67,12 +67,12 @@ def derived_entities(scene: bpy.types.Scene, members: Iterable[Member], project:
     space, defaults = project.space, project.kind(COLLIDER).defaults
     return [
         Entity(
-            id=_collider_id(member),
+            id=collider_id(member),
             kind=COLLIDER,
             name=f"{entities.name_of(member.obj)} Collider",
             position=vec3(round_lengths(space.point_to_game(box.center), space.units_per_meter)),
             rotation=round_rotation(space.rotation_to_game(quat(rotation))),
-            parent=member.id_prefix + entities.id_of(member.obj) if entities.is_entity(member.obj) else None,
+            parent=member.entity_id if entities.is_entity(member.obj) else None,
             fields=defaults
             | {
                 "size": round_lengths(space.size_to_game(scaled(box.half, 2)), space.units_per_meter),
@@ -103,7 +103,7 @@ def world_boxes(scene: bpy.types.Scene, solids: Sequence[Member], project: Proje
     return boxes
 
 
-def _collider_id(member: Member) -> str:
+def collider_id(member: Member) -> str:
     """An unpacked member's id starts with its instance's, and so does its collider's, as before unpacking."""
     instance, slash, own = identity.instance_id(member.obj).rpartition("/")
     return member.id_prefix + instance + slash + id_from(f"collider of {own}")

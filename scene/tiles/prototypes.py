@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import bpy
 
-from ...core.colors import to_linear
+from ...core.colors import to_hex, to_linear
 from ...core.tiles.looks import Look
 from ...core.tiles.shapes import VARIANTS, Face, faces_of
 from ...core.vectors import Vec3, scaled
+from ..materials import plain_material
 from ..models import library
 from .nodes import prototypes_of, tile_nodes
 
@@ -43,7 +44,7 @@ class Prototypes:
             _show_model(obj, model)
             return Prototype(rank, True, sum(len(part.data.polygons) for part in model.objects) > _MOST_LIGHT_FACES)
         piece, variant = piece if look.shape in ("path", "wall") else 0, variant % VARIANTS.get(look.shape, 2)
-        key = f"{look.shape} {_hex(look.color)} {piece} {variant}"
+        key = f"{look.shape} {to_hex(look.color)} {piece} {variant}"
         rank, _ = self.known.get(key) or self._add(key, _mesh(faces_of(look.shape, look.color, piece, variant)))
         return Prototype(rank, False, False)
 
@@ -88,19 +89,5 @@ def _mesh(faces: list[Face]) -> bpy.types.Mesh:
 
 
 def _material(color: Vec3) -> bpy.types.Material:
-    name = f".Tile {_hex(color)}"
-    if material := bpy.data.materials.get((name, None)):
-        return material
-    material = bpy.data.materials.new(name)
-    material.diffuse_color, material.roughness = (*scaled(to_linear(color), _SOLID_VIEW_GAIN), 1), 1
-    if material.node_tree is None:  # Before 5.0.
-        material.use_nodes = True
-    for node in material.node_tree.nodes:
-        if node.type == "BSDF_PRINCIPLED":
-            node.inputs["Base Color"].default_value = (*to_linear(color), 1)
-            node.inputs["Roughness"].default_value = 1
-    return material
-
-
-def _hex(color: Vec3) -> str:
-    return "#" + bytes(round(part * 255) for part in color).hex()
+    linear = to_linear(color)
+    return plain_material(f".Tile {to_hex(color)}", linear, scaled(linear, _SOLID_VIEW_GAIN), roughness=1)

@@ -22,7 +22,7 @@ from ...core.places import (
 )
 from .. import entities, levels, storage
 from ..preparing import prepare
-from . import defaults, field_access, world
+from . import field_access, world
 
 Holder: TypeAlias = bpy.types.ID
 """An entity's Object, or a level's Scene."""
@@ -120,8 +120,8 @@ def add_component(obj: bpy.types.Object, name: str) -> None:
         raise LevelError(f'"{name}" is not a component. {suggest(name, components)}')
     if name not in storage.get(obj, entities.COMPONENTS, {}):
         _store(obj, Place(COMPONENTS, (name,)), components[name].defaults)
-        omitted = storage.get(obj, defaults.OMITTED_IN_COMPONENTS, {})
-        storage.put_or_drop(obj, defaults.OMITTED_IN_COMPONENTS, {key: omitted[key] for key in omitted if key != name})
+        omitted = storage.get(obj, entities.OMITTED_IN_COMPONENTS, {})
+        storage.put_or_drop(obj, entities.OMITTED_IN_COMPONENTS, {key: omitted[key] for key in omitted if key != name})
 
 
 def get_components(obj: bpy.types.Object) -> dict[str, Values]:

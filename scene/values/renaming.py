@@ -20,7 +20,6 @@ from ...core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of
 from ...exporters.project_levels import Rewrite, plan_rewrites, rewritten, write_rewrites
 from .. import entities, levels, projects, storage
 from ..exchange import level_link
-from . import defaults
 
 Renames = Sequence[Rename]
 
@@ -102,7 +101,7 @@ def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -
     kind = entities.kind_name(obj)
     stored = Entity("", kind, "", fields=storage.fields(obj), components=storage.get(obj, entities.COMPONENTS, {}))
     # What the level file left out stays out under its new name, so the marks are migrated just like the values.
-    omitted = storage.get(obj, defaults.OMITTED_IN_COMPONENTS, {})
+    omitted = storage.get(obj, entities.OMITTED_IN_COMPONENTS, {})
     marks = replace(
         stored,
         fields=_marks(stored.fields, storage.get(obj, entities.OMITTED, ())),
@@ -119,7 +118,7 @@ def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -
     if new_marks is not marks:
         storage.put_or_drop(obj, entities.OMITTED, _marked(new_marks.fields))
         omitted = {name: _marked(fields) for name, fields in new_marks.components.items() if any(fields.values())}
-        storage.put_or_drop(obj, defaults.OMITTED_IN_COMPONENTS, omitted)
+        storage.put_or_drop(obj, entities.OMITTED_IN_COMPONENTS, omitted)
 
 
 def _drop_superseded(obj: bpy.types.Object, renames: Renames) -> None:

@@ -7,7 +7,8 @@ import pytest
 
 from levelsmith import api
 from levelsmith.core.console import log
-from levelsmith.scene import levels
+from levelsmith.scene import identity, levels
+from levelsmith.scene.linking import link_index
 from levelsmith.scene.models import watching
 
 from .helpers import add_cube, export, exported, place, save, select, start_over, use_project
@@ -82,6 +83,28 @@ def test_set_origin_does_not_shift_a_model_away_from_its_entities():
     watching.catch_up()
     drawn = (it for it in bpy.context.evaluated_depsgraph_get().object_instances if it.parent)
     assert {it.parent.name: it.matrix_world.translation.x for it in drawn} == {"Chest": 0, "Other": 7}
+
+
+def test_a_linked_copy_of_a_scene_sees_edits_made_in_the_original():
+    door, original = place(), bpy.context.scene
+    ops.scene.new(type="LINK_COPY")
+    identity.settle_copied_levels()
+    copy = bpy.context.scene
+    bpy.context.window.scene = original
+    bpy.context.view_layer.update()
+    assert [node.name for node in link_index.of_scene(copy).nodes.values()] == ["Door"]
+    door.name = "Gate"
+    bpy.context.view_layer.update()
+    assert [node.name for node in link_index.of_scene(copy).nodes.values()] == ["Gate"]
+
+
+def test_a_new_prefab_stays_out_of_sight_in_a_linked_copy_of_its_scene():
+    make_prefab(place())
+    original = bpy.context.scene
+    ops.scene.new(type="LINK_COPY")
+    make_prefab(place(name="Inside"))
+    original.view_layers[0].update()
+    assert "Inside" not in original.view_layers[0].objects
 
 
 def test_an_appended_tile_layer_brings_no_art_even_after_redo():
