@@ -64,11 +64,13 @@ def alert(title: str, message: str) -> None:
 
 def pop_up(title: str, message: str) -> None:
     """Show an error that is in the console already."""
-    if bpy.app.background or bpy.context.window is None:
+    window = bpy.context.window or next(iter(bpy.context.window_manager.windows), None)  # A timer has none.
+    if bpy.app.background or window is None:
         return
 
     def draw(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
         for line in message.splitlines():
             menu.layout.label(text=line, translate=False)
 
-    bpy.context.window_manager.popup_menu(draw, title=title, icon="ERROR")
+    with bpy.context.temp_override(window=window):
+        bpy.context.window_manager.popup_menu(draw, title=title, icon="ERROR")
