@@ -1,6 +1,7 @@
 """Makes levels, and shows them wherever they are: in this .blend, in another, or only in a level file."""
 
 import contextlib
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from ...core.project_editing import with_keys
 from ...exporters.project_levels import Contents, has_own_id, write_together
 from .. import entities, file_steps, levels, projects
 from ..exchange import backdrop, importing, level_link
-from ..exchange.exporting import export_level
+from ..exchange.exporting import plan_export, write_export
 from ..preparing import prepare
 from . import level_records, unexported
 from .project_levels import KnownLevel, known_levels
@@ -39,7 +40,9 @@ def new_level(scene: bpy.types.Scene, name: str) -> bpy.types.Scene:
             format = level_link.format_of(created, project)
             level_link.link(created, level_link.file_in(project.levels_folder, name, format), format, project)
             prepare(created)
-            export = export_level(created)
+            # That an empty level leads nowhere yet is not worth a warning.
+            export = replace(plan_export(created), warnings=[])
+            write_export(export)
             _make_undoable(dict.fromkeys(export.files), export.files)
     except LevelError:
         bpy.data.scenes.remove(created)

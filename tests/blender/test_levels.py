@@ -91,6 +91,12 @@ def test_a_bad_name_changes_nothing(name):
     assert (files(), bpy.context.scene.levelsmith_name) == (before, "town")
 
 
+def test_a_name_that_differs_only_in_how_its_accent_is_composed_is_taken():
+    rename("town", "caf\u00e9")
+    with pytest.raises(RuntimeError, match="another name"):
+        bpy.ops.levelsmith.new_level(name="cafe\u0301")
+
+
 def test_a_name_may_change_by_letter_case_alone():
     rename("town", "Town")
     assert sorted(files()) == ["Town.glb", "Town.json", "house.json"]
