@@ -6,16 +6,10 @@ from .exporters.format import Format, LevelFile, Source, Written
 from .exporters.formats import register_format, unregister_format
 from .exporters.syntax import JSON, SJSON, YAML
 from .scene.events import subscribe, unsubscribe
-from .scene.values.editing import (
-    get_components,
-    get_setting,
-    get_tags,
-    remove_component,
-    set_component,
-    set_setting,
-    set_tags,
-)
+from .scene.values.components import get_components, remove_component, set_component
+from .scene.values.editing import get_setting, set_setting
 from .scene.values.field_access import get_field, set_field
+from .scene.values.tags import get_tags, set_tags
 
 __all__ = [
     "JSON",

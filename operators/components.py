@@ -5,7 +5,7 @@ from bpy.props import EnumProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..scene import feedback, levels
-from ..scene.values import editing
+from ..scene.values import components, editing, tags
 from .base import EnumItem, LevelOperator, kept_alive
 from .selecting import active_entity
 
@@ -53,7 +53,7 @@ class LEVELSMITH_OT_add_component(EntitiesOperator):
         return {"RUNNING_MODAL"}
 
     def change(self, obj: bpy.types.Object) -> None:
-        editing.add_component(obj, self.component)
+        components.add_component(obj, self.component)
 
 
 class LEVELSMITH_OT_remove_component(EntitiesOperator):
@@ -66,7 +66,7 @@ class LEVELSMITH_OT_remove_component(EntitiesOperator):
     component: StringProperty(name="Component")
 
     def change(self, obj: bpy.types.Object) -> None:
-        editing.remove_component(obj, self.component)
+        components.remove_component(obj, self.component)
 
 
 class LEVELSMITH_OT_add_tag(EntitiesOperator):
@@ -81,7 +81,7 @@ class LEVELSMITH_OT_add_tag(EntitiesOperator):
     def change(self, obj: bpy.types.Object) -> None:
         if not self.tag.strip():
             raise LevelError("A tag can't be empty")
-        editing.set_tags(obj, [*editing.get_tags(obj), self.tag.strip()])
+        tags.set_tags(obj, [*tags.get_tags(obj), self.tag.strip()])
 
 
 class LEVELSMITH_OT_remove_tag(EntitiesOperator):
@@ -94,7 +94,7 @@ class LEVELSMITH_OT_remove_tag(EntitiesOperator):
     tag: StringProperty(name="Tag")
 
     def change(self, obj: bpy.types.Object) -> None:
-        editing.set_tags(obj, [tag for tag in editing.get_tags(obj) if tag != self.tag])
+        tags.set_tags(obj, [tag for tag in tags.get_tags(obj) if tag != self.tag])
 
 
 classes = (LEVELSMITH_OT_add_component, LEVELSMITH_OT_remove_component, LEVELSMITH_OT_add_tag, LEVELSMITH_OT_remove_tag)

@@ -13,7 +13,7 @@ from ..core.renames import Owner
 from ..operators.base import icon_of
 from ..scene import entities, levels
 from ..scene.models import marks
-from ..scene.values import editing, game_transform
+from ..scene.values import editing, game_transform, tags
 from .sidebar import EntitySubpanel, SidebarPanel, paragraph
 from .values.rows import Rows, labelled, rename_button
 
@@ -100,7 +100,7 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
 def _draw_tags(
     context: bpy.types.Context, column: bpy.types.UILayout, obj: bpy.types.Object, others: list[bpy.types.Object]
 ) -> None:
-    counts = Counter(tag for tagged in (obj, *others) for tag in dict.fromkeys(editing.get_tags(tagged)))
+    counts = Counter(tag for tagged in (obj, *others) for tag in dict.fromkeys(tags.get_tags(tagged)))
     for tag, count in counts.items():
         row = column.row(align=True)
         row.operator("levelsmith.remove_tag", text=tag, icon="X", translate=False).tag = tag

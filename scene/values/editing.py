@@ -1,6 +1,6 @@
 """Reads and changes any value of an entity or a level by its place, for one entity or a whole selection."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -81,6 +81,28 @@ def put(holder: Holder, place: Place, value: object) -> None:
     _update(holder, place, lambda _old: value)
 
 
+def store(holder: Holder, field: Place, value: Value) -> None:
+    """Store a whole field or component unchecked, or remove it with `ABSENT`."""
+    scene, name = _scene_of(holder), str(field.path[0])
+    stored = entities.to_stored(value, levels.name_of(scene))
+    if field.part == COMPONENTS:
+        components = storage.get(holder, entities.COMPONENTS, {})
+        if value is not ABSENT or value_at(components, field.path) is not ABSENT:
+            storage.put_or_drop(holder, entities.COMPONENTS, with_value_at(components, field.path, stored))
+    elif field.part not in (FIELDS, SETTINGS):
+        extras = with_value_at(values_in(holder, field.part), field.path, value)
+        storage.put_or_drop(holder, _extras_key(field.part), extras)
+    elif value is ABSENT:
+        storage.drop_field(holder, name)
+    elif field.part == FIELDS:
+        field_access.store_field(holder, name, stored)
+    else:
+        storage.put_field(holder, name, stored, spec_of(holder, field))
+    if field.part == SETTINGS:
+        world.follow(scene)
+    holder.update_tag()
+
+
 def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], Value], in_list: bool = False) -> None:
     """Change a value in the level, or in each selected entity that has one like the active entity's.
 
@@ -111,56 +133,12 @@ def peers(holder: Holder, place: Place, objects: Iterable[bpy.types.Object]) -> 
     return [obj for obj in others if _sort_at(obj, place) == sort]
 
 
-def add_component(obj: bpy.types.Object, name: str) -> None:
-    """Give an entity a component with its defaults. One that it already has keeps its values."""
-    entities.require_entity(obj)
-    storage.require_editable(obj)
-    components = prepare(levels.scene_of(obj)).components
-    if name not in components:
-        raise LevelError(f'"{name}" is not a component. {suggest(name, components)}')
-    if name not in storage.get(obj, entities.COMPONENTS, {}):
-        _store(obj, Place(COMPONENTS, (name,)), components[name].defaults)
-        omitted = storage.get(obj, entities.OMITTED_IN_COMPONENTS, {})
-        storage.put_or_drop(obj, entities.OMITTED_IN_COMPONENTS, {key: omitted[key] for key in omitted if key != name})
-
-
-def get_components(obj: bpy.types.Object) -> dict[str, Values]:
-    entities.require_entity(obj)
-    return values_in(obj, COMPONENTS)
-
-
-def set_component(obj: bpy.types.Object, name: str, values: Mapping[str, object] | None = None) -> None:
-    """Set some of a component's values, adding the component if the entity lacks it."""
-    if name not in get_components(obj):
-        add_component(obj, name)
-    for key, value in (values or {}).items():
-        put(obj, Place(COMPONENTS, (name, key)), value)
-
-
-def remove_component(obj: bpy.types.Object, name: str) -> None:
-    storage.require_editable(obj)
-    _store(obj, Place(COMPONENTS, (name,)), ABSENT)
-
-
 def get_setting(scene: bpy.types.Scene, name: str) -> Value:
     return require(scene, Place(SETTINGS, (name,)))
 
 
 def set_setting(scene: bpy.types.Scene, name: str, value: object) -> None:
     put(scene, Place(SETTINGS, (name,)), value)
-
-
-def get_tags(obj: bpy.types.Object) -> list[str]:
-    return list(storage.get(obj, entities.TAGS, []))
-
-
-def set_tags(obj: bpy.types.Object, tags: Collection[str]) -> None:
-    entities.require_entity(obj)
-    storage.require_editable(obj)
-    if isinstance(tags, str) or not all(isinstance(tag, str) for tag in tags):
-        raise LevelError(f'{entities.describe(obj)}: tags are a list of texts, such as ["wooden"]')
-    storage.put_or_drop(obj, entities.TAGS, list(dict.fromkeys(tags)))
-    obj.update_tag()
 
 
 def selected_entities(context: bpy.types.Context) -> list[bpy.types.Object]:
@@ -180,7 +158,7 @@ def _update(holder: Holder, place: Place, change: Callable[[Value], Value]) -> N
             whole = _checked(holder, field, whole, value_at(values, field.path))
         except LevelError as error:
             raise LevelError(f"{_describe(holder)}: {field.name}: {error}") from None
-    _store(holder, field, whole)
+    store(holder, field, whole)
 
 
 def _holders(context: bpy.types.Context, place: Place) -> list[Holder]:
@@ -223,24 +201,3 @@ def _checked(holder: Holder, field: Place, value: object, old: Value) -> Value:
         # An item that has gone out of use must not keep the others from being edited.
         spec = replace(spec, values=(*spec.values, *old))
     return field_access.checked_value(value, spec, project)
-
-
-def _store(holder: Holder, field: Place, value: Value) -> None:
-    scene, name = _scene_of(holder), str(field.path[0])
-    stored = entities.to_stored(value, levels.name_of(scene))
-    if field.part == COMPONENTS:
-        components = storage.get(holder, entities.COMPONENTS, {})
-        if value is not ABSENT or value_at(components, field.path) is not ABSENT:
-            storage.put_or_drop(holder, entities.COMPONENTS, with_value_at(components, field.path, stored))
-    elif field.part not in (FIELDS, SETTINGS):
-        extras = with_value_at(values_in(holder, field.part), field.path, value)
-        storage.put_or_drop(holder, _extras_key(field.part), extras)
-    elif value is ABSENT:
-        storage.drop_field(holder, name)
-    elif field.part == FIELDS:
-        field_access.store_field(holder, name, stored)
-    else:
-        storage.put_field(holder, name, stored, spec_of(holder, field))
-    if field.part == SETTINGS:
-        world.follow(scene)
-    holder.update_tag()

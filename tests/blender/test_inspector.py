@@ -175,15 +175,13 @@ def test_json_can_give_an_unknown_value_another_type_but_not_a_field():
 def test_a_script_sets_components_tags_and_settings():
     use_project(HEALTH)
     healer, hurt = place(name="Healer"), place(name="Hurt")
-    editing.set_component(hurt, "Health", {"healer": healer})
-    assert editing.get_components(hurt) == {
-        "Health": {"max": 100, "healer": {"level": "Scene", "entity": healer["ls_id"]}}
-    }
+    api.set_component(hurt, "Health", {"healer": healer})
+    assert api.get_components(hurt) == {"Health": {"max": 100, "healer": {"level": "Scene", "entity": healer["ls_id"]}}}
     for mistake, cause in (
-        (lambda: editing.set_component(hurt, "Helth"), 'Did you mean "Health"'),
-        (lambda: editing.set_component(hurt, "Health", {"max": "x"}), "Health.max: .* not a whole number"),
-        (lambda: editing.set_tags(hurt, "wooden"), "a list of texts"),
-        (lambda: editing.set_setting(bpy.context.scene, "skybx", ""), 'Did you mean "skybox"'),
+        (lambda: api.set_component(hurt, "Helth"), 'Did you mean "Health"'),
+        (lambda: api.set_component(hurt, "Health", {"max": "x"}), "Health.max: .* not a whole number"),
+        (lambda: api.set_tags(hurt, "wooden"), "a list of texts"),
+        (lambda: api.set_setting(bpy.context.scene, "skybx", ""), 'Did you mean "skybox"'),
     ):
         with pytest.raises(api.LevelError, match=cause):
             mistake()

@@ -9,7 +9,6 @@ import pytest
 from levelsmith import api
 from levelsmith.exporters.level_files import read_level_file
 from levelsmith.scene import projects
-from levelsmith.scene.values import editing
 from levelsmith.ui import watcher
 
 from .helpers import export, exported, import_level, open_blend, place, reopen, save, start_over, use_project
@@ -43,8 +42,8 @@ def furnish(level="town", blend="work.blend"):
     chest = place("chest", "Chest")
     for name, value in {"gold": 7, "loot": ["potion", "sword", "potion"], "lid": "open"}.items():
         api.set_field(chest, name, value)
-    editing.set_component(chest, "Health", {"max": 5})
-    editing.set_setting(bpy.context.scene, "music", "drums")
+    api.set_component(chest, "Health", {"max": 5})
+    api.set_setting(bpy.context.scene, "music", "drums")
     return chest
 
 

@@ -84,7 +84,7 @@ def test_editing_a_selection(ui):
         yield from ui.click()
         yield from ui.key("RET")
         editing = ui.module("scene.values.editing")
-        assert editing.get_tags(bpy.data.objects["Small"]) == ["wooden"]
+        assert ui.module("api").get_tags(bpy.data.objects["Small"]) == ["wooden"]
         assert editing.values_in(bpy.data.objects["Small"], "components") == {"Health": {"max": 100}}
 
         bpy.context.window_manager.levelsmith.api.set_field(bpy.data.objects["Small"], "locked", True)

@@ -7,7 +7,7 @@ from bpy import props
 
 from ...core.vectors import ONES, ZERO, Vec3
 from ...scene import entities
-from ...scene.values import editing, game_transform
+from ...scene.values import editing, game_transform, tags
 from ..properties import alerting
 from .widgets import changed_parts
 
@@ -38,11 +38,11 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
 def _add_tag(_self: object, tag: str) -> None:
     for obj in editing.selected_entities(bpy.context) if tag.strip() else ():
         with alerting("The tag was not added"):
-            editing.set_tags(obj, [*editing.get_tags(obj), tag.strip()])
+            tags.set_tags(obj, [*tags.get_tags(obj), tag.strip()])
 
 
 def _known_tags(_self: object, context: bpy.types.Context, _text: str) -> list[str]:
-    return list({tag for obj in bpy.data.objects if entities.TAGS in obj for tag in editing.get_tags(obj)})
+    return list({tag for obj in bpy.data.objects if entities.TAGS in obj for tag in tags.get_tags(obj)})
 
 
 class LevelsmithSelection(bpy.types.PropertyGroup):

@@ -1,0 +1,43 @@
+"""Gives an entity its components, and takes them away."""
+
+from collections.abc import Mapping
+
+import bpy
+
+from ...core.errors import LevelError, suggest
+from ...core.level import Values
+from ...core.places import ABSENT, COMPONENTS, Place
+from .. import entities, levels, storage
+from ..preparing import prepare
+from . import editing
+
+
+def add_component(obj: bpy.types.Object, name: str) -> None:
+    """Give an entity a component with its defaults. One that it already has keeps its values."""
+    entities.require_entity(obj)
+    storage.require_editable(obj)
+    components = prepare(levels.scene_of(obj)).components
+    if name not in components:
+        raise LevelError(f'"{name}" is not a component. {suggest(name, components)}')
+    if name not in storage.get(obj, entities.COMPONENTS, {}):
+        editing.store(obj, Place(COMPONENTS, (name,)), components[name].defaults)
+        omitted = storage.get(obj, entities.OMITTED_IN_COMPONENTS, {})
+        storage.put_or_drop(obj, entities.OMITTED_IN_COMPONENTS, {key: omitted[key] for key in omitted if key != name})
+
+
+def get_components(obj: bpy.types.Object) -> dict[str, Values]:
+    entities.require_entity(obj)
+    return editing.values_in(obj, COMPONENTS)
+
+
+def set_component(obj: bpy.types.Object, name: str, values: Mapping[str, object] | None = None) -> None:
+    """Set some of a component's values, adding the component if the entity lacks it."""
+    if name not in get_components(obj):
+        add_component(obj, name)
+    for key, value in (values or {}).items():
+        editing.put(obj, Place(COMPONENTS, (name, key)), value)
+
+
+def remove_component(obj: bpy.types.Object, name: str) -> None:
+    storage.require_editable(obj)
+    editing.store(obj, Place(COMPONENTS, (name,)), ABSENT)
