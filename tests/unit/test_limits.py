@@ -77,6 +77,10 @@ CASES = {
     "Tiled decompressed size": ({"a.tmx": tmx(packed_layer(2))}, "more than the 16 bytes"),
     "Tiled cells": ({"a.tmx": tmx(packed_layer(16384), 16384)}, "cells"),
     "Tiled nesting": ({"a.tmx": tmx("<group>" * 100_000)}, TOO_DEEP),
+    "Tiled palette": (
+        {"a.tmx": tmx(tile_layer(",".join(map(str, range(1, 257**2 + 1))), size='width="257" height="257"'), 257)},
+        "65,536 different tiles",
+    ),
     "XML entities": ({"a.tmx": tmx("&e11;", prolog=f"<!DOCTYPE map [{XML_ENTITIES}]>")}, "entities"),
     "LDtk cells": ({"a.ldtk": json.dumps(world()).replace('"__cWid": 3', '"__cWid": 100000000')}, "cells"),
     "LDtk nesting": ({"a.ldtk": json.dumps(world())[:-1] + ', "a": ' + DEEP}, TOO_DEEP),

@@ -14,6 +14,7 @@ from levelsmith.core.errors import ReadError
 from levelsmith.core.tiles.validation import find_fault
 from levelsmith.exporters.level_files import levels_in
 
+from ...odd_input import ODD_VALUES, places_in
 from ...other_editors import objects, tile_layer, tmx, world, write
 
 FAR_CHUNKS = '<chunk x="0" y="0" width="1" height="1">1</chunk><chunk x="9000" y="9000" width="1" height="1">1</chunk>'
@@ -109,7 +110,6 @@ def test_a_class_that_holds_itself():
         levels_in(tmx(objects('<object id="1" type="Loop"/>')))
 
 
-ODD_VALUES = [None, True, -1, 0, 0.5, 2**31, 1e30, 10**60, "", "x", "a b\n\0", [], [[]], [1], {}, {"x": []}]
 TMJ = {"orientation": "isometric", "width": 2, "height": 1, "tilewidth": 16, "tileheight": 8}
 
 
@@ -126,12 +126,6 @@ def small_tmj():
         {"type": "group", "layers": [{"type": "objectgroup", "objects": things}]},
     ]
     return TMJ | {"tilesets": [{"firstgid": 1, "tiles": [{"id": 0, "type": "water"}]}], "layers": layers}
-
-
-def places_in(value):
-    for key in value.keys() if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places_in(value[key])
 
 
 @pytest.mark.parametrize("make", [world, small_tmj])
