@@ -7,6 +7,7 @@ and `run(arguments)` returns the exit status.
 import argparse
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from collections.abc import Sequence
 from ..core.errors import LevelError
 from . import commands
 from .progress_line import showing_progress
-from .reporting import WRONG_CALL, fail
+from .reporting import NOT_DONE, WRONG_CALL, fail
 
 _INTERRUPTED = 130
 
@@ -30,11 +31,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return WRONG_CALL if stop.code else 0
     try:
         with showing_progress():
-            return int(arguments.run(arguments))
+            status = int(arguments.run(arguments))
+        print(end="", flush=True)
+        return status
     except LevelError as error:
         return fail(error)
+    except BrokenPipeError:  # The reader, such as `head` or git's pager, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return NOT_DONE
     except OSError as error:
         return fail(LevelError(f"{error.filename or 'A file'}: {error.strerror}"))
+    except UnicodeEncodeError as error:
+        return fail(LevelError(f'"{error.object}" can\'t be written in {error.encoding}. Use a UTF-8 locale'))
     except KeyboardInterrupt:
         return _INTERRUPTED
 

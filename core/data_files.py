@@ -35,13 +35,15 @@ class DataFiles:
         self._stamps.setdefault(path, stamp_of(path))
         try:
             text = read_text(path).content.replace("\r\n", "\n").replace("\r", "\n")
+            if not text.strip():
+                raise ReadError("the file is empty")
             refuse_conflicts(text)
             names = find_all(pattern, text) if pattern else _names(_entry_at(parse_data(text, path.suffix), at), key)
-            if not names:
+            if not any(names):
                 raise ReadError("it holds no values")
         except ReadError as error:
             raise ReadError(error.cause, error.line, file) from None
-        return tuple(names)
+        return tuple(filter(None, names))
 
 
 def is_project_path(text: str) -> bool:

@@ -1,7 +1,6 @@
 """The project file's tables as the forms that edit them, and a filled-in form as the keys that it changes."""
 
 import json
-import tomllib
 from collections.abc import Mapping
 
 from .colors import to_hex
@@ -10,6 +9,7 @@ from .fields import Field
 from .kinds import Component, Kind
 from .level import Value, Values
 from .numbers import is_number
+from .toml_reading import parse_value
 
 Form = Mapping[str, Value]
 
@@ -92,7 +92,7 @@ def _entry(key: str, form: Form) -> Value:
     if key == "default":
         return _default(given, form)
     if key in ("min", "max", "wheel"):
-        if not is_number(number := _parse(given)):
+        if not is_number(number := parse_value(given)):
             raise LevelError(f'{key}: "{given}" is not a number')
         return number
     return given
@@ -102,9 +102,9 @@ def _default(text: str, form: Form) -> Value:
     """Take what a person would type: `sword`, `1, 2, 3` or `#ff8800`, as well as TOML."""
     is_text = form["type"] in _TEXT_TYPES
     if form["list"] or form["type"] in ("vec3", "color"):
-        parsed = _parse(text if text.lstrip().startswith("[") else f"[{text}]")
+        parsed = parse_value(text if text.lstrip().startswith("[") else f"[{text}]")
         return parsed if isinstance(parsed, list) else _words(text) if is_text else text
-    return text if is_text else _parse(text)
+    return text if is_text else parse_value(text)
 
 
 def _values(form: Form, written: Value) -> Value:
@@ -118,14 +118,6 @@ def _values(form: Form, written: Value) -> Value:
 
 def _words(text: str) -> list[str]:
     return [word for word in map(str.strip, text.split(",")) if word]
-
-
-def _parse(text: str) -> Value:
-    """Return the text itself if it isn't TOML, for the project's own reader to name what is wrong with it."""
-    try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except ValueError:
-        return text
 
 
 def _spell(value: Value) -> str:

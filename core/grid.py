@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .level import Value, Values
-from .numbers import are_numbers, is_integer, is_number, round_length
+from .limits import is_positive
+from .numbers import are_numbers, is_integer, round_length
 from .space import Space
 from .vectors import ZERO, Vec3, with_component
 
@@ -35,7 +36,7 @@ class Grid:
         if not isinstance(setting, dict):
             return fallback
         tile, origin, size = (setting.get(key) for key in ("tile", "origin", "size"))
-        tile = tile if is_number(tile) and tile > 0 else fallback.tile
+        tile = tile if is_positive(tile) else fallback.tile
         if size is None or not is_grid_size(size):
             return cls(tile)
         grid = cls.centered(tile, (int(size[0]), int(size[1])))

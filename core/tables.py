@@ -7,7 +7,9 @@ from . import colors
 from .data_files import DataFiles
 from .errors import ReadError, suggest
 from .fields import spell
+from .limits import is_positive
 from .numbers import are_numbers, is_number
+from .toml_reading import parse_value
 from .vectors import Vec3, vec3
 
 T = TypeVar("T")
@@ -33,7 +35,8 @@ class Table:
         if key not in self.data:
             return default
         if not fits(self.data[key]):
-            raise self.error(key, f"{spell(self.data[key])} is not {wanted}")
+            hint = ". Leave out the quotes" if _fits_unquoted(self.data[key], fits) else ""
+            raise self.error(key, f"{spell(self.data[key])} is not {wanted}{hint}")
         return self.data[key]
 
     def flag(self, key: str, default: bool) -> bool:
@@ -46,7 +49,7 @@ class Table:
         return self.value(key, default, is_number, "a number")
 
     def positive(self, key: str, default: T) -> float | T:
-        return self.value(key, default, lambda value: is_number(value) and value > 0, "a number above 0")
+        return self.value(key, default, is_positive, "a number above 0")
 
     def vector(self, key: str, default: T) -> Vec3 | T:
         found = self.value(key, None, lambda value: are_numbers(value, 3), "three numbers")
@@ -90,6 +93,10 @@ class Table:
 
     def _path_of(self, key: str) -> str:
         return f"{self.path}.{key}" if self.path else key
+
+
+def _fits_unquoted(value: object, fits: Callable[[Any], bool]) -> bool:
+    return isinstance(value, str) and fits(parse_value(value))
 
 
 def _are_texts(value: object) -> bool:

@@ -41,6 +41,14 @@ def parse_toml(text: str) -> dict[str, Any]:
     return data
 
 
+def parse_value(text: str) -> Any:
+    """Return the value that a text spells in TOML, or else the text itself."""
+    try:
+        return parse_toml(f"value = {text}")["value"]
+    except ReadError:
+        return text
+
+
 def _line_of(match: re.Match[str]) -> int:
     return match.string.count("\n", 0, match.start()) + 1
 

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path, PurePosixPath
 
 from ...core.errors import LevelError
-from ...core.files import Text, read_text, write_atomically
+from ...core.files import read_text, write_atomically
 from ...core.project import PROJECT_FILE_NAME, Project
 from ...core.project_file import project_for
 from ...exporters.formats import format_named
@@ -27,8 +27,8 @@ def run(arguments: Namespace) -> int:
     project = project_for(arguments.folder)
     if project.root is None:
         raise CallError(f"{arguments.folder} is in no project: it has no {PROJECT_FILE_NAME}")
-    # Git runs drivers through its own shell, on Windows too, and quotes the paths itself.
-    command = f"{shlex.quote(Path(sys.executable).as_posix())} -P -m levelsmith.cli"
+    # Git runs drivers through its own shell, on Windows too, and quotes the paths itself. Its pager expects UTF-8.
+    command = f"{shlex.quote(Path(sys.executable).as_posix())} -P -X utf8 -m levelsmith.cli"
     _configure(project.root, "merge.levelsmith.name", "Levelsmith levels")
     _configure(project.root, "merge.levelsmith.driver", f"{command} merge --path=%P -- %O %A %B")
     _configure(project.root, "diff.levelsmith.command", f"{command} diff --git --")
@@ -36,9 +36,9 @@ def run(arguments: Namespace) -> int:
     _configure(project.root, "merge.levelsmith-tiles.driver", "echo %P: export the level to rebuild this >&2")
     attributes = project.root / ".gitattributes"
     text = read_text(attributes).content if attributes.exists() else ""
-    missing = [line for line in _attribute_lines(project) if line not in text.splitlines()]
-    if missing:
-        write_atomically(attributes, Text("\n".join([*text.splitlines(), *missing, ""])).encode())
+    if missing := [line for line in _attribute_lines(project) if line not in text.splitlines()]:
+        newline = "\r\n" if "\r\n" in text else "\n"
+        write_atomically(attributes, newline.join([*text.splitlines(), *missing, ""]).encode())
         print(f"wrote {attributes}: commit it")
     print("This clone now merges and diffs levels through Levelsmith")
     return DONE

@@ -1,6 +1,7 @@
 """A program that runs in the background, with whatever it starts."""
 
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -90,7 +91,7 @@ class _Output:
                 end = len(self._waiting)
             whole = self._waiting[:end]
             del self._waiting[:end]
-        return whole.decode("utf-8", "replace").splitlines()[-MOST_LINES:]
+        return _decoded(whole).splitlines()[-MOST_LINES:]
 
     def _read(self, stream: IO[bytes]) -> None:
         with stream:
@@ -99,3 +100,11 @@ class _Output:
                     self._waiting += chunk
                     del self._waiting[: -_MOST_CHUNKS * _CHUNK_BYTES]
         self.is_closed = True
+
+
+def _decoded(output: bytearray) -> str:
+    """On Windows, a compiler that doesn't print UTF-8 prints in the console's code page."""
+    try:
+        return output.decode()
+    except UnicodeDecodeError:
+        return output.decode("oem" if sys.platform == "win32" else "utf-8", "replace")

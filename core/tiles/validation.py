@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..fields import spell
 from ..grid import MAX_GRID_CELLS
 from ..level import Value, Values
+from ..limits import is_positive
 from ..numbers import are_numbers, is_integer, is_number
 
 MAX_LAYER_CELLS = 2048 * 2048
@@ -17,7 +18,7 @@ _Rules = dict[str, tuple[Callable[[Value], bool], str]]
 _LAYER_RULES: _Rules = {
     "name": (lambda value: isinstance(value, str), "text in quotes"),
     "height": (is_number, "a number"),
-    "tile": (lambda value: is_number(value) and value > 0, "a number above 0"),
+    "tile": (is_positive, "a number above 0"),
     "origin": (lambda value: are_numbers(value, 2) and all(map(is_integer, value)), "two whole numbers"),
     **dict.fromkeys(("palette", "rows", "turns", "pieces"), (lambda value: isinstance(value, list), "a list")),
 }

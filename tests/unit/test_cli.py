@@ -1,8 +1,11 @@
 """The commands that need no Blender, on Levelsmith's own formats."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -77,3 +80,27 @@ def test_wildcards_work_without_a_shell_that_expands_them(tmp_path):
     assert main(["convert", str(levels / "*.json"), "-o", str(tmp_path / "out"), "--format", "yaml"]) == 0
     assert sorted(path.name for path in (tmp_path / "out").glob("*.yaml")) == ["house.yaml", "town.yaml"]
     assert main(["check", str(levels / "*.yaml")]) == 2
+
+
+def in_a_process(*arguments, **options):
+    script = (
+        "import runpy, sys; runpy.run_path(sys.argv[1]); from levelsmith.cli import main; sys.exit(main(sys.argv[2:]))"
+    )
+    command = [sys.executable, "-c", script, Path(__file__).parents[1] / "importing.py", *arguments]
+    return subprocess.run(command, stderr=subprocess.PIPE, check=False, **options)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows tells a closed pipe from no other fault")
+def test_a_reader_that_stops_early_gets_no_complaint():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as pipe:
+        assert in_a_process("check", "in", stdout=pipe).stderr == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names don't depend on the locale")
+def test_a_name_that_the_locale_cannot_spell_is_named():
+    Path("a.json").write_text('{"levelsmith": 1, "name": "Tür"}', encoding="utf-8")
+    ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = in_a_process("convert", "a.json", "-o", "out", "--format", "yaml", env=ascii_locale)
+    assert re.fullmatch(rb"error: .*T\\xfcr.*UTF-8 locale\n", done.stderr)

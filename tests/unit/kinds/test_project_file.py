@@ -17,6 +17,8 @@ def field(text):
         ('formt = "json"', ["formt", 'Did you mean "format"']),
         ('[space]\nup = "x"', ["space.up", '"y", "z"']),
         ("[space]\nunits_per_meter = 0", ["space.units_per_meter", "above 0"]),
+        ("[grid]\ntile = 1e-300", ["grid.tile", "above 0"]),
+        ('[snap]\nmove = "0.5"', ["snap.move", "Leave out the quotes"]),
         ("[snap]\nmove = true", ["snap.move", "true is not a number"]),
         ("[grid]\nsize = [20]", ["grid.size", "two whole numbers"]),
         ('levels = "C:/levels"', ["levels", "not a path from the project"]),
