@@ -1,11 +1,12 @@
 """Gives entities other ids without breaking the links to them, for formats that can't store Levelsmith's."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 
-from .level import Entity, Level, Value, Values, map_refs
+from .level import Entity, Level, Value, Values, map_refs, same_value
+from .project import Project
 
 
 def with_refs(entity: Entity, change: Callable[[Values], Value]) -> Entity:
@@ -68,6 +69,41 @@ def paired(old: Sequence[Entity], new: Sequence[Entity]) -> dict[str, str]:
             if entity.id not in pairs and (queue := waiting.get(signature(entity))):
                 pairs[entity.id] = queue.popleft().id
     return pairs
+
+
+def lookalikes(
+    old: Sequence[Entity], new: Sequence[Entity], pairs: Mapping[str, str], project: Project
+) -> dict[str, str]:
+    """Match entities that were both renamed and moved, given both versions whole and the `pairs` found so far.
+
+    Equal contents alone are no proof, since any two new triggers have those. But a new entry goes last in its list, so
+    one that stands before the same neighbour isn't new. And nobody sets the same unique values twice by chance.
+    """
+    if len(pairs) in (len(old), len(new)):
+        return {}
+    before = _clues(old, pairs, project)
+    after = _clues(new, {id: id for id in pairs.values()}, project)
+    return {id: after[clue] for clue, id in before.items() if clue in after}
+
+
+def _clues(entities: Sequence[Entity], pairs: Mapping[str, str], project: Project) -> dict[Hashable, str]:
+    """Return the ids of the unpaired entities, by each clue that fits one of them only."""
+    kinds = {entity.kind for entity in entities if entity.id not in pairs}
+    entities = [entity for entity in entities if entity.kind in kinds]
+    contents = [repr((it.kind, it.scale, it.tags, it.fields, it.components, it.extras)) for it in entities]
+    uses, neighbours = Counter(contents), {}
+    found: defaultdict[Hashable, list[str]] = defaultdict(list)
+    for entity, content in zip(reversed(entities), reversed(contents), strict=True):
+        if entity.id in pairs:
+            neighbours[entity.kind] = pairs[entity.id]
+            continue
+        if entity.kind in neighbours:
+            found[content, neighbours[entity.kind]].append(entity.id)
+        defaults = project.kind(entity.kind).defaults
+        is_set_up = entity.tags or entity.extras or not same_value(defaults | entity.fields, defaults)
+        if is_set_up and uses[content] == 1:
+            found[content].append(entity.id)
+    return {clue: ids[0] for clue, ids in found.items() if len(ids) == 1}
 
 
 class UniqueNames:

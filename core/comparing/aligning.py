@@ -8,7 +8,7 @@ from ..conversion import convert_level
 from ..level import Entity, Level
 from ..links import LevelRename, follow_renames
 from ..project import Project
-from ..relabelling import list_name, paired, relabelled
+from ..relabelling import list_name, lookalikes, paired, relabelled
 from ..space import Space
 
 
@@ -18,7 +18,7 @@ def aligned(level: Level, name: str, space: Space, project: Project) -> Level:
     return convert_level(level, space, project)
 
 
-def with_ids_of(level: Level, model: Level, tag: str) -> Level:
+def with_ids_of(level: Level, model: Level, tag: str, project: Project) -> Level:
     """For formats whose ids are only names and list positions: give entities the ids of their twins in `model`.
 
     The others get ids that `model` doesn't use, marked with `tag`, which no format writes.
@@ -29,6 +29,7 @@ def with_ids_of(level: Level, model: Level, tag: str) -> Level:
         [entity for entity in level.entities if entity.id not in twins],
         [entity for entity in model.entities if entity.id not in taken],
     )
+    twins |= lookalikes(level.entities, model.entities, twins, project)
     ids = {entity.id: twins.get(entity.id, f"{tag}:{entity.id}") for entity in level.entities}
     # An unnamed entry is called after its place in a list, which is no rename when an earlier one goes.
     names = {entity.id: entity.name for entity in model.entities if list_name(entity)}

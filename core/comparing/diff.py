@@ -39,7 +39,7 @@ def diff_levels(old: Level, new: Level, project: Project, has_ids: bool = True) 
         before["id"] = after["id"]
     project = project.in_space(new.space)
     old = aligned(old, new.name, new.space, project)
-    old = old if has_ids else with_ids_of(old, new, "old")
+    old = old if has_ids else with_ids_of(old, new, "old", project)
     speaker = Speaker(project, new, old)
     changes = [
         _changed("level", new.name, "The level", *difference, speaker)

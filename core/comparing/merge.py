@@ -41,8 +41,8 @@ def merge_levels(
     project = project.in_space(space)
     base, ours, theirs = (aligned(level, name, space, project) for level in (base, ours, theirs))
     if not has_ids:
-        base = with_ids_of(base, ours, "base")
-        theirs = _paired_additions(with_ids_of(theirs, base, "theirs"), ours, base)
+        base = with_ids_of(base, ours, "base", project)
+        theirs = _paired_additions(with_ids_of(theirs, base, "theirs", project), ours, base)
     referee.speaker = Speaker(project, ours, theirs, base)
     level = Level(
         id=level_id,
