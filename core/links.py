@@ -111,4 +111,6 @@ def _geometry_name(path: Value, old: str, new: str) -> Value:
         folder, slash, name = path.rpartition("/")
         if name in (f"{old}.glb", f"{old}.tiles.glb"):
             return folder + slash + new + name.removeprefix(old)
+        if folder == f"Meshes/{old}" and name.startswith("part_"):  # Helios takes a model for each material.
+            return f"Meshes/{new}/{name}"
     return path

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..core import progress
 from ..core.errors import LevelError, ReadError
-from ..core.files import read_bytes, read_text, write_atomically
+from ..core.files import case_twin, read_bytes, read_text, write_atomically
 from ..core.ids import id_from
 from ..core.level import Level, same_entity, same_value
 from ..core.names import folded
@@ -22,7 +22,7 @@ Change = Callable[[Level], Level]
 """Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
 
 Contents = Mapping[Path, bytes | None]
-"""What files are to hold. None removes a file."""
+"""What files are to hold. None removes a file, or a folder if that is empty by then."""
 
 _Stamp = tuple[int, int, int]
 _cache: dict[Path, tuple[_Stamp, Project, LevelFile | ReadError | None]] = {}
@@ -106,7 +106,8 @@ def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) ->
         if read_bytes(old.path) != old.text.encode():
             _cache.pop(old.path, None)
             raise LevelError(f"Nothing was changed, because {old.path} has just changed on disk. Try again")
-        removed[old.path] = None
+        if old.path != new.path:
+            removed[old.path] = None
         written |= {**rewrite.companions, new.path: new.text.encode()}
     write_together({**removed, **written, **(also or {})})
 
@@ -135,6 +136,14 @@ def _put(path: Path, content: bytes | None) -> None:
     _cache.pop(path, None)
     if content is not None:
         write_atomically(path, content)
+        # Only on Windows do such paths compare equal, and there a file that is replaced keeps its old letter case.
+        if (twin := case_twin(path)) and twin == path:
+            with contextlib.suppress(OSError):
+                twin.rename(path)
+        return
+    if path.is_dir():
+        with contextlib.suppress(OSError):
+            path.rmdir()
         return
     try:
         path.unlink(missing_ok=True)

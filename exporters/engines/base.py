@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ...core.errors import ReadError
@@ -24,6 +25,15 @@ PARTS = "geometry_parts"
 """The setting that lists the level's models as its file names them. A level without it keeps those of its base."""
 
 _NATIVE_KEY = re.compile(r"levelsmith[\"']?\s*:")
+
+
+class Move(NamedTuple):
+    """A file that follows its level's name."""
+
+    old: Path
+    new: Path
+    is_shared: bool = False
+    """Something else needs it where it is, so it is copied."""
 
 
 class EngineFormat(Format):
@@ -99,6 +109,14 @@ class EngineFormat(Format):
             if entity.id not in labels:
                 labels[entity.id] = names.claim(entity.name or entity.kind)
         return labels
+
+    def moves_with(self, old: LevelFile, new: LevelFile) -> list[Move]:
+        """Return the files that follow a renamed level, besides the models that its settings name."""
+        return []
+
+    def after_moving(self, new: LevelFile, moves: list[Move]) -> dict[Path, bytes]:
+        """Return the engine's files that change when these have moved."""
+        return {}
 
     def recognises(self, source: Source) -> bool:
         text = source.text.content

@@ -15,11 +15,11 @@ from ...core.level import Entity, Level, Value, Values, same_value
 from ...core.numbers import are_numbers
 from ...core.project import Project
 from ...core.relabelling import UniqueNames
-from ..format import Package, Source
+from ..format import LevelFile, Package, Source
 from ..glb import flattened
 from ..syntax import JSON, SJSON, YAML
 from ..values import MapReader
-from .base import EngineFormat
+from .base import EngineFormat, Move
 from .context import Context, Fault, OldContext
 from .editing import updated, value_at, with_extras, with_value, without
 from .entries import Draft, Entry, Reading, new_level, refilled
@@ -140,6 +140,13 @@ class LayoutFormat(EngineFormat):
             return Package(level, {target: next(iter(models.values()))})
         glb, notes = flattened(models, level.name)
         return Package(level, {target: glb}, notes)
+
+    def moves_with(self, old: LevelFile, new: LevelFile) -> list[Move]:
+        """`geometry_file` may have the level's name anywhere in it."""
+        if "geometry" in self.layout.settings or "geometry" not in old.level.settings:
+            return []
+        was, now = (self._model_path(file.level.name, file.source.path, file.source.project) for file in (old, new))
+        return [Move(was, now)]
 
     def _head(self, level: Level) -> Values:
         data = with_value({}, self.layout.level_name, level.name)

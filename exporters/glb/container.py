@@ -2,8 +2,13 @@
 
 import json
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
+
+from ...core.errors import LevelError
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")
@@ -81,6 +86,16 @@ class Glb:
 
     def _pad(self) -> None:
         self.buffer += bytes(-len(self.buffer) % 4)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever a damaged model raises into a message."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error) as error:
+        cause = error if type(error) is ValueError else "it is damaged"
+        raise LevelError(f"The model {path} can't be read: {cause}") from None
 
 
 def _row(accessor: Json) -> struct.Struct:

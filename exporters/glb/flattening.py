@@ -2,15 +2,12 @@
 
 import struct
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ...core.colors import to_srgb
-from ...core.errors import LevelError
 from ...core.vectors import vec3
-from .container import Glb, Json, Rows
+from .container import Glb, Json, Rows, reading
 from .surfaces import Surface, surfaces_of
 
 MOST_VERTICES = 65535
@@ -44,16 +41,6 @@ def split_by_material(models: dict[Path, bytes], folder: Path) -> tuple[dict[Pat
     for builder in builders.values():
         files |= builder.image_files | {folder / f"{builder.name}.glb": builder.glb.to_bytes()}
     return files, tuple(note for builder in builders.values() for note in builder.notes)
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn whatever a damaged model raises into a message."""
-    try:
-        yield
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error) as error:
-        cause = error if type(error) is ValueError else "it is damaged"
-        raise LevelError(f"The model {path} can't be read: {cause}") from None
 
 
 class _Builder:

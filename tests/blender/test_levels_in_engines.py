@@ -87,4 +87,5 @@ def test_a_helios_scene_follows_its_rename():
     open_blend("house.blend")
     assert (bpy.context.scene.levelsmith_name, marked()) == ("home", [])
     ops.export()
-    assert not Path("Assets/Scenes/house.hvescn").exists()
+    assert [path for path in Path("Assets").rglob("*") if "house" in str(path)] == []
+    assert "house" not in Path("AssetRegistry.hvereg").read_text()

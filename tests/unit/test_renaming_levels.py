@@ -1,12 +1,16 @@
 """What renaming a level does to a project's files."""
 
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from levelsmith.cli import main
 from levelsmith.core.errors import LevelError
 from levelsmith.core.links import LevelRename
 from levelsmith.core.project_file import project_for
+from levelsmith.exporters.level_files import read_level_file, render_level
 from levelsmith.exporters.level_renaming import plan_rename
 from levelsmith.exporters.project_levels import read_project_files, write_rewrites, write_together
 
@@ -88,3 +92,68 @@ def test_only_a_changed_file_is_read_again(levels):
     cave, same_town = read_project_files(project).files
     assert same_town is town
     assert cave.level.entities[0].position == (12.5, 0, 0)
+
+
+HOUSE = Path(__file__).resolve().parents[2] / "examples/starter/levels/house.json"
+
+
+@pytest.fixture
+def helios(tmp_path):
+    assert main(["new", str(tmp_path), "--preset", "helios"]) == 0
+    assert main(["convert", str(HOUSE), "-o", str(tmp_path / "Assets/Scenes"), "--format", "helios"]) == 0
+    return tmp_path
+
+
+def rename(root, old, new):
+    project = project_for(root)
+    (file,) = (file for file in read_project_files(project).files if file.level.name == old)
+    write_rewrites(*plan_rename(project, LevelRename(frozenset([file.level.id]), old, new)))
+
+
+def tree(root):
+    return {path.relative_to(root).as_posix(): path.is_file() and path.read_bytes() for path in root.rglob("*")}
+
+
+def test_a_helios_scene_takes_its_meshes_and_handles_along(helios):
+    before = tree(helios)
+    assert {"Assets/Meshes/house/part_1.glb", "Assets/Meshes/house/part_1_1.png"} <= before.keys()
+    rename(helios, "house", "home")
+    after = tree(helios)
+    assert after.keys() == {path.replace("house", "home") for path in before}
+    for path in ("AssetRegistry.hvereg", "Assets/Scenes/house.hvescn"):
+        assert after[path.replace("house", "home")] == before[path].replace(b"house", b"home")
+    rename(helios, "home", "house")
+    assert tree(helios) == before
+
+
+def test_what_is_the_users_stays_among_a_helios_scenes_meshes(helios):
+    (helios / "Assets/Meshes/house/notes.txt").write_text("Mine")
+    mesh = "{name: Ruin, components: {MeshRenderer: {mesh_path: Meshes/house/part_1.glb}}}"
+    (helios / "Assets/Ruin.hvescn").write_text(f"scene:\n  entities: [{mesh}]")
+    before = tree(helios)
+    rename(helios, "house", "home")
+    for folder, names in (("house", ("notes.txt", "part_1.glb", "part_1_1.png")), ("home", ("part_1.glb",))):
+        assert {f"Assets/Meshes/{folder}/{name}" for name in names} <= tree(helios).keys()
+        assert f"Meshes/{folder}/part_1.glb" in (helios / "AssetRegistry.hvereg").read_text()
+    rename(helios, "home", "house")
+    assert tree(helios).keys() == before.keys()
+
+
+def test_a_mesh_in_the_way_stops_a_helios_rename(helios):
+    (helios / "Assets/Meshes/home").mkdir()
+    (helios / "Assets/Meshes/home/part_1.glb").write_text("Mine")
+    with pytest.raises(LevelError, match=r"part_1\.glb is in the way"):
+        rename(helios, "house", "home")
+
+
+def test_a_helios_export_names_the_parts_that_it_leaves_behind(helios):
+    file = read_level_file(helios / "Assets/Scenes/house.hvescn")
+    output = render_level(replace(file.level, settings={}), file.format, file, file.source.path, file.source.project)
+    assert any("no longer uses Meshes/house/part_1.glb" in loss for loss in output.losses)
+
+
+def test_a_layouts_model_follows_wherever_the_name_is_in_its_path(tmp_path):
+    (tmp_path / "levelsmith.toml").write_text('format = "pvg"\nformats.pvg.geometry_file = "art/{level}/mesh.glb"')
+    assert main(["convert", str(HOUSE), "-o", str(tmp_path / "levels"), "--format", "pvg"]) == 0
+    rename(tmp_path, "house", "home")
+    assert sorted(tree(tmp_path / "art")) == ["home", "home/mesh.glb"]

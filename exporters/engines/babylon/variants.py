@@ -6,8 +6,7 @@ from ....core.errors import LevelError
 from ....core.files import read_bytes
 from ....core.level import Entity
 from ....core.numbers import show
-from ...glb import Glb
-from ...glb.flattening import reading
+from ...glb import Glb, reading
 from ..context import Context
 from .components import model_path
 

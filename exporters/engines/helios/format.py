@@ -1,5 +1,6 @@
 """The scene file as a whole: its root, its entities, the level's geometry, and the project around it."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,12 +16,12 @@ from ...format import LevelFile, Package, Source, Written
 from ...glb import split_by_material
 from ...syntax import YAML
 from ...values import MapReader
-from ..base import PARTS, EngineFormat
+from ..base import PARTS, EngineFormat, Move
 from ..context import Context, Fault, OldContext
 from ..editing import updated, value_at, with_extras, with_value, without
 from ..entries import Draft, Entry, Reading, new_level, refilled
 from ..rereading import KnownEntities
-from . import rules
+from . import renaming, rules
 from .components import GEOMETRY_NAME, completed
 from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
 from .reading import read_entity
@@ -91,6 +92,8 @@ class HeliosFormat(EngineFormat):
         head = with_extras({"scene": {}}, context.level.extras)
         data = updated(root, with_extras({"scene": {}}, old.level.extras), head) if old else head
         _register(items, context)
+        if old:
+            _note_unused_parts(items, context, old)
         return with_value(data, _ENTITIES, items) if items or stored else data
 
     def faults(self, data: Values, context: Context) -> Iterator[Fault]:
@@ -126,6 +129,12 @@ class HeliosFormat(EngineFormat):
         parts = [relative_path(file, assets) for file in files if file.suffix == ".glb"]
         settings = {"geometry": next(iter(models)).name, PARTS: parts}
         return Package(replace(level, settings=level.settings | settings), models | files, notes)
+
+    def moves_with(self, old: LevelFile, new: LevelFile) -> list[Move]:
+        return renaming.moved_parts(old, new)
+
+    def after_moving(self, new: LevelFile, moves: list[Move]) -> dict[Path, bytes]:
+        return renaming.registry_after(new, moves)
 
     def is_placeholder(self, source: Source) -> bool:
         root = source.document(self.syntax).data
@@ -197,6 +206,16 @@ def _with_geometry(items: list[Values], settings: Values) -> list[Values]:
     ]
 
 
+def _note_unused_parts(items: list[Values], context: Context, old: Context) -> None:
+    """An export removes no file, since a script or another scene may load it."""
+    assets, parts = _place(context).assets, old.level.settings.get(PARTS, ())
+    if parts and context.path == old.path:
+        used = {str(value_at(item, _MESH)) for item in items}
+        if unused := [part for part in parts if part not in used and os.path.isfile(assets / part)]:  # noqa: PTH113
+            advice = "Delete each with its textures and its entry in the registry, unless something else loads it"
+            context.note_level(f"it no longer uses {', '.join(unused)}. {advice}")
+
+
 def _register(items: list[Values], context: Context) -> None:
     place = _place(context)
     if place.project:
@@ -208,7 +227,7 @@ def _register(items: list[Values], context: Context) -> None:
 
 def _project_files(project: HeliosProject, assets: list[str], scene_path: str) -> dict[Path, bytes]:
     """The editor opens the main scene whatever the project says, so a project is never left without one."""
-    files = project.files_for(filter(None, [scene_path, *assets]))
-    if scene_path != MAIN_SCENE and not (project.assets / MAIN_SCENE).exists():
-        files[project.assets / MAIN_SCENE] = _empty_main_scene().encode()
-    return files
+    used = [scene_path, *assets] if scene_path else assets
+    if scene_path == MAIN_SCENE or (project.assets / MAIN_SCENE).exists():
+        return project.files_for(used)
+    return project.files_for([*used, MAIN_SCENE]) | {project.assets / MAIN_SCENE: _empty_main_scene().encode()}

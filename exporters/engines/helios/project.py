@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -70,13 +70,16 @@ class HeliosProject:
         """Return the scenes, first the one that the editor opens."""
         return sorted(self.assets.rglob("*.hvescn"), key=lambda path: (path != self.assets / MAIN_SCENE, path))
 
-    def files_for(self, assets: Iterable[str]) -> dict[Path, bytes]:
-        """Return the project's files that have to be made or changed for these assets to be registered."""
+    def files_for(self, assets: Iterable[str], moved: Mapping[str, str] | None = None) -> dict[Path, bytes]:
+        """Return the project's files that have to be made or changed for these assets to be registered.
+
+        An asset that has `moved` keeps its handle, so that whatever refers to it still does.
+        """
         files = {}
         if not self.exists:
             files[self.file] = YAML.dump(self._description()).encode()
             assets = [*BUILT_IN_MESHES, MAIN_SCENE, *assets]
-        if registry := self._registry_with(assets):
+        if registry := self._registry_with(assets, moved or {}):
             if not self.registry.is_relative_to(self.file.parent) or self.registry.suffix != ".hvereg":
                 raise LevelError(f"{self.file}: AssetRegistry is not a .hvereg in the project's folder. Make it one")
             files[self.registry] = registry.encode()
@@ -95,25 +98,29 @@ class HeliosProject:
             },
         }
 
-    def _registry_with(self, assets: Iterable[str]) -> Text | None:
-        """Return the registry's new text, or None if it lists them all. Entries that it has are never changed."""
+    def _registry_with(self, assets: Iterable[str], moved: Mapping[str, str]) -> Text | None:
+        """Return the registry's new text, or None if it lists them all as they are. No entry is ever removed."""
         text = read_text(self.registry) if self.registry.exists() else Text("")
         try:
             document = YAML.parse(text.content) if text.content.strip() else None
             root = document and MapReader(document, (), document.data or {}, "the registry")
             entries = root.maps("AssetRegistry", "asset") if root else []
-            listed = {entry.text("FilePath", "").replace("\\", "/") for entry in entries}
+            paths = [entry.text("FilePath", "").replace("\\", "/") for entry in entries]
             handles = {entry.value("Handle", 0, is_integer, "a whole number") for entry in entries}
         except ReadError as error:
             raise error.in_file(self.registry) from None
-        added = []
+        items = [
+            with_value(entry.data, ("FilePath",), moved[path]) if path in moved else entry.data
+            for entry, path in zip(entries, paths, strict=True)
+        ]
+        listed = {moved.get(path, path) for path in paths}
         for path in dict.fromkeys(path for path in assets if path not in listed):
             handle = handle_for(path, handles)
             handles.add(handle)
-            added.append({"Handle": handle, "FilePath": path, "Type": _asset_type(path)})
-        if not added:
+            items.append({"Handle": handle, "FilePath": path, "Type": _asset_type(path)})
+        if len(items) == len(entries) and moved.keys().isdisjoint(paths):
             return None
-        data = with_value(root.data if root else {}, ("AssetRegistry",), [entry.data for entry in entries] + added)
+        data = with_value(root.data if root else {}, ("AssetRegistry",), items)
         return replace(text, content=document.patched(data) if document else YAML.dump(data))
 
 

@@ -9,8 +9,7 @@ from ....core.fields import spell
 from ....core.files import read_bytes
 from ....core.level import Value, Values
 from ....core.numbers import are_numbers, is_integer, is_number
-from ...glb import Glb
-from ...glb.flattening import reading
+from ...glb import Glb, reading
 from ...glb.surfaces import Affine, placed_meshes
 from ..context import Fault
 from ..losses import near
