@@ -20,18 +20,25 @@ _STEPS_PER_MATRIX = 4
 
 
 def continue_from(level: Level, previous: Level | None) -> Level:
-    """Return `level` in the previous order, with each unchanged entity being the previous one itself."""
+    """Return `level` in the previous order, with each unchanged entity being the previous one itself.
+
+    `level` must be the caller's own: its entities are changed in place.
+    """
     old = {entity.id: entity for entity in previous.entities} if previous else {}
     current = {entity.id: entity for entity in level.entities}
-    kept = [
-        _continue_entity(current[id], was, old, level.space.units_per_meter) for id, was in old.items() if id in current
-    ]
-    added = [entity for entity in level.entities if entity.id not in old]
-    return replace(level, entities=insert_by_id(kept, added))
+    kept = []
+    for entity_id, was in old.items():
+        if entity := current.pop(entity_id, None):
+            if entity.position != was.position or entity.rotation != was.rotation or entity.scale != was.scale:
+                _continue_transform(entity, was, old, level.space.units_per_meter)
+            kept.append(was if same_entity(entity, was) else entity)
+    return replace(level, entities=insert_by_id(kept, list(current.values())))
 
 
 def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
     """Put each new entity before the first greater id, so that two people's additions rarely touch."""
+    if not added:
+        return list(kept)
     waiting = sorted(added, key=lambda entity: entity.id, reverse=True)
     merged = []
     for entity in kept:
@@ -41,23 +48,20 @@ def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
     return merged + waiting[::-1]
 
 
-def _continue_entity(entity: Entity, old: Entity, old_entities: dict[str, Entity], units: float) -> Entity:
+def _continue_transform(entity: Entity, old: Entity, old_entities: dict[str, Entity], units: float) -> None:
     if entity.position == old.position and entity.scale == old.scale and old.parent is None:  # As most are.
-        if entity.rotation != old.rotation and _is_near(entity.rotation, old.rotation, 1):
-            entity = replace(entity, rotation=old.rotation)
-    elif (entity.position, entity.rotation, entity.scale) != (old.position, old.rotation, old.scale):
-        ancestors = _ancestors(old, old_entities)
-        rotation, scale = _mirrored_like(entity.rotation, entity.scale, old.scale)
-        entity = replace(
-            entity,
-            position=_continue_position(entity.position, old, ancestors, units),
-            rotation=old.rotation if _is_near(rotation, old.rotation, _stretch(ancestors)) else rotation,
-            scale=vec3(
-                _continue(new, was, _STEPS_PER_MATRIX * _stretch(ancestors) * float32_step(was))
-                for new, was in zip(scale, old.scale, strict=True)
-            ),
-        )
-    return old if same_entity(entity, old) else entity
+        if _is_near(entity.rotation, old.rotation, 1):
+            entity.rotation = old.rotation
+        return
+    ancestors = _ancestors(old, old_entities)
+    stretch = _stretch(ancestors)
+    rotation, scale = _mirrored_like(entity.rotation, entity.scale, old.scale)
+    entity.position = _continue_position(entity.position, old, ancestors, units)
+    entity.rotation = old.rotation if _is_near(rotation, old.rotation, stretch) else rotation
+    entity.scale = vec3(
+        _continue(new, was, _STEPS_PER_MATRIX * stretch * float32_step(was))
+        for new, was in zip(scale, old.scale, strict=True)
+    )
 
 
 def _ancestors(entity: Entity, entities: dict[str, Entity]) -> list[Entity]:
@@ -89,7 +93,10 @@ def _continue(new: float, old: float, noise: float) -> float:
 
 
 def _is_near(rotation: Quat, old: Quat, stretch: float) -> bool:
-    old, tolerance = rotations.unit(old), _ROTATION_TOLERANCE * stretch
+    tolerance = _ROTATION_TOLERANCE * stretch
+    if math.dist(rotation, old) <= tolerance:
+        return True
+    old = rotations.unit(old)
     return math.dist(rotation, old) <= tolerance or math.dist(rotation, [-part for part in old]) <= tolerance
 
 

@@ -103,11 +103,15 @@ def same_entity(a: Entity, b: Entity) -> bool:
 def _same_booleans(a: Values, b: Values) -> bool:
     """Of two maps that Python finds equal: tell whether neither has true or false where the other has a number."""
     for key, value in a.items():
-        other, kind = b[key], type(value)
-        if value is other or kind is str:
+        kind = type(value)
+        if kind is str or value is (other := b[key]):
             continue
-        if kind is list and _PLAIN.issuperset(map(type, value + other)):
-            continue
-        if not (_same_booleans(value, other) if kind is dict else same_value(value, other)):
+        if kind is dict:
+            if not _same_booleans(value, other):
+                return False
+        elif kind is list:
+            if not (_PLAIN.issuperset(map(type, value + other)) or same_value(value, other)):
+                return False
+        elif not ((kind in _PLAIN and type(other) is not bool) or same_value(value, other)):
             return False
     return True

@@ -1,17 +1,19 @@
 """Levelsmith's own format, as JSON or YAML."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, fields
+from operator import attrgetter
 from pathlib import Path
 
 from ..core.level import Entity, Level, Value, Values, is_ref, same_entity, same_value
 from ..core.project import Project
 from .format import Format, LevelFile, Source, Written
 from .native_reading import LEVEL_VERSION, read_level
-from .syntax import JSON, YAML, Edited, Inline, Syntax
+from .syntax import JSON, YAML, Edited, Inline, Presented, Syntax
 from .syntax.values import is_flat
 
 _NESTED = (list, dict)
+_ENTITY_PARTS = attrgetter(*(field.name for field in fields(Entity)))
 _OPENS_LIKE_JSON = re.compile(r"\s*(\{|//|/\*)")
 
 
@@ -27,27 +29,41 @@ class NativeFormat(Format):
             return False
         return "levelsmith" in source.text.content and "levelsmith" in source.root(self.syntax)
 
-    def read(self, source: Source) -> Level:
-        return read_level(source.document(self.syntax), source.path.stem, source.project.space)
+    def read(self, source: Source, earlier: LevelFile | None = None) -> Level:
+        """`earlier`, the version that the source was parsed after, lends the entities whose text is the same."""
+        known = dict(zip(map(id, self._stored(earlier)), earlier.level.entities, strict=True)) if earlier else {}
+        return read_level(source.document(self.syntax), source.path.stem, source.project.space, known)
 
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         if base is None:
-            return Written(self.syntax.dump(_level_data(level, [_entity_data(entity) for entity in level.entities])))
-        document = base.source.document(self.syntax)
-        stored = document.data.get("entities") or []
-        old = {entity.id: (entity, data) for entity, data in zip(base.level.entities, stored, strict=True)}
-        entities = [
-            _updated_entity(entity, *old[entity.id]) if entity.id in old else _entity_data(entity)
-            for entity in level.entities
-        ]
+            return Written(self.syntax.dump(_level_data(level, _new_entities(level.entities))))
+        document, stored = base.source.document(self.syntax), self._stored(base)
+        entities = _updated_entities(level.entities, base.level.entities, stored)
         data = _updated(document.data, _level_data(base.level, stored), _level_data(level, entities))
         return Written(*document.patched_with_notes(data))
 
+    def _stored(self, file: LevelFile) -> list[Values]:
+        return file.source.document(self.syntax).data.get("entities") or []
 
-def _updated_entity(entity: Entity, old: Entity, stored: Values) -> Values:
-    if entity is old or same_entity(entity, old):
-        return stored
-    return _updated(stored, _entity_data(old), _entity_data(entity))
+
+def _new_entities(entities: list[Entity]) -> Presented:
+    traits = [(entity.kind, len(entity.tags), entity.parent is None, not entity.components) for entity in entities]
+    return Presented(map(_ENTITY_PARTS, entities), lambda parts: _entity_data(Entity(*parts)), traits)
+
+
+def _updated_entities(entities: list[Entity], old: list[Entity], stored: list[Values]) -> list[Values]:
+    """Return each entity's data: for one that hasn't changed, the very map that the file holds."""
+    rows = {entity.id: row for row, entity in enumerate(old)}
+
+    def updated(entity: Entity) -> Values:
+        if (row := rows.get(entity.id)) is None:
+            return _entity_data(entity)
+        if same_entity(entity, old[row]):
+            return stored[row]
+        return _updated(stored[row], _entity_data(old[row]), _entity_data(entity))
+
+    untouched = dict(zip(map(id, old), stored, strict=True))
+    return [untouched.get(id(entity)) or updated(entity) for entity in entities]
 
 
 def _updated(stored: Values, before: Values, after: Values) -> Values:

@@ -1,12 +1,13 @@
 """Reads and checks the data of Levelsmith's own level file."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain, repeat, starmap
 from operator import ge
 from types import NoneType
 from typing import Any
 
+from ..core.bulk import types_of
 from ..core.errors import DuplicateIdError, NewerVersionError
 from ..core.garbage import without_garbage_collection
 from ..core.ids import id_from
@@ -29,8 +30,11 @@ _ENTITY_KEYS = frozenset(
 
 
 @without_garbage_collection()
-def read_level(document: Document, file_stem: str, project_space: Space) -> Level:
-    """The file's stem and the project's space stand in for a name and a space that the file leaves out."""
+def read_level(document: Document, file_stem: str, project_space: Space, known: Mapping[int, Entity]) -> Level:
+    """The file's stem and the project's space stand in for a name and a space that the file leaves out.
+
+    `known` has the entities that have been read before, by the `id()` of their data.
+    """
     root = MapReader(document, (), document.data, "the level")
     version = root.value("levelsmith", REQUIRED, lambda value: is_integer(value) and value > 0, "a format version")
     if version > LEVEL_VERSION:
@@ -42,7 +46,7 @@ def read_level(document: Document, file_stem: str, project_space: Space) -> Leve
         name=name,
         space=_read_space(root.map("space"), project_space),
         settings=root.values("settings"),
-        entities=_read_entities(root),
+        entities=_read_entities(root, known),
         layers=[_read_layer(layer) for layer in root.maps("layers", "layer")],
         extras=root.others(_LEVEL_KEYS),
     )
@@ -66,9 +70,14 @@ def _read_layer(reader: MapReader) -> Values:
     return reader.data
 
 
-def _read_entities(root: MapReader) -> list[Entity]:
+def _read_entities(root: MapReader, known: Mapping[int, Entity]) -> list[Entity]:
     items = root.data.get("entities")
-    return (_plain_entities(items) if isinstance(items, list) else None) or _checked_entities(root)
+    if isinstance(items, list) and (plain := _plain_entities([it for it in items if id(it) not in known])) is not None:
+        fresh = iter(plain)
+        entities = [known.get(id(item)) or next(fresh) for item in items]
+        if len({entity.id for entity in entities}) == len(entities):
+            return entities
+    return _checked_entities(root)
 
 
 def _plain_entities(items: list[Value]) -> list[Entity] | None:
@@ -86,7 +95,6 @@ def _plain_entities(items: list[Value]) -> list[Entity] | None:
     is_plain = (
         _are(chain(ids, kinds, names), str)
         and all(chain(ids, kinds))
-        and len(set(ids)) == len(ids)
         and _are(parents, str, NoneType)
         and _are_vectors(positions + scales, 3)
         and _are_vectors(rotations, 4)
@@ -108,11 +116,11 @@ def _plain_entities(items: list[Value]) -> list[Entity] | None:
 
 
 def _are(values: Iterable[Value], *types: type) -> bool:
-    return set(map(type, values)).issubset(types)
+    return types_of(values).issubset(types)
 
 
 def _are_vectors(vectors: list[Value], length: int) -> bool:
-    if not _are(vectors, list) or set(map(len, vectors)) != {length}:
+    if not _are(vectors, list) or not set(map(len, vectors)) <= {length}:
         return False
     parts = list(chain.from_iterable(vectors))
     return _are(parts, int, float) and all(map(ge, repeat(FLOAT32_MAX), map(abs, parts)))

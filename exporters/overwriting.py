@@ -26,7 +26,7 @@ class ChangedOnDiskError(OverwriteError):
 
 def fingerprint(content: bytes) -> str:
     """Line ends don't count, because git changes them in a checkout on Windows."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if b"\r" in content else content).hexdigest()
 
 
 def _refuse_map(path: Path, content: bytes, level: Level, project: Project) -> None:

@@ -1,15 +1,18 @@
 """Each file's latest version that was read, so that an export, its checks and the list of levels parse it once."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from ..core.errors import ReadError
 from .format import LevelFile, Source
+from .formats import recognise
 from .native import NativeFormat
 
 _latest: dict[Path, LevelFile] = {}
 
 
 def recall(source: Source) -> LevelFile | None:
-    """Return the file if this very text has been read. If another has, what they share is not parsed again."""
+    """Return the file if what has been read is enough, or nearly. In any case, text it shares is not parsed again."""
     last = _latest.get(source.path)
     if last is None:
         return None
@@ -19,6 +22,9 @@ def recall(source: Source) -> LevelFile | None:
         return last
     if syntax := getattr(last.format, "syntax", None):  # A script's format may have none.
         source.parse_after(last.source, syntax)
+    with suppress(ReadError):  # The caller's own reading names the file in it.
+        if isinstance(last.format, NativeFormat) and recognise(source) is last.format:
+            return note(LevelFile(last.format, source, last.format.read(source, last)))
     return None
 
 

@@ -28,7 +28,7 @@ def decompose(matrices: Array) -> Parts:
     linear = matrices[:, :3, :3]
     scales = np.linalg.norm(linear, axis=1)
     flat = scales.min(axis=1) < _SMALLEST_SCALE
-    scales[:, 0] *= np.where(np.linalg.det(linear) < 0, -1, 1)
+    scales[:, 0] *= np.where((np.cross(linear[:, 0], linear[:, 1]) * linear[:, 2]).sum(axis=1) < 0, -1, 1)
     turns = np.where(flat[:, None, None], np.eye(3), linear / np.where(flat[:, None], 1, scales)[:, None, :])
     sheared = np.abs(turns.transpose(0, 2, 1) @ turns - np.eye(3)).max(axis=(1, 2)) > _MOST_SHEAR
     causes = (

@@ -23,7 +23,8 @@ OMITTED_IN_COMPONENTS = "ls_omitted_in_components"
 LOOSE_PARENT = "ls_parent"
 """A parent in the level file that Blender can't show: one that is missing, or in a loop."""
 NAME = "ls_name"
-_READINGS = "ls_readings"
+READINGS = "ls_readings"
+"""What a camera's or light's own data gave when its fields were last stored."""
 
 THIS_LEVEL = "."
 """Stands for the level's name in stored links, so that they hold when it is renamed or copied."""
@@ -104,34 +105,40 @@ def erase(obj: bpy.types.Object) -> None:
     """Make an entity a plain object again."""
     storage.require_editable(obj)
     storage.replace_fields(obj, {}, {})
-    for key in (KIND, ID, VERSION, TAGS, COMPONENTS, EXTRAS, OMITTED, LOOSE_PARENT, NAME, _READINGS):
+    for key in (
+        KIND,
+        ID,
+        VERSION,
+        TAGS,
+        COMPONENTS,
+        EXTRAS,
+        OMITTED,
+        OMITTED_IN_COMPONENTS,
+        LOOSE_PARENT,
+        NAME,
+        READINGS,
+    ):
         obj.pop(key, None)
-    obj.pop(OMITTED_IN_COMPONENTS, None)
     obj.update_tag()
 
 
 def values_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
     """Return every field of the kind in its order, then the stored values that the kind doesn't describe."""
-    return completed(storage.fields(obj), obj, kind, scene)
-
-
-def completed(stored: Values, obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
-    """As `values_of`, for stored fields that have been read already."""
-    values = kind.defaults | stored
-    if len(values) > len(kind.defaults):
-        values = kind.defaults | dict(sorted(stored.items()))
+    values = kind.defaults | dict(sorted(storage.fields(obj).items()))
     if kind.aimed:
-        # A reading that hasn't moved since the value was stored means that value, to its last digit.
-        then = storage.get(obj, _READINGS, {})
-        now = data_fields.read(_host(obj, scene), kind)
-        values |= {name: reading for name, reading in now.items() if then.get(name) != reading}
+        values |= changed_readings(storage.get(obj, READINGS, {}), readings_of(obj, kind, scene))
     return values
+
+
+def changed_readings(then: Values, now: Values) -> Values:
+    """A reading that hasn't moved since the value was stored means that value, to its last digit."""
+    return {name: reading for name, reading in now.items() if then.get(name) != reading}
 
 
 def store_values(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene, values: Values) -> None:
     """Store the given fields, unchecked, and leave the others as they are."""
     if kind.aimed:
-        values = values_of(obj, kind, scene) | values if storage.get(obj, _READINGS) else values
+        values = values_of(obj, kind, scene) | values if storage.get(obj, READINGS) else values
         data_fields.write(_host(obj, scene), kind, values)
         remember_readings(obj, kind, scene)
     for name, value in values.items():
@@ -139,7 +146,7 @@ def store_values(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene, valu
 
 
 def remember_readings(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> None:
-    storage.put_or_drop(obj, _READINGS, data_fields.read(_host(obj, scene), kind))
+    storage.put_or_drop(obj, READINGS, readings_of(obj, kind, scene))
 
 
 def readings_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
@@ -162,7 +169,12 @@ def to_stored(value: Value, level_name: str) -> Value:
 
 
 def from_stored(value: Value, level_name: str) -> Value:
-    return map_refs(value, lambda ref: ref | {"level": level_name} if ref["level"] == THIS_LEVEL else ref)
+    return map_refs(value, naming_level(level_name))
+
+
+def naming_level(level_name: str) -> Callable[[Values], Values]:
+    """Return what turns a stored link into the level file's."""
+    return lambda ref: ref | {"level": level_name} if ref["level"] == THIS_LEVEL else ref
 
 
 def _host(obj: bpy.types.Object, scene: bpy.types.Scene) -> data_fields.Host:

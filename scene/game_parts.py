@@ -21,11 +21,18 @@ def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tu
     rotations = np.where(aimed, space.rotation_to_game(rotation, True), space.rotation_to_game(rotation, False))
     scales = np.where(aimed, space.local_axes(True).swap(scale), space.local_axes(False).swap(scale))
     rounded = (_round_lengths(positions, space.units_per_meter), _round_rotations(rotations), _round_lengths(scales, 1))
-    return zip(*(zip(*columns.tolist(), strict=True) for columns in rounded), strict=True)
+    return zip(*(_rows(columns) for columns in rounded), strict=True)
 
 
 def _columns(rows: Array) -> Any:
     return tuple(rows.T)
+
+
+def _rows(columns: Array) -> list[Any]:
+    """NumPy makes a tuple of each record by itself."""
+    record = np.dtype([("", np.float64)] * len(columns))
+    rows: list[Any] = np.ascontiguousarray(columns.T).view(record).ravel().tolist()
+    return rows
 
 
 def _round_lengths(values: Array, units_per_meter: float) -> Array:

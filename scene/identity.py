@@ -25,7 +25,7 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
     pending = [scene.objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
-        objects = list(pending.pop())
+        objects = pending.pop().values()
         instancers = [obj for obj in objects if obj.instance_collection]
         if not _are_settled(objects, instancers):
             _settle_objects([obj for obj in objects if _needs_id(obj)], original_names)

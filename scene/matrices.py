@@ -20,7 +20,7 @@ def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
     """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it."""
     if not members:
         return np.empty((0, 4, 4))
-    rows = {obj: row for row, obj in enumerate(scene.objects)}
+    rows = {obj: row for row, obj in enumerate(scene.objects.values())}
     local = _local_matrices(scene, len(rows))
     matrices = local[[rows.get(obj, 0) for obj, _ in members]] if rows else np.empty((len(members), 4, 4))
     # For most objects the local matrix is all there is to it.

@@ -33,7 +33,17 @@ class Member(NamedTuple):
 
 def exported_members(scene: bpy.types.Scene) -> list[Member]:
     """Hidden objects are among them: hiding is not a way to leave things out."""
-    return list(expand(_for_export(scene.objects, scene.collection)))
+    return list(expand(_for_export(scene.objects.values(), scene.collection)))
+
+
+def art_members(scene: bpy.types.Scene) -> list[Member]:
+    """An entity's own mesh, or the collection that it shows, is the game's to draw, and isn't art."""
+    others = [obj for obj in scene.objects.values() if entities.KIND not in obj]
+    return [
+        member
+        for member in expand(_for_export(others, scene.collection))
+        if member.obj.type in GEOMETRY_TYPES and not any(map(entities.is_entity, (member.obj, *member.instancers)))
+    ]
 
 
 def expand(objects: Iterable[bpy.types.Object], instancers: tuple[bpy.types.Object, ...] = ()) -> Iterator[Member]:

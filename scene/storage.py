@@ -5,7 +5,6 @@ property can't hold exactly (null, links, lists, large integers) is stored as pr
 """
 
 import json
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -17,22 +16,19 @@ from ..core.fields import Field
 from ..core.kind_tables import MAX_NAME_BYTES
 from ..core.level import Value, Values
 from ..core.numbers import are_numbers
-from ..exporters.syntax.values import Memo
 
 STORAGE_VERSION = 1
 
-_FIELD_PREFIX = "lv_"
-_LONG_NAMED_FIELDS = "ls_fields"
-_OWN_PREFIXES = ("ls_", _FIELD_PREFIX)
-_NUMBERS = frozenset((bool, int, float))
-_JSON_PREFIX = "json:"
+FIELD_PREFIX = "lv_"
+LONG_NAMED_FIELDS = "ls_fields"
+JSON_PREFIX = "json:"
 _INT32 = range(-(2**31), 2**31)
 _EXACT_IN_FLOAT = 2**53
 
 
 def get(owner: bpy.types.ID, key: str, default: Value = None) -> Value:
     stored = owner.get(key)
-    return default if stored is None else _decode(stored)
+    return default if stored is None else decode(stored)
 
 
 def put(owner: bpy.types.ID, key: str, value: Value, spec: Field | None = None) -> None:
@@ -53,7 +49,7 @@ def put_first(owner: bpy.types.ID, values: Values, own_fields: Values, specs: di
     encoded = {key: _encode(value, None) for key, value in values.items()}
     for name, value in own_fields.items():
         if _fits_a_key(name):
-            encoded[_FIELD_PREFIX + name] = _encode(value, specs.get(name))
+            encoded[FIELD_PREFIX + name] = _encode(value, specs.get(name))
         else:
             put_field(owner, name, value)
     owner.id_properties_ensure().update(encoded)
@@ -71,63 +67,32 @@ def put_or_drop(owner: bpy.types.ID, key: str, value: Value) -> None:
 
 
 def fields(owner: bpy.types.ID) -> Values:
-    start = len(_FIELD_PREFIX)
-    values = {key[start:]: _decode(stored) for key, stored in owner.items() if key.startswith(_FIELD_PREFIX)}
+    start = len(FIELD_PREFIX)
+    values = {key[start:]: decode(stored) for key, stored in owner.items() if key.startswith(FIELD_PREFIX)}
     if owner.override_library:
         values = {name: _without_float32_noise(value) for name, value in values.items()}
-    return values | get(owner, _LONG_NAMED_FIELDS) if _LONG_NAMED_FIELDS in owner else values
-
-
-class Reader:
-    """Reads all that an owner stores in one call into Blender, for work on every object of a level.
-
-    Equal texts are decoded once, and give one shared value, after `finish` has been applied to it.
-    """
-
-    def __init__(self, finish: Callable[[Value], Value] = lambda value: value) -> None:
-        self._finish = finish
-        self._decoded: Memo[str, Value] = Memo(lambda stored: finish(_decode(stored)))
-        self._field_names: Memo[str, str | None] = Memo(_field_name)
-
-    def read(self, owner: bpy.types.ID) -> tuple[Values, Values]:
-        """Return what `fields` would, and by its key what `get` would for everything else of Levelsmith's."""
-        own_fields, others = {}, {}
-        names, decoded = self._field_names, self._decoded
-        for key, value in owner.id_properties_ensure().to_dict().items():
-            kind = type(value)
-            if kind is str:
-                if _JSON_PREFIX in value:
-                    value = decoded[value]  # noqa: PLW2901
-            elif kind not in _NUMBERS and not (kind is list and value and type(value[0]) in _NUMBERS):
-                value = get(owner, key) if key.startswith(_OWN_PREFIXES) else None  # noqa: PLW2901
-            if (name := names[key]) is None:
-                others[key] = value
-            else:
-                own_fields[name] = value
-        if _LONG_NAMED_FIELDS in others or owner.override_library:
-            own_fields = {name: self._finish(value) for name, value in fields(owner).items()}
-        return own_fields, others
+    return values | get(owner, LONG_NAMED_FIELDS) if LONG_NAMED_FIELDS in owner else values
 
 
 def get_field(owner: bpy.types.ID, name: str, default: Value = None) -> Value:
     if _fits_a_key(name) and not owner.override_library:
-        return get(owner, _FIELD_PREFIX + name, default)
+        return get(owner, FIELD_PREFIX + name, default)
     return fields(owner).get(name, default)
 
 
 def put_field(owner: bpy.types.ID, name: str, value: Value, spec: Field | None = None) -> None:
     if _fits_a_key(name):
-        put(owner, _FIELD_PREFIX + name, value, spec)
+        put(owner, FIELD_PREFIX + name, value, spec)
     else:
-        put(owner, _LONG_NAMED_FIELDS, get(owner, _LONG_NAMED_FIELDS, {}) | {name: value})
+        put(owner, LONG_NAMED_FIELDS, get(owner, LONG_NAMED_FIELDS, {}) | {name: value})
 
 
 def drop_field(owner: bpy.types.ID, name: str) -> None:
     if _fits_a_key(name):
-        owner.pop(_FIELD_PREFIX + name, None)
+        owner.pop(FIELD_PREFIX + name, None)
     else:
-        others = {key: value for key, value in get(owner, _LONG_NAMED_FIELDS, {}).items() if key != name}
-        put_or_drop(owner, _LONG_NAMED_FIELDS, others)
+        others = {key: value for key, value in get(owner, LONG_NAMED_FIELDS, {}).items() if key != name}
+        put_or_drop(owner, LONG_NAMED_FIELDS, others)
 
 
 def replace_fields(owner: bpy.types.ID, values: Values, specs: dict[str, Field]) -> None:
@@ -158,10 +123,6 @@ def _path_of(key: str) -> str:
     return f'["{bpy.utils.escape_identifier(key)}"]'
 
 
-def _field_name(key: str) -> str | None:
-    return key.removeprefix(_FIELD_PREFIX) if key.startswith(_FIELD_PREFIX) else None
-
-
 @cache
 def _fits_a_key(name: str) -> bool:
     return name.isprintable() and len(name.encode()) <= MAX_NAME_BYTES
@@ -172,19 +133,19 @@ def _encode(value: Value, spec: Field | None) -> Any:
         return value
     if isinstance(value, int) and value in _INT32:
         return float(value) if spec and spec.type == "float" else value
-    if isinstance(value, str) and value.isprintable() and not value.startswith(_JSON_PREFIX):
+    if isinstance(value, str) and value.isprintable() and not value.startswith(JSON_PREFIX):
         return value
     if spec and not spec.is_list and are_numbers(value, 3) and max(map(abs, value)) < _EXACT_IN_FLOAT:
         return [float(part) for part in value]
-    return _JSON_PREFIX + json.dumps(value)
+    return JSON_PREFIX + json.dumps(value)
 
 
-def _decode(stored: Any) -> Value:
+def decode(stored: Any) -> Value:
     if isinstance(stored, str):
-        if not stored.startswith(_JSON_PREFIX):
+        if not stored.startswith(JSON_PREFIX):
             return stored
         try:
-            return json.loads(stored[len(_JSON_PREFIX) :])
+            return json.loads(stored[len(JSON_PREFIX) :])
         except ValueError:  # Mistyped in Blender's Custom Properties panel: keep it, for the checks to report.
             return stored
     if isinstance(stored, int | float):

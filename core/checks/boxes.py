@@ -2,14 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..kinds import Kind
 from ..level import Entity
 from ..rotations import IDENTITY, inverse, rotate, unit
 from ..space import Space
-from ..vectors import Vec3, add, multiply, subtract
+from ..vectors import Vec3, add, subtract
 
 
 class Box(NamedTuple):
@@ -53,9 +53,20 @@ class Box(NamedTuple):
 
 
 def offset_in_world(entity: Entity, offset: Vec3) -> Vec3:
-    offset = multiply(offset, entity.scale)
-    return add(entity.position, offset if entity.rotation == IDENTITY else rotate(unit(entity.rotation), offset))
+    """Written out, because it is done for every door of a level."""
+    (x, y, z, w), position, scale = entity.rotation, entity.position, entity.scale
+    a, b, c = offset[0] * scale[0], offset[1] * scale[1], offset[2] * scale[2]
+    k = 2.0 / (x * x + y * y + z * z + w * w)
+    d, e, f = k * (y * c - z * b), k * (z * a - x * c), k * (x * b - y * a)
+    return (
+        position[0] + a + w * d + y * f - z * e,
+        position[1] + b + w * e + z * d - x * f,
+        position[2] + c + w * f + x * e - y * d,
+    )
 
+
+_LEAST_CELL = 4.0
+"""In metres. Each size of cell costs every search a look-up, so all small boxes share one."""
 
 _Entry = tuple[float, float, float, float, Box]
 """A box after its footprint: the least and greatest coordinate on each ground axis."""
@@ -67,10 +78,11 @@ class BoxHash:
     def __init__(self, boxes: Iterable[Box], space: Space) -> None:
         self._axes = first, second = space.ground_axes
         self._grids: dict[tuple[float, float], dict[tuple[float, float], list[_Entry]]] = {}
+        least = _LEAST_CELL * space.units_per_meter
         for box in boxes:
             position, reach = box.entity.position, box.reach()
             u, v, du, dv = position[first], position[second], reach[first], reach[second]
-            width, depth = _cell_size(du), _cell_size(dv)
+            width, depth = least if 2 * du < least else _cell_size(du), least if 2 * dv < least else _cell_size(dv)
             cells = self._grids.get((width, depth))
             if cells is None:
                 cells = self._grids[width, depth] = defaultdict(list)
@@ -79,12 +91,13 @@ class BoxHash:
             for cell in {(i, j), (i, far_j), (far_i, j), (far_i, far_j)}:
                 cells[cell].append(entry)
 
-    def around(self, point: Vec3, margin: float = 0) -> Iterator[Box]:
-        u, v = point[self._axes[0]], point[self._axes[1]]
+    def around(self, point: Vec3, margin: float = 0) -> list[Box]:
+        u, v, found = point[self._axes[0]], point[self._axes[1]], []
         for (width, depth), cells in self._grids.items():
             for low_u, high_u, low_v, high_v, box in cells.get((u // width, v // depth), ()):
                 if low_u <= u <= high_u and low_v <= v <= high_v and box.contains(point, margin):
-                    yield box
+                    found.append(box)
+        return found
 
 
 def _cell_size(reach: float) -> float:

@@ -6,13 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
+from ..bulk import picked, rows_by, types_of
 from ..fields import Field
-from ..level import Entity, Level, Value, Values, is_ref, refs_in
+from ..level import Entity, Level, Value, Values, refs_in
 from ..project import Project
 from .fixes import DropValue, SetValue
 
 _NUMBERS = {int, float}
+_SCALARS = {*_NUMBERS, str}
 
 
 @dataclass(frozen=True)
@@ -39,17 +42,19 @@ class Column:
     def dropped(self) -> DropValue:
         return DropValue("Discard the Value", self.name, self.component)
 
+    def links(self) -> Iterator["Link"]:
+        for entity, value in self.rows() if self.targets else ():
+            yield from (Link(self, entity, value, ref) for ref in refs_in(value))
+
     @cached_property
-    def links(self) -> list[tuple[Entity | None, Value, Values]]:
-        """Each link in the column, after its entity and the whole value that holds it."""
-        if self._types.isdisjoint((list, dict)) or (self._types == {list} and self._part_types <= _NUMBERS):
-            return []
-        return [
-            (entity, value, ref)
-            for entity, value in self.rows()
-            if value
-            for ref in ((value,) if is_ref(value) else refs_in(value))
-        ]
+    def targets(self) -> Mapping[str, set[str]]:
+        """By level, the ids that the column links to. Most often they show that no link needs a closer look."""
+        if self._types.isdisjoint((list, dict)) or (self._types == {list} and self._part_types <= _SCALARS):
+            return {}
+        levels, ids = self._plain_links or _levels_and_ids(list(refs_in(self.values)))
+        if len(set(levels)) == 1:
+            return {levels[0]: set(ids)}
+        return {level: set(picked(ids, rows)) for level, rows in rows_by(levels).items()}
 
     @cached_property
     def suspects(self) -> list[tuple[Entity | None, Value]]:
@@ -59,6 +64,11 @@ class Column:
             return []
         return list(self.rows())
 
+    @property
+    def holds_vectors(self) -> bool:
+        """Whether each value is sure to be three numbers that fit the field."""
+        return bool(self.spec) and self._types == {list} and self._are_triples and not self.suspects
+
     def _samples(self) -> list[Value] | None:
         """Return values that fit the field only if all do."""
         if self._types in ({str}, {bool}):
@@ -66,23 +76,31 @@ class Column:
         if self._types <= _NUMBERS:
             return _extremes(self.values) if self.spec and (self.spec.type == "float" or self._types == {int}) else None
         if self._types == {list} and self.spec and self.spec.type in ("vec3", "color"):
-            are_vectors = self._part_types <= _NUMBERS and set(map(len, self.values)) == {3}
-            extremes = _extremes(self._parts) if are_vectors else None
+            extremes = _extremes(self._parts) if self._are_triples else None
             return extremes and [[part] * 3 for part in extremes]
         filled = [value for value in self.values if value]
-        if self.spec and self.spec.type == "ref" and self._holds_only_links(filled):
+        if self.spec and self.spec.type == "ref" and self._plain_links:
             filled = list({type(value): value for value in filled}.values())
         elif self._types == {list} and self._part_types == {str}:
             filled = [list(items) for items in set(map(tuple, filled))]
         return filled + list({type(value): value for value in self.values if not value}.values())
 
-    def _holds_only_links(self, filled: list[Value]) -> bool:
-        items = chain.from_iterable(filled) if self._types == {list} else filled
-        return all(map(is_ref, items))
+    @cached_property
+    def _plain_links(self) -> tuple[list[str], list[str]] | None:
+        """The levels and the ids, if each value that isn't empty is a link, or each is a list of links."""
+        items = self._parts if self._types == {list} else [value for value in self.values if value]
+        if types_of(items) != {dict}:
+            return None
+        levels, ids = _levels_and_ids(items)
+        return (levels, ids) if types_of(levels + ids) == {str} else None
+
+    @cached_property
+    def _are_triples(self) -> bool:
+        return self._part_types <= _NUMBERS and set(map(len, self.values)) == {3}
 
     @cached_property
     def _types(self) -> set[type]:
-        return set(map(type, self.values))
+        return types_of(self.values)
 
     @cached_property
     def _parts(self) -> list[Value]:
@@ -90,18 +108,24 @@ class Column:
 
     @cached_property
     def _part_types(self) -> set[type]:
-        return set(map(type, self._parts))
+        return types_of(self._parts)
 
 
-def columns_of(level: Level, by_kind: Mapping[str, list[Entity]], project: Project) -> list[Column]:
+class Link(NamedTuple):
+    column: Column
+    entity: Entity | None
+    value: Value
+    """The field's whole value, which may hold several links."""
+    ref: Values
+
+
+def columns_of(
+    level: Level, by_kind: Mapping[str, list[Entity]], by_component: Mapping[str, list[Entity]], project: Project
+) -> list[Column]:
     columns = list(_columns(project.level_fields, None, [None], [level.settings]))
     for kind, entities in by_kind.items():
         columns += _columns(project.kind(kind).fields, None, entities, [entity.fields for entity in entities])
-    holders = defaultdict(list)
-    for entity in level.entities:
-        for component in entity.components:
-            holders[component].append(entity)
-    for name, entities in holders.items():
+    for name, entities in by_component.items():
         tables = [entity.components[name] for entity in entities]
         columns += _columns(project.component(name).fields, name, entities, tables)
     return columns
@@ -121,6 +145,10 @@ def _columns(
                     others[name][0].append(entity)
                     others[name][1].append(value)
         yield from (Column(name, component, None, *rows) for name, rows in others.items())
+
+
+def _levels_and_ids(maps: list[Values]) -> tuple[list[Value], list[Value]]:
+    return [it.get("level") for it in maps], [it.get("entity") for it in maps]
 
 
 def _extremes(numbers: list[float]) -> list[float] | None:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from ..level import Entity, Level, Value, Values, is_ref
+from ..level import Entity, Level, Value, is_ref
 from ..project import Project
 from ..vectors import Vec3
 from .boxes import Box, BoxHash
@@ -15,14 +15,6 @@ from .findings import Finding
 from .fixes import Fix
 
 T = TypeVar("T")
-
-
-class Link(NamedTuple):
-    column: Column
-    entity: Entity | None
-    value: Value
-    """The field's whole value, which may hold several links."""
-    ref: Values
 
 
 class Game:
@@ -60,11 +52,16 @@ class Game:
     @cached_property
     def linked_ids(self) -> Mapping[str, set[str]]:
         """By level, the entities that something links to."""
-        ids = defaultdict(set)
+        ids = defaultdict[str, set[str]](set)
         for subject in self.levels.values():
-            for link in subject.links:
-                ids[link.ref["level"]].add(link.ref["entity"])
+            for column in subject.columns:
+                for level, targets in column.targets.items():
+                    ids[level] |= targets
         return ids
+
+    def close(self) -> None:
+        """Let go of the levels. They refer back to the game, so they would wait for the collector."""
+        self.levels.clear()
 
     def target_of(self, ref: Value) -> Entity | None:
         subject = self.levels.get(ref["level"]) if is_ref(ref) else None
@@ -91,19 +88,27 @@ class Subject:
         return dict(groups)
 
     @cached_property
-    def columns(self) -> list[Column]:
-        return columns_of(self.level, self.by_kind, self.project)
+    def by_component(self) -> dict[str, list[Entity]]:
+        groups = defaultdict(list)
+        for entity in self.level.entities:
+            if entity.components:
+                for name in entity.components:
+                    groups[name].append(entity)
+        return dict(groups)
 
     @cached_property
-    def links(self) -> list[Link]:
-        return [Link(column, *row) for column in self.columns for row in column.links]
+    def columns(self) -> list[Column]:
+        return columns_of(self.level, self.by_kind, self.by_component, self.project)
+
+    @cached_property
+    def linked_levels(self) -> set[str]:
+        return {level for column in self.columns for level in column.targets}
 
     @cached_property
     def colliders(self) -> BoxHash:
         kind = self.project.kind("collider")
-        sizes = next((column for column in self.columns if column.spec and column.spec is kind.size_field), None)
-        if sizes and not sizes.suspects:  # Vouched for in bulk, so each needn't be looked over again.
-            return BoxHash(map(Box.sized, self.of_kind(kind.name), sizes.values), self.level.space)
+        if kind.size_field and (sizes := self.sound_vectors(kind.name, kind.size_field.name)):
+            return BoxHash(map(Box.sized, self.of_kind(kind.name), sizes), self.level.space)
         return BoxHash((Box.of(entity, kind) for entity in self.of_kind(kind.name)), self.level.space)
 
     def memo(self, work: Callable[["Subject"], T]) -> T:
@@ -114,6 +119,11 @@ class Subject:
 
     def of_kind(self, kind: str) -> list[Entity]:
         return self.by_kind.get(kind, [])
+
+    def sound_vectors(self, kind: str, name: str) -> list[Value] | None:
+        """Return a kind's values of a field if all are vectors, so that none needs looking over."""
+        own = (column for column in self.columns if column.entities is self.of_kind(kind) and column.name == name)
+        return next((column.values for column in own if column.holds_vectors), None)
 
     def value(self, entity: Entity, name: str) -> Value:
         """Return a field's value, or the kind's default if the file leaves it out."""

@@ -7,6 +7,7 @@ commas and comments between them, and `imitation` has `writer` make what is new 
 
 from .document import Document
 from .syntaxes import JSON, SJSON, YAML, Syntax
+from .templates import Presented
 from .values import Edited, Inline
 
-__all__ = ["JSON", "SJSON", "YAML", "Document", "Edited", "Inline", "Syntax"]
+__all__ = ["JSON", "SJSON", "YAML", "Document", "Edited", "Inline", "Presented", "Syntax"]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
+from itertools import count, repeat
 from typing import Any
 
 from .spans import Container
@@ -15,7 +16,7 @@ def pair_items(container: Container, new: Sequence[Any]) -> list[Slot]:
     """Pair by identity, then by `Edited.original`, then by equality, and what is left by position."""
     old = [entry.value for entry in container.entries]
     if len(old) == len(new) and (is_vector(old) or all(map(_descends_from, new, old))):
-        return [(position, None, value) for position, value in enumerate(new)]
+        return list(zip(count(), repeat(None), new))
     pairs = _Pairs(old, new)
     pairs.by_identity()
     pairs.by_equality()

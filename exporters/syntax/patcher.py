@@ -12,11 +12,15 @@ from .writer import Style, Writer
 
 _NEIGHBOURS = 6  # on either side, among which a new value looks for its model
 
+# A slot, with a position after its first. If that is set, the old entries up to there are untouched, and are one piece.
+_Run = tuple[int | None, int | None, Any, Any]
+
 
 class Patcher:
     """`holder` is always the entry in whose collection the work is done, or None for the root."""
 
     writer_type = Writer
+    copies_untouched = True
 
     def __init__(self, document: Document) -> None:
         self.document, self.text = document, document.text
@@ -131,19 +135,35 @@ class Patcher:
         parts = []
         before: int | None = -1
         neighbour = entries[0]
-        for source, key, value in [*slots, (closing, None, None)]:
+        for source, last, key, value in [*self._in_runs(entries, slots), (closing, None, None, None)]:
             if before is not None and source == before + 1:
                 parts.append(container.gap(text, before + 1))
             else:
                 kept = () if gaps else {slot[0] for slot in slots}
                 gaps = gaps or Gaps(text, container, self.document.newline, kept, lambda: self.imitator.style(holder))
                 parts.append(gaps.between(before, source, is_map=is_map))
+            before = source
             if source is None:
                 parts.append(self.added(holder, neighbour, key, value))
+            elif last is not None:
+                neighbour, before = entries[last], last
+                parts.append(text[entries[source].start : neighbour.end])
             elif source < closing:
                 neighbour = entry = entries[source]
                 parts.append(text[entry.start : entry.key_end] if key == entry.key else self.renamed(entry, key))
                 parts.append(self.after_key(holder, entry, value))
-            before = source
         inside = "".join(parts)
         return inside if slots or inside.strip() else ""
+
+    def _in_runs(self, entries: list[Entry], slots: list[Slot]) -> list[_Run]:
+        runs: list[_Run] = []
+        following, may_copy = None, self.copies_untouched
+        for source, key, value in slots:
+            if source is not None and may_copy and value is entries[source].value and key == entries[source].key:
+                first = runs.pop()[0] if source == following else source
+                runs.append((first, source, None, None))
+                following = source + 1
+            else:
+                runs.append((source, None, key, value))
+                following = None
+        return runs

@@ -1,9 +1,11 @@
 """Writes a long list quickly: items of one shape share a template, which is filled in column by column."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import repeat
+from types import NoneType
 from typing import Any
 
+from ...core.bulk import in_row_order, picked, rows_by, types_of
 from .values import COLLECTIONS, Inline
 
 Speller = Callable[[Sequence[Any], set[type]], Iterable[str]]
@@ -13,12 +15,33 @@ _FEWEST_ALIKE = 16
 _MOST_PARTS = 15
 """Of a list inside an item. With fewer parts than `_FEWEST_ALIKE`, no template is made within a template."""
 
-HOLE = "\0"
-"""Stands in a template for a scalar. No syntax writes this character as it is."""
+_MARK = "\0"
+"""Stands on both sides of a hole's number in a template. No syntax writes this character as it is."""
+
+
+class Presented(list[Any]):
+    """A long list whose items are written as `present` returns them, which is done once for all of one shape.
+
+    So `present` may look at the keys and lengths in an item, and at which scalars are texts or None, but no closer.
+    `traits` has something for each item that those of one shape mostly share. It only saves time.
+    """
+
+    def __init__(self, items: Iterable[Any], present: Callable[[Any], Any], traits: Iterable[Hashable]) -> None:
+        super().__init__(items)
+        self.present, self.groups = present, list(rows_by(traits).values())
 
 
 class Hole:
-    """The value that is written as `HOLE`."""
+    """Stands for a column of scalars."""
+
+    number: int
+
+    def written(self) -> str:
+        return f"{_MARK}{self.number}{_MARK}"
+
+
+class _TextHole(Hole, str):
+    """One that passes for a text."""
 
 
 class _UnlikeError(Exception):
@@ -29,46 +52,58 @@ class _UnlikeError(Exception):
 
 def write_all(items: Sequence[Any], write: Callable[[Any], str], spell: Speller) -> list[str]:
     """Return what `write` gives for each item. `spell` gives the texts of a column of scalars, as it would."""
+    if isinstance(items, Presented):
+        return in_row_order(len(items), _by_shape(items, items.groups, lambda item: write(items.present(item)), spell))
     if len(items) < _FEWEST_ALIKE:
         return [write(item) for item in items]
-    written: dict[int, str] = {}
-    pending: list[Sequence[int]] = [range(len(items))]
+    return in_row_order(len(items), _by_shape(items, [range(len(items))], write, spell))
+
+
+def _by_shape(
+    items: Sequence[Any], groups: Iterable[Sequence[int]], write: Callable[[Any], str], spell: Speller
+) -> Iterator[tuple[Sequence[int], Iterable[str]]]:
+    """Split the groups of rows until each is of one shape, and yield it with its texts."""
+    pending = list(groups)
     while pending:
         rows = pending.pop()
-        alike = [items[row] for row in rows]
-        columns: list[Iterable[str]] = []
-        try:
-            skeleton = _skeleton(alike, columns, spell) if len(rows) >= _FEWEST_ALIKE else None
-        except _UnlikeError as unlike:
-            groups = defaultdict(list)
-            for row, shape in zip(rows, unlike.shapes, strict=True):
-                groups[shape].append(row)
-            pending += groups.values()
+        alike = picked(items, rows)
+        if len(rows) < _FEWEST_ALIKE:
+            yield rows, map(write, alike)
             continue
-        texts: Iterable[str] = map(write, alike)
-        if columns:
-            template = write(skeleton).replace("%", "%%").replace(HOLE, "%s")
-            texts = map(template.__mod__, zip(*columns, strict=True))
-        written.update(zip(rows, texts, strict=True))
-    return [written[row] for row in range(len(items))]
+        columns: list[tuple[Sequence[Any], set[type]]] = []
+        try:
+            skeleton = _skeleton(alike, columns)
+        except _UnlikeError as unlike:
+            pending += (picked(rows, part) for part in rows_by(unlike.shapes).values())
+            continue
+        pieces = [
+            spell(*columns[int(piece)]) if position % 2 else repeat(piece, len(rows))
+            for position, piece in enumerate(write(skeleton).split(_MARK))
+        ]
+        yield rows, map("".join, zip(*pieces, strict=True))
 
 
-def _skeleton(values: Sequence[Any], columns: list[Iterable[str]], spell: Speller) -> Any:
-    """Return the values' common shape with a hole for each scalar, and add the texts for each hole to `columns`."""
-    types = set(map(type, values))
-    if not any(issubclass(kind, COLLECTIONS) for kind in types):
-        columns.append(spell(values, types))
-        return Hole()
-    if len(types) > 1:
-        raise _UnlikeError(type(value) if isinstance(value, COLLECTIONS) else None for value in values)
-    first = values[0]
+def _skeleton(values: Sequence[Any], columns: list[tuple[Sequence[Any], set[type]]]) -> Any:
+    """Return the values' common shape, with a hole where their scalars differ. Add those scalars to `columns`."""
+    first, types = values[0], types_of(values)
+    if len(types) > 1 and any(issubclass(kind, (*COLLECTIONS, str, NoneType)) for kind in types):
+        raise _UnlikeError(map(type, values))
+    if not isinstance(first, COLLECTIONS):
+        if len(types) == 1 and first == values[-1] and values.count(first) == len(values):
+            return first
+        hole = _TextHole() if isinstance(first, str) else Hole()
+        hole.number = len(columns)
+        columns.append((values, types))
+        return hole
+    if not any(values):
+        return first
     shapes = list(map(tuple if isinstance(first, dict) else len, values))
     if shapes.count(shapes[0]) < len(shapes):
         raise _UnlikeError(shapes)
     if len(first) > _MOST_PARTS and not isinstance(first, dict):
         raise _UnlikeError(range(len(values)))
     parts = zip(*(map(dict.values, values) if isinstance(first, dict) else values), strict=True)
-    inside = [_skeleton(part, columns, spell) for part in parts]
+    inside = [_skeleton(part, columns) for part in parts]
     if isinstance(first, dict):
         return (Inline if isinstance(first, Inline) else dict)(zip(first, inside, strict=True))
     return type(first)(inside)

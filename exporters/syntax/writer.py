@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .scalars import Spelling
-from .templates import HOLE, Hole, write_all
+from .templates import Hole, write_all
 from .values import COLLECTIONS, LISTS, Column, Inline, Memo, Row, is_flat
 
 
@@ -61,7 +61,7 @@ class Writer:
             int: Memo(int.__repr__).__getitem__,
             float: Memo(spelling.number).__getitem__,
             str: Memo[str, str](lambda string: spelling.string(string, string_quote)).__getitem__,
-            Hole: lambda _hole: HOLE,
+            Hole: Hole.written,
             dict: self._inline_map,
             list: self._inline_list,
             tuple: self._inline_list,

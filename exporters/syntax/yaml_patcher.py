@@ -28,6 +28,7 @@ class YamlPatcher(Patcher):
         """`respelled` are the nodes to write afresh even if their values are unchanged."""
         super().__init__(document)
         self.nodes, self.respelled = nodes, respelled
+        self.copies_untouched = not (nodes.entangled or nodes.anchors)  # Or each has to be met.
         self.anchored: dict[str, Any] = {}
         if _BARE_Y.search(self.text):  # Some readers take y for true, but not the one that this file is for.
             scalars = replace(document.scalars, bare_keys=("y",))

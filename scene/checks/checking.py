@@ -23,14 +23,16 @@ def problems_at_export(
     Of the other open levels only those it links to are read, or exporting each of many would read them all.
     """
     alone = Game(project, [level])
-    linked = {link.ref["level"] for link in alone.levels[level.name].links}
+    linked = alone.levels[level.name].linked_levels
 
     def read(other: KnownLevel) -> Level:
         return other.file.level if other.file and other.name not in linked else other.read()
 
     game, _ = game_around(scene, level, project, read, alone)
     game.unwritten = {path.name: content for path, content in glbs.items()}
-    return [problem for problem in find_problems(game, [level.name]) if problem.finding.level == level.name]
+    problems = [problem for problem in find_problems(game, [level.name]) if problem.finding.level == level.name]
+    game.close()
+    return problems
 
 
 def game_around(

@@ -18,11 +18,10 @@ from ...core.errors import LevelError
 from ...core.space import DEFAULT_SPACE
 from ...exporters.engines.helios.meshes import read_hvemesh
 from ...exporters.glb import Glb
-from .. import entities
 from ..decomposing import decompose
 from ..geometry_digest import digest_of
 from ..matrices import Array, member_matrix, world_matrices
-from ..members import GEOMETRY_TYPES, Member, exported_members
+from ..members import Member, art_members
 from ..staging import Stage, stage
 
 _MOST_RECENT = 8
@@ -37,12 +36,7 @@ class Piece(NamedTuple):
 
 
 def art_of(scene: bpy.types.Scene) -> list[Member]:
-    """An entity's own mesh, or the collection that it shows, is the game's to draw, and isn't art."""
-    return [
-        member
-        for member in exported_members(scene)
-        if member.obj.type in GEOMETRY_TYPES and not any(map(entities.is_entity, (member.obj, *member.instancers)))
-    ]
+    return art_members(scene)
 
 
 def to_glb(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> bytes | None:

@@ -1,17 +1,20 @@
 """Reading and writing a whole level at once gives what one entity at a time would."""
 
 import json
+from itertools import combinations
 from pathlib import Path
 
 import bpy
 import numpy as np
 import pytest
 
+from levelsmith.core.bulk import in_row_order
 from levelsmith.core.numbers import round_lengths, round_rotation
 from levelsmith.core.space import Space
 from levelsmith.scene import storage
 from levelsmith.scene.decomposing import Parts
 from levelsmith.scene.game_parts import game_parts
+from levelsmith.scene.storage_tables import tables_of
 
 
 @pytest.mark.parametrize("space", [Space(), Space("y", "left", 100), Space("z", "left", 0.5), Space("z", "right", 32)])
@@ -33,15 +36,31 @@ def test_transforms_are_rounded_as_single_ones_are(space):
     assert repr(list(game_parts(parts, aimed, space))) == repr(expected)
 
 
+def read_in_bulk(*objects):
+    tables = tables_of(list(objects), "ls_kind", dict)
+    return in_row_order(len(objects), ((rows, table.fields({})) for rows, table in tables))
+
+
 def test_the_bulk_reader_decodes_whatever_a_script_has_stored():
     obj = bpy.data.objects.new("Odd", None)
+    obj["ls_kind"] = "prop"
     odd = {"a": [1.5, 2], "b": ["x"], "c": {"d": 1}, "e": obj, "f": [], "g": "json:{", "h": "json:null", "i": b"x"}
     for name, value in odd.items():
         obj[f"lv_{name}"] = value
     storage.put_field(obj, "long" * 20, [None])
-    assert storage.Reader().read(obj)[0] == storage.fields(obj)
+    assert read_in_bulk(obj) == [storage.fields(obj)]
     storage.drop_field(obj, "long" * 20)
-    assert storage.Reader().read(obj)[0] == storage.fields(obj)
+    assert read_in_bulk(obj) == [storage.fields(obj)]
+
+
+def test_objects_that_store_unlike_values_under_one_key_are_each_read_as_they_are():
+    stored = [1, True, 2.5, "text", "json:[1]", "json: 2 ", "json:1,2", [1.0, 2.0], "json:null", "a json:1"]
+    expected = [1, True, 2.5, "text", [1], 2, "json:1,2", [1.0, 2.0], None, "a json:1"]
+    objects = [bpy.data.objects.new("Odd", None) for _ in stored]
+    for obj, value in zip(objects, stored, strict=True):
+        obj["ls_kind"], obj["lv_a"] = "prop", value
+    for start, end in combinations(range(len(stored) + 1), 2):
+        assert repr(read_in_bulk(*objects[start:end])) == repr([{"a": value} for value in expected[start:end]])
 
 
 @pytest.mark.parametrize("format", ["json", "yaml"])

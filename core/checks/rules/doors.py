@@ -36,7 +36,8 @@ def doors_with_no_way_back(game: Game) -> Iterator[Finding]:
     exits = {name: {target["level"] for _, target in level.memo(_leads)} for name, level in game.levels.items()}
     for name, subject in game.levels.items():
         for door, target in subject.memo(_leads):
-            there, far = target["level"], game.target_of(target)
+            there = target["level"]
+            far = game.levels[there].by_id.get(target["entity"]) if there in game.levels else None
             if far is None or far.kind != "door" or subject.value(door, "one_way"):
                 continue
             if there == name:

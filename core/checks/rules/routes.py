@@ -7,10 +7,11 @@ from typing import NamedTuple
 from ...errors import suggest
 from ...level import Entity, is_ref
 from ...project import PROJECT_FILE_NAME
+from ..columns import Link
 from ..findings import Finding
 from ..fixes import Add
 from ..rule import game_rule
-from ..subjects import Game, Link, Subject
+from ..subjects import Game, Subject
 
 
 class _Lock(NamedTuple):
@@ -41,7 +42,7 @@ def unreachable_levels(game: Game) -> Iterator[Finding]:
     start = game.project.start
     if not game.is_whole or start not in game.levels:
         return
-    reached = _spread([start], lambda name: game.levels[name].memo(_linked_levels) & game.levels.keys())
+    reached = _spread([start], lambda name: game.levels[name].linked_levels & game.levels.keys())
     for name, subject in game.levels.items():
         if name not in reached:
             yield subject.finding(None, f'nothing leads here from the start level, "{start}". Link a door to it')
@@ -134,8 +135,6 @@ def _spread(starts: Iterable[str], onward: Callable[[str], set[str]]) -> set[str
 
 
 def _links_out(subject: Subject) -> list[Link]:
-    return [link for link in subject.links if link.ref["level"] != subject.level.name]
-
-
-def _linked_levels(subject: Subject) -> set[str]:
-    return {link.ref["level"] for link in subject.memo(_links_out)}
+    name = subject.level.name
+    columns = (column for column in subject.columns if column.targets.keys() - {name})
+    return [link for column in columns for link in column.links() if link.ref["level"] != name]

@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
+from itertools import compress, pairwise, product
+from operator import attrgetter
 
 from ...gestures.drag_settings import POOL
 from ...grid import Grid
@@ -20,6 +21,8 @@ _SAME_SPOT = 0.001
 """In metres."""
 _CELL = 127
 """In lengths of `_SAME_SPOT`. Few points are near a border of such a cell, and snapped ones no more than others."""
+_SLANT = (math.sqrt(1 / 2), math.sqrt(1 / 3), math.sqrt(1 / 6))
+"""A direction along which no two points of a grid are equally far."""
 _VOLUMES = ("collider", "trigger")
 _STANDING = ("player_start", "spawner")
 
@@ -30,7 +33,7 @@ def stacked_entities(subject: Subject) -> Iterator[Finding]:
     groups.append([entity for kind in _STANDING for entity in subject.of_kind(kind)])
     tolerance = _SAME_SPOT * subject.level.space.units_per_meter
     for group in groups:
-        for later, first in _on_one_spot(group, tolerance):
+        for later, first in _on_one_spot(_crowded(group, tolerance), tolerance):
             if _is_meant(later, first, subject):
                 continue
             linked = subject.game.linked_ids[subject.level.name]
@@ -67,6 +70,14 @@ def entities_outside_the_grid(subject: Subject) -> Iterator[Finding]:
                 yield subject.finding(
                     entity, "it is outside the level's grid. Move it inside, or enlarge the grid", fix
                 )
+
+
+def _crowded(entities: list[Entity], tolerance: float) -> list[Entity]:
+    """Leave out those that are alone even in their shadows on one line, as most are."""
+    a, b, c = _SLANT
+    shadows = [a * x + b * y + c * z for x, y, z in map(attrgetter("position"), entities)]
+    close = {end for low, high in pairwise(sorted(shadows)) if high - low <= 2 * tolerance for end in (low, high)}
+    return list(compress(entities, map(close.__contains__, shadows))) if close else []
 
 
 def _on_one_spot(entities: list[Entity], tolerance: float) -> Iterator[tuple[Entity, Entity]]:

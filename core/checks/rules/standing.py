@@ -1,11 +1,11 @@
 """Places where someone appears, and would be stuck."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...level import Entity
 from ...numbers import are_numbers, round_lengths
-from ...vectors import Vec3, vec3, with_component
+from ...vectors import ZERO, Vec3, vec3, with_component
 from ..boxes import Box, offset_in_world
 from ..findings import Finding
 from ..fixes import Fix, Move, SetValue
@@ -43,8 +43,8 @@ def sunk_in_floors(subject: Subject) -> Iterator[Finding]:
 def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
     space = subject.level.space
     u, v = space.ground_axes
-    for door in _doors_with_arrivals(subject):
-        arrival, size = subject.value(door, "arrival"), subject.value(door, "size")
+    for door, arrival in subject.memo(_arrivals):
+        size = subject.value(door, "size")
         try:
             is_inside = 2 * abs(arrival[v]) < size[v] and 2 * abs(arrival[u]) < size[u]
             is_inside = (
@@ -60,8 +60,13 @@ def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
             yield subject.finding(door, text, SetValue("Move in Front", "arrival", round_lengths(offset)))
 
 
-def _doors_with_arrivals(subject: Subject) -> list[Entity]:
-    return [door for door in subject.of_kind("door") if not subject.is_unsaid(door, "arrival")]
+def _arrivals(subject: Subject) -> list[tuple[Entity, Vec3]]:
+    """Return the doors that have an arrival, with it. One that is no vector is reported as the wrong type."""
+    doors = subject.of_kind("door")
+    if subject.level.name not in subject.game.foreign and (sound := subject.sound_vectors("door", "arrival")):
+        return list(zip(doors, sound, strict=True))
+    said = ((door, subject.value(door, "arrival")) for door in doors if not subject.is_unsaid(door, "arrival"))
+    return [(door, vec3(arrival)) for door, arrival in said if are_numbers(arrival, 3)]
 
 
 def _in_colliders(subject: Subject, walkable: bool) -> Iterator[tuple[Entity, Vec3, Box]]:
@@ -75,20 +80,21 @@ def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[Box]]
     if not subject.of_kind("collider"):
         return []
     spots = [(entity, entity.position) for kind in ("player_start", "spawner") for entity in subject.of_kind(kind)]
-    arrivals = ((door, subject.value(door, "arrival")) for door in _doors_with_arrivals(subject))
-    spots += [(door, offset_in_world(door, vec3(arrival))) for door, arrival in arrivals if are_numbers(arrival, 3)]
-    return [(entity, feet, boxes) for entity, feet in spots if (boxes := _colliders_at(feet, subject))]
+    spots += [(door, offset_in_world(door, arrival)) for door, arrival in subject.memo(_arrivals)]
+    colliders_at = _collider_finder(subject)
+    return [(entity, feet, boxes) for entity, feet in spots if (boxes := colliders_at(feet))]
 
 
-def _colliders_at(feet: Vec3, subject: Subject) -> list[Box]:
-    space, (x, y, z) = subject.level.space, feet
-    lift = _ANKLE * space.units_per_meter
-    ankle = (x, y + lift, z) if space.up == "y" else (x, y, z + lift)
-    return list(subject.colliders.around(ankle, _TOUCHING * space.units_per_meter))
+def _collider_finder(subject: Subject) -> Callable[[Vec3], list[Box]]:
+    """Return what finds the colliders around the ankles of someone who stands at a point."""
+    space, around = subject.level.space, subject.colliders.around
+    x, y, z = with_component(ZERO, space.up_axis, _ANKLE * space.units_per_meter)
+    margin = _TOUCHING * space.units_per_meter
+    return lambda feet: around((feet[0] + x, feet[1] + y, feet[2] + z), margin)
 
 
 def _walls_at(feet: Vec3, subject: Subject) -> bool:
-    return any(not _is_floor(box, subject) for box in _colliders_at(feet, subject))
+    return any(not _is_floor(box, subject) for box in _collider_finder(subject)(feet))
 
 
 def _is_floor(box: Box, subject: Subject) -> bool:

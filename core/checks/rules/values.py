@@ -1,7 +1,6 @@
 """Values that don't fit their fields, and those that the project doesn't describe (any more)."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 
 from ...errors import suggest
@@ -86,10 +85,7 @@ def orphaned_values(subject: Subject) -> Iterator[Finding]:
 def unknown_components(subject: Subject) -> Iterator[Finding]:
     if not subject.project.components:  # Then components are the engine's own business.
         return
-    holders = defaultdict(list)
-    for entity in subject.level.entities:
-        for name in entity.components:
-            holders[name].append(entity)
+    holders = subject.by_component
     for name in sorted(holders.keys() - subject.project.components.keys()):
         text = f'its component "{name}" is kept, but the project has no such component. Define it, or remove it'
         fix = DropValue("Remove the Component", None, name)

@@ -1,0 +1,33 @@
+"""Work on a whole column of values at once. A loop that stays inside `map` and `zip` is several times as quick."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, TypeVar
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+def types_of(values: Iterable[object]) -> set[type]:
+    return set(map(type, values))
+
+
+def rows_by(keys: Iterable[K]) -> dict[K, list[int]]:
+    """Return where each key occurs."""
+    groups = defaultdict(list)
+    for row, key in enumerate(keys):
+        groups[key].append(row)
+    return groups
+
+
+def picked(items: Sequence[T], rows: Iterable[int]) -> list[T]:
+    return [items[row] for row in rows]
+
+
+def in_row_order(count: int, groups: Iterable[tuple[Iterable[int], Iterable[T]]]) -> list[T]:
+    """Put together the results of work that was done group by group. Each comes after its rows."""
+    results: list[Any] = [None] * count
+    for rows, values in groups:
+        for row, value in zip(rows, values, strict=True):
+            results[row] = value
+    return results

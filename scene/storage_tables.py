@@ -1,0 +1,84 @@
+"""Reads what many objects store at once: one call into Blender for each, and the rest key by key."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+
+import bpy
+
+from ..core.bulk import picked, rows_by, types_of
+from ..core.level import Value, Values, is_ref, map_refs
+from ..exporters.syntax.values import Memo
+from . import storage
+
+ChangeRef = Callable[[Values], Values]
+
+_NUMBERS = frozenset((bool, int, float))
+
+
+class Table:
+    """Objects that store the same keys. A column holds what `storage.get` would give, with its links changed."""
+
+    def __init__(self, objects: list[bpy.types.Object], stored: list[Values], decoder: "_Decoder") -> None:
+        self.objects, self._decoder = objects, decoder
+        self._columns = dict(zip(stored[0], zip(*map(dict.values, stored), strict=True), strict=True))
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._columns
+
+    def column(self, key: str, default: Value = None) -> Sequence[Value]:
+        stored = self._columns.get(key)
+        if stored is None:
+            return [default] * len(self.objects)
+        types = types_of(stored)
+        if types <= _NUMBERS or (types == {list} and all(stored) and types_of(chain(*stored)) <= _NUMBERS):
+            return stored
+        if types == {str}:
+            is_encoded = storage.JSON_PREFIX in "".join(stored)
+            return list(map(self._decoder.texts.__getitem__, stored)) if is_encoded else stored
+        return [self._decoder.changed(storage.get(obj, key)) for obj in self.objects]
+
+    def fields(self, defaults: Values) -> list[Values]:
+        """Return each object's fields: those that have defaults in their order, then any others by name."""
+        if storage.LONG_NAMED_FIELDS in self or self.objects[0].override_library:
+            found = (sorted(storage.fields(obj).items()) for obj in self.objects)
+            return [defaults | {name: self._decoder.changed(value) for name, value in own} for own in found]
+        keys = sorted(key for key in self._columns if key.startswith(storage.FIELD_PREFIX))
+        stored = {key.removeprefix(storage.FIELD_PREFIX): self.column(key) for key in keys}
+        blank = defaults | dict.fromkeys(stored)
+        tables = [blank.copy() for _ in self.objects]
+        for name, column in stored.items():
+            for values, value in zip(tables, column, strict=True):
+                values[name] = value
+        return tables
+
+
+def tables_of(objects: list[bpy.types.Object], key: str, change_ref: ChangeRef) -> Iterator[tuple[list[int], Table]]:
+    """Yield each table after its objects' places in the list. Within one, all have the same text under `key`."""
+    stored = [obj.id_properties_ensure().to_dict() for obj in objects]
+    decoder = _Decoder(change_ref)
+    traits = [(str(own[key]), not obj.override_library, *own) for obj, own in zip(objects, stored, strict=True)]
+    for rows in rows_by(traits).values():
+        yield rows, Table(picked(objects, rows), picked(stored, rows), decoder)
+
+
+class _Decoder:
+    """Equal texts are decoded once, and give one shared value."""
+
+    def __init__(self, change_ref: ChangeRef) -> None:
+        self.changed = partial(map_refs, change=change_ref)
+        parse = json.JSONDecoder(object_hook=lambda value: change_ref(value) if is_ref(value) else value).raw_decode
+        start, changed = len(storage.JSON_PREFIX), self.changed
+
+        def decoded(text: str) -> Value:
+            if text.startswith(storage.JSON_PREFIX):
+                try:
+                    value, end = parse(text, start)
+                    if end == len(text):
+                        return value
+                except ValueError:
+                    pass
+            return changed(storage.decode(text))
+
+        self.texts = Memo(decoded)
