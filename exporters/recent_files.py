@@ -5,8 +5,7 @@ from pathlib import Path
 
 from ..core.errors import ReadError
 from .format import LevelFile, Source
-from .formats import recognise
-from .native import NativeFormat
+from .native import JSON_FORMAT, YAML_FORMAT, NativeFormat
 
 _latest: dict[Path, LevelFile] = {}
 
@@ -22,9 +21,10 @@ def recall(source: Source) -> LevelFile | None:
         return last
     if syntax := getattr(last.format, "syntax", None):  # A script's format may have none.
         source.parse_after(last.source, syntax)
-    with suppress(ReadError):  # The caller's own reading names the file in it.
-        if isinstance(last.format, NativeFormat) and recognise(source) is last.format:
-            return note(LevelFile(last.format, source, last.format.read(source, last)))
+    if isinstance(last.format, NativeFormat):
+        format = next((format for format in (JSON_FORMAT, YAML_FORMAT) if format.recognises(source)), None)
+        with suppress(ReadError):  # The caller's own reading names the file in it.
+            return note(LevelFile(format, source, format.read(source, last))) if format is last.format else None
     return None
 
 
