@@ -29,3 +29,20 @@ def test_mouse_keys_and_screen(ui, ortho):
 
     yield from ui.open_sidebar("View")
     yield from ui.screenshot("harness")
+
+
+def test_a_chord_lets_go_of_its_modifiers(ui):
+    held = []
+
+    class TEST_OT_note_ctrl(bpy.types.Operator):
+        bl_idname, bl_label = "test.note_ctrl", "Note Ctrl"
+
+        def invoke(self, _context, event):
+            held.append(event.ctrl)
+            return {"FINISHED"}
+
+    bpy.utils.register_class(TEST_OT_note_ctrl)
+    yield from ui.key("F19", ctrl=True)
+    yield from ui.run("test.note_ctrl", invoke=True)
+    bpy.utils.unregister_class(TEST_OT_note_ctrl)
+    assert held == [False]

@@ -166,7 +166,7 @@ class Driver:
     def key(self, key, **modifiers):
         """Tap a key by Blender's name for it: "G", "RET", "ESC", "NUMPAD_7"."""
         yield from self.press(key, **modifiers)
-        yield from self.release(key, **modifiers)
+        yield from self.release(key)  # Blender counts the last key event's modifiers as held, also in the next file.
 
     @step
     def type(self, text):
