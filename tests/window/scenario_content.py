@@ -1,7 +1,6 @@
 """The entity list, the Prefabs panel and the content panel, used with the mouse."""
 
 import json
-from contextlib import contextmanager
 
 import bpy
 import pytest
@@ -29,19 +28,6 @@ def write_tree(ui, name, color, height=2.5):
 
 def is_mostly(color, channel):
     return color[channel] > 1.3 * max(color[:channel] + color[channel + 1 :])
-
-
-@contextmanager
-def content_alone(ui):
-    panels = ui.module("ui.sidebar").ProjectPanel.__subclasses__()
-    above = [cls for cls in panels if cls.is_registered and cls.bl_order < bpy.types.LEVELSMITH_PT_content.bl_order]
-    for cls in above:
-        bpy.utils.unregister_class(cls)
-    try:
-        yield
-    finally:
-        for cls in above:
-            bpy.utils.register_class(cls)
 
 
 def at(ui, right, down):
@@ -113,7 +99,7 @@ def test_content_panel(ui):
     def previews_are_made():
         yield from ui.until(lambda: cache.in_view and cache.in_view <= cache.previews.keys())
 
-    with content_alone(ui):
+    with show_only(ui, "LEVELSMITH_PT_content"):
         yield from ui.open_sidebar("Project")
         yield from previews_are_made()
         assert [item.name for item, preview in cache.previews.items() if preview.problem] == ["ruin.glb"]

@@ -17,7 +17,7 @@ def test_a_conflict_is_settled_in_the_sidebar(ui):
     bpy.data.objects["Gate"].location.y = 2
     with show_only(ui, "LEVELSMITH_PT_changed_file", "LEVELSMITH_PT_project"):
         yield from ui.open_sidebar()
-        yield from ui.until(lambda: bpy.types.LEVELSMITH_PT_changed_file.poll(bpy.context))
+        yield from ui.until(lambda: bpy.types.LEVELSMITH_PT_changed_file_alone.poll(bpy.context))
         yield from point_at(ui, "levelsmith.merge", from_right=220)
         yield from ui.click()
         yield from ui.screenshot("conflict", crop=True)
@@ -45,7 +45,11 @@ def test_a_comparison_shows_what_was_added_removed_and_moved(ui):
     # The middle of an upright edge of each mark, which is 0.06 outside the entity's box.
     marks = [brightest_on_edge(at) for at in ((4.56, -5.185, 1), (4.56, 4.06, 0), (1.06, -3.94, 0))]
     assert [(red > 200, green > 200) for red, green, _ in marks] == [(False, True), (True, False), (True, True)]
+    yield from ui.open_sidebar()  # It is drawn closed first, which `show_only` has to get over.
     with show_only(ui, "LEVELSMITH_PT_compare"):
         yield from ui.open_sidebar()
         ui.view.view_location = (1.5, 1.5, 0)
         yield from ui.screenshot("compare", crop=True, docs=True)
+        yield from point_at(ui, "stop_comparing", from_right=50)
+        yield from ui.click()
+    assert ui.module("scene.exchange.comparison").current(bpy.context.scene) is None

@@ -46,22 +46,25 @@ def show_only(ui, *names):
     """Leave these panels in the sidebar, opened. The others would push them out of the window."""
     panels = [cls for cls in _descendants(ui.module("ui.sidebar").SidebarPanel) if cls.is_registered]
     panels.sort(key=lambda cls: (hasattr(cls, "bl_parent_id"), getattr(cls, "bl_order", 0)))
-    options = {cls: cls.__dict__.get("bl_options", set()) for cls in panels if cls.__name__ in names}
-
-    def register(shown, opened):
-        for cls in reversed(panels):
-            if cls.is_registered:
-                bpy.utils.unregister_class(cls)
-        for cls in shown:
-            if cls in options:
-                cls.bl_options = set() if opened else options[cls]
-            bpy.utils.register_class(cls)
-
-    register(list(options), opened=True)
+    # Blender remembers by name that a panel was closed, so those that are shown are copies with other names.
+    copies = [_opened_copy(cls) for cls in panels if cls.__name__ in names]
+    _swap(panels, copies)
     try:
         yield
     finally:
-        register(panels, opened=False)
+        _swap(copies, panels)
+
+
+def _opened_copy(cls):
+    parent = {"bl_parent_id": f"{cls.bl_parent_id}_alone"} if hasattr(cls, "bl_parent_id") else {}
+    return type(f"{cls.__name__}_alone", (cls,), {"bl_options": set(), **parent})
+
+
+def _swap(old, new):
+    for cls in reversed(old):
+        bpy.utils.unregister_class(cls)
+    for cls in new:
+        bpy.utils.register_class(cls)
 
 
 def _descendants(cls):
