@@ -81,10 +81,10 @@ class LEVELSMITH_OT_create_other_side(LevelOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         name = self.level or levels.name_of(level_opening.new_level(context.scene, self.new_level))
-        ref = doors.create_other_side(context.active_object, name)
+        doors.create_other_side(context.active_object, name)
         level_watch.refresh(context.scene)
         feedback.redraw_viewports()
-        self.report({"INFO"}, f"Added {targets.describe(context.scene, ref)[0]}. Go through to put it in its place")
+        self.report({"INFO"}, f'Added a door to "{name}". Click Go Through to put it in its place')
 
 
 class LEVELSMITH_OT_go_through(Journey):
@@ -96,7 +96,8 @@ class LEVELSMITH_OT_go_through(Journey):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return _active_door(cls, context) and cls.requires(
-            doors.target_of(context.active_object), "This door has no target yet"
+            doors.target_of(context.active_object),
+            "This door leads nowhere yet. Choose its target, or create the other side",
         )
 
     def destination(self, context: bpy.types.Context) -> tuple[str, str]:

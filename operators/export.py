@@ -7,6 +7,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.errors import LevelError
+from ..core.files import relative_path
 from ..exporters.formats import format_named, formats_of
 from ..exporters.overwriting import ChangedOnDiskError, OverwriteError
 from ..scene import levels, projects
@@ -16,18 +17,25 @@ from .base import EnumItem, LevelOperator, kept_alive
 from .paths import LevelFileBrowser, chosen_path
 
 _AUTOMATIC = "AUTO"
-_MOST_WARNINGS = 20
+MOST_MESSAGES = 20
 
 
-def report_export(operator: bpy.types.Operator, export: Export) -> None:
-    for warning in export.warnings[:_MOST_WARNINGS]:
+def report_with_warnings(operator: bpy.types.Operator, done: str, warnings: list[str]) -> None:
+    """The status bar shows only the last report, so that one has the outcome and the first warning."""
+    for warning in warnings[:MOST_MESSAGES]:
         operator.report({"WARNING"}, warning)
-    count = len(export.level.entities)
-    done = f"Exported {count} {'entity' if count == 1 else 'entities'} to {export.path}"
-    if export.warnings:
-        operator.report({"WARNING"}, f"{done}, with warnings. The first: {export.warnings[0]}")
+    if warnings:
+        more = f" (and {len(warnings) - 1} more)" if warnings[1:] else ""
+        operator.report({"WARNING"}, f"{done}. {warnings[0]}{more}")
     else:
         operator.report({"INFO"}, done)
+
+
+def _report_export(operator: bpy.types.Operator, export: Export) -> None:
+    count, path, root = len(export.level.entities), export.path, export.project.root
+    where = relative_path(path, root) if root and path.is_relative_to(root) else path
+    done = f"Exported {count} {'entity' if count == 1 else 'entities'} to {where}"
+    report_with_warnings(operator, done, export.warnings)
 
 
 def _format_items(_owner: object, context: bpy.types.Context | None) -> list[EnumItem]:
@@ -76,7 +84,7 @@ class EXPORT_SCENE_OT_levelsmith(LevelFileBrowser):
     def run(self, context: bpy.types.Context) -> None:
         path = chosen_path(self.filepath) if self.filepath else None
         format_name = "" if self.format == _AUTOMATIC else self.format
-        report_export(self, export_level(context.scene, path, format_name, self.force))
+        _report_export(self, export_level(context.scene, path, format_name, self.force))
 
 
 class LEVELSMITH_OT_export(LevelOperator):
@@ -86,6 +94,10 @@ class LEVELSMITH_OT_export(LevelOperator):
     bl_label = "Export"
 
     force: BoolProperty(name="Force", description="Overwrite changes made elsewhere", options={"SKIP_SAVE"})
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return "Write this level to its file. What was changed there is lost" if properties.force else ""
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         with self.reporting_errors():
@@ -100,7 +112,7 @@ class LEVELSMITH_OT_export(LevelOperator):
         return {"CANCELLED"}
 
     def run(self, context: bpy.types.Context) -> None:
-        report_export(self, export_level(context.scene, force=self.force))
+        _report_export(self, export_level(context.scene, force=self.force))
 
 
 def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:

@@ -11,10 +11,11 @@ from ..scene import projects
 from ..scene.exchange.exporting import plan_export, write_export
 from ..scene.linking import level_watch
 from ..scene.linking.project_levels import open_levels
+from ..scene.waiting import showing_progress
 from .base import LevelOperator
+from .export import MOST_MESSAGES, report_with_warnings
 
 _MESSAGE = re.compile(r"^(wrote|up to date|error:|warning:) ", re.MULTILINE)
-_MOST_MESSAGES = 20
 
 
 class _Run:
@@ -67,7 +68,7 @@ class LEVELSMITH_OT_export_all(LevelOperator):
         self._finish(context, _Run(context.scene))
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
+        with self.reporting_errors(), showing_progress():
             run = _Run(context.scene)
             if run.command is None:
                 self._finish(context, run)
@@ -103,15 +104,10 @@ class LEVELSMITH_OT_export_all(LevelOperator):
     def _finish(self, context: bpy.types.Context, run: _Run) -> None:
         run.finish()
         level_watch.refresh(context.scene)
-        for warning in run.warnings[:_MOST_MESSAGES]:
-            self.report({"WARNING"}, warning)
         done = f"Wrote {run.written} {'file' if run.written == 1 else 'files'}"
+        report_with_warnings(self, done if run.written or run.errors else "Every level is up to date", run.warnings)
         if run.errors:
-            raise LevelError("\n".join([f"{done}, but not every level was exported:", *run.errors[:_MOST_MESSAGES]]))
-        if run.warnings:
-            self.report({"WARNING"}, f"{done}, with warnings. The first: {run.warnings[0]}")
-        else:
-            self.report({"INFO"}, done if run.written else "Every level is up to date")
+            raise LevelError("\n".join([f"{done}, but not every level was exported:", *run.errors[:MOST_MESSAGES]]))
 
 
 classes = (LEVELSMITH_OT_export_all,)

@@ -80,7 +80,7 @@ class LEVELSMITH_OT_copy_field(FieldOperator):
 
 
 class LEVELSMITH_OT_remove_value(FieldOperator):
-    """Remove this"""
+    """Remove this value"""
 
     bl_idname = "levelsmith.remove_value"
     bl_label = "Remove"

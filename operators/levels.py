@@ -4,12 +4,14 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ..core.errors import LevelError
+from ..core.names import folded
 from ..scene import feedback, levels
 from ..scene.exchange import importing
 from ..scene.linking import level_opening, level_renaming, link_index
 from ..scene.linking.level_opening import UnsavedWorkError
 from ..scene.matrices import world_matrices
 from ..scene.viewport import selection
+from ..scene.waiting import showing_progress
 from .base import LevelOperator, ObjectModeOperator
 
 _FARTHEST_VIEW = 25
@@ -35,7 +37,7 @@ class LEVELSMITH_OT_new_level(ObjectModeOperator):
 
 
 def free_level_name() -> str:
-    taken = {name.casefold() for name in link_index.level_names()}
+    taken = {folded(name) for name in link_index.level_names()}
     return next(name for number in range(len(taken) + 1) if (name := f"level_{len(taken) + 1 + number}") not in taken)
 
 
@@ -91,7 +93,7 @@ class Journey(ObjectModeOperator):
         raise NotImplementedError
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
+        with self.reporting_errors(), showing_progress():
             try:
                 self.run(context)
             except UnsavedWorkError as error:
@@ -143,7 +145,8 @@ class LEVELSMITH_OT_open_level(Journey):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        return f'Select this entity, in level "{properties.level}"' if properties.entity else ""
+        where = f'level "{properties.level}"'
+        return f"Select this entity, in {where}" if properties.entity else f"Open {where}"
 
     def destination(self, _context: bpy.types.Context) -> tuple[str, str]:
         return self.level, self.entity

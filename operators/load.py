@@ -23,7 +23,8 @@ class IMPORT_SCENE_OT_levelsmith(LevelFileBrowser, ObjectModeOperator):
         name="Show Geometry", description="Load the level's .glb to look at and place on", default=True
     )
 
-    def suffixes(self, context: bpy.types.Context) -> set[str]:
+    @classmethod
+    def suffixes(cls, context: bpy.types.Context) -> set[str]:
         of_maps = (suffix for format in MAP_FORMATS.values() for suffix in format.suffixes)
         return {*super().suffixes(context), *of_maps, PROJECT_SUFFIX}
 

@@ -17,7 +17,8 @@ class LevelFileBrowser(LevelOperator):
 
     filter_glob: StringProperty(options={"HIDDEN"})
 
-    def suffixes(self, context: bpy.types.Context) -> set[str]:
+    @classmethod
+    def suffixes(cls, context: bpy.types.Context) -> set[str]:
         formats = formats_of(levels.project_of(context.scene))
         return {suffix for format in formats.values() for suffix in format.suffixes}
 

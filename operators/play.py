@@ -8,6 +8,7 @@ from bpy.props import BoolProperty
 from ..core.play.game import STEP, Controls
 from ..scene.play import session as sessions
 from ..scene.viewport import selection
+from ..scene.waiting import showing_progress
 from .base import LevelOperator
 
 _CONTROLS = (
@@ -44,7 +45,7 @@ class LEVELSMITH_OT_play(LevelOperator):
         )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        with self.reporting_errors():
+        with self.reporting_errors(), showing_progress():
             session = sessions.start(context.scene, selection.picked_point(context.scene) if self.from_here else None)
             regions = [region for region in context.area.regions if region.type == "WINDOW"]
             session.take_over(context.space_data, context.region if context.region in regions else regions[-1])

@@ -6,6 +6,13 @@ from bpy.props import EnumProperty
 from ..scene.solid import solids
 from .base import LevelOperator
 
+_WAYS = (
+    ("NONE", "Not Solid", "Export no collider"),
+    ("WALL", "Wall", "Export its tight box as a collider that blocks the player"),
+    ("FLOOR", "Floor", "Export its tight box as a walkable collider"),
+    ("SLOPE", "Slope", "Export a walkable slab that lies on its slope, for a ramp or stairs"),
+)
+
 
 class LEVELSMITH_OT_set_solid(LevelOperator):
     """Have the selected meshes and props export a collider that is worked out from their shape"""
@@ -16,14 +23,14 @@ class LEVELSMITH_OT_set_solid(LevelOperator):
 
     how: EnumProperty(
         name="Solid",
-        items=(
-            ("NONE", "Not Solid", "Export no collider"),
-            ("WALL", "Wall", "Export its tight box as a collider that blocks the player"),
-            ("FLOOR", "Floor", "Export its tight box as a walkable collider"),
-            ("SLOPE", "Slope", "Export a walkable slab that lies on its slope, for a ramp or stairs"),
-        ),
+        description="What the collider is",
+        items=_WAYS,
         default="WALL",
     )
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return next(text for how, _, text in _WAYS if how == properties.how)
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:

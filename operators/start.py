@@ -42,6 +42,7 @@ class LEVELSMITH_OT_new_project(ObjectModeOperator):
         self.layout.use_property_split = True
         for name in ("directory", "preset", "level_name", "keep_scene"):
             self.layout.prop(self, name)
+        self.layout.label(text=f"{PRESETS[self.preset].label}: {PRESETS[self.preset].help}", icon="PRESET")
         if bpy.data.is_dirty and not self.keep_scene:
             self.layout.label(text=_RESCUE_NOTE, icon="INFO")
 

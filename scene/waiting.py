@@ -27,6 +27,8 @@ class _Pointer:
     def restore(self) -> None:
         if self._is_changed:
             bpy.context.window_manager.progress_end()
+            if bpy.context.window:  # That restores only the window that has the focus.
+                bpy.context.window.cursor_modal_restore()
 
 
 @contextmanager

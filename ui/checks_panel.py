@@ -19,7 +19,7 @@ class LEVELSMITH_UL_problems(RowList):
             finding = problem.finding
             name = finding.title.partition('"')[2].removesuffix('"') or finding.title
             layout.active = finding.level in (None, levels.name_of(context.scene))
-            layout.label(text=f"{name}: {problem.code.replace('-', ' ')}", icon=_icon(problem), translate=False)
+            layout.label(text=f"{name}: {finding.text.partition('. ')[0]}", icon=_icon(problem), translate=False)
 
 
 class LEVELSMITH_PT_checks(LevelOnlyPanel):
@@ -28,9 +28,9 @@ class LEVELSMITH_PT_checks(LevelOnlyPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        """The count shows while the panel is closed, too."""
+        """The count shows while the panel is closed, too. A level that was only just made isn't scolded."""
         results = live.shown(context.scene)
-        if results is None or results.is_too_large:
+        if results is None or results.is_too_large or not context.scene.objects:
             return
         row = self.layout.row()
         row.alert = any(problem.severity == ERROR for problem in results.problems[:1])

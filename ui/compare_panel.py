@@ -20,6 +20,7 @@ class LEVELSMITH_PT_compare(SidebarPanel):
         row.operator("levelsmith.compare_with_commit", text="Last Commit", icon="RECOVER_LAST")
         row.operator("levelsmith.compare", text="File...", icon="FILEBROWSER")
         if shown is None:
+            paragraph(context, layout, "See in the viewport what differs from another version of this level.")
             return
         row.operator("levelsmith.stop_comparing", text="", icon="X")
         if not shown.changes:

@@ -4,7 +4,7 @@ import bpy
 
 from ..scene import entities
 from ..scene.values import field_access
-from .links_panel import draw_link_buttons
+from .door_buttons import draw_door_buttons
 
 
 class LEVELSMITH_MT_entity(bpy.types.Menu):
@@ -15,7 +15,6 @@ class LEVELSMITH_MT_entity(bpy.types.Menu):
         layout.operator_context = "INVOKE_REGION_WIN"
         if entities.is_entity(context.active_object):
             _draw_links(context, layout)
-            layout.operator_context = "INVOKE_REGION_WIN"
             layout.operator_menu_enum("levelsmith.make_entity", "kind", text="Change Kind", icon="FILE_REFRESH")
             layout.operator("levelsmith.add_component", text="Add Component...", icon="ADD")
             layout.separator()
@@ -31,7 +30,7 @@ def _draw_links(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
     refs = [spec for spec in field_access.kind_of(context.active_object).fields.values() if spec.type == "ref"]
     for spec in refs:
         layout.operator("levelsmith.choose_ref", text=f"Link {spec.label}...", icon="LINKED").field = spec.name
-    draw_link_buttons(context, layout)
+    draw_door_buttons(context, layout, is_menu=True)
     if refs:
         layout.separator()
 

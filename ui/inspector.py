@@ -14,9 +14,15 @@ from ..operators.base import icon_of
 from ..scene import entities, levels
 from ..scene.models import marks
 from ..scene.values import editing, game_transform, tags
+from .door_buttons import draw_door_buttons
 from .sidebar import EntitySubpanel, SidebarPanel, paragraph
 from .values.rows import Rows, labelled, rename_button
 
+_HOW_TO_BEGIN = (
+    "Nothing here yet. Paint ground on the Tiles tab, or click a kind above, such as Player Start, and then "
+    "click in the viewport."
+)
+_HOW_TO_SELECT = "Select an entity to edit it, or any object to make it one."
 _MOST_COMPARED = 50
 """How much of a selection is looked at on each redraw, to mark the values that differ."""
 
@@ -28,7 +34,7 @@ class LEVELSMITH_PT_inspector(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj = self.layout, context.active_object
         if obj is None or not obj.select_get():
-            paragraph(context, layout, "Select an entity to edit it, or any object to make it one.")
+            paragraph(context, layout, _HOW_TO_SELECT if context.scene.objects else _HOW_TO_BEGIN)
             return
         if entities.is_entity(obj):
             _draw_entity(context, layout, obj)
@@ -85,6 +91,7 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
         rename_button(box, Owner("kinds", kind.name), text="Rename Everywhere...")
     if cause := marks.problem_of(obj.instance_collection):
         paragraph(context, layout.box(), cause, icon="ERROR")
+    draw_door_buttons(context, layout.column(align=True))
 
     rows = Rows(context, obj, others)
     column = layout.column()

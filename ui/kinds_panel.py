@@ -27,7 +27,7 @@ class LEVELSMITH_PT_kinds(ProjectPanel):
         shown = context.window_manager.levelsmith_definitions
         draw_project_error(context, layout)
         if loaded.file is None:
-            paragraph(context, layout, "Kinds are kept in the project file. Make a project on the Level tab.")
+            paragraph(context, layout, "Start a project to add kinds and fields of your own.")
         layout.row().prop(shown, "group", expand=True)
         if shown.group == "level":
             _draw_fields(layout, loaded.project, LEVEL)

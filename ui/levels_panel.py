@@ -3,11 +3,11 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
-from ..scene import feedback, levels, timers
+from ..scene import feedback, levels, projects, timers
 from ..scene.linking import level_renaming, level_watch
 from ..scene.linking.level_watch import Row
 from .properties import alerting
-from .sidebar import ProjectPanel, paragraph
+from .sidebar import ProjectPanel, offer_project, paragraph
 
 _SECONDS = 0.5
 
@@ -101,7 +101,7 @@ class LEVELSMITH_UL_levels(bpy.types.UIList):
 
 class LEVELSMITH_PT_levels(ProjectPanel):
     bl_label = "Levels"
-    bl_order = 1  # After the Level tab's first panel, which puts the tabs in that order.
+    bl_order = 2  # After the Level tab's first panel, which puts the tabs in that order.
 
     def draw(self, context: bpy.types.Context) -> None:
         timers.start(_tick)
@@ -114,11 +114,14 @@ class LEVELSMITH_PT_levels(ProjectPanel):
         if chosen and chosen.error:
             paragraph(context, layout.box(), chosen.error, icon="ERROR")
         row = layout.row(align=True)
-        row.operator("levelsmith.new_level", text="New")
+        row.operator("levelsmith.new_level", text="New" if chosen else "New Level...")
         if chosen and not chosen.error:
             row.operator("levelsmith.open_level", text="Open").level = chosen.name
             row.operator("levelsmith.rename_level", text="Rename").level = chosen.name
-        layout.operator("levelsmith.export_all", icon="EXPORT")
+        if projects.cached(context.scene).file:
+            layout.operator("levelsmith.export_all", icon="EXPORT")
+        else:
+            offer_project(context, layout, "A project keeps a game's levels, kinds and content in one folder.")
 
 
 classes = (LevelRow, LevelList, LEVELSMITH_UL_levels, LEVELSMITH_PT_levels)

@@ -68,7 +68,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
         name="Isometric Style",
         description="The angle of the isometric view",
         items=(
-            ("TRUE", "True", "All three axes are equally foreshortened"),
+            ("TRUE", "Exact", "True isometric: all three axes are equally foreshortened"),
             ("PIXEL", "2:1", "A tile is twice as wide as it is high, as in pixel art"),
         ),
         update=_restyle_view,

@@ -10,22 +10,19 @@ from ..scene import levels, projects
 from ..scene.exchange import level_link
 from ..scene.linking import level_renaming
 from .properties import alerting
-from .sidebar import SidebarPanel, draw_project_error, paragraph
+from .sidebar import SidebarPanel, draw_project_error, offer_project
 
 
 class LEVELSMITH_PT_project(SidebarPanel):
     bl_label = "Level"
-    bl_order = 0
+    bl_order = 1
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene = self.layout, context.scene
         loaded = projects.cached(scene)
         draw_project_error(context, layout)
         if loaded.file is None:
-            paragraph(context, layout, "No project yet. You can place entities without one.")
-            column = layout.column(align=True)
-            column.operator("levelsmith.new_project", text="New Project...", icon="FILE_NEW")
-            column.operator("levelsmith.open_example", text="Open Example...", icon="FILE_FOLDER")
+            offer_project(context, layout, "No project yet. Start one, or place entities without one.")
         if levels.is_level(scene):
             layout.prop(scene, "levelsmith_name")
         row = layout.row()

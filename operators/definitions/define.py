@@ -48,6 +48,11 @@ class LEVELSMITH_OT_define_kind(DefinitionOperator):
     shape: _choice("Shape", "What is drawn for it, if it has no model", SHAPES)
     model: text_property("Model", "A model to show, as a path from the project's folder")
 
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        what = "kind of entity" if properties.group == "kinds" else "component"
+        return f"Add a {what} to the project" if properties.is_new else f"Change how this {what} is shown"
+
     def heading(self) -> str:
         return f"New {title(self.group)[:-1]}" if self.is_new else f'Edit "{self.owner}"'
 
@@ -96,6 +101,12 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
     values_at: text_property("At", "The dotted way to the list or map in that file; its top if empty")
     values_key: text_property("Key", "The key that names each entry, if that isn't id or name")
     kinds: text_property("Kinds", "The kinds that it may link to, with commas between them; any if empty")
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        if properties.is_new:
+            return "Add a field to the project file"
+        return "Change this field. Stored values are kept, even if they no longer fit"
 
     def heading(self) -> str:
         return "New Field" if self.is_new else f'Edit "{self.field}"'

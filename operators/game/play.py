@@ -11,6 +11,7 @@ from ...core.sections.commands import Commands
 from ...scene import feedback, levels, projects
 from ...scene.viewport import selection
 from ..base import LevelOperator
+from ..export import report_with_warnings
 from . import session
 
 # Even a row of the widest letters must fit, or Blender would cut out its middle.
@@ -82,10 +83,7 @@ class LEVELSMITH_OT_play_in_game(LevelOperator):
             raise LevelError("The project's commands have just changed, so nothing was run. Try again")
         approval.require()
         warnings = session.play(scene, project, approval, selection.picked_point(scene) if self.from_here else None)
-        for warning in warnings[:1]:
-            self.report({"WARNING"}, warning + (f" (and {len(warnings) - 1} more)" if warnings[1:] else ""))
-        if not warnings:
-            self.report({"INFO"}, "Building the game" if approval.commands.build else "Starting the game")
+        report_with_warnings(self, "Building the game" if approval.commands.build else "Starting the game", warnings)
         feedback.redraw_viewports()
 
 

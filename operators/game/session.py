@@ -91,11 +91,9 @@ def _errors_of(export: BackgroundCommand) -> list[str]:
 
 
 def _show_failure(launch: Launch) -> None:
-    """The sidebar may be closed. A timer has no window of its own to open a pop-up in."""
+    """The sidebar may be closed."""
     lines = [part for line in (launch.message, *launch.failure_output) for part in textwrap.wrap(line, 120)[:3]]
-    for window in bpy.context.window_manager.windows[:1]:
-        with bpy.context.temp_override(window=window):
-            feedback.pop_up("Play in Game", "\n".join(lines))
+    feedback.pop_up("Play in Game", "\n".join(lines))
 
 
 def unregister() -> None:

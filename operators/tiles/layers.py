@@ -66,12 +66,17 @@ class LEVELSMITH_OT_remove_tile_layer(_ActiveLayerOperator):
 
 
 class LEVELSMITH_OT_move_tile_layer(_ActiveLayerOperator):
-    """Move the active layer in the list. Of layers at one height, the one nearest the top lies over the others"""
+    """Move the active layer in the list"""
 
     bl_idname = "levelsmith.move_tile_layer"
     bl_label = "Move Tile Layer"
 
     by: IntProperty(name="By", description="Places towards the top of the list, which is the end of the file")
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        way = "up" if properties.by > 0 else "down"
+        return f"Move the active layer {way}. Of layers at one height, the one nearest the top lies over the others"
 
     def run(self, context: bpy.types.Context) -> None:
         order = layers.all_layers(context.scene)

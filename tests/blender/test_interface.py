@@ -3,7 +3,15 @@
 import bpy
 import pytest
 
+from levelsmith.operators.paths import LevelFileBrowser
+
 from .helpers import place, use_project
+
+OWN_FORMAT = """\
+[formats.mine]
+suffixes = [".stage"]
+lists.things = { kind = "prop" }
+"""
 
 
 def operators():
@@ -33,3 +41,25 @@ def test_every_disabled_operator_says_why(state):
                 operator()
             silent += [operator.idname_py()] * ("context is incorrect" in str(refusal.value))
     assert silent == []
+
+
+@pytest.mark.parametrize("name", ["place_at_mouse", "entity_menu", "pick", "pick_ref", "tile_stroke"])
+def test_an_operator_that_needs_the_mouse_tells_a_script_so(name):
+    window = bpy.context.window_manager.windows[0]
+    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
+    with bpy.context.temp_override(window=window, area=area), pytest.raises(RuntimeError, match="needs the mouse"):
+        getattr(bpy.ops.levelsmith, name)()
+
+
+def test_the_file_browser_shows_the_files_of_the_projects_own_formats():
+    use_project(OWN_FORMAT)
+    assert {".json", ".yaml", ".sjson", ".hvescn", ".stage"} <= LevelFileBrowser.suffixes(bpy.context)
+
+
+def test_an_export_reports_its_file_and_the_first_thing_to_mend(capfd):
+    use_project('start = "Scene"')
+    place("spawner", "Rats")
+    bpy.ops.levelsmith.export()
+    last = capfd.readouterr().out.splitlines()[-1]
+    assert last.startswith('Warning: Exported 1 entity to levels/Scene.json. Level "Scene": ')
+    assert "no player start" in last

@@ -7,10 +7,11 @@ from pathlib import Path
 import bpy
 
 from .helpers import place, position, selected, start
+from .sidebar import point_at
 
 GAME = Path(__file__).parents[2] / "examples/game"
-FIRST_ROW, ROW, FIX_BUTTON = 35, 21, 132
-"""Pixels below the panel's header; the button's with one problem listed."""
+FIRST_ROW, ROW = 35, 21
+"""Pixels below the panel's header."""
 
 
 def listed(ui):
@@ -25,12 +26,14 @@ def red_count_in_header(ui):
             red, green, blue = screen.color(x, y)
             if red > 170 and red > 1.5 * max(green, blue):
                 return (x, y - 5)
-    raise AssertionError("The sidebar shows no count of errors")
+    return None
 
 
 def test_link_two_doors_and_apply_a_quick_fix(ui):
     yield from start(ui, preset="default")
     yield from ui.open_sidebar()
+    yield from ui.until(lambda: listed(ui) == ["no-player-start"])
+    assert (yield from red_count_in_header(ui)) is None  # Nothing has been done yet, so nothing is wrong.
     yield from place(ui, "collider", "Pillar", (0, 0, 0.5))
     yield from place(ui, "player_start", "Start", (0.25, 0, 0))
     yield from place(ui, "door", "Gate", (-3, 2, 1))
@@ -50,7 +53,8 @@ def test_link_two_doors_and_apply_a_quick_fix(ui):
     yield from ui.run("levelsmith.link_both_ways")
     yield from ui.until(lambda: listed(ui) == ["inside-collider"])
 
-    yield from ui.click((left, y - FIX_BUTTON))
+    yield from point_at(ui, "fix_problem", start=(left, y))
+    yield from ui.click()
     assert (position("Start"), listed(ui)) == ((1, 0, 0), [])
     yield from ui.screenshot("checks-clean", crop=True)
     yield from ui.move((0, -3, 0))

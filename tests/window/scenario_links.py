@@ -6,9 +6,10 @@ from pathlib import Path
 import bpy
 
 from .helpers import is_near, place, selected
+from .sidebar import point_at
 
 ORANGE = (255, 159, 64)
-GO_THROUGH, LINK_BOTH_WAYS, OTHER_SIDE = range(3)
+GO_THROUGH, LINK_BOTH_WAYS, OTHER_SIDE = (0.25, 0), (0.65, 0), (0.45, 20)
 OPEN_ICON, NAME, STAR = 0.125, 0.45, 0.797
 """How far across the sidebar the parts of a level's row are."""
 
@@ -29,11 +30,12 @@ def select(ui, *names):
     ui.module("scene.viewport.selection").select_only(ui.window.view_layer, [bpy.data.objects[name] for name in names])
 
 
-def press_door_button(ui, number):
-    """As a popup, the panel opens with its first button under the mouse, however long the sidebar is."""
-    yield from ui.move((300, 600))
-    yield from ui.run("wm.call_panel", invoke=True, name="LEVELSMITH_PT_links", keep_open=False)
-    yield from ui.click((302, 600 - 20 * number))
+def press_door_button(ui, button):
+    """They are in reach without scrolling, with all the panels in their places."""
+    yield from ui.open_sidebar()
+    _, y = yield from point_at(ui, "go_through", from_right=200, start=in_sidebar(ui, 0, 400))
+    across, down = button
+    yield from ui.click((in_sidebar(ui, across, 0)[0], y - down))
 
 
 def in_sidebar(ui, across, down):
@@ -67,6 +69,7 @@ def test_link_two_doors_and_see_the_arrow(ui):
     assert (yield from shows_orange(ui, (2, 0, 1 + 12 * 0.7 / 4)))
     assert not (yield from shows_orange(ui, top_of_arch))
 
+    yield from ui.move((300, 300))
     for _ in range(3):
         yield from ui.undo()
     assert target("East") is None
@@ -85,7 +88,7 @@ def test_create_the_other_side_in_another_blend_and_go_through(ui):
     yield from ui.until(lambda: ui.module("scene.linking.link_index").level_names() == ["house", "town"])
 
     yield from press_door_button(ui, OTHER_SIDE)
-    yield from ui.click((470, 560))  # The first level in the menu that has opened beside the button.
+    yield from ui.key("I")  # In "house", the first entry of the menu.
     assert target("Gate")["level"] == "house"
     yield from press_door_button(ui, GO_THROUGH)
     assert Path(bpy.data.filepath).name == "town.blend"

@@ -5,7 +5,7 @@ import json
 import bpy
 import yaml
 
-from .helpers import GAME_AXES, LEVEL, PLACE, drag_arrow, hover, position
+from .helpers import GAME_AXES, LEVEL, PLACE, drag_arrow, hover, options, position
 
 
 def test_place_drag_undo_and_export(ui):
@@ -36,6 +36,9 @@ def test_place_drag_undo_and_export(ui):
     yield from ui.undo()
     assert position("Gate") == (1.5, -5.25, 1)
 
+    yield from ui.run("levelsmith.create_other_side", level="house")
+    options().api.set_field(bpy.data.objects["Ambush"], "event", "ambush")
+    yield from ui.until(lambda: not ui.module("scene.checks.live").results.is_stale)
     yield from ui.move((0.5, 0.5, 0))
     yield from ui.screenshot("editor", docs=True)
 

@@ -5,6 +5,7 @@ import json
 import bpy
 
 from .helpers import LEVEL
+from .sidebar import ROW, point_at
 
 
 def cell(i, j):
@@ -38,8 +39,13 @@ def test_a_two_level_game_from_nothing(ui):
     yield from ui.key("ESC")
     yield from ui.screenshot("tutorial-door", crop=True)
 
-    yield from ui.run("levelsmith.create_other_side", new_level="house")
-    yield from ui.run("levelsmith.go_through")
+    x, y = yield from point_at(ui, "go_through", from_right=200, start=(0, 420))
+    yield from ui.click((x, y - ROW))  # Create the Other Side
+    yield from ui.key("A")  # In a New Level
+    yield from ui.type("house")
+    yield from ui.key("RET")
+    yield from ui.key("RET")
+    yield from ui.click((x, y))
     assert bpy.context.scene.name == "house"
     yield from ui.screenshot("tutorial-through", crop=True)
     yield from paint(ui, "floor", "U", (-2, -1), (2, 3))

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import bpy
 import bpy.utils.previews
 
-from ...core.content import Content, find_content, matches
+from ...core.content import Content, find_content
 from ...core.errors import LevelError, ReadError
 from ...core.files import relative_path
 from ...core.level import Level
-from ...core.model_files import Stamp, stamp_of
+from ...core.links import GEOMETRY_SETTINGS
+from ...core.names import matches
 from ...core.project import Project
+from ...core.stamps import Stamp, stamp_of
 from ...exporters.project_levels import read_project_files
 from ...scene import feedback, projects, timers
 from ...scene.content import thumbnails
@@ -94,7 +96,7 @@ def _paths(root: Path, type: str) -> list[str]:
     art = {
         relative_path(path.parent / str(level.settings.get(key)), root)
         for path, level in _cache.levels.items()
-        for key in ("geometry", "tile_geometry")
+        for key in GEOMETRY_SETTINGS
         if isinstance(level, Level)
     }
     return [path for path in _cache.content.paths.get(type, ()) if path not in art]

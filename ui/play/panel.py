@@ -26,10 +26,10 @@ class LEVELSMITH_PT_play(LevelOnlyPanel):
         else:
             row.operator("levelsmith.play", icon="PLAY")
             row.operator("levelsmith.play", text="From Here", icon="PIVOT_CURSOR").from_here = True
-        row = self.layout.row()
+        row = self.layout.row(align=True)
         row.prop(context.window_manager.levelsmith_play, "show_wires")
         row.prop(context.window_manager.levelsmith_play, "use_cameras")
-        self.layout.prop(context.window_manager, "levelsmith_show_stats")
+        row.prop(context.window_manager, "levelsmith_show_stats")
 
 
 def _draw_in_overlays(panel: bpy.types.Panel, context: bpy.types.Context) -> None:

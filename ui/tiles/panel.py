@@ -71,7 +71,7 @@ class LEVELSMITH_PT_tile_layers(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, layer = self.layout, layers.active_layer(context.scene)
         if layer is None:
-            paragraph(context, layout, "Choose a tile and paint in the viewport. The first stroke adds a layer")
+            paragraph(context, layout, "Choose a tile and paint in the viewport. The first stroke adds a layer.")
             layout.operator("levelsmith.add_tile_layer", icon="ADD")
             return
         row = layout.row()

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.colors import to_srgb
 from ...core.errors import ReadError
-from ...core.model_files import stamp_of
+from ...core.stamps import stamp_of
 from ...core.tiles.looks import Look, look_of
 from ...core.tiles.shapes import Face, faces_of
 from ...core.vectors import vec3

@@ -44,7 +44,7 @@ class BlockoutOptions(bpy.types.PropertyGroup):
 
 
 class LEVELSMITH_OT_choose_blockout(ViewportOperator):
-    """Take up the Blockout tool"""
+    """Draw a block, a ramp or a box-shaped entity: drag its footprint, then move for its height"""
 
     bl_idname = "levelsmith.choose_blockout"
     bl_label = "Draw with the Mouse"
