@@ -16,7 +16,8 @@ def for_lint() -> Path:
 
 
 def for_tests() -> Path:
-    return _environment("tests", pythons.running(), [*_dependencies(), *requirements.TEST_PACKAGES])
+    packages = [*_dependencies(), *requirements.TEST_PACKAGES, *requirements.BUNDLED_WITH_BLENDER]
+    return _environment("tests", pythons.running(), packages)
 
 
 def for_bpy(version: str) -> Path:

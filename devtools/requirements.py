@@ -9,6 +9,8 @@ LINT_PACKAGES = ["ruff==0.17.8", "mypy==2.5.0", "types-PyYAML", "numpy==2.3.*"]
 
 # For every test suite, beside the dependencies in pyproject.toml.
 TEST_PACKAGES = ["pytest==9.2.*", "hypothesis==6.177.*", "jsonschema"]
+# What Blender brings along, for the suites that run without it.
+BUNDLED_WITH_BLENDER = ["zstandard"]
 
 # The libraries that the engines are built on, for the consumers suite alone. raylib needs a window with OpenGL.
 # The window tests run the example game on the same raylib.
