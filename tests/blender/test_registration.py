@@ -1,6 +1,7 @@
 """The add-on as a whole: it comes up in any order of its modules, and is idle where there is no level."""
 
 import sys
+from collections import Counter
 
 import bpy
 import pytest
@@ -26,6 +27,17 @@ def test_the_modules_can_be_registered_backwards(backwards, capfd):
     reopen()
     assert len({entity["id"] for entity in exported().values()}) == 2
     assert "Traceback" not in capfd.readouterr().err
+
+
+def test_no_two_panels_leave_their_order_to_registration():
+    classes = [cls for module in registration._modules() for cls in getattr(module, "classes", ())]
+    places = Counter(
+        (getattr(cls, "bl_category", ""), getattr(cls, "bl_parent_id", ""), getattr(cls, "bl_order", 0))
+        for cls in classes
+        if getattr(cls, "bl_region_type", "") == "UI" and issubclass(cls, bpy.types.Panel)
+    )
+    assert len(places) > 10
+    assert [place for place, count in places.items() if count > 1] == []
 
 
 def own_lines_run_by(work):
