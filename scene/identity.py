@@ -67,8 +67,8 @@ def _settle_objects(holders: list[bpy.types.Object], original_names: Container[s
         renew(copies)
 
 
-def renew(copies: Iterable[bpy.types.Object]) -> None:
-    """Give objects new ids, keeping their links to each other."""
+def renew(copies: Iterable[bpy.types.Object], companions: Iterable[bpy.types.ID] = ()) -> None:
+    """Give objects new ids, keeping their links to each other, and those of `companions`, which came with them."""
     editable = [obj for obj in copies if obj.is_editable]
     new_ids = {entities.id_of(obj): id_from(f"{_SALT}/{obj.session_uid}/{entities.id_of(obj)}") for obj in editable}
 
@@ -84,7 +84,8 @@ def renew(copies: Iterable[bpy.types.Object]) -> None:
         storage.put(obj, entities.ID, new_ids[entities.id_of(obj)])
         obj.pop(entities.OMITTED, None)
         entities.remember_name(obj, obj.name)  # Or a name that the original once had could come back.
-        entities.change_refs(obj, redirect)
+    for holder in (*editable, *companions):
+        entities.change_refs(holder, redirect)
 
 
 def settle_copied_levels() -> None:
@@ -96,5 +97,8 @@ def settle_copied_levels() -> None:
             state.level_id, state.level_name = id_from(f"{_SALT}/{scene.session_uid}"), scene.name
             state.file = state.file_from_blend = state.base_text = ""
             storage.drop_field(scene, "geometry")
-            shared = set(original.objects)
-            renew(obj for obj in scene.objects if entities.ID in obj and obj not in shared)
+            copies = set(scene.objects) - set(original.objects)
+            # A member's id is told apart by its instance's, and links into the instance end with it.
+            prefabs = {obj.instance_collection for obj in scene.objects} - {None}
+            members = copies & {obj for prefab in prefabs for obj in prefab.all_objects}
+            renew([obj for obj in copies - members if entities.ID in obj], [scene, *members])

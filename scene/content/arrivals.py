@@ -70,7 +70,9 @@ def _take_in(scene: bpy.types.Scene, new: list[bpy.types.Object]) -> None:
             prepare(scene)
         _seen.has_marked = True
     # With the library's id, two people's drops of one asset would collide when their level files are merged.
-    identity.renew([obj for obj in holders if _has_library_id(obj)])
+    appended = [obj for obj in holders if _has_library_id(obj)]
+    members = {member.obj for member in expand(appended) if member.instancers and _has_library_id(member.obj)}
+    identity.renew(appended, members.difference(appended))
     for obj in holders:
         if entities.ID not in obj and obj.is_editable:
             storage.put(obj, entities.ID, new_id())

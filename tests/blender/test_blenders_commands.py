@@ -85,6 +85,36 @@ def test_set_origin_does_not_shift_a_model_away_from_its_entities():
     assert {it.parent.name: it.matrix_world.translation.x for it in drawn} == {"Chest": 0, "Other": 7}
 
 
+@pytest.mark.parametrize("how", ["full copy", "append the scene", "paste"])
+def test_links_into_and_out_of_a_prefab_follow_the_copies(how):
+    if how == "paste" and bpy.app.version < (4, 3):
+        pytest.skip("Blender 4.2 doesn't tell what was pasted")
+    use_project('[level]\nfields.exit = { type = "ref" }')
+    gate, hall = place(name="Gate"), place(name="Hall", location=(5, 0, 0))
+    api.set_field(gate, "target", hall)
+    api.set_field(hall, "target", gate)
+    api.set_setting(bpy.context.scene, "exit", hall)
+    room = make_prefab(gate)
+    old_ids = {entity["id"] for entity in export("old.json")["entities"]}
+    if how == "full copy":
+        ops.scene.new(type="FULL_COPY")
+    elif how == "append the scene":
+        ops.wm.save_as_mainfile(filepath=str(Path("other.blend").absolute()), copy=True)
+        ops.wm.append(directory=f"{Path('other.blend').absolute()}/Scene/", filename="Scene")
+        bpy.context.window.scene = bpy.data.scenes["Scene.001"]
+    else:
+        select(room, hall)
+        ops.view3d.copybuffer()
+        start_over()
+        ops.view3d.pastebuffer()
+    bpy.context.view_layer.update()
+    level = export()
+    gate, hall = sorted(level["entities"], key=lambda entity: entity["name"])
+    assert not old_ids & {gate["id"], hall["id"]}
+    assert (gate["fields"]["target"]["entity"], hall["fields"]["target"]["entity"]) == (hall["id"], gate["id"])
+    assert how == "paste" or level["settings"]["exit"]["entity"] == hall["id"]
+
+
 def test_a_linked_copy_of_a_scene_sees_edits_made_in_the_original():
     door, original = place(), bpy.context.scene
     ops.scene.new(type="LINK_COPY")
