@@ -14,7 +14,7 @@ from ..scene.members import Member
 from ..scene.solid import solids
 from .overlay import world_layer
 from .shapes import CUBE_LINES
-from .sketch import Sketch, blended, fan, loop, transformed
+from .sketch import Sketch, blended, transformed
 
 _BLOCK_COLOR = (0.8, 0.86, 0.95)
 
@@ -32,8 +32,7 @@ def _draw_draft(context: bpy.types.Context) -> None:
     matrix = Matrix.Translation(drag.draft.center) @ Matrix.Rotation(drag.draft.heading, 4, "Z")
     points, sketch = transformed(np.array(corners) * drag.draft.size, np.array(matrix)), Sketch()
     for face in faces:
-        sketch.add_triangles(fan(points[list(face)]), (*color, 0.14))
-        sketch.add_lines(loop(points[list(face)]), (*color, 1))
+        sketch.add_polygon(points[list(face)], color, fill=0.14, outline=1)
     with blended(behind_geometry=False):
         sketch.draw(line_width=2)
 

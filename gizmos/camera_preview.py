@@ -12,7 +12,7 @@ from ..core.sections.camera import Camera
 from ..scene import entities, levels
 from .labels import Labels
 from .overlay import screen_layer
-from .sketch import Sketch, blended, loop
+from .sketch import Sketch, blended, loop, rectangle
 
 _MARGIN = 16
 
@@ -59,9 +59,9 @@ def _draw_preview(context: bpy.types.Context, labels: Labels) -> None:
     gpu.state.blend_set(blend)
     right, top, border = left + width, bottom + height, Sketch()
     color = levels.project_of(context.scene).kind(entities.kind_name(camera)).color
-    border.add_lines(loop([(left, bottom, 0), (right, bottom, 0), (right, top, 0), (left, top, 0)]), (*color, 1))
+    border.add_lines(loop(rectangle(left, bottom, right, top)), (*color, 1))
     with blended(behind_geometry=False):
-        border.draw_lines(2)
+        border.draw(line_width=2)
     labels.add(camera.name, left + width / 2, top + 3 * labels.scale, color)
 
 

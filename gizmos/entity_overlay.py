@@ -10,21 +10,21 @@ from weakref import WeakKeyDictionary
 import bpy
 import numpy as np
 
-from ..scene.viewport.index import CHUNK, EntityIndex, index_for
+from ..scene.viewport.index import EntityIndex, index_for
 from ..scene.viewport.markers import Marker
 from ..scene.viewport.picking import to_pixels
-from .culling import Detail, details
-from .labels import Labels
-from .marker_drawing import RESTING, SELECTED, Look, label_point, sketch_marker
+from .culling import Detail, nearest_on_screen, parts_in_view
+from .labels import Labels, shortened
+from .marker_drawing import PLAIN, RESTING, SELECTED, Look, sketch_marker
 from .overlay import screen_layer, world_layer
-from .shapes import CUBE_LINES, CUBE_TRIANGLES, RING_LINES
-from .sketch import WHITE, Sketch, blended
+from .shapes import CUBE_LINES, CUBE_TRIANGLES, SPHERE_LINES
+from .sketch import HAIRLINE, WHITE, Sketch, blended, draw_lines, draw_triangles
 
 _MOST_NAMES = 60
 _LONGEST_NAME = 32
-_SELECTION, _APART = "selected", "selected, as at rest"
-_LARGEST_SPECK = 4
-"""In metres from its centre."""
+_SELECTION = "selected"
+_SMALL = 4
+"""The most metres that a small entity reaches from its centre."""
 _SPECK = np.array(list(combinations([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)], 3))).reshape(-1, 3) * 0.6
 """The triangles of a tetrahedron, the cheapest shape that shows from every side."""
 _BOUNDS_COLOR = (1.0, 0.85, 0.3)
@@ -38,7 +38,7 @@ class _Batch(NamedTuple):
 
 
 _batches: WeakKeyDictionary[EntityIndex, dict[object, _Batch]] = WeakKeyDictionary()
-_sketches: dict[Look, WeakKeyDictionary[Marker, Sketch]] = {look: WeakKeyDictionary() for look in (RESTING, SELECTED)}
+_sketches: dict[Look, WeakKeyDictionary[Marker, Sketch]] = defaultdict(WeakKeyDictionary)
 """Kept so that when one entity moves, only it is sketched again."""
 
 
@@ -47,19 +47,18 @@ def _draw_entities(context: bpy.types.Context) -> None:
     if not context.window_manager.levelsmith.show_entities:
         return
     index = index_for(context)
-    # A small selection has a batch of its own, so that dragging it rebuilds no chunk.
-    apart = set(index.selected) if len(index.selected) <= CHUNK else set()
-    made_from = (index.selected, index.chunk_versions[:])
-    with blended():
-        for chunk, detail in enumerate(details(context, index.chunk_bounds)):
-            if detail is not Detail.NONE:
-                _chunk(index, chunk, detail, apart).draw()
-        _cached(index, _APART, made_from, partial(_sketch_rows, index, apart)).draw()
+    near, far = list[Sketch](), list[Sketch]()
+    for chunk, detail in parts_in_view(context, index.chunk_bounds).items():
+        (near if detail is Detail.FULL else far).append(_chunk(index, chunk, detail))
+    made_from = (index.selection_version, index.chunk_versions[:])
     selected = _cached(index, _SELECTION, made_from, partial(_sketch_rows, index, index.selected, SELECTED))
     with blended():
-        selected.draw(line_width=2.5)
+        draw_triangles([*far, *near, selected])
+        draw_lines(far, HAIRLINE)
+        draw_lines(near, 1.5)
+        draw_lines([selected], 2.5)
     with blended(behind_geometry=False):
-        selected.draw_lines(0.6)
+        draw_lines([selected], 0.6)
 
 
 @screen_layer(order=20)
@@ -69,28 +68,23 @@ def _draw_names(context: bpy.types.Context, labels: Labels) -> None:
     if not (options.show_entities and options.show_names):
         return
     index = index_for(context)
-    pixels = to_pixels(context, index.centers)
-    on_screen = ((pixels[:, :2] > 0) & (pixels[:, :2] < (context.region.width, context.region.height))).all(axis=1)
-    pixels[index.selected, 2] = -np.inf
-    rows = np.flatnonzero(on_screen)
-    if len(rows) > _MOST_NAMES:
-        rows = np.sort(rows[np.argpartition(pixels[rows, 2], _MOST_NAMES)[:_MOST_NAMES]])
-    rows = rows[np.argsort(pixels[rows, 2], kind="stable")]
+    rows = nearest_on_screen(context, index.centers, _MOST_NAMES, first=index.selected)
     markers = [index.markers[row] for row in rows]
-    tops = to_pixels(context, np.array([label_point(marker) for marker in markers]).reshape(-1, 3))
+    tops = to_pixels(context, np.array([marker.top for marker in markers]).reshape(-1, 3))
     for row, marker, (x, y, _) in zip(rows, markers, tops.tolist(), strict=True):
-        if np.isfinite(x):
-            color = WHITE if np.isinf(pixels[row, 2]) else marker.kind.color
-            labels.add(_short_name(marker), x, y + 10 * labels.scale, color)
+        color = WHITE if row in index.selected else marker.kind.color
+        labels.add(shortened(marker.name, _LONGEST_NAME), x, y + 10 * labels.scale, color)
 
 
-def _chunk(index: EntityIndex, chunk: int, detail: Detail, apart: set[int]) -> Sketch:
+def _chunk(index: EntityIndex, chunk: int, detail: Detail) -> Sketch:
+    """The selection is left out, so that dragging it rebuilds no chunk."""
+
     def look_again() -> Sketch:
-        rows = [row for row in index.rows_in(chunk) if row not in apart]
-        make = partial(_from_afar if detail is Detail.COARSE else _sketch_rows, index, rows)
+        rows = [row for row in index.rows_in(chunk) if row not in index.selected]
+        make = partial(_sketch_in_detail, index, rows, detail)
         return _cached(index, (chunk, detail, "markers"), [index.markers[row] for row in rows], make)
 
-    return _cached(index, (chunk, detail), (index.chunk_versions[chunk], apart), look_again)
+    return _cached(index, (chunk, detail), (index.chunk_versions[chunk], index.selection_version), look_again)
 
 
 def _cached(index: EntityIndex, key: object, made_from: object, make: Callable[[], Sketch]) -> Sketch:
@@ -107,13 +101,18 @@ def _sketch_rows(index: EntityIndex, rows: Iterable[int], look: Look = RESTING) 
     return sketch
 
 
-def _from_afar(index: EntityIndex, rows: list[int]) -> Sketch:
-    """An entity of a few pixels is a speck of its kind's colour. A large one looks as it does nearby."""
-    sketch = _sketch_rows(index, [row for row in rows if index.markers[row].drawn_reach > _LARGEST_SPECK])
-    by_color = defaultdict(list)
+def _sketch_in_detail(index: EntityIndex, rows: list[int], detail: Detail) -> Sketch:
+    """Only small entities lose anything with distance."""
+    small = [row for row in rows if detail is not Detail.FULL and index.markers[row].drawn_reach <= _SMALL]
+    sketch = _sketch_rows(index, [row for row in rows if row not in small])
+    sketch.add_sketch(_specks(index, small) if detail is Detail.COARSE else _sketch_rows(index, small, PLAIN))
+    return sketch
+
+
+def _specks(index: EntityIndex, rows: list[int]) -> Sketch:
+    sketch, by_color = Sketch(), defaultdict(list)
     for row in rows:
-        if index.markers[row].drawn_reach <= _LARGEST_SPECK:
-            by_color[index.markers[row].kind.color].append(row)
+        by_color[index.markers[row].kind.color].append(row)
     for color, specks in by_color.items():
         sketch.add_triangles((index.centers[specks, None] + _SPECK).reshape(-1, 3), (*color, RESTING.line))
     return sketch
@@ -128,11 +127,5 @@ def _sketch_of(marker: Marker, look: Look) -> Sketch:
         sketch.add_lines(CUBE_LINES * (high - low) + (low + high) / 2, (*_BOUNDS_COLOR, 0.7))
         sketch.add_triangles(CUBE_TRIANGLES * (high - low) + (low + high) / 2, (*_BOUNDS_COLOR, 0.03))
     if look is SELECTED and marker.pick_radius:
-        rings = np.concatenate([np.roll(RING_LINES, axis, axis=1) for axis in range(3)])
-        sketch.add_lines(rings * marker.pick_radius + marker.position, (*marker.kind.color, 0.2))
+        sketch.add_lines(SPHERE_LINES * marker.pick_radius + marker.position, (*marker.kind.color, 0.2))
     return sketch
-
-
-def _short_name(marker: Marker) -> str:
-    name = "".join(filter(str.isprintable, marker.name))
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

@@ -8,7 +8,7 @@ from ..scene.feedback import gesture
 from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer
-from .sketch import AXIS_COLORS, WHITE, Sketch, blended, fan, loop
+from .sketch import AXIS_COLORS, WHITE, Sketch, blended, fan, loop, rectangle
 
 
 @world_layer(order=40)
@@ -31,14 +31,10 @@ def _draw_guide(context: bpy.types.Context) -> None:
 def _draw_readout(context: bpy.types.Context, labels: Labels) -> None:
     if drag := gesture.drag or gesture.note:
         x, y, _ = to_pixels(context, np.array([drag.anchor]))[0]
-        if np.isfinite(x):
-            typed = f"[{gesture.typed}]   " if gesture.typed else ""
-            labels.add(typed + drag.readout, x, y - (108 if drag.arc else 62) * labels.scale, size=14)
+        typed = f"[{gesture.typed}]   " if gesture.typed else ""
+        labels.add(typed + drag.readout, x, y - (108 if drag.arc else 62) * labels.scale, size=14)
     if gesture.selection_box:
-        (x1, y1), (x2, y2) = gesture.selection_box
-        corners = [(x1, y1, 0), (x2, y1, 0), (x2, y2, 0), (x1, y2, 0)]
-        sketch = Sketch()
-        sketch.add_triangles(fan(corners), (*WHITE, 0.06))
-        sketch.add_lines(loop(corners), (*WHITE, 0.8))
+        (corner, opposite), sketch = gesture.selection_box, Sketch()
+        sketch.add_polygon(rectangle(*corner, *opposite), WHITE, fill=0.06, outline=0.8)
         with blended(behind_geometry=False):
             sketch.draw(line_width=1)

@@ -6,14 +6,17 @@ import bpy
 import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
+from mathutils import Matrix, Vector
 
-from ..core.vectors import Vec3
+from ..core.vectors import Vec3, cross
 from ..scene.feedback import gesture
 from ..scene.matrices import Array
 from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer
 from .sketch import WHITE, blended, transformed
+
+CENTER_COLOR = (0.95, 0.8, 0.35)
 
 _groups_under_mouse: set[type["HandleGroup"]] = set()
 _drawn: dict[int, tuple["Shape", Array]] = {}
@@ -94,6 +97,15 @@ class HandleGroup(bpy.types.GizmoGroup):
         handle.handle_name, handle.shape, handle.color, handle.alpha = name, shape, color, 1
         handle.use_draw_modal = True
         return handle
+
+
+def pointing(origin: Vec3, direction: Vec3) -> Matrix:
+    """Return the matrix that puts a shape's Z axis along a direction."""
+    return Matrix.LocRotScale(origin, Vector(direction).to_track_quat("Z"), None)
+
+
+def spanning(origin: Vec3, x: Vec3, y: Vec3) -> Matrix:
+    return Matrix.Translation(origin) @ Matrix((x, y, cross(x, y))).transposed().to_4x4()
 
 
 def is_any_handle_hovered(context: bpy.types.Context) -> bool:

@@ -1,12 +1,26 @@
 """Text in the viewport, on a dark plate so that it reads against any level."""
 
+import math
+from typing import NamedTuple
+
 import blf
+import numpy as np
 
 from ..core.vectors import Vec3
-from .sketch import WHITE, Sketch, blended, fan, ui_scale
+from ..scene.matrices import Array
+from .sketch import WHITE, Sketch, blended, rectangle, ui_scale
 
 _FONT = 0
+_PADDING = 5
+_PLATE_COLOR = (0.06, 0.06, 0.08, 0.72)
 Rectangle = tuple[float, float, float, float]
+"""Left, bottom, right and top."""
+
+
+class _Label(NamedTuple):
+    text: str
+    color: Vec3
+    size: float
 
 
 class Labels:
@@ -14,37 +28,44 @@ class Labels:
 
     def __init__(self) -> None:
         self.scale = ui_scale()
-        self.placed: list[tuple[str, Rectangle, Vec3, float]] = []
-        self.obstacles: list[Rectangle] = []
+        self._placed: dict[Rectangle, _Label] = {}
+        self._obstacles: list[Rectangle] = []
 
-    def keep_clear(self, rectangle: Rectangle) -> None:
+    def keep_clear(self, obstacle: Rectangle) -> None:
         """Have the labels that are added from now on rise above a handle instead of covering it."""
-        self.obstacles.append(rectangle)
+        self._obstacles = sorted([*self._obstacles, obstacle], key=lambda other: other[1])
 
     def add(self, text: str, x: float, y: float, color: Vec3 = WHITE, size: float = 11) -> None:
-        """Centre a label above a pixel."""
+        """Centre a label above a pixel. One behind the viewer, whose pixel is NaN, is left out."""
+        if not math.isfinite(x + y):
+            return
+        text = text if text.isprintable() else "".join(filter(str.isprintable, text))
         blf.size(_FONT, size * self.scale)
-        half_width = blf.dimensions(_FONT, text)[0] / 2 + 5 * self.scale
+        half_width = blf.dimensions(_FONT, text)[0] / 2 + _PADDING * self.scale
         left, right, height = x - half_width, x + half_width, (size + 7) * self.scale
-        for obstacle in sorted(self.obstacles, key=lambda obstacle: obstacle[1]):
-            if _overlap((left, y, right, y + height), obstacle):
-                y = obstacle[3] + 3 * self.scale
-        rectangle = (left, y, right, y + height)
-        if not any(_overlap(rectangle, other) for _, other, _, _ in self.placed):
-            self.placed.append((text, rectangle, color, size))
+        for x1, y1, x2, y2 in self._obstacles:
+            if x1 < right and left < x2 and y1 < y + height and y < y2:
+                y = y2 + 3 * self.scale
+        top = y + height
+        if not any(y1 < top and y < y2 and x1 < right and left < x2 for x1, y1, x2, y2 in self._placed):
+            self._placed[left, y, right, top] = _Label(text, color, size)
+
+    def add_below(self, text: str, pixels: Array, color: Vec3) -> None:
+        """Centre a label under a shape's corners."""
+        self.add(text, pixels[:, 0].mean(), pixels[:, 1].min() - 24 * self.scale, color)
 
     def draw(self) -> None:
-        plates = Sketch()
-        for _, (x1, y1, x2, y2), _, _ in self.placed:
-            plates.add_triangles(fan([(x1, y1, 0), (x2, y1, 0), (x2, y2, 0), (x1, y2, 0)]), (0.06, 0.06, 0.08, 0.72))
+        plates, padding = Sketch(), _PADDING * self.scale
+        corners = np.array([rectangle(*plate) for plate in self._placed]).reshape(-1, 4, 3)
+        plates.add_triangles(corners[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3), _PLATE_COLOR)
         with blended(behind_geometry=False):
-            plates.draw_triangles()
-        for text, (left, bottom, _, _), color, size in self.placed:
-            blf.size(_FONT, size * self.scale)
-            blf.color(_FONT, *color, 1)
-            blf.position(_FONT, round(left + 5 * self.scale), round(bottom + 5 * self.scale), 0)
-            blf.draw(_FONT, text)
+            plates.draw()
+        for (left, bottom, _, _), label in self._placed.items():
+            blf.size(_FONT, label.size * self.scale)
+            blf.color(_FONT, *label.color, 1)
+            blf.position(_FONT, round(left + padding), round(bottom + padding), 0)
+            blf.draw(_FONT, label.text)
 
 
-def _overlap(a: Rectangle, b: Rectangle) -> bool:
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,11 +1,11 @@
 """Draws links: an arc to a target in the level, and a short arrow with a label for one that leaves it or is broken."""
 
 from dataclasses import dataclass, field
-from itertools import product
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import bpy
+import gpu
 import numpy as np
 from bpy.props import BoolProperty
 from numpy.typing import NDArray
@@ -17,11 +17,11 @@ from ..scene.linking import link_index, targets
 from ..scene.matrices import Array
 from ..scene.viewport.index import CHUNK, EntityIndex, index_for
 from ..scene.viewport.picking import to_pixels
-from .culling import Detail, details
-from .labels import Labels
+from .culling import Detail, nearest_on_screen, parts_in_view
+from .labels import Labels, shortened
 from .link_shapes import CURVE_POINTS, arrows_along, curves_between, curves_leaving
 from .overlay import screen_layer, world_layer
-from .sketch import Sketch, blended
+from .sketch import HAIRLINE, Sketch, blended, draw_lines, draw_triangles
 
 BROKEN: Vec3 = (1.0, 0.25, 0.22)
 _MOST_LABELS = 30
@@ -29,6 +29,8 @@ _LONGEST_LABEL = 48
 _SELECTION = -1
 _HEAD_REACH = 0.4
 _LONG = 30
+_STRIDES = {Detail.FULL: 2, Detail.PLAIN: 4, Detail.COARSE: CURVE_POINTS - 1}
+"""In a large level an arrow has fewer bends, and from afar it is one straight line."""
 
 
 class _Arrow(NamedTuple):
@@ -47,21 +49,29 @@ class _Arrows:
     arrows: list[_Arrow]
     rows: NDArray[np.intp]
     """Each arrow's source and target."""
+    chunks: NDArray[np.intp]
+    """Those of the entity index that hold the sources, and those that hold the targets."""
     groups: NDArray[np.intp]
-    """Each arrow's batch. Those of one batch start in one chunk of the entity index."""
+    """Each arrow's group. Those of one group start in one chunk of the entity index."""
+    long_groups: set[int]
     curves: Array
     bounds: Array
-    """The lowest and the highest corner of each batch."""
+    """The lowest and the highest corner of each group."""
     versions: Array
     """Those of the entity index's chunks, when the curves were last brought up to date."""
-    selected: list[int] = field(default_factory=list)
-    apart: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
-    """The arrows of the selection. They are in no other batch, so that a drag rebuilds only theirs."""
+    is_selected: NDArray[np.bool_]
+    """The selection's arrows are left out of their groups, so that a drag rebuilds only theirs."""
+    selection_version: int = 0
     sketches: dict[tuple[int, Detail], Sketch] = field(default_factory=dict)
 
-    def drop_sketches(self, numbers: NDArray[np.intp]) -> None:
-        for key in product({_SELECTION, *self.groups[numbers].tolist()}, Detail):
-            self.sketches.pop(key, None)
+    def note_changes(self, numbers: NDArray[np.intp]) -> None:
+        """Take in that these arrows have moved within their groups, or have joined or left them."""
+        for group in set(self.groups[numbers].tolist()):
+            points = self.curves[self.groups == group].reshape(-1, 3).T.copy()
+            self.bounds[group] = (points.min(axis=1) - _HEAD_REACH, points.max(axis=1) + _HEAD_REACH)
+            for detail in Detail:
+                self.sketches.pop((group, detail), None)
+        self.sketches.pop((_SELECTION, Detail.FULL), None)
 
 
 _cache: WeakKeyDictionary[EntityIndex, _Arrows] = WeakKeyDictionary()
@@ -69,17 +79,25 @@ _cache: WeakKeyDictionary[EntityIndex, _Arrows] = WeakKeyDictionary()
 
 @world_layer(order=25)
 def _draw_arrows(context: bpy.types.Context) -> None:
-    if cached := _current(context):
-        parts = [*enumerate(details(context, cached.bounds)), (_SELECTION, Detail.FULL)]
-        shown = [(key, detail, _sketch(cached, key, detail)) for key, detail in parts if detail is not Detail.NONE]
-        with blended():
-            for key, detail, sketch in shown:
-                if detail is Detail.FULL:
-                    sketch.draw_lines(3 if key == _SELECTION else 1.8)
-        # Doors stand in walls, so the part of an arrow that is hidden still shows faintly.
-        with blended(behind_geometry=False):
-            for key, _, sketch in shown:
-                sketch.draw(line_width=1.5 if key == _SELECTION else 0.8)
+    cached = _current(context)
+    if not cached:
+        return
+    near, far, long = list[Sketch](), list[Sketch](), list[Sketch]()
+    for group, detail in parts_in_view(context, cached.bounds).items():
+        like = long if group in cached.long_groups else near if detail is Detail.FULL else far
+        like.append(_sketch(cached, group, detail))
+    selected = _sketch(cached, _SELECTION, Detail.FULL)
+    # Doors stand in walls, so the part of an arrow that is hidden still shows faintly.
+    with blended(behind_geometry=False):
+        draw_lines(long, 0.8)
+        draw_lines(far, HAIRLINE)
+        draw_triangles([*long, *far, *near, selected])
+    with blended():
+        draw_lines(near, 1.8)
+        draw_lines([selected], 3)
+        gpu.state.depth_test_set("GREATER")
+        draw_lines(near, 0.8)
+        draw_lines([selected], 1.5)
 
 
 @screen_layer(order=19)
@@ -88,13 +106,11 @@ def _draw_destinations(context: bpy.types.Context, labels: Labels) -> None:
     if not cached:
         return
     leaving = np.flatnonzero(cached.rows[:, 0] == cached.rows[:, 1])
-    pixels = to_pixels(context, cached.curves[leaving, -1])
-    on_screen = ((pixels[:, :2] > 0) & (pixels[:, :2] < (context.region.width, context.region.height))).all(axis=1)
-    shown = np.flatnonzero(on_screen)
-    for place in shown[np.argsort(pixels[shown, 2], kind="stable")[:_MOST_LABELS]]:
-        arrow, (x, y, _) = cached.arrows[leaving[place]], pixels[place].tolist()
-        text = "".join(filter(str.isprintable, targets.describe(context.scene, arrow.link.ref)[0]))
-        labels.add(f"→ {text[:_LONGEST_LABEL]}", x, y + 6 * labels.scale, arrow.color)
+    shown = leaving[nearest_on_screen(context, cached.curves[leaving, -1], _MOST_LABELS)]
+    for number, (x, y, _) in zip(shown, to_pixels(context, cached.curves[shown, -1]).tolist(), strict=True):
+        arrow = cached.arrows[number]
+        text = shortened(targets.describe(context.scene, arrow.link.ref)[0], _LONGEST_LABEL)
+        labels.add(f"→ {text}", x, y + 6 * labels.scale, arrow.color)
 
 
 def _current(context: bpy.types.Context) -> _Arrows | None:
@@ -107,25 +123,34 @@ def _current(context: bpy.types.Context) -> _Arrows | None:
     cached = _cache.get(index)
     if cached is None or cached.made_from != made_from:
         cached = _cache[index] = _grouped(made_from, _list_arrows(context.scene, index), index)
-    if cached.selected != index.selected:
-        before, cached.selected = cached.apart, index.selected[:]
-        cached.apart = np.flatnonzero(np.isin(cached.rows, index.selected).any(axis=1))
-        cached.drop_sketches(np.setxor1d(before, cached.apart))
     if (has_changed := cached.versions != index.chunk_versions).any():
         cached.versions[:] = index.chunk_versions
-        sources, ends = has_changed[cached.rows.T // CHUNK]
-        _follow_ends(cached, index, np.flatnonzero(sources | ends))
+        _follow_ends(cached, index, np.flatnonzero(has_changed[cached.chunks[0]] | has_changed[cached.chunks[1]]))
+    if cached.selection_version != index.selection_version:
+        before, cached.selection_version = cached.is_selected, index.selection_version
+        cached.is_selected = np.logical_or(*np.isin(cached.rows.T, list(index.selected)))
+        cached.note_changes(np.flatnonzero(before != cached.is_selected))
     return cached
 
 
 def _grouped(made_from: tuple[LevelLinks, ...], arrows: list[_Arrow], index: EntityIndex) -> _Arrows:
-    """Long arrows have batches of their own, or the short ones beside them could never be out of view."""
+    """Long arrows have groups of their own, or the short ones beside them could never be out of view."""
     rows = np.array([(arrow.source, arrow.target) for arrow in arrows], dtype=np.intp).reshape(-1, 2)
     is_long = np.linalg.norm(index.centers[rows[:, 0]] - index.centers[rows[:, 1]], axis=1) > _LONG
     is_large_level = len(index.chunk_versions) > 1
     keys, groups = np.unique(rows[:, 0] // CHUNK * 2 + (is_long & is_large_level), return_inverse=True)
-    curves, bounds = np.zeros((len(arrows), CURVE_POINTS, 3)), np.zeros((len(keys), 2, 3))
-    return _Arrows(made_from, arrows, rows, groups, curves, bounds, np.full(len(index.chunk_versions), -1.0))
+    return _Arrows(
+        made_from,
+        arrows,
+        rows,
+        chunks=np.ascontiguousarray(rows.T // CHUNK),
+        groups=groups,
+        long_groups=set(np.flatnonzero(keys % 2).tolist()),
+        curves=np.zeros((len(arrows), CURVE_POINTS, 3)),
+        bounds=np.zeros((len(keys), 2, 3)),
+        versions=np.full(len(index.chunk_versions), -1.0),
+        is_selected=np.zeros(len(arrows), np.bool_),
+    )
 
 
 def _list_arrows(scene: bpy.types.Scene, index: EntityIndex) -> list[_Arrow]:
@@ -158,26 +183,22 @@ def _follow_ends(cached: _Arrows, index: EntityIndex, numbers: NDArray[np.intp])
         curves[leaving] = curves_leaving(starts[leaving], behind, ranks)
     moved = numbers[(curves != cached.curves[numbers]).any(axis=(1, 2))]
     cached.curves[numbers] = curves
-    for group in set(cached.groups[moved].tolist()):
-        points = cached.curves[cached.groups == group].reshape(-1, 3).T.copy()
-        cached.bounds[group] = (points.min(axis=1) - _HEAD_REACH, points.max(axis=1) + _HEAD_REACH)
-    cached.drop_sketches(moved[~np.isin(moved, cached.apart)])
+    cached.note_changes(moved[~cached.is_selected[moved]])
 
 
 def _sketch(cached: _Arrows, key: int, detail: Detail) -> Sketch:
-    """In a large level an arrow has half the bends, and from afar it is one straight line."""
     if (key, detail) not in cached.sketches:
-        own = cached.apart if key == _SELECTION else np.setdiff1d(np.flatnonzero(cached.groups == key), cached.apart)
-        numbers = own.tolist()
+        is_own = cached.is_selected if key == _SELECTION else (cached.groups == key) & ~cached.is_selected
+        numbers = np.flatnonzero(is_own)
+        stride = 1 if key == _SELECTION or len(cached.bounds) == 1 else _STRIDES[detail]
+        shafts, heads = arrows_along(cached.curves[numbers, ::stride], is_near=detail is Detail.FULL)
+        colors: list[Vec3] = [cached.arrows[number].color for number in numbers.tolist()]
         sketch = cached.sketches[key, detail] = Sketch()
-        colors: list[Vec3] = [cached.arrows[number].color for number in numbers]
-        for color in set(colors):
-            curves = cached.curves[[number for number, other in zip(numbers, colors, strict=True) if other == color]]
-            if key != _SELECTION and len(cached.bounds) > 1:
-                curves = curves[:, ::2]
-            lines, heads = arrows_along(curves) if detail is Detail.FULL else (curves[:, (0, -1)].reshape(-1, 3), ())
-            sketch.add_lines(lines, (*color, 0.85))
-            sketch.add_triangles(heads, (*color, 1))
+        for color in dict.fromkeys(colors):
+            alike = [other == color for other in colors]
+            sketch.add_lines(shafts[alike].reshape(-1, 3), (*color, 0.85))
+            if detail is not Detail.COARSE:
+                sketch.add_triangles(heads[alike].reshape(-1, 3), (*color, 1))
     return cached.sketches[key, detail]
 
 

@@ -9,8 +9,9 @@ CURVE_POINTS = 17
 
 _UP = np.array((0.0, 0.0, 1.0))
 _ALONG = np.linspace(0, 1, CURVE_POINTS)[None, :, None]
-_HEAD = lathe([(0, -0.34), (0.11, -0.34), (0, 0)], 8)
+_HEAD = lathe([(0, -0.34), (0.11, -0.34), (0, 0)], 6)
 """A cone along Z with its tip at the origin."""
+_PLAIN_HEAD = lathe([(0.14, -0.34), (0, 0)], 3)
 _GAP = 0.35
 """How far short of an entity's centre an arrow stops, so that its head isn't lost in the entity's sign."""
 
@@ -32,13 +33,13 @@ def curves_leaving(starts: Array, directions: Array, ranks: Array) -> Array:
     return curves
 
 
-def arrows_along(curves: Array) -> tuple[Array, Array]:
-    """Return the line ends of the shafts, and the triangle corners of the heads."""
-    lines = np.stack((curves[:, :-1], curves[:, 1:]), axis=2).reshape(-1, 3)
+def arrows_along(curves: Array, is_near: bool) -> tuple[Array, Array]:
+    """Return for each curve the line ends of its shaft, and the triangle corners of its head."""
     forward = _unit(curves[:, -1] - curves[:, -2])
-    side = _unit(np.cross(forward, np.where(np.abs(forward[:, 2:]) < 0.99, _UP, (1, 0, 0))))
-    axes = np.stack((side, np.cross(forward, side), forward), axis=1)
-    return lines, (_HEAD @ axes + curves[:, -1:]).reshape(-1, 3)
+    side = _unit(forward[:, (1, 0, 2)] * (1, -1, 0) + (1e-6, 0, 0))  # The last term is for one that is upright.
+    up = forward[:, (1, 2, 0)] * side[:, (2, 0, 1)] - forward[:, (2, 0, 1)] * side[:, (1, 2, 0)]
+    heads = (_HEAD if is_near else _PLAIN_HEAD) @ np.stack((side, up, forward), axis=1) + curves[:, -1:]
+    return curves.repeat(2, axis=1)[:, 1:-1], heads
 
 
 def _unit(vectors: Array) -> Array:

@@ -1,19 +1,19 @@
 """The translation arrows: red, green and blue along the game's X, Y and Z, with plane handles and a centre sphere."""
 
 import bpy
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ..core.rays import axis_visibility, plane_visibility
-from ..core.vectors import Vec3, cross, vec3
+from ..core.vectors import cross
 from ..operators.move_gesture import CENTER, is_local
 from ..operators.tools import transform_mode
 from ..scene.matrices import Array
 from ..scene.viewport import moving
-from .handle import HandleGroup, Shape
+from ..scene.viewport.picking import view_direction
+from .handle import CENTER_COLOR, HandleGroup, Shape, pointing, spanning
 from .shapes import ball, lathe
 from .sketch import AXIS_COLORS, fan
 
-CENTER_COLOR = (0.95, 0.8, 0.35)
 _PLANES = {"YZ": "X", "XZ": "Y", "XY": "Z"}
 """Each has the colour of the axis that it doesn't move along."""
 
@@ -63,22 +63,6 @@ class LEVELSMITH_GGT_move_arrows(HandleGroup):
             first, second = (axes[name] for name in plane.handle_name)
             plane.matrix_basis = spanning(pivot, first, second)
             plane.fade(0.7 * plane_visibility(cross(first, second), view) * free.issuperset(plane.handle_name))
-
-
-def view_direction(context: bpy.types.Context, point: Vec3) -> Vec3:
-    """Return the direction in which the viewer looks at a point."""
-    camera = context.region_data.view_matrix.inverted()
-    toward = Vector(point) - camera.translation if context.region_data.is_perspective else -camera.col[2].xyz
-    return vec3(toward.normalized())
-
-
-def pointing(origin: Vec3, direction: Vec3) -> Matrix:
-    """Return the matrix that puts a shape's Z axis along a direction."""
-    return Matrix.LocRotScale(origin, Vector(direction).to_track_quat("Z"), None)
-
-
-def spanning(origin: Vec3, x: Vec3, y: Vec3) -> Matrix:
-    return Matrix.Translation(origin) @ Matrix((x, y, cross(x, y))).transposed().to_4x4()
 
 
 classes = (LEVELSMITH_GGT_move_arrows,)

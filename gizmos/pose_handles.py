@@ -12,8 +12,8 @@ from ..operators.move_gesture import CENTER, is_local
 from ..operators.tools import transform_mode
 from ..scene.feedback import gesture
 from ..scene.viewport import moving, posing
-from .handle import HandleGroup, Shape
-from .move_arrows import CENTER_COLOR, spanning, view_direction
+from ..scene.viewport.picking import view_direction
+from .handle import CENTER_COLOR, HandleGroup, Shape, spanning
 from .shapes import cube, hoop, lathe
 from .sketch import AXIS_COLORS
 

@@ -14,9 +14,9 @@ def lathe(profile: list[tuple[float, float]], segments: int = 12) -> Array:
     return _skin([circle(segments) * radius + (0, 0, height) for radius, height in profile])
 
 
-def ball(radius: float, height: float = 0) -> Array:
-    angles = np.linspace(0, math.pi, 9)
-    return lathe([(radius * math.sin(angle), height - radius * math.cos(angle)) for angle in angles], 16)
+def ball(radius: float, height: float = 0, segments: int = 16) -> Array:
+    angles = np.linspace(0, math.pi, segments // 2 + 1)
+    return lathe([(radius * math.sin(angle), height - radius * math.cos(angle)) for angle in angles], segments)
 
 
 def hoop(thickness: float, sweep: float = math.tau) -> Array:
@@ -34,13 +34,28 @@ def cube(side: float, height: float = 0) -> Array:
     return triangles
 
 
+def globe(ring: Array) -> Array:
+    """Return the lines of a ring about each of the three axes."""
+    return np.concatenate([np.roll(ring, axis, axis=1) for axis in range(3)])
+
+
+def edges(triangles: Array) -> Array:
+    """Return the lines along the sides of triangles, each once."""
+    corners = [tuple(corner) for corner in triangles.round(9).tolist()]
+    sides = (pair for row in range(0, len(corners), 3) for pair in itertools.combinations(corners[row : row + 3], 2))
+    return np.array(sorted({tuple(sorted(side)) for side in sides})).reshape(-1, 3)
+
+
 def _skin(rings: list[Array]) -> Array:
     quads = (
         (lower[index - 1], lower[index], upper[index], upper[index - 1])
         for lower, upper in itertools.pairwise(rings)
         for index in range(len(lower))
     )
-    return np.concatenate([fan(quad) for quad in quads])
+    triangles = np.concatenate([fan(quad) for quad in quads]).reshape(-1, 3, 3)
+    sides = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2)
+    proper: Array = triangles[sides.min(axis=1) > 1e-9]  # A quad that ends in a point is one triangle.
+    return proper.reshape(-1, 3)
 
 
 _SQUARE = np.array([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)])
@@ -50,4 +65,6 @@ _UPRIGHTS = np.stack((_FACES[0], _FACES[1]), axis=1).reshape(-1, 3)
 CUBE_LINES = np.concatenate((loop(_FACES[0]), loop(_FACES[1]), _UPRIGHTS))
 CUBE_TRIANGLES = np.concatenate([fan(face) for face in _FACES[1:]])
 """A cube of side 1 about the origin. It has no bottom, which would flicker in the floor that it stands on."""
+CUBE_LID = fan(_FACES[1])
 RING_LINES = loop(circle())
+SPHERE_LINES = globe(RING_LINES)

@@ -1,23 +1,30 @@
 """Collects coloured lines and triangles without the GPU, and draws them as two batches."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import bpy
 import gpu
 import numpy as np
-from gpu_extras.batch import batch_for_shader
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from ..core.colors import to_linear
 from ..core.vectors import Vec3
 from ..scene.matrices import Array
+from .shaders import FLAT, LINE, batch_for, compiled
 
 Color = tuple[float, float, float, float]
 
 WHITE: Vec3 = (1.0, 1.0, 1.0)
+CELL_COLOR: Vec3 = (1.0, 0.93, 0.45)
 AXIS_COLORS: dict[str, Vec3] = {"X": (1.0, 0.22, 0.26), "Y": (0.42, 0.86, 0.1), "Z": (0.2, 0.52, 1.0)}
+HAIRLINE = 0
+"""The width of a line of one pixel that isn't smoothed, which takes half as long to draw."""
+
+_SIDES = np.array((1, -1), np.float32)
+_QUAD = np.array((0, 1, 2, 2, 1, 3), np.int32)
 
 
 def ui_scale() -> float:
@@ -31,13 +38,18 @@ def transformed(points: ArrayLike, matrix: Array) -> Array:
 
 def loop(points: ArrayLike) -> Array:
     """Return the line segments that join points in a ring."""
-    return np.roll(np.repeat(np.asarray(points, dtype=np.float64), 2, axis=0), -1, axis=0)
+    return np.roll(np.asarray(points, dtype=np.float64).repeat(2, axis=0), -1, axis=0)
 
 
 def fan(points: ArrayLike) -> Array:
     """Return the triangles that fill a convex ring of points."""
     ring = np.asarray(points, dtype=np.float64)
-    return np.array([(ring[0], ring[index], ring[index + 1]) for index in range(1, len(ring) - 1)]).reshape(-1, 3)
+    return ring[[corner for index in range(1, len(ring) - 1) for corner in (0, index, index + 1)]]
+
+
+def rectangle(left: float, bottom: float, right: float, top: float) -> list[Vec3]:
+    """Return a ring of points on the screen."""
+    return [(left, bottom, 0), (right, bottom, 0), (right, top, 0), (left, top, 0)]
 
 
 def circle(segments: int = 32) -> Array:
@@ -61,37 +73,64 @@ class Sketch:
         if len(points := np.asarray(corners)):
             self.triangles.append((points, color))
 
+    def add_polygon(self, ring: ArrayLike, color: Vec3, fill: float, outline: float) -> None:
+        """Fill and outline a convex ring of points, each with its own opacity."""
+        self.add_triangles(fan(ring), (*color, fill))
+        self.add_lines(loop(ring), (*color, outline))
+
     def add_sketch(self, other: "Sketch") -> None:
         self.lines += other.lines
         self.triangles += other.triangles
 
-    def draw_triangles(self) -> None:
-        if self.triangles:
-            submit(self._triangle_batch, gpu.shader.from_builtin("FLAT_COLOR"))
-
-    def draw_lines(self, width: float) -> None:
-        if self.lines:
-            shader = gpu.shader.from_builtin("POLYLINE_FLAT_COLOR")
-            shader.bind()
-            shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-            shader.uniform_float("lineWidth", width * ui_scale())
-            submit(self._line_batch, shader)
-
     def draw(self, line_width: float = 1.5) -> None:
-        self.draw_triangles()
-        self.draw_lines(line_width)
+        draw_triangles([self])
+        draw_lines([self], line_width)
 
     @cached_property
-    def _line_batch(self) -> gpu.types.GPUBatch:
-        return _batch("POLYLINE_FLAT_COLOR", "LINES", self.lines)
+    def triangle_batch(self) -> gpu.types.GPUBatch:
+        return batch_for(FLAT, "TRIS", _vertices(self.triangles))
 
     @cached_property
-    def _triangle_batch(self) -> gpu.types.GPUBatch:
-        return _batch("FLAT_COLOR", "TRIS", self.triangles)
+    def hairline_batch(self) -> gpu.types.GPUBatch:
+        return batch_for(FLAT, "LINES", _vertices(self.lines))
+
+    @cached_property
+    def line_batch(self) -> gpu.types.GPUBatch:
+        """Each end of a line becomes two corners of a quad."""
+        ends = _vertices(self.lines)
+        corners = {name: rows.repeat(2, axis=0) for name, rows in ends.items()}
+        corners["along"] = (ends["pos"][1::2] - ends["pos"][::2]).repeat(4, axis=0)
+        corners["side"] = np.tile(_SIDES, len(ends["pos"]))
+        triangles = np.arange(0, len(corners["pos"]), 4, dtype=np.int32)[:, None] + _QUAD
+        return batch_for(LINE, "TRIS", corners, indices=triangles.reshape(-1, 3))
+
+
+def draw_triangles(sketches: Iterable[Sketch]) -> None:
+    """Many sketches are drawn quicker together, with no change of shader between them."""
+    shader = compiled(FLAT)
+    for sketch in sketches:
+        if sketch.triangles:
+            submit(sketch.triangle_batch, shader)
+
+
+def draw_lines(sketches: Iterable[Sketch], width: float) -> None:
+    shader = compiled(FLAT if width == HAIRLINE else LINE)
+    if width != HAIRLINE:
+        shader.bind()
+        shader.uniform_float("viewport", gpu.state.viewport_get()[2:])
+        shader.uniform_float("reach", line_reach(width))
+    for sketch in sketches:
+        if sketch.lines:
+            submit(sketch.hairline_batch if width == HAIRLINE else sketch.line_batch, shader)
+
+
+def line_reach(width: float) -> float:
+    """Return how many pixels from its middle a line has faded out."""
+    return (width * ui_scale() + 1) / 2
 
 
 def submit(batch: gpu.types.GPUBatch, shader: gpu.types.GPUShader) -> None:
-    """The one place where the GPU takes over, which lets the benchmark leave its time out."""
+    """Every sketch reaches the GPU here, which lets the benchmark leave that time out."""
     batch.draw(shader)
 
 
@@ -110,7 +149,14 @@ def blended(behind_geometry: bool = True) -> Iterator[None]:
         gpu.state.depth_mask_set(depth_mask)
 
 
-def _batch(shader_name: str, primitive: str, parts: list[tuple[Array, Color]]) -> gpu.types.GPUBatch:
-    positions = np.concatenate([points for points, _ in parts]).astype(np.float32)
-    colors = np.repeat(np.array([color for _, color in parts], np.float32), [len(points) for points, _ in parts], 0)
-    return batch_for_shader(gpu.shader.from_builtin(shader_name), primitive, {"pos": positions, "color": colors})
+def _vertices(parts: list[tuple[Array, Color]]) -> dict[str, NDArray[np.float32]]:
+    colors = np.array([_linear(color) for _, color in parts], np.float32)
+    return {
+        "pos": np.concatenate([points for points, _ in parts], dtype=np.float32),
+        "color": colors.repeat([len(points) for points, _ in parts], axis=0),
+    }
+
+
+@lru_cache(maxsize=1024)
+def _linear(color: Color) -> Color:
+    return (*to_linear(color[:3]), color[3])

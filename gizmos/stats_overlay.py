@@ -12,7 +12,7 @@ from ..core.project import Project
 from ..core.sections.budgets import MEBIBYTE, Budgets
 from ..core.stats.frames import FrameClock
 from ..scene import feedback, levels, stats
-from .sketch import WHITE, Sketch, blended, fan, ui_scale
+from .sketch import WHITE, Sketch, blended, fan, rectangle, ui_scale
 
 _FONT, _SIZE, _ROW, _PADDING, _MARGIN, _GAP = 0, 11, 16, 8, 12, 18
 _MOST_KINDS = 10
@@ -79,11 +79,9 @@ def _draw(rows: list[Row], area: bpy.types.Area) -> None:
     padding, left, bottom = _PADDING * scale, toolbar + _MARGIN * scale, 3 * _MARGIN * scale  # Above the redo panel.
     right, top = left + width + 2 * padding, bottom + len(rows) * _ROW * scale + 1.5 * padding
     plate = Sketch()
-    plate.add_triangles(
-        fan([(left, bottom, 0), (right, bottom, 0), (right, top, 0), (left, top, 0)]), (0.03, 0.03, 0.04, 0.85)
-    )
+    plate.add_triangles(fan(rectangle(left, bottom, right, top)), (0.03, 0.03, 0.04, 0.85))
     with blended(behind_geometry=False):
-        plate.draw_triangles()
+        plate.draw()
     for number, row in enumerate(reversed(rows)):
         value_left = right - padding - blf.dimensions(_FONT, row.value)[0]
         for text, x, color in ((row.label, left + padding, _DIM), (row.value, value_left, WHITE)):

@@ -19,9 +19,8 @@ from .hover import HOVERING_TOOLS, hover
 from .labels import Labels
 from .marker_drawing import GHOST, HOVERED, sketch_marker
 from .overlay import screen_layer
-from .sketch import Sketch, blended, fan, loop
+from .sketch import CELL_COLOR, Sketch, blended
 
-_CELL_COLOR: Vec3 = (1.0, 0.93, 0.45)
 _ABOVE_SURFACE = 0.008
 
 
@@ -54,9 +53,7 @@ class LEVELSMITH_GT_hover(bpy.types.Gizmo):
         if hover.marker:
             sketch_marker(sketch, hover.marker, HOVERED)
         if hover.spot:
-            corners = _cell_corners(context, hover.spot)
-            sketch.add_triangles(fan(corners), (*_CELL_COLOR, 0.35))
-            sketch.add_lines(loop(corners), (*_CELL_COLOR, 1))
+            sketch.add_polygon(_cell_corners(context, hover.spot), CELL_COLOR, fill=0.35, outline=1)
             if active_tool(context) == PLACE_TOOL:
                 sketch_marker(sketch, _ghost(context, hover.spot), GHOST)
         with blended(behind_geometry=False):
@@ -82,9 +79,7 @@ class LEVELSMITH_GGT_tile_highlight(bpy.types.GizmoGroup):
 def _draw_cell_coordinates(context: bpy.types.Context, labels: Labels) -> None:
     if hover.is_shown(context) and hover.spot:
         pixels = picking.to_pixels(context, np.array(_cell_corners(context, hover.spot)))
-        if np.isfinite(pixels).all():
-            cell = hover.spot.cell
-            labels.add(f"{cell.i}, {cell.j}", pixels[:, 0].mean(), pixels[:, 1].min() - 24 * labels.scale, _CELL_COLOR)
+        labels.add_below(f"{hover.spot.cell.i}, {hover.spot.cell.j}", pixels, CELL_COLOR)
 
 
 def _cell_corners(context: bpy.types.Context, spot: Spot) -> list[Vec3]:

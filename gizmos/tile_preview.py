@@ -21,9 +21,8 @@ from ..scene.tiles.session import session
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer
-from .sketch import WHITE, Sketch, blended, fan, loop
+from .sketch import CELL_COLOR, WHITE, Sketch, blended, loop
 
-_OUTLINE: Vec3 = (1.0, 0.93, 0.45)
 _REFUSED: Vec3 = (1.0, 0.3, 0.25)
 _SELECTED: Vec3 = (1.0, 0.62, 0.15)
 _CORNERS = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
@@ -86,6 +85,10 @@ def _box_corners(canvas: Canvas, box: Box) -> Array:
     return _in_world(canvas, box[0] + _CORNERS * (np.subtract(box[1], box[0]) + 1))
 
 
+def _color_of(preview: Preview) -> Vec3:
+    return _REFUSED if preview.is_refused else CELL_COLOR
+
+
 def _sketch_of(preview: Preview, canvas: Canvas) -> Sketch:
     sketch = Sketch()
     for color, cells in preview.tints.items():
@@ -97,9 +100,9 @@ def _sketch_of(preview: Preview, canvas: Canvas) -> Sketch:
         if (cells := [cell for cell in preview.covered if (cell.i + i, cell.j + j) not in preview.covered])
     ]
     if edges:
-        sketch.add_lines(_in_world(canvas, np.concatenate(edges)), (*(_REFUSED if preview.is_refused else _OUTLINE), 1))
+        sketch.add_lines(_in_world(canvas, np.concatenate(edges)), (*_color_of(preview), 1))
     if preview.box:
-        sketch.add_lines(loop(_box_corners(canvas, preview.box)), (*_OUTLINE, 1))
+        sketch.add_lines(loop(_box_corners(canvas, preview.box)), (*CELL_COLOR, 1))
     return sketch
 
 
@@ -128,8 +131,7 @@ class LEVELSMITH_GT_tile_preview(bpy.types.Gizmo):
         canvas, preview, brush = active_canvas(context), shown_preview(context), brush_in_hand(context)
         marks = Sketch()
         if box := session.selected_on(canvas.collection):
-            marks.add_triangles(fan(_box_corners(canvas, box)), (*_SELECTED, 0.2))
-            marks.add_lines(loop(_box_corners(canvas, box)), (*_SELECTED, 1))
+            marks.add_polygon(_box_corners(canvas, box), _SELECTED, fill=0.2, outline=1)
         if preview and preview.tints and session.cell and brush.is_turnable(canvas) and not session.is_pasting:
             _sketch_heading(marks, canvas, session.cell, brush.turns)
         with blended(behind_geometry=False):
@@ -159,9 +161,7 @@ class LEVELSMITH_GGT_tile_preview(bpy.types.GizmoGroup):
 def _draw_label(context: bpy.types.Context, labels: Labels) -> None:
     if (preview := shown_preview(context)) and (cell := session.cell):
         pixels = picking.to_pixels(context, _box_corners(active_canvas(context), (cell, cell)))
-        if np.isfinite(pixels).all():
-            color = _REFUSED if preview.is_refused else _OUTLINE
-            labels.add(preview.label, pixels[:, 0].mean(), pixels[:, 1].min() - 24 * labels.scale, color)
+        labels.add_below(preview.label, pixels, _color_of(preview))
 
 
 classes = (LEVELSMITH_GT_tile_preview, LEVELSMITH_GGT_tile_preview)

@@ -64,7 +64,7 @@ def _draw_names_and_leaders(context: bpy.types.Context, labels: Labels) -> None:
     if under_mouse and under_mouse.role == RADIUS:
         sketch.add_lines(_flat(context, _ring(subject, under_mouse)), (*WHITE, 0.9))
     with blended(behind_geometry=False):
-        sketch.draw_lines(1.5)
+        sketch.draw()
 
 
 def _ring(subject: Subject, grip: Grip) -> list[Vec3]:

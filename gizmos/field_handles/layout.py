@@ -19,7 +19,6 @@ from ...operators.move_gesture import is_local
 from ...scene.field_handles.resizing import box_of, can_resize
 from ...scene.field_handles.subject import POINT_ROLES, Subject
 from ...scene.viewport import moving, picking
-from ..move_arrows import view_direction
 from ..sketch import AXIS_COLORS, ui_scale
 
 FACE, RADIUS, POINT, INSERT, LINK = "face", "radius", "point", "insert", "link"
@@ -98,7 +97,7 @@ class Layout:
             spots = [Vector(np.roll((0.5 if far_side else -0.5, u, v), axis)) for u, v in _ON_FACE]
             places = [vec3(matrix @ (center + spot * size)) for spot in spots]
             outward = vec3(matrix.col[axis].xyz.normalized() * (1 if far_side else -1))
-            if axis_visibility(outward, view_direction(self.context, places[0])) > 0.5:
+            if axis_visibility(outward, picking.view_direction(self.context, places[0])) > 0.5:
                 name, properties = f"{FACE} {'-+'[far_side]}{'XYZ'[axis]}", {"axis": axis, "far_side": far_side}
                 color = vec3(0.45 + 0.55 * part for part in AXIS_COLORS["XYZ"[game_axes[axis]]])
                 grip = Grip(name, FACE, {**properties}, places[0], places[0], color=color)

@@ -6,29 +6,34 @@ from functools import cache
 import bpy
 import gpu
 import numpy as np
-from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
 from ...scene.play.models import Floats, Part
 from ...scene.play.scenery import Placed, copies_of
+from ..shaders import Source, batch_for, compiled
 
 _MOST_MERGED_CORNERS = 1500
 """Copies of a lighter part are merged into one batch. A heavier one is kept once, and drawn for each."""
 
-_VERTEX = """
-void main() {
-    vec4 placed = model * vec4(pos, 1.0);
-    spot = placed.xyz; tint = color; coords = uv;
-    gl_Position = view * placed;
-}"""
-_FRAGMENT = """
-void main() {
-    vec4 texel = texture(image, coords);
-    vec3 normal = normalize(cross(dFdx(spot), dFdy(spot)));
-    if (texel.a < 0.5) { discard; }
-    float light = 0.36 + 0.14 * normal.z + 0.55 * max(dot(normal, vec3(-0.42, 0.28, 0.86)), 0.0);
-    result = vec4(tint * texel.rgb * light, 1.0);
-}"""
+_LIT = Source(
+    "play",
+    attributes=("VEC3 pos", "VEC3 color", "VEC2 uv"),
+    passed_on=("VEC3 spot", "VEC3 tint", "VEC2 coords"),
+    uniforms=("MAT4 model",),
+    samplers=("FLOAT_2D image",),
+    vertex="""
+        vec4 placed = model * vec4(pos, 1.0);
+        spot = placed.xyz; tint = color; coords = uv;
+        gl_Position = ModelViewProjectionMatrix * placed;
+    """,
+    fragment="""
+        vec4 texel = texture(image, coords);
+        vec3 normal = normalize(cross(dFdx(spot), dFdy(spot)));
+        if (texel.a < 0.5) { discard; }
+        float light = 0.36 + 0.14 * normal.z + 0.55 * max(dot(normal, vec3(-0.42, 0.28, 0.86)), 0.0);
+        result = vec4(tint * texel.rgb * light, 1.0);
+    """,
+)
 
 _Image = tuple[str, str | None] | None
 
@@ -48,9 +53,8 @@ class Meshes:
             self._batches.append((_batch(*map(np.concatenate, zip(*pieces, strict=True))), image, [Matrix()]))
 
     def draw(self, at: Matrix | None = None) -> None:
-        shader = _shader()
+        shader = compiled(_LIT)
         shader.bind()
-        shader.uniform_float("view", gpu.matrix.get_projection_matrix() @ gpu.matrix.get_model_view_matrix())
         for batch, name, matrices in self._batches:
             image = bpy.data.images.get(name) if name else None
             shader.uniform_sampler("image", gpu.texture.from_image(image) if image and image.size[0] else _white())
@@ -64,8 +68,7 @@ def _uvs_of(part: Part) -> Floats:
 
 
 def _batch(points: Floats, colors: Floats, uvs: Floats) -> gpu.types.GPUBatch:
-    columns = {"pos": points, "color": colors, "uv": uvs}
-    return batch_for_shader(_shader(), "TRIS", {name: np.ascontiguousarray(rows) for name, rows in columns.items()})
+    return batch_for(_LIT, "TRIS", {"pos": points, "color": colors, "uv": uvs})
 
 
 @cache
@@ -73,25 +76,5 @@ def _white() -> gpu.types.GPUTexture:
     return gpu.types.GPUTexture((1, 1), data=gpu.types.Buffer("FLOAT", 4, [1.0] * 4))
 
 
-@cache
-def _shader() -> gpu.types.GPUShader:
-    between = gpu.types.GPUStageInterfaceInfo("levelsmith_play")
-    info = gpu.types.GPUShaderCreateInfo()
-    for slot, (kind, given, passed) in enumerate(
-        (("VEC3", "pos", "spot"), ("VEC3", "color", "tint"), ("VEC2", "uv", "coords"))
-    ):
-        info.vertex_in(slot, kind, given)
-        between.smooth(kind, passed)
-    info.push_constant("MAT4", "view")
-    info.push_constant("MAT4", "model")
-    info.sampler(0, "FLOAT_2D", "image")
-    info.vertex_out(between)
-    info.fragment_out(0, "VEC4", "result")
-    info.vertex_source(_VERTEX)
-    info.fragment_source(_FRAGMENT)
-    return gpu.shader.create_from_info(info)
-
-
 def unregister() -> None:
-    _shader.cache_clear()
     _white.cache_clear()

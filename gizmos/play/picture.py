@@ -16,7 +16,7 @@ from ...scene.play.models import plain_part
 from ...scene.play.scenery import Placed, Scenery, matrix_of
 from ...scene.viewport.markers import Marker
 from ..marker_drawing import RESTING, sketch_marker
-from ..shapes import CUBE_LINES, RING_LINES, ball, lathe
+from ..shapes import CUBE_LINES, RING_LINES, SPHERE_LINES, ball, lathe
 from ..sketch import WHITE, Sketch, blended, circle, fan, transformed
 from .meshes import Meshes
 from .tiles import TileMeshes
@@ -28,7 +28,6 @@ _CELL = 8
 """The nearest entities are found anew each time that the player has gone this far."""
 _SPAWN_RADIUS = 0.18
 _BALL, _DISC = ball(1), fan(circle(20))
-_SPHERE_LINES = np.concatenate([np.roll(RING_LINES, axis, axis=1) for axis in range(3)])
 
 
 class Picture:
@@ -86,7 +85,7 @@ class Picture:
             self._signs.draw()
         if shows_wires:
             sphere = Sketch()
-            sphere.add_lines(_SPHERE_LINES * radius + center, (*WHITE, 1))
+            sphere.add_lines(SPHERE_LINES * radius + center, (*WHITE, 1))
             with blended(behind_geometry=False):
                 self._wires.draw()
                 sphere.draw()

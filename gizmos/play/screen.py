@@ -99,7 +99,7 @@ def _add_names(session: Session, picture: Picture, labels: Labels) -> None:
     for entity, text, lift in named:
         is_near = math.dist(entity.position, game.body.feet) < _LABEL_REACH
         if is_near and (pixel := pixel_of(add(entity.position, (0, 0, lift)), eye, bpy.context.region)):
-            labels.add("".join(filter(str.isprintable, text)), *pixel, stage.kind_of(entity).color)
+            labels.add(text, *pixel, stage.kind_of(entity).color)
 
 
 def register() -> None:

@@ -49,7 +49,8 @@ class EntityIndex:
         """The lowest and the highest corner of all that is drawn for each chunk."""
         self.art_version = 0
         """Rises when anything that is no entity changes, or is hidden or shown."""
-        self.selected: list[int] = []
+        self.selected: set[int] = set()
+        self.selection_version = 0
         self.locked: set[bpy.types.Object] = set()
         """The objects in collections that can't be selected."""
         self.changed: set[bpy.types.Object] = set()
@@ -75,12 +76,14 @@ class EntityIndex:
             self.chunk_versions[chunk] += 1
             self.chunk_bounds[chunk] = self._bounds(chunk)
         if self.scene_changed:
-            self.selected = [
+            selected = {
                 row
                 for obj in view_layer.objects.selected
                 for row in self.rows_of.get(obj, ())
                 if self.members[row].selectable == obj
-            ]
+            }
+            self.selection_version += selected != self.selected
+            self.selected = selected
             self.locked = {obj for group in bpy.data.collections if group.hide_select for obj in group.all_objects}
         self.changed.clear()
         self.edited_uids.clear()

@@ -58,6 +58,12 @@ class Marker:
         return Box(vec3(center), (x, y, z), vec3(half))
 
     @cached_property
+    def top(self) -> Vec3:
+        """The point above the box's centre that is as high as its highest corner."""
+        x, y, z = self.box.center
+        return (x, y, z + sum(abs(axis[2]) * half for axis, half in zip(self.box.axes, self.box.half, strict=True)))
+
+    @cached_property
     def reach(self) -> float:
         """How far from the box's centre it can be picked."""
         return max(self.box.reach, self.pick_radius and self.pick_radius + math.dist(self.box.center, self.position))

@@ -56,6 +56,13 @@ def gizmo_unit(context: bpy.types.Context, point: Vec3) -> float:
     return float(meters_per_pixel * preferences.view.gizmo_size * (preferences.system.ui_scale or 1))
 
 
+def view_direction(context: bpy.types.Context, point: Vec3) -> Vec3:
+    """Return the direction in which the viewer looks at a point."""
+    camera = context.region_data.view_matrix.inverted()
+    toward = Vector(point) - camera.translation if context.region_data.is_perspective else -camera.col[2].xyz
+    return vec3(toward.normalized())
+
+
 def mouse_ray(context: bpy.types.Context, pixel: Pixel) -> Ray:
     region, view = context.region, context.region_data
     origin = view3d_utils.region_2d_to_origin_3d(region, view, pixel)

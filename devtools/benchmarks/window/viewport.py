@@ -1,6 +1,7 @@
 """Hovering, dragging and redrawing with the Level tool, in a level of 10,000 entities."""
 
 import itertools
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,12 +15,20 @@ from ..entity_levels import import_level, installed, new_project
 from ..handlers import timing_handlers
 from ..measuring import Ratio, Stopwatch, medians, medians_of, timed
 
-_STEPS = 15
+_ROUNDS = 15
 _DISTANCES = {"with the whole level in view": 600, "at working distance": 40}
 _PEER = "Blender moves one object"
 
 
 def measure() -> Iterator[Ratio]:
+    errors: list[BaseException] = []
+    sys.excepthook = lambda _kind, error, _trace: errors.append(error)
+    yield from _measure_level()
+    if errors:  # Blender only prints these, and an overlay that breaks off is quick.
+        raise RuntimeError("Drawing failed") from errors[0]
+
+
+def _measure_level() -> Iterator[Ratio]:
     level_file = new_project("json")
     with _in_viewport():
         import_level(level_file)
@@ -32,8 +41,9 @@ def measure() -> Iterator[Ratio]:
     view.view_location, view.view_rotation = door.location, Euler((0.955, 0, 0.785)).to_quaternion()
     for subject, distance in _DISTANCES.items():
         view.view_distance = distance
-        shown, hidden = medians(partial(_redraw_time, True), partial(_redraw_time, False), rounds=5)
+        shown, hidden = medians(partial(_redraw_time, True), partial(_redraw_time, False), rounds=_ROUNDS)
         yield Ratio(f"redraw {subject}", shown, "without the add-on's overlay", hidden, most=1.25)
+    _add_art(door)
     yield from _steps(door)
 
 
@@ -62,6 +72,14 @@ def _redraw_time(with_overlay: bool) -> float:
     if not with_overlay:
         overlay.register()
     return seconds
+
+
+@_in_viewport()
+def _add_art(door: bpy.types.Object) -> None:
+    """Give the mouse's ray a ground to meet. Before the redraws, it would have flattered their ratio."""
+    bpy.ops.mesh.primitive_grid_add(size=400, x_subdivisions=100, y_subdivisions=100, location=(*door.location.xy, 0))
+    installed("scene.viewport.selection").select_only(bpy.context.view_layer, [door])
+    bpy.context.view_layer.update()
 
 
 def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
@@ -94,7 +112,7 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
         return [own + handlers, drawing, watch.take(), update - handlers]
 
     def own_and_blenders(work: Callable[[], object]) -> tuple[float, float]:
-        own, drawing, drawing_at_rest, blender = medians_of([step(work) for _ in range(_STEPS)])
+        own, drawing, drawing_at_rest, blender = medians_of([step(work) for _ in range(_ROUNDS)])
         return own + max(drawing - drawing_at_rest, 0), blender
 
     def look() -> None:
