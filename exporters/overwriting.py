@@ -7,13 +7,16 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 
 from ..core.errors import LevelError, NewerVersionError, ReadError
-from ..core.files import Text, case_twin, read_bytes
+from ..core.files import Text, case_twin, is_up_to_date, read_bytes
 from ..core.level import Level
 from ..core.project import Project
 from .format import Source
 from .formats import MAP_FORMATS
 from .glb.container import Glb
 from .level_files import read_level_file
+
+GENERATOR = "Levelsmith"
+"""What a .glb of ours names as its maker."""
 
 
 class OverwriteError(LevelError):
@@ -26,7 +29,8 @@ class ChangedOnDiskError(OverwriteError):
 
 def fingerprint(content: bytes) -> str:
     """Line ends don't count, because git changes them in a checkout on Windows."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n") if b"\r" in content else content).hexdigest()
+    has_line_ends = not content.startswith(b"glTF") and b"\r" in content
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if has_line_ends else content).hexdigest()
 
 
 def _refuse_map(path: Path, content: bytes, level: Level, project: Project) -> None:
@@ -88,14 +92,29 @@ def _check_companions(path: Path, companions: Mapping[Path, bytes], level: Level
     if path in companions:
         raise LevelError(f'Level "{level.name}" was not written: {path} is where its geometry goes. Name another file')
     for target, content in companions.items():
-        if not force and target.is_file() and _is_foreign_model(read_bytes(target)) and not _is_foreign_model(content):
+        if force or not target.is_file() or is_up_to_date(target, content):
+            continue
+        if _is_foreign_model(read_bytes(target)) and not _is_foreign_model(content):
             raise OverwriteError(
                 f'Level "{level.name}" was not written: its geometry would replace {target}, which Levelsmith did not '
                 "make. Move that file or rename the level, or force the export to replace it"
             )
 
 
+def is_newer_art(path: Path, content: bytes, last_written: Container[str]) -> bool:
+    """Tell whether a model has been exported elsewhere, while `content` is still what was last written here."""
+    if not path.is_file() or is_up_to_date(path, content) or fingerprint(content) not in last_written:
+        return False
+    on_disk = read_bytes(path)
+    return fingerprint(on_disk) not in last_written and _maker_of(on_disk) == GENERATOR
+
+
 def _is_foreign_model(content: bytes) -> bool:
+    return _maker_of(content) not in (None, GENERATOR)
+
+
+def _maker_of(content: bytes) -> str | None:
+    """Return None for anything but a .glb."""
     with contextlib.suppress(ValueError, struct.error, LookupError, TypeError, AttributeError):
-        return bool(Glb.parse(content).document["asset"].get("generator") != "Levelsmith")
-    return False
+        return str(Glb.parse(content).document["asset"].get("generator"))
+    return None

@@ -18,13 +18,14 @@ from ...exporters.format import Format
 from ...exporters.formats import format_for_suffix, format_named
 from ...exporters.level_files import render_level
 from ...exporters.overwriting import OverwriteError, check_overwrite, fingerprint
-from .. import events, levels, projects, storage
+from .. import events, levels, projects
 from ..checks.checking import problems_at_export
-from ..members import Member
+from ..members import art_members
 from ..preparing import prepare
-from ..tiles.meshes import remember_tile_geometry, with_tile_geometry, without_tiles
+from ..tiles.meshes import with_tile_geometry, without_tiles
 from ..waiting import showing_progress
 from . import file_ids, geometry, level_link, write_log
+from .art_files import remember_geometry, sparing_newer_art, with_geometry
 from .reading import read_level
 from .syncing import adopt_own_export
 
@@ -90,17 +91,18 @@ def plan_export(
     base = level_link.base_of(scene, project)
     level = read_level(scene, project, base.level if base else None)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
-    art = without_tiles(geometry.art_of(scene)) if format.has_tile_geometry else geometry.art_of(scene)
-    level, models = _with_geometry(scene, level, art, path, force, warnings)
+    art = without_tiles(art_members(scene)) if format.has_tile_geometry else art_members(scene)
+    level, models = with_geometry(scene, level, art, path, force, warnings)
     level, tile_models = with_tile_geometry(scene, level, path) if format.has_tile_geometry else (level, {})
     glbs = models | tile_models
     if format.needs_png:
         glbs = {file: geometry.with_png_textures(glb) for file, glb in glbs.items()}
     output = render_level(level, format, base, path, project, models=glbs, names_in=partial(file_ids.names_in, project))
+    companions = output.companions
+    if models and not force:
+        companions = sparing_newer_art(scene, project, companions, glbs, warnings)
     warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project, glbs))]
-    return Export(
-        scene, project, level, format, path, output.text, output.companions, warnings, bool(models), output.ids
-    )
+    return Export(scene, project, level, format, path, output.text, companions, warnings, bool(models), output.ids)
 
 
 def write_export(export: Export, force: bool = False) -> list[Path]:
@@ -114,7 +116,9 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
     level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
     check_overwrite(path, export.companions, level, expected, project, force)
     changed = [target for target, content in files.items() if write_atomically(target, content)]
-    write_log.note_written(scene, path, files[path], project)
+    for target, content in files.items():
+        if target == path or target.name == f"{export.level.name}.glb":
+            write_log.note_written(scene, target, content, project)
 
     own = level_link.own_file(scene, project)
     if own is None or (own != path and not scene.levelsmith.base_text and not projects.cached(scene).file):
@@ -124,7 +128,7 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
         if export.format.name != level_link.format_of(scene, project).name:
             level_link.link(scene, path, export.format, project)
         level_link.set_base(scene, export.text, export.format, path)
-        _remember_geometry(scene, export)
+        remember_geometry(scene, export.level, export.has_art)
         if (moved := file_ids.adopt(scene, export.ids or {})) and base and path in changed:
             try:
                 file_ids.follow_in_other_files(scene, moved, project)
@@ -164,34 +168,3 @@ def _refuse_other_format(scene: bpy.types.Scene, project: Project, path: Path, f
             f'Level "{levels.name_of(scene)}" was not written as {format.label}: {path} is its own file, in the format '
             f'"{own_format.name}". Export to another folder, or force the export to change its format'
         )
-
-
-def _with_geometry(
-    scene: bpy.types.Scene, level: Level, art: list[Member], path: Path, force: bool, warnings: list[str]
-) -> tuple[Level, dict[Path, bytes]]:
-    """Add the level's .glb. One that was made from another .blend's art is neither replaced nor dropped."""
-    glb = geometry.to_glb(scene, art, level.name)
-    named = level.settings.get("geometry")
-    is_foreign = named and not scene.levelsmith.owns_geometry
-    if is_foreign and not (glb and force):
-        if glb:
-            warnings.append(
-                f'Level "{level.name}": its geometry, {named}, was made in another .blend, so the meshes here were '
-                "left out. Force the export to replace it with them"
-            )
-        return level, {}
-    settings = {key: value for key, value in level.settings.items() if key != "geometry"}
-    if glb is None:
-        return replace(level, settings=settings), {}
-    check_level_name(level.name)
-    glb_path = path.with_name(f"{level.name}.glb")
-    return replace(level, settings={"geometry": glb_path.name} | settings), {glb_path: glb}
-
-
-def _remember_geometry(scene: bpy.types.Scene, export: Export) -> None:
-    if "geometry" in export.level.settings:
-        storage.put_field(scene, "geometry", export.level.settings["geometry"])
-    else:
-        storage.drop_field(scene, "geometry")
-    scene.levelsmith.owns_geometry = export.has_art
-    remember_tile_geometry(scene, export.level)

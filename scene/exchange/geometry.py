@@ -18,6 +18,7 @@ from ...core.errors import LevelError
 from ...core.space import DEFAULT_SPACE
 from ...exporters.engines.helios.meshes import read_hvemesh
 from ...exporters.glb import Glb
+from ...exporters.overwriting import GENERATOR
 from ..decomposing import decompose
 from ..geometry_digest import digest_of
 from ..matrices import Array, member_matrix, world_matrices
@@ -43,17 +44,37 @@ def to_glb(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> bytes | 
     """Return standard glTF of the art as the viewport shows it, or None if it has no faces."""
     if not art:
         return None
-    with stage(scene) as source, stage(scene) as output:
-        pieces = sorted(_pieces(scene, art, source), key=lambda piece: (piece.name, piece.matrix.tolist()))
-        if not pieces:
-            return None
-        digest = digest_of(name, pieces)
-        glb = _recent.pop(digest, None) or _exported(pieces, output, name)
+    # A stage makes Blender update every object of the level, so art that needs no evaluating is recognised without.
+    digest = digest_of(name, _unevaluated_pieces(scene, art)) if all(_is_plain(it.obj) for it in art) else None
+    if (glb := _recent.pop(digest, None)) is None:
+        with stage(scene) as source, stage(scene) as output:
+            pieces = sorted(_pieces(scene, art, source), key=lambda piece: (piece.name, piece.matrix.tolist()))
+            if not pieces:
+                return None
+            digest = digest or digest_of(name, pieces)
+            glb = _recent.pop(digest, None) or _exported(pieces, output, name)
     if digest:
         _recent[digest] = glb
     if len(_recent) > _MOST_RECENT:
         del _recent[next(iter(_recent))]
     return glb
+
+
+def _is_plain(obj: bpy.types.Object) -> bool:
+    """Tell whether an object shows its mesh just as that is stored."""
+    mesh = obj.data
+    return (
+        obj.type == "MESH"
+        and not (obj.modifiers or mesh.shape_keys or mesh.animation_data or mesh.is_editmode)
+        and obj.instance_type == "NONE"
+        and (obj.parent is None or (obj.parent_type == "OBJECT" and obj.parent.instance_type == "NONE"))
+        and all(slot.link == "DATA" for slot in obj.material_slots)
+    )
+
+
+def _unevaluated_pieces(scene: bpy.types.Scene, art: Sequence[Member]) -> list[Piece]:
+    placed = zip(art, world_matrices(scene, art), strict=True)
+    return [Piece(obj.name, obj.data, matrix) for (obj, _), matrix in placed if obj.data.polygons]
 
 
 def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
@@ -194,7 +215,7 @@ def _renamed(glb: bytes, names: dict[str, str]) -> bytes:
         for item in model.document.get(group, ()):
             item["name"] = names.get(item.get("name"), "")
     # Without Blender's version, teammates on different ones don't rewrite each other's file for nothing.
-    model.document["asset"]["generator"] = "Levelsmith"
+    model.document["asset"]["generator"] = GENERATOR
     return model.to_bytes()
 
 

@@ -6,6 +6,7 @@ import bpy
 import pytest
 
 from levelsmith.core.presets import PRESETS, project_text
+from levelsmith.exporters.overwriting import OverwriteError
 from levelsmith.scene.exchange.exporting import export_level
 
 from .helpers import add_cube, open_blend, place, save, use_project
@@ -45,6 +46,43 @@ def test_art_that_another_blend_has_added_since_is_not_replaced(preset):
     open_blend("older.blend")
     assert any("made in another .blend" in warning for warning in export_level(bpy.context.scene).warnings)
     assert model.read_bytes() == before
+
+
+@pytest.mark.parametrize("preset", ["default", "pvg", "babylon", "helios"])
+def test_a_blend_whose_art_is_behind_keeps_the_newer_model_until_forced(preset):
+    model = start(preset)
+    add_cube("Floor")
+    export_level(bpy.context.scene)
+    save()
+    older = model.read_bytes()
+    save("teammate.blend")
+    bpy.data.objects["Floor"].location.x = 5
+    export_level(bpy.context.scene)
+    newer = model.read_bytes()
+    assert newer != older
+    open_blend()
+    if preset == "helios":
+        with pytest.raises(OverwriteError, match=r"Scene\.glb has changed on disk"):
+            export_level(bpy.context.scene)
+    else:
+        assert any("the file was kept" in warning for warning in export_level(bpy.context.scene).warnings)
+    assert model.read_bytes() == newer
+    export_level(bpy.context.scene, force=True)
+    assert model.read_bytes() == older
+
+
+def test_art_that_is_put_back_as_it_was_is_written_and_so_is_a_model_that_was_cut_off():
+    model = start("default")
+    add_cube("Floor")
+    export_level(bpy.context.scene)
+    first = model.read_bytes()
+    for x in (5, 0):
+        bpy.data.objects["Floor"].location.x = x
+        export_level(bpy.context.scene)
+    assert model.read_bytes() == first
+    model.write_bytes(first[:30])
+    export_level(bpy.context.scene)
+    assert model.read_bytes() == first
 
 
 def test_a_model_that_is_left_over_is_named():

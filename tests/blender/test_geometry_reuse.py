@@ -29,6 +29,11 @@ def textured_cube():
     return cube, material, texture, shader
 
 
+def own_material(obj):
+    obj.material_slots[0].link = "OBJECT"
+    obj.material_slots[0].material = bpy.data.materials.new("Moss")
+
+
 def export():
     bpy.ops.export_scene.levelsmith(filepath=str(Path("Scene.json").absolute()))
     return Path("Scene.glb").read_bytes()
@@ -48,15 +53,36 @@ def test_moving_an_entity_leaves_the_geometry_alone(runs):
     )
 
 
-def test_each_change_that_a_script_makes_reaches_the_file():
+def test_plain_meshes_are_recognised_without_an_update_of_the_whole_scene():
+    textured_cube()
+    bpy.ops.levelsmith.place(kind="spawner", name="Bats")
+    export()
+    bpy.context.view_layer.update()
+    updated = []
+
+    def note(_scene, depsgraph):
+        updated.extend(update.id.name for update in depsgraph.updates)
+
+    bpy.app.handlers.depsgraph_update_post.append(note)
+    try:
+        export()
+        bpy.context.view_layer.update()
+    finally:
+        bpy.app.handlers.depsgraph_update_post.remove(note)
+    assert "Bats" not in updated
+
+
+@pytest.mark.parametrize("is_modified", [False, True])
+def test_each_change_that_a_script_makes_reaches_the_file(is_modified):
     cube, material, texture, shader = textured_cube()
+    if is_modified:
+        cube.modifiers.new("Triangulate", "TRIANGULATE")
     changes = {
         "place": lambda: setattr(cube.location, "x", 2),
         "name": lambda: setattr(cube, "name", "Rock"),
         "vertex": lambda: setattr(cube.data.vertices[0].co, "z", -3),
         "uv": lambda: setattr(cube.data.uv_layers[0].uv[0].vector, "x", 0.9),
         "smoothing": cube.data.shade_smooth,
-        "modifier": lambda: cube.modifiers.new("Bevel", "BEVEL"),
         "material's name": lambda: setattr(material, "name", "Granite"),
         "culling": lambda: setattr(material, "use_backface_culling", True),
         "socket": lambda: setattr(shader.inputs["Roughness"], "default_value", 0.125),
@@ -64,6 +90,8 @@ def test_each_change_that_a_script_makes_reaches_the_file():
         "pixels": lambda: texture.image.pixels.foreach_set([1.0] * 16),
         "pixels again": lambda: texture.image.pixels.foreach_set([0.0, 1.0] * 8),
         "link": material.node_tree.links.clear,
+        "the object's own material": lambda: own_material(cube),
+        "modifier": lambda: cube.modifiers.new("Bevel", "BEVEL"),
     }
     before = export()
     for name, change in changes.items():

@@ -1,12 +1,15 @@
 """The quick ways through a long list give what the plain ways give."""
 
 import random
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from levelsmith.core.errors import ReadError
+from levelsmith.core.level import Entity, Level
+from levelsmith.exporters.native import JSON_FORMAT, YAML_FORMAT
 from levelsmith.exporters.syntax import JSON, YAML, Edited, Inline
 
 from .test_syntax_properties import WORDS, each_syntax, edited, random_map, seeds, texts, typed
@@ -36,6 +39,31 @@ def test_a_long_list_is_written_as_its_items_are_alone(syntax, seed):
     alone = [syntax.dump([item]) for item in items]
     expected = "".join(alone) if syntax is YAML else "[\n" + ",\n".join(text[2:-3] for text in alone) + "\n]\n"
     assert syntax.dump(items) == expected
+
+
+@pytest.mark.parametrize("format", [JSON_FORMAT, YAML_FORMAT])
+@settings(max_examples=8)
+@given(seeds)
+def test_many_entities_are_written_as_each_is_alone(format, seed):
+    rng = random.Random(seed)
+    levels, ids = rng.sample(["town", "cave", 3, None], 2), rng.sample(["a", "b", 1, True], 2)
+
+    def entity(number):
+        link = {"level": rng.choice(levels), "entity": rng.choice(ids)}
+        fields = {"to": link, "all": [link] * rng.randrange(2), "n": rng.choice([1, True, 1.5])}
+        parent, extras = rng.choice([None, "0", "1"]), {"kind": number, "own": rng.random()}
+        return Entity(
+            str(number), "door", "Gate", (rng.random(), 0.0, 1.0), parent=parent, fields=fields, extras=extras
+        )
+
+    def lines(entities):
+        text = format.write(Level("id", "town", entities=entities), None, Path(), None).content
+        return [line.rstrip(",") for line in text.splitlines()][: -3 if format is JSON_FORMAT else -1]
+
+    entities = [entity(number) for number in range(400)]
+    head = lines(entities[:1])
+    start = next(number for number, line in enumerate(head) if "entities" in line) + 1
+    assert lines(entities)[start:] == [line for it in entities for line in lines([it])[start:]]
 
 
 @each_syntax

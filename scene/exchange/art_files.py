@@ -1,0 +1,63 @@
+"""Decides whether an export writes the level's .glb: not if that would replace another .blend's art."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...core.files import check_level_name
+from ...core.level import Level
+from ...core.project import Project
+from ...exporters.overwriting import OverwriteError, is_newer_art
+from .. import storage
+from ..members import Member
+from ..tiles.meshes import remember_tile_geometry
+from . import geometry, write_log
+
+
+def with_geometry(
+    scene: bpy.types.Scene, level: Level, art: list[Member], path: Path, force: bool, warnings: list[str]
+) -> tuple[Level, dict[Path, bytes]]:
+    """Add the level's .glb. One that was made from another .blend's art is neither replaced nor dropped."""
+    glb = geometry.to_glb(scene, art, level.name)
+    named = level.settings.get("geometry")
+    is_foreign = named and not scene.levelsmith.owns_geometry
+    if is_foreign and not (glb and force):
+        if glb:
+            warnings.append(
+                f'Level "{level.name}": its geometry, {named}, was made in another .blend, so the meshes here were '
+                "left out. Force the export to replace it with them"
+            )
+        return level, {}
+    settings = {key: value for key, value in level.settings.items() if key != "geometry"}
+    if glb is None:
+        return replace(level, settings=settings), {}
+    check_level_name(level.name)
+    glb_path = path.with_name(f"{level.name}.glb")
+    return replace(level, settings={"geometry": glb_path.name} | settings), {glb_path: glb}
+
+
+def sparing_newer_art(
+    scene: bpy.types.Scene, project: Project, files: dict[Path, bytes], models: Iterable[Path], warnings: list[str]
+) -> dict[Path, bytes]:
+    """Return an export's files, less the art if a teammate has exported it since. The first of `models` is the art."""
+    names = [model.name for model in models]
+    file = next((file for file in files if file.name == names[0]), None)
+    if file is None or not is_newer_art(file, files[file], write_log.last_written(scene, file, project)):
+        return files
+    cause = f"{file} has changed on disk and the art in this .blend has not"
+    advice = "Open the .blend that it came from, or force the export to replace it"
+    if any(other.suffix == ".glb" and other.name not in names for other in files):  # The level names the art's parts.
+        raise OverwriteError(f"{cause}, so nothing was written. {advice}")
+    warnings.append(f"{cause}, so the file was kept. {advice}")
+    return {other: content for other, content in files.items() if other != file}
+
+
+def remember_geometry(scene: bpy.types.Scene, exported: Level, has_art: bool) -> None:
+    if "geometry" in exported.settings:
+        storage.put_field(scene, "geometry", exported.settings["geometry"])
+    else:
+        storage.drop_field(scene, "geometry")
+    scene.levelsmith.owns_geometry = has_art
+    remember_tile_geometry(scene, exported)
