@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..core.numbers import LENGTH_DECIMALS, ROTATION_DECIMALS
-from ..core.rotations import Quat
+from ..core.rotations import IDENTITY, Quat
 from ..core.space import Space
-from ..core.vectors import Vec3
+from ..core.vectors import ONES, ZERO, Vec3
 from .decomposing import Parts
 from .matrices import Array
 
@@ -20,18 +20,25 @@ def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tu
     positions = np.array(space.point_to_game(position))
     rotations = np.where(aimed, space.rotation_to_game(rotation, True), space.rotation_to_game(rotation, False))
     scales = np.where(aimed, space.local_axes(True).swap(scale), space.local_axes(False).swap(scale))
-    rounded = (_round_lengths(positions, space.units_per_meter), _round_rotations(rotations), _round_lengths(scales, 1))
-    return zip(*(_rows(columns) for columns in rounded), strict=True)
+    return zip(
+        _rows(_round_lengths(positions, space.units_per_meter), ZERO),
+        _rows(_round_rotations(rotations), IDENTITY),
+        _rows(_round_lengths(scales, 1), ONES),
+        strict=True,
+    )
 
 
 def _columns(rows: Array) -> Any:
     return tuple(rows.T)
 
 
-def _rows(columns: Array) -> list[Any]:
-    """NumPy makes a tuple of each record by itself."""
-    record = np.dtype([("", np.float64)] * len(columns))
-    rows: list[Any] = np.ascontiguousarray(columns.T).view(record).ravel().tolist()
+def _rows(columns: Array, usual: tuple[float, ...]) -> list[Any]:
+    """Those that have the usual value share it. Of the others NumPy makes tuples by itself, taking them as records."""
+    unusual = np.flatnonzero((columns.T != usual).any(axis=1))
+    records = np.ascontiguousarray(columns.T[unusual]).view([("", np.float64)] * len(usual))
+    rows = [usual] * columns.shape[1]
+    for row, value in zip(unusual.tolist(), records.ravel().tolist(), strict=True):
+        rows[row] = value
     return rows
 
 
