@@ -1,4 +1,4 @@
-"""Times what the add-on does when Blender has updated a scene."""
+"""Times what the add-on does when Blender updates a scene."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +11,12 @@ from .measuring import Stopwatch
 @contextmanager
 def timing_handlers(watch: Stopwatch) -> Iterator[None]:
     """In the benchmark's empty profile, every such handler is the add-on's."""
-    handlers = bpy.app.handlers.depsgraph_update_post
-    originals = handlers[:]
-    handlers[:] = [watch.timing(handler) for handler in originals]
+    lists = (bpy.app.handlers.depsgraph_update_pre, bpy.app.handlers.depsgraph_update_post)
+    originals = [handlers[:] for handlers in lists]
+    for handlers in lists:
+        handlers[:] = [watch.timing(handler) for handler in handlers]
     try:
         yield
     finally:
-        handlers[:] = originals
+        for handlers, original in zip(lists, originals, strict=True):
+            handlers[:] = original

@@ -11,8 +11,9 @@ from ...core.project import Project
 from ...exporters.overwriting import fingerprint
 from .. import levels, storage
 from ..columns import points_of
-from ..exchange import geometry, level_link, syncing, write_log
+from ..exchange import level_link, syncing, write_log
 from ..matrices import world_matrices
+from ..members import art_members
 from . import level_records
 from .level_records import Record
 from .project_levels import KnownLevel, ProjectLevels
@@ -102,7 +103,7 @@ def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
     if record.art and record.glb == glb:
         return record.art != art
     if not glb:
-        return bool(geometry.art_of(scene))
+        return bool(art_members(scene))
     # The .glb was exported on another computer, presumably from the .blend that came with it.
     level_records.update(project, scene.levelsmith.level_id, art=art, glb=glb)
     return False
@@ -123,7 +124,7 @@ def _glb_digest(scene: bpy.types.Scene, project: Project) -> str:
 
 def _art_digest(scene: bpy.types.Scene) -> str:
     """Cover places, vertices, modifiers and the choice of materials: a fraction of the cost of making the .glb."""
-    art = sorted(geometry.art_of(scene), key=lambda member: (member.obj.name, member.id_prefix))
+    art = sorted(art_members(scene), key=lambda member: (member.obj.name, member.id_prefix))
     digest = hashlib.sha256((world_matrices(scene, art).round(4) + 0.0).tobytes())
     for obj in dict.fromkeys(member.obj for member in art):
         materials = [slot.name for slot in obj.material_slots]

@@ -13,8 +13,6 @@ from ...core.level import Values
 from ...core.project import Project
 from .. import entities, storage
 
-OMITTED_IN_COMPONENTS = "ls_omitted_in_components"
-
 
 def components_for_export(components: dict[str, Values], omitted: Values, project: Project) -> dict[str, Values]:
     return {
@@ -30,7 +28,7 @@ def settings_for_export(scene: bpy.types.Scene, project: Project) -> Values:
 
 def note_omitted_in_components(obj: bpy.types.Object, components: dict[str, Values], project: Project) -> None:
     omitted = {name: _absent(project.component(name).defaults, values) for name, values in components.items()}
-    storage.put_or_drop(obj, OMITTED_IN_COMPONENTS, {name: fields for name, fields in omitted.items() if fields})
+    storage.put_or_drop(obj, entities.OMITTED_IN_COMPONENTS, {name: it for name, it in omitted.items() if it})
 
 
 def note_omitted_settings(scene: bpy.types.Scene, settings: Values, project: Project) -> None:
