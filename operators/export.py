@@ -8,11 +8,12 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..core.files import relative_path
+from ..core.garbage import without_garbage_collection
 from ..exporters.formats import format_named, formats_of
 from ..exporters.overwriting import ChangedOnDiskError, OverwriteError
 from ..scene import levels, projects
 from ..scene.exchange import level_link
-from ..scene.exchange.exporting import Export, NoDestinationError, export_level
+from ..scene.exchange.exporting import NoDestinationError, export_level
 from .base import EnumItem, LevelOperator, kept_alive
 from .paths import LevelFileBrowser, chosen_path
 
@@ -31,9 +32,13 @@ def report_with_warnings(operator: bpy.types.Operator, done: str, warnings: list
         operator.report({"INFO"}, done)
 
 
-def _report_export(operator: bpy.types.Operator, export: Export) -> None:
-    count, path, root = len(export.level.entities), export.path, export.project.root
-    where = relative_path(path, root) if root and path.is_relative_to(root) else path
+@without_garbage_collection()  # Until the export has been freed, so that the collector never walks it.
+def _export_and_report(
+    operator: bpy.types.Operator, scene: bpy.types.Scene, path: Path | None = None, format_name: str = ""
+) -> None:
+    export = export_level(scene, path, format_name, operator.force)
+    count, root = len(export.level.entities), export.project.root
+    where = relative_path(export.path, root) if root and export.path.is_relative_to(root) else export.path
     done = f"Exported {count} {'entity' if count == 1 else 'entities'} to {where}"
     report_with_warnings(operator, done, export.warnings)
 
@@ -84,7 +89,7 @@ class EXPORT_SCENE_OT_levelsmith(LevelFileBrowser):
     def run(self, context: bpy.types.Context) -> None:
         path = chosen_path(self.filepath) if self.filepath else None
         format_name = "" if self.format == _AUTOMATIC else self.format
-        _report_export(self, export_level(context.scene, path, format_name, self.force))
+        _export_and_report(self, context.scene, path, format_name)
 
 
 class LEVELSMITH_OT_export(LevelOperator):
@@ -112,7 +117,7 @@ class LEVELSMITH_OT_export(LevelOperator):
         return {"CANCELLED"}
 
     def run(self, context: bpy.types.Context) -> None:
-        _report_export(self, export_level(context.scene, force=self.force))
+        _export_and_report(self, context.scene)
 
 
 def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:

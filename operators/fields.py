@@ -180,6 +180,14 @@ class LEVELSMITH_OT_choose_ref(FieldOperator):
 
     target: EnumProperty(name="Entity", items=_target_items)
 
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        """A link has no widget, so its field's help is given here."""
+        place = Place.parse(properties.field)
+        holder = editing.holder_of(context, place)
+        spec = None if holder is None else editing.spec_of(holder, place)
+        return spec.help if spec else ""
+
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if not _target_items(self, context):
             self.report({"WARNING"}, _NO_TARGET)

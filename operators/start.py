@@ -8,6 +8,7 @@ from ..scene import entities, starting, timers
 from .base import ObjectModeOperator
 from .paths import chosen_path, documents_folder
 from .tools import LEVEL_TOOL
+from .viewports import sidebars, viewports
 
 _RESCUE_NOTE = "Unsaved work is kept in the folder, as .levelsmith/unsaved.blend"
 
@@ -85,26 +86,22 @@ def _show_level_tool() -> None:
     """Leave each viewport ready for work: the Level tool, the sidebar and an isometric view."""
     if bpy.app.background:
         return
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                space = area.spaces.active
-                space.show_region_ui = True
-                space.region_3d.view_location, space.region_3d.view_distance = (0, 0, 0), 22
-                with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
-                    bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
-                    bpy.ops.levelsmith.isometric_view(turn=0)
+    for window, area in viewports():
+        space = area.spaces.active
+        space.show_region_ui = True
+        space.region_3d.view_location, space.region_3d.view_distance = (0, 0, 0), 22
+        with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+            bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
+            bpy.ops.levelsmith.isometric_view(turn=0)
     timers.start(_show_level_tab, after=0.1)
 
 
 def _show_level_tab() -> None:
     """A sidebar has no tabs until it has been drawn."""
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            for region in area.regions if area.type == "VIEW_3D" else ():
-                if region.type == "UI" and not region.is_property_readonly("active_panel_category"):
-                    region.active_panel_category = "Level"
-                    region.tag_redraw()
+    for region in sidebars():
+        if not region.is_property_readonly("active_panel_category"):
+            region.active_panel_category = "Level"
+            region.tag_redraw()
 
 
 classes = (LEVELSMITH_OT_new_project, LEVELSMITH_OT_open_example)

@@ -1,8 +1,9 @@
-"""The names of Levelsmith's tools, and which one is in hand."""
+"""The names of Levelsmith's tools, which one is in hand, and going back to the Level tool."""
 
 import bpy
 
 from ..scene.viewport import moving
+from .base import ViewportOperator
 
 LEVEL_TOOL = "levelsmith.level"
 PLACE_TOOL = "levelsmith.place"
@@ -28,3 +29,17 @@ def transform_mode(context: bpy.types.Context) -> str | None:
     if tool == PLACE_TOOL or moving.lead_object(context) is None:
         return "MOVE"
     return str(context.window_manager.levelsmith.transform_mode)
+
+
+class LEVELSMITH_OT_choose_level_tool(ViewportOperator):
+    """Take up the Level tool: click an entity to select it, and drag it or its arrows to move it"""
+
+    bl_idname = "levelsmith.choose_level_tool"
+    bl_label = "Select and Move"
+    bl_options = {"INTERNAL"}
+
+    def run(self, _context: bpy.types.Context) -> None:
+        bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
+
+
+classes = (LEVELSMITH_OT_choose_level_tool,)

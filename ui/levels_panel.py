@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
+from ..operators.viewports import sidebars
 from ..scene import feedback, levels, projects, timers
 from ..scene.linking import level_renaming, level_watch
 from ..scene.linking.level_watch import Row
@@ -64,13 +65,7 @@ def _tick() -> float | None:
 
 
 def _is_on_show() -> bool:
-    return any(
-        region.type == "UI" and region.width > 1 and region.active_panel_category == LEVELSMITH_PT_levels.bl_category
-        for window in bpy.context.window_manager.windows
-        for area in window.screen.areas
-        if area.type == "VIEW_3D"
-        for region in area.regions
-    )
+    return any(bar.width > 1 and bar.active_panel_category == ProjectPanel.bl_category for bar in sidebars())
 
 
 class LEVELSMITH_UL_levels(bpy.types.UIList):

@@ -10,18 +10,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from .. import api
 from ..operators.base import kind_items
 from ..operators.preferences import Preferences
-from ..scene import levels, storage
+from ..scene import storage
 from ..scene.viewport import snapping
-from .properties import redraw
-
-
-def _kind_number(options: "EditorOptions") -> int:
-    kinds = list(levels.project_of(bpy.context.scene).kinds)
-    return kinds.index(options.place_kind_name) if options.place_kind_name in kinds else 0
-
-
-def _set_kind_number(options: "EditorOptions", number: int) -> None:
-    options.place_kind_name = list(levels.project_of(bpy.context.scene).kinds)[number]
+from .properties import kept_by_name, redraw
 
 
 def _restyle_view(_self: object, context: bpy.types.Context) -> None:
@@ -44,15 +35,12 @@ def _step_property(name: str, description: str, **widget: Any) -> Any:
 
 
 class EditorOptions(Preferences, bpy.types.PropertyGroup):
-    # The name is what is kept: a dynamic enum's number would shift when the project's kinds change.
     place_kind_name: StringProperty(default="door")
     place_kind: EnumProperty(
         name="Kind",
         description="What the Place tool adds",
-        items=kind_items,
-        get=_kind_number,
-        set=_set_kind_number,
         update=redraw,
+        **kept_by_name(kind_items, "place_kind_name"),
     )
     place_snap: EnumProperty(
         name="Snap",

@@ -14,10 +14,7 @@ class LEVELSMITH_PT_place(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, options, tool = self.layout, context.window_manager.levelsmith, active_tool(context)
-        select = layout.operator(
-            "wm.tool_set_by_id", text="Select and Move", icon="RESTRICT_SELECT_OFF", depress=tool == LEVEL_TOOL
-        )
-        select.name = LEVEL_TOOL
+        layout.operator("levelsmith.choose_level_tool", icon="RESTRICT_SELECT_OFF", depress=tool == LEVEL_TOOL)
         palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for kind in levels.project_of(context.scene).kinds.values():
             in_hand = tool == PLACE_TOOL and options.place_kind == kind.name

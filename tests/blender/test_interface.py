@@ -1,8 +1,11 @@
 """Every button explains itself: with a tooltip, and with a reason when it is disabled."""
 
+from types import SimpleNamespace
+
 import bpy
 import pytest
 
+from levelsmith.operators.fields import LEVELSMITH_OT_choose_ref
 from levelsmith.operators.paths import LevelFileBrowser
 
 from .helpers import place, use_project
@@ -63,3 +66,10 @@ def test_an_export_reports_its_file_and_the_first_thing_to_mend(capfd):
     last = capfd.readouterr().out.splitlines()[-1]
     assert last.startswith('Warning: Exported 1 entity to levels/Scene.json. Level "Scene": ')
     assert "no player start" in last
+
+
+def test_a_links_button_has_its_fields_help_as_tooltip():
+    use_project('kinds.door.fields.guard = { type = "ref", help = "Who watches it" }')
+    place()
+    button = SimpleNamespace(field="guard")
+    assert LEVELSMITH_OT_choose_ref.description(bpy.context, button) == "Who watches it"

@@ -4,7 +4,6 @@ import json
 
 import bpy
 
-from .helpers import LEVEL
 from .sidebar import ROW, point_at
 
 
@@ -49,7 +48,8 @@ def test_a_two_level_game_from_nothing(ui):
     assert bpy.context.scene.name == "house"
     yield from ui.screenshot("tutorial-through", crop=True)
     yield from paint(ui, "floor", "U", (-2, -1), (2, 3))
-    yield from ui.set_tool(LEVEL)
+    yield from point_at(ui, "choose_level_tool")
+    yield from ui.click()
     yield from ui.click(cell(2, 2))
     yield from ui.key("P")
     yield from ui.type("spawner Cat")

@@ -8,10 +8,11 @@ from ...operators.base import EnumItem, ViewportOperator, icon_of, kept_alive
 from ...operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL
 from ...scene import levels
 from ...scene.solid import blockout, solids
+from ..properties import kept_by_name
 from .base import PLAY_KEYS, ObjectModeTool, key, tool_icon
 
 
-def drawable_items(_owner: object = None, _context: bpy.types.Context | None = None) -> list[EnumItem]:
+def drawable_items(_owner: object, _context: bpy.types.Context | None) -> list[EnumItem]:
     kinds = blockout.drawable_kinds(levels.project_of(bpy.context.scene))
     items = [
         (BLOCK, "Block", "A box that is both visible and solid", "MESH_CUBE"),
@@ -21,17 +22,9 @@ def drawable_items(_owner: object = None, _context: bpy.types.Context | None = N
     return kept_alive("drawable", ((*item, number) for number, item in enumerate(items)))
 
 
-def _number(options: "BlockoutOptions") -> int:
-    return next((number for number, item in enumerate(drawable_items()) if item[0] == options.what_name), 0)
-
-
-def _set_number(options: "BlockoutOptions", number: int) -> None:
-    options.what_name = drawable_items()[number][0]
-
-
 class BlockoutOptions(bpy.types.PropertyGroup):
     what_name: StringProperty(default=BLOCK)
-    what: EnumProperty(name="Draw", description="What to draw", items=drawable_items, get=_number, set=_set_number)
+    what: EnumProperty(name="Draw", description="What to draw", **kept_by_name(drawable_items, "what_name"))
     snap: EnumProperty(
         name="Snap",
         description="What the footprint snaps to",
