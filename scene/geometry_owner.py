@@ -12,12 +12,13 @@ from ..exporters.format import LevelFile
 from ..exporters.glb import Glb
 from ..exporters.overwriting import fingerprint
 from . import storage
-from .exchange import geometry, level_link, write_log
+from .exchange import level_link, write_log
+from .members import art_members
 
 
 def made_it(scene: bpy.types.Scene, file: LevelFile, project: Project) -> bool:
     """Tell whether the file's .glb comes from an unsaved export of this .blend, such as the command line's."""
-    if "geometry" not in file.level.settings or storage.get_field(scene, "geometry") or not geometry.art_of(scene):
+    if "geometry" not in file.level.settings or storage.get_field(scene, "geometry") or not art_members(scene):
         return False
     written = write_log.last_written(scene, file.source.path, project)
     was_written_here = fingerprint(file.source.text.encode()) in written
@@ -39,5 +40,5 @@ def _has_its_objects(scene: bpy.types.Scene, file: LevelFile) -> bool:
     with contextlib.suppress(LevelError, ValueError, TypeError, AttributeError, struct.error):  # It isn't one of ours.
         model = Glb.parse(read_bytes(file.source.path.parent / file.level.settings["geometry"]))
         names = {node.get("name") for node in model.document.get("nodes", ())}
-        return bool(names) and names <= {member.obj.name for member in geometry.art_of(scene)}
+        return bool(names) and names <= {member.obj.name for member in art_members(scene)}
     return False

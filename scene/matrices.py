@@ -1,11 +1,12 @@
 """World matrices in bulk, composed from local ones: `matrix_world` is stale for whatever Blender isn't showing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from .columns import column
 from .members import Member
 from .staging import stage
 
@@ -21,7 +22,7 @@ def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
     if not members:
         return np.empty((0, 4, 4))
     rows = {obj: row for row, obj in enumerate(scene.objects.values())}
-    local = _local_matrices(scene, len(rows))
+    local = _local_matrices(scene)
     matrices = local[[rows.get(obj, 0) for obj, _ in members]] if rows else np.empty((len(members), 4, 4))
     # For most objects the local matrix is all there is to it.
     others = [
@@ -34,6 +35,12 @@ def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
     for number in others:
         matrices[number] = member_matrix(members[number], known)
     return matrices
+
+
+def worlds_of(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, Array]:
+    """As `world_matrices`, for objects that are in no instance."""
+    listed = list(objects)
+    return dict(zip(listed, world_matrices(scene, [Member(obj) for obj in listed]), strict=True))
 
 
 def member_matrix(member: Member, known: dict[bpy.types.Object, Array]) -> Array:
@@ -68,9 +75,8 @@ def _is_composable(obj: bpy.types.Object | None) -> bool:
     return True
 
 
-def _local_matrices(scene: bpy.types.Scene, count: int) -> Array:
-    flat = np.empty(count * 16, dtype=np.float32)
-    scene.objects.foreach_get("matrix_basis", flat)
+def _local_matrices(scene: bpy.types.Scene) -> Array:
+    flat = column(scene.objects, "matrix_basis", np.float32, 16)
     return flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
 
 

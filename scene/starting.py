@@ -13,7 +13,7 @@ from ..core.project_file import load_project
 from ..exporters.format import LevelFile
 from ..exporters.new_project import start_project
 from . import levels, projects
-from .exchange import backdrop, geometry, importing, write_log
+from .exchange import backdrop, importing, write_log
 from .preparing import prepare
 from .viewport import selection
 
@@ -72,7 +72,7 @@ def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> l
         for file in reversed(files):
             scene = backdrop.import_and_show(file, with_backdrop=not with_art)
             if with_art and "geometry" in file.level.settings:
-                geometry.import_art(scene, file.source.path.parent / file.level.settings["geometry"])
+                importing.import_art(scene, file.source.path.parent / file.level.settings["geometry"])
                 selection.select_only(scene.view_layers[0], [])
         bpy.data.scenes.remove(placeholder)
     save_as(blend)

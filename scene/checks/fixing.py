@@ -11,8 +11,9 @@ from ...core.checks.findings import Finding
 from ...core.checks.fixes import Add, Delete, DropValue, Fix, Move, SetValue
 from ...core.level import refs_in
 from .. import entities, levels, placing, storage
-from ..matrices import view_layer_of, world_matrices
+from ..matrices import view_layer_of, worlds_of
 from ..members import Member
+from ..removing import remove_keeping_children
 from ..viewport import selection
 from .showing import members_by_id
 
@@ -36,7 +37,7 @@ def with_possible_fixes(scene: bpy.types.Scene, problems: list[Problem]) -> list
 
 def _suits(member: Member | None, entity_id: str, fix: Fix) -> bool:
     # A solid mesh's collider has no object of its own to change.
-    if member is None or member.id_prefix + entities.id_of(member.obj) != entity_id or not member.obj.is_editable:
+    if member is None or member.entity_id != entity_id or not member.obj.is_editable:
         return False
     # A prefab member's values are those of every instance. Its place and its links differ from one to the next.
     is_shared = isinstance(fix, DropValue) or (isinstance(fix, SetValue) and not any(refs_in(fix.value)))
@@ -55,7 +56,7 @@ def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) ->
             added = placing.place(scene, scene.collection, fix.kind, "", selection.picked_point(scene), standing=True)
             view_layer_of(scene).update()
             selection.select_only(view_layer_of(scene), [added])
-    _delete(scene, {obj for obj, fix in planned if obj and isinstance(fix, Delete)})
+    remove_keeping_children(scene, {obj for obj, fix in planned if obj and isinstance(fix, Delete)})
 
 
 def _change_value(scene: bpy.types.Scene, obj: bpy.types.Object | None, fix: SetValue | DropValue) -> None:
@@ -81,21 +82,7 @@ def _change_value(scene: bpy.types.Scene, obj: bpy.types.Object | None, fix: Set
 
 def _move(scene: bpy.types.Scene, moves: dict[bpy.types.Object, Move]) -> None:
     """Only `location` changes, so that the rotation and scale keep their exact numbers."""
-    for obj, world in _worlds(scene, list(moves)).items():
+    for obj, matrix in worlds_of(scene, moves).items():
+        world = Matrix(matrix)
         offset = Vector(levels.space_of(scene).point_to_blender(moves[obj].position)) - world.translation
         obj.location += (obj.matrix_basis @ world.inverted_safe()).to_3x3() @ offset
-
-
-def _delete(scene: bpy.types.Scene, doomed: set[bpy.types.Object]) -> None:
-    """Children stay where they are."""
-    if not doomed:
-        return
-    orphans = [obj for obj in scene.objects if obj.parent in doomed and obj not in doomed and obj.is_editable]
-    for obj, world in _worlds(scene, orphans).items():
-        obj.parent, obj.matrix_basis = None, world
-    bpy.data.batch_remove(doomed)
-
-
-def _worlds(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> dict[bpy.types.Object, Matrix]:
-    matrices = world_matrices(scene, [Member(obj) for obj in objects])
-    return dict(zip(objects, map(Matrix, matrices.tolist()), strict=True))

@@ -16,7 +16,7 @@ from ..viewport import selection
 def members_by_id(scene: bpy.types.Scene) -> dict[str, Member]:
     """Return what stands for each entity. For a derived collider, that is its solid mesh."""
     members = exported_members(scene)
-    own = {member.id_prefix + entities.id_of(member.obj): member for member in members if entities.KIND in member.obj}
+    own = {member.entity_id: member for member in members if entities.KIND in member.obj}
     return own | {id: member for member in members for id in solids.derived_ids([member])}
 
 

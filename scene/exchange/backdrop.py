@@ -8,7 +8,7 @@ from ...core.errors import LevelError
 from ...exporters.format import LevelFile
 from .. import levels
 from ..viewport import selection
-from . import geometry, importing
+from . import importing
 
 
 def import_and_show(file: LevelFile, with_backdrop: bool = True) -> bpy.types.Scene:
@@ -21,7 +21,7 @@ def import_and_show(file: LevelFile, with_backdrop: bool = True) -> bpy.types.Sc
         path, before = file.source.path.parent / name, set(scene.objects)
         with contextlib.suppress(LevelError, ValueError):  # The checks report a missing file.
             if path.is_file():
-                geometry.import_art(scene, path)
+                importing.import_art(scene, path)
         scene.levelsmith.owns_geometry = False
         for obj in set(scene.objects) - before:
             obj.levelsmith_editor_only = True

@@ -9,7 +9,7 @@ from bpy.app.handlers import persistent
 
 from ...core.comparing.diff import Change, diff_levels
 from ...core.conversion import convert_level
-from ...core.errors import LevelError
+from ...core.errors import LevelError, ReadError
 from ...core.files import Text
 from ...exporters.format import LevelFile, Source
 from ...exporters.level_files import parse_level_file, read_level_file
@@ -53,7 +53,11 @@ def compare_with_last_commit(scene: bpy.types.Scene) -> Comparison:
     except subprocess.CalledProcessError as error:
         cause = error.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
         raise LevelError(f"{path} is not in the last commit: {cause}") from None
-    return _start(scene, Comparison("the last commit", parse_level_file(Source(Text.decode(content), path, project))))
+    try:
+        file = parse_level_file(Source(Text.decode(content), path, project))
+    except ReadError as error:
+        raise LevelError(f"{path}, as the last commit has it, can't be read: {error.cause}") from None
+    return _start(scene, Comparison("the last commit", file))
 
 
 def stop(scene: bpy.types.Scene) -> None:

@@ -24,10 +24,11 @@ from ..members import art_members
 from ..preparing import prepare
 from ..tiles.meshes import with_tile_geometry, without_tiles
 from ..waiting import showing_progress
-from . import file_ids, geometry, level_link, write_log
+from . import file_ids, level_link, write_log
 from .art_files import remember_geometry, sparing_newer_art, with_geometry
 from .reading import read_level
 from .syncing import adopt_own_export
+from .textures import with_png_textures
 
 
 class NoDestinationError(LevelError):
@@ -96,7 +97,7 @@ def plan_export(
     level, tile_models = with_tile_geometry(scene, level, path) if format.has_tile_geometry else (level, {})
     glbs = models | tile_models
     if format.needs_png:
-        glbs = {file: geometry.with_png_textures(glb) for file, glb in glbs.items()}
+        glbs = {file: with_png_textures(glb) for file, glb in glbs.items()}
     output = render_level(level, format, base, path, project, models=glbs, names_in=partial(file_ids.names_in, project))
     companions = output.companions
     if models and not force:

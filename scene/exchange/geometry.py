@@ -1,7 +1,5 @@
-"""Turns a level's art, its meshes that are not entities, into a .glb, and back."""
+"""Turns a level's art, its meshes that are not entities, into a .glb."""
 
-import contextlib
-import io
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,14 +13,13 @@ from mathutils import Matrix
 
 from ...core import progress
 from ...core.errors import LevelError
-from ...core.space import DEFAULT_SPACE
-from ...exporters.engines.helios.meshes import read_hvemesh
 from ...exporters.glb import Glb
 from ...exporters.overwriting import GENERATOR
+from .. import add_ons
 from ..decomposing import decompose
 from ..geometry_digest import digest_of
-from ..matrices import Array, member_matrix, world_matrices
-from ..members import Member, art_members
+from ..matrices import Array, member_matrix, world_matrices, worlds_of
+from ..members import Member
 from ..staging import Stage, stage
 
 _MOST_RECENT = 8
@@ -34,10 +31,6 @@ class Piece(NamedTuple):
     name: str
     mesh: bpy.types.Mesh
     matrix: Array
-
-
-def art_of(scene: bpy.types.Scene) -> list[Member]:
-    return art_members(scene)
 
 
 def to_glb(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> bytes | None:
@@ -90,32 +83,6 @@ def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
     return _renamed(_run_gltf_exporter(output.scene), names)
 
 
-def with_png_textures(glb: bytes) -> bytes:
-    """Blender's exporter leaves JPEG and WebP textures as they are, which not every engine reads."""
-    model = Glb.parse(glb)
-    others = [image for image in model.document.get("images", ()) if image.get("mimeType") != "image/png"]
-    for image in others:
-        image.update(mimeType="image/png", bufferView=model.add_view(_as_png(model.view(image["bufferView"]))))
-    for texture in model.document.get("textures", ()):
-        texture.update(texture.pop("extensions", {}).get("EXT_texture_webp", {}))
-    return model.to_bytes() if others else glb
-
-
-def hvemesh_object(path: Path) -> bpy.types.Object:
-    """Return a Helios mesh as an unlinked object. Blender has no importer for those."""
-    points, triangles = read_hvemesh(path)
-    mesh = bpy.data.meshes.new(path.stem)
-    mesh.from_pydata([DEFAULT_SPACE.point_to_blender(point) for point in points], [], triangles)
-    return bpy.data.objects.new(path.stem, mesh)
-
-
-def import_art(scene: bpy.types.Scene, path: Path) -> None:
-    """Load a .glb into the current scene as its art, which later exports then write again."""
-    with _gltf_add_on(f"{path} could not be loaded"):
-        bpy.ops.import_scene.gltf(filepath=str(path))
-    scene.levelsmith.owns_geometry = True
-
-
 def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage) -> Iterator[Piece]:
     """Yield plain meshes: modifiers applied, curves and text converted, scattered instances listed."""
     originals = {member.obj for member in art}
@@ -130,8 +97,7 @@ def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage) -> Ite
             if key not in meshes or any(slot.link == "OBJECT" for slot in shown.material_slots):
                 meshes[key] = source.own(_plain_mesh(shown))
             found[copies[owner]].append((meshes[key], np.array(instance.matrix_world, dtype=np.float64)))
-    instancers = list({obj for member in art for obj in member.instancers})
-    known = dict(zip(instancers, world_matrices(scene, [Member(obj) for obj in instancers]), strict=True))
+    known = worlds_of(scene, {obj for member in art for obj in member.instancers})
     for member in art:
         for mesh, matrix in found[member.obj]:
             own = {instancer: known[instancer] for instancer in member.instancers} | {member.obj: matrix}
@@ -179,7 +145,9 @@ def _run_gltf_exporter(scene: bpy.types.Scene) -> bytes:
     try:
         with (
             tempfile.TemporaryDirectory() as folder,
-            _gltf_add_on("The level's geometry could not be exported"),
+            add_ons.quietly(
+                add_ons.GLTF, lambda cause: LevelError(f"The level's geometry could not be exported: {cause}")
+            ),
             bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0], active_object=None),
         ):
             path = Path(folder, "level.glb")
@@ -193,21 +161,6 @@ def _run_gltf_exporter(scene: bpy.types.Scene) -> bytes:
             window.scene, window.view_layer = shown
 
 
-@contextlib.contextmanager
-def _gltf_add_on(failure: str) -> Iterator[None]:
-    """Run Blender's glTF add-on quietly, and turn its failures into a message."""
-    import addon_utils  # Late, because it is bpy that puts it on the path.
-
-    if not addon_utils.check("io_scene_gltf2")[1]:
-        addon_utils.enable("io_scene_gltf2")
-    try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            yield
-    except (RuntimeError, OSError) as error:
-        cause = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
-        raise LevelError(f"{failure}: {cause[-1]}") from None
-
-
 def _renamed(glb: bytes, names: dict[str, str]) -> bytes:
     """Replace the stage's names, which vary with what else is in the .blend, by the art's own."""
     model = Glb.parse(glb)
@@ -217,22 +170,6 @@ def _renamed(glb: bytes, names: dict[str, str]) -> bytes:
     # Without Blender's version, teammates on different ones don't rewrite each other's file for nothing.
     model.document["asset"]["generator"] = GENERATOR
     return model.to_bytes()
-
-
-def _as_png(content: bytes) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        source, target = Path(folder, "texture"), Path(folder, "texture.png")
-        source.write_bytes(content)
-        image = bpy.data.images.load(str(source))
-        try:
-            image.update()  # Blender decodes an image only when it is needed.
-            image.file_format = "PNG"
-            image.save(filepath=str(target))
-            return target.read_bytes()
-        except RuntimeError as error:
-            raise LevelError(f"A texture could not be converted to PNG: {error}") from None
-        finally:
-            bpy.data.images.remove(image)
 
 
 @persistent

@@ -15,7 +15,7 @@ from ...core.project import Project
 from ...exporters.editors.base import MapFile
 from ...exporters.format import LevelFile
 from ...exporters.level_files import level_files_of, levels_in, read_level_file
-from .. import entities, events, levels, projects
+from .. import add_ons, entities, events, levels, projects
 from ..prefabs.following import follow_level
 from ..solid import solid_edits, solids
 from . import file_ids, level_link, maps
@@ -99,6 +99,13 @@ def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched
         write_level(scene, level, project)
     if solid_edits.release_edited(scene, level, project.in_space(level.space), untouched):
         write_level(scene, level, project)
+
+
+def import_art(scene: bpy.types.Scene, path: Path) -> None:
+    """Load a .glb into the current scene as its art, which later exports then write again."""
+    with add_ons.quietly(add_ons.GLTF, lambda cause: LevelError(f"{path} could not be loaded: {cause}")):
+        bpy.ops.import_scene.gltf(filepath=str(path))
+    scene.levelsmith.owns_geometry = True
 
 
 def show(scene: bpy.types.Scene) -> None:

@@ -10,6 +10,7 @@ import bpy
 from ...core.errors import LevelError
 from ...core.files import Text, read_bytes, read_text
 from ...core.project import Project
+from ...exporters.engines.base import PARTS
 from ...exporters.format import LevelFile
 from ...exporters.level_files import read_level_file, render_level
 from ...exporters.overwriting import fingerprint
@@ -137,7 +138,7 @@ def as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[
     level = read_level(scene, project, (base or file).level)
     if base and "geometry" in level.settings:
         # An engine's format names the geometry in its own way, which only a whole export works out.
-        named = {key: value for key, value in base.level.settings.items() if key in ("geometry", "geometry_parts")}
+        named = {key: value for key, value in base.level.settings.items() if key in ("geometry", PARTS)}
         level = replace(level, settings=level.settings | named)
     format, names_in = (base or file).format, partial(file_ids.names_in, project)
     output = render_level(level, format, base or file, file.source.path, project, names_in=names_in)

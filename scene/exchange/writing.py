@@ -12,8 +12,9 @@ from ...core.level import Entity, Level, Values
 from ...core.project import Project
 from ...core.space import Space
 from .. import entities, identity, levels, placing, primitives, storage
-from ..matrices import world_matrices
+from ..matrices import worlds_of
 from ..members import Member, exported_members
+from ..removing import remove_keeping_children
 from ..solid import solids
 from ..tiles.exchange import write_layers
 from ..values import data_fields, defaults
@@ -36,13 +37,13 @@ def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     members = exported_members(scene)
     derived = solids.derived_ids(members)
     level = replace(level, entities=[entity for entity in level.entities if entity.id not in derived])
-    present = {
-        member.id_prefix + entities.id_of(member.obj): member for member in members if entities.is_entity(member.obj)
-    }
+    present = {member.entity_id: member for member in members if entities.is_entity(member.obj)}
     objects = _objects_for(scene, level, project, present)
     wanted = {entity.id: entity for entity in level.entities if entity.id in objects}
     kept = set(objects.values())
-    _remove(scene, [member.obj for member in present.values() if _is_ours(member) and member.obj not in kept])
+    remove_keeping_children(
+        scene, [member.obj for member in present.values() if _is_ours(member) and member.obj not in kept]
+    )
     earlier = {member.obj for member in present.values()}
     for entity in progress.counted(wanted.values(), "Setting fields"):
         obj, kind = objects[entity.id], project.kind(entity.kind)
@@ -79,16 +80,6 @@ def _objects_for(
             entities.remember_name(obj, entity.name)
             scene.collection.objects.link(obj)
     return objects
-
-
-def _remove(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> None:
-    """Remove entities, leaving their children where they are."""
-    doomed = set(objects)
-    orphans = [obj for obj in scene.objects if obj.parent in doomed and obj not in doomed and obj.is_editable]
-    for obj, matrix in zip(orphans, world_matrices(scene, [Member(obj) for obj in orphans]), strict=True):
-        obj.parent = None
-        obj.matrix_world = Matrix(matrix)
-    bpy.data.batch_remove(objects)
 
 
 def _write_data(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.types.Scene, level_name: str) -> None:
@@ -133,8 +124,9 @@ def _write_transforms(
             obj.parent = None
     # An entity that hangs from a piece of art stays there, unless the file gives it an entity as its parent.
     on_art = [objects[id] for id in wanted if objects[id].parent and id not in parents]
-    for obj, matrix in zip(on_art, world_matrices(scene, [Member(obj.parent) for obj in on_art]), strict=True):
-        obj.matrix_parent_inverse = Matrix(matrix).inverted_safe()
+    above = worlds_of(scene, {obj.parent for obj in on_art})
+    for obj in on_art:
+        obj.matrix_parent_inverse = Matrix(above[obj.parent]).inverted_safe()
     for entity in progress.counted(wanted.values(), "Placing objects"):
         obj = objects[entity.id]
         _set_basis(obj, entity, project.kind(entity.kind), project.space, is_new=obj not in earlier)

@@ -1,7 +1,6 @@
 """Reads a model file with Blender's own importers, and keeps only plain meshes and their materials."""
 
 import contextlib
-import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -9,12 +8,14 @@ import bpy
 
 from ...core.errors import ReadError
 from ...core.model_files import MODEL_SUFFIXES
-from ..exchange.geometry import hvemesh_object
+from ...core.space import DEFAULT_SPACE
+from ...exporters.engines.helios.meshes import read_hvemesh
+from .. import add_ons
 from ..staging import Stage, stage
 
 _IMPORTERS = {
-    ".glb": ("import_scene", "gltf", "io_scene_gltf2"),
-    ".gltf": ("import_scene", "gltf", "io_scene_gltf2"),
+    ".glb": ("import_scene", "gltf", add_ons.GLTF),
+    ".gltf": ("import_scene", "gltf", add_ons.GLTF),
     ".fbx": ("import_scene", "fbx", "io_scene_fbx"),
     ".obj": ("wm", "obj_import", None),
     ".stl": ("wm", "stl_import", None),
@@ -77,20 +78,21 @@ def _all_data() -> set[bpy.types.ID]:
 
 def _import(path: Path, scene: bpy.types.Scene) -> None:
     """Import into a scene of its own, so that the level's selection and mode stay as they are."""
-    import addon_utils  # Late, because it is bpy that puts it on the path.
-
     if path.suffix.lower() == ".hvemesh":
-        scene.collection.objects.link(hvemesh_object(path))
+        scene.collection.objects.link(_hvemesh_object(path))
         return
     group, name, add_on = _IMPORTERS[path.suffix.lower()]
-    if add_on and not addon_utils.check(add_on)[1]:
-        addon_utils.enable(add_on)
-    try:
-        with _made_current(scene), contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            getattr(getattr(bpy.ops, group), name)(filepath=str(path))
-    except RuntimeError as error:
-        lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
-        raise ReadError(f"it can't be read as a model: {lines[-1].removeprefix('Error: ')}", file=path) from None
+    quietly = add_ons.quietly(add_on, lambda cause: ReadError(f"it can't be read as a model: {cause}", file=path))
+    with quietly, _made_current(scene):
+        getattr(getattr(bpy.ops, group), name)(filepath=str(path))
+
+
+def _hvemesh_object(path: Path) -> bpy.types.Object:
+    """Return a Helios mesh as an unlinked object. Blender has no importer for those."""
+    points, triangles = read_hvemesh(path)
+    mesh = bpy.data.meshes.new(path.stem)
+    mesh.from_pydata([DEFAULT_SPACE.point_to_blender(point) for point in points], [], triangles)
+    return bpy.data.objects.new(path.stem, mesh)
 
 
 @contextlib.contextmanager

@@ -14,6 +14,7 @@ from ..entity_matrix import matrix_of
 from ..exchange.reading import read_level
 from ..matrices import world_matrices
 from ..members import Member, exported_members
+from ..removing import remove_keeping_children
 from .unpacking import unpack
 
 
@@ -34,7 +35,7 @@ def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool
         if not entities.is_entity(instance) and not any(member.entity_id in wanted for member in members)
     ]
     by_instance = defaultdict(list, {obj: members for obj, members in by_instance.items() if obj not in gone})
-    bpy.data.batch_remove(gone)
+    remove_keeping_children(scene, gone)
 
     before = {instance: instance.matrix_basis.copy() for instance in _differing(scene, level, project, by_instance)}
     for instance in before:

@@ -12,9 +12,10 @@ from ...core.ids import new_id
 from ...core.project import Project
 from ...core.vectors import Vec3
 from .. import entities, identity, storage
-from ..matrices import Array, world_matrices
+from ..matrices import Array, world_matrices, worlds_of
 from ..members import Member, expand, exported_members
 from ..preparing import prepare
+from ..removing import unparent
 from ..viewport.markers import marker_for
 from . import catalog, relinking
 
@@ -44,11 +45,8 @@ def make_prefab(scene: bpy.types.Scene, chosen: Sequence[bpy.types.Object], name
     instance.location = origin
     if len(parents) == 1 and (parent := parents.pop()):
         instance.parent = parent
-        instance.matrix_parent_inverse = Matrix(world_matrices(scene, [Member(parent)])[0]).inverted_safe()
-    hanging = [obj for obj in roots if obj.parent]
-    for obj, matrix in zip(hanging, world_matrices(scene, [Member(obj) for obj in hanging]), strict=True):
-        obj.parent = None
-        obj.matrix_world = Matrix(matrix)
+        instance.matrix_parent_inverse = Matrix(worlds_of(scene, [parent])[parent]).inverted_safe()
+    unparent(scene, (obj for obj in roots if obj.parent))
     _move_objects(scene, inside, prefab)
     catalog.shelve(scene, prefab)
     home.objects.link(instance)

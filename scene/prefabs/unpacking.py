@@ -9,7 +9,7 @@ from ...core.errors import LevelError
 from ...core.level import Values
 from .. import entities, identity, storage
 from ..decomposing import decompose
-from ..matrices import Array, world_matrices
+from ..matrices import Array, world_matrices, worlds_of
 from ..members import Member, expand, prefab_of
 from ..preparing import prepare
 from ..solid import solids
@@ -34,10 +34,8 @@ def unpack(scene: bpy.types.Scene, instances: Sequence[bpy.types.Object]) -> lis
             raise LevelError(f'"{member.selectable.name}" can\'t be unpacked, because of "{member.obj.name}": {cause}')
     places = dict(zip(members, matrices, strict=True))
     doomed = {instance for instance in instances if not entities.is_entity(instance)}
-    orphans = [obj for obj in scene.objects if obj.parent in doomed and obj.is_editable]
-    moved = dict(zip(orphans, world_matrices(scene, [Member(obj) for obj in orphans]), strict=True))
-    parents = list({*instances, *(obj.parent for obj in instances)} - {None})
-    above = dict(zip(parents, world_matrices(scene, [Member(obj) for obj in parents]), strict=True))
+    moved = worlds_of(scene, (obj for obj in scene.objects if obj.parent in doomed and obj.is_editable))
+    above = worlds_of(scene, {*instances, *(obj.parent for obj in instances)} - {None})
     copies = {copy: matrix for instance in instances for copy, matrix in _copy_members(instance, places).items()}
     _hang(moved | {copy: matrix for copy, matrix in copies.items() if copy.parent not in copies}, above, doomed)
     for instance in set(instances) - doomed:

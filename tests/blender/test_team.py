@@ -147,3 +147,14 @@ def test_two_clones_end_up_with_both_peoples_work(kept, saved_first, tmp_path, m
     (layer,) = json.loads(FILE.read_bytes())["layers"]
     row = layer["rows"][-layer["origin"][1]][-layer["origin"][0] :]
     assert [layer["palette"][number - 1]["name"] for number in row[:3]] == ["grass", "water", "sand"]
+
+
+def test_a_last_commit_that_cannot_be_read_is_named_as_the_cause():
+    start()
+    path = next(Path("levels").glob("*.json"))
+    path.write_bytes(b"\xff not text")
+    git("init")
+    git("add", "--all")
+    git("commit", "--message", "Start")
+    with pytest.raises(RuntimeError, match=rf"{path.name}, as the last commit has it, can't be read: .*UTF-8"):
+        bpy.ops.levelsmith.compare_with_commit()
