@@ -34,7 +34,7 @@ def _columns(rows: Array) -> Any:
 
 def _rows(columns: Array, usual: tuple[float, ...]) -> list[Any]:
     """Those that have the usual value share it. Of the others NumPy makes tuples by itself, taking them as records."""
-    unusual = np.flatnonzero((usual != columns.T).any(axis=1))
+    unusual = np.flatnonzero(np.any(usual != columns.T, axis=1))
     records = np.ascontiguousarray(columns.T[unusual]).view([("", np.float64)] * len(usual))
     rows = [usual] * columns.shape[1]
     for row, value in zip(unusual.tolist(), records.ravel().tolist(), strict=True):
