@@ -13,6 +13,7 @@ def cell(i, j):
 
 def paint(ui, tile, key, start, end):
     yield from ui.run("levelsmith.choose_tile", tile=tile)
+    yield from ui.move(cell(*start))
     yield from ui.key(key)
     yield from ui.drag(cell(*start), cell(*end), moves=1)
 
@@ -62,4 +63,5 @@ def test_a_two_level_game_from_nothing(ui):
     outside, inside = (next(it for it in level["entities"] if it["kind"] == "door") for level in (town, house))
     assert outside["fields"]["target"] == {"level": "house", "entity": inside["id"]}
     assert inside["fields"]["target"] == {"level": "town", "entity": outside["id"]}
+    assert sum(bool(tile) for row in house["layers"][0]["rows"] for tile in row) == 5 * 5
     assert ui.module("cli").main(["check", str(ui.folder)]) == 0
