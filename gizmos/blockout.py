@@ -13,8 +13,8 @@ from ..scene.feedback import gesture, redraw_viewports
 from ..scene.members import Member
 from ..scene.solid import solids
 from .overlay import world_layer
-from .shapes import CUBE_LINES
-from .sketch import Sketch, blended, transformed
+from .shapes import CUBE_LINES, transformed
+from .sketch import Sketch, blended
 
 _BLOCK_COLOR = (0.8, 0.86, 0.95)
 

@@ -12,7 +12,8 @@ from ..core.sections.camera import Camera
 from ..scene import entities, levels
 from .labels import Labels
 from .overlay import screen_layer
-from .sketch import Sketch, blended, loop, rectangle
+from .shapes import loop, rectangle
+from .sketch import Sketch, blended
 
 _MARGIN = 16
 

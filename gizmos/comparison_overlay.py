@@ -13,8 +13,8 @@ from ..scene import levels
 from ..scene.entity_matrix import matrix_of
 from ..scene.exchange import comparison
 from .overlay import world_layer
-from .shapes import CUBE_LINES, CUBE_TRIANGLES
-from .sketch import Sketch, blended, transformed
+from .shapes import CUBE_LINES, CUBE_TRIANGLES, transformed
+from .sketch import Sketch, blended
 
 _COLORS: dict[str, Vec3] = {"added": (0.25, 1.0, 0.35), "removed": (1.0, 0.2, 0.2)}
 _EDITED: Vec3 = (1.0, 0.9, 0.15)

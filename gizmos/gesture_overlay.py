@@ -8,7 +8,8 @@ from ..scene.feedback import gesture
 from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer
-from .sketch import AXIS_COLORS, WHITE, Sketch, blended, fan, loop, rectangle
+from .shapes import fan, loop, rectangle
+from .sketch import AXIS_COLORS, WHITE, Sketch, blended
 
 
 @world_layer(order=40)

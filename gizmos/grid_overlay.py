@@ -13,7 +13,8 @@ from ..operators.tools import is_level_tool_active
 from ..scene import levels
 from .overlay import world_layer
 from .shaders import Source, batch_for, compiled
-from .sketch import Sketch, blended, line_reach, loop
+from .shapes import loop
+from .sketch import Sketch, blended, line_reach
 
 BOUNDS_COLOR = (0.55, 0.8, 1.0)
 _ABOVE_GROUND = 0.004

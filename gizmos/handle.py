@@ -14,7 +14,8 @@ from ..scene.matrices import Array
 from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer
-from .sketch import WHITE, blended, transformed
+from .shapes import transformed
+from .sketch import WHITE, blended
 
 CENTER_COLOR = (0.95, 0.8, 0.35)
 

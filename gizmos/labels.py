@@ -8,7 +8,8 @@ import numpy as np
 
 from ..core.vectors import Vec3
 from ..scene.matrices import Array
-from .sketch import WHITE, Sketch, blended, rectangle, ui_scale
+from .shapes import rectangle
+from .sketch import WHITE, Sketch, blended, ui_scale
 
 _FONT = 0
 _PADDING = 5
@@ -36,19 +37,18 @@ class Labels:
         self._obstacles = sorted([*self._obstacles, obstacle], key=lambda other: other[1])
 
     def add(self, text: str, x: float, y: float, color: Vec3 = WHITE, size: float = 11) -> None:
-        """Centre a label above a pixel. One behind the viewer, whose pixel is NaN, is left out."""
-        if not math.isfinite(x + y):
-            return
-        text = text if text.isprintable() else "".join(filter(str.isprintable, text))
-        blf.size(_FONT, size * self.scale)
-        half_width = blf.dimensions(_FONT, text)[0] / 2 + _PADDING * self.scale
-        left, right, height = x - half_width, x + half_width, (size + 7) * self.scale
+        """Centre a label above a pixel."""
+        label, width, height = self._measured(text, color, size)
+        left, right = x - width / 2, x + width / 2
         for x1, y1, x2, y2 in self._obstacles:
             if x1 < right and left < x2 and y1 < y + height and y < y2:
                 y = y2 + 3 * self.scale
-        top = y + height
-        if not any(y1 < top and y < y2 and x1 < right and left < x2 for x1, y1, x2, y2 in self._placed):
-            self._placed[left, y, right, top] = _Label(text, color, size)
+        self._place(label, left, y, right, y + height)
+
+    def add_left_of(self, text: str, x: float, y: float, color: Vec3, size: float) -> None:
+        """It stays level with the pixel, whatever handles are near."""
+        label, width, height = self._measured(text, color, size)
+        self._place(label, x - width, y - height / 2, x, y + height / 2)
 
     def add_below(self, text: str, pixels: Array, color: Vec3) -> None:
         """Centre a label under a shape's corners."""
@@ -65,6 +65,17 @@ class Labels:
             blf.color(_FONT, *label.color, 1)
             blf.position(_FONT, round(left + padding), round(bottom + padding), 0)
             blf.draw(_FONT, label.text)
+
+    def _measured(self, text: str, color: Vec3, size: float) -> tuple[_Label, float, float]:
+        text = text if text.isprintable() else "".join(filter(str.isprintable, text))
+        blf.size(_FONT, size * self.scale)
+        width = blf.dimensions(_FONT, text)[0] + 2 * _PADDING * self.scale
+        return _Label(text, color, size), width, (size + 7) * self.scale
+
+    def _place(self, label: _Label, left: float, bottom: float, right: float, top: float) -> None:
+        is_covering = any(y1 < top and bottom < y2 and x1 < right and left < x2 for x1, y1, x2, y2 in self._placed)
+        if math.isfinite(left + bottom) and not is_covering:  # A point behind the viewer has no pixel.
+            self._placed[left, bottom, right, top] = label
 
 
 def shortened(text: str, most: int) -> str:

@@ -7,8 +7,21 @@ import numpy as np
 from ..core.vectors import vec3
 from ..scene.matrices import Array
 from ..scene.viewport.markers import Marker
-from .shapes import CUBE_LID, CUBE_LINES, CUBE_TRIANGLES, RING_LINES, ball, edges, globe, lathe
-from .sketch import Color, Sketch, circle, fan, loop, transformed
+from .shapes import (
+    CUBE_LID,
+    CUBE_LINES,
+    CUBE_TRIANGLES,
+    RING_LINES,
+    ball,
+    circle,
+    edges,
+    fan,
+    globe,
+    lathe,
+    loop,
+    transformed,
+)
+from .sketch import Color, Sketch
 
 _NOTHING = np.empty((0, 3))
 _ABOVE_FLOOR = 0.012
@@ -28,7 +41,7 @@ class Look:
 RESTING = Look(line=0.9, fill=0.1)
 PLAIN = Look(line=0.9, fill=0.1, is_plain=True)
 HOVERED = Look(line=1, fill=0.14, whiteness=0.75)
-SELECTED = Look(line=1, fill=0.17, whiteness=0.3, shows_details=True)
+SELECTED = Look(line=1, fill=0.16, whiteness=0.3, shows_details=True)
 GHOST = Look(line=0.8, fill=0.16, whiteness=0.3, shows_details=True)
 
 

@@ -11,8 +11,8 @@ from ..scene.matrices import Array
 from ..scene.viewport import moving
 from ..scene.viewport.picking import view_direction
 from .handle import CENTER_COLOR, HandleGroup, Shape, pointing, spanning
-from .shapes import ball, lathe
-from .sketch import AXIS_COLORS, fan
+from .shapes import ball, fan, lathe
+from .sketch import AXIS_COLORS
 
 _PLANES = {"YZ": "X", "XZ": "Y", "XY": "Z"}
 """Each has the colour of the axis that it doesn't move along."""

@@ -6,6 +6,7 @@ import bpy
 
 from ..operators.tools import is_level_tool_active
 from ..scene import levels
+from .draw_handlers import DrawHandlers
 from .labels import Labels
 
 WorldLayer = Callable[[bpy.types.Context], None]
@@ -13,7 +14,6 @@ ScreenLayer = Callable[[bpy.types.Context, Labels], None]
 
 _world_layers: dict[WorldLayer, int] = {}
 _screen_layers: dict[ScreenLayer, int] = {}
-_handlers: list[object] = []
 
 
 def world_layer(order: int) -> Callable[[WorldLayer], WorldLayer]:
@@ -56,11 +56,5 @@ def _draw_screen() -> None:
         labels.draw()
 
 
-def register() -> None:
-    for draw, stage in ((_draw_world, "POST_VIEW"), (_draw_screen, "POST_PIXEL")):
-        _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
-
-
-def unregister() -> None:
-    while _handlers:
-        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+handlers = DrawHandlers(POST_VIEW=_draw_world, POST_PIXEL=_draw_screen)
+register, unregister = handlers.add, handlers.remove

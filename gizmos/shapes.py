@@ -4,9 +4,37 @@ import itertools
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ..core.vectors import Vec3
 from ..scene.matrices import Array
-from .sketch import circle, fan, loop
+
+
+def transformed(points: ArrayLike, matrix: Array) -> Array:
+    moved: Array = np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]
+    return moved
+
+
+def loop(points: ArrayLike) -> Array:
+    """Return the line segments that join points in a ring."""
+    return np.roll(np.asarray(points, dtype=np.float64).repeat(2, axis=0), -1, axis=0)
+
+
+def fan(points: ArrayLike) -> Array:
+    """Return the triangles that fill a convex ring of points."""
+    ring = np.asarray(points, dtype=np.float64)
+    return ring[[corner for index in range(1, len(ring) - 1) for corner in (0, index, index + 1)]]
+
+
+def rectangle(left: float, bottom: float, right: float, top: float) -> list[Vec3]:
+    """Return a ring of points on the screen."""
+    return [(left, bottom, 0), (right, bottom, 0), (right, top, 0), (left, top, 0)]
+
+
+def circle(segments: int = 32) -> Array:
+    """Return a ring of points of radius 1 in the XY plane."""
+    angles = np.linspace(0, math.tau, segments, endpoint=False)
+    return np.column_stack((np.cos(angles), np.sin(angles), np.zeros(segments)))
 
 
 def lathe(profile: list[tuple[float, float]], segments: int = 12) -> Array:

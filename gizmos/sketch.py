@@ -1,6 +1,5 @@
-"""Collects coloured lines and triangles without the GPU, and draws them as two batches."""
+"""Collects coloured lines and triangles without the GPU, and draws them in batches."""
 
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
@@ -14,6 +13,7 @@ from ..core.colors import to_linear
 from ..core.vectors import Vec3
 from ..scene.matrices import Array
 from .shaders import FLAT, LINE, batch_for, compiled
+from .shapes import fan, loop
 
 Color = tuple[float, float, float, float]
 
@@ -29,33 +29,6 @@ _QUAD = np.array((0, 1, 2, 2, 1, 3), np.int32)
 
 def ui_scale() -> float:
     return float(bpy.context.preferences.system.ui_scale or 1)
-
-
-def transformed(points: ArrayLike, matrix: Array) -> Array:
-    moved: Array = np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]
-    return moved
-
-
-def loop(points: ArrayLike) -> Array:
-    """Return the line segments that join points in a ring."""
-    return np.roll(np.asarray(points, dtype=np.float64).repeat(2, axis=0), -1, axis=0)
-
-
-def fan(points: ArrayLike) -> Array:
-    """Return the triangles that fill a convex ring of points."""
-    ring = np.asarray(points, dtype=np.float64)
-    return ring[[corner for index in range(1, len(ring) - 1) for corner in (0, index, index + 1)]]
-
-
-def rectangle(left: float, bottom: float, right: float, top: float) -> list[Vec3]:
-    """Return a ring of points on the screen."""
-    return [(left, bottom, 0), (right, bottom, 0), (right, top, 0), (left, top, 0)]
-
-
-def circle(segments: int = 32) -> Array:
-    """Return a ring of points of radius 1 in the XY plane."""
-    angles = np.linspace(0, math.tau, segments, endpoint=False)
-    return np.column_stack((np.cos(angles), np.sin(angles), np.zeros(segments)))
 
 
 class Sketch:

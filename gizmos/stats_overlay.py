@@ -12,14 +12,15 @@ from ..core.project import Project
 from ..core.sections.budgets import MEBIBYTE, Budgets
 from ..core.stats.frames import FrameClock
 from ..scene import feedback, levels, stats
-from .sketch import WHITE, Sketch, blended, fan, rectangle, ui_scale
+from .draw_handlers import DrawHandlers
+from .shapes import fan, rectangle
+from .sketch import WHITE, Sketch, blended, ui_scale
 
 _FONT, _SIZE, _ROW, _PADDING, _MARGIN, _GAP = 0, 11, 16, 8, 12, 18
 _MOST_KINDS = 10
 _DIM, _RED = (0.72, 0.74, 0.78), (1.0, 0.42, 0.38)
 
 _clocks: dict[int, FrameClock] = defaultdict(FrameClock)
-_handlers: list[object] = []
 
 
 class Row(NamedTuple):
@@ -90,18 +91,19 @@ def _draw(rows: list[Row], area: bpy.types.Area) -> None:
             blf.draw(_FONT, text)
 
 
+_handlers = DrawHandlers(PRE_VIEW=_begin_frame, POST_PIXEL=_end_frame)
+
+
 def register() -> None:
     bpy.types.WindowManager.levelsmith_show_stats = bpy.props.BoolProperty(
         name="Stats",
         description="Show the frame rate, what the level holds and what it costs to draw, against its budgets",
         update=lambda _self, _context: feedback.redraw_viewports(),
     )
-    for draw, stage in ((_begin_frame, "PRE_VIEW"), (_end_frame, "POST_PIXEL")):
-        _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
+    _handlers.add()
 
 
 def unregister() -> None:
-    while _handlers:
-        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    _handlers.remove()
     _clocks.clear()
     del bpy.types.WindowManager.levelsmith_show_stats

@@ -21,7 +21,8 @@ from ..scene.tiles.session import session
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer
-from .sketch import CELL_COLOR, WHITE, Sketch, blended, loop
+from .shapes import loop
+from .sketch import CELL_COLOR, WHITE, Sketch, blended
 
 _REFUSED: Vec3 = (1.0, 0.3, 0.25)
 _SELECTED: Vec3 = (1.0, 0.62, 0.15)

@@ -7,8 +7,7 @@ import bpy
 from ..core.gestures.views import within_grid_box
 from ..core.vectors import Vec3, vec3
 from ..scene import levels, timers
-
-_handlers: list[object] = []
+from .draw_handlers import DrawHandlers
 
 
 def _allowed_focus(scene: bpy.types.Scene, view: bpy.types.RegionView3D) -> Vec3 | None:
@@ -17,19 +16,13 @@ def _allowed_focus(scene: bpy.types.Scene, view: bpy.types.RegionView3D) -> Vec3
         return None
     space, focus = levels.project_of(scene).space, vec3(view.view_location)
     inside = space.point_to_blender(within_grid_box(space.point_to_game(focus), levels.grid_of(scene), space))
-    return (
-        None
-        if all(math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-6) for a, b in zip(inside, focus, strict=True))
-        else inside
-    )
+    is_inside = all(math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-6) for a, b in zip(inside, focus, strict=True))
+    return None if is_inside else inside
 
 
 def _notice() -> None:
     context = bpy.context
-    is_outside = context.window_manager.levelsmith_view.keep_in_grid and _allowed_focus(
-        context.scene, context.region_data
-    )
-    if is_outside:
+    if context.window_manager.levelsmith_view.keep_in_grid and _allowed_focus(context.scene, context.region_data):
         timers.start(_bring_back)
 
 
@@ -41,9 +34,5 @@ def _bring_back() -> None:
                 region.data.view_location = focus
 
 
-def register() -> None:
-    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_notice, (), "WINDOW", "POST_PIXEL"))
-
-
-def unregister() -> None:
-    bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+_handlers = DrawHandlers(POST_PIXEL=_notice)
+register, unregister = _handlers.add, _handlers.remove

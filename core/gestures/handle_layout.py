@@ -9,6 +9,7 @@ from dataclasses import dataclass
 Pixel = tuple[float, float]
 
 _TURNS = [side * math.radians(degrees) for degrees in (0, 25, 50) for side in (1, -1)][1:]
+_ROW_SPACING = 1.05
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,12 @@ class Room:
         around = itertools.product((i - 1, i, i + 1), (j - 1, j, j + 1))
         return any(math.dist(pixel, other) < 2 * self.radius for cell in around for other in self._taken.get(cell, ()))
 
+    def is_free(self, pixel: Pixel) -> bool:
+        return not (self.is_blocked(pixel) or self.is_taken(pixel))
+
     def take(self, pixel: Pixel) -> bool:
         """Take a place if it is free."""
-        if self.is_blocked(pixel) or self.is_taken(pixel):
+        if not self.is_free(pixel):
             return False
         self._taken[self._cell(pixel)].append(pixel)
         return True
@@ -54,6 +58,19 @@ class Room:
             for turn in _TURNS
         )
         return next(filter(self.take, places))
+
+    def take_column(self, top: Pixel, rows: int, width: float) -> list[Pixel]:
+        """Take places one below the other, as little left of `top` as leaves each `width` free for a label."""
+        step = 2 * self.radius
+        spans = range(math.ceil(width / step) + 1)
+        for x in itertools.count(top[0], -self.radius / 2):
+            column = [(x, top[1] - row * step * _ROW_SPACING) for row in range(rows)]
+            needed = [(x - span * step, y) for _, y in column for span in spans]
+            if all(map(self.is_free, needed)):
+                break
+        for pixel in needed:
+            self._taken[self._cell(pixel)].append(pixel)
+        return column
 
     def _cell(self, pixel: Pixel) -> tuple[int, int]:
         return (math.floor(pixel[0] / (2 * self.radius)), math.floor(pixel[1] / (2 * self.radius)))

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from mathutils import Vector
 
-from ...core.vectors import Vec3
+from ...core.vectors import Vec3, add, normalized, scaled, subtract
 from ...operators.field_handles.links import LinkDrag
 from ...scene.feedback import gesture
 from ...scene.field_handles.resizing import box_of
@@ -15,9 +15,9 @@ from ...scene.viewport import picking
 from ..labels import Labels
 from ..marker_drawing import HOVERED, sketch_marker
 from ..overlay import screen_layer, world_layer
-from ..shapes import CUBE_LINES, RING_LINES
-from ..sketch import WHITE, Sketch, blended, transformed
-from .group import LEVELSMITH_GGT_field_handles, color_of, hovered, shown
+from ..shapes import CUBE_LINES, RING_LINES, transformed
+from ..sketch import WHITE, Sketch, blended
+from .group import KNOB_RADIUS, LEVELSMITH_GGT_field_handles, color_of, hovered, shown
 from .layout import LINK, RADIUS, Grip
 
 
@@ -46,25 +46,33 @@ def _draw_paths(context: bpy.types.Context) -> None:
         sketch.draw(line_width=2)
 
 
-@screen_layer(order=5)
+@screen_layer(order=6)
 def _draw_names_and_leaders(context: bpy.types.Context, labels: Labels) -> None:
     if not _has_handles(context):
         return
     subject, sketch, region = subject_of(context), Sketch(), context.region.as_pointer()
     color, drag, under_mouse = color_of(subject), gesture.drag, None if gesture.drag else hovered.get(region)
+    rim = KNOB_RADIUS * context.preferences.view.gizmo_size * labels.scale
     for grip in shown.get(region, ()):
+        home, position = _flat(context, [grip.home, grip.position])
+        if grip.position != grip.home:
+            sketch.add_lines([home, _short_of(position, home, rim * (grip.role == LINK))], (*color, 0.8))
         if isinstance(drag, LinkDrag):
-            sketch.add_lines(_flat(context, [grip.position, drag.anchor]), (*WHITE, 0.9))
-        elif grip.position != grip.home:
-            sketch.add_lines(_flat(context, [grip.home, grip.position]), (*color, 0.6))
-        is_hovered = under_mouse is not None and under_mouse.name == grip.name
-        if grip.label and (is_hovered or (grip.role == LINK and not drag)):
-            x, y, _ = _flat(context, [grip.position])[0]
-            labels.add(grip.label, x, y + 12 * labels.scale, WHITE if is_hovered else color, size=10)
+            end = _flat(context, [drag.anchor])[0]
+            sketch.add_lines([_short_of(position, end, rim), end], (*WHITE, 0.9))
+        (x, y, _), is_hovered = position, under_mouse is not None and under_mouse.name == grip.name
+        if grip.role == LINK and not drag:
+            labels.add_left_of(grip.label, x - rim - 3 * labels.scale, y, WHITE if is_hovered else color, size=10)
+        elif grip.label and is_hovered:
+            labels.add(grip.label, x, y + 12 * labels.scale, size=10)
     if under_mouse and under_mouse.role == RADIUS:
         sketch.add_lines(_flat(context, _ring(subject, under_mouse)), (*WHITE, 0.9))
     with blended(behind_geometry=False):
         sketch.draw()
+
+
+def _short_of(end: Vec3, start: Vec3, gap: float) -> Vec3:
+    return add(end, scaled(normalized(subtract(start, end)), gap))
 
 
 def _ring(subject: Subject, grip: Grip) -> list[Vec3]:

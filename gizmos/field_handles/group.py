@@ -13,13 +13,13 @@ from ...scene.feedback import Pixel, gesture
 from ...scene.field_handles.subject import Subject, subject_object, subject_of
 from ...scene.viewport.index import index_for
 from ..handle import HandleGroup, LEVELSMITH_GT_handle, Shape
-from ..shapes import ball, lathe
-from ..sketch import fan
+from ..shapes import ball, fan, lathe
 from .layout import FACE, INSERT, LINK, POINT, RADIUS, Grip, Layout
 
+KNOB_RADIUS = 0.105
 _HIT = ball(0.13)
 _BAR = np.array([(-0.085, -0.018, 0), (0.085, -0.018, 0), (0.085, 0.018, 0), (-0.085, 0.018, 0)])
-_RIM = lathe([(0.075, 0), (0.105, 0)], 20)
+_RIM = lathe([(0.075, 0), (KNOB_RADIUS, 0)], 20)
 _SHAPES = {
     FACE: Shape(lathe([(0, -0.06), (0.085, -0.06), (0, 0.12)], 4), _HIT),
     RADIUS: Shape(ball(0.07), _HIT),

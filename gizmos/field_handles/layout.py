@@ -14,22 +14,28 @@ from ...core.fields import Field
 from ...core.gestures.handle_layout import Capsule, Pixel, Room
 from ...core.gestures.handles import insertion_point
 from ...core.rays import axis_visibility
-from ...core.vectors import UNIT_AXES, Vec3, add, scaled, vec3
+from ...core.vectors import UNIT_AXES, Vec3, add, dot, scaled, vec3
 from ...operators.move_gesture import is_local
 from ...scene.field_handles.resizing import box_of, can_resize
 from ...scene.field_handles.subject import POINT_ROLES, Subject
 from ...scene.viewport import moving, picking
+from ...scene.viewport.index import index_for
 from ..sketch import AXIS_COLORS, ui_scale
 
 FACE, RADIUS, POINT, INSERT, LINK = "face", "radius", "point", "insert", "link"
 
 _HANDLE_RADIUS = 0.15
 """Like the other lengths on screen here, in Blender's gizmo size."""
-_SMALLEST_BOX = 1.5
-"""Across its corners. A smaller box has no face handles, which would only bury it."""
+_SMALLEST_BOX, _ROOMY_BOX = 1.5, 3
+"""Across the corners: from where a box's near faces have handles, and from where all have. More would bury it."""
+_TURNED_AWAY = 0.3
+_FAR_METERS = 3.5
+"""Where the gizmo size spans more, a handle with no room of its own would only crowd the arrows."""
 _ON_FACE = [(0, 0), (-0.27, 0), (0, -0.27), (0.27, 0), (0, 0.27), *itertools.product((-0.27, 0.27), repeat=2)]
 _ON_RING = [math.tau * eighth / 8 for eighth in (7, 5, 1, 3, 4, 6, 0, 2)]
-_FIRST_KNOB, _KNOB_SPACING = (-1.75, 0.55), 0.6
+_STEM, _KNOB_LABEL = 0.45, 0.6
+_MARGIN = 2
+"""Keeps knobs from under the toolbar and the header."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class Grip:
     properties: dict[str, object]
     """For its operator."""
     home: Vec3
-    """The point that it stands for. Where that is crowded, `position` is beside it."""
+    """The point that it stands for. `position` is beside it where that is crowded, and for a knob."""
     position: Vec3
     label: str = ""
     rotation: Quaternion = field(default_factory=Quaternion)
@@ -69,7 +75,7 @@ class Layout:
         ]
 
     def ring_at(self, pixel: Pixel) -> Grip | None:
-        if self.room.is_blocked(pixel) or self.room.is_taken(pixel):
+        if not self.room.is_free(pixel):
             return None
         return next((grip for grip, arcs in self.rings if any(arc.distance(pixel) < 0 for arc in arcs)), None)
 
@@ -87,21 +93,23 @@ class Layout:
 
     def _faces(self) -> Iterator[Grip]:
         box, matrix = box_of(self.subject), self.subject.matrix
-        if box is None or (matrix.to_3x3() @ Vector(box[1])).length < _SMALLEST_BOX * self.meters:
+        if box is None:
             return
+        center, size = map(Vector, box)
+        across = (matrix.to_3x3() @ size).length / self.meters
         game_axes = self.subject.project.space.local_axes(self.subject.kind.aimed).order
         for axis, far_side in itertools.product(range(3), (False, True)):
-            if not can_resize(self.subject, box[1], axis):
+            if across < _SMALLEST_BOX or not can_resize(self.subject, box[1], axis):
                 continue
-            center, size = map(Vector, box)
             spots = [Vector(np.roll((0.5 if far_side else -0.5, u, v), axis)) for u, v in _ON_FACE]
             places = [vec3(matrix @ (center + spot * size)) for spot in spots]
             outward = vec3(matrix.col[axis].xyz.normalized() * (1 if far_side else -1))
-            if axis_visibility(outward, picking.view_direction(self.context, places[0])) > 0.5:
-                name, properties = f"{FACE} {'-+'[far_side]}{'XYZ'[axis]}", {"axis": axis, "far_side": far_side}
+            view = picking.view_direction(self.context, places[0])
+            if axis_visibility(outward, view) > 0.5 and (across >= _ROOMY_BOX or dot(outward, view) < _TURNED_AWAY):
+                name, rotation = f"{FACE} {'-+'[far_side]}{'XYZ'[axis]}", Vector(outward).to_track_quat("Z")
                 color = vec3(0.45 + 0.55 * part for part in AXIS_COLORS["XYZ"[game_axes[axis]]])
-                grip = Grip(name, FACE, {**properties}, places[0], places[0], color=color)
-                yield from self._placed(replace(grip, rotation=Vector(outward).to_track_quat("Z")), places, outward)
+                grip = Grip(name, FACE, {"axis": axis, "far_side": far_side}, places[0], places[0], color=color)
+                yield from self._placed(replace(grip, rotation=rotation), places, outward)
 
     def _radii(self, spec: Field) -> Iterator[Grip]:
         for index, radius in enumerate(self.subject.items(spec)):
@@ -139,22 +147,40 @@ class Layout:
         yield from self._placed(_item_grip(INSERT, spec, count, end), [end], outward)
 
     def _knobs(self) -> Iterator[Grip]:
-        center = self._pixels([self.pivot])[0]
-        for row, spec in enumerate(spec for spec in self.subject.fields if spec.type == "ref"):
-            if center:
-                x, y = _FIRST_KNOB[0], _FIRST_KNOB[1] - row * _KNOB_SPACING
-                pixel = self.room.take_beside((center[0] + x * self.unit, center[1] + y * self.unit), math.pi)
-                point, is_set = self._at(pixel, self.pivot), bool(self.subject.values[spec.name])
-                yield Grip(f"{LINK} {spec.name}", LINK, {"field": spec.name}, point, point, spec.label, is_set=is_set)
+        """They hang on stems from the entity's upper left corner."""
+        specs = [spec for spec in self.subject.fields if spec.type == "ref"]
+        root = specs and self._knob_root()
+        if not root:
+            return
+        home, (x, y) = root
+        top = (x - _STEM * self.unit, y + len(specs) * _HANDLE_RADIUS * self.unit)
+        for spec, pixel in zip(specs, self.room.take_column(top, len(specs), _KNOB_LABEL * self.unit), strict=True):
+            name, is_set = f"{LINK} {spec.name}", bool(self.subject.values[spec.name])
+            yield Grip(name, LINK, {"field": spec.name}, home, self._at(pixel, home), spec.label, is_set=is_set)
+
+    def _knob_root(self) -> tuple[Vec3, Pixel] | None:
+        """Of a box that fills the view, only the middle is sure to have room beside it."""
+        index, region = index_for(self.context), self.context.region
+        boxes = [index.markers[row].box for row in index.rows_of.get(self.subject.obj, ())]
+        corners = boxes[0].corners() if boxes else []
+        left, low, high = _MARGIN * self.unit, self.unit, region.height - _MARGIN * self.unit
+        roomy = [
+            (corner, pixel)
+            for corner, pixel in zip(corners, self._pixels(corners), strict=True)
+            if pixel and pixel[0] > left and low < pixel[1] < high
+        ]
+        if center := self._pixels([self.pivot])[0]:
+            roomy.append((self.pivot, center))
+        return min(roomy, key=lambda root: root[1][0] - root[1][1] / 2, default=None)
 
     def _placed(self, grip: Grip, places: list[Vec3], outward: Vec3) -> Iterator[Grip]:
-        """Yield a grip at the first of its places that is free, else beside the first, unless all are out of view."""
+        """Yield a grip at the first of its places that is in view and free. From nearby, it may stand aside."""
         shown = [(place, pixel) for place, pixel in zip(places, self._pixels(places), strict=True) if pixel]
         for place, pixel in shown:
             if self.room.take(pixel):
                 yield replace(grip, home=place, position=place)
                 return
-        if shown:
+        if shown and self.meters < _FAR_METERS:
             place, pixel = shown[0]
             x, y, _ = self.context.region_data.view_matrix.to_3x3() @ Vector(outward)
             yield replace(grip, home=place, position=self._at(self.room.take_beside(pixel, math.atan2(y, x)), place))

@@ -16,8 +16,8 @@ from ...scene.play.models import plain_part
 from ...scene.play.scenery import Placed, Scenery, matrix_of
 from ...scene.viewport.markers import Marker
 from ..marker_drawing import RESTING, sketch_marker
-from ..shapes import CUBE_LINES, RING_LINES, SPHERE_LINES, ball, lathe
-from ..sketch import WHITE, Sketch, blended, circle, fan, transformed
+from ..shapes import CUBE_LINES, RING_LINES, SPHERE_LINES, ball, circle, fan, lathe, transformed
+from ..sketch import WHITE, Sketch, blended
 from .meshes import Meshes
 from .tiles import TileMeshes
 

@@ -14,6 +14,7 @@ from ...core.play.game import CHANNEL
 from ...core.vectors import Vec3, add
 from ...scene.play import session as sessions
 from ...scene.play.session import Session
+from ..draw_handlers import DrawHandlers
 from ..labels import Labels
 from ..sketch import WHITE, blended
 from .picture import Picture
@@ -25,7 +26,6 @@ _LABEL_REACH = 12
 _COLORS: dict[str, Vec3] = {"info": WHITE, "warn": (1.0, 0.8, 0.3), "error": (1.0, 0.45, 0.4)}
 
 _pictures: WeakKeyDictionary[Session, dict[str, Picture]] = WeakKeyDictionary()
-_handlers: list[object] = []
 
 
 def matrices(eye: Eye, region: bpy.types.Region) -> tuple[Matrix, Matrix]:
@@ -102,12 +102,10 @@ def _add_names(session: Session, picture: Picture, labels: Labels) -> None:
             labels.add(text, *pixel, stage.kind_of(entity).color)
 
 
-def register() -> None:
-    for draw, stage in ((_draw_level, "POST_VIEW"), (_draw_words, "POST_PIXEL")):
-        _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
+_handlers = DrawHandlers(POST_VIEW=_draw_level, POST_PIXEL=_draw_words)
+register = _handlers.add
 
 
 def unregister() -> None:
+    _handlers.remove()
     _pictures.clear()
-    while _handlers:
-        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")

@@ -55,16 +55,6 @@ def drop_to_ground(context: bpy.types.Context) -> None:
         start.shift((0, 0, drop))
 
 
-def selection_sphere(context: bpy.types.Context) -> tuple[Vec3, float] | None:
-    """Return the centre and radius of a sphere round the boxes of everything that is selected."""
-    markers = [marker for obj in context.view_layer.objects.selected for marker in _markers(context, obj)]
-    if not markers:
-        return None
-    points = np.array([corner for marker in markers for corner in marker.box.corners()])
-    low, high = points.min(axis=0), points.max(axis=0)
-    return vec3(((low + high) / 2).tolist()), float(np.linalg.norm(high - low) / 2)
-
-
 def _shown_by(objects: set[bpy.types.Object]) -> dict[bpy.types.Object, list[Array]]:
     """A ray names the object inside a model or prefab, so only its matrix tells whose instance was hit."""
     shown = defaultdict(list)

@@ -17,7 +17,7 @@ from .. import entities
 from ..members import GEOMETRY_TYPES, prefab_of
 from ..models.marks import is_model
 from ..tiles.chunks import is_chunk
-from .index import EntityIndex, index_for
+from .index import EntityIndex, index_for, spheres_on_line
 
 SKIN = 0.005
 """How far from a face a ray has to start, in metres, so as not to hit it."""
@@ -33,8 +33,8 @@ class Hit(NamedTuple):
 
 
 class _Art:
-    def __init__(self, visible: list[bpy.types.Object], made_from: object) -> None:
-        self.made_from = made_from
+    def __init__(self, visible: list[bpy.types.Object], version: int) -> None:
+        self.version = version
         objects = [obj for obj in visible if _shows_art(obj)]
         self.is_plain = all(map(_is_plain_mesh, objects))
         self.meshes = objects if self.is_plain else []
@@ -46,14 +46,11 @@ class _Art:
         self.reaches = np.linalg.norm(corners - self.centers[:, None], axis=2).max(axis=1) + SKIN
 
     def hits(self, ray: Ray, depsgraph: bpy.types.Depsgraph) -> Iterator[Hit]:
-        offsets = self.centers - ray.origin
-        along = offsets @ ray.direction
-        apart = np.einsum("ij,ij->i", offsets, offsets) - along**2
-        for row in np.flatnonzero(apart <= self.reaches**2).tolist():
+        for row in spheres_on_line(ray, self.centers, self.reaches):
             matrix = self.matrices[row]
             inverse = matrix.inverted_safe()
             # 32-bit floats would blur a ray that starts as far away as an orthographic view's.
-            origin = inverse @ Vector(ray.at(max(along[row] - self.reaches[row], 0)))
+            origin = inverse @ Vector(ray.at(max(math.dist(self.centers[row], ray.origin) - self.reaches[row], 0)))
             direction = inverse.to_3x3() @ Vector(ray.direction)
             is_hit, point, normal, _ = self.meshes[row].ray_cast(origin, direction, depsgraph=depsgraph)
             if is_hit:
@@ -66,9 +63,8 @@ _cache: WeakKeyDictionary[EntityIndex, _Art] = WeakKeyDictionary()
 def first_hit(context: bpy.types.Context, ray: Ray) -> Hit | None:
     """The ray passes through entities, their models and tiles."""
     index = index_for(context)
-    made_from = (index.art_version, context.scene.frame_current)
-    if index not in _cache or _cache[index].made_from != made_from:
-        _cache[index] = _Art(index.visible, made_from)
+    if index not in _cache or _cache[index].version != index.art_version:
+        _cache[index] = _Art(index.visible, index.art_version)
     if not _cache[index].is_plain:
         return first_hit_past(context, ray, lambda obj, _matrix: _is_entity_body(obj))
     hits = _cache[index].hits(ray, context.view_layer.depsgraph)

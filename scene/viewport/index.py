@@ -16,6 +16,7 @@ from ..matrices import Array, member_matrix
 from ..members import Member, expand, prefab_of
 from . import stale_matrices
 from .markers import Marker, marker_for
+from .moving import ancestors
 
 CHUNK = 64
 """Markers are drawn in batches of this many neighbours, so that moving one rebuilds little and most are out of view."""
@@ -36,7 +37,8 @@ class EntityIndex:
             for obj in (member.obj, *member.instancers):
                 self.rows_of[obj].append(row)
         self.uids = [member.obj.session_uid for member in self.members]
-        known = earlier.unchanged_markers() if earlier else {}
+        self.frame: int = bpy.context.scene.frame_current
+        known = earlier.unchanged_markers() if earlier and earlier.frame == self.frame else {}
         self.markers = [
             (None if member.instancers else known.get(uid)) or self._measure(member)
             for uid, member in zip(self.uids, self.members, strict=True)
@@ -49,6 +51,8 @@ class EntityIndex:
         """The lowest and the highest corner of all that is drawn for each chunk."""
         self.art_version = 0
         """Rises when anything that is no entity changes, or is hidden or shown."""
+        self.animated: set[bpy.types.Object] | None = None
+        """Is found when the frame first changes after an edit."""
         self.selected: set[int] = set()
         self.selection_version = 0
         self.locked: set[bpy.types.Object] = set()
@@ -61,10 +65,17 @@ class EntityIndex:
 
     def near_ray(self, ray: Ray) -> list[Marker]:
         """Return the markers whose bounding spheres a ray's line passes through."""
-        offsets = self.centers - ray.origin
-        along = offsets @ ray.direction
-        apart = np.einsum("ij,ij->i", offsets, offsets) - along**2
-        return [self.markers[row] for row in np.flatnonzero(apart <= self.reaches**2)]
+        return [self.markers[row] for row in spheres_on_line(ray, self.centers, self.reaches)]
+
+    def go_to_frame(self, frame: int) -> None:
+        """Blender reports no update for what an animation moves."""
+        if frame != self.frame:
+            self.frame = frame
+            self.art_version += 1
+            _clock.revision += 1
+            if self.animated is None:
+                self.animated = {obj for obj in self.rows_of if _may_be_animated(obj)}
+            self.changed |= self.animated
 
     def catch_up(self, view_layer: bpy.types.ViewLayer) -> None:
         rows = {row for obj in self.changed for row in self.rows_of[obj]}
@@ -136,6 +147,7 @@ def index_for(context: bpy.types.Context) -> EntityIndex:
         index.art_version += 1
         if _holders(visible) != index.holders:
             index = _indexes[key] = EntityIndex(project, visible, index)
+    index.go_to_frame(scene.frame_current)
     index.catch_up(view_layer)
     return index
 
@@ -151,6 +163,7 @@ def note_updates(updated: Iterable[bpy.types.ID]) -> None:
             objects.append(data)
     for index in _indexes.values():
         index.scene_changed |= scene_changed
+        index.animated = None if objects else index.animated
         index.is_outdated |= collection_changed
         index.edited_uids.update(obj.session_uid for obj in objects)
         for obj in () if index.is_outdated else objects:
@@ -162,6 +175,13 @@ def note_updates(updated: Iterable[bpy.types.ID]) -> None:
             if rows:
                 index.changed.add(obj)
             index.art_version += not is_marked
+
+
+def spheres_on_line(ray: Ray, centers: Array, radii: Array) -> list[int]:
+    """Return the rows of the spheres that a ray's line passes through."""
+    offsets = centers - ray.origin
+    apart = np.einsum("ij,ij->i", offsets, offsets) - (offsets @ ray.direction) ** 2
+    return list(np.flatnonzero(apart <= radii**2).tolist())
 
 
 def is_in_use() -> bool:
@@ -193,6 +213,10 @@ def _in_neighbourhoods(members: list[Member]) -> list[Member]:
         return ordered(rows[:middle]) + ordered(rows[middle:])
 
     return [members[row] for row in ordered(np.arange(len(members)))]
+
+
+def _may_be_animated(obj: bpy.types.Object) -> bool:
+    return any(link.animation_data or link.constraints for link in (obj, *ancestors(obj)))
 
 
 def _holders(objects: list[bpy.types.Object]) -> list[bpy.types.Object]:

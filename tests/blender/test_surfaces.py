@@ -1,4 +1,4 @@
-"""Where a ray from the mouse meets the level's art."""
+"""Where a ray from the mouse meets the level's art and entities."""
 
 import math
 
@@ -101,3 +101,14 @@ def test_an_animated_mesh_is_hit_where_it_is_now():
     assert height() == 2
     bpy.context.scene.frame_set(5)
     assert height() == 6
+
+
+def test_an_entity_is_picked_where_its_animated_parent_has_taken_it():
+    lift = bpy.data.objects["Door"].parent = add_cube()
+    for frame in (5, 1):
+        lift.location.x = frame
+        lift.keyframe_insert("location", frame=frame)
+    for frame in (1, 5, 1):
+        bpy.context.scene.frame_set(frame)
+        hit = [x for x in (1, 5) if picking.next_pick(bpy.context, Ray((x, 0, 50), (0, 0, -1)))]
+        assert hit == [frame]

@@ -65,6 +65,14 @@ def test_handles_keep_clear_of_the_arrows_and_of_each_other(arrows, wishes, angl
     assert all(arrow.distance(place) >= 10 for arrow in arrows for place in places)
 
 
+def test_a_column_moves_left_until_its_knobs_and_labels_are_clear():
+    assert Room([], 10).take_column((0, 0), 2, 40) == [(0, 0), (0, -21)]
+    # The arrow lies along the second row, and ends at -50.
+    room = Room([Capsule((100, -21), (-50, -21), 5)], 10)
+    assert room.take_column((0, 0), 2, 40) == [(-65, 0), (-65, -21)]
+    assert not room.is_free((-105, 0))
+
+
 def test_a_handle_with_room_stays_where_it_is():
     arrow = Capsule((0, 0), (90, 0), 8)
     assert (arrow.distance((50, 30)), arrow.distance((93, 4))) == (22, -3)

@@ -181,13 +181,35 @@ def test_a_knob_links_to_what_it_is_dropped_on(ui, ortho):
     assert field("Gate", "target") == link
 
 
-@pytest.mark.parametrize(("distance", "faces"), [(0.8, 6), (2.5, 0)])
-def test_the_move_arrows_stay_free(ui, distance, faces):
+def test_knobs_hang_from_a_corner_and_work_from_afar(ui):
+    yield from ui.set_view((0, -45, 1), (0, 0, 1), ortho=True)
+    yield from ui.set_tool(LEVEL)
+    yield from place(ui, "prop", "Lever", (8, 0, 0.5))
+    yield from place(ui, "door", "Gate", (0, 0, 1))
+    knob, screen = grips(ui)["link key"], (yield from ui.screen())
+    assert (knob.home[0], knob.home[2]) == (-0.5, 2)
+    x, y = map(round, (ui.pixel(knob.home) + ui.pixel(knob.position)) / 2)
+    assert any(red > blue + 80 for red, _, blue in (screen.color(x, y + step) for step in (-1, 0, 1)))
+    yield from ui.drag(knob.position, (8, 0, 0.5), moves=1)
+    assert field("Gate", "key")["entity"] == bpy.data.objects["Lever"]["ls_id"]
+
+
+def test_a_far_face_has_a_handle_from_nearby(ui):
+    yield from start(ui)
+    yield from place(ui, "trigger", "Zone", (0, 0, 1))
+    assert "face -X" not in grips(ui)
+    yield from ui.set_view((4.5, -6, 6), (0, 0, 1))
+    yield from pull(ui, "face -X", (-1.05, 0, 0))
+    assert (field("Zone", "size"), position("Zone")) == ([3, 2, 2], (-0.5, 0, 1))
+
+
+@pytest.mark.parametrize(("distance", "roles"), [(0.8, ["face", "face", "face", "point"]), (2.5, [])])
+def test_the_move_arrows_stay_free(ui, distance, roles):
     yield from ui.set_view(Vector((9, -12, 10)) * distance, (0, 0, 1))
     yield from ui.set_tool(LEVEL)
     yield from place(ui, "door", "Gate", (0, 0, 1))
     yield from ui.screenshot(f"handles-door-{distance}", crop=True)
-    assert len(grips(ui)) == faces + 1 + 2
+    assert sorted(grip.role for grip in grips(ui).values()) == sorted([*roles, "link", "link"])
     for direction in GAME_AXES.values():
         yield from drag_arrow(ui, position("Gate"), direction, 1, moves=1)
     assert (position("Gate"), field("Gate", "size")) == ((1, -1, 2), [1, 2, 0.25])

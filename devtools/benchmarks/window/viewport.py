@@ -99,7 +99,7 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
     sketches, overlay = installed("gizmos.sketch"), installed("gizmos.overlay")
     sketches.submit = lambda _batch, _shader: None
     overlay.unregister()
-    overlay._draw_world, overlay._draw_screen = map(watch.timing, (overlay._draw_world, overlay._draw_screen))
+    overlay.handlers.by_stage = {stage: watch.timing(draw) for stage, draw in overlay.handlers.by_stage.items()}
     overlay.register()
 
     def step(work: Callable[[], object]) -> list[float]:
