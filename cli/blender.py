@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from ..core import progress
 from ..core.errors import ReadError
 from .reporting import CallError
 
 
 def start() -> None:
+    progress.note("Starting Blender")
     try:
         import bpy  # noqa: F401
     except ImportError as error:
@@ -24,6 +26,7 @@ def open_blend(path: Path) -> None:
 
     if not path.is_file():
         raise ReadError("there is no such file", file=path)
+    progress.note(f"Opening {path.name}")
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     except RuntimeError as error:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from .model_files import MODEL_SUFFIXES
 from .names import folded
-from .names import matches as matches  # noqa: PLC0414
 from .stamps import Stamp, stamp_of
 
 SUFFIXES = {

@@ -8,12 +8,12 @@ import secrets
 import shutil
 import stat
 import time
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import LevelError, ReadError
 from .limits import MAX_FILE_BYTES
+from .names import composed, folded
 
 MAX_LEVEL_NAME_BYTES = 200
 
@@ -166,17 +166,17 @@ def check_level_name(name: str) -> None:
 
 
 def case_twin(path: Path) -> Path | None:
-    """Return a file beside `path` whose name differs only by letter case: on Windows and macOS, the same file."""
+    """Return another file beside `path`, which on Windows or macOS would be the same file."""
     if not path.parent.is_dir():
         return None
-    stem, folded = _composed(path.stem), _composed(path.name).casefold()
-    alike = (other for other in path.parent.iterdir() if _composed(other.name).casefold() == folded)
-    return next((other for other in alike if _composed(other.stem) != stem), None)
+    name = folded(path.name)
+    alike = (other for other in path.parent.iterdir() if folded(other.name) == name and other.name != path.name)
+    return next((other for other in alike if not _is_respelling(other, path)), None)
 
 
-def _composed(name: str) -> str:
-    """macOS may store a letter and its accent apart."""
-    return unicodedata.normalize("NFC", name)
+def _is_respelling(listed: Path, path: Path) -> bool:
+    """A system that opens one file by both names may list it with its accents apart, or its suffix in another case."""
+    return composed(listed.stem) == composed(path.stem) and path.exists() and path.samefile(listed)
 
 
 def find_blends(folder: Path) -> list[Path]:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .level import Value, Values
-from .limits import is_positive
-from .numbers import are_numbers, is_integer, round_length
+from .numbers import are_numbers, is_integer, is_positive, round_length
 from .space import Space
 from .vectors import ZERO, Vec3, with_component
 

@@ -65,9 +65,6 @@ class LevelRename:
     """If another level has the old name too: the entities that are this one's."""
 
 
-Rename = LevelRename
-
-
 def follow_renames(renames: Sequence[LevelRename]) -> Callable[[Level], Level]:
     """Return the change that renames make to any level. They happen at once, so two levels may swap names."""
     by_old = {rename.old: rename for rename in renames}

@@ -10,8 +10,6 @@ from urllib.parse import unquote
 from .errors import ReadError
 from .files import read_bytes
 from .level import Values
-from .stamps import Stamp as Stamp  # noqa: PLC0414
-from .stamps import stamp_of as stamp_of  # noqa: PLC0414
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply", ".hvemesh")
 

@@ -3,9 +3,14 @@
 import unicodedata
 
 
+def composed(name: str) -> str:
+    """Join each letter with its accent, which macOS may store apart."""
+    return unicodedata.normalize("NFC", name)
+
+
 def folded(name: str) -> str:
     """Return what names share that differ only by letter case, or by whether an accent is a character of its own."""
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+    return composed(unicodedata.normalize("NFD", name).casefold())
 
 
 def matches(search: str, text: str) -> bool:

@@ -9,11 +9,17 @@ from .rotations import Quat, quat
 LENGTH_DECIMALS = 4
 ROTATION_DECIMALS = 6
 FLOAT32_MAX = 3.4028234e38
+_FLOAT32_MIN = 1.2e-38
 
 
 def is_number(value: object) -> TypeGuard[float]:
     """Tell whether a value is a number that Blender can hold. Booleans are not numbers."""
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= FLOAT32_MAX
+    return (type(value) is int or isinstance(value, float)) and abs(value) <= FLOAT32_MAX
+
+
+def is_positive(value: object) -> TypeGuard[float]:
+    """Tell whether a value is above 0 in Blender too, and so is safe to divide by."""
+    return is_number(value) and value >= _FLOAT32_MIN
 
 
 def is_integer(value: object) -> TypeGuard[int]:
@@ -22,7 +28,7 @@ def is_integer(value: object) -> TypeGuard[int]:
 
 
 def are_numbers(value: object, count: int) -> TypeGuard[list[float]]:
-    return isinstance(value, list | tuple) and len(value) == count and all(map(is_number, value))
+    return isinstance(value, (list, tuple)) and len(value) == count and all(map(is_number, value))
 
 
 def float32_step(value: float) -> float:

@@ -7,8 +7,7 @@ from . import colors
 from .data_files import DataFiles
 from .errors import ReadError, suggest
 from .fields import spell
-from .limits import is_positive
-from .numbers import are_numbers, is_number
+from .numbers import are_numbers, is_number, is_positive
 from .toml_reading import parse_value
 from .vectors import Vec3, vec3
 

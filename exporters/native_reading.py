@@ -12,7 +12,7 @@ from ..core.errors import DuplicateIdError, NewerVersionError
 from ..core.garbage import without_garbage_collection
 from ..core.ids import id_from
 from ..core.level import Entity, Level, Value, Values
-from ..core.numbers import FLOAT32_MAX, is_integer, is_number
+from ..core.numbers import FLOAT32_MAX, is_integer, is_positive
 from ..core.rotations import IDENTITY
 from ..core.space import HANDEDNESS, UP_AXES, Space
 from ..core.tiles.validation import find_fault
@@ -56,9 +56,7 @@ def _read_space(space: MapReader, default: Space) -> Space:
     return Space(
         space.value("up", default.up, UP_AXES.__contains__, '"y" or "z"'),
         space.value("handedness", default.handedness, HANDEDNESS.__contains__, '"right" or "left"'),
-        space.value(
-            "units_per_meter", default.units_per_meter, lambda value: is_number(value) and value > 0, "above 0"
-        ),
+        space.value("units_per_meter", default.units_per_meter, is_positive, "above 0"),
     )
 
 

@@ -5,6 +5,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from .. import progress
 from ..colors import to_hex
 from ..grid import Grid
 from ..level import Entity, Level
@@ -31,7 +32,7 @@ class LevelMap:
         self.picture = Picture(level.name)
         self.layers = sorted(layers_of(level), key=lambda layer: layer.height)
         self.grid = Grid.from_setting(level.settings.get("grid"), Grid(self.project.grid.tile))
-        self.boxes = {entity.id: self._corners(entity) for entity in level.entities}
+        self.boxes = {entity.id: self._corners(entity) for entity in progress.counted(level.entities, "Measuring")}
         self.legend: dict[str, str] = {}
 
         everything = [*itertools.chain(*self.boxes.values()), *self._bounds()]
@@ -55,7 +56,8 @@ class LevelMap:
             outline = points(map(self.pixel, bounds))
             self.picture.add("polygon", points=outline, fill="none", stroke=FAINT, stroke_dasharray="6 4")
         # Large things first, so that a floor doesn't cover what stands on it.
-        for entity in sorted(self.level.entities, key=lambda entity: -math.dist(*self._diagonal(entity))):
+        by_size = sorted(self.level.entities, key=lambda entity: -math.dist(*self._diagonal(entity)))
+        for entity in progress.counted(by_size, "Drawing"):
             self._draw_entity(entity)
         self._draw_links_and_names()
         return self.picture.finished(*self._draw_legend())

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from ..fields import spell
 from ..grid import MAX_GRID_CELLS
 from ..level import Value, Values
-from ..limits import is_positive
-from ..numbers import are_numbers, is_integer, is_number
+from ..numbers import are_numbers, is_integer, is_number, is_positive
 
 MAX_LAYER_CELLS = 2048 * 2048
 """In the rectangle that a layer's rows cover, filled or not."""

@@ -104,3 +104,10 @@ def test_a_name_that_the_locale_cannot_spell_is_named():
     ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = in_a_process("convert", "a.json", "-o", "out", "--format", "yaml", env=ascii_locale)
     assert re.fullmatch(rb"error: .*T\\xfcr.*UTF-8 locale\n", done.stderr)
+
+
+@pytest.mark.parametrize("command", [["check"], ["map", "-o", "a.svg"]])
+def test_a_unit_too_small_to_divide_by_is_refused(command, capsys):
+    Path("a.json").write_text('{"levelsmith": 1, "space": {"units_per_meter": 5e-324}}', encoding="utf-8")
+    assert main([*command, "a.json"]) == 2
+    assert "units_per_meter" in "".join(capsys.readouterr())

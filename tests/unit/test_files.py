@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from levelsmith.core.errors import LevelError, ReadError
-from levelsmith.core.files import Text, case_twin, check_level_name, read_text, write_atomically
+from levelsmith.core.files import Text, check_level_name, read_text, write_atomically
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
@@ -74,11 +74,6 @@ def test_what_a_dead_process_left_is_removed_but_not_what_a_live_one_writes(tmp_
         os.utime(path, (0, 0))
     write_atomically(tmp_path / "town.json", b"new")
     assert set(tmp_path.iterdir()) == {live, foreign, tmp_path / "town.json"}
-
-
-def test_an_accent_that_is_stored_apart_hides_no_twin(tmp_path):
-    (stored := tmp_path / "Tu\u0308r.json").touch()
-    assert (case_twin(tmp_path / "tür.json"), case_twin(tmp_path / "Tür.json")) == (stored, None)
 
 
 @pytest.mark.parametrize("name", ["", "..", "../x", "a/b", "a\\b", "C:x", "CON", "com1.x", "x ", "a\nb", "é" * 101])

@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path, PureWindowsPath
 
 from ...level import Value
+from ...links import GEOMETRY_SETTINGS
+from ...names import composed, folded
 from ..columns import Column
 from ..findings import Finding
 from ..rule import level_rule
 from ..subjects import Subject
-
-_GEOMETRY_SETTINGS = ("geometry", "tile_geometry")
 
 
 @level_rule("missing-asset", "A file that the level names doesn't exist")
@@ -24,7 +24,9 @@ def missing_assets(subject: Subject) -> Iterator[Finding]:
                     yield subject.finding(entity, text)
 
 
-@level_rule("asset-case", "A path differs from its file's by letter case or backslashes, so only some systems find it")
+@level_rule(
+    "asset-case", "A path differs from its file's by letter case, accents or backslashes, so not every system finds it"
+)
 def misspelled_assets(subject: Subject) -> Iterator[Finding]:
     for column, spellings in _misspelled(subject):
         for entity, value in column.rows():
@@ -42,7 +44,7 @@ def _misspelled(subject: Subject) -> Iterator[tuple[Column, dict[str, str | None
     for column in subject.columns:
         if column.spec and column.spec.type == "file":
             folder = subject.project.root
-        elif column.entities[0] is None and column.name in _GEOMETRY_SETTINGS:
+        elif column.entities[0] is None and column.name in GEOMETRY_SETTINGS:
             folder = file and file.parent
         else:
             continue
@@ -69,10 +71,12 @@ class _Finder:
             return None
         parts = []
         for part in path.replace("\\", "/").split("/"):
-            names = [part] if part in ("", ".", "..") else self._listing(folder).get(part.casefold())
+            names = [part] if part in ("", ".", "..") else self._listing(folder).get(folded(part))
             if not names:
                 return None
-            parts.append(part if part in names else min(names))
+            # macOS opens a name whose accents it lists apart, and git gives other systems the joined one.
+            is_right = part in names or (part in map(composed, names) and (folder / part).exists())
+            parts.append(part if is_right else min(names))
             folder /= parts[-1]
         return "/".join(parts) if os.path.isfile(folder) else None  # noqa: PTH113 (this one never raises)
 
@@ -81,7 +85,7 @@ def _listing(folder: Path) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     try:
         for entry in folder.iterdir():
-            names.setdefault(entry.name.casefold(), []).append(entry.name)
+            names.setdefault(folded(entry.name), []).append(entry.name)
     except OSError:
         return {}
     return names

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...level import Values
+from ...links import GEOMETRY_SETTINGS
 from ...sections.budgets import MEBIBYTE, Budgets
 from ...stats.costs import Cost
 from ...stats.gltf import cost_of_content, cost_of_file
@@ -81,7 +82,7 @@ def _cost(subject: Subject) -> Cost:
     game, root, cost = subject.game, subject.project.root, Cost()
     file = game.files.get(subject.level.name)
     folder = file.parent if file else subject.project.levels_folder
-    for name in map(subject.level.settings.get, ("geometry", "tile_geometry")):
+    for name in map(subject.level.settings.get, GEOMETRY_SETTINGS):
         if folder and isinstance(name, str):
             unwritten = game.unwritten.get(Path(name).name)
             cost.add(cost_of_content(unwritten, folder / name) if unwritten else cost_of_file(folder / name))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...names import folded
 from ..findings import Finding
 from ..rule import game_rule, level_rule
 from ..subjects import Game, Subject
@@ -15,11 +16,11 @@ def duplicate_ids(subject: Subject) -> Iterator[Finding]:
             yield subject.finding(entity, text)
 
 
-@game_rule("duplicate-level", "Two levels have one name, or names that differ only by letter case")
+@game_rule("duplicate-level", "Two levels have one name, or names that are one file's on Windows or macOS")
 def duplicate_levels(game: Game) -> Iterator[Finding]:
     seen: dict[str, str] = {}
     for level in (*(subject.level for subject in game.levels.values()), *game.namesakes):
-        if (folded := level.name.casefold()) in seen:
-            text = f'another level is named "{seen[folded]}", so links and files could mean either. Rename one of them'
+        if (name := folded(level.name)) in seen:
+            text = f'another level is named "{seen[name]}", so links and files could mean either. Rename one of them'
             yield game.levels[level.name].finding(None, text)
-        seen.setdefault(folded, level.name)
+        seen.setdefault(name, level.name)
