@@ -17,7 +17,7 @@ from .limits import MAX_PROJECT_FILE_BYTES
 from .numbers import is_integer
 from .project import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Section, Snap
 from .renames import read_renames
-from .space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
+from .space import DEFAULT_SPACE, Space
 from .tables import Table
 from .toml_reading import parse_toml
 
@@ -53,7 +53,7 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
     version = table.value("version", PROJECT_VERSION, lambda value: is_integer(value) and value > 0, "a version")
     if version > PROJECT_VERSION:
         raise NewerVersionError(f"version {version} is newer than this Levelsmith reads. Upgrade Levelsmith")
-    space = read_space(table.table("space"))
+    space = table.space("space", DEFAULT_SPACE)
     kinds = read_kinds(table, builtin_kinds(space), space)
     project = Project(
         root=root,
@@ -71,16 +71,6 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
     project = replace(project, sections=tuple(section.read(table, project) for section in _section_types()))
     table.finish()
     return project
-
-
-def read_space(table: Table) -> Space:
-    space = Space(
-        table.choice("up", DEFAULT_SPACE.up, UP_AXES),
-        table.choice("handedness", DEFAULT_SPACE.handedness, HANDEDNESS),
-        table.positive("units_per_meter", DEFAULT_SPACE.units_per_meter),
-    )
-    table.finish()
-    return space
 
 
 @cache

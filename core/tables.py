@@ -8,6 +8,7 @@ from .data_files import DataFiles
 from .errors import ReadError, suggest
 from .fields import spell
 from .numbers import are_numbers, is_number, is_positive
+from .space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
 from .toml_reading import parse_value
 from .vectors import Vec3, vec3
 
@@ -70,6 +71,17 @@ class Table:
         if found is None:
             return default
         return colors.from_hex(found) or default if isinstance(found, str) else vec3(found)
+
+    def space(self, key: str, default: Space) -> Space:
+        """`default` is for an absent or empty table. In any other, an absent key is as in the default space."""
+        table = self.table(key)
+        space = Space(
+            table.choice("up", DEFAULT_SPACE.up, UP_AXES),
+            table.choice("handedness", DEFAULT_SPACE.handedness, HANDEDNESS),
+            table.positive("units_per_meter", DEFAULT_SPACE.units_per_meter),
+        )
+        table.finish()
+        return space if table.data else default
 
     def table(self, key: str) -> "Table":
         data: dict[str, Any] = self.value(key, {}, lambda value: isinstance(value, dict), "a table")

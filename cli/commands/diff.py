@@ -43,8 +43,8 @@ def run(arguments: Namespace) -> int:
         data = [({"level": name} if has_several else {}) | _as_data(change) for name, change in changes]
         print(json.dumps({"level": after[0].level.name if len(after) == 1 else None, "changes": data}, indent=2))
     else:
-        for name, change in changes:
-            print(f"{name}: {change.text}" if has_several else change.text)
+        for line in _as_lines(changes, has_several):
+            print(line)
     return NOT_DONE if changes else DONE
 
 
@@ -59,13 +59,15 @@ def _for_git(files: list[str]) -> int:
         else:
             project = project_for(path)
             old, new = (read_versions(Path(files[index]), path, project) for index in (1, 4))
-            has_several = max(len(old), len(new)) > 1
-            lines = [f"{name}: {it.text}" if has_several else it.text for name, it in diff_all(old, new)]
-            lines = lines or ["only comments, order or layout changed"]
+            lines = _as_lines(diff_all(old, new), max(len(old), len(new)) > 1) or ["only comments, order or layout changed"]
     except LevelError as error:
         lines = [f"can't be compared: {error}"]
     print(f"{path.as_posix()}:", *lines, sep="\n  ")
     return DONE
+
+
+def _as_lines(changes: list[tuple[str, Change]], names_levels: bool) -> list[str]:
+    return [f"{name}: {change.text}" if names_levels else change.text for name, change in changes]
 
 
 def _as_data(change: Change) -> Values:

@@ -48,7 +48,7 @@ class Approval:
         write_atomically(self._file, self._record)
 
     def shown(self) -> list[str]:
-        return [f"{name} = {spell(command)}" for name, command in asdict(self.commands).items() if command]
+        return [f"{name} = {spell_command(command)}" for name, command in asdict(self.commands).items() if command]
 
     @property
     def _file(self) -> Path:
@@ -59,7 +59,7 @@ class Approval:
         return json.dumps({"project": str(self.root), **asdict(self.commands)}, indent=2).encode()
 
 
-def spell(command: tuple[str, ...] | list[str]) -> str:
+def spell_command(command: tuple[str, ...] | list[str]) -> str:
     """Show where each argument ends, and escape whatever could hide or reorder text."""
     text = json.dumps(command, ensure_ascii=False)
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

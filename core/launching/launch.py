@@ -7,7 +7,7 @@ from itertools import islice
 
 from ..console import Log
 from ..errors import LevelError
-from .approvals import Approval, spell
+from .approvals import Approval, spell_command
 from .arguments import Start, arguments_for
 from .processes import ProcessTree
 
@@ -97,7 +97,7 @@ class Launch:
         self._first_errors.clear()
         try:  # The game is sought only now, because the build may have made it.
             arguments = arguments_for(command, self._start, self._root)
-            self._say(f"Running {spell(arguments)}", "debug", channel)
+            self._say(f"Running {spell_command(arguments)}", "debug", channel)
             self._trees[channel] = ProcessTree(arguments, self._root, captured=self._log is not None)
         except LevelError as error:
             self._end(Status.FAILED, str(error), channel)

@@ -13,7 +13,6 @@ from ..layouts import EntityList, Keys, Layout, Slot
 from ..level import Values
 from ..project import Project, Section
 from ..rotations import EULER_ORDERS
-from ..space import Space
 from ..tables import Table
 
 _WRITTEN_IN_CODE = ("json", "yaml", "babylon", "helios", "ldtk", "tiled")
@@ -59,7 +58,7 @@ def _read_layout(name: str, table: Table, project: Project) -> Layout:
         label=table.text("label", name),
         syntax=syntax,
         suffixes=tuple(suffix.lower() for suffix in table.texts("suffixes", (_SUFFIXES[syntax],))),
-        space=_read_space(table, project),
+        space=table.space("space", project.space),
         level_name=_keys(table, "name", "name"),
         vectors=table.choice("vectors", "list", ("list", "map")),
         rotations=table.choice("rotations", "euler", ("euler", "yaw", "xyzw", "wxyz")),
@@ -82,13 +81,6 @@ def _read_layout(name: str, table: Table, project: Project) -> Layout:
     places = [layout.level_name, *layout.settings.values(), *dict.fromkeys(part.path for part in layout.lists)]
     _refuse_overlap(table, "lists", places)
     return layout
-
-
-def _read_space(table: Table, project: Project) -> Space:
-    from ..project_file import read_space  # Late, because that module loads this one.
-
-    part = table.table("space")
-    return read_space(part) if part.data else project.space
 
 
 def _is_model_pattern(pattern: str) -> bool:
