@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from . import debian_blender, environments, extension, requirements, system
@@ -11,6 +12,7 @@ from .jobs import Job, Launch
 # Slowest first, so that the lanes end together.
 NAMES = ["window", "blender", "packaging", "consumers", "unit"]
 NO_TESTS_SELECTED = 5  # pytest's exit status
+_OPTIONS_WITH_A_PATH = ("--deselect", "--ignore", "--ignore-glob")
 _NO_INSTALLS = "--ignore=tests/packaging/test_installs.py"
 
 
@@ -24,8 +26,10 @@ class Selection:
 
 def jobs(selection: Selection) -> list[Job]:
     """Return the jobs. If pytest's arguments name paths in tests/, only their suites run, on those paths."""
-    options = [word for word in selection.pytest_arguments if not _suite_of(word)]
-    paths = [word for word in selection.pytest_arguments if _suite_of(word)]
+    options: list[str] = []
+    paths: list[str] = []
+    for before, word in pairwise(("", *selection.pytest_arguments)):
+        (paths if _suite_of(word) and before not in _OPTIONS_WITH_A_PATH else options).append(word)
     found = []
     for suite in (name for name in NAMES if name in selection.suites):
         targets = [path for path in paths if _suite_of(path) == suite] if paths else [f"tests/{suite}"]

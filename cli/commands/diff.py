@@ -59,7 +59,9 @@ def _for_git(files: list[str]) -> int:
         else:
             project = project_for(path)
             old, new = (read_versions(Path(files[index]), path, project) for index in (1, 4))
-            lines = _as_lines(diff_all(old, new), max(len(old), len(new)) > 1) or ["only comments, order or layout changed"]
+            lines = _as_lines(diff_all(old, new), max(len(old), len(new)) > 1) or [
+                "only comments, order or layout changed"
+            ]
     except LevelError as error:
         lines = [f"can't be compared: {error}"]
     print(f"{path.as_posix()}:", *lines, sep="\n  ")
