@@ -52,7 +52,8 @@ def showing_progress() -> Iterator[None]:
     output: Any = _Clearing(sys.stdout, line)
     errors: Any = _Clearing(sys.stderr, line)
     try:
-        with progress.shown(line.show), redirect_stdout(output), redirect_stderr(errors):
+        # The line wipes itself, so it can start at once, and a first step that takes long is not silent.
+        with progress.shown(line.show, quiet_seconds=0), redirect_stdout(output), redirect_stderr(errors):
             yield
     finally:
         line.clear()

@@ -1,4 +1,4 @@
-"""Long work says how far it has come. Whoever starts it decides how that is shown; short work shows nothing."""
+"""Long work says how far it has come. Whoever starts it decides how that is shown, and how soon."""
 
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -25,9 +25,9 @@ _watchers: list[_Watcher] = []
 
 
 @contextmanager
-def shown(display: Display) -> Iterator[None]:
+def shown(display: Display, quiet_seconds: float = QUIET_SECONDS) -> Iterator[None]:
     """Show the progress of the work inside. If something further out does so already, it goes on to."""
-    _watchers.append(_Watcher(display, time.monotonic() + QUIET_SECONDS))
+    _watchers.append(_Watcher(display, time.monotonic() + quiet_seconds))
     try:
         yield
     finally:

@@ -35,7 +35,6 @@ def level(tmp_path):
 
 
 def test_a_terminal_shows_each_step_and_is_left_with_only_the_result(level, monkeypatch):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     monkeypatch.setattr(sys, "stdout", terminal := Terminal())
     monkeypatch.setattr(sys, "stderr", terminal)
     assert main(["check", level]) == 0
@@ -44,17 +43,15 @@ def test_a_terminal_shows_each_step_and_is_left_with_only_the_result(level, monk
     assert terminal.screen() == ["No problems in 1 level", ""]
 
 
-def test_a_pipe_gets_no_progress(level, monkeypatch, capsys):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+def test_a_pipe_gets_no_progress(level, capsys):
     main(["check", level])
     assert capsys.readouterr() == ("No problems in 1 level\n", "")
 
 
 @pytest.mark.parametrize(("quiet", "shares"), [(0, [0, 0.4, 0.8]), (3600, [])])
-def test_a_loop_reports_once_a_batch_unless_the_work_is_short(monkeypatch, quiet, shares):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", quiet)
+def test_a_loop_reports_once_a_batch_unless_the_work_is_short(quiet, shares):
     seen = []
-    with progress.shown(lambda _step, share: seen.append(share)):
+    with progress.shown(lambda _step, share: seen.append(share), quiet):
         assert list(progress.counted(range(2500), "Counting")) == list(range(2500))
     assert seen == shares
 
