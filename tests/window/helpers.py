@@ -9,6 +9,8 @@ EYE = (9, -12, 10)
 GAME_AXES = {"X": (1, 0, 0), "Y": (0, 0, 1), "Z": (0, -1, 0)}
 """The default space's axes, in Blender's."""
 
+_unsubscribers = []
+
 
 def start(ui, ortho=False, tool=LEVEL, preset=None):
     if preset:
@@ -79,13 +81,19 @@ def on_gizmo(ui, origin, *directions, pixels=70):
     return sum((offset * pixels / 70 for offset in offsets), Vector(origin))
 
 
+def subscribe(name, subscriber):
+    _unsubscribers.append(options().api.subscribe(name, subscriber))
+
+
 def listen(*names):
     """Return a list that collects these events."""
     heard = []
     for name in names:
-        options().api.subscribe(name, heard.append)
+        subscribe(name, heard.append)
     return heard
 
 
-def stop_listening(ui):
-    ui.module("scene.events").unregister()
+def stop_listening():
+    """The add-on's own subscriptions stay."""
+    while _unsubscribers:
+        _unsubscribers.pop()()

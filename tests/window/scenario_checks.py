@@ -21,7 +21,7 @@ def listed(ui):
 def red_count_in_header(ui):
     screen = yield from ui.screen()
     bar = ui.sidebar
-    for y in range(bar.y + bar.height - 1, bar.y, -1):
+    for y in range(bar.y + bar.height - 130, bar.y + bar.height - 150, -1):  # Its header, under the Level panel.
         for x in range(bar.x + bar.width // 2, bar.x + bar.width - 30):
             red, green, blue = screen.color(x, y)
             if red > 170 and red > 1.5 * max(green, blue):

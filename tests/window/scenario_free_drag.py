@@ -110,7 +110,7 @@ def test_a_click_on_empty_space(ui):
     yield from ui.drag(press, press + Vector((4, 3)), moves=1)
     assert bpy.context.scene.cursor.location[:] == near((2, 0, 3), 0.03)
     yield from ui.drag(press - Vector((200, 0)), press - Vector((208, 0)), moves=1)
-    stop_listening(ui)
+    stop_listening()
     assert [event.position for event in heard] == [near((2, 3, 0), 0.03)]
 
 
@@ -143,7 +143,7 @@ def test_the_wheel(ui):
     assert (count(), ui.view.view_distance) == (1, distance)
     yield from ui.wheel(1)
     yield from ui.until(lambda: ui.view.view_distance < distance)
-    stop_listening(ui)
+    stop_listening()
     assert [(event.field, event.value) for event in heard] == [("count", value) for value in (2, 3, 4, 5, 0, 0, 1)]
 
 
@@ -160,7 +160,7 @@ def test_the_right_click_menu(ui):
     assert not bpy.context.scene.objects, "the last entry deletes"
     yield from ui.click((4, 4, 0), "RIGHTMOUSE")
     yield from ui.key("ESC")
-    stop_listening(ui)
+    stop_listening()
     assert len(heard) == 1
 
 
@@ -205,7 +205,7 @@ def test_scripts_hear_hover_and_drags_and_an_entity_may_vanish(ui):
     bpy.data.objects.remove(bpy.data.objects["Zone"])
     yield from ui.move((3, 0, 0))
     yield from ui.release()
-    stop_listening(ui)
+    stop_listening()
     assert [(event.object, event.cancelled) for event in heard if event.name == "drag_ended"] == [(None, True)]
     assert not ui.module("scene.feedback").gesture.is_under_way
 
