@@ -79,6 +79,9 @@ def first_hit_past(context: bpy.types.Context, ray: Ray, passes_through: Filter)
         if not is_hit:
             break
         if not (is_chunk(obj.original) or passes_through(obj.original, matrix)):
+            if bpy.app.version < (5, 2):  # These stretch a normal like a direction, which skews a scaled ramp's.
+                inverse = matrix.to_3x3().inverted_safe()
+                normal = ((inverse @ normal) @ inverse).normalized()
             return Hit(point, normal)
         origin = point + Vector(ray.direction) * SKIN
     return None
