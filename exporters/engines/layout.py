@@ -23,7 +23,7 @@ from .base import EngineFormat, Move
 from .context import Context, Fault, OldContext
 from .editing import updated, value_at, with_extras, with_value, without
 from .entries import Draft, Entry, Reading, new_level, refilled
-from .layout_entries import holder_of, read_entry, text_at, with_stored_enums, write_entry
+from .layout_entries import holder_of, is_number_id, read_entry, text_at, with_stored_enums, write_entry
 from .rereading import KnownEntities
 
 _SYNTAXES = {"json": JSON, "sjson": SJSON, "yaml": YAML}
@@ -86,7 +86,7 @@ class LayoutFormat(EngineFormat):
         labels = super().labels(placed, old)
         ids = UniqueNames()
         ids.taken.update(was.id for was in old.values())
-        numbers = count(max((int(id) for id in ids.taken if id.isdecimal()), default=0) + 1)
+        numbers = count(max((int(id) for id in ids.taken if is_number_id(id)), default=0) + 1)
         for entity, group in placed:
             if not self.layout.lists[group].id:
                 continue

@@ -18,6 +18,9 @@ from .context import Context
 from .editing import value_at, with_extras, with_value, without
 from .transforms import plain_euler, round_angle, scaled_size, upright_bounds
 
+_MOST_ID_DIGITS = 40
+"""Enough for 128 bits. Python refuses to convert thousands."""
+
 
 def read_entry(reader: MapReader, layout: Layout, part: EntityList, kind: Kind, level_name: str) -> Entity:
     own_id = text_at(reader, part.id)
@@ -74,6 +77,10 @@ def with_stored_enums(data: Values, stored: Values, part: EntityList, kind: Kind
         if value in members and is_integer(value_at(stored, slot.keys)):
             data = with_value(data, slot.keys, members.index(value))
     return data
+
+
+def is_number_id(id: str) -> bool:
+    return id.isdecimal() and len(id) <= _MOST_ID_DIGITS
 
 
 def holder_of(reader: MapReader, keys: Keys) -> MapReader:
@@ -150,7 +157,7 @@ def _read_rotation(reader: MapReader, keys: Keys, layout: Layout) -> Quat:
         return rotations.from_euler(scaled(vec3(_read_numbers(reader, keys, "xyz", ZERO)), unit), layout.euler_order)
     order = layout.rotations
     parts = _read_numbers(reader, keys, order, tuple(float(name == "w") for name in order))
-    if not any(parts):
+    if math.hypot(*parts) < 1e-9:
         raise reader.error(f'"{keys[-1]}" is all zeros, which is not a rotation', *keys)
     return quat(parts[order.index(name)] for name in "xyzw")
 
@@ -208,4 +215,4 @@ def _with_field(data: Values, slot: Slot, spec: Field, value: Value, layout: Lay
 
 
 def _spelled_id(id: str, layout: Layout) -> int | str:
-    return int(id) if layout.ids == "numbers" and id.isdecimal() else id
+    return int(id) if layout.ids == "numbers" and is_number_id(id) else id

@@ -66,6 +66,8 @@ class Glb:
             raise ValueError("its vertices are sparse or compressed")
         row, content = _row(accessor), self.view(accessor["bufferView"])
         stride = self.document["bufferViews"][accessor["bufferView"]].get("byteStride", row.size)
+        if stride < row.size:  # The count would not be bounded by the buffer.
+            raise ValueError("its vertices overlap")
         start = accessor.get("byteOffset", 0)
         return [row.unpack_from(content, start + at * stride) for at in range(accessor["count"])]
 
@@ -93,7 +95,7 @@ def reading(path: Path) -> Iterator[None]:
     """Turn whatever a damaged model raises into a message."""
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error) as error:
         cause = error if type(error) is ValueError else "it is damaged"
         raise LevelError(f"The model {path} can't be read: {cause}") from None
 

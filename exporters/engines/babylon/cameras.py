@@ -7,6 +7,7 @@ from ....core.numbers import are_numbers, is_number, round_length, round_lengths
 from ....core.vectors import ZERO, Vec3, add, length, scaled, subtract, vec3
 from ...values import MapReader
 from ..context import Context
+from ..editing import value_at
 from ..transforms import forward, looking_along, round_angle
 from .components import AIM_TAG, FIRST_PERSON, MARKER, ORBIT, PRIMITIVE
 
@@ -68,8 +69,19 @@ def aims_freely(entity: Entity) -> bool:
     return "distance" in values and _target(values) is None
 
 
-def aim_name(entity: Entity) -> str:
-    return f"{entity.id}_Aim"
+def aim_name(camera_id: str) -> str:
+    return f"{camera_id}_Aim"
+
+
+def borrowed_targets(entries: Values) -> set[str]:
+    """Return what cameras orbit besides their own aims. An aim among these is an entity like any other."""
+    borrowed = set()
+    for key, entry in entries.items():
+        if isinstance(orbit := value_at(entry, ("components", ORBIT)), dict):
+            target, rest = orbit.get("target"), orbit.get("restTarget")
+            if rest or target != aim_name(key):
+                borrowed |= {name for name in (target, rest) if isinstance(name, str)}
+    return borrowed
 
 
 def aim_entry(entity: Entity) -> Values:
@@ -81,7 +93,7 @@ def write_orbit(entity: Entity, context: Context) -> Values:
     values = dict(entity.components.get(ORBIT, {}))
     x, y, z = arm = _arm(entity, context.entities)
     if aims_freely(entity):
-        values = {"target": aim_name(entity)} | values | {"target": aim_name(entity)}
+        values = {"target": ""} | values | {"target": aim_name(entity.id)}
     values |= {
         "alpha": round_angle(math.atan2(z, x)),
         "beta": round_angle(math.atan2(math.hypot(x, z), y)),

@@ -46,13 +46,15 @@ class BabylonFormat(EngineFormat):
         root = MapReader(document, (), document.data, "the scene")
         name = root.text("name", "") or source.path.stem.removesuffix(".scene")
         entities, entries, readers, aims, models = {}, [], {}, {}, []
-        for key, data in root.values("entities").items():
+        stored = root.values("entities")
+        borrowed = cameras.borrowed_targets(stored)
+        for key, data in stored.items():
             reader = readers[key] = MapReader(document, ("entities", key), data, f'entity "{key}"')
             parts, tags = reader.map("components"), reader.texts("tags")
-            if tags == [AIM_TAG] and parts.data.keys() == {PRIMITIVE}:
+            if tags == [AIM_TAG] and parts.data.keys() == {PRIMITIVE} and key not in borrowed:
                 aims[key] = vector(parts.map(PRIMITIVE), "position", ZERO)
-            elif GEOMETRY_TAG in tags and MODEL in parts.data:
-                models.append(parts.map(MODEL).text("src", ""))
+            elif GEOMETRY_TAG in tags and isinstance(url := parts.values(MODEL).get("src"), str):
+                models.append(url)
             else:
                 decode = partial(read_entity, reader, key, name, project)
                 # Where an orbiting camera stands depends on another entry.
@@ -105,7 +107,7 @@ class BabylonFormat(EngineFormat):
 
         def add(draft: Draft) -> None:
             # The engine creates entities in order, and a camera looks for its target at once.
-            if (aim := cameras.aim_name(draft.entity)) in own:
+            if (aim := cameras.aim_name(draft.entity.id)) in own:
                 entities[aim] = own.pop(aim)
             is_renamed = draft.old and draft.old.key != draft.entity.id
             entities[draft.entity.id] = Edited(draft.old.data, draft.data) if draft.old and is_renamed else draft.data
@@ -151,13 +153,15 @@ def _own_entries(context: Context, old: Context | None, stored: Values) -> Value
     settings = context.level.settings
     urls = settings.get(PARTS, ()) if "geometry" in settings else ()
     models = [key for key, data in stored.items() if GEOMETRY_TAG in data["tags"]]
-    own = {}
+    # An aim that no camera of the base had is none of ours to remove.
+    in_use = {cameras.aim_name(it.id) for it in old.level.entities if cameras.aims_freely(it)} if old else set()
+    own = {key: data for key, data in stored.items() if key not in models and key not in in_use}
     for index, url in enumerate(urls):
         key = models[index] if index < len(models) else f"Level_Geometry_{index + 1}"
         data = stored.get(key, {"tags": [GEOMETRY_TAG]})
         own[key] = with_value(data, ("components", MODEL, "src"), url)
     for entity in filter(cameras.aims_freely, context.level.entities):
-        key, after = cameras.aim_name(entity), cameras.aim_entry(entity)
+        key, after = cameras.aim_name(entity.id), cameras.aim_entry(entity)
         was = old.entities.get(entity.id) if old else None
         is_known = key in stored and was and cameras.aims_freely(was)
         own[key] = updated(stored[key], cameras.aim_entry(was), after) if was and is_known else after

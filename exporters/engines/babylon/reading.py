@@ -202,8 +202,8 @@ def _read_marker(entity: Entity, kind: Kind, level_name: str) -> None:
             entity.fields["target"] = {"level": level or level_name, "entity": door} if door or level else None
             values.pop("targetDoor", None)
             values.pop("targetScene", None)
-    for name in kind.fields.keys() - entity.fields.keys():
-        if (key := field_key(kind.name, name)) in values:
+    for name in kind.fields:
+        if name not in entity.fields and (key := field_key(kind.name, name)) in values:
             entity.fields[name] = values.pop(key)
     if not values:
         components.pop(class_name(kind.name), None)

@@ -24,7 +24,7 @@ from ..rereading import KnownEntities
 from . import renaming, rules
 from .components import GEOMETRY_NAME, completed
 from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
-from .reading import read_entity
+from .reading import read_components, read_entity
 from .writing import write_entity
 
 _ENTITIES = ("scene", "entities")
@@ -55,9 +55,9 @@ class HeliosFormat(EngineFormat):
         for index, reader in enumerate(root.map("scene").maps("entities", "entity")):
             components = reader.map("components")
             if name is None and "SceneRoot" in components.data:
-                name = components.map("SceneRoot").text("scene_name", "")
+                name = read_components(reader)["SceneRoot"].get("scene_name", "")
             elif _is_geometry(reader.data):
-                parts.append(value_at(reader.data, _MESH))
+                parts.append(read_components(reader)["MeshRenderer"]["mesh_path"])
             else:
                 entities.append(known.read(reader, partial(read_entity, reader, project, place), place.model_prefix))
                 entries.append(Entry(0, index, reader.data))

@@ -40,8 +40,8 @@ def mesh_problem(path: str, assets: Path | None) -> str | None:
     if assets is None or path in BUILT_IN_MESHES:
         return None
     try:
-        content = read_bytes(assets / path)
         with reading(assets / path):
+            content = read_bytes(assets / path)
             if path.lower().endswith(".hvemesh"):
                 return None
             return _gltf_problem(Glb.parse(content).document if path.lower().endswith(".glb") else json.loads(content))
