@@ -5,15 +5,24 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 
-from .level import Entity, Level, Value, Values, map_refs, same_value
+from .level import Entity, Level, Value, Values, is_ref, map_refs, same_value
 from .project import Project
+
+_NESTED = (list, dict)
 
 
 def with_refs(entity: Entity, change: Callable[[Values], Value]) -> Entity:
     """Return the entity with `change` applied to each link. One without links is returned itself."""
-    if not any(entity.refs()):
+    if not _holds_refs(entity.fields) and not _holds_refs(entity.components):
         return entity
     return replace(entity, fields=map_refs(entity.fields, change), components=map_refs(entity.components, change))
+
+
+def _holds_refs(collection: Values | list[Value]) -> bool:
+    for item in collection.values() if isinstance(collection, dict) else collection:
+        if isinstance(item, _NESTED) and (is_ref(item) or _holds_refs(item)):
+            return True
+    return False
 
 
 def redirect(level_name: str, ids: Mapping[str, str]) -> Callable[[Values], Values]:
@@ -40,7 +49,7 @@ def relabelled(level: Level, ids: Mapping[str, str]) -> Level:
 
 def list_name(entity: Entity) -> str | None:
     """An entry that has no name is called after its list and its index, as in `walls#3`. Return that list."""
-    found = re.fullmatch(r"(.+)#\d+", entity.name)
+    found = "#" in entity.name and re.fullmatch(r"(.+)#\d+", entity.name)
     return found[1] if found else None
 
 

@@ -32,7 +32,10 @@ class Source:
     def parse_after(self, earlier: "Source", syntax: Syntax) -> None:
         """Parse now, with the help of an earlier version of the text."""
         if isinstance(before := earlier._parsed.get(syntax), Document):
-            self._parse(syntax, before)
+            if before.text == self.text.content:
+                self._parsed[syntax] = before
+            else:
+                self._parse(syntax, before)
 
     def _parse(self, syntax: Syntax, earlier: Document | None = None) -> None:
         try:

@@ -43,11 +43,7 @@ class KnownEntities:
 
 
 def _texts_in(document: Document, path: KeyPath) -> dict[str | int, str]:
-    container = document.inside(document.root)
-    for key in path:
-        if container is None or key not in container.index:
-            return {}
-        container = document.inside(container.entries[container.index[key]])
+    container = document.inside_of(path)
     return {
         index if entry.key is None else entry.key: document.text[entry.value_start : entry.value_end]
         for index, entry in enumerate(container.entries if container else ())

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -49,11 +49,14 @@ class Document(ABC):
             entry.inner = self._open(entry)
         return entry.inner
 
-    def longest_list(self) -> Entry | None:
-        """Return the top-level map's longest list, which in a level holds its entities."""
-        members = self.inside(self.root) if isinstance(self.data, dict) else None
-        lists = [entry for entry in members.entries if entry.value and isinstance(entry.value, list)] if members else []
-        return max(lists, key=lambda entry: len(entry.value), default=None)
+    def inside_of(self, path: Sequence[str | int]) -> Container | None:
+        entry, found = self._descend(path)
+        return self.inside(entry) if found else None
+
+    def longest_list(self, depth: int = 1) -> tuple[str, ...]:
+        """Return the keys, at most `depth`, that lead to the longest list. In a level that holds the entities."""
+        lists = {path: len(value) for path, value in _lists_in(self.data, depth)}
+        return max(lists, key=lists.__getitem__, default=())
 
     @cached_property
     def newline(self) -> str:
@@ -88,3 +91,10 @@ class Document(ABC):
     @cached_property
     def _line_starts(self) -> list[int]:
         return [line_break.end() for line_break in LINE_BREAK.finditer(self.text)]
+
+
+def _lists_in(data: Any, depth: int) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+    for key, value in data.items() if depth and isinstance(data, dict) else ():
+        if value and isinstance(value, list):
+            yield (key,), value
+        yield from (((key, *path), inner) for path, inner in _lists_in(value, depth - 1))

@@ -63,8 +63,8 @@ def _refuse_constant(token: str) -> NoReturn:
 
 def _maps_by_head(document: Document) -> dict[str, tuple[str, Any]]:
     """Return the text and the value of each map in a document's longest list, by how its text starts."""
-    holder, text = document.longest_list(), document.text
-    items = document.inside(holder) if holder else None
+    path, text = document.longest_list(), document.text
+    items = document.inside_of(path) if path else None
     return {
         text[entry.value_start : entry.value_start + _HEAD]: (text[entry.value_start : entry.value_end], entry.value)
         for entry in (items.entries if items else ())

@@ -14,8 +14,9 @@ from ...core.limits import MAX_DEPTH, TOO_DEEP
 from . import refusals
 from .json_reader import join_surrogates
 from .refusals import MAX_ALIASED_VALUES, excerpt
-from .spans import line_at, line_start, skip
+from .spans import line_at, skip
 from .values import Memo
+from .yaml_errors import explained, forbidden_character
 
 MERGE = object()  # the key << when it has no quotes
 CORE_TAG = "tag:yaml.org,2002:"
@@ -34,9 +35,7 @@ _NUMBER = re.compile(
     r"|[-+]?(?:\.[0-9]++|[0-9]++(?:\.[0-9]*+)?)(?:[eE][-+]?[0-9]++)?"
 )
 _TYPED_TAGS = {CORE_TAG + name for name in ("null", "bool", "int", "float")}
-_FORBIDDEN = re.compile(r"\A\ufeff|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _ODD_BLANKS = "\t\x85\u2028\u2029\ufeff"  # what they mean to the parser depends on what stands near them
-_TAB_INDENT = re.compile(r"[ -]*\t")
 _KEEPING_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>][0-9]?\+")
 _LAST_BREAK = re.compile(r"(?:\r\n|\n|\r) *\Z")
 
@@ -61,7 +60,7 @@ class Nodes:
 
 def read(text: str) -> tuple[Any, Nodes]:
     if text.startswith("\ufeff"):  # libyaml would leave it out of its positions
-        raise _forbidden_character(text)
+        raise forbidden_character(text)
     try:
         try:
             if hasattr(yaml, "CBaseLoader"):
@@ -72,9 +71,9 @@ def read(text: str) -> tuple[Any, Nodes]:
                 raise
         return _Builder(text).build(map(_with_joined_surrogates, _events(text, yaml.BaseLoader)))
     except yaml.MarkedYAMLError as error:
-        raise _explained(error, text) from None
+        raise explained(error, text) from None
     except (yaml.YAMLError, ValueError, OverflowError):
-        raise _forbidden_character(text) from None
+        raise forbidden_character(text) from None
 
 
 def _events(text: str, loader: Any) -> Iterator[Any]:
@@ -85,40 +84,6 @@ def _with_joined_surrogates(event: Any) -> Any:
     if isinstance(event, yaml.ScalarEvent):
         event.value = join_surrogates(event.value)
     return event
-
-
-def _forbidden_character(text: str) -> ReadError:
-    if found := _FORBIDDEN.search(text):
-        cause = f"YAML does not allow the invisible character U+{ord(found[0]):04X}. Remove it"
-        return ReadError(cause, line_at(text, found.start()))
-    escape = re.search(r"\\U|%", text)
-    return ReadError("An escape stands for no character", line_at(text, escape.start() if escape else 0))
-
-
-def _explained(error: yaml.MarkedYAMLError, text: str) -> ReadError:
-    position = min(error.problem_mark.index, len(text)) if error.problem_mark else 0
-    opening = error.context_mark.index if error.context_mark else position
-    problem, context = str(error.problem), str(error.context)
-    if _TAB_INDENT.match(text, line_start(text, position)):
-        cause = "This line is indented with a tab. YAML allows only spaces there"
-    elif "nesting" in problem:  # libyaml looks ahead, and can reach its own limit before we reach ours
-        cause = TOO_DEEP
-    elif not text[position:].strip():
-        cause = refusals.cut_off("a text" if "quoted" in context else "a list or map")
-        position = opening if "quoted" in context else len(text.rstrip())
-    elif "expected ':'" in problem:
-        cause, position = 'This key has no ":" and space after it', opening
-    elif "mapping values" in problem:
-        cause = 'There is a ":" where no key can be. Check the indentation, or put quotes around text that holds ": "'
-    elif "escape" in problem:
-        cause = "This backslash means nothing in a text. Write it as \\\\, or use / in a path"
-    elif "flow" in context:
-        cause = f"A comma or a closing bracket is missing or misplaced after line {line_at(text, opening)}'s bracket"
-    elif "block" in context:
-        cause = "This line does not fit the ones above it. Check its indentation and its quotes"
-    else:
-        cause = f"This is not valid YAML ({problem}). Text with special characters needs quotes around it"
-    return ReadError(cause, line_at(text, position))
 
 
 def _typed(token: str) -> Any:

@@ -15,6 +15,9 @@ from .spans import Entry, column, line_start
 from .yaml_reader import Nodes
 from .yaml_spans import YamlEntry, YamlSpans
 
+_DEEPEST_LIST = 3
+"""In keys from the root. An engine may keep its entities in `scene.entities`."""
+
 
 @dataclass
 class Reread:
@@ -26,9 +29,9 @@ class Reread:
 
 def reread(text: str, earlier: Document) -> Reread | None:
     """`earlier` must be regular. Return None if the text has to be read in full, as it must to name an error."""
-    holder = earlier.longest_list()
-    container = earlier.inside(holder) if holder else None
-    if holder is None or container is None or container.bracketed:
+    path = earlier.longest_list(_DEEPEST_LIST)
+    container = earlier.inside_of(path) if path else None
+    if container is None or container.bracketed:
         return None
     first = container.entries[0].value_start
     dash = "\n" + earlier.text[line_start(earlier.text, first) : first]
@@ -53,7 +56,7 @@ def reread(text: str, earlier: Document) -> Reread | None:
         data, nodes = yaml_reader.read(dash.join(masked))
     except ReadError:
         return None
-    return _restored(text, data, nodes, holder.key, hidden) if nodes.regular and isinstance(data, dict) else None
+    return _restored(text, data, nodes, path, hidden) if nodes.regular else None
 
 
 def reveal(text: str, nodes: Nodes, entry: YamlEntry) -> None:
@@ -73,15 +76,19 @@ def _parts(text: str, dash: str) -> Iterator[tuple[int, str]]:
         start += len(part) + len(dash)
 
 
-def _restored(text: str, data: Any, nodes: Nodes, key: Any, hidden: dict[int, Entry]) -> Reread | None:
+def _restored(text: str, data: Any, nodes: Nodes, path: tuple[str, ...], hidden: dict[int, Entry]) -> Reread | None:
     """Put the hidden values back, provided that each of their stand-ins turned out to be an item of the same list."""
     spans = YamlSpans(text, nodes)
-    root = spans.root(data)
-    members = root.inner = spans.inside(root)
-    if members is None or not isinstance(data.get(key), list):
+    root = holder = spans.root(data)
+    for key in path:
+        members = holder.inner = spans.inside(holder) if isinstance(holder.value, dict) else None
+        if members is None or key not in members.index:
+            return None
+        member = members.entries[members.index[key]]
+        assert isinstance(member, YamlEntry)
+        holder = member
+    if not isinstance(holder.value, list):
         return None
-    holder = members.entries[members.index[key]]
-    assert isinstance(holder, YamlEntry)
     items = holder.inner = spans.inside(holder)
     found = set()
     for position, entry in enumerate(items.entries if items and not items.bracketed else ()):

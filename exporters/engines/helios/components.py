@@ -1,6 +1,7 @@
 """The engine's components, with their keys and defaults in the order that its own writer uses."""
 
 from ....core.level import Values
+from ..editing import value_at
 
 COMPONENTS: dict[str, Values] = {
     "Transform": {"position": [0, 0, 0], "rotation": [1, 0, 0, 0], "scale": [1, 1, 1]},
@@ -47,12 +48,21 @@ THINNEST_HALF = 0.05
 BUILT_IN_MESHES = {"Meshes/Cube.hvemesh": 100, "Meshes/Sphere.hvemesh": 101, "Meshes/Plane.hvemesh": 102}
 """With their handles in a new project."""
 GEOMETRY_NAME = "Level Geometry"
+MESH_PATH, SCENE_PATH = ("components", "MeshRenderer", "mesh_path"), ("components", "SceneRoot", "scene_path")
 
 
 def completed(components: dict[str, Values]) -> dict[str, Values]:
     """Return components as the engine writes them: in its order, with every key."""
     known = {name: defaults | components[name] for name, defaults in COMPONENTS.items() if name in components}
     return known | {name: values for name, values in components.items() if name not in known}
+
+
+def is_root(entry: Values) -> bool:
+    return "SceneRoot" in (entry.get("components") or ())
+
+
+def is_geometry(entry: Values) -> bool:
+    return entry.get("name") == GEOMETRY_NAME and isinstance(value_at(entry, MESH_PATH), str)
 
 
 def is_trigger(collider: Values) -> bool:

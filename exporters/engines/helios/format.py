@@ -22,13 +22,12 @@ from ..editing import updated, value_at, with_extras, with_value, without
 from ..entries import Draft, Entry, Reading, new_level, refilled
 from ..rereading import KnownEntities
 from . import renaming, rules
-from .components import GEOMETRY_NAME, completed
+from .components import GEOMETRY_NAME, MESH_PATH, SCENE_PATH, completed, is_geometry, is_root
 from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
 from .reading import read_components, read_entity
 from .writing import write_entity
 
 _ENTITIES = ("scene", "entities")
-_ROOT, _MESH = ("components", "SceneRoot"), ("components", "MeshRenderer", "mesh_path")
 _OLD_LAYOUT = (
     "This scene uses the 2024 Helios layout (Scene/Entities); only the current layout (scene/entities) is supported"
 )
@@ -39,6 +38,11 @@ class HeliosFormat(EngineFormat):
     syntax, suffixes = YAML, (".hvescn",)
     signature = re.compile(r"\b[Ss]cene[\"']?\s*:")
     needs_png = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._faultless: dict[int, Values] = {}
+        """The entries that passed the last check, by identity, which an unchanged one keeps in the next version."""
 
     def fits(self, root: Values) -> bool:
         return _is_old_layout(root) or (isinstance(root.get("scene"), dict) and "entities" in root["scene"])
@@ -56,7 +60,7 @@ class HeliosFormat(EngineFormat):
             components = reader.map("components")
             if name is None and "SceneRoot" in components.data:
                 name = read_components(reader)["SceneRoot"].get("scene_name", "")
-            elif _is_geometry(reader.data):
+            elif is_geometry(reader.data):
                 parts.append(read_components(reader)["MeshRenderer"]["mesh_path"])
             else:
                 entities.append(known.read(reader, partial(read_entity, reader, project, place), place.model_prefix))
@@ -84,7 +88,7 @@ class HeliosFormat(EngineFormat):
         items = refilled(stored, old.entries if old else (), drafts)
         items = _with_geometry(items, context.level.settings)
         is_unchanged = old and len(items) == len(stored) and all(a is b for a, b in zip(items, stored, strict=True))
-        index = next((index for index, item in enumerate(items) if old and _is_root(item)), None)
+        index = next((index for index, item in enumerate(items) if old and is_root(item)), None)
         if old and index is not None:
             items[index] = _updated_root(items[index], context, old)
         elif not is_unchanged:
@@ -97,30 +101,14 @@ class HeliosFormat(EngineFormat):
         return with_value(data, _ENTITIES, items) if items or stored else data
 
     def faults(self, data: Values, context: Context) -> Iterator[Fault]:
-        place, items = _place(context), value_at(data, _ENTITIES) or []
-        subject, has_camera = f'Level "{context.level.name}"', False
-        meshes: dict[str, str] = {}
+        items = value_at(data, _ENTITIES) or []
+        earlier, self._faultless = self._faultless, {}
         for index, item in enumerate(items):
-            name = str(item.get("name", f"entities#{index}"))
-            components = {key: values or {} for key, values in (item.get("components") or {}).items()}
-            yield from rules.entity_faults(name, components)
-            if "name" not in item:
-                yield Fault(f'Entity "{name}" has no name, so the engine\'s editor will drop it. Give it one')
-            if isinstance(mesh := value_at(item, _MESH), str) and mesh and not _is_geometry(item):
-                meshes.setdefault(mesh, name)
-            has_camera = has_camera or components.keys() >= {"Camera", "ActiveCamera"}
-        for mesh, name in meshes.items():
-            if problem := rules.mesh_problem(mesh, place.assets if place.project else None):
-                yield Fault(f'Entity "{name}": model {mesh}: {problem}')
-        if not has_camera:
-            yield Fault(f"{subject} has no active camera, so the game will show nothing. Place one")
-        if place.project and context.project.start == context.level.name and place.scene_path != MAIN_SCENE:
-            advice = "Move that file away, and rename this level Main_Scene"
-            yield Fault(f"{subject} is the start level, but the engine always starts in {MAIN_SCENE}. {advice}")
-        scene_path = next((value_at(item, (*_ROOT, "scene_path")) for item in items if _is_root(item)), None)
-        if scene_path != place.scene_path:
-            cause = f'its SceneRoot does not have the scene_path "{place.scene_path}"'
-            yield Fault(f"{subject}: {cause}, so the engine's editor would save it elsewhere or not at all")
+            faults = [] if id(item) in earlier else list(rules.entry_faults(item, index))
+            yield from faults
+            if not faults:
+                self._faultless[id(item)] = item
+        yield from rules.scene_faults(items, context, _place(context))
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
         """The standard models stay beside the scene, for Blender to load again."""
@@ -166,14 +154,6 @@ def _is_old_layout(root: Value) -> bool:
     return is_scene and ("Entities" in root or (isinstance(root["Scene"], dict) and "Entities" in root["Scene"]))
 
 
-def _is_root(item: Values) -> bool:
-    return "SceneRoot" in (item.get("components") or ())
-
-
-def _is_geometry(item: Values) -> bool:
-    return item.get("name") == GEOMETRY_NAME and isinstance(value_at(item, _MESH), str)
-
-
 def _root(name: str, scene_path: str) -> Values:
     root = {"scene_name": name, "scene_path": scene_path}
     return {"name": name, "components": completed({"Transform": {}, "SceneRoot": root})}
@@ -181,7 +161,7 @@ def _root(name: str, scene_path: str) -> Values:
 
 def _updated_root(stored: Values, context: Context, old: Context) -> Values:
     """A copy outside any project has no path of its own, so it keeps the one that it had."""
-    place, was = _place(context), value_at(stored, (*_ROOT, "scene_path"))
+    place, was = _place(context), value_at(stored, SCENE_PATH)
     # A level that is renamed takes its file's name along.
     was_own = was == _place(old).scene_path and context.level.name != old.level.name
     has_moved = (place.project or was_own) and context.path.absolute() != old.path.absolute()
@@ -197,8 +177,8 @@ def _empty_main_scene() -> str:
 def _with_geometry(items: list[Values], settings: Values) -> list[Values]:
     """Keep one entry for each part of the level's geometry."""
     parts = dict.fromkeys(settings.get(PARTS, ()) if "geometry" in settings else ())
-    kept = [item for item in items if not _is_geometry(item) or value_at(item, _MESH) in parts]
-    present = {value_at(item, _MESH) for item in kept if _is_geometry(item)}
+    kept = [item for item in items if not is_geometry(item) or value_at(item, MESH_PATH) in parts]
+    present = {value_at(item, MESH_PATH) for item in kept if is_geometry(item)}
     return kept + [
         {"name": GEOMETRY_NAME, "components": completed({"Transform": {}, "MeshRenderer": {"mesh_path": part}})}
         for part in parts
@@ -210,7 +190,7 @@ def _note_unused_parts(items: list[Values], context: Context, old: Context) -> N
     """An export removes no file, since a script or another scene may load it."""
     assets, parts = _place(context).assets, old.level.settings.get(PARTS, ())
     if parts and context.path == old.path:
-        used = {str(value_at(item, _MESH)) for item in items}
+        used = {str(value_at(item, MESH_PATH)) for item in items}
         if unused := [part for part in parts if part not in used and os.path.isfile(assets / part)]:  # noqa: PTH113
             advice = "Delete each with its textures and its entry in the registry, unless something else loads it"
             context.note_level(f"it no longer uses {', '.join(unused)}. {advice}")

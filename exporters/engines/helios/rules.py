@@ -11,14 +11,51 @@ from ....core.level import Value, Values
 from ....core.numbers import are_numbers, is_integer, is_number
 from ...glb import Glb, reading
 from ...glb.surfaces import Affine, placed_meshes
-from ..context import Fault
+from ..context import Context, Fault
+from ..editing import value_at
 from ..losses import near
-from .components import BUILT_IN_MESHES, COLLIDERS, COMPONENTS, ENUMS, INTEGERS, THINNEST_HALF, is_trigger
+from .components import (
+    BUILT_IN_MESHES,
+    COLLIDERS,
+    COMPONENTS,
+    ENUMS,
+    INTEGERS,
+    MESH_PATH,
+    SCENE_PATH,
+    THINNEST_HALF,
+    is_geometry,
+    is_root,
+    is_trigger,
+)
+from .project import MAIN_SCENE, Place
 
 Components = dict[str, Values]
 
 
-def entity_faults(name: str, components: Components) -> Iterator[Fault]:
+def scene_faults(entries: list[Values], context: Context, place: Place) -> Iterator[Fault]:
+    subject, has_camera = f'Level "{context.level.name}"', False
+    users: dict[str, str] = {}
+    for index, entry in enumerate(entries):
+        components = entry.get("components") or {}
+        has_camera = has_camera or ("Camera" in components and "ActiveCamera" in components)
+        if isinstance(mesh := value_at(entry, MESH_PATH), str) and mesh and not is_geometry(entry):
+            users.setdefault(mesh, _name_of(entry, index))
+    for mesh, name in users.items():
+        if problem := _mesh_problem(mesh, place.assets if place.project else None):
+            yield Fault(f'Entity "{name}": model {mesh}: {problem}')
+    if not has_camera:
+        yield Fault(f"{subject} has no active camera, so the game will show nothing. Place one")
+    if place.project and context.project.start == context.level.name and place.scene_path != MAIN_SCENE:
+        advice = "Move that file away, and rename this level Main_Scene"
+        yield Fault(f"{subject} is the start level, but the engine always starts in {MAIN_SCENE}. {advice}")
+    if next((value_at(entry, SCENE_PATH) for entry in entries if is_root(entry)), None) != place.scene_path:
+        cause = f'its SceneRoot does not have the scene_path "{place.scene_path}"'
+        yield Fault(f"{subject}: {cause}, so the engine's editor would save it elsewhere or not at all")
+
+
+def entry_faults(entry: Values, index: int) -> Iterator[Fault]:
+    name = _name_of(entry, index)
+    components = {key: values or {} for key, values in (entry.get("components") or {}).items()}
     wrong = [
         Fault(f'Entity "{name}": {component}.{key} is {spell(value)}. {advice}', fatal=True)
         for component, values in components.items()
@@ -29,9 +66,15 @@ def entity_faults(name: str, components: Components) -> Iterator[Fault]:
     if not wrong:
         full = {component: COMPONENTS.get(component, {}) | values for component, values in components.items()}
         yield from (Fault(f'Entity "{name}": {cause}') for cause in _causes(full))
+    if "name" not in entry:
+        yield Fault(f'Entity "{name}" has no name, so the engine\'s editor will drop it. Give it one')
 
 
-def mesh_problem(path: str, assets: Path | None) -> str | None:
+def _name_of(entry: Values, index: int) -> str:
+    return str(entry.get("name", f"entities#{index}"))
+
+
+def _mesh_problem(path: str, assets: Path | None) -> str | None:
     """Say why the engine would not draw a mesh as Blender does. Without an asset folder only the path is checked."""
     if PurePosixPath(path).is_absolute() or PureWindowsPath(path).drive:
         return "its path is not relative to the asset folder. Move the file there"

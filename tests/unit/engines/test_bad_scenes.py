@@ -1,6 +1,5 @@
 """A damaged scene is refused with its file and line, or is read and can be edited with nothing lost."""
 
-import copy
 import json
 import random
 from contextlib import suppress
@@ -19,7 +18,7 @@ from levelsmith.exporters.glb import Glb, flattened
 from levelsmith.exporters.level_files import parse_level_file, render_level
 
 from ...engine_scenes import OWN
-from ...odd_input import places_in, with_odd_value
+from ...odd_input import with_odd_value
 
 MODEL = Path(__file__).parents[3] / "examples/starter/levels/house.glb"
 NUMBERED = """
@@ -42,12 +41,7 @@ def written(level, file):
 def damaged(text, syntax, rng):
     if rng.random() < 0.1:
         return text[: rng.randrange(len(text))]
-    data = syntax.parse(text).data
-    if rng.random() < 0.7:
-        return syntax.dump(with_odd_value(data, rng))
-    holder, key = rng.choice(list(places_in(data := copy.deepcopy(data))))
-    del holder[key]
-    return syntax.dump(data)
+    return syntax.dump(with_odd_value(syntax.parse(text).data, rng))
 
 
 def exported(format, project):

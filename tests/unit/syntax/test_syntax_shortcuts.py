@@ -112,6 +112,15 @@ def test_unchanged_items_are_not_parsed_again(syntax):
     ]
 
 
+def test_nor_are_those_of_a_list_inside_a_yaml_map():
+    earlier = YAML.parse("tags: [a]\nscene:\n  items:\n    - a: 1\n    - a: 2\n")
+    later = YAML.parse(earlier.text.replace("2", "3"), earlier)
+    assert later.data == {"tags": ["a"], "scene": {"items": [{"a": 1}, {"a": 3}]}}
+    assert later.data["scene"]["items"][0] is earlier.data["scene"]["items"][0]
+    for text in (earlier.text.replace("scene", "other"), earlier.text.replace("  items:\n", "")):
+        assert YAML.parse(text, earlier).data == YAML.parse(text).data
+
+
 @pytest.mark.parametrize(
     "text",
     [
