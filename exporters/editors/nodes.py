@@ -4,16 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from ...core.errors import ReadError
 from ...core.fields import spell
 from ...core.level import Value, Values
 from ...core.numbers import are_numbers, is_integer, is_number
 from ..syntax import JSON, Document
+from ..values import REQUIRED
 
 MAX_PIXELS = 1e9
-REQUIRED: Any = object()
 _XML_FLAGS = {"1": True, "true": True, "0": False, "false": False}
 
 

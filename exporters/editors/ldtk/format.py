@@ -37,10 +37,12 @@ class LdtkFormat(MapFormat):
         if '"jsonVersion"' not in content and '"layerInstances"' not in content:
             return False
         keys = source.root(self.syntax).keys()
-        return keys >= {"jsonVersion", "defs"} or keys >= _LEVEL_KEYS
+        return source.path.suffix.lower() in self.suffixes or keys >= {"jsonVersion", "defs"} or keys >= _LEVEL_KEYS
 
     def fill(self, draft: Draft, source: Source) -> None:
         given = Node.of_document(source.document(self.syntax), source.path)
+        if "jsonVersion" in given and "defs" not in given:
+            raise given.error('"defs" is missing. It should hold the project\'s definitions')
         root = given if "defs" in given else _project_of(given, draft)
         listed = list(_levels_of(root))
         if root is given:

@@ -20,6 +20,7 @@ from .properties import Properties
 from .tilesets import Library
 from .tmx import is_xml, parse_xml
 
+_MAP_KEYS = {"tilewidth", "layers", "orientation"}
 _TILED_ELEMENT = re.compile(r"<(map|tileset|template)[\s>]")
 
 
@@ -39,13 +40,17 @@ class TiledFormat(MapFormat):
         content = source.text.content
         if is_xml(content):
             return source.path.suffix.lower() == ".tmx" or bool(_TILED_ELEMENT.search(content))
-        return '"tilewidth"' in content and source.root(self.syntax).keys() >= {"tilewidth", "layers", "orientation"}
+        if '"tilewidth"' not in content:
+            return False
+        return source.path.suffix.lower() == ".tmj" or source.root(self.syntax).keys() >= _MAP_KEYS
 
     def fill(self, draft: Draft, source: Source) -> None:
         content, path = source.text.content, source.path
         root = parse_xml(content, path) if is_xml(content) else Node.of_document(source.document(self.syntax), path)
         if root.text("type", "map") != "map":
             raise root.error(f"this is a {spell(root.text('type'))}, not a map. Give the map that uses it")
+        if root.document and "layers" not in root:
+            raise root.error('"layers" is missing. It should be a list')
         orientation = root.text("orientation")
         if orientation not in ("orthogonal", "isometric"):
             cause = f"the map is {spell(orientation)}. Only orthogonal and isometric maps have square cells"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ....core.level import Value, Values
+from ....core.level import Entity, Value, Values
 from ....core.numbers import is_number
 from ....core.vectors import ZERO, Vec3
 from ..transforms import scaled_length
@@ -101,6 +101,17 @@ def anchor_of(components: dict[str, Values]) -> str | None:
     """Return the component whose place is the entity's."""
     order = (PRIMITIVE, MODEL, "NeonSign", *LIGHTS, FIRST_PERSON, ORBIT, "Obstacle", "Movement")
     return next((name for name in order if name in components), None)
+
+
+def field_key(kind: str, field: str) -> str:
+    return "pool" if (kind, field) == ("spawner", "spawns") else field
+
+
+def usual_components(entity: Entity) -> dict[str, Values]:
+    """Return what a marker that was placed in Blender is written with."""
+    if entity.kind != "collider":
+        return {PRIMITIVE: MARKER}
+    return {PRIMITIVE: MARKER, "Physics": SOLID} | ({} if entity.fields.get("walkable") else {"Obstacle": {}})
 
 
 def model_path(url: str) -> str | None:

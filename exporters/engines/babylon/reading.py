@@ -22,17 +22,17 @@ from .components import (
     GROUND_POINTS,
     LIGHTS,
     LINKS,
-    MARKER,
     MODEL,
     ORBIT,
     PLACED,
     PRIMITIVE,
     SKY_LIGHT,
-    SOLID,
     anchor_of,
     extents,
+    field_key,
     is_centred_box,
     model_path,
+    usual_components,
 )
 
 _COUNTS = ("segments", "tessellation", "subdivisions", "shadowMapSize", "maxSimultaneousLights", "maxAlive", "count")
@@ -211,14 +211,3 @@ def _read_marker(entity: Entity, kind: Kind, level_name: str) -> None:
     if same_value(usual, {name: components.get(name) for name in usual}):
         for name in usual:
             del components[name]
-
-
-def field_key(kind: str, field: str) -> str:
-    return "pool" if (kind, field) == ("spawner", "spawns") else field
-
-
-def usual_components(entity: Entity) -> dict[str, Values]:
-    """Return what a marker that was placed in Blender is written with."""
-    if entity.kind != "collider":
-        return {PRIMITIVE: MARKER}
-    return {PRIMITIVE: MARKER, "Physics": SOLID} | ({} if entity.fields.get("walkable") else {"Obstacle": {}})

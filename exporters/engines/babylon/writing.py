@@ -27,11 +27,12 @@ from .components import (
     anchor_of,
     baked,
     extents,
+    field_key,
     is_centred_box,
     model_url,
     shape_of,
+    usual_components,
 )
-from .reading import field_key, usual_components
 
 Components = dict[str, Values]
 

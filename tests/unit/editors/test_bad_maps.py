@@ -128,6 +128,14 @@ def small_tmj():
     return TMJ | {"tilesets": [{"firstgid": 1, "tiles": [{"id": 0, "type": "water"}]}], "layers": layers}
 
 
+@pytest.mark.parametrize(("make", "name", "key"), [(world, "a.ldtk", "defs"), (small_tmj, "a.tmj", "layers")])
+def test_a_map_that_is_too_damaged_to_recognise_gets_its_own_formats_error(make, name, key):
+    with pytest.raises(ReadError, match=f'"{key}" is missing'):
+        levels_in(write(name, {other: value for other, value in make().items() if other != key}))
+    with pytest.raises(ReadError, match="line 1: Expected a value"):
+        levels_in(write(name, "```\n" + write(name, make()).read_text()))
+
+
 @pytest.mark.parametrize("make", [world, small_tmj])
 @settings(max_examples=200)
 @given(data=st.data())
