@@ -55,6 +55,11 @@ def test_links_follow_wherever_they_are_and_other_text_stays(levels):
     assert found["cave.yaml"].decode() == CAVE.replace("level: town", "level: city")
 
 
+def test_a_rename_may_change_only_the_letter_case(levels):
+    write_rewrites(*plan(levels, "Town"))
+    assert sorted(contents(levels)) == ["Town.glb", "Town.json", "cave.yaml"]
+
+
 def test_geometry_that_another_level_uses_is_kept_for_it(levels):
     night = {"levelsmith": 1, "id": "night001", "settings": {"geometry": "town.glb"}}
     (levels / "night.json").write_text(json.dumps(night))

@@ -163,7 +163,7 @@ world:
 )
 def test_a_games_own_layout_needs_no_code(spelling, quarter, half, edit):
     Path("levelsmith.toml").write_text(DUNGEON.format(rotations=spelling))
-    Path("crypt.yaml").write_text(text := CRYPT.format(turn=quarter))
+    Path("crypt.yaml").write_text(text := CRYPT.format(turn=quarter), newline="\n")
     level = read_level_file(Path("crypt.yaml")).level
     gate, nest = level.entities
     assert (level.name, level.settings, nest.position) == ("Crypt", {"ambient_strength": 0.5}, (4, 5, 6))
