@@ -138,8 +138,7 @@ def _put(path: Path, content: bytes | None) -> None:
         write_atomically(path, content)
         # Only on Windows do such paths compare equal, and there a file that is replaced keeps its old letter case.
         if (twin := case_twin(path)) and twin == path:
-            with contextlib.suppress(OSError):
-                twin.rename(path)
+            _respell(twin, path)
         return
     if path.is_dir():
         with contextlib.suppress(OSError):
@@ -149,6 +148,14 @@ def _put(path: Path, content: bytes | None) -> None:
         path.unlink(missing_ok=True)
     except OSError as error:
         raise LevelError(f"{path} could not be removed: {error.strerror}") from None
+
+
+def _respell(old: Path, new: Path) -> None:
+    """Go by way of a third name, since some file systems take the two for one and do nothing."""
+    try:
+        old.rename(new.with_name(f"{new.name}.renaming")).rename(new)
+    except OSError as error:
+        raise LevelError(f"{error.filename} could not be renamed to {new.name}: {error.strerror}") from None
 
 
 def _cached(path: Path, project: Project) -> LevelFile | ReadError | None:
