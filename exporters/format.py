@@ -1,5 +1,6 @@
 """What every level format provides, and what it is given."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,9 @@ from ..core.level import Level, Value
 from ..core.project import Project
 from ..core.space import Space
 from .syntax import Document, Syntax
+
+_NO_CHARACTER = re.compile(r"[\x00\ud800-\udfff]")
+"""A file can spell these, but Blender would cut the text there or refuse it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +63,12 @@ class LevelFile:
     format: "Format"
     source: Source
     level: Level
+
+    def __post_init__(self) -> None:
+        for what, text in (("name", self.level.name), ("id", self.level.id)):
+            if found := _NO_CHARACTER.search(text):
+                cause = f"the level's {what} holds \\u{ord(found[0]):04x}, which is no character. Remove it"
+                raise ReadError(cause, file=self.source.path)
 
 
 @dataclass(frozen=True)

@@ -144,3 +144,13 @@ def test_no_chain_of_transforms_is_altered_by_32_bit_floats(transforms, up, hand
     path = import_level(entities, space={"up": up, "handedness": handedness, "units_per_meter": 16})
     before = json.loads(path.read_bytes())
     assert export() == before
+
+
+@pytest.mark.parametrize("key", ["name", "id"])
+@pytest.mark.parametrize("code", ["0000", "d800"])
+def test_a_name_or_id_that_blender_cannot_hold_is_refused_before_anything_changes(key, code):
+    path = Path("town.json").absolute()
+    path.write_text(f'{{"levelsmith": 1, "{key}": "to\\u{code}wn"}}')
+    with pytest.raises(RuntimeError, match=rf"town.json: the level's {key} holds \\u{code}"):
+        bpy.ops.import_scene.levelsmith(filepath=str(path))
+    assert len(bpy.data.scenes) == 1
