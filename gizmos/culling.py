@@ -8,8 +8,8 @@ import numpy as np
 
 from ..scene.matrices import Array
 
-_PIXELS_PER_METER = np.array((5, 16))
-"""Where a part becomes plain, and where it is drawn in full."""
+_PIXELS_PER_METER = np.array((4.5, 14, 24))
+"""Where each `Detail` gives way to the next."""
 _CORNERS = np.array([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)])
 
 
@@ -17,8 +17,10 @@ class Detail(IntEnum):
     COARSE = 0
     """So far away that an entity is a few pixels."""
     PLAIN = 1
-    """So far away that wide lines and small marks would run together."""
-    FULL = 2
+    """So far away that small marks would run together."""
+    FINE = 2
+    """Near enough for every mark, but in thin lines."""
+    FULL = 3
 
 
 def parts_in_view(context: bpy.types.Context, bounds: Array) -> dict[int, Detail]:
@@ -31,7 +33,9 @@ def parts_in_view(context: bpy.types.Context, bounds: Array) -> dict[int, Detail
     across, depth = clip[..., :2], clip[..., 3:]
     parts = np.flatnonzero(~((across > depth).all(axis=1) | (across < -depth).all(axis=1)).any(axis=1))
     pixels_at_depth_one = view.window_matrix[0][0] * context.region.width / 2
-    ranks = (depth[parts].min(axis=1) * _PIXELS_PER_METER <= pixels_at_depth_one).sum(axis=1)
+    # A part counts as being at its middle, unless it is so wide that one end is much nearer.
+    distances = np.minimum(depth[parts].mean(axis=1), 2 * depth[parts].min(axis=1))
+    ranks = (distances * _PIXELS_PER_METER <= pixels_at_depth_one).sum(axis=1)
     return dict(zip(parts.tolist(), map(list(Detail).__getitem__, ranks.tolist()), strict=True))
 
 

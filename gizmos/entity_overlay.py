@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -23,6 +23,7 @@ from .sketch import HAIRLINE, WHITE, Sketch, blended, draw_lines, draw_triangles
 _MOST_NAMES = 60
 _LONGEST_NAME = 32
 _SELECTION = "selected"
+_LINE_WIDTHS = {Detail.COARSE: HAIRLINE, Detail.PLAIN: HAIRLINE, Detail.FINE: 0.9, Detail.FULL: 1.5}
 _SMALL = 4
 """The most metres that a small entity reaches from its centre."""
 _SPECK = np.array(list(combinations([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)], 3))).reshape(-1, 3) * 0.6
@@ -47,15 +48,15 @@ def _draw_entities(context: bpy.types.Context) -> None:
     if not context.window_manager.levelsmith.show_entities:
         return
     index = index_for(context)
-    near, far = list[Sketch](), list[Sketch]()
+    by_width = defaultdict(list)
     for chunk, detail in parts_in_view(context, index.chunk_bounds).items():
-        (near if detail is Detail.FULL else far).append(_chunk(index, chunk, detail))
+        by_width[_LINE_WIDTHS[detail]].append(_chunk(index, chunk, detail))
     made_from = (index.selection_version, index.chunk_versions[:])
     selected = _cached(index, _SELECTION, made_from, partial(_sketch_rows, index, index.selected, SELECTED))
     with blended():
-        draw_triangles([*far, *near, selected])
-        draw_lines(far, HAIRLINE)
-        draw_lines(near, 1.5)
+        draw_triangles(chain(*by_width.values(), [selected]))
+        for width in sorted(by_width):
+            draw_lines(by_width[width], width)
         draw_lines([selected], 2.5)
     with blended(behind_geometry=False):
         draw_lines([selected], 0.6)
@@ -103,7 +104,7 @@ def _sketch_rows(index: EntityIndex, rows: Iterable[int], look: Look = RESTING) 
 
 def _sketch_in_detail(index: EntityIndex, rows: list[int], detail: Detail) -> Sketch:
     """Only small entities lose anything with distance."""
-    small = [row for row in rows if detail is not Detail.FULL and index.markers[row].drawn_reach <= _SMALL]
+    small = [row for row in rows if detail <= Detail.PLAIN and index.markers[row].drawn_reach <= _SMALL]
     sketch = _sketch_rows(index, [row for row in rows if row not in small])
     sketch.add_sketch(_specks(index, small) if detail is Detail.COARSE else _sketch_rows(index, small, PLAIN))
     return sketch

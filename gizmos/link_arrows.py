@@ -23,16 +23,17 @@ def _draw_arrows(context: bpy.types.Context) -> None:
     arrows = _shown_arrows(context)
     if not arrows:
         return
-    near, far, long = list[Sketch](), list[Sketch](), list[Sketch]()
+    near, thin, far = list[Sketch](), list[Sketch](), list[Sketch]()
     for group, detail in parts_in_view(context, arrows.bounds).items():
-        like = long if group in arrows.long_groups else near if detail is Detail.FULL else far
+        is_thin = detail is Detail.FINE or group in arrows.long_groups
+        like = thin if is_thin else near if detail is Detail.FULL else far
         like.append(sketch_of(arrows, group, detail))
     selected = sketch_of(arrows, SELECTION, Detail.FULL)
     # Doors stand in walls, so the part of an arrow that is hidden still shows faintly.
     with blended(behind_geometry=False):
-        draw_lines(long, 0.8)
+        draw_lines(thin, 0.8)
         draw_lines(far, HAIRLINE)
-        draw_triangles([*long, *far, *near, selected])
+        draw_triangles([*thin, *far, *near, selected])
     with blended():
         draw_lines(near, 1.8)
         draw_lines([selected], 3)

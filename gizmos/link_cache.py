@@ -23,7 +23,7 @@ SELECTION = -1
 _HEAD_REACH = 0.4
 _LONG = 30
 """In metres."""
-_STRIDES = {Detail.FULL: 2, Detail.PLAIN: 4, Detail.COARSE: CURVE_POINTS - 1}
+_STRIDES = {Detail.FULL: 2, Detail.FINE: 2, Detail.PLAIN: 4, Detail.COARSE: CURVE_POINTS - 1}
 """In a large level an arrow has fewer bends, and from afar it is one straight line."""
 
 
@@ -144,7 +144,7 @@ def sketch_of(cached: Arrows, key: int, detail: Detail) -> Sketch:
         is_own = cached.is_selected if key == SELECTION else (cached.groups == key) & ~cached.is_selected
         numbers = np.flatnonzero(is_own)
         stride = 1 if key == SELECTION or len(cached.bounds) == 1 else _STRIDES[detail]
-        shafts, heads = arrows_along(cached.curves[numbers, ::stride], is_near=detail is Detail.FULL)
+        shafts, heads = arrows_along(cached.curves[numbers, ::stride], is_near=detail >= Detail.FINE)
         colors: list[Vec3] = [cached.listed[number].color for number in numbers.tolist()]
         sketch = cached.sketches[key, detail] = Sketch()
         for color in dict.fromkeys(colors):

@@ -42,7 +42,7 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
             self.cancel(context)
             with self.reporting_errors():
                 identity.settle(context.scene)
-                entity_id = member.id_prefix + entities.id_of(member.obj)
+                entity_id = member.entity_id
                 self.set_or_append(context, {"level": levels.name_of(context.scene), "entity": entity_id})
                 return {"FINISHED"}
             return {"CANCELLED"}

@@ -97,7 +97,7 @@ def _link(subject: Subject, spec: Field, target: Member) -> bool:
 
 
 def _ref_to(member: Member) -> Values:
-    return {"level": entities.THIS_LEVEL, "entity": member.id_prefix + entities.id_of(member.obj)}
+    return {"level": entities.THIS_LEVEL, "entity": member.entity_id}
 
 
 def _suits(spec: Field, kind_name: str) -> bool:
