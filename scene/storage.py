@@ -150,7 +150,16 @@ def decode(stored: Any) -> Value:
             return stored
     if isinstance(stored, int | float):
         return stored
-    return stored.to_list() if hasattr(stored, "to_list") else str(stored)
+    if hasattr(stored, "to_list"):
+        return stored.to_list()
+    # Only a script stores the rest. As text, most would hold an address that differs in each session.
+    if isinstance(stored, list):
+        return [decode(item) for item in stored]
+    if hasattr(stored, "to_dict"):
+        return {key: decode(item) for key, item in stored.items()}
+    if isinstance(stored, bpy.types.ID):
+        return stored.name
+    return None if stored is None else str(stored)
 
 
 def _without_float32_noise(value: Value) -> Value:

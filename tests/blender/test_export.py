@@ -186,3 +186,12 @@ def test_a_mesh_in_edit_mode_is_exported_as_it_is_being_edited():
     meshes = [gltf["meshes"][node["mesh"]]["primitives"][0] for node in gltf["nodes"]]
     assert [gltf["accessors"][mesh["attributes"]["POSITION"]]["max"] for mesh in meshes] == [[4, 1, 1]] * 2
     assert cube.mode == "EDIT"
+
+
+def test_maps_and_lists_that_a_script_stores_directly_are_exported_as_such():
+    door = place()
+    door["lv_loot"] = [{"item": "coin", "odds": [1, 2]}]
+    door["lv_notes"] = {"words": ["a", "b"], "scene": bpy.context.scene}
+    fields = exported()["Door"]["fields"]
+    assert fields["loot"] == [{"item": "coin", "odds": [1, 2]}]
+    assert fields["notes"] == {"words": ["a", "b"], "scene": "Scene"}
