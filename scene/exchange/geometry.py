@@ -60,9 +60,20 @@ def _is_plain(obj: bpy.types.Object) -> bool:
         obj.type == "MESH"
         and not (obj.modifiers or mesh.shape_keys or mesh.animation_data or mesh.is_editmode)
         and obj.instance_type == "NONE"
-        and (obj.parent is None or (obj.parent_type == "OBJECT" and obj.parent.instance_type == "NONE"))
+        and _is_still(obj)
         and all(slot.link == "DATA" for slot in obj.material_slots)
     )
+
+
+def _is_still(obj: bpy.types.Object) -> bool:
+    """Tell whether plain parents alone place an object. What else does is stale in the scene after some scripts."""
+    while not (obj.constraints or obj.animation_data):
+        if obj.parent is None:
+            return True
+        if obj.parent_type != "OBJECT" or obj.parent.type == "CURVE" or obj.parent.instance_type != "NONE":
+            break
+        obj = obj.parent
+    return False
 
 
 def _unevaluated_pieces(scene: bpy.types.Scene, art: Sequence[Member]) -> list[Piece]:

@@ -7,6 +7,8 @@ import pytest
 
 from levelsmith.scene.exchange import geometry
 
+from .helpers import new_collection
+
 
 @pytest.fixture
 def runs(monkeypatch):
@@ -99,3 +101,17 @@ def test_each_change_that_a_script_makes_reaches_the_file(is_modified):
         now = export()
         assert now != before, name
         before = now
+
+
+@pytest.mark.parametrize("is_through_parent", [False, True])
+def test_a_move_that_the_scene_has_not_evaluated_reaches_the_file(is_through_parent):
+    cube = textured_cube()[0]
+    target, parent = bpy.data.objects.new("Target", None), bpy.data.objects.new("Parent", None)
+    markers = new_collection("Markers", target)
+    bpy.context.scene.collection.objects.link(parent)
+    cube.parent = parent
+    (parent if is_through_parent else cube).constraints.new("COPY_LOCATION").target = target
+    before = export()
+    assert export() == before
+    markers.objects.foreach_set("location", [1, 2, 3])
+    assert export() != before
