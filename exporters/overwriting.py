@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import struct
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
 from ..core.errors import LevelError, NewerVersionError, ReadError
@@ -101,12 +101,15 @@ def _check_companions(path: Path, companions: Mapping[Path, bytes], level: Level
             )
 
 
-def is_newer_art(path: Path, content: bytes, last_written: Container[str]) -> bool:
-    """Tell whether a model has been exported elsewhere, while `content` is still what was last written here."""
-    if not path.is_file() or is_up_to_date(path, content) or fingerprint(content) not in last_written:
+def is_newer_art(path: Path, content: bytes, versions: Sequence[str]) -> bool:
+    """Tell whether a model has been exported elsewhere, while `content` is still what was last written here.
+
+    `versions` are the fingerprints of what has been written or replaced here, the latest last.
+    """
+    if not (versions and path.is_file()) or is_up_to_date(path, content) or fingerprint(content) != versions[-1]:
         return False
     on_disk = read_bytes(path)
-    return fingerprint(on_disk) not in last_written and _maker_of(on_disk) == GENERATOR
+    return fingerprint(on_disk) not in versions and _maker_of(on_disk) == GENERATOR
 
 
 def _is_foreign_model(content: bytes) -> bool:

@@ -1,6 +1,6 @@
 """Decides whether an export writes the level's .glb: not if that would replace another .blend's art."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,12 +8,11 @@ import bpy
 
 from ...core.files import check_level_name
 from ...core.level import Level
-from ...core.project import Project
 from ...exporters.overwriting import OverwriteError, is_newer_art
 from .. import storage
 from ..members import Member
 from ..tiles.meshes import remember_tile_geometry
-from . import geometry, write_log
+from . import art_log, geometry
 
 
 def with_geometry(
@@ -39,19 +38,17 @@ def with_geometry(
 
 
 def sparing_newer_art(
-    scene: bpy.types.Scene, project: Project, files: dict[Path, bytes], models: Iterable[Path], warnings: list[str]
+    files: dict[Path, bytes], art_file: Path, has_parts: Callable[[], bool], warnings: list[str]
 ) -> dict[Path, bytes]:
-    """Return an export's files, less the art if a teammate has exported it since. The first of `models` is the art."""
-    names = [model.name for model in models]
-    file = next((file for file in files if file.name == names[0]), None)
-    if file is None or not is_newer_art(file, files[file], write_log.last_written(scene, file, project)):
+    """Return an export's files, less the art if a teammate has exported it since."""
+    if not is_newer_art(art_file, files[art_file], art_log.versions_of(art_file)):
         return files
-    cause = f"{file} has changed on disk and the art in this .blend has not"
+    cause = f"{art_file} has changed on disk and the art in this .blend has not"
     advice = "Open the .blend that it came from, or force the export to replace it"
-    if any(other.suffix == ".glb" and other.name not in names for other in files):  # The level names the art's parts.
+    if has_parts():  # The level names them, and the teammate's may be others.
         raise OverwriteError(f"{cause}, so nothing was written. {advice}")
     warnings.append(f"{cause}, so the file was kept. {advice}")
-    return {other: content for other, content in files.items() if other != file}
+    return {file: content for file, content in files.items() if file != art_file}
 
 
 def remember_geometry(scene: bpy.types.Scene, exported: Level, has_art: bool) -> None:

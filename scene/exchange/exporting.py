@@ -24,7 +24,7 @@ from ..members import art_members
 from ..preparing import prepare
 from ..tiles.meshes import with_tile_geometry, without_tiles
 from ..waiting import showing_progress
-from . import file_ids, level_link, write_log
+from . import art_log, file_ids, level_link, write_log
 from .art_files import remember_geometry, sparing_newer_art, with_geometry
 from .reading import read_level
 from .syncing import adopt_own_export
@@ -48,7 +48,8 @@ class Export:
     companions: dict[Path, bytes] = field(default_factory=dict)
     """The files that the level file names, such as its geometry."""
     warnings: list[str] = field(default_factory=list)
-    has_art: bool = False
+    art_file: Path | None = None
+    """Where the level's art goes. It is not among the companions if a teammate's is kept."""
     ids: dict[str, str] | None = None
     """What the file calls each entity, in a format that has no ids of its own."""
 
@@ -100,10 +101,13 @@ def plan_export(
         glbs = {file: with_png_textures(glb) for file, glb in glbs.items()}
     output = render_level(level, format, base, path, project, models=glbs, names_in=partial(file_ids.names_in, project))
     companions = output.companions
-    if models and not force:
-        companions = sparing_newer_art(scene, project, companions, glbs, warnings)
+    art_file = next(iter(companions), None) if models else None  # A format may move and rename it, but puts it first.
+    if art_file and not force:
+        companions = sparing_newer_art(
+            companions, art_file, lambda: len(format.package(level, glbs, path, project).files) > len(glbs), warnings
+        )
     warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project, glbs))]
-    return Export(scene, project, level, format, path, output.text, companions, warnings, bool(models), output.ids)
+    return Export(scene, project, level, format, path, output.text, companions, warnings, art_file, output.ids)
 
 
 def write_export(export: Export, force: bool = False) -> list[Path]:
@@ -116,10 +120,11 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
     # A file without ids knows its level by name alone.
     level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
     check_overwrite(path, export.companions, level, expected, project, force)
+    art = {file: art_log.versions_in_writing(file, files[file]) for file in files if file == export.art_file}
     changed = [target for target, content in files.items() if write_atomically(target, content)]
-    for target, content in files.items():
-        if target == path or target.name == f"{export.level.name}.glb":
-            write_log.note_written(scene, target, content, project)
+    write_log.note_written(scene, path, files[path], project)
+    for file, versions in art.items():
+        art_log.note(file, versions)
 
     own = level_link.own_file(scene, project)
     if own is None or (own != path and not scene.levelsmith.base_text and not projects.cached(scene).file):
@@ -129,7 +134,7 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
         if export.format.name != level_link.format_of(scene, project).name:
             level_link.link(scene, path, export.format, project)
         level_link.set_base(scene, export.text, export.format, path)
-        remember_geometry(scene, export.level, export.has_art)
+        remember_geometry(scene, export.level, export.art_file is not None)
         if (moved := file_ids.adopt(scene, export.ids or {})) and base and path in changed:
             try:
                 file_ids.follow_in_other_files(scene, moved, project)

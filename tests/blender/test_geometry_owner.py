@@ -1,6 +1,7 @@
 """A level's .glb is written by the .blend that has its art, and by no other."""
 
 import shutil
+from pathlib import Path
 
 import bpy
 import pytest
@@ -9,7 +10,7 @@ from levelsmith.core.presets import PRESETS, project_text
 from levelsmith.exporters.overwriting import OverwriteError
 from levelsmith.scene.exchange.exporting import export_level
 
-from .helpers import add_cube, open_blend, place, save, use_project
+from .helpers import add_cube, open_blend, place, reopen, save, use_project
 
 
 def start(preset):
@@ -83,6 +84,78 @@ def test_art_that_is_put_back_as_it_was_is_written_and_so_is_a_model_that_was_cu
     model.write_bytes(first[:30])
     export_level(bpy.context.scene)
     assert model.read_bytes() == first
+
+
+def teammate_moves_the_floor():
+    """Export a floor, then have another .blend move it and export. The first .blend is open again afterwards."""
+    add_cube("Floor")
+    export_level(bpy.context.scene)
+    save()
+    save("teammate.blend")
+    bpy.data.objects["Floor"].location.x = 5
+    export_level(bpy.context.scene)
+    save("teammate.blend")
+    open_blend()
+
+
+def test_taking_back_a_change_that_came_with_a_pulled_blend_is_written():
+    model = start("default")
+    teammate_moves_the_floor()
+    theirs = model.read_bytes()
+    shutil.copy("teammate.blend", "work.blend")
+    open_blend()
+    bpy.data.objects["Floor"].location.x = 0
+    reopen()
+    export_level(bpy.context.scene)
+    assert model.read_bytes() != theirs
+
+
+def test_saving_does_not_make_old_art_count_as_changed():
+    model = start("default")
+    teammate_moves_the_floor()
+    theirs = model.read_bytes()
+    for name in ("work.blend", "copy.blend"):
+        reopen(name)
+        export_level(bpy.context.scene)
+        assert model.read_bytes() == theirs
+
+
+@pytest.mark.parametrize("is_clone", [False, True])
+def test_a_change_is_written_again_after_git_has_restored_the_model(is_clone):
+    model = start("default")
+    add_cube("Floor")
+    export_level(bpy.context.scene)
+    committed = model.read_bytes()
+    save()
+    if is_clone:
+        shutil.rmtree(".levelsmith")
+    open_blend()
+    bpy.data.objects["Floor"].location.x = 5
+    export_level(bpy.context.scene)
+    changed = model.read_bytes()
+    model.write_bytes(committed)
+    export_level(bpy.context.scene)
+    assert model.read_bytes() == changed != committed
+
+
+def test_a_stretched_model_does_not_stop_an_export_that_keeps_newer_art():
+    model = start("babylon")
+    add_cube("Tree")
+    export_level(bpy.context.scene)
+    shutil.copy(model, "public/tree.glb")
+    prop = place("prop", "Pine")
+    prop["lv_model"], prop.scale.z = "public/tree.glb", 2
+    teammate_moves_the_floor()
+    assert Path("public/tree.scale_1_2_1.glb").exists()
+    assert any("the file was kept" in warning for warning in export_level(bpy.context.scene).warnings)
+
+
+def test_newer_art_is_kept_under_any_name_that_a_layout_gives_it():
+    use_project(project_text(PRESETS["pvg"]) + '[formats.pvg]\ngeometry_file = "res/{level}/art.glb"\n')
+    teammate_moves_the_floor()
+    theirs = Path("res/Scene/art.glb").read_bytes()
+    export_level(bpy.context.scene)
+    assert Path("res/Scene/art.glb").read_bytes() == theirs
 
 
 def test_a_model_that_is_left_over_is_named():
