@@ -109,11 +109,11 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
         _frame()
         drawing = watch.take()
         _frame()
-        return [own + handlers, drawing, watch.take(), update - handlers]
+        return [own + handlers, drawing - watch.take(), update - handlers]
 
     def own_and_blenders(work: Callable[[], object]) -> tuple[float, float]:
-        own, drawing, drawing_at_rest, blender = medians_of([step(work) for _ in range(_ROUNDS)])
-        return own + max(drawing - drawing_at_rest, 0), blender
+        own, catching_up, blender = medians_of([step(work) for _ in range(_ROUNDS)])
+        return own + max(catching_up, 0), blender
 
     def look() -> None:
         hover.pixel = next(pixels)
