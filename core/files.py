@@ -97,8 +97,11 @@ def is_up_to_date(path: Path, content: bytes) -> bool:
         return False
 
 
-def write_atomically(path: Path, content: bytes) -> bool:
-    """Replace a file in one step, so that it is always the old or the new one. Return whether it changed."""
+def write_atomically(path: Path, content: bytes, *, is_cache: bool = False) -> bool:
+    """Replace a file in one step, so that it is always the old or the new one. Return whether it changed.
+
+    A cache may be lost in a power cut, so there is no waiting for the disk.
+    """
     path = Path(os.path.realpath(path))
     temporary = path.with_name(_TEMPORARY.format(secrets.token_hex(6)))
     if is_up_to_date(path, content):
@@ -113,7 +116,8 @@ def write_atomically(path: Path, content: bytes) -> bool:
             with temporary.open("xb") as stream:
                 stream.write(content)
                 stream.flush()
-                os.fsync(stream.fileno())
+                if not is_cache:
+                    os.fsync(stream.fileno())
             if path.is_file():
                 shutil.copymode(path, temporary)
             _replace_patiently(temporary, path)

@@ -4,7 +4,7 @@ Names don't tell a copy from its original, but `session_uid` does: it only count
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 
 import bpy
 
@@ -12,26 +12,32 @@ from ..core.ids import id_from, new_id
 from ..core.level import Values
 from . import entities, levels, storage
 
+KnownIds = Mapping[bpy.types.Object, str]
+
 # A copy that undo takes away and redo brings back gets the same new id again.
 _SALT = new_id()
 
 
-def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
+def settle(scene: bpy.types.Scene, original_names: Container[str] = (), known: KnownIds | None = None) -> bool:
     """Give each copy in a level an id of its own, and point the copies' links to each other at the copies.
 
     In a file that was just loaded all objects are equally new, so `original_names` says who keeps an id.
+    `known` has ids that were just read, to save time. Return False if all were as they should be.
     """
     settle_copied_levels()
+    known, is_changed = known or {}, False
     pending = [scene.objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
         objects = pending.pop().values()
         instancers = [obj for obj in objects if obj.instance_collection]
-        if not _are_settled(objects, instancers):
+        if not _are_settled(objects, instancers, known):
             _settle_objects([obj for obj in objects if _needs_id(obj)], original_names)
+            known, is_changed = {}, True
         prefabs = {obj.instance_collection for obj in instancers} - seen
         seen |= prefabs
         pending += [prefab.all_objects for prefab in prefabs]
+    return is_changed
 
 
 def instance_id(instancer: bpy.types.Object) -> str:
@@ -43,9 +49,9 @@ def _needs_id(obj: bpy.types.Object) -> bool:
     return bool(entities.ID in obj or entities.KIND in obj or obj.instance_collection)
 
 
-def _are_settled(objects: list[bpy.types.Object], instancers: list[bpy.types.Object]) -> bool:
+def _are_settled(objects: list[bpy.types.Object], instancers: list[bpy.types.Object], known: KnownIds) -> bool:
     """The usual answer, at a fraction of the cost of finding who is whose copy."""
-    ids = [stored for obj in objects if (stored := obj.get(entities.ID)) is not None or entities.KIND in obj]
+    ids = [it for obj in objects if (it := known.get(obj) or obj.get(entities.ID)) is not None or entities.KIND in obj]
     return storage.are_distinct_texts(ids) and all(entities.ID in obj for obj in instancers)
 
 

@@ -31,19 +31,32 @@ class Member(NamedTuple):
         return self.instancers[0] if self.instancers else self.obj
 
 
+class Contents(NamedTuple):
+    """A level's exported members. One export asks for them once, because each walk of a large level is felt."""
+
+    entities: list[Member]
+    others: list[Member]
+
+    def art(self) -> list[Member]:
+        """An entity's own mesh, or the collection that it shows, is the game's to draw, and isn't art."""
+        shapes = (member for member in self.others if member.obj.type in GEOMETRY_TYPES)
+        return [member for member in shapes if not any(map(entities.is_entity, member.instancers))]
+
+
 def exported_members(scene: bpy.types.Scene) -> list[Member]:
     """Hidden objects are among them: hiding is not a way to leave things out."""
     return list(expand(_for_export(scene.objects.values(), scene.collection)))
 
 
+def contents_of(scene: bpy.types.Scene) -> Contents:
+    contents = Contents([], [])
+    for member in exported_members(scene):
+        (contents.entities if entities.KIND in member.obj else contents.others).append(member)
+    return contents
+
+
 def art_members(scene: bpy.types.Scene) -> list[Member]:
-    """An entity's own mesh, or the collection that it shows, is the game's to draw, and isn't art."""
-    others = [obj for obj in scene.objects.values() if entities.KIND not in obj]
-    return [
-        member
-        for member in expand(_for_export(others, scene.collection))
-        if member.obj.type in GEOMETRY_TYPES and not any(map(entities.is_entity, (member.obj, *member.instancers)))
-    ]
+    return contents_of(scene).art()
 
 
 def expand(objects: Iterable[bpy.types.Object], instancers: tuple[bpy.types.Object, ...] = ()) -> Iterator[Member]:

@@ -7,6 +7,7 @@ the standard library's C scanner, and is read here only if that refuses: for a c
 import json
 import math
 import re
+from sys import intern
 from typing import Any, NoReturn
 
 from ...core.errors import ReadError
@@ -51,7 +52,7 @@ def _number(token: str) -> int | float:
 
 
 def _map_without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result = dict(pairs)
+    result = {intern(key): value for key, value in pairs}  # Or each entity would have copies of all its keys.
     if len(result) < len(pairs):
         raise ValueError
     return result

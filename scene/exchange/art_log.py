@@ -81,7 +81,7 @@ def _store(log: dict[Path, list[str]], is_saved: bool = False) -> None:
         stamp = _stamp(blend) if is_saved else _stored()[0] or _stamp(blend)
         content = json.dumps([stamp, {relative_path(path, home): versions for path, versions in log.items()}])
         with contextlib.suppress(LevelError):  # Without the log, an export writes its art.
-            write_atomically(private_folder(home) / file.name, content.encode())
+            write_atomically(private_folder(home) / file.name, content.encode(), is_cache=True)
 
 
 @persistent

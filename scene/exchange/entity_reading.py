@@ -15,6 +15,7 @@ from ...core.vectors import ONES, ZERO
 from ...exporters.syntax.values import Memo
 from .. import entities, storage
 from ..members import Member
+from ..solid.solids import SOLID
 from ..storage_tables import ChangeRef, Table, tables_of
 from ..values import data_fields, defaults
 from ..values.field_access import project_path
@@ -28,6 +29,7 @@ class EntityReader:
         self.scene, self.project, self.level_name = scene, project, level_name
         self.too_new: set[bpy.types.Object] = set()
         """Those that a later release has saved."""
+        self.has_solids = False
         self._paths: Memo[str, Value] = Memo(lambda path: _from_project_root(path, project))
 
     def read(self, members: Sequence[Member]) -> list[Entity]:
@@ -57,6 +59,7 @@ class EntityReader:
     def _entities(self, table: Table) -> list[Entity]:
         kind = self.project.kind(entities.kind_name(table.objects[0]))
         self._note_too_new(table)
+        self.has_solids |= SOLID in table
         names = [obj.name for obj in table.objects]
         if entities.NAME in table:
             names = list(map(entities.chosen_name, names, table.column(entities.NAME)))

@@ -20,7 +20,8 @@ from ...exporters.level_files import render_level
 from ...exporters.overwriting import OverwriteError, check_overwrite, fingerprint
 from .. import events, levels, projects
 from ..checks.checking import problems_at_export
-from ..members import art_members
+from ..linking import unexported
+from ..members import Member, contents_of
 from ..preparing import prepare
 from ..tiles.meshes import with_tile_geometry, without_tiles
 from ..waiting import showing_progress
@@ -52,6 +53,7 @@ class Export:
     """Where the level's art goes. It is not among the companions if a teammate's is kept."""
     ids: dict[str, str] | None = None
     """What the file calls each entity, in a format that has no ids of its own."""
+    art: list[Member] = field(default_factory=list)
 
     @property
     def files(self) -> dict[Path, bytes]:
@@ -91,10 +93,13 @@ def plan_export(
         adopt_own_export(scene)
     events.emit("before_export", scene=scene, path=path, format=format.name)
     base = level_link.base_of(scene, project)
-    level = read_level(scene, project, base.level if base else None)
+    contents = contents_of(scene)
+    level = read_level(scene, project, base.level if base else None, contents)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
-    art = without_tiles(art_members(scene)) if format.has_tile_geometry else art_members(scene)
-    level, models = with_geometry(scene, level, art, path, force, warnings)
+    art = contents.art()
+    level, models = with_geometry(
+        scene, level, without_tiles(art) if format.has_tile_geometry else art, path, force, warnings
+    )
     level, tile_models = with_tile_geometry(scene, level, path) if format.has_tile_geometry else (level, {})
     glbs = models | tile_models
     if format.needs_png:
@@ -107,22 +112,23 @@ def plan_export(
             companions, art_file, lambda: len(format.package(level, glbs, path, project).files) > len(glbs), warnings
         )
     warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project, glbs))]
-    return Export(scene, project, level, format, path, output.text, companions, warnings, art_file, output.ids)
+    return Export(scene, project, level, format, path, output.text, companions, warnings, art_file, output.ids, art)
 
 
 def write_export(export: Export, force: bool = False) -> list[Path]:
     """Write an export's files, unless that would destroy someone's work. Return those that changed."""
     scene, project, path = export.scene, export.project, export.path
     files = export.files
-    expected = {fingerprint(files[path]), *write_log.last_written(scene, path, project)}
-    if base := level_link.base_text(scene):
+    digest, base = fingerprint(files[path]), level_link.base_text(scene)
+    expected = {digest, *write_log.last_written(scene, path, project)}
+    if base:
         expected.add(fingerprint(base.encode()))
     # A file without ids knows its level by name alone.
     level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
     check_overwrite(path, export.companions, level, expected, project, force)
     art = {file: art_log.versions_in_writing(file, files[file]) for file in files if file == export.art_file}
     changed = [target for target, content in files.items() if write_atomically(target, content)]
-    write_log.note_written(scene, path, files[path], project)
+    write_log.note_written(scene, path, digest, project)
     for file, versions in art.items():
         art_log.note(file, versions)
 
@@ -140,6 +146,7 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
                 file_ids.follow_in_other_files(scene, moved, project)
             except LevelError as error:
                 export.warnings.append(f"Other levels' links to renamed entities were not brought up to date. {error}")
+        unexported.note_export(scene, export.art)
     log.add("\n".join(export.warnings), "warn")
     events.emit("after_export", scene=scene, path=path, format=export.format.name)
     return changed

@@ -14,7 +14,7 @@ from .. import entities, identity, levels, storage
 from ..decomposing import decompose
 from ..game_parts import game_parts
 from ..matrices import world_matrices
-from ..members import Member, exported_members
+from ..members import Contents, Member, contents_of
 from ..solid import solids
 from ..tiles.exchange import read_layers
 from ..values import defaults
@@ -34,24 +34,28 @@ class WrongLevelError(LevelError):
 
 
 @without_garbage_collection()
-def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None) -> Level:
+def read_level(
+    scene: bpy.types.Scene, project: Project, previous: Level | None, contents: Contents | None = None
+) -> Level:
     """Read a marked scene. `previous`, the level as its file holds it, lends its order and its exact numbers.
 
     Raises if the level would be wrong, naming each object at fault.
     """
-    identity.settle(scene)
-    everything = exported_members(scene)
-    members = [member for member in everything if entities.KIND in member.obj]
+    identity.settle_copied_levels()
+    members, others = contents or contents_of(scene)
     parts = decompose(world_matrices(scene, members))
     space, name = project.space, levels.name_of(scene)
     reader = EntityReader(scene, project, name)
     found = reader.read(members)
+    known = {obj: entity.id for (obj, instancers), entity in zip(members, found, strict=True) if not instancers}
+    if identity.settle(scene, known=known):  # A script's copies, which no handler has seen yet.
+        found = reader.read(members)
     aimed = {kind.name for kind in project.kinds.values() if kind.aimed}
     for entity, transform in zip(found, game_parts(parts, [e.kind in aimed for e in found], space), strict=True):
         entity.position, entity.rotation, entity.scale = transform
     _refuse_wrong_level(name, members, found, parts.problems, reader.too_new)
     _find_parents(members, found)
-    maybe_solid = [member for member in everything if solids.SOLID in member.obj]
+    maybe_solid = [*others, *(members if reader.has_solids else ())]
     # An object that was made from a derived collider, while its mesh wasn't solid, gives way to the mesh's own.
     derived = {entity.id: entity for entity in solids.derived_entities(scene, maybe_solid, project)}
     if derived:

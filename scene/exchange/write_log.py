@@ -9,7 +9,6 @@ from ...core.errors import LevelError
 from ...core.files import relative_path, write_atomically
 from ...core.ids import id_from
 from ...core.project import Project
-from ...exporters.overwriting import fingerprint
 from .. import projects
 
 _in_memory: dict[tuple[str, Path], str] = {}
@@ -35,12 +34,12 @@ def last_written(scene: bpy.types.Scene, path: Path, project: Project) -> set[st
     return known
 
 
-def note_written(scene: bpy.types.Scene, path: Path, content: bytes, project: Project) -> None:
-    digest = _in_memory[scene.levelsmith.level_id, path] = fingerprint(content)
+def note_written(scene: bpy.types.Scene, path: Path, digest: str, project: Project) -> None:
+    _in_memory[scene.levelsmith.level_id, path] = digest
     if record := _record(scene, path, project):
         # Without the record, the worst outcome is being asked before the next overwrite.
         with contextlib.suppress(LevelError):
-            write_atomically(private_folder(record.parent.parent) / record.name, digest.encode())
+            write_atomically(private_folder(record.parent.parent) / record.name, digest.encode(), is_cache=True)
 
 
 def forget() -> None:

@@ -44,7 +44,7 @@ def update(project: Project, level_id: str, **changes: Any) -> None:
         content = json.dumps(asdict(replace(record_of(project, level_id), **changes))).encode()
         with contextlib.suppress(LevelError):  # Without the record, a mark in the list may be missing.
             private_folder(project.root)
-            write_atomically(_path(project.root, level_id), content)
+            write_atomically(_path(project.root, level_id), content, is_cache=True)
 
 
 def _path(root: Path, level_id: str) -> Path:

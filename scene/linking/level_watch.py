@@ -3,7 +3,6 @@
 import contextlib
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import bpy
@@ -13,7 +12,7 @@ from ...core.errors import LevelError
 from ...core.files import relative_path
 from .. import events, feedback, levels, projects, timers, updates
 from . import level_renaming, link_index, unexported
-from .project_levels import known_levels, own_path
+from .project_levels import known_levels
 
 
 class Row(NamedTuple):
@@ -100,11 +99,6 @@ def _after_save(path: str, *_: object) -> None:
         unexported.note_save(known_levels(bpy.context.scene), project, relative_path(Path(path), project.root))
 
 
-def _after_export(event: SimpleNamespace) -> None:
-    if event.path == own_path(event.scene, levels.project_of(event.scene)):
-        unexported.note_export(event.scene)
-
-
 HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, _after_update),
     (bpy.app.handlers.undo_pre, _forget_scenes),
@@ -117,7 +111,6 @@ HANDLERS = (
 
 
 def register() -> None:
-    events.subscribe("after_export", _after_export)
     events.subscribe("after_import", _forget_scenes)
     timers.start(_tick, persistent=True)
 

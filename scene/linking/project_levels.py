@@ -131,7 +131,7 @@ def write_files(project: Project, rewrites: list[Rewrite], also: Contents | None
         for scene in (scene for scene, path in paths.items() if path in (old.path, new.path)):
             is_ours = fingerprint(old.text.encode()) in write_log.last_written(scene, old.path, project)
             if is_ours or old.text == level_link.base_text(scene):
-                write_log.note_written(scene, new.path, new.text.encode(), project)
+                write_log.note_written(scene, new.path, fingerprint(new.text.encode()), project)
 
 
 def change_open_levels(project: Project, change: Change) -> None:

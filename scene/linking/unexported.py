@@ -13,7 +13,7 @@ from .. import levels, storage
 from ..columns import points_of
 from ..exchange import level_link, syncing, write_log
 from ..matrices import world_matrices
-from ..members import art_members
+from ..members import Member, art_members
 from . import level_records
 from .level_records import Record
 from .project_levels import KnownLevel, ProjectLevels
@@ -49,10 +49,10 @@ def note_updates(scene: bpy.types.Scene, updated: Iterable[bpy.types.ID]) -> Non
         _edited.add(scene.session_uid)
 
 
-def note_export(scene: bpy.types.Scene) -> None:
+def note_export(scene: bpy.types.Scene, art: list[Member]) -> None:
     project = levels.project_of(scene)
     if project.root:
-        digests = {"art": _art_digest(scene), "glb": _glb_digest(scene, project)}
+        digests = {"art": _art_digest(scene, art), "glb": _glb_digest(scene, project)}
         level_records.update(project, scene.levelsmith.level_id, is_unexported=False, **digests)
     _verdicts.pop(scene.session_uid, None)
 
@@ -98,12 +98,13 @@ def _differs(level: KnownLevel, scene: bpy.types.Scene) -> bool:
 def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
     if not scene.levelsmith.owns_geometry and storage.get_field(scene, "geometry"):
         return False  # Another .blend makes it.
-    art, glb = _art_digest(scene), _glb_digest(scene, project)
+    members = art_members(scene)
+    art, glb = _art_digest(scene, members), _glb_digest(scene, project)
     record = level_records.record_of(project, scene.levelsmith.level_id)
     if record.art and record.glb == glb:
         return record.art != art
     if not glb:
-        return bool(art_members(scene))
+        return bool(members)
     # The .glb was exported on another computer, presumably from the .blend that came with it.
     level_records.update(project, scene.levelsmith.level_id, art=art, glb=glb)
     return False
@@ -122,9 +123,9 @@ def _glb_digest(scene: bpy.types.Scene, project: Project) -> str:
     return fingerprint(content[content.find(b"BIN\0") :]) if content else ""
 
 
-def _art_digest(scene: bpy.types.Scene) -> str:
+def _art_digest(scene: bpy.types.Scene, members: list[Member]) -> str:
     """Cover places, vertices, modifiers and the choice of materials: a fraction of the cost of making the .glb."""
-    art = sorted(art_members(scene), key=lambda member: (member.obj.name, member.id_prefix))
+    art = sorted(members, key=lambda member: (member.obj.name, member.id_prefix))
     digest = hashlib.sha256((world_matrices(scene, art).round(4) + 0.0).tobytes())
     for obj in dict.fromkeys(member.obj for member in art):
         materials = [slot.name for slot in obj.material_slots]
