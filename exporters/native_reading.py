@@ -104,8 +104,9 @@ def _plain_entities(items: list[Value]) -> list[Entity] | None:
     )
     if not is_plain:
         return None
+    no_extras: Values = {}
     extras = [
-        {} if _ENTITY_KEYS.issuperset(item) else {key: item[key] for key in item if key not in _ENTITY_KEYS}
+        no_extras if _ENTITY_KEYS.issuperset(item) else {key: item[key] for key in item if key not in _ENTITY_KEYS}
         for item in items
     ]
     transforms = (map(tuple, vectors) for vectors in (positions, rotations, scales))

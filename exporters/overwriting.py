@@ -46,9 +46,15 @@ def _refuse_map(path: Path, content: bytes, level: Level, project: Project) -> N
 
 
 def check_overwrite(
-    path: Path, companions: Mapping[Path, bytes], level: Level, expected: Container[str], project: Project, force: bool
+    path: Path,
+    companions: Mapping[Path, bytes],
+    level: Level,
+    expected: Container[str],
+    project: Project,
+    force: bool,
+    base: bytes = b"",
 ) -> None:
-    """Raise unless the file is absent, empty, or has one of the `expected` fingerprints.
+    """Raise unless the file is absent, empty, the level's `base`, or has one of the `expected` fingerprints.
 
     `force` overrides all but a file from a newer release, another editor's map, and a name that differs
     only by letter case.
@@ -62,7 +68,9 @@ def check_overwrite(
     if not path.exists():
         return
     content = read_bytes(path)
-    if not content.strip() or fingerprint(content) in expected:
+    if content == base or not content.strip():
+        return
+    if (found := fingerprint(content)) in expected or found == fingerprint(base):
         return
     _refuse_map(path, content, level, project)
     try:

@@ -64,8 +64,9 @@ class EntityReader:
         if entities.NAME in table:
             names = list(map(entities.chosen_name, names, table.column(entities.NAME)))
         ids = map(str, table.column(entities.ID, ""))
+        no_extras: Values = {}
         found = [
-            Entity(entity_id, kind.name, name, ZERO, IDENTITY, ONES, parent, tags, fields, components, {})
+            Entity(entity_id, kind.name, name, ZERO, IDENTITY, ONES, parent, tags, fields, components, no_extras)
             for entity_id, name, parent, tags, fields, components in zip(
                 ids,
                 names,
@@ -106,7 +107,7 @@ class EntityReader:
 
     def _components(self, table: Table) -> list[dict[str, Values]]:
         if entities.COMPONENTS not in table:
-            return [{} for _ in table.objects]
+            return [{}] * len(table.objects)
         stored = zip(table.column(entities.COMPONENTS), table.column(entities.OMITTED_IN_COMPONENTS, {}), strict=True)
         return [defaults.components_for_export(components, omitted, self.project) for components, omitted in stored]
 

@@ -121,11 +121,9 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
     files = export.files
     digest, base = fingerprint(files[path]), level_link.base_text(scene)
     expected = {digest, *write_log.last_written(scene, path, project)}
-    if base:
-        expected.add(fingerprint(base.encode()))
     # A file without ids knows its level by name alone.
     level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
-    check_overwrite(path, export.companions, level, expected, project, force)
+    check_overwrite(path, export.companions, level, expected, project, force, base.encode() if base else b"")
     art = {file: art_log.versions_in_writing(file, files[file]) for file in files if file == export.art_file}
     changed = [target for target, content in files.items() if write_atomically(target, content)]
     write_log.note_written(scene, path, digest, project)

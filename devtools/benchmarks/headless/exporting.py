@@ -20,7 +20,7 @@ _CASES = ("one edit to an imported file", "a second edit", "a new file")
 def measure() -> Iterator[Ratio]:
     for format, speedup in _SPEEDUPS.items():
         level_file = new_project(format)
-        *own, peer = medians_of([_round(level_file) for _ in range(3)])
+        *own, peer = medians_of([_round(level_file) for _ in range(7)])
         for case, seconds in zip(_CASES, own, strict=True):
             most = None if case == "a second edit" else 1 / speedup
             yield Ratio(f"export {format.upper()}, {case}", seconds, "glTF", peer, most)
