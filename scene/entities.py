@@ -169,12 +169,7 @@ def to_stored(value: Value, level_name: str) -> Value:
 
 
 def from_stored(value: Value, level_name: str) -> Value:
-    return map_refs(value, naming_level(level_name))
-
-
-def naming_level(level_name: str) -> Callable[[Values], Values]:
-    """Return what turns a stored link into the level file's."""
-    return lambda ref: ref | {"level": level_name} if ref["level"] == THIS_LEVEL else ref
+    return map_refs(value, lambda ref: ref | {"level": level_name} if ref["level"] == THIS_LEVEL else ref)
 
 
 def _host(obj: bpy.types.Object, scene: bpy.types.Scene) -> data_fields.Host:

@@ -1,24 +1,25 @@
 """Reads what many objects store at once: one call into Blender for each, and the rest key by key."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
 import bpy
 
+from ..core import progress
 from ..core.bulk import picked, rows_by, types_of
-from ..core.level import Value, Values, is_ref, map_refs
-from ..exporters.syntax.values import Memo
-from . import storage
+from ..core.level import Value, Values
+from . import entities, storage
 
-ChangeRef = Callable[[Values], Values]
-
+_BATCH = 500
+"""So few objects stay in the processor's cache from one key to the next."""
+_PREFIX_LENGTH = len(storage.JSON_PREFIX)
 _NUMBERS = frozenset((bool, int, float))
 
 
 class Table:
-    """Objects that store the same keys. A column holds what `storage.get` would give, with its links changed."""
+    """Objects that store the same keys. A column holds what `storage.get` would give, with links named."""
 
     def __init__(self, objects: list[bpy.types.Object], stored: list[Values], decoder: "_Decoder") -> None:
         self.objects, self._decoder = objects, decoder
@@ -36,7 +37,7 @@ class Table:
             return stored
         if types == {str}:
             is_encoded = storage.JSON_PREFIX in "".join(stored)
-            return list(map(self._decoder.texts.__getitem__, stored)) if is_encoded else stored
+            return list(map(self._decoder.__getitem__, stored)) if is_encoded else stored
         return [self._decoder.changed(storage.get(obj, key)) for obj in self.objects]
 
     def fields(self, defaults: Values) -> list[Values]:
@@ -54,31 +55,39 @@ class Table:
         return tables
 
 
-def tables_of(objects: list[bpy.types.Object], key: str, change_ref: ChangeRef) -> Iterator[tuple[list[int], Table]]:
-    """Yield each table after its objects' places in the list. Within one, all have the same text under `key`."""
-    stored = [obj.id_properties_ensure().to_dict() for obj in objects]
-    decoder = _Decoder(change_ref)
-    traits = [(str(own[key]), not obj.override_library, *own) for obj, own in zip(objects, stored, strict=True)]
-    for rows in rows_by(traits).values():
-        yield rows, Table(picked(objects, rows), picked(stored, rows), decoder)
+def tables_of(objects: list[bpy.types.Object], key: str, level_name: str) -> Iterator[tuple[list[int], Table]]:
+    """Yield each table after its objects' places in the list. Within one, all have the same text under `key`.
+
+    Links within the level get `level_name`.
+    """
+    decoder = _Decoder(level_name)
+    for start in range(0, len(objects), _BATCH):
+        progress.note("Reading the scene", start / len(objects))
+        batch = objects[start : start + _BATCH]
+        stored = [obj.id_properties_ensure().to_dict() for obj in batch]
+        traits = [(str(own[key]), not obj.override_library, *own) for obj, own in zip(batch, stored, strict=True)]
+        for rows in rows_by(traits).values():
+            yield [start + row for row in rows], Table(picked(batch, rows), picked(stored, rows), decoder)
 
 
-class _Decoder:
-    """Equal texts are decoded once, and give one shared value."""
+class _Decoder(dict[str, Value]):
+    """The value of each stored text. Equal texts are decoded once, and give one shared value."""
 
-    def __init__(self, change_ref: ChangeRef) -> None:
-        self.changed = partial(map_refs, change=change_ref)
-        parse = json.JSONDecoder(object_hook=lambda value: change_ref(value) if is_ref(value) else value).raw_decode
-        start, changed = len(storage.JSON_PREFIX), self.changed
+    def __init__(self, level_name: str) -> None:
+        def with_level(value: Values) -> Values:
+            if value.get("level") == entities.THIS_LEVEL and type(value.get("entity")) is str:
+                value["level"] = level_name
+            return value
 
-        def decoded(text: str) -> Value:
-            if text.startswith(storage.JSON_PREFIX):
-                try:
-                    value, end = parse(text, start)
-                    if end == len(text):
-                        return value
-                except ValueError:
-                    pass
-            return changed(storage.decode(text))
+        self.changed = partial(entities.from_stored, level_name=level_name)
+        self._parse = json.JSONDecoder(object_hook=with_level).raw_decode
 
-        self.texts = Memo(decoded)
+    def __missing__(self, text: str) -> Value:
+        try:
+            value, end = self._parse(text, _PREFIX_LENGTH)
+        except ValueError:
+            end = None
+        if end != len(text) or not text.startswith(storage.JSON_PREFIX):
+            value = self.changed(storage.decode(text))
+        self[text] = value
+        return value

@@ -88,8 +88,13 @@ class BoxHash:
                 cells = self._grids[width, depth] = defaultdict(list)
             entry = (u - du, u + du, v - dv, v + dv, box)
             i, far_i, j, far_j = entry[0] // width, entry[1] // width, entry[2] // depth, entry[3] // depth
-            for cell in {(i, j), (i, far_j), (far_i, j), (far_i, far_j)}:
-                cells[cell].append(entry)
+            cells[i, j].append(entry)
+            if far_i != i:
+                cells[far_i, j].append(entry)
+            if far_j != j:
+                cells[i, far_j].append(entry)
+                if far_i != i:
+                    cells[far_i, far_j].append(entry)
 
     def around(self, point: Vec3, margin: float = 0) -> list[Box]:
         u, v, found = point[self._axes[0]], point[self._axes[1]], []

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import bpy
 
-from ...core import progress
 from ...core.bulk import in_row_order, picked
 from ...core.kinds import Kind
 from ...core.level import Entity, Value, Values, map_refs, same_value
@@ -16,12 +15,9 @@ from ...exporters.syntax.values import Memo
 from .. import entities, storage
 from ..members import Member
 from ..solid.solids import SOLID
-from ..storage_tables import ChangeRef, Table, tables_of
+from ..storage_tables import Table, tables_of
 from ..values import data_fields, defaults
 from ..values.field_access import project_path
-
-_BATCH = 500
-"""Objects between two notes of progress. So few also stay in the processor's cache from one key to the next."""
 
 
 class EntityReader:
@@ -33,28 +29,19 @@ class EntityReader:
         self._paths: Memo[str, Value] = Memo(lambda path: _from_project_root(path, project))
 
     def read(self, members: Sequence[Member]) -> list[Entity]:
-        objects = [member.obj for member in members]
         own = [row for row, member in enumerate(members) if not member.instancers]
-        instanced = [row for row, member in enumerate(members) if member.instancers]
-        found = in_row_order(
-            len(members),
-            [
-                *self._groups(objects, own, entities.naming_level(self.level_name)),
-                *self._groups(objects, instanced, dict),
-            ],
-        )
+        instanced = [row for row, member in enumerate(members) if member.instancers] if len(own) < len(members) else []
+        groups = [*self._groups(members, own, self.level_name), *self._groups(members, instanced, entities.THIS_LEVEL)]
+        found = in_row_order(len(members), groups)
         for row in instanced:
             self._put_in_instance(found[row], members[row])
         return found
 
     def _groups(
-        self, objects: list[bpy.types.Object], rows: list[int], change_ref: ChangeRef
+        self, members: Sequence[Member], rows: list[int], level_name: str
     ) -> Iterator[tuple[list[int], list[Entity]]]:
-        for start in range(0, len(rows), _BATCH):
-            progress.note("Reading the scene", start / len(rows))
-            batch = rows[start : start + _BATCH]
-            for places, table in tables_of(picked(objects, batch), entities.KIND, change_ref):
-                yield picked(batch, places), self._entities(table)
+        for places, table in tables_of([members[row].obj for row in rows], entities.KIND, level_name):
+            yield picked(rows, places), self._entities(table)
 
     def _entities(self, table: Table) -> list[Entity]:
         kind = self.project.kind(entities.kind_name(table.objects[0]))

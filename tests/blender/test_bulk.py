@@ -37,7 +37,7 @@ def test_transforms_are_rounded_as_single_ones_are(space):
 
 
 def read_in_bulk(*objects):
-    tables = tables_of(list(objects), "ls_kind", dict)
+    tables = tables_of(list(objects), "ls_kind", ".")
     return in_row_order(len(objects), ((rows, table.fields({})) for rows, table in tables))
 
 
