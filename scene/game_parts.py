@@ -1,14 +1,15 @@
 """Many transforms at once as a level file has them: in the game's space, and rounded by `core.numbers`' rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from ..core.numbers import LENGTH_DECIMALS, ROTATION_DECIMALS
-from ..core.rotations import IDENTITY, Quat
+from ..core.rotations import Quat
 from ..core.space import Space
-from ..core.vectors import ONES, ZERO, Vec3
+from ..core.vectors import Vec3
 from .decomposing import Parts
 from .matrices import Array
 
@@ -20,26 +21,21 @@ def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tu
     positions = np.array(space.point_to_game(position))
     rotations = np.where(aimed, space.rotation_to_game(rotation, True), space.rotation_to_game(rotation, False))
     scales = np.where(aimed, space.local_axes(True).swap(scale), space.local_axes(False).swap(scale))
-    return zip(
-        _rows(_round_lengths(positions, space.units_per_meter), ZERO),
-        _rows(_round_rotations(rotations), IDENTITY),
-        _rows(_round_lengths(scales, 1), ONES),
-        strict=True,
-    )
+    rounded = (_round_lengths(positions, space.units_per_meter), _round_rotations(rotations), _round_lengths(scales, 1))
+    return zip(*map(_rows, rounded), strict=True)
 
 
 def _columns(rows: Array) -> Any:
     return tuple(rows.T)
 
 
-def _rows(columns: Array, usual: tuple[float, ...]) -> list[Any]:
-    """Those that have the usual value share it. Of the others NumPy makes tuples by itself, taking them as records."""
-    unusual = np.flatnonzero(np.any(usual != columns.T, axis=1))
-    records = np.ascontiguousarray(columns.T[unusual]).view([("", np.float64)] * len(usual))
-    rows = [usual] * columns.shape[1]
-    for row, value in zip(unusual.tolist(), records.ravel().tolist(), strict=True):
-        rows[row] = value
-    return rows
+def _rows(columns: Array) -> Iterable[Any]:
+    """Equal numbers become one object. Levels repeat themselves, and each object is paid for at every later step."""
+    distinct, places = np.unique(columns, return_inverse=True)
+    parts = distinct.astype(object)[places.reshape(columns.shape)].tolist()
+    if len(distinct) == 1:
+        return repeat(tuple(part[0] for part in parts), columns.shape[1])
+    return zip(*parts, strict=True)
 
 
 def _round_lengths(values: Array, units_per_meter: float) -> Array:

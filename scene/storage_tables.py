@@ -33,8 +33,10 @@ class Table:
         if stored is None:
             return [default] * len(self.objects)
         types = types_of(stored)
-        if types <= _NUMBERS or (types == {list} and all(stored) and types_of(chain(*stored)) <= _NUMBERS):
+        if types <= _NUMBERS:
             return stored
+        if types == {list} and all(stored) and types_of(chain(*stored)) == {float}:
+            return list(map(self._decoder.vectors.setdefault, map(tuple, stored), stored))
         if types == {str}:
             is_encoded = storage.JSON_PREFIX in "".join(stored)
             return list(map(self._decoder.__getitem__, stored)) if is_encoded else stored
@@ -80,6 +82,7 @@ class _Decoder(dict[str, Value]):
             return value
 
         self.changed = partial(entities.from_stored, level_name=level_name)
+        self.vectors: dict[tuple[float, ...], list[float]] = {}
         self._parse = json.JSONDecoder(object_hook=with_level).raw_decode
 
     def __missing__(self, text: str) -> Value:
