@@ -53,17 +53,17 @@ def _new_entities(entities: list[Entity]) -> Presented:
 
 def _updated_entities(entities: list[Entity], old: list[Entity], stored: list[Values]) -> list[Values]:
     """Return each entity's data: for one that hasn't changed, the very map that the file holds."""
-    rows = {entity.id: row for row, entity in enumerate(old)}
+    untouched = dict(zip(map(id, old), stored, strict=True))
+    found = [untouched.pop(id(entity), None) for entity in entities]
+    others = {entity.id: (entity, untouched[id(entity)]) for entity in old if id(entity) in untouched}
 
     def updated(entity: Entity) -> Values:
-        if (row := rows.get(entity.id)) is None:
+        if entity.id not in others:
             return _entity_data(entity)
-        if same_entity(entity, old[row]):
-            return stored[row]
-        return _updated(stored[row], _entity_data(old[row]), _entity_data(entity))
+        was, data = others[entity.id]
+        return data if same_entity(entity, was) else _updated(data, _entity_data(was), _entity_data(entity))
 
-    untouched = dict(zip(map(id, old), stored, strict=True))
-    return [untouched.get(id(entity)) or updated(entity) for entity in entities]
+    return [updated(entity) if data is None else data for entity, data in zip(entities, found, strict=True)]
 
 
 def _updated(stored: Values, before: Values, after: Values) -> Values:

@@ -71,7 +71,8 @@ class Spelling:
         if "e" in spelled or "n" in spelled:
             return map(self.number, numbers)
         texts = dict(zip(distinct, spelled.replace(".0, ", ", ").split(", "), strict=False))
-        return map((texts | {0.0: "0"}).__getitem__, numbers)
+        texts[0.0] = "0"
+        return map(texts.__getitem__, numbers)
 
     def key(self, key: str, quote: str) -> str:
         spelled = key if not quote and key in self.bare_keys else self.string(key, quote)
