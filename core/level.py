@@ -14,7 +14,6 @@ Value = Any
 Values = dict[str, Value]
 
 _NESTED = (list, dict)
-_PLAIN = frozenset((int, float, str))
 
 
 @dataclass(slots=True)
@@ -100,18 +99,15 @@ def same_entity(a: Entity, b: Entity) -> bool:
     )
 
 
-def _same_booleans(a: Values, b: Values) -> bool:
-    """Of two maps that Python finds equal: tell whether neither has true or false where the other has a number."""
-    for key, value in a.items():
+def _same_booleans(a: Any, b: Any) -> bool:
+    """Of two maps or lists that Python finds equal: tell whether neither has a boolean where the other has a number."""
+    for key, value in a.items() if isinstance(a, dict) else enumerate(a):
         kind = type(value)
         if kind is str or value is (other := b[key]):
             continue
-        if kind is dict:
-            if not _same_booleans(value, other):
+        if kind is float or kind is int:
+            if type(other) is bool:
                 return False
-        elif kind is list:
-            if not (_PLAIN.issuperset(map(type, value + other)) or same_value(value, other)):
-                return False
-        elif not ((kind in _PLAIN and type(other) is not bool) or same_value(value, other)):
+        elif kind is bool or (isinstance(value, _NESTED) and not _same_booleans(value, other)):
             return False
     return True

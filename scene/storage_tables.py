@@ -67,7 +67,8 @@ def tables_of(objects: list[bpy.types.Object], key: str, level_name: str) -> Ite
         progress.note("Reading the scene", start / len(objects))
         batch = objects[start : start + _BATCH]
         stored = [obj.id_properties_ensure().to_dict() for obj in batch]
-        traits = [(str(own[key]), not obj.override_library, *own) for obj, own in zip(batch, stored, strict=True)]
+        overridden = [bool(obj.override_library) for obj in batch] if bpy.data.libraries else [False] * len(batch)
+        traits = [(str(own[key]), is_override, *own) for own, is_override in zip(stored, overridden, strict=True)]
         for rows in rows_by(traits).values():
             yield [start + row for row in rows], Table(picked(batch, rows), picked(stored, rows), decoder)
 

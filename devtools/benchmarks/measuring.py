@@ -41,13 +41,14 @@ class Ratio(NamedTuple):
 class Stopwatch:
     """Adds up the time spent in functions that something else calls."""
 
-    def __init__(self) -> None:
-        self.seconds = 0.0
+    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
+        self.seconds, self._clock = 0.0, clock
 
     def timing(self, function: Callable[..., object]) -> Callable[..., None]:
         def call(*arguments: object) -> None:
-            seconds = timed(lambda: function(*arguments))
-            self.seconds += seconds
+            started = self._clock()
+            function(*arguments)
+            self.seconds += self._clock() - started
 
         return call
 

@@ -2,6 +2,7 @@
 
 import itertools
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -18,6 +19,8 @@ from ..measuring import Ratio, Stopwatch, medians, medians_of, timed
 _ROUNDS = 15
 _DISTANCES = {"with the whole level in view": 600, "at working distance": 40}
 _PEER = "Blender moves one object"
+_DRAWING_CLOCK = time.perf_counter if sys.platform == "win32" else time.thread_time
+"""A software GPU's threads take the cores in the middle of drawing. Windows has no fine clock for one thread."""
 
 
 def measure() -> Iterator[Ratio]:
@@ -87,7 +90,7 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
 
     Handing finished batches to the GPU is left out, being part of any redraw.
     """
-    context, watch = bpy.context, Stopwatch()
+    context, watch, drawing_watch = bpy.context, Stopwatch(), Stopwatch(_DRAWING_CLOCK)
     hover, gestures = installed("gizmos.hover").hover, installed("operators.move_gesture")
     with _in_viewport():
         x, y = location_3d_to_region_2d(context.region, context.region_data, door.location)
@@ -99,7 +102,7 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
     sketches, overlay = installed("gizmos.sketch"), installed("gizmos.overlay")
     sketches.submit = lambda _batch, _shader: None
     overlay.unregister()
-    overlay.handlers.by_stage = {stage: watch.timing(draw) for stage, draw in overlay.handlers.by_stage.items()}
+    overlay.handlers.by_stage = {stage: drawing_watch.timing(draw) for stage, draw in overlay.handlers.by_stage.items()}
     overlay.register()
 
     def step(work: Callable[[], object]) -> list[float]:
@@ -107,9 +110,9 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
             own = timed(work)
             update, handlers = timed(context.view_layer.update), watch.take()
         _frame()
-        drawing = watch.take()
+        drawing = drawing_watch.take()
         _frame()
-        return [own + handlers, drawing - watch.take(), update - handlers]
+        return [own + handlers, drawing - drawing_watch.take(), update - handlers]
 
     def own_and_blenders(work: Callable[[], object]) -> tuple[float, float]:
         own, catching_up, blender = medians_of([step(work) for _ in range(_ROUNDS)])
