@@ -1,11 +1,22 @@
 """Work on a whole column of values at once. A loop that stays inside `map` and `zip` is several times as quick."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
+
+
+class Memo(dict[K, T]):
+    """A function's results. Levels repeat themselves, and a hit here costs no Python call."""
+
+    def __init__(self, function: Callable[[K], T]) -> None:
+        self.function = function
+
+    def __missing__(self, key: K) -> T:
+        result = self[key] = self.function(key)
+        return result
 
 
 def types_of(values: Iterable[object]) -> set[type]:

@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from ...core.bulk import Memo
 from .document import Document
 from .gaps import has_comma
 from .scalars import YAML_SPELLING
 from .spans import Container, Entry, column, has_break, indentation
-from .values import COLLECTIONS, LISTS, Column, Inline, Memo, Row, is_flat, is_vector, same_shape
+from .values import COLLECTIONS, LISTS, Column, Inline, Row, is_flat, is_vector, same_shape
 from .writer import Style
 
 Habits = dict[str, Any]  # those fields of a Style for which there is evidence

@@ -10,13 +10,13 @@ import re
 from sys import intern
 from typing import Any, NoReturn
 
+from ...core.bulk import Memo
 from ...core.errors import ReadError
 from ...core.limits import MAX_DEPTH, TOO_DEEP
 from . import refusals
 from .document import Document
 from .refusals import excerpt
 from .spans import Container, Entry, has_break, line_at, skip
-from .values import Memo
 
 _OUTER_LEVELS = 2
 _HEAD = 100

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from ...core.bulk import Memo
 from .document import Document
 from .gaps import Gaps, margin_of
 from .imitation import Imitator
 from .pairing import Slot, pair_items, pair_members
 from .spans import Container, Entry, has_break
-from .values import COLLECTIONS, LISTS, Memo, is_flat, same, same_shape
+from .values import COLLECTIONS, LISTS, is_flat, same, same_shape
 from .writer import Style, Writer
 
 _NEIGHBOURS = 6  # on either side, among which a new value looks for its model

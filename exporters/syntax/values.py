@@ -1,10 +1,7 @@
 """The data that documents hold, the marks a caller can put on it, and what counts as equal."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, TypeVar
-
-K = TypeVar("K")
-V = TypeVar("V")
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
 
 
 class Inline(dict[str, Any]):
@@ -25,17 +22,6 @@ class Row(list[Any]):
 
 class Column(list[Any]):
     """A list that is written one item a line, whatever it holds."""
-
-
-class Memo(dict[K, V]):
-    """A function's results. Levels repeat themselves, and a hit here costs no Python call."""
-
-    def __init__(self, function: Callable[[K], V]) -> None:
-        self.function = function
-
-    def __missing__(self, key: K) -> V:
-        result = self[key] = self.function(key)
-        return result
 
 
 LISTS = (list, tuple)

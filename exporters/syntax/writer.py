@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...core.bulk import Memo
 from .scalars import Spelling
 from .templates import Hole, write_all
-from .values import COLLECTIONS, LISTS, Column, Inline, Memo, Row, is_flat
+from .values import COLLECTIONS, LISTS, Column, Inline, Row, is_flat
 
 
 @dataclass(frozen=True)

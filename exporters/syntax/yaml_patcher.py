@@ -5,12 +5,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, cast
 
+from ...core.bulk import Memo
 from .document import Document
 from .pairing import Slot
 from .patcher import Patcher
 from .scalars import UNPRINTABLE
 from .spans import Container, Entry, column, has_break, indentation
-from .values import COLLECTIONS, Memo, same
+from .values import COLLECTIONS, same
 from .writer import Style, YamlWriter, takes_lines
 from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
 from .yaml_spans import YamlEntry

@@ -9,13 +9,13 @@ from typing import Any, NoReturn
 
 import yaml
 
+from ...core.bulk import Memo
 from ...core.errors import ReadError
 from ...core.limits import MAX_DEPTH, TOO_DEEP
 from . import refusals
 from .json_reader import join_surrogates
 from .refusals import MAX_ALIASED_VALUES, excerpt
 from .spans import line_at, skip
-from .values import Memo
 from .yaml_errors import explained, forbidden_character
 
 MERGE = object()  # the key << when it has no quotes

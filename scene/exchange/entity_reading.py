@@ -5,13 +5,12 @@ from pathlib import Path
 
 import bpy
 
-from ...core.bulk import in_row_order, picked
+from ...core.bulk import Memo, in_row_order, picked
 from ...core.kinds import Kind
 from ...core.level import Entity, Value, Values, map_refs, same_value
 from ...core.project import Project
 from ...core.rotations import IDENTITY
 from ...core.vectors import ONES, ZERO
-from ...exporters.syntax.values import Memo
 from .. import entities, storage
 from ..members import Member
 from ..solid.solids import SOLID
