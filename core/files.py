@@ -192,6 +192,11 @@ def find_blends(folder: Path) -> list[Path]:
     return sorted(found)
 
 
+def absolute_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, this follows no links, so a linked file stays in the project that holds the link."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
 def relative_path(path: Path, folder: Path) -> str:
     """Spell a path from a folder, with `/`. On another Windows drive it stays absolute."""
     try:

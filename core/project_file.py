@@ -10,7 +10,7 @@ from pathlib import Path
 from . import sections
 from .data_files import DataFiles, is_project_path
 from .errors import NewerVersionError, ReadError
-from .files import read_text
+from .files import absolute_path, read_text
 from .grid import Grid, is_grid_size
 from .kind_tables import builtin_kinds, builtin_level_fields, read_components, read_kinds, read_level_fields
 from .limits import MAX_PROJECT_FILE_BYTES
@@ -24,7 +24,7 @@ from .toml_reading import parse_toml
 
 def find_project_file(start: Path) -> Path | None:
     """Walk up from a file or folder to the nearest project file."""
-    start = Path(os.path.abspath(start))  # noqa: PTH100 (a link stays in the project that holds it)
+    start = absolute_path(start)
     candidates = (folder / PROJECT_FILE_NAME for folder in (start, *start.parents))
     return next(filter(os.path.isfile, candidates), None)
 

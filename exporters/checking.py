@@ -1,6 +1,5 @@
 """Checks level files, each together with the others of its project."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from ..core.checks import Game, Problem, find_problems
 from ..core.checks.findings import Finding
 from ..core.checks.rule import ERROR, WARNING
 from ..core.errors import DuplicateIdError, LevelError, ReadError
+from ..core.files import absolute_path
 from ..core.project import PROJECT_FILE_NAME, Project
 from ..core.project_file import default_project, find_project_file, load_project
 from .editors.base import MapFile
@@ -52,7 +52,7 @@ def check_paths(paths: Iterable[Path]) -> Report:
     """Check files and folders. A file's links are followed into its project, but only its own problems count."""
     report = Report()
     by_project: dict[Path | None, list[Path]] = {}
-    for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100 (links stay as given)
+    for path in dict.fromkeys(map(absolute_path, paths)):
         try:
             by_project.setdefault(find_project_file(path), []).extend(level_files_of(path))
         except LevelError as error:

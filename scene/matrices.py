@@ -31,7 +31,7 @@ def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
         if instancers or obj.parent or obj.constraints or obj.animation_data or obj not in rows
     ]
     placed = {obj for number in others for obj in (members[number].obj, *members[number].instancers)}
-    known = _evaluated(scene, [obj for obj in placed if not _is_composable(obj)])
+    known = _evaluated(scene, [obj for obj in placed if not is_composable(obj)])
     for number in others:
         matrices[number] = member_matrix(members[number], known)
     return matrices
@@ -65,7 +65,7 @@ def _composed(obj: bpy.types.Object, known: dict[bpy.types.Object, Array]) -> Ar
     return known[obj]
 
 
-def _is_composable(obj: bpy.types.Object | None) -> bool:
+def is_composable(obj: bpy.types.Object | None) -> bool:
     """Tell whether parents and local transforms are all that place an object."""
     while obj is not None:
         follows = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")

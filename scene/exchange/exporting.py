@@ -1,6 +1,5 @@
 """Exports a Scene. The menu, the Export button, export on save and the command line all come through here."""
 
-import os
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ import bpy
 
 from ...core.console import log
 from ...core.errors import LevelError
-from ...core.files import Text, check_level_name, is_up_to_date, write_atomically
+from ...core.files import Text, absolute_path, check_level_name, is_up_to_date, write_atomically
 from ...core.garbage import without_garbage_collection
 from ...core.ids import id_from
 from ...core.level import Level
@@ -168,7 +167,7 @@ def _destination(
         path = own if format is own_format else level_link.file_in(own.parent, name, format)
     else:
         raise NoDestinationError(f'Level "{name}" has no project and no file yet. Choose where to export it')
-    return Path(os.path.abspath(path)), format  # noqa: PTH100 (links are kept as the user gave them)
+    return absolute_path(path), format
 
 
 def _refuse_other_format(scene: bpy.types.Scene, project: Project, path: Path, format: Format) -> None:

@@ -18,7 +18,7 @@ from ...exporters.overwriting import GENERATOR
 from .. import add_ons
 from ..decomposing import decompose
 from ..geometry_digest import digest_of
-from ..matrices import Array, member_matrix, world_matrices, worlds_of
+from ..matrices import Array, is_composable, member_matrix, world_matrices, worlds_of
 from ..members import Member
 from ..staging import Stage, stage
 
@@ -60,19 +60,16 @@ def _is_plain(obj: bpy.types.Object) -> bool:
         obj.type == "MESH"
         and not (obj.modifiers or mesh.shape_keys or mesh.animation_data or mesh.is_editmode)
         and obj.instance_type == "NONE"
-        and _is_still(obj)
+        and is_composable(obj)  # What else places an object is stale in the scene after some scripts.
+        and not _is_under_instancer(obj)
         and all(slot.link == "DATA" for slot in obj.material_slots)
     )
 
 
-def _is_still(obj: bpy.types.Object) -> bool:
-    """Tell whether plain parents alone place an object. What else does is stale in the scene after some scripts."""
-    while not (obj.constraints or obj.animation_data):
-        if obj.parent is None:
+def _is_under_instancer(obj: bpy.types.Object) -> bool:
+    while obj := obj.parent:
+        if obj.instance_type != "NONE":
             return True
-        if obj.parent_type != "OBJECT" or obj.parent.type == "CURVE" or obj.parent.instance_type != "NONE":
-            break
-        obj = obj.parent
     return False
 
 

@@ -1,7 +1,6 @@
 """Imports a level file as a Scene."""
 
 import contextlib
-import os
 from collections.abc import Container, Iterable
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import bpy
 
 from ...core import progress
 from ...core.errors import LevelError, ReadError
+from ...core.files import absolute_path
 from ...core.garbage import without_garbage_collection
 from ...core.level import Level
 from ...core.project import Project
@@ -27,7 +27,7 @@ def read_for_import(path: Path) -> LevelFile:
 
 
 def _with_project(path: Path) -> tuple[Path, Project]:
-    path = Path(os.path.abspath(path))  # noqa: PTH100 (links are kept as the user gave them)
+    path = absolute_path(path)
     return path, projects.require_for_file(path)
 
 

@@ -1,14 +1,13 @@
 """A Helios project: its .hveproject, and the registry that gives each asset a handle."""
 
 import hashlib
-import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from ....core.errors import LevelError, ReadError
-from ....core.files import Text, read_text, relative_path
+from ....core.files import Text, absolute_path, read_text, relative_path
 from ....core.level import Values
 from ....core.numbers import is_integer
 from ...syntax import YAML
@@ -32,14 +31,14 @@ class HeliosProject:
 
     @classmethod
     def load(cls, file: Path) -> "HeliosProject":
-        file = _tidy(file)
+        file = absolute_path(file)
         try:
             document = YAML.parse(read_text(file).content)
             root = MapReader(document, (), document.data or {}, "the project")
             paths = [root.text("AssetPath", "Assets"), root.text("AssetRegistry", _REGISTRY)]
         except ReadError as error:
             raise error.in_file(file) from None
-        assets, registry = (_tidy(file.parent / path.replace("\\", "/")) for path in paths)
+        assets, registry = (absolute_path(file.parent / path.replace("\\", "/")) for path in paths)
         return cls(file, assets, registry)
 
     @classmethod
@@ -50,7 +49,7 @@ class HeliosProject:
     @classmethod
     def of_scene(cls, scene: Path, project_root: Path | None) -> "HeliosProject | None":
         """Return the project that a scene is in, or the one to create if it lies where a project's scenes do."""
-        scene = _tidy(scene)
+        scene = absolute_path(scene)
         for folder in scene.parents:
             if (found := cls.in_folder(folder)) and scene.is_relative_to(found.assets):
                 return found
@@ -137,10 +136,6 @@ def _asset_type(path: str) -> str:
     return _ASSET_TYPES.get(PurePosixPath(path).suffix.lower(), "Material")
 
 
-def _tidy(path: Path) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100 (links are kept as the user gave them)
-
-
 @dataclass(frozen=True)
 class Place:
     """Where a scene file lies, with or without a project around it."""
@@ -153,7 +148,7 @@ class Place:
 
     @classmethod
     def of(cls, scene: Path, project_root: Path | None) -> "Place":
-        scene, project_root = _tidy(scene), project_root and _tidy(project_root)
+        scene, project_root = absolute_path(scene), project_root and absolute_path(project_root)
         project = HeliosProject.of_scene(scene, project_root)
         if project is None:
             assets = scene.parent.parent if scene.parent.name == "Scenes" else scene.parent
