@@ -16,7 +16,7 @@ from ...core.errors import LevelError
 from ...core.ids import new_id
 from ...core.level import Level, Values
 from ...core.project import Project
-from ...core.relabelling import paired, redirect, relabelled, with_refs, without_number
+from ...core.relabelling import lookalikes, paired, redirect, relabelled, with_refs, without_number
 from ...exporters.engines.base import PARTS
 from ...exporters.engines.carrying import carried_over
 from ...exporters.format import LevelFile, Source
@@ -118,17 +118,21 @@ def pair_with(scene: bpy.types.Scene, file: LevelFile) -> None:
 
 
 def _ids_in(file: LevelFile, scene: bpy.types.Scene, echo: Echo) -> dict[str, str]:
-    base = level_link.base_of(scene, levels.project_of(scene))
+    project = levels.project_of(scene)
+    base = level_link.base_of(scene, project)
+    before, now = base.level.entities if base else [], file.level.entities
     written = dict.fromkeys(entity.id for entity in echo.held.entities)
     # The base knows the names from before any renames here. The echo knows what was exported after it was saved.
-    ids = (
-        paired([entity for entity in base.level.entities if entity.id in written], file.level.entities) if base else {}
-    )
+    ids = paired([entity for entity in before if entity.id in written], now)
     taken = set(ids.values())
     ids |= paired(
         [entity for entity in echo.held.entities if entity.id not in ids],
-        [entity for entity in file.level.entities if entity.id not in taken],
+        [entity for entity in now if entity.id not in taken],
     )
+    if unpaired := written.keys() - ids.keys():
+        # The whole base counts here, so that the entry of an entity that was deleted here passes for no other.
+        taken, twins = set(ids.values()), lookalikes(before, now, paired(before, now), project)
+        ids |= {old: new for old, new in twins.items() if old in unpaired and new not in taken}
     # Without an entry, an entity that could have one is deleted, and must not pass for the next to bear its name.
     return ids | {id: new_id() for id in written if id not in ids}
 

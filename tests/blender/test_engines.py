@@ -204,6 +204,18 @@ def test_a_reload_keeps_what_the_format_cannot_hold_and_drops_what_the_file_drop
     assert [obj.location.x for obj in gulls] == [3]
 
 
+@pytest.mark.parametrize(("event", "is_the_same"), [("play://splash", True), ("play://horn", False)])
+def test_a_reload_recognises_an_entity_that_was_both_renamed_and_moved(event, is_the_same, tmp_path):
+    path = opened("pvg", tmp_path)
+    api.set_field(named("Splash"), "once", True)  # Only the .blend can hold this.
+    export()
+    edit_file(path, "name = 'Splash', pos = [5,", "name = 'Ripple', pos = [7,")
+    edit_file(path, "play://splash", event)
+    bpy.ops.levelsmith.reload()
+    assert (named("Ripple").location.x, api.get_field(named("Ripple"), "once")) == (7, is_the_same)
+    assert exported_changes(path) == []
+
+
 @pytest.mark.parametrize("format", OWN)
 def test_prefab_members_and_solids_are_not_doubled_by_a_reload(format, tmp_path):
     new_game(format, tmp_path)
