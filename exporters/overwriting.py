@@ -110,11 +110,11 @@ def _check_companions(path: Path, companions: Mapping[Path, bytes], level: Level
 
 
 def is_newer_art(path: Path, content: bytes, versions: Sequence[str]) -> bool:
-    """Tell whether a model has been exported elsewhere, while `content` is still what was last written here.
+    """Tell whether a model that `content` would change has been exported elsewhere.
 
-    `versions` are the fingerprints of what has been written or replaced here, the latest last.
+    `versions` are the fingerprints of what has been written or replaced here.
     """
-    if not (versions and path.is_file()) or is_up_to_date(path, content) or fingerprint(content) != versions[-1]:
+    if not (versions and path.is_file()) or is_up_to_date(path, content):
         return False
     on_disk = read_bytes(path)
     return fingerprint(on_disk) not in versions and _maker_of(on_disk) == GENERATOR

@@ -8,7 +8,7 @@ import bpy
 
 from ...core.files import check_level_name
 from ...core.level import Level
-from ...exporters.overwriting import OverwriteError, is_newer_art
+from ...exporters.overwriting import OverwriteError, fingerprint, is_newer_art
 from .. import storage
 from ..members import Member
 from ..tiles.meshes import remember_tile_geometry
@@ -40,8 +40,15 @@ def with_geometry(
 def sparing_newer_art(
     files: dict[Path, bytes], art_file: Path, has_parts: Callable[[], bool], warnings: list[str]
 ) -> dict[Path, bytes]:
-    """Return an export's files, less the art if a teammate has exported it since."""
-    if not is_newer_art(art_file, files[art_file], art_log.versions_of(art_file)):
+    """Return an export's files, less the art if a teammate has exported it since and it is unchanged here."""
+    versions = art_log.versions_of(art_file)
+    if not is_newer_art(art_file, files[art_file], versions):
+        return files
+    if fingerprint(files[art_file]) != versions[-1]:
+        warnings.append(
+            f"{art_file} has changed on disk and so has the art in this .blend, which replaces it. Art can't be "
+            "merged: append the other changes from the .blend that they were made in"
+        )
         return files
     cause = f"{art_file} has changed on disk and the art in this .blend has not"
     advice = "Open the .blend that it came from, or force the export to replace it"
