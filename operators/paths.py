@@ -7,6 +7,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ..core.errors import LevelError
+from ..core.files import absolute_path
 from ..exporters.formats import formats_of
 from ..scene import levels
 from .base import LevelOperator
@@ -32,7 +33,7 @@ def chosen_path(text: str) -> Path:
     """Resolve `//`, which means the .blend's folder, and `~`."""
     if not text.strip():
         raise LevelError("No file or folder was given. Choose one")
-    return Path(os.path.abspath(os.path.expanduser(bpy.path.abspath(text))))  # noqa: PTH100, PTH111
+    return absolute_path(Path(os.path.expanduser(bpy.path.abspath(text))))  # noqa: PTH111
 
 
 def documents_folder() -> Path:
