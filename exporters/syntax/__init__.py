@@ -8,6 +8,6 @@ commas and comments between them, and `imitation` has `writer` make what is new 
 from .document import Document
 from .syntaxes import JSON, SJSON, YAML, Syntax
 from .templates import Presented
-from .values import Edited, Inline
+from .values import TAG, Edited, Inline, Real
 
-__all__ = ["JSON", "SJSON", "YAML", "Document", "Edited", "Inline", "Presented", "Syntax"]
+__all__ = ["JSON", "SJSON", "TAG", "YAML", "Document", "Edited", "Inline", "Presented", "Real", "Syntax"]

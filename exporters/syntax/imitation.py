@@ -22,7 +22,6 @@ _SAMPLED_ENTRIES = 12
 _SAMPLED_ITEMS = 3  # those of a list are much alike
 _COLON = re.compile(r"([ \t]?)[ \t]*([:=])([ \t]?)[ \t]*")
 _INLINE_COMMA = re.compile(r"[ \t]*,[ \t]*|[ \t]+")
-_DASH = re.compile(r"- +")
 # Where a file shows only one of a pair, the other follows it.
 _LIKE = {
     "map_comma": "list_comma",
@@ -58,7 +57,7 @@ class Imitator:
         """Return the candidate whose layout suits a value best, the earlier the better."""
         if not isinstance(value, COLLECTIONS) or not value:
             return None
-        best, best_likeness = None, 0
+        best, best_likeness = None, 0.0
         for entry in candidates:
             if same_shape(entry.value, value) and entry.value:
                 likeness = self._likeness(value, key, entry)
@@ -89,9 +88,9 @@ class Imitator:
         inner = self.document.inside(entry)
         return inner is not None and inner.bracketed and not has_break(self.text, inner.start, inner.end)
 
-    def _likeness(self, value: Any, key: Any, entry: Entry) -> int:
+    def _likeness(self, value: Any, key: Any, entry: Entry) -> float:
         if isinstance(value, dict):
-            related = not entry.value.keys().isdisjoint(value)
+            related = len(entry.value.keys() & value.keys()) / max(len(entry.value), len(value))
             if not related and entry.key != key:
                 return 0 if self.is_on_one_line(entry) else 1
         else:
@@ -196,6 +195,7 @@ class Imitator:
         if entry.key is not None:
             depth = column(text, first.start) - column(text, entry.start)
             habits["indent" if isinstance(entry.value, dict) else "list_indent"] = " " * depth
-        if isinstance(entry.value, LISTS) and (dash := _DASH.fullmatch(text, first.start, first.value_start)):
-            habits["dash"] = dash[0]
+        item = self.document.inside(first) if isinstance(entry.value, LISTS) else None
+        if item and not item.bracketed:
+            habits["dash"] = "- ".ljust(column(text, item.entries[0].start) - column(text, first.start))
         return habits

@@ -8,7 +8,7 @@ from .gaps import Gaps, margin_of
 from .imitation import Imitator
 from .pairing import Slot, pair_items, pair_members
 from .spans import Container, Entry, has_break
-from .values import COLLECTIONS, LISTS, is_flat, same, same_shape
+from .values import COLLECTIONS, LISTS, Real, is_flat, same, same_shape
 from .writer import Style, Writer
 
 _NEIGHBOURS = 6  # on either side, among which a new value looks for its model
@@ -25,8 +25,9 @@ class Patcher:
 
     def __init__(self, document: Document) -> None:
         self.document, self.text = document, document.text
+        self.scalars = document.scalars
         self.imitator = Imitator(document)
-        self.writers: Memo[Style, Writer] = Memo(lambda style: self.writer_type(document.scalars, style))
+        self.writers: Memo[Style, Writer] = Memo(lambda style: self.writer_type(self.scalars, style))
         self._neighbours: dict[Entry, list[Entry]] = {}
 
     def patched(self, data: Any) -> str:
@@ -41,7 +42,7 @@ class Patcher:
         container = self.document.inside(entry) if same_shape(entry.value, new) else None
         if container and self.may_splice(holder, entry, container, new):
             inside = self._spliced(entry, container, self.slots(entry, container, new))
-            return text[entry.key_end : container.start] + inside + text[container.end : entry.end]
+            return self.opening(entry, container, new) + inside + text[container.end : entry.end]
         return self.replaced(holder, entry, new)
 
     def may_keep(self, entry: Entry, new: Any) -> bool:
@@ -56,6 +57,10 @@ class Patcher:
             return not self.imitator.is_house_style or any(gap.strip(" \t\r\n,") for gap in gaps)
         return True
 
+    def opening(self, entry: Entry, container: Container, new: Any) -> str:
+        """Return what stands between an entry's key and the inside of its collection."""
+        return self.text[entry.key_end : container.start]
+
     def slots(self, entry: Entry, container: Container, new: Any) -> list[Slot]:
         return pair_members(container, new) if isinstance(new, dict) else pair_items(container, new)
 
@@ -69,9 +74,10 @@ class Patcher:
     def token(self, holder: Entry | None, entry: Entry, new: Any) -> str:
         """Return a scalar or a bracketed collection to put in place of an entry's value."""
         if isinstance(new, str) and isinstance(entry.value, str):
-            return self.document.scalars.string(new, self.quote_at(entry.value, entry.value_start))
+            return self.scalars.string(new, self.quote_at(entry.value, entry.value_start))
         if not isinstance(new, (str, *COLLECTIONS)):
-            return self.writers[Style()].inline(new)
+            keeps_point = isinstance(entry.value, float) and _is_whole(entry.value) and _is_whole(new)
+            return self.writers[Style()].inline(Real(new) if keeps_point else new)
         written = self._bracketed(holder, entry, entry.key, new)
         if new and (comments := self.comments_inside(entry)) and isinstance(new, COLLECTIONS):
             margin = "" if has_break(written, 1, 2) or not has_break(comments) else self.margin(holder, entry)
@@ -84,7 +90,7 @@ class Patcher:
         return written if key is None else self.writer(holder).keys[key] + written
 
     def renamed(self, entry: Entry, key: Any) -> str:
-        return self.document.scalars.key(key, self.quote_at(entry.key, entry.start))
+        return self.scalars.key(key, self.quote_at(entry.key, entry.start))
 
     def writer(self, holder: Entry | None, model: Entry | None = None) -> Writer:
         return self.writers[self.imitator.style(holder, model)]
@@ -168,3 +174,8 @@ class Patcher:
                 runs.append((source, None, key, value))
                 following = None
         return runs
+
+
+def _is_whole(value: Any) -> bool:
+    """Whether a value is a whole number that a float holds exactly."""
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= 2**53 and value % 1 == 0

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from json.encoder import encode_basestring
@@ -42,14 +42,16 @@ class Spelling:
     house_quote: str = '"'
     non_finite: bool = False
     longest_key: int | None = None  # in bytes
-    bare_keys: tuple[str, ...] = ()  # those that need no quotes although a value so spelled would
+    # What one file's reader is known to take without quotes, besides:
+    is_bare_key: Callable[[str], bool] | None = None
+    is_bare_text: Callable[[str], bool] | None = None
 
     def may_be_bare(self, string: str) -> bool:
         return self.bare is not None and self.bare.fullmatch(string) is not None
 
     def string(self, string: str, quote: str) -> str:
         """Spell a string with the given quote, or with none, where that is safe; else with double quotes."""
-        if not quote and self.may_be_bare(string):
+        if not quote and (self.may_be_bare(string) or (self.is_bare_text and self.is_bare_text(string))):
             return string
         if quote == "'" and "'" not in string and "\\" not in string and not UNPRINTABLE.search(string):
             return f"'{string}'"
@@ -75,7 +77,9 @@ class Spelling:
         return map(texts.__getitem__, numbers)
 
     def key(self, key: str, quote: str) -> str:
-        spelled = key if not quote and key in self.bare_keys else self.string(key, quote)
+        spelled = self.string(key, quote)
+        if not quote and spelled != key and self.is_bare_key and self.is_bare_key(key):
+            spelled = key
         if self.longest_key and len(spelled.encode()) > self.longest_key:
             raise LevelError(f"The key {double_quoted(key[:40])}... is too long for YAML. Shorten it")
         return spelled
@@ -85,6 +89,10 @@ class Spelling:
         if token[:1] not in ("'", '"'):
             return ""
         return token[0] if token[0] == "'" or self.house_quote or self.may_be_bare(string) else None
+
+    def real(self, number: float) -> str:
+        spelled = self.number(number)
+        return spelled if "." in spelled else spelled + ".0"
 
     def number(self, number: float) -> str:
         if number.is_integer() and abs(number) < 1e16:

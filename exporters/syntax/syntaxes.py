@@ -21,6 +21,7 @@ from .writer import Style, Writer, YamlWriter
 from .yaml_patcher import YamlPatcher
 from .yaml_reader import MERGE
 from .yaml_spans import YamlEntry, YamlSpans
+from .yaml_tags import stands_for
 
 _WRITTEN_AFRESH = (
     "The file's YAML could not be changed in place, so it was written afresh: its values are all there, but its "
@@ -86,7 +87,7 @@ class _YamlDocument(Document):
         # A block scalar, for one, can swallow the lines that come to follow it. So read the result before trusting it.
         for text in self._attempts(data):
             with suppress(ReadError):
-                if same(yaml_reader.read(text)[0], data):
+                if stands_for(yaml_reader.read(text)[0], data):
                     return text, ()
         return YAML.dump(data).replace("\n", self.newline), (_WRITTEN_AFRESH,)
 

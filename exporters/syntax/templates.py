@@ -6,7 +6,7 @@ from types import NoneType
 from typing import Any
 
 from ...core.bulk import in_row_order, picked, rows_by, types_of
-from .values import COLLECTIONS, Inline
+from .values import COLLECTIONS, TAG, Inline
 
 Speller = Callable[[Sequence[Any], set[type]], Iterable[str]]
 """Takes scalars and their types."""
@@ -100,6 +100,8 @@ def _skeleton(values: Sequence[Any], columns: list[tuple[Sequence[Any], set[type
     shapes = list(map(tuple if isinstance(first, dict) else len, values))
     if shapes.count(shapes[0]) < len(shapes):
         raise _UnlikeError(shapes)
+    if isinstance(first, dict) and TAG in first and len(set(tags := [repr(value[TAG]) for value in values])) > 1:
+        raise _UnlikeError(tags)  # YAML doesn't spell them as texts
     if len(first) > _MOST_PARTS and not isinstance(first, dict):
         raise _UnlikeError(range(len(values)))
     parts = zip(*(map(dict.values, values) if isinstance(first, dict) else values), strict=True)

@@ -3,6 +3,15 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
+TAG = "!"
+"""The key under which a YAML map has its local tag, without the `!`. A patched map that lacks it keeps its tag."""
+
+
+class Real(float):
+    """A number that is written with a point even if it is whole. Strict loaders refuse `2` where they want `2.0`."""
+
+    __slots__ = ()
+
 
 class Inline(dict[str, Any]):
     """A map that is written on one line, with all that it holds."""
@@ -36,7 +45,7 @@ def is_flat(items: Iterable[Any]) -> bool:
 
 def is_vector(items: Iterable[Any]) -> bool:
     """Whether all the items are numbers."""
-    return {int, float}.issuperset(map(type, items))
+    return {int, float, Real}.issuperset(map(type, items))
 
 
 def same_shape(old: Any, new: Any) -> bool:

@@ -10,7 +10,8 @@ from typing import Any
 from ...core.bulk import Memo
 from .scalars import Spelling
 from .templates import Hole, write_all
-from .values import COLLECTIONS, LISTS, Column, Inline, Row, is_flat
+from .values import COLLECTIONS, LISTS, Column, Inline, Real, Row, is_flat
+from .yaml_tags import spelled_tag, tag_of, untagged
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Style:
     inline_words: bool = True
     # In YAML's blocks:
     list_indent: str = "  "
-    dash: str = "- "
+    dash: str = "- "  # before a block
 
 
 def takes_lines(value: Any) -> bool:
@@ -44,6 +45,11 @@ def takes_lines(value: Any) -> bool:
     if type(value) is Column:
         return bool(value)
     return isinstance(value, LISTS) and not is_flat(value) and type(value) is not Row
+
+
+def is_block(value: Any) -> bool:
+    """As `takes_lines`, in YAML, where a tag is no entry."""
+    return takes_lines(value) and not (len(value) == 1 and tag_of(value))
 
 
 class Writer:
@@ -61,6 +67,7 @@ class Writer:
             bool: {True: "true", False: "false"}.__getitem__,
             int: Memo(int.__repr__).__getitem__,
             float: Memo(spelling.number).__getitem__,
+            Real: Memo(spelling.real).__getitem__,
             str: Memo[str, str](lambda string: spelling.string(string, string_quote)).__getitem__,
             Hole: Hole.written,
             dict: self._inline_map,
@@ -121,10 +128,15 @@ class Writer:
 
 
 class YamlWriter(Writer):
-    """Adds YAML's blocks."""
+    """Adds YAML's blocks and tags."""
 
     def document(self, data: Any) -> str:
-        return (self.block(data, "\n") if takes_lines(data) else self.inline(data)) + "\n"
+        return (self.block(data, "\n") if is_block(data) else self.inline(data)) + "\n"
+
+    def bracketed(self, value: Any, margin: str) -> str:
+        if tag := tag_of(value):
+            return f"{spelled_tag(tag)} {super().bracketed(untagged(value), margin)}"
+        return super().bracketed(value, margin)
 
     def block(self, value: Any, margin: str) -> str:
         """Write a non-empty collection's entries at the margin, which is left off the first line."""
@@ -133,14 +145,18 @@ class YamlWriter(Writer):
             inner = margin + " " * len(dash)
 
             def write(item: Any) -> str:
-                return dash + (self.block(item, inner) if takes_lines(item) else self.inline(item))
+                if not is_block(item):
+                    return "- " + self.inline(item)
+                return ("- " if tag_of(item) else dash) + self.block(item, inner)
 
             return margin.join(write_all(value, write, self._column))
+        if tag := tag_of(value):
+            return spelled_tag(tag) + margin + self.block(untagged(value), margin)
         keys, by_type = self.keys, self._by_type
         return margin.join(
             [
                 keys[key].rstrip() + self.below(item, margin)
-                if isinstance(item, COLLECTIONS) and takes_lines(item)
+                if isinstance(item, COLLECTIONS) and is_block(item)
                 else keys[key] + by_type[type(item)](item)
                 for key, item in value.items()
             ]
@@ -149,4 +165,9 @@ class YamlWriter(Writer):
     def below(self, value: Any, margin: str) -> str:
         """Write a block on the lines below its key."""
         inner = margin + (self.style.indent if isinstance(value, dict) else self.style.list_indent)
-        return inner + self.block(value, inner)
+        return (" " if tag_of(value) else inner) + self.block(value, inner)
+
+    def _inline_map(self, value: dict[str, Any]) -> str:
+        if tag := tag_of(value):
+            return f"{spelled_tag(tag)} {super()._inline_map(untagged(value))}"
+        return super()._inline_map(value)

@@ -1,22 +1,23 @@
-"""What YAML adds to patching: blocks, anchors and aliases, merge keys and block scalars."""
+"""What YAML adds to patching: blocks, tags, anchors and aliases, merge keys and block scalars."""
 
 import re
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, cast
 
-from ...core.bulk import Memo
 from .document import Document
 from .pairing import Slot
 from .patcher import Patcher
 from .scalars import UNPRINTABLE
 from .spans import Container, Entry, column, has_break, indentation
-from .values import COLLECTIONS, same
-from .writer import Style, YamlWriter, takes_lines
+from .values import COLLECTIONS, TAG, same
+from .writer import Style, YamlWriter, is_block
+from .yaml_quoting import Precedents
 from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
 from .yaml_spans import YamlEntry
+from .yaml_tags import spelled_tag, tag_of, untagged
 
-_BARE_Y = re.compile(r"y: (?<=[ {,]y: )")
+_TAG = re.compile(r"!\S*(?=(?:\s+&\S+)?\Z)")
 _BLOCK_SCALAR_HEADER = re.compile(r"[|>][-+0-9]*([^\r\n]*)\s*")
 
 
@@ -31,9 +32,8 @@ class YamlPatcher(Patcher):
         self.nodes, self.respelled = nodes, respelled
         self.copies_untouched = not (nodes.entangled or nodes.anchors)  # Or each has to be met.
         self.anchored: dict[str, Any] = {}
-        if _BARE_Y.search(self.text):  # Some readers take y for true, but not the one that this file is for.
-            scalars = replace(document.scalars, bare_keys=("y",))
-            self.writers = Memo(lambda style: YamlWriter(scalars, style))
+        precedents = Precedents(self.text)
+        self.scalars = replace(self.scalars, is_bare_key=precedents.has_bare_key, is_bare_text=precedents.has_bare_text)
 
     def after_key(self, holder: Entry | None, entry: Entry, new: Any) -> str:
         node = _node(entry)
@@ -64,10 +64,27 @@ class YamlPatcher(Patcher):
             return False
         if holder and not container.bracketed and not self._is_block(holder):  # [a: 1], a map without braces
             return False
-        return super().may_splice(holder, entry, container, new)
+        return super().may_splice(holder, entry, container, _members(container, new))
+
+    def opening(self, entry: Entry, container: Container, new: Any) -> str:
+        assert isinstance(entry, YamlEntry)
+        tag = tag_of(new)
+        if tag is None or tag == tag_of(entry.value) or TAG in container.index:
+            return super().opening(entry, container, new)
+        text = self.text
+        head, rest = text[entry.key_end : entry.properties_end], text[entry.properties_end : container.start]
+        if entry.node in self.nodes.tags:
+            return _TAG.sub(spelled_tag(tag), head) + rest
+        if container.bracketed:
+            return f"{head}{rest[:-1] or ' ' * bool(head)}{spelled_tag(tag)} {{"
+        head += " " * bool(head) + spelled_tag(tag)
+        if has_break(gap := container.gap(text, 0)):
+            return head
+        return head + self.document.newline + " " * (column(text, container.entries[0].start) - len(gap))
 
     def slots(self, entry: Entry, container: Container, new: Any) -> list[Slot]:
-        if _node(entry) not in self.nodes.unmerged:
+        new = _members(container, new)
+        if _node(entry) not in self.nodes.as_written or MERGE not in container.index:
             return super().slots(entry, container, new)
         merge = container.entries[container.index[MERGE]]
         inherited = self._inherited(merge)
@@ -89,22 +106,25 @@ class YamlPatcher(Patcher):
         if key is None:
             return writer.block([value], margin)
         head = self.writer(holder).keys[key]
-        return head.rstrip() + writer.below(value, margin) if takes_lines(value) else head + writer.inline(value)
+        return head.rstrip() + writer.below(value, margin) if is_block(value) else head + writer.inline(value)
 
     def renamed(self, entry: Entry, key: Any) -> str:
         start = self.nodes.starts[_node(entry) - 1]
         if entry.start < start:  # after a "?"
-            return "? " + self.document.scalars.key(key, self.quote_at(entry.key, start))
+            return "? " + self.scalars.key(key, self.quote_at(entry.key, start))
         if self.text[entry.key_end : entry.value_start] == ":" and entry.value_end > entry.value_start:
-            return self.document.scalars.key(key, '"')  # a:1 would be one word
+            return self.scalars.key(key, '"')  # a:1 would be one word
         return super().renamed(entry, key)
 
     def replaced(self, holder: Entry | None, entry: Entry, new: Any) -> str:
         assert isinstance(entry, YamlEntry)
-        head, between, after = self._surroundings(entry)
+        head, between, after = self._surroundings(entry, new)
+        if tag := tag_of(new) or (isinstance(new, dict) and TAG not in new and tag_of(entry.value)):
+            head, new = head + " " * bool(head) + spelled_tag(tag), untagged(new)
+            between = between or " "
         if isinstance(new, COLLECTIONS) and self._is_block(holder) and not self.comments_inside(entry):
             value, style = self.imitated(holder, entry, entry.key, new)
-            if takes_lines(value):
+            if is_block(value):
                 comments = between.rstrip() + after.rstrip()
                 return self._with_block(holder, entry, head, comments, value, self._yaml_writer(style))
         token = self._literal(entry, new) or self.token(holder, entry, new)
@@ -120,12 +140,14 @@ class YamlPatcher(Patcher):
             between = " "
         return head + between + token + after
 
-    def _surroundings(self, entry: YamlEntry) -> tuple[str, str, str]:
+    def _surroundings(self, entry: YamlEntry, new: Any) -> tuple[str, str, str]:
         """Return the dash or colon with the anchor and tag, the text up to the value, and the rest of its line."""
         text = self.text
         head = text[entry.key_end : entry.properties_end]
         tag = self.nodes.tags.get(entry.node, "")
-        if tag == "!" or tag.startswith(CORE_TAG):  # it would force the old type on the new value
+        is_data = tag.startswith("!") and (isinstance(new, dict) or isinstance(entry.value, dict))
+        # Any of these would force the old type on the new value.
+        if tag == "!" or tag.startswith(CORE_TAG) or is_data or (tag and tag_of(new)):
             anchor = self.nodes.anchors.get(entry.node)
             head = text[entry.key_end : entry.indicator_end]
             head += f"{' ' if head else ''}&{anchor}" if anchor else ""
@@ -179,7 +201,7 @@ class YamlPatcher(Patcher):
                 sources.append(self.anchored.get(self.nodes.anchors[target]))
         if not all(isinstance(source, dict) for source in sources):
             return None
-        return {key: value for source in reversed(sources) for key, value in source.items()}
+        return {key: value for source in reversed(sources) for key, value in source.items() if key != TAG}
 
     def _is_odd(self, entry: Entry) -> bool:
         """Whether an entry is a key without a colon, or has an alias for a key."""
@@ -195,6 +217,11 @@ class YamlPatcher(Patcher):
 
     def _yaml_writer(self, style: Style) -> YamlWriter:
         return cast(YamlWriter, self.writers[style])
+
+
+def _members(container: Container, new: Any) -> Any:
+    """Return a collection without its tag, unless the text has an ordinary key of that name."""
+    return untagged(new) if tag_of(new) and TAG not in container.index else new
 
 
 def _node(entry: Entry) -> int:

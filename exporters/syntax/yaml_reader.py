@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
+from urllib.parse import unquote
 
 import yaml
 
@@ -16,7 +17,9 @@ from . import refusals
 from .json_reader import join_surrogates
 from .refusals import MAX_ALIASED_VALUES, excerpt
 from .spans import line_at, skip
+from .values import TAG
 from .yaml_errors import explained, forbidden_character
+from .yaml_tags import tag_of
 
 MERGE = object()  # the key << when it has no quotes
 CORE_TAG = "tag:yaml.org,2002:"
@@ -37,6 +40,8 @@ _NUMBER = re.compile(
 _TYPED_TAGS = {CORE_TAG + name for name in ("null", "bool", "int", "float")}
 _ODD_BLANKS = "\t\x85\u2028\u2029\ufeff"  # what they mean to the parser depends on what stands near them
 _KEEPING_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>][0-9]?\+")
+_DOTNET_TAG = re.compile(r"!(?<![^\s,\[]!)[^\s,\[\]<]*+[,\[\]]\S*")
+_WITHOUT_PUNCTUATION = str.maketrans(",[]", "___")
 _LAST_BREAK = re.compile(r"(?:\r\n|\n|\r) *\Z")
 
 
@@ -51,7 +56,7 @@ class Nodes:
     tags: dict[int, str] = field(default_factory=dict)
     aliases: dict[int, int] = field(default_factory=dict)  # the node that each stands for
     block_scalars: set[int] = field(default_factory=set)
-    unmerged: dict[int, dict[Any, Any]] = field(default_factory=dict)  # the maps with <<, as they are written
+    as_written: dict[int, dict[Any, Any]] = field(default_factory=dict)  # the maps whose entries differ from their data
     # Anchors, aliases, block scalars and all that holds them: text that an edit elsewhere can give another meaning.
     entangled: set[int] = field(default_factory=set)
     # Whether the text has only nodes whose meaning is plain from their own text.
@@ -64,7 +69,9 @@ def read(text: str) -> tuple[Any, Nodes]:
     try:
         try:
             if hasattr(yaml, "CBaseLoader"):
-                return _Builder(text).build(_events(text, yaml.CBaseLoader))
+                return _read_with_libyaml(text)
+        except _NoTagError:
+            pass
         except yaml.MarkedYAMLError as error:
             # libyaml refuses escaped surrogates, which JSON writers produce and we use for broken names.
             if "invalid Unicode character escape" not in str(error.problem):
@@ -74,6 +81,31 @@ def read(text: str) -> tuple[Any, Nodes]:
         raise explained(error, text) from None
     except (yaml.YAMLError, ValueError, OverflowError):
         raise forbidden_character(text) from None
+
+
+class _NoTagError(Exception):
+    """What looked like a tag is part of a text or a comment."""
+
+
+def _read_with_libyaml(text: str) -> tuple[Any, Nodes]:
+    try:
+        return _Builder(text).build(_events(text, yaml.CBaseLoader))
+    except yaml.MarkedYAMLError:
+        if not _DOTNET_TAG.search(text):
+            raise
+    return _Builder(text).build(_events_with_dotnet_tags(text))
+
+
+def _events_with_dotnet_tags(text: str) -> Iterator[Any]:
+    """libyaml refuses `!Type,Assembly`, and PyYAML's own parser is ten times as slow. So hide the commas from it."""
+    hidden = {tag.start(): unquote(tag[0]) for tag in _DOTNET_TAG.finditer(text)}
+    masked = _DOTNET_TAG.sub(lambda tag: tag[0].translate(_WITHOUT_PUNCTUATION), text)
+    for event in _events(masked, yaml.CBaseLoader):
+        if getattr(event, "tag", None):
+            event.tag = hidden.pop(text.find("!", event.start_mark.index), event.tag)
+        yield event
+    if hidden:
+        raise _NoTagError
 
 
 def _events(text: str, loader: Any) -> Iterator[Any]:
@@ -188,21 +220,27 @@ class _Builder:
                 if key in seen:
                     self._fail(refusals.duplicate("<<" if key is MERGE else key), self._key_start(position))
                 seen.add(key)
-        return self._merged(members) if MERGE in members else members
+        data = self._merged(members) if MERGE in members else members
+        node = self.open[-1][0]
+        if node in self.nodes.tags and TAG not in members:
+            tag = self.nodes.tags[node]
+            if tag.startswith("!") and tag_of({TAG: tag[1:]}):
+                data = {TAG: None} | data | {TAG: tag[1:]}
+        if data is not members:
+            self.nodes.as_written[node], self.nodes.regular = members, False
+        return data
 
     def _merged(self, members: dict[Any, Any]) -> dict[str, Any]:
         sources = merge_sources(members[MERGE])
         if not all(isinstance(source, dict) for source in sources):
             self._fail('"<<" takes a map or a list of maps to merge', self._key_start(list(members).index(MERGE)))
-        self.nodes.unmerged[self.open[-1][0]] = members
-        self.nodes.regular = False
         merged: dict[str, Any] = {}
         for key, value in members.items():
             if key is not MERGE:
                 merged[key] = value
                 continue
             for source in sources:
-                merged.update({name: item for name, item in source.items() if name not in merged})
+                merged.update({name: item for name, item in source.items() if name not in merged and name != TAG})
         return merged
 
     def _key_start(self, position: int) -> int:

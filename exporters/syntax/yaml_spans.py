@@ -6,9 +6,9 @@ from typing import Any
 
 from .spans import Container, Entry, skip
 from .yaml_reader import REST_OF_LINE, Nodes
+from .yaml_tags import PROPERTY
 
 _BLANK = re.compile(r"(?:[ \t\r\n\x85\u2028\u2029]++|#[^\r\n\x85\u2028\u2029]*+)*+")
-_PROPERTY = re.compile(r"!<[^>]*>|[&!][^\s,\[\]{}]*")
 
 
 @dataclass(slots=True, eq=False)
@@ -40,7 +40,7 @@ class YamlSpans:
         entries: list[Entry] = []
         node, position = entry.node + 1, start
         if isinstance(entry.value, dict):
-            for key, value in nodes.unmerged.get(entry.node, entry.value).items():
+            for key, value in nodes.as_written.get(entry.node, entry.value).items():
                 key_start = nodes.starts[node] if bracketed else skip(_BLANK, text, position)  # a "?" may come first
                 key_end = nodes.ends[node]
                 colon = skip(_BLANK, text, key_end)
@@ -71,7 +71,7 @@ class YamlSpans:
             value_start = value_end = indicator_end
         elif count := (node in nodes.anchors) + (node in nodes.tags):
             for _ in range(count):
-                properties_end = skip(_PROPERTY, text, skip(_BLANK, text, properties_end))
+                properties_end = min(skip(PROPERTY, text, skip(_BLANK, text, properties_end)), value_end)
             value_start = min(skip(_BLANK, text, properties_end), value_end)
         end = skip(REST_OF_LINE, text, value_end) if in_block else value_end
         return YamlEntry(key, value, start, key_end, value_start, value_end, end, node, indicator_end, properties_end)

@@ -37,7 +37,7 @@ def cases(table):
     {
         "equal numbers": ('{"a": [1.0, 2e0], "b": 0}', lambda _: {"b": 0.0, "a": [1, 2]}, '{"a": [1.0, 2e0], "b": 0}'),
         "true is not 1": ('{"a": [1, true]}', put("a", [True, 1]), '{"a": [true, 1]}'),
-        "one component": ("[0.0, 1.00 , 0e0]", put([1, 0, 0]), "[1, 0 , 0e0]"),
+        "one component": ("[0.0, 1.00 , 0e0]", put([1, 0, 0]), "[1.0, 0.0 , 0e0]"),
         "key after its predecessor": ('{"a": 1, "b": 2}', put({"b": 2, "a": 1, "c": 3}), '{"a": 1, "c": 3, "b": 2}'),
         "first key": ('{ "a": 1 }', put({"z": 0, "a": 1}), '{ "z": 0, "a": 1 }'),
         "minified": ('{"a":[]}', put("a", [{"b": [1, 2], "c": 1}]), '{"a":[{"b":[1,2],"c":1}]}'),

@@ -1,0 +1,44 @@
+"""Finds what a YAML file leaves without quotes although the house style would not. Its reader expects no other."""
+
+import re
+from functools import cached_property
+
+from .scalars import YAML_SPELLING
+
+_WORD = re.compile(r"\w[\w.]*")
+_INTEGER = re.compile(r"-?[0-9]+")
+_KEY_START = r"(?:^[ -]*|[{,] ?)"
+_INNER_COLON = re.compile(r"(?<=\w):(?=[\w/\\])")
+_VALUE_WITH_COLON = re.compile(r"[:-] [\w./\\-]+:[\w/\\]")
+_BASE_60 = re.compile(r"[-+]?[0-9][0-9_:.]*")
+
+
+class Precedents:
+    """The text is searched only when something would need quotes, and so a level of our own hardly ever is."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def has_bare_key(self, key: str) -> bool:
+        """Such as `Y`, which some readers take for true, or an id that is a number."""
+        if _INTEGER.fullmatch(key):
+            return self._has_integer_keys
+        return _WORD.fullmatch(key) is not None and key in self._bare_keys
+
+    def has_bare_text(self, string: str) -> bool:
+        """Such as `id:Name`."""
+        without_colons = _INNER_COLON.sub("_", string)
+        is_safe = YAML_SPELLING.may_be_bare(without_colons) and not _BASE_60.fullmatch(string)
+        return is_safe and self._has_colons
+
+    @cached_property
+    def _bare_keys(self) -> set[str]:
+        return set(re.findall(rf"{_KEY_START}(-?{_WORD.pattern}):(?!\S)", self.text, re.MULTILINE))
+
+    @cached_property
+    def _has_integer_keys(self) -> bool:
+        return any(map(_INTEGER.fullmatch, self._bare_keys))
+
+    @cached_property
+    def _has_colons(self) -> bool:
+        return _VALUE_WITH_COLON.search(self.text) is not None
