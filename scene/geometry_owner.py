@@ -20,7 +20,7 @@ def made_it(scene: bpy.types.Scene, file: LevelFile, project: Project) -> bool:
     """Tell whether the file's .glb comes from an unsaved export of this .blend, such as the command line's."""
     if "geometry" not in file.level.settings or storage.get_field(scene, "geometry") or not art_members(scene):
         return False
-    written = write_log.last_written(scene, file.source.path, project)
+    written = write_log.last_exported(scene, file.source.path, project)
     was_written_here = fingerprint(file.source.text.encode()) in written
     return was_written_here or level_link.base_text(scene) is None or _has_its_objects(scene, file)
 

@@ -85,6 +85,7 @@ def _after_load(*_: object) -> None:
         for scene in scenes:
             if blend:
                 level_link.follow_blend(scene, blend)
+            write_log.note_load(scene)
             identity.settle(scene, _exported_names(scene))
         # Renames come first, because they move the files that the levels catch up with.
         level_watch.refresh(scenes[0])
@@ -134,6 +135,7 @@ def _save_levels(blend: Path) -> None:
         if scene.levelsmith.export_on_save and blend.parent.name != ".levelsmith":
             _export_on_save(scene)
         level_link.anchor_to_blend(scene, blend)
+        write_log.note_save(scene)
 
 
 def _export_on_save(scene: bpy.types.Scene) -> None:

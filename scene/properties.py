@@ -20,6 +20,8 @@ class LevelState(bpy.types.PropertyGroup):
     base_name: StringProperty()
     base_encoding: StringProperty()
     base_has_mark: BoolProperty()
+    intake: StringProperty(description="A token that changes whenever the level takes in its file")
+    saves: StringProperty(description="A token for each time that the level was saved since then")
 
     owns_geometry: BoolProperty(description="The level's .glb is made from this scene's meshes")
     has_picked_point: BoolProperty(description="The 3D cursor was set by a click of the Level tool")

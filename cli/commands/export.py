@@ -66,7 +66,8 @@ def _export_blend(blend: Path, arguments: Namespace, claims: Claims, needs_a_lev
         try:
             export = plan_export(scene, folder=folder, format_name=arguments.format, force=arguments.force)
             claims.claim(export.path, export.level.name, blend)
-            changed = export.stale_files() if arguments.check else write_export(export, arguments.force)
+            is_forced = arguments.force
+            changed = export.stale_files() if arguments.check else write_export(export, is_forced, is_as_saved=True)
         except LevelError as error:
             fail(LevelError(f"{blend}: {error}"))
             status = NOT_DONE

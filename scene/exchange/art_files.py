@@ -45,11 +45,10 @@ def sparing_newer_art(
     if not is_newer_art(art_file, files[art_file], versions):
         return files
     if fingerprint(files[art_file]) != versions[-1]:
-        warnings.append(
-            f"{art_file} has changed on disk and so has the art in this .blend, which replaces it. Art can't be "
-            "merged: append the other changes from the .blend that they were made in"
+        raise OverwriteError(
+            f"{art_file} has changed on disk and so has the art in this .blend, so nothing was written. Art can't be "
+            "merged: append the other changes from the .blend that they were made in, then force the export"
         )
-        return files
     cause = f"{art_file} has changed on disk and the art in this .blend has not"
     advice = "Open the .blend that it came from, or force the export to replace it"
     if has_parts():  # The level names them, and the teammate's may be others.

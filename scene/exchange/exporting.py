@@ -1,5 +1,6 @@
 """Exports a Scene. The menu, the Export button, export on save and the command line all come through here."""
 
+import os
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -114,18 +115,21 @@ def plan_export(
     return Export(scene, project, level, format, path, output.text, companions, warnings, art_file, output.ids, art)
 
 
-def write_export(export: Export, force: bool = False) -> list[Path]:
-    """Write an export's files, unless that would destroy someone's work. Return those that changed."""
+def write_export(export: Export, force: bool = False, is_as_saved: bool = False) -> list[Path]:
+    """Write an export's files, unless that would destroy someone's work. Return those that changed.
+
+    `is_as_saved` says that nothing has edited the level since its .blend was opened.
+    """
     scene, project, path = export.scene, export.project, export.path
     files = export.files
     digest, base = fingerprint(files[path]), level_link.base_text(scene)
-    expected = {digest, *write_log.last_written(scene, path, project)}
+    expected = {digest, *_replaceable(scene, path, project)}
     # A file without ids knows its level by name alone.
     level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
     check_overwrite(path, export.companions, level, expected, project, force, base.encode() if base else b"")
     art = {file: art_log.versions_in_writing(file, files[file]) for file in files if file == export.art_file}
     changed = [target for target, content in files.items() if write_atomically(target, content)]
-    write_log.note_written(scene, path, digest, project)
+    write_log.note_written(scene, path, digest, project, is_as_saved)
     for file, versions in art.items():
         art_log.note(file, versions)
 
@@ -147,6 +151,13 @@ def write_export(export: Export, force: bool = False) -> list[Path]:
     log.add("\n".join(export.warnings), "warn")
     events.emit("after_export", scene=scene, path=path, format=export.format.name)
     return changed
+
+
+def _replaceable(scene: bpy.types.Scene, path: Path, project: Project) -> set[str]:
+    """A copy that is as this .blend left it holds nobody's work. The level's own file may hold what the scene lost."""
+    own = level_link.own_file(scene, project)
+    is_own = os.path.realpath(own) == os.path.realpath(path) if own else write_log.is_undone_intake(scene, path)
+    return (write_log.last_written if is_own else write_log.last_exported)(scene, path, project)
 
 
 def _destination(

@@ -15,10 +15,11 @@ from ...core.project import Project
 from ...exporters.editors.base import MapFile
 from ...exporters.format import LevelFile
 from ...exporters.level_files import level_files_of, levels_in, read_level_file
+from ...exporters.overwriting import fingerprint
 from .. import add_ons, entities, events, levels, projects
 from ..prefabs.following import follow_level
 from ..solid import solid_edits, solids
-from . import file_ids, level_link, maps
+from . import file_ids, level_link, maps, write_log
 from .writing import write_level
 
 
@@ -88,12 +89,16 @@ def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
         base = level_link.base_of(scene, project) if any(map(solids.solidity, bpy.data.objects)) else None
     known = solid_edits.colliders_in(scene, base.level if base else None)
     incoming = file_ids.incoming(scene, file)
-    write_into(scene, incoming, project, solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level))
+    before = level_link.base_text(scene)
+    digests = fingerprint(file.source.text.encode()), fingerprint(before.encode()) if before else ""
+    with write_log.taking_in(scene, file.source.path, *digests, project):
+        write_into(scene, incoming, project, solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level))
     level_link.set_parsed_base(scene, file)
 
 
 def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str] = ()) -> None:
     """`untouched` are the colliders of solids that go on following their meshes, whatever the level says of them."""
+    write_log.note_intake(scene)
     write_level(scene, level, project)
     if follow_level(scene, level, project.in_space(level.space)):
         write_level(scene, level, project)

@@ -33,12 +33,12 @@ def changed_file(scene: bpy.types.Scene) -> Path | None:
         path = level_link.own_file(scene, project)
         if path is None:
             return None
-        status, written = path.stat(), write_log.last_in_session(scene, path)
+        status, written = path.stat(), write_log.last_written(scene, path, project)
         state = (status.st_size, status.st_mtime_ns, hash(base), written)
         if path not in _verdicts or _verdicts[path][0] != state:
             content = read_bytes(path)
             is_new = fingerprint(base.encode()) != fingerprint(content) if base else not _is_placeholder(path, project)
-            _verdicts[path] = (state, is_new and fingerprint(content) != written)
+            _verdicts[path] = (state, is_new and fingerprint(content) not in written)
     except (LevelError, OSError):
         return None
     return path if _verdicts[path][1] else None
@@ -81,28 +81,31 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     base = level_link.base_text(scene)
     is_untouched = text == base if base else not (entities.in_scene(scene) or all_layers(scene))
     # An export after the last save, such as Export All's, leaves the saved base behind.
-    was_exported = text and fingerprint(text.encode()) in write_log.last_written(scene, path, project)
+    was_exported = text and fingerprint(text.encode()) in write_log.last_exported(scene, path, project)
+    digest = fingerprint(file.source.text.encode())
     if geometry_owner.made_it(scene, file, project):
         scene.levelsmith.owns_geometry = True
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
         file_ids.adopt(scene, ids)
-    elif base and fingerprint(base.encode()) == fingerprint(file.source.text.encode()):
+    elif base and fingerprint(base.encode()) == digest:
         level_link.set_parsed_base(scene, file)  # Only its line ends have changed.
+    elif write_log.is_behind_scene(scene, path, digest, project):
+        adopt_own_export(scene)
     elif is_whole and (was_exported or is_untouched or merging.is_contained(scene, levels.project_of(scene), file)):
         importing.load_into(scene, file)
     else:
-        return False
+        return digest in write_log.last_written(scene, path, project)
     return True
 
 
 def adopt_own_export(scene: bpy.types.Scene) -> None:
-    """Undo may have rewound the base to before an export, which must not look like a pull later."""
+    """The base may be from before an undone export, or the command line's, which must not look like a pull later."""
     with contextlib.suppress(LevelError):
         project = projects.cached(scene).project
         path = level_link.own_file(scene, project)
-        written = path and write_log.last_in_session(scene, path)
-        if path and written and fingerprint(content := read_bytes(path)) == written:
+        written = path and write_log.last_written(scene, path, project)
+        if path and written and fingerprint(content := read_bytes(path)) in written:
             text = Text.decode(content)
             if text != level_link.base_text(scene):
                 format = level_link.format_of(scene, project)

@@ -98,15 +98,19 @@ def teammate_moves_the_floor():
     open_blend()
 
 
-def test_art_that_has_changed_on_both_sides_is_replaced_with_one_warning():
+def test_art_that_has_changed_on_both_sides_is_replaced_only_by_force():
     model = start("default")
     teammate_moves_the_floor()
     theirs = model.read_bytes()
-    for x, is_warned in ((7, True), (8, False)):
+    bpy.data.objects["Floor"].location.x = 7
+    with pytest.raises(OverwriteError, match=r"Scene\.glb has changed on disk and so has the art"):
+        export_level(bpy.context.scene)
+    assert model.read_bytes() == theirs
+    for x, force in ((7, True), (8, False)):
+        before = model.read_bytes()
         bpy.data.objects["Floor"].location.x = x
-        warnings = export_level(bpy.context.scene).warnings
-        assert any("Scene.glb has changed on disk and so has the art" in warning for warning in warnings) == is_warned
-        assert model.read_bytes() != theirs
+        export_level(bpy.context.scene, force=force)
+        assert model.read_bytes() != before
 
 
 def test_taking_back_a_change_that_came_with_a_pulled_blend_is_written():
