@@ -11,16 +11,25 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from ..core.errors import LevelError
+from ..core.names import without_controls
 from . import commands
 from .progress_line import showing_progress
-from .reporting import NOT_DONE, WRONG_CALL, fail
+from .reporting import NOT_DONE, WRONG_CALL, fail, printing_plain_text
 
 _INTERRUPTED = 130
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_controls(message))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None and sys.getfilesystemencoding() != "utf-8":
+        _restart_in_utf8()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A console may lack the letters of a level's name.
@@ -30,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return WRONG_CALL if stop.code else 0
     try:
-        with showing_progress():
+        with showing_progress(), printing_plain_text():
             status = int(arguments.run(arguments))
         print(end="", flush=True)
         return status
@@ -47,9 +56,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
 
 
+def _restart_in_utf8() -> NoReturn:
+    """Blender spells file names in UTF-8 whatever the locale, so Python has to. The terminal keeps its encoding."""
+    environment = {"PYTHONIOENCODING": sys.getfilesystemencoding()} | dict(os.environ)
+    os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], environment)
+
+
 def _parser(wanted: str) -> argparse.ArgumentParser:
     """Only the command that is wanted is imported, so that it starts at once. The list of all needs them all."""
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="levelsmith",
         description="Blender as the level editor of a game with its own engine.",
         epilog="Exit status: 0 done; 1 errors, differences or a level not written; 2 a wrong call or unreadable input.",

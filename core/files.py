@@ -16,6 +16,7 @@ from .limits import MAX_FILE_BYTES
 from .names import composed, folded
 
 MAX_LEVEL_NAME_BYTES = 200
+PRIVATE_FOLDER = ".levelsmith"
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
@@ -97,22 +98,22 @@ def is_up_to_date(path: Path, content: bytes) -> bool:
         return False
 
 
-def write_atomically(path: Path, content: bytes, *, is_cache: bool = False) -> bool:
+def write_atomically(path: Path, content: bytes, *, is_cache: bool = False, token: str | None = None) -> bool:
     """Replace a file in one step, so that it is always the old or the new one. Return whether it changed.
 
-    A cache may be lost in a power cut, so there is no waiting for the disk.
+    A cache may be lost in a power cut, so there is no waiting for the disk. `token` names the temporary file, for a
+    caller that holds a lock and wants to find what a dead process left.
     """
-    path = Path(os.path.realpath(path))
-    temporary = path.with_name(_TEMPORARY.format(secrets.token_hex(6)))
+    path = real_path(path)
+    temporary = temporary_beside(path, token or secrets.token_hex(6))
     if is_up_to_date(path, content):
         return False
+    require_writable(path)
     try:
-        # Only Windows would refuse by itself. Perforce and Git LFS mark a file so while it isn't yours to change.
-        if path.is_file() and not path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP):
-            raise LevelError(f"{path} was not written: it is read-only. Check it out, or make it writable")
         path.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned(path.parent)
         try:
+            temporary.unlink(missing_ok=True)
             with temporary.open("xb") as stream:
                 stream.write(content)
                 stream.flush()
@@ -123,12 +124,57 @@ def write_atomically(path: Path, content: bytes, *, is_cache: bool = False) -> b
             _replace_patiently(temporary, path)
         finally:
             temporary.unlink(missing_ok=True)
-    except (FileExistsError, NotADirectoryError):
-        blocker = next((parent for parent in path.parents if parent.is_file()), path.parent)
-        raise LevelError(f"{path} was not written: {blocker} is not a folder") from None
     except OSError as error:
         raise LevelError(f"{path} was not written: {error.strerror}") from None
     return True
+
+
+def require_writable(path: Path, verb: str = "written") -> None:
+    """Go by the marks on the file and its folder, which bind neither root nor, outside Windows, a replacement."""
+    real = real_path(path)
+    folder = next(filter(os.path.exists, real.parents), real.parent)
+    try:
+        if not folder.is_dir():
+            cause = f"{folder} is not a folder"
+        elif real.is_dir():
+            cause = "it is a folder"
+        elif real.exists() and _is_read_only(real):
+            # Perforce and Git LFS mark a file so while it isn't yours to change.
+            cause = "it is read-only. Check it out, or make it writable"
+        elif os.name != "nt" and _is_read_only(folder):  # On Windows the mark only means a customised folder.
+            cause = f"the folder {folder} is read-only. Make it writable"
+        else:
+            return
+    except OSError as error:
+        cause = str(error.strerror)
+    raise LevelError(f"{path} was not {verb}: {cause}")
+
+
+def _is_read_only(path: Path) -> bool:
+    return not path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP)
+
+
+def temporary_beside(path: Path, token: str) -> Path:
+    return path.with_name(_TEMPORARY.format(token))
+
+
+def private_folder(parent: Path) -> Path:
+    """Return the folder for what belongs to this computer alone, which keeps itself out of git."""
+    folder = parent / PRIVATE_FOLDER
+    write_atomically(folder / ".gitignore", b"*\n")
+    return folder
+
+
+def list_folder(folder: Path) -> list[Path]:
+    """Return what is in a folder, or nothing if there is no such folder."""
+    try:
+        paths = list(folder.iterdir())
+        os.stat(f"{folder}/.")  # noqa: PTH116 (fails where names can be listed, but no file reached)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise ReadError(f"the folder can't be read: {error.strerror}", file=folder) from None
+    return paths
 
 
 def _replace_patiently(source: Path, target: Path) -> None:
@@ -171,10 +217,8 @@ def check_level_name(name: str) -> None:
 
 def case_twin(path: Path) -> Path | None:
     """Return another file beside `path`, which on Windows or macOS would be the same file."""
-    if not path.parent.is_dir():
-        return None
     name = folded(path.name)
-    alike = (other for other in path.parent.iterdir() if folded(other.name) == name and other.name != path.name)
+    alike = (other for other in list_folder(path.parent) if folded(other.name) == name and other.name != path.name)
     return next((other for other in alike if not _is_respelling(other, path)), None)
 
 
@@ -195,6 +239,11 @@ def find_blends(folder: Path) -> list[Path]:
 def absolute_path(path: Path) -> Path:
     """Unlike `Path.resolve`, this follows no links, so a linked file stays in the project that holds the link."""
     return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def real_path(path: Path) -> Path:
+    """Follow links. Unlike `Path.resolve`, this doesn't raise at a loop."""
+    return Path(os.path.realpath(path))
 
 
 def relative_path(path: Path, folder: Path) -> str:

@@ -1,6 +1,9 @@
-"""Compares names as people do, and as the file systems of Windows and macOS do."""
+"""Compares names as people do, and as the file systems of Windows and macOS do, and makes them safe to show."""
 
+import re
 import unicodedata
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)")
 
 
 def composed(name: str) -> str:
@@ -11,6 +14,11 @@ def composed(name: str) -> str:
 def folded(name: str) -> str:
     """Return what names share that differ only by letter case, or by whether an accent is a character of its own."""
     return composed(unicodedata.normalize("NFD", name).casefold())
+
+
+def without_controls(text: str) -> str:
+    """Spell out the characters that a terminal would obey, as JSON does. Tabs and line ends stay."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def matches(search: str, text: str) -> bool:

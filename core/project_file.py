@@ -12,6 +12,7 @@ from .data_files import DataFiles, is_project_path
 from .errors import NewerVersionError, ReadError
 from .files import absolute_path, read_text
 from .grid import Grid, is_grid_size
+from .journal import finish_interrupted
 from .kind_tables import builtin_kinds, builtin_level_fields, read_components, read_kinds, read_level_fields
 from .limits import MAX_PROJECT_FILE_BYTES
 from .numbers import is_integer
@@ -29,9 +30,16 @@ def find_project_file(start: Path) -> Path | None:
     return next(filter(os.path.isfile, candidates), None)
 
 
+def open_project_file(start: Path) -> Path | None:
+    """Find the project file, and first finish any change to the project's files that was interrupted."""
+    file, start = find_project_file(start), absolute_path(start)
+    finish_interrupted(file.parent if file else start if os.path.isdir(start) else start.parent)  # noqa: PTH112
+    return file
+
+
 def project_for(path: Path) -> Project:
     """Return the project that a file or folder belongs to, or the defaults."""
-    file = find_project_file(path)
+    file = open_project_file(path)
     return load_project(file) if file else default_project()
 
 

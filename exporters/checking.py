@@ -10,7 +10,7 @@ from ..core.checks.rule import ERROR, WARNING
 from ..core.errors import DuplicateIdError, LevelError, ReadError
 from ..core.files import absolute_path
 from ..core.project import PROJECT_FILE_NAME, Project
-from ..core.project_file import default_project, find_project_file, load_project
+from ..core.project_file import default_project, load_project, open_project_file
 from .editors.base import MapFile
 from .format import Format, LevelFile
 from .level_files import level_files_of, levels_in
@@ -54,7 +54,7 @@ def check_paths(paths: Iterable[Path]) -> Report:
     by_project: dict[Path | None, list[Path]] = {}
     for path in dict.fromkeys(map(absolute_path, paths)):
         try:
-            by_project.setdefault(find_project_file(path), []).extend(level_files_of(path))
+            by_project.setdefault(open_project_file(path), []).extend(level_files_of(path))
         except LevelError as error:
             report.add_unreadable(path, error)
     for project_file, group in by_project.items():
@@ -65,9 +65,12 @@ def check_paths(paths: Iterable[Path]) -> Report:
             continue
         whole = (project.root, project.file, project.levels_folder)
         if any(path in whole for path in group):
-            _check_together(project, level_paths(project), report)
+            _check_together(project, [], report)
         for folder in [path for path in group if path.is_dir() and path not in whole]:
-            _check_folder(project, folder, report)
+            try:
+                _check_folder(project, folder, report)
+            except ReadError as error:
+                report.add_unreadable(folder, error)
         files = [path for path in group if not (path.is_dir() or path in whole or path in report.checked)]
         _check_one_by_one(project, files, report)
     report.problems = list({(found.problem.message, found.file): found for found in report.problems}.values())

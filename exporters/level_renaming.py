@@ -8,13 +8,15 @@ from pathlib import Path, PurePosixPath
 
 from ..core.errors import LevelError
 from ..core.files import case_twin, is_up_to_date, read_bytes
+from ..core.journal import Contents
 from ..core.links import GEOMETRY_SETTINGS, LevelRename, follow_renames
+from ..core.names import folded
 from ..core.project import Project
 from ..core.project_editing import with_keys
 from .engines.base import PARTS, EngineFormat, Move
 from .format import LevelFile
 from .glb import Glb, reading
-from .project_levels import Contents, Rewrite, plan_rewrites, read_project_files
+from .project_levels import Rewrite, plan_rewrites, read_project_files
 
 
 def plan_rename(project: Project, rename: LevelRename, others: Iterable[Path] = ()) -> tuple[list[Rewrite], Contents]:
@@ -76,7 +78,8 @@ def _geometry_paths(file: LevelFile) -> list[Path]:
 
 def _require_free(move: Move, rename: LevelRename) -> None:
     other = case_twin(move.new) or move.new
-    if other.exists() and not other.samefile(move.old):
+    is_itself = other.exists() and other.samefile(move.old) and folded(str(other)) == folded(str(move.old))
+    if os.path.lexists(other) and not is_itself:
         raise LevelError(f'Level "{rename.old}" was not renamed: {other} is in the way. Choose another name')
 
 

@@ -1,16 +1,16 @@
 """All of a project's level files: reading them, and changing them together."""
 
-import contextlib
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core import progress
 from ..core.errors import LevelError, ReadError
-from ..core.files import case_twin, read_bytes, read_text, write_atomically
+from ..core.files import list_folder, read_bytes, read_text
 from ..core.ids import id_from
+from ..core.journal import Contents, change_files
 from ..core.level import Level, same_entity, same_value
-from ..core.names import folded
 from ..core.project import Project
 from . import recent_files
 from .editors.base import MapFormat
@@ -20,9 +20,6 @@ from .level_files import parse_level_file, render_level
 
 Change = Callable[[Level], Level]
 """Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
-
-Contents = Mapping[Path, bytes | None]
-"""What files are to hold. None removes a file, or a folder if that is empty by then."""
 
 _Stamp = tuple[int, int, int]
 _cache: dict[Path, tuple[_Stamp, Project, LevelFile | ReadError | None]] = {}
@@ -49,19 +46,23 @@ def has_own_id(file: LevelFile) -> bool:
 
 
 def level_paths(project: Project) -> list[Path]:
-    """Return the files in the levels folder that are named like level files."""
+    """Return the files in the levels folder that are named like level files. Raise if it can't be read."""
     suffixes = {suffix for format in formats_of(project).values() for suffix in format.suffixes}
-    try:
-        paths = sorted(project.levels_folder.iterdir()) if project.levels_folder else []
-    except OSError:
-        return []
-    return [path for path in paths if path.suffix.lower() in suffixes and path.name[0] != "." and path.is_file()]
+    paths = sorted(list_folder(project.levels_folder)) if project.levels_folder else []
+    named = (path for path in paths if path.suffix.lower() in suffixes and path.name[0] != ".")
+    # A link that leads nowhere is a level that can't be read, not one that is gone.
+    return [path for path in named if os.path.isfile(path) or not os.path.exists(path)]  # noqa: PTH110, PTH113
 
 
 def read_project_files(project: Project, others: Iterable[Path] = ()) -> ProjectFiles:
     """Read the levels folder, and any `others` that exist. Well-formed files that are no levels are passed over."""
     found = ProjectFiles()
-    for path in sorted({*level_paths(project), *others}):
+    try:
+        paths = {*level_paths(project), *others}
+    except ReadError as error:
+        folder = Path(error.file or "")
+        found.errors[folder], paths = error, {path for path in others if path.parent != folder}
+    for path in sorted(paths):
         file = _cached(path, project)
         if isinstance(file, ReadError):
             found.errors[path] = file
@@ -70,13 +71,18 @@ def read_project_files(project: Project, others: Iterable[Path] = ()) -> Project
     return found
 
 
-def plan_rewrites(project: Project, change: Change, others: Iterable[Path] = ()) -> list[Rewrite]:
-    """Work out what a change does to each file that it affects. Raise if any file can't be read."""
+def require_project_files(project: Project, others: Iterable[Path] = ()) -> list[LevelFile]:
+    """Read the level files for a change that must reach them all."""
     found = read_project_files(project, others)
     if found.errors:
         causes = [str(error) for error in found.errors.values()]
         raise LevelError("\n".join(["Nothing was changed, because not every level file can be read:", *causes]))
-    planned = (plan_rewrite(file, change) for file in found.files)
+    return found.files
+
+
+def plan_rewrites(project: Project, change: Change, others: Iterable[Path] = ()) -> list[Rewrite]:
+    """Work out what a change does to each file that it affects. Raise if any file can't be read."""
+    planned = (plan_rewrite(file, change) for file in require_project_files(project, others))
     return [rewrite for rewrite in planned if rewrite.new is not rewrite.old]
 
 
@@ -101,69 +107,35 @@ def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) ->
     """Write planned files, and with them any others, such as the project file: all of them, or none."""
     removed: dict[Path, bytes | None] = {}
     written: dict[Path, bytes | None] = {}
+    project = None
     for rewrite in rewrites:
-        old, new = rewrite.old.source, rewrite.new.source
+        old, new, project = rewrite.old.source, rewrite.new.source, rewrite.old.source.project
         if read_bytes(old.path) != old.text.encode():
             _cache.pop(old.path, None)
             raise LevelError(f"Nothing was changed, because {old.path} has just changed on disk. Try again")
         if old.path != new.path:
             removed[old.path] = None
         written |= {**rewrite.companions, new.path: new.text.encode()}
-    write_together({**removed, **written, **(also or {})})
+    write_together({**removed, **written, **(also or {})}, project)
 
 
-def write_together(contents: Contents) -> None:
-    """Write and remove files. If one fails, put back those that were done."""
-    before = {path: read_bytes(path) if path.is_file() else None for path in contents}
-    removed = {folded(str(path)): path for path, content in contents.items() if content is None}
-    # Removals come last, so that a crash loses nothing. But `Town` must make way for `town` on Windows and macOS.
-    in_the_way = [
-        removed[key] for path in contents if contents[path] is not None and (key := folded(str(path))) in removed
-    ]
-    done = []
-    try:
-        for path in sorted(contents, key=lambda path: (path not in in_the_way, contents[path] is None)):
-            _put(path, contents[path])
-            done.append(path)
-    except LevelError as error:
-        for path in reversed(done):
-            with contextlib.suppress(LevelError):
-                _put(path, None if in_the_way and folded(str(path)) in removed and contents[path] else before[path])
-        raise LevelError(f"Nothing was changed, because {error}") from None
-
-
-def _put(path: Path, content: bytes | None) -> None:
-    _cache.pop(path, None)
-    if content is not None:
-        write_atomically(path, content)
-        # Only on Windows do such paths compare equal, and there a file that is replaced keeps its old letter case.
-        if (twin := case_twin(path)) and twin == path:
-            _respell(twin, path)
-        return
-    if path.is_dir():
-        with contextlib.suppress(OSError):
-            path.rmdir()
-        return
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise LevelError(f"{path} could not be removed: {error.strerror}") from None
-
-
-def _respell(old: Path, new: Path) -> None:
-    """Go by way of a third name, since some file systems take the two for one and do nothing."""
-    try:
-        old.rename(new.with_name(f"{new.name}.renaming")).rename(new)
-    except OSError as error:
-        raise LevelError(f"{error.filename} could not be renamed to {new.name}: {error.strerror}") from None
+def write_together(contents: Contents, project: Project | None = None) -> None:
+    """Write and remove files as one step, which a kill doesn't leave half done. See `core/journal.py`."""
+    for path in contents:
+        _cache.pop(path, None)
+    if contents:
+        change_files(contents, (project and project.root) or next(iter(contents)).parent)
 
 
 def _cached(path: Path, project: Project) -> LevelFile | ReadError | None:
     try:
         status = path.stat()
-    except OSError:
+    except OSError as error:
         _cache.pop(path, None)
-        return None
+        if os.path.islink(path):  # noqa: PTH114 (this one never raises)
+            return ReadError(f"this is a symbolic link that can't be followed: {error.strerror}", file=path)
+        is_absent = isinstance(error, FileNotFoundError | NotADirectoryError)
+        return None if is_absent else ReadError(f"the file can't be read: {error.strerror}", file=path)
     # An export replaces the file, which shows in its inode even where the clock is coarse.
     stamp = (status.st_size, status.st_mtime_ns, status.st_ino)
     if path not in _cache or _cache[path][:2] != (stamp, project):

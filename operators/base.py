@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 import bpy
 
 from ..core.console import log
 from ..core.errors import LevelError
 from ..core.kinds import Kind
+from ..core.names import without_controls
 from ..scene import levels, projects
 from ..scene.waiting import showing_progress
 
@@ -19,6 +21,11 @@ _living_items: dict[str, list[EnumItem]] = {}
 
 class LevelOperator(bpy.types.Operator):
     """Subclasses write `run`. A `LevelError` from it is reported, and the operator counts as cancelled."""
+
+    def __getattribute__(self, name: str) -> Any:
+        """Blender also prints reports to its terminal, and its own `report` wins over a method of that name."""
+        found = super().__getattribute__(name)
+        return (lambda kind, message: found(kind, without_controls(message))) if name == "report" else found
 
     def run(self, context: bpy.types.Context) -> None:
         """Only an operator that is nothing without the mouse leaves this as it is."""

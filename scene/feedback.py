@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import bpy
 
 from ..core.console import log
+from ..core.names import without_controls
 from ..core.vectors import Vec3
 
 Pixel = tuple[float, float]
@@ -57,7 +58,7 @@ def redraw_viewports() -> None:
 
 def alert(title: str, message: str) -> None:
     """Tell the user of an error where no operator is running to report it."""
-    print(f"Levelsmith: {title}: {message}", file=sys.stderr)
+    print(without_controls(f"Levelsmith: {title}: {message}"), file=sys.stderr)
     log.add(f"{title}: {message}", "error")
     pop_up(title, message)
 

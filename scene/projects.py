@@ -12,7 +12,7 @@ from ..core.data_files import DataFiles
 from ..core.errors import LevelError, ReadError
 from ..core.files import read_bytes
 from ..core.project import Project
-from ..core.project_file import default_project, find_project_file, load_project
+from ..core.project_file import default_project, find_project_file, load_project, open_project_file
 from ..exporters.editors.definitions import Definitions
 from ..exporters.formats import format_named
 
@@ -101,7 +101,11 @@ def _with_definitions(text: str) -> Loaded:
 
 def _find(*starts: Path | str | None) -> Loaded:
     for start in filter(None, starts):
-        if file := find_project_file(Path(start)):
+        try:
+            file = open_project_file(Path(start))
+        except LevelError as error:  # The files are half changed, so no work may be based on them.
+            return Loaded(default_project(), find_project_file(Path(start)), error=error, has_been_read=False)
+        if file:
             _by_file[file] = _load(file, _by_file.get(file))
             return _by_file[file]
     return Loaded(default_project())

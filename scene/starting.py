@@ -7,13 +7,13 @@ from pathlib import Path
 import bpy
 
 from ..core.errors import LevelError
-from ..core.files import check_level_name
+from ..core.files import check_level_name, private_folder
 from ..core.project import PROJECT_FILE_NAME
 from ..core.project_file import load_project
 from ..exporters.format import LevelFile
 from ..exporters.new_project import start_project
 from . import levels, projects
-from .exchange import backdrop, importing, write_log
+from .exchange import backdrop, importing
 from .preparing import prepare
 from .viewport import selection
 
@@ -98,4 +98,4 @@ def _keep_only(scene: bpy.types.Scene) -> None:
 def _rescue_unsaved_work(folder: Path) -> None:
     # Without a window, Blender doesn't notice what scripts change.
     if bpy.data.is_dirty or (bpy.app.background and bpy.data.objects):
-        bpy.ops.wm.save_as_mainfile(filepath=str(write_log.private_folder(folder) / "unsaved.blend"), copy=True)
+        bpy.ops.wm.save_as_mainfile(filepath=str(private_folder(folder) / "unsaved.blend"), copy=True)

@@ -8,11 +8,12 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files import read_bytes, read_text
+from ...core.journal import Contents
 from ...core.level import Level
 from ...core.project import Project
 from ...core.replacing import Replacement
 from ...core.stamps import stamp_of
-from ...exporters.project_levels import Contents, Rewrite
+from ...exporters.project_levels import Rewrite
 from .. import file_steps, projects
 from ..linking import project_levels
 from ..models import display

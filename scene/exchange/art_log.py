@@ -12,12 +12,11 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...core.errors import LevelError
-from ...core.files import is_up_to_date, read_bytes, relative_path, write_atomically
+from ...core.files import is_up_to_date, private_folder, read_bytes, relative_path, write_atomically
 from ...core.ids import id_from
 from ...core.project_file import find_project_file
 from ...exporters.overwriting import fingerprint
 from .. import projects
-from .write_log import private_folder
 
 _MOST_VERSIONS = 32
 

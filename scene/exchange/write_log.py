@@ -13,7 +13,7 @@ from typing import NamedTuple
 import bpy
 
 from ...core.errors import LevelError
-from ...core.files import relative_path, write_atomically
+from ...core.files import private_folder, relative_path, write_atomically
 from ...core.ids import id_from, new_id
 from ...core.project import Project
 from .. import projects
@@ -28,13 +28,6 @@ class _Write(NamedTuple):
 
 
 _in_memory: dict[tuple[str, Path], _Write] = {}
-
-
-def private_folder(parent: Path) -> Path:
-    """Return the folder for what belongs to this computer alone, which keeps itself out of git."""
-    folder = parent / ".levelsmith"
-    write_atomically(folder / ".gitignore", b"*\n")
-    return folder
 
 
 def last_written(scene: bpy.types.Scene, path: Path, project: Project) -> set[str]:

@@ -9,10 +9,11 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files import check_level_name, find_blends, read_bytes
+from ...core.journal import Contents
 from ...core.names import folded
 from ...core.project import Project
 from ...core.project_editing import with_keys
-from ...exporters.project_levels import Contents, has_own_id, write_together
+from ...exporters.project_levels import has_own_id, write_together
 from .. import entities, file_steps, levels, projects
 from ..exchange import backdrop, importing, level_link
 from ..exchange.exporting import plan_export, write_export
@@ -43,7 +44,7 @@ def new_level(scene: bpy.types.Scene, name: str) -> bpy.types.Scene:
             # That an empty level leads nowhere yet is not worth a warning.
             export = replace(plan_export(created), warnings=[])
             write_export(export)
-            _make_undoable(dict.fromkeys(export.files), export.files)
+            _make_undoable(project, dict.fromkeys(export.files), export.files)
     except LevelError:
         bpy.data.scenes.remove(created)
         raise
@@ -56,8 +57,8 @@ def set_start(scene: bpy.types.Scene, name: str) -> None:
         raise LevelError("The start level is kept in the project file, and there is none yet. Make a project first")
     old = read_bytes(project.file)
     new = with_keys(project, (), {"start": known_levels(scene).require(name).name})
-    write_together({project.file: new})
-    _make_undoable({project.file: old}, {project.file: new})
+    write_together({project.file: new}, project)
+    _make_undoable(project, {project.file: old}, {project.file: new})
     projects.refresh(scene)
 
 
@@ -117,11 +118,11 @@ def _leave(blend: Path, save: bool) -> None:
         raise LevelError(f"{blend} was not opened: {str(error).removeprefix('Error: ').strip()}") from None
 
 
-def _make_undoable(old: Contents, new: Contents) -> None:
-    file_steps.note(partial(_replace, old, new), partial(_replace, new, old))
+def _make_undoable(project: Project, old: Contents, new: Contents) -> None:
+    file_steps.note(partial(_replace, project, old, new), partial(_replace, project, new, old))
 
 
-def _replace(old: Contents, new: Contents) -> None:
+def _replace(project: Project, old: Contents, new: Contents) -> None:
     """A file that was written again since is left alone."""
     if all((read_bytes(path) if path.is_file() else None) == content for path, content in old.items()):
-        write_together(new)
+        write_together(new, project)

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import LevelError
-from ...core.files import write_atomically
+from ...core.files import private_folder, write_atomically
 from ...core.ids import id_from
 from ...core.project import Project
-from ..exchange.write_log import private_folder
 
 
 @dataclass(frozen=True)

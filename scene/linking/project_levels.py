@@ -7,13 +7,13 @@ from pathlib import Path
 import bpy
 
 from ...core.errors import LevelError, suggest
+from ...core.journal import Contents
 from ...core.level import Level
 from ...core.project import Project
 from ...exporters.format import LevelFile
 from ...exporters.overwriting import fingerprint
 from ...exporters.project_levels import (
     Change,
-    Contents,
     Rewrite,
     has_own_id,
     plan_rewrites,

@@ -8,8 +8,9 @@ import bpy
 
 from ...core.level import Entity, Level, Values, map_refs, refs_in
 from ...core.project import Project
-from ...exporters.project_levels import Change, plan_rewrites, read_project_files
-from .. import file_steps, levels, projects
+from ...exporters.project_levels import Change, plan_rewrites, require_project_files
+from .. import file_steps, levels, projects, storage
+from ..exchange import level_link
 from ..linking import project_levels, stored_levels
 
 
@@ -17,15 +18,31 @@ def move_into_instance(scene: bpy.types.Scene, ids: Iterable[str], instance_id: 
     """Files are rewritten only if another level links here. If they can't be, this raises and changes nothing."""
     project, name, level_id = projects.require(scene), levels.name_of(scene), scene.levelsmith.level_id
     new_ids = {id: f"{instance_id}/{id}" for id in ids}
+    if not level_link.format_of(scene, project).has_ids:
+        _move_named(scene, project, new_ids)
+        return
     change = _change(level_id, name, new_ids)
-    found = read_project_files(project, project_levels.own_files(project))
-    refs = (ref for file in found.files if file.level.id != level_id for ref in _refs_of(file.level))
+    files = require_project_files(project, project_levels.own_files(project))
+    refs = (ref for file in files if file.level.id != level_id for ref in _refs_of(file.level))
     if any(ref["level"] == name and ref["entity"] in new_ids for ref in refs):
         project_levels.rewrite_project(scene, change)
         back = _change(level_id, name, {new: old for old, new in new_ids.items()})
         file_steps.note(partial(_rewrite_files, project, change), partial(_rewrite_files, project, back))
     else:
         stored_levels.apply(project_levels.open_levels(project), change)
+
+
+def _move_named(scene: bpy.types.Scene, project: Project, new_ids: dict[str, str]) -> None:
+    """An engine's file knows its entities by name, which stays. So no file changes, only which entity each name is."""
+    table = dict(storage.get(scene, level_link.SCENE_IDS, {}))
+    base = level_link.base_of(scene, project)
+    in_file = {own: file_id for file_id, own in table.items()}
+    written = {entity.id for entity in base.level.entities} if base else set()
+    table |= {in_file.get(old, old): new for old, new in new_ids.items() if old in written}
+    # A level that is written with ids gets no names looked up for it, so its links stay as they are.
+    scenes = [it for it in project_levels.open_levels(project) if not level_link.format_of(it, project).has_ids]
+    stored_levels.apply(scenes, _change(scene.levelsmith.level_id, levels.name_of(scene), new_ids))
+    storage.put_or_drop(scene, level_link.SCENE_IDS, table)
 
 
 def _rewrite_files(project: Project, change: Change) -> None:

@@ -116,7 +116,8 @@ def rename(root, old, new):
 
 
 def tree(root):
-    return {path.relative_to(root).as_posix(): path.is_file() and path.read_bytes() for path in root.rglob("*")}
+    paths = (path for path in root.rglob("*") if ".levelsmith" not in path.parts)
+    return {path.relative_to(root).as_posix(): path.is_file() and path.read_bytes() for path in paths}
 
 
 def test_a_helios_scene_takes_its_meshes_and_handles_along(helios):
