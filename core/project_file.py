@@ -3,13 +3,14 @@
 import importlib
 import os
 import pkgutil
+import sys
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from . import sections
 from .data_files import DataFiles, is_project_path
-from .errors import NewerVersionError, ReadError
+from .errors import LevelError, NewerVersionError, ReadError
 from .files import absolute_path, read_text
 from .grid import Grid, is_grid_size
 from .journal import finish_interrupted
@@ -32,6 +33,10 @@ def find_project_file(start: Path) -> Path | None:
 
 def open_project_file(start: Path) -> Path | None:
     """Find the project file, and first finish any change to the project's files that was interrupted."""
+    try:
+        os.fsencode(start)
+    except UnicodeEncodeError:  # Only where Blender is a module of a Python that follows the locale.
+        raise LevelError(f"{start} can't be spelled in {sys.getfilesystemencoding()}. Use a UTF-8 locale, or `python -X utf8`") from None
     file, start = find_project_file(start), absolute_path(start)
     finish_interrupted(file.parent if file else start if os.path.isdir(start) else start.parent)  # noqa: PTH112
     return file

@@ -103,7 +103,7 @@ def _find(*starts: Path | str | None) -> Loaded:
     for start in filter(None, starts):
         try:
             file = open_project_file(Path(start))
-        except LevelError as error:  # The files are half changed, so no work may be based on them.
+        except LevelError as error:  # No work may be based on files that are half changed, or out of reach.
             return Loaded(default_project(), find_project_file(Path(start)), error=error, has_been_read=False)
         if file:
             _by_file[file] = _load(file, _by_file.get(file))
