@@ -31,6 +31,10 @@ class DuplicateIdError(ReadError):
     """Two entities of a file have one id, so that a link to it could mean either."""
 
 
+def message_of(error: LevelError | OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return a sentence that offers the nearest valid spelling, or else the first few choices."""
     known = list(choices)

@@ -36,7 +36,9 @@ def open_project_file(start: Path) -> Path | None:
     try:
         os.fsencode(start)
     except UnicodeEncodeError:  # Only where Blender is a module of a Python that follows the locale.
-        raise LevelError(f"{start} can't be spelled in {sys.getfilesystemencoding()}. Use a UTF-8 locale, or `python -X utf8`") from None
+        raise LevelError(
+            f"{start} can't be spelled in {sys.getfilesystemencoding()}. Use a UTF-8 locale, or `python -X utf8`"
+        ) from None
     file, start = find_project_file(start), absolute_path(start)
     finish_interrupted(file.parent if file else start if os.path.isdir(start) else start.parent)  # noqa: PTH112
     return file

@@ -63,7 +63,7 @@ def read_project_files(project: Project, others: Iterable[Path] = ()) -> Project
         folder = Path(error.file or "")
         found.errors[folder], paths = error, {path for path in others if path.parent != folder}
     for path in sorted(paths):
-        file = _cached(path, project)
+        file = read_project_file(path, project)
         if isinstance(file, ReadError):
             found.errors[path] = file
         elif file:
@@ -127,9 +127,12 @@ def write_together(contents: Contents, project: Project | None = None) -> None:
         change_files(contents, (project and project.root) or next(iter(contents)).parent)
 
 
-def _cached(path: Path, project: Project) -> LevelFile | ReadError | None:
+def read_project_file(path: Path, project: Project) -> LevelFile | ReadError | None:
+    """Return None if the file is absent, or no level. It is read again only when it has changed."""
     try:
         status = path.stat()
+    except ValueError:  # A level's name may be no file name.
+        return None
     except OSError as error:
         _cache.pop(path, None)
         if os.path.islink(path):  # noqa: PTH114 (this one never raises)

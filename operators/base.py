@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from ..core.console import log
-from ..core.errors import LevelError
+from ..core.errors import LevelError, message_of
 from ..core.kinds import Kind
 from ..core.names import without_controls
 from ..scene import levels, projects
@@ -42,9 +42,7 @@ class LevelOperator(bpy.types.Operator):
         try:
             yield
         except (LevelError, OSError) as error:
-            message = (
-                f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
-            )
+            message = message_of(error)
             log.add(message, "error")
             self.report({"ERROR"}, message)
 

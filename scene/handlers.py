@@ -11,7 +11,7 @@ from pathlib import Path
 import bpy
 from bpy.app.handlers import persistent
 
-from ..core.errors import LevelError
+from ..core.errors import LevelError, message_of
 from . import entities, feedback, file_steps, identity, levels, projects, updates
 from .content import arrivals
 from .exchange import level_link, syncing, write_log
@@ -113,8 +113,8 @@ def _catch_up(scene: bpy.types.Scene) -> None:
         if not syncing.catch_up(scene):
             choices = "Choose between them in the sidebar's Level tab"
             feedback.alert(f'Level "{name}" and its file have both changed', choices)
-    except LevelError as error:
-        feedback.alert(f'Level "{name}" was not brought up to date', str(error))
+    except (LevelError, OSError) as error:
+        feedback.alert(f'Level "{name}" was not brought up to date', message_of(error))
 
 
 @persistent
@@ -141,8 +141,8 @@ def _save_levels(blend: Path) -> None:
 def _export_on_save(scene: bpy.types.Scene) -> None:
     try:
         export_level(scene)
-    except LevelError as error:
-        feedback.alert("Saved, but not exported", str(error))
+    except (LevelError, OSError) as error:
+        feedback.alert("Saved, but not exported", message_of(error))
 
 
 def _exported_names(scene: bpy.types.Scene) -> set[str]:

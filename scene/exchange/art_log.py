@@ -15,6 +15,7 @@ from ...core.errors import LevelError
 from ...core.files import is_up_to_date, private_folder, read_bytes, relative_path, write_atomically
 from ...core.ids import id_from
 from ...core.project_file import find_project_file
+from ...core.stamps import stamp_of
 from ...exporters.overwriting import fingerprint
 from .. import projects
 
@@ -58,10 +59,8 @@ def _place() -> tuple[Path, Path, Path] | None:
 
 
 def _stamp(blend: Path) -> str:
-    with contextlib.suppress(OSError):
-        status = blend.stat()
-        return f"{status.st_size} {status.st_mtime_ns}"
-    return ""
+    stamp = stamp_of(blend)
+    return f"{stamp[1]} {stamp[0]}" if stamp else ""
 
 
 def _stored() -> tuple[str, dict[Path, list[str]]]:

@@ -9,7 +9,15 @@ import bpy
 
 from ...core.console import log
 from ...core.errors import LevelError
-from ...core.files import Text, absolute_path, check_level_name, is_up_to_date, write_atomically
+from ...core.files import (
+    Text,
+    absolute_path,
+    check_level_name,
+    is_up_to_date,
+    list_folder,
+    require_writable,
+    write_atomically,
+)
 from ...core.garbage import without_garbage_collection
 from ...core.ids import id_from
 from ...core.level import Level
@@ -25,7 +33,7 @@ from ..members import Member, contents_of
 from ..preparing import prepare
 from ..tiles.meshes import with_tile_geometry, without_tiles
 from ..waiting import showing_progress
-from . import art_log, file_ids, level_link, write_log
+from . import art_log, file_ids, format_change, level_link, write_log
 from .art_files import remember_geometry, sparing_newer_art, with_geometry
 from .reading import read_level
 from .syncing import adopt_own_export
@@ -87,7 +95,8 @@ def plan_export(
     project = prepare(scene, path or folder)
     is_chosen = path is not None
     path, format = _destination(scene, project, path, folder, format_name)
-    if not (is_chosen or force):
+    list_folder(path.parent)  # Raises if it can't be read.
+    if not (is_chosen or force or format_change.replaced_file(scene, project, path, format)):
         _refuse_other_format(scene, project, path, format)
     if not format.has_ids:
         adopt_own_export(scene)
@@ -124,11 +133,23 @@ def write_export(export: Export, force: bool = False, is_as_saved: bool = False)
     files = export.files
     digest, base = fingerprint(files[path]), level_link.base_text(scene)
     expected = {digest, *_replaceable(scene, path, project)}
+    replaced = format_change.replaced_file(scene, project, path, export.format)
     # A file without ids knows its level by name alone.
-    level = replace(export.level, id=id_from(export.level.name)) if base and not export.format.has_ids else export.level
-    check_overwrite(path, export.companions, level, expected, project, force, base.encode() if base else b"")
+    has_ids = (replaced or export).format.has_ids
+    level = replace(export.level, id=id_from(export.level.name)) if base and not has_ids else export.level
+    known = base.encode() if base else b""
+    check_overwrite(path, export.companions, level, expected, project, force, known)
     art = {file: art_log.versions_in_writing(file, files[file]) for file in files if file == export.art_file}
-    changed = [target for target, content in files.items() if write_atomically(target, content)]
+    changed = export.stale_files()
+    if replaced:
+        expected = {digest, *_replaceable(scene, replaced.path, project)}
+        check_overwrite(replaced.path, {}, level, expected, project, force, known)
+        export.warnings += format_change.write(files, replaced, project)
+    else:
+        for target in changed:
+            require_writable(target)
+        for target in changed:
+            write_atomically(target, files[target])
     write_log.note_written(scene, path, digest, project, is_as_saved)
     for file, versions in art.items():
         art_log.note(file, versions)
@@ -164,7 +185,9 @@ def _destination(
     scene: bpy.types.Scene, project: Project, path: Path | None, folder: Path | None, format_name: str
 ) -> tuple[Path, Format]:
     name = levels.name_of(scene)
-    own_format = level_link.format_of(scene, project)
+    own_format, former = level_link.format_of(scene, project), level_link.former_file(scene, project)
+    if former and former.path != path:
+        own_format = format_named(project.format, project)
     if own_format.has_ids or not scene.levelsmith.base_text:  # An engine's scene may have any title.
         check_level_name(name)
     format = format_named(format_name, project) if format_name else own_format
@@ -175,7 +198,7 @@ def _destination(
     elif folder:
         path = level_link.file_in(folder, name, format)
     elif own := level_link.own_file(scene, project):
-        path = own if format is own_format else level_link.file_in(own.parent, name, format)
+        path = own if format is own_format and not former else level_link.file_in(own.parent, name, format)
     else:
         raise NoDestinationError(f'Level "{name}" has no project and no file yet. Choose where to export it')
     return absolute_path(path), format

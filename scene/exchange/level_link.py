@@ -3,9 +3,11 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import bpy
 
+from ...core.errors import ReadError
 from ...core.files import Text, check_level_name, relative_path
 from ...core.project import Project
 from ...core.relabelling import relabelled
@@ -13,6 +15,7 @@ from ...exporters import recent_files
 from ...exporters.format import Format, LevelFile, Source
 from ...exporters.formats import format_named, formats_of
 from ...exporters.level_files import parse_level_file
+from ...exporters.project_levels import has_own_id, read_project_file
 from .. import levels, projects, storage
 
 SCENE_IDS = "ls_scene_ids"
@@ -29,14 +32,48 @@ def linked_file(scene: bpy.types.Scene, project: Project) -> Path | None:
     return path if project.root is None or path.is_relative_to(project.root) else None
 
 
+class FormerFile(NamedTuple):
+    path: Path
+    format: Format
+
+
+def former_file(scene: bpy.types.Scene, project: Project) -> FormerFile | None:
+    """Return the level's file from before the project's `format` changed. It stays its own until the next export."""
+    state, folder, name = scene.levelsmith, project.levels_folder, levels.name_of(scene)
+    if folder is None or not state.base_format or linked_file(scene, project):
+        return None
+    formats = formats_of(project)
+    paths = [folder / format_named(project.format, project).file_name(name)]  # Formats may share a suffix.
+    if not os.path.lexists(paths[0]):
+        paths = [folder / file_name for file_name in dict.fromkeys(it.file_name(name) for it in formats.values())]
+    elif state.base_format == project.format:
+        return None
+    for path in paths:
+        file, is_base = read_project_file(path, project), path.name == state.base_name
+        if isinstance(file, ReadError):
+            if is_base and state.base_format in formats:
+                return FormerFile(path, formats[state.base_format])
+        elif file and (is_base or file.level.id == state.level_id or not has_own_id(file)):
+            is_usual = file.format.name == project.format or file.format.is_placeholder(file.source)
+            return None if is_usual else FormerFile(path, file.format)
+    return None
+
+
 def format_of(scene: bpy.types.Scene, project: Project) -> Format:
+    if former := former_file(scene, project):
+        return former.format
     return format_named(scene.levelsmith.file_format if linked_file(scene, project) else project.format, project)
 
 
 def own_file(scene: bpy.types.Scene, project: Project) -> Path | None:
-    """Return where one-click export writes, or None if it has to ask."""
+    """Return the file that the level is kept in step with, or None if an export has to ask for one."""
     if linked := linked_file(scene, project):
         return linked
+    former = former_file(scene, project)
+    return former.path if former else usual_file(scene, project)
+
+
+def usual_file(scene: bpy.types.Scene, project: Project) -> Path | None:
     folder = project.levels_folder
     return folder and file_in(folder, levels.name_of(scene), format_named(project.format, project))
 
@@ -50,6 +87,7 @@ def link(scene: bpy.types.Scene, path: Path, format: Format, project: Project) -
     """Make a file the level's own. The project's usual one isn't stored, so that it follows the project file."""
     folder = project.levels_folder
     usual = folder and format.name == project.format and path == folder / format.file_name(levels.name_of(scene))
+    usual = usual or former_file(scene, project) == (path, format)
     blend = projects.blend_path()
     in_project = blend and project.root and blend.is_relative_to(project.root)
     scene.levelsmith.file = "" if usual and in_project else str(path)

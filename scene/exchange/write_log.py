@@ -91,7 +91,7 @@ def note_load(scene: bpy.types.Scene) -> None:
     """A .blend from before there were tokens gets one that is the same each time that it is opened."""
     blend = projects.blend_path()
     if blend and not scene.levelsmith.saves:
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, UnicodeError):
             status = blend.stat()
             scene.levelsmith.saves = id_from(f"{status.st_size} {status.st_mtime_ns}")
 
@@ -106,7 +106,7 @@ def _in_session(scene: bpy.types.Scene, path: Path) -> _Write:
 
 def _on_disk(scene: bpy.types.Scene, path: Path, project: Project) -> _Write:
     if record := _record(scene, path, project):
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, UnicodeError):
             return _Write(*record.read_text(encoding="ascii", errors="replace").split()[:2])
     return _Write()
 

@@ -162,7 +162,7 @@ def as_ordinary_user():
         os.seteuid(user)
 
 
-@pytest.mark.parametrize("mode", [0o333])
+@pytest.mark.parametrize("mode", [0o000, 0o444, 0o333])
 def test_a_levels_folder_that_cannot_be_read_is_named_with_the_cause(game, mode, capsys, monkeypatch):
     commands = (["check", "."], ["check", "levels", "--json"], ["map", ".", "-o", "map.svg"], ["export", "town.blend"])
     for command in commands:
