@@ -50,8 +50,12 @@ class Document(ABC):
         return entry.inner
 
     def inside_of(self, path: Sequence[str | int]) -> Container | None:
+        entry = self.entry_at(path)
+        return self.inside(entry) if entry else None
+
+    def entry_at(self, path: Sequence[str | int]) -> Entry | None:
         entry, found = self._descend(path)
-        return self.inside(entry) if found else None
+        return entry if found else None
 
     def longest_list(self, depth: int = 1) -> tuple[str, ...]:
         """Return the keys, at most `depth`, that lead to the longest list. In a level that holds the entities."""

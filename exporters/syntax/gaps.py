@@ -47,6 +47,15 @@ def has_comma(gap: str) -> bool:
     return "," in gap and "," in _TOKEN.findall(gap)
 
 
+def comments_about(text: str, container: Container, position: int) -> list[str]:
+    """Return the comments that would go with an entry if it were removed: those above it, and the one beside it."""
+    entry, is_last = container.entries[position], position + 1 == len(container.entries)
+    lead = split(container.gap(text, position))[1].text
+    tail = text[entry.value_end : entry.end] if entry.inner and entry.inner.bracketed else ""
+    tail += split(container.gap(text, position + 1), last=is_last)[0].text
+    return [token for part in (lead[len(_heading(lead)) :], tail) for token in _TOKEN.findall(part) if token[0] in "/#"]
+
+
 def _heading(lead: str) -> str:
     """Return the comments that a blank line sets apart from the entry below them, and so are not about it alone."""
     end, previous = 0, None

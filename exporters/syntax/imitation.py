@@ -10,9 +10,10 @@ from typing import Any
 from ...core.bulk import Memo
 from .document import Document
 from .gaps import has_comma
+from .origins import Origins
 from .scalars import YAML_SPELLING
 from .spans import Container, Entry, column, has_break, indentation
-from .values import COLLECTIONS, LISTS, Column, Inline, Row, is_flat, is_vector, same_shape
+from .values import COLLECTIONS, LISTS, Column, Inline, Moved, Row, is_flat, is_vector, same_shape
 from .writer import Style
 
 Habits = dict[str, Any]  # those fields of a Style for which there is evidence
@@ -33,8 +34,8 @@ _LIKE = {
 
 
 class Imitator:
-    def __init__(self, document: Document) -> None:
-        self.document, self.text = document, document.text
+    def __init__(self, document: Document, origins: Origins) -> None:
+        self.document, self.text, self.origins = document, document.text, origins
         self._is_yaml = document.scalars is YAML_SPELLING
         self._one_line = Memo(self._has_one_line)
         self._own = Memo(self._observe)
@@ -54,7 +55,7 @@ class Imitator:
         return self._one_line[entry]
 
     def model(self, value: Any, key: Any, candidates: Iterable[Entry]) -> Entry | None:
-        """Return the candidate whose layout suits a value best, the earlier the better."""
+        """Return the candidate whose layout suits a value best, the earlier the better; else a map from afar."""
         if not isinstance(value, COLLECTIONS) or not value:
             return None
         best, best_likeness = None, 0.0
@@ -63,16 +64,17 @@ class Imitator:
                 likeness = self._likeness(value, key, entry)
                 if likeness > best_likeness and self.document.inside(entry):
                     best, best_likeness = entry, likeness
+        if best_likeness <= 1 and isinstance(value, dict) and not self.is_house_style:
+            return self.origins.with_keys_of(value) or best
         return best
 
     def laid_out(self, value: Any, model: Entry | None, style: Style) -> Any:
         """Return a value marked to be inline or not, at every depth, as the model is."""
-        if self.is_house_style:
-            # The caller's marks decide, except that the maps in a list are alike.
-            is_item = model is not None and model.key is None and isinstance(value, dict)
-            return Inline(value) if model and is_item and self.is_on_one_line(model) else value
-        if not isinstance(value, COLLECTIONS):
+        if not isinstance(value, COLLECTIONS) or type(value) is Moved:
             return value
+        if self.is_house_style:
+            is_item = model is not None and model.key is None and isinstance(value, dict)
+            return Inline(value) if model and is_item and self.is_on_one_line(model) else self._like(value, model)
         if isinstance(value, LISTS) and is_flat(value):
             inline = style.inline_vectors if is_vector(value) else style.inline_words
             return value if (self.is_on_one_line(model) if model else inline) else Column(value)
@@ -83,6 +85,28 @@ class Imitator:
         if isinstance(value, dict):
             return {key: self.laid_out(item, self.model(item, key, cousins), style) for key, item in value.items()}
         return [self.laid_out(item, self.model(item, None, cousins), style) for item in value]
+
+    def _like(self, value: Any, model: Entry | None) -> Any:
+        """In house style the caller's marks decide, unless the model has the very same thing under the same key."""
+        if model is None or not value or type(value) is Moved or not same_shape(model.value, value):
+            return value
+        inner = self.document.inside(model)
+        if inner is None or not inner.entries:
+            return value
+        if not isinstance(value, dict):
+            if not is_flat(value):
+                return [self._like(item, inner.entries[0]) for item in value]
+            return Column(value) if is_flat(model.value) and not self.is_on_one_line(model) else value
+        is_twin = model.value.keys() == value.keys()
+        if self.is_on_one_line(model):
+            return Inline(value) if is_twin else value
+        if isinstance(value, Inline) and not is_twin:
+            return value
+        entries, index = inner.entries, inner.index
+        return {
+            key: self._like(item, entries[index[key]]) if isinstance(item, COLLECTIONS) and key in index else item
+            for key, item in value.items()
+        }
 
     def _has_one_line(self, entry: Entry) -> bool:
         inner = self.document.inside(entry)

@@ -1,4 +1,4 @@
-"""Reads JSON as people leave it, and SJSON.
+"""Reads JSON as people leave it, and SJSON, which takes in a script that only defines a literal.
 
 The outer two levels are read here, which finds where each entity stands. Every value below them is first offered to
 the standard library's C scanner, and is read here only if that refuses: for a comment, say, or to name an error.
@@ -16,7 +16,7 @@ from ...core.limits import MAX_DEPTH, TOO_DEEP
 from . import refusals
 from .document import Document
 from .refusals import excerpt
-from .spans import Container, Entry, has_break, line_at, skip
+from .spans import Container, Entry, Repeat, has_break, line_at, skip
 
 _OUTER_LEVELS = 2
 _HEAD = 100
@@ -34,6 +34,19 @@ _WORD = re.compile(r"[\w.+-]+")
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _SJSON_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]*)(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?")
+_SCRIPT_NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_SCRIPT_KEY = re.compile(r"[\w$]+")
+_SCRIPT_OPENING = re.compile(
+    rf"""
+    (?: ["']use\ strict["'] ;? {_SPACE} )?
+    (?: export \s+ default | return
+      | (?: (?:export\s+)? (?:var|let|const) \s+ [\w$]+ | [\w$]+ (?:\.[\w$]+|\[["'][^"']*["']\])+ | (?P<name>[\w$]+) )
+        \s* =
+    ) {_SPACE} (?=[\[{{])
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_SCRIPT_ENDING = re.compile(r"^(?!.*//).*[\]}];\s*\Z", re.MULTILINE)
 _HEX = re.compile(r"0[xX][0-9a-fA-F]+")
 _STRING_BODY = {quote: re.compile(rf"(?:[^{quote}\\\x00-\x1f]++|\\\r\n|\\.)*+", re.DOTALL) for quote in "\"'"}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
@@ -47,7 +60,7 @@ def join_surrogates(string: str) -> str:
     return string.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
-def _number(token: str) -> int | float:
+def _number(token: str) -> int | float | str:
     return refusals.read_integer(token) if token.lstrip("+-").isdigit() else refusals.read_float(token)
 
 
@@ -73,12 +86,25 @@ def _maps_by_head(document: Document) -> dict[str, tuple[str, Any]]:
     }
 
 
+def _script_start(text: str) -> int | None:
+    """Return where the literal starts, if the text is JavaScript such as `var level = {...};`."""
+    opening = _SCRIPT_OPENING.match(text, skip(_BLANK, text, 0))
+    # But for its semicolon, `level = {...};` would be SJSON with one key.
+    if opening is None or (opening["name"] and not _SCRIPT_ENDING.search(text.rstrip()[-200:])):
+        return None
+    return opening.end()
+
+
 class JsonReader:
     """Methods take the position at which something starts, and return it with the position after it."""
 
     def __init__(self, text: str, *, sjson: bool) -> None:
         self.text = text
         self.sjson = sjson
+        self._script_start = _script_start(text) if sjson else None
+        self._is_script = self._script_start is not None
+        self._is_odin = sjson and not self._is_script
+        self._number = _SCRIPT_NUMBER if self._is_script else _SJSON_NUMBER if sjson else _JSON_NUMBER
         self._numbers = Memo(_number)
         self._known: dict[str, tuple[str, Any]] = {}
         self._decode = json.JSONDecoder(
@@ -88,12 +114,12 @@ class JsonReader:
             parse_constant=_refuse_constant,
         ).raw_decode
         # The C scanner would let through the one piece of strict JSON that Odin refuses.
-        self._attempts = 0 if sjson and _OPENING_SEPARATOR.search(text) else _SCANNER_ATTEMPTS
+        self._attempts = 0 if self._is_odin and _OPENING_SEPARATOR.search(text) else _SCANNER_ATTEMPTS
 
     def root(self, earlier: Document | None = None) -> Entry:
         text = self.text
         self._known = _maps_by_head(earlier) if earlier else {}
-        start = skip(_BLANK, text, 0)
+        start = self._script_start or skip(_BLANK, text, 0)
         if start == len(text):
             raise ReadError(refusals.EMPTY, 1)
         inner: Container | None
@@ -114,7 +140,8 @@ class JsonReader:
         is_map = isinstance(entry.value, dict)
         _, container = self._collection(entry.value_start + 1, "}" if is_map else "]", _OUTER_LEVELS)
         # Callers know values by their identity, so the copies that were just read won't do.
-        for child, value in zip(container.entries, entry.value.values() if is_map else entry.value, strict=True):
+        children = (child for child in container.entries if type(child.key) is not Repeat)
+        for child, value in zip(children, entry.value.values() if is_map else entry.value, strict=True):
             child.value = value
         return container
 
@@ -160,13 +187,15 @@ class JsonReader:
             key, key_end, value_start = None, position, position
             if is_map:
                 key, key_end = self._key(position)
-                if key in members:
+                if key in members and not refusals.may_repeat(key):
                     self._fail(refusals.duplicate(key), position)
                 value_start = self._colon(key, key_end)
             value, end, inner = self._value(value_start, depth + 1)
-            if key is not None:
-                members[key] = value
             entries.append(Entry(key, value, position, key_end, value_start, end, end, inner=inner))
+            if key in members:
+                entries[-1].key = Repeat(key)
+            elif key is not None:
+                members[key] = value
             position = self._comma(end, closer)
         data = members if is_map else [entry.value for entry in entries]
         return data, Container(entries, start, position, bracketed=bool(closer))
@@ -175,9 +204,9 @@ class JsonReader:
         gap = _COMMA.match(self.text, start)
         assert gap is not None  # the pattern matches nothing too
         comma, end = gap.start(1), gap.end()
-        if comma < 0 and not self.sjson and not self.text.startswith(closer, end):
+        if comma < 0 and not self._is_odin and not self.text.startswith(closer, end):
             self._expected(f'a comma or "{closer}"', end)
-        if comma > start and self.sjson and self._breaks_line(start, comma):
+        if comma > start and self._is_odin and self._breaks_line(start, comma):
             self._fail("A line can't start with a comma. Move it to the end of the line before", comma)
         return end
 
@@ -186,7 +215,7 @@ class JsonReader:
         if not self.text.startswith((":", "=") if self.sjson else ":", position):
             separator = '"=" or ":"' if self.sjson else '":"'
             self._expected(f'{separator} after the key "{excerpt(key)}"', position)
-        if self.sjson and self._breaks_line(start, position):
+        if self._is_odin and self._breaks_line(start, position):
             self._fail(f'A line can\'t start with "{self.text[position]}". Move it up beside its key', position)
         return skip(_BLANK, self.text, position + 1)
 
@@ -196,10 +225,10 @@ class JsonReader:
     def _key(self, start: int) -> tuple[str, int]:
         if self.text.startswith(('"', "'") if self.sjson else '"', start):
             return self._string(start)
-        name = _NAME.match(self.text, start) if self.sjson else None
+        name = (_SCRIPT_KEY if self._is_script else _NAME).match(self.text, start) if self.sjson else None
         if name is None:
             self._expected("a key" if self.sjson else "a key in double quotes", start)
-        if name[0] in _CONSTANTS or name[0] in _NON_FINITE:
+        if self._is_odin and (name[0] in _CONSTANTS or name[0] in _NON_FINITE):
             self._fail(f"As a key, {name[0]} needs quotes around it", start)
         return name[0], name.end()
 
@@ -207,7 +236,7 @@ class JsonReader:
         end = skip(_WORD, self.text, start)
         word = self.text[start:end]
         try:
-            if (_SJSON_NUMBER if self.sjson else _JSON_NUMBER).fullmatch(word):
+            if self._number.fullmatch(word):
                 return self._numbers[word], end
             if self.sjson and _HEX.fullmatch(word):
                 return refusals.read_integer(word, 16), end
@@ -253,6 +282,8 @@ class JsonReader:
                 parts.append(chr(int(code[1:], 16)))
             elif code in _ESCAPED or (code == "'" and self.sjson):
                 parts.append(_ESCAPED.get(code, code))
+            elif code in "\r\n" and self._is_script:
+                position += body.startswith("\r\n", position - 1)  # the string goes on in the next line
             elif code in "\r\n" and self.sjson:
                 break  # Odin drops the rest of the string
             else:

@@ -5,22 +5,25 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import count, repeat
 from typing import Any
 
-from .spans import Container
+from .spans import Container, Repeat
 from .values import COLLECTIONS, Edited, fingerprint, is_vector, same
 
 # An entry of the result: the position of the old entry whose text it takes over (if any), its key and its value.
 Slot = tuple[int | None, Any, Any]
 
 
-def pair_items(container: Container, new: Sequence[Any]) -> list[Slot]:
-    """Pair by identity, then by `Edited.original`, then by equality, and what is left by position."""
+def pair_items(container: Container, new: Sequence[Any], is_moved: Callable[[Any], object]) -> list[Slot]:
+    """Pair by identity, then by `Edited.original`, then by equality, and what is left by position.
+
+    An item that `is_moved` here from another place has a text of its own, and takes no other's by position.
+    """
     old = [entry.value for entry in container.entries]
     if len(old) == len(new) and (is_vector(old) or all(map(_descends_from, new, old))):
         return list(zip(count(), repeat(None), new))
     pairs = _Pairs(old, new)
     pairs.by_identity()
     pairs.by_equality()
-    pairs.by_position()
+    pairs.by_position(is_moved)
     return [(source, None, value) for source, value in zip(pairs.sources, new, strict=True)]
 
 
@@ -35,6 +38,11 @@ def pair_members(container: Container, new: dict[Any, Any]) -> list[Slot]:
     taken.update(sources.values())
 
     runs: dict[int, list[Slot]] = {-1: []}  # each old entry that stays, with the new ones that follow it
+    for position, entry in enumerate(entries):
+        if type(entry.key) is Repeat:
+            taken.add(position)
+            if sources.get(entry.key.key) == index[entry.key.key]:
+                runs[position] = [(position, entry.key, entry.value)]
     previous = -1
     for key, value in new.items():
         source = sources.get(key)
@@ -106,12 +114,12 @@ class _Pairs:
                     break
         self._by_signature(fingerprint)
 
-    def by_position(self) -> None:
+    def by_position(self, is_moved: Callable[[Any], object]) -> None:
         previous = -1
         for target, source in enumerate(self.sources):
             if source is not None:
                 previous = source
-            elif previous + 1 < len(self.old) and previous + 1 not in self.taken:
+            elif previous + 1 < len(self.old) and previous + 1 not in self.taken and not is_moved(self.new[target]):
                 previous += 1
                 self._pair(previous, target)
 

@@ -1,15 +1,20 @@
 """Splices new data into an old text. This is the whole algorithm, and all that text with brackets needs."""
 
+import re
+from bisect import bisect_left
+from collections import Counter
+from functools import cached_property
 from typing import Any
 
 from ...core.bulk import Memo
 from .document import Document
-from .gaps import Gaps, margin_of
+from .gaps import Gaps, comments_about, margin_of
 from .imitation import Imitator
+from .origins import Origins, collections_in, original_of
 from .pairing import Slot, pair_items, pair_members
-from .spans import Container, Entry, has_break
-from .values import COLLECTIONS, LISTS, Real, is_flat, same, same_shape
-from .writer import Style, Writer
+from .spans import Container, Entry, column, has_break, indentation
+from .values import COLLECTIONS, LISTS, Edited, Inline, Moved, Real, is_flat, same, same_shape, with_points
+from .writer import Style, Writer, comments_above
 
 _NEIGHBOURS = 6  # on either side, among which a new value looks for its model
 
@@ -26,12 +31,13 @@ class Patcher:
     def __init__(self, document: Document) -> None:
         self.document, self.text = document, document.text
         self.scalars = document.scalars
-        self.imitator = Imitator(document)
+        self.origins = Origins(document)
+        self.imitator = Imitator(document, self.origins)
         self.writers: Memo[Style, Writer] = Memo(lambda style: self.writer_type(self.scalars, style))
         self._neighbours: dict[Entry, list[Entry]] = {}
 
     def patched(self, data: Any) -> str:
-        root = self.document.root
+        root, self._data = self.document.root, data
         return self.text[: root.start] + self.after_key(None, root, data) + self.text[root.end :]
 
     def after_key(self, holder: Entry | None, entry: Entry, new: Any) -> str:
@@ -39,7 +45,8 @@ class Patcher:
         text = self.text
         if self.may_keep(entry, new):
             return text[entry.key_end : entry.end]
-        container = self.document.inside(entry) if same_shape(entry.value, new) else None
+        is_other = holder and isinstance(new, Edited) and new.original is not entry.value and self.origins.find(new)
+        container = self.document.inside(entry) if same_shape(entry.value, new) and not is_other else None
         if container and self.may_splice(holder, entry, container, new):
             inside = self._spliced(entry, container, self.slots(entry, container, new))
             return self.opening(entry, container, new) + inside + text[container.end : entry.end]
@@ -62,14 +69,13 @@ class Patcher:
         return self.text[entry.key_end : container.start]
 
     def slots(self, entry: Entry, container: Container, new: Any) -> list[Slot]:
-        return pair_members(container, new) if isinstance(new, dict) else pair_items(container, new)
+        return pair_members(container, new) if isinstance(new, dict) else pair_items(container, new, self.origins.find)
 
     def replaced(self, holder: Entry | None, entry: Entry, new: Any) -> str:
         """As `after_key`, but with the value written afresh."""
         text = self.text
-        return (
-            text[entry.key_end : entry.value_start] + self.token(holder, entry, new) + text[entry.value_end : entry.end]
-        )
+        token = self.token(holder, entry, self.with_own_texts(new))
+        return text[entry.key_end : entry.value_start] + token + text[entry.value_end : entry.end]
 
     def token(self, holder: Entry | None, entry: Entry, new: Any) -> str:
         """Return a scalar or a bracketed collection to put in place of an entry's value."""
@@ -86,8 +92,37 @@ class Patcher:
 
     def added(self, holder: Entry, neighbour: Entry, key: Any, value: Any) -> str:
         """Return the text of a new entry."""
+        value = self.with_own_texts(value)
         written = self._bracketed(holder, neighbour, key, value)
-        return written if key is None else self.writer(holder).keys[key] + written
+        has_comments = type(value) is Moved and not self.imitator.is_on_one_line(holder)
+        above = comments_above(value, self.margin(holder, neighbour)) if has_comments else ""
+        return above + (written if key is None else self.writer(holder).keys[key] + written)
+
+    def with_own_texts(self, value: Any) -> Any:
+        """Return a new value in which each map that comes from elsewhere in the document is `Moved`, if it can be."""
+        if not isinstance(value, dict):
+            return value if not isinstance(value, LISTS) or is_flat(value) else list(map(self.with_own_texts, value))
+        origin = self.origins.find(value)
+        if origin and (moved := self.moved(*origin, value)):
+            return moved
+        members = {
+            key: self.with_own_texts(with_points(item) if origin and _is_numbers(item) else item)
+            for key, item in value.items()
+        }
+        return Inline(members) if isinstance(value, Inline) else members
+
+    def moved(self, holder: Entry, entry: Entry, new: dict[str, Any]) -> Moved | None:
+        """Return an entry's map, patched in its own text."""
+        text, container = self.text, self.document.inside(entry)
+        if not (new and container and self.may_splice(holder, entry, container, new)):
+            return None
+        written = self._spliced(entry, container, self.slots(entry, container, new))
+        if container.bracketed:
+            written, depth = f"{{{written}}}", len(indentation(text, entry.value_start)) if has_break(written) else 0
+        else:
+            written, depth = written.lstrip(), column(text, container.entries[0].start)
+        written = re.sub(rf"(?:\r\n?|\n)[ \t]{{0,{depth}}}", "\n", written)
+        return Moved(with_points(new), written, self._comments_of(holder, entry), bracketed=container.bracketed)
 
     def renamed(self, entry: Entry, key: Any) -> str:
         return self.scalars.key(key, self.quote_at(entry.key, entry.start))
@@ -118,6 +153,20 @@ class Patcher:
             model = self.imitator.model(value, key, self._near(holder, neighbour))
         style = self.imitator.style(holder, model)
         return self.imitator.laid_out(value, model, style), style
+
+    def _comments_of(self, holder: Entry, entry: Entry) -> list[str]:
+        """Return the comments around an entry, unless it is copied: then they are about the original."""
+        container = self.document.inside(holder)
+        entries = container.entries if container else []
+        position = bisect_left(entries, entry.start, key=lambda sibling: sibling.start)
+        if container is None or entries[position : position + 1] != [entry]:  # it is there through an alias
+            return []
+        comments = comments_about(self.text, container, position)
+        return comments if comments and self._uses[id(entry.value)] == 1 else []
+
+    @cached_property
+    def _uses(self) -> Counter[int]:
+        return Counter(id(original_of(value)) for value, _ in collections_in(self._data) if isinstance(value, dict))
 
     def _near(self, holder: Entry, neighbour: Entry) -> list[Entry]:
         # Chosen once for each collection, so that thousands of additions study only a few models.
@@ -174,6 +223,10 @@ class Patcher:
                 runs.append((source, None, key, value))
                 following = None
         return runs
+
+
+def _is_numbers(value: Any) -> bool:
+    return isinstance(value, float) or (isinstance(value, LISTS) and is_flat(value))
 
 
 def _is_whole(value: Any) -> bool:

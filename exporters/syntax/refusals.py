@@ -14,6 +14,13 @@ MAX_ALIASED_VALUES = 2_000_000
 EMPTY = "The file is empty"
 
 _CONFLICT_MARKER = re.compile(r"(?<![^\r\n])(?:<{7}|>{7})(?!\S)")
+_COMMENT_KEY = re.compile(r"//+|#+|[_$]+comments?_*", re.IGNORECASE)
+_HEX_ID = re.compile(r"(?=.{6})[0-9]+[eE][0-9]+")
+
+
+def may_repeat(key: object) -> bool:
+    """Whether a key is one that people use for comments. Of any other, a reader would silently drop a value."""
+    return isinstance(key, str) and _COMMENT_KEY.fullmatch(key) is not None
 
 
 def cut_off(what: str) -> str:
@@ -43,10 +50,12 @@ def read_integer(token: str, base: int = 10) -> int:
     return int(token, base)
 
 
-def read_float(token: str) -> float:
-    """Raise ValueError, with a cause for the user, if the token would turn into infinity."""
+def read_float(token: str) -> float | str:
+    """What would turn into infinity is text if it looks like an id, as `12e4567` does, and else a ValueError."""
     number = float(token)
     if math.isinf(number):
+        if _HEX_ID.fullmatch(token):
+            return token
         raise ValueError(f"The number {excerpt(token)} is too large")
     return number
 

@@ -26,6 +26,13 @@ class Entry:
     inner: "Container | None" = field(default=None, kw_only=True, repr=False)  # the cache of Document.inside
 
 
+@dataclass(frozen=True, eq=False)
+class Repeat:
+    """The key of an entry that repeats a comment's key, such as "//". The data has only the first of them."""
+
+    key: str
+
+
 @dataclass(slots=True, eq=False)
 class Container:
     """The inside of a map or list: its entries and the gaps around them, without the brackets."""

@@ -80,30 +80,32 @@ class _YamlDocument(Document):
 
     @without_garbage_collection()
     def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
-        if self._nodes.regular:
-            return YamlPatcher(self, self._nodes).patched(data), ()
-        if same(self.data, data):
+        if not self._nodes.regular and same(self.data, data):
             return self.text, ()
+        patcher = YamlPatcher(self, self._nodes)
+        first = patcher.patched(data)
+        if patcher.is_sure:
+            return first, ()
         # A block scalar, for one, can swallow the lines that come to follow it. So read the result before trusting it.
-        for text in self._attempts(data):
+        for text in self._attempts(first, data):
             with suppress(ReadError):
                 if stands_for(yaml_reader.read(text)[0], data):
                     return text, ()
         return YAML.dump(data).replace("\n", self.newline), (_WRITTEN_AFRESH,)
 
-    def _attempts(self, data: Any) -> Iterator[str]:
+    def _attempts(self, text: str, data: Any) -> Iterator[str]:
         """Yield patched texts, each of which keeps less of the old one."""
         nodes = self._nodes
-        text = YamlPatcher(self, nodes).patched(data)
         yield text
         if not text.endswith(("\n", "\r")):
             yield text + self.newline
         if "\t" in text:  # libyaml lets a tab on a blank line pass only after a scalar without quotes
             yield re.sub(r"(?m)^[ \t]+(?=\r?$)", "", text)
+        yield YamlPatcher(self, nodes, moves=False).patched(data)
         last = {node for node in nodes.block_scalars if nodes.ends[node] == len(self.text)}
         for respelled in (last, nodes.block_scalars, nodes.block_scalars | nodes.aliases.keys()):
             if respelled:
-                yield YamlPatcher(self, nodes, respelled).patched(data)
+                yield YamlPatcher(self, nodes, respelled, moves=False).patched(data)
 
     def _open(self, entry: Entry) -> Container | None:
         assert isinstance(entry, YamlEntry)

@@ -6,7 +6,7 @@ from types import NoneType
 from typing import Any
 
 from ...core.bulk import in_row_order, picked, rows_by, types_of
-from .values import COLLECTIONS, TAG, Inline
+from .values import COLLECTIONS, TAG, Inline, Moved
 
 Speller = Callable[[Sequence[Any], set[type]], Iterable[str]]
 """Takes scalars and their types."""
@@ -86,6 +86,8 @@ def _by_shape(
 def _skeleton(values: Sequence[Any], columns: list[tuple[Sequence[Any], set[type]]]) -> Any:
     """Return the values' common shape, with a hole where their scalars differ. Add those scalars to `columns`."""
     first, types = values[0], types_of(values)
+    if Moved in types:
+        raise _UnlikeError(range(len(values)))
     if len(types) > 1 and any(issubclass(kind, (*COLLECTIONS, str, NoneType)) for kind in types):
         raise _UnlikeError(map(type, values))
     if not isinstance(first, COLLECTIONS):

@@ -1,6 +1,6 @@
 """The data that documents hold, the marks a caller can put on it, and what counts as equal."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 TAG = "!"
@@ -25,6 +25,18 @@ class Edited(dict[str, Any]):
         self.original: dict[str, Any] = original.original if isinstance(original, Edited) else original
 
 
+class Moved(dict[str, Any]):
+    """A map that brings its own text from another place in the file. That has no tag, and no indentation of its own."""
+
+    def __init__(self, items: Mapping[str, Any], text: str, comments: Sequence[str], *, bracketed: bool) -> None:
+        super().__init__(items)
+        self.text, self.comments, self.bracketed = text, comments, bracketed
+
+    def at(self, margin: str) -> str:
+        first, *lines = self.text.split("\n")
+        return first + "".join(margin + line if line else margin.rstrip(" \t") for line in lines)
+
+
 class Row(list[Any]):
     """A list that is written on one line, whatever it holds."""
 
@@ -35,7 +47,7 @@ class Column(list[Any]):
 
 LISTS = (list, tuple)
 COLLECTIONS = (dict, list, tuple)
-_COLLECTION_TYPES = frozenset({*COLLECTIONS, Inline, Edited, Row, Column})
+_COLLECTION_TYPES = frozenset({*COLLECTIONS, Inline, Edited, Moved, Row, Column})
 
 
 def is_flat(items: Iterable[Any]) -> bool:
@@ -46,6 +58,17 @@ def is_flat(items: Iterable[Any]) -> bool:
 def is_vector(items: Iterable[Any]) -> bool:
     """Whether all the items are numbers."""
     return {int, float, Real}.issuperset(map(type, items))
+
+
+def with_points(value: Any) -> Any:
+    """Return a value with every float in it as a `Real`."""
+    if isinstance(value, dict):
+        return (Inline if isinstance(value, Inline) else dict)(
+            zip(value, map(with_points, value.values()), strict=True)
+        )
+    if isinstance(value, LISTS):
+        return list(map(with_points, value))
+    return Real(value) if isinstance(value, float) else value
 
 
 def same_shape(old: Any, new: Any) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 from ...core.bulk import Memo
 from .scalars import Spelling
 from .templates import Hole, write_all
-from .values import COLLECTIONS, LISTS, Column, Inline, Real, Row, is_flat
+from .values import COLLECTIONS, LISTS, Column, Inline, Moved, Real, Row, is_flat
 from .yaml_tags import spelled_tag, tag_of, untagged
 
 
@@ -36,6 +36,7 @@ class Style:
     # In YAML's blocks:
     list_indent: str = "  "
     dash: str = "- "  # before a block
+    empties_below: bool = False  # whether [] and {} stand on the line below their key
 
 
 def takes_lines(value: Any) -> bool:
@@ -49,7 +50,13 @@ def takes_lines(value: Any) -> bool:
 
 def is_block(value: Any) -> bool:
     """As `takes_lines`, in YAML, where a tag is no entry."""
+    if type(value) is Moved:
+        return not value.bracketed
     return takes_lines(value) and not (len(value) == 1 and tag_of(value))
+
+
+def comments_above(value: Any, margin: str) -> str:
+    return "".join(comment + margin for comment in value.comments) if type(value) is Moved else ""
 
 
 class Writer:
@@ -86,6 +93,8 @@ class Writer:
     def bracketed(self, value: Any, margin: str) -> str:
         if not takes_lines(value):
             return self._by_type[type(value)](value)
+        if type(value) is Moved and value.bracketed:
+            return value.at(margin)
         style, keys, by_type, write = self.style, self.keys, self._by_type, self.bracketed
         inner = margin + style.indent
         if isinstance(value, dict):
@@ -96,7 +105,7 @@ class Writer:
             ]
         else:
             opener, closer = "[]"
-            lines = write_all(value, lambda item: write(item, inner), self._column)
+            lines = write_all(value, lambda item: comments_above(item, inner) + write(item, inner), self._column)
         return f"{opener}{inner}{(style.line_comma + inner).join(lines)}{style.last_comma}{margin}{closer}"
 
     def _column(self, scalars: Sequence[Any], types: set[type]) -> Iterable[str]:
@@ -115,6 +124,8 @@ class Writer:
     def _inline_map(self, value: dict[str, Any]) -> str:
         if not value:
             return "{}"
+        if type(value) is Moved and value.bracketed and "\n" not in value.text:
+            return value.text
         style, keys, by_type = self.style, self.keys, self._by_type
         entries = style.map_comma.join([keys[key] + by_type[type(item)](item) for key, item in value.items()])
         return f"{{{style.map_padding}{entries}{style.map_padding}}}"
@@ -145,25 +156,33 @@ class YamlWriter(Writer):
             inner = margin + " " * len(dash)
 
             def write(item: Any) -> str:
+                above = comments_above(item, margin)
                 if not is_block(item):
-                    return "- " + self.inline(item)
-                return ("- " if tag_of(item) else dash) + self.block(item, inner)
+                    return f"{above}- {self.inline(item)}"
+                return above + ("- " if tag_of(item) else dash) + self.block(item, inner)
 
             return margin.join(write_all(value, write, self._column))
         if tag := tag_of(value):
             return spelled_tag(tag) + margin + self.block(untagged(value), margin)
+        if type(value) is Moved:
+            return value.at(margin)
         keys, by_type = self.keys, self._by_type
         return margin.join(
             [
                 keys[key].rstrip() + self.below(item, margin)
-                if isinstance(item, COLLECTIONS) and is_block(item)
+                if isinstance(item, COLLECTIONS) and self.goes_below(item)
                 else keys[key] + by_type[type(item)](item)
                 for key, item in value.items()
             ]
         )
 
+    def goes_below(self, collection: Any) -> bool:
+        return is_block(collection) if collection else self.style.empties_below
+
     def below(self, value: Any, margin: str) -> str:
-        """Write a block on the lines below its key."""
+        """Write a collection on the lines below its key."""
+        if not value:
+            return margin + self.style.indent + self.inline(value)
         inner = margin + (self.style.indent if isinstance(value, dict) else self.style.list_indent)
         return (" " if tag_of(value) else inner) + self.block(value, inner)
 

@@ -10,9 +10,9 @@ from .pairing import Slot
 from .patcher import Patcher
 from .scalars import UNPRINTABLE
 from .spans import Container, Entry, column, has_break, indentation
-from .values import COLLECTIONS, TAG, same
-from .writer import Style, YamlWriter, is_block
-from .yaml_quoting import Precedents
+from .values import COLLECTIONS, TAG, Moved, same
+from .writer import Style, YamlWriter, comments_above, is_block
+from .yaml_precedents import Precedents
 from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
 from .yaml_spans import YamlEntry
 from .yaml_tags import spelled_tag, tag_of, untagged
@@ -26,13 +26,19 @@ class YamlPatcher(Patcher):
 
     writer_type = YamlWriter
 
-    def __init__(self, document: Document, nodes: Nodes, respelled: Collection[int] = ()) -> None:
-        """`respelled` are the nodes to write afresh even if their values are unchanged."""
+    def __init__(
+        self, document: Document, nodes: Nodes, respelled: Collection[int] = (), *, moves: bool = True
+    ) -> None:
+        """`respelled` are the nodes to write afresh even if their values are unchanged.
+
+        With `moves`, a map that is put in another place takes its text along.
+        """
         super().__init__(document)
-        self.nodes, self.respelled = nodes, respelled
+        self.nodes, self.respelled, self.moves = nodes, respelled, moves
         self.copies_untouched = not (nodes.entangled or nodes.anchors)  # Or each has to be met.
         self.anchored: dict[str, Any] = {}
-        precedents = Precedents(self.text)
+        self.is_sure = nodes.regular  # whether the result needs no second look
+        self.precedents = precedents = Precedents(self.text, nodes.complex_keys)
         self.scalars = replace(self.scalars, is_bare_key=precedents.has_bare_key, is_bare_text=precedents.has_bare_text)
 
     def after_key(self, holder: Entry | None, entry: Entry, new: Any) -> str:
@@ -60,7 +66,7 @@ class YamlPatcher(Patcher):
         return not (isinstance(new, COLLECTIONS) and new) and same(entry.value, new)
 
     def may_splice(self, holder: Entry | None, entry: Entry, container: Container, new: Any) -> bool:
-        if not self.nodes.regular and any(self._is_odd(child) for child in container.entries):
+        if not self.nodes.regular and any(self._is_odd(child, new) for child in container.entries):
             return False
         if holder and not container.bracketed and not self._is_block(holder):  # [a: 1], a map without braces
             return False
@@ -71,7 +77,7 @@ class YamlPatcher(Patcher):
         tag = tag_of(new)
         if tag is None or tag == tag_of(entry.value) or TAG in container.index:
             return super().opening(entry, container, new)
-        text = self.text
+        text, self.is_sure = self.text, False
         head, rest = text[entry.key_end : entry.properties_end], text[entry.properties_end : container.start]
         if entry.node in self.nodes.tags:
             return _TAG.sub(spelled_tag(tag), head) + rest
@@ -101,15 +107,27 @@ class YamlPatcher(Patcher):
     def added(self, holder: Entry, neighbour: Entry, key: Any, value: Any) -> str:
         if not self._is_block(holder):
             return super().added(holder, neighbour, key, value)
-        value, style = self.imitated(holder, neighbour, key, value)
+        value, style = self.imitated(holder, neighbour, key, self.with_own_texts(value))
         writer, margin = self._yaml_writer(style), self.margin(holder, neighbour)
         if key is None:
             return writer.block([value], margin)
-        head = self.writer(holder).keys[key]
-        return head.rstrip() + writer.below(value, margin) if is_block(value) else head + writer.inline(value)
+        head = comments_above(value, margin) + self.writer(holder).keys[key]
+        if isinstance(value, COLLECTIONS) and writer.goes_below(value):
+            return head.rstrip() + writer.below(value, margin)
+        return head + writer.inline(value)
+
+    def moved(self, holder: Entry, entry: Entry, new: dict[str, Any]) -> Moved | None:
+        container = self.document.inside(entry)
+        if not self.moves or _node(entry) in self.nodes.entangled or container is None or TAG in container.index:
+            return None
+        self.is_sure = False
+        if TAG not in new and TAG in entry.value:
+            new = {TAG: entry.value[TAG]} | new
+        return super().moved(holder, entry, new) if _members(container, new) else None
 
     def renamed(self, entry: Entry, key: Any) -> str:
-        start = self.nodes.starts[_node(entry) - 1]
+        assert isinstance(entry, YamlEntry)
+        start = self.nodes.starts[entry.key_node]
         if entry.start < start:  # after a "?"
             return "? " + self.scalars.key(key, self.quote_at(entry.key, start))
         if self.text[entry.key_end : entry.value_start] == ":" and entry.value_end > entry.value_start:
@@ -118,15 +136,21 @@ class YamlPatcher(Patcher):
 
     def replaced(self, holder: Entry | None, entry: Entry, new: Any) -> str:
         assert isinstance(entry, YamlEntry)
+        new = self.with_own_texts(new)
         head, between, after = self._surroundings(entry, new)
         if tag := tag_of(new) or (isinstance(new, dict) and TAG not in new and tag_of(entry.value)):
-            head, new = head + " " * bool(head) + spelled_tag(tag), untagged(new)
-            between = between or " "
+            head += " " if head or self.text.endswith("---", 0, entry.start) else ""
+            head, between, new = head + spelled_tag(tag), between or " ", untagged(new)
+            self.is_sure = False
         if isinstance(new, COLLECTIONS) and self._is_block(holder) and not self.comments_inside(entry):
             value, style = self.imitated(holder, entry, entry.key, new)
-            if is_block(value):
+            writer = self._yaml_writer(style)
+            is_emptied = not (value or tag) and entry.key is not None and self._is_block_collection(entry)
+            if is_emptied and writer.goes_below(value):
+                between = REST_OF_LINE.findall(between)[0]
+            if writer.goes_below(value) if is_emptied else is_block(value):
                 comments = between.rstrip() + after.rstrip()
-                return self._with_block(holder, entry, head, comments, value, self._yaml_writer(style))
+                return self._with_block(holder, entry, head, comments, value, writer)
         token = self._literal(entry, new) or self.token(holder, entry, new)
         if self._is_block_collection(entry):
             # The comments above its first entry go with that, but the one beside the key stays.
@@ -203,10 +227,12 @@ class YamlPatcher(Patcher):
             return None
         return {key: value for source in reversed(sources) for key, value in source.items() if key != TAG}
 
-    def _is_odd(self, entry: Entry) -> bool:
-        """Whether an entry is a key without a colon, or has an alias for a key."""
+    def _is_odd(self, entry: Entry, new: Any) -> bool:
+        """Whether an entry has an alias for a key, or is a key without a colon and can't stay as it is."""
         assert isinstance(entry, YamlEntry)
-        return entry.key is not None and (entry.indicator_end == entry.key_end or entry.node - 1 in self.nodes.aliases)
+        if entry.key is not None and entry.indicator_end == entry.key_end:
+            return entry.key not in new or new[entry.key] is not None or entry.key_node in self.nodes.aliases
+        return entry.key_node in self.nodes.aliases
 
     def _is_block(self, holder: Entry | None) -> bool:
         return holder is None or self._is_block_collection(holder)
@@ -216,7 +242,8 @@ class YamlPatcher(Patcher):
         return container is not None and not container.bracketed
 
     def _yaml_writer(self, style: Style) -> YamlWriter:
-        return cast(YamlWriter, self.writers[style])
+        below = self.precedents.has_empties_below
+        return cast(YamlWriter, self.writers[replace(style, empties_below=True) if below else style])
 
 
 def _members(container: Container, new: Any) -> Any:

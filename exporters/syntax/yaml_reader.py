@@ -3,7 +3,7 @@
 import math
 import re
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 from urllib.parse import unquote
@@ -16,8 +16,10 @@ from ...core.limits import MAX_DEPTH, TOO_DEEP
 from . import refusals
 from .json_reader import join_surrogates
 from .refusals import MAX_ALIASED_VALUES, excerpt
-from .spans import line_at, skip
+from .scalars import YAML_SPELLING
+from .spans import Repeat, line_at, skip
 from .values import TAG
+from .writer import Style, YamlWriter
 from .yaml_errors import explained, forbidden_character
 from .yaml_tags import tag_of
 
@@ -42,6 +44,8 @@ _ODD_BLANKS = "\t\x85\u2028\u2029\ufeff"  # what they mean to the parser depends
 _KEEPING_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>][0-9]?\+")
 _DOTNET_TAG = re.compile(r"!(?<![^\s,\[]!)[^\s,\[\]<]*+[,\[\]]\S*")
 _WITHOUT_PUNCTUATION = str.maketrans(",[]", "___")
+_EMPTY_DOCUMENTS = re.compile(r"(?:(?:---|\.\.\.)(?!\S)|\s|#[^\r\n]*)*+")
+_SEVERAL_DOCUMENTS = "A second YAML document starts here. Only files with one are read, and so not Unity's scenes"
 _LAST_BREAK = re.compile(r"(?:\r\n|\n|\r) *\Z")
 
 
@@ -55,6 +59,7 @@ class Nodes:
     anchors: dict[int, str] = field(default_factory=dict)
     tags: dict[int, str] = field(default_factory=dict)
     aliases: dict[int, int] = field(default_factory=dict)  # the node that each stands for
+    complex_keys: set[str] = field(default_factory=set)  # lists and maps as keys, which are read as text: `[0, 1]`
     block_scalars: set[int] = field(default_factory=set)
     as_written: dict[int, dict[Any, Any]] = field(default_factory=dict)  # the maps whose entries differ from their data
     # Anchors, aliases, block scalars and all that holds them: text that an edit elsewhere can give another meaning.
@@ -146,7 +151,7 @@ class _Builder:
         self.spellings: dict[int, str] = {}  # of the anchored scalars
         self.aliased_values = 0
 
-    def build(self, events: Iterable[Any]) -> tuple[Any, Nodes]:
+    def build(self, events: Iterator[Any]) -> tuple[Any, Nodes]:
         # One loop with local names, since a large level has millions of events.
         nodes, stack = self.nodes, self.open
         starts, ends = nodes.starts, nodes.ends
@@ -181,8 +186,6 @@ class _Builder:
                 items.append(value)
             elif kind is map_start or kind is list_start:
                 start = event.start_mark.index
-                if in_map and not len(items) & 1:
-                    self._fail("A key must be text, not a list or map", start)
                 if len(stack) >= MAX_DEPTH:
                     self._fail(TOO_DEEP, start)
                 if event.anchor or event.tag:
@@ -199,14 +202,16 @@ class _Builder:
                 ends[node], nodes.following[node] = end, len(starts)
                 if node in nodes.anchors:
                     self.values[node] = value
-                items.append(value)
+                items.append(self._complex_key(value) if in_map and not len(items) & 1 else value)
             elif kind is yaml.AliasEvent:
                 items.append(self._alias(event, in_map and not len(items) & 1))
                 end = event.end_mark.index
                 starts.append(event.start_mark.index)
                 ends.append(end)
             elif kind is yaml.DocumentStartEvent and items:
-                self._fail("A second YAML document starts here. A file can hold only one", event.start_mark.index)
+                if _EMPTY_DOCUMENTS.fullmatch(self.text, event.start_mark.index):
+                    break
+                self._fail(_SEVERAL_DOCUMENTS, event.start_mark.index)
         if not items or starts[0] == ends[0]:
             raise ReadError(refusals.EMPTY, 1)
         return items[0], nodes
@@ -214,13 +219,12 @@ class _Builder:
     def _map(self, items: list[Any]) -> dict[Any, Any]:
         pairs = iter(items)
         members = dict(zip(pairs, pairs, strict=True))
+        data = members
         if 2 * len(members) < len(items):
-            seen = set()
-            for position, key in enumerate(items[::2]):
-                if key in seen:
-                    self._fail(refusals.duplicate("<<" if key is MERGE else key), self._key_start(position))
-                seen.add(key)
-        data = self._merged(members) if MERGE in members else members
+            members = self._with_repeats(items)
+            data = {key: value for key, value in members.items() if type(key) is not Repeat}
+        if MERGE in members:
+            data = self._merged(data)
         node = self.open[-1][0]
         if node in self.nodes.tags and TAG not in members:
             tag = self.nodes.tags[node]
@@ -229,6 +233,20 @@ class _Builder:
         if data is not members:
             self.nodes.as_written[node], self.nodes.regular = members, False
         return data
+
+    def _with_repeats(self, items: list[Any]) -> dict[Any, Any]:
+        members: dict[Any, Any] = {}
+        for position, (key, value) in enumerate(zip(items[::2], items[1::2], strict=True)):
+            if key in members and not refusals.may_repeat(key):
+                self._fail(refusals.duplicate("<<" if key is MERGE else key), self._key_start(position))
+            members[Repeat(key) if key in members else key] = value
+        return members
+
+    def _complex_key(self, value: Any) -> str:
+        key = YamlWriter(YAML_SPELLING, Style()).inline(value)
+        self.nodes.complex_keys.add(key)
+        self.nodes.regular = False
+        return key
 
     def _merged(self, members: dict[Any, Any]) -> dict[str, Any]:
         sources = merge_sources(members[MERGE])
@@ -299,8 +317,6 @@ class _Builder:
         target = self.anchored[event.anchor]
         if target not in self.values:
             self._fail(f"The alias *{name} is inside the value that it stands for", start)
-        if is_key and target not in self.spellings:
-            self._fail("A key must be text, not a list or map", start)
         node = len(self.nodes.starts)
         self.nodes.aliases[node] = target
         self._entangle(node)
@@ -311,7 +327,9 @@ class _Builder:
                 self._fail(TOO_DEEP, start)
             if self.aliased_values > MAX_ALIASED_VALUES:
                 self._fail(f"The aliases in this file expand to more than {MAX_ALIASED_VALUES:,} values", start)
-        return self.spellings[target] if is_key else self.values[target]
+        if not is_key:
+            return self.values[target]
+        return self.spellings[target] if target in self.spellings else self._complex_key(self.values[target])
 
     def _fail(self, cause: str, position: int) -> NoReturn:
         raise ReadError(cause, line_at(self.text, position)) from None

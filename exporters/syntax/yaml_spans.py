@@ -16,6 +16,7 @@ class YamlEntry(Entry):
     node: int  # the value's
     indicator_end: int  # after the dash or colon
     properties_end: int  # after the value's anchor and tag too
+    key_node: int = -1
 
 
 class YamlSpans:
@@ -32,7 +33,9 @@ class YamlSpans:
         text, nodes = self.text, self.nodes
         if entry.node in nodes.aliases:
             return None
-        bracketed = text[entry.value_start] in "[{"
+        has_entries = nodes.following[entry.node] > entry.node + 1
+        opens_with_key = has_entries and nodes.starts[entry.node + 1] == entry.value_start  # which may be [0, 1]
+        bracketed = text[entry.value_start] in "[{" and not opens_with_key
         if bracketed:
             start, end = entry.value_start + 1, entry.value_end - 1
         else:
@@ -45,8 +48,11 @@ class YamlSpans:
                 key_end = nodes.ends[node]
                 colon = skip(_BLANK, text, key_end)
                 indicator_end = colon + 1 if text.startswith(":", colon) else key_end
-                entries.append(self._entry(key, value, node + 1, key_start, key_end, indicator_end, not bracketed))
-                node, position = nodes.following.get(node + 1, node + 2), entries[-1].end
+                key_node, node = node, nodes.following.get(node, node + 1)
+                member = self._entry(key, value, node, key_start, key_end, indicator_end, not bracketed)
+                member.key_node = key_node
+                entries.append(member)
+                node, position = nodes.following.get(node, node + 1), member.end
         else:
             for value in entry.value:
                 first = nodes.starts[node] if bracketed else skip(_BLANK, text, position)

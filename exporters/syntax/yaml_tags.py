@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from .values import LISTS, TAG, Edited, Inline, same
+from .values import LISTS, TAG, Edited, Inline, Moved, same
 
 PROPERTY = re.compile(r"!\S*|&[^\s,\[\]{}]*")
 """.NET's writers put commas and square brackets in a tag, so only a blank ends it."""
@@ -18,6 +18,8 @@ def tag_of(value: Any) -> str | None:
 
 def untagged(value: dict[str, Any]) -> dict[str, Any]:
     members = {key: item for key, item in value.items() if key != TAG}
+    if isinstance(value, Moved):
+        return Moved(members, value.text, value.comments, bracketed=value.bracketed)
     if isinstance(value, Edited):
         return Edited(value.original, members)
     return Inline(members) if isinstance(value, Inline) else members

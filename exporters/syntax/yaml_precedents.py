@@ -1,6 +1,7 @@
-"""Finds what a YAML file leaves without quotes although the house style would not. Its reader expects no other."""
+"""Finds where a YAML file departs from the house style in things too rare to be seen among an entry's neighbours."""
 
 import re
+from collections.abc import Collection
 from functools import cached_property
 
 from .scalars import YAML_SPELLING
@@ -14,22 +15,28 @@ _BASE_60 = re.compile(r"[-+]?[0-9][0-9_:.]*")
 
 
 class Precedents:
-    """The text is searched only when something would need quotes, and so a level of our own hardly ever is."""
+    """Each question is put to the whole text, and only once it matters."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, complex_keys: Collection[str]) -> None:
+        self.text, self.complex_keys = text, complex_keys
 
     def has_bare_key(self, key: str) -> bool:
         """Such as `Y`, which some readers take for true, or an id that is a number."""
         if _INTEGER.fullmatch(key):
             return self._has_integer_keys
-        return _WORD.fullmatch(key) is not None and key in self._bare_keys
+        return key in self.complex_keys or (_WORD.fullmatch(key) is not None and key in self._bare_keys)
 
     def has_bare_text(self, string: str) -> bool:
         """Such as `id:Name`."""
         without_colons = _INNER_COLON.sub("_", string)
         is_safe = YAML_SPELLING.may_be_bare(without_colons) and not _BASE_60.fullmatch(string)
         return is_safe and self._has_colons
+
+    @cached_property
+    def has_empties_below(self) -> bool:
+        """Whether `[]` and `{}` mostly stand on the line below their key, as yaml-cpp writes them."""
+        below = self.text.count("  []") + self.text.count("  {}")
+        return below > 0 and below >= self.text.count(": []") + self.text.count(": {}")
 
     @cached_property
     def _bare_keys(self) -> set[str]:
