@@ -15,6 +15,8 @@ from ..core.space import Space
 from . import projects, storage
 
 EXTRAS = "ls_extras"
+ASIDE_FROM = "ls_aside_from"
+"""On the collection of what was set aside from a level: the level's id."""
 
 _first_ids: dict[int, str] = {}
 """By the scene's `session_uid`. Undo can take a level's mark away after its file has been written with the id."""
@@ -39,6 +41,11 @@ def scene_of(obj: bpy.types.Object) -> bpy.types.Scene:
     if len(bpy.data.scenes) == 1 or obj.select_get() or current.objects.get(obj.name) == obj:
         return current
     return next(iter(obj.users_scene), current)
+
+
+def aside_of(scene: bpy.types.Scene) -> bpy.types.Collection | None:
+    level_id = scene.levelsmith.level_id
+    return next((it for it in bpy.data.collections if it.is_editable and storage.get(it, ASIDE_FROM) == level_id), None)
 
 
 def mark(scene: bpy.types.Scene, project: Project) -> None:

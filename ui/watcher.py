@@ -1,9 +1,11 @@
 """Notices when the project file or one of its data files changes, and brings the levels up to date."""
 
+import contextlib
+
 import bpy
 
 from ..scene import feedback, levels, projects, timers
-from ..scene.preparing import follow_project_space
+from ..scene.converting import UnconvertibleError, follow_project_space
 from ..scene.values import renaming, world
 
 _SECONDS = 1.0
@@ -19,7 +21,8 @@ def check_now() -> None:
         has_changed |= (
             renaming.catch_up_all(loaded.project) if has_changed else renaming.catch_up(scene, loaded.project)
         )
-        follow_project_space(scene, loaded.project)
+        with contextlib.suppress(UnconvertibleError):  # The next edit or export says why.
+            follow_project_space(loaded.project)
         has_changed |= world.follow(scene)
     if has_changed:
         feedback.redraw_viewports()

@@ -6,6 +6,7 @@ from pathlib import Path
 import bpy
 
 from ...core.bulk import Memo, in_row_order, picked
+from ...core.errors import LevelError
 from ...core.kinds import Kind
 from ...core.level import Entity, Value, Values, map_refs, same_value
 from ...core.project import Project
@@ -94,7 +95,11 @@ class EntityReader:
     def _components(self, table: Table) -> list[dict[str, Values]]:
         if entities.COMPONENTS not in table:
             return [{}] * len(table.objects)
-        stored = zip(table.column(entities.COMPONENTS), table.column(entities.OMITTED_IN_COMPONENTS, {}), strict=True)
+        column = table.column(entities.COMPONENTS)
+        for obj, components in zip(table.objects, column, strict=True):
+            if not defaults.are_readable(components):
+                raise LevelError(f'Level "{self.level_name}" can\'t be exported: {defaults.why_unreadable(obj)}')
+        stored = zip(column, table.column(entities.OMITTED_IN_COMPONENTS, {}), strict=True)
         return [defaults.components_for_export(components, omitted, self.project) for components, omitted in stored]
 
     def _put_in_instance(self, entity: Entity, member: Member) -> None:

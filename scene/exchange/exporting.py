@@ -33,7 +33,7 @@ from ..members import Member, contents_of
 from ..preparing import prepare
 from ..tiles.meshes import with_tile_geometry, without_tiles
 from ..waiting import showing_progress
-from . import art_log, file_ids, format_change, level_link, write_log
+from . import art_log, file_ids, format_change, level_link, untaken, write_log
 from .art_files import remember_geometry, sparing_newer_art, with_geometry
 from .reading import read_level
 from .syncing import adopt_own_export
@@ -139,6 +139,8 @@ def write_export(export: Export, force: bool = False, is_as_saved: bool = False)
     level = replace(export.level, id=id_from(export.level.name)) if base and not has_ids else export.level
     known = base.encode() if base else b""
     check_overwrite(path, export.companions, level, expected, project, force, known)
+    if not force and (replaced or (path.exists() and path == level_link.own_file(scene, project))):
+        untaken.refuse_undoing(scene, export.level, project)
     art = {file: art_log.versions_in_writing(file, files[file]) for file in files if file == export.art_file}
     changed = export.stale_files()
     if replaced:
@@ -162,6 +164,7 @@ def write_export(export: Export, force: bool = False, is_as_saved: bool = False)
         if export.format.name != level_link.format_of(scene, project).name:
             level_link.link(scene, path, export.format, project)
         level_link.set_base(scene, export.text, export.format, path)
+        untaken.forget(scene)
         remember_geometry(scene, export.level, export.art_file is not None)
         if (moved := file_ids.adopt(scene, export.ids or {})) and base and path in changed:
             try:

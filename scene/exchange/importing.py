@@ -16,10 +16,10 @@ from ...exporters.editors.base import MapFile
 from ...exporters.format import LevelFile
 from ...exporters.level_files import level_files_of, levels_in, read_level_file
 from ...exporters.overwriting import fingerprint
-from .. import add_ons, entities, events, levels, projects
+from .. import add_ons, converting, entities, events, levels, projects
 from ..prefabs.following import follow_level
 from ..solid import solid_edits, solids
-from . import file_ids, level_link, maps, write_log
+from . import file_ids, level_link, maps, untaken, write_log
 from .writing import write_level
 
 
@@ -98,12 +98,16 @@ def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
 
 def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str] = ()) -> None:
     """`untouched` are the colliders of solids that go on following their meshes, whatever the level says of them."""
+    with contextlib.suppress(converting.UnconvertibleError):  # The file may be what mends it.
+        converting.follow_project_space(project)
+    level = converting.in_one_space(scene, level, project)
     write_log.note_intake(scene)
     write_level(scene, level, project)
     if follow_level(scene, level, project.in_space(level.space)):
         write_level(scene, level, project)
     if solid_edits.release_edited(scene, level, project.in_space(level.space), untouched):
         write_level(scene, level, project)
+    untaken.note(scene, level, project.in_space(level.space))
 
 
 def import_art(scene: bpy.types.Scene, path: Path) -> None:

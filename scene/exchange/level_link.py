@@ -14,7 +14,7 @@ from ...core.relabelling import relabelled
 from ...exporters import recent_files
 from ...exporters.format import Format, LevelFile, Source
 from ...exporters.formats import format_named, formats_of
-from ...exporters.level_files import parse_level_file
+from ...exporters.level_files import parse_level_file, read_level_file
 from ...exporters.project_levels import has_own_id, read_project_file
 from .. import levels, projects, storage
 
@@ -76,6 +76,12 @@ def own_file(scene: bpy.types.Scene, project: Project) -> Path | None:
 def usual_file(scene: bpy.types.Scene, project: Project) -> Path | None:
     folder = project.levels_folder
     return folder and file_in(folder, levels.name_of(scene), format_named(project.format, project))
+
+
+def read_own(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
+    """Read the level's own file as it is on disk, if there is one."""
+    path = own_file(scene, project)
+    return read_level_file(path, project) if path and path.is_file() else None
 
 
 def file_in(folder: Path, level_name: str, format: Format) -> Path:

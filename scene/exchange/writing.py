@@ -1,23 +1,32 @@
-"""Writes a Level into a Scene, in place: entities keep their objects, and the level's art is left alone."""
+"""Writes a Level into a Scene, in place. Only what differs is touched, and the level's art is left alone."""
 
 from dataclasses import replace
 
 import bpy
-from mathutils import Matrix, Quaternion
+import numpy as np
+from mathutils import Matrix
 
 from ...core import progress, rotations
+from ...core.errors import LevelError
 from ...core.garbage import without_garbage_collection
 from ...core.kinds import Kind
-from ...core.level import Entity, Level, Values
+from ...core.level import Entity, Level, Values, same_entity
 from ...core.project import Project
 from ...core.space import Space
-from .. import entities, identity, levels, placing, primitives, storage
-from ..matrices import worlds_of
+from .. import entities, identity, levels, placing, primitives, set_aside, sharing, storage
+from ..entity_matrix import matrix_of
+from ..matrices import Array, worlds_of
 from ..members import Member, exported_members
-from ..removing import remove_keeping_children
+from ..repositioning import inverse, move_to
 from ..solid import solids
 from ..tiles.exchange import write_layers
 from ..values import data_fields, defaults
+from .reading import read_level
+
+_Objects = dict[str, bpy.types.Object]
+"""By entity id."""
+_SLACK = 2e-5
+"""In the game's units: a distance that is lost when positions are rounded for the file."""
 
 
 @without_garbage_collection()
@@ -26,60 +35,85 @@ def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     levels.mark(scene, project)
     identity.settle(scene)
     scene.levelsmith.level_id, scene.levelsmith.level_name = level.id, level.name
-    levels.set_space(scene, level.space, project)
+    if level.space != levels.space_of(scene):
+        levels.set_space(scene, level.space, project)
+    sharing.separate_layers(scene, level)
     storage.replace_fields(scene, entities.to_stored(level.settings, level.name), {})
     write_layers(scene, level, project)
     storage.put_or_drop(scene, levels.EXTRAS, level.extras)
     project = project.in_space(level.space)
-
     defaults.note_omitted_settings(scene, level.settings, project)
+    set_aside.bring_back(scene, level, project)
+    _write_entities(scene, level, project)
 
+
+def _write_entities(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     members = exported_members(scene)
-    derived = solids.derived_ids(members)
-    level = replace(level, entities=[entity for entity in level.entities if entity.id not in derived])
     present = {member.entity_id: member for member in members if entities.is_entity(member.obj)}
-    objects = _objects_for(scene, level, project, present)
-    wanted = {entity.id: entity for entity in level.entities if entity.id in objects}
-    kept = set(objects.values())
-    remove_keeping_children(
-        scene, [member.obj for member in present.values() if _is_ours(member) and member.obj not in kept]
-    )
-    earlier = {member.obj for member in present.values()}
+    ours = {id: member.obj for id, member in present.items() if _is_ours(member)}
+    skipped = solids.derived_ids(members) | (present.keys() - ours.keys())
+    wanted = {entity.id: entity for entity in level.entities if entity.id not in skipped}
+    staying = {id for id, obj in ours.items() if id in wanted and set_aside.suits(obj, wanted[id], project)}
+    shown = _shown(scene, level, project) if staying else {}
+    changed = {id for id in staying if id not in shown or not same_entity(shown[id], wanted[id])}
+
+    copies = sharing.separate(scene, [ours[id] for id in changed], level)
+    kept = {id: copies.get(obj, obj) for id, obj in ours.items() if id in staying}
+    places = worlds_of(scene, kept.values())
+    set_aside.take_out(scene, [copies.get(obj, obj) for id, obj in ours.items() if id not in staying], level)
+    new = _new_objects(scene, [entity for id, entity in wanted.items() if id not in kept], project)
+    objects = kept | new
     for entity in progress.counted(wanted.values(), "Setting fields"):
         obj, kind = objects[entity.id], project.kind(entity.kind)
-        if obj in earlier or kind.aimed:
+        if entity.id in new and not kind.aimed:
+            _write_first_data(obj, entity, kind, level.name)
+        elif entity.id in new or (entity.id in changed and not _has_same_data(shown.get(entity.id), entity)):
+            entities.set_name(obj, entity.name)
             _write_data(obj, entity, kind, scene, level.name)
         else:
-            _write_first_data(obj, entity, kind, level.name)
-        if obj in earlier or entity.components:
+            continue
+        if entity.id in kept or entity.components:
             defaults.note_omitted_in_components(obj, entity.components, project)
-    _write_transforms(scene, wanted, objects, project, earlier)
+
+    for id, obj in progress.counted(new.items(), "Placing objects"):
+        _place(obj, wanted[id], project.kind(wanted[id].kind), project.space)
+    moved = {kept[id]: _place_of(wanted[id], shown.get(id), places[kept[id]], project) for id in changed}
+    moved = {obj: place for obj, place in moved.items() if place is not places[obj]}
+    places |= moved
+    rehung = _write_parents(wanted, objects, present, places)
+    places |= {obj: np.array(obj.matrix_basis) for obj in new.values() if kept and obj in rehung}
+    move_to(scene, places, places.keys() - moved.keys() - rehung, _SLACK / project.space.units_per_meter)
     for entity in wanted.values():
         if (kind := project.kind(entity.kind)).aimed:  # Only now is it settled which camera is the scene's.
-            entities.remember_readings(objects[entity.id], kind, scene)
+            _remember_readings(objects[entity.id], entity, kind, scene)
 
 
 def _is_ours(member: Member) -> bool:
     return not member.instancers and member.obj.is_editable
 
 
-def _objects_for(
-    scene: bpy.types.Scene, level: Level, project: Project, present: dict[str, Member]
-) -> dict[str, bpy.types.Object]:
+def _shown(scene: bpy.types.Scene, level: Level, project: Project) -> dict[str, Entity]:
+    """Return the entities as an export would write them now. If none could, all count as changed."""
+    try:
+        return {entity.id: entity for entity in read_level(scene, project, level).entities}
+    except LevelError:
+        return {}
+
+
+def _new_objects(scene: bpy.types.Scene, wanted: list[Entity], project: Project) -> _Objects:
     objects = {}
     # Blender makes objects many times faster in the order of their names.
-    for entity in progress.counted(sorted(level.entities, key=lambda entity: entity.name), "Making objects"):
-        member, kind = present.get(entity.id), project.kind(entity.kind)
-        if member and not _is_ours(member):
-            continue
-        if member and data_fields.suits(member.obj, kind) and primitives.suits(member.obj, entity, kind):
-            objects[entity.id] = member.obj
-            entities.set_name(member.obj, entity.name)
-        else:
-            obj = objects[entity.id] = primitives.new_object(entity, kind) or placing.new_object(kind, entity.name)
-            entities.remember_name(obj, entity.name)
-            scene.collection.objects.link(obj)
+    for entity in progress.counted(sorted(wanted, key=lambda entity: entity.name), "Making objects"):
+        kind = project.kind(entity.kind)
+        obj = objects[entity.id] = primitives.new_object(entity, kind) or placing.new_object(kind, entity.name)
+        entities.remember_name(obj, entity.name)
+        scene.collection.objects.link(obj)
     return objects
+
+
+def _has_same_data(shown: Entity | None, entity: Entity) -> bool:
+    placed = shown and replace(shown, position=entity.position, rotation=entity.rotation, scale=entity.scale)
+    return placed is not None and same_entity(replace(placed, parent=entity.parent), entity)
 
 
 def _write_data(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.types.Scene, level_name: str) -> None:
@@ -88,6 +122,8 @@ def _write_data(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.ty
         for name in storage.fields(obj).keys() - values.keys():
             storage.drop_field(obj, name)
         obj.update_tag()
+        if kind.aimed and obj.data.users > 1 and _changes_readings(obj, values, kind, scene):
+            obj.data = obj.data.copy()  # Or the other cameras or lights that have it would change too.
     entities.stamp(obj, kind, entity.id)
     entities.store_values(obj, kind, scene, values)
     for key, value in _optional_data(entity, kind, level_name).items():
@@ -110,47 +146,66 @@ def _optional_data(entity: Entity, kind: Kind, level_name: str) -> Values:
     }
 
 
-def _write_transforms(
-    scene: bpy.types.Scene,
-    wanted: dict[str, Entity],
-    objects: dict[str, bpy.types.Object],
-    project: Project,
-    earlier: set[bpy.types.Object],
-) -> None:
-    """Give each object its world transform as its own, with a parent inverse that cancels its parent's."""
-    parents = _parents_without_loops(wanted)
-    for obj in objects.values():
-        if entities.is_entity(obj.parent):
-            obj.parent = None
-    # An entity that hangs from a piece of art stays there, unless the file gives it an entity as its parent.
-    on_art = [objects[id] for id in wanted if objects[id].parent and id not in parents]
-    above = worlds_of(scene, {obj.parent for obj in on_art})
-    for obj in on_art:
-        obj.matrix_parent_inverse = Matrix(above[obj.parent]).inverted_safe()
-    for entity in progress.counted(wanted.values(), "Placing objects"):
-        obj = objects[entity.id]
-        _set_basis(obj, entity, project.kind(entity.kind), project.space, is_new=obj not in earlier)
-    for entity in wanted.values():
-        obj = objects[entity.id]
-        if entity.id in parents:
-            obj.parent = objects[parents[entity.id]]
-            obj.matrix_parent_inverse = obj.parent.matrix_basis.inverted_safe()
-        storage.put_or_drop(obj, entities.LOOSE_PARENT, None if entity.id in parents else entity.parent)
+def _changes_readings(obj: bpy.types.Object, values: Values, kind: Kind, scene: bpy.types.Scene) -> bool:
+    now = entities.values_of(obj, kind, scene)
+    names = data_fields.bindings(obj, kind).keys() - {"active"}
+    return not obj.override_library and any(now[name] != values[name] for name in names)
 
 
-def _set_basis(obj: bpy.types.Object, entity: Entity, kind: Kind, space: Space, is_new: bool) -> None:
-    position = space.point_to_blender(entity.position)
+def _remember_readings(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.types.Scene) -> None:
+    """From now on, what the camera or light reads stands for the level's values."""
+    for name in data_fields.bindings(obj, kind):
+        storage.put_field(obj, name, entity.fields.get(name, kind.defaults[name]), kind.fields[name])
+    entities.remember_readings(obj, kind, scene)
+
+
+def _place(obj: bpy.types.Object, entity: Entity, kind: Kind, space: Space) -> None:
     rotation = rotations.unit(space.rotation_to_blender(entity.rotation, kind.aimed))
-    scale = space.local_axes(kind.aimed).swap(entity.scale)
-    if not is_new and (_has_deltas(obj) or obj.rotation_mode not in rotations.EULER_ORDERS):
-        obj.matrix_basis = Matrix.LocRotScale(position, Quaternion((rotation[3], *rotation[:3])), scale)
+    obj.location, obj.scale = space.point_to_blender(entity.position), space.local_axes(kind.aimed).swap(entity.scale)
+    obj.rotation_euler = rotations.to_euler(rotation, obj.rotation_mode)
+
+
+def _place_of(entity: Entity, shown: Entity | None, now: Array, project: Project) -> Array:
+    """Return where an entity belongs. What the level has as the scene does keeps the digits that the file lacks."""
+    if shown is None or (shown.rotation, shown.scale) != (entity.rotation, entity.scale):
+        place = np.array(matrix_of(entity, project), dtype=np.float64)
+    elif shown.position != entity.position:
+        place = now.copy()
     else:
-        obj.location, obj.scale = position, scale
-        obj.rotation_euler = rotations.to_euler(rotation, obj.rotation_mode)
+        return now
+    is_there = shown and shown.position == entity.position
+    place[:3, 3] = now[:3, 3] if is_there else project.space.point_to_blender(entity.position)
+    return place
 
 
-def _has_deltas(obj: bpy.types.Object) -> bool:
-    return bool(any(obj.delta_location) or any(obj.delta_rotation_euler) or obj.delta_scale[:] != (1, 1, 1))
+def _write_parents(
+    wanted: dict[str, Entity], objects: _Objects, present: dict[str, Member], places: dict[bpy.types.Object, Array]
+) -> set[bpy.types.Object]:
+    """Return the objects that get another parent. Each has an inverse that cancels the place where that belongs."""
+    parents = _parents_without_loops(wanted)
+    ids = {member.obj: id for id, member in present.items() if not member.instancers}
+    ids |= {obj: id for id, obj in objects.items()}
+    rehung = {}
+    for id, obj in objects.items():
+        above = obj.parent
+        while above and above not in ids:  # Art in between doesn't count.
+            above = above.parent
+        # A parent that is linked from a library isn't among the objects, but can stay.
+        is_right = ids.get(above) == (wanted[id].parent if above and ids[above] not in objects else parents.get(id))
+        if not is_right:
+            rehung[obj] = objects[parents[id]] if id in parents else None
+        is_held = id in parents or (is_right and above)
+        storage.put_or_drop(obj, entities.LOOSE_PARENT, None if is_held else wanted[id].parent)
+    for obj in rehung:  # Blender refuses a loop, even on the way to a hierarchy that has none.
+        obj.parent = None
+    for obj, parent in rehung.items():
+        if parent:
+            obj.parent, obj.parent_type = parent, "OBJECT"
+            is_new = parent not in places
+            obj.matrix_parent_inverse = (
+                parent.matrix_basis.inverted_safe() if is_new else Matrix(inverse(places[parent]))
+            )
+    return set(rehung)
 
 
 def _parents_without_loops(wanted: dict[str, Entity]) -> dict[str, str]:

@@ -4,22 +4,22 @@ from collections import defaultdict
 from dataclasses import replace
 
 import bpy
-from mathutils import Matrix
+import numpy as np
 
 from ...core.errors import LevelError
 from ...core.level import Entity, Level, same_entity
 from ...core.project import Project
-from .. import entities
+from .. import entities, set_aside, sharing
 from ..entity_matrix import matrix_of
 from ..exchange.reading import read_level
-from ..matrices import world_matrices
+from ..matrices import world_matrices, worlds_of
 from ..members import Member, exported_members
-from ..removing import remove_keeping_children
+from ..repositioning import inverse, move_to
 from .unpacking import unpack
 
 
 def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool:
-    """Move each instance to where its members are, or remove it if they are all gone.
+    """Move each instance to where its members are, or set it aside if they are all gone.
 
     One whose members were changed in any other way is unpacked, or the next export would undo those changes.
     Return whether any was, since its members then have yet to be given their values.
@@ -35,16 +35,20 @@ def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool
         if not entities.is_entity(instance) and not any(member.entity_id in wanted for member in members)
     ]
     by_instance = defaultdict(list, {obj: members for obj, members in by_instance.items() if obj not in gone})
-    remove_keeping_children(scene, gone)
+    set_aside.take_out(scene, gone, level)
 
-    before = {instance: instance.matrix_basis.copy() for instance in _differing(scene, level, project, by_instance)}
+    differing = _differing(scene, level, project, by_instance)
+    if sharing.separate(scene, differing, level):
+        return follow_level(scene, level, project)
+    before = worlds_of(scene, differing)
+    # Entities that hang from an instance are where the file has them already.
+    children = worlds_of(scene, {it for obj in differing for it in obj.children_recursive if entities.is_entity(it)})
     for instance in before:
         first = next((member for member in by_instance[instance] if member.entity_id in wanted), None)
         if first and not entities.is_entity(instance):
             _carry(scene, first, wanted[first.entity_id], project)
     still = _differing(scene, level, project, {instance: by_instance[instance] for instance in before})
-    for instance in still:
-        instance.matrix_basis = before[instance]
+    move_to(scene, children | {instance: before[instance] for instance in still})
     local = [instance for instance in still if not instance.override_library]
     return bool(local and unpack(scene, local))
 
@@ -74,5 +78,5 @@ def _completed(entity: Entity, project: Project) -> Entity:
 def _carry(scene: bpy.types.Scene, member: Member, wanted: Entity, project: Project) -> None:
     """Move an instance so that one of its members comes to lie where the file has it."""
     instance, target = member.selectable, matrix_of(wanted, project)
-    now, outer = map(Matrix, world_matrices(scene, [member, Member(instance)]))
-    instance.matrix_basis @= outer.inverted_safe() @ target @ now.inverted_safe() @ outer
+    now, outer = world_matrices(scene, [member, Member(instance)])
+    move_to(scene, {instance: np.array(target) @ inverse(now) @ outer})

@@ -12,7 +12,7 @@ from ...core.level import Entity, Level, same_entity
 from ...core.project import Project
 from ...core.vectors import ONES, multiply, scaled
 from ...exporters.engines.losses import near
-from .. import storage
+from .. import sharing, storage
 from ..exchange import level_link
 from ..members import Member, exported_members
 from ..models import display, library, marks
@@ -54,6 +54,9 @@ def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untou
         for collider in derived
         if not (it := wanted.get(collider.id)) or not _agree(collider, it, project) or (is_native and it.components)
     }
+    sharing.separate(
+        scene, {member.selectable for member in _own_solids(scene, edited)}, level, is_wanted_here_only=True
+    )
     # The mark of a prefab's member is that of every instance.
     while instances := {member.selectable for member in _own_solids(scene, edited) if member.instancers}:
         try:

@@ -9,9 +9,19 @@ import bpy
 
 from ...core.fields import defaults_of
 from ...core.kind_tables import builtin_level_fields
-from ...core.level import Values
+from ...core.level import Value, Values
 from ...core.project import Project
 from .. import entities, storage
+
+
+def are_readable(components: Value) -> bool:
+    """Stored components are JSON text, which can be mistyped in Blender's Custom Properties panel."""
+    return isinstance(components, dict) and all(isinstance(values, dict) for values in components.values())
+
+
+def why_unreadable(obj: bpy.types.Object) -> str:
+    mend = f"Mend its custom property {entities.COMPONENTS}, or reload the level"
+    return f"the components of {entities.describe(obj)} can't be read. {mend}"
 
 
 def components_for_export(components: dict[str, Values], omitted: Values, project: Project) -> dict[str, Values]:
