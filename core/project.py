@@ -88,6 +88,13 @@ class Project:
             return self.level_fields
         return (self.kind if owner.group == "kinds" else self.component)(owner.name).fields
 
+    def has_retired(self, rename: Rename) -> bool:
+        """Tell whether a rename's old name is out of use, so that whatever still has it predates the rename."""
+        if rename.field is None:
+            return rename.old not in (self.kinds if rename.owner.group == "kinds" else self.components)
+        spec = self.fields_of(rename.owner).get(rename.field)
+        return spec is None or (rename.value is not None and rename.value not in spec.values)
+
     def with_old_name(self, rename: Rename) -> "Project":
         """Return the project with a kind's old name defined too: engines' formats read only the names that are."""
         owner = rename.owner.name

@@ -27,7 +27,10 @@ def install(release: str) -> Path:
     if not system.is_linux_root():
         raise DevError(f"The Blender of Debian {release} runs in a chroot, which takes root on Linux")
     root = root_of(release)
-    return fill_once(root, lambda: _create(release, root))
+    fill_once(root, lambda: _create(release, root))
+    # Apart from the root itself, so that one from an earlier run gets the packages that were added since.
+    fill_once(root / "opt" / cache_entry("packages", DEBIAN_ROOT_PACKAGES).name, lambda: _install_packages(root))
+    return root
 
 
 def command(release: str) -> list[str]:
@@ -55,6 +58,9 @@ def _create(release: str, root: Path) -> None:
         shutil.copyfile(Path("/etc", name), root / "etc" / name)
     # The root uses the host's mirror, so it follows the host on whether that mirror's index may be an old one.
     (root / "etc/apt/apt.conf.d/99host").write_text(run(["apt-config", "dump", "Acquire::Check-Valid-Until"]), "utf-8")
+
+
+def _install_packages(root: Path) -> None:
     run(_inside(root, [], ["apt-get", "update"]))
     run(_inside(root, [], [*system.APT_INSTALL, *DEBIAN_ROOT_PACKAGES]), env={**system.APT_ENV, "TMPDIR": "/tmp"})
 

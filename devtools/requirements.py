@@ -37,6 +37,7 @@ BPY_LIBRARIES = {
 DEBIAN_RELEASES = ["trixie", "sid"]
 DEBIAN_ROOT_PACKAGES = [
     "blender",
+    "git",
     "libegl1",
     "libgl1",
     "libgl1-mesa-dri",

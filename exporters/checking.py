@@ -1,9 +1,11 @@
 """Checks level files, each together with the others of its project."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..core import git
 from ..core.checks import Game, Problem, find_problems
 from ..core.checks.findings import Finding
 from ..core.checks.rule import ERROR, WARNING
@@ -11,6 +13,7 @@ from ..core.errors import DuplicateIdError, LevelError, ReadError
 from ..core.files import absolute_path
 from ..core.project import PROJECT_FILE_NAME, Project
 from ..core.project_file import default_project, load_project, open_project_file
+from .comparing.unmerged import Unmerged
 from .editors.base import MapFile
 from .format import Format, LevelFile
 from .level_files import level_files_of, levels_in
@@ -63,6 +66,7 @@ def check_paths(paths: Iterable[Path]) -> Report:
         except LevelError as error:
             report.add_unreadable(project_file or Path(), error)
             continue
+        since = len(report.checked), len(report.problems)
         whole = (project.root, project.file, project.levels_folder)
         if any(path in whole for path in group):
             _check_together(project, [], report)
@@ -73,8 +77,28 @@ def check_paths(paths: Iterable[Path]) -> Report:
                 report.add_unreadable(folder, error)
         files = [path for path in group if not (path.is_dir() or path in whole or path in report.checked)]
         _check_one_by_one(project, files, report)
+        _check_merged(project, report, since)
     report.problems = list({(found.problem.message, found.file): found for found in report.problems}.values())
     return report
+
+
+def _check_merged(project: Project, report: Report, since: tuple[int, int]) -> None:
+    """List the conflicts in the files that were just checked, or found unreadable, for as long as git has them."""
+    unreadable = (found.file for found in report.problems[since[1] :] if found.problem.code == UNREADABLE)
+    paths = {*report.checked[since[0] :], *unreadable}
+    for folder in sorted(filter(git.is_in_repository, {path.parent for path in paths})):
+        with suppress(git.GitError, OSError):  # Without git there is no merge under way.
+            for path, blobs in git.unmerged_files(folder).items():
+                if path in paths:
+                    report.problems += _conflicts(Unmerged.read(path, blobs, project))
+
+
+def _conflicts(file: Unmerged) -> list[FileProblem]:
+    choose = "Choose Keep Mine or Take Theirs in Blender, or edit the file and `git add` it"
+    texts = [f"{conflict.text}. {choose}" for conflict in file.conflicts]
+    finish = "Git has this file unmerged. Choose Finish Merge in Blender, or mend the file and `git add` it"
+    findings = (Finding(None, None, "", text) for text in texts or [finish])
+    return [FileProblem(Problem("merge-conflict", ERROR, finding), file.path) for finding in findings]
 
 
 def _check_folder(project: Project, folder: Path, report: Report) -> None:

@@ -5,9 +5,11 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..scene import feedback
-from ..scene.exchange import comparison, merging, syncing
+from ..scene.exchange import comparison, git_conflicts, merging, syncing
 from .base import LevelOperator, LevelSceneOperator
 from .paths import LevelFileBrowser, chosen_path
+
+_ADDED_TO_GIT = "Merged, and added to git. Export, then commit or continue the rebase"
 
 
 class LEVELSMITH_OT_merge(LevelSceneOperator):
@@ -33,15 +35,36 @@ class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
     bl_options = {"UNDO", "INTERNAL"}
 
     index: IntProperty(name="Index", description="The conflict's place in the list", min=0)
-    side: EnumProperty(name="Side", items=(("OURS", "Mine", "This .blend's"), ("THEIRS", "Theirs", "The file's")))
+    side: EnumProperty(name="Side", items=(("OURS", "Mine", "Your own work"), ("THEIRS", "Theirs", "The other's")))
 
     def run(self, context: bpy.types.Context) -> None:
-        dispute = merging.disputes.get(context.scene.session_uid)
+        dispute = merging.disputes.get(context.scene.session_uid) or git_conflicts.dispute_of(context.scene)
         if dispute is None or self.index >= len(dispute.conflicts):
             raise LevelError("There is no such conflict. Merge first")
         dispute.for_them[dispute.conflicts[self.index]] = self.side == "THEIRS"
-        if not merging.merge(context.scene, syncing.read_own_file(context.scene)):
+        if isinstance(dispute, git_conflicts.GitDispute):
+            if not git_conflicts.settle(context.scene, dispute):
+                self.report({"INFO"}, _ADDED_TO_GIT)
+        elif not merging.merge(context.scene, syncing.read_own_file(context.scene)):
             self.report({"INFO"}, "Merged. Export to write the result")
+        feedback.redraw_viewports()
+
+
+class LEVELSMITH_OT_finish_git_merge(LevelSceneOperator):
+    """Write both sides' changes to the file that git couldn't merge, and add it to git"""
+
+    bl_idname = "levelsmith.finish_git_merge"
+    bl_label = "Finish Merge"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        dispute = git_conflicts.dispute_of(context.scene)
+        if dispute is None:
+            raise LevelError("Git has no merge of this level's file under way")
+        if unsettled := git_conflicts.settle(context.scene, dispute):
+            self.report({"WARNING"}, f"Conflicts to settle in the sidebar's Level tab: {len(unsettled)}")
+        else:
+            self.report({"INFO"}, _ADDED_TO_GIT)
         feedback.redraw_viewports()
 
 
@@ -81,6 +104,7 @@ class LEVELSMITH_OT_stop_comparing(LevelOperator):
 classes = (
     LEVELSMITH_OT_merge,
     LEVELSMITH_OT_settle_conflict,
+    LEVELSMITH_OT_finish_git_merge,
     LEVELSMITH_OT_compare,
     LEVELSMITH_OT_compare_with_commit,
     LEVELSMITH_OT_stop_comparing,

@@ -16,3 +16,6 @@ def let_git_find_levelsmith(folder, monkeypatch):
     loader = f"import runpy; runpy.run_path({str(Path(__file__).with_name('importing.py'))!r})"
     (site / "sitecustomize.py").write_text(loader, encoding="utf-8")
     monkeypatch.setenv("PYTHONPATH", str(site))
+    # It does so for each file, and compiling takes most of that time.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(folder.parent / "bytecode"))

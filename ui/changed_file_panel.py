@@ -1,15 +1,15 @@
-"""A notice at the top of the sidebar while the level's file holds changes that were made elsewhere."""
+"""A notice at the top of the sidebar while the level's file holds changes that were made elsewhere, or conflicts."""
 
 from pathlib import Path
 
 import bpy
 
 from ..scene import feedback, levels, timers
-from ..scene.exchange import merging, syncing
+from ..scene.exchange import git_conflicts, merging, syncing
 from .sidebar import SidebarPanel, paragraph
 
 _SECONDS = 2.0
-_changed: dict[int, Path] = {}
+_changed: dict[int, Path | git_conflicts.GitDispute] = {}
 """By the scene's `session_uid`."""
 
 
@@ -23,13 +23,20 @@ class LEVELSMITH_PT_changed_file(SidebarPanel):
         return context.scene.session_uid in _changed
 
     def draw(self, context: bpy.types.Context) -> None:
-        box = self.layout.box()
-        paragraph(context, box, f"{_changed[context.scene.session_uid].name} has changed on disk.", icon="ERROR")
-        row = box.row(align=True)
-        row.operator("levelsmith.merge")
-        row.operator("levelsmith.reload", text="Reload")
-        row.operator("levelsmith.export", text="Overwrite").force = True
-        if dispute := merging.disputes.get(context.scene.session_uid):
+        box, notice = self.layout.box(), _changed[context.scene.session_uid]
+        dispute = merging.disputes.get(context.scene.session_uid)
+        if isinstance(notice, Path):
+            paragraph(context, box, f"{notice.name} has changed on disk.", icon="ERROR")
+            row = box.row(align=True)
+            row.operator("levelsmith.merge")
+            row.operator("levelsmith.reload", text="Reload")
+            row.operator("levelsmith.export", text="Overwrite").force = True
+        else:
+            paragraph(context, box, f"Git could not merge {notice.file.path.name}.", icon="ERROR")
+            dispute = dispute or notice
+            if not dispute.unsettled():
+                box.operator("levelsmith.finish_git_merge")
+        if dispute:
             _draw_conflicts(context, box, dispute)
 
 
@@ -49,10 +56,11 @@ def _draw_conflicts(context: bpy.types.Context, layout: bpy.types.UILayout, disp
 
 def _watch() -> float:
     scene = bpy.context.scene
-    path = syncing.changed_file(scene) if scene and levels.is_level(scene) else None
-    now = {scene.session_uid: path} if path else {}
+    is_level = scene and levels.is_level(scene)
+    notice = (git_conflicts.dispute_of(scene) or syncing.changed_file(scene)) if is_level else None
+    now = {scene.session_uid: notice} if notice else {}
     if now != _changed:
-        if scene and not path:
+        if scene and not isinstance(notice, Path):
             merging.disputes.pop(scene.session_uid, None)
         _changed.clear()
         _changed.update(now)

@@ -1,6 +1,8 @@
 """Say what changed between two versions of a level."""
 
 import json
+import os
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -8,10 +10,11 @@ from ...core.comparing.diff import Change
 from ...core.errors import LevelError
 from ...core.level import Values
 from ...core.project_file import project_for
+from ...exporters.comparing.git_text import patch
 from ...exporters.editors.base import MapFile
 from ...exporters.formats import MAP_FORMATS
 from ...exporters.level_files import levels_in
-from ...exporters.versions import diff_all, read_versions
+from ...exporters.versions import diff_all, holds_own_levels, levels_of, read_version
 from ..reporting import DONE, NOT_DONE, CallError
 
 # Git passes one argument for a path that is not yet merged, and two more than seven for one that was renamed.
@@ -37,7 +40,7 @@ def run(arguments: Namespace) -> int:
     # The old version is read under the new one's name, which a level that states none would take for a rename.
     # It stays in its own folder, where a map finds its tilesets and separate levels.
     is_map = isinstance(after[0], MapFile) or any(old.suffix.lower() in it.suffixes for it in MAP_FORMATS.values())
-    before = read_versions(old, old.parent / new.name if is_map else new, project)
+    before = levels_of(read_version(old, old.parent / new.name if is_map else new, project))
     changes, has_several = diff_all(before, after), max(len(before), len(after)) > 1
     if arguments.json:
         data = [({"level": name} if has_several else {}) | _as_data(change) for name, change in changes]
@@ -52,20 +55,35 @@ def _for_git(files: list[str]) -> int:
     """Git stops at any other status than 0, so even a version that can't be read is only reported."""
     if len(files) not in _GIT_ARGUMENT_COUNTS:
         raise CallError("--git takes the seven arguments that git gives an external diff")
-    path = Path(files[7] if len(files) > 7 else files[0])
+    name = files[7] if len(files) > 7 else files[0]
     try:
-        if len(files) == 1:
-            lines = ["not yet merged"]
-        else:
-            project = project_for(path)
-            old, new = (read_versions(Path(files[index]), path, project) for index in (1, 4))
-            lines = _as_lines(diff_all(old, new), max(len(old), len(new)) > 1) or [
-                "only comments, order or layout changed"
-            ]
+        lines, is_whole = _in_words(Path(name), files)
     except LevelError as error:
-        lines = [f"can't be compared: {error}"]
-    print(f"{path.as_posix()}:", *lines, sep="\n  ")
+        lines, is_whole = [f"can't be compared: {error}"], False
+    if lines:
+        print(f"{Path(name).as_posix()}:", *lines, sep="\n  ", flush=True)
+    # `git apply` passes over whatever stands between patches, so a redirected diff can have both.
+    is_for_reading = sys.stdout.isatty() or "GIT_PAGER_IN_USE" in os.environ
+    if len(files) > 1 and not (is_whole and is_for_reading):
+        content = patch(files[1], files[4], (files[0], name), (files[3], files[6]))
+        if is_for_reading:
+            print(content.decode(errors="replace"), end="")
+        else:
+            sys.stdout.buffer.write(content)
     return DONE
+
+
+def _in_words(path: Path, files: list[str]) -> tuple[list[str], bool]:
+    """Return the changes, and whether they are all that there is to see."""
+    if len(files) == 1:
+        return ["not yet merged: `levelsmith check` lists the conflicts"], True
+    project = project_for(path)
+    versions = [read_version(Path(files[index]), path, project) for index in (1, 4)]
+    if not any(version and version.files for version in versions) and not holds_own_levels(versions):
+        return [], False
+    old, new = map(levels_of, versions)
+    lines = _as_lines(diff_all(old, new), max(len(old), len(new)) > 1)
+    return lines or ["only comments, order or layout changed"], bool(lines)
 
 
 def _as_lines(changes: list[tuple[str, Change]], names_levels: bool) -> list[str]:

@@ -2,16 +2,18 @@
 
 import re
 import shlex
-import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path, PurePosixPath
 
 from ...core.errors import LevelError
 from ...core.files import read_text, write_atomically
+from ...core.git import GitError, git
 from ...core.project import PROJECT_FILE_NAME, Project
 from ...core.project_file import project_for
+from ...exporters.comparing.file_merge import REGISTRIES
 from ...exporters.formats import format_named
+from ...exporters.project_levels import level_paths
 from ..reporting import DONE, CallError
 
 _PACKAGE = __name__.partition(".cli.")[0]
@@ -31,6 +33,9 @@ def run(arguments: Namespace) -> int:
     command = f"{shlex.quote(Path(sys.executable).as_posix())} -P -X utf8 -m levelsmith.cli"
     _configure(project.root, "merge.levelsmith.name", "Levelsmith levels")
     _configure(project.root, "merge.levelsmith.driver", f"{command} merge --path=%P -- %O %A %B")
+    # Where two branches have each merged the other, git would merge their ancestors with the driver, and take the side
+    # that a conflict went to for the base.
+    _configure(project.root, "merge.levelsmith.recursive", "binary")
     _configure(project.root, "diff.levelsmith.command", f"{command} diff --git --")
     # A level's tile mesh is made from its layers, so either side's will do until the next export.
     _configure(project.root, "merge.levelsmith-tiles.driver", "echo %P: export the level to rebuild this >&2")
@@ -49,15 +54,16 @@ def _attribute_lines(project: Project) -> list[str]:
     if ".." in folder.parts:
         raise LevelError(f"The levels folder, {folder}, lies outside the project. Put the attributes there by hand")
     literal = re.sub(r"([*?\[\\\"])", r"\\\1", "".join(f"/{part}" for part in folder.parts)).replace(" ", "[[:space:]]")
-    suffixes = format_named(project.format, project).suffixes
+    format = format_named(project.format, project)
+    suffixes = dict.fromkeys([*format.suffixes, *(path.suffix for path in level_paths(project))])
     levels = [f"{literal}/*{suffix} merge=levelsmith diff=levelsmith" for suffix in suffixes]
+    if ".hvescn" in suffixes:
+        levels += [f"*{suffix} merge=levelsmith" for suffix in REGISTRIES]
     return [*levels, f"{literal}/*.tiles.glb merge=levelsmith-tiles"]
 
 
 def _configure(folder: Path, key: str, value: str) -> None:
     try:
-        subprocess.run(["git", "config", "--local", key, value], cwd=folder, check=True, capture_output=True)
-    except FileNotFoundError:
-        raise CallError("git is not installed, or not on the PATH") from None
-    except subprocess.CalledProcessError as error:
-        raise CallError(f"{folder}: {error.stderr.decode(errors='replace').strip()}") from None
+        git(folder, "config", "--local", key, value)
+    except GitError as error:
+        raise CallError(f"{folder}: {error}") from None

@@ -2,13 +2,20 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
-from ...core.errors import ReadError
-from ...core.files import write_atomically
-from ...core.project_file import project_for
-from ...exporters.versions import merge_files, read_version
-from ..reporting import DONE, NOT_DONE
+from ...core import git
+from ...core.errors import LevelError, ReadError
+from ...core.files import Text, absolute_path, write_atomically
+from ...core.project import PROJECT_FILE_NAME, Project
+from ...core.project_file import parse_project, project_for
+from ...exporters.comparing.file_merge import merge_registries, merge_versions
+from ...exporters.comparing.git_text import merged_lines
+from ...exporters.versions import holds_own_levels, read_version
+from ..reporting import DONE, NOT_DONE, warn
+
+_GITS_OWN_FILE = ".merge_file_"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,15 +27,43 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    path = arguments.path or arguments.ours
+    path, output = arguments.path or arguments.ours, arguments.output or arguments.ours
     project = project_for(path)
-    base, ours, theirs = (read_version(it, path, project) for it in (arguments.base, arguments.ours, arguments.theirs))
+    is_driver = bool(arguments.path) and arguments.theirs.name.startswith(_GITS_OWN_FILE)
+    is_swapped, projects = _ask_git(arguments.theirs, absolute_path(path), project) if is_driver else (False, [project])
+    sides = (arguments.theirs, arguments.ours) if is_swapped else (arguments.ours, arguments.theirs)
+    versions = [read_version(file, path, project) for file in (arguments.base, *sides)]
+    if not holds_own_levels(versions):
+        content, count = merge_registries(*versions), 0
+        if content is None:
+            labels = ("theirs", "yours") if is_swapped else ("yours", "theirs")
+            content, count = merged_lines(arguments.base, arguments.ours, arguments.theirs, labels)
+        write_atomically(output, content)
+        return NOT_DONE if count else DONE
+    for each in projects:
+        versions = [version and version.after_renames_of(each) for version in versions]
+    base, ours, theirs = versions
     if ours is None or theirs is None:
-        raise ReadError("the file is empty", file=arguments.theirs if ours else arguments.ours)
-    merged = merge_files(base, ours, theirs)
-    write_atomically(arguments.output or arguments.ours, merged.text.encode())
+        raise ReadError("the file is empty", file=sides[1] if ours else sides[0])
+    merged = merge_versions(base, ours, theirs)
+    write_atomically(output, merged.text.encode())
+    for note in merged.notes:
+        warn(f"{path}: {note}")
     for conflict in merged.conflicts:
         print(f"conflict: {path}: {conflict.text}. Ours was kept", file=sys.stderr)
-    for loss in merged.losses:
-        print(f"conflict: {path}: {loss}", file=sys.stderr)
-    return NOT_DONE if merged.conflicts or merged.losses else DONE
+    if merged.conflicts and is_driver:
+        print("Choose Keep Mine or Take Theirs in Blender, or edit the file and `git add` it", file=sys.stderr)
+    return NOT_DONE if merged.conflicts else DONE
+
+
+def _ask_git(theirs: Path, path: Path, project: Project) -> tuple[bool, list[Project]]:
+    """Return whether git's "theirs" is the user's own work, and both sides' projects: only one is checked out."""
+    is_swapped, projects = False, [project]
+    with suppress(LevelError):
+        (blob,) = git.words(Path(), "hash-object", "--no-filters", "--", theirs)
+        is_swapped = git.is_own_work(blob, path)
+        if project.root and (commit := git.commit_with(blob, path)):
+            content = git.git(project.root, "cat-file", "blob", f"{commit}:./{PROJECT_FILE_NAME}").stdout
+            if b"renames" in content:
+                projects.append(parse_project(Text.decode(content).content, project.root))
+    return is_swapped, projects

@@ -8,7 +8,7 @@ from ..conversion import convert_level
 from ..level import Entity, Level
 from ..links import LevelRename, follow_renames
 from ..project import Project
-from ..relabelling import list_name, lookalikes, paired, relabelled
+from ..relabelling import list_name, lookalikes, paired, relabelled, without_number
 from ..space import Space
 
 
@@ -18,12 +18,25 @@ def aligned(level: Level, name: str, space: Space, project: Project) -> Level:
     return convert_level(level, space, project)
 
 
+def states_ids(*levels: Level) -> bool:
+    """Tell whether an engine's file has ids of its own for all entities, which then say who is who."""
+    return all(_has_own_id(entity) for level in levels for entity in level.entities)
+
+
+def in_common_ids(base: Level, ours: Level, theirs: Level, project: Project) -> tuple[Level, Level]:
+    """Return the base and their version with our ids, each with its entities in the order that it had."""
+    base = with_ids_of(base, ours, "base", project)
+    return base, _paired_additions(with_ids_of(theirs, base, "theirs", project), ours, base)
+
+
 def with_ids_of(level: Level, model: Level, tag: str, project: Project) -> Level:
     """For formats whose ids are only names and list positions: give entities the ids of their twins in `model`.
 
     The others get ids that `model` doesn't use, marked with `tag`, which no format writes.
     """
-    twins = _identical(level.entities, model.entities)
+    own_ids = {entity.id for entity in model.entities if _has_own_id(entity)}
+    twins = {entity.id: entity.id for entity in level.entities if entity.id in own_ids and _has_own_id(entity)}
+    twins |= _identical(*([it for it in side.entities if it.id not in twins] for side in (level, model)))
     taken = set(twins.values())
     twins |= paired(
         [entity for entity in level.entities if entity.id not in twins],
@@ -39,6 +52,26 @@ def with_ids_of(level: Level, model: Level, tag: str, project: Project) -> Level
         for entity in level.entities
     ]
     return replace(level, entities=entities)
+
+
+def _has_own_id(entity: Entity) -> bool:
+    return without_number(entity.id) != without_number(entity.name)
+
+
+def _paired_additions(theirs: Level, ours: Level, base: Level) -> Level:
+    """Where both sides added an entity of one name, or the same unnamed one, it is one entity."""
+
+    def additions(level: Level) -> dict[str, str]:
+        added = (entity for entity in level.entities if entity.id not in old)
+        return {repr(replace(it, id="", name="")) if list_name(it) else it.name: it.id for it in added}
+
+    old = {entity.id for entity in base.entities}
+    here, there = additions(ours), additions(theirs)
+    twins = {there[key]: here[key] for key in here.keys() & there.keys()}
+    own = {entity.id: entity.name for entity in ours.entities}
+    level = relabelled(theirs, twins)
+    taken = set(twins.values())
+    return replace(level, entities=[replace(it, name=own[it.id]) if it.id in taken else it for it in level.entities])
 
 
 def _identical(entities: Sequence[Entity], others: Sequence[Entity]) -> dict[str, str]:

@@ -8,20 +8,23 @@ _MOST_LINES = 20_000
 _Hunk = tuple[int, int, list[str]]
 
 
-def carry_edits(base: str, edited: str, target: str) -> str | None:
-    """Apply to `target` what turned `base` into `edited`. Return None where both changed the same lines."""
+def carry_edits(base: str, edited: str, target: str) -> tuple[str, bool]:
+    """Apply to `target` what turned `base` into `edited`, except where both changed the same lines.
+
+    Also tell whether all of it was applied.
+    """
     lines = base.splitlines(keepends=True)
-    first, second = (_hunks(lines, text.splitlines(keepends=True)) for text in (edited, target))
-    if first is None or second is None:
-        return None
+    offered, own = (_hunks(lines, text.splitlines(keepends=True)) for text in (edited, target))
+    if offered is None or own is None:
+        return target, False
+    offered = [hunk for hunk in offered if hunk not in own]
+    taken = [hunk for hunk in offered if not any(hunk[0] < end and start < hunk[1] for start, end, _ in own)]
     result: list[str] = []
     done = 0
-    for start, end, replacement in sorted([*first, *(hunk for hunk in second if hunk not in first)]):
-        if start < done:
-            return None
+    for start, end, replacement in sorted([*own, *taken]):
         result += lines[done:start] + replacement
         done = end
-    return "".join(result + lines[done:])
+    return "".join(result + lines[done:]), len(taken) == len(offered)
 
 
 def _hunks(old: list[str], new: list[str]) -> list[_Hunk] | None:

@@ -1,17 +1,17 @@
 """A three-way merge of a level: by entity, by field and by cell."""
 
 from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from .. import progress
 from ..garbage import without_garbage_collection
 from ..level import Level
 from ..project import Project
-from ..relabelling import list_name, relabelled
-from .aligning import aligned, with_ids_of
+from .aligning import aligned, in_common_ids
 from .merge_entities import merge_entities
 from .merge_layers import merge_layers
 from .parts import Speaker, level_parts
+from .poses import Riders
 from .three_way import Conflict, Owner, Referee
 
 
@@ -25,11 +25,19 @@ class Merged:
 
 @without_garbage_collection()
 def merge_levels(
-    base: Level, ours: Level, theirs: Level, project: Project, has_ids: bool = True, for_them: Container[str] = ()
+    base: Level,
+    ours: Level,
+    theirs: Level,
+    project: Project,
+    has_ids: bool = True,
+    for_them: Container[str] = (),
+    *,
+    children_follow: bool = False,
 ) -> Merged:
     """Each conflict goes to our side, unless its key is in `for_them`. The result keeps our entities' ids.
 
     Without `has_ids`, ids are only names and list positions, and entities are first paired by their content.
+    With `children_follow`, a parent that one side moved takes along what the other side has under it.
     """
     progress.note("Merging")
     given_ids = [entity.id for entity in theirs.entities]
@@ -41,33 +49,22 @@ def merge_levels(
     project = project.in_space(space)
     base, ours, theirs = (aligned(level, name, space, project) for level in (base, ours, theirs))
     if not has_ids:
-        base = with_ids_of(base, ours, "base", project)
-        theirs = _paired_additions(with_ids_of(theirs, base, "theirs", project), ours, base)
+        base, theirs = in_common_ids(base, ours, theirs, project)
     referee.speaker = Speaker(project, ours, theirs, base)
+    if children_follow:
+        riders = Riders([base, ours, theirs])
+        before, here, there = riders.relative()
+        entities = riders.in_world(merge_entities(before, here, there, referee))
+    else:
+        entities = merge_entities(base, ours, theirs, referee)
     level = Level(
         id=level_id,
         name=name,
         space=space,
-        entities=merge_entities(base, ours, theirs, referee),
+        entities=entities,
         layers=merge_layers(base, ours, theirs, project, referee),
         **owner.merge(level_parts(base), level_parts(ours), level_parts(theirs)),
     )
     their_ids = {entity.id: given for entity, given in zip(theirs.entities, given_ids, strict=True)}
     kept = {entity.id: their_ids[entity.id] for entity in level.entities if entity.id in their_ids}
     return Merged(level, referee.conflicts, kept)
-
-
-def _paired_additions(theirs: Level, ours: Level, base: Level) -> Level:
-    """Where both sides added an entity of one name, or the same unnamed one, it is one entity."""
-
-    def additions(level: Level) -> dict[str, str]:
-        added = (entity for entity in level.entities if entity.id not in old)
-        return {repr(replace(it, id="", name="")) if list_name(it) else it.name: it.id for it in added}
-
-    old = {entity.id for entity in base.entities}
-    here, there = additions(ours), additions(theirs)
-    twins = {there[key]: here[key] for key in here.keys() & there.keys()}
-    own = {entity.id: entity.name for entity in ours.entities}
-    level = relabelled(theirs, twins)
-    taken = set(twins.values())
-    return replace(level, entities=[replace(it, name=own[it.id]) if it.id in taken else it for it in level.entities])

@@ -8,6 +8,7 @@ from .parts import ABSENT, entity_from, entity_parts, is_branch
 from .three_way import Owner, Referee, merge_order
 
 _ById = dict[str, Entity]
+_USES_NAMED = 3
 
 
 def merge_entities(base: Level, ours: Level, theirs: Level, referee: Referee) -> list[Entity]:
@@ -20,15 +21,18 @@ def merge_entities(base: Level, ours: Level, theirs: Level, referee: Referee) ->
             merged[entity_id] = entity
     # What one side deleted goes, unless the other has a use for it and wins.
     for keeper, deleter, we_keep in ((here, there, True), (there, here, False)):
-        deleted = [entity for entity_id, entity in keeper.items() if entity_id in old and entity_id not in deleter]
+        deleted = {id: entity for id, entity in keeper.items() if id in old and id not in deleter}
         users = _new_users(old, keeper, ours.name) if deleted else {}
-        for entity in deleted:
-            if _is_saved(entity, old[entity.id], users.get(entity.id, []), we_keep, referee):
-                merged[entity.id] = entity
+        gone = []
+        for family in _families(deleted):
+            if _is_saved(family, old, users, we_keep, referee):
+                merged |= {entity.id: entity for entity in family}
             else:
-                for user in users.get(entity.id, ()):
-                    if user.id in merged:
-                        merged[user.id] = _without(merged[user.id], entity.id, deleter.get(user.id), ours.name)
+                gone += family
+        for entity in gone:
+            for user in users.get(entity.id, ()):
+                if user.id in merged:
+                    merged[user.id] = without_links(merged[user.id], entity.id, deleter.get(user.id), ours.name)
     _break_loops(merged, here, there, referee)
     return [merged[entity_id] for entity_id in merge_order(list(old), list(here), list(there), merged)]
 
@@ -65,17 +69,36 @@ def _new_users(old: _ById, side: _ById, level_name: str) -> dict[str, list[Entit
     return users
 
 
-def _is_saved(entity: Entity, was: Entity, users: list[Entity], we_keep: bool, referee: Referee) -> bool:
-    uses = ["edited it"] * (not same_entity(was, entity))
-    if users:
-        uses.append(f"linked {', '.join(referee.speaker.name_of(user.id) for user in users)} to it")
+def _families(deleted: _ById) -> list[list[Entity]]:
+    """Group entities that were deleted with their parents: a child can't stay without those. The top one is first."""
+    families: dict[str, list[Entity]] = {}
+    for entity in deleted.values():
+        top, seen = entity, {entity.id}
+        while top.parent in deleted and top.parent not in seen:
+            top = deleted[top.parent]
+            seen.add(top.id)
+        family = families.setdefault(top.id, [])
+        family.insert(0 if entity is top else len(family), entity)
+    return list(families.values())
+
+
+def _is_saved(
+    family: list[Entity], old: _ById, users: dict[str, list[Entity]], we_keep: bool, referee: Referee
+) -> bool:
+    name, uses = referee.speaker.name_of, []
+    for entity in family:
+        it = "it" if entity is family[0] else f"its child {name(entity.id)}"
+        if not same_entity(old[entity.id], entity):
+            uses.append(f"edited {it}")
+        if entity.id in users:
+            uses.append(f"linked {', '.join(name(user.id) for user in users[entity.id])} to {it}")
     if not uses:
         return False
-    doings = (" and ".join(uses), "deleted it")
-    return _owner(entity, referee).prefers_theirs("deleted", *(doings if we_keep else doings[::-1])) != we_keep
+    doings = (" and ".join(uses[:_USES_NAMED]) + " and more" * (len(uses) > _USES_NAMED), "deleted it")
+    return _owner(family[0], referee).prefers_theirs("deleted", *(doings if we_keep else doings[::-1])) != we_keep
 
 
-def _without(user: Entity, target: str, other: Entity | None, level_name: str) -> Entity:
+def without_links(user: Entity, target: str, other: Entity | None, level_name: str) -> Entity:
     """Take back the links to an entity that stays deleted. Each gets the deleting side's value, if that has one."""
 
     def is_doomed(value: Value) -> bool:

@@ -18,6 +18,8 @@ class Conflict:
     theirs: str
     """What each side did, such as `set gold to 5`."""
     entity_id: str | None = None
+    about: str = ""
+    """`deleted`, `loop`, `cells`, or the name of the part that both sides changed."""
 
     @property
     def text(self) -> str:
@@ -47,7 +49,8 @@ class Owner:
     entity_id: str | None = None
 
     def prefers_theirs(self, about: str, ours: str, theirs: str) -> bool:
-        return self.referee.prefers_theirs(Conflict(f"{self.key} {about}", self.title, ours, theirs, self.entity_id))
+        conflict = Conflict(f"{self.key} {about}", self.title, ours, theirs, self.entity_id, about)
+        return self.referee.prefers_theirs(conflict)
 
     def merge(self, base: Value, ours: Value, theirs: Value, path: KeyPath = ()) -> Value:
         if same_value(base, theirs) or same_value(ours, theirs):
@@ -60,7 +63,7 @@ class Owner:
             base = [] if base is ABSENT else base
             return merge_order(base, ours, theirs, survivors(base, ours, theirs))
         doings = (self._doing(path, value) for value in (ours, theirs))
-        return theirs if self.prefers_theirs(repr(path), *doings) else ours
+        return theirs if self.prefers_theirs(path[0] if len(path) == 1 else repr(path), *doings) else ours
 
     def _merge_maps(self, base: Values, ours: Values, theirs: Values, path: KeyPath) -> Values:
         merged = {

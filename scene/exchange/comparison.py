@@ -1,6 +1,5 @@
 """Compares the open level with another version of it, and keeps that up to date while the level is edited."""
 
-import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from ...core.comparing.diff import Change, diff_levels
 from ...core.conversion import convert_level
 from ...core.errors import LevelError, ReadError
 from ...core.files import Text
+from ...core.git import GitError, git
 from ...exporters.format import LevelFile, Source
 from ...exporters.level_files import parse_level_file, read_level_file
 from .. import feedback, levels, timers
@@ -45,14 +45,10 @@ def compare_with_last_commit(scene: bpy.types.Scene) -> Comparison:
     path = level_link.own_file(scene, project)
     if path is None or not path.parent.is_dir():
         raise LevelError(f'Level "{levels.name_of(scene)}" has no file yet. Export it and commit that first')
-    command = ["git", "cat-file", "blob", f"HEAD:./{path.name}"]
     try:
-        content = subprocess.run(command, cwd=path.parent, check=True, capture_output=True).stdout
-    except FileNotFoundError:
-        raise LevelError("git is not installed, or not on Blender's PATH") from None
-    except subprocess.CalledProcessError as error:
-        cause = error.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-        raise LevelError(f"{path} is not in the last commit: {cause}") from None
+        content = git(path.parent, "cat-file", "blob", f"HEAD:./{path.name}").stdout
+    except GitError as error:
+        raise LevelError(f"{path} is not in the last commit: {error}") from None
     try:
         file = parse_level_file(Source(Text.decode(content), path, project))
     except ReadError as error:

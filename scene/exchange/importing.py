@@ -12,6 +12,7 @@ from ...core.files import absolute_path
 from ...core.garbage import without_garbage_collection
 from ...core.level import Level
 from ...core.project import Project
+from ...exporters.comparing.version import with_new_names
 from ...exporters.editors.base import MapFile
 from ...exporters.format import LevelFile
 from ...exporters.level_files import level_files_of, levels_in, read_level_file
@@ -88,7 +89,7 @@ def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     with contextlib.suppress(LevelError):  # A base that can't be read any more is as good as none.
         base = level_link.base_of(scene, project) if any(map(solids.solidity, bpy.data.objects)) else None
     known = solid_edits.colliders_in(scene, base.level if base else None)
-    incoming = file_ids.incoming(scene, file)
+    incoming = file_ids.incoming(scene, with_new_names(file))
     before = level_link.base_text(scene)
     digests = fingerprint(file.source.text.encode()), fingerprint(before.encode()) if before else ""
     with write_log.taking_in(scene, file.source.path, *digests, project):

@@ -12,6 +12,7 @@ from ...core.comparing.merge import Merged, merge_levels
 from ...core.comparing.three_way import Conflict
 from ...core.level import Level
 from ...core.project import Project
+from ...exporters.comparing.version import with_new_names
 from ...exporters.format import LevelFile
 from .. import events
 from ..preparing import prepare
@@ -26,6 +27,12 @@ class Dispute:
     for_them: dict[Conflict, bool] = field(default_factory=dict)
     """The choices so far. One lapses when either side changes the value again, which makes it another conflict."""
 
+    def keys_for_them(self) -> set[str]:
+        return {conflict.key for conflict, is_taken in self.for_them.items() if is_taken}
+
+    def unsettled(self) -> list[Conflict]:
+        return [conflict for conflict in self.conflicts if conflict not in self.for_them]
+
 
 disputes: dict[int, Dispute] = {}
 """By the scene's `session_uid`."""
@@ -35,11 +42,10 @@ def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
     """Merge a level's own file into it, unless there are conflicts without a choice. Return those."""
     dispute = disputes.setdefault(scene.session_uid, Dispute())
     project = prepare(scene)
-    for_them = {conflict.key for conflict, taken in dispute.for_them.items() if taken}
     ours, echo = _ours(scene, project, file)
-    merged = _merged(scene, project, ours, file, for_them)
+    merged = _merged(scene, project, ours, file, dispute.keys_for_them())
     dispute.conflicts = merged.conflicts
-    if unsettled := [conflict for conflict in merged.conflicts if conflict not in dispute.for_them]:
+    if unsettled := dispute.unsettled():
         return unsettled
     del disputes[scene.session_uid]
     untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours), merged.level)
@@ -55,7 +61,8 @@ def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
 def is_contained(scene: bpy.types.Scene, project: Project, file: LevelFile) -> bool:
     """Tell whether a file already holds every change that was made here, as it does after git has merged them."""
     merged = _merged(scene, project, _ours(scene, project, file)[0], file, set())
-    return not merged.conflicts and not diff_levels(file.level, merged.level, project, file.format.has_ids)
+    theirs = with_new_names(file).level
+    return not merged.conflicts and not diff_levels(theirs, merged.level, project, file.format.has_ids)
 
 
 def _ours(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Level, file_ids.Echo | None]:
@@ -69,5 +76,8 @@ def _ours(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Le
 
 def _merged(scene: bpy.types.Scene, project: Project, ours: Level, file: LevelFile, for_them: set[str]) -> Merged:
     base = level_link.base_of(scene, project)
+    if base and (renamed := with_new_names(base)) is not base:
+        base = level_link.in_scene_ids(scene, renamed)
     before = base.level if base else Level(ours.id, ours.name, ours.space)
-    return merge_levels(before, ours, file.level, project, file.format.has_ids, for_them)
+    theirs, has_ids = with_new_names(file).level, file.format.has_ids
+    return merge_levels(before, ours, theirs, project, has_ids, for_them, children_follow=not has_ids)

@@ -64,7 +64,7 @@ def catch_up_all(project: Project) -> bool:
     """Do so for every level, and for the entities that are linked from a library that hasn't caught up."""
     changed = [catch_up(scene, projects.cached(scene).project) for scene in levels.all_levels()]
     # A library keeps no record here, so only names that have gone out of use are changed, and only in memory.
-    if bpy.data.libraries and (retired := [rename for rename in project.renames if not _is_in_use(rename, project)]):
+    if bpy.data.libraries and (retired := list(filter(project.has_retired, project.renames))):
         for obj in bpy.data.objects:
             if (obj.library or obj.override_library) and entities.is_entity(obj):
                 _drop_superseded(obj, retired)
@@ -88,13 +88,6 @@ def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
         return ()
     seen = set(storage.get(scene, SEEN_RENAMES, ()))
     return [rename for rename, key in zip(project.renames, keys_of(project.renames), strict=True) if key not in seen]
-
-
-def _is_in_use(rename: Rename, project: Project) -> bool:
-    if rename.field is None:
-        return rename.old in (project.kinds if rename.owner.group == "kinds" else project.components)
-    spec = project.fields_of(rename.owner).get(rename.field)
-    return spec is not None and (rename.value is None or rename.value in spec.values)
 
 
 def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:

@@ -1,0 +1,97 @@
+"""Children's transforms relative to their parents, so that moving a parent counts as no edit of its children."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from .. import rotations
+from ..level import Entity, Level
+from ..rotations import Quat
+from ..vectors import Vec3, add, multiply, subtract, vec3
+
+_DECIMALS = 7
+_NOISE = 2e-5
+
+
+class Pose(NamedTuple):
+    position: Vec3
+    rotation: Quat
+    scale: Vec3
+
+    @classmethod
+    def of(cls, entity: Entity) -> "Pose":
+        return cls(entity.position, entity.rotation, entity.scale)
+
+    def given_to(self, entity: Entity) -> Entity:
+        return replace(entity, position=self.position, rotation=self.rotation, scale=self.scale)
+
+    def within(self, parent: "Pose") -> "Pose":
+        back, shrink = rotations.inverse(rotations.unit(parent.rotation)), vec3(1 / part for part in parent.scale)
+        position = multiply(rotations.rotate(back, subtract(self.position, parent.position)), shrink)
+        return Pose(position, rotations.compose(back, self.rotation), multiply(self.scale, shrink))
+
+    def out_of(self, parent: "Pose") -> "Pose":
+        turn = rotations.unit(parent.rotation)
+        position = add(parent.position, rotations.rotate(turn, multiply(self.position, parent.scale)))
+        return Pose(position, rotations.compose(turn, self.rotation), multiply(self.scale, parent.scale))
+
+    def snapped(self, models: Sequence["Pose"]) -> "Pose":
+        """Take each part from the first model that only rounding sets apart from it."""
+
+        def nearest(part: Sequence[float], others: list[Sequence[float]], may_flip: bool = False) -> Sequence[float]:
+            spellings = [part, [-number for number in part]] if may_flip else [part]
+            noise = _NOISE * max(1, math.hypot(*part))
+            close = (other for other in others if any(math.dist(it, other) <= noise for it in spellings))
+            return next(close, [round(number, _DECIMALS) for number in part])
+
+        return Pose(
+            vec3(nearest(self.position, [model.position for model in models])),
+            rotations.quat(nearest(self.rotation, [model.rotation for model in models], may_flip=True)),
+            vec3(nearest(self.scale, [model.scale for model in models])),
+        )
+
+
+class Riders:
+    """The entities that have one parent in all versions of a level, where that parent isn't in one place in all."""
+
+    def __init__(self, versions: Sequence[Level]) -> None:
+        self.versions = versions
+        self.by_id = [{entity.id: entity for entity in level.entities} for level in versions]
+        children = {entity.id: entity.parent for level in versions for entity in level.entities if entity.parent}
+        self.parents = {id: parent for id, parent in children.items() if self._rides(id, parent)}
+
+    def relative(self) -> list[Level]:
+        """Return the versions, in which each rider's transform is now relative to its parent."""
+        entities = [dict(version) for version in self.by_id]
+        for id, parent in self.parents.items():
+            earlier: list[Pose] = []
+            for version, changed in zip(self.by_id, entities, strict=True):
+                if id in version:
+                    earlier.append(Pose.of(version[id]).within(Pose.of(version[parent])).snapped(earlier))
+                    changed[id] = earlier[-1].given_to(version[id])
+        return [replace(level, entities=list(own.values())) for level, own in zip(self.versions, entities, strict=True)]
+
+    def in_world(self, entities: list[Entity]) -> list[Entity]:
+        """Undo `relative` for the entities that were merged from its versions."""
+        merged = {entity.id: entity for entity in entities}
+        waiting = merged.keys() & self.parents.keys()
+        for entity in entities:
+            chain, id = [], entity.id
+            while id in waiting:
+                waiting.remove(id)
+                chain.append(id)
+                id = self.parents[id]
+            for id in reversed(chain):
+                parent = Pose.of(merged[self.parents[id]]) if self.parents[id] in merged else None
+                pose = Pose.of(merged[id]).out_of(parent or self._poses(self.parents[id])[-1])
+                merged[id] = pose.snapped(self._poses(id)).given_to(merged[id])
+        return list(merged.values())
+
+    def _rides(self, id: str, parent: str) -> bool:
+        poses = self._poses(parent)
+        is_under_it = all(version[id].parent == parent and parent in version for version in self.by_id if id in version)
+        return is_under_it and len(set(poses)) > 1 and all(all(pose.scale) for pose in poses)
+
+    def _poses(self, id: str) -> list[Pose]:
+        return [Pose.of(version[id]) for version in self.by_id if id in version]

@@ -1,0 +1,84 @@
+"""A level's file while git has it unmerged. Its conflicts are worked out again from the versions that git holds."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from ...core import git
+from ...core.comparing.three_way import Conflict
+from ...core.errors import LevelError, ReadError
+from ...core.files import Text, read_bytes, write_atomically
+from ...core.project import Project
+from ..format import Source
+from .file_merge import WHOLE_FILE, merge_versions, whole_file_conflict
+from .version import Version
+
+
+class _Everything:
+    def __contains__(self, key: object) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Unmerged:
+    path: Path
+    project: Project
+    base: bytes | None
+    mine: bytes | None
+    """The user's own work, which in a rebase or from a stash is what git calls theirs. None if it was deleted."""
+    theirs: bytes | None
+
+    @classmethod
+    def read(cls, path: Path, blobs: dict[int, str], project: Project) -> Self:
+        stages = (1, 3, 2) if git.is_own_work(blobs.get(3, ""), path) else (1, 2, 3)
+        # With the filters, each version has the line ends that a checkout gives it.
+        command = ("cat-file", "--filters")
+        contents = (
+            git.git(path.parent, *command, f":{at}:./{path.name}").stdout if at in blobs else None for at in stages
+        )
+        return cls(path, project, *contents)
+
+    @classmethod
+    def at(cls, path: Path, project: Project) -> Self | None:
+        blobs = git.unmerged_files(path.parent).get(path)
+        return cls.read(path, blobs, project) if blobs else None
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        return self.merged(())[1]
+
+    def merged(self, for_them: Container[str]) -> tuple[bytes | None, list[Conflict]]:
+        """Return what the file holds if the conflicts with these keys go to them, and all conflicts."""
+        whole = self.theirs if WHOLE_FILE in for_them else self.mine
+        if not self.mine or not self.theirs:
+            doings = ("edited it" if side else "deleted it" for side in (self.mine, self.theirs))
+            return whole, [whole_file_conflict("The whole file", *doings)]
+        try:
+            base = self._version(self.base) if self.base and self.base.strip() else None
+            merged = merge_versions(base, self._version(self.mine), self._version(self.theirs), for_them)
+        except LevelError as error:
+            cause = error.cause if isinstance(error, ReadError) else str(error)
+            return whole, [whole_file_conflict(f"The whole file, which can't be merged ({cause})")]
+        return merged.text.encode(), merged.conflicts
+
+    def settle(self, for_them: Container[str]) -> None:
+        """Write the merge with these choices, and tell git that it is done. What was edited since then stays."""
+        content, conflicts = self.merged(for_them)
+        current = read_bytes(self.path) if self.path.exists() else None
+        if current and current not in (content, self.mine, self.theirs):
+            is_of_parts = content and all(conflict.key != WHOLE_FILE for conflict in conflicts)
+            if content and is_of_parts and (edited := self._version(current)).files:
+                left = self._version(self.merged(())[0] or content)
+                content = merge_versions(left, edited, self._version(content), _Everything()).text.encode()
+            else:  # Such as a file with git's markers, which someone may have begun to mend.
+                write_atomically(self.path.with_name(f"{self.path.name}.orig"), current)
+        if content is None:
+            git.git(self.path.parent, "rm", "--force", "--", self.path.name)
+        else:
+            write_atomically(self.path, content)
+            git.git(self.path.parent, "add", "--", self.path.name)
+
+    def _version(self, content: bytes) -> Version:
+        return Version.read(Source(Text.decode(content), self.path, self.project)).after_renames_of(self.project)

@@ -1,0 +1,90 @@
+"""One version of a file, with the levels that it holds."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ...core.errors import LevelError, ReadError
+from ...core.files import Text
+from ...core.level import Level, Value
+from ...core.project import Project
+from ..format import LevelFile, Source
+from ..level_files import parse_levels, render_level
+from ..syntax import Document, Syntax
+
+
+@dataclass(frozen=True)
+class Version:
+    source: Source
+    files: list[LevelFile]
+    error: ReadError | None = None
+    """Why it holds no levels."""
+
+    @classmethod
+    def read(cls, source: Source) -> Self:
+        try:
+            return cls(source, parse_levels(source))
+        except ReadError as error:
+            return cls(source, [], error)
+
+    @property
+    def syntax(self) -> Syntax | None:
+        """A format that a script registered needn't have one."""
+        return getattr(self.files[0].format, "syntax", None) if self.files else None
+
+    def document(self, syntax: Syntax) -> Document:
+        return self.source.document(syntax)
+
+    def with_text(self, text: Text) -> Self:
+        if text == self.source.text:
+            return self
+        return self.read(Source(text, self.source.path, self.source.project))
+
+    def with_content(self, content: str) -> Self:
+        return self.with_text(replace(self.source.text, content=content))
+
+    def with_data(self, data: Value, syntax: Syntax) -> Self:
+        return self.with_content(self.document(syntax).patched(data))
+
+    def with_level(self, index: int, level: Level) -> Self:
+        """Return the version with one of its levels changed, or as it is if its format can't hold the change."""
+        file = self.files[index]
+        if level != file.level:
+            with suppress(LevelError):
+                output = render_level(level, file.format, file, self.source.path, self.source.project)
+                if len((changed := self.with_text(output.text)).files) == len(self.files):
+                    return changed
+        return self
+
+    def after_renames_of(self, project: Project) -> Self:
+        """Return the version with the new names of the kinds, fields and values that a project has renamed."""
+        text = self.source.text
+        for rename in filter(project.has_retired, project.renames):
+            fields, earlier = project.fields_of(rename.owner), project.with_old_name(rename)
+            for index in range(len(self.files)) if rename.old in text.content else ():
+                with suppress(LevelError, IndexError):
+                    file = parse_levels(Source(text, self.source.path, earlier))[index]
+                    if (level := rename.in_level(file.level, fields)) != file.level:
+                        text = render_level(level, file.format, file, file.source.path, earlier).text
+        return self.with_text(text)
+
+    def position_of(self, other: "Version", index: int) -> int | None:
+        """Find another version's level among these."""
+        if len(self.files) == len(other.files) == 1:
+            return 0
+        ids = [file.level.id for file in self.files]
+        wanted = other.files[index].level.id
+        if wanted in ids:
+            return ids.index(wanted)
+        others = [file.level.id for file in other.files]
+        return index if len(ids) == len(others) and ids[index] not in others else None  # It was renamed.
+
+
+def with_new_names(file: LevelFile) -> LevelFile:
+    """Return a file as its project's renames would have left it, had it not been on another branch at the time."""
+    if not any(rename.old in file.source.text.content for rename in file.source.project.renames):
+        return file
+    version = Version.read(file.source)
+    renamed = version.after_renames_of(file.source.project)
+    twins = (new for old, new in zip(version.files, renamed.files, strict=False) if old.level.id == file.level.id)
+    return file if renamed is version else next(twins, file)

@@ -1,0 +1,73 @@
+"""The conflicts that git has left in a level's file, until they are settled here or the file is added to git."""
+
+import contextlib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import bpy
+
+from ...core import git
+from ...core.comparing.three_way import Conflict
+from ...core.errors import LevelError
+from ...core.project import Project
+from ...exporters.comparing.unmerged import Unmerged
+from .. import projects
+from . import level_link, merging, syncing
+
+
+@dataclass(kw_only=True)
+class GitDispute(merging.Dispute):
+    file: Unmerged
+
+
+def dispute_of(scene: bpy.types.Scene) -> GitDispute | None:
+    """A timer asks, so git is only run when its index has changed."""
+    project = projects.cached(scene).project
+    with contextlib.suppress(LevelError, OSError):
+        path = level_link.own_file(scene, project)
+        if path and git.is_in_repository(path.parent) and (index := _index_of(path.parent)):
+            status = index.stat()
+            return _dispute_at(path, project, (status.st_mtime_ns, status.st_size, status.st_ino))
+    return None
+
+
+def settle(scene: bpy.types.Scene, dispute: GitDispute) -> list[Conflict]:
+    """Once each conflict has a choice, write the file, add it to git and merge it into the level.
+
+    Return the conflicts without a choice: git's, or after those the ones with work that is only in this .blend.
+    """
+    dispute.conflicts = dispute.file.merged(dispute.keys_for_them())[1]
+    if dispute.unsettled():
+        return dispute.unsettled()
+    with contextlib.suppress(LevelError):  # Or the work that the file has from here would be a conflict once more.
+        merging.merge(scene, syncing.read_own_file(scene))
+    dispute.file.settle(dispute.keys_for_them())
+    dispute.for_them.clear()  # The same merge may be made again.
+    return merging.merge(scene, syncing.read_own_file(scene)) if dispute.file.path.exists() else []
+
+
+@lru_cache(maxsize=16)
+def _index_of(folder: Path) -> Path | None:
+    with contextlib.suppress(git.GitError):
+        return git.git_folder(folder) / "index"
+    return None
+
+
+@lru_cache(maxsize=16)
+def _dispute_at(path: Path, project: Project, _index_stamp: object) -> GitDispute | None:
+    with contextlib.suppress(git.GitError):
+        if file := Unmerged.at(path, project):
+            return _dispute_over(file)
+    return None
+
+
+@lru_cache(maxsize=4)
+def _dispute_over(file: Unmerged) -> GitDispute:
+    """The choices so far outlast a change to the index that is about other files."""
+    return GitDispute(file.conflicts, file=file)
+
+
+def unregister() -> None:
+    for cached in (_index_of, _dispute_at, _dispute_over):
+        cached.cache_clear()
