@@ -75,8 +75,9 @@ def test_pip(source, request, game, tmp_path):
     # Lending this environment's bpy saves installing a gigabyte.
     Path(paths["purelib"], "lent.pth").write_text(sysconfig.get_path("purelib"), encoding="utf-8")
     found = request.getfixturevalue(source)
-    url = found.as_uri() if source == "wheel" else found
-    run([sys.executable, "-m", "pip", f"--python={home}", "install", "--no-compile", f"levelsmith[blender] @ {url}"])
+    # pip 23.2, which comes with Python 3.11.7, takes a git URL without a host only if it has no name before it.
+    wanted = f"levelsmith[blender] @ {found.as_uri()}" if source == "wheel" else found
+    run([sys.executable, "-m", "pip", f"--python={home}", "install", "--no-compile", wanted])
 
     # A Windows console's code page lacks most of Unicode.
     levelsmith = runner([Path(paths["scripts"], "levelsmith")], PYTHONIOENCODING="cp437")
