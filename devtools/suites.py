@@ -10,10 +10,11 @@ from .folders import ROOT
 from .jobs import Job, Launch
 
 # Slowest first, so that the lanes end together.
-NAMES = ["window", "blender", "packaging", "consumers", "unit"]
+NAMES = ["window", "blender", "unit", "packaging", "consumers"]
 NO_TESTS_SELECTED = 5  # pytest's exit status
 _OPTIONS_WITH_A_PATH = ("--deselect", "--ignore", "--ignore-glob")
 _NO_INSTALLS = "--ignore=tests/packaging/test_installs.py"
+_ONLY_PIP_INSTALLS = "--deselect=tests/packaging/test_installs.py::test_the_zip_runs_every_command_in_a_clean_profile"
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,23 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
         return [job(f"window {window}", window=window) for window in selection.windows]
     if suite == "blender":
         return [job(f"blender {version}", bpy=version) for version in versions]
+    # The newest for each Python is what the plain command runs there. Each Python brings its own pip, too.
+    defaults = list({requirements.BPY_PYTHONS[version]: version for version in versions}.values())
     if suite == "packaging":
-        # Installing is slow, so only the newest bpy does it.
+        # Installing is slow, and the zip in a real Blender doesn't depend on bpy.
+        options = {versions[0]: [_NO_INSTALLS]} | {version: [_ONLY_PIP_INSTALLS] for version in defaults}
         newest = job(f"packaging {versions[-1]}", bpy=versions[-1], window=next(iter(selection.windows), None))
-        return [newest, *(job(f"packaging {it}", bpy=it, options=[_NO_INSTALLS]) for it in versions[:-1][:1])]
-    return [job(suite, bpy=versions[-1] if suite == "consumers" else None)]
+        older = [job(f"packaging {it}", bpy=it, options=options[it]) for it in versions[-2::-1] if it in options]
+        return [newest, *older]
+    if suite == "consumers":
+        return [job(f"consumers {version}", bpy=version) for version in defaults]
+    return [job(suite)]
 
 
 def _pytest(name: str, bpy: str | None, window: str | None, arguments: list[str], scratch: Path) -> Launch:
     python = environments.for_bpy(bpy) if bpy else environments.for_tests()
     env = extension.profile_env(scratch)
-    if name == "consumers":
+    if name.startswith("consumers"):
         system.require_packages(requirements.CONSUMER_APT_PACKAGES)
         env["NODE_PATH"] = str(environments.node_modules(requirements.CONSUMER_NPM_PACKAGES))
         env["LEVELSMITH_RAYLIB_PYTHON"] = str(environments.for_consumers())
