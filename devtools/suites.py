@@ -66,7 +66,8 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
 
 def _pytest(name: str, bpy: str | None, window: str | None, arguments: list[str], scratch: Path) -> Launch:
     python = environments.for_bpy(bpy) if bpy else environments.for_tests()
-    env = extension.profile_env(scratch)
+    # Containers often turn bytecode off. Each of the tests' many processes would then compile numpy and bpy's scripts.
+    env = extension.profile_env(scratch) | {"PYTHONDONTWRITEBYTECODE": ""}
     if name.startswith("consumers"):
         system.require_packages(requirements.CONSUMER_APT_PACKAGES)
         env["NODE_PATH"] = str(environments.node_modules(requirements.CONSUMER_NPM_PACKAGES))
