@@ -11,7 +11,8 @@ from ...core.numbers import is_number
 from ..syntax.values import fingerprint, is_vector, same
 
 _ROLES = {
-    "id": re.compile(r"(entity|object|instance|resource|node|actor)?(id|uid|uuid|guid)|handle|entity"),
+    "id": re.compile(r"(entity|object|instance|resource|node|actor)?(id|uid|uuid|guid)"),
+    "opening id": re.compile(r"handle|entity"),
     "name": re.compile(r"(entity|object|node|actor|display)?name|tag|label"),
     "type": re.compile(r"(component)?(type|typename|class|kind)|"),  # A YAML tag's key has no letters.
     "place": re.compile(r"(local|world)?(pos|position|translation|location|center|centre)"),
@@ -48,6 +49,8 @@ def marks_of(item: Value) -> Marks:
     found: dict[str, str | int] = {}
     for key, value in item.items():
         role = role_of(key)
+        if role == "opening id" and type(value) is int and key == next(iter(item)):  # Further down it is a field.
+            role = "id"
         if role in Marks._fields and type(value) in (str, int) and value != "":
             found.setdefault(role, value)
         elif role in ("name", "name holder") and isinstance(value, dict) and (name := marks_of(value).name):
@@ -81,7 +84,10 @@ def have_parts(key: object, *values: Value) -> bool:
 def pair_items(old: Sequence[Value], new: Sequence[Value]) -> dict[int, int]:
     """Return the old position of each new item that has one: by id, by content, by name, then by likeness."""
     pairs = _Pairs(old, new)
-    pairs.by_ids()
+    if pairs.by_ids():
+        # What is called an id may be a field, such as the item in a chest, that was given another value.
+        pairs.by_unique(lambda item, marks: marks.name and _place_of(item) and (marks.name, _place_of(item)))
+        pairs.close_ids()
     pairs.by_content()
     pairs.by_unique(lambda _, marks: marks.name)
     pairs.by_unique(lambda item, marks: (marks.name, marks.type, _place_of(item)) if _place_of(item) else None)
@@ -94,7 +100,8 @@ def pair_items(old: Sequence[Value], new: Sequence[Value]) -> dict[int, int]:
 def pair_additions(ours: Sequence[Value], theirs: Sequence[Value], key: object) -> dict[int, int]:
     """Return our position of each item that both sides added."""
     pairs = _Pairs(ours, theirs)
-    pairs.by_ids()
+    if pairs.by_ids():
+        pairs.close_ids()
     pairs.by_content()
     pairs.by_unique(lambda _, marks: marks.name)
     if "component" in str(key).lower():
@@ -109,14 +116,20 @@ class _Pairs:
         self.free = (dict.fromkeys(range(len(old))), dict.fromkeys(range(len(new))))
         self.sources: dict[int, int] = {}
 
-    def by_ids(self) -> None:
-        """An item that has an id of its own is no other."""
+    def by_ids(self) -> bool:
+        """Tell whether the items have ids that say who is who."""
         old, new = (self._unique(side, lambda _, marks: marks.id) for side in (0, 1))
-        if self._are_renumbered(old, new) or not (old and new):
-            return
-        self.sources |= {new[id]: old[id] for id in new if id in old}
-        for free, found in zip(self.free, (old, new), strict=True):
-            for position in found.values():
+        counts = [sum(marks.id is not None for marks in side) for side in self.marks]
+        if not (old and new) or counts != [len(old), len(new)] or self._are_renumbered(old, new):
+            return False
+        for id in old.keys() & new.keys():
+            self._pair(old[id], new[id])
+        return True
+
+    def close_ids(self) -> None:
+        """An item that has an id of its own is no other."""
+        for free, marks in zip(self.free, self.marks, strict=True):
+            for position in [position for position in free if marks[position].id is not None]:
                 del free[position]
 
     def by_content(self) -> None:
@@ -170,7 +183,7 @@ class _Pairs:
 
     def _are_renumbered(self, old: dict[Hashable, int], new: dict[Hashable, int]) -> bool:
         """Some engines count their entities afresh at each save, so that deleting one shifts the others' ids."""
-        if not old or not all(isinstance(id, int) for id in old):
+        if not all(isinstance(id, int) for id in old):
             return False
         before, after = (self._unique(side, lambda _, marks: marks.name) for side in (0, 1))
         for name in before.keys() & after.keys():

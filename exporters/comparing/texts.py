@@ -35,7 +35,7 @@ def with_text_of(theirs: Document, base: Document | None, merged: str, syntax: S
 
 
 def _respelled(text: str, base: Document | None, theirs: Document, syntax: Syntax) -> str:
-    merged, old = syntax.parse(text), base.root if base else None
+    merged, old = syntax.parse(text, base), base.root if base else None
     for takes_entries in (True, False):
         splices = _Respelling(merged, base, theirs, takes_entries).splices(merged.root, old, theirs.root)
         parts, done = [], 0
@@ -97,7 +97,7 @@ def _twins(entries: list[Entry], others: list[Entry], holder: Entry) -> dict[int
 
 def _holds(text: str, document: Document, syntax: Syntax) -> bool:
     with suppress(ReadError):
-        return same(syntax.parse(text).data, document.data)
+        return same(syntax.parse(text, document).data, document.data)
     return False
 
 

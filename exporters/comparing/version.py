@@ -38,7 +38,10 @@ class Version:
     def with_text(self, text: Text) -> Self:
         if text == self.source.text:
             return self
-        return self.read(Source(text, self.source.path, self.source.project))
+        source = Source(text, self.source.path, self.source.project)
+        if self.syntax:
+            source.parse_after(self.source, self.syntax)
+        return self.read(source)
 
     def with_content(self, content: str) -> Self:
         return self.with_text(replace(self.source.text, content=content))

@@ -106,6 +106,14 @@ def test_ids_that_the_engine_counts_afresh_at_each_save():
     assert merged(scene(a=1, b=1, c=1), scene(a=1, b=7, c=1), scene(b=1, c=1)) == (scene(b=7, c=1), [])
 
 
+@pytest.mark.parametrize("key", ["entity", "id"])
+def test_a_field_that_is_named_like_an_id(key):
+    def nest(creature, hp):
+        return [{"name": "Nest", "pos": [1, 0, 0], key: creature, "hp": hp}]
+
+    assert merged(nest(1, hp=1), nest(1, hp=5), nest(2, hp=1)) == (nest(2, hp=5), [])
+
+
 TAGGED = """\
 !SceneAsset
 RootParts:
