@@ -1,5 +1,6 @@
 """What a model file needs besides itself, so that a change to any of it is noticed."""
 
+import codecs
 import hashlib
 import json
 import re
@@ -12,6 +13,17 @@ from .files import read_bytes
 from .level import Values
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply", ".hvemesh")
+
+_TEXTURE_KEYWORDS = rb"(?:map_\w+|bump|disp|decal|refl|norm)"
+_TEXTURE_OPTIONS = re.compile(
+    r"""(?:
+        -[ost] (?:\s+ [-+]?[\d.]+(?:e[-+]?\d+)?){1,3} \s+
+      | -mm \s+ \S+ \s+ \S+ \s+
+      | -(?:blendu|blendv|bm|boost|cc|clamp|imfchan|texres|type) \s+ \S+ \s+
+    )*""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""What an .mtl may have between a texture's keyword and its file."""
 
 
 def files_of(model: Path) -> list[Path]:
@@ -47,9 +59,9 @@ def _named_files(model: Path) -> list[str]:
         return []
     content = read_bytes(model)
     if suffix == ".mtl":
-        return _after(rb"map_\w+", content)
+        return [_as_path(_TEXTURE_OPTIONS.sub("", rest, count=1)) for rest in _after(_TEXTURE_KEYWORDS, content)]
     if suffix == ".obj":
-        libraries = [name for name in _after(rb"mtllib", content) if name.lower().endswith(".mtl")]
+        libraries = [name for name in map(_as_path, _after(rb"mtllib", content)) if name.lower().endswith(".mtl")]
         return libraries + [
             str(Path(name).parent / texture) for name in libraries for texture in _named_files(model.parent / name)
         ]
@@ -59,4 +71,10 @@ def _named_files(model: Path) -> list[str]:
 
 
 def _after(keyword: bytes, content: bytes) -> list[str]:
-    return [name.decode().strip() for name in re.findall(rb"(?m)^[ \t]*" + keyword + rb"[ \t]+(.+)$", content)]
+    lines = re.findall(rb"(?m)^[ \t]*" + keyword + rb"[ \t]+(.+)$", content.removeprefix(codecs.BOM_UTF8))
+    return [rest.decode().strip() for rest in lines]
+
+
+def _as_path(name: str) -> str:
+    """Programs on Windows write backslashes, and some quote a name that has spaces."""
+    return name.strip('"').replace("\\", "/")

@@ -8,10 +8,13 @@ from typing import Any
 from ...core.colors import to_srgb
 from ...core.vectors import vec3
 from .container import Glb, Json, Rows, reading
-from .surfaces import Surface, surfaces_of
+from .surfaces import Surface, beyond_surfaces, surfaces_of
 
 MOST_VERTICES = 65535
 """What 16-bit indices can reach, since the last of them restarts a strip."""
+_UV = "TEXCOORD_"
+_UV_MAPS = 2
+"""As many as raylib loads."""
 _SHORT_INDICES = {"componentType": 5123, "type": "SCALAR"}
 _PAIRS = {"componentType": 5126, "type": "VEC2"}
 _IMAGE_SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp"}
@@ -22,7 +25,9 @@ def flattened(models: dict[Path, bytes], name: str) -> tuple[bytes, tuple[str, .
     builder = _Builder(name)
     for path, content in models.items():
         with reading(path):
-            for surface in surfaces_of(Glb.parse(content)):
+            model = Glb.parse(content)
+            builder.notes |= dict.fromkeys(beyond_surfaces(model.document))
+            for surface in surfaces_of(model):
                 builder.add(surface)
     return builder.glb.to_bytes(), tuple(builder.notes)
 
@@ -30,9 +35,12 @@ def flattened(models: dict[Path, bytes], name: str) -> tuple[bytes, tuple[str, .
 def split_by_material(models: dict[Path, bytes], folder: Path) -> tuple[dict[Path, bytes], tuple[str, ...]]:
     """Return a model for each material, `part_1.glb` and so on, with their textures as files beside them."""
     builders: dict[tuple[Path, int | None], _Builder] = {}
+    notes: list[str] = []
     for path, content in models.items():
         with reading(path):
-            for surface in surfaces_of(Glb.parse(content)):
+            model = Glb.parse(content)
+            notes += beyond_surfaces(model.document)
+            for surface in surfaces_of(model):
                 key = (path, surface.primitive.get("material"))
                 if key not in builders:
                     builders[key] = _Builder(f"part_{len(builders) + 1}", folder)
@@ -40,7 +48,7 @@ def split_by_material(models: dict[Path, bytes], folder: Path) -> tuple[dict[Pat
     files: dict[Path, bytes] = {}
     for builder in builders.values():
         files |= builder.image_files | {folder / f"{builder.name}.glb": builder.glb.to_bytes()}
-    return files, tuple(note for builder in builders.values() for note in builder.notes)
+    return files, (*notes, *(note for builder in builders.values() for note in builder.notes))
 
 
 class _Builder:
@@ -64,13 +72,21 @@ class _Builder:
 
     def _primitive(self, surface: Surface) -> Json:
         source, stored = surface.source, surface.primitive["attributes"]
+        index = surface.primitive.get("material")
+        used = [] if index is None else _uv_maps(source.document["materials"][index])
+        spare = [number for number in range(_UV_MAPS) if number not in used and f"{_UV}{number}" in stored]
+        uv_maps = (used + spare)[: max(len(used), _UV_MAPS)] or ([0] if self.image_folder else [])
+        renamed = {f"{_UV}{old}": f"{_UV}{new}" for new, old in enumerate(uv_maps)}
         attributes = {
-            name: self.glb.add_rows(rows, source.document["accessors"][stored[name]], with_bounds=name == "POSITION")
+            renamed.get(name, name): self.glb.add_rows(
+                rows, source.document["accessors"][stored[name]], with_bounds=name == "POSITION"
+            )
             for name, rows in surface.attributes.items()
+            if name in renamed or not name.startswith(_UV)
         }
-        if self.image_folder and "TEXCOORD_0" not in attributes:
+        for name in [name for name in renamed.values() if name not in attributes]:
             origins: Rows = [(0, 0)] * len(surface.attributes["POSITION"])
-            attributes["TEXCOORD_0"] = self.glb.add_rows(origins, _PAIRS)
+            attributes[name] = self.glb.add_rows(origins, _PAIRS)
         indices = self.glb.add_rows([(index,) for index in surface.indices], _SHORT_INDICES, are_indices=True)
         primitive = {"attributes": attributes, "indices": indices}
         if "material" in surface.primitive:
@@ -94,13 +110,21 @@ class _Builder:
     def _material(self, source: Glb, material: Json) -> Json:
         subject = f'Material "{material.get("name", "")}"'
 
+        uv_maps = _uv_maps(material)
+        if len(uv_maps) > 1:
+            self.notes[f"{subject}: the engine draws all its textures with one UV map. Bake them to one"] = None
+
         def plain(key: str, value: Any) -> Any:
             if not isinstance(value, dict):
                 return value
             if "KHR_texture_transform" in value.get("extensions", ()):
                 self.notes[f"{subject}: the engine ignores its Mapping node. Scale the mesh's UVs instead"] = None
             copy = {name: plain(name, item) for name, item in value.items() if name not in ("extensions", "extras")}
-            return copy | {"index": self._copy(source, "textures", value["index"])} if key.endswith("Texture") else copy
+            if key.endswith("Texture"):
+                copy["index"] = self._copy(source, "textures", value["index"])
+                if (number := uv_maps.index(_uv_map(value))) or "texCoord" in copy:
+                    copy["texCoord"] = number
+            return copy
 
         # raylib reads no texture of a material without this key.
         copy: Json = {"pbrMetallicRoughness": {}} | plain("", material)
@@ -122,6 +146,18 @@ class _Builder:
             sentence = "the engine reads only PNG. Export the level from Blender, which converts it"
             self.notes[f'Texture "{image.get("name", "")}": {sentence}'] = None
         return image | {"bufferView": self.glb.add_view(content)}
+
+
+def _uv_maps(material: Json) -> list[int]:
+    """Return the UV maps that a material's textures use. The colour's comes first, since engines draw with that."""
+    inputs = material.get("pbrMetallicRoughness", {}) | material
+    keys = sorted((key for key in inputs if key.endswith("Texture")), key=lambda key: key != "baseColorTexture")
+    return list(dict.fromkeys(_uv_map(inputs[key]) for key in keys))
+
+
+def _uv_map(texture: Json) -> int:
+    transform = texture.get("extensions", {}).get("KHR_texture_transform", {})
+    return int(transform.get("texCoord", texture.get("texCoord", 0)))
 
 
 def _pixel(color: list[float]) -> bytes:

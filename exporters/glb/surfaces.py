@@ -8,8 +8,9 @@ from ...core import rotations
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, add, cross, dot, normalized, scaled, vec3
 from .container import Glb, Json, Rows
 
-_TRIANGLES = 4
-_KEPT_ATTRIBUTES = ("POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0")
+_TRIANGLES, _STRIP, _FAN = _FACE_MODES = (4, 5, 6)
+_ATTRIBUTE_ORDER = ("POSITION", "NORMAL", "TANGENT", "TEXCOORD_", "COLOR_0")
+_INSTANCING = "EXT_mesh_gpu_instancing"
 
 
 class Affine(NamedTuple):
@@ -60,10 +61,9 @@ class Surface:
 
 
 def placed_meshes(document: Json) -> Iterator[tuple[Json, Affine]]:
-    """Yield each node that has a mesh, with its transform in the world."""
+    """Yield each node of the default scene that has a mesh, with its transform in the world."""
     nodes = document.get("nodes", [])
-    children = {child for node in nodes for child in node.get("children", ())}
-    pending = [(index, Affine()) for index in reversed(range(len(nodes))) if index not in children]
+    pending = [(index, Affine()) for index in reversed(_roots(document))]
     seen = set()
     while pending:
         index, parent = pending.pop()
@@ -79,9 +79,54 @@ def placed_meshes(document: Json) -> Iterator[tuple[Json, Affine]]:
 
 def surfaces_of(glb: Glb) -> Iterator[Surface]:
     for node, world in placed_meshes(glb.document):
-        for primitive in glb.document["meshes"][node["mesh"]]["primitives"]:
-            if primitive.get("mode", _TRIANGLES) == _TRIANGLES:
-                yield _surface(glb, node.get("name", ""), primitive, world)
+        primitives = list(filter(_has_faces, glb.document["meshes"][node["mesh"]]["primitives"]))
+        for place in _instances(glb, node, world):
+            surfaces = (_surface(glb, node.get("name", ""), primitive, place) for primitive in primitives)
+            yield from (surface for surface in surfaces if surface.indices)
+
+
+def beyond_surfaces(document: Json) -> Iterator[str]:
+    """Yield a sentence for each thing that a model shows and its surfaces lack."""
+    for node, _ in placed_meshes(document):
+        mesh, subject = document["meshes"][node["mesh"]], f'Mesh "{node.get("name", "")}"'
+        if not all(map(_has_faces, mesh["primitives"])):
+            yield f"{subject}: its points and lines were left out, because the engine draws only triangles"
+        if "skin" in node or any(node.get("weights", mesh.get("weights", ()))):
+            yield f"{subject}: its pose and shape keys were left out. Apply them, and export the model again"
+    for animation in document.get("animations", ()):
+        yield f'Animation "{animation.get("name", "")}" was left out, because a level\'s geometry is still'
+
+
+def _roots(document: Json) -> list[int]:
+    if scenes := document.get("scenes"):
+        return sorted(scenes[document.get("scene", 0)].get("nodes", ()))
+    nodes = document.get("nodes", [])
+    children = {child for node in nodes for child in node.get("children", ())}
+    return [index for index in range(len(nodes)) if index not in children]
+
+
+def _has_faces(primitive: Json) -> bool:
+    return primitive.get("mode", _TRIANGLES) in _FACE_MODES
+
+
+def _instances(glb: Glb, node: Json, world: Affine) -> list[Affine]:
+    accessors = node.get("extensions", {}).get(_INSTANCING, {}).get("attributes", {})
+    keys = [key for key in ("translation", "rotation", "scale") if key.upper() in accessors]
+    rows = zip(*(glb.rows(accessors[key.upper()]) for key in keys), strict=True)
+    return [world.after(_transform(dict(zip(keys, row, strict=True)))) for row in rows] or [world]
+
+
+def _as_triangles(indices: list[int], mode: int) -> list[int]:
+    if mode == _TRIANGLES:
+        return indices
+    # Every other triangle of a strip is turned over, so that all face the same way.
+    triangles = (
+        (indices[at], indices[at + 1 + at % 2], indices[at + 2 - at % 2])
+        if mode == _STRIP
+        else (indices[at + 1], indices[at + 2], indices[0])
+        for at in range(len(indices) - 2)
+    )
+    return [index for triangle in triangles if len(set(triangle)) == 3 for index in triangle]
 
 
 def _transform(node: Json) -> Affine:
@@ -94,9 +139,10 @@ def _transform(node: Json) -> Affine:
 
 def _surface(glb: Glb, name: str, primitive: Json, world: Affine) -> Surface:
     stored = primitive["attributes"]
-    attributes = {key: glb.rows(stored[key]) for key in _KEPT_ATTRIBUTES if key in stored}
+    attributes = {key: glb.rows(stored[key]) for start in _ATTRIBUTE_ORDER for key in stored if key.startswith(start)}
     count = len(attributes["POSITION"])
     indices = [int(row[0]) for row in glb.rows(primitive["indices"])] if "indices" in primitive else list(range(count))
+    indices = _as_triangles(indices, primitive.get("mode", _TRIANGLES))
     sign = -1 if dot(cross(world.x, world.y), world.z) < 0 else 1
     attributes["POSITION"] = list(world.apply(attributes["POSITION"], as_points=True))
     if "NORMAL" in attributes:
