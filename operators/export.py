@@ -40,7 +40,7 @@ def _export_and_report(
     count, root = len(export.level.entities), export.project.root
     where = relative_path(export.path, root) if root and export.path.is_relative_to(root) else export.path
     done = f"Exported {count} {'entity' if count == 1 else 'entities'} to {where}"
-    report_with_warnings(operator, done, export.warnings)
+    report_with_warnings(operator, f"{done} ({export.left_out})" if export.left_out else done, export.warnings)
 
 
 def _format_items(_owner: object, context: bpy.types.Context | None) -> list[EnumItem]:

@@ -18,7 +18,7 @@ from ..core.gestures.views import (
 from ..core.sections.camera import Camera
 from ..scene import entities, levels
 from ..scene.matrices import world_matrices
-from ..scene.members import exported_members
+from ..scene.members import placed_members
 from ..scene.viewport import moving
 from .base import LevelOperator
 
@@ -115,7 +115,7 @@ def _upright(tilt: float, yaw: float) -> Quaternion:
 def _followed_point(context: bpy.types.Context) -> Vector:
     if lead := moving.lead_object(context):
         return lead.matrix_world.translation
-    for member in exported_members(context.scene):
+    for member in placed_members(context.scene):
         if entities.is_entity(member.obj) and entities.kind_name(member.obj) == "player_start":
             return Vector(world_matrices(context.scene, [member])[0, :3, 3])
     raise LevelError("The camera has nothing to follow. Select something, or place a player start")

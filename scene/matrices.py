@@ -9,12 +9,9 @@ from numpy.typing import NDArray
 from .columns import column
 from .members import Member
 from .staging import stage
+from .staging import view_layer_of as view_layer_of  # noqa: PLC0414 - others import it from here.
 
 Array = NDArray[np.float64]
-
-
-def view_layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
-    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
 def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
@@ -23,14 +20,15 @@ def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
         return np.empty((0, 4, 4))
     rows = {obj: row for row, obj in enumerate(scene.objects.values())}
     local = _local_matrices(scene)
-    matrices = local[[rows.get(obj, 0) for obj, _ in members]] if rows else np.empty((len(members), 4, 4))
+    matrices = local[[rows.get(obj, 0) for obj, _, _ in members]] if rows else np.empty((len(members), 4, 4))
     # For most objects the local matrix is all there is to it.
     others = [
         number
-        for number, (obj, instancers) in enumerate(members)
+        for number, (obj, instancers, _) in enumerate(members)
         if instancers or obj.parent or obj.constraints or obj.animation_data or obj not in rows
     ]
     placed = {obj for number in others for obj in (members[number].obj, *members[number].instancers)}
+    placed |= {copy.beside for number in others for copy in members[number].copies if copy and copy.beside}
     known = _evaluated(scene, [obj for obj in placed if not is_composable(obj)])
     for number in others:
         matrices[number] = member_matrix(members[number], known)
@@ -45,11 +43,17 @@ def worlds_of(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> di
 
 def member_matrix(member: Member, known: dict[bpy.types.Object, Array]) -> Array:
     """Place a member through its instancers. Matrices that aren't `known` are composed, and added to it."""
-    matrix = _composed(member.obj, known)
-    for instancer in reversed(member.instancers):
-        shifted = matrix.copy()
-        shifted[:3, 3] -= instancer.instance_collection.instance_offset
-        matrix = _composed(instancer, known) @ shifted
+    chain = (*member.instancers, member.obj)
+    matrix = _composed(chain[0], known)
+    for (instancer, copy), obj in zip(member.steps(), chain[1:], strict=True):
+        if copy is None:
+            inner = _composed(obj, known).copy()
+            inner[:3, 3] -= instancer.instance_collection.instance_offset
+        elif copy.beside:
+            inner = copy.matrix @ np.linalg.pinv(np.nan_to_num(_composed(copy.beside, known))) @ _composed(obj, known)
+        else:
+            inner = copy.matrix
+        matrix = matrix @ inner
     return matrix
 
 

@@ -17,13 +17,15 @@ from ..core.level import Entity, Level, same_entity, same_value
 from . import entities, levels
 from .exchange import level_link
 from .members import Member, exported_members, prefab_of
+from .scattering import Scattering
 from .tiles import layers
 from .tiles.exchange import read_layers
 
 
 def objects_of(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    """Return a scene's objects and those of the prefabs that it uses, editor-only ones too."""
-    return {*scene.objects, *(obj for prefab in _prefabs_of(scene) for obj in prefab.all_objects)}
+    """Return a scene's objects and those of the prefabs that it uses or scatters, editor-only ones too."""
+    objects = {*scene.objects, *(obj for prefab in _prefabs_of(scene) for obj in prefab.all_objects)}
+    return objects | Scattering(scene).entities_of(objects)
 
 
 def other_scenes(scene: bpy.types.Scene) -> list[bpy.types.Scene]:

@@ -9,6 +9,10 @@ import bpy
 T = TypeVar("T", bound=bpy.types.ID)
 
 
+def view_layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
+    return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
+
+
 class Stage:
     def __init__(self, like: bpy.types.Scene) -> None:
         self.scene = bpy.data.scenes.new("Levelsmith Stage")

@@ -10,7 +10,7 @@ from ...core.project_file import project_for
 from ...exporters.formats import format_named
 from .. import blender
 from ..claims import Claims
-from ..reporting import DONE, NOT_DONE, CallError, fail, warn
+from ..reporting import DONE, NOT_DONE, CallError, fail, note, warn
 from ..wildcards import ExpandedPaths
 
 
@@ -74,6 +74,8 @@ def _export_blend(blend: Path, arguments: Namespace, claims: Claims, needs_a_lev
             continue
         for warning in export.warnings:
             warn(warning)
+        if export.left_out:
+            note(f'Level "{export.level.name}": {export.left_out}')
         for path in export.files:
             print(f"{('stale' if arguments.check else 'wrote') if path in changed else 'up to date'} {path}")
         if changed and arguments.check:

@@ -10,16 +10,15 @@ from ...core.files import check_level_name
 from ...core.level import Level
 from ...exporters.overwriting import OverwriteError, fingerprint, is_newer_art
 from .. import storage
-from ..members import Member
+from ..missing_data import IncompleteError
 from ..tiles.meshes import remember_tile_geometry
-from . import art_log, geometry
+from . import art_log
 
 
 def with_geometry(
-    scene: bpy.types.Scene, level: Level, art: list[Member], path: Path, force: bool, warnings: list[str]
+    scene: bpy.types.Scene, level: Level, glb: bytes | None, path: Path, force: bool, warnings: list[str]
 ) -> tuple[Level, dict[Path, bytes]]:
     """Add the level's .glb. One that was made from another .blend's art is neither replaced nor dropped."""
-    glb = geometry.to_glb(scene, art, level.name)
     named = level.settings.get("geometry")
     is_foreign = named and not scene.levelsmith.owns_geometry
     if is_foreign and not (glb and force):
@@ -35,6 +34,18 @@ def with_geometry(
     check_level_name(level.name)
     glb_path = path.with_name(f"{level.name}.glb")
     return replace(level, settings={"geometry": glb_path.name} | settings), {glb_path: glb}
+
+
+def sparing_whole_model(
+    files: dict[Path, bytes], model: Path, missing: list[str], has_parts: Callable[[], bool], warnings: list[str]
+) -> dict[Path, bytes]:
+    """Return an export's files, less a model that would lack something. Without an earlier one, nothing is written."""
+    cause = "; ".join(missing)
+    advice = "Put that back, use File > External Data > Find Missing Files, or force the export to go without it"
+    if has_parts() or not model.is_file():
+        raise IncompleteError(f"{model} would be incomplete, so nothing was written: {cause}. {advice}")
+    warnings.append(f"{model} was kept as it is, without any changes to the art: {cause}. {advice}")
+    return {file: content for file, content in files.items() if file != model}
 
 
 def sparing_newer_art(

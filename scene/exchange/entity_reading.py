@@ -14,7 +14,7 @@ from ...core.rotations import IDENTITY
 from ...core.vectors import ONES, ZERO
 from .. import entities, storage
 from ..members import Member
-from ..solid.solids import SOLID
+from ..solid.marks import SOLID
 from ..storage_tables import Table, tables_of
 from ..values import data_fields, defaults
 from ..values.field_access import project_path
@@ -117,7 +117,8 @@ class EntityReader:
 
 def _target_id(member: Member, prefix: str, target: str) -> str:
     """A prefab member's link to a fellow member stays inside the instance; any other leaves it."""
-    fellows = member.instancers[-1].instance_collection.all_objects
+    copy = member.last_copy
+    fellows = copy.fellows if copy else member.instancers[-1].instance_collection.all_objects
     return prefix + target if any(f"{target}/".startswith(f"{entities.id_of(obj)}/") for obj in fellows) else target
 
 

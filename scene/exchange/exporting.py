@@ -30,11 +30,14 @@ from .. import events, levels, projects
 from ..checks.checking import problems_at_export
 from ..linking import unexported
 from ..members import Member, contents_of
+from ..missing_data import missing_libraries, require_libraries
 from ..preparing import prepare
-from ..tiles.meshes import with_tile_geometry, without_tiles
+from ..tiles.meshes import tile_art, with_tile_geometry, without_tiles
 from ..waiting import showing_progress
 from . import art_log, file_ids, format_change, level_link, untaken, write_log
-from .art_files import remember_geometry, sparing_newer_art, with_geometry
+from .art_files import remember_geometry, sparing_newer_art, sparing_whole_model, with_geometry
+from .geometry import to_model
+from .object_losses import object_losses
 from .reading import read_level
 from .syncing import adopt_own_export
 from .textures import with_png_textures
@@ -62,6 +65,14 @@ class Export:
     ids: dict[str, str] | None = None
     """What the file calls each entity, in a format that has no ids of its own."""
     art: list[Member] = field(default_factory=list)
+    editor_only: int = 0
+    """How many objects were left out for being marked so."""
+
+    @property
+    def left_out(self) -> str:
+        """What to say of those, if there are any."""
+        count = self.editor_only
+        return f"{count} Editor Only {'object' if count == 1 else 'objects'} left out" if count else ""
 
     @property
     def files(self) -> dict[Path, bytes]:
@@ -92,6 +103,8 @@ def plan_export(
     force: bool = False,
 ) -> Export:
     """Work out a level's files. With neither `path` nor `folder` they go to the level's own place."""
+    if not force:
+        require_libraries(scene, "exported", ". Forcing the export leaves it out")
     project = prepare(scene, path or folder)
     is_chosen = path is not None
     path, format = _destination(scene, project, path, folder, format_name)
@@ -106,22 +119,46 @@ def plan_export(
     level = read_level(scene, project, base.level if base else None, contents)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
     art = contents.art()
-    level, models = with_geometry(
-        scene, level, without_tiles(art) if format.has_tile_geometry else art, path, force, warnings
-    )
-    level, tile_models = with_tile_geometry(scene, level, path) if format.has_tile_geometry else (level, {})
+    modelled, tiled = (without_tiles(art), tile_art(scene)) if format.has_tile_geometry else (art, [])
+    model, tiles = to_model(scene, modelled, level.name), to_model(scene, tiled, level.name)
+    level, models = with_geometry(scene, level, model.glb, path, force, warnings)
+    level, tile_models = with_tile_geometry(scene, level, tiles.glb, path) if format.has_tile_geometry else (level, {})
     glbs = models | tile_models
     if format.needs_png:
         glbs = {file: with_png_textures(glb) for file, glb in glbs.items()}
     output = render_level(level, format, base, path, project, models=glbs, names_in=partial(file_ids.names_in, project))
     companions = output.companions
     art_file = next(iter(companions), None) if models else None  # A format may move and rename it, but puts it first.
-    if art_file and not force:
-        companions = sparing_newer_art(
-            companions, art_file, lambda: len(format.package(level, glbs, path, project).files) > len(glbs), warnings
-        )
+
+    def has_parts() -> bool:
+        return len(format.package(level, glbs, path, project).files) > len(glbs)
+
+    if force:
+        lacking = (*missing_libraries(scene), *model.missing, *tiles.missing)
+        warnings += [f'Level "{level.name}" is incomplete: {clause}' for clause in lacking]
+    else:
+        for file, missing in ((art_file, model.missing), (next(iter(tile_models), None), tiles.missing)):
+            if file and missing:
+                companions = sparing_whole_model(companions, file, missing, has_parts, warnings)
+        if art_file and art_file in companions:
+            companions = sparing_newer_art(companions, art_file, has_parts, warnings)
+    warnings += [*contents.warnings, *object_losses(scene, contents, modelled, model)]
+    warnings += dict.fromkeys([*(model.warnings if models else ()), *tiles.warnings])
     warnings += [*output.losses, *(problem.message for problem in problems_at_export(scene, level, project, glbs))]
-    return Export(scene, project, level, format, path, output.text, companions, warnings, art_file, output.ids, art)
+    return Export(
+        scene,
+        project,
+        level,
+        format,
+        path,
+        output.text,
+        companions,
+        warnings,
+        art_file,
+        output.ids,
+        art,
+        len(contents.editor_only),
+    )
 
 
 def write_export(export: Export, force: bool = False, is_as_saved: bool = False) -> list[Path]:

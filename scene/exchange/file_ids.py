@@ -24,7 +24,7 @@ from ...exporters.level_files import parse_level_file, render_level
 from ...exporters.project_levels import plan_rewrites, read_project_files, rewritten
 from .. import entities, levels, storage
 from ..linking import project_levels
-from ..members import expand
+from ..members import expand, objects_behind, with_scattered
 from ..solid import solids
 from . import level_link
 from .reading import read_level
@@ -38,7 +38,7 @@ def names_in(project: Project, level_name: str) -> dict[str, str]:
         return {entity.id: entity.name for file in files for entity in file.level.entities}
     in_file = _in_file(scene)
     names = {}
-    for member in expand(scene.objects):
+    for member in with_scattered(scene, list(expand(scene.objects))):
         if entities.is_entity(member.obj):
             name, file_id = entities.name_of(member.obj), in_file.get(member.entity_id, member.entity_id)
             names[member.entity_id] = file_id if without_number(file_id) == name else name
@@ -155,9 +155,10 @@ def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
     """Give each object its new id where that can be done, note the others in the table, and return what changed."""
     changed: dict[str, str] = {}
     if any(id != file_id for id, file_id in ids.items()):
-        members = list(expand(scene.objects))
+        members = with_scattered(scene, list(expand(scene.objects)))
         # The ids of a prefab's members, and of a solid's collider, are made from those of these objects.
         fixed = {obj for member in members for obj in member.instancers}
+        fixed |= {member.obj for member in members if member.copies}
         fixed |= {obj for other in levels.all_levels() if other != scene for obj in other.objects}
         free = {
             entities.id_of(obj): obj
@@ -184,7 +185,7 @@ def _in_file(scene: bpy.types.Scene) -> dict[str, str]:
 
 
 def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    return {member.obj for member in expand(scene.objects) if entities.is_entity(member.obj) and member.obj.is_editable}
+    return {obj for obj in objects_behind(scene) if entities.is_entity(obj) and obj.is_editable}
 
 
 def _has_links_of(scene: bpy.types.Scene, version: Level, target_level: str) -> bool:

@@ -3,6 +3,7 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,11 +17,16 @@ from ...core.errors import LevelError
 from ...exporters.glb import Glb
 from ...exporters.overwriting import GENERATOR
 from .. import add_ons
+from ..animation import is_simulated
+from ..columns import column
 from ..decomposing import decompose
 from ..geometry_digest import digest_of
 from ..matrices import Array, is_composable, member_matrix, world_matrices, worlds_of
-from ..members import Member
-from ..staging import Stage, stage
+from ..members import GEOMETRY_TYPES, Member
+from ..missing_data import missing_images, missing_inputs
+from ..scattering import InstanceWalk, Originals, Scattering, add_scatterer, may_scatter
+from ..staging import Stage, stage, view_layer_of
+from .material_losses import inspect_material
 
 _MOST_RECENT = 8
 _recent: dict[bytes | None, bytes] = {}
@@ -33,24 +39,59 @@ class Piece(NamedTuple):
     matrix: Array
 
 
-def to_glb(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> bytes | None:
-    """Return standard glTF of the art as the viewport shows it, or None if it has no faces."""
+@dataclass
+class Model:
+    """Some art as standard glTF, with what that lacks of it."""
+
+    glb: bytes | None = None
+    """None if the art has no faces."""
+    warnings: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    """The files that it should be made from and that aren't there, each as a clause."""
+    faceless: set[bpy.types.Object] = field(default_factory=set)
+    unheld: set[tuple[bpy.types.Object, str]] = field(default_factory=set)
+    """Each object that shows something other than meshes, with the type of that."""
+
+    def inspect_materials(self, pieces: Sequence[Piece]) -> None:
+        materials = {material for mesh in {piece.mesh for piece in pieces} for material in _used_materials(mesh)}
+        inspected = [inspect_material(material) for material in sorted(materials, key=lambda it: it.name_full)]
+        self.warnings = [it.warning for it in inspected if it.warning]
+        self.missing = missing_images({image for it in inspected for image in it.images})
+
+
+def to_model(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> Model:
+    """Take the art as the viewport shows it."""
+    model, digest = Model(), None
     if not art:
-        return None
+        return model
     # A stage makes Blender update every object of the level, so art that needs no evaluating is recognised without.
-    digest = digest_of(name, _unevaluated_pieces(scene, art)) if all(_is_plain(it.obj) for it in art) else None
+    if all(_is_plain(member.obj) for member in art):
+        pieces = _unevaluated_pieces(scene, art, model)
+        model.inspect_materials(pieces)
+        digest = digest_of(name, pieces)
     if (glb := _recent.pop(digest, None)) is None:
         with stage(scene) as source, stage(scene) as output:
-            pieces = sorted(_pieces(scene, art, source), key=lambda piece: (piece.name, piece.matrix.tolist()))
+            pieces = sorted(_pieces(scene, art, source, model), key=lambda piece: (piece.name, piece.matrix.tolist()))
+            model.inspect_materials(pieces)
+            model.missing += missing_inputs({member.obj for member in art})
             if not pieces:
-                return None
+                return model
             digest = digest or digest_of(name, pieces)
             glb = _recent.pop(digest, None) or _exported(pieces, output, name)
     if digest:
         _recent[digest] = glb
     if len(_recent) > _MOST_RECENT:
         del _recent[next(iter(_recent))]
-    return glb
+    model.glb = glb
+    return model
+
+
+def _used_materials(mesh: bpy.types.Mesh) -> list[bpy.types.Material]:
+    materials = list(mesh.materials)
+    if len(materials) > 1:
+        slots = np.unique(column(mesh.polygons, "material_index", np.int32).clip(max=len(materials) - 1))
+        materials = [materials[slot] for slot in slots.tolist()]
+    return list(filter(None, materials))
 
 
 def _is_plain(obj: bpy.types.Object) -> bool:
@@ -73,9 +114,12 @@ def _is_under_instancer(obj: bpy.types.Object) -> bool:
     return False
 
 
-def _unevaluated_pieces(scene: bpy.types.Scene, art: Sequence[Member]) -> list[Piece]:
+def _unevaluated_pieces(scene: bpy.types.Scene, art: Sequence[Member], model: Model) -> list[Piece]:
     placed = zip(art, world_matrices(scene, art), strict=True)
-    return [Piece(obj.name, obj.data, matrix) for (obj, _), matrix in placed if obj.data.polygons]
+    pieces = [Piece(obj.name, obj.data, matrix) for (obj, _, _), matrix in placed if obj.data.polygons]
+    if len(pieces) < len(art):
+        model.faceless = {member.obj for member in art if not member.obj.data.polygons}
+    return pieces
 
 
 def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
@@ -91,25 +135,54 @@ def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
     return _renamed(_run_gltf_exporter(output.scene), names)
 
 
-def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage) -> Iterator[Piece]:
+def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage, model: Model) -> Iterator[Piece]:
     """Yield plain meshes: modifiers applied, curves and text converted, scattered instances listed."""
-    originals = {member.obj for member in art}
-    copies = {source.add_visible_copy(obj): obj for obj in originals}
-    depsgraph = source.evaluate()
     meshes: dict[int, bpy.types.Mesh] = {}
     found = defaultdict(list)
-    for instance in depsgraph.object_instances:
-        shown, owner = instance.object, (instance.parent or instance.object).original
-        if owner in copies and shown.type == "MESH" and shown.data.polygons:
+    model.faceless = {member.obj for member in art}
+    for owner, instance, is_art in _shown(scene, set(model.faceless), source):
+        shown = instance.object
+        if not is_art:
+            model.faceless.discard(owner)
+        elif shown.type == "MESH" and shown.data.polygons:
             key = shown.data.as_pointer()
             if key not in meshes or any(slot.link == "OBJECT" for slot in shown.material_slots):
                 meshes[key] = source.own(_plain_mesh(shown))
-            found[copies[owner]].append((meshes[key], np.array(instance.matrix_world, dtype=np.float64)))
+            found[owner].append((meshes[key], np.array(instance.matrix_world, dtype=np.float64)))
+        elif instance.is_instance and shown.type not in GEOMETRY_TYPES:
+            model.unheld.add((owner, shown.type))
+        elif instance.is_instance and shown.type == "CURVE" and shown.original.type == "MESH":
+            model.unheld.add((owner, "CURVES"))  # Blender lists what nodes make of this type as the older one.
+    model.faceless -= found.keys()
     known = worlds_of(scene, {obj for member in art for obj in member.instancers})
     for member in art:
         for mesh, matrix in found[member.obj]:
             own = {instancer: known[instancer] for instancer in member.instancers} | {member.obj: matrix}
             yield Piece(member.obj.name, mesh, member_matrix(member, own))
+
+
+def _shown(
+    scene: bpy.types.Scene, objects: set[bpy.types.Object], source: Stage
+) -> Iterator[tuple[bpy.types.Object, bpy.types.DepsgraphObjectInstance, bool]]:
+    """Yield each object with each thing that it shows, and whether that is art. Blender reuses what it yields."""
+    view_layer = view_layer_of(scene)
+    # A copy on the stage would lack what has been simulated so far.
+    simulated = {obj: obj for obj in objects if is_simulated(obj) and obj.visible_get(view_layer=view_layer)}
+    originals: Originals = {}
+    staged = {add_scatterer(source, obj, originals): obj for obj in objects if obj not in simulated}
+    if simulated:
+        view_layer.update()
+    scattering = Scattering(scene)
+    for depsgraph, owners in ((source.evaluate(), staged), (view_layer.depsgraph, simulated)):
+        walks = {
+            obj: InstanceWalk(scattering, obj, depsgraph, originals)
+            for obj in owners.values()
+            if may_scatter(obj) and not scattering.is_all_art(obj)
+        }
+        for instance in depsgraph.object_instances if owners else ():
+            if owner := owners.get((instance.parent or instance.object).original):
+                walk = instance.is_instance and walks.get(owner)
+                yield owner, instance, not walk or walk.step(instance)
 
 
 def _plain_mesh(evaluated: bpy.types.Object) -> bpy.types.Mesh:

@@ -18,6 +18,7 @@ from ...exporters.format import LevelFile
 from ...exporters.level_files import level_files_of, levels_in, read_level_file
 from ...exporters.overwriting import fingerprint
 from .. import add_ons, converting, entities, events, levels, projects
+from ..missing_data import require_libraries
 from ..prefabs.following import follow_level
 from ..solid import solid_edits, solids
 from . import file_ids, level_link, maps, untaken, write_log
@@ -72,6 +73,7 @@ def _holds(scene: bpy.types.Scene, file: LevelFile) -> bool:
 
 
 def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
+    require_libraries(scene, "loaded from its file")  # Or what they hold would be made a second time.
     if isinstance(file, MapFile):
         write_into(scene, file.level, maps.adopt(scene, file))
     else:

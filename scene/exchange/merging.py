@@ -15,6 +15,7 @@ from ...core.project import Project
 from ...exporters.comparing.version import with_new_names
 from ...exporters.format import LevelFile
 from .. import events
+from ..missing_data import require_libraries
 from ..preparing import prepare
 from ..solid import solid_edits
 from . import file_ids, importing, level_link
@@ -40,6 +41,7 @@ disputes: dict[int, Dispute] = {}
 
 def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
     """Merge a level's own file into it, unless there are conflicts without a choice. Return those."""
+    require_libraries(scene, "merged with its file")
     dispute = disputes.setdefault(scene.session_uid, Dispute())
     project = prepare(scene)
     ours, echo = _ours(scene, project, file)

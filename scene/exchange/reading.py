@@ -1,5 +1,6 @@
 """Reads a Scene into a Level."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import bpy
@@ -42,12 +43,14 @@ def read_level(
     Raises if the level would be wrong, naming each object at fault.
     """
     identity.settle_copied_levels()
-    members, others = contents or contents_of(scene)
+    contents = contents or contents_of(scene)
+    members, others = contents.entities, contents.others
+    _settle_scatterers(contents.scattered)
     parts = decompose(world_matrices(scene, members))
     space, name = project.space, levels.name_of(scene)
     reader = EntityReader(scene, project, name)
     found = reader.read(members)
-    known = {obj: entity.id for (obj, instancers), entity in zip(members, found, strict=True) if not instancers}
+    known = {obj: entity.id for (obj, instancers, _), entity in zip(members, found, strict=True) if not instancers}
     if identity.settle(scene, known=known):  # A script's copies, which no handler has seen yet.
         found = reader.read(members)
     aimed = {kind.name for kind in project.kinds.values() if kind.aimed}
@@ -72,6 +75,19 @@ def read_level(
     return continue_from(level, previous and convert_level(previous, space, project))
 
 
+def _settle_scatterers(scattered: Sequence[Member]) -> None:
+    """Store the ids that copies are named after, so that they outlast a rename. Their sources may be in no level."""
+    for obj in {obj for member in scattered for obj in member.instancers}:
+        if entities.ID not in obj and obj.is_editable:
+            storage.put(obj, entities.ID, identity.instance_id(obj))
+    twins = defaultdict(list)
+    for obj in sorted({member.obj for member in scattered}, key=lambda obj: (obj.is_editable, obj.session_uid)):
+        twins[entities.id_of(obj), frozenset(obj.users_collection)].append(obj)
+    for same in twins.values():
+        for copy in same[1:]:
+            identity.renew([copy])
+
+
 def _find_parents(members: Sequence[Member], found: Sequence[Entity]) -> None:
     """An entity's parent is the nearest entity above it; other objects in between don't count."""
     children = [pair for pair in zip(members, found, strict=True) if pair[0].instancers or pair[0].obj.parent]
@@ -86,8 +102,8 @@ def _find_parents(members: Sequence[Member], found: Sequence[Entity]) -> None:
 
 def _above(member: Member) -> Member | None:
     if member.obj.parent:
-        return Member(member.obj.parent, member.instancers)
-    return Member(member.instancers[-1], member.instancers[:-1]) if member.instancers else None
+        return member._replace(obj=member.obj.parent)
+    return member.instancer() if member.instancers else None
 
 
 def _refuse_wrong_level(
@@ -106,5 +122,9 @@ def _refuse_wrong_level(
         if members[index].obj in too_new:
             causes[index] = "it was saved by a newer Levelsmith. Upgrade Levelsmith"
     if causes:
-        faults = [(found[index].id, entities.describe(members[index].obj), causes[index]) for index in sorted(causes)]
+        faults = [(found[index].id, _described(members[index]), causes[index]) for index in sorted(causes)]
         raise WrongLevelError(name, faults)
+
+
+def _described(member: Member) -> str:
+    return entities.describe(member.obj) + (f', as "{member.selectable.name}" scatters it' if member.copies else "")

@@ -90,13 +90,18 @@ def catch_up(scene: bpy.types.Scene) -> bool:
         file_ids.adopt(scene, ids)
     elif base and fingerprint(base.encode()) == digest:
         level_link.set_parsed_base(scene, file)  # Only its line ends have changed.
-    elif write_log.is_behind_scene(scene, path, digest, project):
+    elif write_log.is_behind_scene(scene, path, digest, project) or _lacks_linked_data(scene, path, digest, project):
         adopt_own_export(scene)
     elif is_whole and (was_exported or is_untouched or merging.is_contained(scene, levels.project_of(scene), file)):
         importing.load_into(scene, file)
     else:
         return digest in write_log.last_written(scene, path, project)
     return True
+
+
+def _lacks_linked_data(scene: bpy.types.Scene, path: Path, digest: str, project: Project) -> bool:
+    """Tell whether a file is this very save's export, and differs because a library was missing or has changed."""
+    return bool(bpy.data.libraries) and digest in write_log.last_written(scene, path, project)
 
 
 def adopt_own_export(scene: bpy.types.Scene) -> None:

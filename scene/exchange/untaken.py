@@ -1,6 +1,7 @@
 """Notes the changes of a level's file that its scene could not take in, so that no export undoes them unasked.
 
-An entity that is linked from a library can't be changed here, and a constraint can hold one in its place.
+An entity that is linked from a library can't be changed here, nor can a scattered copy, and a constraint can hold one
+in its place.
 """
 
 import contextlib
@@ -15,6 +16,7 @@ from ...exporters.overwriting import OverwriteError
 from .. import entities, feedback, storage
 from ..matrices import is_composable
 from ..members import Member, exported_members
+from ..solid import solids
 from . import level_link
 from .reading import read_level
 
@@ -25,8 +27,9 @@ _MOST_NAMED = 5
 
 def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     """Call this when a level has been written into a scene, and before the base moves on."""
-    members = (member for member in exported_members(scene) if entities.is_entity(member.obj))
-    causes = {member.entity_id: cause for member in members if (cause := _obstacle(member))}
+    members = exported_members(scene)
+    causes = {it.entity_id: cause for it in members if entities.is_entity(it.obj) and (cause := _obstacle(it))}
+    causes |= {solids.collider_id(it): _obstacle(it) for it in members if it.copies and solids.solidity(it.obj)}
     earlier, found = storage.get(scene, _UNTAKEN, {}), {}
     with contextlib.suppress(LevelError):  # Nothing can be exported until that is mended.
         base = level_link.base_of(scene, project) if causes else None
@@ -62,6 +65,8 @@ def forget(scene: bpy.types.Scene) -> None:
 
 
 def _obstacle(member: Member) -> str:
+    if member.copies:
+        return f'it is one of the copies that "{member.selectable.name}" scatters'
     if not member.selectable.is_editable or (member.instancers and member.selectable.override_library):
         return "it is linked from a library"
     return "" if is_composable(member.selectable) else "a constraint or animation holds it"

@@ -9,14 +9,14 @@ from ...core.level import Entity
 from ...core.links import LevelLinks, Node
 from ...exporters.format import LevelFile
 from .. import entities, feedback, levels, storage
-from ..members import Member, expand, exported_members
+from ..members import Member, expand, placed_members
 from .project_levels import ProjectLevels
 
 
 class _SceneLinks:
     def __init__(self, scene: bpy.types.Scene) -> None:
         self.object_count = len(scene.objects)
-        self.members = members = {it.entity_id: it for it in exported_members(scene) if entities.KIND in it.obj}
+        self.members = members = {it.entity_id: it for it in placed_members(scene) if entities.KIND in it.obj}
         self.ids_of: dict[bpy.types.Object, list[str]] = defaultdict(list)
         for entity_id, member in members.items():
             self.ids_of[member.obj].append(entity_id)

@@ -6,7 +6,7 @@ from functools import cache
 import bpy
 
 from .. import entities, levels, storage
-from ..members import expand
+from ..members import objects_behind
 from . import library, marks
 
 MODEL_FIELD = "model"
@@ -51,5 +51,5 @@ def show(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
 def show_all() -> None:
     """Bring the models of every level, and of the prefabs that they use, up to date."""
     for scene in levels.all_levels():
-        show({member.obj for member in expand(scene.objects)}, scene)
+        show(objects_behind(scene), scene)
     library.refresh_all()

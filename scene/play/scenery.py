@@ -15,7 +15,7 @@ from ...core.play.game import CHANNEL
 from ...core.play.stage import Stage
 from .. import entities
 from ..matrices import Array, view_layer_of
-from ..members import Member, exported_members
+from ..members import Member, placed_members
 from ..tiles.chunks import is_chunk
 from .models import Floats, Model, Part, from_glb, from_object
 
@@ -49,7 +49,7 @@ class Scenery:
 
     def add_scene(self, scene: bpy.types.Scene, stage: Stage) -> None:
         """Take what the viewport shows, less what is editor-only. Tiles are drawn from the level's layers."""
-        members = exported_members(scene)
+        members = placed_members(scene)
         owners = {member.obj for member in members if not member.instancers and not is_chunk(member.obj)}
         of_entities: set[tuple[bpy.types.Object, bpy.types.Object]] = set()
         of_keys: dict[tuple[bpy.types.Object, bpy.types.Object], str] = {}

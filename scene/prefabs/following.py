@@ -13,7 +13,7 @@ from .. import entities, set_aside, sharing
 from ..entity_matrix import matrix_of
 from ..exchange.reading import read_level
 from ..matrices import world_matrices, worlds_of
-from ..members import Member, exported_members
+from ..members import Member, placed_members
 from ..repositioning import inverse, move_to
 from .unpacking import unpack
 
@@ -25,7 +25,7 @@ def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool
     Return whether any was, since its members then have yet to be given their values.
     """
     by_instance = defaultdict(list)
-    for member in exported_members(scene):
+    for member in placed_members(scene):
         if member.instancers and entities.is_entity(member.obj) and member.selectable.is_editable:
             by_instance[member.selectable].append(member)
     wanted = {entity.id: entity for entity in level.entities}

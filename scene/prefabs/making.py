@@ -13,7 +13,7 @@ from ...core.project import Project
 from ...core.vectors import Vec3
 from .. import entities, identity, storage
 from ..matrices import Array, world_matrices, worlds_of
-from ..members import Member, expand, exported_members
+from ..members import Member, expand, placed_members
 from ..preparing import prepare
 from ..removing import unparent
 from ..viewport.markers import marker_for
@@ -77,7 +77,7 @@ def _with_descendants(scene: bpy.types.Scene, chosen: Iterable[bpy.types.Object]
 
 
 def _move_objects(scene: bpy.types.Scene, objects: set[bpy.types.Object], prefab: bpy.types.Collection) -> None:
-    exported = {member.obj for member in exported_members(scene)}
+    exported = {member.obj for member in placed_members(scene)}
     for obj in sorted(objects, key=lambda obj: obj.name):
         obj.levelsmith_editor_only = obj not in exported
         prefab.objects.link(obj)

@@ -68,7 +68,7 @@ def _copy_members(instance: bpy.types.Object, places: Mapping[Member, Array]) ->
         _point_at_copies(copy, copies)
         if obj.type in ("CAMERA", "LIGHT"):  # Their data holds their fields.
             copy.data = obj.data.copy()
-        if entities.is_entity(obj) or prefab_of(obj) or solids.solidity(obj):
+        if entities.is_entity(obj) or prefab_of(obj) or entities.ID in obj:  # As a solid or a scatterer has.
             storage.put(copy, entities.ID, prefix + identity.instance_id(obj))
         if entities.is_entity(obj) or solids.solidity(obj):
             entities.remember_name(copy, entities.name_of(obj))

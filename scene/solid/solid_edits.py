@@ -14,15 +14,16 @@ from ...core.vectors import ONES, multiply, scaled
 from ...exporters.engines.losses import near
 from .. import sharing, storage
 from ..exchange import level_link
-from ..members import Member, exported_members
+from ..members import Member, placed_members
 from ..models import display, library, marks
 from ..prefabs.unpacking import unpack
 from . import solids
+from .marks import SOLID
 
 
 def colliders_in(scene: bpy.types.Scene, level: Level | None) -> dict[str, Entity | None]:
     """Return each solid's collider as a version of the level has it, or None if that lacks it."""
-    known: dict[str, Entity | None] = dict.fromkeys(solids.derived_ids(exported_members(scene)))
+    known: dict[str, Entity | None] = dict.fromkeys(solids.derived_ids(placed_members(scene)))
     return known | {entity.id: entity for entity in level.entities if entity.id in known} if level and known else known
 
 
@@ -37,7 +38,7 @@ def untouched(known: Mapping[str, Entity | None], level: Level) -> set[str]:
 def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str]) -> bool:
     """Take the mark off each solid whose collider the level has changed or deleted. Return whether there was any."""
     members = [
-        it for it in exported_members(scene) if solids.solidity(it.obj) and solids.collider_id(it) not in untouched
+        it for it in placed_members(scene) if solids.solidity(it.obj) and solids.collider_id(it) not in untouched
     ]
     display.show({member.obj for member in members}, scene)  # A prop's collider is its model's, which may be new.
     try:
@@ -65,7 +66,7 @@ def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untou
             break
     for member in _own_solids(scene, edited):
         if not member.instancers:
-            storage.put_or_drop(member.obj, solids.SOLID, "")
+            storage.put_or_drop(member.obj, SOLID, "")
             member.obj.update_tag()
             log.add(f'"{member.obj.name}" is no longer solid: the level file changed or deleted its collider', "warn")
     return bool(edited)
@@ -74,7 +75,7 @@ def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untou
 def _own_solids(scene: bpy.types.Scene, collider_ids: set[str]) -> list[Member]:
     return [
         member
-        for member in (exported_members(scene) if collider_ids else ())
+        for member in (placed_members(scene) if collider_ids else ())
         if solids.solidity(member.obj)
         and solids.collider_id(member) in collider_ids
         and member.selectable.is_editable

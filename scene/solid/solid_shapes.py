@@ -53,13 +53,17 @@ class Shapes:
         self._known: dict[Hashable, Shape | None] = {}
 
     @staticmethod
-    def key(obj: bpy.types.Object) -> Hashable:
-        """Objects with the same key have the same shape."""
-        return (obj.data if obj.type not in GEOMETRY_TYPES or _is_plain(obj) else obj, _collection_of(obj))
+    def key(solid: Member) -> Hashable:
+        """Members with the same key have the same shape."""
+        obj = solid.obj
+        is_as_stored = obj.type not in GEOMETRY_TYPES or _is_plain(obj) or _is_own_copy(solid)
+        return (obj.data if is_as_stored else obj, _collection_of(obj))
 
-    def of(self, obj: bpy.types.Object) -> Shape | None:
-        key = self.key(obj)
-        if key not in self._known:
+    def of(self, solid: Member) -> Shape | None:
+        obj, key = solid.obj, self.key(solid)
+        if key not in self._known and _is_own_copy(solid):
+            self._known[key] = _joined([_read(obj.data)])
+        elif key not in self._known:
             parts = [
                 self._own_shape(member.obj).transformed(member_matrix(member, {obj: np.eye(4)}))
                 for member in _shown_by(Member(obj))
@@ -79,6 +83,11 @@ class Shapes:
         with stage(self.scene) as temporary:
             copy = temporary.add_visible_copy(obj)
             return _read_evaluated(copy, temporary.evaluate())
+
+
+def _is_own_copy(solid: Member) -> bool:
+    """Tell whether it is an instance that an object's Geometry Nodes make of its own mesh."""
+    return bool(solid.last_copy and solid.instancers[-1] == solid.obj)
 
 
 def _collection_of(obj: bpy.types.Object) -> bpy.types.Collection | None:

@@ -20,9 +20,9 @@ from ..matrices import Array, world_matrices
 from ..members import GEOMETRY_TYPES, Member
 from ..preparing import prepare
 from ..viewport.markers import marker_for
+from .marks import SOLID
 from .solid_shapes import Shape, Shapes
 
-SOLID = "ls_solid"
 WALL, FLOOR, SLOPE = "wall", "floor", "slope"
 COLLIDER = "collider"
 
@@ -93,9 +93,9 @@ def world_boxes(scene: bpy.types.Scene, solids: Sequence[Member], project: Proje
             raise LevelError(f"{entities.describe(member.obj)}: {decompose(matrix[None]).problems[0]}")
         turn, stretch = _turn_and_stretch(matrix[:3, :3])
         is_slope = solidity(member.obj) == SLOPE
-        key = (shapes.key(member.obj), is_slope, stretch.round(6).tobytes())
+        key = (shapes.key(member), is_slope, stretch.round(6).tobytes())
         if key not in fitted:
-            shape = shapes.of(member.obj)
+            shape = shapes.of(member)
             fitted[key] = _fit(shape.transformed(stretch), is_slope) if shape else None
         if box := fitted[key] or _marker_box(member, stretch, project):
             x, y, z = (_turned(turn, axis) for axis in box.axes)

@@ -8,7 +8,6 @@ import bpy
 
 from ...core.level import Level
 from .. import storage
-from ..exchange import geometry
 from ..members import Member
 from . import chunks, layers
 from .exchange import tile_geometry_name
@@ -21,12 +20,18 @@ def without_tiles(art: Sequence[Member]) -> list[Member]:
     return [member for member in art if member.instancers or not chunks.is_chunk(member.obj)]
 
 
-def with_tile_geometry(scene: bpy.types.Scene, level: Level, path: Path) -> tuple[Level, dict[Path, bytes]]:
+def tile_art(scene: bpy.types.Scene) -> list[Member]:
+    """Return the chunks, if the level has asked for a .glb of its tiles."""
+    exported = layers.exported_layers(scene) if scene.get(layers.OWNS_GEOMETRY) else ()
+    return [Member(chunk) for layer in exported for chunk in chunks.chunks_of(layer).values()]
+
+
+def with_tile_geometry(
+    scene: bpy.types.Scene, level: Level, glb: bytes | None, path: Path
+) -> tuple[Level, dict[Path, bytes]]:
     """Add the tiles' .glb, if the level has asked for one."""
     if not scene.get(layers.OWNS_GEOMETRY):
         return level, {}
-    members = [Member(chunk) for layer in layers.exported_layers(scene) for chunk in chunks.chunks_of(layer).values()]
-    glb = geometry.to_glb(scene, members, level.name)
     if glb is None:
         return replace(level, settings={key: it for key, it in level.settings.items() if key != _SETTING}), {}
     name = tile_geometry_name(level.name)

@@ -1,0 +1,3 @@
+"""What a solid object stores about itself."""
+
+SOLID = "ls_solid"
