@@ -12,6 +12,9 @@ from ..core.ids import id_from, new_id
 from ..core.level import Values
 from . import entities, levels, storage
 
+SHELF = "ls_shelf"
+"""Marks the collection in which a scene keeps the originals of its prefabs."""
+
 KnownIds = Mapping[bpy.types.Object, str]
 
 # A copy that undo takes away and redo brings back gets the same new id again.
@@ -29,10 +32,15 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = (), known: K
     pending = [scene.objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
-        objects = pending.pop().values()
+        objects, is_scene = pending.pop().values(), not seen
         instancers = [obj for obj in objects if obj.instance_collection]
         if not _are_settled(objects, instancers, known):
-            _settle_objects([obj for obj in objects if _needs_id(obj)], original_names)
+            holders = {obj for obj in objects if _needs_id(obj)}
+            # A prefab's original is exported under its instances' ids, so the level may have an entity with its id.
+            for prefab in _kept_prefabs(scene) if is_scene else ():
+                _settle_objects([obj for obj in prefab.all_objects if _needs_id(obj)], original_names)
+                holders.difference_update(prefab.all_objects)
+            _settle_objects([obj for obj in objects if obj in holders], original_names)
             known, is_changed = {}, True
         prefabs = {obj.instance_collection for obj in instancers} - seen
         seen |= prefabs
@@ -43,6 +51,11 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = (), known: K
 def instance_id(instancer: bpy.types.Object) -> str:
     """Return the id of a collection instance. A linked one can't be given any, so its name serves."""
     return entities.id_of(instancer) or id_from(instancer.name)
+
+
+def _kept_prefabs(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
+    shelves = (child for child in scene.collection.children if SHELF in child and child.levelsmith_editor_only)
+    return [prefab for shelf in shelves for prefab in shelf.children]
 
 
 def _needs_id(obj: bpy.types.Object) -> bool:

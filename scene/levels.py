@@ -44,8 +44,9 @@ def scene_of(obj: bpy.types.Object) -> bpy.types.Scene:
 
 
 def aside_of(scene: bpy.types.Scene) -> bpy.types.Collection | None:
-    level_id = scene.levelsmith.level_id
-    return next((it for it in bpy.data.collections if it.is_editable and storage.get(it, ASIDE_FROM) == level_id), None)
+    """One that has been linked to a scene, or instanced, is an ordinary collection again."""
+    unused = (it for it in bpy.data.collections if ASIDE_FROM in it and it.users <= it.use_fake_user and it.is_editable)
+    return next((it for it in unused if storage.get(it, ASIDE_FROM) == scene.levelsmith.level_id), None)
 
 
 def mark(scene: bpy.types.Scene, project: Project) -> None:

@@ -17,7 +17,9 @@ def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
     identity.settle_copied_levels()
     maps.hand_over_definitions(scene, level_file)
     project = projects.require(scene, level_file)
-    follow_project_space(project)  # First, because a new level passes for one that has followed.
+    # These come first, because a new level passes for one that has followed.
+    renaming.catch_up_together(project)
+    follow_project_space(project)
     levels.mark(scene, project)
     renaming.catch_up(scene, project)
     follow_tile_types(scene)

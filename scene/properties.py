@@ -20,6 +20,7 @@ class LevelState(bpy.types.PropertyGroup):
     base_name: StringProperty()
     base_encoding: StringProperty()
     base_has_mark: BoolProperty()
+    base_layouts: StringProperty(description="The project's `[formats]` when the level last took in or wrote its file")
     intake: StringProperty(description="A token that changes whenever the level takes in its file")
     saves: StringProperty(description="A token for each time that the level was saved since then")
 

@@ -34,7 +34,7 @@ from ..missing_data import missing_libraries, require_libraries
 from ..preparing import prepare
 from ..tiles.meshes import tile_art, with_tile_geometry, without_tiles
 from ..waiting import showing_progress
-from . import art_log, file_ids, format_change, level_link, untaken, write_log
+from . import art_log, file_ids, format_change, layout_changes, level_link, untaken, write_log
 from .art_files import remember_geometry, sparing_newer_art, sparing_whole_model, with_geometry
 from .geometry import to_model
 from .object_losses import object_losses
@@ -113,6 +113,8 @@ def plan_export(
         _refuse_other_format(scene, project, path, format)
     if not format.has_ids:
         adopt_own_export(scene)
+    layout_changes.follow(scene)
+    project = project.in_space(levels.space_of(scene))
     events.emit("before_export", scene=scene, path=path, format=format.name)
     base = level_link.base_of(scene, project)
     contents = contents_of(scene)

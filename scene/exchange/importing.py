@@ -21,6 +21,7 @@ from .. import add_ons, converting, entities, events, levels, projects
 from ..missing_data import require_libraries
 from ..prefabs.following import follow_level
 from ..solid import solid_edits, solids
+from ..values import renaming
 from . import file_ids, level_link, maps, untaken, write_log
 from .writing import write_level
 
@@ -83,6 +84,7 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
 
 def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     level, project = file.level, file.source.project
+    renaming.catch_up_together(project)  # Or the file's new names would be renamed once more.
     levels.mark(scene, project)
     scene.levelsmith.level_name = level.name
     level_link.link(scene, file.source.path, file.format, project)
@@ -97,6 +99,7 @@ def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     with write_log.taking_in(scene, file.source.path, *digests, project):
         write_into(scene, incoming, project, solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level))
     level_link.set_parsed_base(scene, file)
+    scene.levelsmith.base_layouts = level_link.layouts_now(scene)
 
 
 def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str] = ()) -> None:

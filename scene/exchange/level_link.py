@@ -1,7 +1,9 @@
 """Ties a Scene to its level file: where that is, and the text that was last read from it or written to it."""
 
+import json
 import os
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from ...core.errors import ReadError
 from ...core.files import Text, check_level_name, relative_path
 from ...core.project import Project
 from ...core.relabelling import relabelled
+from ...core.toml_reading import parse_toml
 from ...exporters import recent_files
 from ...exporters.format import Format, LevelFile, Source
 from ...exporters.formats import format_named, formats_of
@@ -136,6 +139,17 @@ def set_base(scene: bpy.types.Scene, text: Text, format: Format, path: Path) -> 
 def set_parsed_base(scene: bpy.types.Scene, file: LevelFile) -> None:
     set_base(scene, file.source.text, file.format, file.source.path)
     _parsed_bases[scene.levelsmith.level_id] = recent_files.note(file)
+
+
+def layouts_now(scene: bpy.types.Scene) -> str:
+    """Return the project file's `[formats]` as JSON, or nothing if there is none that can be read."""
+    loaded = projects.cached(scene)
+    return _layouts_in(loaded.content) if loaded.content is not None and not loaded.error else ""
+
+
+@lru_cache(maxsize=4)
+def _layouts_in(content: bytes) -> str:
+    return json.dumps(parse_toml(Text.decode(content).content).get("formats", {}), default=str)
 
 
 def anchor_to_blend(scene: bpy.types.Scene, blend: Path) -> None:

@@ -17,7 +17,7 @@ from ...exporters.overwriting import fingerprint
 from .. import entities, geometry_owner, levels, projects
 from ..preparing import prepare
 from ..tiles.layers import all_layers
-from . import file_ids, importing, level_link, merging, write_log
+from . import file_ids, importing, layout_changes, level_link, merging, write_log
 from .reading import read_level
 
 _verdicts: dict[Path, tuple[object, bool]] = {}
@@ -46,10 +46,17 @@ def changed_file(scene: bpy.types.Scene) -> Path | None:
 
 def reload(scene: bpy.types.Scene) -> None:
     """Replace a level's entities, tiles and settings by its file's. Its art stays."""
-    importing.load_into(scene, read_own_file(scene))
+    importing.load_into(scene, _own_level(scene))
 
 
 def read_own_file(scene: bpy.types.Scene) -> LevelFile:
+    """Return the level's file to be merged in, once the scene has taken in all of its base."""
+    file = _own_level(scene)
+    layout_changes.follow(scene)
+    return file
+
+
+def _own_level(scene: bpy.types.Scene) -> LevelFile:
     path = level_link.own_file(scene, projects.require(scene))
     if path is None:
         raise LevelError(f'Level "{levels.name_of(scene)}" has no file yet. Export it first')
@@ -68,6 +75,7 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     path = level_link.own_file(scene, project)
     if path is None or not path.is_file():
         return True
+    layout_changes.follow(scene)
     if read_text(path) == level_link.base_text(scene):
         geometry_owner.notice_unnamed_model(scene, project)
         return True

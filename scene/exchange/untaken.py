@@ -7,10 +7,11 @@ in its place.
 import contextlib
 
 import bpy
+import numpy as np
 
 from ...core.conversion import convert_level
 from ...core.errors import LevelError
-from ...core.level import Entity, Level, Values, same_value
+from ...core.level import Entity, Level, Value, Values, same_value
 from ...core.project import Project
 from ...exporters.overwriting import OverwriteError
 from .. import entities, feedback, storage
@@ -40,7 +41,7 @@ def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
                 was, now, here = (_parts(version.get(id), project) for version in (before, wanted, shown))
                 known = earlier.get(id, {}).get("parts", {})
                 changed = {key: it for key, it in now.items() if key in known or not same_value(it, was.get(key))}
-                if parts := {key: it for key, it in changed.items() if not same_value(it, here.get(key))}:
+                if parts := {key: it for key, it in changed.items() if not _is_met(key, it, here)}:
                     found[id] = {"name": shown[id].name, "cause": causes[id], "parts": parts}
     storage.put_or_drop(scene, _UNTAKEN, found)
     if found and found != earlier:
@@ -52,7 +53,9 @@ def refuse_undoing(scene: bpy.types.Scene, level: Level, project: Project) -> No
     noted = storage.get(scene, _UNTAKEN, {})
     shown = _by_id(level) if noted else {}
     here = {id: _parts(shown[id], project) for id in noted if id in shown}
-    left = [noted[id] for id, parts in here.items() if not same_value(parts, parts | noted[id]["parts"])]
+    left = [
+        noted[id] for id, parts in here.items() if not all(_is_met(key, it, parts) for key, it in noted[id]["parts"].items())
+    ]
     if left:
         raise OverwriteError(
             f'Level "{level.name}" was not written, because that would undo changes in its file.\n{_listed(left)}\n'
@@ -86,6 +89,14 @@ def _parts(entity: Entity | None, project: Project) -> Values:
         **{key: getattr(entity, key) for key in ("kind", "name", "parent", "tags", "components", "extras")},
         **{f"field {name}": value for name, value in fields.items()},
     }
+
+
+def _is_met(key: str, wanted: Value, parts: Values) -> bool:
+    """A constraint's arithmetic may change the last digits of a transform."""
+    if key not in ("position", "rotation", "scale"):
+        return same_value(wanted, parts.get(key))
+    signs = (1, -1) if key == "rotation" else (1,)
+    return any(np.allclose(np.multiply(wanted, sign), parts[key], rtol=1e-5, atol=2e-4) for sign in signs)
 
 
 def _listed(notes: list[Values]) -> str:

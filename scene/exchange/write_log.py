@@ -72,15 +72,20 @@ def note_intake(scene: bpy.types.Scene) -> None:
 @contextlib.contextmanager
 def taking_in(scene: bpy.types.Scene, path: Path, digest: str, base_digest: str, project: Project) -> Iterator[None]:
     """Leave the tokens as they are if the file that the scene takes in is its own latest export."""
-    state = scene.levelsmith
-    intake, saves = state.intake, state.saves
+    intake = scene.levelsmith.intake
     is_own = digest in last_written(scene, path, project)
     is_nothing_new = digest == base_digest and not _in_session(scene, path).fingerprint
+    with without_intake(scene) if is_own else contextlib.nullcontext():
+        yield
+    if is_nothing_new:
+        scene.levelsmith.intake = intake
+
+
+@contextlib.contextmanager
+def without_intake(scene: bpy.types.Scene) -> Iterator[None]:
+    tokens = scene.levelsmith.intake, scene.levelsmith.saves
     yield
-    if is_own:
-        state.intake, state.saves = intake, saves
-    elif is_nothing_new:
-        state.intake = intake
+    scene.levelsmith.intake, scene.levelsmith.saves = tokens
 
 
 def note_save(scene: bpy.types.Scene) -> None:

@@ -17,6 +17,7 @@ from .. import entities, identity, levels, placing, primitives, set_aside, shari
 from ..entity_matrix import matrix_of
 from ..matrices import Array, worlds_of
 from ..members import Member, exported_members
+from ..prefabs import catalog
 from ..repositioning import inverse, move_to
 from ..solid import solids
 from ..tiles.exchange import write_layers
@@ -61,6 +62,8 @@ def _write_entities(scene: bpy.types.Scene, level: Level, project: Project) -> N
     kept = {id: copies.get(obj, obj) for id, obj in ours.items() if id in staying}
     places = worlds_of(scene, kept.values())
     set_aside.take_out(scene, [copies.get(obj, obj) for id, obj in ours.items() if id not in staying], level)
+    if kept.keys() != wanted.keys():
+        _free_ids(scene, wanted.keys() - kept.keys())
     new = _new_objects(scene, [entity for id, entity in wanted.items() if id not in kept], project)
     objects = kept | new
     for entity in progress.counted(wanted.values(), "Setting fields"):
@@ -82,7 +85,18 @@ def _write_entities(scene: bpy.types.Scene, level: Level, project: Project) -> N
     places |= moved
     rehung = _write_parents(wanted, objects, present, places)
     places |= {obj: np.array(obj.matrix_basis) for obj in new.values() if kept and obj in rehung}
-    move_to(scene, places, places.keys() - moved.keys() - rehung, _SLACK / project.space.units_per_meter)
+    slack = _SLACK / project.space.units_per_meter
+    move_to(scene, places, places.keys() - moved.keys() - rehung, slack)
+    if (moved or rehung) and (followers := {id: obj for id, obj in kept.items() if obj.parent or obj.constraints}):
+        # One that was put back where it stood may now round the other way.
+        shown = _shown(scene, level, project)
+        off = {
+            obj: wanted[id]
+            for id, obj in followers.items()
+            if id in shown and shown[id].position != wanted[id].position
+        }
+        places |= {obj: _place_of(it, shown[it.id], places[obj], project) for obj, it in off.items()}
+        move_to(scene, places if off else {}, places, slack)
     for entity in wanted.values():
         if (kind := project.kind(entity.kind)).aimed:  # Only now is it settled which camera is the scene's.
             _remember_readings(objects[entity.id], entity, kind, scene)
@@ -98,6 +112,15 @@ def _shown(scene: bpy.types.Scene, level: Level, project: Project) -> dict[str, 
         return {entity.id: entity for entity in read_level(scene, project, level).entities}
     except LevelError:
         return {}
+
+
+def _free_ids(scene: bpy.types.Scene, ids: set[str]) -> None:
+    """An editor-only object may have the id of an entity that the file has again, and would keep it as the older."""
+    if holders := [obj for obj in scene.objects if entities.id_of(obj) in ids]:
+        # Other levels, and the instances of a prefab, know it by that id.
+        in_use = {obj for other in sharing.other_scenes(scene) for obj in sharing.objects_of(other)}
+        in_use.update(obj for prefab in catalog.all_prefabs() for obj in prefab.all_objects)
+        identity.renew(obj for obj in holders if obj not in in_use)
 
 
 def _new_objects(scene: bpy.types.Scene, wanted: list[Entity], project: Project) -> _Objects:

@@ -8,13 +8,13 @@ from ...core.errors import LevelError, suggest
 from ...core.ids import new_id
 from ...core.vectors import Vec3
 from .. import entities, placing, storage
+from ..identity import SHELF
 from ..members import expand
 from ..models import display
 from ..preparing import prepare
 
 PREFAB = "ls_prefab"
 """Marks a collection that Make Prefab made."""
-_SHELF = "ls_shelf"
 
 
 def all_prefabs() -> list[bpy.types.Collection]:
@@ -68,7 +68,7 @@ def shelve(scene: bpy.types.Scene, prefab: bpy.types.Collection) -> None:
     shelf = _shelf_of(scene)
     if shelf is None:
         shelf = bpy.data.collections.new("Prefabs")
-        shelf[_SHELF], shelf.levelsmith_editor_only = True, True
+        shelf[SHELF], shelf.levelsmith_editor_only = True, True
         scene.collection.children.link(shelf)
     shelf.children.link(prefab)
     # A linked copy of the scene has the same shelf.
@@ -101,9 +101,9 @@ def close(view_layer: bpy.types.ViewLayer, prefab: bpy.types.Collection) -> None
 
 
 def _shelf_of(scene: bpy.types.Scene) -> bpy.types.Collection | None:
-    return next((child for child in scene.collection.children if _SHELF in child and child.is_editable), None)
+    return next((child for child in scene.collection.children if SHELF in child and child.is_editable), None)
 
 
 def _shelved(view_layer: bpy.types.ViewLayer) -> dict[bpy.types.Collection, bpy.types.LayerCollection]:
-    shelves = [layer for layer in view_layer.layer_collection.children if _SHELF in layer.collection]
+    shelves = [layer for layer in view_layer.layer_collection.children if SHELF in layer.collection]
     return {layer.collection: layer for shelf in shelves for layer in shelf.children}

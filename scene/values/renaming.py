@@ -20,6 +20,7 @@ from ...core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of
 from ...exporters.project_levels import Rewrite, plan_rewrites, rewritten, write_rewrites
 from .. import entities, levels, projects, storage
 from ..exchange import level_link
+from . import defaults
 
 Renames = Sequence[Rename]
 
@@ -60,6 +61,13 @@ def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
     return True
 
 
+def catch_up_together(project: Project) -> None:
+    """Do so for all of a project's levels, since what they share waits for the last of them."""
+    for scene in levels.all_levels() if project.renames else ():
+        if projects.cached(scene).project.root == project.root:
+            catch_up(scene, project)
+
+
 def catch_up_all(project: Project) -> bool:
     """Do so for every level, and for the entities that are linked from a library that hasn't caught up."""
     changed = [catch_up(scene, projects.cached(scene).project) for scene in levels.all_levels()]
@@ -92,7 +100,9 @@ def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
 
 def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:
     kind = entities.kind_name(obj)
-    stored = Entity("", kind, "", fields=storage.fields(obj), components=storage.get(obj, entities.COMPONENTS, {}))
+    # Components that can't be read are left for the export to name. Stopping here would migrate the others twice.
+    is_readable = defaults.are_readable(components := storage.get(obj, entities.COMPONENTS, {}))
+    stored = Entity("", kind, "", fields=storage.fields(obj), components=components if is_readable else {})
     # What the level file left out stays out under its new name, so the marks are migrated just like the values.
     omitted = storage.get(obj, entities.OMITTED_IN_COMPONENTS, {})
     marks = replace(
@@ -106,7 +116,7 @@ def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -
     if new is not stored:
         storage.put(obj, entities.KIND, new.kind)
         storage.replace_fields(obj, new.fields, project.fields_of(Owner("kinds", new.kind)))
-        storage.put_or_drop(obj, entities.COMPONENTS, new.components)
+        storage.put_or_drop(obj, entities.COMPONENTS, new.components if is_readable else components)
         obj.update_tag()
     if new_marks is not marks:
         storage.put_or_drop(obj, entities.OMITTED, _marked(new_marks.fields))

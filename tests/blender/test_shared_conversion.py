@@ -152,3 +152,27 @@ def test_a_door_that_becomes_a_prefab_keeps_its_name_in_other_pvg_levels():
     ops.make_prefab(name="Arch")
     assert [path.read_bytes() for path in paths] == before
     assert [export_level(scene).path.read_bytes() for scene in (town, house)] == before
+
+
+RENAME = '[[renames]]\ncomponent = "Aura"\nfield = "reach"\nto = "range"\n'
+
+
+@pytest.mark.parametrize("how", ["prefab", "collection", "object"])
+def test_a_pulled_rename_reaches_shared_data_before_the_first_level_is_exported(how):
+    two_levels(how)
+    Path("levelsmith.toml").write_text(COMPONENT.replace("reach", "range") + RENAME)
+    for path in Path("levels").glob("*.json"):
+        path.write_text(path.read_text().replace("reach", "range"))
+    for scene in bpy.data.scenes:
+        assert export_level(scene).level.entities[0].components == {"Aura": {"range": 3}}
+
+
+def test_unreadable_components_do_not_stop_a_rename_halfway():
+    use_project(COMPONENT)
+    zones = [trigger(f"Zone {number}") for number in range(3)]
+    zones[1]["ls_components"] = "json:{oops"
+    Path("levelsmith.toml").write_text(COMPONENT.replace("reach", "range") + RENAME)
+    with pytest.raises(RuntimeError, match='components of Trigger "Zone 1" can\'t be read'):
+        ops.export()
+    assert [api.get_components(zone) for zone in zones[::2]] == [{"Aura": {"range": 3}}] * 2
+    assert zones[1]["ls_components"] == "json:{oops"

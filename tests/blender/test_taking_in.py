@@ -345,3 +345,33 @@ def test_instances_constraints_and_their_targets_come_back_with_their_entities()
     assert obj("Turret").constraints[0].target == obj("Other")
     assert "Floor" in obj("Room Instance").instance_collection.objects
     assert_exports_change_nothing()
+
+
+@pytest.mark.parametrize("change", ["prefab", "editor only"])
+def test_an_entity_that_an_older_file_has_keeps_its_id(change):
+    select(place(name="Gate"))
+    publish()
+    older = FILE.read_bytes()
+    if change == "prefab":
+        ops.make_prefab(name="Arch")
+    else:
+        obj("Gate").levelsmith_editor_only = True
+    publish()
+    for content in (older, FILE.read_bytes()):
+        FILE.write_bytes(content)
+        open_blend()
+        assert_exports_change_nothing()
+    assert sum(bool(it.instance_collection) for it in bpy.context.scene.objects) == (change == "prefab")
+
+
+def test_what_was_set_aside_can_be_taken_back_by_hand():
+    publish()
+    older = FILE.read_bytes()
+    modelled()
+    publish()
+    FILE.write_bytes(older)
+    ops.reload()
+    bpy.context.scene.collection.children.link(bpy.data.collections["Set Aside from Scene"])
+    publish()
+    ops.reload()
+    assert (bpy.context.scene.objects["Statue"].type, "Statue" in in_file()) == ("MESH", True)
