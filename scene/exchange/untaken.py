@@ -54,7 +54,9 @@ def refuse_undoing(scene: bpy.types.Scene, level: Level, project: Project) -> No
     shown = _by_id(level) if noted else {}
     here = {id: _parts(shown[id], project) for id in noted if id in shown}
     left = [
-        noted[id] for id, parts in here.items() if not all(_is_met(key, it, parts) for key, it in noted[id]["parts"].items())
+        noted[id]
+        for id, parts in here.items()
+        if not all(_is_met(key, it, parts) for key, it in noted[id]["parts"].items())
     ]
     if left:
         raise OverwriteError(
