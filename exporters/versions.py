@@ -76,14 +76,14 @@ def diff_files(old: LevelFile | None, new: LevelFile | None) -> list[Change]:
     before, after = (file.level if file else Level(level.id, level.name, level.space) for file in (old, new))
     has_ids = all(file.format.has_ids for file in (old, new) if file)
     project = old.definitions.applied_to(either.source.project) if isinstance(old, MapFile) else either.source.project
-    if not has_ids and old and new and old.format.name == new.format.name and states_ids(before, after):
+    if not has_ids and old and new and old.format.label == new.format.label and states_ids(before, after):
         before, has_ids = replace(before, id=after.id), True
     return diff_levels(before, after, project, has_ids)
 
 
 def _diff_versions(old: Version, new: Version) -> list[tuple[str, Change]]:
     """Compare the levels, and then whatever else differs in the data once those changes are made."""
-    syntax = old.syntax if old.files[0].format.name == new.files[0].format.name else None
+    syntax = old.syntax if old.files[0].format.label == new.files[0].format.label else None
     syntax = None if isinstance(old.files[0], MapFile) else syntax
     changes, explained, gone = [], old, dict(enumerate(old.files))
     for index, file in enumerate(new.files):

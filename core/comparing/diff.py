@@ -85,6 +85,8 @@ def _edits(old: Entity, new: Entity, speaker: Speaker) -> Iterator[Change]:
             if not details["degrees"]:  # Another spelling of the same rotation.
                 continue
             action, text = "turned", f"{title}: turned by {show(details['degrees'])} degrees"
+        elif path == ("scale",) and all(map(math.isclose, before, after)):  # Worked out through another parent.
+            continue
         else:
             change = _changed("entity", new.name, title, path, before, after, speaker)
             action, text, details = change.action, change.text, change.details

@@ -90,8 +90,9 @@ def _is_saved(
         it = "it" if entity is family[0] else f"its child {name(entity.id)}"
         if not same_entity(old[entity.id], entity):
             uses.append(f"edited {it}")
-        if entity.id in users:
-            uses.append(f"linked {', '.join(name(user.id) for user in users[entity.id])} to {it}")
+        for doing, is_child in (("linked {} to {}", False), ("put {} under {}", True)):
+            if found := [user for user in users.get(entity.id, ()) if (user.parent == entity.id) == is_child]:
+                uses.append(doing.format(", ".join(name(user.id) for user in found), it))
     if not uses:
         return False
     doings = (" and ".join(uses[:_USES_NAMED]) + " and more" * (len(uses) > _USES_NAMED), "deleted it")

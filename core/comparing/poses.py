@@ -11,7 +11,8 @@ from ..rotations import Quat
 from ..vectors import Vec3, add, multiply, subtract, vec3
 
 _DECIMALS = 7
-_NOISE = 2e-5
+_NOISE, _RELATIVE_NOISE = 1e-4, 2e-6
+"""What a file's decimals and Blender's 32-bit floats may do to a number."""
 
 
 class Pose(NamedTuple):
@@ -41,7 +42,7 @@ class Pose(NamedTuple):
 
         def nearest(part: Sequence[float], others: list[Sequence[float]], may_flip: bool = False) -> Sequence[float]:
             spellings = [part, [-number for number in part]] if may_flip else [part]
-            noise = _NOISE * max(1, math.hypot(*part))
+            noise = _NOISE + _RELATIVE_NOISE * math.hypot(*part)
             close = (other for other in others if any(math.dist(it, other) <= noise for it in spellings))
             return next(close, [round(number, _DECIMALS) for number in part])
 
@@ -60,21 +61,27 @@ class Riders:
         self.by_id = [{entity.id: entity for entity in level.entities} for level in versions]
         children = {entity.id: entity.parent for level in versions for entity in level.entities if entity.parent}
         self.parents = {id: parent for id, parent in children.items() if self._rides(id, parent)}
+        self.reparented = {id for id in children if len({it[id].parent for it in self.by_id if id in it}) > 1}
+        """These stay in the world's frame, in which reparenting leaves them where they were but for rounding."""
 
     def relative(self) -> list[Level]:
         """Return the versions, in which each rider's transform is now relative to its parent."""
         entities = [dict(version) for version in self.by_id]
-        for id, parent in self.parents.items():
+        for id in self.parents.keys() | self.reparented:
             earlier: list[Pose] = []
             for version, changed in zip(self.by_id, entities, strict=True):
                 if id in version:
-                    earlier.append(Pose.of(version[id]).within(Pose.of(version[parent])).snapped(earlier))
+                    pose = Pose.of(version[id])
+                    pose = pose.within(Pose.of(version[self.parents[id]])) if id in self.parents else pose
+                    earlier.append(pose.snapped(earlier))
                     changed[id] = earlier[-1].given_to(version[id])
         return [replace(level, entities=list(own.values())) for level, own in zip(self.versions, entities, strict=True)]
 
     def in_world(self, entities: list[Entity]) -> list[Entity]:
         """Undo `relative` for the entities that were merged from its versions."""
         merged = {entity.id: entity for entity in entities}
+        for id in merged.keys() & self.reparented:
+            merged[id] = Pose.of(merged[id]).snapped(self._poses(id)).given_to(merged[id])
         waiting = merged.keys() & self.parents.keys()
         for entity in entities:
             chain, id = [], entity.id

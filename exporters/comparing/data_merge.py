@@ -10,7 +10,7 @@ from ...core.fields import spell
 from ...core.level import Value, Values
 from ..syntax import Edited, Real
 from ..syntax.values import is_flat, same
-from .items import have_parts, is_transform, marks_of, pair_additions, pair_items, role_of
+from .items import have_parts, holds_children, is_transform, marks_of, pair_additions, pair_items, role_of
 from .places import Place
 
 
@@ -46,6 +46,11 @@ class DataMerge:
         if not self.moved and (same(base, theirs) or same(ours, theirs)):
             return ours
         if ours is ABSENT or theirs is ABSENT:
+            present = theirs if ours is ABSENT else ours
+            if holds_children(place.key) and isinstance(base, list) and isinstance(present, list):
+                # A list of children is often left out once it is empty.
+                here, there = ([], present) if ours is ABSENT else (present, [])
+                return self._list(base, here, there, place) or ABSENT
             return self._one_sided(base, ours, theirs, place)
         if ours is not theirs and have_parts(place.key, *_opened(ours, theirs)):
             here, there = _opened(ours, theirs)
@@ -66,7 +71,7 @@ class DataMerge:
         if present is ABSENT:
             return ABSENT
         if base is not ABSENT:
-            if same(base, present) and not has_moved:
+            if _has_only_lost_children(base, present) and not has_moved:
                 return ABSENT
             if self._prefers_theirs(place, ours, theirs) == (present is ours):
                 return ABSENT
@@ -149,6 +154,22 @@ def _opened(ours: Value, theirs: Value) -> tuple[Value, Value]:
     return (ours, []) if theirs is None and isinstance(ours, list) else (ours, theirs)
 
 
+def _has_only_lost_children(old: Value, new: Value, key: object = None) -> bool:
+    """Tell whether an entry is as it was, but for children that have gone. That is no reason to keep it."""
+    if same(old, new):
+        return True
+    are_children = holds_children(key)
+    if isinstance(old, dict) and isinstance(new, dict):
+        lost = all(are_children or holds_children(name) for name in old.keys() - new.keys())
+        return lost and all(name in old and _has_only_lost_children(old[name], new[name], name) for name in new)
+    if are_children and isinstance(old, list) and isinstance(new, list):
+        sources = pair_items(old, new)
+        return len(sources) == len(new) and all(
+            _has_only_lost_children(old[was], new[at]) for at, was in sources.items()
+        )
+    return False
+
+
 def _keep_places(base: list[Value], *sides: list[Value]) -> bool:
     """Tell whether the sides only replaced items, as in a list of material slots, and shifted none."""
     return all(new == old or new not in base or not new for side in sides for old, new in zip(base, side, strict=True))
@@ -216,7 +237,7 @@ def _records(value: Value, owner: Hashable, keys: tuple[str, ...]) -> Iterator[t
         for key, part in value.items():
             if isinstance(part, list | dict):
                 yield from _records(part, owner, (*keys, key))
-    elif owner is None or (keys and role_of(keys[-1]) == "members"):
+    elif owner is None or (keys and holds_children(keys[-1])):
         for item in value if isinstance(value, list) else ():
             if isinstance(item, dict):
                 if identity := _identity(item):

@@ -55,7 +55,7 @@ def merge_versions(base: Version | None, ours: Version, theirs: Version, for_the
             raise version.error
     if base and base.source.text == ours.source.text:
         return MergedFile(theirs.source.text)
-    formats = {version.files[0].format.name for version in versions if version.files}
+    formats = {version.files[0].format.label for version in versions if version.files}
     if syntax is None or len(formats) > 1:
         if error := next((version.error for version in versions if version.error), None):
             raise error

@@ -70,6 +70,10 @@ def is_one_value(value: Value, key: object = None) -> bool:
     return all(isinstance(part, list) or (isinstance(part, dict) and is_one_value(part)) for part in value)
 
 
+def holds_children(key: object) -> bool:
+    return role_of(key) == "members" and str(key).lower() != "tags"
+
+
 def is_transform(keys: Sequence[str]) -> bool:
     return any(role_of(key) in ("place", "pose") for key in keys[-1:])
 

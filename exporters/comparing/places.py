@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ...core.comparing.parts import Speaker
 from ...core.fields import spell
 from ...core.level import Entity, Level, Value
-from .items import marks_of, role_of
+from .items import holds_children, marks_of
 
 
 class Directory:
@@ -57,7 +57,7 @@ class Place:
 
     @property
     def _may_hold_entities(self) -> bool:
-        return self.entity is None or role_of(self.key) == "members"
+        return self.entity is None or holds_children(self.key)
 
     def _of_entity(self, entity: Entity, trail: tuple[str, ...]) -> "Place":
         return Place(self.directory, self.directory.speaker.title(entity), trail, (), entity)

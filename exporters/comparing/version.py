@@ -75,12 +75,9 @@ class Version:
         """Find another version's level among these."""
         if len(self.files) == len(other.files) == 1:
             return 0
-        ids = [file.level.id for file in self.files]
-        wanted = other.files[index].level.id
-        if wanted in ids:
-            return ids.index(wanted)
-        others = [file.level.id for file in other.files]
-        return index if len(ids) == len(others) and ids[index] not in others else None  # It was renamed.
+        # Each of a file's scenes has a format of its own, which is named after the scene's key.
+        names, wanted = [file.format.name for file in self.files], other.files[index].format.name
+        return names.index(wanted) if wanted in names else None
 
 
 def with_new_names(file: LevelFile) -> LevelFile:

@@ -67,6 +67,20 @@ def test_an_entry_that_is_kept_stays_among_its_parents_children():
     assert (data, conflict.text) == (scene(a=2), 'Entry "a": we edited it, and they deleted it')
 
 
+def test_they_delete_a_child_of_what_we_delete():
+    base = [node("A", node("B", node("C")), node("D")), node("E")]
+    assert merged(base, [node("E")], [node("A", node("B"), node("D")), node("E")]) == ([node("E")], [])
+
+
+def test_we_add_a_child_where_they_delete_the_last_one_and_its_list():
+    base, ours, theirs = (
+        node("A", node("B")),
+        node("A", node("B"), node("C", x=1)),
+        {"name": "A", "position": [0, 0, 0]},
+    )
+    assert merged([base], [ours], [theirs]) == merged([base], [theirs], [ours]) == ([node("A", node("C", x=1))], [])
+
+
 def test_a_rotation_is_one_value_even_as_a_map():
     def turned(**parts):
         return {"rotation": {"$type": "Quat", "x": 0, "y": 0, "z": 0, "w": 0.7} | parts}
