@@ -27,7 +27,14 @@ class _Flow:
 
     sources: list[Source] = field(default_factory=list)
     inputs: dict[str, bool] = field(default_factory=dict)
+    instanced_inputs: set[str] = field(default_factory=set)
     makes_instances: bool = False
+
+
+class _Step(NamedTuple):
+    socket: bpy.types.NodeSocket
+    is_whole: bool = True
+    is_instanced: bool = False
 
 
 class Sources:
@@ -47,9 +54,14 @@ class Sources:
             found += [Source(_input(modifier, identifier), is_whole) for identifier, is_whole in flow.inputs.items()]
         return tuple(dict.fromkeys(it for it in found if _is_data(it.data) and it.data != obj))
 
-    def makes_instances(self, obj: bpy.types.Object) -> bool:
-        """Tell whether an object's nodes instance anything, if only its own mesh."""
-        return any(self._flow(modifier.node_group).makes_instances for modifier in node_modifiers(obj))
+    def turns_into_instances(self, obj: bpy.types.Object) -> bool:
+        """Tell whether an object's nodes instance its mesh, or show instances in its place rather than upon it."""
+        for modifier in node_modifiers(obj):
+            flow = self._flow(modifier.node_group)
+            own = {it.identifier for it in _inputs_of(modifier.node_group) if it.socket_type == "NodeSocketGeometry"}
+            if flow.makes_instances and (own & flow.instanced_inputs or own.isdisjoint(flow.inputs)):
+                return True
+        return False
 
     def _flow(self, tree: bpy.types.NodeTree) -> _Flow:
         """Go back from the output along geometry alone, so that what is only measured or aimed at doesn't count."""
@@ -60,33 +72,40 @@ class Sources:
         for link in tree.links:
             if not link.is_muted:
                 feeding[link.to_socket].append(link.from_socket)
-        pending = [(socket, True) for node in tree.nodes if node.type == "GROUP_OUTPUT" for socket in node.inputs]
+        pending = [_Step(socket) for node in tree.nodes if node.type == "GROUP_OUTPUT" for socket in node.inputs]
         seen = set()
         while pending:
-            socket, is_whole = pending.pop()
-            if socket.type not in _CARRYING_SOCKETS or not socket.enabled or socket in seen:
+            step = pending.pop()
+            socket = step.socket
+            if socket.type not in _CARRYING_SOCKETS or not socket.enabled or step in seen:
                 continue
-            seen.add(socket)
+            seen.add(step)
             if socket.type in _DATA_SOCKETS and socket not in feeding:
-                flow.sources.append(Source(socket.default_value, is_whole))
+                flow.sources.append(Source(socket.default_value, step.is_whole))
             for output in feeding.get(socket, ()):
                 if output.node.type == "GROUP_INPUT":
-                    flow.inputs[output.identifier] = is_whole
+                    flow.inputs[output.identifier] = step.is_whole
+                    flow.instanced_inputs.update([output.identifier] if step.is_instanced else ())
                 else:
-                    pending += self._through(output.node, flow, is_whole)
+                    pending += self._through(output.node, flow, step)
         return flow
 
-    def _through(self, node: bpy.types.Node, flow: _Flow, is_whole: bool) -> list[tuple[bpy.types.NodeSocket, bool]]:
+    def _through(self, node: bpy.types.Node, flow: _Flow, step: _Step) -> list[_Step]:
         if node.type == "GROUP" and node.node_tree and not node.mute:
             inner = self._flow(node.node_tree)
             flow.sources += inner.sources
             flow.makes_instances |= inner.makes_instances
-            return [(it, inner.inputs[it.identifier]) for it in node.inputs if it.identifier in inner.inputs]
-        flow.makes_instances |= node.bl_idname in _INSTANCING_NODES
+            return [
+                _Step(it, inner.inputs[it.identifier], step.is_instanced or it.identifier in inner.instanced_inputs)
+                for it in node.inputs
+                if it.identifier in inner.inputs
+            ]
+        if node.bl_idname in _INSTANCING_NODES:
+            flow.makes_instances, step = True, step._replace(is_instanced=True)
         if node.bl_idname == "GeometryNodeCollectionInfo":
             separate = node.inputs["Separate Children"]
-            is_whole = not (separate.is_linked or separate.default_value)
-        return [(socket, is_whole) for socket in node.inputs if socket.identifier != _PLACES.get(node.bl_idname)]
+            step = step._replace(is_whole=not (separate.is_linked or separate.default_value))
+        return [step._replace(socket=it) for it in node.inputs if it.identifier != _PLACES.get(node.bl_idname)]
 
 
 def instanced_children(obj: bpy.types.Object) -> list[bpy.types.Object]:
@@ -112,9 +131,13 @@ def modifier_inputs(modifier: bpy.types.NodesModifier) -> list[Any]:
     """Return the values of a modifier's inputs, and the objects and collections that are chosen inside its nodes."""
     if not (tree := modifier.node_group):
         return []
-    items = [item for item in tree.interface.items_tree if item.item_type == "SOCKET" and item.in_out == "INPUT"]
+    values = [_input(modifier, item.identifier) for item in _inputs_of(tree)]
     sockets = [socket for node in nodes_in(tree) for socket in node.inputs if socket.type in _DATA_SOCKETS]
-    return [*(_input(modifier, item.identifier) for item in items), *(socket.default_value for socket in sockets)]
+    return values + [socket.default_value for socket in sockets]
+
+
+def _inputs_of(tree: bpy.types.NodeTree) -> list[bpy.types.NodeTreeInterfaceSocket]:
+    return [item for item in tree.interface.items_tree if item.item_type == "SOCKET" and item.in_out == "INPUT"]
 
 
 def _input(modifier: bpy.types.NodesModifier, identifier: str) -> Any:

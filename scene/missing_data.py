@@ -49,19 +49,19 @@ def require_libraries(scene: bpy.types.Scene, outcome: str, way_out: str = "") -
 
 
 def missing_images(images: Iterable[bpy.types.Image]) -> list[str]:
-    """Return a clause for each image that can't be read from its file."""
-    clauses = []
-    for image in images:
+    """Return a clause for each file of the images that can't be read. A kit may have an image for each model."""
+    clauses: dict[Path, str] = {}
+    for image in sorted(images, key=lambda image: image.name_full):
         if image.source not in ("FILE", "TILED") or image.packed_file or image.is_dirty or image.is_missing:
             continue
         path = _path_of(image.filepath, image.library)
         numbers = [tile.number - 1001 for tile in image.tiles] if image.source == "TILED" else []
         files = [_tile_file(path, number) for number in numbers] or [path]
         if absent := [file for file in files if not _is_file(file)]:
-            clauses.append(f'the file of the image "{image.name}", {absent[0]}, is missing')
+            clauses.setdefault(path, f'the file of the image "{image.name}", {absent[0]}, is missing')
         elif not _can_be_read(image):
-            clauses.append(f'the file of the image "{image.name}", {path}, is no picture that Blender can read')
-    return sorted(clauses)
+            clauses.setdefault(path, f'the file of the image "{image.name}", {path}, is no picture that Blender reads')
+    return list(clauses.values())
 
 
 def missing_inputs(objects: set[bpy.types.Object]) -> list[str]:

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from . import entities
+from . import entities, updates
 from .columns import points_of
 from .instance_sources import ON_MESH, Source, Sources, instanced_children
 from .left_out import cutters, for_export
@@ -80,7 +80,8 @@ class Scattering:
         return not (reach.has_entities or reach.left_out or reach.cutters)
 
     def may_scatter_itself(self, obj: bpy.types.Object) -> bool:
-        return SOLID in obj and obj.type == "MESH" and entities.KIND not in obj and self.sources.makes_instances(obj)
+        is_solid_mesh = SOLID in obj and obj.type == "MESH" and entities.KIND not in obj
+        return is_solid_mesh and self.sources.turns_into_instances(obj)
 
     def copies(self, scatterers: Iterable[bpy.types.Object]) -> _Copies:
         """Have Blender scatter: in the scene for what it shows, and else on a stage."""
@@ -96,10 +97,13 @@ class Scattering:
         if shown:
             found |= self._copies_in(view_layer.depsgraph, shown, {})
         if hidden:
+            bpy.context.view_layer.update()
             with stage(self.scene) as temporary:
                 originals: Originals = {}
                 staged = {add_scatterer(temporary, obj, originals): obj for obj in hidden}
                 found |= self._copies_in(temporary.evaluate(), staged, originals)
+            # Removing a stage updates every object. Taken for an edit, that would make the live checks run for ever.
+            updates.run_unreported(bpy.context.view_layer)
         return found
 
     def _copies_in(self, depsgraph: bpy.types.Depsgraph, scatterers: Originals, originals: Originals) -> _Copies:
@@ -168,7 +172,6 @@ class InstanceWalk:
         while self._open and not self._is_inside(obj, path, *self._open[-1]):
             self._open.pop()
         if not self._open:
-            matrix = np.array(instance.matrix_world, np.float64)
             # Unless As Instance is on, Object Info hands on what an object shows, and not the object.
             if obj == self.scatterer:
                 if not (obj := self._owner_of_mesh(instance.object)):
@@ -176,10 +179,10 @@ class InstanceWalk:
             elif holder := self._holders.get(obj):
                 inner = np.array(obj.evaluated_get(self._depsgraph).matrix_world, np.float64)
                 inner[:3, 3] -= holder.instance_collection.instance_offset
-                self._note(holder, instance, path, matrix @ np.linalg.pinv(inner))
+                self._note(holder, instance, path, np.array(instance.matrix_world) @ np.linalg.pinv(inner))
                 self._open.append((holder, path[:-1]))
             if not self._open:
-                self._note(obj, instance, path, matrix)
+                self._note(obj, instance, path, np.array(instance.matrix_world, np.float64))
         self._open.append((obj, path))
         is_art = (it not in self._reach.left_out and entities.KIND not in it for it, _ in self._open)
         return obj not in self._reach.cutters and all(is_art)

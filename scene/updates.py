@@ -12,10 +12,13 @@ class Update(NamedTuple):
 
 
 _listed: dict[int, list[Update]] = {}
+_unreported: list[bpy.types.ViewLayer] = []
 
 
 def of(depsgraph: bpy.types.Depsgraph) -> list[Update]:
     """Only for `depsgraph_update_post` handlers."""
+    if _unreported:
+        return []
     key = depsgraph.as_pointer()
     if key not in _listed or depsgraph.id_type_updated("COLLECTION"):  # Then a handler may have removed objects.
         _listed[key] = [Update(update.id.original, update.is_updated_geometry) for update in depsgraph.updates]
@@ -24,6 +27,15 @@ def of(depsgraph: bpy.types.Depsgraph) -> list[Update]:
 
 def originals(depsgraph: bpy.types.Depsgraph) -> list[bpy.types.ID]:
     return [update.original for update in of(depsgraph)]
+
+
+def run_unreported(view_layer: bpy.types.ViewLayer) -> None:
+    """Have Blender do a pending update that is known to be no edit."""
+    _unreported.append(view_layer)
+    try:
+        view_layer.update()
+    finally:
+        _unreported.pop()
 
 
 @persistent

@@ -37,13 +37,13 @@ def with_geometry(
 
 
 def sparing_whole_model(
-    files: dict[Path, bytes], model: Path, missing: list[str], has_parts: Callable[[], bool], warnings: list[str]
+    files: dict[Path, bytes], model: Path | None, missing: list[str], has_parts: Callable[[], bool], warnings: list[str]
 ) -> dict[Path, bytes]:
     """Return an export's files, less a model that would lack something. Without an earlier one, nothing is written."""
     cause = "; ".join(missing)
     advice = "Put that back, use File > External Data > Find Missing Files, or force the export to go without it"
-    if has_parts() or not model.is_file():
-        raise IncompleteError(f"{model} would be incomplete, so nothing was written: {cause}. {advice}")
+    if model is None or has_parts() or not model.is_file():
+        raise IncompleteError(f"The level's geometry would be incomplete, so nothing was written: {cause}. {advice}")
     warnings.append(f"{model} was kept as it is, without any changes to the art: {cause}. {advice}")
     return {file: content for file, content in files.items() if file != model}
 

@@ -139,9 +139,9 @@ def plan_export(
         lacking = (*missing_libraries(scene), *model.missing, *tiles.missing)
         warnings += [f'Level "{level.name}" is incomplete: {clause}' for clause in lacking]
     else:
-        for file, missing in ((art_file, model.missing), (next(iter(tile_models), None), tiles.missing)):
-            if file and missing:
-                companions = sparing_whole_model(companions, file, missing, has_parts, warnings)
+        for file, made in ((art_file, model), (next(iter(tile_models), None), tiles)):
+            if made.missing and (file or not made.glb):  # Not if the art here gives way to another .blend's.
+                companions = sparing_whole_model(companions, file, made.missing, has_parts, warnings)
         if art_file and art_file in companions:
             companions = sparing_newer_art(companions, art_file, has_parts, warnings)
     warnings += [*contents.warnings, *object_losses(scene, contents, modelled, model)]

@@ -241,6 +241,13 @@ def test_a_solid_that_instances_its_own_mesh_has_a_collider_for_each():
     assert (spots(export, "collider"), export.warnings) == ([(0, 0, 0), (5, 0, 0), (10, 0, 0)], [])
 
 
+def test_a_solid_that_shows_only_other_shapes_is_named():
+    nodes = Nodes(solid(add_cube("Hedge")))
+    nodes.show(nodes.on_points(nodes.add("MeshCone")))
+    (warning,) = run().warnings
+    assert '"Hedge" is solid' in warning
+
+
 def test_grass_on_solid_ground_adds_no_colliders_and_no_warning():
     ground = solid(add_cube("Ground"))
     own = Nodes(ground)
