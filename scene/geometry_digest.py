@@ -39,7 +39,8 @@ def digest_of(name: str, pieces: Iterable[tuple[str, bpy.types.Mesh, Array]]) ->
     digest.add(name, bpy.context.preferences.addons.keys())  # Other add-ons can hook into the exporter.
     try:
         for piece_name, mesh, matrix in pieces:
-            digest.add(piece_name, matrix.tobytes())
+            digest.add(piece_name)
+            digest.hash.update(matrix.tobytes())
             if digest.is_new(mesh):
                 digest.add_mesh(mesh)
     except (_UnknownError, OSError):
