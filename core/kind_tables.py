@@ -45,7 +45,7 @@ def read_kinds(root: Table, inherited: dict[str, Kind], space: Space) -> dict[st
 def read_components(root: Table, kind_names: list[str]) -> dict[str, Component]:
     components = {}
     for name, table in root.tables("components"):
-        _check_name(root, "components", name, "Health")
+        _check_name(root, "components", name.strip().replace(" ", "_"), "Health")  # An engine's may have spaces.
         label, help_text = table.text("label", title(name)), table.text("help", "")
         components[name] = Component(name, label, help_text, read_fields(table, {}, kind_names))
         table.finish()

@@ -30,9 +30,9 @@ def _in_links(text: str, change: Rename) -> str:
 
 
 def _in_layouts(text: str, change: Rename) -> str:
-    for layout, _ in _tables(text, "formats"):
-        for path, written in _tables(text, *layout, "lists"):
-            if kind_of_list(layout[-1], path[-1], written) != change.owner.name:
+    for layout, table in _tables(text, "formats"):
+        for path, _ in _tables(text, *layout, "lists"):
+            if kind_of_list(layout[-1], table, path[-1]) != change.owner.name:
                 continue
             if change.field is None:  # The list keeps its own name, which may be its key in the game's files.
                 text = toml.with_keys(text, path, {"kind": change.to})

@@ -78,7 +78,7 @@ def with_listed_table(text: str, key: str, table: Values) -> str:
     """Add a `[[key]]` at the end."""
     expected = tomllib.loads(text)
     expected.setdefault(key, []).append(table)
-    return _verified(_with_section(text, f"[[{_spell_key((key,))}]]", table), expected, (key,))
+    return _verified(_with_section(text, f"[[{spell_key((key,))}]]", table), expected, (key,))
 
 
 def _walk(data: Any, path: KeyPath) -> Any:
@@ -104,11 +104,11 @@ def _with_new_table(text: str, path: KeyPath, values: Values, header: int) -> st
     document = tomlkit.parse(text)
     if any(isinstance(_walk(document, path[:depth]), InlineTable) for depth in range(1, len(path))):
         return _with_key(text, path[:-1], path[-1], values)
-    return _with_section(text, f"[{_spell_key(path)}]", values)
+    return _with_section(text, f"[{spell_key(path)}]", values)
 
 
 def _with_section(text: str, header: str, values: Values) -> str:
-    lines = [header, *(f"{_spell_key((key,))} = {_spell(value)}" for key, value in values.items())]
+    lines = [header, *(f"{spell_key((key,))} = {spell_value(value)}" for key, value in values.items())]
     gap = "\n" * max(2 - (len(text) - len(text.rstrip("\n"))), 0) if text else ""
     return text + gap + "\n".join(lines) + "\n"
 
@@ -119,12 +119,12 @@ def _with_key(text: str, path: KeyPath, key: str, value: Value) -> str:
     if isinstance(table, InlineTable):
         # tomlkit mislays the spaces when it edits an inline table, which can't hold comments anyway.
         entries = {name: _Spelled(table.item(name)) for name in table} | {key: value}
-        rebuilt = _spell({name: entry for name, entry in entries.items() if entry is not None})
+        rebuilt = spell_value({name: entry for name, entry in entries.items() if entry is not None})
         _walk(document, path[:-1])[path[-1]] = tomlkit.value(rebuilt)
     elif value is None:
         _remove(document, path, key)
     elif not path or (table is not None and key in table):
-        table[key] = tomlkit.value(_spell(value))
+        table[key] = tomlkit.value(spell_value(value))
     else:
         return _with_line(document, (*path, key), value)
     return document.as_string()
@@ -159,10 +159,10 @@ def _with_line(document: tomlkit.TOMLDocument, path: KeyPath, value: Value) -> s
                         value = {step: value}
                     return _with_key(document.as_string(), path[:depth], path[depth], value)
                 if isinstance(item, Table) and not item.is_super_table() and not key.is_dotted():
-                    line = tomlkit.parse(f"{_spell_key(path[depth:])} = {_spell(value)}\n")
+                    line = tomlkit.parse(f"{spell_key(path[depth:])} = {spell_value(value)}\n")
                     item.value.body.insert(_end_of_keys(item.value), line.body[0])
                     return document.as_string()
-    return _with_section(document.as_string(), f"[{_spell_key(path[:-1])}]", {path[-1]: value})
+    return _with_section(document.as_string(), f"[{spell_key(path[:-1])}]", {path[-1]: value})
 
 
 def _end_of_keys(container: Container) -> int:
@@ -177,7 +177,7 @@ def _end_of_keys(container: Container) -> int:
 def _key_like(old: Any, name: str) -> SingleKey:
     written = old.as_string()
     before, after = written[: len(written) - len(written.lstrip())], written[len(written.rstrip()) :]
-    key = SingleKey(name, sep=old.sep, original=before + _spell_key((name,)) + after)
+    key = SingleKey(name, sep=old.sep, original=before + spell_key((name,)) + after)
     key._dotted = old.is_dotted()  # tomlkit can't rename, and has no other way to say this.
     return key
 
@@ -197,16 +197,16 @@ class _Spelled:
         self.text: str = item.as_string().strip()
 
 
-def _spell(value: Value) -> str:
+def spell_value(value: Value) -> str:
     if isinstance(value, _Spelled):
         return value.text
     if isinstance(value, dict):
-        entries = ", ".join(f"{_spell_key((key,))} = {_spell(item)}" for key, item in value.items())
+        entries = ", ".join(f"{spell_key((key,))} = {spell_value(item)}" for key, item in value.items())
         return f"{{ {entries} }}" if entries else "{}"
     return str(tomlkit.item(value).as_string())
 
 
-def _spell_key(path: KeyPath) -> str:
+def spell_key(path: KeyPath) -> str:
     return ".".join(tomlkit.key(key).as_string() for key in path)
 
 
@@ -217,7 +217,7 @@ def _verified(text: str, expected: Values, path: KeyPath) -> str:
             return text
     except ValueError:
         pass
-    raise LevelError(f"{_spell_key(path) or 'The file'} is written in a way that can't be edited here. Edit it as text")
+    raise LevelError(f"{spell_key(path) or 'The file'} is written in a way that can't be edited here. Edit it as text")
 
 
 def _pruned(data: Values) -> Values:

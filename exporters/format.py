@@ -12,6 +12,8 @@ from ..core.project import Project
 from ..core.space import Space
 from .syntax import Document, Syntax
 
+SCENE_MARK = "#"
+"""Stands between a format's name and the key of one of a file's scenes."""
 _NO_CHARACTER = re.compile(r"[\x00\ud800-\udfff]")
 """A file can spell these, but Blender would cut the text there or refuse it."""
 
@@ -118,6 +120,23 @@ class Format(ABC):
     @abstractmethod
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         """Return the text for `path`. `base`, if given, is in this format, and what is unchanged keeps its text."""
+
+    @property
+    def family(self) -> str:
+        """The name without that of a scene."""
+        return self.name.partition(SCENE_MARK)[0]
+
+    def scenes_in(self, source: Source) -> "list[Format]":
+        """Return a format for each scene of a file. Each reads and writes only its own, within the whole text."""
+        return [self]
+
+    def of_scene(self, key: str) -> "Format":
+        """Return the one of those whose name ends in `key`."""
+        return self
+
+    def is_same_in(self, a: Source, b: Source) -> bool:
+        """Tell whether two versions of a file with several scenes differ only in the others."""
+        return False
 
     def file_name(self, level_name: str) -> str:
         return level_name + self.suffixes[0]

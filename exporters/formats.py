@@ -1,28 +1,32 @@
 """The table of level formats."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from ..core.errors import LevelError, ReadError, suggest
 from ..core.project import Project
 from ..core.project_file import default_project
-from ..core.sections.formats import Layouts
+from ..core.sections.formats import BUILT_IN_LAYOUTS, Layouts
 from .editors.ldtk.format import LdtkFormat
 from .editors.tiled.format import TiledFormat
 from .engines.babylon import BabylonFormat
 from .engines.helios import HeliosFormat
-from .engines.layout import LayoutFormat
-from .format import Format, Source
+from .engines.layouts import LayoutFormat
+from .format import SCENE_MARK, Format, Source
 from .native import JSON_FORMAT, YAML_FORMAT
+from .syntax import SJSON
 
-_PVG_FORMAT = LayoutFormat(default_project().section(Layouts).by_name["pvg"])
+_LAYOUTS = {name: LayoutFormat(layout) for name, layout in default_project().section(Layouts).by_name.items()}
 FORMATS: dict[str, Format] = {
-    format.name: format for format in (JSON_FORMAT, YAML_FORMAT, _PVG_FORMAT, BabylonFormat(), HeliosFormat())
+    format.name: format for format in (JSON_FORMAT, YAML_FORMAT, _LAYOUTS["pvg"], BabylonFormat(), HeliosFormat())
 }
 """The formats that need no project: the built-in ones, then those that scripts have registered."""
 MAP_FORMATS: dict[str, Format] = {format.name: format for format in (LdtkFormat(), TiledFormat())}
 """Those of other editors, which are only read."""
 _BUILT_IN = frozenset(FORMATS | MAP_FORMATS)
+"""A script's format may be older than the other layouts that come with Levelsmith, and so may take their names."""
+FORMATS |= _LAYOUTS
 
 
 def register_format(format: Format) -> None:
@@ -39,20 +43,29 @@ def register_format(format: Format) -> None:
 def unregister_format(name: str) -> None:
     if name not in _BUILT_IN:
         FORMATS.pop(name, None)
+        FORMATS.update({name: _LAYOUTS[name]} if name in _LAYOUTS else {})
 
 
 def formats_of(project: Project | None) -> dict[str, Format]:
     """Return every format, with the layouts that the project describes."""
-    return FORMATS | _described(project.section(Layouts)) if project else FORMATS
+    if project is None:
+        return FORMATS
+    layouts = project.section(Layouts)
+    described = _described(layouts).items()
+    return FORMATS | {name: it for name, it in described if name in layouts.own or FORMATS[name] is _LAYOUTS[name]}
 
 
 @lru_cache(maxsize=16)
 def _described(layouts: Layouts) -> dict[str, Format]:
-    return {name: LayoutFormat(layout) for name, layout in layouts.by_name.items() if layout != _PVG_FORMAT.layout}
+    changed = (it for it in layouts.by_name.values() if it.name not in _LAYOUTS or it != _LAYOUTS[it.name].layout)
+    return {layout.name: LayoutFormat(layout) for layout in changed}
 
 
 def format_named(name: str, project: Project | None = None) -> Format:
     formats = formats_of(project)
+    family, mark, scene = name.partition(SCENE_MARK)
+    if mark and family in formats and name not in formats:
+        return formats[family].of_scene(scene)
     if name in MAP_FORMATS and name not in formats:
         raise LevelError(f'"{name}" is only read, never written. Choose from {", ".join(formats)}')
     if name not in formats:
@@ -64,16 +77,38 @@ def format_for_suffix(path: Path, project: Project | None = None) -> Format | No
     return next((format for format in formats_of(project).values() if path.suffix.lower() in format.suffixes), None)
 
 
+class UnknownFormatError(ReadError):
+    """A well-formed file that no format claims. Its layout may be there to detect."""
+
+
 def recognise(source: Source) -> Format:
     """Tell the format from the content. If none fits, the file's name says whose error explains it best."""
     formats = MAP_FORMATS | formats_of(source.project)
-    # A description may fit more than it was meant for, so Levelsmith's own formats go first, then the project's.
-    for name in dict.fromkeys((JSON_FORMAT.name, YAML_FORMAT.name, *MAP_FORMATS, source.project.format, *formats)):
-        if name in formats and formats[name].recognises(source):
-            return formats[name]
+    if found := next(_claimants(source, formats), None):
+        return found
     likely = formats.get(source.project.format)
     if likely is None or source.path.suffix.lower() not in likely.suffixes:
         likely = format_for_suffix(source.path, source.project)
-    if likely or source.text.content.lstrip()[:1] in ("{", ""):
+    if (likely or source.text.content.lstrip()[:1] in ("{", "")) and not source.root(SJSON):
         source.document(getattr(likely, "syntax", JSON_FORMAT.syntax))
-    raise ReadError(f'this is not a level in any known format ({", ".join(formats)}): it has no "levelsmith" key', 1)
+    cause = f'this is not a level in any known format ({", ".join(formats)}): it has no "levelsmith" key'
+    raise UnknownFormatError(f"{cause}. If it is an engine's scene, `levelsmith detect` works out its layout", 1)
+
+
+def _claimants(source: Source, formats: dict[str, Format]) -> Iterator[Format]:
+    """Yield the formats that fit, the surest first. A description may fit more than it was meant for."""
+    project, suffix = source.project, source.path.suffix.lower()
+    names = dict.fromkeys((project.format, *project.section(Layouts).own))
+    own = [format for name in names if isinstance(format := formats.get(name), LayoutFormat)]
+    own.sort(key=lambda format: suffix not in format.suffixes)
+    # These share their keys with many engines, so a list of the right name is not enough.
+    shipped = [it for name in BUILT_IN_LAYOUTS[1:] if isinstance(it := formats[name], LayoutFormat) and it not in own]
+    yield from (it for it in (JSON_FORMAT, YAML_FORMAT, *MAP_FORMATS.values()) if it.recognises(source))
+    yield from (format for format in own if format.is_plain_in(source))
+    if project.format in formats and formats[project.format].recognises(source):
+        yield formats[project.format]
+    yield from (format for format in shipped if format.is_plain_in(source) and format.describes_all_of(source))
+    yield from (format for format in formats.values() if format not in shipped and format.recognises(source))
+    by_suffix = (format for format in shipped if suffix in format.suffixes and suffix != ".json")
+    yield from (format for format in by_suffix if format.recognises(source) and format.describes_all_of(source))
+    yield from (format for format in own if suffix in format.suffixes and format.has_its_keys(source))

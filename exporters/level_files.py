@@ -1,6 +1,7 @@
 """Reading a level from a file and turning one into a file's text: the one path that every caller takes."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,11 +12,12 @@ from ..core.errors import ReadError
 from ..core.files import Text, read_text
 from ..core.level import Level, Values
 from ..core.project import Project
-from ..core.project_file import project_for
+from ..core.project_file import find_project_file, load_project, project_for
 from ..core.relabelling import with_refs
+from ..core.sections.formats import Layouts
 from .editors.base import MapFormat
-from .format import Format, LevelFile, Package, Source
-from .formats import FORMATS, recognise
+from .format import SCENE_MARK, Format, LevelFile, Package, Source
+from .formats import FORMATS, format_named, recognise
 
 NamesIn = Callable[[str], Mapping[str, str]]
 """Gives the names of another level's entities, by id."""
@@ -30,29 +32,47 @@ class Output:
     """See `Written`."""
 
 
-def read_level_file(path: Path, project: Project | None = None) -> LevelFile:
-    """Read a level in any format. The project defaults to the one that the file lies in."""
-    return parse_level_file(Source(read_text(path), path, project or project_for(path)))
+def read_level_file(path: Path, project: Project | None = None, format_name: str = "") -> LevelFile:
+    """Read a level in any format. The project defaults to the one that the file lies in.
+
+    Of a file's several scenes it is the first, unless `format_name` is that of another.
+    """
+    source = Source(read_text(path), path, project or project_for(path))
+    return parse_level_file(source, format_named(format_name, source.project) if SCENE_MARK in format_name else None)
 
 
 def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
     progress.note(f"Reading {source.path.name}")
     try:
-        format = format or recognise(source)
+        if format is None:
+            source, format = _recognised(source)
+            format = format.scenes_in(source)[0]
         return LevelFile(format, source, format.read(source))
     except ReadError as error:
         raise error.in_file(source.path) from None
 
 
 def parse_levels(source: Source, map_project: Project | None = None) -> list[LevelFile]:
-    """Read every level of a text: another editor's map may hold several. `map_project` is the one that it goes to."""
+    """Read every level of a text, which may hold several. `map_project` is where another editor's map goes."""
     try:
-        format = recognise(source)
+        source, format = _recognised(source)
+        scenes = format.scenes_in(source)
     except ReadError as error:
         raise error.in_file(source.path) from None
     if isinstance(format, MapFormat):
         return [*format.read_all(replace(source, project=map_project) if map_project else source)]
-    return [parse_level_file(source, format)]
+    return [parse_level_file(source, scene) for scene in scenes]
+
+
+def _recognised(source: Source) -> tuple[Source, Format]:
+    """A file outside any project may be one whose layout was detected into the current folder's."""
+    if source.project.root is None and (file := find_project_file(Path())):
+        with suppress(ReadError):
+            visitor = replace(source, project=load_project(file))
+            format = recognise(visitor)
+            if format.name in visitor.project.section(Layouts).own:
+                return visitor, format
+    return source, recognise(source)
 
 
 def levels_in(path: Path, project: Project | None = None, map_project: Project | None = None) -> list[LevelFile]:
@@ -79,8 +99,10 @@ def render_level(
 
     `models` are the level's standard .glb files. `names_in` serves formats whose links name their targets.
     """
-    if base and base.format.name != format.name:
+    if base and base.format.family != format.family:
         base = None
+    elif base and format.name == format.family != base.format.name:
+        format = base.format
     progress.note(f"Writing {path.name}")
     level = convert_level(level, format.space or level.space, project)
     if format.links_by_name and names_in:

@@ -43,7 +43,9 @@ def run(arguments: Namespace) -> int:
             status = max(status, fail(error))
     for loss in losses_of(files):
         warn(loss)
-    for file in files:
+    firsts = {file.source: file for file in reversed(files)}
+    # In its own format, a file that holds several scenes is written once, with them all.
+    for file in (file for file in files if file.format.family != arguments.format or firsts[file.source] is file):
         try:
             _convert(file, files, arguments, claims)
         except LevelError as error:
@@ -56,8 +58,9 @@ def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, clai
     format, project = _format_and_project(arguments, source.project)
     if isinstance(file, MapFile):
         project = file.definitions.applied_to(project)
+    format = file.format if format.name == file.format.family != file.format.name else format
     # An engine knows a scene by its file's name, which need not be the level's.
-    keeps_name = format.name == file.format.name and format.links_by_name
+    keeps_name = format.name == file.format.name and not format.has_ids
     if not keeps_name:
         check_level_name(level.name)
     target = arguments.output.absolute() / (source.path.name if keeps_name else format.file_name(level.name))
@@ -89,7 +92,7 @@ def _refuse_other_format(target: Path, format: Format, level: Level, project: Pr
         found = read_level_file(target, project)
     except LevelError:
         return
-    if found.format.name not in (format.name, *MAP_FORMATS) and not found.format.is_placeholder(found.source):
+    if found.format.family not in (format.family, *MAP_FORMATS) and not found.format.is_placeholder(found.source):
         raise LevelError(
             f'Level "{level.name}" was not written as {format.label}: that would replace {target}, which holds '
             f'"{found.level.name}" as {found.format.label}. Choose another folder with -o, or add --force'

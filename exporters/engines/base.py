@@ -10,7 +10,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ...core.errors import ReadError
-from ...core.level import Entity, Level, Values, same_value
+from ...core.level import Entity, Level, Value, Values, same_value
 from ...core.project import Project
 from ...core.relabelling import UniqueNames, without_number
 from ...core.space import DEFAULT_SPACE, Space
@@ -19,6 +19,7 @@ from .context import Context, Fault, OldContext
 from .editing import updated
 from .entries import Draft, Entry, Reading
 from .rereading import KnownEntities
+from .shapes import Look
 from .writing import Writing
 
 PARTS = "geometry_parts"
@@ -48,8 +49,8 @@ class EngineFormat(Format):
         self._readings: WeakKeyDictionary[Source, tuple[Reading, KnownEntities]] = WeakKeyDictionary()
 
     @abstractmethod
-    def fits(self, root: Values) -> bool:
-        """Tell whether a file's top-level map is in this format."""
+    def fits(self, root: Value) -> bool:
+        """Tell whether a file's data is in this format."""
 
     @abstractmethod
     def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
@@ -60,15 +61,25 @@ class EngineFormat(Format):
         """Return a whole entry, as a new file would have it."""
 
     @abstractmethod
-    def assemble(self, drafts: list[Draft], context: Context, old: OldContext | None) -> Values:
+    def assemble(self, drafts: list[Draft], context: Context, old: OldContext | None) -> Value:
         """Return the file's data. The drafts are in the order of `decode`."""
 
     @abstractmethod
     def faults(self, data: Values, context: Context) -> Iterator[Fault]: ...
 
-    def group_of(self, entity: Entity, context: Context) -> int | None:
+    def group_of(self, entity: Entity, context: Context, stored: int | None) -> int | None:
         """Return the description that applies to an entity, or None if the format has no place for it."""
         return 0
+
+    def as_entries_have_them(
+        self, placed: Sequence[tuple[Entity, int]], stored: dict[str, Entry], context: Context, old: OldContext | None
+    ) -> list[Entity]:
+        """Return the entities as `decode` would give them, if that differs from `read`, as local transforms do."""
+        return [entity for entity, _ in placed]
+
+    def look_of(self, entity: Entity, source: Source | None, project: Project) -> Look:
+        """Return what the engine draws for an entity. `source` is its level's file, if it has one yet."""
+        return Look()
 
     def list_of(self, group: int) -> int:
         """Return the number of the file's list that holds a group. Several groups may share one."""
@@ -94,7 +105,7 @@ class EngineFormat(Format):
             return entry.data
         return updated(entry.data, self.encode(was, entry.group, old), after)
 
-    def labels(self, placed: Sequence[tuple[Entity, int]], old: dict[str, Entity]) -> dict[str, str]:
+    def labels(self, placed: Sequence[tuple[Entity, int]], old: dict[str, Entity], context: Context) -> dict[str, str]:
         """Return what the file is to call each entity. Those that keep their names choose first."""
         names, labels = UniqueNames(), {}
         uses = Counter(entity.name for entity, _ in placed)
@@ -126,15 +137,10 @@ class EngineFormat(Format):
             data = source.document(self.syntax).data
         except ReadError:  # Claim the file, so that the error is that of the right syntax.
             return source.path.suffix.lower() in self.suffixes and not _NATIVE_KEY.search(text)
-        return isinstance(data, dict) and self.fits(data)
+        return self.fits(data)
 
     def read(self, source: Source) -> Level:
-        level = self.reading(source).level
-        ids = UniqueNames()
-        entities = [
-            entity if (id := ids.claim(entity.id)) == entity.id else replace(entity, id=id) for entity in level.entities
-        ]
-        return replace(level, entities=entities)
+        return self.reading(source).with_unique_ids()
 
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         if base and PARTS in base.level.settings and "geometry" in level.settings:

@@ -14,7 +14,7 @@ def carried_over(own: Level, echo: Level, file: Level) -> Level:
     """
     owns, echoes = ({entity.id: entity for entity in level.entities} for level in (own, echo))
     entities = [
-        _carried(owns[entity.id], echoes[entity.id], entity) if entity.id in echoes else entity
+        _carried(owns[entity.id], echoes[entity.id], entity) if entity.id in echoes and entity.id in owns else entity
         for entity in file.entities
     ]
     entities += (entity for entity in own.entities if entity.id not in echoes)

@@ -9,7 +9,7 @@ from ...core.errors import LevelError
 from ...core.kinds import Kind
 from ...core.level import Entity, Level, Value, Values
 from ...core.project import Project
-from .entries import Entry
+from .entries import Entry, Reading
 
 
 class Fault(NamedTuple):
@@ -29,6 +29,8 @@ class Context:
     companions: dict[Path, bytes] = field(default_factory=dict)
     memo: dict[str, Any] = field(default_factory=dict)
     """For what a format finds out once and needs for each entity."""
+    order: list[int] = field(default_factory=list)
+    """The drafts' indices in the order of the file, if `assemble` has put them in another."""
 
     @cached_property
     def entities(self) -> dict[str, Entity]:
@@ -60,4 +62,8 @@ class OldContext(Context):
     """The level as the base has it."""
 
     data: Values
-    entries: list[Entry]
+    reading: Reading
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self.reading.entries

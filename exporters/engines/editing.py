@@ -3,35 +3,51 @@
 from collections.abc import Iterable, Sequence
 
 from ...core.level import Value, Values, same_value
-from ..syntax import Edited, Inline
+from ..syntax import Edited, Inline, Real
 
 _EXACT_IN_FLOAT32 = 2**24
 
 
-def updated(stored: Values, before: Values, after: Values) -> Values:
+def updated(stored: Values, before: Values, after: Values, *, keeps_types: bool = False) -> Values:
     """Apply to a file's map what changed from `before` to `after`, at any depth.
 
     What didn't change keeps its stored form, and stays out if the file left it out. Lists and `Inline` maps change as
-    a whole: one Euler angle means nothing beside the other two of a different solution.
+    a whole: one Euler angle means nothing beside the other two of a different solution. With `keeps_types`, a changed
+    number is of the stored one's type.
     """
     result = {}
     for key, value in after.items():
         if key not in before or not same_value(before[key], value):
-            result[key] = _changed(stored.get(key), before.get(key), value)
+            result[key] = _changed(stored.get(key), before.get(key), value, keeps_types)
         elif key in stored:
             result[key] = stored[key]
     result |= {key: value for key, value in stored.items() if key not in before and key not in after}
     return stored if same_value(stored, result) else Edited(stored, result)
 
 
-def _changed(stored: Value, before: Value, after: Value) -> Value:
-    if not isinstance(stored, dict):
-        return after
-    if isinstance(after, list) and len(after) == 3 and stored and stored.keys() <= set("xyz"):
-        return Edited(stored, zip("xyz", after, strict=True))
-    if isinstance(after, Inline):
-        return Edited(stored, stored | after)
-    return updated(stored, before, after) if isinstance(after, dict) and isinstance(before, dict) else after
+def _changed(stored: Value, before: Value, after: Value, keeps_types: bool) -> Value:
+    if isinstance(stored, dict):
+        if isinstance(after, list) and len(after) == 3 and stored and stored.keys() <= set("xyz"):
+            return Edited(stored, zip("xyz", after, strict=True))
+        if isinstance(after, Inline):
+            return Edited(stored, stored | after)
+        if isinstance(after, dict) and isinstance(before, dict):
+            return updated(stored, before, after, keeps_types=keeps_types)
+    return typed_like(after, stored) if keeps_types else after
+
+
+def typed_like(value: Value, model: Value) -> Value:
+    """Give each number the type of the model's at its place, as far as that loses nothing. Others keep their own."""
+    if isinstance(value, dict):
+        models = model if isinstance(model, dict) else {}
+        typed = {key: typed_like(item, models.get(key)) for key, item in value.items()}
+        return Edited(model, typed) if models else typed
+    if isinstance(value, list):
+        items = model if isinstance(model, list) and model else [None]
+        return [typed_like(item, items[min(index, len(items) - 1)]) for index, item in enumerate(value)]
+    if isinstance(value, float):
+        return int(value) if type(model) is int and value.is_integer() else Real(value)
+    return Real(value) if type(value) is int and isinstance(model, float) and abs(value) < 2**53 else value
 
 
 def as_decimal(value: Value) -> Value:
@@ -41,22 +57,50 @@ def as_decimal(value: Value) -> Value:
 
 def value_at(data: Value, keys: Sequence[str]) -> Value:
     for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
+        data = data.get(key) if isinstance(data, dict) else data[int(key)] if _is_index(data, key) else None
     return data if keys else None
+
+
+def has_key(data: Value, keys: Sequence[str]) -> bool:
+    """Tell whether a place is there, even if it holds null."""
+    holder = value_at(data, keys[:-1]) if len(keys) > 1 else data
+    return bool(keys) and (keys[-1] in holder if isinstance(holder, dict) else _is_index(holder, keys[-1]))
+
+
+def _is_index(data: Value, key: str) -> bool:
+    return isinstance(data, list) and key.isdecimal() and len(key) < 10 and int(key) < len(data)
 
 
 def with_value(data: Values, keys: Sequence[str], value: Value) -> Values:
     """Return a map with a value put in its place. No place leaves the map as it is."""
+    changed: Values = _with_value(data, keys, value) if keys else data
+    return changed
+
+
+def _with_value(data: Value, keys: Sequence[str], value: Value) -> Value:
     if not keys:
+        return value
+    key = keys[0]
+    if isinstance(data, list) and key.isdecimal() and len(key) < 10:
+        items = data + [{}] * (int(key) + 1 - len(data))
+        items[int(key)] = _with_value(items[int(key)], keys[1:], value)
+        return items
+    data = data if isinstance(data, dict) else {}
+    value = _with_value(data.get(key), keys[1:], value)
+    return data if key in data and data[key] is value else Edited(data, data | {key: value})
+
+
+def without_key(data: Values, keys: Sequence[str]) -> Values:
+    """Take one key out of its map, which stays."""
+    holder = value_at(data, keys[:-1]) if len(keys) > 1 else data
+    if not isinstance(holder, dict) or keys[-1] not in holder:
         return data
-    if len(keys) > 1:
-        inner = data.get(keys[0])
-        value = with_value(inner if isinstance(inner, dict) else {}, keys[1:], value)
-    return data if keys[0] in data and data[keys[0]] is value else Edited(data, data | {keys[0]: value})
+    left = Edited(holder, {key: value for key, value in holder.items() if key != keys[-1]})
+    return with_value(data, keys[:-1], left) if len(keys) > 1 else left
 
 
 def without(data: Values, paths: Iterable[Sequence[str]]) -> Values:
-    """Return what is left of a map when these places are taken out."""
+    """Return what is left of a map when these places are taken out. An item of a list keeps its index."""
     below: dict[str, list[Sequence[str]]] = {}
     for path in filter(None, paths):
         below.setdefault(path[0], []).append(path[1:])
@@ -66,6 +110,9 @@ def without(data: Values, paths: Iterable[Sequence[str]]) -> Values:
             left[key] = value
         elif all(below[key]) and isinstance(value, dict) and (rest := without(value, below[key])):
             left[key] = rest
+        elif all(below[key]) and isinstance(value, list) and value:
+            items = without({str(index): item for index, item in enumerate(value)}, below[key])
+            left[key] = [items.get(str(index), {}) for index in range(len(value))]
     return left
 
 

@@ -1,12 +1,13 @@
 """The entries of an engine's file: those that were read, and those that are about to be written."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...core.fields import title
 from ...core.ids import id_from
 from ...core.level import Entity, Level, Value, Values
+from ...core.relabelling import UniqueNames
 from ...core.space import Space
 
 
@@ -24,6 +25,11 @@ class Reading:
     level: Level
     entries: list[Entry]
     """One for each entity, in the same order."""
+
+    def with_unique_ids(self) -> Level:
+        ids = UniqueNames()
+        entities = [it if (id := ids.claim(it.id)) == it.id else replace(it, id=id) for it in self.level.entities]
+        return replace(self.level, entities=entities)
 
 
 class Draft(NamedTuple):

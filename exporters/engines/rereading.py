@@ -1,12 +1,17 @@
 """What is remembered from one version of a file to the next, so that only changed entries are worked on."""
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ...core.level import Entity
 from ...core.relabelling import list_name
 from ..syntax import Document
-from ..values import KeyPath, MapReader
+from ..values import KeyPath
+
+
+class Placed(Protocol):
+    document: Document
+    path: KeyPath
 
 
 class Outcome(NamedTuple):
@@ -27,7 +32,7 @@ class KnownEntities:
         self._entities: dict[Hashable, Entity] = {}
         self._texts: dict[KeyPath, dict[str | int, str]] = {}
 
-    def read(self, reader: MapReader, decode: Callable[[], Entity], *circumstances: Hashable) -> Entity:
+    def read(self, reader: Placed, decode: Callable[[], Entity], *circumstances: Hashable) -> Entity:
         """`circumstances` are all that `decode` depends on, besides the entry and the project."""
         holder, place = reader.path[:-1], reader.path[-1]
         if holder not in self._texts:

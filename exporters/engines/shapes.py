@@ -44,6 +44,20 @@ class Shape(NamedTuple):
         return [(x, y + self.lift, z) for x, y, z in points], faces
 
 
+class Look(NamedTuple):
+    """What an engine draws for an entity."""
+
+    model: str = ""
+    """A model that the entity's `model` field doesn't name, as such a field would."""
+    mesh: int | None = None
+    """The one mesh of that glTF file, without its nodes' transforms."""
+    scale: float = 1
+    """This and `up` apply to the field's model too. It is a factor on the size at which Blender imports it."""
+    up: str = "y"
+    """With "z", the model's own numbers have Z up, whatever is usual for its type of file."""
+    shape: Shape | None = None
+
+
 def shape_in(components: dict[str, Values], size: Vec3 | None = None) -> Shape | None:
     """Return the primitive that an entity's components name. `size` is its box, if its kind has one."""
     mesh_path = components.get("MeshRenderer", {}).get("mesh_path")

@@ -5,7 +5,7 @@ import math
 from ...core import rotations
 from ...core.numbers import round_length
 from ...core.rotations import Quat
-from ...core.vectors import UNIT_AXES, Vec3, vec3
+from ...core.vectors import UNIT_AXES, Vec3, add, vec3
 
 _ANGLE_DECIMALS = 5
 
@@ -16,13 +16,34 @@ def round_angle(radians: float) -> float:
 
 def plain_euler(rotation: Quat, order: str) -> Vec3:
     """Of the two triples that spell a rotation, return the smaller, so that a turn about one axis looks like one."""
+    return min(_euler_solutions(rotation, order), key=lambda angles: round(sum(map(abs, angles)), 4))
+
+
+def nearest_euler(rotation: Quat, order: str, old: Vec3) -> Vec3:
+    """Return the angles that spell a rotation with the least change to the old ones."""
+    solutions = [*_euler_solutions(rotation, order)]
+    # At gimbal lock the first and the last angle share one turn, so either may stay as it was.
+    first, middle, last = map("XYZ".index, order)
+    if abs(math.cos(solutions[0][middle])) < 1e-5:
+        for kept, other in ((last, first), (first, last)):
+            for sign in (1, -1):
+                angles = list(solutions[0])
+                angles[other] += sign * (old[kept] - angles[kept])
+                angles[kept] = old[kept]
+                turn = rotations.compose(rotations.inverse(rotations.from_euler(vec3(angles), order)), rotation)
+                solutions += [vec3(angles)] * (math.hypot(*turn[:3]) < 1e-5)
+    steps = [[math.remainder(new - was, math.tau) for new, was in zip(it, old, strict=True)] for it in solutions]
+    return add(old, vec3(min(steps, key=lambda step: round(sum(map(abs, step)), 4))))
+
+
+def _euler_solutions(rotation: Quat, order: str) -> tuple[Vec3, Vec3]:
     first = rotations.to_euler(rotation, order)
     middle = "XYZ".index(order[1])
     second = vec3(
         math.remainder(math.pi - angle if axis == middle else angle + math.pi, math.tau)
         for axis, angle in enumerate(first)
     )
-    return min(first, second, key=lambda angles: round(sum(map(abs, angles)), 4))
+    return first, second
 
 
 def forward(rotation: Quat) -> Vec3:

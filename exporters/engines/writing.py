@@ -49,13 +49,14 @@ class Writing:
         if base:
             (reading, known), data = format.decoded(base.source), base.source.document(format.syntax).data
             self.earlier = known.outcomes
-            self.old = OldContext(reading.level, base.source.path, project, data=data, entries=reading.entries)
+            self.old = OldContext(reading.level, base.source.path, project, data=data, reading=reading)
             stored = map(_Stored, reading.level.entities, reading.entries)
             self.stored = {id: it for id, it in zip(_successors(base.level, level), stored, strict=True) if id}
         self.context = Context(level, path, project)
         self.placed = self._placed()
-        labels = format.labels(self.placed, {id: it.entity for id, it in self.stored.items()})
-        level = replace(level, entities=[entity for entity, _ in self.placed])
+        entries = {id: it.entry for id, it in self.stored.items()}
+        level = replace(level, entities=format.as_entries_have_them(self.placed, entries, self.context, self.old))
+        labels = format.labels(self.placed, {id: it.entity for id, it in self.stored.items()}, self.context)
         changed = {id: label for id, label in labels.items() if id != label}
         self.context = replace(self.context, level=relabelled(level, changed))
 
@@ -66,6 +67,8 @@ class Writing:
             for entity, (given, group) in zip(context.level.entities, self.placed, strict=True)
         ]
         data = format.assemble([step.draft for step in steps], context, self.old)
+        order = context.order or range(len(steps))
+        steps, placed = [steps[index] for index in order], [self.placed[index] for index in order]
         warnings = self._check(data)
         document = self.base and self.base.source.document(format.syntax)
         content, notes = document.patched_with_notes(data) if document else (format.syntax.dump(data), ())
@@ -73,19 +76,20 @@ class Writing:
         back = self._read_back(source)
         self._note_losses(steps, source)
         recent_files.note(LevelFile(format, source, back))  # It is the next base.
-        ids = {given.id: entity.id for (given, _), entity in zip(self.placed, back.entities, strict=True)}
+        ids = {given.id: entity.id for (given, _), entity in zip(placed, back.entities, strict=True)}
         return Written(content, (*notes, *dict.fromkeys(context.notes), *warnings), context.companions, ids)
 
     def _placed(self) -> list[tuple[Entity, int]]:
         """Return each entity that the format has a place for, with its group, in the file's order."""
         format, context, placed = self.format, self.context, []
         for entity in context.level.entities:
-            group = format.group_of(entity, context)
+            old_group = self.stored[entity.id].entry.group if entity.id in self.stored else None
+            group = format.group_of(entity, context, old_group)
             if group is None:
                 context.note(entity, f"{format.label} has no list for this kind, so it was left out")
                 continue
             placed.append((entity, group))
-            if entity.id in self.stored and self.stored[entity.id].entry.group != group:
+            if old_group is not None and format.list_of(old_group) != format.list_of(group):
                 del self.stored[entity.id]
         # What is new goes last, where it shifts no one's index and nothing that the engine creates in order.
         order = {id: index for index, id in enumerate(self.stored)}
@@ -93,7 +97,8 @@ class Writing:
 
     def _step(self, entity: Entity, group: int, stored: _Stored | None) -> _Step:
         format, context = self.format, self.context
-        if stored:
+        is_edit = stored and stored.entry.group == group
+        if stored and is_edit:
             was, entry = stored
             earlier = self.earlier.get(entity.id)
             if earlier and earlier.returned is was and same_entity(entity, earlier.given):
@@ -102,10 +107,10 @@ class Writing:
             if entity.parent is None and same_entity(entity, was):
                 return _Step(Draft(was, group, entry, entry.data), [])
         start = len(context.notes)
-        if stored and self.old:
+        if is_edit and self.old:
             draft = Draft(entity, group, entry, format.edit(entry, was, entity, self.old, context))
         else:
-            draft = Draft(entity, group, None, format.encode(entity, group, context))
+            draft = Draft(entity, group, stored and stored.entry, format.encode(entity, group, context))
         notes, context.notes[start:] = context.notes[start:], []
         return _Step(draft, notes)
 

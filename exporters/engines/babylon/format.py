@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ....core.errors import LevelError
 from ....core.files import relative_path
-from ....core.level import Entity, Level, Values
+from ....core.level import Entity, Level, Value, Values
 from ....core.numbers import are_numbers
 from ....core.project import Project
 from ....core.vectors import ZERO
@@ -17,7 +17,7 @@ from ...syntax import JSON, Edited
 from ...values import MapReader
 from ..base import PARTS, EngineFormat
 from ..context import Context, Fault, OldContext
-from ..editing import updated, with_extras, with_value
+from ..editing import updated, value_at, with_extras, with_value
 from ..entries import Draft, Entry, Reading, new_level
 from ..rereading import KnownEntities
 from . import cameras, rules
@@ -26,6 +26,7 @@ from .reading import read_entity, vector
 from .variants import public_folder
 from .writing import write_entity
 
+_TRANSFORM = re.compile(r"transform|^pos(ition)?$|^translation$|^x$", re.IGNORECASE)
 _SUFFIX = ".scene.json"
 _ORBIT_KEYS = ("alpha", "beta", "distance", "minDistance", "maxDistance", "minBeta", "maxBeta", "allowBelowGround")
 
@@ -38,8 +39,13 @@ class BabylonFormat(EngineFormat):
     def file_name(self, level_name: str) -> str:
         return level_name + _SUFFIX
 
-    def fits(self, root: Values) -> bool:
-        return isinstance(root.get("entities"), dict)
+    def fits(self, root: Value) -> bool:
+        """Other engines have a map of entities too, but with transforms of their own."""
+        entries = value_at(root, ("entities",))
+        if not isinstance(entries, dict):
+            return False
+        maps = [entry for entry in entries.values() if isinstance(entry, dict)]
+        return not maps or not all(_has_own_transform(entry) for entry in maps)
 
     def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
         document = source.document(self.syntax)
@@ -134,6 +140,12 @@ class BabylonFormat(EngineFormat):
         urls = ["/" + relative_path(file, public) for file in files]
         settings = {"geometry": relative_path(next(iter(files)), path.parent), PARTS: urls}
         return Package(replace(level, settings=level.settings | settings), files)
+
+
+def _has_own_transform(entry: Values) -> bool:
+    components = entry.get("components")
+    keys = [*entry, *(components if isinstance(components, dict) else ())]
+    return isinstance(components, list) or any(_TRANSFORM.search(str(key)) for key in keys)
 
 
 def _file_behind(url: str, source: Source) -> str:

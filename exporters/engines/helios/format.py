@@ -18,7 +18,7 @@ from ...syntax import YAML
 from ...values import MapReader
 from ..base import PARTS, EngineFormat, Move
 from ..context import Context, Fault, OldContext
-from ..editing import updated, value_at, with_extras, with_value, without
+from ..editing import has_key, updated, value_at, with_extras, with_value, without
 from ..entries import Draft, Entry, Reading, new_level, refilled
 from ..rereading import KnownEntities
 from . import renaming, rules
@@ -44,8 +44,18 @@ class HeliosFormat(EngineFormat):
         self._faultless: dict[int, Values] = {}
         """The entries that passed the last check, by identity, which an unchanged one keeps in the next version."""
 
-    def fits(self, root: Values) -> bool:
-        return _is_old_layout(root) or (isinstance(root.get("scene"), dict) and "entities" in root["scene"])
+    def fits(self, root: Value) -> bool:
+        return _is_old_layout(root) or has_key(root, _ENTITIES)
+
+    def recognises(self, source: Source) -> bool:
+        """Other engines have these keys too. Under another suffix, it takes one of this engine's components."""
+        if source.path.suffix.lower() in self.suffixes or not super().recognises(source):
+            return super().recognises(source)
+        items = value_at(source.root(self.syntax), _ENTITIES)
+        is_ours = (has_key(item, ("components", name)) for item in items or () for name in ("Transform", "SceneRoot"))
+        return has_key(source.root(self.syntax), _ENTITIES) and (
+            not items or not isinstance(items, list) or any(is_ours)
+        )
 
     def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
         document = source.document(self.syntax)

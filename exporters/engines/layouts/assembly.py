@@ -1,0 +1,199 @@
+"""Puts a container's entries in their places, with every reference of their hierarchy whole."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from ....core.errors import LevelError
+from ....core.layouts import Container, Keys, Layout, Reference
+from ....core.level import Value, Values
+from ....core.limits import MAX_DEPTH
+from ...syntax import Edited
+from ..editing import has_key, value_at, with_value, without_key
+from .folding import folded
+from .siblings import Siblings
+from .tree import Node, members, named_by, targets
+from .world import Member
+
+_NO_PARENT: dict[type, Value] = {int: 0, str: ""}
+_DEEPEST_NESTING = MAX_DEPTH // 3
+
+
+class Assembly:
+    def __init__(
+        self,
+        layout: Layout,
+        container: Container,
+        nodes: list[Node],
+        held: Value,
+        entries: dict[Member, Values],
+        keys: dict[Member, Value],
+        id_paths: dict[Member, Keys],
+    ) -> None:
+        """`entries` are unfolded, and new ones come in their order. `keys` are those that entities have in a map."""
+        self.layout, self.container, self.nodes, self.held = layout, container, nodes, held
+        self.entries, self.keys, self.id_paths = dict(entries), keys, id_paths
+        self.by_node = {member.node: member for member in entries if member.node}
+        self.order: list[Member] = []
+        """The entries as they come in the file."""
+        self._stored: defaultdict[Node | None, dict[Value, Node]] = defaultdict(dict)
+        for node in nodes:
+            self._stored[node.holder][node.key] = node
+        self._arrivals: defaultdict[Member | None, list[Member]] = defaultdict(list)
+        for member in filter(self._has_moved, entries):
+            self._arrivals[member.parent].append(member)
+
+    def filled(self) -> Value:
+        """Return the container's new list or map."""
+        if self._is_reshaped:
+            for member in self.entries:
+                self._mend_references(member)
+        return self._filled(self.held, None, 0)
+
+    def roots(self, stored: Value) -> Value:
+        reference = self.container.roots
+        return self._listing(stored, reference, None) if reference and self._is_reshaped else stored
+
+    @cached_property
+    def _is_reshaped(self) -> bool:
+        if not (self.container.parent or self.container.children or self.container.roots):
+            return False
+        is_renamed = any(str(self._id(member)) != node.id for node, member in self.by_node.items())
+        return is_renamed or bool(self._arrivals) or len(self.by_node) < len(self.nodes)
+
+    def _has_moved(self, member: Member) -> bool:
+        node = member.node
+        return node is None or node.parent is not (member.parent and (member.parent.node or member.parent))
+
+    def _filled(self, held: Value, holder: Member | None, depth: int) -> Value:
+        if depth > _DEEPEST_NESTING and held is not value_at(
+            holder and holder.node and holder.node.data, self.container.nested
+        ):
+            raise LevelError(f"Entities are parented more than {_DEEPEST_NESTING} deep, which a nested file can't hold")
+        is_nested, items = bool(self.container.nested), list[tuple[Value, Value]]()
+        stored = self._stored[holder.node if holder else None] if holder is None or holder.node else {}
+        for key, item in members(held):
+            member = self.by_node.get(stored[key]) if key in stored else None
+            if key not in stored:
+                items.append((key, item))
+            elif member and not (is_nested and self._has_moved(member)):
+                items.append((self.keys.get(member, key), self._item(member, depth)))
+        for member in self._arrivals[holder] if is_nested else (it for it in self.entries if it.node is None):
+            items.append((self.keys.get(member, member.node and member.node.key), self._item(member, depth)))
+        old = members(held)
+        if len(old) == len(items) and all(a is b and key == was for (key, a), (was, b) in zip(items, old, strict=True)):
+            return held
+        if not self.container.keyed_by:
+            return [item for _, item in items]
+        return Edited(held, items) if held else dict(items)
+
+    def _item(self, member: Member, depth: int) -> Values:
+        self.order.append(member)
+        data, node, nested = self.entries[member], member.node, self.container.nested
+        if nested:
+            stored = value_at(node.data, nested) if node else None
+            inner = self._filled(stored, member, depth + 1)
+            if inner or has_key(data, nested):
+                data = with_value(data, nested, value_at(data, nested) if inner is None else inner)
+                # An engine that leaves the key out of its leaves gets that.
+                data = data if inner or not stored or self._siblings.all_have(nested) else without_key(data, nested)
+        if node and data is node.data:
+            return node.item if self.keys.get(member, node.key) == node.key else Edited(node.item, node.item)
+        seed = member.entity.id if member.entity else ""
+        return folded(data, self.container, node.item if node else None, self._model_item, seed)
+
+    @cached_property
+    def _siblings(self) -> Siblings:
+        return Siblings([node.data for node in self.nodes])
+
+    @cached_property
+    def _model_item(self) -> Values | None:
+        """An entry with components shows how they are spelled."""
+        at = self.container.components.at if self.container.components else ()
+        return next(
+            (node.item for node in self.nodes if value_at(node.data, at)), self.nodes[0].item if self.nodes else None
+        )
+
+    @cached_property
+    def _indices(self) -> dict[Member, int]:
+        stored = self._stored[None]
+        nodes = (stored.get(key) for key, _ in members(self.held))
+        slots = [self.by_node[node] if node else None for node in nodes if node is None or node in self.by_node]
+        slots += (member for member in self.entries if member.node is None)
+        return {member: index for index, member in enumerate(slots) if member}
+
+    def _id(self, member: Member) -> Value:
+        if self.layout.ids == "index" and not self.container.keyed_by and not self.id_paths[member]:
+            return self._indices.get(member)
+        own = value_at(self.entries[member], self.id_paths[member])
+        return (
+            self.keys.get(member, member.node and member.node.key) if own is None and self.container.keyed_by else own
+        )
+
+    def _name(self, member: Member, reference: Reference) -> str:
+        return str(value_at(self.entries[member], reference.target) if reference.target else self._id(member))
+
+    def _spelled(self, member: Member, reference: Reference, like: Value) -> Value:
+        id = value_at(self.entries[member], reference.target) if reference.target else self._id(member)
+        old = like.get(reference.item) if isinstance(like, dict) else like
+        id = f"{reference.prefix}{id}" if reference.prefix or (old and isinstance(old, str)) else id
+        return with_value(like if isinstance(like, dict) else {}, (reference.item,), id) if reference.item else id
+
+    def _mend_references(self, member: Member) -> None:
+        data, node, parent, children = self.entries[member], member.node, self.container.parent, self.container.children
+        if parent:
+            stored = value_at(node.data, parent.keys) if node else None
+            if member.parent is None:
+                data = self._without_parent(data, parent) if self._has_moved(member) else data
+            elif named_by(stored, parent) != self._name(member.parent, parent) and (
+                stored or self._has_moved(member) or stored == 0
+            ):
+                like = next(filter(None, self._siblings.at(*parent.keys).values), None)
+                data = with_value(data, parent.keys, self._spelled(member.parent, parent, like))
+        if children:
+            stored = value_at(node.data, children.keys) if node else None
+            listing = self._listing(stored, children, member)
+            if listing is not stored and (listing or has_key(data, children.keys)):
+                data = with_value(data, children.keys, listing)
+        self.entries[member] = data
+
+    def _without_parent(self, data: Values, parent: Reference) -> Values:
+        top = next((node.data for node in self.nodes if node.parent is None), None)
+        if top is not None and not has_key(top, parent.keys):
+            return without_key(data, parent.keys)
+        value = value_at(top, parent.keys)
+        if named_by(value, parent) in self._targets(parent):  # The root is its own parent.
+            value = _NO_PARENT.get(type(value))
+        return with_value(data, parent.keys, value)
+
+    def _targets(self, reference: Reference) -> dict[str | None, Node]:
+        if reference not in self._known:
+            self._known[reference] = targets(self.nodes, reference)
+        return self._known[reference]
+
+    @cached_property
+    def _known(self) -> dict[Reference, dict[str | None, Node]]:
+        return {}
+
+    def _listing(self, stored: Value, reference: Reference, owner: Member | None) -> Value:
+        """Return a list or map of references without those that have left, and with those that have come."""
+        known, items = self._targets(reference), list[tuple[Value, Value]]()
+        for key, item in members(stored):
+            node = known.get(named_by(item, reference))
+            member = self.by_node.get(node) if node else None
+            if node is None or (member and self._name(member, reference) == named_by(item, reference)):
+                items += [] if member and self._has_moved(member) else [(key, item)]
+            elif member and not self._has_moved(member):
+                items.append((key, self._spelled(member, reference, item)))
+        others = self._siblings.at(*reference.keys).values if owner else [stored]
+        like = (
+            next((item for listing in others for _, item in members(listing)), None) if self._arrivals[owner] else None
+        )
+        # A map's keys say nothing, and need only differ.
+        items += (
+            (self._name(it, reference).replace("-", ""), self._spelled(it, reference, like))
+            for it in self._arrivals[owner]
+        )
+        is_map = isinstance(next(iter(others), None) if stored is None else stored, dict)
+        if stored is not None and items == members(stored):
+            return stored
+        return Edited(stored or {}, items) if is_map else [item for _, item in items]

@@ -1,0 +1,154 @@
+"""Turns an entry into an entity. What the transform and the fields say is taken out of the rest."""
+
+from collections.abc import Container
+from pathlib import PurePosixPath
+
+from ....core import colors
+from ....core.fields import Field, spell
+from ....core.kinds import Kind
+from ....core.layouts import EntityList, Keys, Layout, Slot
+from ....core.level import Entity, Value, Values
+from ....core.numbers import is_integer
+from ....core.vectors import ZERO
+from ..editing import value_at, with_extras, with_value, without
+from .assets import Assets
+from .numbers import axis_named, number_in, read_vector
+from .placement import place_in, read_numbers, read_pose
+from .tree import Node
+
+LIST = "(list)"
+"""Holds the title of an entity's list, where its kind has several, so that a copy goes into the same."""
+
+
+def read_entity(node: Node, layout: Layout, kind: Kind, level_name: str, assets: Assets, number: int) -> Entity:
+    """The entity has the entry's own transform, and no parent. `number` is its place among the container's."""
+    assert node.group is not None
+    part, data = layout.lists[node.group], node.data
+    own_id = node.id if part.has_ids else ""
+    name = str(node.key) if node.container.keyed_by == "name" else node.text(part.name)
+    name = name or (own_id and not part.label and own_id) or f"{_label(node, part)}#{number}"
+    node.subject = f'{kind.label.lower()} "{name}"'
+    fields = dict(part.when)
+    for field, slot in part.fields.items():
+        spec = kind.fields[field]
+        if slot.is_ours:
+            fields |= _own_field(data, slot, spec)
+        elif any(value_at(data, path) is not None for path in slot.paths):
+            fields[field] = _read_field(node, slot, spec, level_name)
+    model = part.model if holds_model(part, kind) else None
+    if model and (path := assets.path_of(model, value_at(data, place_in(data, model.slot)))):
+        fields["model"] = path
+    pose = read_pose(node, part.transform, layout, kind.standing_height(layout.space) if part.is_automatic else 0)
+    components, extras = _split(without(data, taken_paths(data, part, fields)), part)
+    if len(rivals_of(part, layout)) > 1:
+        extras[LIST] = part.title
+    return Entity(own_id or name, kind.name, name, *pose, None, _texts(node, part.tags), fields, components, extras)
+
+
+def holds_model(part: EntityList, kind: Kind) -> bool:
+    """Tell whether an entry's model is the entity's `model` field. If not, it is only shown."""
+    spec = kind.fields.get("model")
+    return bool(part.model and not part.model.is_indirect and spec and spec.type == "file" and not spec.is_list)
+
+
+def rivals_of(part: EntityList, layout: Layout) -> list[EntityList]:
+    return [other for other in layout.lists if other.kind == part.kind and other.when == part.when]
+
+
+def taken_paths(data: Values, part: EntityList, fields: Container[str]) -> list[Keys]:
+    """Return the places in an entry that aren't among the components and extras of an entity with these fields."""
+    paths = [*part.own_paths, *component_id_paths(data, part)]
+    paths += (path for name, slot in part.fields.items() if name in fields or not slot.is_ours for path in slot.paths)
+    return [*paths, place_in(data, part.model.slot)] if part.model and "model" in fields else paths
+
+
+def component_id_paths(data: Values, part: EntityList) -> list[Keys]:
+    style = part.container.components
+    if style is None or not style.id:
+        return []
+    parts = value_at(data, style.at) if style.at else data
+    names = [name for name, it in parts.items() if isinstance(it, dict)] if isinstance(parts, dict) else []
+    return [(*style.at, name, style.id) for name in names]
+
+
+def rest_of(entity: Entity, part: EntityList) -> Values:
+    """Return an entity's components and extras where its entry has them."""
+    extras = {key: value for key, value in entity.extras.items() if key != LIST}
+    style = part.container.components
+    if style is None or not entity.components:
+        return extras
+    return with_extras(with_value({}, style.at, entity.components) if style.at else entity.components, extras)
+
+
+def is_component(value: Value, at: Keys) -> bool:
+    """Among the keys of an entry itself, a null or a vector is none."""
+    if at:
+        return value is None or isinstance(value, dict)
+    return isinstance(value, dict) and not (len(value) > 1 and all(len(axis_named(key)) == 1 for key in value))
+
+
+def _split(rest: Values, part: EntityList) -> tuple[dict[str, Values], Values]:
+    rest = without(rest, [keys for keys in part.has if value_at(rest, keys) == {}])
+    style = part.container.components
+    parts = style and (value_at(rest, style.at) if style.at else rest)
+    if not (style and isinstance(parts, dict)):
+        return {}, rest
+    components = {name: values or {} for name, values in parts.items() if is_component(values, style.at)}
+    return components, without(rest, [(*style.at, name) for name in components] if parts else [style.at])
+
+
+def _label(node: Node, part: EntityList) -> str:
+    value = value_at(node.data, part.label)
+    label = PurePosixPath(value.replace("\\", "/")).stem if isinstance(value, str) else ""
+    return label or list_title(part)
+
+
+def list_title(part: EntityList) -> str:
+    return part.path[-1] if part.path else "entity"
+
+
+def _texts(node: Node, keys: Keys) -> list[str]:
+    items = value_at(node.data, keys)
+    if items is None:
+        return []
+    if not isinstance(items, list) or not all(isinstance(item, str | int | float) for item in items):
+        raise node.error(f'"{keys[-1]}" is {spell(items)}, which is not a list of texts', keys)
+    return [node.text((*keys, str(index))) for index in range(len(items))]
+
+
+def _own_field(data: Values, slot: Slot, spec: Field) -> Values:
+    holder = value_at(data, slot.keys[:-1]) if len(slot.keys) > 1 else data
+    if not isinstance(holder, dict) or slot.keys[-1] not in holder:
+        return {}
+    value = holder[slot.keys[-1]]
+    if spec.type == "vec3" and not spec.is_list and value is not None:
+        value = read_vector(value, "xyz", spec.default)
+    return {} if spec.type_problem(value) else {spec.name: value}
+
+
+def read_color(value: Value) -> list[float] | None:
+    """Read a colour that is one number or text, such as 0xff8000 or "#ff8000"."""
+    text = f"#{value:06x}" if type(value) is int else value
+    color = colors.from_hex(text) if isinstance(text, str) else None
+    return list(color) if color else None
+
+
+def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Value:
+    value = value_at(node.data, place_in(node.data, slot))
+    if spec.type == "ref":
+        level = node.text(slot.level)
+        if spec.is_list:
+            return [{"level": level or level_name, "entity": name} for name in _texts(node, slot.keys)]
+        name = node.text(slot.keys)
+        return {"level": level or level_name, "entity": name} if name or level else None
+    names = "rgb" if spec.type == "color" else "xyz"
+    if spec.type in ("vec3", "color"):
+        if spec.is_list:
+            return [read_vector(it, names, ZERO) or it for it in value] if isinstance(value, list) else value
+        is_vector = spec.type == "vec3" or slot.axes or read_vector(value, names, ZERO)
+        return list(read_numbers(node, slot, names, ZERO)) if is_vector else read_color(value) or value
+    if spec.type == "enum" and is_integer(value) and 0 <= value < len(spec.values):
+        return spec.values[int(value)]
+    if spec.type == "float" and (number := number_in(value)) is not None:
+        return number if slot.factor == 1 else round(number / slot.factor, 9)
+    return value.replace("\\", "/") if spec.type == "file" and isinstance(value, str) else value

@@ -1,0 +1,295 @@
+"""Turns an entity into an entry: a new one like its siblings, or the stored one with only what has changed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ....core import colors
+from ....core.bulk import Memo
+from ....core.fields import Field
+from ....core.layouts import Container, EntityList, Keys, Layout, Slot
+from ....core.level import Entity, Value, Values, is_ref, same_value
+from ....core.numbers import is_integer
+from ....core.rotations import IDENTITY
+from ....core.vectors import ONES, Vec3, vec3
+from ..context import Context
+from ..editing import has_key, typed_like, updated, value_at, with_extras, with_value, without, without_key
+from ..transforms import scaled_size, upright_bounds
+from .assets import Assets
+from .entities import component_id_paths, holds_model, is_component, list_title, read_color, rest_of, taken_paths
+from .ids import IdMaker
+from .placement import Pose, Speller, place_in
+from .siblings import Siblings, plainest_first
+from .tree import Node
+
+
+class Neighbours:
+    """What one write of a level knows of the entries that its file has."""
+
+    def __init__(self, layout: Layout, nodes: list[Node], assets: Assets) -> None:
+        self.layout, self.assets = layout, assets
+        self._nodes, entities = nodes, [node for node in nodes if node.group is not None]
+        self.in_container: Memo[Container, Siblings] = Memo(
+            lambda container: plainest_first([node.data for node in entities if node.container is container])
+        )
+        self.in_group: Memo[int, Siblings] = Memo(
+            lambda group: plainest_first([node.data for node in entities if node.group == group])
+        )
+        self.other_ids: Memo[tuple[Container, Keys], IdMaker] = Memo(self._other_ids)
+
+    @cached_property
+    def ids(self) -> IdMaker:
+        paths = {part.container: part.id for part in self.layout.lists if part.has_ids}
+        nodes = [node for node in self._nodes if node.container in paths and node.id]
+        found = (value_at(node.data, paths[node.container]) for node in nodes)
+        ids = IdMaker((node.id if id is None else id for id, node in zip(found, nodes, strict=True)), self.layout.ids)
+        ids.taken.update(node.id for node in nodes)
+        return ids
+
+    def _other_ids(self, place: tuple[Container, Keys]) -> IdMaker:
+        """No keys stand for the ids of all components."""
+        container, keys = place
+        part = next(part for part in self.layout.lists if part.container is container)
+        entries = self.in_container[container].values
+        paths = ((data, path) for data in entries for path in ([keys] if keys else component_id_paths(data, part)))
+        return IdMaker(value_at(data, path) for data, path in paths)
+
+
+@dataclass(frozen=True)
+class EntryWriter:
+    entity: Entity
+    group: int
+    context: Context
+    neighbours: Neighbours
+    stored: Values
+    was: Entity | None
+    """What `stored` was read as. None for a new entry."""
+
+    @cached_property
+    def part(self) -> EntityList:
+        return self.neighbours.layout.lists[self.group]
+
+    @cached_property
+    def speller(self) -> Speller:
+        siblings = self.neighbours.in_container[self.part.container]
+        return Speller(self.neighbours.layout, self.part.transform, self.stored, siblings)
+
+    def entry(self) -> Values:
+        data = self._with_stored_places(self._rest()) if self.was else self._start()
+        data = self._with_model(self._with_fields(self._with_transform(self._with_name(data))))
+        if data is self.stored:
+            return data
+        if self.was is None:
+            order = dict.fromkeys(path[0] for path in self._usual_order() if path and path[0] in data)
+            data = with_extras({key: data[key] for key in (*order, *data)}, typed_like(self.part.new_entry, None))
+        data = self._completed(self._with_other_ids(data))
+        return self.stored if same_value(data, self.stored) else data
+
+    def _rest(self) -> Values:
+        """A light that changes its type must lose the component that marked the old one."""
+        others = (other for other in self.neighbours.layout.lists if other.kind == self.part.kind)
+        marks = [keys for other in others for keys in other.has if other.when != self.part.when]
+        rest = without(rest_of(self.entity, self.part), [keys for keys in marks if keys not in self.part.has])
+        if self.was is None:
+            typed: Values = typed_like(rest, None)
+            return typed
+        return updated(self.stored, rest_of(self.was, self.part), rest, keeps_types=True)
+
+    def _start(self) -> Values:
+        data = self._rest()
+        for keys in self.part.has:
+            data = data if has_key(data, keys) else with_value(data, keys, {})
+        for keys, value in self.part.match.items():
+            data = with_value(data, keys, value)
+        return with_value(data, self.part.id, self.neighbours.ids.typed(self.entity.id)) if self.part.id else data
+
+    def _with_stored_places(self, data: Values) -> Values:
+        """A component that was replaced or removed may have held more than the entity's components show."""
+        if data is self.stored or self.was is None:
+            return data
+        fields = self.was.fields.keys() - ({"model"} if not self.entity.fields.get("model") else set())
+        ids = component_id_paths(self.stored, self.part)
+        paths = [path for path in taken_paths(self.stored, self.part, fields) if path not in ids]
+        for path in (*paths, *self.part.has, *_leaves(self.part.new_entry), *ids):
+            is_wanted = path not in ids or has_key(data, path[:-1])
+            if is_wanted and has_key(self.stored, path) and not has_key(data, path):
+                data = with_value(data, path, {} if path in self.part.has else value_at(self.stored, path))
+        return data
+
+    def _usual_order(self) -> Iterator[Keys]:
+        part, spec, size = self.part, self.part.transform, self.context.kind(self.entity).size_field
+        yield from (*part.match, part.id, part.name, spec.matrix, *spec.position.paths)
+        yield from part.fields[size.name].paths if size and size.name in part.fields else ()
+        yield from (*spec.rotation.paths, *spec.scale.paths, part.tags)
+        yield from (path for slot in part.fields.values() for path in slot.paths)
+
+    def _is_usual(self, slot: Slot) -> bool:
+        """Tell whether a new entry has a value even at its default."""
+        siblings = self.neighbours.in_group[self.group]
+        if not siblings.values and slot in (self.part.transform.rotation, self.part.transform.scale):
+            siblings = self.speller.siblings
+        return self.was is None and siblings.all_have(slot.axes[0] if slot.axes else self.speller.place(slot))
+
+    def _with_name(self, data: Values) -> Values:
+        entity, was, part = self.entity, self.was, self.part
+        if entity.tags != was.tags if was else entity.tags or self._is_usual(Slot(part.tags)):
+            data = with_value(data, part.tags, entity.tags)
+        name, old = (it and (it.name if part.has_ids else it.id) for it in (entity, was))
+        stem = "[^#]+" if part.label else re.escape(list_title(part))
+        if name == old or re.fullmatch(rf"{stem}(#\d+)+(\.\d+)?", str(name)):
+            return data
+        if not part.name and part.container.keyed_by != "name" and self._is_name_missed():
+            self.context.note(entity, f"{self.neighbours.layout.label} can't express its name")
+        return with_value(data, part.name, name)
+
+    def _is_name_missed(self) -> bool:
+        """Only a file whose entries could all have had names of their own is worth the word."""
+        entity, stem = self.entity, re.sub(r"\.\d+$", "", self.entity.name)
+        is_given = stem != self.context.kind(entity).label and not (self.part.has_ids and entity.name == entity.id)
+        is_copy = self.part.has_ids and stem in self.neighbours.ids.taken
+        return is_given and not is_copy and any(part.is_automatic for part in self.neighbours.layout.lists)
+
+    def _with_transform(self, data: Values) -> Values:
+        entity, was, speller, spec = self.entity, self.was, self.speller, self.part.transform
+        pose = Pose(entity.position, entity.rotation, entity.scale)
+        old = Pose(was.position, was.rotation, was.scale) if was else None
+        if pose == old:
+            return data
+        if spec.matrix:
+            return speller.with_matrix(data, pose, is_only_moved=old is not None and old[1:] == pose[1:])
+        if old is None or pose.position != old.position:
+            data = speller.with_position(data, pose)
+        if pose.rotation != (old.rotation if old else IDENTITY) or self._is_usual(spec.rotation):
+            data = speller.with_rotation(data, pose)
+        if not speller.holds_scale(pose.scale):
+            pose = pose._replace(scale=old.scale if old else ONES)
+        if pose.scale != (old.scale if old else ONES) or self._is_usual(spec.scale):
+            data = speller.with_scale(data, pose)
+        return data
+
+    def _extents(self, entity: Entity, size: Field) -> Vec3:
+        """What the transform can't say of a box goes into its size."""
+        extents, spec = vec3(self.context.value(entity, size.name)), self.part.transform
+        if not self.speller.holds_scale(entity.scale):
+            held = self.was.scale if self.was else ONES
+            extents = scaled_size(extents, vec3(new / (old or 1) for new, old in zip(entity.scale, held, strict=True)))
+        return extents if spec.matrix or spec.rotation.paths else upright_bounds(extents, entity.rotation)
+
+    def _with_fields(self, data: Values) -> Values:
+        entity, was, kind = self.entity, self.was, self.context.kind(self.entity)
+        for name, slot in self.part.fields.items():
+            spec = kind.fields[name]
+            if spec is kind.size_field:
+                value, old = (it and list(self._extents(it, spec)) for it in (entity, was))
+            else:
+                value, old = (it and it.fields.get(name, spec.default) for it in (entity, was))
+            if not same_value(value, old) if was else self._is_wanted(data, slot, spec, value):
+                data = self._with_field(data, slot, spec, value)
+        return data
+
+    def _is_wanted(self, data: Values, slot: Slot, spec: Field, value: Value) -> bool:
+        if not same_value(value, spec.default):
+            return True
+        if slot.is_ours:  # The engine's own value of another type stays.
+            return not has_key(data, slot.keys)
+        has_holder = len(slot.paths[0]) == 1 or has_key(data, slot.paths[0][:-1])
+        return self._is_usual(slot) or (has_holder and spec.name in self.entity.fields)
+
+    def _with_field(self, data: Values, slot: Slot, spec: Field, value: Value) -> Values:
+        speller = self.speller
+        keys = speller.place(slot)
+        model = speller.model(keys)
+        if spec.type_problem(value) or (spec.type == "ref" and slot.is_ours):
+            return with_value(data, keys, value)
+        if spec.type == "ref":
+            return self._with_links(data, slot, spec, value)
+        names = "rgb" if spec.type == "color" else "xyz"
+        if spec.is_list:
+            if spec.type in ("vec3", "color"):
+                value = [speller.spelled(item, names) for item in value]
+            return with_value(data, keys, speller.fresh(value) if spec.type == "float" else value)
+        if spec.type == "color" and read_color(model):
+            text = colors.to_hex(value)
+            return with_value(data, keys, text if isinstance(model, str) else int(text[1:], 16))
+        if spec.type in ("vec3", "color"):
+            if spec.type == "color" and slot.factor > 1:
+                value, slot = [round(part * slot.factor) for part in value], replace(slot, factor=1)
+            return speller.with_vector(data, slot, value, names)
+        if spec.type == "float":
+            return speller.with_number(data, keys, value if slot.factor == 1 else round(value * slot.factor, 9))
+        if spec.type == "enum" and value in spec.values and is_integer(value_at(self.stored, keys)):
+            value = spec.values.index(value)  # One that the file gave as a member's number stays a number.
+        elif spec.type == "file" and isinstance(model, str) and "\\" in model:
+            value = value.replace("/", "\\")
+        return with_value(data, keys, typed_like(value, model))
+
+    def _with_links(self, data: Values, slot: Slot, spec: Field, value: Value) -> Values:
+        ids, refs = self.neighbours.ids, [ref for ref in spec.items(value) if is_ref(ref)]
+        targets = [ids.typed(ref["entity"]) for ref in refs]
+        data = with_value(data, slot.level, refs[0]["level"] if refs else "")
+        return with_value(
+            data, slot.keys, targets if spec.is_list else next(iter(targets), None if ids.is_numeric else "")
+        )
+
+    def _with_model(self, data: Values) -> Values:
+        model, kind = self.part.model, self.context.kind(self.entity)
+        if model is None or not holds_model(self.part, kind):
+            return data
+        path = self.context.value(self.entity, "model")
+        if self.was and path == self.was.fields.get("model", kind.fields["model"].default):
+            return data
+        # A copy has the rest of the component that its model was in.
+        choices = [keys for keys in (model.slot.keys, *model.slot.others) if has_key(data, keys[:-1])]
+        keys = self.speller.place(Slot(choices[0], others=tuple(choices[1:])) if choices else model.slot)
+        if path:
+            value = self.neighbours.assets.value_for(model, path, self.speller.siblings.at(*keys).values)
+            return data if value is None else with_value(data, keys, value)
+        if self.was and model.table:
+            return without_key(data, keys)
+        if self.was and len(keys) > 1 and (value_at(data, keys[:-1]) or {}).keys() <= {keys[-1]}:
+            return without_key(data, keys[:-1])
+        is_due = self.was or (len(keys) == 1 and not model.table and self._is_usual(model.slot))
+        return with_value(data, keys, "") if is_due and not (self.was is None and has_key(data, keys)) else data
+
+    def _with_other_ids(self, data: Values) -> Values:
+        part, ids = self.part, component_id_paths(data, self.part)
+        for path in (*(() if self.was else part.unique), *ids):
+            if not has_key(data, path) and not has_key(self.stored, path[:-1]):
+                maker = self.neighbours.other_ids[part.container, () if path in ids else path]
+                id = maker.typed(maker.make(f"{self.entity.id} {path}"))
+                holder = value_at(data, path[:-1]) if path in ids else None
+                data = with_value(data, path[:-1], {path[-1]: id} | holder) if holder else with_value(data, path, id)
+        return data
+
+    def _completed(self, data: Values) -> Values:
+        own, every = self.neighbours.in_group[self.group], self.speller.siblings
+        if self.was:
+            return every.completed(own.completed(data, self.stored, self._skips), self.stored, self._skips)
+        completed = (own if own.values else every).completed(data, None, self._skips)
+        # What it looks like is for the entity to say.
+        for asset in filter(None, (self.part.model, self.part.primitive)):
+            keys = place_in(completed, asset.slot)
+            if has_key(completed, keys) and not has_key(data, keys) and keys not in self._typed_by:
+                is_text = isinstance(value_at(completed, keys), str) and not asset.table
+                completed = with_value(completed, keys, "") if is_text else without_key(completed, keys)
+        return completed
+
+    @property
+    def _typed_by(self) -> set[Keys]:
+        return {keys for part in self.neighbours.layout.lists for keys in part.match}
+
+    def _skips(self, keys: Keys) -> bool:
+        """Tell whether a key that all siblings have is still not one to add: a component, or a cleared model."""
+        style, model = self.part.container.components, self.part.model
+        is_cleared = self.was and self.was.fields.get("model") and not self.entity.fields.get("model")
+        if is_cleared and model and any(keys == path[: len(keys)] for path in model.slot.paths):
+            return True
+        if style is None or keys[:-1] != style.at:
+            return False
+        return is_component(self.speller.siblings.at(*keys).example, style.at) and keys not in self.part.container.paths
+
+
+def _leaves(data: Values, at: Keys = ()) -> Iterator[Keys]:
+    for key, value in data.items():
+        yield from _leaves(value, (*at, key)) if value and isinstance(value, dict) else [(*at, key)]

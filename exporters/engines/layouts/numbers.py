@@ -1,0 +1,108 @@
+"""The ways in which files spell a few numbers that belong together: in a list, in a map, or in a text."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ....core.level import Value
+from ....core.numbers import is_number
+from ...syntax import Edited
+from ..editing import typed_like
+
+_NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_AROUND_NUMBERS = re.compile(r"\s*[\w.]*\s*[(\[{<]?(?:\s*(?:\w\s*[=:]\s*)?\x00f?\s*[,;|]?)+\s*[)\]}>]?\s*")
+_LONGEST_TEXT = 600
+_AXIS_WORDS = {"pitch": "x", "yaw": "y", "heading": "y", "roll": "z", "red": "r", "green": "g", "blue": "b"}
+
+
+def axis_named(key: object) -> str:
+    """Return `x` for `X`, `m_x` or `pitch`."""
+    word = str(key).lower().removeprefix("m_").lstrip("_")
+    return _AXIS_WORDS.get(word, word)
+
+
+def number_in(value: Value) -> float | None:
+    """Odin, for one, takes "1.5" for a number."""
+    if isinstance(value, str) and len(value) < _LONGEST_TEXT and _NUMBER.fullmatch(value.strip()):
+        value = float(value)
+    return value if is_number(value) else None
+
+
+def numbers_in(value: Value) -> list[float] | None:
+    """Return all the numbers of a value as they stand, or None if it holds anything else but a map's marks."""
+    if isinstance(value, str):
+        is_plain = len(value) < _LONGEST_TEXT and _AROUND_NUMBERS.fullmatch(_NUMBER.sub("\0", value))
+        numbers = list(map(float, _NUMBER.findall(value)))
+        return numbers if is_plain and all(map(is_number, numbers)) else None
+    if not isinstance(value, list | dict):
+        return [value] if is_number(value) else None
+    parts = list(map(numbers_in, _parts(value)))
+    return None if None in parts else [number for part in parts for number in part or ()]
+
+
+def with_numbers(model: Value, numbers: Iterator[float]) -> Value:
+    """Invert `numbers_in`, in the model's shape and with its types."""
+    if isinstance(model, str):
+        return _NUMBER.sub(lambda found: _spelled_like(next(numbers), found[0]), model)
+    if isinstance(model, list):
+        return [with_numbers(item, numbers) for item in model]
+    if isinstance(model, dict):
+        return Edited(model, {key: it if _is_mark(it) else with_numbers(it, numbers) for key, it in model.items()})
+    return typed_like(next(numbers), model)
+
+
+def read_vector(value: Value, names: str, default: Sequence[float], plane: str = "") -> list[float] | None:
+    """Read numbers of which some may be left out. Two lie in the `plane`. Return None for anything else."""
+    if isinstance(value, list) and len(value) == len(names) and all(map(is_number, value)):  # As most are.
+        return value
+    places = places_in(value, names, plane)
+    if places is None:
+        return None
+    items = value if isinstance(value, list | dict) else numbers_in(value) or []
+    numbers = [number_in(items[places[axis]]) if axis in places else it for axis, it in enumerate(default)]
+    return None if None in numbers else [number for number in numbers if number is not None]
+
+
+def with_vector(model: Value, numbers: Sequence[float], names: str, plane: str = "") -> Value:
+    """Return the model, which `read_vector` can read, with those of the numbers that it has a place for."""
+    at = {place: numbers[axis] for axis, place in (places_in(model, names, plane) or {}).items()}
+    if isinstance(model, dict):
+        return Edited(model, model | {key: with_numbers(model[key], iter([number])) for key, number in at.items()})
+    return with_numbers(model, (at.get(index, old) for index, old in enumerate(numbers_in(model) or ())))
+
+
+def places_in(value: Value, names: str, plane: str = "") -> dict[int, Value] | None:
+    """By axis, return the key or the index under which a value has that number."""
+    places: dict[int, Value]
+    if isinstance(value, dict):
+        places = {names.index(name): key for key in value if len(name := axis_named(key)) == 1 and name in names}
+        if not places:
+            return None
+    else:
+        numbers = numbers_in(value)
+        if numbers is None or (len(numbers) != len(value) if isinstance(value, list) else len(numbers) < 2):
+            return None
+        # A fourth number is a colour's opacity, or marks a point or a direction.
+        if len(numbers) > len(names) and not (len(numbers) == 4 and (names == "rgb" or numbers[3] in (0, 1))):
+            return None
+        places = {index: index for index in range(min(len(numbers), len(names)))}
+    if plane and places.keys() == {0, 1}:
+        return {names.index(name): places[index] for index, name in enumerate(plane)}
+    return places
+
+
+def _parts(value: list[Value] | dict[str, Value]) -> list[Value]:
+    return [item for item in value.values() if not _is_mark(item)] if isinstance(value, dict) else value
+
+
+def _is_mark(value: Value) -> bool:
+    """Such as the `"$type": "Vec3"` beside a map's numbers."""
+    return isinstance(value, str) and numbers_in(value) is None
+
+
+def _spelled_like(number: float, token: str) -> str:
+    if number == float(token):
+        return token
+    whole, _, decimals = f"{number + 0.0:.7f}".rstrip("0").partition(".")
+    old = token.lower().partition("e")[0].partition(".")[2]
+    decimals = decimals.ljust(len(old) if old.endswith("0") else bool(old), "0")
+    return f"{whole}.{decimals}" if decimals else whole

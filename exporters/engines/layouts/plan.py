@@ -1,0 +1,119 @@
+"""What a file was read as, and what the steps of writing a level over it share."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ....core.layouts import Container, Keys, Layout
+from ....core.level import Entity, Level, Value
+from ....core.relabelling import UniqueNames
+from ..context import Context
+from ..editing import value_at, with_value
+from ..entries import Draft, Entry, Reading
+from . import world
+from .assembly import Assembly
+from .assets import Assets
+from .entries import Neighbours
+from .ids import style_of
+from .tree import Tree, held_in
+from .world import Member
+
+
+@dataclass(frozen=True)
+class LayoutReading(Reading):
+    """Its level has each entry's own transform, and no parents."""
+
+    tree: Tree
+    assets: Assets
+
+    @cached_property
+    def in_world(self) -> Level:
+        level = self.with_unique_ids()
+        return replace(level, entities=world.in_world(self.tree, level.entities))
+
+
+class Plan:
+    def __init__(
+        self,
+        layout: Layout,
+        placed: Sequence[tuple[Entity, int]],
+        stored: dict[str, Entry],
+        reading: LayoutReading | None,
+        assets: Assets,
+        context: Context,
+    ) -> None:
+        self.layout, self.placed, self._level_id = layout, placed, context.level.id
+        self.tree = tree = reading.tree if reading else None
+        nodes = [node for nodes in tree.nodes.values() for node in nodes] if tree else []
+        by_id = {id: tree.entities[int(entry.key)] for id, entry in stored.items()} if tree else {}
+        self._own = [Member(layout.lists[group].container, by_id.get(it.id), it) for it, group in placed]
+        self._members = world.arranged(self._own, nodes)
+        local = dict(zip(reading.tree.entities, reading.level.entities, strict=True)) if reading else {}
+        world.localised(self._members, local, layout, context)
+        self.entities = [member.entity for member in self._own if member.entity]
+        """With their local transforms."""
+        self.neighbours = Neighbours(layout, nodes, assets)
+        self.drafts: list[Draft] = []
+
+    def ids(self, old: dict[str, Entity]) -> dict[str, str]:
+        """Return the file's id for each entity whose list has ids. Where those are all the names there are, say so."""
+        ids, maker = {}, self.neighbours.ids
+        unnamed = {part.container for part in self.layout.lists if not part.name} if maker.style == "text" else ()
+        for entity, group in self.placed:
+            part = self.layout.lists[group]
+            if part.has_ids and entity.id in old:
+                ids[entity.id] = old[entity.id].id
+            elif part.has_ids:
+                wish = entity.name if part.container in unnamed else entity.id
+                ids[entity.id] = maker.make(f"{self._level_id} {entity.id}", wish)
+        return ids
+
+    def filled(self, scene: Value, drafts: list[Draft], context: Context) -> Value:
+        """Return a scene with its containers, and all else that follows from its entities."""
+        self.drafts, own = drafts, dict(zip(self._own, drafts, strict=True))
+        order: list[Member] = []
+        for container in self.layout.containers:
+            held = held_in(scene, container)
+            assembly = self._assembly(container, held, own)
+            filled = assembly.filled()
+            order += assembly.order
+            if filled is not held or self.tree is None:
+                filled = ({} if container.keyed_by else []) if filled is None else filled
+                scene = with_value(scene, container.path, filled) if container.path else filled
+            if container.roots and (roots := assembly.roots(value_at(scene, container.roots.keys))) is not None:
+                scene = with_value(scene, container.roots.keys, roots)
+        for table, rows in self.neighbours.assets.grown.items():
+            scene = with_value(scene, table.path, rows)
+        places = {member: index for index, member in enumerate(self._own)}
+        context.order[:] = [places[member] for member in order if member in places]
+        self._note_dangling_ids(context)
+        return scene
+
+    def _assembly(self, container: Container, held: Value, drafts: dict[Member, Draft]) -> Assembly:
+        members = [member for member in self._members if member.container is container]
+        others = {it: it.node for it in members if it.node and it not in drafts}
+        usual = next(part for part in reversed(self.layout.lists) if part.container is container)
+        names = UniqueNames()
+        names.taken.update(str(node.key) for node in others.values())
+        entries, keys, id_paths = {}, dict[Member, Value](), dict[Member, Keys]()
+        is_known_by_name = self.layout.ids != "index" and not container.keyed_by
+        for member in members:
+            draft = drafts.get(member)
+            part = self.layout.lists[draft.group] if draft else usual
+            entries[member] = draft.data if draft else others[member].data
+            id_paths[member] = part.id or (part.name if is_known_by_name else ())
+            if draft and container.keyed_by:
+                key = draft.entity.name if container.keyed_by == "name" and part.id else draft.entity.id
+                keys[member] = member.node.key if member.node and str(member.node.key) == key else names.claim(key)
+        nodes = self.tree.nodes[container] if self.tree else []
+        return Assembly(self.layout, container, nodes, held, entries, keys, id_paths)
+
+    def _note_dangling_ids(self, context: Context) -> None:
+        """A component may name an entity in a way that no layout describes. A short id could be any number."""
+        kept = {member.node for member in self._own}
+        deleted = (node.id for node in (self.tree.entities if self.tree else ()) if node not in kept)
+        gone = {id for id in deleted if style_of([id]) in ("uuid", "hex", "random")}
+        for entity in (draft.entity for draft in self.drafts) if gone else ():
+            for id in sorted(gone.intersection(re.findall(r"[\w-]+", repr([entity.components, entity.extras])))):
+                context.note(entity, f"it still names the id {id}, whose entity was deleted. Change that value")

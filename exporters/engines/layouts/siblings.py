@@ -1,0 +1,121 @@
+"""What the entries of a file have in common, which is what a new one is modelled on."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from ....core.layouts import Keys
+from ....core.level import Value, Values
+from ...syntax import Edited
+from ..editing import typed_like
+from .ids import UUID
+
+_NAMES_SOMETHING = re.compile(rf".*[/\\].*|.+\.[a-z]\w{{1,7}}|.*{UUID.pattern}.*")
+"""A path or an id, which would make the new entry a copy of another thing."""
+
+
+class Siblings:
+    """The values that several entries have at one place."""
+
+    def __init__(self, values: list[Value]) -> None:
+        self.values = values
+        self._below: dict[str, Siblings] = {}
+
+    def at(self, *keys: str) -> "Siblings":
+        if not keys:
+            return self
+        key = keys[0]
+        if key not in self._below:
+            found = [value[key] for value in self._maps if key in value]
+            if key.isdecimal():
+                found += (it[int(key)] for it in self.values if isinstance(it, list) and int(key) < len(it))
+            self._below[key] = Siblings(found)
+        return self._below[key].at(*keys[1:])
+
+    def all_have(self, keys: Keys) -> bool:
+        return len(self.at(*keys).values) == len(self.values)
+
+    @cached_property
+    def example(self) -> Value:
+        """The first of those whose shape is the commonest, or None."""
+        given = [value for value in self.values if value is not None]
+        shapes = [len(value) if isinstance(value, list | dict) else type(value) is str for value in given]
+        return given[shapes.index(Counter(shapes).most_common(1)[0][0])] if given else None
+
+    @cached_property
+    def writes_decimals(self) -> bool:
+        """Whether whole numbers are spelled `1.0`."""
+        return any(number.is_integer() for number in _floats(self.values))
+
+    @cached_property
+    def common_keys(self) -> list[str]:
+        return [key for key in self._order if all(key in value for value in self._maps)]
+
+    def completed(self, data: Values, stored: Values | None, skips: Callable[[Keys], bool], at: Keys = ()) -> Values:
+        """Add the keys that all siblings have, at any depth. An edited entry gets back the values that it `stored`."""
+        result = dict(data)
+        for key, value in data.items():
+            old = stored.get(key) if stored else None
+            if isinstance(value, dict) and value is not old:
+                result[key] = self.at(key).completed(value, old if isinstance(old, dict) else None, skips, (*at, key))
+        for key in self.common_keys:
+            if key in result or skips((*at, key)):
+                continue
+            if stored is None:
+                result[key] = self.at(key).typical
+            elif key in stored and len(self._maps) > 1:
+                result[key] = stored[key]
+        if stored is not None:
+            return Edited(stored, {key: result[key] for key in (*stored, *result) if key in result})
+        return {key: result[key] for key in (*self._order, *result) if key in result}
+
+    @cached_property
+    def typical(self) -> Value:
+        """A value that says as little as possible: what all have, else the usual one or an empty one."""
+        first = self.values[0]
+        if isinstance(first, dict):
+            return {key: self.at(key).typical for key in self.common_keys}
+        if isinstance(first, str):
+            return "" if _NAMES_SOMETHING.fullmatch(first) else first
+        usual, uses = Counter(map(repr, self.values)).most_common(1)[0]
+        value = next(value for value in self.values if repr(value) == usual)
+        if isinstance(value, list) and uses < len(self.values) and not any(isinstance(it, float) for it in value):
+            return value if 1 < len(value) <= 4 and all(type(it) is int for it in value) else []
+        return typed_like(value, None)
+
+    @cached_property
+    def _maps(self) -> list[Values]:
+        return [value for value in self.values if isinstance(value, dict)]
+
+    @cached_property
+    def _order(self) -> list[str]:
+        """All keys, each after the one that it follows where it is first seen."""
+        order: list[str] = []
+        for keys in dict.fromkeys(map(tuple, self._maps)):
+            known, after = set(order), 0
+            for key in keys:
+                if key not in known:
+                    order.insert(after, key)
+                after = order.index(key) + 1 if key in known else after + 1
+        return order
+
+
+def plainest_first(entries: list[Values]) -> Siblings:
+    """A text that differs between entries, such as a type, is taken from the one with the least in it."""
+    plainest = min(entries, key=_size, default=None)
+    return Siblings([] if plainest is None else [plainest, *(entry for entry in entries if entry is not plainest)])
+
+
+def _size(value: Value, depth: int = 3) -> int:
+    if not depth or not isinstance(value, dict):
+        return 1
+    return 1 + sum(_size(item, depth - 1) for item in value.values())
+
+
+def _floats(value: Value) -> Iterator[float]:
+    for item in value.values() if isinstance(value, dict) else value:
+        if isinstance(item, float):
+            yield item
+        elif isinstance(item, list | dict):
+            yield from _floats(item)

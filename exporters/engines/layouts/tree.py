@@ -1,0 +1,197 @@
+"""Finds the entries of a scene, and how they hang together."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from ....core.errors import ReadError
+from ....core.fields import spell
+from ....core.layouts import Container, EntityList, Keys, Layout, Reference, join_keys
+from ....core.level import Value, Values, same_value
+from ...syntax import Document
+from ...values import KeyPath
+from ..editing import has_key, value_at
+from .folding import unfolded, wrapper_of
+
+
+class _HasParent(Protocol):
+    parent: Any
+
+
+Linked = TypeVar("Linked", bound=_HasParent)
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One map in a container, whether or not it is an entity."""
+
+    document: Document
+    container: Container
+    path: KeyPath
+    item: Values
+    """As the file has it."""
+    data: Values
+    """Unfolded."""
+    group: int | None
+    """The first of the layout's lists that it fits."""
+    holder: "Node | None"
+    """The entry that it is nested in."""
+    parent: "Node | None"
+    id: str = ""
+    """What the file calls it in references."""
+    subject: str = "an entry"
+
+    @property
+    def key(self) -> int | str:
+        return self.path[-1]
+
+    def error(self, cause: str, keys: Keys = ()) -> ReadError:
+        return ReadError(f"{self.subject}: {cause}", self.document.line_of(self._path_to(keys)))
+
+    def text(self, keys: Keys) -> str:
+        """A name or id such as `007` that was left unquoted is taken as it is spelled."""
+        value = value_at(self.data, keys)
+        if value is None or isinstance(value, str):
+            return value or ""
+        if isinstance(value, list | dict):
+            raise self.error(f'"{keys[-1]}" is {spell(value)}, which is not text', keys)
+        try:
+            return self.document.spelling(self._path_to(keys))
+        except LookupError:  # It is in a component, which stands elsewhere in the file.
+            return str(value)
+
+    def _path_to(self, keys: Keys) -> KeyPath:
+        wrapper = wrapper_of(self.item, self.container.inside)
+        steps = (_step(key, value_at(self.data, keys[:at])) for at, key in enumerate(keys))
+        return (*self.path, *([wrapper] if wrapper else ()), *steps)
+
+
+class Tree:
+    def __init__(self, document: Document, path: KeyPath, scene: Value, layout: Layout) -> None:
+        self.document, self.path, self.scene, self.layout = document, path, scene, layout
+        self.nodes: dict[Container, list[Node]] = {}
+        """In the file's order, where an entry comes before those that it holds."""
+        for container in layout.containers:
+            lists = [(group, part) for group, part in enumerate(layout.lists) if part.container == container]
+            held, at = held_in(scene, container), (*path, *container.path)
+            nodes = self.nodes[container] = list(self._walk(container, lists, held, at, None))
+            described = lists[-1][1]
+            for node in nodes:
+                node.id = _id_of(node, described if node.group is None else layout.lists[node.group], layout)
+            if container.parent or container.children:
+                _find_parents(nodes, container)
+
+    @cached_property
+    def entities(self) -> list[Node]:
+        return [node for nodes in self.nodes.values() for node in nodes if node.group is not None]
+
+    def _walk(
+        self, container: Container, lists: list[tuple[int, EntityList]], held: Value, at: KeyPath, holder: Node | None
+    ) -> Iterator[Node]:
+        if problem := shape_problem(held, container, is_nested=holder is not None):
+            raise ReadError(problem, self.document.line_of(at))
+        for key, item in members(held):
+            if not isinstance(item, dict):
+                continue
+            data = unfolded(item, container)
+            group = next((group for group, part in lists if fits(data, part)), None)
+            node = Node(self.document, container, (*at, key), item, data, group, holder, holder)
+            yield node
+            if container.nested and (inner := value_at(data, container.nested)):
+                yield from self._walk(container, lists, inner, node._path_to(container.nested), node)
+
+
+def held_in(scene: Value, container: Container) -> Value:
+    return value_at(scene, container.path) if container.path else scene
+
+
+def members(held: Value) -> list[tuple[Value, Value]]:
+    return list(held.items() if isinstance(held, dict) else enumerate(held if isinstance(held, list) else ()))
+
+
+def shape_problem(held: Value, container: Container, *, is_nested: bool = False) -> str | None:
+    """Say why a value can't be the container. Null and an empty map are an empty list."""
+    place = f'"{join_keys(container.nested if is_nested else container.path)}"'
+    place = place if container.path or is_nested else "the file's root"
+    wanted = f"a map by {container.keyed_by}" if container.keyed_by else "a list"
+    if held is None or held in ([], {}):
+        return None
+    if not isinstance(held, dict if container.keyed_by else list):
+        found = "a map" if isinstance(held, dict) else "a list" if isinstance(held, list) else spell(held)
+        hint = '. If its keys are the entries\' ids, add keyed_by = "id"' if isinstance(held, dict) else ""
+        return f"{place} is {found}, where the layout wants {wanted}{hint}"
+    if not is_nested and not any(isinstance(item, dict) for _, item in members(held)):
+        return f"{place} holds {spell(members(held)[0][1])}, where the layout wants maps of keys and values"
+    return None
+
+
+def fits(data: Values, part: EntityList) -> bool:
+    return all(has_key(data, keys) for keys in part.has) and all(
+        same_value(value_at(data, keys), value) for keys, value in part.match.items()
+    )
+
+
+def named_by(value: Value, reference: Reference) -> str | None:
+    """Return the id in one reference."""
+    if reference.item:
+        value = value.get(reference.item) if isinstance(value, dict) else None
+    return str(value).removeprefix(reference.prefix) if isinstance(value, str | int) else None
+
+
+def targets(nodes: list[Node], reference: Reference) -> dict[str | None, Node]:
+    """Return the entries by what such references hold of them. Of two with one id, the first counts."""
+    ids = ((str(value_at(node.data, reference.target)) if reference.target else node.id, node) for node in nodes[::-1])
+    return {id: node for id, node in ids if id}
+
+
+def _step(key: str, holder: Value) -> int | str:
+    return int(key) if isinstance(holder, list) and has_key(holder, (key,)) else key
+
+
+def _id_of(node: Node, part: EntityList, layout: Layout) -> str:
+    if node.container.keyed_by and not (node.container.keyed_by == "name" and part.id):
+        return str(node.key)
+    if layout.ids == "index" and not part.id:
+        return str(node.key)
+    return node.text(part.id or part.name)
+
+
+def _find_parents(nodes: list[Node], container: Container) -> None:
+    if children := container.children:
+        by_id = targets(nodes, children)
+        for node in nodes:
+            for _, item in members(value_at(node.data, children.keys)):
+                if (child := by_id.get(named_by(item, children))) and child.parent is None:
+                    child.parent = node
+    if parent := container.parent:
+        by_id = targets(nodes, parent)
+        for node in nodes:
+            node.parent = by_id.get(named_by(value_at(node.data, parent.keys), parent), node.parent)
+    break_loops(nodes)
+
+
+def break_loops(nodes: Iterable[Linked]) -> None:
+    """No engine could place an entry that is its own ancestor, and some mark a root so."""
+    rooted: set[Linked] = set()
+    for start in nodes:
+        chain: set[Linked] = set()
+        link: Linked | None = start
+        while link and link not in rooted:
+            chain.add(link)
+            if link.parent in chain:
+                link.parent = None
+            link = link.parent
+        rooted |= chain
+
+
+def parents_first(nodes: Iterable[Linked]) -> Iterator[Linked]:
+    done: set[Linked] = set()
+    for start in nodes:
+        chain: list[Linked] = []
+        link: Linked | None = start
+        while link and link not in done:
+            done.add(link)
+            chain.append(link)
+            link = link.parent
+        yield from reversed(chain)

@@ -1,0 +1,228 @@
+"""The way between the local transforms that a file has and the world ones that a level has."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ....core import rotations
+from ....core.affine import Affine
+from ....core.errors import ReadError
+from ....core.layouts import Container, Layout
+from ....core.level import Entity
+from ....core.numbers import LENGTH_DECIMALS, round_rotation
+from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
+from ..context import Context
+from .placement import Pose, read_pose
+from .tree import Node, Tree, break_loops, parents_first
+
+_THINNEST = 1e-4
+"""What a scale of 0 is shown as. Blender can't tell the rotation of anything thinner."""
+_ROUNDING = 1.5 * 10**-LENGTH_DECIMALS
+"""What a child's and its parent's rounded positions may be out by together."""
+_TURN_NOISE = 1e-5
+_FLOAT32_NOISE = 3e-7
+_MOST_SHEAR = 1e-3
+
+
+class _Frame(NamedTuple):
+    """Where an entry is in the world, for its children."""
+
+    matrix: Affine
+    pose: Pose
+    depth: int = 0
+    reach: float = 0
+    """The length of the way from the top of its hierarchy, along which an error in a rotation grows."""
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    """An entry of the file that is being written."""
+
+    container: Container
+    node: Node | None
+    entity: Entity | None
+    parent: "Member | None" = None
+
+
+def pose_of(entity: Entity) -> Pose:
+    return Pose(entity.position, entity.rotation, entity.scale)
+
+
+def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
+    """Give entities that were read, and have unique ids, their parents and their world transforms."""
+    own = dict(zip(tree.entities, entities, strict=True))
+    for container, nodes in tree.nodes.items():
+        parents, frames = {node.parent for node in nodes}, dict[Node | None, _Frame]()
+        for node in parents_first(nodes):
+            entity = own.get(node)
+            local = pose_of(entity) if entity else _bare_pose(node, tree.layout)
+            pose = _world_pose(frames.get(node.parent), local)
+            if node in parents and container.is_local:
+                frames[node] = _frame(frames.get(node.parent), local, pose)
+            if entity and (node.parent or pose is not local):
+                above = entity_above(node)
+                parent = own[above].id if above else None
+                own[node] = replace(entity, position=pose[0], rotation=pose[1], scale=pose[2], parent=parent)
+    return list(own.values())
+
+
+def entity_above(node: Node) -> Node | None:
+    above = node.parent
+    while above and above.group is None:
+        above = above.parent
+    return above
+
+
+def arranged(placed: list[Member], nodes: list[Node]) -> list[Member]:
+    """Give each entity's entry its parent. Return them after those of the file's other entries that stay."""
+    by_node = {member.node: member for member in placed if member.node}
+    others = {node: Member(node.container, node, None) for node in nodes if node.group is None}
+    by_node |= others
+    by_id = {member.entity.id: member for member in placed if member.entity}
+
+    def surviving(node: Node | None) -> Member | None:
+        while node and node not in by_node:
+            node = node.parent
+        return by_node[node] if node else None
+
+    tops = _homes_of_orphans(placed, nodes, by_node)
+    for member in (*others.values(), *placed):
+        node, entity = member.node, member.entity
+        if not member.container.has_hierarchy:
+            continue
+        wanted = by_id.get(entity.parent or "") if entity else None
+        wanted = wanted if wanted and wanted.container is member.container else None
+        if node and (entity is None or entity_above(node) is (wanted and (wanted.node or wanted))):
+            member.parent = surviving(node.parent)
+        else:
+            member.parent = wanted or tops.get(member.container)
+    members = [*others.values(), *placed]
+    break_loops(members)
+    return members
+
+
+def _homes_of_orphans(placed: list[Member], nodes: list[Node], by_node: dict[Node, Member]) -> dict[Container, Member]:
+    """A new entity without a parent goes under the root, or into the layer in which the last such one is."""
+    homes = {}
+    for node in nodes:
+        if node.parent and node.container.nested and node.group is not None and not entity_above(node):
+            homes[node.container] = by_node[node.parent]
+    stored = (by_node[node] for node in nodes if node.parent is None and node in by_node)
+    for member in reversed([*stored, *(it for it in placed if it.entity and not it.entity.parent and not it.node)]):
+        if member.container.has_root:
+            homes[member.container] = member
+    return homes
+
+
+def localised(members: list[Member], old: dict[Node, Entity], layout: Layout, context: Context) -> None:
+    """Give each member's entity its local transform. `old` has the stored ones, which stay wherever they still fit."""
+    parents, frames = {member.parent for member in members}, dict[Member | None, _Frame]()
+    for member in parents_first(members):
+        entity, frame = member.entity, frames.get(member.parent)
+        if entity is None:
+            local = _bare_pose(member.node, layout) if member.node and member in parents else Pose()
+        else:
+            was = old.get(member.node) if member.node else None
+            local = _local_pose(entity, pose_of(was) if was else None, frame, context)
+            # A parent that stays with the entity is one that the file can't hold, and is reported.
+            parent = None if _is_below(member, entity.parent) else entity.parent
+            if parent != entity.parent or local != pose_of(entity):
+                member.entity = replace(entity, position=local[0], rotation=local[1], scale=local[2], parent=parent)
+        if member in parents and member.container.is_local:
+            frames[member] = _frame(frame, local, _world_pose(frame, local))
+
+
+def _is_below(member: Member, parent_id: str | None) -> bool:
+    above = member.parent
+    while above and above.entity is None:
+        above = above.parent
+    return bool(above and above.entity and above.entity.id == parent_id)
+
+
+def _bare_pose(node: Node, layout: Layout) -> Pose:
+    """An entry that is no entity still carries its children."""
+    with suppress(ReadError):
+        part = next(part for part in reversed(layout.lists) if part.container is node.container)
+        return read_pose(node, part.transform, layout)
+    return Pose()
+
+
+def _thickened(pose: Pose) -> Pose:
+    if min(map(abs, pose.scale)) >= _THINNEST:
+        return pose
+    return pose._replace(scale=vec3(math.copysign(max(abs(part), _THINNEST), part) for part in pose.scale))
+
+
+def _frame(above: _Frame | None, local: Pose, world: Pose) -> _Frame:
+    matrix = Affine.of(local.position, local.rotation, vec3(part or _THINNEST for part in local.scale))
+    if above is None:
+        return _Frame(matrix, world)
+    reach = above.reach + math.dist(world.position, above.pose.position)
+    return _Frame(above.matrix.after(matrix), world, above.depth + 1, reach)
+
+
+def _world_pose(above: _Frame | None, local: Pose) -> Pose:
+    """A turned child of a stretched parent is sheared, which the result leaves out."""
+    if above is None:
+        return _thickened(local)
+    position = above.matrix.point(local.position)
+    if above.matrix.axes == Affine().axes:
+        return _thickened(local._replace(position=position))
+    matrix = above.matrix.after(Affine.of(*_thickened(local)))
+    return _thickened(Pose(position, *matrix.rotation_and_scale(multiply(above.pose.scale, local.scale))))
+
+
+def _local_pose(entity: Entity, old: Pose | None, frame: _Frame | None, context: Context) -> Pose:
+    pose = pose_of(entity)
+    expected = old and _world_pose(frame, old)
+    if old and pose == expected:
+        return old
+    if frame is None or (inverse := frame.matrix.inverse()) is None:
+        if old is None or expected is None:
+            return pose
+        parts = (was if new == shown else new for new, shown, was in zip(pose[2], expected[2], old[2], strict=True))
+        return pose._replace(scale=vec3(parts))
+    position = _local_position(pose.position, old, frame, inverse)
+    if old and expected and _is_turned_alike(pose, expected, frame):
+        return old._replace(position=position)
+    matrix = inverse.after(Affine.of(*pose))
+    if matrix.shear() > _MOST_SHEAR:
+        cause = "its parent is stretched, so the engine will shear it and it won't look as it does here"
+        context.note(entity, f"{cause}. Turn it as its parent is turned, or scale the parent evenly")
+    rotation, scale = matrix.rotation_and_scale(old.scale if old else pose.scale)
+    rotation, scale = round_rotation(rotation), vec3(float(f"{part:.5g}") for part in scale)
+    if old is None:
+        return Pose(position, rotation, scale)
+    turn = rotations.compose(rotations.inverse(rotations.unit(old.rotation)), rotation)
+    kept = (
+        was if math.isclose(new, was or _THINNEST, rel_tol=1e-4) else new
+        for new, was in zip(scale, old[2], strict=True)
+    )
+    return Pose(position, old.rotation if length(turn[:3]) < _TURN_NOISE else rotation, vec3(kept))
+
+
+def _local_position(position: Vec3, old: Pose | None, frame: _Frame, inverse: Affine) -> Vec3:
+    offset = subtract(position, frame.matrix.origin)
+    far = max(length(position), length(frame.matrix.origin))
+    noise = _ROUNDING + _TURN_NOISE * (frame.reach + length(offset)) + _FLOAT32_NOISE * far * (2 + frame.depth)
+    parts = []
+    for axis, part in enumerate(inverse.vector(offset)):
+        stretch = length(frame.matrix.axes[axis])
+        if old and abs(part - old.position[axis]) * stretch <= noise:
+            parts.append(old.position[axis])
+            continue
+        # The shortest number that is as good as any other.
+        most = max(LENGTH_DECIMALS + math.ceil(math.log10(stretch) - 0.01), 0)
+        roundings = (round(part, decimals) + 0.0 for decimals in range(most + 1))
+        parts.append(next((it for it in roundings if abs(it - part) * stretch <= _ROUNDING / 2), part))
+    return vec3(parts)
+
+
+def _is_turned_alike(pose: Pose, expected: Pose, frame: _Frame) -> bool:
+    noise = _TURN_NOISE * (2 + frame.depth)
+    pairs = zip(Affine.of(*pose).axes, Affine.of(*expected).axes, strict=True)
+    return all(
+        abs(length(a) - length(b)) <= _ROUNDING / 2 + noise * length(b) and math.dist(*map(normalized, (a, b))) <= noise
+        for a, b in pairs
+    )
