@@ -129,8 +129,9 @@ def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, 
     for level in known.levels:
         base = level.scene and not level.file and level_link.base_of(level.scene, project)
         if base and not has_own_id(base):
-            ids = [entity.id for entity in base.level.entities]
-            if (file := _holder_of(ids, newcomers)) and not has_own_id(file):
+            in_file = {own: file_id for file_id, own in storage.get(level.scene, level_link.SCENE_IDS, {}).items()}
+            ids = [in_file.get(entity.id, entity.id) for entity in base.level.entities]
+            if (file := _holder_of(ids, newcomers) or _holder_of_most(ids, newcomers)) and not has_own_id(file):
                 renames.append(LevelRename(frozenset((level.id, base.level.id)), level.name, file.level.name))
     link_index.forget_scenes()
     wanted = defaultdict(set)
@@ -146,6 +147,12 @@ def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, 
 
 def _holder_of(ids: Collection[str], files: list[LevelFile]) -> LevelFile | None:
     holders = [file for file in files if ids and {entity.id for entity in file.level.entities}.issuperset(ids)]
+    return holders[0] if len(holders) == 1 else None
+
+
+def _holder_of_most(ids: Collection[str], files: list[LevelFile]) -> LevelFile | None:
+    """Whoever renamed the level may have deleted some of its entities too."""
+    holders = [file for file in files if 2 * len({it.id for it in file.level.entities}.intersection(ids)) > len(ids)]
     return holders[0] if len(holders) == 1 else None
 
 

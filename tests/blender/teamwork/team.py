@@ -256,7 +256,7 @@ class Team(RuleBasedStateMachine):
     def export(self, level):
         self.turn_to(level)
         held, before, written = self.held[level], self.files, tree(self.me.clone.folder / "levels")
-        result = held.shown | others_of(before[level])
+        result = copy.deepcopy(held.shown) | others_of(before[level])
         if refusal := attempt(ops.export):
             assert tree(self.me.clone.folder / "levels") == written
             assert self.is_incomplete(level) or self.may_refuse(level, refusal), refusal
