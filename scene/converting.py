@@ -14,7 +14,7 @@ from ..core.errors import LevelError
 from ..core.level import Level, Value, Values, same_value
 from ..core.project import Project
 from ..core.space import Space
-from . import entities, feedback, levels, projects, sharing, storage
+from . import entities, feedback, full_undo, levels, projects, sharing, storage
 from .exchange import level_link
 from .members import expand
 from .tiles import layers
@@ -104,6 +104,7 @@ def _convert(scenes: Sequence[bpy.types.Scene], owners: _Owners, new: Space, pro
     settings = {scene: convert_settings(storage.fields(scene), old, new, project) for scene, old in spaces.items()}
     tiles = {scene: converted_layers(scene, new, project) for scene in scenes}
 
+    full_undo.request()
     for scene in scenes:
         storage.replace_fields(scene, settings[scene], {})
         levels.set_space(scene, new, project)

@@ -9,13 +9,14 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files import check_level_name
+from ...core.ids import id_from
 from ...core.links import LevelRename, follow_renames
 from ...core.names import folded
 from ...core.project import Project
 from ...exporters.format import LevelFile
 from ...exporters.level_renaming import plan_rename
 from ...exporters.project_levels import has_own_id
-from .. import entities, file_steps, levels, projects, storage
+from .. import entities, file_steps, full_undo, levels, projects, storage
 from ..exchange import level_link
 from . import link_index, project_levels, unexported
 from .project_levels import ProjectLevels, known_levels
@@ -64,6 +65,7 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     if any(seen.get(level_id) != name for level_id, name in names.items()):
         renames = _renames_by_id(known, seen, names) + _renames_by_content(project, known, seen)
     if renames:
+        full_undo.request()
         _follow(project, renames)
         known = known_levels(scene)
     _note_names(project, known)
@@ -89,8 +91,11 @@ def _follow(project: Project, renames: Sequence[LevelRename]) -> None:
     scenes = {scene: levels.name_of(scene) for scene in project_levels.open_levels(project)}
     bases = {scene: scene.levelsmith.base_name for scene in scenes}
     project_levels.change_open_levels(project, follow_renames(renames))
+    old_ids = {id_from(rename.old) for rename in renames}
     for scene, old in scenes.items():
         state = scene.levelsmith
+        # A file that has an old name again, as after a revert, is then new.
+        storage.put(scene, _SEEN_NAMES, {key: name for key, name in _seen_by(scene).items() if key not in old_ids})
         if state.level_name == old:
             continue
         if scene.name == old:

@@ -269,7 +269,6 @@ class Team(RuleBasedStateMachine):
         self.last_export.setdefault(level, []).append((held.intake, result))
         self.me.exported.append((level, copy.deepcopy(held.shown)))
         self.counts["exported"] += 1
-        self.end_step()
 
     def is_incomplete(self, level):
         return self.is_away("stone.png") if level == "town" else bool(self.lacks) or self.is_away("library.blend")
