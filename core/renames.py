@@ -43,6 +43,13 @@ class Rename:
     def old(self) -> str:
         return next(name for name in (self.value, self.field, self.owner.name) if name is not None)
 
+    def reversed(self) -> "Rename":
+        if self.value is not None:
+            return replace(self, value=self.to, to=self.value)
+        if self.field is not None:
+            return replace(self, field=self.to, to=self.field)
+        return Rename(replace(self.owner, name=self.to), self.owner.name)
+
     def to_table(self) -> Values:
         owner = {"level": True} if self.owner == LEVEL else {self.owner.group.removesuffix("s"): self.owner.name}
         parts = {"field": self.field, "value": self.value, "to": self.to}
@@ -98,6 +105,11 @@ def keys_of(renames: tuple[Rename, ...]) -> list[str]:
         seen[rename] += 1
         keys.append(json.dumps([*astuple(rename), seen[rename]]))
     return keys
+
+
+def rename_of(key: str) -> Rename:
+    owner, to, field, value, _count = json.loads(key)
+    return Rename(Owner(*owner), to, field, value)
 
 
 def _read_rename(table: Table) -> Rename:

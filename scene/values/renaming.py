@@ -16,9 +16,9 @@ from ...core.errors import LevelError
 from ...core.fields import Field
 from ...core.level import Entity, Level, Values, same_value
 from ...core.project import Project
-from ...core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of
+from ...core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of, rename_of
 from ...exporters.project_levels import Rewrite, plan_rewrites, rewritten, write_rewrites
-from .. import entities, levels, projects, storage
+from .. import entities, full_undo, levels, projects, storage
 from ..exchange import level_link
 from . import defaults
 
@@ -46,6 +46,7 @@ def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
     pending = _pending(scene, project)
     if not pending:
         return False
+    full_undo.request()
     # An object that several levels share, or that is in none, is migrated with the last of them to catch up.
     waiting = [other for other in levels.all_levels() if other != scene and _pending(other, project)]
     own = set(scene.objects)
@@ -63,7 +64,7 @@ def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
 
 def catch_up_together(project: Project) -> None:
     """Do so for all of a project's levels, since what they share waits for the last of them."""
-    for scene in levels.all_levels() if project.renames else ():
+    for scene in levels.all_levels():
         if projects.cached(scene).project.root == project.root:
             catch_up(scene, project)
 
@@ -92,10 +93,20 @@ def _refuse_loss(rewrite: Rewrite, wanted: Level) -> None:
 
 
 def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
-    if not project.renames or not levels.is_level(scene) or not scene.is_editable:
+    if not (project.renames or SEEN_RENAMES in scene) or not levels.is_level(scene) or not scene.is_editable:
         return ()
-    seen = set(storage.get(scene, SEEN_RENAMES, ()))
-    return [rename for rename, key in zip(project.renames, keys_of(project.renames), strict=True) if key not in seen]
+    seen, keys = list(storage.get(scene, SEEN_RENAMES, ())), keys_of(project.renames)
+    unseen = [rename for rename, key in zip(project.renames, keys, strict=True) if key not in seen]
+    return [*_taken_back([rename_of(key) for key in seen if key not in keys], unseen, project), *unseen]
+
+
+def _taken_back(gone: Renames, unseen: Renames, project: Project) -> Renames:
+    """Reverse the renames that the project is without, as on an older branch. A list that was only tidied is not."""
+    renamed_otherwise = {replace(rename, to="") for rename in unseen}
+    is_old_name_back = (not project.has_retired(it) or replace(it, to="") in renamed_otherwise for it in gone)
+    if project.root is None or not any(is_old_name_back):
+        return ()
+    return list(filter(project.has_retired, (rename.reversed() for rename in reversed(gone))))
 
 
 def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:
