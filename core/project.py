@@ -1,6 +1,7 @@
 """A game's project: its space, its snapping and its kinds. Lengths are in game units."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self, TypeVar
@@ -94,6 +95,13 @@ class Project:
             return rename.old not in (self.kinds if rename.owner.group == "kinds" else self.components)
         spec = self.fields_of(rename.owner).get(rename.field)
         return spec is None or (rename.value is not None and rename.value not in spec.values)
+
+    def renames_back(self, gone: Sequence[Rename]) -> tuple[Rename, ...]:
+        """Reverse renames that the project is without, as on an older branch. Nothing, if its list was only tidied."""
+        renamed_otherwise = {replace(rename, to="") for rename in self.renames}
+        if not any(not self.has_retired(it) or replace(it, to="") in renamed_otherwise for it in gone):
+            return ()
+        return tuple(filter(self.has_retired, (rename.reversed() for rename in reversed(gone))))
 
     def with_old_name(self, rename: Rename) -> "Project":
         """Return the project with a kind's old name defined too: engines' formats read only the names that are."""

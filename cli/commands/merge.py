@@ -2,15 +2,15 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 from pathlib import Path
 
 from ...core import git
 from ...core.errors import LevelError, ReadError
-from ...core.files import Text, absolute_path, write_atomically
-from ...core.project import PROJECT_FILE_NAME, Project
-from ...core.project_file import parse_project, project_for
+from ...core.files import absolute_path, write_atomically
+from ...core.project import Project
+from ...core.project_file import project_for
 from ...exporters.comparing.file_merge import merge_registries, merge_versions
+from ...exporters.comparing.git_projects import project_with, reverting
 from ...exporters.comparing.git_text import merged_lines
 from ...exporters.versions import holds_own_levels, read_version
 from ..reporting import DONE, NOT_DONE, warn
@@ -30,7 +30,9 @@ def run(arguments: Namespace) -> int:
     path, output = arguments.path or arguments.ours, arguments.output or arguments.ours
     project = project_for(path)
     is_driver = bool(arguments.path) and arguments.theirs.name.startswith(_GITS_OWN_FILE)
-    is_swapped, projects = _ask_git(arguments.theirs, absolute_path(path), project) if is_driver else (False, [project])
+    is_swapped, projects = False, [project]
+    if is_driver:
+        is_swapped, projects = _ask_git(arguments.base, arguments.theirs, absolute_path(path), project)
     sides = (arguments.theirs, arguments.ours) if is_swapped else (arguments.ours, arguments.theirs)
     versions = [read_version(file, path, project) for file in (arguments.base, *sides)]
     if not holds_own_levels(versions):
@@ -56,14 +58,13 @@ def run(arguments: Namespace) -> int:
     return NOT_DONE if merged.conflicts else DONE
 
 
-def _ask_git(theirs: Path, path: Path, project: Project) -> tuple[bool, list[Project]]:
-    """Return whether git's "theirs" is the user's own work, and both sides' projects: only one is checked out."""
-    is_swapped, projects = False, [project]
-    with suppress(LevelError):
-        (blob,) = git.words(Path(), "hash-object", "--no-filters", "--", theirs)
-        is_swapped = git.is_own_work(blob, path)
-        if project.root and (commit := git.commit_with(blob, path)):
-            content = git.git(project.root, "cat-file", "blob", f"{commit}:./{PROJECT_FILE_NAME}").stdout
-            if b"renames" in content:
-                projects.append(parse_project(Text.decode(content).content, project.root))
-    return is_swapped, projects
+def _ask_git(base: Path, theirs: Path, path: Path, project: Project) -> tuple[bool, list[Project]]:
+    """Return whether git's "theirs" is the user's own work, and the projects whose renames the result must have."""
+    try:
+        blobs = git.words(Path(), "hash-object", "--no-filters", "--", base, theirs)
+        is_swapped = git.is_own_work(blobs[1], path)
+    except LevelError:
+        return False, [project]
+    before, other = (project_with(blob, path, project.root) for blob in blobs)
+    sides = [project, other] if other else [project]
+    return is_swapped, [*sides, *reverting(before, sides)]

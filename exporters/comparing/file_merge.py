@@ -13,6 +13,7 @@ from ...core.level import Level, Value
 from ..format import LevelFile
 from ..level_files import render_level
 from ..native import NativeFormat
+from ..project_levels import has_own_id
 from ..syntax import YAML, Syntax
 from .agreement import Agreement
 from .data_merge import DataMerge
@@ -55,6 +56,10 @@ def merge_versions(base: Version | None, ours: Version, theirs: Version, for_the
             raise version.error
     if base and base.source.text == ours.source.text:
         return MergedFile(theirs.source.text)
+    if base and _are_different_levels(base, ours, theirs):
+        names = " and ".join(f'"{version.files[0].level.name}"' for version in (ours, theirs))
+        conflict = whole_file_conflict(f"The whole file, in which git has paired the different levels {names}")
+        return MergedFile((theirs if WHOLE_FILE in for_them else ours).source.text, [conflict])
     formats = {version.files[0].format.label for version in versions if version.files}
     if syntax is None or len(formats) > 1:
         if error := next((version.error for version in versions if version.error), None):
@@ -87,6 +92,14 @@ def whole_file_conflict(title: str, ours: str = "edited it", theirs: str = "edit
 def root_of(versions: Sequence[Version]) -> Place:
     levels = [file.level for version in versions for file in version.files]
     return Place(Directory(levels, Speaker(versions[0].source.project, *(levels or [Level("", "")]))), "The level")
+
+
+def _are_different_levels(base: Version, ours: Version, theirs: Version) -> bool:
+    """Git finds a renamed file by likeness, so among similar levels it can pick the wrong one."""
+    if not all(len(version.files) == 1 and has_own_id(version.files[0]) for version in (base, ours, theirs)):
+        return False
+    here, there = ours.files[0].level, theirs.files[0].level
+    return base.source.text != theirs.source.text and here.id != there.id and here.name != there.name
 
 
 def _is_data(version: Version, syntax: Syntax | None) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +13,7 @@ from ...core.files import Text, read_bytes, write_atomically
 from ...core.project import Project
 from ..format import Source
 from .file_merge import WHOLE_FILE, merge_versions, whole_file_conflict
+from .git_projects import project_with, reverting
 from .version import Version
 
 
@@ -29,16 +30,17 @@ class Unmerged:
     mine: bytes | None
     """The user's own work, which in a rebase or from a stash is what git calls theirs. None if it was deleted."""
     theirs: bytes | None
+    base_blob: str = ""
 
     @classmethod
     def read(cls, path: Path, blobs: dict[int, str], project: Project) -> Self:
         stages = (1, 3, 2) if git.is_own_work(blobs.get(3, ""), path) else (1, 2, 3)
         # With the filters, each version has the line ends that a checkout gives it.
         command = ("cat-file", "--filters")
-        contents = (
+        base, mine, theirs = (
             git.git(path.parent, *command, f":{at}:./{path.name}").stdout if at in blobs else None for at in stages
         )
-        return cls(path, project, *contents)
+        return cls(path, project, base, mine, theirs, blobs.get(1, ""))
 
     @classmethod
     def at(cls, path: Path, project: Project) -> Self | None:
@@ -81,4 +83,10 @@ class Unmerged:
             git.git(self.path.parent, "add", "--", self.path.name)
 
     def _version(self, content: bytes) -> Version:
-        return Version.read(Source(Text.decode(content), self.path, self.project)).after_renames_of(self.project)
+        version = Version.read(Source(Text.decode(content), self.path, self.project))
+        return reduce(Version.after_renames_of, self._projects, version)
+
+    @cached_property
+    def _projects(self) -> list[Project]:
+        before = project_with(self.base_blob, self.path, self.project.root) if self.base_blob else None
+        return [*reverting(before, [self.project]), self.project]

@@ -97,16 +97,8 @@ def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
         return ()
     seen, keys = list(storage.get(scene, SEEN_RENAMES, ())), keys_of(project.renames)
     unseen = [rename for rename, key in zip(project.renames, keys, strict=True) if key not in seen]
-    return [*_taken_back([rename_of(key) for key in seen if key not in keys], unseen, project), *unseen]
-
-
-def _taken_back(gone: Renames, unseen: Renames, project: Project) -> Renames:
-    """Reverse the renames that the project is without, as on an older branch. A list that was only tidied is not."""
-    renamed_otherwise = {replace(rename, to="") for rename in unseen}
-    is_old_name_back = (not project.has_retired(it) or replace(it, to="") in renamed_otherwise for it in gone)
-    if project.root is None or not any(is_old_name_back):
-        return ()
-    return list(filter(project.has_retired, (rename.reversed() for rename in reversed(gone))))
+    gone = [rename_of(key) for key in seen if key not in keys] if project.root else []
+    return [*project.renames_back(gone), *unseen]
 
 
 def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:

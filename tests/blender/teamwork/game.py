@@ -1,8 +1,10 @@
 """The game that the team works on, and a look at its scenes and clones that goes around Levelsmith."""
 
+import io
 import json
 import shutil
 import subprocess
+import tarfile
 from pathlib import Path
 
 import bpy
@@ -183,6 +185,11 @@ class Clone:
         return Tree({path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths})
 
     def tree_at(self, commit):
-        names = self.lines("ls-tree", "-r", "--name-only", commit, "levels", "levelsmith.toml")
-        shown = ["git", "-C", self.folder, "show"]
-        return Tree({name: subprocess.check_output([*shown, f"{commit}:{name}"]) for name in names})
+        command = ["git", "-C", self.folder, "archive", commit, "levels", "levelsmith.toml"]
+        with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(command))) as archive:
+            return Tree({it.name: archive.extractfile(it).read() for it in archive if it.isfile()})
+
+    def confuses_levels(self, old, new):
+        """Tell whether git takes one level's new file for another's, which it finds by likeness."""
+        renames = (line.split("\t")[1:] for line in self.lines("diff", "--name-status", "--diff-filter=R", old, new))
+        return any(len({level_key(Path(path).stem) for path in paths}) > 1 for paths in renames)

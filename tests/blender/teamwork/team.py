@@ -50,6 +50,8 @@ class Held:
     """The files' facts that it may count as taken in. After an undone export, that export is one too."""
     intake: int = 0
     """Changes when the level takes in a file. Undoing that makes the file someone else's work again."""
+    earlier: list = field(default_factory=list)
+    """What the command line exported from earlier saves. The level has had all of that, wherever it turns up."""
 
 
 @dataclass
@@ -183,7 +185,9 @@ class Team(RuleBasedStateMachine):
                 self.take_in(level, shown)
                 self.counts["caught up"] += 1
             elif shown == entities_of(file):
-                self.held[level] = Held(shown, [*held.bases, file], next(self.numbers))
+                self.held[level] = Held(shown, [*held.bases, file], next(self.numbers), held.earlier)
+            elif file in held.earlier:
+                held.bases.append(file)
             elif not self.lacks:
                 assert any(entities_of(base) != shown for base in held.bases), "an untouched level stayed behind"
         self.end_step()
@@ -218,6 +222,7 @@ class Team(RuleBasedStateMachine):
         if action == "add" or not chests:
             obj = place("chest", f"Chest{number}", (number, 0, 0))
             api.set_field(obj, self.me.clone.tree().money, number)
+            api.set_field(obj, "reach", units)
             self.held[level].shown[obj.name] = {"x": number, "gold": number, "reach": 1}
         else:
             name = sorted(chests, reverse=True)[pick % len(chests)]
@@ -262,7 +267,9 @@ class Team(RuleBasedStateMachine):
             assert self.is_incomplete(level) or self.may_refuse(level, refusal), refusal
             self.counts["refused"] += 1
             return
-        assert before[level] in [*held.bases, result], "the export replaced work that the scene never had"
+        assert before[level] in [*held.bases, *held.earlier, result], (
+            "the export replaced work that the scene never had"
+        )
         assert self.files == before | {level: result}
         self.check_exported(level, written)
         held.bases = [result]
@@ -333,11 +340,12 @@ class Team(RuleBasedStateMachine):
         for level, file in self.files.items():
             held = self.me.saved[level]
             if file != before[level]:
-                assert before[level] in held.bases, "the command replaced work that the .blend never had"
+                assert before[level] in held.bases + held.earlier, "the command replaced work that the .blend never had"
                 assert file == held.shown | others_of(before[level])
                 self.counts["exported by command"] += 1
             if entities_of(file) == held.shown:
                 held.bases.append(file)
+                held.earlier.append(file)
                 self.me.exported.append((level, copy.deepcopy(held.shown)))
         self.open()
 
@@ -471,15 +479,15 @@ class Team(RuleBasedStateMachine):
         else:
             steps, run = [(f"{commit}^", commit)], ["stash", "apply"]
         if any(len(step) != 2 for step in steps):  # With two bases, git makes up a third, which the model can't know.
-            return
+            return self.give_up(how, start, commit)
+        if any(clone.confuses_levels(base, side) for base, other in steps for side in (other, commit, start)):
+            return self.give_up(how, start, commit)
         steps = [(facts_at(base), facts_at(other)) for base, other in steps]
         now = facts_at(commit if how == "rebase" else "HEAD")
         clone.git(*run, check=False)
         for base, other in steps:
-            if (unmerged := clone.unmerged()) and not self.are_edits_of_levels(unmerged):
-                self.counts["given up"] += 1
-                clone.git(*(["rebase", "--abort"] if how == "rebase" else ["reset", "--hard", start]))
-                return
+            if not self.are_edits_of_levels(unmerged := clone.unmerged()):
+                return self.give_up(how, start, commit)
             mine, theirs = (other, now) if how in ("rebase", "pop") else (now, other)
             merges = {level: merged(base[level], mine[level], theirs[level]) for level in LEVELS}
             now = {level: facts for level, (facts, _) in merges.items()}
@@ -493,17 +501,24 @@ class Team(RuleBasedStateMachine):
                 clone.git("commit", "--allow-empty", "-m", "Settle")
                 if how == "rebase":
                     clone.git("rebase", "--continue", check=False)
-        if (unmerged := clone.unmerged()) and not self.are_edits_of_levels(unmerged):
-            clone.git("rebase", "--abort")
-            return
+        if not self.are_edits_of_levels(unmerged := clone.unmerged()):
+            return self.give_up(how, start, commit)
         assert not unmerged, command("check", clone.folder)
         assert self.files == now
         self.counts[f"git {how}"] += 1
         clone.git(*(["stash", "drop"] if how == "pop" else ["revert", "--quit"]))
 
+    def give_up(self, how, start, commit):
+        """Keep our own files, and count the other branch as merged, so that later pulls have something to do."""
+        self.counts["given up"] += 1
+        self.me.clone.git("rebase", "--abort", check=False)
+        self.me.clone.git("reset", "--hard", start)
+        if how in ("merge", "rebase"):
+            self.me.clone.git("merge", "--no-edit", "--strategy=ours", commit)
+
     def are_edits_of_levels(self, paths):
         """Others are in the project file, or between an edit and a file's removal. Those are git's to show."""
-        states = {line[3:]: line[:2] for line in self.me.clone.lines("status", "--porcelain")}
+        states = {line[3:]: line[:2] for line in self.me.clone.lines("status", "--porcelain")} if paths else {}
         return all(path.startswith("levels/") and states[path] == "UU" for path in paths)
 
     @precondition(lambda team: team.conflict)
