@@ -8,7 +8,7 @@ from pathlib import Path
 from ..core.comparing.aligning import states_ids, with_ids_of
 from ..core.comparing.diff import Change, diff_levels
 from ..core.errors import NewerVersionError, ReadError
-from ..core.files import read_text
+from ..core.files import Text, read_bytes
 from ..core.level import Level
 from ..core.project import Project
 from .comparing.data_diff import differences_beyond
@@ -23,7 +23,11 @@ def read_version(path: Path, real_path: Path, project: Project) -> Version | Non
     """Read a file as if it lay at `real_path`. An empty one is a version in which the level didn't exist."""
     if str(path) in (os.devnull, str(Path("/dev/null"))):
         return None
-    text = read_text(path)
+    content = read_bytes(path)
+    try:
+        text = Text.decode(content)
+    except ReadError as cause:
+        return Version(Source(Text(""), real_path, project), [], cause.in_file(path))
     if not text.content.strip():
         return None
     version = Version.read(Source(text, real_path, project))

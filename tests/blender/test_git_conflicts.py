@@ -8,6 +8,7 @@ import pytest
 
 from levelsmith import api
 from levelsmith.cli import main
+from levelsmith.exporters.level_files import read_level_file
 from levelsmith.scene.exchange import git_conflicts
 
 from ..git import git, let_git_find_levelsmith
@@ -112,3 +113,26 @@ def test_a_chest_from_a_branch_that_missed_a_rename(take_in):
     assert api.get_field(bpy.data.objects["Hoard"], "coins") == 500
     ops.export()
     assert [it["fields"] for it in json.loads(FILE.read_bytes())["entities"] if it["id"] == "hoard"] == [{"coins": 500}]
+
+
+@pytest.mark.parametrize("kept", ["renaming", "adding"])
+@pytest.mark.parametrize("project", ["", 'format = "f"\n[formats.f.lists.e]\nkind = "chest"\nfields.gold = "loot"\n'], ids=["json", "layout"])
+def test_the_command_line_exports_the_new_name_from_either_branchs_blend(project, kept):
+    use_project(project + '[kinds.chest]\nfields.gold = { type = "int" }\n')
+    api.set_field(place("chest", "Box"), "gold", 10)
+    start_repository()
+    save()
+    git("switch", "--create", "adding")
+    api.set_field(place("chest", "Hoard", (5, 0, 0)), "gold", 500)
+    ops.export()
+    save("adding.blend")
+    commit()
+    git("switch", "main")
+    open_blend()
+    ops.rename_definition(owner="chest", field="gold", to="coins")
+    save("renaming.blend")
+    commit()
+    git("merge", "--no-edit", "adding")
+    assert main(["export", f"{kept}.blend"]) == 0
+    values = {it.name: it.fields for it in read_level_file(FILE.absolute()).level.entities}
+    assert (values, "gold" in FILE.read_text("utf-8")) == ({"Box": {"coins": 10}, "Hoard": {"coins": 500}}, False)

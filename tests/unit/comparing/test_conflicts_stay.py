@@ -106,6 +106,14 @@ def test_they_deleted_the_level_that_we_edited(takes_theirs, capsys):
     assert (Path(FILE).exists(), git("ls-files", "--unmerged").stdout) == (not takes_theirs, "")
 
 
+def test_a_checkout_with_windows_line_ends():
+    git("config", "core.autocrlf", "true")
+    merge(town(1.5), town(9.5, count=4))
+    unmerged().settle({conflict.key for conflict in unmerged().conflicts})
+    assert (data_of(FILE), text_of(FILE).count("\n")) == (town(9.5, count=4)[FILE], text_of(FILE).count("\r\n"))
+    assert git("status", "--porcelain").stdout == f"M  {FILE}\n"
+
+
 def test_a_clone_without_the_driver(capsys):
     git("config", "--remove-section", "merge.levelsmith")
     merge(town(1.5), town(9.5, count=4))

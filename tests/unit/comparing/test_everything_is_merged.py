@@ -98,6 +98,14 @@ def test_a_conflict_in_a_file_that_is_no_level_has_gits_markers():
     assert '<<<<<<< yours\n  "first": "port",\n=======\n  "first": "fort",\n>>>>>>> theirs\n' in text_of(name)
 
 
+def test_a_file_that_is_no_level_need_not_be_utf_8():
+    for name, text in zip("bot", (INDEX, INDEX.replace("town", "café"), INDEX.replace("cave", "mine")), strict=True):
+        Path(f"{name}.json").write_bytes(text.replace("first", "première").encode("latin-1"))
+    assert main(["merge", "b.json", "o.json", "t.json"]) == 0
+    wanted = swapped(INDEX, ("town", "café"), ("cave", "mine"), ("first", "première"))
+    assert Path("o.json").read_bytes() == wanted.encode("latin-1")
+
+
 def test_each_branch_adds_a_helios_level():
     root = FIXTURES / "helios"
     files = {str(path.relative_to(root)): path.read_text("utf-8") for path in root.rglob("*") if path.is_file()}
