@@ -116,7 +116,9 @@ def test_a_chest_from_a_branch_that_missed_a_rename(take_in):
 
 
 @pytest.mark.parametrize("kept", ["renaming", "adding"])
-@pytest.mark.parametrize("project", ["", 'format = "f"\n[formats.f.lists.e]\nkind = "chest"\nfields.gold = "loot"\n'], ids=["json", "layout"])
+@pytest.mark.parametrize(
+    "project", ["", 'format = "f"\n[formats.f.lists.e]\nkind = "chest"\nfields.gold = "loot"\n'], ids=["json", "layout"]
+)
 def test_the_command_line_exports_the_new_name_from_either_branchs_blend(project, kept):
     use_project(project + '[kinds.chest]\nfields.gold = { type = "int" }\n')
     api.set_field(place("chest", "Box"), "gold", 10)

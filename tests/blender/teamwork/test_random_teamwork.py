@@ -48,7 +48,7 @@ def run(new_team, number, examples, steps):
     chosen = settings(
         max_examples=examples, stateful_step_count=steps, phases=["generate"], suppress_health_check=list(HealthCheck)
     )
-    run_state_machine_as_test(seed(number)(lambda: new_team()), settings=chosen)
+    run_state_machine_as_test(seed(number)(new_team), settings=chosen)
 
 
 def test_random_teamwork(new_team, counts):
