@@ -3,9 +3,10 @@
 import re
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -44,6 +45,8 @@ class EngineFormat(Format):
     has_tile_geometry = False
     signature: re.Pattern[str]
     """Found in every file of the format, also in one that is too broken to parse."""
+    new_primitives: Mapping[str, dict[str, Values]] = MappingProxyType({})
+    """The components of each primitive that can be added to a level."""
 
     def __init__(self) -> None:
         self._readings: WeakKeyDictionary[Source, tuple[Reading, KnownEntities]] = WeakKeyDictionary()

@@ -20,8 +20,9 @@ from ..context import Context, Fault, OldContext
 from ..editing import updated, value_at, with_extras, with_value
 from ..entries import Draft, Entry, Reading, new_level
 from ..rereading import KnownEntities
+from ..shapes import NEW_PRIMITIVES, Look, shape_in
 from . import cameras, rules
-from .components import AIM_TAG, FIRST_PERSON, GEOMETRY_TAG, MODEL, ORBIT, PRIMITIVE
+from .components import AIM_TAG, FIRST_PERSON, GEOMETRY_TAG, MODEL, ORBIT, PRIMITIVE, model_path
 from .reading import read_entity, vector
 from .variants import public_folder
 from .writing import write_entity
@@ -35,6 +36,7 @@ class BabylonFormat(EngineFormat):
     name, label = "babylon", "Babylon"
     syntax, suffixes = JSON, (".json",)
     signature = re.compile(r'"entities"\s*:\s*\{')
+    new_primitives = NEW_PRIMITIVES["babylon"]
 
     def file_name(self, level_name: str) -> str:
         return level_name + _SUFFIX
@@ -78,6 +80,13 @@ class BabylonFormat(EngineFormat):
             understood.add("clearColor")
         level = new_level(name, self.space, list(entities.values()), settings, root.others(frozenset(understood)))
         return Reading(level, entries)
+
+    def look_of(self, entity: Entity, source: Source | None, project: Project) -> Look:
+        kind, url = project.kind(entity.kind), entity.components.get(MODEL, {}).get("src")
+        is_primitive = PRIMITIVE in entity.components and not kind.aimed
+        shape = shape_in(entity.components, kind.size_in(entity.fields)) if is_primitive else None
+        model = model_path(url) if isinstance(url, str) else None
+        return Look(model or "", shape=shape if shape and (shape.is_visible or kind.name == "prop") else None)
 
     def needs_unique_name(self, group: int) -> bool:
         return True

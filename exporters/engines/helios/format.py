@@ -21,8 +21,9 @@ from ..context import Context, Fault, OldContext
 from ..editing import has_key, updated, value_at, with_extras, with_value, without
 from ..entries import Draft, Entry, Reading, new_level, refilled
 from ..rereading import KnownEntities
+from ..shapes import NEW_PRIMITIVES, Look, shape_in
 from . import renaming, rules
-from .components import GEOMETRY_NAME, MESH_PATH, SCENE_PATH, completed, is_geometry, is_root
+from .components import BUILT_IN_MESHES, GEOMETRY_NAME, MESH_PATH, SCENE_PATH, completed, is_geometry, is_root
 from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
 from .reading import read_components, read_entity
 from .writing import write_entity
@@ -38,6 +39,7 @@ class HeliosFormat(EngineFormat):
     syntax, suffixes = YAML, (".hvescn",)
     signature = re.compile(r"\b[Ss]cene[\"']?\s*:")
     needs_png = True
+    new_primitives = NEW_PRIMITIVES["helios"]
 
     def __init__(self) -> None:
         super().__init__()
@@ -78,6 +80,14 @@ class HeliosFormat(EngineFormat):
         name = name or source.path.stem
         settings = {"geometry": f"{name}.glb", PARTS: parts} if parts else {}
         return Reading(new_level(name, self.space, entities, settings, without(root.data, [_ENTITIES])), entries)
+
+    def look_of(self, entity: Entity, source: Source | None, project: Project) -> Look:
+        mesh = entity.components.get("MeshRenderer", {}).get("mesh_path")
+        if not (mesh and isinstance(mesh, str)):
+            return Look()
+        if mesh in BUILT_IN_MESHES:
+            return Look(shape=None if project.kind(entity.kind).aimed else shape_in(entity.components))
+        return Look(str(Place.of(source.path, project.root).assets / mesh) if source else "")
 
     def bakes_scale(self, entity: Entity) -> bool:
         return entity.kind == "collider" and entity.scale == ONES
