@@ -8,21 +8,11 @@ from .errors import LevelError
 from .fields import Field
 from .kinds import Component, Kind
 from .level import Value, Values
+from .model.field_types import FIELD_TYPES
 from .numbers import is_number
 from .toml_reading import parse_value
 
 Form = Mapping[str, Value]
-
-OPTIONS_BY_TYPE = {
-    "int": ("min", "max", "wheel"),
-    "float": ("min", "max", "wheel", "unit", "handle"),
-    "vec3": ("min", "max", "role"),
-    "enum": ("values", "values_file", "values_at", "values_key"),
-    "ref": ("kinds",),
-}
-"""The entries of a field's form that only some types have."""
-
-_TEXT_TYPES = ("string", "enum", "file")
 
 
 def owner_form(owner: Kind | Component) -> Values:
@@ -47,8 +37,8 @@ def field_form(spec: Field, written: Values) -> Values:
         "list": spec.is_list,
         "required": spec.required,
         "default": _spell(written.get("default")),
-        "min": _spell(None if spec.type == "color" else spec.min),
-        "max": _spell(None if spec.type == "color" else spec.max),
+        "min": _spell(spec.min if "min" in spec.options else None),
+        "max": _spell(spec.max if "max" in spec.options else None),
         "wheel": _spell(spec.wheel),
         "unit": spec.is_length,
         "handle": spec.handle is not None,
@@ -63,8 +53,8 @@ def field_form(spec: Field, written: Values) -> Values:
 
 def field_changes(before: Form, after: Form, written: Values, is_builtin: bool) -> Values:
     """Return the keys to set, with None for those to remove. What wasn't touched keeps its text."""
-    own = OPTIONS_BY_TYPE.get(after["type"], ())
-    foreign = {option for options in OPTIONS_BY_TYPE.values() for option in options} - set(own)
+    own = FIELD_TYPES[after["type"]].options
+    foreign = {option for field in FIELD_TYPES.values() for option in field.options} - set(own)
     touched = [key for key in before if after[key] != before[key] and key not in foreign]
     changes: Values = {} if is_builtin else {"type": after["type"]}
     if after["type"] != before["type"]:
@@ -100,11 +90,11 @@ def _entry(key: str, form: Form) -> Value:
 
 def _default(text: str, form: Form) -> Value:
     """Take what a person would type: `sword`, `1, 2, 3` or `#ff8800`, as well as TOML."""
-    is_text = form["type"] in _TEXT_TYPES
-    if form["list"] or form["type"] in ("vec3", "color"):
+    field = FIELD_TYPES[form["type"]]
+    if form["list"] or field.axes:
         parsed = parse_value(text if text.lstrip().startswith("[") else f"[{text}]")
-        return parsed if isinstance(parsed, list) else _words(text) if is_text else text
-    return text if is_text else parse_value(text)
+        return parsed if isinstance(parsed, list) else _words(text) if field.is_text else text
+    return text if field.is_text else parse_value(text)
 
 
 def _values(form: Form, written: Value) -> Value:

@@ -1,45 +1,39 @@
-"""A typed field: what values fit it, and how they change with the game's space."""
+"""What fields of every type have in common. The types themselves are in `model/field_types.py`."""
 
 import json
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar, Self
 
-from .errors import suggest
-from .level import Value, Values, is_ref
-from .numbers import are_numbers, is_integer, is_number, round_length, round_lengths
+from .level import Value, Values
 from .space import Space
-from .vectors import vec3
 
-EMPTY_VALUES: dict[str, Value] = {
-    "bool": False,
-    "int": 0,
-    "float": 0.0,
-    "string": "",
-    "enum": "",
-    "vec3": [0.0, 0.0, 0.0],
-    "color": [1.0, 1.0, 1.0],
-    "file": "",
-    "ref": None,
-}
-ROLES = ("plain", "size", "offset", "point")
-
-_TYPE_RULES: dict[str, tuple[Callable[[Value], bool], str]] = {
-    "bool": (lambda value: isinstance(value, bool), "true or false"),
-    "int": (is_integer, "a whole number"),
-    "float": (is_number, "a number"),
-    "string": (lambda value: isinstance(value, str), "text"),
-    "enum": (lambda value: isinstance(value, str), "the name of a value"),
-    "vec3": (lambda value: are_numbers(value, 3), "three numbers"),
-    "color": (lambda value: are_numbers(value, 3), "three numbers from 0 to 1"),
-    "file": (lambda value: isinstance(value, str), "a path"),
-    "ref": (lambda value: value is None or is_ref(value), "a link to an entity"),
-}
+if TYPE_CHECKING:
+    from .tables import Table
 
 
 @dataclass(frozen=True)
-class Field:
+class Field(ABC):
+    """An item is the field's value or, where the field is a list, one member of it. A type speaks only of items."""
+
+    type: ClassVar[str]
+    """Its name in the project file."""
+    wanted: ClassVar[str]
+    """Ends the sentence "... is not"."""
+    empty: ClassVar[Value]
+    options: ClassVar[tuple[str, ...]] = ()
+    """The entries that it adds to the Define Field dialog."""
+    axes: ClassVar[str] = ""
+    """A letter for each part of a vector."""
+    is_decimal: ClassVar[bool] = False
+    """One number, which may have a fraction."""
+    is_text: ClassVar[bool] = False
+    is_path: ClassVar[bool] = False
+    is_color: ClassVar[bool] = False
+    is_link: ClassVar[bool] = False
+
     name: str
-    type: str
     default: Value = None
     label: str = ""
     help: str = ""
@@ -59,6 +53,45 @@ class Field:
     handle: str | None = None
     wheel: float | None = None
 
+    @abstractmethod
+    def fits(self, item: Value) -> bool:
+        """Tell whether an item is of this type, whatever the field's options."""
+
+    @abstractmethod
+    def item_schema(self) -> Values:
+        """Describe an item in JSON Schema."""
+
+    def with_options(self, table: "Table", kind_names: Sequence[str]) -> Self:
+        """Read the keys of the project file that only this type has."""
+        return self
+
+    def stated_default(self, table: "Table") -> Value:
+        return table.value("default", None, lambda _value: True, "")
+
+    def first_item(self) -> Value:
+        """Return the empty item, brought within range: a list's new item, or a default that isn't stated."""
+        return self.empty
+
+    def item_problem(self, item: Value) -> str | None:
+        """Say why the options don't allow an item that fits."""
+        return None
+
+    def converted_item(self, item: Value, old: Space, new: Space, aimed: bool) -> Value:
+        """Express an item that fits a spatial field in another space."""
+        return item
+
+    def clamped(self, number: float) -> float:
+        """Return the nearest number that the limits allow."""
+        number = number if self.min is None else max(number, self.min)
+        return number if self.max is None else min(number, self.max)
+
+    def limit_problem(self, number: float) -> str | None:
+        if self.min is not None and number < self.min:
+            return f"{spell(number)} is below the minimum, {spell(self.min)}"
+        if self.max is not None and number > self.max:
+            return f"{spell(number)} is above the maximum, {spell(self.max)}"
+        return None
+
     def items(self, value: Value) -> list[Value]:
         """Return the members of a list field's value, or else the one value."""
         return list(value) if self.is_list else [value]
@@ -67,19 +100,16 @@ class Field:
         """Say why a value is not of this field's type, or return None if it is."""
         if self.is_list and not isinstance(value, list):
             return f"{spell(value)} is not a list"
-        fits, wanted = _TYPE_RULES[self.type]
-        return next((f"{spell(item)} is not {wanted}" for item in self.items(value) if not fits(item)), None)
+        for item in self.items(value):
+            if not self.fits(item):
+                return f"{spell(item)} is not {self.wanted}"
+        return None
 
     def range_problem(self, value: Value) -> str | None:
         """Say why a value of the right type is not allowed, or return None if it is."""
         for item in self.items(value):
-            if self.type == "enum" and item not in self.values:
-                return f"{spell(item)} is not one of its values. {suggest(item, self.values)}"
-            for number in item if self.type in ("vec3", "color") else [item]:
-                if self.min is not None and number < self.min:
-                    return f"{spell(number)} is below the minimum, {spell(self.min)}"
-                if self.max is not None and number > self.max:
-                    return f"{spell(number)} is above the maximum, {spell(self.max)}"
+            if problem := self.item_problem(item):
+                return problem
         return None
 
     def problem(self, value: Value) -> str | None:
@@ -97,27 +127,16 @@ class Field:
         """Express a value in another space. One that doesn't fit the field is left as it is."""
         if old == new or not self.is_spatial or self.type_problem(value):
             return value
-        items = [self._converted_item(item, old, new, aimed) for item in self.items(value)]
+        items = [self.converted_item(item, old, new, aimed) for item in self.items(value)]
         return items if self.is_list else items[0]
 
-    def in_space(self, old: Space, new: Space, aimed: bool = False) -> "Field":
+    def in_space(self, old: Space, new: Space, aimed: bool = False) -> Self:
         """Return the field with its default and its limits in another space."""
         if not self.is_spatial:
             return self
         ratio = old.ratio_to(new)
         low, high, wheel = (None if limit is None else limit * ratio for limit in (self.min, self.max, self.wheel))
         return replace(self, default=self.converted(self.default, old, new, aimed), min=low, max=high, wheel=wheel)
-
-    def _converted_item(self, item: Value, old: Space, new: Space, aimed: bool) -> Value:
-        if self.type != "vec3":
-            return round_length(item * old.ratio_to(new), new.units_per_meter)
-        if self.role == "size":
-            moved = new.size_to_game(old.size_to_blender(vec3(item), aimed), aimed)
-        elif self.role == "offset":
-            moved = new.offset_to_game(old.offset_to_blender(vec3(item), aimed), aimed)
-        else:
-            moved = new.point_to_game(old.point_to_blender(vec3(item)))
-        return round_lengths(moved, new.units_per_meter)
 
 
 def fields_in_space(fields: dict[str, Field], old: Space, new: Space, aimed: bool = False) -> dict[str, Field]:

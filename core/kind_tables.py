@@ -1,16 +1,16 @@
 """Reads kinds, components and their fields from the project file's tables."""
 
-import math
 import tomllib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from .errors import ReadError, suggest
-from .fields import EMPTY_VALUES, ROLES, Field, title
+from .errors import suggest
+from .fields import Field, title
 from .kinds import OBJECT_TYPES, SHAPES, Component, Kind
 from .level import Value
 from .links import GEOMETRY_SETTINGS
+from .model.field_types import FIELD_TYPES
 from .space import DEFAULT_SPACE, Space
 from .tables import Table
 
@@ -102,10 +102,10 @@ def _read_kind(table: Table, old: Kind, kind_names: list[str], space: Space) -> 
 
 
 def _read_field(name: str, table: Table, inherited: Field | None, kind_names: list[str]) -> Field:
-    field_type = table.choice("type", inherited and inherited.type, EMPTY_VALUES)
+    field_type = table.choice("type", inherited and inherited.type, FIELD_TYPES)
     if not field_type:
-        raise table.error("type", f"it is missing. {suggest('', EMPTY_VALUES)}")
-    old = inherited if inherited and inherited.type == field_type else Field(name, field_type, label=title(name))
+        raise table.error("type", f"it is missing. {suggest('', FIELD_TYPES)}")
+    old = inherited if inherited and inherited.type == field_type else FIELD_TYPES[field_type](name, label=title(name))
     spec = replace(
         old,
         label=table.text("label", old.label),
@@ -113,7 +113,7 @@ def _read_field(name: str, table: Table, inherited: Field | None, kind_names: li
         is_list=table.flag("list", old.is_list),
         required=table.flag("required", old.required),
     )
-    spec = _with_type_options(spec, table, kind_names)
+    spec = spec.with_options(table, kind_names)
     if spec.min is not None and spec.max is not None and spec.min > spec.max:
         raise table.error("min", "it is above max")
     spec = replace(spec, default=_read_default(spec, table))
@@ -121,74 +121,12 @@ def _read_field(name: str, table: Table, inherited: Field | None, kind_names: li
     return spec
 
 
-def _with_type_options(spec: Field, table: Table, kind_names: list[str]) -> Field:
-    """Read the keys that only some types have; on any other type they are unknown keys."""
-    if spec.type in ("int", "float", "vec3"):
-        spec = replace(spec, min=table.number("min", spec.min), max=table.number("max", spec.max))
-    if spec.type in ("int", "float"):
-        spec = replace(spec, wheel=table.positive("wheel", spec.wheel))
-    if spec.type == "float":
-        handle = table.choice("handle", spec.handle, ["radius"])
-        unit = table.choice("unit", None, ["length"])
-        spec = replace(spec, handle=handle, is_length=bool(spec.is_length or unit or handle))
-    elif spec.type == "vec3":
-        role = table.choice("role", spec.role, ROLES)
-        on_floor = table.flag("on_floor", spec.on_floor and "default" not in table)
-        spec = replace(spec, role=role, on_floor=on_floor and role == "offset" and not spec.is_list)
-    elif spec.type == "color":
-        spec = replace(spec, min=0, max=1)
-    elif spec.type == "enum":
-        spec = _with_values(spec, table)
-    elif spec.type == "ref":
-        spec = replace(spec, kinds=table.texts("kinds", spec.kinds))
-        for kind in spec.kinds:
-            if kind not in kind_names:
-                raise table.error("kinds", f'"{kind}" is not a kind. {suggest(kind, kind_names)}')
-    return spec
-
-
-def _with_values(spec: Field, table: Table) -> Field:
-    if isinstance(table.data.get("values"), dict):
-        source = table.table("values")
-        file = source.text("file", "").replace("\\", "/")
-        at, key, pattern = (source.text(option, "") for option in ("at", "key", "pattern"))
-        source.finish()
-        try:
-            spec = replace(spec, values=table.files.names_in(file, at, key, pattern), values_file=file)
-        except ReadError as error:
-            raise table.error("values", str(error)) from None
-    else:
-        spec = replace(spec, values=table.texts("values", spec.values))
-    if not spec.values:
-        raise table.error("values", 'an enum needs some, such as values = ["sword", "potion"]')
-    return replace(spec, values=tuple(dict.fromkeys(spec.values)))
-
-
 def _read_default(spec: Field, table: Table) -> Value:
-    if spec.type == "color" and not spec.is_list and (color := table.color("default", None)):
-        return list(color)
-    given = table.value("default", None, lambda _value: True, "")
+    given = spec.stated_default(table)
     if given is not None:
         if problem := spec.problem(given):
             raise table.error("default", problem)
         return given
     if not spec.problem(spec.default):
         return spec.default
-    return [] if spec.is_list else first_item(spec)
-
-
-def first_item(spec: Field) -> Value:
-    """Return the type's empty value, brought within range: a list's new item, or a default that isn't stated."""
-
-    def within_range(number: float) -> float:
-        number = number if spec.min is None else max(number, spec.min)
-        return number if spec.max is None else min(number, spec.max)
-
-    if spec.type == "enum":
-        return spec.values[0]
-    if spec.type == "vec3":
-        return [within_range(1 if spec.role == "size" else 0)] * 3
-    if spec.type == "int":
-        nearest = within_range(0)
-        return math.ceil(nearest) if nearest > 0 else math.floor(nearest)
-    return within_range(0) if spec.type == "float" else EMPTY_VALUES[spec.type]
+    return [] if spec.is_list else spec.first_item()

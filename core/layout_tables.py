@@ -5,7 +5,7 @@ from itertools import combinations
 
 from .data_files import is_project_path
 from .errors import ReadError, suggest
-from .fields import title
+from .fields import Field, title
 from .kinds import Kind
 from .layouts import (
     Asset,
@@ -92,9 +92,9 @@ def _read_list(name: str, table: Table, spelling: dict[str, str], project: Proje
         for field in part.data.keys() - specs.keys():
             raise part.error(field, f"a {kind} has no such field. {suggest(field, specs)}")
     transform = _read_transform(table, spelling)
-    slots = {field: _slot(fields, field, type=specs[field].type) for field in fields.data}
+    slots = {field: _slot(fields, field, spec=specs[field]) for field in fields.data}
     model = _asset(table, "model")
-    if "model" in slots and specs["model"].type == "file" and not specs["model"].is_list:
+    if "model" in slots and specs["model"].is_path and not specs["model"].is_list:
         slot = slots.pop("model")
         model = Asset(slot) if slot.paths else None
     container = _read_container(name, table)
@@ -176,23 +176,25 @@ def _read_transform(table: Table, spelling: dict[str, str]) -> Transform:
     )
 
 
-def _slot(table: Table, key: str, default: str = "", type: str = "vec3", counts: tuple[int, ...] = (3,)) -> Slot:
+def _slot(table: Table, key: str, default: str = "", spec: Field | None = None, counts: tuple[int, ...] = (3,)) -> Slot:
+    """Without a `spec`, it is a part of the transform."""
     given = table.data.get(key)
     if isinstance(given, list):
         axes = table.texts(key)
-        if len(axes) not in counts or not all(axes) or type not in ("vec3", "color"):
+        if len(axes) not in counts or not all(axes) or (spec and not spec.axes):
             raise table.error(key, 'only a vector takes a list of keys, and then three, such as ["x", "y", "z"]')
         return Slot(axes=tuple(map(split_keys, axes)))
     if not isinstance(given, dict):
         return Slot(keys_in(table, key, default))
     part = table.table(key)
-    if type == "ref":
+    is_link = spec and spec.is_link
+    if is_link:
         slot = Slot(keys_in(part, "entity"), level=keys_in(part, "level"))
     else:
         slot = Slot(keys_in(part, "key"), factor=part.positive("factor", 1), others=_several_keys(part, "or"))
     part.finish()
     if not slot.keys:
-        raise _missing(part, "entity" if type == "ref" else "key")
+        raise _missing(part, "entity" if is_link else "key")
     return slot
 
 

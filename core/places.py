@@ -1,11 +1,9 @@
-"""Where a value lies in an entity or a level, however deeply, and how to treat one that no field describes."""
+"""Where a value lies in an entity or a level, however deeply."""
 
 import json
 from dataclasses import dataclass
 
-from .fields import Field
-from .level import Value, is_ref
-from .numbers import are_numbers, is_number
+from .level import Value
 
 Step = str | int
 
@@ -81,22 +79,3 @@ def with_value_at(value: Value, path: tuple[Step, ...], new: Value) -> Value:
     if copy[step] is ABSENT:
         del copy[step]
     return copy
-
-
-def field_like(name: str, value: Value) -> Field | None:
-    """Describe a stored value by its own type. Null, maps and other lists than a vector have none."""
-    if isinstance(value, bool):
-        type = "bool"
-    elif isinstance(value, int):
-        type = "int"
-    elif is_number(value):
-        type = "float"
-    elif isinstance(value, str):
-        type = "string"
-    elif are_numbers(value, 3) and max(map(abs, value)) < 2**24:  # Larger ones may be ids, which floats would round.
-        type = "vec3"
-    elif is_ref(value):
-        type = "ref"
-    else:
-        return None
-    return Field(name, type, label=name)

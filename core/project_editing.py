@@ -121,7 +121,7 @@ def names_beside(change: Rename, project: Project) -> list[str]:
     fields = project.fields_of(change.owner)
     if change.value is None:
         return list(fields)
-    if change.field not in fields or fields[change.field].type != "enum":
+    if change.field not in fields or not fields[change.field].values:
         raise LevelError(f'"{change.field}" is not an enum field of {change.owner.name or "the level"}')
     return list(fields[change.field].values)
 

@@ -10,6 +10,7 @@ import tomlkit
 from .fields import Field
 from .level import Entity, Level, Value, Values, is_ref
 from .links import GEOMETRY_SETTINGS
+from .model.field_types import FIELD_TYPES
 from .project import Project
 
 _PROSE = ("name", "label", "help", "commands")
@@ -54,7 +55,7 @@ class Replacement:
     def _in_fields(self, values: Values, specs: Mapping[str, Field]) -> Values:
         """Text that only happens to spell the path is left alone, where the project says that it is text."""
         return {
-            name: value if name in specs and specs[name].type != "file" else self._in_value(value)
+            name: value if name in specs and not specs[name].is_path else self._in_value(value)
             for name, value in values.items()
         }
 
@@ -70,7 +71,8 @@ class Replacement:
         if isinstance(container, MutableSequence):
             keys = list(range(len(container)))
         elif isinstance(container, MutableMapping):
-            holds_text = container.get("type") in ("string", "enum")
+            field = FIELD_TYPES.get(str(container.get("type")))
+            holds_text = field and field.is_text and not field.is_path
             keys = [] if holds_text else [key for key in container if key not in _PROSE]
         for key in keys:
             if self._is_old(container[key]):

@@ -13,7 +13,6 @@ _NAME: Values = {"type": "string", "minLength": 1}
 _NUMBER: Values = {"type": "number"}
 _POSITIVE: Values = {"type": "number", "exclusiveMinimum": 0}
 _INTEGER: Values = {"type": "integer"}
-_SCALARS = {"bool": "boolean", "int": "integer", "float": "number", "string": "string", "file": "string"}
 
 
 def level_schema(project: Project) -> Values:
@@ -94,15 +93,7 @@ def _fields(name: str, description: str, specs: dict[str, Field]) -> Values:
 
 
 def _field(spec: Field) -> Values:
-    limits = {key: limit for key, limit in (("minimum", spec.min), ("maximum", spec.max)) if limit is not None}
-    if spec.type in _SCALARS:
-        item: Values = {"type": _SCALARS[spec.type], **limits}
-    elif spec.type == "enum":
-        item = {"enum": list(spec.values)}
-    elif spec.type == "ref":
-        item = {"anyOf": [_link("ref"), {"type": "null"}]}
-    else:
-        item = _array(_NUMBER | limits, 3)
+    item = spec.item_schema()
     return (_array(item) if spec.is_list else item) | _described(spec.help) | {"default": spec.default}
 
 

@@ -20,7 +20,7 @@ from .selecting import active_entity
 def file_fields(context: bpy.types.Context) -> list[Field]:
     """Return the fields of the active entity that take a file."""
     obj = active_entity(context)
-    return [spec for spec in field_access.kind_of(obj).fields.values() if spec.type == "file"] if obj else []
+    return [spec for spec in field_access.kind_of(obj).fields.values() if spec.is_path] if obj else []
 
 
 def _similar_files(operator: "LEVELSMITH_OT_replace_asset", context: bpy.types.Context, _text: str) -> list[str]:
@@ -68,7 +68,7 @@ class LEVELSMITH_OT_use_asset(LevelOperator):
         chosen = list(filter(entities.is_entity, context.selected_editable_objects))
         for obj in chosen:
             spec = field_access.kind_of(obj).fields.get(self.field)
-            if spec and spec.type == "file":
+            if spec and spec.is_path:
                 old = field_access.get_field(obj, self.field)
                 others = old if isinstance(old, list) else []
                 field_access.set_field(obj, self.field, [*others, self.path] if spec.is_list else self.path)

@@ -9,7 +9,6 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..core.fields import Field
-from ..core.kind_tables import first_item
 from ..core.level import Value
 from ..core.places import ABSENT, Place
 from ..exporters.syntax import JSON
@@ -99,7 +98,7 @@ class LEVELSMITH_OT_add_item(FieldOperator):
         items, spec = self.value(context), self.spec(context)
         if not isinstance(items, list) or (spec and not spec.is_list):
             raise LevelError(f'"{self.place.name}" is not a list')
-        self.set_or_append(context, first_item(spec) if spec else items[-1] if items else "")
+        self.set_or_append(context, spec.first_item() if spec else items[-1] if items else "")
 
 
 class LEVELSMITH_OT_move_item(FieldOperator):

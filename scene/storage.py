@@ -132,7 +132,7 @@ def _encode(value: Value, spec: Field | None) -> Any:
     if isinstance(value, bool | float):
         return value
     if isinstance(value, int) and value in _INT32:
-        return float(value) if spec and spec.type == "float" else value
+        return float(value) if spec and spec.is_decimal else value
     if isinstance(value, str) and value.isprintable() and not value.startswith(JSON_PREFIX):
         return value
     if spec and not spec.is_list and are_numbers(value, 3) and max(map(abs, value)) < _EXACT_IN_FLOAT:

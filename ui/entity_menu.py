@@ -27,7 +27,7 @@ class LEVELSMITH_MT_entity(bpy.types.Menu):
 
 
 def _draw_links(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-    refs = [spec for spec in field_access.kind_of(context.active_object).fields.values() if spec.type == "ref"]
+    refs = [spec for spec in field_access.kind_of(context.active_object).fields.values() if spec.is_link]
     for spec in refs:
         layout.operator("levelsmith.choose_ref", text=f"Link {spec.label}...", icon="LINKED").field = spec.name
     draw_door_buttons(context, layout, is_menu=True)

@@ -67,19 +67,19 @@ class Column:
     @property
     def holds_vectors(self) -> bool:
         """Whether each value is sure to be three numbers that fit the field."""
-        return bool(self.spec) and self._types == {list} and self._are_triples and not self.suspects
+        return bool(self.spec) and self._types == {list} and self._vector_sizes == {3} and not self.suspects
 
     def _samples(self) -> list[Value] | None:
         """Return values that fit the field only if all do."""
         if self._types in ({str}, {bool}):
             return list(set(self.values))
         if self._types <= _NUMBERS:
-            return _extremes(self.values) if self.spec and (self.spec.type == "float" or self._types == {int}) else None
-        if self._types == {list} and self.spec and self.spec.type in ("vec3", "color"):
-            extremes = _extremes(self._parts) if self._are_triples else None
-            return extremes and [[part] * 3 for part in extremes]
+            return _extremes(self.values) if self.spec and (self.spec.is_decimal or self._types == {int}) else None
+        if self._types == {list} and self.spec and (count := len(self.spec.axes)):
+            extremes = _extremes(self._parts) if self._vector_sizes == {count} else None
+            return extremes and [[part] * count for part in extremes]
         filled = [value for value in self.values if value]
-        if self.spec and self.spec.type == "ref" and self._plain_links:
+        if self.spec and self.spec.is_link and self._plain_links:
             filled = list({type(value): value for value in filled}.values())
         elif self._types == {list} and self._part_types == {str}:
             filled = [list(items) for items in set(map(tuple, filled))]
@@ -95,8 +95,8 @@ class Column:
         return (levels, ids) if types_of(levels + ids) == {str} else None
 
     @cached_property
-    def _are_triples(self) -> bool:
-        return self._part_types <= _NUMBERS and set(map(len, self.values)) == {3}
+    def _vector_sizes(self) -> set[int]:
+        return set(map(len, self.values)) if self._part_types <= _NUMBERS else set()
 
     @cached_property
     def _types(self) -> set[type]:

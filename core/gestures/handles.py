@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ..fields import Field
 from ..grid import snapped
 from ..rays import Ray
 from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, length, scaled, subtract
@@ -16,11 +15,6 @@ def dragged_length(start: float, travel: float, step: float | None, least: float
     if step is None:
         return max(start + travel, least)
     return max(snapped(start + travel, step), step if least else 0)
-
-
-def within_range(number: float, spec: Field) -> float:
-    number = number if spec.min is None else max(number, spec.min)
-    return number if spec.max is None else min(number, spec.max)
 
 
 def nearest_axis(direction: Vec3) -> Vec3:

@@ -6,6 +6,7 @@ from typing import Self
 from ..fields import Field, fields_in_space, title
 from ..kind_tables import read_fields
 from ..level import Values
+from ..model.field_types import SCALAR_TYPES
 from ..project import Project, Section
 from ..space import Space
 from ..tables import Table
@@ -101,9 +102,8 @@ def _read_models(owner: Table) -> tuple[str, ...]:
 
 def _with_typed_fields(owner: Table) -> Table:
     """A type has one value for each field, so `speed = 1.5` may stand for `{ type = "float", default = 1.5 }`."""
-    plain_types = {bool: "bool", int: "int", float: "float", str: "string"}
     fields = {
-        name: {"type": plain_types[type(given)], "default": given} if type(given) in plain_types else given
+        name: {"type": SCALAR_TYPES[type(given)].type, "default": given} if type(given) in SCALAR_TYPES else given
         for name, given in owner.table("fields").data.items()
     }
     return Table({"fields": fields}, owner.path, owner.files)

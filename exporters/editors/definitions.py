@@ -117,5 +117,5 @@ def _difference(table: Values, known: Field) -> str | None:
     fits = given == known.type or (given, known.type) in (("int", "float"), ("enum", "string"), ("string", "enum"))
     if not fits or is_list != known.is_list:
         return f"it is {'list of ' * known.is_list}{known.type} there and {'list of ' * is_list}{given} in the map"
-    unknown = [value for value in table.get("values", ()) if known.type == "enum" and value not in known.values]
+    unknown = [value for value in table.get("values", ()) if known.values and value not in known.values]
     return f"that lacks the values {', '.join(unknown)}" if unknown else None

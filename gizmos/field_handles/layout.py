@@ -148,7 +148,7 @@ class Layout:
 
     def _knobs(self) -> Iterator[Grip]:
         """They hang on stems from the entity's upper left corner."""
-        specs = [spec for spec in self.subject.fields if spec.type == "ref"]
+        specs = [spec for spec in self.subject.fields if spec.is_link]
         root = specs and self._knob_root()
         if not root:
             return

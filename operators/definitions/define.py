@@ -9,9 +9,10 @@ from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty
 from ...core import definition_forms as forms
 from ...core import project_editing
 from ...core.errors import LevelError, suggest
-from ...core.fields import EMPTY_VALUES, ROLES, Field, title
+from ...core.fields import title
 from ...core.kinds import SHAPES, Component, Kind
 from ...core.level import Values
+from ...core.model.field_types import FIELD_TYPES, ROLES, FloatField
 from ...core.project import Project
 from ...core.project_editing import Edit
 from ...core.renames import LEVEL
@@ -82,7 +83,7 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
 
     is_new: BoolProperty(description="Refuse a name that is taken", options={"HIDDEN", "SKIP_SAVE"})
     field: text_property("Name", "The field's key in the level file")
-    type: _choice("Type", "What the field holds", EMPTY_VALUES)
+    type: _choice("Type", "What the field holds", FIELD_TYPES)
     label: text_property("Label", "What the inspector shows. If empty, it is made from the name")
     help: text_property("Help", "The tooltip")
     list: _flag("List", "Hold any number of values")
@@ -113,13 +114,13 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
 
     def form(self, project: Project) -> Values:
         spec = None if self.is_new else project.fields_of(self.subject).get(self.field.strip())
-        return forms.field_form(spec or Field("", "float"), self._written(project))
+        return forms.field_form(spec or FloatField(""), self._written(project))
 
     def draw_form(self, layout: bpy.types.UILayout) -> None:
-        options = forms.OPTIONS_BY_TYPE.get(self.type, ())
+        chosen = FIELD_TYPES[self.type]
         hidden = ("values",) if self.values_file else ("values_at", "values_key")
-        default = () if self.type == "ref" else ("default",)
-        for key in (*("field",) * self.is_new, "type", "list", *options, *default, "required", "label", "help"):
+        default = () if chosen.is_link else ("default",)
+        for key in (*("field",) * self.is_new, "type", "list", *chosen.options, *default, "required", "label", "help"):
             if key not in hidden:
                 layout.prop(self, key)
 

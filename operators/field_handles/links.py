@@ -69,7 +69,7 @@ class LEVELSMITH_OT_drag_link(HandleOperator):
     def run(self, context: bpy.types.Context) -> None:
         subject, spec = self.subject_and_field(context)
         target = context.scene.objects.get(self.target)
-        if spec.type != "ref":
+        if not spec.is_link:
             raise LevelError(f"{entities.describe(subject.obj)}: {spec.name} is not a link")
         if not (entities.is_entity(target) and _suits(spec, entities.kind_name(target))):
             raise LevelError(f'"{self.target}" is no {_wanted(subject, spec)} of this level')

@@ -86,7 +86,7 @@ class EntityReader:
                 for name in omitted:
                     if name in kind.fields and same_value(values[name], kind.defaults[name]):
                         del values[name]
-        for name in [name for name, spec in kind.fields.items() if spec.type == "file"]:
+        for name in [name for name, spec in kind.fields.items() if spec.is_path]:
             for values in tables:
                 if isinstance(path := values.get(name), str):
                     values[name] = self._paths[path]

@@ -8,7 +8,7 @@ from mathutils import Matrix, Vector
 
 from ...core.errors import LevelError
 from ...core.fields import Field
-from ...core.gestures.handles import insertion_point, within_range
+from ...core.gestures.handles import insertion_point
 from ...core.kinds import Kind
 from ...core.level import Value, Values
 from ...core.numbers import round_length
@@ -74,7 +74,7 @@ class Subject:
         self.store({spec.name: self.values[spec.name]})
 
     def tidy(self, number: float, spec: Field) -> float:
-        return within_range(round_length(number, self.project.space.units_per_meter), spec)
+        return spec.clamped(round_length(number, self.project.space.units_per_meter))
 
     def frame_of(self, spec: Field) -> Matrix:
         """Return the matrix of the axes that a field is measured in."""

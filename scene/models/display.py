@@ -21,7 +21,7 @@ def path_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> str:
         return ""
     kind = levels.project_of(scene).kind(entities.kind_name(obj))
     spec = kind.fields.get(MODEL_FIELD)
-    own = storage.get_field(obj, MODEL_FIELD, spec.default) if spec and spec.type == "file" else None
+    own = storage.get_field(obj, MODEL_FIELD, spec.default) if spec and spec.is_path else None
     paths = (own, *(find(obj, scene) for find in finders), kind.model)
     return next((path for path in paths if path and isinstance(path, str) and path.isprintable()), "")
 

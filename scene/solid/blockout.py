@@ -6,7 +6,6 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.gestures.blockout import MESHES, RAMP, Draft
-from ...core.gestures.handles import within_range
 from ...core.kinds import Kind
 from ...core.numbers import round_lengths
 from ...core.project import Project
@@ -52,7 +51,7 @@ def _build_volume(
     if kind.size_field is None:
         raise LevelError(f"A {kind.label.lower()} has no size to draw. Add it with the Place tool")
     size = round_lengths(space.size_to_game(draft.size), space.units_per_meter)
-    values = kind.resized(vec3(within_range(part, kind.size_field) for part in size), space).defaults
+    values = kind.resized(vec3(map(kind.size_field.clamped, size)), space).defaults
     obj = placing.place(scene, collection, kind.name, "", draft.center, draft.heading)
     entities.store_values(obj, kind, scene, values | ({"walkable": walkable} if kind.name == solids.COLLIDER else {}))
     return obj

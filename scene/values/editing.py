@@ -9,6 +9,7 @@ import bpy
 from ...core.errors import LevelError, suggest
 from ...core.fields import Field, defaults_of
 from ...core.level import Value, Values, same_value
+from ...core.model.field_types import field_like
 from ...core.places import (
     ABSENT,
     COMPONENTS,
@@ -16,7 +17,6 @@ from ...core.places import (
     LEVEL_EXTRAS,
     SETTINGS,
     Place,
-    field_like,
     value_at,
     with_value_at,
 )
@@ -197,7 +197,7 @@ def _checked(holder: Holder, field: Place, value: object, old: Value) -> Value:
     spec, project = spec_of(holder, field), levels.project_of(_scene_of(holder))
     if field.part == COMPONENTS and len(field.path) == 1 and not isinstance(value, dict):
         raise LevelError("a component is a map of values")
-    if spec and spec.type == "enum" and spec.is_list and not spec.type_problem(old):
+    if spec and spec.values and spec.is_list and not spec.type_problem(old):
         # An item that has gone out of use must not keep the others from being edited.
         spec = replace(spec, values=(*spec.values, *old))
     return field_access.checked_value(value, spec, project)

@@ -56,9 +56,9 @@ def checked_value(value: object, spec: Field | None, project: Project) -> Value:
     plain = _plain(value)
     if spec is None:
         return plain
-    if problem := spec.type_problem(plain) or (spec.range_problem(plain) if spec.type == "enum" else None):
+    if problem := spec.type_problem(plain) or (spec.range_problem(plain) if spec.values else None):
         raise LevelError(problem)
-    if spec.type == "file":
+    if spec.is_path:
         paths = [project_path(item, project) for item in spec.items(plain)]
         return paths if spec.is_list else paths[0]
     return plain

@@ -9,10 +9,10 @@ import bpy
 import pytest
 
 from levelsmith import api
-from levelsmith.core.kind_tables import first_item
-from levelsmith.core.places import Place, field_like
+from levelsmith.core.model.field_types import FIELD_TYPES, field_like
+from levelsmith.core.places import Place
 from levelsmith.scene.values import editing
-from levelsmith.ui.values import widgets
+from levelsmith.ui.values import field_widgets, widgets
 
 from .helpers import export, exported, import_level, open_blend, place, reopen, save, select, start_over, use_project
 
@@ -26,7 +26,7 @@ def widget(*steps):
     holder = editing.holder_of(bpy.context, where)
     value = editing.get(holder, where)
     spec = editing.spec_of(holder, where) or field_like("value", value)
-    wanted = widgets.Widget.showing(where, replace(spec, is_list=False, default=first_item(spec)), value)
+    wanted = field_widgets.widget_for(where, replace(spec, is_list=False, default=spec.first_item()), value)
     widgets.property_name(wanted)
     widgets.add_wanted()
     return widgets.property_name(wanted)
@@ -264,3 +264,7 @@ def test_level_settings_are_exported_and_shown_in_a_world_of_their_own():
     assert world.node_tree.nodes["Ambient"].inputs["Strength"].default_value == pytest.approx(0.3)
     assert world.node_tree.nodes["Skybox"].image.size[:] == (4, 2)
     assert "Own" in bpy.data.worlds
+
+
+def test_each_field_type_has_a_widget():
+    assert set(field_widgets.WIDGETS) == set(FIELD_TYPES.values())

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from levelsmith.core.fields import Field
 from levelsmith.core.gestures.bounds import Bounds
 from levelsmith.core.gestures.drag_settings import DragSettings
 from levelsmith.core.gestures.dragging import Slide, screen_axes
 from levelsmith.core.gestures.turning import Dial, nearest_euler, snapped_factor, snapped_turn, twist
 from levelsmith.core.gestures.typed_number import TypedNumber
 from levelsmith.core.gestures.wheel import stepped
+from levelsmith.core.model.field_types import FloatField, IntField
 from levelsmith.core.rays import Box, Ray, Sphere, axis_visibility, pick_order, plane_visibility
 from levelsmith.core.rotations import EULER_ORDERS, IDENTITY, about_axis, compose, from_euler, rotate
 from levelsmith.core.vectors import UNIT_AXES, ZERO, add, cross, dot, length, normalized, scaled, subtract
@@ -186,10 +186,10 @@ def test_typed_numbers(keys, value):
 
 @given(st.integers(0, 40), st.integers(-9, 9))
 def test_the_wheel_steps_within_the_range(start, notches):
-    gold = Field("gold", "int", default=10, min=0, max=40, wheel=5)
+    gold = IntField("gold", default=10, min=0, max=40, wheel=5)
     assert stepped(gold, start, notches) == sorted((0, start + 5 * notches, 40))[1]
     assert stepped(gold, "lots", 1) == 15
-    assert stepped(Field("glow", "float", wheel=0.1), 0.2, 1) == 0.3
+    assert stepped(FloatField("glow", wheel=0.1), 0.2, 1) == 0.3
 
 
 def test_pointer_drag_has_its_own_defaults_and_keeps_its_other_keys():

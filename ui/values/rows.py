@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
 
 import bpy
 
-from ...core.fields import EMPTY_VALUES, Field, spell
-from ...core.kind_tables import first_item
+from ...core.fields import Field, spell
 from ...core.level import Value, Values, is_ref, same_value
-from ...core.places import ABSENT, Place, field_like, value_at
+from ...core.model.field_types import field_like
+from ...core.places import ABSENT, Place, value_at
 from ...core.renames import Owner
 from ...scene import levels
-from ...scene.linking import targets
 from ...scene.values import editing
 from ..sidebar import paragraph
-from . import widgets
-
-Layout: TypeAlias = bpy.types.UILayout
+from .field_widgets import WIDGETS, widget_for
+from .widgets import Layout, button
 
 _DEEPEST = 3
 _MOST_UNKNOWN_ITEMS = 16
@@ -66,15 +63,15 @@ class Rows:
             row = layout.row(align=True)
             row.label(text=name, translate=False)
             if isinstance(value, list):
-                _button(row, "add_item", place, "ADD", emboss=False)
+                button(row, "add_item", place, "ADD", emboss=False)
         else:
             row = labelled(layout, name).row(align=True)
             if spec:
-                self._widget(row, place, replace(spec, default=EMPTY_VALUES[spec.type]), value)
+                widget_for(place, spec, value).draw(self.context, row, value, is_item=False)
             else:
-                _button(row, "edit_as_json", place, "NONE", spell(value))
+                button(row, "edit_as_json", place, "NONE", spell(value))
         if self._differs(place, value):
-            _button(row, "copy_field", place, "DUPLICATE", emboss=False)
+            button(row, "copy_field", place, "DUPLICATE", emboss=False)
         menu = row.operator("levelsmith.value_menu", text="", icon="DOWNARROW_HLT", emboss=False)
         menu.field, menu.group, menu.owner = str(place), owner.group if owner else "", owner.name if owner else ""
         if opens:
@@ -94,62 +91,38 @@ class Rows:
         column = labelled(layout, spec.label + " *" * spec.required, alert=missing or bool(problem))
         row = column.row(align=True)
         if spec.type_problem(value):
-            _button(row, "edit_as_json", place, "NONE", spell(value))
+            button(row, "edit_as_json", place, "NONE", spell(value))
         elif spec.is_list:
             self._list(row.column(align=True), place, spec, value)
         else:
-            self._widget(row, place, spec, value)
+            widget_for(place, spec, value).draw(self.context, row, value, is_item=False)
         if self._differs(place, value):
-            _button(row, "copy_field", place, "DUPLICATE", emboss=False)
+            button(row, "copy_field", place, "DUPLICATE", emboss=False)
         elif is_ref(value):
-            _button(row, "clear_ref", place, "X", emboss=False)
+            button(row, "clear_ref", place, "X", emboss=False)
         elif not same_value(value, spec.default):
-            _button(row, "reset_field", place, "LOOP_BACK", emboss=False)
+            button(row, "reset_field", place, "LOOP_BACK", emboss=False)
         else:
             row.label(icon="BLANK1")
         if problem:
             box = layout.box()
             paragraph(self.context, box, problem, icon="ERROR")
-            if spec.type == "enum" and not spec.type_problem(value):
+            if spec.values and not spec.type_problem(value):
                 lost = next(item for item in spec.items(value) if item not in spec.values)
                 rename_button(box, owner, spec.name, lost, "Rename Everywhere...")
 
     def _list(self, column: Layout, place: Place, spec: Field, items: list[Value]) -> None:
-        item_spec = replace(spec, is_list=False, default=first_item(spec))
+        item_spec = replace(spec, is_list=False, default=spec.first_item())
         for index, item in enumerate(items):
             row = column.row(align=True)
-            self._widget(row, place / index, item_spec, item, is_item=True)
+            widget = widget_for(place / index, item_spec, item)
+            widget.draw(self.context, row, item, is_item=True)
             if len(items) > 1:
-                _button(row, "move_item", place, "TRIA_UP").index = index
-            _button(row, "remove_value", place / index, "X")
-            if spec.type == "vec3":
+                button(row, "move_item", place, "TRIA_UP").index = index
+            button(row, "remove_value", place / index, "X")
+            if widget.height() > 1:
                 column.separator(factor=0.5)
-        row = column.row(align=True)
-        _button(row, {"ref": "choose_ref", "file": "choose_file"}.get(spec.type, "add_item"), place, "ADD", "Add")
-        if spec.type == "ref":
-            _button(row, "pick_ref", place, "EYEDROPPER")
-
-    def _widget(self, row: Layout, place: Place, spec: Field, value: Value, is_item: bool = False) -> None:
-        if spec.type == "ref":
-            self._link(row, place, value, is_item)
-            return
-        column = row.column(align=True)
-        if name := widgets.property_name(widgets.Widget.showing(place, spec, value)):
-            text = " " if spec.type == "bool" else ""  # Without a text, a checkbox doesn't fill its row.
-            column.prop(self.context.scene.levelsmith_widgets, name, text=text, translate=False)
-        else:
-            column.scale_y = 3 if spec.type == "vec3" else 1
-            column.label()
-        if spec.type == "file":
-            _button(row, "choose_file", place, "FILE_FOLDER")
-
-    def _link(self, row: Layout, place: Place, ref: Values | None, is_item: bool) -> None:
-        text, is_whole = targets.describe(self.context.scene, ref) if ref else ("None", True)
-        name = row.row(align=True)
-        name.alert = not is_whole
-        _button(name, "choose_ref", place, "NONE", text)
-        if not is_item:
-            _button(row, "pick_ref", place, "EYEDROPPER")
+        WIDGETS[type(spec)].draw_add(column.row(align=True), place)
 
     def _differs(self, place: Place, value: Value) -> bool:
         if place.part not in self._values_of_others:
@@ -164,16 +137,8 @@ class Rows:
 
 
 def rename_button(layout: Layout, owner: Owner, field: str = "", value: str = "", text: str = "") -> None:
-    button = layout.operator("levelsmith.rename_definition", text=text, icon="SORTALPHA")
-    button.group, button.owner, button.field, button.value = owner.group, owner.name, field, value
-
-
-def _button(
-    layout: Layout, name: str, place: Place, icon: str, text: str = "", emboss: bool = True
-) -> bpy.types.OperatorProperties:
-    button = layout.operator(f"levelsmith.{name}", text=text, icon=icon, emboss=emboss, translate=False)
-    button.field = str(place)
-    return button
+    rename = layout.operator("levelsmith.rename_definition", text=text, icon="SORTALPHA")
+    rename.group, rename.owner, rename.field, rename.value = owner.group, owner.name, field, value
 
 
 class LEVELSMITH_OT_value_menu(bpy.types.Operator):
@@ -192,10 +157,10 @@ class LEVELSMITH_OT_value_menu(bpy.types.Operator):
 
         def draw(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
             menu.layout.operator_context = "INVOKE_DEFAULT"
-            _button(menu.layout, "edit_as_json", place, "TEXT", "Edit as JSON...")
+            button(menu.layout, "edit_as_json", place, "TEXT", "Edit as JSON...")
             if owner:
                 rename_button(menu.layout, owner, str(place.path[-1]), text="Move to a Field Everywhere...")
-            _button(menu.layout, "remove_value", place, "X", "Remove")
+            button(menu.layout, "remove_value", place, "X", "Remove")
 
         context.window_manager.popup_menu(draw, title=place.name)
         return {"FINISHED"}

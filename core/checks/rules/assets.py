@@ -42,7 +42,7 @@ def _misspelled(subject: Subject) -> Iterator[tuple[Column, dict[str, str | None
     """Yield each column with paths that aren't a file's, and their real spellings, or None where there is no file."""
     finder, file = _Finder(), subject.game.files.get(subject.level.name)
     for column in subject.columns:
-        if column.spec and column.spec.type == "file":
+        if column.spec and column.spec.is_path:
             folder = subject.project.root
         elif column.entities[0] is None and column.name in GEOMETRY_SETTINGS:
             folder = file and file.parent

@@ -1,6 +1,5 @@
 """Values that don't fit their fields, and those that the project doesn't describe (any more)."""
 
-import math
 from collections.abc import Iterator
 
 from ...errors import suggest
@@ -35,7 +34,7 @@ def values_out_of_range(subject: Subject) -> Iterator[Finding]:
     for column, spec, entity, value in _suspects(subject):
         if spec.type_problem(value) or not (cause := spec.range_problem(value)):
             continue
-        if spec.type == "enum":  # The cause ends in the choices.
+        if spec.values:  # The cause ends in the choices.
             known = [item for item in spec.items(value) if item in spec.values]
             fixes = [column.set_to("Remove the Unknown Values", known)] if spec.is_list else _resetting(column, spec)
             yield subject.finding(entity, f"{column.label}: {cause}", *fixes)
@@ -106,11 +105,8 @@ def _resetting(column: Column, spec: Field) -> Iterator[SetValue]:
 def _clamped(value: Value, spec: Field) -> Value:
     if isinstance(value, list):
         return [_clamped(item, spec) for item in value]
-    if spec.min is not None and value < spec.min:
-        value = math.ceil(spec.min) if spec.type == "int" else spec.min
-    elif spec.max is not None and value > spec.max:
-        value = math.floor(spec.max) if spec.type == "int" else spec.max
-    return int(value) if is_integer(value) else value
+    nearest = spec.clamped(value)
+    return int(nearest) if is_integer(nearest) else nearest
 
 
 def _does_something_else(trigger: Entity, subject: Subject) -> bool:

@@ -48,7 +48,7 @@ def read_entity(node: Node, layout: Layout, kind: Kind, level_name: str, assets:
 def holds_model(part: EntityList, kind: Kind) -> bool:
     """Tell whether an entry's model is the entity's `model` field. If not, it is only shown."""
     spec = kind.fields.get("model")
-    return bool(part.model and not part.model.is_indirect and spec and spec.type == "file" and not spec.is_list)
+    return bool(part.model and not part.model.is_indirect and spec and spec.is_path and not spec.is_list)
 
 
 def rivals_of(part: EntityList, layout: Layout) -> list[EntityList]:
@@ -121,8 +121,8 @@ def _own_field(data: Values, slot: Slot, spec: Field) -> Values:
     if not isinstance(holder, dict) or slot.keys[-1] not in holder:
         return {}
     value = holder[slot.keys[-1]]
-    if spec.type == "vec3" and not spec.is_list and value is not None:
-        value = read_vector(value, "xyz", spec.default)
+    if spec.axes and not spec.is_color and not spec.is_list and value is not None:
+        value = read_vector(value, spec.axes, spec.default)
     return {} if spec.type_problem(value) else {spec.name: value}
 
 
@@ -135,20 +135,20 @@ def read_color(value: Value) -> list[float] | None:
 
 def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Value:
     value = value_at(node.data, place_in(node.data, slot))
-    if spec.type == "ref":
+    if spec.is_link:
         level = node.text(slot.level)
         if spec.is_list:
             return [{"level": level or level_name, "entity": name} for name in _texts(node, slot.keys)]
         name = node.text(slot.keys)
         return {"level": level or level_name, "entity": name} if name or level else None
-    names = "rgb" if spec.type == "color" else "xyz"
-    if spec.type in ("vec3", "color"):
+    names = spec.axes
+    if spec.axes:
         if spec.is_list:
             return [read_vector(it, names, ZERO) or it for it in value] if isinstance(value, list) else value
-        is_vector = spec.type == "vec3" or slot.axes or read_vector(value, names, ZERO)
+        is_vector = not spec.is_color or slot.axes or read_vector(value, names, ZERO)
         return list(read_numbers(node, slot, names, ZERO)) if is_vector else read_color(value) or value
-    if spec.type == "enum" and is_integer(value) and 0 <= value < len(spec.values):
+    if is_integer(value) and 0 <= value < len(spec.values):
         return spec.values[int(value)]
-    if spec.type == "float" and (number := number_in(value)) is not None:
+    if spec.is_decimal and (number := number_in(value)) is not None:
         return number if slot.factor == 1 else round(number / slot.factor, 9)
-    return value.replace("\\", "/") if spec.type == "file" and isinstance(value, str) else value
+    return value.replace("\\", "/") if spec.is_path and isinstance(value, str) else value

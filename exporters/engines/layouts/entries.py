@@ -200,27 +200,27 @@ class EntryWriter:
         speller = self.speller
         keys = speller.place(slot)
         model = speller.model(keys)
-        if spec.type_problem(value) or (spec.type == "ref" and slot.is_ours):
+        if spec.type_problem(value) or (spec.is_link and slot.is_ours):
             return with_value(data, keys, value)
-        if spec.type == "ref":
+        if spec.is_link:
             return self._with_links(data, slot, spec, value)
-        names = "rgb" if spec.type == "color" else "xyz"
+        names = spec.axes
         if spec.is_list:
-            if spec.type in ("vec3", "color"):
+            if spec.axes:
                 value = [speller.spelled(item, names) for item in value]
-            return with_value(data, keys, speller.fresh(value) if spec.type == "float" else value)
-        if spec.type == "color" and read_color(model):
+            return with_value(data, keys, speller.fresh(value) if spec.is_decimal else value)
+        if spec.is_color and read_color(model):
             text = colors.to_hex(value)
             return with_value(data, keys, text if isinstance(model, str) else int(text[1:], 16))
-        if spec.type in ("vec3", "color"):
-            if spec.type == "color" and slot.factor > 1:
+        if spec.axes:
+            if spec.is_color and slot.factor > 1:
                 value, slot = [round(part * slot.factor) for part in value], replace(slot, factor=1)
             return speller.with_vector(data, slot, value, names)
-        if spec.type == "float":
+        if spec.is_decimal:
             return speller.with_number(data, keys, value if slot.factor == 1 else round(value * slot.factor, 9))
-        if spec.type == "enum" and value in spec.values and is_integer(value_at(self.stored, keys)):
+        if value in spec.values and is_integer(value_at(self.stored, keys)):
             value = spec.values.index(value)  # One that the file gave as a member's number stays a number.
-        elif spec.type == "file" and isinstance(model, str) and "\\" in model:
+        elif spec.is_path and isinstance(model, str) and "\\" in model:
             value = value.replace("/", "\\")
         return with_value(data, keys, typed_like(value, model))
 

@@ -1,0 +1,173 @@
+"""The widget of each field type, listed in `WIDGETS`."""
+
+from typing import Any
+
+import bpy
+from bpy import props
+
+from ...core.errors import LevelError
+from ...core.fields import Field
+from ...core.level import Value, is_ref
+from ...core.model import field_types
+from ...core.numbers import round_length
+from ...core.places import Place
+from ...scene import storage
+from ...scene.linking import targets
+from .widgets import Change, Layout, PropertyWidget, Widget, button, changed_parts
+
+_INT32_MAX = 2**31 - 1
+_LONGEST_DROPDOWN = 8
+
+
+class Checkbox(PropertyWidget):
+    text = " "  # Without a text, a checkbox doesn't fill its row.
+
+    def new_property(self, **common: Any) -> object:
+        return props.BoolProperty(**common)
+
+
+class TextBox(PropertyWidget):
+    def new_property(self, **common: Any) -> object:
+        return props.StringProperty(**common)
+
+
+class PathBox(TextBox):
+    def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
+        super().draw(context, row, value, is_item)
+        button(row, "choose_file", self.place, "FILE_FOLDER")
+
+    @classmethod
+    def draw_add(cls, row: Layout, place: Place) -> None:
+        button(row, "choose_file", place, "ADD", "Add")
+
+
+class IntSlider(PropertyWidget):
+    def suited_to(self, value: Value) -> Widget:
+        return HugeIntBox(self.place, self.spec) if abs(value) > _INT32_MAX else self
+
+    def new_property(self, **common: Any) -> object:
+        limits: dict[str, Any] = {key: _int32(limit) for key, limit in _limits(self.spec).items()}
+        return props.IntProperty(**common, **limits)
+
+    def shown(self, value: Value) -> object:
+        return _int32(value)
+
+
+class HugeIntBox(TextBox):
+    """Only text can show a number beyond 32 bits."""
+
+    def shown(self, value: Value) -> object:
+        return str(int(value))
+
+    def change(self, shown: str) -> Change:
+        try:
+            number = int(shown)
+        except ValueError:
+            raise LevelError(f'"{shown}" is not a whole number') from None
+        return lambda _old: number
+
+
+class FloatSlider(PropertyWidget):
+    def new_property(self, **common: Any) -> object:
+        return props.FloatProperty(**common, **_limits(self.spec), precision=3, step=10)
+
+    def change(self, shown: float) -> Change:
+        number = storage.short_float(shown)
+        return lambda old: old if storage.short_float(old) == number else _rounded(number, self.spec)
+
+
+class Dropdown(PropertyWidget):
+    def suited_to(self, value: Value) -> Widget:
+        is_listed = len(self.spec.values) <= _LONGEST_DROPDOWN and value in self.spec.values
+        return self if is_listed else SearchBox(self.place, self.spec)
+
+    def new_property(self, **common: Any) -> object:
+        return props.EnumProperty(**common, items=[(f"V{at}", value, "") for at, value in enumerate(self.spec.values)])
+
+    def shown(self, value: Value) -> object:
+        return self.spec.values.index(value) if value in self.spec.values else 0
+
+    def change(self, shown: int) -> Change:
+        return lambda _old: self.spec.values[shown]
+
+
+class SearchBox(PropertyWidget):
+    """A long enum is searched. And only text can show a value that the enum has lost."""
+
+    def new_property(self, **common: Any) -> object:
+        values = self.spec.values
+        return props.StringProperty(**common, search=lambda _self, _context, _text: values, search_options=set())
+
+    def change(self, shown: str) -> Change:
+        return lambda _old: shown or self.spec.default
+
+
+class VectorSliders(PropertyWidget):
+    def height(self) -> int:
+        return len(self.spec.axes)
+
+    def new_property(self, **common: Any) -> object:
+        limits = _limits(self.spec)
+        return props.FloatVectorProperty(**common, **limits, size=self.height(), subtype="XYZ", precision=3, step=10)
+
+    def change(self, shown: tuple[float, ...]) -> Change | None:
+        """Each entity keeps its own other axes."""
+        parts = {axis: _rounded(part, self.spec) for axis, part in changed_parts(shown, self.current()).items()}
+        return (lambda old: [parts.get(axis, part) for axis, part in enumerate(old)]) if parts else None
+
+
+class ColorSwatch(PropertyWidget):
+    def new_property(self, **common: Any) -> object:
+        limits = _limits(self.spec)
+        return props.FloatVectorProperty(**common, **limits, size=len(self.spec.axes), subtype="COLOR_GAMMA")
+
+    def change(self, shown: tuple[float, ...]) -> Change | None:
+        """A colour is chosen as a whole."""
+        now = self.current()
+        parts = {axis: round_length(part) for axis, part in changed_parts(shown, now).items()}
+        return (lambda _old: [parts.get(axis, part) for axis, part in enumerate(now)]) if parts else None
+
+
+class LinkButton(Widget):
+    def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
+        text, is_whole = targets.describe(context.scene, value) if is_ref(value) else ("None", True)
+        name = row.row(align=True)
+        name.alert = not is_whole
+        button(name, "choose_ref", self.place, "NONE", text)
+        if not is_item:
+            button(row, "pick_ref", self.place, "EYEDROPPER")
+
+    @classmethod
+    def draw_add(cls, row: Layout, place: Place) -> None:
+        button(row, "choose_ref", place, "ADD", "Add")
+        button(row, "pick_ref", place, "EYEDROPPER")
+
+
+WIDGETS: dict[type[Field], type[Widget]] = {
+    field_types.BoolField: Checkbox,
+    field_types.IntField: IntSlider,
+    field_types.FloatField: FloatSlider,
+    field_types.StringField: TextBox,
+    field_types.EnumField: Dropdown,
+    field_types.Vec3Field: VectorSliders,
+    field_types.ColorField: ColorSwatch,
+    field_types.FileField: PathBox,
+    field_types.RefField: LinkButton,
+}
+
+
+def widget_for(place: Place, spec: Field, value: Value) -> Widget:
+    """`spec` and `value` are of one item, where the field is a list."""
+    return WIDGETS[type(spec)](place, spec).suited_to(value)
+
+
+def _limits(spec: Field) -> dict[str, Any]:
+    return {key: limit for key, limit in (("min", spec.min), ("max", spec.max)) if limit is not None}
+
+
+def _rounded(number: float, spec: Field) -> float:
+    return round_length(number) if spec.is_spatial else number
+
+
+def _int32(number: float) -> int:
+    return int(min(max(number, -_INT32_MAX), _INT32_MAX))
