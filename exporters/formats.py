@@ -89,10 +89,19 @@ def recognise(source: Source) -> Format:
     likely = formats.get(source.project.format)
     if likely is None or source.path.suffix.lower() not in likely.suffixes:
         likely = format_for_suffix(source.path, source.project)
-    if (likely or source.text.content.lstrip()[:1] in ("{", "")) and not source.root(SJSON):
+    if (likely or source.text.content.lstrip()[:1] in ("{", "")) and not _is_loose_json_of_others(source):
         source.document(getattr(likely, "syntax", JSON_FORMAT.syntax))
     cause = f'this is not a level in any known format ({", ".join(formats)}): it has no "levelsmith" key'
     raise UnknownFormatError(f"{cause}. If it is an engine's scene, `levelsmith detect` works out its layout", 1)
+
+
+def _is_loose_json_of_others(source: Source) -> bool:
+    """Comments and bare words are mistakes in a level of ours, but some engines allow them."""
+    try:
+        data = source.document(SJSON).data
+    except ReadError:
+        return False
+    return bool(data) and "levelsmith" not in data
 
 
 def _claimants(source: Source, formats: dict[str, Format]) -> Iterator[Format]:

@@ -14,15 +14,26 @@ from ..scene.placing import mesh_bounds
 from ..scene.viewport import moving
 from ..scene.viewport.markers import marker_for
 from .base import LevelOperator
+from .viewports import viewports
 
 _MARGIN = 1.6
 _LEAST_RADIUS = 1
+_FAR_OUT = 0.05
 _VIEWPORT_SENSOR = 72
 """In millimetres, across the viewport's longer side."""
 
 
-def frame(context: bpy.types.Context, members: Sequence[Member]) -> None:
-    """Hidden members count too. Outside a viewport this does nothing."""
+def frame_level() -> None:
+    """Show the current level in each viewport, but for the few things that are far out, such as a sky."""
+    for window, area in viewports():
+        with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+            frame(bpy.context, list(expand(window.scene.objects)), _FAR_OUT)
+        space = area.spaces.active
+        space.clip_end = max(space.clip_end, 4 * space.region_3d.view_distance)
+
+
+def frame(context: bpy.types.Context, members: Sequence[Member], left_out: float = 0) -> None:
+    """Hidden members count too, but not a share of `left_out` on each side. Outside a viewport this does nothing."""
     if not members or getattr(context.space_data, "region_3d", None) is None:
         return
     project = levels.project_of(context.scene)
@@ -33,7 +44,8 @@ def frame(context: bpy.types.Context, members: Sequence[Member]) -> None:
     ]
     centers = np.array([box.center for box in boxes])
     reaches = np.array([np.abs(box.axes).T @ box.half for box in boxes])
-    low, high = (centers - reaches).min(axis=0), (centers + reaches).max(axis=0)
+    low = np.quantile(centers - reaches, left_out, axis=0, method="lower")
+    high = np.quantile(centers + reaches, 1 - left_out, axis=0, method="higher")
     _look_at(context, vec3((low + high) / 2), float(np.linalg.norm(high - low)) / 2)
 
 

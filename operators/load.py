@@ -1,18 +1,21 @@
 """Importing a level file, and reloading the current level from its own."""
 
+from pathlib import Path
+
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from ..exporters.editors.base import losses_of
-from ..exporters.engines.helios.project import PROJECT_SUFFIX
-from ..exporters.formats import MAP_FORMATS
+from ..exporters.formats import UnknownFormatError
 from ..scene.exchange import backdrop, importing, syncing
+from ..scene.exchange.detecting import Trial
 from .base import LevelSceneOperator, ObjectModeOperator
-from .paths import LevelFileBrowser, chosen_path
+from .framing import frame_level
+from .paths import chosen_path
 
 
-class IMPORT_SCENE_OT_levelsmith(LevelFileBrowser, ObjectModeOperator):
-    """Open a level file, or an LDtk or Tiled map, as a scene. If this .blend has that level already, update it"""
+class IMPORT_SCENE_OT_levelsmith(ObjectModeOperator):
+    """Open a level, any engine's JSON or YAML scene, or an LDtk or Tiled map. Update it if this .blend has it"""
 
     bl_idname = "import_scene.levelsmith"
     bl_label = "Import Level"
@@ -23,15 +26,28 @@ class IMPORT_SCENE_OT_levelsmith(LevelFileBrowser, ObjectModeOperator):
         name="Show Geometry", description="Load the level's .glb to look at and place on", default=True
     )
 
-    @classmethod
-    def suffixes(cls, context: bpy.types.Context) -> set[str]:
-        of_maps = (suffix for format in MAP_FORMATS.values() for suffix in format.suffixes)
-        return {*super().suffixes(context), *of_maps, PROJECT_SUFFIX}
+    filter_glob: StringProperty(default="*", options={"HIDDEN"})  # An engine's scenes may have any suffix.
 
-    def run(self, context: bpy.types.Context) -> None:
-        files = importing.read_levels([chosen_path(self.filepath)])
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        self._has_handed_over = False
+        result = super().execute(context)
+        return {"CANCELLED"} if self._has_handed_over else result  # The dialog makes the undo step, if it is confirmed.
+
+    def run(self, _context: bpy.types.Context) -> None:
+        path, scene_count = chosen_path(self.filepath), len(bpy.data.scenes)
+        try:
+            files = importing.read_levels([path])
+        except UnknownFormatError:
+            self._detect(path)
+            return
         for file in reversed(files):
             backdrop.import_and_show(file, self.backdrop)
+        if self._is_watched and len(bpy.data.scenes) > scene_count:
+            frame_level()
         done, losses = f"Imported {', '.join(file.level.name for file in files)}", losses_of(files)
         for loss in losses:
             self.report({"WARNING"}, loss)
@@ -39,6 +55,22 @@ class IMPORT_SCENE_OT_levelsmith(LevelFileBrowser, ObjectModeOperator):
             self.report({"WARNING"}, f"{done}. Click here for what was not carried over")
         else:
             self.report({"INFO"}, done)
+
+    @property
+    def _is_watched(self) -> bool:
+        return bool(self.options.is_invoke and not bpy.app.background)
+
+    def _detect(self, path: Path) -> None:
+        if not self._is_watched:
+            trial = Trial(path)
+            trial.show(trial.found.choices)
+            self.report({"INFO"}, trial.summary)
+            return
+        self._has_handed_over = True
+        try:
+            bpy.ops.levelsmith.detect("INVOKE_DEFAULT", filepath=str(path))
+        except RuntimeError as error:  # That is how one operator hears of another's report.
+            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
 
 
 class LEVELSMITH_OT_reload(LevelSceneOperator):

@@ -4,11 +4,10 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.presets import PRESETS
-from ..scene import entities, starting, timers
+from ..scene import entities, starting
 from .base import ObjectModeOperator
 from .paths import chosen_path, documents_folder
-from .tools import LEVEL_TOOL
-from .viewports import sidebars, viewports
+from .viewports import show_level_tool
 
 _RESCUE_NOTE = "Unsaved work is kept in the folder, as .levelsmith/unsaved.blend"
 
@@ -51,7 +50,7 @@ class LEVELSMITH_OT_new_project(ObjectModeOperator):
         given = self.properties.is_property_set("keep_scene")
         keep_scene = self.keep_scene if given else bool(entities.in_scene(context.scene))
         blend = starting.new_project(chosen_path(self.directory), self.preset, self.level_name, keep_scene)
-        _show_level_tool()
+        show_level_tool()
         self.report({"INFO"}, f"Saved {blend}")
 
 
@@ -76,32 +75,10 @@ class LEVELSMITH_OT_open_example(ObjectModeOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         starting.open_example(chosen_path(self._folder()))
-        _show_level_tool()
+        show_level_tool()
 
     def _folder(self) -> str:
         return str(self.directory or documents_folder() / "Levelsmith Example")
-
-
-def _show_level_tool() -> None:
-    """Leave each viewport ready for work: the Level tool, the sidebar and an isometric view."""
-    if bpy.app.background:
-        return
-    for window, area in viewports():
-        space = area.spaces.active
-        space.show_region_ui = True
-        space.region_3d.view_location, space.region_3d.view_distance = (0, 0, 0), 22
-        with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
-            bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
-            bpy.ops.levelsmith.isometric_view(turn=0)
-    timers.start(_show_level_tab, after=0.1)
-
-
-def _show_level_tab() -> None:
-    """A sidebar has no tabs until it has been drawn."""
-    for region in sidebars():
-        if not region.is_property_readonly("active_panel_category"):
-            region.active_panel_category = "Level"
-            region.tag_redraw()
 
 
 classes = (LEVELSMITH_OT_new_project, LEVELSMITH_OT_open_example)

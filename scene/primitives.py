@@ -1,37 +1,33 @@
 """Shows an engine's primitives as meshes. Each is its entity's own, so it is never part of the level's art."""
 
-import contextlib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 
 import bpy
 from bpy.app.handlers import persistent
 
 from ..core import colors
-from ..core.errors import LevelError
 from ..core.ids import id_from, new_id
 from ..core.kinds import Kind
 from ..core.level import Entity, Values
 from ..core.space import DEFAULT_SPACE
 from ..core.vectors import Vec3, with_component
-from ..exporters.engines.babylon.components import MODEL, model_path
-from ..exporters.engines.helios.components import BUILT_IN_MESHES
-from ..exporters.engines.helios.project import Place
-from ..exporters.engines.shapes import NEW_PRIMITIVES, Shape, shape_in
+from ..exporters.engines.base import EngineFormat
+from ..exporters.engines.shapes import Look, Shape
+from ..exporters.formats import formats_of
 from . import entities, events, levels, storage, updates
-from .exchange import level_link
+from .looks import Looks
 from .materials import plain_material
-from .models import display
 from .preparing import prepare
 
 _SHAPE = "ls_shape"
 _SHARPEST_SMOOTH_EDGE = math.radians(40)
 
 
-def new_object(entity: Entity, kind: Kind) -> bpy.types.Object | None:
+def new_object(entity: Entity, kind: Kind, looks: Looks) -> bpy.types.Object | None:
     """Return an unlinked mesh object if the entity is a primitive."""
-    shape = _shape(entity.components, entity.fields, kind)
+    shape = _shape(looks.of(entity), kind)
     if shape is None:
         return None
     obj = bpy.data.objects.new(entities.object_name(entity.name) or kind.label, _mesh(shape))
@@ -39,17 +35,19 @@ def new_object(entity: Entity, kind: Kind) -> bpy.types.Object | None:
     return obj
 
 
-def offered(scene: bpy.types.Scene) -> dict[str, dict[str, Values]]:
+def offered(scene: bpy.types.Scene) -> Mapping[str, dict[str, Values]]:
     """Return the primitives that a level's engine has, each with its components."""
     state = scene.levelsmith
-    return NEW_PRIMITIVES.get(state.file_format if state.file else levels.project_of(scene).format, {})
+    project = levels.project_of(scene)
+    format = formats_of(project).get(state.file_format if state.file else project.format)
+    return format.new_primitives if isinstance(format, EngineFormat) else {}
 
 
 def add(scene: bpy.types.Scene, name: str, components: dict[str, Values], ground: Vec3) -> bpy.types.Object:
     """Add a primitive as a prop that stands on a point."""
     kind = prepare(scene).kind("prop")
     entity = Entity(new_id(), kind.name, name, components=components)
-    obj = new_object(entity, kind)
+    obj = new_object(entity, kind, Looks(scene))
     assert obj
     obj.location = with_component(ground, 2, ground[2] - min(vertex.co.z for vertex in obj.data.vertices))
     entities.stamp(obj, kind, entity.id)
@@ -60,30 +58,31 @@ def add(scene: bpy.types.Scene, name: str, components: dict[str, Values], ground
     return obj
 
 
-def suits(obj: bpy.types.Object, entity: Entity, kind: Kind) -> bool:
+def suits(obj: bpy.types.Object, entity: Entity, kind: Kind, looks: Looks) -> bool:
     """An Empty can't be given a mesh, nor a primitive lose its own. The user's own meshes stay whatever happens."""
-    if obj.type == "EMPTY" or _is_primitive(obj):
-        return _is_primitive(obj) == (_shape(entity.components, entity.fields, kind) is not None)
+    if obj.type == "EMPTY" or is_primitive(obj):
+        return is_primitive(obj) == (_shape(looks.of(entity), kind) is not None)
     return True
 
 
 def refresh(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
+    looks = Looks(scene)
     for obj in objects:
-        if _is_primitive(obj) and entities.is_entity(obj) and obj.is_editable and obj.mode == "OBJECT":
+        if is_primitive(obj) and entities.is_entity(obj) and obj.is_editable and obj.mode == "OBJECT":
             kind = levels.project_of(scene).kind(entities.kind_name(obj))
-            shape = _shape(storage.get(obj, entities.COMPONENTS, {}), storage.fields(obj), kind)
+            shape = _shape(looks.of_object(obj), kind)
             if obj.data[_SHAPE] != repr(shape):
                 obj.data = _mesh(shape)
                 obj.display_type = "TEXTURED" if shape and shape.is_visible else "WIRE"
 
 
-def _is_primitive(obj: bpy.types.Object) -> bool:
+def is_primitive(obj: bpy.types.Object) -> bool:
     return obj.type == "MESH" and _SHAPE in obj.data
 
 
-def _shape(components: dict[str, Values], fields: Values, kind: Kind) -> Shape | None:
+def _shape(look: Look, kind: Kind) -> Shape | None:
     """A door or spawner that the game doesn't draw has its marker already."""
-    shape = shape_in(components, kind.size_in(fields)) if components and not kind.aimed else None
+    shape = None if kind.aimed else look.shape
     return shape if shape and (shape.is_visible or kind.name == "prop") else None
 
 
@@ -105,18 +104,6 @@ def _mesh(shape: Shape | None) -> bpy.types.Mesh:
     return mesh
 
 
-def _model_in_component(obj: bpy.types.Object, scene: bpy.types.Scene) -> str | None:
-    """A kind that has no `model` field leaves its model in the engine's component."""
-    components = storage.get(obj, entities.COMPONENTS, {})
-    url, mesh = components.get(MODEL, {}).get("src"), components.get("MeshRenderer", {}).get("mesh_path")
-    if mesh and isinstance(mesh, str) and mesh not in BUILT_IN_MESHES:
-        project = levels.project_of(scene)
-        with contextlib.suppress(LevelError):
-            if file := level_link.own_file(scene, project):
-                return str(Place.of(file, project.root).assets / mesh)
-    return model_path(url) if isinstance(url, str) else None
-
-
 def _after_import(event: SimpleNamespace) -> None:
     refresh(event.scene.objects, event.scene)
 
@@ -133,8 +120,3 @@ HANDLERS = ((bpy.app.handlers.depsgraph_update_post, _after_update),)
 
 def register() -> None:
     events.subscribe("after_import", _after_import)
-    display.finders.append(_model_in_component)
-
-
-def unregister() -> None:
-    display.finders.remove(_model_in_component)

@@ -14,6 +14,7 @@ from ..core.relabelling import paired
 from ..core.vectors import vec3
 from . import entities, feedback, levels, primitives, sharing, storage
 from .exchange import level_link
+from .looks import Looks
 from .matrices import worlds_of
 from .members import expand, exported_members, prefab_of
 from .removing import remove_keeping_children, unparent
@@ -25,9 +26,9 @@ _HOMES = "ls_homes"
 _MOST_NAMED = 5
 
 
-def suits(obj: bpy.types.Object, entity: Entity, project: Project) -> bool:
+def suits(obj: bpy.types.Object, entity: Entity, project: Project, looks: Looks) -> bool:
     kind = project.kind(entity.kind)
-    return data_fields.suits(obj, kind) and primitives.suits(obj, entity, kind)
+    return data_fields.suits(obj, kind) and primitives.suits(obj, entity, kind, looks)
 
 
 def take_out(scene: bpy.types.Scene, objects: Collection[bpy.types.Object], level: Level) -> None:
@@ -39,7 +40,7 @@ def take_out(scene: bpy.types.Scene, objects: Collection[bpy.types.Object], leve
     local = {obj for obj in leaving if not obj.override_library}
     staying = {obj for obj in local for it in others if obj in it.objects and not it.wants_the_same(obj, True)}
     used = _used_by_others(leaving)
-    precious = {obj for obj in local - staying if obj in used or _HOMES in obj or _is_irreplaceable(obj, scene)}
+    precious = {obj for obj in local - staying if obj in used or _HOMES in obj or _is_irreplaceable(obj)}
     shared = {obj for other in others for obj in other.objects} if staying else set()
     orphans = (obj for obj in scene.objects if obj.parent in staying | precious and obj not in leaving)
     unparent(scene, [obj for obj in orphans if obj.is_editable and not (obj in shared and obj.parent in staying)])
@@ -59,7 +60,7 @@ def take_out(scene: bpy.types.Scene, objects: Collection[bpy.types.Object], leve
         )
 
 
-def bring_back(scene: bpy.types.Scene, level: Level, project: Project) -> None:
+def bring_back(scene: bpy.types.Scene, level: Level, project: Project, looks: Looks) -> None:
     """Put back the objects whose entities a level has again."""
     collection = levels.aside_of(scene)
     waiting = [obj for obj in collection.objects if obj.is_editable] if collection else []
@@ -77,7 +78,7 @@ def bring_back(scene: bpy.types.Scene, level: Level, project: Project) -> None:
         elif not entities.is_entity(obj):
             if any(it.entity_id in wanted and it.entity_id not in present for it in expand([obj]) if it.instancers):
                 _put_back(scene, obj, entities.id_of(obj))
-        elif (entity := wanted.get(ids.get(obj, ""))) and suits(obj, entity, project):
+        elif (entity := wanted.get(ids.get(obj, ""))) and suits(obj, entity, project, looks):
             stand_in = present.get(entity.id)
             if stand_in and (stand_in.instancers or not _is_stand_in(stand_in.obj, scene, level)):
                 continue
@@ -86,11 +87,9 @@ def bring_back(scene: bpy.types.Scene, level: Level, project: Project) -> None:
             del wanted[entity.id]
 
 
-def _is_irreplaceable(obj: bpy.types.Object, scene: bpy.types.Scene) -> bool:
+def _is_irreplaceable(obj: bpy.types.Object) -> bool:
     """Tell whether an object has anything that a level file doesn't describe."""
-    # What suits an entity with no shape of its own is no primitive.
-    is_modelled = obj.data and obj.type not in ("CAMERA", "LIGHT")
-    is_modelled = is_modelled and suits(obj, Entity("", "prop", ""), levels.project_of(scene))
+    is_modelled = obj.data and obj.type not in ("CAMERA", "LIGHT") and not primitives.is_primitive(obj)
     keys = (key for key, _ in obj.items() if not key.startswith(("ls_", storage.FIELD_PREFIX)))
     is_rigged = obj.constraints or is_animated(obj) or is_animated(obj.data)
     return bool(is_modelled or is_rigged or prefab_of(obj) or any(key not in obj.bl_rna.properties for key in keys))
@@ -98,7 +97,7 @@ def _is_irreplaceable(obj: bpy.types.Object, scene: bpy.types.Scene) -> bool:
 
 def _is_stand_in(obj: bpy.types.Object, scene: bpy.types.Scene, level: Level) -> bool:
     """An entity that was a camera for a while got an object of that type."""
-    is_plain = obj.is_editable and not obj.override_library and not _is_irreplaceable(obj, scene)
+    is_plain = obj.is_editable and not obj.override_library and not _is_irreplaceable(obj)
     return is_plain and not sharing.sharers(scene, [obj], level)
 
 

@@ -33,7 +33,7 @@ def _draw_add(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
 
 
 def _draw_import(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
-    menu.layout.operator("import_scene.levelsmith", text="Levelsmith Level (.json, .yaml)")
+    menu.layout.operator("import_scene.levelsmith", text="Levelsmith Level or Engine Scene")
 
 
 def _draw_export(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:

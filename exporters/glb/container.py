@@ -7,8 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
-from ...core.errors import LevelError
+from ...core.errors import LevelError, ReadError
+from ...core.files import read_bytes
+from ...core.model_files import split_gltf
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")
@@ -98,6 +101,21 @@ def reading(path: Path) -> Iterator[None]:
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error) as error:
         cause = error if type(error) is ValueError else "it is damaged"
         raise LevelError(f"The model {path} can't be read: {cause}") from None
+
+
+def one_mesh_of(path: Path, number: int) -> bytes:
+    """Return a .glb that may lie anywhere, and whose scene is one mesh of a glTF file, at the origin."""
+    content = read_bytes(path)
+    try:
+        document, buffer = split_gltf(content)
+        document["meshes"] = [document["meshes"][number]]
+        for item in (*document.get("buffers", ()), *document.get("images", ())):
+            if not item.get("uri", "data:").startswith("data:"):
+                item["uri"] = f"{quote(path.parent.as_posix(), safe='/:')}/{item['uri']}"
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ReadError(f"it has no mesh number {number}, or is damaged", file=path) from None
+    kept = {key: it for key, it in document.items() if key not in ("animations", "skins")}
+    return Glb(kept | {"nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}], "scene": 0}, bytearray(buffer)).to_bytes()
 
 
 def _row(accessor: Json) -> struct.Struct:

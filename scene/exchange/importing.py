@@ -14,7 +14,7 @@ from ...core.level import Level
 from ...core.project import Project
 from ...exporters.comparing.version import with_new_names
 from ...exporters.editors.base import MapFile
-from ...exporters.format import LevelFile
+from ...exporters.format import LevelFile, Source
 from ...exporters.level_files import level_files_of, levels_in, read_level_file
 from ...exporters.overwriting import fingerprint
 from .. import add_ons, converting, entities, events, levels, projects
@@ -97,22 +97,25 @@ def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     before = level_link.base_text(scene)
     digests = fingerprint(file.source.text.encode()), fingerprint(before.encode()) if before else ""
     with write_log.taking_in(scene, file.source.path, *digests, project):
-        write_into(scene, incoming, project, solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level))
+        untouched = solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level)
+        write_into(scene, incoming, project, untouched, file.source)
     level_link.set_parsed_base(scene, file)
     scene.levelsmith.base_layouts = level_link.layouts_now(scene)
 
 
-def write_into(scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str] = ()) -> None:
+def write_into(
+    scene: bpy.types.Scene, level: Level, project: Project, untouched: Container[str] = (), source: Source | None = None
+) -> None:
     """`untouched` are the colliders of solids that go on following their meshes, whatever the level says of them."""
     with contextlib.suppress(converting.UnconvertibleError):  # The file may be what mends it.
         converting.follow_project_space(project)
     level = converting.in_one_space(scene, level, project)
     write_log.note_intake(scene)
-    write_level(scene, level, project)
+    write_level(scene, level, project, source)
     if follow_level(scene, level, project.in_space(level.space)):
-        write_level(scene, level, project)
+        write_level(scene, level, project, source)
     if solid_edits.release_edited(scene, level, project.in_space(level.space), untouched):
-        write_level(scene, level, project)
+        write_level(scene, level, project, source)
     untaken.note(scene, level, project.in_space(level.space))
 
 

@@ -52,7 +52,7 @@ def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
     del disputes[scene.session_uid]
     untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours), merged.level)
     level = echo.completing(merged.level) if echo else merged.level
-    importing.write_into(scene, level, file.source.project, untouched)
+    importing.write_into(scene, level, file.source.project, untouched, file.source)
     level_link.set_parsed_base(scene, file)
     if not file.format.has_ids:
         file_ids.adopt(scene, merged.their_ids)

@@ -13,8 +13,10 @@ from ...core.kinds import Kind
 from ...core.level import Entity, Level, Values, same_entity
 from ...core.project import Project
 from ...core.space import Space
+from ...exporters.format import Source
 from .. import entities, identity, levels, placing, primitives, set_aside, sharing, storage
 from ..entity_matrix import matrix_of
+from ..looks import Looks
 from ..matrices import Array, worlds_of
 from ..members import Member, exported_members
 from ..prefabs import catalog
@@ -31,7 +33,7 @@ _SLACK = 2e-5
 
 
 @without_garbage_collection()
-def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
+def write_level(scene: bpy.types.Scene, level: Level, project: Project, source: Source | None = None) -> None:
     """Make a scene hold a level. Members of prefab instances are the prefab's to define, and are skipped."""
     levels.mark(scene, project)
     identity.settle(scene)
@@ -44,17 +46,18 @@ def write_level(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     storage.put_or_drop(scene, levels.EXTRAS, level.extras)
     project = project.in_space(level.space)
     defaults.note_omitted_settings(scene, level.settings, project)
-    set_aside.bring_back(scene, level, project)
-    _write_entities(scene, level, project)
+    looks = Looks(scene, source)
+    set_aside.bring_back(scene, level, project, looks)
+    _write_entities(scene, level, project, looks)
 
 
-def _write_entities(scene: bpy.types.Scene, level: Level, project: Project) -> None:
+def _write_entities(scene: bpy.types.Scene, level: Level, project: Project, looks: Looks) -> None:
     members = exported_members(scene)
     present = {member.entity_id: member for member in members if entities.is_entity(member.obj)}
     ours = {id: member.obj for id, member in present.items() if _is_ours(member)}
     skipped = solids.derived_ids(members) | (present.keys() - ours.keys())
     wanted = {entity.id: entity for entity in level.entities if entity.id not in skipped}
-    staying = {id for id, obj in ours.items() if id in wanted and set_aside.suits(obj, wanted[id], project)}
+    staying = {id for id, obj in ours.items() if id in wanted and set_aside.suits(obj, wanted[id], project, looks)}
     shown = _shown(scene, level, project) if staying else {}
     changed = {id for id in staying if id not in shown or not same_entity(shown[id], wanted[id])}
 
@@ -64,7 +67,7 @@ def _write_entities(scene: bpy.types.Scene, level: Level, project: Project) -> N
     set_aside.take_out(scene, [copies.get(obj, obj) for id, obj in ours.items() if id not in staying], level)
     if kept.keys() != wanted.keys():
         _free_ids(scene, wanted.keys() - kept.keys())
-    new = _new_objects(scene, [entity for id, entity in wanted.items() if id not in kept], project)
+    new = _new_objects(scene, [entity for id, entity in wanted.items() if id not in kept], project, looks)
     objects = kept | new
     for entity in progress.counted(wanted.values(), "Setting fields"):
         obj, kind = objects[entity.id], project.kind(entity.kind)
@@ -123,12 +126,12 @@ def _free_ids(scene: bpy.types.Scene, ids: set[str]) -> None:
         identity.renew(obj for obj in holders if obj not in in_use)
 
 
-def _new_objects(scene: bpy.types.Scene, wanted: list[Entity], project: Project) -> _Objects:
+def _new_objects(scene: bpy.types.Scene, wanted: list[Entity], project: Project, looks: Looks) -> _Objects:
     objects = {}
     # Blender makes objects many times faster in the order of their names.
     for entity in progress.counted(sorted(wanted, key=lambda entity: entity.name), "Making objects"):
         kind = project.kind(entity.kind)
-        obj = objects[entity.id] = primitives.new_object(entity, kind) or placing.new_object(kind, entity.name)
+        obj = objects[entity.id] = primitives.new_object(entity, kind, looks) or placing.new_object(kind, entity.name)
         entities.remember_name(obj, entity.name)
         scene.collection.objects.link(obj)
     return objects

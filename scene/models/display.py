@@ -1,29 +1,30 @@
 """Makes each entity show its model: its `model` field's, else its kind's."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 
 import bpy
 
 from .. import entities, levels, storage
+from ..looks import Looks
 from ..members import objects_behind
 from . import library, marks
 
 MODEL_FIELD = "model"
 
-finders: list[Callable[[bpy.types.Object, bpy.types.Scene], str | None]] = []
-"""For formats that name a model elsewhere. Each returns a path as a `file` field would hold it, or None."""
 
-
-def path_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> str:
-    """Return the path of the model that an object should show, or "" for none."""
+def _wanted(obj: bpy.types.Object, scene: bpy.types.Scene, looks: Looks) -> tuple[str, marks.Variant] | None:
+    """Return the path of the model that an object should show, and how the engine takes it."""
     if not entities.is_entity(obj):
-        return ""
+        return None
     kind = levels.project_of(scene).kind(entities.kind_name(obj))
     spec = kind.fields.get(MODEL_FIELD)
     own = storage.get_field(obj, MODEL_FIELD, spec.default) if spec and spec.is_path else None
-    paths = (own, *(find(obj, scene) for find in finders), kind.model)
-    return next((path for path in paths if path and isinstance(path, str) and path.isprintable()), "")
+    look = looks.of_object(obj)
+    whole = marks.Variant(scale=look.scale, is_z_up=look.up == "z")
+    part = whole if look.mesh is None else whole._replace(mesh=look.mesh)
+    choices = ((own, whole), (look.model, part), (kind.model, marks.AS_IMPORTED))
+    return next(((path, it) for path, it in choices if path and isinstance(path, str) and path.isprintable()), None)
 
 
 def can_show(obj: bpy.types.Object) -> bool:
@@ -35,13 +36,13 @@ def can_show(obj: bpy.types.Object) -> bool:
 
 def show(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
     """Give objects the models that they name, and take away those that they no longer do."""
-    model_at = cache(lambda path: library.model_for(library.file_for(path, scene)))
+    model_at = cache(lambda path, variant: library.model_for(library.file_for(path, scene), variant))
+    looks = Looks(scene)
     for obj in [obj for obj in objects if can_show(obj)]:
-        path = path_of(obj, scene)
-        model = model_at(path) if path else None
-        if model and any(
-            model.instance_offset
-        ):  # Set Origin shifts the model for all that show it, but not in the game.
+        wanted = _wanted(obj, scene, looks)
+        model = model_at(*wanted) if wanted else None
+        # Set Origin shifts the model for all that show it, but not in the game.
+        if model and any(model.instance_offset):
             model.instance_offset = (0, 0, 0)
         if obj.instance_collection != model:
             obj.instance_type = "COLLECTION" if model else "NONE"

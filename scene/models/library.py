@@ -18,7 +18,7 @@ from ..columns import points_of
 from . import marks
 from .loading import discard, load_parts
 
-_stamps: dict[str, dict[Path, Stamp]] = {}
+_stamps: dict[tuple[str, marks.Variant], dict[Path, Stamp]] = {}
 """For each model, its files as they were when it was last compared with them."""
 _outside_undo: set[int] = set()
 """The `session_uid` of each collection and part that was made between undo steps."""
@@ -34,13 +34,13 @@ def file_for(text: str, scene: bpy.types.Scene) -> Path:
     return Path(os.path.normpath((root or _home()) / text))
 
 
-def model_for(file: Path) -> bpy.types.Collection:
+def model_for(file: Path, variant: marks.Variant = marks.AS_IMPORTED) -> bpy.types.Collection:
     """Return the collection that shows a file, importing it if need be. It is the same one after a change.
 
     A missing or broken file gives a collection too: see `marks.problem_of`.
     """
-    key = _key_of(file)
-    model, *twins = [model for model in all_models() if model[marks.FILE] == key] or [_new_model(key)]
+    key = _name_of(file), variant
+    model, *twins = [model for model in all_models() if _key_of(model) == key] or [_new_model(*key)]
     for twin in twins:  # Appending an entity brings its model along.
         twin.user_remap(model)
         _remove(twin)
@@ -62,7 +62,7 @@ def has_stale_models() -> bool:
 
 def refresh(model: bpy.types.Collection) -> None:
     """Import a model again if its files have changed."""
-    key = model[marks.FILE]
+    key = _key_of(model)
     is_whole = model.objects or marks.problem_of(model)
     if is_whole and not _is_stale(key):
         return
@@ -76,7 +76,7 @@ def refresh(model: bpy.types.Collection) -> None:
 
 def refresh_all() -> None:
     models = all_models()
-    for key in _stamps.keys() - {model[marks.FILE] for model in models}:
+    for key in _stamps.keys() - set(map(_key_of, models)):
         del _stamps[key]
     for model in models:
         refresh(model)
@@ -112,15 +112,17 @@ def forget() -> None:
     _home_of.cache_clear()
 
 
-def _new_model(key: str) -> bpy.types.Collection:
-    model = bpy.data.collections.new(f".{Path(key).name}")
-    model[marks.FILE] = key
+def _new_model(name: str, variant: marks.Variant) -> bpy.types.Collection:
+    model = bpy.data.collections.new(f".{Path(name).name}")
+    model[marks.FILE] = name
+    if variant != marks.AS_IMPORTED:
+        model[marks.VARIANT] = list(map(float, variant))
     return model
 
 
 def _fill(model: bpy.types.Collection, file: Path) -> None:
     try:
-        parts = load_parts(file)
+        parts = load_parts(file, marks.variant_of(model))
     except ReadError as error:
         storage.put(model, marks.PROBLEM, error.cause)
         return
@@ -139,11 +141,15 @@ def _remove(model: bpy.types.Collection) -> None:
     bpy.data.collections.remove(model)
 
 
-def _is_stale(key: str) -> bool:
+def _is_stale(key: tuple[str, marks.Variant]) -> bool:
     return key not in _stamps or any(stamp_of(path) != stamp for path, stamp in _stamps[key].items())
 
 
-def _key_of(file: Path) -> str:
+def _key_of(model: bpy.types.Collection) -> tuple[str, marks.Variant]:
+    return model[marks.FILE], marks.variant_of(model)
+
+
+def _name_of(file: Path) -> str:
     is_at_home = projects.blend_path() and file.is_relative_to(_home())
     return (file.relative_to(_home()) if is_at_home else file).as_posix()
 

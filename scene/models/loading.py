@@ -1,17 +1,22 @@
 """Reads a model file with Blender's own importers, and keeps only plain meshes and their materials."""
 
 import contextlib
+import math
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import bpy
+from mathutils import Matrix
 
 from ...core.errors import ReadError
 from ...core.model_files import MODEL_SUFFIXES
 from ...core.space import DEFAULT_SPACE
 from ...exporters.engines.helios.meshes import read_hvemesh
+from ...exporters.glb import one_mesh_of
 from .. import add_ons
 from ..staging import Stage, stage
+from .marks import AS_IMPORTED, Variant
 
 _IMPORTERS = {
     ".glb": ("import_scene", "gltf", add_ons.GLTF),
@@ -21,13 +26,14 @@ _IMPORTERS = {
     ".stl": ("wm", "stl_import", None),
     ".ply": ("wm", "ply_import", None),
 }
+_TAKEN_AS_Z_UP = (".stl", ".ply")
 _IMPORTED_TYPES = (
     *("objects", "collections", "scenes", "meshes", "curves", "armatures", "actions", "cameras", "lights"),
     *("materials", "images"),
 )
 
 
-def load_parts(path: Path) -> list[bpy.types.Object]:
+def load_parts(path: Path, variant: Variant = AS_IMPORTED) -> list[bpy.types.Object]:
     """Return a file's meshes as new objects that are in no collection, with their transforms applied."""
     if path.suffix.lower() not in MODEL_SUFFIXES:
         raise ReadError(f"this type of model can't be shown. Use one of {', '.join(MODEL_SUFFIXES)}", file=path)
@@ -37,8 +43,11 @@ def load_parts(path: Path) -> list[bpy.types.Object]:
     parts: list[bpy.types.Object] = []
     try:
         with stage(bpy.context.scene) as scratch:
-            _import(path, scratch.scene)
-            meshes = list(_baked_meshes(scratch))
+            if variant.mesh >= 0 and path.suffix.lower() in (".glb", ".gltf"):
+                _import_one_mesh(path, variant.mesh, scratch.scene)
+            else:
+                _import(path, scratch.scene)
+            meshes = list(_baked_meshes(scratch, _correction(path, variant)))
         # Blender's lists leave out names that start with a dot, and no entity will want one.
         parts = [bpy.data.objects.new(f".{path.name}", mesh) for mesh in meshes]
     finally:
@@ -87,6 +96,18 @@ def _import(path: Path, scene: bpy.types.Scene) -> None:
         getattr(getattr(bpy.ops, group), name)(filepath=str(path))
 
 
+def _import_one_mesh(path: Path, number: int, scene: bpy.types.Scene) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        single = Path(folder, "mesh.glb")
+        single.write_bytes(one_mesh_of(path, number))
+        _import(single, scene)
+
+
+def _correction(path: Path, variant: Variant) -> Matrix:
+    is_turned = variant.is_z_up and path.suffix.lower() not in _TAKEN_AS_Z_UP
+    return Matrix.Scale(variant.scale, 4) @ Matrix.Rotation(-math.pi / 2 * is_turned, 4, "X")
+
+
 def _hvemesh_object(path: Path) -> bpy.types.Object:
     """Return a Helios mesh as an unlinked object. Blender has no importer for those."""
     points, triangles = read_hvemesh(path)
@@ -117,10 +138,10 @@ def _made_current(scene: bpy.types.Scene) -> Iterator[None]:
             view.view_perspective = "CAMERA"
 
 
-def _baked_meshes(scratch: Stage) -> Iterator[bpy.types.Mesh]:
+def _baked_meshes(scratch: Stage, correction: Matrix) -> Iterator[bpy.types.Mesh]:
     depsgraph = scratch.evaluate()
     placed = [
-        (instance.object.original, instance.matrix_world.copy())
+        (instance.object.original, correction @ instance.matrix_world)
         for instance in depsgraph.object_instances
         if instance.object.type == "MESH" and instance.object.data.polygons
     ]

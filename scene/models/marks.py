@@ -1,5 +1,7 @@
 """What a model's collection stores about itself."""
 
+from typing import NamedTuple
+
 import bpy
 
 from ...core.vectors import Vec3, vec3
@@ -9,6 +11,24 @@ FILE = "ls_model"
 DIGEST = "ls_digest"
 PROBLEM = "ls_problem"
 BOUNDS = "ls_bounds"
+VARIANT = "ls_variant"
+
+
+class Variant(NamedTuple):
+    """How an engine takes a model's file, where that differs from Blender's importer."""
+
+    mesh: int = -1
+    """The one mesh of a glTF file, without its nodes' transforms. All if negative."""
+    scale: float = 1
+    is_z_up: bool = False
+
+
+AS_IMPORTED = Variant()
+
+
+def variant_of(model: bpy.types.Collection) -> Variant:
+    mesh, scale, is_z_up = model.get(VARIANT, AS_IMPORTED)
+    return Variant(int(mesh), scale, bool(is_z_up))
 
 
 def is_model(data: bpy.types.ID | None) -> bool:
