@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 
 import yaml
@@ -10,11 +9,9 @@ import yaml
 from .errors import ReadError
 from .level import Value
 from .limits import TOO_DEEP
+from .parsing.json_reader import JsonReader
 from .toml_reading import parse_toml
 
-_JSON_TEXT = r'("(?:[^"\\\n]|\\.)*+"?)'
-_JSON_COMMENT = re.compile(rf"{_JSON_TEXT}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_JSON_LAST_COMMA = re.compile(rf"{_JSON_TEXT}|,(?=\s*+[\]}}])")
 _EXCEL_SEPARATOR = re.compile(r"\Asep=(.)\n")
 
 
@@ -23,7 +20,7 @@ def parse_data(text: str, suffix: str) -> Value:
     try:
         match suffix.lower():
             case ".json" | ".jsonc":
-                return json.loads(_strict_json(text))
+                return _json(text)
             case ".toml":
                 return parse_toml(text)
             case ".yaml" | ".yml":
@@ -32,8 +29,6 @@ def parse_data(text: str, suffix: str) -> Value:
                 return _rows(text)
             case ".txt":
                 return [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
-    except json.JSONDecodeError as error:
-        raise ReadError(f"this is not valid JSON: {error.msg}", error.lineno) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise ReadError(f"this is not valid YAML: {error.problem}", line) from None
@@ -44,11 +39,11 @@ def parse_data(text: str, suffix: str) -> Value:
     raise ReadError("this is not a .json, .yaml, .toml, .csv, .tsv or .txt file. Give a pattern that finds the values")
 
 
-def _strict_json(text: str) -> str:
-    """Blank out comments and trailing commas. Every line keeps its number."""
-    for pattern in (_JSON_COMMENT, _JSON_LAST_COMMA):
-        text = pattern.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
-    return text
+def _json(text: str) -> Value:
+    try:
+        return JsonReader(text, sjson=False, is_lenient=True).root().value
+    except ReadError as error:
+        raise ReadError(f"this is not valid JSON. {error.cause}", error.line) from None
 
 
 def _rows(text: str) -> list[dict[str, str]]:

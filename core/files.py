@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import json
 import os
 import re
 import secrets
@@ -18,8 +19,6 @@ from .names import composed, folded
 MAX_LEVEL_NAME_BYTES = 200
 PRIVATE_FOLDER = ".levelsmith"
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
 _BYTE_ORDER_MARK = "\ufeff"
 _NOT_TEXT = {
     (
@@ -48,8 +47,9 @@ class Text:
     def decode(cls, raw: bytes) -> "Text":
         if cause := next((cause for starts, cause in _NOT_TEXT.items() if raw.startswith(starts)), None):
             raise ReadError(cause)
-        marked = next((name for name in _MARKED_ENCODINGS if raw.startswith(_BYTE_ORDER_MARK.encode(name))), None)
-        encoding = marked or _unmarked_encoding(raw)
+        encoding = json.detect_encoding(raw).removesuffix("-sig")
+        if encoding in ("utf-16", "utf-32"):  # These would be written back in this machine's byte order.
+            encoding += "-le" if raw.startswith(codecs.BOM_LE) else "-be"
         try:
             content = codecs.decode(raw, encoding)
         except UnicodeDecodeError as error:
@@ -57,18 +57,10 @@ class Text:
             raise ReadError(f"this is not {encoding.upper()} text. Save the file as UTF-8", line) from None
         if "\0" in content:
             raise ReadError("this is not a text file", content.count("\n", 0, content.index("\0")) + 1)
-        return cls(content.removeprefix(_BYTE_ORDER_MARK), encoding, marked is not None)
+        return cls(content.removeprefix(_BYTE_ORDER_MARK), encoding, content.startswith(_BYTE_ORDER_MARK))
 
     def encode(self) -> bytes:
         return (_BYTE_ORDER_MARK * self.has_mark + self.content).encode(self.encoding)
-
-
-def _unmarked_encoding(raw: bytes) -> str:
-    """UTF-16 without a mark shows in the zero byte beside each ASCII character."""
-    zeros = [byte == 0 for byte in raw[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

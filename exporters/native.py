@@ -29,21 +29,17 @@ class NativeFormat(Format):
             return False
         return "levelsmith" in source.text.content and "levelsmith" in source.root(self.syntax)
 
-    def read(self, source: Source, earlier: LevelFile | None = None) -> Level:
-        """`earlier`, the version that the source was parsed after, lends the entities whose text is the same."""
-        known = dict(zip(map(id, self._stored(earlier)), earlier.level.entities, strict=True)) if earlier else {}
-        return read_level(source.document(self.syntax), source.path.stem, source.project.space, known)
+    def read(self, source: Source) -> Level:
+        return read_level(source.document(self.syntax), source.path.stem, source.project.space)
 
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         if base is None:
             return Written(self.syntax.dump(_level_data(level, _new_entities(level.entities))))
-        document, stored = base.source.document(self.syntax), self._stored(base)
+        document = base.source.document(self.syntax)
+        stored = document.data.get("entities") or []
         entities = _updated_entities(level.entities, base.level.entities, stored)
         data = _updated(document.data, _level_data(base.level, stored), _level_data(level, entities))
         return Written(*document.patched_with_notes(data))
-
-    def _stored(self, file: LevelFile) -> list[Values]:
-        return file.source.document(self.syntax).data.get("entities") or []
 
 
 def _new_entities(entities: list[Entity]) -> Presented:

@@ -1,7 +1,7 @@
 """Reads and checks the data of Levelsmith's own level file."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import chain, repeat, starmap
 from operator import ge
 from types import NoneType
@@ -30,11 +30,8 @@ _ENTITY_KEYS = frozenset(
 
 
 @without_garbage_collection()
-def read_level(document: Document, file_stem: str, project_space: Space, known: Mapping[int, Entity]) -> Level:
-    """The file's stem and the project's space stand in for a name and a space that the file leaves out.
-
-    `known` has the entities that have been read before, by the `id()` of their data.
-    """
+def read_level(document: Document, file_stem: str, project_space: Space) -> Level:
+    """The file's stem and the project's space stand in for a name and a space that the file leaves out."""
     root = MapReader(document, (), document.data, "the level")
     version = root.value("levelsmith", REQUIRED, lambda value: is_integer(value) and value > 0, "a format version")
     if version > LEVEL_VERSION:
@@ -46,7 +43,7 @@ def read_level(document: Document, file_stem: str, project_space: Space, known: 
         name=name,
         space=_read_space(root.map("space"), project_space),
         settings=root.values("settings"),
-        entities=_read_entities(root, known),
+        entities=_read_entities(root),
         layers=[_read_layer(layer) for layer in root.maps("layers", "layer")],
         extras=root.others(_LEVEL_KEYS),
     )
@@ -68,13 +65,11 @@ def _read_layer(reader: MapReader) -> Values:
     return reader.data
 
 
-def _read_entities(root: MapReader, known: Mapping[int, Entity]) -> list[Entity]:
+def _read_entities(root: MapReader) -> list[Entity]:
     items = root.data.get("entities")
-    if isinstance(items, list) and (plain := _plain_entities([it for it in items if id(it) not in known])) is not None:
-        fresh = iter(plain)
-        entities = [known.get(id(item)) or next(fresh) for item in items]
-        if len({entity.id for entity in entities}) == len(entities):
-            return entities
+    entities = _plain_entities(items) if isinstance(items, list) else None
+    if entities is not None and len({entity.id for entity in entities}) == len(entities):
+        return entities
     return _checked_entities(root)
 
 

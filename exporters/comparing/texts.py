@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from ...core.comparing.lines import carry_edits
 from ...core.errors import ReadError
+from ...core.parsing.spans import Entry, has_break, indentation
 from ..syntax import Document, Syntax
-from ..syntax.spans import Entry, has_break, indentation
 from ..syntax.values import COLLECTIONS, same, same_shape
 from .items import is_one_value, pair_items
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from ...core.parsing.spans import LINE_BREAK, Container, Entry
 from .scalars import Spelling
-from .spans import LINE_BREAK, Container, Entry
 from .values import COLLECTIONS
 
 
@@ -57,7 +57,7 @@ class Document(ABC):
         entry, found = self._descend(path)
         return entry if found else None
 
-    def longest_list(self, depth: int = 1) -> tuple[str, ...]:
+    def longest_list(self, depth: int) -> tuple[str, ...]:
         """Return the keys, at most `depth`, that lead to the longest list. In a level that holds the entities."""
         lists = {path: len(value) for path, value in _lists_in(self.data, depth)}
         return max(lists, key=lists.__getitem__, default=())

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from .spans import Container, has_break, indentation, line_start
+from ...core.parsing.spans import Container, has_break, indentation, line_start
 from .writer import Style
 
 _TOKEN = re.compile(r"(?://|#)[^\r\n]*|/\*.*?\*/|\r\n|[\r\n,]", re.DOTALL)

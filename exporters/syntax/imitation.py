@@ -8,11 +8,11 @@ from itertools import islice
 from typing import Any
 
 from ...core.bulk import Memo
+from ...core.parsing.spans import Container, Entry, column, has_break, indentation
 from .document import Document
 from .gaps import has_comma
 from .origins import Origins
 from .scalars import YAML_SPELLING
-from .spans import Container, Entry, column, has_break, indentation
 from .values import COLLECTIONS, LISTS, Column, Inline, Moved, Row, is_flat, is_vector, same_shape
 from .writer import Style
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from ...core.parsing.spans import Entry
 from .document import Document
-from .spans import Entry
 from .values import COLLECTIONS, Edited
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import count, repeat
 from typing import Any
 
-from .spans import Container, Repeat
+from ...core.parsing.spans import Container, Repeat
 from .values import COLLECTIONS, Edited, fingerprint, is_vector, same
 
 # An entry of the result: the position of the old entry whose text it takes over (if any), its key and its value.

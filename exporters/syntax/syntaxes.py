@@ -9,13 +9,13 @@ from typing import Any
 
 from ...core.errors import ReadError
 from ...core.garbage import without_garbage_collection
+from ...core.parsing.json_reader import JsonReader
+from ...core.parsing.refusals import refuse_conflicts
+from ...core.parsing.spans import Container, Entry
 from . import yaml_reader, yaml_rereading
 from .document import Document
-from .json_reader import JsonReader
 from .patcher import Patcher
-from .refusals import refuse_conflicts
 from .scalars import JSON_SPELLING, SJSON_SPELLING, YAML_SPELLING
-from .spans import Container, Entry
 from .values import same
 from .writer import Style, Writer, YamlWriter
 from .yaml_patcher import YamlPatcher
@@ -39,7 +39,7 @@ class Syntax:
     def parse(self, text: str, earlier: Document | None = None) -> Document:
         """Read a decoded text without a byte-order mark. Whatever is wrong with it, the error is a ReadError.
 
-        `earlier`, another version in this syntax, only saves time: items whose text is the same keep their values.
+        `earlier`, another version in this syntax, only saves time: YAML, being slow to read, skips unchanged items.
         """
         refuse_conflicts(text)
         return self._read(text, earlier)
@@ -51,9 +51,9 @@ class Syntax:
 
 
 class _JsonDocument(Document):
-    def __init__(self, text: str, earlier: Document | None, *, sjson: bool) -> None:
+    def __init__(self, text: str, _earlier: Document | None, *, sjson: bool) -> None:
         self._reader = JsonReader(text, sjson=sjson)
-        super().__init__(text, self._reader.root(earlier), SJSON_SPELLING if sjson else JSON_SPELLING)
+        super().__init__(text, self._reader.root(), SJSON_SPELLING if sjson else JSON_SPELLING)
 
     @without_garbage_collection()
     def patched(self, data: Any) -> str:

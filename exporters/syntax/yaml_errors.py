@@ -6,8 +6,8 @@ import yaml
 
 from ...core.errors import ReadError
 from ...core.limits import TOO_DEEP
-from . import refusals
-from .spans import line_at, line_start
+from ...core.parsing import refusals
+from ...core.parsing.spans import line_at, line_start
 
 _FORBIDDEN = re.compile(r"\A\ufeff|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _TAB_INDENT = re.compile(r"[ -]*\t")

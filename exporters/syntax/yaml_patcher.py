@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, cast
 
+from ...core.parsing.spans import Container, Entry, column, has_break, indentation
 from .document import Document
 from .pairing import Slot
 from .patcher import Patcher
 from .scalars import UNPRINTABLE
-from .spans import Container, Entry, column, has_break, indentation
 from .values import COLLECTIONS, TAG, Moved, same
 from .writer import Style, YamlWriter, comments_above, is_block
 from .yaml_precedents import Precedents

@@ -13,11 +13,11 @@ import yaml
 from ...core.bulk import Memo
 from ...core.errors import ReadError
 from ...core.limits import MAX_DEPTH, TOO_DEEP
-from . import refusals
-from .json_reader import join_surrogates
-from .refusals import MAX_ALIASED_VALUES, excerpt
+from ...core.parsing import refusals
+from ...core.parsing.json_reader import join_surrogates
+from ...core.parsing.refusals import MAX_ALIASED_VALUES, excerpt
+from ...core.parsing.spans import Repeat, line_at, skip
 from .scalars import YAML_SPELLING
-from .spans import Repeat, line_at, skip
 from .values import TAG
 from .writer import Style, YamlWriter
 from .yaml_errors import explained, forbidden_character

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...core.errors import ReadError
+from ...core.parsing.spans import Entry, column, line_start
 from . import yaml_reader
 from .document import Document
-from .spans import Entry, column, line_start
 from .yaml_reader import Nodes
 from .yaml_spans import YamlEntry, YamlSpans
 

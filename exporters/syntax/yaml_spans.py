@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .spans import Container, Entry, skip
+from ...core.parsing.spans import Container, Entry, skip
 from .yaml_reader import REST_OF_LINE, Nodes
 from .yaml_tags import PROPERTY
 

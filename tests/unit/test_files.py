@@ -20,6 +20,12 @@ def test_each_encoding_reads_alike_and_is_written_back(encoding):
     assert (text.content, text.encode()) == ('{"name": "Tür 扉"}\r\n', raw)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_marked_file_keeps_its_byte_order(encoding):
+    raw = "\ufeff扉: 1".encode(encoding)
+    assert (Text.decode(raw).content, Text.decode(raw).encode()) == ("扉: 1", raw)
+
+
 def test_another_encoding_is_named_with_its_line(tmp_path):
     (tmp_path / "a.json").write_bytes('{\n"name": "Tür"}'.encode("cp1252"))
     with pytest.raises(ReadError, match=r"a.json, line 2: .*UTF-8"):

@@ -7,7 +7,7 @@ from ....core.errors import ReadError
 from ....core.files import read_text
 from ....core.level import Value
 from ....core.limits import MAX_DEPTH
-from ...syntax.refusals import refuse_conflicts
+from ....core.parsing.refusals import refuse_conflicts
 from ..nodes import Element, Node
 
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}

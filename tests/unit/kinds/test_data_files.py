@@ -24,6 +24,7 @@ def enum_from(folder, name, content, options="", files=None):
         ("a.json", '{"game": {"items": [{"id": "no"}, {"id": "010"}]}}', ', at = "game.items"'),
         ("a.json", '{"1": {"code": "no"}, "2": {"code": "010"}}', ', key = "code"'),
         ("a.json", '// "a"\n["no", /* "b",\n"c" */ "010", // ]\n]', ""),
+        ("a.json", '{"no": NaN, "010": 1, "no": 2}', ""),
         ("a.JSONC", '{"no": {"url": "http://a/*,]",},"010": 1,}', ""),
         ("a.json", '[\r\n"no", // Tür\r\n"010"]'.encode("utf-16"), ""),
         ("a.json", '["no", // old Mac\r"010"]', ""),

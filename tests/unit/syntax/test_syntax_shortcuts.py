@@ -100,11 +100,10 @@ def test_an_earlier_version_changes_nothing_in_reading_or_patching(syntax, seed)
         assert patched == plain.patched(changed(plain.data))
 
 
-@each_syntax
-def test_unchanged_items_are_not_parsed_again(syntax):
+def test_unchanged_yaml_items_are_not_parsed_again():
     items = [{"id": name, "at": [1, 2]} for name in ("a" * 99, "b" * 99, "c" * 99)]
-    earlier = syntax.parse(syntax.dump({"items": items}))
-    later = syntax.parse(earlier.text.replace("b" * 99, "d"), earlier)
+    earlier = YAML.parse(YAML.dump({"items": items}))
+    later = YAML.parse(earlier.text.replace("b" * 99, "d"), earlier)
     assert [new is old for new, old in zip(later.data["items"], earlier.data["items"], strict=True)] == [
         True,
         False,

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.errors import ReadError
-from ...core.limits import MAX_DIGITS
+from ..errors import ReadError
+from ..limits import MAX_DIGITS
 from .spans import line_at
 
 MAX_ALIASED_VALUES = 2_000_000

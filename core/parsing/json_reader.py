@@ -10,17 +10,14 @@ import re
 from sys import intern
 from typing import Any, NoReturn
 
-from ...core.bulk import Memo
-from ...core.errors import ReadError
-from ...core.limits import MAX_DEPTH, TOO_DEEP
+from ..bulk import Memo
+from ..errors import ReadError
+from ..limits import MAX_DEPTH, TOO_DEEP
 from . import refusals
-from .document import Document
 from .refusals import excerpt
 from .spans import Container, Entry, Repeat, has_break, line_at, skip
 
 _OUTER_LEVELS = 2
-_HEAD = 100
-"""Characters that are enough to tell most entities apart."""
 # A refusal from the C scanner costs a count of all lines before it, so a file that keeps causing them goes without.
 _SCANNER_ATTEMPTS = 50
 
@@ -75,17 +72,6 @@ def _refuse_constant(token: str) -> NoReturn:
     raise ValueError(token)
 
 
-def _maps_by_head(document: Document) -> dict[str, tuple[str, Any]]:
-    """Return the text and the value of each map in a document's longest list, by how its text starts."""
-    path, text = document.longest_list(), document.text
-    items = document.inside_of(path) if path else None
-    return {
-        text[entry.value_start : entry.value_start + _HEAD]: (text[entry.value_start : entry.value_end], entry.value)
-        for entry in (items.entries if items else ())
-        if isinstance(entry.value, dict)
-    }
-
-
 def _script_start(text: str) -> int | None:
     """Return where the literal starts, if the text is JavaScript such as `var level = {...};`."""
     opening = _SCRIPT_OPENING.match(text, skip(_BLANK, text, 0))
@@ -98,15 +84,16 @@ def _script_start(text: str) -> int | None:
 class JsonReader:
     """Methods take the position at which something starts, and return it with the position after it."""
 
-    def __init__(self, text: str, *, sjson: bool) -> None:
+    def __init__(self, text: str, *, sjson: bool, is_lenient: bool = False) -> None:
+        """A text that is never written again can be read leniently: a key may repeat, and a number be infinite."""
         self.text = text
         self.sjson = sjson
+        self._is_lenient = is_lenient
         self._script_start = _script_start(text) if sjson else None
         self._is_script = self._script_start is not None
         self._is_odin = sjson and not self._is_script
         self._number = _SCRIPT_NUMBER if self._is_script else _SJSON_NUMBER if sjson else _JSON_NUMBER
         self._numbers = Memo(_number)
-        self._known: dict[str, tuple[str, Any]] = {}
         self._decode = json.JSONDecoder(
             object_pairs_hook=_map_without_duplicates,
             parse_int=self._numbers.__getitem__,
@@ -116,9 +103,8 @@ class JsonReader:
         # The C scanner would let through the one piece of strict JSON that Odin refuses.
         self._attempts = 0 if self._is_odin and _OPENING_SEPARATOR.search(text) else _SCANNER_ATTEMPTS
 
-    def root(self, earlier: Document | None = None) -> Entry:
+    def root(self) -> Entry:
         text = self.text
-        self._known = _maps_by_head(earlier) if earlier else {}
         start = self._script_start or skip(_BLANK, text, 0)
         if start == len(text):
             raise ReadError(refusals.EMPTY, 1)
@@ -132,7 +118,6 @@ class JsonReader:
             if rest < len(text) and not (self.sjson and inner):  # Odin ignores what follows a closed root
                 self._fail(f"There is more after the end of the data: {self._found(rest)}. Check the brackets", rest)
         self._numbers.clear()
-        self._known.clear()
         return Entry(None, value, start, start, start, end, end, inner=inner)
 
     def reopen(self, entry: Entry) -> Container:
@@ -156,10 +141,6 @@ class JsonReader:
             return value, end, None
         if depth >= MAX_DEPTH:
             self._fail(TOO_DEEP, start)
-        if self._known and depth == _OUTER_LEVELS:
-            spelled, value = self._known.pop(self.text[start : start + _HEAD], ("", None))
-            if spelled and self.text.startswith(spelled, start):
-                return value, start + len(spelled), None
         if depth >= _OUTER_LEVELS and self._attempts:
             try:
                 value, end = self._decode(self.text, start)
@@ -187,7 +168,7 @@ class JsonReader:
             key, key_end, value_start = None, position, position
             if is_map:
                 key, key_end = self._key(position)
-                if key in members and not refusals.may_repeat(key):
+                if key in members and not (self._is_lenient or refusals.may_repeat(key)):
                     self._fail(refusals.duplicate(key), position)
                 value_start = self._colon(key, key_end)
             value, end, inner = self._value(value_start, depth + 1)
@@ -245,7 +226,7 @@ class JsonReader:
         if word in _CONSTANTS:
             return _CONSTANTS[word], end
         if word in _NON_FINITE:
-            if not self.sjson:
+            if not (self.sjson or self._is_lenient):
                 self._fail(f"JSON can't hold the value {word}. Replace it with an ordinary number", start)
             return _NON_FINITE[word], end
         if self.sjson and _NAME.fullmatch(word):
