@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from . import rotations
 from .level import Entity, Level, same_entity
-from .numbers import LENGTH_DECIMALS, ROTATION_DECIMALS, float32_step, round_rotation
+from .numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, ROTATION_DECIMALS, float32_step, round_rotation, rounding_of
 from .rotations import Quat
 from .vectors import Vec3, length, multiply, vec3
 
@@ -28,11 +28,14 @@ def continue_from(level: Level, previous: Level | None) -> Level:
     current = {entity.id: entity for entity in level.entities}
     kept = []
     for entity_id, was in old.items():
-        if entity := current.pop(entity_id, None):
+        if entity := current.get(entity_id):
             if entity.position != was.position or entity.rotation != was.rotation or entity.scale != was.scale:
-                _continue_transform(entity, was, old, level.space.units_per_meter)
+                # The file may be unable to hold the parent that the entity has in Blender.
+                ancestors = _ancestors(was, old) if was.parent else _ancestors(entity, current)
+                _continue_transform(entity, was, ancestors, level.space.units_per_meter)
             kept.append(was if same_entity(entity, was) else entity)
-    return replace(level, entities=insert_by_id(kept, list(current.values())))
+    added = [entity for entity_id, entity in current.items() if entity_id not in old]
+    return replace(level, entities=insert_by_id(kept, added))
 
 
 def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
@@ -48,20 +51,16 @@ def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
     return merged + waiting[::-1]
 
 
-def _continue_transform(entity: Entity, old: Entity, old_entities: dict[str, Entity], units: float) -> None:
-    if entity.position == old.position and entity.scale == old.scale and old.parent is None:  # As most are.
+def _continue_transform(entity: Entity, old: Entity, ancestors: list[Entity], units: float) -> None:
+    if entity.position == old.position and entity.scale == old.scale and not ancestors:  # As most are.
         if _is_near(entity.rotation, old.rotation, 1):
             entity.rotation = old.rotation
         return
-    ancestors = _ancestors(old, old_entities)
     stretch = _stretch(ancestors)
     rotation, scale = _mirrored_like(entity.rotation, entity.scale, old.scale)
     entity.position = _continue_position(entity.position, old, ancestors, units)
     entity.rotation = old.rotation if _is_near(rotation, old.rotation, stretch) else rotation
-    entity.scale = vec3(
-        _continue(new, was, _STEPS_PER_MATRIX * stretch * float32_step(was))
-        for new, was in zip(scale, old.scale, strict=True)
-    )
+    entity.scale = vec3(_continue_scale(new, was, stretch) for new, was in zip(scale, old.scale, strict=True))
 
 
 def _ancestors(entity: Entity, entities: dict[str, Entity]) -> list[Entity]:
@@ -86,6 +85,11 @@ def _continue_position(position: Vec3, old: Entity, ancestors: list[Entity], uni
         _continue(new, was, steps * float32_step(max(abs(was), reach) / units) * units)
         for new, was in zip(position, old.position, strict=True)
     )
+
+
+def _continue_scale(new: float, old: float, stretch: float) -> float:
+    noise = _STEPS_PER_MATRIX * stretch * float32_step(old) + FINE_SCALE_TOLERANCE * abs(old)
+    return old if abs(new - old) <= rounding_of(new) + noise else new
 
 
 def _continue(new: float, old: float, noise: float) -> float:

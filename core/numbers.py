@@ -8,6 +8,8 @@ from .rotations import Quat, quat
 
 LENGTH_DECIMALS = 4
 ROTATION_DECIMALS = 6
+FINE_SCALE_TOLERANCE = 1e-6
+"""The share by which a scale is rounded where it multiplies the positions of children."""
 FLOAT32_MAX = 3.4028234e38
 _FLOAT32_MIN = 1.2e-38
 
@@ -48,6 +50,17 @@ def round_length(value: float, units_per_meter: float = 1) -> float:
 
 def round_lengths(values: Iterable[float], units_per_meter: float = 1) -> list[float]:
     return [round_length(value, units_per_meter) for value in values]
+
+
+def shortest_near(value: float, tolerance: float) -> float:
+    """Return the number with the fewest digits that is out by no more than that share of the value."""
+    roundings = (float(f"{value:.{digits}g}") for digits in range(1, 9))
+    return next((short for short in roundings if abs(short - value) <= tolerance * abs(value)), value)
+
+
+def rounding_of(length: float) -> float:
+    """Return how far a length may have been rounded: not at all, if it has more decimals than a file gets."""
+    return 10**-LENGTH_DECIMALS / 2 if length == round(length, LENGTH_DECIMALS) else 0
 
 
 def round_rotation(rotation: Quat) -> Quat:

@@ -107,6 +107,8 @@ class Format(ABC):
     """Whether a link names its target, for want of ids."""
     has_tile_geometry = True
     """Whether the file can name a second .glb. If not, the tiles' meshes go into the first."""
+    has_local_transforms = False
+    """Whether a child's transform is relative to its parent's."""
     needs_png = False
     """Whether the engine reads no other kind of texture."""
 
@@ -125,6 +127,11 @@ class Format(ABC):
     def family(self) -> str:
         """The name without that of a scene."""
         return self.name.partition(SCENE_MARK)[0]
+
+    @property
+    def is_of_scene(self) -> bool:
+        """Whether this is the format of one scene in a file that may hold others."""
+        return SCENE_MARK in self.name
 
     def scenes_in(self, source: Source) -> "list[Format]":
         """Return a format for each scene of a file. Each reads and writes only its own, within the whole text."""

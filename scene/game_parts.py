@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..core.numbers import LENGTH_DECIMALS, ROTATION_DECIMALS
+from ..core.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, ROTATION_DECIMALS, shortest_near
 from ..core.rotations import Quat
 from ..core.space import Space
-from ..core.vectors import Vec3
+from ..core.vectors import Vec3, vec3
 from .decomposing import Parts
 from .matrices import Array
 
@@ -23,6 +23,12 @@ def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tu
     scales = np.where(aimed, space.local_axes(True).swap(scale), space.local_axes(False).swap(scale))
     rounded = (_round_lengths(positions, space.units_per_meter), _round_rotations(rotations), _round_lengths(scales, 1))
     return zip(*map(_rows, rounded), strict=True)
+
+
+def fine_scale(parts: Parts, row: int, is_aimed: bool, space: Space) -> Vec3:
+    """Return one scale with all the digits that Blender has of it, however small it is."""
+    scale = space.local_axes(is_aimed).swap(vec3(parts.scales[row].tolist()))
+    return vec3(shortest_near(part, FINE_SCALE_TOLERANCE) for part in scale)
 
 
 def _columns(rows: Array) -> Any:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 import bpy
 
@@ -13,12 +14,13 @@ from ...core.level import Entity, Level
 from ...core.project import Project
 from .. import entities, identity, levels, storage
 from ..decomposing import decompose
-from ..game_parts import game_parts
+from ..game_parts import fine_scale, game_parts
 from ..matrices import world_matrices
 from ..members import Contents, Member, contents_of
 from ..solid import solids
 from ..tiles.exchange import read_layers
 from ..values import defaults
+from . import level_link
 from .entity_reading import EntityReader
 
 _MOST_PROBLEMS_SHOWN = 10
@@ -58,6 +60,8 @@ def read_level(
         entity.position, entity.rotation, entity.scale = transform
     _refuse_wrong_level(name, members, found, parts.problems, reader.too_new)
     _find_parents(members, found)
+    for row in _rows_in_local_hierarchy(scene, project, found):
+        found[row].scale = fine_scale(parts, row, found[row].kind in aimed, space)
     maybe_solid = [*others, *(members if reader.has_solids else ())]
     # An object that was made from a derived collider, while its mesh wasn't solid, gives way to the mesh's own.
     derived = {entity.id: entity for entity in solids.derived_entities(scene, maybe_solid, project)}
@@ -98,6 +102,15 @@ def _find_parents(members: Sequence[Member], found: Sequence[Entity]) -> None:
             above = _above(above)
         if above is not None:
             entity.parent = ids[above]
+
+
+def _rows_in_local_hierarchy(scene: bpy.types.Scene, project: Project, found: Sequence[Entity]) -> list[int]:
+    """Where a file has local transforms, a parent's rounded scale would have to be made up for in every child."""
+    parents = {entity.parent for entity in found} - {None}
+    with suppress(LevelError):  # Whoever needs the format says that it is unknown.
+        if parents and level_link.format_of(scene, project).has_local_transforms:
+            return [row for row, entity in enumerate(found) if entity.parent or entity.id in parents]
+    return []
 
 
 def _above(member: Member) -> Member | None:

@@ -45,6 +45,7 @@ class LayoutFormat(EngineFormat):
         self.label, self.suffixes, self.space = layout.label, layout.suffixes, layout.space
         self.syntax = SYNTAXES[layout.syntax]
         self.links_by_name = not any(part.has_ids for part in layout.lists)
+        self.has_local_transforms = any(it.has_hierarchy and it.is_local for it in layout.containers)
         self.needs_png = layout.plain_geometry
         self._lists = [layout.containers.index(part.container) for part in layout.lists]
         self._of_scenes: dict[str, LayoutFormat] = {}

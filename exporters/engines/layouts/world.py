@@ -10,7 +10,7 @@ from ....core.affine import Affine
 from ....core.errors import ReadError
 from ....core.layouts import Container, Layout
 from ....core.level import Entity
-from ....core.numbers import LENGTH_DECIMALS, round_rotation
+from ....core.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, round_rotation, rounding_of, shortest_near
 from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
 from ..context import Context
 from .placement import Pose, read_pose
@@ -191,7 +191,7 @@ def _local_pose(entity: Entity, old: Pose | None, frame: _Frame | None, context:
         cause = "its parent is stretched, so the engine will shear it and it won't look as it does here"
         context.note(entity, f"{cause}. Turn it as its parent is turned, or scale the parent evenly")
     rotation, scale = matrix.rotation_and_scale(old.scale if old else pose.scale)
-    rotation, scale = round_rotation(rotation), vec3(float(f"{part:.5g}") for part in scale)
+    rotation, scale = round_rotation(rotation), vec3(shortest_near(part, 4 * FINE_SCALE_TOLERANCE) for part in scale)
     if old is None:
         return Pose(position, rotation, scale)
     turn = rotations.compose(rotations.inverse(rotations.unit(old.rotation)), rotation)
@@ -221,8 +221,8 @@ def _local_position(position: Vec3, old: Pose | None, frame: _Frame, inverse: Af
 
 def _is_turned_alike(pose: Pose, expected: Pose, frame: _Frame) -> bool:
     noise = _TURN_NOISE * (2 + frame.depth)
-    pairs = zip(Affine.of(*pose).axes, Affine.of(*expected).axes, strict=True)
+    axes = zip(Affine.of(*pose).axes, Affine.of(*expected).axes, map(rounding_of, pose.scale), strict=True)
     return all(
-        abs(length(a) - length(b)) <= _ROUNDING / 2 + noise * length(b) and math.dist(*map(normalized, (a, b))) <= noise
-        for a, b in pairs
+        abs(length(a) - length(b)) <= rounding + noise * length(b) and math.dist(*map(normalized, (a, b))) <= noise
+        for a, b, rounding in axes
     )
