@@ -109,7 +109,8 @@ def _as_container(held: Value, path: Keys, is_likely: bool) -> tuple[_Hit, Place
     survey = Survey(path, [held])
     survey = Survey(path, [held], nested) if (nested := _nested_key(survey)) else survey
     place = place_of(survey)
-    if place is None:
+    # Nested entries are in lists, so a map with such a tree among its values is only on the way there.
+    if place is None or (nested and isinstance(held, dict)):
         return None
     share = 0.6 if isinstance(held, dict) and not is_likely else 0.05 if is_likely else 0.25
     has_own = any(place.value_in(entry) is not None for entry in Survey(path, [held]).entries)

@@ -118,7 +118,7 @@ def transforms_of(survey: Survey, place: Place) -> Transforms:
 
 
 def _values(survey: Survey, place: Place) -> list[Value]:
-    return [value for entry in survey.entries if (value := place.value_in(entry)) is not None]
+    return [value for entry in survey.entries if (value := place.value_in(entry)) not in (None, {})]
 
 
 def _is_alternative(survey: Survey, other: Place, place: Place) -> bool:

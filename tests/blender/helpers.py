@@ -92,3 +92,9 @@ def instance(collection, location, into=None):
     obj.instance_type, obj.instance_collection, obj.location = "COLLECTION", collection, location
     (into or bpy.context.scene.collection).objects.link(obj)
     return obj
+
+
+def hang(child, parent):
+    """Parent an object where it stands, as Ctrl+P does."""
+    select(child, parent)
+    bpy.ops.object.parent_set(keep_transform=True)

@@ -200,6 +200,7 @@ class EntryWriter:
         speller = self.speller
         keys = speller.place(slot)
         model = speller.model(keys)
+        model = value_at(self.part.new_entry, keys) if model is None else model
         if spec.type_problem(value) or (spec.is_link and slot.is_ours):
             return with_value(data, keys, value)
         if spec.is_link:
@@ -277,7 +278,9 @@ class EntryWriter:
 
     @property
     def _typed_by(self) -> set[Keys]:
-        return {keys for part in self.neighbours.layout.lists for keys in part.match}
+        """An entry needs a type that the engine knows, even if some types are shown as primitives."""
+        part, marks = self.part, {keys for part in self.neighbours.layout.lists for keys in part.match}
+        return marks | {part.label} if part.primitive and part.primitive.slot.keys == part.label else marks
 
     def _skips(self, keys: Keys) -> bool:
         """Tell whether a key that all siblings have is still not one to add: a component, or a cleared model."""

@@ -54,6 +54,8 @@ def read_vector(value: Value, names: str, default: Sequence[float], plane: str =
     """Read numbers of which some may be left out. Two lie in the `plane`. Return None for anything else."""
     if isinstance(value, list) and len(value) == len(names) and all(map(is_number, value)):  # As most are.
         return value
+    if value == {}:  # A file that leaves out what is at its default may leave out all.
+        return list(default)
     places = places_in(value, names, plane)
     if places is None:
         return None

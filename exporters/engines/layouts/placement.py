@@ -83,7 +83,7 @@ def _unit(spec: Transform) -> float:
 
 def _read_rotation(node: Node, spec: Transform, layout: Layout) -> Quat:
     slot, order = spec.rotation, spec.rotations
-    if all(value_at(node.data, keys) is None for keys in slot.paths):
+    if all(value_at(node.data, keys) in (None, {}) for keys in slot.paths):
         return IDENTITY
     if order == "yaw":
         angle = read_numbers(node, slot, "x", [0])[0] * _unit(spec)
@@ -127,7 +127,7 @@ class Speller:
 
     def model(self, keys: Keys) -> Value:
         own = value_at(self.stored, keys)
-        return self.siblings.at(*keys).example if own is None else own
+        return self.siblings.at(*keys).example if own in (None, {}) else own
 
     def fresh(self, value: Value) -> Value:
         """Spell new numbers as the file spells whole ones."""

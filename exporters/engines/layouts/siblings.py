@@ -40,6 +40,7 @@ class Siblings:
     def example(self) -> Value:
         """The first of those whose shape is the commonest, or None."""
         given = [value for value in self.values if value is not None]
+        given = [value for value in given if value != {}] or given
         shapes = [len(value) if isinstance(value, list | dict) else type(value) is str for value in given]
         return given[shapes.index(Counter(shapes).most_common(1)[0][0])] if given else None
 
