@@ -8,10 +8,11 @@ from ..core.names import folded
 
 class Claims:
     def __init__(self) -> None:
-        self._sources: dict[str, Path] = {}
+        self._sources: dict[tuple[str, str], Path] = {}
 
-    def claim(self, target: Path, level_name: str, source: Path) -> None:
-        key = folded(str(target.absolute()))
+    def claim(self, target: Path, level_name: str, source: Path, scene: str = "") -> None:
+        """`scene` tells apart the levels of a file that holds several."""
+        key = (folded(str(target.absolute())), scene)
         if key in self._sources:
             raise LevelError(
                 f'Level "{level_name}" of {source} was not written: a level of {self._sources[key]} goes to '

@@ -53,11 +53,12 @@ def check_overwrite(
     project: Project,
     force: bool,
     base: bytes = b"",
+    format_name: str = "",
 ) -> None:
     """Raise unless the file is absent, empty, the level's `base`, or has one of the `expected` fingerprints.
 
     `force` overrides all but a file from a newer release, another editor's map, and a name that differs
-    only by letter case.
+    only by letter case. `format_name` says which of a file's several scenes the level is.
     """
     if twin := case_twin(path):
         raise LevelError(
@@ -74,7 +75,7 @@ def check_overwrite(
         return
     _refuse_map(path, content, level, project)
     try:
-        file = read_level_file(path, project)
+        file = read_level_file(path, project, format_name)
     except NewerVersionError:
         raise
     except ReadError as error:
@@ -84,7 +85,8 @@ def check_overwrite(
     if force or file.format.is_placeholder(file.source):
         return
     other = file.level
-    if other.id != level.id:
+    is_own_scene = file.format.is_of_scene and file.format.name == format_name
+    if other.id != level.id and not is_own_scene:
         raise OverwriteError(
             f'Level "{level.name}" was not written: {path} already holds a different level named "{other.name}" '
             f"(id {other.id}). Rename this level or choose another file, or force the export to replace that one"

@@ -65,7 +65,7 @@ def _export_blend(blend: Path, arguments: Namespace, claims: Claims, needs_a_lev
         folder = arguments.output or (None if has_place else blend.parent / project.levels)
         try:
             export = plan_export(scene, folder=folder, format_name=arguments.format, force=arguments.force)
-            claims.claim(export.path, export.level.name, blend)
+            claims.claim(export.path, export.level.name, blend, export.format.name if export.format.is_of_scene else "")
             is_forced = arguments.force
             changed = export.stale_files() if arguments.check else write_export(export, is_forced, is_as_saved=True)
         except LevelError as error:

@@ -34,8 +34,7 @@ def with_ids_of(level: Level, model: Level, tag: str, project: Project) -> Level
 
     The others get ids that `model` doesn't use, marked with `tag`, which no format writes.
     """
-    own_ids = {entity.id for entity in model.entities if _has_own_id(entity)}
-    twins = {entity.id: entity.id for entity in level.entities if entity.id in own_ids and _has_own_id(entity)}
+    twins = with_same_ids(level.entities, model.entities)
     twins |= _identical(*([it for it in side.entities if it.id not in twins] for side in (level, model)))
     taken = set(twins.values())
     twins |= paired(
@@ -52,6 +51,12 @@ def with_ids_of(level: Level, model: Level, tag: str, project: Project) -> Level
         for entity in level.entities
     ]
     return replace(level, entities=entities)
+
+
+def with_same_ids(entities: Sequence[Entity], others: Sequence[Entity]) -> dict[str, str]:
+    """Pair the entities that an engine's file knows by an id, and not by their names or places."""
+    own_ids = {entity.id for entity in others if _has_own_id(entity)}
+    return {entity.id: entity.id for entity in entities if entity.id in own_ids and _has_own_id(entity)}
 
 
 def _has_own_id(entity: Entity) -> bool:

@@ -9,10 +9,10 @@ from bpy.app.handlers import persistent
 from ...core.comparing.diff import Change, diff_levels
 from ...core.conversion import convert_level
 from ...core.errors import LevelError, ReadError
-from ...core.files import Text
+from ...core.files import Text, read_text
 from ...core.git import GitError, git
 from ...exporters.format import LevelFile, Source
-from ...exporters.level_files import parse_level_file, read_level_file
+from ...exporters.level_files import parse_levels
 from .. import feedback, levels, timers
 from ..preparing import prepare
 from . import file_ids, level_link
@@ -37,7 +37,7 @@ def current(scene: bpy.types.Scene) -> Comparison | None:
 
 
 def compare_with_file(scene: bpy.types.Scene, path: Path) -> Comparison:
-    return _start(scene, Comparison(path.name, read_level_file(path, prepare(scene))))
+    return _start(scene, Comparison(path.name, _read(scene, Source(read_text(path), path, prepare(scene)))))
 
 
 def compare_with_last_commit(scene: bpy.types.Scene) -> Comparison:
@@ -50,7 +50,7 @@ def compare_with_last_commit(scene: bpy.types.Scene) -> Comparison:
     except GitError as error:
         raise LevelError(f"{path} is not in the last commit: {error}") from None
     try:
-        file = parse_level_file(Source(Text.decode(content), path, project))
+        file = _read(scene, Source(Text.decode(content), path, project))
     except ReadError as error:
         raise LevelError(f"{path}, as the last commit has it, can't be read: {error.cause}") from None
     return _start(scene, Comparison("the last commit", file))
@@ -58,6 +58,12 @@ def compare_with_last_commit(scene: bpy.types.Scene) -> Comparison:
 
 def stop(scene: bpy.types.Scene) -> None:
     _by_scene.pop(scene.session_uid, None)
+
+
+def _read(scene: bpy.types.Scene, source: Source) -> LevelFile:
+    """Of a file's several scenes it is the level's own, or else the first."""
+    files = parse_levels(source)
+    return next((file for file in files if not level_link.is_other_scene(scene, file)), files[0])
 
 
 def _start(scene: bpy.types.Scene, comparison: Comparison) -> Comparison:

@@ -15,6 +15,7 @@ from ...core.files import (
     check_level_name,
     is_up_to_date,
     list_folder,
+    read_bytes,
     require_writable,
     write_atomically,
 )
@@ -22,7 +23,7 @@ from ...core.garbage import without_garbage_collection
 from ...core.ids import id_from
 from ...core.level import Level
 from ...core.project import Project
-from ...exporters.format import Format
+from ...exporters.format import Format, Source
 from ...exporters.formats import format_for_suffix, format_named
 from ...exporters.level_files import render_level
 from ...exporters.overwriting import OverwriteError, check_overwrite, fingerprint
@@ -34,7 +35,7 @@ from ..missing_data import missing_libraries, require_libraries
 from ..preparing import prepare
 from ..tiles.meshes import tile_art, with_tile_geometry, without_tiles
 from ..waiting import showing_progress
-from . import art_log, file_ids, format_change, layout_changes, level_link, untaken, write_log
+from . import art_log, file_ids, format_change, layout_changes, level_link, shared_files, untaken, write_log
 from .art_files import remember_geometry, sparing_newer_art, sparing_whole_model, with_geometry
 from .geometry import to_model
 from .object_losses import object_losses
@@ -114,9 +115,13 @@ def plan_export(
     if not format.has_ids:
         adopt_own_export(scene)
     layout_changes.follow(scene)
+    shared_files.follow_others(scene)
     project = project.in_space(levels.space_of(scene))
     events.emit("before_export", scene=scene, path=path, format=format.name)
     base = level_link.base_of(scene, project)
+    if base and base.format.is_of_scene and base.format.family == format.family:
+        format = base.format
+        base = (force and shared_files.to_overwrite(scene, path, format, project)) or base
     contents = contents_of(scene)
     level = read_level(scene, project, base.level if base else None, contents)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
@@ -177,11 +182,12 @@ def write_export(export: Export, force: bool = False, is_as_saved: bool = False)
     has_ids = (replaced or export).format.has_ids
     level = replace(export.level, id=id_from(export.level.name)) if base and not has_ids else export.level
     known = base.encode() if base else b""
-    check_overwrite(path, export.companions, level, expected, project, force, known)
+    check_overwrite(path, export.companions, level, expected, project, force, known, export.format.name)
     if not force and (replaced or (path.exists() and path == level_link.own_file(scene, project))):
         untaken.refuse_undoing(scene, export.level, project)
     art = {file: art_log.versions_in_writing(file, files[file]) for file in files if file == export.art_file}
     changed = export.stale_files()
+    before = read_bytes(path) if export.format.is_of_scene and path in changed and path.is_file() else None
     if replaced:
         expected = {digest, *_replaceable(scene, replaced.path, project)}
         check_overwrite(replaced.path, {}, level, expected, project, force, known)
@@ -192,6 +198,8 @@ def write_export(export: Export, force: bool = False, is_as_saved: bool = False)
         for target in changed:
             write_atomically(target, files[target])
     write_log.note_written(scene, path, digest, project, is_as_saved)
+    if before:
+        shared_files.note_export(scene, before, Source(export.text, path, project))
     for file, versions in art.items():
         art_log.note(file, versions)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import bpy
 
+from ...core.comparing.aligning import with_same_ids
 from ...core.conversion import convert_level
 from ...core.errors import LevelError
 from ...core.ids import new_id
@@ -123,12 +124,11 @@ def _ids_in(file: LevelFile, scene: bpy.types.Scene, echo: Echo) -> dict[str, st
     before, now = base.level.entities if base else [], file.level.entities
     written = dict.fromkeys(entity.id for entity in echo.held.entities)
     # The base knows the names from before any renames here. The echo knows what was exported after it was saved.
-    ids = paired([entity for entity in before if entity.id in written], now)
-    taken = set(ids.values())
-    ids |= paired(
-        [entity for entity in echo.held.entities if entity.id not in ids],
-        [entity for entity in now if entity.id not in taken],
-    )
+    known = [entity for entity in before if entity.id in written]
+    ids = with_same_ids(known, now)
+    for candidates in (known, echo.held.entities):
+        taken = set(ids.values())
+        ids |= paired([it for it in candidates if it.id not in ids], [it for it in now if it.id not in taken])
     if unpaired := written.keys() - ids.keys():
         # The whole base counts here, so that the entry of an entity that was deleted here passes for no other.
         taken, twins = set(ids.values()), lookalikes(before, now, paired(before, now), project)

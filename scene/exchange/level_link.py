@@ -15,7 +15,7 @@ from ...core.project import Project
 from ...core.relabelling import relabelled
 from ...core.toml_reading import parse_toml
 from ...exporters import recent_files
-from ...exporters.format import Format, LevelFile, Source
+from ...exporters.format import SCENE_MARK, Format, LevelFile, Source
 from ...exporters.formats import format_named, formats_of
 from ...exporters.level_files import parse_level_file, read_level_file
 from ...exporters.project_levels import has_own_id, read_project_file
@@ -84,7 +84,17 @@ def usual_file(scene: bpy.types.Scene, project: Project) -> Path | None:
 def read_own(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     """Read the level's own file as it is on disk, if there is one."""
     path = own_file(scene, project)
-    return read_level_file(path, project) if path and path.is_file() else None
+    return read_as_own(scene, path, project) if path and path.is_file() else None
+
+
+def read_as_own(scene: bpy.types.Scene, path: Path, project: Project) -> LevelFile:
+    """Read a file in whatever format it has. Of several scenes, it is the level's."""
+    return read_level_file(path, project, scene.levelsmith.file_format)
+
+
+def is_other_scene(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    """Tell whether a level was read from the same file, but is another of its scenes."""
+    return file.format.is_of_scene and file.format.name != scene.levelsmith.file_format
 
 
 def file_in(folder: Path, level_name: str, format: Format) -> Path:
@@ -112,7 +122,7 @@ def base_text(scene: bpy.types.Scene) -> Text | None:
 def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     """Return the level as it was last read or written."""
     state, text = scene.levelsmith, base_text(scene)
-    if text is None or state.base_format not in formats_of(project):
+    if text is None or state.base_format.partition(SCENE_MARK)[0] not in formats_of(project):
         return None
     base = _parsed_bases.get(state.level_id)
     if base is None or base.source.text != text or base.source.project is not project:

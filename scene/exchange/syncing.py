@@ -8,7 +8,7 @@ from pathlib import Path
 import bpy
 
 from ...core.errors import LevelError
-from ...core.files import Text, read_bytes, read_text
+from ...core.files import Text, absolute_path, read_bytes, read_text
 from ...core.project import Project
 from ...exporters.engines.base import PARTS
 from ...exporters.format import LevelFile
@@ -17,10 +17,11 @@ from ...exporters.overwriting import fingerprint
 from .. import entities, geometry_owner, levels, projects
 from ..preparing import prepare
 from ..tiles.layers import all_layers
-from . import file_ids, importing, layout_changes, level_link, merging, write_log
+from . import file_ids, importing, layout_changes, level_link, merging, shared_files, write_log
 from .reading import read_level
 
-_verdicts: dict[Path, tuple[object, bool]] = {}
+_verdicts: dict[tuple[Path, str], tuple[object, bool]] = {}
+"""By file and format, which tells a file's scenes apart."""
 
 
 def changed_file(scene: bpy.types.Scene) -> Path | None:
@@ -35,13 +36,15 @@ def changed_file(scene: bpy.types.Scene) -> Path | None:
             return None
         status, written = path.stat(), write_log.last_written(scene, path, project)
         state = (status.st_size, status.st_mtime_ns, hash(base), written)
-        if path not in _verdicts or _verdicts[path][0] != state:
+        key = (path, scene.levelsmith.file_format)
+        if key not in _verdicts or _verdicts[key][0] != state:
             content = read_bytes(path)
             is_new = fingerprint(base.encode()) != fingerprint(content) if base else not _is_placeholder(path, project)
-            _verdicts[path] = (state, is_new and fingerprint(content) not in written)
+            is_new = is_new and fingerprint(content) not in written
+            _verdicts[key] = (state, is_new and not shared_files.with_only_others_changed(scene))
     except (LevelError, OSError):
         return None
-    return path if _verdicts[path][1] else None
+    return path if _verdicts[key][1] else None
 
 
 def reload(scene: bpy.types.Scene) -> None:
@@ -60,7 +63,7 @@ def _own_level(scene: bpy.types.Scene) -> LevelFile:
     path = level_link.own_file(scene, projects.require(scene))
     if path is None:
         raise LevelError(f'Level "{levels.name_of(scene)}" has no file yet. Export it first')
-    file = importing.read_for_import(path)
+    file = level_link.read_as_own(scene, absolute_path(path), projects.require_for_file(path))
     if not _is_same_level(scene, file):
         raise LevelError(f"{path} holds a different level. Import it to open it beside this one")
     return file
@@ -76,10 +79,11 @@ def catch_up(scene: bpy.types.Scene) -> bool:
     if path is None or not path.is_file():
         return True
     layout_changes.follow(scene)
+    shared_files.follow_others(scene)
     if read_text(path) == level_link.base_text(scene):
         geometry_owner.notice_unnamed_model(scene, project)
         return True
-    file = read_level_file(path, project)
+    file = level_link.read_as_own(scene, path, project)
     if not _is_same_level(scene, file):
         return True
     try:
@@ -124,7 +128,7 @@ def adopt_own_export(scene: bpy.types.Scene) -> None:
                 format = level_link.format_of(scene, project)
                 if not format.has_ids:  # Other files link to the names in that export.
                     with contextlib.suppress(LevelError):
-                        file_ids.pair_with(scene, read_level_file(path, project))
+                        file_ids.pair_with(scene, level_link.read_as_own(scene, path, project))
                 level_link.set_base(scene, text, format, path)
 
 
@@ -141,6 +145,8 @@ def _is_placeholder(path: Path, project: Project) -> bool:
 
 
 def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    if file.format.is_of_scene and not level_link.is_other_scene(scene, file):
+        return True
     is_named_so = not file.format.has_ids and file.level.name == levels.name_of(scene)
     if is_named_so and not file.format.is_placeholder(file.source):
         return True

@@ -57,11 +57,15 @@ def is_undone_intake(scene: bpy.types.Scene, path: Path) -> bool:
 def note_written(scene: bpy.types.Scene, path: Path, digest: str, project: Project, is_as_saved: bool = False) -> None:
     state = scene.levelsmith
     _in_memory[state.level_id, path] = _Write(digest, state.intake)
-    if record := _record(scene, path, project):
-        content = " ".join([digest, *(state.saves.split()[-1:] if is_as_saved else ())])
-        # Without the record, the worst outcome is being asked before the next overwrite.
-        with contextlib.suppress(LevelError):
-            write_atomically(private_folder(record.parent.parent) / record.name, content.encode(), is_cache=True)
+    _write_record(scene, path, project, _Write(digest, "".join(state.saves.split()[-1:]) if is_as_saved else ""))
+
+
+def note_other_scene_written(scene: bpy.types.Scene, path: Path, before: str, digest: str, project: Project) -> None:
+    """Another of the file's scenes was exported, so what was known of the file `before` holds for it now."""
+    if (in_session := _in_session(scene, path)).fingerprint == before:
+        _in_memory[scene.levelsmith.level_id, path] = in_session._replace(fingerprint=digest)
+    if (on_disk := _on_disk(scene, path, project)).fingerprint == before:
+        _write_record(scene, path, project, on_disk._replace(fingerprint=digest))
 
 
 def note_intake(scene: bpy.types.Scene) -> None:
@@ -114,6 +118,14 @@ def _on_disk(scene: bpy.types.Scene, path: Path, project: Project) -> _Write:
         with contextlib.suppress(OSError, UnicodeError):
             return _Write(*record.read_text(encoding="ascii", errors="replace").split()[:2])
     return _Write()
+
+
+def _write_record(scene: bpy.types.Scene, path: Path, project: Project, write: _Write) -> None:
+    if record := _record(scene, path, project):
+        content = " ".join(write).strip()
+        # Without the record, the worst outcome is being asked before the next overwrite.
+        with contextlib.suppress(LevelError):
+            write_atomically(private_folder(record.parent.parent) / record.name, content.encode(), is_cache=True)
 
 
 def _record(scene: bpy.types.Scene, path: Path, project: Project) -> Path | None:
