@@ -39,6 +39,9 @@ PRESETS = {
         always_snap=False,
         start="Main_Scene",
     ),
+    "threejs": Preset("three.js", "Scenes that three.js's ObjectLoader reads", "threejs", "public/scenes"),
+    "playcanvas": Preset("PlayCanvas", "Scenes that the PlayCanvas engine loads", "playcanvas", "scenes"),
+    "hazel": Preset("Hazel", "The Hazel engine, and those that began as it did", "hazel", "Assets/Scenes"),
 }
 
 

@@ -16,7 +16,12 @@ BUNDLED_WITH_BLENDER = ["zstandard"]
 # The window tests run the example game on the same raylib.
 CONSUMER_PACKAGES = ["raylib==6.2.*"]
 CONSUMER_APT_PACKAGES = ["g++", "libyaml-cpp-dev", "xvfb", "xauth", "libgl1-mesa-dri", "libglx-mesa0"]
-CONSUMER_NPM_PACKAGES = ["@babylonjs/core@8.56.2", "gltf-validator@2.0.0-dev.3.10"]
+CONSUMER_NPM_PACKAGES = [
+    "@babylonjs/core@8.56.2",
+    "gltf-validator@2.0.0-dev.3.10",
+    "playcanvas@2.24.3",
+    "three@0.188.0",
+]
 
 # What the bpy wheel loads from a Linux system, and the Debian package that holds it.
 BPY_LIBRARIES = {

@@ -45,6 +45,16 @@ def babylon():
 
 
 @pytest.fixture(scope="session")
+def threejs():
+    return node_script("threejs.mjs", "three")
+
+
+@pytest.fixture(scope="session")
+def playcanvas():
+    return node_script("playcanvas.mjs", "playcanvas")
+
+
+@pytest.fixture(scope="session")
 def gltf_errors():
     return node_script("validate_gltf.cjs", "gltf-validator")
 
