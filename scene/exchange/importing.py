@@ -15,7 +15,7 @@ from ...core.project import Project
 from ...exporters.comparing.version import with_new_names
 from ...exporters.editors.base import MapFile
 from ...exporters.format import LevelFile, Source
-from ...exporters.level_files import level_files_of, levels_in, read_level_file
+from ...exporters.level_files import level_files_of, levels_in
 from ...exporters.overwriting import fingerprint
 from .. import add_ons, converting, entities, events, levels, projects
 from ..missing_data import require_libraries
@@ -24,10 +24,6 @@ from ..solid import solid_edits, solids
 from ..values import renaming
 from . import file_ids, level_link, maps, untaken, write_log
 from .writing import write_level
-
-
-def read_for_import(path: Path) -> LevelFile:
-    return read_level_file(*_with_project(path))
 
 
 def _with_project(path: Path) -> tuple[Path, Project]:
@@ -69,6 +65,8 @@ def _holds(scene: bpy.types.Scene, file: LevelFile) -> bool:
     state = scene.levelsmith
     if state.level_id == file.level.id:
         return True
+    if level_link.is_other_scene(scene, file):
+        return False
     was_exported_so = not file.format.has_ids and state.base_name == file.source.path.name
     return was_exported_so and level_link.own_file(scene, levels.project_of(scene)) == file.source.path
 
