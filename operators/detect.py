@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import asdict
+from pathlib import Path
 
 import bpy
 from bpy.props import EnumProperty, FloatProperty, StringProperty
@@ -100,7 +101,7 @@ class LEVELSMITH_OT_detect(ObjectModeOperator):
             column.row().prop(self, "angles", expand=True)
         if trial.found.has_euler_angles:
             column.prop(self, "euler_order")
-        _paragraph(layout, f"The layout is kept in {trial.project_file}")
+        _paragraph(layout, f"The layout is kept in {Path(*trial.project_file.parts[-2:])}")
 
     def cancel(self, _context: bpy.types.Context) -> None:
         if self._trial:
