@@ -1,14 +1,22 @@
 """Tells that a file has changed without reading it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-Stamp = tuple[int, int] | None
+Stamp = tuple[int, int, int] | None
 
 
 def stamp_of(path: Path) -> Stamp:
-    """Return what changes when a file is written, or None if there is none."""
+    """Return what changes when a file is written, or None if there is none.
+
+    An export replaces the file, which shows in its inode even where the clock is coarse.
+    """
     try:
         status = path.stat()
     except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_size
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def have_changed(stamps: Mapping[Path, Stamp]) -> bool:
+    return any(stamp_of(path) != stamp for path, stamp in stamps.items())
