@@ -1,8 +1,7 @@
 """Registers every module of the packages that use bpy, and undoes that in reverse.
 
-A module takes part by having a `classes` tuple, a `register` function, an `unregister` function, or `HANDLERS`:
-pairs of a list in `bpy.app.handlers` and a function for it. All classes come first, then the functions, then the
-handlers. Among modules no order is promised: work that needs one is called from `scene/handlers.py`.
+A module takes part by having a `classes` tuple, a `register` function, an `unregister` function, or `DRAW_HANDLERS`.
+All classes come first. Among modules no order is promised: work that needs one is listed in `subscribers.py`.
 """
 
 import atexit
@@ -16,8 +15,10 @@ from types import ModuleType
 
 import bpy
 
-from . import cli
-from .scene import events, timers
+from . import cli, subscribers
+from .core.cache import UNTIL_UNREGISTER
+from .scene import timers
+from .scene.runtime import lifecycle
 
 _PACKAGES = ("scene", "operators", "gizmos", "ui")
 _undo_steps: list[Callable[[], object]] = []
@@ -29,7 +30,7 @@ def register() -> None:
     if not bpy.app.binary_path:
         atexit.unregister(_let_bpy_shut_down)
         atexit.register(_let_bpy_shut_down)
-    _undo_steps.extend((timers.stop_all, events.unsubscribe_all))
+    _undo_steps.extend((timers.stop_all, UNTIL_UNREGISTER.clear))
     try:
         modules = list(_modules())
         for cls in _in_order_of_need([cls for module in modules for cls in getattr(module, "classes", ())]):
@@ -40,6 +41,8 @@ def register() -> None:
                 module.register()
             if hasattr(module, "unregister"):
                 _undo_steps.append(module.unregister)
+            lifecycle.add_draw_handlers(getattr(module, "DRAW_HANDLERS", {}))
+        subscribers.subscribe()
         for handlers, handler in (pair for module in modules for pair in getattr(module, "HANDLERS", ())):
             handlers.append(handler)
             _undo_steps.append(partial(handlers.remove, handler))

@@ -7,6 +7,7 @@ from collections import Counter, deque
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
+from .cache import UNTIL_UNREGISTER
 from .names import matches
 
 LEVELS = ("trace", "debug", "info", "warn", "error")
@@ -89,4 +90,4 @@ def _printable(text: str) -> str:
     return text if len(text) <= LONGEST_LINE else text[: LONGEST_LINE - 1] + "…"
 
 
-log = Log()
+log = UNTIL_UNREGISTER.keep(Log())

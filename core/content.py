@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .model_files import MODEL_SUFFIXES
 from .names import folded
-from .stamps import Stamp, stamp_of
+from .stamps import Stamp, have_changed, stamp_of
 
 SUFFIXES = {
     "MODEL": MODEL_SUFFIXES,
@@ -26,7 +26,7 @@ class Content:
     @property
     def is_stale(self) -> bool:
         """Adding, removing or renaming a file changes its folder, so the files needn't be listed again to tell."""
-        return any(stamp_of(folder) != stamp for folder, stamp in self.folders.items())
+        return have_changed(self.folders)
 
 
 def find_content(root: Path) -> Content:

@@ -9,7 +9,7 @@ from .level import Value
 from .names import folded
 from .numbers import is_integer
 from .patterns import find_all
-from .stamps import Stamp, stamp_of
+from .stamps import Stamp, have_changed, stamp_of
 from .toml_reading import refuse_conflicts
 
 _USUAL_KEYS = ("id", "name")
@@ -23,7 +23,7 @@ class DataFiles:
         self._stamps: dict[Path, Stamp] = {}
 
     def have_changed(self) -> bool:
-        return any(stamp_of(path) != stamp for path, stamp in self._stamps.items())
+        return have_changed(self._stamps)
 
     def names_in(self, file: str, at: str = "", key: str = "", pattern: str = "") -> tuple[str, ...]:
         """`at` is the dotted way to a list or map, `key` names each entry, and `pattern` searches the text instead."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
@@ -21,27 +22,27 @@ class _Watcher:
     quiet_until: float
 
 
-_watchers: list[_Watcher] = []
+_watcher: ContextVar[_Watcher | None] = ContextVar("watcher", default=None)
 
 
 @contextmanager
 def shown(display: Display, quiet_seconds: float = QUIET_SECONDS) -> Iterator[None]:
     """Show the progress of the work inside. If something further out does so already, it goes on to."""
-    _watchers.append(_Watcher(display, time.monotonic() + quiet_seconds))
+    token = _watcher.set(_watcher.get() or _Watcher(display, time.monotonic() + quiet_seconds))
     try:
         yield
     finally:
-        _watchers.pop()
+        _watcher.reset(token)
 
 
 def note(step: str, share: float | None = None) -> None:
-    if _watchers and time.monotonic() >= _watchers[0].quiet_until:
-        _watchers[0].display(step, share)
+    if (watcher := _watcher.get()) and time.monotonic() >= watcher.quiet_until:
+        watcher.display(step, share)
 
 
 def counted(items: Collection[T], step: str, batch: int = 1000) -> Iterable[T]:
     """Return the items, for a loop over them. Progress is noted once a batch."""
-    return _counting(items, step, batch) if _watchers and len(items) > batch else items
+    return _counting(items, step, batch) if _watcher.get() and len(items) > batch else items
 
 
 def _counting(items: Collection[T], step: str, batch: int) -> Iterator[T]:

@@ -2,15 +2,16 @@
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 from mathutils import Matrix
 
+from ..core.cache import UNTIL_EDIT
 from ..core.errors import LevelError
 from ..core.gestures.blockout import BLOCK, MESHES
 from ..operators.blockout import DraftDrag
-from ..scene import levels, timers
+from ..scene import levels
 from ..scene.feedback import gesture, redraw_viewports
 from ..scene.members import Member
+from ..scene.runtime import scheduler
 from ..scene.solid import solids
 from .overlay import world_layer
 from .shapes import CUBE_LINES, transformed
@@ -18,7 +19,7 @@ from .sketch import Sketch, blended
 
 _BLOCK_COLOR = (0.8, 0.86, 0.95)
 
-_collider: dict[int, Sketch] = {}
+_collider: dict[int, Sketch] = UNTIL_EDIT.keep({})
 """By `session_uid`: the active solid's, until something changes."""
 
 
@@ -47,7 +48,7 @@ def _draw_collider(context: bpy.types.Context) -> None:
             _collider[obj.session_uid].draw(line_width=1.5)
     else:
         # Fitting may evaluate objects, which a draw handler must not.
-        timers.start(_fit_collider, after=0.1)
+        scheduler.when_idle(_fit_collider, pause=0.1)
 
 
 def _active_solid(context: bpy.types.Context) -> bpy.types.Object | None:
@@ -58,7 +59,7 @@ def _active_solid(context: bpy.types.Context) -> bpy.types.Object | None:
 def _fit_collider() -> None:
     context, sketch = bpy.context, Sketch()
     obj = _active_solid(context)
-    if obj is None or any(window.modal_operators for window in context.window_manager.windows):
+    if obj is None:
         return
     project = levels.project_of(context.scene)
     try:
@@ -71,20 +72,3 @@ def _fit_collider() -> None:
     _collider.clear()
     _collider[obj.session_uid] = sketch
     redraw_viewports()
-
-
-@persistent
-def _forget(*_: object) -> None:
-    _collider.clear()
-
-
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _forget),
-    (bpy.app.handlers.undo_post, _forget),
-    (bpy.app.handlers.redo_post, _forget),
-    (bpy.app.handlers.load_post, _forget),
-)
-
-
-def unregister() -> None:
-    _forget()

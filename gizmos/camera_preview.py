@@ -1,13 +1,11 @@
 """Shows what the selected camera entity sees, in the viewport's bottom right corner."""
 
-from dataclasses import dataclass
-
 import bpy
 import gpu
-from bpy.app.handlers import persistent
 from gpu_extras.presets import draw_texture_2d
 from mathutils import Matrix
 
+from ..core.cache import UNTIL_EDIT, UNTIL_UNREGISTER
 from ..core.sections.camera import Camera
 from ..scene import entities, levels
 from .labels import Labels
@@ -18,14 +16,9 @@ from .sketch import Sketch, blended
 _MARGIN = 16
 
 
-@dataclass
-class _Picture:
-    buffer: gpu.types.GPUOffScreen
-    made_from: object = None
-
-
-_pictures: dict[int, _Picture] = {}
-"""By the address of a region. One is rendered again only when the scene changes, not when the view does."""
+_buffers: dict[int, gpu.types.GPUOffScreen] = UNTIL_UNREGISTER.keep({})
+_made_from: dict[int, object] = UNTIL_EDIT.keep({})
+"""By the address of a region. A picture is rendered again only when the scene changes, not when the view does."""
 
 
 def frame_in(context: bpy.types.Context) -> tuple[int, int, int, int]:
@@ -43,20 +36,22 @@ def frame_in(context: bpy.types.Context) -> tuple[int, int, int, int]:
 def _draw_preview(context: bpy.types.Context, labels: Labels) -> None:
     camera, region = _previewed_camera(context), context.region.as_pointer()
     if camera is None:
-        _pictures.pop(region, None)
+        _buffers.pop(region, None)
         return
     left, bottom, width, height = frame_in(context)
-    picture = _pictures.get(region)
-    if picture is None or (picture.buffer.width, picture.buffer.height) != (width, height):
-        picture = _pictures[region] = _Picture(gpu.types.GPUOffScreen(width, height, format="RGBA16F"))
+    buffer = _buffers.get(region)
+    if buffer is None or (buffer.width, buffer.height) != (width, height):
+        buffer = _buffers[region] = gpu.types.GPUOffScreen(width, height, format="RGBA16F")
+        _made_from.pop(region, None)
     shading = context.space_data.shading
-    made_from = (camera.session_uid, camera.matrix_world.copy(), shading.type, shading.light, shading.color_type)
-    if picture.made_from != made_from:
-        _render(context, camera, picture.buffer)
-        picture.made_from = made_from
+    view = (camera.session_uid, camera.matrix_world.copy(), context.scene.frame_current_final)
+    made_from = (view, shading.type, shading.light, shading.color_type)
+    if _made_from.get(region) != made_from:
+        _render(context, camera, buffer)
+        _made_from[region] = made_from
     blend = gpu.state.blend_get()
     gpu.state.blend_set("NONE")
-    draw_texture_2d(picture.buffer.texture_color, (left, bottom), width, height)
+    draw_texture_2d(buffer.texture_color, (left, bottom), width, height)
     gpu.state.blend_set(blend)
     right, top, border = left + width, bottom + height, Sketch()
     color = levels.project_of(context.scene).kind(entities.kind_name(camera)).color
@@ -89,21 +84,3 @@ def _render(context: bpy.types.Context, camera: bpy.types.Object, buffer: gpu.ty
     viewport = (context.scene, context.view_layer, context.space_data, context.region)
     # Blender 4 draws a texture in a viewport as linear colours, and Blender 5 as the display's.
     buffer.draw_view3d(*viewport, view, projection, do_color_management=bpy.app.version >= (5, 0))
-
-
-@persistent
-def _mark_stale(*_: object) -> None:
-    for picture in _pictures.values():
-        picture.made_from = None
-
-
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _mark_stale),
-    (bpy.app.handlers.frame_change_post, _mark_stale),
-    (bpy.app.handlers.undo_post, _mark_stale),
-    (bpy.app.handlers.redo_post, _mark_stale),
-)
-
-
-def unregister() -> None:
-    _pictures.clear()

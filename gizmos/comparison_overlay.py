@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 import bpy
 import numpy as np
 
+from ..core.cache import UNTIL_LOAD
 from ..core.comparing.diff import Change
 from ..core.level import Entity
 from ..core.project import Project
@@ -21,7 +22,7 @@ _EDITED: Vec3 = (1.0, 0.9, 0.15)
 _MARGIN = 0.12
 """In metres, so that the mark shows round the entity's own box."""
 
-_sketches: WeakKeyDictionary[comparison.Comparison, tuple[list[Change], Sketch]] = WeakKeyDictionary()
+_sketches: WeakKeyDictionary[comparison.Comparison, tuple[list[Change], Sketch]] = UNTIL_LOAD.keep(WeakKeyDictionary())
 
 
 @world_layer(order=30)

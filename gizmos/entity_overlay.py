@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import bpy
 import numpy as np
 
+from ..core.cache import UNTIL_UNDO
 from ..scene.viewport.index import EntityIndex, index_for
 from ..scene.viewport.markers import Marker
 from ..scene.viewport.picking import to_pixels
@@ -38,8 +39,8 @@ class _Batch(NamedTuple):
     sketch: Sketch
 
 
-_batches: WeakKeyDictionary[EntityIndex, dict[object, _Batch]] = WeakKeyDictionary()
-_sketches: dict[Look, WeakKeyDictionary[Marker, Sketch]] = defaultdict(WeakKeyDictionary)
+_batches: WeakKeyDictionary[EntityIndex, dict[object, _Batch]] = UNTIL_UNDO.keep(WeakKeyDictionary())
+_sketches: dict[Look, WeakKeyDictionary[Marker, Sketch]] = UNTIL_UNDO.keep(defaultdict(WeakKeyDictionary))
 """Kept so that when one entity moves, only it is sketched again."""
 
 

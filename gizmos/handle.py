@@ -8,6 +8,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix, Vector
 
+from ..core.cache import UNTIL_UNREGISTER
 from ..core.vectors import Vec3, cross
 from ..scene.feedback import gesture
 from ..scene.matrices import Array
@@ -19,8 +20,8 @@ from .sketch import WHITE, blended
 
 CENTER_COLOR = (0.95, 0.8, 0.35)
 
-_groups_under_mouse: set[type["HandleGroup"]] = set()
-_drawn: dict[int, tuple["Shape", Array]] = {}
+_groups_under_mouse: set[type["HandleGroup"]] = UNTIL_UNREGISTER.keep(set())
+_drawn: dict[int, tuple["Shape", Array]] = UNTIL_UNREGISTER.keep({})
 """The handles of the redraw under way, which Blender draws between the world's layers and the screen's."""
 
 
@@ -125,11 +126,6 @@ def _keep_labels_off_handles(context: bpy.types.Context, labels: Labels) -> None
         if len(pixels) and np.isfinite(pixels).all():
             (left, bottom), (right, top) = pixels.min(axis=0).tolist(), pixels.max(axis=0).tolist()
             labels.keep_clear((left, bottom, right, top))
-
-
-def unregister() -> None:
-    _drawn.clear()
-    _groups_under_mouse.clear()
 
 
 classes = (LEVELSMITH_GT_handle,)

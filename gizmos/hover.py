@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import bpy
 
+from ..core.cache import UNTIL_UNREGISTER
 from ..core.gestures.placement import Spot
 from ..operators.tools import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
 from ..scene import events, levels
@@ -53,4 +54,4 @@ class Hover:
         return in_hand and self.region == context.region.as_pointer() and not gesture.is_under_way
 
 
-hover = Hover()
+hover = UNTIL_UNREGISTER.keep(Hover())

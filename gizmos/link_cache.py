@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.cache import UNTIL_UNDO
 from ..core.links import LevelLinks, Link
 from ..core.vectors import Vec3
 from ..scene.linking import link_index, targets
@@ -68,7 +69,7 @@ class Arrows:
         self.sketches.pop((SELECTION, Detail.FULL), None)
 
 
-_cache: WeakKeyDictionary[EntityIndex, Arrows] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[EntityIndex, Arrows] = UNTIL_UNDO.keep(WeakKeyDictionary())
 
 
 def arrows_of(context: bpy.types.Context) -> Arrows:

@@ -6,7 +6,6 @@ import bpy
 
 from ..operators.tools import is_level_tool_active
 from ..scene import levels
-from .draw_handlers import DrawHandlers
 from .labels import Labels
 
 WorldLayer = Callable[[bpy.types.Context], None]
@@ -56,5 +55,4 @@ def _draw_screen() -> None:
         labels.draw()
 
 
-handlers = DrawHandlers(POST_VIEW=_draw_world, POST_PIXEL=_draw_screen)
-register, unregister = handlers.add, handlers.remove
+DRAW_HANDLERS = {"POST_VIEW": _draw_world, "POST_PIXEL": _draw_screen}

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import blf
 import bpy
 
+from ..core.cache import UNTIL_LOAD
 from ..core.project import Project
 from ..core.sections.budgets import MEBIBYTE, Budgets
 from ..core.stats.frames import FrameClock
 from ..scene import feedback, levels, stats
-from .draw_handlers import DrawHandlers
 from .shapes import fan, rectangle
 from .sketch import WHITE, Sketch, blended, ui_scale
 
@@ -20,7 +20,7 @@ _FONT, _SIZE, _ROW, _PADDING, _MARGIN, _GAP = 0, 11, 16, 8, 12, 18
 _MOST_KINDS = 10
 _DIM, _RED = (0.72, 0.74, 0.78), (1.0, 0.42, 0.38)
 
-_clocks: dict[int, FrameClock] = defaultdict(FrameClock)
+_clocks: dict[int, FrameClock] = UNTIL_LOAD.keep(defaultdict(FrameClock))
 
 
 class Row(NamedTuple):
@@ -91,7 +91,7 @@ def _draw(rows: list[Row], area: bpy.types.Area) -> None:
             blf.draw(_FONT, text)
 
 
-_handlers = DrawHandlers(PRE_VIEW=_begin_frame, POST_PIXEL=_end_frame)
+DRAW_HANDLERS = {"PRE_VIEW": _begin_frame, "POST_PIXEL": _end_frame}
 
 
 def register() -> None:
@@ -100,10 +100,7 @@ def register() -> None:
         description="Show the frame rate, what the level holds and what it costs to draw, against its budgets",
         update=lambda _self, _context: feedback.redraw_viewports(),
     )
-    _handlers.add()
 
 
 def unregister() -> None:
-    _handlers.remove()
-    _clocks.clear()
     del bpy.types.WindowManager.levelsmith_show_stats

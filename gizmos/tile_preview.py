@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..core.cache import UNTIL_EDIT, UNTIL_LOAD, UNTIL_UNREGISTER
 from ..core.errors import LevelError
 from ..core.grid import Cell
 from ..core.tiles.pieces import SIDES, row_direction
@@ -30,7 +31,7 @@ _CORNERS = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
 _BEYOND_EDGES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 """The neighbour across the edge that starts at each of `_CORNERS`."""
 
-_sketches: WeakKeyDictionary[Preview, Sketch] = WeakKeyDictionary()
+_sketches: WeakKeyDictionary[Preview, Sketch] = UNTIL_LOAD.keep(WeakKeyDictionary())
 
 
 @dataclass
@@ -39,7 +40,17 @@ class _Mouse:
     pixel: Pixel = (0, 0)
 
 
-_mouse = _Mouse()
+@dataclass
+class _Resting:
+    """What a click would do, the options that it was worked out from, and for which cell."""
+
+    preview: Preview | None = None
+    key: object = None
+    cell: Cell | None = None
+
+
+_resting = UNTIL_EDIT.keep(_Resting())
+_mouse = UNTIL_UNREGISTER.keep(_Mouse())
 
 
 def shown_preview(context: bpy.types.Context) -> Preview | None:
@@ -53,15 +64,15 @@ def shown_preview(context: bpy.types.Context) -> Preview | None:
         return None
     brush, refusal = brush_in_hand(context), canvas.refusal(context.view_layer)
     clip = session.clipboard if session.is_pasting else None
-    is_same_fill = session.resting and session.resting[1].is_whole_fill and cell in session.resting[1].covered
+    is_same_fill = _resting.preview and _resting.preview.is_whole_fill and cell in _resting.preview.covered
     key = (brush, refusal, id(clip), canvas.collection, canvas.grid, canvas.layer.height)
-    if not session.resting or session.resting[0] != key or not (is_same_fill or session.resting[2] == cell):
+    if _resting.key != key or not (is_same_fill or _resting.cell == cell):
         try:
             preview = refused(refusal, cell) if refusal else _resting_preview(context, canvas, cell)
         except LevelError as error:
             preview = refused(str(error), cell)
-        session.resting = (key, preview, cell)
-    return session.resting[1]
+        _resting.preview, _resting.key, _resting.cell = preview, key, cell
+    return _resting.preview
 
 
 def _resting_preview(context: bpy.types.Context, canvas: Canvas, cell: Cell) -> Preview:

@@ -6,8 +6,8 @@ import bpy
 
 from ..core.gestures.views import within_grid_box
 from ..core.vectors import Vec3, vec3
-from ..scene import levels, timers
-from .draw_handlers import DrawHandlers
+from ..scene import levels
+from ..scene.runtime import scheduler
 
 
 def _allowed_focus(scene: bpy.types.Scene, view: bpy.types.RegionView3D) -> Vec3 | None:
@@ -23,7 +23,7 @@ def _allowed_focus(scene: bpy.types.Scene, view: bpy.types.RegionView3D) -> Vec3
 def _notice() -> None:
     context = bpy.context
     if context.window_manager.levelsmith_view.keep_in_grid and _allowed_focus(context.scene, context.region_data):
-        timers.start(_bring_back)
+        scheduler.soon(_bring_back)
 
 
 def _bring_back() -> None:
@@ -34,5 +34,4 @@ def _bring_back() -> None:
                 region.data.view_location = focus
 
 
-_handlers = DrawHandlers(POST_PIXEL=_notice)
-register, unregister = _handlers.add, _handlers.remove
+DRAW_HANDLERS = {"POST_PIXEL": _notice}

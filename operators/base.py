@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from ..core.cache import UNTIL_UNREGISTER
 from ..core.console import log
 from ..core.errors import LevelError, message_of
 from ..core.kinds import Kind
@@ -16,7 +17,7 @@ from ..scene.waiting import showing_progress
 
 EnumItem = tuple[str, str, str] | tuple[str, str, str, str, int]
 
-_living_items: dict[str, list[EnumItem]] = {}
+_living_items: dict[str, list[EnumItem]] = UNTIL_UNREGISTER.keep({})
 
 
 class LevelOperator(bpy.types.Operator):

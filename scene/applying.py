@@ -5,21 +5,21 @@ whose mesh may look just as it did.
 """
 
 import bpy
-from bpy.app.handlers import persistent
 from mathutils import Matrix
 
+from ..core.cache import UNTIL_UNDO
 from . import entities, feedback, levels
 from .members import expand
 from .models.marks import is_model
+from .runtime.lifecycle import Update
 
 _APPLY, _SET_ORIGIN = "OBJECT_OT_transform_apply", "OBJECT_OT_origin_set"
 _MOST_NAMED = 3
 
-_matrices_before: dict[bpy.types.Object, Matrix] = {}
+_matrices_before: dict[bpy.types.Object, Matrix] = UNTIL_UNDO.keep({})
 
 
-@persistent
-def _before_update(scene: bpy.types.Scene, *_: object) -> None:
+def note_matrices(scene: bpy.types.Scene) -> None:
     """`matrix_world` is still as it was before the operator."""
     _matrices_before.clear()
     if levels.is_level(scene) and _last_operator():
@@ -28,8 +28,7 @@ def _before_update(scene: bpy.types.Scene, *_: object) -> None:
                 _matrices_before[obj] = obj.matrix_world.copy()
 
 
-@persistent
-def _after_update(*_: object) -> None:
+def warn_of_moves(_update: Update) -> None:
     if not _matrices_before or not (operator := _last_operator()):
         return
     moved = [obj for obj, before in _matrices_before.items() if _was_moved(operator, obj, before)]
@@ -62,9 +61,3 @@ def _was_moved(operator: bpy.types.Operator, obj: bpy.types.Object, before: Matr
 
 def _differ(a: list[float], b: list[float]) -> bool:
     return any(abs(x - y) > 1e-4 for x, y in zip(a, b, strict=True))
-
-
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_pre, _before_update),
-    (bpy.app.handlers.depsgraph_update_post, _after_update),
-)

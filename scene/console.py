@@ -7,12 +7,14 @@ from types import SimpleNamespace
 import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
+from ..core.cache import UNTIL_UNREGISTER
 from ..core.checks.findings import Finding
 from ..core.console import LEVELS, Line, count_levels, log, matching
-from . import events, levels, timers
+from . import levels
 from .checks.showing import point_out
 from .linking import link_index
 from .play import session
+from .runtime import scheduler
 
 _SECONDS = 0.25
 
@@ -29,7 +31,7 @@ class Shown:
     drawn_version: int = 0
 
 
-shown = Shown()
+shown = UNTIL_UNREGISTER.keep(Shown())
 
 
 def refresh(state: "ConsoleState") -> Shown:
@@ -94,7 +96,7 @@ class ConsoleState(bpy.types.PropertyGroup):
     search: StringProperty(name="Search", description="Show the lines with these words", options={"TEXTEDIT_UPDATE"})
 
 
-def _redraw_if_written() -> float:
+def _redraw_if_written() -> None:
     """Other threads write lines too, and can't ask for a redraw. A flood costs one every so often."""
     if shown.drawn_version != log.version:
         shown.drawn_version = log.version
@@ -102,10 +104,9 @@ def _redraw_if_written() -> float:
         for region in (region for area in areas if area.type == "VIEW_3D" for region in area.regions):
             if region.type == "UI":
                 region.tag_redraw()
-    return _SECONDS
 
 
-def _note_file(event: SimpleNamespace) -> None:
+def note_file(event: SimpleNamespace) -> None:
     name = levels.name_of(event.scene)
     done = f'Exported "{name}" to' if event.name == "after_export" else f'Imported "{name}" from'
     log.add(f"{done} {event.path}")
@@ -116,11 +117,8 @@ classes = (ConsoleRow, ConsoleState)
 
 def register() -> None:
     bpy.types.WindowManager.levelsmith_console = PointerProperty(type=ConsoleState)
-    events.subscribe("after_export", _note_file)
-    events.subscribe("after_import", _note_file)
-    timers.start(_redraw_if_written, persistent=True)
+    scheduler.every(_SECONDS, _redraw_if_written, pause=None)
 
 
 def unregister() -> None:
     del bpy.types.WindowManager.levelsmith_console
-    vars(shown).update(vars(Shown()))

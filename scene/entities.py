@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import bpy
 
+from ..core.cache import UNTIL_LOAD
 from ..core.errors import LevelError
 from ..core.kinds import Kind
 from ..core.level import Value, Values, map_refs
@@ -29,7 +30,7 @@ READINGS = "ls_readings"
 THIS_LEVEL = "."
 """Stands for the level's name in stored links, so that they hold when it is renamed or copied."""
 
-_last_found: dict[str, str] = {}
+_last_found: dict[str, str] = UNTIL_LOAD.keep({})
 
 
 def is_entity(obj: bpy.types.Object | None) -> bool:

@@ -1,8 +1,10 @@
 """Tells subscribers what the editor does. One that raises is reported, and breaks nothing."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from types import SimpleNamespace
 
+from ..core.cache import UNTIL_UNREGISTER
 from ..core.errors import LevelError, suggest
 from . import feedback
 
@@ -22,12 +24,12 @@ EVENTS = (
     "after_import",
 )
 
-_subscribers: dict[str, list[Subscriber]] = {event: [] for event in EVENTS}
+_subscribers: dict[str, list[Subscriber]] = UNTIL_UNREGISTER.keep(defaultdict(list))
 
 
 def subscribe(event: str, subscriber: Subscriber) -> Callable[[], None]:
     """Call `subscriber` with each such event's details. Return a function that ends the subscription."""
-    if event not in _subscribers:
+    if event not in EVENTS:
         raise LevelError(f'"{event}" is not an event. {suggest(event, EVENTS)}')
     _subscribers[event].append(subscriber)
     return lambda: unsubscribe(event, subscriber)
@@ -45,8 +47,3 @@ def emit(event: str, **details: object) -> None:
         except Exception as error:  # noqa: BLE001 (a script's mistake must not end a drag or an export)
             name = getattr(subscriber, "__qualname__", repr(subscriber))
             feedback.alert(f"A subscriber to {event} failed", f"{name}: {type(error).__name__}: {error}")
-
-
-def unsubscribe_all() -> None:
-    for subscribers in _subscribers.values():
-        subscribers.clear()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import bpy
 
+from ..core.cache import UNTIL_UNDO
 from ..core.console import log
 from ..core.names import without_controls
 from ..core.vectors import Vec3
@@ -41,7 +42,7 @@ class Gesture:
         return bool(self.drag or self.selection_box)
 
 
-gesture = Gesture()
+gesture = UNTIL_UNDO.keep(Gesture())
 
 
 def reset() -> None:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ..core.cache import UNTIL_LOAD
 from ..core.errors import LevelError
 from ..core.ids import new_id
 from . import feedback
@@ -22,8 +22,8 @@ class _Step(NamedTuple):
     undo: Callable[[], object]
 
 
-_done: list[_Step] = []
-_undone: list[_Step] = []
+_done: list[_Step] = UNTIL_LOAD.keep([])
+_undone: list[_Step] = UNTIL_LOAD.keep([])
 
 
 def note(redo: Callable[[], object], undo: Callable[[], object]) -> None:
@@ -40,13 +40,12 @@ def _tokens() -> set[str]:
     return {scene.get(_TOKEN) for scene in bpy.data.scenes}
 
 
-@persistent
-def _before_undo(*_: object) -> None:
+def drop_lost_steps() -> None:
     if _done and _done[-1].token not in _tokens():  # The scenes that knew of the steps were deleted.
         _forget()
 
 
-def after_undo() -> None:
+def follow_undo() -> None:
     tokens = _tokens()
     try:
         while any(step.token in tokens for step in _undone):
@@ -60,18 +59,6 @@ def after_undo() -> None:
         feedback.alert("The level files were left as they are", str(error))
 
 
-@persistent
-def _forget(*_: object) -> None:
+def _forget() -> None:
     _done.clear()
     _undone.clear()
-
-
-HANDLERS = (
-    (bpy.app.handlers.undo_pre, _before_undo),
-    (bpy.app.handlers.redo_pre, _before_undo),
-    (bpy.app.handlers.load_pre, _forget),
-)
-
-
-def unregister() -> None:
-    _forget()

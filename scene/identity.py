@@ -5,12 +5,15 @@ Names don't tell a copy from its original, but `session_uid` does: it only count
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass
 
 import bpy
 
+from ..core.cache import UNTIL_LOAD
 from ..core.ids import id_from, new_id
 from ..core.level import Values
 from . import entities, levels, storage
+from .runtime.lifecycle import Update
 
 SHELF = "ls_shelf"
 """Marks the collection in which a scene keeps the originals of its prefabs."""
@@ -19,6 +22,15 @@ KnownIds = Mapping[bpy.types.Object, str]
 
 # A copy that undo takes away and redo brings back gets the same new id again.
 _SALT = new_id()
+
+
+@dataclass
+class _Settled:
+    newest: int = 0
+    """The highest `session_uid` among the objects whose ids have been settled."""
+
+
+_settled = UNTIL_LOAD.keep(_Settled())
 
 
 def settle(scene: bpy.types.Scene, original_names: Container[str] = (), known: KnownIds | None = None) -> bool:
@@ -46,6 +58,19 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = (), known: K
         seen |= prefabs
         pending += [prefab.all_objects for prefab in prefabs]
     return is_changed
+
+
+def settle_added(update: Update) -> None:
+    if levels.is_level(update.scene):
+        newest = max((obj.session_uid for obj in update.objects), default=0)
+        if newest > _settled.newest:
+            _settled.newest = newest
+            settle(update.scene)
+
+
+def settle_all() -> None:
+    for scene in levels.all_levels():
+        settle(scene)
 
 
 def instance_id(instancer: bpy.types.Object) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 
 import bpy
 
+from ..core.cache import UNTIL_LOAD
 from ..core.errors import LevelError
 from ..core.grid import Grid
 from ..core.ids import new_id
@@ -18,7 +19,7 @@ EXTRAS = "ls_extras"
 ASIDE_FROM = "ls_aside_from"
 """On the collection of what was set aside from a level: the level's id."""
 
-_first_ids: dict[int, str] = {}
+_first_ids: dict[int, str] = UNTIL_LOAD.keep({})
 """By the scene's `session_uid`. Undo can take a level's mark away after its file has been written with the id."""
 
 

@@ -1,15 +1,16 @@
 """Brings a scene up to date with its project before it is edited or exported."""
 
+import contextlib
 from pathlib import Path
 
 import bpy
 
 from ..core.project import Project
-from . import identity, levels, projects
-from .converting import follow_project_space
+from . import feedback, identity, levels, projects
+from .converting import UnconvertibleError, follow_project_space
 from .exchange import maps
 from .tiles.following import follow_tile_types
-from .values import renaming
+from .values import renaming, world
 
 
 def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
@@ -24,3 +25,19 @@ def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
     renaming.catch_up(scene, project)
     follow_tile_types(scene)
     return project.in_space(levels.space_of(scene))
+
+
+def follow_project_file(scene: bpy.types.Scene) -> None:
+    """Notice when the project file or one of its data files has changed, and bring the levels up to date."""
+    before, loaded = projects.cached(scene), projects.refresh(scene)
+    has_changed = loaded != before
+    if levels.is_level(scene) and scene.is_editable:
+        if has_changed:
+            renaming.catch_up_all(loaded.project)
+        else:
+            has_changed = renaming.catch_up(scene, loaded.project)
+        with contextlib.suppress(UnconvertibleError):  # The next edit or export says why.
+            follow_project_space(loaded.project)
+        has_changed |= world.follow(scene)
+    if has_changed:
+        feedback.redraw_viewports()

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import bpy
 
+from ..core.cache import UNTIL_LOAD
 from ..core.data_files import DataFiles
 from ..core.errors import LevelError, ReadError
 from ..core.files import read_bytes
@@ -31,24 +33,24 @@ class Loaded:
     data_files: DataFiles | None = None
 
 
-_by_start: dict[tuple[str, str, str], Loaded] = {}
-_by_file: dict[Path, Loaded] = {}
-_saving_as: list[str] = []
+_by_start: dict[tuple[str, str, str], Loaded] = UNTIL_LOAD.keep({})
+_by_file: dict[Path, Loaded] = UNTIL_LOAD.keep({})
+_saving_as = ContextVar("saving_as", default="")
 
 
 def blend_path() -> Path | None:
-    path = _saving_as[-1] if _saving_as else bpy.data.filepath
+    path = _saving_as.get() or bpy.data.filepath
     return Path(path) if path else None
 
 
 @contextmanager
 def saving_as(path: str) -> Iterator[None]:
     """During `save_pre`, Blender still reports the file's old path."""
-    _saving_as.append(path)
+    token = _saving_as.set(path)
     try:
         yield
     finally:
-        _saving_as.pop()
+        _saving_as.reset(token)
 
 
 def cached(scene: bpy.types.Scene) -> Loaded:
@@ -78,11 +80,6 @@ def require_for_file(level_file: Path) -> Project:
     return _usable(_find(blend_path(), level_file))
 
 
-def forget() -> None:
-    _by_start.clear()
-    _by_file.clear()
-
-
 def _usable(loaded: Loaded) -> Project:
     if loaded.error and not loaded.has_been_read:
         raise loaded.error
@@ -90,7 +87,7 @@ def _usable(loaded: Loaded) -> Project:
 
 
 def _start_of(scene: bpy.types.Scene) -> tuple[str, str, str]:
-    blend = _saving_as[-1] if _saving_as else bpy.data.filepath
+    blend = _saving_as.get() or bpy.data.filepath
     return (blend, scene.levelsmith.file, scene.get(WAITING_DEFINITIONS, ""))
 
 

@@ -10,10 +10,11 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from . import entities, updates
+from . import entities
 from .columns import points_of
 from .instance_sources import ON_MESH, Source, Sources, instanced_children
 from .left_out import cutters, for_export
+from .runtime import lifecycle
 from .solid.marks import SOLID
 from .staging import Stage, stage, view_layer_of
 
@@ -103,7 +104,8 @@ class Scattering:
                 staged = {add_scatterer(temporary, obj, originals): obj for obj in hidden}
                 found |= self._copies_in(temporary.evaluate(), staged, originals)
             # Removing a stage updates every object. Taken for an edit, that would make the live checks run for ever.
-            updates.run_unreported(bpy.context.view_layer)
+            with lifecycle.unreported():
+                bpy.context.view_layer.update()
         return found
 
     def _copies_in(self, depsgraph: bpy.types.Depsgraph, scatterers: Originals, originals: Originals) -> _Copies:

@@ -7,11 +7,13 @@ from functools import cache
 import bpy
 import numpy as np
 
+from ..core.cache import UNTIL_LOAD
 from ..core.stats.costs import Cost
-from . import entities, feedback, levels, timers
+from . import entities, feedback, levels
 from .columns import column
 from .members import GEOMETRY_TYPES, exported_members
 from .models.marks import is_model
+from .runtime import scheduler
 from .solid import solids
 from .tiles import chunks
 from .tiles.layers import OWNS_GEOMETRY
@@ -28,22 +30,18 @@ class Stats:
     cost: Cost = field(default_factory=Cost)
 
 
-@dataclass
-class _Cache:
-    by_scene: dict[int, tuple[int, Stats]] = field(default_factory=dict)
-    """The revision that was counted, and the result."""
-    awaited_revision: int = -1
-
-
-_cache = _Cache()
+_counted: dict[int, tuple[int, Stats]] = UNTIL_LOAD.keep({})
+"""By the scene's `session_uid`: the revision that was counted, and the result."""
 
 
 def shown(scene: bpy.types.Scene) -> Stats | None:
     """For drawing code: return the last count, and have it renewed if the scene has changed since."""
-    revision, stats = _cache.by_scene.get(scene.session_uid, (None, None))
-    if revision != index.revision() and not timers.is_waiting(_count_when_still):
-        _cache.awaited_revision = index.revision()
-        timers.start(_count_when_still, after=_PAUSE_SECONDS if stats else 0)
+    revision, stats = _counted.get(scene.session_uid, (None, None))
+    is_animating = any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)
+    if stats is None:
+        scheduler.soon(_count_shown_levels)
+    elif revision != index.revision() and not is_animating:
+        scheduler.when_idle(_count_shown_levels, _PAUSE_SECONDS)
     return stats
 
 
@@ -138,18 +136,9 @@ def _textures_of(material: bpy.types.Material | None) -> Cost:
     return cost
 
 
-def _count_when_still() -> float | None:
-    if _cache.awaited_revision != index.revision() or feedback.gesture.is_under_way:
-        _cache.awaited_revision = index.revision()
-        return _PAUSE_SECONDS
-    counted = {}
+def _count_shown_levels() -> None:
+    _counted.clear()
     for window in bpy.context.window_manager.windows:
         if levels.is_level(window.scene) and window.view_layer.depsgraph:
-            counted[window.scene.session_uid] = (index.revision(), count(window.scene, window.view_layer.depsgraph))
-    _cache.by_scene = counted
+            _counted[window.scene.session_uid] = (index.revision(), count(window.scene, window.view_layer.depsgraph))
     feedback.redraw_viewports()
-    return None
-
-
-def unregister() -> None:
-    _cache.by_scene.clear()

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import bpy
 
-from ..scene import feedback, levels, timers
+from ..core.cache import UNTIL_LOAD
+from ..scene import feedback, levels
 from ..scene.exchange import git_conflicts, merging, syncing
 from .sidebar import SidebarPanel, paragraph
 
-_SECONDS = 2.0
-_changed: dict[int, Path | git_conflicts.GitDispute] = {}
+_changed: dict[int, Path | git_conflicts.GitDispute] = UNTIL_LOAD.keep({})
 """By the scene's `session_uid`."""
 
 
@@ -54,26 +54,15 @@ def _draw_conflicts(context: bpy.types.Context, layout: bpy.types.UILayout, disp
         button.index, button.side = unsettled[0], side
 
 
-def _watch() -> float:
-    scene = bpy.context.scene
-    is_level = scene and levels.is_level(scene)
-    notice = (git_conflicts.dispute_of(scene) or syncing.changed_file(scene)) if is_level else None
+def look_at_file(scene: bpy.types.Scene) -> None:
+    notice = (git_conflicts.dispute_of(scene) or syncing.changed_file(scene)) if levels.is_level(scene) else None
     now = {scene.session_uid: notice} if notice else {}
     if now != _changed:
-        if scene and not isinstance(notice, Path):
+        if not isinstance(notice, Path):
             merging.disputes.pop(scene.session_uid, None)
         _changed.clear()
         _changed.update(now)
         feedback.redraw_viewports()
-    return _SECONDS
 
 
 classes = (LEVELSMITH_PT_changed_file,)
-
-
-def register() -> None:
-    timers.start(_watch, persistent=True)
-
-
-def unregister() -> None:
-    _changed.clear()

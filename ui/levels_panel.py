@@ -1,16 +1,17 @@
-"""The list of the project's levels. A timer fills it while it is on show, so drawing only reads it."""
+"""The list of the project's levels. A job fills it while it is on show, so drawing only reads it."""
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
 from ..operators.viewports import sidebars
-from ..scene import feedback, levels, projects, timers
+from ..scene import feedback, levels, projects
 from ..scene.linking import level_renaming, level_watch
 from ..scene.linking.level_watch import Row
+from ..scene.runtime import scheduler
 from .properties import alerting
 from .sidebar import ProjectPanel, offer_project, paragraph
 
-_SECONDS = 0.5
+_SECONDS = 1.0
 
 
 def _rename(row: "LevelRow", name: str) -> None:
@@ -56,12 +57,11 @@ def fill() -> None:
     feedback.redraw_viewports()
 
 
-def _tick() -> float | None:
+def _fill_while_on_show() -> None:
     """Drawing the panel starts this again, and a change to the list redraws the panel."""
-    if level_watch.is_busy():
-        return _SECONDS
     fill()
-    return 2 * _SECONDS if _is_on_show() else None
+    if not _is_on_show():
+        scheduler.cancel(_fill_while_on_show)
 
 
 def _is_on_show() -> bool:
@@ -99,7 +99,7 @@ class LEVELSMITH_PT_levels(ProjectPanel):
     bl_order = 2  # After the Level tab's first panel, which puts the tabs in that order.
 
     def draw(self, context: bpy.types.Context) -> None:
-        timers.start(_tick)
+        scheduler.every(_SECONDS, _fill_while_on_show)
         layout, listed = self.layout, context.window_manager.levelsmith_levels
         chosen = listed.rows[listed.index] if 0 <= listed.index < len(listed.rows) else None
         if listed.rows:

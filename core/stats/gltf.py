@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
+from ..cache import UNTIL_LOAD
 from ..errors import ReadError
 from ..files import read_bytes
 from ..level import Values
@@ -30,6 +31,7 @@ def cost_of_content(content: bytes, path: Path) -> Cost:
         return Cost()
 
 
+@UNTIL_LOAD.keep
 @lru_cache(maxsize=4096)
 def _cost_of_file(path: Path, _stamp: Stamp) -> Cost:
     try:

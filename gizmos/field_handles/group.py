@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.vectors import Vec3, vec3
 from ...operators.tools import LEVEL_TOOL, active_tool, transform_mode
 from ...scene.feedback import Pixel, gesture
@@ -36,9 +37,9 @@ _OPERATORS = {
     LINK: "levelsmith.drag_link",
 }
 
-shown: dict[int, list[Grip]] = {}
+shown: dict[int, list[Grip]] = UNTIL_UNREGISTER.keep({})
 """By the address of a region: its handles as last drawn."""
-hovered: dict[int, Grip | None] = {}
+hovered: dict[int, Grip | None] = UNTIL_UNREGISTER.keep({})
 
 
 def color_of(subject: Subject) -> Vec3:
@@ -120,8 +121,3 @@ class LEVELSMITH_GGT_field_handles(HandleGroup):
 
 
 classes = (LEVELSMITH_GT_ring, LEVELSMITH_GGT_field_handles)
-
-
-def unregister() -> None:
-    shown.clear()
-    hovered.clear()

@@ -8,13 +8,13 @@ import bpy
 import gpu
 from mathutils import Matrix, Quaternion, Vector
 
+from ...core.cache import UNTIL_LOAD
 from ...core.console import log
 from ...core.play.cameras import Eye
 from ...core.play.game import CHANNEL
 from ...core.vectors import Vec3, add
 from ...scene.play import session as sessions
 from ...scene.play.session import Session
-from ..draw_handlers import DrawHandlers
 from ..labels import Labels
 from ..sketch import WHITE, blended
 from .picture import Picture
@@ -25,7 +25,7 @@ _MOST_MESSAGES = 4
 _LABEL_REACH = 12
 _COLORS: dict[str, Vec3] = {"info": WHITE, "warn": (1.0, 0.8, 0.3), "error": (1.0, 0.45, 0.4)}
 
-_pictures: WeakKeyDictionary[Session, dict[str, Picture]] = WeakKeyDictionary()
+_pictures: WeakKeyDictionary[Session, dict[str, Picture]] = UNTIL_LOAD.keep(WeakKeyDictionary())
 
 
 def matrices(eye: Eye, region: bpy.types.Region) -> tuple[Matrix, Matrix]:
@@ -102,10 +102,4 @@ def _add_names(session: Session, picture: Picture, labels: Labels) -> None:
             labels.add(text, *pixel, stage.kind_of(entity).color)
 
 
-_handlers = DrawHandlers(POST_VIEW=_draw_level, POST_PIXEL=_draw_words)
-register = _handlers.add
-
-
-def unregister() -> None:
-    _handlers.remove()
-    _pictures.clear()
+DRAW_HANDLERS = {"POST_VIEW": _draw_level, "POST_PIXEL": _draw_words}

@@ -2,10 +2,12 @@
 
 import re
 import textwrap
+from dataclasses import dataclass
 
 import bpy
 
 from ...cli.background import BackgroundCommand
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.console import log
 from ...core.errors import LevelError
 from ...core.launching.approvals import Approval
@@ -13,15 +15,17 @@ from ...core.launching.arguments import Start, start_position
 from ...core.launching.launch import Launch, Status
 from ...core.project import Project
 from ...core.vectors import Vec3
-from ...scene import feedback, timers
+from ...scene import feedback
 from ...scene.exchange.exporting import export_level
 from ...scene.linking import level_watch, unexported
 from ...scene.linking.project_levels import known_levels
+from ...scene.runtime import scheduler
 
 _POLL_SECONDS = 0.1
 _EXPORT_ERROR = re.compile(r"^error: (.*)", re.MULTILINE)
 
 
+@dataclass
 class Session:
     launch: Launch | None = None
     export: BackgroundCommand | None = None
@@ -32,7 +36,7 @@ class Session:
         return bool(self.launch and self.launch.is_under_way)
 
 
-session = Session()
+session = UNTIL_UNREGISTER.keep(Session())
 
 
 def play(scene: bpy.types.Scene, project: Project, approval: Approval, point: Vec3 | None) -> list[str]:
@@ -52,7 +56,7 @@ def play(scene: bpy.types.Scene, project: Project, approval: Approval, point: Ve
     stop()
     session.export = BackgroundCommand(["export", *blends], bpy.app.binary_path) if blends else None
     session.launch = Launch(approval, Start(level.name, export.path, position), log, earlier=session.launch)
-    timers.start(advance, persistent=True)
+    scheduler.every(_POLL_SECONDS, advance, pause=None)
     return warnings
 
 
@@ -64,23 +68,21 @@ def stop() -> None:
         session.launch.stop()
 
 
-def advance() -> float | None:
+def advance() -> None:
     launch = session.launch
-    if launch is None:
-        return None
-    if session.export and not session.export.is_done:
-        return _POLL_SECONDS
+    if launch is None or (session.export and not session.export.is_done):
+        return
     before = (launch.status, launch.message)
     if session.export:
         export, session.export = session.export, None
         if errors := _errors_of(export):
             launch.fail("\n".join(["Another .blend's levels were not exported", *errors]))
-    goes_on = launch.advance()
+    if not launch.advance():
+        scheduler.cancel(advance)
     if before != (launch.status, launch.message):
         feedback.redraw_viewports()
         if launch.status is Status.FAILED and not bpy.app.background:
             _show_failure(launch)
-    return _POLL_SECONDS if goes_on else None
 
 
 def _errors_of(export: BackgroundCommand) -> list[str]:
@@ -102,3 +104,4 @@ def unregister() -> None:
     if session.launch:
         session.launch.kill()
         session.launch = None
+    scheduler.cancel(advance)

@@ -1,21 +1,22 @@
 """The current level's problems, found anew once edits have paused, and only while something shows them."""
 
-import time
 from collections import Counter
 from dataclasses import dataclass, field
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ...core.cache import UNTIL_LOAD
 from ...core.checks import Game, Problem, find_problems
 from ...core.checks.findings import Finding
 from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
 from ...core.errors import LevelError
 from ...core.level import Level
-from .. import feedback, levels, projects, storage, timers, updates
+from .. import feedback, levels, projects, storage
 from ..exchange.reading import WrongLevelError
 from ..linking.project_levels import KnownLevel, known_levels
+from ..runtime import scheduler
+from ..runtime.lifecycle import Update
 from .checking import game_around
 from .fixing import with_possible_fixes
 
@@ -26,9 +27,7 @@ NOT_EXPORTABLE = "not-exportable"
 
 _PAUSE = 0.4
 _PAUSE_PER_OBJECT = 1 / 5000
-_SECONDS_BETWEEN_LOOKS_AT_DISK = 2
 _EDITED_TYPES = (bpy.types.Object, bpy.types.Collection, bpy.types.Light, bpy.types.Camera)
-_DRAGGING_OPERATORS = ("TRANSFORM_OT", "GIZMOGROUP_OT", "LEVELSMITH_OT", "VIEW3D_OT", "OBJECT_OT")
 
 
 @dataclass
@@ -45,8 +44,6 @@ class Results:
 @dataclass
 class _Watch:
     is_shown: bool = False
-    edited_at: float = 0
-    looked_at_disk: float = 0
     surroundings: object = None
     files: object = None
     game: Game | None = None
@@ -54,18 +51,17 @@ class _Watch:
     """The other open levels. Moving things in this one can't change them."""
 
 
-results = Results()
-_watch = _Watch()
+results = UNTIL_LOAD.keep(Results())
+_watch = UNTIL_LOAD.keep(_Watch())
 
 
 def shown(scene: bpy.types.Scene) -> Results | None:
     """For drawing code: return what is known of a scene, and see to it that this is brought up to date."""
     _watch.is_shown = True
     if not results.is_stale and _watch.surroundings != _surroundings(scene):
-        _note_edit(moves_only=False)
-    is_time_to_look = time.monotonic() - _watch.looked_at_disk > _SECONDS_BETWEEN_LOOKS_AT_DISK
-    if (results.is_stale or is_time_to_look) and not (results.is_too_large and results.scene_uid == scene.session_uid):
-        timers.start(tick, after=_PAUSE)
+        note_edit()
+    if results.is_stale and not (results.is_too_large and results.scene_uid == scene.session_uid):
+        _check_when_idle(scene)
     return results if results.scene_uid == scene.session_uid else None
 
 
@@ -124,77 +120,44 @@ def _surroundings(scene: bpy.types.Scene) -> object:
 
 def _files(scene: bpy.types.Scene) -> object:
     """The files of the levels that aren't open. A source is equal only to itself, which it stays while unchanged."""
-    _watch.looked_at_disk = time.monotonic()
     known = known_levels(scene)
     return [level.file.source for level in known.levels if level.file and not level.scene], known.errors
 
 
-def tick() -> float | None:
-    """Return the seconds until there may be something to do, or None if there is nothing."""
+def _check_when_idle(scene: bpy.types.Scene) -> None:
+    if not scheduler.is_waiting(check_if_stale):
+        count = len(scene.objects)
+        scheduler.when_idle(check_if_stale, _PAUSE + (count * _PAUSE_PER_OBJECT if count <= MOST_OBJECTS else 0))
+
+
+def check_if_stale() -> None:
     scene = bpy.context.scene
-    if scene is None or not levels.is_level(scene) or bpy.context.mode != "OBJECT":
-        return None
-    if _is_dragging():
-        return _PAUSE
-    if not results.is_stale and _files(scene) == _watch.files:
-        return None
-    count = len(scene.objects)
-    wait = _watch.edited_at + _PAUSE + count * _PAUSE_PER_OBJECT - time.monotonic()
-    if count > MOST_OBJECTS:
+    if not results.is_stale or scene is None or not levels.is_level(scene) or bpy.context.mode != "OBJECT":
+        return
+    if len(scene.objects) <= MOST_OBJECTS:
+        _check(scene)
+    else:
         if results.scene_uid != scene.session_uid:
             results.problems, results.scene_uid = [], scene.session_uid
             _fill_rows([])
-        results.is_stale = results.is_too_large = True
-    elif wait > 0:
-        return wait
-    else:
-        _check(scene)
+        results.is_too_large = True
     _watch.is_shown = False
     feedback.redraw_viewports()
-    return None
 
 
-def _is_dragging() -> bool:
-    """Other add-ons keep modal operators running for good, so not every one counts."""
-    running = (operator for window in bpy.context.window_manager.windows for operator in window.modal_operators)
-    return feedback.gesture.is_under_way or any(
-        operator and operator.bl_idname.startswith(_DRAGGING_OPERATORS) for operator in running
-    )
-
-
-def _note_edit(moves_only: bool) -> None:
-    results.is_stale, _watch.edited_at = True, time.monotonic()
+def note_edit(moves_only: bool = False) -> None:
+    results.is_stale = True
     if not moves_only:
         _watch.other_levels.clear()
     if _watch.is_shown and not results.is_too_large:
-        timers.start(tick, after=_PAUSE)
+        _check_when_idle(bpy.context.scene)
 
 
-@persistent
-def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    # Selecting updates only the scene, and is no edit.
-    if levels.is_level(scene) and any(isinstance(data, _EDITED_TYPES) for data in updates.originals(depsgraph)):
-        _note_edit(moves_only=_is_dragging())
+def note_update(update: Update) -> None:
+    if levels.is_level(update.scene) and update.touches(*_EDITED_TYPES):
+        note_edit(moves_only=scheduler.is_busy())
 
 
-@persistent
-def _after_undo(*_: object) -> None:
-    _note_edit(moves_only=False)
-
-
-@persistent
-def _forget(*_: object) -> None:
-    vars(results).update(vars(Results()))
-    vars(_watch).update(vars(_Watch()))
-
-
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _after_update),
-    (bpy.app.handlers.undo_post, _after_undo),
-    (bpy.app.handlers.redo_post, _after_undo),
-    (bpy.app.handlers.load_post, _forget),
-)
-
-
-def unregister() -> None:
-    _forget()
+def look_at_files(scene: bpy.types.Scene) -> None:
+    if _watch.is_shown and not results.is_stale and levels.is_level(scene) and _files(scene) != _watch.files:
+        note_edit()

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 from numpy.typing import NDArray
 
+from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.ids import new_id
 from .. import entities, identity, levels, storage
@@ -15,6 +15,7 @@ from ..columns import column
 from ..members import expand, prefab_of
 from ..models.marks import is_model
 from ..preparing import prepare
+from ..runtime.lifecycle import Update
 from ..tiles.chunks import is_chunk
 from ..tiles.prototypes import is_prototype
 
@@ -31,12 +32,12 @@ class _Seen:
     has_removed_strays: bool = False
 
 
-_seen = _Seen()
+_seen = UNTIL_LOAD.keep(_Seen())
 
 
-def after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    # An object that joins a scene always changes a collection. A stage is never the current scene.
-    if depsgraph.id_type_updated("COLLECTION") and scene == bpy.context.scene:
+def take_in_added(update: Update) -> None:
+    scene = update.scene
+    if update.may_add_or_remove and scene == bpy.context.scene:  # A stage is never the current scene.
         # Blender reports every object as updated then, so the new ones are found in bulk.
         before, _seen.in_scene = _seen.in_scene, column(scene.objects, "session_uid", np.int32)
         rows = np.flatnonzero((_seen.in_scene > _seen.newest) & ~np.isin(_seen.in_scene, before))
@@ -45,16 +46,15 @@ def after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None
             _take_in(scene, [objects[row] for row in rows])
 
 
-def after_undo() -> None:
+def take_in_again() -> None:
     """The drop's undo step was stored before any of this was done."""
     scene = bpy.context.scene
     if _seen.appended or _seen.has_removed_strays or (_seen.has_marked and not levels.is_level(scene)):
         _take_in(scene, [obj for obj in scene.objects if obj.session_uid > _seen.newest])
 
 
-def after_load() -> None:
-    newest = column(bpy.data.objects, "session_uid", np.int32).max(initial=0)
-    vars(_seen).update(vars(_Seen(int(newest))))
+def note_loaded() -> None:
+    _seen.newest = int(column(bpy.data.objects, "session_uid", np.int32).max(initial=0))
 
 
 def _take_in(scene: bpy.types.Scene, new: list[bpy.types.Object]) -> None:
@@ -91,13 +91,9 @@ def _has_library_id(obj: bpy.types.Object) -> bool:
     return obj.session_uid in _seen.appended and _seen.appended[obj.session_uid] == entities.id_of(obj)
 
 
-@persistent
-def _after_append(imported: bpy.types.AnyType) -> None:
+def note_appended(imported: bpy.types.AnyType) -> None:
+    """Blender 4.2 doesn't tell, so there an id is renewed only if the level has it."""
     added = [item.id for item in imported.import_items if item.id]
     if not any(isinstance(data, bpy.types.Scene) for data in added):  # A whole level keeps its ids.
         objects = [data for data in added if isinstance(data, bpy.types.Object) and data.library is None]
         _seen.appended |= {obj.session_uid: entities.id_of(obj) for obj in objects if entities.ID in obj}
-
-
-if bpy.app.version >= (4, 3):  # Before, an id is renewed only if the level has it.
-    HANDLERS = ((bpy.app.handlers.blend_import_post, _after_append),)

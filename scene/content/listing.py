@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ...core.cache import UNTIL_UNDO
 from ...core.names import matches
-from .. import entities, storage, updates
+from .. import entities, storage
 from ..members import Member, expand, prefab_of
+from ..runtime.lifecycle import Update
 
 
 class Row(NamedTuple):
@@ -46,7 +47,7 @@ class Listing:
     """The first of the shown rows that each object of the scene stands for."""
 
 
-_listings: list[Listing] = []
+_listings: list[Listing] = UNTIL_UNDO.keep([])
 
 
 def listing_for(context: bpy.types.Context, wanted: Filter) -> Listing:
@@ -78,33 +79,13 @@ def _look(obj: bpy.types.Object) -> object:
     return obj.name, obj.get(entities.KIND), _tags(obj), prefab_of(obj)
 
 
-@persistent
-def _after_update(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+def note_update(update: Update) -> None:
     if not _listings:
         return
     listing = _listings[0]
-    updated = updates.originals(depsgraph)
-    edited = (data for data in updated if isinstance(data, bpy.types.Object))
     if (
-        depsgraph.id_type_updated("COLLECTION")
+        update.may_add_or_remove
         or len(bpy.data.objects) != listing.object_count
-        or any(obj in listing.looks and listing.looks[obj] != _look(obj) for obj in edited)
+        or any(obj in listing.looks and listing.looks[obj] != _look(obj) for obj in update.objects)
     ):
-        forget()
-
-
-@persistent
-def forget(*_: object) -> None:
-    _listings.clear()
-
-
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _after_update),
-    (bpy.app.handlers.undo_pre, forget),
-    (bpy.app.handlers.redo_pre, forget),
-    (bpy.app.handlers.load_pre, forget),
-)
-
-
-def unregister() -> None:
-    forget()
+        _listings.clear()

@@ -8,10 +8,17 @@ from typing import Any
 
 import numpy as np
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.errors import LevelError, ReadError
 from ..matrices import Array
 
-_playing: dict[Path, Any] = {}
+
+def _stop() -> None:
+    while _playing:
+        _playing.popitem()[1].stop()
+
+
+_playing: dict[Path, Any] = UNTIL_UNREGISTER.keep({}, release=_stop)
 
 
 def play_or_stop(path: Path) -> None:
@@ -44,12 +51,3 @@ def _audio() -> Any:
         return importlib.import_module("aud")
     except ImportError:
         raise LevelError("This build of Blender has no sound") from None
-
-
-def _stop() -> None:
-    while _playing:
-        _playing.popitem()[1].stop()
-
-
-def unregister() -> None:
-    _stop()

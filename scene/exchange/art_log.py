@@ -8,9 +8,7 @@ import json
 import os
 from pathlib import Path
 
-import bpy
-from bpy.app.handlers import persistent
-
+from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.files import is_up_to_date, private_folder, read_bytes, relative_path, write_atomically
 from ...core.ids import id_from
@@ -21,7 +19,7 @@ from .. import projects
 
 _MOST_VERSIONS = 32
 
-_in_memory: dict[Path, list[str]] = {}
+_in_memory: dict[Path, list[str]] = UNTIL_LOAD.keep({})
 """What counts while the .blend has no file, and what Save As takes along."""
 
 
@@ -82,14 +80,11 @@ def _store(log: dict[Path, list[str]], is_saved: bool = False) -> None:
             write_atomically(private_folder(home) / file.name, content.encode(), is_cache=True)
 
 
-@persistent
-def _after_save(*_: object) -> None:
+def note_save(_path: str) -> None:
     _store(_log(), is_saved=True)
 
 
-@persistent
-def _after_load(*_: object) -> None:
-    _in_memory.clear()
+def note_load() -> None:
     if place := _place():
         blend, _home, file = place
         stamp, log = _stored()
@@ -98,6 +93,3 @@ def _after_load(*_: object) -> None:
         elif log:
             with contextlib.suppress(OSError):
                 file.unlink()
-
-
-HANDLERS = ((bpy.app.handlers.save_post, _after_save), (bpy.app.handlers.load_post, _after_load))

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.app.handlers import persistent
 from mathutils import Matrix
 
 from ...core import progress
+from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...exporters.glb import Glb
 from ...exporters.overwriting import GENERATOR
@@ -29,7 +29,7 @@ from ..staging import Stage, stage, view_layer_of
 from .material_losses import inspect_material
 
 _MOST_RECENT = 8
-_recent: dict[bytes | None, bytes] = {}
+_recent: dict[bytes | None, bytes] = UNTIL_LOAD.keep({})
 """The last .glb files that were made, by the digest of their art."""
 
 
@@ -251,11 +251,3 @@ def _renamed(glb: bytes, names: dict[str, str]) -> bytes:
     # Without Blender's version, teammates on different ones don't rewrite each other's file for nothing.
     model.document["asset"]["generator"] = GENERATOR
     return model.to_bytes()
-
-
-@persistent
-def _forget(*_: object) -> None:
-    _recent.clear()
-
-
-HANDLERS = ((bpy.app.handlers.load_pre, _forget),)

@@ -8,9 +8,11 @@ from pathlib import Path
 import bpy
 
 from ...core import git
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.comparing.three_way import Conflict
 from ...core.errors import LevelError
 from ...core.project import Project
+from ...core.stamps import Stamp, stamp_of
 from ...exporters.comparing.unmerged import Unmerged
 from .. import projects
 from . import level_link, merging, syncing
@@ -22,13 +24,12 @@ class GitDispute(merging.Dispute):
 
 
 def dispute_of(scene: bpy.types.Scene) -> GitDispute | None:
-    """A timer asks, so git is only run when its index has changed."""
+    """The file watch asks, so git is only run when its index has changed."""
     project = projects.cached(scene).project
     with contextlib.suppress(LevelError, OSError):
         path = level_link.own_file(scene, project)
         if path and git.is_in_repository(path.parent) and (index := _index_of(path.parent)):
-            status = index.stat()
-            return _dispute_at(path, project, (status.st_mtime_ns, status.st_size, status.st_ino))
+            return _dispute_at(path, project, stamp_of(index))
     return None
 
 
@@ -47,6 +48,7 @@ def settle(scene: bpy.types.Scene, dispute: GitDispute) -> list[Conflict]:
     return merging.merge(scene, syncing.read_own_file(scene)) if dispute.file.path.exists() else []
 
 
+@UNTIL_UNREGISTER.keep
 @lru_cache(maxsize=16)
 def _index_of(folder: Path) -> Path | None:
     with contextlib.suppress(git.GitError):
@@ -54,20 +56,17 @@ def _index_of(folder: Path) -> Path | None:
     return None
 
 
+@UNTIL_UNREGISTER.keep
 @lru_cache(maxsize=16)
-def _dispute_at(path: Path, project: Project, _index_stamp: object) -> GitDispute | None:
+def _dispute_at(path: Path, project: Project, _index_stamp: Stamp) -> GitDispute | None:
     with contextlib.suppress(git.GitError):
         if file := Unmerged.at(path, project):
             return _dispute_over(file)
     return None
 
 
+@UNTIL_UNREGISTER.keep
 @lru_cache(maxsize=4)
 def _dispute_over(file: Unmerged) -> GitDispute:
     """The choices so far outlast a change to the index that is about other files."""
     return GitDispute(file.conflicts, file=file)
-
-
-def unregister() -> None:
-    for cached in (_index_of, _dispute_at, _dispute_over):
-        cached.cache_clear()

@@ -4,7 +4,6 @@ import contextlib
 from pathlib import Path
 
 import bpy
-from bpy.app.handlers import persistent
 
 from ...core.errors import LevelError
 from ...core.project import Project
@@ -46,11 +45,7 @@ def hand_over_definitions(scene: bpy.types.Scene, level_file: Path | None = None
             del scene[projects.WAITING_DEFINITIONS]
 
 
-@persistent
-def _after_saving(*_arguments: object) -> None:
+def hand_over_after_save(_path: str) -> None:
     for scene in levels.all_levels():
         with contextlib.suppress(LevelError):  # The next edit or export tries again, and reports it.
             hand_over_definitions(scene)
-
-
-HANDLERS = ((bpy.app.handlers.save_post, _after_saving),)

@@ -101,7 +101,7 @@ def _point(door: bpy.types.Object, ref: Values) -> None:
     if storage.get_field(door, _ONE_WAY):
         field_access.set_field(door, _ONE_WAY, False)
     link_index.forget_scenes()
-    unexported.note_updates(levels.scene_of(door), [door])
+    unexported.note_edit(levels.scene_of(door))
 
 
 def _with_door(level: Level, name: str, back: Values, project: Project) -> Level:

@@ -27,7 +27,7 @@ _SEEN_NAMES = "ls_level_names"
 
 def rename_level(scene: bpy.types.Scene, old: str, new: str) -> None:
     """Rename a level of a scene's project, open or not. Everything changes, or nothing."""
-    catch_up(scene)
+    follow_renames_on_disk(scene)
     project, known = projects.require(scene), known_levels(scene)
     level = next((level for level in known.levels if level.scene == scene and level.name == old), None)
     if not known.named(old) and (ahead := unexported.in_closed_blends(known, project).get(old)):
@@ -53,7 +53,7 @@ def rename_level(scene: bpy.types.Scene, old: str, new: str) -> None:
     )
 
 
-def catch_up(scene: bpy.types.Scene) -> bool:
+def follow_renames_on_disk(scene: bpy.types.Scene) -> bool:
     """Follow the renames that the project's files show, keeping unexported work. Return whether there were any."""
     project = projects.cached(scene).project
     if project.root is None:

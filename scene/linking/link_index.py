@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 import bpy
 
+from ...core.cache import UNTIL_LOAD, UNTIL_UNDO
 from ...core.level import Entity
 from ...core.links import LevelLinks, Node
 from ...exporters.format import LevelFile
 from .. import entities, feedback, levels, storage
 from ..members import Member, expand, placed_members
+from ..runtime.lifecycle import Update
 from .project_levels import ProjectLevels
 
 
@@ -35,7 +37,7 @@ class _SceneLinks:
             return entities.KIND in obj and self.ids_of[obj][0].endswith(entities.id_of(obj))
         return not any(entities.KIND in member.obj for member in expand([obj]))
 
-    def catch_up(self) -> None:
+    def reread_changed(self) -> None:
         nodes = (self._node(entity_id, self.links.name) for obj in self.changed for entity_id in self.ids_of[obj])
         if changed := {node.id: node for node in nodes if node != self.links.nodes[node.id]}:
             self.links = LevelLinks(self.links.name, self.links.nodes | changed)
@@ -59,9 +61,9 @@ class _SceneLinks:
         return node._replace(links=tuple(links))
 
 
-_open: dict[int, _SceneLinks] = {}
-_closed: dict[str, tuple[LevelFile, LevelLinks]] = {}
-_uncertain: set[str] = set()
+_open: dict[int, _SceneLinks] = UNTIL_UNDO.keep({})
+_closed: dict[str, tuple[LevelFile, LevelLinks]] = UNTIL_LOAD.keep({})
+_uncertain: set[str] = UNTIL_LOAD.keep(set())
 
 
 def of_scene(scene: bpy.types.Scene) -> LevelLinks:
@@ -108,23 +110,23 @@ def note_files(known: ProjectLevels, unexported: Iterable[str] = ()) -> bool:
     return before != _closed
 
 
-def note_updates(scene: bpy.types.Scene, updated: Iterable[bpy.types.ID]) -> None:
+def note_update(update: Update) -> None:
     """Other scenes can hold the same objects, as a linked copy does, or the same prefabs."""
+    scene = update.scene
+    if not _open or not levels.is_level(scene):
+        return
     own = _open.get(scene.session_uid)
-    for data in updated if _open else ():
-        if isinstance(data, bpy.types.Object):
-            holders = [cached for cached in _open.values() if cached is own or data in cached.ids_of]
-            is_stale = not all(cached.still_covers(data) for cached in holders)
-            for cached in holders:
-                if data in cached.ids_of:
-                    cached.changed.add(data)
-        elif isinstance(data, bpy.types.Scene):
-            is_stale = own is not None and len(scene.objects) != own.object_count
-        else:
-            is_stale = isinstance(data, bpy.types.Collection)
-        if is_stale:
-            forget_scenes()
-            return
+    has_other_objects = own and update.touches(bpy.types.Scene) and len(scene.objects) != own.object_count
+    if has_other_objects or update.touches(bpy.types.Collection):
+        forget_scenes()
+        return
+    for obj in update.objects:
+        for cached in _open.values():
+            if obj in cached.ids_of:
+                cached.changed.add(obj)
+            if (cached is own or obj in cached.ids_of) and not cached.still_covers(obj):
+                forget_scenes()
+                return
 
 
 def forget_scenes() -> None:
@@ -132,15 +134,10 @@ def forget_scenes() -> None:
     _open.clear()
 
 
-def forget() -> None:
-    forget_scenes()
-    note_files(ProjectLevels())
-
-
 def _scene_links(scene: bpy.types.Scene) -> _SceneLinks:
     cached = _open.get(scene.session_uid)
     if cached is None or cached.links.name != levels.name_of(scene):
         cached = _open[scene.session_uid] = _SceneLinks(scene)
     if cached.changed and not feedback.gesture.is_under_way:
-        cached.catch_up()
+        cached.reread_changed()
     return cached

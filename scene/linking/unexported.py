@@ -1,11 +1,11 @@
 """Tells whether a level has changes that its file lacks. Comparing walks the level, so verdicts are kept."""
 
 import hashlib
-from collections.abc import Iterable
 
 import bpy
 import numpy as np
 
+from ...core.cache import UNTIL_UNDO
 from ...core.errors import LevelError
 from ...core.project import Project
 from ...exporters.overwriting import fingerprint
@@ -14,6 +14,7 @@ from ..columns import points_of
 from ..exchange import level_link, syncing, write_log
 from ..matrices import world_matrices
 from ..members import Member, art_members
+from ..runtime.lifecycle import Update
 from . import level_records
 from .level_records import Record
 from .project_levels import KnownLevel, ProjectLevels
@@ -22,9 +23,9 @@ _MOST_COMPARED = 5000
 """In a level with more objects, an edit sets the mark without a comparison, which would be felt."""
 _PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
 
-_verdicts: dict[int, tuple[object, bool]] = {}
+_verdicts: dict[int, tuple[object, bool]] = UNTIL_UNDO.keep({})
 """By scene: what else the verdict depends on, and the verdict."""
-_edited: set[int] = set()
+_edited: set[int] = UNTIL_UNDO.keep(set())
 
 
 def is_unexported(level: KnownLevel, project: Project) -> bool:
@@ -43,10 +44,13 @@ def is_unexported(level: KnownLevel, project: Project) -> bool:
     return _verdicts[key][1]
 
 
-def note_updates(scene: bpy.types.Scene, updated: Iterable[bpy.types.ID]) -> None:
-    """Selecting updates only the scene, and is no edit."""
-    if any(not isinstance(data, bpy.types.Scene) for data in updated):
-        _edited.add(scene.session_uid)
+def note_update(update: Update) -> None:
+    if levels.is_level(update.scene) and update.is_edit:
+        note_edit(update.scene)
+
+
+def note_edit(scene: bpy.types.Scene) -> None:
+    _edited.add(scene.session_uid)
 
 
 def note_export(scene: bpy.types.Scene, art: list[Member]) -> None:

@@ -1,28 +1,27 @@
-"""Decides when models are brought up to date. Importing waits for a timer wherever Blender is in mid-update."""
+"""Decides when models are brought up to date. Importing waits for the scheduler wherever Blender is in mid-update."""
 
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ...core.cache import UNTIL_UNDO
 from ...core.project import Project
-from .. import entities, events, feedback, levels, projects, timers, updates
+from .. import entities, feedback, levels, projects
+from ..runtime import scheduler
+from ..runtime.lifecycle import Update
 from ..viewport import index
 from . import display, library, marks
-
-_SECONDS = 1.0
 
 
 @dataclass
 class _Pending:
-    everything: bool = False
     objects: set[bpy.types.Object] = field(default_factory=set)
     project: Project | None = None
     """The project whose kinds were last shown."""
 
 
-_pending = _Pending()
+_pending = UNTIL_UNDO.keep(_Pending())
 
 
 def follow(obj: bpy.types.Object) -> None:
@@ -31,20 +30,20 @@ def follow(obj: bpy.types.Object) -> None:
         display.show([obj], levels.scene_of(obj))
     else:
         _pending.objects.add(obj)
-        timers.start(catch_up)
+        scheduler.when_idle(update_models)
 
 
-def catch_up() -> None:
+def update_models() -> None:
     """Take in edits, changed model files and changed kinds."""
     scene = bpy.context.scene
-    if scene is None or not levels.is_level(scene) or is_busy():
+    if scene is None or not levels.is_level(scene) or not can_import():
         return
     project = projects.cached(scene).project
-    everything = _pending.everything or project is not _pending.project or library.has_stale_models()
+    everything = project is not _pending.project or library.has_stale_models()
     if not (everything or _pending.objects):
         return
     edited = [obj for obj in _pending.objects if _exists(obj)]
-    _pending.everything, _pending.objects, _pending.project = False, set(), project
+    _pending.objects, _pending.project = set(), project
     with library.between_undo_steps():
         display.show(edited, scene)
         if everything:
@@ -53,35 +52,17 @@ def catch_up() -> None:
     feedback.redraw_viewports()
 
 
-def is_busy() -> bool:
+def can_import() -> bool:
     """Importing switches the window's scene for a moment, which a drag or another mode would not survive."""
-    windows = bpy.context.window_manager.windows
-    is_dragging = any(op.bl_idname.startswith("TRANSFORM_OT") for w in windows for op in w.modal_operators if op)
-    return bool(feedback.gesture.is_under_way or is_dragging or bpy.context.mode != "OBJECT")
+    return bpy.context.mode == "OBJECT" and not scheduler.is_busy()
 
 
-def before_undo() -> None:
-    _pending.objects.clear()
-    library.before_undo()
-
-
-def after_undo() -> None:
-    _pending.objects.clear()
-    _pending.everything = True
-    catch_up()
-
-
-def after_load() -> None:
-    _pending.everything = True
-    if bpy.app.background:  # A script has no later moment.
-        catch_up()
-    else:  # A window draws what was saved first.
-        timers.start(catch_up)
-
-
-def forget() -> None:
-    _pending.objects.clear()
+def update_after_load() -> None:
     library.forget()
+    if bpy.app.background:  # A script has no later moment.
+        update_models()
+    else:  # A window draws what was saved first.
+        scheduler.when_idle(update_models)
 
 
 def _exists(obj: bpy.types.Object) -> bool:
@@ -91,34 +72,19 @@ def _exists(obj: bpy.types.Object) -> bool:
         return False
 
 
-def _tick() -> float:
-    timers.start(catch_up)
-    return _SECONDS
-
-
-@persistent
-def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    if not levels.is_level(scene) or feedback.gesture.is_under_way:
+def note_update(update: Update) -> None:
+    if not levels.is_level(update.scene) or feedback.gesture.is_under_way:
         return
-    for obj in updates.originals(depsgraph):
-        if isinstance(obj, bpy.types.Object) and (entities.is_entity(obj) or marks.is_model(obj.instance_collection)):
+    for obj in update.objects:
+        if entities.is_entity(obj) or marks.is_model(obj.instance_collection):
             _pending.objects.add(obj)
     if _pending.objects:
-        timers.start(catch_up)
+        scheduler.when_idle(update_models)
 
 
-def _on_placed(event: SimpleNamespace) -> None:
+def show_placed(event: SimpleNamespace) -> None:
     display.show([event.object], levels.scene_of(event.object))
 
 
-def _on_imported(event: SimpleNamespace) -> None:
+def show_imported(event: SimpleNamespace) -> None:
     display.show(event.scene.objects, event.scene)
-
-
-HANDLERS = ((bpy.app.handlers.depsgraph_update_post, _after_update),)
-
-
-def register() -> None:
-    events.subscribe("entity_placed", _on_placed)
-    events.subscribe("after_import", _on_imported)
-    timers.start(_tick, persistent=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import bpy
-from bpy.app.handlers import persistent
 from bpy.props import BoolProperty, PointerProperty
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.console import log
 from ...core.errors import LevelError
 from ...core.play.game import CHANNEL, Game
@@ -85,7 +85,7 @@ class Session:
         return stage
 
 
-_running: list[Session] = []
+_running: list[Session] = UNTIL_UNREGISTER.keep([])
 
 
 def current() -> Session | None:
@@ -99,8 +99,7 @@ def start(scene: bpy.types.Scene, point: Vec3 | None = None) -> Session:
     return _running[0]
 
 
-@persistent
-def stop(*_: object) -> None:
+def stop() -> None:
     if _running:
         session = _running.pop()
         session.restore_viewport()
@@ -119,25 +118,18 @@ def _key_ids() -> dict[str, set[str]]:
     return found
 
 
-@persistent
-def _before_save(*_: object) -> None:
+def restore_viewport(_path: str) -> None:
+    """For as long as a save takes, so that the .blend keeps its gizmos and overlays."""
     for session in _running:
         session.restore_viewport()
 
 
-@persistent
-def _after_save(*_: object) -> None:
+def clear_viewport(_path: str) -> None:
     for session in _running:
         session.clear_viewport()
 
 
 classes = (PlayOptions,)
-HANDLERS = (
-    (bpy.app.handlers.load_pre, stop),
-    (bpy.app.handlers.save_pre, _before_save),
-    (bpy.app.handlers.save_post, _after_save),
-    (bpy.app.handlers.save_post_fail, _after_save),
-)
 
 
 def register() -> None:

@@ -90,7 +90,7 @@ def start(subscribers: Subscribers) -> None:
     """Listen to Blender until `UNTIL_UNREGISTER` is cleared."""
     handlers: dict[str, Callable[..., None]] = {
         "depsgraph_update_pre": lambda scene, *_: _notify(subscribers.before_update, scene),
-        "depsgraph_update_post": lambda scene, depsgraph: _after_update(subscribers.after_update, scene, depsgraph),
+        "depsgraph_update_post": lambda *arguments: _after_update(subscribers.after_update, *arguments),
         "undo_pre": lambda *_: _before_data_is_freed(subscribers.before_undo_or_redo),
         "redo_pre": lambda *_: _before_data_is_freed(subscribers.before_undo_or_redo),
         "undo_post": lambda *_: _after_undo(subscribers.after_undo),

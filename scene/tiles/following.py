@@ -2,10 +2,16 @@
 
 import bpy
 
+from ...core.cache import UNTIL_LOAD
+from ...core.errors import LevelError
 from ...core.level import Values, same_value
-from .. import levels, storage
+from ...core.project import Project
+from .. import feedback, levels, projects, storage
 from . import layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
+
+_followed: dict[int, Project] = UNTIL_LOAD.keep({})
+"""By the scene's `session_uid`: the project whose tile types the file watch last showed."""
 
 
 def follow_tile_types(scene: bpy.types.Scene) -> bool:
@@ -33,6 +39,23 @@ def follow_tile_types(scene: bpy.types.Scene) -> bool:
             canvas.redraw()
             changed = True
     return changed
+
+
+def look_at_project(scene: bpy.types.Scene) -> None:
+    """Show a change of the project's tile types without waiting for the next stroke."""
+    if not levels.is_level(scene) or not layers.all_layers(scene) or bpy.context.mode != "OBJECT":
+        return
+    project = projects.cached(scene).project
+    if _followed.get(scene.session_uid) is project:
+        return
+    _followed[scene.session_uid] = project
+    try:
+        if follow_tile_types(scene):
+            # New prototypes have to be in an undo step, or the next undo would free them while they are in use.
+            with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+                bpy.ops.ed.undo_push(message="Update Tile Types")
+    except LevelError as error:
+        feedback.alert("The tiles were not updated", str(error))
 
 
 def _with_changes(own: Values, before: Values, now: Values) -> Values:

@@ -1,8 +1,8 @@
 """A layer is a collection of chunks. Everything about it but its cells is in the collection's ID properties."""
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError, suggest
 from ...core.grid import Cell
 from ...core.tiles.extent import Extent
@@ -20,7 +20,7 @@ _ACTIVE = "ls_active_layer"
 _LIFT = 0.012
 """In tiles: how far a layer is drawn above an earlier one of the same height, which would otherwise show through."""
 
-_active_before_undo: dict[int, int] = {}
+_active_before_undo: dict[int, int] = UNTIL_LOAD.keep({})
 
 
 def all_layers(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
@@ -156,18 +156,13 @@ def chunk_name(scene: bpy.types.Scene, layer: bpy.types.Collection, place: chunk
     return entities.object_name(f"{name_of(layer)[:24]} {place[0]},{place[1]} {scene.levelsmith.level_id[:8]}")
 
 
-@persistent
-def _note_active_layers(*_: object) -> None:
+def note_active_layers() -> None:
     _active_before_undo.clear()
     _active_before_undo.update({scene.session_uid: scene[_ACTIVE] for scene in bpy.data.scenes if _ACTIVE in scene})
 
 
-@persistent
-def _keep_active_layers(*_: object) -> None:
+def keep_active_layers() -> None:
     """Choosing a layer is no undo step, so undoing the first stroke on it would send the next one to another."""
     for scene in bpy.data.scenes:
         if scene.session_uid in _active_before_undo:
             scene[_ACTIVE] = _active_before_undo[scene.session_uid]
-
-
-HANDLERS = ((bpy.app.handlers.undo_pre, _note_active_layers), (bpy.app.handlers.undo_post, _keep_active_layers))

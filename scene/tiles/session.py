@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.grid import Cell
 from ...core.tiles.editing import Clip
 from .previews import Box, Preview
@@ -24,8 +24,6 @@ class Session:
     is_pasting: bool = False
     stroke: Preview | None = None
     """Of the drag under way."""
-    resting: tuple[object, Preview, Cell] | None = None
-    """What a click would do, the options that it was worked out from, and for which cell."""
     cell: Cell | None = None
     """Under the mouse."""
 
@@ -36,27 +34,9 @@ class Session:
         self.selection = Selection(layer.session_uid, box) if layer and box else None
 
 
-session = Session()
+session = UNTIL_UNREGISTER.keep(Session())
 
 
-@persistent
-def _forget_preview(*_: object) -> None:
-    session.resting = None
-
-
-@persistent
-def _forget_selection(*_: object) -> None:
+def forget_selection() -> None:
     """After undo the tiles may be elsewhere."""
-    session.selection = session.stroke = session.resting = None
-
-
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _forget_preview),
-    (bpy.app.handlers.undo_post, _forget_selection),
-    (bpy.app.handlers.redo_post, _forget_selection),
-    (bpy.app.handlers.load_post, _forget_selection),
-)
-
-
-def unregister() -> None:
-    vars(session).update(vars(Session()))
+    session.selection = session.stroke = None

@@ -7,6 +7,7 @@ import bpy
 from mathutils import Matrix, Quaternion, Vector
 
 from ...core import rotations
+from ...core.cache import UNTIL_LOAD
 from ...core.numbers import round_lengths
 from ...core.rotations import Quat
 from ...core.space import Space
@@ -15,7 +16,7 @@ from .. import entities, levels
 
 POSITION, ROTATION, SCALE = "position", "rotation", "scale"
 
-_typed_angles: dict[int, Vec3] = {}
+_typed_angles: dict[int, Vec3] = UNTIL_LOAD.keep({})
 """Several triples spell one rotation. The one that was typed is shown, so that dragging past 90° doesn't jump."""
 
 

@@ -5,18 +5,18 @@ component, or a field that was added or renamed would be lost. They are noted on
 """
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ...core.cache import UNTIL_UNDO
 from ...core.level import Values, same_value
 from .. import entities, storage
 
 _EDITS = "ls_override_edits"
 _PREFIXES = ("ls_", "lv_")
 
-_before_import: dict[str, Values] = {}
+_before_reload: dict[str, Values] = UNTIL_UNDO.keep({})
 
 
-def before_save() -> None:
+def store_edits(_path: str) -> None:
     edits = _all_edits()
     for scene in bpy.data.scenes:
         if scene.library is None:
@@ -24,7 +24,7 @@ def before_save() -> None:
             edits = {}
 
 
-def after_load() -> None:
+def restore_stored_edits() -> None:
     for scene in bpy.data.scenes:
         if scene.library is None:
             _restore_all(storage.get(scene, _EDITS, {}))
@@ -72,27 +72,12 @@ def _restore(obj: bpy.types.Object, edit: Values) -> None:
         obj.pop(key, None)
 
 
-@persistent
-def _note_edits(*_: object) -> None:
-    _before_import.clear()
-    _before_import.update(_all_edits())
+def note_edits() -> None:
+    _before_reload.clear()
+    _before_reload.update(_all_edits())
 
 
-@persistent
-def after_import(*_: object) -> None:
+def restore_noted_edits(_event: object) -> None:
     """Blender 4 tells only of a reload's start, so the next update calls this too."""
-    _restore_all(_before_import)
-    _forget()
-
-
-@persistent
-def _forget(*_: object) -> None:
-    _before_import.clear()
-
-
-if bpy.app.version >= (4, 3):  # Before, nothing tells of a reload.
-    HANDLERS = (
-        (bpy.app.handlers.blend_import_pre, _note_edits),
-        (bpy.app.handlers.blend_import_post, after_import),
-        (bpy.app.handlers.load_pre, _forget),
-    )
+    _restore_all(_before_reload)
+    _before_reload.clear()

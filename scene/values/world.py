@@ -8,7 +8,7 @@ from ...core import colors
 from ...core.kind_tables import builtin_level_fields
 from ...core.level import Values
 from ...core.vectors import vec3
-from .. import events, levels, projects, storage
+from .. import levels, projects, storage
 
 _SHOWN = "ls_shown_look"
 _OURS = "ls_level_world"
@@ -100,7 +100,3 @@ def _picture(path: str) -> bpy.types.Image | None:
     except RuntimeError:
         return None
     return image if image and image.size[0] else None
-
-
-def register() -> None:
-    events.subscribe("after_import", lambda event: follow(event.scene))

@@ -12,6 +12,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
+from ...core.cache import UNTIL_UNDO
 from ...core.rays import Ray
 from .. import entities
 from ..members import GEOMETRY_TYPES, prefab_of
@@ -57,7 +58,7 @@ class _Art:
                 yield Hit(matrix @ point, (normal @ inverse.to_3x3()).normalized())
 
 
-_cache: WeakKeyDictionary[EntityIndex, _Art] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[EntityIndex, _Art] = UNTIL_UNDO.keep(WeakKeyDictionary())
 
 
 def first_hit(context: bpy.types.Context, ray: Ray) -> Hit | None:

@@ -8,12 +8,14 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.cache import UNTIL_UNDO, UNTIL_UNREGISTER
 from ...core.garbage import without_garbage_collection
 from ...core.project import Project
 from ...core.rays import Ray
 from .. import entities, levels
 from ..matrices import Array, member_matrix
 from ..members import Member, expand, prefab_of
+from ..runtime.lifecycle import Update
 from . import stale_matrices
 from .markers import Marker, marker_for
 from .moving import ancestors
@@ -77,7 +79,7 @@ class EntityIndex:
                 self.animated = {obj for obj in self.rows_of if _may_be_animated(obj)}
             self.changed |= self.animated
 
-    def catch_up(self, view_layer: bpy.types.ViewLayer) -> None:
+    def remeasure_changed(self, view_layer: bpy.types.ViewLayer) -> None:
         rows = {row for obj in self.changed for row in self.rows_of[obj]}
         for row in rows:
             marker = self.markers[row] = self._measure(self.members[row])
@@ -127,8 +129,15 @@ class _Clock:
     revision: int = 0
 
 
-_clock = _Clock()
-_indexes: dict[tuple[int, str, int], EntityIndex] = {}
+_clock = UNTIL_UNREGISTER.keep(_Clock())
+
+
+def forget() -> None:
+    _clock.revision += 1
+    _indexes.clear()
+
+
+_indexes: dict[tuple[int, str, int], EntityIndex] = UNTIL_UNDO.keep({}, release=forget)
 
 
 def index_for(context: bpy.types.Context) -> EntityIndex:
@@ -148,23 +157,18 @@ def index_for(context: bpy.types.Context) -> EntityIndex:
         if _holders(visible) != index.holders:
             index = _indexes[key] = EntityIndex(project, visible, index)
     index.go_to_frame(scene.frame_current)
-    index.catch_up(view_layer)
+    index.remeasure_changed(view_layer)
     return index
 
 
-def note_updates(updated: Iterable[bpy.types.ID]) -> None:
+def note_update(update: Update) -> None:
     """Take in what a depsgraph update touched. The work waits until the index is next used."""
     _clock.revision += 1
-    objects, scene_changed, collection_changed = [], False, False
-    for data in updated:
-        collection_changed |= isinstance(data, bpy.types.Collection)
-        scene_changed |= isinstance(data, bpy.types.Scene)
-        if isinstance(data, bpy.types.Object):
-            objects.append(data)
     for index in _indexes.values():
-        index.scene_changed |= scene_changed
+        objects = update.objects
+        index.scene_changed |= update.touches(bpy.types.Scene)
         index.animated = None if objects else index.animated
-        index.is_outdated |= collection_changed
+        index.is_outdated |= update.touches(bpy.types.Collection)
         index.edited_uids.update(obj.session_uid for obj in objects)
         for obj in () if index.is_outdated else objects:
             rows = index.rows_of.get(obj)
@@ -184,18 +188,9 @@ def spheres_on_line(ray: Ray, centers: Array, radii: Array) -> list[int]:
     return list(np.flatnonzero(apart <= radii**2).tolist())
 
 
-def is_in_use() -> bool:
-    return bool(_indexes)
-
-
 def revision() -> int:
     """Return a number that changes whenever anything in the scene may have."""
     return _clock.revision
-
-
-def forget() -> None:
-    _clock.revision += 1
-    _indexes.clear()
 
 
 def _in_neighbourhoods(members: list[Member]) -> list[Member]:

@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 import bpy
 
+from ...core.cache import UNTIL_LOAD
 from ...core.vectors import Vec3, vec3
+
+_picked_before_undo: dict[int, Vec3] = UNTIL_LOAD.keep({})
 
 
 def select_only(view_layer: bpy.types.ViewLayer, objects: Iterable[bpy.types.Object]) -> None:
@@ -47,6 +50,19 @@ def picked_point(scene: bpy.types.Scene) -> Vec3:
 def set_picked_point(scene: bpy.types.Scene, point: Vec3) -> None:
     scene.cursor.location = scene.levelsmith.picked_point = point
     scene.levelsmith.has_picked_point = True
+
+
+def note_picked_points() -> None:
+    _picked_before_undo.update({scene.session_uid: scene.levelsmith.picked_point[:] for scene in bpy.data.scenes})
+
+
+def move_cursors_to_picked_points() -> None:
+    """Undo and redo leave the 3D cursor alone, but rewind the point that was stored along with it."""
+    for scene in bpy.data.scenes:
+        point = scene.levelsmith.picked_point[:]
+        if point != _picked_before_undo.get(scene.session_uid, point):
+            scene.cursor.location = point
+    _picked_before_undo.clear()
 
 
 class Snapshot:

@@ -2,10 +2,11 @@
 
 import bpy
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.project import Snap
 from .. import levels
 
-_changed: dict[Snap, Snap] = {}
+_changed: dict[Snap, Snap] = UNTIL_UNREGISTER.keep({})
 """By the project's steps, so that an edit of the project file takes over again."""
 
 
@@ -33,7 +34,3 @@ def step_in_meters(scene: bpy.types.Scene) -> float:
 def is_on(scene: bpy.types.Scene, event: bpy.types.Event) -> bool:
     """Ctrl does the opposite of the setting."""
     return bool(snap_of(scene).always != event.ctrl)
-
-
-def unregister() -> None:
-    _changed.clear()

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 
 import bpy
 
-from .. import timers
+from ..runtime import scheduler
 
 
 def mend_soon(view_layer: bpy.types.ViewLayer) -> None:
     """Drawing may ask for this, and may not change anything itself."""
-    if not timers.is_waiting(mend) and any(_stale(view_layer)):
-        timers.start(mend)
+    if not scheduler.is_waiting(mend) and any(_stale(view_layer)):
+        scheduler.soon(mend)
 
 
 def mend() -> None:

@@ -34,7 +34,7 @@ def drop(type, name, link=False, **options):
     operator = bpy.ops.wm.link if link else bpy.ops.wm.append
     operator(directory=f"{Path('library.blend').absolute()}/{type}/", filename=name, **options)
     bpy.context.view_layer.update()
-    watching.catch_up()
+    watching.update_models()
 
 
 @pytest.mark.parametrize("link", [False, True])

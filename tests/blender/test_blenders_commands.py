@@ -80,7 +80,7 @@ def test_set_origin_does_not_shift_a_model_away_from_its_entities():
     use_project('[kinds.chest]\nmodel = "chest.gltf"')
     chest, _ = place("chest", "Chest", (3, 0, 0)), place("chest", "Other", (7, 0, 0))
     assert from_the_menu(ops.object.origin_set, chest, type="ORIGIN_CURSOR") == ['Set Origin changed "Chest"']
-    watching.catch_up()
+    watching.update_models()
     drawn = (it for it in bpy.context.evaluated_depsgraph_get().object_instances if it.parent)
     assert {it.parent.name: it.matrix_world.translation.x for it in drawn} == {"Chest": 0, "Other": 7}
 

@@ -13,6 +13,7 @@ from levelsmith.core.files import find_blends
 from levelsmith.scene import entities, feedback, levels, storage
 from levelsmith.scene.checks import live
 from levelsmith.scene.exchange.exporting import export_level
+from levelsmith.scene.runtime import scheduler
 from levelsmith.scene.solid import solids
 
 from .helpers import add_cube, duplicate, exported, instance, new_collection, open_blend, place, select, use_project
@@ -152,8 +153,16 @@ def test_a_problem_of_another_level_is_shown_there():
     assert bpy.context.scene.name == "Scene"
 
 
+def draw_and_wait():
+    """Do what a window would, since timers don't run without one."""
+    live.shown(bpy.context.scene)
+    live.look_at_files(bpy.context.scene)
+    scheduler.run_due_jobs()
+
+
 @pytest.fixture
 def no_pause(monkeypatch):
+    scheduler.cancel(live.check_if_stale)
     monkeypatch.setattr(live, "_PAUSE", 0)
     monkeypatch.setattr(live, "_PAUSE_PER_OBJECT", 0)
 
@@ -162,7 +171,8 @@ def test_the_list_waits_for_a_pause(monkeypatch):
     monkeypatch.setattr(live, "_PAUSE", 3600)
     place("door")
     bpy.context.view_layer.update()
-    assert live.tick() > 0
+    draw_and_wait()
+    assert scheduler.is_waiting(live.check_if_stale)
     assert live.results.problems == []
 
 
@@ -170,17 +180,19 @@ def test_the_list_waits_for_a_drag_and_ignores_selecting(no_pause, monkeypatch):
     door = place("door")
     with monkeypatch.context() as during:
         during.setattr(feedback.gesture, "selection_box", ((0, 0), (1, 1)))
-        assert (live.tick(), live.results.problems) == (0, [])
-    assert live.tick() is None
+        draw_and_wait()
+        assert live.results.problems == []
+    draw_and_wait()
+    assert not scheduler.is_waiting(live.check_if_stale)
     first = live.results.problems
     assert len(first) == 1
     select()
     select(door)
     bpy.context.view_layer.update()
-    live.tick()
+    draw_and_wait()
     assert live.results.problems is first
     bpy.ops.object.delete()
-    live.tick()
+    draw_and_wait()
     assert live.results.problems == []
 
 
@@ -193,18 +205,17 @@ def test_the_list_follows_settings_and_other_level_files(no_pause):
     Path("levels").mkdir()
     cave = {"levelsmith": 1, "entities": [{"id": "mouth", "kind": "door", "position": [0, 0, 0]}]}
     Path("levels/cave.json").write_text(json.dumps(cave), encoding="utf-8")
-    live.tick()
+    draw_and_wait()
     assert live.results.summary == "No problems"
     storage.put_field(bpy.context.scene, "grid", {"tile": 1, "size": [4, 4]})
-    live.shown(bpy.context.scene)
-    live.tick()
+    draw_and_wait()
     assert [problem.code for problem in live.results.problems] == ["outside-grid"]
 
 
 def test_a_very_large_level_is_checked_only_on_request(no_pause, monkeypatch):
     monkeypatch.setattr(live, "MOST_OBJECTS", 0)
     place("door")
-    live.tick()
+    draw_and_wait()
     assert (live.results.is_too_large, live.results.problems) == (True, [])
     bpy.ops.levelsmith.check()
     assert live.results.summary == "1 error"

@@ -13,6 +13,7 @@ from levelsmith.core.stats.gltf import cost_of_file
 from levelsmith.operators.game import session
 from levelsmith.scene import projects, stats
 from levelsmith.scene.exchange.exporting import export_level
+from levelsmith.scene.runtime import scheduler
 
 from ..game_commands import RECORD, Grandchild, commands, python, started, wait_until
 from .helpers import add_cube, instance, new_collection, open_blend, place, save, use_project
@@ -30,9 +31,14 @@ def approval():
     return Approval.needed_for(projects.require(bpy.context.scene))
 
 
+def has_played_out():
+    session.advance()
+    return not scheduler.is_waiting(session.advance)
+
+
 def play_out(**properties):
     bpy.ops.levelsmith.play_in_game(**properties)
-    wait_until(lambda: session.advance() is None)
+    wait_until(has_played_out)
 
 
 def counted():
@@ -91,7 +97,7 @@ def test_the_game_outlives_its_blend_but_not_the_add_on():
     session.advance()
     child.await_start()
     open_blend()
-    assert bpy.app.timers.is_registered(session.advance)
+    assert scheduler.is_waiting(session.advance)
     assert bpy.ops.levelsmith.stop_game.poll()
     levelsmith.unregister()
     assert child.has_ended()

@@ -9,7 +9,7 @@ import pytest
 from levelsmith import api
 from levelsmith.exporters.level_files import read_level_file
 from levelsmith.scene import projects
-from levelsmith.ui import watcher
+from levelsmith.scene.preparing import follow_project_file
 
 from .helpers import export, exported, import_level, open_blend, place, reopen, save, start_over, use_project
 
@@ -32,7 +32,7 @@ ops = bpy.ops.levelsmith
 def change_project(old, new):
     assert old in FILE.read_text()
     FILE.write_text(FILE.read_text().replace(old, new))
-    watcher.check_now()
+    follow_project_file(bpy.context.scene)
 
 
 def furnish(level="town", blend="work.blend"):
@@ -108,7 +108,7 @@ def test_a_changed_data_file_reloads_the_project():
     unchanged = project()
     assert project() is unchanged
     Path("items.txt").write_text("axe\nsword")
-    watcher.check_now()
+    follow_project_file(bpy.context.scene)
     assert api.get_field(chest, "loot") == "sword"
     api.set_field(chest, "loot", "axe")
 

@@ -27,7 +27,7 @@ def prop(model):
     obj = place("prop", "Prop")
     api.set_field(obj, "model", model)
     bpy.context.view_layer.update()
-    watching.catch_up()
+    watching.update_models()
     return obj
 
 
@@ -52,7 +52,7 @@ def test_the_model_goes_with_the_field_and_with_the_entity(chest):
     select(chest)
     bpy.ops.levelsmith.clear_entity()
     bpy.context.view_layer.update()
-    watching.catch_up()
+    watching.update_models()
     assert (shown_size(cleared), shown_size(chest)) == (None, None)
     save()
     assert (len(bpy.data.objects), len(bpy.data.meshes), len(bpy.data.materials)) == (2, 0, 0)
@@ -60,7 +60,7 @@ def test_the_model_goes_with_the_field_and_with_the_entity(chest):
 
 def test_a_changed_file_is_shown_and_leaves_nothing_behind(chest):
     write_model("models/chest.gltf", (40, 5, 6))
-    watching.catch_up()
+    watching.update_models()
     assert shown_size(chest) == (40, 6, 5)
     assert (len(bpy.data.objects), len(bpy.data.meshes), len(bpy.data.materials)) == (2, 1, 1)
 
@@ -77,7 +77,7 @@ def test_undo_keeps_showing_the_file_as_it_is_now(chest):
     place("door", "Door")
     bpy.ops.ed.undo_push()
     write_model("models/chest.gltf", (40, 5, 6))
-    watching.catch_up()
+    watching.update_models()
     for step in (bpy.ops.ed.undo, bpy.ops.ed.redo, bpy.ops.ed.undo):
         step()
         assert shown_size(bpy.data.objects["Chest"]) == (40, 6, 5)
@@ -114,11 +114,11 @@ def test_a_bad_file_shows_nothing_and_says_why(name, content, cause):
 
 def test_a_file_that_breaks_keeps_its_last_mesh_until_it_is_mended(chest):
     Path("models/chest.gltf").write_text("{")
-    watching.catch_up()
+    watching.update_models()
     assert shown_size(chest) == (1, 3, 2)
     assert marks.problem_of(chest.instance_collection)
     write_model("models/chest.gltf", (2, 2, 2))
-    watching.catch_up()
+    watching.update_models()
     assert (shown_size(chest), marks.problem_of(chest.instance_collection)) == ((2, 2, 2), "")
 
 
@@ -128,7 +128,7 @@ def test_a_change_to_a_file_that_the_model_names_is_noticed():
     Path("a.mtl").write_text("newmtl m\nKd 1 0 0\n")
     obj = prop("a.obj")
     Path("a.mtl").write_text("newmtl m\nKd 0 0 1.0\n")
-    watching.catch_up()
+    watching.update_models()
     assert shown_size(obj) == (1, 3, 2)
     assert obj.instance_collection.objects[0].active_material.diffuse_color[:3] == (0, 0, 1)
 

@@ -10,7 +10,7 @@ from levelsmith import api
 from levelsmith.cli import main
 from levelsmith.core.presets import PRESETS, project_text
 from levelsmith.scene.exchange.exporting import export_level
-from levelsmith.ui import watcher
+from levelsmith.scene.preparing import follow_project_file
 
 from .helpers import instance, new_collection, open_blend, place, save, select, start_over, use_project
 
@@ -77,7 +77,7 @@ def test_reloading_a_file_in_the_old_space_keeps_prefabs_whole(is_shared):
     if not is_shared:
         bpy.data.scenes.remove(bpy.data.scenes["cave"])
     set_units(100)
-    watcher.check_now()
+    follow_project_file(bpy.context.scene)
     ops.reload()
     assert [bool(obj.instance_collection) for obj in bpy.context.scene.objects] == [True]
     for scene in bpy.data.scenes:
@@ -89,7 +89,7 @@ def test_a_prefab_that_is_not_placed_yet_is_converted_too():
     use_project(COMPONENT)
     kit = new_collection("Kit", trigger(), in_scene=False)
     set_units(100)
-    watcher.check_now()
+    follow_project_file(bpy.context.scene)
     instance(kit, (0, 0, 0))
     ops.export()
     assert lengths("Scene") == ([100, 100, 100], 300)
@@ -104,7 +104,7 @@ def test_unreadable_components_stop_the_whole_conversion(broken, mend):
     whole, zones[4]["ls_components"] = zones[4]["ls_components"], broken
     set_units(100)
     for _ in range(2):
-        watcher.check_now()
+        follow_project_file(bpy.context.scene)
         with pytest.raises(RuntimeError, match='components of Trigger "Zone 4" can\'t be read'):
             ops.export()
     if mend == "by hand":
@@ -129,7 +129,7 @@ def test_what_an_override_inherits_is_converted_by_its_library_alone(capfd):
     save()
     set_units(100)
     open_blend("library.blend")
-    watcher.check_now()
+    follow_project_file(bpy.context.scene)
     save("library.blend")
     open_blend()
     ops.export()

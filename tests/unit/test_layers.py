@@ -12,7 +12,7 @@ RANKS = {
     "core": 0,
     "exporters": 1,
     "scene": 2,
-    **dict.fromkeys(["api", "cli", "gizmos", "operators", "ui", "registration", "__init__"], 3),
+    **dict.fromkeys(["api", "cli", "gizmos", "operators", "ui", "registration", "subscribers", "__init__"], 3),
 }
 FREE_OF_BLENDER = {"core", "exporters"}
 BLENDER_MODULES = {"addon_utils", "blf", "bmesh", "bpy", "bpy_extras", "gpu", "gpu_extras", "mathutils", "numpy"}

@@ -78,7 +78,7 @@ def test_the_list_stands_still_until_a_drag_ends(ui):
     assert (live.results.is_stale, listed(ui)) == (True, ["inside-collider"])
     yield from ui.click()
     yield from ui.until(lambda: listed(ui) == [])
-    yield from ui.until(lambda: not bpy.app.timers.is_registered(live.tick))
+    yield from ui.until(lambda: not ui.module("scene.runtime.scheduler").is_waiting(live.check_if_stale))
 
 
 def test_the_example_game_opens_clean(ui):

@@ -26,7 +26,7 @@ def scatter(prefab):
 
 
 def test_copies_are_checked_and_exported(ui):
-    live, timers = ui.module("scene.checks.live"), ui.module("scene.timers")
+    live, scheduler = ui.module("scene.checks.live"), ui.module("scene.runtime.scheduler")
     yield from start(ui, preset="default")
     yield from ui.open_sidebar()
     yield from place(ui, "player_start", "Start", (0, -1, 0))
@@ -44,7 +44,7 @@ def test_copies_are_checked_and_exported(ui):
     for is_hidden in (True, False):
         camps.hide_viewport = is_hidden
         yield from ui.checkpoint()
-        yield from ui.until(lambda: not live.results.is_stale and not timers.is_waiting(live.tick))
+        yield from ui.until(lambda: not live.results.is_stale and not scheduler.is_waiting(live.check_if_stale))
         assert [problem.code for problem in live.results.problems] == ["extra-player-start"] * 2
 
     path = ui.folder / "out.json"

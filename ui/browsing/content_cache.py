@@ -1,4 +1,4 @@
-"""What the content panel lists, and its previews. Drawing only asks for them; a timer does the work."""
+"""What the content panel lists, and its previews. Drawing only asks for them; a scheduled job does the work."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import NamedTuple
 import bpy
 import bpy.utils.previews
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.content import Content, find_content
 from ...core.errors import LevelError, ReadError
 from ...core.files import relative_path
@@ -16,12 +17,13 @@ from ...core.names import matches
 from ...core.project import Project
 from ...core.stamps import Stamp, stamp_of
 from ...exporters.project_levels import read_project_files
-from ...scene import feedback, projects, timers
+from ...scene import feedback, projects
 from ...scene.content import thumbnails
 from ...scene.matrices import Array
 from ...scene.models import watching
+from ...scene.runtime import scheduler
 
-_SECONDS = 2.0
+_SECONDS_BETWEEN_PREVIEWS = 0.05
 
 
 class Item(NamedTuple):
@@ -54,14 +56,19 @@ class _Cache:
     in_view: set[Item] = field(default_factory=set)
 
 
-_cache = _Cache()
-_icons: list[bpy.utils.previews.ImagePreviewCollection] = []
+def _free_icons() -> None:
+    for icons in _icons:
+        bpy.utils.previews.remove(icons)
+
+
+_cache = UNTIL_UNREGISTER.keep(_Cache())
+_icons: list[bpy.utils.previews.ImagePreviewCollection] = UNTIL_UNREGISTER.keep([], release=_free_icons)
 
 
 def items_of(project: Project, type: str, search: str) -> list[Item] | None:
     """Return None until the project's folder has been looked through."""
     if project.root is None or _cache.project is None or _cache.project.root != project.root:
-        timers.start(work)
+        scheduler.when_idle(work)
         return None
     if (type, search) not in _cache.found:
         paths = _paths(project.root, type)
@@ -73,20 +80,21 @@ def preview_of(item: Item) -> Preview:
     _cache.in_view.add(item)
     if item not in _cache.previews:
         _cache.wanted[item] = None
-        timers.start(work)
+        scheduler.when_idle(work)
     return _cache.previews.get(item, Preview())
 
 
-def work() -> float | None:
+def work() -> None:
     """Bring the list up to date, or make one preview, so that Blender stays responsive between them."""
     project = projects.cached(bpy.context.scene).project
     if _cache.project is None or _cache.project.root != project.root:
         _list(project)
-    elif _cache.wanted and not watching.is_busy():
+    elif _cache.wanted and watching.can_import():
         item, _ = _cache.wanted.popitem()
         _cache.previews[item] = _make_preview(item, project)
     feedback.redraw_viewports()
-    return 0.05 if _cache.wanted else None
+    if _cache.wanted:
+        scheduler.when_idle(work, _SECONDS_BETWEEN_PREVIEWS)
 
 
 def _paths(root: Path, type: str) -> list[str]:
@@ -139,9 +147,9 @@ def _picture(item: Item, project: Project) -> Array:
     return thumbnails.of_level(level, project)
 
 
-def _watch() -> float:
+def look_at_files(_scene: bpy.types.Scene) -> None:
     """Notice new, changed and removed files, once the panel has been opened."""
-    if _cache.project and not feedback.gesture.is_under_way:
+    if _cache.project:
         changed = [item for item in _cache.in_view if _is_out_of_date(item)]
         if changed or _cache.content.is_stale:
             for item in changed:
@@ -149,18 +157,7 @@ def _watch() -> float:
             _cache.in_view.clear()
             _cache.project = None
             work()
-    return _SECONDS
 
 
 def _is_out_of_date(item: Item) -> bool:
     return item in _cache.previews and _cache.previews[item].stamp != stamp_of(item.file)
-
-
-def register() -> None:
-    timers.start(_watch, persistent=True)
-
-
-def unregister() -> None:
-    while _icons:
-        bpy.utils.previews.remove(_icons.pop())
-    vars(_cache).update(vars(_Cache()))

@@ -1,12 +1,13 @@
 """The Prefabs panel."""
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ...core.cache import UNTIL_UNDO
 from ...scene.prefabs import catalog
+from ...scene.runtime.lifecycle import Update
 from ..sidebar import SidebarPanel, paragraph
 
-_listed: list[list[bpy.types.Collection]] = []
+_listed: list[list[bpy.types.Collection]] = UNTIL_UNDO.keep([])
 """Empty until the panel is drawn, and again after a collection changes."""
 
 
@@ -36,26 +37,9 @@ class LEVELSMITH_PT_prefabs(SidebarPanel):
             row.operator("levelsmith.edit_prefab", text="", icon=icon, depress=is_open).prefab = prefab.name
 
 
-@persistent
-def _after_update(_scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    if _listed and depsgraph.id_type_updated("COLLECTION"):
-        _forget()
+def note_update(update: Update) -> None:
+    if update.may_add_or_remove:
+        _listed.clear()
 
-
-@persistent
-def _forget(*_: object) -> None:
-    _listed.clear()
-
-
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _after_update),
-    (bpy.app.handlers.undo_pre, _forget),
-    (bpy.app.handlers.redo_pre, _forget),
-    (bpy.app.handlers.load_pre, _forget),
-)
 
 classes = (LEVELSMITH_PT_prefabs,)
-
-
-def unregister() -> None:
-    _forget()

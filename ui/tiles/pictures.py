@@ -6,25 +6,33 @@ import bpy
 import bpy.utils.previews
 import numpy as np
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.colors import to_srgb
 from ...core.errors import ReadError
 from ...core.stamps import stamp_of
 from ...core.tiles.looks import Look, look_of
 from ...core.tiles.shapes import Face, faces_of
 from ...core.vectors import vec3
-from ...scene import feedback, timers
+from ...scene import feedback
 from ...scene.models import library
 from ...scene.models.loading import discard, load_parts
-from ...scene.models.watching import is_busy
+from ...scene.models.watching import can_import
+from ...scene.runtime import scheduler
 from ...scene.tiles.canvas import Canvas
 from .rendering import SIZE, render
 
 _MOST_TRIANGLES = 4000
 _STRAIGHT = 2
 
-_pictures: list[bpy.utils.previews.ImagePreviewCollection] = []
-_waiting: dict[str, tuple[Path, Look]] = {}
-"""Pictures of models. Importing isn't allowed while a panel is drawn, so the shape stands in until a timer has."""
+
+def _free_pictures() -> None:
+    for pictures in _pictures:
+        bpy.utils.previews.remove(pictures)
+
+
+_pictures: list[bpy.utils.previews.ImagePreviewCollection] = UNTIL_UNREGISTER.keep([], release=_free_pictures)
+_waiting: dict[str, tuple[Path, Look]] = UNTIL_UNREGISTER.keep({})
+"""Pictures of models. Importing isn't allowed while a panel is drawn, so the shape stands in until a job has."""
 
 
 def icon_for(canvas: Canvas, name: str) -> int:
@@ -39,21 +47,22 @@ def icon_for(canvas: Canvas, name: str) -> int:
         _show(key, faces_of(look.shape, look.color, piece, variant=2))
         if file:
             _waiting[key] = (file, look)
-            timers.start(draw_next_model, persistent=True)
+            scheduler.every(0.1, draw_next_model, pause=0)
     return int(_pictures[0][key].icon_id)
 
 
-def draw_next_model() -> float | None:
-    if _waiting and not is_busy():
+def draw_next_model() -> None:
+    if not _waiting:
+        scheduler.cancel(draw_next_model)
+    elif can_import():
         key, (file, look) = _waiting.popitem()
         try:
             parts = load_parts(file)
         except ReadError:  # The checks report it.
-            return 0.1
+            return
         _show(key, [face for part in parts for face in _faces_of_mesh(part.data, look)])
         discard(parts)
         feedback.redraw_viewports()
-    return 0.1 if _waiting else None
 
 
 def _faces_of_mesh(mesh: bpy.types.Mesh, look: Look) -> list[Face]:
@@ -71,9 +80,3 @@ def _show(key: str, faces: list[Face]) -> None:
     picture.image_size, picture.icon_size = pixels.shape[:2], small.shape[:2]
     picture.image_pixels_float.foreach_set(pixels.astype(np.float32).ravel())
     picture.icon_pixels_float.foreach_set(small.astype(np.float32).ravel())
-
-
-def unregister() -> None:
-    _waiting.clear()
-    while _pictures:
-        bpy.utils.previews.remove(_pictures.pop())

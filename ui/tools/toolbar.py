@@ -1,7 +1,6 @@
 """Puts the tools in the toolbar, and redraws the sidebar, whose buttons show which one is in hand."""
 
 import bpy
-from bpy.app.handlers import persistent
 
 from ...scene import feedback
 from .blockout import BlockoutTool
@@ -12,21 +11,18 @@ _TOOLS = (LevelTool, PlaceTool, TileTool, BlockoutTool)
 _OWNER = object()
 
 
-@persistent
-def _redraw_on_tool_change(*_: object) -> None:
+def redraw_on_tool_change() -> None:
+    """Loading a file drops all subscriptions to the message bus, so this is called again then."""
     bpy.msgbus.clear_by_owner(_OWNER)
     bpy.msgbus.subscribe_rna(
         key=(bpy.types.WorkSpace, "tools"), owner=_OWNER, args=(), notify=feedback.redraw_viewports
     )
 
 
-HANDLERS = ((bpy.app.handlers.load_post, _redraw_on_tool_change),)  # Loading a file drops all subscriptions.
-
-
 def register() -> None:
     for tool in _TOOLS:
         bpy.utils.register_tool(tool, separator=tool is _TOOLS[0])
-    _redraw_on_tool_change()
+    redraw_on_tool_change()
 
 
 def unregister() -> None:

@@ -12,11 +12,13 @@ from typing import Any, TypeAlias
 import bpy
 from bpy import props
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.fields import Field
 from ...core.kind_tables import builtin_level_fields
 from ...core.level import Value
 from ...core.places import ABSENT, SETTINGS, Place
-from ...scene import feedback, storage, timers
+from ...scene import feedback, storage
+from ...scene.runtime import scheduler
 from ...scene.values import editing, world
 from ..properties import alerting
 
@@ -92,8 +94,8 @@ def button(
     return properties
 
 
-_names: dict[Place, list[tuple[PropertyWidget, str]]] = {}
-_wanted: list[PropertyWidget] = []
+_names: dict[Place, list[tuple[PropertyWidget, str]]] = UNTIL_UNREGISTER.keep({})
+_wanted: list[PropertyWidget] = UNTIL_UNREGISTER.keep([])
 
 
 def property_name(widget: PropertyWidget) -> str | None:
@@ -101,7 +103,7 @@ def property_name(widget: PropertyWidget) -> str | None:
     name = _registered_name(widget)
     if name is None:
         _wanted.append(widget)
-        timers.start(add_wanted, persistent=True)
+        scheduler.soon(add_wanted)
     return name
 
 
@@ -159,5 +161,3 @@ def unregister() -> None:
     for widgets in _names.values():
         for _, name in widgets:
             delattr(LevelsmithWidgets, name)
-    _names.clear()
-    _wanted.clear()

@@ -67,13 +67,13 @@ def _frame() -> None:
 
 def _redraw_time(with_overlay: bool) -> float:
     """Blender's own overlays stay on."""
-    overlay = installed("gizmos.overlay")
+    lifecycle, overlay = installed("scene.runtime.lifecycle"), installed("gizmos.overlay")
     if not with_overlay:
-        overlay.unregister()
+        lifecycle.remove_draw_handlers(overlay.DRAW_HANDLERS)
     _frame()
     seconds = timed(_frame)
     if not with_overlay:
-        overlay.register()
+        lifecycle.add_draw_handlers(overlay.DRAW_HANDLERS)
     return seconds
 
 
@@ -101,9 +101,9 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
     pixels = ((round(x) + 14 * step, round(y) + 3 * step) for step in itertools.cycle(range(1, 20)))
     sketches, overlay = installed("gizmos.sketch"), installed("gizmos.overlay")
     sketches.submit = lambda _batch, _shader: None
-    overlay.unregister()
-    overlay.handlers.by_stage = {stage: drawing_watch.timing(draw) for stage, draw in overlay.handlers.by_stage.items()}
-    overlay.register()
+    lifecycle = installed("scene.runtime.lifecycle")
+    lifecycle.remove_draw_handlers(overlay.DRAW_HANDLERS)
+    lifecycle.add_draw_handlers({stage: drawing_watch.timing(draw) for stage, draw in overlay.DRAW_HANDLERS.items()})
 
     def step(work: Callable[[], object]) -> list[float]:
         with _in_viewport():

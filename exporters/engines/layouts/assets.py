@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from ....core.cache import UNTIL_LOAD
 from ....core.errors import ReadError
 from ....core.files import read_text
 from ....core.layouts import Asset, AssetTable, split_keys
@@ -117,6 +118,7 @@ def texts_in(value: Value) -> Iterator[str]:
         yield from texts_in(item)
 
 
+@UNTIL_LOAD.keep
 @lru_cache(maxsize=256)
 def _parsed(file: Path, _stamp: Stamp, syntax: Syntax) -> Value:
     with suppress(ReadError):  # The level opens without those models.

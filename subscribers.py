@@ -1,0 +1,106 @@
+"""All that Levelsmith does when Blender updates, undoes, loads or saves, and when files change, in its order.
+
+Within a list, what changes the scene comes before what takes note of the result.
+"""
+
+from .scene import applying, console, events, file_steps, handlers, identity, preparing
+from .scene.checks import live
+from .scene.content import arrivals, listing
+from .scene.exchange import art_log, maps
+from .scene.linking import level_watch, link_index, unexported
+from .scene.models import library
+from .scene.models import watching as models
+from .scene.play import session as play
+from .scene.runtime import lifecycle
+from .scene.tiles import following as tiles
+from .scene.tiles import layers
+from .scene.tiles import session as tile_tool
+from .scene.values import overrides, world
+from .scene.viewport import index, selection
+from .ui import changed_file_panel
+from .ui.browsing import content_cache, prefabs
+from .ui.tools import toolbar
+
+_AFTER_UNDO_OR_REDO = (
+    selection.move_cursors_to_picked_points,
+    # The step that brought or copied an object may have been stored before that got its own id.
+    arrivals.take_in_again,
+    identity.settle_all,
+    file_steps.follow_undo,
+    models.update_models,  # The kinds that name the models are in the project file, which may just have changed.
+    live.note_edit,
+    tile_tool.forget_selection,
+)
+
+_BLENDER_EVENTS = lifecycle.Subscribers(
+    before_update=(applying.note_matrices,),
+    after_update=(
+        overrides.restore_noted_edits,
+        arrivals.take_in_added,  # It may make the scene a level, and renews ids that go together.
+        identity.settle_added,
+        index.note_update,
+        link_index.note_update,
+        listing.note_update,
+        unexported.note_update,
+        models.note_update,
+        live.note_update,
+        prefabs.note_update,
+        applying.warn_of_moves,
+    ),
+    before_undo_or_redo=(
+        library.before_undo,
+        file_steps.drop_lost_steps,
+        selection.note_picked_points,
+        layers.note_active_layers,
+    ),
+    after_undo=(layers.keep_active_layers, *_AFTER_UNDO_OR_REDO),
+    after_redo=_AFTER_UNDO_OR_REDO,
+    before_load=(play.stop,),
+    after_load=(
+        art_log.note_load,
+        overrides.restore_stored_edits,  # Before anything reads the entities.
+        arrivals.note_loaded,
+        handlers.after_load,
+        models.update_after_load,
+        tile_tool.forget_selection,
+        toolbar.redraw_on_tool_change,
+    ),
+    before_save=(
+        handlers.before_save,
+        overrides.store_edits,  # The above may have given them ids and values.
+        lambda _path: library.remove_unused(),
+        play.restore_viewport,
+    ),
+    after_save=(maps.hand_over_after_save, play.clear_viewport, art_log.note_save, level_watch.note_save),
+    after_failed_save=(play.clear_viewport,),
+    before_append=(overrides.note_edits,),
+    after_append=(overrides.restore_noted_edits, arrivals.note_appended),
+    file_watch=(
+        preparing.follow_project_file,
+        level_watch.look_at_files,
+        tiles.look_at_project,
+        lambda _scene: models.update_models(),
+        changed_file_panel.look_at_file,
+        live.look_at_files,
+        content_cache.look_at_files,
+    ),
+)
+
+_EDITOR_EVENTS: dict[str, tuple[events.Subscriber, ...]] = {
+    "entity_placed": (models.show_placed,),
+    "after_import": (
+        models.show_imported,
+        lambda event: world.follow(event.scene),
+        lambda _event: link_index.forget_scenes(),
+        lambda _event: unexported.forget(),
+        console.note_file,
+    ),
+    "after_export": (console.note_file,),
+}
+
+
+def subscribe() -> None:
+    lifecycle.start(_BLENDER_EVENTS)
+    for event, subscribers in _EDITOR_EVENTS.items():
+        for subscriber in subscribers:
+            events.subscribe(event, subscriber)
