@@ -4,9 +4,8 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-from .rotations import Quat, rotate, unit
+from .rotations import Quat, axes_of
 from .vectors import UNIT_AXES, Vec3, add, dot, length, scaled, subtract, vec3
 
 GRAZING = 0.01
@@ -77,39 +76,64 @@ class Sphere:
         return next((distance for distance in (along - depth, along + depth) if distance >= 0), None)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Box:
+    """Its sums are written out, because the checks make and search a box for each collider of a level."""
+
     center: Vec3
     axes: tuple[Vec3, Vec3, Vec3]
     """Of unit length."""
     half: Vec3
+    """Half its extents along its own axes."""
 
-    @classmethod
-    def turned(cls, center: Vec3, rotation: Quat, size: Vec3) -> "Box":
-        x, y, z = (rotate(unit(rotation), axis) for axis in UNIT_AXES)
-        return cls(center, (x, y, z), vec3(abs(extent) / 2 for extent in size))
+    @staticmethod
+    def turned(center: Vec3, rotation: Quat, size: Vec3) -> "Box":
+        return Box(center, axes_of(rotation), vec3(abs(extent) / 2 for extent in size))
 
-    @cached_property
-    def reach(self) -> float:
+    @property
+    def radius(self) -> float:
         """The distance from the centre to a corner."""
         return length(self.half)
 
-    def corners(self) -> list[Vec3]:
-        x, y, z = ((scaled(axis, -half), scaled(axis, half)) for axis, half in zip(self.axes, self.half, strict=True))
-        return [add(add(self.center, a), add(b, c)) for a, b, c in itertools.product(x, y, z)]
+    def reach(self) -> Vec3:
+        """Return half the extents along the world's axes."""
+        if self.axes is UNIT_AXES:
+            return self.half
+        (x, y, z), (a, b, c) = self.axes, self.half
+        return (
+            a * abs(x[0]) + b * abs(y[0]) + c * abs(z[0]),
+            a * abs(x[1]) + b * abs(y[1]) + c * abs(z[1]),
+            a * abs(x[2]) + b * abs(y[2]) + c * abs(z[2]),
+        )
 
-    def local(self, point: Vec3) -> Vec3:
-        offset = subtract(point, self.center)
-        return vec3(dot(offset, axis) for axis in self.axes)
+    def corners(self) -> list[Vec3]:
+        return [self.to_world(vec3(local)) for local in itertools.product(*((-half, half) for half in self.half))]
+
+    def along_axes(self, direction: Vec3) -> Vec3:
+        x, y, z = self.axes
+        return direction if self.axes is UNIT_AXES else (dot(direction, x), dot(direction, y), dot(direction, z))
+
+    def to_local(self, point: Vec3) -> Vec3:
+        return self.along_axes(subtract(point, self.center))
+
+    def to_world(self, local: Vec3) -> Vec3:
+        x, y, z = map(scaled, self.axes, local)
+        return add(add(self.center, x), add(y, z))
+
+    def depth_of(self, point: Vec3) -> float:
+        """Return how far inside the nearest face a point is. Outside, that is below zero."""
+        (x, y, z), half = self.to_local(point), self.half
+        return min(half[0] - abs(x), half[1] - abs(y), half[2] - abs(z))
 
     def contains(self, point: Vec3, margin: float = 0.0) -> bool:
-        return all(abs(part) <= half + margin for part, half in zip(self.local(point), self.half, strict=True))
+        return self.depth_of(point) >= -margin
 
     def hit_distance(self, ray: Ray) -> float | None:
         """Return how far along the ray it first meets a face: from inside, the face that it leaves by."""
         near, far = -math.inf, math.inf
-        for start, axis, half in zip(self.local(ray.origin), self.axes, self.half, strict=True):
-            speed = dot(ray.direction, axis)
+        for start, speed, half in zip(
+            self.to_local(ray.origin), self.along_axes(ray.direction), self.half, strict=True
+        ):
             if abs(speed) < 1e-12:
                 if abs(start) > half:
                     return None
@@ -122,7 +146,7 @@ class Box:
 
     def encloses(self, other: "Box") -> bool:
         """Tell whether a smaller box stands in this one. A marker on this box's floor counts."""
-        return other.reach < self.reach - 1e-4 and self.contains(other.center, margin=1e-3)
+        return other.radius < self.radius - 1e-4 and self.contains(other.center, margin=1e-3)
 
 
 def pick_order(ray: Ray, boxes: Sequence[Box], spheres: Sequence[Sphere | None] = ()) -> Iterator[int]:

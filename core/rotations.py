@@ -21,6 +21,19 @@ def unit(rotation: Quat) -> Quat:
     return quat(part / norm for part in rotation)
 
 
+def axes_of(rotation: Quat) -> tuple[Vec3, Vec3, Vec3]:
+    """Return where a rotation of any length takes X, Y and Z."""
+    if rotation == IDENTITY:
+        return UNIT_AXES
+    x, y, z, w = rotation
+    k = 2 / (x * x + y * y + z * z + w * w)
+    return (
+        (1 - k * (y * y + z * z), k * (x * y + z * w), k * (x * z - y * w)),
+        (k * (x * y - z * w), 1 - k * (x * x + z * z), k * (y * z + x * w)),
+        (k * (x * z + y * w), k * (y * z - x * w), 1 - k * (x * x + y * y)),
+    )
+
+
 def about_axis(axis: Vec3, angle: float) -> Quat:
     return (*scaled(axis, math.sin(angle / 2)), math.cos(angle / 2))
 

@@ -3,53 +3,30 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ..kinds import Kind
 from ..level import Entity
-from ..rotations import IDENTITY, inverse, rotate, unit
+from ..rays import Box
+from ..rotations import axes_of
 from ..space import Space
-from ..vectors import Vec3, add, subtract
+from ..vectors import Vec3
 
 
-class Box(NamedTuple):
+@dataclass(slots=True)
+class EntityBox(Box):
     entity: Entity
-    half: Vec3
-    """Half its extents along its own axes, scale included."""
 
     @classmethod
-    def of(cls, entity: Entity, kind: Kind) -> "Box":
+    def of(cls, entity: Entity, kind: Kind) -> "EntityBox":
         """A kind without a size gives a point."""
         return cls.sized(entity, kind.size_in(entity.fields) or (0, 0, 0))
 
     @classmethod
-    def sized(cls, entity: Entity, size: Vec3) -> "Box":
+    def sized(cls, entity: Entity, size: Vec3) -> "EntityBox":
         (x, y, z), scale = size, entity.scale
-        return cls(entity, (abs(x * scale[0]) / 2, abs(y * scale[1]) / 2, abs(z * scale[2]) / 2))
-
-    def reach(self) -> Vec3:
-        """Return half the extents along the world's axes."""
-        if self.entity.rotation == IDENTITY:
-            return self.half
-        (x, y, z, w), (a, b, c) = self.entity.rotation, self.half
-        k = 2 / (x * x + y * y + z * z + w * w)
-        return (
-            a * abs(1 - k * (y * y + z * z)) + k * (b * abs(x * y - z * w) + c * abs(x * z + y * w)),
-            b * abs(1 - k * (x * x + z * z)) + k * (a * abs(x * y + z * w) + c * abs(y * z - x * w)),
-            c * abs(1 - k * (x * x + y * y)) + k * (a * abs(x * z - y * w) + b * abs(y * z + x * w)),
-        )
-
-    def to_local(self, point: Vec3) -> Vec3:
-        offset, rotation = subtract(point, self.entity.position), self.entity.rotation
-        return offset if rotation == IDENTITY else rotate(inverse(unit(rotation)), offset)
-
-    def to_world(self, local: Vec3) -> Vec3:
-        return add(self.entity.position, rotate(unit(self.entity.rotation), local))
-
-    def contains(self, point: Vec3, margin: float = 0) -> bool:
-        """Tell whether a point is more than `margin` inside each face."""
-        (x, y, z), half = self.to_local(point), self.half
-        return abs(x) < half[0] - margin and abs(y) < half[1] - margin and abs(z) < half[2] - margin
+        half = (abs(x * scale[0]) / 2, abs(y * scale[1]) / 2, abs(z * scale[2]) / 2)
+        return cls(entity.position, axes_of(entity.rotation), half, entity)
 
 
 def offset_in_world(entity: Entity, offset: Vec3) -> Vec3:
@@ -68,19 +45,19 @@ def offset_in_world(entity: Entity, offset: Vec3) -> Vec3:
 _LEAST_CELL = 4.0
 """In metres. Each size of cell costs every search a look-up, so all small boxes share one."""
 
-_Entry = tuple[float, float, float, float, Box]
+_Entry = tuple[float, float, float, float, EntityBox]
 """A box after its footprint: the least and greatest coordinate on each ground axis."""
 
 
 class BoxHash:
     """Each box lies in a grid of cells about its own size, so a floor, a long wall and a crate cost the same."""
 
-    def __init__(self, boxes: Iterable[Box], space: Space) -> None:
+    def __init__(self, boxes: Iterable[EntityBox], space: Space) -> None:
         self._axes = first, second = space.ground_axes
         self._grids: dict[tuple[float, float], dict[tuple[float, float], list[_Entry]]] = {}
         least = _LEAST_CELL * space.units_per_meter
         for box in boxes:
-            position, reach = box.entity.position, box.reach()
+            position, reach = box.center, box.reach()
             u, v, du, dv = position[first], position[second], reach[first], reach[second]
             width, depth = least if 2 * du < least else _cell_size(du), least if 2 * dv < least else _cell_size(dv)
             cells = self._grids.get((width, depth))
@@ -96,11 +73,11 @@ class BoxHash:
                 if far_i != i:
                     cells[far_i, far_j].append(entry)
 
-    def around(self, point: Vec3, margin: float = 0) -> list[Box]:
+    def around(self, point: Vec3, margin: float = 0) -> list[EntityBox]:
         u, v, found = point[self._axes[0]], point[self._axes[1]], []
         for (width, depth), cells in self._grids.items():
             for low_u, high_u, low_v, high_v, box in cells.get((u // width, v // depth), ()):
-                if low_u <= u <= high_u and low_v <= v <= high_v and box.contains(point, margin):
+                if low_u <= u <= high_u and low_v <= v <= high_v and box.depth_of(point) > margin:
                     found.append(box)
         return found
 

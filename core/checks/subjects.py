@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from ..level import Entity, Level, Value, is_ref
 from ..project import Project
 from ..vectors import Vec3
-from .boxes import Box, BoxHash
+from .boxes import BoxHash, EntityBox
 from .columns import Column, columns_of
 from .findings import Finding
 from .fixes import Fix
@@ -108,8 +108,8 @@ class Subject:
     def colliders(self) -> BoxHash:
         kind = self.project.kind("collider")
         if kind.size_field and (sizes := self.sound_vectors(kind.name, kind.size_field.name)):
-            return BoxHash(map(Box.sized, self.of_kind(kind.name), sizes), self.level.space)
-        return BoxHash((Box.of(entity, kind) for entity in self.of_kind(kind.name)), self.level.space)
+            return BoxHash(map(EntityBox.sized, self.of_kind(kind.name), sizes), self.level.space)
+        return BoxHash((EntityBox.of(entity, kind) for entity in self.of_kind(kind.name)), self.level.space)
 
     def memo(self, work: Callable[["Subject"], T]) -> T:
         """Do work that several rules share only once. It must depend on this level alone."""

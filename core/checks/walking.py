@@ -11,7 +11,7 @@ from ..sections.tiles import Tiles
 from ..tiles.ground import Ground
 from ..tiles.strokes import STEPS
 from ..vectors import ZERO, Vec3, with_component
-from .boxes import Box
+from .boxes import EntityBox
 from .subjects import Subject
 
 MOST_PLACES = 1_000_000
@@ -35,16 +35,16 @@ class Terrain:
         self.space = subject.level.space
         self.ground = Ground(subject.level, subject.project.section(Tiles).step)
         self.tile = min((floor.tile for floor in self.ground.floors), default=self.space.units_per_meter)
-        self._boxes: dict[tuple[int, int] | None, list[tuple[Box, bool]]] = defaultdict(list)
+        self._boxes: dict[tuple[int, int] | None, list[tuple[EntityBox, bool]]] = defaultdict(list)
         """With whether each is walkable, by square of cells. Those too large to list in each are under None."""
         for collider in subject.of_kind("collider") if self.ground.floors else ():
-            box = Box.of(collider, subject.project.kind("collider"))
+            box = EntityBox.of(collider, subject.project.kind("collider"))
             across, along = (range((it.start - 1) // _BUCKET, it.stop // _BUCKET + 1) for it in self.cells_of(box))
             is_huge = (across.stop - across.start) * (along.stop - along.start) > _MOST_BUCKETS
             for key in [None] if is_huge else product(across, along):
                 self._boxes[key].append((box, subject.value(collider, "walkable") is True))
 
-    def cells_of(self, box: Box) -> list[range]:
+    def cells_of(self, box: EntityBox) -> list[range]:
         """Return the `i` and the `j` of the cells that a box reaches into."""
         middle, reach = box.entity.position, box.reach()
         spans = (
@@ -88,7 +88,7 @@ class Terrain:
         walls = (box for box, walkable in self._boxes_near(*ends[1]) if not walkable)
         return all(_entry(box, self._point(*ends[0], knee), self._point(*ends[1], knee)) is None for box in walls)
 
-    def _boxes_near(self, u: float, v: float) -> Iterator[tuple[Box, bool]]:
+    def _boxes_near(self, u: float, v: float) -> Iterator[tuple[EntityBox, bool]]:
         if self._boxes:
             yield from self._boxes.get((int(u / self.tile // _BUCKET), int(v / self.tile // _BUCKET)), ())
             yield from self._boxes.get(None, ())
@@ -128,7 +128,7 @@ class Walk:
         return is_found or bool(waiting)
 
 
-def _entry(box: Box, start: Vec3, end: Vec3) -> float | None:
+def _entry(box: EntityBox, start: Vec3, end: Vec3) -> float | None:
     """Return the share of the way from `start` to `end` at which it enters a box, or None if it doesn't."""
     enter, leave = 0.0, 1.0
     for first, last, half in zip(box.to_local(start), box.to_local(end), box.half, strict=True):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import product
 
-from ..checks.boxes import Box
+from ..checks.boxes import EntityBox
 from ..vectors import Vec3, add, scaled, subtract
 from .boxes import nearest_on_slope, nearest_point, top_of, way_out
 from .stage import Stage
@@ -99,11 +99,11 @@ class Body:
             if (top := top_of(box, *feet[:2])) and top.height <= feet[2] + self._climb(box, top.flatness):
                 yield top.height
 
-    def _climb(self, box: Box, flatness: float) -> float:
+    def _climb(self, box: EntityBox, flatness: float) -> float:
         is_climbed = flatness >= self._least_flatness and self.stage.value(box.entity, "walkable")
         return self._step if is_climbed else _SKIN
 
-    def _push_of(self, box: Box, feet: Vec3) -> Vec3 | None:
+    def _push_of(self, box: EntityBox, feet: Vec3) -> Vec3 | None:
         center = add(feet, (0, 0, self.radius))
         contact = nearest_point(box, center)
         away = subtract(center, contact)
@@ -120,7 +120,7 @@ class Body:
             return (math.inf, 0, 0)
         return scaled((away[0], away[1], 0), (self.radius - distance) * distance / level**2)
 
-    def _side_push_of(self, box: Box, feet: Vec3) -> Vec3 | None:
+    def _side_push_of(self, box: EntityBox, feet: Vec3) -> Vec3 | None:
         """A slope's collider is only a slab. A ramp's mesh gives it sides, and a plank's leaves room to pass under."""
         x, y, z = center = add(feet, (0, 0, self.radius))
         edge = nearest_on_slope(box, x, y)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from ..checks.boxes import Box, BoxHash
-from ..rotations import inverse, rotate, unit
+from ..checks.boxes import BoxHash, EntityBox
+from ..rays import Box
 from ..space import Space
 from ..vectors import UNIT_AXES, Vec3, add, scaled, vec3
 
@@ -21,12 +22,12 @@ class Top(NamedTuple):
 class BoxesNear(BoxHash):
     """Finds the boxes that may be within a margin of a spot on the ground, at any height."""
 
-    def __init__(self, boxes: Iterable[Box], margin: float) -> None:
+    def __init__(self, boxes: Iterable[EntityBox], margin: float) -> None:
         self._boxes = {id(box.entity): box for box in boxes}
-        grown = (Box(box.entity, add(box.half, (margin, margin, margin))) for box in self._boxes.values())
+        grown = (replace(box, half=add(box.half, (margin, margin, margin))) for box in self._boxes.values())
         super().__init__(grown, BLENDER_SPACE)
 
-    def at(self, x: float, y: float) -> Iterator[Box]:
+    def at(self, x: float, y: float) -> Iterator[EntityBox]:
         for (width, depth), cells in self._grids.items():
             for low_x, high_x, low_y, high_y, box in cells.get((x // width, y // depth), ()):
                 if low_x <= x <= high_x and low_y <= y <= high_y:
@@ -41,7 +42,7 @@ def nearest_point(box: Box, point: Vec3) -> Vec3:
 
 def top_of(box: Box, x: float, y: float) -> Top | None:
     """Return where a line straight down through a spot enters a box."""
-    up = rotate(inverse(unit(box.entity.rotation)), UNIT_AXES[2])
+    up = box.along_axes(UNIT_AXES[2])
     top, bottom = Top(math.inf, 1), -math.inf
     for start, rate, half in zip(box.to_local((x, y, 0)), up, box.half, strict=True):
         if abs(rate) > 1e-5:
@@ -54,7 +55,7 @@ def top_of(box: Box, x: float, y: float) -> Top | None:
 
 def nearest_on_slope(box: Box, x: float, y: float, inset: float = 0) -> Vec3 | None:
     """Return the point of a tilted box's upper face that is nearest to a spot, as seen from above."""
-    up = rotate(inverse(unit(box.entity.rotation)), UNIT_AXES[2])
+    up = box.along_axes(UNIT_AXES[2])
     if not 0.1 < abs(up[2]) < 0.9999:
         return None
     start, face = box.to_local((x, y, 0)), math.copysign(box.half[2], up[2])
@@ -66,9 +67,8 @@ def nearest_on_slope(box: Box, x: float, y: float, inset: float = 0) -> Vec3 | N
 
 def way_out(box: Box, point: Vec3, radius: float) -> Vec3:
     """Return the shortest level move that takes a sphere whose centre is inside a box clear of one of its faces."""
-    rotation, moves = unit(box.entity.rotation), []
-    for axis, part, half in zip(UNIT_AXES, box.to_local(point), box.half, strict=True):
-        x, y, _ = rotate(rotation, axis)
+    moves = []
+    for (x, y, _), part, half in zip(box.axes, box.to_local(point), box.half, strict=True):
         if (share := x * x + y * y) > 1e-2:
             moves.append(scaled((x, y, 0), math.copysign(half - abs(part) + radius, part) / share))
     return min(moves, key=lambda move: math.hypot(*move))

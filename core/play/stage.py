@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container
 from functools import cached_property
 
-from ..checks.boxes import Box
+from ..checks.boxes import EntityBox
 from ..conversion import convert_level
 from ..kinds import Kind
 from ..level import Entity, Level, Value
@@ -46,8 +46,8 @@ class Stage:
     def kind_of(self, entity: Entity) -> Kind:
         return self.project.kind(entity.kind)
 
-    def box_of(self, entity: Entity) -> Box:
-        return Box.of(entity, self.kind_of(entity))
+    def box_of(self, entity: Entity) -> EntityBox:
+        return EntityBox.of(entity, self.kind_of(entity))
 
     def value(self, entity: Entity, name: str) -> Value:
         """Return a field, or its default if it is absent or of the wrong type, which is for the checks to report."""

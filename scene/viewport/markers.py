@@ -66,14 +66,14 @@ class Marker:
     @cached_property
     def reach(self) -> float:
         """How far from the box's centre it can be picked."""
-        return max(self.box.reach, self.pick_radius and self.pick_radius + math.dist(self.box.center, self.position))
+        return max(self.box.radius, self.pick_radius and self.pick_radius + math.dist(self.box.center, self.position))
 
     @cached_property
     def drawn_reach(self) -> float:
         """How far from the box's centre anything is drawn while it isn't selected."""
         stretch = math.hypot(*self.matrix[:3, :3].ravel().tolist())
         rings = max(map(abs, self.radii)) + length(self.center) if self.radii else 0
-        return max(self.box.reach + _FACING_REACH * stretch, rings * stretch)
+        return max(self.box.radius + _FACING_REACH * stretch, rings * stretch)
 
     @property
     def selectable(self) -> bpy.types.Object:

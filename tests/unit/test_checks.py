@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from levelsmith.core.checks import Game, find_problems
-from levelsmith.core.checks.boxes import Box, BoxHash
+from levelsmith.core.checks.boxes import BoxHash, EntityBox
 from levelsmith.core.checks.fixes import Add, Delete, DropValue, Move, SetValue
 from levelsmith.core.checks.rule import all_rules
 from levelsmith.core.conversion import convert_level
@@ -329,7 +329,7 @@ def test_judging_a_field_in_bulk_misses_nothing_and_survives_anything(field, val
     st.tuples(*[st.floats(0.01, 300)] * 3), st.tuples(*[st.floats(-1, 1)] * 3, st.floats(0.1, 1)), st.floats(-99, 99)
 )
 def test_the_hash_finds_a_box_at_each_of_its_corners(half, rotation, x):
-    box = Box(Entity("c", "collider", "c", (x, 0, -x / 3), rotation), half)
+    box = EntityBox.sized(Entity("c", "collider", "c", (x, 0, -x / 3), rotation), [2 * part for part in half])
     boxes = BoxHash([box], Space())
     for signs in product((-1, 1), repeat=3):
         for share, expected in ((0.99, [box]), (1.01, [])):

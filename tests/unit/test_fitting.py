@@ -60,7 +60,7 @@ def test_a_slab_lies_on_a_ramps_slope(size, quarters):
     box, (width, run, rise) = slope_box(points), size
     assert box.half == pytest.approx((width / 2, math.hypot(run, rise) / 2, SLAB / 2), abs=1e-4)
     assert box.axes[2][2] == pytest.approx(run / math.hypot(run, rise), abs=1e-4)
-    assert [box.local(points[index])[2] for index in (0, 1, 4, 5)] == pytest.approx([SLAB / 2] * 4, abs=1e-4)
+    assert [box.to_local(points[index])[2] for index in (0, 1, 4, 5)] == pytest.approx([SLAB / 2] * 4, abs=1e-4)
 
 
 def test_stairs_slope_over_their_noses_and_a_box_has_no_slope():

@@ -11,7 +11,7 @@ from ...grid import Grid
 from ...level import Entity
 from ...numbers import round_lengths
 from ...vectors import vec3
-from ..boxes import Box
+from ..boxes import EntityBox
 from ..findings import Finding
 from ..fixes import Delete, Move
 from ..rule import level_rule
@@ -59,7 +59,7 @@ def entities_outside_the_grid(subject: Subject) -> Iterator[Finding]:
             point = entity.position
             if low[u] <= point[u] <= high[u] and low[v] <= point[v] <= high[v]:
                 continue
-            reach = Box.of(entity, kind).reach()
+            reach = EntityBox.of(entity, kind).reach()
             gap = max(max(low[axis] - point[axis], point[axis] - high[axis]) - reach[axis] for axis in (u, v))
             if gap > _SAME_SPOT * space.units_per_meter:
                 center = grid.center(grid.clamped(grid.cell_at(point, space)), 0, space)
@@ -105,4 +105,4 @@ def _is_meant(a: Entity, b: Entity, subject: Subject) -> bool:
     if a.kind == "prop" and a.components.keys() != b.components.keys():  # Such as an engine's fog and its floor.
         return True
     kind = subject.project.kind(a.kind)
-    return a.kind in _VOLUMES and math.dist(Box.of(a, kind).reach(), Box.of(b, kind).reach()) > _SAME_SPOT
+    return a.kind in _VOLUMES and math.dist(EntityBox.of(a, kind).reach(), EntityBox.of(b, kind).reach()) > _SAME_SPOT

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from ...level import Entity
 from ...numbers import are_numbers, round_lengths
 from ...vectors import ZERO, Vec3, vec3, with_component
-from ..boxes import Box, offset_in_world
+from ..boxes import EntityBox, offset_in_world
 from ..findings import Finding
 from ..fixes import Fix, Move, SetValue
 from ..rule import WARNING, level_rule
@@ -69,14 +69,14 @@ def _arrivals(subject: Subject) -> list[tuple[Entity, Vec3]]:
     return [(door, vec3(arrival)) for door, arrival in said if are_numbers(arrival, 3)]
 
 
-def _in_colliders(subject: Subject, walkable: bool) -> Iterator[tuple[Entity, Vec3, Box]]:
+def _in_colliders(subject: Subject, walkable: bool) -> Iterator[tuple[Entity, Vec3, EntityBox]]:
     for entity, feet, boxes in subject.memo(_spots_in_colliders):
         others = (box for box in boxes if box.entity.parent != entity.id or entity.kind == "door")  # Not its own body.
         if box := next((box for box in others if _is_floor(box, subject) == walkable), None):
             yield entity, feet, box
 
 
-def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[Box]]]:
+def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[EntityBox]]]:
     if not subject.of_kind("collider"):
         return []
     spots = [(entity, entity.position) for kind in ("player_start", "spawner") for entity in subject.of_kind(kind)]
@@ -85,7 +85,7 @@ def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[Box]]
     return [(entity, feet, boxes) for entity, feet in spots if (boxes := colliders_at(feet))]
 
 
-def _collider_finder(subject: Subject) -> Callable[[Vec3], list[Box]]:
+def _collider_finder(subject: Subject) -> Callable[[Vec3], list[EntityBox]]:
     """Return what finds the colliders around the ankles of someone who stands at a point."""
     space, around = subject.level.space, subject.colliders.around
     x, y, z = with_component(ZERO, space.up_axis, _ANKLE * space.units_per_meter)
@@ -97,11 +97,11 @@ def _walls_at(feet: Vec3, subject: Subject) -> bool:
     return any(not _is_floor(box, subject) for box in _collider_finder(subject)(feet))
 
 
-def _is_floor(box: Box, subject: Subject) -> bool:
+def _is_floor(box: EntityBox, subject: Subject) -> bool:
     return subject.value(box.entity, "walkable") is True
 
 
-def _ways_out(box: Box, feet: Vec3, subject: Subject) -> list[Vec3]:
+def _ways_out(box: EntityBox, feet: Vec3, subject: Subject) -> list[Vec3]:
     """Return the spots at the same height just beyond the box's sides, nearest first."""
     space, local = subject.level.space, box.to_local(feet)
     beyond = (
@@ -116,9 +116,9 @@ def _ways_out(box: Box, feet: Vec3, subject: Subject) -> list[Vec3]:
 def _moving(label: str, entity: Entity, feet: Vec3, subject: Subject) -> list[Fix]:
     if entity.kind != "door":
         return [Move(label, vec3(round_lengths(feet)))]
-    box = Box.of(entity, subject.project.kind(entity.kind))
+    box = EntityBox.of(entity, subject.project.kind(entity.kind))
     local, up = box.to_local(feet), subject.level.space.up_axis
-    if 0 in entity.scale or box.contains(with_component(feet, up, entity.position[up])):
+    if 0 in entity.scale or box.depth_of(with_component(feet, up, entity.position[up])) > 0:
         return []
     offset = (part / scale for part, scale in zip(local, entity.scale, strict=True))
     return [SetValue(label, "arrival", round_lengths(offset))]

@@ -9,7 +9,7 @@ from ...level import Entity, Values, is_ref
 from ...numbers import are_numbers
 from ...tiles.strokes import STEPS
 from ...vectors import Vec3, vec3
-from ..boxes import Box, offset_in_world
+from ..boxes import EntityBox, offset_in_world
 from ..findings import Finding
 from ..rule import game_rule, level_rule
 from ..subjects import Game, Subject
@@ -89,7 +89,7 @@ def _out_of_reach(subject: Subject) -> list[Entity]:
 
 def _places_by(door: Entity, terrain: Terrain, subject: Subject) -> set[Place] | None:
     """Return the places under a door, or beside it if it is set into a wall; None if it is near no tile."""
-    box = Box.of(door, subject.project.kind("door"))
+    box = EntityBox.of(door, subject.project.kind("door"))
     middle = door.position[terrain.space.up_axis]
     heights = (middle - box.reach()[terrain.space.up_axis], middle)
     under = list(product(*(cells[:_MOST_DOOR_CELLS] for cells in terrain.cells_of(box))))
