@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AbstractTable, InlineTable, Item, SingleKey, Table, Whitespace
+from tomlkit.items import AbstractTable, InlineTable, Item, Key, SingleKey, Table, Whitespace
 
 from .errors import LevelError
 from .level import Value, Values
@@ -174,12 +174,15 @@ def _end_of_keys(container: Container) -> int:
     return max(ends, default=0)
 
 
-def _key_like(old: Any, name: str) -> SingleKey:
+def _key_like(old: Key, name: str) -> Key:
+    """tomlkit can't rename a key, and only its parser makes one that leads on to another with a dot."""
     written = old.as_string()
     before, after = written[: len(written) - len(written.lstrip())], written[len(written.rstrip()) :]
-    key = SingleKey(name, sep=old.sep, original=before + spell_key((name,)) + after)
-    key._dotted = old.is_dotted()  # tomlkit can't rename, and has no other way to say this.
-    return key
+    spelled = before + spell_key((name,)) + after
+    if not old.is_dotted():
+        return SingleKey(name, sep=old.sep, original=spelled)
+    (middle,) = _pieces(tomlkit.parse(f"first.{spelled}.last = 0"), ("first",))
+    return next(key for key, _ in middle.body if key is not None)
 
 
 def _forget_headers(item: Item) -> None:
