@@ -1,7 +1,7 @@
 """Works out the layout of an engine's scene files from their structure and from words that engines share.
 
-`containers` finds the lists of entities. Each becomes a `Survey` of its entries, from which `transforms`, `references`,
-`models` and `kinds` each derive some keys of the layout, and `space` the axes and units. `saving` writes the result.
+`containers` finds the lists of entities, and each becomes a `Survey` of its entries. `lists` runs the steps that derive
+the layout's keys from a survey, `space` guesses the axes and units, and `saving` writes the result.
 """
 
 from .detecting import Choices, Detection, detect

@@ -1,21 +1,24 @@
-"""Finds the lights and cameras among a list's entries, the engine's components, and how a door is to be written."""
+"""Finds the lights and cameras among a list's entries, and how a new prop or a door is to be written."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...core.kind_tables import MAX_NAME_BYTES, builtin_kinds
+from ...core.kind_tables import builtin_kinds
 from ...core.layout_tables import kind_name_like
 from ...core.layouts import Keys, join_keys
 from ...core.level import Value, Values
-from ...core.numbers import are_numbers, is_number
+from ...core.numbers import is_number
 from ...core.space import DEFAULT_SPACE
 from ..engines.editing import has_key, value_at
 from ..engines.layouts.entities import read_color
 from ..engines.layouts.numbers import read_vector
-from ..engines.layouts.siblings import Siblings
 from ..engines.layouts.words import words_in
+from .findings import Findings, only_given
+from .signs import as_one_word, ends_in, is_majority, places_of, starts_with, words_along
 from .survey import Survey
 
 _LIGHT_TYPES = {
@@ -29,6 +32,7 @@ _LIGHT_TYPES = {
 }
 _FILLERS = frozenset(("component", "comp", "c", "actor", "node", "object", "entity", "source", "d", "data"))
 _CAMERA_WORDS = frozenset(("camera", "perspective", "orthographic"))
+_LIGHT_WORDS = frozenset(("light", "lights"))
 _FIELD_WORDS = {
     "light": {
         "color": ("color", "colour", "lightcolor", "radiance", "diffuse", "diffusecolor", "colorvalue"),
@@ -36,31 +40,37 @@ _FIELD_WORDS = {
         "range": ("range", "outerradius", "radius", "distance"),
     },
     "camera": {
-        "fov": (
-            "fov",
-            "fovy",
-            "yfov",
-            "fieldofview",
-            "verticalfov",
-            "verticalfieldofview",
-            "perspectivefov",
-            "fovdegrees",
-        ),
+        "fov": ("fov", "fovy", "yfov", "fieldofview", "verticalfov", "verticalfieldofview", "perspectivefov",
+                "fovdegrees"),
         "near": ("near", "znear", "nearclip", "nearplane", "nearclipplane", "perspectivenear"),
         "far": ("far", "zfar", "farclip", "farplane", "farclipplane", "perspectivefar"),
     },
-}
-_COUNT_WORDS = frozenset(
-    ("count", "num", "number", "index", "id", "type", "mode", "layer", "layers", "order", "priority", "flags", "mask",
-     "group", "samples", "resolution", "segments", "axis", "shape", "projection", "asset", "level", "version", "frame")
-)  # fmt: skip
+}  # fmt: skip
+_NAMESPACE = re.compile(r".*(\.|::)")
 _PLACED_BY_DESIGNERS = ("door", "trigger", "spawner", "player_start")
+_DIMMEST_IN_BYTES = 32
+"""Below this, whole numbers are more likely a colour that is brighter than white."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something that could say what an entry is."""
+
+    holder: Keys = ()
+    """Where its values are."""
+    has: Keys = ()
+    match: dict[Keys, Value] = field(default_factory=dict)
+
+    def is_on(self, entry: Values) -> bool:
+        matches = all(value_at(entry, keys) == value for keys, value in self.match.items())
+        return matches and (not self.has or has_key(entry, self.has))
 
 
 class Rule(NamedTuple):
     """A list of the layout for some of a container's entries."""
 
     title: str
+    mark: Mark
     keys: Values
     taken: list[Keys]
 
@@ -68,169 +78,148 @@ class Rule(NamedTuple):
 def rules_of(survey: Survey, taken: list[Keys]) -> list[Rule]:
     """`taken` are the places that the layout accounts for already."""
     rules = []
-    for holder, mark, words in _marks(survey):
-        entries = [entry for entry in survey.entries if _is_marked(entry, mark)]
+    for mark, name in _marks(survey):
+        words = set(words_in(_NAMESPACE.sub("", name))) - _FILLERS
         if "camera" in words and words <= _CAMERA_WORDS:
-            rules.append(_rule("camera", "cameras", mark, {}, holder, entries, taken))
-        elif words & {"light", "lights"} and words <= {"light", "lights", *_LIGHT_TYPES}:
-            rules += _light_rules(holder, mark, words, entries, taken)
+            rules.append(_rule("camera", "", mark, survey, taken))
+        elif words & _LIGHT_WORDS and words <= {*_LIGHT_WORDS, *_LIGHT_TYPES}:
+            rules += (_rule("light", type, own, survey, taken) for type, own in _light_marks(mark, name, survey))
     return rules
 
 
-def other_kinds_of(survey: Survey) -> Values:
-    """Return the layout's `other_kinds`."""
-    names = list(survey.by_component) if survey.components else survey.given(survey.type_key)
-    names = [name for name in names if isinstance(name, str) and words_in(name)]
-    suffix = "Component" if 2 * sum(name.endswith("Component") for name in names) > len(names) else ""
-    is_lower, is_upper = (2 * sum(map(test, names)) > len(names) for test in (lambda it: it[0].islower(), str.isupper))
-    is_plain = not names and not any(keys[0][:1].isupper() for keys in survey.places)
-    pattern = ("{KIND}" if is_upper else "{kind}" if is_lower or is_plain else "{Kind}") + suffix
-    type_key = survey.type_key or (("type",) if ("type",) not in survey.places else ("levelsmith_kind",))
-    table: Values = {"name": pattern} if survey.components else {"type": join_keys(type_key), "name": pattern}
+def new_entry_of(survey: Survey, rules: list[Rule], looks: list[Keys]) -> Findings:
+    """Choose a new prop's type: the commonest that needs nothing under `looks`, where models and shapes are named."""
+    found, key = Findings(), survey.type_key
+    matched = {rule.mark.match.get(key) for rule in rules}
+    props = [entry for entry in survey.entries if value_at(entry, key) not in {*matched, None}]
+    bare = [entry for entry in props if all(value_at(entry, keys) is None for keys in looks if keys != key)]
+    if types := Counter(value_at(entry, key) for entry in bare or props):
+        found.add("new_entry", {key[0]: types.most_common(1)[0][0]}, "What a new prop is, unless it is a copy.")
+    return found
+
+
+def other_kinds_of(survey: Survey) -> Findings:
+    given = list(survey.by_component) if survey.components else survey.given(survey.type_key)
+    names = [name for name in given if isinstance(name, str) and words_in(name)]
+    type_key = () if survey.components else _key_for_kinds(survey)
+    pattern = _name_pattern(names, survey)
     # The engine's own collider is a part of a prop, and Levelsmith's is a thing by itself.
     others = (kind for kind in builtin_kinds(DEFAULT_SPACE) if kind not in (*_PLACED_BY_DESIGNERS, "prop"))
-    clashes = {
-        kind: kind_name_like(pattern, f"level_{kind}") for kind in others if kind_name_like(pattern, kind) in names
+    clashing = [kind for kind in others if kind_name_like(pattern, kind) in names]
+    table = {
+        "type": type_key and join_keys(type_key),
+        "name": pattern,
+        "names": {kind: kind_name_like(pattern, f"level_{kind}") for kind in clashing},
     }
-    return table | ({"names": clashes} if clashes else {})
+    found = Findings()
+    comment = "How a door, a trigger or any other kind without a list of its own is written."
+    found.add("other_kinds", only_given(table), comment)
+    if given and not names:
+        door = kind_name_like(pattern, "door")
+        found.assumed.append(f'the engine takes a type such as "{door}", though its own types are numbers')
+    return found
 
 
-def components_of(survey: Survey, structure: list[Keys], taken: list[Keys]) -> dict[str, Values]:
-    """Return each component's fields. One that holds the `structure`, such as the transform, is not one to add."""
-    style, components = survey.components, {}
-    writes_decimals = Siblings(survey.entries).writes_decimals
-    for name, instances in survey.by_component.items():
-        assert style
-        at, siblings = (*style.at, name), Siblings(instances)
-        if (
-            not name.strip()
-            or not name.isprintable()
-            or "#" in name
-            or any(keys[: len(at)] == at for keys in structure)
-        ):
-            continue
-        keys = dict.fromkeys(key for values in instances for key in values if _is_field_name(key) and key != style.id)
-        free = (key for key in keys if not any(path[: len(at) + 1] == (*at, key) for path in taken))
-        fields = {key: _field(key, siblings.at(key), writes_decimals) for key in free}
-        components[name] = {key: spec for key, spec in fields.items() if spec}
-    return components
+def _key_for_kinds(survey: Survey) -> Keys:
+    """A type that tells entities from other entries names one of the engine's classes, and a door must keep it."""
+    names_classes = any(has_key(entry, survey.type_key) for entry in survey.other_entries)
+    if survey.type_key and not names_classes:
+        return survey.type_key
+    return ("levelsmith_kind",) if ("type",) in survey.places else ("type",)
 
 
-def _marks(survey: Survey) -> Iterator[tuple[Keys, Values, set[str]]]:
-    """Yield each thing that could say what an entry is: where its values are, the keys that test for it, its words."""
+def _name_pattern(names: list[str], survey: Survey) -> str:
+    suffix = "Component" if is_majority(name.endswith("Component") for name in names) else ""
+    if not names:
+        return "{Kind}" if any(keys[0][0].isupper() for keys in survey.top_places) else "{kind}"
+    if is_majority(name.isupper() for name in names):
+        return "{KIND}" + suffix
+    return ("{kind}" if is_majority(name[0].islower() for name in names) else "{Kind}") + suffix
+
+
+def _marks(survey: Survey) -> Iterator[tuple[Mark, str]]:
+    """Yield each component, each type and the list itself, with its name."""
+    at = survey.components.at if survey.components else ()
     for name in survey.by_component:
-        assert survey.components
-        holder = (*survey.components.at, name)
-        yield holder, {"has": holder}, set(words_in(name.rpartition(".")[2])) - _FILLERS
+        yield Mark(holder=(*at, name), has=(*at, name)), name
     for value in dict.fromkeys(survey.given(survey.type_key)):
-        yield (), {"match": {survey.type_key: value}}, set(words_in(value)) - _FILLERS
-    if survey.path and words_in(survey.path[-1])[-1:] == ("lights",):
-        yield (), {}, set(words_in(survey.path[-1]))
-
-
-def _is_marked(entry: Values, mark: Values) -> bool:
-    matches = (value_at(entry, keys) == value for keys, value in mark.get("match", {}).items())
-    return ("has" not in mark or has_key(entry, mark["has"])) and all(matches)
+        yield Mark(match={survey.type_key: value}), value
+    if survey.path and ends_in(survey.path[-1], ["lights"]):
+        yield Mark(), survey.path[-1]
 
 
 def _light_type(text: Value) -> str | None:
-    return (
-        next((_LIGHT_TYPES[word] for word in words_in(text) if word in _LIGHT_TYPES), None)
-        if isinstance(text, str)
-        else None
-    )
+    words = words_in(text) if isinstance(text, str) else ()
+    return next((_LIGHT_TYPES[word] for word in words if word in _LIGHT_TYPES), None)
 
 
-def _light_rules(
-    holder: Keys, mark: Values, words: set[str], entries: list[Values], taken: list[Keys]
-) -> Iterator[Rule]:
-    types = {(): next((_LIGHT_TYPES[word] for word in sorted(words) if word in _LIGHT_TYPES), None)}
-    keys = next(
-        (
-            it
-            for it in _places_in(holder, entries)
-            if "type" in words_in("_".join(it[len(holder) :]))
-            and any(_light_type(value_at(one, it)) for one in entries)
-        ),
-        (),
-    )
-    if types[()] or not keys:
-        type = types[()] or "point"
-        yield _rule("light", f"{type}_lights", mark, {"type": type}, holder, entries, taken)
-        return
-    for value in dict.fromkeys(it for entry in entries if _light_type(it := value_at(entry, keys))):
-        own = {"match": mark.get("match", {}) | {keys: value}}
-        marked = [entry for entry in entries if _is_marked(entry, own)]
-        yield _rule("light", f"{_light_type(value)}_lights", own, {"type": _light_type(value)}, holder, marked, taken)
+def _light_marks(mark: Mark, name: str, survey: Survey) -> list[tuple[str, Mark]]:
+    """Return each type of light with its mark. The type is in the light's name, or in one of its values."""
+    if type := _light_type(name):
+        return [(type, mark)]
+    for keys, values in _values_under(mark, survey).items():
+        types = {value: type for value in values if (type := _light_type(value))}
+        if types and "type" in words_along(keys[len(mark.holder) :]):
+            return [(type, Mark(mark.holder, match=mark.match | {keys: value})) for value, type in types.items()]
+    return [("point", mark)]
 
 
-def _places_in(holder: Keys, entries: list[Values], depth: int = 3) -> Iterator[Keys]:
-    """Yield the places below a component, the shallow ones first."""
-    level = [holder]
-    for _ in range(depth):
-        maps = ((at, value_at(entry, at) if at else entry) for at in level for entry in entries)
-        level = list(
-            dict.fromkeys((*at, key) for at, it in maps if isinstance(it, dict) for key in it if isinstance(key, str))
-        )
-        yield from level
+def _values_under(mark: Mark, survey: Survey) -> dict[Keys, list[Value]]:
+    """Return what the entries with a mark have at each place in its holder, the shallow places first."""
+    found: dict[Keys, list[Value]] = {}
+    for entry in filter(mark.is_on, survey.entries):
+        holder = value_at(entry, mark.holder) if mark.holder else entry
+        for keys, value in places_of(holder or {}, survey.nested, 3, mark.holder):
+            if value is not None:
+                found.setdefault(keys, []).append(value)
+    return {keys: found[keys] for keys in sorted(found, key=len)}
 
 
-def _rule(
-    kind: str, title: str, mark: Values, when: Values, holder: Keys, entries: list[Values], taken: list[Keys]
-) -> Rule:
-    fields, paths = {}, list(mark.get("match", ()))
-    places = [it for it in _places_in(holder, entries) if not any(it[: len(path)] == path[: len(it)] for path in taken)]
-    places = [keys for keys in places if not any("shadow" in words_in(key) for key in keys)]
+def _rule(kind: str, light_type: str, mark: Mark, survey: Survey, taken: list[Keys]) -> Rule:
+    free = {keys: values for keys, values in _values_under(mark, survey).items() if _is_free(keys, taken)}
+    fields, paths = {}, list(mark.match)
     for name, words in _FIELD_WORDS[kind].items():
-        for keys in places:
-            is_named = "".join(words_in(keys[-1])) in words or "".join(words_in("_".join(keys[-2:]))) in words
-            values = [value for entry in entries if (value := value_at(entry, keys)) is not None]
-            if is_named and values and (factor := _factor(name, values)):
+        for keys, values in free.items():
+            is_named = as_one_word(keys[-1]) in words or as_one_word("_".join(keys[-2:])) in words
+            if is_named and (factor := _factor(name, values)):
                 fields[name] = join_keys(keys) if factor == 1 else {"key": join_keys(keys), "factor": factor}
                 paths.append(keys)
                 break
     table = {
         "kind": kind,
-        "has": "has" in mark and join_keys(mark["has"]),
-        "match": {join_keys(keys): value for keys, value in mark.get("match", {}).items()},
-        "when": when,
+        "has": mark.has and join_keys(mark.has),
+        "match": {join_keys(keys): value for keys, value in mark.match.items()},
+        "when": light_type and {"type": light_type},
         "fields": fields,
     }
-    return Rule(title, {key: value for key, value in table.items() if value}, paths)
+    return Rule(f"{light_type}_{kind}s".lstrip("_"), mark, only_given(table), paths)
 
 
-def _factor(field: str, values: list[Value]) -> float | None:
-    """Return what the field is multiplied by in the file, or None if the values aren't the field's."""
-    if field == "color":
-        colors = [read_color(value) or read_vector(value, "rgb", (0, 0, 0)) for value in values]
-        parts = [part for color in colors for part in color or (-1,)]
-        are_bytes = max(parts) <= 255 and all(type(part) is int for part in parts)
-        return None if min(parts) < 0 else 1 if max(parts) <= 1 else 255 if are_bytes else None
-    if not all(is_number(value) and value >= 0 for value in values) or (field != "intensity" and not all(values)):
+def _is_free(keys: Keys, taken: list[Keys]) -> bool:
+    """A light's shadow has a colour and a range too."""
+    overlaps = any(starts_with(keys, path) or starts_with(path, keys) for path in taken)
+    return not overlaps and "shadow" not in words_along(keys)
+
+
+def _factor(name: str, values: list[Value]) -> float | None:
+    """Return what a field is multiplied by in the file, or None if the values aren't the field's."""
+    if name == "color":
+        return _color_factor(values)
+    if not all(map(is_number, values)) or min(values) < 0 or (min(values) == 0 and name != "intensity"):
         return None
-    return (math.pi / 180 if max(values) < math.pi else 1 if max(values) < 180 else None) if field == "fov" else 1
+    if name != "fov":
+        return 1
+    if max(values) < math.pi:
+        return math.pi / 180
+    return 1 if max(values) < 180 else None
 
 
-def _is_field_name(key: Value) -> bool:
-    return isinstance(key, str) and key.isprintable() and 0 < len(key.encode()) <= MAX_NAME_BYTES and key[0] not in "(!"
-
-
-def _field(key: str, siblings: Siblings, writes_decimals: bool) -> Values | None:
-    """Return None for what has no widget of its own. The inspector goes by the value then."""
-    values, words = siblings.values, set(words_in(key))
-    if all(type(value) is bool for value in values):
-        type_name = "bool"
-    elif all(type(value) is str for value in values):
-        type_name = "string"
-    elif all(is_number(value) and abs(value) < 2**24 for value in values):
-        are_whole = all(type(value) is int for value in values)
-        # Where `1.0` is spelled `1`, only the name can tell a count from a length.
-        type_name = "int" if are_whole and (writes_decimals or words & _COUNT_WORDS) else "float"
-    elif all(are_numbers(value, 3) for value in values) and not words & {"layers", "ids", "indices", "assets"}:
-        is_color = words & {"color", "colour", "tint"} and all(0 <= part <= 1 for value in values for part in value)
-        type_name = "color" if is_color else "vec3"
-    else:
+def _color_factor(values: list[Value]) -> float | None:
+    colors = [read_color(value) or read_vector(value, "rgb", (0, 0, 0)) for value in values]
+    parts = [part for color in colors for part in color or ()]
+    if not all(colors) or min(parts) < 0:
         return None
-    usual = Counter(map(repr, values)).most_common(1)[0][0]
-    default = next(value for value in values if repr(value) == usual)
-    return {"type": type_name, "default": Siblings([default]).typical if type_name == "string" else default}
+    if max(parts) <= 1:
+        return 1
+    are_bytes = _DIMMEST_IN_BYTES <= max(parts) <= 255 and all(type(part) is int for part in parts)
+    return 255 if are_bytes else None

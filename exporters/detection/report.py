@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...core.fields import spell
-from ...core.layouts import HERE
-from .detecting import Choices, DetectedList, Detection
-from .saving import Outcome, lacks_models
+from ...core.layouts import HERE, join_keys
+from .detecting import Choices, Detection
+from .lists import DetectedList
+from .saving import Outcome, missing_models
 
 _ROTATIONS = {"euler": "three angles", "yaw": "one angle", "xyzw": "a quaternion, xyzw", "wxyz": "a quaternion, wxyz"}
 
@@ -37,31 +38,38 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
     for name, reason in detection.reasons.items():
         if getattr(choices, name) == getattr(detection.choices, name):
             yield f"{claims[name]} ({reason})"
+    yield from detection.head.assumed
     for found in detection.lists:
-        keys = found.findings.keys
         yield from found.findings.assumed
-        if keys.keys() & {"nested", "parent", "children"} and "transforms" not in keys:
+        if found.findings.has_hierarchy and "transforms" not in found.findings.keys:
             yield "a child's transform is relative to its parent's"
         if found.models and found.models.factor != 1:
             yield "the engine takes an FBX model's numbers as they are, whatever its unit"
-    if lacks_models(detection):
-        yield "the models are elsewhere: none was found near the file, so the check for missing files is off"
+    if missing := missing_models(detection):
+        unfound = f"{_counted(len(missing), 'model')} that Levelsmith can't, such as {spell(missing[0])}"
+        yield f"the engine finds {unfound}, so the check for missing files is off"
 
 
 def _list_lines(found: DetectedList) -> Iterator[str]:
     keys = found.findings.keys
     place = "at the root" if keys["path"] == HERE else f"under {spell(keys['path'])}"
     parts = [f"{name} {_key(keys[name])}" for name in ("id", "name", "position", "matrix", "scale") if keys.get(name)]
-    parts += [f"rotation {_key(keys['rotation'])} ({_ROTATIONS[keys['rotations']]})"] if "rotation" in keys else []
+    if "rotation" in keys:
+        parts.append(f"rotation {_key(keys['rotation'])} ({_ROTATIONS[keys['rotations']]})")
     parts += (f"{name} {_key(keys[name])}" for name in ("parent", "children", "nested", "components") if name in keys)
     yield f"entries {place}: {', '.join(parts)}"
+    if others := found.survey.other_entries:
+        required = _key(join_keys(found.survey.required))
+        yield f"{_counted(len(others), 'other entry', 'other entries')} without {required}, kept but not shown"
     if models := found.models:
         yield f"{_counted(len(models.paths), 'model')} named by {spell('.'.join(models.asset.slot.keys))}"
 
 
 def _key(value: object) -> str:
     key = value["key"] if isinstance(value, dict) else value
-    return "as its keys" if key == HERE else f'"{key}"' if isinstance(key, str) else spell(key)
+    if key == HERE:
+        return "as its keys"
+    return f'"{key}"' if isinstance(key, str) and key.isprintable() else spell(key)
 
 
 def _counted(count: float, noun: str, plural: str = "") -> str:

@@ -4,14 +4,13 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from ...core import project_editing
 from ...core.errors import LevelError, ReadError
 from ...core.fields import spell
 from ...core.files import relative_path, write_atomically
-from ...core.layouts import join_keys
+from ...core.layouts import AssetTable, join_keys
 from ...core.level import Values
 from ...core.presets import Preset, project_text
 from ...core.project import PROJECT_FILE_NAME, Project
@@ -25,8 +24,8 @@ from ..formats import formats_of
 from ..level_files import parse_level_file
 from ..project_levels import level_paths
 from .detecting import Choices, Detection
-from .models import Models
-from .survey import Findings, slot_of
+from .findings import Findings, only_given, slot_of
+from .model_folders import Models
 
 _COMMON_SUFFIXES = ("json", "jsonc", "json5", "sjson", "yaml", "yml", "js", "txt")
 
@@ -50,20 +49,17 @@ def planned(detection: Detection, root: Path, choices: Choices | None = None, na
     choices, file = choices or detection.choices, root / PROJECT_FILE_NAME
     old = load_project(file) if file.exists() else None
     known = _layout_for(detection, old) if old and not name else ""
-    name = known or _checked(name, old) if known or name else _free_name(detection, old)
-    if old is None:
-        text = project_text(Preset("", "", name, _levels_folder(detection, root) or "levels", choices.space))
-        text = _with_layout(text, detection, root, choices, name, None)
-        project, content = parse_project(text, root), text.encode()
-    else:
-        add = (
-            partial(_with_components, detection=detection)
-            if known
-            else partial(_with_layout, detection=detection, root=root, choices=choices, name=name, old=old)
-        )
-        edit = project_editing.edited(old, add)
-        project, content = edit.project, edit.content
-    return Outcome(project, name, list(_levels(detection, project, name)), content, not known)
+    if old and known:
+        edit = project_editing.edited(old, lambda text: _with_components(text, detection))
+        return Outcome(edit.project, known, _levels(detection, edit.project, known), edit.content, is_new_layout=False)
+    name = _checked(name, old) if name else _free_name(detection, old)
+    if old:
+        edit = project_editing.edited(old, lambda text: _with_layout(text, detection, root, choices, name, old))
+        return Outcome(edit.project, name, _levels(detection, edit.project, name), edit.content)
+    text = project_text(Preset("", "", name, _levels_folder(detection, root) or "levels", choices.space))
+    text = _with_layout(text, detection, root, choices, name, None)
+    project = parse_project(text, root)
+    return Outcome(project, name, _levels(detection, project, name), text.encode())
 
 
 def save(outcome: Outcome) -> Path:
@@ -73,13 +69,14 @@ def save(outcome: Outcome) -> Path:
     return file
 
 
-def _levels(detection: Detection, project: Project, name: str) -> Iterator[LevelFile]:
-    format = formats_of(project)[name]
+def _levels(detection: Detection, project: Project, name: str) -> list[LevelFile]:
+    format, levels = formats_of(project)[name], list[LevelFile]()
     for path, text in detection.texts.items():
         source = Source(text, path, project)
         if not format.recognises(source):
             raise ReadError("it is not laid out as the other files are. Detect it by itself", file=path)
-        yield from (parse_level_file(source, scene) for scene in format.scenes_in(source))
+        levels += (parse_level_file(source, scene) for scene in format.scenes_in(source))
+    return levels
 
 
 def _layout_for(detection: Detection, project: Project) -> str:
@@ -137,60 +134,58 @@ def _list_sections(detection: Detection, root: Path, choices: Choices, name: str
             yield f"\n# What all entries have in common.\n{_section(('formats', name, 'entries'), entries)}"
             entries = Findings()
         rest = Findings({"kind": "prop"})
-        if found.required:
-            rest.add("has", join_keys(found.required), "An entry without this is no entity, and is left alone.")
+        if required := found.survey.required:
+            rest.add("has", join_keys(required), "An entry without this is no entity, and is left alone.")
         for title, own in (*((rule.title, Findings(rule.keys)) for rule in found.rules), (found.title, rest)):
             yield "\n" + _section(("formats", name, "lists", titles.claim(title).replace("#", "_")), own | entries)
 
 
 def _model(models: Models, root: Path, choices: Choices) -> Findings:
-    asset, table = models.asset, models.asset.table
-    slot = slot_of([asset.slot.keys, *asset.slot.others])
-    keys: Values = slot if isinstance(slot, dict) else {"key": slot}
+    asset = models.asset
     scale = float(f"{models.factor / choices.units_per_meter:.6g}")
-    keys |= {
+    options = {
         "folder": relative_path(Path(asset.folder), root) if asset.folder else ".",
-        "scale": scale != 1 and scale,
-        "up": models.has_no_axes and choices.up == "z" and "z",
+        "scale": None if scale == 1 else scale,
+        "up": "z" if models.has_no_axes and choices.up == "z" else None,
         "indirect": asset.is_indirect,
+        "table": asset.table and _table(asset.table, root),
     }
-    if table:
-        paths = {"path": table.path, "by": table.by, "via": table.via, "part": table.part}
-        options = {"file": table.file and relative_path(Path(table.file), root), "value": table.value}
-        keys["table"] = _given(options | {key: path and join_keys(path) for key, path in paths.items()}) or {
-            "path": "."
-        }
     found = Findings()
-    found.add("model", _given(keys), "How an entry names its model. The folder is where its paths start from.")
+    comment = "How an entry names its model. The folder is where its paths start from."
+    found.add("model", slot_of(asset.slot.paths) | only_given(options), comment)
     return found
 
 
-def _given(keys: Values) -> Values:
-    return {key: value for key, value in keys.items() if value}
+def _table(table: AssetTable, root: Path) -> Values:
+    paths = only_given({"by": table.by, "via": table.via, "part": table.part})
+    texts = {"file": table.file and relative_path(Path(table.file), root), "value": table.value}
+    return {"path": join_keys(table.path)} | only_given(texts) | {key: join_keys(path) for key, path in paths.items()}
 
 
 def _with_checks(text: str, detection: Detection) -> str:
-    """The engine has more components than these files show, and its own idea of where the player starts."""
-    codes = ["unknown-component", "orphaned-value", "no-player-start"]
-    codes += ["missing-asset"] * lacks_models(detection)
+    """Turn off the checks that would complain of what the engine wrote, unless the project has set them."""
+    checks = Findings()
+    checks.add("unknown-component", "off", "The engine has more components and keys than are listed here.")
+    checks.add("orphaned-value", "off")
+    checks.add("no-player-start", "off", "It has its own idea of where the player starts.")
+    if missing_models(detection):
+        checks.add("missing-asset", "off", "Not every model was found. When all are, remove these two lines.")
+        checks.add("asset-case", "off")
     chosen = tomllib.loads(text).get("checks")
-    if chosen is not None:
-        return with_keys(text, ("checks",), {code: "off" for code in codes if code not in chosen})
-    checks = Findings(dict.fromkeys(codes, "off"))
-    checks.comments[codes[0]] = "The engine has more components and keys than are listed here."
-    checks.comments[codes[2]] = "It has its own idea of where the player starts."
-    checks.comments["missing-asset"] = "No model was found. Give the layout their folder, and remove this line."
-    return f"{text}\n{_section(('checks',), checks)}"
+    if chosen is None:
+        return f"{text}\n{_section(('checks',), checks)}"
+    return with_keys(text, ("checks",), {code: level for code, level in checks.keys.items() if code not in chosen})
 
 
-def lacks_models(detection: Detection) -> bool:
-    return any(it.models and not it.models.found for it in detection.lists)
+def missing_models(detection: Detection) -> list[str]:
+    return [path for found in detection.lists if found.models for path in found.models.missing]
 
 
 def _with_components(text: str, detection: Detection) -> str:
     defined = tomllib.loads(text).get("components", {})
     new = {name: fields for name, fields in detection.components.items() if name not in defined}
-    text += "\n# The engine's components, with their commonest values as defaults." * bool(new)
+    if new:
+        text += "\n# The engine's components, with their commonest values as defaults."
     for name, fields in new.items():
         lines = (f"{spell_key(('fields', key))} = {spell_value(spec)}\n" for key, spec in fields.items())
         text += f"\n[{spell_key(('components', name))}]\n{''.join(lines)}"

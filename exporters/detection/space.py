@@ -27,8 +27,10 @@ def space_of(transforms: list[Transforms], scenes: list[Value]) -> Guess:
     up, why_up = _up(positions, sum((it.turns for it in transforms), Counter()), _gravity(scenes[0]), is_flat)
     reach = statistics.median([max(map(abs, position)) for position in positions if any(position)] or [0])
     units, why_units = 1, "the numbers are small"
-    if reach > (_FAR / 2 if is_flat else _FAR):
-        units, why_units = (_PIXELS_PER_METER, "they look like pixels") if is_flat else (100, "the numbers are large")
+    if is_flat and reach > _FAR / 2:
+        units, why_units = _PIXELS_PER_METER, "they look like pixels"
+    elif reach > _FAR:
+        units, why_units = 100, "the numbers are large"
     is_screen = is_flat and up == "z" and units > 1
     why_handed = "Y points down a screen" if is_screen else "no file says so"
     reasons = {"up": why_up, "handedness": why_handed, "units_per_meter": why_units}
@@ -47,7 +49,8 @@ def _up(
         return "y", "things are turned about it"
     if turns[2] > max(2 * turns[1], 1) and 0 < z < y:
         return "z", "things are turned about it"
-    if len(positions) > 3 and 0 < 4 * z < y and 3 * y > x:
+    covers_ground = max(x, y) < 3 * min(x, y)
+    if len(positions) > 3 and covers_ground and 0 < 4 * z < y:
         return "z", "things spread least along it"
     return "y", "things spread least along it" if y < z else "most engines have it so"
 

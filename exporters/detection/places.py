@@ -1,0 +1,220 @@
+"""Finds where entries have their position, rotation and scale."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...core.layouts import Keys, join_keys
+from ...core.level import Value, Values
+from ...core.numbers import are_numbers
+from ..engines.editing import has_key, value_at
+from ..engines.layouts.numbers import number_in, numbers_in, places_in, read_vector
+from ..engines.layouts.words import POSITION_WORDS, words_in
+from .signs import TRANSFORM_WORDS, has_word, starts_with, words_along
+from .survey import Survey
+
+WORLD_WORDS = frozenset(("world", "global"))
+
+_WEAK_POSITION_WORDS = ("origin", "center", "centre", "coords", "coordinates", "xyz", "point", "at", "p", "t", "px")
+_MATRIX_WORDS = TRANSFORM_WORDS | {"matrix", "mat", "mtx", "m", "world", "local"}
+_DERIVED_WORDS = ("projection", "view", "inverse")
+_QUALIFIERS = frozenset(("local", "relative", "world", "global", "initial", "start", "spawn", "data", "d"))
+_UNITS = frozenset(("degrees", "deg", "radians", "rad", "euler", "angles", "quat", "quaternion"))
+_PACKED_LENGTHS = (7, 9, 10)
+"""A position and a quaternion; a position, three angles and a scale; a position, a quaternion and a scale."""
+
+
+class Part(NamedTuple):
+    """What a transform has beside its position."""
+
+    words: tuple[str, ...]
+    """The most telling first."""
+    axes: str
+    least_axes: int
+
+
+ROTATION = Part(
+    ("rotation", "rot", "lrot", "rotate", "orientation", "orient", "quaternion", "quat", "euler", "angles", "angle",
+     "yaw", "heading", "turn", "r", "q"),
+    "xyzw",
+    3,
+)  # fmt: skip
+SCALE = Part(("scale", "scaling", "scl", "lscale", "s"), "xyz", 2)
+
+
+@dataclass(frozen=True)
+class Place:
+    keys: tuple[Keys, ...]
+    """One, or one for each axis."""
+    count: int
+    """How many entries have it."""
+    weight: float = 1
+    """How surely its name means what is looked for."""
+
+    @property
+    def first(self) -> Keys:
+        return self.keys[0]
+
+    @property
+    def holder(self) -> Keys:
+        return self.first[:-1]
+
+    @property
+    def is_packed(self) -> bool:
+        """Whether its numbers share one list with the rest of the transform."""
+        return len(self.keys) > 1 and self.first[-1].isdecimal()
+
+    def is_in(self, entry: Values) -> bool:
+        return value_at(entry, self.first) is not None
+
+    def values(self, survey: Survey) -> list[Value]:
+        """An empty map has left all its numbers at their defaults, and says nothing."""
+        if len(self.keys) == 1:
+            return [value for value in survey.given(self.first) if value != {}]
+        entries = (entry for entry in survey.entries if has_key(entry, self.first))
+        return [[value_at(entry, keys) or 0 for keys in self.keys] for entry in entries]
+
+    def spelled(self) -> Value:
+        return join_keys(self.first) if len(self.keys) == 1 else list(map(join_keys, self.keys))
+
+
+def place_of(survey: Survey) -> Place | None:
+    """Return the position or the matrix that best explains where the entries are."""
+    called_transform = (keys for keys in survey.top_places if has_word(keys[0], TRANSFORM_WORDS))
+    bare_lists = [keys for keys in called_transform if not any(isinstance(it, dict) for it in survey.given(keys))]
+    found = [
+        *_vectors(survey, _named(survey, (*POSITION_WORDS, "lpos")), 1),
+        *_vectors(survey, _named(survey, _WEAK_POSITION_WORDS), 0.5),
+        *_matrices(survey),
+        *_split_vectors(survey, (*POSITION_WORDS, ""), "xyz", 0.9),
+        *_vectors(survey, bare_lists, 0.6),
+        *_packed_positions(survey),
+    ]
+    return max(found, key=lambda place: place.count * place.weight * _plausibility(place, survey), default=None)
+
+
+def other_positions(survey: Survey, place: Place) -> list[Place]:
+    """Return the positions that entries have as deep as that one, under other keys."""
+    named = _vectors(survey, _named(survey, POSITION_WORDS), 1) if len(place.keys) == 1 else []
+    return [other for other in named if other.first != place.first and len(other.holder) == len(place.holder)]
+
+
+def beside(survey: Survey, position: Place, part: Part) -> list[Place]:
+    """Return the rotations or the scales that are in the position's map, the likeliest first."""
+    if position.is_packed:
+        return _packed_part(survey, position, part)
+    whole = (Place((keys,), len(survey.given(keys))) for keys in named_beside(survey, position, part))
+    usable = [place for place in whole if _are_usable(place.values(survey), part)]
+    split = _split_vectors(survey, part.words, part.axes, 1)
+    usable += (place for place in split if place.holder == position.holder and len(place.keys) >= part.least_axes)
+    qualifiers = _QUALIFIERS.intersection(words_in(position.first[-1]))
+
+    def rank(place: Place) -> tuple[bool, int, int]:
+        key = place.first[-1]
+        is_qualified_otherwise = _QUALIFIERS.intersection(words_in(key)) != qualifiers
+        return is_qualified_otherwise, -place.count, part.words.index(_stem(key)) if _stem(key) in part.words else 0
+
+    return sorted(usable, key=rank)
+
+
+def named_beside(survey: Survey, position: Place, part: Part) -> list[Keys]:
+    """Return the keys that are called like a rotation or a scale, whatever they hold."""
+    return [keys for keys in _named(survey, part.words) if keys[:-1] == position.holder and survey.given(keys)]
+
+
+def is_matrix(value: Value) -> bool:
+    if isinstance(value, dict) and any(_stem(key) in (*POSITION_WORDS, *SCALE.words) for key in value):
+        return False
+    return len(numbers_in(value) or ()) in (12, 16)
+
+
+def is_quaternion(numbers: list[float]) -> bool:
+    return len(numbers) == 4 and abs(math.hypot(*numbers) - 1) < 0.02
+
+
+def _plausibility(place: Place, survey: Survey) -> float:
+    """A position that is deep in something other than a transform is more likely a part's."""
+    words, depth = words_along(place.first), len(place.holder)
+    if (style := survey.listed_components) and starts_with(place.holder, style.at):
+        depth -= len(style.at)
+    fit = 1.2 - 0.01 * depth if words & TRANSFORM_WORDS else 0.8**depth
+    if "local" in words:
+        return fit * 1.05
+    return fit * 0.9 if words & WORLD_WORDS else fit
+
+
+def _stem(key: str) -> str:
+    """Return the one word that a key has besides those that qualify it."""
+    words = [word for word in words_in(key) if word not in _QUALIFIERS]
+    return "".join(words[:1] + [word for word in words[1:] if word not in _UNITS])
+
+
+def _named(survey: Survey, words: tuple[str, ...]) -> list[Keys]:
+    return [keys for keys in survey.places if _stem(keys[-1]) in words]
+
+
+def _vectors(survey: Survey, places: list[Keys], weight: float) -> Iterator[Place]:
+    for keys in places:
+        place = Place((keys,), len(survey.given(keys)), weight)
+        values = place.values(survey)
+        are_readable = all(read_vector(value, "xyz", (0, 0, 0)) for value in values)
+        if are_readable and any(len(places_in(value, "xyz") or ()) > 1 for value in values):
+            yield place
+
+
+def _are_usable(values: list[Value], part: Part) -> bool:
+    zeros = [0] * len(part.axes)
+    return bool(values) and all(number_in(it) is not None or read_vector(it, part.axes, zeros) for it in values)
+
+
+def _split_vectors(survey: Survey, stems: Iterable[str], names: str, weight: float) -> Iterator[Place]:
+    """Find vectors with a key for each axis, such as `x` and `y`, or `posX` and `posY`."""
+    groups: defaultdict[tuple[Keys, str], dict[str, Keys]] = defaultdict(dict)
+    for keys in survey.places:
+        word = "".join(word for word in words_in(keys[-1]) if word not in _QUALIFIERS)
+        stem, axis = word[:-1], word[-1:]
+        if not axis or axis not in names or stem not in stems:
+            continue
+        is_another_vectors = not stem and len(keys) > 1 and TRANSFORM_WORDS.isdisjoint(words_in(keys[-2])[:1])
+        if not is_another_vectors and all(number_in(value) is not None for value in survey.given(keys)):
+            groups[keys[:-1], stem][axis] = keys
+    for axes in groups.values():
+        if len(axes) > 1 and "x" in axes and (count := len(survey.given(axes["x"]))):
+            yield Place(tuple(axes[name] for name in names if name in axes), count, weight)
+
+
+def _matrices(survey: Survey) -> Iterator[Place]:
+    for keys in survey.places:
+        if has_word(keys[-1], _MATRIX_WORDS) and not has_word(keys[-1], _DERIVED_WORDS):
+            values = survey.given(keys)
+            if values and all(map(is_matrix, values)):
+                yield Place((keys,), len(values), 0.8)
+
+
+def _packed_positions(survey: Survey) -> Iterator[Place]:
+    """Find lists that hold a position, a rotation and a scale, one after the other."""
+    for keys in survey.places:
+        values = survey.given(keys)
+        if words_along(keys) & TRANSFORM_WORDS and any(_are_packed(values, length) for length in _PACKED_LENGTHS):
+            yield Place(_items(keys, range(3)), len(values), 0.8)
+
+
+def _are_packed(values: list[Value], length: int) -> bool:
+    if not values or not all(are_numbers(value, length) for value in values):
+        return False
+    if length == 9:  # A 3 by 3 matrix has a 0 where this has a scale.
+        return all(all(value[6:]) for value in values)
+    return all(is_quaternion(value[3:7]) for value in values)
+
+
+def _packed_part(survey: Survey, position: Place, part: Part) -> list[Place]:
+    length = len(survey.given(position.holder)[0])
+    end_of_rotation = 6 if length == 9 else 7
+    indices = range(3, end_of_rotation) if part is ROTATION else range(end_of_rotation, length)
+    return [Place(_items(position.holder, indices), position.count)] if indices else []
+
+
+def _items(keys: Keys, indices: range) -> tuple[Keys, ...]:
+    return tuple((*keys, str(index)) for index in indices)

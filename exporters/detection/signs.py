@@ -1,0 +1,66 @@
+"""Words that engines share, and the small tests that every step of detection makes."""
+
+from collections.abc import Iterable, Iterator
+
+from ...core.layouts import Keys
+from ...core.level import Value, Values
+from ..engines.layouts.tree import members
+from ..engines.layouts.words import words_in
+
+TRANSFORM_WORDS = frozenset(("transform", "transformation", "xform", "trans", "trs", "pose", "spatial", "placement"))
+ID_WORDS = frozenset(("id", "uuid", "guid", "uid", "handle", "eid", "iid"))
+COMPONENT_WORDS = frozenset(("component", "components", "comps", "behaviours", "behaviors"))
+TYPE_WORDS = ("type", "typename", "class", "classname", "componenttype", "component", "kind", "typeid")
+"""The most telling first."""
+
+
+def has_word(key: object, words: Iterable[str]) -> bool:
+    return not set(words_in(key)).isdisjoint(words)
+
+
+def ends_in(key: object, words: Iterable[str]) -> bool:
+    return not set(words_in(key)[-1:]).isdisjoint(words)
+
+
+def as_one_word(key: object) -> str:
+    """Return `typename` for `$typeName` or `type_name`."""
+    return "".join(words_in(key))
+
+
+def words_along(keys: Keys) -> set[str]:
+    return {word for key in keys for word in words_in(key)}
+
+
+def is_most(count: int, total: int) -> bool:
+    return count > 0 and count >= 0.9 * total
+
+
+def is_majority(votes: Iterable[object]) -> bool:
+    cast = list(map(bool, votes))
+    return 2 * sum(cast) > len(cast)
+
+
+def are_scalars(values: Iterable[Value]) -> bool:
+    """Tell whether all could be ids or names."""
+    return all(type(value) in (str, int) for value in values)
+
+
+def is_collection(value: Value) -> bool:
+    return isinstance(value, list | dict)
+
+
+def maps_in(held: Value) -> list[Values]:
+    return [item for _, item in members(held) if isinstance(item, dict)]
+
+
+def starts_with(keys: Keys, start: Keys) -> bool:
+    return keys[: len(start)] == start
+
+
+def places_of(entry: Values, skipped: Keys, depth: int, at: Keys = ()) -> Iterator[tuple[Keys, Value]]:
+    """Yield each value of an entry and of the maps in it, with the way to it."""
+    for key, value in entry.items():
+        if isinstance(key, str) and key and (keys := (*at, key)) != skipped:
+            yield keys, value
+            if isinstance(value, dict) and depth > 1:
+                yield from places_of(value, skipped, depth - 1, keys)
