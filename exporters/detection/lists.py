@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...core.layouts import Keys, join_keys, split_keys
 from ...core.level import Value, Values
+from ..engines.editing import value_at
 from ..engines.layouts.words import words_in
 from ..syntax import Syntax
 from . import kinds
@@ -32,6 +33,12 @@ class DetectedList:
     components: dict[str, Values]
     ids: str
     """The layout's `ids`, as this list would have it."""
+
+    @property
+    def has_parents(self) -> bool:
+        keys = self.findings.keys
+        are_nested = any(value_at(entry, self.survey.nested) is not None for entry in self.survey.entries)
+        return are_nested or "parent" in keys or "children" in keys
 
     @property
     def title(self) -> str:

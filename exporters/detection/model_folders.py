@@ -7,7 +7,6 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from os.path import isdir, isfile  # Unlike those of `Path`, these never raise.
 from pathlib import Path
 
 from ...core.errors import ReadError
@@ -26,6 +25,8 @@ _ENGINE_MODEL = re.compile(
 _FBX_UNIT = re.compile(
     rb'UnitScaleFactor(?:S.{0,60}?S\x00{4}D(.{8})|", *"double", *"Number", *"", *([\d.]+))', re.DOTALL
 )
+_is_file, _is_folder = os.path.isfile, os.path.isdir
+"""Unlike those of `Path`, these never raise."""
 _FOLDERS_UP, _MOST_TRIED, _MOST_FOLDERS_WALKED = 5, 40, 20_000
 
 
@@ -67,12 +68,12 @@ def located(asset: Asset, survey: Survey, scene: Value, file: Path, syntax: Synt
             return located(replace(asset, table=replace(asset.table, value=pattern)), survey, scene, file, syntax)
         return Models(asset, paths, missing=paths)
     asset = replace(asset, folder=folder.as_posix())
-    files = [Path(path) for path in _shown(assets, asset, values) if isfile(path)]
+    files = [Path(path) for path in _shown(assets, asset, values) if _is_file(path)]
     factors = Counter(map(_size_factor, files[:_MOST_TRIED]))
     factor = factors.most_common(1)[0][0] if factors else 1
     if asset.is_indirect:
         return Models(asset, [path.name for path in files], len(files), [], factor)
-    return Models(asset, paths, len(files), [path for path in paths if not isfile(folder / path)], factor)
+    return Models(asset, paths, len(files), [path for path in paths if not _is_file(folder / path)], factor)
 
 
 def _shown(assets: Assets, asset: Asset, values: list[Value]) -> list[str]:
@@ -82,10 +83,10 @@ def _shown(assets: Assets, asset: Asset, values: list[Value]) -> list[str]:
 def _likeliest_folder(paths: list[str], file: Path) -> Path | None:
     """Return the folder near a file from which the most paths lead to a file, if any do."""
     above = file.parents[:_FOLDERS_UP]
-    beside = [path for folder in above[:3] for path in listing(folder)[:_MOST_TRIED] if isdir(path)]
+    beside = [path for folder in above[:3] for path in listing(folder)[:_MOST_TRIED] if _is_folder(path)]
     below = [path for folder in beside for path in listing(folder)[:_MOST_TRIED]]
     folders = (*above, *beside, *(path for path in below if has_word(path.name, ("models", "meshes"))))
-    counts = {folder: sum(isfile(folder / path) for path in paths[:_MOST_TRIED]) for folder in folders}
+    counts = {folder: sum(_is_file(folder / path) for path in paths[:_MOST_TRIED]) for folder in folders}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] else None
 

@@ -41,7 +41,7 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
     yield from detection.head.assumed
     for found in detection.lists:
         yield from found.findings.assumed
-        if found.findings.has_hierarchy and "transforms" not in found.findings.keys:
+        if found.has_parents and "transforms" not in found.findings.keys:
             yield "a child's transform is relative to its parent's"
         if found.models and found.models.factor != 1:
             yield "the engine takes an FBX model's numbers as they are, whatever its unit"
@@ -69,6 +69,8 @@ def _key(value: object) -> str:
     key = value["key"] if isinstance(value, dict) else value
     if key == HERE:
         return "as its keys"
+    if isinstance(key, list):
+        return f"{_key(key[0])} to {_key(key[-1])}"
     return f'"{key}"' if isinstance(key, str) and key.isprintable() else spell(key)
 
 

@@ -155,15 +155,15 @@ class Survey:
 
 
 def _wrapper(items: list[Values]) -> str:
-    """Return the key in which entries are wrapped. An entity may well have one component, so most have to be."""
-    wrappers = list(map(_only_key, items))
-    if not is_majority(wrappers):
-        return ""
-    names = set(filter(None, wrappers))
+    """Return the key in which entries are wrapped."""
+    wrapped = [(key, item[key]) for item in items if (key := _only_key(item))]
+    names = {key for key, _ in wrapped}
     if len(names) == 1 and all(names <= item.keys() for item in items):
         return names.pop()
-    are_components = any(len(item) > 1 and any(has_word(key, TRANSFORM_WORDS) for key in item) for item in items)
-    return "" if are_components else ANY_KEY
+    # An entity with one component looks wrapped too, but a component hasn't the keys of the entries beside it.
+    bare_keys = {key for item in items if not _only_key(item) for key in item}
+    holds_entries = any(is_majority(key in bare_keys for key in inner) for _, inner in wrapped)
+    return ANY_KEY if wrapped and (holds_entries or not bare_keys) else ""
 
 
 def _only_key(item: Values) -> str | None:

@@ -8,7 +8,7 @@ from ....core.layouts import Container, Keys, Layout, Reference
 from ....core.level import Value, Values
 from ....core.limits import MAX_DEPTH
 from ...syntax import Edited
-from ..editing import has_key, value_at, with_value, without_key
+from ..editing import has_key, value_at, with_value, without, without_key
 from .folding import folded
 from .siblings import Siblings
 from .tree import Node, members, named_by, targets
@@ -60,6 +60,15 @@ class Assembly:
         is_renamed = any(str(self._id(member)) != node.id for node, member in self.by_node.items())
         return is_renamed or bool(self._arrivals) or len(self.by_node) < len(self.nodes)
 
+    @cached_property
+    def _keeps_indices(self) -> bool:
+        """Where any value may point at any entry by its index, a deleted one leaves a null so that none shifts."""
+        container = self.container
+        marks = {it.item for it in (container.parent, container.children) if it and it.item}
+        if self.layout.ids != "index" or not marks:
+            return False
+        return any(_points_by(without(node.data, container.paths), marks) for node in self.nodes)
+
     def _has_moved(self, member: Member) -> bool:
         node = member.node
         return node is None or node.parent is not (member.parent and (member.parent.node or member.parent))
@@ -77,6 +86,8 @@ class Assembly:
                 items.append((key, item))
             elif member and not (is_nested and self._has_moved(member)):
                 items.append((self.keys.get(member, key), self._item(member, depth)))
+            elif self._keeps_indices:
+                items.append((key, None))
         for member in self._arrivals[holder] if is_nested else (it for it in self.entries if it.node is None):
             items.append((self.keys.get(member, member.node and member.node.key), self._item(member, depth)))
         old = members(held)
@@ -117,7 +128,8 @@ class Assembly:
     def _indices(self) -> dict[Member, int]:
         stored = self._stored[None]
         nodes = (stored.get(key) for key, _ in members(self.held))
-        slots = [self.by_node[node] if node else None for node in nodes if node is None or node in self.by_node]
+        kept = (node for node in nodes if node is None or node in self.by_node or self._keeps_indices)
+        slots = [self.by_node.get(node) if node else None for node in kept]
         slots += (member for member in self.entries if member.node is None)
         return {member: index for index, member in enumerate(slots) if member}
 
@@ -174,6 +186,12 @@ class Assembly:
     def _known(self) -> dict[Reference, dict[str | None, Node]]:
         return {}
 
+    @cached_property
+    def _new_tops(self) -> list[Member]:
+        """A layer that holds an entity is not its parent."""
+        layers = [it for it in self._arrivals if it and it.entity is None] if self.container.nested else []
+        return [member for holder in (None, *layers) for member in self._arrivals[holder]]
+
     def _listing(self, stored: Value, reference: Reference, owner: Member | None) -> Value:
         """Return a list or map of references without those that have left, and with those that have come."""
         known, items = self._targets(reference), list[tuple[Value, Value]]()
@@ -185,15 +203,18 @@ class Assembly:
             elif member and not self._has_moved(member):
                 items.append((key, self._spelled(member, reference, item)))
         others = self._siblings.at(*reference.keys).values if owner else [stored]
-        like = (
-            next((item for listing in others for _, item in members(listing)), None) if self._arrivals[owner] else None
-        )
+        arrivals = self._arrivals[owner] if owner else self._new_tops
+        like = next((item for listing in others for _, item in members(listing)), None) if arrivals else None
         # A map's keys say nothing, and need only differ.
-        items += (
-            (self._name(it, reference).replace("-", ""), self._spelled(it, reference, like))
-            for it in self._arrivals[owner]
-        )
+        items += ((self._name(it, reference).replace("-", ""), self._spelled(it, reference, like)) for it in arrivals)
         is_map = isinstance(next(iter(others), None) if stored is None else stored, dict)
         if stored is not None and items == members(stored):
             return stored
         return Edited(stored or {}, items) if is_map else [item for _, item in items]
+
+
+def _points_by(value: Value, marks: set[str]) -> bool:
+    """Tell whether there is a map anywhere in a value that has nothing but one of the marks."""
+    if isinstance(value, dict) and len(value) == 1 and value.keys() <= marks:
+        return True
+    return any(_points_by(item, marks) for _, item in members(value))

@@ -13,8 +13,10 @@ from ....core.level import Entity
 from ....core.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, round_rotation, rounding_of, shortest_near
 from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
 from ..context import Context
+from ..editing import has_key
 from .placement import Pose, read_pose
 from .tree import Node, Tree, break_loops, parents_first
+from .words import CHILD_WORDS, words_in
 
 _THINNEST = 1e-4
 """What a scale of 0 is shown as. Blender can't tell the rotation of anything thinner."""
@@ -86,13 +88,14 @@ def arranged(placed: list[Member], nodes: list[Node]) -> list[Member]:
             node = node.parent
         return by_node[node] if node else None
 
-    tops = _homes_of_orphans(placed, nodes, by_node)
+    tops, in_layers = _homes_of_orphans(placed, nodes, by_node), _containers_of_layers(nodes)
     for member in (*others.values(), *placed):
         node, entity = member.node, member.entity
         if not member.container.has_hierarchy:
             continue
         wanted = by_id.get(entity.parent or "") if entity else None
-        wanted = wanted if wanted and wanted.container is member.container else None
+        if wanted and (wanted.container is not member.container or wanted.container in in_layers):
+            wanted = None
         if node and (entity is None or entity_above(node) is (wanted and (wanted.node or wanted))):
             member.parent = surviving(node.parent)
         else:
@@ -102,17 +105,23 @@ def arranged(placed: list[Member], nodes: list[Node]) -> list[Member]:
     return members
 
 
+def _containers_of_layers(nodes: list[Node]) -> set[Container]:
+    """Where only entries that are no entities hold others, the engine doesn't look for any in an entity."""
+    holders = [node for node in nodes if has_key(node.data, node.container.nested)]
+    named_otherwise = (it for it in holders if CHILD_WORDS.isdisjoint(words_in(it.container.nested[-1])))
+    return {it.container for it in named_otherwise} - {it.container for it in holders if it.group is not None}
+
+
 def _homes_of_orphans(placed: list[Member], nodes: list[Node], by_node: dict[Node, Member]) -> dict[Container, Member]:
-    """A new entity without a parent goes under the root, or into the layer in which the last such one is."""
-    homes = {}
-    for node in nodes:
-        if node.parent and node.container.nested and node.group is not None and not entity_above(node):
-            homes[node.container] = by_node[node.parent]
-    stored = (by_node[node] for node in nodes if node.parent is None and node in by_node)
-    for member in reversed([*stored, *(it for it in placed if it.entity and not it.entity.parent and not it.node)]):
-        if member.container.has_root:
-            homes[member.container] = member
-    return homes
+    """A new entity without a parent goes under the root, or into the layer or scene in which the last such one is."""
+    tops = [node for node in nodes if node.group is not None and not entity_above(node)]
+    with_loose_tops = {node.container for node in tops if node.parent is None and not node.container.nested}
+    homes = {it.container: by_node[it.parent] for it in tops if it.parent and it.container not in with_loose_tops}
+    parents = {node.parent for node in nodes}
+    roots = (node for node in nodes if node.parent is None and (node.group is not None or node in parents))
+    stored = [by_node[node] for node in roots if node in by_node]
+    new = [member for member in placed if member.entity and not member.entity.parent and not member.node]
+    return homes | {member.container: member for member in reversed(stored + new) if member.container.has_root}
 
 
 def localised(members: list[Member], old: dict[Node, Entity], layout: Layout, context: Context) -> None:
