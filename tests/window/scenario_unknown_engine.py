@@ -1,6 +1,5 @@
 """The scene of an engine that Levelsmith has never met, from File > Import to the export."""
 
-
 import json
 
 import bpy
