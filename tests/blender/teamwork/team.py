@@ -25,7 +25,7 @@ from levelsmith.scene.exchange import git_conflicts, merging
 from levelsmith.scene.linking import level_watch
 from levelsmith.ui import watcher
 
-from ...killing import is_killed_at, tree
+from ...killing import ANY_CALL, is_killed_at, tree
 from ..helpers import open_blend, place, save, start_over
 from . import game
 from .game import Clone, chests_in, scene_of, show, shown_facts
@@ -52,6 +52,8 @@ class Held:
     """Changes when the level takes in a file. Undoing that makes the file someone else's work again."""
     earlier: list = field(default_factory=list)
     """What the command line exported from earlier saves. The level has had all of that, wherever it turns up."""
+    text: bytes | None = None
+    """The file as the level last wrote or took it in. While it is just that, there is no cause to refuse an export."""
 
 
 @dataclass
@@ -117,6 +119,10 @@ class Team(RuleBasedStateMachine):
     def files(self):
         return self.me.clone.tree().facts
 
+    def text_of(self, level):
+        now = self.me.clone.tree()
+        return now.files[now.path_of(level)]
+
     def is_away(self, name):
         return (self.me.clone.folder / f"{name}.away").exists()
 
@@ -163,7 +169,7 @@ class Team(RuleBasedStateMachine):
         assert self.files == before
 
     def take_in(self, level, shown):
-        self.held[level] = Held(shown, [self.files[level]], next(self.numbers))
+        self.held[level] = Held(shown, [self.files[level]], next(self.numbers), text=self.text_of(level))
 
     def may_catch_up(self, level, held, file):
         """Tell whether the file holds all the work that the level has, or that work has been exported."""
@@ -256,6 +262,7 @@ class Team(RuleBasedStateMachine):
         self.held = copy.deepcopy(self.history[-1])
         for level, exports in self.last_export.items():
             self.held[level].bases += [file for intake, file in exports if intake == self.held[level].intake]
+        self.counts["undos"] += 1
 
     @rule(level=levels)
     def export(self, level):
@@ -272,17 +279,31 @@ class Team(RuleBasedStateMachine):
         )
         assert self.files == before | {level: result}
         self.check_exported(level, written)
-        held.bases = [result]
+        held.bases, held.text = [result], self.text_of(level)
         self.last_export.setdefault(level, []).append((held.intake, result))
         self.me.exported.append((level, copy.deepcopy(held.shown)))
         self.counts["exported"] += 1
+
+    @rule(level=levels, action=edits, pick=picks, saves=flags, killed_at=st.integers(0, 24))
+    def die_in_export(self, level, action, pick, saves, killed_at):
+        self.edit(level, action, pick, exports=False)
+        if saves:
+            self.save()
+        held, before = self.held[level], self.files
+        self.counts["kills in export"] += is_killed_at(killed_at, lambda: attempt(ops.export), ANY_CALL)
+        command("check", self.me.clone.folder)
+        if self.files != before:
+            assert before[level] in held.bases + held.earlier, "the export replaced work that the scene never had"
+            assert self.files == before | {level: held.shown | others_of(before[level])}
+            self.me.exported.append((level, copy.deepcopy(held.shown)))
+        self.open()
 
     def is_incomplete(self, level):
         return self.is_away("stone.png") if level == "town" else bool(self.lacks) or self.is_away("library.blend")
 
     def may_refuse(self, level, refusal):
         """A refusal must be for a changed file, and then Merge has to clear the way, as `merge` holds it to."""
-        return "changed on disk" in refusal
+        return "changed on disk" in refusal and self.text_of(level) != self.held[level].text
 
     def check_exported(self, level, before):
         now = self.me.clone.tree()
@@ -376,7 +397,7 @@ class Team(RuleBasedStateMachine):
                 assert not (refusal := work()), refusal
                 self.end_step()
             else:
-                self.counts["kills"] += is_killed_at(killed_at, work)
+                self.counts["kills in renames"] += is_killed_at(killed_at, work)
                 command("check", folder) if checks else open_blend(self.me.clone.blend)
         after = self.me.clone.tree()
         if killed_at is None or after != before:
@@ -426,7 +447,7 @@ class Team(RuleBasedStateMachine):
         self.start(how, *self.me.clone.lines("rev-parse", "FETCH_HEAD"))
 
     @while_merged
-    @rule(then=st.sampled_from(["stay", "merge", "rebase", "stash"]))
+    @rule(then=st.sampled_from(["stay", "merge", "rebase", "stash", "cherry-pick"]))
     def switch_branch(self, then):
         clone = self.me.clone
         (branch,) = clone.lines("branch", "--show-current")
@@ -437,6 +458,9 @@ class Team(RuleBasedStateMachine):
             self.start("pop", "stash@{0}")
         elif then in ("merge", "rebase"):
             self.start(then, branch)
+        elif then == "cherry-pick":
+            for commit in clone.lines("rev-list", "--no-merges", "--max-count=1", f"HEAD..{branch}"):
+                self.start(then, commit)
 
     @while_merged
     @rule(back=st.integers(0, 2))
@@ -476,6 +500,8 @@ class Team(RuleBasedStateMachine):
             run = ["rebase", "--no-ff", "--reapply-cherry-picks", "--empty=keep", commit]
         elif how == "revert":
             steps, run = [(commit, f"{commit}^")], ["revert", "--no-edit", commit]
+        elif how == "cherry-pick":
+            steps, run = [(f"{commit}^", commit)], ["cherry-pick", "--keep-redundant-commits", commit]
         else:
             steps, run = [(f"{commit}^", commit)], ["stash", "apply"]
         if any(len(step) != 2 for step in steps):  # With two bases, git makes up a third, which the model can't know.
