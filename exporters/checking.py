@@ -110,7 +110,7 @@ def _check_folder(project: Project, folder: Path, report: Report) -> None:
         cause = f"this folder holds neither level files nor a {PROJECT_FILE_NAME}"
         report.add_unreadable(folder, ReadError(cause))
     elif project.root:
-        _check_one_by_one(project, [*(file.source.path for file in found.files), *found.errors], report)
+        _check_one_by_one(project, [*dict.fromkeys(it.source.path for it in found.files), *found.errors], report)
     else:
         _check_together(project, paths, report)
 
@@ -131,13 +131,13 @@ def _check_one_by_one(project: Project, paths: Sequence[Path], report: Report) -
     if not paths:
         return
     found = read_project_files(project)
-    known = {file.source.path: file for file in found.files}
+    known = {file.source.path for file in found.files}
     given: list[LevelFile] = []
     for path in paths:
         try:
             if path.suffix.lower() == ".blend":
                 raise ReadError("this is a .blend. Export it, and check its level files")
-            given += [known[path]] if path in known else levels_in(path, project)
+            given += [file for file in found.files if file.source.path == path] or levels_in(path, project)
         except LevelError as error:
             report.add_unreadable(path, error)
     game = None

@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
 from ..core import progress
@@ -15,20 +16,20 @@ from ..core.project import Project
 from . import recent_files
 from .editors.base import MapFormat
 from .format import LevelFile, Source
-from .formats import format_for_suffix, formats_of, recognise
+from .formats import format_for_suffix, format_named, formats_of, recognise
 from .level_files import parse_level_file, render_level
 
 Change = Callable[[Level], Level]
 """Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
 
 _Stamp = tuple[int, int, int]
-_cache: dict[Path, tuple[_Stamp, Project, LevelFile | ReadError | None]] = {}
+_cache: dict[Path, tuple[_Stamp, Project, list[LevelFile] | ReadError]] = {}
 
 
 @dataclass(frozen=True)
 class ProjectFiles:
     files: list[LevelFile] = field(default_factory=list)
-    """In the order of their paths. A file that hasn't changed is the same object as last time."""
+    """One for each level, in the order of their paths. A file that hasn't changed is the same object as last time."""
     errors: dict[Path, ReadError] = field(default_factory=dict)
 
 
@@ -63,11 +64,11 @@ def read_project_files(project: Project, others: Iterable[Path] = ()) -> Project
         folder = Path(error.file or "")
         found.errors[folder], paths = error, {path for path in others if path.parent != folder}
     for path in sorted(paths):
-        file = read_project_file(path, project)
-        if isinstance(file, ReadError):
-            found.errors[path] = file
-        elif file:
-            found.files.append(file)
+        files = _levels_at(path, project)
+        if isinstance(files, ReadError):
+            found.errors[path] = files
+        else:
+            found.files.extend(files)
     return found
 
 
@@ -81,22 +82,42 @@ def require_project_files(project: Project, others: Iterable[Path] = ()) -> list
 
 
 def plan_rewrites(project: Project, change: Change, others: Iterable[Path] = ()) -> list[Rewrite]:
-    """Work out what a change does to each file that it affects. Raise if any file can't be read."""
-    planned = (plan_rewrite(file, change) for file in require_project_files(project, others))
-    return [rewrite for rewrite in planned if rewrite.new is not rewrite.old]
+    """Work out what a change does to each level that it affects. Raise if any file can't be read."""
+    by_path = groupby(require_project_files(project, others), key=lambda file: file.source.path)
+    return [rewrite for _, scenes in by_path for rewrite in _plan_within_file(scenes, change)]
+
+
+def _plan_within_file(scenes: Iterable[LevelFile], change: Change) -> list[Rewrite]:
+    """Change one scene after another, so that all their rewrites lead from the file's text to the same new one."""
+    rewrites: list[Rewrite] = []
+    for scene in scenes:
+        current = _scene_in(rewrites[-1].new.source, scene) if rewrites else scene
+        if (rewrite := plan_rewrite(current, change)).new is not current:
+            rewrites.append(replace(rewrite, old=scene))
+    return [replace(rewrite, new=_scene_in(rewrites[-1].new.source, rewrite.new)) for rewrite in rewrites]
+
+
+def _scene_in(source: Source, scene: LevelFile) -> LevelFile:
+    return scene if scene.source is source else parse_level_file(source, scene.format)
 
 
 def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
     """Work out what a change does to a file. One that is named after its level follows the level's name."""
-    level, path, project = change(file.level), file.source.path, file.source.project
+    level, project = change(file.level), file.source.project
     if _is_same(level, file.level):
         return Rewrite(file, file)
-    if file.format.file_name(file.level.name) == path.name:
-        path = path.with_name(file.format.file_name(level.name))
-    elif path.stem == file.level.name:
-        path = path.with_name(level.name + path.suffix)
+    path = _path_for(level.name, file)
     output = render_level(level, file.format, file, path, project)
     return Rewrite(file, parse_level_file(Source(output.text, path, project), file.format), output.companions)
+
+
+def _path_for(level_name: str, file: LevelFile) -> Path:
+    path, project, format = file.source.path, file.source.project, file.format
+    if format.name != format.family and len(format_named(format.family, project).scenes_in(file.source)) > 1:
+        return path
+    if format.file_name(file.level.name) == path.name:
+        return path.with_name(format.file_name(level_name))
+    return path.with_name(level_name + path.suffix) if path.stem == file.level.name else path
 
 
 def rewritten(file: LevelFile, change: Change) -> LevelFile:
@@ -128,17 +149,23 @@ def write_together(contents: Contents, project: Project | None = None) -> None:
 
 
 def read_project_file(path: Path, project: Project) -> LevelFile | ReadError | None:
-    """Return None if the file is absent, or no level. It is read again only when it has changed."""
+    """Return a file's first level, or None if the file is absent or no level."""
+    files = _levels_at(path, project)
+    return files if isinstance(files, ReadError) else next(iter(files), None)
+
+
+def _levels_at(path: Path, project: Project) -> list[LevelFile] | ReadError:
+    """The file is read again only when it has changed."""
     try:
         status = path.stat()
     except ValueError:  # A level's name may be no file name.
-        return None
+        return []
     except OSError as error:
         _cache.pop(path, None)
         if os.path.islink(path):  # noqa: PTH114 (this one never raises)
             return ReadError(f"this is a symbolic link that can't be followed: {error.strerror}", file=path)
         is_absent = isinstance(error, FileNotFoundError | NotADirectoryError)
-        return None if is_absent else ReadError(f"the file can't be read: {error.strerror}", file=path)
+        return [] if is_absent else ReadError(f"the file can't be read: {error.strerror}", file=path)
     # An export replaces the file, which shows in its inode even where the clock is coarse.
     stamp = (status.st_size, status.st_mtime_ns, status.st_ino)
     if path not in _cache or _cache[path][:2] != (stamp, project):
@@ -149,10 +176,10 @@ def read_project_file(path: Path, project: Project) -> LevelFile | ReadError | N
     return _cache[path][2]
 
 
-def _read(path: Path, project: Project) -> LevelFile | None:
+def _read(path: Path, project: Project) -> list[LevelFile]:
     source = Source(read_text(path), path, project)
     if known := recent_files.recall(source):
-        return known
+        return [known]
     progress.note(f"Reading {path.name}")
     try:
         format = recognise(source)
@@ -161,8 +188,9 @@ def _read(path: Path, project: Project) -> LevelFile | None:
         if syntax is None:
             raise
         source.document(syntax)
-        return None
-    return None if isinstance(format, MapFormat) else recent_files.note(parse_level_file(source, format))
+        return []
+    scenes = [] if isinstance(format, MapFormat) else format.scenes_in(source)
+    return [recent_files.note(parse_level_file(source, scene)) for scene in scenes]
 
 
 def _is_same(a: Level, b: Level) -> bool:
