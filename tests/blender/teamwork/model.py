@@ -17,6 +17,8 @@ LEVELS = ("town", "cave")
 LINKED = "Ghost"
 """The entity that comes from a library. It is no fact, because the scene lacks it while the library is away."""
 ROOT = "~root"
+SHARED = ("Lamp", "Guard")
+"""What both levels have: one object, and one prefab's member."""
 
 
 def level_key(name):

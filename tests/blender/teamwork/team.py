@@ -29,7 +29,7 @@ from ...killing import ANY_CALL, is_killed_at, tree
 from ..helpers import open_blend, place, save, start_over
 from . import game
 from .game import Clone, chests_in, scene_of, show, shown_facts
-from .model import LEVELS, LINKED, ROOT, edited, entities_of, entries_in, merged, others_of
+from .model import LEVELS, LINKED, ROOT, SHARED, edited, entities_of, entries_in, merged, others_of
 
 ops = bpy.ops.levelsmith
 levels, picks, flags = st.sampled_from(LEVELS), st.integers(0, 5), st.booleans()
@@ -170,6 +170,17 @@ class Team(RuleBasedStateMachine):
 
     def take_in(self, level, shown):
         self.held[level] = Held(shown, [self.files[level]], next(self.numbers), text=self.text_of(level))
+        for other in set(LEVELS) - {level}:
+            self.share_intake(other)
+
+    def share_intake(self, level):
+        """What another level takes in reaches this one only in what they share, and as this one's own file has it."""
+        shown, now, file = self.held[level].shown, shown_facts(level), self.files[level]
+        for name in SHARED:
+            if name in shown and name not in now and name not in file:
+                del shown[name]
+            elif name in shown and name in now and name in file:
+                shown[name] |= {key: value for key, value in now[name].items() if value == file[name][key]}
 
     def may_catch_up(self, level, held, file):
         """Tell whether the file holds all the work that the level has, or that work has been exported."""
@@ -177,14 +188,19 @@ class Team(RuleBasedStateMachine):
         is_contained = any(merged(entities_of(base), mine, theirs) == (theirs, set()) for base in held.bases)
         return is_contained or (level, mine) in self.me.exported
 
+    def has_caught_up(self, level, file):
+        held = self.held[level]
+        return held.shown != shown_facts(level) == entities_of(file) and self.may_catch_up(level, held, file)
+
     def open(self):
         self.held, self.last_export, self.history = copy.deepcopy(self.me.saved), {}, []
         with self.files_stay():
             open_blend(self.me.clone.blend)
         self.wait()
         self.lacks = {name for name in ("library.blend",) if self.is_away(name)}
-        for level, file in self.files.items():
-            held, shown = self.held[level], shown_facts(level)
+        files = self.files
+        for level in sorted(LEVELS, key=lambda level: not self.has_caught_up(level, files[level])):
+            held, shown, file = self.held[level], shown_facts(level), files[level]
             if shown != held.shown:
                 assert shown == entities_of(file)
                 assert self.may_catch_up(level, held, file), "opening the .blend lost unexported work"
