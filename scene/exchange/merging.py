@@ -10,6 +10,7 @@ import bpy
 from ...core.comparing.diff import diff_levels
 from ...core.comparing.merge import Merged, merge_levels
 from ...core.comparing.three_way import Conflict
+from ...core.conversion import convert_level
 from ...core.level import Level
 from ...core.project import Project
 from ...exporters.comparing.version import with_new_names
@@ -63,7 +64,7 @@ def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
 def is_contained(scene: bpy.types.Scene, project: Project, file: LevelFile) -> bool:
     """Tell whether a file already holds every change that was made here, as it does after git has merged them."""
     merged = _merged(scene, project, _ours(scene, project, file)[0], file, set())
-    theirs = with_new_names(file).level
+    theirs = convert_level(with_new_names(file).level, merged.level.space, project)
     return not merged.conflicts and not diff_levels(theirs, merged.level, project, file.format.has_ids)
 
 

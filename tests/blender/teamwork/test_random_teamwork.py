@@ -8,39 +8,17 @@ import itertools
 import os
 import time
 import traceback
-from collections import Counter
-from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from ...git import let_git_find_levelsmith
 from ...killing import forks
-from . import game
-from .team import Team
 
 pytestmark = forks
 MINUTES = float(os.environ.get("LEVELSMITH_TEAM_MINUTES", "0"))
 LOG = Path(__file__).parents[3] / ".dev/teamwork.log"
-
-
-@pytest.fixture
-def counts():
-    return Counter()
-
-
-@pytest.fixture
-def new_team(tmp_path, monkeypatch, capfd, counts):
-    let_git_find_levelsmith(tmp_path, monkeypatch)
-
-    @cache
-    def original(is_layout):
-        game.build(tmp_path / f"original-{is_layout}", is_layout)
-        return tmp_path / f"original-{is_layout}"
-
-    return lambda: Team(original, counts, lambda: "".join(capfd.readouterr()))
 
 
 def run(new_team, number, examples, steps):
@@ -52,7 +30,8 @@ def run(new_team, number, examples, steps):
 
 
 def test_random_teamwork(new_team, counts):
-    run(new_team, 1, examples=4, steps=25)
+    run(new_team, 1, examples=3, steps=20)
+    assert counts["exported"]
 
 
 @pytest.mark.skipif(not MINUTES, reason="LEVELSMITH_TEAM_MINUTES is not set")

@@ -103,3 +103,13 @@ def test_the_diff_of_a_changed_entity_does_not_repeat_itself(capsys):
         'Door "C": added at [7, 0, 0]',
         'Door "B": removed at [2, 0, 0]',
     ]
+
+
+def test_two_levels_that_git_has_confused_are_not_merged(capsys):
+    def level(id, name, x):
+        gate = {"id": "gate", "kind": "door", "position": [x, 0, 0]}
+        return json.dumps({"levelsmith": 1, "id": id, "name": name, "entities": [gate]})
+
+    ours = level("aaaaaaaa", "town", 1) + "\n"
+    assert merged_text(level("aaaaaaaa", "town", 1), ours, level("bbbbbbbb", "cave", 9), ".json") == (1, ours)
+    assert 'the different levels "town" and "cave"' in capsys.readouterr().err
