@@ -3,9 +3,11 @@
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
+from ..core.checks.findings import Finding
 from ..core.errors import LevelError
-from ..scene import feedback
-from ..scene.exchange import comparison, git_conflicts, merging, syncing
+from ..scene import feedback, levels, storage
+from ..scene.checks.showing import point_out
+from ..scene.exchange import comparison, git_conflicts, level_link, merging, syncing
 from .base import LevelOperator, LevelSceneOperator
 from .paths import LevelFileBrowser, chosen_path
 
@@ -38,9 +40,7 @@ class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
     side: EnumProperty(name="Side", items=(("OURS", "Mine", "Your own work"), ("THEIRS", "Theirs", "The other's")))
 
     def run(self, context: bpy.types.Context) -> None:
-        dispute = merging.disputes.get(context.scene.session_uid) or git_conflicts.dispute_of(context.scene)
-        if dispute is None or self.index >= len(dispute.conflicts):
-            raise LevelError("There is no such conflict. Merge first")
+        dispute = _dispute_with(context.scene, self.index)
         dispute.for_them[dispute.conflicts[self.index]] = self.side == "THEIRS"
         if isinstance(dispute, git_conflicts.GitDispute):
             if not git_conflicts.settle(context.scene, dispute):
@@ -48,6 +48,25 @@ class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
         elif not merging.merge(context.scene, syncing.read_own_file(context.scene)):
             self.report({"INFO"}, "Merged. Export to write the result")
         feedback.redraw_viewports()
+
+
+class LEVELSMITH_OT_show_conflict(LevelSceneOperator):
+    """Select the entity that this conflict is about, and centre the view on it"""
+
+    bl_idname = "levelsmith.show_conflict"
+    bl_label = "Show Conflict"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    index: IntProperty(name="Index", description="The conflict's place in the list", min=0)
+
+    def run(self, context: bpy.types.Context) -> None:
+        conflict = _dispute_with(context.scene, self.index).conflicts[self.index]
+        name = levels.name_of(context.scene)
+        if conflict.scene not in ("", name):
+            raise LevelError(f'This conflict is in the level "{conflict.scene}". Switch to it first')
+        entity_id = storage.get(context.scene, level_link.SCENE_IDS, {}).get(conflict.entity_id, conflict.entity_id)
+        if not point_out(context, Finding(name, entity_id, conflict.title, "")):
+            self.report({"WARNING"}, f"{conflict.title} can't be selected here: it is hidden, or was deleted")
 
 
 class LEVELSMITH_OT_finish_git_merge(LevelSceneOperator):
@@ -101,9 +120,17 @@ class LEVELSMITH_OT_stop_comparing(LevelOperator):
         feedback.redraw_viewports()
 
 
+def _dispute_with(scene: bpy.types.Scene, index: int) -> merging.Dispute:
+    dispute = merging.disputes.get(scene.session_uid) or git_conflicts.dispute_of(scene)
+    if dispute is None or index >= len(dispute.conflicts):
+        raise LevelError("There is no such conflict. Merge first")
+    return dispute
+
+
 classes = (
     LEVELSMITH_OT_merge,
     LEVELSMITH_OT_settle_conflict,
+    LEVELSMITH_OT_show_conflict,
     LEVELSMITH_OT_finish_git_merge,
     LEVELSMITH_OT_compare,
     LEVELSMITH_OT_compare_with_commit,

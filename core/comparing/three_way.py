@@ -20,6 +20,8 @@ class Conflict:
     entity_id: str | None = None
     about: str = ""
     """`deleted`, `loop`, `cells`, or the name of the part that both sides changed."""
+    scene: str = ""
+    """The level's name, in a file that has several."""
 
     @property
     def text(self) -> str:
