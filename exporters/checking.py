@@ -1,6 +1,6 @@
 """Checks level files, each together with the others of its project."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from ..core.project import PROJECT_FILE_NAME, Project
 from ..core.project_file import default_project, load_project, open_project_file
 from .comparing.unmerged import Unmerged
 from .editors.base import MapFile
-from .format import Format, LevelFile
+from .format import Format, LevelFile, in_scene
 from .level_files import level_files_of, levels_in
 from .native import NativeFormat
 from .project_levels import level_paths, read_project_files
@@ -121,7 +121,7 @@ def _check_together(project: Project, paths: Sequence[Path], report: Report) -> 
         report.add_unreadable(path, error)
     game = _game(project, found.files, is_whole=not found.errors)
     report.checked += [file.source.path for file in found.files]
-    for problem in find_problems(game):
+    for problem in _naming_scenes(find_problems(game), found.files):
         report.problems.append(
             FileProblem(problem, game.files.get(problem.finding.level or "") or project.file or Path())
         )
@@ -153,8 +153,17 @@ def _check_one_by_one(project: Project, paths: Sequence[Path], report: Report) -
             finding = Finding(None, None, "", loss)
             report.problems.append(FileProblem(Problem("not-carried-over", WARNING, finding), path))
         report.checked.append(path)
-        problems = find_problems(game, [name])
+        problems = _naming_scenes(find_problems(game, [name]), [file])
         report.problems += [FileProblem(problem, path) for problem in problems if problem.finding.level == name]
+
+
+def _naming_scenes(problems: Iterable[Problem], files: Sequence[LevelFile]) -> Iterator[Problem]:
+    scenes = {file.level.name for file in files if file.format.is_of_scene}
+    for problem in problems:
+        finding = problem.finding
+        is_unclear = finding.level in scenes and finding.entity_id is not None
+        title = in_scene(finding.title, finding.level or "") if is_unclear else finding.title
+        yield replace(problem, finding=replace(finding, title=title))
 
 
 def _game(project: Project, files: Sequence[LevelFile], is_whole: bool, earlier: Game | None = None) -> Game:

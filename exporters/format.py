@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.errors import ReadError
+from ..core.fields import spell
 from ..core.files import Text
 from ..core.level import Level, Value
 from ..core.project import Project
 from ..core.space import Space
 from .syntax import Document, Syntax
+from .values import KeyPath
 
 SCENE_MARK = "#"
 """Stands between a format's name and the key of one of a file's scenes."""
@@ -141,6 +143,10 @@ class Format(ABC):
         """Return the one of those whose name ends in `key`."""
         return self
 
+    def path_in(self, source: Source) -> KeyPath:
+        """Return where this format's scene is in a file's data."""
+        return ()
+
     def is_same_in(self, a: Source, b: Source) -> bool:
         """Tell whether two versions of a file with several scenes differ only in the others."""
         return False
@@ -163,3 +169,10 @@ class Format(ABC):
     def start_project(self, project: Project) -> dict[Path, bytes]:
         """Return the files that the engine needs in a new project, and that are not there yet."""
         return {}
+
+
+def in_scene(title: str, scene: str) -> str:
+    """Say in which of a file's several scenes a thing is, since they may have things of one name."""
+    if not scene:
+        return title
+    return f"{title} in {spell(scene)}" if title else f"Level {spell(scene)}"

@@ -28,6 +28,8 @@ def plan_rename(project: Project, rename: LevelRename, others: Iterable[Path] = 
         old, new = rewrite.old, rewrite.new
         if old.level.id not in rename.level_ids:
             continue
+        if new.level.name != rename.new:
+            raise LevelError(f'Level "{rename.old}" was not renamed: {old.source.path} has no place for its name')
         own = Move(old.source.path, new.source.path)
         _require_free(own, rename)
         rest = [file for file in read_project_files(project, others).files if file is not old]

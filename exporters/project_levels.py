@@ -113,7 +113,7 @@ def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
 
 def _path_for(level_name: str, file: LevelFile) -> Path:
     path, project, format = file.source.path, file.source.project, file.format
-    if format.name != format.family and len(format_named(format.family, project).scenes_in(file.source)) > 1:
+    if format.is_of_scene and len(format_named(format.family, project).scenes_in(file.source)) > 1:
         return path
     if format.file_name(file.level.name) == path.name:
         return path.with_name(format.file_name(level_name))

@@ -11,6 +11,7 @@ from ..core.errors import NewerVersionError, ReadError
 from ..core.files import Text, read_bytes
 from ..core.level import Level
 from ..core.project import Project
+from ..core.relabelling import list_name
 from .comparing.data_diff import differences_beyond
 from .comparing.file_merge import root_of
 from .comparing.version import Version
@@ -81,7 +82,10 @@ def diff_files(old: LevelFile | None, new: LevelFile | None) -> list[Change]:
     has_ids = all(file.format.has_ids for file in (old, new) if file)
     project = old.definitions.applied_to(either.source.project) if isinstance(old, MapFile) else either.source.project
     if not has_ids and old and new and old.format.label == new.format.label and states_ids(before, after):
-        before, has_ids = replace(before, id=after.id), True
+        # An unnamed entry is called after its place in a list, which is no rename when an earlier one goes.
+        names = {entity.id: entity.name for entity in after.entities if list_name(entity)}
+        entities = [replace(it, name=names.get(it.id, it.name)) if list_name(it) else it for it in before.entities]
+        before, has_ids = replace(before, id=after.id, entities=entities), True
     return diff_levels(before, after, project, has_ids)
 
 

@@ -24,10 +24,10 @@ class _Record(NamedTuple):
 class DataMerge:
     """Whatever comes from our version is marked as such, so that patching our text changes only what they did."""
 
-    def __init__(self, referee: Referee, placed: Collection[str] = ()) -> None:
-        """`placed` are the ids of entities whose transforms the caller sets afterwards."""
+    def __init__(self, referee: Referee, placed: Collection[tuple[int, str]] = ()) -> None:
+        """`placed` are the entities whose transforms the caller sets afterwards: each level's index, and an id."""
         self.referee, self.placed = referee, placed
-        self.clashed: set[str] = set()
+        self.clashed: set[tuple[int, str]] = set()
         """Those of them whose transforms both sides changed."""
         self.moved: dict[Hashable, list[_Record | None]] = {}
         self.saved: set[str] = set()
@@ -61,8 +61,8 @@ class DataMerge:
             return ours
         if same(base, ours):
             return _taken(theirs, ours)
-        if place.entity and place.entity.id in self.placed and is_transform(place.keys):
-            self.clashed.add(place.entity.id)
+        if place.entity and (place.directory.index, place.entity.id) in self.placed and is_transform(place.keys):
+            self.clashed.add((place.directory.index, place.entity.id))
             return ours
         return _taken(theirs, ours) if self._prefers_theirs(place, ours, theirs) else ours
 
@@ -139,7 +139,8 @@ class DataMerge:
             return f"removed {place.part}" if value is ABSENT else f"set {place.part} to {spell(value)}"
 
         entity_id = place.entity and place.entity.id
-        return self._ask(Conflict(repr(place.trail), place.title, doing(ours), doing(theirs), entity_id or None))
+        doings, scene = (doing(ours), doing(theirs)), place.directory.scene
+        return self._ask(Conflict(repr(place.trail), place.title, *doings, entity_id or None, scene=scene))
 
     def _ask(self, conflict: Conflict) -> bool:
         if conflict in self.referee.conflicts:

@@ -10,7 +10,7 @@ from ...core.errors import NewerVersionError, ReadError
 from ...core.files import Text
 from ...core.garbage import without_garbage_collection
 from ...core.level import Level, Value
-from ..format import LevelFile
+from ..format import LevelFile, in_scene
 from ..level_files import render_level
 from ..native import NativeFormat
 from ..project_levels import has_own_id
@@ -90,8 +90,16 @@ def whole_file_conflict(title: str, ours: str = "edited it", theirs: str = "edit
 
 
 def root_of(versions: Sequence[Version]) -> Place:
-    levels = [file.level for version in versions for file in version.files]
-    return Place(Directory(levels, Speaker(versions[0].source.project, *(levels or [Level("", "")]))), "The level")
+    first, levels = versions[0], [file.level for version in versions for file in version.files]
+    whole = Directory(levels, Speaker(first.source.project, *(levels or [Level("", "")])))
+    if not (first.syntax and any(len(version.files) > 1 for version in versions)):
+        return Place(whole, "The level")
+    for index, file in enumerate(first.files):
+        twins = [(it, at) for it in versions if (at := it.position_of(first, index)) is not None]
+        levels = [version.files[at].level for version, at in twins]
+        directory = Directory(levels, Speaker(first.source.project, *levels), index, file.level.name)
+        whole.scenes |= {id(version.data_of(at, first.syntax)): directory for version, at in twins}
+    return Place(whole, "The file")
 
 
 def _are_different_levels(base: Version, ours: Version, theirs: Version) -> bool:
@@ -164,7 +172,7 @@ def _merge_by_data(
         ours, theirs = ours.with_level(index, here), theirs.with_level(at, there)
 
     root = root_of([version for version in (ours, theirs, base) if version])
-    placed = {id for agreement in agreements.values() for id in agreement.placed()}
+    placed = {(index, id) for index, agreement in agreements.items() for id in agreement.placed()}
     merge = DataMerge(Referee(root.directory.speaker, for_them), placed)
     old_data, our_data, their_data = _data_of([base, ours, theirs], syntax)
     merged = ours.with_data(merge.merged(old_data, our_data, their_data, root), syntax)
@@ -173,9 +181,14 @@ def _merge_by_data(
         return MergedFile(given[WHOLE_FILE in for_them].source.text, [conflict])
     conflicts = []
     for index, agreement in agreements.items():
-        conflicts += [replace(it, key=f"{index}: {it.key}") for it in agreement.conflicts(merge.clashed)]
+        clashed = {id for level, id in merge.clashed if level == index}
+        scene = ours.files[index].level.name if len(ours.files) > 1 else ""
+        conflicts += [
+            replace(it, key=f"{index}: {it.key}", title=in_scene(it.title, scene), scene=scene)
+            for it in agreement.conflicts(clashed)
+        ]
         if (at := merged.position_of(ours, index)) is not None:
-            merged = merged.with_level(at, agreement.mended(merged.files[at].level, merge.clashed))
+            merged = merged.with_level(at, agreement.mended(merged.files[at].level, clashed))
     result = MergedFile(merged.source.text, conflicts + merge.referee.conflicts, notes)
     return _with_their_text(result, base, ours, theirs, syntax, for_them)
 

@@ -5,6 +5,7 @@ from itertools import count
 
 from ...core.comparing.aligning import states_ids
 from ...core.level import Level, Value
+from ..engines.editing import with_value
 from ..syntax import Edited, Syntax
 from .items import role_of
 from .version import Version
@@ -25,12 +26,18 @@ def clashing_ids(base: Level, ours: Level, theirs: Level) -> dict[str, str]:
 
 def renumbered(version: Version, index: int, ids: dict[str, str], syntax: Syntax) -> Version:
     """Change ids in a version's data. A number may be a link or an amount, so each key is tried on the level."""
-    data = version.document(syntax).data
+    whole, data = version.document(syntax).data, version.data_of(index, syntax)
+    path = [*map(str, version.path_of(index))]  # The file's other scenes count for themselves.
+
+    def changed_under(keys: set[str | None]) -> Version:
+        scene = _replaced(data, ids, keys, None)
+        return version.with_data(with_value(whole, path, scene) if path else scene, syntax)
+
     found = dict.fromkeys(_keys_holding(data, ids, None))
     keys = {key for key in found if key is None or role_of(key) in ("id", "members")}
-    best = version.with_data(_replaced(data, ids, keys, None), syntax)
+    best = changed_under(keys)
     for key in (key for key in found if key not in keys):
-        tried = version.with_data(_replaced(data, ids, keys | {key}, None), syntax)
+        tried = changed_under(keys | {key})
         if tried.files and _score(tried, index, ids) > _score(best, index, ids):
             best, keys = tried, keys | {key}
     return best if _score(best, index, ids) > 0 else version

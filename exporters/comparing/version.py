@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import getitem
 from typing import Self
 
 from ...core.errors import LevelError, ReadError
@@ -11,6 +13,7 @@ from ...core.project import Project
 from ..format import LevelFile, Source
 from ..level_files import parse_levels, render_level
 from ..syntax import Document, Syntax
+from ..values import KeyPath
 
 
 @dataclass(frozen=True)
@@ -75,9 +78,20 @@ class Version:
         """Find another version's level among these."""
         if len(self.files) == len(other.files) == 1:
             return 0
-        # Each of a file's scenes has a format of its own, which is named after the scene's key.
-        names, wanted = [file.format.name for file in self.files], other.files[index].format.name
-        return names.index(wanted) if wanted in names else None
+        # A scene's key may be only its place in a list, so its name counts for more. Its format is named after the key.
+        wanted, names = other.files[index], [file.level.name for file in self.files]
+        if wanted.level.name in names:
+            return names.index(wanted.level.name)
+        taken = {file.level.name for file in other.files}
+        keys = [None if file.level.name in taken else file.format.name for file in self.files]
+        return keys.index(wanted.format.name) if wanted.format.name in keys else None
+
+    def path_of(self, index: int) -> KeyPath:
+        return self.files[index].format.path_in(self.source)
+
+    def data_of(self, index: int, syntax: Syntax) -> Value:
+        """Return the part of the data that holds one of the levels."""
+        return reduce(getitem, self.path_of(index), self.document(syntax).data)
 
 
 def with_new_names(file: LevelFile) -> LevelFile:

@@ -88,6 +88,8 @@ def known_levels(scene: bpy.types.Scene) -> ProjectLevels:
 
 
 def _is_file_of(scene: bpy.types.Scene, file: LevelFile, path: Path | None) -> bool:
+    if level_link.is_other_scene(scene, file) and file.source.path == path:
+        return False
     was_exported_there = file.source.path == path and scene.levelsmith.base_name == file.source.path.name
     return file.level.id == scene.levelsmith.level_id or (was_exported_there and not has_own_id(file))
 
