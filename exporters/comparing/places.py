@@ -73,4 +73,4 @@ class Place:
 
     def _of_scene(self, data: Value, trail: tuple[str, ...]) -> "Place | None":
         directory = self.directory.scenes.get(id(data))
-        return directory and Place(directory, f"Level {spell(directory.scene)}", trail)
+        return Place(directory, in_scene("", directory.scene), trail) if directory else None
