@@ -3,10 +3,10 @@
 Within a list, what changes the scene comes before what takes note of the result.
 """
 
-from .scene import applying, console, events, file_steps, handlers, identity, preparing
+from .scene import applying, console, events, file_steps, identity, open_and_save, preparing
 from .scene.checks import live
 from .scene.content import arrivals, listing
-from .scene.exchange import art_log, maps
+from .scene.exchange import art_log, comparison, maps
 from .scene.linking import level_watch, link_index, unexported
 from .scene.models import library
 from .scene.models import watching as models
@@ -29,6 +29,7 @@ _AFTER_UNDO_OR_REDO = (
     file_steps.follow_undo,
     models.update_models,  # The kinds that name the models are in the project file, which may just have changed.
     live.note_edit,
+    comparison.note_edit,
     tile_tool.forget_selection,
 )
 
@@ -44,11 +45,12 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         unexported.note_update,
         models.note_update,
         live.note_update,
+        lambda _update: comparison.note_edit(),
         prefabs.note_update,
         applying.warn_of_moves,
     ),
     before_undo_or_redo=(
-        library.before_undo,
+        library.remove_outside_undo,
         file_steps.drop_lost_steps,
         selection.note_picked_points,
         layers.note_active_layers,
@@ -60,13 +62,13 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         art_log.note_load,
         overrides.restore_stored_edits,  # Before anything reads the entities.
         arrivals.note_loaded,
-        handlers.after_load,
+        open_and_save.after_load,
         models.update_after_load,
         tile_tool.forget_selection,
         toolbar.redraw_on_tool_change,
     ),
     before_save=(
-        handlers.before_save,
+        open_and_save.before_save,
         overrides.store_edits,  # The above may have given them ids and values.
         lambda _path: library.remove_unused(),
         play.restore_viewport,

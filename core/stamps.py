@@ -18,5 +18,11 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
+def lasting_stamp_of(path: Path) -> str:
+    """Return a stamp to store. It leaves out the inode, which changes when the folder is copied or restored."""
+    stamp = stamp_of(path)
+    return f"{stamp[1]} {stamp[0]}" if stamp else ""
+
+
 def have_changed(stamps: Mapping[Path, Stamp]) -> bool:
     return any(stamp_of(path) != stamp for path, stamp in stamps.items())

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from ..core.cache import UNTIL_LOAD
 from .format import LevelFile, Source
 from .native import NativeFormat
 
-_latest: dict[Path, LevelFile] = {}
+_latest: dict[Path, LevelFile] = UNTIL_LOAD.keep({})
 
 
 def recall(source: Source) -> LevelFile | None:
@@ -25,7 +26,3 @@ def recall(source: Source) -> LevelFile | None:
 def note(file: LevelFile) -> LevelFile:
     _latest[file.source.path] = file
     return file
-
-
-def forget() -> None:
-    _latest.clear()

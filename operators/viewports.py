@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..scene import timers
+from ..scene.runtime import scheduler
 from .tools import LEVEL_TOOL
 
 
@@ -26,7 +26,7 @@ def show_level_tool() -> None:
         with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
             bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
             bpy.ops.levelsmith.isometric_view(turn=0)
-    timers.start(_show_level_tab, after=0.1)
+    scheduler.soon(_show_level_tab, after=0.1)
 
 
 def _show_level_tab() -> None:

@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _export_blend(blend: Path, arguments: Namespace, claims: Claims, needs_a_level: bool) -> int:
-    from ...scene import handlers, levels, projects
+    from ...scene import levels, open_and_save, projects
     from ...scene.exchange import level_link
     from ...scene.exchange.exporting import plan_export, write_export
 
@@ -53,7 +53,7 @@ def _export_blend(blend: Path, arguments: Namespace, claims: Claims, needs_a_lev
             format_named(arguments.format, project_for(blend))
         except LevelError as error:
             raise CallError(str(error)) from None
-    with handlers.opening_as_saved() if arguments.force else contextlib.nullcontext():
+    with open_and_save.opening_as_saved() if arguments.force else contextlib.nullcontext():
         blender.open_blend(blend)
     scenes = levels.all_levels()
     if needs_a_level and not scenes:

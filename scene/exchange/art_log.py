@@ -13,7 +13,7 @@ from ...core.errors import LevelError
 from ...core.files import is_up_to_date, private_folder, read_bytes, relative_path, write_atomically
 from ...core.ids import id_from
 from ...core.project_file import find_project_file
-from ...core.stamps import stamp_of
+from ...core.stamps import lasting_stamp_of
 from ...exporters.overwriting import fingerprint
 from .. import projects
 
@@ -56,11 +56,6 @@ def _place() -> tuple[Path, Path, Path] | None:
     return blend, home, home / ".levelsmith" / f"{id_from(relative_path(blend, home))}.art.json"
 
 
-def _stamp(blend: Path) -> str:
-    stamp = stamp_of(blend)
-    return f"{stamp[1]} {stamp[0]}" if stamp else ""
-
-
 def _stored() -> tuple[str, dict[Path, list[str]]]:
     """Return the stamp of the .blend that the log is about, and the log."""
     if place := _place():
@@ -74,7 +69,7 @@ def _stored() -> tuple[str, dict[Path, list[str]]]:
 def _store(log: dict[Path, list[str]], is_saved: bool = False) -> None:
     if log and (place := _place()):
         blend, home, file = place
-        stamp = _stamp(blend) if is_saved else _stored()[0] or _stamp(blend)
+        stamp = lasting_stamp_of(blend) if is_saved else _stored()[0] or lasting_stamp_of(blend)
         content = json.dumps([stamp, {relative_path(path, home): versions for path, versions in log.items()}])
         with contextlib.suppress(LevelError):  # Without the log, an export writes its art.
             write_atomically(private_folder(home) / file.name, content.encode(), is_cache=True)
@@ -88,7 +83,7 @@ def note_load() -> None:
     if place := _place():
         blend, _home, file = place
         stamp, log = _stored()
-        if stamp == _stamp(blend):
+        if stamp == lasting_stamp_of(blend):
             _in_memory.update(log)
         elif log:
             with contextlib.suppress(OSError):

@@ -1,11 +1,12 @@
 """Compares the open level with another version of it, and keeps that up to date while the level is edited."""
 
+import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import bpy
-from bpy.app.handlers import persistent
 
+from ...core.cache import UNTIL_LOAD
 from ...core.comparing.diff import Change, diff_levels
 from ...core.conversion import convert_level
 from ...core.errors import LevelError, ReadError
@@ -13,8 +14,9 @@ from ...core.files import Text, read_text
 from ...core.git import GitError, git
 from ...exporters.format import LevelFile, Source
 from ...exporters.level_files import parse_levels
-from .. import feedback, levels, timers
+from .. import feedback, levels
 from ..preparing import prepare
+from ..runtime import scheduler
 from . import file_ids, level_link
 from .reading import read_level
 
@@ -29,7 +31,7 @@ class Comparison:
     """From the other version to the open level."""
 
 
-_by_scene: dict[int, Comparison] = {}
+_by_scene: dict[int, Comparison] = UNTIL_LOAD.keep({})
 
 
 def current(scene: bpy.types.Scene) -> Comparison | None:
@@ -85,34 +87,13 @@ def _update(scene: bpy.types.Scene, comparison: Comparison) -> None:
         feedback.redraw_viewports()
 
 
-def _after_pause() -> float | None:
-    if feedback.gesture.is_under_way:
-        return _PAUSE_SECONDS
+def _update_current() -> None:
     scene = bpy.context.scene
     if comparison := current(scene):
-        try:
+        with contextlib.suppress(LevelError):  # The checks say what is wrong. The last comparison stands until then.
             _update(scene, comparison)
-        except LevelError:  # The checks say what is wrong. The last comparison stands until it is mended.
-            return None
-    return None
 
 
-@persistent
-def _after_edit(*_: object) -> None:
+def note_edit() -> None:
     if _by_scene:
-        timers.stop(_after_pause)
-        timers.start(_after_pause, after=_PAUSE_SECONDS)
-
-
-@persistent
-def unregister(*_: object) -> None:
-    _by_scene.clear()
-    timers.stop(_after_pause)
-
-
-HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, _after_edit),
-    (bpy.app.handlers.undo_post, _after_edit),
-    (bpy.app.handlers.redo_post, _after_edit),
-    (bpy.app.handlers.load_pre, unregister),
-)
+        scheduler.when_idle(_update_current, _PAUSE_SECONDS)

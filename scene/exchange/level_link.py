@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import bpy
 
+from ...core.cache import UNTIL_LOAD
 from ...core.errors import ReadError
 from ...core.files import Text, check_level_name, relative_path
 from ...core.project import Project
@@ -24,7 +25,7 @@ from .. import levels, projects, storage
 SCENE_IDS = "ls_scene_ids"
 """By its id in the file, the id of each entity that couldn't take that one. See `file_ids`."""
 
-_parsed_bases: dict[str, LevelFile] = {}
+_parsed_bases: dict[str, LevelFile] = UNTIL_LOAD.keep({})
 
 
 def linked_file(scene: bpy.types.Scene, project: Project) -> Path | None:
@@ -173,8 +174,3 @@ def follow_blend(scene: bpy.types.Scene, blend: Path) -> None:
     state = scene.levelsmith
     if state.file_from_blend:
         state.file = os.path.normpath(blend.parent / state.file_from_blend)
-
-
-def forget() -> None:
-    _parsed_bases.clear()
-    recent_files.forget()

@@ -12,10 +12,12 @@ from typing import NamedTuple
 
 import bpy
 
+from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.files import private_folder, relative_path, write_atomically
 from ...core.ids import id_from, new_id
 from ...core.project import Project
+from ...core.stamps import lasting_stamp_of
 from .. import projects
 
 _MOST_SAVES = 1000
@@ -27,7 +29,7 @@ class _Write(NamedTuple):
     """In memory, the scene's `intake`. On disk, the save that was exported, if it was exported as it is."""
 
 
-_in_memory: dict[tuple[str, Path], _Write] = {}
+_in_memory: dict[tuple[str, Path], _Write] = UNTIL_LOAD.keep({})
 
 
 def last_written(scene: bpy.types.Scene, path: Path, project: Project) -> set[str]:
@@ -100,13 +102,7 @@ def note_load(scene: bpy.types.Scene) -> None:
     """A .blend from before there were tokens gets one that is the same each time that it is opened."""
     blend = projects.blend_path()
     if blend and not scene.levelsmith.saves:
-        with contextlib.suppress(OSError, UnicodeError):
-            status = blend.stat()
-            scene.levelsmith.saves = id_from(f"{status.st_size} {status.st_mtime_ns}")
-
-
-def forget() -> None:
-    _in_memory.clear()
+        scene.levelsmith.saves = id_from(lasting_stamp_of(blend))
 
 
 def _in_session(scene: bpy.types.Scene, path: Path) -> _Write:

@@ -9,18 +9,19 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from ...core.cache import UNTIL_UNDO
 from ...core.errors import ReadError
 from ...core.model_files import digest_of, files_of
 from ...core.project_file import find_project_file
-from ...core.stamps import Stamp, stamp_of
+from ...core.stamps import Stamp, have_changed, stamp_of
 from .. import projects, storage
 from ..columns import points_of
 from . import marks
 from .loading import discard, load_parts
 
-_stamps: dict[tuple[str, marks.Variant], dict[Path, Stamp]] = {}
+_stamps: dict[tuple[str, marks.Variant], dict[Path, Stamp]] = UNTIL_UNDO.keep({})
 """For each model, its files as they were when it was last compared with them."""
-_outside_undo: set[int] = set()
+_outside_undo: set[int] = UNTIL_UNDO.keep(set())
 """The `session_uid` of each collection and part that was made between undo steps."""
 
 
@@ -90,26 +91,19 @@ def remove_unused() -> None:
 
 @contextmanager
 def between_undo_steps() -> Iterator[None]:
-    """For loading from a timer or a handler. See `before_undo`."""
+    """For loading from a job or a subscriber. See `remove_outside_undo`."""
     known = {data.session_uid for model in all_models() for data in (model, *model.objects)}
     yield
     _outside_undo.update({data.session_uid for model in all_models() for data in (model, *model.objects)} - known)
 
 
-def before_undo() -> None:
+def remove_outside_undo() -> None:
     """Remove what no undo step may know of. Undo would free it, yet keep unchanged data that points at it."""
     for model in all_models() if _outside_undo else ():
         if model.session_uid in _outside_undo:
             _remove(model)
         else:
             discard([part for part in model.objects if part.session_uid in _outside_undo])
-    forget()
-
-
-def forget() -> None:
-    _stamps.clear()
-    _outside_undo.clear()
-    _home_of.cache_clear()
 
 
 def _new_model(name: str, variant: marks.Variant) -> bpy.types.Collection:
@@ -142,7 +136,7 @@ def _remove(model: bpy.types.Collection) -> None:
 
 
 def _is_stale(key: tuple[str, marks.Variant]) -> bool:
-    return key not in _stamps or any(stamp_of(path) != stamp for path, stamp in _stamps[key].items())
+    return key not in _stamps or have_changed(_stamps[key])
 
 
 def _key_of(model: bpy.types.Collection) -> tuple[str, marks.Variant]:
@@ -158,6 +152,7 @@ def _home() -> Path:
     return _home_of(projects.blend_path())
 
 
+@UNTIL_UNDO.keep
 @lru_cache(maxsize=1)
 def _home_of(blend: Path | None) -> Path:
     return (find_project_file(blend) or blend).parent if blend else Path.cwd()

@@ -58,7 +58,6 @@ def can_import() -> bool:
 
 
 def update_after_load() -> None:
-    library.forget()
     if bpy.app.background:  # A script has no later moment.
         update_models()
     else:  # A window draws what was saved first.

@@ -11,7 +11,7 @@ from mathutils import Matrix
 
 from levelsmith.cli import main
 from levelsmith.core.presets import PRESETS, project_text
-from levelsmith.scene import handlers
+from levelsmith.scene import open_and_save
 from levelsmith.scene.exchange.exporting import export_level
 
 from .helpers import add_cube, instance, new_collection, open_blend, place, save, select, start_over, use_project
@@ -338,7 +338,7 @@ def test_instances_constraints_and_their_targets_come_back_with_their_entities()
     assert ("Plain" in bpy.data.objects, len(bpy.context.scene.objects)) == (False, 0)
     save()
     FILE.write_bytes(before)
-    with handlers.opening_as_saved():
+    with open_and_save.opening_as_saved():
         open_blend()
     ops.merge()
     assert sorted(bpy.context.scene.objects.keys()) == ["Other", "Plain", "Room Instance", "Turret"]

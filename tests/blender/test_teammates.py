@@ -8,7 +8,7 @@ import pytest
 from levelsmith import api
 from levelsmith.core.presets import PRESETS, project_text
 from levelsmith.exporters.level_files import read_level_file
-from levelsmith.scene import handlers
+from levelsmith.scene import open_and_save
 from levelsmith.scene.exchange import comparison
 from levelsmith.scene.exchange.exporting import export_level
 
@@ -45,7 +45,7 @@ def as_teammate(path, edit):
     import_file(path)
     edit()
     ops.export()
-    with handlers.opening_as_saved():
+    with open_and_save.opening_as_saved():
         open_blend()
 
 
@@ -96,7 +96,7 @@ def test_a_solid_prop_stays_solid_when_it_is_moved_or_gets_another_model():
     publish()
     api.set_field(bpy.data.objects["Crate"], "model", "big.glb")
     ops.export()
-    with handlers.opening_as_saved():
+    with open_and_save.opening_as_saved():
         open_blend()
     ops.reload()
     assert not colliders()

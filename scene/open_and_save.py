@@ -18,8 +18,6 @@ _opens_as_saved = ContextVar("opens_as_saved", default=False)
 
 
 def after_load() -> None:
-    level_link.forget()
-    write_log.forget()
     syncing.forget()
     scenes, blend = levels.all_levels(), projects.blend_path()
     if not scenes:
