@@ -3,7 +3,7 @@
 Within a list, what changes the scene comes before what takes note of the result.
 """
 
-from .scene import applying, console, events, file_steps, identity, open_and_save, preparing
+from .scene import applying, console, events, file_steps, full_undo, identity, open_and_save, preparing
 from .scene.checks import live
 from .scene.content import arrivals, listing
 from .scene.exchange import art_log, comparison, maps
@@ -22,6 +22,7 @@ from .ui.browsing import content_cache, prefabs
 from .ui.tools import toolbar
 
 _AFTER_UNDO_OR_REDO = (
+    full_undo.after_undo,
     selection.move_cursors_to_picked_points,
     # The step that brought or copied an object may have been stored before that got its own id.
     arrivals.take_in_again,
@@ -54,6 +55,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         file_steps.drop_lost_steps,
         selection.note_picked_points,
         layers.note_active_layers,
+        full_undo.before_undo,
     ),
     after_undo=(layers.keep_active_layers, *_AFTER_UNDO_OR_REDO),
     after_redo=_AFTER_UNDO_OR_REDO,

@@ -1,13 +1,14 @@
 """Makes the next undo restore everything, after a change that has no undo step of its own.
 
-Blender's undo reads back only the data that differs between two steps. It would take a timer's conversion back on
-some objects and leave it on others, and those would then be converted twice, or never.
+Blender's undo reads back only the data that differs between two steps. It would take the file watch's conversion back
+on some objects and leave it on others, and those would then be converted twice, or never.
 """
 
 from dataclasses import dataclass
 
 import bpy
-from bpy.app.handlers import persistent
+
+from ..core.cache import UNTIL_UNREGISTER
 
 
 @dataclass
@@ -17,15 +18,14 @@ class _State:
     """None unless such an undo is under way."""
 
 
-_state = _State()
+_state = UNTIL_UNREGISTER.keep(_State())
 
 
 def request() -> None:
     _state.is_requested = True
 
 
-@persistent
-def _before_undo(*_: object) -> None:
+def before_undo() -> None:
     preferences = bpy.context.preferences
     if _state.is_requested and preferences.edit.use_global_undo:
         _state.is_requested = bpy.context.mode != "OBJECT"  # Other modes have steps that restore no objects.
@@ -33,17 +33,8 @@ def _before_undo(*_: object) -> None:
         preferences.edit.use_global_undo = False  # While this is off, Blender reuses nothing.
 
 
-@persistent
-def _after_undo(*_: object) -> None:
+def after_undo() -> None:
     if _state.were_preferences_changed is not None:
         preferences = bpy.context.preferences
         preferences.edit.use_global_undo = True
         preferences.is_dirty, _state.were_preferences_changed = _state.were_preferences_changed, None
-
-
-HANDLERS = (
-    (bpy.app.handlers.undo_pre, _before_undo),
-    (bpy.app.handlers.redo_pre, _before_undo),
-    (bpy.app.handlers.undo_post, _after_undo),
-    (bpy.app.handlers.redo_post, _after_undo),
-)
