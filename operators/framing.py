@@ -29,7 +29,7 @@ def frame_level() -> None:
         with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
             frame(bpy.context, list(expand(window.scene.objects)), _FAR_OUT)
         space = area.spaces.active
-        space.region_3d.view_distance /= _MARGIN  # A level is flat, and doesn't fill the ball around it.
+        space.region_3d.view_distance *= 0.8  # A level is flat, and doesn't fill the ball around it.
         space.clip_end = max(space.clip_end, 4 * space.region_3d.view_distance)
 
 

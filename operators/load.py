@@ -12,6 +12,7 @@ from ..scene.exchange.detecting import Trial
 from .base import LevelSceneOperator, ObjectModeOperator
 from .framing import frame_level
 from .paths import chosen_path
+from .viewports import show_level_tool
 
 
 class IMPORT_SCENE_OT_levelsmith(ObjectModeOperator):
@@ -47,6 +48,7 @@ class IMPORT_SCENE_OT_levelsmith(ObjectModeOperator):
         for file in reversed(files):
             backdrop.import_and_show(file, self.backdrop)
         if self._is_watched and len(bpy.data.scenes) > scene_count:
+            show_level_tool()
             frame_level()
         done, losses = f"Imported {', '.join(file.level.name for file in files)}", losses_of(files)
         for loss in losses:

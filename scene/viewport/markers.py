@@ -106,6 +106,10 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
                     offsets.append(space.offset_to_blender(vec3(item), kind.aimed))
     if not math.isfinite(matrix.sum()):
         matrix = np.nan_to_num(matrix, nan=0, posinf=0, neginf=0)
+    if member and not (size or bounds or offsets or radii) and _comes_from_an_engine(member.obj):
+        # Its scale is meant for a model that isn't shown, or for its children. So large a cube would hide the level.
+        matrix = matrix.copy()
+        matrix[:3, :3] /= max(1, np.linalg.norm(matrix[:3, :3], axis=0).max())
     settings = drag_settings.in_blender(member.obj, space) if member else drag_settings.DEFAULTS
     pick_radius = settings.pick_radius or kind.pick_radius / space.units_per_meter
     return Marker(
@@ -122,3 +126,7 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
         pick_radius=pick_radius,
         shows_collection=bool(member and member.obj.instance_collection),
     )
+
+
+def _comes_from_an_engine(obj: bpy.types.Object) -> bool:
+    return entities.COMPONENTS in obj or entities.EXTRAS in obj

@@ -6,11 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import bpy
+import numpy as np
 import pytest
 
 from levelsmith.exporters.glb import Glb
+from levelsmith.scene import levels
 from levelsmith.scene.exchange.detecting import Trial
+from levelsmith.scene.members import expand
 from levelsmith.scene.models import marks
+from levelsmith.scene.viewport.markers import marker_for
 
 from ..unknown_scene import write_yard
 
@@ -84,3 +88,12 @@ def test_an_entry_shows_one_mesh_of_a_file_without_its_nodes_transform():
     bpy.ops.import_scene.levelsmith(filepath=str(Path("a.json").absolute()))
     for number, width in enumerate(widths):
         assert marks.bounds_of(bpy.data.objects[f"Part {number}"].instance_collection) == ((0, 0, 0), (width,) * 3)
+
+
+def test_an_entity_that_shows_nothing_is_a_small_box_whatever_its_scale():
+    things = [{"name": f"Wall {n}", "position": [n, 0, 0], "scale": [40, 20, 10], "solid": True} for n in (1, 2)]
+    Path("a.json").write_text(json.dumps({"things": things}), encoding="utf-8")
+    bpy.ops.import_scene.levelsmith(filepath=str(Path("a.json").absolute()))
+    wall, project = bpy.data.objects["Wall 1"], levels.project_of(bpy.context.scene)
+    marker = marker_for(*expand([wall]), project.kind("prop"), np.array(wall.matrix_world), project.space)
+    assert sorted(marker.box.half) == pytest.approx([0.125, 0.25, 0.5])

@@ -69,6 +69,8 @@ def _shape(data: Values, primitive: Asset, assets: Assets, space: Space) -> Shap
         "diameterBottom": 2 * bottom,
         "thickness": 2 * given.get("tube", 0.3 * radius),
     }
+    if name == "sphere":
+        lengths["height"] = 2 * radius
     if name in ("ground", "plane"):
         lengths["height" if name == "ground" else "depth"] = 0
     in_metres = tuple((key, length / space.units_per_meter) for key, length in lengths.items())
