@@ -12,6 +12,8 @@ from .properties import alerting
 from .sidebar import ProjectPanel, offer_project, paragraph
 
 _SECONDS = 1.0
+_PAUSE_SECONDS = 0.5
+"""Filling compares each edited level with its file, which would be felt between two edits."""
 
 
 def _rename(row: "LevelRow", name: str) -> None:
@@ -99,7 +101,7 @@ class LEVELSMITH_PT_levels(ProjectPanel):
     bl_order = 2  # After the Level tab's first panel, which puts the tabs in that order.
 
     def draw(self, context: bpy.types.Context) -> None:
-        scheduler.every(_SECONDS, _fill_while_on_show)
+        scheduler.every(_SECONDS, _fill_while_on_show, _PAUSE_SECONDS)
         layout, listed = self.layout, context.window_manager.levelsmith_levels
         chosen = listed.rows[listed.index] if 0 <= listed.index < len(listed.rows) else None
         if listed.rows:

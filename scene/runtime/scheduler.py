@@ -54,7 +54,7 @@ def when_idle(job: Job, pause: float = 0) -> None:
     _add(job, _Plan(time.monotonic() + pause, pause))
 
 
-def every(seconds: float, job: Job, pause: float | None = 0.5) -> None:
+def every(seconds: float, job: Job, pause: float | None = 0) -> None:
     """Run a job until it is cancelled, each time as `when_idle` does, or as `soon` does if `pause` is None."""
     _add(job, _Plan(time.monotonic(), pause, seconds))
 

@@ -47,7 +47,7 @@ def icon_for(canvas: Canvas, name: str) -> int:
         _show(key, faces_of(look.shape, look.color, piece, variant=2))
         if file:
             _waiting[key] = (file, look)
-            scheduler.every(0.1, draw_next_model, pause=0)
+            scheduler.every(0.1, draw_next_model)
     return int(_pictures[0][key].icon_id)
 
 
