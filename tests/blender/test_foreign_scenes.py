@@ -15,8 +15,8 @@ from levelsmith.scene import entities, levels
 from levelsmith.scene.exchange import level_link
 from levelsmith.scene.exchange.exporting import export_level
 
-from ..foreign_scenes import SHAPES, all_foreign_scenes, foreign_scene, list_at_the_root, transform_as_component
-from .helpers import duplicate, hang, import_file, place, reopen, save, select, start_over
+from ..foreign_scenes import SHAPES, all_foreign_scenes, foreign_scene, list_at_the_root, transform_as_component, map_by_id, tagged_components, nested_matrices, unnamed_actors
+from .helpers import duplicate, hang, import_file, open_blend, place, reopen, save, select, start_over
 
 PLACED = (("door", "Gate"), ("door", "Back Gate"), ("trigger", "Plate"), ("spawner", "Nest"))
 NUMBER = re.compile(r"(?<![\w.\"-])-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?(?![\w\"-])")
@@ -179,3 +179,19 @@ def test_a_new_level_in_a_preset(preset, file, tmp_path):
     assert api.get_field(bpy.data.objects["Gate"], "target")["entity"] == bpy.data.objects["Back Gate"]["ls_id"]
     assert ("OrthographicSize: 10" in first) == (preset == "hazel")
     assert export() == first
+
+
+@pytest.mark.parametrize("how", ["reload", "merge"])
+@pytest.mark.parametrize("shape", [map_by_id, tagged_components, nested_matrices, unnamed_actors])
+def test_a_teammates_change_to_a_parent_is_taken_in_as_it_is(shape, how):
+    path, _ = detected(shape)
+    save()
+    parent = turned_parents()[0]
+    parent.location.x, parent.rotation_euler.z, parent.scale = 7, 0.4, parent.scale / 3
+    theirs, places = export(), positions_in_blender()
+    foreign_scene(shape)
+    open_blend()
+    path.write_text(theirs)
+    getattr(bpy.ops.levelsmith, how)()
+    assert_same_places(positions_in_blender(), places)
+    assert export() == theirs
