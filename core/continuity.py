@@ -19,17 +19,19 @@ _STEPS_PER_MATRIX = 4
 """How many 32-bit steps one matrix product may be out by."""
 
 
-def continue_from(level: Level, previous: Level | None) -> Level:
+def continue_from(level: Level, previous: Level | None, is_local: bool = False) -> Level:
     """Return `level` in the previous order, with each unchanged entity being the previous one itself.
 
-    `level` must be the caller's own: its entities are changed in place.
+    `level` must be the caller's own: its entities are changed in place. `is_local` says that the file's
+    transforms are relative to parents, so that it has no numbers to keep for an entity that has left its own.
     """
     old = {entity.id: entity for entity in previous.entities} if previous else {}
     current = {entity.id: entity for entity in level.entities}
     kept = []
     for entity_id, was in old.items():
         if entity := current.get(entity_id):
-            if entity.position != was.position or entity.rotation != was.rotation or entity.scale != was.scale:
+            is_same = entity.position == was.position and entity.rotation == was.rotation and entity.scale == was.scale
+            if not is_same and not (is_local and was.parent and not entity.parent):
                 # The file may be unable to hold the parent that the entity has in Blender.
                 ancestors = _ancestors(was, old) if was.parent else _ancestors(entity, current)
                 _continue_transform(entity, was, ancestors, level.space.units_per_meter)

@@ -1,7 +1,7 @@
 """Reads a Scene into a Level."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import bpy
@@ -60,7 +60,8 @@ def read_level(
         entity.position, entity.rotation, entity.scale = transform
     _refuse_wrong_level(name, members, found, parts.problems, reader.too_new)
     _find_parents(members, found)
-    for row in _rows_in_local_hierarchy(scene, project, found):
+    is_local = _has_local_hierarchy(scene, project, [*found, *(previous.entities if previous else ())])
+    for row in _rows_in_hierarchy(found) if is_local else ():  # Or children would make up for a rounded scale.
         found[row].scale = fine_scale(parts, row, found[row].kind in aimed, space)
     maybe_solid = [*others, *(members if reader.has_solids else ())]
     # An object that was made from a derived collider, while its mesh wasn't solid, gives way to the mesh's own.
@@ -76,7 +77,7 @@ def read_level(
         layers=read_layers(scene, previous),
         extras=storage.get(scene, levels.EXTRAS, {}),
     )
-    return continue_from(level, previous and convert_level(previous, space, project))
+    return continue_from(level, previous and convert_level(previous, space, project), is_local)
 
 
 def _settle_scatterers(scattered: Sequence[Member]) -> None:
@@ -104,13 +105,15 @@ def _find_parents(members: Sequence[Member], found: Sequence[Entity]) -> None:
             entity.parent = ids[above]
 
 
-def _rows_in_local_hierarchy(scene: bpy.types.Scene, project: Project, found: Sequence[Entity]) -> list[int]:
-    """Where a file has local transforms, a parent's rounded scale would have to be made up for in every child."""
-    parents = {entity.parent for entity in found} - {None}
+def _has_local_hierarchy(scene: bpy.types.Scene, project: Project, versions: Iterable[Entity]) -> bool:
     with suppress(LevelError):  # Whoever needs the format says that it is unknown.
-        if parents and level_link.format_of(scene, project).has_local_transforms:
-            return [row for row, entity in enumerate(found) if entity.parent or entity.id in parents]
-    return []
+        return any(it.parent for it in versions) and level_link.format_of(scene, project).has_local_transforms
+    return False
+
+
+def _rows_in_hierarchy(found: Sequence[Entity]) -> list[int]:
+    parents = {entity.parent for entity in found}
+    return [row for row, entity in enumerate(found) if entity.parent or entity.id in parents]
 
 
 def _above(member: Member) -> Member | None:

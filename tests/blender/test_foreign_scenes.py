@@ -15,7 +15,17 @@ from levelsmith.scene import entities, levels
 from levelsmith.scene.exchange import level_link
 from levelsmith.scene.exchange.exporting import export_level
 
-from ..foreign_scenes import SHAPES, all_foreign_scenes, foreign_scene, list_at_the_root, transform_as_component, map_by_id, tagged_components, nested_matrices, unnamed_actors
+from ..foreign_scenes import (
+    SHAPES,
+    all_foreign_scenes,
+    foreign_scene,
+    list_at_the_root,
+    map_by_id,
+    nested_matrices,
+    tagged_components,
+    transform_as_component,
+    unnamed_actors,
+)
 from .helpers import duplicate, hang, import_file, open_blend, place, reopen, save, select, start_over
 
 PLACED = (("door", "Gate"), ("door", "Back Gate"), ("trigger", "Plate"), ("spawner", "Nest"))
@@ -145,6 +155,18 @@ def test_a_rotation_that_was_left_empty_is_filled_in_like_the_others():
     bpy.data.objects["Rock"].rotation_euler.z = math.pi
     rock = json.loads(export())["objects"][3]["parts"][0]["$context"]["transform"]
     assert {axis: abs(part) for axis, part in rock["rotation"].items()} == {"x": 0, "y": 1, "z": 0, "w": 0}
+
+
+def test_an_entity_that_leaves_its_parent_gets_short_numbers():
+    detected(list_at_the_root)
+    tower, flag = bpy.data.objects["Tower"], bpy.data.objects["Flag"]
+    tower.rotation_euler.z = math.radians(30)
+    export()
+    select(flag)
+    bpy.ops.object.parent_clear(type="CLEAR_KEEP_TRANSFORM")
+    position = json.loads(export())[2]["transform"]["position"]
+    # It is 30 along the tower's X and 18 along its Z.
+    assert position == {"x": 38.9808, "y": 2, "z": 2.5885}
 
 
 @pytest.mark.parametrize("factor", [1 / 3, 1.002, 0.0137])
