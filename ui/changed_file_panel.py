@@ -48,6 +48,8 @@ def _draw_conflicts(context: bpy.types.Context, layout: bpy.types.UILayout, disp
     layout.separator(type="LINE")
     paragraph(context, layout, f"Conflict {count - len(unsettled) + 1} of {count}: {conflict.title}")
     paragraph(context, layout, f"You {conflict.ours}.\nThey {conflict.theirs}.")
+    if conflict.entity_id:
+        layout.operator("levelsmith.show_conflict", text="Select It", icon="RESTRICT_SELECT_OFF").index = unsettled[0]
     row = layout.row(align=True)
     for side, text in (("OURS", "Keep Mine"), ("THEIRS", "Take Theirs")):
         button = row.operator("levelsmith.settle_conflict", text=text)
