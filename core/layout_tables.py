@@ -20,12 +20,13 @@ from .layouts import (
     join_keys,
     split_keys,
 )
+from .numbers import is_number
 from .project import Project
 from .rotations import EULER_ORDERS
 from .space import UP_AXES
 from .tables import Table
 
-_ROTATIONS = ("euler", "yaw", "xyzw", "wxyz")
+_ROTATIONS = ("euler", "yaw", "xyzw", "wxyz", "direction", "reverse_direction")
 _ANGLES = ("degrees", "radians")
 _KIND_NAMES = ("{Kind}", "{kind}", "{KIND}")
 
@@ -72,9 +73,14 @@ def refuse_overlap(table: Table, key: str, places: list[Keys]) -> None:
             raise table.error(key, f'two values would share the key "{join_keys(min(first, second))}". Rename one')
 
 
+def class_name(kind: str) -> str:
+    """Turn a kind such as `player_start` into the name that a game's code would give it, `PlayerStart`."""
+    return title(kind).replace(" ", "")
+
+
 def kind_name_like(pattern: str, kind: str) -> str:
     """Spell `player_start` as a game does: `{Kind}` gives PlayerStart, `{kind}` player_start, `{KIND}` PLAYER_START."""
-    for mark, name in zip(_KIND_NAMES, (title(kind).replace(" ", ""), kind, kind.upper()), strict=True):
+    for mark, name in zip(_KIND_NAMES, (class_name(kind), kind, kind.upper()), strict=True):
         pattern = pattern.replace(mark, name)
     return pattern
 
@@ -191,11 +197,24 @@ def _slot(table: Table, key: str, default: str = "", spec: Field | None = None, 
     if is_link:
         slot = Slot(keys_in(part, "entity"), level=keys_in(part, "level"))
     else:
-        slot = Slot(keys_in(part, "key"), factor=part.positive("factor", 1), others=_several_keys(part, "or"))
+        words = part.table("values")
+        slot = Slot(
+            keys_in(part, "key"),
+            factor=part.positive("factor", 1),
+            others=_several_keys(part, "or"),
+            default=part.value("default", None, _is_plain, "a number, a list of numbers, a text, true or false"),
+            is_in_radians=part.flag("radians", default=False),
+            spellings=tuple((value, words.text(value, value)) for value in (spec.values if spec else ()) if words.data),
+        )
+        words.finish()
     part.finish()
     if not slot.keys:
         raise _missing(part, "entity" if is_link else "key")
     return slot
+
+
+def _is_plain(value: object) -> bool:
+    return isinstance(value, str | bool) or all(map(is_number, value if isinstance(value, list) else [value]))
 
 
 def _asset(table: Table, key: str) -> Asset | None:

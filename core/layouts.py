@@ -1,10 +1,10 @@
 """A description of a game's own JSON or YAML level file: where its lists are, and what their keys are called."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from .level import Values
+from .level import Value, Values
 from .space import Space
 
 Keys = tuple[str, ...]
@@ -40,6 +40,12 @@ class Slot:
     """Where some entries have the value instead."""
     is_ours: bool = False
     """The place is Levelsmith's choice, so a link is whole there, and a value of another type is the engine's own."""
+    default: Value = field(default=None, hash=False)
+    """What the engine takes where the key is left out, as the file would spell it."""
+    is_in_radians: bool = False
+    """The field is in degrees."""
+    spellings: tuple[tuple[str, str], ...] = ()
+    """Each of an enum's values with the file's word for it."""
 
     @cached_property
     def paths(self) -> list[Keys]:
@@ -147,6 +153,11 @@ class Transform:
     angles: str
     euler_order: str
 
+    @property
+    def is_direction(self) -> bool:
+        """Whether the rotation is only the way that a light or camera points."""
+        return self.rotations in ("direction", "reverse_direction")
+
     @cached_property
     def paths(self) -> list[Keys]:
         return [self.matrix] if self.matrix else [*self.position.paths, *self.rotation.paths, *self.scale.paths]
@@ -208,6 +219,10 @@ class Layout:
     level_name: Keys
     vectors: str
     ids: str
+    typed_numbers: bool
+    """Whether the engine tells `2` from `2.0`."""
+    omit_defaults: bool
+    """Whether a component's keys may be left out, so that none is written just because other entries have it."""
     settings: dict[str, Keys]
     geometry_file: str
     plain_geometry: bool
@@ -219,3 +234,11 @@ class Layout:
     def containers(self) -> list[Container]:
         """In the project file's order."""
         return list(dict.fromkeys(part.container for part in self.lists if not part.is_automatic))
+
+    def needs_unique_name(self, group: int) -> bool:
+        part = self.lists[group]
+        is_named_in_references = bool(part.container.parent or part.container.children) and self.ids != "index"
+        return not part.has_ids and (part.unique_names or is_named_in_references)
+
+    def group_titled(self, title: str) -> int:
+        return [part.title for part in self.lists].index(title)

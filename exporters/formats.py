@@ -7,7 +7,7 @@ from pathlib import Path
 from ..core.errors import LevelError, ReadError, suggest
 from ..core.project import Project
 from ..core.project_file import default_project
-from ..core.sections.formats import BUILT_IN_LAYOUTS, Layouts
+from ..core.sections.formats import BUILT_IN_LAYOUTS, WRITTEN_IN_CODE, Layouts
 from .editors.ldtk.format import LdtkFormat
 from .editors.tiled.format import TiledFormat
 from .engines.babylon import BabylonFormat
@@ -107,7 +107,8 @@ def _is_loose_json_of_others(source: Source) -> bool:
 def _claimants(source: Source, formats: dict[str, Format]) -> Iterator[Format]:
     """Yield the formats that fit, the surest first. A description may fit more than it was meant for."""
     project, suffix = source.project, source.path.suffix.lower()
-    names = dict.fromkeys((project.format, *project.section(Layouts).own))
+    wanted = (project.format, *project.section(Layouts).own)
+    names = [name for name in dict.fromkeys(wanted) if name not in WRITTEN_IN_CODE]
     own = [format for name in names if isinstance(format := formats.get(name), LayoutFormat)]
     own.sort(key=lambda format: suffix not in format.suffixes)
     # These share their keys with many engines, so a list of the right name is not enough.

@@ -13,7 +13,7 @@ from ..core.links import GEOMETRY_SETTINGS, LevelRename, follow_renames
 from ..core.names import folded
 from ..core.project import Project
 from ..core.project_editing import with_keys
-from .engines.base import PARTS, EngineFormat, Move
+from .engines.layouts import PARTS, LayoutFormat, Move
 from .format import LevelFile
 from .glb import Glb, reading
 from .project_levels import Rewrite, plan_rewrites, read_project_files
@@ -35,7 +35,7 @@ def plan_rename(project: Project, rename: LevelRename, others: Iterable[Path] = 
         rest = [file for file in read_project_files(project, others).files if file is not old]
         moves = _moves(rewrite, rename, {path for file in rest for path in _geometry_paths(file)})
         also |= _contents_after(moves, rename)
-        if isinstance(new.format, EngineFormat):
+        if isinstance(new.format, LayoutFormat):
             also |= new.format.after_moving(new, [own, *moves] if own.old != own.new else moves)
     if project.file and project.start == rename.old and rename.only is None:
         also[project.file] = with_keys(project, (), {"start": rename.new})
@@ -46,7 +46,7 @@ def _moves(rewrite: Rewrite, rename: LevelRename, shared: set[Path]) -> list[Mov
     file = rewrite.old
     renamed = replace(file, level=follow_renames([rename])(replace(file.level, entities=[])))
     moves = list(map(Move, _geometry_paths(file), _geometry_paths(renamed)))
-    if isinstance(file.format, EngineFormat):
+    if isinstance(file.format, LayoutFormat):
         moves += file.format.moves_with(file, rewrite.new)
     # A model outside the project may be another's too.
     root = file.source.project.root or file.source.path.parent

@@ -4,7 +4,6 @@ import bpy
 from bpy.props import StringProperty
 
 from ..core.errors import LevelError, suggest
-from ..exporters.engines.shapes import NEW_PRIMITIVES
 from ..scene import primitives
 from ..scene.viewport import selection
 from .base import LevelOperator
@@ -27,7 +26,7 @@ class LEVELSMITH_OT_add_primitive(LevelOperator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        reason = f"Only in a level whose format is {' or '.join(NEW_PRIMITIVES)}"
+        reason = "Only in a level whose engine has primitives, such as Babylon or Helios"
         return cls.in_object_mode(context) and cls.requires(primitives.offered(context.scene), reason)
 
     def run(self, context: bpy.types.Context) -> None:

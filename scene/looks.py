@@ -7,7 +7,7 @@ import bpy
 
 from ..core.errors import LevelError
 from ..core.level import Entity
-from ..exporters.engines.base import EngineFormat
+from ..exporters.engines.layouts import LayoutFormat
 from ..exporters.engines.shapes import Look
 from ..exporters.format import Source
 from ..exporters.formats import FORMATS
@@ -28,7 +28,7 @@ class Looks:
         if not entity.components:
             return _NOTHING
         # A level that was converted from an engine's format still has that engine's components.
-        engines = (it for it in FORMATS.values() if isinstance(it, EngineFormat) and it.new_primitives)
+        engines = (it for it in FORMATS.values() if isinstance(it, LayoutFormat) and it.new_primitives)
         looks = (engine.look_of(entity, None, self._project) for engine in engines)
         return next((look for look in looks if look.shape or look.model), _NOTHING)
 
@@ -40,10 +40,10 @@ class Looks:
         return self.of(Entity("", entities.kind_name(obj), "", fields=fields, components=components, extras=extras))
 
     @cached_property
-    def _format(self) -> EngineFormat | None:
+    def _format(self) -> LayoutFormat | None:
         with contextlib.suppress(LevelError):  # An export says what is wrong with it.
             format = level_link.format_of(self._scene, self._project)
-            return format if isinstance(format, EngineFormat) else None
+            return format if isinstance(format, LayoutFormat) else None
         return None
 
     @cached_property

@@ -13,7 +13,7 @@ from ..core.kinds import Kind
 from ..core.level import Entity, Values
 from ..core.space import DEFAULT_SPACE
 from ..core.vectors import Vec3, with_component
-from ..exporters.engines.base import EngineFormat
+from ..exporters.engines.layouts import LayoutFormat
 from ..exporters.engines.shapes import Look, Shape
 from ..exporters.formats import formats_of
 from . import entities, events, levels, storage, updates
@@ -40,7 +40,7 @@ def offered(scene: bpy.types.Scene) -> Mapping[str, dict[str, Values]]:
     state = scene.levelsmith
     project = levels.project_of(scene)
     format = formats_of(project).get(state.file_format if state.file else project.format)
-    return format.new_primitives if isinstance(format, EngineFormat) else {}
+    return format.new_primitives if isinstance(format, LayoutFormat) else {}
 
 
 def add(scene: bpy.types.Scene, name: str, components: dict[str, Values], ground: Vec3) -> bpy.types.Object:

@@ -74,6 +74,8 @@ def read_layout(name: str, data: Values, project: Project) -> Layout:
         level_name=keys_in(table, "name", "name"),
         vectors=table.choice("vectors", "list", ("list", "map")),
         ids=table.choice("ids", "text", ("text", "numbers", "uuid", "random", "index")),
+        typed_numbers=table.flag("typed_numbers", default=True),
+        omit_defaults=table.flag("omit_defaults", default=False),
         settings={key: keys_in(settings, key) for key in settings.data},
         geometry_file=table.text("geometry_file", "").replace("\\", "/"),
         plain_geometry=table.flag("plain_geometry", default=False),

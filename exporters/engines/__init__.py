@@ -1,6 +1,5 @@
-"""The scene files of other engines, which have no ids and no place for much of what a level can hold.
+"""The scene files of other engines, which lack Levelsmith's ids and a place for much of what a level can hold.
 
-A format turns each entry of its file into an entity, and an entity into an entry. `writing` does the rest for all of
-them: it applies to the stored entry only what differs between the old and the new entity's entries, reads the result
-back, and reports what did not come back.
+`layouts` reads and writes any file that a layout describes. `babylon` and `helios` are two such layouts, each with the
+Python for what no layout can say.
 """

@@ -1,6 +1,7 @@
 """Changes a file's data by no more than an edit calls for."""
 
 from collections.abc import Iterable, Sequence
+from operator import is_
 
 from ...core.level import Value, Values, same_value
 from ..syntax import Edited, Inline, Real
@@ -125,3 +126,18 @@ def with_extras(data: Values, extras: Values) -> Values:
         elif isinstance(value, dict) and isinstance(data[key], dict) and not isinstance(data[key], Inline):
             merged[key] = with_extras(data[key], value)
     return merged
+
+
+def ordered_like(data: Values, model: Values) -> Values:
+    """Put the keys that a model has first, in its order, at any depth."""
+    ordered = {key: data[key] for key in (*model, *data) if key in data}
+    for key, value in ordered.items():
+        if isinstance(value, dict) and isinstance(model.get(key), dict):
+            ordered[key] = ordered_like(value, model[key])
+    is_same = list(ordered) == list(data) and all(map(is_, ordered.values(), data.values()))
+    return data if is_same else with_marks_of(data, ordered)
+
+
+def with_marks_of(data: Values, items: Values) -> Values:
+    """Return other items with a map's marks."""
+    return Edited(data, items) if isinstance(data, Edited) else type(data)(items)

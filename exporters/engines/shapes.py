@@ -3,30 +3,9 @@
 import math
 from typing import NamedTuple
 
-from ...core.level import Values
-from ...core.numbers import are_numbers
-from ...core.vectors import Vec3, vec3
-from .babylon.components import DIMENSIONS, MODEL, PRIMITIVE, dimensions, extents, shape_of
+from ...core.vectors import Vec3
 
 _SIDES, _QUARTER_STEPS = 24, 6
-_HELIOS_MESHES: dict[str, Values] = {
-    "Meshes/Cube.hvemesh": {"primitive": "box"},
-    "Meshes/Sphere.hvemesh": {"primitive": "sphere"},
-    "Meshes/Plane.hvemesh": {"primitive": "ground", "width": 10, "depth": 10},
-}
-NEW_PRIMITIVES: dict[str, dict[str, dict[str, Values]]] = {
-    "babylon": {
-        name: {
-            PRIMITIVE: {"primitive": name}
-            | {key: default for key, (default, _) in lengths.items() if default}
-            | ({"height": 2} if name == "capsule" else {})
-            | {"color": [0.8, 0.8, 0.8]}
-        }
-        for name, lengths in DIMENSIONS.items()
-    },
-    "helios": {shape_of(shape): {"MeshRenderer": {"mesh_path": path}} for path, shape in _HELIOS_MESHES.items()},
-}
-"""By format and by shape: the components of a new primitive."""
 _BOX_FACES: list[tuple[int, ...]] = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 Faces = list[tuple[int, ...]]
@@ -35,9 +14,9 @@ Faces = list[tuple[int, ...]]
 class Shape(NamedTuple):
     name: str
     lengths: tuple[tuple[str, float], ...]
-    lift: float
-    color: Vec3 | None
-    is_visible: bool
+    lift: float = 0
+    color: Vec3 | None = None
+    is_visible: bool = True
 
     def mesh(self) -> tuple[list[Vec3], Faces]:
         points, faces = _mesh(self.name, dict(self.lengths))
@@ -56,25 +35,6 @@ class Look(NamedTuple):
     up: str = "y"
     """With "z", the model's own numbers have Z up, whatever is usual for its type of file."""
     shape: Shape | None = None
-
-
-def shape_in(components: dict[str, Values], size: Vec3 | None = None) -> Shape | None:
-    """Return the primitive that an entity's components name. `size` is its box, if its kind has one."""
-    mesh_path = components.get("MeshRenderer", {}).get("mesh_path")
-    primitive = components.get(PRIMITIVE, _HELIOS_MESHES.get(mesh_path) if isinstance(mesh_path, str) else None)
-    if primitive is None or (name := shape_of(primitive)) not in DIMENSIONS:
-        return None
-    is_visible = primitive.get("visible") is not False
-    if not is_visible and MODEL in components:
-        return None
-    lengths, lift = dimensions(primitive), 0.0
-    if primitive.get("pivotAtBottom") and name in ("box", "sphere", "cylinder", "capsule"):
-        lift = extents(primitive)[1] / 2
-    elif size and name == "box" and PRIMITIVE in components:
-        lengths = dict(zip(lengths, size, strict=True))
-    material = primitive.get("material")
-    color = primitive.get("color") or (material.get("diffuseColor") if isinstance(material, dict) else None)
-    return Shape(name, tuple(lengths.items()), lift, vec3(color) if are_numbers(color, 3) else None, is_visible)
 
 
 def _mesh(name: str, lengths: dict[str, float]) -> tuple[list[Vec3], Faces]:

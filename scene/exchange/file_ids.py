@@ -18,8 +18,8 @@ from ...core.ids import new_id
 from ...core.level import Level, Values
 from ...core.project import Project
 from ...core.relabelling import lookalikes, paired, redirect, relabelled, with_refs, without_number
-from ...exporters.engines.base import PARTS
 from ...exporters.engines.carrying import carried_over
+from ...exporters.engines.layouts import PARTS
 from ...exporters.format import LevelFile, Source
 from ...exporters.level_files import parse_level_file, render_level
 from ...exporters.project_levels import plan_rewrites, read_project_files, rewritten

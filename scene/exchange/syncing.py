@@ -10,7 +10,7 @@ import bpy
 from ...core.errors import LevelError
 from ...core.files import Text, absolute_path, read_bytes, read_text
 from ...core.project import Project
-from ...exporters.engines.base import PARTS
+from ...exporters.engines.layouts import PARTS
 from ...exporters.format import LevelFile
 from ...exporters.level_files import read_level_file, render_level
 from ...exporters.overwriting import fingerprint

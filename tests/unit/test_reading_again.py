@@ -1,4 +1,4 @@
-"""A file that is read again reuses what hasn't changed, and means what it would on a first reading."""
+"""A file that is read again means what it would on a first reading."""
 
 import json
 
@@ -16,13 +16,13 @@ def read(path, entities):
     return read_project_files(default_project(), [path])
 
 
-def test_only_changed_entities_are_made_again(tmp_path):
+def test_moved_and_changed_entities_are_read_as_they_now_are(tmp_path):
     before = read(tmp_path / "town.json", SPAWNERS).files[0].level.entities
     moved = SPAWNERS[1] | {"position": [10, 0, 0]}
     after = read(tmp_path / "town.json", [SPAWNERS[2], moved, SPAWNERS[0]]).files[0].level.entities
-    assert after[0] is before[2]
+    assert after[0] == before[2]
     assert after[1].position == (10, 0, 0)
-    assert after[2] is before[0]
+    assert after[2] == before[0]
 
 
 @pytest.mark.parametrize(

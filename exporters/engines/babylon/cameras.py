@@ -6,15 +6,14 @@ from ....core.level import Entity, Values, is_ref
 from ....core.numbers import are_numbers, is_number, round_length, round_lengths
 from ....core.vectors import ZERO, Vec3, add, length, scaled, subtract, vec3
 from ...values import MapReader
-from ..context import Context
 from ..editing import value_at
+from ..layouts.context import Context
 from ..transforms import forward, looking_along, round_angle
 from .components import AIM_TAG, FIRST_PERSON, MARKER, ORBIT, PRIMITIVE
 
 _ORBIT_FOV = round(math.degrees(0.8), 4)
 _LIMITS = (("distance", "Distance", 5, 50), ("beta", "Beta", 0.1, math.pi / 2 - 0.1))
 _USUAL_DISTANCE, _FARTHEST_AIM = 10, 50
-_FIRST_PERSON_KEYS = ("position", "eyeHeight", "yaw", "fov", "near", "far")
 
 
 def read_first_person(entity: Entity, reader: MapReader) -> None:
@@ -22,23 +21,16 @@ def read_first_person(entity: Entity, reader: MapReader) -> None:
     yaw = reader.number("yaw", 0)
     entity.position = (x, reader.number("eyeHeight", 1.7), z)
     entity.rotation = looking_along((math.sin(yaw), 0, math.cos(yaw)))
-    fov = round(math.degrees(reader.number("fov", 1.1)), 4)
-    entity.fields = {"fov": fov, "near": reader.number("near", 0.1), "far": reader.number("far", 200), "active": True}
-    for key in _FIRST_PERSON_KEYS:
+    entity.fields["active"] = True
+    for key in ("position", "eyeHeight", "yaw"):
         entity.components[FIRST_PERSON].pop(key, None)
 
 
-def write_first_person(entity: Entity, context: Context) -> Values:
+def write_first_person(entity: Entity) -> Values:
     x, height, z = entity.position
     ahead = forward(entity.rotation)
-    return entity.components[FIRST_PERSON] | {
-        "position": [x, z],
-        "eyeHeight": height,
-        "yaw": round_angle(math.atan2(ahead[0], ahead[2])),
-        "fov": round_angle(math.radians(context.value(entity, "fov"))),
-        "near": context.value(entity, "near"),
-        "far": context.value(entity, "far"),
-    }
+    yaw = round_angle(math.atan2(ahead[0], ahead[2]))
+    return entity.components[FIRST_PERSON] | {"position": [x, z], "eyeHeight": height, "yaw": yaw}
 
 
 def read_orbit(entity: Entity, reader: MapReader, entities: dict[str, Entity], aims: dict[str, Vec3]) -> None:

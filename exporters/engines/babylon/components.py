@@ -1,16 +1,25 @@
 """What Levelsmith knows of the engine's components."""
 
-from typing import NamedTuple
+from collections.abc import Container
 
 from ....core.level import Entity, Value, Values
-from ....core.numbers import is_number
-from ....core.vectors import ZERO, Vec3
+from ....core.numbers import are_numbers, is_number
+from ....core.project_file import default_project
+from ....core.sections.formats import built_in_table, read_layout
+from ....core.vectors import Vec3, vec3
+from ..shapes import Shape
 from ..transforms import scaled_length
 
-EULER_ORDER = "ZXY"
+LAYOUT = read_layout("babylon", built_in_table("babylon"), default_project())
+"""Each of its lists but the last is called after the component that gives an entity its place, its anchor."""
 PRIMITIVE, MODEL, ORBIT, FIRST_PERSON = "MeshPrimitive", "Mesh", "ArcCamera", "FirstPersonCamera"
-SKY_LIGHT = "HemisphericLight"
-LIGHTS = {"PointLight": "point", "SpotLight": "spot", "DirectionalLight": "directional", SKY_LIGHT: "directional"}
+LIGHTS = {part.title: part.when["type"] for part in LAYOUT.lists if part.kind == "light"}
+PLACED = {
+    part.title: part.transform
+    for part in LAYOUT.lists
+    if part.title in (PRIMITIVE, MODEL, "NeonSign", *LIGHTS) and part.transform.position.keys
+}
+"""The components that have their own place in the world, also beside an anchor."""
 LINKS = ((ORBIT, "target"), (ORBIT, "restTarget"), ("CameraFollow", "target"))
 """The keys that name another entity."""
 GROUND_POINTS = (("Obstacle", "center", "localCenter"), ("CabinetLink", "standPoint", "localStandPoint"))
@@ -21,24 +30,6 @@ GEOMETRY_TAG, AIM_TAG = "level_geometry", "camera_aim"
 
 MARKER: Values = {"primitive": "box", "visible": False}
 SOLID: Values = {"shapeType": "box", "motionType": "static"}
-
-
-class Placed(NamedTuple):
-    """A component that has its own place in the world, with the defaults of its keys."""
-
-    position: Vec3
-    direction: Vec3 | None = None
-    turns: bool = False
-
-
-PLACED = {
-    PRIMITIVE: Placed(ZERO, turns=True),
-    MODEL: Placed(ZERO, turns=True),
-    "NeonSign": Placed((0, 2.5, 0), turns=True),
-    "PointLight": Placed((0, 2, 0)),
-    "SpotLight": Placed((0, 3, 0), (0, -1, 0)),
-    "DirectionalLight": Placed((15, 30, 15), (-1, -3, -1)),
-}
 
 _X, _Y, _Z, _ROUND, _ALL = (0,), (1,), (2,), (0, 2), (0, 1, 2)
 DIMENSIONS: dict[str, dict[str, tuple[float | None, tuple[int, ...]]]] = {
@@ -58,6 +49,15 @@ DIMENSIONS: dict[str, dict[str, tuple[float | None, tuple[int, ...]]]] = {
     "tube": {"diameter": (1, _ROUND), "height": (1, _Y)},
 }
 """For each primitive's lengths: the default, and the axes along which it runs."""
+NEW_PRIMITIVES: dict[str, dict[str, Values]] = {
+    name: {
+        PRIMITIVE: {"primitive": name}
+        | {key: default for key, (default, _) in lengths.items() if default}
+        | ({"height": 2} if name == "capsule" else {})
+        | {"color": [0.8, 0.8, 0.8]}
+    }
+    for name, lengths in DIMENSIONS.items()
+}
 
 
 def shape_of(primitive: Values) -> str:
@@ -97,10 +97,26 @@ def is_centred_box(primitive: Values) -> bool:
     return shape_of(primitive) == "box" and not primitive.get("pivotAtBottom")
 
 
-def anchor_of(components: dict[str, Values]) -> str | None:
-    """Return the component whose place is the entity's."""
-    order = (PRIMITIVE, MODEL, "NeonSign", *LIGHTS, FIRST_PERSON, ORBIT, "Obstacle", "Movement")
-    return next((name for name in order if name in components), None)
+def shown_shape(components: dict[str, Values], size: Vec3 | None) -> Shape | None:
+    """Return the primitive that an entity's components name. `size` is its box, if its kind has one."""
+    primitive = components.get(PRIMITIVE)
+    if primitive is None or (name := shape_of(primitive)) not in DIMENSIONS:
+        return None
+    is_visible = primitive.get("visible") is not False
+    if not is_visible and MODEL in components:
+        return None
+    lengths, lift = dimensions(primitive), 0.0
+    if primitive.get("pivotAtBottom") and name in ("box", "sphere", "cylinder", "capsule"):
+        lift = extents(primitive)[1] / 2
+    elif size and name == "box":
+        lengths = dict(zip(lengths, size, strict=True))
+    material = primitive.get("material")
+    color = primitive.get("color") or (material.get("diffuseColor") if isinstance(material, dict) else None)
+    return Shape(name, tuple(lengths.items()), lift, vec3(color) if are_numbers(color, 3) else None, is_visible)
+
+
+def anchor_of(components: Container[str]) -> str:
+    return next((part.title for part in LAYOUT.lists if part.title in components), LAYOUT.lists[-1].title)
 
 
 def field_key(kind: str, field: str) -> str:

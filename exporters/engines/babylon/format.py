@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from ....core.errors import LevelError
@@ -11,32 +10,48 @@ from ....core.files import relative_path
 from ....core.level import Entity, Level, Value, Values
 from ....core.numbers import are_numbers
 from ....core.project import Project
-from ....core.vectors import ZERO
 from ...format import Package, Source
-from ...syntax import JSON, Edited
+from ...syntax import Edited
 from ...values import MapReader
-from ..base import PARTS, EngineFormat
-from ..context import Context, Fault, OldContext
 from ..editing import updated, value_at, with_extras, with_value
-from ..entries import Draft, Entry, Reading, new_level
-from ..rereading import KnownEntities
-from ..shapes import NEW_PRIMITIVES, Look, shape_in
+from ..layouts import PARTS, LayoutFormat
+from ..layouts.context import Context, Draft, Fault
+from ..layouts.entries import EntryWriter
+from ..layouts.placement import read_pose
+from ..layouts.plan import Plan, Reading
+from ..layouts.tree import Tree
+from ..shapes import Look
 from . import cameras, rules
-from .components import AIM_TAG, FIRST_PERSON, GEOMETRY_TAG, MODEL, ORBIT, PRIMITIVE, model_path
-from .reading import read_entity, vector
+from .components import (
+    AIM_TAG,
+    FIRST_PERSON,
+    GEOMETRY_TAG,
+    LAYOUT,
+    MODEL,
+    NEW_PRIMITIVES,
+    ORBIT,
+    PLACED,
+    PRIMITIVE,
+    model_path,
+    shown_shape,
+)
+from .reading import refine
 from .variants import public_folder
-from .writing import write_entity
+from .writing import anchor_for, in_engines_order, simplified
 
 _TRANSFORM = re.compile(r"transform|^pos(ition)?$|^translation$|^x$", re.IGNORECASE)
 _SUFFIX = ".scene.json"
+_MODEL_URL = ("components", MODEL, "src")
 _ORBIT_KEYS = ("alpha", "beta", "distance", "minDistance", "maxDistance", "minBeta", "maxBeta", "allowBelowGround")
 
 
-class BabylonFormat(EngineFormat):
-    name, label = "babylon", "Babylon"
-    syntax, suffixes = JSON, (".json",)
-    signature = re.compile(r'"entities"\s*:\s*\{')
-    new_primitives = NEW_PRIMITIVES["babylon"]
+class BabylonFormat(LayoutFormat):
+    lists_its_art = True
+    new_primitives = NEW_PRIMITIVES
+
+    def __init__(self) -> None:
+        super().__init__(LAYOUT)
+        self.signature = re.compile(r'"entities"\s*:\s*\{')
 
     def file_name(self, level_name: str) -> str:
         return level_name + _SUFFIX
@@ -49,47 +64,45 @@ class BabylonFormat(EngineFormat):
         maps = [entry for entry in entries.values() if isinstance(entry, dict)]
         return not maps or not all(_has_own_transform(entry) for entry in maps)
 
-    def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
-        document = source.document(self.syntax)
-        root = MapReader(document, (), document.data, "the scene")
-        name = root.text("name", "") or source.path.stem.removesuffix(".scene")
-        entities, entries, readers, aims, models = {}, [], {}, {}, []
-        stored = root.values("entities")
-        borrowed = cameras.borrowed_targets(stored)
-        for key, data in stored.items():
-            reader = readers[key] = MapReader(document, ("entities", key), data, f'entity "{key}"')
+    def examine(self, tree: Tree) -> None:
+        stored = MapReader(tree.document, (), tree.scene, "the scene").map("entities")
+        borrowed, nodes = cameras.borrowed_targets(stored.data), {node.key: node for node in tree.all_nodes}
+        for key, data in stored.data.items():
+            reader = MapReader(tree.document, (*stored.path, key), data, f'entity "{key}"')
             parts, tags = reader.map("components"), reader.texts("tags")
-            if tags == [AIM_TAG] and parts.data.keys() == {PRIMITIVE} and key not in borrowed:
-                aims[key] = vector(parts.map(PRIMITIVE), "position", ZERO)
-            elif GEOMETRY_TAG in tags and isinstance(url := parts.values(MODEL).get("src"), str):
-                models.append(url)
-            else:
-                decode = partial(read_entity, reader, key, name, project)
-                # Where an orbiting camera stands depends on another entry.
-                entities[key] = decode() if ORBIT in parts.data else known.read(reader, decode, key, name)
-                entries.append(Entry(0, key, data))
-        for entity in entities.values():
+            components = {name: parts.values(name) for name in parts.data}
+            is_aim = tags == [AIM_TAG] and components.keys() == {PRIMITIVE} and key not in borrowed
+            if is_aim or (GEOMETRY_TAG in tags and isinstance(value_at(data, _MODEL_URL), str)):
+                nodes[key].group = None
+
+    def decode(self, source: Source, project: Project) -> Reading:
+        reading = super().decode(source, project)
+        tree, level = reading.tree, reading.level
+        name = level.name if tree.scene.get("name") not in (None, "") else level.name.removesuffix(".scene")
+        for entity, node in zip(level.entities, tree.entities, strict=True):
+            refine(entity, node, name, project)
+        own = [node for node in tree.all_nodes if node.group is None]
+        models = [value_at(node.data, _MODEL_URL) for node in own if GEOMETRY_TAG in node.data["tags"]]
+        markers = (node for node in own if GEOMETRY_TAG not in node.data["tags"])
+        aims = {str(node.key): read_pose(node, PLACED[PRIMITIVE], LAYOUT).position for node in markers}
+        entities = {entity.id: entity for entity in level.entities}
+        for entity, node in zip(level.entities, tree.entities, strict=True):
             if entity.kind == "camera" and FIRST_PERSON not in entity.components:
-                cameras.read_orbit(entity, readers[entity.id].map("components").map(ORBIT), entities, aims)
-        settings: Values = {}
-        if models:
-            settings = {"geometry": _file_behind(models[0], source), PARTS: models}
-        understood = {"name", "entities"}
-        if are_numbers(color := root.data.get("clearColor"), 4):
-            settings["clear_color"] = color[:3]
-            understood.add("clearColor")
-        level = new_level(name, self.space, list(entities.values()), settings, root.others(frozenset(understood)))
-        return Reading(level, entries)
+                cameras.read_orbit(entity, node.reader().map("components").map(ORBIT), entities, aims)
+        settings: Values = {"geometry": _file_behind(models[0], source), PARTS: models} if models else {}
+        extras = dict(level.extras)
+        if are_numbers(extras.get("clearColor"), 4):
+            settings["clear_color"] = extras.pop("clearColor")[:3]
+        return replace(reading, level=self.new_level(name, level.entities, settings, extras))
 
     def look_of(self, entity: Entity, source: Source | None, project: Project) -> Look:
         kind, url = project.kind(entity.kind), entity.components.get(MODEL, {}).get("src")
-        is_primitive = PRIMITIVE in entity.components and not kind.aimed
-        shape = shape_in(entity.components, kind.size_in(entity.fields)) if is_primitive else None
+        shape = None if kind.aimed else shown_shape(entity.components, kind.size_in(entity.fields))
         model = model_path(url) if isinstance(url, str) else None
         return Look(model or "", shape=shape if shape and (shape.is_visible or kind.name == "prop") else None)
 
-    def needs_unique_name(self, group: int) -> bool:
-        return True
+    def group_of(self, entity: Entity, context: Context, stored: int | None) -> int:
+        return LAYOUT.group_titled(anchor_for(entity, context))
 
     def bakes_scale(self, entity: Entity) -> bool:
         return PRIMITIVE in entity.components or MODEL in entity.components
@@ -97,49 +110,38 @@ class BabylonFormat(EngineFormat):
     def stands_alone(self, entity: Entity) -> bool:
         return entity.kind != "camera" and MODEL not in entity.components and not entity.fields.get("model")
 
-    def encode(self, entity: Entity, group: int, context: Context) -> Values:
-        return write_entity(entity, context)
+    def entry(self, writer: EntryWriter, old: Context | None) -> Values:
+        entity, was, part, context = writer.entity, writer.was, writer.part, writer.context
+        before, after = None, simplified(entity, part, context)
+        if was and old:
+            before = simplified(was, part, old)
+            after.fields = before.fields | after.fields  # A light that is made a prop keeps its component as it is.
+            if part.title == ORBIT and was.kind == entity.kind and cameras.orbits_alike(was, entity, old, context):
+                orbit, own = before.components[ORBIT], entity.components.get(ORBIT, {})
+                after.components[ORBIT] |= {key: orbit[key] for key in _ORBIT_KEYS if key in orbit and key not in own}
+        data = replace(writer, entity=after, was=before).entry()
+        return data if data is writer.stored else in_engines_order(data, after, part.title)
 
-    def edit(self, entry: Entry, was: Entity, entity: Entity, old: Context, context: Context) -> Values:
-        before, after = write_entity(was, old), write_entity(entity, context)
-        orbits = [data["components"].get(ORBIT) for data in (before, after)]
-        if was.kind == entity.kind == "camera" and all(orbits) and cameras.orbits_alike(was, entity, old, context):
-            own = entity.components.get(ORBIT, {})
-            orbits[1] |= {key: orbits[0][key] for key in _ORBIT_KEYS if key in orbits[0] and key not in own}
-        return updated(entry.data, before, after)
-
-    def assemble(self, drafts: list[Draft], context: Context, old: OldContext | None) -> Values:
-        root = old.data if old else {}
-        stored = root.get("entities") or {}
-        read = {entry.key for entry in old.entries} if old else set()
-        own = _own_entries(context, old, {key: data for key, data in stored.items() if key not in read})
-        if taken := next((draft.entity for draft in drafts if draft.entity.id in own), None):
+    def assemble(self, plan: Plan, context: Context, old: Context | None) -> Values:
+        stored = {str(node.key): node.data for node in (plan.tree.all_nodes if plan.tree else ()) if node.group is None}
+        own = _own_entries(context, old, stored)
+        if taken := next((entity for entity in context.level.entities if entity.id in own), None):
             raise LevelError(
                 f"{context.describe(taken)}: Levelsmith needs this name for an entry of its own. Rename it"
             )
-        kept = {draft.old.key: draft for draft in drafts if draft.old}
+        color = value_at(plan.tree and plan.tree.scene, ("clearColor",))
+        alpha = color[3] if are_numbers(color, 4) else 1
+        data = super().assemble(plan, _with_clear_color(context, alpha), old and _with_clear_color(old, alpha))
         entities = {}
-
-        def add(draft: Draft) -> None:
+        for key, entry in data["entities"].items():
             # The engine creates entities in order, and a camera looks for its target at once.
-            if (aim := cameras.aim_name(draft.entity.id)) in own:
+            if (aim := cameras.aim_name(key)) in own and key not in stored:
                 entities[aim] = own.pop(aim)
-            is_renamed = draft.old and draft.old.key != draft.entity.id
-            entities[draft.entity.id] = Edited(draft.old.data, draft.data) if draft.old and is_renamed else draft.data
+            if key not in stored or key in own:
+                entities[key] = own.pop(key, entry)
+        return with_value(data, ("entities",), Edited(data["entities"], entities | own))
 
-        for key in stored:
-            if key in kept:
-                add(kept[key])
-            elif key in own:
-                entities[key] = own.pop(key)
-        for draft in drafts:
-            if draft.old is None:
-                add(draft)
-        head = _head(context.level, root)
-        data = updated(root, _head(old.level, root), head) if old else head
-        return with_value(data, ("entities",), Edited(stored, entities | own))
-
-    def faults(self, data: Values, context: Context) -> Iterator[Fault]:
+    def faults(self, data: Values, drafts: list[Draft], context: Context) -> Iterator[Fault]:
         return rules.faults(data)
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
@@ -162,11 +164,13 @@ def _file_behind(url: str, source: Source) -> str:
     return relative_path(public / url.lstrip("/"), source.path.parent)
 
 
-def _head(level: Level, stored: Values) -> Values:
-    data: Values = {"name": level.name}
-    if are_numbers(color := level.settings.get("clear_color"), 3):
-        data["clearColor"] = [*color, old[3] if are_numbers(old := stored.get("clearColor"), 4) else 1]
-    return with_extras(data, {key: value for key, value in level.extras.items() if key != "entities"})
+def _with_clear_color(context: Context, alpha: float) -> Context:
+    """The file's colour has a fourth number, which the level's setting lacks."""
+    level = context.level
+    if not are_numbers(color := level.settings.get("clear_color"), 3):
+        return context
+    extras = with_extras({"clearColor": [*color, alpha]}, level.extras)
+    return replace(context, level=replace(level, extras=extras))
 
 
 def _own_entries(context: Context, old: Context | None, stored: Values) -> Values:
@@ -180,7 +184,7 @@ def _own_entries(context: Context, old: Context | None, stored: Values) -> Value
     for index, url in enumerate(urls):
         key = models[index] if index < len(models) else f"Level_Geometry_{index + 1}"
         data = stored.get(key, {"tags": [GEOMETRY_TAG]})
-        own[key] = with_value(data, ("components", MODEL, "src"), url)
+        own[key] = with_value(data, _MODEL_URL, url)
     for entity in filter(cameras.aims_freely, context.level.entities):
         key, after = cameras.aim_name(entity.id), cameras.aim_entry(entity)
         was = old.entities.get(entity.id) if old else None

@@ -1,32 +1,27 @@
-"""Turns an entry into an entity. What the transform and the fields say is taken out of the components."""
+"""Completes an entity that the layout has read: its kind by its tags, its links, and the components that follow it."""
 
-import math
 from collections.abc import Container
 
 from ....core import rotations
 from ....core.kinds import Kind
+from ....core.layout_tables import class_name
 from ....core.level import Entity, Values, same_value
 from ....core.numbers import are_numbers
 from ....core.project import Project
-from ....core.rotations import Quat
-from ....core.vectors import ZERO, Vec3, scaled, subtract, vec3
-from ...values import MapReader
+from ....core.vectors import ZERO, subtract, vec3
 from ..editing import as_decimal
-from ..entries import class_name
+from ..layouts.placement import read_numbers
+from ..layouts.tree import Node
 from ..losses import near
-from ..transforms import looking_along, plain_euler, upright_bounds
+from ..transforms import plain_euler, upright_bounds
 from . import cameras
 from .components import (
-    EULER_ORDER,
     FIRST_PERSON,
     GROUND_POINTS,
-    LIGHTS,
     LINKS,
     MODEL,
-    ORBIT,
     PLACED,
     PRIMITIVE,
-    SKY_LIGHT,
     anchor_of,
     extents,
     field_key,
@@ -36,26 +31,26 @@ from .components import (
 )
 
 _COUNTS = ("segments", "tessellation", "subdivisions", "shadowMapSize", "maxSimultaneousLights", "maxAlive", "count")
-_INTENSITIES = {"DirectionalLight": 0.8, SKY_LIGHT: 0.3}
 
 
-def read_entity(reader: MapReader, name: str, level_name: str, project: Project) -> Entity:
+def refine(entity: Entity, node: Node, level_name: str, project: Project) -> None:
     """An orbiting camera is left at the origin, until its target has been read."""
+    reader = node.reader()
     parts = reader.map("components")
-    components = {component: dict(parts.values(component)) for component in parts.data}
-    entity = Entity(name, "prop", name, tags=reader.texts("tags"), components=components)
+    # An anchor stays even if nothing is left in it, since it says which of the layout's lists applies.
+    components = entity.components = {name: dict(entity.components.get(name, {})) for name in parts.data}
+    entity.id = entity.name = str(node.key)
     entity.extras = reader.others(frozenset(("tags", "components")))
     anchor = anchor_of(components)
-    _read_place(entity, anchor, parts)
-    _read_companions(entity, anchor, parts)
+    if anchor == FIRST_PERSON:
+        cameras.read_first_person(entity, parts.map(anchor))
+    elif anchor == "Movement" and parts.values(anchor).get("position") is None:
+        entity.position = (0, parts.map(anchor).number("feetOffset", 1), 0)
+    _read_companions(entity, anchor, node)
     for component, key in LINKS:
         if isinstance(target := components.get(component, {}).get(key), str) and target:
             components[component][key] = {"level": level_name, "entity": target}
-    if anchor in LIGHTS:
-        _read_light(entity, anchor, parts.map(anchor))
-    elif anchor in (ORBIT, FIRST_PERSON):
-        entity.kind = "camera"
-    elif anchor in (PRIMITIVE, MODEL):
+    if anchor in (PRIMITIVE, MODEL):
         _read_obstacle(entity)
         if tag := next((tag for tag in entity.tags if _is_marker_kind(tag, project)), None):
             _read_marker(entity, project.kinds[tag], level_name)
@@ -66,7 +61,6 @@ def read_entity(reader: MapReader, name: str, level_name: str, project: Project)
     for component, values in components.items():
         typed = ("size",) if component in ("Pool", "EntityPool") else project.component(component).fields
         components[component] = _with_decimals(values, typed)
-    return entity
 
 
 def _with_decimals(values: Values, defined: Container[str] = ()) -> Values:
@@ -78,57 +72,11 @@ def _with_decimals(values: Values, defined: Container[str] = ()) -> Values:
     }
 
 
-def vector(reader: MapReader, key: str, default: Vec3) -> Vec3:
-    if isinstance(reader.data.get(key), dict):
-        parts = reader.map(key)
-        return vec3(parts.number(axis, 0) for axis in "xyz")
-    return reader.vector(key, default)
-
-
 def _is_marker_kind(tag: str, project: Project) -> bool:
     return tag != "prop" and tag in project.kinds and not project.kinds[tag].aimed
 
 
-def _rotation(reader: MapReader) -> Quat:
-    return rotations.from_euler(vector(reader, "rotation", ZERO), EULER_ORDER)
-
-
-def _direction(reader: MapReader, default: Vec3) -> Vec3:
-    wanted = "a direction: three numbers, not all 0"
-    return vec3(reader.value("direction", default, lambda value: are_numbers(value, 3) and any(value), wanted))
-
-
-def _read_place(entity: Entity, anchor: str | None, parts: MapReader) -> None:
-    if anchor is None:
-        return
-    reader, values = parts.map(anchor), entity.components[anchor]
-    if anchor == FIRST_PERSON:
-        cameras.read_first_person(entity, reader)
-    elif anchor == SKY_LIGHT:
-        entity.rotation = looking_along(scaled(_direction(reader, (0, 1, 0)), -1))
-        values.pop("direction", None)
-    elif anchor == "Obstacle":
-        x, z = reader.value("center", (0, 0), lambda value: are_numbers(value, 2), "two numbers")
-        entity.position = (x, 0, z)
-        values.pop("center", None)
-    elif anchor == "Movement":
-        entity.position = vector(reader, "position", (0, reader.number("feetOffset", 1), 0))
-        values.pop("position", None)
-    elif placed := PLACED.get(anchor):
-        entity.position = vector(reader, "position", placed.position)
-        values.pop("position", None)
-        if placed.turns:
-            entity.rotation = _rotation(reader)
-            values.pop("rotation", None)
-        elif placed.direction:
-            entity.rotation = looking_along(_direction(reader, placed.direction))
-            values.pop("direction", None)
-        if anchor == MODEL:
-            entity.scale = vec3([reader.number("scale", 1)] * 3)
-            values.pop("scale", None)
-
-
-def _read_companions(entity: Entity, anchor: str | None, parts: MapReader) -> None:
+def _read_companions(entity: Entity, anchor: str, node: Node) -> None:
     """Each component has a place of its own in the world. Make those relative, so that they follow the entity."""
     undo = rotations.inverse(entity.rotation)
 
@@ -141,38 +89,18 @@ def _read_companions(entity: Entity, anchor: str | None, parts: MapReader) -> No
         values = entity.components.get(name)
         if values is None or name == anchor or (name == MODEL and values.get("follow")):
             continue
-        reader = parts.map(name)
-        offset = subtract(vector(reader, "position", placed.position), entity.position)
-        keep(values, "position", "localPosition", rotations.rotate(undo, offset))
-        if placed.turns:
-            turn = plain_euler(rotations.compose(undo, _rotation(reader)), EULER_ORDER)
-            keep(values, "rotation", "localRotation", turn)
-        elif placed.direction:
-            keep(values, "direction", "localDirection", rotations.rotate(undo, _direction(reader, placed.direction)))
+        position, aim = (vec3(read_numbers(node, slot, "xyz", ZERO)) for slot in (placed.position, placed.rotation))
+        keep(values, "position", "localPosition", rotations.rotate(undo, subtract(position, entity.position)))
+        if placed.is_direction:
+            keep(values, "direction", "localDirection", rotations.rotate(undo, aim))
+        elif placed.rotation.keys:
+            turn = rotations.compose(undo, rotations.from_euler(aim, placed.euler_order))
+            keep(values, "rotation", "localRotation", plain_euler(turn, placed.euler_order))
     for name, key, local_key in GROUND_POINTS:
         if are_numbers(point := entity.components.get(name, {}).get(key), 2):
             del entity.components[name][key]
             x, _, z = rotations.rotate(undo, subtract((point[0], entity.position[1], point[1]), entity.position))
             entity.components[name][local_key] = [round(x, 7), round(z, 7)]
-
-
-def _read_light(entity: Entity, component: str, reader: MapReader) -> None:
-    values = entity.components[component]
-    entity.kind = "light"
-    entity.fields = {
-        "type": LIGHTS[component],
-        "color": list(reader.vector("diffuse", (1, 1, 1))),
-        "intensity": reader.number("intensity", _INTENSITIES.get(component, 1)),
-    }
-    taken = ["diffuse", "intensity"]
-    if LIGHTS[component] != "directional":
-        entity.fields["range"] = reader.number("range", 10)
-        taken.append("range")
-    if component == "SpotLight":
-        entity.fields["angle"] = round(math.degrees(reader.number("angle", math.pi / 3)), 4)
-        taken.append("angle")
-    for key in taken:
-        values.pop(key, None)
 
 
 def _read_obstacle(entity: Entity) -> None:

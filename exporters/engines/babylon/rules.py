@@ -7,8 +7,8 @@ from ....core.errors import suggest
 from ....core.fields import spell
 from ....core.level import Value, Values
 from ....core.numbers import are_numbers, is_number
-from ..context import Fault
 from ..editing import value_at
+from ..layouts.context import Fault
 from .components import DIMENSIONS, FIRST_PERSON, LIGHTS, LINKS, MODEL, ORBIT, PRIMITIVE, dimensions, shape_of
 
 _LENGTHS = {

@@ -7,7 +7,7 @@ from ....core.files import read_bytes
 from ....core.level import Entity
 from ....core.numbers import show
 from ...glb import Glb, reading
-from ..context import Context
+from ..layouts.context import Context
 from .components import model_path
 
 

@@ -1,19 +1,20 @@
-"""Turns an entity into an entry."""
+"""Puts what the layout can't say of an entity into its components: markers, baked scales, cameras and companions."""
 
-import math
+from dataclasses import replace
 
 from ....core import rotations
+from ....core.layout_tables import class_name
+from ....core.layouts import EntityList, Transform
 from ....core.level import Entity, Values, is_ref
 from ....core.numbers import are_numbers, is_number, round_lengths
-from ....core.rotations import Quat
-from ....core.vectors import ZERO, Vec3, add, multiply, scaled, vec3
-from ..context import Context
-from ..editing import with_extras
-from ..entries import class_name
-from ..transforms import forward, plain_euler, round_angle, scaled_length, upright_bounds
+from ....core.rotations import IDENTITY, Quat
+from ....core.vectors import ONES, ZERO, Vec3, add, multiply, vec3
+from ..editing import ordered_like
+from ..layouts.context import Context
+from ..layouts.entities import as_listed
+from ..transforms import plain_euler, round_angle, scaled_length, upright_bounds
 from . import cameras, variants
 from .components import (
-    EULER_ORDER,
     FIRST_PERSON,
     GROUND_POINTS,
     LIGHTS,
@@ -23,7 +24,6 @@ from .components import (
     ORBIT,
     PLACED,
     PRIMITIVE,
-    SKY_LIGHT,
     anchor_of,
     baked,
     extents,
@@ -36,27 +36,39 @@ from .components import (
 
 Components = dict[str, Values]
 
-_LIGHT_COMPONENTS = {"point": "PointLight", "spot": "SpotLight", "directional": "DirectionalLight"}
+_LIGHT_KEYS = ("intensity", "diffuse", "range", "angle")
+_LOOK_KEYS = ("color", "material", "skin")
 
 
-def write_entity(entity: Entity, context: Context) -> Values:
+def anchor_for(entity: Entity, context: Context) -> str:
+    """Return the component that is to have an entity's place."""
+    object_type = context.kind(entity).object_type
+    if object_type == "light":
+        type, own = context.value(entity, "type", "point"), _light_in(entity.components)
+        return next((name for name in (own, *LIGHTS) if LIGHTS.get(name) == type), "PointLight")
+    if object_type == "camera":
+        return FIRST_PERSON if FIRST_PERSON in entity.components else ORBIT
+    names = [*entity.components, *([MODEL] if entity.fields.get("model") else ())]
+    needs_marker = not names or (entity.kind != "prop" and MODEL not in names)
+    return PRIMITIVE if needs_marker else anchor_of(names)
+
+
+def simplified(entity: Entity, part: EntityList, context: Context) -> Entity:
     components = {name: dict(values) for name, values in entity.components.items()}
-    kind, tags = context.kind(entity), entity.tags
+    anchor, object_type, tags = part.title, context.kind(entity).object_type, entity.tags
     if entity.fields.get("model"):
         components[MODEL] = {"src": ""} | components.get(MODEL, {}) | {"src": _model_url(entity, context)}
-    if kind.object_type == "light":
-        anchor: str | None = _write_light(entity, components, context)
-    elif kind.object_type == "camera":
-        anchor = FIRST_PERSON if FIRST_PERSON in components else ORBIT
-        write = cameras.write_orbit if anchor == ORBIT else cameras.write_first_person
-        components[anchor] = write(entity, context)
-    else:
-        if entity.kind != "prop":
-            tags = [entity.kind, *(tag for tag in tags if tag != entity.kind)]
-            components = _as_marker(entity, components, context)
-        components = components or {PRIMITIVE: dict(MARKER)}
-        anchor = anchor_of(components)
-    _write_place(entity, anchor, components, context)
+    if object_type == "light":
+        if (own := _light_in(components)) != anchor:
+            components[anchor] = components.pop(own, {})
+    elif object_type == "camera":
+        is_orbit = anchor == ORBIT
+        components[anchor] = cameras.write_orbit(entity, context) if is_orbit else cameras.write_first_person(entity)
+    elif entity.kind != "prop":
+        tags = [entity.kind, *(tag for tag in tags if tag != entity.kind)]
+        components = _as_marker(entity, components, context)
+    components = components or {PRIMITIVE: dict(MARKER)}
+    scale = _write_scale(entity, anchor, components, context)
     _write_companions(entity, anchor, components)
     _write_bodies(entity, components)
     for component, key in LINKS:
@@ -65,7 +77,22 @@ def write_entity(entity: Entity, context: Context) -> Values:
             values[key] = target["entity"]
         elif target is None:
             del values[key]
-    return with_extras(({"tags": tags} if tags else {}) | {"components": components}, entity.extras)
+    is_unturned = part.transform.rotations == "euler" and not any(_euler(entity.rotation, part.transform))
+    rotation = IDENTITY if is_unturned else entity.rotation
+    return replace(as_listed(entity, part, context), rotation=rotation, scale=scale, tags=tags, components=components)
+
+
+def in_engines_order(data: Values, entity: Entity, anchor: str) -> Values:
+    """The look goes last, as in the engine's templates, so that a first position needs no comma on the line above."""
+    own = entity.components.get(anchor, {})
+    look = {key: own[key] for key in _LOOK_KEYS if key in own and anchor in PLACED}
+    described = dict.fromkeys((*(_LIGHT_KEYS if anchor in LIGHTS else ()), "position", "rotation", "direction"))
+    order = {key: value for key, value in own.items() if key not in look} | described | look
+    return ordered_like(data, {"tags": None, "components": entity.components | {anchor: order}})
+
+
+def _light_in(components: Components) -> str:
+    return next((name for name in LIGHTS if name in components), "")
 
 
 def _model_url(entity: Entity, context: Context) -> str:
@@ -73,20 +100,6 @@ def _model_url(entity: Entity, context: Context) -> str:
     if not path.lower().endswith((".glb", ".gltf")):
         context.note(entity, "model: the engine loads only .glb and .gltf files")
     return model_url(str(path))
-
-
-def _write_light(entity: Entity, components: Components, context: Context) -> str:
-    type = context.value(entity, "type", "point")
-    old = next((name for name in LIGHTS if name in components), "")
-    name = old if LIGHTS.get(old) == type else _LIGHT_COMPONENTS.get(type, "PointLight")
-    values = components.pop(old, {}) if old != name else components[name]
-    values |= {"intensity": context.value(entity, "intensity"), "diffuse": context.value(entity, "color")}
-    if LIGHTS[name] != "directional":
-        values["range"] = context.value(entity, "range")
-    if name == "SpotLight":
-        values["angle"] = round_angle(math.radians(context.value(entity, "angle")))
-    components[name] = values
-    return name
 
 
 def _as_marker(entity: Entity, components: Components, context: Context) -> Components:
@@ -108,44 +121,30 @@ def _as_marker(entity: Entity, components: Components, context: Context) -> Comp
     return components
 
 
-def _euler(rotation: Quat) -> list[float]:
-    return [round_angle(angle) for angle in plain_euler(rotation, EULER_ORDER)]
+def _euler(rotation: Quat, spec: Transform) -> list[float]:
+    return [round_angle(angle) for angle in plain_euler(rotation, spec.euler_order)]
 
 
-def _write_place(entity: Entity, anchor: str | None, components: Components, context: Context) -> None:
-    values = components.get(anchor or "", {})
-    if anchor == SKY_LIGHT:
-        values["direction"] = round_lengths(scaled(forward(entity.rotation), -1))
-    elif anchor == "Obstacle":
-        values["center"] = [entity.position[0], entity.position[2]]
-    elif anchor == "Movement":
-        values["position"] = list(entity.position)
-    elif anchor and (placed := PLACED.get(anchor)):
-        if anchor == PRIMITIVE:
-            scaled_values, is_exact = baked(values, entity.scale)
-            values |= scaled_values
-            if not is_exact:
-                context.note(entity, f"scale: a {shape_of(values)} can't be stretched so. The largest factor was taken")
-        values["position"] = list(entity.position)
-        if placed.turns and any(angles := _euler(entity.rotation)):
-            values["rotation"] = angles
-        elif placed.direction:
-            values["direction"] = round_lengths(forward(entity.rotation))
-        # The look goes last, as in the engine's templates, so that a first position needs no comma on the line above.
-        values |= {key: values.pop(key) for key in ("color", "material", "skin") if key in values}
-    if MODEL in components:
-        _write_model_scale(entity, components[MODEL], context, is_anchor=anchor == MODEL)
-
-
-def _write_model_scale(entity: Entity, values: Values, context: Context, *, is_anchor: bool) -> None:
-    own = 1 if is_anchor else values.get("scale", 1)
+def _write_scale(entity: Entity, anchor: str, components: Components, context: Context) -> Vec3:
+    """Bake an entity's scale into its primitive and its model. Return what is left for the layout to write."""
+    if anchor == PRIMITIVE:
+        components[PRIMITIVE], is_exact = baked(components[PRIMITIVE], entity.scale)
+        if not is_exact:
+            shape = shape_of(components[PRIMITIVE])
+            context.note(entity, f"scale: a {shape} can't be stretched so. The largest factor was taken")
+    model, factor = components.get(MODEL), entity.scale[0]
+    if model is None:
+        return ONES
     if max(entity.scale) - min(entity.scale) > 1e-4:
-        values["src"] = variants.stretched(entity, values.get("src", ""), context)
-    elif is_number(own) and entity.scale[0] != 1:
-        values["scale"] = entity.scale[0] if own == 1 else round(own * entity.scale[0], 6)
+        model["src"] = variants.stretched(entity, model.get("src", ""), context)
+    elif anchor == MODEL:
+        return (factor, factor, factor)
+    elif is_number(own := model.get("scale", 1)) and factor != 1:
+        model["scale"] = factor if own == 1 else round(own * factor, 6)
+    return ONES
 
 
-def _write_companions(entity: Entity, anchor: str | None, components: Components) -> None:
+def _write_companions(entity: Entity, anchor: str, components: Components) -> None:
     rotation = rotations.unit(entity.rotation)
 
     def local(values: Values, key: str) -> Vec3:
@@ -159,9 +158,9 @@ def _write_companions(entity: Entity, anchor: str | None, components: Components
         if values is None or name == anchor or (name == MODEL and values.get("follow")):
             continue
         values["position"] = in_world(local(values, "localPosition"))
-        if placed.turns:
-            turn = rotations.from_euler(local(values, "localRotation"), EULER_ORDER)
-            values["rotation"] = _euler(rotations.compose(rotation, turn))
+        if placed.rotation.keys and not placed.is_direction:
+            turn = rotations.from_euler(local(values, "localRotation"), placed.euler_order)
+            values["rotation"] = _euler(rotations.compose(rotation, turn), placed)
         elif any(direction := local(values, "localDirection")):
             values["direction"] = round_lengths(rotations.rotate(rotation, direction))
     for name, key, local_key in GROUND_POINTS:

@@ -2,6 +2,7 @@
 
 from ....core.level import Values
 from ..editing import value_at
+from ..shapes import Shape
 
 COMPONENTS: dict[str, Values] = {
     "Transform": {"position": [0, 0, 0], "rotation": [1, 0, 0, 0], "scale": [1, 1, 1]},
@@ -47,6 +48,11 @@ THINNEST_HALF = 0.05
 """A box has to be thicker than this for the physics library to give it a body."""
 BUILT_IN_MESHES = {"Meshes/Cube.hvemesh": 100, "Meshes/Sphere.hvemesh": 101, "Meshes/Plane.hvemesh": 102}
 """With their handles in a new project."""
+SHAPES = {
+    "Meshes/Cube.hvemesh": Shape("box", (("width", 1), ("height", 1), ("depth", 1))),
+    "Meshes/Sphere.hvemesh": Shape("sphere", (("diameter", 1),)),
+    "Meshes/Plane.hvemesh": Shape("ground", (("width", 10), ("depth", 10))),
+}
 GEOMETRY_NAME = "Level Geometry"
 MESH_PATH, SCENE_PATH = ("components", "MeshRenderer", "mesh_path"), ("components", "SceneRoot", "scene_path")
 

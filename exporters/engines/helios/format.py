@@ -4,47 +4,47 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from types import MappingProxyType
 
 from ....core.errors import LevelError, ReadError
 from ....core.files import relative_path
 from ....core.level import Entity, Level, Value, Values
 from ....core.project import Project
+from ....core.project_file import default_project
+from ....core.sections.formats import built_in_table, read_layout
 from ....core.vectors import ONES
 from ...format import LevelFile, Package, Source, Written
 from ...glb import split_by_material
 from ...syntax import YAML
 from ...values import MapReader
-from ..base import PARTS, EngineFormat, Move
-from ..context import Context, Fault, OldContext
-from ..editing import has_key, updated, value_at, with_extras, with_value, without
-from ..entries import Draft, Entry, Reading, new_level, refilled
-from ..rereading import KnownEntities
-from ..shapes import NEW_PRIMITIVES, Look, shape_in
+from ..editing import has_key, ordered_like, updated, value_at, with_value
+from ..layouts import PARTS, LayoutFormat, Move
+from ..layouts.context import Context, Draft, Fault
+from ..layouts.entries import EntryWriter
+from ..layouts.plan import Plan, Reading
+from ..layouts.tree import Tree
+from ..shapes import Look
 from . import renaming, rules
-from .components import BUILT_IN_MESHES, GEOMETRY_NAME, MESH_PATH, SCENE_PATH, completed, is_geometry, is_root
+from .components import GEOMETRY_NAME, MESH_PATH, SCENE_PATH, SHAPES, completed, is_geometry, is_root
 from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
-from .reading import read_components, read_entity
-from .writing import write_entity
+from .reading import read_components, refine
+from .writing import simplified
 
 _ENTITIES = ("scene", "entities")
+_ANY_SCENE = "any.hvescn"
 _OLD_LAYOUT = (
     "This scene uses the 2024 Helios layout (Scene/Entities); only the current layout (scene/entities) is supported"
 )
 
 
-class HeliosFormat(EngineFormat):
-    name, label = "helios", "Helios"
-    syntax, suffixes = YAML, (".hvescn",)
-    signature = re.compile(r"\b[Ss]cene[\"']?\s*:")
-    needs_png = True
-    new_primitives = NEW_PRIMITIVES["helios"]
+class HeliosFormat(LayoutFormat):
+    lists_its_art = True
+    new_primitives = MappingProxyType({it.name: {"MeshRenderer": {"mesh_path": path}} for path, it in SHAPES.items()})
 
     def __init__(self) -> None:
-        super().__init__()
-        self._faultless: dict[int, Values] = {}
-        """The entries that passed the last check, by identity, which an unchanged one keeps in the next version."""
+        super().__init__(read_layout("helios", built_in_table("helios"), default_project()))
+        self.signature = re.compile(r"\b[Ss]cene[\"']?\s*:")
 
     def fits(self, root: Value) -> bool:
         return _is_old_layout(root) or has_key(root, _ENTITIES)
@@ -59,41 +59,54 @@ class HeliosFormat(EngineFormat):
             not items or not isinstance(items, list) or any(is_ours)
         )
 
-    def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
-        document = source.document(self.syntax)
-        root = MapReader(document, (), document.data, "the scene")
-        if _is_old_layout(root.data):
-            if root.data.get("Entities") or value_at(root.data, ("Scene", "Entities")):
-                raise ReadError(_OLD_LAYOUT, document.line_of(("Scene",)))
-            return Reading(new_level(source.path.stem, self.space, [], {}, {}), [])
-        place = Place.of(source.path, project.root)
-        name, entities, entries, parts = None, [], [], []
-        for index, reader in enumerate(root.map("scene").maps("entities", "entity")):
-            components = reader.map("components")
-            if name is None and "SceneRoot" in components.data:
-                name = read_components(reader)["SceneRoot"].get("scene_name", "")
-            elif is_geometry(reader.data):
-                parts.append(read_components(reader)["MeshRenderer"]["mesh_path"])
-            else:
-                entities.append(known.read(reader, partial(read_entity, reader, project, place), place.model_prefix))
-                entries.append(Entry(0, index, reader.data))
-        name = name or source.path.stem
+    def examine(self, tree: Tree) -> None:
+        root = MapReader(tree.document, (), tree.scene, "the scene")
+        if _is_old_layout(root.data) and (root.data.get("Entities") or value_at(root.data, ("Scene", "Entities"))):
+            raise ReadError(_OLD_LAYOUT, tree.document.line_of(("Scene",)))
+        has_root = False
+        for reader, node in zip(root.map("scene").maps("entities", "entity"), tree.all_nodes, strict=False):
+            is_the_root = "SceneRoot" in reader.values("components") and not has_root
+            if is_the_root or is_geometry(node.data):
+                node.group = None
+            has_root = has_root or is_the_root
+
+    def decode(self, source: Source, project: Project) -> Reading:
+        reading, place = super().decode(source, project), Place.of(source.path, project.root)
+        tree, level = reading.tree, reading.level
+        for entity, node in zip(level.entities, tree.entities, strict=True):
+            refine(entity, node.reader(), project, place)
+        own = [read_components(node.reader()) for node in tree.all_nodes if node.group is None]
+        root = next((components for components in own if "SceneRoot" in components), {})
+        name = value_at(root, ("SceneRoot", "scene_name")) or source.path.stem
+        parts = [components["MeshRenderer"]["mesh_path"] for components in own if components is not root]
         settings = {"geometry": f"{name}.glb", PARTS: parts} if parts else {}
-        return Reading(new_level(name, self.space, entities, settings, without(root.data, [_ENTITIES])), entries)
+        extras = {} if _is_old_layout(tree.scene) else level.extras
+        return replace(reading, level=self.new_level(name, level.entities, settings, extras))
 
     def look_of(self, entity: Entity, source: Source | None, project: Project) -> Look:
         mesh = entity.components.get("MeshRenderer", {}).get("mesh_path")
         if not (mesh and isinstance(mesh, str)):
             return Look()
-        if mesh in BUILT_IN_MESHES:
-            return Look(shape=None if project.kind(entity.kind).aimed else shape_in(entity.components))
-        return Look(str(Place.of(source.path, project.root).assets / mesh) if source else "")
+        if mesh in SHAPES:
+            return Look(shape=None if project.kind(entity.kind).aimed else SHAPES[mesh])
+        scene = source.path if source else project.levels_folder and project.levels_folder / _ANY_SCENE
+        return Look(str(Place.of(scene, project.root).assets / mesh) if scene else "")
 
     def bakes_scale(self, entity: Entity) -> bool:
         return entity.kind == "collider" and entity.scale == ONES
 
-    def encode(self, entity: Entity, group: int, context: Context) -> Values:
-        return write_entity(entity, context, _place(context))
+    def group_of(self, entity: Entity, context: Context, stored: int | None) -> int:
+        """The engine has no spot or area lights. The nearest is a point light."""
+        light = "directional_lights" if entity.fields.get("type") == "directional" else "point_lights"
+        title = {"camera": "cameras", "light": light}.get(context.kind(entity).object_type, "entities")
+        return self.layout.group_titled(title)
+
+    def entry(self, writer: EntryWriter, old: Context | None) -> Values:
+        entity = simplified(writer.entity, writer.part, writer.context, _place(writer.context))
+        was = simplified(writer.was, writer.part, old, _place(old)) if writer.was and old else None
+        data = replace(writer, entity=entity, was=was).entry()
+        order = {"name": entity.name, "components": entity.components}
+        return data if data is writer.stored else ordered_like(data, order)
 
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         if base and _is_old_layout(base.source.document(self.syntax).data):
@@ -102,32 +115,28 @@ class HeliosFormat(EngineFormat):
             base = None
         return super().write(level, base, path, project)
 
-    def assemble(self, drafts: list[Draft], context: Context, old: OldContext | None) -> Values:
-        root = old.data if old else {}
-        stored = value_at(root, _ENTITIES) or []
-        items = refilled(stored, old.entries if old else (), drafts)
-        items = _with_geometry(items, context.level.settings)
+    def assemble(self, plan: Plan, context: Context, old: Context | None) -> Values:
+        data = super().assemble(plan, context, old)
+        stored = value_at(plan.tree and plan.tree.scene, _ENTITIES) or []
+        items = _with_geometry(value_at(data, _ENTITIES) or [], context.level.settings)
         is_unchanged = old and len(items) == len(stored) and all(a is b for a, b in zip(items, stored, strict=True))
         index = next((index for index, item in enumerate(items) if old and is_root(item)), None)
         if old and index is not None:
             items[index] = _updated_root(items[index], context, old)
         elif not is_unchanged:
             items.insert(0, _root(context.level.name, _place(context).scene_path))
-        head = with_extras({"scene": {}}, context.level.extras)
-        data = updated(root, with_extras({"scene": {}}, old.level.extras), head) if old else head
         _register(items, context)
         if old:
             _note_unused_parts(items, context, old)
-        return with_value(data, _ENTITIES, items) if items or stored else data
+        else:
+            data = {"scene": data["scene"]} | data
+        filled: Values = with_value(data, _ENTITIES, items) if items or stored else data
+        return filled
 
-    def faults(self, data: Values, context: Context) -> Iterator[Fault]:
+    def faults(self, data: Values, drafts: list[Draft], context: Context) -> Iterator[Fault]:
         items = value_at(data, _ENTITIES) or []
-        earlier, self._faultless = self._faultless, {}
         for index, item in enumerate(items):
-            faults = [] if id(item) in earlier else list(rules.entry_faults(item, index))
-            yield from faults
-            if not faults:
-                self._faultless[id(item)] = item
+            yield from rules.entry_faults(item, index)
         yield from rules.scene_faults(items, context, _place(context))
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
@@ -158,7 +167,7 @@ class HeliosFormat(EngineFormat):
 
     def start_project(self, project: Project) -> dict[Path, bytes]:
         folder = project.levels_folder
-        helios = folder and HeliosProject.of_scene(folder / "any.hvescn", project.root)
+        helios = folder and HeliosProject.of_scene(folder / _ANY_SCENE, project.root)
         return _project_files(helios, [], "") if helios else {}
 
 

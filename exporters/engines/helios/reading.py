@@ -1,13 +1,13 @@
-"""Turns an entry into an entity. What the transform and the fields say is taken out of the components."""
+"""Completes an entity that the layout has read: its kind by its script or body, its size and its model."""
 
 import re
 
+from ....core.layout_tables import class_name
 from ....core.level import Entity, Values
 from ....core.project import Project
-from ....core.vectors import ONES, ZERO, scaled, vec3
+from ....core.vectors import ONES, scaled, vec3
 from ...values import MapReader
 from ..editing import as_decimal
-from ..entries import class_name
 from ..losses import near
 from .components import BUILT_IN_MESHES, COMPONENTS, INTEGERS, is_trigger
 from .project import Place
@@ -33,22 +33,20 @@ def read_components(reader: MapReader) -> dict[str, Values]:
     return components
 
 
-def read_entity(reader: MapReader, project: Project, place: Place) -> Entity:
-    name = reader.text("name", "") or reader.map("components").map("Tag").text("name", "")
-    name = name or f"entities#{reader.path[-1]}"
-    reader.subject = f'entity "{name}"'
-    parts, components = reader.map("components"), read_components(reader)
-    transform = parts.map("Transform")
-    w, x, y, z = transform.quaternion("rotation", (1, 0, 0, 0))
-    position, scale = transform.vector("position", ZERO), transform.vector("scale", ONES)
-    entity = Entity(name, "prop", name, position, (x, y, z, w), scale, components=components)
+def refine(entity: Entity, reader: MapReader, project: Project, place: Place) -> None:
+    parts, typed = reader.map("components"), read_components(reader)
+    if not reader.text("name", ""):
+        entity.id = entity.name = parts.map("Tag").text("name", "") or entity.name
+    reader.subject = parts.subject = f'entity "{entity.name}"'
+    components = entity.components = {
+        name: {key: typed[name][key] for key in values} for name, values in entity.components.items()
+    }
     entity.extras = reader.others(frozenset(("name", "components")))
-    _take(entity, "Transform", "position", "rotation", "scale")
-    if "Camera" in components:
-        _read_camera(entity, parts.map("Camera"))
-    elif light := next((light for light in ("PointLight", "DirectionalLight") if light in components), None):
-        _read_light(entity, light, parts.map(light))
-    else:
+    if entity.kind == "camera":
+        entity.fields["active"] = "ActiveCamera" in components
+        if components.get("ActiveCamera") == {}:
+            del components["ActiveCamera"]
+    elif entity.kind == "prop":
         entity.kind = _kind_of(components, project)
     kind = project.kind(entity.kind)
     if kind.size_field and "BoxCollider" in components:
@@ -58,16 +56,6 @@ def read_entity(reader: MapReader, project: Project, place: Place) -> Entity:
     mesh = components.get("MeshRenderer", {}).get("mesh_path", "")
     if mesh and mesh not in BUILT_IN_MESHES and "model" in kind.fields:
         entity.fields["model"] = place.model_prefix + components["MeshRenderer"].pop("mesh_path")
-    return entity
-
-
-def _take(entity: Entity, component: str, *keys: str) -> None:
-    """Remove keys from a component, and the component if nothing else is in it."""
-    rest = {key: value for key, value in entity.components.get(component, {}).items() if key not in keys}
-    if rest:
-        entity.components[component] = rest
-    else:
-        entity.components.pop(component, None)
 
 
 def _kind_of(components: dict[str, Values], project: Project) -> str:
@@ -82,33 +70,6 @@ def _kind_of(components: dict[str, Values], project: Project) -> str:
     if "RigidBody" in components:
         return "collider" if components["RigidBody"].get("body_type") == "Static" else "prop"
     return "trigger" if is_trigger(box) else "prop"
-
-
-def _read_camera(entity: Entity, reader: MapReader) -> None:
-    entity.kind = "camera"
-    entity.fields = {
-        "projection": "orthographic" if reader.text("projection", "") == "Orthographic" else "perspective",
-        "fov": reader.number("fov_degrees", 60),
-        "ortho_height": 2 * reader.number("ortho_size", 10),
-        "near": reader.number("near_plane", 0.1),
-        "far": reader.number("far_plane", 1000),
-        "active": "ActiveCamera" in entity.components,
-    }
-    _take(entity, "Camera", "projection", "fov_degrees", "ortho_size", "near_plane", "far_plane")
-    _take(entity, "ActiveCamera")
-
-
-def _read_light(entity: Entity, component: str, reader: MapReader) -> None:
-    entity.kind = "light"
-    entity.fields = {
-        "type": "point" if component == "PointLight" else "directional",
-        "color": list(reader.vector("color", ONES)),
-        "intensity": reader.number("intensity", 1),
-    }
-    if component == "PointLight":
-        entity.fields["range"] = reader.number("radius", 10)
-        _take(entity, component, "radius")
-    _take(entity, component, "color", "intensity")
 
 
 def _read_size(entity: Entity, field: str, reader: MapReader) -> None:

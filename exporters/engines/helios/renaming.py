@@ -7,7 +7,7 @@ from ....core.errors import LevelError
 from ....core.files import read_bytes, read_text, relative_path
 from ...format import LevelFile
 from ...glb import Glb, reading
-from ..base import PARTS, Move
+from ..layouts import PARTS, Move
 from .project import Place
 
 

@@ -11,8 +11,8 @@ from ....core.level import Value, Values
 from ....core.numbers import are_numbers, is_integer, is_number
 from ...glb import Glb, reading
 from ...glb.surfaces import Affine, placed_meshes
-from ..context import Context, Fault
 from ..editing import value_at
+from ..layouts.context import Context, Fault
 from ..losses import near
 from .components import (
     BUILT_IN_MESHES,

@@ -1,14 +1,16 @@
-"""Turns an entity into an entry."""
+"""Puts what the layout can't say of an entity into its components: its script, its colliders and its model."""
 
 import math
+from dataclasses import replace
 
 from ....core import rotations
+from ....core.layout_tables import class_name
+from ....core.layouts import EntityList
 from ....core.level import Entity, Values
 from ....core.numbers import round_rotation
 from ....core.vectors import ONES, Vec3, vec3
-from ..context import Context
-from ..editing import with_extras
-from ..entries import class_name
+from ..layouts.context import Context
+from ..layouts.entities import as_listed
 from ..transforms import scaled_size
 from .components import THINNEST_HALF, TRIGGER_FLAG, completed
 from .project import Place
@@ -18,18 +20,18 @@ Components = dict[str, Values]
 _SAFE_HALF = round(THINNEST_HALF + 0.001, 3)
 
 
-def write_entity(entity: Entity, context: Context, place: Place) -> Values:
+def simplified(entity: Entity, part: EntityList, context: Context, place: Place) -> Entity:
     components = {name: dict(values) for name, values in entity.components.items()}
     kind, scale = context.kind(entity), entity.scale
     if entity.fields.get("model"):
         path = context.value(entity, "model", "").removeprefix(place.model_prefix)
         components.setdefault("MeshRenderer", {})["mesh_path"] = path
-    if kind.object_type == "camera":
-        _write_camera(entity, components, context)
+    components = {"Transform": {}} | {keys[-1]: {} for keys in part.has} | components
+    if part.kind == "camera":
         scale = ONES  # It would enter the view matrix.
-    elif kind.object_type == "light":
-        _write_light(entity, components, context)
-    elif entity.kind != "prop":
+        if entity.fields.get("active"):
+            components.setdefault("ActiveCamera", {})
+    elif part.kind == "prop" != entity.kind:
         scale = _write_marker(entity, components, context, place)
     halves = [abs(factor) / 2 for factor in entity.scale]
     if "BoxCollider" in components:
@@ -37,31 +39,15 @@ def write_entity(entity: Entity, context: Context, place: Place) -> Values:
     if "SphereCollider" in components:
         components["SphereCollider"].setdefault("radius", max(halves))
     is_unit = abs(math.hypot(*entity.rotation) - 1) < 1e-5
-    x, y, z, w = entity.rotation if is_unit else round_rotation(rotations.unit(entity.rotation))
-    transform = {"position": list(entity.position), "rotation": [w, x, y, z], "scale": list(scale)}
-    components["Transform"] = components.get("Transform", {}) | transform
-    return with_extras({"name": entity.name or kind.label, "components": completed(components)}, entity.extras)
-
-
-def _write_camera(entity: Entity, components: Components, context: Context) -> None:
-    components.setdefault("Camera", {}).update(
-        projection=context.value(entity, "projection").capitalize(),
-        fov_degrees=context.value(entity, "fov"),
-        near_plane=context.value(entity, "near"),
-        far_plane=context.value(entity, "far"),
-        ortho_size=context.value(entity, "ortho_height") / 2,
+    name = entity.name or kind.label
+    return replace(
+        as_listed(entity, part, context),
+        id=name,
+        rotation=entity.rotation if is_unit else round_rotation(rotations.unit(entity.rotation)),
+        scale=scale,
+        components=completed(components),
+        extras=entity.extras | {"name": name},
     )
-    if entity.fields.get("active"):
-        components.setdefault("ActiveCamera", {})
-
-
-def _write_light(entity: Entity, components: Components, context: Context) -> None:
-    """The engine has no spot or area lights. The nearest is a point light."""
-    values = {"color": context.value(entity, "color"), "intensity": context.value(entity, "intensity")}
-    if entity.fields.get("type") == "directional":
-        components.setdefault("DirectionalLight", {}).update(values)
-    else:
-        components.setdefault("PointLight", {}).update(values, radius=context.value(entity, "range"))
 
 
 def _write_marker(entity: Entity, components: Components, context: Context, place: Place) -> Vec3:

@@ -1,6 +1,8 @@
 """Turns an entry into an entity. What the transform and the fields say is taken out of the rest."""
 
+import math
 from collections.abc import Container
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from ....core import colors
@@ -12,8 +14,9 @@ from ....core.numbers import is_integer
 from ....core.vectors import ZERO
 from ..editing import value_at, with_extras, with_value, without
 from .assets import Assets
+from .context import Context
 from .numbers import axis_named, number_in, read_vector
-from .placement import place_in, read_numbers, read_pose
+from .placement import place_in, read_numbers, read_pose, value_in
 from .tree import Node
 
 LIST = "(list)"
@@ -33,7 +36,7 @@ def read_entity(node: Node, layout: Layout, kind: Kind, level_name: str, assets:
         spec = kind.fields[field]
         if slot.is_ours:
             fields |= _own_field(data, slot, spec)
-        elif any(value_at(data, path) is not None for path in slot.paths):
+        elif slot.default is not None or any(value_at(data, path) is not None for path in slot.paths):
             fields[field] = _read_field(node, slot, spec, level_name)
     model = part.model if holds_model(part, kind) else None
     if model and (path := assets.path_of(model, value_at(data, place_in(data, model.slot)))):
@@ -43,6 +46,13 @@ def read_entity(node: Node, layout: Layout, kind: Kind, level_name: str, assets:
     if len(rivals_of(part, layout)) > 1:
         extras[LIST] = part.title
     return Entity(own_id or name, kind.name, name, *pose, None, _texts(node, part.tags), fields, components, extras)
+
+
+def as_listed(entity: Entity, part: EntityList, context: Context) -> Entity:
+    """Return an entity of any kind as one of a list's, with a sound value for each field that the list has."""
+    own = context.kind(entity).fields
+    fields = {name: context.value(entity, name) for name in part.fields if name in own}
+    return replace(entity, kind=part.kind, fields=fields)
 
 
 def holds_model(part: EntityList, kind: Kind) -> bool:
@@ -134,7 +144,7 @@ def read_color(value: Value) -> list[float] | None:
 
 
 def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Value:
-    value = value_at(node.data, place_in(node.data, slot))
+    value = value_in(node.data, slot)
     if spec.is_link:
         level = node.text(slot.level)
         if spec.is_list:
@@ -150,5 +160,9 @@ def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Value:
     if is_integer(value) and 0 <= value < len(spec.values):
         return spec.values[int(value)]
     if spec.is_decimal and (number := number_in(value)) is not None:
-        return number if slot.factor == 1 else round(number / slot.factor, 9)
+        number = number if slot.factor == 1 else round(number / slot.factor, 9)
+        return round(math.degrees(number), 4) if slot.is_in_radians else number
+    if slot.spellings:
+        # A misspelt word is the default, and stays in the file until the field is changed.
+        return next((own for word in (value, slot.default) for own, its in slot.spellings if its == word), value)
     return value.replace("\\", "/") if spec.is_path and isinstance(value, str) else value

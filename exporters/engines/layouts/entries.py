@@ -1,5 +1,6 @@
 """Turns an entity into an entry: a new one like its siblings, or the stored one with only what has changed."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,10 +14,10 @@ from ....core.level import Entity, Value, Values, is_ref, same_value
 from ....core.numbers import is_integer
 from ....core.rotations import IDENTITY
 from ....core.vectors import ONES, Vec3, vec3
-from ..context import Context
 from ..editing import has_key, typed_like, updated, value_at, with_extras, with_value, without, without_key
-from ..transforms import scaled_size, upright_bounds
+from ..transforms import round_angle, scaled_size, upright_bounds
 from .assets import Assets
+from .context import Context
 from .entities import component_id_paths, holds_model, is_component, list_title, read_color, rest_of, taken_paths
 from .ids import IdMaker
 from .placement import Pose, Speller, place_in
@@ -84,13 +85,16 @@ class EntryWriter:
             order = dict.fromkeys(path[0] for path in self._usual_order() if path and path[0] in data)
             data = with_extras({key: data[key] for key in (*order, *data)}, typed_like(self.part.new_entry, None))
         data = self._completed(self._with_other_ids(data))
+        if not self.neighbours.layout.typed_numbers:
+            data = self.speller.siblings.spelled(data, self.stored)
         return self.stored if same_value(data, self.stored) else data
 
     def _rest(self) -> Values:
         """A light that changes its type must lose the component that marked the old one."""
-        others = (other for other in self.neighbours.layout.lists if other.kind == self.part.kind)
-        marks = [keys for other in others for keys in other.has if other.when != self.part.when]
-        rest = without(rest_of(self.entity, self.part), [keys for keys in marks if keys not in self.part.has])
+        rest = rest_of(self.entity, self.part)
+        if self.was is None and not any(has_key(rest, keys) for keys in self.part.has):
+            others = (other for other in self.neighbours.layout.lists if other.kind == self.part.kind)
+            rest = without(rest, [keys for other in others for keys in other.has if other.when != self.part.when])
         if self.was is None:
             typed: Values = typed_like(rest, None)
             return typed
@@ -126,15 +130,21 @@ class EntryWriter:
 
     def _is_usual(self, slot: Slot) -> bool:
         """Tell whether a new entry has a value even at its default."""
+        if self.neighbours.layout.omit_defaults:
+            return False
         siblings = self.neighbours.in_group[self.group]
         if not siblings.values and slot in (self.part.transform.rotation, self.part.transform.scale):
             siblings = self.speller.siblings
         return self.was is None and siblings.all_have(slot.axes[0] if slot.axes else self.speller.place(slot))
 
+    def _without_default(self, data: Values, keys: Keys, *, is_default: bool) -> Values:
+        return without_key(data, keys) if is_default and keys and self.neighbours.layout.omit_defaults else data
+
     def _with_name(self, data: Values) -> Values:
         entity, was, part = self.entity, self.was, self.part
         if entity.tags != was.tags if was else entity.tags or self._is_usual(Slot(part.tags)):
             data = with_value(data, part.tags, entity.tags)
+            data = self._without_default(data, part.tags, is_default=not entity.tags)
         name, old = (it and (it.name if part.has_ids else it.id) for it in (entity, was))
         stem = "[^#]+" if part.label else re.escape(list_title(part))
         if name == old or re.fullmatch(rf"{stem}(#\d+)+(\.\d+)?", str(name)):
@@ -160,12 +170,15 @@ class EntryWriter:
             return speller.with_matrix(data, pose, is_only_moved=old is not None and old[1:] == pose[1:])
         if old is None or pose.position != old.position:
             data = speller.with_position(data, pose)
-        if pose.rotation != (old.rotation if old else IDENTITY) or self._is_usual(spec.rotation):
+        unturned = None if spec.rotation.default else IDENTITY
+        if pose.rotation != (old.rotation if old else unturned) or self._is_usual(spec.rotation):
             data = speller.with_rotation(data, pose)
+            data = self._without_default(data, spec.rotation.keys, is_default=pose.rotation == unturned)
         if not speller.holds_scale(pose.scale):
             pose = pose._replace(scale=old.scale if old else ONES)
         if pose.scale != (old.scale if old else ONES) or self._is_usual(spec.scale):
             data = speller.with_scale(data, pose)
+            data = self._without_default(data, spec.scale.keys, is_default=pose.scale == ONES)
         return data
 
     def _extents(self, entity: Entity, size: Field) -> Vec3:
@@ -189,6 +202,8 @@ class EntryWriter:
         return data
 
     def _is_wanted(self, data: Values, slot: Slot, spec: Field, value: Value) -> bool:
+        if slot.default is not None and spec.name in self.entity.fields:  # The engine's default may be another.
+            return True
         if not same_value(value, spec.default):
             return True
         if slot.is_ours:  # The engine's own value of another type stays.
@@ -218,8 +233,11 @@ class EntryWriter:
                 value, slot = [round(part * slot.factor) for part in value], replace(slot, factor=1)
             return speller.with_vector(data, slot, value, names)
         if spec.is_decimal:
+            value = round_angle(math.radians(value)) if slot.is_in_radians else value
             return speller.with_number(data, keys, value if slot.factor == 1 else round(value * slot.factor, 9))
-        if value in spec.values and is_integer(value_at(self.stored, keys)):
+        if slot.spellings:
+            value = dict(slot.spellings).get(value, value)
+        elif value in spec.values and is_integer(value_at(self.stored, keys)):
             value = spec.values.index(value)  # One that the file gave as a member's number stays a number.
         elif spec.is_path and isinstance(model, str) and "\\" in model:
             value = value.replace("/", "\\")
@@ -287,6 +305,9 @@ class EntryWriter:
         style, model = self.part.container.components, self.part.model
         is_cleared = self.was and self.was.fields.get("model") and not self.entity.fields.get("model")
         if is_cleared and model and any(keys == path[: len(keys)] for path in model.slot.paths):
+            return True
+        is_in_component = bool(style and style.at and keys[: len(style.at)] == style.at)
+        if self.neighbours.layout.omit_defaults and (is_in_component or keys in self.part.own_paths):
             return True
         if style is None or keys[:-1] != style.at:
             return False

@@ -1,12 +1,15 @@
-"""A format that the project file describes, as PVG's is."""
+"""A format that a layout describes. One that needs more than a layout can say is a subclass."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ....core.errors import LevelError, ReadError
 from ....core.files import check_level_name, relative_path
@@ -15,31 +18,50 @@ from ....core.layouts import Keys, Layout
 from ....core.level import Entity, Level, Value, Values, same_value
 from ....core.numbers import are_numbers
 from ....core.project import Project
+from ....core.space import Space
 from ...format import SCENE_MARK, Format, LevelFile, Package, Source, Written
 from ...glb import flattened
 from ...syntax import JSON, SJSON, YAML
 from ...values import KeyPath
-from ..base import EngineFormat, Move
-from ..context import Context, Fault, OldContext
 from ..editing import updated, value_at, with_extras, with_value, without
-from ..entries import Draft, Entry, Reading, new_level
-from ..rereading import KnownEntities
 from ..shapes import Look
 from . import recognising
 from .assets import Assets
+from .context import Context, Draft, Fault
 from .entities import LIST, read_entity
 from .entries import EntryWriter
 from .looks import look_of
-from .plan import LayoutReading, Plan
+from .plan import Plan, Reading
 from .tree import Node, Tree
+from .writing import Writing
 
 SYNTAXES = {"json": JSON, "sjson": SJSON, "yaml": YAML}
+PARTS = "geometry_parts"
+"""The setting that lists the level's models as its file names them. A level without it keeps those of its base."""
+
+_NATIVE_KEY = re.compile(r"levelsmith[\"']?\s*:")
 
 
-class LayoutFormat(EngineFormat):
+class Move(NamedTuple):
+    """A file that follows its level's name."""
+
+    old: Path
+    new: Path
+    is_shared: bool = False
+    """Something else needs it where it is, so it is copied."""
+
+
+class LayoutFormat(Format):
+    space: Space
+    has_ids = False
+    has_tile_geometry = False
+    lists_its_art = False
+    """Whether the file has entries for the level's models, so that none is found by the level's name."""
+    new_primitives: Mapping[str, dict[str, Values]] = MappingProxyType({})
+    """The components of each primitive that can be added to a level."""
+
     def __init__(self, layout: Layout, scene: str | None = None) -> None:
         """`scene` is the key of one of a file's several scenes. Without it, the format is that of the first."""
-        super().__init__()
         self.layout, self.scene = layout, scene
         self.name = layout.name if scene is None else f"{layout.name}{SCENE_MARK}{scene}"
         self.label, self.suffixes, self.space = layout.label, layout.suffixes, layout.space
@@ -47,10 +69,21 @@ class LayoutFormat(EngineFormat):
         self.links_by_name = not any(part.has_ids for part in layout.lists)
         self.has_local_transforms = any(it.has_hierarchy and it.is_local for it in layout.containers)
         self.needs_png = layout.plain_geometry
-        self._lists = [layout.containers.index(part.container) for part in layout.lists]
+        self._readings: WeakKeyDictionary[Source, Reading] = WeakKeyDictionary()
         self._of_scenes: dict[str, LayoutFormat] = {}
         words = (next((key for key in it.path[::-1] if not key.isdecimal()), None) for it in layout.containers)
         self.signature = re.compile("|".join(rf"{re.escape(word)}[\"']?\s*[:=]" if word else "" for word in words))
+        """Found in every file of the format, also in one that is too broken to parse."""
+
+    def recognises(self, source: Source) -> bool:
+        text = source.text.content
+        if not self.signature.search(text):
+            return False
+        try:
+            data = source.document(self.syntax).data
+        except ReadError:  # Claim the file, so that the error is that of the right syntax.
+            return source.path.suffix.lower() in self.suffixes and not _NATIVE_KEY.search(text)
+        return self.fits(data)
 
     def fits(self, root: Value) -> bool:
         return any(recognising.has_lists(scene, self.layout) for scene in self._scenes(root))
@@ -97,91 +130,85 @@ class LayoutFormat(EngineFormat):
         return False
 
     def read(self, source: Source) -> Level:
-        return self._of_layout(self.reading(source)).in_world
+        return self.reading(source).in_world
 
-    def decode(self, source: Source, project: Project, known: KnownEntities) -> Reading:
+    def reading(self, source: Source) -> Reading:
+        if source not in self._readings:
+            project = source.project.in_space(self.space)
+            reading = self.decode(source, project)
+            for other, earlier in self._readings.items():
+                if other.path == source.path and other.project.in_space(self.space) is project:
+                    reading = replace(reading, outcomes=earlier.outcomes)
+            self._readings[source] = reading
+        return self._readings[source]
+
+    def decode(self, source: Source, project: Project) -> Reading:
         layout, document = self.layout, source.document(self.syntax)
         path = self._scene_path(document.data)
         scene = _at(document.data, path)
         if not isinstance(scene, dict) and layout.containers[0].path:
             raise ReadError("the level is not a map of keys and values", document.line_of(path))
-        tree, assets = Tree(document, path, scene, layout), self._assets(scene, source.path, project)
-        recognising.refuse_misspelt_keys(tree)
-        name = self._level_name(source, path)
-        tables = repr([assets.rows(it.table) for it in {part.model for part in layout.lists} if it and it.table])
-        entities, entries = [], []
+        tree, assets = Tree(document, path, scene, layout), self.assets_of(scene, source.path, project)
+        self.examine(tree)
+        name, entities = self._level_name(source, path), []
         for index, node in enumerate(tree.entities):
             assert node.group is not None
             kind = project.kind(layout.lists[node.group].kind)
             is_counted = node.container.nested or isinstance(node.key, str)
-            decode = partial(read_entity, node, layout, kind, name, assets, index if is_counted else int(node.key))
-            circumstances = (node.group, name, tables, node.id if node.container.keyed_by else None)
-            entities.append(decode() if node.container.nested else known.read(node, decode, *circumstances))
-            entries.append(Entry(node.group, index, node.data))
+            entities.append(read_entity(node, layout, kind, name, assets, index if is_counted else int(node.key)))
         found = ((key, value_at(scene, keys)) for key, keys in layout.settings.items())
         settings = {key: value for key, value in found if value is not None}
         if model := self._existing_model(name, source.path, source.project):
             settings.setdefault("geometry", model)
         known_keys = [layout.level_name, *layout.settings.values(), *self._managed_paths]
         extras = without(scene, known_keys) if layout.containers[0].path else {}
-        return LayoutReading(new_level(name, self.space, entities, settings, extras), entries, tree, assets)
+        return Reading(self.new_level(name, entities, settings, extras), tree, assets)
+
+    def examine(self, tree: Tree) -> None:
+        """Refuse entries that can't be meant so. One whose group is taken away here is no entity."""
+        recognising.refuse_misspelt_keys(tree)
+
+    def new_level(self, name: str, entities: list[Entity], settings: Values, extras: Values) -> Level:
+        """With no id in the file, a level is known by its name."""
+        return Level(id_from(name), name, self.space, settings, entities, extras=extras)
 
     def look_of(self, entity: Entity, source: Source | None, project: Project) -> Look:
+        """Return what the engine draws for an entity. `source` is its level's file, if it has one yet."""
         group = self._group_for(entity, project, None)
         if group is None:
             return Look()
-        assets = self._of_layout(self.reading(source)).assets if source else Assets(None, self.syntax, [])
+        assets = self.reading(source).assets if source else Assets(None, self.syntax, [])
         return look_of(entity, self.layout.lists[group], assets, self.space)
 
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
-        return super().write(self._with_root(level, base), base, path, project)
+        if base and PARTS in base.level.settings and "geometry" in level.settings:
+            level = replace(level, settings={PARTS: base.level.settings[PARTS]} | level.settings)
+        return Writing(self, self._with_root(level, base), base, path, project.in_space(self.space)).result()
 
     def group_of(self, entity: Entity, context: Context, stored: int | None) -> int | None:
+        """Return the number of the list that describes an entity, or None if the format has no place for it."""
         return self._group_for(entity, context.project, stored)
 
-    def list_of(self, group: int) -> int:
-        return self._lists[group]
+    def entry(self, writer: EntryWriter, old: Context | None) -> Values:
+        return writer.entry()
 
-    def needs_unique_name(self, group: int) -> bool:
-        part = self.layout.lists[group]
-        is_named_in_references = bool(part.container.parent or part.container.children) and self.layout.ids != "index"
-        return not part.has_ids and (part.unique_names or is_named_in_references)
-
-    def holds_components(self, group: int) -> bool:
-        return self.layout.lists[group].container.components is not None
-
-    def as_entries_have_them(
-        self, placed: Sequence[tuple[Entity, int]], stored: dict[str, Entry], context: Context, old: OldContext | None
-    ) -> list[Entity]:
-        reading = self._of_layout(old.reading) if old else None
-        assets = self._assets(reading.tree.scene if reading else None, context.path, context.project)
-        plan = context.memo["plan"] = Plan(self.layout, placed, stored, reading, assets, context)
-        return plan.entities
-
-    def labels(self, placed: Sequence[tuple[Entity, int]], old: dict[str, Entity], context: Context) -> dict[str, str]:
-        return super().labels(placed, old, context) | _plan(context).ids(old)
-
-    def encode(self, entity: Entity, group: int, context: Context) -> Values:
-        return EntryWriter(entity, group, context, _plan(context).neighbours, {}, None).entry()
-
-    def edit(self, entry: Entry, was: Entity, entity: Entity, old: Context, context: Context) -> Values:
-        return EntryWriter(entity, entry.group, context, _plan(context).neighbours, entry.data, was).entry()
-
-    def assemble(self, drafts: list[Draft], context: Context, old: OldContext | None) -> Value:
-        plan = _plan(context)
-        scene = plan.filled(self._scene_without_entries(context, old, plan.tree), drafts, context)
+    def assemble(self, plan: Plan, context: Context, old: Context | None) -> Value:
+        """Return the file's data."""
+        scene = plan.filled(self._scene_without_entries(context, old, plan.tree), context)
         if plan.tree and plan.tree.path:
             return with_value(plan.tree.document.data, tuple(map(str, plan.tree.path)), scene)
         return scene
 
-    def faults(self, data: Value, context: Context) -> Iterator[Fault]:
-        if isinstance(context, OldContext):
-            rows = [
-                (it, entry.group, entry.data) for it, entry in zip(context.level.entities, context.entries, strict=True)
-            ]
-        else:
-            rows = [(draft.entity, draft.group, draft.data) for draft in _plan(context).drafts]
-        for entity, group, entry in rows:
+    def bakes_scale(self, entity: Entity) -> bool:
+        """Tell whether an entity's scale goes into something that is not a field, and is reported on by `entry`."""
+        return False
+
+    def stands_alone(self, entity: Entity) -> bool:
+        """Tell whether an entity's entry depends on no other entity, and brings no other file with it."""
+        return True
+
+    def faults(self, data: Value, drafts: list[Draft], context: Context) -> Iterator[Fault]:
+        for entity, group, entry in drafts:
             size, part = context.kind(entity).size_field, self.layout.lists[group]
             extents = value_at(entry, part.fields[size.name].keys) if size and size.name in part.fields else None
             if are_numbers(extents, 3) and min(extents) <= 0:
@@ -198,16 +225,18 @@ class LayoutFormat(EngineFormat):
         return Package(level, {target: glb}, notes)
 
     def moves_with(self, old: LevelFile, new: LevelFile) -> list[Move]:
-        """`geometry_file` may have the level's name anywhere in it."""
-        if "geometry" in self.layout.settings or "geometry" not in old.level.settings:
+        """Return the files that follow a renamed level, besides the models that its settings name."""
+        if self.lists_its_art or "geometry" in self.layout.settings or "geometry" not in old.level.settings:
             return []
         was, now = (self._model_path(file.level.name, file.source.path, file.source.project) for file in (old, new))
         return [Move(was, now)]
 
-    @staticmethod
-    def _of_layout(reading: Reading) -> LayoutReading:
-        assert isinstance(reading, LayoutReading)
-        return reading
+    def after_moving(self, new: LevelFile, moves: list[Move]) -> dict[Path, bytes]:
+        """Return the engine's files that change when these have moved."""
+        return {}
+
+    def assets_of(self, scene: Value, path: Path, project: Project) -> Assets:
+        return Assets(scene, self.syntax, [*filter(None, [project.root]), path.absolute().parent])
 
     def _scenes(self, root: Value) -> list[Value]:
         return [_at(root, path) for path in recognising.scene_paths(root, self.layout)]
@@ -233,9 +262,6 @@ class LayoutFormat(EngineFormat):
         name = own_name(path)
         uses = Counter(map(own_name, recognising.scene_paths(document.data, self.layout))) if path else {}
         return f"{name} {path[-1]}" if uses.get(name, 0) > 1 else name
-
-    def _assets(self, scene: Value, path: Path, project: Project) -> Assets:
-        return Assets(scene, self.syntax, [*filter(None, [project.root]), path.absolute().parent])
 
     @cached_property
     def _managed_paths(self) -> list[Keys]:
@@ -268,7 +294,7 @@ class LayoutFormat(EngineFormat):
             return level
         return replace(level, entities=[root or Entity(id_from(level.id), "prop", "Root"), *level.entities])
 
-    def _scene_without_entries(self, context: Context, old: OldContext | None, tree: Tree | None) -> Value:
+    def _scene_without_entries(self, context: Context, old: Context | None, tree: Tree | None) -> Value:
         """Return the scene with the level's name, settings and extras. Its containers are still the stored ones."""
         level = context.level
         model = self._existing_model(level.name, context.path, context.project)
@@ -280,7 +306,7 @@ class LayoutFormat(EngineFormat):
             return tree and tree.scene
         if old is None or tree is None:
             return self._head(level)
-        scene = updated(tree.scene, self._head(old.level), self._head(level), keeps_types=True)
+        scene = updated(tree.scene, self._head(old.level), self._head(level), keeps_types=self.layout.typed_numbers)
         for keys in self._managed_paths if scene is not tree.scene else ():
             if (stored := value_at(tree.scene, keys)) is not None:
                 scene = with_value(scene, keys, stored)
@@ -304,13 +330,8 @@ class LayoutFormat(EngineFormat):
         """The game finds the model by the level's name, so the file need not name it."""
         with suppress(LevelError, OSError):
             model = self._model_path(level_name, path.absolute(), project)
-            return relative_path(model, path.absolute().parent) if model.is_file() else None
+            return relative_path(model, path.absolute().parent) if not self.lists_its_art and model.is_file() else None
         return None
-
-
-def _plan(context: Context) -> Plan:
-    plan: Plan = context.memo["plan"]
-    return plan
 
 
 def _at(root: Value, path: KeyPath) -> Value:

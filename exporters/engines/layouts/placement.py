@@ -11,11 +11,12 @@ from ....core.affine import Affine
 from ....core.fields import spell
 from ....core.layouts import Keys, Layout, Slot, Transform
 from ....core.level import Value, Values
+from ....core.numbers import round_lengths
 from ....core.rotations import IDENTITY, Quat, quat
-from ....core.vectors import ONES, UNIT_AXES, ZERO, Vec3, scaled, vec3
+from ....core.vectors import ONES, UNIT_AXES, ZERO, Vec3, normalized, scaled, vec3
 from ...syntax import Edited, Inline, Real
 from ..editing import has_key, typed_like, value_at, with_value
-from ..transforms import nearest_euler, plain_euler, round_angle
+from ..transforms import forward, looking_along, nearest_euler, plain_euler, round_angle
 from .numbers import axis_named, number_in, numbers_in, places_in, read_vector, with_numbers, with_vector
 from .siblings import Siblings
 from .tree import Node
@@ -38,6 +39,11 @@ def place_in(data: Values, slot: Slot) -> Keys:
     return next((keys for keys in (slot.keys, *slot.others) if value_at(data, keys) is not None), slot.keys)
 
 
+def value_in(data: Values, slot: Slot) -> Value:
+    value = value_at(data, place_in(data, slot))
+    return slot.default if value is None else value
+
+
 def read_pose(node: Node, spec: Transform, layout: Layout, lift: float = 0) -> Pose:
     """`lift` is how far above the ground the entity is, if the file has only two numbers for its position."""
     if spec.matrix:
@@ -45,7 +51,7 @@ def read_pose(node: Node, spec: Transform, layout: Layout, lift: float = 0) -> P
         return Pose(matrix.origin, *matrix.rotation_and_scale())
     origin = scaled(UNIT_AXES[layout.space.up_axis], lift) if lift and spec.plane else ZERO
     position = vec3(read_numbers(node, spec.position, "xyz", origin, spec.plane))
-    uniform = number_in(value_at(node.data, place_in(node.data, spec.scale)))
+    uniform = number_in(value_in(node.data, spec.scale))
     scale = read_numbers(node, spec.scale, "xyz", ONES, spec.plane) if uniform is None else [uniform] * 3
     return Pose(position, _read_rotation(node, spec, layout), vec3(scale))
 
@@ -56,8 +62,7 @@ def read_numbers(node: Node, slot: Slot, names: str, default: Sequence[float], p
         for axis, keys in _axes(slot, names, plane).items():
             numbers[axis] = read_numbers(node, Slot(keys), "x", [default[axis]])[0]
         return numbers
-    keys = place_in(node.data, slot)
-    value = value_at(node.data, keys)
+    keys, value = place_in(node.data, slot), value_in(node.data, slot)
     if value is None:
         return default
     if len(names) > 1:
@@ -81,10 +86,20 @@ def _unit(spec: Transform) -> float:
     return math.pi / 180 if spec.angles == "degrees" else 1
 
 
+def _sign_of_direction(spec: Transform, layout: Layout) -> int:
+    """In a left-handed space, a light points along its +Z."""
+    return 1 if (spec.rotations == "direction") == (layout.space.handedness == "right") else -1
+
+
 def _read_rotation(node: Node, spec: Transform, layout: Layout) -> Quat:
     slot, order = spec.rotation, spec.rotations
-    if all(value_at(node.data, keys) in (None, {}) for keys in slot.paths):
+    if slot.default is None and all(value_at(node.data, keys) in (None, {}) for keys in slot.paths):
         return IDENTITY
+    if spec.is_direction:
+        direction = read_numbers(node, slot, "xyz", ZERO)
+        if not any(direction):
+            raise node.error(f'"{slot.paths[0][-1]}" is all zeros, which is not a direction', slot.paths[0])
+        return looking_along(scaled(vec3(direction), _sign_of_direction(spec, layout)))
     if order == "yaw":
         angle = read_numbers(node, slot, "x", [0])[0] * _unit(spec)
         return rotations.about_axis(UNIT_AXES[_turning_axis(spec, layout)], angle)
@@ -127,7 +142,9 @@ class Speller:
 
     def model(self, keys: Keys) -> Value:
         own = value_at(self.stored, keys)
-        return self.siblings.at(*keys).example if own in (None, {}) else own
+        model = self.siblings.at(*keys).example if own in (None, {}) else own
+        slots = (self.spec.position, self.spec.rotation, self.spec.scale)
+        return next((slot.default for slot in slots if slot.keys == keys), None) if model is None else model
 
     def fresh(self, value: Value) -> Value:
         """Spell new numbers as the file spells whole ones."""
@@ -173,6 +190,11 @@ class Speller:
         spec, rotation = self.spec, pose.rotation
         if not spec.rotation.paths:
             return data
+        if spec.is_direction:
+            direction = scaled(forward(rotation), _sign_of_direction(spec, self.layout))
+            old = self._stored_numbers(spec.rotation, "xyz")
+            is_only_rolled = self.stored and old and any(old) and math.dist(normalized(vec3(old)), direction) < 1e-5
+            return data if is_only_rolled else self.with_vector(data, spec.rotation, round_lengths(direction), "xyz")
         if spec.rotations == "yaw":
             angle = 2 * math.atan2(rotation[_turning_axis(spec, self.layout)], rotation[3])
             angle = self._angle(math.remainder(angle, math.tau)) * spec.rotation.factor
@@ -252,7 +274,7 @@ class Speller:
     def _stored_numbers(self, slot: Slot, names: str) -> list[float] | None:
         if slot.axes:
             return read_vector([value_at(self.stored, keys) for keys in slot.axes], names, [0] * len(names))
-        return read_vector(value_at(self.stored, self.place(slot)), names, [0] * len(names))
+        return read_vector(value_in(self.stored, slot), names, [0] * len(names))
 
     def _angle(self, radians: float) -> float:
         return round(math.degrees(radians), 3) + 0.0 if self.spec.angles == "degrees" else round_angle(radians)

@@ -1,36 +1,58 @@
 """What a file was read as, and what the steps of writing a level over it share."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from ....core.layouts import Container, Keys, Layout
 from ....core.level import Entity, Level, Value
-from ....core.relabelling import UniqueNames
-from ..context import Context
+from ....core.relabelling import UniqueNames, without_number
 from ..editing import value_at, with_value
-from ..entries import Draft, Entry, Reading
 from . import world
 from .assembly import Assembly
 from .assets import Assets
+from .context import Context, Draft
 from .entries import Neighbours
 from .ids import style_of
-from .tree import Tree, held_in
+from .tree import Node, Tree, held_in
 from .world import Member
 
 
-@dataclass(frozen=True)
-class LayoutReading(Reading):
-    """Its level has each entry's own transform, and no parents."""
+class Outcome(NamedTuple):
+    """What came of writing an entity. Writing it again over what came back would change nothing."""
 
+    given: Entity
+    returned: Entity
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Reading:
+    level: Level
+    """Each entity has its entry's own transform, and the id by which the file calls it, which need not be unique."""
     tree: Tree
     assets: Assets
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    """Of the last write to this file, by id."""
+
+    @property
+    def entries(self) -> list[Node]:
+        """One for each entity, in the same order."""
+        return self.tree.entities
+
+    @property
+    def drafts(self) -> list[Draft]:
+        pairs = zip(self.level.entities, self.entries, strict=True)
+        return [Draft(entity, node.group, node.data) for entity, node in pairs if node.group is not None]
 
     @cached_property
     def in_world(self) -> Level:
-        level = self.with_unique_ids()
-        return replace(level, entities=world.in_world(self.tree, level.entities))
+        ids = UniqueNames()
+        entities = [it if (id := ids.claim(it.id)) == it.id else replace(it, id=id) for it in self.level.entities]
+        return replace(self.level, entities=world.in_world(self.tree, entities))
 
 
 class Plan:
@@ -38,25 +60,43 @@ class Plan:
         self,
         layout: Layout,
         placed: Sequence[tuple[Entity, int]],
-        stored: dict[str, Entry],
-        reading: LayoutReading | None,
+        stored: dict[str, Node],
+        reading: Reading | None,
         assets: Assets,
         context: Context,
     ) -> None:
         self.layout, self.placed, self._level_id = layout, placed, context.level.id
         self.tree = tree = reading.tree if reading else None
-        nodes = [node for nodes in tree.nodes.values() for node in nodes] if tree else []
-        by_id = {id: tree.entities[int(entry.key)] for id, entry in stored.items()} if tree else {}
-        self._own = [Member(layout.lists[group].container, by_id.get(it.id), it) for it, group in placed]
+        nodes = tree.all_nodes if tree else []
+        self._own = [Member(layout.lists[group].container, stored.get(it.id), it) for it, group in placed]
         self._members = world.arranged(self._own, nodes)
-        local = dict(zip(reading.tree.entities, reading.level.entities, strict=True)) if reading else {}
+        local = dict(zip(reading.entries, reading.level.entities, strict=True)) if reading else {}
         world.localised(self._members, local, layout, context)
         self.entities = [member.entity for member in self._own if member.entity]
         """With their local transforms."""
         self.neighbours = Neighbours(layout, nodes, assets)
         self.drafts: list[Draft] = []
+        """One for each of those that are placed."""
+        self.order: list[int] = []
+        """Their indices in the order of the file, once it is filled."""
 
-    def ids(self, old: dict[str, Entity]) -> dict[str, str]:
+    def labels(self, old: dict[str, Entity]) -> dict[str, str]:
+        """Return what the file is to call each entity. Those that keep their names choose first."""
+        names, labels = UniqueNames(), {}
+        uses = Counter(entity.name for entity, _ in self.placed)
+        for entity, group in self.placed:
+            was = old.get(entity.id)
+            if not self.layout.needs_unique_name(group):
+                labels[entity.id] = entity.name
+            elif was and entity.name == (without_number(was.id) if uses[entity.name] > 1 else was.id):
+                labels[entity.id] = was.id
+                names.taken.add(was.id)
+        for entity, _ in self.placed:
+            if entity.id not in labels:
+                labels[entity.id] = names.claim(entity.name or entity.kind)
+        return labels | self._ids(old)
+
+    def _ids(self, old: dict[str, Entity]) -> dict[str, str]:
         """Return the file's id for each entity whose list has ids. Where those are all the names there are, say so."""
         ids, maker = {}, self.neighbours.ids
         unnamed = {part.container for part in self.layout.lists if not part.name} if maker.style == "text" else ()
@@ -69,9 +109,9 @@ class Plan:
                 ids[entity.id] = maker.make(f"{self._level_id} {entity.id}", wish)
         return ids
 
-    def filled(self, scene: Value, drafts: list[Draft], context: Context) -> Value:
+    def filled(self, scene: Value, context: Context) -> Value:
         """Return a scene with its containers, and all else that follows from its entities."""
-        self.drafts, own = drafts, dict(zip(self._own, drafts, strict=True))
+        own = dict(zip(self._own, self.drafts, strict=True))
         order: list[Member] = []
         for container in self.layout.containers:
             held = held_in(scene, container)
@@ -86,7 +126,7 @@ class Plan:
         for table, rows in self.neighbours.assets.grown.items():
             scene = with_value(scene, table.path, rows)
         places = {member: index for index, member in enumerate(self._own)}
-        context.order[:] = [places[member] for member in order if member in places]
+        self.order = [places[member] for member in order if member in places]
         self._note_dangling_ids(context)
         return scene
 

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from ....core.layouts import Keys
 from ....core.level import Value, Values
+from ....core.numbers import is_number
 from ...syntax import Edited
-from ..editing import typed_like
+from ..editing import typed_like, with_marks_of
 from .ids import UUID
 
 _NAMES_SOMETHING = re.compile(rf".*[/\\].*|.+\.[a-z]\w{{1,7}}|.*{UUID.pattern}.*")
@@ -41,13 +42,33 @@ class Siblings:
         """The first of those whose shape is the commonest, or None."""
         given = [value for value in self.values if value is not None]
         given = [value for value in given if value != {}] or given
-        shapes = [len(value) if isinstance(value, list | dict) else type(value) is str for value in given]
+        shapes = [(type(it), len(it)) if isinstance(it, list | dict) else type(it) is str for it in given]
         return given[shapes.index(Counter(shapes).most_common(1)[0][0])] if given else None
 
     @cached_property
     def writes_decimals(self) -> bool:
         """Whether whole numbers are spelled `1.0`."""
         return any(number.is_integer() for number in _floats(self.values))
+
+    def spelled(self, value: Value, stored: Value) -> Value:
+        """For an engine with one type of number: a whole one gets a point only where all others here have one."""
+        if value is stored:
+            return value
+        if isinstance(value, dict):
+            old = stored if isinstance(stored, dict) else {}
+            return with_marks_of(value, {key: self.at(key).spelled(it, old.get(key)) for key, it in value.items()})
+        if isinstance(value, list):
+            return [self.spelled(item, None) for item in value]
+        if is_number(value) and self._have_points:
+            return typed_like(value, 0.0)
+        return float(value) if isinstance(value, float) else value
+
+    @cached_property
+    def _have_points(self) -> bool:
+        numbers = [it for value in self.values for it in (value if isinstance(value, list) else [value])]
+        # A large number, such as 1e+10, is read as a decimal however its like are spelled.
+        whole = [number for number in numbers if is_number(number) and number % 1 == 0 and abs(number) < 1e6]
+        return bool(whole) and all(isinstance(number, float) for number in whole)
 
     @cached_property
     def common_keys(self) -> list[str]:

@@ -10,7 +10,7 @@ from ....core.fields import spell
 from ....core.layouts import Container, EntityList, Keys, Layout, Reference, join_keys
 from ....core.level import Value, Values, same_value
 from ...syntax import Document
-from ...values import KeyPath
+from ...values import KeyPath, MapReader
 from ..editing import has_key, value_at
 from .folding import unfolded, wrapper_of
 
@@ -49,6 +49,9 @@ class Node:
     def error(self, cause: str, keys: Keys = ()) -> ReadError:
         return ReadError(f"{self.subject}: {cause}", self.document.line_of(self._path_to(keys)))
 
+    def reader(self) -> MapReader:
+        return MapReader(self.document, self.path, self.item, self.subject)
+
     def text(self, keys: Keys) -> str:
         """A name or id such as `007` that was left unquoted is taken as it is spelled."""
         value = value_at(self.data, keys)
@@ -83,8 +86,12 @@ class Tree:
                 _find_parents(nodes, container)
 
     @cached_property
+    def all_nodes(self) -> list[Node]:
+        return [node for nodes in self.nodes.values() for node in nodes]
+
+    @cached_property
     def entities(self) -> list[Node]:
-        return [node for nodes in self.nodes.values() for node in nodes if node.group is not None]
+        return [node for node in self.all_nodes if node.group is not None]
 
     def _walk(
         self, container: Container, lists: list[tuple[int, EntityList]], held: Value, at: KeyPath, holder: Node | None

@@ -12,8 +12,8 @@ from ....core.layouts import Container, Layout
 from ....core.level import Entity
 from ....core.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, round_rotation, rounding_of, shortest_near
 from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
-from ..context import Context
 from ..editing import has_key
+from .context import Context
 from .placement import Pose, read_pose
 from .tree import Node, Tree, break_loops, parents_first
 from .words import CHILD_WORDS, words_in

@@ -157,7 +157,7 @@ def test_yaml_that_cannot_be_patched_says_that_its_comments_are_lost(monkeypatch
 
 
 @pytest.mark.parametrize("format", OWN)
-def test_only_the_edited_entry_is_encoded_and_decoded_again(format, monkeypatch):
+def test_only_the_edited_entry_is_written_again(format, monkeypatch):
     """A door has more in Blender than an engine's file can hold, so it never equals what is read back."""
     format, project, path = format_named(format), default_project(), Path("town").absolute()
     doors = [
@@ -170,15 +170,10 @@ def test_only_the_edited_entry_is_encoded_and_decoded_again(format, monkeypatch)
 
     first, first_losses = export(None)
     doors[1] = replace(doors[1], position=(7, 0, 0))
-    edited_ids, edit = [], type(format).edit
-    monkeypatch.setattr(type(format), "edit", lambda *given: edited_ids.append(given[2].id) or edit(*given))
-    second, losses = export(first)
+    edited_ids, entry = [], type(format).entry
+    monkeypatch.setattr(type(format), "entry", lambda *given: edited_ids.append(given[1].was.id) or entry(*given))
+    _, losses = export(first)
     assert (edited_ids, losses) == (["B"], first_losses)
-    assert [new is old for new, old in zip(second.level.entities, first.level.entities, strict=True)] == [
-        True,
-        False,
-        True,
-    ]
 
 
 @pytest.mark.parametrize("format", OWN)

@@ -5,11 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...core.errors import LevelError
-from ...core.kinds import Kind
-from ...core.level import Entity, Level, Value, Values
-from ...core.project import Project
-from .entries import Entry, Reading
+from ....core.errors import LevelError
+from ....core.kinds import Kind
+from ....core.level import Entity, Level, Value, Values
+from ....core.project import Project
 
 
 class Fault(NamedTuple):
@@ -18,9 +17,18 @@ class Fault(NamedTuple):
     """The engine would fail to load the file, or misread it."""
 
 
+class Draft(NamedTuple):
+    """An entity with its entry."""
+
+    entity: Entity
+    group: int
+    """The number of the layout's list that describes it."""
+    data: Values
+
+
 @dataclass(frozen=True)
 class Context:
-    """A level as it is being written. Each id in it, also in links, is what the file calls that entity."""
+    """A level as it is being written, or as its base has it. Each id is what the file calls that entity."""
 
     level: Level
     path: Path
@@ -29,8 +37,6 @@ class Context:
     companions: dict[Path, bytes] = field(default_factory=dict)
     memo: dict[str, Any] = field(default_factory=dict)
     """For what a format finds out once and needs for each entity."""
-    order: list[int] = field(default_factory=list)
-    """The drafts' indices in the order of the file, if `assemble` has put them in another."""
 
     @cached_property
     def entities(self) -> dict[str, Entity]:
@@ -55,15 +61,3 @@ class Context:
         if spec and (problem := spec.type_problem(value)):
             raise LevelError(f"{self.describe(entity)}: {name}: {problem}. Give it another value")
         return value
-
-
-@dataclass(frozen=True, kw_only=True)
-class OldContext(Context):
-    """The level as the base has it."""
-
-    data: Values
-    reading: Reading
-
-    @property
-    def entries(self) -> list[Entry]:
-        return self.reading.entries
