@@ -1,12 +1,11 @@
-"""A script that runs one command in a Blender of its own, which has no add-ons: `child.py -- JOB.json`.
+"""A script that exports .blends in a Blender of its own, which has no add-ons: `child.py -- JOB.json`.
 
-The job holds the command's arguments and the folders of the libraries. It is replaced by what the command printed.
+The job holds the paths and the folders of the libraries. It is replaced by a summary of the export.
 """
 
-import contextlib
+import dataclasses
 import importlib
 import importlib.util
-import io
 import json
 import site
 import sys
@@ -20,10 +19,8 @@ def main(job_file: Path) -> None:
     spec = importlib.util.spec_from_file_location("levelsmith", Path(__file__).parents[1] / "__init__.py")
     assert spec
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    printed = io.StringIO()
-    with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-        status = importlib.import_module(f"{spec.name}.cli").main(job["arguments"])
-    job_file.write_text(json.dumps({"status": status, "printed": printed.getvalue()}), encoding="ascii")
+    summary = importlib.import_module(f"{spec.name}.cli.background").export_and_sum_up(job["paths"], job["skip"])
+    job_file.write_text(json.dumps({"summary": dataclasses.asdict(summary)}), encoding="ascii")
 
 
 if __name__ == "__main__":

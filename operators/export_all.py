@@ -1,10 +1,8 @@
 """Exporting every level of the project: this .blend's as they are now, and the other .blends' as they were saved."""
 
-import re
-
 import bpy
 
-from ..cli.background import BackgroundCommand
+from ..cli.background import BackgroundExport
 from ..core.errors import LevelError
 from ..core.files import find_blends
 from ..scene import projects
@@ -14,8 +12,6 @@ from ..scene.linking.project_levels import open_levels
 from ..scene.waiting import showing_progress
 from .base import LevelOperator
 from .export import MOST_MESSAGES, report_with_warnings
-
-_MESSAGE = re.compile(r"^(wrote|up to date|error:|warning:) ", re.MULTILINE)
 
 
 class _Run:
@@ -34,9 +30,9 @@ class _Run:
         for level in open_levels(project):
             self._export(level)
         blend = projects.blend_path()
-        arguments = ["export", str(project.root), *(["--skip", str(blend)] if blend else [])]
+        skip = [blend] if blend else []
         has_others = any(other != blend for other in find_blends(project.root))
-        self.command = BackgroundCommand(arguments, bpy.app.binary_path) if has_others else None
+        self.others = BackgroundExport([project.root], bpy.app.binary_path, skip) if has_others else None
 
     def _export(self, scene: bpy.types.Scene) -> None:
         try:
@@ -47,11 +43,11 @@ class _Run:
             self.errors.append(str(error))
 
     def finish(self) -> None:
-        _, *parts = _MESSAGE.split(self.command.printed() if self.command else "")
-        for start, text in zip(parts[::2], parts[1::2], strict=True):
-            self.written += start == "wrote"
-            self.errors += [text.strip()] * (start == "error:")
-            self.warnings += [text.strip()] * (start == "warning:")
+        if self.others:
+            summary = self.others.summary()
+            self.written += summary.written
+            self.warnings += summary.warnings
+            self.errors += summary.errors
 
 
 class LEVELSMITH_OT_export_all(LevelOperator):
@@ -70,7 +66,7 @@ class LEVELSMITH_OT_export_all(LevelOperator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         with self.reporting_errors(), showing_progress():
             run = _Run(context.scene)
-            if run.command is None:
+            if run.others is None:
                 self._finish(context, run)
                 return {"FINISHED"}
             _Run.current = run
@@ -82,7 +78,7 @@ class LEVELSMITH_OT_export_all(LevelOperator):
 
     def modal(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         run = _Run.current
-        if run and run.command and not run.command.is_done:
+        if run and run.others and not run.others.is_done:
             return {"PASS_THROUGH"}
         self._end(context)
         with self.reporting_errors():
@@ -114,6 +110,6 @@ classes = (LEVELSMITH_OT_export_all,)
 
 
 def unregister() -> None:
-    if _Run.current and _Run.current.command:
-        _Run.current.command.stop()
+    if _Run.current and _Run.current.others:
+        _Run.current.others.stop()
     _Run.current = None

@@ -1,12 +1,11 @@
 """The game that this Blender has started. It outlives undo and the opening of other files."""
 
-import re
 import textwrap
 from dataclasses import dataclass
 
 import bpy
 
-from ...cli.background import BackgroundCommand
+from ...cli.background import BackgroundExport
 from ...core.cache import UNTIL_UNREGISTER
 from ...core.console import log
 from ...core.errors import LevelError
@@ -22,13 +21,12 @@ from ...scene.linking.project_levels import known_levels
 from ...scene.runtime import scheduler
 
 _POLL_SECONDS = 0.1
-_EXPORT_ERROR = re.compile(r"^error: (.*)", re.MULTILINE)
 
 
 @dataclass
 class Session:
     launch: Launch | None = None
-    export: BackgroundCommand | None = None
+    export: BackgroundExport | None = None
     """A second Blender that exports the other .blends. The build waits for it."""
 
     @property
@@ -51,10 +49,10 @@ def play(scene: bpy.types.Scene, project: Project, approval: Approval, point: Ve
     level = export.level
     position = start_position(level, project) if point is None else level.space.point_to_game(point)
     records = unexported.in_closed_blends(known, project).values()
-    blends = sorted({str(blend) for record in records if (blend := approval.root / record.blend).is_file()})
+    blends = sorted({blend for record in records if (blend := approval.root / record.blend).is_file()})
 
     stop()
-    session.export = BackgroundCommand(["export", *blends], bpy.app.binary_path) if blends else None
+    session.export = BackgroundExport(blends, bpy.app.binary_path) if blends else None
     session.launch = Launch(approval, Start(level.name, export.path, position), log, earlier=session.launch)
     scheduler.every(_POLL_SECONDS, advance, pause=None)
     return warnings
@@ -85,9 +83,9 @@ def advance() -> None:
             _show_failure(launch)
 
 
-def _errors_of(export: BackgroundCommand) -> list[str]:
+def _errors_of(export: BackgroundExport) -> list[str]:
     try:
-        return _EXPORT_ERROR.findall(export.printed())
+        return export.summary().errors
     except LevelError as error:
         return [str(error)]
 
