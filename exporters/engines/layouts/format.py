@@ -123,6 +123,9 @@ class LayoutFormat(Format):
         paths = recognising.scene_paths(root, self.layout)
         return [self.of_scene(str(path[-1])) for path in paths if path and self.scene is None] or [self]
 
+    def path_in(self, source: Source) -> KeyPath:
+        return self._scene_path(source.document(self.syntax).data)
+
     def is_same_in(self, a: Source, b: Source) -> bool:
         with suppress(ReadError):
             roots = [source.document(self.syntax).data for source in (a, b)]
