@@ -7,12 +7,14 @@ from itertools import groupby
 from pathlib import Path
 
 from ..core import progress
+from ..core.cache import UNTIL_LOAD
 from ..core.errors import LevelError, ReadError
 from ..core.files import list_folder, read_bytes, read_text
 from ..core.ids import id_from
 from ..core.journal import Contents, change_files
 from ..core.level import Level, same_entity, same_value
 from ..core.project import Project
+from ..core.stamps import Stamp, stamp_of
 from . import recent_files
 from .editors.base import MapFormat
 from .format import LevelFile, Source
@@ -22,8 +24,7 @@ from .level_files import parse_level_file, render_level
 Change = Callable[[Level], Level]
 """Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
 
-_Stamp = tuple[int, int, int]
-_cache: dict[Path, tuple[_Stamp, Project, list[LevelFile] | ReadError]] = {}
+_cache: dict[Path, tuple[Stamp, Project, list[LevelFile] | ReadError]] = UNTIL_LOAD.keep({})
 
 
 @dataclass(frozen=True)
@@ -156,24 +157,30 @@ def read_project_file(path: Path, project: Project) -> LevelFile | ReadError | N
 
 def _levels_at(path: Path, project: Project) -> list[LevelFile] | ReadError:
     """The file is read again only when it has changed."""
-    try:
-        status = path.stat()
-    except ValueError:  # A level's name may be no file name.
-        return []
-    except OSError as error:
+    stamp = stamp_of(path)
+    if stamp is None:
         _cache.pop(path, None)
-        if os.path.islink(path):  # noqa: PTH114 (this one never raises)
-            return ReadError(f"this is a symbolic link that can't be followed: {error.strerror}", file=path)
-        is_absent = isinstance(error, FileNotFoundError | NotADirectoryError)
-        return [] if is_absent else ReadError(f"the file can't be read: {error.strerror}", file=path)
-    # An export replaces the file, which shows in its inode even where the clock is coarse.
-    stamp = (status.st_size, status.st_mtime_ns, status.st_ino)
+        return _why_out_of_reach(path) or []
     if path not in _cache or _cache[path][:2] != (stamp, project):
         try:
             _cache[path] = (stamp, project, _read(path, project))
         except ReadError as error:
             _cache[path] = (stamp, project, error.in_file(path))
     return _cache[path][2]
+
+
+def _why_out_of_reach(path: Path) -> ReadError | None:
+    """Return None if the file is simply absent."""
+    try:
+        path.stat()
+    except ValueError:  # A level's name may be no file name.
+        return None
+    except OSError as error:
+        if os.path.islink(path):  # noqa: PTH114 (this one never raises)
+            return ReadError(f"this is a symbolic link that can't be followed: {error.strerror}", file=path)
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            return ReadError(f"the file can't be read: {error.strerror}", file=path)
+    return None
 
 
 def _read(path: Path, project: Project) -> list[LevelFile]:

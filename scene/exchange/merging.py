@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import bpy
 
+from ...core.cache import UNTIL_LOAD
 from ...core.comparing.diff import diff_levels
 from ...core.comparing.merge import Merged, merge_levels
 from ...core.comparing.three_way import Conflict
@@ -36,7 +37,7 @@ class Dispute:
         return [conflict for conflict in self.conflicts if conflict not in self.for_them]
 
 
-disputes: dict[int, Dispute] = {}
+disputes: dict[int, Dispute] = UNTIL_LOAD.keep({})
 """By the scene's `session_uid`."""
 
 
