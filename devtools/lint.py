@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from . import environments
+from . import blender_stubs, environments
 from .folders import ROOT
 from .jobs import Job, Launch
 
@@ -39,6 +39,7 @@ def _mypy(scratch: Path) -> Launch:
     for folder in (init.parent for init in ROOT.glob("*/__init__.py")):
         parent = scratch if folder.name in NOT_IN_PACKAGE else package
         shutil.copytree(folder, parent / folder.name, ignore=shutil.ignore_patterns("__pycache__"))
+    blender_stubs.write(environments.for_lint(), scratch)
     options = [f"--config-file={ROOT / 'pyproject.toml'}", f"--cache-dir={ROOT / '.mypy_cache'}"]
     targets = ["-p", "levelsmith", "-p", "devtools", "-m", "dev"]
     return Launch([environments.for_lint(), "-P", "-m", "mypy", *options, *targets], cwd=scratch)

@@ -6,6 +6,8 @@ BPY_EXTRAS = {"4.2": ["numpy<2"]}
 
 # Pinned, because a new release of either brings new findings.
 LINT_PACKAGES = ["ruff==0.17.8", "mypy==2.5.0", "types-PyYAML", "numpy==2.3.*"]
+# The oldest Blender's, so that mypy notices what only newer ones have.
+LINT_PACKAGES += ["fake-bpy-module-4.2==20260730"]
 
 # For every test suite, beside the dependencies in pyproject.toml.
 TEST_PACKAGES = ["pytest==9.2.*", "hypothesis==6.177.*", "jsonschema"]

@@ -34,9 +34,9 @@ def report_with_warnings(operator: bpy.types.Operator, done: str, warnings: list
 
 @without_garbage_collection()  # Until the export has been freed, so that the collector never walks it.
 def _export_and_report(
-    operator: bpy.types.Operator, scene: bpy.types.Scene, path: Path | None = None, format_name: str = ""
+    operator: bpy.types.Operator, force: bool, scene: bpy.types.Scene, path: Path | None = None, format_name: str = ""
 ) -> None:
-    export = export_level(scene, path, format_name, operator.force)
+    export = export_level(scene, path, format_name, force)
     count, root = len(export.level.entities), export.project.root
     where = relative_path(export.path, root) if root and export.path.is_relative_to(root) else export.path
     done = f"Exported {count} {'entity' if count == 1 else 'entities'} to {where}"
@@ -89,7 +89,7 @@ class EXPORT_SCENE_OT_levelsmith(LevelFileBrowser):
     def run(self, context: bpy.types.Context) -> None:
         path = chosen_path(self.filepath) if self.filepath else None
         format_name = "" if self.format == _AUTOMATIC else self.format
-        _export_and_report(self, context.scene, path, format_name)
+        _export_and_report(self, self.force, context.scene, path, format_name)
 
 
 class LEVELSMITH_OT_export(LevelOperator):
@@ -117,7 +117,7 @@ class LEVELSMITH_OT_export(LevelOperator):
         return {"CANCELLED"}
 
     def run(self, context: bpy.types.Context) -> None:
-        _export_and_report(self, context.scene)
+        _export_and_report(self, self.force, context.scene)
 
 
 def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:

@@ -160,13 +160,14 @@ class LEVELSMITH_OT_choose_file(FieldOperator):
         self.set_or_append(context, field_access.project_path(self.filepath, levels.project_of(context.scene)))
 
 
-def _target_items(operator: bpy.types.OperatorProperties, context: bpy.types.Context | None) -> list[EnumItem]:
+def _target_items(operator: "LEVELSMITH_OT_choose_ref", context: bpy.types.Context | None) -> list[EnumItem]:
     context, place = context or bpy.context, Place.parse(operator.field)
     holder = editing.holder_of(context, place)
     if holder is None:
         return []
     spec = editing.spec_of(holder, place)
-    found = targets.candidates(context.scene, spec.kinds if spec else (), None if place.is_in_level else holder)
+    source = holder if isinstance(holder, bpy.types.Object) else None
+    found = targets.candidates(context.scene, spec.kinds if spec else (), source)
     return kept_alive("targets", ((json.dumps(target.ref), target.label, "") for target in found))
 
 

@@ -63,7 +63,7 @@ class MoveGesture(Gesture):
 
     def wheel(self, context: bpy.types.Context, notches: int) -> bool:
         spec = wheeling.field_of(self.subject)
-        if spec:
+        if self.subject and spec:
             self.before_wheel.setdefault(spec.name, field_access.get_field(self.subject, spec.name))
             self.wheel_readout = wheeling.step(self.subject, spec, notches)
         return spec is not None

@@ -31,7 +31,7 @@ class LEVELSMITH_OT_play(LevelOperator):
     from_here: BoolProperty(name="From Here", description="Start at the picked point", options={"SKIP_SAVE"})
 
     @classmethod
-    def description(cls, _context: bpy.types.Context, properties: "LEVELSMITH_OT_play") -> str:
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         where = "the picked point" if properties.from_here else "the player start"
         return f"Walk through the level in this viewport, from {where}. Nothing in the file is changed"
 

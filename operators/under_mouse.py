@@ -27,7 +27,7 @@ class LEVELSMITH_OT_step_field(ObjectModeOperator):
         ray = picking.aim_at(context, mouse_pixel(event)).ray
         hovered = filter(None, (picking.held_by_press(context, ray), picking.next_pick(context, ray)))
         marker = next((marker for marker in hovered if wheeling.field_of(marker.selectable)), None)
-        spec = wheeling.field_of(marker and marker.selectable)
+        spec = wheeling.field_of(marker.selectable) if marker else None
         if marker is None or spec is None:
             return {"PASS_THROUGH"}
         with self.reporting_errors():

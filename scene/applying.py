@@ -53,7 +53,7 @@ def _was_moved(operator: bpy.types.Operator, obj: bpy.types.Object, before: Matr
     if operator.bl_idname == _SET_ORIGIN:
         shifted_model = is_model(obj.instance_collection) and any(obj.instance_collection.instance_offset)
         return shifted_model and before != obj.matrix_world
-    chosen = (operator.location, operator.rotation, operator.scale)
+    chosen = [getattr(operator, channel) for channel in ("location", "rotation", "scale")]
     parts = zip(chosen, *(it.decompose() for it in (before, obj.matrix_world, obj.matrix_basis, Matrix())), strict=True)
     applied = [(_differ(old, new), _differ(local, none)) for is_chosen, old, new, local, none in parts if is_chosen]
     return any(is_changed for is_changed, _ in applied) and not any(is_left for _, is_left in applied)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def column(items: bpy.types.bpy_prop_collection, name: str, dtype: type, width: int = 1) -> NDArray[Any]:
+def column(items: "bpy.types.bpy_prop_collection[Any]", name: str, dtype: type, width: int = 1) -> NDArray[Any]:
     """Return a number for each item, or with a `width` a row. It is quick only if `dtype` is the property's own."""
     values: NDArray[Any] = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)

@@ -1,6 +1,7 @@
 """An entity is an ordinary object with a few ID properties. This module reads and writes them."""
 
 from collections.abc import Callable
+from typing import TypeGuard
 
 import bpy
 
@@ -33,7 +34,7 @@ THIS_LEVEL = "."
 _last_found: dict[str, str] = UNTIL_LOAD.keep({})
 
 
-def is_entity(obj: bpy.types.Object | None) -> bool:
+def is_entity(obj: bpy.types.Object | None) -> TypeGuard[bpy.types.Object]:
     return obj is not None and KIND in obj
 
 
@@ -155,8 +156,8 @@ def readings_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Va
     return data_fields.read(_host(obj, scene), kind)
 
 
-def change_refs(obj: bpy.types.Object, change: Callable[[Values], Value]) -> None:
-    """Apply `change` to each stored link of an entity."""
+def change_refs(obj: bpy.types.ID, change: Callable[[Values], Value]) -> None:
+    """Apply `change` to each stored link of an entity or a level."""
     for name, value in storage.fields(obj).items():
         if (changed := map_refs(value, change)) != value:
             storage.put_field(obj, name, changed)

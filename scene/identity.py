@@ -41,7 +41,7 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = (), known: K
     """
     settle_copied_levels()
     known, is_changed = known or {}, False
-    pending = [scene.objects]
+    pending: list[bpy.types.bpy_prop_collection[bpy.types.Object]] = [scene.objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
         objects, is_scene = pending.pop().values(), not seen

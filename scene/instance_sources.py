@@ -114,7 +114,9 @@ def instanced_children(obj: bpy.types.Object) -> list[bpy.types.Object]:
 
 
 def node_modifiers(obj: bpy.types.Object) -> list[bpy.types.NodesModifier]:
-    return [it for it in obj.modifiers if it.type == "NODES" and it.show_viewport and it.node_group]
+    return [
+        it for it in obj.modifiers if isinstance(it, bpy.types.NodesModifier) and it.show_viewport and it.node_group
+    ]
 
 
 def nodes_in(tree: bpy.types.NodeTree) -> Iterator[bpy.types.Node]:
@@ -137,7 +139,8 @@ def modifier_inputs(modifier: bpy.types.NodesModifier) -> list[Any]:
 
 
 def _inputs_of(tree: bpy.types.NodeTree) -> list[bpy.types.NodeTreeInterfaceSocket]:
-    return [item for item in tree.interface.items_tree if item.item_type == "SOCKET" and item.in_out == "INPUT"]
+    sockets = (item for item in tree.interface.items_tree if isinstance(item, bpy.types.NodeTreeInterfaceSocket))
+    return [socket for socket in sockets if socket.in_out == "INPUT"]
 
 
 def _input(modifier: bpy.types.NodesModifier, identifier: str) -> Any:

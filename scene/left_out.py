@@ -28,7 +28,7 @@ def operands(modifier: bpy.types.Modifier) -> list[bpy.types.Object]:
     """Return the other objects that a modifier works with."""
     if modifier.type == "BOOLEAN":
         named = [modifier.collection if modifier.operand_type == "COLLECTION" else modifier.object]
-    elif modifier.type == "NODES":
+    elif isinstance(modifier, bpy.types.NodesModifier):
         named = modifier_inputs(modifier)
     else:
         named = [getattr(modifier, spec.identifier) for spec in modifier.bl_rna.properties if spec.type == "POINTER"]

@@ -59,7 +59,7 @@ def member_matrix(member: Member, known: dict[bpy.types.Object, Array]) -> Array
 
 def _composed(obj: bpy.types.Object, known: dict[bpy.types.Object, Array]) -> Array:
     chain = []
-    link = obj
+    link: bpy.types.Object | None = obj
     while link is not None and link not in known:
         chain.append(link)
         link = link.parent

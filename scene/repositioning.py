@@ -89,7 +89,8 @@ def _move(
 ) -> None:
     basis = np.array(obj.matrix_basis, dtype=np.float64)
     frame = np.eye(4) if above is None else above @ np.array(obj.matrix_parent_inverse)
-    is_plain = not obj.constraints and (above is None or (obj.parent_type == "OBJECT" and obj.parent.type != "CURVE"))
+    is_plainly_hung = obj.parent is None or (obj.parent_type == "OBJECT" and obj.parent.type != "CURVE")
+    is_plain = not obj.constraints and (above is None or is_plainly_hung)
     if is_plain and is_animated(obj) and _is_regular(frame):
         basis = inverse(frame) @ world  # Blender keeps the channels of a hidden object at some earlier frame.
     elif not is_plain and not is_retry and _is_regular(basis) and _is_regular(world):

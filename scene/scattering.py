@@ -176,8 +176,9 @@ class InstanceWalk:
         if not self._open:
             # Unless As Instance is on, Object Info hands on what an object shows, and not the object.
             if obj == self.scatterer:
-                if not (obj := self._owner_of_mesh(instance.object)):
+                if not (owner := self._owner_of_mesh(instance.object)):
                     return True
+                obj = owner
             elif holder := self._holders.get(obj):
                 inner = np.array(obj.evaluated_get(self._depsgraph).matrix_world, np.float64)
                 inner[:3, 3] -= holder.instance_collection.instance_offset

@@ -76,8 +76,7 @@ class _Meter:
         self._textures = cache(_textures_of)
 
     def of(self, data: bpy.types.Object | bpy.types.Collection) -> Cost:
-        is_plain_mesh = isinstance(data, bpy.types.Object) and data.type == "MESH" and not data.modifiers
-        key = data.data if is_plain_mesh else data
+        key = data.data if isinstance(data, bpy.types.Object) and data.type == "MESH" and not data.modifiers else data
         if key not in self._known:
             cost = self._known[key] = Cost()  # Known beforehand, in case a collection holds an instance of itself.
             if isinstance(data, bpy.types.Collection):

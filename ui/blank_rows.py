@@ -1,5 +1,7 @@
 """Blender's scrolling list over rows that live in Python: it counts blank items, and draws only those in view."""
 
+from typing import Any, Protocol
+
 import bpy
 
 
@@ -30,9 +32,12 @@ class FilteredRowList(RowList):
         return [], []
 
 
-def draw_rows(
-    layout: bpy.types.UILayout, list_type: str, state: bpy.types.PropertyGroup, count: int, rows: int
-) -> None:
+class HasRows(Protocol):
+    rows: Any
+    """A collection property of `BlankRow`."""
+
+
+def draw_rows(layout: bpy.types.UILayout, list_type: str, state: HasRows, count: int, rows: int) -> None:
     """`state` has the collection `rows` and the index `active`, on the window manager, which drawing may edit."""
     if len(state.rows) > count:
         state.rows.clear()

@@ -9,8 +9,11 @@ FILE = "peer.glb"
 
 def export_time() -> float:
     """Export the current scene with the add-on's defaults, and what it takes to carry the entities."""
-    options = {"export_extras": True, "export_lights": True, "export_cameras": True}
-    return timed(lambda: bpy.ops.export_scene.gltf(filepath=FILE, use_active_scene=True, **options))
+    return timed(
+        lambda: bpy.ops.export_scene.gltf(
+            filepath=FILE, use_active_scene=True, export_extras=True, export_lights=True, export_cameras=True
+        )
+    )
 
 
 def import_time() -> float:

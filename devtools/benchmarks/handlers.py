@@ -11,7 +11,7 @@ from .measuring import Stopwatch
 @contextmanager
 def timing_handlers(watch: Stopwatch) -> Iterator[None]:
     """In the benchmark's empty profile, every such handler is the add-on's."""
-    lists = (bpy.app.handlers.depsgraph_update_pre, bpy.app.handlers.depsgraph_update_post)
+    lists = [getattr(bpy.app.handlers, f"depsgraph_update_{when}") for when in ("pre", "post")]
     originals = [handlers[:] for handlers in lists]
     for handlers in lists:
         handlers[:] = [watch.timing(handler) for handler in handlers]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import bpy
 import numpy as np
@@ -56,12 +57,16 @@ class LEVELSMITH_GT_ring(bpy.types.Gizmo):
 
     bl_idname = "LEVELSMITH_GT_ring"
     __slots__ = ("grip", "layout", "operator")
+    if TYPE_CHECKING:  # Blender would take annotations for properties.
+        grip: Grip | None
+        layout: Layout | None
+        operator: bpy.types.OperatorProperties
 
     def draw(self, _context: bpy.types.Context) -> None:
         """There is nothing of its own to draw."""
 
     def test_select(self, context: bpy.types.Context, location: Pixel) -> int:
-        self.grip = self.layout and self.layout.ring_at((location[0], location[1]))
+        self.grip = self.layout.ring_at((location[0], location[1])) if self.layout else None
         if not self.grip:
             return -1
         _aim(self.operator, self.grip)

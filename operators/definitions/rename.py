@@ -15,7 +15,7 @@ from ...scene.values import renaming
 from .dialog import DefinitionOperator, text_property
 
 
-def _names_to_move_to(operator: bpy.types.OperatorProperties, context: bpy.types.Context, _text: str) -> list[str]:
+def _names_to_move_to(operator: "LEVELSMITH_OT_rename_definition", context: bpy.types.Context, _text: str) -> list[str]:
     """Orphaned values can take any name that is defined. A defined name needs a new one."""
     try:
         rename = _rename_of(operator)
@@ -25,12 +25,14 @@ def _names_to_move_to(operator: bpy.types.OperatorProperties, context: bpy.types
     return [] if rename.old in names else names
 
 
-def _enum_values(operator: bpy.types.OperatorProperties, context: bpy.types.Context, _text: str) -> tuple[str, ...]:
+def _enum_values(
+    operator: "LEVELSMITH_OT_rename_definition", context: bpy.types.Context, _text: str
+) -> tuple[str, ...]:
     spec = levels.project_of(context.scene).fields_of(_rename_of(operator).owner).get(operator.field)
     return spec.values if spec else ()
 
 
-def _rename_of(operator: bpy.types.OperatorProperties) -> Rename:
+def _rename_of(operator: "LEVELSMITH_OT_rename_definition") -> Rename:
     owner = LEVEL if operator.group == "level" else Owner(operator.group, operator.owner)
     return Rename(owner, operator.to.strip() or operator.existing, operator.field or None, operator.value or None)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import dataclass, field
+from typing import Any
 
 import bpy
 import numpy as np
@@ -91,7 +92,7 @@ def _has_library_id(obj: bpy.types.Object) -> bool:
     return obj.session_uid in _seen.appended and _seen.appended[obj.session_uid] == entities.id_of(obj)
 
 
-def note_appended(imported: bpy.types.AnyType) -> None:
+def note_appended(imported: Any) -> None:
     """Blender 4.2 doesn't tell, so there an id is renewed only if the level has it."""
     added = [item.id for item in imported.import_items if item.id]
     if not any(isinstance(data, bpy.types.Scene) for data in added):  # A whole level keeps its ids.

@@ -108,10 +108,10 @@ def _is_plain(obj: bpy.types.Object) -> bool:
 
 
 def _is_under_instancer(obj: bpy.types.Object) -> bool:
-    while obj := obj.parent:
-        if obj.instance_type != "NONE":
-            return True
-    return False
+    above = obj.parent
+    while above and above.instance_type == "NONE":
+        above = above.parent
+    return above is not None
 
 
 def _unevaluated_pieces(scene: bpy.types.Scene, art: Sequence[Member], model: Model) -> list[Piece]:
@@ -199,7 +199,8 @@ def _plain_mesh(evaluated: bpy.types.Object) -> bpy.types.Mesh:
 def _sort_materials(mesh: bpy.types.Mesh) -> None:
     """Geometry Nodes orders the materials of tiles by when each was first painted, which differs between .blends."""
     materials = list(mesh.materials)
-    order = sorted(range(len(materials)), key=lambda index: materials[index].name if materials[index] else "")
+    names = [material.name if material else "" for material in materials]
+    order = sorted(range(len(names)), key=names.__getitem__)
     slots = np.empty(len(mesh.polygons), np.int32)
     mesh.polygons.foreach_get("material_index", slots)
     mesh.polygons.foreach_set("material_index", np.argsort(order).astype(np.int32).take(slots, mode="clip"))

@@ -217,7 +217,9 @@ def _write_parents(
         while above and above not in ids:  # Art in between doesn't count.
             above = above.parent
         # A parent that is linked from a library isn't among the objects, but can stay.
-        is_right = ids.get(above) == (wanted[id].parent if above and ids[above] not in objects else parents.get(id))
+        is_right = (ids[above] if above else None) == (
+            wanted[id].parent if above and ids[above] not in objects else parents.get(id)
+        )
         if not is_right:
             rehung[obj] = objects[parents[id]] if id in parents else None
         is_held = id in parents or (is_right and above)

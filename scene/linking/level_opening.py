@@ -73,6 +73,7 @@ def open_level(scene: bpy.types.Scene, name: str, save: bool = False) -> bpy.typ
     level = known.require(name)
     if level.scene is None and level.file:
         return backdrop.import_and_show(level.file)
+    assert level.scene  # A level is known by its scene or by its file.
     importing.show(level.scene)
     return level.scene
 

@@ -133,7 +133,7 @@ def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, 
     renames = []
     for level in known.levels:
         base = level.scene and not level.file and level_link.base_of(level.scene, project)
-        if base and not has_own_id(base):
+        if level.scene and base and not has_own_id(base):
             in_file = {own: file_id for file_id, own in storage.get(level.scene, level_link.SCENE_IDS, {}).items()}
             ids = [in_file.get(entity.id, entity.id) for entity in base.level.entities]
             if (file := _holder_of(ids, newcomers) or _holder_of_most(ids, newcomers)) and not has_own_id(file):

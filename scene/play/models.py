@@ -61,7 +61,8 @@ def from_object(evaluated: bpy.types.Object) -> Model:
         if image and mesh.uv_layers.active:
             part = plain_part(points[slots == slot], (1, 1, 1))
             uvs = column(mesh.uv_layers.active.data, "uv", np.float32, 2)[loops[slots == slot].ravel()]
-            parts.append(Part(part.points, part.colors, (image.name, image.library and image.library.filepath), uvs))
+            library = image.library.filepath if image.library else None
+            parts.append(Part(part.points, part.colors, (image.name, library), uvs))
         else:
             parts.append(plain_part(points[slots == slot], color))
     return parts

@@ -61,7 +61,7 @@ class Session:
 
     def _spaces(self) -> Iterator[bpy.types.SpaceView3D]:
         spaces = (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces)
-        return (space for space in spaces if space.as_pointer() == self.space and space.type == "VIEW_3D")
+        return (it for it in spaces if isinstance(it, bpy.types.SpaceView3D) and it.as_pointer() == self.space)
 
     def _stage_named(self, name: str) -> Stage:
         if name in self._stages:

@@ -35,7 +35,7 @@ def unpack(scene: bpy.types.Scene, instances: Sequence[bpy.types.Object]) -> lis
     places = dict(zip(members, matrices, strict=True))
     doomed = {instance for instance in instances if not entities.is_entity(instance)}
     moved = worlds_of(scene, (obj for obj in scene.objects if obj.parent in doomed and obj.is_editable))
-    above = worlds_of(scene, {*instances, *(obj.parent for obj in instances)} - {None})
+    above = worlds_of(scene, {*instances, *(obj.parent for obj in instances if obj.parent)})
     copies = {copy: matrix for instance in instances for copy, matrix in _copy_members(instance, places).items()}
     _hang(moved | {copy: matrix for copy, matrix in copies.items() if copy.parent not in copies}, above, doomed)
     for instance in set(instances) - doomed:

@@ -126,7 +126,8 @@ class Canvas:
     def redraw(self) -> None:
         """Draw the same tiles again, after their size or their looks have changed."""
         self.write_blocks({place: self.block_at(place) for place in self.chunks})
-        storage.put(self.collection, LOOKS, self.look_digests())
+        if self.collection:
+            storage.put(self.collection, LOOKS, self.look_digests())
 
     def look_digests(self) -> list[int]:
         return [zlib.crc32(ascii(look_of(entry, self.tiles)).encode()) for entry in self.layer.palette]

@@ -113,10 +113,12 @@ def remove_layer(scene: bpy.types.Scene, layer: bpy.types.Collection) -> None:
     """Whatever else was put into the layer's collection stays in the scene."""
     storage.require_editable(layer)
     chunks.remove_chunks([obj for obj in layer.objects if chunks.is_chunk(obj)])
-    for members, new_home in ((layer.objects, scene.collection.objects), (layer.children, scene.collection.children)):
-        for member in members:
-            if member.name not in new_home:
-                new_home.link(member)
+    for obj in layer.objects:
+        if obj.name not in scene.collection.objects:
+            scene.collection.objects.link(obj)
+    for child in layer.children:
+        if child.name not in scene.collection.children:
+            scene.collection.children.link(child)
     bpy.data.collections.remove(layer)
 
 

@@ -20,9 +20,10 @@ def tile_nodes() -> bpy.types.NodeTree:
 def prototypes_of(group: bpy.types.NodeTree) -> bpy.types.Collection:
     """Return the collection that the group picks from. It is in no scene, so it is never art."""
     socket = group.nodes[_COLLECTION_NODE].inputs["Collection"]
-    if socket.default_value is None:
-        socket.default_value = bpy.data.collections.new(".Levelsmith Tiles")
-    return socket.default_value
+    prototypes: bpy.types.Collection | None = socket.default_value
+    if prototypes is None:
+        prototypes = socket.default_value = bpy.data.collections.new(".Levelsmith Tiles")
+    return prototypes
 
 
 def _build() -> bpy.types.NodeTree:

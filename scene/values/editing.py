@@ -24,7 +24,7 @@ from .. import entities, levels, storage
 from ..preparing import prepare
 from . import field_access, world
 
-Holder: TypeAlias = bpy.types.ID
+Holder: TypeAlias = bpy.types.Object | bpy.types.Scene
 """An entity's Object, or a level's Scene."""
 
 
@@ -41,7 +41,8 @@ def values_in(holder: Holder, part: str) -> Values:
     scene = _scene_of(holder)
     project = levels.project_of(scene)
     if part == FIELDS:
-        values = entities.values_of(holder, project.kind(entities.kind_name(holder)), scene)
+        obj = _entity(holder)
+        values = entities.values_of(obj, project.kind(entities.kind_name(obj)), scene)
     elif part == SETTINGS:
         values = defaults_of(project.level_fields) | storage.fields(holder)
     elif part == COMPONENTS:
@@ -70,7 +71,7 @@ def spec_of(holder: Holder, place: Place) -> Field | None:
     """Return the project's definition of the field that a place is, or is in."""
     project, name = levels.project_of(_scene_of(holder)), str(place.field.path[-1])
     if place.part == FIELDS:
-        return project.kind(entities.kind_name(holder)).fields.get(name)
+        return project.kind(entities.kind_name(_entity(holder))).fields.get(name)
     if place.part == COMPONENTS and len(place.path) > 1:
         return project.component(str(place.path[0])).fields.get(name)
     return project.level_fields.get(name) if place.part == SETTINGS else None
@@ -95,7 +96,7 @@ def store(holder: Holder, field: Place, value: Value) -> None:
     elif value is ABSENT:
         storage.drop_field(holder, name)
     elif field.part == FIELDS:
-        field_access.store_field(holder, name, stored)
+        field_access.store_field(_entity(holder), name, stored)
     else:
         storage.put_field(holder, name, stored, spec_of(holder, field))
     if field.part == SETTINGS:
@@ -147,7 +148,7 @@ def selected_entities(context: bpy.types.Context) -> list[bpy.types.Object]:
 
 def _update(holder: Holder, place: Place, change: Callable[[Value], Value]) -> None:
     storage.require_editable(holder)
-    if place.is_in_level and not levels.is_level(holder):
+    if isinstance(holder, bpy.types.Scene) and not levels.is_level(holder):
         prepare(holder)
     values, field = values_in(holder, place.part), place.field
     old = value_at(values, place.path)
@@ -167,6 +168,11 @@ def _holders(context: bpy.types.Context, place: Place) -> list[Holder]:
         raise LevelError("Select an entity first")
     require(holder, place)
     return [holder] if place.is_in_level else [holder, *peers(holder, place, context.view_layer.objects.selected)]
+
+
+def _entity(holder: Holder) -> bpy.types.Object:
+    assert isinstance(holder, bpy.types.Object), "Only an entity has fields"
+    return holder
 
 
 def _scene_of(holder: Holder) -> bpy.types.Scene:

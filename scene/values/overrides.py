@@ -42,12 +42,14 @@ def _restore_all(edits: dict[str, Values]) -> None:
 
 def _overrides() -> dict[str, bpy.types.Object]:
     objects = bpy.data.objects if bpy.data.libraries else ()
-    own = (obj for obj in objects if obj.override_library and obj.library is None)
+    own = (obj for obj in objects if obj.override_library and obj.override_library.reference and not obj.library)
     return {obj.name: obj for obj in own if entities.is_entity(obj) or entities.is_entity(_original(obj))}
 
 
 def _original(obj: bpy.types.Object) -> bpy.types.Object:
-    return obj.override_library.reference
+    original = obj.override_library.reference if obj.override_library else None
+    assert isinstance(original, bpy.types.Object)
+    return original
 
 
 def _stored(obj: bpy.types.Object) -> Values:

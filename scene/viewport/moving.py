@@ -1,6 +1,6 @@
 """Moves the selection, or else the picked point, the way Blender's own Move does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
@@ -79,7 +79,7 @@ def is_locked(obj: bpy.types.Object, direction: Vec3) -> bool:
     return locks_bar(obj.lock_location, to_parent(obj) @ Vector(direction))
 
 
-def locks_bar(locks: tuple[bool, ...], direction: Vector) -> bool:
+def locks_bar(locks: Sequence[bool], direction: Vector) -> bool:
     return all(locked or abs(part) < 1e-5 for locked, part in zip(locks, direction.normalized(), strict=True))
 
 
@@ -147,5 +147,6 @@ def to_parent(obj: bpy.types.Object) -> Matrix:
 
 
 def ancestors(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:
-    while (obj := obj.parent) is not None:
+    while obj.parent is not None:
+        obj = obj.parent
         yield obj

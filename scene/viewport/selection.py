@@ -75,4 +75,4 @@ class Snapshot:
     def restore(self, view_layer: bpy.types.ViewLayer) -> None:
         objects = {obj.session_uid: obj for obj in view_layer.objects if obj}
         select_only(view_layer, [obj for uid, obj in objects.items() if uid in self.selected])
-        view_layer.objects.active = objects.get(self.active)
+        view_layer.objects.active = None if self.active is None else objects.get(self.active)

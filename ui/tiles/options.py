@@ -112,14 +112,18 @@ class LayerProxy(bpy.types.PropertyGroup):
 classes = (TileOptions, LayerProxy)
 
 
+def _owns_geometry(scene: bpy.types.Scene) -> bool:
+    return levels.is_level(scene) and bool(scene.get(layers.OWNS_GEOMETRY))
+
+
 def register() -> None:
     bpy.types.WindowManager.levelsmith_tiles = PointerProperty(type=TileOptions)
     bpy.types.Collection.levelsmith_layer = PointerProperty(type=LayerProxy)
     bpy.types.Scene.levelsmith_tile_geometry = BoolProperty(
         name="Export Meshes",
         description="Write the tiles to a .glb of their own, for a game that doesn't draw the layers itself",
-        get=lambda scene: levels.is_level(scene) and bool(scene.get(layers.OWNS_GEOMETRY)),
-        set=lambda scene, owns: set_owns_tile_geometry(scene, owns),  # noqa: PLW0108 (bpy counts the arguments)
+        get=_owns_geometry,
+        set=set_owns_tile_geometry,
         options=set(),
     )
 

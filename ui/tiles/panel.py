@@ -39,9 +39,12 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
         palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         palette.scale_y = 1.3
         for name in names if len(names) <= _MOST_BUTTONS else ():
-            look = {"text": label_of(canvas, name), "translate": False, "icon_value": icon_for(canvas, name)}
             palette.operator(
-                "levelsmith.choose_tile", depress=in_hand and options.tile_name == name, **look
+                "levelsmith.choose_tile",
+                depress=in_hand and options.tile_name == name,
+                text=label_of(canvas, name),
+                translate=False,
+                icon_value=icon_for(canvas, name),
             ).tile = name
 
 

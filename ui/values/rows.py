@@ -83,8 +83,9 @@ class Rows:
         if values := editing.values_in(self.holder, part):
             header, body = layout.panel(f"levelsmith_{part}", default_closed=True)
             header.label(text="Other Keys of the File")
-            for name, value in values.items() if body else ():
-                self.unknown(body, Place(part, (name,)), value)
+            if body:
+                for name, value in values.items():
+                    self.unknown(body, Place(part, (name,)), value)
 
     def _field(self, layout: Layout, place: Place, spec: Field, value: Value, owner: Owner) -> None:
         missing, problem = spec.is_missing(value), spec.problem(value)

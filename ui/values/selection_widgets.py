@@ -1,5 +1,6 @@
 """The inspector's widgets that every entity has: its transform in game coordinates, and a new tag."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -17,7 +18,7 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
         obj = bpy.context.view_layer.objects.active
         return game_transform.read(obj, channel) if entities.is_entity(obj) else default
 
-    def put(self: object, shown: Vec3) -> None:
+    def put(self: object, shown: Sequence[float]) -> None:
         if parts := changed_parts(shown, get(self)):
             game_transform.write(editing.selected_entities(bpy.context), channel, parts)
             bpy.context.view_layer.update()
