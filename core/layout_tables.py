@@ -179,6 +179,7 @@ def _read_transform(table: Table, spelling: dict[str, str]) -> Transform:
         rotations=table.choice("rotations", spelling["rotations"], _ROTATIONS),
         angles=table.choice("angles", spelling["angles"], _ANGLES),
         euler_order=table.choice("euler_order", spelling["euler_order"], EULER_ORDERS),
+        faces=table.choice("faces", "-z", ("-z", "-y")),
     )
 
 

@@ -152,6 +152,8 @@ class Transform:
     rotations: str
     angles: str
     euler_order: str
+    faces: str
+    """The entry's own axis along which a light or camera points."""
 
     @property
     def is_direction(self) -> bool:

@@ -19,8 +19,8 @@ from .editors.base import MapFormat
 from .format import SCENE_MARK, Format, LevelFile, Package, Source
 from .formats import FORMATS, format_named, recognise
 
-NamesIn = Callable[[str], Mapping[str, str]]
-"""Gives the names of another level's entities, by id."""
+NamesIn = Callable[[str, Format], Mapping[str, str]]
+"""Gives what a format's links call another level's entities, by id."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def render_level(
 ) -> Output:
     """Return a level's text and the files that go with it. A base in the same format lends its text and encoding.
 
-    `models` are the level's standard .glb files. `names_in` serves formats whose links name their targets.
+    `models` are the level's standard .glb files. `names_in` serves formats that lack Levelsmith's ids.
     """
     if base and base.format.family != format.family:
         base = None
@@ -105,18 +105,18 @@ def render_level(
         format = base.format
     progress.note(f"Writing {path.name}")
     level = convert_level(level, format.space or level.space, project)
-    if format.links_by_name and names_in:
-        level = _with_named_links(level, cache(names_in))
+    if names_in and (format.links_by_name or not format.has_ids):
+        level = _with_named_links(level, format, cache(names_in))
     package = format.package(level, models, path, project) if models else Package(level, {})
     written = format.write(package.level, base, path, project)
     text = replace(base.source.text, content=written.content) if base else Text(written.content)
     return Output(text, package.losses + written.losses, package.files | written.companions, written.ids)
 
 
-def _with_named_links(level: Level, names_in: NamesIn) -> Level:
+def _with_named_links(level: Level, format: Format, names_in: NamesIn) -> Level:
     def named(ref: Values) -> Values:
         if ref["level"] == level.name:
             return ref
-        return ref | {"entity": names_in(ref["level"]).get(ref["entity"], ref["entity"])}
+        return ref | {"entity": names_in(ref["level"], format).get(ref["entity"], ref["entity"])}
 
     return replace(level, entities=[with_refs(entity, named) for entity in level.entities])

@@ -109,8 +109,10 @@ def _format_and_project(arguments: Namespace, own: Project) -> tuple[Format, Pro
         raise CallError(str(error)) from None
 
 
-def _names(file: LevelFile, files: list[LevelFile], level_name: str) -> dict[str, str]:
+def _names(file: LevelFile, files: list[LevelFile], level_name: str, format: Format) -> dict[str, str]:
     """Find a linked level among those being converted, or else beside the one that links to it."""
+    if not format.links_by_name:
+        return {}
     level = next((other.level for other in files if other.level.name == level_name), None)
     with contextlib.suppress(LevelError):
         check_level_name(level_name)

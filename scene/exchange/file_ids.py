@@ -7,6 +7,7 @@ id can't change, such as a prefab's member, is noted in a table instead, through
 
 import contextlib
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import bpy
@@ -20,7 +21,7 @@ from ...core.project import Project
 from ...core.relabelling import lookalikes, paired, redirect, relabelled, with_refs, without_number
 from ...exporters.engines.carrying import carried_over
 from ...exporters.engines.layouts import PARTS
-from ...exporters.format import LevelFile, Source
+from ...exporters.format import Format, LevelFile, Source
 from ...exporters.level_files import parse_level_file, render_level
 from ...exporters.project_levels import plan_rewrites, read_project_files, rewritten
 from .. import entities, levels, storage
@@ -31,9 +32,11 @@ from . import level_link
 from .reading import read_level
 
 
-def names_in(project: Project, level_name: str) -> dict[str, str]:
+def names_in(project: Project, level_name: str, format: Format) -> dict[str, str]:
     """Return what each entity of a level is called in an engine's file, or will be after its next export."""
     scene = next((scene for scene in levels.all_levels() if levels.name_of(scene) == level_name), None)
+    if not format.links_by_name:
+        return _in_file(scene) if scene else {}
     if scene is None:
         files = (file for file in read_project_files(project).files if file.level.name == level_name)
         return {entity.id: entity.name for file in files for entity in file.level.entities}
@@ -94,7 +97,7 @@ def echo_of(scene: bpy.types.Scene, file: LevelFile) -> Echo:
     project, format, path = levels.project_of(scene), file.format, file.source.path
     base = level_link.base_of(scene, project)
     own = convert_level(read_level(scene, project, base.level if base else None), file.level.space, project)
-    output = render_level(own, format, base, path, project, names_in=lambda name: names_in(project, name))
+    output = render_level(own, format, base, path, project, names_in=partial(names_in, project))
     held = parse_level_file(Source(output.text, path, project), format).level
     return Echo(own, relabelled(held, {file_id: id for id, file_id in (output.ids or {}).items()}))
 

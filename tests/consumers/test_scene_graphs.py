@@ -33,9 +33,11 @@ def engine(preset, request):
 
 
 def matrix_in_game(obj):
-    """A camera or a light looks along its own -Z in Blender and in the game, so its own axes stay as they are."""
+    """Cameras and lights keep their own axes, but for PlayCanvas's beams, which go along -Y."""
     world = TO_GAME @ np.array(obj.matrix_world)
-    return world if obj["ls_kind"] in ("camera", "light") else world @ TO_GAME.T
+    is_beam = obj.type == "LIGHT" and obj.data.type != "POINT"
+    is_playcanvas = bpy.context.scene.levelsmith.base_format.startswith("playcanvas")
+    return world if obj.type in ("CAMERA", "LIGHT") and not (is_beam and is_playcanvas) else world @ TO_GAME.T
 
 
 def assert_engine_agrees(engine, *arguments, roots=0, sheared=()):
@@ -88,6 +90,10 @@ def test_a_new_level(preset, engine):
     hang(lamp, cart)
     place("camera", "Eye", (0, -9, 4)).rotation_euler = (1.2, 0, 0.4)
     place("player_start", "Start")
+    sun = place("light", "Sun", (0, 0, 9))
+    api.set_field(sun, "type", "directional")
+    sun.rotation_euler = (0.4, 0.1, 2)
+    hang(place("prop", "Flare", (1, 0, 8)), sun)
     roots = preset == "playcanvas"
     assert assert_engine_agrees(engine, roots=roots)[lamp["ls_id"]]["color"] == "ff00ff"
     edit(cart, place("trigger", "Plate", (7, 0, 1)), bpy.data.objects["Start"])

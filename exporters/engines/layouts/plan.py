@@ -68,7 +68,10 @@ class Plan:
         self.layout, self.placed, self._level_id = layout, placed, context.level.id
         self.tree = tree = reading.tree if reading else None
         nodes = tree.all_nodes if tree else []
-        self._own = [Member(layout.lists[group].container, stored.get(it.id), it) for it, group in placed]
+        self._own = [
+            Member(layout.lists[group].container, stored.get(it.id), it, faces=layout.lists[group].transform.faces)
+            for it, group in placed
+        ]
         self._members = world.arranged(self._own, nodes)
         local = dict(zip(reading.entries, reading.level.entities, strict=True)) if reading else {}
         world.localised(self._members, local, layout, context)

@@ -25,6 +25,7 @@ _ROUNDING = 1.5 * 10**-LENGTH_DECIMALS
 _TURN_NOISE = 1e-5
 _FLOAT32_NOISE = 3e-7
 _MOST_SHEAR = 1e-3
+_Z_ONTO_Y = (-math.sqrt(0.5), 0.0, 0.0, math.sqrt(0.5))
 
 
 class _Frame(NamedTuple):
@@ -45,6 +46,7 @@ class Member:
     node: Node | None
     entity: Entity | None
     parent: "Member | None" = None
+    faces: str = "-z"
 
 
 def pose_of(entity: Entity) -> Pose:
@@ -62,6 +64,8 @@ def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
             pose = _world_pose(frames.get(node.parent), local)
             if node in parents and container.is_local:
                 frames[node] = _frame(frames.get(node.parent), local, pose)
+            if node.group is not None and tree.layout.lists[node.group].transform.faces == "-y":
+                pose = _facing_z(pose)
             if entity and (node.parent or pose is not local):
                 above = entity_above(node)
                 parent = own[above].id if above else None
@@ -133,13 +137,29 @@ def localised(members: list[Member], old: dict[Node, Entity], layout: Layout, co
             local = _bare_pose(member.node, layout) if member.node and member in parents else Pose()
         else:
             was = old.get(member.node) if member.node else None
-            local = _local_pose(entity, pose_of(was) if was else None, frame, context)
+            stored = pose_of(was) if was else None
+            turned = _facing_y(entity, stored and _world_pose(frame, stored)) if member.faces == "-y" else entity
+            local = _local_pose(turned, stored, frame, context)
             # A parent that stays with the entity is one that the file can't hold, and is reported.
             parent = None if _is_below(member, entity.parent) else entity.parent
             if parent != entity.parent or local != pose_of(entity):
                 member.entity = replace(entity, position=local[0], rotation=local[1], scale=local[2], parent=parent)
         if member in parents and member.container.is_local:
             frames[member] = _frame(frame, local, _world_pose(frame, local))
+
+
+def _facing_z(pose: Pose) -> Pose:
+    """Return the pose of a level's light, which points along -Z, for that of an entry that points along -Y."""
+    x, y, z = pose.scale
+    return Pose(pose.position, round_rotation(rotations.compose(pose.rotation, _Z_ONTO_Y)), (x, z, y))
+
+
+def _facing_y(entity: Entity, stored: Pose | None) -> Entity:
+    """Undo `_facing_z`. The `stored` pose lends its exact rotation, if that still holds."""
+    x, y, z = entity.scale
+    rotation = round_rotation(rotations.compose(entity.rotation, rotations.inverse(_Z_ONTO_Y)))
+    is_unturned = stored and _facing_z(stored).rotation == entity.rotation
+    return replace(entity, rotation=stored.rotation if stored and is_unturned else rotation, scale=(x, z, y))
 
 
 def _is_below(member: Member, parent_id: str | None) -> bool:
