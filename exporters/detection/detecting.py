@@ -105,14 +105,15 @@ def _parsed(texts: dict[Path, Text]) -> tuple[str, list[Value]]:
         try:
             documents = [_data(name, path, text) for path, text in texts.items()]
         except ReadError as error:
-            errors.append(error)
+            errors.append((name, error))
             continue
         if all(map(is_collection, documents)):
             return name, documents
-    if not errors:
-        raise ReadError("no entities were found in it: it is neither JSON nor YAML with lists or maps", file=first)
-    # Of the two dialects of JSON, the one that got further is the file's.
-    raise max(errors, key=lambda error: error.line or 0) if "json" in names else errors[0]
+    # Of the dialects that the file looks like, the one that got furthest is its own. To YAML, prose is one text.
+    likely = [error for name, error in errors if name == names[0] or "json" in names]
+    if likely:
+        raise max(likely, key=lambda error: error.line or 0)
+    raise ReadError("no entities were found in it: it is neither JSON nor YAML with lists or maps", file=first)
 
 
 def _data(syntax: str, path: Path, text: Text) -> Value:

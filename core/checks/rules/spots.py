@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress, pairwise, product
 from operator import attrgetter
 
@@ -24,6 +25,7 @@ _CELL = 127
 _SLANT = (math.sqrt(1 / 2), math.sqrt(1 / 3), math.sqrt(1 / 6))
 """A direction along which no two points of a grid are equally far."""
 _VOLUMES = ("collider", "trigger")
+_ENGINES_OWN = ("prop", "light", "camera")
 _STANDING = ("player_start", "spawner")
 
 
@@ -104,6 +106,12 @@ def _groups(subject: Subject) -> set[str]:
     return {prop.id for prop in subject.of_kind("prop") if prop.id in parents and not subject.value(prop, "model")}
 
 
+def _is_drawn_twice(a: Entity, b: Entity) -> bool:
+    """An engine's editor leaves all that needs no place at the origin, such as a sun, a sky or a game's rules."""
+    has_a_look = a.kind != "prop" or bool(a.fields.get("model"))
+    return has_a_look and replace(a, id=b.id, name=b.name, position=b.position) == b
+
+
 def _is_meant(a: Entity, b: Entity, subject: Subject) -> bool:
     """A child sits on its parent, boxes of different shapes make up one, and a pool's template is not in the world."""
     if a.parent == b.id or b.parent == a.id or POOL in a.components or POOL in b.components:
@@ -112,5 +120,7 @@ def _is_meant(a: Entity, b: Entity, subject: Subject) -> bool:
         return True
     if a.kind == "prop" and not subject.memo(_groups).isdisjoint((a.id, b.id)):
         return True
+    if a.kind in _ENGINES_OWN and subject.level.name in subject.game.foreign:
+        return not _is_drawn_twice(a, b)
     kind = subject.project.kind(a.kind)
     return a.kind in _VOLUMES and math.dist(EntityBox.of(a, kind).reach(), EntityBox.of(b, kind).reach()) > _SAME_SPOT
