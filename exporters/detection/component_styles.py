@@ -35,10 +35,15 @@ def listed_components(entries: list[Values], nested: Keys) -> Components | None:
         for keys, value in places_of(entry, nested, 2):
             if is_collection(value):
                 holders[keys].append(value)
-    named = [keys for keys in holders if ends_in(keys[-1], COMPONENT_WORDS - {"component"})]
+    named = [keys for keys in holders if _names_components(keys[-1])]
     unnamed = [keys for keys in holders if len(keys) == 1 and any(map(_lists_a_transform, holders[keys]))]
     styles = (_style(keys, holders[keys]) for keys in (*sorted(named, key=len), *unnamed))
     return next(filter(None, styles), None)
+
+
+def _names_components(key: str) -> bool:
+    """`MeshComponent` is just one."""
+    return ends_in(key, COMPONENT_WORDS - {"component"}) or as_one_word(key) == "comp"
 
 
 def _lists_a_transform(held: Value) -> bool:

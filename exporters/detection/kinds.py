@@ -18,7 +18,7 @@ from ..engines.layouts.entities import read_color
 from ..engines.layouts.numbers import read_vector
 from ..engines.layouts.words import words_in
 from .findings import Findings, only_given
-from .signs import as_one_word, ends_in, is_majority, places_of, starts_with, words_along
+from .signs import as_one_word, ends_in, has_word, is_majority, places_of, starts_with, words_along
 from .survey import Survey
 
 _LIGHT_TYPES = {
@@ -88,13 +88,14 @@ def rules_of(survey: Survey, taken: list[Keys]) -> list[Rule]:
 
 
 def new_entry_of(survey: Survey, rules: list[Rule], looks: list[Keys]) -> Findings:
-    """Choose a new prop's type: the commonest that needs nothing under `looks`, where models and shapes are named."""
+    """Choose a new prop's type: an empty one, or else the commonest that names no model or shape under `looks`."""
     found, key = Findings(), survey.type_key
     matched = {rule.mark.match.get(key) for rule in rules}
     props = [entry for entry in survey.entries if value_at(entry, key) not in {*matched, None}]
     bare = [entry for entry in props if all(value_at(entry, keys) is None for keys in looks if keys != key)]
     if types := Counter(value_at(entry, key) for entry in bare or props):
-        found.add("new_entry", {key[0]: types.most_common(1)[0][0]}, "What a new prop is, unless it is a copy.")
+        type = max(types, key=lambda type: (has_word(type, ("empty", "group")), types[type]))
+        found.add("new_entry", {key[0]: type}, "What a new prop is, unless it is a copy.")
     return found
 
 

@@ -56,7 +56,7 @@ def _layers(survey: Survey, place: Place) -> list[Values]:
     if not survey.nested or survey.nests_children:
         return []
     tops = [survey.unfolded(item) for held in survey.holders for item in maps_in(held)]
-    holders = [top for top in tops if has_key(top, survey.nested)]
+    holders = [entry for entry in survey.entries if has_key(entry, survey.nested)]
     return tops if holders and not any(map(place.is_in, holders)) else []
 
 

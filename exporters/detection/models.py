@@ -46,7 +46,8 @@ class _Table(NamedTuple):
 
 
 def models_of(survey: Survey, scene: Value, file: Path, syntax: Syntax) -> Models | None:
-    places = sorted(_possible_places(survey), key=lambda keys: -len(survey.given(keys)))
+    places = [keys for keys in _possible_places(survey) if keys != survey.type_key]  # Such as `Engine.StaticModel`.
+    places.sort(key=lambda keys: -len(survey.given(keys)))
     pointers = [keys for keys in places if _is_about_models(keys) or has_word(keys[-1], ["asset"])]
     # Any count or flag could pass for an index.
     indices = [keys for keys in pointers if has_word(keys[-1], _MODEL_WORDS | ID_WORDS | {"asset"})]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...core.layouts import Keys, join_keys
 from ...core.level import Value, Values
 from ...core.numbers import are_numbers
-from ..engines.editing import has_key, value_at
+from ..engines.editing import value_at
 from ..engines.layouts.numbers import number_in, numbers_in, places_in, read_vector
 from ..engines.layouts.words import POSITION_WORDS, words_in
 from .signs import TRANSFORM_WORDS, has_word, starts_with, words_along
@@ -67,14 +67,13 @@ class Place:
         return len(self.keys) > 1 and self.first[-1].isdecimal()
 
     def is_in(self, entry: Values) -> bool:
-        return value_at(entry, self.first) is not None
+        return any(value_at(entry, keys) is not None for keys in self.keys)
 
     def values(self, survey: Survey) -> list[Value]:
         """An empty map has left all its numbers at their defaults, and says nothing."""
         if len(self.keys) == 1:
             return [value for value in survey.given(self.first) if value != {}]
-        entries = (entry for entry in survey.entries if has_key(entry, self.first))
-        return [[value_at(entry, keys) or 0 for keys in self.keys] for entry in entries]
+        return [[value_at(entry, keys) or 0 for keys in self.keys] for entry in filter(self.is_in, survey.entries)]
 
     def spelled(self) -> Value:
         return join_keys(self.first) if len(self.keys) == 1 else list(map(join_keys, self.keys))

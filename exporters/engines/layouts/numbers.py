@@ -75,7 +75,9 @@ def with_vector(model: Value, numbers: Sequence[float], names: str, plane: str =
 def places_in(value: Value, names: str, plane: str = "") -> dict[int, Value] | None:
     """By axis, return the key or the index under which a value has that number."""
     places: dict[int, Value]
-    if isinstance(value, dict):
+    if isinstance(value, dict) and list(value) == list("0123"[: len(names)]):  # As JavaScript writes a typed array.
+        places = dict(enumerate(value))
+    elif isinstance(value, dict):
         places = {names.index(name): key for key in value if len(name := axis_named(key)) == 1 and name in names}
         if not places:
             return None
