@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import compress, pairwise, product
 from operator import attrgetter
 
@@ -31,11 +30,9 @@ _STANDING = ("player_start", "spawner")
 
 @level_rule("stacked", "Two entities of one kind, or a spawner and a player start, are on one spot")
 def stacked_entities(subject: Subject) -> Iterator[Finding]:
-    groups = [entities for kind, entities in subject.by_kind.items() if kind not in _STANDING]
-    groups.append([entity for kind in _STANDING for entity in subject.of_kind(kind)])
     tolerance = _SAME_SPOT * subject.level.space.units_per_meter
-    for group in groups:
-        for later, first in _on_one_spot(_crowded(group, tolerance), tolerance):
+    for group in _rivals(subject, tolerance):
+        for later, first in _on_one_spot(group, tolerance):
             if _is_meant(later, first, subject):
                 continue
             linked = subject.game.linked_ids[subject.level.name]
@@ -74,6 +71,26 @@ def entities_outside_the_grid(subject: Subject) -> Iterator[Finding]:
                 )
 
 
+def _rivals(subject: Subject, tolerance: float) -> Iterator[list[Entity]]:
+    """Yield the groups within which no two should share a spot."""
+    is_foreign = subject.level.name in subject.game.foreign
+    for kind, entities in subject.by_kind.items():
+        if is_foreign and kind in _ENGINES_OWN:
+            yield from _copies(_crowded(entities, tolerance))
+        elif kind not in _STANDING:
+            yield _crowded(entities, tolerance)
+    yield _crowded([entity for kind in _STANDING for entity in subject.of_kind(kind)], tolerance)
+
+
+def _copies(entities: list[Entity]) -> list[list[Entity]]:
+    """An engine's editor leaves all that needs no place at the origin, so there only what is drawn twice counts."""
+    groups = defaultdict(list)
+    for it in entities:
+        if it.kind != "prop" or it.fields.get("model"):
+            groups[repr((it.parent, it.rotation, it.scale, it.fields, it.components, it.extras))].append(it)
+    return list(groups.values())
+
+
 def _crowded(entities: list[Entity], tolerance: float) -> list[Entity]:
     """Leave out those that are alone even in their shadows on one line, as most are."""
     a, b, c = _SLANT
@@ -106,12 +123,6 @@ def _groups(subject: Subject) -> set[str]:
     return {prop.id for prop in subject.of_kind("prop") if prop.id in parents and not subject.value(prop, "model")}
 
 
-def _is_drawn_twice(a: Entity, b: Entity) -> bool:
-    """An engine's editor leaves all that needs no place at the origin, such as a sun, a sky or a game's rules."""
-    has_a_look = a.kind != "prop" or bool(a.fields.get("model"))
-    return has_a_look and replace(a, id=b.id, name=b.name, position=b.position) == b
-
-
 def _is_meant(a: Entity, b: Entity, subject: Subject) -> bool:
     """A child sits on its parent, boxes of different shapes make up one, and a pool's template is not in the world."""
     if a.parent == b.id or b.parent == a.id or POOL in a.components or POOL in b.components:
@@ -120,7 +131,5 @@ def _is_meant(a: Entity, b: Entity, subject: Subject) -> bool:
         return True
     if a.kind == "prop" and not subject.memo(_groups).isdisjoint((a.id, b.id)):
         return True
-    if a.kind in _ENGINES_OWN and subject.level.name in subject.game.foreign:
-        return not _is_drawn_twice(a, b)
     kind = subject.project.kind(a.kind)
     return a.kind in _VOLUMES and math.dist(EntityBox.of(a, kind).reach(), EntityBox.of(b, kind).reach()) > _SAME_SPOT

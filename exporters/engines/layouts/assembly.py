@@ -8,10 +8,10 @@ from ....core.layouts import Container, Keys, Layout, Reference
 from ....core.level import Value, Values
 from ....core.limits import MAX_DEPTH
 from ...syntax import Edited
-from ..editing import has_key, value_at, with_value, without, without_key
+from ..editing import has_key, value_at, with_value, without_key
 from .folding import folded
 from .siblings import Siblings
-from .tree import Node, members, named_by, targets
+from .tree import Node, members, named_by, points_by_index, targets
 from .world import Member
 
 _NO_PARENT: dict[type, Value] = {int: 0, str: ""}
@@ -63,11 +63,7 @@ class Assembly:
     @cached_property
     def _keeps_indices(self) -> bool:
         """Where any value may point at any entry by its index, a deleted one leaves a null so that none shifts."""
-        container = self.container
-        marks = {it.item for it in (container.parent, container.children) if it and it.item}
-        if self.layout.ids != "index" or not marks:
-            return False
-        return any(_points_by(without(node.data, container.paths), marks) for node in self.nodes)
+        return any(points_by_index(node.data, self.container, self.layout) for node in self.nodes)
 
     def _has_moved(self, member: Member) -> bool:
         node = member.node
@@ -211,10 +207,3 @@ class Assembly:
         if stored is not None and items == members(stored):
             return stored
         return Edited(stored or {}, items) if is_map else [item for _, item in items]
-
-
-def _points_by(value: Value, marks: set[str]) -> bool:
-    """Tell whether there is a map anywhere in a value that has nothing but one of the marks."""
-    if isinstance(value, dict) and len(value) == 1 and value.keys() <= marks:
-        return True
-    return any(_points_by(item, marks) for _, item in members(value))

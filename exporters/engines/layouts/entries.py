@@ -22,7 +22,7 @@ from .entities import component_id_paths, holds_model, is_component, list_title,
 from .ids import IdMaker
 from .placement import Pose, Speller, place_in
 from .siblings import Siblings, plainest_first
-from .tree import Node
+from .tree import Node, points_by_index
 
 
 class Neighbours:
@@ -101,7 +101,10 @@ class EntryWriter:
         return updated(self.stored, rest_of(self.was, self.part), rest, keeps_types=True)
 
     def _start(self) -> Values:
-        data = self._rest()
+        data, container = self._rest(), self.part.container
+        if points_by_index(data, container, self.neighbours.layout):
+            cause = "it shares other entries, such as components, with the entity that it is a copy of"
+            self.context.note(self.entity, f"{cause}. Give it its own in the engine's editor")
         for keys in self.part.has:
             data = data if has_key(data, keys) else with_value(data, keys, {})
         for keys, value in self.part.match.items():
@@ -285,7 +288,11 @@ class EntryWriter:
         own, every = self.neighbours.in_group[self.group], self.speller.siblings
         if self.was:
             return every.completed(own.completed(data, self.stored, self._skips), self.stored, self._skips)
-        completed = (own if own.values else every).completed(data, None, self._skips)
+        siblings, style = own if own.values else every, self.part.container.components
+        # Left to itself, the holder of components would come with those that all siblings have.
+        if style and style.at and style.at[0] in siblings.common_keys and siblings.all_have(style.at):
+            data = with_value(data, style.at, value_at(data, style.at) or {})
+        completed = siblings.completed(data, None, self._skips)
         # What it looks like is for the entity to say.
         for asset in filter(None, (self.part.model, self.part.primitive)):
             keys = place_in(completed, asset.slot)

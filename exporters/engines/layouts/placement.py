@@ -11,7 +11,7 @@ from ....core.affine import Affine
 from ....core.fields import spell
 from ....core.layouts import Keys, Layout, Slot, Transform
 from ....core.level import Value, Values
-from ....core.numbers import round_lengths
+from ....core.numbers import is_number, round_lengths
 from ....core.rotations import IDENTITY, Quat, quat
 from ....core.vectors import ONES, UNIT_AXES, ZERO, Vec3, normalized, scaled, vec3
 from ...syntax import Edited, Inline, Real
@@ -245,7 +245,15 @@ class Speller:
 
     def _with(self, data: Values, keys: Keys, value: Value) -> Values:
         own = value_at(self.stored, keys)
-        return with_value(data, keys, self.fresh(value) if own is None else value)
+        return with_value(self._with_lists(data, keys), keys, self.fresh(value) if own is None else value)
+
+    def _with_lists(self, data: Values, keys: Keys) -> Values:
+        """Start each list on the way to a place as the siblings have it, or an index would become a map's key."""
+        for holder in (keys[:depth] for depth in range(1, len(keys)) if keys[depth].isdecimal()):
+            model = self.siblings.at(*holder).example
+            if isinstance(model, list) and not value_at(data, holder):
+                data = with_value(data, holder, model if all(map(is_number, model)) else [])
+        return data
 
     def _widened(self, keys: Keys, numbers: Sequence[float], names: str) -> Value:
         """Some files leave an axis out where it is 0. One with just x and y is taken to be flat."""

@@ -11,7 +11,7 @@ from ....core.layouts import Container, EntityList, Keys, Layout, Reference, joi
 from ....core.level import Value, Values, same_value
 from ...syntax import Document
 from ...values import KeyPath, MapReader
-from ..editing import has_key, value_at
+from ..editing import has_key, value_at, without
 from .folding import unfolded, wrapper_of
 
 
@@ -144,6 +144,17 @@ def named_by(value: Value, reference: Reference) -> str | None:
     if reference.item:
         value = value.get(reference.item) if isinstance(value, dict) else None
     return str(value).removeprefix(reference.prefix) if isinstance(value, str | int) else None
+
+
+def points_by_index(data: Values, container: Container, layout: Layout) -> bool:
+    """Tell whether an entry names others by their indices, as it does its parent, in places that no layout knows."""
+    marks = {reference.item for reference in (container.parent, container.children) if reference and reference.item}
+
+    def has_mark(value: Value) -> bool:
+        is_reference = isinstance(value, dict) and len(value) == 1 and value.keys() <= marks
+        return is_reference or any(has_mark(item) for _, item in members(value))
+
+    return layout.ids == "index" and bool(marks) and has_mark(without(data, container.paths))
 
 
 def targets(nodes: list[Node], reference: Reference) -> dict[str | None, Node]:
