@@ -9,6 +9,7 @@ from ....core.level import Entity, Values, same_value
 from ....core.numbers import are_numbers
 from ....core.project import Project
 from ....core.vectors import ZERO, subtract, vec3
+from ...values import MapReader
 from ..editing import as_decimal
 from ..layouts.placement import read_numbers
 from ..layouts.tree import Node
@@ -42,8 +43,11 @@ def refine(entity: Entity, node: Node, level_name: str, project: Project) -> Non
     entity.id = entity.name = str(node.key)
     entity.extras = reader.others(frozenset(("tags", "components")))
     anchor = anchor_of(components)
+    _refuse_other_shapes(parts)
     if anchor == FIRST_PERSON:
         cameras.read_first_person(entity, parts.map(anchor))
+    elif anchor == MODEL:
+        entity.scale = vec3([parts.map(MODEL).number("scale", 1)] * 3)
     elif anchor == "Movement" and parts.values(anchor).get("position") is None:
         entity.position = (0, parts.map(anchor).number("feetOffset", 1), 0)
     _read_companions(entity, anchor, node)
@@ -61,6 +65,14 @@ def refine(entity: Entity, node: Node, level_name: str, project: Project) -> Non
     for component, values in components.items():
         typed = ("size",) if component in ("Pool", "EntityPool") else project.component(component).fields
         components[component] = _with_decimals(values, typed)
+
+
+def _refuse_other_shapes(parts: MapReader) -> None:
+    """The engine takes three numbers or a map, but not the short lists and the texts that a layout does."""
+    for name, placed in PLACED.items():
+        for slot in (placed.position, placed.rotation) if name in parts.data else ():
+            if slot.keys and not isinstance(parts.values(name).get(slot.keys[-1]), dict):
+                parts.map(name).vector(slot.keys[-1], ZERO)
 
 
 def _with_decimals(values: Values, defined: Container[str] = ()) -> Values:

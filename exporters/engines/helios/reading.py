@@ -5,6 +5,7 @@ import re
 from ....core.layout_tables import class_name
 from ....core.level import Entity, Values
 from ....core.project import Project
+from ....core.rotations import IDENTITY
 from ....core.vectors import ONES, scaled, vec3
 from ...values import MapReader
 from ..editing import as_decimal
@@ -38,6 +39,10 @@ def refine(entity: Entity, reader: MapReader, project: Project, place: Place) ->
     if not reader.text("name", ""):
         entity.id = entity.name = parts.map("Tag").text("name", "") or entity.name
     reader.subject = parts.subject = f'entity "{entity.name}"'
+    transform = parts.map("Transform")  # The engine takes none of the other shapes that a layout does.
+    transform.quaternion("rotation", IDENTITY)
+    for key in ("position", "scale"):
+        transform.vector(key, ONES)
     components = entity.components = {
         name: {key: typed[name][key] for key in values} for name, values in entity.components.items()
     }

@@ -38,6 +38,8 @@ def read_entity(node: Node, layout: Layout, kind: Kind, level_name: str, assets:
             fields |= _own_field(data, slot, spec)
         elif slot.default is not None or any(value_at(data, path) is not None for path in slot.paths):
             fields[field] = _read_field(node, slot, spec, level_name)
+            if slot.default is not None and (problem := spec.type_problem(fields[field])):
+                raise node.error(f'"{slot.keys[-1]}": {problem}', slot.keys)
     model = part.model if holds_model(part, kind) else None
     if model and (path := assets.path_of(model, value_at(data, place_in(data, model.slot)))):
         fields["model"] = path
@@ -157,12 +159,12 @@ def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Value:
             return [read_vector(it, names, ZERO) or it for it in value] if isinstance(value, list) else value
         is_vector = not spec.is_color or slot.axes or read_vector(value, names, ZERO)
         return list(read_numbers(node, slot, names, ZERO)) if is_vector else read_color(value) or value
+    if slot.spellings:
+        # A misspelt word is the default, and stays in the file until the field is changed.
+        return next((own for word in (value, slot.default) for own, its in slot.spellings if its == word), value)
     if is_integer(value) and 0 <= value < len(spec.values):
         return spec.values[int(value)]
     if spec.is_decimal and (number := number_in(value)) is not None:
         number = number if slot.factor == 1 else round(number / slot.factor, 9)
         return round(math.degrees(number), 4) if slot.is_in_radians else number
-    if slot.spellings:
-        # A misspelt word is the default, and stays in the file until the field is changed.
-        return next((own for word in (value, slot.default) for own, its in slot.spellings if its == word), value)
     return value.replace("\\", "/") if spec.is_path and isinstance(value, str) else value
