@@ -63,7 +63,8 @@ def follow_renames_on_disk(scene: bpy.types.Scene) -> bool:
     names = _names_on_disk(known)
     renames = []
     if any(seen.get(level_id) != name for level_id, name in names.items()):
-        renames = _renames_by_id(known, seen, names) + _renames_by_content(project, known, seen)
+        renames = _renames_by_id(known, seen, names) + _renames_in_place(project, known)
+        renames += _renames_by_content(project, known, seen)
     if renames:
         full_undo.request()
         _follow(project, renames)
@@ -121,6 +122,19 @@ def _renames_by_id(known: ProjectLevels, seen: dict[str, str], names: dict[str, 
         for level_id, name in names.items()
         if before.get(level_id, name) != name
     ]
+
+
+def _renames_in_place(project: Project, known: ProjectLevels) -> list[LevelRename]:
+    """One of a file's scenes keeps its key. A key that is a place in a list may have passed to another scene."""
+    on_disk = {level.file.level.name for level in known.levels if level.file}
+    in_blend = {level.name for level in known.levels if level.scene}
+    renames = []
+    for level in known.levels:
+        if level.scene and level.file and level.file.format.is_of_scene and level.name not in on_disk:
+            base, name = level_link.base_of(level.scene, project), level.file.level.name
+            if base and base.level.name == level.name and name not in in_blend:
+                renames.append(LevelRename(frozenset((level.id, base.level.id)), level.name, name))
+    return renames
 
 
 def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, str]) -> list[LevelRename]:
