@@ -17,7 +17,7 @@ from ..core.project import Project
 from ..core.stamps import Stamp, stamp_of
 from . import recent_files
 from .editors.base import MapFormat
-from .format import LevelFile, Source
+from .format import Format, LevelFile, Source
 from .formats import format_for_suffix, format_named, formats_of, recognise
 from .level_files import parse_level_file, render_level
 
@@ -109,7 +109,14 @@ def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
         return Rewrite(file, file)
     path = _path_for(level.name, file)
     output = render_level(level, file.format, file, path, project)
-    return Rewrite(file, parse_level_file(Source(output.text, path, project), file.format), output.companions)
+    source = Source(output.text, path, project)
+    return Rewrite(file, parse_level_file(source, _format_in(source, file)), output.companions)
+
+
+def _format_in(source: Source, file: LevelFile) -> Format:
+    """A scene's key may have changed with its name."""
+    scenes = format_named(file.format.family, source.project).scenes_in(source) if file.format.is_of_scene else []
+    return next((it for it in scenes if it.path_in(source) == file.format.path_in(file.source)), file.format)
 
 
 def _path_for(level_name: str, file: LevelFile) -> Path:

@@ -91,6 +91,7 @@ def _follow(project: Project, renames: Sequence[LevelRename]) -> None:
     """Bring the open levels in line with files that are renamed already."""
     scenes = {scene: levels.name_of(scene) for scene in project_levels.open_levels(project)}
     bases = {scene: scene.levelsmith.base_name for scene in scenes}
+    formats = {scene: scene.levelsmith.base_format for scene in scenes}
     project_levels.change_open_levels(project, follow_renames(renames))
     old_ids = {id_from(rename.old) for rename in renames}
     for scene, old in scenes.items():
@@ -99,6 +100,8 @@ def _follow(project: Project, renames: Sequence[LevelRename]) -> None:
         storage.put(scene, _SEEN_NAMES, {key: name for key, name in _seen_by(scene).items() if key not in old_ids})
         if state.level_name == old:
             continue
+        if state.file_format == formats[scene]:  # One of a file's scenes may be known by its name.
+            state.file_format = state.base_format
         if scene.name == old:
             scene.name = entities.object_name(state.level_name)
         if (file := level_link.linked_file(scene, project)) and file.name == bases[scene]:
@@ -125,7 +128,7 @@ def _renames_by_id(known: ProjectLevels, seen: dict[str, str], names: dict[str, 
 
 
 def _renames_in_place(project: Project, known: ProjectLevels) -> list[LevelRename]:
-    """One of a file's scenes keeps its key. A key that is a place in a list may have passed to another scene."""
+    """One of a file's scenes in a map keeps its key."""
     on_disk = {level.file.level.name for level in known.levels if level.file}
     in_blend = {level.name for level in known.levels if level.scene}
     renames = []

@@ -42,21 +42,25 @@ def world(first="Menu", second="Cave", golds=(1, 2)):
         box = {"type": "chest", "name": "Box", "position": [1.0, 0.0, 0.0], "parent": "g", "loot": gold}
         return {"name": name, "entities": {"g": gate, "b": box}}
 
-    return {"scenes": {"a": scene(first, second, golds[0]), "z": scene(second, first, golds[1])}}
+    return {"a": scene(first, second, golds[0]), "z": scene(second, first, golds[1])}
 
 
-def write(data):
-    FILE.write_text(json.dumps(data, indent=2))
+def write(scenes):
+    """Keep the file's shape: its scenes are in a list, or in a map."""
+    held = json.loads(FILE.read_bytes())["scenes"]
+    FILE.write_text(json.dumps({"scenes": [*scenes.values()] if isinstance(held, list) else scenes}, indent=2))
 
 
 def in_file():
-    return json.loads(FILE.read_bytes())
+    held = json.loads(FILE.read_bytes())["scenes"]
+    return dict(zip("az"[-len(held) :], held, strict=True)) if isinstance(held, list) else held
 
 
-@pytest.fixture(autouse=True)
-def _imported(empty_file):
+@pytest.fixture(autouse=True, params=["{}", "[]"], ids=["map", "list"])
+def _imported(empty_file, request):
     use_project(PROJECT)
     FILE.parent.mkdir()
+    FILE.write_text(f'{{"scenes": {request.param}}}')
     write(world())
     import_file(FILE)
     save()
@@ -141,21 +145,14 @@ def test_conflicts_in_two_scenes_are_settled_from_one(tmp_path, monkeypatch):
     assert (in_file(), api.get_field(box("Cave"), "gold")) == (world(golds=(11, 88)), 88)
 
 
-def test_a_scene_is_not_taken_for_the_one_that_was_before_it_in_a_list():
-    def as_list(*golds):
-        return {"scenes": list(world(golds=golds)["scenes"].values())}
-
-    write(as_list(1, 2))
-    bpy.ops.wm.read_homefile(use_empty=True)
-    import_file(FILE)
+def test_a_deleted_scene_is_not_taken_for_the_next():
     api.set_field(box("Cave"), "gold", 22)
     save()
-    write({"scenes": as_list(1, 2)["scenes"][1:]})
+    write({"z": world()["z"]})
     open_blend()
     assert [api.get_field(box(name), "gold") for name in ("Menu", "Cave")] == [1, 22]
     export("Cave")
-    assert in_file() == {"scenes": as_list(1, 22)["scenes"][1:]}
     show("Menu")
-    with pytest.raises(RuntimeError):
+    with pytest.raises(RuntimeError, match="no longer has it"):
         ops.export(force=True)
-    assert in_file() == {"scenes": as_list(1, 22)["scenes"][1:]}
+    assert in_file() == {"z": world(golds=(1, 22))["z"]}

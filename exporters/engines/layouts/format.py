@@ -120,8 +120,8 @@ class LayoutFormat(Format):
 
     def scenes_in(self, source: Source) -> list[Format]:
         root = source.document(self.syntax).data if self.layout.scenes is not None else None
-        paths = recognising.scene_paths(root, self.layout)
-        return [self.of_scene(str(path[-1])) for path in paths if path and self.scene is None] or [self]
+        keys = recognising.scenes_by_key(root, self.layout) if self.scene is None else {}
+        return [self.of_scene(key) for key in keys] or [self]
 
     def path_in(self, source: Source) -> KeyPath:
         return self._scene_path(source.document(self.syntax).data)
@@ -186,6 +186,10 @@ class LayoutFormat(Format):
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         if base and PARTS in base.level.settings and "geometry" in level.settings:
             level = replace(level, settings={PARTS: base.level.settings[PARTS]} | level.settings)
+        place = self.path_in(base.source) if base and self.scene and level.name != base.level.name else ()
+        if base and place and str(place[-1]) != self.scene:  # The name is its key, and is about to change.
+            by_place = LayoutFormat(self.layout, str(place[-1]))
+            return by_place.write(level, replace(base, format=by_place), path, project)
         return Writing(self, self._with_root(level, base), base, path, project.in_space(self.space)).result()
 
     def group_of(self, entity: Entity, context: Context, stored: int | None) -> int | None:
@@ -245,6 +249,8 @@ class LayoutFormat(Format):
         return [_at(root, path) for path in recognising.scene_paths(root, self.layout)]
 
     def _scene_path(self, root: Value) -> KeyPath:
+        if self.scene is not None and (path := recognising.scenes_by_key(root, self.layout).get(self.scene)):
+            return path
         paths = recognising.scene_paths(root, self.layout)
         found = [path for path in paths if self.scene is None or (path and str(path[-1]) == self.scene)]
         if not found and paths != [()]:

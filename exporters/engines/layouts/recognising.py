@@ -26,6 +26,19 @@ def scene_paths(root: Value, layout: Layout) -> list[KeyPath]:
     return paths or [()]
 
 
+def scenes_by_key(root: Value, layout: Layout) -> dict[str, KeyPath]:
+    """A place in a list passes to another scene when one goes, so there a name of its own is the key."""
+    held = dict(members(value_at(root, layout.scenes) if layout.scenes else root)) if layout.scenes is not None else {}
+    paths = list(filter(None, scene_paths(root, layout)))
+    names = [value_at(held[path[-1]], layout.level_name) for path in paths]
+
+    def key(place: object, name: Value) -> str:
+        is_own = isinstance(name, str) and name and not name.isdecimal() and names.count(name) == 1
+        return str(name if is_own and isinstance(place, int) else place)
+
+    return {key(path[-1], name): path for path, name in zip(paths, names, strict=True)}
+
+
 def has_container(scene: Value, layout: Layout) -> bool:
     return any(has_key(scene, it.path) if it.path else isinstance(scene, list | dict) for it in layout.containers)
 
