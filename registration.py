@@ -17,7 +17,6 @@ import bpy
 
 from . import cli, subscribers
 from .core.cache import UNTIL_UNREGISTER
-from .scene import timers
 from .scene.runtime import lifecycle
 
 _PACKAGES = ("scene", "operators", "gizmos", "ui")
@@ -30,7 +29,7 @@ def register() -> None:
     if not bpy.app.binary_path:
         atexit.unregister(_let_bpy_shut_down)
         atexit.register(_let_bpy_shut_down)
-    _undo_steps.extend((timers.stop_all, UNTIL_UNREGISTER.clear))
+    _undo_steps.append(UNTIL_UNREGISTER.clear)
     try:
         modules = list(_modules())
         for cls in _in_order_of_need([cls for module in modules for cls in getattr(module, "classes", ())]):
@@ -43,9 +42,6 @@ def register() -> None:
                 _undo_steps.append(module.unregister)
             lifecycle.add_draw_handlers(getattr(module, "DRAW_HANDLERS", {}))
         subscribers.subscribe()
-        for handlers, handler in (pair for module in modules for pair in getattr(module, "HANDLERS", ())):
-            handlers.append(handler)
-            _undo_steps.append(partial(handlers.remove, handler))
         command = bpy.utils.register_cli_command("levelsmith", cli.main)
         _undo_steps.append(partial(bpy.utils.unregister_cli_command, command))
     except BaseException:

@@ -3,7 +3,7 @@
 Within a list, what changes the scene comes before what takes note of the result.
 """
 
-from .scene import applying, console, events, file_steps, full_undo, identity, open_and_save, preparing
+from .scene import applying, console, events, file_steps, full_undo, identity, open_and_save, preparing, primitives
 from .scene.checks import live
 from .scene.content import arrivals, listing
 from .scene.exchange import art_log, comparison, maps
@@ -22,7 +22,6 @@ from .ui.browsing import content_cache, prefabs
 from .ui.tools import toolbar
 
 _AFTER_UNDO_OR_REDO = (
-    full_undo.after_undo,
     selection.move_cursors_to_picked_points,
     # The step that brought or copied an object may have been stored before that got its own id.
     arrivals.take_in_again,
@@ -32,6 +31,7 @@ _AFTER_UNDO_OR_REDO = (
     live.note_edit,
     comparison.note_edit,
     tile_tool.forget_selection,
+    full_undo.after_undo,
 )
 
 _BLENDER_EVENTS = lifecycle.Subscribers(
@@ -40,6 +40,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         overrides.restore_noted_edits,
         arrivals.take_in_added,  # It may make the scene a level, and renews ids that go together.
         identity.settle_added,
+        primitives.refresh_edited,
         index.note_update,
         link_index.note_update,
         listing.note_update,
@@ -51,11 +52,11 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         applying.warn_of_moves,
     ),
     before_undo_or_redo=(
+        full_undo.before_undo,
         library.remove_outside_undo,
         file_steps.drop_lost_steps,
         selection.note_picked_points,
         layers.note_active_layers,
-        full_undo.before_undo,
     ),
     after_undo=(layers.keep_active_layers, *_AFTER_UNDO_OR_REDO),
     after_redo=_AFTER_UNDO_OR_REDO,
@@ -94,6 +95,7 @@ _EDITOR_EVENTS: dict[str, tuple[events.Subscriber, ...]] = {
     "entity_placed": (models.show_placed,),
     "after_import": (
         models.show_imported,
+        primitives.refresh_imported,
         lambda event: world.follow(event.scene),
         lambda _event: link_index.forget_scenes(),
         lambda _event: unexported.forget(),

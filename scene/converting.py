@@ -39,7 +39,7 @@ def follow_project_space(project: Project) -> None:
     if not behind:
         return
     for scene in behind:  # A field's name says whether it is a length.
-        renaming.catch_up(scene, project)
+        renaming.apply_pending(scene, project)
     # What a level in the new space has is converted already. That is surer of its own objects than of its prefabs'.
     ordered = sorted(every, key=lambda scene: scene in behind)
     owners: dict[bpy.types.Object, bpy.types.Scene] = {}

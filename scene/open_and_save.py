@@ -18,7 +18,6 @@ _opens_as_saved = ContextVar("opens_as_saved", default=False)
 
 
 def after_load() -> None:
-    syncing.forget()
     scenes, blend = levels.all_levels(), projects.blend_path()
     if not scenes:
         return
@@ -29,7 +28,7 @@ def after_load() -> None:
         identity.settle(scene, _exported_names(scene))
     # Renames come first, because they move the files that the levels are reloaded from.
     level_watch.refresh(scenes[0])
-    renaming.catch_up_all(projects.cached(scenes[0]).project)
+    renaming.apply_pending_everywhere(projects.cached(scenes[0]).project)
     if not _opens_as_saved.get():
         for scene in scenes:
             _reload_or_alert(scene)
@@ -49,7 +48,7 @@ def opening_as_saved() -> Iterator[None]:
 def _reload_or_alert(scene: bpy.types.Scene) -> None:
     name = levels.name_of(scene)
     try:
-        if not syncing.catch_up(scene):
+        if not syncing.reload_if_safe(scene):
             choices = "Choose between them in the sidebar's Level tab"
             feedback.alert(f'Level "{name}" and its file have both changed', choices)
     except (LevelError, OSError) as error:

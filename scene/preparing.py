@@ -19,10 +19,10 @@ def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
     maps.hand_over_definitions(scene, level_file)
     project = projects.require(scene, level_file)
     # These come first, because a new level passes for one that has followed.
-    renaming.catch_up_together(project)
+    renaming.apply_pending_in_project(project)
     follow_project_space(project)
     levels.mark(scene, project)
-    renaming.catch_up(scene, project)
+    renaming.apply_pending(scene, project)
     follow_tile_types(scene)
     return project.in_space(levels.space_of(scene))
 
@@ -33,9 +33,9 @@ def follow_project_file(scene: bpy.types.Scene) -> None:
     has_changed = loaded != before
     if levels.is_level(scene) and scene.is_editable:
         if has_changed:
-            renaming.catch_up_all(loaded.project)
+            renaming.apply_pending_everywhere(loaded.project)
         else:
-            has_changed = renaming.catch_up(scene, loaded.project)
+            has_changed = renaming.apply_pending(scene, loaded.project)
         with contextlib.suppress(UnconvertibleError):  # The next edit or export says why.
             follow_project_space(loaded.project)
         has_changed |= world.follow(scene)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 
 import bpy
-from bpy.app.handlers import persistent
 
 from ..core import colors
 from ..core.ids import id_from, new_id
@@ -16,10 +15,11 @@ from ..core.vectors import Vec3, with_component
 from ..exporters.engines.layouts import LayoutFormat
 from ..exporters.engines.shapes import Look, Shape
 from ..exporters.formats import formats_of
-from . import entities, events, levels, storage, updates
+from . import entities, events, levels, storage
 from .looks import Looks
 from .materials import plain_material
 from .preparing import prepare
+from .runtime.lifecycle import Update
 
 _SHAPE = "ls_shape"
 _SHARPEST_SMOOTH_EDGE = math.radians(40)
@@ -104,19 +104,10 @@ def _mesh(shape: Shape | None) -> bpy.types.Mesh:
     return mesh
 
 
-def _after_import(event: SimpleNamespace) -> None:
+def refresh_imported(event: SimpleNamespace) -> None:
     refresh(event.scene.objects, event.scene)
 
 
-@persistent
-def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    if levels.is_level(scene):
-        changed = (update.original for update in updates.of(depsgraph) if update.is_geometry)
-        refresh([data for data in changed if isinstance(data, bpy.types.Object)], scene)
-
-
-HANDLERS = ((bpy.app.handlers.depsgraph_update_post, _after_update),)
-
-
-def register() -> None:
-    events.subscribe("after_import", _after_import)
+def refresh_edited(update: Update) -> None:
+    if levels.is_level(update.scene):
+        refresh(update.edited, update.scene)

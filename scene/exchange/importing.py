@@ -82,7 +82,7 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
 
 def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     level, project = file.level, file.source.project
-    renaming.catch_up_together(project)  # Or the file's new names would be renamed once more.
+    renaming.apply_pending_in_project(project)  # Or the file's new names would be renamed once more.
     levels.mark(scene, project)
     scene.levelsmith.level_name = level.name
     level_link.link(scene, file.source.path, file.format, project)

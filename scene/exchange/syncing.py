@@ -7,9 +7,11 @@ from pathlib import Path
 
 import bpy
 
+from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.files import Text, absolute_path, read_bytes, read_text
 from ...core.project import Project
+from ...core.stamps import stamp_of
 from ...exporters.engines.layouts import PARTS
 from ...exporters.format import LevelFile
 from ...exporters.level_files import read_level_file, render_level
@@ -20,22 +22,22 @@ from ..tiles.layers import all_layers
 from . import file_ids, importing, layout_changes, level_link, merging, shared_files, write_log
 from .reading import read_level
 
-_verdicts: dict[tuple[Path, str], tuple[object, bool]] = {}
+_verdicts: dict[tuple[Path, str], tuple[object, bool]] = UNTIL_LOAD.keep({})
 """By file and format, which tells a file's scenes apart."""
 
 
 def changed_file(scene: bpy.types.Scene) -> Path | None:
     """Return the level's file if it holds something that this .blend has neither read nor written.
 
-    A timer asks, so the file is only read again when its size or time, or the level's base, has changed.
+    The file watch asks, so the file is only read again when its stamp, or the level's base, has changed.
     """
     project, base = projects.cached(scene).project, level_link.base_text(scene)
     try:
         path = level_link.own_file(scene, project)
-        if path is None:
+        if path is None or not (stamp := stamp_of(path)):
             return None
-        status, written = path.stat(), write_log.last_written(scene, path, project)
-        state = (status.st_size, status.st_mtime_ns, hash(base), written)
+        written = write_log.last_written(scene, path, project)
+        state = (stamp, hash(base), written)
         key = (path, scene.levelsmith.file_format)
         if key not in _verdicts or _verdicts[key][0] != state:
             content = read_bytes(path)
@@ -69,7 +71,7 @@ def _own_level(scene: bpy.types.Scene) -> LevelFile:
     return file
 
 
-def catch_up(scene: bpy.types.Scene) -> bool:
+def reload_if_safe(scene: bpy.types.Scene) -> bool:
     """After opening a .blend: reload a level whose file has moved on, if nothing would be lost.
 
     Return False if both have changed, so that the user has to choose.
@@ -130,11 +132,6 @@ def adopt_own_export(scene: bpy.types.Scene) -> None:
                     with contextlib.suppress(LevelError):
                         file_ids.pair_with(scene, level_link.read_as_own(scene, path, project))
                 level_link.set_base(scene, text, format, path)
-
-
-def forget() -> None:
-    _verdicts.clear()
-    merging.disputes.clear()
 
 
 def _is_placeholder(path: Path, project: Project) -> bool:

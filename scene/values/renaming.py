@@ -37,11 +37,11 @@ def rename_everywhere(scene: bpy.types.Scene, rename: Rename) -> int:
     write_rewrites(rewrites, {edit.file: edit.content})
     for level in levels.all_levels():
         projects.refresh(level)
-    catch_up_all(projects.require(scene))
+    apply_pending_everywhere(projects.require(scene))
     return len(rewrites)
 
 
-def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
+def apply_pending(scene: bpy.types.Scene, project: Project) -> bool:
     """Apply the renames that a level hasn't seen to its entities, settings and base. Return whether there were any."""
     pending = _pending(scene, project)
     if not pending:
@@ -62,16 +62,16 @@ def catch_up(scene: bpy.types.Scene, project: Project) -> bool:
     return True
 
 
-def catch_up_together(project: Project) -> None:
+def apply_pending_in_project(project: Project) -> None:
     """Do so for all of a project's levels, since what they share waits for the last of them."""
     for scene in levels.all_levels():
         if projects.cached(scene).project.root == project.root:
-            catch_up(scene, project)
+            apply_pending(scene, project)
 
 
-def catch_up_all(project: Project) -> bool:
+def apply_pending_everywhere(project: Project) -> bool:
     """Do so for every level, and for the entities that are linked from a library that hasn't caught up."""
-    changed = [catch_up(scene, projects.cached(scene).project) for scene in levels.all_levels()]
+    changed = [apply_pending(scene, projects.cached(scene).project) for scene in levels.all_levels()]
     # A library keeps no record here, so only names that have gone out of use are changed, and only in memory.
     if bpy.data.libraries and (retired := list(filter(project.has_retired, project.renames))):
         for obj in bpy.data.objects:

@@ -286,7 +286,7 @@ def test_the_main_scene_of_a_new_helios_project_is_there_to_be_replaced(tmp_path
     new_game("helios", tmp_path, "Main_Scene")
     place("door", "Gate")
     assert syncing.changed_file(bpy.context.scene) is None
-    assert syncing.catch_up(bpy.context.scene)
+    assert syncing.reload_if_safe(bpy.context.scene)
     assert "name: Gate" in export().path.read_text()
 
 
