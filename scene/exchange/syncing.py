@@ -154,6 +154,8 @@ def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:
 def as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Text, bool, dict[str, str]]:
     """Return what exporting would write, whether a reload would keep all of the level, and its ids in the file."""
     base = level_link.base_of(scene, project)
+    if base and base.format.is_of_scene and base.format.is_same_in(base.source, file.source):
+        base = level_link.in_scene_ids(scene, file)  # An export would keep what has changed in the other scenes.
     level = read_level(scene, project, (base or file).level)
     if base and "geometry" in level.settings:
         # An engine's format names the geometry in its own way, which only a whole export works out.
