@@ -2,12 +2,16 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..core.comparing.diff import Change, diff_levels
+from ..core.comparing.merge import Merged, merge_levels
 from ..core.errors import ReadError
 from ..core.fields import spell
 from ..core.files import Text
+from ..core.ids import id_from
 from ..core.level import Level, Value
 from ..core.project import Project
 from ..core.space import Space
@@ -74,6 +78,10 @@ class LevelFile:
                 cause = f"the level's {what} holds \\u{ord(found[0]):04x}, which is no character. Remove it"
                 raise ReadError(cause, file=self.source.path)
 
+    def is_known_as(self, name: str) -> bool:
+        """Tell whether this is the level of that name, as far as a file without ids can say."""
+        return not self.format.has_ids and self.level.name == name and not self.format.is_placeholder(self.source)
+
 
 @dataclass(frozen=True)
 class Written:
@@ -134,6 +142,32 @@ class Format(ABC):
     def is_of_scene(self) -> bool:
         """Whether this is the format of one scene in a file that may hold others."""
         return SCENE_MARK in self.name
+
+    @property
+    def has_free_title(self) -> bool:
+        """Whether the game knows a level by its file's name, so that the level's own name may be any."""
+        return not self.has_ids
+
+    def id_in_file(self, level: Level) -> str:
+        """A file without ids knows its level by name alone."""
+        return level.id if self.has_ids else id_from(level.name)
+
+    def diff_levels(self, old: Level, new: Level, project: Project) -> list[Change]:
+        return diff_levels(old, new, project, self.has_ids)
+
+    def merge_levels(
+        self,
+        base: Level,
+        ours: Level,
+        theirs: Level,
+        project: Project,
+        for_them: Container[str] = (),
+        *,
+        is_open: bool = False,
+    ) -> Merged:
+        """In a level that `is_open`, a parent's move takes the children along, as it does in an engine's file."""
+        children_follow = is_open and not self.has_ids
+        return merge_levels(base, ours, theirs, project, self.has_ids, for_them, children_follow=children_follow)
 
     def scenes_in(self, source: Source) -> "list[Format]":
         """Return a format for each scene of a file. Each reads and writes only its own, within the whole text."""

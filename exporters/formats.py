@@ -12,6 +12,7 @@ from .editors.ldtk.format import LdtkFormat
 from .editors.tiled.format import TiledFormat
 from .engines.babylon import BabylonFormat
 from .engines.helios import HeliosFormat
+from .engines.helios.meshes import read_hvemesh
 from .engines.layouts import LayoutFormat
 from .format import SCENE_MARK, Format, Source
 from .native import JSON_FORMAT, YAML_FORMAT
@@ -27,6 +28,8 @@ MAP_FORMATS: dict[str, Format] = {format.name: format for format in (LdtkFormat(
 _BUILT_IN = frozenset(FORMATS | MAP_FORMATS)
 """A script's format may be older than the other layouts that come with Levelsmith, and so may take their names."""
 FORMATS |= _LAYOUTS
+MESH_READERS = {".hvemesh": read_hvemesh}
+"""By suffix: the engines' own kinds of model, for which Blender has no importer."""
 
 
 def register_format(format: Format) -> None:

@@ -13,7 +13,7 @@ from ..core.project import Project
 from ..core.relabelling import paired
 from ..core.vectors import vec3
 from . import entities, feedback, levels, primitives, sharing, storage
-from .exchange import level_link
+from .exchange import file_ids
 from .looks import Looks
 from .matrices import worlds_of
 from .members import expand, exported_members, prefab_of
@@ -70,7 +70,7 @@ def bring_back(scene: bpy.types.Scene, level: Level, project: Project, looks: Lo
     present = {member.entity_id: member for member in exported_members(scene) if entities.is_entity(member.obj)}
     wanted = {entity.id: entity for entity in level.entities}
     ids = {obj: entities.id_of(obj) for obj in waiting if entities.is_entity(obj) and obj not in in_scene}
-    if not level_link.format_of(scene, project).has_ids:
+    if file_ids.are_in_use(scene, project):
         ids = _ids_by_likeness(scene, ids, [it for it in level.entities if it.id not in present], project)
     for obj in waiting:
         if obj in in_scene:  # Someone has put it back by hand.

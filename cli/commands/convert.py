@@ -59,8 +59,7 @@ def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, clai
     if isinstance(file, MapFile):
         project = file.definitions.applied_to(project)
     format = file.format if format.name == file.format.family != file.format.name else format
-    # An engine knows a scene by its file's name, which need not be the level's.
-    keeps_name = format.name == file.format.name and not format.has_ids
+    keeps_name = format.name == file.format.name and format.has_free_title
     if not keeps_name:
         check_level_name(level.name)
     target = arguments.output.absolute() / (source.path.name if keeps_name else format.file_name(level.name))

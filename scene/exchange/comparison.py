@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 
 from ...core.cache import UNTIL_LOAD
-from ...core.comparing.diff import Change, diff_levels
+from ...core.comparing.diff import Change
 from ...core.conversion import convert_level
 from ...core.errors import LevelError, ReadError
 from ...core.files import Text, read_text
@@ -18,7 +18,6 @@ from .. import feedback, levels
 from ..preparing import prepare
 from ..runtime import scheduler
 from . import file_ids, level_link
-from .reading import read_level
 
 _PAUSE_SECONDS = 0.5
 
@@ -77,11 +76,8 @@ def _start(scene: bpy.types.Scene, comparison: Comparison) -> Comparison:
 def _update(scene: bpy.types.Scene, comparison: Comparison) -> None:
     project = levels.project_of(scene)
     other = convert_level(comparison.other.level, project.space, project)
-    if has_ids := comparison.other.format.has_ids:
-        own = read_level(scene, project, other)
-    else:  # What an engine's file can't hold is no change.
-        own = convert_level(file_ids.echo_of(scene, comparison.other).held, project.space, project)
-    changes = diff_levels(other, own, project, has_ids)
+    own, _ = file_ids.as_held(scene, project, comparison.other, other)
+    changes = comparison.other.format.diff_levels(other, convert_level(own, project.space, project), project)
     if changes != comparison.changes:
         comparison.changes = changes
         feedback.redraw_viewports()

@@ -8,6 +8,7 @@ id can't change, such as a prefab's member, is noted in a table instead, through
 import contextlib
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import bpy
@@ -30,6 +31,22 @@ from ..members import expand, objects_behind, with_scattered
 from ..solid import solids
 from . import level_link
 from .reading import read_level
+
+
+def are_in_use(scene: bpy.types.Scene, project: Project) -> bool:
+    """Tell whether a level's entities take their ids from its file."""
+    return not level_link.format_of(scene, project).has_ids
+
+
+def carries_over(format: Format) -> bool:
+    """Tell whether what a format can't hold stays in the level through a reload."""
+    return not format.has_ids
+
+
+def was_exported_to(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    """A level that was made here and exported to a format without ids is known by its file."""
+    is_its_base = not file.format.has_ids and scene.levelsmith.base_name == file.source.path.name
+    return is_its_base and level_link.own_file(scene, levels.project_of(scene)) == file.source.path
 
 
 def names_in(project: Project, level_name: str, format: Format) -> dict[str, str]:
@@ -102,6 +119,17 @@ def echo_of(scene: bpy.types.Scene, file: LevelFile) -> Echo:
     return Echo(own, relabelled(held, {file_id: id for id, file_id in (output.ids or {}).items()}))
 
 
+def as_held(scene: bpy.types.Scene, project: Project, file: LevelFile, numbers: Level) -> tuple[Level, Echo | None]:
+    """Return as much of a level as `file` can hold. The rest would pass for edits made here.
+
+    `numbers` lends its exact ones where the scene's differ only by rounding.
+    """
+    if file.format.has_ids:
+        return read_level(scene, project, numbers), None
+    echo = echo_of(scene, file)
+    return echo.held, echo
+
+
 def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
     """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
     if file.format.has_ids:
@@ -114,6 +142,13 @@ def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
             echo = Echo(relabelled(echo.own, changed), relabelled(echo.held, changed))
             return echo.completing(level_link.in_scene_ids(scene, file).level)
     return _without_parts(level_link.in_scene_ids(scene, file).level)
+
+
+def pair_with_export(scene: bpy.types.Scene, path: Path, project: Project) -> None:
+    """Give entities the ids of their entries in an export that is to become the base. Other files link to those."""
+    if are_in_use(scene, project):
+        with contextlib.suppress(LevelError):
+            pair_with(scene, level_link.read_as_own(scene, path, project))
 
 
 def pair_with(scene: bpy.types.Scene, file: LevelFile) -> None:

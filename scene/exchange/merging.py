@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 import bpy
 
 from ...core.cache import UNTIL_LOAD
-from ...core.comparing.diff import diff_levels
-from ...core.comparing.merge import Merged, merge_levels
+from ...core.comparing.merge import Merged
 from ...core.comparing.three_way import Conflict
 from ...core.conversion import convert_level
 from ...core.level import Level
@@ -21,7 +20,6 @@ from ..missing_data import require_libraries
 from ..preparing import prepare
 from ..solid import solid_edits
 from . import file_ids, importing, level_link
-from .reading import read_level
 
 
 @dataclass
@@ -56,7 +54,7 @@ def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
     level = echo.completing(merged.level) if echo else merged.level
     importing.write_into(scene, level, file.source.project, untouched, file.source)
     level_link.set_parsed_base(scene, file)
-    if not file.format.has_ids:
+    if echo:
         file_ids.adopt(scene, merged.their_ids)
     events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
     return []
@@ -66,16 +64,12 @@ def is_contained(scene: bpy.types.Scene, project: Project, file: LevelFile) -> b
     """Tell whether a file already holds every change that was made here, as it does after git has merged them."""
     merged = _merged(scene, project, _ours(scene, project, file)[0], file, set())
     theirs = convert_level(with_new_names(file).level, merged.level.space, project)
-    return not merged.conflicts and not diff_levels(theirs, merged.level, project, file.format.has_ids)
+    return not merged.conflicts and not file.format.diff_levels(theirs, merged.level, project)
 
 
 def _ours(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Level, file_ids.Echo | None]:
-    """Only what an engine's file can hold is merged. The rest would pass for edits made here."""
-    if not file.format.has_ids:
-        echo = file_ids.echo_of(scene, file)
-        return echo.held, echo
     # Where the base is missing, the file lends its exact numbers, so that rounding isn't taken for an edit.
-    return read_level(scene, project, (level_link.base_of(scene, project) or file).level), None
+    return file_ids.as_held(scene, project, file, (level_link.base_of(scene, project) or file).level)
 
 
 def _merged(scene: bpy.types.Scene, project: Project, ours: Level, file: LevelFile, for_them: set[str]) -> Merged:
@@ -83,5 +77,4 @@ def _merged(scene: bpy.types.Scene, project: Project, ours: Level, file: LevelFi
     if base and (renamed := with_new_names(base)) is not base:
         base = level_link.in_scene_ids(scene, renamed)
     before = base.level if base else Level(ours.id, ours.name, ours.space)
-    theirs, has_ids = with_new_names(file).level, file.format.has_ids
-    return merge_levels(before, ours, theirs, project, has_ids, for_them, children_follow=not has_ids)
+    return file.format.merge_levels(before, ours, with_new_names(file).level, project, for_them, is_open=True)

@@ -12,7 +12,7 @@ from mathutils import Matrix
 from ...core.errors import ReadError
 from ...core.model_files import MODEL_SUFFIXES
 from ...core.space import DEFAULT_SPACE
-from ...exporters.engines.helios.meshes import read_hvemesh
+from ...exporters.formats import MESH_READERS
 from ...exporters.glb import one_mesh_of
 from .. import add_ons
 from ..staging import Stage, stage
@@ -87,8 +87,8 @@ def _all_data() -> set[bpy.types.ID]:
 
 def _import(path: Path, scene: bpy.types.Scene) -> None:
     """Import into a scene of its own, so that the level's selection and mode stay as they are."""
-    if path.suffix.lower() == ".hvemesh":
-        scene.collection.objects.link(_hvemesh_object(path))
+    if path.suffix.lower() in MESH_READERS:
+        scene.collection.objects.link(_engines_mesh(path))
         return
     group, name, add_on = _IMPORTERS[path.suffix.lower()]
     quietly = add_ons.quietly(add_on, lambda cause: ReadError(f"it can't be read as a model: {cause}", file=path))
@@ -108,9 +108,9 @@ def _correction(path: Path, variant: Variant) -> Matrix:
     return Matrix.Scale(variant.scale, 4) @ Matrix.Rotation(-math.pi / 2 * is_turned, 4, "X")
 
 
-def _hvemesh_object(path: Path) -> bpy.types.Object:
-    """Return a Helios mesh as an unlinked object. Blender has no importer for those."""
-    points, triangles = read_hvemesh(path)
+def _engines_mesh(path: Path) -> bpy.types.Object:
+    """Return an engine's own kind of model as an unlinked object."""
+    points, triangles = MESH_READERS[path.suffix.lower()](path)
     mesh = bpy.data.meshes.new(path.stem)
     mesh.from_pydata([DEFAULT_SPACE.point_to_blender(point) for point in points], [], triangles)
     return bpy.data.objects.new(path.stem, mesh)

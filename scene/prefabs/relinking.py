@@ -10,7 +10,7 @@ from ...core.level import Entity, Level, Values, map_refs, refs_in
 from ...core.project import Project
 from ...exporters.project_levels import Change, plan_rewrites, require_project_files
 from .. import file_steps, levels, projects, storage
-from ..exchange import level_link
+from ..exchange import file_ids, level_link
 from ..linking import project_levels, stored_levels
 
 
@@ -18,7 +18,7 @@ def move_into_instance(scene: bpy.types.Scene, ids: Iterable[str], instance_id: 
     """Files are rewritten only if another level links here. If they can't be, this raises and changes nothing."""
     project, name, level_id = projects.require(scene), levels.name_of(scene), scene.levelsmith.level_id
     new_ids = {id: f"{instance_id}/{id}" for id in ids}
-    if not level_link.format_of(scene, project).has_ids:
+    if file_ids.are_in_use(scene, project):
         _move_named(scene, project, new_ids)
         return
     change = _change(level_id, name, new_ids)
@@ -40,7 +40,7 @@ def _move_named(scene: bpy.types.Scene, project: Project, new_ids: dict[str, str
     written = {entity.id for entity in base.level.entities} if base else set()
     table |= {in_file.get(old, old): new for old, new in new_ids.items() if old in written}
     # A level that is written with ids gets no names looked up for it, so its links stay as they are.
-    scenes = [it for it in project_levels.open_levels(project) if not level_link.format_of(it, project).has_ids]
+    scenes = [it for it in project_levels.open_levels(project) if file_ids.are_in_use(it, project)]
     stored_levels.apply(scenes, _change(scene.levelsmith.level_id, levels.name_of(scene), new_ids))
     storage.put_or_drop(scene, level_link.SCENE_IDS, table)
 

@@ -13,7 +13,7 @@ from ...core.project import Project
 from ...core.vectors import ONES, multiply, scaled
 from ...exporters.engines.losses import near
 from .. import sharing, storage
-from ..exchange import level_link
+from ..exchange import file_ids
 from ..members import Member, placed_members
 from ..models import display, library, marks
 from ..prefabs.unpacking import unpack
@@ -49,7 +49,7 @@ def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untou
         return False
     wanted = {entity.id: entity for entity in level.entities} if derived else {}
     # An engine's file gives every collider components of its own.
-    is_native = level_link.format_of(scene, project).has_ids
+    is_native = not file_ids.are_in_use(scene, project)
     edited = {
         collider.id
         for collider in derived

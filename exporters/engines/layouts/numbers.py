@@ -60,7 +60,8 @@ def read_vector(value: Value, names: str, default: Sequence[float], plane: str =
     if places is None:
         return None
     items = value if isinstance(value, list | dict) else numbers_in(value) or []
-    numbers = [number_in(items[places[axis]]) if axis in places else it for axis, it in enumerate(default)]
+    given = {axis: items[place] for axis, place in places.items() if items[place] is not None}
+    numbers = [number_in(given[axis]) if axis in given else it for axis, it in enumerate(default)]
     return None if None in numbers else [number for number in numbers if number is not None]
 
 
