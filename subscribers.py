@@ -6,7 +6,7 @@ Within a list, what changes the scene comes before what takes note of the result
 from .scene import applying, console, events, file_steps, full_undo, identity, open_and_save, preparing, primitives
 from .scene.checks import live
 from .scene.content import arrivals, listing
-from .scene.exchange import art_log, comparison, maps
+from .scene.exchange import comparison, export_history, maps
 from .scene.linking import level_watch, link_index, unexported
 from .scene.models import library
 from .scene.models import watching as models
@@ -62,7 +62,6 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
     after_redo=_AFTER_UNDO_OR_REDO,
     before_load=(play.stop,),
     after_load=(
-        art_log.note_load,
         overrides.restore_stored_edits,  # Before anything reads the entities.
         arrivals.note_loaded,
         open_and_save.after_load,
@@ -76,7 +75,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         lambda _path: library.remove_unused(),
         play.restore_viewport,
     ),
-    after_save=(maps.hand_over_after_save, play.clear_viewport, art_log.note_save, level_watch.note_save),
+    after_save=(maps.hand_over_after_save, play.clear_viewport, export_history.after_save, level_watch.note_save),
     after_failed_save=(play.clear_viewport,),
     before_append=(overrides.note_edits,),
     after_append=(overrides.restore_noted_edits, arrivals.note_appended),

@@ -15,7 +15,7 @@ from .claims import Claims
 from .reporting import CallError
 
 if TYPE_CHECKING:
-    from ..scene.exchange.exporting import Export
+    from ..scene.exchange.export_plan import Export
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ def _export_blend(
 ) -> Iterator[Exported | LevelError]:
     from ..scene import levels, open_and_save, projects
     from ..scene.exchange import level_link
-    from ..scene.exchange.exporting import plan_export, write_export
+    from ..scene.exchange.export_plan import plan_export
+    from ..scene.exchange.export_writing import write_export
+    from ..scene.exchange.exporting import prepare_export
 
     if options.format_name:
         try:
@@ -74,9 +76,10 @@ def _export_blend(
         has_place = project.root or level_link.linked_file(scene, project)
         folder = options.output or (None if has_place else blend.parent / project.levels)
         try:
-            export = plan_export(scene, folder=folder, format_name=options.format_name, force=options.force)
+            job = prepare_export(scene, folder=folder, format_name=options.format_name, force=options.force)
+            export = plan_export(job)
             claims.claim(export.path, export.level.name, blend, export.format.name if export.format.is_of_scene else "")
-            changed = export.stale_files() if options.check else write_export(export, options.force, is_as_saved=True)
+            changed = export.stale_files() if options.check else write_export(export, is_as_saved=True)
         except LevelError as error:
             yield LevelError(f"{blend}: {error}")
         else:

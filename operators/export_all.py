@@ -6,7 +6,9 @@ from ..cli.background import BackgroundExport
 from ..core.errors import LevelError
 from ..core.files import find_blends
 from ..scene import projects
-from ..scene.exchange.exporting import plan_export, write_export
+from ..scene.exchange.export_plan import plan_export
+from ..scene.exchange.export_writing import write_export
+from ..scene.exchange.exporting import prepare_export
 from ..scene.linking import level_watch
 from ..scene.linking.project_levels import open_levels
 from ..scene.waiting import showing_progress
@@ -36,7 +38,7 @@ class _Run:
 
     def _export(self, scene: bpy.types.Scene) -> None:
         try:
-            export = plan_export(scene)
+            export = plan_export(prepare_export(scene))
             self.written += len(write_export(export))
             self.warnings += export.warnings
         except LevelError as error:

@@ -12,15 +12,15 @@ from ..exporters.format import LevelFile
 from ..exporters.glb import Glb
 from ..exporters.overwriting import fingerprint
 from . import storage
-from .exchange import level_link, write_log
+from .exchange import export_history, level_link
 from .members import art_members
 
 
-def made_it(scene: bpy.types.Scene, file: LevelFile, project: Project) -> bool:
+def made_it(scene: bpy.types.Scene, file: LevelFile) -> bool:
     """Tell whether the file's .glb comes from an unsaved export of this .blend, such as the command line's."""
     if "geometry" not in file.level.settings or storage.get_field(scene, "geometry") or not art_members(scene):
         return False
-    written = write_log.last_exported(scene, file.source.path, project)
+    written = export_history.last_exported(scene, file.source.path)
     was_written_here = fingerprint(file.source.text.encode()) in written
     return was_written_here or level_link.base_text(scene) is None or _has_its_objects(scene, file)
 

@@ -9,7 +9,7 @@ import bpy
 
 from ..core.errors import LevelError, message_of
 from . import entities, feedback, identity, levels, projects
-from .exchange import level_link, syncing, write_log
+from .exchange import export_history, level_link, syncing
 from .exchange.exporting import export_level
 from .linking import level_watch, link_index
 from .values import renaming
@@ -24,7 +24,7 @@ def after_load() -> None:
     for scene in scenes:
         if blend:
             level_link.follow_blend(scene, blend)
-        write_log.note_load(scene)
+        export_history.after_load(scene)
         identity.settle(scene, _exported_names(scene))
     # Renames come first, because they move the files that the levels are reloaded from.
     level_watch.refresh(scenes[0])
@@ -69,7 +69,7 @@ def _save_levels(blend: Path) -> None:
         if scene.levelsmith.export_on_save and blend.parent.name != ".levelsmith":
             _export_on_save(scene)
         level_link.anchor_to_blend(scene, blend)
-        write_log.note_save(scene)
+        export_history.before_save(scene)
 
 
 def _export_on_save(scene: bpy.types.Scene) -> None:

@@ -22,7 +22,7 @@ from ..missing_data import require_libraries
 from ..prefabs.following import follow_level
 from ..solid import solid_edits, solids
 from ..values import renaming
-from . import file_ids, level_link, maps, untaken, write_log
+from . import export_history, file_ids, level_link, maps, untaken
 from .writing import write_level
 
 
@@ -94,7 +94,7 @@ def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     incoming = file_ids.incoming(scene, with_new_names(file))
     before = level_link.base_text(scene)
     digests = fingerprint(file.source.text.encode()), fingerprint(before.encode()) if before else ""
-    with write_log.taking_in(scene, file.source.path, *digests, project):
+    with export_history.taking_in(scene, file.source.path, *digests):
         untouched = solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level)
         write_into(scene, incoming, project, untouched, file.source)
     level_link.set_parsed_base(scene, file)
@@ -108,7 +108,7 @@ def write_into(
     with contextlib.suppress(converting.UnconvertibleError):  # The file may be what mends it.
         converting.follow_project_space(project)
     level = converting.in_one_space(scene, level, project)
-    write_log.note_intake(scene)
+    export_history.note_intake(scene)
     write_level(scene, level, project, source)
     if follow_level(scene, level, project.in_space(level.space)):
         write_level(scene, level, project, source)

@@ -22,7 +22,7 @@ from ...exporters.level_files import parse_level_file
 from .. import projects
 from ..preparing import prepare
 from ..solid import solid_edits
-from . import file_ids, importing, level_link, write_log
+from . import export_history, file_ids, importing, level_link
 from .reading import read_level
 
 
@@ -58,7 +58,7 @@ def _merge(scene: bpy.types.Scene, old: LevelFile, new: LevelFile, project: Proj
     in_file = parse_level_file(new.source, new.format).level
     merged = merge_levels(old.level, ours, in_file, project, has_ids=False)
     untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours), merged.level)
-    with write_log.without_intake(scene):  # Undoing this brings back the old layouts, and so has it done again.
+    with export_history.without_intake(scene):  # Undoing this brings back the old layouts, and so has it done again.
         importing.write_into(scene, merged.level, projects.cached(scene).project, untouched)
     file_ids.adopt(scene, merged.their_ids)
     log.add(f'Level "{ours.name}" has taken in what the changed layout reads from its file', "warn")

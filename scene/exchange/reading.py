@@ -37,24 +37,32 @@ class WrongLevelError(LevelError):
 
 
 @without_garbage_collection()
-def read_level(
+def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None) -> Level:
+    return read_settled_level(scene, project, previous, settle_ids(scene))
+
+
+def settle_ids(scene: bpy.types.Scene) -> Contents:
+    """Give ids to a script's copies, which no handler has seen yet. Return what the level holds."""
+    identity.settle_copied_levels()
+    contents = contents_of(scene)
+    _settle_scatterers(contents.scattered)
+    identity.settle(scene)
+    return contents
+
+
+def read_settled_level(
     scene: bpy.types.Scene, project: Project, previous: Level | None, contents: Contents | None = None
 ) -> Level:
-    """Read a marked scene. `previous`, the level as its file holds it, lends its order and its exact numbers.
+    """Read a marked scene, and change nothing. `previous`, the level in its file, lends its order and exact numbers.
 
     Raises if the level would be wrong, naming each object at fault.
     """
-    identity.settle_copied_levels()
     contents = contents or contents_of(scene)
     members, others = contents.entities, contents.others
-    _settle_scatterers(contents.scattered)
     parts = decompose(world_matrices(scene, members))
     space, name = project.space, levels.name_of(scene)
     reader = EntityReader(scene, project, name)
     found = reader.read(members)
-    known = {obj: entity.id for (obj, instancers, _), entity in zip(members, found, strict=True) if not instancers}
-    if identity.settle(scene, known=known):  # A script's copies, which no handler has seen yet.
-        found = reader.read(members)
     aimed = {kind.name for kind in project.kinds.values() if kind.aimed}
     for entity, transform in zip(found, game_parts(parts, [e.kind in aimed for e in found], space), strict=True):
         entity.position, entity.rotation, entity.scale = transform

@@ -13,7 +13,7 @@ from ...exporters.formats import format_named
 from ...exporters.level_files import parse_level_file, read_level_file
 from ...exporters.overwriting import fingerprint
 from .. import levels, projects
-from . import level_link, write_log
+from . import export_history, level_link
 
 
 def with_only_others_changed(scene: bpy.types.Scene) -> Source | None:
@@ -57,6 +57,6 @@ def note_export(scene: bpy.types.Scene, before: bytes, written: Source) -> None:
     for other in levels.all_levels():
         is_sibling = other.levelsmith.file_format != scene.levelsmith.file_format
         if is_sibling and level_link.linked_file(other, project) == path:
-            write_log.note_other_scene_written(other, path, *digests, project)
+            export_history.note_other_scene_written(other, path, *digests)
             if (base := level_link.base_text(other)) and base.encode() == before:  # No need to parse either.
                 level_link.set_base(other, written.text, level_link.format_of(other, project), path)

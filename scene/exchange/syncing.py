@@ -19,7 +19,7 @@ from ...exporters.overwriting import fingerprint
 from .. import entities, geometry_owner, levels, projects
 from ..preparing import prepare
 from ..tiles.layers import all_layers
-from . import file_ids, importing, layout_changes, level_link, merging, shared_files, write_log
+from . import export_history, file_ids, importing, layout_changes, level_link, merging, shared_files
 from .reading import read_level
 
 _verdicts: dict[tuple[Path, str], tuple[object, bool]] = UNTIL_LOAD.keep({})
@@ -36,7 +36,7 @@ def changed_file(scene: bpy.types.Scene) -> Path | None:
         path = level_link.own_file(scene, project)
         if path is None or not (stamp := stamp_of(path)):
             return None
-        written = write_log.last_written(scene, path, project)
+        written = export_history.last_written(scene, path)
         state = (stamp, hash(base), written)
         key = (path, scene.levelsmith.file_format)
         if key not in _verdicts or _verdicts[key][0] != state:
@@ -95,27 +95,27 @@ def reload_if_safe(scene: bpy.types.Scene) -> bool:
     base = level_link.base_text(scene)
     is_untouched = text == base if base else not (entities.in_scene(scene) or all_layers(scene))
     # An export after the last save, such as Export All's, leaves the saved base behind.
-    was_exported = text and fingerprint(text.encode()) in write_log.last_exported(scene, path, project)
+    was_exported = text and fingerprint(text.encode()) in export_history.last_exported(scene, path)
     digest = fingerprint(file.source.text.encode())
-    if geometry_owner.made_it(scene, file, project):
+    if geometry_owner.made_it(scene, file):
         scene.levelsmith.owns_geometry = True
     if text == file.source.text:
         level_link.set_parsed_base(scene, file)
         file_ids.adopt(scene, ids)
     elif base and fingerprint(base.encode()) == digest:
         level_link.set_parsed_base(scene, file)  # Only its line ends have changed.
-    elif write_log.is_behind_scene(scene, path, digest, project) or _lacks_linked_data(scene, path, digest, project):
+    elif export_history.is_behind_scene(scene, path, digest) or _lacks_linked_data(scene, path, digest):
         adopt_own_export(scene)
     elif is_whole and (was_exported or is_untouched or merging.is_contained(scene, levels.project_of(scene), file)):
         importing.load_into(scene, file)
     else:
-        return digest in write_log.last_written(scene, path, project)
+        return digest in export_history.last_written(scene, path)
     return True
 
 
-def _lacks_linked_data(scene: bpy.types.Scene, path: Path, digest: str, project: Project) -> bool:
+def _lacks_linked_data(scene: bpy.types.Scene, path: Path, digest: str) -> bool:
     """Tell whether a file is this very save's export, and differs because a library was missing or has changed."""
-    return bool(bpy.data.libraries) and digest in write_log.last_written(scene, path, project)
+    return bool(bpy.data.libraries) and digest in export_history.last_written(scene, path)
 
 
 def adopt_own_export(scene: bpy.types.Scene) -> None:
@@ -123,7 +123,7 @@ def adopt_own_export(scene: bpy.types.Scene) -> None:
     with contextlib.suppress(LevelError):
         project = projects.cached(scene).project
         path = level_link.own_file(scene, project)
-        written = path and write_log.last_written(scene, path, project)
+        written = path and export_history.last_written(scene, path)
         if path and written and fingerprint(content := read_bytes(path)) in written:
             text = Text.decode(content)
             if text != level_link.base_text(scene):

@@ -15,10 +15,11 @@ from ...core.project import Project
 from ...core.project_editing import with_keys
 from ...exporters.project_levels import has_own_id, write_together
 from .. import entities, file_steps, levels, projects
-from ..exchange import backdrop, importing, level_link
-from ..exchange.exporting import plan_export, write_export
-from ..preparing import prepare
-from . import level_records, unexported
+from ..exchange import backdrop, importing, level_link, level_record
+from ..exchange.export_plan import plan_export
+from ..exchange.export_writing import write_export
+from ..exchange.exporting import prepare_export
+from . import unexported
 from .project_levels import KnownLevel, known_levels
 
 
@@ -40,9 +41,8 @@ def new_level(scene: bpy.types.Scene, name: str) -> bpy.types.Scene:
         if project.levels_folder:
             format = level_link.format_of(created, project)
             level_link.link(created, level_link.file_in(project.levels_folder, name, format), format, project)
-            prepare(created)
             # That an empty level leads nowhere yet is not worth a warning.
-            export = replace(plan_export(created), warnings=[])
+            export = replace(plan_export(prepare_export(created)), warnings=[])
             write_export(export)
             _make_undoable(project, dict.fromkeys(export.files), export.files)
     except LevelError:
@@ -82,7 +82,7 @@ def find_blend(project: Project, level: KnownLevel) -> Path | None:
     """Return the closed .blend that holds a level. Looking into one is slow, so the likely ones go first."""
     if project.root is None or level.scene:
         return None
-    last = project.root / level_records.record_of(project, level.id).blend
+    last = project.root / level_record.read(project.root, level.id).blend
     blends = [blend for blend in find_blends(project.root) if blend != projects.blend_path()]
     blends.sort(key=lambda blend: (blend != last, folded(blend.stem) != folded(level.name)))
     return next((blend for blend in blends if _holds(blend, level)), None)

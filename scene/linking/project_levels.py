@@ -22,8 +22,8 @@ from ...exporters.project_levels import (
     write_rewrites,
 )
 from .. import levels, projects
-from ..exchange import level_link, write_log
-from ..exchange.reading import read_level
+from ..exchange import export_history, level_link
+from ..exchange.reading import read_level, read_settled_level
 from . import stored_levels
 
 
@@ -41,14 +41,15 @@ class KnownLevel:
         """Its id in Blender and in its file, which differ only in a format that has none."""
         return frozenset((self.id, self.file.level.id) if self.file else (self.id,))
 
-    def read(self) -> Level:
+    def read(self, may_settle_ids: bool = True) -> Level:
         """Return the level as it would be exported now. For an open one this walks its entities, and may raise."""
         if self.scene is None:
             assert self.file
             return self.file.level
         project = levels.project_of(self.scene)
         base = level_link.base_of(self.scene, project)
-        return read_level(self.scene, project, base.level if base else None)
+        read = read_level if may_settle_ids else read_settled_level
+        return read(self.scene, project, base.level if base else None)
 
 
 @dataclass(frozen=True)
@@ -131,9 +132,9 @@ def write_files(project: Project, rewrites: list[Rewrite], also: Contents | None
         old, new = rewrite.old.source, rewrite.new.source
         # After undo, a scene has its earlier name before its file does.
         for scene in (scene for scene, path in paths.items() if path in (old.path, new.path)):
-            is_ours = fingerprint(old.text.encode()) in write_log.last_written(scene, old.path, project)
+            is_ours = fingerprint(old.text.encode()) in export_history.last_written(scene, old.path)
             if is_ours or old.text == level_link.base_text(scene):
-                write_log.note_written(scene, new.path, fingerprint(new.text.encode()), project)
+                export_history.note_written(scene, new.path, fingerprint(new.text.encode()))
 
 
 def change_open_levels(project: Project, change: Change) -> None:

@@ -11,12 +11,11 @@ from ...core.project import Project
 from ...exporters.overwriting import fingerprint
 from .. import levels, storage
 from ..columns import points_of
-from ..exchange import level_link, syncing, write_log
+from ..exchange import export_history, level_link, level_record, syncing
+from ..exchange.level_record import Record
 from ..matrices import world_matrices
 from ..members import Member, art_members
 from ..runtime.lifecycle import Update
-from . import level_records
-from .level_records import Record
 from .project_levels import KnownLevel, ProjectLevels
 
 _MOST_COMPARED = 5000
@@ -56,34 +55,46 @@ def note_edit(scene: bpy.types.Scene) -> None:
 def note_export(scene: bpy.types.Scene, art: list[Member]) -> None:
     project = levels.project_of(scene)
     if project.root:
-        digests = {"art": _art_digest(scene, art), "glb": _glb_digest(scene, project)}
-        level_records.update(project, scene.levelsmith.level_id, is_unexported=False, **digests)
+        digests = _art_digest(scene, art), _glb_digest(scene, project)
+        with level_record.editing(project.root, scene.levelsmith.level_id) as record:
+            record.art, record.glb = digests
+            record.is_unexported = False
     _verdicts.pop(scene.session_uid, None)
 
 
 def note_save(known: ProjectLevels, project: Project, blend: str) -> None:
     """Record this .blend's levels for when it is closed. `blend` is its path from the project's root."""
     saved = {level.id: level for level in known.levels if level.scene}
-    for record in level_records.unexported_records(project):
-        if record.blend == blend and record.id not in saved:
-            level_records.update(project, record.id, is_unexported=False)
+    for gone in _marked_records(project):
+        if gone.blend == blend and gone.id not in saved:
+            with level_record.editing(project.root, gone.id) as record:
+                record.is_unexported = False
     for level in saved.values():
-        level_records.update(
-            project, level.id, name=level.name, blend=blend, is_unexported=is_unexported(level, project)
-        )
+        is_ahead = is_unexported(level, project)  # This may edit the record too.
+        with level_record.editing(project.root, level.id) as record:
+            record.name, record.blend, record.is_unexported = level.name, blend, is_ahead
 
 
 def in_closed_blends(known: ProjectLevels, project: Project) -> dict[str, Record]:
     """Return by name the levels that other .blends hold unexported, among them those that have no file yet."""
     names = {level.id: level.name for level in known.levels}
     here = {level.name for level in known.levels if level.scene}
-    found = {names.get(record.id, record.name): record for record in level_records.unexported_records(project)}
+    found = {names.get(record.id, record.name): record for record in _marked_records(project)}
     return {name: record for name, record in found.items() if name not in here}
 
 
 def forget() -> None:
     _verdicts.clear()
     _edited.clear()
+
+
+def _marked_records(project: Project) -> list[Record]:
+    """Return the levels that were saved with unexported changes, in a .blend that is still there."""
+    if project.root is None:
+        return []
+    return [
+        it for it in level_record.read_all(project.root) if it.is_unexported and (project.root / it.blend).is_file()
+    ]
 
 
 def _differs(level: KnownLevel, scene: bpy.types.Scene) -> bool:
@@ -93,7 +104,7 @@ def _differs(level: KnownLevel, scene: bpy.types.Scene) -> bool:
     try:
         text, base = syncing.as_text(scene, project, level.file)[0], level_link.base_text(scene)
         # A file that someone else has changed is ahead of the scene, not behind it.
-        is_ours = fingerprint(file.text.encode()) in write_log.last_written(scene, file.path, project)
+        is_ours = fingerprint(file.text.encode()) in export_history.last_written(scene, file.path)
         return (text != file.text and (is_ours or text != base)) or _art_differs(scene, project)
     except LevelError:
         return True
@@ -104,13 +115,14 @@ def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
         return False  # Another .blend makes it.
     members = art_members(scene)
     art, glb = _art_digest(scene, members), _glb_digest(scene, project)
-    record = level_records.record_of(project, scene.levelsmith.level_id)
+    record = level_record.read(project.root, scene.levelsmith.level_id)
     if record.art and record.glb == glb:
         return record.art != art
     if not glb:
         return bool(members)
     # The .glb was exported on another computer, presumably from the .blend that came with it.
-    level_records.update(project, scene.levelsmith.level_id, art=art, glb=glb)
+    with level_record.editing(project.root, scene.levelsmith.level_id) as record:
+        record.art, record.glb = art, glb
     return False
 
 

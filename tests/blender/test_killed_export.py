@@ -12,7 +12,9 @@ import bpy
 import pytest
 
 from levelsmith.cli import main
-from levelsmith.scene.exchange.exporting import plan_export, write_export
+from levelsmith.scene.exchange.export_plan import plan_export
+from levelsmith.scene.exchange.export_writing import write_export
+from levelsmith.scene.exchange.exporting import prepare_export
 
 from .helpers import add_cube, place, save
 
@@ -66,7 +68,7 @@ def test_every_file_is_the_old_or_the_new_one_and_the_next_export_finishes():
     build(2)
     save("game/work.blend")
     shutil.copytree("game", "before")
-    export = plan_export(bpy.context.scene)
+    export = plan_export(prepare_export(bpy.context.scene))
     old, new = level_files(), {path.name: content for path, content in export.files.items()}
     assert len(json.loads(new["Scene.json"])["entities"]) == 2
 
