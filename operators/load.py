@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..exporters.editors.base import losses_of
 from ..exporters.formats import UnknownFormatError
-from ..scene.exchange import backdrop, importing, syncing
+from ..scene.exchange import importing, syncing
 from ..scene.exchange.detecting import Trial
 from .base import LevelSceneOperator, ObjectModeOperator
 from .framing import frame_level
@@ -46,7 +46,7 @@ class IMPORT_SCENE_OT_levelsmith(ObjectModeOperator):
             self._detect(path)
             return
         for file in reversed(files):
-            backdrop.import_and_show(file, self.backdrop)
+            importing.import_and_show(file, self.backdrop)
         if self._is_watched and len(bpy.data.scenes) > scene_count:
             show_level_tool()
             frame_level()

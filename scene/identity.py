@@ -4,7 +4,7 @@ Names don't tell a copy from its original, but `session_uid` does: it only count
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 import bpy
@@ -17,8 +17,6 @@ from .runtime.lifecycle import Update
 
 SHELF = "ls_shelf"
 """Marks the collection in which a scene keeps the originals of its prefabs."""
-
-KnownIds = Mapping[bpy.types.Object, str]
 
 # A copy that undo takes away and redo brings back gets the same new id again.
 _SALT = new_id()
@@ -33,31 +31,27 @@ class _Settled:
 _settled = UNTIL_LOAD.keep(_Settled())
 
 
-def settle(scene: bpy.types.Scene, original_names: Container[str] = (), known: KnownIds | None = None) -> bool:
+def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
     """Give each copy in a level an id of its own, and point the copies' links to each other at the copies.
 
     In a file that was just loaded all objects are equally new, so `original_names` says who keeps an id.
-    `known` has ids that were just read, to save time. Return False if all were as they should be.
     """
     settle_copied_levels()
-    known, is_changed = known or {}, False
     pending: list[bpy.types.bpy_prop_collection[bpy.types.Object]] = [scene.objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
         objects, is_scene = pending.pop().values(), not seen
         instancers = [obj for obj in objects if obj.instance_collection]
-        if not _are_settled(objects, instancers, known):
+        if not _are_settled(objects, instancers):
             holders = {obj for obj in objects if _needs_id(obj)}
             # A prefab's original is exported under its instances' ids, so the level may have an entity with its id.
             for prefab in _kept_prefabs(scene) if is_scene else ():
                 _settle_objects([obj for obj in prefab.all_objects if _needs_id(obj)], original_names)
                 holders.difference_update(prefab.all_objects)
             _settle_objects([obj for obj in objects if obj in holders], original_names)
-            known, is_changed = {}, True
         prefabs = {obj.instance_collection for obj in instancers} - seen
         seen |= prefabs
         pending += [prefab.all_objects for prefab in prefabs]
-    return is_changed
 
 
 def settle_added(update: Update) -> None:
@@ -87,9 +81,9 @@ def _needs_id(obj: bpy.types.Object) -> bool:
     return bool(entities.ID in obj or entities.KIND in obj or obj.instance_collection)
 
 
-def _are_settled(objects: list[bpy.types.Object], instancers: list[bpy.types.Object], known: KnownIds) -> bool:
+def _are_settled(objects: list[bpy.types.Object], instancers: list[bpy.types.Object]) -> bool:
     """The usual answer, at a fraction of the cost of finding who is whose copy."""
-    ids = [it for obj in objects if (it := known.get(obj) or obj.get(entities.ID)) is not None or entities.KIND in obj]
+    ids = [it for obj in objects if (it := obj.get(entities.ID)) is not None or entities.KIND in obj]
     return storage.are_distinct_texts(ids) and all(entities.ID in obj for obj in instancers)
 
 

@@ -13,7 +13,7 @@ from ..core.project_file import load_project
 from ..exporters.format import LevelFile
 from ..exporters.new_project import start_project
 from . import levels, projects
-from .exchange import backdrop, importing
+from .exchange import importing
 from .preparing import prepare
 from .viewport import selection
 
@@ -70,7 +70,7 @@ def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> l
         placeholder = bpy.data.scenes.new("Levelsmith Placeholder")
         _keep_only(placeholder)
         for file in reversed(files):
-            scene = backdrop.import_and_show(file, with_backdrop=not with_art)
+            scene = importing.import_and_show(file, with_backdrop=not with_art)
             if with_art and "geometry" in file.level.settings:
                 importing.import_art(scene, file.source.path.parent / file.level.settings["geometry"])
                 selection.select_only(scene.view_layers[0], [])

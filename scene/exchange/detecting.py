@@ -8,7 +8,7 @@ from ...core.files import read_bytes, write_atomically
 from ...core.project import PROJECT_FILE_NAME
 from ...exporters import detection
 from .. import levels, projects
-from . import backdrop, importing
+from . import importing
 
 
 class Trial:
@@ -38,7 +38,7 @@ class Trial:
         self.outcome, known = outcome, set(levels.all_levels())
         try:
             for file in reversed(importing.read_levels([self.path])):
-                backdrop.import_and_show(file)
+                importing.import_and_show(file)
             self.choices = choices
         finally:
             self._new_scenes = [scene for scene in levels.all_levels() if scene not in known]

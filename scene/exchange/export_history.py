@@ -18,9 +18,11 @@ from typing import NamedTuple
 import bpy
 
 from ...core.cache import UNTIL_LOAD
-from ...core.files import relative_path
+from ...core.files import Text, relative_path
 from ...core.ids import id_from, new_id
 from ...core.stamps import lasting_stamp_of
+from ...exporters.format import Source
+from ...exporters.overwriting import fingerprint
 from .. import levels, projects
 from . import level_record
 from .level_record import History, Write
@@ -99,11 +101,11 @@ def note_intake(scene: bpy.types.Scene) -> None:
 
 
 @contextlib.contextmanager
-def taking_in(scene: bpy.types.Scene, path: Path, digest: str, base_digest: str) -> Iterator[None]:
+def taking_in(scene: bpy.types.Scene, file: Source, base: Text | None) -> Iterator[None]:
     """Leave the tokens as they are if the file that the scene takes in is its own latest export."""
-    intake = scene.levelsmith.intake
-    is_own = digest in last_written(scene, path)
-    is_nothing_new = digest == base_digest and not _in_session(scene, path).fingerprint
+    intake, digest = scene.levelsmith.intake, fingerprint(file.text.encode())
+    is_own = digest in last_written(scene, file.path)
+    is_nothing_new = base and digest == fingerprint(base.encode()) and not _in_session(scene, file.path).fingerprint
     with without_intake(scene) if is_own else contextlib.nullcontext():
         yield
     if is_nothing_new:

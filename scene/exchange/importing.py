@@ -10,18 +10,18 @@ from ...core import progress
 from ...core.errors import LevelError, ReadError
 from ...core.files import absolute_path
 from ...core.garbage import without_garbage_collection
-from ...core.level import Level
+from ...core.level import Entity, Level
 from ...core.project import Project
 from ...exporters.comparing.version import with_new_names
 from ...exporters.editors.base import MapFile
 from ...exporters.format import LevelFile, Source
 from ...exporters.level_files import level_files_of, levels_in
-from ...exporters.overwriting import fingerprint
 from .. import add_ons, converting, entities, events, levels, projects
 from ..missing_data import require_libraries
 from ..prefabs.following import follow_level
 from ..solid import solid_edits, solids
 from ..values import renaming
+from ..viewport import selection
 from . import export_history, file_ids, level_link, maps, untaken
 from .writing import write_level
 
@@ -81,24 +81,32 @@ def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
 
 
 def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
-    level, project = file.level, file.source.project
+    project = file.source.project
+    _link(scene, file)
+    colliders = _colliders_in_base(scene, project)
+    level = file_ids.incoming(scene, with_new_names(file))
+    untouched = solid_edits.untouched(colliders, level_link.in_scene_ids(scene, file).level)
+    with export_history.taking_in(scene, file.source, level_link.base_text(scene)):
+        write_into(scene, level, project, untouched, file.source)
+    level_link.set_parsed_base(scene, file)
+    scene.levelsmith.base_layouts = level_link.layouts_now(scene)
+
+
+def _link(scene: bpy.types.Scene, file: LevelFile) -> None:
+    """Make the scene a level, with the file as its own."""
+    project = file.source.project
     renaming.apply_pending_in_project(project)  # Or the file's new names would be renamed once more.
     levels.mark(scene, project)
-    scene.levelsmith.level_name = level.name
+    scene.levelsmith.level_name = file.level.name
     level_link.link(scene, file.source.path, file.format, project)
     projects.refresh(scene)
+
+
+def _colliders_in_base(scene: bpy.types.Scene, project: Project) -> dict[str, Entity | None]:
     base = None
     with contextlib.suppress(LevelError):  # A base that can't be read any more is as good as none.
         base = level_link.base_of(scene, project) if any(map(solids.solidity, bpy.data.objects)) else None
-    known = solid_edits.colliders_in(scene, base.level if base else None)
-    incoming = file_ids.incoming(scene, with_new_names(file))
-    before = level_link.base_text(scene)
-    digests = fingerprint(file.source.text.encode()), fingerprint(before.encode()) if before else ""
-    with export_history.taking_in(scene, file.source.path, *digests):
-        untouched = solid_edits.untouched(known, level_link.in_scene_ids(scene, file).level)
-        write_into(scene, incoming, project, untouched, file.source)
-    level_link.set_parsed_base(scene, file)
-    scene.levelsmith.base_layouts = level_link.layouts_now(scene)
+    return solid_edits.colliders_in(scene, base.level if base else None)
 
 
 def write_into(
@@ -115,6 +123,24 @@ def write_into(
     if solid_edits.release_edited(scene, level, project.in_space(level.space), untouched):
         write_level(scene, level, project, source)
     untaken.note(scene, level, project.in_space(level.space))
+
+
+def import_and_show(file: LevelFile, with_backdrop: bool = True) -> bpy.types.Scene:
+    """A new level gets its .glb as an editor-only backdrop, since Blender's importer doesn't keep all of it."""
+    known = set(levels.all_levels())
+    scene = import_level(file)
+    show(scene)
+    name = file.level.settings.get("geometry")
+    if with_backdrop and scene not in known and isinstance(name, str):
+        path, before = file.source.path.parent / name, set(scene.objects)
+        with contextlib.suppress(LevelError, ValueError):  # The checks report a missing file.
+            if path.is_file():
+                import_art(scene, path)
+        scene.levelsmith.owns_geometry = False
+        for obj in set(scene.objects) - before:
+            obj.levelsmith_editor_only = True
+        selection.select_only(scene.view_layers[0], [])
+    return scene
 
 
 def import_art(scene: bpy.types.Scene, path: Path) -> None:

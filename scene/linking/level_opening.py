@@ -15,7 +15,7 @@ from ...core.project import Project
 from ...core.project_editing import with_keys
 from ...exporters.project_levels import has_own_id, write_together
 from .. import entities, file_steps, levels, projects
-from ..exchange import backdrop, importing, level_link, level_record
+from ..exchange import importing, level_link, level_record
 from ..exchange.export_plan import plan_export
 from ..exchange.export_writing import write_export
 from ..exchange.exporting import prepare_export
@@ -72,7 +72,7 @@ def open_level(scene: bpy.types.Scene, name: str, save: bool = False) -> bpy.typ
         known = known_levels(bpy.context.scene)
     level = known.require(name)
     if level.scene is None and level.file:
-        return backdrop.import_and_show(level.file)
+        return importing.import_and_show(level.file)
     assert level.scene  # A level is known by its scene or by its file.
     importing.show(level.scene)
     return level.scene

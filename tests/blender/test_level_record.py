@@ -33,7 +33,7 @@ def digest(path):
 
 
 def keep_only(key, suffix, text):
-    shutil.rmtree(".levelsmith")
+    shutil.rmtree(".levelsmith", ignore_errors=True)
     Path(".levelsmith").mkdir()
     Path(".levelsmith", id_from(key) + suffix).write_text(text)
 
@@ -45,13 +45,14 @@ def test_a_level_has_one_record():
 
 def test_the_first_releases_hash_lets_a_copy_be_written_again():
     command = ["export", "work.blend", "-o", "out"]
+    bpy.data.objects["Door"].location.x = 3
+    save()
     assert main(command) == 0
     bpy.data.objects["Door"].location.x = 4
     save()
     level_id = bpy.context.scene.levelsmith.level_id
     shutil.rmtree(".levelsmith")
     assert main(command) == 1
-    Path(".levelsmith").mkdir(exist_ok=True)
     keep_only(f"work.blend\n{level_id}\nout/Scene.json", ".sha256", digest("out/Scene.json"))
     assert main(command) == 0
     assert json.loads(Path("out/Scene.json").read_bytes())["entities"][0]["position"][0] == 4
