@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...core.fields import spell
 from ...core.layouts import Keys, Reference, join_keys
 from ...core.level import Value
 from ..engines.editing import value_at
@@ -65,6 +66,11 @@ class Hierarchy:
             found.add("roots", _spelled(roots), "The scene lists the entities that have no parent.")
         elif self.links() and self._has_root(name):
             found.add("root", True, "A new entity without a parent goes under the first that has none.")
+        for reference in filter(None, (self.parent, self.children)):
+            hits, total = self._tally(reference)
+            if hits < total:
+                key = spell(join_keys(reference.keys))
+                found.assumed.append(f"an id under {key} that no entry has stands for none ({total - hits} of {total})")
         return found
 
     def _named(self, reference: Reference, scene: int) -> Iterator[tuple[int, str | None]]:

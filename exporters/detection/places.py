@@ -12,7 +12,7 @@ from ...core.numbers import are_numbers
 from ..engines.editing import value_at
 from ..engines.layouts.numbers import number_in, numbers_in, places_in, read_vector
 from ..engines.layouts.words import POSITION_WORDS, words_in
-from .signs import TRANSFORM_WORDS, has_word, starts_with, words_along
+from .signs import TRANSFORM_WORDS, has_word, is_majority, starts_with, words_along
 from .survey import Survey
 
 WORLD_WORDS = frozenset(("world", "global"))
@@ -158,7 +158,8 @@ def _vectors(survey: Survey, places: list[Keys], weight: float) -> Iterator[Plac
     for keys in places:
         place = Place((keys,), len(survey.given(keys)), weight)
         values = place.values(survey)
-        are_readable = all(read_vector(value, "xyz", (0, 0, 0)) for value in values)
+        # Reading then names the line of one that is damaged.
+        are_readable = is_majority(read_vector(value, "xyz", (0, 0, 0)) for value in values)
         if are_readable and any(len(places_in(value, "xyz") or ()) > 1 for value in values):
             yield place
 

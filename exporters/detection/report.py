@@ -45,6 +45,7 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
             yield "a child's transform is relative to its parent's"
         if found.models and found.models.factor != 1:
             yield "the engine takes an FBX model's numbers as they are, whatever its unit"
+    yield "the engine has more components, and its own player start, so the checks for those are off"
     if missing := missing_models(detection):
         unfound = f"{_counted(len(missing), 'model')} that Levelsmith can't, such as {spell(missing[0])}"
         yield f"the engine finds {unfound}, so the check for missing files is off"

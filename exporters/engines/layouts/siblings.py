@@ -11,9 +11,11 @@ from ....core.numbers import is_number
 from ...syntax import Edited
 from ..editing import typed_like, with_marks_of
 from .ids import UUID
+from .numbers import numbers_in
 
 _NAMES_SOMETHING = re.compile(rf".*[/\\].*|.+\.[a-z]\w{{1,7}}|.*{UUID.pattern}.*")
 """A path or an id, which would make the new entry a copy of another thing."""
+_WHOLE_DECIMAL = re.compile(r"\d\.0+(?![\d.])")
 
 
 class Siblings:
@@ -139,5 +141,7 @@ def _floats(value: Value) -> Iterator[float]:
     for item in value.values() if isinstance(value, dict) else value:
         if isinstance(item, float):
             yield item
+        elif isinstance(item, str) and _WHOLE_DECIMAL.search(item) and len(numbers_in(item) or ()) > 1:
+            yield 0.0  # A vector in a text, such as "2.0 0.5 1.0".
         elif isinstance(item, list | dict):
             yield from _floats(item)

@@ -94,6 +94,7 @@ def test_several_files_make_one_layout():
         ('{"items": [{"name": "Sword", "price": 3}]}', "no list or map of things that have a position"),
         ("Just a note.", "neither JSON nor YAML"),
         ("", "empty"),
+        ('{"things": [{"pos": [1, 2, 3]},\n{"pos": [1, null, 3]},\n{"pos": [4, 5, 6]}]}', "line 2"),
         ('{"things": [\n{"pos": [1, 2, 3]},\n{"pos": [1, 2', "line 3"),
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 
 from levelsmith.cli import main
 from levelsmith.core.level import Entity
+from levelsmith.exporters.level_files import levels_in
 
 from .scenes import data_of, detected, project_file, write
 
@@ -218,3 +219,28 @@ def test_a_vector_that_is_a_map_by_index_stays_one():
     scene = detected({"things": things})
     assert scene["Cart"].position == (4, 5, 6)
     assert scene.changed("Cart", position=(4, 7, 6)).text.content == scene.text.replace("5", "7")
+
+
+def test_a_parent_that_is_not_there_is_named(capsys):
+    parents = {1: 0, 2: 1, 3: 1, 4: 77}
+    detected({"things": [{"id": id, "parent": parent, "pos": [id, 0, 0]} for id, parent in parents.items()]})
+    assert 'an id under "parent" that no entry has stands for none (1 of 3)' in capsys.readouterr().out
+
+
+def test_vectors_in_texts_show_that_a_file_spells_whole_numbers_as_decimals():
+    scene = detected({"things": [{"name": "Well", "pos": "1.0 2.5 3.0", "scale": 1.5}]})
+    assert repr(data_of(scene.added(CRATE))["things"][1]) == repr({"name": "Crate", "pos": "4.0 5.0 0.0", "scale": 1.0})
+
+
+@pytest.mark.parametrize("shape", ["by id", "listed"])
+def test_each_of_a_files_scenes_is_a_level(shape):
+    scenes = [{"name": name, "things": [{"pos": [x, 0, 0]}]} for x, name in enumerate(("Town", "Cave"), 1)]
+    detected({"7041": scenes[0], "7042": scenes[1]} if shape == "by id" else {"version": 2, "scenes": scenes})
+    levels = [file.level for file in levels_in(Path("town.json").absolute())]
+    assert [(level.name, level.entities[0].position[0]) for level in levels] == [("Town", 1), ("Cave", 2)]
+
+
+def test_a_rotation_that_leaves_out_all_its_numbers_is_no_turn():
+    turns = {"Well": {}, "Cart": {"w": HALF, "x": 0, "y": 0, "z": HALF}}
+    scene = detected({"things": [{"name": name, "pos": [1, 2, 3], "rot": turn} for name, turn in turns.items()]})
+    assert (scene["Well"].rotation, scene["Cart"].rotation) == ((0, 0, 0, 1), pytest.approx((0, 0, HALF, HALF)))
