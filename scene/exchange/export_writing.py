@@ -10,7 +10,6 @@ import bpy
 from ...core.console import log
 from ...core.errors import LevelError
 from ...core.files import private_folder, read_bytes, relative_path, require_writable, write_atomically
-from ...core.ids import id_from
 from ...core.project import Project
 from ...exporters.format import Format, Source
 from ...exporters.native import NativeFormat
@@ -55,9 +54,7 @@ def _refuse_losing_work(export: Export, replaced: FormerFile | None) -> None:
     scene, project, path, force = export.scene, export.project, export.path, export.force
     text = level_link.base_text(scene)
     base, digest = text.encode() if text else b"", fingerprint(export.files[path])
-    # A file without ids knows its level by name alone.
-    has_ids = (replaced or export).format.has_ids
-    level = replace(export.level, id=id_from(export.level.name)) if base and not has_ids else export.level
+    level = replace(export.level, id=(replaced or export).format.id_in_file(export.level)) if base else export.level
     expected = {digest, *_replaceable(scene, path, project)}
     check_overwrite(path, export.companions, level, expected, project, force, base, export.format.name)
     if not force and (replaced or (path.exists() and path == level_link.own_file(scene, project))):

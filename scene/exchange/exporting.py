@@ -75,7 +75,7 @@ def _destination(
     own_format, former = level_link.format_of(scene, project), level_link.former_file(scene, project)
     if former and former.path != path:
         own_format = format_named(project.format, project)
-    if own_format.has_ids or not scene.levelsmith.base_text:  # An engine's scene may have any title.
+    if not (own_format.has_free_title and scene.levelsmith.base_text):
         check_level_name(name)
     format = format_named(format_name, project) if format_name else own_format
     if path:

@@ -148,12 +148,8 @@ def pair_with_export(scene: bpy.types.Scene, path: Path, project: Project) -> No
     """Give entities the ids of their entries in an export that is to become the base. Other files link to those."""
     if are_in_use(scene, project):
         with contextlib.suppress(LevelError):
-            pair_with(scene, level_link.read_as_own(scene, path, project))
-
-
-def pair_with(scene: bpy.types.Scene, file: LevelFile) -> None:
-    """Give entities the ids of their entries in a file that is to become the base, and change nothing else."""
-    adopt(scene, _ids_in(file, scene, echo_of(scene, file)))
+            file = level_link.read_as_own(scene, path, project)
+            adopt(scene, _ids_in(file, scene, echo_of(scene, file)))
 
 
 def _ids_in(file: LevelFile, scene: bpy.types.Scene, echo: Echo) -> dict[str, str]:

@@ -67,8 +67,7 @@ def _holds(scene: bpy.types.Scene, file: LevelFile) -> bool:
         return True
     if level_link.is_other_scene(scene, file):
         return False
-    was_exported_so = not file.format.has_ids and state.base_name == file.source.path.name
-    return was_exported_so and level_link.own_file(scene, levels.project_of(scene)) == file.source.path
+    return file_ids.was_exported_to(scene, file)
 
 
 def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:

@@ -9,13 +9,13 @@ import json
 import bpy
 import tomlkit
 
-from ...core.comparing.merge import merge_levels
 from ...core.console import log
 from ...core.errors import LevelError
 from ...core.files import Text
 from ...core.project import Project
 from ...core.project_file import parse_project
 from ...core.toml_reading import parse_toml
+from ...exporters.engines.layouts import LayoutFormat
 from ...exporters.format import LevelFile, Source
 from ...exporters.formats import format_named
 from ...exporters.level_files import parse_level_file
@@ -32,7 +32,7 @@ def follow(scene: bpy.types.Scene) -> None:
     if now and state.base_layouts not in ("", now):
         project = prepare(scene)
         base = level_link.base_of(scene, project)
-        if base and not base.format.has_ids and (old := _as_read_before(scene, base)) and old.level != base.level:
+        if base and (old := _as_read_before(scene, base)) and old.level != base.level:
             _merge(scene, old, base, project)
     if now and state.base_layouts != now:
         state.base_layouts = now
@@ -40,6 +40,8 @@ def follow(scene: bpy.types.Scene) -> None:
 
 def _as_read_before(scene: bpy.types.Scene, base: LevelFile) -> LevelFile | None:
     """Return None if the old layouts no longer fit the project, as after a kind was renamed."""
+    if not isinstance(base.format, LayoutFormat):
+        return None
     loaded = projects.cached(scene)
     with contextlib.suppress(LevelError, ValueError):
         project = _with_layouts(loaded.content or b"", scene.levelsmith.base_layouts, loaded.project)
@@ -56,7 +58,7 @@ def _with_layouts(content: bytes, layouts: str, project: Project) -> Project:
 def _merge(scene: bpy.types.Scene, old: LevelFile, new: LevelFile, project: Project) -> None:
     ours = read_level(scene, project, old.level)
     in_file = parse_level_file(new.source, new.format).level
-    merged = merge_levels(old.level, ours, in_file, project, has_ids=False)
+    merged = new.format.merge_levels(old.level, ours, in_file, project)
     untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours), merged.level)
     with export_history.without_intake(scene):  # Undoing this brings back the old layouts, and so has it done again.
         importing.write_into(scene, merged.level, projects.cached(scene).project, untouched)

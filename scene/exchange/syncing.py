@@ -127,11 +127,8 @@ def adopt_own_export(scene: bpy.types.Scene) -> None:
         if path and written and fingerprint(content := read_bytes(path)) in written:
             text = Text.decode(content)
             if text != level_link.base_text(scene):
-                format = level_link.format_of(scene, project)
-                if not format.has_ids:  # Other files link to the names in that export.
-                    with contextlib.suppress(LevelError):
-                        file_ids.pair_with(scene, level_link.read_as_own(scene, path, project))
-                level_link.set_base(scene, text, format, path)
+                file_ids.pair_with_export(scene, path, project)
+                level_link.set_base(scene, text, level_link.format_of(scene, project), path)
 
 
 def _is_placeholder(path: Path, project: Project) -> bool:
@@ -144,8 +141,7 @@ def _is_placeholder(path: Path, project: Project) -> bool:
 def _is_same_level(scene: bpy.types.Scene, file: LevelFile) -> bool:
     if file.format.is_of_scene and not level_link.is_other_scene(scene, file):
         return True
-    is_named_so = not file.format.has_ids and file.level.name == levels.name_of(scene)
-    if is_named_so and not file.format.is_placeholder(file.source):
+    if file.is_known_as(levels.name_of(scene)):
         return True
     base = level_link.base_of(scene, file.source.project)
     return file.level.id in (scene.levelsmith.level_id, base.level.id if base else None)
@@ -163,4 +159,4 @@ def as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[
         level = replace(level, settings=level.settings | named)
     format, names_in = (base or file).format, partial(file_ids.names_in, project)
     output = render_level(level, format, base or file, file.source.path, project, names_in=names_in)
-    return output.text, not output.losses or not format.has_ids, output.ids or {}
+    return output.text, not output.losses or file_ids.carries_over(format), output.ids or {}
