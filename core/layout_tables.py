@@ -232,6 +232,7 @@ def _asset(table: Table, key: str) -> Asset | None:
             folder=_project_path(part, "folder"),
             scale=part.positive("scale", 1),
             up=part.choice("up", "y", UP_AXES),
+            has_raw_fbx=part.flag("raw_fbx", default=False),
             is_indirect=part.flag("indirect", default=False),
         )
     part.finish()

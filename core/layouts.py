@@ -79,6 +79,8 @@ class Asset:
     """What paths start from, from the project's root."""
     scale: float = 1
     up: str = "y"
+    has_raw_fbx: bool = False
+    """The engine takes an FBX file's numbers as they are, whatever unit the file states."""
     is_indirect: bool = False
     """The path is a data file's, which names the model."""
     size: Keys = ()

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import json
 import re
+import struct
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote
@@ -24,6 +25,9 @@ _TEXTURE_OPTIONS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 """What an .mtl may have between a texture's keyword and its file."""
+_FBX_UNIT = re.compile(
+    rb'UnitScaleFactor(?:S.{0,60}?S\x00{4}D(.{8})|", *"double", *"Number", *"", *(\d+\.?\d*))', re.DOTALL
+)
 
 
 def files_of(model: Path) -> list[Path]:
@@ -43,6 +47,15 @@ def digest_of(files: Iterable[Path]) -> str:
         except ReadError as error:
             digest.update(error.cause.encode())
     return digest.hexdigest()
+
+
+def metres_per_unit(model: Path) -> float:
+    """Return what Blender takes one of a model's own units for. Only an FBX file says, and usually a centimetre."""
+    found = _FBX_UNIT.search(read_bytes(model)) if model.suffix.lower() == ".fbx" else None
+    if found is None:
+        return 1
+    centimetres: float = struct.unpack("<d", found[1])[0] if found[1] else float(found[2])
+    return centimetres / 100 if 1e-6 < centimetres < 1e6 else 1
 
 
 def split_gltf(content: bytes) -> tuple[Values, bytes]:

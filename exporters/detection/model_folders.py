@@ -1,16 +1,12 @@
-"""Finds the folder from which a scene's paths lead to its models, and how large those are."""
+"""Finds the folder from which a scene's paths lead to its models."""
 
 import os
 import re
-import struct
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from ...core.errors import ReadError
-from ...core.files import read_bytes
 from ...core.layouts import Asset, AssetTable, Slot
 from ...core.level import Value
 from ..engines.layouts.assets import Assets, is_model_path
@@ -21,9 +17,6 @@ from .survey import Survey
 
 _ENGINE_MODEL = re.compile(
     r".*\.(\w*mesh|msh|mdl|\w*model|dae|3ds|x3d|vox|usd[acz]?|md[235]|iqm|m3d|blend)", re.IGNORECASE
-)
-_FBX_UNIT = re.compile(
-    rb'UnitScaleFactor(?:S.{0,60}?S\x00{4}D(.{8})|", *"double", *"Number", *"", *([\d.]+))', re.DOTALL
 )
 _is_file, _is_folder = os.path.isfile, os.path.isdir
 """Unlike those of `Path`, these never raise."""
@@ -39,8 +32,10 @@ class Models:
     found: int = 0
     missing: list[str] = field(default_factory=list)
     """Those of the paths that lead to no file."""
-    factor: float = 1
-    """What makes a model as large in Blender as its own numbers say."""
+
+    @property
+    def has_fbx(self) -> bool:
+        return any(path.lower().endswith(".fbx") for path in self.paths)
 
     @property
     def has_no_axes(self) -> bool:
@@ -69,11 +64,9 @@ def located(asset: Asset, survey: Survey, scene: Value, file: Path, syntax: Synt
         return Models(asset, paths, missing=paths)
     asset = replace(asset, folder=folder.as_posix())
     files = [Path(path) for path in _shown(assets, asset, values) if _is_file(path)]
-    factors = Counter(map(_size_factor, files[:_MOST_TRIED]))
-    factor = factors.most_common(1)[0][0] if factors else 1
     if asset.is_indirect:
-        return Models(asset, [path.name for path in files], len(files), [], factor)
-    return Models(asset, paths, len(files), [path for path in paths if not _is_file(folder / path)], factor)
+        return Models(asset, [path.name for path in files], len(files), [])
+    return Models(asset, paths, len(files), [path for path in paths if not _is_file(folder / path)])
 
 
 def _shown(assets: Assets, asset: Asset, values: list[Value]) -> list[str]:
@@ -113,12 +106,3 @@ def _steps_from(row: Value, steps: tuple[str, ...]) -> str | None:
     if keys.keys().isdisjoint(steps) or any(step.isdecimal() and step not in keys for step in steps):
         return None
     return "/".join(f"{{{keys[step]}}}" if step in keys else step for step in steps)
-
-
-def _size_factor(path: Path) -> float:
-    """Blender heeds an FBX file's unit, which is usually a centimetre. Most engines take its numbers as they are."""
-    with suppress(ReadError, ValueError):
-        if path.suffix.lower() == ".fbx" and (found := _FBX_UNIT.search(read_bytes(path))):
-            centimetres: float = struct.unpack("<d", found[1])[0] if found[1] else float(found[2])
-            return 100 / centimetres if 1e-6 < centimetres < 1e6 else 1
-    return 1

@@ -43,7 +43,7 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
         yield from found.findings.assumed
         if found.has_parents and "transforms" not in found.findings.keys:
             yield "a child's transform is relative to its parent's"
-        if found.models and found.models.factor != 1:
+        if found.models and found.models.has_fbx:
             yield "the engine takes an FBX model's numbers as they are, whatever its unit"
     yield "the engine has more components, and its own player start, so the checks for those are off"
     if missing := missing_models(detection):

@@ -142,11 +142,12 @@ def _list_sections(detection: Detection, root: Path, choices: Choices, name: str
 
 def _model(models: Models, root: Path, choices: Choices) -> Findings:
     asset = models.asset
-    scale = float(f"{models.factor / choices.units_per_meter:.6g}")
+    scale = float(f"{1 / choices.units_per_meter:.6g}")
     options = {
         "folder": relative_path(Path(asset.folder), root) if asset.folder else ".",
         "scale": None if scale == 1 else scale,
         "up": "z" if models.has_no_axes and choices.up == "z" else None,
+        "raw_fbx": models.has_fbx,
         "indirect": asset.is_indirect,
         "table": asset.table and _table(asset.table, root),
     }

@@ -31,9 +31,10 @@ class Look(NamedTuple):
     mesh: int | None = None
     """The one mesh of that glTF file, without its nodes' transforms."""
     scale: float = 1
-    """This and `up` apply to the field's model too. It is a factor on the size at which Blender imports it."""
+    """This and the next two apply to the field's model too. It is a factor on the size at which Blender imports it."""
     up: str = "y"
     """With "z", the model's own numbers have Z up, whatever is usual for its type of file."""
+    has_raw_fbx: bool = False
     shape: Shape | None = None
 
 

@@ -21,7 +21,7 @@ def _wanted(obj: bpy.types.Object, scene: bpy.types.Scene, looks: Looks) -> tupl
     spec = kind.fields.get(MODEL_FIELD)
     own = storage.get_field(obj, MODEL_FIELD, spec.default) if spec and spec.is_path else None
     look = looks.of_object(obj)
-    whole = marks.Variant(scale=look.scale, is_z_up=look.up == "z")
+    whole = marks.Variant(scale=look.scale, is_z_up=look.up == "z", is_raw=look.has_raw_fbx)
     part = whole if look.mesh is None else whole._replace(mesh=look.mesh)
     choices = ((own, whole), (look.model, part), (kind.model, marks.AS_IMPORTED))
     return next(((path, it) for path, it in choices if path and isinstance(path, str) and path.isprintable()), None)

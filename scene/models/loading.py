@@ -10,7 +10,7 @@ import bpy
 from mathutils import Matrix
 
 from ...core.errors import ReadError
-from ...core.model_files import MODEL_SUFFIXES
+from ...core.model_files import MODEL_SUFFIXES, metres_per_unit
 from ...core.space import DEFAULT_SPACE
 from ...exporters.formats import MESH_READERS
 from ...exporters.glb import one_mesh_of
@@ -105,7 +105,8 @@ def _import_one_mesh(path: Path, number: int, scene: bpy.types.Scene) -> None:
 
 def _correction(path: Path, variant: Variant) -> Matrix:
     is_turned = variant.is_z_up and path.suffix.lower() not in _TAKEN_AS_Z_UP
-    return Matrix.Scale(variant.scale, 4) @ Matrix.Rotation(-math.pi / 2 * is_turned, 4, "X")
+    scale = variant.scale / metres_per_unit(path) if variant.is_raw else variant.scale
+    return Matrix.Scale(scale, 4) @ Matrix.Rotation(-math.pi / 2 * is_turned, 4, "X")
 
 
 def _engines_mesh(path: Path) -> bpy.types.Object:

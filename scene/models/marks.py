@@ -21,14 +21,16 @@ class Variant(NamedTuple):
     """The one mesh of a glTF file, without its nodes' transforms. All if negative."""
     scale: float = 1
     is_z_up: bool = False
+    is_raw: bool = False
+    """The unit that the file states is not heeded."""
 
 
 AS_IMPORTED = Variant()
 
 
 def variant_of(model: bpy.types.Collection) -> Variant:
-    mesh, scale, is_z_up = model.get(VARIANT, AS_IMPORTED)
-    return Variant(int(mesh), scale, bool(is_z_up))
+    mesh, scale, is_z_up, is_raw = model.get(VARIANT, AS_IMPORTED)
+    return Variant(int(mesh), scale, bool(is_z_up), bool(is_raw))
 
 
 def is_model(data: bpy.types.ID | None) -> bool:

@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import addon_utils
 import bpy
 import numpy as np
 import pytest
@@ -97,3 +98,14 @@ def test_an_entity_that_shows_nothing_is_a_small_box_whatever_its_scale():
     wall, project = bpy.data.objects["Wall 1"], levels.project_of(bpy.context.scene)
     marker = marker_for(*expand([wall]), project.kind("prop"), np.array(wall.matrix_world), project.space)
     assert sorted(marker.box.half) == pytest.approx([0.125, 0.25, 0.5])
+
+
+def test_an_fbx_in_centimetres_is_as_large_as_its_numbers_beside_other_models():
+    path = write_yard(Path("game").absolute())
+    addon_utils.enable("io_scene_fbx")
+    bpy.ops.mesh.primitive_cube_add(size=2)
+    bpy.ops.export_scene.fbx(filepath="game/meshes/post.fbx")  # It writes 200, and says that those are centimetres.
+    path.write_text(path.read_text("utf-8").replace("post.obj", "post.fbx"), encoding="utf-8")
+    bpy.ops.import_scene.levelsmith(filepath=str(path))
+    assert size_of_model("Post 1") == (2, 2, 2)
+    assert size_of_model("Crate") == (1, 1, 1)

@@ -38,7 +38,7 @@ def look_of(entity: Entity, part: EntityList, assets: Assets, space: Space) -> L
     look = Look()
     if model := part.model:
         path, mesh = assets.shown_for(model, value_at(data, place_in(data, model.slot)))
-        look = Look(path or "", mesh, model.scale, model.up)
+        look = Look(path or "", mesh, model.scale, model.up, model.has_raw_fbx)
     if part.primitive and not (look.model or entity.fields.get("model")):
         look = look._replace(shape=_shape(data, part.primitive, assets, space))
     return look
