@@ -5,11 +5,12 @@ from dataclasses import replace
 from .fields import Field
 from .grid import Grid
 from .kinds import Kind
-from .level import Entity, Level, Values
+from .level import Entity, Level
 from .numbers import round_lengths, round_rotation
 from .project import Project
 from .space import Space
 from .tiles.conversion import convert_layers
+from .values import Values
 from .vectors import vec3
 
 
@@ -27,10 +28,10 @@ def convert_level(level: Level, space: Space, project: Project) -> Level:
 
 def convert_settings(settings: Values, old: Space, new: Space, project: Project) -> Values:
     settings = convert_fields(settings, project.level_fields, old, new)
-    if not isinstance(settings.get("grid"), dict):
+    if not isinstance(stated := settings.get("grid"), dict):
         return settings
-    grid = Grid.from_setting(settings["grid"], Grid(old.units_per_meter))
-    return settings | {"grid": settings["grid"] | grid.converted(old, new).to_setting()}
+    grid = Grid.from_setting(stated, Grid(old.units_per_meter))
+    return settings | {"grid": stated | grid.converted(old, new).to_setting()}
 
 
 def convert_fields(values: Values, specs: dict[str, Field], old: Space, new: Space, aimed: bool = False) -> Values:

@@ -5,12 +5,12 @@ from pathlib import Path, PureWindowsPath
 from .data_formats import parse_data
 from .errors import ReadError, suggest
 from .files import read_text
-from .level import Value
 from .names import folded
 from .numbers import is_integer
 from .patterns import find_all
 from .stamps import Stamp, have_changed, stamp_of
 from .toml_reading import refuse_conflicts
+from .values import Value
 
 _USUAL_KEYS = ("id", "name")
 

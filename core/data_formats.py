@@ -7,15 +7,15 @@ import re
 import yaml
 
 from .errors import ReadError
-from .level import Value
 from .limits import TOO_DEEP
 from .parsing.json_reader import JsonReader
 from .toml_reading import parse_toml
+from .values import Raw
 
 _EXCEL_SEPARATOR = re.compile(r"\Asep=(.)\n")
 
 
-def parse_data(text: str, suffix: str) -> Value:
+def parse_data(text: str, suffix: str) -> Raw:
     """The text's lines end with LF."""
     try:
         match suffix.lower():
@@ -39,7 +39,7 @@ def parse_data(text: str, suffix: str) -> Value:
     raise ReadError("this is not a .json, .yaml, .toml, .csv, .tsv or .txt file. Give a pattern that finds the values")
 
 
-def _json(text: str) -> Value:
+def _json(text: str) -> Raw:
     try:
         return JsonReader(text, sjson=False, is_lenient=True).root().value
     except ReadError as error:

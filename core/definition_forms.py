@@ -7,27 +7,27 @@ from .colors import to_hex
 from .errors import LevelError
 from .fields import Field
 from .kinds import Component, Kind
-from .level import Value, Values
 from .model.field_types import FIELD_TYPES
 from .numbers import is_number
 from .toml_reading import parse_value
+from .values import Raw, RawMap
 
-Form = Mapping[str, Value]
+Form = Mapping[str, Raw]
 
 
-def owner_form(owner: Kind | Component) -> Values:
+def owner_form(owner: Kind | Component) -> RawMap:
     form = {"label": owner.label, "help": owner.help}
     if isinstance(owner, Component):
         return form
     return form | {"category": owner.category, "color": owner.color, "shape": owner.shape, "model": owner.model}
 
 
-def owner_changes(before: Form, after: Form) -> Values:
+def owner_changes(before: Form, after: Form) -> RawMap:
     old, new = ({key: to_hex(form[key]) if key == "color" else form[key] for key in before} for form in (before, after))
     return {key: new[key] or None for key in old if new[key] != old[key]}
 
 
-def field_form(spec: Field, written: Values) -> Values:
+def field_form(spec: Field, written: RawMap) -> RawMap:
     """`written` is the field's table in the project file, which may add to a built-in field."""
     source = written["values"] if isinstance(written.get("values"), dict) else {}
     return {
@@ -51,12 +51,12 @@ def field_form(spec: Field, written: Values) -> Values:
     }
 
 
-def field_changes(before: Form, after: Form, written: Values, is_builtin: bool) -> Values:
+def field_changes(before: Form, after: Form, written: RawMap, is_builtin: bool) -> RawMap:
     """Return the keys to set, with None for those to remove. What wasn't touched keeps its text."""
     own = FIELD_TYPES[after["type"]].options
     foreign = {option for field in FIELD_TYPES.values() for option in field.options} - set(own)
     touched = [key for key in before if after[key] != before[key] and key not in foreign]
-    changes: Values = {} if is_builtin else {"type": after["type"]}
+    changes: RawMap = {} if is_builtin else {"type": after["type"]}
     if after["type"] != before["type"]:
         changes |= dict.fromkeys((*foreign, "on_floor"))
     if "type" in touched or "list" in touched:
@@ -71,7 +71,7 @@ def field_changes(before: Form, after: Form, written: Values, is_builtin: bool) 
     return changes
 
 
-def _entry(key: str, form: Form) -> Value:
+def _entry(key: str, form: Form) -> Raw:
     given = form[key]
     if not given:
         return None
@@ -88,7 +88,7 @@ def _entry(key: str, form: Form) -> Value:
     return given
 
 
-def _default(text: str, form: Form) -> Value:
+def _default(text: str, form: Form) -> Raw:
     """Take what a person would type: `sword`, `1, 2, 3` or `#ff8800`, as well as TOML."""
     field = FIELD_TYPES[form["type"]]
     if form["list"] or field.axes:
@@ -97,7 +97,7 @@ def _default(text: str, form: Form) -> Value:
     return text if field.is_text else parse_value(text)
 
 
-def _values(form: Form, written: Value) -> Value:
+def _values(form: Form, written: Raw) -> Raw:
     if not form["values_file"]:
         return _words(form["values"]) or None
     source = (written if isinstance(written, dict) else {}) | {
@@ -110,5 +110,5 @@ def _words(text: str) -> list[str]:
     return [word for word in map(str.strip, text.split(",")) if word]
 
 
-def _spell(value: Value) -> str:
+def _spell(value: Raw) -> str:
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

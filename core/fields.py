@@ -1,16 +1,13 @@
 """What fields of every type have in common. The types themselves are in `model/field_types.py`."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
-from .level import Value, Values
 from .space import Space
-
-if TYPE_CHECKING:
-    from .tables import Table
+from .tables import Table
+from .values import Value, Values, as_list, spell
 
 
 @dataclass(frozen=True)
@@ -61,11 +58,11 @@ class Field(ABC):
     def item_schema(self) -> Values:
         """Describe an item in JSON Schema."""
 
-    def with_options(self, table: "Table", kind_names: Sequence[str]) -> Self:
+    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
         """Read the keys of the project file that only this type has."""
         return self
 
-    def stated_default(self, table: "Table") -> Value:
+    def stated_default(self, table: Table) -> Value:
         return table.value("default", None, lambda _value: True, "")
 
     def first_item(self) -> Value:
@@ -94,7 +91,7 @@ class Field(ABC):
 
     def items(self, value: Value) -> list[Value]:
         """Return the members of a list field's value, or else the one value."""
-        return list(value) if self.is_list else [value]
+        return list(as_list(value)) if self.is_list else [value]
 
     def type_problem(self, value: Value) -> str | None:
         """Say why a value is not of this field's type, or return None if it is."""
@@ -145,12 +142,6 @@ def fields_in_space(fields: dict[str, Field], old: Space, new: Space, aimed: boo
 
 def defaults_of(fields: dict[str, Field]) -> Values:
     return {name: spec.default for name, spec in fields.items()}
-
-
-def spell(value: object) -> str:
-    """Show a value in a message as a file would spell it, cut short if long."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return text if len(text) <= 60 else text[:57] + "..."
 
 
 def title(name: str) -> str:

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from .level import Value, Values
 from .numbers import are_numbers, is_integer, is_positive, round_length
 from .space import Space
+from .values import Value, Values
 from .vectors import ZERO, Vec3, with_component
 
 MAX_GRID_CELLS = 1_000_000
@@ -101,7 +101,7 @@ def is_grid_size(value: Value) -> bool:
     return _are_cell_numbers(value) and min(value) > 0
 
 
-def _are_cell_numbers(value: Value) -> bool:
+def _are_cell_numbers(value: Value) -> TypeGuard[list[float]]:
     return are_numbers(value, 2) and all(is_integer(part) and abs(part) <= MAX_GRID_CELLS for part in value)
 
 

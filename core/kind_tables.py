@@ -8,11 +8,11 @@ from pathlib import Path
 from .errors import suggest
 from .fields import Field, title
 from .kinds import OBJECT_TYPES, SHAPES, Component, Kind
-from .level import Value
 from .links import GEOMETRY_SETTINGS
 from .model.field_types import FIELD_TYPES
 from .space import DEFAULT_SPACE, Space
 from .tables import Table
+from .values import Value
 
 MAX_NAME_BYTES = 60
 """Blender allows 63 bytes in a property's key, and the key has a prefix."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from .fields import Field, defaults_of, fields_in_space, title
-from .level import Value, Values
 from .numbers import round_length
 from .space import Space
-from .vectors import Vec3, vec3, with_component
+from .values import Values, as_vec3
+from .vectors import Vec3, with_component
 
 SHAPES = ("box", "door", "diamond", "figure", "sphere", "none")
 OBJECT_TYPES = ("empty", "camera", "light")
@@ -54,8 +54,8 @@ class Kind:
         spec = self.size_field
         if spec is None:
             return None
-        size: Value = values.get(spec.name, spec.default)
-        return vec3(spec.default if spec.type_problem(size) else size)
+        size = values.get(spec.name, spec.default)
+        return as_vec3(spec.default if spec.type_problem(size) else size)
 
     def standing_height(self, space: Space) -> float:
         """Return how far above the ground a new entity's position is, in game units."""
@@ -70,7 +70,7 @@ class Kind:
             if spec is self.size_field:
                 fields[name] = replace(spec, default=list(size))
             elif spec.on_floor:
-                fields[name] = replace(spec, default=list(with_component(vec3(spec.default), space.up_axis, floor)))
+                fields[name] = replace(spec, default=list(with_component(as_vec3(spec.default), space.up_axis, floor)))
         return replace(self, fields=fields)
 
     def converted(self, old: Space, new: Space) -> "Kind":

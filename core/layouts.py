@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from .level import Value, Values
 from .space import Space
+from .values import Value, Values
 
 Keys = tuple[str, ...]
 """The way to a value through nested maps and lists. Empty where the file has no such value."""

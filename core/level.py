@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeGuard
+from typing import Any, TypeGuard, TypeVar, cast
 
 from .rotations import IDENTITY, Quat
 from .space import DEFAULT_SPACE, Space
+from .values import RawMap, Value, Values
 from .vectors import ONES, ZERO, Vec3
 
-Value = Any
-"""Anything that JSON can hold. Values are shared between levels, so replace them and never change them."""
-
-Values = dict[str, Value]
+Ref = dict[str, str]
+"""A link: the `level` and the `entity` that it leads to."""
+V = TypeVar("V", bound=Value)
 
 _NESTED = (list, dict)
 
@@ -31,7 +31,7 @@ class Entity:
     extras: Values = field(default_factory=dict)
     """Keys of the file that Levelsmith doesn't know."""
 
-    def refs(self) -> Iterator[tuple[str, Values]]:
+    def refs(self) -> Iterator[tuple[str, Ref]]:
         """Yield each link that is set, with the name of its field (`Component.field` in a component)."""
         for name, value in self.fields.items():
             yield from ((name, ref) for ref in refs_in(value))
@@ -47,17 +47,17 @@ class Level:
     space: Space = DEFAULT_SPACE
     settings: Values = field(default_factory=dict)
     entities: list[Entity] = field(default_factory=list)
-    layers: list[Values] = field(default_factory=list)
+    layers: list[RawMap] = field(default_factory=list)
     """Tile layers, as the level file spells them."""
     extras: Values = field(default_factory=dict)
 
 
-def is_ref(value: Value) -> TypeGuard[Values]:
+def is_ref(value: object) -> TypeGuard[Ref]:
     """Recognise a link by its shape, so that links hold even in fields that no kind describes."""
     return isinstance(value, dict) and isinstance(value.get("entity"), str) and isinstance(value.get("level"), str)
 
 
-def refs_in(value: Value) -> Iterator[Values]:
+def refs_in(value: Value) -> Iterator[Ref]:
     if is_ref(value):
         yield value
     elif isinstance(value, list | dict):
@@ -66,26 +66,19 @@ def refs_in(value: Value) -> Iterator[Values]:
                 yield from refs_in(item)
 
 
-def map_refs(value: Value, change: Callable[[Values], Value]) -> Value:
-    """Return a value with `change` applied to each link in it."""
+def map_refs(value: V, change: Callable[[Ref], Ref]) -> V:
+    """Return a value of the same shape, with `change` applied to each link in it."""
+    return cast("V", _mapped(value, change))
+
+
+def _mapped(value: Value, change: Callable[[Ref], Ref]) -> Value:
     if isinstance(value, dict):
         if is_ref(value):
             return change(value)
-        return {key: map_refs(item, change) if isinstance(item, _NESTED) else item for key, item in value.items()}
+        return {key: _mapped(item, change) if isinstance(item, _NESTED) else item for key, item in value.items()}
     if isinstance(value, list):
-        return [map_refs(item, change) if isinstance(item, _NESTED) else item for item in value]
+        return [_mapped(item, change) if isinstance(item, _NESTED) else item for item in value]
     return value
-
-
-def same_value(a: Value, b: Value) -> bool:
-    """Compare as a game would: 1 equals 1.0, but not true."""
-    if a is b and not isinstance(a, float):
-        return True
-    if isinstance(a, dict):
-        return isinstance(b, dict) and a.keys() == b.keys() and all(same_value(a[key], b[key]) for key in a)
-    if isinstance(a, list):
-        return isinstance(b, list) and len(a) == len(b) and all(map(same_value, a, b))
-    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
 
 
 def same_entity(a: Entity, b: Entity) -> bool:

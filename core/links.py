@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from .level import Entity, Level, Value, Values, map_refs
+from .level import Entity, Level, Ref, map_refs
+from .values import Value
 
 GEOMETRY_SETTINGS = ("geometry", "tile_geometry")
 """The settings that name a level's models, by paths from its file."""
@@ -18,7 +19,7 @@ class Link(NamedTuple):
     entity: str
 
     @property
-    def ref(self) -> Values:
+    def ref(self) -> Ref:
         return {"level": self.level, "entity": self.entity}
 
 
@@ -72,7 +73,7 @@ def follow_renames(renames: Sequence[LevelRename]) -> Callable[[Level], Level]:
     def change(level: Level) -> Level:
         name = next((rename.new for rename in renames if level.id in rename.level_ids), level.name)
 
-        def redirect(ref: Values) -> Values:
+        def redirect(ref: Ref) -> Ref:
             if ref["level"] == level.name:
                 return ref | {"level": name}
             rename = by_old.get(ref["level"])
@@ -94,10 +95,11 @@ def follow_renames(renames: Sequence[LevelRename]) -> Callable[[Level], Level]:
     return change
 
 
-def _redirected(entity: Entity, redirect: Callable[[Values], Values]) -> Entity:
-    values = [entity.fields, entity.components, entity.extras]
-    fields, components, extras = changed = map_refs(values, redirect)
-    return entity if changed == values else replace(entity, fields=fields, components=components, extras=extras)
+def _redirected(entity: Entity, redirect: Callable[[Ref], Ref]) -> Entity:
+    fields, extras = map_refs(entity.fields, redirect), map_refs(entity.extras, redirect)
+    components = map_refs(entity.components, redirect)
+    is_same = (fields, components, extras) == (entity.fields, entity.components, entity.extras)
+    return entity if is_same else replace(entity, fields=fields, components=components, extras=extras)
 
 
 def _geometry_name(path: Value, old: str, new: str) -> Value:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from . import toml_editing as toml
-from .level import Values
 from .renames import LEVEL, Rename
 from .sections.formats import kind_of_list
 from .toml_editing import KeyPath
+from .values import RawMap
 
 
 def with_mentions_renamed(text: str, change: Rename) -> str:
@@ -43,7 +43,7 @@ def _in_layouts(text: str, change: Rename) -> str:
     return text
 
 
-def _tables(text: str, *path: str) -> Iterator[tuple[KeyPath, Values]]:
+def _tables(text: str, *path: str) -> Iterator[tuple[KeyPath, RawMap]]:
     entries = toml.data_at(text, path) or {}
     return (((*path, name), entry) for name, entry in entries.items() if isinstance(entry, dict))
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from .errors import ReadError
 from .files import read_bytes
-from .level import Values
+from .values import RawMap
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply", ".hvemesh")
 
@@ -58,7 +58,7 @@ def metres_per_unit(model: Path) -> float:
     return centimetres / 100 if 1e-6 < centimetres < 1e6 else 1
 
 
-def split_gltf(content: bytes) -> tuple[Values, bytes]:
+def split_gltf(content: bytes) -> tuple[RawMap, bytes]:
     """Return the document of a .glb or a .gltf, and the buffer that a .glb holds."""
     if not content.startswith(b"glTF"):
         return json.loads(content), b""

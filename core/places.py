@@ -2,8 +2,10 @@
 
 import json
 from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Final
 
-from .level import Value
+from .values import Raw, Value
 
 Step = str | int
 
@@ -11,11 +13,13 @@ FIELDS, COMPONENTS, EXTRAS = "fields", "components", "extras"
 SETTINGS, LEVEL_EXTRAS = "settings", "level_extras"
 
 
-class _Absent:
+class Absent(Enum):
     """Not None, which is a value: a link to nothing."""
 
+    ABSENT = auto()
 
-ABSENT = _Absent()
+
+ABSENT: Final = Absent.ABSENT
 
 
 @dataclass(frozen=True)
@@ -61,16 +65,17 @@ class Place:
         return None if depth is None else Place(self.part, self.path[:depth])
 
 
-def value_at(value: Value, path: tuple[Step, ...]) -> Value:
+def value_at(value: Raw, path: tuple[Step, ...]) -> Value | Absent:
     for step in path:
         is_listed = isinstance(value, list) and isinstance(step, int) and 0 <= step < len(value)
         if not is_listed and not (isinstance(value, dict) and step in value):
             return ABSENT
         value = value[step]
-    return value
+    found: Value = value
+    return found
 
 
-def with_value_at(value: Value, path: tuple[Step, ...], new: Value) -> Value:
+def with_value_at(value: Raw, path: tuple[Step, ...], new: object) -> Raw:
     """Return a copy with one value replaced or added, or removed by `ABSENT`. What holds it must exist."""
     if not path:
         return new

@@ -9,13 +9,13 @@ from . import toml_editing as toml
 from .errors import LevelError, ReadError, suggest
 from .files import Text, read_text
 from .kind_tables import builtin_kinds, builtin_level_fields
-from .level import Values
 from .mentions import with_mentions_renamed
 from .project import Project
 from .project_file import load_project, parse_project
 from .renames import LEVEL, Owner, Rename
 from .space import DEFAULT_SPACE
 from .toml_editing import KeyPath
+from .values import Values
 
 
 @dataclass(frozen=True)

@@ -5,27 +5,28 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 
-from .level import Entity, Level, Value, Values, is_ref, map_refs, same_value
+from .level import Entity, Level, Ref, is_ref, map_refs
 from .project import Project
+from .values import Value, same_value
 
 _NESTED = (list, dict)
 
 
-def with_refs(entity: Entity, change: Callable[[Values], Value]) -> Entity:
+def with_refs(entity: Entity, change: Callable[[Ref], Ref]) -> Entity:
     """Return the entity with `change` applied to each link. One without links is returned itself."""
     if not _holds_refs(entity.fields) and not _holds_refs(entity.components):
         return entity
     return replace(entity, fields=map_refs(entity.fields, change), components=map_refs(entity.components, change))
 
 
-def _holds_refs(collection: Values | list[Value]) -> bool:
+def _holds_refs(collection: Mapping[str, Value] | list[Value]) -> bool:
     for item in collection.values() if isinstance(collection, dict) else collection:
         if isinstance(item, _NESTED) and (is_ref(item) or _holds_refs(item)):
             return True
     return False
 
 
-def redirect(level_name: str, ids: Mapping[str, str]) -> Callable[[Values], Values]:
+def redirect(level_name: str, ids: Mapping[str, str]) -> Callable[[Ref], Ref]:
     """Return a change that makes links into a level follow its entities to their new ids."""
     return lambda ref: (
         ref | {"entity": ids[ref["entity"]]} if ref["level"] == level_name and ref["entity"] in ids else ref

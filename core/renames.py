@@ -7,8 +7,9 @@ from dataclasses import astuple, dataclass, replace
 from itertools import count
 
 from .fields import Field
-from .level import Entity, Level, Value, Values, same_value
+from .level import Entity, Level, V
 from .tables import Table
+from .values import Value, Values, same_value
 
 SEEN_RENAMES = "ls_renames"
 """Where a level keeps the keys of the renames that it has caught up with."""
@@ -126,7 +127,7 @@ def _read_rename(table: Table) -> Rename:
     return Rename(owners[0], to, field, value)
 
 
-def _with_key_renamed(values: Values, old: str, new: str) -> Values:
+def _with_key_renamed(values: dict[str, V], old: str, new: str) -> dict[str, V]:
     """Keep the order. A value that already has the new name steps aside, so that it isn't lost."""
     spare = next(name for number in count(1) if (name := f"{new}_old{number if number > 1 else ''}") not in values)
     names = {new: spare, old: new}

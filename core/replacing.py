@@ -8,10 +8,11 @@ from typing import Any
 import tomlkit
 
 from .fields import Field
-from .level import Entity, Level, Value, Values, is_ref
+from .level import Entity, Level, is_ref
 from .links import GEOMETRY_SETTINGS
 from .model.field_types import FIELD_TYPES
 from .project import Project
+from .values import Value, Values
 
 _PROSE = ("name", "label", "help", "commands")
 
@@ -30,7 +31,7 @@ class Replacement:
             settings=self._in_fields(level.settings, project.level_fields) | own,
             entities=[self._in_entity(entity, project) for entity in level.entities],
             layers=[self._in_layer(layer) for layer in level.layers],
-            extras=self._in_value(level.extras),
+            extras=self._in_fields(level.extras, {}),
         )
 
     def in_project_file(self, text: str) -> str:
@@ -47,7 +48,7 @@ class Replacement:
             name: self._in_fields(values, project.component(name).fields) for name, values in entity.components.items()
         }
         fields = self._in_fields(entity.fields, project.kind(entity.kind).fields)
-        return replace(entity, fields=fields, components=components, extras=self._in_value(entity.extras))
+        return replace(entity, fields=fields, components=components, extras=self._in_fields(entity.extras, {}))
 
     def _in_layer(self, layer: Values) -> Values:
         return layer | {"palette": self._in_value(layer["palette"])} if "palette" in layer else layer

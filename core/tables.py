@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 from . import colors
 from .data_files import DataFiles
 from .errors import ReadError, suggest
-from .fields import spell
 from .numbers import are_numbers, is_number, is_positive
 from .space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
 from .toml_reading import parse_value
+from .values import spell
 from .vectors import Vec3, vec3
 
 T = TypeVar("T")

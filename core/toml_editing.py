@@ -10,18 +10,18 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AbstractTable, InlineTable, Item, Key, SingleKey, Table, Whitespace
 
 from .errors import LevelError
-from .level import Value, Values
+from .values import Raw, RawMap
 
 KeyPath = tuple[str, ...]
 
 
-def data_at(text: str, path: KeyPath) -> Values | None:
+def data_at(text: str, path: KeyPath) -> RawMap | None:
     """Return the plain data of a table, or None if the text has none there."""
-    table: Values | None = _walk(tomllib.loads(text), path)
+    table: RawMap | None = _walk(tomllib.loads(text), path)
     return table
 
 
-def with_keys(text: str, path: KeyPath, changes: Values, header: int | None = None) -> str:
+def with_keys(text: str, path: KeyPath, changes: RawMap, header: int | None = None) -> str:
     """Set keys of a table, which is made if it is absent. None removes a key.
 
     A new table gets a `[header]` of the first `header` keys of its path (by default all), and is inline below that.
@@ -74,7 +74,7 @@ def with_item_replaced(text: str, path: KeyPath, old: str, new: str) -> str:
     return with_keys(text, path[:-1], {key: new}) if table[key] == old else text
 
 
-def with_listed_table(text: str, key: str, table: Values) -> str:
+def with_listed_table(text: str, key: str, table: RawMap) -> str:
     """Add a `[[key]]` at the end."""
     expected = tomllib.loads(text)
     expected.setdefault(key, []).append(table)
@@ -97,7 +97,7 @@ def _pieces(container: Container, path: KeyPath) -> Iterator[Container]:
             yield from _pieces(item.value, path[1:])
 
 
-def _with_new_table(text: str, path: KeyPath, values: Values, header: int) -> str:
+def _with_new_table(text: str, path: KeyPath, values: RawMap, header: int) -> str:
     if header < len(path):
         text = with_keys(text, path[:header], {})
         return _with_key(text, path[:-1], path[-1], values)
@@ -107,13 +107,13 @@ def _with_new_table(text: str, path: KeyPath, values: Values, header: int) -> st
     return _with_section(text, f"[{spell_key(path)}]", values)
 
 
-def _with_section(text: str, header: str, values: Values) -> str:
+def _with_section(text: str, header: str, values: RawMap) -> str:
     lines = [header, *(f"{spell_key((key,))} = {spell_value(value)}" for key, value in values.items())]
     gap = "\n" * max(2 - (len(text) - len(text.rstrip("\n"))), 0) if text else ""
     return text + gap + "\n".join(lines) + "\n"
 
 
-def _with_key(text: str, path: KeyPath, key: str, value: Value) -> str:
+def _with_key(text: str, path: KeyPath, key: str, value: Raw) -> str:
     document = tomlkit.parse(text)
     table = _walk(document, path)
     if isinstance(table, InlineTable):
@@ -147,7 +147,7 @@ def _closing_comments(item: Item) -> str:
     return text
 
 
-def _with_line(document: tomlkit.TOMLDocument, path: KeyPath, value: Value) -> str:
+def _with_line(document: tomlkit.TOMLDocument, path: KeyPath, value: Raw) -> str:
     """Add a key under the nearest header above it, before the comments that lead up to the next one."""
     for depth in range(len(path) - 1, 0, -1):
         for container in _pieces(document, path[: depth - 1]):
@@ -200,7 +200,7 @@ class _Spelled:
         self.text: str = item.as_string().strip()
 
 
-def spell_value(value: Value) -> str:
+def spell_value(value: Raw) -> str:
     if isinstance(value, _Spelled):
         return value.text
     if isinstance(value, dict):
@@ -213,7 +213,7 @@ def spell_key(path: KeyPath) -> str:
     return ".".join(tomlkit.key(key).as_string() for key in path)
 
 
-def _verified(text: str, expected: Values, path: KeyPath) -> str:
+def _verified(text: str, expected: RawMap, path: KeyPath) -> str:
     """TOML has many ways to write one table. An edit that didn't come out as meant is never saved."""
     try:
         if _pruned(tomllib.loads(text)) == _pruned(expected):
@@ -223,7 +223,7 @@ def _verified(text: str, expected: Values, path: KeyPath) -> str:
     raise LevelError(f"{spell_key(path) or 'The file'} is written in a way that can't be edited here. Edit it as text")
 
 
-def _pruned(data: Values) -> Values:
+def _pruned(data: RawMap) -> RawMap:
     """A table that was only implied by dotted keys is gone with the last of them."""
     entries = {key: _pruned(value) if isinstance(value, dict) else value for key, value in data.items()}
     return {key: value for key, value in entries.items() if value != {}}

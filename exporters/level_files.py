@@ -10,7 +10,7 @@ from ..core import progress
 from ..core.conversion import convert_level
 from ..core.errors import ReadError
 from ..core.files import Text, read_text
-from ..core.level import Level, Values
+from ..core.level import Level, Ref
 from ..core.project import Project
 from ..core.project_file import find_project_file, load_project, project_for
 from ..core.relabelling import with_refs
@@ -114,7 +114,7 @@ def render_level(
 
 
 def _with_named_links(level: Level, format: Format, names_in: NamesIn) -> Level:
-    def named(ref: Values) -> Values:
+    def named(ref: Ref) -> Ref:
         if ref["level"] == level.name:
             return ref
         return ref | {"entity": names_in(ref["level"], format).get(ref["entity"], ref["entity"])}

@@ -5,8 +5,9 @@ from dataclasses import asdict, fields
 from operator import attrgetter
 from pathlib import Path
 
-from ..core.level import Entity, Level, Value, Values, is_ref, same_entity, same_value
+from ..core.level import Entity, Level, is_ref, same_entity
 from ..core.project import Project
+from ..core.values import Value, Values, same_value
 from .format import Format, LevelFile, Source, Written
 from .native_reading import LEVEL_VERSION, read_level
 from .syntax import JSON, YAML, Edited, Inline, Presented, Syntax
@@ -75,7 +76,7 @@ def _updated(stored: Values, before: Values, after: Values) -> Values:
 
 
 def _level_data(level: Level, entities: list[Values]) -> Values:
-    data = {
+    data: Values = {
         "levelsmith": LEVEL_VERSION,
         "id": level.id,
         "name": level.name,

@@ -11,11 +11,12 @@ from ..core.bulk import types_of
 from ..core.errors import DuplicateIdError, NewerVersionError
 from ..core.garbage import without_garbage_collection
 from ..core.ids import id_from
-from ..core.level import Entity, Level, Value, Values
+from ..core.level import Entity, Level
 from ..core.numbers import FLOAT32_MAX, is_integer, is_positive
 from ..core.rotations import IDENTITY
 from ..core.space import HANDEDNESS, UP_AXES, Space
 from ..core.tiles.validation import find_fault
+from ..core.values import Raw, Value, Values
 from ..core.vectors import ONES
 from .syntax import Document
 from .values import REQUIRED, MapReader
@@ -73,10 +74,10 @@ def _read_entities(root: MapReader) -> list[Entity]:
     return _checked_entities(root)
 
 
-def _plain_entities(items: list[Value]) -> list[Entity] | None:
+def _plain_entities(items: list[Raw]) -> list[Entity] | None:
     """Check all entities key by key, which is many times quicker. Return None if any needs a closer look."""
 
-    def column(key: str, default: Value = None) -> list[Value]:
+    def column(key: str, default: Value = None) -> list[Raw]:
         return [item.get(key, default) for item in items]
 
     if not _are(items, dict):
@@ -113,7 +114,7 @@ def _are(values: Iterable[Value], *types: type) -> bool:
     return types_of(values).issubset(types)
 
 
-def _are_vectors(vectors: list[Value], length: int) -> bool:
+def _are_vectors(vectors: list[Raw], length: int) -> bool:
     if not _are(vectors, list) or not set(map(len, vectors)) <= {length}:
         return False
     parts = list(chain.from_iterable(vectors))

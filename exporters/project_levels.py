@@ -12,9 +12,10 @@ from ..core.errors import LevelError, ReadError
 from ..core.files import list_folder, read_bytes, read_text
 from ..core.ids import id_from
 from ..core.journal import Contents, change_files
-from ..core.level import Level, same_entity, same_value
+from ..core.level import Level, same_entity
 from ..core.project import Project
 from ..core.stamps import Stamp, stamp_of
+from ..core.values import same_value
 from . import recent_files
 from .editors.base import MapFormat
 from .format import Format, LevelFile, Source

@@ -3,9 +3,9 @@
 from urllib.parse import quote
 
 from ..core.fields import Field, title
-from ..core.level import Values
 from ..core.project import Project
 from ..core.space import HANDEDNESS, UP_AXES
+from ..core.values import Values, as_map
 from .native_reading import LEVEL_VERSION
 
 _TEXT: Values = {"type": "string"}
@@ -23,7 +23,7 @@ def level_schema(project: Project) -> Values:
     components = {f"component.{name}": _fields(title(name), "", it.fields) for name, it in project.components.items()}
     grid = _object(tile=_POSITIVE, origin=_array(_INTEGER, 2), size=_array(_INTEGER | {"minimum": 1}, 2))
     settings = _fields("Settings", "", project.level_fields)
-    settings["properties"] |= {"geometry": _TEXT, "tile_geometry": _TEXT, "grid": grid}
+    settings["properties"] = {**as_map(settings["properties"]), "geometry": _TEXT, "tile_geometry": _TEXT, "grid": grid}
     level = _object(
         "levelsmith",
         levelsmith={"const": LEVEL_VERSION, "description": "The format's version"},
@@ -98,11 +98,11 @@ def _field(spec: Field) -> Values:
 
 
 def _object(*required: str, **properties: Values) -> Values:
-    return {"type": "object", "properties": properties} | ({"required": list(required)} if required else {})
+    return {"type": "object", "properties": properties, **({"required": list(required)} if required else {})}
 
 
 def _array(item: Values, count: int | None = None) -> Values:
-    return {"type": "array", "items": item} | ({"minItems": count, "maxItems": count} if count else {})
+    return {"type": "array", "items": item, **({"minItems": count, "maxItems": count} if count else {})}
 
 
 def _link(name: str) -> Values:

@@ -9,8 +9,8 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..core.fields import Field
-from ..core.level import Value
 from ..core.places import ABSENT, Place
+from ..core.values import Value, as_list
 from ..exporters.syntax import JSON
 from ..scene import feedback, levels
 from ..scene.linking import targets
@@ -45,13 +45,13 @@ class FieldOperator(LevelOperator):
     def spec(self, context: bpy.types.Context) -> Field | None:
         return editing.spec_of(self.holder(context), self.place)
 
-    def edit(self, context: bpy.types.Context, change: Callable[[Value], Value], in_list: bool = False) -> None:
+    def edit(self, context: bpy.types.Context, change: Callable[[Value], object], in_list: bool = False) -> None:
         editing.edit(context, self.place, change, in_list)
         feedback.redraw_viewports()
 
     def set_or_append(self, context: bpy.types.Context, item: Value) -> None:
         if isinstance(self.value(context), list):
-            self.edit(context, lambda items: [*items, item], in_list=True)
+            self.edit(context, lambda items: [*as_list(items), item], in_list=True)
         else:
             self.edit(context, lambda _old: item)
 

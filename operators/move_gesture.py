@@ -3,8 +3,8 @@
 import bpy
 
 from ..core.gestures.dragging import Slide, is_world_axis, sliding_normal
-from ..core.level import Values
 from ..core.numbers import round_lengths, show
+from ..core.values import Values
 from ..core.vectors import ZERO, Vec3, dot, scaled
 from ..scene import entities, feedback, levels
 from ..scene.values import field_access

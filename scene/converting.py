@@ -11,9 +11,10 @@ import bpy
 
 from ..core.conversion import convert_components, convert_fields, convert_level, convert_settings
 from ..core.errors import LevelError
-from ..core.level import Level, Value, Values, same_value
+from ..core.level import Level
 from ..core.project import Project
 from ..core.space import Space
+from ..core.values import Value, Values, same_value
 from . import entities, feedback, full_undo, levels, projects, sharing, storage
 from .exchange import level_link
 from .members import expand

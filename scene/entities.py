@@ -8,7 +8,8 @@ import bpy
 from ..core.cache import UNTIL_LOAD
 from ..core.errors import LevelError
 from ..core.kinds import Kind
-from ..core.level import Value, Values, map_refs
+from ..core.level import Ref, V, map_refs
+from ..core.values import Raw, Values
 from . import levels, storage
 from .values import data_fields
 
@@ -64,7 +65,7 @@ def name_of(obj: bpy.types.Object) -> str:
     return chosen_name(obj.name, storage.get(obj, NAME))
 
 
-def chosen_name(object_name: str, stored: Value) -> str:
+def chosen_name(object_name: str, stored: Raw) -> str:
     return str(stored[0]) if stored and stored[1] == object_name else object_name
 
 
@@ -156,7 +157,7 @@ def readings_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Va
     return data_fields.read(_host(obj, scene), kind)
 
 
-def change_refs(obj: bpy.types.ID, change: Callable[[Values], Value]) -> None:
+def change_refs(obj: bpy.types.ID, change: Callable[[Ref], Ref]) -> None:
     """Apply `change` to each stored link of an entity or a level."""
     for name, value in storage.fields(obj).items():
         if (changed := map_refs(value, change)) != value:
@@ -166,11 +167,11 @@ def change_refs(obj: bpy.types.ID, change: Callable[[Values], Value]) -> None:
         storage.put(obj, COMPONENTS, changed)
 
 
-def to_stored(value: Value, level_name: str) -> Value:
+def to_stored(value: V, level_name: str) -> V:
     return map_refs(value, lambda ref: ref | {"level": THIS_LEVEL} if ref["level"] == level_name else ref)
 
 
-def from_stored(value: Value, level_name: str) -> Value:
+def from_stored(value: V, level_name: str) -> V:
     return map_refs(value, lambda ref: ref | {"level": level_name} if ref["level"] == THIS_LEVEL else ref)
 
 

@@ -8,6 +8,7 @@ import bpy
 from ..core.errors import LevelError
 from ..core.files import read_bytes
 from ..core.project import Project
+from ..core.values import as_text
 from ..exporters.format import LevelFile
 from ..exporters.glb import Glb
 from ..exporters.overwriting import fingerprint
@@ -38,7 +39,7 @@ def notice_unnamed_model(scene: bpy.types.Scene, project: Project) -> None:
 def _has_its_objects(scene: bpy.types.Scene, file: LevelFile) -> bool:
     """Another clone has no record of the export, but each node of the .glb is named after its object."""
     with contextlib.suppress(LevelError, ValueError, TypeError, AttributeError, struct.error):  # It isn't one of ours.
-        model = Glb.parse(read_bytes(file.source.path.parent / file.level.settings["geometry"]))
+        model = Glb.parse(read_bytes(file.source.path.parent / as_text(file.level.settings["geometry"])))
         names = {node.get("name") for node in model.document.get("nodes", ())}
         return bool(names) and names <= {member.obj.name for member in art_members(scene)}
     return False

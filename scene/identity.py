@@ -11,7 +11,7 @@ import bpy
 
 from ..core.cache import UNTIL_LOAD
 from ..core.ids import id_from, new_id
-from ..core.level import Values
+from ..core.level import Ref
 from . import entities, levels, storage
 from .runtime.lifecycle import Update
 
@@ -110,7 +110,7 @@ def renew(copies: Iterable[bpy.types.Object], companions: Iterable[bpy.types.ID]
     editable = [obj for obj in copies if obj.is_editable]
     new_ids = {entities.id_of(obj): id_from(f"{_SALT}/{obj.session_uid}/{entities.id_of(obj)}") for obj in editable}
 
-    def redirect(ref: Values) -> Values:
+    def redirect(ref: Ref) -> Ref:
         head = ref["entity"]
         while head and head not in new_ids:  # A link into a prefab instance starts with the instance's id.
             head = head.rpartition("/")[0]

@@ -8,8 +8,8 @@ from mathutils import Vector
 from ..core.errors import LevelError
 from ..core.ids import new_id
 from ..core.kinds import Kind
-from ..core.level import same_value
 from ..core.numbers import round_lengths
+from ..core.values import same_value
 from ..core.vectors import Vec3, vec3
 from . import entities, events, storage
 from .members import GEOMETRY_TYPES

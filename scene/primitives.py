@@ -9,8 +9,9 @@ import bpy
 from ..core import colors
 from ..core.ids import id_from, new_id
 from ..core.kinds import Kind
-from ..core.level import Entity, Values
+from ..core.level import Entity
 from ..core.space import DEFAULT_SPACE
+from ..core.values import Values
 from ..core.vectors import Vec3, with_component
 from ..exporters.engines.layouts import LayoutFormat
 from ..exporters.engines.shapes import Look, Shape

@@ -13,7 +13,8 @@ import bpy
 from ..core.console import log
 from ..core.conversion import convert_level
 from ..core.errors import LevelError
-from ..core.level import Entity, Level, same_entity, same_value
+from ..core.level import Entity, Level, same_entity
+from ..core.values import same_value
 from . import entities, levels
 from .exchange import level_link
 from .members import Member, exported_members, prefab_of
@@ -200,8 +201,8 @@ def _layer_in(level: Level, name: str) -> object:
 
 
 def _as_stored(entity: Entity, level_name: str) -> Entity:
-    fields, components = (entities.to_stored(values, level_name) for values in (entity.fields, entity.components))
-    return replace(entity, fields=fields, components=components)
+    fields = entities.to_stored(entity.fields, level_name)
+    return replace(entity, fields=fields, components=entities.to_stored(entity.components, level_name))
 
 
 def _is_same(a: Entity | None, b: Entity | None) -> bool:

@@ -71,8 +71,8 @@ def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> l
         _keep_only(placeholder)
         for file in reversed(files):
             scene = importing.import_and_show(file, with_backdrop=not with_art)
-            if with_art and "geometry" in file.level.settings:
-                importing.import_art(scene, file.source.path.parent / file.level.settings["geometry"])
+            if with_art and isinstance(geometry := file.level.settings.get("geometry"), str):
+                importing.import_art(scene, file.source.path.parent / geometry)
                 selection.select_only(scene.view_layers[0], [])
         bpy.data.scenes.remove(placeholder)
     save_as(blend)

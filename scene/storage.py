@@ -14,8 +14,8 @@ import numpy as np
 from ..core.errors import LevelError
 from ..core.fields import Field
 from ..core.kind_tables import MAX_NAME_BYTES
-from ..core.level import Value, Values
 from ..core.numbers import are_numbers
+from ..core.values import Raw, Value, Values
 
 STORAGE_VERSION = 1
 
@@ -26,7 +26,7 @@ _INT32 = range(-(2**31), 2**31)
 _EXACT_IN_FLOAT = 2**53
 
 
-def get(owner: bpy.types.ID, key: str, default: Value = None) -> Value:
+def get(owner: bpy.types.ID, key: str, default: Value = None) -> Raw:
     stored = owner.get(key)
     return default if stored is None else decode(stored)
 
@@ -74,7 +74,7 @@ def fields(owner: bpy.types.ID) -> Values:
     return values | get(owner, LONG_NAMED_FIELDS) if LONG_NAMED_FIELDS in owner else values
 
 
-def get_field(owner: bpy.types.ID, name: str, default: Value = None) -> Value:
+def get_field(owner: bpy.types.ID, name: str, default: Value = None) -> Raw:
     if _fits_a_key(name) and not owner.override_library:
         return get(owner, FIELD_PREFIX + name, default)
     return fields(owner).get(name, default)
@@ -140,7 +140,7 @@ def _encode(value: Value, spec: Field | None) -> Any:
     return JSON_PREFIX + json.dumps(value)
 
 
-def decode(stored: Any) -> Value:
+def decode(stored: Any) -> Raw:
     if isinstance(stored, str):
         if not stored.startswith(JSON_PREFIX):
             return stored

@@ -9,7 +9,7 @@ import bpy
 
 from ..core import progress
 from ..core.bulk import picked, rows_by, types_of
-from ..core.level import Value, Values
+from ..core.values import Raw, RawMap
 from . import entities, storage
 
 _BATCH = 500
@@ -21,14 +21,14 @@ _NUMBERS = frozenset((bool, int, float))
 class Table:
     """Objects that store the same keys. A column holds what `storage.get` would give, with links named."""
 
-    def __init__(self, objects: list[bpy.types.Object], stored: list[Values], decoder: "_Decoder") -> None:
+    def __init__(self, objects: list[bpy.types.Object], stored: list[RawMap], decoder: "_Decoder") -> None:
         self.objects, self._decoder = objects, decoder
         self._columns = dict(zip(stored[0], zip(*map(dict.values, stored), strict=True), strict=True))
 
     def __contains__(self, key: str) -> bool:
         return key in self._columns
 
-    def column(self, key: str, default: Value = None) -> Sequence[Value]:
+    def column(self, key: str, default: Raw = None) -> Sequence[Raw]:
         stored = self._columns.get(key)
         if stored is None:
             return [default] * len(self.objects)
@@ -42,7 +42,7 @@ class Table:
             return list(map(self._decoder.__getitem__, stored)) if is_encoded else stored
         return [self._decoder.changed(storage.get(obj, key)) for obj in self.objects]
 
-    def fields(self, defaults: Values) -> list[Values]:
+    def fields(self, defaults: RawMap) -> list[RawMap]:
         """Return each object's fields: those that have defaults in their order, then any others by name."""
         if storage.LONG_NAMED_FIELDS in self or self.objects[0].override_library:
             found = (sorted(storage.fields(obj).items()) for obj in self.objects)
@@ -73,11 +73,11 @@ def tables_of(objects: list[bpy.types.Object], key: str, level_name: str) -> Ite
             yield [start + row for row in rows], Table(picked(batch, rows), picked(stored, rows), decoder)
 
 
-class _Decoder(dict[str, Value]):
+class _Decoder(dict[str, Raw]):
     """The value of each stored text. Equal texts are decoded once, and give one shared value."""
 
     def __init__(self, level_name: str) -> None:
-        def with_level(value: Values) -> Values:
+        def with_level(value: RawMap) -> RawMap:
             if value.get("level") == entities.THIS_LEVEL and type(value.get("entity")) is str:
                 value["level"] = level_name
             return value
@@ -86,7 +86,7 @@ class _Decoder(dict[str, Value]):
         self.vectors: dict[tuple[float, ...], list[float]] = {}
         self._parse = json.JSONDecoder(object_hook=with_level).raw_decode
 
-    def __missing__(self, text: str) -> Value:
+    def __missing__(self, text: str) -> Raw:
         try:
             value, end = self._parse(text, _PREFIX_LENGTH)
         except ValueError:

@@ -7,9 +7,9 @@ import bpy
 
 from ..core.ids import id_from
 from ..core.kinds import Component
-from ..core.level import Values
 from ..core.places import COMPONENTS, EXTRAS, FIELDS, Place
 from ..core.renames import Owner
+from ..core.values import Values, as_map
 from ..operators.base import icon_of
 from ..scene import entities, levels
 from ..scene.models import marks
@@ -99,7 +99,7 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
     rows.group(column, Place(FIELDS), editing.values_in(obj, FIELDS), Owner("kinds", kind.name))
     _draw_tags(context, labelled(column, "Tags"), obj, others)
     for name, values in editing.values_in(obj, COMPONENTS).items():
-        _draw_component(layout, rows, project.component(name), values)
+        _draw_component(layout, rows, project.component(name), as_map(values))
     rows.extras(layout, EXTRAS)
     layout.operator("levelsmith.add_component", icon="ADD")
 

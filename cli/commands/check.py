@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
-from ...core.level import Values
+from ...core.values import Values
 from ...exporters.checking import UNREADABLE, FileProblem, check_paths
 from ..reporting import DONE, NOT_DONE, WRONG_CALL
 from ..wildcards import ExpandedPaths

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...core.comparing.diff import Change
 from ...core.errors import LevelError
-from ...core.level import Values
 from ...core.project_file import project_for
+from ...core.values import Values
 from ...exporters.comparing.git_text import patch
 from ...exporters.editors.base import MapFile
 from ...exporters.formats import MAP_FORMATS

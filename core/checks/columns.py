@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from ..bulk import picked, rows_by, types_of
 from ..fields import Field
-from ..level import Entity, Level, Value, Values, refs_in
+from ..level import Entity, Level, Ref, refs_in
 from ..project import Project
+from ..values import Raw, RawMap, Value, Values
 from .fixes import DropValue, SetValue
 
 _NUMBERS = {int, float}
@@ -27,7 +28,8 @@ class Column:
     spec: Field | None
     """None if the project doesn't describe the field."""
     entities: Sequence[Entity | None]
-    values: list[Value]
+    values: list[Raw]
+    """Their types are told for the whole column at once, which mypy can't follow."""
 
     @property
     def label(self) -> str:
@@ -69,7 +71,7 @@ class Column:
         """Whether each value is sure to be three numbers that fit the field."""
         return bool(self.spec) and self._types == {list} and self._vector_sizes == {3} and not self.suspects
 
-    def _samples(self) -> list[Value] | None:
+    def _samples(self) -> Sequence[Value] | None:
         """Return values that fit the field only if all do."""
         if self._types in ({str}, {bool}):
             return list(set(self.values))
@@ -77,7 +79,7 @@ class Column:
             return _extremes(self.values) if self.spec and (self.spec.is_decimal or self._types == {int}) else None
         if self._types == {list} and self.spec and (count := len(self.spec.axes)):
             extremes = _extremes(self._parts) if self._vector_sizes == {count} else None
-            return extremes and [[part] * count for part in extremes]
+            return [[part] * count for part in extremes] if extremes else None
         filled = [value for value in self.values if value]
         if self.spec and self.spec.is_link and self._plain_links:
             filled = list({type(value): value for value in filled}.values())
@@ -103,7 +105,7 @@ class Column:
         return types_of(self.values)
 
     @cached_property
-    def _parts(self) -> list[Value]:
+    def _parts(self) -> list[Raw]:
         return list(chain.from_iterable(self.values))
 
     @cached_property
@@ -116,7 +118,7 @@ class Link(NamedTuple):
     entity: Entity | None
     value: Value
     """The field's whole value, which may hold several links."""
-    ref: Values
+    ref: Ref
 
 
 def columns_of(
@@ -147,7 +149,7 @@ def _columns(
         yield from (Column(name, component, None, *rows) for name, rows in others.items())
 
 
-def _levels_and_ids(maps: list[Values]) -> tuple[list[Value], list[Value]]:
+def _levels_and_ids(maps: list[RawMap]) -> tuple[list[Raw], list[Raw]]:
     return [it.get("level") for it in maps], [it.get("entity") for it in maps]
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..level import Value
+from ..values import Value
 from ..vectors import Vec3
 
 

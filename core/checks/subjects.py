@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from ..level import Entity, Level, Value, is_ref
+from ..level import Entity, Level, is_ref
 from ..project import Project
+from ..values import Value
 from ..vectors import Vec3
 from .boxes import BoxHash, EntityBox
 from .columns import Column, columns_of
@@ -64,8 +65,9 @@ class Game:
         self.levels.clear()
 
     def target_of(self, ref: Value) -> Entity | None:
-        subject = self.levels.get(ref["level"]) if is_ref(ref) else None
-        return subject.by_id.get(ref["entity"]) if subject else None
+        if is_ref(ref) and (subject := self.levels.get(ref["level"])):
+            return subject.by_id.get(ref["entity"])
+        return None
 
 
 class Subject:
@@ -120,7 +122,7 @@ class Subject:
     def of_kind(self, kind: str) -> list[Entity]:
         return self.by_kind.get(kind, [])
 
-    def sound_vectors(self, kind: str, name: str) -> list[Value] | None:
+    def sound_vectors(self, kind: str, name: str) -> list[Vec3] | None:
         """Return a kind's values of a field if all are vectors, so that none needs looking over."""
         own = (column for column in self.columns if column.entities is self.of_kind(kind) and column.name == name)
         return next((column.values for column in own if column.holds_vectors), None)

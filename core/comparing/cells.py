@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from ..grid import Cell
-from ..level import Values
 from ..project import Project
 from ..sections.tiles import Tiles
 from ..tiles.layer import GRIDS, Layer
 from ..tiles.looks import look_of
+from ..values import RawMap, Values
 from .parts import by_name
 
 
@@ -21,7 +21,7 @@ class NamedTile(NamedTuple):
 @dataclass(frozen=True)
 class NamedLayer:
     layer: Layer
-    header: Values
+    header: RawMap
     """Everything but the cells and their extent, with the palette by name."""
     cells: dict[Cell, NamedTile]
     joining: frozenset[str]

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
 from .. import progress, rotations
-from ..fields import spell
 from ..garbage import without_garbage_collection
-from ..level import Entity, Level, Value, Values, same_entity, same_value
+from ..level import Entity, Level, same_entity
 from ..numbers import round_length, round_lengths, show
 from ..project import Project
+from ..values import Raw, RawMap, same_value, spell
 from ..vectors import length, subtract
 from .aligning import aligned, with_ids_of
 from .cells import NamedLayer
@@ -25,7 +25,7 @@ class Change:
     """One of entity, layer and level."""
     name: str
     text: str
-    details: Values = field(default_factory=dict)
+    details: RawMap = field(default_factory=dict)
     old: Entity | None = None
     new: Entity | None = None
 
@@ -93,7 +93,7 @@ def _edits(old: Entity, new: Entity, speaker: Speaker) -> Iterator[Change]:
         yield Change(action, "entity", new.name, text, details, old, new)
 
 
-def _changed(subject: str, name: str, title: str, path: KeyPath, old: Value, new: Value, speaker: Speaker) -> Change:
+def _changed(subject: str, name: str, title: str, path: KeyPath, old: Raw, new: Raw, speaker: Speaker) -> Change:
     text = f"{title}: {part_name(path)} changed from {speaker.value(old, path)} to {speaker.value(new, path)}"
     if (old, new) in ((ABSENT, None), (None, ABSENT)):
         text = f"{title}: {part_name(path)}, which is empty, is {'now' if old is ABSENT else 'no longer'} in the file"

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..level import Entity, Level, Value, is_ref, same_entity
+from ..level import Entity, Level, is_ref, same_entity
+from ..values import Raw
 from .parts import ABSENT, entity_from, entity_parts, is_branch
 from .three_way import Owner, Referee, merge_order
 
@@ -102,10 +103,10 @@ def _is_saved(
 def without_links(user: Entity, target: str, other: Entity | None, level_name: str) -> Entity:
     """Take back the links to an entity that stays deleted. Each gets the deleting side's value, if that has one."""
 
-    def is_doomed(value: Value) -> bool:
+    def is_doomed(value: Raw) -> bool:
         return is_ref(value) and (value["level"], value["entity"]) == (level_name, target)
 
-    def cleaned(value: Value, fallback: Value) -> Value:
+    def cleaned(value: Raw, fallback: Raw) -> Raw:
         if is_doomed(value):
             return None if is_doomed(fallback) else fallback
         if is_branch(value):

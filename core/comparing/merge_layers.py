@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from ..fields import spell
 from ..grid import Cell
-from ..level import Level, Values, same_value
+from ..level import Level
 from ..project import Project
 from ..tiles.layer import Layer, Tile
 from ..tiles.pieces import neighbours, piece_for
+from ..values import RawMap, same_value, spell
 from .cells import NamedLayer, NamedTile
 from .parts import by_name
 from .three_way import Owner, Referee, merge_order
@@ -15,7 +15,7 @@ from .three_way import Owner, Referee, merge_order
 _CELLS_NAMED = 5
 
 
-def merge_layers(base: Level, ours: Level, theirs: Level, project: Project, referee: Referee) -> list[Values]:
+def merge_layers(base: Level, ours: Level, theirs: Level, project: Project, referee: Referee) -> list[RawMap]:
     old, here, there = (by_name(level.layers) for level in (base, ours, theirs))
     merged = {}
     for name in here | there:
@@ -27,8 +27,8 @@ def merge_layers(base: Level, ours: Level, theirs: Level, project: Project, refe
 
 
 def _merge_layer(
-    base: Values | None, ours: Values | None, theirs: Values | None, project: Project, owner: Owner
-) -> Values | None:
+    base: RawMap | None, ours: RawMap | None, theirs: RawMap | None, project: Project, owner: Owner
+) -> RawMap | None:
     if same_value(base, theirs) or same_value(ours, theirs):
         return ours
     if same_value(base, ours):

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from ..fields import spell
-from ..level import Entity, Level, Value, Values, is_ref, same_value
+from ..level import Entity, Level, is_ref
 from ..numbers import is_number, show
 from ..project import Project
 from ..relabelling import UniqueNames
+from ..values import Raw, RawMap, same_value, spell
 
 ABSENT: Final = object()
 """The value of a key that a version doesn't have."""
@@ -17,7 +17,7 @@ KeyPath = tuple[str, ...]
 _UNSPOKEN = ("fields", "components", "extras", "settings")
 
 
-def entity_parts(entity: Entity) -> Values:
+def entity_parts(entity: Entity) -> RawMap:
     return {
         "name": entity.name,
         "kind": entity.kind,
@@ -32,21 +32,21 @@ def entity_parts(entity: Entity) -> Values:
     }
 
 
-def entity_from(entity_id: str, parts: Values) -> Entity:
-    vectors: Values = {key: tuple(parts[key]) for key in ("position", "rotation", "scale")}
+def entity_from(entity_id: str, parts: RawMap) -> Entity:
+    vectors: RawMap = {key: tuple(parts[key]) for key in ("position", "rotation", "scale")}
     return Entity(id=entity_id, **(parts | vectors))
 
 
-def level_parts(level: Level) -> Values:
+def level_parts(level: Level) -> RawMap:
     return {"settings": level.settings, "extras": level.extras}
 
 
-def is_branch(value: Value) -> bool:
+def is_branch(value: Raw) -> bool:
     """Tell whether a value is made of parts that change one by one. A link, a vector or a list is one value."""
     return isinstance(value, dict) and not is_ref(value)
 
 
-def differences(old: Values, new: Values, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Value, Value]]:
+def differences(old: RawMap, new: RawMap, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Raw, Raw]]:
     for key in old | new:
         before, after = old.get(key, ABSENT), new.get(key, ABSENT)
         if is_branch(before) and is_branch(after):
@@ -55,7 +55,7 @@ def differences(old: Values, new: Values, path: KeyPath = ()) -> Iterator[tuple[
             yield (*path, key), before, after
 
 
-def by_name(items: Iterable[Values], unnamed: str = "") -> dict[str, Values]:
+def by_name(items: Iterable[RawMap], unnamed: str = "") -> dict[str, RawMap]:
     """Key layers or palette entries, whose names may repeat."""
     names = UniqueNames()
     return {names.claim(item.get("name") or unnamed): item for item in items}
@@ -83,7 +83,7 @@ class Speaker:
             self._names = {entity.id: entity.name for level in reversed(self.versions) for entity in level.entities}
         return spell(self._names.get(entity_id, entity_id))
 
-    def value(self, value: Value, path: KeyPath = ()) -> str:
+    def value(self, value: Raw, path: KeyPath = ()) -> str:
         if value is ABSENT or value is None:
             return "nothing"
         if path == ("parent",):

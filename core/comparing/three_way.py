@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field
 
-from ..level import Value, Values, same_value
+from ..values import Raw, RawMap, same_value
 from .parts import ABSENT, KeyPath, Speaker, is_branch, part_name
 
 
@@ -54,7 +54,7 @@ class Owner:
         conflict = Conflict(f"{self.key} {about}", self.title, ours, theirs, self.entity_id, about)
         return self.referee.prefers_theirs(conflict)
 
-    def merge(self, base: Value, ours: Value, theirs: Value, path: KeyPath = ()) -> Value:
+    def merge(self, base: Raw, ours: Raw, theirs: Raw, path: KeyPath = ()) -> Raw:
         if same_value(base, theirs) or same_value(ours, theirs):
             return ours
         if same_value(base, ours):
@@ -67,7 +67,7 @@ class Owner:
         doings = (self._doing(path, value) for value in (ours, theirs))
         return theirs if self.prefers_theirs(path[0] if len(path) == 1 else repr(path), *doings) else ours
 
-    def _merge_maps(self, base: Values, ours: Values, theirs: Values, path: KeyPath) -> Values:
+    def _merge_maps(self, base: RawMap, ours: RawMap, theirs: RawMap, path: KeyPath) -> RawMap:
         merged = {
             key: self.merge(base.get(key, ABSENT), ours.get(key, ABSENT), theirs.get(key, ABSENT), (*path, key))
             for key in ours | theirs
@@ -75,7 +75,7 @@ class Owner:
         kept = {key for key, value in merged.items() if value is not ABSENT}
         return {key: merged[key] for key in merge_order(list(base), list(ours), list(theirs), kept)}
 
-    def _doing(self, path: KeyPath, value: Value) -> str:
+    def _doing(self, path: KeyPath, value: Raw) -> str:
         name = part_name(path)
         return f"removed {name}" if value is ABSENT else f"set {name} to {self.referee.speaker.value(value, path)}"
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from ..level import Value, Values
 from ..numbers import are_numbers, is_number
+from ..values import Value, Values
 from ..vectors import Vec3, vec3
 from .bounds import Bounds
 

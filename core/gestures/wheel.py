@@ -2,7 +2,7 @@
 
 from ..fields import Field
 from ..kinds import Kind
-from ..level import Value
+from ..values import Value, as_number
 
 
 def wheel_field(kind: Kind) -> Field | None:
@@ -11,7 +11,7 @@ def wheel_field(kind: Kind) -> Field | None:
 
 def stepped(spec: Field, value: Value, notches: int) -> float:
     """Return a value after some notches, within the field's range. An unusable one starts from the default."""
-    start: float = spec.default if spec.type_problem(value) else value
+    start = as_number(spec.default if spec.type_problem(value) else value)
     travel = (spec.wheel or 0) * notches
     if spec.is_decimal:
         return spec.clamped(round(start + travel, 9)) + 0.0

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Self
 
 from ..errors import ReadError, suggest
-from ..fields import Field, spell
-from ..level import Value, Values, is_ref
+from ..fields import Field
+from ..level import is_ref
 from ..numbers import are_numbers, is_integer, is_number, round_length, round_lengths
 from ..space import Space
 from ..tables import Table
-from ..vectors import vec3
+from ..values import Value, Values, as_list, as_number, as_vec3, spell
 
 ROLES = ("plain", "size", "offset", "point")
 
@@ -34,7 +34,7 @@ class _NumberField(Field):
         return replace(self, min=low, max=high, wheel=table.positive("wheel", self.wheel))
 
     def item_problem(self, item: Value) -> str | None:
-        return self.limit_problem(item)
+        return self.limit_problem(as_number(item))
 
     def first_item(self) -> Value:
         return self.clamped(0)
@@ -74,7 +74,7 @@ class FloatField(_NumberField):
         return is_number(item)
 
     def converted_item(self, item: Value, old: Space, new: Space, aimed: bool) -> Value:
-        return round_length(item * old.ratio_to(new), new.units_per_meter)
+        return round_length(as_number(item) * old.ratio_to(new), new.units_per_meter)
 
     def item_schema(self) -> Values:
         return {"type": "number", **_schema_limits(self)}
@@ -133,7 +133,8 @@ class _VectorField(Field):
         return are_numbers(item, len(self.axes))
 
     def item_problem(self, item: Value) -> str | None:
-        return next(filter(None, map(self.limit_problem, item)), None)
+        problems = (self.limit_problem(as_number(part)) for part in as_list(item))
+        return next(filter(None, problems), None)
 
     def item_schema(self) -> Values:
         count = len(self.axes)
@@ -158,7 +159,7 @@ class Vec3Field(_VectorField):
         return [self.clamped(1 if self.role == "size" else 0)] * 3
 
     def converted_item(self, item: Value, old: Space, new: Space, aimed: bool) -> Value:
-        vector = vec3(item)
+        vector = as_vec3(item)
         if self.role == "size":
             moved = new.size_to_game(old.size_to_blender(vector, aimed), aimed)
         elif self.role == "offset":

@@ -29,7 +29,7 @@ def following(stage: Stage, target: Vec3, turn: float) -> Eye:
 
 
 def through(stage: Stage, camera: Entity) -> Eye:
-    fov, height, near, far = (stage.value(camera, name) for name in ("fov", "ortho_height", "near", "far"))
+    fov, height, near, far = (stage.number(camera, name) for name in ("fov", "ortho_height", "near", "far"))
     is_flat, near = stage.value(camera, "projection") == "orthographic", max(near, 1e-3)
     ortho_height = max(height, 1e-3) if is_flat else None
     return Eye(camera.position, unit(camera.rotation), min(max(fov, 1), 179), ortho_height, near, max(far, 2 * near))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from ..checks.boxes import offset_in_world
 from ..console import Log
 from ..errors import LevelError
-from ..level import Entity, Values, is_ref, refs_in
+from ..level import Entity, Ref, is_ref, refs_in
 from ..rotations import rotate, unit
-from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, normalized, scaled, subtract, vec3
+from ..values import as_vec3
+from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, normalized, scaled, subtract
 from . import cameras, spawning
 from .body import Body
 from .stage import Stage
@@ -152,18 +153,18 @@ class Game:
             self._say(door, f"can't be passed. {error}", "error")
             return False
         self._say(door, f"leads to {self._name_of(target)}")
-        self._enter(stage, offset_in_world(other, vec3(stage.value(other, "arrival") or ZERO)), _facing(other))
+        self._enter(stage, offset_in_world(other, as_vec3(stage.value(other, "arrival") or ZERO)), _facing(other))
         # Keys that are still held would walk straight back, where both doors face the same way.
         self._ignored = self._controls if dot(self._heading(), self.facing) < -0.1 else None
         return True
 
-    def _find(self, ref: Values) -> tuple[Stage, Entity]:
+    def _find(self, ref: Ref) -> tuple[Stage, Entity]:
         stage = self.stage if ref["level"] == self.stage.name else self.stage_named(ref["level"])
         if ref["entity"] not in stage.by_id:
             raise LevelError(f'Level "{stage.name}" has no entity {ref["entity"]}')
         return stage, stage.by_id[ref["entity"]]
 
-    def _name_of(self, ref: Values) -> str:
+    def _name_of(self, ref: Ref) -> str:
         try:
             name = f'"{self._find(ref)[1].name}"'
         except LevelError:

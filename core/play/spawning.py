@@ -28,9 +28,9 @@ def waiting_spawners(stage: Stage) -> set[str]:
 
 def brood_of(stage: Stage, spawner: Entity, seconds: float | None) -> Brood:
     """`seconds` have passed since it started, or None if it hasn't. The spots fill its circle evenly."""
-    total, interval = max(int(stage.value(spawner, "count") or 0), 0), stage.value(spawner, "interval") or 0
+    total, interval = max(int(stage.number(spawner, "count")), 0), stage.number(spawner, "interval")
     count = 0 if seconds is None else int(min(total, 1 + seconds / interval)) if interval > 0 else total
-    radius, spots = stage.value(spawner, "radius") or 0, []
+    radius, spots = stage.number(spawner, "radius"), []
     for number in range(min(count, MOST_SHOWN)):
         distance = radius * math.sqrt((number + 0.5) / min(total, MOST_SHOWN)) if total > 1 else 0
         angle = number * _GOLDEN_ANGLE

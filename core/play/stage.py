@@ -8,11 +8,12 @@ from functools import cached_property
 from ..checks.boxes import EntityBox
 from ..conversion import convert_level
 from ..kinds import Kind
-from ..level import Entity, Level, Value
+from ..level import Entity, Level
 from ..project import Project
 from ..sections.player import Player
 from ..sections.tiles import Tiles
 from ..tiles.ground import Ground
+from ..values import Value, as_number
 from ..vectors import Vec3
 from .boxes import BLENDER_SPACE, BoxesNear, Top, nearest_point
 
@@ -57,6 +58,9 @@ class Stage:
         value = entity.fields.get(name, spec.default)
         return spec.default if spec.type_problem(value) else value
 
+    def number(self, entity: Entity, name: str) -> float:
+        return as_number(self.value(entity, name) or 0)
+
     def describe(self, entity: Entity) -> str:
         return f'{self.kind_of(entity).label} "{entity.name or entity.id}"'
 
@@ -65,7 +69,7 @@ class Stage:
         kind = self.kind_of(entity)
         if kind.size_field:
             return 0
-        radii = (self.value(entity, name) for name, spec in kind.fields.items() if spec.handle and not spec.is_list)
+        radii = (self.number(entity, name) for name, spec in kind.fields.items() if spec.handle and not spec.is_list)
         return float(next(radii, 0) or _KEY_REACH)
 
     def touched(self, center: Vec3) -> list[Entity]:

@@ -9,9 +9,9 @@ from typing import Any, Self
 
 from ..layout_tables import keys_in, read_lists, refuse_overlap
 from ..layouts import Layout, split_keys
-from ..level import Values
 from ..project import Project, Section
 from ..tables import Table
+from ..values import RawMap
 
 BUILT_IN_LAYOUTS = ("pvg", "threejs", "playcanvas", "hazel")
 WRITTEN_IN_CODE = ("json", "yaml", "babylon", "helios", "ldtk", "tiled")
@@ -34,7 +34,7 @@ class Layouts(Section):
         return cls({name: read_layout(name, data, project) for name, data in tables.items()}, tuple(own))
 
 
-def kind_of_list(layout: str, table: Values, name: str) -> str:
+def kind_of_list(layout: str, table: RawMap, name: str) -> str:
     """Return the kind of a list's entries, from its layout's table in the project file."""
     return str(_whole(layout, table)["lists"][name].get("kind", name))
 
@@ -44,12 +44,12 @@ def built_in_table(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent.parent / "builtin_layouts" / f"{name}.toml").read_text("utf-8"))
 
 
-def _whole(name: str, own: Values | None) -> Values:
+def _whole(name: str, own: RawMap | None) -> RawMap:
     """A project's layout may be older than a built-in one of its name, so all but `pvg` have to ask for theirs."""
     if own is None:
         return built_in_table(name)
     base = own.get("based_on", "pvg" if name == "pvg" else None)
-    whole: Values = _overlaid(built_in_table(base), own) if base in BUILT_IN_LAYOUTS else own
+    whole: RawMap = _overlaid(built_in_table(base), own) if base in BUILT_IN_LAYOUTS else own
     return whole
 
 
@@ -59,7 +59,7 @@ def _overlaid(below: Any, above: Any) -> Any:
     return below | {key: _overlaid(below.get(key), value) for key, value in above.items()}
 
 
-def read_layout(name: str, data: Values, project: Project) -> Layout:
+def read_layout(name: str, data: RawMap, project: Project) -> Layout:
     table = Table(data, f"formats.{name}")
     table.choice("based_on", None, BUILT_IN_LAYOUTS)
     syntax = table.choice("syntax", "json", _SUFFIXES)

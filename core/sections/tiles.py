@@ -5,11 +5,11 @@ from typing import Self
 
 from ..fields import Field, fields_in_space, title
 from ..kind_tables import read_fields
-from ..level import Values
 from ..model.field_types import SCALAR_TYPES
 from ..project import Project, Section
 from ..space import Space
 from ..tables import Table
+from ..values import Values
 from ..vectors import Vec3
 
 SHAPES = ("flat", "grass", "water", "block", "path", "wall")
@@ -45,8 +45,8 @@ class TileType:
     def palette_entry(self) -> Values:
         """Return what a level file says of this type."""
         values = {name: spec.default for name, spec in self.fields.items()}
-        optional = {"model": self.model, "models": list(self.models), "fields": values}
-        return {"name": self.name, "walkable": self.walkable} | {key: it for key, it in optional.items() if it}
+        optional: Values = {"model": self.model, "models": list(self.models), "fields": values}
+        return {"name": self.name, "walkable": self.walkable, **{key: it for key, it in optional.items() if it}}
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from urllib.parse import unquote
 from ..cache import UNTIL_LOAD
 from ..errors import ReadError
 from ..files import read_bytes
-from ..level import Values
 from ..model_files import split_gltf
 from ..stamps import Stamp, stamp_of
+from ..values import RawMap
 from .costs import Cost
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -55,13 +55,13 @@ def _measure(content: bytes, path: Path) -> Cost:
     return cost
 
 
-def _triangles(document: Values, primitive: Values) -> int:
+def _triangles(document: RawMap, primitive: RawMap) -> int:
     accessor = primitive["indices"] if "indices" in primitive else primitive["attributes"]["POSITION"]
     corners, mode = int(document["accessors"][accessor]["count"]), primitive.get("mode", _TRIANGLES)
     return max(0, {_TRIANGLES: corners // 3, _STRIP: corners - 2, _FAN: corners - 2}.get(mode, 0))
 
 
-def _image_bytes(image: Values, document: Values, buffer: bytes, folder: Path) -> bytes:
+def _image_bytes(image: RawMap, document: RawMap, buffer: bytes, folder: Path) -> bytes:
     if "bufferView" in image:
         view = document["bufferViews"][image["bufferView"]]
         start = view.get("byteOffset", 0)

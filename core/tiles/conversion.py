@@ -1,25 +1,25 @@
 """Expresses layers in another space, leaving every tile where it is in the world."""
 
 from ..grid import flips_rows
-from ..level import Values
 from ..numbers import round_length
 from ..project import Project
 from ..sections.tiles import Tiles
 from ..space import Space
+from ..values import RawMap
 from .extent import Extent
 from .layer import GRIDS
 
 _LENGTHS = ("height", "tile")
 
 
-def convert_layers(layers: list[Values], old: Space, new: Space, project: Project) -> list[Values]:
+def convert_layers(layers: list[RawMap], old: Space, new: Space, project: Project) -> list[RawMap]:
     """Turns and pieces are seen from above, so no change of axes touches them."""
     return [_convert_layer(layer, old, new, project.section(Tiles)) for layer in layers]
 
 
-def _convert_layer(layer: Values, old: Space, new: Space, tiles: Tiles) -> Values:
+def _convert_layer(layer: RawMap, old: Space, new: Space, tiles: Tiles) -> RawMap:
     ratio = old.ratio_to(new)
-    changed: Values = {}
+    changed: RawMap = {}
     if ratio != 1:
         changed |= {key: round_length(layer[key] * ratio) or layer[key] * ratio for key in _LENGTHS if layer.get(key)}
     if layer.get("palette"):
@@ -31,7 +31,7 @@ def _convert_layer(layer: Values, old: Space, new: Space, tiles: Tiles) -> Value
     return layer | changed
 
 
-def _convert_entry(entry: Values, old: Space, new: Space, tiles: Tiles) -> Values:
+def _convert_entry(entry: RawMap, old: Space, new: Space, tiles: Tiles) -> RawMap:
     if not entry.get("fields") or entry["name"] not in tiles.types:
         return entry
     specs = tiles.types[entry["name"]].fields

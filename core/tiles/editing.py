@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ..grid import Cell, Grid
-from ..level import Values
 from ..sections.tiles import Tiles
 from ..space import Space
+from ..values import Values
 from .layer import Layer, Tile
 from .looks import look_of
 from .pieces import neighbours, piece_for, row_direction

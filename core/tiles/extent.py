@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ..grid import Cell
-from ..level import Values
+from ..values import RawMap
 
 BLOCK = 16
 """Extents grow to multiples of this, so that most edits leave the other rows as they are."""
@@ -17,7 +17,7 @@ class Extent:
     """Of each row. A file may leave a row's empty end out."""
 
     @classmethod
-    def of(cls, layer: Values) -> Self:
+    def of(cls, layer: RawMap) -> Self:
         return cls(Cell(*map(int, layer.get("origin") or (0, 0))), tuple(map(len, layer.get("rows") or ())))
 
     @property

@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 from ..grid import Cell
-from ..level import Level, Values
+from ..level import Level
 from ..space import Space
+from ..values import RawMap
 from ..vectors import Vec3
 from .extent import Extent
 from .layer import default_tile_of, is_walkable
@@ -26,13 +27,13 @@ class Footing(NamedTuple):
 class Floor:
     """One layer, read straight from its rows, so that asking about a few cells costs nothing for the rest."""
 
-    def __init__(self, layer: Values, default_tile: float) -> None:
+    def __init__(self, layer: RawMap, default_tile: float) -> None:
         self.name: str = layer.get("name") or "layer"
         self.height: float = layer.get("height") or 0
         self.tile: float = layer.get("tile") or default_tile
         self.extent = Extent.of(layer)
         self.rows: list[list[int]] = layer.get("rows") or []
-        self.palette: list[Values] = layer.get("palette") or []
+        self.palette: list[RawMap] = layer.get("palette") or []
 
     def number_at(self, i: int, j: int) -> int:
         row, column = j - self.extent.origin.j, i - self.extent.origin.i

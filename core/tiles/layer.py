@@ -7,7 +7,8 @@ from typing import NamedTuple, Self
 
 from ..errors import LevelError
 from ..grid import Cell, Grid
-from ..level import Level, Value, Values
+from ..level import Level
+from ..values import Raw, RawMap
 from .extent import Extent
 from .validation import size_problem
 
@@ -32,24 +33,24 @@ class Layer:
     name: str
     height: float
     tile: float
-    palette: list[Values] = field(default_factory=list)
+    palette: list[RawMap] = field(default_factory=list)
     """Each entry has a `name`, and may have `walkable` (true if not), `color`, `model`, `models` and `fields`."""
     cells: dict[Cell, Tile] = field(default_factory=dict)
     """Only the filled ones."""
     extent: Extent = field(default_factory=Extent)
     """What the rows cover at the least."""
-    spelling: Values | None = None
+    spelling: RawMap | None = None
     """The file's map less its cells: the keys' order, the absent and the unknown ones. See `_spelling`."""
 
     @classmethod
-    def read(cls, values: Values, default_tile: float = 1, *, with_cells: bool = True) -> Self:
+    def read(cls, values: RawMap, default_tile: float = 1, *, with_cells: bool = True) -> Self:
         """Read a valid layer. `default_tile` is that of the level's grid."""
         defaults = _defaults(default_tile)
         name, height, tile = (_given(values, key, defaults) for key in ("name", "height", "tile"))
         cells = _read_cells(values) if with_cells else {}
         return cls(name, height, tile, list(values.get("palette") or ()), cells, Extent.of(values), _spelling(values))
 
-    def to_values(self, default_tile: float = 1) -> Values:
+    def to_values(self, default_tile: float = 1) -> RawMap:
         """Return the file form. A layer that was read and not changed comes back as it was."""
         extent = self.extent
         if self.cells:
@@ -70,7 +71,7 @@ class Layer:
             raise LevelError(f'Layer "{self.name}": {problem}')
         return extent
 
-    def with_grids(self, extent: Extent, grids: list[Rows], default_tile: float) -> Values:
+    def with_grids(self, extent: Extent, grids: list[Rows], default_tile: float) -> RawMap:
         """Return the file form around the three `GRIDS`, which fill the extent's rectangle and are used up."""
         defaults = _defaults(default_tile)
         _cut_short_rows(grids, extent.widths)
@@ -90,7 +91,7 @@ class Layer:
                 del values[key]
         return values
 
-    def number_of(self, entry: Values) -> int:
+    def number_of(self, entry: RawMap) -> int:
         """Return the number of the palette's entry of this name, adding this one if there is none."""
         names = [known["name"] for known in self.palette]
         if entry["name"] in names:
@@ -108,21 +109,21 @@ def layers_of(level: Level) -> list[Layer]:
     return [Layer.read(values, default_tile_of(level)) for values in level.layers]
 
 
-def is_walkable(entry: Values) -> bool:
+def is_walkable(entry: RawMap) -> bool:
     return entry.get("walkable") is not False
 
 
-def _defaults(tile: float) -> Values:
+def _defaults(tile: float) -> RawMap:
     return {"name": "layer", "height": 0, "tile": tile, "origin": [0, 0], "palette": [], "rows": []}
 
 
-def _given(values: Values, key: str, defaults: Values) -> Value:
+def _given(values: RawMap, key: str, defaults: RawMap) -> Raw:
     return defaults[key] if values.get(key) is None else values[key]
 
 
-def _spelling(values: Values) -> Values:
+def _spelling(values: RawMap) -> RawMap:
     """In place of `turns` and `pieces` stands what filled cells can't tell: values on empty ones, or none at all."""
-    spelling: Values = values | {key: [] for key in ("palette", "rows") if values.get(key)}
+    spelling: RawMap = values | {key: [] for key in ("palette", "rows") if values.get(key)}
     i, j = Extent.of(values).origin
     for key in GRIDS[1:]:
         if grid := values.get(key):
@@ -142,7 +143,7 @@ def _tile(*parts: float) -> Tile:
     return Tile(*map(int, parts))
 
 
-def _read_cells(values: Values) -> dict[Cell, Tile]:
+def _read_cells(values: RawMap) -> dict[Cell, Tile]:
     rows = values.get("rows") or []
     blank = [[0] * len(row) for row in rows]
     first_i, first_j = Extent.of(values).origin

@@ -5,9 +5,9 @@ import zlib
 from typing import NamedTuple
 
 from ..colors import from_hex
-from ..level import Values
 from ..numbers import are_numbers
 from ..sections.tiles import Tiles, TileType
+from ..values import RawMap
 from ..vectors import Vec3, vec3
 
 
@@ -20,14 +20,14 @@ class Look(NamedTuple):
     joins: bool
 
 
-def look_of(entry: Values, tiles: Tiles) -> Look:
+def look_of(entry: RawMap, tiles: Tiles) -> Look:
     name, model = entry["name"], entry.get("model") or ""
     known = tiles.types.get(name) or TileType(name, name, color=_color_from_name(name))
     joins = bool(entry.get("models")) or (known.joins and (not model or model == known.model))
     return Look(known.shape, _own_color(entry) or known.color, tuple(entry.get("models") or [model] * 6), joins)
 
 
-def _own_color(entry: Values) -> Vec3 | None:
+def _own_color(entry: RawMap) -> Vec3 | None:
     color = entry.get("color")
     if isinstance(color, str):
         return from_hex(color)

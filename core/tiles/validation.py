@@ -4,15 +4,14 @@ from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
-from ..fields import spell
 from ..grid import MAX_GRID_CELLS
-from ..level import Value, Values
 from ..numbers import are_numbers, is_integer, is_number, is_positive
+from ..values import Raw, RawMap, spell
 
 MAX_LAYER_CELLS = 2048 * 2048
 """In the rectangle that a layer's rows cover, filled or not."""
 
-_Rules = dict[str, tuple[Callable[[Value], bool], str]]
+_Rules = dict[str, tuple[Callable[[Raw], bool], str]]
 
 _LAYER_RULES: _Rules = {
     "name": (lambda value: isinstance(value, str), "text in quotes"),
@@ -36,7 +35,7 @@ class Fault(NamedTuple):
     """The way from the layer to the value at fault, by which a reader finds its line."""
 
 
-def find_fault(layer: Values) -> Fault | None:
+def find_fault(layer: RawMap) -> Fault | None:
     """Return the first fault. A key that is absent or null is none: each has a default."""
     for key, (fits, wanted) in _LAYER_RULES.items():
         if layer.get(key) is not None and not fits(layer[key]):
@@ -60,7 +59,7 @@ def size_problem(i: int, j: int, width: int, depth: int) -> str | None:
     return None
 
 
-def _palette_fault(palette: list[Value]) -> Fault | None:
+def _palette_fault(palette: list[Raw]) -> Fault | None:
     for index, entry in enumerate(palette):
         subject = f"palette entry {index + 1}"
         if not isinstance(entry, dict) or entry.get("name") is None:
@@ -72,7 +71,7 @@ def _palette_fault(palette: list[Value]) -> Fault | None:
     return None
 
 
-def _grid_fault(layer: Values, key: str, highest: int, wanted: str) -> Fault | None:
+def _grid_fault(layer: RawMap, key: str, highest: int, wanted: str) -> Fault | None:
     grid, rows = layer.get(key), layer.get("rows") or []
     if not grid:
         return None
@@ -94,7 +93,7 @@ def _grid_fault(layer: Values, key: str, highest: int, wanted: str) -> Fault | N
     return None
 
 
-def _extent_fault(layer: Values) -> Fault | None:
+def _extent_fault(layer: RawMap) -> Fault | None:
     rows = layer.get("rows") or []
     i, j = map(int, layer.get("origin") or (0, 0))
     size = (max(map(len, rows), default=0), len(rows))

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ...core.comparing.diff import Change
 from ...core.comparing.parts import ABSENT
-from ...core.fields import spell
-from ...core.level import Value
+from ...core.values import Raw, spell
 from ..syntax.values import is_flat, same
 from .items import have_parts, pair_items
 from .places import Place
@@ -15,8 +14,8 @@ from .places import Place
 
 class Difference(NamedTuple):
     place: Place
-    old: Value
-    new: Value
+    old: Raw
+    new: Raw
 
     def as_change(self, level_name: str) -> Change:
         place, (old, new) = self.place, (spell(value) for value in (self.old, self.new))
@@ -33,7 +32,7 @@ class Difference(NamedTuple):
         return Change(action, subject, name, f"{place.title}: {text}", {"field": ".".join(place.keys)} | details)
 
 
-def differences_beyond(old: Value, explained: Value, new: Value, root: Place) -> Iterator[Difference]:
+def differences_beyond(old: Raw, explained: Raw, new: Raw, root: Place) -> Iterator[Difference]:
     """Yield what changed from `old` to `new` in places where nothing changed from `old` to `explained`."""
     told = Counter(difference.place.trail for difference in _differences(old, explained, root))
     for difference in _differences(old, new, root):
@@ -43,7 +42,7 @@ def differences_beyond(old: Value, explained: Value, new: Value, root: Place) ->
             yield difference
 
 
-def _differences(old: Value, new: Value, place: Place) -> Iterator[Difference]:
+def _differences(old: Raw, new: Raw, place: Place) -> Iterator[Difference]:
     if old is new or (type(old) is type(new) and repr(old) == repr(new)):
         return
     if not have_parts(place.key, old, new) or (isinstance(old, list) and is_flat([*old, *new])):
@@ -65,7 +64,7 @@ def _differences(old: Value, new: Value, place: Place) -> Iterator[Difference]:
             yield Difference(place.of_item(f"#{position}", old[position], position), old[position], ABSENT)
 
 
-def _number_types(value: Value) -> Value:
+def _number_types(value: Raw) -> Raw:
     """A strict loader takes `2.0` and refuses `2`."""
     if isinstance(value, dict):
         return {key: _number_types(part) for key, part in value.items()}

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ...core.comparing.parts import ABSENT
 from ...core.comparing.three_way import Conflict, Referee, merge_order
-from ...core.fields import spell
-from ...core.level import Value, Values
+from ...core.values import Raw, RawMap, spell
 from ..syntax import Edited, Real
 from ..syntax.values import is_flat, same
 from .items import have_parts, holds_children, is_transform, marks_of, pair_additions, pair_items, role_of
@@ -17,7 +16,7 @@ from .places import Place
 class _Record(NamedTuple):
     """An item that can be recognised wherever it is in the file."""
 
-    value: Values
+    value: RawMap
     holder: Hashable
 
 
@@ -33,7 +32,7 @@ class DataMerge:
         self.saved: set[str] = set()
         """The ids of the entries that one side deleted, and that stay."""
 
-    def merged(self, base: Value, ours: Value, theirs: Value, root: Place) -> Value:
+    def merged(self, base: Raw, ours: Raw, theirs: Raw, root: Place) -> Raw:
         self.moved = _moved_records(base, ours, theirs)
         earlier = len(self.referee.conflicts)
         data = self._value(base, ours, theirs, root)
@@ -42,7 +41,7 @@ class DataMerge:
             data = self._value(base, ours, theirs, root)
         return data
 
-    def _value(self, base: Value, ours: Value, theirs: Value, place: Place) -> Value:
+    def _value(self, base: Raw, ours: Raw, theirs: Raw, place: Place) -> Raw:
         if not self.moved and (same(base, theirs) or same(ours, theirs)):
             return ours
         if ours is ABSENT or theirs is ABSENT:
@@ -66,7 +65,7 @@ class DataMerge:
             return ours
         return _taken(theirs, ours) if self._prefers_theirs(place, ours, theirs) else ours
 
-    def _one_sided(self, base: Value, ours: Value, theirs: Value, place: Place, has_moved: bool = False) -> Value:
+    def _one_sided(self, base: Raw, ours: Raw, theirs: Raw, place: Place, has_moved: bool = False) -> Raw:
         present = theirs if ours is ABSENT else ours
         if present is ABSENT:
             return ABSENT
@@ -82,7 +81,7 @@ class DataMerge:
             return self._parts(nothing, *sides, place)
         return _taken(present) if ours is ABSENT else present
 
-    def _parts(self, base: Value, ours: Value, theirs: Value, place: Place) -> Value:
+    def _parts(self, base: Raw, ours: Raw, theirs: Raw, place: Place) -> Raw:
         if isinstance(ours, dict):
             return self._map(base, ours, theirs, place)
         is_positional = len(base) == len(ours) == len(theirs) and role_of(place.key) != "members"
@@ -91,7 +90,7 @@ class DataMerge:
             return [self._value(*three, place.of_item(str(index), None, index)) for index, three in versions]
         return self._list(base, ours, theirs, place)
 
-    def _map(self, base: Values, ours: Values, theirs: Values, place: Place) -> Values:
+    def _map(self, base: RawMap, ours: RawMap, theirs: RawMap, place: Place) -> RawMap:
         merged = {}
         for key, value in (theirs | ours).items():
             before, here, there = (version.get(key, ABSENT) for version in (base, ours, theirs))
@@ -102,7 +101,7 @@ class DataMerge:
         order = merge_order(list(base), list(ours), list(theirs), merged)
         return Edited(ours, {key: merged[key] for key in order})
 
-    def _list(self, base: list[Value], ours: list[Value], theirs: list[Value], place: Place) -> list[Value]:
+    def _list(self, base: list[Raw], ours: list[Raw], theirs: list[Raw], place: Place) -> list[Raw]:
         old, here, there = _labelled(base, ours, theirs, place.key, self.moved)
         positions = {label: position for version in (old, there, here) for position, label in enumerate(version)}
         merged = {}
@@ -119,7 +118,7 @@ class DataMerge:
         kept = {label for label, item in merged.items() if item is not ABSENT}
         return [merged[label] for label in merge_order(list(old), list(here), list(there), kept)]
 
-    def _moved_item(self, records: list[_Record | None], in_this_list: list[Value], place: Place) -> Value:
+    def _moved_item(self, records: list[_Record | None], in_this_list: list[Raw], place: Place) -> Raw:
         """Merge an item that isn't in one list in all versions, if this is the list where it ends up."""
         base, ours, theirs = (record.value if record else ABSENT for record in records)
         was, here, there = (record and record.holder for record in records)
@@ -132,8 +131,8 @@ class DataMerge:
             is_for_them = self._ask(conflict)
         return ABSENT if in_this_list[2 if is_for_them else 1] is ABSENT else self._value(base, ours, theirs, place)
 
-    def _prefers_theirs(self, place: Place, ours: Value, theirs: Value) -> bool:
-        def doing(value: Value) -> str:
+    def _prefers_theirs(self, place: Place, ours: Raw, theirs: Raw) -> bool:
+        def doing(value: Raw) -> str:
             if not place.keys:
                 return "deleted it" if value is ABSENT else "edited it"
             return f"removed {place.part}" if value is ABSENT else f"set {place.part} to {spell(value)}"
@@ -148,14 +147,14 @@ class DataMerge:
         return self.referee.prefers_theirs(conflict)
 
 
-def _opened(ours: Value, theirs: Value) -> tuple[Value, Value]:
+def _opened(ours: Raw, theirs: Raw) -> tuple[Raw, Raw]:
     """YAML spells an emptied block as nothing."""
     if ours is None and isinstance(theirs, list):
         return [], theirs
     return (ours, []) if theirs is None and isinstance(ours, list) else (ours, theirs)
 
 
-def _has_only_lost_children(old: Value, new: Value, key: object = None) -> bool:
+def _has_only_lost_children(old: Raw, new: Raw, key: object = None) -> bool:
     """Tell whether an entry is as it was, but for children that have gone. That is no reason to keep it."""
     if same(old, new):
         return True
@@ -171,12 +170,12 @@ def _has_only_lost_children(old: Value, new: Value, key: object = None) -> bool:
     return False
 
 
-def _keep_places(base: list[Value], *sides: list[Value]) -> bool:
+def _keep_places(base: list[Raw], *sides: list[Raw]) -> bool:
     """Tell whether the sides only replaced items, as in a list of material slots, and shifted none."""
     return all(new == old or new not in base or not new for side in sides for old, new in zip(base, side, strict=True))
 
 
-def _taken(theirs: Value, ours: Value = None) -> Value:
+def _taken(theirs: Raw, ours: Raw = None) -> Raw:
     """Mark their value so that it is written with the types of number that it has."""
     if isinstance(theirs, dict):
         items = {key: _taken(value) for key, value in theirs.items()}
@@ -187,11 +186,11 @@ def _taken(theirs: Value, ours: Value = None) -> Value:
 
 
 def _labelled(
-    base: list[Value], ours: list[Value], theirs: list[Value], key: object, moved: Collection[Hashable]
-) -> list[dict[str, Value]]:
+    base: list[Raw], ours: list[Raw], theirs: list[Raw], key: object, moved: Collection[Hashable]
+) -> list[dict[str, Raw]]:
     """Return the three lists as maps, in which the versions of one item have one label."""
 
-    def is_another(old: Value, new: Value) -> bool:
+    def is_another(old: Raw, new: Raw) -> bool:
         """What has come from another list, or gone to one, is no renamed lookalike."""
         return bool(moved) and _identity(old) != _identity(new) and (_identity(old) in moved or _identity(new) in moved)
 
@@ -210,17 +209,17 @@ def _labelled(
     return [old, {here[at]: item for at, item in enumerate(ours)}, {there[at]: item for at, item in enumerate(theirs)}]
 
 
-def _sort_key(item: Value) -> str:
+def _sort_key(item: Raw) -> str:
     marks = marks_of(item)
     return str(marks.id or marks.name or spell(item)).rjust(20 if isinstance(marks.id, int) else 0, "0")
 
 
-def _identity(item: Value) -> Hashable:
+def _identity(item: Raw) -> Hashable:
     marks = marks_of(item)
     return ("id", marks.id) if marks.id is not None else marks.name and ("name", marks.name)
 
 
-def _moved_records(*versions: Value) -> dict[Hashable, list[_Record | None]]:
+def _moved_records(*versions: Raw) -> dict[Hashable, list[_Record | None]]:
     """Find the items that a side moved to another list, as reparenting does where children are nested."""
     found = [list(_records(version, None, ())) for version in versions]
     repeated = {key for records in found for key, count in Counter(key for key, _ in records).items() if count > 1}
@@ -232,7 +231,7 @@ def _moved_records(*versions: Value) -> dict[Hashable, list[_Record | None]]:
     }
 
 
-def _records(value: Value, owner: Hashable, keys: tuple[str, ...]) -> Iterator[tuple[Hashable, _Record]]:
+def _records(value: Raw, owner: Hashable, keys: tuple[str, ...]) -> Iterator[tuple[Hashable, _Record]]:
     """Yield the items of the outermost lists, and their children. What else is inside an item belongs to it."""
     if isinstance(value, dict):
         for key, part in value.items():

@@ -9,7 +9,8 @@ from ...core.comparing.three_way import Conflict, Referee
 from ...core.errors import NewerVersionError, ReadError
 from ...core.files import Text
 from ...core.garbage import without_garbage_collection
-from ...core.level import Level, Value
+from ...core.level import Level
+from ...core.values import Raw
 from ..format import LevelFile, in_scene
 from ..level_files import render_level
 from ..native import NativeFormat
@@ -205,7 +206,7 @@ def _with_their_text(
     return replace(merged, text=replace(merged.text, content=content), conflicts=conflicts)
 
 
-def _data_of(versions: Sequence[Version | None], syntax: Syntax) -> list[Value]:
+def _data_of(versions: Sequence[Version | None], syntax: Syntax) -> list[Raw]:
     return [version.document(syntax).data if version else ABSENT for version in versions]
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.level import Value
 from ...core.numbers import is_number
+from ...core.values import Raw
 from ..syntax.values import fingerprint, is_vector, same
 
 _ROLES = {
@@ -41,7 +41,7 @@ class Marks(NamedTuple):
     type: str | int | None = None
 
 
-def marks_of(item: Value) -> Marks:
+def marks_of(item: Raw) -> Marks:
     if not isinstance(item, dict):
         return Marks()
     if len(item) == 1 and isinstance(inner := next(iter(item.values())), dict):  # As in `- Entity: {Id: …}`.
@@ -58,7 +58,7 @@ def marks_of(item: Value) -> Marks:
     return Marks(**found)
 
 
-def is_one_value(value: Value, key: object = None) -> bool:
+def is_one_value(value: Raw, key: object = None) -> bool:
     """Tell whether a value changes as a whole: a scalar, a vector, a matrix, or a list of points."""
     if isinstance(value, dict):
         axes = [name for name, part in value.items() if is_number(part) and str(name).lower() in _AXES]
@@ -78,14 +78,14 @@ def is_transform(keys: Sequence[str]) -> bool:
     return any(role_of(key) in ("place", "pose") for key in keys[-1:])
 
 
-def have_parts(key: object, *values: Value) -> bool:
+def have_parts(key: object, *values: Raw) -> bool:
     """Tell whether all are maps, or all lists, that can be compared part by part."""
     is_alike = all(isinstance(value, dict) for value in values) or all(isinstance(value, list) for value in values)
     whole = [is_one_value(value, key) for value in values if value]
     return is_alike and not (whole and all(whole))
 
 
-def pair_items(old: Sequence[Value], new: Sequence[Value]) -> dict[int, int]:
+def pair_items(old: Sequence[Raw], new: Sequence[Raw]) -> dict[int, int]:
     """Return the old position of each new item that has one: by id, by content, by name, then by likeness."""
     pairs = _Pairs(old, new)
     if pairs.by_ids():
@@ -101,7 +101,7 @@ def pair_items(old: Sequence[Value], new: Sequence[Value]) -> dict[int, int]:
     return pairs.sources
 
 
-def pair_additions(ours: Sequence[Value], theirs: Sequence[Value], key: object) -> dict[int, int]:
+def pair_additions(ours: Sequence[Raw], theirs: Sequence[Raw], key: object) -> dict[int, int]:
     """Return our position of each item that both sides added."""
     pairs = _Pairs(ours, theirs)
     if pairs.by_ids():
@@ -114,7 +114,7 @@ def pair_additions(ours: Sequence[Value], theirs: Sequence[Value], key: object) 
 
 
 class _Pairs:
-    def __init__(self, old: Sequence[Value], new: Sequence[Value]) -> None:
+    def __init__(self, old: Sequence[Raw], new: Sequence[Raw]) -> None:
         self.items = (old, new)
         self.marks = ([*map(marks_of, old)], [*map(marks_of, new)])
         self.free = (dict.fromkeys(range(len(old))), dict.fromkeys(range(len(new))))
@@ -151,7 +151,7 @@ class _Pairs:
                 if queue := waiting.get(fingerprint(new[target])):
                     self._pair(queue.popleft(), target)
 
-    def by_unique(self, sign: Callable[[Value, Marks], Hashable]) -> None:
+    def by_unique(self, sign: Callable[[Raw, Marks], Hashable]) -> None:
         if all(self.free):
             old, new = (self._unique(side, sign) for side in (0, 1))
             for key in old.keys() & new.keys():
@@ -196,7 +196,7 @@ class _Pairs:
                 return True
         return False
 
-    def _unique(self, side: int, sign: Callable[[Value, Marks], Hashable]) -> dict[Hashable, int]:
+    def _unique(self, side: int, sign: Callable[[Raw, Marks], Hashable]) -> dict[Hashable, int]:
         signs = {position: sign(self.items[side][position], self.marks[side][position]) for position in self.free[side]}
         uses = Counter(signs.values())
         return {key: position for position, key in signs.items() if key is not None and uses[key] == 1}
@@ -206,7 +206,7 @@ class _Pairs:
         del self.free[0][source], self.free[1][target]
 
 
-def _leaves(value: Value, path: tuple[object, ...] = (), but: object = None) -> Iterator[Hashable]:
+def _leaves(value: Raw, path: tuple[object, ...] = (), but: object = None) -> Iterator[Hashable]:
     if is_one_value(value):
         if but is None or value != but:
             yield path, fingerprint(value)
@@ -215,7 +215,7 @@ def _leaves(value: Value, path: tuple[object, ...] = (), but: object = None) -> 
             yield from _leaves(part, (*path, key), but)
 
 
-def _place_of(item: Value) -> Hashable:
+def _place_of(item: Raw) -> Hashable:
     """Return the first position that is in an item, at any depth."""
     for key, part in item.items() if isinstance(item, dict) else enumerate(item) if isinstance(item, list) else ():
         if place := fingerprint(part) if role_of(key) == "place" else _place_of(part):

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ...core.comparing.parts import Speaker
-from ...core.fields import spell
-from ...core.level import Entity, Level, Value
+from ...core.level import Entity, Level
+from ...core.values import Value, spell
 from ..format import in_scene
 from .items import holds_children, marks_of
 

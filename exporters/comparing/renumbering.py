@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 from itertools import count
 
 from ...core.comparing.aligning import states_ids
-from ...core.level import Level, Value
+from ...core.level import Level
+from ...core.values import Raw
 from ..engines.editing import with_value
 from ..syntax import Edited, Syntax
 from .items import role_of
@@ -54,7 +55,7 @@ def _is_count(id: str) -> bool:
     return id.isascii() and id.isdigit() and len(id) < len(str(_LARGEST_COUNT))
 
 
-def _keys_holding(value: Value, ids: Container[str], key: str | None) -> Iterator[str | None]:
+def _keys_holding(value: Raw, ids: Container[str], key: str | None) -> Iterator[str | None]:
     """None stands for the keys of a map by id."""
     if isinstance(value, dict):
         for name, part in value.items():
@@ -67,7 +68,7 @@ def _keys_holding(value: Value, ids: Container[str], key: str | None) -> Iterato
         yield key
 
 
-def _replaced(value: Value, ids: dict[str, str], keys: Container[str | None], key: str | None) -> Value:
+def _replaced(value: Raw, ids: dict[str, str], keys: Container[str | None], key: str | None) -> Raw:
     if isinstance(value, dict):
         names = (ids.get(name, str(name)) if isinstance(part, dict) else name for name, part in value.items())
         return Edited(

@@ -8,8 +8,9 @@ from typing import Self
 
 from ...core.errors import LevelError, ReadError
 from ...core.files import Text
-from ...core.level import Level, Value
+from ...core.level import Level
 from ...core.project import Project
+from ...core.values import Raw
 from ..format import LevelFile, Source
 from ..level_files import parse_levels, render_level
 from ..syntax import Document, Syntax
@@ -49,7 +50,7 @@ class Version:
     def with_content(self, content: str) -> Self:
         return self.with_text(replace(self.source.text, content=content))
 
-    def with_data(self, data: Value, syntax: Syntax) -> Self:
+    def with_data(self, data: Raw, syntax: Syntax) -> Self:
         return self.with_content(self.document(syntax).patched(data))
 
     def with_level(self, index: int, level: Level) -> Self:
@@ -89,7 +90,7 @@ class Version:
     def path_of(self, index: int) -> KeyPath:
         return self.files[index].format.path_in(self.source)
 
-    def data_of(self, index: int, syntax: Syntax) -> Value:
+    def data_of(self, index: int, syntax: Syntax) -> Raw:
         """Return the part of the data that holds one of the levels."""
         return reduce(getitem, self.path_of(index), self.document(syntax).data)
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from ...core.layouts import ANY_KEY, Components, Keys
-from ...core.level import Value, Values
+from ...core.values import Raw, RawMap
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.folding import components_in, wrapper_of
 from ..engines.layouts.ids import style_of
@@ -29,8 +29,8 @@ _NO_NAME = re.compile(r"\d.*\d|^\d")
 """A key with several digits is an id. `Sprite2D` is a name."""
 
 
-def listed_components(entries: list[Values], nested: Keys) -> Components | None:
-    holders: defaultdict[Keys, list[Value]] = defaultdict(list)
+def listed_components(entries: list[RawMap], nested: Keys) -> Components | None:
+    holders: defaultdict[Keys, list[Raw]] = defaultdict(list)
     for entry in entries:
         for keys, value in places_of(entry, nested, 2):
             if is_collection(value):
@@ -46,14 +46,14 @@ def _names_components(key: str) -> bool:
     return ends_in(key, COMPONENT_WORDS - {"component"}) or as_one_word(key) == "comp"
 
 
-def _lists_a_transform(held: Value) -> bool:
+def _lists_a_transform(held: Raw) -> bool:
     """A list of any name holds components if one of its items is marked as the transform."""
     items = maps_in(held) if isinstance(held, list) else []
     marks = (mark for item in items for mark in (item.keys() if len(item) == 1 else item.values()))
     return any(isinstance(mark, str) and has_word(mark, TRANSFORM_WORDS) for mark in marks)
 
 
-def _style(at: Keys, holders: list[Value]) -> Components | None:
+def _style(at: Keys, holders: list[Raw]) -> Components | None:
     keys = [str(key) for held in holders for key, _ in members(held)]
     items = [item for held in holders for item in maps_in(held)]
     is_map = any(isinstance(held, dict) for held in holders)
@@ -72,7 +72,7 @@ def _style(at: Keys, holders: list[Value]) -> Components | None:
     return Components(at, style.type, style.values, next(ids, ""))
 
 
-def _type_key(items: list[Values]) -> str:
+def _type_key(items: list[RawMap]) -> str:
     counts = Counter(key for item in items for key, value in item.items() if isinstance(value, str | int))
     if is_most(counts[TAG], len(items)):
         return TAG
@@ -84,11 +84,11 @@ def _type_key(items: list[Values]) -> str:
     return next(iter(naming_a_transform + called_so + ids_in_words), "")
 
 
-def _are_words(values: list[Value]) -> bool:
+def _are_words(values: list[Raw]) -> bool:
     return style_of(values) == "text" and not any(_NO_NAME.search(str(value)) for value in values)
 
 
-def _values_key(items: list[Values], type: str) -> str:
+def _values_key(items: list[RawMap], type: str) -> str:
     """Components have keys of their own. If all have the same few, their values are in the one that is a map."""
     counts = Counter(key for item in items for key in item if key != type)
     maps = [key for key in counts if all(isinstance(item.get(key, {}), dict) for item in items)]
@@ -100,6 +100,6 @@ def _values_key(items: list[Values], type: str) -> str:
     return maps[0] if not is_vector and (len(counts) == 1 or is_shared_by_types) else ""
 
 
-def _is_unique(parts: list[Values], key: str) -> bool:
+def _is_unique(parts: list[RawMap], key: str) -> bool:
     values = [part.get(key) for part in parts]
     return all(isinstance(value, str | int) for value in values) and 2 * len(set(values)) > len(values)

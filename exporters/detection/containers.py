@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...core.layouts import Keys
-from ...core.level import Value, Values
+from ...core.values import Raw, RawMap
 from ..engines.editing import has_key, value_at
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.ids import style_of
@@ -35,7 +35,7 @@ _SHARE_OF_KEYS = 0.7
 class Found(NamedTuple):
     scenes: Keys | None
     """Where the files have their several scenes, if they do."""
-    roots: list[Value]
+    roots: list[Raw]
     """Each scene's data."""
     surveys: list[Survey]
     """The largest first."""
@@ -50,7 +50,7 @@ class _Hit:
     """Its entries have a key that can only mean a position."""
 
 
-def find_containers(documents: list[Value]) -> Found:
+def find_containers(documents: list[Raw]) -> Found:
     hits = [_hits(data, (), is_strict=True) or _hits(data, (), is_strict=False) for data in documents]
     places = list(map(_scenes_at, documents, hits))
     scenes = next((place for place in places if place is not None), None)
@@ -66,11 +66,11 @@ def find_containers(documents: list[Value]) -> Found:
     return Found(scenes, roots, sorted(filter(place_of, surveys), key=lambda survey: -len(survey.entries)))
 
 
-def _at(data: Value, path: Keys) -> Value:
+def _at(data: Raw, path: Keys) -> Raw:
     return value_at(data, path) if path else data
 
 
-def _split_into_scenes(data: Value, at: Keys, hits: list[_Hit]) -> tuple[list[Value], list[_Hit]]:
+def _split_into_scenes(data: Raw, at: Keys, hits: list[_Hit]) -> tuple[list[Raw], list[_Hit]]:
     """Return the scenes that have entities, and the hits with paths that start from a scene."""
     inside = [hit for hit in hits if starts_with(hit.path, at) and len(hit.path) > len(at)]
     keys = {hit.path[len(at)] for hit in inside}
@@ -78,7 +78,7 @@ def _split_into_scenes(data: Value, at: Keys, hits: list[_Hit]) -> tuple[list[Va
     return scenes, [replace(hit, path=hit.path[len(at) + 1 :]) for hit in inside]
 
 
-def _hits(value: Value, path: Keys, *, is_strict: bool) -> list[_Hit]:
+def _hits(value: Raw, path: Keys, *, is_strict: bool) -> list[_Hit]:
     """Without `is_strict`, even what is named as a part, or is alone in a map, may be the entities."""
     name = path[-1] if path else ""
     below = [(str(key), item) for key, item in members(value) if is_collection(item)]
@@ -95,7 +95,7 @@ def _hits(value: Value, path: Keys, *, is_strict: bool) -> list[_Hit]:
     return inner if sum(hit.count for hit in rivals) > own.count else [own]
 
 
-def _as_container(held: Value, path: Keys, *, is_likely: bool) -> _Hit | None:
+def _as_container(held: Raw, path: Keys, *, is_likely: bool) -> _Hit | None:
     if not maps_in(held) or (isinstance(held, dict) and not _may_be_entities(held, is_likely)):
         return None
     flat = Survey(path, [held])
@@ -114,7 +114,7 @@ def _as_container(held: Value, path: Keys, *, is_likely: bool) -> _Hit | None:
     return _Hit(path, nested, place.count, is_certain=place.weight == 1)
 
 
-def _may_be_entities(held: Values, is_likely: bool) -> bool:
+def _may_be_entities(held: RawMap, is_likely: bool) -> bool:
     items = maps_in(held)
     if len(items) < len(held):
         return False
@@ -144,7 +144,7 @@ def _nested_key(survey: Survey) -> Keys:
     return max(candidates)[2] if candidates else ()
 
 
-def _are_alike(items: list[Values], own_keys: set[str], is_named: bool) -> bool:
+def _are_alike(items: list[RawMap], own_keys: set[str], is_named: bool) -> bool:
     """Maps that hold only a name or an id are references."""
     has_depth = any(is_collection(value) for item in items for value in item.values())
     if not has_depth or not (is_named or any(len(item) > 1 for item in items)):
@@ -153,7 +153,7 @@ def _are_alike(items: list[Values], own_keys: set[str], is_named: bool) -> bool:
     return sum(key in own_keys for key in keys) > _SHARE_OF_KEYS * len(keys)
 
 
-def _scenes_at(data: Value, hits: list[_Hit]) -> Keys | None:
+def _scenes_at(data: Raw, hits: list[_Hit]) -> Keys | None:
     """Scenes are siblings that each have entities in one place, and that are called so or have names or ids."""
     path = max(hits, key=lambda hit: hit.count).path if hits else ()
     if len(path) > 1 and _is_list_of_scenes(data, path[1:]):
@@ -162,7 +162,7 @@ def _scenes_at(data: Value, hits: list[_Hit]) -> Keys | None:
     return next((at for at in holders if has_word(at[-1], _SCENE_WORDS)), None)
 
 
-def _is_list_of_scenes(root: Value, to_entities: Keys) -> bool:
+def _is_list_of_scenes(root: Raw, to_entities: Keys) -> bool:
     keys, items = zip(*members(root), strict=True)
     if not all(isinstance(item, dict) and has_key(item, to_entities) for item in items):
         return False

@@ -8,9 +8,9 @@ from pathlib import Path
 from ...core.errors import ReadError
 from ...core.files import Text, absolute_path, read_text
 from ...core.layouts import join_keys
-from ...core.level import Value, Values
 from ...core.names import folded
 from ...core.space import Space
+from ...core.values import Raw, RawMap
 from ..engines.layouts.format import SYNTAXES
 from ..engines.layouts.tree import members
 from .containers import Found, find_containers
@@ -50,7 +50,7 @@ class Detection:
     head: Findings
     """The keys of `[formats.NAME]`, but for those that follow from the choices."""
     lists: list[DetectedList]
-    components: dict[str, Values]
+    components: dict[str, RawMap]
     choices: Choices
     """The best guesses."""
     reasons: dict[str, str]
@@ -93,7 +93,7 @@ def detect(paths: Sequence[Path]) -> Detection:
     return Detection(texts, head, lists, components, choices, reasons, bool(units), has_euler_angles)
 
 
-def _parsed(texts: dict[Path, Text]) -> tuple[str, list[Value]]:
+def _parsed(texts: dict[Path, Text]) -> tuple[str, list[Raw]]:
     """Return the strictest syntax that reads all the files, and their data."""
     first, text = next(iter(texts.items()))
     if first.suffix.lower() in (".yaml", ".yml"):
@@ -116,7 +116,7 @@ def _parsed(texts: dict[Path, Text]) -> tuple[str, list[Value]]:
     raise ReadError("no entities were found in it: it is neither JSON nor YAML with lists or maps", file=first)
 
 
-def _data(syntax: str, path: Path, text: Text) -> Value:
+def _data(syntax: str, path: Path, text: Text) -> Raw:
     try:
         return SYNTAXES[syntax].parse(text.content).data
     except ReadError as error:

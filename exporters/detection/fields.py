@@ -4,8 +4,8 @@ from collections import Counter
 
 from ...core.kind_tables import MAX_NAME_BYTES
 from ...core.layouts import Keys
-from ...core.level import Value, Values
 from ...core.numbers import are_numbers, is_number
+from ...core.values import Raw, RawMap
 from ..engines.layouts.siblings import Siblings
 from .signs import has_word, starts_with
 from .survey import Survey
@@ -18,9 +18,9 @@ _LIST_WORDS = ("layers", "ids", "indices", "assets")
 _EXACT_IN_A_WIDGET = 2**24
 
 
-def components_of(survey: Survey, structure: list[Keys], taken: list[Keys]) -> dict[str, Values]:
+def components_of(survey: Survey, structure: list[Keys], taken: list[Keys]) -> dict[str, RawMap]:
     """Return each component's fields. One that holds the `structure`, such as the transform, is not one to add."""
-    style, components = survey.components, dict[str, Values]()
+    style, components = survey.components, dict[str, RawMap]()
     if style is None:
         return components
     writes_decimals = Siblings(survey.entries).writes_decimals
@@ -40,12 +40,12 @@ def _is_component_name(name: str) -> bool:
     return bool(name.strip()) and name.isprintable() and "#" not in name
 
 
-def _is_field_name(key: Value) -> bool:
+def _is_field_name(key: Raw) -> bool:
     """Keys in brackets, and YAML tags, only keep a component's shape."""
     return isinstance(key, str) and key.isprintable() and 0 < len(key.encode()) <= MAX_NAME_BYTES and key[0] not in "(!"
 
 
-def _field(key: str, values: list[Value], writes_decimals: bool) -> Values | None:
+def _field(key: str, values: list[Raw], writes_decimals: bool) -> RawMap | None:
     type_name = _type_of(key, values, writes_decimals)
     if type_name is None:
         return None
@@ -54,7 +54,7 @@ def _field(key: str, values: list[Value], writes_decimals: bool) -> Values | Non
     return {"type": type_name, "default": Siblings([default]).typical if type_name == "string" else default}
 
 
-def _type_of(key: str, values: list[Value], writes_decimals: bool) -> str | None:
+def _type_of(key: str, values: list[Raw], writes_decimals: bool) -> str | None:
     """Return None for what has no widget of its own. The inspector goes by the value then."""
     types = set(map(type, values))
     if types == {bool}:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...core.fields import spell
 from ...core.layouts import Keys, Reference, join_keys
-from ...core.level import Value
+from ...core.values import Raw, spell
 from ..engines.editing import value_at
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.tree import members, named_by
@@ -37,7 +36,7 @@ class _Tally(NamedTuple):
 
 
 class Hierarchy:
-    def __init__(self, survey: Survey, ids: list[list[str]], taken: list[Keys], scenes: list[Value]) -> None:
+    def __init__(self, survey: Survey, ids: list[list[str]], taken: list[Keys], scenes: list[Raw]) -> None:
         """`ids` are what references may hold, for each entry of each scene."""
         self.survey, self.ids, self.scenes = survey, ids, scenes
         can_refer = not survey.nested and any(id != "None" for scene in ids for id in scene)
@@ -95,7 +94,7 @@ class Hierarchy:
             misses += sum(id not in known and not _NOBODY.fullmatch(id) for id in others)
         return _Tally(hits, hits + misses)
 
-    def _best(self, keys: Keys, items: list[Value]) -> Reference | None:
+    def _best(self, keys: Keys, items: list[Raw]) -> Reference | None:
         """Return the way of reading some references by which most name an entry."""
         first, style = next(iter(items), ""), self.survey.components
         # A reference in a component that has an id of its own may well hold another's such id.
@@ -161,20 +160,20 @@ class Hierarchy:
         return bool(titles) and all(has_word(own, _TOP_WORDS) or has_word(type, _TOP_WORDS) for own, type in titles)
 
 
-def _items(reference: Value) -> list[str]:
+def _items(reference: Raw) -> list[str]:
     """Return the keys under which a reference could have its id. A bare id has the empty one."""
     if not isinstance(reference, dict):
         return [""]
     return [key for key, value in reference.items() if isinstance(key, str) and isinstance(value, str | int)]
 
 
-def _prefix_before(reference: Value, ids: set[str]) -> str:
+def _prefix_before(reference: Raw, ids: set[str]) -> str:
     if not isinstance(reference, str) or reference in ids:
         return ""
     return next((reference.removesuffix(id) for id in sorted(ids) if id and reference.endswith(id)), "")
 
 
-def _lists_in(data: Value, skipped: Keys, at: Keys = ()) -> Iterator[tuple[Keys, list[Value]]]:
+def _lists_in(data: Raw, skipped: Keys, at: Keys = ()) -> Iterator[tuple[Keys, list[Raw]]]:
     for key, value in members(data) if len(at) < _DEEPEST else ():
         if (keys := (*at, str(key))) != skipped:
             if value and isinstance(value, list):
@@ -182,7 +181,7 @@ def _lists_in(data: Value, skipped: Keys, at: Keys = ()) -> Iterator[tuple[Keys,
             yield from _lists_in(value, skipped, keys)
 
 
-def _spelled(reference: Reference) -> Value:
+def _spelled(reference: Reference) -> Raw:
     table = {
         "key": join_keys(reference.keys),
         "to": reference.target and join_keys(reference.target),

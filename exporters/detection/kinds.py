@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ...core.kind_tables import builtin_kinds
 from ...core.layout_tables import kind_name_like
 from ...core.layouts import Keys, join_keys
-from ...core.level import Value, Values
 from ...core.numbers import is_number
 from ...core.space import DEFAULT_SPACE
+from ...core.values import Raw, RawMap
 from ..engines.editing import has_key, value_at
 from ..engines.layouts.entities import read_color
 from ..engines.layouts.numbers import read_vector
@@ -59,9 +59,9 @@ class Mark:
     holder: Keys = ()
     """Where its values are."""
     has: Keys = ()
-    match: dict[Keys, Value] = field(default_factory=dict)
+    match: dict[Keys, Raw] = field(default_factory=dict)
 
-    def is_on(self, entry: Values) -> bool:
+    def is_on(self, entry: RawMap) -> bool:
         matches = all(value_at(entry, keys) == value for keys, value in self.match.items())
         return matches and (not self.has or has_key(entry, self.has))
 
@@ -71,7 +71,7 @@ class Rule(NamedTuple):
 
     title: str
     mark: Mark
-    keys: Values
+    keys: RawMap
     taken: list[Keys]
 
 
@@ -149,7 +149,7 @@ def _marks(survey: Survey) -> Iterator[tuple[Mark, str]]:
         yield Mark(), survey.path[-1]
 
 
-def _light_type(text: Value) -> str | None:
+def _light_type(text: Raw) -> str | None:
     words = words_in(text) if isinstance(text, str) else ()
     return next((_LIGHT_TYPES[word] for word in words if word in _LIGHT_TYPES), None)
 
@@ -165,9 +165,9 @@ def _light_marks(mark: Mark, name: str, survey: Survey) -> list[tuple[str, Mark]
     return [("point", mark)]
 
 
-def _values_under(mark: Mark, survey: Survey) -> dict[Keys, list[Value]]:
+def _values_under(mark: Mark, survey: Survey) -> dict[Keys, list[Raw]]:
     """Return what the entries with a mark have at each place in its holder, the shallow places first."""
-    found: dict[Keys, list[Value]] = {}
+    found: dict[Keys, list[Raw]] = {}
     for entry in filter(mark.is_on, survey.entries):
         holder = value_at(entry, mark.holder) if mark.holder else entry
         for keys, value in places_of(holder or {}, survey.nested, 3, mark.holder):
@@ -202,7 +202,7 @@ def _is_free(keys: Keys, taken: list[Keys]) -> bool:
     return not overlaps and "shadow" not in words_along(keys)
 
 
-def _factor(name: str, values: list[Value]) -> float | None:
+def _factor(name: str, values: list[Raw]) -> float | None:
     """Return what a field is multiplied by in the file, or None if the values aren't the field's."""
     if name == "color":
         return _color_factor(values)
@@ -215,7 +215,7 @@ def _factor(name: str, values: list[Value]) -> float | None:
     return 1 if max(values) < 180 else None
 
 
-def _color_factor(values: list[Value]) -> float | None:
+def _color_factor(values: list[Raw]) -> float | None:
     colors = [read_color(value) or read_vector(value, "rgb", (0, 0, 0)) for value in values]
     parts = [part for color in colors for part in color or ()]
     if not all(colors) or min(parts) < 0:

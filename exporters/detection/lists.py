@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.layouts import Keys, join_keys, split_keys
-from ...core.level import Value, Values
+from ...core.values import Raw, RawMap
 from ..engines.editing import value_at
 from ..engines.layouts.words import words_in
 from ..syntax import Syntax
@@ -30,7 +30,7 @@ class DetectedList:
     transform: Transforms
     models: Models | None
     rules: list[kinds.Rule]
-    components: dict[str, Values]
+    components: dict[str, RawMap]
     ids: str
     """The layout's `ids`, as this list would have it."""
 
@@ -46,7 +46,7 @@ class DetectedList:
         return "_".join(words) or "entities"
 
 
-def detect_list(whole: Survey, scenes: list[Value], file: Path, syntax: Syntax) -> DetectedList:
+def detect_list(whole: Survey, scenes: list[Raw], file: Path, syntax: Syntax) -> DetectedList:
     place = place_of(whole)
     assert place
     refuse_pools(whole, place)

@@ -4,7 +4,7 @@ import re
 
 from ...core.errors import ReadError
 from ...core.layouts import Keys, join_keys
-from ...core.level import Values
+from ...core.values import Values
 from ..engines.editing import has_key, value_at
 from .places import Place, other_positions
 from .signs import is_majority, maps_in

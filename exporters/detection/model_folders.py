@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...core.layouts import Asset, AssetTable, Slot
-from ...core.level import Value
+from ...core.values import Value
 from ..engines.layouts.assets import Assets, is_model_path
 from ..engines.layouts.tree import members
 from ..syntax import Syntax

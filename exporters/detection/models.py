@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ...core.errors import ReadError
 from ...core.files import read_text
 from ...core.layouts import Asset, AssetTable, Keys, Slot, join_keys
-from ...core.level import Value, Values
+from ...core.values import Raw, RawMap
 from ..engines.editing import value_at
 from ..engines.layouts.assets import texts_in
 from ..engines.layouts.ids import style_of
@@ -41,11 +41,11 @@ _DEEPEST_TABLE, _MOST_KEYS_ABOVE_A_TABLE = 3, 100
 
 class _Table(NamedTuple):
     path: Keys
-    rows: list[tuple[Value, Value]]
+    rows: list[tuple[Raw, Raw]]
     """Each with its key or index."""
 
 
-def models_of(survey: Survey, scene: Value, file: Path, syntax: Syntax) -> Models | None:
+def models_of(survey: Survey, scene: Raw, file: Path, syntax: Syntax) -> Models | None:
     places = [keys for keys in _possible_places(survey) if keys != survey.type_key]  # Such as `Engine.StaticModel`.
     places.sort(key=lambda keys: -len(survey.given(keys)))
     pointers = [keys for keys in places if _is_about_models(keys) or has_word(keys[-1], ["asset"])]
@@ -61,7 +61,7 @@ def models_of(survey: Survey, scene: Value, file: Path, syntax: Syntax) -> Model
     return next((it for it in found if it.paths and (it.found or not it.asset.is_indirect)), None)
 
 
-def primitive_of(survey: Survey, scene: Value, model: Asset | None) -> Values | None:
+def primitive_of(survey: Survey, scene: Raw, model: Asset | None) -> RawMap | None:
     """Return the layout's `primitive`."""
     taken = model.slot.paths if model else []
     places = [keys for keys in _possible_places(survey) if keys not in taken and has_word(keys[-1], _SHAPE_WORDS)]
@@ -89,7 +89,7 @@ def _size_key(survey: Survey) -> str:
     return next(map(join_keys, boxes), "")
 
 
-def _table_of_shapes(values: list[Value], scene: Value, skipped: Keys) -> Values | None:
+def _table_of_shapes(values: list[Raw], scene: Raw, skipped: Keys) -> RawMap | None:
     for table in _tables(scene, skipped):
         shape = _commonest_place(table, shape_named)
         by = _key_of_rows(table, values, allows_index=False)
@@ -104,7 +104,7 @@ def _slot(survey: Survey, places: list[Keys]) -> Slot:
     return Slot(first, others=tuple(keys for keys in rest if survey.are_alternatives(first, keys)))
 
 
-def _could_be_models(values: list[Value]) -> bool:
+def _could_be_models(values: list[Raw]) -> bool:
     """Tell whether all are the names of files, and none that of a picture, a sound or a script."""
     texts = [str(value) for value in values if value]
     return bool(texts) and all(_FILE_NAME.fullmatch(text) and not _NO_MODEL.fullmatch(text) for text in texts)
@@ -122,7 +122,7 @@ def _by_data_file(survey: Survey, places: list[Keys]) -> Iterator[Asset]:
     return (Asset(Slot(keys), is_indirect=True) for keys in places if _could_be_models(survey.given(keys)))
 
 
-def _by_table(survey: Survey, places: list[Keys], data: Value, file: str) -> Iterator[Asset]:
+def _by_table(survey: Survey, places: list[Keys], data: Raw, file: str) -> Iterator[Asset]:
     for table in _tables(data, None if file else survey.path):
         value = _commonest_place(table, is_model)
         if value is None:
@@ -147,7 +147,7 @@ def _by_registry(survey: Survey, places: list[Keys], file: Path, syntax: Syntax)
                 yield from _by_table(survey, places, syntax.parse(text).data, other.as_posix())
 
 
-def _tables(data: Value, skipped: Keys | None, at: Keys = ()) -> Iterator[_Table]:
+def _tables(data: Raw, skipped: Keys | None, at: Keys = ()) -> Iterator[_Table]:
     rows = members(data)
     if not rows or at == skipped or len(at) > _DEEPEST_TABLE:
         return
@@ -158,10 +158,10 @@ def _tables(data: Value, skipped: Keys | None, at: Keys = ()) -> Iterator[_Table
             yield from _tables(value, skipped, (*at, str(key)))
 
 
-def _commonest_place(table: _Table, fits: Callable[[Value], object]) -> Keys | None:
+def _commonest_place(table: _Table, fits: Callable[[Raw], object]) -> Keys | None:
     """Return where rows have a text that fits. No keys mean that the row is that text."""
     counts: Counter[Keys] = Counter()
-    pending: list[tuple[Keys, Value]] = [((), row) for _, row in table.rows]
+    pending: list[tuple[Keys, Raw]] = [((), row) for _, row in table.rows]
     for keys, value in pending:
         if isinstance(value, dict) and len(keys) < 2:
             pending += (((*keys, str(key)), item) for key, item in value.items())
@@ -171,7 +171,7 @@ def _commonest_place(table: _Table, fits: Callable[[Value], object]) -> Keys | N
     return max(counts, key=lambda keys: (words_along(keys[-1:]) != {"name"}, counts[keys]), default=None)
 
 
-def _key_of_rows(table: _Table, values: list[Value], *, allows_index: bool = True) -> Keys | None:
+def _key_of_rows(table: _Table, values: list[Raw], *, allows_index: bool = True) -> Keys | None:
     """Return the key by which values point at rows: none for their own keys, or None if they don't."""
     first_key, first = table.rows[0]
     options: list[Keys] = [()] if isinstance(first_key, str) else []
@@ -181,11 +181,11 @@ def _key_of_rows(table: _Table, values: list[Value], *, allows_index: bool = Tru
     return next((by for by in options if 2 * len(wanted & _rows_by(table, by).keys()) > len(wanted)), None)
 
 
-def _rows_by(table: _Table, by: Keys) -> Values:
+def _rows_by(table: _Table, by: Keys) -> RawMap:
     return {str(value_at(row, by) if by else key): row for key, row in table.rows}
 
 
-def _with_parts(described: AssetTable, table: _Table, values: list[Value]) -> AssetTable:
+def _with_parts(described: AssetTable, table: _Table, values: list[Raw]) -> AssetTable:
     """A row without a file may be one mesh of another row's."""
     rows = _rows_by(table, described.by)
     with_files = {id for id, row in rows.items() if any(map(is_model, texts_in(row)))}

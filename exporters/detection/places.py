@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...core.layouts import Keys, join_keys
-from ...core.level import Value, Values
 from ...core.numbers import are_numbers
+from ...core.values import Raw, RawMap
 from ..engines.editing import value_at
 from ..engines.layouts.numbers import number_in, numbers_in, places_in, read_vector
 from ..engines.layouts.words import POSITION_WORDS, words_in
@@ -66,16 +66,16 @@ class Place:
         """Whether its numbers share one list with the rest of the transform."""
         return len(self.keys) > 1 and self.first[-1].isdecimal()
 
-    def is_in(self, entry: Values) -> bool:
+    def is_in(self, entry: RawMap) -> bool:
         return any(value_at(entry, keys) is not None for keys in self.keys)
 
-    def values(self, survey: Survey) -> list[Value]:
+    def values(self, survey: Survey) -> list[Raw]:
         """An empty map has left all its numbers at their defaults, and says nothing."""
         if len(self.keys) == 1:
             return [value for value in survey.given(self.first) if value != {}]
         return [[value_at(entry, keys) or 0 for keys in self.keys] for entry in filter(self.is_in, survey.entries)]
 
-    def spelled(self) -> Value:
+    def spelled(self) -> Raw:
         return join_keys(self.first) if len(self.keys) == 1 else list(map(join_keys, self.keys))
 
 
@@ -123,7 +123,7 @@ def named_beside(survey: Survey, position: Place, part: Part) -> list[Keys]:
     return [keys for keys in _named(survey, part.words) if keys[:-1] == position.holder and survey.given(keys)]
 
 
-def is_matrix(value: Value) -> bool:
+def is_matrix(value: Raw) -> bool:
     if isinstance(value, dict) and any(_stem(key) in (*POSITION_WORDS, *SCALE.words) for key in value):
         return False
     return len(numbers_in(value) or ()) in (12, 16)
@@ -164,7 +164,7 @@ def _vectors(survey: Survey, places: list[Keys], weight: float) -> Iterator[Plac
             yield place
 
 
-def _are_usable(values: list[Value], part: Part) -> bool:
+def _are_usable(values: list[Raw], part: Part) -> bool:
     zeros = [0] * len(part.axes)
     return bool(values) and all(number_in(it) is not None or read_vector(it, part.axes, zeros) for it in values)
 
@@ -201,7 +201,7 @@ def _packed_positions(survey: Survey) -> Iterator[Place]:
             yield Place(_items(keys, range(3)), len(values), 0.8)
 
 
-def _are_packed(values: list[Value], length: int) -> bool:
+def _are_packed(values: list[Raw], length: int) -> bool:
     if not values or not all(are_numbers(value, length) for value in values):
         return False
     if length == 9:  # A 3 by 3 matrix has a 0 where this has a scale.

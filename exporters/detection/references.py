@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...core.layouts import Keys, join_keys
-from ...core.level import Value
+from ...core.values import Value
 from ..engines.editing import value_at
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.words import PARENT_WORDS, words_in

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ...core.fields import spell
 from ...core.layouts import HERE, join_keys
+from ...core.values import spell
 from .detecting import Choices, Detection
 from .lists import DetectedList
 from .saving import Outcome, missing_models

@@ -8,16 +8,15 @@ from pathlib import Path
 
 from ...core import project_editing
 from ...core.errors import LevelError, ReadError
-from ...core.fields import spell
 from ...core.files import relative_path, write_atomically
 from ...core.layouts import AssetTable, join_keys
-from ...core.level import Values
 from ...core.presets import Preset, project_text
 from ...core.project import PROJECT_FILE_NAME, Project
 from ...core.project_file import load_project, parse_project
 from ...core.relabelling import UniqueNames
 from ...core.sections.formats import BUILT_IN_LAYOUTS, WRITTEN_IN_CODE, Layouts
 from ...core.toml_editing import spell_key, spell_value, with_keys
+from ...core.values import RawMap, spell
 from ..engines.layouts import LayoutFormat
 from ..format import LevelFile, Source
 from ..formats import formats_of
@@ -157,7 +156,7 @@ def _model(models: Models, root: Path, choices: Choices) -> Findings:
     return found
 
 
-def _table(table: AssetTable, root: Path) -> Values:
+def _table(table: AssetTable, root: Path) -> RawMap:
     paths = only_given({"by": table.by, "via": table.via, "part": table.part})
     texts = {"file": table.file and relative_path(Path(table.file), root), "value": table.value}
     return {"path": join_keys(table.path)} | only_given(texts) | {key: join_keys(path) for key, path in paths.items()}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ...core.layouts import Keys
-from ...core.level import Value, Values
+from ...core.values import Value, Values
 from ..engines.layouts.tree import members
 from ..engines.layouts.words import words_in
 

@@ -4,8 +4,8 @@ import statistics
 from collections import Counter
 from typing import NamedTuple
 
-from ...core.level import Value
 from ...core.space import Space
+from ...core.values import Value
 from ..engines.layouts.numbers import read_vector
 from ..engines.layouts.words import words_in
 from .transforms import Transforms

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ...core.layouts import ANY_KEY, HERE, Components, Container, Keys, join_keys
-from ...core.level import Value, Values
+from ...core.values import Raw, RawMap
 from ..engines.editing import has_key, value_at
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.folding import unfolded, wrapper_of
@@ -30,18 +30,18 @@ _DEEPEST_PLACE = 5
 
 
 class Survey:
-    def __init__(self, path: Keys, holders: list[Value], nested: Keys = (), required: Keys = ()) -> None:
+    def __init__(self, path: Keys, holders: list[Raw], nested: Keys = (), required: Keys = ()) -> None:
         """`holders` are the list or map as each scene has it. An entry without the `required` key is no entity."""
         self.path, self.holders, self.nested, self.required = path, holders, nested, required
         self.is_map = any(isinstance(held, dict) and held for held in holders)
         self.inside = _wrapper([item for held in holders for item in maps_in(held)])
         self._items = [list(self._walk(held)) for held in holders]
 
-    def unwrapped(self, item: Values) -> Values:
-        inner: Values = item[key] if (key := wrapper_of(item, self.inside)) else item
+    def unwrapped(self, item: RawMap) -> RawMap:
+        inner: RawMap = item[key] if (key := wrapper_of(item, self.inside)) else item
         return inner
 
-    def _walk(self, held: Value) -> Iterator[tuple[Value, Values]]:
+    def _walk(self, held: Raw) -> Iterator[tuple[Raw, RawMap]]:
         for key, item in members(held):
             if isinstance(item, dict):
                 yield key, item
@@ -54,7 +54,7 @@ class Survey:
         entities = [entry for entry in entries if has_key(entry, self.required)]
         return listed_components(entities or entries, self.nested)
 
-    def unfolded(self, item: Values) -> Values:
+    def unfolded(self, item: RawMap) -> RawMap:
         return unfolded(item, Container(self.path, inside=self.inside, components=self.listed_components))
 
     @cached_property
@@ -63,20 +63,20 @@ class Survey:
         return [[str(key) for key, _ in scene] for scene in self._items]
 
     @cached_property
-    def entries_by_scene(self) -> list[list[Values]]:
+    def entries_by_scene(self) -> list[list[RawMap]]:
         """Unfolded, whether they are entities or not."""
         return [[self.unfolded(item) for _, item in scene] for scene in self._items]
 
-    def is_entity(self, entry: Values) -> bool:
+    def is_entity(self, entry: RawMap) -> bool:
         return not self.required or has_key(entry, self.required)
 
     @cached_property
-    def entries(self) -> list[Values]:
+    def entries(self) -> list[RawMap]:
         """Those that are entities."""
         return [entry for scene in self.entries_by_scene for entry in scene if self.is_entity(entry)]
 
     @cached_property
-    def other_entries(self) -> list[Values]:
+    def other_entries(self) -> list[RawMap]:
         return [entry for scene in self.entries_by_scene for entry in scene if not self.is_entity(entry)]
 
     @property
@@ -85,8 +85,8 @@ class Survey:
         return bool(self.nested) and has_word(self.nested[-1], CHILD_WORDS)
 
     @cached_property
-    def places(self) -> dict[Keys, list[Value]]:
-        places: defaultdict[Keys, list[Value]] = defaultdict(list)
+    def places(self) -> dict[Keys, list[Raw]]:
+        places: defaultdict[Keys, list[Raw]] = defaultdict(list)
         for entry in self.entries:
             for keys, value in places_of(entry, self.nested, _DEEPEST_PLACE):
                 places[keys].append(value)
@@ -97,7 +97,7 @@ class Survey:
         """The keys of the entries themselves."""
         return [keys for keys in self.places if len(keys) == 1]
 
-    def given(self, keys: Keys) -> list[Value]:
+    def given(self, keys: Keys) -> list[Raw]:
         return [value for value in self.places.get(keys, ()) if value is not None]
 
     def is_usual(self, keys: Keys) -> bool:
@@ -126,10 +126,10 @@ class Survey:
         return Components(()) if is_named_so or (has_transform and not self.type_key) else None
 
     @cached_property
-    def by_component(self) -> dict[str, list[Values]]:
+    def by_component(self) -> dict[str, list[RawMap]]:
         if self.components is None:
             return {}
-        at, found = self.components.at, defaultdict[str, list[Values]](list)
+        at, found = self.components.at, defaultdict[str, list[RawMap]](list)
         for entry in self.entries:
             for name, values in members(value_at(entry, at) if at else entry):
                 if isinstance(name, str) and (name,) != self.nested and is_component(values, at):
@@ -154,7 +154,7 @@ class Survey:
         return found
 
 
-def _wrapper(items: list[Values]) -> str:
+def _wrapper(items: list[RawMap]) -> str:
     """Return the key in which entries are wrapped."""
     wrapped = [(key, item[key]) for item in items if (key := _only_key(item))]
     names = {key for key, _ in wrapped}
@@ -166,7 +166,7 @@ def _wrapper(items: list[Values]) -> str:
     return ANY_KEY if wrapped and (holds_entries or not bare_keys) else ""
 
 
-def _only_key(item: Values) -> str | None:
+def _only_key(item: RawMap) -> str | None:
     key = wrapper_of(item, ANY_KEY)
     is_part = has_word(key, (*TRANSFORM_WORDS, *COMPONENT_WORDS, *POSITION_WORDS))
     return key if isinstance(key, str) and not is_part else None

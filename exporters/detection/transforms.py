@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...core.layouts import Keys, join_keys
-from ...core.level import Value
+from ...core.values import Value
 from ..engines.layouts.numbers import axis_named, number_in, numbers_in, places_in, read_vector
 from .findings import Findings, slot_of
 from .places import (

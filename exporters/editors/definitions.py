@@ -11,21 +11,21 @@ from ...core.fields import Field
 from ...core.files import write_atomically
 from ...core.kind_tables import read_kinds, read_level_fields
 from ...core.kinds import Kind
-from ...core.level import Values
 from ...core.numbers import round_lengths
 from ...core.project import Project
 from ...core.project_editing import edited
 from ...core.space import Space
 from ...core.tables import Table
+from ...core.values import RawMap
 from ...core.vectors import vec3
 
 
 @dataclass(frozen=True)
 class Definitions:
     space: Space
-    kinds: dict[str, Values]
+    kinds: dict[str, RawMap]
     """As the project file spells them."""
-    level_fields: dict[str, Values]
+    level_fields: dict[str, RawMap]
 
     @classmethod
     def from_text(cls, text: str) -> "Definitions":
@@ -72,7 +72,7 @@ class Definitions:
                 if name in known and (difference := _difference(table, known[name])):
                     yield f'Field "{name}" of {owner} keeps the project\'s definition, although {difference}'
 
-    def _lacking(self, project: Project) -> tuple[dict[str, Values], dict[str, Values]]:
+    def _lacking(self, project: Project) -> tuple[dict[str, RawMap], dict[str, RawMap]]:
         kinds = {}
         for name, table in self.kinds.items():
             known = project.kinds.get(name)
@@ -86,7 +86,7 @@ class Definitions:
                 kinds[name] = ({} if known else table) | {"fields": fields}
         return kinds, {name: spec for name, spec in self.level_fields.items() if name not in project.level_fields}
 
-    def _in_space(self, spec: Values, space: Space) -> Values:
+    def _in_space(self, spec: RawMap, space: Space) -> RawMap:
         if spec.get("role") != "size":
             return spec
         return spec | {"default": round_lengths(space.size_to_game(self.space.size_to_blender(vec3(spec["default"]))))}
@@ -106,13 +106,13 @@ def _takes_more_kinds(text: str) -> bool:
     return True
 
 
-def _with_table(text: str, path: toml.KeyPath, table: Values) -> str:
+def _with_table(text: str, path: toml.KeyPath, table: RawMap) -> str:
     if keys := {key: value for key, value in table.items() if key != "fields"}:
         text = toml.with_keys(text, path, keys)
     return toml.with_keys(text, (*path, "fields"), table["fields"]) if table["fields"] else text
 
 
-def _difference(table: Values, known: Field) -> str | None:
+def _difference(table: RawMap, known: Field) -> str | None:
     given, is_list = table["type"], table.get("list", False)
     fits = given == known.type or (given, known.type) in (("int", "float"), ("enum", "string"), ("string", "enum"))
     if not fits or is_list != known.is_list:

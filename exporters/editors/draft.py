@@ -11,10 +11,11 @@ from ...core.fields import title
 from ...core.files import relative_path
 from ...core.grid import Cell, Grid, is_grid_size
 from ...core.kind_tables import MAX_NAME_BYTES, RESERVED_SETTINGS
-from ...core.level import Entity, Level, Value, Values
+from ...core.level import Entity, Level
 from ...core.numbers import round_length, round_lengths, round_rotation
 from ...core.project import Project
 from ...core.space import Space
+from ...core.values import Raw, RawMap
 from ...core.vectors import ONES, UNIT_AXES, vec3
 from .definitions import Definitions, takes_a_box
 from .nodes import Node
@@ -23,14 +24,14 @@ MAX_MAP_CELLS = 4096 * 4096
 """In all layers of all levels together, filled or not."""
 
 Pair = tuple[float, float]
-UNSET: Value = object()
+UNSET: Raw = object()
 _MOST_NAMED = 4
 
 
 class Typed(NamedTuple):
-    spec: Values
+    spec: RawMap
     """The field, as the project file spells it."""
-    value: Value = UNSET
+    value: Raw = UNSET
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Thing:
     kind: str
     name: str
     center: Pair
-    fields: Values
+    fields: RawMap
     size: Pair | None = None
     height: float = 0
     clockwise: float = 0
@@ -59,9 +60,9 @@ class Sheet:
     id: str
     name: str
     size: tuple[int, int] | None
-    settings: Values = field(default_factory=dict)
+    settings: RawMap = field(default_factory=dict)
     things: dict[str, Thing] = field(default_factory=dict)
-    layers: list[Values] = field(default_factory=list)
+    layers: list[RawMap] = field(default_factory=list)
 
     def add(self, thing: Thing, node: Node) -> None:
         if self.things.setdefault(thing.id, thing) is not thing:
@@ -75,8 +76,8 @@ class Draft:
         # With Y up, X runs across a map that is seen from above and Z runs down it, so nothing is mirrored.
         self.space = Space("y", "right", project.space.units_per_meter)
         self.sheets: list[Sheet] = []
-        self._kinds: dict[str, Values] = {}
-        self._level_fields: Values = {}
+        self._kinds: dict[str, RawMap] = {}
+        self._level_fields: RawMap = {}
         self._sizes: dict[str, Pair] = {}
         self._losses: dict[str, dict[str, None]] = {}
         self._cells = 0
@@ -104,7 +105,7 @@ class Draft:
         is_inside = root and self.path.absolute().is_relative_to(root)
         return relative_path(node.file.parent / path, root if root and is_inside else self.path.parent)
 
-    def kind(self, name: str, size: Pair | None = None, **keys: Value) -> str:
+    def kind(self, name: str, size: Pair | None = None, **keys: Raw) -> str:
         """Define a kind, unless that is done. Return its name as a project can have it."""
         word = "".join(char if char.isprintable() and char != " " else "_" for char in name) or "_"
         if word not in self._kinds:
@@ -116,10 +117,10 @@ class Draft:
             self._sizes.setdefault(word, size)
         return word
 
-    def fields(self, kind: str | None, found: dict[str, Typed]) -> Values:
+    def fields(self, kind: str | None, found: dict[str, Typed]) -> RawMap:
         """Define fields of a kind, or of the level. Return the values that are set, by their final names."""
         specs = self._level_fields if kind is None else self._kinds[kind]["fields"]
-        values: Values = {}
+        values: RawMap = {}
         for given, (spec, value) in found.items():
             name, number = _cut(given, MAX_NAME_BYTES) or "_", 1
             while name in values or (kind is None and name in RESERVED_SETTINGS) or not _merge(specs, name, spec):
@@ -165,6 +166,7 @@ class Draft:
         """Return the name of a kind's size field, if it has one, and its height in game units."""
         specs = self._kinds[kind]["fields"]
         known = self.project.in_space(self.space).kinds.get(kind)
+        size: Raw
         if known and known.size_field:
             name, size = known.size_field.name, known.size_field.default
             if name in given:
@@ -179,7 +181,7 @@ class Draft:
         return name, round_length(size[1])
 
 
-def _merge(specs: Values, name: str, spec: Values) -> bool:
+def _merge(specs: RawMap, name: str, spec: RawMap) -> bool:
     """Define a field, or tell whether the one of that name can hold the values of `spec`."""
     known = specs.setdefault(name, spec)
     if known.get("list") != spec.get("list") or known.get("values") != spec.get("values"):

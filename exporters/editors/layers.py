@@ -4,12 +4,12 @@ from collections.abc import Callable
 from itertools import chain
 
 from ...core.grid import Cell
-from ...core.level import Values
 from ...core.numbers import round_length
 from ...core.sections.tiles import Tiles
 from ...core.tiles.extent import Extent
 from ...core.tiles.layer import Layer, Rows
 from ...core.tiles.validation import size_problem
+from ...core.values import RawMap
 from .draft import Draft, Pair
 from .nodes import Node
 
@@ -50,7 +50,7 @@ def whole_cells(draft: Draft, name: str, offset: Pair) -> Cell:
     return shift
 
 
-def project_entry(draft: Draft, name: str) -> Values:
+def project_entry(draft: Draft, name: str) -> RawMap:
     """Return the palette entry of the project's tile type of a name, in any letter case. Empty if it has none."""
     types = draft.project.in_space(draft.space).section(Tiles).types
     known = types.get(name) or types.get(name.lower())
@@ -63,9 +63,9 @@ def build_layer(
     layer: Layer,
     origin: Cell,
     rows: Rows,
-    entry_of: Callable[[int], Values],
+    entry_of: Callable[[int], RawMap],
     is_isometric: bool = False,
-) -> Values:
+) -> RawMap:
     """Return the file form of a layer whose height and tile are given in cells. `entry_of` gets no flags."""
     width = len(rows[0]) if rows else 0
     used = sorted(set(chain.from_iterable(rows)), key=lambda number: (number & TILE_BITS, number))

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core.errors import ReadError
-from ...core.fields import spell
-from ...core.level import Value, Values
 from ...core.numbers import are_numbers, is_integer, is_number
+from ...core.values import Raw, RawMap, spell
 from ..syntax import JSON, Document
 from ..values import REQUIRED
 
@@ -16,7 +15,7 @@ MAX_PIXELS = 1e9
 _XML_FLAGS = {"1": True, "true": True, "0": False, "false": False}
 
 
-class Element(dict[str, Value]):
+class Element(dict[str, Raw]):
     """An XML element in the shape of its JSON twin. Its attributes are still text."""
 
     line: int
@@ -26,7 +25,7 @@ class Element(dict[str, Value]):
 class Node:
     """Each reader takes the default for a key that is absent or null. Without a default, the key is required."""
 
-    data: Values
+    data: RawMap
     file: Path
     document: Document | None = None
     keys: tuple[str | int, ...] = ()
@@ -52,8 +51,8 @@ class Node:
         return ReadError(cause, line, self.file)
 
     def value(
-        self, key: str, default: Value, fits: Callable[[Value], bool], wanted: str, parse: Callable[[str], Value] = str
-    ) -> Value:
+        self, key: str, default: Raw, fits: Callable[[Raw], bool], wanted: str, parse: Callable[[str], Raw] = str
+    ) -> Raw:
         """`parse` reads the value from an XML attribute."""
         value = self.data.get(key)
         if value is None:
@@ -84,7 +83,7 @@ class Node:
         return int(self.value(key, default, lambda it: is_integer(it) and is_number(it), "a whole number", int))
 
     def count(self, key: str, default: int = REQUIRED, least: int = 1) -> int:
-        def fits(value: Value) -> bool:
+        def fits(value: Raw) -> bool:
             return is_integer(value) and least <= value < 2**32
 
         return int(self.value(key, default, fits, f"a whole number from {least} to {2**32 - 1:,}", int))
@@ -93,10 +92,10 @@ class Node:
         x, y = self.value(key, default, lambda it: are_numbers(it, 2) and all(map(_is_coordinate, it)), "two numbers")
         return (x, y)
 
-    def items(self, key: str) -> list[Value]:
+    def items(self, key: str) -> list[Raw]:
         return list(self.value(key, (), lambda value: isinstance(value, list), "a list"))
 
-    def cells(self, key: str) -> list[Value]:
+    def cells(self, key: str) -> list[Raw]:
         """Like `items`, with `1.0` read as `1`."""
         return [int(item) if type(item) is float and item.is_integer() else item for item in self.items(key)]
 
@@ -111,7 +110,7 @@ class Node:
         found = self.value(key, (), lambda value: _are_all(value, dict), "a list of maps")
         return [Node(data, self.file, self.document, (*self.keys, key, index)) for index, data in enumerate(found)]
 
-    def holding(self, **values: Value) -> "Node":
+    def holding(self, **values: Raw) -> "Node":
         """Return a node of other values, whose mistakes are reported at this one's line."""
         return replace(self, data=values)
 
@@ -119,9 +118,9 @@ class Node:
         return self.file.parent / self.text(key).replace("\\", "/")
 
 
-def _is_coordinate(value: Value) -> bool:
+def _is_coordinate(value: Raw) -> bool:
     return is_number(value) and abs(value) <= MAX_PIXELS
 
 
-def _are_all(value: Value, wanted: type) -> bool:
+def _are_all(value: Raw, wanted: type) -> bool:
     return isinstance(value, list) and all(isinstance(item, wanted) for item in value)

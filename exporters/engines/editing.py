@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from operator import is_
 
-from ...core.level import Value, Values, same_value
+from ...core.values import Raw, RawMap, same_value
 from ..syntax import Edited, Inline, Real
 
 _EXACT_IN_FLOAT32 = 2**24
 
 
-def updated(stored: Values, before: Values, after: Values, *, keeps_types: bool = False) -> Values:
+def updated(stored: RawMap, before: RawMap, after: RawMap, *, keeps_types: bool = False) -> RawMap:
     """Apply to a file's map what changed from `before` to `after`, at any depth.
 
     What didn't change keeps its stored form, and stays out if the file left it out. Lists and `Inline` maps change as
@@ -26,7 +26,7 @@ def updated(stored: Values, before: Values, after: Values, *, keeps_types: bool 
     return stored if same_value(stored, result) else Edited(stored, result)
 
 
-def _changed(stored: Value, before: Value, after: Value, keeps_types: bool) -> Value:
+def _changed(stored: Raw, before: Raw, after: Raw, keeps_types: bool) -> Raw:
     if isinstance(stored, dict):
         if isinstance(after, list) and len(after) == 3 and stored and stored.keys() <= set("xyz"):
             return Edited(stored, zip("xyz", after, strict=True))
@@ -37,7 +37,7 @@ def _changed(stored: Value, before: Value, after: Value, keeps_types: bool) -> V
     return typed_like(after, stored) if keeps_types else after
 
 
-def typed_like(value: Value, model: Value) -> Value:
+def typed_like(value: Raw, model: Raw) -> Raw:
     """Give each number the type of the model's at its place, as far as that loses nothing. Others keep their own."""
     if isinstance(value, dict):
         models = model if isinstance(model, dict) else {}
@@ -51,34 +51,34 @@ def typed_like(value: Value, model: Value) -> Value:
     return Real(value) if type(value) is int and isinstance(model, float) and abs(value) < 2**53 else value
 
 
-def as_decimal(value: Value) -> Value:
+def as_decimal(value: Raw) -> Raw:
     """A length that is spelled `3` is no count. The inspector goes by the type, and the file keeps its spelling."""
     return float(value) if type(value) is int and abs(value) < _EXACT_IN_FLOAT32 else value
 
 
-def value_at(data: Value, keys: Sequence[str]) -> Value:
+def value_at(data: Raw, keys: Sequence[str]) -> Raw:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else data[int(key)] if _is_index(data, key) else None
     return data if keys else None
 
 
-def has_key(data: Value, keys: Sequence[str]) -> bool:
+def has_key(data: Raw, keys: Sequence[str]) -> bool:
     """Tell whether a place is there, even if it holds null."""
     holder = value_at(data, keys[:-1]) if len(keys) > 1 else data
     return bool(keys) and (keys[-1] in holder if isinstance(holder, dict) else _is_index(holder, keys[-1]))
 
 
-def _is_index(data: Value, key: str) -> bool:
+def _is_index(data: Raw, key: str) -> bool:
     return isinstance(data, list) and key.isdecimal() and len(key) < 10 and int(key) < len(data)
 
 
-def with_value(data: Values, keys: Sequence[str], value: Value) -> Values:
+def with_value(data: RawMap, keys: Sequence[str], value: Raw) -> RawMap:
     """Return a map with a value put in its place. No place leaves the map as it is."""
-    changed: Values = _with_value(data, keys, value) if keys else data
+    changed: RawMap = _with_value(data, keys, value) if keys else data
     return changed
 
 
-def _with_value(data: Value, keys: Sequence[str], value: Value) -> Value:
+def _with_value(data: Raw, keys: Sequence[str], value: Raw) -> Raw:
     if not keys:
         return value
     key = keys[0]
@@ -91,7 +91,7 @@ def _with_value(data: Value, keys: Sequence[str], value: Value) -> Value:
     return data if key in data and data[key] is value else Edited(data, data | {key: value})
 
 
-def without_key(data: Values, keys: Sequence[str]) -> Values:
+def without_key(data: RawMap, keys: Sequence[str]) -> RawMap:
     """Take one key out of its map, which stays."""
     holder = value_at(data, keys[:-1]) if len(keys) > 1 else data
     if not isinstance(holder, dict) or keys[-1] not in holder:
@@ -100,7 +100,7 @@ def without_key(data: Values, keys: Sequence[str]) -> Values:
     return with_value(data, keys[:-1], left) if len(keys) > 1 else left
 
 
-def without(data: Values, paths: Iterable[Sequence[str]]) -> Values:
+def without(data: RawMap, paths: Iterable[Sequence[str]]) -> RawMap:
     """Return what is left of a map when these places are taken out. An item of a list keeps its index."""
     below: dict[str, list[Sequence[str]]] = {}
     for path in filter(None, paths):
@@ -117,7 +117,7 @@ def without(data: Values, paths: Iterable[Sequence[str]]) -> Values:
     return left
 
 
-def with_extras(data: Values, extras: Values) -> Values:
+def with_extras(data: RawMap, extras: RawMap) -> RawMap:
     """Add the keys that Levelsmith doesn't know, at any depth. Those that it does know win."""
     merged = dict(data)
     for key, value in extras.items():
@@ -128,7 +128,7 @@ def with_extras(data: Values, extras: Values) -> Values:
     return merged
 
 
-def ordered_like(data: Values, model: Values) -> Values:
+def ordered_like(data: RawMap, model: RawMap) -> RawMap:
     """Put the keys that a model has first, in its order, at any depth."""
     ordered = {key: data[key] for key in (*model, *data) if key in data}
     for key, value in ordered.items():
@@ -138,6 +138,6 @@ def ordered_like(data: Values, model: Values) -> Values:
     return data if is_same else with_marks_of(data, ordered)
 
 
-def with_marks_of(data: Values, items: Values) -> Values:
+def with_marks_of(data: RawMap, items: RawMap) -> RawMap:
     """Return other items with a map's marks."""
     return Edited(data, items) if isinstance(data, Edited) else type(data)(items)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from ...core import rotations
 from ...core.kinds import Kind
-from ...core.level import Entity, Level, Value, same_value
+from ...core.level import Entity, Level
 from ...core.numbers import is_number
+from ...core.values import Value, same_value
 from ...core.vectors import ONES, multiply
 from .transforms import forward
 

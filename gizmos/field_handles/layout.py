@@ -14,6 +14,7 @@ from ...core.fields import Field
 from ...core.gestures.handle_layout import Capsule, Pixel, Room
 from ...core.gestures.handles import insertion_point
 from ...core.rays import axis_visibility
+from ...core.values import as_number
 from ...core.vectors import UNIT_AXES, Vec3, add, dot, scaled, vec3
 from ...operators.move_gesture import is_local
 from ...scene.field_handles.resizing import box_of, can_resize
@@ -113,7 +114,7 @@ class Layout:
 
     def _radii(self, spec: Field) -> Iterator[Grip]:
         for index, radius in enumerate(self.subject.items(spec)):
-            meters = radius / self.subject.project.space.units_per_meter
+            meters = as_number(radius) / self.subject.project.space.units_per_meter
 
             def on_ring(angles: Sequence[float], meters: float = meters) -> list[Vec3]:
                 ring = ((math.cos(angle) * meters, math.sin(angle) * meters, 0.0) for angle in angles)

@@ -7,10 +7,11 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.colors import to_linear
-from ...core.level import Entity, Value
+from ...core.level import Entity
 from ...core.play.game import Game
 from ...core.play.spawning import Brood
 from ...core.play.stage import Stage
+from ...core.values import as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, add, vec3
 from ...scene.play.models import plain_part
 from ...scene.play.scenery import Placed, Scenery, matrix_of
@@ -54,8 +55,8 @@ class Picture:
     @property
     def background(self) -> Vec3:
         spec = self.stage.project.level_fields["clear_color"]
-        color: Value = self.stage.level.settings.get(spec.name, spec.default)
-        return to_linear(vec3(spec.default if spec.problem(color) else color))
+        color = self.stage.level.settings.get(spec.name, spec.default)
+        return to_linear(as_vec3(spec.default if spec.problem(color) else color))
 
     def draw(self, game: Game, shows_wires: bool) -> None:
         center, radius = game.shown_center, self.stage.player.radius
@@ -105,7 +106,7 @@ class Picture:
             if entity.kind == "door":
                 sketch_marker(self._signs, Marker(kind, entity.name, matrix, ZERO, size), RESTING)
             elif entity.kind == "spawner":
-                ring = RING_LINES * (self.stage.value(entity, "radius") or 0) + add(entity.position, (0, 0, 0.02))
+                ring = RING_LINES * self.stage.number(entity, "radius") + add(entity.position, (0, 0, 0.02))
                 self._signs.add_lines(ring, (*kind.color, 0.7))
             else:
                 self._wires.add_lines(transformed(CUBE_LINES * size, matrix), (*kind.color, 0.8))

@@ -6,13 +6,13 @@ from itertools import product
 
 import numpy as np
 
-from ...core.level import Values
 from ...core.play.stage import Stage
 from ...core.sections.tiles import Tiles
 from ...core.tiles.ground import Floor
 from ...core.tiles.layer import default_tile_of
 from ...core.tiles.looks import look_of
 from ...core.tiles.shapes import faces_of
+from ...core.values import Values
 from ...core.vectors import Vec3
 from ...scene.play.models import Model, from_faces
 from ...scene.play.scenery import Placed, Scenery

@@ -11,11 +11,11 @@ from ...core import project_editing
 from ...core.errors import LevelError, suggest
 from ...core.fields import title
 from ...core.kinds import SHAPES, Component, Kind
-from ...core.level import Values
 from ...core.model.field_types import FIELD_TYPES, ROLES, FloatField
 from ...core.project import Project
 from ...core.project_editing import Edit
 from ...core.renames import LEVEL
+from ...core.values import Values
 from .dialog import DefinitionOperator, owners_in, text_property
 
 

@@ -10,10 +10,10 @@ from bpy.props import EnumProperty, StringProperty
 from ...core.errors import LevelError
 from ...core.files import write_atomically
 from ...core.kinds import Component, Kind
-from ...core.level import Values
 from ...core.project import Project
 from ...core.project_editing import Edit
 from ...core.renames import LEVEL, Owner
+from ...core.values import Values
 from ...scene import feedback, projects
 from ..base import LevelOperator
 

@@ -10,6 +10,7 @@ from ...core.fields import Field
 from ...core.gestures.dragging import Slide
 from ...core.gestures.handles import dragged_length, point_plane
 from ...core.numbers import show
+from ...core.values import as_number
 from ...core.vectors import ZERO, Vec3, add, cross, dot, length, normalized, scaled, vec3
 from ...scene import feedback
 from ...scene.feedback import Pixel
@@ -62,7 +63,7 @@ class RadiusGesture(Gesture):
     def __init__(self, entity: Subject, spec: Field, index: int, handle: str, slide: Slide | None) -> None:
         self.entity, self.spec, self.index, self.handle, self.slide = entity, spec, index, handle, slide
         self.subject = entity.obj
-        self.start = self.radius = entity.item(spec, index)
+        self.start = self.radius = as_number(entity.item(spec, index))
         self.toward = slide.grab if slide else ZERO
 
     def value(self) -> float:

@@ -8,7 +8,7 @@ from bpy_extras import view3d_utils
 
 from ...core.errors import LevelError
 from ...core.fields import Field
-from ...core.level import Values
+from ...core.level import Ref
 from ...core.vectors import Vec3, vec3
 from ...scene import entities, feedback, identity
 from ...scene.feedback import Pixel
@@ -96,7 +96,7 @@ def _link(subject: Subject, spec: Field, target: Member) -> bool:
     return True
 
 
-def _ref_to(member: Member) -> Values:
+def _ref_to(member: Member) -> Ref:
     return {"level": entities.THIS_LEVEL, "entity": member.entity_id}
 
 

@@ -9,6 +9,7 @@ from ...core.gestures.dragging import Slide
 from ...core.gestures.handles import nearest_axis, point_plane
 from ...core.numbers import are_numbers
 from ...core.rays import Ray
+from ...core.values import as_vec3
 from ...core.vectors import ZERO, add
 from ...scene import feedback
 from ...scene.feedback import Pixel
@@ -28,7 +29,8 @@ class PointGesture(Gesture):
     def __init__(self, entity: Subject, spec: Field, index: int, insert: bool, handle: str, press: Ray) -> None:
         self.entity, self.spec, self.index, self.insert, self.handle = entity, spec, index, insert, handle
         self.subject = entity.obj
-        self.start = self.item = _new_item(entity, spec, index) if insert else entity.item(spec, index)
+        item = _new_item(entity, spec, index) if insert else entity.item(spec, index)
+        self.start = self.item = list(as_vec3(item))
         self.up = entity.ray_in_frame(spec, Ray(ZERO, picking.UP)).direction
         self.ray = entity.ray_in_frame(spec, press)
         self._take_hold(upright=False)

@@ -8,9 +8,10 @@ import bpy
 from ...core.bulk import Memo, in_row_order, picked
 from ...core.errors import LevelError
 from ...core.kinds import Kind
-from ...core.level import Entity, Value, Values, map_refs, same_value
+from ...core.level import Entity, Ref, map_refs
 from ...core.project import Project
 from ...core.rotations import IDENTITY
+from ...core.values import Value, Values, same_value
 from ...core.vectors import ONES, ZERO
 from .. import entities, storage
 from ..members import Member
@@ -105,7 +106,7 @@ class EntityReader:
     def _put_in_instance(self, entity: Entity, member: Member) -> None:
         prefix = member.id_prefix
 
-        def in_this_level(ref: Values) -> Values:
+        def in_this_level(ref: Ref) -> Ref:
             if ref["level"] != entities.THIS_LEVEL:
                 return ref
             return ref | {"level": self.level_name, "entity": _target_id(member, prefix, ref["entity"])}
@@ -124,5 +125,6 @@ def _target_id(member: Member, prefix: str, target: str) -> str:
 
 def _from_project_root(path: Value, project: Project) -> Value:
     """A file that was chosen before there was a project is still stored with its whole path."""
-    inside = project.root and isinstance(path, str) and Path(path).is_relative_to(project.root)
-    return project_path(path, project) if inside else path
+    if project.root and isinstance(path, str) and Path(path).is_relative_to(project.root):
+        return project_path(path, project)
+    return path

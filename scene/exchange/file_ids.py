@@ -17,7 +17,7 @@ from ...core.comparing.aligning import with_same_ids
 from ...core.conversion import convert_level
 from ...core.errors import LevelError
 from ...core.ids import new_id
-from ...core.level import Level, Values
+from ...core.level import Level, Ref
 from ...core.project import Project
 from ...core.relabelling import lookalikes, paired, redirect, relabelled, with_refs, without_number
 from ...exporters.engines.carrying import carried_over
@@ -223,7 +223,7 @@ def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
 
 
 def _has_links_of(scene: bpy.types.Scene, version: Level, target_level: str) -> bool:
-    def links(level: Level) -> list[tuple[str, Values]]:
+    def links(level: Level) -> list[tuple[str, Ref]]:
         return [
             (entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level
         ]

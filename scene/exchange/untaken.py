@@ -11,8 +11,9 @@ import numpy as np
 
 from ...core.conversion import convert_level
 from ...core.errors import LevelError
-from ...core.level import Entity, Level, Value, Values, same_value
+from ...core.level import Entity, Level
 from ...core.project import Project
+from ...core.values import Raw, RawMap, same_value
 from ...exporters.overwriting import OverwriteError
 from .. import entities, feedback, storage
 from ..matrices import is_composable
@@ -31,7 +32,8 @@ def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     members = exported_members(scene)
     causes = {it.entity_id: cause for it in members if entities.is_entity(it.obj) and (cause := _obstacle(it))}
     causes |= {solids.collider_id(it): _obstacle(it) for it in members if it.copies and solids.solidity(it.obj)}
-    earlier, found = storage.get(scene, _UNTAKEN, {}), {}
+    earlier = storage.get(scene, _UNTAKEN, {})
+    found: dict[str, RawMap] = {}
     with contextlib.suppress(LevelError):  # Nothing can be exported until that is mended.
         base = level_link.base_of(scene, project) if causes else None
         if base:
@@ -81,7 +83,7 @@ def _by_id(level: Level) -> dict[str, Entity]:
     return {entity.id: entity for entity in level.entities}
 
 
-def _parts(entity: Entity | None, project: Project) -> Values:
+def _parts(entity: Entity | None, project: Project) -> RawMap:
     if entity is None:
         return {"presence": False}
     fields = project.kind(entity.kind).defaults | entity.fields
@@ -93,7 +95,7 @@ def _parts(entity: Entity | None, project: Project) -> Values:
     }
 
 
-def _is_met(key: str, wanted: Value, parts: Values) -> bool:
+def _is_met(key: str, wanted: Raw, parts: RawMap) -> bool:
     """A constraint's arithmetic may change the last digits of a transform."""
     if key not in ("position", "rotation", "scale"):
         return same_value(wanted, parts.get(key))
@@ -101,7 +103,7 @@ def _is_met(key: str, wanted: Value, parts: Values) -> bool:
     return any(np.allclose(np.multiply(wanted, sign), parts[key], rtol=1e-5, atol=2e-4) for sign in signs)
 
 
-def _listed(notes: list[Values]) -> str:
+def _listed(notes: list[RawMap]) -> str:
     lines = [
         f'"{it["name"]}": the file changed its {", ".join(it["parts"])}, but {it["cause"]}'
         if it["parts"].get("presence", True)

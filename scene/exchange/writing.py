@@ -10,9 +10,10 @@ from ...core import progress, rotations
 from ...core.errors import LevelError
 from ...core.garbage import without_garbage_collection
 from ...core.kinds import Kind
-from ...core.level import Entity, Level, Values, same_entity
+from ...core.level import Entity, Level, same_entity
 from ...core.project import Project
 from ...core.space import Space
+from ...core.values import Values
 from ...exporters.format import Source
 from .. import entities, identity, levels, placing, primitives, set_aside, sharing, storage
 from ..entity_matrix import matrix_of

@@ -5,8 +5,8 @@ import math
 from mathutils import Matrix, Vector
 
 from ...core.errors import LevelError
-from ...core.level import Values
 from ...core.numbers import round_length
+from ...core.values import Values, as_vec3
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, length, subtract, vec3, with_component
 from .. import entities
 from ..placing import mesh_bounds
@@ -25,7 +25,7 @@ def box_of(subject: Subject) -> tuple[Vec3, Vec3] | None:
         return mesh_bounds(subject.obj) if solids.solidity(subject.obj) else None
     if spec not in subject.fields:
         return None
-    return ZERO, subject.project.space.size_to_blender(vec3(subject.values[spec.name]), subject.kind.aimed)
+    return ZERO, subject.project.space.size_to_blender(as_vec3(subject.values[spec.name]), subject.kind.aimed)
 
 
 def can_resize(subject: Subject, size: Vec3, axis: int) -> bool:
@@ -75,7 +75,7 @@ class Resize:
         obj.location = self.location + self.to_parent @ shift
         matrix = Matrix.Translation(shift) @ subject.matrix
         if self.spec:
-            sizes = list(with_component(vec3(subject.values[self.spec.name]), self.game_axis, self.size))
+            sizes = list(with_component(as_vec3(subject.values[self.spec.name]), self.game_axis, self.size))
             subject.store({self.spec.name: sizes} | self._offsets_after(shift))
         else:
             obj.scale[self.axis] = self.scale[self.axis] * self.size / self.start
@@ -94,7 +94,8 @@ class Resize:
 
     def _offsets_after(self, shift: Vector) -> Values:
         """Offsets stay where they are in the world. One on the floor only keeps its height, to stay in front."""
-        subject, values = self.subject, {}
+        subject = self.subject
+        values: Values = {}
         local = vec3(subject.matrix.to_3x3().inverted() @ shift)
         for spec in subject.fields:
             if spec.role == "offset" and (self.axis == 2 or not spec.on_floor):

@@ -10,10 +10,10 @@ from ...core.errors import LevelError
 from ...core.fields import Field
 from ...core.gestures.handles import insertion_point
 from ...core.kinds import Kind
-from ...core.level import Value, Values
 from ...core.numbers import round_length
 from ...core.project import Project
 from ...core.rays import Ray
+from ...core.values import Value, Values, as_vec3
 from ...core.vectors import Vec3, normalized, vec3
 from .. import entities, levels
 from ..solid import solids
@@ -84,7 +84,7 @@ class Subject:
         return vec3(self.frame_of(spec) @ Vector(point))
 
     def point_in_frame(self, spec: Field, item: Value) -> Vec3:
-        return self.project.space.offset_to_blender(vec3(item), self._is_aimed(spec))
+        return self.project.space.offset_to_blender(as_vec3(item), self._is_aimed(spec))
 
     def item_at(self, spec: Field, point: Vec3) -> list[float]:
         """Invert `point_in_frame`, within the field's range."""

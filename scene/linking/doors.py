@@ -10,7 +10,7 @@ from mathutils import Vector
 from ...core.continuity import insert_by_id
 from ...core.errors import LevelError
 from ...core.ids import new_id
-from ...core.level import Entity, Level, Values, is_ref
+from ...core.level import Entity, Level, Ref, is_ref
 from ...core.numbers import round_lengths
 from ...core.project import Project
 from ...core.vectors import Vec3, vec3
@@ -32,13 +32,13 @@ def is_door(obj: bpy.types.Object | None) -> bool:
     return entities.is_entity(obj) and entities.kind_name(obj) == DOOR
 
 
-def target_of(door: bpy.types.Object) -> Values | None:
+def target_of(door: bpy.types.Object) -> Ref | None:
     """Return a door's link as the level file spells it."""
     ref = entities.from_stored(storage.get_field(door, TARGET), levels.name_of(levels.scene_of(door)))
     return ref if is_ref(ref) else None
 
 
-def link_both_ways(door: bpy.types.Object, ref: Values) -> None:
+def link_both_ways(door: bpy.types.Object, ref: Ref) -> None:
     """Point a door and the one that `ref` names at each other. Neither is one-way afterwards."""
     storage.require_editable(door)
     scene, back = levels.scene_of(door), field_access.ref_to(door)
@@ -69,7 +69,7 @@ def link_both_ways(door: bpy.types.Object, ref: Values) -> None:
     _point(door, ref)
 
 
-def create_other_side(door: bpy.types.Object, level_name: str) -> Values:
+def create_other_side(door: bpy.types.Object, level_name: str) -> Ref:
     """Add a door to a level, link the two both ways, and return the link to the new one."""
     storage.require_editable(door)
     scene, back = levels.scene_of(door), field_access.ref_to(door)
@@ -96,7 +96,7 @@ def create_other_side(door: bpy.types.Object, level_name: str) -> Values:
     return ref
 
 
-def _point(door: bpy.types.Object, ref: Values) -> None:
+def _point(door: bpy.types.Object, ref: Ref) -> None:
     field_access.set_field(door, TARGET, ref)
     if storage.get_field(door, _ONE_WAY):
         field_access.set_field(door, _ONE_WAY, False)
@@ -104,7 +104,7 @@ def _point(door: bpy.types.Object, ref: Values) -> None:
     unexported.note_edit(levels.scene_of(door))
 
 
-def _with_door(level: Level, name: str, back: Values, project: Project) -> Level:
+def _with_door(level: Level, name: str, back: Ref, project: Project) -> Level:
     space, project = level.space, project.in_space(level.space)
     x, y, z = _free_spot((0, 0, 0), [space.point_to_blender(entity.position) for entity in level.entities])
     position = round_lengths(space.point_to_game((x, y, z + _standing_height(project))), space.units_per_meter)
@@ -132,7 +132,7 @@ def _editable_file(level: KnownLevel, project: Project) -> LevelFile:
     return level.file
 
 
-def _spelled_for(file: LevelFile, ref: Values, door: bpy.types.Object) -> Values:
+def _spelled_for(file: LevelFile, ref: Ref, door: bpy.types.Object) -> Ref:
     return ref | {"entity": entities.name_of(door)} if file.format.links_by_name else ref
 
 

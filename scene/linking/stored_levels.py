@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import bpy
 
-from ...core.level import Entity, Level, Values, same_entity, same_value
+from ...core.level import Entity, Level, same_entity
+from ...core.values import Values, same_value
 from ...exporters.project_levels import Change
 from .. import entities, levels, storage
 from ..tiles.exchange import read_palettes, write_palettes

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import bpy
 
-from ...core.level import Values
+from ...core.level import Ref
 from ...core.links import Node
 from .. import entities, identity, levels
 from . import level_watch, link_index
@@ -20,7 +20,7 @@ class Target(NamedTuple):
     """Its name, and its level's if that is another."""
 
     @property
-    def ref(self) -> Values:
+    def ref(self) -> Ref:
         return {"level": self.level, "entity": self.id}
 
 
@@ -39,7 +39,7 @@ def candidates(scene: bpy.types.Scene, kinds: Container[str] = (), but: bpy.type
     ]
 
 
-def describe(scene: bpy.types.Scene, ref: Values) -> tuple[str, bool]:
+def describe(scene: bpy.types.Scene, ref: Ref) -> tuple[str, bool]:
     """Return the name of a link's target, and whether the link is whole as far as is known. Safe while drawing."""
     here = levels.name_of(scene)
     level = here if ref["level"] == entities.THIS_LEVEL else ref["level"]

@@ -6,7 +6,7 @@ from functools import partial
 
 import bpy
 
-from ...core.level import Entity, Level, Values, map_refs, refs_in
+from ...core.level import Entity, Level, Ref, map_refs, refs_in
 from ...core.project import Project
 from ...exporters.project_levels import Change, plan_rewrites, require_project_files
 from .. import file_steps, levels, projects, storage
@@ -49,14 +49,14 @@ def _rewrite_files(project: Project, change: Change) -> None:
     project_levels.write_files(project, plan_rewrites(project, change, project_levels.own_files(project)))
 
 
-def _refs_of(level: Level) -> list[Values]:
+def _refs_of(level: Level) -> list[Ref]:
     return [*refs_in(level.settings), *(ref for entity in level.entities for _, ref in entity.refs())]
 
 
 def _change(level_id: str, level_name: str, new_ids: dict[str, str]) -> Change:
     """`stored_levels` passes over an entity whose id changes, so the members' links to each other stay unprefixed."""
 
-    def follow(ref: Values) -> Values:
+    def follow(ref: Ref) -> Ref:
         is_moved = ref["level"] == level_name and ref["entity"] in new_ids
         return ref | {"entity": new_ids[ref["entity"]]} if is_moved else ref
 

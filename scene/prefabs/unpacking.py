@@ -6,7 +6,7 @@ import bpy
 from mathutils import Matrix
 
 from ...core.errors import LevelError
-from ...core.level import Values
+from ...core.level import Ref
 from .. import entities, identity, storage
 from ..decomposing import decompose
 from ..matrices import Array, world_matrices, worlds_of
@@ -55,7 +55,7 @@ def _copy_members(instance: bpy.types.Object, places: Mapping[Member, Array]) ->
     inside = {member.entity_id for member in exported if entities.is_entity(member.obj)}
     shown = {member.obj for member in exported}
 
-    def into_instance(ref: Values) -> Values:
+    def into_instance(ref: Ref) -> Ref:
         is_inside = ref["level"] == entities.THIS_LEVEL and prefix + ref["entity"] in inside
         return ref | {"entity": prefix + ref["entity"]} if is_inside else ref
 

@@ -10,6 +10,7 @@ from ...core.console import log
 from ...core.errors import LevelError
 from ...core.level import Entity, Level, same_entity
 from ...core.project import Project
+from ...core.values import Value
 from ...core.vectors import ONES, multiply, scaled
 from ...exporters.engines.losses import near
 from .. import sharing, storage
@@ -87,7 +88,7 @@ def _agree(derived: Entity, wanted: Entity, project: Project) -> bool:
     """A collider that was only carried along by its prop is the same box, but for rounding."""
     kind, per_unit = project.kind(solids.COLLIDER), 1 / project.space.units_per_meter
 
-    def box(entity: Entity) -> object:
+    def box(entity: Entity) -> Value:
         extents = multiply(kind.size_in(entity.fields) or ONES, entity.scale)
         return [scaled(entity.position, per_unit), scaled(extents, per_unit)]
 

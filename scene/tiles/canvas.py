@@ -9,13 +9,14 @@ import numpy as np
 
 from ...core.errors import LevelError
 from ...core.grid import Cell
-from ...core.level import Level, Values
+from ...core.level import Level
 from ...core.sections.tiles import Tiles
 from ...core.tiles.editing import Changes, Editor
 from ...core.tiles.ground import Floor, Ground
 from ...core.tiles.layer import Layer, Tile
 from ...core.tiles.looks import look_of
 from ...core.tiles.strokes import grid_for_layer
+from ...core.values import RawMap
 from .. import levels, storage
 from . import chunks, layers
 from .chunks import SIDE, Block, Place
@@ -65,7 +66,7 @@ class Canvas:
             self._rows[place] = self.block_at(place).tolist()
         return _tile(*self._rows[place][cell[1] % SIDE][cell[0] % SIDE])
 
-    def entry_named(self, name: str) -> Values | None:
+    def entry_named(self, name: str) -> RawMap | None:
         """Return the layer's palette entry for a type of tile, else the one that painting would add."""
         own = next((entry for entry in self.layer.palette if entry["name"] == name), None)
         return own or (self.tiles.types[name].palette_entry() if name in self.tiles.types else None)
@@ -147,7 +148,7 @@ class Canvas:
         return Cell(*(places.min(axis=0) * SIDE).tolist()), Cell(*(places.max(axis=0) * SIDE + SIDE - 1).tolist())
 
 
-def project_entries(palette: list[Values], tiles: Tiles) -> dict[str, Values]:
+def project_entries(palette: list[RawMap], tiles: Tiles) -> dict[str, RawMap]:
     """Return what the project says of each of a palette's types that it knows."""
     return {name: tiles.types[name].palette_entry() for entry in palette if (name := entry["name"]) in tiles.types}
 

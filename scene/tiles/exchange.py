@@ -6,13 +6,14 @@ import bpy
 import numpy as np
 
 from ...core.grid import Cell
-from ...core.level import Level, Values
+from ...core.level import Level
 from ...core.project import Project
 from ...core.sections.tiles import Tiles
 from ...core.space import Space
 from ...core.tiles.conversion import convert_layers
 from ...core.tiles.extent import Extent
 from ...core.tiles.layer import GRIDS, Layer, default_tile_of
+from ...core.values import RawMap
 from .. import levels, storage
 from ..exchange import level_link
 from . import chunks, layers
@@ -20,7 +21,7 @@ from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
 from .chunks import SIDE, Block, Place
 
 
-def read_layers(scene: bpy.types.Scene, previous: Level | None = None) -> list[Values]:
+def read_layers(scene: bpy.types.Scene, previous: Level | None = None) -> list[RawMap]:
     """`previous`, the level as its file holds it, lends its extents, so that erasing doesn't shrink the rows."""
     same_space = previous is not None and previous.space == levels.space_of(scene)
     extents = {layer.get("name"): Extent.of(layer) for layer in previous.layers} if previous and same_space else {}
@@ -39,13 +40,13 @@ def write_layers(scene: bpy.types.Scene, level: Level, project: Project) -> None
         scene.pop(layers.OWNS_GEOMETRY, None)
 
 
-def converted_layers(scene: bpy.types.Scene, new: Space, project: Project) -> list[Values]:
+def converted_layers(scene: bpy.types.Scene, new: Space, project: Project) -> list[RawMap]:
     """Return all of a scene's layers in another space. Once the scene has that space, `restore_layers` stores them."""
     found = [_read_layer(layer, {}, None) for layer in _own(layers.all_layers(scene))]
     return convert_layers(found, levels.space_of(scene), new, project)
 
 
-def restore_layers(scene: bpy.types.Scene, converted: list[Values], project: Project) -> None:
+def restore_layers(scene: bpy.types.Scene, converted: list[RawMap], project: Project) -> None:
     for collection, values in zip(_own(layers.all_layers(scene)), converted, strict=True):
         followed = storage.get(collection, FOLLOWED, {})
         _write_layer(scene, collection, values, project.section(Tiles))
@@ -53,12 +54,12 @@ def restore_layers(scene: bpy.types.Scene, converted: list[Values], project: Pro
     layers.arrange(scene)
 
 
-def read_palettes(scene: bpy.types.Scene) -> list[Values]:
+def read_palettes(scene: bpy.types.Scene) -> list[RawMap]:
     """Return each layer with only its palette, for changes to stored values, such as the links in tiles' fields."""
     return [{"palette": storage.get(layer, layers.PALETTE)} for layer in _own(layers.all_layers(scene))]
 
 
-def write_palettes(scene: bpy.types.Scene, changed: list[Values]) -> None:
+def write_palettes(scene: bpy.types.Scene, changed: list[RawMap]) -> None:
     for collection, values in zip(_own(layers.all_layers(scene)), changed, strict=True):
         storage.put(collection, layers.PALETTE, values["palette"])
 
@@ -75,7 +76,7 @@ def _default_tile(scene: bpy.types.Scene) -> float:
     return default_tile_of(Level("", "", levels.space_of(scene), {"grid": storage.get_field(scene, "grid")}))
 
 
-def _read_layer(collection: bpy.types.Collection, extents: dict[object, Extent], default_tile: float | None) -> Values:
+def _read_layer(collection: bpy.types.Collection, extents: dict[object, Extent], default_tile: float | None) -> RawMap:
     layer = layers.read_header(collection)
     if (old := extents.get(layer.name)) and old.covers(layer.extent):
         layer.extent = old
@@ -93,7 +94,7 @@ def _read_layer(collection: bpy.types.Collection, extents: dict[object, Extent],
     return layer.with_grids(extent, grids.tolist(), default_tile or 0)
 
 
-def _write_layers(scene: bpy.types.Scene, wanted: list[Values], tiles: Tiles) -> None:
+def _write_layers(scene: bpy.types.Scene, wanted: list[RawMap], tiles: Tiles) -> None:
     present = defaultdict(list)
     for collection in layers.exported_layers(scene):
         present[layers.name_of(collection)].append(collection)
@@ -108,7 +109,7 @@ def _write_layers(scene: bpy.types.Scene, wanted: list[Values], tiles: Tiles) ->
     layers.put_in_order(scene, written)
 
 
-def _write_layer(scene: bpy.types.Scene, collection: bpy.types.Collection, values: Values, tiles: Tiles) -> None:
+def _write_layer(scene: bpy.types.Scene, collection: bpy.types.Collection, values: RawMap, tiles: Tiles) -> None:
     layer = Layer.read(values, _default_tile(scene), with_cells=False)
     layers.write_header(collection, layer)
     storage.put(collection, FOLLOWED, project_entries(layer.palette, tiles))
@@ -117,7 +118,7 @@ def _write_layer(scene: bpy.types.Scene, collection: bpy.types.Collection, value
     storage.put(collection, LOOKS, canvas.look_digests())
 
 
-def _blocks(values: Values, extent: Extent) -> dict[Place, Block]:
+def _blocks(values: RawMap, extent: Extent) -> dict[Place, Block]:
     (first_i, left), (first_j, top) = (divmod(index, SIDE) for index in extent.origin)
     across, along = (-(-(margin + size) // SIDE) for margin, size in zip((left, top), extent.size, strict=True))
     whole = np.zeros((along * SIDE, across * SIDE, 3), np.int32)

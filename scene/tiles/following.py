@@ -4,8 +4,8 @@ import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
-from ...core.level import Values, same_value
 from ...core.project import Project
+from ...core.values import RawMap, same_value
 from .. import feedback, levels, projects, storage
 from . import layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
@@ -58,7 +58,7 @@ def look_at_project(scene: bpy.types.Scene) -> None:
         feedback.alert("The tiles were not updated", str(error))
 
 
-def _with_changes(own: Values, before: Values, now: Values) -> Values:
+def _with_changes(own: RawMap, before: RawMap, now: RawMap) -> RawMap:
     """Apply to a map what changed from `before` to `now`, and within `fields` field by field."""
     result = {key: value for key, value in own.items() if key in now or key not in before}
     for key, value in now.items():

@@ -7,6 +7,7 @@ from ...core.errors import LevelError, suggest
 from ...core.grid import Cell
 from ...core.tiles.extent import Extent
 from ...core.tiles.layer import Layer
+from ...core.values import RawMap
 from .. import entities, levels, storage
 from . import chunks
 
@@ -86,7 +87,7 @@ def write_header(collection: bpy.types.Collection, layer: Layer) -> None:
     if storage.get(collection, NAME) != layer.name:
         collection.name = entities.object_name(f"Tiles: {layer.name}")
     form = {"origin": layer.extent.origin, "widths": layer.extent.widths, "spelling": layer.spelling}
-    stored = {NAME: layer.name, HEIGHT: layer.height, TILE: layer.tile, PALETTE: layer.palette, _FORM: form}
+    stored: RawMap = {NAME: layer.name, HEIGHT: layer.height, TILE: layer.tile, PALETTE: layer.palette, _FORM: form}
     for key, value in stored.items():
         storage.put(collection, key, value)
 

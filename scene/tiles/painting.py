@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from ...core.errors import LevelError, suggest
 from ...core.grid import Cell
-from ...core.level import Values
 from ...core.tiles import strokes
 from ...core.tiles.editing import Changes
 from ...core.tiles.layer import is_walkable
 from ...core.tiles.looks import look_of
 from ...core.tiles.routing import route
+from ...core.values import RawMap
 from .canvas import Canvas
 
 
@@ -80,7 +80,7 @@ def describe_tile(canvas: Canvas, name: str) -> str:
     return ". ".join(filter(None, sentences))
 
 
-def _entry(canvas: Canvas, name: str) -> Values:
+def _entry(canvas: Canvas, name: str) -> RawMap:
     if entry := canvas.entry_named(name):
         return entry
     raise LevelError(f'"{name}" is not a type of tile. {suggest(name, tile_names(canvas))}')

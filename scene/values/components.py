@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import bpy
 
 from ...core.errors import LevelError, suggest
-from ...core.level import Values
 from ...core.places import ABSENT, COMPONENTS, Place
+from ...core.values import Values, as_map
 from .. import entities, levels, storage
 from ..preparing import prepare
 from . import editing
@@ -27,7 +27,7 @@ def add_component(obj: bpy.types.Object, name: str) -> None:
 
 def get_components(obj: bpy.types.Object) -> dict[str, Values]:
     entities.require_entity(obj)
-    return editing.values_in(obj, COMPONENTS)
+    return {name: as_map(values) for name, values in editing.values_in(obj, COMPONENTS).items()}
 
 
 def set_component(obj: bpy.types.Object, name: str, values: Mapping[str, object] | None = None) -> None:

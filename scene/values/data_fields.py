@@ -8,8 +8,8 @@ import bpy
 
 from ...core import colors
 from ...core.kinds import Kind
-from ...core.level import Value, Values
 from ...core.numbers import round_length, round_lengths
+from ...core.values import Raw, Value, Values
 from ...core.vectors import vec3
 from ..storage import short_float
 
@@ -31,7 +31,7 @@ class Host:
 class Binding:
     read: Callable[[Host], Value]
     """Gives None where the data has no such value, as a point light has no cone."""
-    write: Callable[[Host, Value], None]
+    write: Callable[[Host, Raw], None]
 
 
 def bindings(obj: bpy.types.Object, kind: Kind) -> dict[str, Binding]:

@@ -3,14 +3,14 @@
 What a level file left out stays out until it is given a value, which keeps an imported file as it is.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Mapping, Sequence
 
 import bpy
 
 from ...core.fields import defaults_of
 from ...core.kind_tables import builtin_level_fields
-from ...core.level import Value, Values
 from ...core.project import Project
+from ...core.values import Value, Values
 from .. import entities, storage
 
 
@@ -24,7 +24,9 @@ def why_unreadable(obj: bpy.types.Object) -> str:
     return f"the components of {entities.describe(obj)} can't be read. {mend}"
 
 
-def components_for_export(components: dict[str, Values], omitted: Values, project: Project) -> dict[str, Values]:
+def components_for_export(
+    components: dict[str, Values], omitted: Mapping[str, Sequence[str]], project: Project
+) -> dict[str, Values]:
     return {
         name: _completed(values, project.component(name).defaults, omitted.get(name, ()))
         for name, values in components.items()

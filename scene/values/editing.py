@@ -8,7 +8,6 @@ import bpy
 
 from ...core.errors import LevelError, suggest
 from ...core.fields import Field, defaults_of
-from ...core.level import Value, Values, same_value
 from ...core.model.field_types import field_like
 from ...core.places import (
     ABSENT,
@@ -16,10 +15,12 @@ from ...core.places import (
     FIELDS,
     LEVEL_EXTRAS,
     SETTINGS,
+    Absent,
     Place,
     value_at,
     with_value_at,
 )
+from ...core.values import Value, Values, as_list, as_text, same_value
 from .. import entities, levels, storage
 from ..preparing import prepare
 from . import field_access, world
@@ -53,7 +54,7 @@ def values_in(holder: Holder, part: str) -> Values:
     return dict(entities.from_stored(values, levels.name_of(scene)))
 
 
-def get(holder: Holder, place: Place) -> Value:
+def get(holder: Holder, place: Place) -> Value | Absent:
     """Return a value, or `ABSENT`."""
     return value_at(values_in(holder, place.part), place.path)
 
@@ -82,10 +83,10 @@ def put(holder: Holder, place: Place, value: object) -> None:
     _update(holder, place, lambda _old: value)
 
 
-def store(holder: Holder, field: Place, value: Value) -> None:
+def store(holder: Holder, field: Place, value: Value | Absent) -> None:
     """Store a whole field or component unchecked, or remove it with `ABSENT`."""
     scene, name = _scene_of(holder), str(field.path[0])
-    stored = entities.to_stored(value, levels.name_of(scene))
+    stored = ABSENT if value is ABSENT else entities.to_stored(value, levels.name_of(scene))
     if field.part == COMPONENTS:
         components = storage.get(holder, entities.COMPONENTS, {})
         if value is not ABSENT or value_at(components, field.path) is not ABSENT:
@@ -93,7 +94,7 @@ def store(holder: Holder, field: Place, value: Value) -> None:
     elif field.part not in (FIELDS, SETTINGS):
         extras = with_value_at(values_in(holder, field.part), field.path, value)
         storage.put_or_drop(holder, _extras_key(field.part), extras)
-    elif value is ABSENT:
+    elif stored is ABSENT:
         storage.drop_field(holder, name)
     elif field.part == FIELDS:
         field_access.store_field(_entity(holder), name, stored)
@@ -104,7 +105,7 @@ def store(holder: Holder, field: Place, value: Value) -> None:
     holder.update_tag()
 
 
-def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], Value], in_list: bool = False) -> None:
+def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], object], in_list: bool = False) -> None:
     """Change a value in the level, or in each selected entity that has one like the active entity's.
 
     A list is changed only where it is the same list, since an item's number means nothing in another.
@@ -146,7 +147,7 @@ def selected_entities(context: bpy.types.Context) -> list[bpy.types.Object]:
     return [obj for obj in context.view_layer.objects.selected if entities.is_entity(obj) and obj.is_editable]
 
 
-def _update(holder: Holder, place: Place, change: Callable[[Value], Value]) -> None:
+def _update(holder: Holder, place: Place, change: Callable[[Value], object]) -> None:
     storage.require_editable(holder)
     if isinstance(holder, bpy.types.Scene) and not levels.is_level(holder):
         prepare(holder)
@@ -193,17 +194,18 @@ def _sort_at(holder: Holder, place: Place) -> object:
     if value is ABSENT:
         return ABSENT
     if spec := spec_of(holder, place):
-        fits = not spec.type_problem(value_at(values, place.field.path))
+        whole = value_at(values, place.field.path)
+        fits = whole is not ABSENT and not spec.type_problem(whole)
         return spec.type, spec.is_list, spec.role, spec.values, spec.kinds, fits
     like = field_like("", value)
     return like.type if like else type(value)
 
 
-def _checked(holder: Holder, field: Place, value: object, old: Value) -> Value:
+def _checked(holder: Holder, field: Place, value: object, old: Value | Absent) -> Value:
     spec, project = spec_of(holder, field), levels.project_of(_scene_of(holder))
     if field.part == COMPONENTS and len(field.path) == 1 and not isinstance(value, dict):
         raise LevelError("a component is a map of values")
-    if spec and spec.values and spec.is_list and not spec.type_problem(old):
+    if spec and spec.values and spec.is_list and old is not ABSENT and not spec.type_problem(old):
         # An item that has gone out of use must not keep the others from being edited.
-        spec = replace(spec, values=(*spec.values, *old))
+        spec = replace(spec, values=(*spec.values, *map(as_text, as_list(old))))
     return field_access.checked_value(value, spec, project)

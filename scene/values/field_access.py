@@ -12,8 +12,9 @@ from ...core.errors import LevelError, suggest
 from ...core.fields import Field
 from ...core.files import relative_path
 from ...core.kinds import Kind
-from ...core.level import Value, Values
+from ...core.level import Ref
 from ...core.project import Project
+from ...core.values import Value, as_text
 from .. import entities, identity, levels, projects, storage
 from ..models import watching
 
@@ -59,12 +60,12 @@ def checked_value(value: object, spec: Field | None, project: Project) -> Value:
     if problem := spec.type_problem(plain) or (spec.range_problem(plain) if spec.values else None):
         raise LevelError(problem)
     if spec.is_path:
-        paths = [project_path(item, project) for item in spec.items(plain)]
+        paths = [project_path(as_text(item), project) for item in spec.items(plain)]
         return paths if spec.is_list else paths[0]
     return plain
 
 
-def ref_to(target: bpy.types.Object) -> Values:
+def ref_to(target: bpy.types.Object) -> Ref:
     entities.require_entity(target)
     scene = levels.scene_of(target)
     identity.settle(scene)
@@ -89,7 +90,7 @@ def _plain(value: object) -> Value:
     if isinstance(value, bpy.types.Object):
         return ref_to(value)
     if isinstance(value, os.PathLike):
-        return os.fspath(value)
+        return os.fsdecode(value)
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     if type(value).__name__ in ("Vector", "Color", "bpy_prop_array"):

@@ -7,13 +7,13 @@ component, or a field that was added or renamed would be lost. They are noted on
 import bpy
 
 from ...core.cache import UNTIL_UNDO
-from ...core.level import Values, same_value
+from ...core.values import RawMap, same_value
 from .. import entities, storage
 
 _EDITS = "ls_override_edits"
 _PREFIXES = ("ls_", "lv_")
 
-_before_reload: dict[str, Values] = UNTIL_UNDO.keep({})
+_before_reload: dict[str, RawMap] = UNTIL_UNDO.keep({})
 
 
 def store_edits(_path: str) -> None:
@@ -30,11 +30,11 @@ def restore_stored_edits() -> None:
             _restore_all(storage.get(scene, _EDITS, {}))
 
 
-def _all_edits() -> dict[str, Values]:
+def _all_edits() -> dict[str, RawMap]:
     return {name: edit for name, obj in _overrides().items() if any((edit := _edits_of(obj)).values())}
 
 
-def _restore_all(edits: dict[str, Values]) -> None:
+def _restore_all(edits: dict[str, RawMap]) -> None:
     for name, obj in _overrides().items() if edits else ():
         if name in edits:
             _restore(obj, edits[name])
@@ -52,11 +52,11 @@ def _original(obj: bpy.types.Object) -> bpy.types.Object:
     return original
 
 
-def _stored(obj: bpy.types.Object) -> Values:
+def _stored(obj: bpy.types.Object) -> RawMap:
     return {key: storage.get(obj, key) for key, _ in obj.items() if key.startswith(_PREFIXES)}
 
 
-def _edits_of(obj: bpy.types.Object) -> Values:
+def _edits_of(obj: bpy.types.Object) -> RawMap:
     own, original = _stored(obj), _stored(_original(obj))
     return {
         "added": {key: value for key, value in own.items() if key not in original},
@@ -65,7 +65,7 @@ def _edits_of(obj: bpy.types.Object) -> Values:
     }
 
 
-def _restore(obj: bpy.types.Object, edit: Values) -> None:
+def _restore(obj: bpy.types.Object, edit: RawMap) -> None:
     # Blender keeps a changed key itself, unless the library has lost that key since.
     lost = {key: value for key, value in edit["changed"].items() if key not in _original(obj)}
     for key, value in (edit["added"] | lost).items():

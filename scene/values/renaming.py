@@ -14,9 +14,10 @@ import bpy
 from ...core import project_editing
 from ...core.errors import LevelError
 from ...core.fields import Field
-from ...core.level import Entity, Level, Values, same_value
+from ...core.level import Entity, Level
 from ...core.project import Project
 from ...core.renames import LEVEL, SEEN_RENAMES, Owner, Rename, keys_of, rename_of
+from ...core.values import Values, same_value
 from ...exporters.project_levels import Rewrite, plan_rewrites, rewritten, write_rewrites
 from .. import entities, full_undo, levels, projects, storage
 from ..exchange import level_link

@@ -6,8 +6,7 @@ import bpy
 
 from ...core import colors
 from ...core.kind_tables import builtin_level_fields
-from ...core.level import Values
-from ...core.vectors import vec3
+from ...core.values import Values, as_text, as_vec3
 from .. import levels, projects, storage
 
 _SHOWN = "ls_shown_look"
@@ -52,7 +51,7 @@ def _look_of(scene: bpy.types.Scene) -> Values | None:
     own = {name: project.level_fields[name].default for name in specs}
     look = {name: spec.default if spec.type_problem(own[name]) else own[name] for name, spec in specs.items()} | given
     blend = projects.blend_path()
-    skybox = os.path.join(project.root or (blend.parent if blend else ""), look["skybox"])  # noqa: PTH118
+    skybox = os.path.join(project.root or (blend.parent if blend else ""), as_text(look["skybox"]))  # noqa: PTH118
     return look | {"skybox": skybox if os.path.isfile(skybox) else ""}  # noqa: PTH113 (this one never raises)
 
 
@@ -67,7 +66,7 @@ def _own_world(scene: bpy.types.Scene) -> bpy.types.World:
 
 
 def _build(world: bpy.types.World, look: Values) -> None:
-    clear, ambient = (colors.to_linear(vec3(look[name])) for name in ("clear_color", "ambient_color"))
+    clear, ambient = (colors.to_linear(as_vec3(look[name])) for name in ("clear_color", "ambient_color"))
     world.color = clear
     if bpy.app.version < (5, 0):  # From 5.0 a World always has nodes.
         world.use_nodes = True
@@ -87,7 +86,7 @@ def _build(world: bpy.types.World, look: Values) -> None:
     links.new(light.outputs[0], mix.inputs[1])
     links.new(backdrop.outputs[0], mix.inputs[2])
     links.new(mix.outputs[0], add("OutputWorld", "Output", 200, 0).inputs[0])
-    if image := _picture(look["skybox"]):
+    if image := _picture(as_text(look["skybox"])):
         sky = add("TexEnvironment", "Skybox", -500, -150)
         sky.image = image
         links.new(sky.outputs[0], backdrop.inputs[0])

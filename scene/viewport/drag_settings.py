@@ -10,8 +10,8 @@ import bpy
 
 from ...core.gestures.bounds import UNBOUNDED, Bounds
 from ...core.gestures.drag_settings import POINTER_DRAG, POOL, DragSettings
-from ...core.level import Values
 from ...core.space import Space
+from ...core.values import Values
 from ...core.vectors import Vec3, vec3
 from .. import entities, storage
 

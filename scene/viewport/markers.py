@@ -9,9 +9,9 @@ import numpy as np
 
 from ...core.gestures.drag_settings import DragSettings
 from ...core.kinds import Kind
-from ...core.level import Values
 from ...core.rays import Box, Sphere
 from ...core.space import Space
+from ...core.values import Values, as_number, as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, length, normalized, vec3
 from .. import entities, storage
 from ..matrices import Array
@@ -101,9 +101,9 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
         if (spec.role == "offset" or spec.handle) and not spec.type_problem(values[spec.name]):
             for item in spec.items(values[spec.name]):
                 if spec.handle:
-                    radii.append(item / space.units_per_meter)
+                    radii.append(as_number(item) / space.units_per_meter)
                 else:
-                    offsets.append(space.offset_to_blender(vec3(item), kind.aimed))
+                    offsets.append(space.offset_to_blender(as_vec3(item), kind.aimed))
     if not math.isfinite(matrix.sum()):
         matrix = np.nan_to_num(matrix, nan=0, posinf=0, neginf=0)
     if member and not (size or bounds or offsets or radii) and _comes_from_an_engine(member.obj):

@@ -7,10 +7,11 @@ from bpy import props
 
 from ...core.errors import LevelError
 from ...core.fields import Field
-from ...core.level import Value, is_ref
+from ...core.level import is_ref
 from ...core.model import field_types
 from ...core.numbers import round_length
 from ...core.places import Place
+from ...core.values import Value, as_list, as_number
 from ...scene import storage
 from ...scene.linking import targets
 from .widgets import Change, Layout, PropertyWidget, Widget, button, changed_parts
@@ -43,21 +44,21 @@ class PathBox(TextBox):
 
 class IntSlider(PropertyWidget):
     def suited_to(self, value: Value) -> Widget:
-        return HugeIntBox(self.place, self.spec) if abs(value) > _INT32_MAX else self
+        return HugeIntBox(self.place, self.spec) if abs(as_number(value)) > _INT32_MAX else self
 
     def new_property(self, **common: Any) -> object:
         limits: dict[str, Any] = {key: _int32(limit) for key, limit in _limits(self.spec).items()}
         return props.IntProperty(**common, **limits)
 
     def shown(self, value: Value) -> object:
-        return _int32(value)
+        return _int32(as_number(value))
 
 
 class HugeIntBox(TextBox):
     """Only text can show a number beyond 32 bits."""
 
     def shown(self, value: Value) -> object:
-        return str(int(value))
+        return str(int(as_number(value)))
 
     def change(self, shown: str) -> Change:
         try:
@@ -73,7 +74,7 @@ class FloatSlider(PropertyWidget):
 
     def change(self, shown: float) -> Change:
         number = storage.short_float(shown)
-        return lambda old: old if storage.short_float(old) == number else _rounded(number, self.spec)
+        return lambda old: old if storage.short_float(as_number(old)) == number else _rounded(number, self.spec)
 
 
 class Dropdown(PropertyWidget):
@@ -113,7 +114,7 @@ class VectorSliders(PropertyWidget):
     def change(self, shown: tuple[float, ...]) -> Change | None:
         """Each entity keeps its own other axes."""
         parts = {axis: _rounded(part, self.spec) for axis, part in changed_parts(shown, self.current()).items()}
-        return (lambda old: [parts.get(axis, part) for axis, part in enumerate(old)]) if parts else None
+        return (lambda old: [parts.get(axis, part) for axis, part in enumerate(as_list(old))]) if parts else None
 
 
 class ColorSwatch(PropertyWidget):
@@ -125,7 +126,7 @@ class ColorSwatch(PropertyWidget):
         """A colour is chosen as a whole."""
         now = self.current()
         parts = {axis: round_length(part) for axis, part in changed_parts(shown, now).items()}
-        return (lambda _old: [parts.get(axis, part) for axis, part in enumerate(now)]) if parts else None
+        return (lambda _old: [parts.get(axis, part) for axis, part in enumerate(as_list(now))]) if parts else None
 
 
 class LinkButton(Widget):

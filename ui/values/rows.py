@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import bpy
 
-from ...core.fields import Field, spell
-from ...core.level import Value, Values, is_ref, same_value
+from ...core.fields import Field
+from ...core.level import is_ref
 from ...core.model.field_types import field_like
 from ...core.places import ABSENT, Place, value_at
 from ...core.renames import Owner
+from ...core.values import Value, Values, as_list, as_text, same_value, spell
 from ...scene import levels
 from ...scene.values import editing
 from ..sidebar import paragraph
@@ -75,7 +76,7 @@ class Rows:
         menu = row.operator("levelsmith.value_menu", text="", icon="DOWNARROW_HLT", emboss=False)
         menu.field, menu.group, menu.owner = str(place), owner.group if owner else "", owner.name if owner else ""
         if opens:
-            for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            for step, item in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
                 self.unknown(layout, place / step, item, depth=depth + 1)
 
     def extras(self, layout: Layout, part: str) -> None:
@@ -94,7 +95,7 @@ class Rows:
         if spec.type_problem(value):
             button(row, "edit_as_json", place, "NONE", spell(value))
         elif spec.is_list:
-            self._list(row.column(align=True), place, spec, value)
+            self._list(row.column(align=True), place, spec, as_list(value))
         else:
             widget_for(place, spec, value).draw(self.context, row, value, is_item=False)
         if self._differs(place, value):
@@ -110,9 +111,9 @@ class Rows:
             paragraph(self.context, box, problem, icon="ERROR")
             if spec.values and not spec.type_problem(value):
                 lost = next(item for item in spec.items(value) if item not in spec.values)
-                rename_button(box, owner, spec.name, lost, "Rename Everywhere...")
+                rename_button(box, owner, spec.name, as_text(lost), "Rename Everywhere...")
 
-    def _list(self, column: Layout, place: Place, spec: Field, items: list[Value]) -> None:
+    def _list(self, column: Layout, place: Place, spec: Field, items: Sequence[Value]) -> None:
         item_spec = replace(spec, is_list=False, default=spec.first_item())
         for index, item in enumerate(items):
             row = column.row(align=True)

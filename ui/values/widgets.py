@@ -15,8 +15,8 @@ from bpy import props
 from ...core.cache import UNTIL_UNREGISTER
 from ...core.fields import Field
 from ...core.kind_tables import builtin_level_fields
-from ...core.level import Value
 from ...core.places import ABSENT, SETTINGS, Place
+from ...core.values import Value
 from ...scene import feedback, storage
 from ...scene.runtime import scheduler
 from ...scene.values import editing, world
@@ -74,7 +74,7 @@ class PropertyWidget(Widget):
         """Blender may read any property at any time, so this gives the default instead of raising."""
         holder = editing.holder_of(bpy.context, self.place)
         value = ABSENT if holder is None else editing.get(holder, self.place)
-        return self.spec.default if self.spec.type_problem(value) else value
+        return self.spec.default if value is ABSENT or self.spec.type_problem(value) else value
 
     def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
         column = row.column(align=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path, PureWindowsPath
 
-from ...level import Value
 from ...links import GEOMETRY_SETTINGS
 from ...names import composed, folded
+from ...values import Value
 from ..columns import Column
 from ..findings import Finding
 from ..rule import level_rule

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...level import Values
 from ...links import GEOMETRY_SETTINGS
 from ...sections.budgets import MEBIBYTE, Budgets
 from ...stats.costs import Cost
 from ...stats.gltf import cost_of_content, cost_of_file
+from ...values import Values
 from ..findings import Finding
 from ..rule import WARNING, level_rule
 from ..subjects import Subject
@@ -72,8 +72,8 @@ def _models(subject: Subject) -> Counter[str]:
     uses = Counter(path for path in paths if path and isinstance(path, str))
     if "tile_geometry" not in subject.level.settings:
         for entry, count in subject.memo(_tiles):
-            if isinstance(entry.get("model"), str):
-                uses[entry["model"]] += count
+            if isinstance(model := entry.get("model"), str):
+                uses[model] += count
     return uses
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...level import Entity, Values, is_ref
+from ...level import Entity, Ref, is_ref
 from ..findings import Finding
 from ..fixes import SetValue
 from ..rule import game_rule, level_rule
@@ -56,6 +56,6 @@ def doors_with_no_way_back(game: Game) -> Iterator[Finding]:
             yield subject.finding(door, f"{cause}. Link both ways, or mark it as one-way", fix)
 
 
-def _leads(subject: Subject) -> list[tuple[Entity, Values]]:
+def _leads(subject: Subject) -> list[tuple[Entity, Ref]]:
     """Return the doors that have a target, with it."""
     return [(door, target) for door in subject.of_kind("door") if is_ref(target := door.fields.get("target"))]

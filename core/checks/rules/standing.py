@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ...level import Entity
 from ...numbers import are_numbers, round_lengths
+from ...values import Raw
 from ...vectors import ZERO, Vec3, vec3, with_component
 from ..boxes import EntityBox, offset_in_world
 from ..findings import Finding
@@ -44,7 +45,7 @@ def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
     space = subject.level.space
     u, v = space.ground_axes
     for door, arrival in subject.memo(_arrivals):
-        size = subject.value(door, "size")
+        size: Raw = subject.value(door, "size")
         try:
             is_inside = 2 * abs(arrival[v]) < size[v] and 2 * abs(arrival[u]) < size[u]
             is_inside = (

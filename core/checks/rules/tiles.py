@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from ...level import Entity, Values, is_ref
+from ...level import Entity, is_ref
 from ...numbers import are_numbers
 from ...tiles.strokes import STEPS
+from ...values import RawMap
 from ...vectors import Vec3, vec3
 from ..boxes import EntityBox, offset_in_world
 from ..findings import Finding
@@ -106,7 +107,7 @@ class _Travels:
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.targets: dict[str, list[Values]] = defaultdict(list)
+        self.targets: dict[str, list[RawMap]] = defaultdict(list)
         for name, other in subject.game.levels.items():
             self.targets[name] = [it for door in other.of_kind("door") if is_ref(it := door.fields.get("target"))]
         self.ends = {

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from ...errors import suggest
-from ...fields import Field, spell
-from ...level import Entity, Value
+from ...fields import Field
+from ...level import Entity
 from ...numbers import is_integer
+from ...values import Value, as_number, spell
 from ..columns import Column
 from ..findings import Finding
 from ..fixes import Delete, DropValue, SetValue
@@ -105,7 +106,7 @@ def _resetting(column: Column, spec: Field) -> Iterator[SetValue]:
 def _clamped(value: Value, spec: Field) -> Value:
     if isinstance(value, list):
         return [_clamped(item, spec) for item in value]
-    nearest = spec.clamped(value)
+    nearest = spec.clamped(as_number(value))
     return int(nearest) if is_integer(nearest) else nearest
 
 

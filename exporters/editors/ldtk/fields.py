@@ -3,15 +3,14 @@
 from collections.abc import Callable
 
 from ....core.colors import from_hex
-from ....core.fields import spell
-from ....core.level import Value, Values
+from ....core.values import Raw, RawMap, spell
 from ..draft import UNSET, Draft, Typed
 from ..nodes import Node
 
 NO_VALUE = "none"
 """Stands for null in an enum that may be empty."""
 
-_TYPES: dict[str, Values] = {
+_TYPES: dict[str, RawMap] = {
     "Int": {"type": "int"},
     "Float": {"type": "float"},
     "Bool": {"type": "bool"},
@@ -35,7 +34,7 @@ class Fields:
         self.enums = {it.text("identifier"): [value.text("id") for value in it.children("values")] for it in enums}
         self.tilesets = {it.integer("uid"): it.text("identifier") for it in defs.children("tilesets")}
         self.entities = defs.children("entities")
-        self._specs: dict[int, Values] = {}
+        self._specs: dict[int, RawMap] = {}
 
     def defined(self, definitions: list[Node], owner: Node | None) -> dict[str, Typed]:
         found = {}
@@ -62,7 +61,7 @@ class Fields:
             found[name] = Typed(spec, [it for it in items if it is not UNSET] if spec.get("list") else items[0])
         return found
 
-    def _spec(self, node: Node, name: str) -> Values | None:
+    def _spec(self, node: Node, name: str) -> RawMap | None:
         full = node.text("__type")
         single = full.removeprefix("Array<").removesuffix(">")
         spec = _TYPES.get(single)
@@ -74,8 +73,8 @@ class Fields:
             self.draft.lose("fields of unknown types", f"{name}: {full}")
         return spec and spec | ({"list": True} if single != full else {})
 
-    def _options(self, node: Node, spec: Values, owner: Node | None) -> Values:
-        options: Values = {"help": node.text("doc", "")} if node.text("doc", "") else {}
+    def _options(self, node: Node, spec: RawMap, owner: Node | None) -> RawMap:
+        options: RawMap = {"help": node.text("doc", "")} if node.text("doc", "") else {}
         if spec["type"] in ("int", "float"):
             options |= {key: _plain(node.number(key)) for key in ("min", "max") if key in node}
         if spec["type"] == "ref" and (kinds := self._allowed_kinds(node, owner)):
@@ -106,7 +105,7 @@ class Fields:
             allowed = [it for it in self.entities if rule == "OnlyTags" and tags.intersection(it.texts("tags"))]
         return [self.draft.kind(it.text("identifier")) for it in allowed]
 
-    def _item(self, item: Node, field: Node, spec: Values, place: Callable[[Node], list[float]]) -> Value:
+    def _item(self, item: Node, field: Node, spec: RawMap, place: Callable[[Node], list[float]]) -> Raw:
         key = "__value"
         if key not in item:
             return NO_VALUE if NO_VALUE in spec.get("values", ()) else _NULLS.get(spec["type"], UNSET)
@@ -131,7 +130,7 @@ class Fields:
             return f"{self.tilesets.get(uid, uid)}:{','.join(str(tile.integer(part)) for part in 'xywh')}"
         return item.text(key)
 
-    def _link(self, ref: Node, name: str) -> Values:
+    def _link(self, ref: Node, name: str) -> RawMap:
         level = ref.text("levelIid")
         if level not in self.level_names:
             self.draft.lose("the names of linked levels that weren't found: the links hold their ids", name)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from ....core.grid import Cell
-from ....core.level import Values
 from ....core.tiles.layer import Layer, Rows
+from ....core.values import RawMap
 from ..draft import Draft
 from ..layers import FLIP_ACROSS, FLIP_DOWN, TILE_BITS, build_layer, project_entry, reserve, whole_cells
 from ..nodes import Node
@@ -18,9 +18,9 @@ class TileLayers:
         self.draft, self.defs = draft, defs
         self.definitions = {it.integer("uid"): it for it in defs.children("layers")}
         self.tilesets = {it.integer("uid"): it for it in defs.children("tilesets")}
-        self._notes: dict[int, dict[int, Values]] = {}
+        self._notes: dict[int, dict[int, RawMap]] = {}
 
-    def read(self, node: Node, grid: int) -> Iterator[Values]:
+    def read(self, node: Node, grid: int) -> Iterator[RawMap]:
         """Yield a layer, and one more for each time that tiles are stacked in it. `grid` is a cell in pixels."""
         draft, name, size = self.draft, node.text("__identifier"), node.count("__gridSize")
         offset = (node.pixels("__pxTotalOffsetX") / size, node.pixels("__pxTotalOffsetY") / size)
@@ -84,13 +84,13 @@ class TileLayers:
             heights[cell] += 1
         return stack
 
-    def _value_entry(self, values: dict[int, Node], layer: str, value: int) -> Values:
+    def _value_entry(self, values: dict[int, Node], layer: str, value: int) -> RawMap:
         node = values.get(value, self.defs.holding())
         name = node.text("identifier", "") or f"{layer} {value}"
         color = {"color": node.text("color")} if "color" in node else {}
         return {"name": name, "walkable": True} | project_entry(self.draft, name) | color | {"value": value}
 
-    def _tile_entry(self, layer: Node, number: int) -> Values:
+    def _tile_entry(self, layer: Node, number: int) -> RawMap:
         uid, id = layer.integer("__tilesetDefUid", -1), number - 1
         tileset = self.tilesets.get(uid, layer.holding())
         name = tileset.text("identifier", "tile")
@@ -105,8 +105,8 @@ class TileLayers:
         return entry | ({"fields": self._notes[uid][id]} if id in self._notes[uid] else {})
 
 
-def _notes_of(tileset: Node) -> dict[int, Values]:
-    notes: dict[int, Values] = defaultdict(dict)
+def _notes_of(tileset: Node) -> dict[int, RawMap]:
+    notes: dict[int, RawMap] = defaultdict(dict)
     for tag in tileset.children("enumTags"):
         for id in tag.items("tileIds"):
             notes[tag.holding(tileIds=id).integer("tileIds")].setdefault("tags", []).append(tag.text("enumValueId"))

@@ -5,9 +5,9 @@ import importlib
 import struct
 import zlib
 
-from ....core.fields import spell
 from ....core.grid import Cell
 from ....core.tiles.layer import Rows
+from ....core.values import spell
 from ..draft import Draft
 from ..layers import reserve
 from ..nodes import Node

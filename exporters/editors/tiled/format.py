@@ -3,11 +3,10 @@
 import re
 from typing import NamedTuple
 
-from ....core.fields import spell
 from ....core.grid import Cell
 from ....core.ids import id_from
-from ....core.level import Values
 from ....core.tiles.layer import Layer
+from ....core.values import RawMap, spell
 from ...format import Source
 from ..base import MapFormat
 from ..draft import UNSET, Draft, Sheet, Typed
@@ -102,8 +101,8 @@ class _Reader:
             else:
                 self._object_layer(node, group)
 
-    def _tile_layer(self, node: Node, group: _Group) -> Values:
-        def entry_of(gid: int) -> Values:
+    def _tile_layer(self, node: Node, group: _Group) -> RawMap:
+        def entry_of(gid: int) -> RawMap:
             return self.library.palette_entry(self.library.tile(self.root, gid, node))
 
         first, rows = read_cells(self.draft, node, group.path)

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from ....core.colors import from_hex
-from ....core.fields import spell
-from ....core.level import Value, Values
+from ....core.values import Raw, RawMap, spell
 from ..draft import UNSET, Draft, Typed
 from ..nodes import Node
 from .tmx import read_node
@@ -39,7 +38,7 @@ class Properties:
                 _override(found, self._read(node, name, 0, with_defaults=is_new))
         return found
 
-    def values(self, class_name: str, owner: Node) -> Values:
+    def values(self, class_name: str, owner: Node) -> RawMap:
         return {name: value for name, (_, value) in self.of(class_name, owner).items() if value is not UNSET}
 
     def _defaults(self, class_name: str, prefix: str, depth: int) -> Found:
@@ -108,7 +107,7 @@ class Properties:
         values = [item.value for item in items if item and item.value is not UNSET]
         return Typed(spec | {"list": True}, values) if items else None
 
-    def color(self, node: Node, key: str, name: str) -> Value:
+    def color(self, node: Node, key: str, name: str) -> Raw:
         """Read `#rrggbb` or `#aarrggbb`. An empty text is a colour that isn't set."""
         digits = node.text(key, "").removeprefix("#")
         if not digits:
@@ -127,7 +126,7 @@ def _custom_type(node: Node) -> str:
 
 
 def _enum(node: Node, values: list[str], are_flags: bool) -> Typed:
-    spec: Values = {"type": "enum", "values": values} | ({"list": True} if are_flags else {})
+    spec: RawMap = {"type": "enum", "values": values} | ({"list": True} if are_flags else {})
     if node.text("type", "string") == "string":
         text = node.text("value", "")
         return Typed(spec, [name for name in text.split(",") if name] if are_flags else text)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from pathlib import Path
 
-from ....core.level import Values
+from ....core.values import RawMap
 from ..draft import Draft
 from ..layers import TILE_BITS, project_entry
 from ..nodes import Node
@@ -71,7 +71,7 @@ class Library:
                 self.draft.lose(f"the {what} of tiles", tile.name)
         return tile
 
-    def palette_entry(self, tile: Tile) -> Values:
+    def palette_entry(self, tile: Tile) -> RawMap:
         """A tile whose class is one of the project's tile types takes its colour, model and footing."""
         name = class_of(tile.node)
         known, fields = project_entry(self.draft, name), self.properties.values(name, tile.node)

@@ -5,9 +5,9 @@ from xml.parsers import expat
 
 from ....core.errors import ReadError
 from ....core.files import read_text
-from ....core.level import Value
 from ....core.limits import MAX_DEPTH
 from ....core.parsing.refusals import refuse_conflicts
+from ....core.values import Raw
 from ..nodes import Element, Node
 
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
@@ -97,7 +97,7 @@ def _attach(tag: str, element: Element, text: str, parent_tag: str, parent: Elem
         parent[tag] = element
 
 
-def _append(parent: Element, key: str, item: Value) -> None:
+def _append(parent: Element, key: str, item: Raw) -> None:
     if not isinstance(parent.get(key), list):
         parent[key] = []
     parent[key].append(item)
@@ -109,7 +109,7 @@ def _point(x: str, y: str, line: int) -> Element:
     return point
 
 
-def _gid(text: str) -> Value:
+def _gid(text: str) -> Raw:
     """What is no number stays text, for the reader to refuse."""
     try:
         return int(text)

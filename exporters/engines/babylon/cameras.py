@@ -2,8 +2,9 @@
 
 import math
 
-from ....core.level import Entity, Values, is_ref
+from ....core.level import Entity, is_ref
 from ....core.numbers import are_numbers, is_number, round_length, round_lengths
+from ....core.values import RawMap
 from ....core.vectors import ZERO, Vec3, add, length, scaled, subtract, vec3
 from ...values import MapReader
 from ..editing import value_at
@@ -26,7 +27,7 @@ def read_first_person(entity: Entity, reader: MapReader) -> None:
         entity.components[FIRST_PERSON].pop(key, None)
 
 
-def write_first_person(entity: Entity) -> Values:
+def write_first_person(entity: Entity) -> RawMap:
     x, height, z = entity.position
     ahead = forward(entity.rotation)
     yaw = round_angle(math.atan2(ahead[0], ahead[2]))
@@ -65,7 +66,7 @@ def aim_name(camera_id: str) -> str:
     return f"{camera_id}_Aim"
 
 
-def borrowed_targets(entries: Values) -> set[str]:
+def borrowed_targets(entries: RawMap) -> set[str]:
     """Return what cameras orbit besides their own aims. An aim among these is an entity like any other."""
     borrowed = set()
     for key, entry in entries.items():
@@ -76,13 +77,13 @@ def borrowed_targets(entries: Values) -> set[str]:
     return borrowed
 
 
-def aim_entry(entity: Entity) -> Values:
+def aim_entry(entity: Entity) -> RawMap:
     point = subtract(entity.position, _arm(entity, {}))
     return {"tags": [AIM_TAG], "components": {PRIMITIVE: MARKER | {"position": round_lengths(point)}}}
 
 
-def write_orbit(entity: Entity, context: Context) -> Values:
-    values = dict(entity.components.get(ORBIT, {}))
+def write_orbit(entity: Entity, context: Context) -> RawMap:
+    values: RawMap = dict(entity.components.get(ORBIT, {}))
     x, y, z = arm = _arm(entity, context.entities)
     if aims_freely(entity):
         values = {"target": ""} | values | {"target": aim_name(entity.id)}
@@ -117,13 +118,13 @@ def _arm(entity: Entity, entities: dict[str, Entity]) -> Vec3:
     return scaled(ahead, -distance)
 
 
-def _target(values: Values) -> str | None:
+def _target(values: RawMap) -> str | None:
     keys = ("target", "restTarget") if values.get("follow", True) else ("restTarget",)
     names = (value["entity"] if is_ref(value := values.get(key)) else value for key in keys)
     return next((name for name in names if name and isinstance(name, str)), None)
 
 
-def _centre(values: Values, entities: dict[str, Entity]) -> Vec3:
+def _centre(values: RawMap, entities: dict[str, Entity]) -> Vec3:
     """Without a target the engine orbits the origin, and ignores the offset."""
     target, offset = entities.get(_target(values) or ""), values.get("targetOffset")
     if target is None or target.kind == "camera":

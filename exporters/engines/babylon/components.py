@@ -2,10 +2,11 @@
 
 from collections.abc import Container
 
-from ....core.level import Entity, Value, Values
+from ....core.level import Entity
 from ....core.numbers import are_numbers, is_number
 from ....core.project_file import default_project
 from ....core.sections.formats import built_in_table, read_layout
+from ....core.values import Value, Values
 from ....core.vectors import Vec3, vec3
 from ..shapes import Shape
 from ..transforms import scaled_length

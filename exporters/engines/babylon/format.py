@@ -7,9 +7,10 @@ from pathlib import Path
 
 from ....core.errors import LevelError
 from ....core.files import relative_path
-from ....core.level import Entity, Level, Value, Values
+from ....core.level import Entity, Level
 from ....core.numbers import are_numbers
 from ....core.project import Project
+from ....core.values import Raw, RawMap
 from ...format import Package, Source
 from ...syntax import Edited
 from ...values import MapReader
@@ -56,7 +57,7 @@ class BabylonFormat(LayoutFormat):
     def file_name(self, level_name: str) -> str:
         return level_name + _SUFFIX
 
-    def fits(self, root: Value) -> bool:
+    def fits(self, root: Raw) -> bool:
         """Other engines have a map of entities too, but with transforms of their own."""
         entries = value_at(root, ("entities",))
         if not isinstance(entries, dict):
@@ -89,8 +90,8 @@ class BabylonFormat(LayoutFormat):
         for entity, node in zip(level.entities, tree.entities, strict=True):
             if entity.kind == "camera" and FIRST_PERSON not in entity.components:
                 cameras.read_orbit(entity, node.reader().map("components").map(ORBIT), entities, aims)
-        settings: Values = {"geometry": _file_behind(models[0], source), PARTS: models} if models else {}
-        extras = dict(level.extras)
+        settings: RawMap = {"geometry": _file_behind(models[0], source), PARTS: models} if models else {}
+        extras: RawMap = dict(level.extras)
         if are_numbers(extras.get("clearColor"), 4):
             settings["clear_color"] = extras.pop("clearColor")[:3]
         return replace(reading, level=self.new_level(name, level.entities, settings, extras))
@@ -110,7 +111,7 @@ class BabylonFormat(LayoutFormat):
     def stands_alone(self, entity: Entity) -> bool:
         return entity.kind != "camera" and MODEL not in entity.components and not entity.fields.get("model")
 
-    def entry(self, writer: EntryWriter, old: Context | None) -> Values:
+    def entry(self, writer: EntryWriter, old: Context | None) -> RawMap:
         entity, was, part, context = writer.entity, writer.was, writer.part, writer.context
         before, after = None, simplified(entity, part, context)
         if was and old:
@@ -122,7 +123,7 @@ class BabylonFormat(LayoutFormat):
         data = replace(writer, entity=after, was=before).entry()
         return data if data is writer.stored else in_engines_order(data, after, part.title)
 
-    def assemble(self, plan: Plan, context: Context, old: Context | None) -> Values:
+    def assemble(self, plan: Plan, context: Context, old: Context | None) -> RawMap:
         stored = {str(node.key): node.data for node in (plan.tree.all_nodes if plan.tree else ()) if node.group is None}
         own = _own_entries(context, old, stored)
         if taken := next((entity for entity in context.level.entities if entity.id in own), None):
@@ -141,7 +142,7 @@ class BabylonFormat(LayoutFormat):
                 entities[key] = own.pop(key, entry)
         return with_value(data, ("entities",), Edited(data["entities"], entities | own))
 
-    def faults(self, data: Values, drafts: list[Draft], context: Context) -> Iterator[Fault]:
+    def faults(self, data: RawMap, drafts: list[Draft], context: Context) -> Iterator[Fault]:
         return rules.faults(data)
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
@@ -153,7 +154,7 @@ class BabylonFormat(LayoutFormat):
         return Package(replace(level, settings=level.settings | settings), files)
 
 
-def _has_own_transform(entry: Values) -> bool:
+def _has_own_transform(entry: RawMap) -> bool:
     components = entry.get("components")
     keys = [*entry, *(components if isinstance(components, dict) else ())]
     return isinstance(components, list) or any(_TRANSFORM.search(str(key)) for key in keys)
@@ -173,10 +174,10 @@ def _with_clear_color(context: Context, alpha: float) -> Context:
     return replace(context, level=replace(level, extras=extras))
 
 
-def _own_entries(context: Context, old: Context | None, stored: Values) -> Values:
+def _own_entries(context: Context, old: Context | None, stored: RawMap) -> RawMap:
     """Return the entries for the level's geometry and its cameras' aims, changed no more than they must be."""
     settings = context.level.settings
-    urls = settings.get(PARTS, ()) if "geometry" in settings else ()
+    urls: Raw = settings.get(PARTS, ()) if "geometry" in settings else ()
     models = [key for key, data in stored.items() if GEOMETRY_TAG in data["tags"]]
     # An aim that no camera of the base had is none of ours to remove.
     in_use = {cameras.aim_name(it.id) for it in old.level.entities if cameras.aims_freely(it)} if old else set()

@@ -5,9 +5,10 @@ from collections.abc import Container
 from ....core import rotations
 from ....core.kinds import Kind
 from ....core.layout_tables import class_name
-from ....core.level import Entity, Values, same_value
+from ....core.level import Entity
 from ....core.numbers import are_numbers
 from ....core.project import Project
+from ....core.values import Values, same_value
 from ....core.vectors import ZERO, subtract, vec3
 from ...values import MapReader
 from ..editing import as_decimal

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ....core.errors import suggest
-from ....core.fields import spell
-from ....core.level import Value, Values
 from ....core.numbers import are_numbers, is_number
+from ....core.values import Raw, RawMap, spell
 from ..editing import value_at
 from ..layouts.context import Fault
 from .components import DIMENSIONS, FIRST_PERSON, LIGHTS, LINKS, MODEL, ORBIT, PRIMITIVE, dimensions, shape_of
@@ -24,7 +23,7 @@ _USUAL_LIGHTS, _MOST_LIGHTS = 4, (PRIMITIVE, "material", "maxSimultaneousLights"
 _CAMERAS = (ORBIT, FIRST_PERSON, "AxisViewCamera")
 
 
-def faults(data: Values) -> Iterator[Fault]:
+def faults(data: RawMap) -> Iterator[Fault]:
     entities = {name: entry.get("components") or {} for name, entry in data["entities"].items()}
     for name, components in entities.items():
         present = {component: values for component, values in components.items() if isinstance(values, dict)}
@@ -43,7 +42,7 @@ def faults(data: Values) -> Iterator[Fault]:
             yield Fault(f'Level "{data.get("name")}" has no {noun}, so the game will show nothing. Place one')
 
 
-def _entity_faults(components: dict[str, Values], entities: dict[str, Values]) -> Iterator[tuple[str, bool]]:
+def _entity_faults(components: dict[str, RawMap], entities: dict[str, RawMap]) -> Iterator[tuple[str, bool]]:
     for component, values in components.items():
         for key, count in _LENGTHS.get(component, {}).items():
             if key in values and not are_numbers(values[key], count):
@@ -62,7 +61,7 @@ def _entity_faults(components: dict[str, Values], entities: dict[str, Values]) -
             yield f"{component}.{key} is {spell(target)}. Choose an entity that has a {PRIMITIVE}", False
 
 
-def _primitive_faults(primitive: Values) -> Iterator[tuple[str, bool]]:
+def _primitive_faults(primitive: RawMap) -> Iterator[tuple[str, bool]]:
     shape = shape_of(primitive)
     if shape not in DIMENSIONS:
         yield f'"{shape}" is not a primitive. {suggest(shape, DIMENSIONS)}', True
@@ -80,5 +79,5 @@ def _primitive_faults(primitive: Values) -> Iterator[tuple[str, bool]]:
         yield f"{PRIMITIVE}.color hides the whole material. Remove one of them", False
 
 
-def _is_url(value: Value) -> bool:
+def _is_url(value: Raw) -> bool:
     return isinstance(value, str) and bool(value) and "\\" not in value

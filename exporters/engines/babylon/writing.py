@@ -5,9 +5,10 @@ from dataclasses import replace
 from ....core import rotations
 from ....core.layout_tables import class_name
 from ....core.layouts import EntityList, Transform
-from ....core.level import Entity, Values, is_ref
+from ....core.level import Entity, is_ref
 from ....core.numbers import are_numbers, is_number, round_lengths
 from ....core.rotations import IDENTITY, Quat
+from ....core.values import RawMap, Values
 from ....core.vectors import ONES, ZERO, Vec3, add, multiply, vec3
 from ..editing import ordered_like
 from ..layouts.context import Context
@@ -34,7 +35,7 @@ from .components import (
     usual_components,
 )
 
-Components = dict[str, Values]
+Components = dict[str, RawMap]
 
 _LIGHT_KEYS = ("intensity", "diffuse", "range", "angle")
 _LOOK_KEYS = ("color", "material", "skin")
@@ -82,7 +83,7 @@ def simplified(entity: Entity, part: EntityList, context: Context) -> Entity:
     return replace(as_listed(entity, part, context), rotation=rotation, scale=scale, tags=tags, components=components)
 
 
-def in_engines_order(data: Values, entity: Entity, anchor: str) -> Values:
+def in_engines_order(data: RawMap, entity: Entity, anchor: str) -> RawMap:
     """The look goes last, as in the engine's templates, so that a first position needs no comma on the line above."""
     own = entity.components.get(anchor, {})
     look = {key: own[key] for key in _LOOK_KEYS if key in own and anchor in PLACED}
@@ -112,7 +113,7 @@ def _as_marker(entity: Entity, components: Components, context: Context) -> Comp
         fields.pop(size.name, None)
         if is_centred_box(components[PRIMITIVE]):
             components[PRIMITIVE] |= zip(("width", "height", "depth"), context.value(entity, size.name), strict=True)
-    values = {}
+    values: Values = {}
     if entity.kind == "door" and (is_ref(target := fields.get("target", "")) or target is None):
         del fields["target"]
         values = {"targetScene": target["level"] if target else "", "targetDoor": target["entity"] if target else ""}
@@ -147,7 +148,7 @@ def _write_scale(entity: Entity, anchor: str, components: Components, context: C
 def _write_companions(entity: Entity, anchor: str, components: Components) -> None:
     rotation = rotations.unit(entity.rotation)
 
-    def local(values: Values, key: str) -> Vec3:
+    def local(values: RawMap, key: str) -> Vec3:
         return vec3(value) if are_numbers(value := values.pop(key, None), 3) else ZERO
 
     def in_world(offset: Vec3) -> list[float]:

@@ -1,10 +1,10 @@
 """The engine's components, with their keys and defaults in the order that its own writer uses."""
 
-from ....core.level import Values
+from ....core.values import RawMap
 from ..editing import value_at
 from ..shapes import Shape
 
-COMPONENTS: dict[str, Values] = {
+COMPONENTS: dict[str, RawMap] = {
     "Transform": {"position": [0, 0, 0], "rotation": [1, 0, 0, 0], "scale": [1, 1, 1]},
     "Camera": {
         "projection": "Perspective",
@@ -57,20 +57,20 @@ GEOMETRY_NAME = "Level Geometry"
 MESH_PATH, SCENE_PATH = ("components", "MeshRenderer", "mesh_path"), ("components", "SceneRoot", "scene_path")
 
 
-def completed(components: dict[str, Values]) -> dict[str, Values]:
+def completed(components: dict[str, RawMap]) -> dict[str, RawMap]:
     """Return components as the engine writes them: in its order, with every key."""
     known = {name: defaults | components[name] for name, defaults in COMPONENTS.items() if name in components}
     return known | {name: values for name, values in components.items() if name not in known}
 
 
-def is_root(entry: Values) -> bool:
+def is_root(entry: RawMap) -> bool:
     return "SceneRoot" in (entry.get("components") or ())
 
 
-def is_geometry(entry: Values) -> bool:
+def is_geometry(entry: RawMap) -> bool:
     return entry.get("name") == GEOMETRY_NAME and isinstance(value_at(entry, MESH_PATH), str)
 
 
-def is_trigger(collider: Values) -> bool:
+def is_trigger(collider: RawMap) -> bool:
     flags = collider.get("flags", 0)
     return isinstance(flags, int) and bool(flags & TRIGGER_FLAG)

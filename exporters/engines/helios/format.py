@@ -9,10 +9,11 @@ from types import MappingProxyType
 
 from ....core.errors import LevelError, ReadError
 from ....core.files import relative_path
-from ....core.level import Entity, Level, Value, Values
+from ....core.level import Entity, Level
 from ....core.project import Project
 from ....core.project_file import default_project
 from ....core.sections.formats import built_in_table, read_layout
+from ....core.values import Raw, RawMap
 from ....core.vectors import ONES
 from ...format import LevelFile, Package, Source, Written
 from ...glb import split_by_material
@@ -46,7 +47,7 @@ class HeliosFormat(LayoutFormat):
         super().__init__(read_layout("helios", built_in_table("helios"), default_project()))
         self.signature = re.compile(r"\b[Ss]cene[\"']?\s*:")
 
-    def fits(self, root: Value) -> bool:
+    def fits(self, root: Raw) -> bool:
         return _is_old_layout(root) or has_key(root, _ENTITIES)
 
     def recognises(self, source: Source) -> bool:
@@ -101,7 +102,7 @@ class HeliosFormat(LayoutFormat):
         title = {"camera": "cameras", "light": light}.get(context.kind(entity).object_type, "entities")
         return self.layout.group_titled(title)
 
-    def entry(self, writer: EntryWriter, old: Context | None) -> Values:
+    def entry(self, writer: EntryWriter, old: Context | None) -> RawMap:
         entity = simplified(writer.entity, writer.part, writer.context, _place(writer.context))
         was = simplified(writer.was, writer.part, old, _place(old)) if writer.was and old else None
         data = replace(writer, entity=entity, was=was).entry()
@@ -115,7 +116,7 @@ class HeliosFormat(LayoutFormat):
             base = None
         return super().write(level, base, path, project)
 
-    def assemble(self, plan: Plan, context: Context, old: Context | None) -> Values:
+    def assemble(self, plan: Plan, context: Context, old: Context | None) -> RawMap:
         data = super().assemble(plan, context, old)
         stored = value_at(plan.tree and plan.tree.scene, _ENTITIES) or []
         items = _with_geometry(value_at(data, _ENTITIES) or [], context.level.settings)
@@ -130,10 +131,10 @@ class HeliosFormat(LayoutFormat):
             _note_unused_parts(items, context, old)
         else:
             data = {"scene": data["scene"]} | data
-        filled: Values = with_value(data, _ENTITIES, items) if items or stored else data
+        filled: RawMap = with_value(data, _ENTITIES, items) if items or stored else data
         return filled
 
-    def faults(self, data: Values, drafts: list[Draft], context: Context) -> Iterator[Fault]:
+    def faults(self, data: RawMap, drafts: list[Draft], context: Context) -> Iterator[Fault]:
         items = value_at(data, _ENTITIES) or []
         for index, item in enumerate(items):
             yield from rules.entry_faults(item, index)
@@ -178,17 +179,17 @@ def _place(context: Context) -> Place:
     return place
 
 
-def _is_old_layout(root: Value) -> bool:
+def _is_old_layout(root: Raw) -> bool:
     is_scene = isinstance(root, dict) and "Scene" in root and "scene" not in root
     return is_scene and ("Entities" in root or (isinstance(root["Scene"], dict) and "Entities" in root["Scene"]))
 
 
-def _root(name: str, scene_path: str) -> Values:
+def _root(name: str, scene_path: str) -> RawMap:
     root = {"scene_name": name, "scene_path": scene_path}
     return {"name": name, "components": completed({"Transform": {}, "SceneRoot": root})}
 
 
-def _updated_root(stored: Values, context: Context, old: Context) -> Values:
+def _updated_root(stored: RawMap, context: Context, old: Context) -> RawMap:
     """A copy outside any project has no path of its own, so it keeps the one that it had."""
     place, was = _place(context), value_at(stored, SCENE_PATH)
     # A level that is renamed takes its file's name along.
@@ -203,7 +204,7 @@ def _empty_main_scene() -> str:
     return YAML.dump({"scene": {"entities": [_root("Main_Scene", MAIN_SCENE)]}})
 
 
-def _with_geometry(items: list[Values], settings: Values) -> list[Values]:
+def _with_geometry(items: list[RawMap], settings: RawMap) -> list[RawMap]:
     """Keep one entry for each part of the level's geometry."""
     parts = dict.fromkeys(settings.get(PARTS, ()) if "geometry" in settings else ())
     kept = [item for item in items if not is_geometry(item) or value_at(item, MESH_PATH) in parts]
@@ -215,9 +216,10 @@ def _with_geometry(items: list[Values], settings: Values) -> list[Values]:
     ]
 
 
-def _note_unused_parts(items: list[Values], context: Context, old: Context) -> None:
+def _note_unused_parts(items: list[RawMap], context: Context, old: Context) -> None:
     """An export removes no file, since a script or another scene may load it."""
-    assets, parts = _place(context).assets, old.level.settings.get(PARTS, ())
+    assets = _place(context).assets
+    parts: Raw = old.level.settings.get(PARTS, ())
     if parts and context.path == old.path:
         used = {str(value_at(item, MESH_PATH)) for item in items}
         if unused := [part for part in parts if part not in used and os.path.isfile(assets / part)]:  # noqa: PTH113
@@ -225,7 +227,7 @@ def _note_unused_parts(items: list[Values], context: Context, old: Context) -> N
             context.note_level(f"it no longer uses {', '.join(unused)}. {advice}")
 
 
-def _register(items: list[Values], context: Context) -> None:
+def _register(items: list[RawMap], context: Context) -> None:
     place = _place(context)
     if place.project:
         keys = ("mesh_path", "material_path")

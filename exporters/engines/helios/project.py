@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from ....core.errors import LevelError, ReadError
 from ....core.files import Text, absolute_path, read_text, relative_path
-from ....core.level import Values
 from ....core.numbers import is_integer
+from ....core.values import Values
 from ...syntax import YAML
 from ...values import MapReader
 from ..editing import with_value

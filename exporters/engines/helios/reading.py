@@ -3,9 +3,10 @@
 import re
 
 from ....core.layout_tables import class_name
-from ....core.level import Entity, Values
+from ....core.level import Entity
 from ....core.project import Project
 from ....core.rotations import IDENTITY
+from ....core.values import RawMap, as_text
 from ....core.vectors import ONES, scaled, vec3
 from ...values import MapReader
 from ..editing import as_decimal
@@ -16,10 +17,10 @@ from .project import Place
 _OCTAL = re.compile(r"0[0-7]+")
 
 
-def read_components(reader: MapReader) -> dict[str, Values]:
+def read_components(reader: MapReader) -> dict[str, RawMap]:
     """Type each scalar by its key, as the engine does: a class named `123` is text, and `010` is eight."""
     parts = reader.map("components")
-    components = {}
+    components: dict[str, RawMap] = {}
     for name in parts.data:
         part = parts.map(name)
         values = components[name] = dict(part.data)
@@ -60,10 +61,10 @@ def refine(entity: Entity, reader: MapReader, project: Project, place: Place) ->
         _read_fitted_colliders(entity)
     mesh = components.get("MeshRenderer", {}).get("mesh_path", "")
     if mesh and mesh not in BUILT_IN_MESHES and "model" in kind.fields:
-        entity.fields["model"] = place.model_prefix + components["MeshRenderer"].pop("mesh_path")
+        entity.fields["model"] = place.model_prefix + as_text(components["MeshRenderer"].pop("mesh_path"))
 
 
-def _kind_of(components: dict[str, Values], project: Project) -> str:
+def _kind_of(components: dict[str, RawMap], project: Project) -> str:
     """The last part of a script's class names the kind, as in `Game.Door`."""
     script = components.get("Script", {}).get("class", "").rpartition(".")[2]
     for name, kind in project.kinds.items() if script else ():

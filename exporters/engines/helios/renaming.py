@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ....core.errors import LevelError
 from ....core.files import read_bytes, read_text, relative_path
+from ....core.values import as_list, as_text
 from ...format import LevelFile
 from ...glb import Glb, reading
 from ..layouts import PARTS, Move
@@ -13,7 +14,7 @@ from .project import Place
 
 def moved_parts(old: LevelFile, new: LevelFile) -> list[Move]:
     """A part that an entity or another scene names is needed in its old place too."""
-    pairs = zip(old.level.settings.get(PARTS, ()), new.level.settings.get(PARTS, ()), strict=False)
+    pairs = zip(_parts_of(old), _parts_of(new), strict=False)
     parts = {was: now for was, now in pairs if was != now}
     if not parts:
         return []
@@ -28,6 +29,10 @@ def moved_parts(old: LevelFile, new: LevelFile) -> list[Move]:
     return moves
 
 
+def _parts_of(file: LevelFile) -> list[str]:
+    return [as_text(part) for part in as_list(file.level.settings.get(PARTS, ()))]
+
+
 def registry_after(new: LevelFile, moves: list[Move]) -> dict[Path, bytes]:
     place = _place_of(new)
     if place.project is None:
@@ -37,7 +42,7 @@ def registry_after(new: LevelFile, moves: list[Move]) -> dict[Path, bytes]:
         for move in moves
         if not move.is_shared
     }
-    return place.project.files_for([place.scene_path, *new.level.settings.get(PARTS, ())], moved)
+    return place.project.files_for([place.scene_path, *_parts_of(new)], moved)
 
 
 def _place_of(file: LevelFile) -> Place:

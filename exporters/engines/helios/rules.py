@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ....core.errors import LevelError, suggest
-from ....core.fields import spell
 from ....core.files import read_bytes
-from ....core.level import Value, Values
 from ....core.numbers import are_numbers, is_integer, is_number
+from ....core.values import Raw, RawMap, spell
 from ...glb import Glb, reading
 from ...glb.surfaces import Affine, placed_meshes
 from ..editing import value_at
@@ -29,10 +28,10 @@ from .components import (
 )
 from .project import MAIN_SCENE, Place
 
-Components = dict[str, Values]
+Components = dict[str, RawMap]
 
 
-def scene_faults(entries: list[Values], context: Context, place: Place) -> Iterator[Fault]:
+def scene_faults(entries: list[RawMap], context: Context, place: Place) -> Iterator[Fault]:
     subject, has_camera = f'Level "{context.level.name}"', False
     users: dict[str, str] = {}
     for index, entry in enumerate(entries):
@@ -53,7 +52,7 @@ def scene_faults(entries: list[Values], context: Context, place: Place) -> Itera
         yield Fault(f"{subject}: {cause}, so the engine's editor would save it elsewhere or not at all")
 
 
-def entry_faults(entry: Values, index: int) -> Iterator[Fault]:
+def entry_faults(entry: RawMap, index: int) -> Iterator[Fault]:
     name = _name_of(entry, index)
     components = {key: values or {} for key, values in (entry.get("components") or {}).items()}
     wrong = [
@@ -70,7 +69,7 @@ def entry_faults(entry: Values, index: int) -> Iterator[Fault]:
         yield Fault(f'Entity "{name}" has no name, so the engine\'s editor will drop it. Give it one')
 
 
-def _name_of(entry: Values, index: int) -> str:
+def _name_of(entry: RawMap, index: int) -> str:
     return str(entry.get("name", f"entities#{index}"))
 
 
@@ -92,7 +91,7 @@ def _mesh_problem(path: str, assets: Path | None) -> str | None:
         return str(error)
 
 
-def _gltf_problem(document: Values) -> str | None:
+def _gltf_problem(document: RawMap) -> str | None:
     if not all(near(world, Affine()) for _, world in placed_meshes(document)):
         return "the engine ignores the transforms of its nodes. Apply them, and export the model again"
     materials = {part.get("material") for mesh in document.get("meshes", ()) for part in mesh["primitives"]}
@@ -103,7 +102,7 @@ def _gltf_problem(document: Values) -> str | None:
     return None
 
 
-def _advice(key: str, value: Value, default: Value) -> str | None:
+def _advice(key: str, value: Raw, default: Raw) -> str | None:
     """The engine throws on a value of the wrong type, and takes a misspelt enum for another."""
     if key in ENUMS:
         return None if value in ENUMS[key] else suggest(str(value), ENUMS[key])

@@ -6,8 +6,9 @@ from dataclasses import replace
 from ....core import rotations
 from ....core.layout_tables import class_name
 from ....core.layouts import EntityList
-from ....core.level import Entity, Values
+from ....core.level import Entity
 from ....core.numbers import round_rotation
+from ....core.values import RawMap
 from ....core.vectors import ONES, Vec3, vec3
 from ..layouts.context import Context
 from ..layouts.entities import as_listed
@@ -15,7 +16,7 @@ from ..transforms import scaled_size
 from .components import THINNEST_HALF, TRIGGER_FLAG, completed
 from .project import Place
 
-Components = dict[str, Values]
+Components = dict[str, RawMap]
 
 _SAFE_HALF = round(THINNEST_HALF + 0.001, 3)
 

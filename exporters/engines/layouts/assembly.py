@@ -5,8 +5,8 @@ from functools import cached_property
 
 from ....core.errors import LevelError
 from ....core.layouts import Container, Keys, Layout, Reference
-from ....core.level import Value, Values
 from ....core.limits import MAX_DEPTH
+from ....core.values import Raw, RawMap
 from ...syntax import Edited
 from ..editing import has_key, value_at, with_value, without_key
 from .folding import folded
@@ -14,7 +14,7 @@ from .siblings import Siblings
 from .tree import Node, members, named_by, points_by_index, targets
 from .world import Member
 
-_NO_PARENT: dict[type, Value] = {int: 0, str: ""}
+_NO_PARENT: dict[type, Raw] = {int: 0, str: ""}
 _DEEPEST_NESTING = MAX_DEPTH // 3
 
 
@@ -24,9 +24,9 @@ class Assembly:
         layout: Layout,
         container: Container,
         nodes: list[Node],
-        held: Value,
-        entries: dict[Member, Values],
-        keys: dict[Member, Value],
+        held: Raw,
+        entries: dict[Member, RawMap],
+        keys: dict[Member, Raw],
         id_paths: dict[Member, Keys],
     ) -> None:
         """`entries` are unfolded, and new ones come in their order. `keys` are those that entities have in a map."""
@@ -35,21 +35,21 @@ class Assembly:
         self.by_node = {member.node: member for member in entries if member.node}
         self.order: list[Member] = []
         """The entries as they come in the file."""
-        self._stored: defaultdict[Node | None, dict[Value, Node]] = defaultdict(dict)
+        self._stored: defaultdict[Node | None, dict[Raw, Node]] = defaultdict(dict)
         for node in nodes:
             self._stored[node.holder][node.key] = node
         self._arrivals: defaultdict[Member | None, list[Member]] = defaultdict(list)
         for member in filter(self._has_moved, entries):
             self._arrivals[member.parent].append(member)
 
-    def filled(self) -> Value:
+    def filled(self) -> Raw:
         """Return the container's new list or map."""
         if self._is_reshaped:
             for member in self.entries:
                 self._mend_references(member)
         return self._filled(self.held, None, 0)
 
-    def roots(self, stored: Value) -> Value:
+    def roots(self, stored: Raw) -> Raw:
         reference = self.container.roots
         return self._listing(stored, reference, None) if reference and self._is_reshaped else stored
 
@@ -69,12 +69,12 @@ class Assembly:
         node = member.node
         return node is None or node.parent is not (member.parent and (member.parent.node or member.parent))
 
-    def _filled(self, held: Value, holder: Member | None, depth: int) -> Value:
+    def _filled(self, held: Raw, holder: Member | None, depth: int) -> Raw:
         if depth > _DEEPEST_NESTING and held is not value_at(
             holder and holder.node and holder.node.data, self.container.nested
         ):
             raise LevelError(f"Entities are parented more than {_DEEPEST_NESTING} deep, which a nested file can't hold")
-        is_nested, items = bool(self.container.nested), list[tuple[Value, Value]]()
+        is_nested, items = bool(self.container.nested), list[tuple[Raw, Raw]]()
         stored = self._stored[holder.node if holder else None] if holder is None or holder.node else {}
         for key, item in members(held):
             member = self.by_node.get(stored[key]) if key in stored else None
@@ -93,7 +93,7 @@ class Assembly:
             return [item for _, item in items]
         return Edited(held, items) if held else dict(items)
 
-    def _item(self, member: Member, depth: int) -> Values:
+    def _item(self, member: Member, depth: int) -> RawMap:
         self.order.append(member)
         data, node, nested = self.entries[member], member.node, self.container.nested
         if nested:
@@ -113,7 +113,7 @@ class Assembly:
         return Siblings([node.data for node in self.nodes])
 
     @cached_property
-    def _model_item(self) -> Values | None:
+    def _model_item(self) -> RawMap | None:
         """An entry with components shows how they are spelled."""
         at = self.container.components.at if self.container.components else ()
         return next(
@@ -129,7 +129,7 @@ class Assembly:
         slots += (member for member in self.entries if member.node is None)
         return {member: index for index, member in enumerate(slots) if member}
 
-    def _id(self, member: Member) -> Value:
+    def _id(self, member: Member) -> Raw:
         if self.layout.ids == "index" and not self.container.keyed_by and not self.id_paths[member]:
             return self._indices.get(member)
         own = value_at(self.entries[member], self.id_paths[member])
@@ -140,7 +140,7 @@ class Assembly:
     def _name(self, member: Member, reference: Reference) -> str:
         return str(value_at(self.entries[member], reference.target) if reference.target else self._id(member))
 
-    def _spelled(self, member: Member, reference: Reference, like: Value) -> Value:
+    def _spelled(self, member: Member, reference: Reference, like: Raw) -> Raw:
         id = value_at(self.entries[member], reference.target) if reference.target else self._id(member)
         old = like.get(reference.item) if isinstance(like, dict) else like
         id = f"{reference.prefix}{id}" if reference.prefix or (old and isinstance(old, str)) else id
@@ -164,7 +164,7 @@ class Assembly:
                 data = with_value(data, children.keys, listing)
         self.entries[member] = data
 
-    def _without_parent(self, data: Values, parent: Reference) -> Values:
+    def _without_parent(self, data: RawMap, parent: Reference) -> RawMap:
         top = next((node.data for node in self.nodes if node.parent is None), None)
         if top is not None and not has_key(top, parent.keys):
             return without_key(data, parent.keys)
@@ -188,9 +188,9 @@ class Assembly:
         layers = [it for it in self._arrivals if it and it.entity is None] if self.container.nested else []
         return [member for holder in (None, *layers) for member in self._arrivals[holder]]
 
-    def _listing(self, stored: Value, reference: Reference, owner: Member | None) -> Value:
+    def _listing(self, stored: Raw, reference: Reference, owner: Member | None) -> Raw:
         """Return a list or map of references without those that have left, and with those that have come."""
-        known, items = self._targets(reference), list[tuple[Value, Value]]()
+        known, items = self._targets(reference), list[tuple[Raw, Raw]]()
         for key, item in members(stored):
             node = known.get(named_by(item, reference))
             member = self.by_node.get(node) if node else None

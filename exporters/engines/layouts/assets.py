@@ -11,9 +11,9 @@ from ....core.cache import UNTIL_LOAD
 from ....core.errors import ReadError
 from ....core.files import read_text
 from ....core.layouts import Asset, AssetTable, split_keys
-from ....core.level import Value
 from ....core.model_files import MODEL_SUFFIXES
 from ....core.stamps import Stamp, stamp_of
+from ....core.values import Raw
 from ...syntax import Syntax
 from ..editing import value_at, with_value
 from .ids import IdMaker
@@ -27,25 +27,25 @@ _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 class Assets:
     """The tables that one scene's entries point into. Rows that an export adds are in `grown`."""
 
-    def __init__(self, scene: Value, syntax: Syntax, folders: list[Path]) -> None:
+    def __init__(self, scene: Raw, syntax: Syntax, folders: list[Path]) -> None:
         """`folders` are where a registry is looked for."""
         self._scene, self._syntax, self._folders = scene, syntax, folders
-        self._rows: dict[AssetTable, dict[str, Value]] = {}
-        self.grown: dict[AssetTable, Value] = {}
+        self._rows: dict[AssetTable, dict[str, Raw]] = {}
+        self.grown: dict[AssetTable, Raw] = {}
 
-    def rows(self, table: AssetTable) -> dict[str, Value]:
+    def rows(self, table: AssetTable) -> dict[str, Raw]:
         if table not in self._rows:
             rows = members(self._held(table))
             self._rows[table] = {str(value_at(row, table.by) if table.by else key): row for key, row in rows}
         return self._rows[table]
 
-    def named_by(self, asset: Asset, value: Value) -> str | None:
+    def named_by(self, asset: Asset, value: Raw) -> str | None:
         """Return the text that a value stands for: itself, or what its row says."""
         if asset.table and isinstance(value, str | int):
             value = _value_of(self.rows(asset.table).get(str(value)), asset.table)
         return value if value and isinstance(value, str) else None
 
-    def path_of(self, asset: Asset, value: Value) -> str | None:
+    def path_of(self, asset: Asset, value: Raw) -> str | None:
         text = self.named_by(asset, value)
         if text is None:
             return None
@@ -54,7 +54,7 @@ class Assets:
             return text
         return posixpath.normpath(f"{asset.folder}/{_ROOT_MARK.sub('', text, count=1)}")
 
-    def shown_for(self, asset: Asset, value: Value) -> tuple[str | None, int | None]:
+    def shown_for(self, asset: Asset, value: Raw) -> tuple[str | None, int | None]:
         """Return the model to show, also one that no field could choose, and which of its meshes if not all."""
         table = asset.table
         row = self.rows(table).get(str(value)) if table else None
@@ -67,7 +67,7 @@ class Assets:
             path = self.path_of(Asset(asset.slot, folder=asset.folder), named)
         return path, None
 
-    def value_for(self, asset: Asset, path: str, models: list[Value]) -> Value:
+    def value_for(self, asset: Asset, path: str, models: list[Raw]) -> Raw:
         """Invert `path_of`, in the style of the values that other entries have. Return None if it can't be done."""
         table = asset.table
         if table is None:
@@ -79,14 +79,14 @@ class Assets:
         is_index = not (table.by or isinstance(self._held(table), dict))
         return id and (int(id) if is_index else ids.typed(id))
 
-    def _ids(self, table: AssetTable) -> list[tuple[Value, Value]]:
+    def _ids(self, table: AssetTable) -> list[tuple[Raw, Raw]]:
         return [(value_at(row, table.by) if table.by else key, row) for key, row in members(self._held(table))]
 
     def _add_row(self, asset: Asset, table: AssetTable, path: str) -> str | None:
         if table.file or _PLACEHOLDER.search(table.value):
             return None
         held, rows = self._held(table), list(self.rows(table).values())
-        row: Value = _spelled(asset, path, [_value_of(row, table) for row in rows])
+        row: Raw = _spelled(asset, path, [_value_of(row, table) for row in rows])
         if table.value:
             like = Siblings([row for row in rows if isinstance(row, dict)])
             row = like.completed(with_value({}, split_keys(table.value), row), None, lambda _keys: False)
@@ -97,12 +97,12 @@ class Assets:
         del self._rows[table]
         return id
 
-    def _held(self, table: AssetTable) -> Value:
+    def _held(self, table: AssetTable) -> Raw:
         data = self._data_file(table.file) if table.file else self._scene
         held = self.grown.get(table, value_at(data, table.path) if table.path else data)
         return held if isinstance(held, list | dict) else None
 
-    def _data_file(self, path: str) -> Value:
+    def _data_file(self, path: str) -> Raw:
         files = (folder / path for folder in self._folders if path.isprintable())
         return next((_parsed(file, stamp, self._syntax) for file in files if (stamp := stamp_of(file))), None)
 
@@ -111,7 +111,7 @@ def is_model_path(text: str) -> bool:
     return text.lower().endswith(MODEL_SUFFIXES)
 
 
-def texts_in(value: Value) -> Iterator[str]:
+def texts_in(value: Raw) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     for _, item in members(value):
@@ -120,17 +120,17 @@ def texts_in(value: Value) -> Iterator[str]:
 
 @UNTIL_LOAD.keep
 @lru_cache(maxsize=256)
-def _parsed(file: Path, _stamp: Stamp, syntax: Syntax) -> Value:
+def _parsed(file: Path, _stamp: Stamp, syntax: Syntax) -> Raw:
     with suppress(ReadError):  # The level opens without those models.
         return syntax.parse(read_text(file).content).data
     return None
 
 
-def _is_text(value: Value) -> bool:
+def _is_text(value: Raw) -> bool:
     return bool(value) and isinstance(value, str)
 
 
-def _value_of(row: Value, table: AssetTable) -> Value:
+def _value_of(row: Raw, table: AssetTable) -> Raw:
     if not table.value:
         return row
     if not _PLACEHOLDER.search(table.value):
@@ -139,7 +139,7 @@ def _value_of(row: Value, table: AssetTable) -> Value:
     return None if None in parts.values() else _PLACEHOLDER.sub(lambda found: str(parts[found[1]]), table.value)
 
 
-def _spelled(asset: Asset, path: str, models: list[Value]) -> str:
+def _spelled(asset: Asset, path: str, models: list[Raw]) -> str:
     model = next(filter(_is_text, models), "")
     if asset.folder and not PureWindowsPath(path).anchor:
         # Both are anchored deep enough for any `..`, so that the current folder plays no part.

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from ....core.errors import LevelError
 from ....core.kinds import Kind
-from ....core.level import Entity, Level, Value, Values
+from ....core.level import Entity, Level
 from ....core.project import Project
+from ....core.values import Raw, RawMap
 
 
 class Fault(NamedTuple):
@@ -23,7 +24,7 @@ class Draft(NamedTuple):
     entity: Entity
     group: int
     """The number of the layout's list that describes it."""
-    data: Values
+    data: RawMap
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Context:
     def note_level(self, sentence: str) -> None:
         self.notes.append(f'Level "{self.level.name}": {sentence}')
 
-    def value(self, entity: Entity, name: str, default: Value = None) -> Value:
+    def value(self, entity: Entity, name: str, default: Raw = None) -> Raw:
         """Return a field that is about to be computed with, so that it has to be of its type."""
         spec = self.kind(entity).fields.get(name)
         value = entity.fields.get(name, spec.default if spec and default is None else default)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from ....core import colors
-from ....core.fields import Field, spell
+from ....core.fields import Field
 from ....core.kinds import Kind
 from ....core.layouts import EntityList, Keys, Layout, Slot
-from ....core.level import Entity, Value, Values
+from ....core.level import Entity
 from ....core.numbers import is_integer
+from ....core.values import Raw, RawMap, as_vec3, spell
 from ....core.vectors import ZERO
 from ..editing import value_at, with_extras, with_value, without
 from .assets import Assets
@@ -67,14 +68,14 @@ def rivals_of(part: EntityList, layout: Layout) -> list[EntityList]:
     return [other for other in layout.lists if other.kind == part.kind and other.when == part.when]
 
 
-def taken_paths(data: Values, part: EntityList, fields: Container[str]) -> list[Keys]:
+def taken_paths(data: RawMap, part: EntityList, fields: Container[str]) -> list[Keys]:
     """Return the places in an entry that aren't among the components and extras of an entity with these fields."""
     paths = [*part.own_paths, *component_id_paths(data, part)]
     paths += (path for name, slot in part.fields.items() if name in fields or not slot.is_ours for path in slot.paths)
     return [*paths, place_in(data, part.model.slot)] if part.model and "model" in fields else paths
 
 
-def component_id_paths(data: Values, part: EntityList) -> list[Keys]:
+def component_id_paths(data: RawMap, part: EntityList) -> list[Keys]:
     style = part.container.components
     if style is None or not style.id:
         return []
@@ -83,7 +84,7 @@ def component_id_paths(data: Values, part: EntityList) -> list[Keys]:
     return [(*style.at, name, style.id) for name in names]
 
 
-def rest_of(entity: Entity, part: EntityList) -> Values:
+def rest_of(entity: Entity, part: EntityList) -> RawMap:
     """Return an entity's components and extras where its entry has them."""
     extras = {key: value for key, value in entity.extras.items() if key != LIST}
     style = part.container.components
@@ -92,14 +93,14 @@ def rest_of(entity: Entity, part: EntityList) -> Values:
     return with_extras(with_value({}, style.at, entity.components) if style.at else entity.components, extras)
 
 
-def is_component(value: Value, at: Keys) -> bool:
+def is_component(value: Raw, at: Keys) -> bool:
     """Among the keys of an entry itself, a null or a vector is none."""
     if at:
         return value is None or isinstance(value, dict)
     return isinstance(value, dict) and not (len(value) > 1 and all(len(axis_named(key)) == 1 for key in value))
 
 
-def _split(rest: Values, part: EntityList) -> tuple[dict[str, Values], Values]:
+def _split(rest: RawMap, part: EntityList) -> tuple[dict[str, RawMap], RawMap]:
     rest = without(rest, [keys for keys in part.has if value_at(rest, keys) == {}])
     style = part.container.components
     parts = style and (value_at(rest, style.at) if style.at else rest)
@@ -128,24 +129,24 @@ def _texts(node: Node, keys: Keys) -> list[str]:
     return [node.text((*keys, str(index))) for index in range(len(items))]
 
 
-def _own_field(data: Values, slot: Slot, spec: Field) -> Values:
+def _own_field(data: RawMap, slot: Slot, spec: Field) -> RawMap:
     holder = value_at(data, slot.keys[:-1]) if len(slot.keys) > 1 else data
     if not isinstance(holder, dict) or slot.keys[-1] not in holder:
         return {}
     value = holder[slot.keys[-1]]
     if spec.axes and not spec.is_color and not spec.is_list and value is not None:
-        value = read_vector(value, spec.axes, spec.default)
+        value = read_vector(value, spec.axes, as_vec3(spec.default))
     return {} if spec.type_problem(value) else {spec.name: value}
 
 
-def read_color(value: Value) -> list[float] | None:
+def read_color(value: Raw) -> list[float] | None:
     """Read a colour that is one number or text, such as 0xff8000 or "#ff8000"."""
     text = f"#{value:06x}" if type(value) is int else value
     color = colors.from_hex(text) if isinstance(text, str) else None
     return list(color) if color else None
 
 
-def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Value:
+def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Raw:
     value = value_in(node.data, slot)
     if spec.is_link:
         level = node.text(slot.level)

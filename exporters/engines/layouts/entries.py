@@ -10,9 +10,10 @@ from ....core import colors
 from ....core.bulk import Memo
 from ....core.fields import Field
 from ....core.layouts import Container, EntityList, Keys, Layout, Slot
-from ....core.level import Entity, Value, Values, is_ref, same_value
+from ....core.level import Entity, is_ref
 from ....core.numbers import is_integer
 from ....core.rotations import IDENTITY
+from ....core.values import Raw, RawMap, same_value
 from ....core.vectors import ONES, Vec3, vec3
 from ..editing import has_key, typed_like, updated, value_at, with_extras, with_value, without, without_key
 from ..transforms import round_angle, scaled_size, upright_bounds
@@ -63,7 +64,7 @@ class EntryWriter:
     group: int
     context: Context
     neighbours: Neighbours
-    stored: Values
+    stored: RawMap
     was: Entity | None
     """What `stored` was read as. None for a new entry."""
 
@@ -76,7 +77,7 @@ class EntryWriter:
         siblings = self.neighbours.in_container[self.part.container]
         return Speller(self.neighbours.layout, self.part.transform, self.stored, siblings)
 
-    def entry(self) -> Values:
+    def entry(self) -> RawMap:
         data = self._with_stored_places(self._rest()) if self.was else self._start()
         data = self._with_model(self._with_fields(self._with_transform(self._with_name(data))))
         if data is self.stored:
@@ -89,18 +90,18 @@ class EntryWriter:
             data = self.speller.siblings.spelled(data, self.stored)
         return self.stored if same_value(data, self.stored) else data
 
-    def _rest(self) -> Values:
+    def _rest(self) -> RawMap:
         """A light that changes its type must lose the component that marked the old one."""
         rest = rest_of(self.entity, self.part)
         if self.was is None and not any(has_key(rest, keys) for keys in self.part.has):
             others = (other for other in self.neighbours.layout.lists if other.kind == self.part.kind)
             rest = without(rest, [keys for other in others for keys in other.has if other.when != self.part.when])
         if self.was is None:
-            typed: Values = typed_like(rest, None)
+            typed: RawMap = typed_like(rest, None)
             return typed
         return updated(self.stored, rest_of(self.was, self.part), rest, keeps_types=True)
 
-    def _start(self) -> Values:
+    def _start(self) -> RawMap:
         data, container = self._rest(), self.part.container
         if points_by_index(data, container, self.neighbours.layout):
             cause = "it shares other entries, such as components, with the entity that it is a copy of"
@@ -111,7 +112,7 @@ class EntryWriter:
             data = with_value(data, keys, value)
         return with_value(data, self.part.id, self.neighbours.ids.typed(self.entity.id)) if self.part.id else data
 
-    def _with_stored_places(self, data: Values) -> Values:
+    def _with_stored_places(self, data: RawMap) -> RawMap:
         """A component that was replaced or removed may have held more than the entity's components show."""
         if data is self.stored or self.was is None:
             return data
@@ -140,10 +141,10 @@ class EntryWriter:
             siblings = self.speller.siblings
         return self.was is None and siblings.all_have(slot.axes[0] if slot.axes else self.speller.place(slot))
 
-    def _without_default(self, data: Values, keys: Keys, *, is_default: bool) -> Values:
+    def _without_default(self, data: RawMap, keys: Keys, *, is_default: bool) -> RawMap:
         return without_key(data, keys) if is_default and keys and self.neighbours.layout.omit_defaults else data
 
-    def _with_name(self, data: Values) -> Values:
+    def _with_name(self, data: RawMap) -> RawMap:
         entity, was, part = self.entity, self.was, self.part
         if entity.tags != was.tags if was else entity.tags or self._is_usual(Slot(part.tags)):
             data = with_value(data, part.tags, entity.tags)
@@ -163,7 +164,7 @@ class EntryWriter:
         is_copy = self.part.has_ids and stem in self.neighbours.ids.taken
         return is_given and not is_copy and any(part.is_automatic for part in self.neighbours.layout.lists)
 
-    def _with_transform(self, data: Values) -> Values:
+    def _with_transform(self, data: RawMap) -> RawMap:
         entity, was, speller, spec = self.entity, self.was, self.speller, self.part.transform
         pose = Pose(entity.position, entity.rotation, entity.scale)
         old = Pose(was.position, was.rotation, was.scale) if was else None
@@ -192,10 +193,12 @@ class EntryWriter:
             extents = scaled_size(extents, vec3(new / (old or 1) for new, old in zip(entity.scale, held, strict=True)))
         return extents if spec.matrix or spec.rotation.paths else upright_bounds(extents, entity.rotation)
 
-    def _with_fields(self, data: Values) -> Values:
+    def _with_fields(self, data: RawMap) -> RawMap:
         entity, was, kind = self.entity, self.was, self.context.kind(self.entity)
         for name, slot in self.part.fields.items():
             spec = kind.fields[name]
+            value: Raw
+            old: Raw
             if spec is kind.size_field:
                 value, old = (it and list(self._extents(it, spec)) for it in (entity, was))
             else:
@@ -204,7 +207,7 @@ class EntryWriter:
                 data = self._with_field(data, slot, spec, value)
         return data
 
-    def _is_wanted(self, data: Values, slot: Slot, spec: Field, value: Value) -> bool:
+    def _is_wanted(self, data: RawMap, slot: Slot, spec: Field, value: Raw) -> bool:
         if slot.default is not None and spec.name in self.entity.fields:  # The engine's default may be another.
             return True
         if not same_value(value, spec.default):
@@ -214,7 +217,7 @@ class EntryWriter:
         has_holder = len(slot.paths[0]) == 1 or has_key(data, slot.paths[0][:-1])
         return self._is_usual(slot) or (has_holder and spec.name in self.entity.fields)
 
-    def _with_field(self, data: Values, slot: Slot, spec: Field, value: Value) -> Values:
+    def _with_field(self, data: RawMap, slot: Slot, spec: Field, value: Raw) -> RawMap:
         speller = self.speller
         keys = speller.place(slot)
         model = speller.model(keys)
@@ -246,7 +249,7 @@ class EntryWriter:
             value = value.replace("/", "\\")
         return with_value(data, keys, typed_like(value, model))
 
-    def _with_links(self, data: Values, slot: Slot, spec: Field, value: Value) -> Values:
+    def _with_links(self, data: RawMap, slot: Slot, spec: Field, value: Raw) -> RawMap:
         ids, refs = self.neighbours.ids, [ref for ref in spec.items(value) if is_ref(ref)]
         targets = [ids.typed(ref["entity"]) for ref in refs]
         data = with_value(data, slot.level, refs[0]["level"] if refs else "")
@@ -254,7 +257,7 @@ class EntryWriter:
             data, slot.keys, targets if spec.is_list else next(iter(targets), None if ids.is_numeric else "")
         )
 
-    def _with_model(self, data: Values) -> Values:
+    def _with_model(self, data: RawMap) -> RawMap:
         model, kind = self.part.model, self.context.kind(self.entity)
         if model is None or not holds_model(self.part, kind):
             return data
@@ -274,7 +277,7 @@ class EntryWriter:
         is_due = self.was or (len(keys) == 1 and not model.table and self._is_usual(model.slot))
         return with_value(data, keys, "") if is_due and not (self.was is None and has_key(data, keys)) else data
 
-    def _with_other_ids(self, data: Values) -> Values:
+    def _with_other_ids(self, data: RawMap) -> RawMap:
         part, ids = self.part, component_id_paths(data, self.part)
         for path in (*(() if self.was else part.unique), *ids):
             if not has_key(data, path) and not has_key(self.stored, path[:-1]):
@@ -284,7 +287,7 @@ class EntryWriter:
                 data = with_value(data, path[:-1], {path[-1]: id} | holder) if holder else with_value(data, path, id)
         return data
 
-    def _completed(self, data: Values) -> Values:
+    def _completed(self, data: RawMap) -> RawMap:
         own, every = self.neighbours.in_group[self.group], self.speller.siblings
         if self.was:
             return every.completed(own.completed(data, self.stored, self._skips), self.stored, self._skips)
@@ -321,6 +324,6 @@ class EntryWriter:
         return is_component(self.speller.siblings.at(*keys).example, style.at) and keys not in self.part.container.paths
 
 
-def _leaves(data: Values, at: Keys = ()) -> Iterator[Keys]:
+def _leaves(data: RawMap, at: Keys = ()) -> Iterator[Keys]:
     for key, value in data.items():
         yield from _leaves(value, (*at, key)) if value and isinstance(value, dict) else [(*at, key)]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ....core.layouts import ANY_KEY, Components, Container
-from ....core.level import Value, Values, same_value
 from ....core.relabelling import UniqueNames, without_number
+from ....core.values import Raw, RawMap, same_value
 from ...syntax import Edited
 from ..editing import value_at, with_value, without_key
 from .ids import key_like
@@ -13,13 +13,13 @@ WRAPPER = "(wrapper)"
 """Holds the key that wraps an entry, where that may be any. Keys in brackets aren't the file's."""
 
 
-def wrapper_of(item: Value, inside: str) -> str | None:
+def wrapper_of(item: Raw, inside: str) -> str | None:
     """Return the key under which an item of a container has its entry, if it is wrapped."""
     key = next(iter(item)) if inside == ANY_KEY and len(item) == 1 else inside
     return key if key and isinstance(item.get(key), dict) else None
 
 
-def unfolded(item: Values, container: Container) -> Values:
+def unfolded(item: RawMap, container: Container) -> RawMap:
     wrapper = wrapper_of(item, container.inside)
     data = item[wrapper] if wrapper else item
     if wrapper and container.inside == ANY_KEY:
@@ -30,7 +30,7 @@ def unfolded(item: Values, container: Container) -> Values:
     return data
 
 
-def components_in(held: list[Value] | Values, style: Components) -> Iterator[tuple[Value, str, Values]]:
+def components_in(held: list[Raw] | RawMap, style: Components) -> Iterator[tuple[Raw, str, RawMap]]:
     """Yield each component's index or key, its name and its values. The second of a type is `Name#2`."""
     names = UniqueNames()
     for place, item in held.items() if isinstance(held, dict) else enumerate(held):
@@ -47,7 +47,7 @@ def components_in(held: list[Value] | Values, style: Components) -> Iterator[tup
             yield place, names.claim(str(item[style.type])), values
 
 
-def folded(data: Values, container: Container, stored: Values | None, sibling: Values | None, seed: str) -> Values:
+def folded(data: RawMap, container: Container, stored: RawMap | None, sibling: RawMap | None, seed: str) -> RawMap:
     """Return the item for an entry. `stored` is its item so far, and `sibling` one that a new one is modelled on."""
     model = stored or sibling or {}
     old_wrapper = wrapper_of(model, container.inside)
@@ -67,10 +67,10 @@ def folded(data: Values, container: Container, stored: Values | None, sibling: V
     return Edited(stored, stored | {wrapper: data} if wrapper == old_wrapper else {wrapper: data})
 
 
-def _folded_components(parts: Values, style: Components, held: list[Value] | Values, is_own: bool, seed: str) -> Value:
-    items: dict[Value, Value] = dict(held.items() if isinstance(held, dict) else enumerate(held))
+def _folded_components(parts: RawMap, style: Components, held: list[Raw] | RawMap, is_own: bool, seed: str) -> Raw:
+    items: dict[Raw, Raw] = dict(held.items() if isinstance(held, dict) else enumerate(held))
     old = {name: (place, values) for place, name, values in components_in(held, style)}
-    like: Values = next((items[place] for place, _ in old.values()), {})
+    like: RawMap = next((items[place] for place, _ in old.values()), {})
     result = dict(items) if is_own else {}
     for name, (place, values) in old.items() if is_own else ():
         if name not in parts:
@@ -86,12 +86,12 @@ def _folded_components(parts: Values, style: Components, held: list[Value] | Val
     return Edited(held, result) if is_own else result
 
 
-def _component(name: str, values: Values, style: Components, like: Values) -> Values:
+def _component(name: str, values: RawMap, style: Components, like: RawMap) -> RawMap:
     name = without_number(name)
     if style.type == ANY_KEY:
         return {name: values}
     is_number = type(like.get(style.type)) is int and name.lstrip("-").isdecimal()
-    item: Values = {style.type: int(name) if is_number else name}
+    item: RawMap = {style.type: int(name) if is_number else name}
     if not style.values:
         return item | values
     beside = {key: value for key, value in values.items() if key.startswith("(") and key.endswith(")")}

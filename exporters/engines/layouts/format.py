@@ -15,10 +15,11 @@ from ....core.errors import LevelError, ReadError
 from ....core.files import check_level_name, relative_path
 from ....core.ids import id_from
 from ....core.layouts import Keys, Layout
-from ....core.level import Entity, Level, Value, Values, same_value
+from ....core.level import Entity, Level
 from ....core.numbers import are_numbers
 from ....core.project import Project
 from ....core.space import Space
+from ....core.values import Raw, RawMap, same_value
 from ...format import SCENE_MARK, Format, LevelFile, Package, Source, Written
 from ...glb import flattened
 from ...syntax import JSON, SJSON, YAML
@@ -57,7 +58,7 @@ class LayoutFormat(Format):
     has_tile_geometry = False
     lists_its_art = False
     """Whether the file has entries for the level's models, so that none is found by the level's name."""
-    new_primitives: Mapping[str, dict[str, Values]] = MappingProxyType({})
+    new_primitives: Mapping[str, dict[str, RawMap]] = MappingProxyType({})
     """The components of each primitive that can be added to a level."""
 
     def __init__(self, layout: Layout, scene: str | None = None) -> None:
@@ -85,7 +86,7 @@ class LayoutFormat(Format):
             return source.path.suffix.lower() in self.suffixes and not _NATIVE_KEY.search(text)
         return self.fits(data)
 
-    def fits(self, root: Value) -> bool:
+    def fits(self, root: Raw) -> bool:
         return any(recognising.has_lists(scene, self.layout) for scene in self._scenes(root))
 
     def is_plain_in(self, source: Source) -> bool:
@@ -171,7 +172,7 @@ class LayoutFormat(Format):
         """Refuse entries that can't be meant so. One whose group is taken away here is no entity."""
         recognising.refuse_misspelt_keys(tree)
 
-    def new_level(self, name: str, entities: list[Entity], settings: Values, extras: Values) -> Level:
+    def new_level(self, name: str, entities: list[Entity], settings: RawMap, extras: RawMap) -> Level:
         """With no id in the file, a level is known by its name."""
         return Level(id_from(name), name, self.space, settings, entities, extras=extras)
 
@@ -196,10 +197,10 @@ class LayoutFormat(Format):
         """Return the number of the list that describes an entity, or None if the format has no place for it."""
         return self._group_for(entity, context.project, stored)
 
-    def entry(self, writer: EntryWriter, old: Context | None) -> Values:
+    def entry(self, writer: EntryWriter, old: Context | None) -> RawMap:
         return writer.entry()
 
-    def assemble(self, plan: Plan, context: Context, old: Context | None) -> Value:
+    def assemble(self, plan: Plan, context: Context, old: Context | None) -> Raw:
         """Return the file's data."""
         scene = plan.filled(self._scene_without_entries(context, old, plan.tree), context)
         if plan.tree and plan.tree.path:
@@ -214,7 +215,7 @@ class LayoutFormat(Format):
         """Tell whether an entity's entry depends on no other entity, and brings no other file with it."""
         return True
 
-    def faults(self, data: Value, drafts: list[Draft], context: Context) -> Iterator[Fault]:
+    def faults(self, data: Raw, drafts: list[Draft], context: Context) -> Iterator[Fault]:
         for entity, group, entry in drafts:
             size, part = context.kind(entity).size_field, self.layout.lists[group]
             extents = value_at(entry, part.fields[size.name].keys) if size and size.name in part.fields else None
@@ -242,13 +243,13 @@ class LayoutFormat(Format):
         """Return the engine's files that change when these have moved."""
         return {}
 
-    def assets_of(self, scene: Value, path: Path, project: Project) -> Assets:
+    def assets_of(self, scene: Raw, path: Path, project: Project) -> Assets:
         return Assets(scene, self.syntax, [*filter(None, [project.root]), path.absolute().parent])
 
-    def _scenes(self, root: Value) -> list[Value]:
+    def _scenes(self, root: Raw) -> list[Raw]:
         return [_at(root, path) for path in recognising.scene_paths(root, self.layout)]
 
-    def _scene_path(self, root: Value) -> KeyPath:
+    def _scene_path(self, root: Raw) -> KeyPath:
         if self.scene is not None and (path := recognising.scenes_by_key(root, self.layout).get(self.scene)):
             return path
         paths = recognising.scene_paths(root, self.layout)
@@ -303,7 +304,7 @@ class LayoutFormat(Format):
             return level
         return replace(level, entities=[root or Entity(id_from(level.id), "prop", "Root"), *level.entities])
 
-    def _scene_without_entries(self, context: Context, old: Context | None, tree: Tree | None) -> Value:
+    def _scene_without_entries(self, context: Context, old: Context | None, tree: Tree | None) -> Raw:
         """Return the scene with the level's name, settings and extras. Its containers are still the stored ones."""
         level = context.level
         model = self._existing_model(level.name, context.path, context.project)
@@ -321,7 +322,7 @@ class LayoutFormat(Format):
                 scene = with_value(scene, keys, stored)
         return scene
 
-    def _head(self, level: Level) -> Values:
+    def _head(self, level: Level) -> RawMap:
         data = with_value({}, self.layout.level_name, level.name)
         for name, path in self.layout.settings.items():
             if name in level.settings:
@@ -343,7 +344,7 @@ class LayoutFormat(Format):
         return None
 
 
-def _at(root: Value, path: KeyPath) -> Value:
+def _at(root: Raw, path: KeyPath) -> Raw:
     for key in path:
         root = root[int(key) if isinstance(root, list) else key]
     return root

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Iterable
 from itertools import count
 
-from ....core.level import Value
+from ....core.values import Value
 
 UUID = re.compile(r"(\{?)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(\}?)", re.IGNORECASE)
 _HEX = re.compile(r"[0-9a-f]{12,64}", re.IGNORECASE)

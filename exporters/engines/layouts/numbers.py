@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ....core.level import Value
 from ....core.numbers import is_number
+from ....core.values import Raw
 from ...syntax import Edited
 from ..editing import typed_like
 
@@ -20,14 +20,14 @@ def axis_named(key: object) -> str:
     return _AXIS_WORDS.get(word, word)
 
 
-def number_in(value: Value) -> float | None:
+def number_in(value: Raw) -> float | None:
     """Odin, for one, takes "1.5" for a number."""
     if isinstance(value, str) and len(value) < _LONGEST_TEXT and _NUMBER.fullmatch(value.strip()):
         value = float(value)
     return value if is_number(value) else None
 
 
-def numbers_in(value: Value) -> list[float] | None:
+def numbers_in(value: Raw) -> list[float] | None:
     """Return all the numbers of a value as they stand, or None if it holds anything else but a map's marks."""
     if isinstance(value, str):
         is_plain = len(value) < _LONGEST_TEXT and _AROUND_NUMBERS.fullmatch(_NUMBER.sub("\0", value))
@@ -39,7 +39,7 @@ def numbers_in(value: Value) -> list[float] | None:
     return None if None in parts else [number for part in parts for number in part or ()]
 
 
-def with_numbers(model: Value, numbers: Iterator[float]) -> Value:
+def with_numbers(model: Raw, numbers: Iterator[float]) -> Raw:
     """Invert `numbers_in`, in the model's shape and with its types."""
     if isinstance(model, str):
         return _NUMBER.sub(lambda found: _spelled_like(next(numbers), found[0]), model)
@@ -50,7 +50,7 @@ def with_numbers(model: Value, numbers: Iterator[float]) -> Value:
     return typed_like(next(numbers), model)
 
 
-def read_vector(value: Value, names: str, default: Sequence[float], plane: str = "") -> list[float] | None:
+def read_vector(value: Raw, names: str, default: Sequence[float], plane: str = "") -> list[float] | None:
     """Read numbers of which some may be left out. Two lie in the `plane`. Return None for anything else."""
     if isinstance(value, list) and len(value) == len(names) and all(map(is_number, value)):  # As most are.
         return value
@@ -65,7 +65,7 @@ def read_vector(value: Value, names: str, default: Sequence[float], plane: str =
     return None if None in numbers else [number for number in numbers if number is not None]
 
 
-def with_vector(model: Value, numbers: Sequence[float], names: str, plane: str = "") -> Value:
+def with_vector(model: Raw, numbers: Sequence[float], names: str, plane: str = "") -> Raw:
     """Return the model, which `read_vector` can read, with those of the numbers that it has a place for."""
     at = {place: numbers[axis] for axis, place in (places_in(model, names, plane) or {}).items()}
     if isinstance(model, dict):
@@ -73,9 +73,9 @@ def with_vector(model: Value, numbers: Sequence[float], names: str, plane: str =
     return with_numbers(model, (at.get(index, old) for index, old in enumerate(numbers_in(model) or ())))
 
 
-def places_in(value: Value, names: str, plane: str = "") -> dict[int, Value] | None:
+def places_in(value: Raw, names: str, plane: str = "") -> dict[int, Raw] | None:
     """By axis, return the key or the index under which a value has that number."""
-    places: dict[int, Value]
+    places: dict[int, Raw]
     if isinstance(value, dict) and list(value) == list("0123"[: len(names)]):  # As JavaScript writes a typed array.
         places = dict(enumerate(value))
     elif isinstance(value, dict):
@@ -95,11 +95,11 @@ def places_in(value: Value, names: str, plane: str = "") -> dict[int, Value] | N
     return places
 
 
-def _parts(value: list[Value] | dict[str, Value]) -> list[Value]:
+def _parts(value: list[Raw] | dict[str, Raw]) -> list[Raw]:
     return [item for item in value.values() if not _is_mark(item)] if isinstance(value, dict) else value
 
 
-def _is_mark(value: Value) -> bool:
+def _is_mark(value: Raw) -> bool:
     """Such as the `"$type": "Vec3"` beside a map's numbers."""
     return isinstance(value, str) and numbers_in(value) is None
 

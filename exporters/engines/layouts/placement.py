@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from ....core import rotations
 from ....core.affine import Affine
-from ....core.fields import spell
 from ....core.layouts import Keys, Layout, Slot, Transform
-from ....core.level import Value, Values
 from ....core.numbers import is_number, round_lengths
 from ....core.rotations import IDENTITY, Quat, quat
+from ....core.values import Raw, RawMap, spell
 from ....core.vectors import ONES, UNIT_AXES, ZERO, Vec3, normalized, scaled, vec3
 from ...syntax import Edited, Inline, Real
 from ..editing import has_key, typed_like, value_at, with_value
@@ -32,14 +31,14 @@ class Pose(NamedTuple):
     scale: Vec3 = ONES
 
 
-def place_in(data: Values, slot: Slot) -> Keys:
+def place_in(data: RawMap, slot: Slot) -> Keys:
     """Return that of a slot's keys under which an entry has the value."""
     if not slot.others:
         return slot.keys
     return next((keys for keys in (slot.keys, *slot.others) if value_at(data, keys) is not None), slot.keys)
 
 
-def value_in(data: Values, slot: Slot) -> Value:
+def value_in(data: RawMap, slot: Slot) -> Raw:
     value = value_at(data, place_in(data, slot))
     return slot.default if value is None else value
 
@@ -132,7 +131,7 @@ class Speller:
 
     layout: Layout
     spec: Transform
-    stored: Values
+    stored: RawMap
     siblings: Siblings
 
     def place(self, slot: Slot) -> Keys:
@@ -140,13 +139,13 @@ class Speller:
         own = next((keys for keys in choices if value_at(self.stored, keys) is not None), None)
         return own or max(choices, key=lambda keys: len(self.siblings.at(*keys).values))
 
-    def model(self, keys: Keys) -> Value:
+    def model(self, keys: Keys) -> Raw:
         own = value_at(self.stored, keys)
         model = self.siblings.at(*keys).example if own in (None, {}) else own
         slots = (self.spec.position, self.spec.rotation, self.spec.scale)
         return next((slot.default for slot in slots if slot.keys == keys), None) if model is None else model
 
-    def fresh(self, value: Value) -> Value:
+    def fresh(self, value: Raw) -> Raw:
         """Spell new numbers as the file spells whole ones."""
         if isinstance(value, dict):
             spelled = {key: self.fresh(item) for key, item in value.items()}
@@ -157,11 +156,11 @@ class Speller:
             return Real(value) if self.siblings.writes_decimals else float(value)
         return value
 
-    def with_number(self, data: Values, keys: Keys, number: float) -> Values:
+    def with_number(self, data: RawMap, keys: Keys, number: float) -> RawMap:
         model = self.model(keys)
         return self._with(data, keys, number if number_in(model) is None else with_numbers(model, iter([number])))
 
-    def with_vector(self, data: Values, slot: Slot, numbers: Sequence[float], names: str, plane: str = "") -> Values:
+    def with_vector(self, data: RawMap, slot: Slot, numbers: Sequence[float], names: str, plane: str = "") -> RawMap:
         if slot.factor != 1:
             numbers = [round(part * slot.factor, 9) for part in numbers]
         for axis, keys in _axes(slot, names, plane).items():
@@ -176,17 +175,17 @@ class Speller:
             return self._with(data, keys, self.spelled(numbers, names))
         return self._with(data, keys, with_vector(model, numbers, names, plane))
 
-    def spelled(self, numbers: Sequence[float], names: str) -> Value:
+    def spelled(self, numbers: Sequence[float], names: str) -> Raw:
         """Spell a vector that has no model of its own like a position, if that has room for it."""
         model = self.model(self.place(self.spec.position)) if names == "xyz" and self.spec.position.keys else None
         if len(places_in(model, names) or ()) == 3:
             return self.fresh(with_vector(model, numbers, names))
         return self.fresh(Inline(zip(names, numbers, strict=True)) if self.layout.vectors == "map" else list(numbers))
 
-    def with_position(self, data: Values, pose: Pose) -> Values:
+    def with_position(self, data: RawMap, pose: Pose) -> RawMap:
         return self.with_vector(data, self.spec.position, pose.position, "xyz", self.spec.plane)
 
-    def with_rotation(self, data: Values, pose: Pose) -> Values:
+    def with_rotation(self, data: RawMap, pose: Pose) -> RawMap:
         spec, rotation = self.spec, pose.rotation
         if not spec.rotation.paths:
             return data
@@ -220,7 +219,7 @@ class Speller:
             return bool(self.spec.matrix or slot.axes)
         return number_in(self._scale_model(scale)) is None or self._is_uniform(scale)
 
-    def with_scale(self, data: Values, pose: Pose) -> Values:
+    def with_scale(self, data: RawMap, pose: Pose) -> RawMap:
         slot, scale = self.spec.scale, pose.scale
         if not self.holds_scale(scale):
             return data
@@ -231,7 +230,7 @@ class Speller:
             return self._with(data, self.place(slot), with_vector(model, scale, "xyz", self.spec.plane))
         return self.with_vector(data, slot, scale, "xyz", self.spec.plane)
 
-    def with_matrix(self, data: Values, pose: Pose, *, is_only_moved: bool) -> Values:
+    def with_matrix(self, data: RawMap, pose: Pose, *, is_only_moved: bool) -> RawMap:
         model = self.model(self.spec.matrix)
         numbers = numbers_in(model) or []
         if len(numbers) not in (12, 16):
@@ -243,11 +242,11 @@ class Speller:
                     numbers[index] = round(number, _MATRIX_DECIMALS) + 0.0
         return self._with(data, self.spec.matrix, with_numbers(model, iter(numbers)))
 
-    def _with(self, data: Values, keys: Keys, value: Value) -> Values:
+    def _with(self, data: RawMap, keys: Keys, value: Raw) -> RawMap:
         own = value_at(self.stored, keys)
         return with_value(self._with_lists(data, keys), keys, self.fresh(value) if own is None else value)
 
-    def _with_lists(self, data: Values, keys: Keys) -> Values:
+    def _with_lists(self, data: RawMap, keys: Keys) -> RawMap:
         """Start each list on the way to a place as the siblings have it, or an index would become a map's key."""
         for holder in (keys[:depth] for depth in range(1, len(keys)) if keys[depth].isdecimal()):
             model = self.siblings.at(*holder).example
@@ -255,7 +254,7 @@ class Speller:
                 data = with_value(data, holder, model if all(map(is_number, model)) else [])
         return data
 
-    def _widened(self, keys: Keys, numbers: Sequence[float], names: str) -> Value:
+    def _widened(self, keys: Keys, numbers: Sequence[float], names: str) -> Raw:
         """Some files leave an axis out where it is 0. One with just x and y is taken to be flat."""
         model = self.model(keys)
         if not isinstance(model, dict) or set(map(axis_named, model)) & set(names) in (set(names), set("xy")):
@@ -264,7 +263,7 @@ class Speller:
         known = {axis: (key, it[key]) for it in maps for axis, key in (places_in(it, names) or {}).items()}
         return Edited(model, model | {key: typed_like(0, old) for _, (key, old) in sorted(known.items())})
 
-    def _scale_model(self, scale: Vec3) -> Value:
+    def _scale_model(self, scale: Vec3) -> Raw:
         keys = self.place(self.spec.scale)
         model = self.model(keys)
         if value_at(self.stored, keys) is None and not self._is_uniform(scale):

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....core.layouts import Container, Keys, Layout
-from ....core.level import Entity, Level, Value
+from ....core.level import Entity, Level
 from ....core.relabelling import UniqueNames, without_number
+from ....core.values import Raw
 from ..editing import value_at, with_value
 from . import world
 from .assembly import Assembly
@@ -112,7 +113,7 @@ class Plan:
                 ids[entity.id] = maker.make(f"{self._level_id} {entity.id}", wish)
         return ids
 
-    def filled(self, scene: Value, context: Context) -> Value:
+    def filled(self, scene: Raw, context: Context) -> Raw:
         """Return a scene with its containers, and all else that follows from its entities."""
         own = dict(zip(self._own, self.drafts, strict=True))
         order: list[Member] = []
@@ -133,13 +134,13 @@ class Plan:
         self._note_dangling_ids(context)
         return scene
 
-    def _assembly(self, container: Container, held: Value, drafts: dict[Member, Draft]) -> Assembly:
+    def _assembly(self, container: Container, held: Raw, drafts: dict[Member, Draft]) -> Assembly:
         members = [member for member in self._members if member.container is container]
         others = {it: it.node for it in members if it.node and it not in drafts}
         usual = next(part for part in reversed(self.layout.lists) if part.container is container)
         names = UniqueNames()
         names.taken.update(str(node.key) for node in others.values())
-        entries, keys, id_paths = {}, dict[Member, Value](), dict[Member, Keys]()
+        entries, keys, id_paths = {}, dict[Member, Raw](), dict[Member, Keys]()
         is_known_by_name = self.layout.ids != "index" and not container.keyed_by
         for member in members:
             draft = drafts.get(member)

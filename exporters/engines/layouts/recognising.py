@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ....core.errors import ReadError
 from ....core.layouts import Container, EntityList, Keys, Layout, join_keys
-from ....core.level import Value, Values
+from ....core.values import Raw, RawMap
 from ...values import KeyPath
 from ..editing import has_key, value_at
 from .folding import unfolded
@@ -16,7 +16,7 @@ from .words import CHILD_WORDS, PARENT_WORDS, POSITION_WORDS, words_in
 _SAMPLE = 200
 
 
-def scene_paths(root: Value, layout: Layout) -> list[KeyPath]:
+def scene_paths(root: Raw, layout: Layout) -> list[KeyPath]:
     """Return where a file's scenes are. Without several, the root is the one."""
     if layout.scenes is None or (isinstance(root, dict) and has_container(root, layout)):
         return [()]
@@ -26,30 +26,30 @@ def scene_paths(root: Value, layout: Layout) -> list[KeyPath]:
     return paths or [()]
 
 
-def scenes_by_key(root: Value, layout: Layout) -> dict[str, KeyPath]:
+def scenes_by_key(root: Raw, layout: Layout) -> dict[str, KeyPath]:
     """A place in a list passes to another scene when one goes, so there a name of its own is the key."""
     held = dict(members(value_at(root, layout.scenes) if layout.scenes else root)) if layout.scenes is not None else {}
     paths = list(filter(None, scene_paths(root, layout)))
     names = [value_at(held[path[-1]], layout.level_name) for path in paths]
 
-    def key(place: object, name: Value) -> str:
+    def key(place: object, name: Raw) -> str:
         is_own = isinstance(name, str) and name and not name.isdecimal() and names.count(name) == 1
         return str(name if is_own and isinstance(place, int) else place)
 
     return {key(path[-1], name): path for path, name in zip(paths, names, strict=True)}
 
 
-def has_container(scene: Value, layout: Layout) -> bool:
+def has_container(scene: Raw, layout: Layout) -> bool:
     return any(has_key(scene, it.path) if it.path else isinstance(scene, list | dict) for it in layout.containers)
 
 
-def has_lists(scene: Value, layout: Layout) -> bool:
+def has_lists(scene: Raw, layout: Layout) -> bool:
     """Tell whether one of the layout's containers is there, and could be read."""
     present = (it for it in layout.containers if (has_key(scene, it.path) if it.path else scene is not None))
     return any(shape_problem(held_in(scene, container), container) is None for container in present)
 
 
-def has_entries(scene: Value, layout: Layout) -> bool:
+def has_entries(scene: Raw, layout: Layout) -> bool:
     """Tell whether some entry has its place, and its id, where the layout says."""
     return any(
         _is_described(data, part)
@@ -60,7 +60,7 @@ def has_entries(scene: Value, layout: Layout) -> bool:
     )
 
 
-def leaves_hierarchy_out(scene: Value, layout: Layout) -> bool:
+def leaves_hierarchy_out(scene: Raw, layout: Layout) -> bool:
     """Tell whether entries have parents of which the layout knows nothing, so that it would misplace them."""
     flat = (container for container in layout.containers if not container.has_hierarchy)
     entries = (data for container in flat for data in _sample(held_in(scene, container), container))
@@ -68,12 +68,12 @@ def leaves_hierarchy_out(scene: Value, layout: Layout) -> bool:
     return any((PARENT_WORDS | CHILD_WORDS).intersection(words_in(key)) for it in maps for key in it if it[key])
 
 
-def _is_described(data: Values, part: EntityList) -> bool:
+def _is_described(data: RawMap, part: EntityList) -> bool:
     places = [part.transform.matrix] if part.transform.matrix else part.transform.position.paths
     return any(has_key(data, keys) for keys in places) and (not part.id or has_key(data, part.id))
 
 
-def _sample(held: Value, container: Container) -> Iterator[Values]:
+def _sample(held: Raw, container: Container) -> Iterator[RawMap]:
     for _, item in members(held)[:_SAMPLE]:
         if isinstance(item, dict):
             yield (data := unfolded(item, container))
@@ -96,7 +96,7 @@ def refuse_misspelt_keys(tree: Tree) -> None:
                     raise ReadError(f'{cause}. Did you mean "{join_keys(nearest)}"?', line)
 
 
-def _nearest(keys: Keys, entries: list[Values], part: EntityList, *, is_place: bool) -> Keys | None:
+def _nearest(keys: Keys, entries: list[RawMap], part: EntityList, *, is_place: bool) -> Keys | None:
     depth = next(depth for depth in range(len(keys)) if not any(has_key(it, keys[: depth + 1]) for it in entries))
     holders = [value_at(data, keys[:depth]) if depth else data for data in entries]
     known = {path[: depth + 1] for path in (*part.own_paths, *(p for it in part.fields.values() for p in it.paths))}

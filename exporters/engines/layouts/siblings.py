@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from ....core.layouts import Keys
-from ....core.level import Value, Values
 from ....core.numbers import is_number
+from ....core.values import Raw, RawMap
 from ...syntax import Edited
 from ..editing import typed_like, with_marks_of
 from .ids import UUID
@@ -21,7 +21,7 @@ _WHOLE_DECIMAL = re.compile(r"\d\.0+(?![\d.])")
 class Siblings:
     """The values that several entries have at one place."""
 
-    def __init__(self, values: list[Value]) -> None:
+    def __init__(self, values: list[Raw]) -> None:
         self.values = values
         self._below: dict[str, Siblings] = {}
 
@@ -40,7 +40,7 @@ class Siblings:
         return len(self.at(*keys).values) == len(self.values)
 
     @cached_property
-    def example(self) -> Value:
+    def example(self) -> Raw:
         """The first of those whose shape is the commonest, or None."""
         given = [value for value in self.values if value is not None]
         given = [value for value in given if value != {}] or given
@@ -52,7 +52,7 @@ class Siblings:
         """Whether whole numbers are spelled `1.0`."""
         return any(number.is_integer() for number in _floats(self.values))
 
-    def spelled(self, value: Value, stored: Value) -> Value:
+    def spelled(self, value: Raw, stored: Raw) -> Raw:
         """For an engine with one type of number: a whole one gets a point only where all others here have one."""
         if value is stored:
             return value
@@ -76,7 +76,7 @@ class Siblings:
     def common_keys(self) -> list[str]:
         return [key for key in self._order if all(key in value for value in self._maps)]
 
-    def completed(self, data: Values, stored: Values | None, skips: Callable[[Keys], bool], at: Keys = ()) -> Values:
+    def completed(self, data: RawMap, stored: RawMap | None, skips: Callable[[Keys], bool], at: Keys = ()) -> RawMap:
         """Add the keys that all siblings have, at any depth. An edited entry gets back the values that it `stored`."""
         result = dict(data)
         for key, value in data.items():
@@ -95,7 +95,7 @@ class Siblings:
         return {key: result[key] for key in (*self._order, *result) if key in result}
 
     @cached_property
-    def typical(self) -> Value:
+    def typical(self) -> Raw:
         """A value that says as little as possible: what all have, else the usual one or an empty one."""
         first = self.values[0]
         if isinstance(first, dict):
@@ -109,7 +109,7 @@ class Siblings:
         return typed_like(value, None)
 
     @cached_property
-    def _maps(self) -> list[Values]:
+    def _maps(self) -> list[RawMap]:
         return [value for value in self.values if isinstance(value, dict)]
 
     @cached_property
@@ -125,19 +125,19 @@ class Siblings:
         return order
 
 
-def plainest_first(entries: list[Values]) -> Siblings:
+def plainest_first(entries: list[RawMap]) -> Siblings:
     """A text that differs between entries, such as a type, is taken from the one with the least in it."""
     plainest = min(entries, key=_size, default=None)
     return Siblings([] if plainest is None else [plainest, *(entry for entry in entries if entry is not plainest)])
 
 
-def _size(value: Value, depth: int = 3) -> int:
+def _size(value: Raw, depth: int = 3) -> int:
     if not depth or not isinstance(value, dict):
         return 1
     return 1 + sum(_size(item, depth - 1) for item in value.values())
 
 
-def _floats(value: Value) -> Iterator[float]:
+def _floats(value: Raw) -> Iterator[float]:
     for item in value.values() if isinstance(value, dict) else value:
         if isinstance(item, float):
             yield item

@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from ....core.errors import ReadError
-from ....core.fields import spell
 from ....core.layouts import Container, EntityList, Keys, Layout, Reference, join_keys
-from ....core.level import Value, Values, same_value
+from ....core.values import Raw, RawMap, same_value, spell
 from ...syntax import Document
 from ...values import KeyPath, MapReader
 from ..editing import has_key, value_at, without
@@ -29,9 +28,9 @@ class Node:
     document: Document
     container: Container
     path: KeyPath
-    item: Values
+    item: RawMap
     """As the file has it."""
-    data: Values
+    data: RawMap
     """Unfolded."""
     group: int | None
     """The first of the layout's lists that it fits."""
@@ -71,7 +70,7 @@ class Node:
 
 
 class Tree:
-    def __init__(self, document: Document, path: KeyPath, scene: Value, layout: Layout) -> None:
+    def __init__(self, document: Document, path: KeyPath, scene: Raw, layout: Layout) -> None:
         self.document, self.path, self.scene, self.layout = document, path, scene, layout
         self.nodes: dict[Container, list[Node]] = {}
         """In the file's order, where an entry comes before those that it holds."""
@@ -94,7 +93,7 @@ class Tree:
         return [node for node in self.all_nodes if node.group is not None]
 
     def _walk(
-        self, container: Container, lists: list[tuple[int, EntityList]], held: Value, at: KeyPath, holder: Node | None
+        self, container: Container, lists: list[tuple[int, EntityList]], held: Raw, at: KeyPath, holder: Node | None
     ) -> Iterator[Node]:
         if problem := shape_problem(held, container, is_nested=holder is not None):
             raise ReadError(problem, self.document.line_of(at))
@@ -109,15 +108,15 @@ class Tree:
                 yield from self._walk(container, lists, inner, node._path_to(container.nested), node)
 
 
-def held_in(scene: Value, container: Container) -> Value:
+def held_in(scene: Raw, container: Container) -> Raw:
     return value_at(scene, container.path) if container.path else scene
 
 
-def members(held: Value) -> list[tuple[Value, Value]]:
+def members(held: Raw) -> list[tuple[Raw, Raw]]:
     return list(held.items() if isinstance(held, dict) else enumerate(held if isinstance(held, list) else ()))
 
 
-def shape_problem(held: Value, container: Container, *, is_nested: bool = False) -> str | None:
+def shape_problem(held: Raw, container: Container, *, is_nested: bool = False) -> str | None:
     """Say why a value can't be the container. Null and an empty map are an empty list."""
     place = f'"{join_keys(container.nested if is_nested else container.path)}"'
     place = place if container.path or is_nested else "the file's root"
@@ -133,24 +132,24 @@ def shape_problem(held: Value, container: Container, *, is_nested: bool = False)
     return None
 
 
-def fits(data: Values, part: EntityList) -> bool:
+def fits(data: RawMap, part: EntityList) -> bool:
     return all(has_key(data, keys) for keys in part.has) and all(
         same_value(value_at(data, keys), value) for keys, value in part.match.items()
     )
 
 
-def named_by(value: Value, reference: Reference) -> str | None:
+def named_by(value: Raw, reference: Reference) -> str | None:
     """Return the id in one reference."""
     if reference.item:
         value = value.get(reference.item) if isinstance(value, dict) else None
     return str(value).removeprefix(reference.prefix) if isinstance(value, str | int) else None
 
 
-def points_by_index(data: Values, container: Container, layout: Layout) -> bool:
+def points_by_index(data: RawMap, container: Container, layout: Layout) -> bool:
     """Tell whether an entry names others by their indices, as it does its parent, in places that no layout knows."""
     marks = {reference.item for reference in (container.parent, container.children) if reference and reference.item}
 
-    def has_mark(value: Value) -> bool:
+    def has_mark(value: Raw) -> bool:
         is_reference = isinstance(value, dict) and len(value) == 1 and value.keys() <= marks
         return is_reference or any(has_mark(item) for _, item in members(value))
 
@@ -163,7 +162,7 @@ def targets(nodes: list[Node], reference: Reference) -> dict[str | None, Node]:
     return {id: node for id, node in ids if id}
 
 
-def _step(key: str, holder: Value) -> int | str:
+def _step(key: str, holder: Raw) -> int | str:
     return int(key) if isinstance(holder, list) and has_key(holder, (key,)) else key
 
 

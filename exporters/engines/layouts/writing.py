@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ....core.errors import LevelError, ReadError
 from ....core.files import Text
-from ....core.level import Entity, Level, Value, Values, same_entity
+from ....core.level import Entity, Level, same_entity
 from ....core.project import Project
 from ....core.relabelling import paired, relabelled
+from ....core.values import Value, Values
 from ... import recent_files
 from ...format import LevelFile, Source, Written
 from ..editing import updated

@@ -1,0 +1,60 @@
+"""The values that a level file can hold."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+Value: TypeAlias = bool | int | float | str | Sequence["Value"] | Mapping[str, "Value"] | None
+"""Anything that JSON can hold. Values are shared between levels, so replace them and never change them."""
+Values: TypeAlias = dict[str, Value]
+
+Raw: TypeAlias = Any
+"""Parsed or stored data that is indexed on trust, its shape being checked elsewhere. mypy checks none of it."""
+RawMap: TypeAlias = dict[str, Raw]
+
+
+def as_number(value: Value) -> float:
+    """Like the other `as_` functions, this is for a value that is known to fit, such as a field's default."""
+    if isinstance(value, (float, int)):
+        return value
+    raise TypeError(f"{spell(value)} is not a number")
+
+
+def as_text(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    raise TypeError(f"{spell(value)} is not text")
+
+
+def as_list(value: Value) -> Sequence[Value]:
+    if isinstance(value, (list, tuple)):
+        return value
+    raise TypeError(f"{spell(value)} is not a list")
+
+
+def as_map(value: Value) -> Values:
+    if isinstance(value, dict):
+        return value
+    raise TypeError(f"{spell(value)} is not a map")
+
+
+def as_vec3(value: Value) -> tuple[float, float, float]:
+    x, y, z = as_list(value)
+    return as_number(x), as_number(y), as_number(z)
+
+
+def same_value(a: object, b: object) -> bool:
+    """Compare as a game would: 1 equals 1.0, but not true."""
+    if a is b and not isinstance(a, float):
+        return True
+    if isinstance(a, dict):
+        return isinstance(b, dict) and a.keys() == b.keys() and all(same_value(a[key], b[key]) for key in a)
+    if isinstance(a, list):
+        return isinstance(b, list) and len(a) == len(b) and all(map(same_value, a, b))
+    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
+
+
+def spell(value: object) -> str:
+    """Show a value in a message as a file would spell it, cut short if long."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 60 else text[:57] + "..."
