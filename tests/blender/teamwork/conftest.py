@@ -17,9 +17,9 @@ def counts():
 @pytest.fixture(scope="session")
 def original(tmp_path_factory):
     @cache
-    def build(is_layout):
+    def build(format):
         folder = tmp_path_factory.mktemp("original") / "game"
-        game.build(folder, is_layout)
+        game.build(folder, format)
         return folder
 
     return build

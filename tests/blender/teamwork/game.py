@@ -45,15 +45,20 @@ path = "things"
 match = { type = "ghost" }
 kind = "ghost"
 """
+PROJECTS = {
+    "native": PROJECT,
+    "names": PROJECT.replace('"json"', '"own"') + LAYOUT,
+    "ids": PROJECT.replace('"json"', '"own"') + LAYOUT.replace("kind =", 'id = "id"\nkind ='),
+}
+"""Levelsmith's own format, a layout that knows its entities by name, and one that has ids."""
 CARRIED_BY = 10
 """How far the constraint of "Rider" moves it."""
 
 
-def build(folder, is_layout):
+def build(folder, format):
     """Make a repository with two levels in one .blend. They share a prefab, "Guard", and an object, "Lamp"."""
     folder.mkdir(parents=True)
-    project = PROJECT.replace('"json"', '"own"') + LAYOUT if is_layout else PROJECT
-    (folder / "levelsmith.toml").write_text(project)
+    (folder / "levelsmith.toml").write_text(PROJECTS[format])
     (folder / ".gitignore").write_text("*.blend*\n*.glb\n*.png\n*.away\n")
     start_over()
     save(folder / "library.blend")

@@ -127,7 +127,8 @@ def edited(tree, level, action, name, number):
         if is_layout and number % 2:
             entries.insert(0, {"type": "music", "name": f"Music{number}", "volume": number})
         elif is_layout:
-            entries.append({"type": "chest", **new, **values})
+            own_id = {"id": f"hand{number}"} if "id" in tree.project["formats"]["own"]["lists"]["chests"] else {}
+            entries.append({"type": "chest", **own_id, **new, **values})
         else:
             entries.append({"id": f"hand{number}", "kind": "chest", **new, "fields": values})
     elif entry.get("type") == "music":

@@ -103,10 +103,10 @@ class Team(RuleBasedStateMachine):
         self.numbers = itertools.count(20)
         self.conflict = self.git_work = None
 
-    @initialize(is_layout=flags)
-    def clone(self, is_layout):
+    @initialize(format=st.sampled_from(list(game.PROJECTS)))
+    def clone(self, format):
         self.counts["examples"] += 1
-        self.is_layout, original = is_layout, self.originals(is_layout)
+        self.is_layout, original = format != "native", self.originals(format)
         held = {level: Held(entities_of(it), [it]) for level, it in Clone(original).tree().facts.items()}
         self.me, self.other = (Person(Clone.of(original, self.folder / name), copy.deepcopy(held)) for name in "ab")
         self.open()
@@ -442,6 +442,12 @@ class Team(RuleBasedStateMachine):
     @rule(level=levels, action=file_edits, pick=picks)
     def edit_by_hand(self, level, action, pick):
         self.edit_file(self.me.clone, level, action, pick)
+
+    @rule(level=levels, mine=edits, theirs=edits, pick=picks, side=sides)
+    def edit_what_the_file_changes(self, level, mine, theirs, pick, side):
+        self.edit(level, mine, pick, exports=False)
+        self.edit_by_hand(level, theirs, pick)
+        self.merge(level, side, exports=True)
 
     @while_merged
     @rule(level=levels, action=file_edits, pick=picks, how=pulls)

@@ -32,7 +32,7 @@ def story(new_team):
 
 
 def test_conflicts_in_a_stash_a_cherry_pick_and_a_revert(story, counts):
-    story.clone(is_layout=True)
+    story.clone(format="names")
     story.edit_what_they_edit(level="town", mine="gold", theirs="gold", pick=RIDER, how="autostash")
     story.settle(side="theirs")
     story.switch_branch(then="stay")
@@ -46,7 +46,7 @@ def test_conflicts_in_a_stash_a_cherry_pick_and_a_revert(story, counts):
 
 
 def test_an_engines_level_that_was_renamed_and_has_lost_an_entity(story, counts):
-    story.clone(is_layout=True)
+    story.clone(format="names")
     story.rename(what="town", killed_at=None, checks=False)
     story.edit(level="town", action="delete", pick=LAMP, exports=True)
     story.change_places(saves=False, takes_blend=False)
@@ -56,7 +56,7 @@ def test_an_engines_level_that_was_renamed_and_has_lost_an_entity(story, counts)
 
 
 def test_undo_after_a_change_of_units(story, counts):
-    story.clone(is_layout=False)
+    story.clone(format="native")
     story.edit(level="town", action="reach", pick=RIDER, exports=False)
     story.change_project(key="units_per_meter")
     story.undo(times=1)
@@ -65,7 +65,7 @@ def test_undo_after_a_change_of_units(story, counts):
 
 
 def test_a_pull_that_comes_with_a_change_of_units(story, counts):
-    story.clone(is_layout=False)
+    story.clone(format="native")
     story.change_project(key="units_per_meter")
     story.pull_their_edit(level="town", action="reach", pick=RIDER, how="merge")
     story.reopen(saves=False)
@@ -73,7 +73,7 @@ def test_a_pull_that_comes_with_a_change_of_units(story, counts):
 
 
 def test_a_rename_is_reverted_after_more_work(story, counts):
-    story.clone(is_layout=False)
+    story.clone(format="native")
     story.rename(what="field", killed_at=None, checks=False)
     story.pull(how="merge")
     story.edit(level="town", action="gold", pick=RIDER, exports=True)
@@ -83,7 +83,7 @@ def test_a_rename_is_reverted_after_more_work(story, counts):
 
 
 def test_a_kill_between_the_files_of_a_rename(story, counts):
-    story.clone(is_layout=False)
+    story.clone(format="native")
     story.rename(what="field", killed_at=2, checks=False)
     story.edit(level="cave", action="gold", pick=0, exports=True)
     assert (counts["kills in renames"], counts["exported"]) == (1, 1)
