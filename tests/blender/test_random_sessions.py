@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from levelsmith import api
-from levelsmith.scene.exchange.exporting import plan_export
+from levelsmith.scene.exchange.export_plan import plan_export
+from levelsmith.scene.exchange.exporting import prepare_export
 
 from .helpers import duplicate, open_blend, place, save, select, start_over
 
@@ -162,7 +163,7 @@ class Session(RuleBasedStateMachine):
 
     @invariant()
     def ids_are_unique_and_steady_and_nothing_is_lost(self):
-        entities = json.loads(plan_export(bpy.context.scene).text.content)["entities"]
+        entities = json.loads(plan_export(prepare_export(bpy.context.scene)).text.content)["entities"]
         assert len({entity["id"] for entity in entities}) == len(entities)
         for entity in entities:
             assert self.ids.setdefault(entity["position"][0], entity["id"]) == entity["id"]

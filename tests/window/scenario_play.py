@@ -75,9 +75,11 @@ def add_textured_mat(ui, location):
 
 def exported(ui):
     """Every file of every level, as an export would write it now."""
-    plan = ui.module("scene.exchange.exporting").plan_export
+    prepare = ui.module("scene.exchange.exporting").prepare_export
+    plan = ui.module("scene.exchange.export_plan").plan_export
     with ui.context():
-        return {path: content for scene in list(bpy.data.scenes) for path, content in plan(scene).files.items()}
+        exports = [plan(prepare(scene)) for scene in list(bpy.data.scenes)]
+        return {path: content for export in exports for path, content in export.files.items()}
 
 
 def everything(ui):
