@@ -1,6 +1,6 @@
-"""A digest of all that the glTF exporter reads, so that it need not run again for the same art.
+"""Digests that tell whether a level's art has changed.
 
-It is taken from the data itself at each export, never from Blender's reports of edits, which scripts don't cause.
+They are taken from the data itself, never from Blender's reports of edits, which scripts don't cause.
 """
 
 import hashlib
@@ -12,11 +12,14 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from .matrices import Array
+from .columns import points_of
+from .matrices import Array, world_matrices
+from .members import Member
 
 _MOST_PIXELS = 4096 * 4096
 """Reading more than these from memory takes longer than exporting them."""
 _NUMBER_TYPES = {"FLOAT": np.float32, "INT": np.int32, "BOOLEAN": np.bool_}
+_PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
 _PASSED_OVER = frozenset(
     (
         "rna_type",
@@ -34,7 +37,7 @@ class _UnknownError(Exception):
 
 
 def digest_of(name: str, pieces: Iterable[tuple[str, bpy.types.Mesh, Array]]) -> bytes | None:
-    """Return None if the exporter has to run in any case."""
+    """Cover all that the glTF exporter reads, so that it need not run again. None if it has to in any case."""
     digest = _Digest()
     digest.add(name, bpy.context.preferences.addons.keys())  # Other add-ons can hook into the exporter.
     try:
@@ -46,6 +49,34 @@ def digest_of(name: str, pieces: Iterable[tuple[str, bpy.types.Mesh, Array]]) ->
     except (_UnknownError, OSError):
         return None
     return digest.hash.digest()
+
+
+def quick_digest(scene: bpy.types.Scene, members: list[Member]) -> str:
+    """Cover places, vertices, modifiers and the choice of materials: what needs no evaluating and no file.
+
+    Level records keep it between sessions, so a change to what it covers marks every level as unexported.
+    """
+    art = sorted(members, key=lambda member: (member.obj.name, member.id_prefix))
+    digest = hashlib.sha256((world_matrices(scene, art).round(4) + 0.0).tobytes())
+    for obj in dict.fromkeys(member.obj for member in art):
+        materials = [slot.name for slot in obj.material_slots]
+        digest.update(
+            repr((obj.name, materials, [_modifier_settings(modifier) for modifier in obj.modifiers])).encode()
+        )
+        if obj.type == "MESH":
+            digest.update(points_of(obj.data).tobytes() + str(len(obj.data.loops)).encode())
+        else:
+            digest.update(repr(obj.dimensions[:]).encode())
+    return digest.hexdigest()
+
+
+def _modifier_settings(modifier: bpy.types.Modifier) -> list[object]:
+    values = (
+        getattr(modifier, spec.identifier)
+        for spec in modifier.bl_rna.properties
+        if spec.type in _PLAIN_TYPES and not spec.is_readonly and spec.identifier not in ("is_active", "show_expanded")
+    )
+    return [sorted(value) if isinstance(value, set) else np.asarray(value).tolist() for value in values]
 
 
 class _Digest:

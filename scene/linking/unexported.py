@@ -1,26 +1,21 @@
 """Tells whether a level has changes that its file lacks. Comparing walks the level, so verdicts are kept."""
 
-import hashlib
-
 import bpy
-import numpy as np
 
 from ...core.cache import UNTIL_UNDO
 from ...core.errors import LevelError
 from ...core.project import Project
 from ...exporters.overwriting import fingerprint
 from .. import levels, storage
-from ..columns import points_of
 from ..exchange import export_history, level_link, level_record, syncing
 from ..exchange.level_record import Record
-from ..matrices import world_matrices
+from ..geometry_digest import quick_digest
 from ..members import Member, art_members
 from ..runtime.lifecycle import Update
 from .project_levels import KnownLevel, ProjectLevels
 
 _MOST_COMPARED = 5000
 """In a level with more objects, an edit sets the mark without a comparison, which would be felt."""
-_PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
 
 _verdicts: dict[int, tuple[object, bool]] = UNTIL_UNDO.keep({})
 """By scene: what else the verdict depends on, and the verdict."""
@@ -55,7 +50,7 @@ def note_edit(scene: bpy.types.Scene) -> None:
 def note_export(scene: bpy.types.Scene, art: list[Member]) -> None:
     project = levels.project_of(scene)
     if project.root:
-        digests = _art_digest(scene, art), _glb_digest(scene, project)
+        digests = quick_digest(scene, art), _glb_digest(scene, project)
         with level_record.editing(project.root, scene.levelsmith.level_id) as record:
             record.art, record.glb = digests
             record.is_unexported = False
@@ -114,7 +109,7 @@ def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
     if not scene.levelsmith.owns_geometry and storage.get_field(scene, "geometry"):
         return False  # Another .blend makes it.
     members = art_members(scene)
-    art, glb = _art_digest(scene, members), _glb_digest(scene, project)
+    art, glb = quick_digest(scene, members), _glb_digest(scene, project)
     record = level_record.read(project.root, scene.levelsmith.level_id)
     if record.art and record.glb == glb:
         return record.art != art
@@ -137,26 +132,3 @@ def _glb_digest(scene: bpy.types.Scene, project: Project) -> str:
     except (OSError, ValueError, LevelError):
         return ""
     return fingerprint(content[content.find(b"BIN\0") :]) if content else ""
-
-
-def _art_digest(scene: bpy.types.Scene, members: list[Member]) -> str:
-    """Cover places, vertices, modifiers and the choice of materials: a fraction of the cost of making the .glb."""
-    art = sorted(members, key=lambda member: (member.obj.name, member.id_prefix))
-    digest = hashlib.sha256((world_matrices(scene, art).round(4) + 0.0).tobytes())
-    for obj in dict.fromkeys(member.obj for member in art):
-        materials = [slot.name for slot in obj.material_slots]
-        digest.update(repr((obj.name, materials, [_settings(modifier) for modifier in obj.modifiers])).encode())
-        if obj.type == "MESH":
-            digest.update(points_of(obj.data).tobytes() + str(len(obj.data.loops)).encode())
-        else:
-            digest.update(repr(obj.dimensions[:]).encode())
-    return digest.hexdigest()
-
-
-def _settings(modifier: bpy.types.Modifier) -> list[object]:
-    values = (
-        getattr(modifier, spec.identifier)
-        for spec in modifier.bl_rna.properties
-        if spec.type in _PLAIN_TYPES and not spec.is_readonly and spec.identifier not in ("is_active", "show_expanded")
-    )
-    return [sorted(value) if isinstance(value, set) else np.asarray(value).tolist() for value in values]
