@@ -111,10 +111,11 @@ class Box:
 
     def along_axes(self, direction: Vec3) -> Vec3:
         x, y, z = self.axes
-        return direction if self.axes is UNIT_AXES else (dot(direction, x), dot(direction, y), dot(direction, z))
+        return (dot(direction, x), dot(direction, y), dot(direction, z))
 
     def to_local(self, point: Vec3) -> Vec3:
-        return self.along_axes(subtract(point, self.center))
+        offset = subtract(point, self.center)
+        return offset if self.axes is UNIT_AXES else self.along_axes(offset)
 
     def to_world(self, local: Vec3) -> Vec3:
         x, y, z = map(scaled, self.axes, local)
