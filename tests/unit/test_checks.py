@@ -165,12 +165,6 @@ def test_stacked_entities():
     assert found([WALL, one("collider", "copy", (0, 1, 0), size=[4, 2, 1])]) == [("stacked", "copy")]
 
 
-def test_groups_and_props_that_differ_in_the_engines_own_values_are_not_stacked():
-    assert found([one("prop", "a"), one("prop", "b", parent="a"), one("prop", "c", parent="b")]) == []
-    assert found([one("prop", name, components={"Health": {"max": max}}) for name, max in (("a", 1), ("b", 2))]) == []
-    assert found([Entity(name, "prop", name, extras={"definition": name}) for name in "ab"]) == []
-
-
 def test_the_copy_to_delete_is_the_one_that_nothing_links_to():
     assert found([one("spawner", "a"), one("spawner", "b"), one("chest", "c", guard=ref("town.b"))]) == [
         ("stacked", "a")

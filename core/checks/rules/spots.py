@@ -117,19 +117,11 @@ def _on_one_spot(entities: list[Entity], tolerance: float) -> Iterator[tuple[Ent
                 cells[key].append(entity)
 
 
-def _groups(subject: Subject) -> set[str]:
-    """Return the ids of the props that only hold other entities."""
-    parents = {entity.parent for entity in subject.level.entities}
-    return {prop.id for prop in subject.of_kind("prop") if prop.id in parents and not subject.value(prop, "model")}
-
-
 def _is_meant(a: Entity, b: Entity, subject: Subject) -> bool:
     """A child sits on its parent, boxes of different shapes make up one, and a pool's template is not in the world."""
     if a.parent == b.id or b.parent == a.id or POOL in a.components or POOL in b.components:
         return True
-    if a.kind == "prop" and (a.components, a.extras) != (b.components, b.extras):  # Such as a fog and its floor.
-        return True
-    if a.kind == "prop" and not subject.memo(_groups).isdisjoint((a.id, b.id)):
+    if a.kind == "prop" and a.components.keys() != b.components.keys():  # Such as an engine's fog and its floor.
         return True
     kind = subject.project.kind(a.kind)
     return a.kind in _VOLUMES and math.dist(EntityBox.of(a, kind).reach(), EntityBox.of(b, kind).reach()) > _SAME_SPOT
