@@ -110,5 +110,5 @@ def refresh_imported(event: SimpleNamespace) -> None:
 
 
 def refresh_edited(update: Update) -> None:
-    if levels.is_level(update.scene):
+    if levels.is_level(update.scene) and update.edited:
         refresh(update.edited, update.scene)
