@@ -98,6 +98,9 @@ class Assembly:
         data, node, nested = self.entries[member], member.node, self.container.nested
         if nested:
             stored = value_at(node.data, nested) if node else None
+            if node is None and value_at(data, nested):  # It was modelled on an entry whose children stay there.
+                empty: Raw = {} if self.container.keyed_by else []
+                data = with_value(data, nested, empty) if self._siblings.all_have(nested) else without_key(data, nested)
             inner = self._filled(stored, member, depth + 1)
             if inner or has_key(data, nested):
                 data = with_value(data, nested, value_at(data, nested) if inner is None else inner)

@@ -1,6 +1,7 @@
 """Merging, comparing and checking files with hierarchies, maps by id and several scenes."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from levelsmith.core.errors import LevelError
 from levelsmith.core.links import LevelRename
 from levelsmith.core.project_file import project_for
 from levelsmith.core.replacing import Replacement
-from levelsmith.exporters.level_files import levels_in
+from levelsmith.exporters.level_files import levels_in, render_level
 from levelsmith.exporters.level_renaming import plan_rename
 from levelsmith.exporters.project_levels import Rewrite, plan_rewrites, read_project_files, write_rewrites
 
@@ -194,3 +195,11 @@ def test_a_scene_that_has_no_place_for_a_name_is_not_renamed():
     with pytest.raises(LevelError, match=r'"world C" was not renamed: .*world\.json has no place for its name'):
         rename(project_for(Path().absolute()), 1, "Mine")
     assert data_of(FILE) == TWO
+
+
+def test_a_copy_of_a_nested_parent_has_none_of_its_children():
+    write({"levelsmith.toml": NESTED, FILE: YARD})
+    (file,) = levels_in(Path(FILE).absolute())
+    entities = [*file.level.entities, replace(file.level.entities[0], id="new", name="Wagon")]
+    text = render_level(replace(file.level, entities=entities), file.format, file, Path(FILE), file.source.project).text
+    assert json.loads(text.content)["nodes"][2] == {"name": "Wagon", "position": [10, 0, 0]}  # As the leaf, Wheel.
