@@ -13,6 +13,7 @@ from ...core.project import PROJECT_FILE_NAME, Project
 from ...core.project_file import project_for
 from ...exporters.comparing.file_merge import REGISTRIES
 from ...exporters.formats import format_named
+from ...exporters.native import JSON_FORMAT, YAML_FORMAT, NativeFormat
 from ...exporters.project_levels import level_paths
 from ..reporting import DONE, CallError
 
@@ -55,7 +56,9 @@ def _attribute_lines(project: Project) -> list[str]:
         raise LevelError(f"The levels folder, {folder}, lies outside the project. Put the attributes there by hand")
     literal = re.sub(r"([*?\[\\\"])", r"\\\1", "".join(f"/{part}" for part in folder.parts)).replace(" ", "[[:space:]]")
     format = format_named(project.format, project)
-    suffixes = dict.fromkeys([*format.suffixes, *(path.suffix for path in level_paths(project))])
+    # A project may go from JSON to YAML on one branch, long after this was run.
+    usual = (*JSON_FORMAT.suffixes, *YAML_FORMAT.suffixes) if isinstance(format, NativeFormat) else format.suffixes
+    suffixes = dict.fromkeys([*usual, *(path.suffix for path in level_paths(project))])
     levels = [f"{literal}/*{suffix} merge=levelsmith diff=levelsmith" for suffix in suffixes]
     if ".hvescn" in suffixes:
         levels += [f"*{suffix} merge=levelsmith" for suffix in REGISTRIES]

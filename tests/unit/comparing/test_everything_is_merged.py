@@ -164,3 +164,10 @@ def test_a_field_that_one_branch_renames_is_renamed_in_the_others_work(command, 
     branch_out(*((renaming, adding) if we_rename else (adding, renaming)))
     assert git(command, "theirs", check=False).returncode == 0
     assert json.dumps(data_of(FILE)) == json.dumps(town(box={"coins": 20}, hoard={"coins": 500}))
+
+
+def test_levels_are_still_merged_after_a_change_to_yaml():
+    name, base = "levels/town.yaml", "levelsmith: 1\nname: town\nwind: 1\nrain: 1\n"
+    start('format = "json"', {})
+    commit({"levelsmith.toml": 'format = "yaml"', name: base})
+    merges_both(name, base, [("wind: 1", "wind: 2")], [("rain: 1", "rain: 3")])
