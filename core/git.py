@@ -37,10 +37,9 @@ def git_folder(folder: Path) -> Path:
     return Path(os.fsdecode(git(folder, "rev-parse", "--absolute-git-dir").stdout.rstrip(b"\r\n")))
 
 
-def blob_in(commit: str, path: Path) -> str:
-    """Return the id of a file's content in a commit, or nothing."""
-    found = git(path.parent, "rev-parse", "--verify", "--quiet", f"{commit}:./{path.name}", statuses=(0, 1))
-    return found.stdout.decode().strip()
+def _has_blob(commit: str, blob: str, folder: Path) -> bool:
+    """Tell whether a commit has this content in a folder. Either side may have renamed the file."""
+    return blob in words(folder, "ls-tree", commit)
 
 
 def unmerged_files(folder: Path) -> dict[Path, dict[int, str]]:
@@ -61,13 +60,13 @@ def is_own_work(blob: str, path: Path) -> bool:
         return True
     stashes = words(path.parent, "stash", "list", "--format=%H")
     stashes += ["MERGE_AUTOSTASH"] * (notes / "MERGE_AUTOSTASH").exists()
-    return any(blob_in(stash, path) == blob != blob_in(f"{stash}^", path) for stash in stashes)
+    return any(_has_blob(it, blob, path.parent) and not _has_blob(f"{it}^", blob, path.parent) for it in stashes)
 
 
 def commit_with(blob: str, path: Path) -> str | None:
     """Return a commit in which a file has this content: if possible the one that is being merged."""
     merging = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
-    if found := next((commit for commit in merging if blob_in(commit, path) == blob), None):
+    if found := next((commit for commit in merging if _has_blob(commit, blob, path.parent)), None):
         return found
-    search = ["log", "--all", "--no-patch", "--format=%H", "--max-count=4", f"--find-object={blob}", "--", path.name]
-    return next((commit for commit in words(path.parent, *search) if blob_in(commit, path) == blob), None)
+    search = ["log", "--all", "--no-patch", "--format=%H", "--max-count=4", f"--find-object={blob}", "--", "."]
+    return next((commit for commit in words(path.parent, *search) if _has_blob(commit, blob, path.parent)), None)

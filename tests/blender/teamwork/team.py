@@ -488,7 +488,7 @@ class Team(RuleBasedStateMachine):
     @rule(back=st.integers(0, 2))
     def revert(self, back):
         self.me.clone.commit()
-        if commits := self.me.clone.lines("rev-list", "--min-parents=1", "--max-parents=1", "HEAD"):
+        if commits := self.me.clone.lines("rev-list", "--topo-order", "--min-parents=1", "--max-parents=1", "HEAD"):
             self.start("revert", commits[back % len(commits)])
 
     def stash(self):

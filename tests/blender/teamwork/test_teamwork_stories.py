@@ -87,3 +87,18 @@ def test_a_kill_between_the_files_of_a_rename(story, counts):
     story.rename(what="field", killed_at=2, checks=False)
     story.edit(level="cave", action="gold", pick=0, exports=True)
     assert (counts["kills in renames"], counts["exported"]) == (1, 1)
+
+
+def test_a_stash_with_a_renamed_level_goes_to_a_branch_that_lacks_a_fields_rename(story, counts):
+    story.clone(format="native")
+    story.edit_by_hand(level="town", action="x", pick=LAMP)  # Git must find the file alike after later edits by hand.
+    story.switch_branch(then="merge")
+    story.rename(what="field", killed_at=None, checks=False)
+    story.switch_branch(then="stay")
+    story.edit_by_hand(level="town", action="gold", pick=RIDER)
+    story.switch_branch(then="stay")
+    story.rename(what="town", killed_at=None, checks=False)
+    story.edit_by_hand(level="town", action="x", pick=STATUE)
+    story.switch_branch(then="stash")
+    story.reload(level="town")
+    assert counts["git pop"] == 1

@@ -121,3 +121,12 @@ def test_a_clone_without_the_driver(capsys):
     assert CONFLICT in checked(capsys)[0]
     unmerged().settle(())
     assert (data_of(FILE), text_of(f"{FILE}.orig")) == (town(1.5, count=4)[FILE], with_markers)
+
+
+def test_a_stash_is_mine_even_if_they_renamed_the_file():
+    write(town(1.5))
+    git("stash")
+    git("mv", FILE, "levels/city.json")
+    commit({"levels/city.json": town(9.5)[FILE]})
+    assert git("stash", "pop", check=False).returncode == 1
+    assert data_of("levels/city.json") == town(1.5)[FILE]
