@@ -1,15 +1,15 @@
 """The scripting interface: `bpy.context.window_manager.levelsmith.api`, or with pip `from levelsmith import api`."""
 
 from .core.errors import LevelError, ReadError
-from .core.level import Entity, Level
+from .core.model.level import Entity, Level
 from .exporters.format import Format, LevelFile, Source, Written
 from .exporters.formats import register_format, unregister_format
 from .exporters.syntax import JSON, SJSON, YAML
+from .scene.editing.components import get_components, remove_component, set_component
+from .scene.editing.field_access import get_field, set_field
+from .scene.editing.value_editing import get_setting, set_setting
 from .scene.events import subscribe, unsubscribe
-from .scene.values.components import get_components, remove_component, set_component
-from .scene.values.editing import get_setting, set_setting
-from .scene.values.field_access import get_field, set_field
-from .scene.values.tags import get_tags, set_tags
+from .scene.storage.tags import get_tags, set_tags
 
 __all__ = [
     "JSON",

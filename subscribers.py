@@ -3,34 +3,36 @@
 Within a list, what changes the scene comes before what takes note of the result.
 """
 
-from .scene import applying, console, events, file_steps, full_undo, identity, open_and_save, preparing, primitives
+from .scene import events
 from .scene.checks import live
 from .scene.content import arrivals, listing
-from .scene.exchange import comparison, export_history, maps
-from .scene.linking import level_watch, link_index, unexported
-from .scene.models import library
-from .scene.models import watching as models
+from .scene.editing import applying, primitives
+from .scene.migration import map_kinds, preparing, world
+from .scene.models import library, model_updates
+from .scene.objects import selection
+from .scene.play import console
 from .scene.play import session as play
-from .scene.runtime import lifecycle
+from .scene.project import open_and_save, watching
+from .scene.reading import link_index
+from .scene.runtime import file_steps, full_undo, lifecycle
+from .scene.storage import export_history, overrides, unique_ids
+from .scene.sync import comparison, unexported
 from .scene.tiles import following as tiles
-from .scene.tiles import layers
-from .scene.tiles import session as tile_tool
-from .scene.values import overrides, world
-from .scene.viewport import index, selection
-from .ui import changed_file_panel
+from .scene.tiles import layers, painting
+from .scene.viewport import index
+from .ui import team_panels, toolbar
 from .ui.browsing import content_cache, prefabs
-from .ui.tools import toolbar
 
 _AFTER_UNDO_OR_REDO = (
     selection.move_cursors_to_picked_points,
     # The step that brought or copied an object may have been stored before that got its own id.
     arrivals.take_in_again,
-    identity.settle_all,
+    unique_ids.settle_all,
     file_steps.follow_undo,
-    models.update_models,  # The kinds that name the models are in the project file, which may just have changed.
+    model_updates.update_models,  # The kinds that name the models are in the project file, which may just have changed.
     live.note_edit,
     comparison.note_edit,
-    tile_tool.forget_selection,
+    painting.forget_selection,
     full_undo.after_undo,
 )
 
@@ -39,13 +41,13 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
     after_update=(
         overrides.restore_noted_edits,
         arrivals.take_in_added,  # It may make the scene a level, and renews ids that go together.
-        identity.settle_added,
+        unique_ids.settle_added,
         primitives.refresh_edited,
         index.note_update,
         link_index.note_update,
         listing.note_update,
         unexported.note_update,
-        models.note_update,
+        model_updates.note_update,
         live.note_update,
         lambda _update: comparison.note_edit(),
         prefabs.note_update,
@@ -65,8 +67,8 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         overrides.restore_stored_edits,  # Before anything reads the entities.
         arrivals.note_loaded,
         open_and_save.after_load,
-        models.update_after_load,
-        tile_tool.forget_selection,
+        model_updates.update_after_load,
+        painting.forget_selection,
         toolbar.redraw_on_tool_change,
     ),
     before_save=(
@@ -75,25 +77,25 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         lambda _path: library.remove_unused(),
         play.restore_viewport,
     ),
-    after_save=(maps.hand_over_after_save, play.clear_viewport, export_history.after_save, level_watch.note_save),
+    after_save=(map_kinds.hand_over_after_save, play.clear_viewport, export_history.after_save, watching.note_save),
     after_failed_save=(play.clear_viewport,),
     before_append=(overrides.note_edits,),
     after_append=(overrides.restore_noted_edits, arrivals.note_appended),
     file_watch=(
         preparing.follow_project_file,
-        level_watch.look_at_files,
+        watching.look_at_files,
         tiles.look_at_project,
-        lambda _scene: models.update_models(),
-        changed_file_panel.look_at_file,
+        lambda _scene: model_updates.update_models(),
+        team_panels.look_at_file,
         live.look_at_files,
         content_cache.look_at_files,
     ),
 )
 
 _EDITOR_EVENTS: dict[str, tuple[events.Subscriber, ...]] = {
-    "entity_placed": (models.show_placed,),
+    "entity_placed": (model_updates.show_placed,),
     "after_import": (
-        models.show_imported,
+        model_updates.show_imported,
         primitives.refresh_imported,
         lambda event: world.follow(event.scene),
         lambda _event: link_index.forget_scenes(),

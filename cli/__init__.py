@@ -16,8 +16,7 @@ from typing import NoReturn
 from ..core.errors import LevelError
 from ..core.names import without_controls
 from . import commands
-from .progress_line import showing_progress
-from .reporting import NOT_DONE, WRONG_CALL, fail, printing_plain_text
+from .reporting import NOT_DONE, WRONG_CALL, fail, printing_plain_text, showing_progress
 
 _INTERRUPTED = 130
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.errors import LevelError, ReadError
-from ..core.files import find_blends
-from ..core.project_file import project_for
+from ..core.files.disk import find_blends
+from ..core.project_file.loading import project_for
 from ..exporters.formats import format_named
 from . import blender
-from .claims import Claims
+from .paths import Claims
 from .reporting import CallError
 
 if TYPE_CHECKING:
-    from ..scene.exchange.export_plan import Export
+    from ..scene.sync.export_plan import Export
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,12 @@ def export_blends(paths: Iterable[Path], options: Options) -> Iterator[Exported 
 def _export_blend(
     blend: Path, options: Options, claims: Claims, needs_a_level: bool
 ) -> Iterator[Exported | LevelError]:
-    from ..scene import levels, open_and_save, projects
-    from ..scene.exchange import level_link
-    from ..scene.exchange.export_plan import plan_export
-    from ..scene.exchange.export_writing import write_export
-    from ..scene.exchange.exporting import prepare_export
+    from ..scene import projects
+    from ..scene.project import open_and_save
+    from ..scene.storage import levels, own_file
+    from ..scene.sync.export_plan import plan_export
+    from ..scene.sync.export_writing import write_export
+    from ..scene.sync.exporting import prepare_export
 
     if options.format_name:
         try:
@@ -73,7 +74,7 @@ def _export_blend(
         raise LevelError(f"{blend} holds no level. Place an entity in it, or export it once from Blender")
     for scene in scenes:
         project = projects.require(scene)
-        has_place = project.root or level_link.linked_file(scene, project)
+        has_place = project.root or own_file.linked_file(scene, project)
         folder = options.output or (None if has_place else blend.parent / project.levels)
         try:
             job = prepare_export(scene, folder=folder, format_name=options.format_name, force=options.force)

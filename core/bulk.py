@@ -1,11 +1,25 @@
-"""Work on a whole column of values at once. A loop that stays inside `map` and `zip` is several times as quick."""
+"""For work on every entity: a column of values at a time, and with Python's collector kept out."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """Building a large tree sets off collections that find nothing, and can double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Memo(dict[K, T]):

@@ -27,7 +27,7 @@ from building import (
 from game_harbour import harbour
 
 from levelsmith import api
-from levelsmith.scene import storage
+from levelsmith.scene.storage import id_properties
 
 Prefabs = dict[str, bpy.types.Collection]
 
@@ -95,7 +95,7 @@ def meadow(color: str, size: int, sky: Point) -> None:
     edges(size, size)
     sun = place("light", "Sun", (-half, half, 6), type="directional", color=[1, 0.96, 0.88], intensity=3)
     sun.rotation_euler = (math.radians(45), 0, math.radians(30))
-    storage.put_field(bpy.context.scene, "clear_color", list(sky))
+    id_properties.put_field(bpy.context.scene, "clear_color", list(sky))
 
 
 def path(low: tuple[float, float], high: tuple[float, float], color: str = "Path") -> None:
@@ -247,8 +247,8 @@ def crypt(prefabs: Prefabs) -> bpy.types.Object:
     collider("Chest Body", (-0.5, 6.7, 0.4), (0.5, 7.3, 1.05))
     place("trigger", "Treasure", (0, 6, 1.4), size=[2, 2, 1], event="win", once=True)
     coins((4.75, 6.5, 0.5), (-4.25, 5, 0.5))
-    storage.put_field(bpy.context.scene, "clear_color", [0.05, 0.05, 0.08])
-    storage.put_field(bpy.context.scene, "ambient_strength", 0.4)
+    id_properties.put_field(bpy.context.scene, "clear_color", [0.05, 0.05, 0.08])
+    id_properties.put_field(bpy.context.scene, "ambient_strength", 0.4)
     return place("door", "Way Out", (0, -7.75, 1), heading=180, size=[1.5, 2, 0.25])
 
 

@@ -13,11 +13,12 @@ from mathutils import Euler
 import levelsmith
 from levelsmith import api
 from levelsmith.core.colors import from_hex, to_linear
-from levelsmith.core.ids import id_from
-from levelsmith.core.project import PROJECT_FILE_NAME
-from levelsmith.scene import entities, levels, projects, storage
-from levelsmith.scene.preparing import prepare
+from levelsmith.core.model.ids import id_from
+from levelsmith.core.project.settings import PROJECT_FILE_NAME
+from levelsmith.scene import projects
+from levelsmith.scene.migration.preparing import prepare
 from levelsmith.scene.solid import solids
+from levelsmith.scene.storage import entities, id_properties, levels
 
 Point = tuple[float, float, float]
 
@@ -83,7 +84,7 @@ def bound_grid(width: int, depth: int | None = None) -> None:
 def place(kind: str, name: str, location: Point, heading: float = 0, **fields: object) -> bpy.types.Object:
     bpy.ops.levelsmith.place(kind=kind, name=name, location=location, heading=math.radians(heading))
     obj = bpy.context.object
-    storage.put(obj, entities.ID, id_from(obj.name))  # Not a random one, so that building again changes no line.
+    id_properties.put(obj, entities.ID, id_from(obj.name))  # Not a random one, so that building again changes no line.
     entities.remember_name(obj, obj.name)
     for field, value in fields.items():
         api.set_field(obj, field, value)
@@ -109,7 +110,7 @@ def collider(name: str, low: Point, high: Point) -> None:
 
 def make_solid(obj: bpy.types.Object, walkable: bool = False) -> None:
     """Have a collider worked out from a mesh at each export."""
-    storage.put(obj, entities.ID, id_from(obj.name))
+    id_properties.put(obj, entities.ID, id_from(obj.name))
     solids.set_solidity(bpy.context.scene, [obj], solids.FLOOR if walkable else solids.WALL)
 
 
@@ -128,7 +129,7 @@ def prefab(name: str) -> Iterator[bpy.types.Collection]:
 def instance(of: bpy.types.Collection, location: Point, heading: float = 0, scale: float = 1) -> bpy.types.Object:
     obj = bpy.data.objects.new(of.name, None)
     obj.instance_type, obj.instance_collection, obj.empty_display_size = "COLLECTION", of, 0.15
-    storage.put(obj, entities.ID, id_from(obj.name))  # Or it gets a random one on arriving in the level.
+    id_properties.put(obj, entities.ID, id_from(obj.name))  # Or it gets a random one on arriving in the level.
     obj.location, obj.rotation_euler.z, obj.scale = location, math.radians(heading), (scale,) * 3
     bpy.context.scene.collection.objects.link(obj)
     return obj

@@ -5,7 +5,7 @@ import math
 import bpy
 from building import Point, bound_grid, instance, place
 
-from levelsmith.scene import storage
+from levelsmith.scene.storage import id_properties
 
 Cell = tuple[int, int]
 
@@ -60,5 +60,5 @@ def harbour(prefabs: dict[str, bpy.types.Collection]) -> bpy.types.Object:
     place("light", "Harbour Sun", (-10, -10, 7), type="directional", intensity=3).rotation_euler.x = math.radians(40)
     camera = place("camera", "Isometric View", (14, -14, 14), projection="orthographic", ortho_height=20, active=True)
     camera.rotation_euler = (math.atan(math.sqrt(2)), 0, math.radians(45))
-    storage.put_field(bpy.context.scene, "clear_color", [0.62, 0.78, 0.9])
+    id_properties.put_field(bpy.context.scene, "clear_color", [0.62, 0.78, 0.9])
     return place("door", "Forest Road", (-9.75, -0.5, 1), heading=90)

@@ -9,11 +9,11 @@ from pathlib import Path
 from ..core.comparing.diff import Change, diff_levels
 from ..core.comparing.merge import Merged, merge_levels
 from ..core.errors import ReadError
-from ..core.files import Text
-from ..core.ids import id_from
-from ..core.level import Level
-from ..core.project import Project
-from ..core.space import Space
+from ..core.files.disk import Text
+from ..core.geometry.space import Space
+from ..core.model.ids import id_from
+from ..core.model.level import Level
+from ..core.project.settings import Project
 from ..core.values import Value, spell
 from .syntax import Document, Syntax
 from .values import KeyPath

@@ -5,9 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from ..core.errors import LevelError, ReadError, suggest
-from ..core.project import Project
-from ..core.project_file import default_project
-from ..core.sections.formats import BUILT_IN_LAYOUTS, WRITTEN_IN_CODE, Layouts
+from ..core.project.sections.formats import BUILT_IN_LAYOUTS, WRITTEN_IN_CODE, Layouts
+from ..core.project.settings import Project
+from ..core.project_file.loading import default_project
 from .editors.ldtk.format import LdtkFormat
 from .editors.tiled.format import TiledFormat
 from .engines.babylon import BabylonFormat

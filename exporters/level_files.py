@@ -7,14 +7,15 @@ from functools import cache
 from pathlib import Path
 
 from ..core import progress
-from ..core.conversion import convert_level
+from ..core.edits.relabelling import with_refs
+from ..core.edits.space_conversion import convert_level
 from ..core.errors import ReadError
-from ..core.files import Text, read_text
-from ..core.level import Level, Ref
-from ..core.project import Project
-from ..core.project_file import find_project_file, load_project, project_for
-from ..core.relabelling import with_refs
-from ..core.sections.formats import Layouts
+from ..core.files.disk import Text, read_text
+from ..core.model.ids import id_from
+from ..core.model.level import Level, Ref
+from ..core.project.sections.formats import Layouts
+from ..core.project.settings import Project
+from ..core.project_file.loading import find_project_file, load_project, project_for
 from .editors.base import MapFormat
 from .format import SCENE_MARK, Format, LevelFile, Package, Source
 from .formats import FORMATS, format_named, recognise
@@ -73,6 +74,11 @@ def _recognised(source: Source) -> tuple[Source, Format]:
             if format.name in visitor.project.section(Layouts).own:
                 return visitor, format
     return source, recognise(source)
+
+
+def has_own_id(file: LevelFile) -> bool:
+    """Where a file states no id, the level's is made from its name, and so changes with it."""
+    return file.level.id != id_from(file.level.name)
 
 
 def levels_in(path: Path, project: Project | None = None, map_project: Project | None = None) -> list[LevelFile]:

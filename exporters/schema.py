@@ -2,11 +2,11 @@
 
 from urllib.parse import quote
 
-from ..core.fields import Field, title
-from ..core.project import Project
-from ..core.space import HANDEDNESS, UP_AXES
+from ..core.geometry.space import HANDEDNESS, UP_AXES
+from ..core.model.fields import Field, title
+from ..core.project.settings import Project
 from ..core.values import Values, as_map
-from .native_reading import LEVEL_VERSION
+from .native import LEVEL_VERSION
 
 _TEXT: Values = {"type": "string"}
 _NAME: Values = {"type": "string", "minLength": 1}

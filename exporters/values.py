@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ..core.errors import ReadError
-from ..core.numbers import are_numbers, is_number
-from ..core.rotations import Quat, quat
+from ..core.geometry.numbers import are_numbers, is_number
+from ..core.geometry.rotations import Quat, quat
 from ..core.values import Value, Values, spell
 from ..core.vectors import Vec3, vec3
 from .syntax import Document

@@ -8,11 +8,11 @@ from ..core.cache import UNTIL_EDIT
 from ..core.errors import LevelError
 from ..core.gestures.blockout import BLOCK, MESHES
 from ..operators.blockout import DraftDrag
-from ..scene import levels
 from ..scene.feedback import gesture, redraw_viewports
-from ..scene.members import Member
+from ..scene.objects.members import Member
 from ..scene.runtime import scheduler
 from ..scene.solid import solids
+from ..scene.storage import levels
 from .overlay import world_layer
 from .shapes import CUBE_LINES, transformed
 from .sketch import Sketch, blended

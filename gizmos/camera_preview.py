@@ -6,8 +6,8 @@ from gpu_extras.presets import draw_texture_2d
 from mathutils import Matrix
 
 from ..core.cache import UNTIL_EDIT, UNTIL_UNREGISTER
-from ..core.sections.camera import Camera
-from ..scene import entities, levels
+from ..core.project.sections.camera import Camera
+from ..scene.storage import entities, levels
 from .labels import Labels
 from .overlay import screen_layer
 from .shapes import loop, rectangle

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..core.cache import UNTIL_LOAD
 from ..core.comparing.diff import Change
-from ..core.level import Entity
-from ..core.project import Project
+from ..core.model.level import Entity
+from ..core.project.settings import Project
 from ..core.vectors import ONES, Vec3
-from ..scene import levels
-from ..scene.entity_matrix import matrix_of
-from ..scene.exchange import comparison
+from ..scene.objects.decomposing import matrix_of
+from ..scene.storage import levels
+from ..scene.sync import comparison
 from .overlay import world_layer
 from .shapes import CUBE_LINES, CUBE_TRIANGLES, transformed
 from .sketch import Sketch, blended

@@ -6,7 +6,7 @@ from enum import IntEnum
 import bpy
 import numpy as np
 
-from ..scene.matrices import Array
+from ..scene.objects.matrices import Array
 
 _PIXELS_PER_METER = np.array((4.5, 14, 24))
 """Where each `Detail` gives way to the next."""

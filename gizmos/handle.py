@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 from ..core.cache import UNTIL_UNREGISTER
 from ..core.vectors import Vec3, cross
 from ..scene.feedback import gesture
-from ..scene.matrices import Array
+from ..scene.objects.matrices import Array
 from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer

@@ -7,7 +7,7 @@ import blf
 import numpy as np
 
 from ..core.vectors import Vec3
-from ..scene.matrices import Array
+from ..scene.objects.matrices import Array
 from .shapes import rectangle
 from .sketch import WHITE, Sketch, blended, ui_scale
 

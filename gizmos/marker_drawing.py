@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..core.vectors import vec3
-from ..scene.matrices import Array
+from ..scene.objects.matrices import Array
 from ..scene.viewport.markers import Marker
 from .shapes import (
     CUBE_LID,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.vectors import Vec3
-from ..scene.matrices import Array
+from ..scene.objects.matrices import Array
 
 
 def transformed(points: ArrayLike, matrix: Array) -> Array:

@@ -1,8 +1,12 @@
-"""Collects coloured lines and triangles without the GPU, and draws them in batches."""
+"""Collects coloured lines and triangles without the GPU, and draws them in batches.
 
-from collections.abc import Iterable, Iterator
+Blender's own convert the colour of every pixel, and work out each line six times. These do neither.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 
 import bpy
 import gpu
@@ -11,9 +15,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core.colors import to_linear
 from ..core.vectors import Vec3
-from ..scene.matrices import Array
-from .shaders import FLAT, LINE, batch_for, compiled
+from ..scene.objects.matrices import Array
 from .shapes import fan, loop
+
+_LENGTHS = {"FLOAT": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
 Color = tuple[float, float, float, float]
 
@@ -25,6 +30,86 @@ HAIRLINE = 0
 
 _SIDES = np.array((1, -1), np.float32)
 _QUAD = np.array((0, 1, 2, 2, 1, 3), np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """Each declaration is a type and a name, such as "VEC3 pos". The fragment shader sets `result`."""
+
+    name: str
+    attributes: tuple[str, ...]
+    passed_on: tuple[str, ...]
+    vertex: str
+    fragment: str
+    uniforms: tuple[str, ...] = ()
+    samplers: tuple[str, ...] = ()
+
+
+_FLAT = Source(
+    "flat",
+    attributes=("VEC3 pos", "VEC4 color"),
+    passed_on=("VEC4 tint",),
+    vertex="gl_Position = ModelViewProjectionMatrix * vec4(pos, 1.0); tint = color;",
+    fragment="result = tint;",
+)
+
+_LINE = Source(
+    "line",
+    attributes=("VEC3 pos", "VEC4 color", "VEC3 along", "FLOAT side"),
+    passed_on=("VEC4 tint", "FLOAT across"),
+    uniforms=("VEC2 viewport", "FLOAT reach"),
+    vertex="""
+        vec4 point = ModelViewProjectionMatrix * vec4(pos, 1.0);
+        vec4 way = ModelViewProjectionMatrix * vec4(along, 0.0);
+        vec2 heading = (way.xy * point.w - point.xy * way.w) * viewport;
+        across = side * reach * point.w;
+        point.xy += vec2(-heading.y, heading.x) / max(length(heading), 1e-12) * across * 2.0 / viewport;
+        gl_Position = point;
+        tint = color;
+    """,
+    fragment="result = vec4(tint.rgb, tint.a * clamp(reach - abs(across) * gl_FragCoord.w, 0.0, 1.0));",
+)
+"""Widens a quad on the screen, to `reach` pixels on each side of its line, of which the last fades out."""
+
+
+@cache
+def compiled(source: Source) -> gpu.types.GPUShader:
+    info, between = gpu.types.GPUShaderCreateInfo(), gpu.types.GPUStageInterfaceInfo(f"levelsmith_{source.name}")
+    for slot, attribute in enumerate(source.attributes):
+        info.vertex_in(slot, *attribute.split())
+    for value in source.passed_on:
+        between.smooth(*value.split())
+    for uniform in ("MAT4 ModelViewProjectionMatrix", *source.uniforms):  # Blender sets the matrix.
+        info.push_constant(*uniform.split())
+    for slot, sampler in enumerate(source.samplers):
+        info.sampler(slot, *sampler.split())
+    info.vertex_out(between)
+    info.fragment_out(0, "VEC4", "result")
+    info.vertex_source(f"void main() {{ {source.vertex} }}")
+    info.fragment_source(f"void main() {{ {source.fragment} }}")
+    return gpu.shader.create_from_info(info)
+
+
+def batch_for(
+    source: Source, primitive: str, columns: Mapping[str, ArrayLike], indices: ArrayLike | None = None
+) -> gpu.types.GPUBatch:
+    """Unlike `batch_for_shader`, this doesn't work out the format each time, which a drag would feel."""
+    arrays = {name: np.ascontiguousarray(rows, np.float32) for name, rows in columns.items()}
+    vertices = gpu.types.GPUVertBuf(_format(source), len(arrays["pos"]))
+    for name, rows in arrays.items():
+        vertices.attr_fill(name, rows)
+    if indices is None:
+        return gpu.types.GPUBatch(type=primitive, buf=vertices)
+    order = gpu.types.GPUIndexBuf(type=primitive, seq=np.ascontiguousarray(indices, np.int32))
+    return gpu.types.GPUBatch(type=primitive, buf=vertices, elem=order)
+
+
+@cache
+def _format(source: Source) -> gpu.types.GPUVertFormat:
+    layout = gpu.types.GPUVertFormat()
+    for kind, name in map(str.split, source.attributes):
+        layout.attr_add(id=name, comp_type="F32", len=_LENGTHS[kind], fetch_mode="FLOAT")
+    return layout
 
 
 def ui_scale() -> float:
@@ -61,11 +146,11 @@ class Sketch:
 
     @cached_property
     def triangle_batch(self) -> gpu.types.GPUBatch:
-        return batch_for(FLAT, "TRIS", _vertices(self.triangles))
+        return batch_for(_FLAT, "TRIS", _vertices(self.triangles))
 
     @cached_property
     def hairline_batch(self) -> gpu.types.GPUBatch:
-        return batch_for(FLAT, "LINES", _vertices(self.lines))
+        return batch_for(_FLAT, "LINES", _vertices(self.lines))
 
     @cached_property
     def line_batch(self) -> gpu.types.GPUBatch:
@@ -75,19 +160,19 @@ class Sketch:
         corners["along"] = (ends["pos"][1::2] - ends["pos"][::2]).repeat(4, axis=0)
         corners["side"] = np.tile(_SIDES, len(ends["pos"]))
         triangles = np.arange(0, len(corners["pos"]), 4, dtype=np.int32)[:, None] + _QUAD
-        return batch_for(LINE, "TRIS", corners, indices=triangles.reshape(-1, 3))
+        return batch_for(_LINE, "TRIS", corners, indices=triangles.reshape(-1, 3))
 
 
 def draw_triangles(sketches: Iterable[Sketch]) -> None:
     """Many sketches are drawn quicker together, with no change of shader between them."""
-    shader = compiled(FLAT)
+    shader = compiled(_FLAT)
     for sketch in sketches:
         if sketch.triangles:
             submit(sketch.triangle_batch, shader)
 
 
 def draw_lines(sketches: Iterable[Sketch], width: float) -> None:
-    shader = compiled(FLAT if width == HAIRLINE else LINE)
+    shader = compiled(_FLAT if width == HAIRLINE else _LINE)
     if width != HAIRLINE:
         shader.bind()
         shader.uniform_float("viewport", gpu.state.viewport_get()[2:])
@@ -133,3 +218,8 @@ def _vertices(parts: list[tuple[Array, Color]]) -> dict[str, NDArray[np.float32]
 @lru_cache(maxsize=1024)
 def _linear(color: Color) -> Color:
     return (*to_linear(color[:3]), color[3])
+
+
+def unregister() -> None:
+    _format.cache_clear()
+    compiled.cache_clear()

@@ -9,10 +9,12 @@ import blf
 import bpy
 
 from ..core.cache import UNTIL_LOAD
-from ..core.project import Project
-from ..core.sections.budgets import MEBIBYTE, Budgets
+from ..core.project.sections.budgets import MEBIBYTE, Budgets
+from ..core.project.settings import Project
 from ..core.stats.frames import FrameClock
-from ..scene import feedback, levels, stats
+from ..scene import feedback
+from ..scene.content import stats
+from ..scene.storage import levels
 from .shapes import fan, rectangle
 from .sketch import WHITE, Sketch, blended, ui_scale
 

@@ -9,16 +9,15 @@ from numpy.typing import ArrayLike
 
 from ..core.cache import UNTIL_EDIT, UNTIL_LOAD, UNTIL_UNREGISTER
 from ..core.errors import LevelError
-from ..core.grid import Cell
-from ..core.tiles.pieces import SIDES, row_direction
+from ..core.geometry.grid import Cell
+from ..core.tiles.shapes import SIDES, row_direction
 from ..core.vectors import Vec3
+from ..operators.context import active_tool
 from ..operators.tiles.base import TILE_TOOL, active_canvas, brush_in_hand, cell_under, corner_around
-from ..operators.tools import active_tool
 from ..scene.feedback import Pixel
-from ..scene.matrices import Array
+from ..scene.objects.matrices import Array
 from ..scene.tiles.canvas import Canvas
-from ..scene.tiles.previews import Box, Preview, preview_paste, preview_stroke, refused
-from ..scene.tiles.session import session
+from ..scene.tiles.painting import Box, Preview, preview_paste, preview_stroke, refused, session
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer

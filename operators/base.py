@@ -10,9 +10,10 @@ import bpy
 from ..core.cache import UNTIL_UNREGISTER
 from ..core.console import log
 from ..core.errors import LevelError, message_of
-from ..core.kinds import Kind
+from ..core.model.kinds import Kind
 from ..core.names import without_controls
-from ..scene import levels, projects
+from ..scene import projects
+from ..scene.storage import levels
 from ..scene.waiting import showing_progress
 
 EnumItem = tuple[str, str, str] | tuple[str, str, str, str, int]

@@ -7,19 +7,21 @@ from bpy.props import BoolProperty, FloatVectorProperty, IntProperty, StringProp
 from bpy_extras import view3d_utils
 
 from ..core.errors import LevelError
+from ..core.geometry.numbers import show
+from ..core.geometry.rays import axis_visibility
 from ..core.gestures.blockout import BLOCK, RAMP, Draft, cell_span, rising_turns, step_span
-from ..core.gestures.bounds import UNBOUNDED, Bounds
+from ..core.gestures.drag_settings import UNBOUNDED, Bounds
 from ..core.gestures.dragging import Slide
-from ..core.numbers import show
-from ..core.rays import axis_visibility
 from ..core.vectors import length, vec3
-from ..scene import feedback, levels
+from ..scene import feedback
 from ..scene.feedback import Pixel
+from ..scene.objects import selection
 from ..scene.solid import blockout
-from ..scene.viewport import picking, selection
+from ..scene.storage import levels
+from ..scene.viewport import picking
+from .context import select_new
 from .field_handles.base import SNAP_HINT, snap_step
 from .gestures import Gesture, GestureOperator, mouse_pixel
-from .selecting import select_new
 
 _INSIDE = 1e-4
 

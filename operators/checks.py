@@ -4,15 +4,13 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..core.checks import Problem
-from ..core.checks.findings import Finding
-from ..core.checks.fixes import Fix
+from ..core.checks.findings import Finding, Fix
 from ..core.checks.running import tally
 from ..core.errors import LevelError
-from ..scene import levels
 from ..scene.checks import live
-from ..scene.checks.fixing import apply_fixes
-from ..scene.checks.showing import point_out
-from ..scene.exchange import importing
+from ..scene.checks.fixing import apply_fixes, point_out
+from ..scene.storage import levels
+from ..scene.sync import importing
 from .base import LevelOperator, ObjectModeOperator
 
 

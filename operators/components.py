@@ -4,10 +4,11 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import feedback, levels
-from ..scene.values import components, editing, tags
+from ..scene import feedback
+from ..scene.editing import components, value_editing
+from ..scene.storage import levels, tags
 from .base import EnumItem, LevelOperator, kept_alive
-from .selecting import active_entity
+from .context import active_entity
 
 
 class EntitiesOperator(LevelOperator):
@@ -23,7 +24,7 @@ class EntitiesOperator(LevelOperator):
         raise NotImplementedError
 
     def run(self, context: bpy.types.Context) -> None:
-        for obj in editing.selected_entities(context):
+        for obj in value_editing.selected_entities(context):
             self.change(obj)
         feedback.redraw_viewports()
 

@@ -3,18 +3,18 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..core.content import find_content, type_of
 from ..core.errors import LevelError
-from ..core.fields import Field
-from ..scene import entities, projects
+from ..core.files.assets import find_content, type_of
+from ..core.model.fields import Field
+from ..scene import projects
 from ..scene.content import sounds
 from ..scene.content.replacing import replace_asset
-from ..scene.models import display, library, marks
-from ..scene.values import field_access
-from .at_picked_point import AtPickedPoint
+from ..scene.editing import field_access
+from ..scene.models import display, library
+from ..scene.storage import entities, marks
 from .base import LevelOperator
-from .place import place_and_select
-from .selecting import active_entity
+from .context import active_entity
+from .place import AtPickedPoint, place_and_select
 
 
 def file_fields(context: bpy.types.Context) -> list[Field]:

@@ -1,12 +1,21 @@
-"""Making existing objects entities, and back."""
+"""Making existing objects entities or solid, and back."""
 
 import bpy
 from bpy.props import EnumProperty
 
 from ..core.errors import LevelError
-from ..scene import entities, levels, placing
-from ..scene.models import watching
+from ..scene.editing import placing
+from ..scene.models import model_updates
+from ..scene.solid import solids
+from ..scene.storage import entities, levels
 from .base import LevelOperator, kind_items
+
+_WAYS = (
+    ("NONE", "Not Solid", "Export no collider"),
+    ("WALL", "Wall", "Export its tight box as a collider that blocks the player"),
+    ("FLOOR", "Floor", "Export its tight box as a walkable collider"),
+    ("SLOPE", "Slope", "Export a walkable slab that lies on its slope, for a ramp or stairs"),
+)
 
 
 class LEVELSMITH_OT_make_entity(LevelOperator):
@@ -33,7 +42,7 @@ class LEVELSMITH_OT_make_entity(LevelOperator):
             except LevelError as error:
                 refusals.append(str(error))
                 continue
-            watching.follow(obj)
+            model_updates.follow(obj)
             if kind.size_field and placing.is_off_center(obj):
                 self.report({"WARNING"}, f'"{obj.name}": its box is centred on its origin. Use Object > Set Origin')
         if len(refusals) == len(context.selected_objects):
@@ -58,4 +67,33 @@ class LEVELSMITH_OT_clear_entity(LevelOperator):
             entities.erase(obj)
 
 
-classes = (LEVELSMITH_OT_make_entity, LEVELSMITH_OT_clear_entity)
+class LEVELSMITH_OT_set_solid(LevelOperator):
+    """Have the selected meshes and props export a collider that is worked out from their shape"""
+
+    bl_idname = "levelsmith.set_solid"
+    bl_label = "Set Solid"
+    bl_options = {"REGISTER", "UNDO"}
+
+    how: EnumProperty(
+        name="Solid",
+        description="What the collider is",
+        items=_WAYS,
+        default="WALL",
+    )
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return next(text for how, _, text in _WAYS if how == properties.how)
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.requires(
+            any(map(solids.can_be_solid, context.view_layer.objects.selected)), "Select a mesh or a prop"
+        )
+
+    def run(self, context: bpy.types.Context) -> None:
+        objects = list(filter(solids.can_be_solid, context.view_layer.objects.selected))
+        solids.set_solidity(context.scene, objects, "" if self.how == "NONE" else self.how.lower())
+
+
+classes = (LEVELSMITH_OT_make_entity, LEVELSMITH_OT_clear_entity, LEVELSMITH_OT_set_solid)

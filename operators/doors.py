@@ -4,9 +4,11 @@ import bpy
 from bpy.props import StringProperty
 
 from ..core.errors import LevelError
-from ..scene import entities, feedback, levels
-from ..scene.linking import doors, level_opening, level_watch, targets
-from ..scene.values import field_access
+from ..scene import feedback
+from ..scene.editing import field_access
+from ..scene.links import doors, targets
+from ..scene.project import opening, watching
+from ..scene.storage import entities, levels
 from .base import LevelOperator
 from .levels import Journey, free_level_name
 
@@ -50,7 +52,7 @@ class LEVELSMITH_OT_link_both_ways(LevelOperator):
         ref = field_access.ref_to(partner) if partner else doors.target_of(door)
         assert ref
         doors.link_both_ways(door, ref)
-        level_watch.refresh(context.scene)
+        watching.refresh(context.scene)
         feedback.redraw_viewports()
         self.report({"INFO"}, f"Linked {entities.name_of(door)} and {targets.describe(context.scene, ref)[0]}")
 
@@ -80,9 +82,9 @@ class LEVELSMITH_OT_create_other_side(LevelOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        name = self.level or levels.name_of(level_opening.new_level(context.scene, self.new_level))
+        name = self.level or levels.name_of(opening.new_level(context.scene, self.new_level))
         doors.create_other_side(context.active_object, name)
-        level_watch.refresh(context.scene)
+        watching.refresh(context.scene)
         feedback.redraw_viewports()
         self.report({"INFO"}, f'Added a door to "{name}". Click Go Through to put it in its place')
 
@@ -101,7 +103,7 @@ class LEVELSMITH_OT_go_through(Journey):
         )
 
     def destination(self, context: bpy.types.Context) -> tuple[str, str]:
-        level_watch.refresh(context.scene)
+        watching.refresh(context.scene)
         door = context.active_object
         ref = doors.target_of(door)
         assert ref

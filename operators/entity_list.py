@@ -5,9 +5,9 @@ from bpy.props import EnumProperty, IntProperty
 
 from ..core.errors import LevelError
 from ..scene.content import listing
-from ..scene.viewport import selection
+from ..scene.objects import selection
 from .base import LevelOperator
-from .framing import frame
+from .view import frame
 
 _ALL = -1
 _ACTIONS = {

@@ -6,14 +6,14 @@ from pathlib import Path
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
+from ..core.bulk import without_garbage_collection
 from ..core.errors import LevelError
-from ..core.files import relative_path
-from ..core.garbage import without_garbage_collection
+from ..core.files.disk import relative_path
 from ..exporters.formats import format_named, formats_of
-from ..exporters.overwriting import ChangedOnDiskError, OverwriteError
-from ..scene import levels, projects
-from ..scene.exchange import level_link
-from ..scene.exchange.exporting import NoDestinationError, export_level
+from ..exporters.project.overwriting import ChangedOnDiskError, OverwriteError
+from ..scene import projects
+from ..scene.storage import levels, own_file
+from ..scene.sync.exporting import NoDestinationError, export_level
 from .base import EnumItem, LevelOperator, kept_alive
 from .paths import LevelFileBrowser, chosen_path
 
@@ -66,9 +66,9 @@ class EXPORT_SCENE_OT_levelsmith(LevelFileBrowser):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         scene, project = context.scene, levels.project_of(context.scene)
-        name = bpy.path.clean_name(levels.name_of(scene)) + level_link.format_of(scene, project).suffixes[0]
+        name = bpy.path.clean_name(levels.name_of(scene)) + own_file.format_of(scene, project).suffixes[0]
         try:
-            own = level_link.own_file(scene, project)
+            own = own_file.path_of(scene, project)
         except LevelError:  # The level's name is no file name. The export will say so.
             own = None
         blend = projects.blend_path()

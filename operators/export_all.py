@@ -4,13 +4,13 @@ import bpy
 
 from ..cli.background import BackgroundExport
 from ..core.errors import LevelError
-from ..core.files import find_blends
+from ..core.files.disk import find_blends
 from ..scene import projects
-from ..scene.exchange.export_plan import plan_export
-from ..scene.exchange.export_writing import write_export
-from ..scene.exchange.exporting import prepare_export
-from ..scene.linking import level_watch
-from ..scene.linking.project_levels import open_levels
+from ..scene.project import watching
+from ..scene.reading.open_levels import open_levels
+from ..scene.sync.export_plan import plan_export
+from ..scene.sync.export_writing import write_export
+from ..scene.sync.exporting import prepare_export
 from ..scene.waiting import showing_progress
 from .base import LevelOperator
 from .export import MOST_MESSAGES, report_with_warnings
@@ -28,7 +28,7 @@ class _Run:
         self.written = 0
         self.errors: list[str] = []
         self.warnings: list[str] = []
-        level_watch.refresh(scene)
+        watching.refresh(scene)
         for level in open_levels(project):
             self._export(level)
         blend = projects.blend_path()
@@ -101,7 +101,7 @@ class LEVELSMITH_OT_export_all(LevelOperator):
 
     def _finish(self, context: bpy.types.Context, run: _Run) -> None:
         run.finish()
-        level_watch.refresh(context.scene)
+        watching.refresh(context.scene)
         done = f"Wrote {run.written} {'file' if run.written == 1 else 'files'}"
         report_with_warnings(self, done if run.written or run.errors else "Every level is up to date", run.warnings)
         if run.errors:

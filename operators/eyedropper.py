@@ -2,8 +2,8 @@
 
 import bpy
 
-from ..scene import entities, identity, levels
-from ..scene.members import Member
+from ..scene.objects.members import Member
+from ..scene.storage import entities, levels, unique_ids
 from ..scene.viewport import picking
 from .fields import FieldOperator
 
@@ -41,7 +41,7 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
         elif event.type == "LEFTMOUSE" and event.value == "PRESS" and (member := self._under_mouse(context, event)):
             self.cancel(context)
             with self.reporting_errors():
-                identity.settle(context.scene)
+                unique_ids.settle(context.scene)
                 entity_id = member.entity_id
                 self.set_or_append(context, {"level": levels.name_of(context.scene), "entity": entity_id})
                 return {"FINISHED"}

@@ -8,13 +8,14 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..core.fields import Field
-from ..core.places import ABSENT, Place
+from ..core.model.fields import Field
+from ..core.model.places import ABSENT, Place
 from ..core.values import Value, as_list
 from ..exporters.syntax import JSON
-from ..scene import feedback, levels
-from ..scene.linking import targets
-from ..scene.values import editing, field_access
+from ..scene import feedback
+from ..scene.editing import field_access, value_editing
+from ..scene.links import targets
+from ..scene.storage import levels
 from .base import EnumItem, LevelOperator, kept_alive
 
 _NO_TARGET = "There is no entity that this could link to. Place one first"
@@ -33,20 +34,20 @@ class FieldOperator(LevelOperator):
     def place(self) -> Place:
         return Place.parse(self.field)
 
-    def holder(self, context: bpy.types.Context) -> editing.Holder:
-        holder = editing.holder_of(context, self.place)
+    def holder(self, context: bpy.types.Context) -> value_editing.Holder:
+        holder = value_editing.holder_of(context, self.place)
         if holder is None:
             raise LevelError("Select an entity first")
         return holder
 
     def value(self, context: bpy.types.Context) -> Value:
-        return editing.require(self.holder(context), self.place)
+        return value_editing.require(self.holder(context), self.place)
 
     def spec(self, context: bpy.types.Context) -> Field | None:
-        return editing.spec_of(self.holder(context), self.place)
+        return value_editing.spec_of(self.holder(context), self.place)
 
     def edit(self, context: bpy.types.Context, change: Callable[[Value], object], in_list: bool = False) -> None:
-        editing.edit(context, self.place, change, in_list)
+        value_editing.edit(context, self.place, change, in_list)
         feedback.redraw_viewports()
 
     def set_or_append(self, context: bpy.types.Context, item: Value) -> None:
@@ -63,7 +64,7 @@ class LEVELSMITH_OT_reset_field(FieldOperator):
     bl_label = "Reset to Default"
 
     def run(self, context: bpy.types.Context) -> None:
-        editing.reset(context, self.place)
+        value_editing.reset(context, self.place)
         feedback.redraw_viewports()
 
 
@@ -162,10 +163,10 @@ class LEVELSMITH_OT_choose_file(FieldOperator):
 
 def _target_items(operator: "LEVELSMITH_OT_choose_ref", context: bpy.types.Context | None) -> list[EnumItem]:
     context, place = context or bpy.context, Place.parse(operator.field)
-    holder = editing.holder_of(context, place)
+    holder = value_editing.holder_of(context, place)
     if holder is None:
         return []
-    spec = editing.spec_of(holder, place)
+    spec = value_editing.spec_of(holder, place)
     source = holder if isinstance(holder, bpy.types.Object) else None
     found = targets.candidates(context.scene, spec.kinds if spec else (), source)
     return kept_alive("targets", ((json.dumps(target.ref), target.label, "") for target in found))
@@ -184,8 +185,8 @@ class LEVELSMITH_OT_choose_ref(FieldOperator):
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         """A link has no widget, so its field's help is given here."""
         place = Place.parse(properties.field)
-        holder = editing.holder_of(context, place)
-        spec = None if holder is None else editing.spec_of(holder, place)
+        holder = value_editing.holder_of(context, place)
+        spec = None if holder is None else value_editing.spec_of(holder, place)
         return spec.help if spec else ""
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:

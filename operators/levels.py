@@ -5,12 +5,14 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..core.names import folded
-from ..scene import feedback, levels
-from ..scene.exchange import importing
-from ..scene.linking import level_opening, level_renaming, link_index
-from ..scene.linking.level_opening import UnsavedWorkError
-from ..scene.matrices import world_matrices
-from ..scene.viewport import selection
+from ..scene import feedback
+from ..scene.objects import selection
+from ..scene.objects.matrices import world_matrices
+from ..scene.project import opening, renaming
+from ..scene.project.opening import UnsavedWorkError
+from ..scene.reading import link_index
+from ..scene.storage import levels
+from ..scene.sync import importing
 from ..scene.waiting import showing_progress
 from .base import LevelOperator, ObjectModeOperator
 
@@ -33,7 +35,7 @@ class LEVELSMITH_OT_new_level(ObjectModeOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        importing.show(level_opening.new_level(context.scene, self.name))
+        importing.show(opening.new_level(context.scene, self.name))
 
 
 def free_level_name() -> str:
@@ -58,7 +60,7 @@ class LEVELSMITH_OT_rename_level(LevelOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        level_renaming.rename_level(context.scene, self.level or levels.name_of(context.scene), self.name)
+        renaming.rename_level(context.scene, self.level or levels.name_of(context.scene), self.name)
         feedback.redraw_viewports()
 
 
@@ -76,7 +78,7 @@ class LEVELSMITH_OT_set_start_level(LevelOperator):
         return cls.in_project(context)
 
     def run(self, context: bpy.types.Context) -> None:
-        level_opening.set_start(context.scene, self.level or levels.name_of(context.scene))
+        opening.set_start(context.scene, self.level or levels.name_of(context.scene))
 
 
 class Journey(ObjectModeOperator):
@@ -107,7 +109,7 @@ class Journey(ObjectModeOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         (name, entity_id), blend, label = self.destination(context), bpy.data.filepath, self.bl_label
-        scene = level_opening.open_level(context.scene, name, self.save)
+        scene = opening.open_level(context.scene, name, self.save)
         if entity_id:
             _show_entity(scene, entity_id)
         # With the UNDO flag, Blender would also count a .blend that was only just opened as changed.

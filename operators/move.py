@@ -6,11 +6,11 @@ from bpy.props import FloatVectorProperty, StringProperty
 from ..core.vectors import vec3
 from ..scene.feedback import Pixel
 from ..scene.viewport import moving
+from .context import PLACE_TOOL, active_tool
 from .gestures import AimedOperator, Gesture
 from .move_gesture import CENTER, MoveGesture
 from .pick import pick_at
 from .place import place_at
-from .tools import PLACE_TOOL, active_tool
 
 
 class LEVELSMITH_OT_move(AimedOperator):

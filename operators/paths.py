@@ -7,9 +7,9 @@ import bpy
 from bpy.props import StringProperty
 
 from ..core.errors import LevelError
-from ..core.files import absolute_path
+from ..core.files.disk import absolute_path
 from ..exporters.formats import formats_of
-from ..scene import levels
+from ..scene.storage import levels
 from .base import LevelOperator
 
 

@@ -1,17 +1,33 @@
-"""Adding entities: from a menu or a script, with the Place tool, and by typing."""
+"""Adding entities: from a menu or a script, with the Place tool, or by Quick Place."""
 
 import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
-from ..core.gestures import quick_place
+from ..core.errors import LevelError, suggest
+from ..core.gestures import placement
 from ..core.vectors import Vec3, vec3
-from ..scene import levels, placing
+from ..scene.editing import placing, primitives
 from ..scene.feedback import Pixel
-from ..scene.viewport import picking, selection
-from .base import ObjectModeOperator, ViewportOperator
+from ..scene.objects import selection
+from ..scene.storage import levels
+from ..scene.viewport import picking
+from .base import LevelOperator, ObjectModeOperator, ViewportOperator
+from .context import PLACE_TOOL, select_new
 from .gestures import mouse_pixel
-from .selecting import select_new
-from .tools import PLACE_TOOL
+
+
+class AtPickedPoint(ObjectModeOperator):
+    location: FloatVectorProperty(
+        name="Location",
+        description="Its origin in Blender's axes. Without it, the picked point",
+        subtype="TRANSLATION",
+        options={"SKIP_SAVE"},
+    )
+
+    def origin(self, context: bpy.types.Context) -> Vec3:
+        if not self.properties.is_property_set("location"):
+            self.location = selection.picked_point(context.scene)
+        return vec3(self.location)
 
 
 def place_and_select(
@@ -112,8 +128,41 @@ class LEVELSMITH_OT_quick_place(ObjectModeOperator):
         return {"INTERFACE"}
 
     def run(self, context: bpy.types.Context) -> None:
-        kind, name = quick_place.parse(self.text, levels.project_of(context.scene))
+        kind, name = placement.parse(self.text, levels.project_of(context.scene))
         place_and_select(context, kind, name, selection.picked_point(context.scene))
 
 
-classes = (LEVELSMITH_OT_place, LEVELSMITH_OT_place_at_mouse, LEVELSMITH_OT_choose_kind, LEVELSMITH_OT_quick_place)
+class LEVELSMITH_OT_add_primitive(LevelOperator):
+    """Add a shape that the engine builds and draws itself, at the picked point"""
+
+    bl_idname = "levelsmith.add_primitive"
+    bl_label = "Add Engine Primitive"
+    bl_options = {"REGISTER", "UNDO"}
+
+    shape: StringProperty(
+        name="Shape",
+        description="Which of the engine's primitives",
+        default="box",
+        search=lambda _self, context, _text: list(primitives.offered(context.scene)),
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        reason = "Only in a level whose engine has primitives, such as Babylon or Helios"
+        return cls.in_object_mode(context) and cls.requires(primitives.offered(context.scene), reason)
+
+    def run(self, context: bpy.types.Context) -> None:
+        scene, offered = context.scene, primitives.offered(context.scene)
+        if self.shape not in offered:
+            raise LevelError(f'"{self.shape}" is not one of the engine\'s primitives. {suggest(self.shape, offered)}')
+        obj = primitives.add(scene, self.shape.title(), offered[self.shape], selection.picked_point(scene))
+        select_new(context, [obj])
+
+
+classes = (
+    LEVELSMITH_OT_place,
+    LEVELSMITH_OT_place_at_mouse,
+    LEVELSMITH_OT_choose_kind,
+    LEVELSMITH_OT_quick_place,
+    LEVELSMITH_OT_add_primitive,
+)

@@ -1,13 +1,15 @@
-"""Playing in the viewport: keys and the clock drive the game."""
+"""Playing in the viewport, and the console's buttons."""
 
 import time
 
 import bpy
-from bpy.props import BoolProperty
+from bpy.props import BoolProperty, StringProperty
 
+from ..core.console import log
 from ..core.play.game import STEP, Controls
+from ..scene.objects import selection
+from ..scene.play import console
 from ..scene.play import session as sessions
-from ..scene.viewport import selection
 from ..scene.waiting import showing_progress
 from .base import LevelOperator
 
@@ -131,4 +133,47 @@ def _is_over_level(area: bpy.types.Area, event: bpy.types.Event) -> bool:
     return "WINDOW" in under and under.isdisjoint(("UI", "HEADER"))
 
 
-classes = (LEVELSMITH_OT_play, LEVELSMITH_OT_stop_playing)
+class LEVELSMITH_OT_copy_console(LevelOperator):
+    """Copy the lines that the filters let through, oldest first"""
+
+    bl_idname = "levelsmith.copy_console"
+    bl_label = "Copy Console"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.requires(console.refresh(context.window_manager.levelsmith_console).lines, "No line is shown")
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.window_manager.clipboard = "".join(f"{line.spelled()}\n" for line in reversed(console.shown.lines))
+
+
+class LEVELSMITH_OT_clear_console(LevelOperator):
+    """Remove all lines, also those that are filtered out"""
+
+    bl_idname = "levelsmith.clear_console"
+    bl_label = "Clear Console"
+
+    def run(self, _context: bpy.types.Context) -> None:
+        log.clear()
+
+
+class LEVELSMITH_OT_toggle_channel(LevelOperator):
+    """Show or hide the lines of this channel"""
+
+    bl_idname = "levelsmith.toggle_channel"
+    bl_label = "Toggle Console Channel"
+    bl_options = {"INTERNAL"}
+
+    channel: StringProperty(name="Channel")
+
+    def run(self, _context: bpy.types.Context) -> None:
+        console.shown.hidden_channels ^= {self.channel}
+
+
+classes = (
+    LEVELSMITH_OT_play,
+    LEVELSMITH_OT_stop_playing,
+    LEVELSMITH_OT_copy_console,
+    LEVELSMITH_OT_clear_console,
+    LEVELSMITH_OT_toggle_channel,
+)

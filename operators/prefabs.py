@@ -3,13 +3,13 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..scene import entities
-from ..scene.members import expand, prefab_of
+from ..scene.objects.members import expand, prefab_of
 from ..scene.prefabs import catalog, making, unpacking
-from .at_picked_point import AtPickedPoint
+from ..scene.storage import entities
 from .base import LevelOperator, ObjectModeOperator
-from .framing import frame
-from .selecting import select_new
+from .context import select_new
+from .place import AtPickedPoint
+from .view import frame
 
 
 def _prefab_names(_self: object, _context: bpy.types.Context, _text: str) -> list[str]:

@@ -3,11 +3,12 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..core.presets import PRESETS
-from ..scene import entities, starting
+from ..core.project_file.presets import PRESETS
+from ..scene.project import starting
+from ..scene.storage import entities
 from .base import ObjectModeOperator
+from .context import show_level_tool
 from .paths import chosen_path, documents_folder
-from .viewports import show_level_tool
 
 _RESCUE_NOTE = "Unsaved work is kept in the folder, as .levelsmith/unsaved.blend"
 

@@ -5,9 +5,10 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.checks.findings import Finding
 from ..core.errors import LevelError
-from ..scene import feedback, levels, storage
-from ..scene.checks.showing import point_out
-from ..scene.exchange import comparison, git_conflicts, level_link, merging, syncing
+from ..scene import feedback
+from ..scene.checks.fixing import point_out
+from ..scene.storage import id_properties, levels, own_file
+from ..scene.sync import comparison, git_conflicts, merging, outside_changes
 from .base import LevelOperator, LevelSceneOperator
 from .paths import LevelFileBrowser, chosen_path
 
@@ -22,7 +23,7 @@ class LEVELSMITH_OT_merge(LevelSceneOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
-        if unsettled := merging.merge(context.scene, syncing.read_own_file(context.scene)):
+        if unsettled := merging.merge(context.scene, outside_changes.read_own_file(context.scene)):
             self.report({"WARNING"}, f"Conflicts to settle in the sidebar's Level tab: {len(unsettled)}")
         else:
             self.report({"INFO"}, "Merged. Export to write the result")
@@ -45,7 +46,7 @@ class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
         if isinstance(dispute, git_conflicts.GitDispute):
             if not git_conflicts.settle(context.scene, dispute):
                 self.report({"INFO"}, _ADDED_TO_GIT)
-        elif not merging.merge(context.scene, syncing.read_own_file(context.scene)):
+        elif not merging.merge(context.scene, outside_changes.read_own_file(context.scene)):
             self.report({"INFO"}, "Merged. Export to write the result")
         feedback.redraw_viewports()
 
@@ -64,7 +65,7 @@ class LEVELSMITH_OT_show_conflict(LevelSceneOperator):
         name = levels.name_of(context.scene)
         if conflict.scene not in ("", name):
             raise LevelError(f'This conflict is in the level "{conflict.scene}". Switch to it first')
-        entity_id = storage.get(context.scene, level_link.SCENE_IDS, {}).get(conflict.entity_id, conflict.entity_id)
+        entity_id = id_properties.get(context.scene, own_file.SCENE_IDS, {}).get(conflict.entity_id, conflict.entity_id)
         if not point_out(context, Finding(name, entity_id, conflict.title, "")):
             self.report({"WARNING"}, f"{conflict.title} can't be selected here: it is hidden, or was deleted")
 

@@ -1,8 +1,10 @@
-"""Turning the viewport to the game's views."""
+"""The viewport: the game's views, framing entities, and showing a level's look."""
 
 import math
+from collections.abc import Sequence
 
 import bpy
+import numpy as np
 from bpy.props import IntProperty
 from mathutils import Euler, Quaternion, Vector
 
@@ -15,12 +17,78 @@ from ..core.gestures.views import (
     tilt_and_yaw,
     viewport_lens,
 )
-from ..core.sections.camera import Camera
-from ..scene import entities, levels
-from ..scene.matrices import world_matrices
-from ..scene.members import placed_members
+from ..core.project.sections.camera import Camera
+from ..core.vectors import Vec3, vec3
+from ..scene.editing.placing import mesh_bounds
+from ..scene.migration import world
+from ..scene.objects.matrices import world_matrices
+from ..scene.objects.members import Member, expand, placed_members
+from ..scene.storage import entities, levels
 from ..scene.viewport import moving
+from ..scene.viewport.markers import marker_for
 from .base import LevelOperator
+from .context import viewports
+
+_MARGIN = 1.6
+_LEAST_RADIUS = 1
+_FAR_OUT = 0.05
+_VIEWPORT_SENSOR = 72
+"""In millimetres, across the viewport's longer side."""
+
+
+def frame_level() -> None:
+    """Show the current level in each viewport, but for the few things that are far out, such as a sky."""
+    for window, area in viewports():
+        with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+            frame(bpy.context, list(expand(window.scene.objects)), _FAR_OUT)
+        space = area.spaces.active
+        space.region_3d.view_distance *= 0.8  # A level is flat, and doesn't fill the ball around it.
+        space.clip_end = max(space.clip_end, 4 * space.region_3d.view_distance)
+
+
+def frame(context: bpy.types.Context, members: Sequence[Member], left_out: float = 0) -> None:
+    """Hidden members count too, but not a share of `left_out` on each side. Outside a viewport this does nothing."""
+    if not members or getattr(context.space_data, "region_3d", None) is None:
+        return
+    project = levels.project_of(context.scene)
+    bodies = [member for member in members if entities.is_entity(member.obj) or mesh_bounds(member.obj)] or members
+    boxes = [
+        marker_for(member, project.kind(entities.kind_name(member.obj)), matrix, project.space).box
+        for member, matrix in zip(bodies, world_matrices(context.scene, bodies), strict=True)
+    ]
+    centers = np.array([box.center for box in boxes])
+    reaches = np.array([np.abs(box.axes).T @ box.half for box in boxes])
+    low = np.quantile(centers - reaches, left_out, axis=0, method="lower")
+    high = np.quantile(centers + reaches, 1 - left_out, axis=0, method="higher")
+    _look_at(context, vec3((low + high) / 2), float(np.linalg.norm(high - low)) / 2)
+
+
+def _look_at(context: bpy.types.Context, center: Vec3, radius: float = 0) -> None:
+    view = context.region_data or context.space_data.region_3d
+    region = next(region for region in context.area.regions if region.type == "WINDOW" and region.data == view)
+    short, long = sorted((region.width, region.height))
+    half_angle = math.atan(_VIEWPORT_SENSOR / 2 / context.space_data.lens * short / long)
+    if view.view_perspective == "CAMERA":
+        view.view_perspective = "PERSP"
+    view.view_location, view.view_distance = center, max(radius, _LEAST_RADIUS) * _MARGIN / math.sin(half_angle)
+
+
+class LEVELSMITH_OT_frame(LevelOperator):
+    """Fill the view with the selected entities' boxes, or else look at the picked point"""
+
+    bl_idname = "levelsmith.frame"
+    bl_label = "Frame Selection"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        has_subject = moving.lead_object(context) or moving.pivot(context)
+        return cls.in_viewport(context) and cls.requires(has_subject, "Select something first")
+
+    def run(self, context: bpy.types.Context) -> None:
+        if members := list(expand(context.view_layer.objects.selected)):
+            frame(context, members)
+        elif point := moving.pivot(context):
+            _look_at(context, point)
 
 
 class ViewOperator(LevelOperator):
@@ -121,4 +189,27 @@ def _followed_point(context: bpy.types.Context) -> Vector:
     raise LevelError("The camera has nothing to follow. Select something, or place a player start")
 
 
-classes = (LEVELSMITH_OT_isometric_view, LEVELSMITH_OT_side_view, LEVELSMITH_OT_top_view, LEVELSMITH_OT_follow_view)
+class LEVELSMITH_OT_show_level_look(LevelOperator):
+    """Use the level's look as this viewport's world. The skybox and ambient light show in Material Preview"""
+
+    bl_idname = "levelsmith.show_level_look"
+    bl_label = "Show in Viewport"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_viewport(context)
+
+    def run(self, context: bpy.types.Context) -> None:
+        world.follow(context.scene, insist=True)
+        world.show_in(context.space_data.shading)
+
+
+classes = (
+    LEVELSMITH_OT_frame,
+    LEVELSMITH_OT_isometric_view,
+    LEVELSMITH_OT_side_view,
+    LEVELSMITH_OT_top_view,
+    LEVELSMITH_OT_follow_view,
+    LEVELSMITH_OT_show_level_look,
+)

@@ -10,11 +10,11 @@ from pathlib import Path
 import bpy
 
 from ..core.cache import UNTIL_LOAD
-from ..core.data_files import DataFiles
 from ..core.errors import LevelError, ReadError
-from ..core.files import read_bytes
-from ..core.project import Project
-from ..core.project_file import default_project, find_project_file, load_project, open_project_file
+from ..core.files.disk import read_bytes
+from ..core.parsing.data_files import DataFiles
+from ..core.project.settings import Project
+from ..core.project_file.loading import default_project, find_project_file, load_project, open_project_file
 from ..exporters.editors.definitions import Definitions
 from ..exporters.formats import format_named
 

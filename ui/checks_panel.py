@@ -4,10 +4,9 @@ import bpy
 
 from ..core.checks import Problem
 from ..core.checks.rule import ERROR
-from ..scene import levels
 from ..scene.checks import live
-from .blank_rows import RowList
-from .sidebar import LevelOnlyPanel, paragraph
+from ..scene.storage import levels
+from .sidebar import LevelOnlyPanel, RowList, paragraph
 
 _MOST_ROWS_AT_FIRST = 4
 

@@ -7,11 +7,10 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntVectorProperty, PointerProperty
 
-from ..core.grid import MAX_GRID_CELLS, Cell, Grid
-from ..scene import levels, storage
-from ..scene.preparing import prepare
-from .properties import alerting
-from .sidebar import SidebarPanel
+from ..core.geometry.grid import MAX_GRID_CELLS, Cell, Grid
+from ..scene.migration.preparing import prepare
+from ..scene.storage import id_properties, levels
+from .sidebar import SidebarPanel, alerting
 
 _FIRST_BOUNDS = (20, 20)
 
@@ -32,7 +31,7 @@ class GridProxy(bpy.types.PropertyGroup):
         name="Tile",
         description="The side of a cell, in the game's units",
         min=0.001,
-        **_accessors(lambda grid: grid.tile, lambda grid, tile: replace(grid, tile=storage.short_float(tile))),
+        **_accessors(lambda grid: grid.tile, lambda grid, tile: replace(grid, tile=id_properties.short_float(tile))),
     )
     bounded: BoolProperty(
         name="Bounded",

@@ -1,20 +1,21 @@
-"""The active object's panel: an entity's values, or the way to make it one. Edits apply to the whole selection."""
+"""The active object's panels: its values, what refers to it, and whether it is solid."""
 
 from collections import Counter
 from itertools import islice
 
 import bpy
 
-from ..core.ids import id_from
-from ..core.kinds import Component
-from ..core.places import COMPONENTS, EXTRAS, FIELDS, Place
-from ..core.renames import Owner
+from ..core.model.ids import id_from
+from ..core.model.kinds import Component
+from ..core.model.places import COMPONENTS, EXTRAS, FIELDS, Place
+from ..core.project.renames import Owner
 from ..core.values import Values, as_map
 from ..operators.base import icon_of
-from ..scene import entities, levels
-from ..scene.models import marks
-from ..scene.values import editing, game_transform, tags
-from .door_buttons import draw_door_buttons
+from ..scene.editing import game_transform, value_editing
+from ..scene.links import targets
+from ..scene.solid import solids
+from ..scene.storage import entities, levels, marks, tags
+from .entity_menu import draw_door_buttons
 from .sidebar import EntitySubpanel, SidebarPanel, paragraph
 from .values.rows import Rows, labelled, rename_button
 
@@ -25,6 +26,8 @@ _HOW_TO_BEGIN = (
 _HOW_TO_SELECT = "Select an entity to edit it, or any object to make it one."
 _MOST_COMPARED = 50
 """How much of a selection is looked at on each redraw, to mark the values that differ."""
+
+_MOST_REFERRERS = 12
 
 
 class LEVELSMITH_PT_inspector(SidebarPanel):
@@ -96,9 +99,9 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
     rows = Rows(context, obj, others)
     column = layout.column()
     column.enabled = obj.is_editable
-    rows.group(column, Place(FIELDS), editing.values_in(obj, FIELDS), Owner("kinds", kind.name))
+    rows.group(column, Place(FIELDS), value_editing.values_in(obj, FIELDS), Owner("kinds", kind.name))
     _draw_tags(context, labelled(column, "Tags"), obj, others)
-    for name, values in editing.values_in(obj, COMPONENTS).items():
+    for name, values in value_editing.values_in(obj, COMPONENTS).items():
         _draw_component(layout, rows, project.component(name), as_map(values))
     rows.extras(layout, EXTRAS)
     layout.operator("levelsmith.add_component", icon="ADD")
@@ -130,4 +133,45 @@ def _draw_component(layout: bpy.types.UILayout, rows: Rows, component: Component
         rows.group(column, Place(COMPONENTS, (component.name,)), values, Owner("components", component.name))
 
 
-classes = (LEVELSMITH_PT_inspector, LEVELSMITH_PT_game_transform, LEVELSMITH_PT_collection)
+class LEVELSMITH_PT_links(EntitySubpanel):
+    bl_label = "Referred to By"
+    bl_order = 1
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return super().poll(context) and bool(targets.referrers(context.scene, context.active_object, 1))
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column, project = self.layout.column(align=True), levels.project_of(context.scene)
+        found = targets.referrers(context.scene, context.active_object, _MOST_REFERRERS + 1)
+        for source, field in found[:_MOST_REFERRERS]:
+            icon = icon_of(project.kind(source.kind))
+            text = f"{source.label}: {field}"
+            button = column.operator("levelsmith.open_level", text=text, icon=icon, translate=False)
+            button.level, button.entity = source.level, source.id
+        if len(found) > _MOST_REFERRERS:
+            column.label(text="and more")
+
+
+class LEVELSMITH_PT_solid(SidebarPanel):
+    bl_label = "Solid"
+    bl_order = 21
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj = context.active_object
+        return obj is not None and obj.select_get() and solids.can_be_solid(obj)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        row, current = self.layout.row(align=True), solids.solidity(context.active_object).upper() or "NONE"
+        for how, text in (("NONE", "No"), ("WALL", "Wall"), ("FLOOR", "Floor"), ("SLOPE", "Slope")):
+            row.operator("levelsmith.set_solid", text=text, depress=how == current).how = how
+
+
+classes = (
+    LEVELSMITH_PT_inspector,
+    LEVELSMITH_PT_game_transform,
+    LEVELSMITH_PT_collection,
+    LEVELSMITH_PT_links,
+    LEVELSMITH_PT_solid,
+)

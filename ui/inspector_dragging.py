@@ -7,14 +7,12 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, PointerProperty
 
+from ..core.geometry.numbers import round_lengths
+from ..core.geometry.space import Space
 from ..core.gestures.drag_settings import POINTER_DRAG, POOL, DragSettings
-from ..core.numbers import round_lengths
-from ..core.space import Space
 from ..core.vectors import ZERO, Vec3, vec3
-from ..scene import levels, storage
-from ..scene.viewport import drag_settings
-from .properties import alerting
-from .sidebar import EntitySubpanel, paragraph
+from ..scene.storage import drag_settings, id_properties, levels
+from .sidebar import EntitySubpanel, alerting, paragraph
 
 _FIRST_ROOM = 2
 """How far, in metres, new bounds reach on each side of the entity."""
@@ -50,7 +48,7 @@ def _limits_around(obj: bpy.types.Object) -> tuple[Vec3, Vec3]:
 def _limit_property(end: int, name: str, description: str) -> Any:
     def changes(value: Vec3, settings: DragSettings, obj: bpy.types.Object) -> dict[str, Any]:
         limits = list(settings.limits or _limits_around(obj))
-        limits[end] = vec3(map(storage.short_float, value))
+        limits[end] = vec3(map(id_properties.short_float, value))
         # Like a range's two sliders: the one that is moved pushes the other along.
         limits[1 - end] = vec3(map(min if end else max, *limits))
         return {"limits": tuple(limits)}
@@ -77,7 +75,7 @@ class DragProxy(bpy.types.PropertyGroup):
         description="The radius, in game units, of a sphere that can be grabbed as well as the box. 0 uses the kind's",
         min=0,
         **_accessors(
-            lambda settings: settings.pick_radius, lambda value, *_: {"pick_radius": storage.short_float(value)}
+            lambda settings: settings.pick_radius, lambda value, *_: {"pick_radius": id_properties.short_float(value)}
         ),
     )
     bounded: BoolProperty(

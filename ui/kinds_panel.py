@@ -4,11 +4,11 @@ from typing import TypeAlias
 
 import bpy
 
-from ..core.fields import Field
-from ..core.kinds import Component, Kind
-from ..core.project import Project
-from ..core.project_editing import is_builtin
-from ..core.renames import LEVEL, Owner
+from ..core.model.fields import Field
+from ..core.model.kinds import Component, Kind
+from ..core.project.renames import LEVEL, Owner
+from ..core.project.settings import Project
+from ..core.project_file.editing import is_builtin
 from ..operators.base import icon_of
 from ..operators.definitions.dialog import owners_in
 from ..scene import projects

@@ -3,13 +3,13 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
-from ..operators.viewports import sidebars
-from ..scene import feedback, levels, projects
-from ..scene.linking import level_renaming, level_watch
-from ..scene.linking.level_watch import Row
+from ..operators.context import sidebars
+from ..scene import feedback, projects
+from ..scene.project import renaming, watching
+from ..scene.project.watching import Row
 from ..scene.runtime import scheduler
-from .properties import alerting
-from .sidebar import ProjectPanel, offer_project, paragraph
+from ..scene.storage import levels
+from .sidebar import ProjectPanel, alerting, offer_project, paragraph
 
 _SECONDS = 1.0
 _PAUSE_SECONDS = 0.5
@@ -18,7 +18,7 @@ _PAUSE_SECONDS = 0.5
 
 def _rename(row: "LevelRow", name: str) -> None:
     with alerting("The level was not renamed"):
-        level_renaming.rename_level(bpy.context.scene, row.name, name)
+        renaming.rename_level(bpy.context.scene, row.name, name)
         row.name = name
         bpy.ops.ed.undo_push(message="Rename Level")
 
@@ -46,7 +46,7 @@ class LevelList(bpy.types.PropertyGroup):
 
 def fill() -> None:
     scene, listed = bpy.context.scene, bpy.context.window_manager.levelsmith_levels
-    rows, current = level_watch.rows(scene), levels.name_of(scene)
+    rows, current = watching.rows(scene), levels.name_of(scene)
     old = [Row(row.name, row.is_open, row.is_unexported, row.error) for row in listed.rows]
     if rows == old and listed.shown == current:
         return

@@ -1,4 +1,4 @@
-"""The editor's own options, and the way to the scripting interface. Nothing here is saved or undone."""
+"""The editor's own options, its page in Preferences, and the way to the scripting interface."""
 
 from dataclasses import replace
 from types import ModuleType
@@ -9,10 +9,10 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
 from .. import api
 from ..operators.base import kind_items
-from ..operators.preferences import Preferences
-from ..scene import storage
-from ..scene.viewport import snapping
-from .properties import kept_by_name, redraw
+from ..operators.context import ADDON, Preferences
+from ..scene.storage import id_properties
+from ..scene.viewport import moving
+from .sidebar import kept_by_name, redraw
 
 
 def _restyle_view(_self: object, context: bpy.types.Context) -> None:
@@ -22,11 +22,11 @@ def _restyle_view(_self: object, context: bpy.types.Context) -> None:
 
 def _snap_accessors(name: str) -> dict[str, Any]:
     def change(_options: "EditorOptions", value: float) -> None:
-        scene, exact = bpy.context.scene, value if isinstance(value, bool) else storage.short_float(value)
+        scene, exact = bpy.context.scene, value if isinstance(value, bool) else id_properties.short_float(value)
         changes: dict[str, Any] = {name: exact}
-        snapping.change(scene, replace(snapping.snap_of(scene), **changes))
+        moving.change(scene, replace(moving.snap_of(scene), **changes))
 
-    return {"get": lambda _options: getattr(snapping.snap_of(bpy.context.scene), name), "set": change}
+    return {"get": lambda _options: getattr(moving.snap_of(bpy.context.scene), name), "set": change}
 
 
 def _step_property(name: str, description: str, **widget: Any) -> Any:
@@ -97,12 +97,32 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
         return api
 
 
-classes = (EditorOptions,)
+def _switch(name: str, description: str, default: bool) -> object:
+    return BoolProperty(name=name, description=description, default=default, update=redraw)
+
+
+class ViewOptions(bpy.types.PropertyGroup):
+    show_handles: _switch("Handles", "Show handles for the fields of the selected entity", default=True)
+    show_preview: _switch("Preview", "Show what a selected camera entity sees, in a corner", default=True)
+    keep_in_grid: _switch("Keep View Inside", "Keep the view's focus inside the grid's box", default=False)
+
+
+class LevelsmithPreferences(Preferences, bpy.types.AddonPreferences):
+    bl_idname = ADDON
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        for name in Preferences.__annotations__:
+            self.layout.prop(self, name)
+
+
+classes = (EditorOptions, ViewOptions, LevelsmithPreferences)
 
 
 def register() -> None:
     bpy.types.WindowManager.levelsmith = PointerProperty(type=EditorOptions)
+    bpy.types.WindowManager.levelsmith_view = PointerProperty(type=ViewOptions)
 
 
 def unregister() -> None:
+    del bpy.types.WindowManager.levelsmith_view
     del bpy.types.WindowManager.levelsmith

@@ -1,16 +1,21 @@
-"""The first panel: starting a project, and exporting the level."""
+"""The first panel, which starts a project and exports the level, and the level's settings."""
 
 import bpy
 from bpy.props import StringProperty
 
 from ..core.errors import LevelError
-from ..core.files import relative_path
-from ..core.project import Project
-from ..scene import levels, projects
-from ..scene.exchange import level_link
-from ..scene.linking import level_renaming
-from .properties import alerting
-from .sidebar import SidebarPanel, draw_project_error, offer_project
+from ..core.files.disk import relative_path
+from ..core.model.places import LEVEL_EXTRAS, SETTINGS, Place
+from ..core.project.kind_tables import RESERVED_SETTINGS
+from ..core.project.renames import LEVEL
+from ..core.project.settings import Project
+from ..scene import projects
+from ..scene.editing import value_editing
+from ..scene.migration import world
+from ..scene.project import renaming
+from ..scene.storage import levels, own_file
+from .sidebar import SidebarPanel, alerting, draw_project_error, offer_project
+from .values.rows import Rows
 
 
 class LEVELSMITH_PT_project(SidebarPanel):
@@ -35,7 +40,7 @@ class LEVELSMITH_PT_project(SidebarPanel):
 
 def _destination(scene: bpy.types.Scene, project: Project) -> str | None:
     try:
-        path = level_link.own_file(scene, project)
+        path = own_file.path_of(scene, project)
     except LevelError:
         return "The name can't be a file's"
     if path is None:
@@ -45,10 +50,31 @@ def _destination(scene: bpy.types.Scene, project: Project) -> str | None:
 
 def _rename(scene: bpy.types.Scene, name: str) -> None:
     with alerting("The level was not renamed"):
-        level_renaming.rename_level(scene, levels.name_of(scene), name)
+        renaming.rename_level(scene, levels.name_of(scene), name)
 
 
-classes = (LEVELSMITH_PT_project,)
+class LEVELSMITH_PT_level_settings(SidebarPanel):
+    bl_label = "Level Settings"
+    bl_order = 28
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        scene, column = context.scene, self.layout.column()
+        rows = Rows(context, scene)
+        values = {
+            key: value
+            for key, value in value_editing.values_in(scene, SETTINGS).items()
+            if key not in RESERVED_SETTINGS
+        }
+        rows.group(column, Place(SETTINGS), values, LEVEL)
+        rows.extras(self.layout, LEVEL_EXTRAS)
+        if world.has_look(scene) and not (
+            world.is_shown(scene) and context.space_data.shading.background_type == "WORLD"
+        ):
+            self.layout.operator("levelsmith.show_level_look", icon="WORLD")
+
+
+classes = (LEVELSMITH_PT_project, LEVELSMITH_PT_level_settings)
 
 
 def register() -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
 from ...core.values import Values
-from ...exporters.checking import UNREADABLE, FileProblem, check_paths
+from ...exporters.project.checking import UNREADABLE, FileProblem, check_paths
+from ..paths import ExpandedPaths
 from ..reporting import DONE, NOT_DONE, WRONG_CALL
-from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:

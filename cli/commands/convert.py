@@ -7,21 +7,20 @@ from functools import partial
 from pathlib import Path
 
 from ...core.errors import LevelError
-from ...core.files import check_level_name, read_bytes, write_atomically
-from ...core.ids import id_from
-from ...core.level import Level
-from ...core.links import GEOMETRY_SETTINGS
-from ...core.project import Project
-from ...core.project_file import default_project, project_for
+from ...core.files.disk import check_level_name, read_bytes, write_atomically
+from ...core.model.ids import id_from
+from ...core.model.level import Level
+from ...core.model.links import GEOMETRY_SETTINGS
+from ...core.project.settings import Project
+from ...core.project_file.loading import default_project, project_for
 from ...exporters.editors.base import MapFile, losses_of
-from ...exporters.editors.new_home import keep_definitions
+from ...exporters.editors.definitions import keep_definitions
 from ...exporters.format import Format, LevelFile
 from ...exporters.formats import FORMATS, MAP_FORMATS, format_named
 from ...exporters.level_files import level_files_of, levels_in, read_level_file, render_level
-from ...exporters.overwriting import ChangedOnDiskError, check_overwrite, fingerprint
-from ..claims import Claims
+from ...exporters.project.overwriting import ChangedOnDiskError, check_overwrite, fingerprint
+from ..paths import Claims, ExpandedPaths
 from ..reporting import DONE, CallError, fail, warn
-from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,13 +6,13 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from ...core.errors import LevelError, ReadError
-from ...core.numbers import is_positive
-from ...core.project_file import find_project_file
-from ...core.rotations import EULER_ORDERS
-from ...core.space import HANDEDNESS, UP_AXES
+from ...core.geometry.numbers import is_positive
+from ...core.geometry.rotations import EULER_ORDERS
+from ...core.geometry.space import HANDEDNESS, UP_AXES
+from ...core.project_file.loading import find_project_file
 from ...exporters import detection
+from ..paths import ExpandedPaths
 from ..reporting import DONE, CallError
-from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from ...core.comparing.diff import Change
 from ...core.errors import LevelError
-from ...core.project_file import project_for
+from ...core.project_file.loading import project_for
 from ...core.values import Values
-from ...exporters.comparing.git_text import patch
+from ...exporters.comparing.diff import diff_all, holds_own_levels, levels_of, read_version
+from ...exporters.comparing.git_files import patch
 from ...exporters.editors.base import MapFile
 from ...exporters.formats import MAP_FORMATS
 from ...exporters.level_files import levels_in
-from ...exporters.versions import diff_all, holds_own_levels, levels_of, read_version
 from ..reporting import DONE, NOT_DONE, CallError
 
 # Git passes one argument for a path that is not yet merged, and two more than seven for one that was renamed.

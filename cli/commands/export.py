@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ...core.errors import LevelError
 from ..blend_exports import Exported, Options, export_blends
+from ..paths import ExpandedPaths
 from ..reporting import DONE, NOT_DONE, fail, note, warn
-from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,14 +7,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path, PurePosixPath
 
 from ...core.errors import LevelError
-from ...core.files import read_text, write_atomically
-from ...core.git import GitError, git
-from ...core.project import PROJECT_FILE_NAME, Project
-from ...core.project_file import project_for
+from ...core.files.disk import read_text, write_atomically
+from ...core.files.git import GitError, git
+from ...core.project.settings import PROJECT_FILE_NAME, Project
+from ...core.project_file.loading import project_for
 from ...exporters.comparing.file_merge import REGISTRIES
 from ...exporters.formats import format_named
 from ...exporters.native import JSON_FORMAT, YAML_FORMAT, NativeFormat
-from ...exporters.project_levels import level_paths
+from ...exporters.project.levels import level_paths
 from ..reporting import DONE, CallError
 
 _PACKAGE = __name__.partition(".cli.")[0]

@@ -6,8 +6,8 @@ from pathlib import Path
 from ...core.errors import LevelError
 from ...exporters.editors.base import losses_of
 from .. import blender
+from ..paths import ExpandedPaths
 from ..reporting import DONE, CallError, warn
-from ..wildcards import ExpandedPaths
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> int:
     if blend.exists() and not arguments.force:
         raise LevelError(f"{arguments.output} already exists. Add --force to overwrite it")
     blender.start()
-    from ...scene import starting
+    from ...scene.project import starting
 
     for loss in losses_of(starting.build_blend(arguments.levels, blend)):
         warn(loss)

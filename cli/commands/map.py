@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...core.errors import ReadError, suggest
-from ...core.files import write_atomically
+from ...core.files.disk import write_atomically
 from ...core.maps.level_map import LevelMap
 from ...core.maps.project_map import draw_project
-from ...core.project import PROJECT_FILE_NAME
-from ...core.project_file import project_for
+from ...core.project.settings import PROJECT_FILE_NAME
+from ...core.project_file.loading import project_for
 from ...exporters.editors.base import losses_of
 from ...exporters.level_files import levels_in
-from ...exporters.project_levels import read_project_files
+from ...exporters.project.levels import read_project_files
 from ..reporting import DONE, CallError, fail, warn
 
 

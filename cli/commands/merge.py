@@ -4,15 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...core import git
 from ...core.errors import LevelError, ReadError
-from ...core.files import absolute_path, write_atomically
-from ...core.project import Project
-from ...core.project_file import project_for
+from ...core.files import git
+from ...core.files.disk import absolute_path, write_atomically
+from ...core.project.settings import Project
+from ...core.project_file.loading import project_for
+from ...exporters.comparing.diff import holds_own_levels, read_version
 from ...exporters.comparing.file_merge import merge_registries, merge_versions
-from ...exporters.comparing.git_projects import project_with, reverting
-from ...exporters.comparing.git_text import merged_lines
-from ...exporters.versions import holds_own_levels, read_version
+from ...exporters.comparing.git_files import merged_lines, project_with, reverting
 from ..reporting import DONE, NOT_DONE, warn
 
 _GITS_OWN_FILE = ".merge_file_"

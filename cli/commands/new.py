@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...core.presets import PRESETS
-from ...exporters.new_project import start_project
+from ...core.project_file.presets import PRESETS
+from ...exporters.project.starting import start_project
 from ..reporting import DONE
 
 

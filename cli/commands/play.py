@@ -7,12 +7,11 @@ from pathlib import Path
 
 from ...core.errors import LevelError, suggest
 from ...core.launching.approvals import Approval
-from ...core.launching.arguments import Start, start_position
-from ...core.launching.launch import Launch, Status
-from ...core.project import PROJECT_FILE_NAME, Project
-from ...core.project_file import project_for
+from ...core.launching.launch import Launch, Start, Status, start_position
+from ...core.project.settings import PROJECT_FILE_NAME, Project
+from ...core.project_file.loading import project_for
 from ...exporters.format import LevelFile
-from ...exporters.project_levels import read_project_files
+from ...exporters.project.levels import read_project_files
 from ..reporting import DONE, CallError
 
 _POLL_SECONDS = 0.05

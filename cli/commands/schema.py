@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ...core.errors import ReadError
-from ...core.project_file import project_for
+from ...core.project_file.loading import project_for
 from ...exporters.schema import level_schema
 from ..reporting import DONE
 

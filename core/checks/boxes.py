@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..kinds import Kind
-from ..level import Entity
-from ..rays import Box
-from ..rotations import axes_of
-from ..space import Space
+from ..geometry.rays import Box
+from ..geometry.rotations import axes_of
+from ..geometry.space import Space
+from ..model.kinds import Kind
+from ..model.level import Entity
 from ..vectors import Vec3
 
 

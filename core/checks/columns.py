@@ -9,11 +9,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..bulk import picked, rows_by, types_of
-from ..fields import Field
-from ..level import Entity, Level, Ref, refs_in
-from ..project import Project
+from ..model.fields import Field
+from ..model.level import Entity, Level, Ref, refs_in
+from ..project.settings import Project
 from ..values import Raw, RawMap, Value, Values
-from .fixes import DropValue, SetValue
+from .findings import DropValue, SetValue
 
 _NUMBERS = {int, float}
 _SCALARS = {*_NUMBERS, str}

@@ -1,15 +1,31 @@
-"""Runs the rules at the project's severities."""
+"""Runs the rules at the severities that the project's `[checks]` gives them."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from .. import progress
-from ..garbage import without_garbage_collection
-from ..sections.checks import Severities
+from ..bulk import without_garbage_collection
+from ..parsing.tables import Table
+from ..project.settings import Project, Section
 from .findings import Finding
 from .rule import ERROR, OFF, WARNING, all_rules
 from .subjects import Game
+
+
+@dataclass(frozen=True)
+class Severities(Section):
+    by_code: dict[str, str]
+
+    @classmethod
+    def read(cls, root: Table, project: Project) -> Self:
+        from .rule import SEVERITIES, all_rules  # Not at the top, because the checks import this module.
+
+        table = root.table("checks")
+        by_code = {code: table.choice(code, rule.severity, SEVERITIES) for code, rule in all_rules().items()}
+        table.finish()
+        return cls(by_code)
 
 
 @dataclass(frozen=True)

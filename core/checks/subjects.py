@@ -6,14 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from ..level import Entity, Level, is_ref
-from ..project import Project
+from ..model.level import Entity, Level, is_ref
+from ..project.settings import Project
 from ..values import Value
 from ..vectors import Vec3
 from .boxes import BoxHash, EntityBox
 from .columns import Column, columns_of
-from .findings import Finding
-from .fixes import Fix
+from .findings import Finding, Fix
 
 T = TypeVar("T")
 

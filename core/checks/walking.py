@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ..sections.tiles import Tiles
+from ..project.sections.tiles import Tiles
 from ..tiles.ground import Ground
 from ..tiles.strokes import STEPS
 from ..vectors import ZERO, Vec3, with_component

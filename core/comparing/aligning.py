@@ -4,12 +4,12 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..conversion import convert_level
-from ..level import Entity, Level
-from ..links import LevelRename, follow_renames
-from ..project import Project
-from ..relabelling import list_name, lookalikes, paired, relabelled, without_number
-from ..space import Space
+from ..edits.relabelling import list_name, lookalikes, paired, relabelled, without_number
+from ..edits.space_conversion import convert_level
+from ..geometry.space import Space
+from ..model.level import Entity, Level
+from ..model.links import LevelRename, follow_renames
+from ..project.settings import Project
 
 
 def aligned(level: Level, name: str, space: Space, project: Project) -> Level:

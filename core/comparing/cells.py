@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from ..grid import Cell
-from ..project import Project
-from ..sections.tiles import Tiles
+from ..geometry.grid import Cell
+from ..project.sections.tiles import Tiles
+from ..project.settings import Project
 from ..tiles.layer import GRIDS, Layer
 from ..tiles.looks import look_of
 from ..values import RawMap, Values

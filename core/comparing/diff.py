@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
-from .. import progress, rotations
-from ..garbage import without_garbage_collection
-from ..level import Entity, Level, same_entity
-from ..numbers import round_length, round_lengths, show
-from ..project import Project
+from .. import progress
+from ..bulk import without_garbage_collection
+from ..geometry import rotations
+from ..geometry.numbers import round_length, round_lengths, show
+from ..model.level import Entity, Level, same_entity
+from ..project.settings import Project
 from ..values import Raw, RawMap, same_value, spell
 from ..vectors import length, subtract
 from .aligning import aligned, with_ids_of

@@ -4,9 +4,9 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from .. import progress
-from ..garbage import without_garbage_collection
-from ..level import Level
-from ..project import Project
+from ..bulk import without_garbage_collection
+from ..model.level import Level
+from ..project.settings import Project
 from .aligning import aligned, in_common_ids
 from .merge_entities import merge_entities
 from .merge_layers import merge_layers

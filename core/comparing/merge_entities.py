@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..level import Entity, Level, is_ref, same_entity
+from ..model.level import Entity, Level, is_ref, same_entity
 from ..values import Raw
 from .parts import ABSENT, entity_from, entity_parts, is_branch
 from .three_way import Owner, Referee, merge_order

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from ..level import Entity, Level, is_ref
-from ..numbers import is_number, show
-from ..project import Project
-from ..relabelling import UniqueNames
+from ..edits.relabelling import UniqueNames
+from ..geometry.numbers import is_number, show
+from ..model.level import Entity, Level, is_ref
+from ..project.settings import Project
 from ..values import Raw, RawMap, same_value, spell
 
 ABSENT: Final = object()

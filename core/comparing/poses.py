@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from .. import rotations
-from ..level import Entity, Level
-from ..rotations import Quat
+from ..geometry import rotations
+from ..geometry.rotations import Quat
+from ..model.level import Entity, Level
 from ..vectors import Vec3, add, multiply, subtract, vec3
 
 _DECIMALS = 7

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ..grid import snapped
+from ..geometry.grid import snapped
 from ..vectors import Vec3
 
 BLOCK, RAMP = "BLOCK", "RAMP"

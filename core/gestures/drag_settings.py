@@ -1,11 +1,16 @@
-"""How an entity takes to the mouse, and the components of a game that say the same."""
+"""How an entity takes to the mouse: its bounds, its wheel field, and the components of a game that say the same."""
 
+import math
 from dataclasses import dataclass, replace
 
-from ..numbers import are_numbers, is_number
-from ..values import Value, Values
-from ..vectors import Vec3, vec3
-from .bounds import Bounds
+from ..geometry.numbers import are_numbers, is_number
+from ..model.fields import Field
+from ..model.kinds import Kind
+from ..values import Value, Values, as_number
+from ..vectors import Vec3, scaled, vec3
+
+_ALONG = 1e-9
+
 
 POINTER_DRAG = "PointerDrag"
 POOL = "Pool"
@@ -14,6 +19,50 @@ FAR = 1e6
 _POINTER_DRAG_RADIUS = 1.5
 _NO_MIN: Vec3 = (-FAR, -FAR, -FAR)
 _NO_MAX: Vec3 = (FAR, FAR, FAR)
+
+
+def wheel_field(kind: Kind) -> Field | None:
+    return next((spec for spec in kind.fields.values() if spec.wheel and not spec.is_list), None)
+
+
+def stepped(spec: Field, value: Value, notches: int) -> float:
+    """Return a value after some notches, within the field's range. An unusable one starts from the default."""
+    start = as_number(spec.default if spec.type_problem(value) else value)
+    travel = (spec.wheel or 0) * notches
+    if spec.is_decimal:
+        return spec.clamped(round(start + travel, 9)) + 0.0
+    return spec.clamped(int(start) + round(travel))
+
+
+@dataclass(frozen=True)
+class Bounds:
+    low: Vec3 = (-math.inf, -math.inf, -math.inf)
+    high: Vec3 = (math.inf, math.inf, math.inf)
+
+    @classmethod
+    def between(cls, corner: Vec3, opposite: Vec3) -> "Bounds":
+        return cls(vec3(map(min, corner, opposite)), vec3(map(max, corner, opposite)))
+
+    def clamped(self, point: Vec3) -> Vec3:
+        return vec3(map(min, map(max, point, self.low), self.high))
+
+    def room_from(self, point: Vec3) -> "Bounds":
+        """Return the offsets that a point may take. One that is outside may stay, or come nearer, but never jumps."""
+        return Bounds(
+            vec3(min(low - part, 0.0) for low, part in zip(self.low, point, strict=True)),
+            vec3(max(high - part, 0.0) for high, part in zip(self.high, point, strict=True)),
+        )
+
+    def shared_with(self, other: "Bounds") -> "Bounds":
+        return Bounds(vec3(map(max, self.low, other.low)), vec3(map(min, self.high, other.high)))
+
+    def shortened(self, offset: Vec3) -> Vec3:
+        """Cut an offset short where it leaves the room that `room_from` gave, keeping its direction."""
+        shares = (kept / part for kept, part in zip(self.clamped(offset), offset, strict=True) if abs(part) > _ALONG)
+        return self.clamped(scaled(offset, min(shares, default=1.0)))
+
+
+UNBOUNDED = Bounds()
 
 
 @dataclass(frozen=True)

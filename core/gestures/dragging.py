@@ -6,8 +6,8 @@ Each game axis lies along one of Blender's, so the game's grid is Blender's too,
 import math
 from dataclasses import dataclass, replace
 
-from ..grid import snapped
-from ..rays import Ray
+from ..geometry.grid import snapped
+from ..geometry.rays import Ray
 from ..vectors import UNIT_AXES, ZERO, Vec3, add, cross, dot, normalized, scaled, subtract, vec3
 
 _NOISE = 1e-5

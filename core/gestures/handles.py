@@ -1,13 +1,86 @@
-"""What dragging a field's handle does to its value."""
+"""A field's handles: where they find room on the screen, and what dragging one does to its value."""
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from ..grid import snapped
-from ..rays import Ray
+from ..geometry.grid import snapped
+from ..geometry.rays import Ray
 from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, length, scaled, subtract
+
+Pixel = tuple[float, float]
+
+_TURNS = [side * math.radians(degrees) for degrees in (0, 25, 50) for side in (1, -1)][1:]
+_ROW_SPACING = 1.05
 
 _EDGE_ON = 0.15
 _SAME_PLACE = 1e-6
+
+
+@dataclass(frozen=True)
+class Capsule:
+    start: Pixel
+    end: Pixel
+    radius: float = 0
+
+    def distance(self, pixel: Pixel) -> float:
+        """Return how far a pixel is outside it."""
+        (x, y), run, rise = self.start, self.end[0] - self.start[0], self.end[1] - self.start[1]
+        share = min(max(((pixel[0] - x) * run + (pixel[1] - y) * rise) / (run**2 + rise**2 or 1), 0), 1)
+        return math.dist(pixel, (x + run * share, y + rise * share)) - self.radius
+
+
+class Room:
+    """Gives out places to handles of one radius, first come, first served."""
+
+    def __init__(self, obstacles: Iterable[Capsule], radius: float) -> None:
+        self.obstacles, self.radius = list(obstacles), radius
+        self._taken: dict[tuple[int, int], list[Pixel]] = defaultdict(list)
+
+    def is_blocked(self, pixel: Pixel) -> bool:
+        return any(obstacle.distance(pixel) < self.radius for obstacle in self.obstacles)
+
+    def is_taken(self, pixel: Pixel) -> bool:
+        i, j = self._cell(pixel)
+        around = itertools.product((i - 1, i, i + 1), (j - 1, j, j + 1))
+        return any(math.dist(pixel, other) < 2 * self.radius for cell in around for other in self._taken.get(cell, ()))
+
+    def is_free(self, pixel: Pixel) -> bool:
+        return not (self.is_blocked(pixel) or self.is_taken(pixel))
+
+    def take(self, pixel: Pixel) -> bool:
+        """Take a place if it is free."""
+        if not self.is_free(pixel):
+            return False
+        self._taken[self._cell(pixel)].append(pixel)
+        return True
+
+    def take_beside(self, pixel: Pixel, angle: float) -> Pixel:
+        """Take the nearest free place from a pixel in roughly one direction."""
+        places = (
+            (pixel[0] + math.cos(angle + turn) * reach, pixel[1] + math.sin(angle + turn) * reach)
+            for reach in itertools.count(0, self.radius / 2)
+            for turn in _TURNS
+        )
+        return next(filter(self.take, places))
+
+    def take_column(self, top: Pixel, rows: int, width: float) -> list[Pixel]:
+        """Take places one below the other, as little left of `top` as leaves each `width` free for a label."""
+        step = 2 * self.radius
+        spans = range(math.ceil(width / step) + 1)
+        for x in itertools.count(top[0], -self.radius / 2):
+            column = [(x, top[1] - row * step * _ROW_SPACING) for row in range(rows)]
+            needed = [(x - span * step, y) for _, y in column for span in spans]
+            if all(map(self.is_free, needed)):
+                break
+        for pixel in needed:
+            self._taken[self._cell(pixel)].append(pixel)
+        return column
+
+    def _cell(self, pixel: Pixel) -> tuple[int, int]:
+        return (math.floor(pixel[0] / (2 * self.radius)), math.floor(pixel[1] / (2 * self.radius)))
 
 
 def dragged_length(start: float, travel: float, step: float | None, least: float) -> float:

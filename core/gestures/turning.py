@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from ..grid import snapped
-from ..rays import Ray
-from ..rotations import Quat, about_axis, rotate, to_euler
+from ..geometry.grid import snapped
+from ..geometry.rays import Ray
+from ..geometry.rotations import Quat, about_axis, rotate, to_euler
 from ..vectors import Vec3, add, cross, dot, length, normalized, scaled, subtract, vec3
 from .dragging import Slide
 

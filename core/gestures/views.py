@@ -2,8 +2,8 @@
 
 import math
 
-from ..grid import Grid
-from ..space import Space
+from ..geometry.grid import Grid
+from ..geometry.space import Space
 from ..vectors import Vec3, vec3
 
 ISOMETRIC_TILTS = {

@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ..errors import LevelError
-from ..files import is_up_to_date, write_atomically
-from ..project import Project
-from ..sections.commands import Commands
+from ..files.disk import is_up_to_date, write_atomically
+from ..project.sections.commands import Commands
+from ..project.settings import Project
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from .. import progress
 from ..colors import to_hex
-from ..grid import Grid
-from ..level import Entity, Level
-from ..numbers import show
-from ..outlines import Point, convex_outline
-from ..project import Project
-from ..rays import Box
-from ..sections.tiles import Tiles
+from ..geometry.grid import Grid
+from ..geometry.numbers import show
+from ..geometry.outlines import Point, convex_outline
+from ..geometry.rays import Box
+from ..model.level import Entity, Level
+from ..project.sections.tiles import Tiles
+from ..project.settings import Project
 from ..tiles.layer import Layer, layers_of
 from ..tiles.looks import look_of
 from ..vectors import UNIT_AXES, Vec3, add, multiply, scaled

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..level import Level
-from ..outlines import Point
+from ..geometry.outlines import Point
+from ..model.level import Level
 from .level_map import ways_out
 from .svg import ALARM, FAINT, INK, LETTER_WIDTH, Picture, points
 

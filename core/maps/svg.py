@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from xml.etree import ElementTree
 
-from ..numbers import show
-from ..outlines import Point
+from ..geometry.numbers import show
+from ..geometry.outlines import Point
 
 PAPER, INK, FAINT, ALARM = "#1e2128", "#e8eaee", "#8a91a0", "#ff6b6b"
 LETTER_WIDTH = 7

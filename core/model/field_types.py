@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Self
 
 from ..errors import ReadError, suggest
-from ..fields import Field
-from ..level import is_ref
-from ..numbers import are_numbers, is_integer, is_number, round_length, round_lengths
-from ..space import Space
-from ..tables import Table
+from ..geometry.numbers import are_numbers, is_integer, is_number, round_length, round_lengths
+from ..geometry.space import Space
+from ..parsing.tables import Table
 from ..values import Value, Values, as_list, as_number, as_vec3, spell
+from .fields import Field
+from .level import is_ref
 
 ROLES = ("plain", "size", "offset", "point")
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..checks.boxes import BoxHash, EntityBox
-from ..rays import Box
-from ..space import Space
+from ..geometry.rays import Box
+from ..geometry.space import Space
 from ..vectors import UNIT_AXES, Vec3, add, scaled, vec3
 
 BLENDER_SPACE = Space("z", "right", 1)

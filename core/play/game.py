@@ -7,13 +7,18 @@ from typing import NamedTuple
 from ..checks.boxes import offset_in_world
 from ..console import Log
 from ..errors import LevelError
-from ..level import Entity, Ref, is_ref, refs_in
-from ..rotations import rotate, unit
+from ..geometry.rotations import Quat, about_axis, from_euler, rotate, unit
+from ..gestures.views import tilt_and_yaw
+from ..model.level import Entity, Ref, is_ref, refs_in
+from ..project.sections.camera import Camera
 from ..values import as_vec3
 from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, normalized, scaled, subtract
-from . import cameras, spawning
 from .body import Body
 from .stage import Stage
+
+MOST_SHOWN = 50
+"""Of one spawner's."""
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 STEP = 1 / 60
 CHANNEL = "play"
@@ -22,6 +27,57 @@ _LONGEST_FRAME = 1
 
 Address = tuple[str, str]
 """A level's name and an id in it."""
+
+
+class Eye(NamedTuple):
+    """It looks along its own -Z, with +Y up."""
+
+    position: Vec3
+    rotation: Quat
+    fov: float
+    ortho_height: float | None = None
+    near: float = 0.1
+    far: float = 1000
+
+
+def _following(stage: Stage, target: Vec3, turn: float) -> Eye:
+    camera = stage.project.section(Camera)
+    tilt, yaw = tilt_and_yaw(camera.offset)
+    position = add(target, rotate(about_axis(UNIT_AXES[2], turn), camera.offset))
+    return Eye(position, from_euler((tilt, 0, yaw + turn)), camera.fov)
+
+
+def _through(stage: Stage, camera: Entity) -> Eye:
+    fov, height, near, far = (stage.number(camera, name) for name in ("fov", "ortho_height", "near", "far"))
+    is_flat, near = stage.value(camera, "projection") == "orthographic", max(near, 1e-3)
+    ortho_height = max(height, 1e-3) if is_flat else None
+    return Eye(camera.position, unit(camera.rotation), min(max(fov, 1), 179), ortho_height, near, max(far, 2 * near))
+
+
+class Brood(NamedTuple):
+    spawner: Entity
+    spawns: str
+    made: int
+    total: int
+    spots: list[Vec3]
+
+
+def _waiting_spawners(stage: Stage) -> set[str]:
+    """Return the ids of the spawners that start only when a trigger of their level fires."""
+    refs = (ref for trigger in stage.by_kind["trigger"] for ref in refs_in(stage.value(trigger, "targets")))
+    return {ref["entity"] for ref in refs if ref["level"] == stage.name}
+
+
+def brood_of(stage: Stage, spawner: Entity, seconds: float | None) -> Brood:
+    """`seconds` have passed since it started, or None if it hasn't. The spots fill its circle evenly."""
+    total, interval = max(int(stage.number(spawner, "count")), 0), stage.number(spawner, "interval")
+    count = 0 if seconds is None else int(min(total, 1 + seconds / interval)) if interval > 0 else total
+    radius, spots = stage.number(spawner, "radius"), []
+    for number in range(min(count, MOST_SHOWN)):
+        distance = radius * math.sqrt((number + 0.5) / min(total, MOST_SHOWN)) if total > 1 else 0
+        angle = number * _GOLDEN_ANGLE
+        spots.append(add(spawner.position, (distance * math.cos(angle), distance * math.sin(angle), 0)))
+    return Brood(spawner, str(stage.value(spawner, "spawns") or "nothing"), count, total, spots)
 
 
 class Controls(NamedTuple):
@@ -71,14 +127,14 @@ class Game:
         return add(self._last_center, scaled(subtract(self.body.center, self._last_center), self._unspent / STEP))
 
     @property
-    def eye(self) -> cameras.Eye:
+    def eye(self) -> Eye:
         if self.uses_camera_entities and (camera := self.stage.active_camera):
-            return cameras.through(self.stage, camera)
-        return cameras.following(self.stage, self.shown_center, self.turn)
+            return _through(self.stage, camera)
+        return _following(self.stage, self.shown_center, self.turn)
 
-    def brood_of(self, spawner: Entity) -> spawning.Brood:
+    def brood_of(self, spawner: Entity) -> Brood:
         since = self._spawning_since.get((self.stage.name, spawner.id))
-        return spawning.brood_of(self.stage, spawner, None if since is None else (self.steps - since) * STEP)
+        return brood_of(self.stage, spawner, None if since is None else (self.steps - since) * STEP)
 
     def _step(self) -> None:
         self.steps += 1
@@ -109,7 +165,7 @@ class Game:
         self._last_center = self.body.center
         # A door that is touched on arriving has to be left first. A trigger fires.
         self._touching = {entity.id for entity in stage.touched(self.body.center) if entity.kind == "door"}
-        waiting = spawning.waiting_spawners(stage)
+        waiting = _waiting_spawners(stage)
         for spawner in stage.by_kind["spawner"]:
             if spawner.id not in waiting:
                 self._start_spawning(spawner)

@@ -6,12 +6,12 @@ from collections.abc import Callable, Container
 from functools import cached_property
 
 from ..checks.boxes import EntityBox
-from ..conversion import convert_level
-from ..kinds import Kind
-from ..level import Entity, Level
-from ..project import Project
-from ..sections.player import Player
-from ..sections.tiles import Tiles
+from ..edits.space_conversion import convert_level
+from ..model.kinds import Kind
+from ..model.level import Entity, Level
+from ..project.sections.player import Player
+from ..project.sections.tiles import Tiles
+from ..project.settings import Project
 from ..tiles.ground import Ground
 from ..values import Value, as_number
 from ..vectors import Vec3

@@ -1,10 +1,26 @@
-"""The sums behind the overlay and the budgets. Both use these estimates, so that they agree."""
+"""What meshes, textures and glTF files cost to draw. The overlay and the budgets share these sums, so they agree."""
 
+import base64
+import struct
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from ..cache import UNTIL_LOAD
+from ..errors import ReadError
+from ..files.disk import read_bytes
+from ..files.model_files import split_gltf
+from ..files.stamps import Stamp, stamp_of
+from ..values import RawMap
 
 _TRIANGLE_BYTES = 3 * (32 + 4)
 """Three vertices of its own with a position, a normal and texture coordinates, and their indices."""
+
+
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
 @dataclass
@@ -34,3 +50,71 @@ class Cost:
     def add_texture(self, key: Hashable, width: int, height: int) -> None:
         """Four bytes a pixel, and a third more for mipmaps."""
         self.buffers[key] = width * height * 4 * 4 // 3
+
+
+def cost_of_file(path: Path) -> Cost:
+    """A file that is missing, damaged or not glTF costs nothing. The result is shared, so don't change it."""
+    stamp = stamp_of(path)
+    return _cost_of_file(path, stamp) if stamp and path.suffix.lower() in (".glb", ".gltf") else Cost()
+
+
+def cost_of_content(content: bytes, path: Path) -> Cost:
+    try:
+        return _measure(content, path)
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, struct.error):
+        return Cost()
+
+
+@UNTIL_LOAD.keep
+@lru_cache(maxsize=4096)
+def _cost_of_file(path: Path, _stamp: Stamp) -> Cost:
+    try:
+        return cost_of_content(read_bytes(path), path) if path.is_file() else Cost()
+    except ReadError:
+        return Cost()
+
+
+def _measure(content: bytes, path: Path) -> Cost:
+    document, buffer = split_gltf(content)
+    cost = Cost()
+    meshes = []
+    for index, mesh in enumerate(document.get("meshes", ())):
+        triangles = sum(_triangles(document, primitive) for primitive in mesh["primitives"])
+        meshes.append(Cost.of_mesh((path, "mesh", index), triangles, len(mesh["primitives"])))
+    for node in document.get("nodes", ()):
+        if "mesh" in node:
+            cost.add(meshes[node["mesh"]])
+    for index, image in enumerate(document.get("images", ())):
+        cost.add_texture((path, "image", index), *_image_size(_image_bytes(image, document, buffer, path.parent)))
+    return cost
+
+
+def _triangles(document: RawMap, primitive: RawMap) -> int:
+    accessor = primitive["indices"] if "indices" in primitive else primitive["attributes"]["POSITION"]
+    corners, mode = int(document["accessors"][accessor]["count"]), primitive.get("mode", _TRIANGLES)
+    return max(0, {_TRIANGLES: corners // 3, _STRIP: corners - 2, _FAN: corners - 2}.get(mode, 0))
+
+
+def _image_bytes(image: RawMap, document: RawMap, buffer: bytes, folder: Path) -> bytes:
+    if "bufferView" in image:
+        view = document["bufferViews"][image["bufferView"]]
+        start = view.get("byteOffset", 0)
+        return buffer[start : start + view["byteLength"]]
+    if image["uri"].startswith("data:"):
+        return base64.b64decode(image["uri"].partition(",")[2])
+    file = folder / unquote(image["uri"])
+    return read_bytes(file) if file.is_file() else b""
+
+
+def _image_size(content: bytes) -> tuple[int, int]:
+    """PNG and JPEG are the two formats of core glTF."""
+    if content.startswith(b"\x89PNG"):
+        width, height = struct.unpack_from(">II", content, 16)
+        return width, height
+    at = 2 if content.startswith(b"\xff\xd8") else len(content)
+    while at + 9 <= len(content):
+        marker, size, height, width = struct.unpack_from(">xBHxHH", content, at)
+        if marker in _JPEG_FRAMES:
+            return width, height
+        at += 2 + size
+    return 0, 0

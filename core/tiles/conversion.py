@@ -1,13 +1,12 @@
 """Expresses layers in another space, leaving every tile where it is in the world."""
 
-from ..grid import flips_rows
-from ..numbers import round_length
-from ..project import Project
-from ..sections.tiles import Tiles
-from ..space import Space
+from ..geometry.grid import flips_rows
+from ..geometry.numbers import round_length
+from ..geometry.space import Space
+from ..project.sections.tiles import Tiles
+from ..project.settings import Project
 from ..values import RawMap
-from .extent import Extent
-from .layer import GRIDS
+from .layer import GRIDS, Extent
 
 _LENGTHS = ("height", "tile")
 

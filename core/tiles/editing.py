@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..grid import Cell, Grid
-from ..sections.tiles import Tiles
-from ..space import Space
+from ..geometry.grid import Cell, Grid
+from ..geometry.space import Space
+from ..project.sections.tiles import Tiles
 from ..values import Values
 from .layer import Layer, Tile
 from .looks import look_of
-from .pieces import neighbours, piece_for, row_direction
+from .shapes import neighbours, piece_for, row_direction
 from .strokes import cell_ranges, corners, rectangle
 
 EMPTY = Tile(0)

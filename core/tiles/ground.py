@@ -3,13 +3,12 @@
 import math
 from typing import NamedTuple
 
-from ..grid import Cell
-from ..level import Level
-from ..space import Space
+from ..geometry.grid import Cell
+from ..geometry.space import Space
+from ..model.level import Level
 from ..values import RawMap
 from ..vectors import Vec3
-from .extent import Extent
-from .layer import default_tile_of, is_walkable
+from .layer import Extent, default_tile_of, is_walkable
 
 _ROUNDING = 1e-4
 

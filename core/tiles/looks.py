@@ -5,8 +5,8 @@ import zlib
 from typing import NamedTuple
 
 from ..colors import from_hex
-from ..numbers import are_numbers
-from ..sections.tiles import Tiles, TileType
+from ..geometry.numbers import are_numbers
+from ..project.sections.tiles import Tiles, TileType
 from ..values import RawMap
 from ..vectors import Vec3, vec3
 

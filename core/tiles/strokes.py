@@ -1,18 +1,28 @@
-"""The cells that a line, a rectangle or a fill covers."""
+"""The cells that a line, a rectangle, a fill or a routed path covers."""
 
+import heapq
 import math
 from collections import deque
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from ..errors import LevelError
-from ..grid import Cell, Grid
+from ..geometry.grid import Cell, Grid
 
 MAX_STROKE_CELLS = 512 * 512
 FILL_REACH = 32
 """How many cells from the click a fill of empty ground goes, where the grid has no bounds to stop it."""
 
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+
+
+MAX_SEARCHED_CELLS = 20_000
+_STEP_COST = 1 << 20
+"""A bend costs 1, so bends only choose between ways that are equally short."""
+
+_State = tuple[Cell, int]
+"""A cell, and the step by which it was entered."""
 
 
 class Flood(NamedTuple):
@@ -93,3 +103,45 @@ def grid_for_layer(grid: Grid, tile: float) -> Grid:
 def _refuse_too_many(count: int) -> None:
     if count > MAX_STROKE_CELLS:
         raise LevelError(f"{count:,} cells are more than the {MAX_STROKE_CELLS:,} that one stroke can cover")
+
+
+def route(start: Cell, end: Cell, is_free: Callable[[Cell], bool]) -> list[Cell]:
+    """Return the shortest way over free cells, with the fewest bends. Raises if there is none."""
+    is_free = cache(is_free)
+    for cell in (start, end):
+        if not is_free(cell):
+            raise LevelError(f"Cell {cell.i}, {cell.j} can't be walked on, so no path can end there")
+    came_from: dict[_State, _State | None] = {}
+    searched = set()
+    # The cost is negated so that, of equally good states, the one nearest the end is taken first.
+    waiting: list[tuple[int, int, _State, _State | None]] = [(0, 0, (start, -1), None)]
+    while waiting:
+        _, negated_cost, state, before = heapq.heappop(waiting)
+        if state in came_from:
+            continue
+        came_from[state] = before
+        cell, entered = state
+        if cell == end:
+            return _way_to(state, came_from)
+        searched.add(cell)
+        if len(searched) > MAX_SEARCHED_CELLS:
+            raise LevelError(f"No way was found among the nearest {MAX_SEARCHED_CELLS:,} cells. Lay the path in parts")
+        for step, (i, j) in enumerate(STEPS):
+            beside = Cell(cell.i + i, cell.j + j)
+            if (beside, step) not in came_from and is_free(beside):
+                cost = _STEP_COST + (entered not in (step, -1)) - negated_cost
+                heapq.heappush(waiting, (cost + _least_cost(beside, end), -cost, (beside, step), state))
+    raise LevelError(f"There is no way on foot from {start.i}, {start.j} to {end.i}, {end.j}")
+
+
+def _least_cost(cell: Cell, end: Cell) -> int:
+    return (abs(end.i - cell.i) + abs(end.j - cell.j)) * _STEP_COST + (end.i != cell.i and end.j != cell.j)
+
+
+def _way_to(last: _State, came_from: dict[_State, _State | None]) -> list[Cell]:
+    cells = []
+    state: _State | None = last
+    while state:
+        cells.append(state[0])
+        state = came_from[state]
+    return cells[::-1]

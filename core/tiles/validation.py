@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
-from ..grid import MAX_GRID_CELLS
-from ..numbers import are_numbers, is_integer, is_number, is_positive
+from ..geometry.grid import MAX_GRID_CELLS
+from ..geometry.numbers import are_numbers, is_integer, is_number, is_positive
 from ..values import Raw, RawMap, spell
 
 MAX_LAYER_CELLS = 2048 * 2048

@@ -12,9 +12,9 @@ from ...core.comparing.merge import merge_levels
 from ...core.comparing.merge_entities import without_links
 from ...core.comparing.poses import Pose
 from ...core.comparing.three_way import Conflict
-from ...core.level import Entity, Level
-from ...core.project import Project
-from ...core.relabelling import list_name, relabelled
+from ...core.edits.relabelling import list_name, relabelled
+from ...core.model.level import Entity, Level
+from ...core.project.settings import Project
 
 _ById = dict[str, Entity]
 _POSE = ("position", "rotation", "scale")

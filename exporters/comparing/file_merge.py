@@ -3,18 +3,17 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
+from ...core.bulk import without_garbage_collection
 from ...core.comparing.merge import merge_levels
 from ...core.comparing.parts import ABSENT, Speaker
 from ...core.comparing.three_way import Conflict, Referee
 from ...core.errors import NewerVersionError, ReadError
-from ...core.files import Text
-from ...core.garbage import without_garbage_collection
-from ...core.level import Level
+from ...core.files.disk import Text
+from ...core.model.level import Level
 from ...core.values import Raw
 from ..format import LevelFile, in_scene
-from ..level_files import render_level
+from ..level_files import has_own_id, render_level
 from ..native import NativeFormat
-from ..project_levels import has_own_id
 from ..syntax import YAML, Syntax
 from .agreement import Agreement
 from .data_merge import DataMerge

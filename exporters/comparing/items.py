@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.numbers import is_number
+from ...core.geometry.numbers import is_number
 from ...core.values import Raw
 from ..syntax.values import fingerprint, is_vector, same
 

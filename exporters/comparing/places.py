@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ...core.comparing.parts import Speaker
-from ...core.level import Entity, Level
+from ...core.model.level import Entity, Level
 from ...core.values import Value, spell
 from ..format import in_scene
 from .items import holds_children, marks_of

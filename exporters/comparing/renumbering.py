@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from itertools import count
 
 from ...core.comparing.aligning import states_ids
-from ...core.level import Level
+from ...core.model.level import Level
 from ...core.values import Raw
 from ..engines.editing import with_value
 from ..syntax import Edited, Syntax

@@ -6,14 +6,14 @@ from functools import cached_property, reduce
 from pathlib import Path
 from typing import Self
 
-from ...core import git
 from ...core.comparing.three_way import Conflict
 from ...core.errors import LevelError, ReadError
-from ...core.files import Text, read_bytes, write_atomically
-from ...core.project import Project
+from ...core.files import git
+from ...core.files.disk import Text, read_bytes, write_atomically
+from ...core.project.settings import Project
 from ..format import Source
 from .file_merge import WHOLE_FILE, merge_versions, whole_file_conflict
-from .git_projects import project_with, reverting
+from .git_files import project_with, reverting
 from .version import Version
 
 

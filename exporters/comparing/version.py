@@ -7,9 +7,9 @@ from operator import getitem
 from typing import Self
 
 from ...core.errors import LevelError, ReadError
-from ...core.files import Text
-from ...core.level import Level
-from ...core.project import Project
+from ...core.files.disk import Text
+from ...core.model.level import Level
+from ...core.project.settings import Project
 from ...core.values import Raw
 from ..format import LevelFile, Source
 from ..level_files import parse_levels, render_level

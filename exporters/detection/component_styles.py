@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from ...core.layouts import ANY_KEY, Components, Keys
+from ...core.project.layouts import ANY_KEY, Components, Keys
 from ...core.values import Raw, RawMap
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.folding import components_in, wrapper_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...core.layouts import Keys
+from ...core.project.layouts import Keys
 from ...core.values import Raw, RawMap
 from ..engines.editing import has_key, value_at
 from ..engines.layouts.entities import is_component

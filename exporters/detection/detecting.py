@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.errors import ReadError
-from ...core.files import Text, absolute_path, read_text
-from ...core.layouts import join_keys
+from ...core.files.disk import Text, absolute_path, read_text
+from ...core.geometry.space import Space
 from ...core.names import folded
-from ...core.space import Space
+from ...core.project.layouts import join_keys
 from ...core.values import Raw, RawMap
 from ..engines.layouts.format import SYNTAXES
 from ..engines.layouts.tree import members
 from .containers import Found, find_containers
-from .findings import Findings
 from .kinds import other_kinds_of
 from .lists import DetectedList, detect_list
-from .signs import as_one_word, is_collection
+from .signs import Findings, as_one_word, is_collection
 from .space import space_of
 
 _NO_ENTITIES = (

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...core.layouts import Keys, Reference, join_keys
+from ...core.project.layouts import Keys, Reference, join_keys
 from ...core.values import Raw, spell
 from ..engines.editing import value_at
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.tree import members, named_by
 from ..engines.layouts.words import CHILD_WORDS, PARENT_WORDS, words_in
-from .findings import Findings, only_given, shortest
-from .signs import ID_WORDS, are_scalars, has_word, is_collection
+from .signs import ID_WORDS, Findings, are_scalars, has_word, is_collection, only_given, shortest
 from .survey import Survey
 
 ENTITY_WORDS = frozenset(("entity", "object", "node", "actor", "instance", "resource", "unique", "game", "scene"))

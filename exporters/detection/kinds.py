@@ -7,18 +7,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...core.kind_tables import builtin_kinds
-from ...core.layout_tables import kind_name_like
-from ...core.layouts import Keys, join_keys
-from ...core.numbers import is_number
-from ...core.space import DEFAULT_SPACE
+from ...core.geometry.numbers import is_number
+from ...core.geometry.space import DEFAULT_SPACE
+from ...core.project.kind_tables import builtin_kinds
+from ...core.project.layout_tables import kind_name_like
+from ...core.project.layouts import Keys, join_keys
 from ...core.values import Raw, RawMap
 from ..engines.editing import has_key, value_at
 from ..engines.layouts.entities import read_color
 from ..engines.layouts.numbers import read_vector
 from ..engines.layouts.words import words_in
-from .findings import Findings, only_given
-from .signs import as_one_word, ends_in, has_word, is_majority, places_of, starts_with, words_along
+from .signs import (
+    Findings,
+    as_one_word,
+    ends_in,
+    has_word,
+    is_majority,
+    only_given,
+    places_of,
+    starts_with,
+    words_along,
+)
 from .survey import Survey
 
 _LIGHT_TYPES = {

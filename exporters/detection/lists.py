@@ -1,25 +1,141 @@
 """Puts together all that is found in one list of entities."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...core.layouts import Keys, join_keys, split_keys
-from ...core.values import Raw, RawMap
-from ..engines.editing import value_at
+from ...core.errors import ReadError
+from ...core.geometry.numbers import are_numbers, is_number
+from ...core.project.kind_tables import MAX_NAME_BYTES
+from ...core.project.layouts import Keys, join_keys, split_keys
+from ...core.values import Raw, RawMap, Values
+from ..engines.editing import has_key, value_at
+from ..engines.layouts.siblings import Siblings
 from ..engines.layouts.words import words_in
 from ..syntax import Syntax
 from . import kinds
-from .fields import components_of
-from .findings import Findings
-from .membership import refuse_pools, required_key
 from .model_folders import Models
 from .models import models_of, primitive_of
-from .places import place_of
+from .places import Place, other_positions, place_of
 from .references import references_of
+from .signs import Findings, has_word, is_majority, maps_in, starts_with
 from .survey import Survey
 from .transforms import Transforms, transforms_of
 
+_NUMBERED = re.compile(r"(\D+)\d+")
+
+_COUNT_WORDS = frozenset(
+    ("count", "num", "number", "index", "id", "type", "mode", "layer", "layers", "order", "priority", "flags", "mask",
+     "group", "samples", "resolution", "segments", "axis", "shape", "projection", "asset", "level", "version", "frame")
+)  # fmt: skip
+_LIST_WORDS = ("layers", "ids", "indices", "assets")
+_EXACT_IN_A_WIDGET = 2**24
+
 _LONGEST_TELLING_ID = 30
+
+
+def _required_key(survey: Survey, transform: Transforms) -> Keys:
+    """Return a key that the entities have and the other entries don't, or none if all are entities."""
+    place = transform.place
+    if layers := _layers(survey, place):
+        in_no_layer = (keys for keys in transform.paths if not any(has_key(layer, keys) for layer in layers))
+        contents = len(survey.entries) - len(layers)
+        in_all_contents = [keys for keys in in_no_layer if len(survey.given(keys)) == contents]
+        return next(iter(in_all_contents), place.first)
+    unplaced = [entry for entry in survey.entries if not place.is_in(entry)]
+    has_several_keys = isinstance(transform.findings.keys.get("position"), dict)
+    if not unplaced or has_several_keys:
+        return ()
+    # A file that writes a position even at the origin doesn't leave it out for being the default.
+    writes_origin = any(not any(position) for position in transform.positions)
+    holder = place.first[:1] if place.is_packed else place.holder
+    if writes_origin and holder:
+        return () if all(has_key(entry, holder) for entry in unplaced) else holder
+    if _are_of_other_types(survey, place, unplaced) and (writes_origin or len(unplaced) > place.count):
+        return holder or place.first
+    return ()
+
+
+def _refuse_pools(survey: Survey, place: Place) -> None:
+    """Refuse a snapshot that lists each type of component by itself, under keys that only count."""
+    numbered = _NUMBERED.fullmatch(place.holder[-1]) if place.holder else None
+    if not numbered:
+        return
+    siblings = [keys[-1] for keys in survey.places if keys[:-1] == place.holder[:-1]]
+    are_counted = is_majority(key.startswith(numbered[1]) and _NUMBERED.fullmatch(key) for key in siblings)
+    if are_counted and (len(survey.entries) == 1 or other_positions(survey, place)):
+        raise ReadError(
+            f'no entities were found in it: it has transforms, such as "{join_keys(place.holder)}", but under keys '
+            "that only count, apart from the other components. Only the engine's code can tell which belong together. "
+            "Have the engine write each entity as one map"
+        )
+
+
+def _layers(survey: Survey, place: Place) -> list[Values]:
+    """A layer holds entities without having a place itself. What is listed beside layers is a layer too."""
+    if not survey.nested or survey.nests_children:
+        return []
+    tops = [survey.unfolded(item) for held in survey.holders for item in maps_in(held)]
+    holders = [entry for entry in survey.entries if has_key(entry, survey.nested)]
+    return tops if holders and not any(map(place.is_in, holders)) else []
+
+
+def _are_of_other_types(survey: Survey, place: Place, unplaced: list[Values]) -> bool:
+    placed_types = {value_at(entry, survey.type_key) for entry in survey.entries if place.is_in(entry)}
+    return is_majority(value_at(entry, survey.type_key) not in placed_types for entry in unplaced)
+
+
+def _components_of(survey: Survey, structure: list[Keys], taken: list[Keys]) -> dict[str, RawMap]:
+    """Return each component's fields. One that holds the `structure`, such as the transform, is not one to add."""
+    style, components = survey.components, dict[str, RawMap]()
+    if style is None:
+        return components
+    writes_decimals = Siblings(survey.entries).writes_decimals
+    for name, instances in survey.by_component.items():
+        at, siblings = (*style.at, name), Siblings(instances)
+        if not _is_component_name(name) or any(starts_with(keys, at) for keys in structure):
+            continue
+        keys = dict.fromkeys(key for values in instances for key in values if _is_field_name(key) and key != style.id)
+        free = (key for key in keys if not any(starts_with(path, (*at, key)) for path in taken))
+        fields = {key: _field(key, siblings.at(key).values, writes_decimals) for key in free}
+        components[name] = {key: spec for key, spec in fields.items() if spec}
+    return components
+
+
+def _is_component_name(name: str) -> bool:
+    """An entity's second component of one type is `Name#2`."""
+    return bool(name.strip()) and name.isprintable() and "#" not in name
+
+
+def _is_field_name(key: Raw) -> bool:
+    """Keys in brackets, and YAML tags, only keep a component's shape."""
+    return isinstance(key, str) and key.isprintable() and 0 < len(key.encode()) <= MAX_NAME_BYTES and key[0] not in "(!"
+
+
+def _field(key: str, values: list[Raw], writes_decimals: bool) -> RawMap | None:
+    type_name = _type_of(key, values, writes_decimals)
+    if type_name is None:
+        return None
+    usual = Counter(map(repr, values)).most_common(1)[0][0]
+    default = next(value for value in values if repr(value) == usual)
+    return {"type": type_name, "default": Siblings([default]).typical if type_name == "string" else default}
+
+
+def _type_of(key: str, values: list[Raw], writes_decimals: bool) -> str | None:
+    """Return None for what has no widget of its own. The inspector goes by the value then."""
+    types = set(map(type, values))
+    if types == {bool}:
+        return "bool"
+    if types == {str}:
+        return "string"
+    if all(is_number(value) and abs(value) < _EXACT_IN_A_WIDGET for value in values):
+        # Where `1.0` is spelled `1`, only the name can tell a count from a length.
+        return "int" if types == {int} and (writes_decimals or has_word(key, _COUNT_WORDS)) else "float"
+    if all(are_numbers(value, 3) for value in values) and not has_word(key, _LIST_WORDS):
+        are_fractions = all(0 <= part <= 1 for value in values for part in value)
+        return "color" if are_fractions and has_word(key, ("color", "colour", "tint")) else "vec3"
+    return None
 
 
 @dataclass(frozen=True)
@@ -49,8 +165,8 @@ class DetectedList:
 def detect_list(whole: Survey, scenes: list[Raw], file: Path, syntax: Syntax) -> DetectedList:
     place = place_of(whole)
     assert place
-    refuse_pools(whole, place)
-    required = required_key(whole, transforms_of(whole, place))
+    _refuse_pools(whole, place)
+    required = _required_key(whole, transforms_of(whole, place))
     survey = Survey(whole.path, whole.holders, whole.nested, required) if required else whole
     transform = transforms_of(survey, place_of(survey) or place)
     references = references_of(survey, scenes)
@@ -70,7 +186,7 @@ def detect_list(whole: Survey, scenes: list[Raw], file: Path, syntax: Syntax) ->
     findings |= kinds.new_entry_of(survey, rules, [*model_paths, *shape_paths])
 
     taken = [*model_paths, *(path for rule in rules for path in rule.taken)]
-    components = components_of(survey, structure, taken)
+    components = _components_of(survey, structure, taken)
     return DetectedList(survey, findings, transform, models, rules, components, references.ids)
 
 

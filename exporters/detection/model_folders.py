@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from ...core.layouts import Asset, AssetTable, Slot
+from ...core.project.layouts import Asset, AssetTable, Slot
 from ...core.values import Value
 from ..engines.layouts.assets import Assets, is_model_path
 from ..engines.layouts.tree import members

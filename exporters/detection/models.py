@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...core.errors import ReadError
-from ...core.files import read_text
-from ...core.layouts import Asset, AssetTable, Keys, Slot, join_keys
+from ...core.files.disk import read_text
+from ...core.project.layouts import Asset, AssetTable, Keys, Slot, join_keys
 from ...core.values import Raw, RawMap
 from ..engines.editing import value_at
 from ..engines.layouts.assets import texts_in
@@ -21,9 +21,8 @@ from ..engines.layouts.numbers import places_in
 from ..engines.layouts.tree import members
 from ..engines.layouts.words import words_in
 from ..syntax import Syntax
-from .findings import only_given
 from .model_folders import Models, is_model, listing, located
-from .signs import ID_WORDS, are_scalars, has_word, words_along
+from .signs import ID_WORDS, are_scalars, has_word, only_given, words_along
 from .survey import Survey
 
 _MODEL_WORDS = frozenset(("model", "mesh", "geometry", "render", "renderer", "renderable", "gltf"))

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...core.layouts import Keys, join_keys
-from ...core.numbers import are_numbers
+from ...core.geometry.numbers import are_numbers
+from ...core.project.layouts import Keys, join_keys
 from ...core.values import Raw, RawMap
 from ..engines.editing import value_at
 from ..engines.layouts.numbers import number_in, numbers_in, places_in, read_vector

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ...core.layouts import HERE, join_keys
+from ...core.project.layouts import HERE, join_keys
 from ...core.values import spell
 from .detecting import Choices, Detection
 from .lists import DetectedList

@@ -6,25 +6,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...core import project_editing
+from ...core.edits.relabelling import UniqueNames
 from ...core.errors import LevelError, ReadError
-from ...core.files import relative_path, write_atomically
-from ...core.layouts import AssetTable, join_keys
-from ...core.presets import Preset, project_text
-from ...core.project import PROJECT_FILE_NAME, Project
-from ...core.project_file import load_project, parse_project
-from ...core.relabelling import UniqueNames
-from ...core.sections.formats import BUILT_IN_LAYOUTS, WRITTEN_IN_CODE, Layouts
-from ...core.toml_editing import spell_key, spell_value, with_keys
+from ...core.files.disk import relative_path, write_atomically
+from ...core.parsing.toml_editing import spell_key, spell_value, with_keys
+from ...core.project.layouts import AssetTable, join_keys
+from ...core.project.sections.formats import BUILT_IN_LAYOUTS, WRITTEN_IN_CODE, Layouts
+from ...core.project.settings import PROJECT_FILE_NAME, Project
+from ...core.project_file import editing
+from ...core.project_file.loading import load_project, parse_project
+from ...core.project_file.presets import Preset, project_text
 from ...core.values import RawMap, spell
 from ..engines.layouts import LayoutFormat
 from ..format import LevelFile, Source
 from ..formats import formats_of
 from ..level_files import parse_level_file
-from ..project_levels import level_paths
+from ..project.levels import level_paths
 from .detecting import Choices, Detection
-from .findings import Findings, only_given, slot_of
 from .model_folders import Models
+from .signs import Findings, only_given, slot_of
 
 _COMMON_SUFFIXES = ("json", "jsonc", "json5", "sjson", "yaml", "yml", "js", "txt")
 
@@ -49,11 +49,11 @@ def planned(detection: Detection, root: Path, choices: Choices | None = None, na
     old = load_project(file) if file.exists() else None
     known = _layout_for(detection, old) if old and not name else ""
     if old and known:
-        edit = project_editing.edited(old, lambda text: _with_components(text, detection))
+        edit = editing.edited(old, lambda text: _with_components(text, detection))
         return Outcome(edit.project, known, _levels(detection, edit.project, known), edit.content, is_new_layout=False)
     name = _checked(name, old) if name else _free_name(detection, old)
     if old:
-        edit = project_editing.edited(old, lambda text: _with_layout(text, detection, root, choices, name, old))
+        edit = editing.edited(old, lambda text: _with_layout(text, detection, root, choices, name, old))
         return Outcome(edit.project, name, _levels(detection, edit.project, name), edit.content)
     text = project_text(Preset("", "", name, _levels_folder(detection, root) or "levels", choices.space))
     text = _with_layout(text, detection, root, choices, name, None)

@@ -1,9 +1,10 @@
-"""Words that engines share, and the small tests that every step of detection makes."""
+"""What every step shares: the words that engines have in common, small tests, and the findings that it returns."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
-from ...core.layouts import Keys
-from ...core.values import Value, Values
+from ...core.project.layouts import Keys, join_keys
+from ...core.values import Raw, RawMap, Value, Values
 from ..engines.layouts.tree import members
 from ..engines.layouts.words import words_in
 
@@ -12,6 +13,40 @@ ID_WORDS = frozenset(("id", "uuid", "guid", "uid", "handle", "eid", "iid"))
 COMPONENT_WORDS = frozenset(("component", "components", "comps", "behaviours", "behaviors"))
 TYPE_WORDS = ("type", "typename", "class", "classname", "componenttype", "component", "kind", "typeid")
 """The most telling first."""
+
+
+@dataclass
+class Findings:
+    keys: RawMap = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    assumed: list[str] = field(default_factory=list)
+
+    def add(self, key: str, value: Raw, comment: str = "") -> None:
+        self.keys[key] = value
+        if comment:
+            self.comments[key] = comment
+
+    @property
+    def has_hierarchy(self) -> bool:
+        return bool(self.keys.keys() & {"nested", "parent", "children"})
+
+    def __or__(self, other: "Findings") -> "Findings":
+        return Findings(self.keys | other.keys, self.comments | other.comments, self.assumed + other.assumed)
+
+
+def slot_of(places: list[Keys]) -> RawMap:
+    """Spell a value's key, with the others under which some entries have it."""
+    first, *others = map(join_keys, places)
+    return only_given({"key": first, "or": others[0] if len(others) == 1 else others})
+
+
+def only_given(table: RawMap) -> RawMap:
+    return {key: value for key, value in table.items() if value}
+
+
+def shortest(table: RawMap) -> Raw:
+    """The project file lets a key alone stand for a table that has nothing else."""
+    return table["key"] if table.keys() == {"key"} else table
 
 
 def has_word(key: object, words: Iterable[str]) -> bool:

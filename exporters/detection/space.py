@@ -4,7 +4,7 @@ import statistics
 from collections import Counter
 from typing import NamedTuple
 
-from ...core.space import Space
+from ...core.geometry.space import Space
 from ...core.values import Value
 from ..engines.layouts.numbers import read_vector
 from ..engines.layouts.words import words_in

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from ...core.layouts import ANY_KEY, HERE, Components, Container, Keys, join_keys
+from ...core.project.layouts import ANY_KEY, HERE, Components, Container, Keys, join_keys
 from ...core.values import Raw, RawMap
 from ..engines.editing import has_key, value_at
 from ..engines.layouts.entities import is_component
@@ -13,15 +13,16 @@ from ..engines.layouts.tree import members
 from ..engines.layouts.words import CHILD_WORDS, POSITION_WORDS
 from ..syntax import TAG
 from .component_styles import listed_components
-from .findings import Findings, only_given
 from .signs import (
     COMPONENT_WORDS,
     TRANSFORM_WORDS,
     TYPE_WORDS,
+    Findings,
     as_one_word,
     has_word,
     is_majority,
     maps_in,
+    only_given,
     places_of,
 )
 

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...core.layouts import Keys, join_keys
+from ...core.project.layouts import Keys, join_keys
 from ...core.values import Value
 from ..engines.layouts.numbers import axis_named, number_in, numbers_in, places_in, read_vector
-from .findings import Findings, slot_of
 from .places import (
     ROTATION,
     SCALE,
@@ -22,7 +21,7 @@ from .places import (
     named_beside,
     other_positions,
 )
-from .signs import TRANSFORM_WORDS, has_word, is_majority, is_most, words_along
+from .signs import TRANSFORM_WORDS, Findings, has_word, is_majority, is_most, slot_of, words_along
 from .survey import Survey
 
 _MOST_RADIANS = 20

@@ -4,10 +4,10 @@ from abc import abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...core.conversion import convert_level
+from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError, ReadError
-from ...core.level import Level
-from ...core.project import Project
+from ...core.model.level import Level
+from ...core.project.settings import Project
 from ..format import Format, LevelFile, Source, Written
 from ..syntax import JSON
 from .definitions import Definitions

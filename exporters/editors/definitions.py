@@ -1,4 +1,4 @@
-"""The kinds and level fields that a map defines, and adding them to a project without changing what it has."""
+"""The kinds and level fields that a map defines, and adding them to a project."""
 
 import json
 import tomllib
@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from ...core import toml_editing as toml
-from ...core.fields import Field
-from ...core.files import write_atomically
-from ...core.kind_tables import read_kinds, read_level_fields
-from ...core.kinds import Kind
-from ...core.numbers import round_lengths
-from ...core.project import Project
-from ...core.project_editing import edited
-from ...core.space import Space
-from ...core.tables import Table
+from ...core.files.disk import write_atomically
+from ...core.geometry.numbers import round_lengths
+from ...core.geometry.space import Space
+from ...core.model.fields import Field
+from ...core.model.kinds import Kind
+from ...core.parsing import toml_editing
+from ...core.parsing.tables import Table
+from ...core.project.kind_tables import read_kinds, read_level_fields
+from ...core.project.settings import Project
+from ...core.project_file.editing import edited
+from ...core.project_file.loading import load_project, project_for
+from ...core.project_file.presets import Preset, create_project
 from ...core.values import RawMap
 from ...core.vectors import vec3
 
@@ -106,10 +108,10 @@ def _takes_more_kinds(text: str) -> bool:
     return True
 
 
-def _with_table(text: str, path: toml.KeyPath, table: RawMap) -> str:
+def _with_table(text: str, path: toml_editing.KeyPath, table: RawMap) -> str:
     if keys := {key: value for key, value in table.items() if key != "fields"}:
-        text = toml.with_keys(text, path, keys)
-    return toml.with_keys(text, (*path, "fields"), table["fields"]) if table["fields"] else text
+        text = toml_editing.with_keys(text, path, keys)
+    return toml_editing.with_keys(text, (*path, "fields"), table["fields"]) if table["fields"] else text
 
 
 def _difference(table: RawMap, known: Field) -> str | None:
@@ -119,3 +121,11 @@ def _difference(table: RawMap, known: Field) -> str | None:
         return f"it is {'list of ' * known.is_list}{known.type} there and {'list of ' * is_list}{given} in the map"
     unknown = [value for value in table.get("values", ()) if known.values and value not in known.values]
     return f"that lacks the values {', '.join(unknown)}" if unknown else None
+
+
+def keep_definitions(definitions: Definitions, folder: Path, format_name: str, space: Space) -> Path | None:
+    """Add definitions to a folder's project, which is started if there is none. Return its file if that changed."""
+    project = project_for(folder)
+    if project.root is None and definitions.applied_to(project) is not project:
+        project = load_project(create_project(folder, Preset("", "", format_name, levels=".", space=space)))
+    return definitions.add_to_file(project)

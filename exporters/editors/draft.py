@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core import rotations
-from ...core.fields import title
-from ...core.files import relative_path
-from ...core.grid import Cell, Grid, is_grid_size
-from ...core.kind_tables import MAX_NAME_BYTES, RESERVED_SETTINGS
-from ...core.level import Entity, Level
-from ...core.numbers import round_length, round_lengths, round_rotation
-from ...core.project import Project
-from ...core.space import Space
+from ...core.files.disk import relative_path
+from ...core.geometry import rotations
+from ...core.geometry.grid import Cell, Grid, is_grid_size
+from ...core.geometry.numbers import round_length, round_lengths, round_rotation
+from ...core.geometry.space import Space
+from ...core.model.fields import title
+from ...core.model.level import Entity, Level
+from ...core.project.kind_tables import MAX_NAME_BYTES, RESERVED_SETTINGS
+from ...core.project.settings import Project
 from ...core.values import Raw, RawMap
 from ...core.vectors import ONES, UNIT_AXES, vec3
 from .definitions import Definitions, takes_a_box

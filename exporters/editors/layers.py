@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from itertools import chain
 
-from ...core.grid import Cell
-from ...core.numbers import round_length
-from ...core.sections.tiles import Tiles
-from ...core.tiles.extent import Extent
-from ...core.tiles.layer import Layer, Rows
+from ...core.geometry.grid import Cell
+from ...core.geometry.numbers import round_length
+from ...core.project.sections.tiles import Tiles
+from ...core.tiles.layer import Extent, Layer, Rows
 from ...core.tiles.validation import size_problem
 from ...core.values import RawMap
 from .draft import Draft, Pair

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core.errors import ReadError
-from ...core.numbers import are_numbers, is_integer, is_number
+from ...core.geometry.numbers import are_numbers, is_integer, is_number
 from ...core.values import Raw, RawMap, spell
 from ..syntax import JSON, Document
 from ..values import REQUIRED

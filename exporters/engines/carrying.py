@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ...core.level import Entity, Level, same_entity
-from ...core.relabelling import list_name
+from ...core.edits.relabelling import list_name
+from ...core.model.level import Entity, Level, same_entity
 
 
 def carried_over(own: Level, echo: Level, file: Level) -> Level:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from ...core import rotations
-from ...core.kinds import Kind
-from ...core.level import Entity, Level
-from ...core.numbers import is_number
+from ...core.geometry import rotations
+from ...core.geometry.numbers import is_number
+from ...core.model.kinds import Kind
+from ...core.model.level import Entity, Level
 from ...core.values import Value, same_value
 from ...core.vectors import ONES, multiply
 from .transforms import forward

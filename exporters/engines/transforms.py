@@ -2,9 +2,9 @@
 
 import math
 
-from ...core import rotations
-from ...core.numbers import round_length
-from ...core.rotations import Quat
+from ...core.geometry import rotations
+from ...core.geometry.numbers import round_length
+from ...core.geometry.rotations import Quat
 from ...core.vectors import UNIT_AXES, Vec3, add, vec3
 
 _ANGLE_DECIMALS = 5

@@ -10,8 +10,8 @@ from typing import Any, Self
 from urllib.parse import quote
 
 from ...core.errors import LevelError, ReadError
-from ...core.files import read_bytes
-from ...core.model_files import split_gltf
+from ...core.files.disk import read_bytes
+from ...core.files.model_files import split_gltf
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")

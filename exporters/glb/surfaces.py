@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...core import rotations
+from ...core.geometry import rotations
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, add, cross, dot, normalized, scaled, vec3
 from .container import Glb, Json, Rows
 

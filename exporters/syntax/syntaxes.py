@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from ...core.bulk import without_garbage_collection
 from ...core.errors import ReadError
-from ...core.garbage import without_garbage_collection
 from ...core.parsing.json_reader import JsonReader
 from ...core.parsing.refusals import refuse_conflicts
 from ...core.parsing.spans import Container, Entry

@@ -3,22 +3,66 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, cast
 
 from ...core.parsing.spans import Container, Entry, column, has_break, indentation
 from .document import Document
 from .pairing import Slot
 from .patcher import Patcher
-from .scalars import UNPRINTABLE
+from .scalars import UNPRINTABLE, YAML_SPELLING
 from .values import COLLECTIONS, TAG, Moved, same
 from .writer import Style, YamlWriter, comments_above, is_block
-from .yaml_precedents import Precedents
 from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
 from .yaml_spans import YamlEntry
 from .yaml_tags import spelled_tag, tag_of, untagged
 
+_WORD = re.compile(r"\w[\w.]*")
+_INTEGER = re.compile(r"-?[0-9]+")
+_KEY_START = r"(?:^[ -]*|[{,] ?)"
+_INNER_COLON = re.compile(r"(?<=\w):(?=[\w/\\])")
+_VALUE_WITH_COLON = re.compile(r"[:-] [\w./\\-]+:[\w/\\]")
+_BASE_60 = re.compile(r"[-+]?[0-9][0-9_:.]*")
+
 _TAG = re.compile(r"!\S*(?=(?:\s+&\S+)?\Z)")
 _BLOCK_SCALAR_HEADER = re.compile(r"[|>][-+0-9]*([^\r\n]*)\s*")
+
+
+class Precedents:
+    """Each question is put to the whole text, and only once it matters."""
+
+    def __init__(self, text: str, complex_keys: Collection[str]) -> None:
+        self.text, self.complex_keys = text, complex_keys
+
+    def has_bare_key(self, key: str) -> bool:
+        """Such as `Y`, which some readers take for true, or an id that is a number."""
+        if _INTEGER.fullmatch(key):
+            return self._has_integer_keys
+        return key in self.complex_keys or (_WORD.fullmatch(key) is not None and key in self._bare_keys)
+
+    def has_bare_text(self, string: str) -> bool:
+        """Such as `id:Name`."""
+        without_colons = _INNER_COLON.sub("_", string)
+        is_safe = YAML_SPELLING.may_be_bare(without_colons) and not _BASE_60.fullmatch(string)
+        return is_safe and self._has_colons
+
+    @cached_property
+    def has_empties_below(self) -> bool:
+        """Whether `[]` and `{}` mostly stand on the line below their key, as yaml-cpp writes them."""
+        below = self.text.count("  []") + self.text.count("  {}")
+        return below > 0 and below >= self.text.count(": []") + self.text.count(": {}")
+
+    @cached_property
+    def _bare_keys(self) -> set[str]:
+        return set(re.findall(rf"{_KEY_START}(-?{_WORD.pattern}):(?!\S)", self.text, re.MULTILINE))
+
+    @cached_property
+    def _has_integer_keys(self) -> bool:
+        return any(map(_INTEGER.fullmatch, self._bare_keys))
+
+    @cached_property
+    def _has_colons(self) -> bool:
+        return _VALUE_WITH_COLON.search(self.text) is not None
 
 
 class YamlPatcher(Patcher):

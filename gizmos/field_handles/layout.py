@@ -10,10 +10,9 @@ import numpy as np
 from bpy_extras import view3d_utils
 from mathutils import Quaternion, Vector
 
-from ...core.fields import Field
-from ...core.gestures.handle_layout import Capsule, Pixel, Room
-from ...core.gestures.handles import insertion_point
-from ...core.rays import axis_visibility
+from ...core.geometry.rays import axis_visibility
+from ...core.gestures.handles import Capsule, Pixel, Room, insertion_point
+from ...core.model.fields import Field
 from ...core.values import as_number
 from ...core.vectors import UNIT_AXES, Vec3, add, dot, scaled, vec3
 from ...operators.move_gesture import is_local

@@ -1,26 +1,63 @@
 """One level as it is drawn in play."""
 
 import math
+from collections import defaultdict
+from functools import cache
+from itertools import product
 
+import bpy
 import gpu
 import numpy as np
 from mathutils import Matrix
 
 from ...core.colors import to_linear
-from ...core.level import Entity
-from ...core.play.game import Game
-from ...core.play.spawning import Brood
+from ...core.model.level import Entity
+from ...core.play.game import Brood, Game
 from ...core.play.stage import Stage
-from ...core.values import as_vec3
+from ...core.project.sections.tiles import Tiles
+from ...core.tiles.ground import Floor
+from ...core.tiles.layer import default_tile_of
+from ...core.tiles.looks import look_of
+from ...core.tiles.shapes import faces_of
+from ...core.values import Values, as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, add, vec3
-from ...scene.play.models import plain_part
-from ...scene.play.scenery import Placed, Scenery, matrix_of
+from ...scene.play.models import Floats, Model, Part, from_faces, plain_part
+from ...scene.play.scenery import Placed, Scenery, copies_of, matrix_of
 from ...scene.viewport.markers import Marker
 from ..marker_drawing import RESTING, sketch_marker
 from ..shapes import CUBE_LINES, RING_LINES, SPHERE_LINES, ball, circle, fan, lathe, transformed
-from ..sketch import WHITE, Sketch, blended
-from .meshes import Meshes
-from .tiles import TileMeshes
+from ..sketch import WHITE, Sketch, Source, batch_for, blended, compiled
+
+_MOST_MERGED_CORNERS = 1500
+"""Copies of a lighter part are merged into one batch. A heavier one is kept once, and drawn for each."""
+
+_LIT = Source(
+    "play",
+    attributes=("VEC3 pos", "VEC3 color", "VEC2 uv"),
+    passed_on=("VEC3 spot", "VEC3 tint", "VEC2 coords"),
+    uniforms=("MAT4 model",),
+    samplers=("FLOAT_2D image",),
+    vertex="""
+        vec4 placed = model * vec4(pos, 1.0);
+        spot = placed.xyz; tint = color; coords = uv;
+        gl_Position = ModelViewProjectionMatrix * placed;
+    """,
+    fragment="""
+        vec4 texel = texture(image, coords);
+        vec3 normal = normalize(cross(dFdx(spot), dFdy(spot)));
+        if (texel.a < 0.5) { discard; }
+        float light = 0.36 + 0.14 * normal.z + 0.55 * max(dot(normal, vec3(-0.42, 0.28, 0.86)), 0.0);
+        result = vec4(tint * texel.rgb * light, 1.0);
+    """,
+)
+
+_Image = tuple[str, str | None] | None
+
+
+_SIDE = 16
+_REACH = 3
+"""How many squares are drawn on each side of the player's."""
+
 
 _SIGNED_KINDS = ("door", "spawner", "trigger", "collider")
 _MOST_SIGNS = 500
@@ -29,6 +66,89 @@ _CELL = 8
 """The nearest entities are found anew each time that the player has gone this far."""
 _SPAWN_RADIUS = 0.18
 _BALL, _DISC = ball(1), fan(circle(20))
+
+
+class Meshes:
+    def __init__(self, *groups: Placed) -> None:
+        self._batches: list[tuple[gpu.types.GPUBatch, _Image, list[Matrix]]] = []
+        merged: dict[_Image, list[tuple[Floats, Floats, Floats]]] = defaultdict(list)
+        for part, matrices in (item for group in groups for item in group.items()):
+            if len(matrices) > 1 and len(part.points) > _MOST_MERGED_CORNERS:
+                batch = _batch(part.points, part.colors, _uvs_of(part))
+                self._batches.append((batch, part.image, [Matrix(matrix) for matrix in matrices]))
+            else:
+                colors, uvs = (np.tile(rows, (len(matrices), 1)) for rows in (part.colors, _uvs_of(part)))
+                merged[part.image].append((copies_of(part, np.asarray(matrices)), colors, uvs))
+        for image, pieces in merged.items():
+            self._batches.append((_batch(*map(np.concatenate, zip(*pieces, strict=True))), image, [Matrix()]))
+
+    def draw(self, at: Matrix | None = None) -> None:
+        shader = compiled(_LIT)
+        shader.bind()
+        for batch, name, matrices in self._batches:
+            image = bpy.data.images.get(name) if name else None
+            shader.uniform_sampler("image", gpu.texture.from_image(image) if image and image.size[0] else _white())
+            for matrix in matrices:
+                shader.uniform_float("model", matrix if at is None else at @ matrix)
+                batch.draw(shader)
+
+
+def _uvs_of(part: Part) -> Floats:
+    return np.zeros((len(part.points), 2), np.float32) if part.uvs is None else part.uvs
+
+
+def _batch(points: Floats, colors: Floats, uvs: Floats) -> gpu.types.GPUBatch:
+    return batch_for(_LIT, "TRIS", {"pos": points, "color": colors, "uv": uvs})
+
+
+@cache
+def _white() -> gpu.types.GPUTexture:
+    return gpu.types.GPUTexture((1, 1), data=gpu.types.Buffer("FLOAT", 4, [1.0] * 4))
+
+
+class TileMeshes:
+    def __init__(self, layer: Values, stage: Stage, scenery: Scenery) -> None:
+        tile = default_tile_of(stage.level)
+        self._floor, self._scenery = Floor(layer, tile), scenery
+        self._turns, self._pieces = (Floor(layer | {"rows": layer.get(key)}, tile) for key in ("turns", "pieces"))
+        self._looks = [look_of(entry, stage.project.section(Tiles)) for entry in self._floor.palette]
+        self._models: dict[tuple[int, int, int], tuple[Model, float]] = {}
+        self._squares: dict[tuple[int, ...], Meshes] = {}
+
+    def draw(self, around: Vec3) -> None:
+        middle = (math.floor(part / self._floor.tile / _SIDE) for part in around[:2])
+        near = product(*(range(index - _REACH, index + _REACH + 1) for index in middle))
+        self._squares = {square: self._squares.get(square) or self._build(*square) for square in near}
+        for meshes in self._squares.values():
+            meshes.draw()
+
+    def _build(self, column: int, row: int) -> Meshes:
+        floor = self._floor
+        cells = defaultdict(list)
+        for i, j in product(range(column * _SIDE, (column + 1) * _SIDE), range(row * _SIDE, (row + 1) * _SIDE)):
+            if number := floor.number_at(i, j):
+                cells[number, self._pieces.number_at(i, j), (i + j) % 2].append((i, j, self._turns.number_at(i, j)))
+        placed: Placed = defaultdict(list)
+        for key, found in cells.items():
+            (model, scale), (across, along, turns) = self._model(*key), np.array(found).T
+            cos, sin = np.cos(turns * math.pi / 2) * scale, np.sin(turns * math.pi / 2) * scale
+            matrices = np.tile(np.diag((0.0, 0.0, scale, 1.0)), (len(found), 1, 1))
+            matrices[:, 0, 0], matrices[:, 0, 1], matrices[:, 1, 0], matrices[:, 1, 1] = cos, -sin, sin, cos
+            matrices[:, :2, 3] = (np.column_stack((across, along)) + 0.5) * floor.tile
+            matrices[:, 2, 3] = floor.height
+            for part in model:
+                placed[part].extend(matrices)
+        return Meshes(placed)
+
+    def _model(self, number: int, piece: int, variant: int) -> tuple[Model, float]:
+        """Return it with its scale: a model keeps its own size, and a shape takes the layer's."""
+        key = (number, piece, variant)
+        if key not in self._models:
+            look = self._looks[number - 1]
+            own = self._scenery.model_named(look.models[piece])
+            shape = from_faces(faces_of(look.shape, look.color, piece, variant))
+            self._models[key] = (own, 1) if own else (shape, self._floor.tile)
+        return self._models[key]
 
 
 class Picture:
@@ -115,3 +235,7 @@ class Picture:
         """What stands for a key that has no model."""
         diamond = lathe([(0, -0.25), (0.18, 0), (0, 0.25)], 4)
         return {plain_part(diamond, to_linear(self.stage.kind_of(key).color)): [matrix_of(key)]}
+
+
+def unregister() -> None:
+    _white.cache_clear()

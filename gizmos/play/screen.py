@@ -10,8 +10,7 @@ from mathutils import Matrix, Quaternion, Vector
 
 from ...core.cache import UNTIL_LOAD
 from ...core.console import log
-from ...core.play.cameras import Eye
-from ...core.play.game import CHANNEL
+from ...core.play.game import CHANNEL, Eye
 from ...core.vectors import Vec3, add
 from ...scene.play import session as sessions
 from ...scene.play.session import Session

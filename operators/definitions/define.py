@@ -1,21 +1,23 @@
-"""Defining and removing kinds, components and fields."""
+"""Defining, renaming and removing kinds, components and fields."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
 
-from ...core import definition_forms as forms
-from ...core import project_editing
 from ...core.errors import LevelError, suggest
-from ...core.fields import title
-from ...core.kinds import SHAPES, Component, Kind
 from ...core.model.field_types import FIELD_TYPES, ROLES, FloatField
-from ...core.project import Project
-from ...core.project_editing import Edit
-from ...core.renames import LEVEL
+from ...core.model.fields import title
+from ...core.model.kinds import SHAPES, Component, Kind
+from ...core.project.renames import LEVEL, Owner, Rename
+from ...core.project.settings import Project
+from ...core.project_file import editing, forms
+from ...core.project_file.editing import Edit
 from ...core.values import Values
+from ...scene.migration import renames
+from ...scene.storage import levels
 from .dialog import DefinitionOperator, owners_in, text_property
 
 
@@ -72,7 +74,7 @@ class LEVELSMITH_OT_define_kind(DefinitionOperator):
         if self.is_new and self.subject.name in owners_in(project, self.group):
             raise LevelError(f'There already is a "{self.subject.name}". Choose another name')
         form = self.form(project)
-        return project_editing.set_owner(project, self.subject, forms.owner_changes(form, self.filled(form)))
+        return editing.set_owner(project, self.subject, forms.owner_changes(form, self.filled(form)))
 
 
 class LEVELSMITH_OT_define_field(DefinitionOperator):
@@ -130,12 +132,12 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
             raise LevelError(f'"{owner.name}" is not defined. {suggest(owner.name, known)}')
         if self.is_new and name in project.fields_of(owner):
             raise LevelError(f'There already is a "{name}". Choose another name')
-        form, is_builtin = self.form(project), project_editing.is_builtin(owner, name)
+        form, is_builtin = self.form(project), editing.is_builtin(owner, name)
         changes = forms.field_changes(form, self.filled(form), self._written(project), is_builtin)
-        return project_editing.set_field(project, owner, name, changes)
+        return editing.set_field(project, owner, name, changes)
 
     def _written(self, project: Project) -> Values:
-        return project_editing.written(project, (*self.subject.path, "fields", self.field.strip())) or {}
+        return editing.written(project, (*self.subject.path, "fields", self.field.strip())) or {}
 
 
 class LEVELSMITH_OT_remove_definition(DefinitionOperator):
@@ -153,7 +155,80 @@ class LEVELSMITH_OT_remove_definition(DefinitionOperator):
         layout.label(text="Levels keep their values. Undo doesn't bring the definition back.")
 
     def edit(self, project: Project) -> Edit:
-        return project_editing.remove(project, self.subject, self.field or None)
+        return editing.remove(project, self.subject, self.field or None)
 
 
-classes = (LEVELSMITH_OT_define_kind, LEVELSMITH_OT_define_field, LEVELSMITH_OT_remove_definition)
+def _names_to_move_to(operator: "LEVELSMITH_OT_rename_definition", context: bpy.types.Context, _text: str) -> list[str]:
+    """Orphaned values can take any name that is defined. A defined name needs a new one."""
+    try:
+        rename = _rename_of(operator)
+        names = editing.names_beside(rename, levels.project_of(context.scene))
+    except LevelError:
+        return []
+    return [] if rename.old in names else names
+
+
+def _enum_values(
+    operator: "LEVELSMITH_OT_rename_definition", context: bpy.types.Context, _text: str
+) -> tuple[str, ...]:
+    spec = levels.project_of(context.scene).fields_of(_rename_of(operator).owner).get(operator.field)
+    return spec.values if spec else ()
+
+
+def _rename_of(operator: "LEVELSMITH_OT_rename_definition") -> Rename:
+    owner = LEVEL if operator.group == "level" else Owner(operator.group, operator.owner)
+    return Rename(owner, operator.to.strip() or operator.existing, operator.field or None, operator.value or None)
+
+
+class LEVELSMITH_OT_rename_definition(DefinitionOperator):
+    """Rename this in the project file and in every level. A closed .blend catches up when it is opened"""
+
+    bl_idname = "levelsmith.rename_definition"
+    bl_label = "Rename Everywhere"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    field: text_property("Field", "The field to rename; if empty, the kind or component itself")
+    value: StringProperty(
+        name="Value",
+        description="The enum value to rename; if empty, the field itself",
+        options={"SKIP_SAVE"},
+        search=_enum_values,
+    )
+    to: text_property("New Name", "What it is called from now on")
+    existing: StringProperty(
+        name="Becomes",
+        description="What the orphaned values become",
+        options={"SKIP_SAVE"},
+        search=_names_to_move_to,
+        search_options={"SORT"},
+    )
+
+    def heading(self) -> str:
+        return (
+            f'Rename "{self.field or self.owner}" Everywhere'
+            if not self.value
+            else f'Rename a Value of "{self.field}" Everywhere'
+        )
+
+    def draw_form(self, layout: bpy.types.UILayout) -> None:
+        if _enum_values(self, bpy.context, ""):
+            layout.prop(self, "value", placeholder="The field itself")
+        layout.prop(self, "existing" if _names_to_move_to(self, bpy.context, "") else "to")
+        layout.label(text="This rewrites the level files. To take it back, rename again.")
+
+    def edit(self, project: Project) -> Edit:
+        return editing.rename(project, _rename_of(self))
+
+    def run(self, context: bpy.types.Context) -> None:
+        rename = _rename_of(self)
+        count = renames.rename_everywhere(context.scene, rename)
+        self.show_result(context, rename.owner if rename.field else replace(rename.owner, name=rename.to))
+        self.report({"INFO"}, f'Renamed "{rename.old}" to "{rename.to}". Level files changed: {count}')
+
+
+classes = (
+    LEVELSMITH_OT_define_kind,
+    LEVELSMITH_OT_define_field,
+    LEVELSMITH_OT_remove_definition,
+    LEVELSMITH_OT_rename_definition,
+)

@@ -8,11 +8,11 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...core.errors import LevelError
-from ...core.files import write_atomically
-from ...core.kinds import Component, Kind
-from ...core.project import Project
-from ...core.project_editing import Edit
-from ...core.renames import LEVEL, Owner
+from ...core.files.disk import write_atomically
+from ...core.model.kinds import Component, Kind
+from ...core.project.renames import LEVEL, Owner
+from ...core.project.settings import Project
+from ...core.project_file.editing import Edit
 from ...core.values import Values
 from ...scene import feedback, projects
 from ..base import LevelOperator

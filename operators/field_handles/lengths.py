@@ -1,4 +1,4 @@
-"""Dragging a face of a box, and the ring of a radius."""
+"""Dragging a face of a box, the ring of a radius, or a side of the grid."""
 
 import math
 
@@ -6,18 +6,20 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty
 
 from ...core.errors import LevelError
-from ...core.fields import Field
+from ...core.geometry.numbers import show
 from ...core.gestures.dragging import Slide
 from ...core.gestures.handles import dragged_length, point_plane
-from ...core.numbers import show
+from ...core.model.fields import Field
 from ...core.values import as_number
 from ...core.vectors import ZERO, Vec3, add, cross, dot, length, normalized, scaled, vec3
 from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.field_handles.resizing import Resize
 from ...scene.field_handles.subject import Subject, subject_of
+from ...scene.migration.preparing import prepare
+from ...scene.storage import levels
 from ...scene.viewport import picking
-from ..gestures import Gesture, mouse_pixel
+from ..gestures import Gesture, GestureOperator, mouse_pixel
 from .base import SNAP_HINT, HandleOperator, snap_step
 
 
@@ -136,4 +138,59 @@ class LEVELSMITH_OT_drag_radius(HandleOperator):
         return RadiusGesture(subject, spec, self.index, self.handle, slide)
 
 
-classes = (LEVELSMITH_OT_drag_face, LEVELSMITH_OT_drag_radius)
+def handle_name(axis: int, far_side: bool) -> str:
+    return f"grid {axis} {far_side}"
+
+
+class SideGesture(Gesture):
+    def __init__(self, context: bpy.types.Context, axis: int, far_side: bool, press: Pixel) -> None:
+        self.axis, self.far_side = axis, far_side
+        self.space = prepare(context.scene).space
+        self.start = self.grid = levels.grid_of(context.scene)
+        self.grab = self._cells_under(context, press)
+
+    def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
+        under = self._cells_under(context, mouse_pixel(event))
+        if under is not None and self.grab is not None:
+            self.grid = self.start.with_side_moved(self.axis, self.far_side, round(under - self.grab))
+            levels.set_grid(context.scene, self.grid)
+        anchor = self.space.point_to_blender(self.grid.side_middle(self.axis, self.far_side, self.space))
+        readout = " by ".join(map(str, self.grid.size or ())) + " cells"
+        feedback.gesture.drag = feedback.Drag(handle_name(self.axis, self.far_side), readout, anchor)
+
+    def finish(self, context: bpy.types.Context) -> bool:
+        return self.grid != self.start
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        levels.set_grid(context.scene, self.start)
+
+    def _cells_under(self, context: bpy.types.Context, pixel: Pixel) -> float | None:
+        point = picking.mouse_ray(context, pixel).meets_plane(ZERO, picking.UP)
+        return point and self.space.point_to_game(point)[self.space.ground_axes[self.axis]] / self.start.tile
+
+
+class LEVELSMITH_OT_resize_grid(GestureOperator):
+    """Drag to move this side of the level's bounds"""
+
+    bl_idname = "levelsmith.resize_grid"
+    bl_label = "Resize Grid"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    axis: IntProperty(name="Axis", description="The game's first or second ground axis", min=0, max=1)
+    far_side: BoolProperty(name="Far Side", description="The side with the higher cell numbers")
+    cells: IntProperty(name="Cells", description="How far to move the side along the axis", options={"SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.requires(levels.grid_of(context.scene).size, "The level's grid is unbounded")
+
+    def run(self, context: bpy.types.Context) -> None:
+        prepare(context.scene)
+        grid = levels.grid_of(context.scene)
+        levels.set_grid(context.scene, grid.with_side_moved(self.axis, self.far_side, self.cells))
+
+    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+        return SideGesture(context, self.axis, self.far_side, press)
+
+
+classes = (LEVELSMITH_OT_drag_face, LEVELSMITH_OT_drag_radius, LEVELSMITH_OT_resize_grid)

@@ -7,13 +7,14 @@ from bpy.props import StringProperty
 from bpy_extras import view3d_utils
 
 from ...core.errors import LevelError
-from ...core.fields import Field
-from ...core.level import Ref
+from ...core.model.fields import Field
+from ...core.model.level import Ref
 from ...core.vectors import Vec3, vec3
-from ...scene import entities, feedback, identity
+from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.field_handles.subject import Subject
-from ...scene.members import Member
+from ...scene.objects.members import Member
+from ...scene.storage import entities, unique_ids
 from ...scene.viewport import picking
 from ...scene.viewport.markers import Marker
 from ..gestures import Gesture, mouse_pixel
@@ -88,7 +89,7 @@ class LEVELSMITH_OT_drag_link(HandleOperator):
 
 def _link(subject: Subject, spec: Field, target: Member) -> bool:
     """Set a link, or add it to a list. Return whether it is new."""
-    identity.settle(subject.scene)
+    unique_ids.settle(subject.scene)
     ref, items = _ref_to(target), subject.items(spec)
     if ref in items:
         return False

@@ -4,11 +4,11 @@ import bpy
 from bpy.props import BoolProperty, FloatVectorProperty
 
 from ...core.errors import LevelError
-from ...core.fields import Field
+from ...core.geometry.numbers import are_numbers
+from ...core.geometry.rays import Ray
 from ...core.gestures.dragging import Slide
 from ...core.gestures.handles import nearest_axis, point_plane
-from ...core.numbers import are_numbers
-from ...core.rays import Ray
+from ...core.model.fields import Field
 from ...core.values import as_vec3
 from ...core.vectors import ZERO, add
 from ...scene import feedback

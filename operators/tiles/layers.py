@@ -4,10 +4,10 @@ import bpy
 from bpy.props import FloatProperty, IntProperty, StringProperty
 
 from ...core.errors import LevelError
-from ...core.numbers import is_number
+from ...core.geometry.numbers import is_number
 from ...core.tiles.layer import Layer
-from ...scene import levels, storage
-from ...scene.preparing import prepare
+from ...scene.migration.preparing import prepare
+from ...scene.storage import id_properties, levels
 from ...scene.tiles import layers
 from ..base import LevelOperator, ObjectModeOperator
 
@@ -31,8 +31,8 @@ class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
             raise LevelError(f"A layer can't have the height {self.height} and the tile size {self.tile}")
         prepare(scene)
         name = layers.unused_name(scene, self.name or ("layer" if layers.all_layers(scene) else "ground"))
-        tile = storage.short_float(self.tile) or levels.grid_of(scene).tile
-        layers.add_layer(scene, Layer(name, storage.short_float(self.height), tile))
+        tile = id_properties.short_float(self.tile) or levels.grid_of(scene).tile
+        layers.add_layer(scene, Layer(name, id_properties.short_float(self.height), tile))
 
 
 class _ActiveLayerOperator(LevelOperator):

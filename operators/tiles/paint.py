@@ -4,24 +4,26 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, StringProperty
 
 from ...core.errors import LevelError
-from ...core.grid import Cell
+from ...core.geometry.grid import Cell
 from ...scene import feedback
 from ...scene.feedback import Pixel
-from ...scene.tiles.painting import Brush, describe_tile, plan_stroke
-from ...scene.tiles.session import session
+from ...scene.tiles.painting import Brush, describe_tile, plan_stroke, session
 from ..base import ObjectModeOperator, ViewportOperator
 from ..gestures import GestureOperator
 from .base import (
     MODES,
     STROKE_MODES,
     TILE_TOOL,
+    Moving,
+    Selecting,
+    Stroke,
+    TileGesture,
     active_canvas,
     brush_in_hand,
     cell_under,
     corner_around,
     prepared_canvas,
 )
-from .gestures import Moving, Selecting, Stroke, TileGesture
 
 _FRESH = {"SKIP_SAVE"}
 

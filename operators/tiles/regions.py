@@ -4,16 +4,14 @@ import bpy
 from bpy.props import BoolProperty
 
 from ...core.errors import LevelError
-from ...core.grid import Cell
+from ...core.geometry.grid import Cell
 from ...core.tiles.strokes import rectangle
 from ...scene import feedback
 from ...scene.tiles import layers
-from ...scene.tiles.previews import Box
-from ...scene.tiles.session import session
+from ...scene.tiles.painting import Box, session
 from ..base import LevelOperator, ViewportOperator
-from ..tools import LEVEL_TOOL
-from .base import TILE_TOOL, active_canvas, prepared_canvas
-from .gestures import move_region
+from ..context import LEVEL_TOOL
+from .base import TILE_TOOL, active_canvas, move_region, prepared_canvas
 
 
 def _selected_box(context: bpy.types.Context) -> Box:

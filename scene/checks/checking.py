@@ -7,12 +7,11 @@ import bpy
 
 from ...core.checks import Game, Problem, find_problems
 from ...core.errors import LevelError
-from ...core.level import Level
-from ...core.project import Project
-from ...exporters.checking import is_foreign, unreadable
-from .. import levels
-from ..exchange import level_link
-from ..linking.project_levels import KnownLevel, known_levels
+from ...core.model.level import Level
+from ...core.project.settings import Project
+from ...exporters.project.checking import is_foreign, unreadable
+from ..reading.open_levels import KnownLevel, known_levels
+from ..storage import levels, own_file
 
 
 def problems_at_export(
@@ -55,5 +54,5 @@ def game_around(
         unreadable(error, f"{path.name}, line {line}" if (line := getattr(error, "line", None)) else path.name)
         for path, error in known.errors.items()
     ]
-    foreign = {level.name} if is_foreign(level_link.format_of(scene, project)) else ()
+    foreign = {level.name} if is_foreign(own_file.format_of(scene, project)) else ()
     return Game(project, found, is_whole, earlier=earlier, foreign=foreign), problems

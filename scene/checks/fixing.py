@@ -1,5 +1,6 @@
-"""Applies quick fixes to a scene."""
+"""Shows what a problem is about, and applies its quick fix."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -7,22 +8,49 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ...core.checks import Problem
-from ...core.checks.findings import Finding
-from ...core.checks.fixes import Add, Delete, DropValue, Fix, Move, SetValue
-from ...core.level import refs_in
-from .. import entities, levels, placing, storage
-from ..matrices import view_layer_of, worlds_of
-from ..members import Member
-from ..removing import remove_keeping_children
-from ..viewport import selection
-from .showing import members_by_id
+from ...core.checks.findings import Add, Delete, DropValue, Finding, Fix, Move, SetValue
+from ...core.model.level import refs_in
+from ...core.vectors import vec3
+from ..editing import placing
+from ..objects import selection
+from ..objects.matrices import world_matrices, worlds_of
+from ..objects.members import Member, exported_members
+from ..objects.repositioning import remove_keeping_children
+from ..solid import solids
+from ..staging import view_layer_of
+from ..storage import entities, id_properties, levels
+
+
+def _members_by_id(scene: bpy.types.Scene) -> dict[str, Member]:
+    """Return what stands for each entity. For a derived collider, that is its solid mesh."""
+    members = exported_members(scene)
+    own = {member.entity_id: member for member in members if entities.KIND in member.obj}
+    return own | {id: member for member in members for id in solids.derived_ids([member])}
+
+
+def point_out(context: bpy.types.Context, finding: Finding) -> bool:
+    """Centre the view on a finding of the current level. Return False if its entity is hidden, or is gone."""
+    scene, view_layer = context.scene, context.view_layer
+    member = _members_by_id(scene).get(finding.entity_id) if finding.entity_id else None
+    point = finding.point and levels.space_of(scene).point_to_blender(finding.point)
+    is_selected = False
+    if member:
+        obj = member.selectable
+        point = point or vec3(world_matrices(scene, [member])[0, :3, 3])
+        if context.mode == "OBJECT" and view_layer.objects.get(obj.name) == obj:
+            selection.select_only(view_layer, [obj])
+            is_selected = obj.select_get()
+    view = getattr(context.space_data, "region_3d", None)
+    if view and point and all(map(math.isfinite, point)):
+        view.view_location = point
+    return is_selected or not finding.entity_id
 
 
 def with_possible_fixes(scene: bpy.types.Scene, problems: list[Problem]) -> list[Problem]:
     """Take from problems the fixes that can't be applied in this scene."""
     if not any(problem.finding.fixes for problem in problems):
         return problems
-    members, name = members_by_id(scene), levels.name_of(scene)
+    members, name = _members_by_id(scene), levels.name_of(scene)
 
     def is_possible(finding: Finding, fix: Fix) -> bool:
         if finding.level != name or not scene.is_editable:
@@ -46,7 +74,7 @@ def _suits(member: Member | None, entity_id: str, fix: Fix) -> bool:
 
 def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) -> None:
     """Apply fixes that `with_possible_fixes` has just left."""
-    members = members_by_id(scene)
+    members = _members_by_id(scene)
     planned = [(members[finding.entity_id].obj if finding.entity_id else None, fix) for finding, fix in fixes]
     _move(scene, {obj: fix for obj, fix in planned if obj and isinstance(fix, Move)})
     for obj, fix in planned:
@@ -63,20 +91,20 @@ def _change_value(scene: bpy.types.Scene, obj: bpy.types.Object | None, fix: Set
     owner = obj or scene
     value = entities.to_stored(fix.value, levels.name_of(scene)) if isinstance(fix, SetValue) else None
     if fix.component is not None:
-        components = storage.get(owner, entities.COMPONENTS, {})
+        components = id_properties.get(owner, entities.COMPONENTS, {})
         if isinstance(fix, SetValue):
             components[fix.component][fix.field] = value
         elif fix.field is None:
             components.pop(fix.component, None)
         else:
             components[fix.component].pop(fix.field, None)
-        storage.put_or_drop(owner, entities.COMPONENTS, components)
+        id_properties.put_or_drop(owner, entities.COMPONENTS, components)
     elif isinstance(fix, DropValue):
-        storage.drop_field(owner, fix.field or "")
+        id_properties.drop_field(owner, fix.field or "")
     elif obj:
         entities.store_values(obj, levels.project_of(scene).kind(entities.kind_name(obj)), scene, {fix.field: value})
     else:
-        storage.put_field(scene, fix.field, value, levels.project_of(scene).level_fields.get(fix.field))
+        id_properties.put_field(scene, fix.field, value, levels.project_of(scene).level_fields.get(fix.field))
     owner.update_tag()
 
 

@@ -1,9 +1,10 @@
-"""The current level's problems, found anew once edits have paused, and only while something shows them."""
+"""The rows that Blender's list widget needs. They are the window manager's, so they are neither saved nor undone."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 import bpy
+from bpy.props import CollectionProperty, IntProperty, PointerProperty
 
 from ...core.cache import UNTIL_LOAD
 from ...core.checks import Game, Problem, find_problems
@@ -11,14 +12,15 @@ from ...core.checks.findings import Finding
 from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
 from ...core.errors import LevelError
-from ...core.level import Level
-from .. import feedback, levels, projects, storage
-from ..exchange.reading import WrongLevelError
-from ..linking.project_levels import KnownLevel, known_levels
+from ...core.model.level import Level
+from .. import feedback, projects
+from ..reading.open_levels import KnownLevel, known_levels
+from ..reading.scene_to_level import WrongLevelError
 from ..runtime import scheduler
 from ..runtime.lifecycle import Update
+from ..storage import id_properties, levels
 from .checking import game_around
-from .fixing import with_possible_fixes
+from .fixing import point_out, with_possible_fixes
 
 MOST_ROWS = 500
 MOST_OBJECTS = 20_000
@@ -115,7 +117,7 @@ def _fill_rows(problems: list[Problem]) -> None:
 def _surroundings(scene: bpy.types.Scene) -> object:
     """What can change without an update to any object. It is cheap enough for each redraw."""
     names = [(other.session_uid, other.levelsmith.level_name) for other in bpy.data.scenes]
-    return (scene.session_uid, names, levels.project_of(scene), storage.fields(scene))
+    return (scene.session_uid, names, levels.project_of(scene), id_properties.fields(scene))
 
 
 def _files(scene: bpy.types.Scene) -> object:
@@ -161,3 +163,37 @@ def note_update(update: Update) -> None:
 def look_at_files(scene: bpy.types.Scene) -> None:
     if _watch.is_shown and not results.is_stale and levels.is_level(scene) and _files(scene) != _watch.files:
         note_edit()
+
+
+class ProblemRow(bpy.types.PropertyGroup):
+    pass
+
+
+def _choose(listing: "ProblemList", index: int) -> None:
+    listing.chosen = index
+    if 0 <= index < len(results.problems):
+        finding = results.problems[index].finding
+        if finding.level == levels.name_of(bpy.context.scene):
+            point_out(bpy.context, finding)
+
+
+class ProblemList(bpy.types.PropertyGroup):
+    rows: CollectionProperty(type=ProblemRow)
+    chosen: IntProperty()
+    clicked: IntProperty(
+        name="Problem",
+        description="Click to select what it is about",
+        get=lambda listing: listing.chosen,
+        set=_choose,
+    )
+
+
+classes = (ProblemRow, ProblemList)
+
+
+def register() -> None:
+    bpy.types.WindowManager.levelsmith_problems = PointerProperty(type=ProblemList)
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.levelsmith_problems

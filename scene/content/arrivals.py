@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
-from ...core.ids import new_id
-from .. import entities, identity, levels, storage
+from ...core.model.ids import new_id
 from ..columns import column
-from ..members import expand, prefab_of
-from ..models.marks import is_model
-from ..preparing import prepare
+from ..migration.preparing import prepare
+from ..objects.members import expand, prefab_of
 from ..runtime.lifecycle import Update
+from ..storage import entities, id_properties, levels, unique_ids
+from ..storage.marks import is_model
 from ..tiles.chunks import is_chunk
 from ..tiles.prototypes import is_prototype
 
@@ -73,10 +73,10 @@ def _take_in(scene: bpy.types.Scene, new: list[bpy.types.Object]) -> None:
     # With the library's id, two people's drops of one asset would collide when their level files are merged.
     appended = [obj for obj in holders if _has_library_id(obj)]
     members = {member.obj for member in expand(appended) if member.instancers and _has_library_id(member.obj)}
-    identity.renew(appended, members.difference(appended))
+    unique_ids.renew(appended, members.difference(appended))
     for obj in holders:
         if entities.ID not in obj and obj.is_editable:
-            storage.put(obj, entities.ID, new_id())
+            id_properties.put(obj, entities.ID, new_id())
 
 
 def _remove_strays(scene: bpy.types.Scene) -> None:

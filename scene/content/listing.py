@@ -7,9 +7,9 @@ import bpy
 
 from ...core.cache import UNTIL_UNDO
 from ...core.names import matches
-from .. import entities, storage
-from ..members import Member, expand, prefab_of
+from ..objects.members import Member, expand, prefab_of
 from ..runtime.lifecycle import Update
+from ..storage import entities, id_properties
 
 
 class Row(NamedTuple):
@@ -71,7 +71,7 @@ def _row(member: Member) -> Row:
 
 
 def _tags(obj: bpy.types.Object) -> tuple[str, ...]:
-    tags = storage.get(obj, entities.TAGS, ())
+    tags = id_properties.get(obj, entities.TAGS, ())
     return tuple(map(str, tags)) if isinstance(tags, list) else ()
 
 

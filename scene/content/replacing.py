@@ -6,18 +6,19 @@ from functools import partial
 
 import bpy
 
+from ...core.edits.asset_replacement import Replacement
 from ...core.errors import LevelError
-from ...core.files import read_bytes, read_text
-from ...core.journal import Contents
-from ...core.level import Level
-from ...core.project import Project
-from ...core.replacing import Replacement
-from ...core.stamps import stamp_of
-from ...exporters.project_levels import Rewrite
-from .. import file_steps, projects
-from ..linking import project_levels
+from ...core.files.disk import read_bytes, read_text
+from ...core.files.journal import Contents
+from ...core.files.stamps import stamp_of
+from ...core.model.level import Level
+from ...core.project.settings import Project
+from ...exporters.project.levels import Rewrite
+from .. import projects
+from ..editing.field_access import project_path
 from ..models import display
-from ..values.field_access import project_path
+from ..reading import open_levels
+from ..runtime import file_steps
 
 
 def replace_asset(scene: bpy.types.Scene, old: str, new: str) -> list[str]:
@@ -45,7 +46,7 @@ def replace_asset(scene: bpy.types.Scene, old: str, new: str) -> list[str]:
     text = read_text(project.file)
     edited = replace(text, content=replacement.in_project_file(text.content))
     before, after = ({project.file: version.encode()} if edited != text else {} for version in (text, edited))
-    rewrites = project_levels.rewrite_project(scene, change, after)
+    rewrites = open_levels.rewrite_project(scene, change, after)
     if not changed and edited == text:
         raise LevelError(f"Nothing in the project uses {replacement.old}")
     reversals = [Rewrite(rewrite.new, rewrite.old) for rewrite in rewrites]
@@ -61,10 +62,10 @@ def _write(project: Project, rewrites: list[Rewrite], old: Contents, new: Conten
     """For undo and redo, which must not overwrite what was written since."""
     if stale := [path for path, content in old.items() if read_bytes(path) != content]:
         raise LevelError(f"{stale[0]} has changed since the asset was replaced")
-    project_levels.write_files(project, rewrites, new)
+    open_levels.write_files(project, rewrites, new)
     _reload(project)
 
 
 def _reload(project: Project) -> None:
-    for level in project_levels.open_levels(project):
+    for level in open_levels.open_levels(project):
         projects.refresh(level)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.cache import UNTIL_UNREGISTER
 from ...core.errors import LevelError, ReadError
-from ..matrices import Array
+from ..objects.matrices import Array
 
 
 def _stop() -> None:

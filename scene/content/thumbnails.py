@@ -8,11 +8,11 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ...core.level import Level
-from ...core.project import Project
+from ...core.model.level import Level
+from ...core.project.settings import Project
 from ..columns import column, points_of
-from ..matrices import Array
 from ..models.loading import discard, load_parts
+from ..objects.matrices import Array
 from .sounds import samples_of
 
 SIZE = 128

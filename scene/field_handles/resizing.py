@@ -5,13 +5,13 @@ import math
 from mathutils import Matrix, Vector
 
 from ...core.errors import LevelError
-from ...core.numbers import round_length
+from ...core.geometry.numbers import round_length
 from ...core.values import Values, as_vec3
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, length, subtract, vec3, with_component
-from .. import entities
-from ..placing import mesh_bounds
+from ..editing.placing import mesh_bounds
 from ..solid import solids
-from ..viewport import drag_settings, moving
+from ..storage import drag_settings, entities
+from ..viewport import moving
 from .subject import Subject
 
 _SMALLEST = 0.01

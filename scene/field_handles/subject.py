@@ -7,17 +7,16 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ...core.errors import LevelError
-from ...core.fields import Field
+from ...core.geometry.numbers import round_length
+from ...core.geometry.rays import Ray
 from ...core.gestures.handles import insertion_point
-from ...core.kinds import Kind
-from ...core.numbers import round_length
-from ...core.project import Project
-from ...core.rays import Ray
+from ...core.model.fields import Field
+from ...core.model.kinds import Kind
+from ...core.project.settings import Project
 from ...core.values import Value, Values, as_vec3
 from ...core.vectors import Vec3, normalized, vec3
-from .. import entities, levels
 from ..solid import solids
-from ..viewport import drag_settings
+from ..storage import drag_settings, entities, levels
 
 POINT_ROLES = ("offset", "point")
 _STRIDE: Vec3 = (1.0, 0.0, 0.0)

@@ -5,10 +5,10 @@ from functools import cache
 
 import bpy
 
-from .. import entities, levels, storage
-from ..looks import Looks
-from ..members import objects_behind
-from . import library, marks
+from ..objects.members import objects_behind
+from ..storage import entities, id_properties, levels, marks
+from . import library
+from .looks import Looks
 
 MODEL_FIELD = "model"
 
@@ -19,7 +19,7 @@ def _wanted(obj: bpy.types.Object, scene: bpy.types.Scene, looks: Looks) -> tupl
         return None
     kind = levels.project_of(scene).kind(entities.kind_name(obj))
     spec = kind.fields.get(MODEL_FIELD)
-    own = storage.get_field(obj, MODEL_FIELD, spec.default) if spec and spec.is_path else None
+    own = id_properties.get_field(obj, MODEL_FIELD, spec.default) if spec and spec.is_path else None
     look = looks.of_object(obj)
     whole = marks.Variant(scale=look.scale, is_z_up=look.up == "z", is_raw=look.has_raw_fbx)
     part = whole if look.mesh is None else whole._replace(mesh=look.mesh)

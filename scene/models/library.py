@@ -11,12 +11,12 @@ import numpy as np
 
 from ...core.cache import UNTIL_UNDO
 from ...core.errors import ReadError
-from ...core.model_files import digest_of, files_of
-from ...core.project_file import find_project_file
-from ...core.stamps import Stamp, have_changed, stamp_of
-from .. import projects, storage
+from ...core.files.model_files import digest_of, files_of
+from ...core.files.stamps import Stamp, have_changed, stamp_of
+from ...core.project_file.loading import find_project_file
+from .. import projects
 from ..columns import points_of
-from . import marks
+from ..storage import id_properties, marks
 from .loading import discard, load_parts
 
 _stamps: dict[tuple[str, marks.Variant], dict[Path, Stamp]] = UNTIL_UNDO.keep({})
@@ -118,7 +118,7 @@ def _fill(model: bpy.types.Collection, file: Path) -> None:
     try:
         parts = load_parts(file, marks.variant_of(model))
     except ReadError as error:
-        storage.put(model, marks.PROBLEM, error.cause)
+        id_properties.put(model, marks.PROBLEM, error.cause)
         return
     discard(model.objects)
     for part in parts:

@@ -10,13 +10,13 @@ import bpy
 from mathutils import Matrix
 
 from ...core.errors import ReadError
-from ...core.model_files import MODEL_SUFFIXES, metres_per_unit
-from ...core.space import DEFAULT_SPACE
+from ...core.files.model_files import MODEL_SUFFIXES, metres_per_unit
+from ...core.geometry.space import DEFAULT_SPACE
 from ...exporters.formats import MESH_READERS
 from ...exporters.glb import one_mesh_of
 from .. import add_ons
 from ..staging import Stage, stage
-from .marks import AS_IMPORTED, Variant
+from ..storage.marks import AS_IMPORTED, Variant
 
 _IMPORTERS = {
     ".glb": ("import_scene", "gltf", add_ons.GLTF),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ...core.colors import to_linear
 from ...core.errors import ReadError
-from ...core.files import read_bytes
+from ...core.files.disk import read_bytes
 from ...core.tiles.shapes import Face
 from ...exporters.glb import Glb
 from ...exporters.glb.surfaces import Surface, surfaces_of

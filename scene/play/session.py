@@ -13,11 +13,12 @@ from ...core.errors import LevelError
 from ...core.play.game import CHANNEL, Game
 from ...core.play.stage import Stage
 from ...core.vectors import Vec3
-from .. import feedback, levels, projects
-from ..linking import link_index, unexported
-from ..linking.project_levels import KnownLevel, known_levels
-from .scenery import Scenery
-from .surfaces import Surfaces
+from .. import feedback, projects
+from ..reading import link_index
+from ..reading.open_levels import KnownLevel, known_levels
+from ..storage import levels
+from ..sync import unexported
+from .scenery import Scenery, Surfaces
 
 
 class PlayOptions(bpy.types.PropertyGroup):

@@ -5,13 +5,14 @@ import math
 import bpy
 
 from ...core.errors import LevelError, suggest
-from ...core.ids import new_id
+from ...core.model.ids import new_id
 from ...core.vectors import Vec3
-from .. import entities, placing, storage
-from ..identity import SHELF
-from ..members import expand
+from ..editing import placing
+from ..migration.preparing import prepare
 from ..models import display
-from ..preparing import prepare
+from ..objects.members import expand
+from ..storage import entities, id_properties
+from ..storage.unique_ids import SHELF
 
 PREFAB = "ls_prefab"
 """Marks a collection that Make Prefab made."""
@@ -40,7 +41,7 @@ def holds_entities(collection: bpy.types.Collection) -> bool:
 def new_instance(prefab: bpy.types.Collection) -> bpy.types.Object:
     obj = bpy.data.objects.new(prefab.name, None)
     obj.instance_type, obj.instance_collection, obj.empty_display_size = "COLLECTION", prefab, 0.3
-    storage.put(obj, entities.ID, new_id())
+    id_properties.put(obj, entities.ID, new_id())
     return obj
 
 

@@ -6,13 +6,13 @@ import bpy
 from mathutils import Matrix
 
 from ...core.errors import LevelError
-from ...core.level import Ref
-from .. import entities, identity, storage
-from ..decomposing import decompose
-from ..matrices import Array, world_matrices, worlds_of
-from ..members import Member, expand, prefab_of
-from ..preparing import prepare
+from ...core.model.level import Ref
+from ..migration.preparing import prepare
+from ..objects.decomposing import decompose
+from ..objects.matrices import Array, world_matrices, worlds_of
+from ..objects.members import Member, expand, prefab_of
 from ..solid import solids
+from ..storage import entities, id_properties, unique_ids
 from . import catalog
 
 _Places = Mapping[bpy.types.Object, Array]
@@ -21,11 +21,11 @@ _Places = Mapping[bpy.types.Object, Array]
 def unpack(scene: bpy.types.Scene, instances: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
     """Return the copies. Instances inside a prefab stay instances, and an instance that is an entity stays too."""
     for instance in instances:
-        storage.require_editable(instance)
+        id_properties.require_editable(instance)
         if instance.override_library:
             raise LevelError(f'"{instance.name}" is a library override. Make it local to unpack it')
     prepare(scene)
-    identity.settle(scene)
+    unique_ids.settle(scene)
     members = [Member(obj, (instance,)) for instance in instances for obj in instance.instance_collection.all_objects]
     matrices = world_matrices(scene, members)
     for row, cause in decompose(matrices).problems.items() if members else ():
@@ -50,7 +50,7 @@ def is_unpackable(obj: bpy.types.Object) -> bool:
 
 
 def _copy_members(instance: bpy.types.Object, places: Mapping[Member, Array]) -> dict[bpy.types.Object, Array]:
-    prefix = f"{identity.instance_id(instance)}/"
+    prefix = f"{unique_ids.instance_id(instance)}/"
     exported = [member for member in expand([instance]) if member.instancers]
     inside = {member.entity_id for member in exported if entities.is_entity(member.obj)}
     shown = {member.obj for member in exported}
@@ -69,7 +69,7 @@ def _copy_members(instance: bpy.types.Object, places: Mapping[Member, Array]) ->
         if obj.type in ("CAMERA", "LIGHT"):  # Their data holds their fields.
             copy.data = obj.data.copy()
         if entities.is_entity(obj) or prefab_of(obj) or entities.ID in obj:  # As a solid or a scatterer has.
-            storage.put(copy, entities.ID, prefix + identity.instance_id(obj))
+            id_properties.put(copy, entities.ID, prefix + unique_ids.instance_id(obj))
         if entities.is_entity(obj) or solids.solidity(obj):
             entities.remember_name(copy, entities.name_of(obj))
         if entities.is_entity(obj):

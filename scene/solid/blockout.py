@@ -5,14 +5,15 @@ import math
 import bpy
 
 from ...core.errors import LevelError
+from ...core.geometry.numbers import round_lengths
 from ...core.gestures.blockout import MESHES, RAMP, Draft
-from ...core.kinds import Kind
-from ...core.numbers import round_lengths
-from ...core.project import Project
+from ...core.model.kinds import Kind
+from ...core.project.settings import Project
 from ...core.vectors import multiply, vec3
-from .. import entities, levels, placing
+from ..editing import placing
 from ..materials import plain_material
-from ..preparing import prepare
+from ..migration.preparing import prepare
+from ..storage import entities, levels
 from . import solids
 
 _MATERIAL = "Blockout"

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ...core.vectors import Vec3, normalized, vec3
 from ..columns import column, points_of
-from ..matrices import Array, member_matrix, view_layer_of
-from ..members import GEOMETRY_TYPES, Member
-from ..staging import stage
+from ..objects.matrices import Array, member_matrix
+from ..objects.members import GEOMETRY_TYPES, Member
+from ..staging import stage, view_layer_of
 
 _DIRECTIONS = np.array([way for way in itertools.product((-1, -0.4, 0, 0.4, 1), repeat=3) if 1 in map(abs, way)])
 _MOST_NORMALS = 3

@@ -6,21 +6,21 @@ import bpy
 import numpy as np
 
 from ...core.errors import LevelError
-from ...core.fitting import box_between, slope_box, tightest_frame
-from ...core.ids import id_from, new_id
-from ...core.level import Entity
-from ...core.numbers import round_lengths, round_rotation
-from ...core.project import Project
-from ...core.rays import Box
-from ...core.rotations import quat
+from ...core.geometry.fitting import box_between, slope_box, tightest_frame
+from ...core.geometry.numbers import round_lengths, round_rotation
+from ...core.geometry.rays import Box
+from ...core.geometry.rotations import quat
+from ...core.model.ids import id_from, new_id
+from ...core.model.level import Entity
+from ...core.project.settings import Project
 from ...core.vectors import UNIT_AXES, Vec3, scaled, vec3
-from .. import entities, identity, storage
-from ..decomposing import decompose
-from ..matrices import Array, world_matrices
-from ..members import GEOMETRY_TYPES, Member
-from ..preparing import prepare
+from ..migration.preparing import prepare
+from ..objects.decomposing import decompose
+from ..objects.matrices import Array, world_matrices
+from ..objects.members import GEOMETRY_TYPES, Member
+from ..storage import entities, id_properties, unique_ids
+from ..storage.marks import SOLID
 from ..viewport.markers import marker_for
-from .marks import SOLID
 from .solid_shapes import Shape, Shapes
 
 WALL, FLOOR, SLOPE = "wall", "floor", "slope"
@@ -41,14 +41,14 @@ def can_be_solid(obj: bpy.types.Object) -> bool:
 
 def set_solidity(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object], how: str) -> None:
     for obj in objects:
-        storage.require_editable(obj)
+        id_properties.require_editable(obj)
         if how and not can_be_solid(obj):
             raise LevelError(f"{entities.describe(obj)} has no shape of its own to make solid. Choose a mesh or a prop")
     prepare(scene)
     for obj in objects:
-        storage.put_or_drop(obj, SOLID, how)
+        id_properties.put_or_drop(obj, SOLID, how)
         if how and not entities.id_of(obj):
-            storage.put(obj, entities.ID, new_id())
+            id_properties.put(obj, entities.ID, new_id())
         obj.update_tag()
 
 
@@ -105,7 +105,7 @@ def world_boxes(scene: bpy.types.Scene, solids: Sequence[Member], project: Proje
 
 def collider_id(member: Member) -> str:
     """An unpacked member's id starts with its instance's, and so does its collider's, as before unpacking."""
-    instance, slash, own = identity.instance_id(member.obj).rpartition("/")
+    instance, slash, own = unique_ids.instance_id(member.obj).rpartition("/")
     return member.id_prefix + instance + slash + id_from(f"collider of {own}")
 
 

@@ -1,5 +1,7 @@
-"""Reads and changes single cells of a layer, touching only their chunks."""
+"""Reads, changes and picks single cells of a layer, touching only their chunks."""
 
+import contextlib
+import math
 import zlib
 from collections import defaultdict
 from functools import cache, cached_property
@@ -8,16 +10,18 @@ import bpy
 import numpy as np
 
 from ...core.errors import LevelError
-from ...core.grid import Cell
-from ...core.level import Level
-from ...core.sections.tiles import Tiles
+from ...core.geometry.grid import Cell
+from ...core.geometry.rays import Ray
+from ...core.model.level import Level
+from ...core.project.sections.tiles import Tiles
 from ...core.tiles.editing import Changes, Editor
 from ...core.tiles.ground import Floor, Ground
 from ...core.tiles.layer import Layer, Tile
 from ...core.tiles.looks import look_of
 from ...core.tiles.strokes import grid_for_layer
 from ...core.values import RawMap
-from .. import levels, storage
+from ...core.vectors import UNIT_AXES, Vec3
+from ..storage import id_properties, levels
 from . import chunks, layers
 from .chunks import SIDE, Block, Place
 from .prototypes import Prototypes
@@ -128,19 +132,19 @@ class Canvas:
         """Draw the same tiles again, after their size or their looks have changed."""
         self.write_blocks({place: self.block_at(place) for place in self.chunks})
         if self.collection:
-            storage.put(self.collection, LOOKS, self.look_digests())
+            id_properties.put(self.collection, LOOKS, self.look_digests())
 
     def look_digests(self) -> list[int]:
         return [zlib.crc32(ascii(look_of(entry, self.tiles)).encode()) for entry in self.layer.palette]
 
     def _store_palette(self, collection: bpy.types.Collection) -> None:
         if added := self.layer.palette[len(self._stored_palette) :]:
-            storage.put(collection, layers.PALETTE, self.layer.palette)
-            storage.put(
-                collection, FOLLOWED, storage.get(collection, FOLLOWED, {}) | project_entries(added, self.tiles)
+            id_properties.put(collection, layers.PALETTE, self.layer.palette)
+            id_properties.put(
+                collection, FOLLOWED, id_properties.get(collection, FOLLOWED, {}) | project_entries(added, self.tiles)
             )
-            drawn = storage.get(collection, LOOKS, [])
-            storage.put(collection, LOOKS, drawn + self.look_digests()[len(drawn) :])
+            drawn = id_properties.get(collection, LOOKS, [])
+            id_properties.put(collection, LOOKS, drawn + self.look_digests()[len(drawn) :])
             self._stored_palette = self.layer.palette
 
     def _reach(self, blocks: dict[Place, Block]) -> tuple[Cell, Cell]:
@@ -161,3 +165,27 @@ class _StoredFloor(Floor):
 
     def number_at(self, i: int, j: int) -> int:
         return self.canvas.tile_at(Cell(i, j)).number
+
+
+def cell_along(canvas: Canvas, ray: Ray) -> Cell | None:
+    """Return the cell of a layer that a ray points at, filled or not and within the bounds or not."""
+    point = _point_on(canvas, ray)
+    return point and canvas.grid.cell_at(canvas.space.point_to_game(point), canvas.space)
+
+
+def tile_point_along(context: bpy.types.Context, ray: Ray) -> Vec3 | None:
+    """Return the nearest point at which a ray meets a tile that is shown, at its layer's height."""
+    points = []
+    for layer in layers.all_layers(context.scene):
+        canvas = Canvas(context.scene, layer)
+        point, cell = _point_on(canvas, ray), cell_along(canvas, ray)
+        with contextlib.suppress(LevelError):  # A damaged chunk is reported by an edit or an export.
+            if point and cell and layers.is_shown(layer, context.view_layer) and canvas.tile_at(cell).number:
+                points.append(point)
+    return min(points, key=lambda point: math.dist(point, ray.origin), default=None)
+
+
+def _point_on(canvas: Canvas, ray: Ray) -> Vec3 | None:
+    z = canvas.layer.height / canvas.space.units_per_meter
+    point = ray.meets_plane((0, 0, z), UNIT_AXES[2])
+    return point and (point[0], point[1], z)

@@ -5,11 +5,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.errors import LevelError
-from ...core.space import Space
+from ...core.geometry.space import Space
 from ...core.tiles.looks import Look
-from ...core.tiles.pieces import row_direction
-from .nodes import DATA, IS_HEAVY, PROTOTYPE, SCALE
-from .prototypes import Prototypes
+from ...core.tiles.shapes import row_direction
+from .prototypes import DATA, IS_HEAVY, PROTOTYPE, SCALE, Prototypes
 
 SIDE = 32
 PLACE = "ls_chunk"

@@ -4,9 +4,10 @@ import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
-from ...core.project import Project
+from ...core.project.settings import Project
 from ...core.values import RawMap, same_value
-from .. import feedback, levels, projects, storage
+from .. import feedback, projects
+from ..storage import id_properties, levels
 from . import layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
 
@@ -24,7 +25,7 @@ def follow_tile_types(scene: bpy.types.Scene) -> bool:
     changed = False
     for collection in [layer for layer in layers.all_layers(scene) if layer.is_editable]:
         canvas = Canvas(scene, collection)
-        before, now = storage.get(collection, FOLLOWED, {}), project_entries(canvas.layer.palette, canvas.tiles)
+        before, now = id_properties.get(collection, FOLLOWED, {}), project_entries(canvas.layer.palette, canvas.tiles)
         if not same_value(before, before | now):
             canvas.layer.palette = [
                 _with_changes(entry, before.get(entry["name"], {}), now[entry["name"]])
@@ -32,10 +33,10 @@ def follow_tile_types(scene: bpy.types.Scene) -> bool:
                 else entry
                 for entry in canvas.layer.palette
             ]
-            storage.put(collection, layers.PALETTE, canvas.layer.palette)
-            storage.put(collection, FOLLOWED, before | now)
+            id_properties.put(collection, layers.PALETTE, canvas.layer.palette)
+            id_properties.put(collection, FOLLOWED, before | now)
             changed = True
-        if storage.get(collection, LOOKS, []) != canvas.look_digests():
+        if id_properties.get(collection, LOOKS, []) != canvas.look_digests():
             canvas.redraw()
             changed = True
     return changed

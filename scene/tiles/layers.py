@@ -4,11 +4,10 @@ import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError, suggest
-from ...core.grid import Cell
-from ...core.tiles.extent import Extent
-from ...core.tiles.layer import Layer
+from ...core.geometry.grid import Cell
+from ...core.tiles.layer import Extent, Layer
 from ...core.values import RawMap
-from .. import entities, levels, storage
+from ..storage import entities, id_properties, levels
 from . import chunks
 
 ORDER = "ls_layer"
@@ -59,7 +58,7 @@ def scene_of(layer: bpy.types.Collection) -> bpy.types.Scene:
 
 
 def name_of(layer: bpy.types.Collection) -> str:
-    return str(storage.get(layer, NAME, layer.name))
+    return str(id_properties.get(layer, NAME, layer.name))
 
 
 def is_shown(layer: bpy.types.Collection, view_layer: bpy.types.ViewLayer) -> bool:
@@ -72,24 +71,24 @@ def is_shown(layer: bpy.types.Collection, view_layer: bpy.types.ViewLayer) -> bo
 
 def read_header(collection: bpy.types.Collection) -> Layer:
     """Return the layer without its cells."""
-    form = storage.get(collection, _FORM)
+    form = id_properties.get(collection, _FORM)
     return Layer(
         name=name_of(collection),
-        height=storage.get(collection, HEIGHT),
-        tile=storage.get(collection, TILE),
-        palette=storage.get(collection, PALETTE),
+        height=id_properties.get(collection, HEIGHT),
+        tile=id_properties.get(collection, TILE),
+        palette=id_properties.get(collection, PALETTE),
         extent=Extent(Cell(*form["origin"]), tuple(form["widths"])),
         spelling=form["spelling"],
     )
 
 
 def write_header(collection: bpy.types.Collection, layer: Layer) -> None:
-    if storage.get(collection, NAME) != layer.name:
+    if id_properties.get(collection, NAME) != layer.name:
         collection.name = entities.object_name(f"Tiles: {layer.name}")
     form = {"origin": layer.extent.origin, "widths": layer.extent.widths, "spelling": layer.spelling}
     stored: RawMap = {NAME: layer.name, HEIGHT: layer.height, TILE: layer.tile, PALETTE: layer.palette, _FORM: form}
     for key, value in stored.items():
-        storage.put(collection, key, value)
+        id_properties.put(collection, key, value)
 
 
 def new_layer(scene: bpy.types.Scene, layer: Layer) -> bpy.types.Collection:
@@ -103,7 +102,7 @@ def new_layer(scene: bpy.types.Scene, layer: Layer) -> bpy.types.Collection:
 
 def add_layer(scene: bpy.types.Scene, layer: Layer) -> bpy.types.Collection:
     """Add a layer as a designer does: it becomes the active one, and the first turns on `tile_geometry`."""
-    if not all_layers(scene) and storage.get_field(scene, "tile_geometry") is None:
+    if not all_layers(scene) and id_properties.get_field(scene, "tile_geometry") is None:
         scene[OWNS_GEOMETRY] = True
     collection = new_layer(scene, layer)
     activate(scene, collection)
@@ -112,7 +111,7 @@ def add_layer(scene: bpy.types.Scene, layer: Layer) -> bpy.types.Collection:
 
 def remove_layer(scene: bpy.types.Scene, layer: bpy.types.Collection) -> None:
     """Whatever else was put into the layer's collection stays in the scene."""
-    storage.require_editable(layer)
+    id_properties.require_editable(layer)
     chunks.remove_chunks([obj for obj in layer.objects if chunks.is_chunk(obj)])
     for obj in layer.objects:
         if obj.name not in scene.collection.objects:
@@ -148,9 +147,9 @@ def arrange(scene: bpy.types.Scene) -> None:
 
 def drawn_height(scene: bpy.types.Scene, layer: bpy.types.Collection) -> float:
     """Return the Z at which a layer's tiles are drawn."""
-    layers, height = all_layers(scene), storage.get(layer, HEIGHT)
-    beneath = [other for other in layers[: layers.index(layer)] if storage.get(other, HEIGHT) == height]
-    lift = sum(storage.get(other, TILE) * _LIFT for other in beneath)
+    layers, height = all_layers(scene), id_properties.get(layer, HEIGHT)
+    beneath = [other for other in layers[: layers.index(layer)] if id_properties.get(other, HEIGHT) == height]
+    lift = sum(id_properties.get(other, TILE) * _LIFT for other in beneath)
     return float((height + lift) / levels.space_of(scene).units_per_meter)
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import bpy
 
-from ...core.level import Level
-from .. import storage
-from ..members import Member
+from ...core.model.level import Level
+from ..objects.members import Member
+from ..storage import id_properties
 from . import chunks, layers
-from .exchange import tile_geometry_name
+from .file_form import tile_geometry_name
 
 _SETTING = "tile_geometry"
 
@@ -40,12 +40,12 @@ def with_tile_geometry(
 
 def remember_tile_geometry(scene: bpy.types.Scene, exported: Level) -> None:
     if _SETTING in exported.settings:
-        storage.put_field(scene, _SETTING, exported.settings[_SETTING])
+        id_properties.put_field(scene, _SETTING, exported.settings[_SETTING])
     else:
-        storage.drop_field(scene, _SETTING)
+        id_properties.drop_field(scene, _SETTING)
 
 
 def set_owns_tile_geometry(scene: bpy.types.Scene, owns: bool) -> None:
     scene[layers.OWNS_GEOMETRY] = owns
     if not owns:
-        storage.drop_field(scene, _SETTING)
+        id_properties.drop_field(scene, _SETTING)

@@ -6,14 +6,14 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...core.grid import snapped
-from ...core.rays import Ray
+from ...core.geometry.grid import snapped
+from ...core.geometry.rays import Ray
 from ...core.vectors import Vec3, subtract, vec3
-from .. import entities, levels
-from ..matrices import Array, member_matrix
-from ..members import Member, expand
-from ..placing import mesh_bounds
-from . import picking, snapping
+from ..editing.placing import mesh_bounds
+from ..objects.matrices import Array, member_matrix
+from ..objects.members import Member, expand
+from ..storage import entities, levels
+from . import moving, picking
 from .markers import Marker, marker_for
 from .moving import Move, Start, ancestors
 
@@ -23,7 +23,7 @@ _SUNK = 0.01
 
 def snap_to_grid(context: bpy.types.Context) -> None:
     """Parents go first, since each takes its children along."""
-    step, space = snapping.step_in_meters(context.scene), levels.project_of(context.scene).space
+    step, space = moving.step_in_meters(context.scene), levels.project_of(context.scene).space
     by_depth = defaultdict(list)
     for obj in context.selected_editable_objects:
         by_depth[len(list(ancestors(obj)))].append(obj)

@@ -1,27 +1,50 @@
-"""A cache of the visible entities' markers, so that no mouse move or redraw has to walk the scene."""
+"""A cache of the visible entities' markers, so that no mouse move or redraw has to walk the scene.
+
+It evaluates the scene before making it the active one, and only an active one is written back. Markers and
+handles read `matrix_world`, so they would all sit at the origin.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.bulk import without_garbage_collection
 from ...core.cache import UNTIL_UNDO, UNTIL_UNREGISTER
-from ...core.garbage import without_garbage_collection
-from ...core.project import Project
-from ...core.rays import Ray
-from .. import entities, levels
-from ..matrices import Array, member_matrix
-from ..members import Member, expand, prefab_of
+from ...core.geometry.rays import Ray
+from ...core.project.settings import Project
+from ..objects.matrices import Array, member_matrix
+from ..objects.members import Member, expand, prefab_of
+from ..runtime import scheduler
 from ..runtime.lifecycle import Update
-from . import stale_matrices
+from ..storage import entities, levels
 from .markers import Marker, marker_for
 from .moving import ancestors
 
 CHUNK = 64
 """Markers are drawn in batches of this many neighbours, so that moving one rebuilds little and most are out of view."""
+
+
+def _mend_soon(view_layer: bpy.types.ViewLayer) -> None:
+    """Drawing may ask for this, and may not change anything itself."""
+    if not scheduler.is_waiting(mend) and any(_stale(view_layer)):
+        scheduler.soon(mend)
+
+
+def mend() -> None:
+    for window in bpy.context.window_manager.windows:
+        for obj in list(_stale(window.view_layer)):
+            obj.update_tag(refresh={"OBJECT"})
+
+
+def _stale(view_layer: bpy.types.ViewLayer) -> Iterator[bpy.types.Object]:
+    if depsgraph := view_layer.depsgraph:
+        yield from (
+            obj for obj in view_layer.objects if obj and obj.matrix_world != obj.evaluated_get(depsgraph).matrix_world
+        )
 
 
 class EntityIndex:
@@ -147,10 +170,10 @@ def index_for(context: bpy.types.Context) -> EntityIndex:
     index, project = _indexes.get(key), levels.project_of(scene)
     if index is None or index.project is not project:
         index = _indexes[key] = EntityIndex(project, context.visible_objects)
-        stale_matrices.mend_soon(view_layer)
+        _mend_soon(view_layer)
     elif index.is_outdated:
         index = _indexes[key] = EntityIndex(project, context.visible_objects, index)
-        stale_matrices.mend_soon(view_layer)
+        _mend_soon(view_layer)
     elif index.scene_changed and (visible := context.visible_objects) != index.visible:
         index.visible = visible
         index.art_version += 1

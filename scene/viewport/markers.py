@@ -7,17 +7,16 @@ from functools import cached_property
 import bpy
 import numpy as np
 
+from ...core.geometry.rays import Box, Sphere
+from ...core.geometry.space import Space
 from ...core.gestures.drag_settings import DragSettings
-from ...core.kinds import Kind
-from ...core.rays import Box, Sphere
-from ...core.space import Space
+from ...core.model.kinds import Kind
 from ...core.values import Values, as_number, as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, length, normalized, vec3
-from .. import entities, storage
-from ..matrices import Array
-from ..members import Member
-from ..placing import mesh_bounds
-from . import drag_settings
+from ..editing.placing import mesh_bounds
+from ..objects.matrices import Array
+from ..objects.members import Member
+from ..storage import drag_settings, entities, id_properties
 
 _FACING_REACH = 0.4
 _THINNEST = 0.01
@@ -83,7 +82,7 @@ class Marker:
 
 
 def marker_for(member: Member, kind: Kind, matrix: Array, space: Space) -> Marker:
-    values = kind.defaults | storage.fields(member.obj)
+    values = kind.defaults | id_properties.fields(member.obj)
     return _marker(kind, entities.name_of(member.obj), matrix, values, space, member)
 
 

@@ -1,29 +1,121 @@
-"""What lies under the mouse in a viewport. Points are in Blender's axes."""
+"""What lies under the mouse in a viewport. Points are in Blender's axes.
+
+`Scene.ray_cast` visits every entity and every tile for each ray, so plain meshes are asked one by one instead.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import bpy
 import numpy as np
 from bpy_extras import view3d_utils
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
+from ...core.cache import UNTIL_UNDO
+from ...core.geometry.rays import Ray, pick_order
 from ...core.gestures.placement import Spot, find_spot
-from ...core.rays import Ray, pick_order
 from ...core.vectors import ZERO, Vec3, add, normalized, scaled, vec3
-from .. import levels
 from ..feedback import Pixel
-from ..matrices import Array
-from ..tiles.picking import tile_point_along
-from . import art, snapping
-from .index import EntityIndex, index_for
+from ..objects.matrices import Array
+from ..objects.members import GEOMETRY_TYPES, prefab_of
+from ..storage import entities, levels
+from ..storage.marks import is_model
+from ..tiles.canvas import tile_point_along
+from ..tiles.chunks import is_chunk
+from . import moving
+from .index import EntityIndex, index_for, spheres_on_line
 from .markers import Marker
+
+_SKIN = 0.005
+"""How far from a face a ray has to start, in metres, so as not to hit it."""
+_MOST_SKIPPED_FACES = 64
+
+Filter = Callable[[bpy.types.Object, Matrix], bool]
+"""Is asked about an object and the matrix that it is shown with."""
 
 UP: Vec3 = (0.0, 0.0, 1.0)
 DOWN: Vec3 = (0.0, 0.0, -1.0)
 _STEEPEST_FLOOR = 0.5
 """The least upward part of the normal of a face that things can stand on."""
+
+
+class Hit(NamedTuple):
+    point: Vector
+    normal: Vector
+
+
+class _Art:
+    def __init__(self, visible: list[bpy.types.Object], version: int) -> None:
+        self.version = version
+        objects = [obj for obj in visible if _shows_art(obj)]
+        self.is_plain = all(map(_is_plain_mesh, objects))
+        self.meshes = objects if self.is_plain else []
+        self.matrices = [obj.matrix_world.copy() for obj in self.meshes]
+        corners = np.array([obj.bound_box for obj in self.meshes]).reshape(-1, 8, 3)
+        matrices = np.array(self.matrices).reshape(-1, 4, 4)
+        corners = corners @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
+        self.centers = corners.mean(axis=1)
+        self.reaches = np.linalg.norm(corners - self.centers[:, None], axis=2).max(axis=1) + _SKIN
+
+    def hits(self, ray: Ray, depsgraph: bpy.types.Depsgraph) -> Iterator[Hit]:
+        for row in spheres_on_line(ray, self.centers, self.reaches):
+            matrix = self.matrices[row]
+            inverse = matrix.inverted_safe()
+            # 32-bit floats would blur a ray that starts as far away as an orthographic view's.
+            origin = inverse @ Vector(ray.at(max(math.dist(self.centers[row], ray.origin) - self.reaches[row], 0)))
+            direction = inverse.to_3x3() @ Vector(ray.direction)
+            is_hit, point, normal, _ = self.meshes[row].ray_cast(origin, direction, depsgraph=depsgraph)
+            if is_hit:
+                yield Hit(matrix @ point, (normal @ inverse.to_3x3()).normalized())
+
+
+_cache: WeakKeyDictionary[EntityIndex, _Art] = UNTIL_UNDO.keep(WeakKeyDictionary())
+
+
+def _first_hit(context: bpy.types.Context, ray: Ray) -> Hit | None:
+    """The ray passes through entities, their models and tiles."""
+    index = index_for(context)
+    if index not in _cache or _cache[index].version != index.art_version:
+        _cache[index] = _Art(index.visible, index.art_version)
+    if not _cache[index].is_plain:
+        return _first_hit_past(context, ray, lambda obj, _matrix: _is_entity_body(obj))
+    hits = _cache[index].hits(ray, context.view_layer.depsgraph)
+    return min(hits, key=lambda hit: math.dist(hit.point, ray.origin), default=None)
+
+
+def _first_hit_past(context: bpy.types.Context, ray: Ray, passes_through: Filter) -> Hit | None:
+    """The ray always passes through tiles."""
+    depsgraph, origin = context.view_layer.depsgraph, Vector(ray.origin)
+    for _ in range(_MOST_SKIPPED_FACES):
+        is_hit, point, normal, _, obj, matrix = context.scene.ray_cast(depsgraph, origin, ray.direction)
+        if not is_hit:
+            break
+        if not (is_chunk(obj.original) or passes_through(obj.original, matrix)):
+            if bpy.app.version < (5, 2):  # These stretch a normal like a direction, which skews a scaled ramp's.
+                inverse = matrix.to_3x3().inverted_safe()
+                normal = ((inverse @ normal) @ inverse).normalized()
+            return Hit(point, normal)
+        origin = point + Vector(ray.direction) * _SKIN
+    return None
+
+
+def _is_entity_body(obj: bpy.types.Object) -> bool:
+    return entities.is_entity(obj) or is_model(obj)
+
+
+def _shows_art(obj: bpy.types.Object, instancers: tuple[bpy.types.Object, ...] = ()) -> bool:
+    if (prefab := prefab_of(obj)) and obj not in instancers:
+        return any(_shows_art(inner, (*instancers, obj)) for inner in prefab.all_objects)
+    has_faces = obj.type in GEOMETRY_TYPES or obj.type == "META" or len(obj.modifiers) > 0
+    return has_faces and not (_is_entity_body(obj) or is_chunk(obj))
+
+
+def _is_plain_mesh(obj: bpy.types.Object) -> bool:
+    """Anything else may show instances, which only the scene can cast a ray on."""
+    return obj.type == "MESH" and not obj.is_instancer and all(it.type != "NODES" for it in obj.modifiers)
 
 
 @dataclass(frozen=True)
@@ -126,12 +218,12 @@ def surface_along(context: bpy.types.Context, ray: Ray) -> Surface | None:
     return point and Surface((point[0], point[1], 0.0), UP)
 
 
-def geometry_along(context: bpy.types.Context, ray: Ray, passes_through: art.Filter | None = None) -> Surface | None:
+def geometry_along(context: bpy.types.Context, ray: Ray, passes_through: Filter | None = None) -> Surface | None:
     """Return the nearest point of the level's art or tiles. A tile counts as flat, at its layer's height.
 
     With `passes_through`, entities' meshes and models count as well, unless it says otherwise.
     """
-    hit = art.first_hit_past(context, ray, passes_through) if passes_through else art.first_hit(context, ray)
+    hit = _first_hit_past(context, ray, passes_through) if passes_through else _first_hit(context, ray)
     tile = tile_point_along(context, ray)
     if tile and (hit is None or math.dist(tile, ray.origin) < math.dist(hit.point, ray.origin)):
         return Surface(tile, UP)
@@ -149,12 +241,12 @@ def spot_along(context: bpy.types.Context, ray: Ray, mode: str) -> Spot | None:
         return None
     point = surface.point
     if abs(surface.normal[2]) < _STEEPEST_FLOOR:
-        beside = add(point, scaled(surface.normal, art.SKIN))
+        beside = add(point, scaled(surface.normal, _SKIN))
         floor = geometry_along(context, Ray(beside, DOWN))
         point = floor.point if floor else (beside[0], beside[1], min(beside[2], 0.0))
     project = levels.project_of(context.scene)
     space, grid = project.space, levels.grid_of(context.scene)
-    spot = find_spot(space.point_to_game(point), mode, grid, snapping.snap_of(context.scene).move, space)
+    spot = find_spot(space.point_to_game(point), mode, grid, moving.snap_of(context.scene).move, space)
     if _STEEPEST_FLOOR <= abs(surface.normal[2]) < 1 - 1e-6:
         # Snapping has moved the point along a slope, so its height is found again.
         x, y, _ = space.point_to_blender(spot.point)

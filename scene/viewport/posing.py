@@ -5,8 +5,8 @@ from contextlib import suppress
 import bpy
 from mathutils import Matrix, Quaternion, Vector
 
+from ...core.geometry.rotations import EULER_ORDERS, Quat, about_axis, compose, from_euler, rotate
 from ...core.gestures.turning import nearest_euler
-from ...core.rotations import EULER_ORDERS, Quat, about_axis, compose, from_euler, rotate
 from ...core.vectors import Vec3, dot, scaled, subtract, vec3
 from . import moving
 

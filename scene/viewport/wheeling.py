@@ -2,11 +2,12 @@
 
 import bpy
 
-from ...core.fields import Field
-from ...core.gestures.wheel import stepped, wheel_field
-from ...core.numbers import show
-from .. import entities, events
-from ..values import field_access
+from ...core.geometry.numbers import show
+from ...core.gestures.drag_settings import stepped, wheel_field
+from ...core.model.fields import Field
+from .. import events
+from ..editing import field_access
+from ..storage import entities
 
 
 def field_of(obj: bpy.types.Object | None) -> Field | None:

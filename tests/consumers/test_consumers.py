@@ -7,9 +7,9 @@ import pytest
 
 from levelsmith import api
 from levelsmith.exporters.glb import Glb
-from levelsmith.exporters.new_project import start_project
-from levelsmith.scene import entities
-from levelsmith.scene.exchange import exporting
+from levelsmith.exporters.project.starting import start_project
+from levelsmith.scene.storage import entities
+from levelsmith.scene.sync import exporting
 
 from ..blender.helpers import add_cube, import_file, place, save
 from ..engine_scenes import copy_of

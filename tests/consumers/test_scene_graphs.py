@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from levelsmith import api
-from levelsmith.exporters.new_project import start_project
-from levelsmith.scene import entities
-from levelsmith.scene.exchange.exporting import export_level
+from levelsmith.exporters.project.starting import start_project
+from levelsmith.scene.storage import entities
+from levelsmith.scene.sync.exporting import export_level
 
 from ..blender.helpers import duplicate, hang, import_file, place, save, select
 from ..foreign_scenes import SHARED, foreign_scene, map_by_id, nested_matrices

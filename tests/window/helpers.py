@@ -43,7 +43,7 @@ def selected():
 
 
 def hover(ui):
-    return ui.module("gizmos.hover").hover
+    return ui.module("gizmos.tile_highlight").hover
 
 
 def arrow_head(ui, origin, direction):

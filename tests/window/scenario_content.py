@@ -44,7 +44,7 @@ def type_into(ui, pixel, text):
 
 
 def model_height(ui, name):
-    return round(ui.module("scene.models.marks").bounds_of(bpy.data.objects[name].instance_collection)[1][2], 3)
+    return round(ui.module("scene.storage.marks").bounds_of(bpy.data.objects[name].instance_collection)[1][2], 3)
 
 
 def test_a_model_is_placed_picked_refreshed_and_reopened(ui):
@@ -53,7 +53,7 @@ def test_a_model_is_placed_picked_refreshed_and_reopened(ui):
     yield from write_tree(ui, "tall.glb", RED, height=4)
     with (ui.folder / "levelsmith.toml").open("a") as project:
         project.write('\n[kinds.tree]\nmodel = "models/pine.glb"\n')
-    yield from ui.until(lambda: "tree" in ui.module("scene.levels").project_of(ui.window.scene).kinds)
+    yield from ui.until(lambda: "tree" in ui.module("scene.storage.levels").project_of(ui.window.scene).kinds)
     yield from ui.checkpoint()
     yield from ui.run("levelsmith.choose_kind", kind="tree")
     yield from ui.click((-2.5, 0.5, 0))
@@ -220,7 +220,7 @@ def test_drag_from_the_asset_browser(ui, asset, method):
     finally:
         libraries.remove(library)
     yield from ui.screenshot(f"dropped_{asset}")
-    assert ui.module("scene.levels").is_level(ui.window.scene)
+    assert ui.module("scene.storage.levels").is_level(ui.window.scene)
     yield from ui.run("export_scene.levelsmith", filepath=str(ui.folder / "level.json"))
     ids = {entity["id"] for entity in json.loads((ui.folder / "level.json").read_text())["entities"]}
     assert len(ids - {library_id}) == 2

@@ -135,7 +135,7 @@ def test_the_wheel(ui):
 
     yield from ui.wheel(-2, ctrl=True)
     assert count() == 0
-    preferences = ui.module("operators.preferences").preferences(bpy.context)
+    preferences = ui.module("operators.context").preferences(bpy.context)
     assert isinstance(preferences, bpy.types.AddonPreferences)
     preferences.wheel_on_hover = True
     yield from ui.wheel(1)
@@ -213,7 +213,7 @@ def test_scripts_hear_hover_and_drags_and_an_entity_may_vanish(ui):
 def test_the_drag_settings_panel_draws(ui):
     yield from place(ui, "player_start", "Start", (1, 0, 0))
     obj, panel = bpy.data.objects["Start"], ui.module("ui.inspector_dragging").LEVELSMITH_PT_inspector_dragging
-    ui.module("scene.storage").put(obj, "ls_components", {"PointerDrag": {"max": [2, 1, 3]}, "Pool": {}})
+    ui.module("scene.storage.id_properties").put(obj, "ls_components", {"PointerDrag": {"max": [2, 1, 3]}, "Pool": {}})
     with ui.context():  # The panel starts closed, so its contents are shown in a pop-up.
         bpy.context.window_manager.popover(panel.draw, ui_units_x=14)
     yield from ui.screenshot("drag-settings", crop=True)

@@ -33,7 +33,7 @@ def shows_a_red_row(ui):
 
 def test_the_running_game_follows_a_door_that_is_moved_and_saved(ui):
     env = json.loads(os.environ["LEVELSMITH_GAME_ENV"]) | {"LEVELSMITH_CONFIG": str(ui.folder / "user")}
-    session = ui.module("operators.game.session").session
+    session = ui.module("operators.play_in_game").session
     game = shutil.copytree(GAME, ui.folder / "game")
     with bpy.context.temp_override(window=ui.window):
         bpy.ops.wm.open_mainfile(filepath=str(game / "game.blend"))
@@ -80,13 +80,13 @@ def test_the_running_game_follows_a_door_that_is_moved_and_saved(ui):
         yield from ui.screenshot("game-failed", crop=True)
         yield from ui.key("ESC")
 
-    ui.module("operators.game.session").unregister()  # Or the failure would stay in later scenarios' sidebars.
+    ui.module("operators.play_in_game").unregister()  # Or the failure would stay in later scenarios' sidebars.
     project.write_text(project.read_text().replace("kinds.light = 8", "kinds.door = 1"))
     yield from check_the_stats(ui)
 
 
 def check_the_stats(ui):
-    stats, scene = ui.module("scene.stats"), ui.window.scene
+    stats, scene = ui.module("scene.content.stats"), ui.window.scene
     ui.module("scene.projects").refresh(scene)
     bpy.context.window_manager.levelsmith_show_stats = True
     yield from ui.until(lambda: stats.shown(scene))

@@ -36,7 +36,7 @@ def test_the_conflicts_of_a_rebase_are_settled_in_the_sidebar(ui):
         panel = bpy.types.LEVELSMITH_PT_changed_file_alone
         yield from ui.open_sidebar()
         yield from ui.until(lambda: panel.poll(bpy.context))
-        conflicts = ui.module("scene.exchange.git_conflicts").dispute_of(bpy.context.scene).conflicts
+        conflicts = ui.module("scene.sync.git_conflicts").dispute_of(bpy.context.scene).conflicts
         kept, taken = (conflict.title.split('"')[1] for conflict in conflicts)
         yield from ui.run("object.select_all", action="DESELECT")
         yield from point_at(ui, "show_conflict")

@@ -83,7 +83,7 @@ def test_editing_a_selection(ui):
         yield from point_at(ui, "add_component", start=ui.mouse)
         yield from ui.click()
         yield from ui.key("RET")
-        editing = ui.module("scene.values.editing")
+        editing = ui.module("scene.editing.value_editing")
         assert ui.module("api").get_tags(bpy.data.objects["Small"]) == ["wooden"]
         assert editing.values_in(bpy.data.objects["Small"], "components") == {"Health": {"max": 100}}
 
@@ -128,7 +128,7 @@ def test_unknown_values_and_the_game_transform(ui):
 def test_the_clear_colour_fills_the_viewport(ui):
     with show_only(ui, "LEVELSMITH_PT_level_settings"):
         yield from start(ui)
-        ui.module("scene.values.editing").set_setting(bpy.context.scene, "clear_color", [0.2, 0.4, 0.8])
+        ui.module("scene.editing.value_editing").set_setting(bpy.context.scene, "clear_color", [0.2, 0.4, 0.8])
         yield from point_at(ui, "Strength")
         yield from enter(ui, "0.5")
         yield from ui.set_view((0, -9, 1), target=(0, 0, 3))
@@ -154,7 +154,7 @@ def test_a_field_is_added_and_renamed_in_the_kinds_panel(ui):
         yield from ui.until(lambda: "lv_coins" in bpy.data.objects["Small"])
 
         (ui.folder / "items.json").write_text('["pear"]')
-        project_of = ui.module("scene.levels").project_of
+        project_of = ui.module("scene.storage.levels").project_of
         yield from ui.until(lambda: project_of(bpy.context.scene).kinds["chest"].fields["prize"].values == ("pear",))
         file.write_text(file.read_text().replace("fields.coins", "# fields.coins"))
         yield from ui.until(lambda: "coins" not in project_of(bpy.context.scene).kinds["chest"].fields)

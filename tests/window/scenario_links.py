@@ -27,7 +27,7 @@ def listed():
 
 
 def select(ui, *names):
-    ui.module("scene.viewport.selection").select_only(ui.window.view_layer, [bpy.data.objects[name] for name in names])
+    ui.module("scene.objects.selection").select_only(ui.window.view_layer, [bpy.data.objects[name] for name in names])
 
 
 def press_door_button(ui, button):
@@ -85,7 +85,7 @@ def test_create_the_other_side_in_another_blend_and_go_through(ui):
     ui.window.scene.name = "town"
     yield from ui.run("wm.save_as_mainfile", filepath=str(ui.folder / "town.blend"))
     yield from place(ui, "door", "Gate", (0, 0, 1))
-    yield from ui.until(lambda: ui.module("scene.linking.link_index").level_names() == ["house", "town"])
+    yield from ui.until(lambda: ui.module("scene.reading.link_index").level_names() == ["house", "town"])
 
     yield from press_door_button(ui, OTHER_SIDE)
     yield from ui.key("I")  # In "house", the first entry of the menu.

@@ -35,7 +35,10 @@ def test_a_line_keeps_its_colour_and_width_when_it_starts_behind_the_viewer(ui):
     yield from deselect(ui)
     yield from ui.set_view((1, -10, 3), (1, 0, 1))
     screen = yield from ui.screen()
-    color = [round(part * 255) for part in ui.module("scene.levels").project_of(ui.window.scene).kind("trigger").color]
+    color = [
+        round(part * 255)
+        for part in ui.module("scene.storage.levels").project_of(ui.window.scene).kind("trigger").color
+    ]
     for y in (-5, 5):
         assert 1 <= sum(is_near(pixel, color, 45) for pixel in colors_across(ui, screen, (1, y, 1))) <= 2
 

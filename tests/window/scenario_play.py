@@ -75,8 +75,8 @@ def add_textured_mat(ui, location):
 
 def exported(ui):
     """Every file of every level, as an export would write it now."""
-    prepare = ui.module("scene.exchange.exporting").prepare_export
-    plan = ui.module("scene.exchange.export_plan").plan_export
+    prepare = ui.module("scene.sync.exporting").prepare_export
+    plan = ui.module("scene.sync.export_plan").plan_export
     with ui.context():
         exports = [plan(prepare(scene)) for scene in list(bpy.data.scenes)]
         return {path: content for export in exports for path, content in export.files.items()}

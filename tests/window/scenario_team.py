@@ -34,7 +34,7 @@ def test_a_comparison_shows_what_was_added_removed_and_moved(ui):
     yield from ui.run("object.select_all", action="DESELECT")
     yield from ui.run("levelsmith.compare", filepath=str(ui.folder / "before.json"))
     bpy.data.objects["Start"].location = (0.5, -4.5, 0)
-    shown = ui.module("scene.exchange.comparison").current(bpy.context.scene)
+    shown = ui.module("scene.sync.comparison").current(bpy.context.scene)
     yield from ui.until(lambda: len(shown.changes) == 3)
     screen = yield from ui.screen()
 
@@ -52,4 +52,4 @@ def test_a_comparison_shows_what_was_added_removed_and_moved(ui):
         yield from ui.screenshot("compare", crop=True, docs=True)
         yield from point_at(ui, "stop_comparing", from_right=50)
         yield from ui.click()
-    assert ui.module("scene.exchange.comparison").current(bpy.context.scene) is None
+    assert ui.module("scene.sync.comparison").current(bpy.context.scene) is None

@@ -41,7 +41,7 @@ def picture(layer, width, depth, key="rows"):
 
 
 def painted(ui, width, depth, key="rows"):
-    return picture(ui.module("scene.tiles.exchange").read_layers(bpy.context.scene)[-1], width, depth, key)
+    return picture(ui.module("scene.tiles.file_form").read_layers(bpy.context.scene)[-1], width, depth, key)
 
 
 def preview(ui):

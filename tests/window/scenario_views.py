@@ -18,7 +18,7 @@ def eye(ui):
 
 
 def grid(ui):
-    found = ui.module("scene.levels").grid_of(bpy.context.scene)
+    found = ui.module("scene.storage.levels").grid_of(bpy.context.scene)
     return tuple(found.origin), found.size
 
 

@@ -8,19 +8,19 @@ import bpy
 import bpy.utils.previews
 
 from ...core.cache import UNTIL_UNREGISTER
-from ...core.content import Content, find_content
 from ...core.errors import LevelError, ReadError
-from ...core.files import relative_path
-from ...core.level import Level
-from ...core.links import GEOMETRY_SETTINGS
+from ...core.files.assets import Content, find_content
+from ...core.files.disk import relative_path
+from ...core.files.stamps import Stamp, stamp_of
+from ...core.model.level import Level
+from ...core.model.links import GEOMETRY_SETTINGS
 from ...core.names import matches
-from ...core.project import Project
-from ...core.stamps import Stamp, stamp_of
-from ...exporters.project_levels import read_project_files
+from ...core.project.settings import Project
+from ...exporters.project.levels import read_project_files
 from ...scene import feedback, projects
 from ...scene.content import thumbnails
-from ...scene.matrices import Array
-from ...scene.models import watching
+from ...scene.models import model_updates
+from ...scene.objects.matrices import Array
 from ...scene.runtime import scheduler
 
 _SECONDS_BETWEEN_PREVIEWS = 0.05
@@ -89,7 +89,7 @@ def work() -> None:
     project = projects.cached(bpy.context.scene).project
     if _cache.project is None or _cache.project.root != project.root:
         _list(project)
-    elif _cache.wanted and watching.can_import():
+    elif _cache.wanted and model_updates.can_import():
         item, _ = _cache.wanted.popitem()
         _cache.previews[item] = _make_preview(item, project)
     feedback.redraw_viewports()

@@ -3,11 +3,10 @@
 import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
-from ...core.content import SUFFIXES
+from ...core.files.assets import SUFFIXES
 from ...operators.content import file_fields
 from ...scene import projects
-from ..blank_rows import BlankRow, FilteredRowList, draw_rows
-from ..sidebar import ProjectPanel, paragraph
+from ..sidebar import BlankRow, FilteredRowList, ProjectPanel, draw_rows, paragraph
 from .content_cache import Item, items_of, preview_of
 
 _TYPES = (

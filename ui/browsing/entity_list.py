@@ -7,10 +7,9 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringPr
 
 from ...operators.base import icon_of
 from ...operators.entity_list import current_listing
-from ...scene import levels
 from ...scene.content import listing
-from ..blank_rows import BlankRow, FilteredRowList, draw_rows
-from ..sidebar import SidebarPanel, paragraph
+from ...scene.storage import levels
+from ..sidebar import BlankRow, FilteredRowList, SidebarPanel, draw_rows, paragraph
 
 
 def _counted(names: Counter[str]) -> list[tuple[str, str]]:

@@ -8,13 +8,12 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 
 from ...operators.base import EnumItem, kept_alive
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
-from ...scene import levels, storage
+from ...scene.storage import id_properties, levels
 from ...scene.tiles import layers
 from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.meshes import set_owns_tile_geometry
-from ...scene.tiles.painting import describe_tile, label_of, tile_names
-from ...scene.tiles.session import session
-from ..properties import alerting, redraw
+from ...scene.tiles.painting import describe_tile, label_of, session, tile_names
+from ..sidebar import alerting, redraw
 from .pictures import icon_for
 
 
@@ -81,13 +80,13 @@ def _accessors(name: str, key: str, clean: Callable[[Any], Any]) -> dict[str, An
             return
         setattr(canvas.layer, name, layers.unused_name(scene, clean(value)) if name == "name" else clean(value))
         with alerting("The layer was not changed"):
-            storage.require_editable(collection)
+            id_properties.require_editable(collection)
             if name == "tile":
                 canvas.redraw()
             layers.write_header(collection, canvas.layer)
             layers.arrange(scene)
 
-    return {"get": lambda proxy: storage.get(proxy.id_data, key, "" if name == "name" else 0), "set": write}
+    return {"get": lambda proxy: id_properties.get(proxy.id_data, key, "" if name == "name" else 0), "set": write}
 
 
 class LayerProxy(bpy.types.PropertyGroup):
@@ -98,14 +97,14 @@ class LayerProxy(bpy.types.PropertyGroup):
         name="Height",
         description="Where the layer's tiles are walked on, in the game's units",
         options=set(),
-        **_accessors("height", layers.HEIGHT, storage.short_float),
+        **_accessors("height", layers.HEIGHT, id_properties.short_float),
     )
     tile: FloatProperty(
         name="Tile",
         description="The side of the layer's cells, in the game's units",
         min=0.001,
         options=set(),
-        **_accessors("tile", layers.TILE, storage.short_float),
+        **_accessors("tile", layers.TILE, id_properties.short_float),
     )
 
 

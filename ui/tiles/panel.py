@@ -4,11 +4,10 @@ from typing import Any
 
 import bpy
 
+from ...operators.context import active_tool
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
-from ...operators.tools import active_tool
 from ...scene.tiles import layers
-from ...scene.tiles.painting import label_of, tile_names
-from ...scene.tiles.session import session
+from ...scene.tiles.painting import label_of, session, tile_names
 from ..sidebar import SidebarPanel, paragraph
 from .pictures import icon_for
 

@@ -6,14 +6,14 @@ import bpy
 from bpy import props
 
 from ...core.errors import LevelError
-from ...core.fields import Field
-from ...core.level import is_ref
+from ...core.geometry.numbers import round_length
 from ...core.model import field_types
-from ...core.numbers import round_length
-from ...core.places import Place
+from ...core.model.fields import Field
+from ...core.model.level import is_ref
+from ...core.model.places import Place
 from ...core.values import Value, as_list, as_number
-from ...scene import storage
-from ...scene.linking import targets
+from ...scene.links import targets
+from ...scene.storage import id_properties
 from .widgets import Change, Layout, PropertyWidget, Widget, button, changed_parts
 
 _INT32_MAX = 2**31 - 1
@@ -73,8 +73,8 @@ class FloatSlider(PropertyWidget):
         return props.FloatProperty(**common, **_limits(self.spec), precision=3, step=10)
 
     def change(self, shown: float) -> Change:
-        number = storage.short_float(shown)
-        return lambda old: old if storage.short_float(as_number(old)) == number else _rounded(number, self.spec)
+        number = id_properties.short_float(shown)
+        return lambda old: old if id_properties.short_float(as_number(old)) == number else _rounded(number, self.spec)
 
 
 class Dropdown(PropertyWidget):

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 
 import bpy
 
-from ...core.fields import Field
-from ...core.level import is_ref
 from ...core.model.field_types import field_like
-from ...core.places import ABSENT, Place, value_at
-from ...core.renames import Owner
+from ...core.model.fields import Field
+from ...core.model.level import is_ref
+from ...core.model.places import ABSENT, Place, value_at
+from ...core.project.renames import Owner
 from ...core.values import Value, Values, as_list, as_text, same_value, spell
-from ...scene import levels
-from ...scene.values import editing
+from ...scene.editing import value_editing
+from ...scene.storage import levels
 from ..sidebar import paragraph
 from .field_widgets import WIDGETS, widget_for
 from .widgets import Layout, button
@@ -35,7 +35,7 @@ class Rows:
     """Draws the values of one entity or level."""
 
     context: bpy.types.Context
-    holder: editing.Holder
+    holder: value_editing.Holder
     others: Sequence[bpy.types.Object] = ()
     """Other selected entities, to mark where they differ."""
     _values_of_others: dict[str, list[Values]] = field(default_factory=dict)
@@ -81,7 +81,7 @@ class Rows:
 
     def extras(self, layout: Layout, part: str) -> None:
         """Draw the keys of the level file that Levelsmith doesn't know."""
-        if values := editing.values_in(self.holder, part):
+        if values := value_editing.values_in(self.holder, part):
             header, body = layout.panel(f"levelsmith_{part}", default_closed=True)
             header.label(text="Other Keys of the File")
             if body:
@@ -128,14 +128,14 @@ class Rows:
 
     def _differs(self, place: Place, value: Value) -> bool:
         if place.part not in self._values_of_others:
-            self._values_of_others[place.part] = [editing.values_in(obj, place.part) for obj in self.others]
+            self._values_of_others[place.part] = [value_editing.values_in(obj, place.part) for obj in self.others]
         theirs = (value_at(values, place.path) for values in self._values_of_others[place.part])
         differing = [
             obj
             for obj, own in zip(self.others, theirs, strict=True)
             if own is not ABSENT and not same_value(own, value)
         ]
-        return not place.outermost_list and any(editing.peers(self.holder, place, [obj]) for obj in differing)
+        return not place.outermost_list and any(value_editing.peers(self.holder, place, [obj]) for obj in differing)
 
 
 def rename_button(layout: Layout, owner: Owner, field: str = "", value: str = "", text: str = "") -> None:

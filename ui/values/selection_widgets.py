@@ -7,9 +7,9 @@ import bpy
 from bpy import props
 
 from ...core.vectors import ONES, ZERO, Vec3
-from ...scene import entities
-from ...scene.values import editing, game_transform, tags
-from ..properties import alerting
+from ...scene.editing import game_transform, value_editing
+from ...scene.storage import entities, tags
+from ..sidebar import alerting
 from .widgets import changed_parts
 
 
@@ -20,7 +20,7 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
 
     def put(self: object, shown: Sequence[float]) -> None:
         if parts := changed_parts(shown, get(self)):
-            game_transform.write(editing.selected_entities(bpy.context), channel, parts)
+            game_transform.write(value_editing.selected_entities(bpy.context), channel, parts)
             bpy.context.view_layer.update()
 
     return props.FloatVectorProperty(
@@ -37,7 +37,7 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
 
 
 def _add_tag(_self: object, tag: str) -> None:
-    for obj in editing.selected_entities(bpy.context) if tag.strip() else ():
+    for obj in value_editing.selected_entities(bpy.context) if tag.strip() else ():
         with alerting("The tag was not added"):
             tags.set_tags(obj, [*tags.get_tags(obj), tag.strip()])
 

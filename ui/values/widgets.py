@@ -13,14 +13,16 @@ import bpy
 from bpy import props
 
 from ...core.cache import UNTIL_UNREGISTER
-from ...core.fields import Field
-from ...core.kind_tables import builtin_level_fields
-from ...core.places import ABSENT, SETTINGS, Place
+from ...core.model.fields import Field
+from ...core.model.places import ABSENT, SETTINGS, Place
+from ...core.project.kind_tables import builtin_level_fields
 from ...core.values import Value
-from ...scene import feedback, storage
+from ...scene import feedback
+from ...scene.editing import value_editing
+from ...scene.migration import world
 from ...scene.runtime import scheduler
-from ...scene.values import editing, world
-from ..properties import alerting
+from ...scene.storage import id_properties
+from ..sidebar import alerting
 
 Layout: TypeAlias = bpy.types.UILayout
 Change = Callable[[Value], Value]
@@ -72,8 +74,8 @@ class PropertyWidget(Widget):
 
     def current(self) -> Value:
         """Blender may read any property at any time, so this gives the default instead of raising."""
-        holder = editing.holder_of(bpy.context, self.place)
-        value = ABSENT if holder is None else editing.get(holder, self.place)
+        holder = value_editing.holder_of(bpy.context, self.place)
+        value = ABSENT if holder is None else value_editing.get(holder, self.place)
         return self.spec.default if value is ABSENT or self.spec.type_problem(value) else value
 
     def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
@@ -120,8 +122,8 @@ def add_wanted() -> None:
 
 def changed_parts(shown: Any, old: Any) -> dict[int, float]:
     """A widget hands back a whole vector in 32-bit floats. Return the parts that were touched."""
-    parts = enumerate(zip(map(storage.short_float, shown), old, strict=True))
-    return {axis: new for axis, (new, was) in parts if new != storage.short_float(was)}
+    parts = enumerate(zip(map(id_properties.short_float, shown), old, strict=True))
+    return {axis: new for axis, (new, was) in parts if new != id_properties.short_float(was)}
 
 
 def _registered_name(widget: PropertyWidget) -> str | None:
@@ -143,7 +145,7 @@ def _property_for(widget: PropertyWidget) -> object:
 def _edit(widget: PropertyWidget, shown: Any) -> None:
     context, place = bpy.context, widget.place
     if change := widget.change(shown):
-        editing.edit(context, place, change)
+        value_editing.edit(context, place, change)
     is_look = place.part == SETTINGS and place.path[0] in builtin_level_fields()
     if is_look and context.area and context.area.type == "VIEW_3D":
         world.show_in(context.space_data.shading)

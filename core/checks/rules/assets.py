@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path, PureWindowsPath
 
-from ...links import GEOMETRY_SETTINGS
+from ...model.links import GEOMETRY_SETTINGS
 from ...names import composed, folded
 from ...values import Value
 from ..columns import Column

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...links import GEOMETRY_SETTINGS
-from ...sections.budgets import MEBIBYTE, Budgets
-from ...stats.costs import Cost
-from ...stats.gltf import cost_of_content, cost_of_file
+from ...model.links import GEOMETRY_SETTINGS
+from ...project.sections.budgets import MEBIBYTE, Budgets
+from ...stats.costs import Cost, cost_of_content, cost_of_file
 from ...values import Values
 from ..findings import Finding
 from ..rule import WARNING, level_rule

@@ -5,13 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ...errors import suggest
-from ...level import Entity, is_ref
-from ...project import PROJECT_FILE_NAME
+from ...model.level import Entity, is_ref
+from ...project.settings import PROJECT_FILE_NAME
 from ..columns import Link
-from ..findings import Finding
-from ..fixes import Add
-from ..rule import game_rule
+from ..findings import Add, Finding
+from ..rule import WARNING, game_rule, level_rule
 from ..subjects import Game, Subject
+
+
+@level_rule("extra-player-start", "A level has more than one player start", WARNING)
+def extra_player_starts(subject: Subject) -> Iterator[Finding]:
+    starts = subject.of_kind("player_start")
+    for extra in starts[1:]:
+        text = f"the level also has {subject.describe(starts[0])}, and the player can only start at one. Delete one"
+        yield subject.finding(extra, text)
 
 
 class _Lock(NamedTuple):

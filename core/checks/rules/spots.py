@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from itertools import compress, pairwise, product
 from operator import attrgetter
 
+from ...geometry.grid import Grid
+from ...geometry.numbers import round_lengths
 from ...gestures.drag_settings import POOL
-from ...grid import Grid
-from ...level import Entity
-from ...numbers import round_lengths
+from ...model.level import Entity
 from ...vectors import vec3
 from ..boxes import EntityBox
-from ..findings import Finding
-from ..fixes import Delete, Move
+from ..findings import Delete, Finding, Move
 from ..rule import level_rule
 from ..subjects import Subject
 

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 
-from ...level import Entity
-from ...numbers import are_numbers, round_lengths
+from ...geometry.numbers import are_numbers, round_lengths
+from ...model.level import Entity
 from ...values import Raw
 from ...vectors import ZERO, Vec3, vec3, with_component
 from ..boxes import EntityBox, offset_in_world
-from ..findings import Finding
-from ..fixes import Fix, Move, SetValue
+from ..findings import Finding, Fix, Move, SetValue
 from ..rule import WARNING, level_rule
 from ..subjects import Subject
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from ...level import Entity, is_ref
-from ...numbers import are_numbers
+from ...geometry.numbers import are_numbers
+from ...model.level import Entity, is_ref
 from ...tiles.strokes import STEPS
 from ...values import RawMap
 from ...vectors import Vec3, vec3

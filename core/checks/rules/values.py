@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from ...errors import suggest
-from ...fields import Field
-from ...level import Entity
-from ...numbers import is_integer
+from ...geometry.numbers import is_integer
+from ...model.fields import Field
+from ...model.level import Entity
 from ...values import Value, as_number, spell
 from ..columns import Column
-from ..findings import Finding
-from ..fixes import Delete, DropValue, SetValue
+from ..findings import Delete, DropValue, Finding, SetValue
 from ..rule import WARNING, level_rule
 from ..subjects import Subject
 

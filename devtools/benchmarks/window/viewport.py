@@ -81,7 +81,7 @@ def _redraw_time(with_overlay: bool) -> float:
 def _add_art(door: bpy.types.Object) -> None:
     """Give the mouse's ray a ground to meet. Before the redraws, it would have flattered their ratio."""
     bpy.ops.mesh.primitive_grid_add(size=400, x_subdivisions=100, y_subdivisions=100, location=(*door.location.xy, 0))
-    installed("scene.viewport.selection").select_only(bpy.context.view_layer, [door])
+    installed("scene.objects.selection").select_only(bpy.context.view_layer, [door])
     bpy.context.view_layer.update()
 
 
@@ -91,7 +91,7 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
     Handing finished batches to the GPU is left out, being part of any redraw.
     """
     context, watch, drawing_watch = bpy.context, Stopwatch(), Stopwatch(_DRAWING_CLOCK)
-    hover, gestures = installed("gizmos.hover").hover, installed("operators.move_gesture")
+    hover, gestures = installed("gizmos.tile_highlight").hover, installed("operators.move_gesture")
     with _in_viewport():
         x, y = location_3d_to_region_2d(context.region, context.region_data, door.location)
         hover.region = context.region.as_pointer()

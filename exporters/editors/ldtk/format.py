@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ....core.files import read_text
-from ....core.ids import id_from
+from ....core.files.disk import read_text
+from ....core.model.ids import id_from
 from ...format import Source
 from ..base import MapFormat
 from ..draft import Draft, Pair, Sheet, Thing, Typed

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from ....core.grid import Cell
+from ....core.geometry.grid import Cell
 from ....core.tiles.layer import Layer, Rows
 from ....core.values import RawMap
 from ..draft import Draft

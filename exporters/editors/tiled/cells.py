@@ -5,7 +5,7 @@ import importlib
 import struct
 import zlib
 
-from ....core.grid import Cell
+from ....core.geometry.grid import Cell
 from ....core.tiles.layer import Rows
 from ....core.values import spell
 from ..draft import Draft

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ....core.grid import Cell
-from ....core.ids import id_from
+from ....core.geometry.grid import Cell
+from ....core.model.ids import id_from
 from ....core.tiles.layer import Layer
 from ....core.values import RawMap, spell
 from ...format import Source
@@ -13,8 +13,7 @@ from ..draft import UNSET, Draft, Sheet, Typed
 from ..layers import build_layer, whole_cells
 from ..nodes import Node
 from .cells import read_cells
-from .objects import Objects
-from .projection import Projection
+from .objects import Objects, Projection
 from .properties import Properties
 from .tilesets import Library
 from .tmx import is_xml, parse_xml

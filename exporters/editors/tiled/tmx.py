@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from ....core.errors import ReadError
-from ....core.files import read_text
+from ....core.files.disk import read_text
 from ....core.limits import MAX_DEPTH
 from ....core.parsing.refusals import refuse_conflicts
 from ....core.values import Raw

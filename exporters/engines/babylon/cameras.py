@@ -2,8 +2,8 @@
 
 import math
 
-from ....core.level import Entity, is_ref
-from ....core.numbers import are_numbers, is_number, round_length, round_lengths
+from ....core.geometry.numbers import are_numbers, is_number, round_length, round_lengths
+from ....core.model.level import Entity, is_ref
 from ....core.values import RawMap
 from ....core.vectors import ZERO, Vec3, add, length, scaled, subtract, vec3
 from ...values import MapReader

@@ -2,10 +2,10 @@
 
 from collections.abc import Container
 
-from ....core.level import Entity
-from ....core.numbers import are_numbers, is_number
-from ....core.project_file import default_project
-from ....core.sections.formats import built_in_table, read_layout
+from ....core.geometry.numbers import are_numbers, is_number
+from ....core.model.level import Entity
+from ....core.project.sections.formats import built_in_table, read_layout
+from ....core.project_file.loading import default_project
 from ....core.values import Value, Values
 from ....core.vectors import Vec3, vec3
 from ..shapes import Shape

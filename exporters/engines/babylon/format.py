@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....core.errors import LevelError
-from ....core.files import relative_path
-from ....core.level import Entity, Level
-from ....core.numbers import are_numbers
-from ....core.project import Project
+from ....core.files.disk import relative_path
+from ....core.geometry.numbers import are_numbers
+from ....core.model.level import Entity, Level
+from ....core.project.settings import Project
 from ....core.values import Raw, RawMap
 from ...format import Package, Source
 from ...syntax import Edited

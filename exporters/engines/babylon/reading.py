@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
-from ....core import rotations
-from ....core.kinds import Kind
-from ....core.layout_tables import class_name
-from ....core.level import Entity
-from ....core.numbers import are_numbers
-from ....core.project import Project
+from ....core.geometry import rotations
+from ....core.geometry.numbers import are_numbers
+from ....core.model.kinds import Kind
+from ....core.model.level import Entity
+from ....core.project.layout_tables import class_name
+from ....core.project.settings import Project
 from ....core.values import Values, same_value
 from ....core.vectors import ZERO, subtract, vec3
 from ...values import MapReader

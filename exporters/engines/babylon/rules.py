@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ....core.errors import suggest
-from ....core.numbers import are_numbers, is_number
+from ....core.geometry.numbers import are_numbers, is_number
 from ....core.values import Raw, RawMap, spell
 from ..editing import value_at
 from ..layouts.context import Fault

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ....core.errors import LevelError
-from ....core.files import read_bytes
-from ....core.level import Entity
-from ....core.numbers import show
+from ....core.files.disk import read_bytes
+from ....core.geometry.numbers import show
+from ....core.model.level import Entity
 from ...glb import Glb, reading
 from ..layouts.context import Context
 from .components import model_path

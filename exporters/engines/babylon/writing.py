@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from ....core import rotations
-from ....core.layout_tables import class_name
-from ....core.layouts import EntityList, Transform
-from ....core.level import Entity, is_ref
-from ....core.numbers import are_numbers, is_number, round_lengths
-from ....core.rotations import IDENTITY, Quat
+from ....core.geometry import rotations
+from ....core.geometry.numbers import are_numbers, is_number, round_lengths
+from ....core.geometry.rotations import IDENTITY, Quat
+from ....core.model.level import Entity, is_ref
+from ....core.project.layout_tables import class_name
+from ....core.project.layouts import EntityList, Transform
 from ....core.values import RawMap, Values
 from ....core.vectors import ONES, ZERO, Vec3, add, multiply, vec3
 from ..editing import ordered_like

@@ -8,11 +8,11 @@ from pathlib import Path
 from types import MappingProxyType
 
 from ....core.errors import LevelError, ReadError
-from ....core.files import relative_path
-from ....core.level import Entity, Level
-from ....core.project import Project
-from ....core.project_file import default_project
-from ....core.sections.formats import built_in_table, read_layout
+from ....core.files.disk import relative_path
+from ....core.model.level import Entity, Level
+from ....core.project.sections.formats import built_in_table, read_layout
+from ....core.project.settings import Project
+from ....core.project_file.loading import default_project
 from ....core.values import Raw, RawMap
 from ....core.vectors import ONES
 from ...format import LevelFile, Package, Source, Written

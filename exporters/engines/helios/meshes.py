@@ -4,7 +4,7 @@ import struct
 from pathlib import Path
 
 from ....core.errors import ReadError
-from ....core.files import read_bytes
+from ....core.files.disk import read_bytes
 from ....core.vectors import Vec3, vec3
 
 _HEADER = struct.Struct("<8s16xIII")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from ....core.errors import LevelError, ReadError
-from ....core.files import Text, absolute_path, read_text, relative_path
-from ....core.numbers import is_integer
+from ....core.files.disk import Text, absolute_path, read_text, relative_path
+from ....core.geometry.numbers import is_integer
 from ....core.values import Values
 from ...syntax import YAML
 from ...values import MapReader

@@ -2,10 +2,10 @@
 
 import re
 
-from ....core.layout_tables import class_name
-from ....core.level import Entity
-from ....core.project import Project
-from ....core.rotations import IDENTITY
+from ....core.geometry.rotations import IDENTITY
+from ....core.model.level import Entity
+from ....core.project.layout_tables import class_name
+from ....core.project.settings import Project
 from ....core.values import RawMap, as_text
 from ....core.vectors import ONES, scaled, vec3
 from ...values import MapReader

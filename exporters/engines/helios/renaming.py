@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ....core.errors import LevelError
-from ....core.files import read_bytes, read_text, relative_path
+from ....core.files.disk import read_bytes, read_text, relative_path
 from ....core.values import as_list, as_text
 from ...format import LevelFile
 from ...glb import Glb, reading

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ....core.errors import LevelError, suggest
-from ....core.files import read_bytes
-from ....core.numbers import are_numbers, is_integer, is_number
+from ....core.files.disk import read_bytes
+from ....core.geometry.numbers import are_numbers, is_integer, is_number
 from ....core.values import Raw, RawMap, spell
 from ...glb import Glb, reading
 from ...glb.surfaces import Affine, placed_meshes

@@ -3,11 +3,11 @@
 import math
 from dataclasses import replace
 
-from ....core import rotations
-from ....core.layout_tables import class_name
-from ....core.layouts import EntityList
-from ....core.level import Entity
-from ....core.numbers import round_rotation
+from ....core.geometry import rotations
+from ....core.geometry.numbers import round_rotation
+from ....core.model.level import Entity
+from ....core.project.layout_tables import class_name
+from ....core.project.layouts import EntityList
 from ....core.values import RawMap
 from ....core.vectors import ONES, Vec3, vec3
 from ..layouts.context import Context

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import cached_property
 
 from ....core.errors import LevelError
-from ....core.layouts import Container, Keys, Layout, Reference
 from ....core.limits import MAX_DEPTH
+from ....core.project.layouts import Container, Keys, Layout, Reference
 from ....core.values import Raw, RawMap
 from ...syntax import Edited
 from ..editing import has_key, value_at, with_value, without_key

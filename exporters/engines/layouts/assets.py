@@ -9,10 +9,10 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ....core.cache import UNTIL_LOAD
 from ....core.errors import ReadError
-from ....core.files import read_text
-from ....core.layouts import Asset, AssetTable, split_keys
-from ....core.model_files import MODEL_SUFFIXES
-from ....core.stamps import Stamp, stamp_of
+from ....core.files.disk import read_text
+from ....core.files.model_files import MODEL_SUFFIXES
+from ....core.files.stamps import Stamp, stamp_of
+from ....core.project.layouts import Asset, AssetTable, split_keys
 from ....core.values import Raw
 from ...syntax import Syntax
 from ..editing import value_at, with_value

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ....core.errors import LevelError
-from ....core.kinds import Kind
-from ....core.level import Entity, Level
-from ....core.project import Project
+from ....core.model.kinds import Kind
+from ....core.model.level import Entity, Level
+from ....core.project.settings import Project
 from ....core.values import Raw, RawMap
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from ....core import colors
-from ....core.fields import Field
-from ....core.kinds import Kind
-from ....core.layouts import EntityList, Keys, Layout, Slot
-from ....core.level import Entity
-from ....core.numbers import is_integer
+from ....core.geometry.numbers import is_integer
+from ....core.model.fields import Field
+from ....core.model.kinds import Kind
+from ....core.model.level import Entity
+from ....core.project.layouts import EntityList, Keys, Layout, Slot
 from ....core.values import Raw, RawMap, as_vec3, spell
 from ....core.vectors import ZERO
 from ..editing import value_at, with_extras, with_value, without

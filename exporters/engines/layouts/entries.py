@@ -8,11 +8,11 @@ from functools import cached_property
 
 from ....core import colors
 from ....core.bulk import Memo
-from ....core.fields import Field
-from ....core.layouts import Container, EntityList, Keys, Layout, Slot
-from ....core.level import Entity, is_ref
-from ....core.numbers import is_integer
-from ....core.rotations import IDENTITY
+from ....core.geometry.numbers import is_integer
+from ....core.geometry.rotations import IDENTITY
+from ....core.model.fields import Field
+from ....core.model.level import Entity, is_ref
+from ....core.project.layouts import Container, EntityList, Keys, Layout, Slot
 from ....core.values import Raw, RawMap, same_value
 from ....core.vectors import ONES, Vec3, vec3
 from ..editing import has_key, typed_like, updated, value_at, with_extras, with_value, without, without_key

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ....core.layouts import ANY_KEY, Components, Container
-from ....core.relabelling import UniqueNames, without_number
+from ....core.edits.relabelling import UniqueNames, without_number
+from ....core.project.layouts import ANY_KEY, Components, Container
 from ....core.values import Raw, RawMap, same_value
 from ...syntax import Edited
 from ..editing import value_at, with_value, without_key

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ....core.errors import LevelError, ReadError
-from ....core.files import check_level_name, relative_path
-from ....core.ids import id_from
-from ....core.layouts import Keys, Layout
-from ....core.level import Entity, Level
-from ....core.numbers import are_numbers
-from ....core.project import Project
-from ....core.space import Space
+from ....core.files.disk import check_level_name, relative_path
+from ....core.geometry.numbers import are_numbers
+from ....core.geometry.space import Space
+from ....core.model.ids import id_from
+from ....core.model.level import Entity, Level
+from ....core.project.layouts import Keys, Layout
+from ....core.project.settings import Project
 from ....core.values import Raw, RawMap, same_value
 from ...format import SCENE_MARK, Format, LevelFile, Package, Source, Written
 from ...glb import flattened

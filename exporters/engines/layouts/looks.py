@@ -1,9 +1,9 @@
 """What an entry says its entity looks like, beside the `model` field."""
 
-from ....core.layouts import Asset, EntityList
-from ....core.level import Entity
-from ....core.numbers import is_positive
-from ....core.space import Space
+from ....core.geometry.numbers import is_positive
+from ....core.geometry.space import Space
+from ....core.model.level import Entity
+from ....core.project.layouts import Asset, EntityList
 from ....core.values import Value, Values
 from ....core.vectors import ONES, vec3
 from ..editing import value_at

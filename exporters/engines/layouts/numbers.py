@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ....core.numbers import is_number
+from ....core.geometry.numbers import is_number
 from ....core.values import Raw
 from ...syntax import Edited
 from ..editing import typed_like

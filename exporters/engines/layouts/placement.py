@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from operator import mul
 from typing import NamedTuple
 
-from ....core import rotations
-from ....core.affine import Affine
-from ....core.layouts import Keys, Layout, Slot, Transform
-from ....core.numbers import is_number, round_lengths
-from ....core.rotations import IDENTITY, Quat, quat
+from ....core.geometry import rotations
+from ....core.geometry.affine import Affine
+from ....core.geometry.numbers import is_number, round_lengths
+from ....core.geometry.rotations import IDENTITY, Quat, quat
+from ....core.project.layouts import Keys, Layout, Slot, Transform
 from ....core.values import Raw, RawMap, spell
 from ....core.vectors import ONES, UNIT_AXES, ZERO, Vec3, normalized, scaled, vec3
 from ...syntax import Edited, Inline, Real

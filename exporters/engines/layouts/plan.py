@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ....core.layouts import Container, Keys, Layout
-from ....core.level import Entity, Level
-from ....core.relabelling import UniqueNames, without_number
+from ....core.edits.relabelling import UniqueNames, without_number
+from ....core.model.level import Entity, Level
+from ....core.project.layouts import Container, Keys, Layout
 from ....core.values import Raw
 from ..editing import value_at, with_value
 from . import world

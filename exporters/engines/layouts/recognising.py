@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterator
 
 from ....core.errors import ReadError
-from ....core.layouts import Container, EntityList, Keys, Layout, join_keys
+from ....core.project.layouts import Container, EntityList, Keys, Layout, join_keys
 from ....core.values import Raw, RawMap
 from ...values import KeyPath
 from ..editing import has_key, value_at

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from ....core.layouts import Keys
-from ....core.numbers import is_number
+from ....core.geometry.numbers import is_number
+from ....core.project.layouts import Keys
 from ....core.values import Raw, RawMap
 from ...syntax import Edited
 from ..editing import typed_like, with_marks_of

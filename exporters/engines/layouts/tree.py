@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from ....core.errors import ReadError
-from ....core.layouts import Container, EntityList, Keys, Layout, Reference, join_keys
+from ....core.project.layouts import Container, EntityList, Keys, Layout, Reference, join_keys
 from ....core.values import Raw, RawMap, same_value, spell
 from ...syntax import Document
 from ...values import KeyPath, MapReader

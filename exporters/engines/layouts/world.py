@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ....core import rotations
-from ....core.affine import Affine
 from ....core.errors import ReadError
-from ....core.layouts import Container, Layout
-from ....core.level import Entity
-from ....core.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, round_rotation, rounding_of, shortest_near
+from ....core.geometry import rotations
+from ....core.geometry.affine import Affine
+from ....core.geometry.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, round_rotation, rounding_of, shortest_near
+from ....core.model.level import Entity
+from ....core.project.layouts import Container, Layout
 from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
 from ..editing import has_key
 from .context import Context

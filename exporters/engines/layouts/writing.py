@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ....core.edits.relabelling import paired, relabelled
 from ....core.errors import LevelError, ReadError
-from ....core.files import Text
-from ....core.level import Entity, Level, same_entity
-from ....core.project import Project
-from ....core.relabelling import paired, relabelled
+from ....core.files.disk import Text
+from ....core.model.level import Entity, Level, same_entity
+from ....core.project.settings import Project
 from ....core.values import Value, Values
 from ... import recent_files
 from ...format import LevelFile, Source, Written

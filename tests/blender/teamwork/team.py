@@ -21,9 +21,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from levelsmith import api
 from levelsmith.cli import main
-from levelsmith.scene import preparing
-from levelsmith.scene.exchange import git_conflicts, merging
-from levelsmith.scene.linking import level_watch
+from levelsmith.scene.migration import preparing
+from levelsmith.scene.project import watching
+from levelsmith.scene.sync import git_conflicts, merging
 
 from ...killing import ANY_CALL, is_killed_at, tree
 from ..helpers import open_blend, place, save, start_over
@@ -151,7 +151,7 @@ class Team(RuleBasedStateMachine):
     def wait(self):
         """Let the timers run, as they do within a second."""
         preparing.follow_project_file(bpy.context.scene)
-        level_watch.refresh(bpy.context.scene)
+        watching.refresh(bpy.context.scene)
 
     def turn_to(self, level):
         show(level)

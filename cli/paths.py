@@ -1,0 +1,38 @@
+"""The files that a command names: wildcards, and two levels that would be written to one."""
+
+import glob
+import os
+from argparse import Action, ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import LevelError
+from ..core.names import folded
+
+
+class ExpandedPaths(Action):
+    """A pattern that matches nothing stays, and is reported as a missing file."""
+
+    def __call__(self, _parser: ArgumentParser, namespace: Namespace, values: Any, _option: str | None = None) -> None:
+        setattr(namespace, self.dest, [Path(path) for value in values for path in _matches(value) or [value]])
+
+
+def _matches(pattern: str) -> list[str]:
+    if os.path.lexists(pattern):
+        return []
+    return sorted(glob.glob(pattern.replace("[", "[[]")))  # noqa: PTH207 (a pattern may be absolute)
+
+
+class Claims:
+    def __init__(self) -> None:
+        self._sources: dict[tuple[str, str], Path] = {}
+
+    def claim(self, target: Path, level_name: str, source: Path, scene: str = "") -> None:
+        """`scene` tells apart the levels of a file that holds several."""
+        key = (folded(str(target.absolute())), scene)
+        if key in self._sources:
+            raise LevelError(
+                f'Level "{level_name}" of {source} was not written: a level of {self._sources[key]} goes to '
+                f"{target} too. Rename one of the levels, or leave one out"
+            )
+        self._sources[key] = source

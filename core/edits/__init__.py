@@ -1,0 +1,1 @@
+"""Changes to a whole level: another space, other ids, another asset."""

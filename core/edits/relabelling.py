@@ -1,0 +1,132 @@
+"""Gives entities other ids without breaking the links to them, for formats that can't store Levelsmith's."""
+
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
+
+from ..model.level import Entity, Level, Ref, is_ref, map_refs
+from ..project.settings import Project
+from ..values import Value, same_value
+
+_NESTED = (list, dict)
+
+
+def with_refs(entity: Entity, change: Callable[[Ref], Ref]) -> Entity:
+    """Return the entity with `change` applied to each link. One without links is returned itself."""
+    if not _holds_refs(entity.fields) and not _holds_refs(entity.components):
+        return entity
+    return replace(entity, fields=map_refs(entity.fields, change), components=map_refs(entity.components, change))
+
+
+def _holds_refs(collection: Mapping[str, Value] | list[Value]) -> bool:
+    for item in collection.values() if isinstance(collection, dict) else collection:
+        if isinstance(item, _NESTED) and (is_ref(item) or _holds_refs(item)):
+            return True
+    return False
+
+
+def redirect(level_name: str, ids: Mapping[str, str]) -> Callable[[Ref], Ref]:
+    """Return a change that makes links into a level follow its entities to their new ids."""
+    return lambda ref: (
+        ref | {"entity": ids[ref["entity"]]} if ref["level"] == level_name and ref["entity"] in ids else ref
+    )
+
+
+def relabelled(level: Level, ids: Mapping[str, str]) -> Level:
+    """Return the level with each id in `ids` replaced, in entities, parents and links."""
+    if not ids:
+        return level
+    change = redirect(level.name, ids)
+
+    def relabel(entity: Entity) -> Entity:
+        if entity.id in ids or entity.parent in ids:
+            parent = entity.parent and ids.get(entity.parent, entity.parent)
+            entity = replace(entity, id=ids.get(entity.id, entity.id), parent=parent)
+        return with_refs(entity, change)
+
+    return replace(level, entities=[relabel(entity) for entity in level.entities])
+
+
+def list_name(entity: Entity) -> str | None:
+    """An entry that has no name is called after its list and its index, as in `walls#3`. Return that list."""
+    found = "#" in entity.name and re.fullmatch(r"(.+)#\d+", entity.name)
+    return found[1] if found else None
+
+
+def without_number(name: str) -> str:
+    """Undo what `UniqueNames` does to a repeated name."""
+    return re.sub(r"#\d+$", "", name)
+
+
+def paired(old: Sequence[Entity], new: Sequence[Entity]) -> dict[str, str]:
+    """Match two versions of some entities whose ids say nothing: by name, then by place, then in their lists' order."""
+    signatures: tuple[Callable[[Entity], Hashable], ...] = (
+        lambda entity: (entity.name, entity.position),
+        lambda entity: None if list_name(entity) else entity.name,
+        lambda entity: (entity.kind, entity.position),
+        list_name,
+    )
+    pairs: dict[str, str] = {}
+    for signature in signatures:
+        waiting: defaultdict[Hashable, deque[Entity]] = defaultdict(deque)
+        taken = set(pairs.values())
+        for entity in new:
+            if entity.id not in taken:
+                waiting[signature(entity)].append(entity)
+        waiting.pop(None, None)
+        for entity in old:
+            if entity.id not in pairs and (queue := waiting.get(signature(entity))):
+                pairs[entity.id] = queue.popleft().id
+    return pairs
+
+
+def lookalikes(
+    old: Sequence[Entity], new: Sequence[Entity], pairs: Mapping[str, str], project: Project
+) -> dict[str, str]:
+    """Match entities that were both renamed and moved, given both versions whole and the `pairs` found so far.
+
+    Equal contents alone are no proof, since any two new triggers have those. But a new entry goes last in its list, so
+    one that stands before the same neighbour isn't new. And nobody sets the same unique values twice by chance.
+    """
+    if len(pairs) in (len(old), len(new)):
+        return {}
+    before = _clues(old, pairs, project)
+    after = _clues(new, {id: id for id in pairs.values()}, project)
+    return {id: after[clue] for clue, id in before.items() if clue in after}
+
+
+def _clues(entities: Sequence[Entity], pairs: Mapping[str, str], project: Project) -> dict[Hashable, str]:
+    """Return the ids of the unpaired entities, by each clue that fits one of them only."""
+    kinds = {entity.kind for entity in entities if entity.id not in pairs}
+    entities = [entity for entity in entities if entity.kind in kinds]
+    contents = [repr((it.kind, it.scale, it.tags, it.fields, it.components, it.extras)) for it in entities]
+    uses, neighbours = Counter(contents), {}
+    found: defaultdict[Hashable, list[str]] = defaultdict(list)
+    for entity, content in zip(reversed(entities), reversed(contents), strict=True):
+        if entity.id in pairs:
+            neighbours[entity.kind] = pairs[entity.id]
+            continue
+        if entity.kind in neighbours:
+            found[content, neighbours[entity.kind]].append(entity.id)
+        defaults = project.kind(entity.kind).defaults
+        is_set_up = entity.tags or entity.extras or not same_value(defaults | entity.fields, defaults)
+        if is_set_up and uses[content] == 1:
+            found[content].append(entity.id)
+    return {clue: ids[0] for clue, ids in found.items() if len(ids) == 1}
+
+
+class UniqueNames:
+    """Hands out each name once, and `Name#2`, `Name#3` and so on after that."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self._last: dict[str, int] = {}
+
+    def claim(self, name: str) -> str:
+        unique = name
+        while unique in self.taken:
+            self._last[name] = self._last.get(name, 1) + 1
+            unique = f"{name}#{self._last[name]}"
+        self.taken.add(unique)
+        return unique

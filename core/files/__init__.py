@@ -1,0 +1,1 @@
+"""Reading and writing bytes safely, and changing several files as one step."""

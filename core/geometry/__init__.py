@@ -1,0 +1,1 @@
+"""Vectors, rotations, spaces, boxes, rays and the grid."""

@@ -1,0 +1,168 @@
+"""Rays, and the boxes, planes and lines that the mouse meets along them. Any one space will do."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..vectors import UNIT_AXES, Vec3, add, dot, length, scaled, subtract, vec3
+from .rotations import Quat, axes_of
+
+GRAZING = 0.01
+"""The sine of the angle below which a ray runs along a plane instead of meeting it."""
+FADE_START, FADE_END = math.sin(math.radians(20)), math.sin(math.radians(8))
+
+
+@dataclass(frozen=True)
+class Ray:
+    origin: Vec3
+    direction: Vec3
+    """Of unit length."""
+
+    def at(self, distance: float) -> Vec3:
+        return add(self.origin, scaled(self.direction, distance))
+
+    def meets_plane(self, point: Vec3, normal: Vec3) -> Vec3 | None:
+        """Return where the ray meets a plane, or None if it points away or only grazes it."""
+        slope = dot(self.direction, normal)
+        if abs(slope) < GRAZING:
+            return None
+        distance = dot(subtract(point, self.origin), normal) / slope
+        return self.at(distance) if distance >= 0 else None
+
+    def along_line(self, point: Vec3, direction: Vec3) -> float | None:
+        """Return how far along a line, from `point`, the ray passes nearest.
+
+        None where the two are so near parallel that a pixel would mean a leap, or meet behind the viewer.
+        """
+        cosine = dot(self.direction, direction)
+        sine_squared = 1 - cosine**2
+        if sine_squared < (FADE_END / 2) ** 2:
+            return None
+        gap = subtract(point, self.origin)
+        on_ray, on_line = dot(gap, self.direction), dot(gap, direction)
+        if on_ray - cosine * on_line < 0:
+            return None
+        return (cosine * on_ray - on_line) / sine_squared
+
+
+def axis_visibility(axis: Vec3, view: Vec3) -> float:
+    """Return 1 for an arrow seen from the side, falling to 0 as it turns to point at the viewer."""
+    return _faded(math.sqrt(max(0.0, 1 - dot(axis, view) ** 2)))
+
+
+def plane_visibility(normal: Vec3, view: Vec3) -> float:
+    """Return 1 for a plane that faces the viewer, falling to 0 as it turns edge-on."""
+    return _faded(abs(dot(normal, view)))
+
+
+def _faded(sine: float) -> float:
+    return min(1.0, max(0.0, (sine - FADE_END) / (FADE_START - FADE_END)))
+
+
+@dataclass(frozen=True)
+class Sphere:
+    center: Vec3
+    radius: float
+
+    def hit_distance(self, ray: Ray) -> float | None:
+        """Return how far along the ray it first meets the surface: from inside, where it leaves."""
+        gap = subtract(self.center, ray.origin)
+        along = dot(gap, ray.direction)
+        apart = length(subtract(gap, scaled(ray.direction, along)))
+        if apart > self.radius:
+            return None
+        depth = math.sqrt(self.radius**2 - apart**2)
+        return next((distance for distance in (along - depth, along + depth) if distance >= 0), None)
+
+
+@dataclass(slots=True)
+class Box:
+    """Its sums are written out, because the checks make and search a box for each collider of a level."""
+
+    center: Vec3
+    axes: tuple[Vec3, Vec3, Vec3]
+    """Of unit length."""
+    half: Vec3
+    """Half its extents along its own axes."""
+
+    @staticmethod
+    def turned(center: Vec3, rotation: Quat, size: Vec3) -> "Box":
+        return Box(center, axes_of(rotation), vec3(abs(extent) / 2 for extent in size))
+
+    @property
+    def radius(self) -> float:
+        """The distance from the centre to a corner."""
+        return length(self.half)
+
+    def reach(self) -> Vec3:
+        """Return half the extents along the world's axes."""
+        if self.axes is UNIT_AXES:
+            return self.half
+        (x, y, z), (a, b, c) = self.axes, self.half
+        return (
+            a * abs(x[0]) + b * abs(y[0]) + c * abs(z[0]),
+            a * abs(x[1]) + b * abs(y[1]) + c * abs(z[1]),
+            a * abs(x[2]) + b * abs(y[2]) + c * abs(z[2]),
+        )
+
+    def corners(self) -> list[Vec3]:
+        return [self.to_world(vec3(local)) for local in itertools.product(*((-half, half) for half in self.half))]
+
+    def along_axes(self, direction: Vec3) -> Vec3:
+        x, y, z = self.axes
+        return (dot(direction, x), dot(direction, y), dot(direction, z))
+
+    def to_local(self, point: Vec3) -> Vec3:
+        offset = subtract(point, self.center)
+        return offset if self.axes is UNIT_AXES else self.along_axes(offset)
+
+    def to_world(self, local: Vec3) -> Vec3:
+        x, y, z = map(scaled, self.axes, local)
+        return add(add(self.center, x), add(y, z))
+
+    def depth_of(self, point: Vec3) -> float:
+        """Return how far inside the nearest face a point is. Outside, that is below zero."""
+        (x, y, z), half = self.to_local(point), self.half
+        return min(half[0] - abs(x), half[1] - abs(y), half[2] - abs(z))
+
+    def contains(self, point: Vec3, margin: float = 0.0) -> bool:
+        return self.depth_of(point) >= -margin
+
+    def hit_distance(self, ray: Ray) -> float | None:
+        """Return how far along the ray it first meets a face: from inside, the face that it leaves by."""
+        near, far = -math.inf, math.inf
+        for start, speed, half in zip(
+            self.to_local(ray.origin), self.along_axes(ray.direction), self.half, strict=True
+        ):
+            if abs(speed) < 1e-12:
+                if abs(start) > half:
+                    return None
+                continue
+            enter, leave = sorted(((-half - start) / speed, (half - start) / speed))
+            near, far = max(near, enter), min(far, leave)
+        if near > far or far < 0:
+            return None
+        return near if near >= 0 else far
+
+    def encloses(self, other: "Box") -> bool:
+        """Tell whether a smaller box stands in this one. A marker on this box's floor counts."""
+        return other.radius < self.radius - 1e-4 and self.contains(other.center, margin=1e-3)
+
+
+def pick_order(ray: Ray, boxes: Sequence[Box], spheres: Sequence[Sphere | None] = ()) -> Iterator[int]:
+    """Yield the indices of what a ray hits: nearest first, but a volume after what it contains.
+
+    A box may have a sphere, at the same index, that counts as a part of it.
+    """
+    hits: dict[int, float] = {}
+    shapes: list[tuple[int, Box | Sphere | None]] = [*enumerate(boxes), *enumerate(spheres)]
+    for index, shape in shapes:
+        if shape and (distance := shape.hit_distance(ray)) is not None:
+            hits[index] = min(distance, hits.get(index, math.inf))
+    waiting = sorted(hits, key=hits.__getitem__)
+    while waiting:
+        # Enclosing implies being larger, so the smallest box always qualifies.
+        first = next(a for a in waiting if not any(boxes[a].encloses(boxes[b]) for b in waiting))
+        waiting.remove(first)
+        yield first

@@ -1,0 +1,122 @@
+"""Carries a level's order and exact numbers over from the version that its file holds.
+
+Blender keeps transforms as 32-bit matrices, so what comes back from it is only near what went in. A value
+within that noise of the old one is the old one, which is what keeps untouched lines untouched.
+"""
+
+import math
+from dataclasses import replace
+
+from ..geometry import rotations
+from ..geometry.numbers import (
+    FINE_SCALE_TOLERANCE,
+    LENGTH_DECIMALS,
+    ROTATION_DECIMALS,
+    float32_step,
+    round_rotation,
+    rounding_of,
+)
+from ..geometry.rotations import Quat
+from ..vectors import Vec3, length, multiply, vec3
+from .level import Entity, Level, same_entity
+
+_HALF_DECIMAL = 10**-LENGTH_DECIMALS / 2
+_ROTATION_TOLERANCE = 2 * 10.0**-ROTATION_DECIMALS
+_STEPS_PER_MATRIX = 4
+"""How many 32-bit steps one matrix product may be out by."""
+
+
+def continue_from(level: Level, previous: Level | None, is_local: bool = False) -> Level:
+    """Return `level` in the previous order, with each unchanged entity being the previous one itself.
+
+    `level` must be the caller's own: its entities are changed in place. `is_local` says that the file's
+    transforms are relative to parents, so that it has no numbers to keep for an entity that has left its own.
+    """
+    old = {entity.id: entity for entity in previous.entities} if previous else {}
+    current = {entity.id: entity for entity in level.entities}
+    kept = []
+    for entity_id, was in old.items():
+        if entity := current.get(entity_id):
+            is_same = entity.position == was.position and entity.rotation == was.rotation and entity.scale == was.scale
+            if not is_same and not (is_local and was.parent and not entity.parent):
+                # The file may be unable to hold the parent that the entity has in Blender.
+                ancestors = _ancestors(was, old) if was.parent else _ancestors(entity, current)
+                _continue_transform(entity, was, ancestors, level.space.units_per_meter)
+            kept.append(was if same_entity(entity, was) else entity)
+    added = [entity for entity_id, entity in current.items() if entity_id not in old]
+    return replace(level, entities=insert_by_id(kept, added))
+
+
+def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
+    """Put each new entity before the first greater id, so that two people's additions rarely touch."""
+    if not added:
+        return list(kept)
+    waiting = sorted(added, key=lambda entity: entity.id, reverse=True)
+    merged = []
+    for entity in kept:
+        while waiting and waiting[-1].id < entity.id:
+            merged.append(waiting.pop())
+        merged.append(entity)
+    return merged + waiting[::-1]
+
+
+def _continue_transform(entity: Entity, old: Entity, ancestors: list[Entity], units: float) -> None:
+    if entity.position == old.position and entity.scale == old.scale and not ancestors:  # As most are.
+        if _is_near(entity.rotation, old.rotation, 1):
+            entity.rotation = old.rotation
+        return
+    stretch = _stretch(ancestors)
+    rotation, scale = _mirrored_like(entity.rotation, entity.scale, old.scale)
+    entity.position = _continue_position(entity.position, old, ancestors, units)
+    entity.rotation = old.rotation if _is_near(rotation, old.rotation, stretch) else rotation
+    entity.scale = vec3(_continue_scale(new, was, stretch) for new, was in zip(scale, old.scale, strict=True))
+
+
+def _ancestors(entity: Entity, entities: dict[str, Entity]) -> list[Entity]:
+    found: dict[str, Entity] = {}
+    while entity.parent in entities and entity.parent not in found:
+        entity = entities[entity.parent]
+        found[entity.id] = entity
+    return list(found.values())
+
+
+def _stretch(ancestors: list[Entity]) -> float:
+    """Return how much the ancestors' matrices magnify rounding: each adds some, and an uneven scale more."""
+    extents = ([abs(part) for part in ancestor.scale] for ancestor in ancestors)
+    return 1 + sum(max(parts) / (min(parts) or max(parts) or 1) for parts in extents)
+
+
+def _continue_position(position: Vec3, old: Entity, ancestors: list[Entity], units: float) -> Vec3:
+    # A child's position passes through its ancestors' matrices, so their distance sets its precision.
+    reach = max(length(entity.position) for entity in (old, *ancestors)) if ancestors else 0
+    steps = 2 + _STEPS_PER_MATRIX * (_stretch(ancestors) - 1)
+    return vec3(
+        _continue(new, was, steps * float32_step(max(abs(was), reach) / units) * units)
+        for new, was in zip(position, old.position, strict=True)
+    )
+
+
+def _continue_scale(new: float, old: float, stretch: float) -> float:
+    noise = _STEPS_PER_MATRIX * stretch * float32_step(old) + FINE_SCALE_TOLERANCE * abs(old)
+    return old if abs(new - old) <= rounding_of(new) + noise else new
+
+
+def _continue(new: float, old: float, noise: float) -> float:
+    return old if abs(new - old) <= _HALF_DECIMAL + noise else new
+
+
+def _is_near(rotation: Quat, old: Quat, stretch: float) -> bool:
+    tolerance = _ROTATION_TOLERANCE * stretch
+    if math.dist(rotation, old) <= tolerance:
+        return True
+    old = rotations.unit(old)
+    return math.dist(rotation, old) <= tolerance or math.dist(rotation, [-part for part in old]) <= tolerance
+
+
+def _mirrored_like(rotation: Quat, scale: Vec3, old_scale: Vec3) -> tuple[Quat, Vec3]:
+    """Spell the same matrix with the old scale's signs, if flipping two axes does it: that is half a turn."""
+    flips = vec3(math.copysign(1, new * was) for new, was in zip(scale, old_scale, strict=True))
+    if flips.count(-1) != 2:
+        return rotation, scale
+    half_turn = (*vec3(max(flip, 0) for flip in flips), 0.0)
+    return round_rotation(rotations.compose(rotation, half_turn)), multiply(scale, flips)

@@ -1,0 +1,1 @@
+"""What the project file says: kinds, layouts, renames, and a section for each feature."""

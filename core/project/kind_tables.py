@@ -1,0 +1,132 @@
+"""Reads kinds, components and their fields from the project file's tables."""
+
+import tomllib
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from ..errors import suggest
+from ..geometry.space import DEFAULT_SPACE, Space
+from ..model.field_types import FIELD_TYPES
+from ..model.fields import Field, title
+from ..model.kinds import OBJECT_TYPES, SHAPES, Component, Kind
+from ..model.links import GEOMETRY_SETTINGS
+from ..parsing.tables import Table
+from ..values import Value
+
+MAX_NAME_BYTES = 60
+"""Blender allows 63 bytes in a property's key, and the key has a prefix."""
+RESERVED_SETTINGS = ("grid", *GEOMETRY_SETTINGS)
+"""The keys of a level's settings that Levelsmith fills in itself."""
+
+
+@cache
+def builtin_level_fields() -> dict[str, Field]:
+    return read_level_fields(_builtin_table(), {}, [])
+
+
+@cache
+def builtin_kinds(space: Space) -> dict[str, Kind]:
+    kinds = read_kinds(_builtin_table(), {}, DEFAULT_SPACE)
+    return {name: kind.converted(DEFAULT_SPACE, space) for name, kind in kinds.items()}
+
+
+def read_kinds(root: Table, inherited: dict[str, Kind], space: Space) -> dict[str, Kind]:
+    """Read `[kinds.*]`. Naming an inherited kind adds to it."""
+    tables = dict(root.tables("kinds"))
+    kinds = dict(inherited)
+    names = list(inherited | tables)
+    for name, table in tables.items():
+        _check_name(root, "kinds", name, "treasure_chest")
+        kinds[name] = _read_kind(table, inherited.get(name) or Kind.plain(name), names, space)
+    return kinds
+
+
+def read_components(root: Table, kind_names: list[str]) -> dict[str, Component]:
+    components = {}
+    for name, table in root.tables("components"):
+        _check_name(root, "components", name.strip().replace(" ", "_"), "Health")  # An engine's may have spaces.
+        label, help_text = table.text("label", title(name)), table.text("help", "")
+        components[name] = Component(name, label, help_text, read_fields(table, {}, kind_names))
+        table.finish()
+    return components
+
+
+def read_level_fields(root: Table, inherited: dict[str, Field], kind_names: list[str]) -> dict[str, Field]:
+    table = root.table("level")
+    fields = read_fields(table, inherited, kind_names)
+    for name in RESERVED_SETTINGS:
+        if name in fields:
+            raise table.error(f"fields.{name}", "Levelsmith writes this setting itself. Give the field another name")
+    table.finish()
+    return fields
+
+
+def read_fields(owner: Table, inherited: dict[str, Field], kind_names: list[str]) -> dict[str, Field]:
+    """Read the `fields` of a table. Naming an inherited field changes only the keys that are given."""
+    fields = dict(inherited)
+    for name, table in owner.tables("fields"):
+        if not 0 < len(name.encode()) <= MAX_NAME_BYTES:
+            raise owner.error(f"fields.{name}", f"a field's name takes 1 to {MAX_NAME_BYTES} bytes")
+        fields[name] = _read_field(name, table, inherited.get(name), kind_names)
+    return fields
+
+
+def _builtin_table() -> Table:
+    return Table(tomllib.loads(Path(__file__).with_name("builtin_kinds.toml").read_text(encoding="utf-8")))
+
+
+def _check_name(root: Table, key: str, name: str, example: str) -> None:
+    if not name or not name.isprintable() or " " in name:
+        raise root.error(key, f'"{name}" can\'t be a name here. Use one word, such as "{example}"')
+
+
+def _read_kind(table: Table, old: Kind, kind_names: list[str], space: Space) -> Kind:
+    kind = replace(
+        old,
+        label=table.text("label", old.label),
+        help=table.text("help", old.help),
+        category=table.text("category", old.category),
+        color=table.color("color", old.color),
+        icon=table.text("icon", old.icon),
+        shape=table.choice("shape", old.shape, SHAPES),
+        model=table.text("model", old.model).replace("\\", "/"),
+        object_type=table.choice("object", old.object_type, OBJECT_TYPES),
+        lift=table.number("lift", old.lift),
+        pick_radius=table.positive("pick_radius", old.pick_radius),
+        fields=read_fields(table, old.fields, kind_names),
+    )
+    table.finish()
+    size = kind.size_in({})
+    return kind.resized(size, space) if size else kind
+
+
+def _read_field(name: str, table: Table, inherited: Field | None, kind_names: list[str]) -> Field:
+    field_type = table.choice("type", inherited and inherited.type, FIELD_TYPES)
+    if not field_type:
+        raise table.error("type", f"it is missing. {suggest('', FIELD_TYPES)}")
+    old = inherited if inherited and inherited.type == field_type else FIELD_TYPES[field_type](name, label=title(name))
+    spec = replace(
+        old,
+        label=table.text("label", old.label),
+        help=table.text("help", old.help),
+        is_list=table.flag("list", old.is_list),
+        required=table.flag("required", old.required),
+    )
+    spec = spec.with_options(table, kind_names)
+    if spec.min is not None and spec.max is not None and spec.min > spec.max:
+        raise table.error("min", "it is above max")
+    spec = replace(spec, default=_read_default(spec, table))
+    table.finish()
+    return spec
+
+
+def _read_default(spec: Field, table: Table) -> Value:
+    given = spec.stated_default(table)
+    if given is not None:
+        if problem := spec.problem(given):
+            raise table.error("default", problem)
+        return given
+    if not spec.problem(spec.default):
+        return spec.default
+    return [] if spec.is_list else spec.first_item()

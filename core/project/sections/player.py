@@ -1,0 +1,38 @@
+"""`[player]`: who is played in the viewport."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ...geometry.numbers import is_number
+from ...geometry.space import DEFAULT_SPACE, Space
+from ...parsing.tables import Table
+from ..settings import Project, Section
+
+
+@dataclass(frozen=True)
+class Player(Section):
+    """The defaults are in metres."""
+
+    radius: float = 0.25
+    speed: float = 4
+    """In a second."""
+    slope: float = 50
+    """The steepest that is climbed, in degrees."""
+    turn: float = 120
+    """How fast Q and E turn the camera, in degrees a second."""
+
+    @classmethod
+    def read(cls, root: Table, project: Project) -> Self:
+        table, default = root.table("player"), cls().converted(DEFAULT_SPACE, project.space)
+        player = cls(
+            table.positive("radius", default.radius),
+            table.positive("speed", default.speed),
+            table.value("slope", default.slope, lambda value: is_number(value) and 0 <= value <= 85, "from 0 to 85"),
+            table.positive("turn", default.turn),
+        )
+        table.finish()
+        return player
+
+    def converted(self, old: Space, new: Space) -> Self:
+        ratio = old.ratio_to(new)
+        return replace(self, radius=self.radius * ratio, speed=self.speed * ratio)

@@ -1,0 +1,1 @@
+"""What spans a project's level files: checks, renames and overwriting."""

@@ -1,0 +1,210 @@
+"""All of a project's level files: reading them, and changing them together."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+
+from ...core import progress
+from ...core.cache import UNTIL_LOAD
+from ...core.errors import LevelError, ReadError
+from ...core.files.disk import list_folder, read_bytes, read_text
+from ...core.files.journal import Contents, change_files
+from ...core.files.stamps import Stamp, stamp_of
+from ...core.model.level import Level, same_entity
+from ...core.project.settings import Project
+from ...core.values import same_value
+from .. import recent_files
+from ..editors.base import MapFormat
+from ..format import Format, LevelFile, Source
+from ..formats import format_for_suffix, format_named, formats_of, recognise
+from ..level_files import parse_level_file, render_level
+
+Change = Callable[[Level], Level]
+"""Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
+
+_cache: dict[Path, tuple[Stamp, Project, list[LevelFile] | ReadError]] = UNTIL_LOAD.keep({})
+
+
+@dataclass(frozen=True)
+class ProjectFiles:
+    files: list[LevelFile] = field(default_factory=list)
+    """One for each level, in the order of their paths. A file that hasn't changed is the same object as last time."""
+    errors: dict[Path, ReadError] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    old: LevelFile
+    new: LevelFile
+    companions: Contents = field(default_factory=dict)
+    """What the format writes along with it, such as an engine's list of assets."""
+
+
+def level_paths(project: Project) -> list[Path]:
+    """Return the files in the levels folder that are named like level files. Raise if it can't be read."""
+    suffixes = {suffix for format in formats_of(project).values() for suffix in format.suffixes}
+    paths = sorted(list_folder(project.levels_folder)) if project.levels_folder else []
+    named = (path for path in paths if path.suffix.lower() in suffixes and path.name[0] != ".")
+    # A link that leads nowhere is a level that can't be read, not one that is gone.
+    return [path for path in named if os.path.isfile(path) or not os.path.exists(path)]  # noqa: PTH110, PTH113
+
+
+def read_project_files(project: Project, others: Iterable[Path] = ()) -> ProjectFiles:
+    """Read the levels folder, and any `others` that exist. Well-formed files that are no levels are passed over."""
+    found = ProjectFiles()
+    try:
+        paths = {*level_paths(project), *others}
+    except ReadError as error:
+        folder = Path(error.file or "")
+        found.errors[folder], paths = error, {path for path in others if path.parent != folder}
+    for path in sorted(paths):
+        files = _levels_at(path, project)
+        if isinstance(files, ReadError):
+            found.errors[path] = files
+        else:
+            found.files.extend(files)
+    return found
+
+
+def require_project_files(project: Project, others: Iterable[Path] = ()) -> list[LevelFile]:
+    """Read the level files for a change that must reach them all."""
+    found = read_project_files(project, others)
+    if found.errors:
+        causes = [str(error) for error in found.errors.values()]
+        raise LevelError("\n".join(["Nothing was changed, because not every level file can be read:", *causes]))
+    return found.files
+
+
+def plan_rewrites(project: Project, change: Change, others: Iterable[Path] = ()) -> list[Rewrite]:
+    """Work out what a change does to each level that it affects. Raise if any file can't be read."""
+    by_path = groupby(require_project_files(project, others), key=lambda file: file.source.path)
+    return [rewrite for _, scenes in by_path for rewrite in _plan_within_file(scenes, change)]
+
+
+def _plan_within_file(scenes: Iterable[LevelFile], change: Change) -> list[Rewrite]:
+    """Change one scene after another, so that all their rewrites lead from the file's text to the same new one."""
+    rewrites: list[Rewrite] = []
+    for scene in scenes:
+        current = _scene_in(rewrites[-1].new.source, scene) if rewrites else scene
+        if (rewrite := plan_rewrite(current, change)).new is not current:
+            rewrites.append(replace(rewrite, old=scene))
+    return [replace(rewrite, new=_scene_in(rewrites[-1].new.source, rewrite.new)) for rewrite in rewrites]
+
+
+def _scene_in(source: Source, scene: LevelFile) -> LevelFile:
+    return scene if scene.source is source else parse_level_file(source, scene.format)
+
+
+def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
+    """Work out what a change does to a file. One that is named after its level follows the level's name."""
+    level, project = change(file.level), file.source.project
+    if _is_same(level, file.level):
+        return Rewrite(file, file)
+    path = _path_for(level.name, file)
+    output = render_level(level, file.format, file, path, project)
+    source = Source(output.text, path, project)
+    return Rewrite(file, parse_level_file(source, _format_in(source, file)), output.companions)
+
+
+def _format_in(source: Source, file: LevelFile) -> Format:
+    """A scene's key may have changed with its name."""
+    scenes = format_named(file.format.family, source.project).scenes_in(source) if file.format.is_of_scene else []
+    return next((it for it in scenes if it.path_in(source) == file.format.path_in(file.source)), file.format)
+
+
+def _path_for(level_name: str, file: LevelFile) -> Path:
+    path, project, format = file.source.path, file.source.project, file.format
+    if format.is_of_scene and len(format_named(format.family, project).scenes_in(file.source)) > 1:
+        return path
+    if format.file_name(file.level.name) == path.name:
+        return path.with_name(format.file_name(level_name))
+    return path.with_name(level_name + path.suffix) if path.stem == file.level.name else path
+
+
+def rewritten(file: LevelFile, change: Change) -> LevelFile:
+    return plan_rewrite(file, change).new
+
+
+def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) -> None:
+    """Write planned files, and with them any others, such as the project file: all of them, or none."""
+    removed: dict[Path, bytes | None] = {}
+    written: dict[Path, bytes | None] = {}
+    project = None
+    for rewrite in rewrites:
+        old, new, project = rewrite.old.source, rewrite.new.source, rewrite.old.source.project
+        if read_bytes(old.path) != old.text.encode():
+            _cache.pop(old.path, None)
+            raise LevelError(f"Nothing was changed, because {old.path} has just changed on disk. Try again")
+        if old.path != new.path:
+            removed[old.path] = None
+        written |= {**rewrite.companions, new.path: new.text.encode()}
+    write_together({**removed, **written, **(also or {})}, project)
+
+
+def write_together(contents: Contents, project: Project | None = None) -> None:
+    """Write and remove files as one step, which a kill doesn't leave half done. See `core/files/journal.py`."""
+    for path in contents:
+        _cache.pop(path, None)
+    if contents:
+        change_files(contents, (project and project.root) or next(iter(contents)).parent)
+
+
+def read_project_file(path: Path, project: Project) -> LevelFile | ReadError | None:
+    """Return a file's first level, or None if the file is absent or no level."""
+    files = _levels_at(path, project)
+    return files if isinstance(files, ReadError) else next(iter(files), None)
+
+
+def _levels_at(path: Path, project: Project) -> list[LevelFile] | ReadError:
+    """The file is read again only when it has changed."""
+    stamp = stamp_of(path)
+    if stamp is None:
+        _cache.pop(path, None)
+        return _why_out_of_reach(path) or []
+    if path not in _cache or _cache[path][:2] != (stamp, project):
+        try:
+            _cache[path] = (stamp, project, _read(path, project))
+        except ReadError as error:
+            _cache[path] = (stamp, project, error.in_file(path))
+    return _cache[path][2]
+
+
+def _why_out_of_reach(path: Path) -> ReadError | None:
+    """Return None if the file is simply absent."""
+    try:
+        path.stat()
+    except ValueError:  # A level's name may be no file name.
+        return None
+    except OSError as error:
+        if os.path.islink(path):  # noqa: PTH114 (this one never raises)
+            return ReadError(f"this is a symbolic link that can't be followed: {error.strerror}", file=path)
+        if not isinstance(error, FileNotFoundError | NotADirectoryError):
+            return ReadError(f"the file can't be read: {error.strerror}", file=path)
+    return None
+
+
+def _read(path: Path, project: Project) -> list[LevelFile]:
+    source = Source(read_text(path), path, project)
+    if known := recent_files.recall(source):
+        return [known]
+    progress.note(f"Reading {path.name}")
+    try:
+        format = recognise(source)
+    except ReadError:
+        syntax = getattr(format_for_suffix(path, project), "syntax", None)
+        if syntax is None:
+            raise
+        source.document(syntax)
+        return []
+    scenes = [] if isinstance(format, MapFormat) else format.scenes_in(source)
+    return [recent_files.note(parse_level_file(source, scene)) for scene in scenes]
+
+
+def _is_same(a: Level, b: Level) -> bool:
+    return a is b or (
+        a == b
+        and same_value([a.settings, a.layers, a.extras], [b.settings, b.layers, b.extras])
+        and all(one is other or same_entity(one, other) for one, other in zip(a.entities, b.entities, strict=True))
+    )

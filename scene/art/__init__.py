@@ -1,0 +1,1 @@
+"""The level's .glb files."""

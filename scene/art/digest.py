@@ -1,0 +1,169 @@
+"""Digests that tell whether a level's art has changed.
+
+They are taken from the data itself, never from Blender's reports of edits, which scripts don't cause.
+"""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ..columns import points_of
+from ..objects.matrices import Array, world_matrices
+from ..objects.members import Member
+
+_MOST_PIXELS = 4096 * 4096
+"""Reading more than these from memory takes longer than exporting them."""
+_NUMBER_TYPES = {"FLOAT": np.float32, "INT": np.int32, "BOOLEAN": np.bool_}
+_PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
+_PASSED_OVER = frozenset(
+    (
+        "rna_type",
+        # How Blender keeps a data-block.
+        *("original", "preview", "library", "override_library", "asset_data", "users", "tag"),
+        # How the editors show one.
+        *("select", "location", "location_absolute", "dimensions", "view_center", "texture_paint_slots"),
+        *(["use_nodes"] if bpy.app.version >= (5, 0) else []),  # From 5.0 it is always on, and reading it warns.
+    )
+)
+
+
+class _UnknownError(Exception):
+    """Something can't be digested, or only slowly."""
+
+
+def digest_of(name: str, pieces: Iterable[tuple[str, bpy.types.Mesh, Array]]) -> bytes | None:
+    """Cover all that the glTF exporter reads, so that it need not run again. None if it has to in any case."""
+    digest = _Digest()
+    digest.add(name, bpy.context.preferences.addons.keys())  # Other add-ons can hook into the exporter.
+    try:
+        for piece_name, mesh, matrix in pieces:
+            digest.add(piece_name)
+            digest.hash.update(matrix.tobytes())
+            if digest.is_new(mesh):
+                digest.add_mesh(mesh)
+    except (_UnknownError, OSError):
+        return None
+    return digest.hash.digest()
+
+
+def quick_digest(scene: bpy.types.Scene, members: list[Member]) -> str:
+    """Cover places, vertices, modifiers and the choice of materials: what needs no evaluating and no file.
+
+    Level records keep it between sessions, so a change to what it covers marks every level as unexported.
+    """
+    art = sorted(members, key=lambda member: (member.obj.name, member.id_prefix))
+    digest = hashlib.sha256((world_matrices(scene, art).round(4) + 0.0).tobytes())
+    for obj in dict.fromkeys(member.obj for member in art):
+        materials = [slot.name for slot in obj.material_slots]
+        digest.update(
+            repr((obj.name, materials, [_modifier_settings(modifier) for modifier in obj.modifiers])).encode()
+        )
+        if obj.type == "MESH":
+            digest.update(points_of(obj.data).tobytes() + str(len(obj.data.loops)).encode())
+        else:
+            digest.update(repr(obj.dimensions[:]).encode())
+    return digest.hexdigest()
+
+
+def _modifier_settings(modifier: bpy.types.Modifier) -> list[object]:
+    values = (
+        getattr(modifier, spec.identifier)
+        for spec in modifier.bl_rna.properties
+        if spec.type in _PLAIN_TYPES and not spec.is_readonly and spec.identifier not in ("is_active", "show_expanded")
+    )
+    return [sorted(value) if isinstance(value, set) else np.asarray(value).tolist() for value in values]
+
+
+class _Digest:
+    def __init__(self) -> None:
+        self.hash = hashlib.sha256()
+        self._numbers: dict[tuple[type, int], int] = {}
+        self._pixels = 0
+
+    def add(self, *values: object) -> None:
+        self.hash.update(ascii(values).encode())
+
+    def is_new(self, struct: Any) -> bool:
+        """What has been met before is digested as its number, which also ends loops."""
+        count = len(self._numbers)
+        self.add(self._numbers.setdefault((type(struct), struct.as_pointer()), count))
+        return len(self._numbers) > count
+
+    def add_mesh(self, mesh: bpy.types.Mesh) -> None:
+        colors = mesh.color_attributes
+        self.add(colors.active_color_index, colors.render_color_index, mesh.uv_layers.active_index)
+        self.add([(layer.name, layer.active_render) for layer in mesh.uv_layers], len(mesh.materials))
+        self._add_column(mesh.polygons, "loop_start")
+        self._add_column(mesh.corner_normals, "vector")
+        for attribute in mesh.attributes:
+            self.add(attribute.name, attribute.domain, attribute.data_type)
+            if attribute.data:
+                names = attribute.data[0].bl_rna.properties
+                self._add_column(attribute.data, next((key for key in ("vector", "color") if key in names), "value"))
+        for material in mesh.materials:
+            self._add_struct(material)
+
+    def _add_column(self, rows: Any, name: str) -> None:
+        spec = rows[0].bl_rna.properties.get(name)
+        if spec is None or spec.type not in _NUMBER_TYPES:
+            raise _UnknownError
+        column: NDArray[Any] = np.empty(len(rows) * max(spec.array_length, 1), _NUMBER_TYPES[spec.type])
+        rows.foreach_get(name, column)
+        self.add(len(column))
+        self.hash.update(column.data)
+
+    def _add_struct(self, first: Any) -> None:
+        """Add a material with all that it leads to."""
+        pending = [first]
+        while pending:
+            struct = pending.pop()
+            if struct is None:
+                self.add(None)
+            elif not self.is_new(struct):
+                continue
+            elif isinstance(struct, bpy.types.Image):
+                self._add_image(struct)
+            elif isinstance(struct, bpy.types.ID) and not isinstance(struct, bpy.types.Material | bpy.types.NodeTree):
+                self.add(struct.name_full)
+            else:
+                pending += self._add_settings(struct)
+
+    def _add_settings(self, struct: Any) -> list[Any]:
+        """Add a struct's own values, and return the structs that it points at."""
+        values: list[Any] = [type(struct).__name__]
+        others: list[Any] = []
+        for spec in struct.bl_rna.properties:
+            if spec.identifier in _PASSED_OVER:
+                continue
+            value: Any = getattr(struct, spec.identifier, None)
+            if spec.type == "POINTER":
+                others.append(value)
+            elif spec.type == "COLLECTION":
+                others += [*value, None]
+            else:
+                values.append(np.asarray(value).tolist() if getattr(spec, "is_array", False) else value)
+        self.add(values)
+        return others
+
+    def _add_image(self, image: bpy.types.Image) -> None:
+        """The exporter takes the file or the pixels in memory, whichever suits it, and the two may differ."""
+        if image.source not in ("FILE", "GENERATED"):
+            raise _UnknownError
+        self.add(image.name, image.filepath, image.file_format, image.alpha_mode, image.colorspace_settings.name)
+        if image.packed_file:
+            self.hash.update(image.packed_file.data)
+        elif image.source == "FILE":
+            self.hash.update(Path(bpy.path.abspath(image.filepath, library=image.library)).read_bytes())
+        if image.has_data or image.source == "GENERATED":
+            self._pixels += image.size[0] * image.size[1]
+            if self._pixels > _MOST_PIXELS:
+                raise _UnknownError
+            pixels = np.empty(len(image.pixels), np.float32)
+            image.pixels.foreach_get(pixels)
+            self.add(image.size[:], image.is_dirty)
+            self.hash.update(pixels.data)

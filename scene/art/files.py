@@ -1,0 +1,160 @@
+"""The .glb files of an export, and which of them are written: none that would replace better or newer art."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...core.errors import LevelError
+from ...core.files.disk import check_level_name
+from ...core.model.level import Level
+from ...core.project.settings import Project
+from ...exporters.format import Format
+from ...exporters.glb import Glb
+from ...exporters.project.overwriting import OverwriteError, fingerprint, is_newer_art
+from ..objects.members import Contents
+from ..objects.missing_data import IncompleteError, missing_libraries
+from ..storage import export_history, id_properties, levels
+from ..tiles.meshes import remember_tile_geometry, tile_art, with_tile_geometry, without_tiles
+from .meshes import to_model
+from .object_losses import object_losses
+
+Files = dict[Path, bytes]
+
+
+class Art:
+    """A level's meshes and tiles as models, for one export to `path`."""
+
+    def __init__(
+        self, scene: bpy.types.Scene, contents: Contents, project: Project, path: Path, format: Format, force: bool
+    ) -> None:
+        self._scene, self._contents, self._project = scene, contents, project
+        self._path, self._format, self._force = path, format, force
+        self.members = contents.art()
+        self._modelled = without_tiles(self.members) if format.has_tile_geometry else self.members
+        self._model = to_model(scene, self._modelled, levels.name_of(scene))
+        self._tiles = to_model(scene, tile_art(scene) if format.has_tile_geometry else [], levels.name_of(scene))
+        self._models: Files = {}
+        self._tile_models: Files = {}
+        self.glbs: Files = {}
+        """The models that the level names."""
+        self.file: Path | None = None
+        """Where the meshes go, even if the file that is there is kept."""
+        self.warnings: list[str] = []
+
+    def add_to(self, level: Level) -> Level:
+        """Return the level with its models named in its settings."""
+        level = self._with_geometry(level)
+        if self._format.has_tile_geometry:
+            level, self._tile_models = with_tile_geometry(self._scene, level, self._tiles.glb, self._path)
+        self.glbs = self._models | self._tile_models
+        if self._format.needs_png:
+            self.glbs = {file: _with_png_textures(glb) for file, glb in self.glbs.items()}
+        return level
+
+    def files_to_write(self, level: Level, packaged: Files) -> Files:
+        """Return the files that the format has made of the models, less those that must stay as they are on disk."""
+        self.file = next(iter(packaged), None) if self._models else None  # A format may rename it, but puts it first.
+        if self._force:
+            lacking = (*missing_libraries(self._scene), *self._model.missing, *self._tiles.missing)
+            self.warnings += [f'Level "{level.name}" is incomplete: {clause}' for clause in lacking]
+            return packaged
+        files = dict(packaged)
+        for file, made in ((self.file, self._model), (next(iter(self._tile_models), None), self._tiles)):
+            if made.missing and (file or not made.glb):  # Not if the art here gives way to another .blend's.
+                files.pop(self._keep_whole_model(level, file, made.missing), None)
+        if self.file and self.file in files and self._keeps_newer_art(level, self.file, files[self.file]):
+            del files[self.file]
+        return files
+
+    def losses(self) -> list[str]:
+        """Say what the viewport shows and the models don't."""
+        of_materials = dict.fromkeys([*(self._model.warnings if self._models else ()), *self._tiles.warnings])
+        return [*object_losses(self._scene, self._contents, self._modelled, self._model), *of_materials]
+
+    def _with_geometry(self, level: Level) -> Level:
+        """A .glb that was made from another .blend's art is neither replaced nor dropped."""
+        named, glb = level.settings.get("geometry"), self._model.glb
+        is_foreign = named and not self._scene.levelsmith.owns_geometry
+        if is_foreign and not (glb and self._force):
+            if glb:
+                self.warnings.append(
+                    f'Level "{level.name}": its geometry, {named}, was made in another .blend, so the meshes here were '
+                    "left out. Force the export to replace it with them"
+                )
+            return level
+        settings = {key: value for key, value in level.settings.items() if key != "geometry"}
+        if glb is None:
+            return replace(level, settings=settings)
+        check_level_name(level.name)
+        file = self._path.with_name(f"{level.name}.glb")
+        self._models = {file: glb}
+        return replace(level, settings={"geometry": file.name} | settings)
+
+    def _keep_whole_model(self, level: Level, file: Path | None, missing: list[str]) -> Path:
+        """Return the earlier model that stands in for one that would lack something. Raise if none can."""
+        cause = "; ".join(missing)
+        advice = "Put that back, use File > External Data > Find Missing Files, or force the export to go without it"
+        if file is None or self._has_parts(level) or not file.is_file():
+            raise IncompleteError(
+                f"The level's geometry would be incomplete, so nothing was written: {cause}. {advice}"
+            )
+        self.warnings.append(f"{file} was kept as it is, without any changes to the art: {cause}. {advice}")
+        return file
+
+    def _keeps_newer_art(self, level: Level, file: Path, content: bytes) -> bool:
+        """Tell whether a teammate has exported the art since. Raise if it has changed here too."""
+        versions = export_history.model_versions(self._scene, file)
+        if not is_newer_art(file, content, versions):
+            return False
+        if fingerprint(content) != versions[-1]:
+            raise OverwriteError(
+                f"{file} has changed on disk and so has the art in this .blend, so nothing was written. Art can't be "
+                "merged: append the other changes from the .blend that they were made in, then force the export"
+            )
+        cause = f"{file} has changed on disk and the art in this .blend has not"
+        advice = "Open the .blend that it came from, or force the export to replace it"
+        if self._has_parts(level):  # The level names them, and the teammate's may be others.
+            raise OverwriteError(f"{cause}, so nothing was written. {advice}")
+        self.warnings.append(f"{cause}, so the file was kept. {advice}")
+        return True
+
+    def _has_parts(self, level: Level) -> bool:
+        return len(self._format.package(level, self.glbs, self._path, self._project).files) > len(self.glbs)
+
+
+def remember_geometry(scene: bpy.types.Scene, exported: Level, has_art: bool) -> None:
+    if "geometry" in exported.settings:
+        id_properties.put_field(scene, "geometry", exported.settings["geometry"])
+    else:
+        id_properties.drop_field(scene, "geometry")
+    scene.levelsmith.owns_geometry = has_art
+    remember_tile_geometry(scene, exported)
+
+
+def _with_png_textures(glb: bytes) -> bytes:
+    """Blender's exporter leaves JPEG and WebP textures as they are, which not every engine reads."""
+    model = Glb.parse(glb)
+    others = [image for image in model.document.get("images", ()) if image.get("mimeType") != "image/png"]
+    for image in others:
+        image.update(mimeType="image/png", bufferView=model.add_view(_as_png(model.view(image["bufferView"]))))
+    for texture in model.document.get("textures", ()):
+        texture.update(texture.pop("extensions", {}).get("EXT_texture_webp", {}))
+    return model.to_bytes() if others else glb
+
+
+def _as_png(content: bytes) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "texture"), Path(folder, "texture.png")
+        source.write_bytes(content)
+        image = bpy.data.images.load(str(source))
+        try:
+            image.update()  # Blender decodes an image only when it is needed.
+            image.file_format = "PNG"
+            image.save(filepath=str(target))
+            return target.read_bytes()
+        except RuntimeError as error:
+            raise LevelError(f"A texture could not be converted to PNG: {error}") from None
+        finally:
+            bpy.data.images.remove(image)

@@ -1,0 +1,1 @@
+"""Placing entities, and changing their values."""

@@ -1,0 +1,101 @@
+"""Gets and sets an entity's fields as the level file spells them, checking what is set."""
+
+import copy
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...core.errors import LevelError, suggest
+from ...core.files.disk import relative_path
+from ...core.model.fields import Field
+from ...core.model.kinds import Kind
+from ...core.model.level import Ref
+from ...core.project.settings import Project
+from ...core.values import Value, as_text
+from .. import projects
+from ..models import model_updates
+from ..storage import entities, id_properties, levels, unique_ids
+
+
+def kind_of(obj: bpy.types.Object) -> Kind:
+    return levels.project_of(levels.scene_of(obj)).kind(entities.kind_name(obj))
+
+
+def get_field(obj: bpy.types.Object, name: str) -> Value:
+    entities.require_entity(obj)
+    scene = levels.scene_of(obj)
+    values = entities.values_of(obj, kind_of(obj), scene)
+    if name not in values:
+        raise LevelError(f'{entities.describe(obj)} has no field "{name}". {suggest(name, values)}')
+    return copy.deepcopy(entities.from_stored(values[name], levels.name_of(scene)))
+
+
+def set_field(obj: bpy.types.Object, name: str, value: object) -> None:
+    """Set a field, or raise if the value isn't of its type. A value out of range is for the checks to report."""
+    entities.require_entity(obj)
+    id_properties.require_editable(obj)
+    scene, spec = levels.scene_of(obj), kind_of(obj).fields.get(name)
+    if spec is None:
+        get_field(obj, name)  # A stored value that the kind doesn't describe may be changed, but not added.
+    try:
+        checked = checked_value(value, spec, levels.project_of(scene))
+    except LevelError as error:
+        raise LevelError(f"{entities.describe(obj)}: {name}: {error}") from None
+    store_field(obj, name, entities.to_stored(checked, levels.name_of(scene)))
+
+
+def store_field(obj: bpy.types.Object, name: str, stored: Value) -> None:
+    entities.store_values(obj, kind_of(obj), levels.scene_of(obj), {name: stored})
+    obj.update_tag()
+    model_updates.follow(obj)
+
+
+def checked_value(value: object, spec: Field | None, project: Project) -> Value:
+    """Turn what a script or a widget gives into a level file's value for a field."""
+    plain = _plain(value)
+    if spec is None:
+        return plain
+    if problem := spec.type_problem(plain) or (spec.range_problem(plain) if spec.values else None):
+        raise LevelError(problem)
+    if spec.is_path:
+        paths = [project_path(as_text(item), project) for item in spec.items(plain)]
+        return paths if spec.is_list else paths[0]
+    return plain
+
+
+def ref_to(target: bpy.types.Object) -> Ref:
+    entities.require_entity(target)
+    scene = levels.scene_of(target)
+    unique_ids.settle(scene)
+    return {"level": levels.name_of(scene), "entity": entities.id_of(target)}
+
+
+def project_path(text: str, project: Project) -> str:
+    """Spell a path from the project's root with `/`, whether it came absolute, with `\\` or with Blender's `//`."""
+    text = text.replace("\\", "/")
+    blend = projects.blend_path()
+    if text.startswith("//"):
+        text = str(blend.parent / text[2:]) if blend else text[2:]
+    root = project.root or (blend and blend.parent)
+    return relative_path(Path(text), root) if root and os.path.isabs(text) else text  # noqa: PTH117
+
+
+def _plain(value: object) -> Value:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, bpy.types.Object):
+        return ref_to(value)
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if type(value).__name__ in ("Vector", "Color", "bpy_prop_array"):
+        return [id_properties.short_float(part) for part in value[:]]  # type: ignore[index]
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        return [_plain(item) for item in value]
+    raise LevelError(f"a level file can't hold {value!r}")

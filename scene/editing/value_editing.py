@@ -1,0 +1,212 @@
+"""Reads and changes any value of an entity or a level by its place, for one entity or a whole selection."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TypeAlias
+
+import bpy
+
+from ...core.errors import LevelError, suggest
+from ...core.model.field_types import field_like
+from ...core.model.fields import Field, defaults_of
+from ...core.model.places import (
+    ABSENT,
+    COMPONENTS,
+    FIELDS,
+    LEVEL_EXTRAS,
+    SETTINGS,
+    Absent,
+    Place,
+    value_at,
+    with_value_at,
+)
+from ...core.values import Value, Values, as_list, as_text, same_value
+from ..migration import world
+from ..migration.preparing import prepare
+from ..storage import entities, id_properties, levels
+from . import field_access
+
+Holder: TypeAlias = bpy.types.Object | bpy.types.Scene
+"""An entity's Object, or a level's Scene."""
+
+
+def holder_of(context: bpy.types.Context, place: Place) -> Holder | None:
+    """Return what the panels show at a place: the level, or the active entity."""
+    if place.is_in_level:
+        return context.scene
+    obj = context.view_layer.objects.active if context.view_layer else None
+    return obj if entities.is_entity(obj) else None
+
+
+def values_in(holder: Holder, part: str) -> Values:
+    """Return all of one part as the level file would spell it, with defaults for what isn't stored."""
+    scene = _scene_of(holder)
+    project = levels.project_of(scene)
+    if part == FIELDS:
+        obj = _entity(holder)
+        values = entities.values_of(obj, project.kind(entities.kind_name(obj)), scene)
+    elif part == SETTINGS:
+        values = defaults_of(project.level_fields) | id_properties.fields(holder)
+    elif part == COMPONENTS:
+        stored = id_properties.get(holder, entities.COMPONENTS, {})
+        values = {name: project.component(name).defaults | own for name, own in stored.items()}
+    else:
+        return dict(id_properties.get(holder, _extras_key(part), {}))
+    return dict(entities.from_stored(values, levels.name_of(scene)))
+
+
+def get(holder: Holder, place: Place) -> Value | Absent:
+    """Return a value, or `ABSENT`."""
+    return value_at(values_in(holder, place.part), place.path)
+
+
+def require(holder: Holder, place: Place) -> Value:
+    value = get(holder, place)
+    if value is ABSENT or not place.path:
+        beside = get(holder, place.parent)
+        hint = suggest(place.name.rpartition(".")[2], beside if isinstance(beside, dict) else ())
+        raise LevelError(f'{_describe(holder)} has no "{place.name}". {hint}')
+    return value
+
+
+def spec_of(holder: Holder, place: Place) -> Field | None:
+    """Return the project's definition of the field that a place is, or is in."""
+    project, name = levels.project_of(_scene_of(holder)), str(place.field.path[-1])
+    if place.part == FIELDS:
+        return project.kind(entities.kind_name(_entity(holder))).fields.get(name)
+    if place.part == COMPONENTS and len(place.path) > 1:
+        return project.component(str(place.path[0])).fields.get(name)
+    return project.level_fields.get(name) if place.part == SETTINGS else None
+
+
+def put(holder: Holder, place: Place, value: object) -> None:
+    """Change a value, or remove it with `ABSENT`. Raise if it isn't there, or the new one isn't of its field's type."""
+    _update(holder, place, lambda _old: value)
+
+
+def store(holder: Holder, field: Place, value: Value | Absent) -> None:
+    """Store a whole field or component unchecked, or remove it with `ABSENT`."""
+    scene, name = _scene_of(holder), str(field.path[0])
+    stored = ABSENT if value is ABSENT else entities.to_stored(value, levels.name_of(scene))
+    if field.part == COMPONENTS:
+        components = id_properties.get(holder, entities.COMPONENTS, {})
+        if value is not ABSENT or value_at(components, field.path) is not ABSENT:
+            id_properties.put_or_drop(holder, entities.COMPONENTS, with_value_at(components, field.path, stored))
+    elif field.part not in (FIELDS, SETTINGS):
+        extras = with_value_at(values_in(holder, field.part), field.path, value)
+        id_properties.put_or_drop(holder, _extras_key(field.part), extras)
+    elif stored is ABSENT:
+        id_properties.drop_field(holder, name)
+    elif field.part == FIELDS:
+        field_access.store_field(_entity(holder), name, stored)
+    else:
+        id_properties.put_field(holder, name, stored, spec_of(holder, field))
+    if field.part == SETTINGS:
+        world.follow(scene)
+    holder.update_tag()
+
+
+def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], object], in_list: bool = False) -> None:
+    """Change a value in the level, or in each selected entity that has one like the active entity's.
+
+    A list is changed only where it is the same list, since an item's number means nothing in another.
+    """
+    holders = _holders(context, place)
+    if shared_list := place.outermost_list or (place if in_list else None):
+        items = get(holders[0], shared_list)
+        holders = [holder for holder in holders if same_value(get(holder, shared_list), items)]
+    for holder in holders:
+        _update(holder, place, change)
+
+
+def reset(context: bpy.types.Context, place: Place) -> None:
+    """Give a field its default: in a selection of several kinds, each kind's own."""
+    for holder in _holders(context, place):
+        require(holder, place)
+        spec = spec_of(holder, place)
+        if spec is None:
+            raise LevelError(f'{_describe(holder)}: the project doesn\'t define "{place.name}", so it has no default')
+        put(holder, place.field, spec.default)
+
+
+def peers(holder: Holder, place: Place, objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    """Return the other entities that have the same sort of value at a place, and can be edited."""
+    sort = _sort_at(holder, place)
+    others = (obj for obj in objects if obj != holder and entities.is_entity(obj) and obj.is_editable)
+    return [obj for obj in others if _sort_at(obj, place) == sort]
+
+
+def get_setting(scene: bpy.types.Scene, name: str) -> Value:
+    return require(scene, Place(SETTINGS, (name,)))
+
+
+def set_setting(scene: bpy.types.Scene, name: str, value: object) -> None:
+    put(scene, Place(SETTINGS, (name,)), value)
+
+
+def selected_entities(context: bpy.types.Context) -> list[bpy.types.Object]:
+    return [obj for obj in context.view_layer.objects.selected if entities.is_entity(obj) and obj.is_editable]
+
+
+def _update(holder: Holder, place: Place, change: Callable[[Value], object]) -> None:
+    id_properties.require_editable(holder)
+    if isinstance(holder, bpy.types.Scene) and not levels.is_level(holder):
+        prepare(holder)
+    values, field = values_in(holder, place.part), place.field
+    old = value_at(values, place.path)
+    new = change(old if old is not ABSENT and place.path else require(holder, place))
+    whole = value_at(with_value_at(values, place.path, new), field.path)
+    if whole is not ABSENT:
+        try:
+            whole = _checked(holder, field, whole, value_at(values, field.path))
+        except LevelError as error:
+            raise LevelError(f"{_describe(holder)}: {field.name}: {error}") from None
+    store(holder, field, whole)
+
+
+def _holders(context: bpy.types.Context, place: Place) -> list[Holder]:
+    holder = holder_of(context, place)
+    if holder is None:
+        raise LevelError("Select an entity first")
+    require(holder, place)
+    return [holder] if place.is_in_level else [holder, *peers(holder, place, context.view_layer.objects.selected)]
+
+
+def _entity(holder: Holder) -> bpy.types.Object:
+    assert isinstance(holder, bpy.types.Object), "Only an entity has fields"
+    return holder
+
+
+def _scene_of(holder: Holder) -> bpy.types.Scene:
+    return holder if isinstance(holder, bpy.types.Scene) else levels.scene_of(holder)
+
+
+def _describe(holder: Holder) -> str:
+    return f'Level "{levels.name_of(holder)}"' if isinstance(holder, bpy.types.Scene) else entities.describe(holder)
+
+
+def _extras_key(part: str) -> str:
+    return levels.EXTRAS if part == LEVEL_EXTRAS else entities.EXTRAS
+
+
+def _sort_at(holder: Holder, place: Place) -> object:
+    values = values_in(holder, place.part)
+    value = value_at(values, place.path)
+    if value is ABSENT:
+        return ABSENT
+    if spec := spec_of(holder, place):
+        whole = value_at(values, place.field.path)
+        fits = whole is not ABSENT and not spec.type_problem(whole)
+        return spec.type, spec.is_list, spec.role, spec.values, spec.kinds, fits
+    like = field_like("", value)
+    return like.type if like else type(value)
+
+
+def _checked(holder: Holder, field: Place, value: object, old: Value | Absent) -> Value:
+    spec, project = spec_of(holder, field), levels.project_of(_scene_of(holder))
+    if field.part == COMPONENTS and len(field.path) == 1 and not isinstance(value, dict):
+        raise LevelError("a component is a map of values")
+    if spec and spec.values and spec.is_list and old is not ABSENT and not spec.type_problem(old):
+        # An item that has gone out of use must not keep the others from being edited.
+        spec = replace(spec, values=(*spec.values, *map(as_text, as_list(old))))
+    return field_access.checked_value(value, spec, project)

@@ -1,1 +1,0 @@
-"""The project's levels as a whole, and the links between them."""

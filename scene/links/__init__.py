@@ -1,0 +1,1 @@
+"""Links between entities, and doors between levels."""

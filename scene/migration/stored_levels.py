@@ -1,0 +1,82 @@
+"""Applies a `Level -> Level` change to the values that scenes store, without moving or making any object.
+
+The level that the change is given has each entity's kind, name, tags, components and stored fields (no defaults, no
+transforms), and the settings and extras. It includes editor-only entities and the members of prefabs, each once.
+"""
+
+from collections.abc import Sequence
+
+import bpy
+
+from ...core.model.level import Entity, Level, same_entity
+from ...core.values import Values, same_value
+from ...exporters.project.levels import Change
+from ..storage import entities, id_properties, levels
+from ..tiles.file_form import read_palettes, write_palettes
+
+
+def apply(scenes: Sequence[bpy.types.Scene], change: Change) -> None:
+    """Linked entities are left as they are: their own .blend changes them."""
+    in_levels = {obj for scene in levels.all_levels() for obj in scene.objects}
+    waiting = {obj for obj in bpy.data.objects if entities.KIND in obj and obj.is_editable}
+    for scene in scenes:
+        objects = {entities.id_of(obj): obj for obj in scene.objects if obj in waiting}
+        waiting -= set(objects.values())
+        # A prefab need not be in any scene. Its members go with the first level.
+        objects |= {f"{obj.session_uid}/{entities.id_of(obj)}": obj for obj in waiting - in_levels}
+        waiting &= in_levels
+        _apply_to_level(scene, objects, change)
+
+
+def _apply_to_level(scene: bpy.types.Scene, objects: dict[str, bpy.types.Object], change: Change) -> None:
+    name = levels.name_of(scene)
+    before = {entity_id: _stored_entity(entity_id, obj, name) for entity_id, obj in objects.items()}
+    old = Level(
+        id=scene.levelsmith.level_id,
+        name=name,
+        space=levels.space_of(scene),
+        settings=entities.from_stored(id_properties.fields(scene), name),
+        entities=list(before.values()),
+        layers=read_palettes(scene),
+        extras=id_properties.get(scene, levels.EXTRAS, {}),
+    )
+    new = change(old)
+    scene.levelsmith.level_name = new.name
+    _store_fields(scene, entities.to_stored(old.settings, name), entities.to_stored(new.settings, new.name))
+    if not same_value(old.layers, new.layers):
+        write_palettes(scene, new.layers)
+    if not same_value(old.extras, new.extras):
+        id_properties.put_or_drop(scene, levels.EXTRAS, new.extras)
+    for entity in new.entities:
+        if entity.id in before and not same_entity(entity, before[entity.id]):
+            _store_entity(objects[entity.id], entity, new.name)
+
+
+def _stored_entity(entity_id: str, obj: bpy.types.Object, level_name: str) -> Entity:
+    return Entity(
+        id=entity_id,
+        kind=entities.kind_name(obj),
+        name=entities.name_of(obj),
+        tags=id_properties.get(obj, entities.TAGS, []),
+        fields=entities.from_stored(id_properties.fields(obj), level_name),
+        components=entities.from_stored(id_properties.get(obj, entities.COMPONENTS, {}), level_name),
+        extras=id_properties.get(obj, entities.EXTRAS, {}),
+    )
+
+
+def _store_entity(obj: bpy.types.Object, entity: Entity, level_name: str) -> None:
+    id_properties.put(obj, entities.KIND, entity.kind)
+    entities.set_name(obj, entity.name)
+    _store_fields(obj, id_properties.fields(obj), entities.to_stored(entity.fields, level_name))
+    id_properties.put_or_drop(obj, entities.TAGS, entity.tags)
+    id_properties.put_or_drop(obj, entities.COMPONENTS, entities.to_stored(entity.components, level_name))
+    id_properties.put_or_drop(obj, entities.EXTRAS, entity.extras)
+    obj.update_tag()
+
+
+def _store_fields(owner: bpy.types.ID, old: Values, new: Values) -> None:
+    for name in old.keys() - new.keys():
+        id_properties.drop_field(owner, name)
+    for name, value in new.items():
+        if name not in old or not same_value(old[name], value):
+            id_properties.put_field(owner, name, value)

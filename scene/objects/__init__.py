@@ -1,0 +1,1 @@
+"""What a level's objects are, and where: members, instances, matrices and the selection."""

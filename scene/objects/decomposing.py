@@ -1,0 +1,122 @@
+"""Between Blender's matrices and the positions, rotations and scales of a level file, many at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix, Quaternion
+
+from ...core.geometry.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, ROTATION_DECIMALS, shortest_near
+from ...core.geometry.rotations import Quat
+from ...core.geometry.space import Space
+from ...core.model.level import Entity
+from ...core.project.settings import Project
+from ...core.vectors import Vec3, vec3
+from .matrices import Array
+
+_SMALLEST_SCALE = 5e-5
+"""Anything less is written as 0."""
+_MOST_SHEAR = 1e-4
+
+
+def matrix_of(entity: Entity, project: Project) -> Matrix:
+    """`project` is in the entity's space."""
+    space, aimed = project.space, project.kind(entity.kind).aimed
+    x, y, z, w = space.rotation_to_blender(entity.rotation, aimed)
+    scale = space.local_axes(aimed).swap(entity.scale)
+    return Matrix.LocRotScale(space.point_to_blender(entity.position), Quaternion((w, x, y, z)).normalized(), scale)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """In Blender's axes. A mirrored matrix has a negative X scale."""
+
+    positions: Array
+    rotations: Array
+    scales: Array
+    problems: dict[int, str]
+    """By index: why that matrix has no such parts."""
+
+
+def decompose(matrices: Array) -> Parts:
+    finite = np.isfinite(matrices.sum(axis=(1, 2)))
+    matrices = np.where(finite[:, None, None], matrices, np.eye(4))
+    linear = matrices[:, :3, :3]
+    scales = np.linalg.norm(linear, axis=1)
+    flat = scales.min(axis=1) < _SMALLEST_SCALE
+    scales[:, 0] *= np.where((np.cross(linear[:, 0], linear[:, 1]) * linear[:, 2]).sum(axis=1) < 0, -1, 1)
+    turns = np.where(flat[:, None, None], np.eye(3), linear / np.where(flat[:, None], 1, scales)[:, None, :])
+    sheared = np.abs(turns.transpose(0, 2, 1) @ turns - np.eye(3)).max(axis=(1, 2)) > _MOST_SHEAR
+    causes = (
+        (sheared, "it is sheared, being turned inside a parent that is stretched. Apply the parent's scale"),
+        (flat, "its scale is zero on an axis. Give it a scale other than zero"),
+        (~finite, "its transform is not a number (NaN or infinity). Reset its location, rotation and scale"),
+    )
+    problems = {int(index): cause for found, cause in causes for index in np.flatnonzero(found)}
+    return Parts(matrices[:, :3, 3], _quaternions(turns), scales, problems)
+
+
+def _quaternions(turns: Array) -> Array:
+    """Each row of `products` is the quaternion times one of its own parts; the largest is the most exact."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turns.transpose(1, 2, 0)
+    products = np.array(
+        [
+            [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
+            [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
+            [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
+            [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
+        ]
+    ).transpose(2, 0, 1)
+    best: Array = products[np.arange(len(turns)), np.einsum("nii->ni", products).argmax(axis=1)]
+    best /= np.linalg.norm(best, axis=1, keepdims=True)
+    return best
+
+
+def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tuple[Vec3, Quat, Vec3]]:
+    """Yield each position, rotation and scale. `aimed` says which are those of cameras and lights."""
+    # The space's arithmetic serves for a whole column of numbers as it does for one.
+    position, rotation, scale = (_columns(rows) for rows in (parts.positions, parts.rotations, parts.scales))
+    positions = np.array(space.point_to_game(position))
+    rotations = np.where(aimed, space.rotation_to_game(rotation, True), space.rotation_to_game(rotation, False))
+    scales = np.where(aimed, space.local_axes(True).swap(scale), space.local_axes(False).swap(scale))
+    rounded = (_round_lengths(positions, space.units_per_meter), _round_rotations(rotations), _round_lengths(scales, 1))
+    return zip(*map(_rows, rounded), strict=True)
+
+
+def fine_scale(parts: Parts, row: int, is_aimed: bool, space: Space) -> Vec3:
+    """Return one scale with all the digits that Blender has of it, however small it is."""
+    scale = space.local_axes(is_aimed).swap(vec3(parts.scales[row].tolist()))
+    return vec3(shortest_near(part, FINE_SCALE_TOLERANCE) for part in scale)
+
+
+def _columns(rows: Array) -> Any:
+    return tuple(rows.T)
+
+
+def _rows(columns: Array) -> Iterable[Any]:
+    """Equal numbers become one object. Levels repeat themselves, and each object is paid for at every later step."""
+    distinct, places = np.unique(columns, return_inverse=True)
+    parts = distinct.astype(object)[places.reshape(columns.shape)].tolist()
+    if len(distinct) == 1:
+        return repeat(tuple(part[0] for part in parts), columns.shape[1])
+    return zip(*parts, strict=True)
+
+
+def _round_lengths(values: Array, units_per_meter: float) -> Array:
+    rounded = values.round(LENGTH_DECIMALS)
+    noise = np.spacing(np.abs(values / units_per_meter)) * 2**29 * units_per_meter
+    is_coarse = noise > 10**-LENGTH_DECIMALS / 4
+    for decimals in reversed(range(LENGTH_DECIMALS)):
+        short = values.round(decimals)
+        rounded = np.where(is_coarse & (np.abs(short - values) <= noise), short, rounded)
+    return rounded + 0.0
+
+
+def _round_rotations(columns: Array) -> Array:
+    rounded = columns.round(ROTATION_DECIMALS)
+    x, y, z, w = rounded
+    leading = np.select([w != 0, x != 0, y != 0], [w, x, y], z)
+    signed: Array = rounded * np.copysign(1, leading) + 0.0
+    return signed

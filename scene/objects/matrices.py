@@ -1,0 +1,102 @@
+"""World matrices in bulk, composed from local ones: `matrix_world` is stale for whatever Blender isn't showing."""
+
+from collections.abc import Iterable, Sequence
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ..columns import column
+from ..staging import (
+    stage,
+    view_layer_of,
+)
+from .members import Member
+
+Array = NDArray[np.float64]
+
+
+def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
+    """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it."""
+    if not members:
+        return np.empty((0, 4, 4))
+    rows = {obj: row for row, obj in enumerate(scene.objects.values())}
+    local = _local_matrices(scene)
+    matrices = local[[rows.get(obj, 0) for obj, _, _ in members]] if rows else np.empty((len(members), 4, 4))
+    # For most objects the local matrix is all there is to it.
+    others = [
+        number
+        for number, (obj, instancers, _) in enumerate(members)
+        if instancers or obj.parent or obj.constraints or obj.animation_data or obj not in rows
+    ]
+    placed = {obj for number in others for obj in (members[number].obj, *members[number].instancers)}
+    placed |= {copy.beside for number in others for copy in members[number].copies if copy and copy.beside}
+    known = _evaluated(scene, [obj for obj in placed if not is_composable(obj)])
+    for number in others:
+        matrices[number] = member_matrix(members[number], known)
+    return matrices
+
+
+def worlds_of(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, Array]:
+    """As `world_matrices`, for objects that are in no instance."""
+    listed = list(objects)
+    return dict(zip(listed, world_matrices(scene, [Member(obj) for obj in listed]), strict=True))
+
+
+def member_matrix(member: Member, known: dict[bpy.types.Object, Array]) -> Array:
+    """Place a member through its instancers. Matrices that aren't `known` are composed, and added to it."""
+    chain = (*member.instancers, member.obj)
+    matrix = _composed(chain[0], known)
+    for (instancer, copy), obj in zip(member.steps(), chain[1:], strict=True):
+        if copy is None:
+            inner = _composed(obj, known).copy()
+            inner[:3, 3] -= instancer.instance_collection.instance_offset
+        elif copy.beside:
+            inner = copy.matrix @ np.linalg.pinv(np.nan_to_num(_composed(copy.beside, known))) @ _composed(obj, known)
+        else:
+            inner = copy.matrix
+        matrix = matrix @ inner
+    return matrix
+
+
+def _composed(obj: bpy.types.Object, known: dict[bpy.types.Object, Array]) -> Array:
+    chain = []
+    link: bpy.types.Object | None = obj
+    while link is not None and link not in known:
+        chain.append(link)
+        link = link.parent
+    for link in reversed(chain):
+        matrix = np.array(link.matrix_basis, dtype=np.float64)
+        known[link] = known[link.parent] @ np.array(link.matrix_parent_inverse) @ matrix if link.parent else matrix
+    return known[obj]
+
+
+def is_composable(obj: bpy.types.Object | None) -> bool:
+    """Tell whether parents and local transforms are all that place an object."""
+    while obj is not None:
+        follows = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
+        if follows or obj.constraints or obj.animation_data:
+            return False
+        obj = obj.parent
+    return True
+
+
+def _local_matrices(scene: bpy.types.Scene) -> Array:
+    flat = column(scene.objects, "matrix_basis", np.float32, 16)
+    return flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
+
+
+def _evaluated(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> dict[bpy.types.Object, Array]:
+    """Have Blender work out constraints and the like: in the scene for what it shows, and else on a stage."""
+    if not objects:
+        return {}
+    view_layer = view_layer_of(scene)
+    view_layer.update()
+    shown = {obj: obj.evaluated_get(view_layer.depsgraph) for obj in objects if obj.visible_get(view_layer=view_layer)}
+    found = {obj: np.array(evaluated.matrix_world, dtype=np.float64) for obj, evaluated in shown.items()}
+    if len(found) < len(objects):
+        with stage(scene) as temporary:
+            copies = {obj: temporary.add_visible_copy(obj) for obj in objects if obj not in found}
+            temporary.evaluate()
+            found |= {obj: np.array(copy.matrix_world, dtype=np.float64) for obj, copy in copies.items()}
+    return found

@@ -1,0 +1,1 @@
+"""The project's levels as a whole: starting, opening, saving and renaming."""

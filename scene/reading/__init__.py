@@ -1,0 +1,1 @@
+"""Scenes as `Level`s, alone and among the project's other levels."""

@@ -1,0 +1,129 @@
+"""Reads objects into entities, all but their transforms and parents. Those that store the same keys go together."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import bpy
+
+from ...core.bulk import Memo, in_row_order, picked
+from ...core.errors import LevelError
+from ...core.geometry.rotations import IDENTITY
+from ...core.model.kinds import Kind
+from ...core.model.level import Entity, Ref, map_refs
+from ...core.project.settings import Project
+from ...core.values import Value, Values, same_value
+from ...core.vectors import ONES, ZERO
+from ..editing.field_access import project_path
+from ..objects.members import Member
+from ..storage import data_fields, defaults, entities, id_properties
+from ..storage.marks import SOLID
+from ..storage.tables import Table, tables_of
+
+
+class EntityReader:
+    def __init__(self, scene: bpy.types.Scene, project: Project, level_name: str) -> None:
+        self.scene, self.project, self.level_name = scene, project, level_name
+        self.too_new: set[bpy.types.Object] = set()
+        """Those that a later release has saved."""
+        self.has_solids = False
+        self._paths: Memo[str, Value] = Memo(lambda path: _from_project_root(path, project))
+
+    def read(self, members: Sequence[Member]) -> list[Entity]:
+        own = [row for row, member in enumerate(members) if not member.instancers]
+        instanced = [row for row, member in enumerate(members) if member.instancers] if len(own) < len(members) else []
+        groups = [*self._groups(members, own, self.level_name), *self._groups(members, instanced, entities.THIS_LEVEL)]
+        found = in_row_order(len(members), groups)
+        for row in instanced:
+            self._put_in_instance(found[row], members[row])
+        return found
+
+    def _groups(
+        self, members: Sequence[Member], rows: list[int], level_name: str
+    ) -> Iterator[tuple[list[int], list[Entity]]]:
+        for places, table in tables_of([members[row].obj for row in rows], entities.KIND, level_name):
+            yield picked(rows, places), self._entities(table)
+
+    def _entities(self, table: Table) -> list[Entity]:
+        kind = self.project.kind(entities.kind_name(table.objects[0]))
+        self._note_too_new(table)
+        self.has_solids |= SOLID in table
+        names = [obj.name for obj in table.objects]
+        if entities.NAME in table:
+            names = list(map(entities.chosen_name, names, table.column(entities.NAME)))
+        ids = map(str, table.column(entities.ID, ""))
+        no_extras: Values = {}
+        found = [
+            Entity(entity_id, kind.name, name, ZERO, IDENTITY, ONES, parent, tags, fields, components, no_extras)
+            for entity_id, name, parent, tags, fields, components in zip(
+                ids,
+                names,
+                table.column(entities.LOOSE_PARENT),
+                table.column(entities.TAGS, []),
+                self._fields(table, kind),
+                self._components(table),
+                strict=True,
+            )
+        ]
+        if entities.EXTRAS in table:  # These are the engine's own, so what looks like a link there stays as it is.
+            for entity, obj in zip(found, table.objects, strict=True):
+                entity.extras = id_properties.get(obj, entities.EXTRAS)
+        return found
+
+    def _note_too_new(self, table: Table) -> None:
+        versions = table.column(entities.VERSION)
+        if versions.count(id_properties.STORAGE_VERSION) < len(versions):
+            stamped = zip(table.objects, versions, strict=True)
+            self.too_new |= {obj for obj, it in stamped if isinstance(it, int) and it > id_properties.STORAGE_VERSION}
+
+    def _fields(self, table: Table, kind: Kind) -> list[Values]:
+        tables = table.fields(kind.defaults)
+        if kind.aimed:
+            for values, obj, then in zip(tables, table.objects, table.column(entities.READINGS, {}), strict=True):
+                now = data_fields.read(data_fields.Host(obj, self.scene, self.project.space.units_per_meter), kind)
+                values.update(entities.changed_readings(then, now))
+        if entities.OMITTED in table:
+            for values, omitted in zip(tables, table.column(entities.OMITTED), strict=True):
+                for name in omitted:
+                    if name in kind.fields and same_value(values[name], kind.defaults[name]):
+                        del values[name]
+        for name in [name for name, spec in kind.fields.items() if spec.is_path]:
+            for values in tables:
+                if isinstance(path := values.get(name), str):
+                    values[name] = self._paths[path]
+        return tables
+
+    def _components(self, table: Table) -> list[dict[str, Values]]:
+        if entities.COMPONENTS not in table:
+            return [{}] * len(table.objects)
+        column = table.column(entities.COMPONENTS)
+        for obj, components in zip(table.objects, column, strict=True):
+            if not defaults.are_readable(components):
+                raise LevelError(f'Level "{self.level_name}" can\'t be exported: {defaults.why_unreadable(obj)}')
+        stored = zip(column, table.column(entities.OMITTED_IN_COMPONENTS, {}), strict=True)
+        return [defaults.components_for_export(components, omitted, self.project) for components, omitted in stored]
+
+    def _put_in_instance(self, entity: Entity, member: Member) -> None:
+        prefix = member.id_prefix
+
+        def in_this_level(ref: Ref) -> Ref:
+            if ref["level"] != entities.THIS_LEVEL:
+                return ref
+            return ref | {"level": self.level_name, "entity": _target_id(member, prefix, ref["entity"])}
+
+        entity.id = prefix + entity.id
+        entity.fields = {name: map_refs(value, in_this_level) for name, value in entity.fields.items()}
+        entity.components = map_refs(entity.components, in_this_level)
+
+
+def _target_id(member: Member, prefix: str, target: str) -> str:
+    """A prefab member's link to a fellow member stays inside the instance; any other leaves it."""
+    copy = member.last_copy
+    fellows = copy.fellows if copy else member.instancers[-1].instance_collection.all_objects
+    return prefix + target if any(f"{target}/".startswith(f"{entities.id_of(obj)}/") for obj in fellows) else target
+
+
+def _from_project_root(path: Value, project: Project) -> Value:
+    """A file that was chosen before there was a project is still stored with its whole path."""
+    if project.root and isinstance(path, str) and Path(path).is_relative_to(project.root):
+        return project_path(path, project)
+    return path

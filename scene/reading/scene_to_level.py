@@ -1,0 +1,151 @@
+"""Reads a Scene into a Level."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import bpy
+
+from ...core.bulk import without_garbage_collection
+from ...core.edits.space_conversion import convert_level
+from ...core.errors import LevelError
+from ...core.model.continuity import continue_from
+from ...core.model.level import Entity, Level
+from ...core.project.settings import Project
+from ..objects.decomposing import decompose, fine_scale, game_parts
+from ..objects.matrices import world_matrices
+from ..objects.members import Contents, Member, contents_of
+from ..solid import solids
+from ..storage import defaults, entities, id_properties, levels, own_file, unique_ids
+from ..tiles.file_form import read_layers
+from .entity_columns import EntityReader
+
+_MOST_PROBLEMS_SHOWN = 10
+
+
+class WrongLevelError(LevelError):
+    """No file can say what the scene holds. Each fault is an entity's id, its description, and the cause."""
+
+    def __init__(self, level_name: str, faults: list[tuple[str, str, str]]) -> None:
+        self.faults = faults
+        lines = [f"{subject}: {cause}" for _, subject, cause in faults[:_MOST_PROBLEMS_SHOWN]]
+        more = [f"and {len(faults) - len(lines)} more"] * (len(faults) > len(lines))
+        super().__init__("\n".join([f'Level "{level_name}" can\'t be exported:', *lines, *more]))
+
+
+@without_garbage_collection()
+def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None) -> Level:
+    return read_settled_level(scene, project, previous, settle_ids(scene))
+
+
+def settle_ids(scene: bpy.types.Scene) -> Contents:
+    """Give ids to a script's copies, which no handler has seen yet. Return what the level holds."""
+    unique_ids.settle_copied_levels()
+    contents = contents_of(scene)
+    _settle_scatterers(contents.scattered)
+    unique_ids.settle(scene)
+    return contents
+
+
+def read_settled_level(
+    scene: bpy.types.Scene, project: Project, previous: Level | None, contents: Contents | None = None
+) -> Level:
+    """Read a marked scene, and change nothing. `previous`, the level in its file, lends its order and exact numbers.
+
+    Raises if the level would be wrong, naming each object at fault.
+    """
+    contents = contents or contents_of(scene)
+    members, others = contents.entities, contents.others
+    parts = decompose(world_matrices(scene, members))
+    space, name = project.space, levels.name_of(scene)
+    reader = EntityReader(scene, project, name)
+    found = reader.read(members)
+    aimed = {kind.name for kind in project.kinds.values() if kind.aimed}
+    for entity, transform in zip(found, game_parts(parts, [e.kind in aimed for e in found], space), strict=True):
+        entity.position, entity.rotation, entity.scale = transform
+    _refuse_wrong_level(name, members, found, parts.problems, reader.too_new)
+    _find_parents(members, found)
+    is_local = _has_local_hierarchy(scene, project, [*found, *(previous.entities if previous else ())])
+    for row in _rows_in_hierarchy(found) if is_local else ():  # Or children would make up for a rounded scale.
+        found[row].scale = fine_scale(parts, row, found[row].kind in aimed, space)
+    maybe_solid = [*others, *(members if reader.has_solids else ())]
+    # An object that was made from a derived collider, while its mesh wasn't solid, gives way to the mesh's own.
+    derived = {entity.id: entity for entity in solids.derived_entities(scene, maybe_solid, project)}
+    if derived:
+        found = [entity for entity in found if entity.id not in derived] + list(derived.values())
+    level = Level(
+        id=scene.levelsmith.level_id,
+        name=name,
+        space=space,
+        settings=entities.from_stored(defaults.settings_for_export(scene, project), name),
+        entities=found,
+        layers=read_layers(scene, previous),
+        extras=id_properties.get(scene, levels.EXTRAS, {}),
+    )
+    return continue_from(level, previous and convert_level(previous, space, project), is_local)
+
+
+def _settle_scatterers(scattered: Sequence[Member]) -> None:
+    """Store the ids that copies are named after, so that they outlast a rename. Their sources may be in no level."""
+    for obj in {obj for member in scattered for obj in member.instancers}:
+        if entities.ID not in obj and obj.is_editable:
+            id_properties.put(obj, entities.ID, unique_ids.instance_id(obj))
+    twins = defaultdict(list)
+    for obj in sorted({member.obj for member in scattered}, key=lambda obj: (obj.is_editable, obj.session_uid)):
+        twins[entities.id_of(obj), frozenset(obj.users_collection)].append(obj)
+    for same in twins.values():
+        for copy in same[1:]:
+            unique_ids.renew([copy])
+
+
+def _find_parents(members: Sequence[Member], found: Sequence[Entity]) -> None:
+    """An entity's parent is the nearest entity above it; other objects in between don't count."""
+    children = [pair for pair in zip(members, found, strict=True) if pair[0].instancers or pair[0].obj.parent]
+    ids = {member: entity.id for member, entity in zip(members, found, strict=True)} if children else {}
+    for member, entity in children:
+        above = _above(member)
+        while above is not None and above not in ids:
+            above = _above(above)
+        if above is not None:
+            entity.parent = ids[above]
+
+
+def _has_local_hierarchy(scene: bpy.types.Scene, project: Project, versions: Iterable[Entity]) -> bool:
+    with suppress(LevelError):  # Whoever needs the format says that it is unknown.
+        return any(it.parent for it in versions) and own_file.format_of(scene, project).has_local_transforms
+    return False
+
+
+def _rows_in_hierarchy(found: Sequence[Entity]) -> list[int]:
+    parents = {entity.parent for entity in found}
+    return [row for row, entity in enumerate(found) if entity.parent or entity.id in parents]
+
+
+def _above(member: Member) -> Member | None:
+    if member.obj.parent:
+        return member._replace(obj=member.obj.parent)
+    return member.instancer() if member.instancers else None
+
+
+def _refuse_wrong_level(
+    name: str,
+    members: Sequence[Member],
+    found: Sequence[Entity],
+    causes: dict[int, str],
+    too_new: set[bpy.types.Object],
+) -> None:
+    causes = dict(causes)
+    first_with_id: dict[str, int] = {}
+    for index, entity in enumerate(found) if too_new or len({entity.id for entity in found}) < len(found) else ():
+        first = first_with_id.setdefault(entity.id, index)
+        if first != index:
+            causes[index] = f'it has the id of "{found[first].name}", and both are linked. Make one of them local'
+        if members[index].obj in too_new:
+            causes[index] = "it was saved by a newer Levelsmith. Upgrade Levelsmith"
+    if causes:
+        faults = [(found[index].id, _described(members[index]), causes[index]) for index in sorted(causes)]
+        raise WrongLevelError(name, faults)
+
+
+def _described(member: Member) -> str:
+    return entities.describe(member.obj) + (f', as "{member.selectable.name}" scatters it' if member.copies else "")

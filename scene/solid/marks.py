@@ -1,3 +1,0 @@
-"""What a solid object stores about itself."""
-
-SOLID = "ls_solid"

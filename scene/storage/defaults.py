@@ -1,0 +1,63 @@
+"""Completes components and level settings with the project's defaults, so that a game needs no table of them.
+
+What a level file left out stays out until it is given a value, which keeps an imported file as it is.
+"""
+
+from collections.abc import Container, Mapping, Sequence
+
+import bpy
+
+from ...core.model.fields import defaults_of
+from ...core.project.kind_tables import builtin_level_fields
+from ...core.project.settings import Project
+from ...core.values import Value, Values
+from . import entities, id_properties
+
+
+def are_readable(components: Value) -> bool:
+    """Stored components are JSON text, which can be mistyped in Blender's Custom Properties panel."""
+    return isinstance(components, dict) and all(isinstance(values, dict) for values in components.values())
+
+
+def why_unreadable(obj: bpy.types.Object) -> str:
+    mend = f"Mend its custom property {entities.COMPONENTS}, or reload the level"
+    return f"the components of {entities.describe(obj)} can't be read. {mend}"
+
+
+def components_for_export(
+    components: dict[str, Values], omitted: Mapping[str, Sequence[str]], project: Project
+) -> dict[str, Values]:
+    return {
+        name: _completed(values, project.component(name).defaults, omitted.get(name, ()))
+        for name, values in components.items()
+    }
+
+
+def settings_for_export(scene: bpy.types.Scene, project: Project) -> Values:
+    settings = _completed(
+        id_properties.fields(scene), _own_level_defaults(project), id_properties.get(scene, entities.OMITTED, ())
+    )
+    return dict(sorted(settings.items()))
+
+
+def note_omitted_in_components(obj: bpy.types.Object, components: dict[str, Values], project: Project) -> None:
+    omitted = {name: _absent(project.component(name).defaults, values) for name, values in components.items()}
+    id_properties.put_or_drop(obj, entities.OMITTED_IN_COMPONENTS, {name: it for name, it in omitted.items() if it})
+
+
+def note_omitted_settings(scene: bpy.types.Scene, settings: Values, project: Project) -> None:
+    id_properties.put_or_drop(scene, entities.OMITTED, _absent(_own_level_defaults(project), settings))
+
+
+def _own_level_defaults(project: Project) -> Values:
+    """The built-in settings are for the games that want them, and are written only once they are set."""
+    builtin = builtin_level_fields()
+    return defaults_of({name: spec for name, spec in project.level_fields.items() if spec != builtin.get(name)})
+
+
+def _absent(defaults: Values, values: Values) -> list[str]:
+    return [name for name in defaults if name not in values]
+
+
+def _completed(values: Values, defaults: Values, omitted: Container[str]) -> Values:
+    return values | {name: defaults[name] for name in _absent(defaults, values) if name not in omitted}

@@ -1,0 +1,178 @@
+"""An entity is an ordinary object with a few ID properties. This module reads and writes them."""
+
+from collections.abc import Callable
+from typing import TypeGuard
+
+import bpy
+
+from ...core.cache import UNTIL_LOAD
+from ...core.errors import LevelError
+from ...core.model.kinds import Kind
+from ...core.model.level import Ref, V, map_refs
+from ...core.values import Raw, Values
+from . import data_fields, id_properties, levels
+
+KIND = "ls_kind"
+ID = "ls_id"
+VERSION = "ls_version"
+TAGS = "ls_tags"
+COMPONENTS = "ls_components"
+EXTRAS = "ls_extras"
+"""Keys of the level file that Levelsmith doesn't know."""
+OMITTED = "ls_omitted"
+"""Fields that the level file left out. They stay out until they are given another value."""
+OMITTED_IN_COMPONENTS = "ls_omitted_in_components"
+LOOSE_PARENT = "ls_parent"
+"""A parent in the level file that Blender can't show: one that is missing, or in a loop."""
+NAME = "ls_name"
+READINGS = "ls_readings"
+"""What a camera's or light's own data gave when its fields were last stored."""
+
+THIS_LEVEL = "."
+"""Stands for the level's name in stored links, so that they hold when it is renamed or copied."""
+
+_last_found: dict[str, str] = UNTIL_LOAD.keep({})
+
+
+def is_entity(obj: bpy.types.Object | None) -> TypeGuard[bpy.types.Object]:
+    return obj is not None and KIND in obj
+
+
+def in_scene(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return [obj for obj in scene.objects if KIND in obj]
+
+
+def find(scene: bpy.types.Scene, entity_id: str) -> bpy.types.Object | None:
+    """Return the entity with an id. Panels ask on each redraw, so the last answer is tried first."""
+    obj = scene.objects.get(_last_found.get(entity_id, ""))
+    if obj is None or KIND not in obj or id_of(obj) != entity_id:
+        obj = next((obj for obj in in_scene(scene) if id_of(obj) == entity_id), None)
+        _last_found[entity_id] = obj.name if obj else ""
+    return obj
+
+
+def kind_name(obj: bpy.types.Object) -> str:
+    return str(id_properties.get(obj, KIND))
+
+
+def id_of(obj: bpy.types.Object) -> str:
+    return str(id_properties.get(obj, ID, ""))
+
+
+def name_of(obj: bpy.types.Object) -> str:
+    """Return the entity's name, which Blender may have had to shorten or number to name the object."""
+    return chosen_name(obj.name, id_properties.get(obj, NAME))
+
+
+def chosen_name(object_name: str, stored: Raw) -> str:
+    return str(stored[0]) if stored and stored[1] == object_name else object_name
+
+
+def set_name(obj: bpy.types.Object, name: str) -> None:
+    if obj.name != name and name_of(obj) != name:
+        obj.name = object_name(name)
+    remember_name(obj, name)
+
+
+def remember_name(obj: bpy.types.Object, name: str) -> None:
+    id_properties.put_or_drop(obj, NAME, [name, obj.name] if obj.name != name else None)
+
+
+def object_name(name: str) -> str:
+    return name if name.isprintable() else "".join(filter(str.isprintable, name))
+
+
+def describe(obj: bpy.types.Object) -> str:
+    """Name an object at the start of a message: `Door "Vault Gate"`."""
+    label = levels.project_of(levels.scene_of(obj)).kind(kind_name(obj)).label if is_entity(obj) else "Object"
+    return f'{label} "{name_of(obj)}"'
+
+
+def require_entity(obj: bpy.types.Object) -> None:
+    if not is_entity(obj):
+        raise LevelError(f'"{getattr(obj, "name", obj)}" is not an entity. Make it one first')
+
+
+def stamp(obj: bpy.types.Object, kind: Kind, entity_id: str) -> None:
+    for key, value in stamp_of(kind, entity_id).items():
+        id_properties.put(obj, key, value)
+
+
+def stamp_of(kind: Kind, entity_id: str) -> Values:
+    """Return what makes an object an entity, by key."""
+    return {KIND: kind.name, ID: entity_id, VERSION: id_properties.STORAGE_VERSION}
+
+
+def erase(obj: bpy.types.Object) -> None:
+    """Make an entity a plain object again."""
+    id_properties.require_editable(obj)
+    id_properties.replace_fields(obj, {}, {})
+    for key in (
+        KIND,
+        ID,
+        VERSION,
+        TAGS,
+        COMPONENTS,
+        EXTRAS,
+        OMITTED,
+        OMITTED_IN_COMPONENTS,
+        LOOSE_PARENT,
+        NAME,
+        READINGS,
+    ):
+        obj.pop(key, None)
+    obj.update_tag()
+
+
+def values_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
+    """Return every field of the kind in its order, then the stored values that the kind doesn't describe."""
+    values = kind.defaults | dict(sorted(id_properties.fields(obj).items()))
+    if kind.aimed:
+        values |= changed_readings(id_properties.get(obj, READINGS, {}), readings_of(obj, kind, scene))
+    return values
+
+
+def changed_readings(then: Values, now: Values) -> Values:
+    """A reading that hasn't moved since the value was stored means that value, to its last digit."""
+    return {name: reading for name, reading in now.items() if then.get(name) != reading}
+
+
+def store_values(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene, values: Values) -> None:
+    """Store the given fields, unchecked, and leave the others as they are."""
+    if kind.aimed:
+        values = values_of(obj, kind, scene) | values if id_properties.get(obj, READINGS) else values
+        data_fields.write(_host(obj, scene), kind, values)
+        remember_readings(obj, kind, scene)
+    for name, value in values.items():
+        id_properties.put_field(obj, name, value, kind.fields.get(name))
+
+
+def remember_readings(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> None:
+    id_properties.put_or_drop(obj, READINGS, readings_of(obj, kind, scene))
+
+
+def readings_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
+    """Return the values that a camera's or light's own data gives."""
+    return data_fields.read(_host(obj, scene), kind)
+
+
+def change_refs(obj: bpy.types.ID, change: Callable[[Ref], Ref]) -> None:
+    """Apply `change` to each stored link of an entity or a level."""
+    for name, value in id_properties.fields(obj).items():
+        if (changed := map_refs(value, change)) != value:
+            id_properties.put_field(obj, name, changed)
+    components = id_properties.get(obj, COMPONENTS, {})
+    if (changed := map_refs(components, change)) != components:
+        id_properties.put(obj, COMPONENTS, changed)
+
+
+def to_stored(value: V, level_name: str) -> V:
+    return map_refs(value, lambda ref: ref | {"level": THIS_LEVEL} if ref["level"] == level_name else ref)
+
+
+def from_stored(value: V, level_name: str) -> V:
+    return map_refs(value, lambda ref: ref | {"level": level_name} if ref["level"] == THIS_LEVEL else ref)
+
+
+def _host(obj: bpy.types.Object, scene: bpy.types.Scene) -> data_fields.Host:
+    return data_fields.Host(obj, scene, levels.project_of(scene).space.units_per_meter)

@@ -1,0 +1,1 @@
+"""Export, import, reload and merge, and the choice between them."""

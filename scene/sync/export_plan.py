@@ -1,0 +1,94 @@
+"""Works out the files of an export. Nothing here changes the .blend or the disk."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+import bpy
+
+from ...core.bulk import without_garbage_collection
+from ...core.files.disk import Text, is_up_to_date
+from ...core.model.level import Level
+from ...core.project.settings import Project
+from ...exporters.format import Format, LevelFile
+from ...exporters.level_files import render_level
+from .. import projects
+from ..art.files import Art
+from ..checks.checking import problems_at_export
+from ..objects.members import Contents
+from ..reading.scene_to_level import read_settled_level
+from ..storage import own_file
+from . import file_ids, shared_files
+
+
+@dataclass(frozen=True)
+class Job:
+    """A scene that is ready to be read, and where it is to go."""
+
+    scene: bpy.types.Scene
+    contents: Contents
+    project: Project
+    path: Path
+    format: Format
+    force: bool
+
+
+@dataclass(frozen=True)
+class Export(Job):
+    """Everything that an export will write, worked out before any of it is."""
+
+    level: Level
+    text: Text
+    ids: dict[str, str]
+    """What the file calls each entity, in a format that has no ids of its own."""
+    art: Art
+    companions: dict[Path, bytes]
+    """The files that the level file names, such as its geometry."""
+    warnings: list[str]
+
+    @property
+    def left_out(self) -> str:
+        """What to say of the objects that are marked Editor Only, if there are any."""
+        count = len(self.contents.editor_only)
+        return f"{count} Editor Only {'object' if count == 1 else 'objects'} left out" if count else ""
+
+    @cached_property
+    def files(self) -> dict[Path, bytes]:
+        """The level file comes last, so that it never names a file that isn't there yet."""
+        return self.companions | {self.path: self.text.encode()}
+
+    def stale_files(self) -> list[Path]:
+        return [path for path, content in self.files.items() if not is_up_to_date(path, content)]
+
+
+@without_garbage_collection()
+def plan_export(job: Job) -> Export:
+    scene, contents, project, path = job.scene, job.contents, job.project, job.path
+    format, base = _format_and_base(job)
+    level = read_settled_level(scene, project, base.level if base else None, contents)
+    art = Art(scene, contents, project, path, format, job.force)
+    level = art.add_to(level)
+    names_in = partial(file_ids.names_in, project)
+    output = render_level(level, format, base, path, project, models=art.glbs, names_in=names_in)
+    companions = art.files_to_write(level, output.companions)
+    problems = problems_at_export(scene, level, project, art.glbs)
+    warnings = [str(error)] if (error := projects.cached(scene).error) else []
+    warnings += [*art.warnings, *contents.warnings, *art.losses(), *output.losses, *(it.message for it in problems)]
+    return Export(
+        **vars(replace(job, format=format)),
+        level=level,
+        text=output.text,
+        ids=output.ids or {},
+        art=art,
+        companions=companions,
+        warnings=warnings,
+    )
+
+
+def _format_and_base(job: Job) -> tuple[Format, LevelFile | None]:
+    """In a file of several scenes the base says which is the level's. Even a forced export keeps the others."""
+    base = own_file.base_of(job.scene, job.project)
+    if not (base and base.format.is_of_scene and base.format.family == job.format.family):
+        return job.format, base
+    on_disk = shared_files.to_overwrite(job.scene, job.path, base.format, job.project) if job.force else None
+    return base.format, on_disk or base

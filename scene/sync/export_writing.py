@@ -1,0 +1,140 @@
+"""Writes a planned export, and notes in the scene and in the level's record that it was written."""
+
+import contextlib
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ...core.console import log
+from ...core.errors import LevelError
+from ...core.files.disk import private_folder, read_bytes, relative_path, require_writable, write_atomically
+from ...core.project.settings import Project
+from ...exporters.format import Format, Source
+from ...exporters.native import NativeFormat
+from ...exporters.project.levels import write_together
+from ...exporters.project.overwriting import check_overwrite, fingerprint
+from .. import events, projects
+from ..art.files import remember_geometry
+from ..storage import export_history, own_file
+from ..storage.own_file import FormerFile
+from . import file_ids, shared_files, unexported, untaken
+from .export_plan import Export
+
+
+def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
+    """Write an export's files, unless that would destroy someone's work. Return those that changed.
+
+    `is_as_saved` says that nothing has edited the level since its .blend was opened.
+    """
+    replaced = replaced_file(export.scene, export.project, export.path, export.format)
+    _refuse_losing_work(export, replaced)
+    changed = export.stale_files()
+    before = _contents_to_note(export, changed)
+    if replaced:
+        _write_in_place_of(replaced, export)
+    else:
+        _write({path: export.files[path] for path in changed})
+    _note_in_history(export, before, is_as_saved)
+    if _link_if_own(export):
+        _make_it_the_base(export, has_changed=export.path in changed)
+    log.add("\n".join(export.warnings), "warn")
+    events.emit("after_export", scene=export.scene, path=export.path, format=export.format.name)
+    return changed
+
+
+def replaced_file(scene: bpy.types.Scene, project: Project, path: Path, format: Format) -> FormerFile | None:
+    """Return the level's file from before the project's `format` changed, if an export to `path` takes its place."""
+    former = own_file.former_file(scene, project) if format.name == project.format else None
+    return former if former and path == own_file.usual_file(scene, project) else None
+
+
+def _refuse_losing_work(export: Export, replaced: FormerFile | None) -> None:
+    scene, project, path, force = export.scene, export.project, export.path, export.force
+    text = own_file.base_text(scene)
+    base, digest = text.encode() if text else b"", fingerprint(export.files[path])
+    level = replace(export.level, id=(replaced or export).format.id_in_file(export.level)) if base else export.level
+    expected = {digest, *_replaceable(scene, path, project)}
+    check_overwrite(path, export.companions, level, expected, project, force, base, export.format.name)
+    if not force and (replaced or (path.exists() and path == own_file.path_of(scene, project))):
+        untaken.refuse_undoing(scene, export.level, project)
+    if replaced:
+        expected = {digest, *_replaceable(scene, replaced.path, project)}
+        check_overwrite(replaced.path, {}, level, expected, project, force, base)
+
+
+def _replaceable(scene: bpy.types.Scene, path: Path, project: Project) -> set[str]:
+    """A copy that is as this .blend left it holds nobody's work. The level's own file may hold what the scene lost."""
+    own = own_file.path_of(scene, project)
+    is_own = os.path.realpath(own) == os.path.realpath(path) if own else export_history.is_undone_intake(scene, path)
+    return export_history.last_written(scene, path) if is_own else export_history.last_exported(scene, path)
+
+
+def _contents_to_note(export: Export, changed: list[Path]) -> dict[Path, bytes]:
+    """Return what is about to be replaced of the art, and of a file that other levels share."""
+    contents = {}
+    for path in changed:
+        if path == export.art.file or (path == export.path and export.format.is_of_scene):
+            with contextlib.suppress(LevelError):  # There may be none yet.
+                contents[path] = read_bytes(path)
+    return contents
+
+
+def _write(files: dict[Path, bytes]) -> None:
+    for path in files:
+        require_writable(path)
+    for path, content in files.items():
+        write_atomically(path, content)
+
+
+def _write_in_place_of(replaced: FormerFile, export: Export) -> None:
+    """Write the files and remove the one that they replace, as one step."""
+    project = export.project
+    assert project.root
+    if isinstance(replaced.format, NativeFormat):
+        write_together({replaced.path: None, **export.files}, project)
+        return
+    # An engine's file may hold things that are no part of the level, and that no other format has a place for.
+    content = read_bytes(replaced.path)
+    copy = private_folder(project.root) / "former" / fingerprint(content)[:8] / replaced.path.name
+    write_together({copy: content, replaced.path: None, **export.files}, project)
+    export.warnings.append(
+        f"{replaced.path.name} was a {replaced.format.label} file, and what Levelsmith doesn't read in it is not in "
+        f"the new format. A copy is kept as {relative_path(copy, project.root)}"
+    )
+
+
+def _note_in_history(export: Export, before: dict[Path, bytes], is_as_saved: bool) -> None:
+    scene, path, model = export.scene, export.path, export.art.file
+    export_history.note_written(scene, path, fingerprint(export.files[path]), is_as_saved)
+    if before.get(path):
+        shared_files.note_export(scene, before[path], Source(export.text, path, export.project))
+    if model and model in export.files:
+        versions = [fingerprint(files[model]) for files in (before, export.files) if model in files]
+        export_history.note_model(scene, model, versions)
+
+
+def _link_if_own(export: Export) -> bool:
+    """Return False if the export is only a copy. A level's first file becomes its own."""
+    scene, project, path = export.scene, export.project, export.path
+    own = own_file.path_of(scene, project)
+    is_first = own is None or (own != path and not scene.levelsmith.base_text and not projects.cached(scene).file)
+    if is_first or (own == path and export.format.name != own_file.format_of(scene, project).name):
+        own_file.link(scene, path, export.format, project)
+    return is_first or own == path
+
+
+def _make_it_the_base(export: Export, has_changed: bool) -> None:
+    scene = export.scene
+    had_base = bool(scene.levelsmith.base_text)
+    own_file.set_base(scene, export.text, export.format, export.path)
+    untaken.forget(scene)
+    remember_geometry(scene, export.level, export.art.file is not None)
+    moved = file_ids.adopt(scene, export.ids)
+    if moved and had_base and has_changed:
+        try:
+            file_ids.follow_in_other_files(scene, moved, export.project)
+        except LevelError as error:
+            export.warnings.append(f"Other levels' links to renamed entities were not brought up to date. {error}")
+    unexported.note_export(scene, export.art.members)

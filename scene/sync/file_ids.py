@@ -1,0 +1,228 @@
+"""Keeps a level's entities paired with the entries of a file that has no ids, as engines' files don't.
+
+In such a file an entity's id is its name, or its place in a list. Whenever the level and its file meet, each entity
+takes the id that the file gives it, so links, checks and the next export need know nothing of this. An entity whose
+id can't change, such as a prefab's member, is noted in a table instead, through which the base is read.
+"""
+
+import contextlib
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import bpy
+
+from ...core.comparing.aligning import with_same_ids
+from ...core.edits.relabelling import lookalikes, paired, redirect, relabelled, with_refs, without_number
+from ...core.edits.space_conversion import convert_level
+from ...core.errors import LevelError
+from ...core.model.ids import new_id
+from ...core.model.level import Level, Ref
+from ...core.project.settings import Project
+from ...exporters.engines.carrying import carried_over
+from ...exporters.engines.layouts import PARTS
+from ...exporters.format import Format, LevelFile, Source
+from ...exporters.level_files import parse_level_file, render_level
+from ...exporters.project.levels import plan_rewrites, read_project_files, rewritten
+from ..objects.members import expand, objects_behind, with_scattered
+from ..reading import open_levels
+from ..reading.scene_to_level import read_level
+from ..solid import solids
+from ..storage import entities, id_properties, levels, own_file
+
+
+def carries_over(format: Format) -> bool:
+    """Tell whether what a format can't hold stays in the level through a reload."""
+    return not format.has_ids
+
+
+def was_exported_to(scene: bpy.types.Scene, file: LevelFile) -> bool:
+    """A level that was made here and exported to a format without ids is known by its file."""
+    is_its_base = not file.format.has_ids and scene.levelsmith.base_name == file.source.path.name
+    return is_its_base and own_file.path_of(scene, levels.project_of(scene)) == file.source.path
+
+
+def names_in(project: Project, level_name: str, format: Format) -> dict[str, str]:
+    """Return what each entity of a level is called in an engine's file, or will be after its next export."""
+    scene = next((scene for scene in levels.all_levels() if levels.name_of(scene) == level_name), None)
+    if not format.links_by_name:
+        return _in_file(scene) if scene else {}
+    if scene is None:
+        files = (file for file in read_project_files(project).files if file.level.name == level_name)
+        return {entity.id: entity.name for file in files for entity in file.level.entities}
+    in_file = _in_file(scene)
+    names = {}
+    for member in with_scattered(scene, list(expand(scene.objects))):
+        if entities.is_entity(member.obj):
+            name, file_id = entities.name_of(member.obj), in_file.get(member.entity_id, member.entity_id)
+            names[member.entity_id] = file_id if without_number(file_id) == name else name
+    return names
+
+
+def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
+    """Give entities the ids that their file has for them. Return the new id for each that others may have linked to."""
+    before = _in_file(scene)
+    changed = _restamp(scene, ids)
+    level_name = levels.name_of(scene)
+    moved = changed | {old: ids[id] for id, old in before.items() if ids.get(id, old) != old}
+    for other in levels.all_levels() if moved else ():
+        change = redirect(entities.THIS_LEVEL, changed) if other == scene else redirect(level_name, moved)
+        for owner in (other, *_own_entities(other)):
+            entities.change_refs(owner, change)
+    return moved
+
+
+def follow_in_other_files(scene: bpy.types.Scene, moved: dict[str, str], project: Project) -> None:
+    """After renamed entities were exported: make the links to them in the project's other files hold."""
+    name = levels.name_of(scene)
+    others = {levels.name_of(other): other for other in open_levels.open_levels(project) if other != scene}
+
+    def change(level: Level) -> Level:
+        # An open level that was exported since the rename has the new names already.
+        if level.name == name or (level.name in others and _has_links_of(others[level.name], level, name)):
+            return level
+        return replace(level, entities=[with_refs(entity, redirect(name, moved)) for entity in level.entities])
+
+    open_levels.write_files(project, plan_rewrites(project, change, open_levels.own_files(project)))
+    for other in others.values():
+        base = own_file.base_of(other, project)
+        if base and (changed := rewritten(base, change)) is not base:
+            own_file.set_parsed_base(other, changed)
+
+
+class Echo(NamedTuple):
+    """A level beside what its file would hold of it. Both have the scene's ids."""
+
+    own: Level
+    held: Level
+
+    def completing(self, level: Level) -> Level:
+        """Return another version of what the file holds, with all that only the scene knows."""
+        whole = _without_parts(carried_over(self.own, self.held, level))
+        return replace(whole, id=self.own.id) if whole.name == self.own.name else whole
+
+
+def echo_of(scene: bpy.types.Scene, file: LevelFile) -> Echo:
+    """Write a level as `file` is written, and read it back."""
+    project, format, path = levels.project_of(scene), file.format, file.source.path
+    base = own_file.base_of(scene, project)
+    own = convert_level(read_level(scene, project, base.level if base else None), file.level.space, project)
+    output = render_level(own, format, base, path, project, names_in=partial(names_in, project))
+    held = parse_level_file(Source(output.text, path, project), format).level
+    return Echo(own, relabelled(held, {file_id: id for id, file_id in (output.ids or {}).items()}))
+
+
+def as_held(scene: bpy.types.Scene, project: Project, file: LevelFile, numbers: Level) -> tuple[Level, Echo | None]:
+    """Return as much of a level as `file` can hold. The rest would pass for edits made here.
+
+    `numbers` lends its exact ones where the scene's differ only by rounding.
+    """
+    if file.format.has_ids:
+        return read_level(scene, project, numbers), None
+    echo = echo_of(scene, file)
+    return echo.held, echo
+
+
+def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
+    """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
+    if file.format.has_ids:
+        return file.level
+    if scene.objects or scene.levelsmith.base_text:
+        with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.
+            echo = echo_of(scene, file)
+            changed = _restamp(scene, _ids_in(file, scene, echo))
+            _follow_in_open_levels(scene, changed, file.level)
+            echo = Echo(relabelled(echo.own, changed), relabelled(echo.held, changed))
+            return echo.completing(own_file.in_scene_ids(scene, file).level)
+    return _without_parts(own_file.in_scene_ids(scene, file).level)
+
+
+def pair_with_export(scene: bpy.types.Scene, path: Path, project: Project) -> None:
+    """Give entities the ids of their entries in an export that is to become the base. Other files link to those."""
+    if own_file.uses_file_ids(scene, project):
+        with contextlib.suppress(LevelError):
+            file = own_file.read_as_own(scene, path, project)
+            adopt(scene, _ids_in(file, scene, echo_of(scene, file)))
+
+
+def _ids_in(file: LevelFile, scene: bpy.types.Scene, echo: Echo) -> dict[str, str]:
+    project = levels.project_of(scene)
+    base = own_file.base_of(scene, project)
+    before, now = base.level.entities if base else [], file.level.entities
+    written = dict.fromkeys(entity.id for entity in echo.held.entities)
+    # The base knows the names from before any renames here. The echo knows what was exported after it was saved.
+    known = [entity for entity in before if entity.id in written]
+    ids = with_same_ids(known, now)
+    for candidates in (known, echo.held.entities):
+        taken = set(ids.values())
+        ids |= paired([it for it in candidates if it.id not in ids], [it for it in now if it.id not in taken])
+    if unpaired := written.keys() - ids.keys():
+        # The whole base counts here, so that the entry of an entity that was deleted here passes for no other.
+        taken, twins = set(ids.values()), lookalikes(before, now, paired(before, now), project)
+        ids |= {old: new for old, new in twins.items() if old in unpaired and new not in taken}
+    # Without an entry, an entity that could have one is deleted, and must not pass for the next to bear its name.
+    return ids | {id: new_id() for id in written if id not in ids}
+
+
+def _follow_in_open_levels(scene: bpy.types.Scene, changed: dict[str, str], level: Level) -> None:
+    """Someone renamed entities, but couldn't mend the links to them that only this .blend has."""
+    ids = {entity.id for entity in level.entities}
+    # A link to a name that is still in use may come from a file, and be right as it is.
+    if renamed := {old: new for old, new in changed.items() if new in ids and old not in ids}:
+        for other in (other for other in levels.all_levels() if other != scene):
+            for owner in (other, *_own_entities(other)):
+                entities.change_refs(owner, redirect(levels.name_of(scene), renamed))
+
+
+def _without_parts(level: Level) -> Level:
+    return replace(level, settings={name: value for name, value in level.settings.items() if name != PARTS})
+
+
+def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
+    """Give each object its new id where that can be done, note the others in the table, and return what changed."""
+    changed: dict[str, str] = {}
+    if any(id != file_id for id, file_id in ids.items()):
+        members = with_scattered(scene, list(expand(scene.objects)))
+        # The ids of a prefab's members, and of a solid's collider, are made from those of these objects.
+        fixed = {obj for member in members for obj in member.instancers}
+        fixed |= {member.obj for member in members if member.copies}
+        fixed |= {obj for other in levels.all_levels() if other != scene for obj in other.objects}
+        free = {
+            entities.id_of(obj): obj
+            for obj in entities.in_scene(scene)
+            if obj.is_editable and not obj.override_library and obj not in fixed and not solids.solidity(obj)
+        }
+        held = {member.entity_id for member in members} - free.keys()
+        wanted = {file_id for id, file_id in ids.items() if id in free}
+        for id, obj in free.items():
+            new = ids.get(id, id)
+            if new in held or (id not in ids and id in wanted):
+                new = new_id() if id in wanted else id
+            if new != id:
+                changed[id] = new
+                id_properties.put(obj, entities.ID, new)
+                obj.update_tag()
+    table = {file_id: own for id, file_id in ids.items() if (own := changed.get(id, id)) != file_id}
+    id_properties.put_or_drop(scene, own_file.SCENE_IDS, table)
+    return changed
+
+
+def _in_file(scene: bpy.types.Scene) -> dict[str, str]:
+    return {id: file_id for file_id, id in id_properties.get(scene, own_file.SCENE_IDS, {}).items()}
+
+
+def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+    return {obj for obj in objects_behind(scene) if entities.is_entity(obj) and obj.is_editable}
+
+
+def _has_links_of(scene: bpy.types.Scene, version: Level, target_level: str) -> bool:
+    def links(level: Level) -> list[tuple[str, Ref]]:
+        return [
+            (entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level
+        ]
+
+    with contextlib.suppress(LevelError):
+        exported = links(relabelled(version, id_properties.get(scene, own_file.SCENE_IDS, {})))
+        return not exported or exported == links(read_level(scene, levels.project_of(scene), version))
+    return False

@@ -1,0 +1,84 @@
+"""Makes prefab instances agree with a level file that was loaded, in which they are only separate entities."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import bpy
+import numpy as np
+
+from ...core.errors import LevelError
+from ...core.model.level import Entity, Level, same_entity
+from ...core.project.settings import Project
+from ..migration import sharing
+from ..objects.decomposing import matrix_of
+from ..objects.matrices import world_matrices, worlds_of
+from ..objects.members import Member, placed_members
+from ..objects.repositioning import inverse, move_to
+from ..prefabs.unpacking import unpack
+from ..reading.scene_to_level import read_level
+from ..storage import entities
+from . import set_aside
+
+
+def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool:
+    """Move each instance to where its members are, or set it aside if they are all gone.
+
+    One whose members were changed in any other way is unpacked, or the next export would undo those changes.
+    Return whether any was, since its members then have yet to be given their values.
+    """
+    by_instance = defaultdict(list)
+    for member in placed_members(scene):
+        if member.instancers and entities.is_entity(member.obj) and member.selectable.is_editable:
+            by_instance[member.selectable].append(member)
+    wanted = {entity.id: entity for entity in level.entities}
+    gone = [
+        instance
+        for instance, members in by_instance.items()
+        if not entities.is_entity(instance) and not any(member.entity_id in wanted for member in members)
+    ]
+    by_instance = defaultdict(list, {obj: members for obj, members in by_instance.items() if obj not in gone})
+    set_aside.take_out(scene, gone, level)
+
+    differing = _differing(scene, level, project, by_instance)
+    if sharing.separate(scene, differing, level):
+        return follow_level(scene, level, project)
+    before = worlds_of(scene, differing)
+    # Entities that hang from an instance are where the file has them already.
+    children = worlds_of(scene, {it for obj in differing for it in obj.children_recursive if entities.is_entity(it)})
+    for instance in before:
+        first = next((member for member in by_instance[instance] if member.entity_id in wanted), None)
+        if first and not entities.is_entity(instance):
+            _carry(scene, first, wanted[first.entity_id], project)
+    still = _differing(scene, level, project, {instance: by_instance[instance] for instance in before})
+    move_to(scene, children | {instance: before[instance] for instance in still})
+    local = [instance for instance in still if not instance.override_library]
+    return bool(local and unpack(scene, local))
+
+
+def _differing(
+    scene: bpy.types.Scene, level: Level, project: Project, by_instance: dict[bpy.types.Object, list[Member]]
+) -> list[bpy.types.Object]:
+    if not by_instance:
+        return []
+    try:
+        shown = {entity.id: entity for entity in read_level(scene, project, level).entities}
+    except LevelError:  # Nothing can be exported until that is mended, so nothing can be undone by it.
+        return []
+    agreeing = {
+        entity.id
+        for entity in level.entities
+        if entity.id in shown and same_entity(_completed(entity, project), _completed(shown[entity.id], project))
+    }
+    return [obj for obj, members in by_instance.items() if any(member.entity_id not in agreeing for member in members)]
+
+
+def _completed(entity: Entity, project: Project) -> Entity:
+    """A field that the project added since the file was written is no difference."""
+    return replace(entity, fields=project.kind(entity.kind).defaults | entity.fields)
+
+
+def _carry(scene: bpy.types.Scene, member: Member, wanted: Entity, project: Project) -> None:
+    """Move an instance so that one of its members comes to lie where the file has it."""
+    instance, target = member.selectable, matrix_of(wanted, project)
+    now, outer = world_matrices(scene, [member, Member(instance)])
+    move_to(scene, {instance: np.array(target) @ inverse(now) @ outer})

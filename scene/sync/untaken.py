@@ -1,0 +1,113 @@
+"""Notes the changes of a level's file that its scene could not take in, so that no export undoes them unasked.
+
+An entity that is linked from a library can't be changed here, nor can a scattered copy, and a constraint can hold one
+in its place.
+"""
+
+import contextlib
+
+import bpy
+import numpy as np
+
+from ...core.edits.space_conversion import convert_level
+from ...core.errors import LevelError
+from ...core.model.level import Entity, Level
+from ...core.project.settings import Project
+from ...core.values import Raw, RawMap, same_value
+from ...exporters.project.overwriting import OverwriteError
+from .. import feedback
+from ..objects.matrices import is_composable
+from ..objects.members import Member, exported_members
+from ..reading.scene_to_level import read_level
+from ..solid import solids
+from ..storage import entities, id_properties, own_file
+
+_UNTAKEN = "ls_untaken"
+"""By entity id: its name, the cause, and the parts of it that the file has otherwise."""
+_MOST_NAMED = 5
+
+
+def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
+    """Call this when a level has been written into a scene, and before the base moves on."""
+    members = exported_members(scene)
+    causes = {it.entity_id: cause for it in members if entities.is_entity(it.obj) and (cause := _obstacle(it))}
+    causes |= {solids.collider_id(it): _obstacle(it) for it in members if it.copies and solids.solidity(it.obj)}
+    earlier = id_properties.get(scene, _UNTAKEN, {})
+    found: dict[str, RawMap] = {}
+    with contextlib.suppress(LevelError):  # Nothing can be exported until that is mended.
+        base = own_file.base_of(scene, project) if causes else None
+        if base:
+            before, wanted = _by_id(convert_level(base.level, level.space, project)), _by_id(level)
+            shown = _by_id(read_level(scene, project, level))
+            for id in sorted(causes.keys() & shown.keys()):
+                was, now, here = (_parts(version.get(id), project) for version in (before, wanted, shown))
+                known = earlier.get(id, {}).get("parts", {})
+                changed = {key: it for key, it in now.items() if key in known or not same_value(it, was.get(key))}
+                if parts := {key: it for key, it in changed.items() if not _is_met(key, it, here)}:
+                    found[id] = {"name": shown[id].name, "cause": causes[id], "parts": parts}
+    id_properties.put_or_drop(scene, _UNTAKEN, found)
+    if found and found != earlier:
+        feedback.alert(f'Level "{level.name}" could not take in all of its file', _listed(list(found.values())))
+
+
+def refuse_undoing(scene: bpy.types.Scene, level: Level, project: Project) -> None:
+    """Raise if exporting a level would take back such a change."""
+    noted = id_properties.get(scene, _UNTAKEN, {})
+    shown = _by_id(level) if noted else {}
+    here = {id: _parts(shown[id], project) for id in noted if id in shown}
+    left = [
+        noted[id]
+        for id, parts in here.items()
+        if not all(_is_met(key, it, parts) for key, it in noted[id]["parts"].items())
+    ]
+    if left:
+        raise OverwriteError(
+            f'Level "{level.name}" was not written, because that would undo changes in its file.\n{_listed(left)}\n'
+            "Make the same changes there and reload, or force the export"
+        )
+
+
+def forget(scene: bpy.types.Scene) -> None:
+    id_properties.put_or_drop(scene, _UNTAKEN, None)
+
+
+def _obstacle(member: Member) -> str:
+    if member.copies:
+        return f'it is one of the copies that "{member.selectable.name}" scatters'
+    if not member.selectable.is_editable or (member.instancers and member.selectable.override_library):
+        return "it is linked from a library"
+    return "" if is_composable(member.selectable) else "a constraint or animation holds it"
+
+
+def _by_id(level: Level) -> dict[str, Entity]:
+    return {entity.id: entity for entity in level.entities}
+
+
+def _parts(entity: Entity | None, project: Project) -> RawMap:
+    if entity is None:
+        return {"presence": False}
+    fields = project.kind(entity.kind).defaults | entity.fields
+    return {
+        "presence": True,
+        **{key: list(getattr(entity, key)) for key in ("position", "rotation", "scale")},
+        **{key: getattr(entity, key) for key in ("kind", "name", "parent", "tags", "components", "extras")},
+        **{f"field {name}": value for name, value in fields.items()},
+    }
+
+
+def _is_met(key: str, wanted: Raw, parts: RawMap) -> bool:
+    """A constraint's arithmetic may change the last digits of a transform."""
+    if key not in ("position", "rotation", "scale"):
+        return same_value(wanted, parts.get(key))
+    signs = (1, -1) if key == "rotation" else (1,)
+    return any(np.allclose(np.multiply(wanted, sign), parts[key], rtol=1e-5, atol=2e-4) for sign in signs)
+
+
+def _listed(notes: list[RawMap]) -> str:
+    lines = [
+        f'"{it["name"]}": the file changed its {", ".join(it["parts"])}, but {it["cause"]}'
+        if it["parts"].get("presence", True)
+        else f'"{it["name"]}": the file no longer has it, but {it["cause"]}'
+        for it in notes[:_MOST_NAMED]
+    ]
+    return "\n".join(lines + [f"and {len(notes) - len(lines)} more"] * (len(notes) > len(lines)))

@@ -1,1 +1,0 @@
-"""Fields, components and settings: getting, setting and renaming them."""

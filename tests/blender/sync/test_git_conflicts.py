@@ -1,0 +1,140 @@
+"""Settling in Blender what git couldn't merge, and taking in work from a branch that missed a rename."""
+
+import json
+from pathlib import Path
+
+import bpy
+import pytest
+
+from levelsmith import api
+from levelsmith.cli import main
+from levelsmith.exporters.level_files import read_level_file
+from levelsmith.scene.sync import git_conflicts
+
+from ...git import git, let_git_find_levelsmith
+from ..helpers import open_blend, place, save, use_project
+
+ops = bpy.ops.levelsmith
+FILE = Path("levels/Scene.json")
+
+
+@pytest.fixture(autouse=True)
+def _with_the_driver(tmp_path, monkeypatch):
+    let_git_find_levelsmith(tmp_path, monkeypatch)
+
+
+def start_repository():
+    ops.export()
+    git("init", "--initial-branch=main")
+    Path(".gitignore").write_text("site\n*.blend*\n.levelsmith\n", encoding="utf-8")
+    assert main(["git-setup"]) == 0
+    commit()
+
+
+def commit():
+    git("add", "--all")
+    git("commit", "--message", "Edit")
+
+
+def on_their_branch(edit):
+    git("switch", "--create", "theirs")
+    edit()
+    commit()
+    git("switch", "main")
+
+
+def replace_in_file(old, new):
+    text = FILE.read_text(encoding="utf-8")
+    assert old in text
+    FILE.write_text(text.replace(old, new), encoding="utf-8")
+
+
+@pytest.mark.parametrize(("side", "x"), [("OURS", 1.5), ("THEIRS", 9.5)])
+@pytest.mark.parametrize(("command", "format"), [("merge", "json"), ("rebase", "pvg")])
+def test_keep_mine_means_the_users_own_work(command, format, side, x):
+    use_project(f'format = "{format}"')
+    place(name="Gate", location=(1, 0, 1))
+    place("spawner", "Nest", (5, 0, 0))
+    start_repository()
+    on_their_branch(lambda: (replace_in_file("[1, 1, 0]", "[9.5, 1, 0]"), replace_in_file("[5, 0, 0]", "[6, 0, 0]")))
+    bpy.data.objects["Gate"].location.x = 1.5
+    if side == "THEIRS":
+        save()  # So that the .blend knows nothing of the export.
+    ops.export()
+    commit()
+    assert git(command, "theirs", check=False).returncode == 1
+    if side == "THEIRS":
+        open_blend()
+    place("spawner", "Unexported", (0, 9, 0))
+    (conflict,) = git_conflicts.dispute_of(bpy.context.scene).conflicts
+    assert (conflict.title, "1.5" in conflict.ours, "9.5" in conflict.theirs) == ('Door "Gate"', True, True)
+    ops.settle_conflict(index=0, side=side)
+    assert (git("ls-files", "--unmerged").stdout, git_conflicts.dispute_of(bpy.context.scene)) == ("", None)
+    assert f"[{x}, 1, 0]" in git("show", f":{FILE.as_posix()}").stdout
+    assert [bpy.data.objects[name].location.x for name in ("Gate", "Nest", "Unexported")] == [x, 6, 0]
+    ops.export()
+    assert "Unexported" in FILE.read_text(encoding="utf-8")
+
+
+def test_finishing_a_merge_that_only_gits_text_merge_failed_at():
+    use_project()
+    place(name="Gate", location=(1, 0, 1))
+    start_repository()
+    git("config", "--remove-section", "merge.levelsmith")
+    on_their_branch(lambda: replace_in_file('"rotation": [0, 0, 0, 1]', '"rotation": [0, 1, 0, 0]'))
+    bpy.data.objects["Gate"].location.x = 3
+    ops.export()
+    commit()
+    assert git("merge", "theirs", check=False).returncode == 1
+    ops.finish_git_merge()
+    (gate,) = json.loads(FILE.read_bytes())["entities"]
+    assert (gate["position"], gate["rotation"], git("ls-files", "--unmerged").stdout) == ([3, 1, 0], [0, 1, 0, 0], "")
+
+
+@pytest.mark.parametrize("take_in", [ops.reload, ops.merge, open_blend], ids=["reload", "merge", "open"])
+def test_a_chest_from_a_branch_that_missed_a_rename(take_in):
+    """Our branch doesn't change the level's file, so git takes theirs without calling the driver."""
+    use_project('[kinds.chest]\nfields.gold = { type = "int" }\n')
+    place(name="Gate")
+    start_repository()
+
+    def add_chest():
+        level = json.loads(FILE.read_bytes())
+        chest = {"id": "hoard", "name": "Hoard", "kind": "chest", "position": [5, 0, 0], "fields": {"gold": 500}}
+        level["entities"].append(chest)
+        FILE.write_text(json.dumps(level), encoding="utf-8")
+
+    on_their_branch(add_chest)
+    ops.rename_definition(owner="chest", field="gold", to="coins")
+    save()
+    commit()
+    git("merge", "--no-edit", "theirs")
+    take_in()
+    assert api.get_field(bpy.data.objects["Hoard"], "coins") == 500
+    ops.export()
+    assert [it["fields"] for it in json.loads(FILE.read_bytes())["entities"] if it["id"] == "hoard"] == [{"coins": 500}]
+
+
+@pytest.mark.parametrize("kept", ["renaming", "adding"])
+@pytest.mark.parametrize(
+    "project", ["", 'format = "f"\n[formats.f.lists.e]\nkind = "chest"\nfields.gold = "loot"\n'], ids=["json", "layout"]
+)
+def test_the_command_line_exports_the_new_name_from_either_branchs_blend(project, kept):
+    use_project(project + '[kinds.chest]\nfields.gold = { type = "int" }\n')
+    api.set_field(place("chest", "Box"), "gold", 10)
+    start_repository()
+    save()
+    git("switch", "--create", "adding")
+    api.set_field(place("chest", "Hoard", (5, 0, 0)), "gold", 500)
+    ops.export()
+    save("adding.blend")
+    commit()
+    git("switch", "main")
+    open_blend()
+    ops.rename_definition(owner="chest", field="gold", to="coins")
+    save("renaming.blend")
+    commit()
+    git("merge", "--no-edit", "adding")
+    assert main(["export", f"{kept}.blend"]) == 0
+    values = {it.name: it.fields for it in read_level_file(FILE.absolute()).level.entities}
+    assert (values, "gold" in FILE.read_text("utf-8")) == ({"Box": {"coins": 10}, "Hoard": {"coins": 500}}, False)

@@ -1,0 +1,37 @@
+"""A file that is read again means what it would on a first reading."""
+
+import json
+
+import pytest
+
+from levelsmith.core.project_file.loading import default_project
+from levelsmith.exporters.project.levels import read_project_files
+
+SPAWNERS = [{"id": letter * 99, "kind": "spawner", "position": [0, 0, 0]} for letter in "abc"]
+
+
+def read(path, entities):
+    path.unlink(missing_ok=True)
+    path.write_text(json.dumps({"levelsmith": 1, "entities": entities}, indent=1))
+    return read_project_files(default_project(), [path])
+
+
+def test_moved_and_changed_entities_are_read_as_they_now_are(tmp_path):
+    before = read(tmp_path / "town.json", SPAWNERS).files[0].level.entities
+    moved = SPAWNERS[1] | {"position": [10, 0, 0]}
+    after = read(tmp_path / "town.json", [SPAWNERS[2], moved, SPAWNERS[0]]).files[0].level.entities
+    assert after[0] == before[2]
+    assert after[1].position == (10, 0, 0)
+    assert after[2] == before[0]
+
+
+@pytest.mark.parametrize(
+    ("added", "cause"),
+    [(SPAWNERS[0], "duplicate id"), (SPAWNERS[0] | {"name": "Twin"}, "duplicate id"), ({"id": "d"}, '"kind"')],
+)
+def test_a_fault_among_unchanged_entities_is_named_with_its_file(tmp_path, added, cause):
+    path = tmp_path / "town.json"
+    read(path, SPAWNERS)
+    message = str(read(path, [*SPAWNERS, added]).errors[path])
+    assert cause in message
+    assert "town.json" in message

@@ -1,1 +1,0 @@
-"""The Play panel and the console."""

@@ -1,0 +1,93 @@
+"""The Play panel, and below it the console: what exports, play and the game have said."""
+
+import bpy
+
+from ..core.console import MOST_LINES, log
+from ..scene.play import console, session
+from ..scene.storage import levels
+from .sidebar import FilteredRowList, LevelOnlyPanel, SidebarPanel, paragraph
+
+_ICONS = {"trace": "DOT", "debug": "DOT", "info": "INFO", "warn": "ERROR", "error": "CANCEL"}
+_ROWS = 6
+_MOST_CHANNELS = 12
+
+
+class LEVELSMITH_PT_play(LevelOnlyPanel):
+    bl_label = "Play"
+    bl_order = 7
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header_preset(self, _context: bpy.types.Context) -> None:
+        """The button is there while the panel is closed, too."""
+        name, icon = ("levelsmith.stop_playing", "SNAP_FACE") if session.current() else ("levelsmith.play", "PLAY")
+        row = self.layout.row()
+        row.operator(name, text="", icon=icon, emboss=False)
+        row.separator()
+
+    def draw(self, context: bpy.types.Context) -> None:
+        row = self.layout.row(align=True)
+        if session.current():
+            row.operator("levelsmith.stop_playing", text="Stop", icon="SNAP_FACE", depress=True)
+        else:
+            row.operator("levelsmith.play", icon="PLAY")
+            row.operator("levelsmith.play", text="From Here", icon="PIVOT_CURSOR").from_here = True
+        row = self.layout.row(align=True)
+        row.prop(context.window_manager.levelsmith_play, "show_wires")
+        row.prop(context.window_manager.levelsmith_play, "use_cameras")
+        row.prop(context.window_manager, "levelsmith_show_stats")
+
+
+def _draw_in_overlays(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
+    if levels.is_level(context.scene):
+        panel.layout.prop(context.window_manager, "levelsmith_show_stats", text="Level Stats")
+
+
+class LEVELSMITH_UL_console(FilteredRowList):
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
+        if index < len(console.shown.lines):
+            line = console.shown.lines[index]
+            layout.alert, layout.active = line.level == "error", line.level not in ("trace", "debug")
+            layout.label(text=line.text, icon=_ICONS[line.level], translate=False)
+
+
+class LEVELSMITH_PT_console(SidebarPanel):
+    bl_label = "Console"
+    bl_parent_id = "LEVELSMITH_PT_play"
+    bl_order = 90
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, state = self.layout, context.window_manager.levelsmith_console
+        shown = console.refresh(state)
+        row = layout.row(align=True)
+        row.prop(state, "search", text="", icon="VIEWZOOM")
+        row.operator("levelsmith.copy_console", text="", icon="COPYDOWN")
+        row.operator("levelsmith.clear_console", text="", icon="TRASH")
+        filters = layout.column(align=True)
+        filters.row(align=True).prop(state, "levels")
+        channels = filters.grid_flow(row_major=True, columns=4, align=True)
+        for name in shown.channels[:_MOST_CHANNELS]:
+            is_on = name not in shown.hidden_channels
+            channels.operator("levelsmith.toggle_channel", text=name, depress=is_on, translate=False).channel = name
+        if shown.lines:
+            layout.template_list(
+                "LEVELSMITH_UL_console", "", state, "rows", state, "active", item_dyntip_propname="name", rows=_ROWS
+            )
+        elif shown.counts:
+            paragraph(context, layout, "The filters hide every line.")
+        else:
+            paragraph(context, layout, "Play, export or start the game, and what happens is listed here.")
+        if shown.chosen:
+            paragraph(context, layout, shown.chosen.text)
+        if log.dropped:
+            layout.label(text=f"The newest {MOST_LINES} lines are kept")
+
+
+classes = (LEVELSMITH_PT_play, LEVELSMITH_UL_console, LEVELSMITH_PT_console)
+
+
+def register() -> None:
+    bpy.types.VIEW3D_PT_overlay_guides.append(_draw_in_overlays)
+
+
+def unregister() -> None:
+    bpy.types.VIEW3D_PT_overlay_guides.remove(_draw_in_overlays)

@@ -1,0 +1,247 @@
+"""The tools of the toolbar, with their keys and options."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
+
+from ..core.gestures.blockout import BLOCK, RAMP
+from ..operators.base import EnumItem, ViewportOperator, icon_of, kept_alive
+from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
+from ..operators.tiles.base import TILE_TOOL, active_canvas
+from ..scene import feedback
+from ..scene.solid import blockout, solids
+from ..scene.storage import levels
+from ..scene.viewport import moving
+from .sidebar import kept_by_name
+
+_MODES = {"W": "MOVE", "E": "ROTATE", "R": "SCALE"}
+_NUDGES = {
+    "RIGHT_ARROW": "RIGHT",
+    "LEFT_ARROW": "LEFT",
+    "UP_ARROW": "AWAY",
+    "DOWN_ARROW": "NEARER",
+    "PAGE_UP": "UP",
+    "PAGE_DOWN": "DOWN",
+}
+_WHEEL = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
+
+
+_MODE_KEYS = {
+    "B": "BRUSH",
+    "L": "LINE",
+    "U": "RECTANGLE",
+    "F": "FILL",
+    "P": "PATH",
+    "E": "ERASE",
+    "I": "PICK",
+    "S": "SELECT",
+}
+_OWNER = object()
+
+
+class ObjectModeTool(bpy.types.WorkSpaceTool):
+    bl_space_type = "VIEW_3D"
+    bl_context_mode = "OBJECT"
+
+
+def _tool_icon(name: str) -> str:
+    """Return a tool's `bl_icon`. Blender joins it to its own folder, which an absolute path overrides."""
+    return str(Path(__file__).parent / "icons" / name)
+
+
+def key(idname: str, chord: str, repeat: bool = False, **properties: object) -> tuple[str, object, object]:
+    """Return a keymap entry for a chord such as "ctrl D"."""
+    *modifiers, name = chord.split()
+    event = {"type": name, "value": "PRESS", "repeat": repeat, **dict.fromkeys(modifiers, True)}
+    return (idname, event, {"properties": list(properties.items())} if properties else None)
+
+
+_PLAY_KEYS = (
+    key("levelsmith.play", "F5"),
+    key("levelsmith.play", "shift F5", from_here=True),
+    key("levelsmith.play_in_game", "F6"),
+    key("levelsmith.play_in_game", "shift F6", from_here=True),
+)
+
+
+_SHARED_KEYS = (key("levelsmith.quick_place", "P"), *_PLAY_KEYS)
+
+
+class LevelTool(ObjectModeTool):
+    bl_idname = LEVEL_TOOL
+    bl_label = "Level"
+    bl_description = (
+        "Select, move (W), rotate (E) and scale (R) entities on the game's grid. Click the level to pick a point"
+    )
+    bl_icon = _tool_icon("level")
+    bl_keymap = (
+        key("levelsmith.pick", "LEFTMOUSE"),
+        key("levelsmith.pick", "ctrl LEFTMOUSE"),
+        key("levelsmith.pick", "shift LEFTMOUSE", extend=True),
+        key("levelsmith.entity_menu", "RIGHTMOUSE"),
+        *(
+            key("wm.context_set_enum", name, data_path="window_manager.levelsmith.transform_mode", value=mode)
+            for name, mode in _MODES.items()
+        ),
+        key("levelsmith.frame", "F"),
+        key("object.duplicate", "ctrl D"),
+        *(key("levelsmith.nudge", name, repeat=True, direction=way) for name, way in _NUDGES.items()),
+        key("levelsmith.quarter_turn", "shift LEFT_ARROW"),
+        key("levelsmith.quarter_turn", "shift RIGHT_ARROW", clockwise=True),
+        key("levelsmith.drop_to_ground", "END"),
+        key("levelsmith.snap_to_grid", "ctrl END"),
+        *(key("levelsmith.step_field", f"ctrl {name}", notches=way) for name, way in _WHEEL.items()),
+        *(key("levelsmith.step_field", name, notches=way, is_bare=True) for name, way in _WHEEL.items()),
+        *_SHARED_KEYS,
+    )
+
+    @staticmethod
+    def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
+        options, is_header = context.window_manager.levelsmith, context.region.type == "TOOL_HEADER"
+        layout.use_property_split = False
+        layout.row(align=True).prop(options, "transform_mode", expand=True, icon_only=is_header)
+        layout.row(align=True).prop(options, "transform_space", expand=True)
+        steps = layout.row(align=True) if is_header else layout.column(align=True)
+        icon = "SNAP_ON" if options.snap_always else "SNAP_OFF"
+        steps.prop(options, "snap_always", icon=icon, icon_only=is_header)
+        steps.prop(options, "snap_move")
+        steps.prop(options, "snap_rotate")
+        steps.prop(options, "snap_scale")
+        if moving.is_changed(context.scene):
+            steps.operator("levelsmith.reset_steps", text="" if is_header else "Reset Steps", icon="LOOP_BACK")
+        layout.prop(options, "slide_on_ground")
+
+
+class PlaceTool(ObjectModeTool):
+    bl_idname = PLACE_TOOL
+    bl_label = "Place"
+    bl_description = "Click to add the entity that the ghost shows. Esc goes back to the Level tool"
+    bl_icon = _tool_icon("place")
+    bl_keymap = (
+        key("levelsmith.place_at_mouse", "LEFTMOUSE"),
+        key("wm.tool_set_by_id", "ESC", name=LEVEL_TOOL),
+        *_SHARED_KEYS,
+    )
+
+    @staticmethod
+    def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
+        options = context.window_manager.levelsmith
+        layout.prop(options, "place_kind")
+        layout.row().prop(options, "place_snap", expand=True)
+
+
+def drawable_items(_owner: object, _context: bpy.types.Context | None) -> list[EnumItem]:
+    kinds = blockout.drawable_kinds(levels.project_of(bpy.context.scene))
+    items = [
+        (BLOCK, "Block", "A box that is both visible and solid", "MESH_CUBE"),
+        (RAMP, "Ramp", "A visible slope that can be walked up. It rises the way you drag", "IPO_LINEAR"),
+        *((kind.name, kind.label, kind.help, icon_of(kind)) for kind in kinds),
+    ]
+    return kept_alive("drawable", ((*item, number) for number, item in enumerate(items)))
+
+
+class BlockoutOptions(bpy.types.PropertyGroup):
+    what_name: StringProperty(default=BLOCK)
+    what: EnumProperty(name="Draw", description="What to draw", **kept_by_name(drawable_items, "what_name"))
+    snap: EnumProperty(
+        name="Snap",
+        description="What the footprint snaps to",
+        items=(
+            ("CELL", "Cell", "Cover whole cells", "SNAP_FACE_CENTER", 0),
+            ("STEP", "Step", "Put the corners on multiples of the move step, for thin walls", "SNAP_INCREMENT", 1),
+        ),
+    )
+    walkable: BoolProperty(name="Walkable", description="A surface to stand on, not a wall")
+
+
+class LEVELSMITH_OT_choose_blockout(ViewportOperator):
+    """Draw a block, a ramp or a box-shaped entity: drag its footprint, then move for its height"""
+
+    bl_idname = "levelsmith.choose_blockout"
+    bl_label = "Draw with the Mouse"
+    bl_options = {"INTERNAL"}
+
+    what: EnumProperty(name="Draw", items=drawable_items)
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.window_manager.levelsmith_blockout.what = self.what
+        bpy.ops.wm.tool_set_by_id(name=BLOCKOUT_TOOL)
+
+
+class BlockoutTool(ObjectModeTool):
+    bl_idname = BLOCKOUT_TOOL
+    bl_label = "Blockout"
+    bl_description = "Draw blocks, ramps, triggers and colliders: drag the footprint, move for the height, and click"
+    bl_icon = _tool_icon("blockout")
+    bl_keymap = (
+        key("levelsmith.draw_box", "LEFTMOUSE"),
+        key("levelsmith.draw_box", "ctrl LEFTMOUSE"),
+        key("wm.tool_set_by_id", "ESC", name=LEVEL_TOOL),
+        *_PLAY_KEYS,
+    )
+
+    @staticmethod
+    def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
+        options = context.window_manager.levelsmith_blockout
+        layout.prop(options, "what")
+        layout.row().prop(options, "snap", expand=True)
+        if options.what in (BLOCK, solids.COLLIDER):
+            layout.prop(options, "walkable")
+
+
+class TileTool(ObjectModeTool):
+    bl_idname = TILE_TOOL
+    bl_label = "Tile"
+    bl_description = "Paint tiles and paths. Ctrl erases, Shift picks, R turns. Esc goes back to the Level tool"
+    bl_icon = _tool_icon("tile")
+    bl_keymap = (
+        key("levelsmith.tile_stroke", "LEFTMOUSE"),
+        key("levelsmith.tile_stroke", "ctrl LEFTMOUSE", erase=True),
+        key("levelsmith.tile_stroke", "shift LEFTMOUSE", pick=True),
+        *(key("levelsmith.tile_mode", letter, mode=mode) for letter, mode in _MODE_KEYS.items()),
+        key("levelsmith.tile_mode", "shift R", mode="TURN"),
+        key("levelsmith.turn_tiles", "R"),
+        *_PLAY_KEYS,
+        *(key("levelsmith.copy_tiles", chord) for chord in ("ctrl C", "oskey C")),
+        *(key("levelsmith.delete_tiles", chord, cut=True) for chord in ("ctrl X", "oskey X")),
+        *(key("levelsmith.paste_tiles", chord) for chord in ("ctrl V", "oskey V")),
+        *(key("levelsmith.delete_tiles", chord) for chord in ("X", "DEL")),
+        key("levelsmith.leave_tiles", "ESC"),
+    )
+
+    @staticmethod
+    def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
+        options = context.window_manager.levelsmith_tiles
+        layout.row(align=True).prop(options, "mode", expand=True, icon_only=True)
+        layout.prop(options, "tile", text="")
+        layout.operator("levelsmith.turn_tiles", text=f"{options.turns * 90}°", icon="LOOP_BACK")
+        layout.popover("LEVELSMITH_PT_tile_layers", text=active_canvas(context).layer.name, translate=False)
+
+
+_TOOLS = (LevelTool, PlaceTool, TileTool, BlockoutTool)
+
+
+def redraw_on_tool_change() -> None:
+    """Loading a file drops all subscriptions to the message bus, so this is called again then."""
+    bpy.msgbus.clear_by_owner(_OWNER)
+    bpy.msgbus.subscribe_rna(
+        key=(bpy.types.WorkSpace, "tools"), owner=_OWNER, args=(), notify=feedback.redraw_viewports
+    )
+
+
+classes = (BlockoutOptions, LEVELSMITH_OT_choose_blockout)
+
+
+def register() -> None:
+    bpy.types.WindowManager.levelsmith_blockout = PointerProperty(type=BlockoutOptions)
+    for tool in _TOOLS:
+        bpy.utils.register_tool(tool, separator=tool is _TOOLS[0])
+    redraw_on_tool_change()
+
+
+def unregister() -> None:
+    bpy.msgbus.clear_by_owner(_OWNER)
+    for tool in reversed(_TOOLS):
+        bpy.utils.unregister_tool(tool)
+    del bpy.types.WindowManager.levelsmith_blockout

@@ -1,1 +1,0 @@
-"""The toolbar's tools. A tool's keys work only while it is in hand."""
