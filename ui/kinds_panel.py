@@ -74,7 +74,7 @@ def _draw_fields(layout: Layout, project: Project, owner: Owner) -> None:
     column = layout.column(align=True)
     for spec in project.fields_of(owner).values():
         row = column.row(align=True)
-        text = f"{spec.name}: {spec.type}{' list' * spec.is_list}"
+        text = f"{spec.name}: {spec.type}{' list' * (spec.is_list and not spec.is_set)}"
         _button(row, "define_field", owner, "NONE", text).field = spec.name
         _draw_rename_and_remove(row, owner, spec)
     _button(layout, "define_field", owner, "ADD", "Add Field...").is_new = True

@@ -128,6 +128,16 @@ class EnumField(_TextField):
         return {"enum": list(self.values)}
 
 
+class FlagsField(EnumField):
+    type = "flags"
+    is_set = True
+
+    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
+        if "list" in table:
+            raise table.error("list", "flags are a list already. Leave this key out")
+        return replace(super().with_options(table, kind_names), is_list=True)
+
+
 class _VectorField(Field):
     def fits(self, item: Value) -> bool:
         return are_numbers(item, len(self.axes))
@@ -208,7 +218,18 @@ class RefField(Field):
 
 FIELD_TYPES: dict[str, type[Field]] = {
     field.type: field
-    for field in (BoolField, IntField, FloatField, StringField, EnumField, Vec3Field, ColorField, FileField, RefField)
+    for field in (
+        BoolField,
+        IntField,
+        FloatField,
+        StringField,
+        EnumField,
+        Vec3Field,
+        ColorField,
+        FileField,
+        RefField,
+        FlagsField,
+    )
 }
 """By the name in the project file. Add at the end: Blender stores the Define Field dialog's choice as a number."""
 

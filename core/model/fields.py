@@ -29,6 +29,8 @@ class Field(ABC):
     is_path: ClassVar[bool] = False
     is_color: ClassVar[bool] = False
     is_link: ClassVar[bool] = False
+    is_set: ClassVar[bool] = False
+    """Always a list, whose items are each in it or not."""
 
     name: str
     default: Value = None

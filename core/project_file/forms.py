@@ -34,7 +34,7 @@ def field_form(spec: Field, written: RawMap) -> RawMap:
         "type": spec.type,
         "label": spec.label,
         "help": spec.help,
-        "list": spec.is_list,
+        "list": spec.is_list and not spec.is_set,
         "required": spec.required,
         "default": _spell(written.get("default")),
         "min": _spell(spec.min if "min" in spec.options else None),
@@ -68,7 +68,7 @@ def field_changes(before: Form, after: Form, written: RawMap, is_builtin: bool) 
             changes[key] = after[key] if is_builtin else after[key] or None
         else:
             changes[key] = _entry(key, after)
-    return changes
+    return changes | {"list": None} if FIELD_TYPES[after["type"]].is_set else changes
 
 
 def _entry(key: str, form: Form) -> Raw:
@@ -91,7 +91,7 @@ def _entry(key: str, form: Form) -> Raw:
 def _default(text: str, form: Form) -> Raw:
     """Take what a person would type: `sword`, `1, 2, 3` or `#ff8800`, as well as TOML."""
     field = FIELD_TYPES[form["type"]]
-    if form["list"] or field.axes:
+    if form["list"] or field.is_set or field.axes:
         parsed = parse_value(text if text.lstrip().startswith("[") else f"[{text}]")
         return parsed if isinstance(parsed, list) else _words(text) if field.is_text else text
     return text if field.is_text else parse_value(text)

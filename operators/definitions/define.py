@@ -122,7 +122,8 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
         chosen = FIELD_TYPES[self.type]
         hidden = ("values",) if self.values_file else ("values_at", "values_key")
         default = () if chosen.is_link else ("default",)
-        for key in (*("field",) * self.is_new, "type", "list", *chosen.options, *default, "required", "label", "help"):
+        first = (*("field",) * self.is_new, "type", *("list",) * (not chosen.is_set))
+        for key in (*first, *chosen.options, *default, "required", "label", "help"):
             if key not in hidden:
                 layout.prop(self, key)
 

@@ -1,5 +1,6 @@
 """The widget of each field type, listed in `WIDGETS`."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -11,10 +12,10 @@ from ...core.model import field_types
 from ...core.model.fields import Field
 from ...core.model.level import is_ref
 from ...core.model.places import Place
-from ...core.values import Value, as_list, as_number
+from ...core.values import Value, as_list, as_number, as_text
 from ...scene.links import targets
 from ...scene.storage import id_properties
-from .widgets import Change, Layout, PropertyWidget, Widget, button, changed_parts
+from .widgets import Change, Layout, PropertyWidget, Widget, button, changed_parts, property_name
 
 _INT32_MAX = 2**31 - 1
 _LONGEST_DROPDOWN = 8
@@ -103,6 +104,41 @@ class SearchBox(PropertyWidget):
         return lambda _old: shown or self.spec.default
 
 
+class FlagToggles(Widget):
+    def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
+        grid = row.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for flag in dict.fromkeys((*self.spec.values, *map(as_text, as_list(value)))):
+            FlagToggle(self.place, self.spec, flag).draw(context, grid, value, is_item)
+
+
+@dataclass(frozen=True)
+class FlagToggle(PropertyWidget):
+    flag: str
+
+    def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
+        if name := property_name(self):
+            row.prop(context.scene.levelsmith_widgets, name, text=self.flag, toggle=True, translate=False)
+        else:
+            row.label()
+
+    def new_property(self, **common: Any) -> object:
+        return props.BoolProperty(**common)
+
+    def shown(self, value: Value) -> object:
+        return self.flag in as_list(value)
+
+    def change(self, shown: bool) -> Change:
+        """Each entity keeps its own other flags."""
+
+        def toggled(old: Value) -> Value:
+            others = [flag for flag in as_list(old) if flag != self.flag]
+            chosen = [*others, self.flag] if shown else others
+            known = [flag for flag in self.spec.values if flag in chosen]
+            return [*known, *(flag for flag in chosen if flag not in known)]
+
+        return toggled
+
+
 class VectorSliders(PropertyWidget):
     def height(self) -> int:
         return len(self.spec.axes)
@@ -154,6 +190,7 @@ WIDGETS: dict[type[Field], type[Widget]] = {
     field_types.ColorField: ColorSwatch,
     field_types.FileField: PathBox,
     field_types.RefField: LinkButton,
+    field_types.FlagsField: FlagToggles,
 }
 
 

@@ -94,7 +94,7 @@ class Rows:
         row = column.row(align=True)
         if spec.type_problem(value):
             button(row, "edit_as_json", place, "NONE", spell(value))
-        elif spec.is_list:
+        elif spec.is_list and not spec.is_set:
             self._list(row.column(align=True), place, spec, as_list(value))
         else:
             widget_for(place, spec, value).draw(self.context, row, value, is_item=False)
