@@ -90,6 +90,7 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
 
 @cache
 def _section_types() -> list[type[Section]]:
+    importlib.import_module("..checks.running", __package__)  # Its section needs the rules, so it lies with them.
     for found in pkgutil.iter_modules(sections.__path__):
         importlib.import_module(f"{sections.__name__}.{found.name}")
     return sorted(Section.__subclasses__(), key=lambda section: section.__module__)
