@@ -18,7 +18,8 @@ _INTEGER: Values = {"type": "integer"}
 def level_schema(project: Project) -> Values:
     """Keys that it doesn't list are allowed everywhere, because Levelsmith keeps them."""
     kinds = {
-        f"kind.{kind.name}": _fields(f"{kind.label} Fields", kind.help, kind.fields) for kind in project.kinds.values()
+        f"kind.{kind.name}": _fields(f"{kind.label} Fields", kind.help, kind.possible_fields)
+        for kind in project.kinds.values()
     }
     components = {f"component.{name}": _fields(title(name), "", it.fields) for name, it in project.components.items()}
     grid = _object(tile=_POSITIVE, origin=_array(_INTEGER, 2), size=_array(_INTEGER | {"minimum": 1}, 2))
@@ -94,7 +95,8 @@ def _fields(name: str, description: str, specs: dict[str, Field]) -> Values:
 
 def _field(spec: Field) -> Values:
     item = spec.item_schema()
-    return (_array(item) if spec.is_list else item) | _described(spec.help) | {"default": spec.default}
+    default: Values = {} if spec.type_problem(spec.default) else {"default": spec.default}
+    return (_array(item) if spec.is_list else item) | _described(spec.help) | default
 
 
 def _object(*required: str, **properties: Values) -> Values:

@@ -7,20 +7,32 @@ from dataclasses import dataclass
 
 from ..geometry.rays import Box
 from ..geometry.rotations import axes_of
+from ..geometry.shapes import Shape
 from ..geometry.space import Space
 from ..model.kinds import Kind
 from ..model.level import Entity
+from ..model.shape_fields import standing_axis
 from ..vectors import Vec3
 
 
 @dataclass(slots=True)
 class EntityBox(Box):
     entity: Entity
+    inner: Shape | None = None
+    """The entity's true shape, if this box is only its bounds."""
+
+    @property
+    def shape(self) -> Box:
+        return self.inner or self
 
     @classmethod
-    def of(cls, entity: Entity, kind: Kind) -> "EntityBox":
+    def of(cls, entity: Entity, kind: Kind, space: Space) -> "EntityBox":
         """A kind without a size gives a point."""
-        return cls.sized(entity, kind.size_in(entity.fields) or (0, 0, 0))
+        box = cls.sized(entity, kind.size_in(entity.fields) or (0, 0, 0))
+        if (form := kind.form_in(entity.fields)) is None:
+            return box
+        shape = form.in_box(box, standing_axis(space, kind.aimed), entity.scale)
+        return cls(shape.center, shape.axes, shape.half, entity, shape)
 
     @classmethod
     def sized(cls, entity: Entity, size: Vec3) -> "EntityBox":
@@ -77,7 +89,7 @@ class BoxHash:
         u, v, found = point[self._axes[0]], point[self._axes[1]], []
         for (width, depth), cells in self._grids.items():
             for low_u, high_u, low_v, high_v, box in cells.get((u // width, v // depth), ()):
-                if low_u <= u <= high_u and low_v <= v <= high_v and box.depth_of(point) > margin:
+                if low_u <= u <= high_u and low_v <= v <= high_v and box.shape.depth_of(point) > margin:
                     found.append(box)
         return found
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from ..model.level import Entity, Level, is_ref
+from ..model.shape_fields import SHAPE
 from ..project.settings import Project
 from ..values import Value
 from ..vectors import Vec3
@@ -106,11 +107,22 @@ class Subject:
         return {level for column in self.columns for level in column.targets}
 
     @cached_property
+    def shaped(self) -> list[Entity]:
+        """The entities that have the built-in `shape` field."""
+        columns = (it for it in self.columns if it.name == SHAPE and not it.spec and not it.component)
+        found = (entity for column in columns for entity in column.entities if entity)
+        return [entity for entity in found if self.project.kind(entity.kind).shape_fields]
+
+    @cached_property
     def colliders(self) -> BoxHash:
         kind = self.project.kind("collider")
-        if kind.size_field and (sizes := self.sound_vectors(kind.name, kind.size_field.name)):
+        sizes = kind.size_field and self.sound_vectors(kind.name, kind.size_field.name)
+        if sizes and not any(entity.kind == kind.name for entity in self.shaped):
             return BoxHash(map(EntityBox.sized, self.of_kind(kind.name), sizes), self.level.space)
-        return BoxHash((EntityBox.of(entity, kind) for entity in self.of_kind(kind.name)), self.level.space)
+        return BoxHash(map(self.box_of, self.of_kind(kind.name)), self.level.space)
+
+    def box_of(self, entity: Entity) -> EntityBox:
+        return EntityBox.of(entity, self.project.kind(entity.kind), self.level.space)
 
     def memo(self, work: Callable[["Subject"], T]) -> T:
         """Do work that several rules share only once. It must depend on this level alone."""

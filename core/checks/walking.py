@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from ..geometry.rays import Ray
 from ..project.sections.tiles import Tiles
 from ..tiles.ground import Ground
 from ..tiles.strokes import STEPS
-from ..vectors import ZERO, Vec3, with_component
+from ..vectors import ZERO, Vec3, length, normalized, subtract, with_component
 from .boxes import EntityBox
 from .subjects import Subject
 
@@ -38,7 +39,7 @@ class Terrain:
         self._boxes: dict[tuple[int, int] | None, list[tuple[EntityBox, bool]]] = defaultdict(list)
         """With whether each is walkable, by square of cells. Those too large to list in each are under None."""
         for collider in subject.of_kind("collider") if self.ground.floors else ():
-            box = EntityBox.of(collider, subject.project.kind("collider"))
+            box = subject.box_of(collider)
             across, along = (range((it.start - 1) // _BUCKET, it.stop // _BUCKET + 1) for it in self.cells_of(box))
             is_huge = (across.stop - across.start) * (along.stop - along.start) > _MOST_BUCKETS
             for key in [None] if is_huge else product(across, along):
@@ -129,13 +130,10 @@ class Walk:
 
 
 def _entry(box: EntityBox, start: Vec3, end: Vec3) -> float | None:
-    """Return the share of the way from `start` to `end` at which it enters a box, or None if it doesn't."""
-    enter, leave = 0.0, 1.0
-    for first, last, half in zip(box.to_local(start), box.to_local(end), box.half, strict=True):
-        if math.isclose(first, last, abs_tol=1e-9):
-            if abs(first) > half:
-                return None
-        else:
-            near, far = sorted(((-half - first) / (last - first), (half - first) / (last - first)))
-            enter, leave = max(enter, near), min(leave, far)
-    return enter if enter <= leave else None
+    """Return the share of the way from `start` to `end` at which it enters a shape, or None if it doesn't."""
+    way = subtract(end, start)
+    distance = length(way)
+    if not distance:
+        return 0 if box.shape.contains(start) else None
+    spans = box.shape.spans(Ray(start, normalized(way)))
+    return next((max(span.enter, 0) / distance for span in spans if span.leave >= 0 and span.enter <= distance), None)

@@ -59,6 +59,6 @@ def _convert_entity(entity: Entity, old: Space, new: Space, project: Project) ->
         position=vec3(round_lengths(position, new.units_per_meter)),
         rotation=round_rotation(rotation),
         scale=new.local_axes(kind.aimed).swap(old.local_axes(kind.aimed).swap(entity.scale)),
-        fields=convert_fields(entity.fields, kind.fields, old, new, kind.aimed),
+        fields=convert_fields(entity.fields, kind.possible_fields, old, new, kind.aimed),
         components=convert_components(entity.components, kind, old, new, project),
     )

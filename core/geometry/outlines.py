@@ -1,9 +1,12 @@
-"""The convex outline of points in a plane."""
+"""Closed outlines in a plane: the convex one of some points, and what lies in or crosses any."""
 
+import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 Point = tuple[float, float]
+
+_TOUCHING = 1e-9
 
 
 def convex_outline(points: Iterable[Point], decimals: int) -> list[Point]:
@@ -17,6 +20,60 @@ def convex_outline(points: Iterable[Point], decimals: int) -> list[Point]:
     return outline
 
 
+def edges_of(outline: Sequence[Point]) -> list[tuple[Point, Point]]:
+    return list(itertools.pairwise((*outline, outline[0])))
+
+
+def bounds_of(outline: Sequence[Point]) -> tuple[Point, Point]:
+    us, vs = zip(*outline, strict=True)
+    return (min(us), min(vs)), (max(us), max(vs))
+
+
+def crossings(outline: Sequence[Point], start: Point, heading: Point) -> list[tuple[float, float]]:
+    """Return where a whole line crosses an outline, in order and in lengths of `heading`, each with how squarely."""
+    found, ahead = [], (start[0] + heading[0], start[1] + heading[1])
+    sides = [_turn(start, ahead, corner) for corner in outline]
+    for (a, b), side_a, side_b in zip(edges_of(outline), sides, sides[1:] + sides[:1], strict=True):
+        if (side_a > 0) != (side_b > 0):
+            u, v = _between(a, b, side_a / (side_a - side_b))
+            along = ((u - start[0]) * heading[0] + (v - start[1]) * heading[1]) / math.hypot(*heading) ** 2
+            found.append((along, abs(side_a - side_b) / math.dist(a, b)))
+    return sorted(found)
+
+
+def is_inside(outline: Sequence[Point], point: Point) -> bool:
+    return sum(along > 0 for along, _ in crossings(outline, point, (1, 0))) % 2 == 1
+
+
+def nearest_on_outline(outline: Sequence[Point], point: Point) -> Point:
+    return min((_nearest_on_edge(a, b, point) for a, b in edges_of(outline)), key=lambda it: math.dist(it, point))
+
+
+def fault_of(outline: Sequence[Point]) -> str | None:
+    """Say what keeps an outline from being a simple polygon. A corner that is given twice in a row is no fault."""
+    edges = [(a, b) for a, b in edges_of(outline) if a != b]
+    for first, second in itertools.combinations(range(len(edges)), 2):
+        if 1 < second - first < len(edges) - 1 and _meet(*edges[first], *edges[second]):
+            return "crosses itself"
+    return None if abs(sum(_turn(outline[0], a, b) for a, b in edges)) > _TOUCHING else "has no area"
+
+
+def _meet(a: Point, b: Point, c: Point, d: Point) -> bool:
+    if _turn(a, b, c) * _turn(a, b, d) < 0 and _turn(c, d, a) * _turn(c, d, b) < 0:
+        return True
+    ends = ((a, b, c), (a, b, d), (c, d, a), (c, d, b))
+    return any(math.dist(_nearest_on_edge(start, end, point), point) < _TOUCHING for start, end, point in ends)
+
+
+def _nearest_on_edge(a: Point, b: Point, point: Point) -> Point:
+    along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])
+    return _between(a, b, min(max(along / (math.dist(a, b) ** 2 or 1), 0), 1))
+
+
+def _between(a: Point, b: Point, share: float) -> Point:
+    return (a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share)
+
+
 def _lower_side(ordered: Iterable[Point]) -> list[Point]:
     kept: list[Point] = []
     for point in ordered:
@@ -27,4 +84,9 @@ def _lower_side(ordered: Iterable[Point]) -> list[Point]:
 
 
 def _turns_left(a: Point, b: Point, c: Point, margin: float = 0) -> bool:
-    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]) > margin * math.dist(a, c)
+    return _turn(a, b, c) > margin * math.dist(a, c)
+
+
+def _turn(a: Point, b: Point, c: Point) -> float:
+    """Return twice the triangle's area, which is below zero if it runs clockwise."""
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])

@@ -2,14 +2,17 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..vectors import UNIT_AXES, Vec3, add, dot, length, scaled, subtract, vec3
+from .outlines import Point, convex_outline
 from .rotations import Quat, axes_of
 
 GRAZING = 0.01
 """The sine of the angle below which a ray runs along a plane instead of meeting it."""
+PARALLEL = 1e-12
 FADE_START, FADE_END = math.sin(math.radians(20)), math.sin(math.radians(8))
 
 
@@ -60,25 +63,21 @@ def _faded(sine: float) -> float:
     return min(1.0, max(0.0, (sine - FADE_END) / (FADE_START - FADE_END)))
 
 
-@dataclass(frozen=True)
-class Sphere:
-    center: Vec3
-    radius: float
+class Span(NamedTuple):
+    """A stretch of a line that is inside something, as distances along it."""
 
-    def hit_distance(self, ray: Ray) -> float | None:
-        """Return how far along the ray it first meets the surface: from inside, where it leaves."""
-        gap = subtract(self.center, ray.origin)
-        along = dot(gap, ray.direction)
-        apart = length(subtract(gap, scaled(ray.direction, along)))
-        if apart > self.radius:
-            return None
-        depth = math.sqrt(self.radius**2 - apart**2)
-        return next((distance for distance in (along - depth, along + depth) if distance >= 0), None)
+    enter: float
+    leave: float
+    facing: float
+    """The cosine of the angle between the line and the normal where it enters."""
 
 
 @dataclass(slots=True)
 class Box:
-    """Its sums are written out, because the checks make and search a box for each collider of a level."""
+    """Its sums are written out, because the checks make and search a box for each collider of a level.
+
+    The other shapes, in `shapes.py`, are subclasses.
+    """
 
     center: Vec3
     axes: tuple[Vec3, Vec3, Vec3]
@@ -129,34 +128,46 @@ class Box:
     def contains(self, point: Vec3, margin: float = 0.0) -> bool:
         return self.depth_of(point) >= -margin
 
-    def hit_distance(self, ray: Ray) -> float | None:
-        """Return how far along the ray it first meets a face: from inside, the face that it leaves by."""
-        near, far = -math.inf, math.inf
-        for start, speed, half in zip(
-            self.to_local(ray.origin), self.along_axes(ray.direction), self.half, strict=True
-        ):
-            if abs(speed) < 1e-12:
+    def nearest_point(self, point: Vec3) -> Vec3:
+        """A point inside is its own nearest."""
+        local = zip(self.to_local(point), self.half, strict=True)
+        return self.to_world(vec3(min(max(part, -half), half) for part, half in local))
+
+    def spans(self, line: Ray) -> list[Span]:
+        """Return the stretches of a whole line that are inside, in order. Those behind its origin are below zero."""
+        near, far, facing = -math.inf, math.inf, 1.0
+        starts, speeds = self.to_local(line.origin), self.along_axes(line.direction)
+        for start, speed, half in zip(starts, speeds, self.half, strict=True):
+            if abs(speed) < PARALLEL:
                 if abs(start) > half:
-                    return None
+                    return []
                 continue
             enter, leave = sorted(((-half - start) / speed, (half - start) / speed))
-            near, far = max(near, enter), min(far, leave)
-        if near > far or far < 0:
-            return None
-        return near if near >= 0 else far
+            if enter > near:
+                near, facing = enter, abs(speed)
+            far = min(far, leave)
+        return [Span(near, far, facing)] if near <= far else []
+
+    def hit_distance(self, ray: Ray) -> float | None:
+        """Return how far along the ray it first meets the surface: from inside, where it leaves."""
+        return next((end for span in self.spans(ray) for end in (span.enter, span.leave) if end >= 0), None)
+
+    def outline(self, flattened: Callable[[Vec3], Point], decimals: int) -> list[Point]:
+        """Return how it looks in a picture, given where points fall in that."""
+        return convex_outline(map(flattened, self.corners()), decimals)
 
     def encloses(self, other: "Box") -> bool:
         """Tell whether a smaller box stands in this one. A marker on this box's floor counts."""
         return other.radius < self.radius - 1e-4 and self.contains(other.center, margin=1e-3)
 
 
-def pick_order(ray: Ray, boxes: Sequence[Box], spheres: Sequence[Sphere | None] = ()) -> Iterator[int]:
+def pick_order(ray: Ray, boxes: Sequence[Box], spheres: Sequence[Box | None] = ()) -> Iterator[int]:
     """Yield the indices of what a ray hits: nearest first, but a volume after what it contains.
 
     A box may have a sphere, at the same index, that counts as a part of it.
     """
     hits: dict[int, float] = {}
-    shapes: list[tuple[int, Box | Sphere | None]] = [*enumerate(boxes), *enumerate(spheres)]
+    shapes: list[tuple[int, Box | None]] = [*enumerate(boxes), *enumerate(spheres)]
     for index, shape in shapes:
         if shape and (distance := shape.hit_distance(ray)) is not None:
             hits[index] = min(distance, hits.get(index, math.inf))

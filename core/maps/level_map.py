@@ -6,17 +6,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from .. import progress
+from ..checks.boxes import EntityBox
 from ..colors import to_hex
 from ..geometry.grid import Grid
 from ..geometry.numbers import show
-from ..geometry.outlines import Point, convex_outline
+from ..geometry.outlines import Point
 from ..geometry.rays import Box
 from ..model.level import Entity, Level
 from ..project.sections.tiles import Tiles
 from ..project.settings import Project
 from ..tiles.layer import Layer, layers_of
 from ..tiles.looks import look_of
-from ..vectors import UNIT_AXES, Vec3, add, multiply, scaled
+from ..vectors import UNIT_AXES, Vec3
 from .svg import FAINT, INK, LETTER_WIDTH, PAPER, Picture, points
 
 _SIDE, _MARGIN, _ROW = 900, 70, 20
@@ -32,7 +33,8 @@ class LevelMap:
         self.picture = Picture(level.name)
         self.layers = sorted(layers_of(level), key=lambda layer: layer.height)
         self.grid = Grid.from_setting(level.settings.get("grid"), Grid(self.project.grid.tile))
-        self.boxes = {entity.id: self._corners(entity) for entity in progress.counted(level.entities, "Measuring")}
+        self.shapes = {entity.id: self._shape(entity) for entity in progress.counted(level.entities, "Measuring")}
+        self.boxes = {entity.id: self._corners(entity) for entity in level.entities}
         self.legend: dict[str, str] = {}
 
         everything = [*itertools.chain(*self.boxes.values()), *self._bounds()]
@@ -62,15 +64,13 @@ class LevelMap:
         self._draw_links_and_names()
         return self.picture.finished(*self._draw_legend())
 
+    def _shape(self, entity: Entity) -> Box | None:
+        kind = self.project.kind(entity.kind)
+        return EntityBox.of(entity, kind, self.space).shape if kind.size_field else None
+
     def _corners(self, entity: Entity) -> list[Vec3]:
-        size = self.project.kind(entity.kind).size_in(entity.fields)
-        if size is None:
-            return [entity.position]
-        box = Box.turned(entity.position, entity.rotation, multiply(size, entity.scale))
-        corners = [entity.position]
-        for axis, half in zip(box.axes, box.half, strict=True):
-            corners = [add(corner, scaled(axis, side * half)) for corner in corners for side in (-1, 1)]
-        return corners
+        shape = self.shapes[entity.id]
+        return shape.corners() if shape else [entity.position]
 
     def _diagonal(self, entity: Entity) -> tuple[Vec3, Vec3]:
         return self.boxes[entity.id][0], self.boxes[entity.id][-1]
@@ -100,15 +100,15 @@ class LevelMap:
             self.picture.add("title", path, text=f"{layer.name}: {entry['name']}")
 
     def _draw_entity(self, entity: Entity) -> None:
-        kind, corners = self.project.kind(entity.kind), self.boxes[entity.id]
+        kind, volume = self.project.kind(entity.kind), self.shapes[entity.id]
         color = to_hex(kind.color)
-        if len(corners) > 1:
-            outline = points(convex_outline(map(self.pixel, corners), decimals=2))
+        if volume:
+            outline = points(volume.outline(self.pixel, decimals=2))
             shape = self.picture.add("polygon", class_="entity", points=outline, fill=color, fill_opacity=0.3)
         else:
             x, y = self.pixel(entity.position)
             shape = self.picture.add("circle", class_="entity", cx=x, cy=y, r=6, fill=color)
-        shape.set("stroke", color if len(corners) > 1 else PAPER)
+        shape.set("stroke", color if volume else PAPER)
         self.picture.add("title", shape, text=f"{kind.label}: {entity.name}")
 
     def _draw_links_and_names(self) -> None:

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..geometry.numbers import round_length
+from ..geometry.shapes import Form
 from ..geometry.space import Space
 from ..values import Values, as_vec3
 from ..vectors import Vec3, with_component
 from .fields import Field, defaults_of, fields_in_space, title
+from .shape_fields import form_in, shape_fields_beside
 
 SHAPES = ("box", "door", "diamond", "figure", "sphere", "none")
 OBJECT_TYPES = ("empty", "camera", "light")
@@ -48,6 +50,19 @@ class Kind:
     def size_field(self) -> Field | None:
         """The field that gives the entity's box."""
         return next((spec for spec in self.fields.values() if spec.role == "size" and not spec.is_list), None)
+
+    @cached_property
+    def shape_fields(self) -> dict[str, Field]:
+        """Those that say what fills the size. They are not among `fields`, since only who uses them has them."""
+        return shape_fields_beside(self.fields) if self.size_field else {}
+
+    @cached_property
+    def possible_fields(self) -> dict[str, Field]:
+        return self.fields | self.shape_fields
+
+    def form_in(self, values: Values) -> Form | None:
+        """Return the shape that an entity's fields give it, or None for a box."""
+        return form_in(values, self.shape_fields)
 
     def size_in(self, values: Values) -> Vec3 | None:
         """Return the box that an entity's fields give it, or None if its kind has no size."""

@@ -6,7 +6,7 @@ from itertools import product
 
 from ..checks.boxes import EntityBox
 from ..vectors import Vec3, add, scaled, subtract
-from .boxes import nearest_on_slope, nearest_point, top_of, way_out
+from .boxes import nearest_on_slope, top_over, tops_of, way_out
 from .stage import Stage
 
 _GRAVITY = 20
@@ -96,8 +96,9 @@ class Body:
     def _collider_tops(self, feet: Vec3) -> Iterator[float]:
         """Any collider bears someone who is on it already. Only a walkable one is climbed."""
         for box in self.stage.colliders.at(*feet[:2]):
-            if (top := top_of(box, *feet[:2])) and top.height <= feet[2] + self._climb(box, top.flatness):
-                yield top.height
+            for top in tops_of(box, *feet[:2]):
+                if top.height <= feet[2] + self._climb(box, top.flatness):
+                    yield top.height
 
     def _climb(self, box: EntityBox, flatness: float) -> float:
         is_climbed = flatness >= self._least_flatness and self.stage.value(box.entity, "walkable")
@@ -105,13 +106,14 @@ class Body:
 
     def _push_of(self, box: EntityBox, feet: Vec3) -> Vec3 | None:
         center = add(feet, (0, 0, self.radius))
-        contact = nearest_point(box, center)
+        contact = box.shape.nearest_point(center)
         away = subtract(center, contact)
         distance, level = math.hypot(*away), math.hypot(*away[:2])
         if distance >= self.radius - _SKIN:
             return None
         # Just inside the box, so that the line down meets its top and doesn't graze its side.
-        top = top_of(box, *subtract(contact, scaled(away, _SKIN / (level or 1)))[:2]) or top_of(box, *contact[:2])
+        inside = subtract(contact, scaled(away, _SKIN / (level or 1)))
+        top = top_over(box, (*inside[:2], contact[2])) or top_over(box, contact)
         if top and top.height <= feet[2] + self._climb(box, top.flatness):
             return None
         if distance < 1e-6:

@@ -15,7 +15,7 @@ from ..project.settings import Project
 from ..tiles.ground import Ground
 from ..values import Value, as_number
 from ..vectors import Vec3
-from .boxes import BLENDER_SPACE, BoxesNear, Top, nearest_point
+from .boxes import BLENDER_SPACE, BoxesNear, Top
 
 ArtBelow = Callable[[Vec3], Top | None]
 """Finds the level's art straight below a point."""
@@ -48,7 +48,7 @@ class Stage:
         return self.project.kind(entity.kind)
 
     def box_of(self, entity: Entity) -> EntityBox:
-        return EntityBox.of(entity, self.kind_of(entity))
+        return EntityBox.of(entity, self.kind_of(entity), BLENDER_SPACE)
 
     def value(self, entity: Entity, name: str) -> Value:
         """Return a field, or its default if it is absent or of the wrong type, which is for the checks to report."""
@@ -74,11 +74,8 @@ class Stage:
 
     def touched(self, center: Vec3) -> list[Entity]:
         """Return the keys, triggers and doors that the player's sphere touches."""
-        return [
-            box.entity
-            for box in self._volumes.at(*center[:2])
-            if math.dist(nearest_point(box, center), center) <= self.player.radius + self.reach_of(box.entity) + 1e-4
-        ]
+        gaps = ((box, math.dist(box.shape.nearest_point(center), center)) for box in self._volumes.at(*center[:2]))
+        return [box.entity for box, gap in gaps if gap <= self.player.radius + self.reach_of(box.entity) + 1e-4]
 
     @cached_property
     def active_camera(self) -> Entity | None:

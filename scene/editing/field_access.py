@@ -8,13 +8,16 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from ...core.edits import reshaping
 from ...core.errors import LevelError, suggest
 from ...core.files.disk import relative_path
-from ...core.model.fields import Field
+from ...core.geometry.shapes import BOX, POLYGON
+from ...core.model.fields import Field, defaults_of
 from ...core.model.kinds import Kind
 from ...core.model.level import Ref
+from ...core.model.shape_fields import SHAPE
 from ...core.project.settings import Project
-from ...core.values import Value, as_text
+from ...core.values import Value, Values, as_text
 from .. import projects
 from ..models import model_updates
 from ..storage import entities, id_properties, levels, unique_ids
@@ -27,7 +30,8 @@ def kind_of(obj: bpy.types.Object) -> Kind:
 def get_field(obj: bpy.types.Object, name: str) -> Value:
     entities.require_entity(obj)
     scene = levels.scene_of(obj)
-    values = entities.values_of(obj, kind_of(obj), scene)
+    kind = kind_of(obj)
+    values = defaults_of(kind.shape_fields) | entities.values_of(obj, kind, scene)
     if name not in values:
         raise LevelError(f'{entities.describe(obj)} has no field "{name}". {suggest(name, values)}')
     return copy.deepcopy(entities.from_stored(values[name], levels.name_of(scene)))
@@ -37,7 +41,7 @@ def set_field(obj: bpy.types.Object, name: str, value: object) -> None:
     """Set a field, or raise if the value isn't of its type. A value out of range is for the checks to report."""
     entities.require_entity(obj)
     id_properties.require_editable(obj)
-    scene, spec = levels.scene_of(obj), kind_of(obj).fields.get(name)
+    scene, spec = levels.scene_of(obj), kind_of(obj).possible_fields.get(name)
     if spec is None:
         get_field(obj, name)  # A stored value that the kind doesn't describe may be changed, but not added.
     try:
@@ -48,7 +52,15 @@ def set_field(obj: bpy.types.Object, name: str, value: object) -> None:
 
 
 def store_field(obj: bpy.types.Object, name: str, stored: Value) -> None:
-    entities.store_values(obj, kind_of(obj), levels.scene_of(obj), {name: stored})
+    """A shape and its size follow each other, and a box stores no shape."""
+    scene, kind = levels.scene_of(obj), kind_of(obj)
+    changed: Values = {name: stored}
+    if kind.shape_fields:
+        changed |= reshaping.following(kind, entities.values_of(obj, kind, scene), changed, levels.space_of(scene))
+    entities.store_values(obj, kind, scene, changed)
+    if name == SHAPE and stored != POLYGON:
+        for unused in kind.shape_fields.keys() - ({SHAPE} if stored != BOX else set()):
+            id_properties.drop_field(obj, unused)
     obj.update_tag()
     model_updates.follow(obj)
 

@@ -91,7 +91,7 @@ def _convert(scenes: Sequence[bpy.types.Scene], owners: _Owners, new: Space, pro
             continue
         kind, old = as_stored[scene].kind(entities.kind_name(obj)), spaces[scene]
         values, components = entities.values_of(obj, kind, scene), id_properties.get(obj, entities.COMPONENTS, {})
-        new_values, new_components = convert_fields(values, kind.fields, old, new, kind.aimed), components
+        new_values, new_components = convert_fields(values, kind.possible_fields, old, new, kind.aimed), components
         if defaults.are_readable(components):
             new_components = convert_components(components, kind, old, new, project)
         elif obj.is_editable and (obj.users_scene or obj in sharing.objects_of(scene)):

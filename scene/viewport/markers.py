@@ -7,7 +7,8 @@ from functools import cached_property
 import bpy
 import numpy as np
 
-from ...core.geometry.rays import Box, Sphere
+from ...core.geometry.rays import Box
+from ...core.geometry.shapes import Sphere
 from ...core.geometry.space import Space
 from ...core.gestures.drag_settings import DragSettings
 from ...core.model.kinds import Kind
@@ -46,7 +47,7 @@ class Marker:
 
     @property
     def sphere(self) -> Sphere | None:
-        return Sphere(self.position, self.pick_radius) if self.pick_radius else None
+        return Sphere.about(self.position, self.pick_radius) if self.pick_radius else None
 
     @cached_property
     def box(self) -> Box:

@@ -11,7 +11,6 @@ from ...geometry.numbers import round_lengths
 from ...gestures.drag_settings import POOL
 from ...model.level import Entity
 from ...vectors import vec3
-from ..boxes import EntityBox
 from ..findings import Delete, Finding, Move
 from ..rule import level_rule
 from ..subjects import Subject
@@ -57,7 +56,7 @@ def entities_outside_the_grid(subject: Subject) -> Iterator[Finding]:
             point = entity.position
             if low[u] <= point[u] <= high[u] and low[v] <= point[v] <= high[v]:
                 continue
-            reach = EntityBox.of(entity, kind).reach()
+            reach = subject.box_of(entity).reach()
             gap = max(max(low[axis] - point[axis], point[axis] - high[axis]) - reach[axis] for axis in (u, v))
             if gap > _SAME_SPOT * space.units_per_meter:
                 center = grid.center(grid.clamped(grid.cell_at(point, space)), 0, space)
@@ -122,5 +121,9 @@ def _is_meant(a: Entity, b: Entity, subject: Subject) -> bool:
         return True
     if a.kind == "prop" and a.components.keys() != b.components.keys():  # Such as an engine's fog and its floor.
         return True
+    if a.kind not in _VOLUMES:
+        return False
     kind = subject.project.kind(a.kind)
-    return a.kind in _VOLUMES and math.dist(EntityBox.of(a, kind).reach(), EntityBox.of(b, kind).reach()) > _SAME_SPOT
+    if kind.form_in(a.fields) != kind.form_in(b.fields):
+        return True
+    return math.dist(subject.box_of(a).reach(), subject.box_of(b).reach()) > _SAME_SPOT

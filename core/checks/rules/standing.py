@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 
 from ...geometry.numbers import are_numbers, round_lengths
+from ...geometry.shapes import compass, exits
 from ...model.level import Entity
 from ...values import Raw
-from ...vectors import ZERO, Vec3, vec3, with_component
+from ...vectors import UNIT_AXES, ZERO, Vec3, add, vec3, with_component
 from ..boxes import EntityBox, offset_in_world
 from ..findings import Finding, Fix, Move, SetValue
 from ..rule import WARNING, level_rule
@@ -34,7 +35,9 @@ def sunk_in_floors(subject: Subject) -> Iterator[Finding]:
     for entity, feet, box in _in_colliders(subject, walkable=True):
         top = with_component(feet, up, box.entity.position[up] + box.reach()[up])
         is_level = math.isclose(box.reach()[up], box.half[up], rel_tol=1e-4)
-        fixes = _moving("Put on Top", entity, top, subject) if is_level else []
+        if box.inner:
+            top = add(feet, exits(box.inner, feet, [UNIT_AXES[up]], 0)[0])
+        fixes = _moving("Put on Top", entity, top, subject) if is_level or box.inner else []
         text = f"{_what(entity)} is sunk in {subject.describe(box.entity)}. Put it on top"
         yield subject.finding(entity, text, *fixes)
 
@@ -52,12 +55,19 @@ def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
             )
         except (TypeError, LookupError):  # Reported as the wrong type.
             continue
-        if is_inside:
+        if is_inside and _is_in_its_shape(door, arrival, subject):
             forward = space.offset_to_game((0, -1, 0))[v]
             front = math.copysign(max(abs(forward), size[v] / 2 + _CLEARANCE * abs(forward)), forward)
             offset = with_component(with_component((0, 0, 0), v, front), space.up_axis, -size[space.up_axis] / 2)
             text = "its arrival is inside the door, so whoever comes out goes back in. Move the arrival in front"
             yield subject.finding(door, text, SetValue("Move in Front", "arrival", round_lengths(offset)))
+
+
+def _is_in_its_shape(door: Entity, arrival: Vec3, subject: Subject) -> bool:
+    """Of an arrival in the door's box: tell whether someone who stands there is in the door itself."""
+    middle = with_component(arrival, subject.level.space.up_axis, 0)
+    shape = subject.box_of(door).inner
+    return shape is None or shape.contains(offset_in_world(door, middle))
 
 
 def _arrivals(subject: Subject) -> list[tuple[Entity, Vec3]]:
@@ -104,6 +114,10 @@ def _is_floor(box: EntityBox, subject: Subject) -> bool:
 def _ways_out(box: EntityBox, feet: Vec3, subject: Subject) -> list[Vec3]:
     """Return the spots at the same height just beyond the box's sides, nearest first."""
     space, local = subject.level.space, box.to_local(feet)
+    if box.inner:
+        ankle = with_component(feet, space.up_axis, feet[space.up_axis] + _ANKLE * space.units_per_meter)
+        moves = exits(box.inner, ankle, compass(space.up_axis), _CLEARANCE * space.units_per_meter)
+        return [add(feet, move) for move in moves]
     beyond = (
         box.to_world(with_component(local, axis, side * (box.half[axis] + _CLEARANCE * space.units_per_meter)))
         for axis in range(3)
@@ -116,9 +130,8 @@ def _ways_out(box: EntityBox, feet: Vec3, subject: Subject) -> list[Vec3]:
 def _moving(label: str, entity: Entity, feet: Vec3, subject: Subject) -> list[Fix]:
     if entity.kind != "door":
         return [Move(label, vec3(round_lengths(feet)))]
-    box = EntityBox.of(entity, subject.project.kind(entity.kind))
-    local, up = box.to_local(feet), subject.level.space.up_axis
-    if 0 in entity.scale or box.depth_of(with_component(feet, up, entity.position[up])) > 0:
+    local, up = EntityBox.sized(entity, ZERO).to_local(feet), subject.level.space.up_axis
+    if 0 in entity.scale or subject.box_of(entity).shape.depth_of(with_component(feet, up, entity.position[up])) > 0:
         return []
     offset = (part / scale for part, scale in zip(local, entity.scale, strict=True))
     return [SetValue(label, "arrival", round_lengths(offset))]

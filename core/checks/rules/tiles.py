@@ -10,7 +10,7 @@ from ...model.level import Entity, is_ref
 from ...tiles.strokes import STEPS
 from ...values import RawMap
 from ...vectors import Vec3, vec3
-from ..boxes import EntityBox, offset_in_world
+from ..boxes import offset_in_world
 from ..findings import Finding
 from ..rule import game_rule, level_rule
 from ..subjects import Game, Subject
@@ -90,7 +90,7 @@ def _out_of_reach(subject: Subject) -> list[Entity]:
 
 def _places_by(door: Entity, terrain: Terrain, subject: Subject) -> set[Place] | None:
     """Return the places under a door, or beside it if it is set into a wall; None if it is near no tile."""
-    box = EntityBox.of(door, subject.project.kind("door"))
+    box = subject.box_of(door)
     middle = door.position[terrain.space.up_axis]
     heights = (middle - box.reach()[terrain.space.up_axis], middle)
     under = list(product(*(cells[:_MOST_DOOR_CELLS] for cells in terrain.cells_of(box))))

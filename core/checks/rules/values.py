@@ -72,6 +72,8 @@ def orphaned_values(subject: Subject) -> Iterator[Finding]:
         first = column.entities[0]
         if column.spec or first is None:  # Settings are also where formats keep what is their own.
             continue
+        if not column.component and column.name in project.kind(first.kind).shape_fields:
+            continue
         owner = project.components.get(column.component) if column.component else project.kinds.get(first.kind)
         for entity, value in column.rows() if owner else ():
             cause = f"{column.label} = {spell(value)} is kept, but the project has no such field"
@@ -111,7 +113,8 @@ def _clamped(value: Value, spec: Field) -> Value:
 
 def _does_something_else(trigger: Entity, subject: Subject) -> bool:
     """A game may give its triggers meaning through components, or fields of its own."""
-    names = (trigger.fields.keys() | subject.project.kind(trigger.kind).fields.keys()) - {"size", "once"}
+    kind = subject.project.kind(trigger.kind)
+    names = (trigger.fields.keys() | kind.fields.keys()) - {"size", "once", *kind.shape_fields}
     if trigger.components or subject.may_say_otherwise(trigger, "event"):
         return True
     return any(subject.value(trigger, name) for name in names)

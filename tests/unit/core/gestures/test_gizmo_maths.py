@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from levelsmith.core.geometry.rays import Box, Ray, Sphere, axis_visibility, pick_order, plane_visibility
+from levelsmith.core.geometry.rays import Box, Ray, axis_visibility, pick_order, plane_visibility
 from levelsmith.core.geometry.rotations import EULER_ORDERS, IDENTITY, about_axis, compose, from_euler, rotate
+from levelsmith.core.geometry.shapes import Sphere
 from levelsmith.core.gestures.drag_settings import Bounds, DragSettings, stepped
 from levelsmith.core.gestures.dragging import Slide, screen_axes
 from levelsmith.core.gestures.turning import Dial, nearest_euler, snapped_factor, snapped_turn, twist
@@ -148,7 +149,7 @@ def test_a_ray_at_a_point_in_a_box_or_sphere_meets_its_surface(center, rotation,
     hit = ray.at(box.hit_distance(ray))
     assert box.contains(hit, 1e-6)
     assert not box.contains(hit, -1e-6)
-    assert math.dist(ray.at(Sphere(center, 4).hit_distance(ray)), center) == close(4)
+    assert math.dist(ray.at(Sphere.about(center, 4).hit_distance(ray)), center) == close(4)
     assert box.hit_distance(Ray(ray.origin, scaled(ray.direction, -1))) is None
 
 
@@ -159,7 +160,7 @@ def test_the_nearest_hit_wins_but_a_volume_yields():
         for center, side in ((ZERO, 8), ((2, 0, 0), 1), ((-2, 0, 0), 1), ((-7, 2, 0), 1))
     )
     assert list(pick_order(ray, [room, far, near, aside])) == [2, 1, 0]
-    assert list(pick_order(ray, [far, near, aside], [None, None, Sphere(aside.center, 2.1)])) == [2, 1, 0]
+    assert list(pick_order(ray, [far, near, aside], [None, None, Sphere.about(aside.center, 2.1)])) == [2, 1, 0]
 
 
 @given(angles, st.floats(0, math.pi))

@@ -1,0 +1,55 @@
+"""Shapes that a game couldn't build, or that disagree with their size."""
+
+import math
+from collections.abc import Iterator
+
+from ...edits.reshaping import bounding_size
+from ...geometry.numbers import round_lengths
+from ...geometry.outlines import fault_of
+from ...geometry.shapes import POLYGON
+from ...model.level import Entity
+from ...model.shape_fields import OUTLINE, SHAPE, standing_axis
+from ...values import spell
+from ..findings import DropValue, Finding, SetValue
+from ..rule import WARNING, level_rule
+from ..subjects import Subject
+
+_ROUNDING = 1e-3
+
+
+@level_rule("unknown-shape", "An entity's shape is none that Levelsmith knows", WARNING)
+def unknown_shapes(subject: Subject) -> Iterator[Finding]:
+    for entity in subject.shaped:
+        spec = subject.project.kind(entity.kind).shape_fields[SHAPE]
+        if cause := spec.problem(entity.fields[SHAPE]):
+            text = f"it is taken for a box, because of its shape: {cause}"
+            yield subject.finding(entity, text, DropValue("Make It a Box", SHAPE, None))
+
+
+@level_rule("bad-outline", "A polygon's outline is missing, crosses itself or has no area")
+def bad_outlines(subject: Subject) -> Iterator[Finding]:
+    for entity in subject.shaped:
+        kind = subject.project.kind(entity.kind)
+        if entity.fields[SHAPE] != POLYGON or OUTLINE not in kind.shape_fields:
+            continue
+        if (form := kind.form_in(entity.fields)) is None:
+            text = f"a polygon needs an outline of {kind.shape_fields[OUTLINE].wanted}. Choose its shape again"
+            yield subject.finding(entity, text, DropValue("Make It a Box", SHAPE, None))
+        elif fault := fault_of(form.corners):
+            yield subject.finding(entity, f"its outline {fault}. Move or remove a corner")
+
+
+@level_rule("shape-size", "An entity's size is not the bounding box of its shape", WARNING)
+def sizes_that_are_not_bounds(subject: Subject) -> Iterator[Finding]:
+    for entity in subject.shaped:
+        yield from _size_findings(entity, subject)
+
+
+def _size_findings(entity: Entity, subject: Subject) -> Iterator[Finding]:
+    kind = subject.project.kind(entity.kind)
+    form, size = kind.form_in(entity.fields), kind.size_in(entity.fields)
+    if form and size and kind.size_field:
+        bounds = round_lengths(bounding_size(form, size, standing_axis(subject.level.space, kind.aimed)))
+        if math.dist(bounds, size) > _ROUNDING:
+            text = f"its {form.name} measures {spell(bounds)}, but its size is {spell(list(size))}. Make them agree"
+            yield subject.finding(entity, text, SetValue("Fit the Size", kind.size_field.name, bounds))
