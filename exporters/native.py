@@ -42,6 +42,7 @@ _OPENS_LIKE_JSON = re.compile(r"\s*(\{|//|/\*)")
 @without_garbage_collection()
 def _read_level(document: Document, file_stem: str, project_space: Space) -> Level:
     """The file's stem and the project's space stand in for a name and a space that the file leaves out."""
+    document.refuse_repeats()  # In a file that Levelsmith wrote, that is the trace of a bad merge.
     root = MapReader(document, (), document.data, "the level")
     version = root.value("levelsmith", REQUIRED, lambda value: is_integer(value) and value > 0, "a format version")
     if version > LEVEL_VERSION:

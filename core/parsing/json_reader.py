@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 from ..bulk import Memo
 from ..errors import ReadError
 from ..limits import MAX_DEPTH, TOO_DEEP
+from ..values import same_value
 from . import refusals
 from .refusals import excerpt
 from .spans import Container, Entry, Repeat, has_break, line_at, skip
@@ -88,6 +89,8 @@ class JsonReader:
         """A text that is never written again can be read leniently: a key may repeat, and a number be infinite."""
         self.text = text
         self.sjson = sjson
+        self.repeat: tuple[str, int] | None = None
+        """The first key that stands twice with one value, and its position."""
         self._is_lenient = is_lenient
         self._script_start = _script_start(text) if sjson else None
         self._is_script = self._script_start is not None
@@ -168,18 +171,24 @@ class JsonReader:
             key, key_end, value_start = None, position, position
             if is_map:
                 key, key_end = self._key(position)
-                if key in members and not (self._is_lenient or refusals.may_repeat(key)):
-                    self._fail(refusals.duplicate(key), position)
                 value_start = self._colon(key, key_end)
             value, end, inner = self._value(value_start, depth + 1)
             entries.append(Entry(key, value, position, key_end, value_start, end, end, inner=inner))
             if key in members:
+                self._check_repeat(key, position, is_same=same_value(members[key], value))
                 entries[-1].key = Repeat(key)
             elif key is not None:
                 members[key] = value
             position = self._comma(end, closer)
         data = members if is_map else [entry.value for entry in entries]
         return data, Container(entries, start, position, bracketed=bool(closer))
+
+    def _check_repeat(self, key: str, position: int, *, is_same: bool) -> None:
+        if self._is_lenient or refusals.may_repeat(key):
+            return
+        if self._is_odin or not is_same:  # Odin refuses any repeat.
+            self._fail(refusals.duplicate(key), position)
+        self.repeat = self.repeat or (key, position)
 
     def _comma(self, start: int, closer: str) -> int:
         gap = _COMMA.match(self.text, start)

@@ -28,7 +28,7 @@ class Entry:
 
 @dataclass(frozen=True, eq=False)
 class Repeat:
-    """The key of an entry that repeats a comment's key, such as "//". The data has only the first of them."""
+    """The key of an entry that repeats a key and its value, or a comment's key. The data has only the first of them."""
 
     key: str
 

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from ...core.parsing.spans import LINE_BREAK, Container, Entry
+from ...core.errors import ReadError
+from ...core.parsing.refusals import duplicate
+from ...core.parsing.spans import LINE_BREAK, Container, Entry, line_at
 from .scalars import Spelling
 from .values import COLLECTIONS
 
@@ -14,8 +16,8 @@ from .values import COLLECTIONS
 class Document(ABC):
     """A parsed text. `data` is plain dicts, lists and scalars, and must not be changed in place."""
 
-    def __init__(self, text: str, root: Entry, scalars: Spelling) -> None:
-        self.text = text
+    def __init__(self, text: str, root: Entry, scalars: Spelling, repeat: tuple[str, int] | None = None) -> None:
+        self.text, self._repeat = text, repeat
         self.data: Any = root.value
         self.root = root
         self.scalars = scalars
@@ -27,6 +29,12 @@ class Document(ABC):
     def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
         """As `patched`, with a sentence for the user if the text's comments and layout could not be kept."""
         return self.patched(data), ()
+
+    def refuse_repeats(self) -> None:
+        """Refuse even a key that stands twice with one value, which parsing lets pass."""
+        if self._repeat:
+            key, position = self._repeat
+            raise ReadError(duplicate(key), line_at(self.text, position))
 
     def line_of(self, path: Sequence[str | int]) -> int:
         """Return the line of the deepest part of the path that exists."""

@@ -41,8 +41,11 @@ def pair_members(container: Container, new: dict[Any, Any]) -> list[Slot]:
     for position, entry in enumerate(entries):
         if type(entry.key) is Repeat:
             taken.add(position)
-            if sources.get(entry.key.key) == index[entry.key.key]:
-                runs[position] = [(position, entry.key, entry.value)]
+            key = entry.key.key
+            if sources.get(key) == index[key]:
+                # Two that were the same stay the same, since readers differ in which they take.
+                follows = same(entry.value, entries[index[key]].value) and not same(entry.value, new[key])
+                runs[position] = [(position, entry.key, new[key] if follows else entry.value)]
     previous = -1
     for key, value in new.items():
         source = sources.get(key)

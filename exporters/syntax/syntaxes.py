@@ -53,7 +53,8 @@ class Syntax:
 class _JsonDocument(Document):
     def __init__(self, text: str, _earlier: Document | None, *, sjson: bool) -> None:
         self._reader = JsonReader(text, sjson=sjson)
-        super().__init__(text, self._reader.root(), SJSON_SPELLING if sjson else JSON_SPELLING)
+        root = self._reader.root()
+        super().__init__(text, root, SJSON_SPELLING if sjson else JSON_SPELLING, self._reader.repeat)
 
     @without_garbage_collection()
     def patched(self, data: Any) -> str:
@@ -73,7 +74,7 @@ class _YamlDocument(Document):
             data, self._nodes = yaml_reader.read(text)
             root, self._hidden = YamlSpans(text, self._nodes).root(data), set()
         self._spans = YamlSpans(text, self._nodes)
-        super().__init__(text, root, YAML_SPELLING)
+        super().__init__(text, root, YAML_SPELLING, self._nodes.repeat)
 
     def patched(self, data: Any) -> str:
         return self.patched_with_notes(data)[0]

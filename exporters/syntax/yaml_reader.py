@@ -18,7 +18,7 @@ from ...core.parsing.json_reader import join_surrogates
 from ...core.parsing.refusals import MAX_ALIASED_VALUES, excerpt
 from ...core.parsing.spans import Repeat, line_at, skip
 from .scalars import YAML_SPELLING
-from .values import TAG
+from .values import TAG, same
 from .writer import Style, YamlWriter
 from .yaml_errors import explained, forbidden_character
 from .yaml_tags import tag_of
@@ -66,6 +66,7 @@ class Nodes:
     entangled: set[int] = field(default_factory=set)
     # Whether the text has only nodes whose meaning is plain from their own text.
     regular: bool = True
+    repeat: tuple[str, int] | None = None  # the first key that stands twice with one value, and its position
 
 
 def read(text: str) -> tuple[Any, Nodes]:
@@ -238,7 +239,9 @@ class _Builder:
         members: dict[Any, Any] = {}
         for position, (key, value) in enumerate(zip(items[::2], items[1::2], strict=True)):
             if key in members and not refusals.may_repeat(key):
-                self._fail(refusals.duplicate("<<" if key is MERGE else key), self._key_start(position))
+                if key is MERGE or not same(members[key], value):
+                    self._fail(refusals.duplicate("<<" if key is MERGE else key), self._key_start(position))
+                self.nodes.repeat = self.nodes.repeat or (key, self._key_start(position))
             members[Repeat(key) if key in members else key] = value
         return members
 

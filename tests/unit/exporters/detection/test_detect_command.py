@@ -163,3 +163,11 @@ def test_text_from_a_file_stays_text_in_the_project_file_and_the_terminal(capsys
     assert "play" not in project_file()
     assert project_file()["components"]['B"]']["fields"]["note"]["type"] == "string"
     assert "\x1b" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["own.json", "own.yaml"])
+def test_a_key_may_stand_twice_with_one_value_but_not_in_a_native_file(name, capsys):
+    text = '{"sky": "day", "things": [{"name": "Well", "pos": [1, 2, 3]}],\n"sky": "day"}'
+    assert detected(text).changed("Well", position=(7, 2, 3)).text.content == text.replace("1", "7")
+    assert main(["check", str(write(name, '{"levelsmith": 1, "name": "own", "entities": [],\n"name": "own"}'))]) == 2
+    assert 'Duplicate key "name"' in capsys.readouterr().out

@@ -135,9 +135,30 @@ def test_a_repeated_comment_is_kept(syntax, text, edit, expected):
     assert document.patched(edit(document.data)) == expected
 
 
+@pytest.mark.parametrize(
+    ("syntax", "text"),
+    [
+        (JSON, '{"n": 3, "e": [[{"a": {"x": 1}, "b": 5, "a": {"x": 1}}]], "n": 3}'),
+        (SJSON, "var level = {n: 3, e: [[{a: {x: 1}, b: 5, a: {x: 1}}]], n: 3};"),
+        (YAML, "n: 3\ne:\n- - a:\n      x: 1\n    b: 5\n    a:\n      x: 1\nn: 3\n"),
+    ],
+)
+def test_a_key_that_repeats_with_its_value_is_read_and_both_follow_an_edit(syntax, text):
+    document = syntax.parse(text)
+    assert document.data == {"n": 3, "e": [[{"a": {"x": 1}, "b": 5}]]}
+    assert document.patched(put("e", 0, 0, "b", 6)(document.data)) == text.replace("5", "6")
+    assert document.patched(put("e", 0, 0, "a", "x", 2)(document.data)) == text.replace("1", "2")
+    assert document.patched(put("n", 4)(document.data)) == text.replace("3", "4")
+    assert syntax.parse(document.patched({"e": 1})).data == {"e": 1}
+
+
+def test_odin_takes_no_repeat_at_all():
+    assert refusal(SJSON, "a = 1\na = 1").line == 2
+
+
 @each_syntax
 @pytest.mark.parametrize("key", ["comment", "//wall.png", "#ff0000"])
-def test_no_other_key_may_repeat(syntax, key):
+def test_no_other_key_may_repeat_with_another_value(syntax, key):
     error = refusal(syntax, f'{{"a": [{{"//": 1, "//": 2, "{key}": 1,\n"{key}": 2}}]}}')
     assert (error.line, error.cause.split(". ")[0]) == (2, f'Duplicate key "{key}"')
 
