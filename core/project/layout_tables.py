@@ -26,7 +26,7 @@ from .layouts import (
 )
 from .settings import Project
 
-_ROTATIONS = ("euler", "yaw", "xyzw", "wxyz", "direction", "reverse_direction")
+_ROTATIONS = ("euler", "yaw", "xyzw", "wxyz", "angle_axis", "axis_angle", "direction", "reverse_direction")
 _ANGLES = ("degrees", "radians")
 _KIND_NAMES = ("{Kind}", "{kind}", "{KIND}")
 
@@ -278,7 +278,8 @@ def _with_other_kinds(table: Table, lists: list[EntityList], project: Project) -
     table.finish()
     if not table.data or not lists:
         return tuple(lists)
-    first = [part for part in lists if part.container == lists[0].container]
+    home = next((part for part in lists if part.kind == "prop" and not part.match), lists[0]).container
+    first = [part for part in lists if part.container == home]
     model = next((part for part in reversed(first) if part.kind == "prop" and not part.match), first[-1])
     if not any(mark in pattern for mark in _KIND_NAMES):
         raise table.error("name", f"it has to hold one of {', '.join(_KIND_NAMES)}")

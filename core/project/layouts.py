@@ -162,6 +162,10 @@ class Transform:
         """Whether the rotation is only the way that a light or camera points."""
         return self.rotations in ("direction", "reverse_direction")
 
+    @property
+    def is_about_axis(self) -> bool:
+        return self.rotations in ("angle_axis", "axis_angle")
+
     @cached_property
     def paths(self) -> list[Keys]:
         return [self.matrix] if self.matrix else [*self.position.paths, *self.rotation.paths, *self.scale.paths]

@@ -16,7 +16,7 @@ from .signs import ends_in, has_word, is_collection, maps_in, starts_with
 from .survey import Survey
 
 _DEEPEST = 8
-_ENTITY_WORDS = frozenset(
+CONTAINER_WORDS = frozenset(
     (*CHILD_WORDS, "entities", "objects", "actors", "nodes", "instances", "things", "props", "items", "graph")
 )
 _SCENE_WORDS = frozenset(("scenes", "levels", "maps", "worlds", "stages"))
@@ -84,14 +84,14 @@ def _hits(value: Raw, path: Keys, *, is_strict: bool) -> list[_Hit]:
     below = [(str(key), item) for key, item in members(value) if is_collection(item)]
     if not below or len(path) > _DEEPEST or (is_strict and ends_in(name, _PART_WORDS)):
         return []
-    own = _as_container(value, path, is_likely=ends_in(name, _ENTITY_WORDS) or not is_strict)
+    own = _as_container(value, path, is_likely=ends_in(name, CONTAINER_WORDS) or not is_strict)
     if own and own.is_certain and isinstance(value, list):
         return [own]
     inner = [hit for key, item in below if key for hit in _hits(item, (*path, key), is_strict=is_strict)]
     if own is None:
         return inner
     # A room or a layer may have a place of its own, and so may a scene's camera.
-    rivals = [hit for hit in inner if isinstance(value, dict) or has_word(hit.path[-1], _ENTITY_WORDS)]
+    rivals = [hit for hit in inner if isinstance(value, dict) or has_word(hit.path[-1], CONTAINER_WORDS)]
     return inner if sum(hit.count for hit in rivals) > own.count else [own]
 
 

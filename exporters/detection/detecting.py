@@ -18,6 +18,7 @@ from .kinds import other_kinds_of
 from .lists import DetectedList, detect_list
 from .signs import Findings, as_one_word, is_collection
 from .space import space_of
+from .survey import Survey
 
 _NO_ENTITIES = (
     "no entities were found in it: there is no list or map of things that have a position, a translation or a matrix. "
@@ -49,6 +50,8 @@ class Detection:
     head: Findings
     """The keys of `[formats.NAME]`, but for those that follow from the choices."""
     lists: list[DetectedList]
+    added_list: Findings | None
+    """For props, doors and the like, if the files' own lists are each of one kind."""
     components: dict[str, RawMap]
     choices: Choices
     """The best guesses."""
@@ -78,18 +81,33 @@ def detect(paths: Sequence[Path]) -> Detection:
         lists = [detect_list(survey, found.roots, first, SYNTAXES[syntax]) for survey in found.surveys]
     except ReadError as error:
         raise error.in_file(first) from None
+    lists.sort(key=lambda it: (not it.is_general, not it.takes_props))  # New things go into the first.
     components = {name: fields for it in reversed(lists) for name, fields in it.components.items()}
     space, reasons = space_of([it.transform for it in lists], found.roots)
     units = {it.transform.angles for it in lists} - {""}
     has_euler_angles = any(it.findings.keys.get("rotations") == "euler" for it in lists)
     if units == {"unknown"}:
         reasons["angles"] = "nothing is turned"
+    elif units and not any(it.transform.names_its_unit for it in lists):
+        reasons["angles"] = "their sizes suggest it"
     if has_euler_angles:
         reasons["euler_order"] = "no file says so"
     angles = "radians" if units - {"unknown"} == {"radians"} else "degrees"
     choices = Choices(space.up, space.handedness, space.units_per_meter, angles, "XYZ")
-    head = _head(list(texts), syntax, found, lists)
-    return Detection(texts, head, lists, components, choices, reasons, bool(units), has_euler_angles)
+    added = None if lists[0].takes_props else _added_list(found.roots)
+    head = _head(list(texts), syntax, found, lists) | other_kinds_of(Survey((), []) if added else lists[0].survey)
+    return Detection(texts, head, lists, added, components, choices, reasons, bool(units), has_euler_angles)
+
+
+def _added_list(scenes: list[Raw]) -> Findings:
+    is_taken = any("entities" in scene for scene in scenes)
+    found, path = Findings(), "levelsmith_entities" if is_taken else "entities"
+    found.add("kind", "prop")
+    found.add("path", path, "The engine has no list for things of any kind, so they get one of their own.")
+    found.keys |= {key: key for key in ("name", "position", "rotation", "scale")}
+    found.add("rotations", "xyzw", "A quaternion.")
+    found.assumed.append(f'the engine will load a new list "{path}", since it has none for props, doors and the like')
+    return found
 
 
 def _parsed(texts: dict[Path, Text]) -> tuple[str, list[Raw]]:
@@ -138,7 +156,7 @@ def _head(paths: list[Path], syntax: str, found: Found, lists: list[DetectedList
         head.add("ids", "index", "Entries name each other by their place in the list.")
     elif lists[0].ids != "text":
         head.add("ids", lists[0].ids, "How a new entity's id is made.")
-    return head | other_kinds_of(lists[0].survey)
+    return head
 
 
 def _level_name_key(found: Found, file: Path) -> str:

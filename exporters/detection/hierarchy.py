@@ -42,7 +42,8 @@ class Hierarchy:
         free = [keys for keys in survey.places if can_refer and keys not in taken and len(keys) <= _DEEPEST]
         self.parent = next(filter(None, map(self._named_parent, free)), None)
         self.children = next(filter(None, map(self._children, free)), None)
-        if not (self.parent or self.children):
+        self._is_named = bool(self.parent or self.children)
+        if not self._is_named:
             self.parent = next(filter(None, map(self._unnamed_parent, free)), None)
 
     @property
@@ -52,12 +53,21 @@ class Hierarchy:
     def links(self) -> int:
         return sum(self._tally(reference).hits for reference in (self.parent, self.children) if reference)
 
+    def is_always_zero(self, *, has_counted_ids: bool) -> bool:
+        """Tell whether all parents are 0 and that must mean none: the first entry has it too, or ids are numbers."""
+        if self.parent is None or self.children:
+            return False
+        named = [row for scene in range(len(self.ids)) for row in self._named(self.parent, scene) if row[1]]
+        return {id for _, id in named} == {"0"} and (has_counted_ids or (0, "0") in named)
+
     def findings(self, name: Keys) -> Findings:
         found, roots, children = Findings(), self._roots(), self.children
         if children and roots and not self._tally(children).hits:  # No entity has a child to show the spelling.
             children = replace(children, item=roots.item, prefix=roots.prefix)
         if self.parent:
             found.add("parent", _spelled(self.parent))
+        if self.parent and not self._is_named:
+            found.doubt("parent", "it holds other entries' ids, though it isn't called so")
         if children:
             found.add("children", _spelled(children))
         if roots:

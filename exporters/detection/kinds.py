@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ...core.geometry.numbers import is_number
 from ...core.geometry.space import DEFAULT_SPACE
@@ -50,7 +49,7 @@ _FIELD_WORDS = {
     },
     "camera": {
         "fov": ("fov", "fovy", "yfov", "fieldofview", "verticalfov", "verticalfieldofview", "perspectivefov",
-                "fovdegrees"),
+                "fovdegrees", "fovdeg", "fovydeg"),
         "near": ("near", "znear", "nearclip", "nearplane", "nearclipplane", "perspectivenear"),
         "far": ("far", "zfar", "farclip", "farplane", "farclipplane", "perspectivefar"),
     },
@@ -75,13 +74,16 @@ class Mark:
         return matches and (not self.has or has_key(entry, self.has))
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True)
+class Rule:
     """A list of the layout for some of a container's entries."""
 
     title: str
     mark: Mark
     keys: RawMap
     taken: list[Keys]
+    transform: Findings = field(default_factory=Findings)
+    """Where it differs from that of the container's other entries."""
 
 
 def rules_of(survey: Survey, taken: list[Keys]) -> list[Rule]:
@@ -156,6 +158,8 @@ def _marks(survey: Survey) -> Iterator[tuple[Mark, str]]:
         yield Mark(match={survey.type_key: value}), value
     if survey.path and ends_in(survey.path[-1], ["lights"]):
         yield Mark(), survey.path[-1]
+    if survey.path and words_in(survey.path[-1]) == ("cameras",):
+        yield Mark(), "camera"
 
 
 def _light_type(text: Raw) -> str | None:

@@ -15,11 +15,13 @@ from ..engines.layouts.siblings import Siblings
 from ..engines.layouts.words import words_in
 from ..syntax import Syntax
 from . import kinds
+from .containers import CONTAINER_WORDS
 from .model_folders import Models
 from .models import models_of, primitive_of
-from .places import Place, other_positions, place_of
+from .own_transforms import unused_positions, with_own_transform
+from .places import Place, other_positions, own_positions, place_of
 from .references import references_of
-from .signs import Findings, has_word, is_majority, maps_in, starts_with
+from .signs import Findings, ends_in, has_word, is_majority, maps_in, starts_with
 from .survey import Survey
 from .transforms import Transforms, transforms_of
 
@@ -43,7 +45,9 @@ def _required_key(survey: Survey, transform: Transforms) -> Keys:
         contents = len(survey.entries) - len(layers)
         in_all_contents = [keys for keys in in_no_layer if len(survey.given(keys)) == contents]
         return next(iter(in_all_contents), place.first)
-    unplaced = [entry for entry in survey.entries if not place.is_in(entry)]
+    aimed = (it for it in own_positions(survey, place) if has_word(it.holder[-1], ("camera", "light")))
+    places = [place, *aimed]
+    unplaced = [entry for entry in survey.entries if not any(it.is_in(entry) for it in places)]
     has_several_keys = isinstance(transform.findings.keys.get("position"), dict)
     if not unplaced or has_several_keys:
         return ()
@@ -157,6 +161,17 @@ class DetectedList:
         return are_nested or "parent" in keys or "children" in keys
 
     @property
+    def takes_props(self) -> bool:
+        """A list of lights doesn't."""
+        return all(rule.mark != kinds.Mark() for rule in self.rules)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it is for things of any kind, as far as its name or its models show."""
+        has_looks = bool(self.models or self.survey.components) or "primitive" in self.findings.keys
+        return self.takes_props and (has_looks or ends_in(self.title, CONTAINER_WORDS))
+
+    @property
     def title(self) -> str:
         words = words_in(self.survey.path[-1]) if self.survey.path else ()
         return "_".join(words) or "entities"
@@ -172,9 +187,10 @@ def detect_list(whole: Survey, scenes: list[Raw], file: Path, syntax: Syntax) ->
     references = references_of(survey, scenes)
     models = models_of(survey, scenes[0], file, syntax)
     structure = [*references.taken, *transform.paths]
-    rules = kinds.rules_of(survey, structure)
+    rules = [with_own_transform(rule, survey, transform) for rule in kinds.rules_of(survey, structure)]
 
     findings = survey.structure() | references.findings | transform.findings
+    findings.assumed += unused_positions(survey, transform, rules)
     if transform.is_world and findings.has_hierarchy:
         findings.add("transforms", "world", "A child's transform is not relative to its parent's.")
     model_paths = models.asset.slot.paths if models else []

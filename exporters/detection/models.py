@@ -68,7 +68,7 @@ def primitive_of(survey: Survey, scene: Raw, model: Asset | None) -> RawMap | No
         if table := _table_of_shapes(survey.given(keys), scene, survey.path):
             return {"key": join_keys(keys), "table": table}
     counts = Counter(keys for keys in places for value in survey.given(keys) if shape_named(value))
-    size = _size_key(survey)
+    size = _size_key(survey, [keys[:-1] for keys, _ in counts.most_common(1)])
     naming = [join_keys(keys) for keys, _ in counts.most_common()] or [size]
     return only_given({"key": naming[0], "or": naming[1:], "size": size}) or None
 
@@ -82,10 +82,16 @@ def _is_about_models(keys: Keys) -> bool:
     return bool(words_along(keys) & _MODEL_WORDS)
 
 
-def _size_key(survey: Survey) -> str:
-    named = (keys for keys in survey.top_places if words_in(keys[0]) in (("size",), ("dimensions",)))
-    boxes = (keys for keys in named if all(len(places_in(it, "xyz") or ()) == 3 for it in survey.given(keys)))
-    return next(map(join_keys, boxes), "")
+def _size_key(survey: Survey, holders: list[Keys]) -> str:
+    """`holders` are the maps that name the shape. A size is in one, is its own `x`, `y` and `z`, or is the entry's."""
+    named = [keys for keys in survey.places if set(words_in(keys[-1])) - _SHAPE_WORDS in ({"size"}, {"dimensions"})]
+    beside = [keys for keys in named if keys[:-1] in holders] + list(filter(_is_about_models, holders))
+    for keys in (*beside, *(keys for keys in named if len(keys) == 1)):
+        lengths = [len(places_in(value, "xyz") or ()) for value in survey.given(keys)]
+        # Beside boxes, a plane has two numbers and a sphere may have none.
+        if 3 in lengths and (keys in beside or min(lengths) == 3):
+            return join_keys(keys)
+    return ""
 
 
 def _table_of_shapes(values: list[Raw], scene: Raw, skipped: Keys) -> RawMap | None:

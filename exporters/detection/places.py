@@ -16,14 +16,24 @@ from .signs import TRANSFORM_WORDS, has_word, is_majority, starts_with, words_al
 from .survey import Survey
 
 WORLD_WORDS = frozenset(("world", "global"))
+WEAK = 0.6
+"""The most weight that a place has whose name may well mean something else."""
 
 _WEAK_POSITION_WORDS = ("origin", "center", "centre", "coords", "coordinates", "xyz", "point", "at", "p", "t", "px")
 _MATRIX_WORDS = TRANSFORM_WORDS | {"matrix", "mat", "mtx", "m", "world", "local"}
 _DERIVED_WORDS = ("projection", "view", "inverse")
 _QUALIFIERS = frozenset(("local", "relative", "world", "global", "initial", "start", "spawn", "data", "d"))
-_UNITS = frozenset(("degrees", "deg", "radians", "rad", "euler", "angles", "quat", "quaternion"))
+_UNITS = frozenset(("degrees", "deg", "radians", "rad", "euler", "angle", "angles", "quat", "quaternion"))
 _PACKED_LENGTHS = (7, 9, 10)
 """A position and a quaternion; a position, three angles and a scale; a position, a quaternion and a scale."""
+
+
+def _clipped(*words: str) -> tuple[str, ...]:
+    """Return `sca` and `scal` for `scale`."""
+    return tuple(word[:end] for word in words for end in range(3, len(word)) if word[:end] not in TRANSFORM_WORDS)
+
+
+_POSITION_WORDS = (*POSITION_WORDS, "lpos", *_clipped("position", "translation", "location"))
 
 
 class Part(NamedTuple):
@@ -37,11 +47,11 @@ class Part(NamedTuple):
 
 ROTATION = Part(
     ("rotation", "rot", "lrot", "rotate", "orientation", "orient", "quaternion", "quat", "euler", "angles", "angle",
-     "yaw", "heading", "turn", "r", "q"),
+     "yaw", "heading", "turn", "axisangle", "angleaxis", *_clipped("rotation", "orientation", "quaternion"), "r", "q"),
     "xyzw",
     3,
 )  # fmt: skip
-SCALE = Part(("scale", "scaling", "scl", "lscale", "s"), "xyz", 2)
+SCALE = Part(("scale", "scaling", "scl", "lscale", *_clipped("scale"), "s"), "xyz", 2)
 
 
 @dataclass(frozen=True)
@@ -66,6 +76,11 @@ class Place:
         """Whether its numbers share one list with the rest of the transform."""
         return len(self.keys) > 1 and self.first[-1].isdecimal()
 
+    @property
+    def has_axis(self) -> bool:
+        """Whether it is an angle, with the three numbers of an axis under another key."""
+        return len(self.keys) == 4 and len(self.keys[1]) > len(self.first)
+
     def is_in(self, entry: RawMap) -> bool:
         return any(value_at(entry, keys) is not None for keys in self.keys)
 
@@ -84,11 +99,11 @@ def place_of(survey: Survey) -> Place | None:
     called_transform = (keys for keys in survey.top_places if has_word(keys[0], TRANSFORM_WORDS))
     bare_lists = [keys for keys in called_transform if not any(isinstance(it, dict) for it in survey.given(keys))]
     found = [
-        *_vectors(survey, _named(survey, (*POSITION_WORDS, "lpos")), 1),
+        *_vectors(survey, _named(survey, _POSITION_WORDS), 1),
         *_vectors(survey, _named(survey, _WEAK_POSITION_WORDS), 0.5),
         *_matrices(survey),
         *_split_vectors(survey, (*POSITION_WORDS, ""), "xyz", 0.9),
-        *_vectors(survey, bare_lists, 0.6),
+        *_vectors(survey, bare_lists, WEAK),
         *_packed_positions(survey),
     ]
     return max(found, key=lambda place: place.count * place.weight * _plausibility(place, survey), default=None)
@@ -100,12 +115,22 @@ def other_positions(survey: Survey, place: Place) -> list[Place]:
     return [other for other in named if other.first != place.first and len(other.holder) == len(place.holder)]
 
 
+def own_positions(survey: Survey, place: Place) -> list[Place]:
+    """Return the positions that components have in entries which have none at the usual place."""
+    named = _vectors(survey, _named(survey, _POSITION_WORDS), 1)
+    at = survey.components.at if survey.components else None
+    in_components = (it for it in named if it.holder and it.holder[:-1] == at and it.holder != place.holder)
+    return [it for it in in_components if not any(it.is_in(entry) and place.is_in(entry) for entry in survey.entries)]
+
+
 def beside(survey: Survey, position: Place, part: Part) -> list[Place]:
     """Return the rotations or the scales that are in the position's map, the likeliest first."""
     if position.is_packed:
         return _packed_part(survey, position, part)
     whole = (Place((keys,), len(survey.given(keys))) for keys in named_beside(survey, position, part))
     usable = [place for place in whole if _are_usable(place.values(survey), part)]
+    if part is ROTATION:
+        usable = _with_axes(survey, usable)
     split = _split_vectors(survey, part.words, part.axes, 1)
     usable += (place for place in split if place.holder == position.holder and len(place.keys) >= part.least_axes)
     qualifiers = _QUALIFIERS.intersection(words_in(position.first[-1]))
@@ -116,6 +141,31 @@ def beside(survey: Survey, position: Place, part: Part) -> list[Place]:
         return is_qualified_otherwise, -place.count, part.words.index(_stem(key)) if _stem(key) in part.words else 0
 
     return sorted(usable, key=rank)
+
+
+def _with_axes(survey: Survey, rotations: list[Place]) -> list[Place]:
+    """A single angle may have its axis beside it. Without that, neither means what it seems to."""
+    angle = next((it for it in rotations if all(number_in(value) is not None for value in it.values(survey))), None)
+    if angle is None or _stem(angle.first[-1]) in ("yaw", "heading"):
+        return rotations
+    siblings = (keys for keys in survey.places if keys[:-1] == angle.holder and survey.given(keys))
+    axis = next((keys for keys in siblings if _is_axis(survey, keys)), None)
+    if axis is None or any(it.first not in (angle.first, axis) for it in rotations):
+        return rotations
+    value = survey.given(axis)[0]
+    parts = places_in(value, "xyz") or {}
+    if isinstance(value, str) or len(parts) != 3:
+        return []
+    return [Place((angle.first, *((*axis, str(parts[index])) for index in range(3))), angle.count)]
+
+
+def _is_axis(survey: Survey, keys: Keys) -> bool:
+    """It is called so, or is a rotation of three numbers that always has the length 1."""
+    stem = _stem(keys[-1])
+    if stem.endswith("axis"):
+        return stem.removesuffix("axis") in ("", *ROTATION.words)
+    vectors = (numbers_in(value) or () for value in survey.given(keys))
+    return stem in ROTATION.words and all(len(it) == 3 and abs(math.hypot(*it) - 1) < 0.02 for it in vectors)
 
 
 def named_beside(survey: Survey, position: Place, part: Part) -> list[Keys]:
@@ -166,7 +216,12 @@ def _vectors(survey: Survey, places: list[Keys], weight: float) -> Iterator[Plac
 
 def _are_usable(values: list[Raw], part: Part) -> bool:
     zeros = [0] * len(part.axes)
-    return bool(values) and all(number_in(it) is not None or read_vector(it, part.axes, zeros) for it in values)
+
+    def is_usable(value: Raw) -> bool:
+        may_be_turn = part is ROTATION and len(numbers_in(value) or ()) == 4
+        return may_be_turn or number_in(value) is not None or bool(read_vector(value, part.axes, zeros))
+
+    return bool(values) and all(map(is_usable, values))
 
 
 def _split_vectors(survey: Survey, stems: Iterable[str], names: str, weight: float) -> Iterator[Place]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...core.project.layouts import Keys, join_keys
-from ...core.values import Value
+from ...core.values import Value, spell
 from ..engines.editing import value_at
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.words import PARENT_WORDS, words_in
@@ -39,11 +39,18 @@ def references_of(survey: Survey, scenes: list[Value]) -> References:
     is_known_by_key = identity.keyed_by == "id" or (identity.keyed_by == "name" and not identity.id)
     ids = survey.keys_by_scene if is_known_by_key else _texts_at(survey, identity.id or identity.name)
     hierarchy = Hierarchy(survey, ids, own, scenes)
-    if by_index := _by_index(survey, identity, hierarchy, scenes):
+    by_index, notes = _by_index(survey, identity, hierarchy, scenes), Findings()
+    if by_index and by_index.is_always_zero(has_counted_ids=style in ("numbers", "random")):
+        if not identity.id:  # Nothing shows what would stand there for a parent.
+            notes.assumed.append(f"{_quoted(by_index)} is 0 for none, and is left as it is, since nothing has a parent")
+            hierarchy = Hierarchy(survey, ids, own + by_index.paths, scenes)
+        by_index = None
+    if by_index:
+        notes.assumed.append(f"a number under {_quoted(by_index)} is a place in the list, counted from 0, and no id")
         hierarchy, style = by_index, "index"
         identity = identity._replace(id=(), unique=list(filter(None, (identity.id, *identity.unique))))
     tags = _tags_key(survey)
-    found = _spelled(identity, tags) | hierarchy.findings(identity.name)
+    found = _spelled(identity, tags) | hierarchy.findings(identity.name) | notes
     if "roots" in found.keys and not (identity.id or identity.keyed_by or by_index):
         found.add("unique_names", True, "That list goes by names, so no two may be the same.")
     taken = list(filter(None, (*own, tags, *identity.unique, *hierarchy.paths)))
@@ -78,12 +85,18 @@ def _by_index(survey: Survey, identity: _Identity, by_id: Hierarchy, scenes: lis
     return by_index if by_index.links() or (has_nothing_else and by_index.paths) else None
 
 
+def _quoted(hierarchy: Hierarchy) -> str:
+    return " or ".join(spell(join_keys(keys)) for keys in hierarchy.paths)
+
+
 def _spelled(identity: _Identity, tags: Keys) -> Findings:
     found = Findings()
     if identity.keyed_by:
         found.add("keyed_by", identity.keyed_by, "They are a map, and this is what its keys are.")
     if identity.id:
         found.add("id", join_keys(identity.id))
+    if identity.id and not has_word(identity.id[-1], ID_WORDS | ENTITY_WORDS):
+        found.doubt("id", "its values look like ids, though it isn't called so")
     if unique := [join_keys(keys) for keys in identity.unique if len(keys) == 1]:
         found.add("unique", unique, "A new entity gets a value of its own under each of these keys.")
     if identity.name:

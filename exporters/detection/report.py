@@ -8,8 +8,18 @@ from ...core.values import spell
 from .detecting import Choices, Detection
 from .lists import DetectedList
 from .saving import Outcome, missing_models
+from .signs import Findings
 
-_ROTATIONS = {"euler": "three angles", "yaw": "one angle", "xyzw": "a quaternion, xyzw", "wxyz": "a quaternion, wxyz"}
+_ROTATIONS = {
+    "euler": "three angles",
+    "yaw": "one angle",
+    "xyzw": "a quaternion, xyzw",
+    "wxyz": "a quaternion, wxyz",
+    "angle_axis": "an angle, then its axis",
+    "axis_angle": "an axis, then the angle",
+    "direction": "the way that it shines",
+}
+_PARTS = ("id", "name", "position", "matrix", "scale", "rotation", "parent", "children", "nested", "components")
 
 
 def found_lines(detection: Detection, outcome: Outcome) -> Iterator[str]:
@@ -39,8 +49,11 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
         if getattr(choices, name) == getattr(detection.choices, name):
             yield f"{claims[name]} ({reason})"
     yield from detection.head.assumed
+    yield from detection.added_list.assumed if detection.added_list else ()
     for found in detection.lists:
-        yield from found.findings.assumed
+        yield from _doubted(f"entries {_place(found)}", found.findings)
+        for rule in found.rules:
+            yield from _doubted(rule.title.replace("_", " "), rule.transform)
         if found.has_parents and "transforms" not in found.findings.keys:
             yield "a child's transform is relative to its parent's"
         if found.models and found.models.has_fbx:
@@ -52,18 +65,34 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
 
 
 def _list_lines(found: DetectedList) -> Iterator[str]:
-    keys = found.findings.keys
-    place = "at the root" if keys["path"] == HERE else f"under {spell(keys['path'])}"
-    parts = [f"{name} {_key(keys[name])}" for name in ("id", "name", "position", "matrix", "scale") if keys.get(name)]
-    if "rotation" in keys:
-        parts.append(f"rotation {_key(keys['rotation'])} ({_ROTATIONS[keys['rotations']]})")
-    parts += (f"{name} {_key(keys[name])}" for name in ("parent", "children", "nested", "components") if name in keys)
-    yield f"entries {place}: {', '.join(parts)}"
+    yield ": ".join(filter(None, (f"entries {_place(found)}", _certain(found.findings))))
+    for rule in found.rules:
+        if parts := _certain(rule.transform):
+            yield f"{rule.title.replace('_', ' ')}: {parts}"
     if others := found.survey.other_entries:
         required = _key(join_keys(found.survey.required))
         yield f"{_counted(len(others), 'other entry', 'other entries')} without {required}, kept but not shown"
     if models := found.models:
         yield f"{_counted(len(models.paths), 'model')} named by {spell('.'.join(models.asset.slot.keys))}"
+
+
+def _place(found: DetectedList) -> str:
+    path = found.findings.keys["path"]
+    return "at the root" if path == HERE else f"under {spell(path)}"
+
+
+def _certain(findings: Findings) -> str:
+    return ", ".join(_part(findings, it) for it in _PARTS if findings.keys.get(it) and it not in findings.doubts)
+
+
+def _doubted(subject: str, findings: Findings) -> Iterator[str]:
+    yield from (f"{subject} have {_part(findings, name)}: {reason}" for name, reason in findings.doubts.items())
+    yield from findings.assumed
+
+
+def _part(findings: Findings, name: str) -> str:
+    spelling = f" ({_ROTATIONS[findings.keys['rotations']]})" if name == "rotation" else ""
+    return f"{name} {_key(findings.keys[name])}{spelling}"
 
 
 def _key(value: object) -> str:

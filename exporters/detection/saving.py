@@ -127,16 +127,24 @@ def _with_layout(text: str, detection: Detection, root: Path, choices: Choices, 
 
 def _list_sections(detection: Detection, root: Path, choices: Choices, name: str) -> Iterator[str]:
     titles = UniqueNames()
+
+    def section(title: str, findings: Findings) -> str:
+        return "\n" + _section(("formats", name, "lists", titles.claim(title).replace("#", "_")), findings)
+
     for found in detection.lists:
         entries = found.findings | (_model(found.models, root, choices) if found.models else Findings())
-        if len(detection.lists) == 1:
+        if len(detection.lists) == 1 and not detection.added_list:
             yield f"\n# What all entries have in common.\n{_section(('formats', name, 'entries'), entries)}"
             entries = Findings()
         rest = Findings({"kind": "prop"})
         if required := found.survey.required:
             rest.add("has", join_keys(required), "An entry without this is no entity, and is left alone.")
-        for title, own in (*((rule.title, Findings(rule.keys)) for rule in found.rules), (found.title, rest)):
-            yield "\n" + _section(("formats", name, "lists", titles.claim(title).replace("#", "_")), own | entries)
+        for rule in found.rules:
+            yield section(rule.title, Findings(rule.keys) | entries | rule.transform)
+        if found.takes_props:
+            yield section(found.title, rest | entries)
+    if detection.added_list:
+        yield section("entities", detection.added_list)
 
 
 def _model(models: Models, root: Path, choices: Choices) -> Findings:

@@ -20,18 +20,24 @@ class Findings:
     keys: RawMap = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     assumed: list[str] = field(default_factory=list)
+    doubts: dict[str, str] = field(default_factory=dict)
+    """The keys that are only a guess, each with the reason."""
 
     def add(self, key: str, value: Raw, comment: str = "") -> None:
         self.keys[key] = value
         if comment:
             self.comments[key] = comment
 
+    def doubt(self, key: str, reason: str) -> None:
+        self.doubts[key] = reason
+
     @property
     def has_hierarchy(self) -> bool:
         return bool(self.keys.keys() & {"nested", "parent", "children"})
 
     def __or__(self, other: "Findings") -> "Findings":
-        return Findings(self.keys | other.keys, self.comments | other.comments, self.assumed + other.assumed)
+        keys, comments = self.keys | other.keys, self.comments | other.comments
+        return Findings(keys, comments, self.assumed + other.assumed, self.doubts | other.doubts)
 
 
 def slot_of(places: list[Keys]) -> RawMap:

@@ -52,6 +52,9 @@ def _up(
     covers_ground = max(x, y) < 3 * min(x, y)
     if len(positions) > 3 and covers_ground and 0 < 4 * z < y:
         return "z", "things spread least along it"
+    _, ys, zs = zip(*positions, strict=True)
+    if max(ys) <= 0 <= min(zs) and sum(part < 0 for part in ys) > 1 and sum(part > 0 for part in zs) > 2:
+        return "z", "with Y up, all would be below the ground"
     return "y", "things spread least along it" if y < z else "most engines have it so"
 
 

@@ -48,8 +48,10 @@ def look_of(entity: Entity, part: EntityList, assets: Assets, space: Space) -> L
 def _shape(data: Values, primitive: Asset, assets: Assets, space: Space) -> Shape | None:
     keys = place_in(data, primitive.slot)
     value = value_at(data, keys)
-    size = read_vector(value_at(data, primitive.size), "xyz", ONES)
-    name = shape_named(assets.named_by(primitive, value)) or (size and "box")
+    name = shape_named(assets.named_by(primitive, value))
+    ground = "xy" if space.up == "z" else "xz"
+    size = read_vector(value_at(data, primitive.size), "xyz", ONES, ground if name == "ground" else "")
+    name = name or ("box" if size else None)
     if not name:
         return None
     row = assets.rows(primitive.table).get(str(value)) if primitive.table else value_at(data, keys[:-1]) or data

@@ -16,6 +16,7 @@ from ....core.vectors import ONES, UNIT_AXES, ZERO, Vec3, normalized, scaled, ve
 from ...syntax import Edited, Inline, Real
 from ..editing import has_key, typed_like, value_at, with_value
 from ..transforms import forward, looking_along, nearest_euler, plain_euler, round_angle
+from .axis_angles import Turn, nearest_turn, numbers_of, read_turn, rotation_of
 from .numbers import axis_named, number_in, numbers_in, places_in, read_vector, with_numbers, with_vector
 from .siblings import Siblings
 from .tree import Node
@@ -99,6 +100,8 @@ def _read_rotation(node: Node, spec: Transform, layout: Layout) -> Quat:
         if not any(direction):
             raise node.error(f'"{slot.paths[0][-1]}" is all zeros, which is not a direction', slot.paths[0])
         return looking_along(scaled(vec3(direction), _sign_of_direction(spec, layout)))
+    if spec.is_about_axis:
+        return rotation_of(_read_turn(node, spec))
     if order == "yaw":
         angle = read_numbers(node, slot, "x", [0])[0] * _unit(spec)
         return rotations.about_axis(UNIT_AXES[_turning_axis(spec, layout)], angle)
@@ -108,6 +111,22 @@ def _read_rotation(node: Node, spec: Transform, layout: Layout) -> Quat:
     if math.hypot(*parts) < 1e-9:
         raise node.error(f'"{slot.paths[0][-1]}" is all zeros, which is not a rotation', slot.paths[0])
     return quat(parts[order.index(name)] for name in "xyzw")
+
+
+def _turn_in(data: RawMap, spec: Transform) -> Turn | None:
+    """Return it in radians."""
+    slot = spec.rotation
+    value = [value_at(data, keys) or 0 for keys in slot.axes] if slot.axes else value_in(data, slot)
+    turn = read_turn(value, spec.rotations)
+    return turn and Turn(turn.axis, turn.angle * _unit(spec) / slot.factor)
+
+
+def _read_turn(node: Node, spec: Transform) -> Turn:
+    turn = _turn_in(node.data, spec)
+    if turn is None or (turn.angle and not any(turn.axis)):
+        keys = place_in(node.data, spec.rotation) or spec.rotation.paths[0]
+        raise node.error(f'"{keys[-1]}" is {spell(value_at(node.data, keys))}, which is not an angle and an axis', keys)
+    return turn
 
 
 def _read_matrix(node: Node, spec: Transform) -> Affine:
@@ -194,6 +213,8 @@ class Speller:
             old = self._stored_numbers(spec.rotation, "xyz")
             is_only_rolled = self.stored and old and any(old) and math.dist(normalized(vec3(old)), direction) < 1e-5
             return data if is_only_rolled else self.with_vector(data, spec.rotation, round_lengths(direction), "xyz")
+        if spec.is_about_axis:
+            return self._with_turn(data, rotation)
         if spec.rotations == "yaw":
             angle = 2 * math.atan2(rotation[_turning_axis(spec, self.layout)], rotation[3])
             angle = self._angle(math.remainder(angle, math.tau)) * spec.rotation.factor
@@ -211,6 +232,20 @@ class Speller:
         if (old := self._stored_numbers(spec.rotation, spec.rotations)) and sum(map(mul, old, parts)) < 0:
             parts = [0.0 - part for part in parts]
         return self.with_vector(data, spec.rotation, parts, spec.rotations)
+
+    def _with_turn(self, data: RawMap, rotation: Quat) -> RawMap:
+        spec, slot = self.spec, self.spec.rotation
+        old = _turn_in(self.stored, spec) if any(has_key(self.stored, keys) for keys in slot.paths) else None
+        axis, radians = nearest_turn(rotation, old or Turn(UNIT_AXES[self.layout.space.up_axis], 0))
+        turn = Turn(axis, self._angle(radians) * slot.factor)
+        if slot.axes:
+            for keys, number in zip(slot.axes, numbers_of(turn, None, spec.rotations), strict=False):
+                data = self.with_number(data, keys, number)
+            return data
+        keys = self.place(slot)
+        model = self.model(keys)
+        model = model if read_turn(model, spec.rotations) else [0.0] * 4
+        return self._with(data, keys, with_numbers(model, iter(numbers_of(turn, model, spec.rotations))))
 
     def holds_scale(self, scale: Vec3) -> bool:
         """One number can't stand for three that differ."""

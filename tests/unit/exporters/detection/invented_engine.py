@@ -15,13 +15,15 @@ CONTAINERS = ("list", "root", "deep", "by_id", "by_name")
 HIERARCHIES = ("none", "parent", "children", "both", "nested")
 COMPONENTS = ("none", "keys", "map", "list", "beside")
 VECTORS = ("list", "map", "upper", "text")
-ROTATIONS = ("degrees", "radians", "xyzw", "wxyz", "columns", "rows")
+ROTATIONS = ("degrees", "radians", "xyzw", "wxyz", "angle_axis", "axis_angle", "columns", "rows")
+TURNS = {"angle_axis": ("angle", "x", "y", "z"), "axis_angle": ("x", "y", "z", "angle")}
 IDS = ("uuid", "random", "counter")
 WORDS = tuple(
     dict(zip(("position", "rotation", "scale", "id", "parent"), words, strict=True))
     for words in (
         ("position", "rotation", "scale", "id", "parent"),
         ("pos", "rot", "scl", "uid", "parent_id"),
+        ("loc", "ori", "sca", "eid", "parent"),
         ("Translation", "Orientation", "Scaling", "GUID", "ParentID"),
         ("m_LocalPosition", "m_LocalRotation", "m_LocalScale", "m_Id", "m_Father"),
     )
@@ -65,6 +67,7 @@ class Engine:
     has_one_scale: bool
     omits_defaults: bool
     wants_decimals: bool
+    has_zero_for_nobody: bool
 
     @property
     def is_map(self):
@@ -73,6 +76,11 @@ class Engine:
     @property
     def has_matrices(self):
         return self.rotations in ("columns", "rows")
+
+    @property
+    def nobody(self):
+        """What stands for no parent."""
+        return 0 if self.has_zero_for_nobody and not (self.is_map or self.omits_defaults) else None
 
     def save(self, things, random):
         ids = {thing.name: self._new_id(thing, index, random) for index, thing in enumerate(things)}
@@ -138,7 +146,7 @@ class Engine:
         entry |= {} if self.container == "by_name" else {"name": thing.name}
         entry["visible"] = True
         if self.hierarchy in ("parent", "both") and (thing.parent or not self.omits_defaults):
-            entry[self.words["parent"]] = ids.get(thing.parent)
+            entry[self.words["parent"]] = ids.get(thing.parent, self.nobody)
         children = [ids[other.name] for other in things if other.parent == thing.name]
         if self.hierarchy in ("children", "both") and (children or not self.omits_defaults):
             entry["children"] = children
@@ -163,6 +171,9 @@ class Engine:
             return {"matrix": [self._number(number) for line in lines for number in line]}
         if self.rotations in ("degrees", "radians"):
             rotation = self._vector(thing.degrees if self.rotations == "degrees" else angles, "xyz")
+        elif self.rotations in TURNS:
+            names = TURNS[self.rotations]
+            rotation = self._vector([to_turn(from_angles(angles))[name] for name in names], names)
         else:
             rotation = self._vector([from_angles(angles)[name] for name in self.rotations], self.rotations)
         scale = self._number(thing.scale) if self.has_one_scale else self._vector([thing.scale] * 3, "xyz")
@@ -180,7 +191,10 @@ class Engine:
             return " ".join(map(str, numbers))
         if self.vectors == "list":
             return numbers
-        return dict(zip(names.upper() if self.vectors == "upper" else names, numbers, strict=True))
+        return dict(zip(self._keys(names), numbers, strict=True))
+
+    def _keys(self, names):
+        return [name.upper() if self.vectors == "upper" else name for name in names]
 
     def _rows(self, held, holder):
         for key, entry in held.items() if self.is_map else enumerate(held):
@@ -195,8 +209,8 @@ class Engine:
     def _parents(self, entries):
         upward = downward = {}
         if self.hierarchy in ("parent", "both"):
-            named = {id: self._get(entry, self.words["parent"], None) for id, entry in entries.items()}
-            upward = {id: parent for id, parent in named.items() if parent is not None}
+            named = {id: self._get(entry, self.words["parent"], self.nobody) for id, entry in entries.items()}
+            upward = {id: parent for id, parent in named.items() if parent != self.nobody}
         if self.hierarchy in ("children", "both"):
             pairs = [(child, id) for id, entry in entries.items() for child in self._get(entry, "children", [])]
             downward = dict(pairs)
@@ -228,6 +242,8 @@ class Engine:
     def _read_rotation(self, value):
         if value is None:
             return from_angles([0, 0, 0])
+        if names := TURNS.get(self.rotations):
+            return from_turn(**dict(zip(names, self._read_vector(value, names), strict=True)))
         if self.rotations not in ("degrees", "radians"):
             return dict(zip(self.rotations, self._read_vector(value, self.rotations), strict=True))
         angles = self._read_vector(value, "xyz")
@@ -241,8 +257,7 @@ class Engine:
         if self.vectors == "text":
             value = list(map(json.loads, value.split(" ")))
         elif self.vectors != "list":
-            keys = names.upper() if self.vectors == "upper" else names
-            assert list(value) == list(keys)
+            assert list(value) == self._keys(names)
             value = list(value.values())
         assert type(value) is list
         assert len(value) == len(names)
@@ -257,6 +272,18 @@ def from_angles(radians):
         "z": cx * cy * sz - sx * sy * cz,
         "w": cx * cy * cz + sx * sy * sz,
     }
+
+
+def to_turn(quaternion):
+    sine = math.hypot(*(quaternion[name] for name in "xyz"))
+    axis = {name: quaternion[name] / sine if sine else float(name == "y") for name in "xyz"}
+    return axis | {"angle": math.degrees(2 * math.atan2(sine, quaternion["w"]))}
+
+
+def from_turn(angle, **axis):
+    assert abs(math.hypot(*axis.values()) - 1) < 1e-4, "the axis is not of length 1"
+    half = math.radians(angle) / 2
+    return {name: part * math.sin(half) for name, part in axis.items()} | {"w": math.cos(half)}
 
 
 def matrix(position, quaternion, scale):

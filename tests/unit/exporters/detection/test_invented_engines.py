@@ -33,19 +33,21 @@ engines = st.builds(
     has_one_scale=st.booleans(),
     omits_defaults=st.booleans(),
     wants_decimals=st.booleans(),
+    has_zero_for_nobody=st.booleans(),
 ).filter(lambda engine: not (engine.is_map and engine.hierarchy == "nested"))
 
 
 def random_things(engine, random):
     """The first two leave nothing at its default, so that the file shows how all is spelled."""
     things, masses = [], random.choice([(None, 2, 0.5), (2,)])
+    is_flat = engine.hierarchy == "none" or (engine.hierarchy == "parent" and engine.nobody == 0 and len(masses) == 1)
     for index, name in enumerate(NAMES[: random.randint(3, len(NAMES))]):
         is_plain = index > 1 and random.random() < 0.4
         parent = random.choice([None, *NAMES[:index]]) if index != 1 else NAMES[0]
         position = (random.randint(1, 9), random.randint(-8, 8) / 4, random.randint(-9, 9))
         degrees = (random.choice((0, 15)), random.choice((-45, 30)), random.choice((0, 0, 20)))
         pose = (random.choice([position, (0, 0, 0)]), (0, 0, 0), 1) if is_plain else (position, degrees, 1.5)
-        things.append(Thing(name, None if engine.hierarchy == "none" else parent, *pose, random.choice(masses)))
+        things.append(Thing(name, None if is_flat else parent, *pose, random.choice(masses)))
     return things
 
 

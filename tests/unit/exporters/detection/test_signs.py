@@ -244,3 +244,111 @@ def test_a_rotation_that_leaves_out_all_its_numbers_is_no_turn():
     turns = {"Well": {}, "Cart": {"w": HALF, "x": 0, "y": 0, "z": HALF}}
     scene = detected({"things": [{"name": name, "pos": [1, 2, 3], "rot": turn} for name, turn in turns.items()]})
     assert (scene["Well"].rotation, scene["Cart"].rotation) == ((0, 0, 0, 1), pytest.approx((0, 0, HALF, HALF)))
+
+
+def test_a_parent_of_zero_is_none_beside_ids():
+    things = [{"id": id, "name": name, "parent": 0, "pos": [id, 0, 0]} for id, name in ((1, "Well"), (7, "Cart"))]
+    scene = detected({"things": things})
+    assert [(entity.parent, entity.position) for entity in scene.entities] == [(None, (1, 0, 0)), (None, (7, 0, 0))]
+    well, cart = data_of(scene.changed("Well", parent=scene["Cart"].id))["things"]
+    assert (well["parent"], well["pos"], cart) == (7, [-6, 0, 0], things[1])
+    assert data_of(scene.added(CRATE))["things"][2]["parent"] == 0
+
+
+def test_a_parent_of_zero_throughout_is_left_alone_without_ids(capsys):
+    scene = detected({"things": [{"name": name, "parent": 0, "pos": [1, 0, 0]} for name in ("Well", "Cart")]})
+    assert scene["Cart"].position == (1, 0, 0)
+    assert '"parent" is 0 for none' in capsys.readouterr().out
+    output = scene.changed("Well", parent=scene["Cart"].id)
+    assert (output.text.content, len(output.losses)) == (scene.text, 1)
+
+
+def test_a_parent_of_zero_is_a_place_where_none_is_spelled_otherwise(capsys):
+    rows = ((11, "Cart", -1), (12, "Wheel", 0))
+    scene = detected({"things": [{"id": id, "name": name, "parent": at, "pos": [1, 0, 0]} for id, name, at in rows]})
+    assert scene["Wheel"].position == (2, 0, 0)
+    assert 'a number under "parent" is a place in the list' in capsys.readouterr().out.split("Assumed:")[1]
+
+
+@pytest.mark.parametrize(
+    ("others", "home"),
+    [({"statues": [{"mesh": "well.obj", "pos": [1, 2, 3]}]}, "statues"), ({}, "entities")],
+    ids=["general", "its own"],
+)
+def test_doors_and_props_stay_out_of_a_list_of_lights(others, home):
+    lights = [{"pos": [x, 2, 0], "color": [1, 0, 0]} for x in range(3)]
+    scene = detected({"pointLights": lights} | others)
+    assert scene.written(scene.entities).text.content == scene.text
+    data = data_of(scene.added(Entity("door0001", "door", "Gate", fields={"one_way": True}), CRATE))
+    assert data["pointLights"] == lights
+    assert len(data[home]) == len(others) + 2
+    (file,) = levels_in(write("town.json", data).absolute())
+    (gate,) = (entity for entity in file.level.entities if entity.kind == "door")
+    assert (gate.name, gate.fields["one_way"]) == ("Gate", True)
+
+
+@pytest.mark.parametrize("well", [[0, 0, 0], [4, 0, 1]])
+def test_a_camera_keeps_its_place_in_its_own_component(well):
+    def town(position, turn):
+        eye = {"name": "Eye", "Camera": {"position": position, "rotation": turn, "near": 0.5}}
+        transform = {"position": well, "rotation": [0, 45, 0], "scale": [1, 1, 1]}
+        return {"things": [eye, {"name": "Well", "Transform": transform}, {"name": "Cart", "Transform": transform}]}
+
+    scene = detected(town([0, 2, -6], [0, 0, 0]))
+    assert (scene["Eye"].kind, scene["Eye"].position) == ("camera", (0, 2, -6))
+    output = scene.changed("Eye", position=(1, 2, -6), rotation=(0, HALF, 0, HALF), scale=(2, 2, 2))
+    assert data_of(output) == town([1, 2, -6], [0, 90, 0])
+    assert data_of(scene.copied("Eye"))["things"][3] == town([0, 2, -6], [0, 0, 0])["things"][0] | {"name": "Copy"}
+
+
+def test_a_position_in_another_component_is_named(capsys):
+    detected(
+        {"things": [{"name": "Well", "Transform": {"pos": [1, 2, 3]}}, {"name": "Hum", "Echo": {"pos": [4, 5, 6]}}]}
+    )
+    assert '"Echo.pos" is only a part\'s position' in capsys.readouterr().out
+
+
+def test_a_light_points_along_its_direction():
+    def town(direction):
+        sun = {"type": "SunLight", "direction": direction}
+        return {"things": [{"name": "Sun", "pos": [0, 9, 0], "rot": [0, 0, 0], "components": [sun]}]}
+
+    scene = detected(town([0, -1, 0]))
+    assert scene["Sun"].rotation == pytest.approx((-HALF, 0, 0, HALF))
+    assert data_of(scene.changed("Sun", rotation=(0, HALF, 0, HALF))) == town([-1, 0, 0])
+
+
+def test_clipped_words_name_the_parts_of_a_transform():
+    scene = detected({"things": [{"name": "Well", "transl": [1, 2, 3], "ori": [0, 90, 0], "sca": [2, 3, 4]}]})
+    assert (scene["Well"].position, scene["Well"].scale) == ((1, 2, 3), (2, 3, 4))
+    assert scene["Well"].rotation == pytest.approx((0, HALF, 0, HALF))
+
+
+@pytest.mark.parametrize(
+    ("box", "floor"),
+    [
+        ({"shape": "cube", "meshSize": [2, 3, 4]}, {"shape": "plane", "meshSize": [60, 40]}),
+        ({"shape": "cube", "x": 2, "y": 3, "z": 4}, {"shape": "plane", "x": 60, "z": 40}),
+    ],
+)
+def test_a_primitive_has_the_size_that_stands_beside_its_shape(box, floor):
+    parts = ({"Mesh": mesh, "Collider": {"size": [9, 9, 9]}} for mesh in (box, floor))
+    scene = detected({"things": [{"pos": [1, 2, 3], "components": it} for it in parts]})
+    source = scene.file.source
+    looks = (scene.file.format.look_of(entity, source, source.project) for entity in scene.entities)
+    sizes = [[dict(look.shape.lengths)[key] for key in ("width", "height", "depth")] for look in looks]
+    assert sizes == [[2, 3, 4], [60, 0, 40]]
+
+
+def test_z_is_up_where_with_y_up_all_would_be_below_the_ground():
+    detected({"things": [{"pos": position} for position in ([0, 0, 12], [-2, -4, 1], [0, -3, 20])]})
+    assert project_file()["space"]["up"] == "z"
+
+
+def test_shaky_guesses_are_assumed_and_not_found(capsys):
+    things = [{"name": "Well", "at": [1, 2, 3], "rot": [0, 3, 0]}, {"name": "Cart", "at": [4, 5, 6], "on": "Well"}]
+    detected({"things": things})
+    found, assumed = capsys.readouterr().out.split("Assumed:")
+    for guess in ('position "at"', 'parent "on"', "in degrees"):
+        assert guess in assumed
+        assert guess not in found
