@@ -18,8 +18,9 @@ from ..scene.runtime import scheduler
 from ..scene.storage import levels
 from .handle import HandleGroup, Shape, pointing
 from .overlay import world_layer
+from .shaders import Source, batch_for, compiled
 from .shapes import ball, lathe, loop
-from .sketch import Sketch, Source, batch_for, blended, compiled, line_reach
+from .sketch import Sketch, blended, line_reach
 
 _BOUNDS_COLOR = (0.55, 0.8, 1.0)
 _ABOVE_GROUND = 0.004

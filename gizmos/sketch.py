@@ -1,12 +1,12 @@
 """Collects coloured lines and triangles without the GPU, and draws them in batches.
 
-Blender's own convert the colour of every pixel, and work out each line six times. These do neither.
+Blender's own shaders convert the colour of every pixel, and work out each line six times. These do neither, and so
+take linear colours.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 import bpy
 import gpu
@@ -16,9 +16,8 @@ from numpy.typing import ArrayLike, NDArray
 from ..core.colors import to_linear
 from ..core.vectors import Vec3
 from ..scene.objects.matrices import Array
+from .shaders import Source, batch_for, compiled
 from .shapes import fan, loop
-
-_LENGTHS = {"FLOAT": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
 Color = tuple[float, float, float, float]
 
@@ -30,19 +29,6 @@ HAIRLINE = 0
 
 _SIDES = np.array((1, -1), np.float32)
 _QUAD = np.array((0, 1, 2, 2, 1, 3), np.int32)
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """Each declaration is a type and a name, such as "VEC3 pos". The fragment shader sets `result`."""
-
-    name: str
-    attributes: tuple[str, ...]
-    passed_on: tuple[str, ...]
-    vertex: str
-    fragment: str
-    uniforms: tuple[str, ...] = ()
-    samplers: tuple[str, ...] = ()
 
 
 _FLAT = Source(
@@ -70,46 +56,6 @@ _LINE = Source(
     fragment="result = vec4(tint.rgb, tint.a * clamp(reach - abs(across) * gl_FragCoord.w, 0.0, 1.0));",
 )
 """Widens a quad on the screen, to `reach` pixels on each side of its line, of which the last fades out."""
-
-
-@cache
-def compiled(source: Source) -> gpu.types.GPUShader:
-    info, between = gpu.types.GPUShaderCreateInfo(), gpu.types.GPUStageInterfaceInfo(f"levelsmith_{source.name}")
-    for slot, attribute in enumerate(source.attributes):
-        info.vertex_in(slot, *attribute.split())
-    for value in source.passed_on:
-        between.smooth(*value.split())
-    for uniform in ("MAT4 ModelViewProjectionMatrix", *source.uniforms):  # Blender sets the matrix.
-        info.push_constant(*uniform.split())
-    for slot, sampler in enumerate(source.samplers):
-        info.sampler(slot, *sampler.split())
-    info.vertex_out(between)
-    info.fragment_out(0, "VEC4", "result")
-    info.vertex_source(f"void main() {{ {source.vertex} }}")
-    info.fragment_source(f"void main() {{ {source.fragment} }}")
-    return gpu.shader.create_from_info(info)
-
-
-def batch_for(
-    source: Source, primitive: str, columns: Mapping[str, ArrayLike], indices: ArrayLike | None = None
-) -> gpu.types.GPUBatch:
-    """Unlike `batch_for_shader`, this doesn't work out the format each time, which a drag would feel."""
-    arrays = {name: np.ascontiguousarray(rows, np.float32) for name, rows in columns.items()}
-    vertices = gpu.types.GPUVertBuf(_format(source), len(arrays["pos"]))
-    for name, rows in arrays.items():
-        vertices.attr_fill(name, rows)
-    if indices is None:
-        return gpu.types.GPUBatch(type=primitive, buf=vertices)
-    order = gpu.types.GPUIndexBuf(type=primitive, seq=np.ascontiguousarray(indices, np.int32))
-    return gpu.types.GPUBatch(type=primitive, buf=vertices, elem=order)
-
-
-@cache
-def _format(source: Source) -> gpu.types.GPUVertFormat:
-    layout = gpu.types.GPUVertFormat()
-    for kind, name in map(str.split, source.attributes):
-        layout.attr_add(id=name, comp_type="F32", len=_LENGTHS[kind], fetch_mode="FLOAT")
-    return layout
 
 
 def ui_scale() -> float:
@@ -218,8 +164,3 @@ def _vertices(parts: list[tuple[Array, Color]]) -> dict[str, NDArray[np.float32]
 @lru_cache(maxsize=1024)
 def _linear(color: Color) -> Color:
     return (*to_linear(color[:3]), color[3])
-
-
-def unregister() -> None:
-    _format.cache_clear()
-    compiled.cache_clear()

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..core.cache import UNTIL_EDIT, UNTIL_LOAD, UNTIL_UNREGISTER
 from ..core.errors import LevelError
 from ..core.geometry.grid import Cell
-from ..core.tiles.shapes import SIDES, row_direction
+from ..core.tiles.pieces import SIDES, row_direction
 from ..core.vectors import Vec3
 from ..operators.context import active_tool
 from ..operators.tiles.base import TILE_TOOL, active_canvas, brush_in_hand, cell_under, corner_around

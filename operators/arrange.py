@@ -8,7 +8,7 @@ from mathutils import Quaternion, Vector
 
 from ..core.gestures.dragging import screen_axes
 from ..core.vectors import scaled, vec3
-from ..scene.viewport import arranging, moving, picking, posing
+from ..scene.viewport import arranging, moving, picking, posing, snapping
 from .base import LevelOperator
 from .gestures import has_selection
 
@@ -56,7 +56,7 @@ class LEVELSMITH_OT_nudge(_SelectionOperator):
         right, away = screen_axes(vec3(view @ Vector((1, 0, 0))), vec3(view @ Vector(picking.DOWN)))
         axis = {"RIGHT": right, "LEFT": right, "AWAY": away, "NEARER": away}.get(self.direction, picking.UP)
         sign = -1 if self.direction in ("LEFT", "NEARER", "DOWN") else 1
-        moving.Move(context).apply(scaled(axis, sign * moving.step_in_meters(context.scene)))
+        moving.Move(context).apply(scaled(axis, sign * snapping.step_in_meters(context.scene)))
 
 
 class LEVELSMITH_OT_quarter_turn(_SelectionOperator):
@@ -100,7 +100,7 @@ class LEVELSMITH_OT_reset_steps(LevelOperator):
     bl_options = {"INTERNAL"}
 
     def run(self, context: bpy.types.Context) -> None:
-        moving.reset(context.scene)
+        snapping.reset(context.scene)
 
 
 classes = (

@@ -9,7 +9,7 @@ from ..core.vectors import ZERO, Vec3, dot, scaled
 from ..scene import feedback
 from ..scene.editing import field_access
 from ..scene.storage import entities, levels
-from ..scene.viewport import moving, picking, wheeling
+from ..scene.viewport import moving, picking, snapping, wheeling
 from ..scene.viewport.picking import Aim
 from .gestures import Gesture, mouse_pixel
 
@@ -47,7 +47,7 @@ class MoveGesture(Gesture):
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
         if self.slide and not feedback.gesture.is_resting:
-            step = moving.step_in_meters(context.scene) if moving.is_on(context.scene, event) else None
+            step = snapping.step_in_meters(context.scene) if snapping.is_on(context.scene, event) else None
             self.dragged = self.slide.offset(picking.mouse_ray(context, mouse_pixel(event)), step) or self.dragged
         offset = self.dragged
         guide = self.axes[0] if len(self.axes) == 1 else None

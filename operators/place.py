@@ -4,7 +4,7 @@ import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
 from ..core.errors import LevelError, suggest
-from ..core.gestures import placement
+from ..core.gestures import quick_place
 from ..core.vectors import Vec3, vec3
 from ..scene.editing import placing, primitives
 from ..scene.feedback import Pixel
@@ -128,7 +128,7 @@ class LEVELSMITH_OT_quick_place(ObjectModeOperator):
         return {"INTERFACE"}
 
     def run(self, context: bpy.types.Context) -> None:
-        kind, name = placement.parse(self.text, levels.project_of(context.scene))
+        kind, name = quick_place.parse(self.text, levels.project_of(context.scene))
         place_and_select(context, kind, name, selection.picked_point(context.scene))
 
 

@@ -12,7 +12,7 @@ from ..core.vectors import Vec3, vec3
 from ..scene import feedback
 from ..scene.feedback import Pixel
 from ..scene.storage import levels
-from ..scene.viewport import moving, picking, posing
+from ..scene.viewport import moving, picking, posing, snapping
 from ..scene.viewport.picking import Aim
 from .gestures import AimedOperator, Gesture, has_selection, mouse_pixel
 from .move_gesture import CENTER, TRANSFORM_HINT, axis_readout, is_local
@@ -44,8 +44,8 @@ class TurnGesture(Gesture):
             angle = math.radians(self.typed)
         elif feedback.gesture.is_resting:
             angle = 0
-        elif moving.is_on(context.scene, event):
-            angle = snapped_turn(self.start, angle, math.radians(moving.snap_of(context.scene).rotate))
+        elif snapping.is_on(context.scene, event):
+            angle = snapped_turn(self.start, angle, math.radians(snapping.snap_of(context.scene).rotate))
         if angle != self.angle:
             self.angle = angle
             self.turn.turn(angle)
@@ -92,7 +92,7 @@ class ScaleGesture(Gesture):
         if self.typed is not None or feedback.gesture.is_resting:
             factor = self.typed or 1.0  # 0 is only the start of 0.5.
         else:
-            step = moving.snap_of(context.scene).scale if moving.is_on(context.scene, event) else None
+            step = snapping.snap_of(context.scene).scale if snapping.is_on(context.scene, event) else None
             factor = snapped_factor(self.start, self.dragged, step)
         if factor != self.factor:
             self.factor = factor

@@ -11,7 +11,7 @@ from .. import api
 from ..operators.base import kind_items
 from ..operators.context import ADDON, Preferences
 from ..scene.storage import id_properties
-from ..scene.viewport import moving
+from ..scene.viewport import snapping
 from .sidebar import kept_by_name, redraw
 
 
@@ -24,9 +24,9 @@ def _snap_accessors(name: str) -> dict[str, Any]:
     def change(_options: "EditorOptions", value: float) -> None:
         scene, exact = bpy.context.scene, value if isinstance(value, bool) else id_properties.short_float(value)
         changes: dict[str, Any] = {name: exact}
-        moving.change(scene, replace(moving.snap_of(scene), **changes))
+        snapping.change(scene, replace(snapping.snap_of(scene), **changes))
 
-    return {"get": lambda _options: getattr(moving.snap_of(bpy.context.scene), name), "set": change}
+    return {"get": lambda _options: getattr(snapping.snap_of(bpy.context.scene), name), "set": change}
 
 
 def _step_property(name: str, description: str, **widget: Any) -> Any:

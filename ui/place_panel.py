@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..core.gestures import placement
+from ..core.gestures import quick_place
 from ..operators.base import icon_of
 from ..operators.context import LEVEL_TOOL, PLACE_TOOL, active_tool
 from ..scene import feedback
@@ -60,7 +60,7 @@ def register() -> None:
     bpy.types.WindowManager.levelsmith_quick_place = StringProperty(
         name="Kind and Name",
         description="A kind, or its first letters, and then a name",
-        search=lambda _self, context, text: placement.completions(text, levels.project_of(context.scene)),
+        search=lambda _self, context, text: quick_place.completions(text, levels.project_of(context.scene)),
         search_options={"SUGGESTION"},
         update=_place_typed,
     )

@@ -12,7 +12,7 @@ from ..operators.tiles.base import TILE_TOOL, active_canvas
 from ..scene import feedback
 from ..scene.solid import blockout, solids
 from ..scene.storage import levels
-from ..scene.viewport import moving
+from ..scene.viewport import snapping
 from .sidebar import kept_by_name
 
 _MODES = {"W": "MOVE", "E": "ROTATE", "R": "SCALE"}
@@ -108,7 +108,7 @@ class LevelTool(ObjectModeTool):
         steps.prop(options, "snap_move")
         steps.prop(options, "snap_rotate")
         steps.prop(options, "snap_scale")
-        if moving.is_changed(context.scene):
+        if snapping.is_changed(context.scene):
             steps.operator("levelsmith.reset_steps", text="" if is_header else "Reset Steps", icon="LOOP_BACK")
         layout.prop(options, "slide_on_ground")
 

@@ -6,7 +6,7 @@ from ..geometry.grid import Cell
 from ..model.level import Level
 from ..project.settings import Project
 from ..tiles.layer import Layer, Tile
-from ..tiles.shapes import neighbours, piece_for
+from ..tiles.pieces import neighbours, piece_for
 from ..values import RawMap, same_value, spell
 from .cells import NamedLayer, NamedTile
 from .parts import by_name

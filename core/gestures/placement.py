@@ -1,42 +1,11 @@
-"""Where a click of the Place tool puts an entity, and what the Quick Place prompt means. Points are the game's."""
+"""Where a click of the Place tool puts an entity. Points are the game's."""
 
 import math
 from dataclasses import dataclass
 
-from ..errors import LevelError
 from ..geometry.grid import Cell, Grid, snapped
 from ..geometry.space import Space
-from ..project.settings import Project
 from ..vectors import ZERO, Vec3, with_component
-
-
-def completions(text: str, project: Project) -> list[tuple[str, str]]:
-    """Return each way to complete what has been typed, with its help."""
-    word, name = _split(text)
-    return [(f"{kind} {name}".rstrip(), project.kinds[kind].help) for kind in _matching(word, project)]
-
-
-def parse(text: str, project: Project) -> tuple[str, str]:
-    """Return the kind and the name, which may be empty."""
-    word, name = _split(text)
-    if not word:
-        raise LevelError('Type a kind and a name, such as "door TownDoor"')
-    kinds = _matching(word, project)
-    if len(kinds) > 1:
-        raise LevelError(f'"{word}" could be {" or ".join(kinds)}. Type more of it')
-    return project.defined_kind(kinds[0] if kinds else word).name, name
-
-
-def _split(text: str) -> tuple[str, str]:
-    word, _, name = text.strip().partition(" ")
-    return word, name.strip()
-
-
-def _matching(word: str, project: Project) -> list[str]:
-    if word in project.kinds:
-        return [word]
-    starting = [kind for kind in project.kinds if kind.casefold().startswith(word.casefold())]
-    return [kind for kind in starting if kind.casefold() == word.casefold()] or starting
 
 
 @dataclass(frozen=True)

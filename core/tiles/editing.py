@@ -9,7 +9,7 @@ from ..project.sections.tiles import Tiles
 from ..values import Values
 from .layer import Layer, Tile
 from .looks import look_of
-from .shapes import neighbours, piece_for, row_direction
+from .pieces import neighbours, piece_for, row_direction
 from .strokes import cell_ranges, corners, rectangle
 
 EMPTY = Tile(0)

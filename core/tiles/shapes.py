@@ -1,26 +1,10 @@
-"""The six pieces that join a path or wall to its neighbours, and the tiles that need no model."""
+"""The tiles that need no model. Each is one unit wide around the origin, in Blender's axes, and is walked on at Z 0."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..geometry.grid import Cell
-from ..geometry.space import Space
 from ..vectors import Vec3, vec3
-
-SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
-"""In Blender's X and Y. Side 0 is the way an entity faces, and a quarter turn takes each side to the next."""
-
-_OPEN_SIDES = ((), (0,), (0, 2), (0, 1), (3, 0, 1), (0, 1, 2, 3))
-"""Of the unturned single, end, straight, corner, T and crossing."""
-
-# The fewest turns come last, so they win where a piece is symmetric.
-_BY_SIDES = {
-    frozenset((side + turns) % 4 for side in sides): (piece, turns)
-    for piece, sides in enumerate(_OPEN_SIDES)
-    for turns in (3, 2, 1, 0)
-}
-
+from .pieces import OPEN_SIDES
 
 VARIANTS = {"grass": 6, "water": 6}
 """Odd variants are a shade darker, which chequers the ground. From 2 on they carry a detail. Other shapes have two."""
@@ -30,23 +14,6 @@ _SOIL: Vec3 = (0.66, 0.48, 0.32)
 _PETAL: Vec3 = (1.0, 0.97, 0.85)
 _WHITE: Vec3 = (1.0, 1.0, 1.0)
 _BLACK: Vec3 = (0.0, 0.0, 0.0)
-
-
-def piece_for(sides: Iterable[int]) -> tuple[int, int]:
-    """Return the piece and the quarter turns that are open on just these sides."""
-    return _BY_SIDES[frozenset(sides)]
-
-
-@cache
-def row_direction(space: Space) -> int:
-    """Return 1 if `j` counts along Blender's Y, and -1 if against it."""
-    return space.axes.signs[space.ground_axes[1]]
-
-
-def neighbours(cell: Cell, space: Space) -> list[Cell]:
-    """Return the cell beyond each of `SIDES`."""
-    direction = row_direction(space)
-    return [Cell(cell.i + x, cell.j + y * direction) for x, y in SIDES]
 
 
 class Face(NamedTuple):
@@ -65,9 +32,9 @@ def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[
     elif shape == "water":
         faces += _ripples(_mixed(color, _WHITE, 0.55), variant // 2)
     elif shape == "path":
-        faces += _paving(color, _OPEN_SIDES[piece])
+        faces += _paving(color, OPEN_SIDES[piece])
     elif shape == "wall":
-        faces += _masonry(color, _OPEN_SIDES[piece])
+        faces += _masonry(color, OPEN_SIDES[piece])
     return faces
 
 
@@ -104,7 +71,7 @@ def _masonry(color: Vec3, open_sides: tuple[int, ...]) -> Iterator[Face]:
         rampart = _box((-0.25, -0.5, 0), (0.25, 0, 0.8), _mixed(color, _BLACK, 0.1), color)
         # Its inner end is hidden, and would be the same face as that of the rampart opposite.
         yield from _turned((face for face in rampart if any(y for _, y, _ in face.points)), side)
-    if open_sides == _OPEN_SIDES[2]:
+    if open_sides == OPEN_SIDES[2]:
         for y in (-0.38, 0.12):
             yield from _box((-0.25, y, 0.8), (0.25, y + 0.26, 0.98), cap, color)
     else:

@@ -25,8 +25,9 @@ from ...scene.play.models import Floats, Model, Part, from_faces, plain_part
 from ...scene.play.scenery import Placed, Scenery, copies_of, matrix_of
 from ...scene.viewport.markers import Marker
 from ..marker_drawing import RESTING, sketch_marker
+from ..shaders import Source, batch_for, compiled
 from ..shapes import CUBE_LINES, RING_LINES, SPHERE_LINES, ball, circle, fan, lathe, transformed
-from ..sketch import WHITE, Sketch, Source, batch_for, blended, compiled
+from ..sketch import WHITE, Sketch, blended
 
 _MOST_MERGED_CORNERS = 1500
 """Copies of a lighter part are merged into one batch. A heavier one is kept once, and drawn for each."""

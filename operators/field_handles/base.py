@@ -5,7 +5,7 @@ from bpy.props import FloatVectorProperty, IntProperty, StringProperty
 
 from ...core.model.fields import Field
 from ...scene.field_handles.subject import Subject, subject_object, subject_of
-from ...scene.viewport import moving
+from ...scene.viewport import snapping
 from ..gestures import GestureOperator
 from ..pick import pick_at
 
@@ -38,4 +38,4 @@ class HandleOperator(GestureOperator):
 
 def snap_step(scene: bpy.types.Scene, event: bpy.types.Event) -> float | None:
     """Return the move step in game units, or None while snapping is off."""
-    return moving.snap_of(scene).move if moving.is_on(scene, event) else None
+    return snapping.snap_of(scene).move if snapping.is_on(scene, event) else None

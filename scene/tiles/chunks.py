@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ...core.errors import LevelError
 from ...core.geometry.space import Space
 from ...core.tiles.looks import Look
-from ...core.tiles.shapes import row_direction
+from ...core.tiles.pieces import row_direction
 from .prototypes import DATA, IS_HEAVY, PROTOTYPE, SCALE, Prototypes
 
 SIDE = 32

@@ -13,7 +13,7 @@ from ..editing.placing import mesh_bounds
 from ..objects.matrices import Array, member_matrix
 from ..objects.members import Member, expand
 from ..storage import entities, levels
-from . import moving, picking
+from . import picking, snapping
 from .markers import Marker, marker_for
 from .moving import Move, Start, ancestors
 
@@ -23,7 +23,7 @@ _SUNK = 0.01
 
 def snap_to_grid(context: bpy.types.Context) -> None:
     """Parents go first, since each takes its children along."""
-    step, space = moving.step_in_meters(context.scene), levels.project_of(context.scene).space
+    step, space = snapping.step_in_meters(context.scene), levels.project_of(context.scene).space
     by_depth = defaultdict(list)
     for obj in context.selected_editable_objects:
         by_depth[len(list(ancestors(obj)))].append(obj)

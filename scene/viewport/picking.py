@@ -25,7 +25,7 @@ from ..storage import entities, levels
 from ..storage.marks import is_model
 from ..tiles.canvas import tile_point_along
 from ..tiles.chunks import is_chunk
-from . import moving
+from . import snapping
 from .index import EntityIndex, index_for, spheres_on_line
 from .markers import Marker
 
@@ -246,7 +246,7 @@ def spot_along(context: bpy.types.Context, ray: Ray, mode: str) -> Spot | None:
         point = floor.point if floor else (beside[0], beside[1], min(beside[2], 0.0))
     project = levels.project_of(context.scene)
     space, grid = project.space, levels.grid_of(context.scene)
-    spot = find_spot(space.point_to_game(point), mode, grid, moving.snap_of(context.scene).move, space)
+    spot = find_spot(space.point_to_game(point), mode, grid, snapping.snap_of(context.scene).move, space)
     if _STEEPEST_FLOOR <= abs(surface.normal[2]) < 1 - 1e-6:
         # Snapping has moved the point along a slope, so its height is found again.
         x, y, _ = space.point_to_blender(spot.point)

@@ -14,7 +14,7 @@ from levelsmith.core.project_file.loading import default_project
 from levelsmith.core.tiles import strokes
 from levelsmith.core.tiles.editing import EMPTY, Editor
 from levelsmith.core.tiles.layer import Layer, Tile
-from levelsmith.core.tiles.shapes import piece_for
+from levelsmith.core.tiles.pieces import piece_for
 from levelsmith.core.tiles.strokes import route
 
 PATH, GRASS = {"name": "path"}, {"name": "grass"}
