@@ -1,4 +1,4 @@
-"""The files that a command names: wildcards, and two levels that would be written to one."""
+"""The files that a command reads and writes."""
 
 import glob
 import os
@@ -11,7 +11,7 @@ from ..core.names import folded
 
 
 class ExpandedPaths(Action):
-    """A pattern that matches nothing stays, and is reported as a missing file."""
+    """Expands `*.json`, which the shells of Windows leave to the program. A pattern that matches nothing stays."""
 
     def __call__(self, _parser: ArgumentParser, namespace: Namespace, values: Any, _option: str | None = None) -> None:
         setattr(namespace, self.dest, [Path(path) for value in values for path in _matches(value) or [value]])
@@ -24,6 +24,8 @@ def _matches(pattern: str) -> list[str]:
 
 
 class Claims:
+    """Keeps two levels of one command from being written to one file."""
+
     def __init__(self) -> None:
         self._sources: dict[tuple[str, str], Path] = {}
 

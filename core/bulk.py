@@ -1,4 +1,7 @@
-"""For work on every entity: a column of values at a time, and with Python's collector kept out."""
+"""For work on every entity: a column of values at a time, and with Python's collector kept out.
+
+A loop that stays inside `map` and `zip` is several times as quick.
+"""
 
 import gc
 from collections import defaultdict

@@ -124,13 +124,14 @@ def _allowed_focus(scene: bpy.types.Scene, view: bpy.types.RegionView3D) -> Vec3
     return None if is_inside else inside
 
 
-def _notice() -> None:
+def _watch_focus() -> None:
+    """Blender has no event for a view's change but its redraw."""
     context = bpy.context
     if context.window_manager.levelsmith_view.keep_in_grid and _allowed_focus(context.scene, context.region_data):
-        scheduler.soon(_bring_back)
+        scheduler.soon(_bring_focus_back)
 
 
-def _bring_back() -> None:
+def _bring_focus_back() -> None:
     for window in bpy.context.window_manager.windows:
         regions = (region for area in window.screen.areas if area.type == "VIEW_3D" for region in area.regions)
         for region in regions:
@@ -138,7 +139,7 @@ def _bring_back() -> None:
                 region.data.view_location = focus
 
 
-DRAW_HANDLERS = {"POST_PIXEL": _notice}
+DRAW_HANDLERS = {"POST_PIXEL": _watch_focus}
 
 
 classes = (LEVELSMITH_GGT_grid_bounds,)

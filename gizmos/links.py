@@ -48,37 +48,6 @@ _MOST_LABELS = 30
 _LONGEST_LABEL = 48
 
 
-def _curves_between(starts: Array, ends: Array) -> Array:
-    """Arch over the level, more for a longer way."""
-    spans = ends - starts
-    lengths = np.linalg.norm(spans, axis=1)[:, None, None]
-    gaps = np.minimum(_GAP / np.maximum(lengths, 1e-6), 0.2)
-    along = gaps + _ALONG * (1 - 2 * gaps)
-    curves: Array = starts[:, None] + spans[:, None] * along + _UP * np.minimum(lengths, 16) * along * (1 - along) * 0.7
-    return curves
-
-
-def _curves_leaving(starts: Array, directions: Array, ranks: Array) -> Array:
-    """Bend up and away. Those of one entity fan out upwards, so that their labels have room."""
-    heights = 1.5 + 0.7 * ranks[:, None, None]
-    curves: Array = starts[:, None] + _unit(directions)[:, None] * 2.2 * _ALONG + _UP * heights * _ALONG**2
-    return curves
-
-
-def _arrows_along(curves: Array, is_near: bool) -> tuple[Array, Array]:
-    """Return for each curve the line ends of its shaft, and the triangle corners of its head."""
-    forward = _unit(curves[:, -1] - curves[:, -2])
-    side = _unit(forward[:, (1, 0, 2)] * (1, -1, 0) + (1e-6, 0, 0))  # The last term is for one that is upright.
-    up = forward[:, (1, 2, 0)] * side[:, (2, 0, 1)] - forward[:, (2, 0, 1)] * side[:, (1, 2, 0)]
-    heads = (_HEAD if is_near else _PLAIN_HEAD) @ np.stack((side, up, forward), axis=1) + curves[:, -1:]
-    return curves.repeat(2, axis=1)[:, 1:-1], heads
-
-
-def _unit(vectors: Array) -> Array:
-    unit: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-    return unit
-
-
 class _Arrow(NamedTuple):
     source: int
     target: int
@@ -249,6 +218,37 @@ def _shown_arrows(context: bpy.types.Context) -> Arrows | None:
     if not (window_manager.levelsmith.show_entities and window_manager.levelsmith_show_links):
         return None
     return _arrows_of(context) if link_index.of_scene(context.scene).by_target else None
+
+
+def _curves_between(starts: Array, ends: Array) -> Array:
+    """Arch over the level, more for a longer way."""
+    spans = ends - starts
+    lengths = np.linalg.norm(spans, axis=1)[:, None, None]
+    gaps = np.minimum(_GAP / np.maximum(lengths, 1e-6), 0.2)
+    along = gaps + _ALONG * (1 - 2 * gaps)
+    curves: Array = starts[:, None] + spans[:, None] * along + _UP * np.minimum(lengths, 16) * along * (1 - along) * 0.7
+    return curves
+
+
+def _curves_leaving(starts: Array, directions: Array, ranks: Array) -> Array:
+    """Bend up and away. Those of one entity fan out upwards, so that their labels have room."""
+    heights = 1.5 + 0.7 * ranks[:, None, None]
+    curves: Array = starts[:, None] + _unit(directions)[:, None] * 2.2 * _ALONG + _UP * heights * _ALONG**2
+    return curves
+
+
+def _arrows_along(curves: Array, is_near: bool) -> tuple[Array, Array]:
+    """Return for each curve the line ends of its shaft, and the triangle corners of its head."""
+    forward = _unit(curves[:, -1] - curves[:, -2])
+    side = _unit(forward[:, (1, 0, 2)] * (1, -1, 0) + (1e-6, 0, 0))  # The last term is for one that is upright.
+    up = forward[:, (1, 2, 0)] * side[:, (2, 0, 1)] - forward[:, (2, 0, 1)] * side[:, (1, 2, 0)]
+    heads = (_HEAD if is_near else _PLAIN_HEAD) @ np.stack((side, up, forward), axis=1) + curves[:, -1:]
+    return curves.repeat(2, axis=1)[:, 1:-1], heads
+
+
+def _unit(vectors: Array) -> Array:
+    unit: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return unit
 
 
 def register() -> None:

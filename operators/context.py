@@ -108,6 +108,7 @@ class Preferences:
 
 
 def preferences(context: bpy.types.Context) -> Any:
+    """Installed with pip, the add-on has no entry among Blender's preferences, and its own last a session."""
     addon = context.preferences.addons.get(ADDON)
     return (addon and addon.preferences) or context.window_manager.levelsmith
 

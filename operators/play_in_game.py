@@ -35,6 +35,8 @@ _DIALOG_WIDTH, _LETTERS_IN_A_ROW, _MOST_ROWS = 680, 60, 20
 
 @dataclass
 class Session:
+    """The game that this Blender has started. It outlives undo and the opening of other files."""
+
     launch: Launch | None = None
     export: BackgroundExport | None = None
     """A second Blender that exports the other .blends. The build waits for it."""

@@ -8,7 +8,7 @@ from ..operators.base import icon_of
 from ..scene.editing import primitives
 from ..scene.storage import levels
 
-_ICONS = {
+_PRIMITIVE_ICONS = {
     "box": "MESH_CUBE",
     "sphere": "MESH_UVSPHERE",
     "cylinder": "MESH_CYLINDER",
@@ -38,6 +38,20 @@ class LEVELSMITH_MT_add(bpy.types.Menu):
         layout.separator()
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("levelsmith.quick_place", text="Quick Place...", icon="CONSOLE")
+        if primitives.offered(context.scene):
+            layout.menu(LEVELSMITH_MT_add_primitive.__name__, icon="MESH_CUBE")
+
+
+class LEVELSMITH_MT_add_primitive(bpy.types.Menu):
+    """Shapes that the engine builds and draws itself"""
+
+    bl_label = "Engine Primitive"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for shape in primitives.offered(context.scene):
+            self.layout.operator(
+                "levelsmith.add_primitive", text=shape.title(), icon=_PRIMITIVE_ICONS[shape]
+            ).shape = shape
 
 
 def _draw_add(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
@@ -56,31 +70,14 @@ def _draw_export(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
 _ENTRIES = {"VIEW3D_MT_add": _draw_add, "TOPBAR_MT_file_import": _draw_import, "TOPBAR_MT_file_export": _draw_export}
 
 
-class LEVELSMITH_MT_add_primitive(bpy.types.Menu):
-    """Shapes that the engine builds and draws itself"""
-
-    bl_label = "Engine Primitive"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        for shape in primitives.offered(context.scene):
-            self.layout.operator("levelsmith.add_primitive", text=shape.title(), icon=_ICONS[shape]).shape = shape
-
-
-def _draw_entry(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
-    if primitives.offered(context.scene):
-        menu.layout.menu(LEVELSMITH_MT_add_primitive.__name__, icon="MESH_CUBE")
-
-
 classes = (LEVELSMITH_MT_add, LEVELSMITH_MT_add_primitive)
 
 
 def register() -> None:
     for menu, draw in _ENTRIES.items():
         getattr(bpy.types, menu).append(draw)
-    LEVELSMITH_MT_add.append(_draw_entry)
 
 
 def unregister() -> None:
-    LEVELSMITH_MT_add.remove(_draw_entry)
     for menu, draw in _ENTRIES.items():
         getattr(bpy.types, menu).remove(draw)

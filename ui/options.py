@@ -1,4 +1,4 @@
-"""The editor's own options, its page in Preferences, and the way to the scripting interface."""
+"""The editor's own options, which are neither saved nor undone, and the add-on's page in Preferences."""
 
 from dataclasses import replace
 from types import ModuleType
@@ -32,6 +32,10 @@ def _snap_accessors(name: str) -> dict[str, Any]:
 def _step_property(name: str, description: str, **widget: Any) -> Any:
     description += ". It comes from [snap] in the project file; a change here lasts until Blender closes"
     return FloatProperty(name=name.title(), description=description, min=0.0001, **_snap_accessors(name), **widget)
+
+
+def _switch(name: str, description: str, default: bool) -> object:
+    return BoolProperty(name=name, description=description, default=default, update=redraw)
 
 
 class EditorOptions(Preferences, bpy.types.PropertyGroup):
@@ -89,16 +93,12 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
     snap_move: _step_property("move", "The step of a move, in game units", precision=2, step=25)
     snap_rotate: _step_property("rotate", "The step of a turn, in degrees", precision=0, step=500, max=180)
     snap_scale: _step_property("scale", "The step of a scale", precision=2, step=5)
-    show_entities: BoolProperty(name="Entities", description="Draw entities' boxes", default=True, update=redraw)
-    show_names: BoolProperty(name="Names", description="Draw entities' names", default=True, update=redraw)
+    show_entities: _switch("Entities", "Draw entities' boxes", default=True)
+    show_names: _switch("Names", "Draw entities' names", default=True)
 
     @property
     def api(self) -> ModuleType:
         return api
-
-
-def _switch(name: str, description: str, default: bool) -> object:
-    return BoolProperty(name=name, description=description, default=default, update=redraw)
 
 
 class ViewOptions(bpy.types.PropertyGroup):

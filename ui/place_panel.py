@@ -41,6 +41,7 @@ def _place_typed(owner: bpy.types.WindowManager, _context: bpy.types.Context) ->
             feedback.alert("Nothing was placed", str(error).removeprefix("Error: "))
 
 
+# A popup with one field, like Blender's Rename, so that one Enter is enough.
 class LEVELSMITH_PT_quick_place(bpy.types.Panel):
     bl_label = "Quick Place"
     bl_space_type = "TOPBAR"

@@ -1,15 +1,21 @@
-"""The Play panel, and below it the console: what exports, play and the game have said."""
+"""The Play panel, with the real game's panel and the console below it."""
 
 import bpy
 
 from ..core.console import MOST_LINES, log
+from ..core.launching.launch import Status
+from ..core.project.sections.commands import Commands
+from ..operators import play_in_game
 from ..scene.play import console, session
 from ..scene.storage import levels
 from .sidebar import FilteredRowList, LevelOnlyPanel, SidebarPanel, paragraph
 
-_ICONS = {"trace": "DOT", "debug": "DOT", "info": "INFO", "warn": "ERROR", "error": "CANCEL"}
+_LINE_ICONS = {"trace": "DOT", "debug": "DOT", "info": "INFO", "warn": "ERROR", "error": "CANCEL"}
 _ROWS = 6
 _MOST_CHANNELS = 12
+
+_STATUS_ICONS = {Status.IDLE: "NONE", Status.BUILDING: "SORTTIME", Status.SUCCESS: "CHECKMARK", Status.FAILED: "CANCEL"}
+_LONGEST_QUOTE = 160
 
 
 class LEVELSMITH_PT_play(LevelOnlyPanel):
@@ -42,12 +48,44 @@ def _draw_in_overlays(panel: bpy.types.Panel, context: bpy.types.Context) -> Non
         panel.layout.prop(context.window_manager, "levelsmith_show_stats", text="Level Stats")
 
 
+class LEVELSMITH_PT_play_game(SidebarPanel):
+    bl_label = "Game"
+    bl_parent_id = "LEVELSMITH_PT_play"
+    bl_order = 10
+
+    def draw_header_preset(self, _context: bpy.types.Context) -> None:
+        status = play_in_game.session.launch.status if play_in_game.session.launch else Status.IDLE
+        row = self.layout.row()
+        row.alert, row.active = status is Status.FAILED, status is not Status.IDLE
+        row.label(text=status.value, icon=_STATUS_ICONS[status])
+        row.separator()
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, launch = self.layout, play_in_game.session.launch
+        row = layout.row(align=True)
+        row.operator(
+            "levelsmith.play_in_game", text="Restart" if play_in_game.session.is_under_way else "Run", icon="PLAY"
+        )
+        row.operator("levelsmith.play_in_game", text="From Here").from_here = True
+        row.operator("levelsmith.stop_game", text="", icon="SNAP_FACE")
+        if not levels.project_of(context.scene).section(Commands).play:
+            paragraph(
+                context, layout, 'To start your game from here, add to levelsmith.toml:\n[commands]\nplay = ["./game"]'
+            )
+        elif launch and launch.status is not Status.IDLE:
+            paragraph(context, layout, launch.message)
+            if output := launch.failure_output:
+                paragraph(context, layout.box(), "\n".join(line[:_LONGEST_QUOTE] for line in output))
+            if launch.status is Status.SUCCESS:
+                layout.prop(context.scene.levelsmith, "export_on_save")
+
+
 class LEVELSMITH_UL_console(FilteredRowList):
     def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
         if index < len(console.shown.lines):
             line = console.shown.lines[index]
             layout.alert, layout.active = line.level == "error", line.level not in ("trace", "debug")
-            layout.label(text=line.text, icon=_ICONS[line.level], translate=False)
+            layout.label(text=line.text, icon=_LINE_ICONS[line.level], translate=False)
 
 
 class LEVELSMITH_PT_console(SidebarPanel):
@@ -82,7 +120,7 @@ class LEVELSMITH_PT_console(SidebarPanel):
             layout.label(text=f"The newest {MOST_LINES} lines are kept")
 
 
-classes = (LEVELSMITH_PT_play, LEVELSMITH_UL_console, LEVELSMITH_PT_console)
+classes = (LEVELSMITH_PT_play, LEVELSMITH_PT_play_game, LEVELSMITH_UL_console, LEVELSMITH_PT_console)
 
 
 def register() -> None:

@@ -21,75 +21,6 @@ _ICON_WIDTH = 24
 _FEWEST_LETTERS, _MOST_LETTERS_PER_EM = 8, 2.2
 
 
-def redraw(_owner: object, _context: bpy.types.Context) -> None:
-    """An `update` for a property that the viewport shows."""
-    feedback.redraw_viewports()
-
-
-def kept_by_name(items: Callable[..., list[EnumItem]], attribute: str) -> dict[str, Any]:
-    """For a dynamic enum, whose numbers shift when the project changes: a string property keeps the choice."""
-
-    def names() -> list[str]:
-        return [item[0] for item in items(None, bpy.context)]
-
-    def get(owner: bpy.types.PropertyGroup) -> int:
-        known, name = names(), getattr(owner, attribute)
-        return known.index(name) if name in known else 0
-
-    return {"items": items, "get": get, "set": lambda owner, number: setattr(owner, attribute, names()[number])}
-
-
-@contextmanager
-def alerting(title: str) -> Iterator[None]:
-    """For a property's setter, where no operator is there to report an error."""
-    try:
-        yield
-    except LevelError as error:
-        feedback.alert(title, str(error))
-    feedback.redraw_viewports()
-
-
-class BlankRow(bpy.types.PropertyGroup):
-    pass
-
-
-class RowList(bpy.types.UIList):
-    """Subclasses write `draw_row`."""
-
-    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
-        raise NotImplementedError
-
-    def draw_item(
-        self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, _item: object, _icon: int,
-        _active_data: object, _active_property: str, index: int,
-    ) -> None:  # fmt: skip
-        self.draw_row(context, layout, index)
-
-
-class FilteredRowList(RowList):
-    """Its panel has the filters, so the list has none of its own."""
-
-    def draw_filter(self, _context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-        layout.label(text="Search and filter above the list")
-
-    def filter_items(self, _context: bpy.types.Context, _data: object, _name: str) -> tuple[list[int], list[int]]:
-        return [], []
-
-
-class HasRows(Protocol):
-    rows: Any
-    """A collection property of `BlankRow`."""
-
-
-def draw_rows(layout: bpy.types.UILayout, list_type: str, state: HasRows, count: int, rows: int) -> None:
-    """`state` has the collection `rows` and the index `active`, on the window manager, which drawing may edit."""
-    if len(state.rows) > count:
-        state.rows.clear()
-    for _ in range(count - len(state.rows)):
-        state.rows.add()
-    layout.template_list(list_type, "", state, "rows", state, "active", rows=min(count, rows), maxrows=rows)
-
-
 class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
@@ -147,6 +78,75 @@ def offer_project(context: bpy.types.Context, layout: bpy.types.UILayout, why: s
     column = layout.column(align=True)
     column.operator("levelsmith.new_project", text="New Project...", icon="FILE_NEW")
     column.operator("levelsmith.open_example", text="Open Example...", icon="FILE_FOLDER")
+
+
+def redraw(_owner: object, _context: bpy.types.Context) -> None:
+    """An `update` for a property that the viewport shows."""
+    feedback.redraw_viewports()
+
+
+def kept_by_name(items: Callable[..., list[EnumItem]], attribute: str) -> dict[str, Any]:
+    """For a dynamic enum, whose numbers shift when the project changes: a string property keeps the choice."""
+
+    def names() -> list[str]:
+        return [item[0] for item in items(None, bpy.context)]
+
+    def get(owner: bpy.types.PropertyGroup) -> int:
+        known, name = names(), getattr(owner, attribute)
+        return known.index(name) if name in known else 0
+
+    return {"items": items, "get": get, "set": lambda owner, number: setattr(owner, attribute, names()[number])}
+
+
+@contextmanager
+def alerting(title: str) -> Iterator[None]:
+    """For a property's setter, where no operator is there to report an error."""
+    try:
+        yield
+    except LevelError as error:
+        feedback.alert(title, str(error))
+    feedback.redraw_viewports()
+
+
+class BlankRow(bpy.types.PropertyGroup):
+    pass
+
+
+class RowList(bpy.types.UIList):
+    """A list over rows that live in Python: it counts blank items, and draws those in view with `draw_row`."""
+
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
+        raise NotImplementedError
+
+    def draw_item(
+        self, context: bpy.types.Context, layout: bpy.types.UILayout, _data: object, _item: object, _icon: int,
+        _active_data: object, _active_property: str, index: int,
+    ) -> None:  # fmt: skip
+        self.draw_row(context, layout, index)
+
+
+class FilteredRowList(RowList):
+    """Its panel has the filters, so the list has none of its own."""
+
+    def draw_filter(self, _context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        layout.label(text="Search and filter above the list")
+
+    def filter_items(self, _context: bpy.types.Context, _data: object, _name: str) -> tuple[list[int], list[int]]:
+        return [], []
+
+
+class HasRows(Protocol):
+    rows: Any
+    """A collection property of `BlankRow`."""
+
+
+def draw_rows(layout: bpy.types.UILayout, list_type: str, state: HasRows, count: int, rows: int) -> None:
+    """`state` has the collection `rows` and the index `active`, on the window manager, which drawing may edit."""
+    if len(state.rows) > count:
+        state.rows.clear()
+    for _ in range(count - len(state.rows)):
+        state.rows.add()
+    layout.template_list(list_type, "", state, "rows", state, "active", rows=min(count, rows), maxrows=rows)
 
 
 classes = (BlankRow,)

@@ -14,7 +14,7 @@ _changed: dict[int, Path | git_conflicts.GitDispute] = UNTIL_LOAD.keep({})
 """By the scene's `session_uid`."""
 
 _MOST_LISTED = 30
-_ICONS = {"added": "ADD", "removed": "REMOVE", "moved": "TRACKING_FORWARDS_SINGLE", "painted": "BRUSH_DATA"}
+_CHANGE_ICONS = {"added": "ADD", "removed": "REMOVE", "moved": "TRACKING_FORWARDS_SINGLE", "painted": "BRUSH_DATA"}
 
 
 class LEVELSMITH_PT_changed_file(SidebarPanel):
@@ -92,7 +92,7 @@ class LEVELSMITH_PT_compare(SidebarPanel):
             return
         paragraph(context, layout, f"Since {shown.label}: green is added, red removed, and yellow moved or changed.")
         for change in shown.changes[:_MOST_LISTED]:
-            paragraph(context, layout, change.text, icon=_ICONS.get(change.action, "GREASEPENCIL"))
+            paragraph(context, layout, change.text, icon=_CHANGE_ICONS.get(change.action, "GREASEPENCIL"))
         if len(shown.changes) > _MOST_LISTED:
             layout.label(text=f"And {len(shown.changes) - _MOST_LISTED} more")
 

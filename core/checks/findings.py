@@ -1,4 +1,7 @@
-"""What a rule reports, and the quick fixes that it offers, as data."""
+"""What a rule reports, and the quick fixes that it offers, as data.
+
+A fix applies to the entity of its finding, or to the level's settings if there is none.
+"""
 
 from dataclasses import dataclass
 

@@ -36,6 +36,8 @@ def stepped(spec: Field, value: Value, notches: int) -> float:
 
 @dataclass(frozen=True)
 class Bounds:
+    """The box, along the world's axes, that an entity's position has to stay in. Any one space will do."""
+
     low: Vec3 = (-math.inf, -math.inf, -math.inf)
     high: Vec3 = (math.inf, math.inf, math.inf)
 

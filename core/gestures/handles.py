@@ -33,7 +33,7 @@ class Capsule:
 
 
 class Room:
-    """Gives out places to handles of one radius, first come, first served."""
+    """Gives out places to handles of one radius, first come, first served. Lengths are pixels."""
 
     def __init__(self, obstacles: Iterable[Capsule], radius: float) -> None:
         self.obstacles, self.radius = list(obstacles), radius

@@ -1,8 +1,4 @@
-"""Reads the values of an enum from one of the game's own data files, and notices when such a file changes.
-
-Nothing portable can interrupt Python's `re`, and a pattern such as `(a+)+b` may take years. So the search runs in a
-process that ends itself when the time is up.
-"""
+"""Reads the values of an enum from one of the game's own data files, and notices when such a file changes."""
 
 import csv
 import io
@@ -36,77 +32,6 @@ print(json.dumps([match[min(compiled.groups, 1)] for match in compiled.finditer(
 _EXCEL_SEPARATOR = re.compile(r"\Asep=(.)\n")
 
 _USUAL_KEYS = ("id", "name")
-
-
-@lru_cache(maxsize=32)
-def _find_all(pattern: str, text: str) -> tuple[str, ...]:
-    """Return each match, or its first group, unless it is empty. `^` and `$` match at each line."""
-    try:
-        re.compile(pattern)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ReadError(f"the pattern is not a regular expression: {error}") from None
-    try:
-        done = subprocess.run(
-            [sys.executable or "python", "-I", "-S", "-c", _SEARCH],
-            input=json.dumps([pattern, text, MAX_PATTERN_SECONDS]).encode(),
-            capture_output=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            check=False,
-        )
-    except OSError as error:
-        raise ReadError(f"Python could not be started to search it: {error.strerror}") from None
-    if b"Timeout (" in done.stderr:
-        raise ReadError(
-            f"the pattern takes more than {MAX_PATTERN_SECONDS} seconds. Simplify it: a repeat within a repeat, "
-            "as in (a+)+, is the usual cause"
-        )
-    if done.returncode:
-        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise ReadError(f"the search failed: {last_words or f'status {done.returncode}'}")
-    return tuple(filter(None, json.loads(done.stdout)))
-
-
-def parse_data(text: str, suffix: str) -> Raw:
-    """The text's lines end with LF."""
-    try:
-        match suffix.lower():
-            case ".json" | ".jsonc":
-                return _json(text)
-            case ".toml":
-                return parse_toml(text)
-            case ".yaml" | ".yml":
-                return yaml.load(text, yaml.BaseLoader)  # It leaves `no` and `010` the names that they are.
-            case ".csv" | ".tsv":
-                return _rows(text)
-            case ".txt":
-                return [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise ReadError(f"this is not valid YAML: {error.problem}", line) from None
-    except RecursionError:
-        raise ReadError(TOO_DEEP) from None
-    except (ValueError, csv.Error, yaml.YAMLError) as error:
-        raise ReadError(f"the file can't be read: {error}") from None
-    raise ReadError("this is not a .json, .yaml, .toml, .csv, .tsv or .txt file. Give a pattern that finds the values")
-
-
-def _json(text: str) -> Raw:
-    try:
-        return JsonReader(text, sjson=False, is_lenient=True).root().value
-    except ReadError as error:
-        raise ReadError(f"this is not valid JSON. {error.cause}", error.line) from None
-
-
-def _rows(text: str) -> list[dict[str, str]]:
-    """Read a table as a spreadsheet saves it. A row that is blank, or starts with `# `, is none."""
-    stated = _EXCEL_SEPARATOR.match(text)
-    text = text[stated.end() :] if stated else text
-    header = next((line for line in text.split("\n") if line.strip(" ,;\t") and not line.startswith("# ")), "")
-    delimiter = stated[1] if stated else max(",;\t|", key=header.count)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    stripped = ([cell.strip() for cell in row] for row in reader)
-    rows = [row for row in stripped if any(row) and not row[0].startswith("# ")]
-    return [dict(zip(rows[0], row, strict=False)) for row in rows[1:]]
 
 
 class DataFiles:
@@ -175,3 +100,78 @@ def _name_of(entry: Value, key: str, number: int) -> str:
     if not isinstance(entry, str):
         raise ReadError(f"entry {number} is not a name")
     return entry
+
+
+def parse_data(text: str, suffix: str) -> Raw:
+    """The text's lines end with LF. Only names are taken from it, so numbers and layout needn't be kept."""
+    try:
+        match suffix.lower():
+            case ".json" | ".jsonc":
+                return _json(text)
+            case ".toml":
+                return parse_toml(text)
+            case ".yaml" | ".yml":
+                return yaml.load(text, yaml.BaseLoader)  # It leaves `no` and `010` the names that they are.
+            case ".csv" | ".tsv":
+                return _rows(text)
+            case ".txt":
+                return [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise ReadError(f"this is not valid YAML: {error.problem}", line) from None
+    except RecursionError:
+        raise ReadError(TOO_DEEP) from None
+    except (ValueError, csv.Error, yaml.YAMLError) as error:
+        raise ReadError(f"the file can't be read: {error}") from None
+    raise ReadError("this is not a .json, .yaml, .toml, .csv, .tsv or .txt file. Give a pattern that finds the values")
+
+
+def _json(text: str) -> Raw:
+    try:
+        return JsonReader(text, sjson=False, is_lenient=True).root().value
+    except ReadError as error:
+        raise ReadError(f"this is not valid JSON. {error.cause}", error.line) from None
+
+
+def _rows(text: str) -> list[dict[str, str]]:
+    """Read a table as a spreadsheet saves it. A row that is blank, or starts with `# `, is none."""
+    stated = _EXCEL_SEPARATOR.match(text)
+    text = text[stated.end() :] if stated else text
+    header = next((line for line in text.split("\n") if line.strip(" ,;\t") and not line.startswith("# ")), "")
+    delimiter = stated[1] if stated else max(",;\t|", key=header.count)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    stripped = ([cell.strip() for cell in row] for row in reader)
+    rows = [row for row in stripped if any(row) and not row[0].startswith("# ")]
+    return [dict(zip(rows[0], row, strict=False)) for row in rows[1:]]
+
+
+@lru_cache(maxsize=32)
+def _find_all(pattern: str, text: str) -> tuple[str, ...]:
+    """Return each match, or its first group, unless it is empty. `^` and `$` match at each line.
+
+    Nothing portable can interrupt Python's `re`, and a pattern such as `(a+)+b` may take years. So the search runs in
+    a process that ends itself when the time is up.
+    """
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ReadError(f"the pattern is not a regular expression: {error}") from None
+    try:
+        done = subprocess.run(
+            [sys.executable or "python", "-I", "-S", "-c", _SEARCH],
+            input=json.dumps([pattern, text, MAX_PATTERN_SECONDS]).encode(),
+            capture_output=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            check=False,
+        )
+    except OSError as error:
+        raise ReadError(f"Python could not be started to search it: {error.strerror}") from None
+    if b"Timeout (" in done.stderr:
+        raise ReadError(
+            f"the pattern takes more than {MAX_PATTERN_SECONDS} seconds. Simplify it: a repeat within a repeat, "
+            "as in (a+)+, is the usual cause"
+        )
+    if done.returncode:
+        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ReadError(f"the search failed: {last_words or f'status {done.returncode}'}")
+    return tuple(filter(None, json.loads(done.stdout)))

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from difflib import SequenceMatcher
 
-from ...core.comparing.lines import carry_edits
 from ...core.errors import ReadError
 from ...core.parsing.spans import Entry, has_break, indentation
 from ..syntax import Document, Syntax
@@ -16,6 +16,11 @@ from .items import is_one_value, pair_items
 _WORD = re.compile(r"\w*[^\W\d_]{2}\w*")
 _QUOTED = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _Splice = tuple[int, int, str]
+
+_MOST_LINES = 20_000
+"""Between the first and the last difference. Beyond that, matching lines takes too long."""
+
+_Hunk = tuple[int, int, list[str]]
 
 
 def with_text_of(theirs: Document, base: Document | None, merged: str, syntax: Syntax) -> tuple[str, bool]:
@@ -27,7 +32,7 @@ def with_text_of(theirs: Document, base: Document | None, merged: str, syntax: S
     plain = _respelled(base.patched(theirs.data), base, theirs, syntax)
     if comments == _comment_words(syntax.parse(plain)):
         return merged, True
-    carried, is_whole = carry_edits(_with_line_ends_of(merged, plain), _with_line_ends_of(merged, theirs.text), merged)
+    carried, is_whole = _carry_edits(_with_line_ends_of(merged, plain), _with_line_ends_of(merged, theirs.text), merged)
     if not _holds(carried, syntax.parse(merged), syntax):
         carried, is_whole = merged, False
     before, now = _comment_words(base), _comment_words(syntax.parse(carried))
@@ -113,3 +118,38 @@ def _comment_words(document: Document) -> Counter[str]:
         return Counter()
     data = json.dumps(document.data, ensure_ascii=False, skipkeys=True, default=str)
     return Counter(_WORD.findall(document.text)) - Counter(_WORD.findall(data))
+
+
+def _carry_edits(base: str, edited: str, target: str) -> tuple[str, bool]:
+    """Apply to `target` what turned `base` into `edited`, except where both changed the same lines.
+
+    Also tell whether all of it was applied.
+    """
+    lines = base.splitlines(keepends=True)
+    offered, own = (_hunks(lines, text.splitlines(keepends=True)) for text in (edited, target))
+    if offered is None or own is None:
+        return target, False
+    offered = [hunk for hunk in offered if hunk not in own]
+    taken = [hunk for hunk in offered if not any(hunk[0] < end and start < hunk[1] for start, end, _ in own)]
+    result: list[str] = []
+    done = 0
+    for start, end, replacement in sorted([*own, *taken]):
+        result += lines[done:start] + replacement
+        done = end
+    return "".join(result + lines[done:]), len(taken) == len(offered)
+
+
+def _hunks(old: list[str], new: list[str]) -> list[_Hunk] | None:
+    head = _common_length(old, new)
+    tail = _common_length(old[head:][::-1], new[head:][::-1])
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    if max(len(old), len(new)) > _MOST_LINES:
+        return None
+    edits = SequenceMatcher(None, old, new).get_opcodes()
+    return [(head + i, head + end, new[j:stop]) for action, i, end, j, stop in edits if action != "equal"]
+
+
+def _common_length(a: list[str], b: list[str]) -> int:
+    return next(
+        (index for index, pair in enumerate(zip(a, b, strict=False)) if pair[0] != pair[1]), min(len(a), len(b))
+    )

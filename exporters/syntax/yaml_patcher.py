@@ -29,7 +29,10 @@ _BLOCK_SCALAR_HEADER = re.compile(r"[|>][-+0-9]*([^\r\n]*)\s*")
 
 
 class Precedents:
-    """Each question is put to the whole text, and only once it matters."""
+    """Where a file departs from the house style in things too rare to be seen among an entry's neighbours.
+
+    Each question is put to the whole text, and only once it matters.
+    """
 
     def __init__(self, text: str, complex_keys: Collection[str]) -> None:
         self.text, self.complex_keys = text, complex_keys

@@ -70,6 +70,8 @@ _BALL, _DISC = ball(1), fan(circle(20))
 
 
 class Meshes:
+    """Lit triangles on the GPU."""
+
     def __init__(self, *groups: Placed) -> None:
         self._batches: list[tuple[gpu.types.GPUBatch, _Image, list[Matrix]]] = []
         merged: dict[_Image, list[tuple[Floats, Floats, Floats]]] = defaultdict(list)
@@ -108,6 +110,8 @@ def _white() -> gpu.types.GPUTexture:
 
 
 class TileMeshes:
+    """A layer's tiles, built in squares as the player comes near, so that a large map starts at once."""
+
     def __init__(self, layer: Values, stage: Stage, scenery: Scenery) -> None:
         tile = default_tile_of(stage.level)
         self._floor, self._scenery = Floor(layer, tile), scenery

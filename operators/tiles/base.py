@@ -1,4 +1,4 @@
-"""What the tile operators share, and their drags, each of which only previews until the button is let go."""
+"""What the tile operators share, and their drags."""
 
 from abc import abstractmethod
 
@@ -70,6 +70,8 @@ def corner_around(cell: Cell, clip: Clip) -> Cell:
 
 
 class TileGesture(Gesture):
+    """It only previews until the button is let go, so cancelling has nothing to put back."""
+
     def __init__(self, canvas: Canvas, start: Cell) -> None:
         self.canvas = canvas
         self.trail = [start]

@@ -1,4 +1,4 @@
-"""The rows that Blender's list widget needs. They are the window manager's, so they are neither saved nor undone."""
+"""The current level's problems, found anew once edits have paused, and only while something shows them."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -178,6 +178,8 @@ def _choose(listing: "ProblemList", index: int) -> None:
 
 
 class ProblemList(bpy.types.PropertyGroup):
+    """The rows that Blender's list widget needs. They are the window manager's, so neither saved nor undone."""
+
     rows: CollectionProperty(type=ProblemRow)
     chosen: IntProperty()
     clicked: IntProperty(

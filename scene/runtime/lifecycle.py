@@ -10,7 +10,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...core.cache import UNTIL_EDIT, UNTIL_LOAD, UNTIL_UNDO, UNTIL_UNREGISTER
-from . import guard, scheduler
+from . import scheduler
 
 _SECONDS_BETWEEN_LOOKS_AT_FILES = 1.0
 
@@ -135,7 +135,7 @@ def unreported() -> Iterator[None]:
 
 def _notify(subscribers: Sequence[Callable[..., object]], *arguments: object) -> None:
     for subscriber in subscribers:
-        guard.call(subscriber, *arguments)
+        scheduler.call_guarded(subscriber, *arguments)
 
 
 def _after_update(

@@ -2,20 +2,24 @@
 
 import math
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import bpy
 
-from ...core.cache import UNTIL_UNREGISTER
+from ...core.cache import UNTIL_LOAD, UNTIL_UNREGISTER
+from ...core.console import log
 from .. import feedback
-from . import guard
 
 Job = Callable[[], object]
 
 _DRAGGING_OPERATORS = ("TRANSFORM_OT", "GIZMOGROUP_OT", "LEVELSMITH_OT", "VIEW3D_OT", "OBJECT_OT", "ANIM_OT")
 """Other add-ons keep modal operators running for good, so not every one counts."""
 _SECONDS_BETWEEN_LOOKS_WHILE_BUSY = 0.1
+
+_reported: set[str] = UNTIL_LOAD.keep(set())
+"""A job that fails every second would flood the console."""
 
 
 @dataclass
@@ -86,7 +90,7 @@ def run_due_jobs() -> None:
             continue
         if plan.interval is None:
             cancel(job)
-        guard.call(job)
+        call_guarded(job)
         plan.earliest = time.monotonic() + (plan.interval or 0)
 
 
@@ -105,3 +109,15 @@ def _tick() -> float | None:
     times = [max(plan.due(), now if plan.pause is None else idle_from) for plan in _plans.values()]
     _clock.wakes_at = min(times, default=math.inf)
     return _clock.wakes_at - now if times else None
+
+
+def call_guarded(function: Callable[..., object], *arguments: object) -> None:
+    """Keep one subscriber's or job's mistake from stopping the others."""
+    try:
+        function(*arguments)
+    except Exception as error:  # noqa: BLE001 (whatever it is, the others go on)
+        message = f"{function.__module__}.{function.__name__} failed: {type(error).__name__}: {error}"
+        if message not in _reported:
+            _reported.add(message)
+            log.add(message, "error")
+            traceback.print_exc()  # To Blender's terminal, for a bug report.

@@ -191,6 +191,8 @@ class Selection(NamedTuple):
 
 @dataclass
 class Session:
+    """What the Tile tool holds between strokes. Operators set it, gizmos draw it, and nothing stores it."""
+
     selection: Selection | None = None
     clipboard: Clip | None = None
     is_pasting: bool = False

@@ -1,8 +1,4 @@
-"""A cache of the visible entities' markers, so that no mouse move or redraw has to walk the scene.
-
-It evaluates the scene before making it the active one, and only an active one is written back. Markers and
-handles read `matrix_world`, so they would all sit at the origin.
-"""
+"""A cache of the visible entities' markers, so that no mouse move or redraw has to walk the scene."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -26,25 +22,6 @@ from .moving import ancestors
 
 CHUNK = 64
 """Markers are drawn in batches of this many neighbours, so that moving one rebuilds little and most are out of view."""
-
-
-def _mend_soon(view_layer: bpy.types.ViewLayer) -> None:
-    """Drawing may ask for this, and may not change anything itself."""
-    if not scheduler.is_waiting(mend) and any(_stale(view_layer)):
-        scheduler.soon(mend)
-
-
-def mend() -> None:
-    for window in bpy.context.window_manager.windows:
-        for obj in list(_stale(window.view_layer)):
-            obj.update_tag(refresh={"OBJECT"})
-
-
-def _stale(view_layer: bpy.types.ViewLayer) -> Iterator[bpy.types.Object]:
-    if depsgraph := view_layer.depsgraph:
-        yield from (
-            obj for obj in view_layer.objects if obj and obj.matrix_world != obj.evaluated_get(depsgraph).matrix_world
-        )
 
 
 class EntityIndex:
@@ -170,10 +147,10 @@ def index_for(context: bpy.types.Context) -> EntityIndex:
     index, project = _indexes.get(key), levels.project_of(scene)
     if index is None or index.project is not project:
         index = _indexes[key] = EntityIndex(project, context.visible_objects)
-        _mend_soon(view_layer)
+        _mend_matrices_soon(view_layer)
     elif index.is_outdated:
         index = _indexes[key] = EntityIndex(project, context.visible_objects, index)
-        _mend_soon(view_layer)
+        _mend_matrices_soon(view_layer)
     elif index.scene_changed and (visible := context.visible_objects) != index.visible:
         index.visible = visible
         index.art_version += 1
@@ -247,3 +224,27 @@ def _shows_another_prefab(obj: bpy.types.Object, index: EntityIndex) -> bool:
         return False
     shown: Iterable[Member] = expand([obj])
     return known != {member.obj for member in shown if entities.KIND in member.obj} - {obj}
+
+
+def _mend_matrices_soon(view_layer: bpy.types.ViewLayer) -> None:
+    """Drawing may ask for this, and may not change anything itself."""
+    if not scheduler.is_waiting(mend_stale_matrices) and any(_with_stale_matrices(view_layer)):
+        scheduler.soon(mend_stale_matrices)
+
+
+def mend_stale_matrices() -> None:
+    """Blender leaves `matrix_world` at identity in a scene that is first shown after its file was loaded.
+
+    It evaluates the scene before making it the active one, and only an active one is written back. Markers and
+    handles read `matrix_world`, so they would all sit at the origin.
+    """
+    for window in bpy.context.window_manager.windows:
+        for obj in list(_with_stale_matrices(window.view_layer)):
+            obj.update_tag(refresh={"OBJECT"})
+
+
+def _with_stale_matrices(view_layer: bpy.types.ViewLayer) -> Iterator[bpy.types.Object]:
+    if depsgraph := view_layer.depsgraph:
+        yield from (
+            obj for obj in view_layer.objects if obj and obj.matrix_world != obj.evaluated_get(depsgraph).matrix_world
+        )

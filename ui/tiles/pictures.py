@@ -31,38 +31,6 @@ _MOST_TRIANGLES = 4000
 _STRAIGHT = 2
 
 
-def _render(faces: list[Face]) -> Array:
-    """Draw at twice the size and scale down, which smooths the edges."""
-    size = 2 * SIZE
-    fans = [(face, index) for face in faces for index in range(1, len(face.points) - 1)]
-    triangles = np.array([(face.points[0], *face.points[index : index + 2]) for face, index in fans]).reshape(-1, 3, 3)
-    pixels, depths = np.zeros((size, size, 4)), np.full((size, size), -np.inf)
-    if len(triangles):
-        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-        shades = 0.62 + 0.42 * np.abs(normals @ _LIGHT) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
-        seen = triangles @ _VIEW.T
-        low, high = seen.min(axis=(0, 1)), seen.max(axis=(0, 1))
-        seen = (seen - (low + high) / 2) * (size - 4) / max(*(high - low)[:2], 1e-9) + size / 2
-        for corners, shade, (face, _) in zip(seen, shades, fans, strict=True):
-            _fill_triangle(pixels, depths, corners, (*np.minimum(np.multiply(face.color, shade), 1), 1))
-    smooth: Array = pixels.reshape(SIZE, 2, SIZE, 2, 4).mean(axis=(1, 3))
-    return smooth
-
-
-def _fill_triangle(pixels: Array, depths: Array, corners: Array, color: tuple[float, ...]) -> None:
-    plane = np.vstack((corners[:, :2].T, np.ones(3)))
-    if abs(np.linalg.det(plane)) < 1e-6:
-        return
-    (left, bottom), (right, top) = np.floor(corners[:, :2].min(axis=0)), np.ceil(corners[:, :2].max(axis=0))
-    window = np.s_[int(bottom) : int(top), int(left) : int(right)]
-    y, x = np.mgrid[window] + 0.5
-    weights = np.stack((x, y, np.ones_like(x)), axis=-1) @ np.linalg.inv(plane).T
-    depth = weights @ corners[:, 2]
-    nearer = (weights >= -1e-9).all(axis=-1) & (depth > depths[window])
-    depths[window][nearer] = depth[nearer]
-    pixels[window][nearer] = color
-
-
 def _free_pictures() -> None:
     for pictures in _pictures:
         bpy.utils.previews.remove(pictures)
@@ -118,3 +86,35 @@ def _show(key: str, faces: list[Face]) -> None:
     picture.image_size, picture.icon_size = pixels.shape[:2], small.shape[:2]
     picture.image_pixels_float.foreach_set(pixels.astype(np.float32).ravel())
     picture.icon_pixels_float.foreach_set(small.astype(np.float32).ravel())
+
+
+def _render(faces: list[Face]) -> Array:
+    """Draw from an isometric angle, without the GPU: at twice the size and scaled down, which smooths the edges."""
+    size = 2 * SIZE
+    fans = [(face, index) for face in faces for index in range(1, len(face.points) - 1)]
+    triangles = np.array([(face.points[0], *face.points[index : index + 2]) for face, index in fans]).reshape(-1, 3, 3)
+    pixels, depths = np.zeros((size, size, 4)), np.full((size, size), -np.inf)
+    if len(triangles):
+        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        shades = 0.62 + 0.42 * np.abs(normals @ _LIGHT) / np.maximum(np.linalg.norm(normals, axis=1), 1e-12)
+        seen = triangles @ _VIEW.T
+        low, high = seen.min(axis=(0, 1)), seen.max(axis=(0, 1))
+        seen = (seen - (low + high) / 2) * (size - 4) / max(*(high - low)[:2], 1e-9) + size / 2
+        for corners, shade, (face, _) in zip(seen, shades, fans, strict=True):
+            _fill_triangle(pixels, depths, corners, (*np.minimum(np.multiply(face.color, shade), 1), 1))
+    smooth: Array = pixels.reshape(SIZE, 2, SIZE, 2, 4).mean(axis=(1, 3))
+    return smooth
+
+
+def _fill_triangle(pixels: Array, depths: Array, corners: Array, color: tuple[float, ...]) -> None:
+    plane = np.vstack((corners[:, :2].T, np.ones(3)))
+    if abs(np.linalg.det(plane)) < 1e-6:
+        return
+    (left, bottom), (right, top) = np.floor(corners[:, :2].min(axis=0)), np.ceil(corners[:, :2].max(axis=0))
+    window = np.s_[int(bottom) : int(top), int(left) : int(right)]
+    y, x = np.mgrid[window] + 0.5
+    weights = np.stack((x, y, np.ones_like(x)), axis=-1) @ np.linalg.inv(plane).T
+    depth = weights @ corners[:, 2]
+    nearer = (weights >= -1e-9).all(axis=-1) & (depth > depths[window])
+    depths[window][nearer] = depth[nearer]
+    pixels[window][nearer] = color

@@ -26,6 +26,8 @@ _POINTS = {"type": "vec3", "role": "offset", "list": True}
 
 @dataclass(frozen=True)
 class Projection:
+    """From Tiled's pixels to cells."""
+
     is_isometric: bool
     tile_width: int
     tile_height: int

@@ -217,5 +217,5 @@ def test_a_scene_that_is_first_shown_after_loading_gets_its_matrices():
     bpy.context.window.scene = bpy.data.scenes.new("Other")
     reopen()
     bpy.context.window_manager.windows[0].scene = bpy.data.scenes[level]
-    index.mend()
+    index.mend_stale_matrices()
     assert (at(bpy.data.objects["Zone"]), picked()) == ((2, 0, 1), "Zone")
