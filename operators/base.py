@@ -1,5 +1,6 @@
 """What the operators share: errors become reports, and choices come from the project."""
 
+import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -88,6 +89,12 @@ class LevelSceneOperator(LevelOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return cls.in_object_mode(context) and cls.in_level(context)
+
+
+def draw_wrapped(layout: bpy.types.UILayout, text: str, letters: int) -> None:
+    """For dialogs and menus, whose width is fixed. A label alone would cut the text."""
+    for line in textwrap.wrap(text, letters):
+        layout.label(text=line, translate=False)
 
 
 def kept_alive(key: str, items: Iterable[EnumItem]) -> list[EnumItem]:

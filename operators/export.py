@@ -1,6 +1,5 @@
 """Exporting the current level: with one click, or to a chosen file."""
 
-import textwrap
 from pathlib import Path
 
 import bpy
@@ -9,12 +8,13 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from ..core.bulk import without_garbage_collection
 from ..core.errors import LevelError
 from ..core.files.disk import relative_path
+from ..core.wording import counted
 from ..exporters.formats import format_named, formats_of
 from ..exporters.project.overwriting import ChangedOnDiskError, OverwriteError
 from ..scene import projects
 from ..scene.storage import levels, own_file
 from ..scene.sync.exporting import NoDestinationError, export_level
-from .base import EnumItem, LevelOperator, kept_alive
+from .base import EnumItem, LevelOperator, draw_wrapped, kept_alive
 from .paths import LevelFileBrowser, chosen_path
 
 _AUTOMATIC = "AUTO"
@@ -39,7 +39,7 @@ def _export_and_report(
     export = export_level(scene, path, format_name, force)
     count, root = len(export.level.entities), export.project.root
     where = relative_path(export.path, root) if root and export.path.is_relative_to(root) else export.path
-    done = f"Exported {count} {'entity' if count == 1 else 'entities'} to {where}"
+    done = f"Exported {counted(count, 'entity', 'entities')} to {where}"
     report_with_warnings(operator, f"{done} ({export.left_out})" if export.left_out else done, export.warnings)
 
 
@@ -122,8 +122,7 @@ class LEVELSMITH_OT_export(LevelOperator):
 
 def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:
     def draw(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
-        for line in textwrap.wrap(str(error), 70):
-            menu.layout.label(text=line, translate=False)
+        draw_wrapped(menu.layout, str(error), 70)
         menu.layout.separator()
         if isinstance(error, ChangedOnDiskError):
             menu.layout.operator("levelsmith.merge", text="Merge the File In", icon="AUTOMERGE_OFF")

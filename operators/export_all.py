@@ -5,6 +5,7 @@ import bpy
 from ..cli.background import BackgroundExport
 from ..core.errors import LevelError
 from ..core.files.disk import find_blends
+from ..core.wording import counted
 from ..scene import projects
 from ..scene.project import watching
 from ..scene.reading.open_levels import open_levels
@@ -102,7 +103,7 @@ class LEVELSMITH_OT_export_all(LevelOperator):
     def _finish(self, context: bpy.types.Context, run: _Run) -> None:
         run.finish()
         watching.refresh(context.scene)
-        done = f"Wrote {run.written} {'file' if run.written == 1 else 'files'}"
+        done = f"Wrote {counted(run.written, 'file')}"
         report_with_warnings(self, done if run.written or run.errors else "Every level is up to date", run.warnings)
         if run.errors:
             raise LevelError("\n".join([f"{done}, but not every level was exported:", *run.errors[:MOST_MESSAGES]]))

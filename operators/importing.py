@@ -1,6 +1,5 @@
 """Importing a level file or an unknown engine's scene, and reloading the current level."""
 
-import textwrap
 from dataclasses import asdict
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from ..exporters.editors.base import losses_of
 from ..exporters.formats import UnknownFormatError
 from ..scene.sync import importing, outside_changes
 from ..scene.sync.detecting import Trial
-from .base import LevelSceneOperator, ObjectModeOperator
+from .base import LevelSceneOperator, ObjectModeOperator, draw_wrapped
 from .context import show_level_tool, viewports
 from .paths import chosen_path
 from .view import frame_level
@@ -200,8 +199,7 @@ class LEVELSMITH_OT_detect(ObjectModeOperator):
 def _paragraph(layout: bpy.types.UILayout, text: str, is_alert: bool = False) -> None:
     column = layout.column(align=True)
     column.alert, column.scale_y = is_alert, 0.8
-    for line in textwrap.wrap(text, _CHARACTERS_IN_A_LINE):
-        column.label(text=line, translate=False)
+    draw_wrapped(column, text, _CHARACTERS_IN_A_LINE)
 
 
 def _point_beside_level() -> None:

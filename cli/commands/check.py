@@ -7,6 +7,7 @@ from pathlib import Path
 from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
 from ...core.values import Values
+from ...core.wording import counted
 from ...exporters.project.checking import UNREADABLE, FileProblem, check_paths
 from ..paths import ExpandedPaths
 from ..reporting import DONE, NOT_DONE, WRONG_CALL
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
             place = f"{_shown(found.file)}:{found.line}" if found.line else _shown(found.file)
             print(f"{place}: {found.problem.severity}: {found.problem.message} [{found.problem.code}]")
         count = len(report.checked)
-        print(f"{tally(problems)} in {count} {'level' if count == 1 else 'levels'}")
+        print(f"{tally(problems)} in {counted(count, 'level')}")
     if any(problem.code == UNREADABLE for problem in problems):
         return WRONG_CALL
     return NOT_DONE if errors else DONE

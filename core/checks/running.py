@@ -9,6 +9,7 @@ from .. import progress
 from ..bulk import without_garbage_collection
 from ..parsing.tables import Table
 from ..project.settings import Project, Section
+from ..wording import counted
 from .findings import Finding
 from .rule import ERROR, OFF, WARNING, all_rules
 from .subjects import Game
@@ -57,5 +58,5 @@ def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[
 def tally(problems: Sequence[Problem]) -> str:
     """Say how many there are: `2 errors, 1 warning`."""
     counts = Counter(problem.severity for problem in problems)
-    parts = [f"{counts[name]} {name}{'s' * (counts[name] > 1)}" for name in (ERROR, WARNING) if counts[name]]
+    parts = [counted(counts[name], name) for name in (ERROR, WARNING) if counts[name]]
     return ", ".join(parts) or "No problems"

@@ -13,6 +13,7 @@ from ..model.level import Entity, Level, same_entity
 from ..project.settings import Project
 from ..values import Raw, RawMap, same_value, spell
 from ..vectors import length, subtract
+from ..wording import counted
 from .aligning import aligned, with_ids_of
 from .cells import NamedLayer
 from .parts import ABSENT, KeyPath, Speaker, by_name, differences, entity_parts, level_parts, part_name
@@ -109,7 +110,7 @@ def _layer_changes(old: Level, new: Level, project: Project, speaker: Speaker) -
         if name not in before or name not in after:
             action = "added" if name in after else "removed"
             count = len(NamedLayer.read((before | after)[name], project).cells)
-            yield Change(action, "layer", name, f"{title}: {action}, with {_cells(count)}", {"cells": count})
+            yield Change(action, "layer", name, f"{title}: {action}, with {counted(count, 'cell')}", {"cells": count})
         elif not same_value(before[name], after[name]):
             was, now = NamedLayer.read(before[name], project), NamedLayer.read(after[name], project)
             for path, old_value, new_value in differences(was.header, now.header):
@@ -128,8 +129,4 @@ def _painting(name: str, title: str, old: NamedLayer, new: NamedLayer) -> Iterat
     if counts:
         split = ", ".join(f"{counts[how]} {how}" for how in ("painted", "erased", "replaced") if counts[how])
         details = {"cells": counts.total()} | {how: counts[how] for how in ("painted", "erased", "replaced")}
-        yield Change("painted", "layer", name, f"{title}: {_cells(counts.total())} changed ({split})", details)
-
-
-def _cells(count: int) -> str:
-    return f"{count} {'cell' if count == 1 else 'cells'}"
+        yield Change("painted", "layer", name, f"{title}: {counted(counts.total(), 'cell')} changed ({split})", details)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import bpy
 
+from ...core.wording import first_few
 from ..objects.animation import animated, followed_by
 from ..objects.instance_sources import Sources
 from ..objects.left_out import operands
@@ -110,6 +111,4 @@ def _hidden_cutters(
 
 
 def _names(objects: Iterable[bpy.types.Object]) -> str:
-    names = sorted(f'"{obj.name}"' for obj in objects)
-    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    return ", ".join(names[:_MOST_NAMES]) + more
+    return first_few(sorted(f'"{obj.name}"' for obj in objects), _MOST_NAMES)

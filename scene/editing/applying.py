@@ -8,6 +8,7 @@ import bpy
 from mathutils import Matrix
 
 from ...core.cache import UNTIL_UNDO
+from ...core.wording import first_few
 from .. import feedback
 from ..objects.members import expand
 from ..runtime.lifecycle import Update
@@ -36,9 +37,8 @@ def warn_of_moves(_update: Update) -> None:
     _matrices_before.clear()
     if moved:
         names = sorted(f'"{entities.name_of(obj)}"' for obj in moved)
-        more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
         feedback.alert(
-            f"{operator.name} changed {', '.join(names[:_MOST_NAMED])}{more}",
+            f"{operator.name} changed {first_few(names, _MOST_NAMED)}",
             "The game places an entity by its object's position, rotation and scale.\n"
             "To keep them, undo, and leave entities out of the selection",
         )

@@ -10,6 +10,7 @@ from ...core.bulk import without_garbage_collection
 from ...core.files.disk import Text, is_up_to_date
 from ...core.model.level import Level
 from ...core.project.settings import Project
+from ...core.wording import counted
 from ...exporters.format import Format, LevelFile
 from ...exporters.level_files import render_level
 from .. import projects
@@ -50,7 +51,7 @@ class Export(Job):
     def left_out(self) -> str:
         """What to say of the objects that are marked Editor Only, if there are any."""
         count = len(self.contents.editor_only)
-        return f"{count} Editor Only {'object' if count == 1 else 'objects'} left out" if count else ""
+        return f"{counted(count, 'Editor Only object')} left out" if count else ""
 
     @cached_property
     def files(self) -> dict[Path, bytes]:

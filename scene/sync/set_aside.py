@@ -12,6 +12,7 @@ from ...core.geometry.numbers import round_lengths
 from ...core.model.level import Entity, Level
 from ...core.project.settings import Project
 from ...core.vectors import vec3
+from ...core.wording import first_few
 from .. import feedback
 from ..editing import primitives
 from ..migration import sharing
@@ -51,10 +52,9 @@ def take_out(scene: bpy.types.Scene, objects: Collection[bpy.types.Object], leve
         _keep(holder, own, is_everywhere=True)
     if precious and (collection := levels.aside_of(scene)):
         names = sorted(f'"{entities.name_of(obj)}"' for obj in precious)
-        more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
         feedback.alert(
             "Set aside",
-            f'The file of level "{level.name}" no longer has {", ".join(names[:_MOST_NAMED])}{more}.\n'
+            f'The file of level "{level.name}" no longer has {first_few(names, _MOST_NAMED)}.\n'
             f'What only this .blend has is kept in the collection "{collection.name}",\n'
             "in the Outliner's Blender File view. It comes back if the file has it again",
         )
