@@ -18,13 +18,8 @@ class Affine(NamedTuple):
 
     @classmethod
     def of(cls, position: Vec3, rotation: Quat, scale: Vec3) -> "Affine":
-        x, y, z, w = rotations.unit(rotation)
-        return cls(
-            scaled((1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)), scale[0]),
-            scaled((2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)), scale[1]),
-            scaled((2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)), scale[2]),
-            position,
-        )
+        x, y, z = map(scaled, rotations.axes_of(rotation), scale)
+        return cls(x, y, z, position)
 
     @property
     def axes(self) -> tuple[Vec3, Vec3, Vec3]:

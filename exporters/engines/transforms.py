@@ -4,8 +4,9 @@ import math
 
 from ...core.geometry import rotations
 from ...core.geometry.numbers import round_length
+from ...core.geometry.rays import Box
 from ...core.geometry.rotations import Quat
-from ...core.vectors import UNIT_AXES, Vec3, add, vec3
+from ...core.vectors import ZERO, Vec3, add, vec3
 
 _ANGLE_DECIMALS = 5
 
@@ -71,5 +72,4 @@ def upright_bounds(size: Vec3, rotation: Quat) -> Vec3:
     """Return the size of the unturned box that encloses a turned one."""
     if not any(rotation[:3]):
         return size
-    turned = [rotations.rotate(rotations.unit(rotation), axis) for axis in UNIT_AXES]
-    return vec3(round_length(sum(abs(turned[own][axis]) * size[own] for own in range(3))) for axis in range(3))
+    return vec3(round_length(2 * reach) for reach in Box.turned(ZERO, rotation, size).reach())

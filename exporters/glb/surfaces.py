@@ -2,33 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from ...core.geometry import rotations
-from ...core.vectors import UNIT_AXES, ZERO, Vec3, add, cross, dot, normalized, scaled, vec3
+from ...core.geometry.affine import Affine
+from ...core.vectors import UNIT_AXES, ZERO, Vec3, cross, dot, normalized, scaled, vec3
 from .container import Glb, Json, Rows
 
 _TRIANGLES, _STRIP, _FAN = _FACE_MODES = (4, 5, 6)
 _ATTRIBUTE_ORDER = ("POSITION", "NORMAL", "TANGENT", "TEXCOORD_", "COLOR_0")
 _INSTANCING = "EXT_mesh_gpu_instancing"
-
-
-class Affine(NamedTuple):
-    """Where the three axes and the origin go."""
-
-    x: Vec3 = UNIT_AXES[0]
-    y: Vec3 = UNIT_AXES[1]
-    z: Vec3 = UNIT_AXES[2]
-    origin: Vec3 = ZERO
-
-    def apply(self, rows: Rows, *, as_points: bool = False) -> list[Vec3]:
-        (a, b, c), (d, e, f), (g, h, i) = self.x, self.y, self.z
-        u, v, w = self.origin if as_points else ZERO
-        return [(a * x + d * y + g * z + u, b * x + e * y + h * z + v, c * x + f * y + i * z + w) for x, y, z in rows]
-
-    def after(self, first: "Affine") -> "Affine":
-        x, y, z, origin = self.apply(list(first))
-        return Affine(x, y, z, add(origin, self.origin))
 
 
 @dataclass(frozen=True)
@@ -144,17 +126,23 @@ def _surface(glb: Glb, name: str, primitive: Json, world: Affine) -> Surface:
     indices = [int(row[0]) for row in glb.rows(primitive["indices"])] if "indices" in primitive else list(range(count))
     indices = _as_triangles(indices, primitive.get("mode", _TRIANGLES))
     sign = -1 if dot(cross(world.x, world.y), world.z) < 0 else 1
-    attributes["POSITION"] = list(world.apply(attributes["POSITION"], as_points=True))
+    attributes["POSITION"] = list(_mapped(attributes["POSITION"], world, world.origin))
     if "NORMAL" in attributes:
         # The cofactors keep normals upright on a stretched surface.
         cofactors = Affine(cross(world.y, world.z), cross(world.z, world.x), cross(world.x, world.y))
-        attributes["NORMAL"] = [_unit(scaled(normal, sign)) for normal in cofactors.apply(attributes["NORMAL"])]
+        attributes["NORMAL"] = [_unit(scaled(normal, sign)) for normal in _mapped(attributes["NORMAL"], cofactors)]
     if tangents := attributes.get("TANGENT"):
-        turned = world.apply([row[:3] for row in tangents])
+        turned = _mapped([row[:3] for row in tangents], world)
         attributes["TANGENT"] = [(*_unit(new), old[3] * sign) for new, old in zip(turned, tangents, strict=True)]
     if sign < 0:
         indices[1::3], indices[2::3] = indices[2::3], indices[1::3]
     return Surface(name, glb, primitive, attributes, indices)
+
+
+def _mapped(rows: Rows, by: Affine, origin: Vec3 = ZERO) -> list[Vec3]:
+    """Written out, because it is done for every vertex."""
+    (a, b, c), (d, e, f), (g, h, i), (u, v, w) = by.x, by.y, by.z, origin
+    return [(a * x + d * y + g * z + u, b * x + e * y + h * z + v, c * x + f * y + i * z + w) for x, y, z in rows]
 
 
 def _unit(vector: Vec3) -> Vec3:

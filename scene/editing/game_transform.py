@@ -12,6 +12,7 @@ from ...core.geometry.numbers import round_lengths
 from ...core.geometry.rotations import Quat
 from ...core.geometry.space import Space
 from ...core.vectors import Vec3, vec3
+from ..objects.decomposing import from_quaternion, to_quaternion
 from ..storage import entities, levels
 
 POSITION, ROTATION, SCALE = "position", "rotation", "scale"
@@ -31,8 +32,7 @@ def read(obj: bpy.types.Object, channel: str) -> Vec3:
         return vec3(round_lengths(space.point_to_game(vec3(obj.matrix_world.translation)), space.units_per_meter))
     if channel == SCALE:
         return vec3(round_lengths(space.local_axes(aimed).swap(_world_scale(obj))))
-    w, x, y, z = _world_rotation(obj)
-    rotation = space.rotation_to_game((x, y, z, w), aimed)
+    rotation = space.rotation_to_game(from_quaternion(_world_rotation(obj)), aimed)
     typed = _typed_angles.get(obj.session_uid)
     if typed and _is_same_turn(_from_degrees(typed, space), rotation):
         return typed
@@ -60,7 +60,7 @@ def _write_position(obj: bpy.types.Object, parts: Mapping[int, float]) -> None:
 def _write_rotation(obj: bpy.types.Object, parts: Mapping[int, float]) -> None:
     space, aimed = _space_of(obj)
     angles = _typed_angles[obj.session_uid] = _with_parts(read(obj, ROTATION), parts)
-    wanted = _blender_quaternion(space.rotation_to_blender(_from_degrees(angles, space), aimed))
+    wanted = to_quaternion(space.rotation_to_blender(_from_degrees(angles, space), aimed))
     axes = _parent_axes(obj).normalized()
     turn = axes.inverted_safe() @ (wanted @ _world_rotation(obj).inverted()).to_matrix() @ axes
     location, scale = obj.location.copy(), obj.scale.copy()
@@ -100,10 +100,6 @@ def _from_degrees(angles: Vec3, space: Space) -> Quat:
 
 def _is_same_turn(a: Quat, b: Quat) -> bool:
     return math.hypot(*rotations.compose(a, rotations.inverse(b))[:3]) < 1e-5
-
-
-def _blender_quaternion(rotation: Quat) -> Quaternion:
-    return Quaternion((rotation[3], *rotation[:3]))
 
 
 def _parent_axes(obj: bpy.types.Object) -> Matrix:

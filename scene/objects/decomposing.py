@@ -21,12 +21,21 @@ _SMALLEST_SCALE = 5e-5
 _MOST_SHEAR = 1e-4
 
 
+def to_quaternion(rotation: Quat) -> Quaternion:
+    """Blender's has W first."""
+    return Quaternion((rotation[3], *rotation[:3]))
+
+
+def from_quaternion(rotation: Quaternion) -> Quat:
+    return (rotation.x, rotation.y, rotation.z, rotation.w)
+
+
 def matrix_of(entity: Entity, project: Project) -> Matrix:
     """`project` is in the entity's space."""
     space, aimed = project.space, project.kind(entity.kind).aimed
-    x, y, z, w = space.rotation_to_blender(entity.rotation, aimed)
+    turn = to_quaternion(space.rotation_to_blender(entity.rotation, aimed)).normalized()
     scale = space.local_axes(aimed).swap(entity.scale)
-    return Matrix.LocRotScale(space.point_to_blender(entity.position), Quaternion((w, x, y, z)).normalized(), scale)
+    return Matrix.LocRotScale(space.point_to_blender(entity.position), turn, scale)
 
 
 @dataclass(frozen=True)

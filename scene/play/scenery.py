@@ -8,7 +8,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
 from ...core.console import log
@@ -18,6 +18,7 @@ from ...core.play.boxes import Top
 from ...core.play.game import CHANNEL
 from ...core.play.stage import Stage
 from ...core.vectors import Vec3
+from ..objects.decomposing import to_quaternion
 from ..objects.matrices import Array
 from ..objects.members import Member, placed_members
 from ..staging import view_layer_of
@@ -90,8 +91,7 @@ class Scenery:
 
 
 def matrix_of(entity: Entity) -> Array:
-    x, y, z, w = entity.rotation
-    return np.array(Matrix.LocRotScale(entity.position, Quaternion((w, x, y, z)).normalized(), entity.scale))
+    return np.array(Matrix.LocRotScale(entity.position, to_quaternion(entity.rotation).normalized(), entity.scale))
 
 
 def copies_of(part: Part, matrices: Array) -> Floats:
