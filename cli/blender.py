@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..core import progress
-from ..core.errors import ReadError
+from ..core.errors import ReadError, blenders_message
 from .reporting import CallError
 
 
@@ -30,4 +30,4 @@ def open_blend(path: Path) -> None:
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     except RuntimeError as error:
-        raise ReadError(f"Blender can't open it: {str(error).removeprefix('Error: ').strip()}", file=path) from None
+        raise ReadError(f"Blender can't open it: {blenders_message(error)}", file=path) from None

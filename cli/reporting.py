@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from ..core import progress
 from ..core.errors import LevelError, ReadError
-from ..core.names import without_controls
+from ..core.names import printable, without_controls
 
 DONE, NOT_DONE, WRONG_CALL = 0, 1, 2
 
@@ -60,7 +60,7 @@ class _Line:
         self._terminal, self._length = terminal, 0
 
     def show(self, step: str, share: float | None) -> None:
-        text = "".join(filter(str.isprintable, step)) + ("..." if share is None else f" {share:.0%}")
+        text = printable(step) + ("..." if share is None else f" {share:.0%}")
         self._put(text[: shutil.get_terminal_size().columns - 1])
 
     def clear(self) -> None:

@@ -1,9 +1,12 @@
 """Where a module keeps what it remembers between calls. Each store is emptied when its lifetime ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 Store = TypeVar("Store")
+T = TypeVar("T")
 
 
 class Cache:
@@ -29,6 +32,16 @@ class Cache:
             if release:
                 release()
             _empty(store)
+
+
+@contextmanager
+def setting(variable: ContextVar[T], value: T) -> Iterator[None]:
+    """For what holds during one `with` block."""
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
 
 
 def _empty(store: Any) -> None:

@@ -35,6 +35,11 @@ def message_of(error: LevelError | OSError) -> str:
     return f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
 
 
+def blenders_message(error: Exception) -> str:
+    """Return what an operator that was called from Python has reported."""
+    return str(error).removeprefix("Error: ").strip()
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """Return a sentence that offers the nearest valid spelling, or else the first few choices."""
     known = list(choices)

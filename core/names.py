@@ -21,6 +21,16 @@ def without_controls(text: str) -> str:
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
+def printable(text: str) -> str:
+    """Leave out what can't be shown on one line."""
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+
+def escaped(text: str) -> str:
+    """Spell out what can't be shown on one line, as Python does."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
 def matches(search: str, text: str) -> bool:
     """Tell whether each word of a search is somewhere in a text."""
     text = folded(text)

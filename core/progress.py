@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
+from .cache import setting
+
 T = TypeVar("T")
 
 Display = Callable[[str, float | None], None]
@@ -28,11 +30,8 @@ _watcher: ContextVar[_Watcher | None] = ContextVar("watcher", default=None)
 @contextmanager
 def shown(display: Display, quiet_seconds: float = QUIET_SECONDS) -> Iterator[None]:
     """Show the progress of the work inside. If something further out does so already, it goes on to."""
-    token = _watcher.set(_watcher.get() or _Watcher(display, time.monotonic() + quiet_seconds))
-    try:
+    with setting(_watcher, _watcher.get() or _Watcher(display, time.monotonic() + quiet_seconds)):
         yield
-    finally:
-        _watcher.reset(token)
 
 
 def note(step: str, share: float | None = None) -> None:

@@ -8,12 +8,14 @@ import bpy
 import gpu
 import numpy as np
 
+from ..core.cache import UNTIL_UNREGISTER
 from ..core.geometry.grid import Cell, Grid
 from ..core.geometry.space import Space
 from ..core.gestures.views import within_grid_box
 from ..core.vectors import UNIT_AXES, Vec3, scaled, vec3
 from ..operators.context import LEVEL_TOOL, active_tool, is_level_tool_active
 from ..operators.field_handles.lengths import handle_name
+from ..scene.feedback import viewports
 from ..scene.runtime import scheduler
 from ..scene.storage import levels
 from .handle import HandleGroup, Shape, pointing
@@ -67,6 +69,7 @@ def _draw_cells(grid: Grid, space: Space, focus: Cell) -> None:
     _ground(grid, space, focus, reach).draw(shader)
 
 
+@UNTIL_UNREGISTER.keep
 @lru_cache(maxsize=4)
 def _ground(grid: Grid, space: Space, focus: Cell, reach: int) -> gpu.types.GPUBatch:
     first, last = (grid.clamped(Cell(focus.i + way, focus.j + way)) for way in (-reach, reach))
@@ -75,6 +78,7 @@ def _ground(grid: Grid, space: Space, focus: Cell, reach: int) -> gpu.types.GPUB
     return batch_for(_CELLS, "TRIS", vertices, indices=((0, 1, 2), (0, 2, 3)))
 
 
+@UNTIL_UNREGISTER.keep
 @lru_cache(maxsize=4)
 def _outline(grid: Grid, space: Space) -> Sketch:
     sketch = Sketch()
@@ -132,9 +136,8 @@ def _watch_focus() -> None:
 
 
 def _bring_focus_back() -> None:
-    for window in bpy.context.window_manager.windows:
-        regions = (region for area in window.screen.areas if area.type == "VIEW_3D" for region in area.regions)
-        for region in regions:
+    for window, area in viewports():
+        for region in area.regions:
             if region.type == "WINDOW" and (focus := _allowed_focus(window.scene, region.data)):
                 region.data.view_location = focus
 
@@ -143,8 +146,3 @@ DRAW_HANDLERS = {"POST_PIXEL": _watch_focus}
 
 
 classes = (LEVELSMITH_GGT_grid_bounds,)
-
-
-def unregister() -> None:
-    _ground.cache_clear()
-    _outline.cache_clear()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import blf
 import numpy as np
 
+from ..core.names import printable
 from ..core.vectors import Vec3
 from ..scene.objects.matrices import Array
 from .shapes import rectangle
@@ -67,7 +68,7 @@ class Labels:
             blf.draw(_FONT, label.text)
 
     def _measured(self, text: str, color: Vec3, size: float) -> tuple[_Label, float, float]:
-        text = text if text.isprintable() else "".join(filter(str.isprintable, text))
+        text = printable(text)
         blf.size(_FONT, size * self.scale)
         width = blf.dimensions(_FONT, text)[0] + 2 * _PADDING * self.scale
         return _Label(text, color, size), width, (size + 7) * self.scale

@@ -8,6 +8,8 @@ import gpu
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..core.cache import UNTIL_UNREGISTER
+
 _LENGTHS = {"FLOAT": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
 
@@ -24,6 +26,7 @@ class Source:
     samplers: tuple[str, ...] = ()
 
 
+@UNTIL_UNREGISTER.keep
 @cache
 def compiled(source: Source) -> gpu.types.GPUShader:
     info, between = gpu.types.GPUShaderCreateInfo(), gpu.types.GPUStageInterfaceInfo(f"levelsmith_{source.name}")
@@ -56,14 +59,10 @@ def batch_for(
     return gpu.types.GPUBatch(type=primitive, buf=vertices, elem=order)
 
 
+@UNTIL_UNREGISTER.keep
 @cache
 def _format(source: Source) -> gpu.types.GPUVertFormat:
     layout = gpu.types.GPUVertFormat()
     for kind, name in map(str.split, source.attributes):
         layout.attr_add(id=name, comp_type="F32", len=_LENGTHS[kind], fetch_mode="FLOAT")
     return layout
-
-
-def unregister() -> None:
-    _format.cache_clear()
-    compiled.cache_clear()

@@ -43,7 +43,7 @@ class LEVELSMITH_OT_show_problem(LevelOperator):
             raise LevelError("This problem is no longer in the list")
         finding = live.results.problems[self.index].finding
         if finding.level not in (None, levels.name_of(context.scene)):
-            scene = next((scene for scene in levels.all_levels() if levels.name_of(scene) == finding.level), None)
+            scene = levels.named(finding.level)
             if scene is None:
                 raise LevelError(f'Level "{finding.level}" is not in this .blend. Open it from the Project tab')
             importing.show(scene)

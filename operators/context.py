@@ -1,4 +1,4 @@
-"""What operators and panels ask of Blender: the tool in hand, the selection, the viewports and the preferences."""
+"""What operators and panels ask of Blender: the tool in hand, the selection and the preferences."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty
 
+from ..scene.feedback import sidebars, viewports
 from ..scene.objects import selection
 from ..scene.runtime import scheduler
 from ..scene.storage import entities
@@ -64,15 +65,6 @@ def select_new(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) 
         for obj in objects:
             obj.local_view_set(context.space_data, True)
     selection.select_only(context.view_layer, objects)
-
-
-def viewports() -> list[tuple[bpy.types.Window, bpy.types.Area]]:
-    windows = bpy.context.window_manager.windows
-    return [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
-
-
-def sidebars() -> list[bpy.types.Region]:
-    return [region for _, area in viewports() for region in area.regions if region.type == "UI"]
 
 
 def show_level_tool() -> None:

@@ -6,12 +6,12 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.bulk import without_garbage_collection
-from ..core.errors import LevelError
 from ..core.files.disk import relative_path
 from ..core.wording import counted
 from ..exporters.formats import format_named, formats_of
 from ..exporters.project.overwriting import ChangedOnDiskError, OverwriteError
 from ..scene import projects
+from ..scene.reading.open_levels import own_path
 from ..scene.storage import levels, own_file
 from ..scene.sync.exporting import NoDestinationError, export_level
 from .base import EnumItem, LevelOperator, draw_wrapped, kept_alive
@@ -67,11 +67,7 @@ class EXPORT_SCENE_OT_levelsmith(LevelFileBrowser):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         scene, project = context.scene, levels.project_of(context.scene)
         name = bpy.path.clean_name(levels.name_of(scene)) + own_file.format_of(scene, project).suffixes[0]
-        try:
-            own = own_file.path_of(scene, project)
-        except LevelError:  # The level's name is no file name. The export will say so.
-            own = None
-        blend = projects.blend_path()
+        own, blend = own_path(scene, project), projects.blend_path()
         self.filepath = str(own or (blend.with_name(name) if blend else name))
         return super().invoke(context, event)
 

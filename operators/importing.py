@@ -6,15 +6,16 @@ from pathlib import Path
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
-from ..core.errors import LevelError, message_of
+from ..core.errors import LevelError, blenders_message, message_of
 from ..core.geometry.rotations import EULER_ORDERS
 from ..exporters.detection import Choices, found_lines
 from ..exporters.editors.base import losses_of
 from ..exporters.formats import UnknownFormatError
+from ..scene.feedback import viewports
 from ..scene.sync import importing, outside_changes
 from ..scene.sync.detecting import Trial
 from .base import LevelSceneOperator, ObjectModeOperator, draw_wrapped
-from .context import show_level_tool, viewports
+from .context import show_level_tool
 from .paths import chosen_path
 from .view import frame_level
 
@@ -79,7 +80,7 @@ class IMPORT_SCENE_OT_levelsmith(ObjectModeOperator):
         try:
             bpy.ops.levelsmith.detect("INVOKE_DEFAULT", filepath=str(path))
         except RuntimeError as error:  # That is how one operator hears of another's report.
-            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+            self.report({"ERROR"}, blenders_message(error))
 
 
 class LEVELSMITH_OT_reload(LevelSceneOperator):

@@ -20,6 +20,7 @@ from ..core.gestures.views import (
 from ..core.project.sections.camera import Camera
 from ..core.vectors import Vec3, vec3
 from ..scene.editing.placing import mesh_bounds
+from ..scene.feedback import viewports
 from ..scene.migration import world
 from ..scene.objects.matrices import world_matrices
 from ..scene.objects.members import Member, expand, placed_members
@@ -27,7 +28,6 @@ from ..scene.storage import entities, levels
 from ..scene.viewport import moving
 from ..scene.viewport.markers import marker_for
 from .base import LevelOperator
-from .context import viewports
 
 _MARGIN = 1.6
 _LEAST_RADIUS = 1

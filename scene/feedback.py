@@ -50,11 +50,18 @@ def reset() -> None:
     gesture.typed, gesture.is_resting = "", False
 
 
+def viewports() -> list[tuple[bpy.types.Window, bpy.types.Area]]:
+    windows = bpy.context.window_manager.windows
+    return [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
+
+
+def sidebars() -> list[bpy.types.Region]:
+    return [region for _, area in viewports() for region in area.regions if region.type == "UI"]
+
+
 def redraw_viewports() -> None:
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
+    for _, area in viewports():
+        area.tag_redraw()
 
 
 def alert(title: str, message: str) -> None:

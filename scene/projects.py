@@ -1,7 +1,6 @@
 """The project that the open .blend belongs to, kept fresh without touching the disk on each redraw."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import bpy
 
-from ..core.cache import UNTIL_LOAD
+from ..core.cache import UNTIL_LOAD, setting
 from ..core.errors import LevelError, ReadError
 from ..core.files.disk import read_bytes
 from ..core.parsing.data_files import DataFiles
@@ -43,14 +42,9 @@ def blend_path() -> Path | None:
     return Path(path) if path else None
 
 
-@contextmanager
-def saving_as(path: str) -> Iterator[None]:
+def saving_as(path: str) -> AbstractContextManager[None]:
     """During `save_pre`, Blender still reports the file's old path."""
-    token = _saving_as.set(path)
-    try:
-        yield
-    finally:
-        _saving_as.reset(token)
+    return setting(_saving_as, path)
 
 
 def cached(scene: bpy.types.Scene) -> Loaded:

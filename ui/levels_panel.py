@@ -3,8 +3,8 @@
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
-from ..operators.context import sidebars
 from ..scene import feedback, projects
+from ..scene.feedback import sidebars
 from ..scene.project import renaming, watching
 from ..scene.project.watching import Row
 from ..scene.runtime import scheduler

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..errors import LevelError
 from ..files.disk import is_up_to_date, write_atomically
+from ..names import escaped
 from ..project.sections.commands import Commands
 from ..project.settings import Project
 
@@ -61,8 +62,7 @@ class Approval:
 
 def spell_command(command: tuple[str, ...] | list[str]) -> str:
     """Show where each argument ends, and escape whatever could hide or reorder text."""
-    text = json.dumps(command, ensure_ascii=False)
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return escaped(json.dumps(command, ensure_ascii=False))
 
 
 def _user_folder() -> Path:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import ReadError
 from ..limits import MAX_DIGITS
+from ..names import escaped
 from .spans import line_at
 
 MAX_ALIASED_VALUES = 2_000_000
@@ -33,8 +34,7 @@ def duplicate(key: object) -> str:
 
 def excerpt(text: str) -> str:
     """Shorten a piece of the file for a message, and make it safe to print."""
-    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:40])
-    return shown + "..." if len(text) > 40 else shown
+    return escaped(text[:40]) + ("..." if len(text) > 40 else "")
 
 
 def refuse_conflicts(text: str) -> None:

@@ -201,8 +201,7 @@ def _sort_materials(mesh: bpy.types.Mesh) -> None:
     materials = list(mesh.materials)
     names = [material.name if material else "" for material in materials]
     order = sorted(range(len(names)), key=names.__getitem__)
-    slots = np.empty(len(mesh.polygons), np.int32)
-    mesh.polygons.foreach_get("material_index", slots)
+    slots = column(mesh.polygons, "material_index", np.int32)
     mesh.polygons.foreach_set("material_index", np.argsort(order).astype(np.int32).take(slots, mode="clip"))
     for index, old in enumerate(order):
         mesh.materials[index] = materials[old]

@@ -10,6 +10,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 from ...core.cache import UNTIL_UNREGISTER
 from ...core.checks.findings import Finding
 from ...core.console import LEVELS, Line, count_levels, log, matching
+from .. import feedback
 from ..checks.fixing import point_out
 from ..reading import link_index
 from ..runtime import scheduler
@@ -61,7 +62,7 @@ def entity_of(line: Line, scene: bpy.types.Scene) -> tuple[str, str] | None:
 
 def show_entity(context: bpy.types.Context, level: str, entity_id: str) -> None:
     """Select an entity and centre the view on it, in its own scene if that is open."""
-    if scene := next((scene for scene in levels.all_levels() if levels.name_of(scene) == level), None):
+    if scene := levels.named(level):
         session.stop()
         if scene != context.scene and context.window:
             context.window.scene = scene
@@ -100,10 +101,8 @@ def _redraw_if_written() -> None:
     """Other threads write lines too, and can't ask for a redraw. A flood costs one every so often."""
     if shown.drawn_version != log.version:
         shown.drawn_version = log.version
-        areas = (area for window in bpy.context.window_manager.windows for area in window.screen.areas)
-        for region in (region for area in areas if area.type == "VIEW_3D" for region in area.regions):
-            if region.type == "UI":
-                region.tag_redraw()
+        for region in feedback.sidebars():
+            region.tag_redraw()
 
 
 def note_file(event: SimpleNamespace) -> None:

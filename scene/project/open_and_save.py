@@ -1,12 +1,12 @@
 """Brings the levels into step with their files when a .blend is opened or saved."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from pathlib import Path
 
 import bpy
 
+from ...core.cache import setting
 from ...core.errors import LevelError, message_of
 from .. import feedback, projects
 from ..migration import renames
@@ -37,14 +37,9 @@ def after_load() -> None:
     link_index.forget_scenes()
 
 
-@contextmanager
-def opening_as_saved() -> Iterator[None]:
+def opening_as_saved() -> AbstractContextManager[None]:
     """Leave the levels of a .blend that is opened meanwhile as they were saved, even if their files moved on."""
-    token = _opens_as_saved.set(True)
-    try:
-        yield
-    finally:
-        _opens_as_saved.reset(token)
+    return setting(_opens_as_saved, True)
 
 
 def _reload_or_alert(scene: bpy.types.Scene) -> None:

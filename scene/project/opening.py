@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bpy
 
-from ...core.errors import LevelError
+from ...core.errors import LevelError, blenders_message
 from ...core.files.disk import check_level_name, find_blends, read_bytes
 from ...core.files.journal import Contents
 from ...core.names import folded
@@ -118,7 +118,7 @@ def _leave(blend: Path, save: bool) -> None:
             bpy.ops.wm.save_mainfile()
         bpy.ops.wm.open_mainfile(filepath=str(blend), load_ui=False)
     except RuntimeError as error:
-        raise LevelError(f"{blend} was not opened: {str(error).removeprefix('Error: ').strip()}") from None
+        raise LevelError(f"{blend} was not opened: {blenders_message(error)}") from None
 
 
 def _make_undoable(project: Project, old: Contents, new: Contents) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import bpy
 
-from ...core.errors import LevelError
+from ...core.errors import LevelError, blenders_message
 from ...core.files.disk import check_level_name, private_folder
 from ...core.project.settings import PROJECT_FILE_NAME
 from ...core.project_file.loading import load_project
@@ -85,7 +85,7 @@ def save_as(blend: Path) -> None:
         blend.parent.mkdir(parents=True, exist_ok=True)
         bpy.ops.wm.save_as_mainfile(filepath=str(blend))
     except (RuntimeError, OSError) as error:
-        raise LevelError(f"{blend} was not saved: {str(error).removeprefix('Error: ').strip()}") from None
+        raise LevelError(f"{blend} was not saved: {blenders_message(error)}") from None
 
 
 def _keep_only(scene: bpy.types.Scene) -> None:

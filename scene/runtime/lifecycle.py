@@ -1,7 +1,7 @@
 """One handler for each of Blender's events. It ends the caches' lifetimes, and calls the subscribers in order."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -9,7 +9,7 @@ from functools import cached_property, partial
 import bpy
 from bpy.app.handlers import persistent
 
-from ...core.cache import UNTIL_EDIT, UNTIL_LOAD, UNTIL_UNDO, UNTIL_UNREGISTER
+from ...core.cache import UNTIL_EDIT, UNTIL_LOAD, UNTIL_UNDO, UNTIL_UNREGISTER, setting
 from . import scheduler
 
 _SECONDS_BETWEEN_LOOKS_AT_FILES = 1.0
@@ -123,14 +123,9 @@ def remove_draw_handlers(handlers: DrawHandlers) -> None:
         _removals.pop(draw)()
 
 
-@contextmanager
-def unreported() -> Iterator[None]:
+def unreported() -> AbstractContextManager[None]:
     """The dependency graph updates inside are known to be no edits, so no cache or subscriber hears of them."""
-    token = _is_unreported.set(True)
-    try:
-        yield
-    finally:
-        _is_unreported.reset(token)
+    return setting(_is_unreported, True)
 
 
 def _notify(subscribers: Sequence[Callable[..., object]], *arguments: object) -> None:

@@ -37,6 +37,10 @@ def name_of(scene: bpy.types.Scene) -> str:
     return str(scene.levelsmith.level_name if is_level(scene) else scene.name)
 
 
+def named(name: str) -> bpy.types.Scene | None:
+    return next((scene for scene in all_levels() if name_of(scene) == name), None)
+
+
 def scene_of(obj: bpy.types.Object) -> bpy.types.Scene:
     """Return the level that an object is in; the current scene if it is in that one, or in none."""
     current = bpy.context.scene

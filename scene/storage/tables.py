@@ -19,7 +19,7 @@ _NUMBERS = frozenset((bool, int, float))
 
 
 class Table:
-    """Objects that store the same keys. A column holds what `storage.get` would give, with links named."""
+    """Objects that store the same keys. A column holds what `id_properties.get` would give, with links named."""
 
     def __init__(self, objects: list[bpy.types.Object], stored: list[RawMap], decoder: "_Decoder") -> None:
         self.objects, self._decoder = objects, decoder
