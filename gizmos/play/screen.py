@@ -6,12 +6,13 @@ from weakref import WeakKeyDictionary
 
 import bpy
 import gpu
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Matrix, Vector
 
 from ...core.cache import UNTIL_LOAD
 from ...core.console import log
 from ...core.play.game import CHANNEL, Eye
 from ...core.vectors import Vec3, add
+from ...scene.objects.decomposing import to_quaternion
 from ...scene.play import session as sessions
 from ...scene.play.session import Session
 from ..labels import Labels
@@ -29,8 +30,8 @@ _pictures: WeakKeyDictionary[Session, dict[str, Picture]] = UNTIL_LOAD.keep(Weak
 
 def matrices(eye: Eye, region: bpy.types.Region) -> tuple[Matrix, Matrix]:
     """Return the view and the projection."""
-    (x, y, z, w), near, far = eye.rotation, eye.near, eye.far
-    view = Matrix.LocRotScale(eye.position, Quaternion((w, x, y, z)), None).inverted()
+    near, far = eye.near, eye.far
+    view = Matrix.LocRotScale(eye.position, to_quaternion(eye.rotation), None).inverted()
     depth: tuple[float, float]
     if eye.ortho_height:
         zoom, depth, divisor = 2 / eye.ortho_height, (2, far + near), (0, 0, 0, 1)

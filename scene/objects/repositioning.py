@@ -5,10 +5,10 @@ from collections.abc import Collection, Container, Iterable, Mapping
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Quaternion
+from mathutils import Matrix
 
 from ...core.geometry import rotations
-from .decomposing import decompose
+from .decomposing import decompose, to_quaternion
 from .matrices import Array, world_matrices, worlds_of
 from .members import Member
 
@@ -120,10 +120,11 @@ def _change_basis(obj: bpy.types.Object, old: Array, new: Array) -> None:
             obj.delta_scale = [part or 1 for part in obj.delta_scale]
             obj.scale = scale / obj.delta_scale
     if not np.allclose(turn, old_turn, rtol=0, atol=_NOISE) or not _is_regular(old):
+        delta = np.array(delta_turn(obj), dtype=np.float64)
         if in_deltas and obj.rotation_mode != "AXIS_ANGLE":  # That has no delta that Python can set.
-            _set_turn(obj, "delta_rotation", turn @ old_turn.T @ _delta_turn(obj))
+            _set_turn(obj, "delta_rotation", turn @ old_turn.T @ delta)
         else:
-            _set_turn(obj, "rotation", _delta_turn(obj).T @ turn)
+            _set_turn(obj, "rotation", delta.T @ turn)
 
 
 def _turn_and_scale(matrix: Array, signs: Array) -> tuple[Array, Array]:
@@ -137,26 +138,27 @@ def _turn_and_scale(matrix: Array, signs: Array) -> tuple[Array, Array]:
     return linear / scale, scale
 
 
-def _delta_turn(obj: bpy.types.Object) -> Array:
-    if obj.rotation_mode == "AXIS_ANGLE":
-        return np.eye(3)
-    delta = (
-        obj.delta_rotation_quaternion.normalized() if obj.rotation_mode == "QUATERNION" else obj.delta_rotation_euler
-    )
-    return np.array(delta.to_matrix(), dtype=np.float64)
+def delta_turn(obj: bpy.types.Object) -> Matrix:
+    if obj.rotation_mode == "QUATERNION":
+        return obj.delta_rotation_quaternion.normalized().to_matrix()
+    return Matrix.Identity(3) if obj.rotation_mode == "AXIS_ANGLE" else obj.delta_rotation_euler.to_matrix()
 
 
 def _set_turn(obj: bpy.types.Object, channel: str, turn: Array) -> None:
     matrix = np.eye(4)
     matrix[:3, :3] = turn
-    x, y, z, w = decompose(matrix[None]).rotations[0].tolist()
+    set_rotation(obj, rotations.quat(decompose(matrix[None]).rotations[0].tolist()), channel)
+
+
+def set_rotation(obj: bpy.types.Object, rotation: rotations.Quat, channel: str = "rotation") -> None:
+    """Store a rotation in the way that the object's mode has it."""
     if obj.rotation_mode == "AXIS_ANGLE":
-        axis, angle = Quaternion((w, x, y, z)).to_axis_angle()
+        axis, angle = to_quaternion(rotation).to_axis_angle()
         obj.rotation_axis_angle = (angle, *axis)
     elif obj.rotation_mode == "QUATERNION":
-        setattr(obj, f"{channel}_quaternion", (w, x, y, z))
+        setattr(obj, f"{channel}_quaternion", to_quaternion(rotation))
     else:
-        setattr(obj, f"{channel}_euler", rotations.to_euler((x, y, z, w), obj.rotation_mode))
+        setattr(obj, f"{channel}_euler", rotations.to_euler(rotation, obj.rotation_mode))
 
 
 def unparent(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> None:

@@ -3,11 +3,13 @@
 from contextlib import suppress
 
 import bpy
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Quaternion, Vector
 
 from ...core.geometry.rotations import EULER_ORDERS, Quat, about_axis, compose, from_euler, rotate
 from ...core.gestures.turning import nearest_euler
 from ...core.vectors import Vec3, dot, scaled, subtract, vec3
+from ..objects.decomposing import from_quaternion
+from ..objects.repositioning import delta_turn, set_rotation
 from . import moving
 
 
@@ -26,7 +28,7 @@ class Turn(moving.Move):
             return
         for start, stored, (rotation, axis) in zip(self.starts, self.stored, self.rotations, strict=True):
             near = vec3(stored) if len(stored) == 3 else nearest_euler(rotation, "XYZ", (0, 0, 0))
-            _set_rotation(start.obj, compose(about_axis(vec3(axis), angle), rotation), near)
+            _turn_within_locks(start.obj, compose(about_axis(vec3(axis), angle), rotation), near)
             arm = subtract(start.position, self.origin)
             start.shift(subtract(rotate(about_axis(self.axis, angle), arm), arm))
 
@@ -74,15 +76,12 @@ def cannot_turn(obj: bpy.types.Object, axis: Vec3) -> bool:
 
 
 def world_rotation(obj: bpy.types.Object) -> Quat:
-    return _from_blender(obj.matrix_world.decompose()[1])
+    return from_quaternion(obj.matrix_world.decompose()[1])
 
 
 def _own_axis(obj: bpy.types.Object, axis: Vec3) -> Vector:
     """Return a world axis in the space that an object's rotation is stored in. A mirror reverses a turn."""
-    delta = obj.delta_rotation_euler.to_matrix() if obj.rotation_mode in EULER_ORDERS else Matrix.Identity(3)
-    if obj.rotation_mode == "QUATERNION":
-        delta = obj.delta_rotation_quaternion.normalized().to_matrix()
-    to_parent = moving.to_parent(obj)
+    delta, to_parent = delta_turn(obj), moving.to_parent(obj)
     return (delta.inverted_safe() @ to_parent @ Vector(axis)).normalized() * (-1 if to_parent.is_negative else 1)
 
 
@@ -94,26 +93,17 @@ def _rotation_of(obj: bpy.types.Object) -> Quat:
     if obj.rotation_mode in EULER_ORDERS:
         return from_euler(vec3(obj.rotation_euler), obj.rotation_mode)
     if obj.rotation_mode == "QUATERNION":
-        return _from_blender(obj.rotation_quaternion.normalized())
+        return from_quaternion(obj.rotation_quaternion.normalized())
     angle, *axis = obj.rotation_axis_angle
-    return _from_blender(Quaternion(axis, angle))
+    return from_quaternion(Quaternion(axis, angle))
 
 
-def _set_rotation(obj: bpy.types.Object, rotation: Quat, old: Vec3) -> None:
+def _turn_within_locks(obj: bpy.types.Object, rotation: Quat, old: Vec3) -> None:
     """`old` has the Euler angles that locks hold on to, whichever way the rotation is stored."""
     order = obj.rotation_mode if obj.rotation_mode in EULER_ORDERS else "XYZ"
     wanted = zip(nearest_euler(rotation, order, old), old, obj.lock_rotation, strict=True)
     angles = vec3(kept if is_locked else angle for angle, kept, is_locked in wanted)
     if obj.rotation_mode in EULER_ORDERS:
         obj.rotation_euler = angles
-        return
-    x, y, z, w = from_euler(angles)
-    if obj.rotation_mode == "QUATERNION":
-        obj.rotation_quaternion = (w, x, y, z)
     else:
-        axis, angle = Quaternion((w, x, y, z)).to_axis_angle()
-        obj.rotation_axis_angle = (angle, *axis)
-
-
-def _from_blender(rotation: Quaternion) -> Quat:
-    return (rotation.x, rotation.y, rotation.z, rotation.w)
+        set_rotation(obj, from_euler(angles))
