@@ -1,4 +1,4 @@
-"""Draws the box that the Blockout tool is making, and the collider of a selected solid."""
+"""Draws what the Blockout tool is making, and the collider of a selected solid."""
 
 import bpy
 import numpy as np
@@ -7,12 +7,13 @@ from mathutils import Matrix
 from ..core.cache import UNTIL_EDIT
 from ..core.errors import LevelError
 from ..core.gestures.blockout import BLOCK, MESHES
-from ..operators.blockout import DraftDrag
+from ..operators.draw_gestures import DraftDrag
 from ..scene.feedback import gesture, redraw_viewports
 from ..scene.objects.members import Member
 from ..scene.runtime import scheduler
 from ..scene.solid import solids
 from ..scene.storage import levels
+from .marker_drawing import Look, sketch_shape
 from .overlay import world_layer
 from .shapes import CUBE_LINES, transformed
 from .sketch import Sketch, blended
@@ -32,8 +33,11 @@ def _draw_draft(context: bpy.types.Context) -> None:
     corners, faces = MESHES.get(drag.what, MESHES[BLOCK])
     matrix = Matrix.Translation(drag.draft.center) @ Matrix.Rotation(drag.draft.heading, 4, "Z")
     points, sketch = transformed(np.array(corners) * drag.draft.size, np.array(matrix)), Sketch()
-    for face in faces:
-        sketch.add_polygon(points[list(face)], color, fill=0.14, outline=1)
+    if drag.draft.form:
+        sketch_shape(sketch, drag.draft.form, drag.draft.size, np.array(matrix), color, Look(line=1, fill=0.14))
+    else:
+        for face in faces:
+            sketch.add_polygon(points[list(face)], color, fill=0.14, outline=1)
     with blended(behind_geometry=False):
         sketch.draw(line_width=2)
 

@@ -8,13 +8,14 @@ import numpy as np
 from ..core.cache import UNTIL_LOAD
 from ..core.comparing.diff import Change
 from ..core.model.level import Entity
+from ..core.model.shape_fields import form_in_blender
 from ..core.project.settings import Project
-from ..core.vectors import ONES, Vec3
+from ..core.vectors import ONES, Vec3, vec3
 from ..scene.objects.decomposing import matrix_of
 from ..scene.storage import levels
 from ..scene.sync import comparison
+from .marker_drawing import Look, sketch_shape
 from .overlay import world_layer
-from .shapes import CUBE_LINES, CUBE_TRIANGLES, transformed
 from .sketch import Sketch, blended
 
 _COLORS: dict[str, Vec3] = {"added": (0.25, 1.0, 0.35), "removed": (1.0, 0.2, 0.2)}
@@ -55,5 +56,5 @@ def _add_box(sketch: Sketch, entity: Entity, project: Project, color: Vec3, stre
     kind, matrix = project.kind(entity.kind), np.array(matrix_of(entity, project))
     size = kind.size_in(entity.fields)
     extents = np.array(project.space.size_to_blender(size, kind.aimed) if size else ONES) + _MARGIN
-    sketch.add_lines(transformed(CUBE_LINES * extents, matrix), (*color, strength))
-    sketch.add_triangles(transformed(CUBE_TRIANGLES * extents, matrix), (*color, 0.2 * strength))
+    form = form_in_blender(kind.form_in(entity.fields), project.space, kind.aimed)
+    sketch_shape(sketch, form, vec3(extents.tolist()), matrix, color, Look(line=strength, fill=0.2 * strength))

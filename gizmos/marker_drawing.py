@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..core.vectors import vec3
+from ..core.geometry.shapes import Form
+from ..core.vectors import Vec3, vec3
 from ..scene.objects.matrices import Array
 from ..scene.viewport.markers import Marker
 from .shapes import (
@@ -22,6 +23,7 @@ from .shapes import (
     transformed,
 )
 from .sketch import Color, Sketch
+from .volumes import volume_of
 
 _NOTHING = np.empty((0, 3))
 _ABOVE_FLOOR = 0.012
@@ -87,14 +89,17 @@ def sketch_marker(sketch: Sketch, marker: Marker, look: Look) -> None:
 
     # The box of a point entity is only where it can be picked, so it stays in the background.
     box_share = 1 if sign.is_volume or look.whiteness else 0.4
-    sketch.add_lines(in_box(CUBE_LINES), (*color, look.line * box_share))
-    if sign.is_volume and not marker.has_mesh:
+    if marker.form:
+        sketch_shape(sketch, marker.form, marker.size, marker.matrix, color, look)
+    else:
+        sketch.add_lines(in_box(CUBE_LINES), (*color, look.line * box_share))
+    if sign.is_volume and not (marker.has_mesh or marker.form):
         # The lid alone has to give the tint of a near and a far face.
         faces, fill = (CUBE_LID, look.fill * 2) if look.is_plain else (CUBE_TRIANGLES, look.fill)
         sketch.add_triangles(in_box(faces), (*color, fill))
     sketch.add_lines(in_box(sign.lines), (*color, look.line))
     sketch.add_triangles(in_box(sign.solid), (*color, look.fill * 4.5))
-    if not (kind.aimed or look.is_plain):
+    if not (kind.aimed or look.is_plain or (marker.form and kind.shape == "box")):
         _sketch_facing(sketch, marker, (*color, look.line * 0.9))
     for radius in marker.radii:
         rim = transformed(ring * radius + (0, 0, _ABOVE_FLOOR), marker.matrix)
@@ -103,6 +108,17 @@ def sketch_marker(sketch: Sketch, marker: Marker, look: Look) -> None:
         for offset in marker.offsets:
             spot = RING_LINES * 0.2 + offset + (0, 0, _ABOVE_FLOOR)
             sketch.add_lines(transformed(spot, marker.matrix), (*color, look.line))
+
+
+def sketch_shape(sketch: Sketch, form: Form | None, size: Vec3, matrix: Array, color: Vec3, look: Look) -> None:
+    """A round shape is scaled before it is made, so that it stays round."""
+    scale = np.linalg.norm(matrix[:3, :3], axis=0)
+    if form and not form.corners and scale.all():
+        size, matrix = vec3((scale * size).round(6).tolist()), matrix / (*scale, 1)
+    volume = volume_of(form, size, look.is_plain)
+    sketch.add_lines(transformed(volume.lines, matrix), (*color, look.line))
+    if look.fill:
+        sketch.add_triangles(transformed(volume.triangles, matrix), (*color, look.fill))
 
 
 def _sketch_facing(sketch: Sketch, marker: Marker, color: Color) -> None:

@@ -5,12 +5,16 @@ from itertools import islice
 
 import bpy
 
+from ..core.geometry.shapes import BOX, POLYGON
+from ..core.model.fields import title
 from ..core.model.ids import id_from
-from ..core.model.kinds import Component
+from ..core.model.kinds import Component, Kind
 from ..core.model.places import COMPONENTS, EXTRAS, FIELDS, Place
+from ..core.model.shape_fields import OUTLINE, SHAPE
 from ..core.project.renames import Owner
 from ..core.values import Values, as_map
 from ..operators.base import icon_of
+from ..operators.shapes import SHAPE_ITEMS
 from ..scene.editing import game_transform, value_editing
 from ..scene.links import targets
 from ..scene.solid import solids
@@ -99,12 +103,27 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
     rows = Rows(context, obj, others)
     column = layout.column()
     column.enabled = obj.is_editable
-    rows.group(column, Place(FIELDS), value_editing.values_in(obj, FIELDS), Owner("kinds", kind.name))
+    fields = value_editing.values_in(obj, FIELDS)
+    if kind.shape_fields:
+        fields = _draw_shape(labelled(column, "Shape"), kind, fields)
+    rows.group(column, Place(FIELDS), fields, Owner("kinds", kind.name))
     _draw_tags(context, labelled(column, "Tags"), obj, others)
     for name, values in value_editing.values_in(obj, COMPONENTS).items():
         _draw_component(layout, rows, project.component(name), as_map(values))
     rows.extras(layout, EXTRAS)
     layout.operator("levelsmith.add_component", icon="ADD")
+
+
+def _draw_shape(column: bpy.types.UILayout, kind: Kind, fields: Values) -> Values:
+    """Return the fields that this doesn't stand for."""
+    form = kind.form_in(fields)
+    name = form.name if form else BOX
+    icon = next((icon for shape, _, _, icon, _ in SHAPE_ITEMS if shape == name), "MESH_DATA")
+    row = column.row(align=True)
+    row.operator_menu_enum("levelsmith.set_shape", "shape", text=title(name), icon=icon)
+    row.label(icon="BLANK1")
+    shown = {SHAPE, OUTLINE} if name == POLYGON else {SHAPE} if fields.get(SHAPE) == name else set()
+    return {key: value for key, value in fields.items() if key not in shown}
 
 
 def _draw_tags(

@@ -5,10 +5,11 @@ from bpy.props import StringProperty
 
 from ..core.gestures import quick_place
 from ..operators.base import icon_of
-from ..operators.context import LEVEL_TOOL, PLACE_TOOL, active_tool
+from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
 from ..scene import feedback
 from ..scene.storage import levels
 from .sidebar import SidebarPanel
+from .toolbar import draw_shape_choice
 
 
 class LEVELSMITH_PT_place(SidebarPanel):
@@ -29,6 +30,8 @@ class LEVELSMITH_PT_place(SidebarPanel):
         row.menu("LEVELSMITH_MT_add", text="At Point", icon="CURSOR")
         row.operator_menu_enum("levelsmith.choose_blockout", "what", text="Draw", icon="MESH_CUBE")
         row.operator("levelsmith.quick_place", text="", icon="CONSOLE")
+        if tool == BLOCKOUT_TOOL:
+            draw_shape_choice(context, layout)
 
 
 def _place_typed(owner: bpy.types.WindowManager, _context: bpy.types.Context) -> None:

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringPropert
 from ..core.gestures.blockout import BLOCK, RAMP
 from ..operators.base import EnumItem, ViewportOperator, icon_of, kept_alive
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
+from ..operators.shapes import SHAPE_ITEMS
 from ..operators.tiles.base import TILE_TOOL, active_canvas
 from ..scene import feedback
 from ..scene.solid import blockout, solids
@@ -152,6 +153,7 @@ class BlockoutOptions(bpy.types.PropertyGroup):
             ("STEP", "Step", "Put the corners on multiples of the move step, for thin walls", "SNAP_INCREMENT", 1),
         ),
     )
+    shape: EnumProperty(name="Shape", description="The shape of the entities that are drawn", items=SHAPE_ITEMS)
     walkable: BoolProperty(name="Walkable", description="A surface to stand on, not a wall")
 
 
@@ -167,6 +169,12 @@ class LEVELSMITH_OT_choose_blockout(ViewportOperator):
     def run(self, context: bpy.types.Context) -> None:
         context.window_manager.levelsmith_blockout.what = self.what
         bpy.ops.wm.tool_set_by_id(name=BLOCKOUT_TOOL)
+
+
+def draw_shape_choice(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+    options = context.window_manager.levelsmith_blockout
+    if levels.project_of(context.scene).kind(options.what).shape_fields:
+        layout.row(align=True).prop(options, "shape", expand=True, icon_only=True)
 
 
 class BlockoutTool(ObjectModeTool):
@@ -185,6 +193,7 @@ class BlockoutTool(ObjectModeTool):
     def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
         options = context.window_manager.levelsmith_blockout
         layout.prop(options, "what")
+        draw_shape_choice(context, layout)
         layout.row().prop(options, "snap", expand=True)
         if options.what in (BLOCK, solids.COLLIDER):
             layout.prop(options, "walkable")

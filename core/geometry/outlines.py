@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 Point = tuple[float, float]
 
-_TOUCHING = 1e-9
+_TOUCHING = 1e-6
+_SAME_CORNER = 1e-4
 
 
 def convex_outline(points: Iterable[Point], decimals: int) -> list[Point]:
@@ -27,6 +28,16 @@ def edges_of(outline: Sequence[Point]) -> list[tuple[Point, Point]]:
 def bounds_of(outline: Sequence[Point]) -> tuple[Point, Point]:
     us, vs = zip(*outline, strict=True)
     return (min(us), min(vs)), (max(us), max(vs))
+
+
+def centered(outline: Sequence[Point]) -> tuple[Point, tuple[Point, ...]]:
+    """Return the middle of an outline's bounds, and its corners from there."""
+    u, v = _between(*bounds_of(outline), 0.5)
+    return (u, v), tuple((a - u, b - v) for a, b in outline)
+
+
+def without_repeats(outline: Sequence[Point]) -> list[Point]:
+    return [a for a, b in edges_of(outline) if math.dist(a, b) > _SAME_CORNER]
 
 
 def crossings(outline: Sequence[Point], start: Point, heading: Point) -> list[tuple[float, float]]:

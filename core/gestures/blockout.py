@@ -1,10 +1,13 @@
-"""A box that is drawn on the grid, and the meshes of blocks and ramps. Blender's axes and metres."""
+"""A box or another shape that is drawn on the grid, and the meshes of blocks and ramps. Blender's axes and metres."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from ..geometry.grid import snapped
-from ..vectors import Vec3
+from ..geometry.outlines import Point, bounds_of, centered
+from ..geometry.shapes import POLYGON, Form
+from ..vectors import Vec3, scaled
 
 BLOCK, RAMP = "BLOCK", "RAMP"
 """In capitals, which keeps them apart from a project's kinds."""
@@ -30,6 +33,7 @@ class Draft:
     size: Vec3
     """Along its own axes."""
     heading: float = 0
+    form: Form | None = None
 
     @classmethod
     def between(cls, corner: Vec3, opposite: Vec3, quarter_turns: int = 0) -> "Draft":
@@ -37,6 +41,16 @@ class Draft:
         center = ((corner[0] + opposite[0]) / 2, (corner[1] + opposite[1]) / 2, (corner[2] + opposite[2]) / 2)
         heading = math.remainder(quarter_turns, 4) * math.pi / 2
         return cls(center, (y, x, z) if quarter_turns % 2 else (x, y, z), heading)
+
+    @classmethod
+    def polygon(cls, corners: Sequence[Point], base: float, top: float) -> "Draft":
+        low, high = bounds_of(corners)
+        return replace(cls.between((*low, base), (*high, top)), form=Form(POLYGON, centered(corners)[1]))
+
+    def filled_with(self, shape: str) -> "Draft":
+        """Return the largest round shape that fits."""
+        form = Form(shape)
+        return replace(self, size=scaled(form.of_size(self.size).half, 2), form=form)
 
 
 def cell_span(start: float, end: float, tile: float) -> tuple[float, float]:

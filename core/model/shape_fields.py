@@ -63,6 +63,10 @@ def standing_axis(space: Space, aimed: bool) -> int:
     return space.local_axes(aimed).order[2]
 
 
+def form_in_blender(form: Form | None, space: Space, aimed: bool) -> Form | None:
+    return form and form._replace(corners=outline_to_blender(form.corners, space, aimed))
+
+
 def outline_to_blender(corners: tuple[Point, ...], space: Space, aimed: bool) -> tuple[Point, ...]:
     first, second = other_axes(standing_axis(space, aimed))
     offsets = (with_component(with_component(ZERO, first, u), second, v) for u, v in corners)

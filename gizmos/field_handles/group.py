@@ -24,7 +24,7 @@ from ..marker_drawing import HOVERED, sketch_marker
 from ..overlay import screen_layer, world_layer
 from ..shapes import CUBE_LINES, RING_LINES, ball, fan, lathe, transformed
 from ..sketch import WHITE, Sketch, blended
-from .layout import FACE, INSERT, LINK, POINT, RADIUS, Grip, Layout
+from .layout import CORNER, FACE, INSERT, LINK, NEW_CORNER, POINT, RADIUS, Grip, Layout
 
 _KNOB_RADIUS = 0.105
 _HIT = ball(0.13)
@@ -37,6 +37,7 @@ _SHAPES = {
     INSERT: Shape(np.concatenate((fan(_BAR), fan(_BAR[:, (1, 0, 2)]))), _HIT),
     LINK: Shape(_RIM, _HIT),
 }
+_SHAPES |= {CORNER: _SHAPES[POINT], NEW_CORNER: _SHAPES[INSERT]}
 _SET_LINK = Shape(np.concatenate((_RIM, lathe([(0, 0), (0.05, 0)], 12))), _HIT)
 _OPERATORS = {
     FACE: "levelsmith.drag_face",
@@ -44,6 +45,8 @@ _OPERATORS = {
     POINT: "levelsmith.drag_point",
     INSERT: "levelsmith.drag_point",
     LINK: "levelsmith.drag_link",
+    CORNER: "levelsmith.drag_corner",
+    NEW_CORNER: "levelsmith.drag_corner",
 }
 
 shown: dict[int, list[Grip]] = UNTIL_UNREGISTER.keep({})

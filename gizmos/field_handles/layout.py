@@ -11,18 +11,21 @@ from bpy_extras import view3d_utils
 from mathutils import Quaternion, Vector
 
 from ...core.geometry.rays import axis_visibility
+from ...core.geometry.shapes import Polygon
 from ...core.gestures.handles import Capsule, Pixel, Room, insertion_point
 from ...core.model.fields import Field
 from ...core.values import as_number
 from ...core.vectors import UNIT_AXES, Vec3, add, dot, scaled, vec3
 from ...operators.move_gesture import is_local
-from ...scene.field_handles.resizing import box_of, can_resize
+from ...scene.field_handles.corners import Corners
+from ...scene.field_handles.resizing import box_of, can_resize, shape_of
 from ...scene.field_handles.subject import POINT_ROLES, Subject
 from ...scene.viewport import moving, picking
 from ...scene.viewport.index import index_for
 from ..sketch import AXIS_COLORS, ui_scale
 
 FACE, RADIUS, POINT, INSERT, LINK = "face", "radius", "point", "insert", "link"
+CORNER, NEW_CORNER = "corner", "new corner"
 
 _HANDLE_RADIUS = 0.15
 """Like the other lengths on screen here, in Blender's gizmo size."""
@@ -65,13 +68,17 @@ class Layout:
         self.room = Room(self._arrows(), _HANDLE_RADIUS * self.unit)
         self.rings: list[tuple[Grip, list[Capsule]]] = []
         paths = [spec for spec in subject.fields if spec.role in POINT_ROLES]
+        self.shape = shape_of(subject)
+        corners = Corners(subject) if isinstance(self.shape, Polygon) else None
         # Points come first, because it matters most that they are where they belong.
         self.grips = [
             *(grip for spec in paths for grip in self._points(spec)),
+            *(self._corners(corners, CORNER) if corners else ()),
             *self._faces(),
             *(grip for spec in subject.fields if spec.handle for grip in self._radii(spec)),
             *self._knobs(),
             *(grip for spec in paths if spec.is_list for grip in self._inserts(spec)),
+            *(self._corners(corners, NEW_CORNER) if corners else ()),
         ]
 
     def ring_at(self, pixel: Pixel) -> Grip | None:
@@ -101,8 +108,13 @@ class Layout:
         for axis, far_side in itertools.product(range(3), (False, True)):
             if across < _SMALLEST_BOX or not can_resize(self.subject, box[1], axis):
                 continue
-            spots = [Vector(np.roll((0.5 if far_side else -0.5, u, v), axis)) for u, v in _ON_FACE]
-            places = [vec3(matrix @ (center + spot * size)) for spot in spots]
+            if isinstance(self.shape, Polygon) and axis != 2:  # Its corners do that.
+                continue
+            spots = [
+                vec3(center + Vector(np.roll((0.5 if far_side else -0.5, u, v), axis)) * size) for u, v in _ON_FACE
+            ]
+            spots = list(map(self.shape.nearest_point, spots)) if self.shape else spots
+            places = [vec3(matrix @ Vector(spot)) for spot in spots]
             outward = vec3(matrix.col[axis].xyz.normalized() * (1 if far_side else -1))
             view = picking.view_direction(self.context, places[0])
             if axis_visibility(outward, view) > 0.5 and (across >= _ROOMY_BOX or dot(outward, view) < _TURNED_AWAY):
@@ -110,6 +122,16 @@ class Layout:
                 color = vec3(0.45 + 0.55 * part for part in AXIS_COLORS["XYZ"[game_axes[axis]]])
                 grip = Grip(name, FACE, {"axis": axis, "far_side": far_side}, places[0], places[0], color=color)
                 yield from self._placed(replace(grip, rotation=rotation), places, outward)
+
+    def _corners(self, corners: Corners, role: str) -> Iterator[Grip]:
+        """Seen from afar, there are only as many as fit. A corner may stand aside for the arrows."""
+        insert = role == NEW_CORNER
+        points = [corners.to_world(corners.start_of(index, insert)) for index in range(len(corners.points))]
+        for index, (point, pixel) in enumerate(zip(points, self._pixels(points), strict=True)):
+            if pixel and not self.room.is_taken(pixel) and not (insert and self.room.is_blocked(pixel)):
+                label = "Add Corner" if insert else ""
+                grip = Grip(f"{role} {index}", role, {"index": index, "insert": insert}, point, point, label)
+                yield from self._placed(grip, [point], vec3(Vector(point) - Vector(self.pivot)))
 
     def _radii(self, spec: Field) -> Iterator[Grip]:
         for index, radius in enumerate(self.subject.items(spec)):
@@ -161,8 +183,8 @@ class Layout:
     def _knob_root(self) -> tuple[Vec3, Pixel] | None:
         """Of a box that fills the view, only the middle is sure to have room beside it."""
         index, region = index_for(self.context), self.context.region
-        boxes = [index.markers[row].box for row in index.rows_of.get(self.subject.obj, ())]
-        corners = boxes[0].corners() if boxes else []
+        shapes = [index.markers[row].shape for row in index.rows_of.get(self.subject.obj, ())]
+        corners = list(map(shapes[0].nearest_point, shapes[0].corners())) if shapes else []
         left, low, high = _MARGIN * self.unit, self.unit, region.height - _MARGIN * self.unit
         roomy = [
             (corner, pixel)

@@ -24,9 +24,9 @@ from ...core.vectors import ONES, ZERO, Vec3, add, vec3
 from ...scene.play.models import Floats, Model, Part, from_faces, plain_part
 from ...scene.play.scenery import Placed, Scenery, copies_of, matrix_of
 from ...scene.viewport.markers import Marker
-from ..marker_drawing import RESTING, sketch_marker
+from ..marker_drawing import RESTING, Look, sketch_marker, sketch_shape
 from ..shaders import Source, batch_for, compiled
-from ..shapes import CUBE_LINES, RING_LINES, SPHERE_LINES, ball, circle, fan, lathe, transformed
+from ..shapes import RING_LINES, SPHERE_LINES, ball, circle, fan, lathe
 from ..sketch import WHITE, Sketch, blended
 
 _MOST_MERGED_CORNERS = 1500
@@ -227,14 +227,14 @@ class Picture:
         self._spawners = [entity for entity in near if entity.kind == "spawner"][:_MOST_SPAWNERS]
         for entity in near:
             kind, matrix = self.stage.kind_of(entity), matrix_of(entity)
-            size = kind.size_in(entity.fields) or ONES
+            size, form = kind.size_in(entity.fields) or ONES, kind.form_in(entity.fields)
             if entity.kind == "door":
-                sketch_marker(self._signs, Marker(kind, entity.name, matrix, ZERO, size), RESTING)
+                sketch_marker(self._signs, Marker(kind, entity.name, matrix, ZERO, size, form=form), RESTING)
             elif entity.kind == "spawner":
                 ring = RING_LINES * self.stage.number(entity, "radius") + add(entity.position, (0, 0, 0.02))
                 self._signs.add_lines(ring, (*kind.color, 0.7))
             else:
-                self._wires.add_lines(transformed(CUBE_LINES * size, matrix), (*kind.color, 0.8))
+                sketch_shape(self._wires, form, size, matrix, kind.color, Look(line=0.8, fill=0))
 
     def _token(self, key: Entity) -> Placed:
         """What stands for a key that has no model."""

@@ -44,7 +44,8 @@ class FaceGesture(Gesture):
             travel = dot(offset, resize.outward) / resize.meters_per_unit
             resize.apply(dragged_length(resize.start, travel, snap_step(context.scene, event), resize.least))
         anchor = add(self.anchor, scaled(resize.outward, (resize.size - resize.start) * resize.meters_per_unit))
-        readout = f"{resize.spec.label if resize.spec else 'Size'} {'XYZ'[resize.game_axis]} {show(resize.size)}"
+        label = f"{resize.spec.label if resize.spec else 'Size'} {'XYZ'[resize.game_axis]}"
+        readout = f"{'Diameter' if resize.is_diameter else label} {show(resize.size)}"
         feedback.gesture.drag = feedback.Drag(self.handle, readout, anchor, resize.outward)
 
     def finish(self, context: bpy.types.Context) -> bool:
@@ -94,7 +95,7 @@ class RadiusGesture(Gesture):
 
 
 class LEVELSMITH_OT_drag_face(HandleOperator):
-    """Drag to move this face of the box. The opposite one stays where it is"""
+    """Drag to move this side. The opposite one stays where it is, except on a round shape"""
 
     bl_idname = "levelsmith.drag_face"
     bl_label = "Resize Box"

@@ -77,6 +77,8 @@ def make_entity(scene: bpy.types.Scene, obj: bpy.types.Object, kind_name: str) -
             for name, value in values.items()
             if name not in old.fields or not same_value(value, old.defaults[name])
         }
+        if old.form_in(values) and old.size_field and kind.size_field:  # The shape would no longer fit another size.
+            kept[kind.size_field.name] = values[old.size_field.name]
     if kind.size_field and (bounds := mesh_bounds(obj)):
         size = round_lengths(project.space.size_to_game(bounds[1]), project.space.units_per_meter)
         kind = kind.resized(vec3(size), project.space)

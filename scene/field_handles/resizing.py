@@ -4,10 +4,13 @@ import math
 
 from mathutils import Matrix, Vector
 
+from ...core.edits.reshaping import following
 from ...core.errors import LevelError
 from ...core.geometry.numbers import round_length
+from ...core.geometry.shapes import Capsule, Cylinder, Shape, Sphere
+from ...core.model.shape_fields import OUTLINE, form_in_blender
 from ...core.values import Values, as_vec3
-from ...core.vectors import UNIT_AXES, ZERO, Vec3, length, subtract, vec3, with_component
+from ...core.vectors import ONES, ZERO, Vec3, length, subtract, vec3, with_component
 from ..editing.placing import mesh_bounds
 from ..solid import solids
 from ..storage import drag_settings, entities
@@ -28,8 +31,55 @@ def box_of(subject: Subject) -> tuple[Vec3, Vec3] | None:
     return ZERO, subject.project.space.size_to_blender(as_vec3(subject.values[spec.name]), subject.kind.aimed)
 
 
+def shape_of(subject: Subject) -> Shape | None:
+    """Return what fills the box, in the object's own Blender axes. For the box itself that is None."""
+    kind, box = subject.kind, box_of(subject)
+    form = form_in_blender(kind.form_in(subject.values), subject.project.space, kind.aimed)
+    return form.of_size(box[1]) if form and box else None
+
+
 def can_resize(subject: Subject, size: Vec3, axis: int) -> bool:
     return subject.kind.size_field is not None or (size[axis] > 0 and not subject.obj.lock_scale[axis])
+
+
+class Anchorage:
+    """Moves an entity while its children and offsets stay where they are, and puts it back with its size."""
+
+    def __init__(self, subject: Subject) -> None:
+        obj, self.subject = subject.obj, subject
+        self.location, self.scale = obj.location.copy(), obj.scale.copy()
+        self.to_parent = moving.to_parent(obj)
+        self.children = [(child, child.matrix_parent_inverse.copy()) for child in obj.children if child.is_editable]
+        self.room = drag_settings.bounds_of(obj, subject.project.space).room_from(vec3(subject.matrix.translation))
+
+    def move(self, shift: Vector, stretch: Vec3 = ONES) -> None:
+        """Both are from where it began. The stretch is along its own axes."""
+        subject = self.subject
+        subject.obj.location = self.location + self.to_parent @ shift
+        subject.obj.scale = self.scale * Vector(stretch)
+        matrix = Matrix.Translation(shift) @ subject.matrix @ Matrix.Diagonal((*stretch, 1))
+        for child, parent_inverse in self.children:
+            child.matrix_parent_inverse = matrix.inverted_safe() @ subject.matrix @ parent_inverse
+
+    def offsets_after(self, shift: Vector, is_upward: bool) -> Values:
+        """Offsets stay where they are in the world. One on the floor only keeps its height, to stay in front."""
+        subject = self.subject
+        values: Values = {}
+        local = vec3(subject.matrix.to_3x3().inverted() @ shift)
+        for spec in subject.fields:
+            if spec.role == "offset" and (is_upward or not spec.on_floor):
+                items = [subject.item_at(spec, subtract(point, local)) for point in subject.points_in_frame(spec)]
+                values[spec.name] = items if spec.is_list else items[0]
+        return values
+
+    def restore(self) -> None:
+        subject = self.subject
+        subject.obj.location, subject.obj.scale = self.location, self.scale
+        for spec in (*subject.fields, *subject.kind.shape_fields.values()):
+            if spec.name in subject.values and (spec.role in ("size", "offset") or spec.name == OUTLINE):
+                subject.restore(spec)
+        for child, parent_inverse in self.children:
+            child.matrix_parent_inverse = parent_inverse
 
 
 class Resize:
@@ -42,10 +92,10 @@ class Resize:
         self.subject, self.axis, self.spec = subject, axis, subject.kind.size_field
         self.game_axis = space.local_axes(subject.kind.aimed).order[axis]
         self.least = _SMALLEST * space.units_per_meter
-        self.location, self.scale = obj.location.copy(), obj.scale.copy()
-        self.to_parent = moving.to_parent(obj)
-        self.children = [(child, child.matrix_parent_inverse.copy()) for child in obj.children if child.is_editable]
-        self.room = drag_settings.bounds_of(obj, space).room_from(vec3(subject.matrix.translation))
+        self.anchorage, shape = Anchorage(subject), shape_of(subject)
+        self.is_diameter = isinstance(shape, Sphere) or (isinstance(shape, Capsule | Cylinder) and axis != 2)
+        if isinstance(shape, Capsule) and not self.is_diameter:
+            self.least = max(self.least, 2 * shape.half[0] * space.units_per_meter)
 
         center, extent, side = box[0][axis], box[1][axis], 1 if far_side else -1
         along = subject.matrix.col[axis].xyz
@@ -53,8 +103,8 @@ class Resize:
         stretch = 1 if self.spec else along.length
         self.start = self.size = extent * stretch * space.units_per_meter
         self.meters_per_unit = along.length / stretch / space.units_per_meter
-        # An entity that may not move grows on both sides.
-        is_locked = moving.is_locked(obj, self.outward)
+        # A round shape, and an entity that may not move, grow on both sides.
+        is_locked = self.is_diameter or moving.is_locked(obj, self.outward)
         share = 0 if is_locked else 0.5 if self.spec else 0.5 - side * center / extent
         self.shift_per_unit = Vector(self.outward) * self.meters_per_unit * share
         if is_locked:
@@ -69,36 +119,17 @@ class Resize:
         size = subject.tidy(size, self.spec) if self.spec else size
         wanted = vec3(self.shift_per_unit * (size - self.start))
         if length(wanted):
-            size = self.start + (size - self.start) * length(self.room.shortened(wanted)) / length(wanted)
+            size = self.start + (size - self.start) * length(self.anchorage.room.shortened(wanted)) / length(wanted)
         self.size = round_length(size, subject.project.space.units_per_meter)
         shift = self.shift_per_unit * (self.size - self.start)
-        obj.location = self.location + self.to_parent @ shift
-        matrix = Matrix.Translation(shift) @ subject.matrix
-        if self.spec:
-            sizes = list(with_component(as_vec3(subject.values[self.spec.name]), self.game_axis, self.size))
-            subject.store({self.spec.name: sizes} | self._offsets_after(shift))
-        else:
-            obj.scale[self.axis] = self.scale[self.axis] * self.size / self.start
-            matrix @= Matrix.Scale(self.size / self.start, 4, UNIT_AXES[self.axis])
-        for child, parent_inverse in self.children:
-            child.matrix_parent_inverse = matrix.inverted_safe() @ subject.matrix @ parent_inverse
+        if self.spec is None:
+            self.anchorage.move(shift, with_component(ONES, self.axis, self.size / self.start))
+            return
+        sizes = list(with_component(as_vec3(subject.values[self.spec.name]), self.game_axis, self.size))
+        changed: Values = {self.spec.name: sizes}
+        changed |= following(subject.kind, subject.values, changed, subject.project.space)
+        self.anchorage.move(shift)
+        subject.store(changed | self.anchorage.offsets_after(shift, is_upward=self.axis == 2))
 
     def restore(self) -> None:
-        subject = self.subject
-        subject.obj.location, subject.obj.scale = self.location, self.scale
-        for spec in subject.fields:
-            if spec is self.spec or spec.role == "offset":
-                subject.restore(spec)
-        for child, parent_inverse in self.children:
-            child.matrix_parent_inverse = parent_inverse
-
-    def _offsets_after(self, shift: Vector) -> Values:
-        """Offsets stay where they are in the world. One on the floor only keeps its height, to stay in front."""
-        subject = self.subject
-        values: Values = {}
-        local = vec3(subject.matrix.to_3x3().inverted() @ shift)
-        for spec in subject.fields:
-            if spec.role == "offset" and (self.axis == 2 or not spec.on_floor):
-                items = [subject.item_at(spec, subtract(point, local)) for point in subject.points_in_frame(spec)]
-                values[spec.name] = items if spec.is_list else items[0]
-        return values
+        self.anchorage.restore()

@@ -8,12 +8,13 @@ import bpy
 import numpy as np
 
 from ...core.geometry.rays import Box
-from ...core.geometry.shapes import Sphere
+from ...core.geometry.shapes import Form, Sphere
 from ...core.geometry.space import Space
 from ...core.gestures.drag_settings import DragSettings
 from ...core.model.kinds import Kind
+from ...core.model.shape_fields import form_in_blender
 from ...core.values import Values, as_number, as_vec3
-from ...core.vectors import ONES, ZERO, Vec3, length, normalized, vec3
+from ...core.vectors import ONES, ZERO, Vec3, length, normalized, scaled, vec3
 from ..editing.placing import mesh_bounds
 from ..objects.matrices import Array
 from ..objects.members import Member
@@ -40,6 +41,8 @@ class Marker:
     settings: DragSettings = drag_settings.DEFAULTS
     pick_radius: float = 0
     shows_collection: bool = False
+    form: Form | None = None
+    """What fills the box, unless that is the shape itself."""
 
     @property
     def position(self) -> Vec3:
@@ -56,6 +59,13 @@ class Marker:
         center = position if self.center == ZERO else (self.matrix[:3, :3] @ self.center + position).tolist()
         x, y, z = map(normalized, axes)
         return Box(vec3(center), (x, y, z), vec3(half))
+
+    @cached_property
+    def shape(self) -> Box:
+        """What is picked."""
+        if self.form is None:
+            return self.box
+        return self.form.in_box(self.box, scale=vec3(map(length, self.matrix[:3, :3].T.tolist())))
 
     @cached_property
     def top(self) -> Vec3:
@@ -96,6 +106,9 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
     bounds = mesh_bounds(member.obj) if member else None
     size = kind.size_in(values)
     center, extents = (ZERO, space.size_to_blender(size, kind.aimed)) if size else bounds or (ZERO, ONES)
+    form = form_in_blender(kind.form_in(values), space, kind.aimed)
+    if form:
+        extents = scaled(form.of_size(extents).half, 2)
     offsets, radii = [], []
     for spec in kind.fields.values():
         if (spec.role == "offset" or spec.handle) and not spec.type_problem(values[spec.name]):
@@ -125,6 +138,7 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
         settings=settings,
         pick_radius=pick_radius,
         shows_collection=bool(member and member.obj.instance_collection),
+        form=form,
     )
 
 
