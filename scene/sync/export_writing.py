@@ -128,11 +128,12 @@ def _link_if_own(export: Export) -> bool:
 def _make_it_the_base(export: Export, has_changed: bool) -> None:
     scene = export.scene
     had_base = bool(scene.levelsmith.base_text)
+    former_ids = file_ids.in_base(scene, export.project) if export.ids else set()
     own_file.set_base(scene, export.text, export.format, export.path)
     untaken.forget(scene)
     remember_geometry(scene, export.level, export.art.file is not None)
     moved = file_ids.adopt(scene, export.ids)
-    if moved and had_base and has_changed:
+    if had_base and has_changed and (moved := file_ids.known_elsewhere(scene, moved, former_ids)):
         try:
             file_ids.follow_in_other_files(scene, moved, export.project)
         except LevelError as error:

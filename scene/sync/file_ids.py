@@ -73,6 +73,18 @@ def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
     return moved
 
 
+def in_base(scene: bpy.types.Scene, project: Project) -> set[str]:
+    """Return the ids of the entities that a level's file has, as the scene and as the file calls them."""
+    base = own_file.base_of(scene, project)
+    return {*(entity.id for entity in base.level.entities), *_in_file(scene).values()} if base else set()
+
+
+def known_elsewhere(scene: bpy.types.Scene, moved: dict[str, str], old: set[str]) -> dict[str, str]:
+    """Leave out the new entities, to which no file can link unless another open level was exported with that link."""
+    texts = [own_file.base_text(other) for other in levels.all_levels() if moved and other != scene]
+    return {id: new for id, new in moved.items() if id in old or any(id in text.content for text in texts if text)}
+
+
 def follow_in_other_files(scene: bpy.types.Scene, moved: dict[str, str], project: Project) -> None:
     """After renamed entities were exported: make the links to them in the project's other files hold."""
     name = levels.name_of(scene)

@@ -246,6 +246,16 @@ def test_links_between_levels_are_written_by_name_and_follow_a_rename(format, tm
     assert exported_changes(cave) == []
 
 
+def test_only_a_rename_warns_that_an_unreadable_level_may_link_to_the_entity(tmp_path):
+    new_game("pvg", tmp_path)
+    gate = place("door", "Gate")
+    export().path.with_name("broken.json").write_text("{")
+    place("door", "Hatch")
+    assert not any("renamed entities" in warning for warning in export().warnings)
+    gate.name = "Arch"
+    assert any("renamed entities" in warning for warning in export().warnings)
+
+
 def test_a_closed_blend_catches_up_with_a_renamed_door(tmp_path):
     start_project(tmp_path, "pvg")
     harbour = copy_of("pvg", tmp_path / "assets" / "scenes")
