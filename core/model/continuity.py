@@ -47,6 +47,13 @@ def continue_from(level: Level, previous: Level | None, is_local: bool = False) 
     return replace(level, entities=insert_by_id(kept, added))
 
 
+def with_numbers_of(original: Entity, copy: Entity, entities: dict[str, Entity], units: float) -> Entity:
+    """Return a copy with its original's exact transform, but for what differs. `entities` has the ancestors."""
+    copy = replace(copy)
+    _continue_transform(copy, original, _ancestors(original, entities), units)
+    return copy
+
+
 def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
     """Put each new entity before the first greater id, so that two people's additions rarely touch."""
     if not added:

@@ -206,6 +206,8 @@ def spell_value(value: Raw) -> str:
     if isinstance(value, dict):
         entries = ", ".join(f"{spell_key((key,))} = {spell_value(item)}" for key, item in value.items())
         return f"{{ {entries} }}" if entries else "{}"
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return f"[{', '.join(map(spell_value, value))}]"
     return str(tomlkit.item(value).as_string())
 
 

@@ -140,6 +140,7 @@ def _read_container(name: str, table: Table) -> Container:
         roots=_reference(table, "roots"),
         has_root=table.flag("root", default=False),
         is_local=table.choice("transforms", "local", ("local", "world")) == "local",
+        example=table.table("example").data,
     )
 
 

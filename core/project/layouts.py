@@ -128,6 +128,8 @@ class Container:
     has_root: bool = False
     """The first entry without a parent holds all that the engine loads."""
     is_local: bool = True
+    example: Values = field(default_factory=dict)
+    """An entry as the file would have it, which new ones are modelled on while there is no other."""
 
     def __hash__(self) -> int:
         return hash(self.path)
@@ -237,6 +239,15 @@ class Layout:
     new_file: Values
     lists: tuple[EntityList, ...]
     """In the order in which an entry is tried against them."""
+
+    @property
+    def has_own_label(self) -> bool:
+        return self.label != self.name
+
+    @property
+    def subject(self) -> str:
+        """What a warning calls the format. A detected one's name, such as `game`, would tell a designer nothing."""
+        return self.label if self.has_own_label else "the engine's file"
 
     @cached_property
     def containers(self) -> list[Container]:

@@ -16,6 +16,7 @@ from ..engines.layouts.words import words_in
 from ..syntax import Syntax
 from . import kinds
 from .containers import CONTAINER_WORDS
+from .example import example_of
 from .model_folders import Models
 from .models import models_of, primitive_of
 from .own_transforms import unused_positions, with_own_transform
@@ -200,6 +201,8 @@ def detect_list(whole: Survey, scenes: list[Raw], file: Path, syntax: Syntax) ->
         findings.add("primitive", primitive, "What names a box, a sphere or the like, which is shown as that.")
     shape_paths = [split_keys(primitive["key"])] if primitive and "size" not in primitive else []
     findings |= kinds.new_entry_of(survey, rules, [*model_paths, *shape_paths])
+    example = example_of(survey, transform.paths, references.taken)
+    findings.add("example", example, "What a new entity is modelled on in a file that has no other.")
 
     taken = [*model_paths, *(path for rule in rules for path in rule.taken)]
     components = _components_of(survey, structure, taken)

@@ -7,6 +7,7 @@ from ...core.geometry import rotations
 from ...core.geometry.numbers import is_number
 from ...core.model.kinds import Kind
 from ...core.model.level import Entity, Level
+from ...core.project.layouts import Layout
 from ...core.values import Value, same_value
 from ...core.vectors import ONES, multiply
 from .transforms import forward
@@ -45,6 +46,14 @@ def lost_from_level(level: Level, back: Level) -> Iterator[str]:
         if name not in _EDITOR_SETTINGS and value not in ("", None) and not near(value, back.settings.get(name)):
             yield name
     yield from (f'the cells of the tile layer "{layer.get("name")}"' for layer in level.layers)
+
+
+def cannot_hold(layout: Layout, lost: list[str]) -> str:
+    """Return the sentence that follows an entity's or a level's name."""
+    if layout.has_own_label:
+        return f"{layout.label} can't express {', '.join(lost)}"
+    named = [name if name.startswith("the ") else f"its {name}" for name in lost]
+    return f"{layout.subject} can't hold {', '.join(named)}, so the game won't get that"
 
 
 def near(value: Value, other: Value) -> bool:

@@ -19,7 +19,7 @@ from ..layouts import PARTS, LayoutFormat
 from ..layouts.context import Context, Draft, Fault
 from ..layouts.entries import EntryWriter
 from ..layouts.placement import read_pose
-from ..layouts.plan import Plan, Reading
+from ..layouts.plan import Plan, Reading, Untouched
 from ..layouts.tree import Tree
 from ..shapes import Look
 from . import cameras, rules
@@ -76,11 +76,11 @@ class BabylonFormat(LayoutFormat):
             if is_aim or (GEOMETRY_TAG in tags and isinstance(value_at(data, _MODEL_URL), str)):
                 nodes[key].group = None
 
-    def decode(self, source: Source, project: Project) -> Reading:
-        reading = super().decode(source, project)
+    def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:
+        reading = super().decode(source, project, untouched)
         tree, level = reading.tree, reading.level
         name = level.name if tree.scene.get("name") not in (None, "") else level.name.removesuffix(".scene")
-        for entity, node in zip(level.entities, tree.entities, strict=True):
+        for entity, node in reading.newly_read:
             refine(entity, node, name, project)
         own = [node for node in tree.all_nodes if node.group is None]
         models = [value_at(node.data, _MODEL_URL) for node in own if GEOMETRY_TAG in node.data["tags"]]
@@ -110,6 +110,9 @@ class BabylonFormat(LayoutFormat):
 
     def stands_alone(self, entity: Entity) -> bool:
         return entity.kind != "camera" and MODEL not in entity.components and not entity.fields.get("model")
+
+    def is_read_alone(self, entity: Entity) -> bool:
+        return entity.kind != "camera"
 
     def entry(self, writer: EntryWriter, old: Context | None) -> RawMap:
         entity, was, part, context = writer.entity, writer.was, writer.part, writer.context

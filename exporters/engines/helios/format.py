@@ -23,7 +23,7 @@ from ..editing import has_key, ordered_like, updated, value_at, with_value
 from ..layouts import PARTS, LayoutFormat, Move
 from ..layouts.context import Context, Draft, Fault
 from ..layouts.entries import EntryWriter
-from ..layouts.plan import Plan, Reading
+from ..layouts.plan import Plan, Reading, Untouched
 from ..layouts.tree import Tree
 from ..shapes import Look
 from . import renaming, rules
@@ -71,10 +71,10 @@ class HeliosFormat(LayoutFormat):
                 node.group = None
             has_root = has_root or is_the_root
 
-    def decode(self, source: Source, project: Project) -> Reading:
-        reading, place = super().decode(source, project), Place.of(source.path, project.root)
+    def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:
+        reading, place = super().decode(source, project, untouched), Place.of(source.path, project.root)
         tree, level = reading.tree, reading.level
-        for entity, node in zip(level.entities, tree.entities, strict=True):
+        for entity, node in reading.newly_read:
             refine(entity, node.reader(), project, place)
         own = [read_components(node.reader()) for node in tree.all_nodes if node.group is None]
         root = next((components for components in own if "SceneRoot" in components), {})

@@ -1,7 +1,7 @@
 """Puts a container's entries in their places, with every reference of their hierarchy whole."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 
 from ....core.errors import LevelError
 from ....core.limits import MAX_DEPTH
@@ -9,7 +9,9 @@ from ....core.project.layouts import Container, Keys, Layout, Reference
 from ....core.values import Raw, RawMap
 from ...syntax import Edited
 from ..editing import has_key, value_at, with_value, without_key
-from .folding import folded
+from .components import ComponentFiller
+from .context import Context
+from .folding import folded, unfolded
 from .siblings import Siblings
 from .tree import Node, members, named_by, points_by_index, targets
 from .world import Member
@@ -28,10 +30,12 @@ class Assembly:
         entries: dict[Member, RawMap],
         keys: dict[Member, Raw],
         id_paths: dict[Member, Keys],
+        context: Context,
     ) -> None:
         """`entries` are unfolded, and new ones come in their order. `keys` are those that entities have in a map."""
         self.layout, self.container, self.nodes, self.held = layout, container, nodes, held
         self.entries, self.keys, self.id_paths = dict(entries), keys, id_paths
+        self._context = context
         self.by_node = {member.node: member for member in entries if member.node}
         self.order: list[Member] = []
         """The entries as they come in the file."""
@@ -109,19 +113,32 @@ class Assembly:
         if node and data is node.data:
             return node.item if self.keys.get(member, node.key) == node.key else Edited(node.item, node.item)
         seed = member.entity.id if member.entity else ""
+        if self._filler:
+            data = self._filler.filled(data, node.data if node else {}, seed, partial(self._note, member))
         return folded(data, self.container, node.item if node else None, self._model_item, seed)
+
+    def _note(self, member: Member, sentence: str) -> None:
+        if member.entity:
+            self._context.note(member.entity, sentence)
 
     @cached_property
     def _siblings(self) -> Siblings:
-        return Siblings([node.data for node in self.nodes])
+        entries, example = [node.data for node in self.nodes], self.container.example
+        return Siblings(entries or ([unfolded(example, self.container)] if example else []))
+
+    @cached_property
+    def _filler(self) -> ComponentFiller | None:
+        style = self.container.components
+        if style is None:
+            return None
+        return ComponentFiller(style, self._siblings.values, omits_defaults=self.layout.omit_defaults)
 
     @cached_property
     def _model_item(self) -> RawMap | None:
         """An entry with components shows how they are spelled."""
         at = self.container.components.at if self.container.components else ()
-        return next(
-            (node.item for node in self.nodes if value_at(node.data, at)), self.nodes[0].item if self.nodes else None
-        )
+        other = self.container.example or (self.nodes[0].item if self.nodes else None)
+        return next((node.item for node in self.nodes if value_at(node.data, at)), other)
 
     @cached_property
     def _indices(self) -> dict[Member, int]:
@@ -168,7 +185,7 @@ class Assembly:
         self.entries[member] = data
 
     def _without_parent(self, data: RawMap, parent: Reference) -> RawMap:
-        top = next((node.data for node in self.nodes if node.parent is None), None)
+        top = next((node.data for node in self.nodes if node.parent is None), self._siblings.example)
         if top is not None and not has_key(top, parent.keys):
             return without_key(data, parent.keys)
         value = value_at(top, parent.keys)

@@ -45,7 +45,9 @@ def read_entity(node: Node, layout: Layout, kind: Kind, level_name: str, assets:
     if model and (path := assets.path_of(model, value_at(data, place_in(data, model.slot)))):
         fields["model"] = path
     pose = read_pose(node, part.transform, layout, kind.standing_height(layout.space) if part.is_automatic else 0)
-    components, extras = _split(without(data, taken_paths(data, part, fields)), part)
+    taken = taken_paths(data, part, fields)
+    components, extras = _split(without(data, taken), part)
+    components = _with_bare_components(components, data, part, taken)
     if len(rivals_of(part, layout)) > 1:
         extras[LIST] = part.title
     return Entity(own_id or name, kind.name, name, *pose, None, _texts(node, part.tags), fields, components, extras)
@@ -108,6 +110,19 @@ def _split(rest: RawMap, part: EntityList) -> tuple[dict[str, RawMap], RawMap]:
         return {}, rest
     components = {name: values or {} for name, values in parts.items() if is_component(values, style.at)}
     return components, without(rest, [(*style.at, name) for name in components] if parts else [style.at])
+
+
+def _with_bare_components(
+    components: dict[str, RawMap], data: RawMap, part: EntityList, taken: list[Keys]
+) -> dict[str, RawMap]:
+    """One that has nothing but its id is still a component, unless it holds what the entity itself says."""
+    ids = component_id_paths(data, part)
+    if not ids:
+        return components
+    own = {*taken, *part.has}.difference(ids, part.container.paths)
+    holders = {path[: len(ids[0]) - 1] for path in own}
+    names = (path[-2] for path in ids if path[-2] in components or path[:-1] not in holders)
+    return {name: {} for name in names} | components
 
 
 def _label(node: Node, part: EntityList) -> str:

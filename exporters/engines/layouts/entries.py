@@ -15,14 +15,26 @@ from ....core.model.level import Entity, is_ref
 from ....core.project.layouts import Container, EntityList, Keys, Layout, Slot
 from ....core.values import Raw, RawMap, same_value
 from ....core.vectors import ONES, Vec3, vec3
-from ..editing import has_key, typed_like, updated, value_at, with_extras, with_value, without, without_key
+from ..editing import (
+    has_key,
+    ordered_like,
+    typed_like,
+    updated,
+    value_at,
+    with_extras,
+    with_value,
+    without,
+    without_key,
+)
+from ..losses import cannot_hold
 from ..transforms import round_angle, scaled_size, upright_bounds
 from .assets import Assets
 from .context import Context
 from .entities import component_id_paths, holds_model, is_component, list_title, read_color, rest_of, taken_paths
+from .folding import unfolded
 from .ids import IdMaker
-from .placement import Pose, Speller, place_in
-from .siblings import Siblings, plainest_first
+from .placement import Pose, Speller, place_in, read_pose
+from .siblings import Siblings
 from .tree import Node, points_by_index
 
 
@@ -31,31 +43,29 @@ class Neighbours:
 
     def __init__(self, layout: Layout, nodes: list[Node], assets: Assets) -> None:
         self.layout, self.assets = layout, assets
-        self._nodes, entities = nodes, [node for node in nodes if node.group is not None]
-        self.in_container: Memo[Container, Siblings] = Memo(
-            lambda container: plainest_first([node.data for node in entities if node.container is container])
-        )
+        self._nodes, self._entities = nodes, [node for node in nodes if node.group is not None]
+        self.in_container: Memo[Container, Siblings] = Memo(self._in_container)
         self.in_group: Memo[int, Siblings] = Memo(
-            lambda group: plainest_first([node.data for node in entities if node.group == group])
+            lambda group: Siblings([node.data for node in self._entities if node.group == group])
         )
-        self.other_ids: Memo[tuple[Container, Keys], IdMaker] = Memo(self._other_ids)
+        self.other_ids: Memo[tuple[Container, Keys], IdMaker] = Memo(
+            lambda place: IdMaker(self.in_container[place[0]].at(*place[1]).values)
+        )
 
     @cached_property
     def ids(self) -> IdMaker:
         paths = {part.container: part.id for part in self.layout.lists if part.has_ids}
         nodes = [node for node in self._nodes if node.container in paths and node.id]
         found = (value_at(node.data, paths[node.container]) for node in nodes)
-        ids = IdMaker((node.id if id is None else id for id, node in zip(found, nodes, strict=True)), self.layout.ids)
+        models = (node.id if id is None else id for id, node in zip(found, nodes, strict=True))
+        examples = (value_at(unfolded(it.example, it), keys) for it, keys in paths.items() if it.example)
+        ids = IdMaker(models, self.layout.ids, next(examples, None))
         ids.taken.update(node.id for node in nodes)
         return ids
 
-    def _other_ids(self, place: tuple[Container, Keys]) -> IdMaker:
-        """No keys stand for the ids of all components."""
-        container, keys = place
-        part = next(part for part in self.layout.lists if part.container is container)
-        entries = self.in_container[container].values
-        paths = ((data, path) for data in entries for path in ([keys] if keys else component_id_paths(data, part)))
-        return IdMaker(value_at(data, path) for data, path in paths)
+    def _in_container(self, container: Container) -> Siblings:
+        entries = [node.data for node in self._entities if node.container is container]
+        return Siblings(entries or ([unfolded(container.example, container)] if container.example else []))
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,8 @@ class EntryWriter:
     stored: RawMap
     was: Entity | None
     """What `stored` was read as. None for a new entry."""
+    original: Node | None = None
+    """The entry that a new one is a copy of."""
 
     @cached_property
     def part(self) -> EntityList:
@@ -85,7 +97,8 @@ class EntryWriter:
         if self.was is None:
             order = dict.fromkeys(path[0] for path in self._usual_order() if path and path[0] in data)
             data = with_extras({key: data[key] for key in (*order, *data)}, typed_like(self.part.new_entry, None))
-        data = self._completed(self._with_other_ids(data))
+        data = self._with_own_transform(self._completed(self._with_other_ids(data)), data)
+        data = ordered_like(data, self.original.data) if self.original else data
         if not self.neighbours.layout.typed_numbers:
             data = self.speller.siblings.spelled(data, self.stored)
         return self.stored if same_value(data, self.stored) else data
@@ -136,8 +149,8 @@ class EntryWriter:
         """Tell whether a new entry has a value even at its default."""
         if self.neighbours.layout.omit_defaults:
             return False
-        siblings = self.neighbours.in_group[self.group]
-        if not siblings.values and slot in (self.part.transform.rotation, self.part.transform.scale):
+        siblings, spec = self.neighbours.in_group[self.group], self.part.transform
+        if not siblings.values and slot in (spec.rotation, spec.scale, Slot(self.part.tags)):
             siblings = self.speller.siblings
         return self.was is None and siblings.all_have(slot.axes[0] if slot.axes else self.speller.place(slot))
 
@@ -154,7 +167,7 @@ class EntryWriter:
         if name == old or re.fullmatch(rf"{stem}(#\d+)+(\.\d+)?", str(name)):
             return data
         if not part.name and part.container.keyed_by != "name" and self._is_name_missed():
-            self.context.note(entity, f"{self.neighbours.layout.label} can't express its name")
+            self.context.note(entity, cannot_hold(self.neighbours.layout, ["name"]))
         return with_value(data, part.name, name)
 
     def _is_name_missed(self) -> bool:
@@ -168,6 +181,10 @@ class EntryWriter:
         entity, was, speller, spec = self.entity, self.was, self.speller, self.part.transform
         pose = Pose(entity.position, entity.rotation, entity.scale)
         old = Pose(was.position, was.rotation, was.scale) if was else None
+        if self.original:
+            stored, old = self.original.data, read_pose(self.original, spec, speller.layout)
+            speller = replace(speller, stored=stored)
+            data = _with_copies(data, stored, spec.paths)
         if pose == old:
             return data
         if spec.matrix:
@@ -184,6 +201,23 @@ class EntryWriter:
             data = speller.with_scale(data, pose)
             data = self._without_default(data, spec.scale.keys, is_default=pose.scale == ONES)
         return data
+
+    def _with_own_transform(self, completed: RawMap, given: RawMap) -> RawMap:
+        """Where a key of the transform was added because the siblings have it, its value is still the entity's."""
+        entity, spec = self.entity, self.part.transform
+        scale = entity.scale if self.speller.holds_scale(entity.scale) else ONES
+        pose = Pose(entity.position, entity.rotation, scale)
+        for slot, write in (
+            (spec.position, Speller.with_position),
+            (spec.rotation, Speller.with_rotation),
+            (spec.scale, Speller.with_scale),
+        ):
+            for keys in slot.paths:
+                if has_key(completed, keys) and not has_key(given, keys) and not has_key(self.stored, keys):
+                    # Only the siblings that have this key, since the slot may have others.
+                    siblings = Siblings([it for it in self.speller.siblings.values if has_key(it, keys)])
+                    completed = write(replace(self.speller, stored={}, siblings=siblings), completed, pose)
+        return completed
 
     def _extents(self, entity: Entity, size: Field) -> Vec3:
         """What the transform can't say of a box goes into its size."""
@@ -278,13 +312,10 @@ class EntryWriter:
         return with_value(data, keys, "") if is_due and not (self.was is None and has_key(data, keys)) else data
 
     def _with_other_ids(self, data: RawMap) -> RawMap:
-        part, ids = self.part, component_id_paths(data, self.part)
-        for path in (*(() if self.was else part.unique), *ids):
-            if not has_key(data, path) and not has_key(self.stored, path[:-1]):
-                maker = self.neighbours.other_ids[part.container, () if path in ids else path]
-                id = maker.typed(maker.make(f"{self.entity.id} {path}"))
-                holder = value_at(data, path[:-1]) if path in ids else None
-                data = with_value(data, path[:-1], {path[-1]: id} | holder) if holder else with_value(data, path, id)
+        for path in () if self.was else self.part.unique:
+            if not has_key(data, path):
+                maker = self.neighbours.other_ids[self.part.container, path]
+                data = with_value(data, path, maker.typed(maker.make(f"{self.entity.id} {path}")))
         return data
 
     def _completed(self, data: RawMap) -> RawMap:
@@ -311,17 +342,28 @@ class EntryWriter:
         return marks | {part.label} if part.primitive and part.primitive.slot.keys == part.label else marks
 
     def _skips(self, keys: Keys) -> bool:
-        """Tell whether a key that all siblings have is still not one to add: a component, or a cleared model."""
+        """Tell whether a key that all siblings have is still not one to add: a component, its id, a cleared model."""
         style, model = self.part.container.components, self.part.model
         is_cleared = self.was and self.was.fields.get("model") and not self.entity.fields.get("model")
         if is_cleared and model and any(keys == path[: len(keys)] for path in model.slot.paths):
             return True
         is_in_component = bool(style and style.at and keys[: len(style.at)] == style.at)
+        if style and style.id and keys[len(style.at) + 1 :] == (style.id,) and keys[: len(style.at)] == style.at:
+            return True
         if self.neighbours.layout.omit_defaults and (is_in_component or keys in self.part.own_paths):
             return True
         if style is None or keys[:-1] != style.at:
             return False
         return is_component(self.speller.siblings.at(*keys).example, style.at) and keys not in self.part.container.paths
+
+
+def _with_copies(data: RawMap, original: RawMap, paths: list[Keys]) -> RawMap:
+    for keys in (keys for keys in paths if has_key(original, keys)):
+        for holder in (keys[:depth] for depth in range(1, len(keys))):
+            if isinstance(value_at(original, holder), list) and not has_key(data, holder):
+                data = with_value(data, holder, [])  # Or an index would become a map's key.
+        data = with_value(data, keys, typed_like(value_at(original, keys), None))
+    return data
 
 
 def _leaves(data: RawMap, at: Keys = ()) -> Iterator[Keys]:

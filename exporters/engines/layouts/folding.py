@@ -1,6 +1,6 @@
 """Gives every entry one shape, a map whose components stand under their names, and folds it back into its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ....core.edits.relabelling import UniqueNames, without_number
 from ....core.project.layouts import ANY_KEY, Components, Container
@@ -80,10 +80,23 @@ def _folded_components(parts: RawMap, style: Components, held: list[Raw] | RawMa
     for name, values in parts.items():
         if not (is_own and name in old):
             item = _component(name, values, style, items[old[name][0]] if name in old else like)
-            result[key_like([*items, *result], f"{seed} {name}", name) if isinstance(held, dict) else (name,)] = item
+            if isinstance(held, list):
+                result[name,] = item
+                continue
+            key = _key_from_id(values.get(style.id), old.values(), style)
+            result[key or key_like([*items, *result], f"{seed} {name}", name)] = item
     if isinstance(held, list):
         return list(result.values())
     return Edited(held, result) if is_own else result
+
+
+def _key_from_id(id: Raw, models: Iterable[tuple[Raw, RawMap]], style: Components) -> Raw:
+    """Return a component's key, if the others stand under their ids, as in `Component_[4711]`."""
+    spelled = [(key, str(key).rpartition(str(values[style.id]))) for key, values in models if style.id in values]
+    if id is None or not spelled or not all(found for _, (_, found, _) in spelled):
+        return None
+    key, (before, _, after) = spelled[0]
+    return f"{before}{id}{after}" if isinstance(key, str) else id
 
 
 def _component(name: str, values: RawMap, style: Components, like: RawMap) -> RawMap:

@@ -32,7 +32,7 @@ from .context import Context, Draft, Fault
 from .entities import LIST, read_entity
 from .entries import EntryWriter
 from .looks import look_of
-from .plan import Plan, Reading
+from .plan import Plan, Reading, Stored, Untouched
 from .tree import Node, Tree
 from .writing import Writing
 
@@ -136,37 +136,43 @@ class LayoutFormat(Format):
     def read(self, source: Source) -> Level:
         return self.reading(source).in_world
 
-    def reading(self, source: Source) -> Reading:
+    def reading(self, source: Source, untouched: Untouched = MappingProxyType({})) -> Reading:
+        """`untouched` is for a text that was just written."""
         if source not in self._readings:
             project = source.project.in_space(self.space)
-            reading = self.decode(source, project)
+            reading = self.decode(source, project, untouched)
             for other, earlier in self._readings.items():
                 if other.path == source.path and other.project.in_space(self.space) is project:
                     reading = replace(reading, outcomes=earlier.outcomes)
             self._readings[source] = reading
         return self._readings[source]
 
-    def decode(self, source: Source, project: Project) -> Reading:
+    def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:
         layout, document = self.layout, source.document(self.syntax)
         path = self._scene_path(document.data)
         scene = _at(document.data, path)
         if not isinstance(scene, dict) and layout.containers[0].path:
             raise ReadError("the level is not a map of keys and values", document.line_of(path))
-        tree, assets = Tree(document, path, scene, layout), self.assets_of(scene, source.path, project)
+        tree = Tree(document, path, scene, layout, (it.entry for it in untouched.values()))
+        assets = self.assets_of(scene, source.path, project)
         self.examine(tree)
-        name, entities = self._level_name(source, path), []
+        name, entities, newly_read = self._level_name(source, path), [], []
         for index, node in enumerate(tree.entities):
             assert node.group is not None
+            number = index if node.container.nested or isinstance(node.key, str) else int(node.key)
+            if (old := untouched.get(index)) and old.is_what_stands_in(node, number):
+                entities.append(old.entity)
+                continue
             kind = project.kind(layout.lists[node.group].kind)
-            is_counted = node.container.nested or isinstance(node.key, str)
-            entities.append(read_entity(node, layout, kind, name, assets, index if is_counted else int(node.key)))
+            entities.append(read_entity(node, layout, kind, name, assets, number))
+            newly_read.append(Stored(entities[-1], node))
         found = ((key, value_at(scene, keys)) for key, keys in layout.settings.items())
         settings = {key: value for key, value in found if value is not None}
         if model := self._existing_model(name, source.path, source.project):
             settings.setdefault("geometry", model)
         known_keys = [layout.level_name, *layout.settings.values(), *self._managed_paths]
         extras = without(scene, known_keys) if layout.containers[0].path else {}
-        return Reading(self.new_level(name, entities, settings, extras), tree, assets)
+        return Reading(self.new_level(name, entities, settings, extras), tree, assets, newly_read)
 
     def examine(self, tree: Tree) -> None:
         """Refuse entries that can't be meant so. One whose group is taken away here is no entity."""
@@ -213,6 +219,10 @@ class LayoutFormat(Format):
 
     def stands_alone(self, entity: Entity) -> bool:
         """Tell whether an entity's entry depends on no other entity, and brings no other file with it."""
+        return True
+
+    def is_read_alone(self, entity: Entity) -> bool:
+        """Tell whether an entity is read from its own entry, and no other."""
         return True
 
     def faults(self, data: Raw, drafts: list[Draft], context: Context) -> Iterator[Fault]:

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ....core.edits.relabelling import UniqueNames, without_number
+from ....core.edits.relabelling import UniqueNames, list_name, without_number
 from ....core.model.level import Entity, Level
 from ....core.project.layouts import Container, Keys, Layout
 from ....core.values import Raw
@@ -18,6 +18,7 @@ from .assets import Assets
 from .context import Context, Draft
 from .entries import Neighbours
 from .ids import style_of
+from .originals import Originals
 from .tree import Node, Tree, held_in
 from .world import Member
 
@@ -30,12 +31,32 @@ class Outcome(NamedTuple):
     notes: list[str]
 
 
+class Stored(NamedTuple):
+    """An entity as a file has it."""
+
+    entity: Entity
+    entry: Node
+
+    def is_what_stands_in(self, node: Node, number: int) -> bool:
+        """An entry that has no name is called after its `number`, which may have shifted."""
+        old = self.entry
+        is_named_alike = not list_name(self.entity) or self.entity.name.endswith(f"#{number}")
+        is_keyed_alike = not node.container.keyed_by or node.key == old.key
+        return is_named_alike and is_keyed_alike and node.group == old.group and node.data == old.data
+
+
+Untouched = Mapping[int, Stored]
+"""The entities whose entries a write has handed on as they were, by their place among the new text's."""
+
+
 @dataclass(frozen=True)
 class Reading:
     level: Level
     """Each entity has its entry's own transform, and the id by which the file calls it, which need not be unique."""
     tree: Tree
     assets: Assets
+    newly_read: list[Stored]
+    """All entities but those that a write left untouched, which are its base's own and must not be changed."""
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     """Of the last write to this file, by id."""
 
@@ -55,6 +76,10 @@ class Reading:
         entities = [it if (id := ids.claim(it.id)) == it.id else replace(it, id=id) for it in self.level.entities]
         return replace(self.level, entities=world.in_world(self.tree, entities))
 
+    @cached_property
+    def originals(self) -> Originals:
+        return Originals(self.in_world, self.entries)
+
 
 class Plan:
     def __init__(
@@ -69,20 +94,25 @@ class Plan:
         self.layout, self.placed, self._level_id = layout, placed, context.level.id
         self.tree = tree = reading.tree if reading else None
         nodes = tree.all_nodes if tree else []
-        self._own = [
-            Member(layout.lists[group].container, stored.get(it.id), it, faces=layout.lists[group].transform.faces)
-            for it, group in placed
-        ]
+        self._own = [self._member(entity, group, stored.get(entity.id), reading) for entity, group in placed]
         self._members = world.arranged(self._own, nodes)
         local = dict(zip(reading.entries, reading.level.entities, strict=True)) if reading else {}
         world.localised(self._members, local, layout, context)
         self.entities = [member.entity for member in self._own if member.entity]
         """With their local transforms."""
+        self.originals = [member.original for member in self._own]
         self.neighbours = Neighbours(layout, nodes, assets)
         self.drafts: list[Draft] = []
         """One for each of those that are placed."""
         self.order: list[int] = []
         """Their indices in the order of the file, once it is filled."""
+
+    def _member(self, entity: Entity, group: int, node: Node | None, reading: Reading | None) -> Member:
+        part = self.layout.lists[group]
+        member = Member(part.container, node, entity, faces=part.transform.faces)
+        if node is None and reading and (found := reading.originals.of(entity, group)):
+            member.entity, member.original = found
+        return member
 
     def labels(self, old: dict[str, Entity]) -> dict[str, str]:
         """Return what the file is to call each entity. Those that keep their names choose first."""
@@ -104,7 +134,8 @@ class Plan:
         """Return the file's id for each entity whose list has ids. Where those are all the names there are, say so."""
         ids, maker = {}, self.neighbours.ids
         unnamed = {part.container for part in self.layout.lists if not part.name} if maker.style == "text" else ()
-        for entity, group in self.placed:
+        # Ids that can stay come first, so that no new one takes their place.
+        for entity, group in sorted(self.placed, key=lambda it: it[0].id not in old and not maker.fits(it[0].id)):
             part = self.layout.lists[group]
             if part.has_ids and entity.id in old:
                 ids[entity.id] = old[entity.id].id
@@ -119,7 +150,7 @@ class Plan:
         order: list[Member] = []
         for container in self.layout.containers:
             held = held_in(scene, container)
-            assembly = self._assembly(container, held, own)
+            assembly = self._assembly(container, held, own, context)
             filled = assembly.filled()
             order += assembly.order
             if filled is not held or self.tree is None:
@@ -134,7 +165,7 @@ class Plan:
         self._note_dangling_ids(context)
         return scene
 
-    def _assembly(self, container: Container, held: Raw, drafts: dict[Member, Draft]) -> Assembly:
+    def _assembly(self, container: Container, held: Raw, drafts: dict[Member, Draft], context: Context) -> Assembly:
         members = [member for member in self._members if member.container is container]
         others = {it: it.node for it in members if it.node and it not in drafts}
         usual = next(part for part in reversed(self.layout.lists) if part.container is container)
@@ -151,7 +182,7 @@ class Plan:
                 key = draft.entity.name if container.keyed_by == "name" and part.id else draft.entity.id
                 keys[member] = member.node.key if member.node and str(member.node.key) == key else names.claim(key)
         nodes = self.tree.nodes[container] if self.tree else []
-        return Assembly(self.layout, container, nodes, held, entries, keys, id_paths)
+        return Assembly(self.layout, container, nodes, held, entries, keys, id_paths, context)
 
     def _note_dangling_ids(self, context: Context) -> None:
         """A component may name an entity in a way that no layout describes. A short id could be any number."""

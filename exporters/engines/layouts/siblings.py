@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from ....core.geometry.numbers import is_number
 from ....core.project.layouts import Keys
 from ....core.values import Raw, RawMap
 from ...syntax import Edited
-from ..editing import typed_like, with_marks_of
+from ..editing import typed_like, value_at, with_marks_of
 from .ids import UUID
 from .numbers import numbers_in
 
@@ -21,8 +21,10 @@ _WHOLE_DECIMAL = re.compile(r"\d\.0+(?![\d.])")
 class Siblings:
     """The values that several entries have at one place."""
 
-    def __init__(self, values: list[Raw]) -> None:
+    def __init__(self, values: list[Raw], plainest: Callable[[], Raw] | None = None) -> None:
         self.values = values
+        self._plainest = plainest or cache(lambda: min(values, key=_size))
+        """What the entry with the least in it has here."""
         self._below: dict[str, Siblings] = {}
 
     def at(self, *keys: str) -> "Siblings":
@@ -33,7 +35,7 @@ class Siblings:
             found = [value[key] for value in self._maps if key in value]
             if key.isdecimal():
                 found += (it[int(key)] for it in self.values if isinstance(it, list) and int(key) < len(it))
-            self._below[key] = Siblings(found)
+            self._below[key] = Siblings(found, lambda: value_at(self._plainest(), (key,)))
         return self._below[key].at(*keys[1:])
 
     def all_have(self, keys: Keys) -> bool:
@@ -83,7 +85,8 @@ class Siblings:
             old = stored.get(key) if stored else None
             if isinstance(value, dict) and value is not old:
                 result[key] = self.at(key).completed(value, old if isinstance(old, dict) else None, skips, (*at, key))
-        for key in self.common_keys:
+        lacks_nothing = stored is not None and stored.keys() <= result.keys()
+        for key in () if lacks_nothing else self.common_keys:
             if key in result or skips((*at, key)):
                 continue
             if stored is None:
@@ -101,7 +104,9 @@ class Siblings:
         if isinstance(first, dict):
             return {key: self.at(key).typical for key in self.common_keys}
         if isinstance(first, str):
-            return "" if _NAMES_SOMETHING.fullmatch(first) else first
+            # A text that differs between entries, such as a type, is taken from the one with the least in it.
+            text = plainest if isinstance(plainest := self._plainest(), str) else first
+            return "" if _NAMES_SOMETHING.fullmatch(text) else text
         usual, uses = Counter(map(repr, self.values)).most_common(1)[0]
         value = next(value for value in self.values if repr(value) == usual)
         if isinstance(value, list) and uses < len(self.values) and not any(isinstance(it, float) for it in value):
@@ -123,12 +128,6 @@ class Siblings:
                     order.insert(after, key)
                 after = order.index(key) + 1 if key in known else after + 1
         return order
-
-
-def plainest_first(entries: list[RawMap]) -> Siblings:
-    """A text that differs between entries, such as a type, is taken from the one with the least in it."""
-    plainest = min(entries, key=_size, default=None)
-    return Siblings([] if plainest is None else [plainest, *(entry for entry in entries if entry is not plainest)])
 
 
 def _size(value: Raw, depth: int = 3) -> int:

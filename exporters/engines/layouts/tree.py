@@ -70,7 +70,11 @@ class Node:
 
 
 class Tree:
-    def __init__(self, document: Document, path: KeyPath, scene: Raw, layout: Layout) -> None:
+    def __init__(
+        self, document: Document, path: KeyPath, scene: Raw, layout: Layout, untouched: Iterable[Node] = ()
+    ) -> None:
+        """`untouched` are entries of the text's last version that it still has."""
+        known = {node.id: node for node in untouched}
         self.document, self.path, self.scene, self.layout = document, path, scene, layout
         self.nodes: dict[Container, list[Node]] = {}
         """In the file's order, where an entry comes before those that it holds."""
@@ -80,7 +84,7 @@ class Tree:
             nodes = self.nodes[container] = list(self._walk(container, lists, held, at, None))
             described = lists[-1][1]
             for node in nodes:
-                node.id = _id_of(node, described if node.group is None else layout.lists[node.group], layout)
+                node.id = _id_of(node, described if node.group is None else layout.lists[node.group], layout, known)
             if container.parent or container.children:
                 _find_parents(nodes, container)
 
@@ -166,12 +170,15 @@ def _step(key: str, holder: Raw) -> int | str:
     return int(key) if isinstance(holder, list) and has_key(holder, (key,)) else key
 
 
-def _id_of(node: Node, part: EntityList, layout: Layout) -> str:
+def _id_of(node: Node, part: EntityList, layout: Layout, known: dict[str, Node]) -> str:
     if node.container.keyed_by and not (node.container.keyed_by == "name" and part.id):
         return str(node.key)
     if layout.ids == "index" and not part.id:
         return str(node.key)
-    return node.text(part.id or part.name)
+    keys = part.id or part.name
+    # To see how a number is spelled, the entry's text has to be parsed.
+    old = known.get(str(value)) if type(value := value_at(node.data, keys)) is int else None
+    return old.id if old and old.data == node.data else node.text(keys)
 
 
 def _find_parents(nodes: list[Node], container: Container) -> None:

@@ -47,6 +47,8 @@ class Member:
     entity: Entity | None
     parent: "Member | None" = None
     faces: str = "-z"
+    original: Node | None = None
+    """The entry that a new one is a copy of."""
 
 
 def pose_of(entity: Entity) -> Pose:
@@ -136,7 +138,7 @@ def localised(members: list[Member], old: dict[Node, Entity], layout: Layout, co
         if entity is None:
             local = _bare_pose(member.node, layout) if member.node and member in parents else Pose()
         else:
-            was = old.get(member.node) if member.node else None
+            was = old.get(node) if (node := member.node or member.original) else None
             stored = pose_of(was) if was else None
             turned = _facing_y(entity, stored and _world_pose(frame, stored)) if member.faces == "-y" else entity
             local = _local_pose(turned, stored, frame, context)

@@ -14,23 +14,16 @@ from ....core.values import Value, Values
 from ... import recent_files
 from ...format import LevelFile, Source, Written
 from ..editing import updated
-from ..losses import lost_from_entity, lost_from_level
+from ..losses import cannot_hold, lost_from_entity, lost_from_level
 from .context import Context, Draft
 from .entries import EntryWriter
-from .plan import Outcome, Plan, Reading
+from .plan import Outcome, Plan, Reading, Stored, Untouched
 from .tree import Node
 
 if TYPE_CHECKING:
     from .format import LayoutFormat
 
 _MOST_FAULTS_SHOWN = 10
-
-
-class _Stored(NamedTuple):
-    """An entity as the base has it."""
-
-    entity: Entity
-    entry: Node
 
 
 class _Step(NamedTuple):
@@ -61,8 +54,10 @@ class Writing:
     def result(self) -> Written:
         format, context, plan = self.format, self.context, self.plan
         steps = [
-            self._step(entity, group, self.stored.get(given.id))
-            for entity, (given, group) in zip(context.level.entities, plan.placed, strict=True)
+            self._step(entity, group, self.stored.get(given.id), original)
+            for entity, (given, group), original in zip(
+                context.level.entities, plan.placed, plan.originals, strict=True
+            )
         ]
         plan.drafts = [step.draft for step in steps]
         data = format.assemble(plan, context, self.old)
@@ -71,7 +66,7 @@ class Writing:
         document = self.base and self.base.source.document(format.syntax)
         content, notes = document.patched_with_notes(data) if document else (format.syntax.dump(data), ())
         source = self._source_of(content)
-        back = self._read_back(source)
+        back = self._read_back(source, self._untouched(steps, placed))
         self._note_losses(steps, format.reading(source))
         recent_files.note(LevelFile(format, source, back))  # It is the next base.
         ids = {given.id: entity.id for (given, _), entity in zip(placed, back.entities, strict=True)}
@@ -84,7 +79,7 @@ class Writing:
             entry = self.stored[entity.id].entry if entity.id in self.stored else None
             group = format.group_of(entity, context, entry.group if entry else None)
             if group is None:
-                context.note(entity, f"{format.label} has no list for this kind, so it was left out")
+                context.note(entity, f"{self.layout.subject} has no list for this kind, so it was left out")
                 continue
             placed.append((entity, group))
             if entry and entry.container is not self.layout.lists[group].container:
@@ -94,7 +89,7 @@ class Writing:
         ranks = [self.layout.containers.index(part.container) for part in self.layout.lists]
         return sorted(placed, key=lambda item: (ranks[item[1]], order.get(item[0].id, len(order))))
 
-    def _step(self, entity: Entity, group: int, stored: _Stored | None) -> _Step:
+    def _step(self, entity: Entity, group: int, stored: Stored | None, original: Node | None) -> _Step:
         context = self.context
         if self.reading and stored and stored.entry.group == group:
             was, data = stored.entity, stored.entry.data
@@ -105,12 +100,12 @@ class Writing:
             if entity.parent is None and same_entity(entity, was):
                 return _Step(Draft(was, group, data), [], is_settled=self.format.stands_alone(was))
         start = len(context.notes)
-        data = self._entry(entity, group, stored)
+        data = self._entry(entity, group, stored, original)
         notes, context.notes[start:] = context.notes[start:], []
         return _Step(Draft(entity, group, data), notes)
 
-    def _entry(self, entity: Entity, group: int, stored: _Stored | None) -> Values:
-        writer = EntryWriter(entity, group, self.context, self.plan.neighbours, {}, None)
+    def _entry(self, entity: Entity, group: int, stored: Stored | None, original: Node | None) -> Values:
+        writer = EntryWriter(entity, group, self.context, self.plan.neighbours, {}, None, original)
         if stored is None or self.old is None:
             return self.format.entry(writer, None)
         if stored.entry.group == group:
@@ -141,9 +136,23 @@ class Writing:
             source.parse_after(self.base.source, self.format.syntax)
         return source
 
-    def _read_back(self, source: Source) -> Level:
+    def _untouched(self, steps: list[_Step], placed: list[tuple[Entity, int]]) -> Untouched:
+        """How an entry is read also depends on its level's name, its file's place and the project."""
+        old, new = self.old, self.context
+        if not (self.base and old and old.level.name == new.level.name and old.path == new.path):
+            return {}
+        if self.base.source.project.in_space(self.format.space) is not new.project:
+            return {}
+        stored = (self.stored.get(given.id) for given, _ in placed)
+        return {
+            index: it
+            for index, (it, step) in enumerate(zip(stored, steps, strict=True))
+            if it and step.draft.data is it.entry.data and self.format.is_read_alone(it.entity)
+        }
+
+    def _read_back(self, source: Source, untouched: Untouched) -> Level:
         try:
-            level = self.format.read(source)
+            level = self.format.reading(source, untouched).in_world
         except ReadError as error:
             raise self._refusal(f" {error.cause}") from None
         if len(level.entities) != len(self.plan.placed):
@@ -163,7 +172,7 @@ class Writing:
             if self.format.stands_alone(entity):
                 reading.outcomes[entity.id] = Outcome(entity, returned, notes)
         if lost := list(lost_from_level(self.context.level, reading.level)):
-            self.context.note_level(f"{self.format.label} can't express {', '.join(lost)}")
+            self.context.note_level(cannot_hold(self.layout, lost))
 
     def _losses(self, draft: Draft, returned: Entity) -> Iterator[str]:
         format, entity = self.format, draft.entity
@@ -171,16 +180,16 @@ class Writing:
         if self.layout.lists[draft.group].container.components is None:
             lost += (f"the component {name}" for name in entity.components)
         if lost:
-            yield f"{format.label} can't express {', '.join(lost)}"
+            yield cannot_hold(self.layout, lost)
         if self.layout.needs_unique_name(draft.group) and entity.id != entity.name:
-            yield f'{format.label} needs a unique name, so it is written as "{entity.id}"'
+            yield f'{self.layout.subject} needs a unique name, so it is written as "{entity.id}"'
 
 
-def _stored_for(new: Level, old: Level, reading: Reading) -> dict[str, _Stored]:
+def _stored_for(new: Level, old: Level, reading: Reading) -> dict[str, Stored]:
     """Return what the base has of each entity, by its id in `new`. `old` is the reading's level in such ids."""
     old_ids, new_ids = ({entity.id for entity in level.entities} for level in (old, new))
     gone = [entity for entity in old.entities if entity.id not in new_ids]
     found = paired(gone, [entity for entity in new.entities if entity.id not in old_ids])
     ids = (entity.id if entity.id in new_ids else found.get(entity.id) for entity in old.entities)
-    stored = map(_Stored, reading.level.entities, reading.entries)
+    stored = map(Stored, reading.level.entities, reading.entries)
     return {id: it for id, it in zip(ids, stored, strict=True) if id}

@@ -91,7 +91,7 @@ def test_a_rotation_in_no_known_spelling_is_never_rewritten(rotations, capsys):
     assert '"rot" is in no spelling that Levelsmith knows' in capsys.readouterr().out
     output = scene.changed("Well", rotation=QUARTER_ABOUT_X)
     assert output.text.content == scene.text
-    assert ["can't express rotation" in loss for loss in output.losses] == [True]
+    assert ["can't hold its rotation" in loss for loss in output.losses] == [True]
 
 
 @pytest.mark.parametrize("rotation", [[0, 45, 0], [90, 0, 0, 0]])
