@@ -5,6 +5,7 @@ from bpy.props import EnumProperty, IntProperty
 
 from ..core.errors import LevelError
 from ..scene.content import listing
+from ..scene.editing import overriding
 from ..scene.objects import selection
 from .base import LevelOperator
 from .view import frame
@@ -53,6 +54,8 @@ class LEVELSMITH_OT_listed_entities(LevelOperator):
         else:
             context.window_manager.levelsmith_entities.clicked = max(self.row, 0)
             self._select(context.view_layer, objects)
+            for member in members[:1]:
+                overriding.choose(member)
 
     def _select(self, view_layer: bpy.types.ViewLayer, objects: list[bpy.types.Object]) -> None:
         within_reach = [obj for obj in objects if obj.visible_get() and not obj.hide_select]

@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..scene.editing import value_editing
 from ..scene.objects.members import Member
 from ..scene.storage import entities, levels, unique_ids
 from ..scene.viewport import picking
@@ -57,6 +58,8 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
         project = levels.project_of(context.scene)
         wanted = " or ".join(project.kind(kind).label for kind in self.kinds) or "entity"
         text = f"Link to {entities.describe(member.obj)}" if member else f"Click the {wanted} to link to"
+        if member and member.instancers:
+            text += f' in "{member.selectable.name}"'
         context.area.header_text_set(f"{text}. Esc cancels")
 
     def _under_mouse(self, context: bpy.types.Context, event: bpy.types.Event) -> Member | None:
@@ -66,12 +69,12 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
             if region.type == "WINDOW" and 0 <= x < region.width and 0 <= y < region.height:
                 with context.temp_override(region=region):
                     hits = picking.entities_along(context, picking.mouse_ray(context, (x, y)))
-                return next((hit.member for hit in hits if hit.member and self._fits(context, hit.member.obj)), None)
+                return next((hit.member for hit in hits if hit.member and self._fits(context, hit.member)), None)
         return None
 
-    def _fits(self, context: bpy.types.Context, obj: bpy.types.Object) -> bool:
-        is_other = entities.is_entity(obj) and obj != self.holder(context)
-        return is_other and (not self.kinds or entities.kind_name(obj) in self.kinds)
+    def _fits(self, context: bpy.types.Context, member: Member) -> bool:
+        is_other = entities.is_entity(member.obj) and value_editing.holder_for(member) != self.holder(context)
+        return is_other and (not self.kinds or entities.kind_name(member.obj) in self.kinds)
 
 
 classes = (LEVELSMITH_OT_pick_ref,)

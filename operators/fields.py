@@ -167,8 +167,7 @@ def _target_items(operator: "LEVELSMITH_OT_choose_ref", context: bpy.types.Conte
     if holder is None:
         return []
     spec = value_editing.spec_of(holder, place)
-    source = holder if isinstance(holder, bpy.types.Object) else None
-    found = targets.candidates(context.scene, spec.kinds if spec else (), source)
+    found = targets.candidates(context.scene, spec.kinds if spec else (), holder)
     return kept_alive("targets", ((json.dumps(target.ref), target.label, "") for target in found))
 
 

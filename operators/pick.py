@@ -6,6 +6,7 @@ from bpy.props import BoolProperty, IntProperty
 from ..core.errors import LevelError
 from ..core.geometry.numbers import round_lengths
 from ..scene import events, feedback
+from ..scene.editing import overriding
 from ..scene.feedback import Pixel
 from ..scene.objects import selection
 from ..scene.storage import levels
@@ -21,6 +22,8 @@ def pick_at(context: bpy.types.Context, pixel: Pixel, extend: bool) -> bool:
     """Select the entity under a pixel; with none, make the surface there the picked point."""
     aim = picking.aim_at(context, pixel)
     view_layer, marker = context.view_layer, picking.next_pick(context, aim.ray, cycles=not extend)
+    if marker and marker.member:
+        overriding.choose(marker.member)
     if extend:
         if marker:
             selection.toggle(view_layer, marker.selectable)

@@ -1,10 +1,14 @@
-"""Making, placing, editing and unpacking prefabs."""
+"""Making, placing, editing and unpacking prefabs, and their instances' overrides."""
 
 import bpy
 from bpy.props import StringProperty
 
-from ..scene.objects.members import expand, prefab_of
-from ..scene.prefabs import catalog, making, unpacking
+from ..core.errors import LevelError
+from ..core.model.places import Place
+from ..scene import feedback
+from ..scene.editing import overriding, value_editing
+from ..scene.objects.members import Member, expand, prefab_of
+from ..scene.prefabs import catalog, making, overrides, unpacking
 from ..scene.storage import entities
 from .base import LevelOperator, ObjectModeOperator
 from .context import select_new
@@ -96,9 +100,97 @@ class LEVELSMITH_OT_unpack_prefab(LevelOperator):
         _select(context, unpacking.unpack(context.scene, instances))
 
 
+class InstanceOperator(LevelOperator):
+    bl_options = {"UNDO", "INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj = context.view_layer.objects.active
+        return cls.requires(obj and prefab_of(obj), "Select an instance of a prefab first")
+
+
+class LEVELSMITH_OT_choose_member(InstanceOperator):
+    """Show this member's values. Changing one overrides it in the selected instances"""
+
+    bl_idname = "levelsmith.choose_member"
+    bl_label = "Choose Member"
+    bl_options = {"INTERNAL"}
+
+    member: StringProperty(
+        name="Member", description="Its name, or its id in the prefab. Empty for the instance itself"
+    )
+
+    def run(self, context: bpy.types.Context) -> None:
+        instance = context.view_layer.objects.active
+        overriding.choose(overrides.member_named(instance, self.member) if self.member else Member(instance))
+        feedback.redraw_viewports()
+
+
+class OverrideOperator(InstanceOperator):
+    field: StringProperty(
+        name="Field",
+        description='The name of a field, or the way to one, such as ["components", "Health", "max"]. Empty for all',
+        options={"SKIP_SAVE"},
+    )
+
+    def member(self, context: bpy.types.Context) -> Member:
+        member = overriding.chosen_in(context.view_layer.objects.active)
+        if member is None:
+            raise LevelError("Choose a member of the instance first")
+        return member
+
+    def fields_of(self, member: Member) -> list[Place]:
+        if not self.field:
+            return list(overriding.overridden(member))
+        value_editing.require(member, Place.parse(self.field))
+        return [Place.parse(self.field).field]
+
+
+class LEVELSMITH_OT_reset_override(OverrideOperator):
+    """Follow the prefab again, in all the selected instances"""
+
+    bl_idname = "levelsmith.reset_override"
+    bl_label = "Reset Override"
+
+    def run(self, context: bpy.types.Context) -> None:
+        member = self.member(context)
+        twins = (overriding.twin_in(obj, member) for obj in context.view_layer.objects.selected if obj.is_editable)
+        for each in {member, *filter(None, twins)}:
+            for field in self.fields_of(each):
+                overriding.reset(each, field)
+        feedback.redraw_viewports()
+
+
+class LEVELSMITH_OT_apply_override(OverrideOperator):
+    """Make this the prefab's value. Every instance that doesn't override it follows"""
+
+    bl_idname = "levelsmith.apply_override"
+    bl_label = "Apply to Prefab"
+
+    def run(self, context: bpy.types.Context) -> None:
+        member = self.member(context)
+        for field in self.fields_of(member):
+            overrides.apply_to_prefab(member, field)
+        feedback.redraw_viewports()
+
+
+class LEVELSMITH_OT_drop_unused_overrides(InstanceOperator):
+    """Forget the overrides of members that have left the prefab or changed their kind"""
+
+    bl_idname = "levelsmith.drop_unused_overrides"
+    bl_label = "Remove Unused Overrides"
+
+    def run(self, context: bpy.types.Context) -> None:
+        overrides.drop_unused(context.view_layer.objects.active)
+
+
 classes = (
     LEVELSMITH_OT_make_prefab,
     LEVELSMITH_OT_place_prefab,
     LEVELSMITH_OT_edit_prefab,
     LEVELSMITH_OT_unpack_prefab,
+    LEVELSMITH_OT_choose_member,
+    LEVELSMITH_OT_reset_override,
+    LEVELSMITH_OT_apply_override,
+    LEVELSMITH_OT_drop_unused_overrides,
 )

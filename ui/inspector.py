@@ -148,7 +148,7 @@ def _draw_component(layout: bpy.types.UILayout, rows: Rows, component: Component
     header.operator("levelsmith.remove_component", text="", icon="X", emboss=False).component = component.name
     if body:
         column = body.column()
-        column.enabled = rows.holder.is_editable
+        column.enabled = value_editing.owner_of(rows.holder).is_editable
         rows.group(column, Place(COMPONENTS, (component.name,)), values, Owner("components", component.name))
 
 

@@ -10,8 +10,9 @@ from mathutils import Matrix, Vector
 from ...core.checks import Problem
 from ...core.checks.findings import Add, Delete, DropValue, Finding, Fix, Move, SetValue
 from ...core.model.level import refs_in
+from ...core.model.places import COMPONENTS, FIELDS, Place
 from ...core.vectors import vec3
-from ..editing import placing
+from ..editing import overriding, placing
 from ..objects import selection
 from ..objects.matrices import world_matrices, worlds_of
 from ..objects.members import Member, exported_members
@@ -39,6 +40,7 @@ def point_out(context: bpy.types.Context, finding: Finding) -> bool:
         point = point or vec3(world_matrices(scene, [member])[0, :3, 3])
         if context.mode == "OBJECT" and view_layer.objects.get(obj.name) == obj:
             selection.select_only(view_layer, [obj])
+            overriding.choose(member)
             is_selected = obj.select_get()
     view = getattr(context.space_data, "region_3d", None)
     if view and point and all(map(math.isfinite, point)):
@@ -75,7 +77,11 @@ def _suits(member: Member | None, entity_id: str, fix: Fix) -> bool:
 def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) -> None:
     """Apply fixes that `with_possible_fixes` has just left."""
     members = _members_by_id(scene)
-    planned = [(members[finding.entity_id].obj if finding.entity_id else None, fix) for finding, fix in fixes]
+    planned = []
+    for finding, fix in fixes:
+        member = members[finding.entity_id] if finding.entity_id else None
+        if not (member and _fix_override(member, fix, levels.name_of(scene))):
+            planned.append((member.obj if member else None, fix))
     _move(scene, {obj: fix for obj, fix in planned if obj and isinstance(fix, Move)})
     for obj, fix in planned:
         if isinstance(fix, SetValue | DropValue):
@@ -85,6 +91,22 @@ def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) ->
             view_layer_of(scene).update()
             selection.select_only(view_layer_of(scene), [added])
     remove_keeping_children(scene, {obj for obj, fix in planned if obj and isinstance(fix, Delete)})
+
+
+def _fix_override(member: Member, fix: Fix, level_name: str) -> bool:
+    """If the value at fault is an override, mend it in the instance that has it. Return whether it was one."""
+    if not isinstance(fix, SetValue | DropValue) or fix.field is None:
+        return False
+    field = Place(FIELDS, (fix.field,)) if fix.component is None else Place(COMPONENTS, (fix.component, fix.field))
+    for depth in range(len(member.instancers)):
+        inner = Member(member.obj, member.instancers[depth:], member.copies[depth:])
+        if field in overriding.overridden(inner):
+            if isinstance(fix, SetValue):
+                overriding.store(inner, field, entities.to_stored(fix.value, level_name))
+            else:
+                overriding.reset(inner, field)
+            return True
+    return False
 
 
 def _change_value(scene: bpy.types.Scene, obj: bpy.types.Object | None, fix: SetValue | DropValue) -> None:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import bpy
 
+from ...core.edits import reshaping
 from ...core.errors import LevelError, suggest
 from ...core.model.field_types import field_like
 from ...core.model.fields import Field, defaults_of
@@ -23,26 +24,46 @@ from ...core.model.places import (
 from ...core.values import Value, Values, as_list, as_text, same_value
 from ..migration import world
 from ..migration.preparing import prepare
+from ..objects.members import Member
 from ..storage import entities, id_properties, levels
-from . import field_access
+from . import field_access, overriding
 
-Holder: TypeAlias = bpy.types.Object | bpy.types.Scene
-"""An entity's Object, or a level's Scene."""
+Holder: TypeAlias = bpy.types.Object | Member | bpy.types.Scene
+"""An entity's Object, a prefab's member in one instance, or a level's Scene."""
 
 
 def holder_of(context: bpy.types.Context, place: Place) -> Holder | None:
-    """Return what the panels show at a place: the level, or the active entity."""
+    """Return what the panels show at a place: the level, the active entity, or a member of the active instance."""
     if place.is_in_level:
         return context.scene
     obj = context.view_layer.objects.active if context.view_layer else None
-    return obj if entities.is_entity(obj) else None
+    member = overriding.chosen_in(obj) if obj else None
+    return member or (obj if entities.is_entity(obj) else None)
+
+
+def holder_for(member: Member) -> Holder:
+    return member if member.instancers else member.obj
+
+
+def owner_of(holder: Holder) -> bpy.types.Object | bpy.types.Scene:
+    """Return what stores a holder's edits."""
+    return holder.selectable if isinstance(holder, Member) else holder
+
+
+def entity_id_of(holder: Holder) -> str:
+    """Return the id by which links know a holder. A level has none."""
+    if isinstance(holder, Member):
+        return holder.entity_id
+    return entities.id_of(holder) if isinstance(holder, bpy.types.Object) else ""
 
 
 def values_in(holder: Holder, part: str) -> Values:
     """Return all of one part as the level file would spell it, with defaults for what isn't stored."""
     scene = _scene_of(holder)
     project = levels.project_of(scene)
-    if part == FIELDS:
+    if isinstance(holder, Member):
+        values = overriding.values_of(holder, part) if part in (FIELDS, COMPONENTS) else {}
+    elif part == FIELDS:
         obj = _entity(holder)
         values = entities.values_of(obj, project.kind(entities.kind_name(obj)), scene)
     elif part == SETTINGS:
@@ -88,6 +109,9 @@ def store(holder: Holder, field: Place, value: Value | Absent) -> None:
     """Store a whole field or component unchecked, or remove it with `ABSENT`."""
     scene, name = _scene_of(holder), str(field.path[0])
     stored = ABSENT if value is ABSENT else entities.to_stored(value, levels.name_of(scene))
+    if isinstance(holder, Member):
+        _override(holder, field, stored)
+        return
     if field.part == COMPONENTS:
         components = id_properties.get(holder, entities.COMPONENTS, {})
         if value is not ABSENT or value_at(components, field.path) is not ABSENT:
@@ -129,11 +153,19 @@ def reset(context: bpy.types.Context, place: Place) -> None:
         put(holder, place.field, spec.default)
 
 
-def peers(holder: Holder, place: Place, objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+def peers(holder: Holder, place: Place, others: Iterable[Holder]) -> list[Holder]:
     """Return the other entities that have the same sort of value at a place, and can be edited."""
     sort = _sort_at(holder, place)
-    others = (obj for obj in objects if obj != holder and entities.is_entity(obj) and obj.is_editable)
-    return [obj for obj in others if _sort_at(obj, place) == sort]
+    editable = (other for other in others if other != holder and owner_of(other).is_editable)
+    return [other for other in editable if _sort_at(other, place) == sort]
+
+
+def edited_with(holder: Holder, selected: Iterable[bpy.types.Object]) -> list[Holder]:
+    """Return the other selected entities, or for a member its twins in the other selected instances."""
+    others = (obj for obj in selected if obj != owner_of(holder))
+    if isinstance(holder, Member):
+        return [twin for obj in others if (twin := overriding.twin_in(obj, holder))]
+    return [obj for obj in others if entities.is_entity(obj)]
 
 
 def get_setting(scene: bpy.types.Scene, name: str) -> Value:
@@ -149,7 +181,7 @@ def selected_entities(context: bpy.types.Context) -> list[bpy.types.Object]:
 
 
 def _update(holder: Holder, place: Place, change: Callable[[Value], object]) -> None:
-    id_properties.require_editable(holder)
+    id_properties.require_editable(owner_of(holder))
     if isinstance(holder, bpy.types.Scene) and not levels.is_level(holder):
         prepare(holder)
     values, field = values_in(holder, place.part), place.field
@@ -169,19 +201,37 @@ def _holders(context: bpy.types.Context, place: Place) -> list[Holder]:
     if holder is None:
         raise LevelError("Select an entity first")
     require(holder, place)
-    return [holder] if place.is_in_level else [holder, *peers(holder, place, context.view_layer.objects.selected)]
+    if place.is_in_level:
+        return [holder]
+    return [holder, *peers(holder, place, edited_with(holder, context.view_layer.objects.selected))]
+
+
+def _override(member: Member, field: Place, stored: Value | Absent) -> None:
+    """A shape and its size follow each other."""
+    kind, following = field_access.kind_of(member.obj), {}
+    if field.part == FIELDS and kind.shape_fields and stored is not ABSENT:
+        values, space = overriding.values_of(member, FIELDS), levels.space_of(_scene_of(member))
+        following = reshaping.following(kind, values, {field.name: stored}, space)
+    overriding.store(member, field, stored)
+    for name, value in following.items():
+        overriding.store(member, Place(FIELDS, (name,)), value)
 
 
 def _entity(holder: Holder) -> bpy.types.Object:
+    if isinstance(holder, Member):
+        return holder.obj
     assert isinstance(holder, bpy.types.Object), "Only an entity has fields"
     return holder
 
 
 def _scene_of(holder: Holder) -> bpy.types.Scene:
-    return holder if isinstance(holder, bpy.types.Scene) else levels.scene_of(holder)
+    owner = owner_of(holder)
+    return owner if isinstance(owner, bpy.types.Scene) else levels.scene_of(owner)
 
 
 def _describe(holder: Holder) -> str:
+    if isinstance(holder, Member):
+        return f'{entities.describe(holder.obj)} in "{holder.selectable.name}"'
     return f'Level "{levels.name_of(holder)}"' if isinstance(holder, bpy.types.Scene) else entities.describe(holder)
 
 

@@ -12,11 +12,12 @@ from ...core.geometry.numbers import round_lengths
 from ...core.model.continuity import insert_by_id
 from ...core.model.ids import new_id
 from ...core.model.level import Entity, Level, Ref, is_ref
+from ...core.model.places import FIELDS, Place
 from ...core.project.settings import Project
 from ...core.vectors import Vec3, vec3
 from ...exporters.format import LevelFile
 from ...exporters.project.levels import Rewrite, plan_rewrite, write_rewrites
-from ..editing import field_access, placing
+from ..editing import field_access, placing, value_editing
 from ..reading import link_index
 from ..reading.open_levels import KnownLevel, ProjectLevels, known_levels
 from ..runtime import file_steps
@@ -53,9 +54,7 @@ def link_both_ways(door: bpy.types.Object, ref: Ref) -> None:
         member = link_index.member(level.scene, ref["entity"])
         if member is None or not is_door(member.obj):
             raise missing
-        if member.instancers:
-            raise LevelError(f"{entities.describe(member.obj)} is part of a prefab. Unpack it to link it back")
-        _point(member.obj, back)
+        _point(value_editing.holder_for(member), back, level.scene)
     else:
         file = _editable_file(level, levels.project_of(scene))
         other = next((entity for entity in file.level.entities if entity.id == ref["entity"]), None)
@@ -68,7 +67,7 @@ def link_both_ways(door: bpy.types.Object, ref: Ref) -> None:
         )
         changed = [replace(other, fields=fields) if entity is other else entity for entity in file.level.entities]
         _write(plan_rewrite(file, lambda level: replace(level, entities=changed)), other.id)
-    _point(door, ref)
+    _point(door, ref, scene)
 
 
 def create_other_side(door: bpy.types.Object, level_name: str) -> Ref:
@@ -83,7 +82,7 @@ def create_other_side(door: bpy.types.Object, level_name: str) -> Ref:
         taken = [obj.matrix_world.translation if obj.parent else obj.location for obj in entities.in_scene(level.scene)]
         spot = _free_spot(ground, list(map(vec3, taken)))
         other = placing.place(level.scene, level.scene.collection, DOOR, name, spot, standing=True)
-        _point(other, back)
+        _point(other, back, level.scene)
         ref = field_access.ref_to(other)
     else:
         file = _editable_file(level, project)
@@ -94,16 +93,16 @@ def create_other_side(door: bpy.types.Object, level_name: str) -> Ref:
         added = next((entity.id for entity in changed.new.level.entities if entity.id not in old_ids), "")
         _write(changed, added)
         ref = {"level": level.name, "entity": added}
-    _point(door, ref)
+    _point(door, ref, scene)
     return ref
 
 
-def _point(door: bpy.types.Object, ref: Ref) -> None:
-    field_access.set_field(door, TARGET, ref)
-    if id_properties.get_field(door, _ONE_WAY):
-        field_access.set_field(door, _ONE_WAY, False)
+def _point(door: value_editing.Holder, ref: Ref, scene: bpy.types.Scene) -> None:
+    value_editing.put(door, Place(FIELDS, (TARGET,)), ref)
+    if value_editing.get(door, one_way := Place(FIELDS, (_ONE_WAY,))) is True:
+        value_editing.put(door, one_way, False)
     link_index.forget_scenes()
-    unexported.note_edit(levels.scene_of(door))
+    unexported.note_edit(scene)
 
 
 def _with_door(level: Level, name: str, back: Ref, project: Project) -> Level:

@@ -21,7 +21,7 @@ from ...core.values import Values, same_value
 from ...exporters.project.levels import Rewrite, plan_rewrites, rewritten, write_rewrites
 from .. import projects
 from ..runtime import full_undo
-from ..storage import defaults, entities, id_properties, levels, own_file
+from ..storage import defaults, entities, id_properties, instance_overrides, levels, own_file
 
 Renames = Sequence[Rename]
 
@@ -55,8 +55,8 @@ def apply_pending(scene: bpy.types.Scene, project: Project) -> bool:
     later = {obj for other in waiting for obj in other.objects}
     for obj in bpy.data.objects:
         is_due = obj not in later if obj in own else not waiting and obj not in elsewhere
-        if is_due and obj.library is None and entities.is_entity(obj):
-            _migrate_entity(obj, pending, project)
+        if is_due and obj.library is None:
+            _migrate_object(obj, pending, project)
     _migrate_settings(scene, pending, project)
     _migrate_base(scene, pending, project)
     id_properties.put(scene, SEEN_RENAMES, keys_of(project.renames))
@@ -76,9 +76,9 @@ def apply_pending_everywhere(project: Project) -> bool:
     # A library keeps no record here, so only names that have gone out of use are changed, and only in memory.
     if bpy.data.libraries and (retired := list(filter(project.has_retired, project.renames))):
         for obj in bpy.data.objects:
-            if (obj.library or obj.override_library) and entities.is_entity(obj):
+            if obj.library or obj.override_library:
                 _drop_superseded(obj, retired)
-                _migrate_entity(obj, retired, project)
+                _migrate_object(obj, retired, project)
     return any(changed)
 
 
@@ -100,6 +100,13 @@ def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
     unseen = [rename for rename, key in zip(project.renames, keys, strict=True) if key not in seen]
     gone = [rename_of(key) for key in seen if key not in keys] if project.root else []
     return [*project.renames_back(gone), *unseen]
+
+
+def _migrate_object(obj: bpy.types.Object, renames: Renames, project: Project) -> None:
+    if entities.is_entity(obj):
+        _migrate_entity(obj, renames, project)
+    for rename in renames if entities.OVERRIDES in obj else ():
+        instance_overrides.change(obj, partial(rename.in_entity, fields=project.fields_of(rename.owner)))
 
 
 def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:

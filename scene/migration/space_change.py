@@ -6,19 +6,20 @@ object once, and only after all of it has been worked out.
 
 import contextlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import bpy
 
 from ...core.edits.space_conversion import convert_components, convert_fields, convert_level, convert_settings
 from ...core.errors import LevelError
 from ...core.geometry.space import Space
-from ...core.model.level import Level
+from ...core.model.level import Entity, Level
 from ...core.project.settings import Project
 from ...core.values import Value, Values, same_value
 from .. import feedback, projects
 from ..objects.members import expand
 from ..runtime import full_undo
-from ..storage import defaults, entities, id_properties, levels, own_file
+from ..storage import defaults, entities, id_properties, instance_overrides, levels, own_file
 from ..tiles import layers
 from ..tiles.file_form import converted_layers, restore_layers
 from . import renames, sharing
@@ -57,7 +58,7 @@ def in_one_space(scene: bpy.types.Scene, level: Level, project: Project) -> Leve
     """Before a level is written into a scene: convert the scene to its space, or it to the scene's, and return it."""
     if not levels.is_level(scene) or level.space == levels.space_of(scene):
         return level
-    held, own_layers = {obj for obj in _held_by(scene) if entities.is_entity(obj)}, set(layers.all_layers(scene))
+    held, own_layers = {obj for obj in _held_by(scene) if entities.holds_values(obj)}, set(layers.all_layers(scene))
     others = (other for other in levels.all_levels() if other != scene)
     is_shared = any(held & _held_by(other) or own_layers.intersection(layers.all_layers(other)) for other in others)
     if is_shared or _is_ahead_of(scene, level, project):
@@ -103,6 +104,11 @@ def _convert(scenes: Sequence[bpy.types.Scene], owners: _Owners, new: Space, pro
             libraries.add(source.library.filepath)
         if obj.is_editable:
             changes.append((obj, scene, *_own_part(obj, new_values, new_components)))
+    overrides = {
+        obj: [_converted_override(it, spaces[scene], new, project) for it in instance_overrides.read(obj).values()]
+        for obj, scene in owners.items()
+        if _has_own_overrides(obj) and spaces[scene] != new
+    }
     settings = {
         scene: convert_settings(id_properties.fields(scene), old, new, project) for scene, old in spaces.items()
     }
@@ -116,11 +122,25 @@ def _convert(scenes: Sequence[bpy.types.Scene], owners: _Owners, new: Space, pro
     for obj, scene, values, components in changes:
         id_properties.put_or_drop(obj, entities.COMPONENTS, components)
         entities.store_values(obj, project.in_space(new).kind(entities.kind_name(obj)), scene, values)
+    for instance, converted in overrides.items():
+        instance_overrides.write(instance, converted)
     if libraries:
         feedback.alert(
             "Linked entities were not converted",
             f"They keep the units of their own .blend. Open and save {', '.join(sorted(libraries))}, if you haven't",
         )
+
+
+def _has_own_overrides(obj: bpy.types.Object) -> bool:
+    """Those that come from a library are converted there."""
+    own = instance_overrides.read(obj) if obj.is_editable else {}
+    return bool(own) and not (obj.override_library and own == instance_overrides.read(obj.override_library.reference))
+
+
+def _converted_override(override: Entity, old: Space, new: Space, project: Project) -> Entity:
+    kind = project.kind(override.kind)
+    fields = convert_fields(override.fields, kind.possible_fields, old, new, kind.aimed)
+    return replace(override, fields=fields, components=convert_components(override.components, kind, old, new, project))
 
 
 def _own_part(obj: bpy.types.Object, values: Values, components: Value) -> tuple[Values, Value]:

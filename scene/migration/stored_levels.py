@@ -2,23 +2,25 @@
 
 The level that the change is given has each entity's kind, name, tags, components and stored fields (no defaults, no
 transforms), and the settings and extras. It includes editor-only entities and the members of prefabs, each once.
+What an instance overrides of a member is one more entity, with only those values.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import bpy
 
 from ...core.model.level import Entity, Level, same_entity
 from ...core.values import Values, same_value
 from ...exporters.project.levels import Change
-from ..storage import entities, id_properties, levels
+from ..storage import entities, id_properties, instance_overrides, levels
 from ..tiles.file_form import read_palettes, write_palettes
 
 
 def apply(scenes: Sequence[bpy.types.Scene], change: Change) -> None:
     """Linked entities are left as they are: their own .blend changes them."""
     in_levels = {obj for scene in levels.all_levels() for obj in scene.objects}
-    waiting = {obj for obj in bpy.data.objects if entities.KIND in obj and obj.is_editable}
+    waiting = {obj for obj in bpy.data.objects if entities.holds_values(obj) and obj.is_editable}
     for scene in scenes:
         objects = {entities.id_of(obj): obj for obj in scene.objects if obj in waiting}
         waiting -= set(objects.values())
@@ -30,13 +32,15 @@ def apply(scenes: Sequence[bpy.types.Scene], change: Change) -> None:
 
 def _apply_to_level(scene: bpy.types.Scene, objects: dict[str, bpy.types.Object], change: Change) -> None:
     name = levels.name_of(scene)
-    before = {entity_id: _stored_entity(entity_id, obj, name) for entity_id, obj in objects.items()}
+    before = {id: _stored_entity(id, obj, name) for id, obj in objects.items() if entities.KIND in obj}
+    instances = {id: obj for id, obj in objects.items() if entities.OVERRIDES in obj}
+    overrides = [it for id, obj in instances.items() for it in _stored_overrides(id, obj, name)]
     old = Level(
         id=scene.levelsmith.level_id,
         name=name,
         space=levels.space_of(scene),
         settings=entities.from_stored(id_properties.fields(scene), name),
-        entities=list(before.values()),
+        entities=[*before.values(), *overrides],
         layers=read_palettes(scene),
         extras=id_properties.get(scene, levels.EXTRAS, {}),
     )
@@ -50,6 +54,30 @@ def _apply_to_level(scene: bpy.types.Scene, objects: dict[str, bpy.types.Object]
     for entity in new.entities:
         if entity.id in before and not same_entity(entity, before[entity.id]):
             _store_entity(objects[entity.id], entity, new.name)
+    after = {entity.id: entity for entity in new.entities} if instances else {}
+    for id, instance in instances.items():
+        _store_overrides(id, instance, after, new.name)
+
+
+def _stored_overrides(instance_id: str, instance: bpy.types.Object, level_name: str) -> list[Entity]:
+    return [
+        replace(
+            override,
+            id=f"{instance_id}/{override.id}",
+            fields=entities.from_stored(override.fields, level_name),
+            components=entities.from_stored(override.components, level_name),
+        )
+        for override in instance_overrides.read(instance).values()
+    ]
+
+
+def _store_overrides(instance_id: str, instance: bpy.types.Object, after: dict[str, Entity], level_name: str) -> None:
+    def changed(override: Entity) -> Entity:
+        new = after.get(f"{instance_id}/{override.id}", override)
+        fields, components = entities.to_stored(new.fields, level_name), entities.to_stored(new.components, level_name)
+        return replace(override, kind=new.kind, fields=fields, components=components)
+
+    instance_overrides.change(instance, changed)
 
 
 def _stored_entity(entity_id: str, obj: bpy.types.Object, level_name: str) -> Entity:

@@ -7,12 +7,14 @@ from mathutils import Matrix
 
 from ...core.errors import LevelError
 from ...core.model.level import Ref
+from ..editing import overriding, value_editing
 from ..migration.preparing import prepare
+from ..objects import member_values
 from ..objects.decomposing import decompose
 from ..objects.matrices import Array, world_matrices, worlds_of
 from ..objects.members import Member, expand, prefab_of
 from ..solid import solids
-from ..storage import entities, id_properties, unique_ids
+from ..storage import entities, id_properties, instance_overrides, unique_ids
 from . import catalog
 
 _Places = Mapping[bpy.types.Object, Array]
@@ -22,6 +24,7 @@ def unpack(scene: bpy.types.Scene, instances: Sequence[bpy.types.Object]) -> lis
     """Return the copies. Instances inside a prefab stay instances, and an instance that is an entity stays too."""
     for instance in instances:
         id_properties.require_editable(instance)
+        instance_overrides.require_readable(instance)
         if instance.override_library:
             raise LevelError(f'"{instance.name}" is a library override. Make it local to unpack it')
     prepare(scene)
@@ -40,6 +43,7 @@ def unpack(scene: bpy.types.Scene, instances: Sequence[bpy.types.Object]) -> lis
     _hang(moved | {copy: matrix for copy, matrix in copies.items() if copy.parent not in copies}, above, doomed)
     for instance in set(instances) - doomed:
         instance.instance_type, instance.instance_collection = "NONE", None
+        instance_overrides.write(instance, ())
     bpy.data.batch_remove(doomed)
     return list(copies)
 
@@ -72,11 +76,21 @@ def _copy_members(instance: bpy.types.Object, places: Mapping[Member, Array]) ->
             id_properties.put(copy, entities.ID, prefix + unique_ids.instance_id(obj))
         if entities.is_entity(obj) or solids.solidity(obj):
             entities.remember_name(copy, entities.name_of(obj))
-        if entities.is_entity(obj):
+        if entities.holds_values(obj):
             entities.change_refs(copy, into_instance)
         for home in homes:
             home.objects.link(copy)
+    _hand_down_overrides(instance, copies)
     return {copy: places[Member(obj, (instance,))] for obj, copy in copies.items()}
+
+
+def _hand_down_overrides(instance: bpy.types.Object, copies: Mapping[bpy.types.Object, bpy.types.Object]) -> None:
+    """They become the copies' own values, or the overrides of those that are instances in turn."""
+    for member in member_values.members_of(instance):
+        outermost, *inner = (*member.instancers[1:], member.obj)
+        *instancers, obj = (copies[outermost], *inner)
+        for field, value in overriding.overridden(member).items():
+            value_editing.store(value_editing.holder_for(Member(obj, tuple(instancers))), field, value)
 
 
 def _point_at_copies(copy: bpy.types.Object, copies: Mapping[bpy.types.Object, bpy.types.Object]) -> None:

@@ -9,13 +9,14 @@ from ...core.bulk import Memo, in_row_order, picked
 from ...core.errors import LevelError
 from ...core.geometry.rotations import IDENTITY
 from ...core.model.kinds import Kind
-from ...core.model.level import Entity, Ref, map_refs
+from ...core.model.level import Entity
 from ...core.project.settings import Project
 from ...core.values import Value, Values, same_value
 from ...core.vectors import ONES, ZERO
 from ..editing.field_access import project_path
+from ..objects import member_values
 from ..objects.members import Member
-from ..storage import data_fields, defaults, entities, id_properties
+from ..storage import data_fields, defaults, entities, id_properties, instance_overrides
 from ..storage.marks import SOLID
 from ..storage.tables import Table, tables_of
 
@@ -33,8 +34,10 @@ class EntityReader:
         instanced = [row for row, member in enumerate(members) if member.instancers] if len(own) < len(members) else []
         groups = [*self._groups(members, own, self.level_name), *self._groups(members, instanced, entities.THIS_LEVEL)]
         found = in_row_order(len(members), groups)
+        for instance in {instance for row in instanced for instance in members[row].instancers}:
+            instance_overrides.require_readable(instance)
         for row in instanced:
-            self._put_in_instance(found[row], members[row])
+            found[row] = self._in_instance(found[row], members[row])
         return found
 
     def _groups(
@@ -102,24 +105,11 @@ class EntityReader:
         stored = zip(column, table.column(entities.OMITTED_IN_COMPONENTS, {}), strict=True)
         return [defaults.components_for_export(components, omitted, self.project) for components, omitted in stored]
 
-    def _put_in_instance(self, entity: Entity, member: Member) -> None:
-        prefix = member.id_prefix
-
-        def in_this_level(ref: Ref) -> Ref:
-            if ref["level"] != entities.THIS_LEVEL:
-                return ref
-            return ref | {"level": self.level_name, "entity": _target_id(member, prefix, ref["entity"])}
-
-        entity.id = prefix + entity.id
-        entity.fields = {name: map_refs(value, in_this_level) for name, value in entity.fields.items()}
-        entity.components = map_refs(entity.components, in_this_level)
-
-
-def _target_id(member: Member, prefix: str, target: str) -> str:
-    """A prefab member's link to a fellow member stays inside the instance; any other leaves it."""
-    copy = member.last_copy
-    fellows = copy.fellows if copy else member.instancers[-1].instance_collection.all_objects
-    return prefix + target if any(f"{target}/".startswith(f"{entities.id_of(obj)}/") for obj in fellows) else target
+    def _in_instance(self, entity: Entity, member: Member) -> Entity:
+        entity = member_values.in_instance(member, entity)
+        entity.fields = {name: entities.from_stored(value, self.level_name) for name, value in entity.fields.items()}
+        entity.components = entities.from_stored(entity.components, self.level_name)
+        return entity
 
 
 def _from_project_root(path: Value, project: Project) -> Value:

@@ -10,6 +10,7 @@ from ...core.model.level import Entity
 from ...core.model.links import LevelLinks, Node
 from ...exporters.format import LevelFile
 from .. import feedback
+from ..objects import member_values
 from ..objects.members import Member, expand, placed_members
 from ..runtime.lifecycle import Update
 from ..storage import entities, id_properties, levels
@@ -21,8 +22,12 @@ class _SceneLinks:
         self.object_count = len(scene.objects)
         self.members = members = {it.entity_id: it for it in placed_members(scene) if entities.KIND in it.obj}
         self.ids_of: dict[bpy.types.Object, list[str]] = defaultdict(list)
+        self.ids_inside: dict[bpy.types.Object, list[str]] = defaultdict(list)
+        """By instance: the members whose links it may override."""
         for entity_id, member in members.items():
             self.ids_of[member.obj].append(entity_id)
+            for instance in member.instancers:
+                self.ids_inside[instance].append(entity_id)
         self.prefabs = {obj: obj.instance_collection for member in members.values() for obj in member.instancers}
         name = levels.name_of(scene)
         self.links = LevelLinks(name, {entity_id: self._node(entity_id, name) for entity_id in members})
@@ -39,26 +44,19 @@ class _SceneLinks:
         return not any(entities.KIND in member.obj for member in expand([obj]))
 
     def reread_changed(self) -> None:
-        nodes = (self._node(entity_id, self.links.name) for obj in self.changed for entity_id in self.ids_of[obj])
+        ids = {id for obj in self.changed for id in (*self.ids_of.get(obj, ()), *self.ids_inside.get(obj, ()))}
+        nodes = (self._node(entity_id, self.links.name) for entity_id in ids)
         if changed := {node.id: node for node in nodes if node != self.links.nodes[node.id]}:
             self.links = LevelLinks(self.links.name, self.links.nodes | changed)
         self.changed.clear()
 
     def _node(self, entity_id: str, level_name: str) -> Node:
-        obj, prefix = self.members[entity_id].obj, self.members[entity_id].id_prefix
-        kind, name, components = (
-            entities.kind_name(obj),
-            entities.name_of(obj),
-            id_properties.get(obj, entities.COMPONENTS, {}),
-        )
-        node = Node.of(Entity(entity_id, kind, name, fields=id_properties.fields(obj), components=components))
-        links = []
-        for link in node.links:
-            if link.level != entities.THIS_LEVEL:
-                links.append(link)
-            else:
-                fellow = prefix + link.entity
-                links.append(link._replace(level=level_name, entity=fellow if fellow in self.members else link.entity))
+        member = self.members[entity_id]
+        obj = member.obj
+        entity = Entity(entity_id, entities.kind_name(obj), entities.name_of(obj), fields=id_properties.fields(obj))
+        entity.components = id_properties.get(obj, entities.COMPONENTS, {})
+        node = Node.of(member_values.in_instance(member, entity) if member.instancers else entity)
+        links = (link._replace(level=level_name) if link.level == entities.THIS_LEVEL else link for link in node.links)
         return node._replace(links=tuple(links))
 
 
@@ -123,7 +121,7 @@ def note_update(update: Update) -> None:
         return
     for obj in update.objects:
         for cached in _open.values():
-            if obj in cached.ids_of:
+            if obj in cached.ids_of or obj in cached.ids_inside:
                 cached.changed.add(obj)
             if (cached is own or obj in cached.ids_of) and not cached.still_covers(obj):
                 forget_scenes()

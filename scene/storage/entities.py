@@ -27,6 +27,8 @@ LOOSE_PARENT = "ls_parent"
 NAME = "ls_name"
 READINGS = "ls_readings"
 """What a camera's or light's own data gave when its fields were last stored."""
+OVERRIDES = "ls_overrides"
+"""On a prefab's instance, which need not be an entity. See `instance_overrides`."""
 
 THIS_LEVEL = "."
 """Stands for the level's name in stored links, so that they hold when it is renamed or copied."""
@@ -36,6 +38,11 @@ _last_found: dict[str, str] = UNTIL_LOAD.keep({})
 
 def is_entity(obj: bpy.types.Object | None) -> TypeGuard[bpy.types.Object]:
     return obj is not None and KIND in obj
+
+
+def holds_values(obj: bpy.types.Object) -> bool:
+    """Tell whether an object is an entity, or an instance that overrides one."""
+    return KIND in obj or OVERRIDES in obj
 
 
 def in_scene(scene: bpy.types.Scene) -> list[bpy.types.Object]:
@@ -157,13 +164,14 @@ def readings_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Va
 
 
 def change_refs(obj: bpy.types.ID, change: Callable[[Ref], Ref]) -> None:
-    """Apply `change` to each stored link of an entity or a level."""
+    """Apply `change` to each stored link of an entity, a prefab's instance or a level."""
     for name, value in id_properties.fields(obj).items():
         if (changed := map_refs(value, change)) != value:
             id_properties.put_field(obj, name, changed)
-    components = id_properties.get(obj, COMPONENTS, {})
-    if (changed := map_refs(components, change)) != components:
-        id_properties.put(obj, COMPONENTS, changed)
+    for key in (COMPONENTS, OVERRIDES):
+        stored = id_properties.get(obj, key, {})
+        if (changed := map_refs(stored, change)) != stored:
+            id_properties.put(obj, key, changed)
 
 
 def to_stored(value: V, level_name: str) -> V:

@@ -43,7 +43,7 @@ def _restore_all(edits: dict[str, RawMap]) -> None:
 def _overrides() -> dict[str, bpy.types.Object]:
     objects = bpy.data.objects if bpy.data.libraries else ()
     own = (obj for obj in objects if obj.override_library and obj.override_library.reference and not obj.library)
-    return {obj.name: obj for obj in own if entities.is_entity(obj) or entities.is_entity(_original(obj))}
+    return {obj.name: obj for obj in own if entities.holds_values(obj) or entities.holds_values(_original(obj))}
 
 
 def _original(obj: bpy.types.Object) -> bpy.types.Object:

@@ -225,7 +225,7 @@ def _in_file(scene: bpy.types.Scene) -> dict[str, str]:
 
 
 def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    return {obj for obj in objects_behind(scene) if entities.is_entity(obj) and obj.is_editable}
+    return {obj for obj in objects_behind(scene) if entities.holds_values(obj) and obj.is_editable}
 
 
 def _has_links_of(scene: bpy.types.Scene, version: Level, target_level: str) -> bool:

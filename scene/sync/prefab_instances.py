@@ -1,6 +1,7 @@
 """Makes prefab instances agree with a level file that was loaded, in which they are only separate entities."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 import bpy
@@ -8,7 +9,10 @@ import numpy as np
 
 from ...core.errors import LevelError
 from ...core.model.level import Entity, Level, same_entity
+from ...core.model.places import COMPONENTS, FIELDS, Place, value_at
 from ...core.project.settings import Project
+from ...core.values import Value, same_value
+from ..editing import overriding
 from ..migration import sharing
 from ..objects.decomposing import matrix_of
 from ..objects.matrices import world_matrices, worlds_of
@@ -21,7 +25,7 @@ from . import set_aside
 
 
 def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool:
-    """Move each instance to where its members are, or set it aside if they are all gone.
+    """Give each instance its members' values as overrides, and move it to where they are. If all are gone, so is it.
 
     One whose members were changed in any other way is unpacked, or the next export would undo those changes.
     Return whether any was, since its members then have yet to be given their values.
@@ -42,6 +46,8 @@ def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool
     differing = _differing(scene, level, project, by_instance)
     if sharing.separate(scene, differing, level):
         return follow_level(scene, level, project)
+    if _take_values([member for instance in differing for member in by_instance[instance]], level, project):
+        differing = _differing(scene, level, project, {instance: by_instance[instance] for instance in differing})
     before = worlds_of(scene, differing)
     # Entities that hang from an instance are where the file has them already.
     children = worlds_of(scene, {it for obj in differing for it in obj.children_recursive if entities.is_entity(it)})
@@ -53,6 +59,30 @@ def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool
     move_to(scene, children | {instance: before[instance] for instance in still})
     local = [instance for instance in still if not instance.override_library]
     return bool(local and unpack(scene, local))
+
+
+def _take_values(members: list[Member], level: Level, project: Project) -> bool:
+    """Override the fields that a level has otherwise. Return whether there were any."""
+    wanted = {entity.id: _completed(entity, project) for entity in level.entities} if members else {}
+    has_taken = False
+    for member in members:
+        entity = wanted.get(member.entity_id)
+        if entity and entity.kind == entities.kind_name(member.obj):
+            for field, value in _changed_fields(member, entity, level.name):
+                overriding.store(member, field, value)
+                has_taken = True
+    return has_taken
+
+
+def _changed_fields(member: Member, wanted: Entity, level_name: str) -> Iterator[tuple[Place, Value]]:
+    groups = {Place(FIELDS): wanted.fields} | {Place(COMPONENTS, (name,)): it for name, it in wanted.components.items()}
+    for group, values in groups.items():
+        shown = value_at(overriding.values_of(member, group.part), group.path)
+        if not isinstance(shown, dict):  # Only the prefab can give a member a component.
+            continue
+        for name, value in entities.to_stored(values, level_name).items():
+            if name not in shown or not same_value(shown[name], value):
+                yield group / name, value
 
 
 def _differing(

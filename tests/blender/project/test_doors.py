@@ -62,7 +62,8 @@ def test_referrers_come_from_every_level_and_follow_edits(gate):
     assert referrers(duplicate(gate)[0]) == []
     instance(new_collection("Traps", trap, in_scene=False), (0, 0, 0))
     instance(bpy.data.collections["Traps"], (5, 0, 0))
-    assert referrers(gate) == [("Front (house)", "target"), ("Trap", "targets"), ("Trap", "targets")]
+    traps = [("Trap (Traps Instance)", "targets"), ("Trap (Traps Instance.001)", "targets")]
+    assert referrers(gate) == [("Front (house)", "target"), *traps]
 
 
 def test_two_selected_doors_are_linked_both_ways():
