@@ -1,7 +1,8 @@
 """Registers every module of the packages that use bpy, and undoes that in reverse.
 
-A module takes part by having a `classes` tuple, a `register` function, an `unregister` function, or `DRAW_HANDLERS`.
-All classes come first. Among modules no order is promised: work that needs one is listed in `subscribers.py`.
+A module takes part by having `classes`, `PROPERTIES` for Blender's own types, `DRAW_HANDLERS`, or a `register` or
+`unregister` function. All classes come first, and then all properties. Among modules no order is promised: work that
+needs one is listed in `subscribers.py`.
 """
 
 import atexit
@@ -9,7 +10,7 @@ import importlib
 import inspect
 import pkgutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from types import ModuleType
 
@@ -36,6 +37,8 @@ def register() -> None:
             bpy.utils.register_class(cls)
             _undo_steps.append(partial(bpy.utils.unregister_class, cls))
         for module in modules:
+            _add_properties(getattr(module, "PROPERTIES", {}))
+        for module in modules:
             if hasattr(module, "register"):
                 module.register()
             if hasattr(module, "unregister"):
@@ -52,6 +55,14 @@ def register() -> None:
 def unregister() -> None:
     while _undo_steps:
         _undo_steps.pop()()
+
+
+def _add_properties(properties: Mapping[str, object]) -> None:
+    """Each key is a type and a name, such as `Scene.levelsmith`."""
+    for path, definition in properties.items():
+        owner, name = path.split(".")
+        setattr(getattr(bpy.types, owner), name, definition)
+        _undo_steps.append(partial(delattr, getattr(bpy.types, owner), name))
 
 
 def _let_bpy_shut_down() -> None:

@@ -251,14 +251,11 @@ def _unit(vectors: Array) -> Array:
     return unit
 
 
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_show_links = BoolProperty(
+PROPERTIES = {
+    "WindowManager.levelsmith_show_links": BoolProperty(
         name="Links",
         description="Draw links as arrows",
         default=True,
         update=lambda _self, _context: feedback.redraw_viewports(),
     )
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_show_links
+}

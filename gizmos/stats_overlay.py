@@ -94,15 +94,10 @@ def _draw(rows: list[Row], area: bpy.types.Area) -> None:
 
 
 DRAW_HANDLERS = {"PRE_VIEW": _begin_frame, "POST_PIXEL": _end_frame}
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_show_stats = bpy.props.BoolProperty(
+PROPERTIES = {
+    "WindowManager.levelsmith_show_stats": bpy.props.BoolProperty(
         name="Stats",
         description="Show the frame rate, what the level holds and what it costs to draw, against its budgets",
         update=lambda _self, _context: feedback.redraw_viewports(),
     )
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_show_stats
+}

@@ -92,11 +92,4 @@ class LEVELSMITH_PT_grid(SidebarPanel):
 
 
 classes = (GridProxy, LEVELSMITH_PT_grid)
-
-
-def register() -> None:
-    bpy.types.Scene.levelsmith_grid = PointerProperty(type=GridProxy)
-
-
-def unregister() -> None:
-    del bpy.types.Scene.levelsmith_grid
+PROPERTIES = {"Scene.levelsmith_grid": PointerProperty(type=GridProxy)}

@@ -116,11 +116,4 @@ class LEVELSMITH_PT_inspector_dragging(EntitySubpanel):
 
 
 classes = (DragProxy, LEVELSMITH_PT_inspector_dragging)
-
-
-def register() -> None:
-    bpy.types.Object.levelsmith_drag = PointerProperty(type=DragProxy, override={"LIBRARY_OVERRIDABLE"})
-
-
-def unregister() -> None:
-    del bpy.types.Object.levelsmith_drag
+PROPERTIES = {"Object.levelsmith_drag": PointerProperty(type=DragProxy, override={"LIBRARY_OVERRIDABLE"})}

@@ -122,11 +122,4 @@ class LEVELSMITH_PT_levels(ProjectPanel):
 
 
 classes = (LevelRow, LevelList, LEVELSMITH_UL_levels, LEVELSMITH_PT_levels)
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_levels = PointerProperty(type=LevelList)
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_levels
+PROPERTIES = {"WindowManager.levelsmith_levels": PointerProperty(type=LevelList)}

@@ -116,13 +116,7 @@ class LevelsmithPreferences(Preferences, bpy.types.AddonPreferences):
 
 
 classes = (EditorOptions, ViewOptions, LevelsmithPreferences)
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith = PointerProperty(type=EditorOptions)
-    bpy.types.WindowManager.levelsmith_view = PointerProperty(type=ViewOptions)
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_view
-    del bpy.types.WindowManager.levelsmith
+PROPERTIES = {
+    "WindowManager.levelsmith": PointerProperty(type=EditorOptions),
+    "WindowManager.levelsmith_view": PointerProperty(type=ViewOptions),
+}

@@ -58,17 +58,12 @@ class LEVELSMITH_PT_quick_place(bpy.types.Panel):
 
 
 classes = (LEVELSMITH_PT_place, LEVELSMITH_PT_quick_place)
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_quick_place = StringProperty(
+PROPERTIES = {
+    "WindowManager.levelsmith_quick_place": StringProperty(
         name="Kind and Name",
         description="A kind, or its first letters, and then a name",
         search=lambda _self, context, text: quick_place.completions(text, levels.project_of(context.scene)),
         search_options={"SUGGESTION"},
         update=_place_typed,
     )
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_quick_place
+}

@@ -75,16 +75,11 @@ class LEVELSMITH_PT_level_settings(SidebarPanel):
 
 
 classes = (LEVELSMITH_PT_project, LEVELSMITH_PT_level_settings)
-
-
-def register() -> None:
-    bpy.types.Scene.levelsmith_name = StringProperty(
+PROPERTIES = {
+    "Scene.levelsmith_name": StringProperty(
         name="Name",
         description="The level's name in the game. Changing it renames its files and every link to it",
         get=levels.name_of,
         set=_rename,
     )
-
-
-def unregister() -> None:
-    del bpy.types.Scene.levelsmith_name
+}

@@ -240,10 +240,10 @@ def redraw_on_tool_change() -> None:
 
 
 classes = (BlockoutOptions, LEVELSMITH_OT_choose_blockout)
+PROPERTIES = {"WindowManager.levelsmith_blockout": PointerProperty(type=BlockoutOptions)}
 
 
 def register() -> None:
-    bpy.types.WindowManager.levelsmith_blockout = PointerProperty(type=BlockoutOptions)
     for tool in _TOOLS:
         bpy.utils.register_tool(tool, separator=tool is _TOOLS[0])
     redraw_on_tool_change()
@@ -253,4 +253,3 @@ def unregister() -> None:
     bpy.msgbus.clear_by_owner(_OWNER)
     for tool in reversed(_TOOLS):
         bpy.utils.unregister_tool(tool)
-    del bpy.types.WindowManager.levelsmith_blockout

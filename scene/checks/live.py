@@ -191,11 +191,4 @@ class ProblemList(bpy.types.PropertyGroup):
 
 
 classes = (ProblemRow, ProblemList)
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_problems = PointerProperty(type=ProblemList)
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_problems
+PROPERTIES = {"WindowManager.levelsmith_problems": PointerProperty(type=ProblemList)}

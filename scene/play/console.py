@@ -112,12 +112,8 @@ def note_file(event: SimpleNamespace) -> None:
 
 
 classes = (ConsoleRow, ConsoleState)
+PROPERTIES = {"WindowManager.levelsmith_console": PointerProperty(type=ConsoleState)}
 
 
 def register() -> None:
-    bpy.types.WindowManager.levelsmith_console = PointerProperty(type=ConsoleState)
     scheduler.every(_SECONDS, _redraw_if_written, pause=None)
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_console

@@ -131,12 +131,8 @@ def clear_viewport(_path: str) -> None:
 
 
 classes = (PlayOptions,)
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_play = PointerProperty(type=PlayOptions)
+PROPERTIES = {"WindowManager.levelsmith_play": PointerProperty(type=PlayOptions)}
 
 
 def unregister() -> None:
     stop()
-    del bpy.types.WindowManager.levelsmith_play

@@ -30,21 +30,17 @@ class LevelState(bpy.types.PropertyGroup):
     export_on_save: BoolProperty(name="Export on Save", description="Export this level whenever the .blend is saved")
 
 
+_EDITOR_ONLY = BoolProperty(
+    name="Editor Only",
+    description="Leave this out of the exported level and its geometry",
+    override={"LIBRARY_OVERRIDABLE"},
+    options=set(),
+)
+
+
 classes = (LevelState,)
-
-
-def register() -> None:
-    bpy.types.Scene.levelsmith = PointerProperty(type=LevelState)
-    for owner in (bpy.types.Object, bpy.types.Collection):
-        owner.levelsmith_editor_only = BoolProperty(
-            name="Editor Only",
-            description="Leave this out of the exported level and its geometry",
-            override={"LIBRARY_OVERRIDABLE"},
-            options=set(),
-        )
-
-
-def unregister() -> None:
-    del bpy.types.Collection.levelsmith_editor_only
-    del bpy.types.Object.levelsmith_editor_only
-    del bpy.types.Scene.levelsmith
+PROPERTIES = {
+    "Scene.levelsmith": PointerProperty(type=LevelState),
+    "Object.levelsmith_editor_only": _EDITOR_ONLY,
+    "Collection.levelsmith_editor_only": _EDITOR_ONLY,
+}

@@ -100,11 +100,4 @@ def _draw_item(context: bpy.types.Context, layout: bpy.types.UILayout, item: Ite
 
 
 classes = (ContentState, LEVELSMITH_UL_content, LEVELSMITH_PT_content)
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_content = PointerProperty(type=ContentState)
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_content
+PROPERTIES = {"WindowManager.levelsmith_content": PointerProperty(type=ContentState)}

@@ -110,11 +110,4 @@ def _draw_footer(layout: bpy.types.UILayout, found: listing.Listing) -> None:
 
 
 classes = (EntityListState, LEVELSMITH_UL_entities, LEVELSMITH_PT_entity_list)
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_entities = PointerProperty(type=EntityListState)
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_entities
+PROPERTIES = {"WindowManager.levelsmith_entities": PointerProperty(type=EntityListState)}

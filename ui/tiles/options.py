@@ -115,19 +115,14 @@ def _owns_geometry(scene: bpy.types.Scene) -> bool:
     return levels.is_level(scene) and bool(scene.get(layers.OWNS_GEOMETRY))
 
 
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_tiles = PointerProperty(type=TileOptions)
-    bpy.types.Collection.levelsmith_layer = PointerProperty(type=LayerProxy)
-    bpy.types.Scene.levelsmith_tile_geometry = BoolProperty(
+PROPERTIES = {
+    "WindowManager.levelsmith_tiles": PointerProperty(type=TileOptions),
+    "Collection.levelsmith_layer": PointerProperty(type=LayerProxy),
+    "Scene.levelsmith_tile_geometry": BoolProperty(
         name="Export Meshes",
         description="Write the tiles to a .glb of their own, for a game that doesn't draw the layers itself",
         get=_owns_geometry,
         set=set_owns_tile_geometry,
         options=set(),
-    )
-
-
-def unregister() -> None:
-    del bpy.types.Scene.levelsmith_tile_geometry
-    del bpy.types.Collection.levelsmith_layer
-    del bpy.types.WindowManager.levelsmith_tiles
+    ),
+}

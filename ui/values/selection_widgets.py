@@ -61,11 +61,4 @@ class LevelsmithSelection(bpy.types.PropertyGroup):
 
 
 classes = (LevelsmithSelection,)
-
-
-def register() -> None:
-    bpy.types.Scene.levelsmith_selection = props.PointerProperty(type=LevelsmithSelection)
-
-
-def unregister() -> None:
-    del bpy.types.Scene.levelsmith_selection
+PROPERTIES = {"Scene.levelsmith_selection": props.PointerProperty(type=LevelsmithSelection)}
