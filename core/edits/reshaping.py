@@ -8,6 +8,7 @@ from ..geometry.shapes import CAPSULE, POLYGON, SPHERE, Form, other_axes
 from ..geometry.space import Space
 from ..model.kinds import Kind
 from ..model.shape_fields import OUTLINE, SHAPE, standing_axis
+from ..project.renames import Owner, Rename
 from ..values import Values
 from ..vectors import Vec3, vec3, with_component
 
@@ -36,6 +37,12 @@ def bounding_size(form: Form, size: Vec3, up: int) -> Vec3:
     """Return the least size about the entity's position that holds what the shape is with this size."""
     x, y, z = form.of_size(size, up).half
     return vec3(2 * half for half in ((x, z, y) if up == 1 else (x, y, z)))
+
+
+def has_outlived(rename: Rename, kind: Kind, values: Values) -> bool:
+    """Tell whether an entity has a built-in shape, beside a field of its kind's that once had such a name."""
+    is_reused = rename.owner == Owner("kinds", kind.name) and rename.field in kind.shape_fields
+    return is_reused and rename.to in values and kind.form_in(values) is not None
 
 
 def _still_round(form: Form, before: Vec3, size: Vec3, up: int) -> Vec3:

@@ -63,9 +63,14 @@ def nearest_on_outline(outline: Sequence[Point], point: Point) -> Point:
 def fault_of(outline: Sequence[Point]) -> str | None:
     """Say what keeps an outline from being a simple polygon. A corner that is given twice in a row is no fault."""
     edges = [(a, b) for a, b in edges_of(outline) if a != b]
-    for first, second in itertools.combinations(range(len(edges)), 2):
-        if 1 < second - first < len(edges) - 1 and _meet(*edges[first], *edges[second]):
-            return "crosses itself"
+    # From left to right, so that only edges above or below each other are compared.
+    ordered = sorted((min(a[0], b[0]), max(a[0], b[0]), index) for index, (a, b) in enumerate(edges))
+    for place, (_, right, first) in enumerate(ordered):
+        for left, _, second in ordered[place + 1 :]:
+            if left > right + _TOUCHING:
+                break
+            if 1 < abs(second - first) < len(edges) - 1 and _meet(*edges[first], *edges[second]):
+                return "crosses itself"
     return None if abs(sum(_turn(outline[0], a, b) for a, b in edges)) > _TOUCHING else "has no area"
 
 

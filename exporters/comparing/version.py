@@ -6,6 +6,7 @@ from functools import reduce
 from operator import getitem
 from typing import Self
 
+from ...core.edits.reshaping import has_outlived
 from ...core.errors import LevelError, ReadError
 from ...core.files.disk import Text
 from ...core.model.level import Level
@@ -71,7 +72,12 @@ class Version:
             for index in range(len(self.files)) if rename.old in text.content else ():
                 with suppress(LevelError, IndexError):
                     file = parse_levels(Source(text, self.source.path, earlier))[index]
-                    if (level := rename.in_level(file.level, fields)) != file.level:
+                    level = rename.in_level(file.level, fields)
+                    pairs = zip(file.level.entities, level.entities, strict=True)
+                    level.entities = [
+                        old if has_outlived(rename, project.kind(old.kind), old.fields) else new for old, new in pairs
+                    ]
+                    if level != file.level:
                         text = render_level(level, file.format, file, file.source.path, earlier).text
         return self.with_text(text)
 

@@ -82,20 +82,25 @@ def test_an_l_shaped_zone_and_a_round_trigger(ui):
     try:
         yield from draw_both(ui)
         yield from edit_both(ui)
-        for shape, x in (("cylinder", 3), ("capsule", 5.5)):
+        for shape, x in (("cylinder", 3), ("capsule", 6)):
             yield from take_up_shape(ui, shape, "collider")
-            yield from ui.drag((x, -1, 0), (x + 0.9, -1, 0), moves=1)
+            yield from ui.drag((x, -3, 0), (x + 0.9, -3, 0), moves=1)
             yield from ui.type("3")
             yield from ui.key("RET")
-            assert shapes()[selected()[0]] == ((x, -1, 1.5), shape, [2, 3, 2], None)
-        yield from ui.open_sidebar()
-        yield from ui.screenshot("shapes-tool")
+            assert shapes()[selected()[0]] == ((x, -3, 1.5), shape, [2, 3, 2], None)
     finally:
         bpy.context.window_manager.levelsmith_blockout.shape = "box"
     yield from ui.set_tool(LEVEL)
     yield from ui.click((-4, -1, 2))
-    yield from ui.set_view((7, -13, 12), (2, 0, 0))
+    yield from ui.set_view((3, -14, 13), (1, 0, 0))
     yield from ui.screenshot("shapes", crop=True, docs=True)
+
+    yield from ui.key("F5", shift=True)
+    assert ui.module("scene.play.session").current()
+    yield from ui.key("V")
+    yield from ui.screenshot("shapes-in-play", crop=True)
+    yield from ui.key("V")
+    yield from ui.key("ESC")
 
     made, file = shapes(), ui.folder / "levels" / "Scene.json"
     yield from ui.run("levelsmith.export")

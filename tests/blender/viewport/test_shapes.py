@@ -8,6 +8,7 @@ import bpy
 import pytest
 
 from levelsmith import api
+from levelsmith.cli import main
 from levelsmith.core.console import log
 from levelsmith.core.geometry.rays import Ray
 from levelsmith.scene.viewport import picking
@@ -140,3 +141,16 @@ def test_an_engine_that_has_no_shapes_says_so():
     bpy.ops.export_scene.levelsmith(filepath=str(Path("scene.json").absolute()), format="babylon")
     assert "outline" not in json.dumps(json.loads(Path("scene.json").read_bytes()))
     assert any("shape" in line.text and "outline" in line.text for line in log.lines())
+
+
+def test_a_kind_whose_own_field_was_renamed_out_of_the_way_keeps_both_through_a_merge():
+    use_project('[kinds.trigger]\nfields.shape = { type = "string", default = "sphere" }')
+    trigger = place("trigger", "Trigger")
+    export("base.json")
+    Path("theirs.json").write_text(Path("base.json").read_text().replace('"once": false', '"once": true'))
+    ops.rename_definition(owner="trigger", field="shape", to="look")
+    api.set_field(trigger, "shape", "cylinder")
+    export("ours.json")
+    assert main(["merge", "base.json", "ours.json", "theirs.json"]) == 0
+    fields = json.loads(Path("ours.json").read_bytes())["entities"][0]["fields"]
+    assert (fields["look"], fields["shape"], fields["once"]) == ("sphere", "cylinder", True)
