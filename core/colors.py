@@ -13,6 +13,13 @@ def from_hex(text: str) -> Vec3 | None:
     return vec3(round(byte / 255, 4) for byte in bytes.fromhex(text[1:]))
 
 
+def from_hex_with_alpha(text: str) -> list[float] | None:
+    """Read `#rrggbbaa`, or `#rrggbb` as opaque."""
+    if not re.fullmatch(r"#([0-9a-fA-F]{2}){3,4}", text):
+        return None
+    return [round(byte / 255, 4) for byte in bytes.fromhex(text[1:].ljust(8, "f"))]
+
+
 def to_hex(color: Iterable[float]) -> str:
     return "#" + bytes(round(min(max(part, 0), 1) * 255) for part in color).hex()
 

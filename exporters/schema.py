@@ -89,14 +89,8 @@ def _layer() -> Values:
 
 
 def _fields(name: str, description: str, specs: dict[str, Field]) -> Values:
-    properties = {key: _field(spec) for key, spec in specs.items()}
+    properties = {key: spec.schema() for key, spec in specs.items()}
     return {"title": name, **_described(description), "type": "object", "properties": properties}
-
-
-def _field(spec: Field) -> Values:
-    item = spec.item_schema()
-    default: Values = {} if spec.type_problem(spec.default) else {"default": spec.default}
-    return (_array(item) if spec.is_list else item) | _described(spec.help) | default
 
 
 def _object(*required: str, **properties: Values) -> Values:

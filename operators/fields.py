@@ -119,6 +119,43 @@ class LEVELSMITH_OT_move_item(FieldOperator):
         self.edit(context, lambda _old: others, in_list=True)
 
 
+class LEVELSMITH_OT_insert_line(FieldOperator):
+    """Add an empty line below this one"""
+
+    bl_idname = "levelsmith.insert_line"
+    bl_label = "Insert Line"
+
+    index: IntProperty(name="Index", description="The line's place in the text", min=0)
+
+    def run(self, context: bpy.types.Context) -> None:
+        _edit_lines(self, context, lambda line: [line, ""])
+
+
+class LEVELSMITH_OT_remove_line(FieldOperator):
+    """Remove this line"""
+
+    bl_idname = "levelsmith.remove_line"
+    bl_label = "Remove Line"
+
+    index: IntProperty(name="Index", description="The line's place in the text", min=0)
+
+    def run(self, context: bpy.types.Context) -> None:
+        _edit_lines(self, context, lambda _line: [])
+
+
+def _edit_lines(
+    operator: LEVELSMITH_OT_insert_line | LEVELSMITH_OT_remove_line,
+    context: bpy.types.Context,
+    change: Callable[[str], list[str]],
+) -> None:
+    text, index = operator.value(context), operator.index
+    lines = text.split("\n") if isinstance(text, str) else []
+    if index >= len(lines):
+        raise LevelError(f'"{operator.place.name}" has no line {index}')
+    lines[index : index + 1] = change(lines[index])
+    operator.edit(context, lambda _old: "\n".join(lines), in_list=True)
+
+
 class LEVELSMITH_OT_edit_as_json(FieldOperator):
     """Edit this value as JSON text, which can also change its type"""
 
@@ -217,6 +254,8 @@ classes = (
     LEVELSMITH_OT_remove_value,
     LEVELSMITH_OT_add_item,
     LEVELSMITH_OT_move_item,
+    LEVELSMITH_OT_insert_line,
+    LEVELSMITH_OT_remove_line,
     LEVELSMITH_OT_edit_as_json,
     LEVELSMITH_OT_choose_file,
     LEVELSMITH_OT_choose_ref,

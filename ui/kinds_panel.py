@@ -1,20 +1,24 @@
-"""The project's kinds, components and level fields, with the buttons that edit the project file."""
+"""The project's kinds, components, records and level fields, with the buttons that edit the project file."""
 
 from typing import TypeAlias
 
 import bpy
 
-from ..core.model.fields import Field
+from ..core.model.fields import Field, title
 from ..core.model.kinds import Component, Kind
 from ..core.project.renames import LEVEL, Owner
 from ..core.project.settings import Project
 from ..core.project_file.editing import is_builtin
 from ..operators.base import icon_of
-from ..operators.definitions.dialog import owners_in
 from ..scene import projects
 from .sidebar import ProjectPanel, draw_project_error, paragraph
 
 Layout: TypeAlias = bpy.types.UILayout
+
+_EXPLANATIONS = {
+    "components": "A component is a group of fields, such as Health, that any entity can add.",
+    "records": "A record is a group of fields, such as a row of a loot table, that one field can hold.",
+}
 
 
 class LEVELSMITH_PT_kinds(ProjectPanel):
@@ -28,7 +32,7 @@ class LEVELSMITH_PT_kinds(ProjectPanel):
         draw_project_error(context, layout)
         if loaded.file is None:
             paragraph(context, layout, "Start a project to add kinds and fields of your own.")
-        layout.row().prop(shown, "group", expand=True)
+        layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(shown, "group", expand=True)
         if shown.group == "level":
             _draw_fields(layout, loaded.project, LEVEL)
             return
@@ -37,10 +41,10 @@ class LEVELSMITH_PT_kinds(ProjectPanel):
         if chosen:
             row.menu(LEVELSMITH_MT_definitions.__name__, text=chosen.label, icon=_icon(chosen), translate=False)
         owner = Owner(shown.group, chosen.name if chosen else "")
-        text = "" if chosen else "New Component..."
+        text = "" if chosen else f"New {title(shown.group)[:-1]}..."
         _button(row, "define_kind", Owner(shown.group), "ADD", text).is_new = True
         if chosen is None:
-            paragraph(context, layout, "A component is a group of fields, such as Health, that any entity can add.")
+            paragraph(context, layout, _EXPLANATIONS[shown.group])
             return
         _button(row, "define_kind", owner, "GREASEPENCIL")
         _draw_rename_and_remove(row, owner, None)
@@ -55,14 +59,14 @@ class LEVELSMITH_MT_definitions(bpy.types.Menu):
 
     def draw(self, context: bpy.types.Context) -> None:
         group = context.window_manager.levelsmith_definitions.group
-        for owner in owners_in(projects.cached(context.scene).project, group).values():
+        for owner in projects.cached(context.scene).project.owners_in(group).values():
             button = self.layout.operator("wm.context_set_string", text=owner.label, icon=_icon(owner), translate=False)
             button.data_path, button.value = "window_manager.levelsmith_definitions.owner", owner.name
 
 
 def _chosen(context: bpy.types.Context) -> Kind | Component | None:
     shown = context.window_manager.levelsmith_definitions
-    owners = owners_in(projects.cached(context.scene).project, shown.group)
+    owners = projects.cached(context.scene).project.owners_in(shown.group)
     return owners.get(shown.owner) or next(reversed(list(owners.values())), None)
 
 
@@ -74,7 +78,7 @@ def _draw_fields(layout: Layout, project: Project, owner: Owner) -> None:
     column = layout.column(align=True)
     for spec in project.fields_of(owner).values():
         row = column.row(align=True)
-        text = f"{spec.name}: {spec.type}{' list' * (spec.is_list and not spec.is_set)}"
+        text = f"{spec.name}: {spec.record or spec.type}{' list' * (spec.is_list and not spec.is_set)}"
         _button(row, "define_field", owner, "NONE", text).field = spec.name
         _draw_rename_and_remove(row, owner, spec)
     _button(layout, "define_field", owner, "ADD", "Add Field...").is_new = True

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from typing import NamedTuple
 from ..bulk import picked, rows_by, types_of
 from ..model.fields import Field
 from ..model.level import Entity, Level, Ref, refs_in
+from ..model.places import Step
+from ..model.records import Found, records_in
 from ..project.settings import Project
 from ..values import Raw, RawMap, Value, Values
 from .findings import DropValue, SetValue
@@ -21,7 +23,10 @@ _SCALARS = {*_NUMBERS, str}
 
 @dataclass(frozen=True)
 class Column:
-    """One field of one kind, of one component, or of the level's settings (whose entity is None)."""
+    """One field of one kind, of one component, or of the level's settings (whose entity is None).
+
+    Each member of a record has a column of its own, and in a list of records one for each row.
+    """
 
     name: str
     component: str | None
@@ -30,19 +35,22 @@ class Column:
     entities: Sequence[Entity | None]
     values: list[Raw]
     """Their types are told for the whole column at once, which mypy can't follow."""
+    inside: tuple[Step, ...] = ()
+    """The way from the field to a member of a record."""
 
     @property
     def label(self) -> str:
-        return f"{self.component}.{self.name}" if self.component else self.name
+        name = ".".join(map(str, (self.name, *self.inside)))
+        return f"{self.component}.{name}" if self.component else name
 
     def rows(self) -> Iterator[tuple[Entity | None, Value]]:
         return zip(self.entities, self.values, strict=True)
 
     def set_to(self, label: str, value: Value) -> SetValue:
-        return SetValue(label, self.name, value, self.component)
+        return SetValue(label, self.name, value, self.component, self.inside)
 
     def dropped(self) -> DropValue:
-        return DropValue("Discard the Value", self.name, self.component)
+        return DropValue("Discard the Value", self.name, self.component, self.inside)
 
     def links(self) -> Iterator["Link"]:
         for entity, value in self.rows() if self.targets else ():
@@ -51,6 +59,8 @@ class Column:
     @cached_property
     def targets(self) -> Mapping[str, set[str]]:
         """By level, the ids that the column links to. Most often they show that no link needs a closer look."""
+        if self.spec and self.spec.record:
+            return {}
         if self._types.isdisjoint((list, dict)) or (self._types == {list} and self._part_types <= _SCALARS):
             return {}
         levels, ids = self._plain_links or _levels_and_ids(list(refs_in(self.values)))
@@ -130,7 +140,23 @@ def columns_of(
     for name, entities in by_component.items():
         tables = [entity.components[name] for entity in entities]
         columns += _columns(project.component(name).fields, name, entities, tables)
-    return columns
+    return [*columns, *chain.from_iterable(map(_member_columns, columns))]
+
+
+def _member_columns(column: Column) -> Iterator[Column]:
+    spec = column.spec
+    if spec is None or not spec.record:
+        return
+    by_row: dict[tuple[Step, ...], tuple[list[Entity | None], list[Values]]] = defaultdict(lambda: ([], []))
+    for entity, value in column.rows():
+        for path, record in records_in(Found(column.inside, spec, value)):
+            by_row[path][0].append(entity)
+            by_row[path][1].append(record)
+    for path, (entities, records) in by_row.items():
+        for own in _columns(spec.members, column.component, entities, records):
+            member = replace(own, name=column.name, inside=(*path, own.name))
+            yield member
+            yield from _member_columns(member)
 
 
 def _columns(

@@ -5,6 +5,7 @@ A fix applies to the entity of its finding, or to the level's settings if there 
 
 from dataclasses import dataclass
 
+from ..model.places import Step
 from ..values import Value
 from ..vectors import Vec3
 
@@ -15,6 +16,8 @@ class SetValue:
     field: str
     value: Value
     component: str | None = None
+    inside: tuple[Step, ...] = ()
+    """The way from the field to a member of a record."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class DropValue:
     field: str | None
     """None drops the whole component."""
     component: str | None = None
+    inside: tuple[Step, ...] = ()
 
 
 @dataclass(frozen=True)

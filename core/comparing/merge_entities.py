@@ -39,7 +39,7 @@ def merge_entities(base: Level, ours: Level, theirs: Level, referee: Referee) ->
 
 
 def _owner(entity: Entity, referee: Referee) -> Owner:
-    return Owner(f"entity {entity.id}", referee.speaker.title(entity), referee, entity.id)
+    return Owner(f"entity {entity.id}", referee.speaker.title(entity), referee, entity.id, entity.kind)
 
 
 def _merge_entity(base: Entity | None, ours: Entity, theirs: Entity, referee: Referee) -> Entity:

@@ -8,13 +8,15 @@ from ..geometry.numbers import is_number, show
 from ..model.level import Entity, Level, is_ref
 from ..project.settings import Project
 from ..values import Raw, RawMap, same_value, spell
+from .rows import Rows, paired_rows
 
 ABSENT: Final = object()
 """The value of a key that a version doesn't have."""
 
 KeyPath = tuple[str, ...]
 
-_UNSPOKEN = ("fields", "components", "extras", "settings")
+_DEFINED = ("fields", "components", "settings")
+_UNSPOKEN = (*_DEFINED, "extras")
 
 
 def entity_parts(entity: Entity) -> RawMap:
@@ -52,7 +54,25 @@ def differences(old: RawMap, new: RawMap, path: KeyPath = ()) -> Iterator[tuple[
         if is_branch(before) and is_branch(after):
             yield from differences(before, after, (*path, key))
         elif not same_value(before, after):
-            yield (*path, key), before, after
+            has_rows = bool(path) and path[0] in _DEFINED and are_rows(before) and are_rows(after)
+            yield from _row_differences(before, after, (*path, key)) if has_rows else [((*path, key), before, after)]
+
+
+def are_rows(value: Raw) -> bool:
+    return isinstance(value, list) and all(map(is_branch, value))
+
+
+def _row_differences(old: Rows, new: Rows, path: KeyPath) -> Iterator[tuple[KeyPath, Raw, Raw]]:
+    """Rows that have changed places are told as a change of the whole list."""
+    pairs = paired_rows(old, new)
+    order = [was for _, was in sorted(pairs.items())]
+    if order != sorted(order):
+        yield path, old, new
+        return
+    yield from (((*path, str(was)), row, ABSENT) for was, row in enumerate(old) if was not in order)
+    for now, row in enumerate(new):
+        place = (*path, str(now))
+        yield from differences(old[pairs[now]], row, place) if now in pairs else [(place, ABSENT, row)]
 
 
 def by_name(items: Iterable[RawMap], unnamed: str = "") -> dict[str, RawMap]:

@@ -5,8 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field
 
+from ..edits.relabelling import UniqueNames
+from ..model.fields import Field
+from ..model.records import field_at
 from ..values import Raw, RawMap, same_value
 from .parts import ABSENT, KeyPath, Speaker, is_branch, part_name
+from .rows import Rows, paired_rows
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Owner:
     title: str
     referee: Referee
     entity_id: str | None = None
+    kind: str = ""
 
     def prefers_theirs(self, about: str, ours: str, theirs: str) -> bool:
         conflict = Conflict(f"{self.key} {about}", self.title, ours, theirs, self.entity_id, about)
@@ -59,6 +64,9 @@ class Owner:
             return ours
         if same_value(base, ours):
             return theirs
+        spec = self._field_at(path)
+        if spec and (merged := self._merge_field(spec, base, ours, theirs, path)) is not ABSENT:
+            return merged
         if is_branch(ours) and is_branch(theirs):
             return self._merge_maps(base if is_branch(base) else {}, ours, theirs, path)
         if path == ("tags",):
@@ -66,6 +74,44 @@ class Owner:
             return merge_order(base, ours, theirs, survivors(base, ours, theirs))
         doings = (self._doing(path, value) for value in (ours, theirs))
         return theirs if self.prefers_theirs(path[0] if len(path) == 1 else repr(path), *doings) else ours
+
+    def _field_at(self, path: KeyPath) -> Field | None:
+        project = self.referee.speaker.project
+        match path:
+            case ("fields", *inside):
+                return field_at(project.kind(self.kind).fields, inside)
+            case ("components", name, *inside):
+                return field_at(project.component(name).fields, inside)
+            case ("settings", *inside):
+                return field_at(project.level_fields, inside)
+        return None
+
+    def _merge_field(self, spec: Field, base: Raw, ours: Raw, theirs: Raw, path: KeyPath) -> Raw:
+        """Merge flags one by one and records member by member. Return `ABSENT` for any other value."""
+        versions = (spec.default if base is ABSENT else base, ours, theirs)
+        if not (spec.is_set or spec.record) or any(map(spec.type_problem, versions)):
+            return ABSENT
+        base, ours, theirs = map(spec.completed, versions)
+        if spec.is_set:
+            kept = survivors(base, ours, theirs)
+            return [flag for flag in dict.fromkeys((*spec.values, *ours, *theirs)) if flag in kept]
+        return (self._merge_rows if spec.is_list else self._merge_maps)(base, ours, theirs, path)
+
+    def _merge_rows(self, base: Rows, ours: Rows, theirs: Rows, path: KeyPath) -> Raw:
+        """Return `ABSENT` if one side has changed a row that the other lacks, or both have replaced one."""
+        old = {str(number): row for number, row in enumerate(base)}
+        here, there = _by_origin(base, ours), _by_origin(base, theirs)
+        added_here, added_there = here.keys() - old.keys(), there.keys() - old.keys()
+        for key, row in old.items():
+            left = [side[key] for side in (here, there) if key in side]
+            if len(left) == 1 and not same_value(left[0], row):
+                return ABSENT
+            if not left and added_here != added_there and (added_here or added_there):
+                return ABSENT
+        return [
+            self.merge(old.get(key, ABSENT), here.get(key, ABSENT), there.get(key, ABSENT), (*path, key))
+            for key in merge_order(list(old), list(here), list(there), survivors(old, here, there))
+        ]
 
     def _merge_maps(self, base: RawMap, ours: RawMap, theirs: RawMap, path: KeyPath) -> RawMap:
         merged = {
@@ -78,6 +124,12 @@ class Owner:
     def _doing(self, path: KeyPath, value: Raw) -> str:
         name = part_name(path)
         return f"removed {name}" if value is ABSENT else f"set {name} to {self.referee.speaker.value(value, path)}"
+
+
+def _by_origin(base: Rows, rows: Rows) -> dict[str, RawMap]:
+    """Key rows by their numbers in the base. An added one goes by its content, so that both sides may add it."""
+    pairs, names = paired_rows(base, rows), UniqueNames()
+    return {str(pairs[at]) if at in pairs else names.claim(repr(row)): row for at, row in enumerate(rows)}
 
 
 def survivors(base: Collection[str], ours: Collection[str], theirs: Collection[str]) -> set[str]:

@@ -12,7 +12,7 @@ from ..model.fields import Field
 from ..model.level import Entity, Level, is_ref
 from ..model.links import GEOMETRY_SETTINGS
 from ..project.settings import Project
-from ..values import Value, Values
+from ..values import Value, Values, as_map
 
 _PROSE = ("name", "label", "help", "commands")
 
@@ -54,11 +54,13 @@ class Replacement:
         return layer | {"palette": self._in_value(layer["palette"])} if "palette" in layer else layer
 
     def _in_fields(self, values: Values, specs: Mapping[str, Field]) -> Values:
+        return {name: self._in_field(specs.get(name), value) for name, value in values.items()}
+
+    def _in_field(self, spec: Field | None, value: Value) -> Value:
         """Text that only happens to spell the path is left alone, where the project says that it is text."""
-        return {
-            name: value if name in specs and not specs[name].is_path else self._in_value(value)
-            for name, value in values.items()
-        }
+        if spec and spec.record:
+            return spec.map_items(value, lambda record: self._in_fields(as_map(record), spec.members))
+        return value if spec and not spec.is_path else self._in_value(value)
 
     def _in_value(self, value: Value) -> Value:
         if isinstance(value, list):

@@ -1,17 +1,17 @@
 """The types that a field can have. Each is one class, listed in `FIELD_TYPES`."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Self
 
+from ..colors import from_hex_with_alpha
 from ..errors import ReadError, suggest
 from ..geometry.numbers import are_numbers, is_integer, is_number, round_length, round_lengths
 from ..geometry.space import Space
 from ..parsing.tables import Table
-from ..values import Value, Values, as_list, as_number, as_vec3, spell
-from .fields import Field
+from ..values import Value, Values, as_list, as_map, as_number, as_vec3, spell
+from .fields import Field, Scope, defaults_of
 from .level import is_ref
+from .records import all_fields, completed, map_members, records_in
 
 ROLES = ("plain", "size", "offset", "point")
 
@@ -29,7 +29,7 @@ class BoolField(Field):
 
 
 class _NumberField(Field):
-    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
+    def with_options(self, table: Table, scope: Scope) -> Field:
         low, high = table.number("min", self.min), table.number("max", self.max)
         return replace(self, min=low, max=high, wheel=table.positive("wheel", self.wheel))
 
@@ -64,8 +64,8 @@ class FloatField(_NumberField):
     options = ("min", "max", "wheel", "unit", "handle")
     is_decimal = True
 
-    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
-        spec = super().with_options(table, kind_names)
+    def with_options(self, table: Table, scope: Scope) -> Field:
+        spec = super().with_options(table, scope)
         handle = table.choice("handle", self.handle, ["radius"])
         unit = table.choice("unit", None, ["length"])
         return replace(spec, handle=handle, is_length=bool(self.is_length or unit or handle))
@@ -94,6 +94,10 @@ class _TextField(Field):
 class StringField(_TextField):
     type = "string"
     wanted = "text"
+    options = ("multiline",)
+
+    def with_options(self, table: Table, scope: Scope) -> Field:
+        return replace(self, is_multiline=table.flag("multiline", self.is_multiline))
 
 
 class FileField(_TextField):
@@ -107,7 +111,7 @@ class EnumField(_TextField):
     wanted = "the name of a value"
     options = ("values", "values_file", "values_at", "values_key")
 
-    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
+    def with_options(self, table: Table, scope: Scope) -> Field:
         if isinstance(table.data.get("values"), dict):
             values, file = _values_from_file(table)
         else:
@@ -132,13 +136,19 @@ class FlagsField(EnumField):
     type = "flags"
     is_set = True
 
-    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
+    def with_options(self, table: Table, scope: Scope) -> Field:
         if "list" in table:
             raise table.error("list", "flags are a list already. Leave this key out")
-        return replace(super().with_options(table, kind_names), is_list=True)
+        return replace(super().with_options(table, scope), is_list=True)
 
 
 class _VectorField(Field):
+    def with_options(self, table: Table, scope: Scope) -> Field:
+        return replace(self, min=table.number("min", self.min), max=table.number("max", self.max))
+
+    def first_item(self) -> Value:
+        return [self.clamped(as_number(part)) for part in as_list(self.empty)]
+
     def fits(self, item: Value) -> bool:
         return are_numbers(item, len(self.axes))
 
@@ -152,6 +162,22 @@ class _VectorField(Field):
         return {"type": "array", "items": part, "minItems": count, "maxItems": count}
 
 
+class Vec2Field(_VectorField):
+    type = "vec2"
+    wanted = "two numbers"
+    empty = [0.0, 0.0]
+    options = ("min", "max")
+    axes = "xy"
+
+
+class Vec4Field(_VectorField):
+    type = "vec4"
+    wanted = "four numbers"
+    empty = [0.0, 0.0, 0.0, 0.0]
+    options = ("min", "max")
+    axes = "xyzw"
+
+
 class Vec3Field(_VectorField):
     type = "vec3"
     wanted = "three numbers"
@@ -159,11 +185,11 @@ class Vec3Field(_VectorField):
     options = ("min", "max", "role")
     axes = "xyz"
 
-    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
-        low, high = table.number("min", self.min), table.number("max", self.max)
+    def with_options(self, table: Table, scope: Scope) -> Field:
+        spec = super().with_options(table, scope)
         role = table.choice("role", self.role, ROLES)
         on_floor = table.flag("on_floor", self.on_floor and "default" not in table)
-        return replace(self, min=low, max=high, role=role, on_floor=on_floor and role == "offset" and not self.is_list)
+        return replace(spec, role=role, on_floor=on_floor and role == "offset" and not self.is_list)
 
     def first_item(self) -> Value:
         return [self.clamped(1 if self.role == "size" else 0)] * 3
@@ -183,16 +209,44 @@ class ColorField(_VectorField):
     type = "color"
     wanted = "three numbers from 0 to 1"
     empty = [1.0, 1.0, 1.0]
+    options = ("alpha",)
     axes = "rgb"
     is_color = True
 
-    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
-        return replace(self, min=0, max=1)
+    def with_options(self, table: Table, scope: Scope) -> Field:
+        spec = replace(self, min=0, max=1)
+        if not table.flag("alpha", default=False):
+            return spec
+        if self.default is not None:
+            raise table.error("alpha", "a built-in colour has none. Add a field of your own")
+        return _AlphaColorField(**vars(spec))
 
     def stated_default(self, table: Table) -> Value:
         if not self.is_list and (color := table.color("default", None)):
             return list(color)
         return super().stated_default(table)
+
+
+class _AlphaColorField(ColorField):
+    """Three numbers fit too, and are opaque, so that a colour in use can be given an alpha."""
+
+    wanted = "four numbers from 0 to 1"
+    empty = [1.0, 1.0, 1.0, 1.0]
+    axes = "rgba"
+    has_parts = True
+
+    def fits(self, item: Value) -> bool:
+        return are_numbers(item, 4) or are_numbers(item, 3)
+
+    def completed_item(self, item: Value) -> Value:
+        return [*as_list(item), 1.0][:4]
+
+    def stated_default(self, table: Table) -> Value:
+        given = Field.stated_default(self, table)
+        return from_hex_with_alpha(given) or given if isinstance(given, str) else given
+
+    def item_schema(self) -> Values:
+        return super().item_schema() | {"minItems": 3}
 
 
 class RefField(Field):
@@ -202,11 +256,11 @@ class RefField(Field):
     options = ("kinds",)
     is_link = True
 
-    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
+    def with_options(self, table: Table, scope: Scope) -> Field:
         kinds = table.texts("kinds", self.kinds)
         for kind in kinds:
-            if kind not in kind_names:
-                raise table.error("kinds", f'"{kind}" is not a kind. {suggest(kind, kind_names)}')
+            if kind not in scope.kinds:
+                raise table.error("kinds", f'"{kind}" is not a kind. {suggest(kind, scope.kinds)}')
         return replace(self, kinds=kinds)
 
     def fits(self, item: Value) -> bool:
@@ -214,6 +268,57 @@ class RefField(Field):
 
     def item_schema(self) -> Values:
         return {"anyOf": [{"$ref": "#/$defs/ref"}, {"type": "null"}]}
+
+
+class RecordField(Field):
+    type = "record"
+    wanted = "a record, which is a map of values"
+    empty = {}
+    options = ("of",)
+    has_parts = True
+
+    def with_options(self, table: Table, scope: Scope) -> Field:
+        if not scope.records:
+            raise table.error("of", "the project has no records yet. Define one first, such as [records.Drop]")
+        name = table.choice("of", self.record, scope.records)
+        if not name:
+            raise table.error("of", f"it is missing. {suggest('', scope.records)}")
+        return replace(self, record=name, members=scope.records[name])
+
+    def fits(self, item: Value) -> bool:
+        return isinstance(item, dict) and not is_ref(item)
+
+    def problem(self, value: Value) -> str | None:
+        for found in all_fields({self.name: self}, {self.name: value}):
+            if problem := Field.problem(found.spec, found.value):
+                return f"{found.name}: {problem}" if found.spec is not self else problem
+        return None
+
+    def stated_default(self, table: Table) -> Value:
+        given = super().stated_default(table)
+        for found in all_fields({self.name: self}, {self.name: given}):
+            for _, record in records_in(found):
+                for name in sorted(record.keys() - found.spec.members.keys()):
+                    hint = suggest(name, found.spec.members)
+                    raise table.error("default", f'"{name}" is not a field of {found.spec.record}. {hint}')
+        return given
+
+    def first_item(self) -> Value:
+        return defaults_of(self.members)
+
+    def completed_item(self, item: Value) -> Value:
+        return completed(defaults_of(self.members) | as_map(item), self.members)
+
+    @property
+    def is_spatial(self) -> bool:
+        return any(member.is_spatial for member in self.members.values())
+
+    def converted(self, value: Value, old: Space, new: Space, aimed: bool = False) -> Value:
+        return map_members(self, value, lambda member, held: member.converted(held, old, new, aimed))
+
+    def item_schema(self) -> Values:
+        properties = {name: member.schema() for name, member in self.members.items()}
+        return {"title": self.record, "type": "object", "properties": properties}
 
 
 FIELD_TYPES: dict[str, type[Field]] = {
@@ -229,6 +334,9 @@ FIELD_TYPES: dict[str, type[Field]] = {
         FileField,
         RefField,
         FlagsField,
+        Vec2Field,
+        Vec4Field,
+        RecordField,
     )
 }
 """By the name in the project file. Add at the end: Blender stores the Define Field dialog's choice as a number."""

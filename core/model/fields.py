@@ -1,13 +1,21 @@
 """What fields of every type have in common. The types themselves are in `model/field_types.py`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from ..geometry.space import Space
 from ..parsing.tables import Table
 from ..values import Value, Values, as_list, spell
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a field's definition may name."""
+
+    kinds: Sequence[str] = ()
+    records: Mapping[str, dict[str, "Field"]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,8 @@ class Field(ABC):
     is_link: ClassVar[bool] = False
     is_set: ClassVar[bool] = False
     """Always a list, whose items are each in it or not."""
+    has_parts: ClassVar[bool] = False
+    """An item may leave parts out, which `completed` fills in."""
 
     name: str
     default: Value = None
@@ -51,6 +61,10 @@ class Field(ABC):
     """The default of this offset lies on the bottom face of the entity's box."""
     handle: str | None = None
     wheel: float | None = None
+    is_multiline: bool = False
+    record: str = ""
+    """The name of the record that an item is, if it is one."""
+    members: dict[str, "Field"] = field(default_factory=dict, hash=False)
 
     @abstractmethod
     def fits(self, item: Value) -> bool:
@@ -60,7 +74,7 @@ class Field(ABC):
     def item_schema(self) -> Values:
         """Describe an item in JSON Schema."""
 
-    def with_options(self, table: Table, kind_names: Sequence[str]) -> Self:
+    def with_options(self, table: Table, scope: Scope) -> "Field":
         """Read the keys of the project file that only this type has."""
         return self
 
@@ -79,6 +93,9 @@ class Field(ABC):
         """Express an item that fits a spatial field in another space."""
         return item
 
+    def completed_item(self, item: Value) -> Value:
+        return item
+
     def clamped(self, number: float) -> float:
         """Return the nearest number that the limits allow."""
         number = number if self.min is None else max(number, self.min)
@@ -95,8 +112,17 @@ class Field(ABC):
         """Return the members of a list field's value, or else the one value."""
         return list(as_list(value)) if self.is_list else [value]
 
+    def map_items(self, value: Value, change: Callable[[Value], Value]) -> Value:
+        """Change each item. A value that doesn't fit the field is left as it is."""
+        if self.type_problem(value):
+            return value
+        return [change(item) for item in as_list(value)] if self.is_list else change(value)
+
+    def completed(self, value: Value) -> Value:
+        return self.map_items(value, self.completed_item) if self.has_parts else value
+
     def type_problem(self, value: Value) -> str | None:
-        """Say why a value is not of this field's type, or return None if it is."""
+        """Say why a value is not of this field's type, if it isn't. A record's members answer for themselves."""
         if self.is_list and not isinstance(value, list):
             return f"{spell(value)} is not a list"
         for item in self.items(value):
@@ -114,6 +140,14 @@ class Field(ABC):
     def problem(self, value: Value) -> str | None:
         return self.type_problem(value) or self.range_problem(value)
 
+    def schema(self) -> Values:
+        """Describe the whole value in JSON Schema."""
+        item = self.item_schema()
+        whole: Values = {"type": "array", "items": item} if self.is_list else item
+        description: Values = {"description": self.help} if self.help else {}
+        default: Values = {} if self.type_problem(self.default) else {"default": self.default}
+        return whole | description | default
+
     def is_missing(self, value: Value) -> bool:
         """Tell whether a required field is still empty. Zero and false are values."""
         return self.required and value in (None, "", [])
@@ -124,10 +158,9 @@ class Field(ABC):
 
     def converted(self, value: Value, old: Space, new: Space, aimed: bool = False) -> Value:
         """Express a value in another space. One that doesn't fit the field is left as it is."""
-        if old == new or not self.is_spatial or self.type_problem(value):
+        if old == new or not self.is_spatial:
             return value
-        items = [self.converted_item(item, old, new, aimed) for item in self.items(value)]
-        return items if self.is_list else items[0]
+        return self.map_items(value, lambda item: self.converted_item(item, old, new, aimed))
 
     def in_space(self, old: Space, new: Space, aimed: bool = False) -> Self:
         """Return the field with its default and its limits in another space."""
@@ -135,7 +168,8 @@ class Field(ABC):
             return self
         ratio = old.ratio_to(new)
         low, high, wheel = (None if limit is None else limit * ratio for limit in (self.min, self.max, self.wheel))
-        return replace(self, default=self.converted(self.default, old, new, aimed), min=low, max=high, wheel=wheel)
+        default, members = self.converted(self.default, old, new, aimed), fields_in_space(self.members, old, new, aimed)
+        return replace(self, default=default, min=low, max=high, wheel=wheel, members=members)
 
 
 def fields_in_space(fields: dict[str, Field], old: Space, new: Space, aimed: bool = False) -> dict[str, Field]:

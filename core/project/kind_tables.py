@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import suggest
 from ..geometry.space import DEFAULT_SPACE, Space
 from ..model.field_types import FIELD_TYPES
-from ..model.fields import Field, title
+from ..model.fields import Field, Scope, title
 from ..model.kinds import OBJECT_TYPES, SHAPES, Component, Kind
 from ..model.links import GEOMETRY_SETTINGS
 from ..parsing.tables import Table
@@ -22,39 +22,39 @@ RESERVED_SETTINGS = ("grid", *GEOMETRY_SETTINGS)
 
 @cache
 def builtin_level_fields() -> dict[str, Field]:
-    return read_level_fields(_builtin_table(), {}, [])
+    return read_level_fields(_builtin_table(), {}, Scope())
 
 
 @cache
 def builtin_kinds(space: Space) -> dict[str, Kind]:
-    kinds = read_kinds(_builtin_table(), {}, DEFAULT_SPACE)
+    kinds = read_kinds(_builtin_table(), {}, DEFAULT_SPACE, Scope())
     return {name: kind.converted(DEFAULT_SPACE, space) for name, kind in kinds.items()}
 
 
-def read_kinds(root: Table, inherited: dict[str, Kind], space: Space) -> dict[str, Kind]:
+def read_kinds(root: Table, inherited: dict[str, Kind], space: Space, scope: Scope) -> dict[str, Kind]:
     """Read `[kinds.*]`. Naming an inherited kind adds to it."""
     tables = dict(root.tables("kinds"))
     kinds = dict(inherited)
-    names = list(inherited | tables)
+    scope = replace(scope, kinds=list(inherited | tables))
     for name, table in tables.items():
-        _check_name(root, "kinds", name, "treasure_chest")
-        kinds[name] = _read_kind(table, inherited.get(name) or Kind.plain(name), names, space)
+        check_name(root, "kinds", name, "treasure_chest")
+        kinds[name] = _read_kind(table, inherited.get(name) or Kind.plain(name), scope, space)
     return kinds
 
 
-def read_components(root: Table, kind_names: list[str]) -> dict[str, Component]:
+def read_components(root: Table, scope: Scope) -> dict[str, Component]:
     components = {}
     for name, table in root.tables("components"):
-        _check_name(root, "components", name.strip().replace(" ", "_"), "Health")  # An engine's may have spaces.
+        check_name(root, "components", name.strip().replace(" ", "_"), "Health")  # An engine's may have spaces.
         label, help_text = table.text("label", title(name)), table.text("help", "")
-        components[name] = Component(name, label, help_text, read_fields(table, {}, kind_names))
+        components[name] = Component(name, label, help_text, read_fields(table, {}, scope))
         table.finish()
     return components
 
 
-def read_level_fields(root: Table, inherited: dict[str, Field], kind_names: list[str]) -> dict[str, Field]:
+def read_level_fields(root: Table, inherited: dict[str, Field], scope: Scope) -> dict[str, Field]:
     table = root.table("level")
-    fields = read_fields(table, inherited, kind_names)
+    fields = read_fields(table, inherited, scope)
     for name in RESERVED_SETTINGS:
         if name in fields:
             raise table.error(f"fields.{name}", "Levelsmith writes this setting itself. Give the field another name")
@@ -62,13 +62,13 @@ def read_level_fields(root: Table, inherited: dict[str, Field], kind_names: list
     return fields
 
 
-def read_fields(owner: Table, inherited: dict[str, Field], kind_names: list[str]) -> dict[str, Field]:
+def read_fields(owner: Table, inherited: dict[str, Field], scope: Scope) -> dict[str, Field]:
     """Read the `fields` of a table. Naming an inherited field changes only the keys that are given."""
     fields = dict(inherited)
     for name, table in owner.tables("fields"):
         if not 0 < len(name.encode()) <= MAX_NAME_BYTES:
             raise owner.error(f"fields.{name}", f"a field's name takes 1 to {MAX_NAME_BYTES} bytes")
-        fields[name] = _read_field(name, table, inherited.get(name), kind_names)
+        fields[name] = _read_field(name, table, inherited.get(name), scope)
     return fields
 
 
@@ -76,12 +76,12 @@ def _builtin_table() -> Table:
     return Table(tomllib.loads(Path(__file__).with_name("builtin_kinds.toml").read_text(encoding="utf-8")))
 
 
-def _check_name(root: Table, key: str, name: str, example: str) -> None:
+def check_name(root: Table, key: str, name: str, example: str) -> None:
     if not name or not name.isprintable() or " " in name:
         raise root.error(key, f'"{name}" can\'t be a name here. Use one word, such as "{example}"')
 
 
-def _read_kind(table: Table, old: Kind, kind_names: list[str], space: Space) -> Kind:
+def _read_kind(table: Table, old: Kind, scope: Scope, space: Space) -> Kind:
     kind = replace(
         old,
         label=table.text("label", old.label),
@@ -94,14 +94,14 @@ def _read_kind(table: Table, old: Kind, kind_names: list[str], space: Space) -> 
         object_type=table.choice("object", old.object_type, OBJECT_TYPES),
         lift=table.number("lift", old.lift),
         pick_radius=table.positive("pick_radius", old.pick_radius),
-        fields=read_fields(table, old.fields, kind_names),
+        fields=read_fields(table, old.fields, scope),
     )
     table.finish()
     size = kind.size_in({})
     return kind.resized(size, space) if size else kind
 
 
-def _read_field(name: str, table: Table, inherited: Field | None, kind_names: list[str]) -> Field:
+def _read_field(name: str, table: Table, inherited: Field | None, scope: Scope) -> Field:
     field_type = table.choice("type", inherited and inherited.type, FIELD_TYPES)
     if not field_type:
         raise table.error("type", f"it is missing. {suggest('', FIELD_TYPES)}")
@@ -113,7 +113,7 @@ def _read_field(name: str, table: Table, inherited: Field | None, kind_names: li
         is_list=table.flag("list", old.is_list),
         required=table.flag("required", old.required),
     )
-    spec = spec.with_options(table, kind_names)
+    spec = spec.with_options(table, scope)
     if spec.min is not None and spec.max is not None and spec.min > spec.max:
         raise table.error("min", "it is above max")
     spec = replace(spec, default=_read_default(spec, table))
@@ -126,7 +126,7 @@ def _read_default(spec: Field, table: Table) -> Value:
     if given is not None:
         if problem := spec.problem(given):
             raise table.error("default", problem)
-        return given
+        return spec.completed(given)
     if not spec.problem(spec.default):
         return spec.default
     return [] if spec.is_list else spec.first_item()

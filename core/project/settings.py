@@ -1,7 +1,7 @@
 """A game's project: its space, its snapping and its kinds. Lengths are in game units."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self, TypeVar
@@ -9,10 +9,10 @@ from typing import Self, TypeVar
 from ..errors import LevelError, suggest
 from ..geometry.grid import Grid
 from ..geometry.space import Space
-from ..model.fields import Field, fields_in_space
+from ..model.fields import Field, Scope, fields_in_space
 from ..model.kinds import Component, Kind
 from ..parsing.tables import Table
-from .renames import LEVEL, Owner, Rename
+from .renames import LEVEL, RECORDS, Owner, Rename, located
 
 PROJECT_FILE_NAME = "levelsmith.toml"
 PROJECT_VERSION = 1
@@ -58,6 +58,7 @@ class Project:
     """The grid that a new level starts with."""
     kinds: dict[str, Kind]
     components: dict[str, Component] = field(default_factory=dict)
+    records: dict[str, Component] = field(default_factory=dict)
     level_fields: dict[str, Field] = field(default_factory=dict)
     """What a level's `settings` may hold: the built-in look of a level, then the project's own fields."""
     renames: tuple[Rename, ...] = ()
@@ -73,6 +74,10 @@ class Project:
     def levels_folder(self) -> Path | None:
         return self.root and self.root / self.levels
 
+    @property
+    def scope(self) -> Scope:
+        return Scope(list(self.kinds), {name: record.fields for name, record in self.records.items()})
+
     def section(self, wanted: type[SectionT]) -> SectionT:
         return next(section for section in self.sections if isinstance(section, wanted))
 
@@ -84,15 +89,24 @@ class Project:
         """Return a component, or a stand-in with no fields if the project doesn't define it."""
         return self.components.get(name) or Component(name, name)
 
+    def owners_in(self, group: str) -> Mapping[str, Kind | Component]:
+        return self.kinds if group == "kinds" else self.records if group == RECORDS else self.components
+
     def fields_of(self, owner: Owner) -> dict[str, Field]:
         if owner == LEVEL:
             return self.level_fields
-        return (self.kind if owner.group == "kinds" else self.component)(owner.name).fields
+        defined = self.owners_in(owner.group).get(owner.name)
+        return defined.fields if defined else {}
+
+    def located(self, renames: Sequence[Rename]) -> tuple[Rename, ...]:
+        """Tell renames, which end in this project's names, where the records are that they change."""
+        owners = [Owner(group, name) for group in ("kinds", "components", RECORDS) for name in self.owners_in(group)]
+        return located(renames, {owner: self.fields_of(owner) for owner in (*owners, LEVEL)})
 
     def has_retired(self, rename: Rename) -> bool:
         """Tell whether a rename's old name is out of use, so that whatever still has it predates the rename."""
         if rename.field is None:
-            return rename.old not in (self.kinds if rename.owner.group == "kinds" else self.components)
+            return rename.old not in self.owners_in(rename.owner.group)
         spec = self.fields_of(rename.owner).get(rename.field)
         return spec is None or (rename.value is not None and rename.value not in spec.values)
 
@@ -134,6 +148,7 @@ class Project:
                 grid=self.grid.converted(self.space, space),
                 kinds={name: kind.converted(self.space, space) for name, kind in self.kinds.items()},
                 components={name: group.converted(self.space, space) for name, group in self.components.items()},
+                records={name: group.converted(self.space, space) for name, group in self.records.items()},
                 level_fields=fields_in_space(self.level_fields, self.space, space),
                 sections=tuple(section.converted(self.space, space) for section in self.sections),
             )

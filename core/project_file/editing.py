@@ -1,4 +1,4 @@
-"""Edits the project file: kinds, components, fields and their names. Nothing here writes to the disk."""
+"""Edits the project file: kinds, components, records, fields and their names. Nothing here writes to the disk."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from ..geometry.space import DEFAULT_SPACE
 from ..parsing import toml_editing
 from ..parsing.toml_editing import KeyPath
 from ..project.kind_tables import builtin_kinds, builtin_level_fields
-from ..project.renames import LEVEL, Owner, Rename
+from ..project.renames import LEVEL, RECORDS, Owner, Rename
 from ..project.sections.formats import kind_of_list
 from ..project.settings import Project
 from ..values import RawMap, Values
@@ -67,6 +67,10 @@ def remove(project: Project, owner: Owner, field: str | None = None) -> Edit:
     path = owner.path if field is None else (*owner.path, "fields", field)
     if written(project, path) is None:
         raise LevelError(f'The project file doesn\'t define "{path[-1]}"')
+    if owner.group == RECORDS and field is None:
+        for user, table in _all_fields(read_text(_file_of(project)).content):
+            if table.get("of") == owner.name:
+                raise LevelError(f'"{owner.name}" is held by {".".join(user)}. Remove or change that field first')
 
     def apply(text: str) -> str:
         text = toml_editing.with_keys(text, path[:-1], {path[-1]: None})
@@ -88,6 +92,7 @@ def is_builtin(owner: Owner, field: str | None = None, value: str | None = None)
 
 def rename(project: Project, change: Rename) -> Edit:
     """Rename a definition and record that. If only the new name is defined, orphaned values are moved to it."""
+    (change,) = project.located([change])
     names = names_beside(change, project)
     if change.field is None and (change.owner == LEVEL or change.value is not None):
         raise LevelError("Say which field to rename")
@@ -117,7 +122,7 @@ def _file_of(project: Project) -> Path:
 def names_beside(change: Rename, project: Project) -> list[str]:
     """Return the names that are defined where a rename takes place."""
     if change.field is None:
-        return list(project.kinds if change.owner.group == "kinds" else project.components)
+        return list(project.owners_in(change.owner.group))
     fields = project.fields_of(change.owner)
     if change.value is None:
         return list(fields)
@@ -148,15 +153,31 @@ def _with_mentions_renamed(text: str, change: Rename) -> str:
         text = _in_layouts(text, change)
         if change.field is None:
             text = _with_key_renamed(_in_links(text, change), ("budgets", "kinds"), change)
+    elif change.owner.group == RECORDS:
+        text = _in_record_fields(text, change)
+    return text
+
+
+def _all_fields(text: str) -> Iterator[tuple[KeyPath, RawMap]]:
+    owners = [path for group in ("kinds", "components", RECORDS, "tiles") for path, _ in _tables(text, group)]
+    for owner in (*owners, LEVEL.path):
+        yield from _tables(text, *owner, "fields")
+
+
+def _in_record_fields(text: str, change: Rename) -> str:
+    for path, field in list(_all_fields(text)):
+        if change.field is None:
+            if field.get("of") == change.old:
+                text = toml_editing.with_keys(text, path, {"of": change.to})
+        elif "of" in field and "default" in field:
+            text = toml_editing.with_keys(text, path, {"default": change.in_record(field["of"], field["default"], {})})
     return text
 
 
 def _in_links(text: str, change: Rename) -> str:
-    owners = [path for group in ("kinds", "components", "tiles") for path, _ in _tables(text, group)]
-    for owner in (*owners, LEVEL.path):
-        for path, field in _tables(text, *owner, "fields"):
-            if change.old in field.get("kinds", ()):
-                text = toml_editing.with_item_replaced(text, (*path, "kinds"), change.old, change.to)
+    for path, field in list(_all_fields(text)):
+        if change.old in field.get("kinds", ()):
+            text = toml_editing.with_item_replaced(text, (*path, "kinds"), change.old, change.to)
     return text
 
 

@@ -1,6 +1,5 @@
 """The project file's tables as the forms that edit them, and a filled-in form as the keys that it changes."""
 
-import json
 from collections.abc import Mapping
 
 from ..colors import to_hex
@@ -9,6 +8,7 @@ from ..geometry.numbers import is_number
 from ..model.field_types import FIELD_TYPES
 from ..model.fields import Field
 from ..model.kinds import Component, Kind
+from ..parsing.toml_editing import spell_value
 from ..parsing.toml_reading import parse_value
 from ..values import Raw, RawMap
 
@@ -48,6 +48,9 @@ def field_form(spec: Field, written: RawMap) -> RawMap:
         "values_at": source.get("at", ""),
         "values_key": source.get("key", ""),
         "kinds": ", ".join(spec.kinds),
+        "multiline": spec.is_multiline,
+        "alpha": "a" in spec.axes,
+        "of": spec.record,
     }
 
 
@@ -59,7 +62,7 @@ def field_changes(before: Form, after: Form, written: RawMap, is_builtin: bool) 
     changes: RawMap = {} if is_builtin else {"type": after["type"]}
     if after["type"] != before["type"]:
         changes |= dict.fromkeys((*foreign, "on_floor"))
-    if "type" in touched or "list" in touched:
+    if {"type", "list", "of"}.intersection(touched):
         changes["default"] = None
     for key in touched:
         if key.startswith("values"):
@@ -111,4 +114,4 @@ def _words(text: str) -> list[str]:
 
 
 def _spell(value: Raw) -> str:
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else value if isinstance(value, str) else spell_value(value)

@@ -15,11 +15,13 @@ from ..geometry.grid import Grid, is_grid_size
 from ..geometry.numbers import is_integer
 from ..geometry.space import DEFAULT_SPACE, Space
 from ..limits import MAX_PROJECT_FILE_BYTES
+from ..model.fields import Scope
 from ..parsing.data_files import DataFiles, is_project_path
 from ..parsing.tables import Table
 from ..parsing.toml_reading import parse_toml
 from ..project import sections
 from ..project.kind_tables import builtin_kinds, builtin_level_fields, read_components, read_kinds, read_level_fields
+from ..project.record_tables import read_records
 from ..project.renames import read_renames
 from ..project.settings import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Section, Snap
 
@@ -69,7 +71,10 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
     if version > PROJECT_VERSION:
         raise NewerVersionError(f"version {version} is newer than this Levelsmith reads. Upgrade Levelsmith")
     space = table.space("space", DEFAULT_SPACE)
-    kinds = read_kinds(table, builtin_kinds(space), space)
+    kind_names = list(builtin_kinds(space) | table.table("kinds").data)
+    records = read_records(table, kind_names)
+    scope = Scope(kind_names, {name: record.fields for name, record in records.items()})
+    kinds = read_kinds(table, builtin_kinds(space), space, scope)
     project = Project(
         root=root,
         format=table.text("format", "json"),
@@ -79,10 +84,11 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
         snap=_read_snap(table.table("snap"), space),
         grid=_read_grid(table.table("grid"), space),
         kinds=kinds,
-        components=read_components(table, list(kinds)),
-        level_fields=read_level_fields(table, builtin_level_fields(), list(kinds)),
-        renames=read_renames(table),
+        components=read_components(table, scope),
+        records=records,
+        level_fields=read_level_fields(table, builtin_level_fields(), scope),
     )
+    project = replace(project, renames=project.located(read_renames(table)))
     project = replace(project, sections=tuple(section.read(table, project) for section in _section_types()))
     table.finish()
     return project

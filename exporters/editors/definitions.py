@@ -43,8 +43,8 @@ class Definitions:
         if not kinds and not fields:
             return project
         root = Table({"kinds": kinds, "level": {"fields": fields}})
-        all_kinds = read_kinds(root, project.kinds, project.space)
-        level_fields = read_level_fields(root, project.level_fields, list(all_kinds))
+        all_kinds = read_kinds(root, project.kinds, project.space, project.scope)
+        level_fields = read_level_fields(root, project.level_fields, replace(project.scope, kinds=list(all_kinds)))
         return replace(project, kinds=all_kinds, level_fields=level_fields)
 
     def add_to_file(self, project: Project) -> Path | None:

@@ -1,4 +1,4 @@
-"""Defining, renaming and removing kinds, components and fields."""
+"""Defining, renaming and removing kinds, components, records and fields."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,7 +18,7 @@ from ...core.project_file.editing import Edit
 from ...core.values import Values
 from ...scene.migration import renames
 from ...scene.storage import levels
-from .dialog import DefinitionOperator, owners_in, text_property
+from .dialog import DefinitionOperator, text_property
 
 
 def _flag(name: str, description: str) -> Any:
@@ -31,7 +31,7 @@ def _choice(name: str, description: str, choices: Iterable[str]) -> Any:
 
 
 class LEVELSMITH_OT_define_kind(DefinitionOperator):
-    """Make or change a kind or a component in the project file"""
+    """Make or change a kind, a component or a record in the project file"""
 
     bl_idname = "levelsmith.define_kind"
     bl_label = "Define Kind"
@@ -53,7 +53,7 @@ class LEVELSMITH_OT_define_kind(DefinitionOperator):
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        what = "kind of entity" if properties.group == "kinds" else "component"
+        what = "kind of entity" if properties.group == "kinds" else properties.group.removesuffix("s")
         return f"Add a {what} to the project" if properties.is_new else f"Change how this {what} is shown"
 
     def heading(self) -> str:
@@ -61,7 +61,7 @@ class LEVELSMITH_OT_define_kind(DefinitionOperator):
 
     def form(self, project: Project) -> Values:
         blank = Kind("", "") if self.group == "kinds" else Component("", "")
-        return forms.owner_form(blank if self.is_new else owners_in(project, self.group).get(self.subject.name, blank))
+        return forms.owner_form(blank if self.is_new else project.owners_in(self.group).get(self.subject.name, blank))
 
     def draw_form(self, layout: bpy.types.UILayout) -> None:
         looks = ("category", "color", "shape", "model") if self.group == "kinds" else ()
@@ -71,10 +71,14 @@ class LEVELSMITH_OT_define_kind(DefinitionOperator):
     def edit(self, project: Project) -> Edit:
         if self.subject == LEVEL:
             raise LevelError("The level has only fields to define")
-        if self.is_new and self.subject.name in owners_in(project, self.group):
+        if self.is_new and self.subject.name in project.owners_in(self.group):
             raise LevelError(f'There already is a "{self.subject.name}". Choose another name')
         form = self.form(project)
         return editing.set_owner(project, self.subject, forms.owner_changes(form, self.filled(form)))
+
+
+def _records(_operator: bpy.types.Operator, context: bpy.types.Context, _text: str) -> Iterable[str]:
+    return list(levels.project_of(context.scene).records)
 
 
 class LEVELSMITH_OT_define_field(DefinitionOperator):
@@ -104,6 +108,9 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
     values_at: text_property("At", "The dotted way to the list or map in that file; its top if empty")
     values_key: text_property("Key", "The key that names each entry, if that isn't id or name")
     kinds: text_property("Kinds", "The kinds that it may link to, with commas between them; any if empty")
+    multiline: _flag("Multiline", "The text may have several lines")
+    alpha: _flag("Alpha", "The colour has a fourth number, for how opaque it is")
+    of: StringProperty(name="Record", description="The record that it holds", options={"SKIP_SAVE"}, search=_records)
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
@@ -129,7 +136,7 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
 
     def edit(self, project: Project) -> Edit:
         owner, name = self.subject, self.field.strip()
-        if owner != LEVEL and owner.name not in (known := owners_in(project, self.group)):
+        if owner != LEVEL and owner.name not in (known := project.owners_in(self.group)):
             raise LevelError(f'"{owner.name}" is not defined. {suggest(owner.name, known)}')
         if self.is_new and name in project.fields_of(owner):
             raise LevelError(f'There already is a "{name}". Choose another name')

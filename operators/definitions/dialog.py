@@ -1,7 +1,6 @@
 """What the dialogs that edit the project file share."""
 
 import textwrap
-from collections.abc import Mapping
 from typing import Any
 
 import bpy
@@ -9,7 +8,6 @@ from bpy.props import EnumProperty, StringProperty
 
 from ...core.errors import LevelError
 from ...core.files.disk import write_atomically
-from ...core.model.kinds import Component, Kind
 from ...core.project.renames import LEVEL, Owner
 from ...core.project.settings import Project
 from ...core.project_file.editing import Edit
@@ -21,12 +19,9 @@ GROUPS = (
     ("kinds", "Kinds", "What an entity can be"),
     ("components", "Components", "Groups of fields that any entity can add"),
     ("level", "Level", "The fields that every level has"),
+    ("records", "Records", "Groups of fields that one field can hold, such as a row of a loot table"),
 )
 _DIALOG_WIDTH = 400
-
-
-def owners_in(project: Project, group: str) -> Mapping[str, Kind | Component]:
-    return project.kinds if group == "kinds" else project.components
 
 
 def text_property(name: str, description: str) -> Any:

@@ -10,9 +10,9 @@ from mathutils import Matrix, Vector
 from ...core.checks import Problem
 from ...core.checks.findings import Add, Delete, DropValue, Finding, Fix, Move, SetValue
 from ...core.model.level import refs_in
-from ...core.model.places import COMPONENTS, FIELDS, Place
+from ...core.model.places import ABSENT, COMPONENTS, FIELDS, SETTINGS, Place, with_value_at
 from ...core.vectors import vec3
-from ..editing import overriding, placing
+from ..editing import overriding, placing, value_editing
 from ..objects import selection
 from ..objects.matrices import world_matrices, worlds_of
 from ..objects.members import Member, exported_members
@@ -84,7 +84,9 @@ def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) ->
             planned.append((member.obj if member else None, fix))
     _move(scene, {obj: fix for obj, fix in planned if obj and isinstance(fix, Move)})
     for obj, fix in planned:
-        if isinstance(fix, SetValue | DropValue):
+        if isinstance(fix, SetValue | DropValue) and fix.inside:
+            _change_member(obj or scene, fix)
+        elif isinstance(fix, SetValue | DropValue):
             _change_value(scene, obj, fix)
         elif isinstance(fix, Add):
             added = placing.place(scene, scene.collection, fix.kind, "", selection.picked_point(scene), standing=True)
@@ -101,12 +103,21 @@ def _fix_override(member: Member, fix: Fix, level_name: str) -> bool:
     for depth in range(len(member.instancers)):
         inner = Member(member.obj, member.instancers[depth:], member.copies[depth:])
         if field in overriding.overridden(inner):
-            if isinstance(fix, SetValue):
+            if fix.inside:
+                _change_member(inner, fix)
+            elif isinstance(fix, SetValue):
                 overriding.store(inner, field, entities.to_stored(fix.value, level_name))
             else:
                 overriding.reset(inner, field)
             return True
     return False
+
+
+def _change_member(holder: value_editing.Holder, fix: SetValue | DropValue) -> None:
+    place = Place(SETTINGS if isinstance(holder, bpy.types.Scene) else FIELDS)
+    place = (Place(COMPONENTS) / fix.component if fix.component else place) / (fix.field or "")
+    member = fix.value if isinstance(fix, SetValue) else ABSENT
+    value_editing.store(holder, place, with_value_at(value_editing.require(holder, place), fix.inside, member))
 
 
 def _change_value(scene: bpy.types.Scene, obj: bpy.types.Object | None, fix: SetValue | DropValue) -> None:

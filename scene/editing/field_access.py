@@ -16,8 +16,9 @@ from ...core.model.fields import Field, defaults_of
 from ...core.model.kinds import Kind
 from ...core.model.level import Ref
 from ...core.model.shape_fields import SHAPE
+from ...core.model.records import Found, all_fields, map_members
 from ...core.project.settings import Project
-from ...core.values import Value, Values, as_text
+from ...core.values import Value, Values, as_text, same_value
 from .. import projects
 from ..models import model_updates
 from ..storage import entities, id_properties, levels, unique_ids
@@ -65,17 +66,42 @@ def store_field(obj: bpy.types.Object, name: str, stored: Value) -> None:
     model_updates.follow(obj)
 
 
-def checked_value(value: object, spec: Field | None, project: Project) -> Value:
-    """Turn what a script or a widget gives into a level file's value for a field."""
+def checked_value(value: object, spec: Field | None, project: Project, old: Value = None) -> Value:
+    """Turn what a script or a widget gives into a level file's value for a field.
+
+    What was wrong in the `old` value already may stay, or it would keep a list's or a record's other parts from
+    being edited.
+    """
     plain = _plain(value)
     if spec is None:
         return plain
-    if problem := spec.type_problem(plain) or (spec.range_problem(plain) if spec.values else None):
-        raise LevelError(problem)
-    if spec.is_path:
-        paths = [project_path(as_text(item), project) for item in spec.items(plain)]
-        return paths if spec.is_list else paths[0]
-    return plain
+    held = list(all_fields({spec.name: spec}, {spec.name: old}))
+
+    def checked(own: Field, given: Value) -> Value:
+        if problem := own.type_problem(given) or _unknown_choice(own, given, held):
+            raise LevelError(problem)
+        if own.is_path:
+            return own.map_items(given, lambda path: project_path(as_text(path), project))
+        return map_members(own, given, checked_member) if own.record else given
+
+    def checked_member(member: Field, given: Value) -> Value:
+        if any(found.spec is member and same_value(found.value, given) for found in held):
+            return given
+        try:
+            return checked(member, given)
+        except LevelError as error:
+            raise LevelError(f"{member.name}: {error}") from None
+
+    return spec.completed(checked(spec, plain))
+
+
+def _unknown_choice(spec: Field, value: Value, held: Iterable[Found]) -> str | None:
+    if not spec.values:
+        return None
+    lists = (found.value for found in held if found.spec is spec and spec.is_list)
+    tolerated = [item for items in lists if isinstance(items, list) for item in items]
+    problems = (spec.item_problem(item) for item in spec.items(value) if item not in tolerated)
+    return next(filter(None, problems), None)
 
 
 def ref_to(target: bpy.types.Object) -> Ref:

@@ -1,7 +1,6 @@
 """Reads and changes any value of an entity or a level by its place, for one entity or a whole selection."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import TypeAlias
 
 import bpy
@@ -21,7 +20,8 @@ from ...core.model.places import (
     value_at,
     with_value_at,
 )
-from ...core.values import Value, Values, as_list, as_text, same_value
+from ...core.model.records import completed, field_at
+from ...core.values import Value, Values, same_value
 from ..migration import world
 from ..migration.preparing import prepare
 from ..objects.members import Member
@@ -67,10 +67,10 @@ def values_in(holder: Holder, part: str) -> Values:
         obj = _entity(holder)
         values = entities.values_of(obj, project.kind(entities.kind_name(obj)), scene)
     elif part == SETTINGS:
-        values = defaults_of(project.level_fields) | id_properties.fields(holder)
+        values = _with_defaults(id_properties.fields(holder), project.level_fields)
     elif part == COMPONENTS:
         stored = id_properties.get(holder, entities.COMPONENTS, {})
-        values = {name: project.component(name).defaults | own for name, own in stored.items()}
+        values = {name: _with_defaults(own, project.component(name).fields) for name, own in stored.items()}
     else:
         return dict(id_properties.get(holder, _extras_key(part), {}))
     return dict(entities.from_stored(values, levels.name_of(scene)))
@@ -91,13 +91,13 @@ def require(holder: Holder, place: Place) -> Value:
 
 
 def spec_of(holder: Holder, place: Place) -> Field | None:
-    """Return the project's definition of the field that a place is, or is in."""
-    project, name = levels.project_of(_scene_of(holder)), str(place.field.path[-1])
+    """Return the project's definition of the innermost field that a place is, or is in."""
+    project = levels.project_of(_scene_of(holder))
     if place.part == FIELDS:
-        return project.kind(entities.kind_name(_entity(holder))).fields.get(name)
+        return field_at(project.kind(entities.kind_name(_entity(holder))).fields, place.path)
     if place.part == COMPONENTS and len(place.path) > 1:
-        return project.component(str(place.path[0])).fields.get(name)
-    return project.level_fields.get(name) if place.part == SETTINGS else None
+        return field_at(project.component(str(place.path[0])).fields, place.path[1:])
+    return field_at(project.level_fields, place.path) if place.part == SETTINGS else None
 
 
 def put(holder: Holder, place: Place, value: object) -> None:
@@ -135,22 +135,20 @@ def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], obj
 
     A list is changed only where it is the same list, since an item's number means nothing in another.
     """
-    holders = _holders(context, place)
-    if shared_list := place.outermost_list or (place if in_list else None):
-        items = get(holders[0], shared_list)
-        holders = [holder for holder in holders if same_value(get(holder, shared_list), items)]
-    for holder in holders:
+    for holder in _holders(context, place, place.outermost_list or (place if in_list else None)):
         _update(holder, place, change)
 
 
 def reset(context: bpy.types.Context, place: Place) -> None:
     """Give a field its default: in a selection of several kinds, each kind's own."""
-    for holder in _holders(context, place):
+    while isinstance(place.path[-1], int):
+        place = place.parent
+    for holder in _holders(context, place, place.outermost_list):
         require(holder, place)
         spec = spec_of(holder, place)
         if spec is None:
             raise LevelError(f'{_describe(holder)}: the project doesn\'t define "{place.name}", so it has no default')
-        put(holder, place.field, spec.default)
+        put(holder, place, spec.default)
 
 
 def peers(holder: Holder, place: Place, others: Iterable[Holder]) -> list[Holder]:
@@ -196,14 +194,22 @@ def _update(holder: Holder, place: Place, change: Callable[[Value], object]) -> 
     store(holder, field, whole)
 
 
-def _holders(context: bpy.types.Context, place: Place) -> list[Holder]:
+def _with_defaults(values: Values, specs: dict[str, Field]) -> Values:
+    return completed(defaults_of(specs) | values, specs)
+
+
+def _holders(context: bpy.types.Context, place: Place, shared_list: Place | None) -> list[Holder]:
     holder = holder_of(context, place)
     if holder is None:
         raise LevelError("Select an entity first")
     require(holder, place)
     if place.is_in_level:
         return [holder]
-    return [holder, *peers(holder, place, edited_with(holder, context.view_layer.objects.selected))]
+    others = peers(holder, place, edited_with(holder, context.view_layer.objects.selected))
+    if shared_list:
+        items = get(holder, shared_list)
+        others = [other for other in others if same_value(get(other, shared_list), items)]
+    return [holder, *others]
 
 
 def _override(member: Member, field: Place, stored: Value | Absent) -> None:
@@ -245,9 +251,9 @@ def _sort_at(holder: Holder, place: Place) -> object:
     if value is ABSENT:
         return ABSENT
     if spec := spec_of(holder, place):
-        whole = value_at(values, place.field.path)
-        fits = whole is not ABSENT and not spec.type_problem(whole)
-        return spec.type, spec.is_list, spec.role, spec.values, spec.kinds, fits
+        whole, outermost = value_at(values, place.field.path), spec_of(holder, place.field) or spec
+        fits = whole is not ABSENT and not outermost.type_problem(whole)
+        return spec.type, spec.is_list, spec.role, spec.values, spec.kinds, spec.axes, outermost.record, fits
     like = field_like("", value)
     return like.type if like else type(value)
 
@@ -256,7 +262,4 @@ def _checked(holder: Holder, field: Place, value: object, old: Value | Absent) -
     spec, project = spec_of(holder, field), levels.project_of(_scene_of(holder))
     if field.part == COMPONENTS and len(field.path) == 1 and not isinstance(value, dict):
         raise LevelError("a component is a map of values")
-    if spec and spec.values and spec.is_list and old is not ABSENT and not spec.type_problem(old):
-        # An item that has gone out of use must not keep the others from being edited.
-        spec = replace(spec, values=(*spec.values, *map(as_text, as_list(old))))
-    return field_access.checked_value(value, spec, project)
+    return field_access.checked_value(value, spec, project, None if old is ABSENT else old)

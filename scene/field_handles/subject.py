@@ -1,6 +1,6 @@
 """The object that has field handles, and the way between its fields' values and the world."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import bpy
@@ -12,6 +12,8 @@ from ...core.geometry.rays import Ray
 from ...core.gestures.handles import insertion_point
 from ...core.model.fields import Field
 from ...core.model.kinds import Kind
+from ...core.model.places import with_value_at
+from ...core.model.records import Found, all_fields, field_at
 from ...core.project.settings import Project
 from ...core.values import Value, Values, as_vec3
 from ...core.vectors import Vec3, normalized, vec3
@@ -32,11 +34,14 @@ class Subject:
     kind: Kind
     matrix: Matrix
     values: Values
+    """Those of a record's members are here too, under names such as `stops.2.spot`."""
+    members: dict[str, Found]
 
     @cached_property
     def fields(self) -> list[Field]:
         """The fields whose values are of their type. The inspector deals with the others."""
-        return [spec for spec in self.kind.fields.values() if not spec.type_problem(self.values[spec.name])]
+        members = [_as_field(found, self.kind) for found in self.members.values()]
+        return [spec for spec in (*self.kind.fields.values(), *members) if not spec.type_problem(self.values[spec.name])]
 
     def field(self, name: str) -> Field:
         for spec in self.fields:
@@ -54,7 +59,12 @@ class Subject:
         return items[index]
 
     def store(self, values: Values) -> None:
-        entities.store_values(self.obj, self.kind, self.scene, values)
+        fields: Values = {}
+        for name, value in values.items():
+            field, *inside = self.members[name].path if name in self.members else (name,)
+            whole = fields.get(str(field), self.values.get(str(field)))
+            fields[str(field)] = with_value_at(whole, tuple(inside), value)
+        entities.store_values(self.obj, self.kind, self.scene, fields)
         self.obj.update_tag()
 
     def store_items(self, spec: Field, items: list[Value]) -> None:
@@ -124,4 +134,15 @@ def subject_of(context: bpy.types.Context) -> Subject:
     project = levels.project_of(scene)
     kind = project.kind(entities.kind_name(obj)) if entities.is_entity(obj) else Kind.plain("")
     values = entities.values_of(obj, kind, scene)
-    return Subject(obj, scene, project, kind, obj.matrix_world.copy(), values)
+    members = {found.name: found for found in all_fields(kind.fields, values) if found.name not in values}
+    values |= {name: found.value for name, found in members.items()}
+    return Subject(obj, scene, project, kind, obj.matrix_world.copy(), values, members)
+
+
+def _as_field(member: Found, kind: Kind) -> Field:
+    """Name a member after the way to it, so that handles can treat it as a field: "Stops 3 Spot"."""
+    words = []
+    for depth, step in enumerate(member.path, start=1):
+        spec = field_at(kind.fields, member.path[:depth]) or member.spec
+        words.append(str(step + 1) if isinstance(step, int) else spec.label)
+    return replace(member.spec, name=member.name, label=" ".join(words))

@@ -1,4 +1,4 @@
-"""Renames kinds, components, fields and enum values across the project.
+"""Renames kinds, components, records, fields and enum values across the project.
 
 The project file records each rename, and each level records those that it has seen. So the open .blend and one
 that was closed at the time are migrated in the same way, unexported work included.
@@ -31,6 +31,7 @@ def rename_everywhere(scene: bpy.types.Scene, rename: Rename) -> int:
     project = projects.require(scene)
     edit = editing.rename(project, rename)
     own_files = filter(None, (own_file.linked_file(level, project) for level in levels.all_levels()))
+    (rename,) = edit.project.located([rename])
     change = partial(rename.in_level, fields=edit.project.fields_of(rename.owner))
     rewrites = plan_rewrites(edit.project.with_old_name(rename), change, own_files)
     for rewrite in rewrites:
@@ -99,7 +100,7 @@ def _pending(scene: bpy.types.Scene, project: Project) -> Renames:
     seen, keys = list(id_properties.get(scene, SEEN_RENAMES, ())), keys_of(project.renames)
     unseen = [rename for rename, key in zip(project.renames, keys, strict=True) if key not in seen]
     gone = [rename_of(key) for key in seen if key not in keys] if project.root else []
-    return [*project.renames_back(gone), *unseen]
+    return project.located([*project.renames_back(gone), *unseen])
 
 
 def _migrate_object(obj: bpy.types.Object, renames: Renames, project: Project) -> None:
@@ -161,8 +162,8 @@ def _migrate_settings(scene: bpy.types.Scene, renames: Renames, project: Project
     settings = id_properties.fields(scene)
     marks = _marks(settings, id_properties.get(scene, entities.OMITTED, ()))
     for rename in renames:
-        if rename.owner == LEVEL:
-            settings, marks = rename.in_values(settings, project.level_fields), rename.in_values(marks, {})
+        settings = rename.in_values_of(LEVEL, settings, project.fields_of(rename.owner))
+        marks = rename.in_values_of(LEVEL, marks, {})
     id_properties.replace_fields(scene, settings, {})
     id_properties.put_or_drop(scene, entities.OMITTED, _marked(marks))
 

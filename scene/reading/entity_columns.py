@@ -84,6 +84,10 @@ class EntityReader:
             for values, obj, then in zip(tables, table.objects, table.column(entities.READINGS, {}), strict=True):
                 now = data_fields.read(data_fields.Host(obj, self.scene, self.project.space.units_per_meter), kind)
                 values.update(entities.changed_readings(then, now))
+        for spec in [spec for spec in kind.fields.values() if spec.has_parts]:
+            for values, omitted in zip(tables, table.column(entities.OMITTED, ()), strict=True):
+                if spec.name not in omitted:
+                    values[spec.name] = spec.completed(values[spec.name])
         if entities.OMITTED in table:
             for values, omitted in zip(tables, table.column(entities.OMITTED), strict=True):
                 for name in omitted:

@@ -7,7 +7,8 @@ from collections.abc import Container, Mapping, Sequence
 
 import bpy
 
-from ...core.model.fields import defaults_of
+from ...core.model.fields import Field
+from ...core.model.records import left_out
 from ...core.project.kind_tables import builtin_level_fields
 from ...core.project.settings import Project
 from ...core.values import Value, Values
@@ -28,36 +29,33 @@ def components_for_export(
     components: dict[str, Values], omitted: Mapping[str, Sequence[str]], project: Project
 ) -> dict[str, Values]:
     return {
-        name: _completed(values, project.component(name).defaults, omitted.get(name, ()))
+        name: _completed(values, project.component(name).fields, omitted.get(name, ()))
         for name, values in components.items()
     }
 
 
 def settings_for_export(scene: bpy.types.Scene, project: Project) -> Values:
     settings = _completed(
-        id_properties.fields(scene), _own_level_defaults(project), id_properties.get(scene, entities.OMITTED, ())
+        id_properties.fields(scene), _own_level_fields(project), id_properties.get(scene, entities.OMITTED, ())
     )
     return dict(sorted(settings.items()))
 
 
 def note_omitted_in_components(obj: bpy.types.Object, components: dict[str, Values], project: Project) -> None:
-    omitted = {name: _absent(project.component(name).defaults, values) for name, values in components.items()}
+    omitted = {name: left_out(values, project.component(name).fields) for name, values in components.items()}
     id_properties.put_or_drop(obj, entities.OMITTED_IN_COMPONENTS, {name: it for name, it in omitted.items() if it})
 
 
 def note_omitted_settings(scene: bpy.types.Scene, settings: Values, project: Project) -> None:
-    id_properties.put_or_drop(scene, entities.OMITTED, _absent(_own_level_defaults(project), settings))
+    id_properties.put_or_drop(scene, entities.OMITTED, left_out(settings, _own_level_fields(project)))
 
 
-def _own_level_defaults(project: Project) -> Values:
+def _own_level_fields(project: Project) -> dict[str, Field]:
     """The built-in settings are for the games that want them, and are written only once they are set."""
     builtin = builtin_level_fields()
-    return defaults_of({name: spec for name, spec in project.level_fields.items() if spec != builtin.get(name)})
+    return {name: spec for name, spec in project.level_fields.items() if spec != builtin.get(name)}
 
 
-def _absent(defaults: Values, values: Values) -> list[str]:
-    return [name for name in defaults if name not in values]
-
-
-def _completed(values: Values, defaults: Values, omitted: Container[str]) -> Values:
-    return values | {name: defaults[name] for name in _absent(defaults, values) if name not in omitted}
+def _completed(values: Values, specs: dict[str, Field], omitted: Container[str]) -> Values:
+    lacking = (specs[name] for name in left_out(values, specs) if name not in omitted)
+    return values | {spec.name: spec.completed(values.get(spec.name, spec.default)) for spec in lacking}

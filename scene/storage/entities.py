@@ -9,6 +9,7 @@ from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.model.kinds import Kind
 from ...core.model.level import Ref, V, map_refs
+from ...core.model.records import completed
 from ...core.values import Raw, Values
 from . import data_fields, id_properties, levels
 
@@ -20,7 +21,7 @@ COMPONENTS = "ls_components"
 EXTRAS = "ls_extras"
 """Keys of the level file that Levelsmith doesn't know."""
 OMITTED = "ls_omitted"
-"""Fields that the level file left out. They stay out until they are given another value."""
+"""Fields that the level file left out, in whole or in part. They stay so until they are given another value."""
 OMITTED_IN_COMPONENTS = "ls_omitted_in_components"
 LOOSE_PARENT = "ls_parent"
 """A parent in the level file that Blender can't show: one that is missing, or in a loop."""
@@ -133,7 +134,7 @@ def erase(obj: bpy.types.Object) -> None:
 
 def values_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
     """Return every field of the kind in its order, then the stored values that the kind doesn't describe."""
-    values = kind.defaults | dict(sorted(id_properties.fields(obj).items()))
+    values = completed(kind.defaults | dict(sorted(id_properties.fields(obj).items())), kind.fields)
     if kind.aimed:
         values |= changed_readings(id_properties.get(obj, READINGS, {}), readings_of(obj, kind, scene))
     return values
@@ -146,6 +147,9 @@ def changed_readings(then: Values, now: Values) -> Values:
 
 def store_values(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene, values: Values) -> None:
     """Store the given fields, unchecked, and leave the others as they are."""
+    if with_parts := {name for name in values if name in kind.fields and kind.fields[name].has_parts}:
+        omitted = id_properties.get(obj, OMITTED, ())
+        id_properties.put_or_drop(obj, OMITTED, [name for name in omitted if name not in with_parts])
     if kind.aimed:
         values = values_of(obj, kind, scene) | values if id_properties.get(obj, READINGS) else values
         data_fields.write(_host(obj, scene), kind, values)

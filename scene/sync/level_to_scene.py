@@ -13,6 +13,7 @@ from ...core.geometry import rotations
 from ...core.geometry.space import Space
 from ...core.model.kinds import Kind
 from ...core.model.level import Entity, Level, same_entity
+from ...core.model.records import left_out
 from ...core.project.settings import Project
 from ...core.values import Values
 from ...exporters.format import Source
@@ -169,7 +170,7 @@ def _write_first_data(obj: bpy.types.Object, entity: Entity, kind: Kind, level_n
 
 def _optional_data(entity: Entity, kind: Kind, level_name: str) -> Values:
     return {
-        entities.OMITTED: [name for name in kind.fields if name not in entity.fields],
+        entities.OMITTED: left_out(entity.fields, kind.fields),
         entities.TAGS: entity.tags,
         entities.COMPONENTS: entity.components and entities.to_stored(entity.components, level_name),
         entities.EXTRAS: entity.extras,

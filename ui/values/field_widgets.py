@@ -33,6 +33,41 @@ class TextBox(PropertyWidget):
         return props.StringProperty(**common)
 
 
+class StringBox(TextBox):
+    def suited_to(self, value: Value) -> Widget:
+        return TextLines(self.place, self.spec) if self.spec.is_multiline else self
+
+
+class TextLines(Widget):
+    """Blender's text box holds one line, so each line gets its own."""
+
+    def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
+        column, count = row.column(align=True), as_text(value).count("\n") + 1
+        for index in range(count):
+            line = column.row(align=True)
+            LineBox(self.place, self.spec, index).draw(context, line, value, is_item)
+            button(line, "insert_line", self.place, "ADD").index = index
+            if count > 1:
+                button(line, "remove_line", self.place, "REMOVE").index = index
+
+    def height(self) -> int:
+        return 2
+
+
+@dataclass(frozen=True)
+class LineBox(TextBox):
+    index: int
+
+    def shown(self, value: Value) -> object:
+        return "".join(as_text(value).split("\n")[self.index : self.index + 1])
+
+    def change(self, shown: str) -> Change:
+        """A text is written as a whole, since a line's number means nothing in another."""
+        lines = as_text(self.current()).split("\n")
+        lines[self.index : self.index + 1] = [shown]
+        return lambda _old: "\n".join(lines)
+
+
 class PathBox(TextBox):
     def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
         super().draw(context, row, value, is_item)
@@ -110,6 +145,9 @@ class FlagToggles(Widget):
         for flag in dict.fromkeys((*self.spec.values, *map(as_text, as_list(value)))):
             FlagToggle(self.place, self.spec, flag).draw(context, grid, value, is_item)
 
+    def height(self) -> int:
+        return (len(self.spec.values) + 1) // 2
+
 
 @dataclass(frozen=True)
 class FlagToggle(PropertyWidget):
@@ -184,19 +222,26 @@ WIDGETS: dict[type[Field], type[Widget]] = {
     field_types.BoolField: Checkbox,
     field_types.IntField: IntSlider,
     field_types.FloatField: FloatSlider,
-    field_types.StringField: TextBox,
+    field_types.StringField: StringBox,
     field_types.EnumField: Dropdown,
     field_types.Vec3Field: VectorSliders,
     field_types.ColorField: ColorSwatch,
     field_types.FileField: PathBox,
     field_types.RefField: LinkButton,
     field_types.FlagsField: FlagToggles,
+    field_types.Vec2Field: VectorSliders,
+    field_types.Vec4Field: VectorSliders,
 }
+
+
+def widget_type(spec: Field) -> type[Widget]:
+    """A record has none: `rows.py` lays out those of its members."""
+    return WIDGETS[field_types.FIELD_TYPES[spec.type]]
 
 
 def widget_for(place: Place, spec: Field, value: Value) -> Widget:
     """`spec` and `value` are of one item, where the field is a list."""
-    return WIDGETS[type(spec)](place, spec).suited_to(value)
+    return widget_type(spec)(place, spec).suited_to(value)
 
 
 def _limits(spec: Field) -> dict[str, Any]:

@@ -9,16 +9,17 @@ from ...core.model.field_types import field_like
 from ...core.model.fields import Field
 from ...core.model.level import is_ref
 from ...core.model.places import ABSENT, Place, value_at
-from ...core.project.renames import Owner
-from ...core.values import Value, Values, as_list, as_text, same_value, spell
+from ...core.project.renames import RECORDS, Owner
+from ...core.values import Value, Values, as_list, as_map, as_text, same_value, spell
 from ...scene.editing import value_editing
 from ...scene.storage import levels
 from ..sidebar import paragraph
-from .field_widgets import WIDGETS, widget_for
+from .field_widgets import widget_for, widget_type
 from .widgets import Layout, button
 
 _DEEPEST = 3
 _MOST_UNKNOWN_ITEMS = 16
+_MOST_COLUMNS = 4
 
 
 def labelled(layout: Layout, text: str, alert: bool = False) -> Layout:
@@ -89,6 +90,9 @@ class Rows:
                     self.unknown(body, Place(part, (name,)), value)
 
     def _field(self, layout: Layout, place: Place, spec: Field, value: Value, owner: Owner) -> None:
+        if spec.record and not spec.type_problem(value):
+            self._records(layout.box().column(), place, spec, value)
+            return
         missing, problem = spec.is_missing(value), spec.problem(value)
         column = labelled(layout, spec.label + " *" * spec.required, alert=missing or bool(problem))
         row = column.row(align=True)
@@ -98,6 +102,10 @@ class Rows:
             self._list(row.column(align=True), place, spec, as_list(value))
         else:
             widget_for(place, spec, value).draw(self.context, row, value, is_item=False)
+        self._side_button(row, place, spec, value)
+        self._problem(layout, spec, value, owner)
+
+    def _side_button(self, row: Layout, place: Place, spec: Field, value: Value) -> None:
         if self._differs(place, value):
             button(row, "copy_field", place, "DUPLICATE", emboss=False)
         elif is_ref(value):
@@ -106,7 +114,9 @@ class Rows:
             button(row, "reset_field", place, "LOOP_BACK", emboss=False)
         else:
             row.label(icon="BLANK1")
-        if problem:
+
+    def _problem(self, layout: Layout, spec: Field, value: Value, owner: Owner) -> None:
+        if problem := spec.problem(value):
             box = layout.box()
             paragraph(self.context, box, problem, icon="ERROR")
             if spec.values and not spec.type_problem(value):
@@ -119,12 +129,56 @@ class Rows:
             row = column.row(align=True)
             widget = widget_for(place / index, item_spec, item)
             widget.draw(self.context, row, item, is_item=True)
-            if len(items) > 1:
-                button(row, "move_item", place, "TRIA_UP").index = index
-            button(row, "remove_value", place / index, "X")
+            _item_buttons(row, place, index, len(items))
             if widget.height() > 1:
                 column.separator(factor=0.5)
-        WIDGETS[type(spec)].draw_add(column.row(align=True), place)
+        widget_type(spec).draw_add(column.row(align=True), place)
+
+    def _records(self, box: Layout, place: Place, spec: Field, value: Value) -> None:
+        """Records take the panel's whole width, below their label."""
+        heading, owner = box.row(align=True), Owner(RECORDS, spec.record)
+        heading.alert = spec.is_missing(value)
+        heading.label(text=spec.label + " *" * spec.required, translate=False)
+        self._side_button(heading, place, spec, value)
+        records = [as_map(item) for item in spec.items(value)]
+        if not spec.is_list:
+            self.group(box, place, records[0], owner)
+            return
+        if _fit_a_table(spec, records):
+            self._table(box, place, spec, records)
+        else:
+            for index, record in enumerate(records):
+                card = box.box().column()
+                row = card.row(align=True)
+                row.label(text=f"{spec.record} {index + 1}", translate=False)
+                _item_buttons(row, place, index, len(records))
+                self.group(card, place / index, record, owner)
+        button(box, "add_item", place, "ADD", "Add")
+
+    def _table(self, box: Layout, place: Place, spec: Field, records: Sequence[Values]) -> None:
+        table, members = box.column(align=True), spec.members.values()
+
+        def cells(row: Layout) -> Layout:
+            return row.grid_flow(row_major=True, columns=len(members), even_columns=True, align=True)
+
+        heading = table.row(align=True)
+        titles = cells(heading)
+        for member in members:
+            titles.label(text=member.label + " *" * member.required, translate=False)
+        for _ in range(min(len(records), 2)):  # Above the buttons of the rows.
+            heading.label(icon="BLANK1")
+        for index, record in enumerate(records):
+            row = table.row(align=True)
+            grid = cells(row)
+            for member in members:
+                cell, held, spot = grid.row(align=True), record[member.name], place / index / member.name
+                cell.alert = member.is_missing(held) or bool(member.problem(held))
+                widget_for(spot, member, held).draw(self.context, cell, held, is_item=False)
+                if is_ref(held):
+                    button(cell, "clear_ref", spot, "PANEL_CLOSE")
+            _item_buttons(row, place, index, len(records))
+            for member in members:
+                self._problem(table, member, record[member.name], Owner(RECORDS, spec.record))
 
     def _differs(self, place: Place, value: Value) -> bool:
         if place.part not in self._values_of_others:
@@ -136,6 +190,24 @@ class Rows:
             if own is not ABSENT and not same_value(own, value)
         ]
         return not place.outermost_list and any(value_editing.peers(self.holder, place, [obj]) for obj in differing)
+
+
+def _item_buttons(row: Layout, place: Place, index: int, count: int) -> None:
+    if count > 1:
+        button(row, "move_item", place, "TRIA_UP").index = index
+    button(row, "remove_value", place / index, "X")
+
+
+def _fit_a_table(spec: Field, records: Sequence[Values]) -> bool:
+    """Each member must take one cell, and no record may hold what a cell can't show."""
+    members = spec.members.values()
+    return (
+        0 < len(members) <= _MOST_COLUMNS
+        and not any(member.record or member.is_list for member in members)
+        and all(widget_for(Place(""), member, member.default).height() == 1 for member in members)
+        and all(record.keys() == spec.members.keys() for record in records)
+        and not any(member.type_problem(record[member.name]) for record in records for member in members)
+    )
 
 
 def rename_button(layout: Layout, owner: Owner, field: str = "", value: str = "", text: str = "") -> None:

@@ -5,7 +5,7 @@ from typing import Self
 
 from ...geometry.space import Space
 from ...model.field_types import SCALAR_TYPES
-from ...model.fields import Field, fields_in_space, title
+from ...model.fields import Field, Scope, fields_in_space, title
 from ...parsing.tables import Table
 from ...values import Values
 from ...vectors import Vec3
@@ -62,7 +62,7 @@ class Tiles(Section):
             for name, table in owner.tables("tiles"):
                 if not name.strip():
                     raise root.error("tiles", 'a type of tile needs a name, such as "lava"')
-                types[name] = _read_type(table, types.get(name) or TileType(name, title(name)), list(project.kinds))
+                types[name] = _read_type(table, types.get(name) or TileType(name, title(name)), project.scope)
         walking = root.table("walking")
         step = walking.positive("step", _STEP_METERS * project.space.units_per_meter)
         walking.finish()
@@ -73,7 +73,7 @@ class Tiles(Section):
         return replace(self, types=types, step=self.step * old.ratio_to(new))
 
 
-def _read_type(table: Table, old: TileType, kind_names: list[str]) -> TileType:
+def _read_type(table: Table, old: TileType, scope: Scope) -> TileType:
     shape, models = table.choice("shape", old.shape, SHAPES), _read_models(table)
     tile = replace(
         old,
@@ -85,7 +85,7 @@ def _read_type(table: Table, old: TileType, kind_names: list[str]) -> TileType:
         models=models,
         walkable=table.flag("walkable", old.walkable and shape not in ("water", "wall", "block")),
         joins=table.flag("joins", bool(models) or shape in _JOINING_SHAPES),
-        fields=read_fields(_with_typed_fields(table), old.fields, kind_names),
+        fields=read_fields(_with_typed_fields(table), old.fields, scope),
     )
     table.finish()
     return tile

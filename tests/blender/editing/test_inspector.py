@@ -54,6 +54,9 @@ def at(*steps):
         ('"enum", values = ["a", "b"]', "a", "V1", "b"),
         (f'"enum", values = {list("abcdefghij")}', "a", "j", "j"),
         ('"vec3"', [0, 0, 0], (0.1, 2, 3), [0.1, 2, 3]),
+        ('"vec2"', [0, 0], (0.1, 2), [0.1, 2]),
+        ('"vec4", min = 1', [1, 1, 1, 1], (1.1, 2, 3, 4), [1.1, 2, 3, 4]),
+        ('"color", alpha = true', [1, 1, 1, 1], (0.2, 0.4, 1, 0.5), [0.2, 0.4, 1, 0.5]),
         ('"color"', [1, 1, 1], (0.2, 0.4, 1), [0.2, 0.4, 1]),
         ('"file"', "", "//art\\a.png", "art/a.png"),
     ],
@@ -267,4 +270,4 @@ def test_level_settings_are_exported_and_shown_in_a_world_of_their_own():
 
 
 def test_each_field_type_has_a_widget():
-    assert set(field_widgets.WIDGETS) == set(FIELD_TYPES.values())
+    assert set(field_widgets.WIDGETS) | {FIELD_TYPES["record"]} == set(FIELD_TYPES.values())

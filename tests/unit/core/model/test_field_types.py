@@ -60,10 +60,12 @@ def test_nothing_branches_on_a_field_type():
 
 
 @pytest.mark.parametrize("name", FIELD_TYPES)
-@pytest.mark.parametrize("value", [True, 2, 0.5, "a", "b", [0, 0.5, 1], [0, 2, 1], [0, 1], None, {"entity": "a"}])
+@pytest.mark.parametrize("value", [True, 2, 0.5, "a", "b", [0, 0.5, 1], [0, 2, 1], [0, 1], ["a"], None, {"entity": "a"}])
 def test_a_type_and_its_schema_accept_the_same_values(name, value):
     values = ', values = ["a"]' if "values" in FIELD_TYPES[name].options else ""
-    project = parse_project(f'[kinds.chest]\nfields.it = {{ type = "{name}"{values} }}\n', None)
+    values += ', of = "Held"' if "of" in FIELD_TYPES[name].options else ""
+    record = '[records.Held]\nfields.entity = { type = "int" }\n'
+    project = parse_project(f'{record}[kinds.chest]\nfields.it = {{ type = "{name}"{values} }}\n', None)
     spec, definitions = project.kinds["chest"].fields["it"], level_schema(project)["$defs"]
     validator = jsonschema.Draft202012Validator({"$ref": "#/$defs/kind.chest", "$defs": definitions})
     assert validator.is_valid({"it": spec.default})
