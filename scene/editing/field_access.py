@@ -15,8 +15,8 @@ from ...core.geometry.shapes import BOX, POLYGON
 from ...core.model.fields import Field, defaults_of
 from ...core.model.kinds import Kind
 from ...core.model.level import Ref
-from ...core.model.shape_fields import SHAPE
 from ...core.model.records import Found, all_fields, map_members
+from ...core.model.shape_fields import SHAPE
 from ...core.project.settings import Project
 from ...core.values import Value, Values, as_text, same_value
 from .. import projects

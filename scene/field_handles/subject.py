@@ -41,7 +41,9 @@ class Subject:
     def fields(self) -> list[Field]:
         """The fields whose values are of their type. The inspector deals with the others."""
         members = [_as_field(found, self.kind) for found in self.members.values()]
-        return [spec for spec in (*self.kind.fields.values(), *members) if not spec.type_problem(self.values[spec.name])]
+        return [
+            spec for spec in (*self.kind.fields.values(), *members) if not spec.type_problem(self.values[spec.name])
+        ]
 
     def field(self, name: str) -> Field:
         for spec in self.fields:

@@ -60,7 +60,9 @@ def test_nothing_branches_on_a_field_type():
 
 
 @pytest.mark.parametrize("name", FIELD_TYPES)
-@pytest.mark.parametrize("value", [True, 2, 0.5, "a", "b", [0, 0.5, 1], [0, 2, 1], [0, 1], ["a"], None, {"entity": "a"}])
+@pytest.mark.parametrize(
+    "value", [True, 2, 0.5, "a", "b", [0, 0.5, 1], [0, 2, 1], [0, 1], ["a"], None, {"entity": "a"}]
+)
 def test_a_type_and_its_schema_accept_the_same_values(name, value):
     values = ', values = ["a"]' if "values" in FIELD_TYPES[name].options else ""
     values += ', of = "Held"' if "of" in FIELD_TYPES[name].options else ""
