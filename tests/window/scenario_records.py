@@ -25,7 +25,8 @@ def loot():
 
 
 def test_a_loot_table(ui):
-    file = ui.folder / "town.json"
+    file = ui.folder / "levels" / "Scene.json"
+    file.parent.mkdir()
     (ui.folder / "levelsmith.toml").write_text(PROJECT)
     with show_only(ui, "LEVELSMITH_PT_kinds", "LEVELSMITH_PT_inspector"):
         yield from ui.run("wm.save_as_mainfile", filepath=str(ui.folder / "town.blend"))
@@ -41,8 +42,6 @@ def test_a_loot_table(ui):
             ("define_field", {"owner": "enemy", "field": "loot", "type": "record", "of": "Drop", "list": True}),
         ):
             yield from ui.run(f"levelsmith.{operator}", invoke=True, is_new=True, **form)
-            if "of" in form:
-                yield from ui.screenshot("record_dialog", crop=True)
             yield from ui.key("RET")
 
         yield from ui.open_sidebar()

@@ -93,6 +93,10 @@ class Rows:
         if spec.record and not spec.type_problem(value):
             self._records(layout.box().column(), place, spec, value)
             return
+        if spec.is_multiline and not spec.is_list and not spec.type_problem(value):
+            self._heading(layout, place, spec, value)
+            widget_for(place, spec, value).draw(self.context, layout, value, is_item=False)
+            return
         missing, problem = spec.is_missing(value), spec.problem(value)
         column = labelled(layout, spec.label + " *" * spec.required, alert=missing or bool(problem))
         row = column.row(align=True)
@@ -104,6 +108,13 @@ class Rows:
             widget_for(place, spec, value).draw(self.context, row, value, is_item=False)
         self._side_button(row, place, spec, value)
         self._problem(layout, spec, value, owner)
+
+    def _heading(self, layout: Layout, place: Place, spec: Field, value: Value) -> None:
+        """Put the label above a value that needs the panel's whole width."""
+        row = layout.row(align=True)
+        row.alert = spec.is_missing(value)
+        row.label(text=spec.label + " *" * spec.required, translate=False)
+        self._side_button(row, place, spec, value)
 
     def _side_button(self, row: Layout, place: Place, spec: Field, value: Value) -> None:
         if self._differs(place, value):
@@ -135,12 +146,8 @@ class Rows:
         widget_type(spec).draw_add(column.row(align=True), place)
 
     def _records(self, box: Layout, place: Place, spec: Field, value: Value) -> None:
-        """Records take the panel's whole width, below their label."""
-        heading, owner = box.row(align=True), Owner(RECORDS, spec.record)
-        heading.alert = spec.is_missing(value)
-        heading.label(text=spec.label + " *" * spec.required, translate=False)
-        self._side_button(heading, place, spec, value)
-        records = [as_map(item) for item in spec.items(value)]
+        self._heading(box, place, spec, value)
+        records, owner = [as_map(item) for item in spec.items(value)], Owner(RECORDS, spec.record)
         if not spec.is_list:
             self.group(box, place, records[0], owner)
             return
