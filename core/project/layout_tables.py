@@ -189,8 +189,8 @@ def _slot(table: Table, key: str, default: str = "", spec: Field | None = None, 
     given = table.data.get(key)
     if isinstance(given, list):
         axes = table.texts(key)
-        if len(axes) not in counts or not all(axes) or (spec and not spec.axes):
-            raise table.error(key, 'only a vector takes a list of keys, and then three, such as ["x", "y", "z"]')
+        if len(axes) not in ((len(spec.axes),) if spec else counts) or not axes or not all(axes):
+            raise table.error(key, 'only a vector takes a list of keys, one for each number, such as ["x", "y", "z"]')
         return Slot(axes=tuple(map(split_keys, axes)))
     if not isinstance(given, dict):
         return Slot(keys_in(table, key, default))

@@ -12,6 +12,7 @@ from ...core.geometry.shapes import Form, Sphere
 from ...core.geometry.space import Space
 from ...core.gestures.drag_settings import DragSettings
 from ...core.model.kinds import Kind
+from ...core.model.records import all_fields
 from ...core.model.shape_fields import form_in_blender
 from ...core.values import Values, as_number, as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, length, normalized, scaled, vec3
@@ -110,9 +111,9 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
     if form:
         extents = scaled(form.of_size(extents).half, 2)
     offsets, radii = [], []
-    for spec in kind.fields.values():
-        if (spec.role == "offset" or spec.handle) and not spec.type_problem(values[spec.name]):
-            for item in spec.items(values[spec.name]):
+    for _, spec, value in all_fields({name: spec for name, spec in kind.fields.items() if spec.is_spatial}, values):
+        if (spec.role == "offset" or spec.handle) and not spec.type_problem(value):
+            for item in spec.items(value):
                 if spec.handle:
                     radii.append(as_number(item) / space.units_per_meter)
                 else:

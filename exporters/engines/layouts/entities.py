@@ -11,8 +11,7 @@ from ....core.model.fields import Field
 from ....core.model.kinds import Kind
 from ....core.model.level import Entity
 from ....core.project.layouts import EntityList, Keys, Layout, Slot
-from ....core.values import Raw, RawMap, as_vec3, spell
-from ....core.vectors import ZERO
+from ....core.values import Raw, RawMap, as_list, as_number, spell
 from ..editing import value_at, with_extras, with_value, without
 from .assets import Assets
 from .context import Context
@@ -150,15 +149,17 @@ def _own_field(data: RawMap, slot: Slot, spec: Field) -> RawMap:
         return {}
     value = holder[slot.keys[-1]]
     if spec.axes and not spec.is_color and not spec.is_list and value is not None:
-        value = read_vector(value, spec.axes, as_vec3(spec.default))
+        value = read_vector(value, spec.axes, list(map(as_number, as_list(spec.default))))
     return {} if spec.type_problem(value) else {spec.name: value}
 
 
-def read_color(value: Raw) -> list[float] | None:
-    """Read a colour that is one number or text, such as 0xff8000 or "#ff8000"."""
+def read_color(value: Raw, names: str) -> list[float] | None:
+    """Read a colour that is one number or text, such as 0xff8000 or "#ff8000". Only text may end in an alpha."""
     text = f"#{value:06x}" if type(value) is int else value
-    color = colors.from_hex(text) if isinstance(text, str) else None
-    return list(color) if color else None
+    if not isinstance(text, str):
+        return None
+    color = colors.from_hex(text) or (colors.from_hex_with_alpha(value) if "a" in names and text is value else None)
+    return [*color, 1.0][: len(names)] if color else None
 
 
 def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Raw:
@@ -171,10 +172,15 @@ def _read_field(node: Node, slot: Slot, spec: Field, level_name: str) -> Raw:
         return {"level": level or level_name, "entity": name} if name or level else None
     names = spec.axes
     if spec.axes:
+        unstated = [slot.factor if name == "a" else 0.0 for name in names]
         if spec.is_list:
-            return [read_vector(it, names, ZERO) or it for it in value] if isinstance(value, list) else value
-        is_vector = not spec.is_color or slot.axes or read_vector(value, names, ZERO)
-        return list(read_numbers(node, slot, names, ZERO)) if is_vector else read_color(value) or value
+            return [read_vector(it, names, unstated) or it for it in value] if isinstance(value, list) else value
+        is_vector = not spec.is_color or slot.axes or read_vector(value, names, unstated)
+        return list(read_numbers(node, slot, names, unstated)) if is_vector else read_color(value, names) or value
+    if spec.is_set and is_integer(value):
+        mask = int(value)
+        names_set = [flag for bit, flag in enumerate(spec.values) if mask >> bit & 1]
+        return value if mask >> len(spec.values) else names_set
     if slot.spellings:
         # A misspelt word is the default, and stays in the file until the field is changed.
         return next((own for word in (value, slot.default) for own, its in slot.spellings if its == word), value)

@@ -261,12 +261,17 @@ class EntryWriter:
         if spec.is_link:
             return self._with_links(data, slot, spec, value)
         names = spec.axes
+        if spec.is_set and is_integer(model):
+            return with_value(data, keys, sum(1 << bit for bit, flag in enumerate(spec.values) if flag in value))
+        if spec.has_parts and spec.axes:
+            value = spec.completed(value)
         if spec.is_list:
             if spec.axes:
                 value = [speller.spelled(item, names) for item in value]
             return with_value(data, keys, speller.fresh(value) if spec.is_decimal else value)
-        if spec.is_color and read_color(model):
-            text = colors.to_hex(value)
+        if spec.is_color and read_color(model, names):
+            has_alpha = isinstance(model, str) and not colors.from_hex(model)
+            text = colors.to_hex(value if has_alpha else value[:3])
             return with_value(data, keys, text if isinstance(model, str) else int(text[1:], 16))
         if spec.axes:
             if spec.is_color and slot.factor > 1:

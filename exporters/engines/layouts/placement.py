@@ -21,7 +21,7 @@ from .numbers import axis_named, number_in, numbers_in, places_in, read_vector, 
 from .siblings import Siblings
 from .tree import Node
 
-_WANTED = {1: "a number", 3: "three numbers", 4: "four numbers"}
+_WANTED = {1: "a number", 2: "two numbers", 3: "three numbers", 4: "four numbers"}
 _IDENTITY_MATRIX = [int(row == column) for row in range(4) for column in range(4)]
 _MATRIX_DECIMALS = 7
 
@@ -75,7 +75,7 @@ def read_numbers(node: Node, slot: Slot, names: str, default: Sequence[float], p
 
 
 def _axes(slot: Slot, names: str, plane: str) -> dict[int, Keys]:
-    return dict(zip(map(names.index, plane) if len(slot.axes) == 2 else range(4), slot.axes, strict=False))
+    return dict(zip(map(names.index, plane) if plane and len(slot.axes) == 2 else range(4), slot.axes, strict=False))
 
 
 def _turning_axis(spec: Transform, layout: Layout) -> int:
