@@ -190,7 +190,7 @@ def _slot(table: Table, key: str, default: str = "", spec: Field | None = None, 
     if isinstance(given, list):
         axes = table.texts(key)
         if len(axes) not in ((len(spec.axes),) if spec else counts) or not axes or not all(axes):
-            raise table.error(key, 'only a vector takes a list of keys, one for each number, such as ["x", "y", "z"]')
+            raise table.error(key, "only a vector takes a list of keys: one for each number, so three for x, y and z")
         return Slot(axes=tuple(map(split_keys, axes)))
     if not isinstance(given, dict):
         return Slot(keys_in(table, key, default))

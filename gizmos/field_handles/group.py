@@ -15,7 +15,7 @@ from ...operators.context import LEVEL_TOOL, active_tool, transform_mode
 from ...operators.field_handles.links import LinkDrag
 from ...scene.feedback import Pixel, gesture
 from ...scene.field_handles.resizing import box_of
-from ...scene.field_handles.subject import POINT_ROLES, Subject, subject_object, subject_of
+from ...scene.field_handles.subject import Subject, subject_object, subject_of
 from ...scene.viewport import picking
 from ...scene.viewport.index import index_for
 from ..handle import HandleGroup, LEVELSMITH_GT_handle, Shape
@@ -146,13 +146,10 @@ def _draw_paths(context: bpy.types.Context) -> None:
         return
     subject, sketch = subject_of(context), Sketch()
     color = _color_of(subject)
-    for spec in subject.fields:
-        if spec.role in POINT_ROLES:
-            points = [subject.to_world(spec, point) for point in subject.points_in_frame(spec)]
-            if points:
-                sketch.add_lines([subject.matrix.translation, points[0]], (*color, 0.35))
-            if len(points) > 1:
-                sketch.add_lines(list(itertools.chain(*itertools.pairwise(points))), (*color, 0.9))
+    for points in subject.paths():
+        sketch.add_lines([subject.matrix.translation, points[0]], (*color, 0.35))
+        if len(points) > 1:
+            sketch.add_lines(list(itertools.chain(*itertools.pairwise(points))), (*color, 0.9))
     if subject.kind.size_field is None and (box := box_of(subject)):
         sketch.add_lines(transformed(CUBE_LINES * box[1] + box[0], np.array(subject.matrix)), (*color, 0.3))
     if isinstance(gesture.drag, LinkDrag) and gesture.drag.target:

@@ -104,6 +104,17 @@ class Subject:
     def points_in_frame(self, spec: Field) -> list[Vec3]:
         return [self.point_in_frame(spec, item) for item in self.items(spec)]
 
+    def paths(self) -> list[list[Vec3]]:
+        """Return each field's points in the world. One point in each row of a list of records makes a path too."""
+        paths: dict[object, list[Vec3]] = {}
+        for spec in self.fields:
+            if spec.role in POINT_ROLES:
+                way = self.members[spec.name].path if spec.name in self.members else ()
+                is_column = bool(way) and isinstance(way[-2], int) and not spec.is_list
+                points = paths.setdefault((way[:-2], way[-1]) if is_column else spec.name, [])
+                points += (self.to_world(spec, point) for point in self.points_in_frame(spec))
+        return [points for points in paths.values() if points]
+
     def new_point_in_frame(self, spec: Field, index: int) -> Vec3:
         origin = self.frame_of(spec).inverted() @ self.matrix.translation
         return insertion_point(self.points_in_frame(spec), index, _STRIDE, vec3(origin))

@@ -4,12 +4,12 @@ import json
 
 import bpy
 
-from .helpers import place
+from .helpers import LEVEL, place
 from .sidebar import enter, point_at, show_only
 
 PROJECT = """\
 [records.Stop]
-fields.spot = { type = "vec3", role = "point", default = [2, 0, 1] }
+fields.spot = { type = "vec3", role = "point", default = [-3, 0, 1] }
 fields.opens = { type = "ref" }
 
 [kinds.enemy]
@@ -32,6 +32,7 @@ def test_a_loot_table(ui):
         yield from ui.run("wm.save_as_mainfile", filepath=str(ui.folder / "town.blend"))
         yield from ui.set_view((3, -9, 6))
         yield from place(ui, "enemy", "Orc", (0, 0, 0))
+        yield from ui.set_tool(LEVEL)
         yield from ui.open_sidebar("Project")
         yield from ui.move((ui.region.x + 450, ui.region.y + 600))
         drop = {"group": "records", "owner": "Drop"}

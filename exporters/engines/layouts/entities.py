@@ -153,7 +153,7 @@ def _own_field(data: RawMap, slot: Slot, spec: Field) -> RawMap:
     return {} if spec.type_problem(value) else {spec.name: value}
 
 
-def read_color(value: Raw, names: str) -> list[float] | None:
+def read_color(value: Raw, names: str = "rgb") -> list[float] | None:
     """Read a colour that is one number or text, such as 0xff8000 or "#ff8000". Only text may end in an alpha."""
     text = f"#{value:06x}" if type(value) is int else value
     if not isinstance(text, str):

@@ -13,6 +13,7 @@ from levelsmith.core.model.places import Place
 from levelsmith.scene import projects
 from levelsmith.scene.checks.fixing import apply_fixes
 from levelsmith.scene.editing import value_editing
+from levelsmith.scene.field_handles.subject import subject_of
 from levelsmith.ui.values import field_widgets, widgets
 
 from ..helpers import export, exported, import_level, open_blend, place, save, select, start_over, use_project
@@ -83,6 +84,7 @@ def test_handles_and_fixes_reach_a_member(orc):
     ops.drag_link(field="route.0.opens", target="Gate")
     first, second = api.get_field(orc, "route")
     assert (first["opens"]["entity"], second) == (door["ls_id"], {"spot": [1, 2, 3], "opens": None})
+    assert subject_of(bpy.context).paths() == [[(0, 0, 0), (1, -3, 2)]]
     fix = SetValue("Clear the Link", "route", None, inside=(0, "opens"))
     apply_fixes(bpy.context.scene, [(Finding("work", orc["ls_id"], "", ""), fix)])
     assert api.get_field(orc, "route") == [{"spot": [0, 0, 0], "opens": None}, second]

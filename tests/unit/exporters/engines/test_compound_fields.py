@@ -66,4 +66,4 @@ def test_an_engine_holds_each_or_reports_it(fresh, format_name):
     fields = {"loot": [{"weight": 73, "owner": None}], "immune": ["acid"], "uv": [74, 1], "rect": [75, 1, 1, 1]}
     data, losses = fresh(format_name, Entity("a", "enemy", "Orc", fields=fields))
     is_held = all(mark in json.dumps(data, default=str) for mark in ("73", "acid", "74", "75"))
-    assert is_held != bool(losses)
+    assert is_held != any("Orc" in loss or "Enemy" in loss for loss in losses)
