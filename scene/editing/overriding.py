@@ -89,7 +89,7 @@ def _entity(member: Member, from_depth: int) -> Entity:
     kind = project.kind(entities.kind_name(member.obj))
     components = defaults.components_for_export(_components(member.obj), {}, project)
     own = Entity("", kind.name, "", fields=entities.values_of(member.obj, kind, scene), components=components)
-    return member_values.in_instance(member, own, from_depth)
+    return defaults.with_records_completed(member_values.in_instance(member, own, from_depth), project)
 
 
 def _components(obj: bpy.types.Object) -> dict[str, Values]:

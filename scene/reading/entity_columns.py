@@ -111,6 +111,8 @@ class EntityReader:
 
     def _in_instance(self, entity: Entity, member: Member) -> Entity:
         entity = member_values.in_instance(member, entity)
+        if member_values.is_overridden(member):
+            entity = defaults.with_records_completed(entity, self.project)
         entity.fields = {name: entities.from_stored(value, self.level_name) for name, value in entity.fields.items()}
         entity.components = entities.from_stored(entity.components, self.level_name)
         return entity

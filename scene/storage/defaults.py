@@ -4,11 +4,13 @@ What a level file left out stays out until it is given a value, which keeps an i
 """
 
 from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
 
 import bpy
 
 from ...core.model.fields import Field
-from ...core.model.records import left_out
+from ...core.model.level import Entity
+from ...core.model.records import completed, left_out
 from ...core.project.kind_tables import builtin_level_fields
 from ...core.project.settings import Project
 from ...core.values import Value, Values
@@ -32,6 +34,12 @@ def components_for_export(
         name: _completed(values, project.component(name).fields, omitted.get(name, ()))
         for name, values in components.items()
     }
+
+
+def with_records_completed(entity: Entity, project: Project) -> Entity:
+    """For an entity with overrides, which may date from before a record had all its members."""
+    components = {name: completed(own, project.component(name).fields) for name, own in entity.components.items()}
+    return replace(entity, fields=completed(entity.fields, project.kind(entity.kind).fields), components=components)
 
 
 def settings_for_export(scene: bpy.types.Scene, project: Project) -> Values:

@@ -16,7 +16,19 @@ from levelsmith.scene.editing import value_editing
 from levelsmith.scene.field_handles.subject import subject_of
 from levelsmith.ui.values import field_widgets, widgets
 
-from ..helpers import export, exported, import_level, open_blend, place, save, select, start_over, use_project
+from ..helpers import (
+    export,
+    exported,
+    import_level,
+    instance,
+    new_collection,
+    open_blend,
+    place,
+    save,
+    select,
+    start_over,
+    use_project,
+)
 from .test_inspector import at, enter
 
 ops = bpy.ops.levelsmith
@@ -105,6 +117,17 @@ def test_a_closed_blend_and_its_file_follow_renames_in_a_record(orc):
     assert written["entities"][0]["fields"]["drops"] == [{"thing": "blade", "weight": 1}]
     open_blend()
     assert export("levels/work.json") == written
+
+
+def test_an_override_of_a_record_gets_a_new_member(orc):
+    for collection in orc.users_collection:
+        collection.objects.unlink(orc)
+    select(instance(new_collection("Post", orc, in_scene=False), (5, 0, 0)))
+    ops.add_item(field="loot")
+    ops.define_field(group="records", owner="Drop", field="rare", type="bool")
+    (entity,) = export()["entities"]
+    assert entity["fields"]["loot"] == [{"item": "gold", "weight": 1, "rare": False}]
+    assert orc["lv_loot"] == "json:[]"
 
 
 def test_a_flag_is_set_in_a_selection_whose_other_flags_differ(orc):
