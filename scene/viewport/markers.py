@@ -17,9 +17,10 @@ from ...core.model.shape_fields import form_in_blender
 from ...core.values import Values, as_number, as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, length, normalized, scaled, vec3
 from ..editing.placing import mesh_bounds
+from ..objects import member_values
 from ..objects.matrices import Array
 from ..objects.members import Member
-from ..storage import drag_settings, entities, id_properties
+from ..storage import drag_settings, entities
 
 _FACING_REACH = 0.4
 _THINNEST = 0.01
@@ -94,7 +95,7 @@ class Marker:
 
 
 def marker_for(member: Member, kind: Kind, matrix: Array, space: Space) -> Marker:
-    values = kind.defaults | id_properties.fields(member.obj)
+    values = kind.defaults | member_values.stored_fields(member)
     return _marker(kind, entities.name_of(member.obj), matrix, values, space, member)
 
 

@@ -37,21 +37,26 @@ class Rows:
 
     context: bpy.types.Context
     holder: value_editing.Holder
-    others: Sequence[bpy.types.Object] = ()
+    others: Sequence[value_editing.Holder] = ()
     """Other selected entities, to mark where they differ."""
+    offers_defaults: bool = True
     _values_of_others: dict[str, list[Values]] = field(default_factory=dict)
 
     def group(self, layout: Layout, place: Place, values: Values, owner: Owner) -> None:
         """Draw an owner's fields, and then the stored values that it doesn't describe."""
         specs = levels.project_of(self.context.scene).fields_of(owner)
         for name, spec in specs.items():
-            self._field(layout, place / name, spec, values[name], owner)
+            self._field(self.frame(layout, place / name), place / name, spec, values[name], owner)
         unknown = [name for name in values if name not in specs]
         if unknown and specs:
             layout = layout.box().column()
             layout.label(text="Not in the Project File", icon="ORPHAN_DATA")
         for name in unknown:
-            self.unknown(layout, place / name, values[name], owner if specs else None)
+            self.unknown(self.frame(layout, place / name), place / name, values[name], owner if specs else None)
+
+    def frame(self, layout: Layout, place: Place) -> Layout:
+        """Return where a field is to be drawn."""
+        return layout
 
     def unknown(self, layout: Layout, place: Place, value: Value, owner: Owner | None = None, depth: int = 0) -> None:
         """Draw a value by its own type. With an `owner`, it can be moved to one of that owner's fields."""
@@ -121,7 +126,7 @@ class Rows:
             button(row, "copy_field", place, "DUPLICATE", emboss=False)
         elif is_ref(value):
             button(row, "clear_ref", place, "X", emboss=False)
-        elif not same_value(value, spec.default):
+        elif self.offers_defaults and not same_value(value, spec.default):
             button(row, "reset_field", place, "LOOP_BACK", emboss=False)
         else:
             row.label(icon="BLANK1")
