@@ -137,9 +137,10 @@ def shape_problem(held: Raw, container: Container, *, is_nested: bool = False) -
 
 
 def fits(data: RawMap, part: EntityList) -> bool:
-    return all(has_key(data, keys) for keys in part.has) and all(
-        same_value(value_at(data, keys), value) for keys, value in part.match.items()
-    )
+    # Every entry is tried against every list, and most lists have only one sort of mark.
+    if part.has and not all(has_key(data, keys) for keys in part.has):
+        return False
+    return not part.match or all(same_value(value_at(data, keys), value) for keys, value in part.match.items())
 
 
 def named_by(value: Raw, reference: Reference) -> str | None:
