@@ -19,7 +19,7 @@ from .scene.storage import export_history, overrides, unique_ids
 from .scene.sync import comparison, unexported
 from .scene.tiles import following as tiles
 from .scene.tiles import layers, painting
-from .scene.viewport import index
+from .scene.viewport import index, routes
 from .ui import team_panels, toolbar
 from .ui.browsing import content_cache, prefabs
 
@@ -37,12 +37,13 @@ _AFTER_UNDO_OR_REDO = (
 )
 
 _BLENDER_EVENTS = lifecycle.Subscribers(
-    before_update=(applying.note_matrices,),
+    before_update=(applying.note_matrices, routes.note_start),
     after_update=(
         overrides.restore_noted_edits,
         arrivals.take_in_added,  # It may make the scene a level, and renews ids that go together.
         unique_ids.settle_added,
         primitives.refresh_edited,
+        routes.follow_update,
         index.note_update,
         link_index.note_update,
         listing.note_update,

@@ -87,6 +87,15 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
     slide_on_ground: BoolProperty(
         name="Along Ground", description="Slide a dragged entity along the ground, not in the plane that faces you"
     )
+    move_routes: EnumProperty(
+        name="Move Routes",
+        description="Whether an entity's lists of points, such as a patrol, go along when it is moved",
+        items=(
+            ("SELECTION", "Together", "They go along when several objects are moved together"),
+            ("ALWAYS", "Always", "They go along with an entity that is moved alone, too"),
+            ("NEVER", "Never", "They stay where they are"),
+        ),
+    )
     snap_always: BoolProperty(
         name="Snap", description="Snap every drag. Holding Ctrl does the opposite", **_snap_accessors("always")
     )

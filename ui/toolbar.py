@@ -112,6 +112,7 @@ class LevelTool(ObjectModeTool):
         if snapping.is_changed(context.scene):
             steps.operator("levelsmith.reset_steps", text="" if is_header else "Reset Steps", icon="LOOP_BACK")
         layout.prop(options, "slide_on_ground")
+        layout.prop(options, "move_routes")
 
 
 class PlaceTool(ObjectModeTool):

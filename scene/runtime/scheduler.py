@@ -73,10 +73,13 @@ def is_waiting(job: Job) -> bool:
 
 def is_busy() -> bool:
     """Tell whether the user is in the middle of something: a drag, a turn of the view, or play."""
+    return feedback.gesture.is_under_way or is_running(_DRAGGING_OPERATORS)
+
+
+def is_running(prefixes: tuple[str, ...]) -> bool:
+    """Tell whether a modal operator whose name begins with one of these is under way."""
     running = (operator for window in bpy.context.window_manager.windows for operator in window.modal_operators)
-    return feedback.gesture.is_under_way or any(
-        operator and operator.bl_idname.startswith(_DRAGGING_OPERATORS) for operator in running
-    )
+    return any(operator and operator.bl_idname.startswith(prefixes) for operator in running)
 
 
 def note_edit() -> None:

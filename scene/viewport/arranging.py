@@ -35,7 +35,8 @@ def snap_to_grid(context: bpy.types.Context) -> None:
 
 def drop_to_ground(context: bpy.types.Context) -> None:
     """Stand each object on the nearest surface under its middle, else on the ground plane."""
-    starts = Move(context).starts
+    move = Move(context)
+    starts = move.starts
     falling = {start.obj for start in starts}
     shown = _shown_by(falling)
 
@@ -53,6 +54,7 @@ def drop_to_ground(context: bpy.types.Context) -> None:
         drops.append(floor - float(points[:, 2].min()))
     for start, drop in zip(starts, drops, strict=True):
         start.shift((0, 0, drop))
+    move.routes.follow()
 
 
 def _shown_by(objects: set[bpy.types.Object]) -> dict[bpy.types.Object, list[Array]]:

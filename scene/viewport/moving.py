@@ -14,6 +14,7 @@ from ...core.gestures.dragging import without_noise
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, add, vec3
 from ..objects import selection
 from ..storage import drag_settings, entities, levels
+from .routes import Routes
 
 Axes = tuple[Vec3, Vec3, Vec3]
 
@@ -110,6 +111,7 @@ class Move:
         carriers = {self.lead, *ancestors(self.lead)} if self.lead else set()
         self.carrier = next((start for start in self.starts if start.obj in carriers), None)
         """The lead object, or the selected ancestor that takes it along."""
+        self.routes = Routes(context, moved)
 
     def apply(self, offset: Vec3) -> None:
         self.offset = self.room.clamped(offset)
@@ -117,6 +119,7 @@ class Move:
             selection.set_picked_point(self.scene, add(self.origin, offset))
         for start in self.starts:
             start.shift(self.offset)
+        self.routes.follow()
 
     def lead_position(self) -> Vec3:
         """Return where the handles are now, which locks may have kept from following the whole offset."""
@@ -135,6 +138,7 @@ class Move:
         for start in self.starts:
             with suppress(ReferenceError):
                 start.obj.location = start.location
+        self.routes.restore()
 
 
 def to_parent(obj: bpy.types.Object) -> Matrix:

@@ -31,6 +31,7 @@ class Turn(moving.Move):
             _turn_within_locks(start.obj, compose(about_axis(vec3(axis), angle), rotation), near)
             arm = subtract(start.position, self.origin)
             start.shift(subtract(rotate(about_axis(self.axis, angle), arm), arm))
+        self.routes.follow()
 
     def restore(self) -> None:
         super().restore()
@@ -54,6 +55,7 @@ class Stretch(moving.Move):
             if self.direction:
                 arm = scaled(self.direction, dot(arm, self.direction))
             start.shift(scaled(arm, factor - 1))
+        self.routes.follow()
 
     def restore(self) -> None:
         super().restore()
