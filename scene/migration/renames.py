@@ -11,6 +11,7 @@ from itertools import accumulate, pairwise
 
 import bpy
 
+from ...core.edits.reshaping import has_outlived
 from ...core.errors import LevelError
 from ...core.model.fields import Field
 from ...core.model.level import Entity, Level
@@ -79,7 +80,8 @@ def apply_pending_everywhere(project: Project) -> bool:
         for obj in bpy.data.objects:
             if obj.library or obj.override_library:
                 _drop_superseded(obj, retired)
-                _migrate_object(obj, retired, project)
+                kind, values = project.kind(entities.kind_name(obj)), id_properties.fields(obj)
+                _migrate_object(obj, [it for it in retired if not has_outlived(it, kind, values)], project)
     return any(changed)
 
 

@@ -13,7 +13,19 @@ from levelsmith.core.console import log
 from levelsmith.core.geometry.rays import Ray
 from levelsmith.scene.viewport import picking
 
-from ..helpers import export, exported, hang, import_file, import_level, place, reopen, select, start_over, use_project
+from ..helpers import (
+    export,
+    exported,
+    hang,
+    import_file,
+    import_level,
+    place,
+    reopen,
+    save,
+    select,
+    start_over,
+    use_project,
+)
 
 ops = bpy.ops.levelsmith
 L = [[-2, 2], [2, 2], [2, 0], [0, 0], [0, -2], [-2, -2]]
@@ -154,3 +166,18 @@ def test_a_kind_whose_own_field_was_renamed_out_of_the_way_keeps_both_through_a_
     assert main(["merge", "base.json", "ours.json", "theirs.json"]) == 0
     fields = json.loads(Path("ours.json").read_bytes())["entities"][0]["fields"]
     assert (fields["look"], fields["shape"], fields["once"]) == ("sphere", "cylinder", True)
+
+
+def test_a_linked_entity_keeps_both_as_well():
+    use_project('[kinds.trigger]\nfields.shape = { type = "string", default = "star" }')
+    trigger = place("trigger", "Trigger")
+    ops.rename_definition(owner="trigger", field="shape", to="look")
+    api.set_field(trigger, "shape", "cylinder")
+    save("library.blend")
+    start_over()
+    with bpy.data.libraries.load(str(Path("library.blend").absolute()), link=True) as (_, wanted):
+        wanted.objects = ["Trigger"]
+    bpy.context.scene.collection.objects.link(wanted.objects[0])
+    reopen()
+    fields = exported()["Trigger"]["fields"]
+    assert (fields["look"], fields["shape"]) == ("star", "cylinder")
