@@ -4,7 +4,7 @@ A loop that stays inside `map` and `zip` is several times as quick.
 """
 
 import gc
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -59,3 +59,11 @@ def in_row_order(count: int, groups: Iterable[tuple[Iterable[int], Iterable[T]]]
         for row, value in zip(rows, values, strict=True):
             results[row] = value
     return results
+
+
+def matched(items: Iterable[tuple[K, T]], others: Iterable[tuple[K, T]]) -> list[tuple[T, T]]:
+    """Pair each item with the first of the others that has its key and is still free. Both come after their keys."""
+    waiting: defaultdict[K, deque[T]] = defaultdict(deque)
+    for key, other in others:
+        waiting[key].append(other)
+    return [(item, queue.popleft()) for key, item in items if (queue := waiting.get(key))]

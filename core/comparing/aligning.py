@@ -1,9 +1,9 @@
 """Brings versions of a level to one name, one space and one set of ids, so that only real changes differ."""
 
-from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..bulk import matched
 from ..edits.relabelling import list_name, lookalikes, paired, relabelled, without_number
 from ..edits.space_conversion import convert_level
 from ..geometry.space import Space
@@ -80,10 +80,7 @@ def _paired_additions(theirs: Level, ours: Level, base: Level) -> Level:
 
 
 def _identical(entities: Sequence[Entity], others: Sequence[Entity]) -> dict[str, str]:
-    waiting: defaultdict[str, deque[str]] = defaultdict(deque)
-    for other in others:
-        waiting[_content(other)].append(other.id)
-    return {entity.id: queue.popleft() for entity in entities if (queue := waiting.get(_content(entity)))}
+    return dict(matched(*([(_content(it), it.id) for it in side] for side in (entities, others))))
 
 
 def _content(entity: Entity) -> str:

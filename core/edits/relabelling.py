@@ -1,10 +1,11 @@
 """Gives entities other ids without breaking the links to them, for formats that can't store Levelsmith's."""
 
 import re
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 
+from ..bulk import matched
 from ..model.level import Entity, Level, Ref, is_ref, map_refs
 from ..project.settings import Project
 from ..values import Value, same_value
@@ -69,15 +70,9 @@ def paired(old: Sequence[Entity], new: Sequence[Entity]) -> dict[str, str]:
     )
     pairs: dict[str, str] = {}
     for signature in signatures:
-        waiting: defaultdict[Hashable, deque[Entity]] = defaultdict(deque)
         taken = set(pairs.values())
-        for entity in new:
-            if entity.id not in taken:
-                waiting[signature(entity)].append(entity)
-        waiting.pop(None, None)
-        for entity in old:
-            if entity.id not in pairs and (queue := waiting.get(signature(entity))):
-                pairs[entity.id] = queue.popleft().id
+        free = ((key, it.id) for it in new if it.id not in taken and (key := signature(it)) is not None)
+        pairs.update(matched(((signature(it), it.id) for it in old if it.id not in pairs), free))
     return pairs
 
 

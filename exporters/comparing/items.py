@@ -1,11 +1,12 @@
 """Tells which item of a list is which in another version of it, from the data alone."""
 
 import re
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...core.bulk import matched
 from ...core.geometry.numbers import is_number
 from ...core.values import Raw
 from ..syntax.values import fingerprint, is_vector, same
@@ -144,12 +145,9 @@ class _Pairs:
                     break
                 self._pair(source, target)
         if all(self.free):
-            waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
-            for source in self.free[0]:
-                waiting[fingerprint(old[source])].append(source)
-            for target in [*self.free[1]]:
-                if queue := waiting.get(fingerprint(new[target])):
-                    self._pair(queue.popleft(), target)
+            sources = ((fingerprint(old[at]), at) for at in self.free[0])
+            for target, source in matched(((fingerprint(new[at]), at) for at in self.free[1]), sources):
+                self._pair(source, target)
 
     def by_unique(self, sign: Callable[[Raw, Marks], Hashable]) -> None:
         if all(self.free):

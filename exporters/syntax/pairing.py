@@ -1,10 +1,10 @@
 """Decides which old entry each new item or map value is a version of."""
 
-from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from itertools import count, repeat
 from typing import Any
 
+from ...core.bulk import matched
 from ...core.parsing.spans import Container, Repeat
 from .values import COLLECTIONS, Edited, fingerprint, is_vector, same
 
@@ -130,12 +130,9 @@ class _Pairs:
         sources, targets = self._unpaired()
         if not sources or not targets:
             return
-        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
-        for source in sources:
-            waiting[signature(self.old[source])].append(source)
-        for target in targets:
-            if queue := waiting.get(signature(self.new[target])):
-                self._pair(queue.popleft(), target)
+        free = ((signature(self.old[at]), at) for at in sources)
+        for target, source in matched(((signature(self.new[at]), at) for at in targets), free):
+            self._pair(source, target)
 
     def _unpaired(self) -> tuple[list[int], list[int]]:
         sources = [source for source in range(len(self.old)) if source not in self.taken]
