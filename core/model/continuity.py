@@ -18,7 +18,7 @@ from ..geometry.numbers import (
 )
 from ..geometry.rotations import Quat
 from ..vectors import Vec3, length, multiply, vec3
-from .level import Entity, Level, same_entity
+from .level import Entity, Level, lineage, same_entity
 
 _HALF_DECIMAL = 10**-LENGTH_DECIMALS / 2
 _ROTATION_TOLERANCE = 2 * 10.0**-ROTATION_DECIMALS
@@ -40,7 +40,7 @@ def continue_from(level: Level, previous: Level | None, is_local: bool = False) 
             is_same = entity.position == was.position and entity.rotation == was.rotation and entity.scale == was.scale
             if not is_same and not (is_local and was.parent and not entity.parent):
                 # The file may be unable to hold the parent that the entity has in Blender.
-                ancestors = _ancestors(was, old) if was.parent else _ancestors(entity, current)
+                ancestors = lineage(was.parent, old) if was.parent else lineage(entity.parent, current)
                 _continue_transform(entity, was, ancestors, level.space.units_per_meter)
             kept.append(was if same_entity(entity, was) else entity)
     added = [entity for entity_id, entity in current.items() if entity_id not in old]
@@ -50,7 +50,7 @@ def continue_from(level: Level, previous: Level | None, is_local: bool = False) 
 def with_numbers_of(original: Entity, copy: Entity, entities: dict[str, Entity], units: float) -> Entity:
     """Return a copy with its original's exact transform, but for what differs. `entities` has the ancestors."""
     copy = replace(copy)
-    _continue_transform(copy, original, _ancestors(original, entities), units)
+    _continue_transform(copy, original, lineage(original.parent, entities), units)
     return copy
 
 
@@ -77,14 +77,6 @@ def _continue_transform(entity: Entity, old: Entity, ancestors: list[Entity], un
     entity.position = _continue_position(entity.position, old, ancestors, units)
     entity.rotation = old.rotation if _is_near(rotation, old.rotation, stretch) else rotation
     entity.scale = vec3(_continue_scale(new, was, stretch) for new, was in zip(scale, old.scale, strict=True))
-
-
-def _ancestors(entity: Entity, entities: dict[str, Entity]) -> list[Entity]:
-    found: dict[str, Entity] = {}
-    while entity.parent in entities and entity.parent not in found:
-        entity = entities[entity.parent]
-        found[entity.id] = entity
-    return list(found.values())
 
 
 def _stretch(ancestors: list[Entity]) -> float:

@@ -1,6 +1,6 @@
 """A level as the game sees it: every value is in the game's axes and units."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeGuard, TypeVar, cast
 
@@ -50,6 +50,18 @@ class Level:
     layers: list[RawMap] = field(default_factory=list)
     """Tile layers, as the level file spells them."""
     extras: Values = field(default_factory=dict)
+
+    def by_id(self) -> dict[str, Entity]:
+        return {entity.id: entity for entity in self.entities}
+
+
+def lineage(id: str | None, entities: Mapping[str, Entity]) -> list[Entity]:
+    """Return an entity and its ancestors, as far as they are among `entities`. Parents may form a loop."""
+    found: dict[str, Entity] = {}
+    while id in entities and id not in found:
+        found[id] = entities[id]
+        id = entities[id].parent
+    return list(found.values())
 
 
 def is_ref(value: object) -> TypeGuard[Ref]:

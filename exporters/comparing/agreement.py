@@ -13,7 +13,7 @@ from ...core.comparing.merge_entities import without_links
 from ...core.comparing.poses import Pose
 from ...core.comparing.three_way import Conflict
 from ...core.edits.relabelling import list_name, relabelled
-from ...core.model.level import Entity, Level
+from ...core.model.level import Entity, Level, lineage
 from ...core.project.settings import Project
 
 _ById = dict[str, Entity]
@@ -32,8 +32,8 @@ class Agreement:
             for level, paired in zip(versions, (base, ours, theirs), strict=True)
         ]
         self._merged = merge_levels(base, ours, theirs, project, for_them=for_them, children_follow=True)
-        self._outcome = _by_id(self._merged.level)
-        self._versions = [_by_id(relabelled(level, ids)) for level, ids in zip(versions, self._ids, strict=True)]
+        self._outcome = self._merged.level.by_id()
+        self._versions = [relabelled(level, ids).by_id() for level, ids in zip(versions, self._ids, strict=True)]
         self._edited = [dict(version) for version in self._versions]
         self._reparented: set[str] = set()
         self._contested = {id for id, versions in self._in_all() if versions[1].parent != versions[2].parent}
@@ -136,14 +136,5 @@ class Agreement:
         return id if self._has_ids or id not in self._outcome else self._outcome[id].name
 
 
-def _by_id(level: Level) -> _ById:
-    return {entity.id: entity for entity in level.entities}
-
-
 def _lineage(id: str | None, entities: _ById) -> list[str]:
-    """Return an entity's id and those of its ancestors."""
-    ids: list[str] = []
-    while id in entities and id not in ids:
-        ids.append(id)
-        id = entities[id].parent
-    return ids
+    return [entity.id for entity in lineage(id, entities)]

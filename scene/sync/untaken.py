@@ -37,8 +37,8 @@ def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     with contextlib.suppress(LevelError):  # Nothing can be exported until that is mended.
         base = own_file.base_of(scene, project) if causes else None
         if base:
-            before, wanted = _by_id(convert_level(base.level, level.space, project)), _by_id(level)
-            shown = _by_id(read_level(scene, project, level))
+            before, wanted = convert_level(base.level, level.space, project).by_id(), level.by_id()
+            shown = read_level(scene, project, level).by_id()
             for id in sorted(causes.keys() & shown.keys()):
                 was, now, here = (_parts(version.get(id), project) for version in (before, wanted, shown))
                 known = earlier.get(id, {}).get("parts", {})
@@ -53,7 +53,7 @@ def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
 def refuse_undoing(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     """Raise if exporting a level would take back such a change."""
     noted = id_properties.get(scene, _UNTAKEN, {})
-    shown = _by_id(level) if noted else {}
+    shown = level.by_id() if noted else {}
     here = {id: _parts(shown[id], project) for id in noted if id in shown}
     left = [
         noted[id]
@@ -77,10 +77,6 @@ def _obstacle(member: Member) -> str:
     if not member.selectable.is_editable or (member.instancers and member.selectable.override_library):
         return "it is linked from a library"
     return "" if is_composable(member.selectable) else "a constraint or animation holds it"
-
-
-def _by_id(level: Level) -> dict[str, Entity]:
-    return {entity.id: entity for entity in level.entities}
 
 
 def _parts(entity: Entity | None, project: Project) -> RawMap:
