@@ -85,3 +85,10 @@ def to_euler(rotation: Quat, order: str = "XYZ") -> Vec3:
     rest = compose(inverse(from_euler(vec3(angles), order)), rotation)
     angles[first] = math.remainder(2 * math.atan2(rest[first], rest[3]), math.tau)
     return vec3(angle + 0.0 for angle in angles)
+
+
+def euler_solutions(rotation: Quat, order: str) -> tuple[Vec3, Vec3]:
+    """Return both sets of angles that spell a rotation, each angle within half a turn."""
+    first, middle = to_euler(rotation, order), "XYZ".index(order[1])
+    flipped = (math.pi - angle if axis == middle else angle + math.pi for axis, angle in enumerate(first))
+    return first, vec3(math.remainder(angle, math.tau) for angle in flipped)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..geometry.grid import snapped
 from ..geometry.rays import Ray
-from ..geometry.rotations import Quat, about_axis, rotate, to_euler
+from ..geometry.rotations import Quat, about_axis, euler_solutions, rotate
 from ..vectors import Vec3, add, cross, dot, length, normalized, scaled, subtract, vec3
 from .dragging import Slide
 
@@ -78,13 +78,10 @@ def snapped_factor(start: float, factor: float, step: float | None) -> float:
 
 def nearest_euler(rotation: Quat, order: str, near: Vec3) -> Vec3:
     """Of all the angles that spell a rotation, return those nearest to others: 135° about Y stays just that."""
-    plain = to_euler(rotation, order)
-    middle = "XYZ".index(order[1])
-    flipped = vec3(math.pi - angle if axis == middle else angle + math.pi for axis, angle in enumerate(plain))
     spellings = (
         vec3(
             round(old + math.remainder(angle - old, math.tau), 9) + 0.0 for angle, old in zip(angles, near, strict=True)
         )
-        for angles in (plain, flipped)
+        for angles in euler_solutions(rotation, order)
     )
     return min(spellings, key=lambda angles: length(subtract(angles, near)))

@@ -17,12 +17,12 @@ def round_angle(radians: float) -> float:
 
 def plain_euler(rotation: Quat, order: str) -> Vec3:
     """Of the two triples that spell a rotation, return the smaller, so that a turn about one axis looks like one."""
-    return min(_euler_solutions(rotation, order), key=lambda angles: round(sum(map(abs, angles)), 4))
+    return min(rotations.euler_solutions(rotation, order), key=lambda angles: round(sum(map(abs, angles)), 4))
 
 
 def nearest_euler(rotation: Quat, order: str, old: Vec3) -> Vec3:
     """Return the angles that spell a rotation with the least change to the old ones."""
-    solutions = [*_euler_solutions(rotation, order)]
+    solutions = [*rotations.euler_solutions(rotation, order)]
     # At gimbal lock the first and the last angle share one turn, so either may stay as it was.
     first, middle, last = map("XYZ".index, order)
     if abs(math.cos(solutions[0][middle])) < 1e-5:
@@ -35,16 +35,6 @@ def nearest_euler(rotation: Quat, order: str, old: Vec3) -> Vec3:
                 solutions += [vec3(angles)] * (math.hypot(*turn[:3]) < 1e-5)
     steps = [[math.remainder(new - was, math.tau) for new, was in zip(it, old, strict=True)] for it in solutions]
     return add(old, vec3(min(steps, key=lambda step: round(sum(map(abs, step)), 4))))
-
-
-def _euler_solutions(rotation: Quat, order: str) -> tuple[Vec3, Vec3]:
-    first = rotations.to_euler(rotation, order)
-    middle = "XYZ".index(order[1])
-    second = vec3(
-        math.remainder(math.pi - angle if axis == middle else angle + math.pi, math.tau)
-        for axis, angle in enumerate(first)
-    )
-    return first, second
 
 
 def forward(rotation: Quat) -> Vec3:
