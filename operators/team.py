@@ -7,7 +7,7 @@ from ..core.checks.findings import Finding
 from ..core.errors import LevelError
 from ..scene import feedback
 from ..scene.checks.fixing import point_out
-from ..scene.storage import id_properties, levels, own_file
+from ..scene.storage import levels, own_file
 from ..scene.sync import comparison, git_conflicts, merging, outside_changes
 from .base import LevelOperator, LevelSceneOperator
 from .paths import LevelFileBrowser, chosen_path
@@ -65,7 +65,7 @@ class LEVELSMITH_OT_show_conflict(LevelSceneOperator):
         name = levels.name_of(context.scene)
         if conflict.scene not in ("", name):
             raise LevelError(f'This conflict is in the level "{conflict.scene}". Switch to it first')
-        entity_id = id_properties.get(context.scene, own_file.SCENE_IDS, {}).get(conflict.entity_id, conflict.entity_id)
+        entity_id = own_file.scene_ids(context.scene).get(conflict.entity_id, conflict.entity_id)
         if not point_out(context, Finding(name, entity_id, conflict.title, "")):
             self.report({"WARNING"}, f"{conflict.title} can't be selected here: it is hidden, or was deleted")
 

@@ -128,15 +128,14 @@ def _relink_into_instance(scene: bpy.types.Scene, ids: Iterable[str], instance_i
 
 def _relink_named(scene: bpy.types.Scene, project: Project, new_ids: dict[str, str]) -> None:
     """An engine's file knows its entities by name, which stays. So no file changes, only which entity each name is."""
-    table = dict(id_properties.get(scene, own_file.SCENE_IDS, {}))
+    table, in_file = own_file.scene_ids(scene), own_file.ids_in_file(scene)
     base = own_file.base_of(scene, project)
-    in_file = {own: file_id for file_id, own in table.items()}
     written = {entity.id for entity in base.level.entities} if base else set()
     table |= {in_file.get(old, old): new for old, new in new_ids.items() if old in written}
     # A level that is written with ids gets no names looked up for it, so its links stay as they are.
     scenes = [it for it in open_levels.open_levels(project) if own_file.uses_file_ids(it, project)]
     stored_levels.apply(scenes, _change(scene.levelsmith.level_id, levels.name_of(scene), new_ids))
-    id_properties.put_or_drop(scene, own_file.SCENE_IDS, table)
+    own_file.set_scene_ids(scene, table)
 
 
 def _rewrite_files(project: Project, change: Change) -> None:

@@ -155,7 +155,7 @@ def _renames_by_content(project: Project, known: ProjectLevels, seen: dict[str, 
     for level in known.levels:
         base = level.scene and not level.file and own_file.base_of(level.scene, project)
         if level.scene and base and not has_own_id(base):
-            in_file = {own: file_id for file_id, own in id_properties.get(level.scene, own_file.SCENE_IDS, {}).items()}
+            in_file = own_file.ids_in_file(level.scene)
             ids = [in_file.get(entity.id, entity.id) for entity in base.level.entities]
             if (file := _holder_of(ids, newcomers) or _holder_of_most(ids, newcomers)) and not has_own_id(file):
                 renames.append(LevelRename(frozenset((level.id, base.level.id)), level.name, file.level.name))

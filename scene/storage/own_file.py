@@ -23,8 +23,7 @@ from ...exporters.project.levels import read_project_file
 from .. import projects
 from . import id_properties, levels
 
-SCENE_IDS = "ls_scene_ids"
-"""By its id in the file, the id of each entity that couldn't take that one. See `file_ids`."""
+_SCENE_IDS = "ls_scene_ids"
 
 _parsed_bases: dict[str, LevelFile] = UNTIL_LOAD.keep({})
 
@@ -142,8 +141,22 @@ def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     return in_scene_ids(scene, base)
 
 
+def scene_ids(scene: bpy.types.Scene) -> dict[str, str]:
+    """Return, by its id in the file, the id of each entity that couldn't take that one. See `file_ids`."""
+    return dict(id_properties.get(scene, _SCENE_IDS, {}))
+
+
+def set_scene_ids(scene: bpy.types.Scene, ids: dict[str, str]) -> None:
+    id_properties.put_or_drop(scene, _SCENE_IDS, ids)
+
+
+def ids_in_file(scene: bpy.types.Scene) -> dict[str, str]:
+    """Return `scene_ids` the other way round."""
+    return {id: file_id for file_id, id in scene_ids(scene).items()}
+
+
 def in_scene_ids(scene: bpy.types.Scene, file: LevelFile) -> LevelFile:
-    ids = id_properties.get(scene, SCENE_IDS)
+    ids = scene_ids(scene)
     return replace(file, level=relabelled(file.level, ids)) if ids and not file.format.has_ids else file
 
 

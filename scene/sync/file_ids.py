@@ -45,13 +45,13 @@ def was_exported_to(scene: bpy.types.Scene, file: LevelFile) -> bool:
 
 def names_in(project: Project, level_name: str, format: Format) -> dict[str, str]:
     """Return what each entity of a level is called in an engine's file, or will be after its next export."""
-    scene = next((scene for scene in levels.all_levels() if levels.name_of(scene) == level_name), None)
+    scene = levels.named(level_name)
     if not format.links_by_name:
-        return _in_file(scene) if scene else {}
+        return own_file.ids_in_file(scene) if scene else {}
     if scene is None:
         files = (file for file in read_project_files(project).files if file.level.name == level_name)
         return {entity.id: entity.name for file in files for entity in file.level.entities}
-    in_file = _in_file(scene)
+    in_file = own_file.ids_in_file(scene)
     names = {}
     for member in with_scattered(scene, list(expand(scene.objects))):
         if entities.is_entity(member.obj):
@@ -62,7 +62,7 @@ def names_in(project: Project, level_name: str, format: Format) -> dict[str, str
 
 def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
     """Give entities the ids that their file has for them. Return the new id for each that others may have linked to."""
-    before = _in_file(scene)
+    before = own_file.ids_in_file(scene)
     changed = _restamp(scene, ids)
     level_name = levels.name_of(scene)
     moved = changed | {old: ids[id] for id, old in before.items() if ids.get(id, old) != old}
@@ -76,7 +76,7 @@ def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
 def in_base(scene: bpy.types.Scene, project: Project) -> set[str]:
     """Return the ids of the entities that a level's file has, as the scene and as the file calls them."""
     base = own_file.base_of(scene, project)
-    return {*(entity.id for entity in base.level.entities), *_in_file(scene).values()} if base else set()
+    return {*(entity.id for entity in base.level.entities), *own_file.ids_in_file(scene).values()} if base else set()
 
 
 def known_elsewhere(scene: bpy.types.Scene, moved: dict[str, str], old: set[str]) -> dict[str, str]:
@@ -216,12 +216,8 @@ def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
                 id_properties.put(obj, entities.ID, new)
                 obj.update_tag()
     table = {file_id: own for id, file_id in ids.items() if (own := changed.get(id, id)) != file_id}
-    id_properties.put_or_drop(scene, own_file.SCENE_IDS, table)
+    own_file.set_scene_ids(scene, table)
     return changed
-
-
-def _in_file(scene: bpy.types.Scene) -> dict[str, str]:
-    return {id: file_id for file_id, id in id_properties.get(scene, own_file.SCENE_IDS, {}).items()}
 
 
 def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
@@ -235,6 +231,6 @@ def _has_links_of(scene: bpy.types.Scene, version: Level, target_level: str) -> 
         ]
 
     with contextlib.suppress(LevelError):
-        exported = links(relabelled(version, id_properties.get(scene, own_file.SCENE_IDS, {})))
+        exported = links(relabelled(version, own_file.scene_ids(scene)))
         return not exported or exported == links(read_level(scene, levels.project_of(scene), version))
     return False
