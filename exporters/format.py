@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Container
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ..core.comparing.diff import Change, diff_levels
@@ -13,6 +14,7 @@ from ..core.files.disk import Text
 from ..core.geometry.space import Space
 from ..core.model.ids import id_from
 from ..core.model.level import Level
+from ..core.model.links import LevelLinks
 from ..core.project.settings import Project
 from ..core.values import Value, spell
 from .syntax import Document, Syntax
@@ -77,6 +79,10 @@ class LevelFile:
             if found := _NO_CHARACTER.search(text):
                 cause = f"the level's {what} holds \\u{ord(found[0]):04x}, which is no character. Remove it"
                 raise ReadError(cause, file=self.source.path)
+
+    @cached_property
+    def links(self) -> LevelLinks:
+        return LevelLinks.of(self.level)
 
     def is_known_as(self, name: str) -> bool:
         """Tell whether this is the level of that name, as far as a file without ids can say."""

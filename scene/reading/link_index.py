@@ -8,7 +8,6 @@ import bpy
 from ...core.cache import UNTIL_LOAD, UNTIL_UNDO
 from ...core.model.level import Entity
 from ...core.model.links import LevelLinks, Node
-from ...exporters.format import LevelFile
 from .. import feedback
 from ..objects import member_values
 from ..objects.members import Member, expand, placed_members
@@ -61,7 +60,7 @@ class _SceneLinks:
 
 
 _open: dict[int, _SceneLinks] = UNTIL_UNDO.keep({})
-_closed: dict[str, tuple[LevelFile, LevelLinks]] = UNTIL_LOAD.keep({})
+_closed: dict[str, LevelLinks] = UNTIL_LOAD.keep({})
 _uncertain: set[str] = UNTIL_LOAD.keep(set())
 
 
@@ -75,15 +74,12 @@ def member(scene: bpy.types.Scene, entity_id: str) -> Member | None:
 
 
 def of_level(name: str) -> LevelLinks | None:
-    scene = next((scene for scene in levels.all_levels() if levels.name_of(scene) == name), None)
-    if scene:
-        return of_scene(scene)
-    return _closed[name][1] if name in _closed else None
+    scene = levels.named(name)
+    return of_scene(scene) if scene else _closed.get(name)
 
 
 def of_all_levels() -> list[LevelLinks]:
-    found = {name: links for name, (_, links) in _closed.items()}
-    found |= {levels.name_of(scene): of_scene(scene) for scene in levels.all_levels()}
+    found = _closed | {levels.name_of(scene): of_scene(scene) for scene in levels.all_levels()}
     return [found[name] for name in sorted(found, key=str.casefold)]
 
 
@@ -100,10 +96,7 @@ def note_files(known: ProjectLevels, unexported: Iterable[str] = ()) -> bool:
     """Take in the levels that aren't open. Return whether any has changed."""
     before = dict(_closed)
     _closed.clear()
-    for level in known.levels:
-        if level.file and not level.scene:
-            old = before.get(level.name)
-            _closed[level.name] = old if old and old[0] is level.file else (level.file, LevelLinks.of(level.file.level))
+    _closed.update({level.name: level.file.links for level in known.levels if level.file and not level.scene})
     _uncertain.clear()
     _uncertain.update(unexported, (path.stem for path in known.errors))
     return before != _closed
