@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: float, noun: str, plural: str = "") -> str:
+    number = f"{count:g}" if isinstance(count, float) else count
+    return f"{number} {noun if count == 1 else plural or noun + 's'}"
 
 
 def first_few(

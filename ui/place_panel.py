@@ -3,6 +3,7 @@
 import bpy
 from bpy.props import StringProperty
 
+from ..core.errors import blenders_message
 from ..core.gestures import quick_place
 from ..operators.base import icon_of
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
@@ -41,7 +42,7 @@ def _place_typed(owner: bpy.types.WindowManager, _context: bpy.types.Context) ->
         try:
             bpy.ops.levelsmith.quick_place("EXEC_DEFAULT", True, text=text)
         except RuntimeError as error:
-            feedback.alert("Nothing was placed", str(error).removeprefix("Error: "))
+            feedback.alert("Nothing was placed", blenders_message(error))
 
 
 # A popup with one field, like Blender's Rename, so that one Enter is enough.

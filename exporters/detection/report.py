@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...core.project.layouts import HERE, join_keys
 from ...core.values import spell
+from ...core.wording import counted
 from .detecting import Choices, Detection
 from .lists import DetectedList
 from .saving import Outcome, missing_models
@@ -24,14 +25,14 @@ _PARTS = ("id", "name", "position", "matrix", "scale", "rotation", "parent", "ch
 
 def found_lines(detection: Detection, outcome: Outcome) -> Iterator[str]:
     entities = [entity for file in outcome.levels for entity in file.level.entities]
-    kinds = ", ".join(_counted(count, kind) for kind, count in Counter(it.kind for it in entities).most_common())
-    yield f"{_counted(len(entities), 'entity', 'entities')} in {_counted(len(outcome.levels), 'level')}: {kinds}"
+    kinds = ", ".join(counted(count, kind) for kind, count in Counter(it.kind for it in entities).most_common())
+    yield f"{counted(len(entities), 'entity', 'entities')} in {counted(len(outcome.levels), 'level')}: {kinds}"
     if children := sum(entity.parent is not None for entity in entities):
         yield f"{children} of them with a parent"
     for found in detection.lists:
         yield from _list_lines(found)
     if detection.components:
-        yield f"{_counted(len(detection.components), 'component')} for the inspector"
+        yield f"{counted(len(detection.components), 'component')} for the inspector"
     if detection.has_angles and "angles" not in detection.reasons:
         yield f"angles in {detection.choices.angles}"
 
@@ -41,7 +42,7 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
     claims = {
         "up": f"{choices.up.upper()} is up",
         "handedness": f"the axes are {choices.handedness}-handed",
-        "units_per_meter": f"a metre is {_counted(choices.units_per_meter, 'unit')}",
+        "units_per_meter": f"a metre is {counted(choices.units_per_meter, 'unit')}",
         "angles": f"angles are in {choices.angles}",
         "euler_order": f"turns are applied in the order {choices.euler_order}",
     }
@@ -60,7 +61,7 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
             yield "the engine takes an FBX model's numbers as they are, whatever its unit"
     yield "the engine has more components, and its own player start, so the checks for those are off"
     if missing := missing_models(detection):
-        unfound = f"{_counted(len(missing), 'model')} that Levelsmith can't, such as {spell(missing[0])}"
+        unfound = f"{counted(len(missing), 'model')} that Levelsmith can't, such as {spell(missing[0])}"
         yield f"the engine finds {unfound}, so the check for missing files is off"
 
 
@@ -71,9 +72,9 @@ def _list_lines(found: DetectedList) -> Iterator[str]:
             yield f"{rule.title.replace('_', ' ')}: {parts}"
     if others := found.survey.other_entries:
         required = _key(join_keys(found.survey.required))
-        yield f"{_counted(len(others), 'other entry', 'other entries')} without {required}, kept but not shown"
+        yield f"{counted(len(others), 'other entry', 'other entries')} without {required}, kept but not shown"
     if models := found.models:
-        yield f"{_counted(len(models.paths), 'model')} named by {spell('.'.join(models.asset.slot.keys))}"
+        yield f"{counted(len(models.paths), 'model')} named by {spell('.'.join(models.asset.slot.keys))}"
 
 
 def _place(found: DetectedList) -> str:
@@ -102,7 +103,3 @@ def _key(value: object) -> str:
     if isinstance(key, list):
         return f"{_key(key[0])} to {_key(key[-1])}"
     return f'"{key}"' if isinstance(key, str) and key.isprintable() else spell(key)
-
-
-def _counted(count: float, noun: str, plural: str = "") -> str:
-    return f"{count:g} {noun if count == 1 else plural or noun + 's'}"

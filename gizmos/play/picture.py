@@ -10,6 +10,7 @@ import gpu
 import numpy as np
 from mathutils import Matrix
 
+from ...core.cache import UNTIL_UNREGISTER
 from ...core.colors import to_linear
 from ...core.model.level import Entity
 from ...core.play.game import Brood, Game
@@ -104,6 +105,7 @@ def _batch(points: Floats, colors: Floats, uvs: Floats) -> gpu.types.GPUBatch:
     return batch_for(_LIT, "TRIS", {"pos": points, "color": colors, "uv": uvs})
 
 
+@UNTIL_UNREGISTER.keep
 @cache
 def _white() -> gpu.types.GPUTexture:
     return gpu.types.GPUTexture((1, 1), data=gpu.types.Buffer("FLOAT", 4, [1.0] * 4))
@@ -240,7 +242,3 @@ class Picture:
         """What stands for a key that has no model."""
         diamond = lathe([(0, -0.25), (0.18, 0), (0, 0.25)], 4)
         return {plain_part(diamond, to_linear(self.stage.kind_of(key).color)): [matrix_of(key)]}
-
-
-def unregister() -> None:
-    _white.cache_clear()
