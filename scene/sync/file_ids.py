@@ -20,8 +20,8 @@ from ...core.errors import LevelError
 from ...core.model.ids import new_id
 from ...core.model.level import Level, Ref
 from ...core.project.settings import Project
-from ...exporters.engines.carrying import carried_over
 from ...exporters.engines.layouts import PARTS
+from ...exporters.engines.losses import carried_over
 from ...exporters.format import Format, LevelFile, Source
 from ...exporters.level_files import parse_level_file, render_level
 from ...exporters.project.levels import plan_rewrites, read_project_files, rewritten
