@@ -37,8 +37,7 @@ from .components import (
     shown_shape,
 )
 from .reading import refine
-from .variants import public_folder
-from .writing import anchor_for, in_engines_order, simplified
+from .writing import anchor_for, in_engines_order, public_folder, simplified
 
 _TRANSFORM = re.compile(r"transform|^pos(ition)?$|^translation$|^x$", re.IGNORECASE)
 _SUFFIX = ".scene.json"

@@ -1,20 +1,24 @@
 """Puts what the layout can't say of an entity into its components: markers, baked scales, cameras and companions."""
 
 from dataclasses import replace
+from pathlib import Path
 
+from ....core.errors import LevelError
+from ....core.files.disk import read_bytes
 from ....core.geometry import rotations
-from ....core.geometry.numbers import are_numbers, is_number, round_lengths
+from ....core.geometry.numbers import are_numbers, is_number, round_lengths, show
 from ....core.geometry.rotations import IDENTITY, Quat
 from ....core.model.level import Entity, is_ref
 from ....core.project.layout_tables import class_name
 from ....core.project.layouts import EntityList, Transform
 from ....core.values import RawMap, Values
 from ....core.vectors import ONES, ZERO, Vec3, add, multiply, vec3
+from ...glb import Glb, reading
 from ..editing import ordered_like
 from ..layouts.context import Context
 from ..layouts.entities import as_listed
 from ..transforms import plain_euler, round_angle, scaled_length, upright_bounds
-from . import cameras, variants
+from . import cameras
 from .components import (
     FIRST_PERSON,
     GROUND_POINTS,
@@ -30,6 +34,7 @@ from .components import (
     extents,
     field_key,
     is_centred_box,
+    model_path,
     model_url,
     shape_of,
     usual_components,
@@ -92,6 +97,14 @@ def in_engines_order(data: RawMap, entity: Entity, anchor: str) -> RawMap:
     return ordered_like(data, {"tags": None, "components": entity.components | {anchor: order}})
 
 
+def public_folder(level_file: Path, project_root: Path | None) -> Path | None:
+    """Return the folder that the game serves, if the level is in a game."""
+    above = next((folder for folder in level_file.absolute().parents if folder.name == "public"), None)
+    if project_root and level_file.absolute().is_relative_to(project_root.absolute()):
+        return above if above and above.is_relative_to(project_root.absolute()) else project_root / "public"
+    return above
+
+
 def _light_in(components: Components) -> str:
     return next((name for name in LIGHTS if name in components), "")
 
@@ -137,12 +150,39 @@ def _write_scale(entity: Entity, anchor: str, components: Components, context: C
     if model is None:
         return ONES
     if max(entity.scale) - min(entity.scale) > 1e-4:
-        model["src"] = variants.stretched(entity, model.get("src", ""), context)
+        model["src"] = _stretched_model(entity, model.get("src", ""), context)
     elif anchor == MODEL:
         return (factor, factor, factor)
     elif is_number(own := model.get("scale", 1)) and factor != 1:
         model["scale"] = factor if own == 1 else round(own * factor, 6)
     return ONES
+
+
+def _stretched_model(entity: Entity, url: str, context: Context) -> str:
+    """A model has one scale for all axes, so write a copy that has the entity's scale in it. Return its URL."""
+    public, path = public_folder(context.path, context.project.root), model_path(str(url))
+    if public and path and path.lower().endswith(".glb") and ".." not in Path(path).parts:
+        source = public.parent / path
+        name = f"{source.stem}.scale_{'_'.join(map(show, entity.scale))}.glb"
+        try:
+            if source.with_name(name) not in context.companions:
+                context.companions[source.with_name(name)] = _with_scale(source, list(entity.scale))
+        except LevelError as error:
+            context.note(entity, f"scale: a model has one scale for all axes, and no stretched copy was made. {error}")
+            return url
+        return f"{url.rpartition('/')[0]}/{name}"
+    context.note(
+        entity, "scale: a model has one scale for all axes, unless it is a .glb in the project's public folder"
+    )
+    return url
+
+
+def _with_scale(source: Path, scale: list[float]) -> bytes:
+    with reading(source):
+        glb = Glb.parse(read_bytes(source))
+        scene = glb.document["scenes"][glb.document.get("scene", 0)]
+        scene["nodes"] = [glb.add("nodes", {"name": "Scale", "scale": scale, "children": scene["nodes"]})]
+        return glb.to_bytes()
 
 
 def _write_companions(entity: Entity, anchor: str, components: Components) -> None:
