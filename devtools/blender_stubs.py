@@ -15,7 +15,7 @@ PACKAGES = ("addon_utils", "blf", "bpy", "bpy_extras", "bmesh", "idprop", "mathu
 
 _TYPES, _MATH, _ENUMS = "bpy/types", "mathutils", "bpy/stub_internal/rna_enums"
 _HAVE_SUBTYPES = "Attribute|Constraint|Modifier|Node|NodeSocket|NodeTreeInterfaceItem|Space"
-_OWN_PROPERTY = re.compile(r"del bpy\.types\.(\w+)\.(levelsmith\w*)")
+_OWN_PROPERTY = re.compile(r'(?:"|del bpy\.types\.)([A-Z]\w+)\.(levelsmith\w*)')
 
 
 class Correction(NamedTuple):
@@ -136,7 +136,7 @@ def write(lint_python: Path, folder: Path) -> None:
 
 
 def _own_properties() -> list[Correction]:
-    """Declare the properties that the add-on puts on Blender's types, which are those that it deletes again."""
+    """Declare the properties that the add-on puts on Blender's types."""
     modules = (path for init in ROOT.glob("*/__init__.py") for path in init.parent.rglob("*.py"))
     found = {pair for path in modules for pair in _OWN_PROPERTY.findall(path.read_text(encoding="utf-8"))}
     return [added(owner, f"{name}: typing.Any") for owner, name in sorted(found)]
