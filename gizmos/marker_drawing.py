@@ -99,7 +99,9 @@ def sketch_marker(sketch: Sketch, marker: Marker, look: Look) -> None:
         sketch.add_triangles(in_box(faces), (*color, fill))
     sketch.add_lines(in_box(sign.lines), (*color, look.line))
     sketch.add_triangles(in_box(sign.solid), (*color, look.fill * 4.5))
-    if not (kind.aimed or look.is_plain or (marker.form and kind.shape == "box")):
+    if marker.segments is not None:
+        sketch.add_lines(marker.segments.reshape(-1, 3), (*color, look.line))
+    elif not (kind.aimed or look.is_plain or (marker.form and kind.shape == "box")):
         _sketch_facing(sketch, marker, (*color, look.line * 0.9))
     for radius in marker.radii:
         rim = transformed(ring * radius + (0, 0, _ABOVE_FLOOR), marker.matrix)

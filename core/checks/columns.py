@@ -9,6 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..bulk import picked, rows_by, types_of
+from ..model.curve_field import with_spare_curve
 from ..model.fields import Field
 from ..model.level import Entity, Level, Ref, refs_in
 from ..model.places import Step
@@ -172,7 +173,8 @@ def _columns(
                 if name not in specs:
                     others[name][0].append(entity)
                     others[name][1].append(value)
-        yield from (Column(name, component, None, *rows) for name, rows in others.items())
+        for name, (holders, column) in others.items():
+            yield Column(name, component, with_spare_curve({}, {name: column[0]}).get(name), holders, column)
 
 
 def _levels_and_ids(maps: list[RawMap]) -> tuple[list[Raw], list[Raw]]:

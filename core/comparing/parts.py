@@ -5,6 +5,8 @@ from typing import Final
 
 from ..edits.relabelling import UniqueNames
 from ..geometry.numbers import is_number, show
+from ..model import curves
+from ..model.curve_merge import are_curves
 from ..model.level import Entity, Level, is_ref
 from ..project.settings import Project
 from ..values import Raw, RawMap, same_value, spell
@@ -53,9 +55,26 @@ def differences(old: RawMap, new: RawMap, path: KeyPath = ()) -> Iterator[tuple[
         before, after = old.get(key, ABSENT), new.get(key, ABSENT)
         if is_branch(before) and is_branch(after):
             yield from differences(before, after, (*path, key))
+        elif are_curves(before, after):
+            yield from _curve_differences(before, after, (*path, key))
         elif not same_value(before, after):
             has_rows = bool(path) and path[0] in _DEFINED and are_rows(before) and are_rows(after)
             yield from _row_differences(before, after, (*path, key)) if has_rows else [((*path, key), before, after)]
+
+
+def _curve_differences(old: curves.Curve, new: curves.Curve, path: KeyPath) -> list[tuple[KeyPath, Raw, Raw]]:
+    """Name the controls that differ, unless points have come or gone."""
+
+    def numbered(curve: curves.Curve) -> RawMap:
+        parts: RawMap = {}
+        for number, spline in enumerate(curves.controls(curve), 1):
+            points = {f"point {place}": point for place, point in enumerate(spline.pop("points"), 1)}
+            parts |= {f"spline {number}": spline | points} if len(curve) > 1 else spline | points
+        return parts
+
+    before, after = ([len(spline["points"]) for spline in curve] for curve in (old, new))
+    parts = list(differences(numbered(old), numbered(new), path)) if before == after else []
+    return parts or [(path, old, new)] * (not same_value(old, new))
 
 
 def are_rows(value: Raw) -> bool:
@@ -111,6 +130,8 @@ class Speaker:
         if is_ref(value):
             is_local = value["level"] == self.level_name
             return self.name_of(value["entity"]) if is_local else f"{spell(value['entity'])} in {spell(value['level'])}"
+        if curves.is_sampled_curve(value):
+            return f"a curve of {curves.summary(value)}"
         if isinstance(value, list):
             return f"[{', '.join(self.value(item) for item in value)}]"
         # Four decimals would hide a change in a fifth.

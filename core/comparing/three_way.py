@@ -6,6 +6,7 @@ from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field
 
 from ..edits.relabelling import UniqueNames
+from ..model.curve_merge import are_curves, merged_curve
 from ..model.fields import Field
 from ..model.records import field_at
 from ..values import Raw, RawMap, same_value
@@ -69,6 +70,8 @@ class Owner:
             return merged
         if is_branch(ours) and is_branch(theirs):
             return self._merge_maps(base if is_branch(base) else {}, ours, theirs, path)
+        if are_curves(base, ours, theirs) and (curve := merged_curve(base, ours, theirs)) is not None:
+            return curve
         if path == ("tags",):
             base = [] if base is ABSENT else base
             return merge_order(base, ours, theirs, survivors(base, ours, theirs))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..geometry.grid import Grid
 from ..geometry.numbers import round_lengths, round_rotation
 from ..geometry.space import Space
+from ..model.curve_field import with_spare_curve
 from ..model.fields import Field
 from ..model.kinds import Kind
 from ..model.level import Entity, Level
@@ -35,6 +36,7 @@ def convert_settings(settings: Values, old: Space, new: Space, project: Project)
 
 
 def convert_fields(values: Values, specs: dict[str, Field], old: Space, new: Space, aimed: bool = False) -> Values:
+    specs = with_spare_curve(specs, values)
     return {
         name: specs[name].converted(value, old, new, aimed) if name in specs else value
         for name, value in values.items()

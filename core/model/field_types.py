@@ -9,6 +9,7 @@ from ..geometry.numbers import are_numbers, is_integer, is_number, round_length,
 from ..geometry.space import Space
 from ..parsing.tables import Table
 from ..values import Value, Values, as_list, as_map, as_number, as_vec3, spell
+from .curve_field import CurveField
 from .fields import Field, Scope, defaults_of
 from .level import is_ref
 from .records import all_fields, completed, map_members, records_in
@@ -334,6 +335,7 @@ FIELD_TYPES: dict[str, type[Field]] = {
         FileField,
         RefField,
         FlagsField,
+        CurveField,
         Vec2Field,
         Vec4Field,
         RecordField,

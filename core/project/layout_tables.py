@@ -7,6 +7,7 @@ from ..errors import ReadError, suggest
 from ..geometry.numbers import is_number
 from ..geometry.rotations import EULER_ORDERS
 from ..geometry.space import UP_AXES
+from ..model.curve_field import curve_key
 from ..model.fields import Field, title
 from ..model.kinds import Kind
 from ..parsing.data_files import is_project_path
@@ -318,4 +319,6 @@ def _list_for(kind: Kind, name: str, model: EntityList, type_key: Keys, holder: 
         return Slot((*holder, field if is_free else f"{kind.name}_{field}"), is_ours=True)
 
     fields = {field: slot(field) for field in kind.fields if field != "model" or not part.model}
+    if (curve := curve_key(kind.fields)) in fields:  # The engine may have splines of its own, which stay props.
+        part = replace(part, has=(*part.has, fields[curve].keys))
     return replace(part, fields=fields, unique_names=not part.has_ids)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...core.comparing.parts import ABSENT
 from ...core.comparing.three_way import Conflict, Referee, merge_order
+from ...core.model.curve_merge import are_curves, merged_curve
 from ...core.values import Raw, RawMap, spell
 from ..syntax import Edited, Real
 from ..syntax.values import is_flat, same
@@ -51,6 +52,8 @@ class DataMerge:
                 here, there = ([], present) if ours is ABSENT else (present, [])
                 return self._list(base, here, there, place) or ABSENT
             return self._one_sided(base, ours, theirs, place)
+        if ours is not theirs and are_curves(ours, theirs):
+            return self._curve(base, ours, theirs, place)
         if ours is not theirs and have_parts(place.key, *_opened(ours, theirs)):
             here, there = _opened(ours, theirs)
             before = base if have_parts(place.key, base, here, there) else type(here)()
@@ -63,6 +66,16 @@ class DataMerge:
         if place.entity and (place.directory.index, place.entity.id) in self.placed and is_transform(place.keys):
             self.clashed.add((place.directory.index, place.entity.id))
             return ours
+        return _taken(theirs, ours) if self._prefers_theirs(place, ours, theirs) else ours
+
+    def _curve(self, base: Raw, ours: Raw, theirs: Raw, place: Place) -> Raw:
+        """Its samples are derived, so they must not be merged number by number."""
+        if same(base, theirs) or same(ours, theirs):
+            return ours
+        if same(base, ours):
+            return _taken(theirs, ours)
+        if are_curves(base, ours) and (merged := merged_curve(base, ours, theirs)) is not None:
+            return merged
         return _taken(theirs, ours) if self._prefers_theirs(place, ours, theirs) else ours
 
     def _one_sided(self, base: Raw, ours: Raw, theirs: Raw, place: Place, has_moved: bool = False) -> Raw:

@@ -29,7 +29,7 @@ NOT_EXPORTABLE = "not-exportable"
 
 _PAUSE = 0.4
 _PAUSE_PER_OBJECT = 1 / 5000
-_EDITED_TYPES = (bpy.types.Object, bpy.types.Collection, bpy.types.Light, bpy.types.Camera)
+_EDITED_TYPES = (bpy.types.Object, bpy.types.Collection, bpy.types.Light, bpy.types.Camera, bpy.types.Curve)
 
 
 @dataclass

@@ -1,13 +1,13 @@
 """What the viewport draws and picks for an entity. Everything here is in Blender's axes and metres."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import bpy
 import numpy as np
 
-from ...core.geometry.rays import Box
+from ...core.geometry.rays import Box, Ray
 from ...core.geometry.shapes import Form, Sphere
 from ...core.geometry.space import Space
 from ...core.gestures.drag_settings import DragSettings
@@ -21,6 +21,7 @@ from ..objects import member_values
 from ..objects.matrices import Array
 from ..objects.members import Member
 from ..storage import drag_settings, entities
+from . import curve_lines
 
 _FACING_REACH = 0.4
 _THINNEST = 0.01
@@ -43,6 +44,8 @@ class Marker:
     settings: DragSettings = drag_settings.DEFAULTS
     pick_radius: float = 0
     shows_collection: bool = False
+    segments: Array | None = None
+    """The line of a curve, as pairs of points in the world."""
     form: Form | None = None
     """What fills the box, unless that is the shape itself."""
 
@@ -69,6 +72,20 @@ class Marker:
             return self.box
         return self.form.in_box(self.box, scale=vec3(map(length, self.matrix[:3, :3].T.tolist())))
 
+    def met_by(self, ray: Ray) -> "Marker":
+        """Return the marker as a ray finds it. A curve's box is wherever on the line the ray comes closest."""
+        if self.segments is None or self.box.hit_distance(ray) is not None:
+            return self
+        matrix = np.identity(4)
+        matrix[:3, 3] = curve_lines.nearest_to(ray, self.segments)
+        return replace(self, matrix=matrix)
+
+    @cached_property
+    def _line_reach(self) -> float:
+        if self.segments is None:
+            return 0
+        return float(np.linalg.norm(self.segments - self.box.center, axis=2).max()) + length(curve_lines.GRIP)
+
     @cached_property
     def top(self) -> Vec3:
         """The point above the box's centre that is as high as its highest corner."""
@@ -78,14 +95,15 @@ class Marker:
     @cached_property
     def reach(self) -> float:
         """How far from the box's centre it can be picked."""
-        return max(self.box.radius, self.pick_radius and self.pick_radius + math.dist(self.box.center, self.position))
+        sphere = self.pick_radius and self.pick_radius + math.dist(self.box.center, self.position)
+        return max(self.box.radius, sphere, self._line_reach)
 
     @cached_property
     def drawn_reach(self) -> float:
         """How far from the box's centre anything is drawn while it isn't selected."""
         stretch = math.hypot(*self.matrix[:3, :3].ravel().tolist())
         rings = max(map(abs, self.radii)) + length(self.center) if self.radii else 0
-        return max(self.box.radius + _FACING_REACH * stretch, rings * stretch)
+        return max(self.box.radius + _FACING_REACH * stretch, rings * stretch, self._line_reach)
 
     @property
     def selectable(self) -> bpy.types.Object:
@@ -111,6 +129,9 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
     form = form_in_blender(kind.form_in(values), space, kind.aimed)
     if form:
         extents = scaled(form.of_size(extents).half, 2)
+    segments = curve_lines.segments_of(member.obj, kind, space, matrix) if member else None
+    if segments is not None:
+        bounds, center, extents = None, ZERO, curve_lines.GRIP
     offsets, radii = [], []
     for _, spec, value in all_fields({name: spec for name, spec in kind.fields.items() if spec.is_spatial}, values):
         if (spec.role == "offset" or spec.handle) and not spec.type_problem(value):
@@ -140,6 +161,7 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
         settings=settings,
         pick_radius=pick_radius,
         shows_collection=bool(member and member.obj.instance_collection),
+        segments=segments,
         form=form,
     )
 

@@ -267,7 +267,7 @@ def _draggable(context: bpy.types.Context, ray: Ray) -> list[Marker]:
 def _in_pick_order(ray: Ray, markers: list[Marker]) -> Iterator[Marker]:
     """A prefab is hit once, by the first of its members."""
     seen = set()
-    for row in pick_order(ray, [marker.shape for marker in markers], [marker.sphere for marker in markers]):
+    for row in pick_order(ray, [marker.met_by(ray).shape for marker in markers], [marker.sphere for marker in markers]):
         if markers[row].selectable not in seen:
             seen.add(markers[row].selectable)
             yield markers[row]

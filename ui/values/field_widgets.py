@@ -8,10 +8,11 @@ from bpy import props
 
 from ...core.errors import LevelError
 from ...core.geometry.numbers import round_length
-from ...core.model import field_types
+from ...core.model import curves, field_types
+from ...core.model.curve_field import CurveField
 from ...core.model.fields import Field
 from ...core.model.level import is_ref
-from ...core.model.places import Place
+from ...core.model.places import FIELDS, Place
 from ...core.values import Value, as_list, as_number, as_text
 from ...scene.links import targets
 from ...scene.storage import id_properties
@@ -218,6 +219,21 @@ class LinkButton(Widget):
         button(row, "pick_ref", place, "EYEDROPPER")
 
 
+class CurveButtons(Widget):
+    """The points are edited in the viewport, by Blender."""
+
+    def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
+        obj, text = context.active_object, curves.summary(value) if curves.is_curve(value) else ""
+        if is_item or self.place.part != FIELDS or obj.type != "CURVE":
+            button(row, "edit_as_json", self.place, "NONE", text)
+            return
+        column = row.column(align=True)
+        column.operator("levelsmith.edit_curve", text=f"Edit {text}", icon="EDITMODE_HLT", depress=obj.mode == "EDIT")
+        if spline := obj.data.splines.active or next(iter(obj.data.splines), None):
+            column.prop(spline, "use_cyclic_u", text="Closed")
+            column.prop(spline, "resolution_u", text="Resolution")
+
+
 WIDGETS: dict[type[Field], type[Widget]] = {
     field_types.BoolField: Checkbox,
     field_types.IntField: IntSlider,
@@ -228,6 +244,7 @@ WIDGETS: dict[type[Field], type[Widget]] = {
     field_types.ColorField: ColorSwatch,
     field_types.FileField: PathBox,
     field_types.RefField: LinkButton,
+    CurveField: CurveButtons,
     field_types.FlagsField: FlagToggles,
     field_types.Vec2Field: VectorSliders,
     field_types.Vec4Field: VectorSliders,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import bpy
 
+from ...core.model.curve_field import with_spare_curve
 from ...core.model.field_types import field_like
 from ...core.model.fields import Field
 from ...core.model.level import is_ref
@@ -44,7 +45,7 @@ class Rows:
 
     def group(self, layout: Layout, place: Place, values: Values, owner: Owner) -> None:
         """Draw an owner's fields, and then the stored values that it doesn't describe."""
-        specs = levels.project_of(self.context.scene).fields_of(owner)
+        specs = with_spare_curve(levels.project_of(self.context.scene).fields_of(owner), values)
         for name, spec in specs.items():
             self._field(self.frame(layout, place / name), place / name, spec, values[name], owner)
         unknown = [name for name in values if name not in specs]

@@ -4,6 +4,8 @@ from collections.abc import Container
 
 from ....core.geometry import rotations
 from ....core.geometry.numbers import are_numbers
+from ....core.model.curve_field import curve_key
+from ....core.model.curves import is_sampled_curve
 from ....core.model.kinds import Kind
 from ....core.model.level import Entity
 from ....core.project.layout_tables import class_name
@@ -57,7 +59,7 @@ def refine(entity: Entity, node: Node, level_name: str, project: Project) -> Non
             components[component][key] = {"level": level_name, "entity": target}
     if anchor in (PRIMITIVE, MODEL):
         _read_obstacle(entity)
-        if tag := next((tag for tag in entity.tags if _is_marker_kind(tag, project)), None):
+        if tag := next((tag for tag in entity.tags if _is_marker_kind(tag, entity, project)), None):
             _read_marker(entity, project.kinds[tag], level_name)
     source = components.get(MODEL, {}).get("src")
     if isinstance(source, str) and (model := model_path(source)) and "model" in project.kind(entity.kind).fields:
@@ -85,8 +87,12 @@ def _with_decimals(values: Values, defined: Container[str] = ()) -> Values:
     }
 
 
-def _is_marker_kind(tag: str, project: Project) -> bool:
-    return tag != "prop" and tag in project.kinds and not project.kinds[tag].aimed
+def _is_marker_kind(tag: str, entity: Entity, project: Project) -> bool:
+    kind = project.kinds.get(tag)
+    if kind is None or tag == "prop" or kind.aimed:
+        return False
+    key = curve_key(kind.fields)  # A game may use the tag "spline" for something of its own.
+    return key not in kind.fields or any(is_sampled_curve(values.get(key)) for values in entity.components.values())
 
 
 def _read_companions(entity: Entity, anchor: str, node: Node) -> None:

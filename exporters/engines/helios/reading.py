@@ -3,6 +3,7 @@
 import re
 
 from ....core.geometry.rotations import IDENTITY
+from ....core.model.curve_field import has_curve_field
 from ....core.model.level import Entity
 from ....core.project.layout_tables import class_name
 from ....core.project.settings import Project
@@ -68,7 +69,7 @@ def _kind_of(components: dict[str, RawMap], project: Project) -> str:
     """The last part of a script's class names the kind, as in `Game.Door`."""
     script = components.get("Script", {}).get("class", "").rpartition(".")[2]
     for name, kind in project.kinds.items() if script else ():
-        if class_name(name) == script and not kind.aimed:
+        if class_name(name) == script and not (kind.aimed or has_curve_field(kind.fields)):
             return name
     box = components.get("BoxCollider")
     if box is None or "MeshRenderer" in components:
