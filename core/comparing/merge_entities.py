@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..model.level import Entity, Level, is_ref, same_entity
+from ..model.level import Entity, Level, is_ref, lineage, same_entity
 from ..values import Raw
 from .parts import ABSENT, entity_from, entity_parts, is_branch
 from .three_way import Owner, Referee, merge_order
@@ -13,7 +13,7 @@ _USES_NAMED = 3
 
 
 def merge_entities(base: Level, ours: Level, theirs: Level, referee: Referee) -> list[Entity]:
-    old, here, there = ({entity.id: entity for entity in level.entities} for level in (base, ours, theirs))
+    old, here, there = (level.by_id() for level in (base, ours, theirs))
     merged: _ById = {}
     for entity_id, entity in (there | here).items():
         if entity_id in here and entity_id in there:
@@ -74,10 +74,7 @@ def _families(deleted: _ById) -> list[list[Entity]]:
     """Group entities that were deleted with their parents: a child can't stay without those. The top one is first."""
     families: dict[str, list[Entity]] = {}
     for entity in deleted.values():
-        top, seen = entity, {entity.id}
-        while top.parent in deleted and top.parent not in seen:
-            top = deleted[top.parent]
-            seen.add(top.id)
+        top = lineage(entity.id, deleted)[-1]
         family = families.setdefault(top.id, [])
         family.insert(0 if entity is top else len(family), entity)
     return list(families.values())
@@ -137,9 +134,5 @@ def _break_loops(merged: _ById, here: _ById, there: _ById, referee: Referee) -> 
 
 
 def _loop_from(entity: Entity, entities: _ById) -> list[Entity]:
-    chain = {entity.id: entity}
-    link = entity
-    while link.parent in entities and link.parent not in chain:
-        link = entities[link.parent]
-        chain[link.id] = link
-    return list(chain.values()) if link.parent == entity.id else []
+    chain = lineage(entity.id, entities)
+    return chain if chain[-1].parent == entity.id else []
