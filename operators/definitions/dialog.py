@@ -1,6 +1,5 @@
 """What the dialogs that edit the project file share."""
 
-import textwrap
 from typing import Any
 
 import bpy
@@ -13,7 +12,7 @@ from ...core.project.settings import Project
 from ...core.project_file.editing import Edit
 from ...core.values import Values
 from ...scene import feedback, projects
-from ..base import LevelOperator
+from ..base import LevelOperator, draw_wrapped
 
 GROUPS = (
     ("kinds", "Kinds", "What an entity can be"),
@@ -81,8 +80,7 @@ class DefinitionOperator(LevelOperator):
         self.draw_form(column)
         note = self.layout.column(align=True)
         note.alert = True
-        for line in textwrap.wrap(getattr(self, "problem", ""), 65):
-            note.label(text=line, translate=False)
+        draw_wrapped(note, getattr(self, "problem", ""), 65)
 
     def draw_form(self, layout: bpy.types.UILayout) -> None:
         raise NotImplementedError
