@@ -105,11 +105,4 @@ class ShownDefinition(bpy.types.PropertyGroup):
 
 
 classes = (ShownDefinition,)
-
-
-def register() -> None:
-    bpy.types.WindowManager.levelsmith_definitions = bpy.props.PointerProperty(type=ShownDefinition)
-
-
-def unregister() -> None:
-    del bpy.types.WindowManager.levelsmith_definitions
+PROPERTIES = {"WindowManager.levelsmith_definitions": bpy.props.PointerProperty(type=ShownDefinition)}

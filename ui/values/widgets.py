@@ -152,14 +152,10 @@ def _edit(widget: PropertyWidget, shown: Any) -> None:
 
 
 classes = (LevelsmithWidgets,)
-
-
-def register() -> None:
-    bpy.types.Scene.levelsmith_widgets = props.PointerProperty(type=LevelsmithWidgets)
+PROPERTIES = {"Scene.levelsmith_widgets": props.PointerProperty(type=LevelsmithWidgets)}
 
 
 def unregister() -> None:
-    del bpy.types.Scene.levelsmith_widgets
     for widgets in _names.values():
         for _, name in widgets:
             delattr(LevelsmithWidgets, name)
