@@ -6,7 +6,7 @@ Within a list, what changes the scene comes before what takes note of the result
 from .scene import events
 from .scene.checks import live
 from .scene.content import arrivals, listing
-from .scene.editing import applying, primitives
+from .scene.editing import applying, notes, primitives
 from .scene.migration import map_kinds, preparing, world
 from .scene.models import library, model_updates
 from .scene.objects import selection
@@ -88,6 +88,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         tiles.look_at_project,
         lambda _scene: model_updates.update_models(),
         team_panels.look_at_file,
+        notes.look_at_files,
         live.look_at_files,
         content_cache.look_at_files,
     ),

@@ -46,6 +46,18 @@ class Labels:
                 y = y2 + 3 * self.scale
         self._place(label, left, y, right, y + height)
 
+    def add_paragraph(self, lines: list[str], x: float, y: float, color: Vec3, size: float) -> None:
+        """Centre lines of text above a pixel, on one plate. They rise above earlier labels and are never left out."""
+        measured = [self._measured(line, color, size) for line in reversed(lines)]
+        half = max((width for _, width, _ in measured), default=0) / 2
+        whole = sum(height for _, _, height in measured)
+        for x1, y1, x2, y2 in sorted(self._placed, key=lambda other: other[1]):
+            if x1 < x + half and x - half < x2 and y1 < y + whole and y < y2:
+                y = y2 + 3 * self.scale
+        for label, _, height in measured:
+            self._placed[x - half, y, x + half, y + height] = label
+            y += height
+
     def add_left_of(self, text: str, x: float, y: float, color: Vec3, size: float) -> None:
         """It stays level with the pixel, whatever handles are near."""
         label, width, height = self._measured(text, color, size)

@@ -5,6 +5,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ..core.checks import Problem
 from ..core.checks.findings import Finding, Fix
+from ..core.checks.rule import NOTE
 from ..core.checks.running import tally
 from ..core.errors import LevelError
 from ..scene.checks import live
@@ -26,7 +27,7 @@ class LEVELSMITH_OT_check(LevelOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         problems = live.check_now(context.scene)
-        self.report({"WARNING" if problems else "INFO"}, tally(problems))
+        self.report({"WARNING" if any(problem.severity != NOTE for problem in problems) else "INFO"}, tally(problems))
 
 
 class LEVELSMITH_OT_show_problem(LevelOperator):

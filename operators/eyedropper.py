@@ -3,12 +3,26 @@
 import bpy
 
 from ..scene.editing import value_editing
+from ..scene.feedback import Pixel
 from ..scene.objects.members import Member
 from ..scene.storage import entities, levels, unique_ids
 from ..scene.viewport import picking
 from .fields import FieldOperator
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF")
+
+
+def is_navigation(event: bpy.types.Event) -> bool:
+    return bool(event.type.startswith(_NAVIGATION) or (event.alt and event.type == "LEFTMOUSE"))
+
+
+def region_under_mouse(context: bpy.types.Context, event: bpy.types.Event) -> tuple[bpy.types.Region, Pixel] | None:
+    """An operator that starts in the sidebar has to find the viewport's region, and the pixel in it, by itself."""
+    for region in context.area.regions:
+        x, y = event.mouse_x - region.x, event.mouse_y - region.y
+        if region.type == "WINDOW" and 0 <= x < region.width and 0 <= y < region.height:
+            return region, (x, y)
+    return None
 
 
 class LEVELSMITH_OT_pick_ref(FieldOperator):
@@ -32,7 +46,7 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
         return {"CANCELLED"}
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if event.type.startswith(_NAVIGATION) or (event.alt and event.type == "LEFTMOUSE"):
+        if is_navigation(event):
             return {"PASS_THROUGH"}
         if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
             self.cancel(context)
@@ -63,14 +77,12 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
         context.area.header_text_set(f"{text}. Esc cancels")
 
     def _under_mouse(self, context: bpy.types.Context, event: bpy.types.Event) -> Member | None:
-        """The operator starts in the sidebar, so it has to find the region under the mouse itself."""
-        for region in context.area.regions:
-            x, y = event.mouse_x - region.x, event.mouse_y - region.y
-            if region.type == "WINDOW" and 0 <= x < region.width and 0 <= y < region.height:
-                with context.temp_override(region=region):
-                    hits = picking.entities_along(context, picking.mouse_ray(context, (x, y)))
-                return next((hit.member for hit in hits if hit.member and self._fits(context, hit.member)), None)
-        return None
+        under = region_under_mouse(context, event)
+        if under is None:
+            return None
+        with context.temp_override(region=under[0]):
+            hits = picking.entities_along(context, picking.mouse_ray(context, under[1]))
+        return next((hit.member for hit in hits if hit.member and self._fits(context, hit.member)), None)
 
     def _fits(self, context: bpy.types.Context, member: Member) -> bool:
         is_other = entities.is_entity(member.obj) and value_editing.holder_for(member) != self.holder(context)

@@ -3,7 +3,7 @@
 import bpy
 
 from ..core.checks import Problem
-from ..core.checks.rule import ERROR
+from ..core.checks.rule import ERROR, NOTE
 from ..scene.checks import live
 from ..scene.storage import levels
 from .sidebar import LevelOnlyPanel, RowList, paragraph
@@ -18,7 +18,8 @@ class LEVELSMITH_UL_problems(RowList):
             finding = problem.finding
             name = finding.title.partition('"')[2].removesuffix('"') or finding.title
             layout.active = finding.level in (None, levels.name_of(context.scene))
-            layout.label(text=f"{name}: {finding.text.partition('. ')[0]}", icon=_icon(problem), translate=False)
+            text = finding.text if problem.note_id else f"{name}: {finding.text.partition('. ')[0]}"
+            layout.label(text=text, icon=_icon(problem), translate=False)
 
 
 class LEVELSMITH_PT_checks(LevelOnlyPanel):
@@ -57,6 +58,7 @@ class LEVELSMITH_PT_checks(LevelOnlyPanel):
                 _draw_problem(context, layout, results, listing.chosen)
         if results and (results.is_too_large or not results.problems):
             layout.operator("levelsmith.check", text="Check Now", icon="FILE_REFRESH")
+        layout.operator("levelsmith.pin_note", icon="PINNED")
 
 
 def _draw_problem(context: bpy.types.Context, layout: bpy.types.UILayout, results: live.Results, index: int) -> None:
@@ -67,6 +69,11 @@ def _draw_problem(context: bpy.types.Context, layout: bpy.types.UILayout, result
     if finding.level not in (None, levels.name_of(context.scene)):
         text = f'Show in "{finding.level}"'
         column.operator("levelsmith.show_problem", text=text, icon="SCENE_DATA", translate=False).index = index
+    if problem.note_id:
+        row = column.row(align=True)
+        for name, text in (("edit_note", "Edit"), ("pin_note", "Move"), ("resolve_note", "Resolve")):
+            row.operator(f"levelsmith.{name}", text=text).note = problem.note_id
+        return
     for choice, fix in enumerate(finding.fixes):
         row = column.row(align=True)
         one = row.operator("levelsmith.fix_problem", text=fix.label, icon="MODIFIER", translate=False)
@@ -84,7 +91,7 @@ def _draw_problem(context: bpy.types.Context, layout: bpy.types.UILayout, result
 
 
 def _icon(problem: Problem) -> str:
-    return "CANCEL" if problem.severity == ERROR else "ERROR"
+    return {ERROR: "CANCEL", NOTE: "PINNED"}.get(problem.severity, "ERROR")
 
 
 classes = (LEVELSMITH_UL_problems, LEVELSMITH_PT_checks)

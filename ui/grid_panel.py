@@ -78,6 +78,7 @@ class LEVELSMITH_PT_grid(SidebarPanel):
         shown = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         shown.prop(options, "show_entities")
         shown.prop(options, "show_names")
+        shown.prop(options, "show_notes")
         shown.prop(context.window_manager, "levelsmith_show_links")
         shown.prop(view_options, "show_handles")
         shown.prop(view_options, "show_preview")

@@ -103,6 +103,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
     snap_rotate: _step_property("rotate", "The step of a turn, in degrees", precision=0, step=500, max=180)
     snap_scale: _step_property("scale", "The step of a scale", precision=2, step=5)
     show_entities: _switch("Entities", "Draw entities' boxes", default=True)
+    show_notes: _switch("Notes", "Draw the level's notes", default=True)
     show_names: _switch("Names", "Draw entities' names", default=True)
 
     @property

@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...core.checks.rule import ERROR
+from ...core.checks.rule import ERROR, WARNING
 from ...core.checks.running import tally
 from ...core.values import Values
 from ...core.wording import counted
@@ -25,7 +25,10 @@ def run(arguments: Namespace) -> int:
     problems = [found.problem for found in report.problems]
     errors = sum(problem.severity == ERROR for problem in problems)
     if arguments.json:
-        counts = {"levels": len(report.checked), "errors": errors, "warnings": len(problems) - errors}
+        warnings = sum(problem.severity == WARNING for problem in problems)
+        counts = {"levels": len(report.checked), "errors": errors, "warnings": warnings}
+        if notes := len(problems) - errors - warnings:
+            counts["notes"] = notes
         print(json.dumps(counts | {"problems": [_as_data(found) for found in report.problems]}, indent=2))
     else:
         for found in report.problems:

@@ -12,6 +12,8 @@ from .findings import Finding
 from .subjects import Game, Subject
 
 ERROR, WARNING, OFF = SEVERITIES = ("error", "warning", "off")
+NOTE = "note"
+"""The severity of a pinned note, which no rule can have."""
 
 
 @dataclass(frozen=True)

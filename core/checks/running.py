@@ -11,7 +11,7 @@ from ..parsing.tables import Table
 from ..project.settings import Project, Section
 from ..wording import counted
 from .findings import Finding
-from .rule import ERROR, OFF, WARNING, all_rules
+from .rule import ERROR, NOTE, OFF, WARNING, all_rules
 from .subjects import Game
 
 
@@ -34,6 +34,7 @@ class Problem:
     code: str
     severity: str
     finding: Finding
+    note_id: str = ""
 
     @property
     def message(self) -> str:
@@ -58,5 +59,5 @@ def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[
 def tally(problems: Sequence[Problem]) -> str:
     """Say how many there are: `2 errors, 1 warning`."""
     counts = Counter(problem.severity for problem in problems)
-    parts = [counted(counts[name], name) for name in (ERROR, WARNING) if counts[name]]
+    parts = [counted(counts[name], name) for name in (ERROR, WARNING, NOTE) if counts[name]]
     return ", ".join(parts) or "No problems"

@@ -9,11 +9,13 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty
 from ...core.cache import UNTIL_LOAD
 from ...core.checks import Game, Problem, find_problems
 from ...core.checks.findings import Finding
+from ...core.checks.notes import listed, listed_as_unreadable
 from ...core.checks.rule import ERROR
 from ...core.checks.running import tally
 from ...core.errors import LevelError
 from ...core.model.level import Level
 from .. import feedback, projects
+from ..editing import notes
 from ..reading.open_levels import KnownLevel, known_levels
 from ..reading.scene_to_level import WrongLevelError
 from ..runtime import scheduler
@@ -74,7 +76,7 @@ def check_now(scene: bpy.types.Scene) -> list[Problem]:
 
 
 def _check(scene: bpy.types.Scene) -> list[Problem]:
-    problems = with_possible_fixes(scene, _problems_of(scene)) if levels.is_level(scene) else []
+    problems = with_possible_fixes(scene, _problems_of(scene)) + _notes_of(scene) if levels.is_level(scene) else []
     results.problems, results.summary, results.scene_uid = problems, tally(problems), scene.session_uid
     results.fixable = Counter(one.code for one in problems if one.finding.fixes)
     results.is_stale = results.is_too_large = False
@@ -93,6 +95,12 @@ def _problems_of(scene: bpy.types.Scene) -> list[Problem]:
         return [Problem(NOT_EXPORTABLE, ERROR, Finding(name, None, f'Level "{name}"', str(error)))]
     _watch.game, unreadable = game_around(scene, level, levels.project_of(scene), _read_other, _watch.game)
     return unreadable + find_problems(_watch.game, [name])
+
+
+def _notes_of(scene: bpy.types.Scene) -> list[Problem]:
+    notes.look_at_files(scene)
+    pinned = [listed(note, levels.name_of(scene), levels.space_of(scene)) for note in notes.of_level(scene)]
+    return pinned + [listed_as_unreadable(path.name, cause) for path, cause in notes.of_project(scene).errors.items()]
 
 
 def _read_other(other: KnownLevel) -> Level:
@@ -117,7 +125,7 @@ def _fill_rows(problems: list[Problem]) -> None:
 def _surroundings(scene: bpy.types.Scene) -> object:
     """What can change without an update to any object. It is cheap enough for each redraw."""
     names = [(other.session_uid, other.levelsmith.level_name) for other in bpy.data.scenes]
-    return (scene.session_uid, names, levels.project_of(scene), id_properties.fields(scene))
+    return (scene.session_uid, names, levels.project_of(scene), id_properties.fields(scene), notes.of_project(scene))
 
 
 def _files(scene: bpy.types.Scene) -> object:

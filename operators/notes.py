@@ -1,0 +1,130 @@
+"""Pinning, editing and resolving notes."""
+
+from dataclasses import replace
+
+import bpy
+from bpy.props import FloatVectorProperty, StringProperty
+
+from ..core.vectors import vec3
+from ..scene.editing import notes
+from ..scene.objects import selection
+from ..scene.viewport import picking
+from .base import LevelOperator
+from .eyedropper import is_navigation, region_under_mouse
+
+_DIALOG_WIDTH = 440
+
+
+class NoteOperator(LevelOperator):
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_object_mode(context) and cls.in_project(context)
+
+
+class NoteDialog(NoteOperator):
+    text: StringProperty(name="Text", description="What the note says", options={"SKIP_SAVE"})
+    location: FloatVectorProperty(
+        name="Location", description="Where it is pinned, in Blender's axes", subtype="XYZ", options={"SKIP_SAVE"}
+    )
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.prop(self, "text", text="")
+
+
+class LEVELSMITH_OT_add_note(NoteDialog):
+    """Pin a note at the picked point. Your team gets it through git, and the game never does"""
+
+    bl_idname = "levelsmith.add_note"
+    bl_label = "Add Note"
+    bl_property = "text"
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return set(context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH, confirm_text="Pin"))
+
+    def run(self, context: bpy.types.Context) -> None:
+        is_given = self.properties.is_property_set("location")
+        notes.add(context.scene, self.text, vec3(self.location) if is_given else selection.picked_point(context.scene))
+
+
+class LEVELSMITH_OT_edit_note(NoteDialog):
+    """Change what this note says"""
+
+    bl_idname = "levelsmith.edit_note"
+    bl_label = "Edit Note"
+    bl_property = "text"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    note: StringProperty(name="Note", description="Its file's name, without the suffix")
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        with self.reporting_errors():
+            self.text = notes.require(context.scene, self.note).text
+            return set(context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH))
+        return {"CANCELLED"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        note, is_set = notes.require(context.scene, self.note), self.properties.is_property_set
+        position = vec3(self.location) if is_set("location") else note.position
+        notes.save(context.scene, replace(note, position=position, text=self.text if is_set("text") else note.text))
+
+
+class LEVELSMITH_OT_resolve_note(NoteOperator):
+    """Delete this note. Undo brings it back"""
+
+    bl_idname = "levelsmith.resolve_note"
+    bl_label = "Resolve Note"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    note: StringProperty(name="Note", description="Its file's name, without the suffix")
+
+    def run(self, context: bpy.types.Context) -> None:
+        notes.remove(context.scene, notes.require(context.scene, self.note))
+
+
+class LEVELSMITH_OT_pin_note(NoteOperator):
+    """Click a spot in the level to pin a note there. Your team gets it through git, and the game never does"""
+
+    bl_idname = "levelsmith.pin_note"
+    bl_label = "Pin Note"
+    bl_options = {"INTERNAL"}
+
+    note: StringProperty(name="Note", description="The note to move; a new one, if empty", options={"SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if not self.in_viewport(context):
+            return {"CANCELLED"}
+        context.area.header_text_set("Click where the note belongs. Esc cancels")
+        context.window.cursor_modal_set("CROSSHAIR")
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if is_navigation(event):
+            return {"PASS_THROUGH"}
+        if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+            self.cancel(context)
+            return {"CANCELLED"}
+        if event.type == "LEFTMOUSE" and event.value == "RELEASE" and (under := region_under_mouse(context, event)):
+            with context.temp_override(region=under[0]):
+                point = picking.clicked_point(context, picking.aim_at(context, under[1]))
+            if point:
+                self.cancel(context)
+                try:
+                    if self.note:
+                        bpy.ops.levelsmith.edit_note("EXEC_DEFAULT", True, note=self.note, location=point)
+                    else:
+                        bpy.ops.levelsmith.add_note("INVOKE_DEFAULT", True, location=point)
+                except RuntimeError as error:
+                    self.report({"ERROR"}, str(error).removeprefix("Error: "))
+                return {"FINISHED"}
+        return {"RUNNING_MODAL"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.window.cursor_modal_restore()
+        if context.area:
+            context.area.header_text_set(None)
+
+
+classes = (LEVELSMITH_OT_add_note, LEVELSMITH_OT_edit_note, LEVELSMITH_OT_resolve_note, LEVELSMITH_OT_pin_note)
