@@ -17,6 +17,7 @@ from ..level_files import read_level_file
 
 GENERATOR = "Levelsmith"
 """What a .glb of ours names as its maker."""
+_NO_MODEL = (ValueError, struct.error, LookupError, TypeError, AttributeError)
 
 
 class OverwriteError(LevelError):
@@ -111,6 +112,20 @@ def _check_companions(path: Path, companions: Mapping[Path, bytes], level: Level
             )
 
 
+def model_fingerprint(content: bytes) -> str:
+    """The name of a .glb's scene doesn't count, because renaming the level changes it."""
+    with contextlib.suppress(*_NO_MODEL):
+        model = Glb.parse(content)
+        model.document["scenes"][0].pop("name", None)
+        return fingerprint(model.to_bytes())
+    return fingerprint(content)
+
+
+def is_model_among(content: bytes, versions: Container[str]) -> bool:
+    """The first release noted the fingerprint of the whole file."""
+    return model_fingerprint(content) in versions or fingerprint(content) in versions
+
+
 def is_newer_art(path: Path, content: bytes, versions: Sequence[str]) -> bool:
     """Tell whether a model that `content` would change has been exported elsewhere.
 
@@ -119,7 +134,7 @@ def is_newer_art(path: Path, content: bytes, versions: Sequence[str]) -> bool:
     if not (versions and path.is_file()) or is_up_to_date(path, content):
         return False
     on_disk = read_bytes(path)
-    return fingerprint(on_disk) not in versions and _maker_of(on_disk) == GENERATOR
+    return not is_model_among(on_disk, versions) and _maker_of(on_disk) == GENERATOR
 
 
 def _is_foreign_model(content: bytes) -> bool:
@@ -128,6 +143,6 @@ def _is_foreign_model(content: bytes) -> bool:
 
 def _maker_of(content: bytes) -> str | None:
     """Return None for anything but a .glb."""
-    with contextlib.suppress(ValueError, struct.error, LookupError, TypeError, AttributeError):
+    with contextlib.suppress(*_NO_MODEL):
         return str(Glb.parse(content).document["asset"].get("generator"))
     return None

@@ -12,10 +12,10 @@ from ...core.model.level import Level
 from ...core.project.settings import Project
 from ...exporters.format import Format
 from ...exporters.glb import Glb
-from ...exporters.project.overwriting import OverwriteError, fingerprint, is_newer_art
+from ...exporters.project.overwriting import OverwriteError, is_model_among, is_newer_art
 from ..objects.members import Contents
 from ..objects.missing_data import IncompleteError, missing_libraries
-from ..storage import export_history, id_properties, levels
+from ..storage import export_history, id_properties, levels, own_file
 from ..tiles.meshes import remember_tile_geometry, tile_art, with_tile_geometry, without_tiles
 from .meshes import to_model
 from .object_losses import object_losses
@@ -53,9 +53,13 @@ class Art:
             self.glbs = {file: _with_png_textures(glb) for file, glb in self.glbs.items()}
         return level
 
+    def file_among(self, packaged: Files) -> Path | None:
+        """Return where the meshes go. A format may rename their file, but puts it first."""
+        return next(iter(packaged), None) if self._models else None
+
     def files_to_write(self, level: Level, packaged: Files) -> Files:
         """Return the files that the format has made of the models, less those that must stay as they are on disk."""
-        self.file = next(iter(packaged), None) if self._models else None  # A format may rename it, but puts it first.
+        self.file = self.file_among(packaged)
         if self._force:
             lacking = (*missing_libraries(self._scene), *self._model.missing, *self._tiles.missing)
             self.warnings += [f'Level "{level.name}" is incomplete: {clause}' for clause in lacking]
@@ -105,10 +109,11 @@ class Art:
 
     def _keeps_newer_art(self, level: Level, file: Path, content: bytes) -> bool:
         """Tell whether a teammate has exported the art since. Raise if it has changed here too."""
-        versions = export_history.model_versions(self._scene, file)
+        is_own = self._path == own_file.path_of(self._scene, self._project)
+        versions = export_history.model_versions(self._scene, file, is_own)
         if not is_newer_art(file, content, versions):
             return False
-        if fingerprint(content) != versions[-1]:
+        if not is_model_among(content, versions[-1:]):
             raise OverwriteError(
                 f"{file} has changed on disk and so has the art in this .blend, so nothing was written. Art can't be "
                 "merged: append the other changes from the .blend that they were made in, then force the export"

@@ -12,7 +12,7 @@ from .. import feedback, projects
 from ..migration import renames
 from ..reading import link_index
 from ..storage import entities, export_history, levels, own_file, unique_ids
-from ..sync import outside_changes
+from ..sync import art_owner, outside_changes
 from ..sync.exporting import export_level
 from . import watching
 
@@ -34,6 +34,7 @@ def after_load() -> None:
     if not _opens_as_saved.get():
         for scene in scenes:
             _reload_or_alert(scene)
+            art_owner.recognise_model(scene)
     link_index.forget_scenes()
 
 

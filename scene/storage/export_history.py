@@ -4,8 +4,8 @@ A level file that isn't the base may be replaced only if it was written from the
 the Scene tell. `intake` changes whenever the scene takes in a file, so it pairs an export in memory with the undo steps
 around it. `saves` pairs the command line's export in the record with the later versions of the saved .blend.
 
-What is known of a .glb is void once something else has replaced the .blend, as a pull does: that may have brought other
-art along.
+The Scene stores which versions of its .glb it has made, so that this reaches other clones. The record adds those that
+were exported after a save. It is void once something else has replaced the .blend, which may have brought other art.
 """
 
 import contextlib
@@ -24,11 +24,12 @@ from ...core.model.ids import id_from, new_id
 from ...exporters.format import Source
 from ...exporters.project.overwriting import fingerprint
 from .. import projects
-from . import level_record, levels
+from . import id_properties, level_record, levels
 from .level_record import History, Write
 
 _MOST_SAVES = 1000
 _MOST_MODEL_VERSIONS = 32
+_MODEL_VERSIONS = "ls_model_versions"
 
 _Models = dict[Path, list[str]]
 
@@ -70,9 +71,10 @@ def is_undone_intake(scene: bpy.types.Scene, path: Path) -> bool:
     return bool(in_session.fingerprint) and in_session.token != scene.levelsmith.intake
 
 
-def model_versions(scene: bpy.types.Scene, model: Path) -> list[str]:
+def model_versions(scene: bpy.types.Scene, model: Path, is_own: bool = True) -> list[str]:
     """Return the fingerprints of what this .blend has written to a .glb, or replaced there. The latest comes last."""
-    return _models(scene).get(model, [])
+    stored = id_properties.get(scene, _MODEL_VERSIONS, "").split() if is_own else []
+    return [*stored, *_models(scene).get(model, ())]
 
 
 def note_written(scene: bpy.types.Scene, path: Path, digest: str, is_as_saved: bool = False) -> None:
@@ -89,10 +91,13 @@ def note_other_scene_written(scene: bpy.types.Scene, path: Path, before: str, di
         _record_write(scene, path, recorded._replace(fingerprint=digest))
 
 
-def note_model(scene: bpy.types.Scene, model: Path, versions: list[str]) -> None:
-    models = _models(scene)
-    earlier = [version for version in models.get(model, ()) if version not in versions]
-    _keep_models(scene, models | {model: (earlier + versions)[-_MOST_MODEL_VERSIONS:]})
+def note_model(scene: bpy.types.Scene, model: Path, versions: list[str], is_own: bool = True) -> None:
+    known = model_versions(scene, model, is_own)
+    earlier = dict.fromkeys(version for version in known if version not in versions)
+    known = [*earlier, *versions][-_MOST_MODEL_VERSIONS:]
+    _keep_models(scene, _models(scene) | {model: known})
+    if is_own:
+        id_properties.put(scene, _MODEL_VERSIONS, " ".join(known))
 
 
 def note_intake(scene: bpy.types.Scene) -> None:

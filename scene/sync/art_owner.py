@@ -1,7 +1,9 @@
-"""Tells whose a level's .glb is, when a .blend is opened that was saved before there was one."""
+"""Tells whose a level's .glb is, when a .blend is opened that was saved before that was exported."""
 
 import contextlib
+import os
 import struct
+from pathlib import Path
 
 import bpy
 
@@ -11,9 +13,11 @@ from ...core.project.settings import Project
 from ...core.values import as_text
 from ...exporters.format import LevelFile
 from ...exporters.glb import Glb
-from ...exporters.project.overwriting import fingerprint
+from ...exporters.project.overwriting import fingerprint, is_model_among, model_fingerprint
 from ..objects.members import art_members
-from ..storage import export_history, id_properties, own_file
+from ..reading.scene_to_level import settle_ids
+from ..storage import export_history, id_properties, levels, own_file
+from .export_plan import Job, planned_model
 
 
 def made_it(scene: bpy.types.Scene, file: LevelFile) -> bool:
@@ -35,10 +39,52 @@ def notice_unnamed_model(scene: bpy.types.Scene, project: Project) -> None:
         scene.levelsmith.owns_geometry = _has_its_objects(scene, base)
 
 
+def model_path(scene: bpy.types.Scene, project: Project) -> Path | None:
+    path, name = own_file.path_of(scene, project), id_properties.get_field(scene, "geometry")
+    if path and isinstance(name, str) and not os.path.isfile(path.parent / name):  # noqa: PTH113 (never raises)
+        base = own_file.base_of(scene, project)  # An engine's format may have put it in another folder.
+        name = base.level.settings.get("geometry") if base else None
+    return Path(os.path.normpath(path.parent / name)) if path and isinstance(name, str) else None
+
+
+def recognise_model(scene: bpy.types.Scene) -> None:
+    """Before any edit: find out whether a .glb that the level knows nothing of was made from the art as it was saved."""
+    if not scene.levelsmith.owns_geometry:
+        return
+    with contextlib.suppress(LevelError, ValueError):  # An export names what is wrong.
+        model = model_path(scene, levels.project_of(scene))
+        if model is None:
+            return
+        on_disk, versions = read_bytes(model), export_history.model_versions(scene, model)
+        if is_model_among(on_disk, versions):
+            export_history.note_model(scene, model, versions[-1:])  # So that the record's are saved with the .blend.
+        elif own := _own_model(scene):
+            _note_as_opened(scene, model, on_disk, own, is_first=not versions)
+
+
+def _own_model(scene: bpy.types.Scene) -> bytes | None:
+    project = levels.project_of(scene).in_space(levels.space_of(scene))
+    path, format = own_file.path_of(scene, project), own_file.format_of(scene, project)
+    return planned_model(Job(scene, settle_ids(scene), project, path, format, force=False)) if path else None
+
+
+def _note_as_opened(scene: bpy.types.Scene, model: Path, on_disk: bytes, own: bytes, is_first: bool) -> None:
+    """A .blend of the first release stored nothing, and is trusted with a .glb that has no objects but its own."""
+    if model_fingerprint(on_disk) == model_fingerprint(own) or (is_first and _names_in(on_disk) <= _names_in(own)):
+        export_history.note_model(scene, model, [model_fingerprint(on_disk)])
+    elif is_first:
+        export_history.note_model(scene, model, [model_fingerprint(own)])
+
+
 def _has_its_objects(scene: bpy.types.Scene, file: LevelFile) -> bool:
     """Another clone has no record of the export, but each node of the .glb is named after its object."""
-    with contextlib.suppress(LevelError, ValueError, TypeError, AttributeError, struct.error):  # It isn't one of ours.
-        model = Glb.parse(read_bytes(file.source.path.parent / as_text(file.level.settings["geometry"])))
-        names = {node.get("name") for node in model.document.get("nodes", ())}
+    with contextlib.suppress(LevelError, ValueError):
+        names = _names_in(read_bytes(file.source.path.parent / as_text(file.level.settings["geometry"])))
         return bool(names) and names <= {member.obj.name for member in art_members(scene)}
     return False
+
+
+def _names_in(model: bytes) -> set[str]:
+    with contextlib.suppress(ValueError, TypeError, AttributeError, struct.error):  # It isn't one of ours.
+        return {node.get("name") for node in Glb.parse(model).document.get("nodes", ())}
+    return set()

@@ -12,7 +12,7 @@ from ...core.model.level import Level
 from ...core.project.settings import Project
 from ...core.wording import counted
 from ...exporters.format import Format, LevelFile
-from ...exporters.level_files import render_level
+from ...exporters.level_files import Output, render_level
 from .. import projects
 from ..art.files import Art
 from ..checks.checking import problems_at_export
@@ -64,13 +64,8 @@ class Export(Job):
 
 @without_garbage_collection()
 def plan_export(job: Job) -> Export:
-    scene, contents, project, path = job.scene, job.contents, job.project, job.path
-    format, base = _format_and_base(job)
-    level = read_settled_level(scene, project, base.level if base else None, contents)
-    art = Art(scene, contents, project, path, format, job.force)
-    level = art.add_to(level)
-    names_in = partial(file_ids.names_in, project)
-    output = render_level(level, format, base, path, project, models=art.glbs, names_in=names_in)
+    scene, contents, project = job.scene, job.contents, job.project
+    format, level, art, output = _rendered(job)
     companions = art.files_to_write(level, output.companions)
     problems = problems_at_export(scene, level, project, art.glbs)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
@@ -84,6 +79,23 @@ def plan_export(job: Job) -> Export:
         companions=companions,
         warnings=warnings,
     )
+
+
+def planned_model(job: Job) -> bytes | None:
+    """Return what the level's art makes in its format, whatever is on disk."""
+    _, _, art, output = _rendered(job)
+    file = art.file_among(output.companions)
+    return output.companions[file] if file else None
+
+
+def _rendered(job: Job) -> tuple[Format, Level, Art, Output]:
+    scene, contents, project, path = job.scene, job.contents, job.project, job.path
+    format, base = _format_and_base(job)
+    level = read_settled_level(scene, project, base.level if base else None, contents)
+    art = Art(scene, contents, project, path, format, job.force)
+    level = art.add_to(level)
+    names_in = partial(file_ids.names_in, project)
+    return format, level, art, render_level(level, format, base, path, project, models=art.glbs, names_in=names_in)
 
 
 def _format_and_base(job: Job) -> tuple[Format, LevelFile | None]:

@@ -14,7 +14,7 @@ from ...core.project.settings import Project
 from ...exporters.format import Format, Source
 from ...exporters.native import NativeFormat
 from ...exporters.project.levels import write_together
-from ...exporters.project.overwriting import check_overwrite, fingerprint
+from ...exporters.project.overwriting import check_overwrite, fingerprint, model_fingerprint
 from .. import events, projects
 from ..art.files import remember_geometry
 from ..storage import export_history, own_file
@@ -37,7 +37,9 @@ def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
     else:
         _write({path: export.files[path] for path in changed})
     _note_in_history(export, before, is_as_saved)
-    if _link_if_own(export):
+    is_own = _link_if_own(export)
+    _note_model(export, before, is_own)
+    if is_own:
         _make_it_the_base(export, has_changed=export.path in changed)
     log.add("\n".join(export.warnings), "warn")
     events.emit("after_export", scene=export.scene, path=export.path, format=export.format.name)
@@ -106,13 +108,16 @@ def _write_in_place_of(replaced: FormerFile, export: Export) -> None:
 
 
 def _note_in_history(export: Export, before: dict[Path, bytes], is_as_saved: bool) -> None:
-    scene, path, model = export.scene, export.path, export.art.file
+    scene, path = export.scene, export.path
     export_history.note_written(scene, path, fingerprint(export.files[path]), is_as_saved)
     if before.get(path):
         shared_files.note_export(scene, before[path], Source(export.text, path, export.project))
-    if model and model in export.files:
-        versions = [fingerprint(files[model]) for files in (before, export.files) if model in files]
-        export_history.note_model(scene, model, versions)
+
+
+def _note_model(export: Export, before: dict[Path, bytes], is_own: bool) -> None:
+    if (model := export.art.file) and model in export.files:
+        versions = [model_fingerprint(files[model]) for files in (before, export.files) if model in files]
+        export_history.note_model(export.scene, model, versions, is_own)
 
 
 def _link_if_own(export: Export) -> bool:

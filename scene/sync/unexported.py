@@ -12,7 +12,7 @@ from ..reading.open_levels import KnownLevel, ProjectLevels
 from ..runtime.lifecycle import Update
 from ..storage import export_history, id_properties, level_record, levels, own_file
 from ..storage.level_record import Record
-from . import outside_changes
+from . import art_owner, outside_changes
 
 _MOST_COMPARED = 5000
 """In a level with more objects, an edit sets the mark without a comparison, which would be felt."""
@@ -123,12 +123,9 @@ def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
 
 def _glb_digest(scene: bpy.types.Scene, project: Project) -> str:
     """A rename changes the file's name and its start, so only its end is taken."""
-    path, name = own_file.path_of(scene, project), id_properties.get_field(scene, "geometry")
     try:
-        if path and isinstance(name, str) and not (path.parent / name).is_file():
-            base = own_file.base_of(scene, project)  # An engine's format may have put it in another folder.
-            name = base and base.level.settings.get("geometry")
-        content = (path.parent / name).read_bytes() if path and isinstance(name, str) else b""
+        path = art_owner.model_path(scene, project)
+        content = path.read_bytes() if path else b""
     except (OSError, ValueError, LevelError):
         return ""
     return fingerprint(content[content.find(b"BIN\0") :]) if content else ""

@@ -179,3 +179,55 @@ def test_a_model_that_is_left_over_is_named():
     assert not any("Scene.glb" in warning for warning in export_level(bpy.context.scene).warnings)
     bpy.data.objects.remove(floor)
     assert any("the game will load Scene.glb" in warning for warning in export_level(bpy.context.scene).warnings)
+
+
+def open_in_a_new_clone():
+    shutil.rmtree(".levelsmith")
+    open_blend()
+
+
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_newer_art_is_kept_in_another_clone_and_under_another_name(is_renamed):
+    model = start("default")
+    teammate_moves_the_floor()
+    open_in_a_new_clone()
+    if is_renamed:
+        bpy.ops.levelsmith.rename_level(name="city")
+        model = model.with_name("city.glb")
+    theirs = model.read_bytes()
+    assert any("the file was kept" in warning for warning in export_level(bpy.context.scene).warnings)
+    assert model.read_bytes() == theirs
+
+
+@pytest.mark.parametrize("preset", ["default", "pvg", "babylon", "helios"])
+def test_a_clone_changes_art_that_was_exported_after_the_save_and_renames_its_level(preset):
+    start(preset)
+    floor = add_cube("Floor")
+    export_level(bpy.context.scene)
+    floor.location.x = 5
+    save()
+    export_level(bpy.context.scene)
+    open_in_a_new_clone()
+    bpy.ops.levelsmith.rename_level(name="city")
+    (model,) = Path().rglob("city.glb")
+    before = model.read_bytes()
+    bpy.data.objects["Floor"].location.x = 7
+    export_level(bpy.context.scene)
+    assert model.read_bytes() != before
+
+
+@pytest.mark.parametrize("has_their_tower", [False, True])
+def test_a_blend_of_the_first_release_replaces_a_model_of_its_own_objects_only(has_their_tower):
+    model = start("default")
+    floor = add_cube("Floor")
+    export_level(bpy.context.scene)
+    del bpy.context.scene["ls_model_versions"]
+    floor.location.x = 5
+    save()
+    if has_their_tower:
+        add_cube("Tower")
+        export_level(bpy.context.scene)
+    before = model.read_bytes()
+    open_in_a_new_clone()
+    export_level(bpy.context.scene)
+    assert (model.read_bytes() == before) == has_their_tower

@@ -60,6 +60,8 @@ def test_the_first_releases_hash_lets_a_copy_be_written_again():
 
 @pytest.mark.parametrize("is_same_blend", [True, False])
 def test_the_first_releases_art_log_spares_a_teammates_model_until_the_blend_is_replaced(is_same_blend):
+    del bpy.context.scene["ls_model_versions"]
+    save()
     status, own = Path("work.blend").stat(), digest(MODEL)
     save("teammate.blend")
     bpy.data.objects["Floor"].location.x = 5
