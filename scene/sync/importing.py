@@ -9,13 +9,14 @@ import bpy
 from ...core import progress
 from ...core.bulk import without_garbage_collection
 from ...core.errors import LevelError, ReadError
-from ...core.files.disk import absolute_path
+from ...core.files.disk import absolute_path, read_bytes
 from ...core.model.level import Entity, Level
 from ...core.project.settings import Project
 from ...exporters.comparing.version import with_new_names
 from ...exporters.editors.base import MapFile
 from ...exporters.format import LevelFile, Source
 from ...exporters.level_files import level_files_of, levels_in
+from ...exporters.project.overwriting import model_fingerprint
 from .. import add_ons, events, projects
 from ..migration import map_kinds, renames, space_change
 from ..objects import selection
@@ -148,6 +149,7 @@ def import_art(scene: bpy.types.Scene, path: Path) -> None:
     with add_ons.quietly(add_ons.GLTF, lambda cause: LevelError(f"{path} could not be loaded: {cause}")):
         bpy.ops.import_scene.gltf(filepath=str(path))
     scene.levelsmith.owns_geometry = True
+    export_history.note_model(scene, absolute_path(path), [model_fingerprint(read_bytes(path))])
 
 
 def show(scene: bpy.types.Scene) -> None:
