@@ -1,7 +1,8 @@
 """All of a project's level files: reading them, and changing them together."""
 
+import contextlib
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from ...core import progress
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError, ReadError
+from ...core.files import git
 from ...core.files.disk import list_folder, read_bytes, read_text
 from ...core.files.journal import Contents, change_files
 from ...core.files.stamps import Stamp, stamp_of
@@ -25,6 +27,10 @@ Change = Callable[[Level], Level]
 """Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
 
 _cache: dict[Path, tuple[Stamp, Project, list[LevelFile] | ReadError]] = UNTIL_LOAD.keep({})
+
+
+class UnmergedError(LevelError):
+    """A change to several files would hide a conflict, or miss the side of it that only git holds."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,7 @@ def read_project_files(project: Project, others: Iterable[Path] = ()) -> Project
 def require_project_files(project: Project, others: Iterable[Path] = ()) -> list[LevelFile]:
     """Read the level files for a change that must reach them all."""
     found = read_project_files(project, others)
+    _require_merged([*(file.source.path for file in found.files), *found.errors])
     if found.errors:
         causes = [str(error) for error in found.errors.values()]
         raise LevelError("\n".join(["Nothing was changed, because not every level file can be read:", *causes]))
@@ -145,10 +152,21 @@ def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) ->
 
 def write_together(contents: Contents, project: Project | None = None) -> None:
     """Write and remove files as one step, which a kill doesn't leave half done. See `core/files/journal.py`."""
+    _require_merged(contents)
     for path in contents:
         _cache.pop(path, None)
     if contents:
         change_files(contents, (project and project.root) or next(iter(contents)).parent)
+
+
+def _require_merged(paths: Collection[Path]) -> None:
+    for folder in sorted(filter(git.is_in_repository, {path.parent for path in paths})):
+        with contextlib.suppress(git.GitError, OSError):  # Without git there is no merge under way.
+            if path := next((path for path in git.unmerged_files(folder) if path in paths), None):
+                raise UnmergedError(
+                    f"Nothing was changed, because git has {path} unmerged. Settle its conflicts first: "
+                    "`levelsmith check` lists those of a level"
+                )
 
 
 def read_project_file(path: Path, project: Project) -> LevelFile | ReadError | None:

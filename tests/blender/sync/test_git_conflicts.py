@@ -138,3 +138,25 @@ def test_the_command_line_exports_the_new_name_from_either_branchs_blend(project
     assert main(["export", f"{kept}.blend"]) == 0
     values = {it.name: it.fields for it in read_level_file(FILE.absolute()).level.entities}
     assert (values, "gold" in FILE.read_text("utf-8")) == ({"Box": {"coins": 10}, "Hoard": {"coins": 500}}, False)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: ops.rename_level(name="city"),
+        lambda: ops.rename_definition(owner="chest", to="box"),
+        lambda: (Path("levelsmith.toml").write_text('format = "yaml"', encoding="utf-8"), ops.export(force=True)),
+    ],
+    ids=["level", "kind", "format"],
+)
+def test_a_change_to_several_files_waits_until_the_conflict_is_settled(change):
+    use_project("[kinds.chest]")
+    place(name="Gate", location=(1, 0, 1))
+    start_repository()
+    on_their_branch(lambda: replace_in_file("[1, 1, 0]", "[9.5, 1, 0]"))
+    replace_in_file("[1, 1, 0]", "[1.5, 1, 0]")
+    commit()
+    git("merge", "theirs", check=False)
+    with pytest.raises(RuntimeError, match=r"Nothing was changed, because git has .*Scene\.json unmerged"):
+        change()
+    assert list(FILE.parent.iterdir()) == [FILE]
