@@ -8,10 +8,11 @@ import bpy
 from ...core.wording import first_few
 from ..objects.animation import animated, followed_by
 from ..objects.instance_sources import Sources
-from ..objects.left_out import operands
-from ..objects.members import GEOMETRY_TYPES, Contents, Member
-from ..objects.scattering import gives_entity
+from ..objects.left_out import cutters, for_export, operands
+from ..objects.members import GEOMETRY_TYPES, Contents, Member, prefab_of
+from ..objects.scattering import gives_entity, may_scatter
 from ..staging import view_layer_of
+from ..storage import entities
 from .meshes import Model
 
 _MOST_NAMES = 20
@@ -45,6 +46,11 @@ def object_losses(scene: bpy.types.Scene, contents: Contents, art: Sequence[Memb
     for type, (label, advice) in _TYPES.items():
         if type in by_type:
             yield f"{label} are not exported: {_names(by_type[type])}. {advice}, or tick Editor Only"
+    if scatterers := _entities_that_scatter_art(contents):
+        yield (
+            f"Art that an entity scatters is not exported: {_names(scatterers)}. Scatter it from an object that is no "
+            "entity, or make the art an entity"
+        )
     if moving := animated(_maybe_animated(scene, contents, modified)):
         yield f"Animation is not exported, so these stay as they are at frame {scene.frame_current}: {_names(moving)}"
     if hidden := _hidden_cutters(scene, shapes, modified):
@@ -67,6 +73,29 @@ def _unheld(
         systems = (it.particle_system for it in obj.modifiers if it.type == "PARTICLE_SYSTEM" and it.show_viewport)
         if any(system.settings.render_type not in ("OBJECT", "COLLECTION", "NONE") for system in systems):
             yield obj, "PARTICLES"
+
+
+def _entities_that_scatter_art(contents: Contents) -> set[bpy.types.Object]:
+    sources = Sources()
+    scatterers = {member.obj for member in contents.entities if may_scatter(member.obj)}
+    return {obj for obj in scatterers if _scatters_art(obj, sources)}
+
+
+def _scatters_art(scatterer: bpy.types.Object, sources: Sources) -> bool:
+    """What the entities among its sources show is the game's to draw."""
+    pending, seen = [source.data for source in sources.of(scatterer)], set()
+    for data in pending:
+        if data in seen or entities.KIND in data:
+            continue
+        seen.add(data)
+        if isinstance(data, bpy.types.Collection):
+            pending += for_export(data.all_objects, data)
+        else:
+            pending += [source.data for source in sources.of(data)]
+            pending += filter(None, [prefab_of(data)])
+    objects = {data for data in seen if isinstance(data, bpy.types.Object)}
+    shapes = {obj for obj in objects if obj.type in GEOMETRY_TYPES}
+    return bool(shapes - cutters(shapes, {scatterer, *objects}))
 
 
 def _lone_outlines(contents: Contents, faceless: set[bpy.types.Object]) -> set[bpy.types.Object]:

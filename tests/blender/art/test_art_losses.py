@@ -9,8 +9,8 @@ from levelsmith.cli import main
 from levelsmith.exporters.glb import Glb
 from levelsmith.scene.sync.exporting import export_level
 
-from ..helpers import add_cube, instance, new_collection, place, save, use_project
-from ..scatterers import Nodes, as_particles, by_nodes, mesh_object
+from ..helpers import add_cube, instance, new_collection, place, save, select, use_project
+from ..scatterers import Nodes, as_particles, by_nodes, mesh_object, on_vertices
 
 IMAGE = "TexImage"
 
@@ -292,3 +292,14 @@ def test_the_export_says_how_many_things_were_editor_only(capfd):
     assert "Exported 1 entity to levels/town.json (3 Editor Only objects left out)" in capfd.readouterr().out
     assert main(["export", "work.blend"]) == 0
     assert capfd.readouterr().err == 'note: Level "town": 3 Editor Only objects left out\n'
+
+
+@pytest.mark.parametrize("is_art", [True, False])
+@pytest.mark.parametrize("scatter", [by_nodes, on_vertices, as_particles])
+def test_an_entity_that_scatters_art_is_named(scatter, is_art):
+    bush = add_cube("Bush")
+    for obj in (scatter(bush), *([] if is_art else [bush])):
+        select(obj)
+        bpy.ops.levelsmith.make_entity(kind="prop")
+    named = [it for it in warnings() if it.startswith('Art that an entity scatters is not exported: "Points"')]
+    assert len(named) == is_art
