@@ -6,11 +6,14 @@ They wait in a collection that is in no scene, so nothing that walks a level see
 from collections.abc import Collection
 
 import bpy
+import numpy as np
+from mathutils import Matrix
 
 from ...core.edits.relabelling import paired
 from ...core.geometry.numbers import round_lengths
 from ...core.model.level import Entity, Level
 from ...core.project.settings import Project
+from ...core.values import Values
 from ...core.vectors import vec3
 from ...core.wording import first_few
 from .. import feedback
@@ -19,11 +22,13 @@ from ..migration import sharing
 from ..models.looks import Looks
 from ..objects.matrices import worlds_of
 from ..objects.members import expand, exported_members, prefab_of
-from ..objects.repositioning import is_animated, remove_keeping_children, unparent
+from ..objects.repositioning import is_animated, move_to, remove_keeping_children, unparent
 from ..storage import data_fields, entities, id_properties, levels, own_file
 
 _HOMES = "ls_homes"
 """On an object: by level id, the names of the collections that it was in."""
+_FORMER_PARENT = "ls_former_parent"
+"""On an object that is no entity: the id of its parent, which is set aside, and how it hung from that."""
 _MOST_NAMED = 5
 
 
@@ -40,11 +45,12 @@ def take_out(scene: bpy.types.Scene, objects: Collection[bpy.types.Object], leve
     # An override can't be taken out of its collection, but its library can bring it back.
     local = {obj for obj in leaving if not obj.override_library}
     staying = {obj for obj in local for it in others if obj in it.objects and not it.wants_the_same(obj, True)}
-    used = _used_by_others(leaving)
+    children = [obj for obj in scene.objects if obj.parent in local and obj not in leaving]
+    used = _used_by_others(leaving) | {obj.parent for obj in children if not entities.is_entity(obj)}
     precious = {obj for obj in local - staying if obj in used or _HOMES in obj or _is_irreplaceable(obj)}
     shared = {obj for other in others for obj in other.objects} if staying else set()
-    orphans = (obj for obj in scene.objects if obj.parent in staying | precious and obj not in leaving)
-    unparent(scene, [obj for obj in orphans if obj.is_editable and not (obj in shared and obj.parent in staying)])
+    orphans = (obj for obj in children if obj.parent in precious or (obj.parent in staying and obj not in shared))
+    _take_down(scene, [obj for obj in orphans if obj.is_editable])
     remove_keeping_children(scene, leaving - staying - precious)
     _keep(scene, staying, is_everywhere=False)
     holders = {it: precious.intersection(it.objects) for it in (scene, *(other.scene for other in others))}
@@ -118,6 +124,34 @@ def _ids_by_likeness(
     return {obj: pairs[obj.name] for obj in objects if obj.name in pairs}
 
 
+def _take_down(scene: bpy.types.Scene, children: list[bpy.types.Object]) -> None:
+    """An entity's parent is in the file. Any other object has to remember its own."""
+    for obj in children:
+        if obj.parent and not entities.is_entity(obj):
+            hanging: Values = {
+                "id": entities.id_of(obj.parent),
+                "type": obj.parent_type,
+                "bone": obj.parent_bone,
+                "inverse": [number for row in obj.matrix_parent_inverse for number in row],
+            }
+            id_properties.put(obj, _FORMER_PARENT, hanging)
+    unparent(scene, children)
+
+
+def _hang_again(scene: bpy.types.Scene, parent: bpy.types.Object, former_id: str) -> None:
+    """The parent is still where it was taken out, so its children get their local transforms back."""
+    notes = {obj: id_properties.get(obj, _FORMER_PARENT) for obj in scene.objects if _FORMER_PARENT in obj}
+    children = [obj for obj, hanging in notes.items() if hanging["id"] == former_id and obj.is_editable]
+    places = worlds_of(scene, [obj for obj in children if not obj.parent and parent not in obj.children_recursive])
+    for obj in children:
+        del obj[_FORMER_PARENT]
+    for obj in places:
+        obj.parent = parent
+        obj.parent_type, obj.parent_bone = notes[obj]["type"], notes[obj]["bone"]
+        obj.matrix_parent_inverse = Matrix(np.reshape(notes[obj]["inverse"], (4, 4)))
+    move_to(scene, places)
+
+
 def _keep(scene: bpy.types.Scene, objects: set[bpy.types.Object], is_everywhere: bool) -> None:
     if not objects:
         return
@@ -144,9 +178,11 @@ def _put_back(scene: bpy.types.Scene, obj: bpy.types.Object, entity_id: str) -> 
     homes = [it for it in children if it.name in names and it not in unfit and it.is_editable]
     # Another level has it under its old id.
     own = obj.copy() if entities.id_of(obj) != entity_id and obj.users_scene else obj
+    former_id = entities.id_of(obj)
     id_properties.put(own, entities.ID, entity_id)
     for home in homes or [scene.collection]:
         home.objects.link(own)
+    _hang_again(scene, own, former_id)
     _release(scene, obj)
 
 

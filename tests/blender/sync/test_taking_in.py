@@ -375,3 +375,25 @@ def test_what_was_set_aside_can_be_taken_back_by_hand():
     publish()
     ops.reload()
     assert (bpy.context.scene.objects["Statue"].type, "Statue" in in_file()) == ("MESH", True)
+
+
+@pytest.mark.parametrize("is_modelled", [False, True])
+def test_art_hangs_from_its_entity_again_when_that_returns(is_modelled):
+    if is_modelled:
+        add_cube("Statue", location=(4, 0, 0))
+        ops.make_entity(kind="prop")
+    else:
+        place("spawner", "Statue", (4, 0, 0))
+    hat = add_cube("Hat", location=(0, 0, 3))
+    hat.parent, hat.matrix_parent_inverse = obj("Statue"), Matrix.Translation((0, 1, 0))
+    publish()
+    with teammate() as entities:
+        statue = entities.pop("Statue")
+    ops.reload()
+    save()
+    with teammate() as entities:
+        entities["Statue"] = statue | {"position": [6, 0, 0]}
+    open_blend()
+    bpy.context.view_layer.update()
+    assert (obj("Hat").parent, obj("Hat").location[:]) == (obj("Statue"), pytest.approx((0, 0, 3)))
+    assert obj("Hat").matrix_world.translation[:] == pytest.approx((6, 1, 3))
