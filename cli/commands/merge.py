@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...core.errors import LevelError, ReadError
+from ...core.errors import LevelError, ReadError, message_of
 from ...core.files import git
 from ...core.files.disk import absolute_path, write_atomically
 from ...core.project.settings import Project
@@ -26,21 +26,35 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    is_driver = bool(arguments.path) and arguments.theirs.name.startswith(_GITS_OWN_FILE)
+    try:
+        return _merge(arguments, is_driver)
+    except Exception as error:
+        if not is_driver:
+            raise
+        # Whatever went wrong, git would leave our side alone in the file, where it looks merged.
+        cause = message_of(error) if isinstance(error, LevelError | OSError) else repr(error)
+        warn(f"{arguments.path} was merged by its lines, because Levelsmith could not merge it: {cause}")
+        _merge_lines(arguments, _is_swapped(arguments.theirs, absolute_path(arguments.path)))
+        warn(f"Look {arguments.path} over, mend any conflict markers, and `git add` it")
+        return NOT_DONE
+
+
+def _merge(arguments: Namespace, is_driver: bool) -> int:
     path, output = arguments.path or arguments.ours, arguments.output or arguments.ours
     project = project_for(path)
-    is_driver = bool(arguments.path) and arguments.theirs.name.startswith(_GITS_OWN_FILE)
     is_swapped, projects = False, [project]
     if is_driver:
-        is_swapped, projects = _ask_git(arguments.base, arguments.theirs, absolute_path(path), project)
+        is_swapped = _is_swapped(arguments.theirs, absolute_path(path))
+        projects = _renaming_projects(arguments.base, arguments.theirs, absolute_path(path), project)
     sides = (arguments.theirs, arguments.ours) if is_swapped else (arguments.ours, arguments.theirs)
     versions = [read_version(file, path, project) for file in (arguments.base, *sides)]
     if not holds_own_levels(versions):
-        content, count = merge_registries(*versions), 0
+        content = merge_registries(*versions)
         if content is None:
-            labels = ("theirs", "yours") if is_swapped else ("yours", "theirs")
-            content, count = merged_lines(arguments.base, arguments.ours, arguments.theirs, labels)
+            return _merge_lines(arguments, is_swapped)
         write_atomically(output, content)
-        return NOT_DONE if count else DONE
+        return DONE
     for each in projects:
         versions = [version and version.after_renames_of(each) for version in versions]
     base, ours, theirs = versions
@@ -57,13 +71,30 @@ def run(arguments: Namespace) -> int:
     return NOT_DONE if merged.conflicts else DONE
 
 
-def _ask_git(base: Path, theirs: Path, path: Path, project: Project) -> tuple[bool, list[Project]]:
-    """Return whether git's "theirs" is the user's own work, and the projects whose renames the result must have."""
+def _merge_lines(arguments: Namespace, is_swapped: bool) -> int:
+    labels = ("theirs", "yours") if is_swapped else ("yours", "theirs")
+    content, count = merged_lines(arguments.base, arguments.ours, arguments.theirs, labels)
+    write_atomically(arguments.output or arguments.ours, content)
+    return NOT_DONE if count else DONE
+
+
+def _is_swapped(theirs: Path, path: Path) -> bool:
+    """Tell whether git's "theirs" is the user's own work."""
     try:
-        blobs = git.words(Path(), "hash-object", "--no-filters", "--", base, theirs)
-        is_swapped = git.is_own_work(blobs[1], path)
+        return git.is_own_work(_blobs(theirs)[0], path)
     except LevelError:
-        return False, [project]
-    before, other = (project_with(blob, path, project.root) for blob in blobs)
+        return False
+
+
+def _renaming_projects(base: Path, theirs: Path, path: Path, project: Project) -> list[Project]:
+    """Return the projects whose renames the result must have."""
+    try:
+        before, other = (project_with(blob, path, project.root) for blob in _blobs(base, theirs))
+    except LevelError:
+        return [project]
     sides = [project, other] if other else [project]
-    return is_swapped, [*sides, *reverting(before, sides)]
+    return [*sides, *reverting(before, sides)]
+
+
+def _blobs(*files: Path) -> list[str]:
+    return git.words(Path(), "hash-object", "--no-filters", "--", *files)

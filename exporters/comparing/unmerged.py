@@ -65,6 +65,13 @@ class Unmerged:
             return whole, [whole_file_conflict(f"The whole file, which can't be merged ({cause})")]
         return merged.text.encode(), merged.conflicts
 
+    def is_one_sided(self) -> bool:
+        """Tell whether the file lacks changes that are no conflict, as it does if git could not start the driver."""
+        current = read_bytes(self.path) if self.path.exists() else None
+        if current not in (self.mine, self.theirs):
+            return False
+        return all(current != self.merged(for_them)[0] for for_them in ((), _Everything()))
+
     def settle(self, for_them: Container[str]) -> None:
         """Write the merge with these choices, and tell git that it is done. What was edited since then stays."""
         content, conflicts = self.merged(for_them)

@@ -94,9 +94,11 @@ def _check_merged(project: Project, report: Report, since: tuple[int, int]) -> N
 
 
 def _conflicts(file: Unmerged) -> list[FileProblem]:
-    choose = "Choose Keep Mine or Take Theirs in Blender, or edit the file and `git add` it"
-    texts = [f"{conflict.text}. {choose}" for conflict in file.conflicts]
-    finish = "Git has this file unmerged. Choose Finish Merge in Blender, or mend the file and `git add` it"
+    by_hand = "edit the file and `git add` it"
+    if file.is_one_sided():
+        by_hand = "bring in the other side's changes by hand. The file holds only one side's, so don't `git add` it yet"
+    texts = [f"{conflict.text}. Choose Keep Mine or Take Theirs in Blender, or {by_hand}" for conflict in file.conflicts]
+    finish = f"Git has this file unmerged. Choose Finish Merge in Blender, or {by_hand}"
     findings = (Finding(None, None, "", text) for text in texts or [finish])
     return [FileProblem(Problem("merge-conflict", ERROR, finding), file.path) for finding in findings]
 

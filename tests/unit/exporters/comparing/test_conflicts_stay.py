@@ -130,3 +130,20 @@ def test_a_stash_is_mine_even_if_they_renamed_the_file():
     commit({"levels/city.json": town(9.5)[FILE]})
     assert git("stash", "pop", check=False).returncode == 1
     assert data_of("levels/city.json") == town(1.5)[FILE]
+
+
+@pytest.mark.parametrize("their_x", [0, 9.5])
+def test_a_driver_that_fails_falls_back_to_merging_lines(their_x):
+    result = merge(town(1.5) | {"levelsmith.toml": "no_such_key = 1"}, town(their_x, count=4))
+    assert (result.returncode, "no_such_key" in result.stderr) == (1, True)
+    text = text_of(FILE)
+    assert ("1.5" in text, '"count": 4' in text) == (True, True)
+    assert ("<<<<<<< yours" in text, "9.5" in text) == (bool(their_x), bool(their_x))
+
+
+def test_a_driver_that_git_cannot_start(capsys):
+    git("config", "merge.levelsmith.driver", "false")
+    merge(town(1.5), town(0, count=4))
+    assert "holds only one side's" in checked(capsys)[0]
+    unmerged().settle(())
+    assert data_of(FILE) == town(1.5, count=4)[FILE]
