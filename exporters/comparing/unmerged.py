@@ -1,7 +1,8 @@
 """A level's file while git has it unmerged. Its conflicts are worked out again from the versions that git holds."""
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import Self
@@ -9,9 +10,12 @@ from typing import Self
 from ...core.comparing.three_way import Conflict
 from ...core.errors import LevelError, ReadError
 from ...core.files import git
-from ...core.files.disk import Text, read_bytes, write_atomically
+from ...core.files.disk import Text, list_folder, read_bytes, write_atomically
 from ...core.project.settings import Project
-from ..format import Source
+from ..editors.base import MapFile
+from ..format import LevelFile, Source
+from ..formats import format_for_suffix
+from ..level_files import has_own_id, levels_in, render_level
 from .file_merge import WHOLE_FILE, merge_versions, whole_file_conflict
 from .git_files import project_with, reverting
 from .version import Version
@@ -31,6 +35,8 @@ class Unmerged:
     """The user's own work, which in a rebase or from a stash is what git calls theirs. None if it was deleted."""
     theirs: bytes | None
     base_blob: str = ""
+    former: Path | None = None
+    """The file that git has unmerged, if one side edited that while the other moved its level to `path`."""
 
     @classmethod
     def read(cls, path: Path, blobs: dict[int, str], project: Project) -> Self:
@@ -40,12 +46,38 @@ class Unmerged:
         base, mine, theirs = (
             git.git(path.parent, *command, f":{at}:./{path.name}").stdout if at in blobs else None for at in stages
         )
-        return cls(path, project, base, mine, theirs, blobs.get(1, ""))
+        file = cls(path, project, base, mine, theirs, blobs.get(1, ""))
+        with suppress(LevelError):  # The choice is then between the whole files.
+            return file._in_successor()
+        return file
 
     @classmethod
     def at(cls, path: Path, project: Project) -> Self | None:
-        blobs = git.unmerged_files(path.parent).get(path)
-        return cls.read(path, blobs, project) if blobs else None
+        return next(cls.among(path.parent, {path}, project), None)
+
+    @classmethod
+    def among(cls, folder: Path, paths: Container[Path], project: Project) -> Iterator[Self]:
+        for path, blobs in git.unmerged_files(folder).items():
+            may_have_moved = blobs.keys() in ({1, 2}, {1, 3}) and format_for_suffix(path, project)
+            if path in paths or may_have_moved:
+                file = cls.read(path, blobs, project)
+                if path in paths or file.path in paths:
+                    yield file
+
+    def _in_successor(self) -> Self:
+        """Git doesn't follow a level into another format. It says that one side deleted the file."""
+        edited = self.mine or self.theirs
+        if not (self.base and edited) or (self.mine and self.theirs):
+            return self
+        olds = [self._version(content).files for content in (self.base, edited)]
+        new = _successor(olds[0][0]) if all(len(files) == 1 for files in olds) else None
+        if new is None:
+            return self
+        path = new.source.path
+        base, edited = (render_level(old.level, new.format, None, path, self.project).text.encode() for (old,) in olds)
+        moved = git.git(path.parent, "cat-file", "--filters", f":0:./{path.name}").stdout
+        mine, theirs = (edited, moved) if self.mine else (moved, edited)
+        return replace(self, path=path, base=base, mine=mine, theirs=theirs, former=self.path)
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
@@ -88,6 +120,8 @@ class Unmerged:
         else:
             write_atomically(self.path, content)
             git.git(self.path.parent, "add", "--", self.path.name)
+        if self.former:
+            _remove_former(self.former)
 
     def _version(self, content: bytes) -> Version:
         version = Version.read(Source(Text.decode(content), self.path, self.project))
@@ -97,3 +131,27 @@ class Unmerged:
     def _projects(self) -> list[Project]:
         before = project_with(self.base_blob, self.path, self.project.root) if self.base_blob else None
         return [*reverting(before, [self.project]), self.project]
+
+
+def _successor(old: LevelFile) -> LevelFile | None:
+    """Return the other file in a level's folder that holds it now."""
+    path, project, found = old.source.path, old.source.project, []
+    for other in list_folder(path.parent):
+        if other != path and format_for_suffix(other, project):
+            with suppress(LevelError):
+                found += [file for file in levels_in(other, project) if _is_same_level(old, file)]
+    return found[0] if len(found) == 1 and not found[0].format.is_of_scene else None
+
+
+def _is_same_level(old: LevelFile, new: LevelFile) -> bool:
+    if isinstance(new, MapFile):
+        return False
+    return old.level.id == new.level.id if has_own_id(old) and has_own_id(new) else old.level.name == new.level.name
+
+
+def _remove_former(path: Path) -> None:
+    """Someone may have begun to settle the conflict there, by hand."""
+    blobs = git.unmerged_files(path.parent).get(path, {})
+    if path.exists() and git.words(path.parent, "hash-object", "--", path.name)[0] not in blobs.values():
+        write_atomically(path.with_name(f"{path.name}.orig"), read_bytes(path))
+    git.git(path.parent, "rm", "--force", "--", path.name)

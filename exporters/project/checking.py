@@ -88,14 +88,15 @@ def _check_merged(project: Project, report: Report, since: tuple[int, int]) -> N
     paths = {*report.checked[since[0] :], *unreadable}
     for folder in sorted(filter(git.is_in_repository, {path.parent for path in paths})):
         with suppress(git.GitError, OSError):  # Without git there is no merge under way.
-            for path, blobs in git.unmerged_files(folder).items():
-                if path in paths:
-                    report.problems += _conflicts(Unmerged.read(path, blobs, project))
+            for file in Unmerged.among(folder, paths, project):
+                report.problems += _conflicts(file)
 
 
 def _conflicts(file: Unmerged) -> list[FileProblem]:
     by_hand = "edit the file and `git add` it"
-    if file.is_one_sided():
+    if file.former:
+        by_hand = f"bring in by hand what one side changed in {file.former.name}, and `git rm` that"
+    elif file.is_one_sided():
         by_hand = "bring in the other side's changes by hand. The file holds only one side's, so don't `git add` it yet"
     texts = [f"{conflict.text}. Choose Keep Mine or Take Theirs in Blender, or {by_hand}" for conflict in file.conflicts]
     finish = f"Git has this file unmerged. Choose Finish Merge in Blender, or {by_hand}"

@@ -160,3 +160,25 @@ def test_a_change_to_several_files_waits_until_the_conflict_is_settled(change):
     with pytest.raises(RuntimeError, match=r"Nothing was changed, because git has .*Scene\.json unmerged"):
         change()
     assert list(FILE.parent.iterdir()) == [FILE]
+
+
+@pytest.mark.parametrize(("command", "format", "our_x"), [("merge", "yaml", 1), ("rebase", "yaml", 2), ("merge", "pvg", 1)])
+def test_an_edit_follows_its_level_into_another_format(command, format, our_x, capsys):
+    use_project('format = "yaml"' if format == "pvg" else "")
+    place(name="Gate", location=(1, 0, 1))
+    start_repository()
+    (old,) = FILE.parent.iterdir()
+    on_their_branch(lambda: old.write_bytes(old.read_bytes().replace(b"[1, 1, 0]", b"[9.5, 1, 0]")))
+    use_project(f'format = "{format}"')
+    bpy.data.objects["Gate"].location.x = our_x
+    place("spawner", "Nest", (5, 0, 0))
+    ops.export()
+    commit()
+    assert git(command, "theirs", check=False).returncode == 1
+    assert main(["check", "."]) == 1
+    assert f"what one side changed in {old.name}" in capsys.readouterr().out
+    ops.finish_git_merge() if our_x == 1 else ops.settle_conflict(index=0, side="THEIRS")
+    (new,) = FILE.parent.iterdir()
+    positions = {it.name: it.position[0] for it in read_level_file(new.absolute()).level.entities}
+    assert (new != old, positions, git("ls-files", "--unmerged").stdout) == (True, {"Gate": 9.5, "Nest": 5}, "")
+    assert bpy.data.objects["Gate"].location.x == 9.5
