@@ -98,7 +98,9 @@ def _conflicts(file: Unmerged) -> list[FileProblem]:
         by_hand = f"bring in by hand what one side changed in {file.former.name}, and `git rm` that"
     elif file.is_one_sided():
         by_hand = "bring in the other side's changes by hand. The file holds only one side's, so don't `git add` it yet"
-    texts = [f"{conflict.text}. Choose Keep Mine or Take Theirs in Blender, or {by_hand}" for conflict in file.conflicts]
+    texts = [
+        f"{conflict.text}. Choose Keep Mine or Take Theirs in Blender, or {by_hand}" for conflict in file.conflicts
+    ]
     finish = f"Git has this file unmerged. Choose Finish Merge in Blender, or {by_hand}"
     findings = (Finding(None, None, "", text) for text in texts or [finish])
     return [FileProblem(Problem("merge-conflict", ERROR, finding), file.path) for finding in findings]

@@ -162,7 +162,9 @@ def test_a_change_to_several_files_waits_until_the_conflict_is_settled(change):
     assert list(FILE.parent.iterdir()) == [FILE]
 
 
-@pytest.mark.parametrize(("command", "format", "our_x"), [("merge", "yaml", 1), ("rebase", "yaml", 2), ("merge", "pvg", 1)])
+@pytest.mark.parametrize(
+    ("command", "format", "our_x"), [("merge", "yaml", 1), ("rebase", "yaml", 2), ("merge", "pvg", 1)]
+)
 def test_an_edit_follows_its_level_into_another_format(command, format, our_x, capsys):
     use_project('format = "yaml"' if format == "pvg" else "")
     place(name="Gate", location=(1, 0, 1))
