@@ -48,7 +48,7 @@ def test_a_loot_table(ui):
         yield from ui.open_sidebar()
         top = yield from point_at(ui, "Immune")
         yield from ui.click()
-        add = yield from point_at(ui, "add_item", start=top)
+        add = yield from point_at(ui, "add_item", start=(0, top[1] - 260))
         yield from ui.click()
         yield from point_at(ui, "add_item", start=add)
         yield from ui.click()

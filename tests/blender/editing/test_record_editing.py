@@ -1,6 +1,7 @@
 """Records, flags and multiline text in a scene: editing them, and what is written."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import bpy
@@ -14,6 +15,7 @@ from levelsmith.scene import projects
 from levelsmith.scene.checks.fixing import apply_fixes
 from levelsmith.scene.editing import value_editing
 from levelsmith.scene.field_handles.subject import subject_of
+from levelsmith.scene.reading import link_index
 from levelsmith.ui.values import field_widgets, widgets
 
 from ..helpers import (
@@ -96,6 +98,7 @@ def test_handles_and_fixes_reach_a_member(orc):
     ops.drag_link(field="route.0.opens", target="Gate")
     first, second = api.get_field(orc, "route")
     assert (first["opens"]["entity"], second) == (door["ls_id"], {"spot": [1, 2, 3], "opens": None})
+    assert link_index.of_scene(bpy.context.scene).nodes[orc["ls_id"]].links[0].entity == door["ls_id"]
     assert subject_of(bpy.context).paths() == [[(0, 0, 0), (1, -3, 2)]]
     fix = SetValue("Clear the Link", "route", None, inside=(0, "opens"))
     apply_fixes(bpy.context.scene, [(Finding("work", orc["ls_id"], "", ""), fix)])
@@ -128,6 +131,25 @@ def test_an_override_of_a_record_gets_a_new_member(orc):
     (entity,) = export()["entities"]
     assert entity["fields"]["loot"] == [{"item": "gold", "weight": 1, "rare": False}]
     assert orc["lv_loot"] == "json:[]"
+
+
+@pytest.mark.parametrize(
+    ("form", "written"),
+    [
+        ({"type": "flags", "values": "a, b", "default": "b"}, '"flags", default = ["b"], values = ["a", "b"]'),
+        ({"type": "string", "multiline": True}, '"string", multiline = true'),
+        ({"type": "vec2", "default": "1, 2"}, '"vec2", default = [1, 2]'),
+        (
+            {"type": "record", "of": "Drop", "list": True, "default": "{ weight = 2 }"},
+            '"record", list = true, default = [{ weight = 2 }], of = "Drop"',
+        ),
+    ],
+)
+def test_the_dialog_defines_each_type(form, written):
+    use_project(PROJECT)
+    ops.define_field(owner="enemy", field="it", **form)
+    fields = tomllib.loads(Path("levelsmith.toml").read_text())["kinds"]["enemy"]["fields"]
+    assert fields["it"] == tomllib.loads(f"it = {{ type = {written} }}")["it"]
 
 
 def test_a_flag_is_set_in_a_selection_whose_other_flags_differ(orc):
