@@ -10,13 +10,14 @@ from ..bulk import without_garbage_collection
 from ..geometry import rotations
 from ..geometry.numbers import round_length, round_lengths, show
 from ..model.level import Entity, Level, same_entity
+from ..model.places import ABSENT
 from ..project.settings import Project
 from ..values import Raw, RawMap, same_value, spell
 from ..vectors import length, subtract
 from ..wording import counted
 from .aligning import aligned, with_ids_of
 from .cells import NamedLayer
-from .parts import ABSENT, KeyPath, Speaker, by_name, differences, entity_parts, level_parts, part_name
+from .parts import KeyPath, Speaker, by_name, differences, entity_parts, level_parts, part_name
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..model.level import Entity, Level, is_ref, lineage, same_entity
+from ..model.places import ABSENT
 from ..values import Raw
-from .parts import ABSENT, entity_from, entity_parts, is_branch
+from .parts import entity_from, entity_parts, is_branch
 from .three_way import Owner, Referee, merge_order
 
 _ById = dict[str, Entity]

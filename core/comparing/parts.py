@@ -1,19 +1,16 @@
 """A level's values as trees of named parts, which is the grain of both diffs and merges."""
 
 from collections.abc import Iterable, Iterator
-from typing import Final
 
 from ..edits.relabelling import UniqueNames
 from ..geometry.numbers import is_number, show
 from ..model import curves
 from ..model.curve_merge import are_curves
 from ..model.level import Entity, Level, is_ref
+from ..model.places import ABSENT
 from ..project.settings import Project
 from ..values import Raw, RawMap, same_value, spell
 from .rows import Rows, paired_rows
-
-ABSENT: Final = object()
-"""The value of a key that a version doesn't have."""
 
 KeyPath = tuple[str, ...]
 

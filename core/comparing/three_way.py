@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from ..edits.relabelling import UniqueNames
 from ..model.curve_merge import are_curves, merged_curve
 from ..model.fields import Field
+from ..model.places import ABSENT
 from ..model.records import field_at
 from ..values import Raw, RawMap, same_value
-from .parts import ABSENT, KeyPath, Speaker, is_branch, part_name
+from .parts import KeyPath, Speaker, is_branch, part_name
 from .rows import Rows, paired_rows
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...core.comparing.diff import Change
-from ...core.comparing.parts import ABSENT
+from ...core.model.places import ABSENT
 from ...core.values import Raw, spell
 from ..syntax.values import is_flat, same
 from .items import have_parts, pair_items

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
 from typing import NamedTuple
 
-from ...core.comparing.parts import ABSENT
 from ...core.comparing.three_way import Conflict, Referee, merge_order
 from ...core.model.curve_merge import are_curves, merged_curve
+from ...core.model.places import ABSENT
 from ...core.values import Raw, RawMap, spell
 from ..syntax import Edited, Real
 from ..syntax.values import is_flat, same

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from ...core.bulk import without_garbage_collection
 from ...core.comparing.merge import merge_levels
-from ...core.comparing.parts import ABSENT, Speaker
+from ...core.comparing.parts import Speaker
 from ...core.comparing.three_way import Conflict, Referee
 from ...core.errors import NewerVersionError, ReadError
 from ...core.files.disk import Text
 from ...core.model.level import Level
+from ...core.model.places import ABSENT
 from ...core.values import Raw
 from ..format import LevelFile, in_scene
 from ..level_files import has_own_id, render_level
