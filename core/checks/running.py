@@ -11,18 +11,18 @@ from ..parsing.tables import Table
 from ..project.settings import Project, Section
 from ..wording import counted
 from .findings import Finding
-from .rule import ERROR, NOTE, OFF, WARNING, all_rules
+from .rule import ERROR, NOTE, OFF, SEVERITIES, WARNING, all_rules
 from .subjects import Game
 
 
 @dataclass(frozen=True)
 class Severities(Section):
+    """`[checks]`: how seriously the project takes each check."""
+
     by_code: dict[str, str]
 
     @classmethod
     def read(cls, root: Table, project: Project) -> Self:
-        from .rule import SEVERITIES, all_rules  # Not at the top, because the checks import this module.
-
         table = root.table("checks")
         by_code = {code: table.choice(code, rule.severity, SEVERITIES) for code, rule in all_rules().items()}
         table.finish()

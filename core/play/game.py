@@ -1,4 +1,4 @@
-"""The rules of play: a fixed time step, triggers, spawners, keys and doors."""
+"""The rules of play: a fixed time step, triggers, spawners, keys and doors, and what the player looks through."""
 
 import math
 from collections.abc import Callable
@@ -40,14 +40,14 @@ class Eye(NamedTuple):
     far: float = 1000
 
 
-def _following(stage: Stage, target: Vec3, turn: float) -> Eye:
+def _eye_following(stage: Stage, target: Vec3, turn: float) -> Eye:
     camera = stage.project.section(Camera)
     tilt, yaw = tilt_and_yaw(camera.offset)
     position = add(target, rotate(about_axis(UNIT_AXES[2], turn), camera.offset))
     return Eye(position, from_euler((tilt, 0, yaw + turn)), camera.fov)
 
 
-def _through(stage: Stage, camera: Entity) -> Eye:
+def _eye_of_camera(stage: Stage, camera: Entity) -> Eye:
     fov, height, near, far = (stage.number(camera, name) for name in ("fov", "ortho_height", "near", "far"))
     is_flat, near = stage.value(camera, "projection") == "orthographic", max(near, 1e-3)
     ortho_height = max(height, 1e-3) if is_flat else None
@@ -129,8 +129,8 @@ class Game:
     @property
     def eye(self) -> Eye:
         if self.uses_camera_entities and (camera := self.stage.active_camera):
-            return _through(self.stage, camera)
-        return _following(self.stage, self.shown_center, self.turn)
+            return _eye_of_camera(self.stage, camera)
+        return _eye_following(self.stage, self.shown_center, self.turn)
 
     def brood_of(self, spawner: Entity) -> Brood:
         since = self._spawning_since.get((self.stage.name, spawner.id))

@@ -1,4 +1,4 @@
-"""Puts together all that is found in one list of entities."""
+"""Puts together all that is found in one list: which entries are entities, and what components they have."""
 
 import re
 from collections import Counter
@@ -36,6 +36,81 @@ _LIST_WORDS = ("layers", "ids", "indices", "assets")
 _EXACT_IN_A_WIDGET = 2**24
 
 _LONGEST_TELLING_ID = 30
+
+
+@dataclass(frozen=True)
+class DetectedList:
+    survey: Survey
+    findings: Findings
+    """The keys that describe its entries, but for the model."""
+    transform: Transforms
+    models: Models | None
+    rules: list[kinds.Rule]
+    components: dict[str, RawMap]
+    ids: str
+    """The layout's `ids`, as this list would have it."""
+
+    @property
+    def has_parents(self) -> bool:
+        keys = self.findings.keys
+        are_nested = any(value_at(entry, self.survey.nested) is not None for entry in self.survey.entries)
+        return are_nested or "parent" in keys or "children" in keys
+
+    @property
+    def takes_props(self) -> bool:
+        """A list of lights doesn't."""
+        return all(rule.mark != kinds.Mark() for rule in self.rules)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it is for things of any kind, as far as its name or its models show."""
+        has_looks = bool(self.models or self.survey.components) or "primitive" in self.findings.keys
+        return self.takes_props and (has_looks or ends_in(self.title, CONTAINER_WORDS))
+
+    @property
+    def title(self) -> str:
+        words = words_in(self.survey.path[-1]) if self.survey.path else ()
+        return "_".join(words) or "entities"
+
+
+def detect_list(whole: Survey, scenes: list[Raw], file: Path, syntax: Syntax) -> DetectedList:
+    place = place_of(whole)
+    assert place
+    _refuse_pools(whole, place)
+    required = _required_key(whole, transforms_of(whole, place))
+    survey = Survey(whole.path, whole.holders, whole.nested, required) if required else whole
+    transform = transforms_of(survey, place_of(survey) or place)
+    references = references_of(survey, scenes)
+    models = models_of(survey, scenes[0], file, syntax)
+    structure = [*references.taken, *transform.paths]
+    rules = [with_own_transform(rule, survey, transform) for rule in kinds.rules_of(survey, structure)]
+
+    findings = survey.structure() | references.findings | transform.findings
+    findings.assumed += unused_positions(survey, transform, rules)
+    if transform.is_world and findings.has_hierarchy:
+        findings.add("transforms", "world", "A child's transform is not relative to its parent's.")
+    model_paths = models.asset.slot.paths if models else []
+    if label := _label(survey, model_paths, findings):
+        findings.add("label", join_keys(label), "They are called after this instead.")
+    if primitive := primitive_of(survey, scenes[0], models.asset if models else None):
+        findings.add("primitive", primitive, "What names a box, a sphere or the like, which is shown as that.")
+    shape_paths = [split_keys(primitive["key"])] if primitive and "size" not in primitive else []
+    findings |= kinds.new_entry_of(survey, rules, [*model_paths, *shape_paths])
+    example = example_of(survey, transform.paths, references.taken)
+    findings.add("example", example, "What a new entity is modelled on in a file that has no other.")
+
+    taken = [*model_paths, *(path for rule in rules for path in rule.taken)]
+    components = _components_of(survey, structure, taken)
+    return DetectedList(survey, findings, transform, models, rules, components, references.ids)
+
+
+def _label(survey: Survey, model_paths: list[Keys], findings: Findings) -> Keys:
+    """Return what entities without names are called after, unless their ids serve for that."""
+    ids = survey.given(split_keys(findings.keys.get("id", "")))
+    has_telling_ids = any(isinstance(id, str) and len(id) < _LONGEST_TELLING_ID for id in ids)
+    if findings.keys.get("name") != "" or has_telling_ids:
+        return ()
+    return survey.type_key or next(iter(model_paths), ())
 
 
 def _required_key(survey: Survey, transform: Transforms) -> Keys:
@@ -141,78 +216,3 @@ def _type_of(key: str, values: list[Raw], writes_decimals: bool) -> str | None:
         are_fractions = all(0 <= part <= 1 for value in values for part in value)
         return "color" if are_fractions and has_word(key, ("color", "colour", "tint")) else "vec3"
     return None
-
-
-@dataclass(frozen=True)
-class DetectedList:
-    survey: Survey
-    findings: Findings
-    """The keys that describe its entries, but for the model."""
-    transform: Transforms
-    models: Models | None
-    rules: list[kinds.Rule]
-    components: dict[str, RawMap]
-    ids: str
-    """The layout's `ids`, as this list would have it."""
-
-    @property
-    def has_parents(self) -> bool:
-        keys = self.findings.keys
-        are_nested = any(value_at(entry, self.survey.nested) is not None for entry in self.survey.entries)
-        return are_nested or "parent" in keys or "children" in keys
-
-    @property
-    def takes_props(self) -> bool:
-        """A list of lights doesn't."""
-        return all(rule.mark != kinds.Mark() for rule in self.rules)
-
-    @property
-    def is_general(self) -> bool:
-        """Whether it is for things of any kind, as far as its name or its models show."""
-        has_looks = bool(self.models or self.survey.components) or "primitive" in self.findings.keys
-        return self.takes_props and (has_looks or ends_in(self.title, CONTAINER_WORDS))
-
-    @property
-    def title(self) -> str:
-        words = words_in(self.survey.path[-1]) if self.survey.path else ()
-        return "_".join(words) or "entities"
-
-
-def detect_list(whole: Survey, scenes: list[Raw], file: Path, syntax: Syntax) -> DetectedList:
-    place = place_of(whole)
-    assert place
-    _refuse_pools(whole, place)
-    required = _required_key(whole, transforms_of(whole, place))
-    survey = Survey(whole.path, whole.holders, whole.nested, required) if required else whole
-    transform = transforms_of(survey, place_of(survey) or place)
-    references = references_of(survey, scenes)
-    models = models_of(survey, scenes[0], file, syntax)
-    structure = [*references.taken, *transform.paths]
-    rules = [with_own_transform(rule, survey, transform) for rule in kinds.rules_of(survey, structure)]
-
-    findings = survey.structure() | references.findings | transform.findings
-    findings.assumed += unused_positions(survey, transform, rules)
-    if transform.is_world and findings.has_hierarchy:
-        findings.add("transforms", "world", "A child's transform is not relative to its parent's.")
-    model_paths = models.asset.slot.paths if models else []
-    if label := _label(survey, model_paths, findings):
-        findings.add("label", join_keys(label), "They are called after this instead.")
-    if primitive := primitive_of(survey, scenes[0], models.asset if models else None):
-        findings.add("primitive", primitive, "What names a box, a sphere or the like, which is shown as that.")
-    shape_paths = [split_keys(primitive["key"])] if primitive and "size" not in primitive else []
-    findings |= kinds.new_entry_of(survey, rules, [*model_paths, *shape_paths])
-    example = example_of(survey, transform.paths, references.taken)
-    findings.add("example", example, "What a new entity is modelled on in a file that has no other.")
-
-    taken = [*model_paths, *(path for rule in rules for path in rule.taken)]
-    components = _components_of(survey, structure, taken)
-    return DetectedList(survey, findings, transform, models, rules, components, references.ids)
-
-
-def _label(survey: Survey, model_paths: list[Keys], findings: Findings) -> Keys:
-    """Return what entities without names are called after, unless their ids serve for that."""
-    ids = survey.given(split_keys(findings.keys.get("id", "")))
-    has_telling_ids = any(isinstance(id, str) and len(id) < _LONGEST_TELLING_ID for id in ids)
-    if findings.keys.get("name") != "" or has_telling_ids:
-        return ()
-    return survey.type_key or next(iter(model_paths), ())

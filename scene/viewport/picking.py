@@ -75,49 +75,6 @@ class _Art:
 _cache: WeakKeyDictionary[EntityIndex, _Art] = UNTIL_UNDO.keep(WeakKeyDictionary())
 
 
-def _first_hit(context: bpy.types.Context, ray: Ray) -> Hit | None:
-    """The ray passes through entities, their models and tiles."""
-    index = index_for(context)
-    if index not in _cache or _cache[index].version != index.art_version:
-        _cache[index] = _Art(index.visible, index.art_version)
-    if not _cache[index].is_plain:
-        return _first_hit_past(context, ray, lambda obj, _matrix: _is_entity_body(obj))
-    hits = _cache[index].hits(ray, context.view_layer.depsgraph)
-    return min(hits, key=lambda hit: math.dist(hit.point, ray.origin), default=None)
-
-
-def _first_hit_past(context: bpy.types.Context, ray: Ray, passes_through: Filter) -> Hit | None:
-    """The ray always passes through tiles."""
-    depsgraph, origin = context.view_layer.depsgraph, Vector(ray.origin)
-    for _ in range(_MOST_SKIPPED_FACES):
-        is_hit, point, normal, _, obj, matrix = context.scene.ray_cast(depsgraph, origin, ray.direction)
-        if not is_hit:
-            break
-        if not (is_chunk(obj.original) or passes_through(obj.original, matrix)):
-            if bpy.app.version < (5, 2):  # These stretch a normal like a direction, which skews a scaled ramp's.
-                inverse = matrix.to_3x3().inverted_safe()
-                normal = ((inverse @ normal) @ inverse).normalized()
-            return Hit(point, normal)
-        origin = point + Vector(ray.direction) * _SKIN
-    return None
-
-
-def _is_entity_body(obj: bpy.types.Object) -> bool:
-    return entities.is_entity(obj) or is_model(obj)
-
-
-def _shows_art(obj: bpy.types.Object, instancers: tuple[bpy.types.Object, ...] = ()) -> bool:
-    if (prefab := prefab_of(obj)) and obj not in instancers:
-        return any(_shows_art(inner, (*instancers, obj)) for inner in prefab.all_objects)
-    has_faces = obj.type in GEOMETRY_TYPES or obj.type == "META" or len(obj.modifiers) > 0
-    return has_faces and not (_is_entity_body(obj) or is_chunk(obj))
-
-
-def _is_plain_mesh(obj: bpy.types.Object) -> bool:
-    """Anything else may show instances, which only the scene can cast a ray on."""
-    return obj.type == "MESH" and not obj.is_instancer and all(it.type != "NODES" for it in obj.modifiers)
-
-
 @dataclass(frozen=True)
 class Surface:
     point: Vec3
@@ -253,6 +210,49 @@ def spot_along(context: bpy.types.Context, ray: Ray, mode: str) -> Spot | None:
         rise = (surface.normal[0] * (point[0] - x) + surface.normal[1] * (point[1] - y)) / surface.normal[2]
         spot = Spot(space.point_to_game((x, y, round(point[2] + rise, 3))), spot.cell, spot.heading)
     return spot
+
+
+def _first_hit(context: bpy.types.Context, ray: Ray) -> Hit | None:
+    """The ray passes through entities, their models and tiles."""
+    index = index_for(context)
+    if index not in _cache or _cache[index].version != index.art_version:
+        _cache[index] = _Art(index.visible, index.art_version)
+    if not _cache[index].is_plain:
+        return _first_hit_past(context, ray, lambda obj, _matrix: _is_entity_body(obj))
+    hits = _cache[index].hits(ray, context.view_layer.depsgraph)
+    return min(hits, key=lambda hit: math.dist(hit.point, ray.origin), default=None)
+
+
+def _first_hit_past(context: bpy.types.Context, ray: Ray, passes_through: Filter) -> Hit | None:
+    """The ray always passes through tiles."""
+    depsgraph, origin = context.view_layer.depsgraph, Vector(ray.origin)
+    for _ in range(_MOST_SKIPPED_FACES):
+        is_hit, point, normal, _, obj, matrix = context.scene.ray_cast(depsgraph, origin, ray.direction)
+        if not is_hit:
+            break
+        if not (is_chunk(obj.original) or passes_through(obj.original, matrix)):
+            if bpy.app.version < (5, 2):  # These stretch a normal like a direction, which skews a scaled ramp's.
+                inverse = matrix.to_3x3().inverted_safe()
+                normal = ((inverse @ normal) @ inverse).normalized()
+            return Hit(point, normal)
+        origin = point + Vector(ray.direction) * _SKIN
+    return None
+
+
+def _is_entity_body(obj: bpy.types.Object) -> bool:
+    return entities.is_entity(obj) or is_model(obj)
+
+
+def _shows_art(obj: bpy.types.Object, instancers: tuple[bpy.types.Object, ...] = ()) -> bool:
+    if (prefab := prefab_of(obj)) and obj not in instancers:
+        return any(_shows_art(inner, (*instancers, obj)) for inner in prefab.all_objects)
+    has_faces = obj.type in GEOMETRY_TYPES or obj.type == "META" or len(obj.modifiers) > 0
+    return has_faces and not (_is_entity_body(obj) or is_chunk(obj))
+
+
+def _is_plain_mesh(obj: bpy.types.Object) -> bool:
+    """Anything else may show instances, which only the scene can cast a ray on."""
+    return obj.type == "MESH" and not obj.is_instancer and all(it.type != "NODES" for it in obj.modifiers)
 
 
 def _candidates(context: bpy.types.Context, ray: Ray) -> list[Marker]:
