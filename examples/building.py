@@ -13,6 +13,7 @@ from mathutils import Euler
 import levelsmith
 from levelsmith import api
 from levelsmith.core.colors import from_hex, to_linear
+from levelsmith.core.model.colliders import FLOOR, WALL
 from levelsmith.core.model.ids import id_from
 from levelsmith.core.project.settings import PROJECT_FILE_NAME
 from levelsmith.scene import projects
@@ -111,7 +112,7 @@ def collider(name: str, low: Point, high: Point) -> None:
 def make_solid(obj: bpy.types.Object, walkable: bool = False) -> None:
     """Have a collider worked out from a mesh at each export."""
     id_properties.put(obj, entities.ID, id_from(obj.name))
-    solids.set_solidity(bpy.context.scene, [obj], solids.FLOOR if walkable else solids.WALL)
+    solids.set_solidity(bpy.context.scene, [obj], FLOOR if walkable else WALL)
 
 
 @contextmanager

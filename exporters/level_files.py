@@ -19,6 +19,7 @@ from ..core.project_file.loading import find_project_file, load_project, project
 from .editors.base import MapFormat
 from .format import SCENE_MARK, Format, LevelFile, Package, Source
 from .formats import FORMATS, format_named, recognise
+from .glb.collision import CollisionFile
 
 NamesIn = Callable[[str, Format], Mapping[str, str]]
 """Gives what a format's links call another level's entities, by id."""
@@ -48,7 +49,8 @@ def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
         if format is None:
             source, format = _recognised(source)
             format = format.scenes_in(source)[0]
-        return LevelFile(format, source, format.read(source))
+        level = format.read(source)
+        return LevelFile(format, source, replace(level, find_triangles=CollisionFile(source.path, level.name)))
     except ReadError as error:
         raise error.in_file(source.path) from None
 

@@ -6,7 +6,11 @@ from mathutils import Matrix
 
 from ..core.cache import UNTIL_EDIT
 from ..core.errors import LevelError
+from ..core.geometry.mesh_shape import MeshShape
 from ..core.gestures.blockout import BLOCK, MESHES
+from ..core.model.colliders import COLLIDER
+from ..core.play.boxes import BLENDER_SPACE
+from ..core.vectors import ONES
 from ..operators.draw_gestures import DraftDrag
 from ..scene.feedback import gesture, redraw_viewports
 from ..scene.objects.members import Member
@@ -57,7 +61,9 @@ def _draw_collider(context: bpy.types.Context) -> None:
 
 def _active_solid(context: bpy.types.Context) -> bpy.types.Object | None:
     obj = context.view_layer.objects.active
-    return obj if obj and obj.mode == "OBJECT" and obj.select_get() and solids.solidity(obj) else None
+    if obj and obj.mode == "OBJECT" and obj.select_get() and solids.solidity(obj, levels.project_of(context.scene)):
+        return obj
+    return None
 
 
 def _fit_collider() -> None:
@@ -67,12 +73,15 @@ def _fit_collider() -> None:
         return
     project = levels.project_of(context.scene)
     try:
-        boxes = solids.world_boxes(context.scene, [Member(obj)], project)
+        fits = solids.fit_solids(context.scene, [Member(obj)], project)
     except LevelError:  # The export reports it.
-        boxes = {}
-    for box in boxes.values():
-        lines = (CUBE_LINES * 2 * box.half) @ np.array(box.axes) + box.center
-        sketch.add_lines(lines, (*project.kind(solids.COLLIDER).color, 0.9))
+        fits = {}
+    color = (*project.kind(COLLIDER).color, 0.9)
+    for box, triangles in fits.values():
+        if triangles:
+            sketch.add_lines(MeshShape.of(triangles, box, ONES, BLENDER_SPACE).edge_ends(), color)
+        else:
+            sketch.add_lines((CUBE_LINES * 2 * box.half) @ np.array(box.axes) + box.center, color)
     _collider.clear()
     _collider[obj.session_uid] = sketch
     redraw_viewports()

@@ -1,7 +1,7 @@
 """Making existing objects entities or solid, and back."""
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..scene.editing import placing
@@ -15,6 +15,8 @@ _WAYS = (
     ("WALL", "Wall", "Export its tight box as a collider that blocks the player"),
     ("FLOOR", "Floor", "Export its tight box as a walkable collider"),
     ("SLOPE", "Slope", "Export a walkable slab that lies on its slope, for a ramp or stairs"),
+    ("HULL", "Hull", "Export its convex hull, as if it were wrapped, for a rock or a barrel"),
+    ("MESH", "Mesh", "Export its own triangles, for an arch or a staircase"),
 )
 
 
@@ -96,4 +98,27 @@ class LEVELSMITH_OT_set_solid(LevelOperator):
         solids.set_solidity(context.scene, objects, "" if self.how == "NONE" else self.how.lower())
 
 
-classes = (LEVELSMITH_OT_make_entity, LEVELSMITH_OT_clear_entity, LEVELSMITH_OT_set_solid)
+class LEVELSMITH_OT_set_solid_layer(LevelOperator):
+    """Put the colliders of the selected solids in a collision layer, or take them out"""
+
+    bl_idname = "levelsmith.set_solid_layer"
+    bl_label = "Set Collision Layer"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    layer: StringProperty(name="Layer", description="One of the project's collision layers")
+    on: BoolProperty(name="On", default=True, options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        project = levels.project_of(context.scene)
+        objects = [obj for obj in context.view_layer.objects.selected if solids.solidity(obj, project)]
+        if not objects:
+            raise LevelError("Select a mesh or a prop that is solid")
+        solids.set_layer(context.scene, objects, self.layer, self.on)
+
+
+classes = (
+    LEVELSMITH_OT_make_entity,
+    LEVELSMITH_OT_clear_entity,
+    LEVELSMITH_OT_set_solid,
+    LEVELSMITH_OT_set_solid_layer,
+)

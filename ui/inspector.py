@@ -6,6 +6,7 @@ from itertools import islice
 import bpy
 
 from ..core.geometry.shapes import BOX, POLYGON
+from ..core.model.colliders import SHAPE_HASH
 from ..core.model.fields import title
 from ..core.model.ids import id_from
 from ..core.model.kinds import Component, Kind
@@ -17,7 +18,6 @@ from ..operators.base import icon_of
 from ..operators.shapes import SHAPE_ITEMS
 from ..scene.editing import game_transform, value_editing
 from ..scene.links import targets
-from ..scene.solid import solids
 from ..scene.storage import entities, levels, marks, tags
 from .entity_menu import draw_door_buttons
 from .sidebar import EntitySubpanel, SidebarPanel, paragraph
@@ -117,13 +117,13 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
 def _draw_shape(column: bpy.types.UILayout, kind: Kind, fields: Values) -> Values:
     """Return the fields that this doesn't stand for."""
     form = kind.form_in(fields)
-    name = form.name if form else BOX
+    name = form.name if form else str(fields[SHAPE]) if kind.is_mesh(fields) else BOX
     icon = next((icon for shape, _, _, icon, _ in SHAPE_ITEMS if shape == name), "MESH_DATA")
     row = column.row(align=True)
     row.operator_menu_enum("levelsmith.set_shape", "shape", text=title(name), icon=icon)
     row.label(icon="BLANK1")
     shown = {SHAPE, OUTLINE} if name == POLYGON else {SHAPE} if fields.get(SHAPE) == name else set()
-    return {key: value for key, value in fields.items() if key not in shown}
+    return {key: value for key, value in fields.items() if key not in shown | ({SHAPE_HASH} & kind.shape_fields.keys())}
 
 
 def _draw_tags(
@@ -172,25 +172,9 @@ class LEVELSMITH_PT_links(EntitySubpanel):
             column.label(text="and more")
 
 
-class LEVELSMITH_PT_solid(SidebarPanel):
-    bl_label = "Solid"
-    bl_order = 21
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        obj = context.active_object
-        return obj is not None and obj.select_get() and solids.can_be_solid(obj)
-
-    def draw(self, context: bpy.types.Context) -> None:
-        row, current = self.layout.row(align=True), solids.solidity(context.active_object).upper() or "NONE"
-        for how, text in (("NONE", "No"), ("WALL", "Wall"), ("FLOOR", "Floor"), ("SLOPE", "Slope")):
-            row.operator("levelsmith.set_solid", text=text, depress=how == current).how = how
-
-
 classes = (
     LEVELSMITH_PT_inspector,
     LEVELSMITH_PT_game_transform,
     LEVELSMITH_PT_collection,
     LEVELSMITH_PT_links,
-    LEVELSMITH_PT_solid,
 )

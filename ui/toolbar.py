@@ -6,12 +6,13 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
 from ..core.gestures.blockout import BLOCK, RAMP
+from ..core.model.colliders import COLLIDER
 from ..operators.base import EnumItem, ViewportOperator, icon_of, kept_alive
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
 from ..operators.shapes import SHAPE_ITEMS
 from ..operators.tiles.base import TILE_TOOL, active_canvas
 from ..scene import feedback
-from ..scene.solid import blockout, solids
+from ..scene.solid import blockout
 from ..scene.storage import levels
 from ..scene.viewport import snapping
 from .sidebar import kept_by_name
@@ -196,7 +197,7 @@ class BlockoutTool(ObjectModeTool):
         layout.prop(options, "what")
         draw_shape_choice(context, layout)
         layout.row().prop(options, "snap", expand=True)
-        if options.what in (BLOCK, solids.COLLIDER):
+        if options.what in (BLOCK, COLLIDER):
             layout.prop(options, "walkable")
 
 

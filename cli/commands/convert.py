@@ -17,6 +17,7 @@ from ...exporters.editors.base import MapFile, losses_of
 from ...exporters.editors.definitions import keep_definitions
 from ...exporters.format import Format, LevelFile
 from ...exporters.formats import FORMATS, MAP_FORMATS, format_named
+from ...exporters.glb.collision import CollisionFile
 from ...exporters.level_files import level_files_of, levels_in, read_level_file, render_level
 from ...exporters.project.overwriting import ChangedOnDiskError, check_overwrite, fingerprint
 from ..paths import Claims, ExpandedPaths
@@ -66,6 +67,8 @@ def _convert(file: LevelFile, files: list[LevelFile], arguments: Namespace, clai
     models = _models(level, source.path.parent, target.parent)
     # In its own format, a level's models are as the engine wants them already.
     copies, models = (models, {}) if format.name == file.format.name else ({}, models)
+    if (collision := CollisionFile(source.path, level.name).path).is_file():
+        copies[target.with_name(collision.name)] = read_bytes(collision)
     output = render_level(level, format, file, target, project, models=models, names_in=partial(_names, file, files))
     content = output.text.encode()
     if not arguments.force:

@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..geometry.mesh_shape import MeshShape
 from ..geometry.rays import Box
 from ..geometry.rotations import axes_of
 from ..geometry.shapes import Shape
 from ..geometry.space import Space
+from ..model.colliders import FindTriangles, no_triangles
 from ..model.kinds import Kind
 from ..model.level import Entity
 from ..model.shape_fields import standing_axis
@@ -25,13 +27,21 @@ class EntityBox(Box):
     def shape(self) -> Box:
         return self.inner or self
 
+    @property
+    def is_mesh(self) -> bool:
+        return isinstance(self.inner, MeshShape)
+
     @classmethod
-    def of(cls, entity: Entity, kind: Kind, space: Space) -> "EntityBox":
-        """A kind without a size gives a point."""
+    def of(cls, entity: Entity, kind: Kind, space: Space, find_triangles: FindTriangles = no_triangles) -> "EntityBox":
+        """A kind without a size gives a point, and a mesh without triangles its box."""
         box = cls.sized(entity, kind.size_in(entity.fields) or (0, 0, 0))
-        if (form := kind.form_in(entity.fields)) is None:
+        shape: Shape
+        if form := kind.form_in(entity.fields):
+            shape = form.in_box(box, standing_axis(space, kind.aimed), entity.scale)
+        elif kind.is_mesh(entity.fields) and (triangles := find_triangles(entity.id, entity.fields)):
+            shape = MeshShape.of(triangles, box, entity.scale, space)
+        else:
             return box
-        shape = form.in_box(box, standing_axis(space, kind.aimed), entity.scale)
         return cls(shape.center, shape.axes, shape.half, entity, shape)
 
     @classmethod

@@ -122,7 +122,7 @@ class Subject:
         return BoxHash(map(self.box_of, self.of_kind(kind.name)), self.level.space)
 
     def box_of(self, entity: Entity) -> EntityBox:
-        return EntityBox.of(entity, self.project.kind(entity.kind), self.level.space)
+        return EntityBox.of(entity, self.project.kind(entity.kind), self.level.space, self.level.find_triangles)
 
     def memo(self, work: Callable[["Subject"], T]) -> T:
         """Do work that several rules share only once. It must depend on this level alone."""

@@ -86,7 +86,7 @@ class Terrain:
             return True
         knee = max(start.height, end.height) + self.ground.step
         ends = [((place.i + 0.5) * self.tile, (place.j + 0.5) * self.tile) for place in (start, end)]
-        walls = (box for box, walkable in self._boxes_near(*ends[1]) if not walkable)
+        walls = (box for box, walkable in self._boxes_near(*ends[1]) if not walkable or box.is_mesh)
         return all(_entry(box, self._point(*ends[0], knee), self._point(*ends[1], knee)) is None for box in walls)
 
     def _boxes_near(self, u: float, v: float) -> Iterator[tuple[EntityBox, bool]]:

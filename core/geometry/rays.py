@@ -133,6 +133,10 @@ class Box:
         local = zip(self.to_local(point), self.half, strict=True)
         return self.to_world(vec3(min(max(part, -half), half) for part, half in local))
 
+    def contacts(self, center: Vec3, radius: float) -> list[Vec3]:
+        """Return the points at which a sphere may touch it, nearest first."""
+        return [self.nearest_point(center)]
+
     def spans(self, line: Ray) -> list[Span]:
         """Return the stretches of a whole line that are inside, in order. Those behind its origin are below zero."""
         near, far, facing = -math.inf, math.inf, 1.0

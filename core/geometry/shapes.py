@@ -24,11 +24,6 @@ _LEVEL = 1e-6
 class Shape(Box, ABC):
     """A subclass answers in its own axes, about its centre."""
 
-    @classmethod
-    @abstractmethod
-    def filling(cls, box: Box, corners: tuple[Point, ...] = ()) -> Self:
-        """Return the largest such shape in a box."""
-
     @abstractmethod
     def local_depth(self, point: Vec3) -> float:
         """Return how far inside the surface a point is. Outside, that is below zero."""
@@ -60,7 +55,17 @@ class Shape(Box, ABC):
 
 
 @dataclass(slots=True)
-class Capsule(Shape):
+class Primitive(Shape):
+    """A shape that an entity's fields describe in full."""
+
+    @classmethod
+    @abstractmethod
+    def filling(cls, box: Box, corners: tuple[Point, ...] = ()) -> Self:
+        """Return the largest such shape in a box."""
+
+
+@dataclass(slots=True)
+class Capsule(Primitive):
     @classmethod
     def filling(cls, box: Box, corners: tuple[Point, ...] = ()) -> Self:
         radius = min(box.half)
@@ -113,7 +118,7 @@ class Sphere(Capsule):
 
 
 @dataclass(slots=True)
-class Cylinder(Shape):
+class Cylinder(Primitive):
     @classmethod
     def filling(cls, box: Box, corners: tuple[Point, ...] = ()) -> Self:
         radius = min(box.half[:2])
@@ -134,7 +139,7 @@ class Cylinder(Shape):
 
 
 @dataclass(slots=True)
-class Polygon(Shape):
+class Polygon(Primitive):
     """An outline with a height. It may be concave, and run either way round."""
 
     footprint: tuple[Point, ...]
@@ -176,7 +181,7 @@ class Polygon(Shape):
         return top if math.dist(bottom[0], top[0]) < 10**-decimals else convex_outline(bottom + top, decimals)
 
 
-SHAPES: dict[str, type[Shape]] = {SPHERE: Sphere, CAPSULE: Capsule, CYLINDER: Cylinder, POLYGON: Polygon}
+SHAPES: dict[str, type[Primitive]] = {SPHERE: Sphere, CAPSULE: Capsule, CYLINDER: Cylinder, POLYGON: Polygon}
 
 
 class Form(NamedTuple):

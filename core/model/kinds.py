@@ -8,8 +8,9 @@ from ..geometry.shapes import Form
 from ..geometry.space import Space
 from ..values import Values, as_vec3
 from ..vectors import Vec3, with_component
+from .colliders import COLLIDER, MESH_SHAPES, SHAPE_HASH
 from .fields import Field, defaults_of, fields_in_space, title
-from .shape_fields import form_in, shape_fields_beside
+from .shape_fields import SHAPE, form_in, shape_fields_beside
 
 SHAPES = ("box", "door", "diamond", "figure", "sphere", "none")
 OBJECT_TYPES = ("empty", "camera", "light")
@@ -30,6 +31,10 @@ class Kind:
     """How far above the ground it is placed, besides half its size."""
     pick_radius: float = 0
     """The radius of a sphere about the entity that can be grabbed as well as its box."""
+    solid: str = ""
+    """One of `WAYS_TO_BE_SOLID`, if each entity's model gives a collider."""
+    solid_layers: tuple[str, ...] = ()
+    """That collider's collision layers, if they aren't the default."""
     fields: dict[str, Field] = field(default_factory=dict)
 
     @classmethod
@@ -54,7 +59,7 @@ class Kind:
     @cached_property
     def shape_fields(self) -> dict[str, Field]:
         """Those that say what fills the size. They are not among `fields`, since only who uses them has them."""
-        return shape_fields_beside(self.fields) if self.size_field else {}
+        return shape_fields_beside(self.fields, self.name == COLLIDER) if self.size_field else {}
 
     @cached_property
     def possible_fields(self) -> dict[str, Field]:
@@ -63,6 +68,10 @@ class Kind:
     def form_in(self, values: Values) -> Form | None:
         """Return the shape that an entity's fields give it, or None for a box."""
         return form_in(values, self.shape_fields)
+
+    def is_mesh(self, values: Values) -> bool:
+        """Tell whether an entity's fields make it a hull or a mesh, whose triangles the level has."""
+        return values.get(SHAPE) in MESH_SHAPES and SHAPE_HASH in self.shape_fields
 
     def size_in(self, values: Values) -> Vec3 | None:
         """Return the box that an entity's fields give it, or None if its kind has no size."""

@@ -8,6 +8,7 @@ from ..geometry.rotations import IDENTITY, Quat
 from ..geometry.space import DEFAULT_SPACE, Space
 from ..values import RawMap, Value, Values
 from ..vectors import ONES, ZERO, Vec3
+from .colliders import FindTriangles, no_triangles
 
 Ref = dict[str, str]
 """A link: the `level` and the `entity` that it leads to."""
@@ -50,6 +51,7 @@ class Level:
     layers: list[RawMap] = field(default_factory=list)
     """Tile layers, as the level file spells them."""
     extras: Values = field(default_factory=dict)
+    find_triangles: FindTriangles = field(default=no_triangles, compare=False, repr=False)
 
     def by_id(self) -> dict[str, Entity]:
         return {entity.id: entity for entity in self.entities}

@@ -8,7 +8,8 @@ from ..geometry.shapes import BOX, POLYGON, SHAPES, Form, other_axes
 from ..geometry.space import Space
 from ..values import Value, Values, as_list, as_number
 from ..vectors import ZERO, with_component
-from .field_types import EnumField
+from .colliders import MESH_SHAPES, SHAPE_HASH
+from .field_types import EnumField, StringField
 from .fields import Field
 
 SHAPE, OUTLINE = "shape", "outline"
@@ -33,14 +34,18 @@ class OutlineField(Field):
         return {"type": "array", "items": corner, "minItems": FEWEST_CORNERS}
 
 
-def shape_fields_beside(own: Container[str]) -> dict[str, Field]:
+def shape_fields_beside(own: Container[str], is_collider: bool) -> dict[str, Field]:
     """Return those that a kind's own fields leave room for."""
     if SHAPE in own:
         return {}
     names = tuple(name for name in (BOX, *SHAPES) if name != POLYGON or OUTLINE not in own)
+    has_meshes = is_collider and SHAPE_HASH not in own
+    names += MESH_SHAPES if has_meshes else ()
     shape = EnumField(SHAPE, BOX, "Shape", "What fills the size. A box has none", values=names)
     outline = OutlineField(OUTLINE, None, "Outline", "A polygon's corners on the ground", is_length=True)
-    return {SHAPE: shape, OUTLINE: outline} if POLYGON in names else {SHAPE: shape}
+    digest = StringField(SHAPE_HASH, "", "Shape Hash", "Changes when the triangles of a hull or a mesh do")
+    specs = ((shape, True), (outline, POLYGON in names), (digest, has_meshes))
+    return {spec.name: spec for spec, has_room in specs if has_room}
 
 
 def form_in(values: Values, specs: dict[str, Field]) -> Form | None:

@@ -5,16 +5,21 @@ from collections.abc import Iterator
 from itertools import product
 
 from ..checks.boxes import EntityBox
+from ..geometry.shapes import compass
 from ..vectors import Vec3, add, scaled, subtract
-from .boxes import nearest_on_slope, top_over, tops_of, way_out
+from .boxes import Top, nearest_on_slope, top_over, tops_of, way_out
 from .stage import Stage
 
 _GRAVITY = 20
 _SKIN = 1e-3
 _SIDE_DEPTH = 0.1
 """How far in from a slope's edge the side of its mesh may be."""
+_BEVEL = 0.15
+"""How far in from the edge of a mesh's step its flat top may start."""
+_UNEVEN = 0.01
 _MOST_PUSHES = 6
 _MOST_STRIDES = 64
+_AROUND = compass(2)[::2]
 _SWERVES = [math.radians(side * angle) for angle in (15, 30, 45, 60, 75) for side in (1, -1)]
 
 
@@ -84,7 +89,7 @@ class Body:
         """Return the nearest place at the same height where the sphere touches no wall, or None if it is wedged."""
         for _ in range(_MOST_PUSHES):
             boxes = list(self.stage.colliders.at(*feet[:2]))
-            pushes = [push_of(box, feet) for box in boxes for push_of in (self._push_of, self._side_push_of)]
+            pushes = [push for box in boxes for push in self._pushes_of(box, feet)]
             push = max(filter(None, (*pushes, *self._tile_pushes(feet))), key=lambda it: math.hypot(*it), default=None)
             if push is None:
                 return feet
@@ -97,30 +102,56 @@ class Body:
         """Any collider bears someone who is on it already. Only a walkable one is climbed."""
         for box in self.stage.colliders.at(*feet[:2]):
             for top in tops_of(box, *feet[:2]):
-                if top.height <= feet[2] + self._climb(box, top.flatness):
+                if self._is_stood_on(box, top, feet[:2], feet[2]):
                     yield top.height
 
-    def _climb(self, box: EntityBox, flatness: float) -> float:
-        is_climbed = flatness >= self._least_flatness and self.stage.value(box.entity, "walkable")
-        return self._step if is_climbed else _SKIN
+    def _is_stood_on(self, box: EntityBox, top: Top, spot: tuple[float, float], height: float) -> bool:
+        """Tell whether the top at a spot bears someone who comes from a height."""
+        if top.height <= height + _SKIN:
+            return True
+        if top.height > height + self._step + _SKIN or not self.stage.value(box.entity, "walkable"):
+            return False
+        if top.flatness >= self._least_flatness:
+            return True
+        # A steep face of a mesh may be only the rounded edge of a step.
+        beside = (add((*spot, 0), scaled(way, _BEVEL)) for way in (_AROUND if box.is_mesh else ()))
+        treads = (it for x, y, _ in beside for it in tops_of(box, x, y) if it.flatness >= self._least_flatness)
+        return any(top.height - _UNEVEN <= tread.height <= height + self._step + _SKIN for tread in treads)
 
-    def _push_of(self, box: EntityBox, feet: Vec3) -> Vec3 | None:
+    def _pushes_of(self, box: EntityBox, feet: Vec3) -> Iterator[Vec3 | None]:
+        contacts = box.shape.contacts(add(feet, (0, 0, self.radius)), self.radius)
+        yield next(filter(None, (self._push_of(box, feet, contact) for contact in contacts)), None)
+        yield self._side_push_of(box, feet)
+
+    def _push_of(self, box: EntityBox, feet: Vec3, contact: Vec3) -> Vec3 | None:
         center = add(feet, (0, 0, self.radius))
-        contact = box.shape.nearest_point(center)
         away = subtract(center, contact)
         distance, level = math.hypot(*away), math.hypot(*away[:2])
         if distance >= self.radius - _SKIN:
             return None
-        # Just inside the box, so that the line down meets its top and doesn't graze its side.
-        inside = subtract(contact, scaled(away, _SKIN / (level or 1)))
-        top = top_over(box, (*inside[:2], contact[2])) or top_over(box, contact)
-        if top and top.height <= feet[2] + self._climb(box, top.flatness):
+        if self._is_a_step(box, contact, scaled(away, _SKIN / (level or 1)), feet[2]):
             return None
         if distance < 1e-6:
             return way_out(box, center, self.radius)
         if level < 0.05 * distance:  # A ceiling, which no move to the side gets clear of.
             return (math.inf, 0, 0)
+        if box.is_mesh:  # The contact may be an edge, which unlike a plane ends: a longer push would throw the player.
+            return scaled((away[0], away[1], 0), math.sqrt(self.radius**2 - away[2] ** 2) / level - 1)
         return scaled((away[0], away[1], 0), (self.radius - distance) * distance / level**2)
+
+    def _is_a_step(self, box: EntityBox, contact: Vec3, outward: Vec3, height: float) -> bool:
+        """Tell whether what the sphere touches has a top to stand on."""
+        # Just inside, so that the line down meets the top and doesn't graze the side.
+        inside = subtract(contact, outward)[:2]
+        if not box.is_mesh:
+            top = top_over(box, (*inside, contact[2])) or top_over(box, contact)
+            return bool(top and self._is_stood_on(box, top, inside, height))
+        # The sphere may have passed the face already. A top below the contact is a floor beside a thin wall.
+        for spot in (inside, add(contact, outward)[:2]):
+            top = top_over(box, (*spot, contact[2] - _UNEVEN))
+            if top and top.height >= contact[2] - _UNEVEN and self._is_stood_on(box, top, spot, height):
+                return True
+        return False
 
     def _side_push_of(self, box: EntityBox, feet: Vec3) -> Vec3 | None:
         """A slope's collider is only a slab. A ramp's mesh gives it sides, and a plank's leaves room to pass under."""

@@ -48,7 +48,7 @@ class Stage:
         return self.project.kind(entity.kind)
 
     def box_of(self, entity: Entity) -> EntityBox:
-        return EntityBox.of(entity, self.kind_of(entity), BLENDER_SPACE)
+        return EntityBox.of(entity, self.kind_of(entity), BLENDER_SPACE, self.level.find_triangles)
 
     def value(self, entity: Entity, name: str) -> Value:
         """Return a field, or its default if it is absent or of the wrong type, which is for the checks to report."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import suggest
 from ..geometry.space import DEFAULT_SPACE, Space
+from ..model.colliders import WAYS_TO_BE_SOLID
 from ..model.field_types import FIELD_TYPES
 from ..model.fields import Field, Scope, title
 from ..model.kinds import OBJECT_TYPES, SHAPES, Component, Kind
@@ -94,6 +95,8 @@ def _read_kind(table: Table, old: Kind, scope: Scope, space: Space) -> Kind:
         object_type=table.choice("object", old.object_type, OBJECT_TYPES),
         lift=table.number("lift", old.lift),
         pick_radius=table.positive("pick_radius", old.pick_radius),
+        solid=table.choice("solid", old.solid, WAYS_TO_BE_SOLID),
+        solid_layers=table.texts("solid_layers", old.solid_layers),
         fields=read_fields(table, old.fields, scope),
     )
     table.finish()

@@ -20,6 +20,7 @@ from ..parsing.data_files import DataFiles, is_project_path
 from ..parsing.tables import Table
 from ..parsing.toml_reading import parse_toml
 from ..project import sections
+from ..project.collision import check_solid_kinds, with_collision_layers
 from ..project.kind_tables import builtin_kinds, builtin_level_fields, read_components, read_kinds, read_level_fields
 from ..project.record_tables import read_records
 from ..project.renames import read_renames
@@ -74,7 +75,8 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
     kind_names = list(builtin_kinds(space) | table.table("kinds").data)
     records = read_records(table, kind_names)
     scope = Scope(kind_names, {name: record.fields for name, record in records.items()})
-    kinds = read_kinds(table, builtin_kinds(space), space, scope)
+    kinds = read_kinds(table, with_collision_layers(table, builtin_kinds(space)), space, scope)
+    check_solid_kinds(table, kinds)
     project = Project(
         root=root,
         format=table.text("format", "json"),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...core.edits.relabelling import list_name
 from ...core.geometry import rotations
 from ...core.geometry.numbers import is_number
+from ...core.model.colliders import SHAPE_HASH
 from ...core.model.kinds import Kind
 from ...core.model.level import Entity, Level, same_entity
 from ...core.project.layouts import Layout
@@ -39,7 +40,7 @@ def lost_from_entity(entity: Entity, back: Entity, kind: Kind, scale_is_baked: b
         yield "tags"
     for name, value in entity.fields.items():
         is_default = name in kind.defaults and same_value(value, kind.defaults[name])
-        if name != size_name and not is_default and not near(value, back.fields.get(name)):
+        if name not in (size_name, SHAPE_HASH) and not is_default and not near(value, back.fields.get(name)):
             yield name
 
 

@@ -16,6 +16,7 @@ from ...core.project_file.editing import with_keys
 from ..engines.layouts import PARTS, LayoutFormat, Move
 from ..format import LevelFile
 from ..glb import Glb, reading
+from ..glb.collision import CollisionFile
 from .levels import Rewrite, plan_rewrites, read_project_files
 
 
@@ -46,6 +47,8 @@ def _moves(rewrite: Rewrite, rename: LevelRename, shared: set[Path]) -> list[Mov
     file = rewrite.old
     renamed = replace(file, level=follow_renames([rename])(replace(file.level, entities=[])))
     moves = list(map(Move, _geometry_paths(file), _geometry_paths(renamed)))
+    was, now = (CollisionFile(it.source.path, it.level.name).path for it in (file, rewrite.new))
+    moves.append(Move(was, now))
     if isinstance(file.format, LayoutFormat):
         moves += file.format.moves_with(file, rewrite.new)
     # A model outside the project may be another's too.

@@ -12,6 +12,7 @@ from mathutils import Matrix
 
 from ...core.cache import UNTIL_UNREGISTER
 from ...core.colors import to_linear
+from ...core.geometry.mesh_shape import MeshShape
 from ...core.model.level import Entity
 from ...core.play.game import Brood, Game
 from ...core.play.stage import Stage
@@ -235,6 +236,8 @@ class Picture:
             elif entity.kind == "spawner":
                 ring = RING_LINES * self.stage.number(entity, "radius") + add(entity.position, (0, 0, 0.02))
                 self._signs.add_lines(ring, (*kind.color, 0.7))
+            elif isinstance(shape := self.stage.box_of(entity).inner, MeshShape):
+                self._wires.add_lines(shape.edge_ends(), (*kind.color, 0.8))
             else:
                 sketch_shape(self._wires, form, size, matrix, kind.color, Look(line=0.8, fill=0))
 

@@ -26,7 +26,7 @@ def _members_by_id(scene: bpy.types.Scene) -> dict[str, Member]:
     """Return what stands for each entity. For a derived collider, that is its solid mesh."""
     members = exported_members(scene)
     own = {member.entity_id: member for member in members if entities.KIND in member.obj}
-    return own | {id: member for member in members for id in solids.derived_ids([member])}
+    return own | {solids.collider_id(it): it for it in solids.solids_among(members, levels.project_of(scene))}
 
 
 def point_out(context: bpy.types.Context, finding: Finding) -> bool:

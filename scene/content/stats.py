@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...core.cache import UNTIL_LOAD
+from ...core.model.colliders import COLLIDER
 from ...core.stats.costs import Cost
 from .. import feedback
 from ..columns import column
@@ -50,12 +51,13 @@ def count(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Stats:
     """Count what an export would hold, hidden objects too."""
     stats, meter = Stats(), _Meter(depsgraph)
     uses: Counter[bpy.types.Object | bpy.types.Collection] = Counter()
+    project = levels.project_of(scene)
     for member in exported_members(scene):
         obj = member.obj
         if entities.is_entity(obj):
             stats.kinds[entities.kind_name(obj)] += 1
-        if solids.solidity(obj):
-            stats.kinds[solids.COLLIDER] += 1
+        if solids.solidity(obj, project):
+            stats.kinds[COLLIDER] += 1
         if chunks.is_chunk(obj) and obj.type == "MESH":
             stats.tiles += 0 if member.instancers else len(obj.data.vertices)
             stats.cost.add(meter.of_chunk(obj, is_baked=bool(member.instancers or scene.get(OWNS_GEOMETRY))))

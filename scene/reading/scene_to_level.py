@@ -9,13 +9,14 @@ import bpy
 from ...core.bulk import without_garbage_collection
 from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError
+from ...core.model.colliders import no_triangles
 from ...core.model.continuity import continue_from
 from ...core.model.level import Entity, Level
 from ...core.project.settings import Project
 from ..objects.decomposing import decompose, fine_scale, game_parts
 from ..objects.matrices import world_matrices
 from ..objects.members import Contents, Member, contents_of
-from ..solid import solids
+from ..solid import collider_triangles, solids
 from ..storage import defaults, entities, id_properties, levels, own_file, unique_ids
 from ..tiles.file_form import read_layers
 from .entity_columns import EntityReader
@@ -68,9 +69,11 @@ def read_settled_level(
     is_local = _has_local_hierarchy(scene, project, [*found, *(previous.entities if previous else ())])
     for row in _rows_in_hierarchy(found) if is_local else ():  # Or children would make up for a rounded scale.
         found[row].scale = fine_scale(parts, row, found[row].kind in aimed, space)
-    maybe_solid = [*others, *(members if reader.has_solids else ())]
+    maybe_solid = [*others, *(members if reader.has_solids or solids.has_solid_kinds(project) else ())]
+    fits = solids.fit_solids(scene, maybe_solid, project)
+    triangles = {solids.collider_id(member): fit.triangles for member, fit in fits.items() if fit.triangles}
     # An object that was made from a derived collider, while its mesh wasn't solid, gives way to the mesh's own.
-    derived = {entity.id: entity for entity in solids.derived_entities(scene, maybe_solid, project)}
+    derived = {entity.id: entity for entity in solids.derived_entities(fits, project)}
     if derived:
         found = [entity for entity in found if entity.id not in derived] + list(derived.values())
     level = Level(
@@ -81,6 +84,7 @@ def read_settled_level(
         entities=found,
         layers=read_layers(scene, previous),
         extras=id_properties.get(scene, levels.EXTRAS, {}),
+        find_triangles=collider_triangles.finder(triangles, previous.find_triangles if previous else no_triangles),
     )
     return continue_from(level, previous and convert_level(previous, space, project), is_local)
 

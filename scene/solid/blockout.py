@@ -9,6 +9,7 @@ from ...core.geometry.numbers import round_lengths
 from ...core.geometry.outlines import fault_of
 from ...core.geometry.shapes import BOX
 from ...core.gestures.blockout import MESHES, RAMP, Draft
+from ...core.model.colliders import COLLIDER, FLOOR, SLOPE, WALL
 from ...core.model.kinds import Kind
 from ...core.model.shape_fields import OUTLINE, SHAPE, outline_from_blender
 from ...core.project.settings import Project
@@ -53,7 +54,7 @@ def build(
     obj = bpy.data.objects.new(what.title(), mesh)
     obj.location, obj.rotation_euler.z = draft.center, draft.heading
     placing.add_to(scene, collection, obj)
-    solids.set_solidity(scene, [obj], solids.SLOPE if what == RAMP else solids.FLOOR if walkable else solids.WALL)
+    solids.set_solidity(scene, [obj], SLOPE if what == RAMP else FLOOR if walkable else WALL)
     return obj
 
 
@@ -70,5 +71,5 @@ def _build_volume(
         if draft.form.corners:
             values[OUTLINE] = outline_from_blender(draft.form.corners, space, kind.aimed)
     obj = placing.place(scene, collection, kind.name, "", draft.center, draft.heading)
-    entities.store_values(obj, kind, scene, values | ({"walkable": walkable} if kind.name == solids.COLLIDER else {}))
+    entities.store_values(obj, kind, scene, values | ({"walkable": walkable} if kind.name == COLLIDER else {}))
     return obj

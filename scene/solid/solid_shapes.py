@@ -25,7 +25,8 @@ class Shape:
 
     def transformed(self, matrix: Array) -> "Shape":
         points = self.points @ matrix[:3, :3].T
-        return Shape(points + matrix[:3, 3] if len(matrix) == 4 else points, self.triangles)
+        triangles = self.triangles[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else self.triangles  # Facing out.
+        return Shape(points + matrix[:3, 3] if len(matrix) == 4 else points, triangles)
 
     def is_box(self) -> bool:
         """Tell whether it reaches all corners of its own bounds, so that no box could be tighter."""

@@ -7,7 +7,8 @@ import bpy
 from ...core.vectors import Vec3, vec3
 
 SOLID = "ls_solid"
-"""On an object. The other keys are on a model's collection."""
+SOLID_LAYERS = "ls_solid_layers"
+"""These two are on an object. The other keys are on a model's collection."""
 
 FILE = "ls_model"
 """The file that it shows: from the project's root if it lies there, else the whole path."""

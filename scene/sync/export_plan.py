@@ -14,6 +14,7 @@ from ...core.wording import counted
 from ...exporters.format import Format, LevelFile
 from ...exporters.level_files import Output, render_level
 from .. import projects
+from ..art.collision import collision_files
 from ..art.files import Art
 from ..checks.checking import problems_at_export
 from ..objects.members import Contents
@@ -66,7 +67,7 @@ class Export(Job):
 def plan_export(job: Job) -> Export:
     scene, contents, project = job.scene, job.contents, job.project
     format, level, art, output = _rendered(job)
-    companions = art.files_to_write(level, output.companions)
+    companions = art.files_to_write(level, output.companions) | collision_files(level, project, job.path, job.force)
     problems = problems_at_export(scene, level, project, art.glbs)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
     warnings += [*art.warnings, *contents.warnings, *art.losses(), *output.losses, *(it.message for it in problems)]

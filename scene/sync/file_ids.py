@@ -200,10 +200,11 @@ def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
         fixed = {obj for member in members for obj in member.instancers}
         fixed |= {member.obj for member in members if member.copies}
         fixed |= {obj for other in levels.all_levels() if other != scene for obj in other.objects}
+        project = levels.project_of(scene)
         free = {
             entities.id_of(obj): obj
             for obj in entities.in_scene(scene)
-            if obj.is_editable and not obj.override_library and obj not in fixed and not solids.solidity(obj)
+            if obj.is_editable and not obj.override_library and obj not in fixed and not solids.solidity(obj, project)
         }
         held = {member.entity_id for member in members} - free.keys()
         wanted = {file_id for id, file_id in ids.items() if id in free}

@@ -15,6 +15,7 @@ from ...core.project.settings import Project
 from ...exporters.comparing.version import with_new_names
 from ...exporters.editors.base import MapFile
 from ...exporters.format import LevelFile, Source
+from ...exporters.glb.collision import CollisionFile
 from ...exporters.level_files import level_files_of, levels_in
 from ...exporters.project.overwriting import model_fingerprint
 from .. import add_ons, events, projects
@@ -87,6 +88,7 @@ def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     colliders = _colliders_in_base(scene, project)
     level = file_ids.incoming(scene, with_new_names(file))
     untouched = solid_edits.untouched(colliders, own_file.in_scene_ids(scene, file).level)
+    untouched |= solid_edits.not_yet_solid(level, project) - colliders.keys()
     with export_history.taking_in(scene, file.source, own_file.base_text(scene)):
         write_into(scene, level, project, untouched, file.source)
     own_file.set_parsed_base(scene, file)
@@ -106,8 +108,9 @@ def _link(scene: bpy.types.Scene, file: LevelFile) -> None:
 def _colliders_in_base(scene: bpy.types.Scene, project: Project) -> dict[str, Entity | None]:
     base = None
     with contextlib.suppress(LevelError):  # A base that can't be read any more is as good as none.
-        base = own_file.base_of(scene, project) if any(map(solids.solidity, bpy.data.objects)) else None
-    return solid_edits.colliders_in(scene, base.level if base else None)
+        if solids.has_solid_kinds(project) or any(map(solids.solidity, bpy.data.objects)):
+            base = own_file.base_of(scene, project)
+    return solid_edits.colliders_in(scene, base.level if base else None, project)
 
 
 def write_into(
@@ -123,6 +126,8 @@ def write_into(
         write_level(scene, level, project, source)
     if solid_edits.release_edited(scene, level, project.in_space(level.space), untouched):
         write_level(scene, level, project, source)
+    if source:
+        solid_edits.keep_triangles(scene, level, CollisionFile(source.path, level.name), project)
     untaken.note(scene, level, project.in_space(level.space))
 
 

@@ -59,7 +59,7 @@ def _merge(scene: bpy.types.Scene, old: LevelFile, new: LevelFile, project: Proj
     ours = read_level(scene, project, old.level)
     in_file = parse_level_file(new.source, new.format).level
     merged = new.format.merge_levels(old.level, ours, in_file, project)
-    untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours), merged.level)
+    untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours, project), merged.level)
     with export_history.without_intake(scene):  # Undoing this brings back the old layouts, and so has it done again.
         importing.write_into(scene, merged.level, projects.cached(scene).project, untouched)
     file_ids.adopt(scene, merged.their_ids)

@@ -60,7 +60,8 @@ def _write_entities(scene: bpy.types.Scene, level: Level, project: Project, look
     members = exported_members(scene)
     present = {member.entity_id: member for member in members if entities.is_entity(member.obj)}
     ours = {id: member.obj for id, member in present.items() if _is_ours(member)}
-    skipped = solids.derived_ids(members) | (present.keys() - ours.keys())
+    skipped = solids.derived_ids(members, project) | (present.keys() - ours.keys())
+    skipped |= {id for id, solid in solids.ids_from_kinds(level.entities, project).items() if solid.id not in present}
     wanted = {entity.id: entity for entity in level.entities if entity.id not in skipped}
     staying = {id for id, obj in ours.items() if id in wanted and set_aside.suits(obj, wanted[id], project, looks)}
     shown = _shown(scene, level, project) if staying else {}

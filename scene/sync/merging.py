@@ -50,7 +50,7 @@ def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
     if unsettled := dispute.unsettled():
         return unsettled
     del disputes[scene.session_uid]
-    untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours), merged.level)
+    untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours, project), merged.level)
     level = echo.completing(merged.level) if echo else merged.level
     importing.write_into(scene, level, file.source.project, untouched, file.source)
     own_file.set_parsed_base(scene, file)

@@ -31,7 +31,7 @@ def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     """Call this when a level has been written into a scene, and before the base moves on."""
     members = exported_members(scene)
     causes = {it.entity_id: cause for it in members if entities.is_entity(it.obj) and (cause := _obstacle(it))}
-    causes |= {solids.collider_id(it): _obstacle(it) for it in members if it.copies and solids.solidity(it.obj)}
+    causes |= {solids.collider_id(it): _obstacle(it) for it in solids.solids_among(members, project) if it.copies}
     earlier = id_properties.get(scene, _UNTAKEN, {})
     found: dict[str, RawMap] = {}
     with contextlib.suppress(LevelError):  # Nothing can be exported until that is mended.

@@ -143,3 +143,12 @@ def test_yaml_cpp_reads_an_edited_scene_as_before_but_for_the_edit(yaml_cpp, tmp
         "123.components.Transform.scale 4 2 1",
         "123.components.BoxCollider.half_extents 2 1 0.5",
     ]
+
+
+@pytest.mark.parametrize("how", ["HULL", "MESH"])
+def test_the_collision_file_is_valid(gltf_errors, how):
+    new_game("json")
+    bpy.ops.mesh.primitive_monkey_add()
+    bpy.ops.levelsmith.set_solid(how=how)
+    export()
+    assert gltf_errors(Path("levels/town.collision.glb").absolute()) == []

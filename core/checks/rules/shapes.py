@@ -7,6 +7,7 @@ from ...edits.reshaping import bounding_size
 from ...geometry.numbers import round_lengths
 from ...geometry.outlines import fault_of
 from ...geometry.shapes import POLYGON
+from ...model.colliders import SHAPE_HASH, collision_file_name
 from ...model.level import Entity
 from ...model.shape_fields import OUTLINE, SHAPE, standing_axis
 from ...values import spell
@@ -37,6 +38,21 @@ def bad_outlines(subject: Subject) -> Iterator[Finding]:
             yield subject.finding(entity, text, DropValue("Make It a Box", SHAPE, None))
         elif fault := fault_of(form.corners):
             yield subject.finding(entity, f"its outline {fault}. Move or remove a corner")
+
+
+@level_rule("missing-triangles", "A hull's or a mesh's triangles are not in the level's collision file")
+def missing_triangles(subject: Subject) -> Iterator[Finding]:
+    file, advice = collision_file_name(subject.level.name), "Export the level from the .blend that has its mesh"
+    for entity in subject.shaped:
+        if not subject.project.kind(entity.kind).is_mesh(entity.fields):
+            continue
+        triangles = subject.level.find_triangles(entity.id, entity.fields)
+        if triangles is None:
+            text = f"its triangles can't be read from {file}, so it is taken for a box. {advice}"
+            yield subject.finding(entity, text, DropValue("Make It a Box", SHAPE, None))
+        elif entity.fields.get(SHAPE_HASH, triangles.digest) != triangles.digest:
+            text = f"{file} holds another version of its triangles. {advice}"
+            yield subject.finding(entity, text, SetValue("Use That Version", SHAPE_HASH, triangles.digest))
 
 
 @level_rule("shape-size", "An entity's size is not the bounding box of its shape", WARNING)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from ...geometry.numbers import are_numbers, round_lengths
 from ...geometry.shapes import compass, exits
 from ...model.level import Entity
+from ...project.sections.tiles import Tiles
 from ...values import Raw
-from ...vectors import UNIT_AXES, ZERO, Vec3, add, vec3, with_component
+from ...vectors import UNIT_AXES, ZERO, Vec3, add, length, vec3, with_component
 from ..boxes import EntityBox, offset_in_world
 from ..findings import Finding, Fix, Move, SetValue
 from ..rule import WARNING, level_rule
@@ -36,7 +37,7 @@ def sunk_in_floors(subject: Subject) -> Iterator[Finding]:
         top = with_component(feet, up, box.entity.position[up] + box.reach()[up])
         is_level = math.isclose(box.reach()[up], box.half[up], rel_tol=1e-4)
         if box.inner:
-            top = add(feet, exits(box.inner, feet, [UNIT_AXES[up]], 0)[0])
+            top = add(feet, _way_up(box, feet, subject))
         fixes = _moving("Put on Top", entity, top, subject) if is_level or box.inner else []
         text = f"{_what(entity)} is sunk in {subject.describe(box.entity)}. Put it on top"
         yield subject.finding(entity, text, *fixes)
@@ -82,7 +83,7 @@ def _arrivals(subject: Subject) -> list[tuple[Entity, Vec3]]:
 def _in_colliders(subject: Subject, walkable: bool) -> Iterator[tuple[Entity, Vec3, EntityBox]]:
     for entity, feet, boxes in subject.memo(_spots_in_colliders):
         others = (box for box in boxes if box.entity.parent != entity.id or entity.kind == "door")  # Not its own body.
-        if box := next((box for box in others if _is_floor(box, subject) == walkable), None):
+        if box := next((box for box in others if _is_floor(box, feet, subject) == walkable), None):
             yield entity, feet, box
 
 
@@ -104,11 +105,20 @@ def _collider_finder(subject: Subject) -> Callable[[Vec3], list[EntityBox]]:
 
 
 def _walls_at(feet: Vec3, subject: Subject) -> bool:
-    return any(not _is_floor(box, subject) for box in _collider_finder(subject)(feet))
+    return any(not _is_floor(box, feet, subject) for box in _collider_finder(subject)(feet))
 
 
-def _is_floor(box: EntityBox, subject: Subject) -> bool:
+def _is_floor(box: EntityBox, feet: Vec3, subject: Subject) -> bool:
+    """A mesh is both: it is a wall where its top is more than a step above the feet."""
+    if box.is_mesh and length(_way_up(box, feet, subject)) > subject.project.section(Tiles).step:
+        return False
     return subject.value(box.entity, "walkable") is True
+
+
+def _way_up(box: EntityBox, feet: Vec3, subject: Subject) -> Vec3:
+    space = subject.level.space
+    ankle = with_component(ZERO, space.up_axis, _ANKLE * space.units_per_meter)
+    return add(ankle, exits(box.shape, add(feet, ankle), [UNIT_AXES[space.up_axis]], 0)[0])
 
 
 def _ways_out(box: EntityBox, feet: Vec3, subject: Subject) -> list[Vec3]:

@@ -136,7 +136,7 @@ def test_a_prefab_members_value_is_fixed_but_not_its_place():
 
 def test_a_solid_meshs_collider_selects_the_mesh_and_has_no_fix():
     rock = add_cube("Rock", location=(9, 0, 0))
-    solids.set_solidity(bpy.context.scene, [rock], solids.WALL)
+    solids.set_solidity(bpy.context.scene, [rock], "wall")
     id_properties.put_field(bpy.context.scene, "grid", {"tile": 1, "size": [4, 4]})
     select()
     (problem,) = live.check_now(bpy.context.scene)

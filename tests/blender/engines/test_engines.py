@@ -221,7 +221,7 @@ def test_prefab_members_and_solids_are_not_doubled_by_a_reload(format, tmp_path)
     new_game(format, tmp_path)
     prefab = new_collection("Gatehouse", place("door", "Gate", (0, 0, 1)), in_scene=False)
     first, _ = instance(prefab, (10, 0, 0)), instance(prefab, (20, 0, 0))
-    solids.set_solidity(bpy.context.scene, [add_cube()], solids.WALL)
+    solids.set_solidity(bpy.context.scene, [add_cube()], "wall")
     path = export().path
     first.location.x = 11
     assert len(exported_changes(path)) == 2

@@ -140,7 +140,8 @@ def test_a_kind_keeps_its_own_fields_of_these_names():
         'kinds.trigger.fields.shape = { type = "string" }\nkinds.collider.fields.outline = { type = "bool" }'
     )
     assert project.kind("trigger").form_in({"shape": "sphere"}) is None
-    assert project.kind("collider").shape_fields["shape"].values == ("box", "sphere", "capsule", "cylinder")
+    shapes = project.kind("collider").shape_fields["shape"].values
+    assert shapes == ("box", "sphere", "capsule", "cylinder", "hull", "mesh")
     own = one("trigger", event="e", shape="star", size=[1, 2, 3]), one("collider", shape="sphere", outline=True)
     assert findings(level(*own), project) == {}
 
