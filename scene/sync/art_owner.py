@@ -48,7 +48,7 @@ def model_path(scene: bpy.types.Scene, project: Project) -> Path | None:
 
 
 def recognise_model(scene: bpy.types.Scene) -> None:
-    """Before any edit: find out whether a .glb that the level knows nothing of was made from the art as it was saved."""
+    """Before any edit: find out whether a .glb that the level knows nothing of was made from its saved art."""
     if not scene.levelsmith.owns_geometry:
         return
     with contextlib.suppress(LevelError, ValueError):  # An export names what is wrong.
