@@ -29,6 +29,31 @@ def in_common_ids(base: Level, ours: Level, theirs: Level, project: Project) -> 
     return base, _paired_additions(with_ids_of(theirs, base, "theirs", project), ours, base)
 
 
+def in_prefab_ids(base: Level, ours: Level, theirs: Level) -> tuple[Level, Level, Level]:
+    """An entity that one side has put into a prefab has a longer id there. Give it that id in all three."""
+    by_us, by_them = _put_into_prefabs(base, ours, theirs), _put_into_prefabs(base, theirs, ours)
+    return relabelled(base, by_us | by_them), relabelled(ours, by_them), relabelled(theirs, by_us)
+
+
+def _put_into_prefabs(base: Level, side: Level, other: Level) -> dict[str, str]:
+    """Of several instances, the one that Make Prefab left stands where the entity stood."""
+    in_side, in_other = ({entity.id for entity in level.entities} for level in (side, other))
+    gone = {it.id: it for it in base.entities if it.id not in in_side and it.id in in_other}
+    known = in_other | {entity.id for entity in base.entities} if gone else in_side
+    members = defaultdict(list)
+    for entity in (it for it in side.entities if it.id not in known):
+        parts = entity.id.split("/")
+        tails = ("/".join(parts[start:]) for start in range(1, len(parts)))
+        if old := next((tail for tail in tails if tail in gone), None):
+            members[old].append(entity)
+    ids = {}
+    for old, found in members.items():
+        in_place = [entity for entity in found if entity.position == gone[old].position] or found
+        if len(in_place) == 1:
+            ids[old] = in_place[0].id
+    return ids
+
+
 def with_ids_of(level: Level, model: Level, tag: str, project: Project) -> Level:
     """For formats whose ids are only names and list positions: give entities the ids of their twins in `model`.
 

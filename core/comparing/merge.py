@@ -7,7 +7,7 @@ from .. import progress
 from ..bulk import without_garbage_collection
 from ..model.level import Level
 from ..project.settings import Project
-from .aligning import aligned, in_common_ids
+from .aligning import aligned, in_common_ids, in_prefab_ids
 from .merge_entities import merge_entities
 from .merge_layers import merge_layers
 from .parts import Speaker, level_parts
@@ -34,7 +34,8 @@ def merge_levels(
     *,
     children_follow: bool = False,
 ) -> Merged:
-    """Each conflict goes to our side, unless its key is in `for_them`. The result keeps our entities' ids.
+    """Each conflict goes to our side, unless its key is in `for_them`. Our entities keep their ids, or those
+    that they have in a prefab which the other side made of them.
 
     Without `has_ids`, ids are only names and list positions, and entities are first paired by their content.
     With `children_follow`, a parent that one side moved takes along what the other side has under it.
@@ -48,7 +49,9 @@ def merge_levels(
     space = owner.merge(base.space, ours.space, theirs.space, ("space",))
     project = project.in_space(space)
     base, ours, theirs = (aligned(level, name, space, project) for level in (base, ours, theirs))
-    if not has_ids:
+    if has_ids:
+        base, ours, theirs = in_prefab_ids(base, ours, theirs)
+    else:
         base, theirs = in_common_ids(base, ours, theirs, project)
     referee.speaker = Speaker(project, ours, theirs, base)
     if children_follow:

@@ -219,3 +219,15 @@ def test_disjoint_edits_merge_to_the_same_level_in_either_order(first, second):
     assert (status, other_status) == (0, 0)
     assert essence(one) == essence(other) == essence(edited(first | second))
     assert one.data["layers"] == other.data["layers"]
+
+
+@pytest.mark.parametrize("is_swapped", [False, True])
+def test_an_edit_follows_its_entity_into_a_prefab(ours, theirs, is_swapped):
+    ours["nest"]["id"] = "first/nest"
+    ours.add("second/nest", "spawner", [9, 0, 9], count=1)
+    theirs["nest"]["fields"]["count"] = 7
+    theirs["hatch"]["fields"]["target"] = ref("nest")
+    status, level = merged(*((theirs, ours) if is_swapped else (ours, theirs)))
+    counts = {id: level[id]["fields"]["count"] for id in level.ids() if "nest" in id}
+    assert (status, counts) == (0, {"first/nest": 7, "second/nest": 1})
+    assert level["hatch"]["fields"]["target"] == ref("first/nest")
