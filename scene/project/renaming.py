@@ -20,11 +20,8 @@ from .. import projects
 from ..reading import link_index, open_levels
 from ..reading.open_levels import ProjectLevels, known_levels
 from ..runtime import file_steps, full_undo
-from ..storage import entities, id_properties, levels, own_file
+from ..storage import entities, id_properties, level_names, levels, own_file
 from ..sync import unexported
-
-_SEEN_NAMES = "ls_level_names"
-"""Links name their level. This is what each level's id was called when the links were last right."""
 
 
 def rename_level(scene: bpy.types.Scene, old: str, new: str) -> None:
@@ -61,7 +58,7 @@ def follow_renames_on_disk(scene: bpy.types.Scene) -> bool:
     if project.root is None:
         return False
     known = known_levels(scene)
-    seen = {key: name for level in known.levels if level.scene for key, name in _seen_by(level.scene).items()}
+    seen = {key: name for level in known.levels if level.scene for key, name in level_names.seen_by(level.scene).items()}
     names = _names_on_disk(known)
     renames = []
     if any(seen.get(level_id) != name for level_id, name in names.items()):
@@ -99,8 +96,7 @@ def _follow(project: Project, renames: Sequence[LevelRename]) -> None:
     for scene, old in scenes.items():
         state = scene.levelsmith
         # A file that has an old name again, as after a revert, is then new.
-        id_properties.put(
-            scene, _SEEN_NAMES, {key: name for key, name in _seen_by(scene).items() if key not in old_ids}
+        level_names.note_seen(scene, {key: name for key, name in level_names.seen_by(scene).items() if key not in old_ids}
         )
         if state.level_name == old:
             continue
@@ -182,15 +178,11 @@ def _holder_of_most(ids: Collection[str], files: list[LevelFile]) -> LevelFile |
     return holders[0] if len(holders) == 1 else None
 
 
-def _seen_by(scene: bpy.types.Scene) -> dict[str, str]:
-    return dict(id_properties.get(scene, _SEEN_NAMES, {}))
-
-
 def _note_names(project: Project, known: ProjectLevels) -> None:
     """A level whose file is absent for now, as on another branch, is remembered until its name is reused."""
     names = _names_on_disk(known)
     for scene in open_levels.open_levels(project):
-        seen = _seen_by(scene)
+        seen = level_names.seen_by(scene)
         updated = {level_id: name for level_id, name in seen.items() if name not in names.values()} | names
         if updated != seen:
-            id_properties.put(scene, _SEEN_NAMES, updated)
+            level_names.note_seen(scene, updated)

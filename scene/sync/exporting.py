@@ -17,7 +17,7 @@ from ..objects.missing_data import require_libraries
 from ..reading.scene_to_level import settle_ids
 from ..storage import levels, own_file
 from ..waiting import showing_progress
-from . import layout_changes, shared_files
+from . import layout_changes, shared_files, stray_links
 from .export_plan import Export, Job, plan_export
 from .export_writing import replaced_file, write_export
 from .outside_changes import adopt_own_export
@@ -56,6 +56,7 @@ def prepare_export(
     if not (path or force or replaced_file(scene, project, file, format)):
         _refuse_other_format(scene, project, file, format)
     _update_base(scene, format)
+    stray_links.mend(scene, project)
     project = project.in_space(levels.space_of(scene))
     events.emit("before_export", scene=scene, path=file, format=format.name)
     return Job(scene, settle_ids(scene), project, file, format, force)

@@ -184,3 +184,24 @@ def test_an_edit_follows_its_level_into_another_format(command, format, our_x, c
     positions = {it.name: it.position[0] for it in read_level_file(new.absolute()).level.entities}
     assert (new != old, positions, git("ls-files", "--unmerged").stdout) == (True, {"Gate": 9.5, "Nest": 5}, "")
     assert bpy.data.objects["Gate"].location.x == 9.5
+
+
+@pytest.mark.parametrize("kept", ["renaming", "linking"])
+def test_a_new_link_follows_a_level_that_the_other_branch_renamed(kept):
+    use_project()
+    gate = place(name="Gate")
+    town = bpy.context.scene
+    ops.new_level(name="cave")
+    mouth = place(name="Mouth")
+    ops.export()
+    bpy.context.window.scene = town
+    start_repository()
+    save()
+    on_their_branch(lambda: (api.set_field(gate, "target", mouth), ops.export(), save("linking.blend")))
+    open_blend()
+    ops.rename_level(level="cave", name="mine")
+    save("renaming.blend")
+    commit()
+    git("merge", "--no-edit", "theirs")
+    assert main(["export", f"{kept}.blend"]) == 0
+    assert json.loads(FILE.read_bytes())["entities"][0]["fields"]["target"]["level"] == "mine"
