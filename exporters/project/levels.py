@@ -21,7 +21,7 @@ from .. import recent_files
 from ..editors.base import MapFormat
 from ..format import Format, LevelFile, Source
 from ..formats import format_for_suffix, format_named, formats_of, recognise
-from ..level_files import parse_level_file, render_level
+from ..level_files import parse_level_file, parse_levels, render_level
 
 Change = Callable[[Level], Level]
 """Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
@@ -84,9 +84,17 @@ def require_project_files(project: Project, others: Iterable[Path] = ()) -> list
     return found.files
 
 
-def plan_rewrites(project: Project, change: Change, others: Iterable[Path] = ()) -> list[Rewrite]:
-    """Work out what a change does to each level that it affects. Raise if any file can't be read."""
-    by_path = groupby(require_project_files(project, others), key=lambda file: file.source.path)
+def plan_rewrites(
+    project: Project, change: Change, others: Iterable[Path] = (), pending: Source | None = None
+) -> list[Rewrite]:
+    """Work out what a change does to each level that it affects. Raise if any file can't be read.
+
+    `pending` is a text that is to be written in the same step, and stands in for its file.
+    """
+    files = require_project_files(project, others)
+    if pending:
+        files = [*(file for file in files if file.source.path != pending.path), *parse_levels(pending)]
+    by_path = groupby(files, key=lambda file: file.source.path)
     return [rewrite for _, scenes in by_path for rewrite in _plan_within_file(scenes, change)]
 
 
@@ -138,16 +146,18 @@ def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) ->
     """Write planned files, and with them any others, such as the project file: all of them, or none."""
     removed: dict[Path, bytes | None] = {}
     written: dict[Path, bytes | None] = {}
-    project = None
+    project, others = None, dict(also or {})
     for rewrite in rewrites:
         old, new, project = rewrite.old.source, rewrite.new.source, rewrite.old.source.project
-        if read_bytes(old.path) != old.text.encode():
+        if also and also.get(old.path) == old.text.encode():  # It was planned from a pending text.
+            others.pop(old.path, None)
+        elif read_bytes(old.path) != old.text.encode():
             _cache.pop(old.path, None)
             raise LevelError(f"Nothing was changed, because {old.path} has just changed on disk. Try again")
         if old.path != new.path:
             removed[old.path] = None
         written |= {**rewrite.companions, new.path: new.text.encode()}
-    write_together({**removed, **written, **(also or {})}, project)
+    write_together({**removed, **written, **others}, project)
 
 
 def write_together(contents: Contents, project: Project | None = None) -> None:

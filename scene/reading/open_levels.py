@@ -107,8 +107,12 @@ def own_path(scene: bpy.types.Scene, project: Project) -> Path | None:
         return None
 
 
+def own_paths(project: Project) -> dict[bpy.types.Scene, Path | None]:
+    return {scene: own_path(scene, project) for scene in open_levels(project)}
+
+
 def own_files(project: Project) -> list[Path]:
-    return [path for scene in open_levels(project) if (path := own_path(scene, project))]
+    return list(filter(None, own_paths(project).values()))
 
 
 def rewrite_project(scene: bpy.types.Scene, change: Change, also: Contents | None = None) -> list[Rewrite]:
@@ -125,9 +129,13 @@ def rewrite_project(scene: bpy.types.Scene, change: Change, also: Contents | Non
 
 
 def write_files(project: Project, rewrites: list[Rewrite], also: Contents | None = None) -> None:
-    """Write planned files. One that this .blend was free to overwrite stays so, even after an undo."""
-    paths = {scene: own_path(scene, project) for scene in open_levels(project)}
+    paths = own_paths(project)
     write_rewrites(rewrites, also)
+    note_rewrites(rewrites, paths)
+
+
+def note_rewrites(rewrites: list[Rewrite], paths: dict[bpy.types.Scene, Path | None]) -> None:
+    """A file that this .blend was free to overwrite stays so, even after an undo."""
     for rewrite in rewrites:
         old, new = rewrite.old.source, rewrite.new.source
         # After undo, a scene has its earlier name before its file does.

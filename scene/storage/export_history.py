@@ -65,6 +65,10 @@ def is_behind_scene(scene: bpy.types.Scene, path: Path, digest: str) -> bool:
     return recorded.fingerprint == digest and recorded.token in scene.levelsmith.saves.split()[:-1]
 
 
+def is_from_this_session(scene: bpy.types.Scene, path: Path, digest: str) -> bool:
+    return _in_session(scene, path).fingerprint == digest
+
+
 def is_undone_intake(scene: bpy.types.Scene, path: Path) -> bool:
     """Tell whether this session's export to a file came after a reload or merge that the scene doesn't have."""
     in_session = _in_session(scene, path)

@@ -10,17 +10,19 @@ import bpy
 from ...core.console import log
 from ...core.errors import LevelError
 from ...core.files.disk import private_folder, read_bytes, relative_path, require_writable, write_atomically
+from ...core.files.journal import Contents
 from ...core.project.settings import Project
 from ...exporters.format import Format, Source
 from ...exporters.native import NativeFormat
-from ...exporters.project.levels import write_together
+from ...exporters.project.levels import UnmergedError, write_rewrites, write_together
 from ...exporters.project.overwriting import check_overwrite, fingerprint, model_fingerprint
 from .. import events, projects
 from ..art.files import remember_geometry
 from ..storage import export_history, own_file
 from ..storage.own_file import FormerFile
-from . import file_ids, shared_files, unexported, untaken
+from . import file_ids, shared_files, undone_exports, unexported, untaken
 from .export_plan import Export
+from .relinking import Relinking, plan_relinking
 
 
 def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
@@ -32,15 +34,14 @@ def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
     _refuse_losing_work(export, replaced)
     changed = export.stale_files()
     before = _contents_to_note(export, changed)
-    if replaced:
-        _write_in_place_of(replaced, export)
-    else:
-        _write({path: export.files[path] for path in changed})
+    relinking = _write(export, changed, replaced)
     _note_in_history(export, before, is_as_saved)
     is_own = _link_if_own(export)
     _note_model(export, before, is_own)
     if is_own:
-        _make_it_the_base(export, has_changed=export.path in changed)
+        _make_it_the_base(export)
+    if relinking:
+        relinking.note_written(export.project)
     log.add("\n".join(export.warnings), "warn")
     events.emit("after_export", scene=export.scene, path=export.path, format=export.format.name)
     return changed
@@ -83,28 +84,51 @@ def _contents_to_note(export: Export, changed: list[Path]) -> dict[Path, bytes]:
     return contents
 
 
-def _write(files: dict[Path, bytes]) -> None:
-    for path in files:
-        require_writable(path)
-    for path, content in files.items():
-        write_atomically(path, content)
+def _write(export: Export, changed: list[Path], replaced: FormerFile | None) -> Relinking | None:
+    files, project = {path: export.files[path] for path in changed}, export.project
+    contents = {**(_removal_of(replaced, export) if replaced else {}), **files}
+    is_own = replaced or export.path == own_file.path_of(export.scene, project)
+    relinking = _plan_relinking(export) if is_own and export.path in changed else None
+    if relinking and relinking.rewrites:
+        write_rewrites(relinking.rewrites, contents)
+    elif replaced:
+        write_together(contents, project)
+    else:
+        for path in files:
+            require_writable(path)
+        for path, content in files.items():
+            write_atomically(path, content)
+    return relinking
 
 
-def _write_in_place_of(replaced: FormerFile, export: Export) -> None:
-    """Write the files and remove the one that they replace, as one step."""
+def _plan_relinking(export: Export) -> Relinking | None:
+    """Another level's file that is unreadable or locked doesn't keep this one from being exported."""
+    try:
+        relinking = plan_relinking(export)
+        for rewrite in relinking.rewrites if relinking else ():
+            require_writable(rewrite.old.source.path)
+    except UnmergedError:
+        raise
+    except LevelError as error:
+        export.warnings.append(f"Other levels' links to renamed entities were not brought up to date. {error}")
+        return None
+    return relinking
+
+
+def _removal_of(replaced: FormerFile, export: Export) -> Contents:
+    """Return what becomes of the file that an export replaces."""
     project = export.project
     assert project.root
     if isinstance(replaced.format, NativeFormat):
-        write_together({replaced.path: None, **export.files}, project)
-        return
+        return {replaced.path: None}
     # An engine's file may hold things that are no part of the level, and that no other format has a place for.
     content = read_bytes(replaced.path)
     copy = private_folder(project.root) / "former" / fingerprint(content)[:8] / replaced.path.name
-    write_together({copy: content, replaced.path: None, **export.files}, project)
     export.warnings.append(
         f"{replaced.path.name} was a {replaced.format.label} file, and what Levelsmith doesn't read in it is not in "
         f"the new format. A copy is kept as {relative_path(copy, project.root)}"
     )
+    return {copy: content, replaced.path: None}
 
 
 def _note_in_history(export: Export, before: dict[Path, bytes], is_as_saved: bool) -> None:
@@ -130,17 +154,11 @@ def _link_if_own(export: Export) -> bool:
     return is_first or own == path
 
 
-def _make_it_the_base(export: Export, has_changed: bool) -> None:
+def _make_it_the_base(export: Export) -> None:
     scene = export.scene
-    had_base = bool(scene.levelsmith.base_text)
-    former_ids = file_ids.in_base(scene, export.project) if export.ids else set()
     own_file.set_base(scene, export.text, export.format, export.path)
     untaken.forget(scene)
+    undone_exports.forget(scene)
     remember_geometry(scene, export.level, export.art.file is not None)
-    moved = file_ids.adopt(scene, export.ids)
-    if had_base and has_changed and (moved := file_ids.known_elsewhere(scene, moved, former_ids)):
-        try:
-            file_ids.follow_in_other_files(scene, moved, export.project)
-        except LevelError as error:
-            export.warnings.append(f"Other levels' links to renamed entities were not brought up to date. {error}")
+    file_ids.adopt(scene, export.ids)
     unexported.note_export(scene, export.art.members)

@@ -14,19 +14,18 @@ from typing import NamedTuple
 import bpy
 
 from ...core.comparing.aligning import with_same_ids
-from ...core.edits.relabelling import lookalikes, paired, redirect, relabelled, with_refs, without_number
+from ...core.edits.relabelling import lookalikes, paired, redirect, relabelled, without_number
 from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError
 from ...core.model.ids import new_id
-from ...core.model.level import Level, Ref
+from ...core.model.level import Level
 from ...core.project.settings import Project
 from ...exporters.engines.layouts import PARTS
 from ...exporters.engines.losses import carried_over
 from ...exporters.format import Format, LevelFile, Source
 from ...exporters.level_files import parse_level_file, render_level
-from ...exporters.project.levels import plan_rewrites, read_project_files, rewritten
+from ...exporters.project.levels import read_project_files
 from ..objects.members import expand, objects_behind, with_scattered
-from ..reading import open_levels
 from ..reading.scene_to_level import read_level
 from ..solid import solids
 from ..storage import entities, id_properties, levels, own_file
@@ -60,8 +59,8 @@ def names_in(project: Project, level_name: str, format: Format) -> dict[str, str
     return names
 
 
-def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
-    """Give entities the ids that their file has for them. Return the new id for each that others may have linked to."""
+def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> None:
+    """Give entities the ids that their file has for them. The links of this .blend follow."""
     before = own_file.ids_in_file(scene)
     changed = _restamp(scene, ids)
     level_name = levels.name_of(scene)
@@ -70,37 +69,6 @@ def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
         change = redirect(entities.THIS_LEVEL, changed) if other == scene else redirect(level_name, moved)
         for owner in (other, *_own_entities(other)):
             entities.change_refs(owner, change)
-    return moved
-
-
-def in_base(scene: bpy.types.Scene, project: Project) -> set[str]:
-    """Return the ids of the entities that a level's file has, as the scene and as the file calls them."""
-    base = own_file.base_of(scene, project)
-    return {*(entity.id for entity in base.level.entities), *own_file.ids_in_file(scene).values()} if base else set()
-
-
-def known_elsewhere(scene: bpy.types.Scene, moved: dict[str, str], old: set[str]) -> dict[str, str]:
-    """Leave out the new entities, to which no file can link unless another open level was exported with that link."""
-    texts = [own_file.base_text(other) for other in levels.all_levels() if moved and other != scene]
-    return {id: new for id, new in moved.items() if id in old or any(id in text.content for text in texts if text)}
-
-
-def follow_in_other_files(scene: bpy.types.Scene, moved: dict[str, str], project: Project) -> None:
-    """After renamed entities were exported: make the links to them in the project's other files hold."""
-    name = levels.name_of(scene)
-    others = {levels.name_of(other): other for other in open_levels.open_levels(project) if other != scene}
-
-    def change(level: Level) -> Level:
-        # An open level that was exported since the rename has the new names already.
-        if level.name == name or (level.name in others and _has_links_of(others[level.name], level, name)):
-            return level
-        return replace(level, entities=[with_refs(entity, redirect(name, moved)) for entity in level.entities])
-
-    open_levels.write_files(project, plan_rewrites(project, change, open_levels.own_files(project)))
-    for other in others.values():
-        base = own_file.base_of(other, project)
-        if base and (changed := rewritten(base, change)) is not base:
-            own_file.set_parsed_base(other, changed)
 
 
 class Echo(NamedTuple):
@@ -223,15 +191,3 @@ def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
 
 def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return {obj for obj in objects_behind(scene) if entities.holds_values(obj) and obj.is_editable}
-
-
-def _has_links_of(scene: bpy.types.Scene, version: Level, target_level: str) -> bool:
-    def links(level: Level) -> list[tuple[str, Ref]]:
-        return [
-            (entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level
-        ]
-
-    with contextlib.suppress(LevelError):
-        exported = links(relabelled(version, own_file.scene_ids(scene)))
-        return not exported or exported == links(read_level(scene, levels.project_of(scene), version))
-    return False

@@ -21,7 +21,7 @@ from ..migration.preparing import prepare
 from ..reading.scene_to_level import read_level
 from ..storage import entities, export_history, levels, own_file
 from ..tiles.layers import all_layers
-from . import art_owner, file_ids, importing, layout_changes, merging, shared_files
+from . import art_owner, file_ids, importing, layout_changes, merging, shared_files, undone_exports
 
 _verdicts: dict[tuple[Path, str], tuple[object, bool]] = UNTIL_LOAD.keep({})
 """By file and format, which tells a file's scenes apart."""
@@ -128,8 +128,10 @@ def adopt_own_export(scene: bpy.types.Scene) -> None:
         if path and written and fingerprint(content := read_bytes(path)) in written:
             text = Text.decode(content)
             if text != own_file.base_text(scene):
-                file_ids.pair_with_export(scene, path, project)
-                own_file.set_base(scene, text, own_file.format_of(scene, project), path)
+                is_undone = export_history.is_from_this_session(scene, path, fingerprint(content))
+                with undone_exports.keeping_base(scene, project) if is_undone else contextlib.nullcontext():
+                    file_ids.pair_with_export(scene, path, project)
+                    own_file.set_base(scene, text, own_file.format_of(scene, project), path)
 
 
 def _is_placeholder(path: Path, project: Project) -> bool:

@@ -205,3 +205,18 @@ def test_make_prefab_leaves_an_engines_links_by_name_as_they_are(preset):
     assert main(["export", "."]) == 0
     assert targets() == ["Gate", "To town"]
     assert json.loads(next(Path().rglob("scenes/town*.json")).read_bytes()) == before
+
+
+def test_a_killed_export_of_a_renamed_entity_leaves_no_link_broken():
+    def files_that_know_it():
+        main(["check", "."])
+        return sum(b"Portal" in content for name, content in tree(Path()).items() if name.endswith(".json"))
+
+    make_linked_game("pvg")
+    bpy.data.objects["Gate"].name = "Portal"
+    before, outcomes = tree(Path()), set()
+    for _ in itertools.takewhile(lambda number: is_killed_at(number, ops.export), itertools.count()):
+        outcomes.add(files_that_know_it())
+        for name, content in before.items():
+            Path(name).write_bytes(content)
+    assert outcomes == {0, 2}

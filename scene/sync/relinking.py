@@ -1,0 +1,87 @@
+"""Keeps other levels' links whole when an export changes what a file without ids calls its entities."""
+
+import contextlib
+from dataclasses import dataclass, replace
+
+import bpy
+
+from ...core.edits.relabelling import redirect, relabelled, with_refs
+from ...core.errors import LevelError
+from ...core.model.level import Level, Ref
+from ...core.project.settings import Project
+from ...exporters.format import Source
+from ...exporters.project.levels import Change, Rewrite, plan_rewrites, rewritten
+from ..reading import open_levels
+from ..reading.scene_to_level import read_level
+from ..storage import levels, own_file
+from .export_plan import Export
+
+
+@dataclass(frozen=True)
+class Relinking:
+    rewrites: list[Rewrite]
+    """To be written in one step with the export."""
+    change: Change
+    bases: list[bpy.types.Scene]
+    """The open levels whose bases have the old links."""
+
+    def note_written(self, project: Project) -> None:
+        open_levels.note_rewrites(self.rewrites, open_levels.own_paths(project))
+        for scene in self.bases:
+            base = own_file.base_of(scene, project)
+            if base and (changed := rewritten(base, self.change)) is not base:
+                own_file.set_parsed_base(scene, changed)
+
+
+def plan_relinking(export: Export) -> Relinking | None:
+    """Work out what an export to the level's own file does to the project's other levels."""
+    scene, project, name = export.scene, export.project, export.level.name
+    moved = _moved_ids(export)
+    if not moved:
+        return None
+    others = {levels.name_of(other): other for other in open_levels.open_levels(project) if other != scene}
+
+    def follow(level: Level) -> Level:
+        return replace(level, entities=[with_refs(entity, redirect(name, moved)) for entity in level.entities])
+
+    def change(level: Level) -> Level:
+        # An open level that was exported since the rename has the new names already.
+        if level.name == name or (level.name in others and _has_links_of(others[level.name], level, follow, name)):
+            return level
+        return follow(level)
+
+    pending = Source(export.text, export.path, project) if export.format.is_of_scene else None
+    rewrites = plan_rewrites(project, change, open_levels.own_files(project), pending)
+    bases = {other: own_file.base_of(other, project) for other in others.values()}
+    behind = [other for other, base in bases.items() if base and change(base.level) is not base.level]
+    return Relinking(rewrites, follow, behind)
+
+
+def _moved_ids(export: Export) -> dict[str, str]:
+    """Leave out the new entities, to which no file can link unless another open level was exported with that link."""
+    scene = export.scene
+    base = own_file.base_of(scene, export.project) if export.ids else None
+    if base is None:
+        return {}
+    in_file, written = own_file.ids_in_file(scene), {entity.id for entity in base.level.entities}
+    texts = [text.content for other in levels.all_levels() if other != scene and (text := own_file.base_text(other))]
+    moved = {}
+    for id, new in export.ids.items():
+        old = in_file.get(id, id)
+        if old != new and (id in written or any(old in text for text in texts)):
+            moved[old] = new
+    return moved
+
+
+def _has_links_of(scene: bpy.types.Scene, version: Level, follow: Change, target_level: str) -> bool:
+    """Tell whether a version of a level has the links that its scene will have once they follow."""
+
+    def links(level: Level) -> list[tuple[str, Ref]]:
+        return [
+            (entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level
+        ]
+
+    with contextlib.suppress(LevelError):
+        exported = links(relabelled(version, own_file.scene_ids(scene)))
+        return not exported or exported == links(follow(read_level(scene, levels.project_of(scene), version)))
+    return False
