@@ -1,5 +1,6 @@
 """Brings versions of a level to one name, one space and one set of ids, so that only real changes differ."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
