@@ -19,7 +19,8 @@ from ..art.files import Art
 from ..checks.checking import problems_at_export
 from ..objects.members import Contents
 from ..reading.scene_to_level import read_settled_level
-from . import file_ids, shared_files, undone_exports
+from ..storage import own_file
+from . import file_ids, shared_files
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def _rendered(job: Job) -> tuple[Format, Level, Art, Output]:
 
 def _format_and_base(job: Job) -> tuple[Format, LevelFile | None]:
     """In a file of several scenes the base says which is the level's. Even a forced export keeps the others."""
-    base = undone_exports.start_of_export(job.scene, job.project)
+    base = own_file.base_of(job.scene, job.project)
     if not (base and base.format.is_of_scene and base.format.family == job.format.family):
         return job.format, base
     on_disk = shared_files.to_overwrite(job.scene, job.path, base.format, job.project) if job.force else None
