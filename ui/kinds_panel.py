@@ -86,7 +86,7 @@ def _draw_fields(layout: Layout, project: Project, owner: Owner) -> None:
 
 def _draw_rename_and_remove(row: Layout, owner: Owner, spec: Field | None) -> None:
     field = spec.name if spec else None
-    if not is_builtin(owner, field):
+    if not is_builtin(projects.cached(bpy.context.scene).project, owner, field):
         _button(row, "rename_definition", owner, "SORTALPHA").field = field or ""
         _button(row, "remove_definition", owner, "X").field = field or ""
 

@@ -1,6 +1,7 @@
 """The Quick Place prompt: `door TownDoor` is a kind, or the start of one, and then a name."""
 
 from ..errors import LevelError
+from ..project.kind_tables import SPLINE
 from ..project.settings import Project
 
 
@@ -16,6 +17,7 @@ def parse(text: str, project: Project) -> tuple[str, str]:
     if not word:
         raise LevelError('Type a kind and a name, such as "door TownDoor"')
     kinds = _matching(word, project)
+    kinds = [kind for kind in kinds if kind != SPLINE] or kinds  # "sp" stays a spawner, as in earlier scripts.
     if len(kinds) > 1:
         raise LevelError(f'"{word}" could be {" or ".join(kinds)}. Type more of it')
     return project.defined_kind(kinds[0] if kinds else word).name, name

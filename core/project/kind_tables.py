@@ -13,12 +13,16 @@ from ..model.fields import Field, Scope, title
 from ..model.kinds import OBJECT_TYPES, SHAPES, Component, Kind
 from ..model.links import GEOMETRY_SETTINGS
 from ..parsing.tables import Table
-from ..values import Value
+from ..values import Value, Values
 
 MAX_NAME_BYTES = 60
 """Blender allows 63 bytes in a property's key, and the key has a prefix."""
 RESERVED_SETTINGS = ("grid", *GEOMETRY_SETTINGS)
 """The keys of a level's settings that Levelsmith fills in itself."""
+SPLINE = "spline"
+"""Projects are older than this built-in kind, and may have given its name to one of their own."""
+KEEPS_SPLINE: Values = {"type": "curve"}
+"""What a project's `[kinds.spline]` has as `fields.curve` in order to add to the built-in kind."""
 
 
 @cache
@@ -39,8 +43,17 @@ def read_kinds(root: Table, inherited: dict[str, Kind], space: Space, scope: Sco
     scope = replace(scope, kinds=list(inherited | tables))
     for name, table in tables.items():
         check_name(root, "kinds", name, "treasure_chest")
-        kinds[name] = _read_kind(table, inherited.get(name) or Kind.plain(name), scope, space)
+        old = inherited.get(name)
+        if old is None or (old == builtin_kinds(space)[SPLINE] and not _keeps_spline(table)):
+            old = Kind.plain(name)
+        kinds[name] = _read_kind(table, old, scope, space)
     return kinds
+
+
+def _keeps_spline(kind: Table) -> bool:
+    fields = kind.data.get("fields")
+    curve = fields.get("curve") if isinstance(fields, dict) else None
+    return isinstance(curve, dict) and KEEPS_SPLINE.items() <= curve.items()
 
 
 def read_components(root: Table, scope: Scope) -> dict[str, Component]:

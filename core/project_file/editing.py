@@ -8,9 +8,10 @@ from pathlib import Path
 from ..errors import LevelError, ReadError, suggest
 from ..files.disk import Text, read_text
 from ..geometry.space import DEFAULT_SPACE
+from ..model.curve_field import has_curve_field
 from ..parsing import toml_editing
 from ..parsing.toml_editing import KeyPath
-from ..project.kind_tables import builtin_kinds, builtin_level_fields
+from ..project.kind_tables import KEEPS_SPLINE, SPLINE, builtin_kinds, builtin_level_fields
 from ..project.renames import LEVEL, RECORDS, Owner, Rename
 from ..project.sections.formats import kind_of_list
 from ..project.settings import Project
@@ -54,12 +55,20 @@ def written(project: Project, path: KeyPath) -> Values | None:
 
 
 def set_owner(project: Project, owner: Owner, changes: Values) -> Edit:
-    return edited(project, partial(toml_editing.with_keys, path=owner.path, changes=changes))
+    return _edited_owner(project, owner, partial(toml_editing.with_keys, path=owner.path, changes=changes))
 
 
 def set_field(project: Project, owner: Owner, name: str, changes: Values) -> Edit:
     path = (*owner.path, "fields", name)
-    return edited(project, partial(toml_editing.with_keys, path=path, changes=changes, header=len(owner.path)))
+    change = partial(toml_editing.with_keys, path=path, changes=changes, header=len(owner.path))
+    return _edited_owner(project, owner, change)
+
+
+def _edited_owner(project: Project, owner: Owner, change: Callable[[str], str]) -> Edit:
+    if owner != Owner("kinds", SPLINE) or not is_builtin(project, owner):
+        return edited(project, change)
+    path = (*owner.path, "fields", "curve")
+    return edited(project, lambda text: toml_editing.with_keys(change(text), path, KEEPS_SPLINE, len(owner.path)))
 
 
 def remove(project: Project, owner: Owner, field: str | None = None) -> Edit:
@@ -75,14 +84,16 @@ def remove(project: Project, owner: Owner, field: str | None = None) -> Edit:
     def apply(text: str) -> str:
         text = toml_editing.with_keys(text, path[:-1], {path[-1]: None})
         # The owner may have existed only through this field's header.
-        return text if field is None or is_builtin(owner) else toml_editing.with_keys(text, owner.path, {})
+        return text if field is None or is_builtin(project, owner) else toml_editing.with_keys(text, owner.path, {})
 
     return edited(project, apply)
 
 
-def is_builtin(owner: Owner, field: str | None = None, value: str | None = None) -> bool:
+def is_builtin(project: Project, owner: Owner, field: str | None = None, value: str | None = None) -> bool:
     kinds = builtin_kinds(DEFAULT_SPACE)
     if owner != LEVEL and (owner.group != "kinds" or owner.name not in kinds):
+        return False
+    if owner == Owner("kinds", SPLINE) and not has_curve_field(project.kind(SPLINE).fields):
         return False
     if field is None:
         return True
@@ -98,7 +109,7 @@ def rename(project: Project, change: Rename) -> Edit:
         raise LevelError("Say which field to rename")
     if not change.to or change.to == change.old:
         raise LevelError(f'Give "{change.old}" a new name')
-    if is_builtin(change.owner, change.field, change.value):
+    if is_builtin(project, change.owner, change.field, change.value):
         raise LevelError(f'"{change.old}" is built in, and keeps its name. You can change its label')
     if change.old in names and change.to in names:
         raise LevelError(f'There already is a "{change.to}". Choose another name')

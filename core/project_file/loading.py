@@ -21,9 +21,16 @@ from ..parsing.tables import Table
 from ..parsing.toml_reading import parse_toml
 from ..project import sections
 from ..project.collision import check_solid_kinds, with_collision_layers
-from ..project.kind_tables import builtin_kinds, builtin_level_fields, read_components, read_kinds, read_level_fields
+from ..project.kind_tables import (
+    SPLINE,
+    builtin_kinds,
+    builtin_level_fields,
+    read_components,
+    read_kinds,
+    read_level_fields,
+)
 from ..project.record_tables import read_records
-from ..project.renames import read_renames
+from ..project.renames import Owner, read_renames
 from ..project.settings import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Section, Snap
 
 
@@ -72,10 +79,14 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
     if version > PROJECT_VERSION:
         raise NewerVersionError(f"version {version} is newer than this Levelsmith reads. Upgrade Levelsmith")
     space = table.space("space", DEFAULT_SPACE)
-    kind_names = list(builtin_kinds(space) | table.table("kinds").data)
+    renames, builtin = read_renames(table), builtin_kinds(space)
+    # While a name is in use, what still has it wouldn't be renamed.
+    if any(rename.owner == Owner("kinds", SPLINE) and rename.field is None for rename in renames):
+        builtin = {name: kind for name, kind in builtin.items() if name != SPLINE}
+    kind_names = list(builtin | table.table("kinds").data)
     records = read_records(table, kind_names)
     scope = Scope(kind_names, {name: record.fields for name, record in records.items()})
-    kinds = read_kinds(table, with_collision_layers(table, builtin_kinds(space)), space, scope)
+    kinds = read_kinds(table, with_collision_layers(table, builtin), space, scope)
     check_solid_kinds(table, kinds)
     project = Project(
         root=root,
@@ -90,7 +101,7 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
         records=records,
         level_fields=read_level_fields(table, builtin_level_fields(), scope),
     )
-    project = replace(project, renames=project.located(read_renames(table)))
+    project = replace(project, renames=project.located(renames))
     project = replace(project, sections=tuple(section.read(table, project) for section in _section_types()))
     table.finish()
     return project

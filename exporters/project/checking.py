@@ -5,12 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...core.checks import Game, Problem, find_problems
+from ...core.checks import Game, Problem, find_problems, notes
 from ...core.checks.findings import Finding
 from ...core.checks.rule import ERROR, WARNING
 from ...core.errors import DuplicateIdError, LevelError, ReadError
 from ...core.files import git
 from ...core.files.disk import absolute_path
+from ...core.geometry.numbers import show
+from ...core.model.level import Level
+from ...core.project.notes import read_notes
 from ...core.project.settings import PROJECT_FILE_NAME, Project
 from ...core.project_file.loading import default_project, load_project, open_project_file
 from ..comparing.unmerged import Unmerged
@@ -34,6 +37,7 @@ class FileProblem:
 class Report:
     checked: list[Path] = field(default_factory=list)
     problems: list[FileProblem] = field(default_factory=list)
+    levels: list[Level] = field(default_factory=list)
 
     def add_unreadable(self, path: Path, error: LevelError) -> None:
         if isinstance(error, ReadError):
@@ -67,6 +71,7 @@ def check_paths(paths: Iterable[Path]) -> Report:
             report.add_unreadable(project_file or Path(), error)
             continue
         since = len(report.checked), len(report.problems)
+        first_level = len(report.levels)
         whole = (project.root, project.file, project.levels_folder)
         if any(path in whole for path in group):
             _check_together(project, [], report)
@@ -78,8 +83,22 @@ def check_paths(paths: Iterable[Path]) -> Report:
         files = [path for path in group if not (path.is_dir() or path in whole or path in report.checked)]
         _check_one_by_one(project, files, report)
         _check_merged(project, report, since)
+        report.problems += _notes(project, report.levels[first_level:], any(path in whole for path in group))
     report.problems = list({(found.problem.message, found.file): found for found in report.problems}.values())
     return report
+
+
+def _notes(project: Project, levels: Sequence[Level], is_whole: bool) -> Iterator[FileProblem]:
+    """A whole project's list also has the notes of levels that have no file."""
+    found = read_notes(project.root)
+    for note in found.readable:
+        level = next((level for level in levels if note.is_in(level.name, [level.id])), None)
+        if level or is_whole:
+            name, space = (level.name, level.space) if level else (note.level, project.space)
+            problem = notes.listed(note, name, space)
+            title = f'Level "{name}", at [{", ".join(map(show, problem.finding.point or ()))}]'
+            yield FileProblem(replace(problem, finding=replace(problem.finding, title=title)), note.path)
+    yield from (FileProblem(notes.listed_as_unreadable("", cause), path) for path, cause in found.errors.items())
 
 
 def _check_merged(project: Project, report: Report, since: tuple[int, int]) -> None:
@@ -126,6 +145,7 @@ def _check_together(project: Project, paths: Sequence[Path], report: Report) -> 
         report.add_unreadable(path, error)
     game = _game(project, found.files, is_whole=not found.errors)
     report.checked += [file.source.path for file in found.files]
+    report.levels += [file.level for file in found.files]
     for problem in _naming_scenes(find_problems(game), found.files):
         report.problems.append(
             FileProblem(problem, game.files.get(problem.finding.level or "") or project.file or Path())
@@ -158,6 +178,7 @@ def _check_one_by_one(project: Project, paths: Sequence[Path], report: Report) -
             finding = Finding(None, None, "", loss)
             report.problems.append(FileProblem(Problem("not-carried-over", WARNING, finding), path))
         report.checked.append(path)
+        report.levels.append(file.level)
         problems = _naming_scenes(find_problems(game, [name]), [file])
         report.problems += [FileProblem(problem, path) for problem in problems if problem.finding.level == name]
 

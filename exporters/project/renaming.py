@@ -11,6 +11,7 @@ from ...core.files.disk import case_twin, is_up_to_date, read_bytes
 from ...core.files.journal import Contents
 from ...core.model.links import GEOMETRY_SETTINGS, LevelRename, follow_renames
 from ...core.names import folded
+from ...core.project import notes
 from ...core.project.settings import Project
 from ...core.project_file.editing import with_keys
 from ..engines.layouts import PARTS, LayoutFormat, Move
@@ -40,6 +41,8 @@ def plan_rename(project: Project, rename: LevelRename, others: Iterable[Path] = 
             also |= new.format.after_moving(new, [own, *moves] if own.old != own.new else moves)
     if project.file and project.start == rename.old and rename.only is None:
         also[project.file] = with_keys(project, (), {"start": rename.new})
+    if rename.only is None:
+        also |= notes.after_rename(project.root, rename.old, rename.new)
     return rewrites, also
 
 

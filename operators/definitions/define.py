@@ -140,7 +140,7 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
             raise LevelError(f'"{owner.name}" is not defined. {suggest(owner.name, known)}')
         if self.is_new and name in project.fields_of(owner):
             raise LevelError(f'There already is a "{name}". Choose another name')
-        form, is_builtin = self.form(project), editing.is_builtin(owner, name)
+        form, is_builtin = self.form(project), editing.is_builtin(project, owner, name)
         changes = forms.field_changes(form, self.filled(form), self._written(project), is_builtin)
         return editing.set_field(project, owner, name, changes)
 

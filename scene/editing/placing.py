@@ -7,21 +7,23 @@ from mathutils import Vector
 
 from ...core.errors import LevelError
 from ...core.geometry.numbers import round_lengths
+from ...core.model import curves
+from ...core.model.curve_field import curve_in, curve_key
 from ...core.model.ids import new_id
 from ...core.model.kinds import Kind
-from ...core.values import same_value
+from ...core.values import Values, same_value
 from ...core.vectors import Vec3, vec3
 from .. import events
 from ..migration.preparing import prepare
 from ..objects.members import GEOMETRY_TYPES
-from ..storage import data_fields, entities, id_properties
+from ..storage import curve_data, data_fields, entities, id_properties
 from ..storage.marks import bounds_of
 
 
-def new_object(kind: Kind, name: str) -> bpy.types.Object:
-    """Return an unlinked object of the type that a kind needs."""
+def new_object(kind: Kind, name: str, values: Values | None = None) -> bpy.types.Object:
+    """Return an unlinked object of the type that a kind needs, with these fields or else its defaults."""
     name = entities.object_name(name) or kind.label
-    obj = bpy.data.objects.new(name, data_fields.new_data(kind, name))
+    obj = bpy.data.objects.new(name, data_fields.new_data(kind, name, kind.defaults if values is None else values))
     obj.empty_display_size = 0.15
     return obj
 
@@ -66,8 +68,8 @@ def make_entity(scene: bpy.types.Scene, obj: bpy.types.Object, kind_name: str) -
     id_properties.require_editable(obj)
     project = prepare(scene)
     kind = project.defined_kind(kind_name)
-    if not data_fields.suits(obj, kind):
-        raise LevelError(f'"{obj.name}" can\'t be a {kind.label.lower()}: only a Blender {kind.object_type} can')
+    if (needed := data_fields.needed_type(kind, kind.defaults)) and needed != obj.type:
+        raise LevelError(f'"{obj.name}" can\'t be a {kind.label.lower()}: only a Blender {needed.lower()} can')
     kept = {}
     if entities.is_entity(obj):
         old = project.kind(entities.kind_name(obj))
@@ -79,10 +81,17 @@ def make_entity(scene: bpy.types.Scene, obj: bpy.types.Object, kind_name: str) -
         }
         if old.form_in(values) and old.size_field and kind.size_field:  # The shape would no longer fit another size.
             kept[kind.size_field.name] = values[old.size_field.name]
+        if obj.type == "CURVE" and (curve := curve_in(old.fields, values)) is not None:
+            kept.pop(curve_key(old.fields), None)
+            kept[curve_key(kind.fields)] = curves.completed(curve)
     if kind.size_field and (bounds := mesh_bounds(obj)):
         size = round_lengths(project.space.size_to_game(bounds[1]), project.space.units_per_meter)
         kind = kind.resized(vec3(size), project.space)
-    values = kind.defaults | kept | entities.readings_of(obj, kind, scene)
+    if obj.type == "CURVE":  # Whatever its kind, or it would be in neither the level nor its art.
+        values = kind.defaults | {curve_key(kind.fields): curves.completed(curve_data.read(obj.data, project.space))}
+        values |= kept
+    else:
+        values = kind.defaults | kept | entities.readings_of(obj, kind, scene)
     entities.stamp(obj, kind, entities.id_of(obj) or new_id())
     id_properties.replace_fields(obj, values, kind.fields)
     entities.remember_readings(obj, kind, scene)

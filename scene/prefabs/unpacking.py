@@ -70,7 +70,7 @@ def _copy_members(instance: bpy.types.Object, places: Mapping[Member, Array]) ->
         copy.matrix_parent_inverse = obj.matrix_parent_inverse
         copy.levelsmith_editor_only = instance.levelsmith_editor_only or obj not in shown
         _point_at_copies(copy, copies)
-        if obj.type in ("CAMERA", "LIGHT"):  # Their data holds their fields.
+        if obj.type in ("CAMERA", "LIGHT") or (obj.data and entities.READINGS in obj):  # Their data holds their fields.
             copy.data = obj.data.copy()
         if entities.is_entity(obj) or prefab_of(obj) or entities.ID in obj:  # As a solid or a scatterer has.
             id_properties.put(copy, entities.ID, prefix + unique_ids.instance_id(obj))

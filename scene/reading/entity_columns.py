@@ -8,6 +8,8 @@ import bpy
 from ...core.bulk import Memo, in_row_order, picked
 from ...core.errors import LevelError
 from ...core.geometry.rotations import IDENTITY
+from ...core.model import curves
+from ...core.model.curve_field import curve_key
 from ...core.model.kinds import Kind
 from ...core.model.level import Entity
 from ...core.project.settings import Project
@@ -80,10 +82,12 @@ class EntityReader:
 
     def _fields(self, table: Table, kind: Kind) -> list[Values]:
         tables = table.fields(kind.defaults)
-        if kind.aimed:
+        key = curve_key(kind.fields)
+        has_curves = key in kind.fields or id_properties.FIELD_PREFIX + key in table
+        if kind.aimed or has_curves:
             for values, obj, then in zip(tables, table.objects, table.column(entities.READINGS, {}), strict=True):
-                now = data_fields.read(data_fields.Host(obj, self.scene, self.project.space.units_per_meter), kind)
-                values.update(entities.changed_readings(then, now))
+                now = data_fields.read(data_fields.Host(obj, self.scene, self.project.space), kind)
+                values.update(data_fields.with_readings(values, then, now))
         for spec in [spec for spec in kind.fields.values() if spec.has_parts]:
             for values, omitted in zip(tables, table.column(entities.OMITTED, ()), strict=True):
                 if spec.name not in omitted:
@@ -93,6 +97,8 @@ class EntityReader:
                 for name in omitted:
                     if name in kind.fields and same_value(values[name], kind.defaults[name]):
                         del values[name]
+        for values, obj in zip(tables, table.objects, strict=True) if has_curves else ():
+            _complete_curve(values, obj, kind)
         for name in [name for name, spec in kind.fields.items() if spec.is_path]:
             for values in tables:
                 if isinstance(path := values.get(name), str):
@@ -116,6 +122,15 @@ class EntityReader:
         entity.fields = {name: entities.from_stored(value, self.level_name) for name, value in entity.fields.items()}
         entity.components = entities.from_stored(entity.components, self.level_name)
         return entity
+
+
+def _complete_curve(values: Values, obj: bpy.types.Object, kind: Kind) -> None:
+    """Work out the samples anew. An entity that is no curve and has never had one doesn't get its kind's default."""
+    key = curve_key(kind.fields)
+    if obj.type != "CURVE" and id_properties.get_field(obj, key) is None and key in kind.fields:
+        values.pop(key, None)
+    elif obj.type == "CURVE" and curves.is_curve(curve := values.get(key)):
+        values[key] = curves.completed(curve)
 
 
 def _from_project_root(path: Value, project: Project) -> Value:

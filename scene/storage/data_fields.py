@@ -1,4 +1,4 @@
-"""The fields of cameras and lights, which live in Blender's own camera and light data."""
+"""The fields of cameras, lights and curves, which live in Blender's own data for those."""
 
 import math
 from collections.abc import Callable
@@ -8,9 +8,14 @@ import bpy
 
 from ...core import colors
 from ...core.geometry.numbers import round_length, round_lengths
+from ...core.geometry.space import Space
+from ...core.model import curves
+from ...core.model.curve_field import curve_in, curve_key
+from ...core.model.curve_merge import merged_curve
 from ...core.model.kinds import Kind
-from ...core.values import Raw, Value, Values
+from ...core.values import Raw, Value, Values, same_value
 from ...core.vectors import vec3
+from . import curve_data, id_properties
 from .id_properties import short_float
 
 _PROJECTIONS = {"perspective": "PERSP", "orthographic": "ORTHO"}
@@ -20,11 +25,15 @@ _BLENDER_TYPES = {"camera": "CAMERA", "light": "LIGHT"}
 
 @dataclass(frozen=True)
 class Host:
-    """A camera or light object, with what its values depend on."""
+    """A camera, light or curve object, with what its values depend on."""
 
     obj: bpy.types.Object
     scene: bpy.types.Scene
-    units_per_meter: float
+    space: Space
+
+    @property
+    def units_per_meter(self) -> float:
+        return self.space.units_per_meter
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,21 @@ class Binding:
     write: Callable[[Host, Raw], None]
 
 
+def has_any(obj: bpy.types.Object, kind: Kind) -> bool:
+    return kind.aimed or _has_bound_curve(obj, kind)
+
+
+def _has_bound_curve(obj: bpy.types.Object, kind: Kind) -> bool:
+    """A kind without a field for it gets one when a curve is made an entity, or when a file has it."""
+    if obj.type != "CURVE":
+        return False
+    key = curve_key(kind.fields)
+    return key in kind.fields or curves.is_curve(id_properties.get_field(obj, key))
+
+
 def bindings(obj: bpy.types.Object, kind: Kind) -> dict[str, Binding]:
+    if _has_bound_curve(obj, kind):
+        return {curve_key(kind.fields): _CURVE}
     if not kind.aimed or obj.type != _BLENDER_TYPES[kind.object_type]:
         return {}
     return {name: binding for name, binding in _BINDINGS[kind.object_type].items() if name in kind.fields}
@@ -47,11 +70,26 @@ def read(host: Host, kind: Kind) -> Values:
 
 def write(host: Host, kind: Kind, values: Values) -> None:
     for name, binding in bindings(host.obj, kind).items():
-        if name in values and not kind.fields[name].problem(values[name]):
+        if name in values and not (name in kind.fields and kind.fields[name].problem(values[name])):
             binding.write(host, values[name])
 
 
-def new_data(kind: Kind, name: str) -> bpy.types.ID | None:
+def with_readings(stored: Values, then: Values, now: Values) -> Values:
+    """A reading that hasn't moved since the value was stored means that value, to its last digit."""
+    values = dict(stored)
+    for name, reading in now.items():
+        before, value = then.get(name), stored.get(name)
+        if before == reading:
+            continue
+        if curves.is_curve(reading):  # The same goes for each of its points, with any keys of the game's own.
+            merged = curves.is_curve(before) and curves.is_curve(value) and merged_curve(before, value, reading)
+            values[name] = merged or curves.completed(reading)
+        else:
+            values[name] = reading
+    return values
+
+
+def new_data(kind: Kind, name: str, values: Values) -> bpy.types.ID | None:
     if kind.object_type == "camera":
         camera = bpy.data.cameras.new(name)
         camera.sensor_fit = "VERTICAL"
@@ -60,12 +98,18 @@ def new_data(kind: Kind, name: str) -> bpy.types.ID | None:
         light = bpy.data.lights.new(name, "POINT")
         light.use_custom_distance = True
         return light
-    return None
+    return None if curve_in(kind.fields, values) is None else curve_data.new(name)
 
 
-def suits(obj: bpy.types.Object, kind: Kind) -> bool:
-    """Tell whether an object can be of a kind: one that reads a camera or light needs to be one."""
-    return not kind.aimed or bool(obj.type == _BLENDER_TYPES[kind.object_type])
+def needed_type(kind: Kind, values: Values) -> str | None:
+    """Return the type that an entity's object must have, if its fields live in Blender's data."""
+    if kind.aimed:
+        return _BLENDER_TYPES[kind.object_type]
+    return None if curve_in(kind.fields, values) is None else "CURVE"
+
+
+def suits(obj: bpy.types.Object, kind: Kind, values: Values) -> bool:
+    return needed_type(kind, values) in (None, obj.type)
 
 
 def _height_share(host: Host) -> float:
@@ -119,6 +163,15 @@ def _type(types: dict[str, str]) -> Binding:
     )
 
 
+def _write_curve(host: Host, curve: Value) -> None:
+    data = host.obj.data
+    if not (curves.is_curve(curve) and data.is_editable):
+        return
+    if not same_value(curves.controls(curve), curve_data.read(data, host.space)):
+        curve_data.write(data, curve, host.space)
+
+
+_CURVE = Binding(lambda host: curve_data.read(host.obj.data, host.space), _write_curve)
 _BINDINGS = {
     "camera": {
         "projection": _type(_PROJECTIONS),

@@ -27,7 +27,7 @@ LOOSE_PARENT = "ls_parent"
 """A parent in the level file that Blender can't show: one that is missing, or in a loop."""
 NAME = "ls_name"
 READINGS = "ls_readings"
-"""What a camera's or light's own data gave when its fields were last stored."""
+"""What a camera's, light's or curve's own data gave when its fields were last stored."""
 OVERRIDES = "ls_overrides"
 """On a prefab's instance, which need not be an entity. See `instance_overrides`."""
 
@@ -135,14 +135,9 @@ def erase(obj: bpy.types.Object) -> None:
 def values_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
     """Return every field of the kind in its order, then the stored values that the kind doesn't describe."""
     values = completed(kind.defaults | dict(sorted(id_properties.fields(obj).items())), kind.fields)
-    if kind.aimed:
-        values |= changed_readings(id_properties.get(obj, READINGS, {}), readings_of(obj, kind, scene))
+    if data_fields.has_any(obj, kind):
+        return data_fields.with_readings(values, id_properties.get(obj, READINGS, {}), readings_of(obj, kind, scene))
     return values
-
-
-def changed_readings(then: Values, now: Values) -> Values:
-    """A reading that hasn't moved since the value was stored means that value, to its last digit."""
-    return {name: reading for name, reading in now.items() if then.get(name) != reading}
 
 
 def store_values(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene, values: Values) -> None:
@@ -150,12 +145,13 @@ def store_values(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene, valu
     if with_parts := {name for name in values if name in kind.fields and kind.fields[name].has_parts}:
         omitted = id_properties.get(obj, OMITTED, ())
         id_properties.put_or_drop(obj, OMITTED, [name for name in omitted if name not in with_parts])
-    if kind.aimed:
-        values = values_of(obj, kind, scene) | values if id_properties.get(obj, READINGS) else values
-        data_fields.write(_host(obj, scene), kind, values)
-        remember_readings(obj, kind, scene)
+    if READINGS in obj and data_fields.has_any(obj, kind):
+        values = values_of(obj, kind, scene) | values
     for name, value in values.items():
         id_properties.put_field(obj, name, value, kind.fields.get(name))
+    if data_fields.has_any(obj, kind):
+        data_fields.write(_host(obj, scene), kind, values)
+        remember_readings(obj, kind, scene)
 
 
 def remember_readings(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> None:
@@ -163,7 +159,7 @@ def remember_readings(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene)
 
 
 def readings_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
-    """Return the values that a camera's or light's own data gives."""
+    """Return the values that a camera's, light's or curve's own data gives."""
     return data_fields.read(_host(obj, scene), kind)
 
 
@@ -187,4 +183,4 @@ def from_stored(value: V, level_name: str) -> V:
 
 
 def _host(obj: bpy.types.Object, scene: bpy.types.Scene) -> data_fields.Host:
-    return data_fields.Host(obj, scene, levels.project_of(scene).space.units_per_meter)
+    return data_fields.Host(obj, scene, levels.project_of(scene).space)

@@ -19,7 +19,7 @@ from ..art.files import Art
 from ..checks.checking import problems_at_export
 from ..objects.members import Contents
 from ..reading.scene_to_level import read_settled_level
-from ..storage import own_file
+from ..storage import data_fields, entities, own_file
 from . import file_ids, shared_files
 
 
@@ -71,6 +71,7 @@ def plan_export(job: Job) -> Export:
     problems = problems_at_export(scene, level, project, art.glbs)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
     warnings += [*art.warnings, *contents.warnings, *art.losses(), *output.losses, *(it.message for it in problems)]
+    warnings += _unwritten_curves(contents, project)
     return Export(
         **vars(replace(job, format=format)),
         level=level,
@@ -97,6 +98,14 @@ def _rendered(job: Job) -> tuple[Format, Level, Art, Output]:
     level = art.add_to(level)
     names_in = partial(file_ids.names_in, project)
     return format, level, art, render_level(level, format, base, path, project, models=art.glbs, names_in=names_in)
+
+
+def _unwritten_curves(contents: Contents, project: Project) -> list[str]:
+    """Name the curves that were made entities before level files could hold curves."""
+    found = {it.obj for it in contents.entities if it.obj.type == "CURVE"} if bpy.data.curves else ()
+    unwritten = (obj for obj in found if not data_fields.has_any(obj, project.kind(entities.kind_name(obj))))
+    advice = "its curve is not in the level file. To add it, choose the entity's kind again"
+    return sorted(f"{entities.describe(obj)}: {advice}" for obj in unwritten)
 
 
 def _format_and_base(job: Job) -> tuple[Format, LevelFile | None]:

@@ -77,7 +77,7 @@ def _write_entities(scene: bpy.types.Scene, level: Level, project: Project, look
     objects = kept | new
     for entity in progress.counted(wanted.values(), "Setting fields"):
         obj, kind = objects[entity.id], project.kind(entity.kind)
-        if entity.id in new and not kind.aimed:
+        if entity.id in new and not (kind.aimed or obj.type == "CURVE"):
             _write_first_data(obj, entity, kind, level.name)
         elif entity.id in new or (entity.id in changed and not _has_same_data(shown.get(entity.id), entity)):
             entities.set_name(obj, entity.name)
@@ -137,7 +137,11 @@ def _new_objects(scene: bpy.types.Scene, wanted: list[Entity], project: Project,
     # Blender makes objects many times faster in the order of their names.
     for entity in progress.counted(sorted(wanted, key=lambda entity: entity.name), "Making objects"):
         kind = project.kind(entity.kind)
-        obj = objects[entity.id] = primitives.new_object(entity, kind, looks) or placing.new_object(kind, entity.name)
+        shape = primitives.new_object(entity, kind, looks)
+        if shape and not data_fields.suits(shape, kind, entity.fields):
+            bpy.data.objects.remove(shape)
+            shape = None
+        obj = objects[entity.id] = shape or placing.new_object(kind, entity.name, entity.fields)
         entities.remember_name(obj, entity.name)
         scene.collection.objects.link(obj)
     return objects
@@ -154,8 +158,8 @@ def _write_data(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.ty
         for name in id_properties.fields(obj).keys() - values.keys():
             id_properties.drop_field(obj, name)
         obj.update_tag()
-        if kind.aimed and obj.data.users > 1 and _changes_readings(obj, values, kind, scene):
-            obj.data = obj.data.copy()  # Or the other cameras or lights that have it would change too.
+        if data_fields.has_any(obj, kind) and obj.data.users > 1 and _changes_readings(obj, values, kind, scene):
+            obj.data = obj.data.copy()  # Or the other cameras, lights or curves that have it would change too.
     entities.stamp(obj, kind, entity.id)
     entities.store_values(obj, kind, scene, values)
     for key, value in _optional_data(entity, kind, level_name).items():

@@ -23,7 +23,7 @@ from ..models.looks import Looks
 from ..objects.matrices import worlds_of
 from ..objects.members import expand, exported_members, prefab_of
 from ..objects.repositioning import is_animated, move_to, remove_keeping_children, unparent
-from ..storage import data_fields, entities, id_properties, levels, own_file
+from ..storage import curve_data, data_fields, entities, id_properties, levels, own_file
 
 _HOMES = "ls_homes"
 """On an object: by level id, the names of the collections that it was in."""
@@ -34,7 +34,7 @@ _MOST_NAMED = 5
 
 def suits(obj: bpy.types.Object, entity: Entity, project: Project, looks: Looks) -> bool:
     kind = project.kind(entity.kind)
-    return data_fields.suits(obj, kind) and primitives.suits(obj, entity, kind, looks)
+    return data_fields.suits(obj, kind, entity.fields) and primitives.suits(obj, entity, kind, looks)
 
 
 def take_out(scene: bpy.types.Scene, objects: Collection[bpy.types.Object], level: Level) -> None:
@@ -96,6 +96,8 @@ def bring_back(scene: bpy.types.Scene, level: Level, project: Project, looks: Lo
 def _is_irreplaceable(obj: bpy.types.Object) -> bool:
     """Tell whether an object has anything that a level file doesn't describe."""
     is_modelled = obj.data and obj.type not in ("CAMERA", "LIGHT") and not primitives.is_primitive(obj)
+    if is_modelled and curve_data.is_bare(obj.data) and not obj.modifiers:
+        is_modelled = entities.READINGS not in obj
     keys = (key for key, _ in obj.items() if not key.startswith(("ls_", id_properties.FIELD_PREFIX)))
     is_rigged = obj.constraints or is_animated(obj) or is_animated(obj.data)
     return bool(is_modelled or is_rigged or prefab_of(obj) or any(key not in obj.bl_rna.properties for key in keys))
