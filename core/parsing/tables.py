@@ -9,7 +9,7 @@ from ..geometry.numbers import are_numbers, is_number, is_positive
 from ..geometry.space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
 from ..values import spell
 from ..vectors import Vec3, vec3
-from .data_files import DataFiles
+from .data_files import DataFiles, is_project_path
 from .toml_reading import parse_value
 
 T = TypeVar("T")
@@ -44,6 +44,12 @@ class Table:
 
     def text(self, key: str, default: T) -> str | T:
         return self.value(key, default, lambda value: isinstance(value, str), "text in quotes")
+
+    def project_path(self, key: str, default: str = "") -> str:
+        path = self.text(key, default).replace("\\", "/")
+        if not is_project_path(path):
+            raise self.error(key, f'"{path}" is not a path from the project\'s folder')
+        return path
 
     def number(self, key: str, default: T) -> float | T:
         return self.value(key, default, is_number, "a number")

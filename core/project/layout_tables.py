@@ -10,7 +10,6 @@ from ..geometry.space import UP_AXES
 from ..model.curve_field import curve_key
 from ..model.fields import Field, title
 from ..model.kinds import Kind
-from ..parsing.data_files import is_project_path
 from ..parsing.tables import Table
 from .layouts import (
     Asset,
@@ -231,7 +230,7 @@ def _asset(table: Table, key: str) -> Asset | None:
     else:
         found = replace(
             found,
-            folder=_project_path(part, "folder"),
+            folder=part.project_path("folder"),
             scale=part.positive("scale", 1),
             up=part.choice("up", "y", UP_AXES),
             has_raw_fbx=part.flag("raw_fbx", default=False),
@@ -247,7 +246,7 @@ def _asset_table(asset: Table) -> AssetTable | None:
     table = asset.table("table")
     found = AssetTable(
         path=keys_in(table, "path"),
-        file=_project_path(table, "file"),
+        file=table.project_path("file"),
         by=keys_in(table, "by"),
         value=table.text("value", ""),
         via=keys_in(table, "via"),
@@ -255,13 +254,6 @@ def _asset_table(asset: Table) -> AssetTable | None:
     )
     table.finish()
     return found if table.data else None
-
-
-def _project_path(table: Table, key: str) -> str:
-    path = table.text(key, "").replace("\\", "/")
-    if not is_project_path(path):
-        raise table.error(key, f'"{path}" is not a path from the project\'s folder')
-    return path
 
 
 def _several_keys(table: Table, key: str) -> tuple[Keys, ...]:

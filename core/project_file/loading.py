@@ -16,7 +16,7 @@ from ..geometry.numbers import is_integer
 from ..geometry.space import DEFAULT_SPACE, Space
 from ..limits import MAX_PROJECT_FILE_BYTES
 from ..model.fields import Scope
-from ..parsing.data_files import DataFiles, is_project_path
+from ..parsing.data_files import DataFiles
 from ..parsing.tables import Table
 from ..parsing.toml_reading import parse_toml
 from ..project import sections
@@ -91,7 +91,7 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
     project = Project(
         root=root,
         format=table.text("format", "json"),
-        levels=_read_levels_folder(table),
+        levels=table.project_path("levels", "levels"),
         start=table.text("start", None),
         space=space,
         snap=_read_snap(table.table("snap"), space),
@@ -113,13 +113,6 @@ def _section_types() -> list[type[Section]]:
     for found in pkgutil.iter_modules(sections.__path__):
         importlib.import_module(f"{sections.__name__}.{found.name}")
     return sorted(Section.__subclasses__(), key=lambda section: section.__module__)
-
-
-def _read_levels_folder(table: Table) -> str:
-    folder = table.text("levels", "levels").replace("\\", "/")
-    if not is_project_path(folder):
-        raise table.error("levels", f'"{folder}" is not a path from the project\'s folder')
-    return folder
 
 
 def _read_snap(table: Table, space: Space) -> Snap:
