@@ -9,7 +9,7 @@ from .scene.editing.components import get_components, remove_component, set_comp
 from .scene.editing.field_access import get_field, set_field
 from .scene.editing.value_editing import get_setting, set_setting
 from .scene.events import subscribe, unsubscribe
-from .scene.storage.tags import get_tags, set_tags
+from .scene.storage.entities import get_tags, set_tags
 
 __all__ = [
     "JSON",

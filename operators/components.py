@@ -6,7 +6,7 @@ from bpy.props import EnumProperty, StringProperty
 from ..core.errors import LevelError
 from ..scene import feedback
 from ..scene.editing import components, value_editing
-from ..scene.storage import levels, tags
+from ..scene.storage import entities, levels
 from .base import EnumItem, LevelOperator, kept_alive
 from .context import active_entity
 
@@ -82,7 +82,7 @@ class LEVELSMITH_OT_add_tag(EntitiesOperator):
     def change(self, obj: bpy.types.Object) -> None:
         if not self.tag.strip():
             raise LevelError("A tag can't be empty")
-        tags.set_tags(obj, [*tags.get_tags(obj), self.tag.strip()])
+        entities.set_tags(obj, [*entities.get_tags(obj), self.tag.strip()])
 
 
 class LEVELSMITH_OT_remove_tag(EntitiesOperator):
@@ -95,7 +95,7 @@ class LEVELSMITH_OT_remove_tag(EntitiesOperator):
     tag: StringProperty(name="Tag")
 
     def change(self, obj: bpy.types.Object) -> None:
-        tags.set_tags(obj, [tag for tag in tags.get_tags(obj) if tag != self.tag])
+        entities.set_tags(obj, [tag for tag in entities.get_tags(obj) if tag != self.tag])
 
 
 classes = (LEVELSMITH_OT_add_component, LEVELSMITH_OT_remove_component, LEVELSMITH_OT_add_tag, LEVELSMITH_OT_remove_tag)

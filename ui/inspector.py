@@ -18,7 +18,7 @@ from ..operators.base import icon_of
 from ..operators.shapes import SHAPE_ITEMS
 from ..scene.editing import game_transform, value_editing
 from ..scene.links import targets
-from ..scene.storage import entities, levels, marks, tags
+from ..scene.storage import entities, levels, marks
 from .entity_menu import draw_door_buttons
 from .sidebar import EntitySubpanel, SidebarPanel, paragraph
 from .values.rows import Rows, labelled, rename_button
@@ -129,7 +129,7 @@ def _draw_shape(column: bpy.types.UILayout, kind: Kind, fields: Values) -> Value
 def _draw_tags(
     context: bpy.types.Context, column: bpy.types.UILayout, obj: bpy.types.Object, others: list[bpy.types.Object]
 ) -> None:
-    counts = Counter(tag for tagged in (obj, *others) for tag in dict.fromkeys(tags.get_tags(tagged)))
+    counts = Counter(tag for tagged in (obj, *others) for tag in dict.fromkeys(entities.get_tags(tagged)))
     for tag, count in counts.items():
         row = column.row(align=True)
         row.operator("levelsmith.remove_tag", text=tag, icon="X", translate=False).tag = tag

@@ -1,6 +1,6 @@
 """An entity is an ordinary object with a few ID properties. This module reads and writes them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TypeGuard
 
 import bpy
@@ -99,6 +99,19 @@ def describe(obj: bpy.types.Object) -> str:
 def require_entity(obj: bpy.types.Object) -> None:
     if not is_entity(obj):
         raise LevelError(f'"{getattr(obj, "name", obj)}" is not an entity. Make it one first')
+
+
+def get_tags(obj: bpy.types.Object) -> list[str]:
+    return list(id_properties.get(obj, TAGS, []))
+
+
+def set_tags(obj: bpy.types.Object, tags: Collection[str]) -> None:
+    require_entity(obj)
+    id_properties.require_editable(obj)
+    if isinstance(tags, str) or not all(isinstance(tag, str) for tag in tags):
+        raise LevelError(f'{describe(obj)}: tags are a list of texts, such as ["wooden"]')
+    id_properties.put_or_drop(obj, TAGS, list(dict.fromkeys(tags)))
+    obj.update_tag()
 
 
 def stamp(obj: bpy.types.Object, kind: Kind, entity_id: str) -> None:

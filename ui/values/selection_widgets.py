@@ -8,7 +8,7 @@ from bpy import props
 
 from ...core.vectors import ONES, ZERO, Vec3
 from ...scene.editing import game_transform, value_editing
-from ...scene.storage import entities, tags
+from ...scene.storage import entities
 from ..sidebar import alerting
 from .widgets import changed_parts
 
@@ -39,11 +39,11 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
 def _add_tag(_self: object, tag: str) -> None:
     for obj in value_editing.selected_entities(bpy.context) if tag.strip() else ():
         with alerting("The tag was not added"):
-            tags.set_tags(obj, [*tags.get_tags(obj), tag.strip()])
+            entities.set_tags(obj, [*entities.get_tags(obj), tag.strip()])
 
 
 def _known_tags(_self: object, context: bpy.types.Context, _text: str) -> list[str]:
-    return list({tag for obj in bpy.data.objects if entities.TAGS in obj for tag in tags.get_tags(obj)})
+    return list({tag for obj in bpy.data.objects if entities.TAGS in obj for tag in entities.get_tags(obj)})
 
 
 class LevelsmithSelection(bpy.types.PropertyGroup):
