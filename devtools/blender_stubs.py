@@ -15,7 +15,7 @@ PACKAGES = ("addon_utils", "blf", "bpy", "bpy_extras", "bmesh", "idprop", "mathu
 
 _TYPES, _MATH, _ENUMS = "bpy/types", "mathutils", "bpy/stub_internal/rna_enums"
 _HAVE_SUBTYPES = "Attribute|Constraint|Modifier|Node|NodeSocket|NodeTreeInterfaceItem|Space"
-_OWN_PROPERTY = re.compile(r'(?:"|del bpy\.types\.)([A-Z]\w+)\.(levelsmith\w*)')
+_OWN_PROPERTY = re.compile(r'"([A-Z]\w+)\.(levelsmith\w*)')
 
 
 class Correction(NamedTuple):
