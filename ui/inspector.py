@@ -20,6 +20,7 @@ from ..scene.editing import game_transform, value_editing
 from ..scene.links import targets
 from ..scene.storage import entities, levels, marks
 from .entity_menu import draw_door_buttons
+from .instance_inspector import draw_instance
 from .sidebar import EntitySubpanel, SidebarPanel, paragraph
 from .values.rows import Rows, labelled, rename_button
 
@@ -43,10 +44,13 @@ class LEVELSMITH_PT_inspector(SidebarPanel):
         if obj is None or not obj.select_get():
             paragraph(context, layout, _HOW_TO_SELECT if context.scene.objects else _HOW_TO_BEGIN)
             return
+        shows_member = draw_instance(context, layout, obj)
         if entities.is_entity(obj):
-            _draw_entity(context, layout, obj)
+            if not shows_member:
+                _draw_entity(context, layout, obj)
         else:
-            layout.label(text=obj.name, icon="OBJECT_DATA", translate=False)
+            if not shows_member:
+                layout.label(text=obj.name, icon="OBJECT_DATA", translate=False)
             layout.operator_menu_enum("levelsmith.make_entity", "kind", icon="ADD")
         layout.prop(obj, "levelsmith_editor_only")
 

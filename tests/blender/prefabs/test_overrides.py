@@ -7,9 +7,11 @@ import bpy
 import pytest
 
 from levelsmith import api
-from levelsmith.scene.links import targets
+from levelsmith.core.checks.findings import Finding, SetValue
+from levelsmith.scene.checks import fixing
+from levelsmith.scene.links import doors, targets
 
-from ..helpers import duplicate, place, reopen, select, use_project
+from ..helpers import duplicate, place, reopen, save, select, start_over, use_project
 from .test_prefabs import make_prefab, place_prefab, unpack
 
 ops = bpy.ops.levelsmith
@@ -183,3 +185,42 @@ def test_the_override_of_a_member_that_left_waits_for_its_return():
     named("Guard").levelsmith_editor_only = True
     ops.drop_unused_overrides()
     assert "ls_overrides" not in named("Post.001")
+
+
+def test_a_linked_prefab_is_overridden_here_and_applied_only_in_its_library():
+    bpy.data.libraries.write("library.blend", {bpy.data.collections["Post"]})
+    start_over()
+    save()
+    with bpy.data.libraries.load(str(Path("library.blend").absolute()), link=True) as (_, linked):
+        linked.collections = ["Post"]
+    override(place_prefab((0, 0, 0), "Post").name, "health", 250)
+    with pytest.raises(RuntimeError, match='Prefab "Post" is linked'):
+        ops.apply_override(field="health")
+    reopen()
+    assert values() == [250]
+
+
+def test_a_door_in_an_instance_is_linked_back_in_that_instance_only():
+    hall, gate = place("door", "Hall"), {"level": "Scene", "entity": id_of("Post.001", "Gate")}
+    doors.link_both_ways(hall, gate)
+    found = {entity["id"]: entity["fields"].get("target") for entity in written()}
+    assert (found[hall["ls_id"]], found[id_of("Post", "Gate")]) == (gate, None)
+    assert found[gate["entity"]] == {"level": "Scene", "entity": hall["ls_id"]}
+
+
+def test_a_quick_fix_mends_the_override_and_not_the_prefab():
+    override("Post.001", "health", 900)
+    finding = Finding("Scene", id_of("Post.001", "Guard"), "Guard", "it is too strong")
+    fixing.apply_fixes(bpy.context.scene, [(finding, SetValue("Set to 500", "health", 500))])
+    assert values() == [100, 500]
+
+
+def test_an_edit_in_an_engines_file_arrives_as_an_override():
+    Path("levelsmith.toml").write_text('format = "babylon"\n' + PROJECT)
+    override("Post.001", "health", 251)
+    ops.export()
+    [file] = Path("levels").iterdir()
+    file.write_text(file.read_text().replace("251", "333"))
+    ops.reload()
+    assert "333" in named("Post.001")["ls_overrides"]
+    assert "ls_overrides" not in named("Post")
