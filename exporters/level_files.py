@@ -13,6 +13,8 @@ from ..core.errors import ReadError
 from ..core.files.disk import Text, read_text
 from ..core.model.ids import id_from
 from ..core.model.level import Level, Ref
+from ..core.model.prefab_names import PREFAB, without_prefab_name
+from ..core.project.sections.export import ExportOptions
 from ..core.project.sections.formats import Layouts
 from ..core.project.settings import Project
 from ..core.project_file.loading import find_project_file, load_project, project_for
@@ -20,6 +22,7 @@ from .editors.base import MapFormat
 from .format import SCENE_MARK, Format, LevelFile, Package, Source
 from .formats import FORMATS, format_named, recognise
 from .glb.collision import CollisionFile
+from .native import NativeFormat
 
 NamesIn = Callable[[str, Format], Mapping[str, str]]
 """Gives what a format's links call another level's entities, by id."""
@@ -113,12 +116,20 @@ def render_level(
         format = base.format
     progress.note(f"Writing {path.name}")
     level = convert_level(level, format.space or level.space, project)
+    if project.section(ExportOptions).prefab_names and not isinstance(format, NativeFormat):
+        level = _without_prefab_names(level, base)
     if names_in and (format.links_by_name or not format.has_ids):
         level = _with_named_links(level, format, cache(names_in))
     package = format.package(level, models, path, project) if models else Package(level, {})
     written = format.write(package.level, base, path, project)
     text = replace(base.source.text, content=written.content) if base else Text(written.content)
     return Output(text, package.losses + written.losses, package.files | written.companions, written.ids)
+
+
+def _without_prefab_names(level: Level, base: LevelFile | None) -> Level:
+    """An engine's file that has a key just like ours keeps it."""
+    own = {entity.id for entity in base.level.entities if PREFAB in entity.extras} if base else set()
+    return replace(level, entities=[it if it.id in own else without_prefab_name(it) for it in level.entities])
 
 
 def _with_named_links(level: Level, format: Format, names_in: NamesIn) -> Level:

@@ -17,11 +17,13 @@ from ..core.geometry.rotations import IDENTITY
 from ..core.geometry.space import HANDEDNESS, UP_AXES, Space
 from ..core.model.ids import id_from
 from ..core.model.level import Entity, Level, is_ref, same_entity
+from ..core.project.sections.export import ExportOptions
 from ..core.project.settings import Project
 from ..core.tiles.validation import find_fault
 from ..core.values import Raw, Value, Values, same_value
 from ..core.vectors import ONES
 from .format import Format, LevelFile, Source, Written
+from .local_transforms import has_locals, with_locals, without_locals
 from .syntax import JSON, YAML, Document, Edited, Inline, Presented, Syntax
 from .syntax.values import is_flat
 from .values import REQUIRED, MapReader
@@ -182,16 +184,29 @@ class NativeFormat(Format):
         return "levelsmith" in source.text.content and "levelsmith" in source.root(self.syntax)
 
     def read(self, source: Source) -> Level:
-        return _read_level(source.document(self.syntax), source.path.stem, source.project.space)
+        return without_locals(self._as_written(source))
 
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
+        had_locals = base is not None and has_locals(base.source.root(self.syntax))
+        # Away from its project, as in a merge of temporary files, a level keeps what it had.
+        wants_locals = project.section(ExportOptions).local_transforms if project.root else had_locals
+        level, losses = with_locals(level) if wants_locals else (level, ())
         if base is None:
-            return Written(self.syntax.dump(_level_data(level, _new_entities(level.entities))))
+            return Written(self.syntax.dump(new_level_data(level)), losses)
+        old = self._as_written(base.source) if had_locals else base.level
         document = base.source.document(self.syntax)
         stored = document.data.get("entities") or []
-        entities = _updated_entities(level.entities, base.level.entities, stored)
-        data = _updated(document.data, _level_data(base.level, stored), _level_data(level, entities))
-        return Written(*document.patched_with_notes(data))
+        entities = _updated_entities(level.entities, old.entities, stored)
+        data = _updated(document.data, _level_data(old, stored), _level_data(level, entities))
+        content, notes = document.patched_with_notes(data)
+        return Written(content, (*notes, *losses))
+
+    def _as_written(self, source: Source) -> Level:
+        return _read_level(source.document(self.syntax), source.path.stem, source.project.space)
+
+
+def new_level_data(level: Level) -> Values:
+    return _level_data(level, _new_entities(level.entities))
 
 
 def _new_entities(entities: list[Entity]) -> Presented:

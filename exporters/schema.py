@@ -4,8 +4,11 @@ from urllib.parse import quote
 
 from ..core.geometry.space import HANDEDNESS, UP_AXES
 from ..core.model.fields import Field, title
+from ..core.model.prefab_names import PREFAB
+from ..core.project.sections.export import ExportOptions
 from ..core.project.settings import Project
 from ..core.values import Values, as_map
+from .local_transforms import LOCAL
 from .native import LEVEL_VERSION
 
 _TEXT: Values = {"type": "string"}
@@ -57,11 +60,23 @@ def _entity(project: Project) -> Values:
         fields={"type": "object"},
         components={"type": "object", "properties": components, "additionalProperties": {"type": "object"}},
     )
+    entity["properties"] = as_map(entity["properties"]) | _asked_for(project.section(ExportOptions))
     by_kind = [
         {"if": _object("kind", kind={"const": name}), "then": _object(fields=_link(f"kind.{name}"))}
         for name in project.kinds
     ]
     return {"title": "Entity", **entity, "allOf": by_kind}
+
+
+def _asked_for(options: ExportOptions) -> Values:
+    """Where the project doesn't ask for these keys, a game may have its own of the same names."""
+    keys: Values = {}
+    if options.prefab_names:
+        keys[PREFAB] = _object("name", "instance", name=_TEXT, instance=_NAME)
+    if options.local_transforms:
+        parts = {"position": _array(_NUMBER, 3), "rotation": _array(_NUMBER, 4), "scale": _array(_NUMBER, 3)}
+        keys[LOCAL] = _object(*parts, **parts) | _described("Within the parent. It is worked out anew at each export")
+    return keys
 
 
 def _layer() -> Values:

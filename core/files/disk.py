@@ -190,7 +190,7 @@ def _remove_abandoned(folder: Path) -> None:
                 path.unlink()
 
 
-def check_level_name(name: str) -> None:
+def check_level_name(name: str, of: str = "level") -> None:
     """Refuse a name that isn't one plain file name on Windows, macOS and Linux alike."""
     if not name.strip():
         cause = "it is empty"
@@ -204,7 +204,7 @@ def check_level_name(name: str) -> None:
         cause = "it is too long"
     else:
         return
-    raise LevelError(f"Level \"{name}\" can't be a file's name, because {cause}. Give the level another name")
+    raise LevelError(f"{of.title()} \"{name}\" can't be a file's name, because {cause}. Give the {of} another name")
 
 
 def case_twin(path: Path) -> Path | None:

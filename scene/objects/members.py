@@ -98,9 +98,10 @@ def objects_behind(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     return objects | Scattering(scene).entities_of(objects)
 
 
-def contents_of(scene: bpy.types.Scene) -> Contents:
+def contents_of(scene: bpy.types.Scene, prefab: bpy.types.Collection | None = None) -> Contents:
+    """With a `prefab`, return what that holds, as if its originals were a level."""
     contents = Contents()
-    placed = _placed(scene, contents.editor_only)
+    placed = _placed(scene, contents.editor_only, prefab)
     contents.scattered = _scattered(scene, placed, contents.warnings)
     if contents.scattered:
         placed = _without_stand_ins(placed, contents)
@@ -163,8 +164,11 @@ def _without_stand_ins(placed: list[Member], contents: Contents) -> list[Member]
     return kept
 
 
-def _placed(scene: bpy.types.Scene, editor_only: set[bpy.types.Object]) -> list[Member]:
-    return _expanded(_kept(scene.objects.values(), scene.collection, editor_only), (), (), editor_only)
+def _placed(
+    scene: bpy.types.Scene, editor_only: set[bpy.types.Object], prefab: bpy.types.Collection | None = None
+) -> list[Member]:
+    objects, root = (prefab.all_objects, prefab) if prefab else (scene.objects, scene.collection)
+    return _expanded(_kept(objects.values(), root, editor_only), (), (), editor_only)
 
 
 def _expanded(

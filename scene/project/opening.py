@@ -23,6 +23,7 @@ from ..sync import importing, unexported
 from ..sync.export_plan import plan_export
 from ..sync.export_writing import write_export
 from ..sync.exporting import prepare_export
+from ..sync.prefab_files import PrefabFiles
 
 
 class UnsavedWorkError(LevelError):
@@ -43,8 +44,8 @@ def new_level(scene: bpy.types.Scene, name: str) -> bpy.types.Scene:
         if project.levels_folder:
             format = own_file.format_of(created, project)
             own_file.link(created, own_file.file_in(project.levels_folder, name, format), format, project)
-            # That an empty level leads nowhere yet is not worth a warning.
-            export = replace(plan_export(prepare_export(created)), warnings=[])
+            # That an empty level leads nowhere yet is not worth a warning, and undo must not take the prefabs' files.
+            export = replace(plan_export(prepare_export(created)), warnings=[], prefabs=PrefabFiles())
             write_export(export)
             _make_undoable(project, dict.fromkeys(export.files), export.files)
     except LevelError:

@@ -3,16 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import bpy
 
 from ...core.bulk import without_garbage_collection
 from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError
+from ...core.geometry.numbers import round_lengths
 from ...core.model.colliders import no_triangles
 from ...core.model.continuity import continue_from
 from ...core.model.level import Entity, Level
+from ...core.model.prefab_names import name_prefabs
+from ...core.project.sections.export import ExportOptions
 from ...core.project.settings import Project
+from ...core.vectors import subtract, vec3
+from ...exporters.native import NativeFormat
 from ..objects.decomposing import decompose, fine_scale, game_parts
 from ..objects.matrices import world_matrices
 from ..objects.members import Contents, Member, contents_of
@@ -56,15 +62,46 @@ def read_settled_level(
     Raises if the level would be wrong, naming each object at fault.
     """
     contents = contents or contents_of(scene)
+    space, name = project.space, levels.name_of(scene)
+    level, is_local = _read_entities(scene, project, previous, contents, name)
+    if _names_prefabs(scene, project):
+        name_prefabs(level.entities, _prefabs_by_instance(contents))
+    level = replace(
+        level,
+        id=scene.levelsmith.level_id,
+        settings=entities.from_stored(defaults.settings_for_export(scene, project), name),
+        layers=read_layers(scene, previous),
+        extras=id_properties.get(scene, levels.EXTRAS, {}),
+    )
+    return continue_from(level, previous and convert_level(previous, space, project), is_local)
+
+
+def read_prefab(scene: bpy.types.Scene, prefab: bpy.types.Collection, project: Project, contents: Contents) -> Level:
+    """Read a prefab's contents as a level about its origin. Links within it, or within its level, name no level."""
+    try:
+        level, _ = _read_entities(scene, project, None, contents, entities.THIS_LEVEL)
+    except WrongLevelError as error:
+        raise LevelError("\n".join(f"{subject}: {cause}" for _, subject, cause in error.faults)) from None
+    space = project.space
+    origin = space.point_to_game(vec3(prefab.instance_offset))
+    for entity in level.entities:
+        entity.position = vec3(round_lengths(subtract(entity.position, origin), space.units_per_meter))
+    return replace(level, name=prefab.name, entities=sorted(level.entities, key=lambda entity: entity.id))
+
+
+def _read_entities(
+    scene: bpy.types.Scene, project: Project, previous: Level | None, contents: Contents, level_name: str
+) -> tuple[Level, bool]:
+    """Return a level of nothing but entities, and whether the level's file has a hierarchy of local transforms."""
     members, others = contents.entities, contents.others
     parts = decompose(world_matrices(scene, members))
-    space, name = project.space, levels.name_of(scene)
-    reader = EntityReader(scene, project, name)
+    space = project.space
+    reader = EntityReader(scene, project, level_name)
     found = reader.read(members)
     aimed = {kind.name for kind in project.kinds.values() if kind.aimed}
     for entity, transform in zip(found, game_parts(parts, [e.kind in aimed for e in found], space), strict=True):
         entity.position, entity.rotation, entity.scale = transform
-    _refuse_wrong_level(name, members, found, parts.problems, reader.too_new)
+    _refuse_wrong_level(levels.name_of(scene), members, found, parts.problems, reader.too_new)
     _find_parents(members, found)
     is_local = _has_local_hierarchy(scene, project, [*found, *(previous.entities if previous else ())])
     for row in _rows_in_hierarchy(found) if is_local else ():  # Or children would make up for a rounded scale.
@@ -76,17 +113,22 @@ def read_settled_level(
     derived = {entity.id: entity for entity in solids.derived_entities(fits, project)}
     if derived:
         found = [entity for entity in found if entity.id not in derived] + list(derived.values())
-    level = Level(
-        id=scene.levelsmith.level_id,
-        name=name,
-        space=space,
-        settings=entities.from_stored(defaults.settings_for_export(scene, project), name),
-        entities=found,
-        layers=read_layers(scene, previous),
-        extras=id_properties.get(scene, levels.EXTRAS, {}),
-        find_triangles=collider_triangles.finder(triangles, previous.find_triangles if previous else no_triangles),
-    )
-    return continue_from(level, previous and convert_level(previous, space, project), is_local)
+    finder = collider_triangles.finder(triangles, previous.find_triangles if previous else no_triangles)
+    return Level("", level_name, space, entities=found, find_triangles=finder), is_local
+
+
+def _names_prefabs(scene: bpy.types.Scene, project: Project) -> bool:
+    with suppress(LevelError):  # Whoever needs the format says that it is unknown.
+        is_asked = project.section(ExportOptions).prefab_names
+        return is_asked and isinstance(own_file.format_of(scene, project), NativeFormat)
+    return False
+
+
+def _prefabs_by_instance(contents: Contents) -> dict[str, str]:
+    """Only the level's own instances count, so that the rest of an entity's id is its id in the prefab's file."""
+    inside = (member for member in contents.entities if member.instancers and not any(member.copies[:1]))
+    instances = {member.selectable for member in inside}
+    return {unique_ids.instance_id(instance): instance.instance_collection.name for instance in instances}
 
 
 def _settle_scatterers(scattered: Sequence[Member]) -> None:

@@ -54,6 +54,10 @@ def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
         pending += [prefab.all_objects for prefab in prefabs]
 
 
+def settle_prefab(prefab: bpy.types.Collection) -> None:
+    _settle_objects([obj for obj in prefab.all_objects if _needs_id(obj)], ())
+
+
 def settle_added(update: Update) -> None:
     if levels.is_level(update.scene):
         newest = max((obj.session_uid for obj in update.objects), default=0)

@@ -9,10 +9,12 @@ import bpy
 from ...core.bulk import without_garbage_collection
 from ...core.files.disk import Text, is_up_to_date
 from ...core.model.level import Level
+from ...core.project.sections.export import ExportOptions
 from ...core.project.settings import Project
 from ...core.wording import counted
 from ...exporters.format import Format, LevelFile
 from ...exporters.level_files import Output, render_level
+from ...exporters.native import NativeFormat
 from .. import projects
 from ..art.collision import collision_files
 from ..art.files import Art
@@ -20,7 +22,8 @@ from ..checks.checking import problems_at_export
 from ..objects.members import Contents
 from ..reading.scene_to_level import read_settled_level
 from ..storage import data_fields, entities, own_file
-from . import file_ids, shared_files
+from . import file_ids, prefab_files, shared_files
+from .prefab_files import PrefabFiles
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Export(Job):
     art: Art
     companions: dict[Path, bytes]
     """The files that the level file names, such as its geometry."""
+    prefabs: PrefabFiles
     warnings: list[str]
 
     @property
@@ -57,7 +61,7 @@ class Export(Job):
     @cached_property
     def files(self) -> dict[Path, bytes]:
         """The level file comes last, so that it never names a file that isn't there yet."""
-        return self.companions | {self.path: self.text.encode()}
+        return self.prefabs.files | self.companions | {self.path: self.text.encode()}
 
     def stale_files(self) -> list[Path]:
         return [path for path, content in self.files.items() if not is_up_to_date(path, content)]
@@ -72,6 +76,9 @@ def plan_export(job: Job) -> Export:
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
     warnings += [*art.warnings, *contents.warnings, *art.losses(), *output.losses, *(it.message for it in problems)]
     warnings += _unwritten_curves(contents, project)
+    is_own = job.path == own_file.path_of(scene, project)
+    prefabs = prefab_files.plan(scene, project, job.force) if is_own else PrefabFiles()
+    warnings += [*prefabs.warnings, *_unmet_options(project, format)]
     return Export(
         **vars(replace(job, format=format)),
         level=level,
@@ -79,6 +86,7 @@ def plan_export(job: Job) -> Export:
         ids=output.ids or {},
         art=art,
         companions=companions,
+        prefabs=prefabs,
         warnings=warnings,
     )
 
@@ -106,6 +114,13 @@ def _unwritten_curves(contents: Contents, project: Project) -> list[str]:
     unwritten = (obj for obj in found if not data_fields.has_any(obj, project.kind(entities.kind_name(obj))))
     advice = "its curve is not in the level file. To add it, choose the entity's kind again"
     return sorted(f"{entities.describe(obj)}: {advice}" for obj in unwritten)
+
+
+def _unmet_options(project: Project, format: Format) -> list[str]:
+    options = project.section(ExportOptions)
+    asked = {"prefab_names": options.prefab_names, "local_transforms": options.local_transforms}
+    unmet = [] if isinstance(format, NativeFormat) else [key for key, is_asked in asked.items() if is_asked]
+    return [f"A {format.label} file has no place for what the project's export.{key} asks for" for key in unmet]
 
 
 def _format_and_base(job: Job) -> tuple[Format, LevelFile | None]:

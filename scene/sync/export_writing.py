@@ -20,7 +20,7 @@ from .. import events, projects
 from ..art.files import remember_geometry
 from ..storage import export_history, own_file
 from ..storage.own_file import FormerFile
-from . import file_ids, shared_files, undone_exports, unexported, untaken
+from . import file_ids, prefab_files, shared_files, undone_exports, unexported, untaken
 from .export_plan import Export
 from .relinking import Relinking, plan_relinking
 
@@ -32,10 +32,12 @@ def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
     """
     replaced = replaced_file(export.scene, export.project, export.path, export.format)
     _refuse_losing_work(export, replaced)
+    export.prefabs.refuse_losing_work()
     changed = export.stale_files()
     before = _contents_to_note(export, changed)
     relinking = _write(export, changed, replaced)
     _note_in_history(export, before, is_as_saved)
+    prefab_files.note_written(export.scene, export.prefabs.files, export.project)
     is_own = _link_if_own(export)
     _note_model(export, before, is_own)
     if is_own:

@@ -10,6 +10,7 @@ import numpy as np
 from ...core.errors import LevelError
 from ...core.model.level import Entity, Level, same_entity
 from ...core.model.places import COMPONENTS, FIELDS, Place, value_at
+from ...core.model.prefab_names import without_prefab_name
 from ...core.project.settings import Project
 from ...core.values import Value, same_value
 from ..editing import overriding
@@ -103,8 +104,8 @@ def _differing(
 
 
 def _completed(entity: Entity, project: Project) -> Entity:
-    """A field that the project added since the file was written is no difference."""
-    return replace(entity, fields=project.kind(entity.kind).defaults | entity.fields)
+    """A field that the project added since the file was written is no difference, nor is the name of the prefab."""
+    return replace(without_prefab_name(entity), fields=project.kind(entity.kind).defaults | entity.fields)
 
 
 def _carry(scene: bpy.types.Scene, member: Member, wanted: Entity, project: Project) -> None:
