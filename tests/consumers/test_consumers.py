@@ -147,7 +147,7 @@ def test_yaml_cpp_reads_an_edited_scene_as_before_but_for_the_edit(yaml_cpp, tmp
 
 @pytest.mark.parametrize("how", ["HULL", "MESH"])
 def test_the_collision_file_is_valid(gltf_errors, how):
-    new_game("json")
+    new_game("default")
     bpy.ops.mesh.primitive_monkey_add()
     bpy.ops.levelsmith.set_solid(how=how)
     export()

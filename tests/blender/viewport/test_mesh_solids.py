@@ -20,7 +20,18 @@ from levelsmith.scene.play import session as sessions
 from levelsmith.scene.sync.exporting import export_level
 
 from ...own_meshes import arch, stairs
-from ..helpers import duplicate, import_file, open_blend, place, reopen, select, start_over, use_project
+from ..helpers import (
+    duplicate,
+    import_file,
+    instance,
+    new_collection,
+    open_blend,
+    place,
+    reopen,
+    select,
+    start_over,
+    use_project,
+)
 from ..model_files import write_model
 
 LEVEL, COLLISION = Path("levels/Scene.json"), Path("levels/Scene.collision.glb")
@@ -307,3 +318,15 @@ def test_an_engine_that_has_only_boxes_says_so(format):
     [loss] = [it for it in export_level(bpy.context.scene).warnings if "Arch Collider" in it]
     assert "shape" in loss
     assert "shape_hash" not in loss
+
+
+def test_the_instances_of_a_prefab_share_one_mesh():
+    use_project()
+    prefab = new_collection("Gate", solid("Arch", arch()), in_scene=False)
+    for x in (0, 10):
+        instance(prefab, (x, 0, 0))
+    colliders()
+    assert [node["mesh"] for node in nodes().values()] == [0, 0]
+    stage = stage_of_file()
+    assert walk(stage, (8, 0, 0), (4, 0)) == (12, 0, 0)
+    assert walk(stage, (8, 1.5, 0), (4, 0)) == (9.25, 1.5, 0)
