@@ -22,7 +22,7 @@ from ..checks.checking import problems_at_export
 from ..objects.members import Contents
 from ..reading.scene_to_level import read_settled_level
 from ..storage import data_fields, entities, own_file
-from . import file_ids, prefab_files, shared_files
+from . import file_ids, prefab_files, shared_files, undone_exports
 from .prefab_files import PrefabFiles
 
 
@@ -125,7 +125,7 @@ def _unmet_options(project: Project, format: Format) -> list[str]:
 
 def _format_and_base(job: Job) -> tuple[Format, LevelFile | None]:
     """In a file of several scenes the base says which is the level's. Even a forced export keeps the others."""
-    base = own_file.base_of(job.scene, job.project)
+    base = undone_exports.start_of_export(job.scene, job.project)
     if not (base and base.format.is_of_scene and base.format.family == job.format.family):
         return job.format, base
     on_disk = shared_files.to_overwrite(job.scene, job.path, base.format, job.project) if job.force else None

@@ -17,6 +17,7 @@ from levelsmith.scene.sync.detecting import Trial
 from levelsmith.scene.viewport.markers import marker_for
 
 from ...unknown_scene import write_yard
+from ..helpers import reopen, save
 
 
 def place_of(name):
@@ -108,3 +109,22 @@ def test_an_fbx_in_centimetres_is_as_large_as_its_numbers_beside_other_models():
     bpy.ops.import_scene.levelsmith(filepath=str(path))
     assert size_of_model("Post 1") == (2, 2, 2)
     assert size_of_model("Crate") == (1, 1, 1)
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_undoing_an_exported_deletion_and_move_brings_back_the_same_bytes(is_reopened):
+    path = write_yard(Path("game").absolute())
+    path.write_bytes(before := path.read_bytes().replace(b"-300.0", b"-300.123456789"))
+    bpy.ops.import_scene.levelsmith(filepath=str(path))
+    save("game/yard.blend")
+    bpy.ops.ed.undo_push(message="Before")
+    bpy.data.objects.remove(bpy.data.objects["Lamp"])
+    bpy.data.objects["Lone crate"].location.x = 9
+    bpy.ops.levelsmith.export()
+    bpy.ops.ed.undo_push(message="After")
+    assert b"Lamp" not in path.read_bytes()
+    bpy.ops.ed.undo()
+    if is_reopened:
+        reopen("game/yard.blend")
+    bpy.ops.levelsmith.export()
+    assert path.read_bytes() == before
