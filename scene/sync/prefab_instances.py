@@ -13,7 +13,7 @@ from ...core.model.places import COMPONENTS, FIELDS, Place, value_at
 from ...core.model.prefab_names import without_prefab_name
 from ...core.project.settings import Project
 from ...core.values import Value, same_value
-from ..editing import overriding
+from ..editing import overriding, value_editing
 from ..migration import sharing
 from ..objects.decomposing import matrix_of
 from ..objects.matrices import world_matrices, worlds_of
@@ -63,15 +63,20 @@ def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool
 
 
 def _take_values(members: list[Member], level: Level, project: Project) -> bool:
-    """Override the fields that a level has otherwise. Return whether there were any."""
+    """Override the fields that a level has otherwise. Return whether there were any.
+
+    A curve is no override, since an instance could only go on showing the prefab's.
+    """
     wanted = {entity.id: _completed(entity, project) for entity in level.entities} if members else {}
     has_taken = False
     for member in members:
         entity = wanted.get(member.entity_id)
         if entity and entity.kind == entities.kind_name(member.obj):
             for field, value in _changed_fields(member, entity, level.name):
-                overriding.store(member, field, value)
-                has_taken = True
+                spec = value_editing.spec_of(member, field)
+                if not (spec and spec.is_curve):
+                    overriding.store(member, field, value)
+                    has_taken = True
     return has_taken
 
 

@@ -154,6 +154,16 @@ def test_a_teammates_edit_arrives_as_an_override_and_merges_with_ours():
     assert named("Post.001").instance_collection.name == "Post"
 
 
+def test_a_teammates_edit_of_a_curve_unpacks_the_instance_so_that_it_is_seen():
+    make_prefab(place("spline", "Rail"), name="Track")
+    rail = id_of("Track", "Rail")
+    written()
+    teammate_edits(rail, lambda entity: entity["fields"]["curve"][0].update(closed=True))
+    ops.reload()
+    [copy] = [obj for obj in bpy.context.scene.objects if obj.get("ls_id") == rail]
+    assert copy.data.splines[0].use_cyclic_u
+
+
 def test_renames_and_a_change_of_space_reach_overrides():
     override("Post.001", "health", 250)
     override("Post.001", "sight", 3)
