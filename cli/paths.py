@@ -3,11 +3,17 @@
 import glob
 import os
 from argparse import Action, ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import LevelError
+from ..core.errors import LevelError, ReadError
 from ..core.names import folded
+from ..core.project.settings import PROJECT_FILE_NAME, Project
+from ..core.project_file.loading import project_for
+from ..exporters.format import LevelFile
+from ..exporters.project.levels import read_project_files
+from .reporting import DONE, fail
 
 
 class ExpandedPaths(Action):
@@ -21,6 +27,27 @@ def _matches(pattern: str) -> list[str]:
     if os.path.lexists(pattern):
         return []
     return sorted(glob.glob(pattern.replace("[", "[[]")))  # noqa: PTH207 (a pattern may be absolute)
+
+
+def is_folder_or_project(path: Path) -> bool:
+    return path.is_dir() or path.name == PROJECT_FILE_NAME
+
+
+def levels_of_folder(path: Path) -> tuple[Project, list[LevelFile], int]:
+    """Read a project's levels, or those of a folder outside any. A file that can't be read gives an exit status."""
+    project = project_for(path)
+    if project.root is None:
+        root = path.absolute()
+        project = replace(project, root=root, levels=project.levels if (root / project.levels).is_dir() else ".")
+    found = read_project_files(project)
+    status = max(map(fail, found.errors.values()), default=DONE)
+    if not found.files:
+        raise ReadError("there is no level here", file=path)
+    return project, found.files, status
+
+
+def shown_path(path: Path) -> str:
+    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
 
 
 class Claims:

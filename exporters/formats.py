@@ -95,7 +95,15 @@ def recognise(source: Source) -> Format:
     if (likely or source.text.content.lstrip()[:1] in ("{", "")) and not _is_loose_json_of_others(source):
         source.document(getattr(likely, "syntax", JSON_FORMAT.syntax))
     cause = f'this is not a level in any known format ({", ".join(formats)}): it has no "levelsmith" key'
-    raise UnknownFormatError(f"{cause}. If it is an engine's scene, `levelsmith detect` works out its layout", 1)
+    error = ReadError if _has_our_entities(source) else UnknownFormatError
+    raise error(f"{cause}. If it is an engine's scene, `levelsmith detect` works out its layout", 1)
+
+
+def _has_our_entities(source: Source) -> bool:
+    """A level of ours that has lost its first key is to be mended, and not taken for some engine's."""
+    entries = (source.root(SJSON) or source.root(YAML_FORMAT.syntax)).get("entities")
+    ours = {"id", "kind", "position", "fields"}
+    return isinstance(entries, list) and any(isinstance(entry, dict) and ours <= entry.keys() for entry in entries)
 
 
 def _is_loose_json_of_others(source: Source) -> bool:

@@ -75,7 +75,8 @@ def _draw_names(context: bpy.types.Context, labels: Labels) -> None:
     tops = to_pixels(context, np.array([marker.top for marker in markers]).reshape(-1, 3))
     for row, marker, (x, y, _) in zip(rows, markers, tops.tolist(), strict=True):
         color = WHITE if row in index.selected else marker.kind.color
-        labels.add(shortened(marker.name, _LONGEST_NAME), x, y + 10 * labels.scale, color)
+        texts = (shortened(text, _LONGEST_NAME) for text in (marker.name, *marker.shown_values))
+        labels.add("  |  ".join(texts), x, y + 10 * labels.scale, color)
 
 
 def _chunk(index: EntityIndex, chunk: int, detail: Detail) -> Sketch:

@@ -103,6 +103,8 @@ def sketch_marker(sketch: Sketch, marker: Marker, look: Look) -> None:
         sketch.add_lines(marker.segments.reshape(-1, 3), (*color, look.line))
     elif not (kind.aimed or look.is_plain or (marker.form and kind.shape == "box")):
         _sketch_facing(sketch, marker, (*color, look.line * 0.9))
+    if marker.routes is not None:
+        sketch.add_lines(marker.routes.reshape(-1, 3), (*color, look.line * 0.6))
     for radius in marker.radii:
         rim = transformed(ring * radius + (0, 0, _ABOVE_FLOOR), marker.matrix)
         sketch.add_lines(rim, (*color, look.line * (1 if look.shows_details else 0.5)))

@@ -1,9 +1,10 @@
 """What the entity list does to a row, or to all that it lists: select, frame and hide."""
 
 import bpy
-from bpy.props import EnumProperty, IntProperty
+from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
+from ..core.wording import counted
 from ..scene.content import listing
 from ..scene.editing import overriding
 from ..scene.objects import selection
@@ -22,7 +23,9 @@ _ACTIONS = {
 
 def current_listing(context: bpy.types.Context) -> listing.Listing:
     state = context.window_manager.levelsmith_entities
-    return listing.listing_for(context, listing.Filter(state.search, state.kind, state.tag))
+    columns = tuple(dict.fromkeys(state.columns.replace(",", " ").split()))
+    wanted = listing.Filter(state.search, state.kind, state.tag, columns, state.sorted_by, state.is_reversed)
+    return listing.listing_for(context, wanted, state.in_project)
 
 
 class LEVELSMITH_OT_listed_entities(LevelOperator):
@@ -45,7 +48,10 @@ class LEVELSMITH_OT_listed_entities(LevelOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         shown = current_listing(context).shown
-        members = [row.member for row in (shown if self.row == _ALL else shown[self.row : self.row + 1])]
+        rows = shown if self.row == _ALL else shown[self.row : self.row + 1]
+        members = [member for row in rows if (member := row.member_here)]
+        if elsewhere := len(rows) - len(members):
+            self.report({"WARNING"}, f"Left out {counted(elsewhere, 'entity', 'entities')} of other levels")
         objects = list(dict.fromkeys(member.selectable for member in members))
         if self.action == "FRAME":
             frame(context, members)
@@ -71,6 +77,21 @@ class LEVELSMITH_OT_listed_entities(LevelOperator):
             selection.select_only(view_layer, within_reach)
 
 
+class LEVELSMITH_OT_sort_entities(LevelOperator):
+    """Sort the entity list by this column. Click again to reverse it"""
+
+    bl_idname = "levelsmith.sort_entities"
+    bl_label = "Sort Entity List"
+    bl_options = {"INTERNAL"}
+
+    column: StringProperty(name="Column", description="One of the list's columns, or nothing for the name")
+
+    def run(self, context: bpy.types.Context) -> None:
+        state = context.window_manager.levelsmith_entities
+        state.is_reversed = state.sorted_by == self.column and not state.is_reversed
+        state.sorted_by = self.column
+
+
 def _hide(view_layer: bpy.types.ViewLayer, objects: list[bpy.types.Object], hidden: bool) -> None:
     if len(objects) > 1 and bpy.ops.object.hide_view_set.poll():
         _hide_in_bulk(view_layer, set(objects), hidden)
@@ -94,4 +115,4 @@ def _hide_in_bulk(view_layer: bpy.types.ViewLayer, objects: set[bpy.types.Object
     before.restore(view_layer)
 
 
-classes = (LEVELSMITH_OT_listed_entities,)
+classes = (LEVELSMITH_OT_listed_entities, LEVELSMITH_OT_sort_entities)

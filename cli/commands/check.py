@@ -2,14 +2,13 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from ...core.checks.rule import ERROR, WARNING
 from ...core.checks.running import tally
 from ...core.values import Values
 from ...core.wording import counted
 from ...exporters.project.checking import UNREADABLE, FileProblem, check_paths
-from ..paths import ExpandedPaths
+from ..paths import ExpandedPaths, shown_path
 from ..reporting import DONE, NOT_DONE, WRONG_CALL
 
 
@@ -32,7 +31,7 @@ def run(arguments: Namespace) -> int:
         print(json.dumps(counts | {"problems": [_as_data(found) for found in report.problems]}, indent=2))
     else:
         for found in report.problems:
-            place = f"{_shown(found.file)}:{found.line}" if found.line else _shown(found.file)
+            place = f"{shown_path(found.file)}:{found.line}" if found.line else shown_path(found.file)
             print(f"{place}: {found.problem.severity}: {found.problem.message} [{found.problem.code}]")
         count = len(report.checked)
         print(f"{tally(problems)} in {counted(count, 'level')}")
@@ -47,12 +46,8 @@ def _as_data(found: FileProblem) -> Values:
         "code": problem.code,
         "severity": problem.severity,
         "message": problem.message,
-        "file": _shown(found.file),
+        "file": shown_path(found.file),
         "line": found.line,
         "level": finding.level,
         "entity": finding.entity_id,
     }
-
-
-def _shown(path: Path) -> str:
-    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()

@@ -1,19 +1,16 @@
 """Draw a level from above, or a project's folder as a graph of its levels, as an SVG."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
-from ...core.errors import ReadError, suggest
+from ...core.errors import suggest
 from ...core.files.disk import write_atomically
 from ...core.maps.level_map import LevelMap
 from ...core.maps.project_map import draw_project
-from ...core.project.settings import PROJECT_FILE_NAME
-from ...core.project_file.loading import project_for
 from ...exporters.editors.base import losses_of
 from ...exporters.level_files import levels_in
-from ...exporters.project.levels import read_project_files
-from ..reporting import DONE, CallError, fail, warn
+from ..paths import is_folder_or_project, levels_of_folder
+from ..reporting import DONE, CallError, warn
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,7 +23,7 @@ def run(arguments: Namespace) -> int:
     path, status = arguments.path, DONE
     if arguments.output.suffix.lower() != ".svg":
         raise CallError(f"{arguments.output} is not the name of an SVG")
-    if path.is_dir() or path.name == PROJECT_FILE_NAME:
+    if is_folder_or_project(path):
         picture, status = _project_map(path)
     else:
         picture = _file_map(path, arguments.level)
@@ -48,12 +45,6 @@ def _file_map(path: Path, name: str | None) -> str:
 
 
 def _project_map(path: Path) -> tuple[str, int]:
-    project = project_for(path)
-    root = project.root or path.absolute()
-    if project.root is None:
-        project = replace(project, root=root, levels=project.levels if (root / project.levels).is_dir() else ".")
-    found = read_project_files(project)
-    status = max(map(fail, found.errors.values()), default=DONE)
-    if not found.files:
-        raise ReadError("there is no level here to draw", file=path)
-    return draw_project([file.level for file in found.files], project.start, root.name), status
+    project, files, status = levels_of_folder(path)
+    assert project.root
+    return draw_project([file.level for file in files], project.start, project.root.name), status

@@ -49,6 +49,8 @@ class Field(ABC):
     help: str = ""
     is_list: bool = False
     required: bool = False
+    is_shown: bool = False
+    """Its value stands beside the entity's name in the viewport."""
     min: float | None = None
     max: float | None = None
     values: tuple[str, ...] = ()

@@ -128,6 +128,7 @@ def _read_field(name: str, table: Table, inherited: Field | None, scope: Scope) 
         help=table.text("help", old.help),
         is_list=table.flag("list", old.is_list),
         required=table.flag("required", old.required),
+        is_shown=table.flag("show", old.is_shown),
     )
     spec = spec.with_options(table, scope)
     if spec.min is not None and spec.max is not None and spec.min > spec.max:

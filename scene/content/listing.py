@@ -6,37 +6,53 @@ from typing import NamedTuple
 import bpy
 
 from ...core.cache import UNTIL_UNDO
-from ...core.names import matches
+from ...core.errors import LevelError
+from ...core.model.query import Query, Searchable
+from ...core.project.settings import Project
+from ...exporters.format import LevelFile
 from ..objects.members import Member, expand, prefab_of
+from ..reading import link_index
+from ..reading.entity_columns import EntityReader
+from ..reading.open_levels import open_levels
 from ..runtime.lifecycle import Update
-from ..storage import entities, id_properties
+from ..storage import entities, id_properties, levels
 
 
-class Row(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Row:
     name: str
     kind: str
+    id: str
     tags: tuple[str, ...]
-    member: Member
+    member: Member | None
+    """None if its level is only a file."""
+    other_level: str = ""
+    """Its level's name, unless that is the current one."""
+    values: Searchable | None = None
+    """Read only when a search or a column needs them."""
+
+    @property
+    def words(self) -> str:
+        instances = (instancer.name for instancer in (self.member.instancers if self.member else ()))
+        return " ".join((self.name, self.kind, self.id, *self.tags, *instances))
+
+    @property
+    def member_here(self) -> Member | None:
+        return None if self.other_level else self.member
 
 
 class Filter(NamedTuple):
     search: str = ""
     kind: str = ""
     tag: str = ""
-
-    def keeps(self, row: Row) -> bool:
-        if (self.kind and row.kind != self.kind) or (self.tag and self.tag not in row.tags):
-            return False
-        if not self.search:
-            return True
-        instances = (instancer.name for instancer in row.member.instancers)
-        return matches(self.search, " ".join((row.name, row.kind, row.member.entity_id, *row.tags, *instances)))
+    columns: tuple[str, ...] = ()
+    sorted_by: str = ""
+    is_reversed: bool = False
 
 
 @dataclass
 class Listing:
-    scene_uid: int
-    view_layer: str
+    made_for: object
     object_count: int
     rows: list[Row]
     looks: dict[bpy.types.Object, object]
@@ -45,29 +61,78 @@ class Listing:
     shown: list[Row] = field(default_factory=list)
     positions: dict[bpy.types.Object, int] = field(default_factory=dict)
     """The first of the shown rows that each object of the scene stands for."""
+    has_values: bool = False
+    problem: str = ""
+    """Why nothing is shown."""
 
 
 _listings: list[Listing] = UNTIL_UNDO.keep([])
 
 
-def listing_for(context: bpy.types.Context, wanted: Filter) -> Listing:
-    """List the view layer's entities by name, with those of its prefab instances."""
-    key = context.scene.session_uid, context.view_layer.name
-    if not _listings or (_listings[0].scene_uid, _listings[0].view_layer) != key:
+def listing_for(context: bpy.types.Context, wanted: Filter, in_project: bool = False) -> Listing:
+    """List the view layer's entities by name, with those of its prefab instances, and then the other levels'."""
+    scene, project = context.scene, levels.project_of(context.scene)
+    scenes = [it for it in open_levels(project) if it != scene] if in_project else []
+    files = link_index.closed_files() if in_project else []
+    made_for = [scene.session_uid, context.view_layer.name, id(project), scenes, list(map(id, files))]
+    if not _listings or _listings[0].made_for != made_for:
         members = list(expand(obj for obj in context.view_layer.objects if obj))
-        rows = [_row(member) for member in members if entities.is_entity(member.obj)]
-        rows.sort(key=lambda row: (row.name.casefold(), row.member.selectable.name))
+        rows = _rows_of(members, "")
+        rows += (row for it in scenes for row in _rows_of(list(expand(it.objects)), levels.name_of(it)))
+        rows += (row for file in files for row in _rows_in(file, project))
         looks = {member.obj: _look(member.obj) for member in members}
-        _listings[:] = [Listing(*key, len(bpy.data.objects), rows, looks)]
+        _listings[:] = [Listing(made_for, len(bpy.data.objects), rows, looks)]
     listing = _listings[0]
     if listing.filter != wanted:
-        listing.filter, listing.shown = wanted, list(filter(wanted.keeps, listing.rows))
-        listing.positions = {row.member.selectable: at for at, row in reversed(list(enumerate(listing.shown)))}
+        try:
+            listing.shown, listing.problem = _shown(listing, wanted, [scene, *scenes]), ""
+        except LevelError as error:
+            listing.shown, listing.problem = [], str(error)
+        here = ((at, row.member_here) for at, row in reversed(list(enumerate(listing.shown))))
+        listing.filter, listing.positions = wanted, {member.selectable: at for at, member in here if member}
     return listing
 
 
-def _row(member: Member) -> Row:
-    return Row(entities.name_of(member.obj), entities.kind_name(member.obj), _tags(member.obj), member)
+def _shown(listing: Listing, wanted: Filter, scenes: list[bpy.types.Scene]) -> list[Row]:
+    query = Query.parse(wanted.search)
+    if (query.conditions or wanted.columns) and not listing.has_values:
+        for scene in scenes:
+            name = "" if scene == scenes[0] else levels.name_of(scene)
+            _read_values(scene, [row for row in listing.rows if row.other_level == name and not row.values])
+        listing.has_values = True
+    rows = [row for row in listing.rows if wanted.kind in ("", row.kind) and wanted.tag in ("", *row.tags)]
+    if query.words:
+        rows = [row for row in rows if query.has_its_words_in(row.words)]
+    if query.conditions:
+        rows = [row for row in rows if row.values and query.holds_for(row.values)]
+    if wanted.sorted_by in wanted.columns:
+        rows.sort(key=lambda row: row.values.order_at(wanted.sorted_by) if row.values else ())
+    return rows[::-1] if wanted.is_reversed else rows
+
+
+def _read_values(scene: bpy.types.Scene, rows: list[Row]) -> None:
+    project, name = levels.project_of(scene), levels.name_of(scene)
+    found = EntityReader(scene, project, name).read([row.member for row in rows if row.member])
+    for row, entity in zip(rows, found, strict=True):
+        row.values = Searchable(entity, name, project.kind(entity.kind).defaults)
+
+
+def _rows_of(members: list[Member], other_level: str) -> list[Row]:
+    found = [it for it in members if entities.is_entity(it.obj)]
+    found.sort(key=lambda it: (entities.name_of(it.obj).casefold(), it.selectable.name))
+    return [
+        Row(entities.name_of(it.obj), entities.kind_name(it.obj), it.entity_id, _tags(it.obj), it, other_level)
+        for it in found
+    ]
+
+
+def _rows_in(file: LevelFile, project: Project) -> list[Row]:
+    level, project = file.level, project.in_space(file.level.space)
+    subjects = (Searchable(it, level.name, project.kind(it.kind).defaults) for it in level.entities)
+    return [
+        Row(it.entity.name, it.entity.kind, it.entity.id, tuple(it.entity.tags), None, level.name, it)
+        for it in sorted(subjects, key=lambda it: it.entity.name.casefold())
+    ]
 
 
 def _tags(obj: bpy.types.Object) -> tuple[str, ...]:
@@ -89,3 +154,8 @@ def note_update(update: Update) -> None:
         or any(obj in listing.looks and listing.looks[obj] != _look(obj) for obj in update.objects)
     ):
         _listings.clear()
+    elif listing.has_values and (edited := set(update.edited)):
+        for row in listing.rows:
+            if row.member and not edited.isdisjoint((row.member.obj, *row.member.instancers)):
+                row.values = None
+        listing.filter, listing.has_values = None, False

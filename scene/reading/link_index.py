@@ -8,6 +8,7 @@ import bpy
 from ...core.cache import UNTIL_LOAD, UNTIL_UNDO
 from ...core.model.level import Entity
 from ...core.model.links import LevelLinks, Node
+from ...exporters.format import LevelFile
 from .. import feedback
 from ..objects import member_values
 from ..objects.members import Member, expand, placed_members
@@ -60,7 +61,7 @@ class _SceneLinks:
 
 
 _open: dict[int, _SceneLinks] = UNTIL_UNDO.keep({})
-_closed: dict[str, LevelLinks] = UNTIL_LOAD.keep({})
+_closed: dict[str, LevelFile] = UNTIL_LOAD.keep({})
 _uncertain: set[str] = UNTIL_LOAD.keep(set())
 
 
@@ -75,12 +76,20 @@ def member(scene: bpy.types.Scene, entity_id: str) -> Member | None:
 
 def of_level(name: str) -> LevelLinks | None:
     scene = levels.named(name)
-    return of_scene(scene) if scene else _closed.get(name)
+    if scene:
+        return of_scene(scene)
+    return _closed[name].links if name in _closed else None
 
 
 def of_all_levels() -> list[LevelLinks]:
-    found = _closed | {levels.name_of(scene): of_scene(scene) for scene in levels.all_levels()}
+    found = {name: file.links for name, file in _closed.items()}
+    found |= {levels.name_of(scene): of_scene(scene) for scene in levels.all_levels()}
     return [found[name] for name in sorted(found, key=str.casefold)]
+
+
+def closed_files() -> list[LevelFile]:
+    """Return the project's levels that aren't open, as the file watch last saw them."""
+    return list(_closed.values())
 
 
 def level_names() -> list[str]:
@@ -96,10 +105,10 @@ def note_files(known: ProjectLevels, unexported: Iterable[str] = ()) -> bool:
     """Take in the levels that aren't open. Return whether any has changed."""
     before = dict(_closed)
     _closed.clear()
-    _closed.update({level.name: level.file.links for level in known.levels if level.file and not level.scene})
+    _closed.update({level.name: level.file for level in known.levels if level.file and not level.scene})
     _uncertain.clear()
     _uncertain.update(unexported, (path.stem for path in known.errors))
-    return before != _closed
+    return before.keys() != _closed.keys() or any(file is not before[name] for name, file in _closed.items())
 
 
 def note_update(update: Update) -> None:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import bpy
 import numpy as np
@@ -12,7 +13,8 @@ from ...core.geometry.shapes import Form, Sphere
 from ...core.geometry.space import Space
 from ...core.gestures.drag_settings import DragSettings
 from ...core.model.kinds import Kind
-from ...core.model.records import all_fields
+from ...core.model.query import text_of
+from ...core.model.records import Found, all_fields
 from ...core.model.shape_fields import form_in_blender
 from ...core.values import Values, as_number, as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, length, normalized, scaled, vec3
@@ -48,6 +50,10 @@ class Marker:
     """The line of a curve, as pairs of points in the world."""
     form: Form | None = None
     """What fills the box, unless that is the shape itself."""
+    routes: Array | None = None
+    """The lines through its lists of points, as pairs of points in the world."""
+    shown_values: tuple[str, ...] = ()
+    """A line for each field that asks to be shown beside the name."""
 
     @property
     def position(self) -> Vec3:
@@ -82,9 +88,10 @@ class Marker:
 
     @cached_property
     def _line_reach(self) -> float:
-        if self.segments is None:
+        lines = [it for it in (self.segments, self.routes) if it is not None]
+        if not lines:
             return 0
-        return float(np.linalg.norm(self.segments - self.box.center, axis=2).max()) + length(curve_lines.GRIP)
+        return float(np.linalg.norm(np.concatenate(lines) - self.box.center, axis=2).max()) + length(curve_lines.GRIP)
 
     @cached_property
     def top(self) -> Vec3:
@@ -133,7 +140,8 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
     if segments is not None:
         bounds, center, extents = None, ZERO, curve_lines.GRIP
     offsets, radii = [], []
-    for _, spec, value in all_fields({name: spec for name, spec in kind.fields.items() if spec.is_spatial}, values):
+    spatial = list(all_fields({name: spec for name, spec in kind.fields.items() if spec.is_spatial}, values))
+    for _, spec, value in spatial:
         if (spec.role == "offset" or spec.handle) and not spec.type_problem(value):
             for item in spec.items(value):
                 if spec.handle:
@@ -163,7 +171,24 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
         shows_collection=bool(member and member.obj.instance_collection),
         segments=segments,
         form=form,
+        routes=_routes(spatial, matrix, space, kind.aimed) if spatial else None,
+        shown_values=tuple(f"{it.label}: {text_of(values[it.name])}" for it in kind.fields.values() if it.is_shown),
     )
+
+
+def _routes(fields: list[Found], matrix: Array, space: Space, is_aimed: bool) -> Array | None:
+    """One point in each row of a list of records makes a route too."""
+    routes: dict[object, list[Vec3]] = {}
+    for path, spec, value in fields:
+        if spec.role in ("offset", "point") and (spec.is_list or len(path) > 1) and not spec.type_problem(value):
+            points = routes.setdefault(path if spec.is_list else (path[:-2], path[-1]), [])
+            for item in map(as_vec3, spec.items(value)):
+                if spec.role == "point":
+                    points.append(space.point_to_blender(item))
+                else:
+                    points.append(vec3(matrix[:3] @ (*space.offset_to_blender(item, is_aimed), 1)))
+    pairs = [pair for points in routes.values() for pair in pairwise(points)]
+    return np.array(pairs) if pairs else None
 
 
 def _comes_from_an_engine(obj: bpy.types.Object) -> bool:

@@ -170,6 +170,34 @@ def test_entity_list_and_prefabs(ui):
         assert selected() == ["Gate", "Guard"]
 
 
+def test_search_by_value_and_sort_a_column(ui):
+    (ui.folder / "levelsmith.toml").write_text(
+        '[kinds.enemy]\nfields.health = { type = "int", default = 60, show = true }\n'
+        'fields.route = { type = "vec3", role = "point", list = true }\n'
+    )
+    yield from ui.run("wm.save_as_mainfile", filepath=str(ui.folder / "town.blend"))
+    yield from start(ui)
+    api = bpy.context.window_manager.levelsmith.api
+    for name, x, health in (("Boss", -3, 200), ("Guard", 0, 60), ("Rat", 3, 5)):
+        yield from place(ui, "enemy", name, (x, 0, 0))
+        api.set_field(bpy.data.objects[name], "health", health)
+    api.set_field(bpy.data.objects["Rat"], "route", [[3, 0.5, 2], [3, 0.5, 4], [0, 0.5, 4]])
+    with show_only(ui, "LEVELSMITH_PT_entity_list"):
+        yield from ui.open_sidebar()
+        yield from type_into(ui, at(ui, 120, 183), "health")
+        yield from type_into(ui, at(ui, 120, 45), "health>50")
+        yield from ui.click(at(ui, 180, 92))
+        yield from ui.click(at(ui, 50, 118))
+        yield from ui.screenshot("search", crop=True)
+        assert selected() == ["Guard"]
+    ui.area.spaces.active.overlay.show_floor = False
+    yield from ui.settle()
+    with_route = yield from ui.color((3, -3, 0.5))
+    api.set_field(bpy.data.objects["Rat"], "route", [])
+    yield from ui.settle()
+    assert with_route != (yield from ui.color((3, -3, 0.5)))
+
+
 def test_a_long_list_is_not_walked_to_be_drawn(ui):
     found = [{"id": f"e{n:05}", "kind": "prop", "position": [n % 100, 0, n // 100]} for n in range(10_000)]
     (ui.folder / "big.json").write_text(json.dumps({"levelsmith": 1, "name": "big", "entities": found}))

@@ -13,6 +13,7 @@ from levelsmith.core.errors import ReadError
 from levelsmith.core.files.assets import find_content
 from levelsmith.operators.entity_list import current_listing
 from levelsmith.scene.content import thumbnails
+from levelsmith.scene.project import watching
 
 from ..helpers import exported, import_level, place, select, use_project
 from ..model_files import shown_size, write_model
@@ -170,3 +171,25 @@ def test_a_wrong_replacement_changes_nothing(game, old, new, cause):
     with pytest.raises(RuntimeError, match=cause):
         bpy.ops.levelsmith.replace_asset(old=old, new=new)
     assert (Path("levelsmith.toml").read_text(), Path("levels/cave.json").read_text()) == (PROJECT, CAVE)
+
+
+def test_the_list_searches_and_sorts_values_in_the_whole_project():
+    use_project('[kinds.enemy]\nfields.health = { type = "int", default = 60 }')
+    troll = {"id": "t", "name": "Troll", "kind": "enemy", "position": [0, 0, 0], "fields": {"health": 200}}
+    Path("levels").mkdir(exist_ok=True)
+    Path("levels/cave.json").write_text(json.dumps({"levelsmith": 1, "name": "cave", "entities": [troll]}), "utf-8")
+    guard, rat = place("enemy", "Guard"), place("enemy", "Rat", (2, 0, 0))
+    assert listed("health>50") == ["Guard", "Rat"]
+    api.set_field(rat, "health", 5)
+    assert listed("health>50") == ["Guard"]
+
+    state = bpy.context.window_manager.levelsmith_entities
+    watching.look_at_files(bpy.context.scene)
+    state.in_project, state.columns = True, "health"
+    bpy.ops.levelsmith.sort_entities(column="health")
+    assert listed("kind:enemy") == ["Rat", "Guard", "Troll"]
+    bpy.ops.levelsmith.sort_entities(column="health")
+    assert listed("health>50") == ["Troll", "Guard"]
+    bpy.ops.levelsmith.listed_entities(action="SELECT")
+    assert bpy.context.selected_objects == [guard]
+    assert (listed("health>many"), "compares numbers" in current_listing(bpy.context).problem) == ([], True)

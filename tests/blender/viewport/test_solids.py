@@ -152,7 +152,8 @@ def test_no_presets_file_brings_a_second_object(preset):
     path.write_bytes(before)
     import_file(path)
     outside_changes.reload(scene)
-    assert [obj.name for obj in scene.objects] == ["Cube"]
+    engines_own = ["Root"] if preset == "playcanvas" else []
+    assert sorted(obj.name for obj in scene.objects) == ["Cube", *engines_own]
     assert export_level(scene).path.read_bytes() == before
 
 
