@@ -16,7 +16,7 @@ from .scene.project import open_and_save, watching
 from .scene.reading import link_index
 from .scene.runtime import file_steps, full_undo, lifecycle
 from .scene.storage import export_history, overrides, unique_ids
-from .scene.sync import comparison, unexported
+from .scene.sync import comparison, prefab_files, unexported
 from .scene.tiles import following as tiles
 from .scene.tiles import layers, painting
 from .scene.viewport import index, routes
@@ -69,6 +69,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         arrivals.note_loaded,
         open_and_save.after_load,
         model_updates.update_after_load,
+        prefab_files.note_up_to_date,  # A solid member's collider depends on its model.
         painting.forget_selection,
         toolbar.redraw_on_tool_change,
     ),

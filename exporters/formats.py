@@ -16,6 +16,7 @@ from .engines.helios.meshes import read_hvemesh
 from .engines.layouts import LayoutFormat
 from .format import SCENE_MARK, Format, Source
 from .native import JSON_FORMAT, YAML_FORMAT
+from .prefab_file import is_prefab
 from .syntax import SJSON
 
 _LAYOUTS = {name: LayoutFormat(layout) for name, layout in default_project().section(Layouts).by_name.items()}
@@ -86,6 +87,8 @@ class UnknownFormatError(ReadError):
 
 def recognise(source: Source) -> Format:
     """Tell the format from the content. If none fits, the file's name says whose error explains it best."""
+    if is_prefab(source):
+        raise ReadError("this is a prefab for the game to spawn, not a level. Edit it in the .blend that it comes from")
     formats = MAP_FORMATS | formats_of(source.project)
     if found := next(_claimants(source, formats), None):
         return found
