@@ -216,7 +216,7 @@ def _override(member: Member, field: Place, stored: Value | Absent) -> None:
     """A shape and its size follow each other."""
     kind, following = field_access.kind_of(member.obj), {}
     if field.part == FIELDS and kind.shape_fields and stored is not ABSENT:
-        values, space = overriding.values_of(member, FIELDS), levels.space_of(_scene_of(member))
+        values, space = overriding.values_of(member, FIELDS), levels.project_of(_scene_of(member)).space
         following = reshaping.following(kind, values, {field.name: stored}, space)
     overriding.store(member, field, stored)
     for name, value in following.items():
