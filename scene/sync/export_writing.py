@@ -20,7 +20,7 @@ from .. import events, projects
 from ..art.files import remember_geometry
 from ..storage import export_history, own_file
 from ..storage.own_file import FormerFile
-from . import file_ids, prefab_files, shared_files, undone_exports, unexported, untaken
+from . import file_ids, git_conflicts, prefab_files, shared_files, undone_exports, unexported, untaken
 from .export_plan import Export
 from .relinking import Relinking, plan_relinking
 
@@ -44,6 +44,7 @@ def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
         _make_it_the_base(export)
     if relinking:
         relinking.note_written(export.project)
+    _warn_of_edits_left_behind(export)
     log.add("\n".join(export.warnings), "warn")
     events.emit("after_export", scene=export.scene, path=export.path, format=export.format.name)
     return changed
@@ -131,6 +132,16 @@ def _removal_of(replaced: FormerFile, export: Export) -> Contents:
         f"the new format. A copy is kept as {relative_path(copy, project.root)}"
     )
     return {copy: content, replaced.path: None}
+
+
+def _warn_of_edits_left_behind(export: Export) -> None:
+    """After any other conflict, the file has both sides' changes."""
+    dispute = git_conflicts.dispute_of(export.scene)
+    if dispute and (former := dispute.file.former):
+        export.warnings.append(
+            f'Level "{export.level.name}" lacks the changes to {former.name}, which git could not merge. '
+            "Finish the merge at the top of the sidebar's Level tab"
+        )
 
 
 def _note_in_history(export: Export, before: dict[Path, bytes], is_as_saved: bool) -> None:

@@ -10,6 +10,7 @@ from levelsmith import api
 from levelsmith.cli import main
 from levelsmith.exporters.level_files import read_level_file
 from levelsmith.scene.sync import git_conflicts
+from levelsmith.scene.sync.exporting import export_level
 
 from ...git import git, let_git_find_levelsmith
 from ..helpers import open_blend, place, save, use_project
@@ -179,6 +180,7 @@ def test_an_edit_follows_its_level_into_another_format(command, format, our_x, c
     assert git(command, "theirs", check=False).returncode == 1
     assert main(["check", "."]) == 1
     assert f"what one side changed in {old.name}" in capsys.readouterr().out
+    assert any(f"lacks the changes to {old.name}" in it for it in export_level(bpy.context.scene).warnings)
     ops.finish_git_merge() if our_x == 1 else ops.settle_conflict(index=0, side="THEIRS")
     (new,) = FILE.parent.iterdir()
     positions = {it.name: it.position[0] for it in read_level_file(new.absolute()).level.entities}
