@@ -7,7 +7,7 @@ import pytest
 from mathutils import Vector
 
 from .helpers import EYE, LEVEL, deselect, place, position, selected, start
-from .sidebar import show_only
+from .sidebar import point_at, show_only
 
 GREEN, RED = (0.02, 0.5, 0.04), (0.8, 0.05, 0.02)
 PREVIEW, FIRST_BUTTON = (125, 225), 305
@@ -184,10 +184,11 @@ def test_search_by_value_and_sort_a_column(ui):
     api.set_field(bpy.data.objects["Rat"], "route", [[3, 0.5, 2], [3, 0.5, 4], [0, 0.5, 4]])
     with show_only(ui, "LEVELSMITH_PT_entity_list"):
         yield from ui.open_sidebar()
-        yield from type_into(ui, at(ui, 120, 183), "health")
+        yield from type_into(ui, (yield from point_at(ui, "Columns")), "health")
         yield from type_into(ui, at(ui, 120, 45), "health>50")
-        yield from ui.click(at(ui, 180, 92))
-        yield from ui.click(at(ui, 50, 118))
+        heading = yield from point_at(ui, 'column="health"')
+        yield from ui.click()
+        yield from ui.click((yield from point_at(ui, "listed_entities", from_right=220, start=heading)))
         yield from ui.screenshot("search", crop=True)
         assert selected() == ["Guard"]
     ui.area.spaces.active.overlay.show_floor = False
