@@ -18,7 +18,7 @@ from ..exporters.editors.definitions import Definitions
 from ..exporters.formats import format_named
 
 WAITING_DEFINITIONS = "ls_definitions"
-"""The kinds of an imported map, which its scene holds for want of a project file. See `maps`."""
+"""The kinds of an imported map, which its scene holds for want of a project file. See `map_kinds`."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from ..checks.running import Severities
 from ..errors import LevelError, NewerVersionError, ReadError
 from ..files.disk import absolute_path, read_text
 from ..files.journal import finish_interrupted
@@ -109,10 +110,10 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
 
 @cache
 def _section_types() -> list[type[Section]]:
-    importlib.import_module("..checks.running", __package__)  # Its section needs the rules, so it lies with them.
     for found in pkgutil.iter_modules(sections.__path__):
         importlib.import_module(f"{sections.__name__}.{found.name}")
-    return sorted(Section.__subclasses__(), key=lambda section: section.__module__)
+    # `[checks]` needs the rules, and so lies with them.
+    return sorted({*Section.__subclasses__(), Severities}, key=lambda section: section.__module__)
 
 
 def _read_snap(table: Table, space: Space) -> Snap:

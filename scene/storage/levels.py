@@ -76,7 +76,8 @@ def project_of(scene: bpy.types.Scene) -> Project:
 
 
 def space_of(scene: bpy.types.Scene) -> Space:
-    return _parse_space(scene.levelsmith.space)
+    """A scene that is no level yet, but may hold linked entities, is in its project's."""
+    return _parse_space(scene.levelsmith.space) if is_level(scene) else projects.cached(scene).project.space
 
 
 def followed_space(scene: bpy.types.Scene) -> Space:
