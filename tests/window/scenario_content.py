@@ -184,7 +184,7 @@ def test_search_by_value_and_sort_a_column(ui):
     api.set_field(bpy.data.objects["Rat"], "route", [[3, 0.5, 2], [3, 0.5, 4], [0, 0.5, 4]])
     with show_only(ui, "LEVELSMITH_PT_entity_list"):
         yield from ui.open_sidebar()
-        yield from type_into(ui, (yield from point_at(ui, "Columns")), "health")
+        yield from type_into(ui, at(ui, 120, 211), "health")
         yield from type_into(ui, at(ui, 120, 45), "health>50")
         heading = yield from point_at(ui, 'column="health"')
         yield from ui.click()

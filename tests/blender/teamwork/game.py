@@ -11,6 +11,7 @@ import bpy
 
 from levelsmith import api
 from levelsmith.cli import main
+from levelsmith.scene.storage import id_properties
 
 from ...git import git
 from ..helpers import add_cube, instance, new_collection, place, save, start_over
@@ -148,13 +149,22 @@ def units_of(level):
     return json.loads(scene_of(level).levelsmith.space)[-1]
 
 
+def overrides_of(obj, holder):
+    return id_properties.get(holder, "ls_overrides", {}).get(obj["ls_id"], {}).get("fields", {})
+
+
+def values_of(obj, holder):
+    own = {key.removeprefix("lv_"): value for key, value in obj.items() if key.startswith("lv_")}
+    return own | overrides_of(obj, holder)
+
+
 def shown_facts(level):
     units = units_of(level)
     return {
         name: {
             "x": round(x_of(obj) + (x_of(holder) if holder != obj else 0), 3),
-            "gold": money_in(obj, "lv_"),
-            "reach": round(obj["lv_reach"] / units, 3),
+            "gold": money_in(values_of(obj, holder)),
+            "reach": round(values_of(obj, holder)["reach"] / units, 3),
         }
         for name, (obj, holder) in chests_in(level).items()
     }

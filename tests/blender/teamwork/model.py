@@ -25,9 +25,9 @@ def level_key(name):
     return re.sub(r"\d+$", "", name)
 
 
-def money_in(values, prefix=""):
+def money_in(values):
     """Return the one value that is under any of the field's names."""
-    found = {name: value for name, value in values.items() if name.startswith(f"{prefix}gold")}
+    found = {name: value for name, value in values.items() if name.startswith("gold")}
     assert len(found) == 1, f"the field was not renamed exactly once: {found}"
     return next(iter(found.values()))
 

@@ -252,6 +252,11 @@ class Team(RuleBasedStateMachine):
             # A prefab's values are those of each instance, and an object's those of each level that has it.
             part = 0 if action in ("gold", "reach") else 1
             sharing = [it for it in LEVELS if chests_in(it).get(name, [None] * 2)[part] == chests[name][part]]
+            # An instance that overrides the field keeps its own value.
+            overriding = [
+                it for it in sharing if any(key.startswith(action) for key in game.overrides_of(*chests_in(it)[name]))
+            ]
+            sharing = [it for it in sharing if it not in overriding]
             if action == "x":
                 holder.location.x += number - self.held[level].shown[name]["x"]
             elif action == "gold":
