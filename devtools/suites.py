@@ -13,6 +13,7 @@ from .jobs import Job, Launch
 NAMES = ["window", "blender", "unit", "packaging", "consumers"]
 NO_TESTS_SELECTED = 5  # pytest's exit status
 _OPTIONS_WITH_A_PATH = ("--deselect", "--ignore", "--ignore-glob")
+_NO_SLOW_TESTS = ("-m", "not slow")
 _NO_INSTALLS = "--ignore=tests/packaging/test_installs.py"
 _ONLY_PIP_INSTALLS = "--deselect=tests/packaging/test_installs.py::test_the_zip_runs_every_command_in_a_clean_profile"
 
@@ -49,10 +50,11 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
     versions = selection.bpy_versions
     if suite == "window" and selection.windows:
         return [job(f"window {window}", window=window) for window in selection.windows]
-    if suite == "blender":
-        return [job(f"blender {version}", bpy=version) for version in versions]
     # The newest for each Python is what the plain command runs there. Each Python brings its own pip, too.
     defaults = list({requirements.BPY_PYTHONS[version]: version for version in versions}.values())
+    if suite == "blender":
+        whole = [job(f"blender {version}", bpy=version) for version in defaults]
+        return whole + [job(f"blender {it}", bpy=it, options=_NO_SLOW_TESTS) for it in versions if it not in defaults]
     if suite == "packaging":
         # Installing is slow, and the zip in a real Blender doesn't depend on bpy.
         options = {versions[0]: [_NO_INSTALLS]} | {version: [_ONLY_PIP_INSTALLS] for version in defaults}

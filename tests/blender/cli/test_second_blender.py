@@ -3,10 +3,13 @@
 from pathlib import Path
 
 import bpy
+import pytest
 
 from levelsmith.cli.background import BackgroundExport
 
 from ..helpers import place, save, use_project
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_name_that_looks_like_a_result_is_not_taken_for_one():

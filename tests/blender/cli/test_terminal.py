@@ -16,6 +16,8 @@ from levelsmith.scene import feedback
 from ..helpers import add_cube, import_file, place, save, use_project
 from .test_cli import IN_ANOTHER_PROCESS
 
+pytestmark = pytest.mark.slow
+
 NAME = "a\x1b[31m\x07\x9b\rb"
 SHOWN = r"a\u001b[31m\u0007\u009b"
 
