@@ -13,6 +13,8 @@ from levelsmith.scene.sync import git_conflicts, outside_changes
 from ...git import git, let_git_find_levelsmith
 from ..helpers import import_file, open_blend, save, use_project
 
+pytestmark = pytest.mark.slow
+
 ops = bpy.ops.levelsmith
 FILE = Path("levels/world.json")
 PROJECT = """\

@@ -15,6 +15,8 @@ from levelsmith.scene.sync.exporting import export_level
 from ...git import git, let_git_find_levelsmith
 from ..helpers import open_blend, place, save, use_project
 
+pytestmark = pytest.mark.slow
+
 ops = bpy.ops.levelsmith
 FILE = Path("levels/Scene.json")
 

@@ -18,6 +18,8 @@ from levelsmith.scene.sync.exporting import prepare_export
 
 from ..helpers import add_cube, place, save
 
+pytestmark = pytest.mark.slow
+
 STEPS = {"mkdir", "open", "write", "flush", "fsync", "close", "__exit__", "chmod", "rename", "replace", "unlink"}
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import bpy
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
@@ -16,6 +17,8 @@ from levelsmith.scene.sync.export_plan import plan_export
 from levelsmith.scene.sync.exporting import prepare_export
 
 from ..helpers import duplicate, open_blend, place, save, select, start_over
+
+pytestmark = pytest.mark.slow
 
 picks = st.integers(0, 99)
 names = st.sampled_from(["Door", "Door.001", "Tür 扉", "no", "a: b"])

@@ -15,6 +15,8 @@ from levelsmith.scene.sync import comparison, merging
 from ...git import git, let_git_find_levelsmith
 from ..helpers import add_cube, import_file, open_blend, place, save, start_over, use_project
 
+pytestmark = pytest.mark.slow
+
 FILE = Path("levels/Scene.json")
 
 
