@@ -10,6 +10,7 @@ from ..geometry.space import UP_AXES
 from ..model.curve_field import curve_key
 from ..model.fields import Field, title
 from ..model.kinds import Kind
+from ..model.shape_fields import OUTLINE, SHAPE
 from ..parsing.tables import Table
 from .layouts import (
     Asset,
@@ -93,7 +94,7 @@ def _read_list(name: str, table: Table, spelling: dict[str, str], project: Proje
     kind = table.text("kind", name)
     if kind not in project.kinds:
         raise table.error("kind", f'"{kind}" is not a kind. {suggest(kind, project.kinds)}')
-    specs, fields, when = project.kinds[kind].fields, table.table("fields"), table.table("when")
+    specs, fields, when = project.kinds[kind].possible_fields, table.table("fields"), table.table("when")
     for part in (fields, when):
         for field in part.data.keys() - specs.keys():
             raise part.error(field, f"a {kind} has no such field. {suggest(field, specs)}")
@@ -310,7 +311,8 @@ def _list_for(kind: Kind, name: str, model: EntityList, type_key: Keys, holder: 
         is_free = not any(_overlap((*holder, field), path) for path in taken)
         return Slot((*holder, field if is_free else f"{kind.name}_{field}"), is_ours=True)
 
-    fields = {field: slot(field) for field in kind.fields if field != "model" or not part.model}
+    names = (*kind.fields, *(field for field in (SHAPE, OUTLINE) if field in kind.shape_fields))
+    fields = {field: slot(field) for field in names if field != "model" or not part.model}
     if (curve := curve_key(kind.fields)) in fields:  # The engine may have splines of its own, which stay props.
         part = replace(part, has=(*part.has, fields[curve].keys))
     return replace(part, fields=fields, unique_names=not part.has_ids)

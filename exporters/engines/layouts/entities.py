@@ -33,9 +33,11 @@ def read_entity(node: Node, layout: Layout, kind: Kind, level_name: str, assets:
     node.subject = f'{kind.label.lower()} "{name}"'
     fields = dict(part.when)
     for field, slot in part.fields.items():
-        spec = kind.fields[field]
+        spec = kind.possible_fields[field]
         if slot.is_ours:
-            fields |= _own_field(data, slot, spec)
+            own = _own_field(data, slot, spec)
+            is_the_engines = field in kind.shape_fields and any(map(spec.problem, own.values()))
+            fields |= {} if is_the_engines else own
         elif slot.default is not None or any(value_at(data, path) is not None for path in slot.paths):
             fields[field] = _read_field(node, slot, spec, level_name)
             if slot.default is not None and (problem := spec.type_problem(fields[field])):

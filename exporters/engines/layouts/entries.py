@@ -230,7 +230,10 @@ class EntryWriter:
     def _with_fields(self, data: RawMap) -> RawMap:
         entity, was, kind = self.entity, self.was, self.context.kind(self.entity)
         for name, slot in self.part.fields.items():
-            spec = kind.fields[name]
+            spec = kind.possible_fields[name]
+            if name in kind.shape_fields:
+                data = self._with_shape_field(data, slot, spec)
+                continue
             value: Raw
             old: Raw
             if spec is kind.size_field:
@@ -240,6 +243,19 @@ class EntryWriter:
             if not same_value(value, old) if was else self._is_wanted(data, slot, spec, value):
                 data = self._with_field(data, slot, spec, value)
         return data
+
+    def _with_shape_field(self, data: RawMap, slot: Slot, spec: Field) -> RawMap:
+        """A box writes none unless the engine wants it. A hull or a mesh is its box, for want of its triangles."""
+        kind = self.context.kind(self.entity)
+        value, old = (
+            it.fields.get(spec.name, spec.default) if it and not kind.is_mesh(it.fields) else spec.default
+            for it in (self.entity, self.was)
+        )
+        if same_value(value, old) and (self.was or slot.is_ours or not self._is_usual(slot)):
+            return data
+        if value is None or (slot.is_ours and value == spec.default):
+            return without(data, slot.paths)
+        return self._with_field(data, slot, spec, value)
 
     def _is_wanted(self, data: RawMap, slot: Slot, spec: Field, value: Raw) -> bool:
         if slot.default is not None and spec.name in self.entity.fields:  # The engine's default may be another.
