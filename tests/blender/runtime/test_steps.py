@@ -21,7 +21,7 @@ from ..engines.test_levels_in_engines import make_linked_game
 from ..helpers import open_blend, place, save, select
 from ..two_blends import entity_in_file, make_game
 
-pytestmark = [pytest.mark.slow, forks]
+pytestmark = [pytest.mark.slow, *forks]
 ops = bpy.ops.levelsmith
 
 CHEST = """

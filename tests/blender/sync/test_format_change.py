@@ -15,7 +15,7 @@ from levelsmith.exporters.level_files import read_level_file
 from ...killing import forks, is_killed_at
 from ..helpers import open_blend, place, save, use_project
 
-pytestmark = [pytest.mark.slow, forks]
+pytestmark = [pytest.mark.slow, *forks]
 ops = bpy.ops.levelsmith
 LAYOUT = '[formats.f.lists.e]\nkind = "spawner"\nfields.count = "count"\n'
 

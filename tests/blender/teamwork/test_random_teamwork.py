@@ -16,7 +16,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from ...killing import forks
 
-pytestmark = [pytest.mark.slow, forks]
+pytestmark = [pytest.mark.slow, *forks]
 MINUTES = float(os.environ.get("LEVELSMITH_TEAM_MINUTES", "0"))
 LOG = Path(__file__).parents[3] / ".dev/teamwork.log"
 

@@ -4,7 +4,7 @@ import pytest
 
 from ...killing import forks
 
-pytestmark = [pytest.mark.slow, forks]
+pytestmark = [pytest.mark.slow, *forks]
 STATUE, RIDER, LAMP, GUARD = range(4)
 """What `pick` means in the town."""
 
