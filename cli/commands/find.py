@@ -48,7 +48,7 @@ def _matches(query: Query, file: LevelFile) -> Iterator[Searchable]:
     level = file.level
     project = file.source.project.in_space(level.space)
     for entity in level.entities:
-        subject = Searchable(entity, level.name, project.kind(entity.kind).defaults)
+        subject = Searchable(entity, level.name, project.kind(entity.kind))
         if query.has_its_words_in(words_of(entity)) and query.holds_for(subject):
             yield subject
 

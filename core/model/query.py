@@ -11,6 +11,8 @@ from typing import NamedTuple
 from ..errors import LevelError
 from ..names import folded
 from ..values import Value, Values, spell
+from .fields import defaults_of
+from .kinds import Kind
 from .level import Entity
 
 _WORD = re.compile(r'(?:[^\s"]|"[^"]*"?)+')
@@ -29,15 +31,15 @@ class Searchable:
 
     entity: Entity
     level_name: str
-    defaults: Values
-    """Its kind's."""
+    kind: Kind
 
     def values_at(self, key: str) -> list[Value]:
         """Return all that a key such as `loot.item` leads to. It may start at a component, or at a field of one."""
         entity, steps = self.entity, folded(key).split(".")
         own: Values = {"name": entity.name, "kind": entity.kind, "id": entity.id, "level": self.level_name}
         own |= {"tag": entity.tags, "tags": entity.tags}
-        holders: list[Value] = [own, self.defaults | entity.fields, entity.components, entity.extras]
+        fields = self.kind.defaults | defaults_of(self.kind.shape_fields) | entity.fields
+        holders: list[Value] = [own, fields, entity.components, entity.extras]
         holders += entity.components.values()
         return [found for holder in holders for found in _values_at(holder, steps)]
 

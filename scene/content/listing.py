@@ -114,7 +114,7 @@ def _read_values(scene: bpy.types.Scene, rows: list[Row]) -> None:
     project, name = levels.project_of(scene), levels.name_of(scene)
     found = EntityReader(scene, project, name).read([row.member for row in rows if row.member])
     for row, entity in zip(rows, found, strict=True):
-        row.values = Searchable(entity, name, project.kind(entity.kind).defaults)
+        row.values = Searchable(entity, name, project.kind(entity.kind))
 
 
 def _rows_of(members: list[Member], other_level: str) -> list[Row]:
@@ -128,7 +128,7 @@ def _rows_of(members: list[Member], other_level: str) -> list[Row]:
 
 def _rows_in(file: LevelFile, project: Project) -> list[Row]:
     level, project = file.level, project.in_space(file.level.space)
-    subjects = (Searchable(it, level.name, project.kind(it.kind).defaults) for it in level.entities)
+    subjects = (Searchable(it, level.name, project.kind(it.kind)) for it in level.entities)
     return [
         Row(it.entity.name, it.entity.kind, it.entity.id, tuple(it.entity.tags), None, level.name, it)
         for it in sorted(subjects, key=lambda it: it.entity.name.casefold())

@@ -46,6 +46,7 @@ def project(tmp_path, monkeypatch):
         ("kind:enemy loot.item!=sword", ["Rat"]),
         ("loot.0.item:sword", ["Troll"]),
         ("size.x>2", ["Gate"]),
+        ("shape:box", ["Gate"]),
         ("one_way:false level:town", ["Gate"]),
         ('name:"old g*"', ["Old Guard"]),
         ("name:old", []),
