@@ -84,6 +84,8 @@ def make_entity(scene: bpy.types.Scene, obj: bpy.types.Object, kind_name: str) -
         if obj.type == "CURVE" and (curve := curve_in(old.fields, values)) is not None:
             kept.pop(curve_key(old.fields), None)
             kept[curve_key(kind.fields)] = curves.completed(curve)
+        elif entities.has_lost_curve(obj, old):
+            kept.pop(curve_key(old.fields), None)
     if kind.size_field and (bounds := mesh_bounds(obj)):
         size = round_lengths(project.space.size_to_game(bounds[1]), project.space.units_per_meter)
         kind = kind.resized(vec3(size), project.space)

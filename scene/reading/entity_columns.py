@@ -22,12 +22,18 @@ from ..storage import data_fields, defaults, entities, id_properties, instance_o
 from ..storage.marks import SOLID
 from ..storage.tables import Table, tables_of
 
+_TOO_NEW = "it was saved by a newer Levelsmith. Upgrade Levelsmith"
+_LOST_CURVE = (
+    "it is no longer a curve, so its curve would be lost. Undo the conversion or reload the level. "
+    "To go without the curve, choose Make Entity or Make Plain Object"
+)
+
 
 class EntityReader:
     def __init__(self, scene: bpy.types.Scene, project: Project, level_name: str) -> None:
         self.scene, self.project, self.level_name = scene, project, level_name
-        self.too_new: set[bpy.types.Object] = set()
-        """Those that a later release has saved."""
+        self.faults: dict[bpy.types.Object, str] = {}
+        """Why an object can't be read as it was meant."""
         self.has_solids = False
         self._paths: Memo[str, Value] = Memo(lambda path: _from_project_root(path, project))
 
@@ -78,7 +84,8 @@ class EntityReader:
         versions = table.column(entities.VERSION)
         if versions.count(id_properties.STORAGE_VERSION) < len(versions):
             stamped = zip(table.objects, versions, strict=True)
-            self.too_new |= {obj for obj, it in stamped if isinstance(it, int) and it > id_properties.STORAGE_VERSION}
+            too_new = (obj for obj, it in stamped if isinstance(it, int) and it > id_properties.STORAGE_VERSION)
+            self.faults |= dict.fromkeys(too_new, _TOO_NEW)
 
     def _fields(self, table: Table, kind: Kind) -> list[Values]:
         tables = table.fields(kind.defaults)
@@ -99,6 +106,8 @@ class EntityReader:
                         del values[name]
         for values, obj in zip(tables, table.objects, strict=True) if has_curves else ():
             _complete_curve(values, obj, kind)
+            if entities.has_lost_curve(obj, kind):
+                self.faults.setdefault(obj, _LOST_CURVE)
         for name in [name for name, spec in kind.fields.items() if spec.is_path]:
             for values in tables:
                 if isinstance(path := values.get(name), str):

@@ -101,7 +101,7 @@ def _read_entities(
     aimed = {kind.name for kind in project.kinds.values() if kind.aimed}
     for entity, transform in zip(found, game_parts(parts, [e.kind in aimed for e in found], space), strict=True):
         entity.position, entity.rotation, entity.scale = transform
-    _refuse_wrong_level(levels.name_of(scene), members, found, parts.problems, reader.too_new)
+    _refuse_wrong_level(levels.name_of(scene), members, found, parts.problems, reader.faults)
     _find_parents(members, found)
     is_local = _has_local_hierarchy(scene, project, [*found, *(previous.entities if previous else ())])
     for row in _rows_in_hierarchy(found) if is_local else ():  # Or children would make up for a rounded scale.
@@ -178,16 +178,17 @@ def _refuse_wrong_level(
     members: Sequence[Member],
     found: Sequence[Entity],
     causes: dict[int, str],
-    too_new: set[bpy.types.Object],
+    unreadable: dict[bpy.types.Object, str],
 ) -> None:
     causes = dict(causes)
     first_with_id: dict[str, int] = {}
-    for index, entity in enumerate(found) if too_new or len({entity.id for entity in found}) < len(found) else ():
+    has_twins = len({entity.id for entity in found}) < len(found)
+    for index, entity in enumerate(found) if unreadable or has_twins else ():
         first = first_with_id.setdefault(entity.id, index)
         if first != index:
             causes[index] = f'it has the id of "{found[first].name}", and both are linked. Make one of them local'
-        if members[index].obj in too_new:
-            causes[index] = "it was saved by a newer Levelsmith. Upgrade Levelsmith"
+        if members[index].obj in unreadable:
+            causes[index] = unreadable[members[index].obj]
     if causes:
         faults = [(found[index].id, _described(members[index]), causes[index]) for index in sorted(causes)]
         raise WrongLevelError(name, faults)

@@ -7,6 +7,8 @@ import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
+from ...core.model.curve_field import curve_key
+from ...core.model.curves import is_curve
 from ...core.model.kinds import Kind
 from ...core.model.level import Ref, V, map_refs
 from ...core.model.records import completed
@@ -174,6 +176,13 @@ def remember_readings(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene)
 def readings_of(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> Values:
     """Return the values that a camera's, light's or curve's own data gives."""
     return data_fields.read(_host(obj, scene), kind)
+
+
+def has_lost_curve(obj: bpy.types.Object, kind: Kind) -> bool:
+    """Tell whether a curve was converted, as to a mesh. Its field is out of date, since edits went to the data."""
+    if obj.type == "CURVE" or not is_curve(id_properties.get_field(obj, curve_key(kind.fields))):
+        return False
+    return any(map(is_curve, id_properties.get(obj, READINGS, {}).values()))
 
 
 def change_refs(obj: bpy.types.ID, change: Callable[[Ref], Ref]) -> None:

@@ -9,7 +9,9 @@ import pytest
 from mathutils import Vector
 from mathutils.geometry import intersect_point_line
 
+from levelsmith import api
 from levelsmith.cli import main
+from levelsmith.scene.sync.exporting import export_level
 
 from ..helpers import (
     duplicate,
@@ -142,6 +144,34 @@ def test_a_curve_outlasts_changes_of_kind_and_of_space():
     fields = exported("levels/town.json")["Rail"]["fields"]
     assert (fields["curve"], fields["blender_curve"][0]["points"][1]["position"]) == (0, [40, 10, 0])
     assert course(obj) == pytest.approx(before, abs=1e-4)
+
+
+def converted_after_export(kind):
+    """Return an entity that was edited, exported and converted to a mesh, and the text of that export."""
+    use_project()
+    obj = curve_entity(kind)
+    obj.data.splines[0].bezier_points[1].co = (9, 7, 5)
+    export_level(bpy.context.scene)
+    bpy.ops.object.convert(target="MESH")
+    return obj, Path("levels/Scene.json").read_bytes()
+
+
+@pytest.mark.parametrize("kind", ["spline", "trigger"])
+def test_a_curve_that_was_converted_to_a_mesh_stays_in_the_file(kind):
+    _, text = converted_after_export(kind)
+    with pytest.raises(api.LevelError, match='"Rail": it is no longer a curve'):
+        export_level(bpy.context.scene)
+    assert Path("levels/Scene.json").read_bytes() == text
+    bpy.ops.levelsmith.reload()
+    export_level(bpy.context.scene)
+    assert Path("levels/Scene.json").read_bytes() == text
+
+
+@pytest.mark.parametrize("kind", ["spline", "trigger"])
+def test_a_converted_curve_that_is_made_an_entity_again_has_no_curve(kind):
+    converted_after_export(kind)
+    bpy.ops.levelsmith.make_entity(kind="trigger")
+    assert "curve" not in exported()["Rail"]["fields"]
 
 
 def test_entities_from_before_there_were_curves_export_as_they_did(capfd):
