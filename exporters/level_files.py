@@ -53,7 +53,9 @@ def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
             source, format = _recognised(source)
             format = format.scenes_in(source)[0]
         level = format.read(source)
-        return LevelFile(format, source, replace(level, find_triangles=CollisionFile(source.path, level.name)))
+        collision = CollisionFile(source.path, level.name)
+        find_node = collision.node if format.has_ids else None
+        return LevelFile(format, source, replace(level, find_triangles=collision, find_node=find_node))
     except ReadError as error:
         raise error.in_file(source.path) from None
 

@@ -6,6 +6,7 @@ from typing import Any, TypeGuard, TypeVar, cast
 
 from ..geometry.rotations import IDENTITY, Quat
 from ..geometry.space import DEFAULT_SPACE, Space
+from ..geometry.triangles import Triangles
 from ..values import RawMap, Value, Values
 from ..vectors import ONES, ZERO, Vec3
 from .colliders import FindTriangles, no_triangles
@@ -52,6 +53,8 @@ class Level:
     """Tile layers, as the level file spells them."""
     extras: Values = field(default_factory=dict)
     find_triangles: FindTriangles = field(default=no_triangles, compare=False, repr=False)
+    find_node: Callable[[str], Triangles | None] | None = field(default=None, compare=False, repr=False)
+    """In a level that was read from a file, finds a collider's triangles as the game does: by its id alone."""
 
     def by_id(self) -> dict[str, Entity]:
         return {entity.id: entity for entity in self.entities}

@@ -91,6 +91,9 @@ class CollisionFile:
         contents = self._contents
         return contents.by_hash.get(str(fields.get(SHAPE_HASH))) or contents.by_id.get(id)
 
+    def node(self, id: str) -> Triangles | None:
+        return self._contents.by_id.get(id)
+
     @property
     def _contents(self) -> _Contents:
         return _read(self.path, stamp_of(self.path))

@@ -46,8 +46,12 @@ def missing_triangles(subject: Subject) -> Iterator[Finding]:
     for entity in subject.shaped:
         if not subject.project.kind(entity.kind).is_mesh(entity.fields):
             continue
-        triangles = subject.level.find_triangles(entity.id, entity.fields)
-        if triangles is None:
+        usable = subject.level.find_triangles(entity.id, entity.fields)
+        triangles = subject.level.find_node(entity.id) if subject.level.find_node else usable
+        if usable and triangles is None:
+            text = f"{file} has no node of its id, so the game won't find its triangles. Export the level again"
+            yield subject.finding(entity, text)
+        elif triangles is None:
             text = f"its triangles can't be read from {file}, so it is taken for a box. {advice}"
             yield subject.finding(entity, text, DropValue("Make It a Box", SHAPE, None))
         elif entity.fields.get(SHAPE_HASH, triangles.digest) != triangles.digest:

@@ -214,6 +214,21 @@ def test_a_damaged_file_is_reported_and_kept():
         colliders()
 
 
+def test_a_collider_needs_a_node_of_its_own_even_if_another_has_its_triangles():
+    use_project()
+    solid("Arch", arch())
+    colliders()
+    one_side = COLLISION.read_bytes()
+    solid("Twin", arch(), location=(9, 0, 0))
+    both = colliders()
+    assert both["Arch Collider"]["fields"]["shape_hash"] == both["Twin Collider"]["fields"]["shape_hash"]
+    COLLISION.write_bytes(one_side)
+    assert [title for code, title in problems() if code == "missing-triangles"] == ['Collider "Twin Collider"']
+    import_alone()
+    colliders()
+    assert "missing-triangles" not in dict(problems())
+
+
 def test_the_file_follows_a_rename():
     use_project()
     solid("Arch", arch())
