@@ -122,7 +122,7 @@ def write_into(
     level = space_change.in_one_space(scene, level, project)
     export_history.note_intake(scene)
     write_level(scene, level, project, source)
-    if follow_level(scene, level, project.in_space(level.space)):
+    while follow_level(scene, level, project.in_space(level.space)):  # Each round unpacks one depth of nesting.
         write_level(scene, level, project, source)
     if solid_edits.release_edited(scene, level, project.in_space(level.space), untouched):
         write_level(scene, level, project, source)

@@ -1,7 +1,7 @@
 """Notes the changes of a level's file that its scene could not take in, so that no export undoes them unasked.
 
 An entity that is linked from a library can't be changed here, nor can a scattered copy, and a constraint can hold one
-in its place.
+in its place. A prefab's member is watched too, since it takes a change in only by way of its instance.
 """
 
 import contextlib
@@ -12,6 +12,7 @@ import numpy as np
 from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError
 from ...core.model.level import Entity, Level
+from ...core.model.prefab_names import without_prefab_name
 from ...core.project.settings import Project
 from ...core.values import Raw, RawMap, same_value
 from ...exporters.project.overwriting import OverwriteError
@@ -38,12 +39,12 @@ def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
         base = own_file.base_of(scene, project) if causes else None
         if base:
             before, wanted = convert_level(base.level, level.space, project).by_id(), level.by_id()
-            shown = read_level(scene, project, level).by_id()
+            known = {id: it["parts"] for id, it in earlier.items()}
+            changes = {id: _changes(before.get(id), wanted.get(id), known.get(id, {}), project) for id in causes}
+            shown = read_level(scene, project, level).by_id() if any(changes.values()) else {}
             for id in sorted(causes.keys() & shown.keys()):
-                was, now, here = (_parts(version.get(id), project) for version in (before, wanted, shown))
-                known = earlier.get(id, {}).get("parts", {})
-                changed = {key: it for key, it in now.items() if key in known or not same_value(it, was.get(key))}
-                if parts := {key: it for key, it in changed.items() if not _is_met(key, it, here)}:
+                here = _parts(shown[id], project)
+                if parts := {key: it for key, it in changes[id].items() if not _is_met(key, it, here)}:
                     found[id] = {"name": shown[id].name, "cause": causes[id], "parts": parts}
     id_properties.put_or_drop(scene, _UNTAKEN, found)
     if found and found != earlier:
@@ -76,12 +77,23 @@ def _obstacle(member: Member) -> str:
         return f'it is one of the copies that "{member.selectable.name}" scatters'
     if not member.selectable.is_editable or (member.instancers and member.selectable.override_library):
         return "it is linked from a library"
-    return "" if is_composable(member.selectable) else "a constraint or animation holds it"
+    if not is_composable(member.selectable):
+        return "a constraint or animation holds it"
+    return f'it follows the prefab of "{member.selectable.name}"' if member.instancers else ""
+
+
+def _changes(before: Entity | None, wanted: Entity | None, known: RawMap, project: Project) -> RawMap:
+    """Return the parts that the file changed now or earlier. A field that it removed, as a box's shape, is None."""
+    was, now = _parts(before, project), _parts(wanted, project)
+    if wanted:
+        now = dict.fromkeys(was | known) | now
+    return {key: it for key, it in now.items() if key in known or not same_value(it, was.get(key))}
 
 
 def _parts(entity: Entity | None, project: Project) -> RawMap:
     if entity is None:
         return {"presence": False}
+    entity = without_prefab_name(entity)
     fields = project.kind(entity.kind).defaults | entity.fields
     return {
         "presence": True,
