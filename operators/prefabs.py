@@ -6,7 +6,7 @@ from bpy.props import StringProperty
 from ..core.errors import LevelError
 from ..core.model.places import Place
 from ..scene import feedback
-from ..scene.editing import overriding, value_editing
+from ..scene.editing import overriding, shape_overriding, value_editing
 from ..scene.objects.members import Member, expand, prefab_of
 from ..scene.prefabs import catalog, making, overrides, unpacking
 from ..scene.storage import entities
@@ -157,7 +157,7 @@ class LEVELSMITH_OT_reset_override(OverrideOperator):
         twins = (overriding.twin_in(obj, member) for obj in context.view_layer.objects.selected if obj.is_editable)
         for each in {member, *filter(None, twins)}:
             for field in self.fields_of(each):
-                overriding.reset(each, field)
+                shape_overriding.reset(each, field)
         feedback.redraw_viewports()
 
 
@@ -170,7 +170,8 @@ class LEVELSMITH_OT_apply_override(OverrideOperator):
     def run(self, context: bpy.types.Context) -> None:
         member = self.member(context)
         for field in self.fields_of(member):
-            overrides.apply_to_prefab(member, field)
+            if self.field or field in overriding.overridden(member):  # A size has gone along with its shape.
+                overrides.apply_to_prefab(member, field)
         feedback.redraw_viewports()
 
 

@@ -5,8 +5,10 @@ from bpy.props import EnumProperty
 
 from ..core.errors import LevelError
 from ..core.geometry.shapes import BOX, CAPSULE, CYLINDER, POLYGON, SPHERE
+from ..core.model.places import FIELDS, Place
 from ..core.model.shape_fields import SHAPE
-from ..scene.editing import field_access, value_editing
+from ..scene.editing import field_access, overriding, value_editing
+from ..scene.objects.members import Member
 from ..scene.storage import entities
 from .base import LevelOperator
 
@@ -29,14 +31,32 @@ class LEVELSMITH_OT_set_shape(LevelOperator):
     shape: EnumProperty(name="Shape", items=SHAPE_ITEMS)
 
     def run(self, context: bpy.types.Context) -> None:
-        objects = [obj for obj in value_editing.selected_entities(context) if field_access.kind_of(obj).shape_fields]
-        if not objects:
+        kinds = {holder: field_access.kind_of(_object_of(holder)) for holder in _selected_holders(context)}
+        holders = [holder for holder, kind in kinds.items() if kind.shape_fields]
+        if not holders:
             raise LevelError('Select an entity that has a size, and no "shape" field of its own')
-        for obj in objects:
-            if self.shape not in field_access.kind_of(obj).shape_fields[SHAPE].values:
-                raise LevelError(f'{entities.describe(obj)} can\'t be a polygon: its kind has its own "outline" field')
-        for obj in objects:
-            field_access.set_field(obj, SHAPE, self.shape)
+        for holder in holders:
+            if self.shape not in kinds[holder].shape_fields[SHAPE].values:
+                subject = entities.describe(_object_of(holder))
+                raise LevelError(f'{subject} can\'t be a polygon: its kind has its own "outline" field')
+        for holder in holders:
+            if isinstance(holder, Member):
+                value_editing.put(holder, Place(FIELDS, (SHAPE,)), self.shape)
+            else:
+                field_access.set_field(holder, SHAPE, self.shape)
+
+
+def _selected_holders(context: bpy.types.Context) -> list[bpy.types.Object | Member]:
+    """An instance stands for its chosen member."""
+    selected, active = list(context.view_layer.objects.selected), context.view_layer.objects.active
+    chosen = overriding.chosen_in(active) if active in selected else None
+    twins = {obj: overriding.twin_in(obj, chosen) for obj in selected if obj.is_editable} if chosen else {}
+    others = (obj for obj in value_editing.selected_entities(context) if not twins.get(obj))
+    return [*filter(None, twins.values()), *others]
+
+
+def _object_of(holder: bpy.types.Object | Member) -> bpy.types.Object:
+    return holder.obj if isinstance(holder, Member) else holder
 
 
 classes = (LEVELSMITH_OT_set_shape,)

@@ -6,6 +6,7 @@ from ..core.model.fields import title
 from ..core.model.ids import id_from
 from ..core.model.level import is_ref
 from ..core.model.places import ABSENT, COMPONENTS, FIELDS, Place
+from ..core.model.shape_fields import SHAPE
 from ..core.project.renames import Owner
 from ..core.values import Value, as_list, as_map, spell
 from ..core.wording import counted
@@ -83,10 +84,14 @@ def _draw_values(context: bpy.types.Context, layout: Layout, member: Member) -> 
     column = layout.column()
     column.enabled = member.selectable.is_editable
     kind, fields = project.kind(entities.kind_name(member.obj)), value_editing.values_in(member, FIELDS)
-    for name in [name for name in kind.shape_fields if name in fields]:  # Only the prefab has handles for these.
+    for name in [name for name in kind.shape_fields if name in fields]:
         value = fields.pop(name)
         text = title(value) if isinstance(value, str) else counted(len(as_list(value)), "corner")
-        labelled(rows.frame(column, Place(FIELDS, (name,))), title(name)).label(text=text, translate=False)
+        row = labelled(rows.frame(column, Place(FIELDS, (name,))), title(name))
+        if name == SHAPE:
+            row.operator_menu_enum("levelsmith.set_shape", "shape", text=text)
+        else:  # Only the prefab has handles for an outline.
+            row.label(text=text, translate=False)
     rows.group(column, Place(FIELDS), fields, Owner("kinds", kind.name))
     for name, values in value_editing.values_in(member, COMPONENTS).items():
         header, body = layout.panel(f"levelsmith_component_{id_from(name)}")

@@ -6,8 +6,11 @@ import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
+from ...core.geometry.shapes import BOX
+from ...core.model.kinds import Kind
 from ...core.model.level import Entity
 from ...core.model.places import ABSENT, COMPONENTS, FIELDS, Absent, Place, value_at, with_value_at
+from ...core.model.shape_fields import SHAPE
 from ...core.values import Value, Values, same_value
 from ..objects import member_values
 from ..objects.members import Member
@@ -41,6 +44,11 @@ def twin_in(instance: bpy.types.Object, member: Member) -> Member | None:
 def values_of(member: Member, part: str) -> Values:
     """Return a member's fields or components as they would be stored, with defaults for what isn't."""
     return _part(_entity(member, from_depth=0), part)
+
+
+def with_shape(fields: Values, kind: Kind) -> Values:
+    """A box has no shape in a file, but an instance needs one to override."""
+    return fields | {SHAPE: fields.get(SHAPE, BOX)} if kind.shape_fields else fields
 
 
 def inherited(member: Member, field: Place) -> Value | Absent:
@@ -89,7 +97,8 @@ def _entity(member: Member, from_depth: int) -> Entity:
     kind = project.kind(entities.kind_name(member.obj))
     components = defaults.components_for_export(_components(member.obj), {}, project)
     own = Entity("", kind.name, "", fields=entities.values_of(member.obj, kind, scene), components=components)
-    return defaults.with_records_completed(member_values.in_instance(member, own, from_depth), project)
+    entity = defaults.with_records_completed(member_values.in_instance(member, own, from_depth), project)
+    return replace(entity, fields=with_shape(entity.fields, kind))
 
 
 def _components(obj: bpy.types.Object) -> dict[str, Values]:

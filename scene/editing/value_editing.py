@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 import bpy
 
-from ...core.edits import reshaping
 from ...core.errors import LevelError, suggest
 from ...core.model.field_types import field_like
 from ...core.model.fields import Field, defaults_of
@@ -26,7 +25,7 @@ from ..migration import world
 from ..migration.preparing import prepare
 from ..objects.members import Member
 from ..storage import entities, id_properties, levels
-from . import field_access, overriding
+from . import field_access, overriding, shape_overriding
 
 Holder: TypeAlias = bpy.types.Object | Member | bpy.types.Scene
 """An entity's Object, a prefab's member in one instance, or a level's Scene."""
@@ -110,7 +109,7 @@ def store(holder: Holder, field: Place, value: Value | Absent) -> None:
     scene, name = _scene_of(holder), str(field.path[0])
     stored = ABSENT if value is ABSENT else entities.to_stored(value, levels.name_of(scene))
     if isinstance(holder, Member):
-        _override(holder, field, stored)
+        shape_overriding.store(holder, field, stored)
         return
     if field.part == COMPONENTS:
         components = id_properties.get(holder, entities.COMPONENTS, {})
@@ -210,17 +209,6 @@ def _holders(context: bpy.types.Context, place: Place, shared_list: Place | None
         items = get(holder, shared_list)
         others = [other for other in others if same_value(get(other, shared_list), items)]
     return [holder, *others]
-
-
-def _override(member: Member, field: Place, stored: Value | Absent) -> None:
-    """A shape and its size follow each other."""
-    kind, following = field_access.kind_of(member.obj), {}
-    if field.part == FIELDS and kind.shape_fields and stored is not ABSENT:
-        values, space = overriding.values_of(member, FIELDS), levels.project_of(_scene_of(member)).space
-        following = reshaping.following(kind, values, {field.name: stored}, space)
-    overriding.store(member, field, stored)
-    for name, value in following.items():
-        overriding.store(member, Place(FIELDS, (name,)), value)
 
 
 def _entity(holder: Holder) -> bpy.types.Object:

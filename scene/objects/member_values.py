@@ -8,9 +8,11 @@ from dataclasses import replace
 
 import bpy
 
+from ...core.edits.overridden_shapes import agreeing, tied_names
 from ...core.model.level import Entity, Ref, V, map_refs
+from ...core.model.shape_fields import OUTLINE, SHAPE
 from ...core.values import Values
-from ..storage import entities, id_properties, instance_overrides
+from ..storage import entities, id_properties, instance_overrides, levels
 from .members import Member, expand, prefab_of
 
 
@@ -41,12 +43,19 @@ def is_overridden(member: Member) -> bool:
 def in_instance(member: Member, entity: Entity, from_depth: int = 0) -> Entity:
     """Given a member with the values that its object stores, return it with those that it has in the instance."""
     fields, components = _in_level(member, entity.fields), _in_level(member, entity.components)
+    overridden: set[str] = set()
     for depth in reversed(range(from_depth, len(member.instancers))) if is_overridden(member) else ():
         override = override_of(member, depth)
         instance = Member(member.instancers[depth], member.instancers[:depth], member.copies[:depth])
         fields = fields | _in_level(instance, override.fields)
+        overridden.update(override.fields)
         changed = _in_level(instance, override.components)
         components = {name: values | changed.get(name, {}) for name, values in components.items()}
+    if overridden and fields.keys() & {SHAPE, OUTLINE}:
+        project = levels.project_of(levels.scene_of(member.selectable))
+        kind = project.kind(entities.kind_name(member.obj))
+        if overridden.intersection(tied_names(kind)):
+            fields = agreeing(kind, fields, project.space)
     return replace(entity, id=member.entity_id, fields=fields, components=components)
 
 

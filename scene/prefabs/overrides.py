@@ -5,7 +5,7 @@ import bpy
 from ...core.errors import LevelError, suggest
 from ...core.model.level import Entity, Ref, map_refs
 from ...core.model.places import Place
-from ..editing import overriding, value_editing
+from ..editing import overriding, shape_overriding, value_editing
 from ..objects import member_values
 from ..objects.members import Member
 from ..storage import entities, id_properties, instance_overrides, unique_ids
@@ -26,7 +26,10 @@ def member_named(instance: bpy.types.Object, name: str) -> Member:
 
 
 def apply_to_prefab(member: Member, field: Place) -> None:
-    """Make an override the value of the instance's prefab. For a prefab within that, it becomes an override there."""
+    """Make an override the value of the instance's prefab. For a prefab within that, it becomes an override there.
+
+    A shape, its size and its outline go together.
+    """
     instance, overridden = member.selectable, overriding.overridden(member)
     if field not in overridden:
         raise LevelError(f'"{instance.name}" does not override "{field.name}" of {entities.describe(member.obj)}')
@@ -40,8 +43,13 @@ def apply_to_prefab(member: Member, field: Place) -> None:
     def within_prefab(ref: Ref) -> Ref:
         return ref | {"entity": ref["entity"].removeprefix(prefix)} if ref["level"] == entities.THIS_LEVEL else ref
 
-    value_editing.store(value_editing.holder_for(original), field, map_refs(overridden[field], within_prefab))
-    overriding.reset(member, field)
+    tied = shape_overriding.tied_fields(member)
+    applied = tied if field in tied else [field]
+    for each, value in shape_overriding.to_hand_over(member).items():
+        if each in applied:
+            value_editing.store(value_editing.holder_for(original), each, map_refs(value, within_prefab))
+    for each in applied:
+        overriding.reset(member, each)
 
 
 def unused(instance: bpy.types.Object) -> list[Entity]:

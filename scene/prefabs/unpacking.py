@@ -7,7 +7,7 @@ from mathutils import Matrix
 
 from ...core.errors import LevelError
 from ...core.model.level import Ref
-from ..editing import overriding, value_editing
+from ..editing import shape_overriding, value_editing
 from ..migration.preparing import prepare
 from ..objects import member_values
 from ..objects.decomposing import decompose
@@ -89,7 +89,7 @@ def _hand_down_overrides(instance: bpy.types.Object, copies: Mapping[bpy.types.O
     for member in member_values.members_of(instance):
         outermost, *inner = (*member.instancers[1:], member.obj)
         *instancers, obj = (copies[outermost], *inner)
-        for field, value in overriding.overridden(member).items():
+        for field, value in shape_overriding.to_hand_over(member).items():
             value_editing.store(value_editing.holder_for(Member(obj, tuple(instancers))), field, value)
 
 

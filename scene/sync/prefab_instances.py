@@ -72,6 +72,7 @@ def _take_values(members: list[Member], level: Level, project: Project) -> bool:
     for member in members:
         entity = wanted.get(member.entity_id)
         if entity and entity.kind == entities.kind_name(member.obj):
+            entity = replace(entity, fields=overriding.with_shape(entity.fields, project.kind(entity.kind)))
             for field, value in _changed_fields(member, entity, level.name):
                 spec = value_editing.spec_of(member, field)
                 if not (spec and spec.is_curve):
