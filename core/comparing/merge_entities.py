@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..model.level import Entity, Level, is_ref, lineage, same_entity
 from ..model.places import ABSENT
 from ..values import Raw
+from .merge_shapes import with_one_shape
 from .parts import entity_from, entity_parts, is_branch
 from .three_way import Owner, Referee, merge_order
 
@@ -49,7 +50,9 @@ def _merge_entity(base: Entity | None, ours: Entity, theirs: Entity, referee: Re
     if base and same_entity(base, ours):
         return theirs
     was = entity_parts(base) if base else ABSENT
-    return entity_from(ours.id, _owner(ours, referee).merge(was, entity_parts(ours), entity_parts(theirs)))
+    owner = _owner(ours, referee)
+    ours, theirs = with_one_shape(base, ours, theirs, owner)
+    return entity_from(ours.id, owner.merge(was, entity_parts(ours), entity_parts(theirs)))
 
 
 def _targets(entity: Entity, level_name: str) -> Iterator[tuple[str, str]]:

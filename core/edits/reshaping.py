@@ -1,5 +1,6 @@
 """Keeps an entity's size the bounding box of its shape, whichever of the two is changed. All is in game units."""
 
+import math
 from collections.abc import Sequence
 
 from ..geometry.numbers import round_lengths
@@ -13,6 +14,7 @@ from ..values import Values
 from ..vectors import Vec3, vec3, with_component
 
 _SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+_ROUNDING = 1e-3
 
 
 def following(kind: Kind, old: Values, changed: Values, space: Space) -> Values:
@@ -37,6 +39,15 @@ def bounding_size(form: Form, size: Vec3, up: int) -> Vec3:
     """Return the least size about the entity's position that holds what the shape is with this size."""
     x, y, z = form.of_size(size, up).half
     return vec3(2 * half for half in ((x, z, y) if up == 1 else (x, y, z)))
+
+
+def corrected_size(kind: Kind, values: Values, space: Space) -> list[float] | None:
+    """Return the bounding box of an entity's shape, if its size is another."""
+    form, size = kind.form_in(values), kind.size_in(values)
+    if not (form and size):
+        return None
+    bounds = round_lengths(bounding_size(form, size, standing_axis(space, kind.aimed)))
+    return bounds if math.dist(bounds, size) > _ROUNDING else None
 
 
 def has_outlived(rename: Rename, kind: Kind, values: Values) -> bool:

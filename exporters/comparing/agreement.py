@@ -1,4 +1,4 @@
-"""Settles what a merge of an engine's data can't see: renames, parents, and deleting what the other side uses.
+"""Settles what a merge of an engine's data can't see: renames, parents, shapes, and deleting what the other side uses.
 
 The levels are merged to find those. Each version is then rewritten by its own format to agree with the outcome, which
 keeps ids, lists of children and links whole in whatever way the engine stores them.
@@ -10,14 +10,17 @@ from dataclasses import replace
 from ...core.comparing.aligning import in_common_ids, states_ids, with_ids_of
 from ...core.comparing.merge import merge_levels
 from ...core.comparing.merge_entities import without_links
+from ...core.comparing.merge_shapes import with_shape_of
 from ...core.comparing.poses import Pose
 from ...core.comparing.three_way import Conflict
 from ...core.edits.relabelling import list_name, relabelled
 from ...core.model.level import Entity, Level, lineage
+from ...core.model.shape_fields import SHAPE
 from ...core.project.settings import Project
 
 _ById = dict[str, Entity]
 _POSE = ("position", "rotation", "scale")
+_SETTLED = ("deleted", "loop", "parent", SHAPE)
 
 
 class Agreement:
@@ -39,6 +42,7 @@ class Agreement:
         self._contested = {id for id, versions in self._in_all() if versions[1].parent != versions[2].parent}
         self._agree_on_deletions()
         self._agree_on_parents()
+        self._agree_on_shapes()
         if not self._has_ids:
             self._agree_on_names()
 
@@ -61,7 +65,7 @@ class Agreement:
         def counts(conflict: Conflict, id: str) -> bool:
             if conflict.about in _POSE:
                 return id in self._reparented or self._file_id(id) in clashed
-            return conflict.about in ("deleted", "loop", "parent") or (conflict.about == "name" and not self._has_ids)
+            return conflict.about in _SETTLED or (conflict.about == "name" and not self._has_ids)
 
         return [it for it in self._merged.conflicts if it.entity_id in self._versions[0] and counts(it, it.entity_id)]
 
@@ -117,6 +121,13 @@ class Agreement:
         is_possible = parent in entities and id not in _lineage(parent, entities)
         entities[id] = replace(entities[id], parent=parent if is_possible else None)
         self._reparented.add(id)
+
+    def _agree_on_shapes(self) -> None:
+        disputed = {conflict.entity_id for conflict in self._merged.conflicts if conflict.about == SHAPE}
+        for id, _ in self._in_all() if disputed else ():
+            winner = self._outcome[id]
+            for entities in self._edited[1:] if id in disputed else ():
+                entities[id] = with_shape_of(winner, entities[id], self._project.kind(winner.kind))
 
     def _agree_on_names(self) -> None:
         """Entries are paired by name, and links are names, so a rename is made in all three versions."""

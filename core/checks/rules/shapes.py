@@ -1,21 +1,17 @@
 """Shapes that a game couldn't build, or that disagree with their size."""
 
-import math
 from collections.abc import Iterator
 
-from ...edits.reshaping import bounding_size
-from ...geometry.numbers import round_lengths
+from ...edits.reshaping import corrected_size
 from ...geometry.outlines import fault_of
 from ...geometry.shapes import POLYGON
 from ...model.colliders import SHAPE_HASH, collision_file_name
 from ...model.level import Entity
-from ...model.shape_fields import OUTLINE, SHAPE, standing_axis
+from ...model.shape_fields import OUTLINE, SHAPE
 from ...values import spell
 from ..findings import DropValue, Finding, SetValue
 from ..rule import WARNING, level_rule
 from ..subjects import Subject
-
-_ROUNDING = 1e-3
 
 
 @level_rule("unknown-shape", "An entity's shape is none that Levelsmith knows", WARNING)
@@ -68,8 +64,7 @@ def sizes_that_are_not_bounds(subject: Subject) -> Iterator[Finding]:
 def _size_findings(entity: Entity, subject: Subject) -> Iterator[Finding]:
     kind = subject.project.kind(entity.kind)
     form, size = kind.form_in(entity.fields), kind.size_in(entity.fields)
-    if form and size and kind.size_field:
-        bounds = round_lengths(bounding_size(form, size, standing_axis(subject.level.space, kind.aimed)))
-        if math.dist(bounds, size) > _ROUNDING:
-            text = f"its {form.name} measures {spell(bounds)}, but its size is {spell(list(size))}. Make them agree"
-            yield subject.finding(entity, text, SetValue("Fit the Size", kind.size_field.name, bounds))
+    bounds = corrected_size(kind, entity.fields, subject.level.space)
+    if form and size and bounds and kind.size_field:
+        text = f"its {form.name} measures {spell(bounds)}, but its size is {spell(list(size))}. Make them agree"
+        yield subject.finding(entity, text, SetValue("Fit the Size", kind.size_field.name, bounds))
