@@ -1,4 +1,4 @@
-"""A JSON Schema of Levelsmith's own level file, with a project's kinds."""
+"""A JSON Schema of Levelsmith's own level file and prefab file, with a project's kinds."""
 
 from urllib.parse import quote
 
@@ -10,6 +10,7 @@ from ..core.project.settings import Project
 from ..core.values import Values, as_map
 from .local_transforms import LOCAL
 from .native import LEVEL_VERSION
+from .prefab_file import MARK
 
 _TEXT: Values = {"type": "string"}
 _NAME: Values = {"type": "string", "minLength": 1}
@@ -29,7 +30,6 @@ def level_schema(project: Project) -> Values:
     settings = _fields("Settings", "", project.level_fields)
     settings["properties"] = {**as_map(settings["properties"]), "geometry": _TEXT, "tile_geometry": _TEXT, "grid": grid}
     level = _object(
-        "levelsmith",
         levelsmith={"const": LEVEL_VERSION, "description": "The format's version"},
         id=_TEXT,
         name=_TEXT,
@@ -38,6 +38,9 @@ def level_schema(project: Project) -> Values:
         entities=_array(_link("entity")),
         layers=_array(_link("layer")),
     )
+    mark: Values = {"const": LEVEL_VERSION, "description": "The format's version, in a prefab's file"}
+    level["properties"] = as_map(level["properties"]) | {MARK: mark}
+    level |= {"if": {"required": [MARK]}, "else": {"required": ["levelsmith"]}}
     ref = {"title": "Ref"} | _object("level", "entity", level=_TEXT, entity=_TEXT)
     definitions = {"entity": _entity(project), "layer": _layer(), "ref": ref, **kinds, **components}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Level", **level, "$defs": definitions}

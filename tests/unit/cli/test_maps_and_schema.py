@@ -107,3 +107,11 @@ def test_the_schema_knows_the_projects_kinds(change, fits, capsys):
     )
     chest = {"id": "a", "kind": "a/chest", "position": [0, 0, 0]} | change
     assert validator(".", capsys).is_valid({"levelsmith": 1, "entities": [chest]}) == fits
+
+
+@pytest.mark.parametrize(
+    ("mark", "fits"), [({"levelsmith_prefab": 1}, True), ({"levelsmith_prefab": "one"}, False), ({}, False)]
+)
+def test_a_prefabs_file_fits_by_its_own_mark(mark, fits, capsys):
+    gate = door("Gate", [0, 0, 0], "", "Other")
+    assert validator(".", capsys).is_valid(mark | {"name": "Post", "entities": [gate]}) == fits
