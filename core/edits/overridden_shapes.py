@@ -1,16 +1,11 @@
 """A shape, its size and its outline, where some are a prefab's and the others an instance's."""
 
-import math
-
-from ..geometry.numbers import round_lengths
 from ..geometry.shapes import BOX, POLYGON
 from ..geometry.space import Space
 from ..model.kinds import Kind
-from ..model.shape_fields import OUTLINE, SHAPE, standing_axis
+from ..model.shape_fields import OUTLINE, SHAPE
 from ..values import Values
-from .reshaping import bounding_size
-
-_ROUNDING = 1e-3
+from .reshaping import corrected_size
 
 
 def tied_names(kind: Kind) -> list[str]:
@@ -25,9 +20,6 @@ def agreeing(kind: Kind, values: Values, space: Space) -> Values:
     shape = values.get(SHAPE, BOX)
     unused = [name for name in kind.shape_fields if shape == BOX or (name == OUTLINE and shape != POLYGON)]
     values = {name: value for name, value in values.items() if name not in unused}
-    form, size = kind.form_in(values), kind.size_in(values)
-    if form and size and kind.size_field:
-        bounds = round_lengths(bounding_size(form, size, standing_axis(space, kind.aimed)))
-        if math.dist(bounds, size) > _ROUNDING:
-            values[kind.size_field.name] = bounds
+    if kind.size_field and (bounds := corrected_size(kind, values, space)):
+        values[kind.size_field.name] = bounds
     return values
