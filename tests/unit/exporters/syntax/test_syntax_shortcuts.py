@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from levelsmith.core.errors import ReadError
 from levelsmith.core.model.level import Entity, Level
+from levelsmith.core.project_file.loading import default_project
 from levelsmith.exporters.native import JSON_FORMAT, YAML_FORMAT
 from levelsmith.exporters.syntax import JSON, YAML, Edited, Inline
 
@@ -57,7 +58,7 @@ def test_many_entities_are_written_as_each_is_alone(format, seed):
         )
 
     def lines(entities):
-        text = format.write(Level("id", "town", entities=entities), None, Path(), None).content
+        text = format.write(Level("id", "town", entities=entities), None, Path(), default_project()).content
         return [line.rstrip(",") for line in text.splitlines()][: -3 if format is JSON_FORMAT else -1]
 
     entities = [entity(number) for number in range(400)]
