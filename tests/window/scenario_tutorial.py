@@ -39,7 +39,7 @@ def test_a_two_level_game_from_nothing(ui):
     yield from ui.key("ESC")
     yield from ui.screenshot("tutorial-door", crop=True)
 
-    x, y = yield from point_at(ui, "go_through", from_right=200, start=(0, 420))
+    x, y = yield from point_at(ui, "go_through", from_right=200, start=(0, 411))
     yield from ui.click((x, y - ROW))  # Create the Other Side
     yield from ui.key("A")  # In a New Level
     yield from ui.type("house")
