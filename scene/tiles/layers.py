@@ -1,5 +1,7 @@
 """A layer is a collection of chunks. Everything about it but its cells is in the collection's ID properties."""
 
+import math
+
 import bpy
 
 from ...core.cache import UNTIL_LOAD
@@ -14,13 +16,17 @@ ORDER = "ls_layer"
 NAME, HEIGHT, TILE, PALETTE = "ls_layer_name", "ls_height", "ls_tile", "ls_palette"
 OWNS_GEOMETRY = "ls_owns_tile_geometry"
 """On the scene: export writes the tiles' meshes, and names them in `tile_geometry`."""
+CHOSEN_FLOOR = "ls_chosen_floor"
+"""On the scene: the Z of the storey that was last gone to."""
+CUT = "ls_cut"
+"""On the scene: the Z from which the storeys above are hidden, if they are."""
 
 _FORM = "ls_form"
 _ACTIVE = "ls_active_layer"
 _LIFT = 0.012
 """In tiles: how far a layer is drawn above an earlier one of the same height, which would otherwise show through."""
 
-_active_before_undo: dict[int, int] = UNTIL_LOAD.keep({})
+_active_before_undo: dict[int, tuple[int, float | None]] = UNTIL_LOAD.keep({})
 
 
 def all_layers(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
@@ -36,12 +42,13 @@ def exported_layers(scene: bpy.types.Scene) -> list[bpy.types.Collection]:
 
 
 def active_layer(scene: bpy.types.Scene) -> bpy.types.Collection | None:
-    layers = all_layers(scene)
-    return layers[min(scene.get(_ACTIVE, 0), len(layers) - 1)] if layers else None
+    """A storey that has no layer yet has no active one."""
+    layers, index = all_layers(scene), scene.get(_ACTIVE, 0)
+    return layers[min(index, len(layers) - 1)] if layers and index >= 0 else None
 
 
-def activate(scene: bpy.types.Scene, layer: bpy.types.Collection) -> None:
-    scene[_ACTIVE] = all_layers(scene).index(layer)
+def activate(scene: bpy.types.Scene, layer: bpy.types.Collection | None) -> None:
+    scene[_ACTIVE] = all_layers(scene).index(layer) if layer else -1
 
 
 def layer_named(scene: bpy.types.Scene, name: str) -> bpy.types.Collection:
@@ -59,6 +66,16 @@ def scene_of(layer: bpy.types.Collection) -> bpy.types.Scene:
 
 def name_of(layer: bpy.types.Collection) -> str:
     return str(id_properties.get(layer, NAME, layer.name))
+
+
+def height_of(layer: bpy.types.Collection) -> float:
+    height: float = id_properties.get(layer, HEIGHT)
+    return height
+
+
+def is_cut_away(layer: bpy.types.Collection, scene: bpy.types.Scene) -> bool:
+    """Tell whether a layer is hidden for being above the current storey."""
+    return bool(height_of(layer) / levels.space_of(scene).units_per_meter >= scene.get(CUT, math.inf))
 
 
 def is_shown(layer: bpy.types.Collection, view_layer: bpy.types.ViewLayer) -> bool:
@@ -160,11 +177,17 @@ def chunk_name(scene: bpy.types.Scene, layer: bpy.types.Collection, place: chunk
 
 def note_active_layers() -> None:
     _active_before_undo.clear()
-    _active_before_undo.update({scene.session_uid: scene[_ACTIVE] for scene in bpy.data.scenes if _ACTIVE in scene})
+    for scene in bpy.data.scenes:
+        if _ACTIVE in scene:
+            _active_before_undo[scene.session_uid] = (scene[_ACTIVE], scene.get(CHOSEN_FLOOR))
 
 
 def keep_active_layers() -> None:
-    """Choosing a layer is no undo step, so undoing the first stroke on it would send the next one to another."""
+    """Choosing a layer is no undo step, so undoing the first stroke on it would send the next one to another.
+
+    Going to another storey is one, and so is the stroke that added the layer.
+    """
     for scene in bpy.data.scenes:
-        if scene.session_uid in _active_before_undo:
-            scene[_ACTIVE] = _active_before_undo[scene.session_uid]
+        index, floor = _active_before_undo.get(scene.session_uid, (-1, None))
+        if 0 <= index < len(all_layers(scene)) and floor == scene.get(CHOSEN_FLOOR):
+            scene[_ACTIVE] = index
