@@ -7,7 +7,7 @@ from ..core.errors import LevelError
 from ..core.wording import counted
 from ..scene.content import listing
 from ..scene.editing import overriding
-from ..scene.objects import selection
+from ..scene.objects import hiding, selection
 from .base import LevelOperator
 from .view import frame
 
@@ -93,26 +93,10 @@ class LEVELSMITH_OT_sort_entities(LevelOperator):
 
 
 def _hide(view_layer: bpy.types.ViewLayer, objects: list[bpy.types.Object], hidden: bool) -> None:
-    if len(objects) > 1 and bpy.ops.object.hide_view_set.poll():
-        _hide_in_bulk(view_layer, set(objects), hidden)
-    for obj in [obj for obj in objects if obj.hide_get() != hidden]:
-        obj.hide_set(hidden)
+    hiding.set_hidden(view_layer, objects, hidden)
     view_layer.update()
     if not hidden and objects and not any(obj.visible_get() for obj in objects):
         raise LevelError(f'"{objects[0].name}" or its collection is switched off. Switch it on in the Outliner')
-
-
-def _hide_in_bulk(view_layer: bpy.types.ViewLayer, objects: set[bpy.types.Object], hidden: bool) -> None:
-    """Each `hide_set` walks the whole view layer, whereas Blender's operators walk it once."""
-    before = selection.Snapshot(view_layer)
-    already = {obj for obj in view_layer.objects if obj.hide_get()}
-    wanted = already | objects if hidden else already - objects
-    bpy.ops.object.hide_view_clear(select=False)
-    selection.select_only(view_layer, wanted)
-    bpy.ops.object.hide_view_set()
-    for obj in [obj for obj in wanted if not obj.hide_get()]:  # Those that can't be selected.
-        obj.hide_set(True)
-    before.restore(view_layer)
 
 
 classes = (LEVELSMITH_OT_listed_entities, LEVELSMITH_OT_sort_entities)
