@@ -211,7 +211,7 @@ def new_level_data(level: Level) -> Values:
 
 def _new_entities(entities: list[Entity]) -> Presented:
     traits = [(entity.kind, len(entity.tags), entity.parent is None, not entity.components) for entity in entities]
-    return Presented(map(_ENTITY_PARTS, entities), lambda parts: _entity_data(Entity(*parts)), traits)
+    return Presented(map(_ENTITY_PARTS, entities), lambda parts: entity_data(Entity(*parts)), traits)
 
 
 def _updated_entities(entities: list[Entity], old: list[Entity], stored: list[Values]) -> list[Values]:
@@ -222,9 +222,9 @@ def _updated_entities(entities: list[Entity], old: list[Entity], stored: list[Va
 
     def updated(entity: Entity) -> Values:
         if entity.id not in others:
-            return _entity_data(entity)
+            return entity_data(entity)
         was, data = others[entity.id]
-        return data if same_entity(entity, was) else _updated(data, _entity_data(was), _entity_data(entity))
+        return data if same_entity(entity, was) else _updated(data, entity_data(was), entity_data(entity))
 
     return [updated(entity) if data is None else data for entity, data in zip(entities, found, strict=True)]
 
@@ -256,7 +256,7 @@ def _level_data(level: Level, entities: list[Values]) -> Values:
     return data | {key: value for key, value in level.extras.items() if key not in data}
 
 
-def _entity_data(entity: Entity) -> Values:
+def entity_data(entity: Entity) -> Values:
     data: Values = {"id": entity.id, "name": entity.name, "kind": entity.kind}
     if entity.parent is not None:
         data["parent"] = entity.parent
