@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from ..geometry.grid import Cell
 from ..project.sections.tiles import Tiles
 from ..project.settings import Project
+from ..tiles.edges import Edge, Spot
 from ..tiles.layer import GRIDS, Layer
-from ..tiles.looks import look_of
+from ..tiles.looks import Look, look_of
 from ..values import RawMap, Values
 from .parts import by_name
 
@@ -16,6 +16,7 @@ class NamedTile(NamedTuple):
     name: str
     turns: int
     piece: int
+    variant: int
 
 
 @dataclass(frozen=True)
@@ -23,23 +24,31 @@ class NamedLayer:
     layer: Layer
     header: RawMap
     """Everything but the cells and their extent, with the palette by name."""
-    cells: dict[Cell, NamedTile]
-    joining: frozenset[str]
+    cells: dict[Spot, NamedTile]
+    """With the edges."""
+    joining: dict[str, Look]
 
     @classmethod
     def read(cls, values: Values, project: Project) -> Self:
         layer = Layer.read(values, project.grid.tile)
         palette = by_name(layer.palette)
         names = ["", *palette]
-        named = {tile: NamedTile(names[tile.number], tile.turns, tile.piece) for tile in set(layer.cells.values())}
-        header = {key: value for key, value in values.items() if key not in (*GRIDS, "origin")} | {"palette": palette}
-        joining = frozenset(name for name, entry in palette.items() if look_of(entry, project.section(Tiles)).joins)
-        return cls(layer, header, {cell: named[tile] for cell, tile in layer.cells.items()}, joining)
+        tiles = [*layer.cells.items(), *layer.edges.items()]
+        named = {tile: NamedTile(names[tile.number], *tile[1:]) for tile in {tile for _, tile in tiles}}
+        header = {key: it for key, it in values.items() if key not in (*GRIDS, "edges", "origin")} | {
+            "palette": palette
+        }
+        looks = {name: look_of(entry, project.section(Tiles)) for name, entry in palette.items()}
+        joining = {name: look for name, look in looks.items() if look.joins}
+        return cls(layer, header, {spot: named[tile] for spot, tile in tiles}, joining)
 
-    def painted_at(self, cell: Cell) -> NamedTile | None:
-        """Return what someone chose for a cell. How a path or wall joins up was its neighbours' doing."""
-        tile = self.cells.get(cell)
-        return NamedTile(tile.name, 0, 0) if tile and tile.name in self.joining else tile
+    def painted_at(self, spot: Spot) -> NamedTile | None:
+        """Return what someone chose for a spot. Its variant was chance, and how it joins up its neighbours' doing."""
+        if (tile := self.cells.get(spot)) is None:
+            return None
+        if isinstance(spot, Edge):
+            return NamedTile(tile.name, tile.turns & 2, 0, 0)
+        return NamedTile(tile.name, 0, 0, 0) if tile.name in self.joining else tile._replace(variant=0)
 
-    def cells_unlike(self, other: "NamedLayer") -> set[Cell]:
-        return {cell for cell, _ in self.cells.items() ^ other.cells.items()}
+    def cells_unlike(self, other: "NamedLayer") -> set[Spot]:
+        return {spot for spot, _ in self.cells.items() ^ other.cells.items()}

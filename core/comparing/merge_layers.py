@@ -1,10 +1,10 @@
 """Merges tile layers by name and then by cell."""
 
-from dataclasses import replace
-
 from ..geometry.grid import Cell
 from ..model.level import Level
 from ..project.settings import Project
+from ..tiles.edges import Edge, Spot
+from ..tiles.editing import variant_at
 from ..tiles.layer import Layer, Tile
 from ..tiles.pieces import neighbours, piece_for
 from ..values import RawMap, same_value, spell
@@ -49,13 +49,15 @@ def _merge_layer(
     layer = Layer.read(ordered, project.grid.tile, with_cells=False)
     if any(there.layer.extent.widths):
         layer.extent = layer.spanning(there.layer.extent.origin, there.layer.extent.last)
-    tiles = {tile: Tile(numbers[tile.name], tile.turns, tile.piece) for tile in set(cells.values())}
-    return replace(layer, cells={cell: tiles[tile] for cell, tile in cells.items()}).to_values(project.grid.tile)
+    tiles = {tile: Tile(numbers[tile.name], *tile[1:]) for tile in set(cells.values())}
+    layer.cells = {spot: tiles[tile] for spot, tile in cells.items() if isinstance(spot, Cell)}
+    layer.edges = {spot: tiles[tile] for spot, tile in cells.items() if isinstance(spot, Edge)}
+    return layer.to_values(project.grid.tile)
 
 
 def _merge_cells(
     base: NamedLayer, ours: NamedLayer, theirs: NamedLayer, project: Project, owner: Owner
-) -> dict[Cell, NamedTile]:
+) -> dict[Spot, NamedTile]:
     our_cells, their_cells = ours.cells_unlike(base), theirs.cells_unlike(base)
     both = our_cells & their_cells
     repainted = {cell for cell in both if theirs.painted_at(cell) not in (base.painted_at(cell), ours.painted_at(cell))}
@@ -69,22 +71,27 @@ def _merge_cells(
     # Where the two sides' work meets, paths and walls join up as if one person had painted both.
     joining, space = ours.joining | theirs.joining, project.space
     near_ours, near_theirs = (
-        {near for cell in changed for near in (cell, *neighbours(cell, space))} if joining else set()
+        {near for cell in changed if isinstance(cell, Cell) for near in (cell, *neighbours(cell, space))}
+        if joining
+        else set()
         for changed in (our_cells, their_cells)
     )
-    for cell in near_ours & near_theirs & cells.keys():
-        if (name := cells[cell].name) in joining:
-            around = (cells.get(near) for near in neighbours(cell, space))
-            piece, turns = piece_for(side for side, tile in enumerate(around) if tile and tile.name == name)
-            cells[cell] = NamedTile(name, turns, piece)
+    families = {name: look.family for name, look in joining.items()}
+    for cell in near_ours & near_theirs:
+        if (old := cells.get(cell)) and (look := joining.get(old.name)):
+            around = (tile and families.get(tile.name) for tile in map(cells.get, neighbours(cell, space)))
+            piece, turns = piece_for(side for side, family in enumerate(around) if family == look.family)
+            variant = old.variant if piece == old.piece else variant_at(cell, look, piece)
+            cells[cell] = NamedTile(old.name, turns, piece, variant)
     return cells
 
 
-def _painted(side: NamedLayer, cells: list[Cell]) -> str:
-    def doing(cell: Cell) -> str:
+def _painted(side: NamedLayer, cells: list[Spot]) -> str:
+    def doing(cell: Spot) -> str:
         tile = side.painted_at(cell)
         turned = f" turned {tile.turns * 90} degrees" if tile and tile.turns else ""
-        return f"({cell.i}, {cell.j}) {tile.name if tile else 'empty'}{turned}"
+        place = " | ".join(f"{i}, {j}" for i, j in (cell.cells if isinstance(cell, Edge) else [cell]))
+        return f"({place}) {tile.name if tile else 'empty'}{turned}"
 
     more = f" and changed {len(cells) - _CELLS_NAMED} more" if len(cells) > _CELLS_NAMED else ""
     return f"made {'cell' if len(cells) == 1 else 'cells'} {', '.join(map(doing, cells[:_CELLS_NAMED]))}{more}"

@@ -9,13 +9,17 @@ from ..errors import LevelError
 from ..geometry.grid import Cell, Grid
 from ..model.level import Level
 from ..values import Raw, RawMap
+from .edges import Edge, Spot
 from .validation import size_problem
 
 BLOCK = 16
 """Extents grow to multiples of this, so that most edits leave the other rows as they are."""
 
-GRIDS = ("rows", "turns", "pieces")
+GRIDS = ("rows", "turns", "pieces", "variants")
 """The keys that hold a number for each cell, in the order of `Tile`'s parts."""
+
+STRAIGHT = 2
+"""The piece of every tile on an edge."""
 
 Rows = list[list[int]]
 
@@ -60,6 +64,10 @@ class Tile(NamedTuple):
     turns: int = 0
     """Quarter turns, anticlockwise from above."""
     piece: int = 0
+    variant: int = 0
+
+
+EMPTY = Tile(0)
 
 
 @dataclass
@@ -70,21 +78,27 @@ class Layer:
     height: float
     tile: float
     palette: list[RawMap] = field(default_factory=list)
-    """Each entry has a `name`, and may have `walkable` (true if not), `color`, `model`, `models` and `fields`."""
+    """Each entry has a `name`, and may have `color` and the keys of `TileType.palette_entry`."""
     cells: dict[Cell, Tile] = field(default_factory=dict)
     """Only the filled ones."""
     extent: Extent = field(default_factory=Extent)
     """What the rows cover at the least."""
     spelling: RawMap | None = None
     """The file's map less its cells: the keys' order, the absent and the unknown ones. See `_spelling`."""
+    edges: dict[Edge, Tile] = field(default_factory=dict)
+    """Only those with a wall. They need not be within the extent."""
 
     @classmethod
     def read(cls, values: RawMap, default_tile: float = 1, *, with_cells: bool = True) -> Self:
         """Read a valid layer. `default_tile` is that of the level's grid."""
         defaults = _defaults(default_tile)
         name, height, tile = (_given(values, key, defaults) for key in ("name", "height", "tile"))
-        cells = _read_cells(values) if with_cells else {}
-        return cls(name, height, tile, list(values.get("palette") or ()), cells, Extent.of(values), _spelling(values))
+        cells, edges = (_read_cells(values), read_edges(values)) if with_cells else ({}, {})
+        palette = list(values.get("palette") or ())
+        return cls(name, height, tile, palette, cells, Extent.of(values), _spelling(values), edges)
+
+    def tile_at(self, spot: Spot) -> Tile:
+        return self.edges.get(spot, EMPTY) if isinstance(spot, Edge) else self.cells.get(spot, EMPTY)
 
     def to_values(self, default_tile: float = 1) -> RawMap:
         """Return the file form. A layer that was read and not changed comes back as it was."""
@@ -94,10 +108,10 @@ class Layer:
             extent = self.spanning(Cell(min(columns), min(rows)), Cell(max(columns), max(rows)))
         width, depth = extent.size
         grids = [[[0] * width for _ in range(depth)] for _ in GRIDS]
-        numbers, turns, pieces = grids
+        numbers, turns, pieces, variants = grids
         for (i, j), tile in self.cells.items():
             row, column = j - extent.origin.j, i - extent.origin.i
-            numbers[row][column], turns[row][column], pieces[row][column] = tile
+            numbers[row][column], turns[row][column], pieces[row][column], variants[row][column] = tile
         return self.with_grids(extent, grids, default_tile)
 
     def spanning(self, low: Cell, high: Cell) -> Extent:
@@ -108,7 +122,7 @@ class Layer:
         return extent
 
     def with_grids(self, extent: Extent, grids: list[Rows], default_tile: float) -> RawMap:
-        """Return the file form around the three `GRIDS`, which fill the extent's rectangle and are used up."""
+        """Return the file form around the `GRIDS`, which fill the extent's rectangle and are used up."""
         defaults = _defaults(default_tile)
         _cut_short_rows(grids, extent.widths)
         own = {"name": self.name, "height": self.height, "tile": self.tile, "origin": list(extent.origin)}
@@ -125,6 +139,10 @@ class Layer:
                 values[key] = grid
             elif isinstance(kept, dict):
                 del values[key]
+        if self.edges:
+            values["edges"] = edge_rows(self.edges)
+        elif values.get("edges"):
+            del values["edges"]
         return values
 
     def number_of(self, entry: RawMap) -> int:
@@ -145,6 +163,16 @@ def layers_of(level: Level) -> list[Layer]:
     return [Layer.read(values, default_tile_of(level)) for values in level.layers]
 
 
+def read_edges(values: RawMap) -> dict[Edge, Tile]:
+    rows = (map(int, row) for row in values.get("edges") or ())
+    return {Edge(i, j, axis): Tile(number, turns, STRAIGHT, variant) for i, j, axis, number, turns, variant in rows}
+
+
+def edge_rows(edges: dict[Edge, Tile]) -> Rows:
+    rows = ([*edge, tile.number, tile.turns, tile.variant] for edge, tile in edges.items())
+    return sorted(rows, key=lambda row: (row[1], row[0], row[2]))
+
+
 def is_walkable(entry: RawMap) -> bool:
     return entry.get("walkable") is not False
 
@@ -158,8 +186,10 @@ def _given(values: RawMap, key: str, defaults: RawMap) -> Raw:
 
 
 def _spelling(values: RawMap) -> RawMap:
-    """In place of `turns` and `pieces` stands what filled cells can't tell: values on empty ones, or none at all."""
+    """In place of the later `GRIDS` stands what filled cells can't tell: values on empty ones, or none at all."""
     spelling: RawMap = values | {key: [] for key in ("palette", "rows") if values.get(key)}
+    if values.get("edges"):
+        spelling["edges"] = True
     i, j = Extent.of(values).origin
     for key in GRIDS[1:]:
         if grid := values.get(key):
@@ -183,7 +213,7 @@ def _read_cells(values: RawMap) -> dict[Cell, Tile]:
     rows = values.get("rows") or []
     blank = [[0] * len(row) for row in rows]
     first_i, first_j = Extent.of(values).origin
-    grids = zip(rows, values.get("turns") or blank, values.get("pieces") or blank, strict=True)
+    grids = zip(rows, *(values.get(key) or blank for key in GRIDS[1:]), strict=True)
     return {
         Cell(i, j): _tile(*parts)
         for j, row in enumerate(grids, first_j)

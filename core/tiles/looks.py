@@ -7,8 +7,11 @@ from typing import NamedTuple
 from ..colors import from_hex
 from ..geometry.numbers import are_numbers
 from ..project.sections.tiles import Tiles, TileType
+from ..project.tile_parts import PIECES, Parts, Piece, parts_from_values
 from ..values import RawMap
 from ..vectors import Vec3, vec3
+
+_ROLES_OF_SHAPES = {"path": "road", "wall": "wall", "doorway": "wall", "window": "wall"}
 
 
 class Look(NamedTuple):
@@ -18,13 +21,46 @@ class Look(NamedTuple):
     models: tuple[str, ...]
     """The model of each piece, or "" where `shape` is drawn."""
     joins: bool
+    name: str
+    family: str
+    """The type that it counts as when joining."""
+    parts: Parts
+    role: str
+    on_edge: bool
+    random_turns: bool
+    border_against: tuple[str, ...]
+    side_height: float
+
+    def variants_of(self, part: str) -> tuple[Piece, ...]:
+        return self.parts.get(part) or (self.parts.get("model", ()) if part in PIECES else ())
+
+    @property
+    def has_post(self) -> bool:
+        """Built-in walls have a built-in post."""
+        return "post" in self.parts or not any(self.models)
+
+    def borders(self, other: "Look") -> bool:
+        return other.name in self.border_against if self.border_against else other.family != self.family
 
 
 def look_of(entry: RawMap, tiles: Tiles) -> Look:
-    name, model = entry["name"], entry.get("model") or ""
+    name, model, models = entry["name"], entry.get("model") or "", entry.get("models") or ()
     known = tiles.types.get(name) or TileType(name, name, color=_color_from_name(name))
-    joins = bool(entry.get("models")) or (known.joins and (not model or model == known.model))
-    return Look(known.shape, _own_color(entry) or known.color, tuple(entry.get("models") or [model] * 6), joins)
+    paths = zip(("model", *PIECES), (model, *models), strict=False)
+    return Look(
+        shape=known.shape,
+        color=_own_color(entry) or known.color,
+        models=tuple(models or [model] * 6),
+        joins=bool(models or entry.get("joins_as")) or (known.joins and (not model or model == known.model)),
+        name=name,
+        family=entry.get("joins_as") or name,
+        parts={part: (Piece(path),) for part, path in paths if path} | parts_from_values(entry.get("parts") or {}),
+        role=entry.get("role") or _ROLES_OF_SHAPES.get(known.shape, "floor"),
+        on_edge=entry.get("on") == "edge",
+        random_turns=bool(entry.get("random_turns")),
+        border_against=tuple(entry.get("border_against") or ()),
+        side_height=entry.get("side_height") or 0,
+    )
 
 
 def _own_color(entry: RawMap) -> Vec3 | None:

@@ -5,12 +5,10 @@ from functools import cache
 
 from ..geometry.grid import Cell
 from ..geometry.space import Space
+from ..project.tile_parts import OPEN_SIDES
 
 SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 """In Blender's X and Y. Side 0 is the way an entity faces, and a quarter turn takes each side to the next."""
-
-OPEN_SIDES = ((), (0,), (0, 2), (0, 1), (3, 0, 1), (0, 1, 2, 3))
-"""Of the unturned single, end, straight, corner, T and crossing."""
 
 # The fewest turns come last, so they win where a piece is symmetric.
 _BY_SIDES = {

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..project.tile_parts import OPEN_SIDES, TRIMS
 from ..vectors import Vec3, vec3
-from .pieces import OPEN_SIDES
 
 VARIANTS = {"grass": 6, "water": 6}
 """Odd variants are a shade darker, which chequers the ground. From 2 on they carry a detail. Other shapes have two."""
 
+JOINED = ("path", "wall", "doorway", "window")
+"""The shapes that differ from piece to piece."""
+
 _DEPTH = 0.3
 _SOIL: Vec3 = (0.66, 0.48, 0.32)
+_SAND: Vec3 = (0.94, 0.86, 0.64)
 _PETAL: Vec3 = (1.0, 0.97, 0.85)
 _WHITE: Vec3 = (1.0, 1.0, 1.0)
 _BLACK: Vec3 = (0.0, 0.0, 0.0)
@@ -22,8 +26,12 @@ class Face(NamedTuple):
 
 
 def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[Face]:
+    if shape in TRIMS:
+        return list(_trim(shape, color))
+    if shape.startswith("edge_"):
+        return list(_thin_wall(shape.removeprefix("edge_"), color, 0.06))
     top = _mixed(color, _BLACK, (0.02 if shape == "water" else 0.05) * (variant % 2))
-    side = _SOIL if shape in ("grass", "path", "wall") else _mixed(color, _BLACK, 0.15)
+    side = _SOIL if shape in ("grass", *JOINED) else _mixed(color, _BLACK, 0.15)
     if shape == "block":
         return list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 1), top, side))
     faces = list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 0), _mixed(top, _BLACK, 0.3) if shape == "wall" else top, side))
@@ -33,9 +41,35 @@ def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[
         faces += _ripples(_mixed(color, _WHITE, 0.55), variant // 2)
     elif shape == "path":
         faces += _paving(color, OPEN_SIDES[piece])
-    elif shape == "wall":
+    elif shape in ("doorway", "window") and len(OPEN_SIDES[piece]) < 3 and 1 not in OPEN_SIDES[piece]:
+        faces += _thin_wall(shape, color, 0.25)
+    elif shape in JOINED:
         faces += _masonry(color, OPEN_SIDES[piece])
     return faces
+
+
+def _thin_wall(shape: str, color: Vec3, half: float) -> Iterator[Face]:
+    """It runs from front to back, and is twice `half` thick."""
+    cap = _mixed(color, _BLACK, 0.25)
+    frame = [(-0.5, -0.3, 0.0, 1.0), (0.3, 0.5, 0.0, 1.0), (-0.3, 0.3, 0.82, 1.0)]
+    blocks = {"doorway": frame, "window": [*frame, (-0.3, 0.3, 0.0, 0.4)]}.get(shape, [(-0.5, 0.5, 0.0, 1.0)])
+    for start, end, bottom, top in blocks:
+        yield from _box((-half, start, bottom), (half, end, top), cap, color)
+
+
+def _trim(shape: str, color: Vec3) -> Iterator[Face]:
+    """A rim is along the front. A side is one unit deep, and is stretched to reach the ground."""
+    shore = _mixed(color, _SAND, 0.8)
+    if shape == "post":
+        yield from _box((-0.09, -0.09, 0), (0.09, 0.09, 1.04), _mixed(color, _BLACK, 0.35), _mixed(color, _BLACK, 0.1))
+    elif shape == "border_inner":
+        yield _patch((0.34, -0.5), (0.5, -0.34), 0.008, shore)
+    elif shape.startswith("border"):
+        yield Face(((-0.5, -0.5, 0.006), (0.5, -0.5, 0.008), (0.5, -0.34, 0.008), (-0.5, -0.34, 0.006)), shore)
+    else:
+        for top, bottom, shade in ((-0.01, -0.45, 0.0), (-0.45, -0.7, 0.12), (-0.7, -1.0, 0.24)):
+            points = ((-0.502, -0.502, bottom), (0.502, -0.502, bottom), (0.502, -0.502, top), (-0.502, -0.502, top))
+            yield Face(points, _mixed(_SOIL, _BLACK, shade))
 
 
 def _plants(color: Vec3, detail: int) -> Iterator[Face]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..errors import LevelError
 from ..geometry.grid import Cell, Grid
+from .edges import Edge, Spot
 
 MAX_STROKE_CELLS = 512 * 512
 FILL_REACH = 32
@@ -88,6 +89,16 @@ def cell_ranges(grid: Grid) -> tuple[range, range]:
     """Return the `i` and the `j` that a grid contains, for testing many cells quickly."""
     origin, size = (grid.origin, grid.size) if grid.size else ((-(2**62), -(2**62)), (2**63, 2**63))
     return range(origin[0], origin[0] + size[0]), range(origin[1], origin[1] + size[1])
+
+
+def within(grid: Grid) -> Callable[[Spot], bool]:
+    """Return a quick test of whether a grid contains a cell, or a cell beside an edge."""
+    columns, rows = cell_ranges(grid)
+
+    def is_inside(spot: Spot) -> bool:
+        return (spot.i in columns and spot.j in rows) or (isinstance(spot, Edge) and is_inside(spot.cells[0]))
+
+    return is_inside
 
 
 def grid_for_layer(grid: Grid, tile: float) -> Grid:

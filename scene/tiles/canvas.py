@@ -14,10 +14,12 @@ from ...core.geometry.grid import Cell
 from ...core.geometry.rays import Ray
 from ...core.model.level import Level
 from ...core.project.sections.tiles import Tiles
+from ...core.tiles.edges import Edge, Spot
 from ...core.tiles.editing import Changes, Editor
 from ...core.tiles.ground import Floor, Ground
 from ...core.tiles.layer import Layer, Tile
 from ...core.tiles.looks import look_of
+from ...core.tiles.placements import Placer
 from ...core.tiles.strokes import grid_for_layer
 from ...core.values import RawMap
 from ...core.vectors import UNIT_AXES, Vec3
@@ -46,7 +48,8 @@ class Canvas:
         self.grid = grid_for_layer(grid, self.layer.tile)
         self.editor = Editor(self.layer, self.tile_at, self.grid, self.tiles, self.space)
         self._stored_palette = self.layer.palette
-        self._rows: dict[Place, list[list[list[int]]]] = {}
+        self._rows: dict[tuple[int, int, int], list[list[list[int]]]] = {}
+        self._writing: dict[Place, Block] = {}
 
     @cached_property
     def chunks(self) -> dict[Place, bpy.types.Object]:
@@ -61,14 +64,17 @@ class Canvas:
         return self.chunks.get(place)
 
     def block_at(self, place: Place) -> Block:
+        if place in self._writing:
+            return self._writing[place]
         chunk = self.chunk_at(place)
         return chunks.read_block(chunk, len(self.layer.palette)) if chunk else chunks.empty_block()
 
-    def tile_at(self, cell: Cell) -> Tile:
-        place = (cell[0] // SIDE, cell[1] // SIDE)
-        if place not in self._rows:
-            self._rows[place] = self.block_at(place).tolist()
-        return _tile(*self._rows[place][cell[1] % SIDE][cell[0] % SIDE])
+    def tile_at(self, spot: Spot) -> Tile:
+        i, j = spot[0], spot[1]
+        key = (i // SIDE, j // SIDE, spot.axis + 1 if isinstance(spot, Edge) else 0)
+        if key not in self._rows:
+            self._rows[key] = self.block_at(key[:2])[key[2]].tolist()
+        return _tile(*self._rows[key][j % SIDE][i % SIDE])
 
     def entry_named(self, name: str) -> RawMap | None:
         """Return the layer's palette entry for a type of tile, else the one that painting would add."""
@@ -98,18 +104,31 @@ class Canvas:
         if refusal := self.refusal(view_layer):
             raise LevelError(refusal)
         by_place = defaultdict(list)
-        for (i, j), tile in changes.items():
-            by_place[i // SIDE, j // SIDE].append((j % SIDE, i % SIDE, *tile))
+        for spot, tile in changes.items():
+            i, j = spot[0], spot[1]
+            by_place[i // SIDE, j // SIDE].append((chunks.plane_of(spot), j % SIDE, i % SIDE, *tile))
         blocks = {place: self.block_at(place) for place in by_place}
         for place, edits in by_place.items():
             table = np.array(edits)
-            blocks[place][table[:, 0], table[:, 1]] = table[:, 2:]
+            blocks[place][table[:, 0], table[:, 1], table[:, 2]] = table[:, 3:]
         if not all(map(self.chunk_at, blocks)):
             self.layer.spanning(*self._reach(blocks))
         if blocks:
             self.collection = self.collection or layers.add_layer(self.scene, self.layer)
             self._store_palette(self.collection)
-            self.write_blocks(blocks)
+            self.write_blocks(self._blocks_beside(changes) | blocks)
+
+    def placer(self) -> Placer:
+        return Placer(self.layer, self.tile_at, self.tiles, self.space)
+
+    def _blocks_beside(self, changes: Changes) -> dict[Place, Block]:
+        """Return the chunks whose posts and rims may depend on the changes."""
+        placer = self.placer()
+        if not (placer.rimmed or any(look.on_edge for look in placer.looks.values())):
+            return {}
+        outer = (spot for spot in changes if not (0 < spot[0] % SIDE < SIDE - 1 and 0 < spot[1] % SIDE < SIDE - 1))
+        places = {((spot[0] + i) // SIDE, (spot[1] + j) // SIDE) for spot in outer for i in (-1, 1) for j in (-1, 1)}
+        return {place: self.block_at(place) for place in places if self.chunk_at(place)}
 
     def write_blocks(self, blocks: dict[Place, Block]) -> None:
         """Replace whole chunks."""
@@ -117,16 +136,17 @@ class Canvas:
         emptied = [place for place, block in blocks.items() if not block[..., 0].any()]
         chunks.remove_chunks([self.chunks.pop(place) for place in emptied if place in self.chunks])
         filled = sorted(blocks.keys() - emptied)
+        self._rows, self._writing = {}, blocks
         if filled:
-            prototypes, looks = Prototypes(self.scene), [look_of(entry, self.tiles) for entry in self.layer.palette]
+            prototypes, placer = Prototypes(self.scene), self.placer()
             z = layers.drawn_height(self.scene, self.collection)
             for place in filled:
                 if (chunk := self.chunk_at(place)) is None:
                     name = layers.chunk_name(self.scene, self.collection, place)
                     chunk = self.chunks[place] = chunks.new_chunk(self.collection, place, name)
                     chunk.location.z = z
-                chunks.write_block(chunk, blocks[place], looks, self.layer.tile, self.space, prototypes)
-        self._rows.clear()
+                chunks.write_block(chunk, blocks[place], placer, prototypes)
+        self._rows, self._writing = {}, {}
 
     def redraw(self) -> None:
         """Draw the same tiles again, after their size or their looks have changed."""

@@ -1,14 +1,19 @@
 """A chunk is a mesh with one point for each tile in 32 by 32 cells, so that an edit rebuilds little."""
 
+from typing import NamedTuple
+
 import bpy
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...core.errors import LevelError
-from ...core.geometry.space import Space
-from ...core.tiles.looks import Look
-from ...core.tiles.pieces import row_direction
-from .prototypes import DATA, IS_HEAVY, PROTOTYPE, SCALE, Prototypes
+from ...core.geometry.grid import Cell
+from ...core.project.tile_parts import MAX_VARIANTS
+from ...core.tiles.edges import Edge, Spot
+from ...core.tiles.layer import Tile
+from ...core.tiles.placements import Figure, Placer
+from .prototypes import ANGLE, DATA, IS_HEAVY, PROTOTYPE, SCALE, Prototypes
 
 SIDE = 32
 PLACE = "ls_chunk"
@@ -16,7 +21,19 @@ PLACE = "ls_chunk"
 Place = tuple[int, int]
 """A chunk's first cell, divided by `SIDE`."""
 Block = NDArray[np.int32]
-"""Rows, then columns, then the three parts of a `Tile`."""
+"""Planes, rows, columns, and then the parts of a `Tile`. The planes are the cells, then their edges by axis."""
+
+_SHAPE = (3, SIDE, SIDE, len(Tile._fields))
+
+
+def plane_of(spot: Spot) -> int:
+    return spot.axis + 1 if isinstance(spot, Edge) else 0
+
+
+def spots_of(place: Place, chosen: NDArray[np.bool_]) -> list[Spot]:
+    """Return the cells and edges for which an array of a block's planes is true."""
+    found = (np.argwhere(chosen) + np.array((0, place[1] * SIDE, place[0] * SIDE))).tolist()
+    return [Edge(i, j, plane - 1) if plane else Cell(i, j) for plane, j, i in found]
 
 
 def is_chunk(obj: bpy.types.Object) -> bool:
@@ -34,22 +51,26 @@ def chunks_of(collection: bpy.types.Collection) -> dict[Place, bpy.types.Object]
 
 
 def empty_block() -> Block:
-    return np.zeros((SIDE, SIDE, 3), np.int32)
+    return np.zeros(_SHAPE, np.int32)
 
 
 def read_block(chunk: bpy.types.Object, palette_size: int) -> Block:
     if chunk.mode == "EDIT":
         raise LevelError(f'"{chunk.name}" holds tiles, which can\'t be read in Edit Mode. Switch to Object Mode')
     columns = np.zeros((len(DATA), len(chunk.data.vertices) if chunk.type == "MESH" else 0), np.int32)
-    for name, column, end in zip(DATA, columns, (SIDE * SIDE, palette_size + 1, 4, 6), strict=True):
+    ends = (3 * SIDE * SIDE, palette_size + 1, 4, 6, MAX_VARIANTS)
+    for name, column, end in zip(DATA, columns, ends, strict=True):
         attribute = chunk.data.attributes.get(name) if chunk.type == "MESH" else None
+        if attribute is None and name == DATA[-1]:  # Version 1 stored no variants.
+            continue
         is_there = attribute is not None and (attribute.domain, attribute.data_type) == ("POINT", "INT")
         if attribute and is_there:
             attribute.data.foreach_get("value", column)
         if column.size and not (is_there and 0 <= column.min() <= column.max() < end):
             raise LevelError(f'"{chunk.name}" held tiles, but its mesh was changed. Undo that, or delete the object')
     block = empty_block()
-    block.reshape(-1, 3)[columns[0]] = columns[1:].T
+    columns = columns[:, columns[1] > 0]  # The other points only draw a post or a rim.
+    block.reshape(-1, _SHAPE[-1])[columns[0]] = columns[1:].T
     return block
 
 
@@ -67,43 +88,86 @@ def remove_chunks(chunks: list[bpy.types.Object]) -> None:
         bpy.data.batch_remove([*chunks, *(chunk.data for chunk in chunks if chunk.data and chunk.data.users == 1)])
 
 
-def write_block(
-    chunk: bpy.types.Object, block: Block, looks: list[Look], tile: float, space: Space, prototypes: Prototypes
-) -> None:
-    """Store a chunk's tiles, with what the node group needs to draw them. `tile` is in game units."""
-    filled = np.flatnonzero(block[..., 0]).astype(np.int32)
-    numbers, turns, pieces = np.ascontiguousarray(block.reshape(-1, 3)[filled].T)
-    meters, direction = tile / space.units_per_meter, row_direction(space)
-    first_i, first_j = (index * SIDE for index in chunk[PLACE])
-    x, y = filled % SIDE + 0.5, (filled // SIDE + 0.5) * direction
-    variants = _variants(np.floor(first_i + x).astype(np.int64), np.floor(first_j * direction + y).astype(np.int64))
-    kinds, which = np.unique((numbers * 6 + pieces) * 6 + variants, return_inverse=True)
-    found = [prototypes.find(looks[kind // 36 - 1], kind // 6 % 6, kind % 6) for kind in kinds.tolist()]
-    ranks, is_model, is_heavy = np.ascontiguousarray(np.array(found, np.int32).reshape(-1, 3)[which].T)
+def write_block(chunk: bpy.types.Object, block: Block, placer: Placer, prototypes: Prototypes) -> None:
+    """Store a chunk's tiles, with what the node group needs to draw them."""
+    place = (chunk[PLACE][0], chunk[PLACE][1])
+    corner = placer.anchor(place[0] * SIDE, place[1] * SIDE)
+    parts = (_tile_points(place, block, placer, prototypes), _trim_points(place, block, placer, prototypes))
+    data, anchors, drawings = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
 
     if chunk.data.users > 1:  # A linked duplicate of the layer must not change along with it.
         chunk.data = chunk.data.copy()
     mesh = chunk.data
     mesh.clear_geometry()
-    mesh.vertices.add(len(filled))
-    mesh.vertices.foreach_set("co", (np.column_stack((x, y, 0 * x)) * meters).astype(np.float32).ravel())
+    mesh.vertices.add(len(data))
+    mesh.vertices.foreach_set("co", (anchors - corner + drawings[:, :3]).astype(np.float32).ravel())
     for name, data_type, values in (
-        *((name, "INT", values) for name, values in zip(DATA, (filled, numbers, turns, pieces), strict=True)),
-        (PROTOTYPE, "INT", ranks),
-        (SCALE, "FLOAT", np.where(is_model, 1, meters).astype(np.float32)),
-        (IS_HEAVY, "BOOLEAN", is_heavy.astype(bool)),
+        *((name, "INT", values.astype(np.int32)) for name, values in zip(DATA, data.T, strict=True)),
+        (ANGLE, "FLOAT", drawings[:, 3].astype(np.float32)),
+        (SCALE, "FLOAT_VECTOR", drawings[:, 4:7].astype(np.float32).ravel()),
+        (PROTOTYPE, "INT", drawings[:, 7].astype(np.int32)),
+        (IS_HEAVY, "BOOLEAN", drawings[:, 8].astype(bool)),
     ):
-        (mesh.attributes.get(name) or mesh.attributes.new(name, data_type, "POINT")).data.foreach_set("value", values)
+        attribute = mesh.attributes.get(name) or mesh.attributes.new(name, data_type, "POINT")
+        attribute.data.foreach_set("vector" if name == SCALE else "value", values)
     mesh.update_tag()
-    corner = (first_i * meters, first_j * direction * meters)
-    if not np.allclose(chunk.location[:2], corner):
-        chunk.location[:2] = corner
+    if not np.allclose(chunk.location[:2], corner[:2]):
+        chunk.location[:2] = corner[:2]
     modifier = chunk.modifiers.get("Tiles") or chunk.modifiers.new("Tiles", "NODES")
     if modifier.node_group != prototypes.nodes:
         modifier.node_group = prototypes.nodes
 
 
-def _variants(x: NDArray[np.int64], y: NDArray[np.int64]) -> NDArray[np.int64]:
+class _Points(NamedTuple):
+    """A row for each point."""
+
+    data: NDArray[np.int64]
+    anchors: NDArray[np.float64]
+    drawings: NDArray[np.float64]
+    """See `_drawing`."""
+
+
+def _drawing(figure: Figure, shade: int, prototypes: Prototypes) -> tuple[float, ...]:
+    prototype = prototypes.find(figure, shade)
+    pose = figure.model_pose if prototype.is_model else figure.shape_pose
+    return (*pose.position, pose.angle, *pose.scale, prototype.rank, prototype.is_heavy)
+
+
+def _tile_points(place: Place, block: Block, placer: Placer, prototypes: Prototypes) -> _Points:
+    """The placer is asked once for each kind of tile, and not for each cell."""
+    filled = np.flatnonzero(block[..., 0])
+    tiles = block.reshape(-1, _SHAPE[-1])[filled].astype(np.int64)
+    planes, rows, columns = np.unravel_index(filled, _SHAPE[:3])
+    u, v = place[0] * SIDE + columns + (planes != 2) / 2, place[1] * SIDE + rows + (planes != 1) / 2
+    shades = _shades(np.floor(u).astype(np.int64), np.floor(v * placer.direction).astype(np.int64)) * (planes == 0)
+    keys = np.column_stack((tiles, planes > 0, shades))
+    _, firsts, which = np.unique(np.ravel_multi_index(tuple(keys.T), keys.max(axis=0) + 1), True, True)
+    drawings = [
+        _drawing(placer.figure(Tile(*tile), on_edge=bool(on_edge)), shade, prototypes)
+        for *tile, on_edge, shade in keys[firsts].tolist()
+    ]
+    origin, (x, y, _) = placer.anchor(0, 0), placer.anchor(1, 1)
+    anchors = np.column_stack((u * x, v * y, np.full(len(u), origin[2])))
+    return _Points(np.column_stack((filled, tiles)), anchors, np.array(drawings)[which])
+
+
+def _trim_points(place: Place, block: Block, placer: Placer, prototypes: Prototypes) -> _Points:
+    numbers = block[..., 0]
+    chosen = numbers > 0
+    chosen[0] = np.isin(numbers[0], placer.rimmed) if placer.rimmed else False
+    if placer.rimmed:  # A cell amid its like has no rim.
+        chosen[0, 1:-1, 1:-1] &= np.ptp(sliding_window_view(numbers[0], (3, 3)), axis=(2, 3)) > 0
+    trims = [trim for spot in spots_of(place, chosen) for trim in placer.trims(spot)]
+    figures = {id(trim.figure): trim.figure for trim in trims}
+    drawings = {key: _drawing(figure, 0, prototypes) for key, figure in figures.items()}
+    return _Points(
+        np.zeros((len(trims), len(DATA)), np.int64),
+        np.reshape([trim.anchor for trim in trims], (-1, 3)),
+        np.reshape([drawings[id(trim.figure)] for trim in trims], (-1, 9)),
+    )
+
+
+def _shades(x: NDArray[np.int64], y: NDArray[np.int64]) -> NDArray[np.int64]:
     """Chequer the cells, and scatter the two details over a quarter of them, the same on every machine."""
     noise = (x * 73856093 ^ y * 19349663) % 65521 * 40503 // 64 % 8
     variants: NDArray[np.int64] = (x + y) % 2 + 2 * np.where(noise < 3, noise, 0)

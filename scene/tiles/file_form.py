@@ -11,7 +11,8 @@ from ...core.model.level import Level
 from ...core.project.sections.tiles import Tiles
 from ...core.project.settings import Project
 from ...core.tiles.conversion import convert_layers
-from ...core.tiles.layer import GRIDS, Extent, Layer, default_tile_of
+from ...core.tiles.edges import Edge
+from ...core.tiles.layer import GRIDS, Extent, Layer, Tile, default_tile_of, read_edges
 from ...core.values import RawMap
 from ..storage import id_properties, levels, own_file
 from . import chunks, layers
@@ -81,9 +82,11 @@ def _read_layer(collection: bpy.types.Collection, extents: dict[object, Extent],
     found = []
     for (i, j), chunk in chunks.chunks_of(collection).items():
         block = chunks.read_block(chunk, len(layer.palette))
-        rows, columns = np.nonzero(block[..., 0])
-        found.append(np.column_stack((columns + i * SIDE, rows + j * SIDE, block[rows, columns])))
-    table = np.concatenate(found) if found else np.zeros((0, 5), np.int64)
+        rows, columns = np.nonzero(block[0, ..., 0])
+        found.append(np.column_stack((columns + i * SIDE, rows + j * SIDE, block[0, rows, columns])))
+        for axis, row, column in np.argwhere(block[1:, ..., 0]).tolist():
+            layer.edges[Edge(column + i * SIDE, row + j * SIDE, axis)] = Tile(*block[axis + 1, row, column].tolist())
+    table = np.concatenate(found) if found else np.zeros((0, 2 + len(GRIDS)), np.int64)
     extent = layer.extent
     if len(table):
         extent = layer.spanning(Cell(*table[:, :2].min(axis=0).tolist()), Cell(*table[:, :2].max(axis=0).tolist()))
@@ -119,12 +122,14 @@ def _write_layer(scene: bpy.types.Scene, collection: bpy.types.Collection, value
 def _blocks(values: RawMap, extent: Extent) -> dict[Place, Block]:
     (first_i, left), (first_j, top) = (divmod(index, SIDE) for index in extent.origin)
     across, along = (-(-(margin + size) // SIDE) for margin, size in zip((left, top), extent.size, strict=True))
-    whole = np.zeros((along * SIDE, across * SIDE, 3), np.int32)
+    whole = np.zeros((along * SIDE, across * SIDE, len(GRIDS)), np.int32)
     for part, key in enumerate(GRIDS):
         for index, row in enumerate(values.get(key) or (), top):
             whole[index, left : left + len(row), part] = row
-    return {
-        (first_i + i, first_j + j): whole[j * SIDE : (j + 1) * SIDE, i * SIDE : (i + 1) * SIDE]
-        for j in range(along)
-        for i in range(across)
-    }
+    blocks: dict[Place, Block] = defaultdict(chunks.empty_block)
+    for j in range(along):
+        for i in range(across):
+            blocks[first_i + i, first_j + j][0] = whole[j * SIDE : (j + 1) * SIDE, i * SIDE : (i + 1) * SIDE]
+    for edge, tile in read_edges(values).items():
+        blocks[edge.i // SIDE, edge.j // SIDE][chunks.plane_of(edge), edge.j % SIDE, edge.i % SIDE] = tile
+    return dict(blocks)

@@ -3,24 +3,24 @@
 Geometry Nodes picks them by the order of their names, so they are numbered, and only ever added to.
 """
 
-import math
 from typing import NamedTuple
 
 import bpy
 
 from ...core.colors import to_hex, to_linear
-from ...core.tiles.looks import Look
-from ...core.tiles.shapes import VARIANTS, Face, faces_of
+from ...core.tiles.placements import Figure
+from ...core.tiles.shapes import JOINED, VARIANTS, Face, faces_of
 from ...core.vectors import Vec3, scaled
 from ..materials import plain_material
 from ..models import library
 
-DATA = ("ls_cell", "ls_tile", "ls_turns", "ls_piece")
-"""A chunk's integer attributes: the point's place in the chunk, then the parts of a `Tile`."""
-PROTOTYPE, SCALE, IS_HEAVY = DRAWING = ("ls_prototype", "ls_scale", "ls_heavy")
+DATA = ("ls_cell", "ls_tile", "ls_turns", "ls_piece", "ls_variant")
+"""A chunk's integer attributes: the point's place in the chunk's block, then the parts of a `Tile`."""
+PROTOTYPE, ANGLE, SCALE, IS_HEAVY = DRAWING = ("ls_prototype", "ls_angle", "ls_scales", "ls_heavy")
 """The attributes that are worked out from those, for the group."""
 
-_MARK = "ls_tile_nodes"
+_MARK, _VERSION = "ls_tile_nodes", 2
+"""A chunk keeps the group that it was written for until it is written again."""
 _COLLECTION_NODE = "Prototypes"
 
 
@@ -45,16 +45,17 @@ class Prototypes:
         self.known = {obj.get(_KEY): (rank, obj) for rank, obj in enumerate(self.collection.objects)}
         self._models: dict[str, bpy.types.Collection] = {}
 
-    def find(self, look: Look, piece: int, variant: int) -> Prototype:
+    def find(self, figure: Figure, variant: int) -> Prototype:
         """Return a prototype, making it if it is new. A model that can't be read gives way to the shape."""
-        model = self._model(look.models[piece]) if look.models[piece] else None
+        model = self._model(figure.file) if figure.file else None
         if model and model.objects:
-            rank, obj = self.known.get(look.models[piece]) or self._add(look.models[piece], None)
+            rank, obj = self.known.get(figure.file) or self._add(figure.file, None)
             _show_model(obj, model)
             return Prototype(rank, True, sum(len(part.data.polygons) for part in model.objects) > _MOST_LIGHT_FACES)
-        piece, variant = piece if look.shape in ("path", "wall") else 0, variant % VARIANTS.get(look.shape, 2)
-        key = f"{look.shape} {to_hex(look.color)} {piece} {variant}"
-        rank, _ = self.known.get(key) or self._add(key, _mesh(faces_of(look.shape, look.color, piece, variant)))
+        shape, color = figure.shape, figure.look.color
+        piece, variant = figure.piece if shape in JOINED else 0, variant % VARIANTS.get(shape, 2)
+        key = f"{shape} {to_hex(color)} {piece} {variant}"
+        rank, _ = self.known.get(key) or self._add(key, _mesh(faces_of(shape, color, piece, variant)))
         return Prototype(rank, False, False)
 
     def _model(self, path: str) -> bpy.types.Collection | None:
@@ -103,10 +104,8 @@ def _material(color: Vec3) -> bpy.types.Material:
 
 
 def _tile_nodes() -> bpy.types.NodeTree:
-    return (
-        next((group for group in bpy.data.node_groups if _MARK in group and not group.library), None)
-        or _build_tile_nodes()
-    )
+    groups = (group for group in bpy.data.node_groups if group.get(_MARK) == _VERSION and not group.library)
+    return next(groups, None) or _build_tile_nodes()
 
 
 def prototypes_of(group: bpy.types.NodeTree) -> bpy.types.Collection:
@@ -121,7 +120,7 @@ def prototypes_of(group: bpy.types.NodeTree) -> bpy.types.Collection:
 def _build_tile_nodes() -> bpy.types.NodeTree:
     """Light tiles become one mesh, which draws many times faster than instances. Heavy ones stay instances."""
     group = bpy.data.node_groups.new("Levelsmith Tiles", "GeometryNodeTree")
-    group[_MARK] = True
+    group[_MARK] = _VERSION
     for direction in ("INPUT", "OUTPUT"):
         group.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
 
@@ -140,7 +139,6 @@ def _build_tile_nodes() -> bpy.types.NodeTree:
     def attribute(name: str, data_type: str) -> bpy.types.Node:
         return add("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)
 
-    angle = add("ShaderNodeMath", {0: attribute("ls_turns", "INT"), 1: math.pi / 2}, operation="MULTIPLY")
     shared: dict[str | int, object] = {
         "Points": add("NodeGroupInput", {}),
         "Instance": add(
@@ -148,8 +146,8 @@ def _build_tile_nodes() -> bpy.types.NodeTree:
         ),
         "Pick Instance": True,
         "Instance Index": attribute(PROTOTYPE, "INT"),
-        "Rotation": add("ShaderNodeCombineXYZ", {"Z": angle}),
-        "Scale": attribute(SCALE, "FLOAT"),
+        "Rotation": add("ShaderNodeCombineXYZ", {"Z": attribute(ANGLE, "FLOAT")}),
+        "Scale": attribute(SCALE, "FLOAT_VECTOR"),
     }
     is_heavy = attribute(IS_HEAVY, "BOOLEAN")
     is_light = add("FunctionNodeBooleanMath", {0: is_heavy}, operation="NOT")

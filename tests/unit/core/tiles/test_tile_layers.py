@@ -149,7 +149,11 @@ def test_a_project_adds_types_and_changes_the_default_ones():
     ("text", "cause"),
     [
         ("tiles.lava.walkabel = false", 'tiles.lava.walkabel: .* Did you mean "walkable"'),
-        ('tiles.rail.models.single = "a.glb"', "tiles.rail.models.end: it is missing"),
+        ("tiles.rail.models.end = { turn = 90 }", "tiles.rail.models.end.file: it is missing"),
+        ('tiles.rail.model = ["a.glb", { file = "b.glb", weight = 0 }]', r"model\[2\].weight: 0 is not"),
+        ('tiles.door.joins_as = "wal"', 'tiles.door.joins_as: .* Did you mean "wall"'),
+        ('tiles.door.joins_as = "door"', 'tiles.door.joins_as: "door" itself joins as'),
+        ('tiles.rock.side_corner = "a.glb"', 'tiles.rock.side_corner: it needs "side"'),
         ("walking.step = 0", "walking.step: 0 is not a number above 0"),
     ],
 )
