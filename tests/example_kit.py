@@ -9,17 +9,17 @@ EXAMPLES = str(Path(__file__).parents[1] / "examples")
 
 
 @cache
-def builder():
+def example(module):
     sys.path.insert(0, EXAMPLES)
     try:
-        return importlib.import_module("build_kit")
+        return importlib.import_module(module)
     finally:
         sys.path.remove(EXAMPLES)
 
 
 @cache
 def _files():
-    return builder().files()
+    return example("build_kit").files()
 
 
 def write_kit(folder, *names):

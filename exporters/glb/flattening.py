@@ -61,6 +61,7 @@ class _Builder:
         self.notes: dict[str, None] = {}
         self._source: Glb | None = None
         self._copies: dict[tuple[str, int], int] = {}
+        self._image_views: dict[bytes, int] = {}
 
     def add(self, surface: Surface) -> None:
         if surface.source is not self._source:
@@ -145,7 +146,9 @@ class _Builder:
         if image["mimeType"] != "image/png":
             sentence = "the engine reads only PNG. Export the level from Blender, which converts it"
             self.notes[f'Texture "{image.get("name", "")}": {sentence}'] = None
-        return image | {"bufferView": self.glb.add_view(content)}
+        if content not in self._image_views:  # The art and the tiles may each bring the same one.
+            self._image_views[content] = self.glb.add_view(content)
+        return image | {"bufferView": self._image_views[content]}
 
 
 def _uv_maps(material: Json) -> list[int]:

@@ -17,6 +17,7 @@ from ...core.project_file.loading import find_project_file
 from .. import projects
 from ..columns import points_of
 from ..storage import id_properties, marks
+from . import textures
 from .loading import discard, load_parts
 
 _stamps: dict[tuple[str, marks.Variant], dict[Path, Stamp]] = UNTIL_UNDO.keep({})
@@ -81,11 +82,15 @@ def refresh_all() -> None:
         del _stamps[key]
     for model in models:
         refresh(model)
+    textures.show(part for model in models for part in model.objects)
 
 
 def remove_unused() -> None:
+    """That includes the copies of a texture, in a .blend whose models were loaded before they shared any."""
     for model in all_models():
-        if not model.users:
+        if model.users:
+            textures.share(model.objects)
+        else:
             _remove(model)
 
 
@@ -121,6 +126,8 @@ def _fill(model: bpy.types.Collection, file: Path) -> None:
         id_properties.put(model, marks.PROBLEM, error.cause)
         return
     discard(model.objects)
+    textures.share(parts)
+    textures.show(parts)
     for part in parts:
         part[marks.FILE] = model[marks.FILE]
         model.objects.link(part)
