@@ -19,7 +19,7 @@ from .scene.storage import export_history, overrides, unique_ids
 from .scene.sync import comparison, prefab_files, unexported
 from .scene.tiles import following as tiles
 from .scene.tiles import layers, painting
-from .scene.viewport import index, routes
+from .scene.viewport import index, kind_switches, routes
 from .ui import team_panels, toolbar
 from .ui.browsing import content_cache, prefabs
 
@@ -101,6 +101,7 @@ _EDITOR_EVENTS: dict[str, tuple[events.Subscriber, ...]] = {
         model_updates.show_imported,
         primitives.refresh_imported,
         lambda event: world.follow(event.scene),
+        lambda event: kind_switches.cover_new_entities(event.scene),
         lambda _event: link_index.forget_scenes(),
         lambda _event: unexported.forget(),
         console.note_file,

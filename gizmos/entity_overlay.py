@@ -17,11 +17,15 @@ from ..scene.viewport.picking import to_pixels
 from .culling import Detail, nearest_on_screen, parts_in_view
 from .labels import Labels, shortened
 from .marker_drawing import PLAIN, RESTING, SELECTED, Look, sketch_marker
+from .occlusion import in_sight
 from .overlay import screen_layer, world_layer
 from .shapes import CUBE_LINES, CUBE_TRIANGLES, SPHERE_LINES
 from .sketch import HAIRLINE, WHITE, Sketch, blended, draw_lines, draw_triangles
+from .tile_highlight import hover
 
 _MOST_NAMES = 60
+_LOOKED_AT_PER_NAME = 3
+"""The nearest entities may be behind a wall."""
 _LONGEST_NAME = 32
 _SELECTION = "selected"
 _LINE_WIDTHS = {Detail.COARSE: HAIRLINE, Detail.PLAIN: HAIRLINE, Detail.FINE: 0.9, Detail.FULL: 1.5}
@@ -65,16 +69,26 @@ def _draw_entities(context: bpy.types.Context) -> None:
 
 @screen_layer(order=20)
 def _draw_names(context: bpy.types.Context, labels: Labels) -> None:
-    """Name the selected entities, and then as many of the nearest as there is room for."""
+    """Name the selected entities and the hovered one, and then as many of the nearest in sight as there is room for."""
     options = context.window_manager.levelsmith
     if not (options.show_entities and options.show_names):
         return
     index = index_for(context)
-    rows = nearest_on_screen(context, index.centers, _MOST_NAMES, first=index.selected)
-    markers = [index.markers[row] for row in rows]
-    tops = to_pixels(context, np.array([marker.top for marker in markers]).reshape(-1, 3))
-    for row, marker, (x, y, _) in zip(rows, markers, tops.tolist(), strict=True):
-        color = WHITE if row in index.selected else marker.kind.color
+    hovered = hover.marker if hover.is_shown(context) else None
+    wanted = index.are_named.copy()
+    wanted[list(index.selected)] = True
+    named = np.flatnonzero(wanted)
+    first = np.searchsorted(named, list(index.selected)).tolist()
+    rows = named[nearest_on_screen(context, index.centers[named], _MOST_NAMES * _LOOKED_AT_PER_NAME, first)].tolist()
+    tops = np.array([index.markers[row].top for row in rows]).reshape(-1, 3)
+    are_seen = in_sight(context, tops) | in_sight(context, index.centers[rows])
+    others = [row for row, is_seen in zip(rows, are_seen, strict=True) if is_seen and row not in index.selected]
+    selected = [index.markers[row] for row in rows if row in index.selected]
+    lit = [*selected, hovered] if hovered and hovered not in selected else selected
+    markers = [*lit, *(index.markers[row] for row in others if index.markers[row] is not hovered)][:_MOST_NAMES]
+    pixels = to_pixels(context, np.array([marker.top for marker in markers]).reshape(-1, 3))
+    for number, (marker, (x, y, _)) in enumerate(zip(markers, pixels.tolist(), strict=True)):
+        color = WHITE if number < len(selected) else marker.kind.color
         texts = (shortened(text, _LONGEST_NAME) for text in (marker.name, *marker.shown_values))
         labels.add("  |  ".join(texts), x, y + 10 * labels.scale, color)
 
@@ -115,7 +129,8 @@ def _sketch_in_detail(index: EntityIndex, rows: list[int], detail: Detail) -> Sk
 def _specks(index: EntityIndex, rows: list[int]) -> Sketch:
     sketch, by_color = Sketch(), defaultdict(list)
     for row in rows:
-        by_color[index.markers[row].kind.color].append(row)
+        if not index.markers[row].is_quiet:
+            by_color[index.markers[row].kind.color].append(row)
     for color, specks in by_color.items():
         sketch.add_triangles((index.centers[specks, None] + _SPECK).reshape(-1, 3), (*color, RESTING.line))
     return sketch

@@ -14,6 +14,8 @@ from .sketch import WHITE, Sketch, blended, ui_scale
 
 _FONT = 0
 _PADDING = 5
+_GAP = 4
+"""Between two labels side by side, which would otherwise read as one."""
 _PLATE_COLOR = (0.06, 0.06, 0.08, 0.72)
 Rectangle = tuple[float, float, float, float]
 """Left, bottom, right and top."""
@@ -86,7 +88,10 @@ class Labels:
         return _Label(text, color, size), width, (size + 7) * self.scale
 
     def _place(self, label: _Label, left: float, bottom: float, right: float, top: float) -> None:
-        is_covering = any(y1 < top and bottom < y2 and x1 < right and left < x2 for x1, y1, x2, y2 in self._placed)
+        gap = _GAP * self.scale
+        is_covering = any(
+            y1 < top and bottom < y2 and x1 - gap < right and left < x2 + gap for x1, y1, x2, y2 in self._placed
+        )
         if math.isfinite(left + bottom) and not is_covering:  # A point behind the viewer has no pixel.
             self._placed[left, bottom, right, top] = label
 

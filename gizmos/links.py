@@ -21,6 +21,7 @@ from ..scene.viewport.index import CHUNK, EntityIndex, index_for
 from ..scene.viewport.picking import to_pixels
 from .culling import Detail, nearest_on_screen, parts_in_view
 from .labels import Labels, shortened
+from .occlusion import in_sight
 from .overlay import screen_layer, world_layer
 from .shapes import lathe
 from .sketch import HAIRLINE, Sketch, blended, draw_lines, draw_triangles
@@ -207,6 +208,7 @@ def _draw_destinations(context: bpy.types.Context, labels: Labels) -> None:
         return
     leaving = np.flatnonzero(arrows.rows[:, 0] == arrows.rows[:, 1])
     shown = leaving[nearest_on_screen(context, arrows.curves[leaving, -1], _MOST_LABELS)]
+    shown = shown[arrows.is_selected[shown] | in_sight(context, arrows.curves[shown, -1])]
     for number, (x, y, _) in zip(shown, to_pixels(context, arrows.curves[shown, -1]).tolist(), strict=True):
         arrow = arrows.listed[number]
         text = shortened(targets.describe(context.scene, arrow.link.ref)[0], _LONGEST_LABEL)

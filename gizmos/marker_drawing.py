@@ -28,6 +28,9 @@ from .volumes import volume_of
 _NOTHING = np.empty((0, 3))
 _ABOVE_FLOOR = 0.012
 """Keeps flat marks from flickering in the floor that they lie on."""
+_ABOVE_TILES = 0.06
+"""Clears the top of a kit's floor, which is often a little above its layer."""
+_PLINTH_COLOR = (0.04, 0.04, 0.06, 0.85)
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class _Sign:
     lines: Array = field(default_factory=_NOTHING.copy)
     solid: Array = field(default_factory=_NOTHING.copy)
     is_volume: bool = False
+    plinth: Array = field(default_factory=_NOTHING.copy)
+    """A dark ground for a sign that has to show on any floor. Such a sign is opaque."""
 
 
 def _signs(is_plain: bool) -> dict[str, _Sign]:
@@ -64,11 +69,12 @@ def _signs(is_plain: bool) -> dict[str, _Sign]:
     diamond = lathe([(0, 0), (0.2, 0.27), (0, 0.5)], 4)
     segments = 6 if is_plain else 16
     figure = np.concatenate((lathe([(0.18, 0), (0.13, 0.08), (0.05, 0.3)], segments), ball(0.11, 0.39, segments)))
+    plinth = fan(circle(segments * 2) * 0.45 + (0, 0, _ABOVE_TILES))
     return {
         "box": _Sign(is_volume=True),
         "door": _Sign(solid=fan(leaf), is_volume=True) if is_plain else door,
         "diamond": _Sign(_NOTHING if is_plain else edges(diamond), diamond),
-        "figure": _Sign(ring * 0.18 + (0, 0, _ABOVE_FLOOR), figure),
+        "figure": _Sign(ring * 0.45 + (0, 0, _ABOVE_TILES), figure, plinth=plinth),
         "sphere": _Sign(globe(ring) / 2),
         "none": _Sign(),
     }
@@ -89,19 +95,22 @@ def sketch_marker(sketch: Sketch, marker: Marker, look: Look) -> None:
 
     # The box of a point entity is only where it can be picked, so it stays in the background.
     box_share = 1 if sign.is_volume or look.whiteness else 0.4
+    is_bare = marker.is_quiet and not look.whiteness
     if marker.form:
         sketch_shape(sketch, marker.form, marker.size, marker.matrix, color, look)
-    else:
+    elif not is_bare:
         sketch.add_lines(in_box(CUBE_LINES), (*color, look.line * box_share))
     if sign.is_volume and not (marker.has_mesh or marker.form):
         # The lid alone has to give the tint of a near and a far face.
         faces, fill = (CUBE_LID, look.fill * 2) if look.is_plain else (CUBE_TRIANGLES, look.fill)
         sketch.add_triangles(in_box(faces), (*color, fill))
     sketch.add_lines(in_box(sign.lines), (*color, look.line))
-    sketch.add_triangles(in_box(sign.solid), (*color, look.fill * 4.5))
+    if len(sign.plinth):
+        sketch.add_triangles(in_box(sign.plinth), _PLINTH_COLOR)
+    sketch.add_triangles(in_box(sign.solid), (*color, 1 if len(sign.plinth) else look.fill * 4.5))
     if marker.segments is not None:
         sketch.add_lines(marker.segments.reshape(-1, 3), (*color, look.line))
-    elif not (kind.aimed or look.is_plain or (marker.form and kind.shape == "box")):
+    elif not (is_bare or kind.aimed or look.is_plain or (marker.form and kind.shape == "box")):
         _sketch_facing(sketch, marker, (*color, look.line * 0.9))
     if marker.routes is not None:
         sketch.add_lines(marker.routes.reshape(-1, 3), (*color, look.line * 0.6))

@@ -14,8 +14,9 @@ from ..core.cache import UNTIL_UNREGISTER
 from ..core.gestures.placement import Spot
 from ..core.vectors import Vec3
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
-from ..scene import events
+from ..scene import events, feedback
 from ..scene.feedback import Pixel, gesture
+from ..scene.runtime import mouse
 from ..scene.storage import levels
 from ..scene.viewport import index, picking
 from ..scene.viewport.markers import Marker, ghost_of
@@ -77,6 +78,7 @@ class LEVELSMITH_GT_hover(bpy.types.Gizmo):
     bl_idname = "LEVELSMITH_GT_hover"
 
     def test_select(self, context: bpy.types.Context, location: Pixel) -> int:
+        mouse.watch(_notice_leaving)
         pixel = (location[0], location[1])
         if gesture.note and pixel != hover.pixel:
             gesture.note = None
@@ -143,6 +145,12 @@ def _ghost(context: bpy.types.Context, spot: Spot) -> Marker:
     lift = kind.standing_height(space) / space.units_per_meter
     matrix = Matrix.Translation((x, y, z + lift)) @ Matrix.Rotation(spot.heading, 4, "Z")
     return ghost_of(kind, np.array(matrix), space)
+
+
+def _notice_leaving(region: int) -> None:
+    if hover.region not in (0, region):
+        hover.region, hover.spot, hover.marker, hover.seen = 0, None, None, None
+        feedback.redraw_viewports()
 
 
 classes = (LEVELSMITH_GT_hover, LEVELSMITH_GGT_tile_highlight)

@@ -14,8 +14,10 @@ from ..core.tiles.pieces import SIDES, row_direction
 from ..core.vectors import Vec3
 from ..operators.context import active_tool
 from ..operators.tiles.base import TILE_TOOL, active_canvas, brush_in_hand, cell_under, corner_around
+from ..scene import feedback
 from ..scene.feedback import Pixel
 from ..scene.objects.matrices import Array
+from ..scene.runtime import mouse
 from ..scene.tiles.canvas import Canvas
 from ..scene.tiles.painting import Box, Preview, preview_paste, preview_stroke, refused, session
 from ..scene.viewport import picking
@@ -132,6 +134,7 @@ class LEVELSMITH_GT_tile_preview(bpy.types.Gizmo):
     bl_idname = "LEVELSMITH_GT_tile_preview"
 
     def test_select(self, context: bpy.types.Context, location: Pixel) -> int:
+        mouse.watch(_notice_leaving)
         before = (_mouse.region, session.cell)
         _mouse.region, _mouse.pixel = context.region.as_pointer(), (location[0], location[1])
         if before != (_mouse.region, cell_under(context, active_canvas(context), _mouse.pixel)):
@@ -173,6 +176,13 @@ def _draw_label(context: bpy.types.Context, labels: Labels) -> None:
     if (preview := shown_preview(context)) and (cell := session.cell):
         pixels = picking.to_pixels(context, _box_corners(active_canvas(context), (cell, cell)))
         labels.add_below(preview.label, pixels, _color_of(preview))
+
+
+def _notice_leaving(region: int) -> None:
+    """A stroke goes on beyond the viewport's edge."""
+    if _mouse.region not in (0, region) and not session.stroke:
+        _mouse.region = 0
+        feedback.redraw_viewports()
 
 
 classes = (LEVELSMITH_GT_tile_preview, LEVELSMITH_GGT_tile_preview)

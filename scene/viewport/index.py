@@ -1,7 +1,7 @@
 """A cache of the visible entities' markers, so that no mouse move or redraw has to walk the scene."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import bpy
@@ -17,6 +17,7 @@ from ..objects.members import Member, expand, prefab_of
 from ..runtime import scheduler
 from ..runtime.lifecycle import Update
 from ..storage import entities, levels
+from .kind_switches import HIDDEN, LOCKED, kinds_that_are
 from .markers import Marker, marker_for
 from .moving import ancestors
 
@@ -32,7 +33,9 @@ class EntityIndex:
         self.visible = visible
         """All visible objects, so that one quick comparison tells whether anything was hidden or shown."""
         self.holders = _holders(visible)
-        self.members = _in_neighbourhoods([it for it in expand(self.holders) if entities.KIND in it.obj])
+        self.hidden_kinds = kinds_that_are(bpy.context.scene, HIDDEN)
+        self.locked_kinds: set[str] = set()
+        self.members = _in_neighbourhoods(self.marked_in(self.holders))
         self.rows_of: dict[bpy.types.Object, list[int]] = defaultdict(list)
         """The markers that change when an object does."""
         for row, member in enumerate(self.members):
@@ -48,6 +51,8 @@ class EntityIndex:
         self.centers: Array = np.array([marker.box.center for marker in self.markers]).reshape(-1, 3)
         self.reaches: Array = np.array([marker.reach for marker in self.markers])
         self.drawn_reaches: Array = np.array([marker.drawn_reach for marker in self.markers])
+        self.are_named = np.array(list(map(_is_named, self.markers)), dtype=np.bool_)
+        self.kind_names = {marker.kind.name for marker in self.markers}
         self.chunk_versions = [0] * -(-len(self.members) // CHUNK)
         self.chunk_bounds: Array = np.array(list(map(self._bounds, range(len(self.chunk_versions))))).reshape(-1, 2, 3)
         """The lowest and the highest corner of all that is drawn for each chunk."""
@@ -64,6 +69,15 @@ class EntityIndex:
         self.is_outdated = False
         """Objects have come or gone, so that it only serves the next index as `earlier`."""
         self.edited_uids: set[int] = set()
+
+    def marked_in(self, holders: list[bpy.types.Object]) -> list[Member]:
+        """Blender can't hide one member of an instance, so one of a hidden kind only loses its marker."""
+        return [
+            member
+            for member in expand(holders)
+            if entities.KIND in member.obj
+            and not (member.instancers and entities.kind_name(member.obj) in self.hidden_kinds)
+        ]
 
     def near_ray(self, ray: Ray) -> list[Marker]:
         """Return the markers whose bounding spheres a ray's line passes through."""
@@ -84,7 +98,8 @@ class EntityIndex:
         for row in rows:
             marker = self.markers[row] = self._measure(self.members[row])
             self.centers[row], self.reaches[row] = marker.box.center, marker.reach
-            self.drawn_reaches[row] = marker.drawn_reach
+            self.drawn_reaches[row], self.are_named[row] = marker.drawn_reach, _is_named(marker)
+            self.kind_names.add(marker.kind.name)
         for chunk in {row // CHUNK for row in rows}:
             self.chunk_versions[chunk] += 1
             self.chunk_bounds[chunk] = self._bounds(chunk)
@@ -97,6 +112,7 @@ class EntityIndex:
             }
             self.selection_version += selected != self.selected
             self.selected = selected
+            self.locked_kinds = kinds_that_are(bpy.context.scene, LOCKED)
             self.locked = {obj for group in bpy.data.collections if group.hide_select for obj in group.all_objects}
         self.changed.clear()
         self.edited_uids.clear()
@@ -148,7 +164,7 @@ def index_for(context: bpy.types.Context) -> EntityIndex:
     if index is None or index.project is not project:
         index = _indexes[key] = EntityIndex(project, context.visible_objects)
         _mend_matrices_soon(view_layer)
-    elif index.is_outdated:
+    elif index.is_outdated or (index.scene_changed and index.hidden_kinds != kinds_that_are(scene, HIDDEN)):
         index = _indexes[key] = EntityIndex(project, context.visible_objects, index)
         _mend_matrices_soon(view_layer)
     elif index.scene_changed and (visible := context.visible_objects) != index.visible:
@@ -210,6 +226,10 @@ def _in_neighbourhoods(members: list[Member]) -> list[Member]:
     return [members[row] for row in ordered(np.arange(len(members)))]
 
 
+def _is_named(marker: Marker) -> bool:
+    return not marker.is_quiet or bool(marker.shown_values)
+
+
 def _may_be_animated(obj: bpy.types.Object) -> bool:
     return any(link.animation_data or link.constraints for link in (obj, *ancestors(obj)))
 
@@ -222,8 +242,7 @@ def _shows_another_prefab(obj: bpy.types.Object, index: EntityIndex) -> bool:
     known = {index.members[row].obj for row in index.rows_of.get(obj, ())} - {obj}
     if not known and prefab_of(obj) is None:
         return False
-    shown: Iterable[Member] = expand([obj])
-    return known != {member.obj for member in shown if entities.KIND in member.obj} - {obj}
+    return known != {member.obj for member in index.marked_in([obj])} - {obj}
 
 
 def _mend_matrices_soon(view_layer: bpy.types.ViewLayer) -> None:

@@ -60,6 +60,11 @@ class Marker:
         return vec3(self.matrix[:3, 3].tolist())
 
     @property
+    def is_quiet(self) -> bool:
+        """Its model says what it is, so it needs no box and no name until it is hovered or selected."""
+        return self.has_mesh and self.kind.shape == "box" and self.kind.size_field is None
+
+    @property
     def sphere(self) -> Sphere | None:
         return Sphere.about(self.position, self.pick_radius) if self.pick_radius else None
 

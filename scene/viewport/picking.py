@@ -275,4 +275,5 @@ def _in_pick_order(ray: Ray, markers: list[Marker]) -> Iterator[Marker]:
 
 def _is_selectable(marker: Marker, index: EntityIndex) -> bool:
     obj = marker.selectable
-    return not (marker.settings.is_template or obj.hide_select or obj in index.locked)
+    is_locked = obj.hide_select or obj in index.locked or marker.kind.name in index.locked_kinds
+    return not (marker.settings.is_template or is_locked)
