@@ -27,7 +27,9 @@ def link(group, name):
 
 
 def override(name):
-    bpy.context.scene.collection.objects.link(link("objects", name).override_create())
+    linked = link("objects", name)
+    bpy.context.scene.collection.objects.link(linked)  # Blender 5.3 overrides only what the file uses.
+    linked.override_create(remap_local_usages=True)
 
 
 USES = {

@@ -123,8 +123,8 @@ def test_what_an_override_inherits_is_converted_by_its_library_alone(capfd):
     save()
     with bpy.data.libraries.load(str(Path("library.blend").absolute()), link=True) as (_, wanted):
         wanted.objects = ["Zone"]
+    bpy.context.scene.collection.objects.link(wanted.objects[0])
     zone = wanted.objects[0].override_create(remap_local_usages=True)
-    bpy.context.scene.collection.objects.link(zone)
     api.set_field(zone, "size", [2, 2, 2])
     save()
     set_units(100)
