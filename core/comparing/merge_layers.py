@@ -3,7 +3,7 @@
 from ..geometry.grid import Cell
 from ..model.level import Level
 from ..project.settings import Project
-from ..tiles.edges import Edge, Spot
+from ..tiles.edges import Edge, Spot, place_name
 from ..tiles.editing import variant_at
 from ..tiles.layer import Layer, Tile
 from ..tiles.pieces import neighbours, piece_for
@@ -90,8 +90,7 @@ def _painted(side: NamedLayer, cells: list[Spot]) -> str:
     def doing(cell: Spot) -> str:
         tile = side.painted_at(cell)
         turned = f" turned {tile.turns * 90} degrees" if tile and tile.turns else ""
-        place = " | ".join(f"{i}, {j}" for i, j in (cell.cells if isinstance(cell, Edge) else [cell]))
-        return f"({place}) {tile.name if tile else 'empty'}{turned}"
+        return f"({place_name(cell)}) {tile.name if tile else 'empty'}{turned}"
 
     more = f" and changed {len(cells) - _CELLS_NAMED} more" if len(cells) > _CELLS_NAMED else ""
     return f"made {'cell' if len(cells) == 1 else 'cells'} {', '.join(map(doing, cells[:_CELLS_NAMED]))}{more}"

@@ -39,6 +39,11 @@ def middle_of(spot: Spot) -> tuple[float, float]:
     return spot[0] + 0.5, spot[1] + 0.5
 
 
+def place_name(spot: Spot) -> str:
+    """Return "3, 4" for a cell, and "3, 4 | 4, 4" for the edge between two."""
+    return " | ".join(f"{i}, {j}" for i, j in (spot.cells if isinstance(spot, Edge) else [spot]))
+
+
 def spot_at(u: float, v: float) -> Spot:
     """Return the cell or the edge that has this middle."""
     i, j = int(u // 1), int(v // 1)

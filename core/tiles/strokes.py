@@ -116,7 +116,9 @@ def _refuse_too_many(count: int) -> None:
         raise LevelError(f"{count:,} cells are more than the {MAX_STROKE_CELLS:,} that one stroke can cover")
 
 
-def route(start: Cell, end: Cell, is_free: Callable[[Cell], bool]) -> list[Cell]:
+def route(
+    start: Cell, end: Cell, is_free: Callable[[Cell], bool], is_walled: Callable[[Cell, Cell], bool] | None = None
+) -> list[Cell]:
     """Return the shortest way over free cells, with the fewest bends. Raises if there is none."""
     is_free = cache(is_free)
     for cell in (start, end):
@@ -139,7 +141,7 @@ def route(start: Cell, end: Cell, is_free: Callable[[Cell], bool]) -> list[Cell]
             raise LevelError(f"No way was found among the nearest {MAX_SEARCHED_CELLS:,} cells. Lay the path in parts")
         for step, (i, j) in enumerate(STEPS):
             beside = Cell(cell.i + i, cell.j + j)
-            if (beside, step) not in came_from and is_free(beside):
+            if (beside, step) not in came_from and is_free(beside) and not (is_walled and is_walled(cell, beside)):
                 cost = _STEP_COST + (entered not in (step, -1)) - negated_cost
                 heapq.heappush(waiting, (cost + _least_cost(beside, end), -cost, (beside, step), state))
     raise LevelError(f"There is no way on foot from {start.i}, {start.j} to {end.i}, {end.j}")

@@ -6,22 +6,28 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.geometry.grid import Cell
+from ...core.project.sections.tiles import Tiles
 from ...core.tiles.editing import Clip
 from ...core.tiles.strokes import cell_ranges, corners, rectangle
+from ...core.tiles.walls import cell_at
 from ...scene.feedback import Pixel
 from ...scene.migration.preparing import prepare
+from ...scene.storage import levels
 from ...scene.tiles import layers
-from ...scene.tiles.canvas import Canvas, cell_along
+from ...scene.tiles.canvas import Canvas, cell_along, point_along
 from ...scene.tiles.painting import (
+    Aim,
     Box,
     Brush,
     Preview,
+    aim_along,
     plan_stroke,
     preview_box,
     preview_paste,
     preview_stroke,
     session,
 )
+from ...scene.tiles.room_mode import room_types
 from ...scene.viewport import picking
 from ..gestures import Gesture, mouse_pixel
 
@@ -32,9 +38,10 @@ STROKE_MODES = (
     ("LINE", "Line", "Drag a straight line (L)", "IPO_LINEAR", 1),
     ("RECTANGLE", "Box", "Drag a rectangle. Paths and walls are laid round its edge (U)", "MESH_PLANE", 2),
     ("FILL", "Fill", "Replace a patch of like tiles, or of empty cells (F)", "SNAP_FACE", 3),
-    ("PATH", "Path", "Drag from one cell to another, round what can't be walked on (P)", "TRACKING", 4),
+    ("PATH", "Route", "Drag from one cell to another, round what can't be walked on (P)", "TRACKING", 4),
     ("ERASE", "Erase", "Erase the cells that the mouse passes (E). Ctrl erases in any mode", "TRASH", 5),
     ("TURN", "Turn", "Give the tiles that the mouse passes a quarter turn (Shift R)", "FILE_REFRESH", 6),
+    ("ROOM", "Room", "Drag a room of the floor and the wall last chosen. Rooms that touch join up (O)", "HOME", 9),
 )
 MODES = (
     *STROKE_MODES,
@@ -57,7 +64,14 @@ def prepared_canvas(context: bpy.types.Context, layer_name: str = "") -> Canvas:
 
 def brush_in_hand(context: bpy.types.Context, erases: bool = False) -> Brush:
     options = context.window_manager.levelsmith_tiles
+    if options.mode == "ROOM":
+        floor, wall = room_types(levels.project_of(context.scene).section(Tiles), session.chosen)
+        return Brush("ROOM", floor, 0, erases, wall)
     return Brush(options.mode, options.tile_name, options.turns, erases)
+
+
+def aim_at(context: bpy.types.Context, pixel: Pixel, brush: Brush) -> Aim | None:
+    return aim_along(context, brush, picking.mouse_ray(context, pixel))
 
 
 def cell_under(context: bpy.types.Context, canvas: Canvas, pixel: Pixel) -> Cell | None:
@@ -104,18 +118,37 @@ class TileGesture(Gesture):
 class Stroke(TileGesture):
     hint = "Release: paint    Esc or right-click: cancel"
 
-    def __init__(self, canvas: Canvas, start: Cell, brush: Brush) -> None:
-        super().__init__(canvas, start)
-        self.brush = brush
+    def __init__(self, aim: Aim) -> None:
+        super().__init__(aim.canvas, cell_at(aim.point))
+        self.brush, self.points = aim.brush, [aim.point]
+
+    def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
+        if self.brush.at_walls:
+            aim = aim_at(context, mouse_pixel(event), self.brush._replace(at_walls=False))
+            is_alike = aim and aim.brush == self.brush and aim.canvas.collection == self.canvas.collection
+            point = aim.point if aim and is_alike else None
+        else:
+            point = point_along(self.canvas, picking.mouse_ray(context, mouse_pixel(event)))
+        if point and (self.brush.on_edges or cell_at(point) != cell_at(self.points[-1])):
+            self.points.append(point)
+            session.stroke = None
+        session.cell = cell_at(self.points[-1])
+        session.stroke = session.stroke or self.preview()
 
     def preview(self) -> Preview:
-        return preview_stroke(self.canvas, self.brush, self.trail)
+        return preview_stroke(self.canvas, self.brush, self.points)
+
+    def finish(self, context: bpy.types.Context) -> bool:
+        session.stroke = None
+        self.canvas = self.canvas.afresh()
+        return self.commit(context)
 
     def commit(self, context: bpy.types.Context) -> bool:
-        plan = plan_stroke(self.canvas, self.brush, self.trail)
-        self.canvas.apply(plan.changes, context.view_layer)
-        self.note = plan.note
-        return bool(plan.changes)
+        plan = plan_stroke(self.canvas, self.brush, self.points)
+        self.note, changed = plan.note, plan.apply(context.view_layer)
+        if changed and self.canvas.collection:
+            layers.activate(context.scene, self.canvas.collection)
+        return changed
 
 
 class Selecting(TileGesture):

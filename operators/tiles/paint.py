@@ -4,10 +4,16 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty, StringProperty
 
 from ...core.errors import LevelError
-from ...core.geometry.grid import Cell
+from ...core.project.sections.tiles import Tiles
+from ...core.tiles.edges import Edge
+from ...core.tiles.walls import cell_at
 from ...scene import feedback
 from ...scene.feedback import Pixel
-from ...scene.tiles.painting import Brush, describe_tile, plan_stroke, session
+from ...scene.migration.preparing import prepare
+from ...scene.storage import levels
+from ...scene.tiles import layers
+from ...scene.tiles.painting import Brush, describe_tile, plan_stroke, ready_brush, session
+from ...scene.tiles.room_mode import room_types
 from ..base import ObjectModeOperator, ViewportOperator
 from ..gestures import GestureOperator
 from .base import (
@@ -19,6 +25,7 @@ from .base import (
     Stroke,
     TileGesture,
     active_canvas,
+    aim_at,
     brush_in_hand,
     cell_under,
     corner_around,
@@ -26,6 +33,12 @@ from .base import (
 )
 
 _FRESH = {"SKIP_SAVE"}
+_EDGES = {"LOW_I": (0, 0.5), "HIGH_I": (1, 0.5), "LOW_J": (0.5, 0), "HIGH_J": (0.5, 1)}
+"""The middle of each edge of cell 0, 0."""
+_EDGE_ITEMS = [
+    ("AUTO", "Automatic", "The cells, or for a tile that stands on edges the lower edge along the stroke"),
+    *((name, name.replace("_", " ").title(), "The edge on this side of the cells") for name in _EDGES),
+]
 
 
 class LEVELSMITH_OT_paint_tiles(ObjectModeOperator):
@@ -41,13 +54,24 @@ class LEVELSMITH_OT_paint_tiles(ObjectModeOperator):
     end: IntVectorProperty(name="End", description="The last cell; the first, if not given", size=2, options=_FRESH)
     turns: IntProperty(name="Turns", description="Quarter turns, anticlockwise", min=0, max=3, options=_FRESH)
     erase: BoolProperty(name="Erase", description="Erase in the stroke's shape", options=_FRESH)
-    layer: StringProperty(name="Layer", description="The layer's name; the active one, if empty", options=_FRESH)
+    layer: StringProperty(name="Layer", description="The layer's name; if empty, one that suits", options=_FRESH)
+    edge: EnumProperty(name="Edge", description="Which edge of the cells is meant", items=_EDGE_ITEMS, options=_FRESH)
+    wall: StringProperty(name="Wall", description="For a room: the type of its walls", options=_FRESH)
 
     def run(self, context: bpy.types.Context) -> None:
-        canvas = prepared_canvas(context, self.layer)
-        trail = [Cell(*self.start), Cell(*(self.end if self.properties.is_property_set("end") else self.start))]
-        plan = plan_stroke(canvas, Brush(self.mode, self.tile, self.turns, self.erase), trail)
-        canvas.apply(plan.changes, context.view_layer)
+        scene = context.scene
+        prepare(scene)
+        wall = self.wall or room_types(levels.project_of(scene).section(Tiles), [self.tile])[1]
+        brush = Brush(self.mode, self.tile, self.turns, self.erase, wall, on_edges=self.edge != "AUTO")
+        canvas, brush = ready_brush(scene, brush, self.layer)
+        start, end = self.start, self.end if self.properties.is_property_set("end") else self.start
+        u, v = 0.5, 0.5
+        if brush.on_edges and self.mode not in ("RECTANGLE", "FILL"):
+            along = "LOW_J" if abs(end[0] - start[0]) >= abs(end[1] - start[1]) else "LOW_I"
+            u, v = _EDGES.get(self.edge, _EDGES[along])
+        plan = plan_stroke(canvas, brush, [(i + u, j + v) for i, j in (start, end)])
+        if plan.apply(context.view_layer) and canvas.collection and not self.layer:
+            layers.activate(scene, canvas.collection)
         if plan.note:
             self.report({"WARNING"}, plan.note)
 
@@ -69,13 +93,14 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
     def start_gesture(self, context: bpy.types.Context, press: Pixel) -> TileGesture | None:
         if session.is_pasting or self._picks(context):
             return None
-        brush, canvas = brush_in_hand(context, self.erase), prepared_canvas(context)
-        if (cell := cell_under(context, canvas, press)) is None:
+        prepare(context.scene)
+        if (aim := aim_at(context, press, brush_in_hand(context, self.erase))) is None:
             return None
+        canvas, cell = aim.canvas, cell_at(aim.point)
         if refusal := canvas.refusal(context.view_layer):
             raise LevelError(refusal)
-        if brush.mode != "SELECT":
-            return Stroke(canvas, cell, brush)
+        if aim.brush.mode != "SELECT":
+            return Stroke(aim)
         box = session.selected_on(canvas.collection)
         if box and box[0].i <= cell.i <= box[1].i and box[0].j <= cell.j <= box[1].j:
             return Moving(canvas, cell, box)
@@ -98,9 +123,10 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
 
 
 def _pick(context: bpy.types.Context, pixel: Pixel) -> None:
-    canvas, options = active_canvas(context), context.window_manager.levelsmith_tiles
-    if (cell := cell_under(context, canvas, pixel)) and (tile := canvas.tile_at(cell)).number:
-        options.tile_name, options.turns = canvas.layer.palette[tile.number - 1]["name"], tile.turns
+    options, aim = context.window_manager.levelsmith_tiles, aim_at(context, pixel, Brush("PICK", ""))
+    if aim and (tile := aim.canvas.tile_at(aim.spot)).number:
+        options.tile_name = aim.canvas.layer.palette[tile.number - 1]["name"]
+        options.turns = tile.turns // 2 if isinstance(aim.spot, Edge) else tile.turns
         options.take_up_brush()
 
 

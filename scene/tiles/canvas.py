@@ -4,6 +4,7 @@ import contextlib
 import math
 import zlib
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache, cached_property
 
 import bpy
@@ -19,12 +20,14 @@ from ...core.tiles.editing import Changes, Editor
 from ...core.tiles.ground import Floor, Ground
 from ...core.tiles.layer import Layer, Tile
 from ...core.tiles.looks import look_of
+from ...core.tiles.pieces import row_direction
 from ...core.tiles.placements import Placer
 from ...core.tiles.strokes import grid_for_layer
+from ...core.tiles.walls import Point
 from ...core.values import RawMap
 from ...core.vectors import UNIT_AXES, Vec3
 from ..storage import id_properties, levels
-from . import chunks, layers
+from . import chunks, layers, storeys
 from .chunks import SIDE, Block, Place
 from .prototypes import Prototypes
 
@@ -37,19 +40,25 @@ _tile = cache(Tile)
 
 
 class Canvas:
-    """One layer for the length of one edit or redraw. Without a collection it is the layer that painting will add."""
+    """One layer for the length of one edit or redraw. Without a collection it is `new`, which painting will add."""
 
-    def __init__(self, scene: bpy.types.Scene, collection: bpy.types.Collection | None) -> None:
+    def __init__(
+        self, scene: bpy.types.Scene, collection: bpy.types.Collection | None, new: Layer | None = None
+    ) -> None:
         self.scene, self.collection = scene, collection
         project = levels.project_of(scene)
         self.space, self.tiles = project.space, project.section(Tiles)
         grid = levels.grid_of(scene)
-        self.layer = layers.read_header(collection) if collection else Layer("ground", 0, grid.tile)
+        self.layer = layers.read_header(collection) if collection else new or _first_layer(scene, grid.tile)
         self.grid = grid_for_layer(grid, self.layer.tile)
         self.editor = Editor(self.layer, self.tile_at, self.grid, self.tiles, self.space)
         self._stored_palette = self.layer.palette
         self._rows: dict[tuple[int, int, int], list[list[list[int]]]] = {}
         self._writing: dict[Place, Block] = {}
+
+    def afresh(self) -> "Canvas":
+        """Return the same layer without the palette entries that previews have tried out."""
+        return Canvas(self.scene, self.collection, replace(self.layer, palette=[]))
 
     @cached_property
     def chunks(self) -> dict[Place, bpy.types.Object]:
@@ -172,6 +181,12 @@ class Canvas:
         return Cell(*(places.min(axis=0) * SIDE).tolist()), Cell(*(places.max(axis=0) * SIDE + SIDE - 1).tolist())
 
 
+def _first_layer(scene: bpy.types.Scene, tile: float) -> Layer:
+    """Return what an empty storey gets: cells as large as those of the last layer."""
+    tiles = [tile, *(id_properties.get(layer, layers.TILE) for layer in layers.all_layers(scene))]
+    return Layer(layers.unused_name(scene, "ground"), storeys.current(scene).height, tiles[-1])
+
+
 def project_entries(palette: list[RawMap], tiles: Tiles) -> dict[str, RawMap]:
     """Return what the project says of each of a palette's types that it knows."""
     return {name: tiles.types[name].palette_entry() for entry in palette if (name := entry["name"]) in tiles.types}
@@ -185,6 +200,13 @@ class _StoredFloor(Floor):
 
     def number_at(self, i: int, j: int) -> int:
         return self.canvas.tile_at(Cell(i, j)).number
+
+
+def point_along(canvas: Canvas, ray: Ray, above: float = 0) -> Point | None:
+    """Return where a ray meets a layer, or a plane that many game units above it, in the layer's cells."""
+    cells, units = canvas.space.units_per_meter / canvas.layer.tile, canvas.space.units_per_meter
+    point = ray.meets_plane((0, 0, (canvas.layer.height + above) / units), UNIT_AXES[2])
+    return point and (point[0] * cells, point[1] * cells * row_direction(canvas.space))
 
 
 def cell_along(canvas: Canvas, ray: Ray) -> Cell | None:
