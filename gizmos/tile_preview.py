@@ -1,6 +1,7 @@
 """The Tile tool's highlight: the cells that a click or the stroke under way will change, and the selected region."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import bpy
@@ -10,16 +11,18 @@ from numpy.typing import ArrayLike
 from ..core.cache import UNTIL_EDIT, UNTIL_LOAD, UNTIL_UNREGISTER
 from ..core.errors import LevelError
 from ..core.geometry.grid import Cell
+from ..core.tiles.edges import Edge, Spot, place_name
 from ..core.tiles.pieces import SIDES, row_direction
+from ..core.tiles.walls import cell_at
 from ..core.vectors import Vec3
 from ..operators.context import active_tool
-from ..operators.tiles.base import TILE_TOOL, active_canvas, brush_in_hand, cell_under, corner_around
+from ..operators.tiles.base import TILE_TOOL, active_canvas, aim_at, brush_in_hand, corner_around
 from ..scene import feedback
 from ..scene.feedback import Pixel
 from ..scene.objects.matrices import Array
 from ..scene.runtime import mouse
 from ..scene.tiles.canvas import Canvas
-from ..scene.tiles.painting import Box, Preview, preview_paste, preview_stroke, refused, session
+from ..scene.tiles.painting import Aim, Box, Brush, Preview, preview_paste, preview_stroke, refused, session
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer
@@ -29,6 +32,7 @@ from .sketch import CELL_COLOR, WHITE, Sketch, blended
 _REFUSED: Vec3 = (1.0, 0.3, 0.25)
 _SELECTED: Vec3 = (1.0, 0.62, 0.15)
 _CORNERS = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
+_TRIANGLES = [0, 1, 2, 0, 2, 3]
 _BEYOND_EDGES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 """The neighbour across the edge that starts at each of `_CORNERS`."""
 
@@ -39,6 +43,7 @@ _sketches: WeakKeyDictionary[Preview, Sketch] = UNTIL_LOAD.keep(WeakKeyDictionar
 class _Mouse:
     region: int = 0
     pixel: Pixel = (0, 0)
+    spot: Spot | None = None
 
 
 @dataclass
@@ -47,7 +52,7 @@ class _Resting:
 
     preview: Preview | None = None
     key: object = None
-    cell: Cell | None = None
+    cell: Spot | None = None
 
 
 _resting = UNTIL_EDIT.keep(_Resting())
@@ -59,32 +64,49 @@ def shown_preview(context: bpy.types.Context) -> Preview | None:
         return None
     if session.stroke:
         return session.stroke
-    canvas = active_canvas(context)
-    cell = session.cell = cell_under(context, canvas, _mouse.pixel)
-    if cell is None:
+    if (aim := _aim(context)) is None:
+        session.cell = None
         return None
-    brush, refusal = brush_in_hand(context), canvas.refusal(context.view_layer)
+    canvas, brush, cell, session.cell = aim.canvas, aim.brush, aim.spot, cell_at(aim.point)
+    refusal = canvas.refusal(context.view_layer)
     clip = session.clipboard if session.is_pasting else None
     is_same_fill = _resting.preview and _resting.preview.is_whole_fill and cell in _resting.preview.covered
     key = (brush, refusal, id(clip), canvas.collection, canvas.grid, canvas.layer.height)
     if _resting.key != key or not (is_same_fill or _resting.cell == cell):
         try:
-            preview = refused(refusal, cell) if refusal else _resting_preview(context, canvas, cell)
+            preview = refused(refusal, cell) if refusal else _resting_preview(aim)
         except LevelError as error:
             preview = refused(str(error), cell)
-        _resting.preview, _resting.key, _resting.cell = preview, key, cell
+        _resting.preview, _resting.key, _resting.cell = replace(preview, layer=canvas.layer), key, cell
     return _resting.preview
 
 
-def _resting_preview(context: bpy.types.Context, canvas: Canvas, cell: Cell) -> Preview:
-    brush = brush_in_hand(context)
+def _aim(context: bpy.types.Context) -> Aim | None:
+    try:
+        return aim_at(context, _mouse.pixel, Brush("SELECT", "") if session.is_pasting else brush_in_hand(context))
+    except LevelError:  # A damaged chunk is reported by the click.
+        return None
+
+
+def _resting_preview(aim: Aim) -> Preview:
+    canvas, spot = aim.canvas, aim.spot
     if session.is_pasting and session.clipboard:
-        return preview_paste(canvas, session.clipboard, corner_around(cell, session.clipboard))
-    if brush.mode in ("PICK", "SELECT"):
-        number = canvas.tile_at(cell).number
+        return preview_paste(canvas, session.clipboard, corner_around(cell_at(aim.point), session.clipboard))
+    if aim.brush.mode in ("PICK", "SELECT"):
+        number = canvas.tile_at(spot).number
         name = canvas.layer.palette[number - 1]["name"] if number else "empty"
-        return Preview(f"{cell.i}, {cell.j}: {name}", covered=frozenset([cell]))
-    return preview_stroke(canvas, brush, [cell])
+        return Preview(f"{place_name(spot)}: {name}", covered=frozenset([spot]))
+    return preview_stroke(canvas, aim.brush, [aim.point])
+
+
+def _canvas_of(context: bpy.types.Context, preview: Preview | None) -> Canvas:
+    return Canvas(context.scene, None, preview.layer) if preview and preview.layer else active_canvas(context)
+
+
+def _panels(canvas: Canvas, spots: Iterable[Spot]) -> Array:
+    """Return the four corners of an upright square on each edge."""
+    ends = _in_world(canvas, [spot.ends for spot in spots if isinstance(spot, Edge)]).reshape(-1, 2, 3)
+    return np.concatenate((ends, ends[:, ::-1] + (0, 0, canvas.layer.tile / canvas.space.units_per_meter)), axis=1)
 
 
 def _in_world(canvas: Canvas, points: ArrayLike) -> Array:
@@ -104,13 +126,19 @@ def _color_of(preview: Preview) -> Vec3:
 
 def _sketch_of(preview: Preview, canvas: Canvas) -> Sketch:
     sketch = Sketch()
-    for color, cells in preview.tints.items():
-        inset = 0.04 + 0.92 * _CORNERS[[0, 1, 2, 0, 2, 3]]
-        sketch.add_triangles(_in_world(canvas, np.array(cells)[:, None] + inset), (*(color or _REFUSED), 0.7))
+    inset = 0.04 + 0.92 * _CORNERS[_TRIANGLES]
+    for color, spots in preview.tints.items():
+        if cells := [spot for spot in spots if not isinstance(spot, Edge)]:
+            sketch.add_triangles(_in_world(canvas, np.array(cells)[:, None] + inset), (*(color or _REFUSED), 0.7))
+        if len(panels := _panels(canvas, spots)):
+            sketch.add_triangles(panels[:, _TRIANGLES].reshape(-1, 3), (*(color or _REFUSED), 0.45))
+    if len(panels := _panels(canvas, preview.covered)):
+        sketch.add_lines(panels[:, (0, 1, 1, 2, 2, 3, 3, 0)].reshape(-1, 3), (*_color_of(preview), 1))
+    covered = {spot for spot in preview.covered if not isinstance(spot, Edge)}
     edges = [
         _CORNERS[[side, (side + 1) % 4]] + np.array(cells)[:, None]
         for side, (i, j) in enumerate(_BEYOND_EDGES)
-        if (cells := [cell for cell in preview.covered if (cell.i + i, cell.j + j) not in preview.covered])
+        if (cells := [cell for cell in covered if (cell.i + i, cell.j + j) not in covered])
     ]
     if edges:
         sketch.add_lines(_in_world(canvas, np.concatenate(edges)), (*_color_of(preview), 1))
@@ -135,17 +163,18 @@ class LEVELSMITH_GT_tile_preview(bpy.types.Gizmo):
 
     def test_select(self, context: bpy.types.Context, location: Pixel) -> int:
         mouse.watch(_notice_leaving)
-        before = (_mouse.region, session.cell)
+        before = (_mouse.region, _mouse.spot)
         _mouse.region, _mouse.pixel = context.region.as_pointer(), (location[0], location[1])
-        if before != (_mouse.region, cell_under(context, active_canvas(context), _mouse.pixel)):
+        _mouse.spot = aim.spot if (aim := _aim(context)) else None
+        if before != (_mouse.region, _mouse.spot):
             context.area.tag_redraw()
         return -1
 
     def draw(self, context: bpy.types.Context) -> None:
-        canvas, preview, brush = active_canvas(context), shown_preview(context), brush_in_hand(context)
-        marks = Sketch()
-        if box := session.selected_on(canvas.collection):
-            marks.add_polygon(_box_corners(canvas, box), _SELECTED, fill=0.2, outline=1)
+        active, preview, brush = active_canvas(context), shown_preview(context), brush_in_hand(context)
+        canvas, marks = _canvas_of(context, preview), Sketch()
+        if box := session.selected_on(active.collection):
+            marks.add_polygon(_box_corners(active, box), _SELECTED, fill=0.2, outline=1)
         if preview and preview.tints and session.cell and brush.is_turnable(canvas) and not session.is_pasting:
             _sketch_heading(marks, canvas, session.cell, brush.turns)
         with blended(behind_geometry=False):
@@ -174,7 +203,7 @@ class LEVELSMITH_GGT_tile_preview(bpy.types.GizmoGroup):
 @screen_layer(order=5)
 def _draw_label(context: bpy.types.Context, labels: Labels) -> None:
     if (preview := shown_preview(context)) and (cell := session.cell):
-        pixels = picking.to_pixels(context, _box_corners(active_canvas(context), (cell, cell)))
+        pixels = picking.to_pixels(context, _box_corners(_canvas_of(context, preview), (cell, cell)))
         labels.add_below(preview.label, pixels, _color_of(preview))
 
 

@@ -15,7 +15,7 @@ from ..geometry.rays import Box
 from ..model.level import Entity, Level
 from ..project.sections.tiles import Tiles
 from ..project.settings import Project
-from ..tiles.layer import Layer, layers_of
+from ..tiles.layer import Layer, is_walkable, layers_of
 from ..tiles.looks import look_of
 from ..vectors import UNIT_AXES, Vec3
 from .svg import FAINT, INK, LETTER_WIDTH, PAPER, Picture, points
@@ -54,6 +54,7 @@ class LevelMap:
         self.picture.label(self.level.name, (_MARGIN, 36), font_size=20)
         for layer in self.layers:
             self._draw_layer(layer)
+            self._draw_edges(layer)
         if bounds := self._bounds():
             outline = points(map(self.pixel, bounds))
             self.picture.add("polygon", points=outline, fill="none", stroke=FAINT, stroke_dasharray="6 4")
@@ -80,9 +81,9 @@ class LevelMap:
         return self._rectangle(self.grid, i, j, i + size[0], j + size[1]) if size else []
 
     def _layer_corners(self, layer: Layer) -> list[Vec3]:
-        if not layer.cells:
+        if not (cells := [*layer.cells, *(cell for edge in layer.edges for cell in edge.cells)]):
             return []
-        columns, rows = zip(*layer.cells, strict=True)
+        columns, rows = zip(*cells, strict=True)
         return self._rectangle(Grid(layer.tile), min(columns), min(rows), max(columns) + 1, max(rows) + 1)
 
     def _rectangle(self, grid: Grid, i: int, j: int, far_i: int, far_j: int) -> list[Vec3]:
@@ -97,6 +98,19 @@ class LevelMap:
             entry = layer.palette[number - 1]
             color = self.legend[entry["name"]] = to_hex(look_of(entry, self.project.section(Tiles)).color)
             path = self.picture.add("path", class_="tiles", d="".join(paths), fill=color, fill_opacity=0.55)
+            self.picture.add("title", path, text=f"{layer.name}: {entry['name']}")
+
+    def _draw_edges(self, layer: Layer) -> None:
+        """One path for each type of wall. What can be walked through is dashed."""
+        lines, grid = defaultdict(list), Grid(layer.tile)
+        for edge, tile in layer.edges.items():
+            lines[tile.number].append(f"M{points(self.pixel(grid.point_at(*end, 0, self.space)) for end in edge.ends)}")
+        for number, paths in sorted(lines.items()):
+            entry = layer.palette[number - 1]
+            color = self.legend[entry["name"]] = to_hex(look_of(entry, self.project.section(Tiles)).color)
+            path = self.picture.add("path", class_="walls", d="".join(paths), fill="none", stroke=color, stroke_width=4)
+            if is_walkable(entry):
+                path.set("stroke-dasharray", "3 5")
             self.picture.add("title", path, text=f"{layer.name}: {entry['name']}")
 
     def _draw_entity(self, entity: Entity) -> None:

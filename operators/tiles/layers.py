@@ -9,6 +9,7 @@ from ...core.tiles.layer import Layer
 from ...scene.migration.preparing import prepare
 from ...scene.storage import id_properties, levels
 from ...scene.tiles import layers
+from ...scene.tiles.targets import size_in_use
 from ..base import LevelOperator, ObjectModeOperator
 
 _FRESH = {"SKIP_SAVE"}
@@ -24,6 +25,11 @@ class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
     name: StringProperty(name="Name", description="The layer's name in the level file", options=_FRESH)
     height: FloatProperty(name="Height", description="Where its tiles are walked on, in game units", options=_FRESH)
     tile: FloatProperty(name="Tile", description="A cell's side in game units; 0 is the grid's", min=0, options=_FRESH)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if not self.properties.is_property_set("tile"):
+            self.tile = size_in_use(context.scene, context.window_manager.levelsmith_tiles.tile_name)
+        return self.execute(context)
 
     def run(self, context: bpy.types.Context) -> None:
         scene = context.scene

@@ -56,10 +56,10 @@ class Brush(NamedTuple):
     def is_turnable(self, canvas: Canvas) -> bool:
         """Tell whether it paints something of which the heading is the designer's to choose, and shows."""
         entry = canvas.entry_named(self.tile)
-        if entry is None or self.is_for_any_tile or self.on_edges or self.mode == "ROOM":
+        if entry is None or self.is_for_any_tile or self.mode == "ROOM":
             return False
         look = look_of(entry, canvas.tiles)
-        return not look.joins and bool(self.turns or look.models[0])
+        return not (look.joins or look.on_edge) and bool(self.turns or look.models[0])
 
 
 class Aim(NamedTuple):

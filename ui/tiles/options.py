@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
+from ...core.tiles.looks import look_of
 from ...operators.base import EnumItem, kept_alive
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
 from ...scene.storage import id_properties, levels
@@ -13,6 +14,7 @@ from ...scene.tiles import layers
 from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.meshes import set_owns_tile_geometry
 from ...scene.tiles.painting import describe_tile, label_of, session, tile_names
+from ...scene.tiles.room_mode import room_role
 from ..sidebar import alerting, redraw
 from .pictures import icon_for
 
@@ -21,6 +23,11 @@ def _mode_changed(options: "TileOptions", context: bpy.types.Context) -> None:
     session.is_pasting = False
     if options.mode != "SELECT":
         session.selection = None
+    redraw(options, context)
+
+
+def _tile_changed(options: "TileOptions", context: bpy.types.Context) -> None:
+    session.chosen = [*(name for name in session.chosen if name != options.tile_name), options.tile_name]
     redraw(options, context)
 
 
@@ -58,7 +65,7 @@ def _set_layer_index(_options: object, index: int) -> None:
 class TileOptions(bpy.types.PropertyGroup):
     mode: EnumProperty(name="Mode", description="What the Tile tool does", items=MODES, update=_mode_changed)
     # The name is what is kept: a dynamic enum's number would shift when the project's types change.
-    tile_name: StringProperty(default="grass", update=redraw)
+    tile_name: StringProperty(default="grass", update=_tile_changed)
     tile: EnumProperty(
         name="Tile", description="What the Tile tool paints", items=_tile_items, get=_tile_number, set=_set_tile_number
     )
@@ -69,7 +76,10 @@ class TileOptions(bpy.types.PropertyGroup):
 
     def take_up_brush(self) -> None:
         """After choosing a tile, leave a mode that wouldn't paint it."""
-        self.mode = "BRUSH" if self.mode in ("ERASE", "TURN", "PICK", "SELECT") else self.mode
+        canvas = active_canvas(bpy.context)
+        look = look_of(canvas.entry_named(self.tile_name) or {"name": self.tile_name}, canvas.tiles)
+        if self.mode in ("ERASE", "TURN", "PICK", "SELECT") or (self.mode == "ROOM" and not room_role(look)):
+            self.mode = "BRUSH"
 
 
 def _accessors(name: str, key: str, clean: Callable[[Any], Any]) -> dict[str, Any]:
@@ -81,7 +91,7 @@ def _accessors(name: str, key: str, clean: Callable[[Any], Any]) -> dict[str, An
         setattr(canvas.layer, name, layers.unused_name(scene, clean(value)) if name == "name" else clean(value))
         with alerting("The layer was not changed"):
             id_properties.require_editable(collection)
-            if name == "tile":
+            if name == "tile" or (name == "height" and canvas.placer().rimmed):  # Sides reach down to 0.
                 canvas.redraw()
             layers.write_header(collection, canvas.layer)
             layers.arrange(scene)
