@@ -30,7 +30,7 @@ def room_types(tiles: Tiles, chosen: Iterable[str]) -> tuple[str, str]:
     types = tiles.types
     found = {room_role(look_of(types[name].palette_entry(), tiles)): name for name in chosen if name in types}
     for role, other in (("wall", "floor"), ("floor", "wall")):
-        size = types[found[other]].size if other in found else 0
+        size = types[found[other]].size if found.get(other) in types else 0
         own = (it for it in types.values() if it.role == role and it.size and not it.joins_as)
         found.setdefault(role, next((it.name for it in own if size in (0, it.size)), _BUILT_IN[role]))
     return found["floor"], found["wall"]
