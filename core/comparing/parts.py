@@ -1,6 +1,6 @@
 """A level's values as trees of named parts, which is the grain of both diffs and merges."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..edits.relabelling import UniqueNames
 from ..geometry.numbers import is_number, show
@@ -10,12 +10,12 @@ from ..model.level import Entity, Level, is_ref
 from ..model.places import ABSENT
 from ..project.settings import Project
 from ..values import Raw, RawMap, same_value, spell
-from .rows import Rows, paired_rows
 
 KeyPath = tuple[str, ...]
 
 _DEFINED = ("fields", "components", "settings")
 _UNSPOKEN = (*_DEFINED, "extras")
+Rows = Sequence[RawMap]
 
 
 def entity_parts(entity: Entity) -> RawMap:
@@ -133,3 +133,40 @@ class Speaker:
             return f"[{', '.join(self.value(item) for item in value)}]"
         # Four decimals would hide a change in a fifth.
         return show(value) if is_number(value) and float(show(value)) == value else spell(value)
+
+
+def paired_rows(old: Rows, new: Rows) -> dict[int, int]:
+    """For each new row that isn't an addition, return the old one's number. Rows have no ids: this goes by content."""
+    pairs: dict[int, int] = {}
+
+    def pair(are_twins: Callable[[int, int], bool]) -> None:
+        free = sorted(set(range(len(old))) - set(pairs.values()))
+        for now in range(len(new)):
+            if now not in pairs and (was := next((was for was in free if are_twins(was, now)), None)) is not None:
+                pairs[now] = was
+                free.remove(was)
+
+    if len(old) == len(new):
+        pair(lambda was, now: was == now and same_value(old[was], new[now]))
+    pair(lambda was, now: same_value(old[was], new[now]))
+    pairs |= _most_alike(old, new, pairs)
+    if len(old) == len(new) and all(was == now for now, was in pairs.items()):
+        pair(lambda was, now: was == now)
+    return pairs
+
+
+def _most_alike(old: Rows, new: Rows, pairs: dict[int, int]) -> dict[int, int]:
+    """Pair rows that agree in half their members, and in more than either does with any other that is left."""
+    olds, news = set(range(len(old))) - set(pairs.values()), set(range(len(new))) - pairs.keys()
+    scores = {(was, now): _agreement(old[was], new[now]) for was in olds for now in news}
+    return {
+        now: was
+        for (was, now), score in scores.items()
+        if score * 2 >= len(old[was])
+        and all(scores[other, now] < score for other in olds if other != was)
+        and all(scores[was, other] < score for other in news if other != now)
+    }
+
+
+def _agreement(a: RawMap, b: RawMap) -> int:
+    return sum(key in b and same_value(value, b[key]) for key, value in a.items())

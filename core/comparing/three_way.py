@@ -11,8 +11,7 @@ from ..model.fields import Field
 from ..model.places import ABSENT
 from ..model.records import field_at
 from ..values import Raw, RawMap, same_value
-from .parts import KeyPath, Speaker, is_branch, part_name
-from .rows import Rows, paired_rows
+from .parts import KeyPath, Rows, Speaker, is_branch, paired_rows, part_name
 
 
 @dataclass(frozen=True)

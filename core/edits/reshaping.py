@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..geometry.numbers import round_lengths
 from ..geometry.outlines import Point, bounds_of
-from ..geometry.shapes import CAPSULE, POLYGON, SPHERE, Form, other_axes
+from ..geometry.shapes import BOX, CAPSULE, POLYGON, SPHERE, Form, other_axes
 from ..geometry.space import Space
 from ..model.kinds import Kind
 from ..model.shape_fields import OUTLINE, SHAPE, standing_axis
@@ -73,3 +73,20 @@ def _stretched(corners: Sequence[Point], size: Vec3, up: int) -> list[list[float
     extents = (abs(size[axis]) for axis in other_axes(up))
     u, v = (extent / 2 / reach if extent and reach else 1 for extent, reach in zip(extents, reaches, strict=True))
     return [round_lengths((a * u, b * v)) for a, b in corners]
+
+
+def tied_names(kind: Kind) -> list[str]:
+    """Return the fields that follow each other, in the order in which setting them leaves each as it was set."""
+    if not (kind.size_field and kind.shape_fields):
+        return []
+    return [SHAPE, kind.size_field.name, *(kind.shape_fields.keys() & {OUTLINE})]
+
+
+def agreeing(kind: Kind, values: Values, space: Space) -> Values:
+    """Return the values as an entity of that shape has them: a box names no shape, and the size is the bounds."""
+    shape = values.get(SHAPE, BOX)
+    unused = [name for name in kind.shape_fields if shape == BOX or (name == OUTLINE and shape != POLYGON)]
+    values = {name: value for name, value in values.items() if name not in unused}
+    if kind.size_field and (bounds := corrected_size(kind, values, space)):
+        values[kind.size_field.name] = bounds
+    return values

@@ -29,8 +29,8 @@ from ..project.kind_tables import (
     read_components,
     read_kinds,
     read_level_fields,
+    read_records,
 )
-from ..project.record_tables import read_records
 from ..project.renames import Owner, read_renames
 from ..project.settings import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Section, Snap
 

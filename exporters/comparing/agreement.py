@@ -9,8 +9,7 @@ from dataclasses import replace
 
 from ...core.comparing.aligning import in_common_ids, states_ids, with_ids_of
 from ...core.comparing.merge import merge_levels
-from ...core.comparing.merge_entities import without_links
-from ...core.comparing.merge_shapes import with_shape_of
+from ...core.comparing.merge_entities import with_shape_of, without_links
 from ...core.comparing.poses import Pose
 from ...core.comparing.three_way import Conflict
 from ...core.edits.relabelling import list_name, relabelled

@@ -1,9 +1,11 @@
-"""Versions of one level file, such as git hands over: reading and comparing them."""
+"""Versions of one level file, such as git hands over: reading them, and comparing their levels and their data."""
 
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ...core.comparing.aligning import states_ids, with_ids_of
 from ...core.comparing.diff import Change, diff_levels
@@ -11,12 +13,16 @@ from ...core.edits.relabelling import list_name
 from ...core.errors import NewerVersionError, ReadError
 from ...core.files.disk import Text, read_bytes
 from ...core.model.level import Level
+from ...core.model.places import ABSENT
 from ...core.project.settings import Project
+from ...core.values import Raw, spell
 from ..editors.base import MapFile
 from ..format import LevelFile, Source
 from ..formats import MAP_FORMATS, recognise
-from .data_diff import differences_beyond
+from ..syntax.values import is_flat, same
 from .file_merge import root_of
+from .items import have_parts, pair_items
+from .places import Place
 from .version import Version
 
 
@@ -114,3 +120,62 @@ def _in_ids_of(file: LevelFile, model: LevelFile) -> Level:
     if file.format.has_ids or states_ids(file.level, model.level):
         return file.level
     return with_ids_of(file.level, model.level, "new", file.source.project)
+
+
+class Difference(NamedTuple):
+    place: Place
+    old: Raw
+    new: Raw
+
+    def as_change(self, level_name: str) -> Change:
+        place, (old, new) = self.place, (spell(value) for value in (self.old, self.new))
+        action = "added" if self.old is ABSENT else "removed" if self.new is ABSENT else "changed"
+        if place.keys:
+            said = {"added": f"added, as {new}", "removed": f"removed; it was {old}"}
+            text, action = f"{place.part} {said.get(action, f'changed from {old} to {new}')}", "changed"
+        else:
+            text = f"changed from {old} to {new}" if action == "changed" else action
+        details = {key: value for key, value in (("old", self.old), ("new", self.new)) if value is not ABSENT}
+        if place.entity:
+            details = {"id": place.entity.id, "kind": place.entity.kind} | details
+        subject, name = ("entity", place.entity.name) if place.entity else ("level", level_name)
+        return Change(action, subject, name, f"{place.title}: {text}", {"field": ".".join(place.keys)} | details)
+
+
+def differences_beyond(old: Raw, explained: Raw, new: Raw, root: Place) -> Iterator[Difference]:
+    """Yield what changed from `old` to `new` in places where nothing changed from `old` to `explained`."""
+    told = Counter(difference.place.trail for difference in _differences(old, explained, root))
+    for difference in _differences(old, new, root):
+        if told[difference.place.trail]:
+            told[difference.place.trail] -= 1
+        elif not (difference.place.entity and not difference.place.keys):  # The level's own diff has those.
+            yield difference
+
+
+def _differences(old: Raw, new: Raw, place: Place) -> Iterator[Difference]:
+    if old is new or (type(old) is type(new) and repr(old) == repr(new)):
+        return
+    if not have_parts(place.key, old, new) or (isinstance(old, list) and is_flat([*old, *new])):
+        if not same(old, new) or _number_types(old) != _number_types(new):
+            yield Difference(place, old, new)
+    elif isinstance(old, dict):
+        for key, value in (old | new).items():
+            yield from _differences(old.get(key, ABSENT), new.get(key, ABSENT), place.of_member(key, value))
+    else:
+        sources = pair_items(old, new)
+        for position, item in enumerate(new):
+            if position in sources:
+                yield from _differences(
+                    old[sources[position]], item, place.of_item(f"#{sources[position]}", item, position)
+                )
+            else:
+                yield Difference(place.of_item("+", item, position), ABSENT, item)
+        for position in sorted({*range(len(old))} - {*sources.values()}):
+            yield Difference(place.of_item(f"#{position}", old[position], position), old[position], ABSENT)
+
+
+def _number_types(value: Raw) -> Raw:
+    """A strict loader takes `2.0` and refuses `2`."""
+    if isinstance(value, dict):
+        return {key: _number_types(part) for key, part in value.items()}
+    return [_number_types(part) for part in value] if isinstance(value, list) else isinstance(value, float)

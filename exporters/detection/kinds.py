@@ -4,18 +4,19 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...core.geometry.numbers import is_number
 from ...core.geometry.space import DEFAULT_SPACE
 from ...core.project.kind_tables import builtin_kinds
 from ...core.project.layout_tables import kind_name_like
 from ...core.project.layouts import Keys, join_keys
-from ...core.values import Raw, RawMap
+from ...core.values import Raw, RawMap, spell
 from ..engines.editing import has_key, value_at
 from ..engines.layouts.entities import read_color
 from ..engines.layouts.numbers import read_vector
 from ..engines.layouts.words import words_in
+from .places import own_positions
 from .signs import (
     Findings,
     as_one_word,
@@ -28,6 +29,7 @@ from .signs import (
     words_along,
 )
 from .survey import Survey
+from .transforms import Transforms, transforms_of
 
 _LIGHT_TYPES = {
     "point": "point",
@@ -58,6 +60,7 @@ _NAMESPACE = re.compile(r".*(\.|::)")
 _PLACED_BY_DESIGNERS = ("door", "trigger", "spawner", "player_start")
 _DIMMEST_IN_BYTES = 32
 """Below this, whole numbers are more likely a colour that is brighter than white."""
+_DIRECTION_WORDS = ("direction", "dir", "lightdirection", "lightdir")
 
 
 @dataclass(frozen=True)
@@ -237,3 +240,41 @@ def _color_factor(values: list[Raw]) -> float | None:
         return 1
     are_bytes = _DIMMEST_IN_BYTES <= max(parts) <= 255 and all(type(part) is int for part in parts)
     return 255 if are_bytes else None
+
+
+def with_own_transform(rule: Rule, survey: Survey, usual: Transforms) -> Rule:
+    """Some lights and cameras keep their position or their direction in their own component."""
+    entries = list(filter(rule.mark.is_on, survey.entries))
+    found, paths = Findings(), list[Keys]()
+    for place in own_positions(survey, usual.place):
+        if place.holder == rule.mark.holder and all(map(place.is_in, entries)):
+            own = transforms_of(survey, place)
+            unused = (key for key in ("matrix", "rotation", "scale") if key in usual.findings.keys)
+            found = Findings(dict.fromkeys(unused, "")) | own.findings
+            found.add("position", place.spelled(), "These have their place in their own component.")
+            if own.angles in ("degrees", "radians") and own.angles != usual.angles:
+                found.add("angles", own.angles)
+            paths = own.paths
+    is_aimed = rule.keys.get("when", {}).get("type") in ("directional", "spot", "area")
+    if is_aimed and not (usual.findings | found).keys.get("matrix") and (keys := _direction_key(rule, survey)):
+        found.add("rotation", join_keys(keys))
+        found.add("rotations", "direction", 'The way that it shines. For the opposite, write "reverse_direction".')
+        found.doubt("rotation", "it could also say where the light comes from")
+        paths = [*paths, keys]
+    return replace(rule, transform=found, taken=[*rule.taken, *paths])
+
+
+def unused_positions(survey: Survey, usual: Transforms, rules: list[Rule]) -> Iterator[str]:
+    used = {*usual.paths, *(keys for rule in rules for keys in rule.taken)}
+    for place in own_positions(survey, usual.place):
+        if place.first not in used:
+            yield f"{spell(join_keys(place.first))} is only a part's position, so it is neither shown nor changed"
+
+
+def _direction_key(rule: Rule, survey: Survey) -> Keys:
+    entries = list(filter(rule.mark.is_on, survey.entries))
+    named = (it for it in survey.places if it[:-1] == rule.mark.holder and as_one_word(it[-1]) in _DIRECTION_WORDS)
+    for keys in named:
+        if all(any(read_vector(value_at(entry, keys), "xyz", (0, 0, 0)) or ()) for entry in entries):
+            return keys
+    return ()

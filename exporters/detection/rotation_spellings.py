@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ...core.project.layouts import Keys
 from ...core.values import Value
-from ..engines.layouts.axis_angles import ANGLE_WORDS, Turn, read_turn
-from ..engines.layouts.numbers import axis_named, number_in, numbers_in, read_vector
+from ..engines.layouts.numbers import ANGLE_WORDS, Turn, axis_named, number_in, numbers_in, read_turn, read_vector
 from .places import Place, is_quaternion
 from .signs import Findings, has_word, is_most
 from .survey import Survey

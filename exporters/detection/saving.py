@@ -23,7 +23,7 @@ from ..formats import formats_of
 from ..level_files import parse_level_file
 from ..project.levels import level_paths
 from .detecting import Choices, Detection
-from .model_folders import Models
+from .models import Models
 from .signs import Findings, only_given, slot_of
 
 _COMMON_SUFFIXES = ("json", "jsonc", "json5", "sjson", "yaml", "yml", "js", "txt")

@@ -3,7 +3,7 @@
 Formats map keys; this package keeps text. A reader turns text into plain data and a tree of spans, for JSON in
 `core/parsing`. To save, `patcher` walks that tree beside the new data: `pairing` says which old entry each new one
 stems from, `gaps` mends the commas and comments between them, and `imitation` has `writer` make what is new look like
-its neighbours. A map that changes its place is traced by `origins`, and takes its text along.
+its neighbours. A map that changes its place is traced too, and takes its text along.
 """
 
 from .document import Document

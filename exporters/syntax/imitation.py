@@ -11,7 +11,7 @@ from ...core.bulk import Memo
 from ...core.parsing.spans import Container, Entry, column, has_break, indentation
 from .document import Document
 from .gaps import has_comma
-from .origins import Origins
+from .pairing import Origins
 from .scalars import YAML_SPELLING
 from .values import COLLECTIONS, LISTS, Column, Inline, Moved, Row, is_flat, is_vector, same_shape
 from .writer import Style

@@ -11,8 +11,7 @@ from ...core.parsing.spans import Container, Entry, column, has_break, indentati
 from .document import Document
 from .gaps import Gaps, comments_about, margin_of
 from .imitation import Imitator
-from .origins import Origins, collections_in, original_of
-from .pairing import Slot, pair_items, pair_members
+from .pairing import Origins, Slot, collections_in, original_of, pair_items, pair_members
 from .values import COLLECTIONS, LISTS, Edited, Inline, Moved, Real, is_flat, same, same_shape, with_points
 from .writer import Style, Writer, comments_above
 

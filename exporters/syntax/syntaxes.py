@@ -16,12 +16,11 @@ from . import yaml_reader, yaml_rereading
 from .document import Document
 from .patcher import Patcher
 from .scalars import JSON_SPELLING, SJSON_SPELLING, YAML_SPELLING
-from .values import same
+from .values import same, stands_for
 from .writer import Style, Writer, YamlWriter
 from .yaml_patcher import YamlPatcher
 from .yaml_reader import MERGE
 from .yaml_spans import YamlEntry, YamlSpans
-from .yaml_tags import stands_for
 
 _WRITTEN_AFRESH = (
     "The file's YAML could not be changed in place, so it was written afresh: its values are all there, but its "

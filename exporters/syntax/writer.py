@@ -10,8 +10,7 @@ from typing import Any
 from ...core.bulk import Memo
 from .scalars import Spelling
 from .templates import Hole, write_all
-from .values import COLLECTIONS, LISTS, Column, Inline, Moved, Real, Row, is_flat
-from .yaml_tags import spelled_tag, tag_of, untagged
+from .values import COLLECTIONS, LISTS, Column, Inline, Moved, Real, Row, is_flat, spelled_tag, tag_of, untagged
 
 
 @dataclass(frozen=True)

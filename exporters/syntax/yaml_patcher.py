@@ -11,11 +11,10 @@ from .document import Document
 from .pairing import Slot
 from .patcher import Patcher
 from .scalars import UNPRINTABLE, YAML_SPELLING
-from .values import COLLECTIONS, TAG, Moved, same
+from .values import COLLECTIONS, TAG, Moved, same, spelled_tag, tag_of, untagged
 from .writer import Style, YamlWriter, comments_above, is_block
 from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
 from .yaml_spans import YamlEntry
-from .yaml_tags import spelled_tag, tag_of, untagged
 
 _WORD = re.compile(r"\w[\w.]*")
 _INTEGER = re.compile(r"-?[0-9]+")

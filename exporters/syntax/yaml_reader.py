@@ -18,10 +18,9 @@ from ...core.parsing.json_reader import join_surrogates
 from ...core.parsing.refusals import MAX_ALIASED_VALUES, excerpt
 from ...core.parsing.spans import Repeat, line_at, skip
 from .scalars import YAML_SPELLING
-from .values import TAG, same
+from .values import TAG, same, tag_of
 from .writer import Style, YamlWriter
 from .yaml_errors import explained, forbidden_character
-from .yaml_tags import tag_of
 
 MERGE = object()  # the key << when it has no quotes
 CORE_TAG = "tag:yaml.org,2002:"

@@ -6,8 +6,9 @@ from typing import Any
 
 from ...core.parsing.spans import Container, Entry, skip
 from .yaml_reader import REST_OF_LINE, Nodes
-from .yaml_tags import PROPERTY
 
+_PROPERTY = re.compile(r"!\S*|&[^\s,\[\]{}]*")
+""".NET's writers put commas and square brackets in a tag, so only a blank ends it."""
 _BLANK = re.compile(r"(?:[ \t\r\n\x85\u2028\u2029]++|#[^\r\n\x85\u2028\u2029]*+)*+")
 
 
@@ -77,7 +78,7 @@ class YamlSpans:
             value_start = value_end = indicator_end
         elif count := (node in nodes.anchors) + (node in nodes.tags):
             for _ in range(count):
-                properties_end = min(skip(PROPERTY, text, skip(_BLANK, text, properties_end)), value_end)
+                properties_end = min(skip(_PROPERTY, text, skip(_BLANK, text, properties_end)), value_end)
             value_start = min(skip(_BLANK, text, properties_end), value_end)
         end = skip(REST_OF_LINE, text, value_end) if in_block else value_end
         return YamlEntry(key, value, start, key_end, value_start, value_end, end, node, indicator_end, properties_end)

@@ -8,10 +8,14 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files.disk import check_level_name
+from ...core.geometry.space import DEFAULT_SPACE
+from ...core.model.colliders import COLLIDER
 from ...core.model.level import Level
 from ...core.project.settings import Project
+from ...core.vectors import ONES
 from ...exporters.format import Format
 from ...exporters.glb import Glb
+from ...exporters.glb.collision import CollisionFile, Node, collision_glb
 from ...exporters.project.overwriting import OverwriteError, is_model_among, is_newer_art
 from ..objects.members import Contents
 from ..objects.missing_data import IncompleteError, missing_libraries
@@ -163,3 +167,21 @@ def _as_png(content: bytes) -> bytes:
             raise LevelError(f"A texture could not be converted to PNG: {error}") from None
         finally:
             bpy.data.images.remove(image)
+
+
+def collision_files(level: Level, project: Project, path: Path, force: bool) -> dict[Path, bytes]:
+    """Return the .glb of the hull and mesh colliders, if any has triangles. The checks report one that has none."""
+    kind, file, nodes = project.kind(COLLIDER), CollisionFile(path, level.name), []
+    for collider in [it for it in level.entities if it.kind == COLLIDER and kind.is_mesh(it.fields)]:
+        if triangles := level.find_triangles(collider.id, collider.fields):
+            size = DEFAULT_SPACE.size_to_game(level.space.size_to_blender(kind.size_in(collider.fields) or ONES))
+            nodes.append(Node(collider.id, triangles, triangles.scale_to(size)))
+        elif file.problem and not force:
+            raise OverwriteError(
+                f'{file.problem}. It may hold the triangles of "{collider.name}", so nothing was written. Put the '
+                "right file back, or force the export to go without them"
+            )
+    if not nodes:
+        return {}
+    check_level_name(level.name)
+    return {file.path: collision_glb(level.name, nodes)}

@@ -1,7 +1,7 @@
 """Overrides and resets a member's fields so that its shape, size and outline go on agreeing."""
 
 from ...core.edits import reshaping
-from ...core.edits.overridden_shapes import tied_names
+from ...core.edits.reshaping import tied_names
 from ...core.model.places import ABSENT, FIELDS, Absent, Place
 from ...core.model.shape_fields import OUTLINE, SHAPE
 from ...core.values import Value

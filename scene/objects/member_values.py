@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import bpy
 
-from ...core.edits.overridden_shapes import agreeing, tied_names
+from ...core.edits.reshaping import agreeing, tied_names
 from ...core.model.level import Entity, Ref, V, map_refs
 from ...core.model.shape_fields import OUTLINE, SHAPE
 from ...core.values import Values

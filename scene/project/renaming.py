@@ -20,7 +20,7 @@ from .. import projects
 from ..reading import link_index, open_levels
 from ..reading.open_levels import ProjectLevels, known_levels
 from ..runtime import file_steps, full_undo
-from ..storage import entities, level_names, levels, own_file
+from ..storage import entities, levels, own_file
 from ..sync import unexported
 
 
@@ -58,9 +58,7 @@ def follow_renames_on_disk(scene: bpy.types.Scene) -> bool:
     if project.root is None:
         return False
     known = known_levels(scene)
-    seen = {
-        key: name for level in known.levels if level.scene for key, name in level_names.seen_by(level.scene).items()
-    }
+    seen = {key: name for level in known.levels if level.scene for key, name in levels.seen_names(level.scene).items()}
     names = _names_on_disk(known)
     renames = []
     if any(seen.get(level_id) != name for level_id, name in names.items()):
@@ -98,8 +96,8 @@ def _follow(project: Project, renames: Sequence[LevelRename]) -> None:
     for scene, old in scenes.items():
         state = scene.levelsmith
         # A file that has an old name again, as after a revert, is then new.
-        level_names.note_seen(
-            scene, {key: name for key, name in level_names.seen_by(scene).items() if key not in old_ids}
+        levels.note_seen_names(
+            scene, {key: name for key, name in levels.seen_names(scene).items() if key not in old_ids}
         )
         if state.level_name == old:
             continue
@@ -185,7 +183,7 @@ def _note_names(project: Project, known: ProjectLevels) -> None:
     """A level whose file is absent for now, as on another branch, is remembered until its name is reused."""
     names = _names_on_disk(known)
     for scene in open_levels.open_levels(project):
-        seen = level_names.seen_by(scene)
+        seen = levels.seen_names(scene)
         updated = {level_id: name for level_id, name in seen.items() if name not in names.values()} | names
         if updated != seen:
-            level_names.note_seen(scene, updated)
+            levels.note_seen_names(scene, updated)

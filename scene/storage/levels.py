@@ -22,6 +22,8 @@ ASIDE_FROM = "ls_aside_from"
 
 _first_ids: dict[int, str] = UNTIL_LOAD.keep({})
 """By the scene's `session_uid`. Undo can take a level's mark away after its file has been written with the id."""
+_SEEN_NAMES = "ls_level_names"
+"""Links name their level. This is what each level's id was called when the scene's links were last right."""
 
 
 def is_level(scene: bpy.types.Scene) -> bool:
@@ -103,3 +105,11 @@ def set_grid(scene: bpy.types.Scene, grid: Grid) -> None:
 @cache
 def _parse_space(text: str) -> Space:
     return Space(*json.loads(text))
+
+
+def seen_names(scene: bpy.types.Scene) -> dict[str, str]:
+    return dict(id_properties.get(scene, _SEEN_NAMES, {}))
+
+
+def note_seen_names(scene: bpy.types.Scene, names: dict[str, str]) -> None:
+    id_properties.put(scene, _SEEN_NAMES, names)

@@ -16,8 +16,7 @@ from ...exporters.format import Format, LevelFile
 from ...exporters.level_files import Output, render_level
 from ...exporters.native import NativeFormat
 from .. import projects
-from ..art.collision import collision_files
-from ..art.files import Art
+from ..art.files import Art, collision_files
 from ..checks.checking import problems_at_export
 from ..objects.members import Contents
 from ..reading.scene_to_level import read_settled_level

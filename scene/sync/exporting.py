@@ -17,7 +17,7 @@ from ..objects.missing_data import require_libraries
 from ..reading.scene_to_level import settle_ids
 from ..storage import levels, own_file
 from ..waiting import showing_progress
-from . import layout_changes, prefab_files, shared_files, stray_links
+from . import layout_changes, prefab_files, relinking, shared_files
 from .export_plan import Export, Job, plan_export
 from .export_writing import replaced_file, write_export
 from .outside_changes import adopt_own_export
@@ -56,7 +56,7 @@ def prepare_export(
     if not (path or force or replaced_file(scene, project, file, format)):
         _refuse_other_format(scene, project, file, format)
     _update_base(scene, format)
-    stray_links.mend(scene, project)
+    relinking.mend_stray_links(scene, project)
     project = project.in_space(levels.space_of(scene))
     events.emit("before_export", scene=scene, path=file, format=format.name)
     prefab_files.settle_ids(project)

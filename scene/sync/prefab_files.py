@@ -18,7 +18,7 @@ from ...core.project.settings import Project
 from ...exporters import prefab_file
 from ...exporters.glb import Glb
 from ...exporters.project.overwriting import OverwriteError, fingerprint
-from ..art.collision import collision_files
+from ..art.files import collision_files
 from ..art.meshes import to_model
 from ..objects.members import contents_of
 from ..prefabs import catalog

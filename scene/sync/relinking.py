@@ -1,6 +1,7 @@
-"""Keeps other levels' links whole when an export changes what a file without ids calls its entities."""
+"""Keeps links between levels whole at an export, when an entity's id in its file or a level's name has changed."""
 
 import contextlib
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import bpy
@@ -8,10 +9,13 @@ import bpy
 from ...core.edits.relabelling import redirect, relabelled, with_refs
 from ...core.errors import LevelError
 from ...core.model.level import Level, Ref
+from ...core.model.links import LevelRename, follow_renames
 from ...core.project.settings import Project
 from ...exporters.format import Source
 from ...exporters.project.levels import Change, Rewrite, plan_rewrites, rewritten
-from ..reading import open_levels
+from ..migration import stored_levels
+from ..reading import link_index, open_levels
+from ..reading.open_levels import known_levels
 from ..reading.scene_to_level import read_level
 from ..storage import levels, own_file
 from .export_plan import Export
@@ -85,3 +89,33 @@ def _has_links_of(scene: bpy.types.Scene, version: Level, follow: Change, target
         exported = links(relabelled(version, own_file.scene_ids(scene)))
         return not exported or exported == links(follow(read_level(scene, levels.project_of(scene), version)))
     return False
+
+
+def mend_stray_links(scene: bpy.types.Scene, project: Project) -> None:
+    """Mend links that were made on one branch to a level that another branch has renamed.
+
+    Such a link names a level that is gone, and an entity that just one other level has.
+    """
+    wanted = _targets_in_unseen_levels(scene, project)
+    known = known_levels(scene).levels if wanted else []
+    # Where an id is only a name, such as "Door", finding it in another level says nothing.
+    levels = [it.file.level for it in known if it.file and it.file.format.has_ids]
+    renames = []
+    for name in wanted.keys() - {level.name for level in known}:
+        holders = [level for level in levels if any(entity.id in wanted[name] for entity in level.entities)]
+        if len(holders) == 1 and not link_index.is_uncertain(name):
+            renames.append(LevelRename(frozenset(), name, holders[0].name))
+    if renames:
+        stored_levels.apply([scene], follow_renames(renames))
+        link_index.forget_scenes()
+
+
+def _targets_in_unseen_levels(scene: bpy.types.Scene, project: Project) -> dict[str, set[str]]:
+    """A level that was last seen under its name is only absent, as on another branch, even if a copy of it is there."""
+    base = own_file.base_of(scene, project) if project.root else None
+    seen, targets = set(levels.seen_names(scene).values()), defaultdict(set)
+    for entity in base.level.entities if base else ():
+        for _, ref in entity.refs():
+            if ref["level"] not in seen:
+                targets[ref["level"]].add(ref["entity"])
+    return targets

@@ -26,7 +26,7 @@ from ..layouts.entries import EntryWriter
 from ..layouts.plan import Plan, Reading, Untouched
 from ..layouts.tree import Tree
 from ..shapes import Look
-from . import renaming, rules
+from . import project, rules
 from .components import GEOMETRY_NAME, MESH_PATH, SCENE_PATH, SHAPES, completed, is_geometry, is_root
 from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
 from .reading import read_components, refine
@@ -149,10 +149,10 @@ class HeliosFormat(LayoutFormat):
         return Package(replace(level, settings=level.settings | settings), models | files, notes)
 
     def moves_with(self, old: LevelFile, new: LevelFile) -> list[Move]:
-        return renaming.moved_parts(old, new)
+        return project.moved_parts(old, new)
 
     def after_moving(self, new: LevelFile, moves: list[Move]) -> dict[Path, bytes]:
-        return renaming.registry_after(new, moves)
+        return project.registry_after(new, moves)
 
     def is_placeholder(self, source: Source) -> bool:
         root = source.document(self.syntax).data

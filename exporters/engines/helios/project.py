@@ -1,18 +1,22 @@
-"""A Helios project: its .hveproject, and the registry that gives each asset a handle."""
+"""A Helios project: its .hveproject, the registry that gives each asset a handle, and what follows a renamed scene."""
 
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from ....core.errors import LevelError, ReadError
-from ....core.files.disk import Text, absolute_path, read_text, relative_path
+from ....core.files.disk import Text, absolute_path, read_bytes, read_text, relative_path
 from ....core.geometry.numbers import is_integer
-from ....core.values import Values
+from ....core.values import Values, as_list, as_text
+from ...format import LevelFile
+from ...glb import Glb, reading
 from ...syntax import YAML
 from ...values import MapReader
 from ..editing import with_value
+from ..layouts import PARTS, Move
 from .components import BUILT_IN_MESHES
 
 PROJECT_SUFFIX = ".hveproject"
@@ -155,3 +159,47 @@ class Place:
             return cls(None, assets, f"Scenes/{scene.name}", "Assets/")
         prefix = relative_path(project.assets, project_root or project.file.parent)
         return cls(project, project.assets, relative_path(scene, project.assets), "" if prefix == "." else prefix + "/")
+
+
+def moved_parts(old: LevelFile, new: LevelFile) -> list[Move]:
+    """A part that an entity or another scene names is needed in its old place too."""
+    pairs = zip(_parts_of(old), _parts_of(new), strict=False)
+    parts = {was: now for was, now in pairs if was != now}
+    if not parts:
+        return []
+    assets = _place_of(old).assets
+    others = (scene for scene in assets.rglob("*.hvescn") if relative_path(scene, old.source.path) != ".")
+    texts = [new.source.text.content, *(read_text(scene).content for scene in others if scene.is_file())]
+    moves: list[Move] = []
+    for was, now in parts.items():
+        source, target, is_shared = assets / was, assets / now, any(was in text for text in texts)
+        names = (source.name, *_textures_beside(source))
+        moves += (Move(source.with_name(name), target.with_name(name), is_shared) for name in names)
+    return moves
+
+
+def _parts_of(file: LevelFile) -> list[str]:
+    return [as_text(part) for part in as_list(file.level.settings.get(PARTS, ()))]
+
+
+def registry_after(new: LevelFile, moves: list[Move]) -> dict[Path, bytes]:
+    place = _place_of(new)
+    if place.project is None:
+        return {}
+    moved = {
+        relative_path(move.old, place.assets): relative_path(move.new, place.assets)
+        for move in moves
+        if not move.is_shared
+    }
+    return place.project.files_for([place.scene_path, *_parts_of(new)], moved)
+
+
+def _place_of(file: LevelFile) -> Place:
+    return Place.of(file.source.path, file.source.project.root)
+
+
+def _textures_beside(model: Path) -> list[str]:
+    with suppress(LevelError), reading(model):  # The checks report a model that is missing or damaged.
+        names = (image.get("uri", "") for image in Glb.parse(read_bytes(model)).document.get("images", ()))
+        return [name for name in names if name.startswith(f"{model.stem}_") and Path(name).name == name]
+    return []

@@ -1,17 +1,27 @@
 """The ways in which files spell a few numbers that belong together: in a list, in a map, or in a text."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from ....core.geometry import rotations
 from ....core.geometry.numbers import is_number
+from ....core.geometry.rotations import IDENTITY, Quat
 from ....core.values import Raw
+from ....core.vectors import Vec3, length, normalized, scaled, vec3
 from ...syntax import Edited
 from ..editing import typed_like
+from .words import words_in
 
 _NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _AROUND_NUMBERS = re.compile(r"\s*[\w.]*\s*[(\[{<]?(?:\s*(?:\w\s*[=:]\s*)?\x00f?\s*[,;|]?)+\s*[)\]}>]?\s*")
 _LONGEST_TEXT = 600
 _AXIS_WORDS = {"pitch": "x", "yaw": "y", "heading": "y", "roll": "z", "red": "r", "green": "g", "blue": "b"}
+ANGLE_WORDS = frozenset(("angle", "degrees", "deg", "radians", "rad"))
+
+_NOISE = 1e-5
+_AXIS_DECIMALS = 6
 
 
 def axis_named(key: object) -> str:
@@ -111,3 +121,57 @@ def _spelled_like(number: float, token: str) -> str:
     old = token.lower().partition("e")[0].partition(".")[2]
     decimals = decimals.ljust(len(old) if old.endswith("0") else bool(old), "0")
     return f"{whole}.{decimals}" if decimals else whole
+
+
+class Turn(NamedTuple):
+    """A rotation as an angle about an axis."""
+
+    axis: Vec3
+    """Of any length."""
+    angle: float
+
+
+def read_turn(value: Raw, spelling: str) -> Turn | None:
+    numbers = numbers_in(value)
+    if numbers is None or len(numbers) != 4:
+        return None
+    angle = numbers.pop(_index_of_angle(value, spelling))
+    return Turn(vec3(numbers), angle)
+
+
+def numbers_of(turn: Turn, model: Raw, spelling: str) -> list[float]:
+    """Return the numbers in the order that the model has them."""
+    numbers = list(turn.axis)
+    numbers.insert(_index_of_angle(model, spelling), turn.angle)
+    return numbers
+
+
+def rotation_of(turn: Turn) -> Quat:
+    """The angle is in radians."""
+    return rotations.about_axis(normalized(turn.axis), turn.angle) if any(turn.axis) else IDENTITY
+
+
+def nearest_turn(rotation: Quat, old: Turn) -> Turn:
+    """Spell a rotation in radians. The old axis stays wherever it serves, and so do the old angle's whole turns."""
+    *parts, w = rotations.unit(rotation)
+    vector = vec3(parts)
+    if any(old.axis):
+        unit_axis = normalized(old.axis)
+        along = sum(a * b for a, b in zip(vector, unit_axis, strict=True))
+        if math.dist(vector, scaled(unit_axis, along)) < _NOISE:
+            return Turn(old.axis, old.angle + math.remainder(2 * math.atan2(along, w) - old.angle, math.tau))
+    if length(vector) < _NOISE:
+        return Turn(old.axis, 0)
+    sine = math.copysign(length(vector), max(vector, key=abs))
+    axis = vec3(round(part / sine, _AXIS_DECIMALS) + 0.0 for part in vector)
+    return Turn(axis, math.remainder(2 * math.atan2(sine, w), math.tau))
+
+
+def _index_of_angle(value: Raw, spelling: str) -> int:
+    """In a map, the keys say which number is the angle."""
+    index = 0
+    for key, item in value.items() if isinstance(value, dict) else ():
+        if ANGLE_WORDS.intersection(words_in(key)):
+            return index
+        index += len(numbers_in(item) or ())
+    return 0 if spelling == "angle_axis" else 3

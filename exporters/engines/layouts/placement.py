@@ -16,8 +16,20 @@ from ....core.vectors import ONES, UNIT_AXES, ZERO, Vec3, normalized, scaled, ve
 from ...syntax import Edited, Inline, Real
 from ..editing import has_key, typed_like, value_at, with_value
 from ..transforms import forward, looking_along, nearest_euler, plain_euler, round_angle
-from .axis_angles import Turn, nearest_turn, numbers_of, read_turn, rotation_of
-from .numbers import axis_named, number_in, numbers_in, places_in, read_vector, with_numbers, with_vector
+from .numbers import (
+    Turn,
+    axis_named,
+    nearest_turn,
+    number_in,
+    numbers_in,
+    numbers_of,
+    places_in,
+    read_turn,
+    read_vector,
+    rotation_of,
+    with_numbers,
+    with_vector,
+)
 from .siblings import Siblings
 from .tree import Node
 
