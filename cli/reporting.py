@@ -2,8 +2,8 @@
 
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
 
 from ..core import progress
@@ -17,14 +17,14 @@ class CallError(LevelError):
     """The command can't be run as it was given."""
 
 
-class _PlainText:
-    """A stream through which no name can send a command to the terminal."""
+class _Filtered:
+    """A stream whose text passes through a function first."""
 
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
+    def __init__(self, stream: TextIO, change: Callable[[str], str]) -> None:
+        self._stream, self._change = stream, change
 
     def write(self, text: str) -> int:
-        self._stream.write(without_controls(text))
+        self._stream.write(self._change(text))
         return len(text)
 
     def __getattr__(self, name: str) -> Any:
@@ -32,11 +32,16 @@ class _PlainText:
 
 
 @contextmanager
-def printing_plain_text() -> Iterator[None]:
-    output: Any = sys.stdout and _PlainText(sys.stdout)
-    errors: Any = sys.stderr and _PlainText(sys.stderr)
+def _printing_through(change: Callable[[str], str]) -> Iterator[None]:
+    output: Any = sys.stdout and _Filtered(sys.stdout, change)
+    errors: Any = sys.stderr and _Filtered(sys.stderr, change)
     with redirect_stdout(output), redirect_stderr(errors):
         yield
+
+
+def printing_plain_text() -> AbstractContextManager[None]:
+    """Meanwhile no name can send a command to the terminal."""
+    return _printing_through(without_controls)
 
 
 def fail(error: LevelError) -> int:
@@ -67,24 +72,15 @@ class _Line:
         if self._length:
             self._put("")
 
+    def make_way(self, text: str) -> str:
+        """Wipe the line before anything else is printed."""
+        self.clear()
+        return text
+
     def _put(self, text: str) -> None:
         self._terminal.write(f"\r{text.ljust(self._length)}\r")
         self._terminal.flush()
         self._length = len(text)
-
-
-class _Clearing:
-    """A stream that wipes the line before anything else is printed."""
-
-    def __init__(self, stream: TextIO, line: _Line) -> None:
-        self._stream, self._line = stream, line
-
-    def write(self, text: str) -> int:
-        self._line.clear()
-        return self._stream.write(text)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
 
 
 @contextmanager
@@ -93,11 +89,9 @@ def showing_progress() -> Iterator[None]:
         yield
         return
     line = _Line(sys.stderr)
-    output: Any = _Clearing(sys.stdout, line)
-    errors: Any = _Clearing(sys.stderr, line)
     try:
         # The line wipes itself, so it can start at once, and a first step that takes long is not silent.
-        with progress.shown(line.show, quiet_seconds=0), redirect_stdout(output), redirect_stderr(errors):
+        with progress.shown(line.show, quiet_seconds=0), _printing_through(line.make_way):
             yield
     finally:
         line.clear()

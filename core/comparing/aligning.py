@@ -69,9 +69,12 @@ def with_ids_of(level: Level, model: Level, tag: str, project: Project) -> Level
     )
     twins |= lookalikes(level.entities, model.entities, twins, project)
     ids = {entity.id: twins.get(entity.id, f"{tag}:{entity.id}") for entity in level.entities}
-    # An unnamed entry is called after its place in a list, which is no rename when an earlier one goes.
+    return with_list_names_of(relabelled(level, {old: new for old, new in ids.items() if old != new}), model)
+
+
+def with_list_names_of(level: Level, model: Level) -> Level:
+    """An unnamed entry is called after its place in a list, which is no rename when an earlier one goes."""
     names = {entity.id: entity.name for entity in model.entities if list_name(entity)}
-    level = relabelled(level, {old: new for old, new in ids.items() if old != new})
     entities = [
         replace(entity, name=names[entity.id]) if entity.id in names and list_name(entity) else entity
         for entity in level.entities

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..geometry import rotations
 from ..geometry.rotations import Quat
 from ..model.level import Entity, Level
-from ..vectors import Vec3, add, multiply, subtract, vec3
+from ..vectors import ONES, ZERO, Vec3, add, multiply, subtract, vec3
 
 _DECIMALS = 7
 _NOISE, _RELATIVE_NOISE = 1e-4, 2e-6
@@ -16,9 +16,9 @@ _NOISE, _RELATIVE_NOISE = 1e-4, 2e-6
 
 
 class Pose(NamedTuple):
-    position: Vec3
-    rotation: Quat
-    scale: Vec3
+    position: Vec3 = ZERO
+    rotation: Quat = rotations.IDENTITY
+    scale: Vec3 = ONES
 
     @classmethod
     def of(cls, entity: Entity) -> "Pose":

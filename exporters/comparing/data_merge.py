@@ -8,8 +8,8 @@ from ...core.comparing.three_way import Conflict, Referee, merge_order
 from ...core.model.curve_merge import are_curves, merged_curve
 from ...core.model.places import ABSENT
 from ...core.values import Raw, RawMap, spell
-from ..syntax import Edited, Real
-from ..syntax.values import is_flat, same
+from ..syntax import Edited
+from ..syntax.values import is_flat, same, with_points
 from .items import have_parts, holds_children, is_transform, marks_of, pair_additions, pair_items, role_of
 from .places import Place
 
@@ -52,9 +52,9 @@ class DataMerge:
                 here, there = ([], present) if ours is ABSENT else (present, [])
                 return self._list(base, here, there, place) or ABSENT
             return self._one_sided(base, ours, theirs, place)
-        if ours is not theirs and are_curves(ours, theirs):
-            return self._curve(base, ours, theirs, place)
-        if ours is not theirs and have_parts(place.key, *_opened(ours, theirs)):
+        # A curve's samples are derived, so they must not be merged number by number.
+        is_curve = ours is not theirs and are_curves(ours, theirs)
+        if ours is not theirs and not is_curve and have_parts(place.key, *_opened(ours, theirs)):
             here, there = _opened(ours, theirs)
             before = base if have_parts(place.key, base, here, there) else type(here)()
             merged = self._parts(before, here, there, place)
@@ -63,19 +63,12 @@ class DataMerge:
             return ours
         if same(base, ours):
             return _taken(theirs, ours)
-        if place.entity and (place.directory.index, place.entity.id) in self.placed and is_transform(place.keys):
+        if is_curve:
+            if are_curves(base, ours) and (curve := merged_curve(base, ours, theirs)) is not None:
+                return curve
+        elif place.entity and (place.directory.index, place.entity.id) in self.placed and is_transform(place.keys):
             self.clashed.add((place.directory.index, place.entity.id))
             return ours
-        return _taken(theirs, ours) if self._prefers_theirs(place, ours, theirs) else ours
-
-    def _curve(self, base: Raw, ours: Raw, theirs: Raw, place: Place) -> Raw:
-        """Its samples are derived, so they must not be merged number by number."""
-        if same(base, theirs) or same(ours, theirs):
-            return ours
-        if same(base, ours):
-            return _taken(theirs, ours)
-        if are_curves(base, ours) and (merged := merged_curve(base, ours, theirs)) is not None:
-            return merged
         return _taken(theirs, ours) if self._prefers_theirs(place, ours, theirs) else ours
 
     def _one_sided(self, base: Raw, ours: Raw, theirs: Raw, place: Place, has_moved: bool = False) -> Raw:
@@ -190,12 +183,8 @@ def _keep_places(base: list[Raw], *sides: list[Raw]) -> bool:
 
 def _taken(theirs: Raw, ours: Raw = None) -> Raw:
     """Mark their value so that it is written with the types of number that it has."""
-    if isinstance(theirs, dict):
-        items = {key: _taken(value) for key, value in theirs.items()}
-        return Edited(ours, items) if isinstance(ours, dict) else items
-    if isinstance(theirs, list):
-        return [_taken(value) for value in theirs]
-    return Real(theirs) if isinstance(theirs, float) else theirs
+    marked = with_points(theirs)
+    return Edited(ours, marked) if isinstance(ours, dict) and isinstance(marked, dict) else marked
 
 
 def _labelled(

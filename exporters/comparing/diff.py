@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.comparing.aligning import states_ids, with_ids_of
+from ...core.comparing.aligning import states_ids, with_ids_of, with_list_names_of
 from ...core.comparing.diff import Change, diff_levels
-from ...core.edits.relabelling import list_name
 from ...core.errors import NewerVersionError, ReadError
 from ...core.files.disk import Text, read_bytes
 from ...core.model.level import Level
@@ -88,10 +87,7 @@ def diff_files(old: LevelFile | None, new: LevelFile | None) -> list[Change]:
     has_ids = all(file.format.has_ids for file in (old, new) if file)
     project = old.definitions.applied_to(either.source.project) if isinstance(old, MapFile) else either.source.project
     if not has_ids and old and new and old.format.label == new.format.label and states_ids(before, after):
-        # An unnamed entry is called after its place in a list, which is no rename when an earlier one goes.
-        names = {entity.id: entity.name for entity in after.entities if list_name(entity)}
-        entities = [replace(it, name=names.get(it.id, it.name)) if list_name(it) else it for it in before.entities]
-        before, has_ids = replace(before, id=after.id, entities=entities), True
+        before, has_ids = replace(with_list_names_of(before, after), id=after.id), True
     return diff_levels(before, after, project, has_ids)
 
 

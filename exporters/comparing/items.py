@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.bulk import matched
 from ...core.geometry.numbers import is_number
 from ...core.values import Raw
-from ..syntax.values import fingerprint, is_vector, same
+from ..syntax.pairing import Pairs
+from ..syntax.values import fingerprint, is_vector
 
 _ROLES = {
     "id": re.compile(r"(entity|object|instance|resource|node|actor)?(id|uid|uuid|guid)"),
@@ -88,12 +88,12 @@ def have_parts(key: object, *values: Raw) -> bool:
 
 def pair_items(old: Sequence[Raw], new: Sequence[Raw]) -> dict[int, int]:
     """Return the old position of each new item that has one: by id, by content, by name, then by likeness."""
-    pairs = _Pairs(old, new)
+    pairs = _MarkedPairs(old, new)
     if pairs.by_ids():
         # What is called an id may be a field, such as the item in a chest, that was given another value.
         pairs.by_unique(lambda item, marks: marks.name and _place_of(item) and (marks.name, _place_of(item)))
         pairs.close_ids()
-    pairs.by_content()
+    pairs.by_equality()
     pairs.by_unique(lambda _, marks: marks.name)
     pairs.by_unique(lambda item, marks: (marks.name, marks.type, _place_of(item)) if _place_of(item) else None)
     pairs.by_unique(lambda item, marks: marks.name and frozenset(_leaves(item, but=marks.name)))
@@ -104,22 +104,20 @@ def pair_items(old: Sequence[Raw], new: Sequence[Raw]) -> dict[int, int]:
 
 def pair_additions(ours: Sequence[Raw], theirs: Sequence[Raw], key: object) -> dict[int, int]:
     """Return our position of each item that both sides added."""
-    pairs = _Pairs(ours, theirs)
+    pairs = _MarkedPairs(ours, theirs)
     if pairs.by_ids():
         pairs.close_ids()
-    pairs.by_content()
+    pairs.by_equality()
     pairs.by_unique(lambda _, marks: marks.name)
     if "component" in str(key).lower():
         pairs.by_unique(lambda _, marks: None if marks.name else marks.type)
     return pairs.sources
 
 
-class _Pairs:
+class _MarkedPairs(Pairs):
     def __init__(self, old: Sequence[Raw], new: Sequence[Raw]) -> None:
-        self.items = (old, new)
+        super().__init__(old, new)
         self.marks = ([*map(marks_of, old)], [*map(marks_of, new)])
-        self.free = (dict.fromkeys(range(len(old))), dict.fromkeys(range(len(new))))
-        self.sources: dict[int, int] = {}
 
     def by_ids(self) -> bool:
         """Tell whether the items have ids that say who is who."""
@@ -128,7 +126,7 @@ class _Pairs:
         if not (old and new) or counts != [len(old), len(new)] or self._are_renumbered(old, new):
             return False
         for id in old.keys() & new.keys():
-            self._pair(old[id], new[id])
+            self.pair(old[id], new[id])
         return True
 
     def close_ids(self) -> None:
@@ -137,23 +135,11 @@ class _Pairs:
             for position in [position for position in free if marks[position].id is not None]:
                 del free[position]
 
-    def by_content(self) -> None:
-        old, new = self.items
-        for direction in (1, -1):  # Among equal items, those that stayed in place come first.
-            for source, target in zip(*([*free][::direction] for free in self.free), strict=False):
-                if not same(old[source], new[target]):
-                    break
-                self._pair(source, target)
-        if all(self.free):
-            sources = ((fingerprint(old[at]), at) for at in self.free[0])
-            for target, source in matched(((fingerprint(new[at]), at) for at in self.free[1]), sources):
-                self._pair(source, target)
-
     def by_unique(self, sign: Callable[[Raw, Marks], Hashable]) -> None:
         if all(self.free):
             old, new = (self._unique(side, sign) for side in (0, 1))
             for key in old.keys() & new.keys():
-                self._pair(old[key], new[key])
+                self.pair(old[key], new[key])
 
     def by_likeness(self) -> None:
         """Pair maps of one name and type. Unnamed ones must also stand between the same neighbours."""
@@ -172,7 +158,7 @@ class _Pairs:
                 candidates = [(sources[i], targets[j]) for _, _, i, j in ranked]
             for source, target in candidates:
                 if source in self.free[0] and target in self.free[1]:
-                    self._pair(source, target)
+                    self.pair(source, target)
 
     def _groups(self, side: int, anchors: dict[int, int]) -> dict[Hashable, list[int]]:
         groups: defaultdict[Hashable, list[int]] = defaultdict(list)
@@ -198,10 +184,6 @@ class _Pairs:
         signs = {position: sign(self.items[side][position], self.marks[side][position]) for position in self.free[side]}
         uses = Counter(signs.values())
         return {key: position for position, key in signs.items() if key is not None and uses[key] == 1}
-
-    def _pair(self, source: int, target: int) -> None:
-        self.sources[target] = source
-        del self.free[0][source], self.free[1][target]
 
 
 def _leaves(value: Raw, path: tuple[object, ...] = (), but: object = None) -> Iterator[Hashable]:

@@ -48,11 +48,8 @@ class Version:
             source.parse_after(self.source, self.syntax)
         return self.read(source)
 
-    def with_content(self, content: str) -> Self:
-        return self.with_text(replace(self.source.text, content=content))
-
     def with_data(self, data: Raw, syntax: Syntax) -> Self:
-        return self.with_content(self.document(syntax).patched(data))
+        return self.with_text(replace(self.source.text, content=self.document(syntax).patched(data)))
 
     def with_level(self, index: int, level: Level) -> Self:
         """Return the version with one of its levels changed, or as it is if its format can't hold the change."""

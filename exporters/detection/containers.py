@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core.project.layouts import Keys
 from ...core.values import Raw, RawMap
-from ..engines.editing import has_key, value_at
+from ..engines.editing import has_key, part_at
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.tree import members
@@ -62,19 +62,15 @@ def find_containers(documents: list[Raw]) -> Found:
         for hit in _with_layers_joined(inside):
             nestings[hit.path] = nestings.get(hit.path) or hit.nested
     outermost = [path for path in nestings if not any(path != it and starts_with(path, it) for it in nestings)]
-    surveys = [Survey(path, [_at(root, path) for root in roots], nestings[path]) for path in outermost]
+    surveys = [Survey(path, [part_at(root, path) for root in roots], nestings[path]) for path in outermost]
     return Found(scenes, roots, sorted(filter(place_of, surveys), key=lambda survey: -len(survey.entries)))
-
-
-def _at(data: Raw, path: Keys) -> Raw:
-    return value_at(data, path) if path else data
 
 
 def _split_into_scenes(data: Raw, at: Keys, hits: list[_Hit]) -> tuple[list[Raw], list[_Hit]]:
     """Return the scenes that have entities, and the hits with paths that start from a scene."""
     inside = [hit for hit in hits if starts_with(hit.path, at) and len(hit.path) > len(at)]
     keys = {hit.path[len(at)] for hit in inside}
-    scenes = [scene for key, scene in members(_at(data, at)) if str(key) in keys]
+    scenes = [scene for key, scene in members(part_at(data, at)) if str(key) in keys]
     return scenes, [replace(hit, path=hit.path[len(at) + 1 :]) for hit in inside]
 
 

@@ -12,7 +12,7 @@ from ...core.project.kind_tables import builtin_kinds
 from ...core.project.layout_tables import kind_name_like
 from ...core.project.layouts import Keys, join_keys
 from ...core.values import Raw, RawMap, spell
-from ..engines.editing import has_key, value_at
+from ..engines.editing import has_key, part_at, value_at
 from ..engines.layouts.entities import read_color
 from ..engines.layouts.numbers import read_vector
 from ..engines.layouts.words import words_in
@@ -185,7 +185,7 @@ def _values_under(mark: Mark, survey: Survey) -> dict[Keys, list[Raw]]:
     """Return what the entries with a mark have at each place in its holder, the shallow places first."""
     found: dict[Keys, list[Raw]] = {}
     for entry in filter(mark.is_on, survey.entries):
-        holder = value_at(entry, mark.holder) if mark.holder else entry
+        holder = part_at(entry, mark.holder)
         for keys, value in places_of(holder or {}, survey.nested, 3, mark.holder):
             if value is not None:
                 found.setdefault(keys, []).append(value)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...core.project.layouts import ANY_KEY, HERE, Components, Container, Keys, join_keys
 from ...core.values import Raw, RawMap
-from ..engines.editing import has_key, value_at
+from ..engines.editing import has_key, part_at, value_at
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.folding import components_in, unfolded, wrapper_of
 from ..engines.layouts.ids import style_of
@@ -139,7 +139,7 @@ class Survey:
             return {}
         at, found = self.components.at, defaultdict[str, list[RawMap]](list)
         for entry in self.entries:
-            for name, values in members(value_at(entry, at) if at else entry):
+            for name, values in members(part_at(entry, at)):
                 if isinstance(name, str) and (name,) != self.nested and is_component(values, at):
                     found[name].append(values or {})
         return dict(found)

@@ -5,6 +5,7 @@ from operator import is_
 
 from ...core.values import Raw, RawMap, same_value
 from ..syntax import Edited, Inline, Real
+from ..syntax.values import with_marks_of
 
 _EXACT_IN_FLOAT32 = 2**24
 
@@ -60,6 +61,11 @@ def value_at(data: Raw, keys: Sequence[str]) -> Raw:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else data[int(key)] if _is_index(data, key) else None
     return data if keys else None
+
+
+def part_at(data: Raw, keys: Sequence[str]) -> Raw:
+    """As `value_at`, but no keys stand for the whole, and not for a place that the layout lacks."""
+    return value_at(data, keys) if keys else data
 
 
 def has_key(data: Raw, keys: Sequence[str]) -> bool:
@@ -136,8 +142,3 @@ def ordered_like(data: RawMap, model: RawMap) -> RawMap:
             ordered[key] = ordered_like(value, model[key])
     is_same = list(ordered) == list(data) and all(map(is_, ordered.values(), data.values()))
     return data if is_same else with_marks_of(data, ordered)
-
-
-def with_marks_of(data: RawMap, items: RawMap) -> RawMap:
-    """Return other items with a map's marks."""
-    return Edited(data, items) if isinstance(data, Edited) else type(data)(items)

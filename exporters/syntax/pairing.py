@@ -14,6 +14,42 @@ from .values import COLLECTIONS, Edited, fingerprint, is_vector, same
 Slot = tuple[int | None, Any, Any]
 
 
+class Pairs:
+    """Which item of an old list is which of a new one. Each step pairs some of those that are still free."""
+
+    def __init__(self, old: Sequence[Any], new: Sequence[Any]) -> None:
+        self.items = (old, new)
+        self.free = (dict.fromkeys(range(len(old))), dict.fromkeys(range(len(new))))
+        self.sources: dict[int, int] = {}
+        """The old position of each new item that has one."""
+
+    def pair(self, source: int, target: int) -> None:
+        self.sources[target] = source
+        del self.free[0][source], self.free[1][target]
+
+    def by_equality(self, *, side_by_side: bool = False) -> None:
+        """Among equal items, those that stayed in place come first: from the start, and from the end.
+
+        With `side_by_side`, so do those beyond a changed item, if as many are free on both sides.
+        """
+        old, new = self.items
+        for direction in (1, -1):
+            sources, targets = ([*free][::direction] for free in self.free)
+            for source, target in zip(sources, targets, strict=False):
+                if same(old[source], new[target]):
+                    self.pair(source, target)
+                elif not side_by_side or len(sources) != len(targets):
+                    break
+        self.by_signature(fingerprint)
+
+    def by_signature(self, signature: Callable[[Any], Hashable]) -> None:
+        if all(self.free):
+            old, new = self.items
+            sources = ((signature(old[at]), at) for at in self.free[0])
+            for target, source in matched(((signature(new[at]), at) for at in self.free[1]), sources):
+                self.pair(source, target)
+
+
 def pair_items(container: Container, new: Sequence[Any], is_moved: Callable[[Any], object]) -> list[Slot]:
     """Pair by identity, then by `Edited.original`, then by equality, and what is left by position.
 
@@ -22,11 +58,17 @@ def pair_items(container: Container, new: Sequence[Any], is_moved: Callable[[Any
     old = [entry.value for entry in container.entries]
     if len(old) == len(new) and (is_vector(old) or all(map(_descends_from, new, old))):
         return list(zip(count(), repeat(None), new))
-    pairs = _Pairs(old, new)
-    pairs.by_identity()
-    pairs.by_equality()
-    pairs.by_position(is_moved)
-    return [(source, None, value) for source, value in zip(pairs.sources, new, strict=True)]
+    pairs = Pairs(old, new)
+    _pair_by_identity(pairs)
+    pairs.by_equality(side_by_side=True)
+    slots: list[Slot] = []
+    previous = -1
+    for target, value in enumerate(new):
+        if target not in pairs.sources and previous + 1 in pairs.free[0] and not is_moved(value):
+            pairs.pair(previous + 1, target)
+        previous = pairs.sources.get(target, previous)
+        slots.append((pairs.sources.get(target), None, value))
+    return slots
 
 
 def pair_members(container: Container, new: dict[Any, Any]) -> list[Slot]:
@@ -61,6 +103,21 @@ def pair_members(container: Container, new: dict[Any, Any]) -> list[Slot]:
     return [slot for position in sorted(runs) for slot in runs[position]]
 
 
+def _pair_by_identity(pairs: Pairs) -> None:
+    old, new = pairs.items
+    # Python shares equal scalars at will, so only a collection's identity says anything.
+    free = {id(value): source for source, value in enumerate(old) if isinstance(value, COLLECTIONS)}
+    if len(free) < sum(isinstance(value, COLLECTIONS) for value in old):  # YAML's aliases
+        pairs.by_signature(lambda value: id(value) if isinstance(value, COLLECTIONS) else object())
+        free = {identity: source for identity, source in free.items() if source in pairs.free[0]}
+    for target, value in enumerate(new):
+        if id(value) in free and target in pairs.free[1]:
+            pairs.pair(free.pop(id(value)), target)
+    for target, value in enumerate(new):
+        if isinstance(value, Edited) and id(value.original) in free and target in pairs.free[1]:
+            pairs.pair(free.pop(id(value.original)), target)
+
+
 def _descends_from(new: Any, old: Any) -> bool:
     return new is old or (isinstance(new, Edited) and new.original is old)
 
@@ -87,62 +144,6 @@ def _renames(container: Container, new: dict[Any, Any]) -> dict[Any, int]:
         elif id(value) in free and entries[free[id(value)]].key not in new:  # else the value was merely reused
             renames[key] = free.pop(id(value))
     return renames
-
-
-class _Pairs:
-    def __init__(self, old: Sequence[Any], new: Sequence[Any]) -> None:
-        self.old, self.new = old, new
-        self.sources: list[int | None] = [None] * len(new)
-        self.taken: set[int] = set()
-
-    def by_identity(self) -> None:
-        # Python shares equal scalars at will, so only a collection's identity says anything.
-        free = {id(value): source for source, value in enumerate(self.old) if isinstance(value, COLLECTIONS)}
-        if len(free) < sum(isinstance(value, COLLECTIONS) for value in self.old):  # YAML's aliases
-            self._by_signature(lambda value: id(value) if isinstance(value, COLLECTIONS) else object())
-            free = {identity: source for identity, source in free.items() if source not in self.taken}
-        for target, value in enumerate(self.new):
-            if id(value) in free and self.sources[target] is None:
-                self._pair(free.pop(id(value)), target)
-        for target, value in enumerate(self.new):
-            if isinstance(value, Edited) and id(value.original) in free:
-                self._pair(free.pop(id(value.original)), target)
-
-    def by_equality(self) -> None:
-        # Among equal items, those that stayed in place come first: from the start, from the end, then side by side.
-        for direction in (1, -1):
-            sources, targets = self._unpaired()
-            for source, target in zip(sources[::direction], targets[::direction], strict=False):
-                if same(self.old[source], self.new[target]):
-                    self._pair(source, target)
-                elif len(sources) != len(targets):
-                    break
-        self._by_signature(fingerprint)
-
-    def by_position(self, is_moved: Callable[[Any], object]) -> None:
-        previous = -1
-        for target, source in enumerate(self.sources):
-            if source is not None:
-                previous = source
-            elif previous + 1 < len(self.old) and previous + 1 not in self.taken and not is_moved(self.new[target]):
-                previous += 1
-                self._pair(previous, target)
-
-    def _by_signature(self, signature: Callable[[Any], Hashable]) -> None:
-        sources, targets = self._unpaired()
-        if not sources or not targets:
-            return
-        free = ((signature(self.old[at]), at) for at in sources)
-        for target, source in matched(((signature(self.new[at]), at) for at in targets), free):
-            self._pair(source, target)
-
-    def _unpaired(self) -> tuple[list[int], list[int]]:
-        sources = [source for source in range(len(self.old)) if source not in self.taken]
-        return sources, [target for target, source in enumerate(self.sources) if source is None]
-
-    def _pair(self, source: int, target: int) -> None:
-        self.sources[target] = source
-        self.taken.add(source)
 
 
 def original_of(value: dict[str, Any]) -> dict[str, Any]:

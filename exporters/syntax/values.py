@@ -61,6 +61,13 @@ def is_vector(items: Iterable[Any]) -> bool:
     return {int, float, Real}.issuperset(map(type, items))
 
 
+def with_marks_of(value: dict[str, Any], members: dict[str, Any]) -> dict[str, Any]:
+    """Return other members with a map's marks."""
+    if isinstance(value, Moved):
+        return Moved(members, value.text, value.comments, bracketed=value.bracketed)
+    return Edited(value, members) if isinstance(value, Edited) else type(value)(members)
+
+
 def with_points(value: Any) -> Any:
     """Return a value with every float in it as a `Real`."""
     if isinstance(value, dict):
@@ -113,12 +120,7 @@ def tag_of(value: Any) -> str | None:
 
 
 def untagged(value: dict[str, Any]) -> dict[str, Any]:
-    members = {key: item for key, item in value.items() if key != TAG}
-    if isinstance(value, Moved):
-        return Moved(members, value.text, value.comments, bracketed=value.bracketed)
-    if isinstance(value, Edited):
-        return Edited(value.original, members)
-    return Inline(members) if isinstance(value, Inline) else members
+    return with_marks_of(value, {key: item for key, item in value.items() if key != TAG})
 
 
 def spelled_tag(tag: str) -> str:

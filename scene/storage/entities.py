@@ -12,6 +12,7 @@ from ...core.model.curves import is_curve
 from ...core.model.kinds import Kind
 from ...core.model.level import Ref, V, map_refs
 from ...core.model.records import completed
+from ...core.names import printable
 from ...core.values import Raw, Values
 from . import data_fields, id_properties, levels
 
@@ -89,7 +90,7 @@ def remember_name(obj: bpy.types.Object, name: str) -> None:
 
 
 def object_name(name: str) -> str:
-    return name if name.isprintable() else "".join(filter(str.isprintable, name))
+    return printable(name)
 
 
 def describe(obj: bpy.types.Object) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property, partial
 
+from ....core.bulk import Memo
 from ....core.errors import LevelError
 from ....core.limits import MAX_DEPTH
 from ....core.project.layouts import Container, Keys, Layout, Reference
@@ -36,6 +37,7 @@ class Assembly:
         self.layout, self.container, self.nodes, self.held = layout, container, nodes, held
         self.entries, self.keys, self.id_paths = dict(entries), keys, id_paths
         self._context = context
+        self._targets: Memo[Reference, dict[str | None, Node]] = Memo(partial(targets, nodes))
         self.by_node = {member.node: member for member in entries if member.node}
         self.order: list[Member] = []
         """The entries as they come in the file."""
@@ -189,18 +191,9 @@ class Assembly:
         if top is not None and not has_key(top, parent.keys):
             return without_key(data, parent.keys)
         value = value_at(top, parent.keys)
-        if named_by(value, parent) in self._targets(parent):  # The root is its own parent.
+        if named_by(value, parent) in self._targets[parent]:  # The root is its own parent.
             value = _NO_PARENT.get(type(value))
         return with_value(data, parent.keys, value)
-
-    def _targets(self, reference: Reference) -> dict[str | None, Node]:
-        if reference not in self._known:
-            self._known[reference] = targets(self.nodes, reference)
-        return self._known[reference]
-
-    @cached_property
-    def _known(self) -> dict[Reference, dict[str | None, Node]]:
-        return {}
 
     @cached_property
     def _new_tops(self) -> list[Member]:
@@ -210,7 +203,7 @@ class Assembly:
 
     def _listing(self, stored: Raw, reference: Reference, owner: Member | None) -> Raw:
         """Return a list or map of references without those that have left, and with those that have come."""
-        known, items = self._targets(reference), list[tuple[Raw, Raw]]()
+        known, items = self._targets[reference], list[tuple[Raw, Raw]]()
         for key, item in members(stored):
             node = known.get(named_by(item, reference))
             member = self.by_node.get(node) if node else None

@@ -15,7 +15,7 @@ from ....core.files.stamps import Stamp, stamp_of
 from ....core.project.layouts import Asset, AssetTable, split_keys
 from ....core.values import Raw
 from ...syntax import Syntax
-from ..editing import value_at, with_value
+from ..editing import part_at, value_at, with_value
 from .ids import IdMaker
 from .siblings import Siblings
 from .tree import members
@@ -35,8 +35,7 @@ class Assets:
 
     def rows(self, table: AssetTable) -> dict[str, Raw]:
         if table not in self._rows:
-            rows = members(self._held(table))
-            self._rows[table] = {str(value_at(row, table.by) if table.by else key): row for key, row in rows}
+            self._rows[table] = {str(id): row for id, row in self._ids(table)}
         return self._rows[table]
 
     def named_by(self, asset: Asset, value: Raw) -> str | None:
@@ -99,7 +98,7 @@ class Assets:
 
     def _held(self, table: AssetTable) -> Raw:
         data = self._data_file(table.file) if table.file else self._scene
-        held = self.grown.get(table, value_at(data, table.path) if table.path else data)
+        held = self.grown.get(table, part_at(data, table.path))
         return held if isinstance(held, list | dict) else None
 
     def _data_file(self, path: str) -> Raw:

@@ -7,7 +7,8 @@ from itertools import count
 
 from ....core.project.layouts import Components
 from ....core.values import Raw, RawMap
-from ..editing import ordered_like, value_at, with_marks_of, with_value
+from ...syntax.values import with_marks_of
+from ..editing import ordered_like, part_at, value_at, with_value
 from .entities import is_component
 from .ids import IdMaker
 from .siblings import Siblings
@@ -43,7 +44,7 @@ class ComponentFiller:
 
     def _components(self, data: RawMap) -> Iterator[tuple[str, RawMap]]:
         at = self.style.at
-        held = members(value_at(data, at) if at else data)
+        held = members(part_at(data, at))
         return ((name, values) for name, values in held if values is not None and is_component(values, at))
 
     @cached_property

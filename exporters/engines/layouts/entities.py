@@ -12,7 +12,7 @@ from ....core.model.kinds import Kind
 from ....core.model.level import Entity
 from ....core.project.layouts import EntityList, Keys, Layout, Slot
 from ....core.values import Raw, RawMap, as_list, as_number, spell
-from ..editing import value_at, with_extras, with_value, without
+from ..editing import part_at, value_at, with_extras, with_value, without
 from .assets import Assets
 from .context import Context
 from .numbers import axis_named, number_in, read_vector
@@ -82,7 +82,7 @@ def component_id_paths(data: RawMap, part: EntityList) -> list[Keys]:
     style = part.container.components
     if style is None or not style.id:
         return []
-    parts = value_at(data, style.at) if style.at else data
+    parts = part_at(data, style.at)
     names = [name for name, it in parts.items() if isinstance(it, dict)] if isinstance(parts, dict) else []
     return [(*style.at, name, style.id) for name in names]
 
@@ -106,7 +106,7 @@ def is_component(value: Raw, at: Keys) -> bool:
 def _split(rest: RawMap, part: EntityList) -> tuple[dict[str, RawMap], RawMap]:
     rest = without(rest, [keys for keys in part.has if value_at(rest, keys) == {}])
     style = part.container.components
-    parts = style and (value_at(rest, style.at) if style.at else rest)
+    parts = style and part_at(rest, style.at)
     if not (style and isinstance(parts, dict)):
         return {}, rest
     components = {name: values or {} for name, values in parts.items() if is_component(values, style.at)}
@@ -146,7 +146,7 @@ def _texts(node: Node, keys: Keys) -> list[str]:
 
 
 def _own_field(data: RawMap, slot: Slot, spec: Field) -> RawMap:
-    holder = value_at(data, slot.keys[:-1]) if len(slot.keys) > 1 else data
+    holder = part_at(data, slot.keys[:-1])
     if not isinstance(holder, dict) or slot.keys[-1] not in holder:
         return {}
     value = holder[slot.keys[-1]]

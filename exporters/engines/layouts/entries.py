@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ....core import colors
 from ....core.bulk import Memo
+from ....core.comparing.poses import Pose
 from ....core.geometry.numbers import is_integer
 from ....core.geometry.rotations import IDENTITY
 from ....core.model.fields import Field
@@ -33,7 +34,7 @@ from .context import Context
 from .entities import component_id_paths, holds_model, is_component, list_title, read_color, rest_of, taken_paths
 from .folding import unfolded
 from .ids import IdMaker
-from .placement import Pose, Speller, place_in, read_pose
+from .placement import Speller, place_in, read_pose
 from .siblings import Siblings
 from .tree import Node, points_by_index
 
@@ -179,8 +180,7 @@ class EntryWriter:
 
     def _with_transform(self, data: RawMap) -> RawMap:
         entity, was, speller, spec = self.entity, self.was, self.speller, self.part.transform
-        pose = Pose(entity.position, entity.rotation, entity.scale)
-        old = Pose(was.position, was.rotation, was.scale) if was else None
+        pose, old = Pose.of(entity), Pose.of(was) if was else None
         if self.original:
             stored, old = self.original.data, read_pose(self.original, spec, speller.layout)
             speller = replace(speller, stored=stored)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import mul
-from typing import NamedTuple
 
+from ....core.comparing.poses import Pose
 from ....core.geometry import rotations
 from ....core.geometry.affine import Affine
 from ....core.geometry.numbers import is_number, round_lengths
@@ -36,12 +36,6 @@ from .tree import Node
 _WANTED = {1: "a number", 2: "two numbers", 3: "three numbers", 4: "four numbers"}
 _IDENTITY_MATRIX = [int(row == column) for row in range(4) for column in range(4)]
 _MATRIX_DECIMALS = 7
-
-
-class Pose(NamedTuple):
-    position: Vec3 = ZERO
-    rotation: Quat = IDENTITY
-    scale: Vec3 = ONES
 
 
 def place_in(data: RawMap, slot: Slot) -> Keys:

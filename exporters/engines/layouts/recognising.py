@@ -7,7 +7,7 @@ from ....core.errors import ReadError
 from ....core.project.layouts import Container, EntityList, Keys, Layout, join_keys
 from ....core.values import Raw, RawMap
 from ...values import KeyPath
-from ..editing import has_key, value_at
+from ..editing import has_key, part_at, value_at
 from .folding import unfolded
 from .numbers import axis_named
 from .tree import Tree, held_in, members, shape_problem
@@ -20,7 +20,7 @@ def scene_paths(root: Raw, layout: Layout) -> list[KeyPath]:
     """Return where a file's scenes are. Without several, the root is the one."""
     if layout.scenes is None or (isinstance(root, dict) and has_container(root, layout)):
         return [()]
-    scenes = members(value_at(root, layout.scenes) if layout.scenes else root)
+    scenes = members(part_at(root, layout.scenes))
     keys = [key for key, scene in scenes if isinstance(scene, dict) and has_container(scene, layout)]
     paths: list[KeyPath] = [(*layout.scenes, key) for key in keys]
     return paths or [()]
@@ -28,7 +28,7 @@ def scene_paths(root: Raw, layout: Layout) -> list[KeyPath]:
 
 def scenes_by_key(root: Raw, layout: Layout) -> dict[str, KeyPath]:
     """A place in a list passes to another scene when one goes, so there a name of its own is the key."""
-    held = dict(members(value_at(root, layout.scenes) if layout.scenes else root)) if layout.scenes is not None else {}
+    held = dict(members(part_at(root, layout.scenes))) if layout.scenes is not None else {}
     paths = list(filter(None, scene_paths(root, layout)))
     names = [value_at(held[path[-1]], layout.level_name) for path in paths]
 
@@ -98,7 +98,7 @@ def refuse_misspelt_keys(tree: Tree) -> None:
 
 def _nearest(keys: Keys, entries: list[RawMap], part: EntityList, *, is_place: bool) -> Keys | None:
     depth = next(depth for depth in range(len(keys)) if not any(has_key(it, keys[: depth + 1]) for it in entries))
-    holders = [value_at(data, keys[:depth]) if depth else data for data in entries]
+    holders = [part_at(data, keys[:depth]) for data in entries]
     known = {path[: depth + 1] for path in (*part.own_paths, *(p for it in part.fields.values() for p in it.paths))}
     found = {str(key) for holder in holders if isinstance(holder, dict) for key in holder}
     choices = {axis_named(key): key for key in sorted(found) if (*keys[:depth], key) not in known}

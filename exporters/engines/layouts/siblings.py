@@ -9,7 +9,8 @@ from ....core.geometry.numbers import is_number
 from ....core.project.layouts import Keys
 from ....core.values import Raw, RawMap
 from ...syntax import Edited
-from ..editing import typed_like, value_at, with_marks_of
+from ...syntax.values import with_marks_of
+from ..editing import typed_like, value_at
 from .ids import UUID
 from .numbers import numbers_in
 

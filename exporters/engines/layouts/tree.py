@@ -10,7 +10,7 @@ from ....core.project.layouts import Container, EntityList, Keys, Layout, Refere
 from ....core.values import Raw, RawMap, same_value, spell
 from ...syntax import Document
 from ...values import KeyPath, MapReader
-from ..editing import has_key, value_at, without
+from ..editing import has_key, part_at, value_at, without
 from .folding import unfolded, wrapper_of
 
 
@@ -113,7 +113,7 @@ class Tree:
 
 
 def held_in(scene: Raw, container: Container) -> Raw:
-    return value_at(scene, container.path) if container.path else scene
+    return part_at(scene, container.path)
 
 
 def members(held: Raw) -> list[tuple[Raw, Raw]]:

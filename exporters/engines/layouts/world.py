@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ....core.comparing.poses import Pose
 from ....core.errors import ReadError
 from ....core.geometry import rotations
 from ....core.geometry.affine import Affine
@@ -14,7 +15,7 @@ from ....core.project.layouts import Container, Layout
 from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
 from ..editing import has_key
 from .context import Context
-from .placement import Pose, read_pose
+from .placement import read_pose
 from .tree import Node, Tree, break_loops, parents_first
 from .words import CHILD_WORDS, words_in
 
@@ -51,10 +52,6 @@ class Member:
     """The entry that a new one is a copy of."""
 
 
-def pose_of(entity: Entity) -> Pose:
-    return Pose(entity.position, entity.rotation, entity.scale)
-
-
 def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
     """Give entities that were read, and have unique ids, their parents and their world transforms."""
     own = dict(zip(tree.entities, entities, strict=True))
@@ -62,7 +59,7 @@ def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
         parents, frames = {node.parent for node in nodes}, dict[Node | None, _Frame]()
         for node in parents_first(nodes):
             entity = own.get(node)
-            local = pose_of(entity) if entity else _bare_pose(node, tree.layout)
+            local = Pose.of(entity) if entity else _bare_pose(node, tree.layout)
             pose = _world_pose(frames.get(node.parent), local)
             if node in parents and container.is_local:
                 frames[node] = _frame(frames.get(node.parent), local, pose)
@@ -139,12 +136,12 @@ def localised(members: list[Member], old: dict[Node, Entity], layout: Layout, co
             local = _bare_pose(member.node, layout) if member.node and member in parents else Pose()
         else:
             was = old.get(node) if (node := member.node or member.original) else None
-            stored = pose_of(was) if was else None
+            stored = Pose.of(was) if was else None
             turned = _facing_y(entity, stored and _world_pose(frame, stored)) if member.faces == "-y" else entity
             local = _local_pose(turned, stored, frame, context)
             # A parent that stays with the entity is one that the file can't hold, and is reported.
             parent = None if _is_below(member, entity.parent) else entity.parent
-            if parent != entity.parent or local != pose_of(entity):
+            if parent != entity.parent or local != Pose.of(entity):
                 member.entity = replace(entity, position=local[0], rotation=local[1], scale=local[2], parent=parent)
         if member in parents and member.container.is_local:
             frames[member] = _frame(frame, local, _world_pose(frame, local))
@@ -205,7 +202,7 @@ def _world_pose(above: _Frame | None, local: Pose) -> Pose:
 
 
 def _local_pose(entity: Entity, old: Pose | None, frame: _Frame | None, context: Context) -> Pose:
-    pose = pose_of(entity)
+    pose = Pose.of(entity)
     expected = old and _world_pose(frame, old)
     if old and pose == expected:
         return old
