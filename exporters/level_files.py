@@ -60,15 +60,18 @@ def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
         raise error.in_file(source.path) from None
 
 
-def parse_levels(source: Source, map_project: Project | None = None) -> list[LevelFile]:
-    """Read every level of a text, which may hold several. `map_project` is where another editor's map goes."""
+def parse_levels(source: Source, map_project: Project | None = None, map_home: Path | None = None) -> list[LevelFile]:
+    """Read every level of a text, which may hold several.
+
+    `map_project` is where another editor's map goes, and `map_home` the folder that its paths are to start from.
+    """
     try:
         source, format = _recognised(source)
         scenes = format.scenes_in(source)
     except ReadError as error:
         raise error.in_file(source.path) from None
     if isinstance(format, MapFormat):
-        return [*format.read_all(replace(source, project=map_project) if map_project else source)]
+        return [*format.read_all(replace(source, project=map_project) if map_project else source, map_home)]
     return [parse_level_file(source, scene) for scene in scenes]
 
 
@@ -88,8 +91,10 @@ def has_own_id(file: LevelFile) -> bool:
     return file.level.id != id_from(file.level.name)
 
 
-def levels_in(path: Path, project: Project | None = None, map_project: Project | None = None) -> list[LevelFile]:
-    return parse_levels(Source(read_text(path), path, project or project_for(path)), map_project)
+def levels_in(
+    path: Path, project: Project | None = None, map_project: Project | None = None, map_home: Path | None = None
+) -> list[LevelFile]:
+    return parse_levels(Source(read_text(path), path, project or project_for(path)), map_project, map_home)
 
 
 def level_files_of(path: Path) -> list[Path]:

@@ -37,8 +37,9 @@ def run(arguments: Namespace) -> int:
     for given in arguments.levels:
         try:
             destination = project_for(arguments.output)
+            home = destination.root or arguments.output
             for path in level_files_of(given):
-                files += levels_in(path, map_project=destination if destination.root else None)
+                files += levels_in(path, map_project=destination if destination.root else None, map_home=home)
         except LevelError as error:
             status = max(status, fail(error))
     for loss in losses_of(files):

@@ -29,8 +29,9 @@ class MapFormat(Format):
     @abstractmethod
     def fill(self, draft: Draft, source: Source) -> None: ...
 
-    def read_all(self, source: Source) -> list[MapFile]:
-        draft = Draft(source.path, source.project, self.label)
+    def read_all(self, source: Source, home: Path | None = None) -> list[MapFile]:
+        """Paths are spelled from `home`, else from the project's root, else from the map's folder."""
+        draft = Draft(source.path, source.project, self.label, home)
         try:
             self.fill(draft, source)
             levels, definitions = draft.finish()

@@ -2,17 +2,22 @@
 
 import math
 import posixpath
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ...core.files.disk import relative_path
-from ...core.geometry import rotations
+from ...core.files.images import image_problem
+from ...core.geometry import outlines, rotations
 from ...core.geometry.grid import Cell, Grid, is_grid_size
 from ...core.geometry.numbers import round_length, round_lengths, round_rotation
+from ...core.geometry.shapes import POLYGON
 from ...core.geometry.space import Space
+from ...core.model import curves
+from ...core.model.curve_field import CurveField
 from ...core.model.fields import title
 from ...core.model.level import Entity, Level
+from ...core.model.shape_fields import FEWEST_CORNERS, OUTLINE, SHAPE
 from ...core.project.kind_tables import MAX_NAME_BYTES, RESERVED_SETTINGS
 from ...core.project.settings import Project
 from ...core.values import Raw, RawMap
@@ -26,11 +31,12 @@ MAX_MAP_CELLS = 4096 * 4096
 Pair = tuple[float, float]
 UNSET: Raw = object()
 _MOST_NAMED = 4
+_ROUTE = {"type": "vec3", "role": "offset", "list": True}
 
 
 class Typed(NamedTuple):
     spec: RawMap
-    """The field, as the project file spells it."""
+    """The field, as the project file spells it. An empty list has no type until another value gives it one."""
     value: Raw = UNSET
 
 
@@ -50,7 +56,11 @@ class Thing:
     is_mirrored: bool = False
     tags: list[str] = field(default_factory=list)
     shape_fields: dict[str, Typed] = field(default_factory=dict)
-    """What its shape adds, such as a polygon's points. They give way to the user's own names."""
+    """What its shape adds, such as its text. They give way to the user's own names."""
+    shape: str = ""
+    """What fills its box, if it isn't the box itself."""
+    points: list[Pair] = field(default_factory=list)
+    """Of a polygon or a line, from `center` and before it is turned."""
 
 
 @dataclass
@@ -70,8 +80,10 @@ class Sheet:
 
 
 class Draft:
-    def __init__(self, path: Path, project: Project, category: str) -> None:
+    def __init__(self, path: Path, project: Project, category: str, home: Path | None = None) -> None:
         self.path, self.project, self.category = path, project, category
+        self.home = home or project.root or path.parent
+        """The folder that the levels' paths start from."""
         self.cell = project.grid.tile
         # With Y up, X runs across a map that is seen from above and Z runs down it, so nothing is mirrored.
         self.space = Space("y", "right", project.space.units_per_meter)
@@ -80,6 +92,7 @@ class Draft:
         self._level_fields: RawMap = {}
         self._sizes: dict[str, Pair] = {}
         self._losses: dict[str, dict[str, None]] = {}
+        self._images: dict[Path, str] = {}
         self._cells = 0
 
     def lose(self, what: str, where: str = "") -> None:
@@ -98,12 +111,25 @@ class Draft:
         return round_lengths((part * self.cell for part in (across, height, down)), self.space.units_per_meter)
 
     def asset_path(self, node: Node, path: str) -> str:
-        """Spell a path from the project's folder, or from the map's if that lies in no project."""
-        root, path = self.project.root, path.replace("\\", "/")
+        """Spell a path that a file holds from the levels' home."""
+        path = path.replace("\\", "/")
         if not path or posixpath.isabs(path) or ":" in path:
             return path
-        is_inside = root and self.path.absolute().is_relative_to(root)
-        return relative_path(node.file.parent / path, root if root and is_inside else self.path.parent)
+        return relative_path(node.file.parent / path, self.home)
+
+    def image_path(self, node: Node, key: str) -> str:
+        """Return "" for an image that can't be shown, and name it."""
+        file = node.named_file(key)
+        if file not in self._images:
+            if problem := image_problem(file):
+                self.lose(f"the pictures in {node.text(key)}, which {problem}")
+            self._images[file] = "" if problem else relative_path(file, self.home)
+        return self._images[file]
+
+    def world_settings(self, corner: list[float], neighbours: list[str]) -> dict[str, Typed]:
+        position = {"type": "vec3", "role": "point", "help": "Where this level's origin lies in the world"}
+        names = {"type": "string", "list": True, "help": "The levels that touch this one"}
+        return {"world_position": Typed(position, corner), "neighbours": Typed(names, neighbours)}
 
     def kind(self, name: str, size: Pair | None = None, **keys: Raw) -> str:
         """Define a kind, unless that is done. Return its name as a project can have it."""
@@ -145,12 +171,15 @@ class Draft:
             levels.append(Level(sheet.id, sheet.name, self.space, settings, entities, sheet.layers))
         for name in self._kinds:
             self._box(name, given[name])
+        for specs in (self._level_fields, *(table["fields"] for table in self._kinds.values())):
+            specs.update({name: {"type": "string"} | spec for name, spec in specs.items()})
         return levels, Definitions(self.space, self._kinds, self._level_fields)
 
     def _entity(self, thing: Thing, given: set[str]) -> Entity:
+        size_name, tall = self._box(thing.kind, given)
+        thing = self._with_shape(thing, given, has_box=bool(size_name))
         own = {_free(name, given): typed for name, typed in thing.shape_fields.items()}
         fields = thing.fields | self.fields(thing.kind, own)
-        size_name, tall = self._box(thing.kind, given)
         if thing.size and size_name:
             fields = {size_name: self.point(*thing.size, tall / self.cell)} | fields
         elif thing.size:
@@ -161,6 +190,28 @@ class Draft:
         scale = (-1.0, 1.0, 1.0) if thing.is_mirrored else ONES
         tags = list(dict.fromkeys(filter(None, thing.tags)))
         return Entity(thing.id, thing.kind, thing.name, position, rotation, scale, tags=tags, fields=fields)
+
+    def _with_shape(self, thing: Thing, given: set[str], has_box: bool) -> Thing:
+        """Say a thing's shape or line in the best way that its kind has: as a curve, as a shape, or as a route."""
+        kind = self.project.kind(thing.kind)
+        points = [self.point(*point) for point in thing.points]
+        curve = next((spec for spec in kind.fields.values() if isinstance(spec, CurveField)), None)
+        if curve and points:
+            spline = {"type": "poly", "closed": bool(thing.shape), "points": [{"position": it} for it in points]}
+            return replace(thing, size=None, fields=thing.fields | {curve.name: curves.completed([spline])})
+        corners = outlines.without_repeats([(x, z) for x, _, z in points]) if points else []
+        fault = thing.shape == POLYGON and (len(corners) < FEWEST_CORNERS or outlines.fault_of(corners))
+        if thing.shape and has_box and not fault and not {SHAPE, OUTLINE} & {*given, *kind.fields}:
+            outline = {OUTLINE: list(map(list, corners))} if corners else {}
+            return replace(thing, fields=thing.fields | {SHAPE: thing.shape} | outline)
+        if fault:
+            self.lose("the insides of polygons that cross themselves or have no area", thing.name)
+        elif thing.shape:
+            self.lose('shapes, where the kind has no box or has a "shape" or "outline" of its own', thing.kind)
+        if not points:
+            return thing
+        routes = (it.name for it in kind.fields.values() if it.is_list and it.role == "offset" and it.name not in given)
+        return replace(thing, shape_fields=thing.shape_fields | {next(routes, "points"): Typed(_ROUTE, points)})
 
     def _box(self, kind: str, given: set[str]) -> tuple[str | None, float]:
         """Return the name of a kind's size field, if it has one, and its height in game units."""
@@ -184,6 +235,9 @@ class Draft:
 def _merge(specs: RawMap, name: str, spec: RawMap) -> bool:
     """Define a field, or tell whether the one of that name can hold the values of `spec`."""
     known = specs.setdefault(name, spec)
+    if known.get("list") and spec.get("list") and not ("type" in known and "type" in spec):
+        specs[name] = spec | known
+        return True
     if known.get("list") != spec.get("list") or known.get("values") != spec.get("values"):
         return False
     if {known["type"], spec["type"]} == {"int", "float"}:

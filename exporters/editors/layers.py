@@ -1,10 +1,11 @@
 """Makes a tile layer from rows of a map's own numbers."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import chain
 
 from ...core.geometry.grid import Cell
-from ...core.geometry.numbers import round_length
+from ...core.geometry.numbers import round_length, round_lengths
 from ...core.project.sections.tiles import Tiles
 from ...core.tiles.layer import Extent, Layer, Rows
 from ...core.tiles.validation import size_problem
@@ -42,11 +43,38 @@ def reserve(draft: Draft, node: Node, name: str, origin: Cell, width: int, depth
     draft.spend(max(width, 1) * depth, node)
 
 
-def whole_cells(draft: Draft, name: str, offset: Pair) -> Cell:
+def whole_cells(offset: Pair) -> tuple[Cell, Pair]:
+    """Split a layer's offset into whole cells and the rest, which only pictures can follow."""
     shift = Cell(round(offset[0]), round(offset[1]))
-    if shift != offset:
-        draft.lose("the part of a tile layer's offset that is less than a cell", name)
-    return shift
+    return shift, (offset[0] - shift.i, offset[1] - shift.j)
+
+
+def note_plain_tiles(draft: Draft, layer: Layer, rest: Pair, opacity: float) -> None:
+    """Name what a layer's tiles lose if they have no pictures."""
+    if not all("image" in entry for entry in layer.palette):
+        if any(rest):
+            draft.lose("the part of a tile layer's offset that is less than a cell", layer.name)
+        if opacity != 1:
+            draft.lose("the opacity of tiles without pictures", layer.name)
+
+
+def with_opacity(picture: RawMap, opacity: float) -> RawMap:
+    return picture | {"opacity": round(max(opacity, 0), 3)} if picture and opacity < 1 else picture
+
+
+def placement(size: Pair, cell: Pair, offset: Pair, turns: int, is_sprite: bool = False) -> RawMap:
+    """Return the keys that put the bottom left corner of a picture, once turned, at an offset from that of its cell."""
+    keys: RawMap = {"image_turns": turns} if is_sprite and turns else {}
+    if turns and not is_sprite:
+        # A flat picture will be turned about the middle of its cell, so its own middle is turned back.
+        shown = size[::-1] if turns % 2 else size
+        across, up = (offset[0] + shown[0] / 2) / cell[0] - 0.5, (shown[1] / 2 - offset[1]) / cell[1] - 0.5
+        for _ in range(turns):
+            across, up, cell = up, -across, cell[::-1]
+        offset = ((across + 0.5) * cell[0] - size[0] / 2, size[1] / 2 - (up + 0.5) * cell[1])
+    if is_sprite or cell != size:
+        keys["cell_pixels"] = round_lengths(cell)
+    return keys | ({"pixel_offset": round_lengths(offset)} if any(round_lengths(offset)) else {})
 
 
 def project_entry(draft: Draft, name: str) -> RawMap:
@@ -65,7 +93,7 @@ def build_layer(
     entry_of: Callable[[int], RawMap],
     is_isometric: bool = False,
 ) -> RawMap:
-    """Return the file form of a layer whose height and tile are given in cells. `entry_of` gets no flags."""
+    """Return the file form of a layer whose height and tile are given in cells."""
     width = len(rows[0]) if rows else 0
     used = sorted(set(chain.from_iterable(rows)), key=lambda number: (number & TILE_BITS, number))
     if problem := size_problem(*origin, width, len(rows)):
@@ -73,14 +101,17 @@ def build_layer(
     if len(used) > MAX_PALETTE:
         raise node.error(f'layer "{layer.name}" has more than the limit of {MAX_PALETTE:,} different tiles')
     numbers, turns = dict.fromkeys(used, 0), dict.fromkeys(used, 0)
-    entries: dict[tuple[int, bool], int] = {}
+    entries: dict[str, int] = {}
+    namesakes: Counter[str] = Counter()
     for number in filter(TILE_BITS.__and__, used):
         turn, is_mirrored = pose_of(number)
-        key = (number & TILE_BITS, is_mirrored)
-        if key not in entries:
-            entry = entry_of(key[0])
-            mirror = {"name": f"{entry['name']} mirrored", "mirrored": True} if is_mirrored else {}
-            layer.palette.append(entry | mirror)
+        entry = entry_of(number)
+        if is_mirrored:
+            entry |= {"name": f"{entry['name']} mirrored", "mirrored": True}
+        if (key := repr(entry)) not in entries:
+            # One tile may be drawn in several ways, and painting goes by name.
+            namesakes[name := entry["name"]] += 1
+            layer.palette.append(entry | {"name": f"{name} ({namesakes[name]})"} if namesakes[name] > 1 else entry)
             entries[key] = len(layer.palette)
         # An isometric picture is flipped about the cell's diagonal.
         numbers[number], turns[number] = entries[key], (turn + (is_mirrored and is_isometric)) % 4

@@ -102,11 +102,7 @@ class _Reader:
         corner = self.draft.point(level.corner[0] / grid, level.corner[1] / grid, level.node.pixels("worldDepth"))
         ids = (it.text("levelIid", "") for it in level.node.children("__neighbours"))
         neighbours = [self.level_names[id] for id in ids if id in self.level_names]
-        position = {"type": "vec3", "role": "point", "help": "Where this level's origin lies in the world"}
-        return {
-            "world_position": Typed(position, corner),
-            "neighbours": Typed({"type": "string", "list": True, "help": "The levels that touch this one"}, neighbours),
-        }
+        return self.draft.world_settings(corner, neighbours)
 
     def _thing(self, node: Node, layer: Node, grid: int, seed: str) -> Thing:
         offset = (layer.pixels("__pxTotalOffsetX") / grid, layer.pixels("__pxTotalOffsetY") / grid)

@@ -1,16 +1,41 @@
 """LDtk's IntGrid, Tiles and AutoLayer layers."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count, product
+from typing import NamedTuple
 
 from ....core.geometry.grid import Cell
 from ....core.tiles.layer import Layer, Rows
 from ....core.values import RawMap
-from ..draft import Draft
-from ..layers import FLIP_ACROSS, FLIP_DOWN, TILE_BITS, build_layer, project_entry, reserve, whole_cells
+from ..draft import Draft, Pair
+from ..layers import (
+    FLIP_ACROSS,
+    FLIP_DOWN,
+    TILE_BITS,
+    build_layer,
+    note_plain_tiles,
+    placement,
+    pose_of,
+    project_entry,
+    reserve,
+    whole_cells,
+    with_opacity,
+)
 from ..nodes import Node
+
+_MAX_STACK = 256
+
+
+class _Drawn(NamedTuple):
+    """One way that a layer draws a tile, but for its flips."""
+
+    id: int
+    offset: Pair
+    """From its cell, in pixels."""
+    opacity: float
 
 
 class TileLayers:
@@ -21,22 +46,35 @@ class TileLayers:
         self._notes: dict[int, dict[int, RawMap]] = {}
 
     def read(self, node: Node, grid: int) -> Iterator[RawMap]:
-        """Yield a layer, and one more for each time that tiles are stacked in it. `grid` is a cell in pixels."""
+        """Yield a layer for each depth of stacked tiles, and then an IntGrid's values. `grid` is a cell in pixels."""
         draft, name, size = self.draft, node.text("__identifier"), node.count("__gridSize")
-        offset = (node.pixels("__pxTotalOffsetX") / size, node.pixels("__pxTotalOffsetY") / size)
-        origin = whole_cells(draft, name, offset)
+        origin, rest = whole_cells((node.pixels("__pxTotalOffsetX") / size, node.pixels("__pxTotalOffsetY") / size))
         definition = self.definitions.get(node.integer("layerDefUid", -1), node.holding())
-        if node.number("__opacity", 1) != 1 or any(definition.number(f"parallaxFactor{axis}", 0) for axis in "XY"):
-            draft.lose("the opacity and parallax of layers", name)
-        if node.text("__type") == "IntGrid":
+        if any(definition.number(f"parallaxFactor{axis}", 0) for axis in "XY"):
+            draft.lose("the parallax of layers", name)
+        is_visible, has_values = node.flag("visible", True), node.text("__type") == "IntGrid"
+
+        def built(title: str, rows: Rows, entry_of: Callable[[int], RawMap], is_shown: bool) -> RawMap:
+            layer = Layer(title, 0, size / grid)
+            values = build_layer(draft, node, layer, origin, rows, entry_of)
+            if is_shown:
+                note_plain_tiles(draft, layer, rest, node.number("__opacity", 1))
+            return values if is_shown else values | {"visible": False}
+
+        # Without their pictures, the tiles over an IntGrid would say less than its values do.
+        has_tiles = not has_values or bool(node.items("autoLayerTiles") and self._image(node))
+        if has_tiles:
+            stack, drawn = self._tiles(node, name, size, (rest[0] * size, rest[1] * size))
+            title = f"{name} tiles" if has_values else name
+            for depth, rows in enumerate(stack, 1):
+                entry_of = partial(self._tile_entry, node, drawn)
+                yield built(f"{title} {depth}" if depth > 1 else title, rows, entry_of, is_visible)
+        elif node.items("autoLayerTiles"):
+            draft.lose("the tiles that rules draw over an IntGrid's values, without their image", name)
+        if has_values:  # They come last, so that they say where one can walk.
             values = {it.integer("value"): it for it in definition.children("intGridValues")}
-            stack, entry_of = [self._values(node, name)], partial(self._value_entry, values, name)
-        else:
-            stack, entry_of = self._tiles(node, name, size), partial(self._tile_entry, node)
-        hidden = {} if node.flag("visible", True) else {"visible": False}
-        for index, rows in enumerate(stack):
-            layer = Layer(f"{name} {index + 1}" if index else name, 0, size / grid)
-            yield build_layer(draft, node, layer, origin, rows, entry_of) | hidden
+            entry_of = partial(self._value_entry, values, name)
+            yield built(name, self._values(node, name), entry_of, is_visible and not has_tiles)
 
     def _reserved(self, node: Node, name: str) -> tuple[int, int]:
         width, depth = node.count("__cWid"), node.count("__cHei")
@@ -52,37 +90,66 @@ class TileLayers:
             raise node.error(f'layer "{name}" has {len(cells)} cells, not {width} by {depth}', "intGridCsv")
         if set(map(type, cells)) != {int} or min(cells) < 0 or max(cells) > TILE_BITS:
             raise node.error(f'layer "{name}" has a cell that is not a whole number from 0 up', "intGridCsv")
-        if node.items("autoLayerTiles"):
-            self.draft.lose("the tiles that rules draw over an IntGrid's values", name)
         return [cells[start : start + width] for start in range(0, len(cells), width)]
 
-    def _tiles(self, node: Node, name: str, size: int) -> list[Rows]:
+    def _tiles(self, node: Node, name: str, size: int, shift: Pair) -> tuple[list[Rows], list[_Drawn]]:
+        """Return rows for each depth, whose numbers count from 1 in the list that comes with them."""
+
         def blank() -> Rows:
             width, depth = self._reserved(node, name)
             return [[0] * width for _ in range(depth)]
 
-        stack, is_automatic = [blank()], node.text("__type") == "AutoLayer"
-        heights: Counter[Cell] = Counter()
+        stack, is_automatic = [blank()], node.text("__type") != "Tiles"
+        width, depth = len(stack[0][0]), len(stack[0])
         if is_automatic:
             self.draft.lose("the rules of auto-layers: their tiles stay as they were drawn", name)
+        placed: list[tuple[int, int, int, _Drawn, int]] = []
+        pile = _Pile(size)
         for tile in node.children("autoLayerTiles" if is_automatic else "gridTiles"):
-            x, y = tile.pair("px")
-            cell, flips = Cell(round(x / size), round(y / size)), tile.integer("f", 0)
-            if not (0 <= cell.j < len(stack[0]) and 0 <= cell.i < len(stack[0][0])):
+            (x, y), flips = tile.pair("px"), tile.integer("f", 0)
+            if not (-size < x < width * size and -size < y < depth * size):
                 self.draft.lose("tiles outside their level", name)
                 continue
-            if x % size or y % size or tile.number("a", 1) != 1:
-                self.draft.lose("the offsets and opacity of single tiles", name)
-            if is_automatic and heights.pop(cell, 0):
-                self.draft.lose("tiles that lie under others in an auto-layer", name)
-            if heights[cell] == len(stack):
+            i, j = min(max(round(x / size), 0), width - 1), min(max(round(y / size), 0), depth - 1)
+            offset = (x - i * size + shift[0], y - j * size + shift[1])
+            drawn = _Drawn(tile.count("t", least=0), offset, tile.number("a", 1) * node.number("__opacity", 1))
+            if drawn.id >= TILE_BITS:
+                raise tile.error(f"there is no tile {drawn.id}", "t")
+            if (x % size or y % size or tile.number("a", 1) != 1) and not self._image(node):
+                self.draft.lose("the offsets and opacity of single tiles without pictures", name)
+            if (level := pile.add(x, y, Cell(i, j))) == len(stack):
+                if level == _MAX_STACK:
+                    raise tile.error(f'layer "{name}" stacks tiles deeper than the limit of {_MAX_STACK}')
                 stack.append(blank())
-            number = tile.count("t", least=0) + 1
-            if number > TILE_BITS:
-                raise tile.error(f"there is no tile {number - 1}", "t")
-            stack[heights[cell]][cell.j][cell.i] = number | (flips & 1 and FLIP_ACROSS) | (flips & 2 and FLIP_DOWN)
-            heights[cell] += 1
-        return stack
+            placed.append((level, j, i, drawn, (flips & 1 and FLIP_ACROSS) | (flips & 2 and FLIP_DOWN)))
+        numbers = dict(zip(sorted({drawn for *_, drawn, _ in placed}), count(1)))
+        for level, j, i, drawn, flags in placed:
+            stack[level][j][i] = numbers[drawn] | flags
+        return stack, list(numbers)
+
+    def _tileset(self, layer: Node) -> Node:
+        return self.tilesets.get(layer.integer("__tilesetDefUid", -1), layer.holding())
+
+    def _image(self, layer: Node) -> str:
+        tileset = self._tileset(layer)
+        if tileset.text("relPath", ""):
+            return self.draft.image_path(tileset, "relPath")
+        self.draft.lose("the pictures of tilesets that name no image file", tileset.text("identifier", ""))
+        return ""
+
+    def _picture(self, layer: Node, drawn: _Drawn, turns: int) -> RawMap:
+        if not (image := self._image(layer)):
+            return {}
+        tileset, cell = self._tileset(layer), layer.count("__gridSize")
+        size, padding = tileset.count("tileGridSize"), tileset.count("padding", 0, least=0)
+        step = size + tileset.count("spacing", 0, least=0)
+        row, column = divmod(drawn.id, tileset.count("__cWid"))
+        keys = {"image": image, "region": [padding + column * step, padding + row * step, size, size]}
+        # A tile of another size than its cell stands on the layer's pivot.
+        definition = self.definitions.get(layer.integer("layerDefUid", -1), layer.holding())
+        x = drawn.offset[0] + (cell - size) * definition.number("tilePivotX", 0)
+        y = drawn.offset[1] + (size - cell) * (1 - definition.number("tilePivotY", 0))
+        return with_opacity(keys | placement((size, size), (cell, cell), (x, y), turns), drawn.opacity)
 
     def _value_entry(self, values: dict[int, Node], layer: str, value: int) -> RawMap:
         node = values.get(value, self.defs.holding())
@@ -90,19 +157,40 @@ class TileLayers:
         color = {"color": node.text("color")} if "color" in node else {}
         return {"name": name, "walkable": True} | project_entry(self.draft, name) | color | {"value": value}
 
-    def _tile_entry(self, layer: Node, number: int) -> RawMap:
-        uid, id = layer.integer("__tilesetDefUid", -1), number - 1
-        tileset = self.tilesets.get(uid, layer.holding())
-        name = tileset.text("identifier", "tile")
-        self.draft.lose("the pictures of tilesets: each tile has a plain colour", name)
+    def _tile_entry(self, layer: Node, ways: list[_Drawn], number: int) -> RawMap:
+        drawn, tileset = ways[(number & TILE_BITS) - 1], self._tileset(layer)
+        uid, id, name = layer.integer("__tilesetDefUid", -1), drawn.id, tileset.text("identifier", "tile")
         entry = {"name": f"{name} {id}", "walkable": True, "tileset": name, "id": id}
         # LDtk keeps each tile's average colour as four hexadecimal digits: alpha, red, green, blue.
         average = tileset.child("cachedPixelData").text("averageColors", "")[id * 4 + 1 : id * 4 + 4]
         if re.fullmatch("[0-9a-fA-F]{3}", average):
             entry["color"] = "#" + "".join(digit * 2 for digit in average)
+        entry |= self._picture(layer, drawn, pose_of(number)[0])
         if uid not in self._notes:
             self._notes[uid] = _notes_of(tileset)
         return entry | ({"fields": self._notes[uid][id]} if id in self._notes[uid] else {})
+
+
+class _Pile:
+    """Finds each tile the lowest layer in which its cell is free and it lies over all that it overlaps."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._touching: dict[tuple[float, float], list[tuple[float, float, Cell, int]]] = defaultdict(list)
+
+    def add(self, x: float, y: float, cell: Cell) -> int:
+        size = self.size
+        lists = [self._touching[key] for key in product(*({at // size, -(-at // size)} for at in (x, y)))]
+        beneath = (
+            level
+            for others in lists
+            for other_x, other_y, other_cell, level in others
+            if other_cell == cell or (abs(other_x - x) < size and abs(other_y - y) < size)
+        )
+        level = max(beneath, default=-1) + 1
+        for others in lists:
+            others.append((x, y, cell, level))
+        return level
 
 
 def _notes_of(tileset: Node) -> dict[int, RawMap]:

@@ -11,6 +11,7 @@ from ....core.values import spell
 from ..draft import Draft
 from ..layers import reserve
 from ..nodes import Node
+from .projection import Projection
 
 _GID_BYTES = 4
 
@@ -35,6 +36,22 @@ def read_cells(draft: Draft, layer: Node, name: str) -> tuple[Cell, Rows]:
             raise node.error(f'layer "{name}": {error}', "data") from None
         for row in range(down):
             rows[y - first.j + row][x - first.i : x - first.i + across] = gids[row * across : (row + 1) * across]
+    return first, rows
+
+
+def unstaggered(draft: Draft, layer: Node, name: str, view: Projection, first: Cell, rows: Rows) -> tuple[Cell, Rows]:
+    """Return a staggered layer along the axes of its diamonds, where it is a diamond itself."""
+    numbered = ((x, y, gid) for y, row in enumerate(rows, first.j) for x, gid in enumerate(row, first.i) if gid)
+    gids = {view.unstaggered(x, y): gid for x, y, gid in numbered}
+    if not gids:
+        return Cell(0, 0), []
+    columns, lines = zip(*gids, strict=True)
+    first = Cell(min(columns), min(lines))
+    width, depth = max(columns) - first.i + 1, max(lines) - first.j + 1
+    reserve(draft, layer, name, first, width, depth)
+    rows = [[0] * width for _ in range(depth)]
+    for (i, j), gid in gids.items():
+        rows[j - first.j][i - first.i] = gid
     return first, rows
 
 

@@ -1,4 +1,4 @@
-"""Reads a Tiled map as a level."""
+"""Reads a Tiled map as a level, and a world as several."""
 
 import re
 from typing import NamedTuple
@@ -6,17 +6,22 @@ from typing import NamedTuple
 from ....core.geometry.grid import Cell
 from ....core.model.ids import id_from
 from ....core.tiles.layer import Layer
+from ....core.tiles.pictures import RISE
 from ....core.values import RawMap, spell
 from ...format import Source
+from ...syntax import JSON
 from ..base import MapFormat
-from ..draft import UNSET, Draft, Sheet, Typed
-from ..layers import build_layer, whole_cells
+from ..draft import UNSET, Draft, Pair, Sheet, Typed
+from ..layers import build_layer, note_plain_tiles, whole_cells, with_opacity
 from ..nodes import Node
-from .cells import read_cells
-from .objects import Objects, Projection
+from .cells import read_cells, unstaggered
+from .objects import Objects
+from .pictures import picture_keys
+from .projection import Projection
 from .properties import Properties
 from .tilesets import Library
-from .tmx import is_xml, parse_xml
+from .tmx import is_xml, parse_xml, read_node
+from .worlds import are_neighbours, maps_of
 
 _MAP_KEYS = {"tilewidth", "layers", "orientation"}
 _TILED_ELEMENT = re.compile(r"<(map|tileset|template)[\s>]")
@@ -29,15 +34,18 @@ class _Group(NamedTuple):
     x: float = 0
     y: float = 0
     is_visible: bool = True
+    opacity: float = 1
 
 
 class TiledFormat(MapFormat):
-    name, label, suffixes = "tiled", "Tiled", (".tmx", ".tmj")
+    name, label, suffixes = "tiled", "Tiled", (".tmx", ".tmj", ".world")
 
     def recognises(self, source: Source) -> bool:
         content = source.text.content
         if is_xml(content):
             return source.path.suffix.lower() == ".tmx" or bool(_TILED_ELEMENT.search(content))
+        if _is_world(source):
+            return True
         if '"tilewidth"' not in content:
             return False
         return source.path.suffix.lower() == ".tmj" or source.root(self.syntax).keys() >= _MAP_KEYS
@@ -45,37 +53,72 @@ class TiledFormat(MapFormat):
     def fill(self, draft: Draft, source: Source) -> None:
         content, path = source.text.content, source.path
         root = parse_xml(content, path) if is_xml(content) else Node.of_document(source.document(self.syntax), path)
+        if _is_world(source):
+            _read_world(draft, root)
+        else:
+            draft.sheets.append(_Reader(draft, root, path.stem).read({}))
+
+
+def _is_world(source: Source) -> bool:
+    """Engines have worlds too, so the name alone doesn't tell."""
+    content = source.text.content
+    if is_xml(content) or ('"maps"' not in content and '"patterns"' not in content):
+        return False
+    root = source.root(JSON)
+    return bool({"maps", "patterns"} & root.keys()) and (root.get("type") == "world" or source.path.suffix == ".world")
+
+
+def _read_world(draft: Draft, world: Node) -> None:
+    maps = [(_Reader(draft, read_node(it.file), it.name), it.corner) for it in maps_of(draft, world)]
+    boxes = {reader.sheet.name: (corner, reader.pixel_size()) for reader, corner in maps}
+    if len(boxes) < len(maps):
+        raise world.error("two of this world's maps would make levels of one name. Rename one")
+    if "properties" in world:
+        draft.lose("the properties of the world")
+    for reader, (x, y) in maps:
+        view, name = reader.view, reader.sheet.name
+        origin = view.from_screen(x + view.origin_x(reader.root.count("height", 0, least=0)), y)
+        neighbours = [other for other, box in boxes.items() if other != name and are_neighbours(box, boxes[name])]
+        draft.sheets.append(reader.read(draft.world_settings(draft.point(*origin), neighbours)))
+
+
+class _Reader:
+    def __init__(self, draft: Draft, root: Node, name: str) -> None:
         if root.text("type", "map") != "map":
             raise root.error(f"this is a {spell(root.text('type'))}, not a map. Give the map that uses it")
         if root.document and "layers" not in root:
             raise root.error('"layers" is missing. It should be a list')
-        orientation = root.text("orientation")
-        if orientation not in ("orthogonal", "isometric"):
-            cause = f"the map is {spell(orientation)}. Only orthogonal and isometric maps have square cells"
-            raise root.error(cause, "orientation")
-        view = Projection(orientation == "isometric", root.count("tilewidth"), root.count("tileheight"))
+        view = Projection.of(root)
         if not view.is_isometric and not view.keeps_angles:
             draft.lose(f"the proportions of the cells: {view.tile_width} by {view.tile_height} pixels became a square")
-        draft.sheets.append(_Reader(draft, root, view).read())
-
-
-class _Reader:
-    def __init__(self, draft: Draft, root: Node, view: Projection) -> None:
-        name = draft.path.stem
-        size = None if root.flag("infinite", False) else (root.count("width"), root.count("height"))
+        if not view.is_isometric and root.text("renderorder", "right-down") != "right-down":
+            draft.lose("the render order: lower rows lie on top, then tiles to the right", name)
+        is_unbounded = root.flag("infinite", False) or view.is_staggered
         self.draft, self.root, self.view = draft, root, view
+        size = None if is_unbounded else (root.count("width"), root.count("height"))
         self.sheet = Sheet(id_from(f"tiled {name}"), name, size)
-        self.properties = Properties(draft, name)
+        self.properties = Properties(draft, name, root.file)
         self.library = Library(draft, self.properties)
         self.objects = Objects(draft, root, view, self.library, self.properties)
 
-    def read(self) -> Sheet:
+    def pixel_size(self) -> Pair:
+        view = self.view
+        columns, rows = (float(self.root.count(key, 0, least=0)) for key in ("width", "height"))
+        if view.is_staggered:
+            columns, rows = (
+                ((columns + 1) / 2, rows + 0.5) if view.staggers_columns else (columns + 0.5, (rows + 1) / 2)
+            )
+        elif view.is_isometric:
+            columns = rows = (columns + rows) / 2
+        return (columns * view.tile_width, rows * view.tile_height)
+
+    def read(self, place: dict[str, Typed]) -> Sheet:
         root, settings = self.root, self.sheet.settings
         if (color := self.properties.color(root, "backgroundcolor", "backgroundcolor")) is not UNSET:
             settings["clear_color"] = color
         class_name = root.text("class", "")
         own = {"class": Typed({"type": "string"}, class_name)} if class_name else {}
-        settings |= self.draft.fields(None, own | self.properties.of(class_name, root))
+        settings |= self.draft.fields(None, place | own | self.properties.of(class_name, root))
         self._layers(root, _Group())
         self.objects.define_classes()
         return self.sheet
@@ -84,12 +127,15 @@ class _Reader:
         for node in parent.children("layers"):
             name, what = outer.path + node.text("name", "layer"), node.text("type")
             is_visible = outer.is_visible and node.flag("visible", True)
-            group = _Group(name, outer.x + node.pixels("offsetx"), outer.y + node.pixels("offsety"), is_visible)
+            x, y = outer.x + node.pixels("offsetx"), outer.y + node.pixels("offsety")
+            group = _Group(name, x, y, is_visible, outer.opacity * node.number("opacity", 1))
             if what not in ("tilelayer", "objectgroup", "group"):
                 self.draft.lose("image layers" if what == "imagelayer" else "layers of unknown types", name)
                 continue
-            if "tintcolor" in node or any(node.number(key, 1) != 1 for key in ("opacity", "parallaxx", "parallaxy")):
-                self.draft.lose("the opacity, tint and parallax of layers", name)
+            if "tintcolor" in node or any(node.number(key, 1) != 1 for key in ("parallaxx", "parallaxy")):
+                self.draft.lose("the tint and parallax of layers", name)
+            if node.text("mode", "normal") != "normal":
+                self.draft.lose("the blend modes of layers", name)
             if what == "tilelayer":
                 self.sheet.layers.append(self._tile_layer(node, group))
                 continue
@@ -101,14 +147,23 @@ class _Reader:
                 self._object_layer(node, group)
 
     def _tile_layer(self, node: Node, group: _Group) -> RawMap:
-        def entry_of(gid: int) -> RawMap:
-            return self.library.palette_entry(self.library.tile(self.root, gid, node))
+        draft, view = self.draft, self.view
+        first, rows = read_cells(draft, node, group.path)
+        if view.is_staggered:
+            first, rows = unstaggered(draft, node, group.path, view, first, rows)
+        offset, height = view.layer_offset(group.x, group.y)
+        shift, rest = whole_cells(offset)
+        x, y = view.to_screen(*rest)
+        y += height * (RISE - 1) * view.tile_height  # A cell's height looks taller than its diamond.
 
-        first, rows = read_cells(self.draft, node, group.path)
-        offset, height = self.view.layer_offset(group.x, group.y)
-        shift = whole_cells(self.draft, group.path, offset)
+        def entry_of(gid: int) -> RawMap:
+            tile = self.library.tile(self.root, gid, node)
+            picture = picture_keys(draft, tile, gid, view, (x, y))
+            return self.library.palette_entry(tile) | with_opacity(picture, group.opacity)
+
         layer, origin = Layer(group.path, height, 1), Cell(first.i + shift.i, first.j + shift.j)
-        values = build_layer(self.draft, node, layer, origin, rows, entry_of, self.view.is_isometric)
+        values = build_layer(draft, node, layer, origin, rows, entry_of, view.is_isometric)
+        note_plain_tiles(draft, layer, rest, group.opacity)
         class_name = node.text("class", "")
         optional = {"class": class_name, "fields": self.properties.values(class_name, node)}
         hidden = {} if group.is_visible else {"visible": False}
@@ -116,6 +171,8 @@ class _Reader:
 
     def _object_layer(self, node: Node, group: _Group) -> None:
         (across, down), height = self.view.layer_offset(group.x, group.y)
+        if group.opacity != 1:
+            self.draft.lose("the opacity of objects", group.path)
         for given in node.children("objects"):
             thing = self.objects.read(given, f"n{len(self.sheet.things) + 1}")
             thing.center, thing.height = (thing.center[0] + across, thing.center[1] + down), height

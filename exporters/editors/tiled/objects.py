@@ -2,16 +2,20 @@
 
 import math
 from collections import ChainMap
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from ....core.geometry.outlines import bounds_of, centered
+from ....core.geometry.shapes import CYLINDER, POLYGON
 from ..draft import Draft, Pair, Thing, Typed
 from ..layers import pose_of
 from ..nodes import Node
+from .pictures import size_of
+from .projection import Projection
 from .properties import Properties
 from .tilesets import Library, Tile, class_of
 
 _SHAPES = ("polygon", "polyline", "text", "point", "ellipse", "capsule")
-_MARKERS = {"point": "diamond", "polygon": "diamond", "polyline": "diamond", "ellipse": "sphere", "text": "diamond"}
+_MARKERS = {"point": "diamond", "polyline": "diamond", "text": "diamond"}
 _COLORS = {
     "rectangle": "#4fd6e8",
     "ellipse": "#9aa7ff",
@@ -21,42 +25,7 @@ _COLORS = {
     "text": "#ffe066",
     "tile": "#ff9f40",
 }
-_POINTS = {"type": "vec3", "role": "offset", "list": True}
-
-
-@dataclass(frozen=True)
-class Projection:
-    """From Tiled's pixels to cells."""
-
-    is_isometric: bool
-    tile_width: int
-    tile_height: int
-
-    @property
-    def keeps_angles(self) -> bool:
-        return not self.is_isometric and self.tile_width == self.tile_height
-
-    def cells(self, x: float, y: float) -> Pair:
-        """Convert an object's coordinates. On an isometric map both run along the grid, in tile heights."""
-        return (x / (self.tile_height if self.is_isometric else self.tile_width), y / self.tile_height)
-
-    def from_screen(self, x: float, y: float) -> Pair:
-        across, down = x / self.tile_width, y / self.tile_height
-        return (down + across, down - across) if self.is_isometric else (across, down)
-
-    def turned(self, offset: Pair, clockwise: float) -> Pair:
-        """Turn an offset in cells as Tiled does: on the screen."""
-        i, j = offset
-        across, down = ((i - j) / 2, (i + j) / 2) if self.is_isometric else offset
-        x, y = across * self.tile_width, down * self.tile_height
-        sine, cosine = math.sin(math.radians(clockwise)), math.cos(math.radians(clockwise))
-        return self.from_screen(x * cosine - y * sine, x * sine + y * cosine)
-
-    def layer_offset(self, x: float, y: float) -> tuple[Pair, float]:
-        """Return a layer's shift and height in cells. Isometric maps stack their storeys by moving them up."""
-        if self.is_isometric:
-            return self.from_screen(x, 0), -y / self.tile_height
-        return self.from_screen(x, y), 0
+_CORNERS_OF_A_QUARTER = 6
 
 
 class Objects:
@@ -84,18 +53,24 @@ class Objects:
         id = str(given.integer("id")) if "id" in given else spare_id
         name = holder("name").text("name", "") or f"{class_name or shape} {id}"
 
-        anchor = self.view.cells(given.pixels("x"), given.pixels("y"))
-        thing = Thing(id, "", name, anchor, {}, clockwise=holder("rotation").number("rotation", 0))
+        anchor = self.view.place(given.pixels("x"), given.pixels("y"))
+        clockwise = holder("rotation").number("rotation", 0)
+        thing = Thing(id, "", name, anchor, {}, clockwise=clockwise)
         if tile:
             self._shape_tile(thing, tile, gid, pixels)
         elif shape in ("polygon", "polyline"):
-            self._shape_line(thing, holder(shape).children(shape))
+            points = [(node.pixels("x"), node.pixels("y")) for node in holder(shape).children(shape)]
+            self._shape_line(thing, points, is_closed=shape == "polygon")
         elif shape == "text":
             self._shape_text(thing, holder(shape).child(shape), pixels)
+        elif shape in ("ellipse", "capsule") and all(pixels):
+            self._shape_round(thing, pixels, pixels if shape == "ellipse" else (min(pixels), min(pixels)))
         elif shape != "point":
             self._shape_box(thing, pixels, (0, 0))
-        if thing.clockwise % 180 and not self.view.keeps_angles:
+        if thing.size and not thing.shape and clockwise % 180 and not self.view.keeps_angles:
             self.draft.lose("the skew of turned objects: they are turned on the ground instead of the screen", name)
+        if holder("opacity").number("opacity", 1) != 1:
+            self.draft.lose("the opacity of objects", name)
 
         kind = self._kind(class_name, shape, thing.size)
         fields = self.draft.fields(kind, self.properties.of(class_name, *owners))
@@ -117,31 +92,59 @@ class Objects:
         return self.draft.kind(class_name or f"tiled_{shape}", size, color=color, shape=marker)
 
     def _shape_box(self, thing: Thing, pixels: Pair, pivot: Pair) -> None:
-        thing.size = across, down = self.view.cells(*pixels)
-        self._move(thing, self.view.turned(((0.5 - pivot[0]) * across, (0.5 - pivot[1]) * down), thing.clockwise))
+        view, (width, height) = self.view, pixels
+        self._move(thing, view.turned(view.cells((0.5 - pivot[0]) * width, (0.5 - pivot[1]) * height), thing.clockwise))
+        thing.size = self._on_ground(pixels)
+        if view.is_staggered:  # Its sides follow the screen's, which are the diagonals of the cells.
+            thing.clockwise -= 45
 
-    def _shape_line(self, thing: Thing, nodes: list[Node]) -> None:
-        points = [self.view.cells(node.pixels("x"), node.pixels("y")) for node in nodes]
+    def _on_ground(self, pixels: Pair) -> Pair:
+        return (math.hypot(*self.view.cells(pixels[0], 0)), math.hypot(*self.view.cells(0, pixels[1])))
+
+    def _shape_round(self, thing: Thing, pixels: Pair, ends: Pair) -> None:
+        """A box whose corners are the quarters of an ellipse of the size `ends`. Only a circle needs no outline."""
+        is_skewed = thing.clockwise % 180 and not self.view.keeps_angles
+        if pixels == ends and math.isclose(*self._on_ground(pixels), rel_tol=0.01) and not is_skewed:
+            self._shape_box(thing, pixels, (0, 0))
+            thing.shape = CYLINDER
+            return
+        points = []
+        for quarter, (right, low) in enumerate(((1, 1), (0, 1), (0, 0), (1, 0))):
+            x, y = right * (pixels[0] - ends[0]), low * (pixels[1] - ends[1])
+            for step in range(_CORNERS_OF_A_QUARTER + 1):
+                angle = (quarter + step / _CORNERS_OF_A_QUARTER) * math.pi / 2
+                points.append((x + (1 + math.cos(angle)) * ends[0] / 2, y + (1 + math.sin(angle)) * ends[1] / 2))
+        self._shape_line(thing, points, is_closed=True)
+
+    def _shape_line(self, thing: Thing, pixels: list[Pair], is_closed: bool) -> None:
+        points = [self.view.cells(*point) for point in pixels]
         if not self.view.keeps_angles:
             points, thing.clockwise = [self.view.turned(point, thing.clockwise) for point in points], 0
-        thing.shape_fields["points"] = Typed(_POINTS, [self.draft.point(*point) for point in points])
+        if is_closed and points:
+            (low, high), (middle, corners) = bounds_of(points), centered(points)
+            self._move(thing, self.view.turned(middle, thing.clockwise))
+            thing.shape, thing.size, points = POLYGON, (high[0] - low[0], high[1] - low[1]), list(corners)
+        thing.points = points
 
     def _shape_text(self, thing: Thing, text: Node, pixels: Pair) -> None:
         thing.shape_fields["text"] = Typed({"type": "string"}, text.text("text", ""))
         if text.data.keys() - {"text"}:
             self.draft.lose("the font and layout of texts", thing.name)
-        if self.view.is_isometric:
+        if self.view.orientation == "isometric":
             self.draft.lose("the boxes of texts, which lie on the screen and not on the ground", thing.name)
         else:
             self._shape_box(thing, pixels, (0, 0))
 
     def _shape_tile(self, thing: Thing, tile: Tile, gid: int, pixels: Pair) -> None:
         tileset, view = tile.tileset.node, self.view
-        width = pixels[0] or tileset.pixels("tilewidth", view.tile_width)
-        height = pixels[1] or tileset.pixels("tileheight", view.tile_height)
+        own = size_of(tile, view)
+        width, height = pixels[0] or own[0], pixels[1] or own[1]
+        shift = view.from_screen(tile.offset[0] * width / own[0], tile.offset[1] * height / own[1])
+        self._move(thing, view.turned(shift, thing.clockwise))
+        self.draft.lose("the pictures of objects", tile.tileset.name)
         alignment = tileset.text("objectalignment", "unspecified")
         if alignment == "unspecified":
-            alignment = "bottom" if view.is_isometric else "bottomleft"
+            alignment = "bottom" if view.orientation == "isometric" else "bottomleft"
         across = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
         down = 0 if "top" in alignment else 1 if "bottom" in alignment else 0.5
         if view.is_isometric:

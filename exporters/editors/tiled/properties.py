@@ -17,9 +17,9 @@ Found = dict[str, Typed]
 
 
 class Properties:
-    def __init__(self, draft: Draft, level_name: str) -> None:
+    def __init__(self, draft: Draft, level_name: str, map_file: Path) -> None:
         self.draft, self.level_name = draft, level_name
-        project = _project_above(draft.path)
+        project = _project_above(map_file)
         self.types = {it.text("name"): it for it in read_node(project).children("propertyTypes")} if project else {}
         self._members = 0
 
@@ -36,6 +36,9 @@ class Properties:
                 name = node.text("name")
                 is_new = node.text("type", "") != "class" or not any(key.startswith(f"{name}.") for key in found)
                 _override(found, self._read(node, name, 0, with_defaults=is_new))
+        for name, (spec, value) in found.items():
+            if value is UNSET and "default" in spec:
+                self.draft.lose("colours that are unset over a class's default", name)
         return found
 
     def values(self, class_name: str, owner: Node) -> RawMap:
@@ -100,12 +103,12 @@ class Properties:
 
     def _list(self, node: Node, name: str) -> Typed | None:
         items = [self._typed(it, name) if it.text("type", "") != "class" else None for it in node.children("value")]
-        spec = items[0].spec if items and items[0] else {"type": "string"}
+        spec = items[0].spec if items and items[0] else {}
         if spec.get("list") or any(item is None or item.spec != spec for item in items):
             self.draft.lose("lists of lists, of classes or of mixed types", name)
             return None
         values = [item.value for item in items if item and item.value is not UNSET]
-        return Typed(spec | {"list": True}, values) if items else None
+        return Typed(spec | {"list": True}, values)
 
     def color(self, node: Node, key: str, name: str) -> Raw:
         """Read `#rrggbb` or `#aarrggbb`. An empty text is a colour that isn't set."""
@@ -139,8 +142,10 @@ def _enum(node: Node, values: list[str], are_flags: bool) -> Typed:
 def _as_default(typed: Typed) -> Typed:
     spec, value = typed
     items = value if spec.get("list") else [value]
-    is_unknown = spec["type"] == "enum" and any(item not in spec["values"] for item in items)
-    return typed if value is UNSET or spec["type"] == "ref" or is_unknown else Typed(spec | {"default": value}, value)
+    is_unknown = spec.get("type") == "enum" and any(item not in spec["values"] for item in items)
+    return (
+        typed if value is UNSET or spec.get("type") == "ref" or is_unknown else Typed(spec | {"default": value}, value)
+    )
 
 
 def _override(found: Found, new: Found) -> None:

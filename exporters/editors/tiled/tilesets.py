@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ....core.values import RawMap
-from ..draft import Draft
+from ..draft import Draft, Pair
 from ..layers import TILE_BITS, project_entry
 from ..nodes import Node
 from .properties import Properties
@@ -32,6 +32,12 @@ class Tile:
     @property
     def node(self) -> Node:
         return self.tileset.tiles.get(self.id) or self.tileset.node.holding()
+
+    @property
+    def offset(self) -> Pair:
+        """How far it is drawn from its place, in its own pixels."""
+        offset = self.tileset.node.child("tileoffset")
+        return (offset.pixels("x"), offset.pixels("y"))
 
 
 class Library:
@@ -65,7 +71,6 @@ class Library:
             raise user.error(f"tile {gid} is in none of the tilesets")
         first, tileset = tilesets[index - 1]
         tile = Tile(tileset, gid - first)
-        self.draft.lose("the pictures of tilesets: each tile has a plain colour", tileset.name)
         for key, what in (("objectgroup", "collision shapes"), ("animation", "animations")):
             if key in tile.node:
                 self.draft.lose(f"the {what} of tiles", tile.name)

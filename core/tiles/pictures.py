@@ -1,0 +1,121 @@
+"""Tiles that are an image, or a part of a sheet: what their keys mean, and the faces that show them."""
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..colors import from_hex
+from ..geometry.numbers import are_numbers, is_integer, is_number
+from ..values import Raw, RawMap, spell
+from ..vectors import Vec3
+
+FLAT, ISOMETRIC, UPRIGHT = PROJECTIONS = ("flat", "isometric", "upright")
+MAX_PIXELS = 1e9
+
+_ELEVATION = math.radians(30)
+"""Of the 2:1 isometric view, which sprites are laid out for."""
+_TO_VIEWER = (math.cos(_ELEVATION) / math.sqrt(2), -math.cos(_ELEVATION) / math.sqrt(2), math.sin(_ELEVATION))
+RISE = _TO_VIEWER[0] / _TO_VIEWER[2]
+"""How far one cell of height moves a sprite up the screen, in heights of a cell's diamond."""
+
+_ROW_BIAS, _COLUMN_BIAS = 0.0016, 0.0003
+"""Pictures overlap like roof tiles: lower rows on top, then those to the right. Too slight to reach the next layer."""
+_STEEPNESS = 0.9
+"""An upright sprite leans back a little, or that of a later layer would be in the very same plane."""
+
+Pair = tuple[float, float]
+
+
+def _are_pixels(value: Raw, count: int, least: float) -> bool:
+    return are_numbers(value, count) and all(least <= part <= MAX_PIXELS for part in value)
+
+
+def _is_region(value: Raw) -> bool:
+    return _are_pixels(value, 4, 0) and all(map(is_integer, value)) and min(value[2:]) > 0
+
+
+PICTURE_KEYS: dict[str, tuple[Callable[[Raw], bool], str]] = {
+    "image": (lambda it: isinstance(it, str) and it.isprintable(), "a path"),
+    "region": (_is_region, "x, y, width and height in whole pixels"),
+    "projection": (lambda it: it in PROJECTIONS, f"one of {', '.join(PROJECTIONS)}"),
+    "cell_pixels": (lambda it: _are_pixels(it, 2, 1e-3), "two numbers above 0"),
+    "pixel_offset": (lambda it: _are_pixels(it, 2, -MAX_PIXELS), "two numbers"),
+    "mirrored": (lambda it: isinstance(it, bool), "true or false"),
+    "image_turns": (lambda it: is_integer(it) and 0 <= it <= 3, "a number of quarter turns from 0 to 3"),
+    "opacity": (lambda it: is_number(it) and 0 <= it <= 1, "a number from 0 to 1"),
+    "color_key": (lambda it: isinstance(it, str) and from_hex(it) is not None, 'a colour such as "#ff00ff"'),
+}
+"""The same in `[tiles.NAME]` and in a palette entry: each key's test, and what it wants."""
+
+
+class Corner(NamedTuple):
+    point: Vec3
+    """In cells from the middle of the cell, along Blender's axes."""
+    pixel: Pair
+    """Of the image, from its top left."""
+
+
+class Picture(NamedTuple):
+    image: str
+    region: tuple[int, ...] = ()
+    """Empty for the whole image."""
+    projection: str = FLAT
+    cell_pixels: tuple[float, ...] = ()
+    pixel_offset: tuple[float, ...] = (0, 0)
+    mirrored: bool = False
+    image_turns: int = 0
+    opacity: float = 1
+    color_key: str = ""
+
+    @property
+    def is_sprite(self) -> bool:
+        """A sprite faces the isometric view, however its tile is turned."""
+        return self.projection != FLAT
+
+    def region_in(self, image_size: tuple[int, int]) -> tuple[int, ...]:
+        return tuple(map(int, self.region)) or (0, 0, *image_size)
+
+    def faces(self, image_size: tuple[int, int]) -> list[list[Corner]]:
+        """Return one quad, or two for a sprite that is folded upright at the far corner of its cell."""
+        x, y, width, height = self.region_in(image_size)
+        shown = (height, width) if self.image_turns % 2 else (width, height)
+        cell = self.cell_pixels or ((shown[0], shown[0] / 2) if self.is_sprite else shown)
+        left, bottom = self.pixel_offset[0] / cell[0] - 0.5, -self.pixel_offset[1] / cell[1] - 0.5
+        right, top = left + shown[0] / cell[0], bottom + shown[1] / cell[1]
+        overlaps = max(-left, -bottom, right, top) > 0.5
+
+        def corner(across: float, up: float) -> Corner:
+            u, v = (across - left) / (right - left), (up - bottom) / (top - bottom)
+            for _ in range(int(self.image_turns)):
+                u, v = v, 1 - u
+            pixel = (x + (1 - u if self.mirrored else u) * width, y + (1 - v) * height)
+            bias = _ROW_BIAS * up - _COLUMN_BIAS * across
+            return Corner(self._on_sprite(across, up, bias) if self.is_sprite else (across, up, bias * overlaps), pixel)
+
+        edges = (bottom, 0.5, top) if self.projection == UPRIGHT and bottom < 0.5 < top else (bottom, top)
+        return [[corner(left, a), corner(right, a), corner(right, b), corner(left, b)] for a, b in pairwise(edges)]
+
+    def _on_sprite(self, across: float, up: float, bias: float) -> Vec3:
+        """Find the ground beneath a point of the screen, and slide towards the viewer, which the viewer can't see."""
+        nearer = bias
+        if self.projection == UPRIGHT:
+            nearer += max(up - 0.5, 0) / _TO_VIEWER[0] * _STEEPNESS
+        return (across - up + nearer * _TO_VIEWER[0], across + up + nearer * _TO_VIEWER[1], nearer * _TO_VIEWER[2])
+
+
+def picture_fault(entry: RawMap) -> tuple[str, str] | None:
+    """Return the first of a picture's keys that makes no sense, and why."""
+    for key, (fits, wanted) in PICTURE_KEYS.items():
+        if entry.get(key) is not None and not fits(entry[key]):
+            return key, f"{spell(entry[key])} is not {wanted}"
+    return None
+
+
+def picture_of(entry: RawMap) -> Picture | None:
+    """A game may have keys of these names for ends of its own, so a fault is for the checks, and stops no import."""
+    if not entry.get("image") or picture_fault(entry):
+        return None
+    given: RawMap = {key: entry[key] for key in PICTURE_KEYS if entry.get(key) is not None}
+    given |= {key: tuple(value) for key, value in given.items() if isinstance(value, list)}
+    return Picture(**given)
