@@ -20,7 +20,8 @@ def corners(layer, cell):
     """Return where in Blender each corner of a tile's picture is, by its pixel."""
     tile, found = layer.cells[cell], {}
     picture = picture_of(layer.palette[tile.number - 1])
-    for (x, y, z), pixel in picture.faces((64, 64))[0]:
+    for point, pixel in picture.faces((64, 64))[0]:
+        x, y, z = point
         for _ in range(0 if picture.is_sprite else tile.turns):
             x, y = -y, x
         found[pixel] = (cell[0] + 0.5 + x, -cell[1] - 0.5 + y, layer.height + z)
@@ -35,8 +36,8 @@ def test_a_tall_flipped_tile_stands_on_the_bottom_left_of_its_cell(flags, orient
     (layer,) = layers_of(read(body, tileset=tileset, orientation=orientation, tilewidth=32).level)
     left, bottom = (32, 16) if orientation == "orthogonal" else (0, 24)
     width, height = (48, 32) if flags & DIAGONAL else (32, 48)
-    for (u, v), (x, y, z) in corners(layer, next(iter(layer.cells))).items():
-        u, v = (v, u) if flags & DIAGONAL else (u, v)
+    for pixel, (x, y, z) in corners(layer, next(iter(layer.cells))).items():
+        u, v = pixel[::-1] if flags & DIAGONAL else pixel
         u, v = width - u if flags & ACROSS else u, height - v if flags & DOWN else v
         # From above, or through a camera 30 degrees above the ground.
         seen = (x * 32, -y * 16) if orientation == "orthogonal" else ((x + y) * 16, (x - y) * 8 - z * 16 * 1.5**0.5)
@@ -47,7 +48,8 @@ def test_sheets_with_margins_and_collections_of_images():
     tileset = sheet(
         'tilewidth="16" tileheight="16" margin="1" spacing="2"', '<image source="art/land.png" trans="ff00ff"/>'
     )
-    tileset += '<tileset firstgid="20" name="trees"><tile id="0" y="8" height="32"><image source="art/land.png"/></tile></tileset>'
+    part = '<tile id="0" y="8" height="32"><image source="art/land.png"/></tile>'
+    tileset += f'<tileset firstgid="20" name="trees">{part}</tileset>'
     layer = tile_layer("5,13,20,0,0,0").replace("<layer", '<layer opacity="0.5"')
     file = read(layer, tileset=tileset)
     fifth, outside, tree = file.level.layers[0]["palette"]
