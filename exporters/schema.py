@@ -7,6 +7,7 @@ from ..core.model.fields import Field, title
 from ..core.model.prefab_names import PREFAB
 from ..core.project.sections.export import ExportOptions
 from ..core.project.settings import Project
+from ..core.project.tile_pictures import PROJECTIONS
 from ..core.values import Values, as_map
 from .local_transforms import LOCAL
 from .native import LEVEL_VERSION
@@ -93,6 +94,15 @@ def _layer() -> Values:
         model=_TEXT,
         models=_array(_TEXT, 6),
         fields={"type": "object"},
+        image=_TEXT,
+        region=_array(_INTEGER | {"minimum": 0}, 4),
+        projection={"enum": list(PROJECTIONS)},
+        cell_pixels=_array(_POSITIVE, 2),
+        pixel_offset=_array(_NUMBER, 2),
+        mirrored={"type": "boolean"},
+        image_turns=_INTEGER | {"minimum": 0, "maximum": 3},
+        opacity=_NUMBER | {"minimum": 0, "maximum": 1},
+        color_key=_TEXT,
     )
     return {"title": "Layer"} | _object(
         name=_TEXT,

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
 from ..core.errors import LevelError, blenders_message, message_of
 from ..core.geometry.rotations import EULER_ORDERS
+from ..core.project.tile_pictures import picture_of
 from ..exporters.detection import Choices, found_lines
 from ..exporters.editors.base import losses_of
 from ..exporters.formats import UnknownFormatError
@@ -17,6 +18,7 @@ from ..scene.sync.detecting import Trial
 from .base import LevelSceneOperator, ObjectModeOperator, draw_wrapped
 from .context import show_level_tool
 from .paths import chosen_path
+from .tiles.sheets import show_pictures
 from .view import frame_level
 
 _WIDTH = 340
@@ -57,6 +59,9 @@ class IMPORT_SCENE_OT_levelsmith(ObjectModeOperator):
             importing.import_and_show(file, self.backdrop)
         if self._is_watched and len(bpy.data.scenes) > scene_count:
             show_level_tool()
+            entries = (entry for layer in files[0].level.layers for entry in layer.get("palette") or ())
+            if picture := next(filter(None, map(picture_of, entries)), None):
+                show_pictures(picture.is_sprite)
             frame_level()
         done, losses = f"Imported {', '.join(file.level.name for file in files)}", losses_of(files)
         for loss in losses:

@@ -17,6 +17,8 @@ from ..core.project_file.loading import default_project, find_project_file, load
 from ..exporters.editors.definitions import Definitions
 from ..exporters.formats import format_named
 
+MAP_FOLDER = "ls_map_folder"
+"""On a level from a map that lies in no project: what its paths start from, until it has one."""
 WAITING_DEFINITIONS = "ls_definitions"
 """The kinds of an imported map, which its scene holds for want of a project file. See `map_kinds`."""
 

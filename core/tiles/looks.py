@@ -8,6 +8,7 @@ from ..colors import from_hex
 from ..geometry.numbers import are_numbers
 from ..project.sections.tiles import Tiles, TileType
 from ..project.tile_parts import PIECES, Parts, Piece, parts_from_values
+from ..project.tile_pictures import Picture, picture_of
 from ..values import RawMap
 from ..vectors import Vec3, vec3
 
@@ -30,6 +31,8 @@ class Look(NamedTuple):
     random_turns: bool
     border_against: tuple[str, ...]
     side_height: float
+    picture: Picture | None
+    """Drawn in place of `shape`."""
 
     def variants_of(self, part: str) -> tuple[Piece, ...]:
         return self.parts.get(part) or (self.parts.get("model", ()) if part in PIECES else ())
@@ -60,6 +63,7 @@ def look_of(entry: RawMap, tiles: Tiles) -> Look:
         random_turns=bool(entry.get("random_turns")),
         border_against=tuple(entry.get("border_against") or ()),
         side_height=entry.get("side_height") or 0,
+        picture=picture_of(entry),
     )
 
 

@@ -12,6 +12,7 @@ from ..geometry.grid import Cell
 from ..geometry.space import Space
 from ..project.sections.tiles import Tiles
 from ..project.tile_parts import PIECES, RIMS
+from ..project.tile_pictures import Picture
 from ..vectors import Vec3, add
 from .edges import Edge, Spot, edges_at, middle_of
 from .layer import Layer, Tile
@@ -49,6 +50,11 @@ class Figure(NamedTuple):
     """With `piece`, what `shapes.faces_of` draws if there is no model or it can't be read."""
     piece: int
     shape_pose: Pose
+
+    @property
+    def picture(self) -> Picture | None:
+        """What is drawn with `shape_pose` in place of the shape."""
+        return self.look.picture if self.part in PIECES else None
 
 
 class Placement(NamedTuple):
@@ -118,7 +124,8 @@ class Placer:
         part = trim or PIECES[tile.piece]
         shape = trim or (f"edge_{look.shape}" if on_edge else look.shape)
         tall = max(self._height, size / 2) if trim in ("side", "side_corner", "side_inner") else size
-        plain = Pose((0, 0, 0), angle, (size, size, tall))
+        is_sprite = not trim and look.picture and look.picture.is_sprite
+        plain = Pose((0, 0, 0), 0 if is_sprite else angle, (size, size, tall))
         if not (variants := look.variants_of(part)):
             return Figure(look, part, "", plain, shape, tile.piece, plain)
         piece = variants[tile.variant % len(variants)]

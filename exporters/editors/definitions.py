@@ -28,11 +28,13 @@ class Definitions:
     kinds: dict[str, RawMap]
     """As the project file spells them."""
     level_fields: dict[str, RawMap]
+    paths: list[str]
+    """Of all the files that the map names, as its levels spell them."""
 
     @classmethod
     def from_text(cls, text: str) -> "Definitions":
         data = json.loads(text)
-        return cls(Space(**data["space"]), data["kinds"], data["level_fields"])
+        return cls(Space(**data["space"]), data["kinds"], data["level_fields"], data.get("paths", []))
 
     def to_text(self) -> str:
         return json.dumps(asdict(self))

@@ -93,6 +93,7 @@ class Draft:
         self._sizes: dict[str, Pair] = {}
         self._losses: dict[str, dict[str, None]] = {}
         self._images: dict[Path, str] = {}
+        self._paths: set[str] = set()
         self._cells = 0
 
     def lose(self, what: str, where: str = "") -> None:
@@ -115,7 +116,11 @@ class Draft:
         path = path.replace("\\", "/")
         if not path or posixpath.isabs(path) or ":" in path:
             return path
-        return relative_path(node.file.parent / path, self.home)
+        return self._from_home(node.file.parent / path)
+
+    def _from_home(self, file: Path) -> str:
+        self._paths.add(path := relative_path(file, self.home))
+        return path
 
     def image_path(self, node: Node, key: str) -> str:
         """Return "" for an image that can't be shown, and name it."""
@@ -123,7 +128,7 @@ class Draft:
         if file not in self._images:
             if problem := image_problem(file):
                 self.lose(f"the pictures in {node.text(key)}, which {problem}")
-            self._images[file] = "" if problem else relative_path(file, self.home)
+            self._images[file] = "" if problem else self._from_home(file)
         return self._images[file]
 
     def world_settings(self, corner: list[float], neighbours: list[str]) -> dict[str, Typed]:
@@ -173,7 +178,7 @@ class Draft:
             self._box(name, given[name])
         for specs in (self._level_fields, *(table["fields"] for table in self._kinds.values())):
             specs.update({name: {"type": "string"} | spec for name, spec in specs.items()})
-        return levels, Definitions(self.space, self._kinds, self._level_fields)
+        return levels, Definitions(self.space, self._kinds, self._level_fields, sorted(self._paths))
 
     def _entity(self, thing: Thing, given: set[str]) -> Entity:
         size_name, tall = self._box(thing.kind, given)

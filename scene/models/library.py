@@ -30,7 +30,9 @@ def file_for(text: str, scene: bpy.types.Scene) -> Path:
     """Find the file that a field names: from the project's root, else beside the level's file or the .blend."""
     text = text.replace("\\", "/")
     root = projects.cached(scene).project.root
-    if root is None and scene.levelsmith.file:
+    if root is None and projects.MAP_FOLDER in scene:
+        root = Path(scene[projects.MAP_FOLDER])
+    elif root is None and scene.levelsmith.file:
         above = Path(scene.levelsmith.file).parents[:3]
         root = next((folder for folder in above if stamp_of(folder / text)), None)
     return Path(os.path.normpath((root or _home()) / text))

@@ -102,7 +102,11 @@ def _write_layers(scene: bpy.types.Scene, wanted: list[RawMap], tiles: Tiles) ->
     written = []
     for values in wanted:
         header = Layer.read(values, _default_tile(scene), with_cells=False)
-        written.append(present[header.name].pop(0) if present[header.name] else layers.new_layer(scene, header))
+        if present[header.name]:
+            written.append(present[header.name].pop(0))
+        else:
+            written.append(layers.new_layer(scene, header))
+            written[-1].hide_viewport = values.get("visible") is False
         if _own(written[-1:]):
             _write_layer(scene, written[-1], values, tiles)
     for collection in _own([layer for unused in present.values() for layer in unused]):

@@ -8,7 +8,7 @@ from ...core.project.settings import Project
 from ...core.values import RawMap, same_value
 from .. import feedback, projects
 from ..storage import id_properties, levels
-from . import layers
+from . import images, layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
 
 _followed: dict[int, Project] = UNTIL_LOAD.keep({})
@@ -43,20 +43,30 @@ def follow_tile_types(scene: bpy.types.Scene) -> bool:
 
 
 def look_at_project(scene: bpy.types.Scene) -> None:
-    """Show a change of the project's tile types without waiting for the next stroke."""
+    """Show a change of the project's tile types, or of their images, without waiting for the next stroke."""
     if not levels.is_level(scene) or not layers.all_layers(scene) or bpy.context.mode != "OBJECT":
         return
     project = projects.cached(scene).project
-    if _followed.get(scene.session_uid) is project:
+    has_new_images = images.follow_files(scene)
+    if _followed.get(scene.session_uid) is project and not has_new_images:
         return
     _followed[scene.session_uid] = project
     try:
-        if follow_tile_types(scene):
+        if has_new_images:  # Their sizes may have changed.
+            _redraw_pictures()
+        if follow_tile_types(scene) or has_new_images:
             # New prototypes have to be in an undo step, or the next undo would free them while they are in use.
             with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
                 bpy.ops.ed.undo_push(message="Update Tile Types")
     except LevelError as error:
         feedback.alert("The tiles were not updated", str(error))
+
+
+def _redraw_pictures() -> None:
+    for scene in levels.all_levels():
+        for canvas in (Canvas(scene, layer) for layer in layers.all_layers(scene) if layer.is_editable):
+            if any("image" in entry for entry in canvas.layer.palette):
+                canvas.redraw()
 
 
 def _with_changes(own: RawMap, before: RawMap, now: RawMap) -> RawMap:

@@ -23,7 +23,12 @@ def without_tiles(art: Sequence[Member]) -> list[Member]:
 def tile_art(scene: bpy.types.Scene) -> list[Member]:
     """Return the chunks, if the level has asked for a .glb of its tiles."""
     exported = layers.exported_layers(scene) if scene.get(layers.OWNS_GEOMETRY) else ()
-    return [Member(chunk) for layer in exported for chunk in chunks.chunks_of(layer).values()]
+    return [Member(chunk) for layer in exported if not _is_unseen(layer) for chunk in chunks.chunks_of(layer).values()]
+
+
+def _is_unseen(layer: bpy.types.Collection) -> bool:
+    """Such as a map's collision layer, which would cover its pictures."""
+    return layer.hide_viewport and (layers.read_header(layer).spelling or {}).get("visible") is False
 
 
 def with_tile_geometry(

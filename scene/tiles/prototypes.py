@@ -8,11 +8,13 @@ from typing import NamedTuple
 import bpy
 
 from ...core.colors import to_hex, to_linear
+from ...core.project.tile_pictures import Picture
 from ...core.tiles.placements import Figure
 from ...core.tiles.shapes import JOINED, VARIANTS, Face, faces_of
 from ...core.vectors import Vec3, scaled
 from ..materials import plain_material
-from ..models import library
+from ..models import library, textures
+from . import images
 
 DATA = ("ls_cell", "ls_tile", "ls_turns", "ls_piece", "ls_variant")
 """A chunk's integer attributes: the point's place in the chunk's block, then the parts of a `Tile`."""
@@ -44,6 +46,8 @@ class Prototypes:
         self.collection = prototypes_of(self.nodes)
         self.known = {obj.get(_KEY): (rank, obj) for rank, obj in enumerate(self.collection.objects)}
         self._models: dict[str, bpy.types.Collection] = {}
+        self._images: dict[tuple[str, str], bpy.types.Image] = {}
+        self._pictures: dict[Picture, int] = {}
 
     def find(self, figure: Figure, variant: int) -> Prototype:
         """Return a prototype, making it if it is new. A model that can't be read gives way to the shape."""
@@ -52,11 +56,27 @@ class Prototypes:
             rank, obj = self.known.get(figure.file) or self._add(figure.file, None)
             _show_model(obj, model)
             return Prototype(rank, True, sum(len(part.data.polygons) for part in model.objects) > _MOST_LIGHT_FACES)
+        if picture := figure.picture:
+            if picture not in self._pictures:
+                self._pictures[picture] = self._rank_of(picture)
+            return Prototype(self._pictures[picture], False, False)
         shape, color = figure.shape, figure.look.color
         piece, variant = figure.piece if shape in JOINED else 0, variant % VARIANTS.get(shape, 2)
         key = f"{shape} {to_hex(color)} {piece} {variant}"
         rank, _ = self.known.get(key) or self._add(key, _mesh(faces_of(shape, color, piece, variant)))
         return Prototype(rank, False, False)
+
+    def _rank_of(self, picture: Picture) -> int:
+        source = (picture.image, picture.color_key)
+        is_first = source not in self._images
+        if is_first:
+            self._images[source] = images.image_for(picture, self.scene)
+        image = self._images[source]
+        key = ascii((image.name, images.size_of(image), *picture[1:]))
+        rank, obj = self.known.get(key) or self._add(key, images.mesh_for(picture, image))
+        if is_first:
+            textures.show([obj])
+        return rank
 
     def _model(self, path: str) -> bpy.types.Collection | None:
         if path not in self._models and path.isprintable():

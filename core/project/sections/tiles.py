@@ -14,6 +14,7 @@ from ...vectors import Vec3
 from ..kind_tables import read_fields
 from ..settings import Project, Section
 from ..tile_parts import PIECES, Parts, Piece, parts_in_space, parts_to_values, read_parts, with_stand_ins
+from ..tile_pictures import read_picture
 
 SHAPES = ("flat", "grass", "water", "block", "path", "wall", "doorway", "window")
 ROLES = ("floor", "wall", "road", "stairs", "prop")
@@ -59,6 +60,8 @@ class TileType:
     border_against: tuple[str, ...] = ()
     """The types towards which its border is drawn. Without any, all others."""
     side_height: float = 0
+    picture: Values = field(default_factory=dict)
+    """The keys that make it an image, or a cell of a sheet."""
 
     @property
     def model(self) -> str:
@@ -81,7 +84,11 @@ class TileType:
             "border_against": list(self.border_against),
             "parts": {} if plain else parts_to_values(self.parts),
         }
-        return {"name": self.name, "walkable": self.walkable, **{key: it for key, it in optional.items() if it}}
+        return {
+            "name": self.name,
+            "walkable": self.walkable,
+            **{key: it for key, it in optional.items() if it},
+        } | self.picture
 
     def converted(self, old: Space, new: Space) -> Self:
         size, rise, side_height = (round_length(getattr(self, key) * old.ratio_to(new)) for key in LENGTHS)
@@ -137,6 +144,7 @@ def _read_type(table: Table, old: TileType, scope: Scope) -> TileType:
         rise=table.positive("rise", old.rise),
         border_against=table.texts("border_against", old.border_against),
         side_height=table.positive("side_height", old.side_height),
+        picture=read_picture(table),
         fields=read_fields(_with_typed_fields(table), old.fields, scope),
     )
     table.finish()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count, product
+from itertools import product
 from typing import NamedTuple
 
 from ....core.geometry.grid import Cell
@@ -122,7 +122,7 @@ class TileLayers:
                     raise tile.error(f'layer "{name}" stacks tiles deeper than the limit of {_MAX_STACK}')
                 stack.append(blank())
             placed.append((level, j, i, drawn, (flips & 1 and FLIP_ACROSS) | (flips & 2 and FLIP_DOWN)))
-        numbers = dict(zip(sorted({drawn for *_, drawn, _ in placed}), count(1)))
+        numbers = {drawn: number for number, drawn in enumerate(sorted({it[3] for it in placed}), 1)}
         for level, j, i, drawn, flags in placed:
             stack[level][j][i] = numbers[drawn] | flags
         return stack, list(numbers)

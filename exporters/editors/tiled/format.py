@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ....core.geometry.grid import Cell
 from ....core.model.ids import id_from
+from ....core.project.tile_pictures import RISE
 from ....core.tiles.layer import Layer
-from ....core.tiles.pictures import RISE
 from ....core.values import RawMap, spell
 from ...format import Source
 from ...syntax import JSON

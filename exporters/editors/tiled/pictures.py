@@ -2,7 +2,7 @@
 
 from ....core.colors import from_hex
 from ....core.files.images import png_size
-from ....core.tiles.pictures import ISOMETRIC
+from ....core.project.tile_pictures import ISOMETRIC
 from ....core.values import RawMap
 from ..draft import Draft, Pair
 from ..layers import placement, pose_of

@@ -2,8 +2,8 @@
 
 import pytest
 
+from levelsmith.core.project.tile_pictures import picture_of
 from levelsmith.core.tiles.layer import layers_of
-from levelsmith.core.tiles.pictures import picture_of
 from levelsmith.exporters.level_files import levels_in
 
 from ....images import png

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ..colors import from_hex
 from ..geometry.numbers import are_numbers, is_integer, is_number
-from ..values import Raw, RawMap, spell
+from ..parsing.tables import Table
+from ..values import Raw, RawMap, Values, spell
 from ..vectors import Vec3
 
 FLAT, ISOMETRIC, UPRIGHT = PROJECTIONS = ("flat", "isometric", "upright")
@@ -102,6 +103,14 @@ class Picture(NamedTuple):
         if self.projection == UPRIGHT:
             nearer += max(up - 0.5, 0) / _TO_VIEWER[0] * _STEEPNESS
         return (across - up + nearer * _TO_VIEWER[0], across + up + nearer * _TO_VIEWER[1], nearer * _TO_VIEWER[2])
+
+
+def read_picture(table: Table) -> Values:
+    """Return the keys that a type of tile gives."""
+    keys = {key: table.value(key, None, *rule) for key, rule in PICTURE_KEYS.items() if key in table}
+    if keys and not keys.get("image"):
+        raise table.error(next(iter(keys)), 'it needs an "image"')
+    return keys | {"image": table.text("image", "").replace("\\", "/")} if keys else {}
 
 
 def picture_fault(entry: RawMap) -> tuple[str, str] | None:
