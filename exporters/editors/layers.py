@@ -7,7 +7,7 @@ from itertools import chain
 from ...core.geometry.grid import Cell
 from ...core.geometry.numbers import round_length, round_lengths
 from ...core.project.sections.tiles import Tiles
-from ...core.tiles.layer import Extent, Layer, Rows
+from ...core.tiles.layer import GRIDS, Extent, Layer, Rows
 from ...core.tiles.validation import size_problem
 from ...core.values import RawMap
 from .draft import Draft, Pair
@@ -117,4 +117,5 @@ def build_layer(
         numbers[number], turns[number] = entries[key], (turn + (is_mirrored and is_isometric)) % 4
     grids = [[list(map(table.__getitem__, row)) for row in rows] for table in (numbers, turns)]
     layer.height, layer.tile = round_length(layer.height * draft.cell), layer.tile * draft.cell
-    return layer.with_grids(Extent(origin, (width,) * len(rows)), [*grids, [[] for _ in rows]], draft.cell)
+    grids += ([[] for _ in rows] for _ in GRIDS[2:])
+    return layer.with_grids(Extent(origin, (width,) * len(rows)), grids, draft.cell)

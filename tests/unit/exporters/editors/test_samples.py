@@ -71,7 +71,7 @@ def test_ldtk_top_down():
     assert [len(it.entities) for it in levels] == [8, 8, 5]
     assert [filled(it)["Collisions"] for it in levels] == [200, 90, 73]
     assert [filled(it)["Custom_floor"] for it in levels] == [210, 102, 204]
-    assert (levels[0].layers[-1]["name"], levels[0].layers[-1]["origin"]) == ("Wall_tops", [0, -1])
+    assert (levels[0].layers[-1]["name"], levels[0].layers[-1]["origin"]) == ("Wall_tops 3", [0, -1])
     kinds = Counter(it.kind for level in levels for it in level.entities)
     assert kinds == Counter(Button=3, Door=8, Item=8, Player=1, SecretWall=1)
     assert links(levels) == {"Button Door": 3, "Button SecretWall": 1}
