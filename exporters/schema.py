@@ -6,7 +6,9 @@ from ..core.geometry.space import HANDEDNESS, UP_AXES
 from ..core.model.fields import Field, title
 from ..core.model.prefab_names import PREFAB
 from ..core.project.sections.export import ExportOptions
+from ..core.project.sections.tiles import LENGTHS, PLACES
 from ..core.project.settings import Project
+from ..core.project.tile_parts import MAX_VARIANTS
 from ..core.project.tile_pictures import PROJECTIONS
 from ..core.values import Values, as_map
 from .local_transforms import LOCAL
@@ -87,12 +89,21 @@ def _layer() -> Values:
     def cells(**limit: int) -> Values:
         return _array(_array(_INTEGER | {"minimum": 0} | limit))
 
+    scale: Values = {"anyOf": [_POSITIVE, _array(_POSITIVE, 3)]}
+    piece = _object("file", file=_TEXT, turn=_NUMBER, offset=_array(_NUMBER, 3), scale=scale, weight=_POSITIVE)
     entry = _object(
         "name",
         name=_TEXT,
         walkable={"type": "boolean"},
         model=_TEXT,
         models=_array(_TEXT, 6),
+        parts={"type": "object", "additionalProperties": _array(piece)},
+        on={"enum": list(PLACES)},
+        role=_TEXT,
+        joins_as=_TEXT,
+        random_turns={"type": "boolean"},
+        border_against=_array(_TEXT),
+        **dict.fromkeys(LENGTHS, _POSITIVE),
         fields={"type": "object"},
         image=_TEXT,
         region=_array(_INTEGER | {"minimum": 0}, 4),
@@ -113,6 +124,8 @@ def _layer() -> Values:
         rows=cells(),
         turns=cells(maximum=3),
         pieces=cells(maximum=5),
+        variants=cells(maximum=MAX_VARIANTS - 1),
+        edges=_array(_array(_INTEGER, 6)),
     )
 
 

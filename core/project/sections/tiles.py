@@ -31,6 +31,10 @@ _BUILTIN_TYPES: Values = {
     "wall": {"color": "#c2bcb2", "shape": "wall", "walkable": False},
     "sand": {"color": "#efdca4"},
     "floor": {"color": "#b9854f"},
+    "grass_bank": {"color": "#7fbf4d", "shape": "grass", "border": True, "border_against": ["water"], "side": True},
+    "edge_wall": {"label": "Thin Wall", "color": "#d8d0c2", "shape": "wall", "on": "edge"},
+    "edge_doorway": {"label": "Doorway", "color": "#c9a277", "shape": "doorway", "joins_as": "edge_wall"},
+    "edge_window": {"label": "Window", "color": "#b9cdd6", "shape": "window", "joins_as": "edge_wall"},
 }
 
 
