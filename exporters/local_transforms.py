@@ -32,7 +32,7 @@ def without_locals(level: Level) -> Level:
 
 def with_locals(level: Level) -> tuple[Level, tuple[str, ...]]:
     """Return the level as it is written, and a sentence for each child whose local transform can't be exact."""
-    by_id = {entity.id: entity for entity in level.entities}
+    by_id = level.by_id()
     entities, losses = [], []
     for entity in level.entities:
         if LOCAL in entity.extras:

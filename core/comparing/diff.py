@@ -52,7 +52,7 @@ def diff_levels(old: Level, new: Level, project: Project, has_ids: bool = True) 
 
 
 def _entity_changes(old: Level, new: Level, speaker: Speaker) -> Iterator[Change]:
-    before, after = ({entity.id: entity for entity in level.entities} for level in (old, new))
+    before, after = (level.by_id() for level in (old, new))
     for entity in new.entities:
         was = before.get(entity.id)
         if was is None:

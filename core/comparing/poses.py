@@ -58,7 +58,7 @@ class Riders:
 
     def __init__(self, versions: Sequence[Level]) -> None:
         self.versions = versions
-        self.by_id = [{entity.id: entity for entity in level.entities} for level in versions]
+        self.by_id = [level.by_id() for level in versions]
         children = {entity.id: entity.parent for level in versions for entity in level.entities if entity.parent}
         self.parents = {id: parent for id, parent in children.items() if self._rides(id, parent)}
         self.reparented = {id for id in children if len({it[id].parent for it in self.by_id if id in it}) > 1}

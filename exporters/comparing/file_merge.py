@@ -16,10 +16,9 @@ from ..format import LevelFile, in_scene
 from ..level_files import has_own_id, render_level
 from ..native import NativeFormat
 from ..syntax import YAML, Syntax
-from .agreement import Agreement
+from .agreement import Agreement, clashing_ids, renumbered
 from .data_merge import DataMerge
 from .places import Directory, Place
-from .renumbering import clashing_ids, renumbered
 from .texts import with_text_of
 from .version import Version
 

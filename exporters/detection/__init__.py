@@ -1,7 +1,7 @@
 """Works out the layout of an engine's scene files from their structure and from words that engines share.
 
 `containers` finds the lists of entities, and each becomes a `Survey` of its entries. `lists` runs the steps that derive
-the layout's keys from a survey, `space` guesses the axes and units, and `saving` writes the result.
+the layout's keys from a survey, `detecting` guesses the axes and units, and `saving` writes the result.
 """
 
 from .detecting import Choices, Detection, detect

@@ -80,7 +80,7 @@ def carried_over(own: Level, echo: Level, file: Level) -> Level:
     `echo` is `own` written and read back, so whatever it lacks is what the format can't hold. All three use one set of
     ids.
     """
-    owns, echoes = ({entity.id: entity for entity in level.entities} for level in (own, echo))
+    owns, echoes = (level.by_id() for level in (own, echo))
     entities = [
         _carried(owns[entity.id], echoes[entity.id], entity) if entity.id in echoes and entity.id in owns else entity
         for entity in file.entities

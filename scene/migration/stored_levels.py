@@ -54,7 +54,7 @@ def _apply_to_level(scene: bpy.types.Scene, objects: dict[str, bpy.types.Object]
     for entity in new.entities:
         if entity.id in before and not same_entity(entity, before[entity.id]):
             _store_entity(objects[entity.id], entity, new.name)
-    after = {entity.id: entity for entity in new.entities} if instances else {}
+    after = new.by_id() if instances else {}
     for id, instance in instances.items():
         _store_overrides(id, instance, after, new.name)
 

@@ -35,7 +35,7 @@ def follow_level(scene: bpy.types.Scene, level: Level, project: Project) -> bool
     for member in placed_members(scene):
         if member.instancers and entities.is_entity(member.obj) and member.selectable.is_editable:
             by_instance[member.selectable].append(member)
-    wanted = {entity.id: entity for entity in level.entities}
+    wanted = level.by_id()
     gone = [
         instance
         for instance, members in by_instance.items()
@@ -98,7 +98,7 @@ def _differing(
     if not by_instance:
         return []
     try:
-        shown = {entity.id: entity for entity in read_level(scene, project, level).entities}
+        shown = read_level(scene, project, level).by_id()
     except LevelError:  # Nothing can be exported until that is mended, so nothing can be undone by it.
         return []
     agreeing = {

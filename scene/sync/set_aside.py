@@ -74,7 +74,7 @@ def bring_back(scene: bpy.types.Scene, level: Level, project: Project, looks: Lo
         return
     in_scene = set(scene.objects)
     present = {member.entity_id: member for member in exported_members(scene) if entities.is_entity(member.obj)}
-    wanted = {entity.id: entity for entity in level.entities}
+    wanted = level.by_id()
     ids = {obj: entities.id_of(obj) for obj in waiting if entities.is_entity(obj) and obj not in in_scene}
     if own_file.uses_file_ids(scene, project):
         ids = _ids_by_likeness(scene, ids, [it for it in level.entities if it.id not in present], project)

@@ -68,7 +68,7 @@ def release_edited(scene: bpy.types.Scene, level: Level, project: Project, untou
         derived = solids.derived_entities(solids.fit_solids(scene, members, project), project)
     except LevelError:  # Nothing can be exported until that is mended, so nothing can be undone by it.
         return False
-    wanted = {entity.id: entity for entity in level.entities} if derived else {}
+    wanted = level.by_id() if derived else {}
     # An engine's file gives every collider components of its own.
     is_native = not own_file.uses_file_ids(scene, project)
     edited = {

@@ -85,7 +85,7 @@ class BabylonFormat(LayoutFormat):
         models = [value_at(node.data, _MODEL_URL) for node in own if GEOMETRY_TAG in node.data["tags"]]
         markers = (node for node in own if GEOMETRY_TAG not in node.data["tags"])
         aims = {str(node.key): read_pose(node, PLACED[PRIMITIVE], LAYOUT).position for node in markers}
-        entities = {entity.id: entity for entity in level.entities}
+        entities = level.by_id()
         for entity, node in zip(level.entities, tree.entities, strict=True):
             if entity.kind == "camera" and FIRST_PERSON not in entity.components:
                 cameras.read_orbit(entity, node.reader().map("components").map(ORBIT), entities, aims)

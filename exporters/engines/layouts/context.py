@@ -41,7 +41,7 @@ class Context:
 
     @cached_property
     def entities(self) -> dict[str, Entity]:
-        return {entity.id: entity for entity in self.level.entities}
+        return self.level.by_id()
 
     def kind(self, entity: Entity) -> Kind:
         return self.project.kind(entity.kind)

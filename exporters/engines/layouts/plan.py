@@ -62,7 +62,7 @@ class Originals:
 
     def __init__(self, level: Level, entries: list[Node]) -> None:
         self._units = level.space.units_per_meter
-        self._entities = {entity.id: entity for entity in level.entities}
+        self._entities = level.by_id()
         self._by_clue: dict[Hashable, tuple[Entity, Node]] = {}
         for entity, node in zip(level.entities, entries, strict=True):
             for clue in _clues(entity):
