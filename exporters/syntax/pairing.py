@@ -64,10 +64,12 @@ def pair_items(container: Container, new: Sequence[Any], is_moved: Callable[[Any
     slots: list[Slot] = []
     previous = -1
     for target, value in enumerate(new):
-        if target not in pairs.sources and previous + 1 in pairs.free[0] and not is_moved(value):
-            pairs.pair(previous + 1, target)
-        previous = pairs.sources.get(target, previous)
-        slots.append((pairs.sources.get(target), None, value))
+        source = pairs.sources.get(target)
+        if source is None and previous + 1 in pairs.free[0] and not is_moved(value):
+            source = previous + 1
+            pairs.pair(source, target)
+        previous = previous if source is None else source
+        slots.append((source, None, value))
     return slots
 
 
@@ -113,8 +115,8 @@ def _pair_by_identity(pairs: Pairs) -> None:
     for target, value in enumerate(new):
         if id(value) in free and target in pairs.free[1]:
             pairs.pair(free.pop(id(value)), target)
-    for target, value in enumerate(new):
-        if isinstance(value, Edited) and id(value.original) in free and target in pairs.free[1]:
+    for target in list(pairs.free[1]):
+        if isinstance(value := new[target], Edited) and id(value.original) in free:
             pairs.pair(free.pop(id(value.original)), target)
 
 
