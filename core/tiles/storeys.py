@@ -46,3 +46,8 @@ def storeys_of(layers: Iterable[tuple[float, float]], step: float, units_per_met
 def storey_at(storeys: list[Storey], height: float) -> Storey:
     """What is below them all counts to the lowest."""
     return next((storey for storey in storeys if storey.holds(height)), storeys[0])
+
+
+def is_above(bottom: float, top: float, ceiling: float, step: float) -> bool:
+    """Tell whether a thing belongs over a ceiling. A floor's slab does; a hanging lamp and a tower don't."""
+    return top >= ceiling - step / 10 and bottom >= ceiling - step

@@ -10,6 +10,7 @@ from ...core.tiles.storeys import Storey, storey_at, storeys_of
 from ..storage import id_properties, levels
 from . import layers
 
+_BARE_RISE_METERS = 3
 _ADDED = "ls_added_storeys"
 """On the scene: the Z of each storey that was left with no layer, but with entities or art."""
 
@@ -45,6 +46,12 @@ def span_of(scene: bpy.types.Scene, storey: Storey) -> tuple[float, float]:
 def placing_height(scene: bpy.types.Scene) -> float:
     """Return the Z of the grid that things are placed on. It is 0 until a storey has been chosen."""
     return current(scene).height / levels.space_of(scene).units_per_meter if layers.CHOSEN_FLOOR in scene else 0.0
+
+
+def rise_of(scene: bpy.types.Scene) -> float:
+    """Return how far a new storey is from the current one."""
+    sizes = [id_properties.get(layer, layers.TILE) for layer in layers_on(scene, current(scene))]
+    return max(sizes, default=_BARE_RISE_METERS * levels.space_of(scene).units_per_meter)
 
 
 def choose(scene: bpy.types.Scene, height: float, keeps_last: bool = False) -> None:
