@@ -14,6 +14,7 @@ from ..vectors import Vec3
 from .boxes import BoxHash, EntityBox
 from .columns import Column, columns_of
 from .findings import Finding, Fix
+from .tile_solids import ReadModel, no_model
 
 T = TypeVar("T")
 
@@ -34,7 +35,10 @@ class Game:
         files: Mapping[str, Path] | None = None,
         earlier: "Game | None" = None,
         foreign: Container[str] = (),
+        read_model: ReadModel = no_model,
     ) -> None:
+        self.read_model = read_model
+        """Gives the shapes of tiles' models."""
         self.project, self.is_whole, self.files, self.foreign = project, is_whole, files or {}, foreign
         self.unwritten: Mapping[str, bytes] = {}
         """By name, the geometry that an export is about to write."""

@@ -1,19 +1,20 @@
-"""Where someone on foot can get to, over tiles and walkable colliders. The level's art is not known here."""
+"""Where someone on foot can get to, over the shapes of tiles and walkable colliders. The art is not known here."""
 
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
 from ..geometry.rays import Ray
-from ..project.sections.tiles import Tiles
-from ..tiles.ground import Ground
+from ..project.sections.player import Player
 from ..tiles.strokes import STEPS
 from ..vectors import ZERO, Vec3, length, normalized, subtract, with_component
 from .boxes import EntityBox
+from .plots import Plot, Point, patch_around, points_across
 from .subjects import Subject
+from .tile_solids import TileSolids
 
 MOST_PLACES = 1_000_000
 """A walk gives up after this many, and then takes everything to be within reach."""
@@ -29,13 +30,24 @@ class Place(NamedTuple):
     i: int
     j: int
     height: float
+    patch: int = -1
+    """Where walls or stairs divide the cell, the number of the part that is meant. It has its own heights."""
 
 
 class Terrain:
     def __init__(self, subject: Subject) -> None:
         self.space = subject.level.space
-        self.ground = Ground(subject.level, subject.project.section(Tiles).step)
+        self._solids = TileSolids(subject.level, subject.project, subject.game.read_model)
+        self.ground, self._radius = self._solids.ground, subject.project.section(Player).radius
         self.tile = min((floor.tile for floor in self.ground.floors), default=self.space.units_per_meter)
+        self._across = points_across(self.tile, self._radius)
+        self._plots: dict[tuple[int, int], Plot | None] = {}
+        self._layouts: dict[tuple[int, int], int] = {}
+        self._layout_numbers: dict[object, int] = {}
+        self._patches: list[set[Point]] = []
+        self._patch_of: dict[tuple[int, Point], int] = {}
+        """By the layout of a cell. Most cells are like others, and are explored once for all."""
+        self._crossings: dict[object, set[tuple[float, int]]] = {}
         self._boxes: dict[tuple[int, int] | None, list[tuple[EntityBox, bool]]] = defaultdict(list)
         """With whether each is walkable, by square of cells. Those too large to list in each are under None."""
         for collider in subject.of_kind("collider") if self.ground.floors else ():
@@ -58,6 +70,20 @@ class Terrain:
 
     def height_at(self, u: float, v: float, height: float) -> float | None:
         """Return the height at which someone who comes from `height` stands here, or None if they can't."""
+        flat = self._flat_height_at(u, v, height)
+        if (plot := self._plot_at(math.floor(u / self.tile), math.floor(v / self.tile))) is None:
+            return flat
+        units = self.space.units_per_meter
+        x, y, z = self.space.point_to_blender(self._point(u, v, height))
+        tops = [round(top * units, 3) for top in plot.tops_near((x, y, z))]
+        top = max(tops if flat is None else [flat, *tops], default=None)
+        if top is None or plot.blocks((x, y, top / units)):
+            return None
+        step = plot.step_at(top / units) * units
+        is_climbing = step > self.ground.step + _ROUNDING and top != flat
+        return None if is_climbing and self.ground.is_covered(u, v, top, 2 * step, step) else top
+
+    def _flat_height_at(self, u: float, v: float, height: float) -> float | None:
         footing, step = self.ground.footing_near(u, v, height), self.ground.step
         tops = [
             height + step * (1 - 2 * entry)
@@ -68,9 +94,16 @@ class Terrain:
             return round(max(tops), 3)
         return footing.height if footing and footing.walkable else None
 
-    def place_at(self, i: int, j: int, height: float) -> Place | None:
-        found = self.height_at((i + 0.5) * self.tile, (j + 0.5) * self.tile, height)
-        return None if found is None else Place(i, j, found)
+    def places_in(self, i: int, j: int, height: float, around: Vec3, reach: Vec3) -> set[Place]:
+        """Return a cell's places near a height. Of a divided cell, only the parts within reach of a point count."""
+        if self._plot_at(i, j) is None:
+            return set(filter(None, [self._place_at(i, j, 0, 0, height)]))
+        slack = self._radius + self.tile / self._across
+        across, along = (
+            [it for it in range(self._across) if abs(self._along(first, it) - around[axis]) <= reach[axis] + slack]
+            for first, axis in zip((i, j), self.space.ground_axes, strict=True)
+        )
+        return set(filter(None, (self._place_at(i, j, a, b, height) for a, b in product(across, along))))
 
     def place_under(self, feet: Vec3) -> Place | None:
         """Return where someone who appears at a point stands, after any fall."""
@@ -78,16 +111,113 @@ class Terrain:
         height = self.height_at(u, v, feet[self.space.up_axis])
         if height is None and (below := self.ground.footing_below(feet)):
             height = self.height_at(u, v, below.height)
-        return None if height is None else Place(math.floor(u / self.tile), math.floor(v / self.tile), height)
+        if height is None:
+            return None
+        i, j = math.floor(u / self.tile), math.floor(v / self.tile)
+        if self._plot_at(i, j) is None:
+            return Place(i, j, height)
+        points = product(range(self._across), repeat=2)
+        nearest = heapq.nsmallest(4, points, key=lambda it: math.dist(self._spot(i, j, *it), (u, v)))
+        return next(filter(None, (self._place_at(i, j, a, b, height) for a, b in nearest)), None)
 
-    def is_open(self, start: Place, end: Place) -> bool:
-        """Tell whether no wall lies between two neighbouring places, just above the height of a step."""
-        if not self._boxes:
-            return True
-        knee = max(start.height, end.height) + self.ground.step
-        ends = [((place.i + 0.5) * self.tile, (place.j + 0.5) * self.tile) for place in (start, end)]
-        walls = (box for box, walkable in self._boxes_near(*ends[1]) if not walkable or box.is_mesh)
-        return all(_entry(box, self._point(*ends[0], knee), self._point(*ends[1], knee)) is None for box in walls)
+    def places_beside(self, place: Place) -> Iterator[Place]:
+        """Yield where one can get to in the four cells around."""
+        for step_i, step_j in STEPS:
+            i, j = place.i + step_i, place.j + step_j
+            if place.patch < 0 and self._plot_at(i, j) is None:
+                found = self._cross(place, step_i, step_j)
+            else:
+                key = (*place[2:], step_i, step_j, self._layout_of(place.i, place.j), self._layout_of(i, j))
+                if key not in self._crossings:
+                    self._crossings[key] = self._cross(place, step_i, step_j)
+                found = self._crossings[key]
+            yield from (Place(i, j, *rest) for rest in found)
+
+    def _cross(self, place: Place, step_i: int, step_j: int) -> set[tuple[float, int]]:
+        """Return the height and the patch of each place that is entered over one side of a cell."""
+        i, j, count = place.i + step_i, place.j + step_j, self._across
+        points: Iterable[Point]
+        if place.patch >= 0:
+            points = self._patches[place.patch]
+        elif self._plot_at(i, j):
+            points = (Point(a, b, place.height) for a, b in product(range(count), repeat=2))
+        else:
+            points = [Point((count - 1) * (step_i > 0), (count - 1) * (step_j > 0), place.height)]
+        found = set()
+        for a, b, height in points:
+            if not (0 <= a + step_i < count and 0 <= b + step_j < count):
+                entry = ((a + step_i) % count, (b + step_j) % count)
+                start = (*self._spot(place.i, place.j, a, b), height)
+                if (end := self._step_to(start, i, j, *entry)) is not None:
+                    found.add(self._place_of(i, j, Point(*entry, end))[2:])
+        return found
+
+    def _step_to(self, start: Vec3, i: int, j: int, a: int, b: int) -> float | None:
+        """Return the height at which someone from `start`, two ground coordinates and a height, reaches a point."""
+        end = self._spot(i, j, a, b)
+        height = self.height_at(*end, start[2])
+        if height is None or not self._boxes:
+            return height
+        knee = max(start[2], height) + self.ground.step
+        walls = (box for box, walkable in self._boxes_near(*end) if not walkable or box.is_mesh)
+        is_open = all(_entry(box, self._point(*start[:2], knee), self._point(*end, knee)) is None for box in walls)
+        return height if is_open else None
+
+    def _place_at(self, i: int, j: int, a: int, b: int, height: float) -> Place | None:
+        found = self.height_at(*self._spot(i, j, a, b), height)
+        return None if found is None else self._place_of(i, j, Point(a, b, found))
+
+    def _place_of(self, i: int, j: int, point: Point) -> Place:
+        if self._plot_at(i, j) is None:
+            return Place(i, j, point.height)
+
+        def walk(start: Point, a: int, b: int) -> Point | None:
+            height = self._step_to((*self._spot(i, j, start.a, start.b), start.height), i, j, a, b)
+            return None if height is None else Point(a, b, height)
+
+        layout = self._layout_of(i, j)
+        if (layout, point) not in self._patch_of:
+            self._patches.append(patch_around(point, self._across, walk))
+            for member in self._patches[-1]:
+                self._patch_of.setdefault((layout, member), len(self._patches) - 1)
+        return Place(i, j, 0, self._patch_of[layout, point])
+
+    def _spot(self, i: int, j: int, a: int, b: int) -> tuple[float, float]:
+        """Return the ground coordinates of a point of a lattice. An undivided cell has only its middle."""
+        if self._plot_at(i, j) is None:
+            return (i + 0.5) * self.tile, (j + 0.5) * self.tile
+        return self._along(i, a), self._along(j, b)
+
+    def _along(self, cell: int, point: int) -> float:
+        return (cell + (point + 0.5) / self._across) * self.tile
+
+    def _plot_at(self, i: int, j: int) -> Plot | None:
+        """Return None for a cell in which nothing stands."""
+        if self._solids.is_empty:
+            return None
+        if (i, j) not in self._plots:
+            units = self.space.units_per_meter
+            x, y, _ = self.space.point_to_blender(self._point((i + 0.5) * self.tile, (j + 0.5) * self.tile, 0))
+            reach, step = (self.tile / 2 + self._radius) / units, self.ground.step / units
+            near = self._solids.within((x - reach, y - reach), (x + reach, y + reach))
+            boxes = [box for box in near if box.top > box.floor + step or box.is_stairs]
+            self._plots[i, j] = Plot(boxes, step, self._radius / units) if boxes else None
+        return self._plots[i, j]
+
+    def _layout_of(self, i: int, j: int) -> int:
+        """Return a number that is the same for cells which are walked alike."""
+        if (i, j) not in self._layouts:
+            u, v = (i + 0.5) * self.tile, (j + 0.5) * self.tile
+            middle, plot = self.space.point_to_blender(self._point(u, v, 0)), self._plot_at(i, j)
+            footings = (floor.footing_at(u, v) for floor in self.ground.floors)
+            colliders = (self.cells_of(box) for box, _ in self._boxes_near(u, v))
+            layout = (
+                plot and plot.layout_about(middle),
+                *((it.height, it.walkable, it.is_standing) for it in footings if it),
+                any(i in across and j in along for across, along in colliders) and (i, j),
+            )
+            self._layouts[i, j] = self._layout_numbers.setdefault(layout, len(self._layout_numbers))
+        return self._layouts[i, j]
 
     def _boxes_near(self, u: float, v: float) -> Iterator[tuple[EntityBox, bool]]:
         if self._boxes:
@@ -114,14 +244,13 @@ class Walk:
     def reaches(self, goals: set[Place]) -> bool:
         if not goals or not self._seen.isdisjoint(goals):
             return bool(goals)
-        i, j, _ = min(goals)
+        i, j = min(goals)[:2]
         waiting = sorted((abs(place.i - i) + abs(place.j - j), place) for place in self._frontier)
         is_found = False
         while waiting and not is_found and len(self._seen) < MOST_PLACES:
             _, place = heapq.heappop(waiting)
-            for step_i, step_j in STEPS:
-                beside = self.terrain.place_at(place.i + step_i, place.j + step_j, place.height)
-                if beside and beside not in self._seen and self.terrain.is_open(place, beside):
+            for beside in self.terrain.places_beside(place):
+                if beside not in self._seen:
                     self._seen.add(beside)
                     heapq.heappush(waiting, (abs(beside.i - i) + abs(beside.j - j), beside))
                     is_found |= beside in goals

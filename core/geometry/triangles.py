@@ -14,7 +14,6 @@ from .rays import PARALLEL, Ray
 from .space import DEFAULT_SPACE
 
 POINT, FACE = struct.Struct("<3f"), struct.Struct("<3I")
-_LEAF = 2
 _SAME_SCALE = 1e-3
 
 
@@ -25,6 +24,12 @@ class Triangles:
     positions: bytes = field(repr=False)
     indices: bytes = field(repr=False)
     _trees: dict[Vec3, "Tree"] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @classmethod
+    def of(cls, corners: Sequence[Vec3]) -> "Triangles":
+        """Each three corners are one triangle."""
+        faces = (FACE.pack(at, at + 1, at + 2) for at in range(0, len(corners), 3))
+        return cls(b"".join(POINT.pack(*corner) for corner in corners), b"".join(faces))
 
     @cached_property
     def digest(self) -> str:
@@ -121,7 +126,7 @@ class Tree:
             branch = waiting.pop()
             if not is_wanted(branch):
                 continue
-            if len(branch.triangles) <= _LEAF:
+            if len(branch.triangles) == 1:
                 yield from branch.triangles
             else:
                 waiting += branch._halves
@@ -134,17 +139,26 @@ class Tree:
         return Tree(ordered[:middle]), Tree(ordered[middle:])
 
     def _gap(self, point: Vec3) -> float:
-        spans = zip(point, self._low, self._high, strict=True)
-        return math.hypot(*(max(low - part, part - high, 0) for part, low, high in spans))
+        """Written out, like the next, because Play asks thousands of times a second."""
+        (x, y, z), (a, b, c), (d, e, f) = point, self._low, self._high
+        return math.hypot(
+            a - x if x < a else x - d if x > d else 0,
+            b - y if y < b else y - e if y > e else 0,
+            c - z if z < c else z - f if z > f else 0,
+        )
 
     def _is_crossed_by(self, line: Ray) -> bool:
         near, far = -math.inf, math.inf
-        for start, speed, low, high in zip(line.origin, line.direction, self._low, self._high, strict=True):
-            if abs(speed) >= PARALLEL:
-                enter, leave = sorted(((low - start) / speed, (high - start) / speed))
-                near, far = max(near, enter), min(far, leave)
-            elif not low <= start <= high:
-                return False
+        for axis in (0, 1, 2):
+            speed, start = line.direction[axis], line.origin[axis]
+            low, high = self._low[axis] - start, self._high[axis] - start
+            if -PARALLEL < speed < PARALLEL:
+                if low > 0 or high < 0:
+                    return False
+            elif speed > 0:
+                near, far = max(near, low / speed), min(far, high / speed)
+            else:
+                near, far = max(near, high / speed), min(far, low / speed)
         return near <= far + PARALLEL
 
 

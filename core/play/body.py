@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from ..checks.boxes import EntityBox
+from ..checks.tile_solids import STAIR_STEPS
 from ..geometry.shapes import compass
 from ..vectors import Vec3, add, scaled, subtract
 from .boxes import Top, nearest_on_slope, top_over, tops_of, way_out
@@ -26,7 +27,7 @@ _SWERVES = [math.radians(side * angle) for angle in (15, 30, 45, 60, 75) for sid
 class Body:
     def __init__(self, stage: Stage, feet: Vec3) -> None:
         self.stage, self.radius, self.feet = stage, stage.player.radius, feet
-        self._step = stage.ground.step
+        self._come_to(feet)
         self._least_flatness = math.cos(math.radians(stage.player.slope)) - 1e-4
         self._falling = 0.0
         self._bare_floor: float | None = None
@@ -52,7 +53,7 @@ class Body:
     def ground_under(self, feet: Vec3) -> float | None:
         """Return the height of the highest ground that is at most a step above the feet."""
         x, y, z = feet
-        heights = list(self._collider_tops(feet))
+        heights = [*self._collider_tops(feet), *self._tile_tops(feet)]
         if footing := self.stage.ground.footing_below(feet):
             heights.append(footing.height)
         art = self.stage.art_below((x, y, z + self._step))
@@ -62,6 +63,7 @@ class Body:
 
     def _stride(self, east: float, north: float) -> None:
         """Where the ground ends, take the nearest direction that still has some, as slowly as sliding would."""
+        self._come_to(self.feet)
         for angle in (0, *_SWERVES):
             cos, sin = math.cos(angle), math.sin(angle)
             move = scaled((east * cos - north * sin, east * sin + north * cos, 0), cos)
@@ -72,9 +74,35 @@ class Body:
             if (height := self.ground_under(feet)) is not None:
                 follows = height > feet[2] or (not self._falling and feet[2] - height <= self._step)
                 has_headroom = height <= feet[2] + _SKIN or self._pushed_clear((*feet[:2], height))
-                if has_headroom:
+                if has_headroom and not self._hits_floor_above((*feet[:2], height)):
                     self.feet = (*feet[:2], height) if follows else feet
                 return
+
+    def _come_to(self, feet: Vec3) -> None:
+        (x, y, z), reach = feet, 3 * self.radius
+        self._tiles = self.stage.solids.within((x - reach, y - reach), (x + reach, y + reach))
+        self._is_on_stairs = any(box.is_stairs and box.floor - _SKIN <= z <= box.top for box in self._tiles)
+        self._step = self.stage.ground.step * (STAIR_STEPS if self._is_on_stairs else 1)
+
+    def _hits_floor_above(self, feet: Vec3) -> bool:
+        """Stairs need a stairwell, even in a floor that has no thickness."""
+        is_rising = self._is_on_stairs and feet[2] > self.feet[2]
+        return is_rising and self.stage.ground.is_covered(*feet, self._step + 2 * self.radius, self._step)
+
+    def _tile_tops(self, feet: Vec3) -> Iterator[float]:
+        """What is no higher than a step is walked over, however rough it is."""
+        x, y, z = feet
+        for box in self._tiles:
+            if box.center[2] - box.half[2] <= z + self._step:
+                is_low = box.top <= z + self._step
+                tops = tops_of(box, x, y)
+                yield from (top.height for top in tops if is_low or self._is_stood_on(box, top, (x, y), z))
+
+    def _tiles_beside(self, feet: Vec3) -> Iterator[EntityBox]:
+        center = add(feet, (0, 0, self.radius))
+        for box in self._tiles:
+            if box.top > feet[2] + self._step and box.contains(center, self.radius):
+                yield box
 
     def _fall(self, seconds: float) -> None:
         x, y, z = self.feet
@@ -88,7 +116,7 @@ class Body:
     def _pushed_clear(self, feet: Vec3) -> Vec3 | None:
         """Return the nearest place at the same height where the sphere touches no wall, or None if it is wedged."""
         for _ in range(_MOST_PUSHES):
-            boxes = list(self.stage.colliders.at(*feet[:2]))
+            boxes = [*self.stage.colliders.at(*feet[:2]), *self._tiles_beside(feet)]
             pushes = [push for box in boxes for push in self._pushes_of(box, feet)]
             push = max(filter(None, (*pushes, *self._tile_pushes(feet))), key=lambda it: math.hypot(*it), default=None)
             if push is None:
@@ -168,7 +196,7 @@ class Body:
         return scaled((x - edge[0], y - edge[1], 0), self.radius / distance - 1)
 
     def _tile_pushes(self, feet: Vec3) -> Iterator[Vec3]:
-        """A tile that can't be walked on is a square wall, except to someone who is in one already."""
+        """A barred cell, such as water, is a square wall, except to someone who is in one already."""
         x, y, z = feet
         if self._is_barred(self.feet):
             return

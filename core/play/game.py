@@ -7,13 +7,12 @@ from typing import NamedTuple
 from ..checks.boxes import offset_in_world
 from ..console import Log
 from ..errors import LevelError
-from ..geometry.rotations import Quat, about_axis, from_euler, rotate, unit
-from ..gestures.views import tilt_and_yaw
+from ..geometry.rotations import rotate, unit
 from ..model.level import Entity, Ref, is_ref, refs_in
-from ..project.sections.camera import Camera
 from ..values import as_vec3
 from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, normalized, scaled, subtract
 from .body import Body
+from .camera import Eye, FollowCamera, eye_of_camera
 from .stage import Stage
 
 MOST_SHOWN = 50
@@ -27,31 +26,6 @@ _LONGEST_FRAME = 1
 
 Address = tuple[str, str]
 """A level's name and an id in it."""
-
-
-class Eye(NamedTuple):
-    """It looks along its own -Z, with +Y up."""
-
-    position: Vec3
-    rotation: Quat
-    fov: float
-    ortho_height: float | None = None
-    near: float = 0.1
-    far: float = 1000
-
-
-def _eye_following(stage: Stage, target: Vec3, turn: float) -> Eye:
-    camera = stage.project.section(Camera)
-    tilt, yaw = tilt_and_yaw(camera.offset)
-    position = add(target, rotate(about_axis(UNIT_AXES[2], turn), camera.offset))
-    return Eye(position, from_euler((tilt, 0, yaw + turn)), camera.fov)
-
-
-def _eye_of_camera(stage: Stage, camera: Entity) -> Eye:
-    fov, height, near, far = (stage.number(camera, name) for name in ("fov", "ortho_height", "near", "far"))
-    is_flat, near = stage.value(camera, "projection") == "orthographic", max(near, 1e-3)
-    ortho_height = max(height, 1e-3) if is_flat else None
-    return Eye(camera.position, unit(camera.rotation), min(max(fov, 1), 179), ortho_height, near, max(far, 2 * near))
 
 
 class Brood(NamedTuple):
@@ -91,6 +65,8 @@ class Controls(NamedTuple):
 
 class Game:
     facing: Vec3
+    ceiling: float
+    """The height from which the level is cut away."""
     _touching: set[str]
 
     def __init__(self, stage: Stage, stage_named: Callable[[str], Stage], log: Log, start: Vec3 | None = None) -> None:
@@ -120,6 +96,7 @@ class Game:
         while self._unspent >= STEP - 1e-9:
             self._unspent -= STEP
             self._step()
+        self._look(seconds)
 
     @property
     def shown_center(self) -> Vec3:
@@ -129,12 +106,18 @@ class Game:
     @property
     def eye(self) -> Eye:
         if self.uses_camera_entities and (camera := self.stage.active_camera):
-            return _eye_of_camera(self.stage, camera)
-        return _eye_following(self.stage, self.shown_center, self.turn)
+            return eye_of_camera(self.stage, camera)
+        return self._camera.eye(self.shown_center, self.turn)
 
     def brood_of(self, spawner: Entity) -> Brood:
         since = self._spawning_since.get((self.stage.name, spawner.id))
         return brood_of(self.stage, spawner, None if since is None else (self.steps - since) * STEP)
+
+    def _look(self, seconds: float) -> None:
+        """Once a frame is enough, since nothing that is played depends on it."""
+        center = self.shown_center
+        self.ceiling = self.stage.ceiling_over(self.body.feet, self._camera.usual_position(center, self.turn))
+        self._camera.follow(center, self.turn, self.ceiling, max(seconds, 0))
 
     def _step(self) -> None:
         self.steps += 1
@@ -163,6 +146,8 @@ class Game:
     def _enter(self, stage: Stage, feet: Vec3, facing: Vec3) -> None:
         self.stage, self.body, self.facing = stage, Body(stage, feet), facing
         self._last_center = self.body.center
+        self._camera = FollowCamera(stage)
+        self._look(math.inf)
         # A door that is touched on arriving has to be left first. A trigger fires.
         self._touching = {entity.id for entity in stage.touched(self.body.center) if entity.kind == "door"}
         waiting = _waiting_spawners(stage)

@@ -1,6 +1,7 @@
 """Answers "can one walk here, and at what height". Points and lengths are the game's."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..geometry.grid import Cell
@@ -8,7 +9,8 @@ from ..geometry.space import Space
 from ..model.level import Level
 from ..values import RawMap
 from ..vectors import Vec3
-from .layer import Extent, default_tile_of, is_walkable
+from .edges import Edge, Spot
+from .layer import EMPTY, GRIDS, Extent, Layer, Tile, default_tile_of, is_walkable, read_edges
 
 _ROUNDING = 1e-4
 
@@ -21,6 +23,8 @@ class Footing(NamedTuple):
     name: str
     layer: str
     cell: Cell
+    is_standing: bool = False
+    """The tile blocks by its shape, and leaves the rest of its cell to what lies under it."""
 
 
 class Floor:
@@ -33,6 +37,19 @@ class Floor:
         self.extent = Extent.of(layer)
         self.rows: list[list[int]] = layer.get("rows") or []
         self.palette: list[RawMap] = layer.get("palette") or []
+        self.header = Layer(self.name, self.height, self.tile, self.palette)
+        self.edges = read_edges(layer)
+        self.standing: set[int] = set()
+        """The numbers of the types that are known to block by their shape."""
+        self._grids: list[list[list[int]] | None] = [layer.get(key) for key in GRIDS]
+
+    def tile_at(self, spot: Spot) -> Tile:
+        if isinstance(spot, Edge):
+            return self.edges.get(spot, EMPTY)
+        if not self.number_at(*spot):
+            return EMPTY
+        row, column = spot.j - self.extent.origin.j, spot.i - self.extent.origin.i
+        return Tile(*(int(grid[row][column]) if grid else 0 for grid in self._grids))
 
     def number_at(self, i: int, j: int) -> int:
         row, column = j - self.extent.origin.j, i - self.extent.origin.i
@@ -42,7 +59,9 @@ class Floor:
         i, j = math.floor(u / self.tile), math.floor(v / self.tile)
         if number := self.number_at(i, j):
             entry = self.palette[number - 1]
-            return Footing(self.height, is_walkable(entry), entry["name"], self.name, Cell(i, j))
+            return Footing(
+                self.height, is_walkable(entry), entry["name"], self.name, Cell(i, j), number in self.standing
+            )
         return None
 
 
@@ -53,7 +72,7 @@ class Ground:
         self.space: Space = level.space
         self.step = step + _ROUNDING
         floors = [Floor(layer, default_tile_of(level)) for layer in level.layers]
-        self.lay([floor for floor in floors if any(map(any, floor.rows))])
+        self.lay([floor for floor in floors if floor.edges or any(map(any, floor.rows))])
 
     def lay(self, floors: list[Floor]) -> None:
         """Take the layers that have tiles, in the file's order. `floors` has them in the order in which they decide."""
@@ -66,14 +85,27 @@ class Ground:
 
     def footing_near(self, u: float, v: float, height: float) -> Footing | None:
         """The same, from the two ground coordinates and a height."""
-        for floor in self.floors:
-            if abs(floor.height - height) <= self.step and (footing := floor.footing_at(u, v)):
-                return footing
-        return None
+        return self._deciding(
+            floor.footing_at(u, v) for floor in self.floors if abs(floor.height - height) <= self.step
+        )
 
     def footing_below(self, point: Vec3) -> Footing | None:
         """Return what someone who is dropped at a point lands on."""
         first, second = self.space.ground_axes
         highest = point[self.space.up_axis] + self.step
         found = (floor.footing_at(point[first], point[second]) for floor in self.floors if floor.height <= highest)
-        return next(filter(None, found), None)
+        return self._deciding(found)
+
+    def is_covered(self, u: float, v: float, height: float, room: float, step: float) -> bool:
+        """Tell whether a floor lies more than `step`, but no more than `room`, over someone's feet."""
+        footings = (floor.footing_at(u, v) for floor in self.floors if step < floor.height - height <= room)
+        return any(footing and not footing.is_standing for footing in footings)
+
+    def _deciding(self, from_the_top: Iterator[Footing | None]) -> Footing | None:
+        """A wall that stands on nothing bears those who walk up to it."""
+        footings = filter(None, from_the_top)
+        top = next(footings, None)
+        if top is None or not top.is_standing:
+            return top
+        under = (it for it in footings if not it.is_standing and top.height - it.height <= self.step)
+        return next(under, top._replace(walkable=True))

@@ -12,6 +12,10 @@ VARIANTS = {"grass": 6, "water": 6}
 JOINED = ("path", "wall", "doorway", "window")
 """The shapes that differ from piece to piece."""
 
+CLIMBING = ("stairs", "ramp")
+"""These rise by one unit towards the back."""
+
+_STEPS = 8
 _DEPTH = 0.3
 _SOIL: Vec3 = (0.66, 0.48, 0.32)
 _SAND: Vec3 = (0.94, 0.86, 0.64)
@@ -32,6 +36,8 @@ def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[
         return list(_thin_wall(shape.removeprefix("edge_"), color, 0.06))
     top = _mixed(color, _BLACK, (0.02 if shape == "water" else 0.05) * (variant % 2))
     side = _SOIL if shape in ("grass", *JOINED) else _mixed(color, _BLACK, 0.15)
+    if shape in CLIMBING:
+        return list(_steps(top, side) if shape == "stairs" else _wedge(top, side))
     if shape == "block":
         return list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 1), top, side))
     faces = list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 0), _mixed(top, _BLACK, 0.3) if shape == "wall" else top, side))
@@ -55,6 +61,20 @@ def _thin_wall(shape: str, color: Vec3, half: float) -> Iterator[Face]:
     blocks = {"doorway": frame, "window": [*frame, (-0.3, 0.3, 0.0, 0.4)]}.get(shape, [(-0.5, 0.5, 0.0, 1.0)])
     for start, end, bottom, top in blocks:
         yield from _box((-half, start, bottom), (half, end, top), cap, color)
+
+
+def _steps(top: Vec3, side: Vec3) -> Iterator[Face]:
+    for step in range(_STEPS):
+        yield from _box(
+            (-0.5, step / _STEPS - 0.5, 0), (0.5, (step + 1) / _STEPS - 0.5, (step + 1) / _STEPS), top, side
+        )
+
+
+def _wedge(top: Vec3, side: Vec3) -> Iterator[Face]:
+    left, right = (((x, -0.5, 0.0), (x, 0.5, 0.0), (x, 0.5, 1.0)) for x in (-0.5, 0.5))
+    yield Face((left[0], right[0], right[2], left[2]), top)
+    yield Face((right[1], left[1], left[2], right[2]), side)
+    yield from (Face(right, side), Face(left[::-1], side))
 
 
 def _trim(shape: str, color: Vec3) -> Iterator[Face]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_HEADROOM_METERS = 2
+HEADROOM_METERS = 2
 _ROUNDING = 1e-4
 
 
@@ -28,7 +28,7 @@ class Storey(NamedTuple):
 
 def is_storey_high(rise: float, tile: float, step: float, units_per_meter: float) -> bool:
     """A pier, a dais or a table top is too low to be a storey of its own."""
-    return rise > step + _ROUNDING and rise >= min(tile / 2, _HEADROOM_METERS * units_per_meter) - _ROUNDING
+    return rise > step + _ROUNDING and rise >= min(tile / 2, HEADROOM_METERS * units_per_meter) - _ROUNDING
 
 
 def storeys_of(layers: Iterable[tuple[float, float]], step: float, units_per_meter: float = 1) -> list[Storey]:

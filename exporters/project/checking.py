@@ -19,6 +19,7 @@ from ...core.project_file.loading import default_project, load_project, open_pro
 from ..comparing.unmerged import Unmerged
 from ..editors.base import MapFile
 from ..format import Format, LevelFile, in_scene
+from ..glb.triangles import triangles_of
 from ..level_files import level_files_of, levels_in
 from ..native import NativeFormat
 from .levels import level_paths, read_project_files
@@ -195,4 +196,4 @@ def _naming_scenes(problems: Iterable[Problem], files: Sequence[LevelFile]) -> I
 def _game(project: Project, files: Sequence[LevelFile], is_whole: bool, earlier: Game | None = None) -> Game:
     paths = {file.level.name: file.source.path for file in reversed(files)}
     foreign = {file.level.name for file in files if is_foreign(file.format)}
-    return Game(project, [file.level for file in files], is_whole, paths, earlier, foreign)
+    return Game(project, [file.level for file in files], is_whole, paths, earlier, foreign, triangles_of)

@@ -10,7 +10,8 @@ from mathutils import Matrix, Vector
 
 from ...core.cache import UNTIL_LOAD
 from ...core.console import log
-from ...core.play.game import CHANNEL, Eye
+from ...core.play.camera import Eye
+from ...core.play.game import CHANNEL
 from ...core.vectors import Vec3, add
 from ...scene.objects.decomposing import to_quaternion
 from ...scene.play import session as sessions
@@ -94,10 +95,11 @@ def _add_status(session: Session, labels: Labels) -> None:
 def _add_names(session: Session, picture: Picture, labels: Labels) -> None:
     game, stage, eye = session.game, picture.stage, session.game.eye
     named = [(key, key.name, 0.4) for id, key in stage.keys.items() if (stage.name, id) not in game.keys]
-    named += [(door, door.name, stage.box_of(door).reach()[2] + 0.1) for door in picture.doors]
+    named += [(it, it.name, stage.box_of(it).reach()[2] + 0.1 if it.kind == "door" else 1.2) for it in picture.named]
     named += [(brood.spawner, f"{brood.spawns} {brood.made}/{brood.total}", 0.6) for brood in picture.broods]
     for entity, text, lift in named:
         is_near = math.dist(entity.position, game.body.feet) < _LABEL_REACH
+        is_near = is_near and not picture.is_cut_away(entity, game.ceiling)
         if is_near and (pixel := pixel_of(add(entity.position, (0, 0, lift)), eye, bpy.context.region)):
             labels.add(text, *pixel, stage.kind_of(entity).color)
 

@@ -12,6 +12,7 @@ from ...core.project.settings import Project
 from ...exporters.project.checking import is_foreign, unreadable
 from ..reading.open_levels import KnownLevel, known_levels
 from ..storage import levels, own_file
+from ..tiles.model_triangles import model_triangles
 
 
 def problems_at_export(
@@ -55,4 +56,4 @@ def game_around(
         for path, error in known.errors.items()
     ]
     foreign = {level.name} if is_foreign(own_file.format_of(scene, project)) else ()
-    return Game(project, found, is_whole, earlier=earlier, foreign=foreign), problems
+    return Game(project, found, is_whole, earlier=earlier, foreign=foreign, read_model=model_triangles), problems

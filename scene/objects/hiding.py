@@ -3,7 +3,8 @@
 An object is let go when no reason holds it. One that the user has hidden or locked by hand is never taken over.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 import bpy
 
@@ -36,6 +37,17 @@ def lock_for(scene: bpy.types.Scene, reason: str, objects: Iterable[bpy.types.Ob
     for switched, is_locked in ((held, True), (let_go, False)):
         for obj in switched:
             obj.hide_select = is_locked
+
+
+@contextmanager
+def revealed(view_layer: bpy.types.ViewLayer) -> Iterator[None]:
+    """Show for a moment all that is hidden for a reason, so that Blender lists it."""
+    held = [obj for obj in view_layer.objects if obj and _HIDDEN_FOR in obj and obj.hide_get(view_layer=view_layer)]
+    set_hidden(view_layer, held, False)
+    try:
+        yield
+    finally:
+        set_hidden(view_layer, held, True)
 
 
 def forget_reasons(copy: bpy.types.Object) -> None:

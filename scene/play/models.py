@@ -4,21 +4,37 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.cache import UNTIL_LOAD
 from ...core.colors import to_linear
 from ...core.errors import ReadError
-from ...core.files.disk import read_bytes
 from ...core.tiles.shapes import Face
-from ...exporters.glb import Glb
+from ...core.values import RawMap
 from ...exporters.glb.surfaces import Surface, surfaces_of
+from ...exporters.glb.triangles import content_at, read_gltf
 from ..columns import column, points_of
 
 Floats = NDArray[np.float32]
 _PLAIN = (0.6, 0.6, 0.6)
+_LARGEST_TEXTURE = 1024
+_GAMMA = 2.2
+
+
+@dataclass(frozen=True, eq=False)
+class Pixels:
+    rows: Floats
+    """Linear colour and alpha, from the bottom up."""
+
+
+Texture = tuple[str, str | None] | Pixels | None
+"""An image of the .blend is known by its key in `bpy.data.images`, since undo would spoil a reference."""
+_decoded: WeakValueDictionary[int, Pixels] = UNTIL_LOAD.keep(WeakValueDictionary())
+"""By the hash of an image file, since all the models of a kit embed the same."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +44,7 @@ class Part:
     points: Floats
     colors: Floats
     """Linear."""
-    image: tuple[str, str | None] | None = None
-    """The texture's key in `bpy.data.images`; undo would spoil a reference."""
+    image: Texture = None
     uvs: Floats | None = None
 
 
@@ -50,6 +65,7 @@ def from_faces(faces: list[Face]) -> Model:
 
 def from_object(evaluated: bpy.types.Object) -> Model:
     mesh = evaluated.data
+    mesh.calc_loop_triangles()
     triangles = mesh.loop_triangles
     loops = column(triangles, "loops", np.int32, 3)
     points = points_of(mesh)[column(triangles, "vertices", np.int32, 3)]
@@ -69,20 +85,52 @@ def from_object(evaluated: bpy.types.Object) -> Model:
 
 
 def from_glb(path: Path) -> Model:
-    """Textures are left out, because decoding one takes an image in the .blend."""
+    """Not for drawing code, because decoding a texture takes an image in the .blend for a moment."""
     try:
-        return [part for surface in surfaces_of(Glb.parse(read_bytes(path))) for part in _parts_of(surface)]
+        return [part for surface in surfaces_of(read_gltf(path)) for part in _parts_of(surface, path)]
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error):
         raise ReadError("it is not a plain .glb", file=path) from None
 
 
-def _parts_of(surface: Surface) -> Iterator[Part]:
-    if corners := surface.indices[: len(surface.indices) // 3 * 3]:
-        index = surface.primitive.get("material")
-        material = {} if index is None else surface.source.document["materials"][index]
-        color = material.get("pbrMetallicRoughness", {}).get("baseColorFactor", _PLAIN)
-        x, y, z = np.array(surface.attributes["POSITION"], np.float32)[corners].T
-        yield plain_part(np.column_stack((x, -z, y)), color)
+def _parts_of(surface: Surface, path: Path) -> Iterator[Part]:
+    if not (corners := surface.indices[: len(surface.indices) // 3 * 3]):
+        return
+    document, index = surface.source.document, surface.primitive.get("material")
+    material = {} if index is None else document["materials"][index].get("pbrMetallicRoughness", {})
+    x, y, z = np.array(surface.attributes["POSITION"], np.float32)[corners].T
+    points, texture = np.column_stack((x, -z, y)), material.get("baseColorTexture", {})
+    uvs = surface.attributes.get(f"TEXCOORD_{texture.get('texCoord', 0)}")
+    source = document["textures"][texture["index"]].get("source") if texture else None
+    if uvs and source is not None and (pixels := _pixels_of(document["images"][source], surface, path)):
+        part = plain_part(points, material.get("baseColorFactor", (1, 1, 1)))
+        yield Part(part.points, part.colors, pixels, (np.array(uvs)[corners] * (1, -1) + (0, 1)).astype(np.float32))
+    else:
+        yield plain_part(points, material.get("baseColorFactor", _PLAIN))
+
+
+def _pixels_of(entry: RawMap, surface: Surface, path: Path) -> Pixels | None:
+    """A texture that is missing or damaged leaves the model plain. The checks name it."""
+    try:
+        content = content_at(entry["uri"], path) if "uri" in entry else surface.source.view(entry["bufferView"])
+    except ReadError:
+        return None
+    if not content or hash(content) in _decoded:
+        return _decoded.get(hash(content))
+    image = bpy.data.images.new(".Play", 1, 1)
+    try:
+        image.pack(data=content, data_len=len(content))
+        image.source = "FILE"
+        if not image.size[0]:
+            return None
+        image.scale(*(min(side, _LARGEST_TEXTURE) for side in image.size))
+        rows = np.empty((image.size[1], image.size[0], 4), np.float32)
+        image.pixels.foreach_get(rows.reshape(-1))
+        if not image.is_float:
+            rows[..., :3] **= _GAMMA
+    finally:
+        bpy.data.images.remove(image)
+    pixels = _decoded[hash(content)] = Pixels(rows)
+    return pixels
 
 
 def _look_of(material: bpy.types.Material | None) -> tuple[tuple[float, ...], bpy.types.Image | None]:

@@ -4,26 +4,35 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
+from numpy.typing import ArrayLike
 
 from ...core.console import log
 from ...core.errors import LevelError
+from ...core.geometry.rays import Ray
 from ...core.model.level import Entity
 from ...core.play.boxes import Top
 from ...core.play.game import CHANNEL
 from ...core.play.stage import Stage
+from ...core.project.sections.tiles import Tiles
+from ...core.tiles.looks import look_of
+from ...core.tiles.storeys import is_above
 from ...core.vectors import Vec3
+from ..editing.placing import mesh_bounds
+from ..objects import hiding
 from ..objects.decomposing import to_quaternion
 from ..objects.matrices import Array
 from ..objects.members import Member, placed_members
 from ..staging import view_layer_of
 from ..storage import entities
 from ..tiles.chunks import is_chunk
+from ..tiles.model_triangles import loaded_model
 from .models import Floats, Model, Part, from_glb, from_object
 
 Placed = dict[Part, list[Array]]
@@ -38,13 +47,17 @@ class Scenery:
     props: Placed = field(default_factory=lambda: defaultdict(list))
     keys: dict[str, Placed] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
     """Apart from the other entities, because they vanish."""
+    bare: set[str] = field(default_factory=set)
+    """The ids of the entities that have no model."""
     _models: dict[Path, Model] = field(default_factory=dict)
 
     def model(self, path: Path) -> Model:
         """A file that can't be drawn is reported once, and play goes on without it."""
         if path not in self._models:
             try:
-                self._models[path] = from_glb(path)
+                loaded = loaded_model(path)
+                parts = [part for obj in loaded.objects for part in from_object(obj)] if loaded else None
+                self._models[path] = parts or from_glb(path)
             except LevelError as error:
                 self._models[path] = []
                 log.add(f"A model is not drawn. {error}", "warn", CHANNEL)
@@ -54,8 +67,20 @@ class Scenery:
         is_path = isinstance(text, str) and text and text.isprintable()
         return self.model(self.root / str(text).replace("\\", "/")) if is_path else []
 
+    def add_tiles(self, stage: Stage) -> None:
+        """Read their models now, since drawing code may not."""
+        tiles = stage.project.section(Tiles)
+        for look in (look_of(entry, tiles) for floor in stage.ground.floors for entry in floor.palette):
+            for piece in chain.from_iterable(look.parts.values()):
+                self.model_named(piece.file)
+
     def add_scene(self, scene: bpy.types.Scene, stage: Stage) -> None:
-        """Take what the viewport shows, less what is editor-only. Tiles are drawn from the level's layers."""
+        """Take all that isn't editor-only or hidden by hand. Tiles are drawn from the level's layers."""
+        with hiding.revealed(view_layer_of(scene)):
+            self._add_shown(scene, stage)
+
+    def _add_shown(self, scene: bpy.types.Scene, stage: Stage) -> None:
+        view_layer = view_layer_of(scene)
         members = placed_members(scene)
         owners = {member.obj for member in members if not member.instancers and not is_chunk(member.obj)}
         of_entities: set[tuple[bpy.types.Object, bpy.types.Object]] = set()
@@ -63,9 +88,11 @@ class Scenery:
         for member in members:
             if any(map(entities.is_entity, (member.obj, *member.instancers))):
                 of_entities.update(_shown_by(member))
+                is_bare = entities.is_entity(member.obj) and mesh_bounds(member.obj) is None
+                if is_bare and member.selectable.visible_get(view_layer=view_layer):
+                    self.bare.add(member.entity_id)
                 if stage.keys and member.entity_id in stage.keys:
                     of_keys |= dict.fromkeys(_shown_by(member), member.entity_id)
-        view_layer = view_layer_of(scene)
         view_layer.update()
         models: dict[object, Model] = {}
         for instance in view_layer.depsgraph.object_instances:
@@ -88,6 +115,8 @@ class Scenery:
         for entity in stage.level.entities:
             if model := self.model_named(stage.value(entity, "model") or stage.kind_of(entity).model):
                 _place(self.keys[entity.id] if entity.id in stage.keys else self.props, model, matrix_of(entity))
+            else:
+                self.bare.add(entity.id)
 
 
 def matrix_of(entity: Entity) -> Array:
@@ -98,6 +127,14 @@ def copies_of(part: Part, matrices: Array) -> Floats:
     """Return the corners of all of a part's copies."""
     points = part.points @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, np.newaxis, :3, 3]
     return np.asarray(points, np.float32).reshape(-1, 3)
+
+
+def bounds_of(part: Part, matrices: list[Array]) -> Array:
+    """Return the lowest and the highest corner of each copy."""
+    low, high, stack = part.points.min(axis=0), part.points.max(axis=0), np.array(matrices)
+    middle = stack[:, :3, :3] @ ((low + high) / 2) + stack[:, :3, 3]
+    reach = np.abs(stack[:, :3, :3]) @ ((high - low) / 2) + 1e-4
+    return np.stack((middle - reach, middle + reach), axis=1)
 
 
 def _place(group: Placed, model: Model, matrix: Array) -> None:
@@ -118,29 +155,35 @@ class Surfaces:
         placed = [pair for group in groups for pair in group.items()]
         self._copies = [(part, matrix) for part, matrices in placed for matrix in matrices]
         self._trees: dict[Part, BVHTree] = {}
-        bounds = [np.empty((0, 4))]
-        for part, matrices in placed:
-            low, high, stack = part.points.min(axis=0), part.points.max(axis=0), np.array(matrices)
-            middle = stack[:, :2, :3] @ ((low + high) / 2) + stack[:, :2, 3]
-            reach = np.abs(stack[:, :2, :3]) @ ((high - low) / 2) + 1e-4
-            bounds.append(np.hstack((middle - reach, middle + reach)))
-        self._bounds = np.concatenate(bounds)
+        self._bounds = np.concatenate([np.empty((0, 2, 3)), *(bounds_of(*pair) for pair in placed)])
         self._cell: tuple[int, int] | None = None
-        self._near: list[tuple[BVHTree, Matrix, Matrix]] = []
+        self._near: list[int] = []
+        self._ready: dict[int, tuple[BVHTree, Matrix, Matrix]] = {}
 
     def below(self, point: Vec3) -> Top | None:
         self._come_to(point)
-        return max((Top(spot.z, abs(normal.z)) for spot, normal in self._hits(point, Vector((0, 0, -1)))), default=None)
+        return max(
+            (Top(spot.z, abs(normal.z)) for spot, normal in self._hits(point, Vector((0, 0, -1)), self._near)),
+            default=None,
+        )
 
     def lie_between(self, start: Vec3, end: Vec3) -> bool:
         """Only the meshes that reach as far as `end` count."""
         self._come_to(end)
         way = Vector(end) - Vector(start)
-        return any(math.dist(spot, start) <= way.length for spot, _ in self._hits(start, way))
+        return any(math.dist(spot, start) <= way.length for spot, _ in self._hits(start, way, self._near))
 
-    def _hits(self, start: Vec3, direction: Vector) -> Iterator[tuple[Vector, Vector]]:
-        """Yield the point and the normal where a ray first meets each of the near copies."""
-        for tree, matrix, inverse in self._near:
+    def along(self, ray: Ray, reach: float, ceiling: float, step: float) -> float:
+        """Return how far a ray gets, up to `reach`, past the meshes that aren't above a ceiling."""
+        ends = np.array((ray.origin, ray.at(reach)))
+        rows = self._overlapping(ends.min(axis=0), ends.max(axis=0))
+        shown = [row for row in rows if not is_above(*self._bounds[row, :, 2], ceiling, step)]
+        hits = self._hits(ray.origin, Vector(ray.direction), shown)
+        return min([reach, *(math.dist(spot, ray.origin) for spot, _ in hits)])
+
+    def _hits(self, start: Vec3, direction: Vector, rows: list[int]) -> Iterator[tuple[Vector, Vector]]:
+        """Yield the point and the normal where a ray first meets each of some copies."""
+        for tree, matrix, inverse in map(self._copy_at, rows):
             turn = inverse.to_3x3()
             spot, normal, _, _ = tree.ray_cast(inverse @ Vector(start), (turn @ direction).normalized())
             if spot is not None:
@@ -149,10 +192,17 @@ class Surfaces:
     def _come_to(self, point: Vec3) -> None:
         x, y = math.floor(point[0]), math.floor(point[1])
         if (x, y) != self._cell:
-            self._cell, self._near = (x, y), []
-            overlaps = (self._bounds[:, :2] <= (x + 1, y + 1)).all(axis=1) & (self._bounds[:, 2:] >= (x, y)).all(axis=1)
-            for part, matrix in (self._copies[row] for row in np.flatnonzero(overlaps)):
-                if part not in self._trees:
-                    corners = np.arange(len(part.points)).reshape(-1, 3).tolist()
-                    self._trees[part] = BVHTree.FromPolygons(part.points.tolist(), corners, all_triangles=True)
-                self._near.append((self._trees[part], Matrix(matrix), Matrix(matrix).inverted_safe()))
+            self._cell, self._near = (x, y), self._overlapping((x, y, -math.inf), (x + 1, y + 1, math.inf))
+
+    def _overlapping(self, low: ArrayLike, high: ArrayLike) -> list[int]:
+        return list(np.flatnonzero(((self._bounds[:, 0] <= high) & (self._bounds[:, 1] >= low)).all(axis=1)).tolist())
+
+    def _copy_at(self, row: int) -> tuple[BVHTree, Matrix, Matrix]:
+        """Return its search tree, its matrix and the inverse of that."""
+        if row not in self._ready:
+            part, matrix = self._copies[row]
+            if part not in self._trees:
+                corners = np.arange(len(part.points)).reshape(-1, 3).tolist()
+                self._trees[part] = BVHTree.FromPolygons(part.points.tolist(), corners, all_triangles=True)
+            self._ready[row] = (self._trees[part], Matrix(matrix), Matrix(matrix).inverted_safe())
+        return self._ready[row]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -12,12 +13,15 @@ from ...core.console import log
 from ...core.errors import LevelError
 from ...core.play.game import CHANNEL, Game
 from ...core.play.stage import Stage
+from ...core.tiles.storeys import Storey
 from ...core.vectors import Vec3
 from .. import feedback, projects
 from ..reading import link_index
 from ..reading.open_levels import KnownLevel, known_levels
 from ..storage import levels
 from ..sync import unexported
+from ..tiles import cutaway, storeys
+from ..tiles.model_triangles import model_triangles
 from .scenery import Scenery, Surfaces
 
 
@@ -74,14 +78,21 @@ class Session:
 
     def _load(self, known: KnownLevel, home: bpy.types.Scene) -> Stage:
         project = projects.cached(known.scene or home).project
-        stage = Stage(known.read(), project, self._key_ids[known.name])
+        stage = Stage(known.read(), project, self._key_ids[known.name], model_triangles)
         scenery = Scenery(project.root or Path(bpy.data.filepath).parent)
+        scenery.add_tiles(stage)
         if known.scene:
             scenery.add_scene(known.scene, stage)
+            if cutaway.is_on(known.scene):
+                units = stage.game_space.units_per_meter
+                found = storeys.all_storeys(known.scene)
+                stage.storeys = [Storey(it.number, it.height / units, it.ceiling / units) for it in found]
+                stage.always_cuts_away = True
         elif known.file:
             scenery.add_file(known.file.source.path, stage)
         stage.art_below = Surfaces(scenery.art).below
-        stage.has_mesh_between = Surfaces(scenery.art, scenery.props).lie_between
+        meshes = Surfaces(scenery.art, scenery.props)
+        stage.has_mesh_between, stage.art_along = meshes.lie_between, partial(meshes.along, step=stage.ground.step)
         self._stages[known.name], self.sceneries[known.name] = stage, scenery
         return stage
 

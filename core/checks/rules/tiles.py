@@ -9,7 +9,7 @@ from ...geometry.numbers import are_numbers
 from ...model.level import Entity, is_ref
 from ...tiles.strokes import STEPS
 from ...values import RawMap
-from ...vectors import Vec3, vec3
+from ...vectors import Vec3, add, vec3
 from ..boxes import offset_in_world
 from ..findings import Finding
 from ..rule import game_rule, level_rule
@@ -95,8 +95,9 @@ def _places_by(door: Entity, terrain: Terrain, subject: Subject) -> set[Place] |
     heights = (middle - box.reach()[terrain.space.up_axis], middle)
     under = list(product(*(cells[:_MOST_DOOR_CELLS] for cells in terrain.cells_of(box))))
     beside = [(i + step_i, j + step_j) for i, j in under for step_i, step_j in STEPS]
-    for cells in (under, beside):
-        if places := {place for i, j in cells for height in heights if (place := terrain.place_at(i, j, height))}:
+    for cells, reach in ((under, box.reach()), (beside, add(box.reach(), (terrain.tile / 2,) * 3))):
+        found = (terrain.places_in(i, j, height, door.position, reach) for i, j in cells for height in heights)
+        if places := set().union(*found):
             return places
     centers = (((i + 0.5) * terrain.tile, (j + 0.5) * terrain.tile) for i, j in under)
     return set() if any(terrain.ground.footing_near(*center, heights[0]) for center in centers) else None

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from ...errors import suggest
 from ...geometry.numbers import is_number
 from ...geometry.space import DEFAULT_SPACE, Space
 from ...parsing.tables import Table
+from ..collision import layer_names
 from ..settings import Project, Section
 
 
@@ -20,6 +22,8 @@ class Player(Section):
     """The steepest that is climbed, in degrees."""
     turn: float = 120
     """How fast Q and E turn the camera, in degrees a second."""
+    collides_with: tuple[str, ...] | None = None
+    """The collision layers that stop and bear the player, or None for all."""
 
     @classmethod
     def read(cls, root: Table, project: Project) -> Self:
@@ -29,7 +33,12 @@ class Player(Section):
             table.positive("speed", default.speed),
             table.value("slope", default.slope, lambda value: is_number(value) and 0 <= value <= 85, "from 0 to 85"),
             table.positive("turn", default.turn),
+            table.texts("collides_with") if "collides_with" in table else None,
         )
+        names = layer_names(project.kinds)
+        if unknown := [layer for layer in player.collides_with or () if layer not in names]:
+            advice = suggest(unknown[0], names) if names else "Name the layers under [collision]"
+            raise table.error("collides_with", f'"{unknown[0]}" is not a collision layer. {advice}')
         table.finish()
         return player
 

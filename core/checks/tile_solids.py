@@ -1,0 +1,177 @@
+"""The real shapes of tiles, as colliders for Play and for the checks. They are in Blender's axes and in metres."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from ..geometry.grid import Cell
+from ..geometry.mesh_shape import MeshShape
+from ..geometry.space import DEFAULT_SPACE
+from ..geometry.triangles import Triangles
+from ..model.colliders import COLLIDER
+from ..model.level import Entity, Level
+from ..project.sections.tiles import Tiles
+from ..project.settings import Project
+from ..project.tile_parts import PIECES
+from ..tiles.edges import Edge
+from ..tiles.ground import Floor, Ground
+from ..tiles.layer import Tile, is_walkable
+from ..tiles.placements import Figure, Placer, Pose
+from ..tiles.shapes import CLIMBING, JOINED, faces_of
+from ..vectors import UNIT_AXES, ZERO, Vec3, add, multiply, scaled, subtract, vec3
+from .boxes import EntityBox
+
+ReadModel = Callable[[Path], Triangles | None]
+
+STAIR_STEPS = 1.5
+"""How many times the usual step is taken on stairs. A kit's may be a little high, and its banisters are higher."""
+
+_EVEN = 0.25
+"""In steps. A floor whose relief is lower is walked on as a slab, so that the player doesn't bob over its joints."""
+_WALKED_ON = Entity("", COLLIDER, "", fields={"walkable": True})
+
+
+def no_model(_path: Path) -> None:
+    return None
+
+
+@dataclass(slots=True)
+class TileBox(EntityBox):
+    """Its box is its bounds, along the world's axes."""
+
+    floor: float = 0
+    """The height of its layer."""
+    is_stairs: bool = False
+
+    @property
+    def top(self) -> float:
+        return self.center[2] + self.half[2]
+
+
+class _Form(NamedTuple):
+    """A figure's triangles, posed about the origin."""
+
+    triangles: Triangles
+    pose: Pose
+    low: Vec3
+    high: Vec3
+
+
+class TileSolids:
+    """A tile that can't be walked on blocks where it stands if it is higher than a step, and else bars its cell."""
+
+    def __init__(self, level: Level, project: Project, read_model: ReadModel) -> None:
+        """`project` is in the level's space, and so is `ground`."""
+        tiles = project.section(Tiles)
+        self.ground = Ground(level, tiles.step)
+
+        @cache
+        def model_named(file: str) -> Triangles | None:
+            return read_model(project.root / file) if project.root and file and file.isprintable() else None
+
+        layers = (_SolidLayer(floor, tiles, self.ground, model_named) for floor in self.ground.floors)
+        self._layers = [layer for layer in layers if layer.may_have_solids]
+        self.is_empty = not self._layers
+
+    def within(self, low: tuple[float, float], high: tuple[float, float]) -> list[TileBox]:
+        """Return those that reach into a rectangle of the ground, at any height."""
+        return [
+            box
+            for layer in self._layers
+            for box in layer.around(low, high)
+            if low[0] - box.half[0] <= box.center[0] <= high[0] + box.half[0]
+            and low[1] - box.half[1] <= box.center[1] <= high[1] + box.half[1]
+        ]
+
+
+class _SolidLayer:
+    """Its tiles are looked at only when someone comes near."""
+
+    def __init__(
+        self, floor: Floor, tiles: Tiles, ground: Ground, model_named: Callable[[str], Triangles | None]
+    ) -> None:
+        units = ground.space.units_per_meter
+        self._floor, self._model_named = floor, model_named
+        self._size, self._step = floor.tile / units, ground.step / units
+        self._placer = Placer(floor.header, floor.tile_at, tiles, ground.space)
+        self._forms: dict[int, _Form | None] = {}
+        self._boxes: dict[tuple[int, int], list[TileBox]] = {}
+        looks = self._placer.looks
+        shaped = [it for it, look in looks.items() if look.parts or look.shape in _RAISED_SHAPES]
+        self.may_have_solids = bool(shaped or floor.edges)
+        floor.standing = {it for it in shaped if not is_walkable(floor.palette[it - 1]) and self._stands(it)}
+
+    def around(self, low: tuple[float, float], high: tuple[float, float]) -> Iterator[TileBox]:
+        """A model may reach a cell beyond its own."""
+        rows = sorted(y * self._placer.direction for y in (low[1], high[1]))
+        spans = (range(int(a // self._size) - 1, int(b // self._size) + 2) for a, b in ((low[0], high[0]), rows))
+        for cell in product(*spans):
+            if cell not in self._boxes:
+                self._boxes[cell] = list(self._boxes_at(*cell))
+            yield from self._boxes[cell]
+
+    def _stands(self, number: int) -> bool:
+        look = self._placer.looks[number]
+        form = self._form_of(self._placer.figure(Tile(number, piece=2)))
+        # A built-in block fills its cell, which is quicker to bar.
+        return bool(form and form.high[2] > self._step) and (look.shape != "block" or bool(look.parts))
+
+    def _boxes_at(self, i: int, j: int) -> Iterator[TileBox]:
+        for spot in (Cell(i, j), Edge(i, j, 0), Edge(i, j, 1)):
+            for _, number, figure, anchor in self._placer.at(spot):
+                is_borne = is_walkable(self._floor.palette[number - 1]) or number in self._floor.standing
+                if (is_borne or isinstance(spot, Edge)) and (form := self._form_of(figure)):
+                    yield self._box_of(form, anchor, figure)
+
+    def _box_of(self, form: _Form, anchor: Vec3, figure: Figure) -> TileBox:
+        center, half = add(anchor, scaled(add(form.low, form.high), 0.5)), scaled(subtract(form.high, form.low), 0.5)
+        shape = None
+        if form.high[2] > self._step * _EVEN:
+            scale = DEFAULT_SPACE.axes.swap(form.pose.scale)
+            reach = multiply(vec3(max(-a, b) for a, b in zip(*form.triangles.bounds, strict=True)), scale)
+            axes = Pose(ZERO, form.pose.angle, (1, 1, 1)).matrix.axes
+            origin = add(anchor, form.pose.position)
+            shape = MeshShape(origin, axes, DEFAULT_SPACE.axes.swap(reach), form.triangles, scale)
+        is_stairs = figure.look.role == "stairs"
+        return TileBox(center, UNIT_AXES, half, _WALKED_ON, shape, anchor[2], is_stairs)
+
+    def _form_of(self, figure: Figure) -> _Form | None:
+        if id(figure) not in self._forms:  # The placer keeps each figure.
+            triangles, pose = self._model_named(figure.file), figure.model_pose
+            if triangles is None:
+                triangles, pose = _built_in(_stand_in_for(figure), figure.piece), figure.shape_pose
+            self._forms[id(figure)] = triangles and _posed(triangles, pose)
+        return self._forms[id(figure)]
+
+
+_RAISED_SHAPES = ("block", *CLIMBING, *(shape for shape in JOINED if shape != "path"))
+
+
+def _stand_in_for(figure: Figure) -> str:
+    """Return the built-in shape that is walked into, or "". Of a model that can't be read, assume the least."""
+    look = figure.look
+    if figure.part in PIECES and (look.shape in CLIMBING or (figure.file and look.role == "stairs")):
+        return "ramp"
+    if figure.file:
+        return "edge_wall" if figure.shape.startswith("edge_") and look.family == look.name else ""
+    return figure.shape if figure.shape in (*_RAISED_SHAPES, "post") or figure.shape.startswith("edge_") else ""
+
+
+@cache
+def _built_in(shape: str, piece: int) -> Triangles | None:
+    if not shape:
+        return None
+    fans = ((face.points, at) for face in faces_of(shape, ZERO, piece) for at in range(2, len(face.points)))
+    return Triangles.of([DEFAULT_SPACE.axes.to_game(points[it]) for points, at in fans for it in (0, at - 1, at)])
+
+
+def _posed(triangles: Triangles, pose: Pose) -> _Form | None:
+    corners = product(*zip(*triangles.bounds, strict=True))
+    matrix = pose.matrix
+    columns = list(zip(*(matrix.point(DEFAULT_SPACE.axes.to_blender(vec3(it))) for it in corners), strict=True))
+    low, high = vec3(map(min, columns)), vec3(map(max, columns))
+    return _Form(triangles, pose, low, high) if math.isfinite(sum(low) + sum(high)) else None

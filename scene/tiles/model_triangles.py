@@ -1,0 +1,34 @@
+"""The triangles of a tile's model, in any format that Blender has read."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...core.cache import UNTIL_LOAD
+from ...core.geometry.triangles import Triangles
+from ...exporters.glb.triangles import triangles_of
+from ..columns import column, points_of
+from ..models import library
+from ..storage import marks
+
+_by_digest: dict[str, Triangles] = UNTIL_LOAD.keep({})
+
+
+def loaded_model(path: Path) -> bpy.types.Collection | None:
+    """Return a file's model if the .blend holds it already."""
+    whole = (it for it in library.all_models() if it.objects and marks.variant_of(it) == marks.AS_IMPORTED)
+    return next((model for model in whole if library.file_of(model) == path), None)
+
+
+def model_triangles(path: Path) -> Triangles | None:
+    """A glTF file is read as the command line reads it, so that both find the same."""
+    if triangles := triangles_of(path):
+        return triangles
+    if (model := loaded_model(path)) is None:
+        return None
+    if (digest := model[marks.DIGEST]) not in _by_digest:
+        meshes = [part.data for part in model.objects]
+        corners = [points_of(mesh)[column(mesh.loop_triangles, "vertices", np.int32, 3).ravel()] for mesh in meshes]
+        _by_digest[digest] = Triangles.of([(x, z, -y) for x, y, z in np.concatenate(corners).tolist()])
+    return _by_digest[digest]
