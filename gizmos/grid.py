@@ -18,6 +18,7 @@ from ..operators.field_handles.lengths import handle_name
 from ..scene.feedback import viewports
 from ..scene.runtime import scheduler
 from ..scene.storage import levels
+from ..scene.tiles import storeys
 from .handle import HandleGroup, Shape, pointing
 from .overlay import world_layer
 from .shaders import Source, batch_for, compiled
@@ -53,7 +54,8 @@ _KNOB = Shape(lathe([(0, 0.04), (0.1, 0.04), (0, 0.26)]), ball(0.18, 0.12))
 @world_layer(order=10)
 def _draw_grid(context: bpy.types.Context) -> None:
     space, grid = levels.project_of(context.scene).space, levels.grid_of(context.scene)
-    with blended():
+    with blended(), gpu.matrix.push_pop():
+        gpu.matrix.translate((0, 0, storeys.placing_height(context.scene)))
         if is_level_tool_active(context):
             focus = grid.cell_at(space.point_to_game(vec3(context.region_data.view_location)), space)
             _draw_cells(grid, space, grid.clamped(focus))

@@ -38,6 +38,7 @@ class Floor:
         self.rows: list[list[int]] = layer.get("rows") or []
         self.palette: list[RawMap] = layer.get("palette") or []
         self.header = Layer(self.name, self.height, self.tile, self.palette)
+        self.is_drawn = layer.get("visible") is not False
         self.edges = read_edges(layer)
         self.standing: set[int] = set()
         """The numbers of the types that are known to block by their shape."""

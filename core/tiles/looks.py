@@ -31,6 +31,7 @@ class Look(NamedTuple):
     random_turns: bool
     border_against: tuple[str, ...]
     side_height: float
+    rise: float
     picture: Picture | None
     """Drawn in place of `shape`."""
 
@@ -63,6 +64,7 @@ def look_of(entry: RawMap, tiles: Tiles) -> Look:
         random_turns=bool(entry.get("random_turns")),
         border_against=tuple(entry.get("border_against") or ()),
         side_height=entry.get("side_height") or 0,
+        rise=entry.get("rise") or 0,
         picture=picture_of(entry),
     )
 

@@ -124,6 +124,7 @@ class Placer:
         part = trim or PIECES[tile.piece]
         shape = trim or (f"edge_{look.shape}" if on_edge else look.shape)
         tall = max(self._height, size / 2) if trim in ("side", "side_corner", "side_inner") else size
+        tall = look.rise / self._space.units_per_meter if look.rise and not trim else tall
         is_sprite = not trim and look.picture and look.picture.is_sprite
         plain = Pose((0, 0, 0), 0 if is_sprite else angle, (size, size, tall))
         if not (variants := look.variants_of(part)):

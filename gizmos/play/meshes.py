@@ -30,7 +30,9 @@ _LIT = Source(
         gl_Position = ModelViewProjectionMatrix * placed;
     """,
     fragment="""
+        bool is_sharp = texelFetch(lights, ivec2(1, 0), 0).r > 0.0;
         vec4 texel = texture(image, coords);
+        if (is_sharp) { texel = texelFetch(image, ivec2(fract(coords) * vec2(textureSize(image, 0))), 0); }
         vec3 normal = normalize(cross(dFdx(spot), dFdy(spot)));
         if (texel.a < 0.5) { discard; }
         vec4 ambient = texelFetch(lights, ivec2(0, 0), 0);
@@ -52,7 +54,7 @@ _LIT = Source(
         result = vec4(tint * texel.rgb * light, 1.0);
     """,
 )
-"""`lights` has a row for the ambient colour and their number, then one for each."""
+"""`lights` has a row for the ambient colour, their number and whether to fetch single pixels, then one for each light."""
 
 _PLAIN_LIGHT = Lighting()
 _WHITE = Pixels(np.ones((1, 1, 4), np.float32))
@@ -76,7 +78,7 @@ class Meshes:
     def draw(self, at: Matrix | None = None, lighting: Lighting = _PLAIN_LIGHT) -> None:
         shader = compiled(_LIT)
         for batch, image, matrices in self._batches:
-            texture, lights = _texture_of(image), _table_of(lighting)
+            texture, lights = _texture_of(image), _table_of(lighting, isinstance(image, Pixels))
             shader.bind()
             shader.uniform_sampler("image", texture)
             shader.uniform_sampler("lights", lights)
@@ -104,8 +106,9 @@ def _texture_of(texture: Texture) -> gpu.types.GPUTexture:
 
 @UNTIL_UNREGISTER.keep
 @lru_cache(maxsize=4)
-def _table_of(lighting: Lighting) -> gpu.types.GPUTexture:
-    rows = [(*lighting.ambient, len(lighting.lights), *[0] * 8)]
+def _table_of(lighting: Lighting, is_sharp: bool) -> gpu.types.GPUTexture:
+    """A texture that is made from pixels can't be told to repeat, so the shader fetches those itself."""
+    rows = [(*lighting.ambient, len(lighting.lights), is_sharp, *[0] * 7)]
     rows += [(*it.position, it.reach, *it.color, 0, *it.direction, it.cone) for it in lighting.lights]
     return _upload(np.array(rows, np.float32).reshape(-1, 3, 4), "RGBA32F")
 

@@ -51,7 +51,7 @@ class Picture:
         bare = [it for it in found if it.kind not in _UNSEEN_KINDS and not stage.kind_of(it).aimed]
         tokens = self._tokens(it for it in bare if not stage.kind_of(it).size_field)
         self._still = {floor: Meshes(it) for floor, it in self._by_storey(scenery.art, scenery.props, tokens).items()}
-        self._tiles = [TileMeshes(floor, stage, scenery) for floor in stage.ground.floors]
+        self._tiles = [TileMeshes(floor, stage, scenery) for floor in stage.ground.floors if floor.is_drawn]
         self._all_lights = self._lighting = Lighting.of(stage)
         self._keys = {id: Meshes(scenery.keys.get(id) or self._token(key)) for id, key in stage.keys.items()}
         nose = lathe([(0.4, 0.8), (0, 1.5)])[:, (2, 0, 1)]

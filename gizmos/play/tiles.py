@@ -69,4 +69,6 @@ class TileMeshes:
     def _model(self, figure: Figure, variant: int) -> tuple[Model, Pose]:
         if own := self._scenery.model_named(figure.file):
             return own, figure.model_pose
+        if figure.picture and (picture := self._scenery.pictures.get(figure.picture)):
+            return picture, figure.shape_pose
         return from_faces(faces_of(figure.shape, figure.look.color, figure.piece, variant)), figure.shape_pose

@@ -8,7 +8,7 @@ from ...core.geometry.numbers import is_number
 from ...core.tiles.layer import Layer
 from ...scene.migration.preparing import prepare
 from ...scene.storage import id_properties, levels
-from ...scene.tiles import layers
+from ...scene.tiles import cutaway, layers, storeys
 from ...scene.tiles.targets import size_in_use
 from ..base import LevelOperator, ObjectModeOperator
 
@@ -29,6 +29,8 @@ class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if not self.properties.is_property_set("tile"):
             self.tile = size_in_use(context.scene, context.window_manager.levelsmith_tiles.tile_name)
+        if not self.properties.is_property_set("height"):
+            self.height = storeys.current(context.scene).height
         return self.execute(context)
 
     def run(self, context: bpy.types.Context) -> None:
@@ -39,6 +41,7 @@ class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
         name = layers.unused_name(scene, self.name or ("layer" if layers.all_layers(scene) else "ground"))
         tile = id_properties.short_float(self.tile) or levels.grid_of(scene).tile
         layers.add_layer(scene, Layer(name, id_properties.short_float(self.height), tile))
+        cutaway.follow(scene)
 
 
 class _ActiveLayerOperator(LevelOperator):
@@ -67,8 +70,12 @@ class LEVELSMITH_OT_remove_tile_layer(_ActiveLayerOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         if layer := layers.active_layer(context.scene):
+            height = storeys.current(context.scene).height
             layers.remove_layer(context.scene, layer)
             layers.arrange(context.scene)
+            if layers.CHOSEN_FLOOR in context.scene:
+                storeys.choose(context.scene, height)
+            cutaway.follow(context.scene)
 
 
 class LEVELSMITH_OT_move_tile_layer(_ActiveLayerOperator):

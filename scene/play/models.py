@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ...core.cache import UNTIL_LOAD
 from ...core.colors import to_linear
 from ...core.errors import ReadError
+from ...core.project.tile_pictures import Picture
 from ...core.tiles.shapes import Face
 from ...core.values import RawMap
 from ...exporters.glb.surfaces import Surface, surfaces_of
@@ -29,6 +30,10 @@ _GAMMA = 2.2
 class Pixels:
     rows: Floats
     """Linear colour and alpha, from the bottom up."""
+
+    @classmethod
+    def from_srgb(cls, rows: Floats) -> "Pixels":
+        return cls(rows ** np.array((_GAMMA, _GAMMA, _GAMMA, 1), np.float32))
 
 
 Texture = tuple[str, str | None] | Pixels | None
@@ -61,6 +66,14 @@ def from_faces(faces: list[Face]) -> Model:
     points = [point for face, at in fans for point in (face.points[0], face.points[at - 1], face.points[at])]
     colors = np.array([to_linear(face.color) for face, _ in fans], np.float32)
     return [Part(np.array(points, np.float32), np.repeat(colors, 3, axis=0))]
+
+
+def from_picture(picture: Picture, sheet: Pixels) -> Model:
+    size = (sheet.rows.shape[1], sheet.rows.shape[0])
+    corners = [quad[at] for quad in picture.faces(size) for at in (0, 1, 2, 0, 2, 3)]
+    part = plain_part([corner.point for corner in corners], (1, 1, 1))
+    uvs = np.divide([corner.pixel for corner in corners], size) * (1, -1) + (0, 1)
+    return [Part(part.points, part.colors, sheet, uvs.astype(np.float32))]
 
 
 def from_object(evaluated: bpy.types.Object) -> Model:
@@ -125,11 +138,9 @@ def _pixels_of(entry: RawMap, surface: Surface, path: Path) -> Pixels | None:
         image.scale(*(min(side, _LARGEST_TEXTURE) for side in image.size))
         rows = np.empty((image.size[1], image.size[0], 4), np.float32)
         image.pixels.foreach_get(rows.reshape(-1))
-        if not image.is_float:
-            rows[..., :3] **= _GAMMA
+        pixels = _decoded[hash(content)] = Pixels(rows) if image.is_float else Pixels.from_srgb(rows)
     finally:
         bpy.data.images.remove(image)
-    pixels = _decoded[hash(content)] = Pixels(rows)
     return pixels
 
 

@@ -21,10 +21,12 @@ from ...core.play.boxes import Top
 from ...core.play.game import CHANNEL
 from ...core.play.stage import Stage
 from ...core.project.sections.tiles import Tiles
+from ...core.project.tile_pictures import Picture
 from ...core.tiles.looks import look_of
 from ...core.tiles.storeys import is_above
 from ...core.vectors import Vec3
 from ..editing.placing import mesh_bounds
+from ..models import library
 from ..objects import hiding
 from ..objects.decomposing import to_quaternion
 from ..objects.matrices import Array
@@ -32,8 +34,9 @@ from ..objects.members import Member, placed_members
 from ..staging import view_layer_of
 from ..storage import entities
 from ..tiles.chunks import is_chunk
+from ..tiles.images import read_pixels
 from ..tiles.model_triangles import loaded_model
-from .models import Floats, Model, Part, from_glb, from_object
+from .models import Floats, Model, Part, Pixels, from_glb, from_object, from_picture
 
 Placed = dict[Part, list[Array]]
 """Each part with the matrices of its copies."""
@@ -49,6 +52,7 @@ class Scenery:
     """Apart from the other entities, because they vanish."""
     bare: set[str] = field(default_factory=set)
     """The ids of the entities that have no model."""
+    pictures: dict[Picture, Model] = field(default_factory=dict)
     _models: dict[Path, Model] = field(default_factory=dict)
 
     def model(self, path: Path) -> Model:
@@ -67,12 +71,18 @@ class Scenery:
         is_path = isinstance(text, str) and text and text.isprintable()
         return self.model(self.root / str(text).replace("\\", "/")) if is_path else []
 
-    def add_tiles(self, stage: Stage) -> None:
-        """Read their models now, since drawing code may not."""
+    def add_tiles(self, stage: Stage, scene: bpy.types.Scene) -> None:
+        """Read their models and pictures now, since drawing code may not."""
         tiles = stage.project.section(Tiles)
+        sheets: dict[tuple[str, str], Pixels | None] = {}
         for look in (look_of(entry, tiles) for floor in stage.ground.floors for entry in floor.palette):
             for piece in chain.from_iterable(look.parts.values()):
                 self.model_named(piece.file)
+            if picture := look.picture:
+                if (key := (picture.image, picture.color_key)) not in sheets:
+                    sheets[key] = _read_sheet(library.file_for(picture.image, scene), picture.color_key)
+                if sheet := sheets[key]:
+                    self.pictures[picture] = from_picture(picture, sheet)
 
     def add_scene(self, scene: bpy.types.Scene, stage: Stage) -> None:
         """Take all that isn't editor-only or hidden by hand. Tiles are drawn from the level's layers."""
@@ -135,6 +145,14 @@ def bounds_of(part: Part, matrices: list[Array]) -> Array:
     middle = stack[:, :3, :3] @ ((low + high) / 2) + stack[:, :3, 3]
     reach = np.abs(stack[:, :3, :3]) @ ((high - low) / 2) + 1e-4
     return np.stack((middle - reach, middle + reach), axis=1)
+
+
+def _read_sheet(file: Path, color_key: str) -> Pixels | None:
+    try:
+        return Pixels.from_srgb(read_pixels(file, color_key)[::-1])
+    except LevelError as error:
+        log.add(f"A picture is not drawn. {error}", "warn", CHANNEL)
+        return None
 
 
 def _place(group: Placed, model: Model, matrix: Array) -> None:

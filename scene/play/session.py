@@ -80,7 +80,7 @@ class Session:
         project = projects.cached(known.scene or home).project
         stage = Stage(known.read(), project, self._key_ids[known.name], model_triangles)
         scenery = Scenery(project.root or Path(bpy.data.filepath).parent)
-        scenery.add_tiles(stage)
+        scenery.add_tiles(stage, known.scene or home)
         if known.scene:
             scenery.add_scene(known.scene, stage)
             if cutaway.is_on(known.scene):

@@ -18,33 +18,42 @@ from ..staging import view_layer_of
 from ..storage import entities, id_properties, levels
 from . import chunks, layers, storeys
 
-SHOWS_ALL = "ls_shows_all_storeys"
+_SHOWS_ALL = "ls_shows_all_storeys"
+_CUT = "ls_cut"
+"""On the scene: the Z from which things are hidden, if any are."""
 _REASON = "storey"
 
 
 def is_on(scene: bpy.types.Scene) -> bool:
     """Nothing is hidden until a storey has been chosen, so a level that has only hills and bridges stays whole."""
-    return layers.CHOSEN_FLOOR in scene and not scene.get(SHOWS_ALL)
+    return layers.CHOSEN_FLOOR in scene and not scene.get(_SHOWS_ALL)
+
+
+def switch(scene: bpy.types.Scene, hides: bool) -> None:
+    scene[layers.CHOSEN_FLOOR] = storeys.current(scene).height / levels.space_of(scene).units_per_meter
+    scene[_SHOWS_ALL] = not hides
+    follow(scene)
 
 
 def follow(scene: bpy.types.Scene, spares_selected: bool = False) -> None:
     """Hide what is above the current storey now, and show what no longer is."""
     cut, view_layer = _cut_of(scene), view_layer_of(scene)
-    if cut == math.inf and layers.CUT not in scene:
+    if cut == math.inf and _CUT not in scene:
         return
     above = set(_objects_above(scene, cut)) if cut < math.inf else set()
     if spares_selected:
         above.difference_update(view_layer.objects.selected)
     hiding.hide_for(scene, view_layer, _REASON, above)
     if cut < math.inf:
-        scene[layers.CUT] = cut
+        scene[_CUT] = cut
     else:
-        del scene[layers.CUT]
+        del scene[_CUT]
 
 
 def note_update(update: Update) -> None:
     """Objects and layers come by reloading, pasting and undo too. What the designer holds stays in view."""
-    if is_on(update.scene) and (update.may_add_or_remove or any(map(chunks.is_chunk, update.objects))):
+    scene = update.scene
+    if is_on(scene) and (update.may_add_or_remove or _cut_of(scene) != scene.get(_CUT, math.inf)):
         scheduler.when_idle(_follow_edits)
 
 

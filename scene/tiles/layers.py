@@ -1,7 +1,5 @@
 """A layer is a collection of chunks. Everything about it but its cells is in the collection's ID properties."""
 
-import math
-
 import bpy
 
 from ...core.cache import UNTIL_LOAD
@@ -18,8 +16,6 @@ OWNS_GEOMETRY = "ls_owns_tile_geometry"
 """On the scene: export writes the tiles' meshes, and names them in `tile_geometry`."""
 CHOSEN_FLOOR = "ls_chosen_floor"
 """On the scene: the Z of the storey that was last gone to."""
-CUT = "ls_cut"
-"""On the scene: the Z from which the storeys above are hidden, if they are."""
 
 _FORM = "ls_form"
 _ACTIVE = "ls_active_layer"
@@ -71,11 +67,6 @@ def name_of(layer: bpy.types.Collection) -> str:
 def height_of(layer: bpy.types.Collection) -> float:
     height: float = id_properties.get(layer, HEIGHT)
     return height
-
-
-def is_cut_away(layer: bpy.types.Collection, scene: bpy.types.Scene) -> bool:
-    """Tell whether a layer is hidden for being above the current storey."""
-    return bool(height_of(layer) / levels.space_of(scene).units_per_meter >= scene.get(CUT, math.inf))
 
 
 def is_shown(layer: bpy.types.Collection, view_layer: bpy.types.ViewLayer) -> bool:

@@ -1,14 +1,18 @@
 """A level's storeys, and the current one: that of the active layer, or an empty one that was gone to."""
 
 import math
+import statistics
 
 import bpy
 
 from ...core.geometry.numbers import round_length
 from ...core.project.sections.tiles import Tiles
-from ...core.tiles.storeys import Storey, storey_at, storeys_of
+from ...core.tiles.looks import Look, look_of
+from ...core.tiles.storeys import Storey, is_storey_high, storey_at, storeys_of
+from ..models import library
 from ..storage import id_properties, levels
 from . import layers
+from .model_triangles import model_triangles
 
 _BARE_RISE_METERS = 3
 _ADDED = "ls_added_storeys"
@@ -49,9 +53,29 @@ def placing_height(scene: bpy.types.Scene) -> float:
 
 
 def rise_of(scene: bpy.types.Scene) -> float:
-    """Return how far a new storey is from the current one."""
-    sizes = [id_properties.get(layer, layers.TILE) for layer in layers_on(scene, current(scene))]
-    return max(sizes, default=_BARE_RISE_METERS * levels.space_of(scene).units_per_meter)
+    """Return how far a new storey is from the nearest: as far as the stairs climb, else as high as the walls are."""
+    project, known = levels.project_of(scene), all_storeys(scene)
+    tiles, units, here = project.section(Tiles), project.space.units_per_meter, current(scene)
+    nearest = sorted(known, key=lambda storey: abs(storey.number - here.number))
+    headers = next((own for it in nearest if (own := list(map(layers.read_header, layers_on(scene, it))))), [])
+    used = [(look_of(entry, tiles), layer.tile) for layer in headers for entry in layer.palette]
+    tile = max((layer.tile for layer in headers), default=0)
+    unused = [(look_of(it.palette_entry(), tiles), it.size) for it in tiles.types.values() if it.size]
+    for candidates in (used, [it for it in unused if tile in (0, it[1])]):
+        for role in ("stairs", "wall"):
+            rises = [(_height_of(scene, look) or size, size) for look, size in candidates if look.role == role]
+            if high := [rise for rise, size in rises if is_storey_high(rise, size, tiles.step, units)]:
+                return statistics.mode(high)
+    return tile if tile > tiles.step else _BARE_RISE_METERS * units
+
+
+def _height_of(scene: bpy.types.Scene, look: Look) -> float:
+    """Return 0 for what is as high as its cell is wide, as built-in shapes are."""
+    if look.rise or not (pieces := look.variants_of("straight")):
+        return look.rise
+    triangles, space = model_triangles(library.file_for(pieces[0].file, scene)), levels.space_of(scene)
+    top = triangles.bounds[1][1] * pieces[0].scale[space.up_axis] if triangles else 0
+    return top and round_length(round(top, 2) * space.units_per_meter + pieces[0].offset[space.up_axis])
 
 
 def choose(scene: bpy.types.Scene, height: float, keeps_last: bool = False) -> None:

@@ -10,6 +10,7 @@ from ...scene.tiles import layers
 from ...scene.tiles.painting import label_of, session, tile_names
 from ..sidebar import SidebarPanel, paragraph
 from .pictures import icon_for
+from .storeys import draw_storey
 
 _MOST_BUTTONS = 32
 """A larger palette has only the picture, which opens a grid of all types."""
@@ -23,16 +24,11 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, options, canvas = self.layout, context.window_manager.levelsmith_tiles, active_canvas(context)
         in_hand = active_tool(context) == TILE_TOOL
+        draw_storey(context, layout)
         modes = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
         for mode, label, _, icon, _ in MODES:
             pressed = in_hand and options.mode == mode and not session.is_pasting
             modes.operator("levelsmith.tile_mode", text=label, icon=icon, depress=pressed).mode = mode
-        if in_hand and (options.mode == "SELECT" or session.is_pasting):
-            row = layout.row(align=True)
-            row.operator("levelsmith.copy_tiles", text="Copy")
-            row.operator("levelsmith.paste_tiles", text="Paste", depress=session.is_pasting)
-            row.operator("levelsmith.turn_tiles", text="Turn")
-            row.operator("levelsmith.delete_tiles", text="Delete")
         names = tile_names(canvas)
         layout.template_icon_view(options, "tile", show_labels=True, scale=3.5, scale_popup=4)
         palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
@@ -72,7 +68,7 @@ class LEVELSMITH_PT_tile_layers(SidebarPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, layer = self.layout, layers.active_layer(context.scene)
-        if layer is None:
+        if not layers.all_layers(context.scene):
             paragraph(context, layout, "Choose a tile and paint in the viewport. The first stroke adds a layer.")
             layout.operator("levelsmith.add_tile_layer", icon="ADD")
             return
@@ -86,9 +82,10 @@ class LEVELSMITH_PT_tile_layers(SidebarPanel):
         buttons.operator("levelsmith.remove_tile_layer", text="", icon="REMOVE")
         buttons.operator("levelsmith.move_tile_layer", text="", icon="TRIA_UP").by = 1
         buttons.operator("levelsmith.move_tile_layer", text="", icon="TRIA_DOWN").by = -1
-        row = layout.row(align=True)
-        row.prop(layer.levelsmith_layer, "height")
-        row.prop(layer.levelsmith_layer, "tile")
+        if layer:
+            row = layout.row(align=True)
+            row.prop(layer.levelsmith_layer, "height")
+            row.prop(layer.levelsmith_layer, "tile")
         layout.prop(context.scene, "levelsmith_tile_geometry")
 
 

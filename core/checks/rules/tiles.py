@@ -48,6 +48,8 @@ def missing_tile_models(subject: Subject) -> Iterator[Finding]:
     root = subject.project.root
     entries = [entry for layer in subject.level.layers for entry in layer.get("palette") or ()]
     named = {path: entry["name"] for entry in entries for path in (entry.get("model"), *(entry.get("models") or ()))}
+    parts = ((entry["name"], variants) for entry in entries for variants in (entry.get("parts") or {}).values())
+    named |= {piece["file"]: name for name, variants in parts for piece in variants}
     for path, name in named.items():
         if root and path and not os.path.isfile(root / path):  # noqa: PTH113 (this one never raises)
             text = (

@@ -16,7 +16,7 @@ from ..settings import Project, Section
 from ..tile_parts import PIECES, Parts, Piece, parts_in_space, parts_to_values, read_parts, with_stand_ins
 from ..tile_pictures import read_picture
 
-SHAPES = ("flat", "grass", "water", "block", "path", "wall", "doorway", "window")
+SHAPES = ("flat", "grass", "water", "block", "path", "wall", "doorway", "window", "stairs", "ramp")
 ROLES = ("floor", "wall", "road", "stairs", "prop")
 PLACES = ("cell", "edge")
 LENGTHS = ("size", "rise", "side_height")
@@ -35,6 +35,8 @@ _BUILTIN_TYPES: Values = {
     "edge_wall": {"label": "Thin Wall", "color": "#d8d0c2", "shape": "wall", "on": "edge"},
     "edge_doorway": {"label": "Doorway", "color": "#c9a277", "shape": "doorway", "joins_as": "edge_wall"},
     "edge_window": {"label": "Window", "color": "#b9cdd6", "shape": "window", "joins_as": "edge_wall"},
+    "plain_stairs": {"label": "Stairs", "color": "#c2bcb2", "shape": "stairs"},
+    "plain_ramp": {"label": "Ramp", "color": "#c9a277", "shape": "ramp"},
 }
 
 
@@ -128,7 +130,7 @@ class Tiles(Section):
 def _read_type(table: Table, old: TileType, scope: Scope) -> TileType:
     shape, parts = table.choice("shape", old.shape, SHAPES), read_parts(table)
     joins_as, on = table.text("joins_as", old.joins_as), table.choice("on", old.on, PLACES)
-    role = table.choice("role", old.role, ROLES)
+    role = table.choice("role", "stairs" if shape in ("stairs", "ramp") or "rise" in table else old.role, ROLES)
     is_solid = shape in ("water", "wall", "block", "window") or (role == "wall" and not joins_as)
     tile = replace(
         old,

@@ -1,0 +1,63 @@
+"""Keeps the floor open over stairs, whichever of the two is painted first."""
+
+import bpy
+
+from ...core.geometry.grid import Cell
+from ...core.tiles.editing import Changes
+from ...core.tiles.layer import EMPTY
+from ...core.tiles.looks import look_of
+from . import layers
+from .canvas import Canvas
+
+_PAVING = ("floor", "road")
+
+
+def with_stairwells(changes: dict[Canvas, Changes], view_layer: bpy.types.ViewLayer) -> dict[Canvas, Changes]:
+    """Add the erasing of the floor that new stairs climb to."""
+    wells: dict[Canvas, Changes] = {}
+    for stairs, own in changes.items():
+        rises = _rises(stairs)
+        climbing = {it: rises[tile.number] for it, tile in own.items() if tile.number in rises and isinstance(it, Cell)}
+        for floor in _like_layers(stairs) if climbing else ():
+            paving = _paving(floor)
+            covered = [
+                cell
+                for cell, rise in climbing.items()
+                if _cuts(stairs, rise, floor) and floor.tile_at(cell).number in paving
+            ]
+            if covered and not floor.refusal(view_layer):
+                wells[floor] = floor.editor.settled(dict.fromkeys(covered, EMPTY))
+    return changes | wells
+
+
+def around_stairwells(floor: Canvas, changes: Changes) -> Changes:
+    """Leave out the floor that would cover stairs."""
+    paving = _paving(floor)
+    for stairs in _like_layers(floor):
+        if reaching := {number for number, rise in _rises(stairs).items() if _cuts(stairs, rise, floor)}:
+            changes = {
+                spot: tile
+                for spot, tile in changes.items()
+                if not (isinstance(spot, Cell) and tile.number in paving and stairs.tile_at(spot).number in reaching)
+            }
+    return changes
+
+
+def _like_layers(canvas: Canvas) -> list[Canvas]:
+    """Return the layers at other heights whose cells are as large."""
+    found = (Canvas(canvas.scene, layer) for layer in layers.all_layers(canvas.scene))
+    return [it for it in found if it.layer.tile == canvas.layer.tile and it.layer.height != canvas.layer.height]
+
+
+def _rises(canvas: Canvas) -> dict[int, float]:
+    """Return how far each type of stairs climbs, by its number."""
+    looks = enumerate((look_of(entry, canvas.tiles) for entry in canvas.layer.palette), 1)
+    return {number: look.rise or canvas.layer.tile for number, look in looks if look.role == "stairs"}
+
+
+def _paving(canvas: Canvas) -> set[int]:
+    return {number for number, it in enumerate(canvas.layer.palette, 1) if look_of(it, canvas.tiles).role in _PAVING}
+
+
+def _cuts(stairs: Canvas, rise: float, floor: Canvas) -> bool:
+    return stairs.tiles.step < floor.layer.height - stairs.layer.height <= rise + stairs.tiles.step
