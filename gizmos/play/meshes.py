@@ -54,7 +54,7 @@ _LIT = Source(
         result = vec4(tint * texel.rgb * light, 1.0);
     """,
 )
-"""`lights` has a row for the ambient colour, their number and whether to fetch single pixels, then one for each light."""
+"""`lights` has a row for the ambient colour, their number and how to sample, then one for each light."""
 
 _PLAIN_LIGHT = Lighting()
 _WHITE = Pixels(np.ones((1, 1, 4), np.float32))
