@@ -11,7 +11,7 @@ from ...core.errors import LevelError
 from ...core.files.disk import read_bytes, relative_path, write_atomically
 from ...core.parsing import toml_editing
 from ...core.project.sections.tiles import Tiles
-from ...core.project.tile_pictures import FLAT
+from ...core.project.tile_pictures import FLAT, UPRIGHT
 from ...core.project_file.editing import edited
 from ...core.values import RawMap
 from .. import projects
@@ -46,6 +46,7 @@ def add_sheet(scene: bpy.types.Scene, file: Path, cuts: Cuts, name: str = "", wa
         raise LevelError(f"The project already has another {FOLDER}/{file.name}. Rename the image, or move it in")
     shared: RawMap = {} if cuts.projection == FLAT else {"projection": cuts.projection}
     shared |= {"pixel_offset": [0, cuts.foot]} if cuts.foot and shared else {}
+    shared |= {"role": "prop"} if cuts.projection == UPRIGHT else {}  # So that painting it leaves the floor.
     shared |= {} if walkable else {"walkable": False}
     stem, image = name.strip() or file.stem, relative_path(copy, project.root)
     tables = {

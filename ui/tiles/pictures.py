@@ -20,6 +20,7 @@ from ...scene.models.model_updates import can_import
 from ...scene.objects.matrices import Array
 from ...scene.runtime import scheduler
 from ...scene.tiles.canvas import Canvas
+from .image_icons import icon_of_picture
 
 SIZE = 96
 _VIEW = np.array(((1, 1, 0), (-1, 1, 2), (1, -1, 1))) / np.sqrt((2, 6, 3))[:, None]
@@ -43,6 +44,8 @@ _waiting: dict[str, tuple[Path, Look]] = UNTIL_UNREGISTER.keep({})
 
 def icon_for(canvas: Canvas, name: str) -> int:
     look = look_of(canvas.entry_named(name) or {"name": name}, canvas.tiles)
+    if look.picture and not any(look.models):
+        return icon_of_picture(look.picture, canvas.scene)
     piece = _STRAIGHT if look.joins else 0
     file = library.file_for(look.models[piece], canvas.scene) if look.models[piece] else None
     key = ascii((look, file and stamp_of(file)))
