@@ -41,6 +41,7 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
                 translate=False,
                 icon_value=icon_for(canvas, name),
             ).tile = name
+        layout.operator("levelsmith.add_picture_tiles", icon="IMAGE_DATA")
 
 
 class LEVELSMITH_UL_tile_layers(bpy.types.UIList):
