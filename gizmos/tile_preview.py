@@ -1,4 +1,4 @@
-"""The Tile tool's highlight: the cells that a click or the stroke under way will change, and the selected region."""
+"""The Tile tool's highlight: the cells that a click or the stroke under way will change."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,13 +16,14 @@ from ..core.tiles.pieces import SIDES, row_direction
 from ..core.tiles.walls import cell_at
 from ..core.vectors import Vec3
 from ..operators.context import active_tool
-from ..operators.tiles.base import TILE_TOOL, active_canvas, aim_at, brush_in_hand, corner_around
+from ..operators.tiles.base import TILE_TOOL, active_canvas, aim_at, brush_in_hand
 from ..scene import feedback
 from ..scene.feedback import Pixel
 from ..scene.objects.matrices import Array
+from ..scene.rooms.hand import hand, selection
 from ..scene.runtime import mouse
 from ..scene.tiles.canvas import Canvas
-from ..scene.tiles.painting import Aim, Box, Brush, Preview, preview_paste, preview_stroke, refused, session
+from ..scene.tiles.painting import Aim, Box, Preview, preview_stroke, refused, session
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer
@@ -30,7 +31,6 @@ from .shapes import loop
 from .sketch import CELL_COLOR, WHITE, Sketch, blended
 
 _REFUSED: Vec3 = (1.0, 0.3, 0.25)
-_SELECTED: Vec3 = (1.0, 0.62, 0.15)
 _CORNERS = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
 _TRIANGLES = [0, 1, 2, 0, 2, 3]
 _BEYOND_EDGES = ((0, -1), (1, 0), (0, 1), (-1, 0))
@@ -59,8 +59,12 @@ _resting = UNTIL_EDIT.keep(_Resting())
 _mouse = UNTIL_UNREGISTER.keep(_Mouse())
 
 
+def mouse_in(context: bpy.types.Context) -> Pixel | None:
+    return _mouse.pixel if _mouse.region == context.region.as_pointer() else None
+
+
 def shown_preview(context: bpy.types.Context) -> Preview | None:
-    if active_tool(context) != TILE_TOOL or _mouse.region != context.region.as_pointer():
+    if active_tool(context) != TILE_TOOL or mouse_in(context) is None or hand.held or selection.drag:
         return None
     if session.stroke:
         return session.stroke
@@ -69,9 +73,8 @@ def shown_preview(context: bpy.types.Context) -> Preview | None:
         return None
     canvas, brush, cell, session.cell = aim.canvas, aim.brush, aim.spot, cell_at(aim.point)
     refusal = canvas.refusal(context.view_layer)
-    clip = session.clipboard if session.is_pasting else None
     is_same_fill = _resting.preview and _resting.preview.is_whole_fill and cell in _resting.preview.covered
-    key = (brush, refusal, id(clip), canvas.collection, canvas.grid, canvas.layer.height)
+    key = (brush, refusal, canvas.collection, canvas.grid, canvas.layer.height)
     if _resting.key != key or not (is_same_fill or _resting.cell == cell):
         try:
             preview = refused(refusal, cell) if refusal else _resting_preview(aim)
@@ -83,15 +86,13 @@ def shown_preview(context: bpy.types.Context) -> Preview | None:
 
 def _aim(context: bpy.types.Context) -> Aim | None:
     try:
-        return aim_at(context, _mouse.pixel, Brush("SELECT", "") if session.is_pasting else brush_in_hand(context))
+        return aim_at(context, _mouse.pixel, brush_in_hand(context))
     except LevelError:  # A damaged chunk is reported by the click.
         return None
 
 
 def _resting_preview(aim: Aim) -> Preview:
     canvas, spot = aim.canvas, aim.spot
-    if session.is_pasting and session.clipboard:
-        return preview_paste(canvas, session.clipboard, corner_around(cell_at(aim.point), session.clipboard))
     if aim.brush.mode in ("PICK", "SELECT"):
         number = canvas.tile_at(spot).number
         name = canvas.layer.palette[number - 1]["name"] if number else "empty"
@@ -166,16 +167,14 @@ class LEVELSMITH_GT_tile_preview(bpy.types.Gizmo):
         before = (_mouse.region, _mouse.spot)
         _mouse.region, _mouse.pixel = context.region.as_pointer(), (location[0], location[1])
         _mouse.spot = aim.spot if (aim := _aim(context)) else None
-        if before != (_mouse.region, _mouse.spot):
+        if hand.held or before != (_mouse.region, _mouse.spot):
             context.area.tag_redraw()
         return -1
 
     def draw(self, context: bpy.types.Context) -> None:
-        active, preview, brush = active_canvas(context), shown_preview(context), brush_in_hand(context)
+        preview, brush = shown_preview(context), brush_in_hand(context)
         canvas, marks = _canvas_of(context, preview), Sketch()
-        if box := session.selected_on(active.collection):
-            marks.add_polygon(_box_corners(active, box), _SELECTED, fill=0.2, outline=1)
-        if preview and preview.tints and session.cell and brush.is_turnable(canvas) and not session.is_pasting:
+        if preview and preview.tints and session.cell and brush.is_turnable(canvas):
             _sketch_heading(marks, canvas, session.cell, brush.turns)
         with blended(behind_geometry=False):
             if preview:

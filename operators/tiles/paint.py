@@ -6,31 +6,26 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty
 from ...core.errors import LevelError
 from ...core.project.sections.tiles import Tiles
 from ...core.tiles.edges import Edge
-from ...core.tiles.walls import cell_at
 from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.migration.preparing import prepare
+from ...scene.rooms.hand import hand
 from ...scene.storage import levels
 from ...scene.tiles import layers
-from ...scene.tiles.painting import Brush, describe_tile, plan_stroke, ready_brush, session
+from ...scene.tiles.painting import Brush, describe_tile, plan_stroke, ready_brush
 from ...scene.tiles.room_mode import room_types
 from ..base import ObjectModeOperator, ViewportOperator
-from ..gestures import GestureOperator
+from ..gestures import GestureOperator, mouse_pixel
 from .base import (
     MODES,
     STROKE_MODES,
     TILE_TOOL,
-    Moving,
-    Selecting,
     Stroke,
-    TileGesture,
     active_canvas,
     aim_at,
     brush_in_hand,
-    cell_under,
-    corner_around,
-    prepared_canvas,
 )
+from .room_gestures import RoomGesture, paste_at
 
 _FRESH = {"SKIP_SAVE"}
 _EDGES = {"LOW_I": (0, 0.5), "HIGH_I": (1, 0.5), "LOW_J": (0.5, 0), "HIGH_J": (0.5, 1)}
@@ -90,28 +85,27 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
     def poll(cls, context: bpy.types.Context) -> bool:
         return cls.in_object_mode(context) and cls.in_viewport(context)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> TileGesture | None:
-        if session.is_pasting or self._picks(context):
+    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Stroke | RoomGesture | None:
+        if hand.held or self._picks(context):
             return None
         prepare(context.scene)
-        if (aim := aim_at(context, press, brush_in_hand(context, self.erase))) is None:
+        brush = brush_in_hand(context, self.erase)
+        if brush.mode == "SELECT":
+            return RoomGesture.at(context, press)
+        if (aim := aim_at(context, press, brush)) is None:
             return None
-        canvas, cell = aim.canvas, cell_at(aim.point)
-        if refusal := canvas.refusal(context.view_layer):
+        if refusal := aim.canvas.refusal(context.view_layer):
             raise LevelError(refusal)
-        if aim.brush.mode != "SELECT":
-            return Stroke(aim)
-        box = session.selected_on(canvas.collection)
-        if box and box[0].i <= cell.i <= box[1].i and box[0].j <= cell.j <= box[1].j:
-            return Moving(canvas, cell, box)
-        return Selecting(canvas, cell)
+        return Stroke(aim)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
         if self._picks(context):
             _pick(context, self.press)
             return False
-        if session.is_pasting:
-            return _paste(context, (event.mouse_region_x, event.mouse_region_y))
+        if hand.held:
+            if notes := paste_at(context, mouse_pixel(event)):
+                self.report({"WARNING"}, ". ".join(notes))
+            return notes is not None
         gesture = self.start_gesture(context, self.press)
         changed = bool(gesture and gesture.finish(context))
         if gesture and gesture.note:
@@ -119,7 +113,7 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
         return changed
 
     def _picks(self, context: bpy.types.Context) -> bool:
-        return bool(self.pick or (brush_in_hand(context).mode == "PICK" and not session.is_pasting))
+        return bool(self.pick or (brush_in_hand(context).mode == "PICK" and not hand.held))
 
 
 def _pick(context: bpy.types.Context, pixel: Pixel) -> None:
@@ -128,15 +122,6 @@ def _pick(context: bpy.types.Context, pixel: Pixel) -> None:
         options.tile_name = aim.canvas.layer.palette[tile.number - 1]["name"]
         options.turns = tile.turns // 2 if isinstance(aim.spot, Edge) else tile.turns
         options.take_up_brush()
-
-
-def _paste(context: bpy.types.Context, pixel: Pixel) -> bool:
-    canvas, clip = prepared_canvas(context), session.clipboard
-    if clip is None or (cell := cell_under(context, canvas, pixel)) is None:
-        return False
-    changes = canvas.editor.pasted(clip, corner_around(cell, clip))
-    canvas.apply(changes, context.view_layer)
-    return bool(changes)
 
 
 class LEVELSMITH_OT_tile_mode(ViewportOperator):

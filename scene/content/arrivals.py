@@ -1,6 +1,7 @@
 """Takes in the entities, prefabs and tiles that are appended, linked, pasted or dropped from the Asset Browser."""
 
 import contextlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,6 +53,12 @@ def take_in_again() -> None:
     scene = bpy.context.scene
     if _seen.appended or _seen.has_removed_strays or (_seen.has_marked and not levels.is_level(scene)):
         _take_in(scene, [obj for obj in scene.objects if obj.session_uid > _seen.newest])
+
+
+def keep_ids(objects: Iterable[bpy.types.ID]) -> None:
+    """For code that appends objects and sees to their ids itself."""
+    for obj in objects:
+        _seen.appended.pop(obj.session_uid, None)
 
 
 def note_loaded() -> None:

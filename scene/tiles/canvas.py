@@ -108,10 +108,17 @@ class Canvas:
             return f'Layer "{self.layer.name}" is hidden. Show it, or choose another'
         return ""
 
-    def apply(self, changes: Changes, view_layer: bpy.types.ViewLayer) -> None:
-        """Store what `editor` has worked out. Nothing is changed if it raises."""
+    def check(self, changes: Changes, view_layer: bpy.types.ViewLayer) -> None:
+        """Raise if `apply` would, for an edit of several layers that has to be all or nothing."""
         if refusal := self.refusal(view_layer):
             raise LevelError(refusal)
+        places = {(spot[0] // SIDE, spot[1] // SIDE) for spot in changes}
+        if not all(map(self.chunk_at, places)):
+            self.layer.spanning(*self._reach(places))
+
+    def apply(self, changes: Changes, view_layer: bpy.types.ViewLayer) -> None:
+        """Store what `editor` has worked out. Nothing is changed if it raises."""
+        self.check(changes, view_layer)
         by_place = defaultdict(list)
         for spot, tile in changes.items():
             i, j = spot[0], spot[1]
@@ -120,8 +127,6 @@ class Canvas:
         for place, edits in by_place.items():
             table = np.array(edits)
             blocks[place][table[:, 0], table[:, 1], table[:, 2]] = table[:, 3:]
-        if not all(map(self.chunk_at, blocks)):
-            self.layer.spanning(*self._reach(blocks))
         if blocks:
             self.collection = self.collection or layers.add_layer(self.scene, self.layer)
             self._store_palette(self.collection)
@@ -176,8 +181,8 @@ class Canvas:
             id_properties.put(collection, LOOKS, drawn + self.look_digests()[len(drawn) :])
             self._stored_palette = self.layer.palette
 
-    def _reach(self, blocks: dict[Place, Block]) -> tuple[Cell, Cell]:
-        places = np.array([*self.chunks, *blocks])
+    def _reach(self, added: set[Place]) -> tuple[Cell, Cell]:
+        places = np.array([*self.chunks, *added])
         return Cell(*(places.min(axis=0) * SIDE).tolist()), Cell(*(places.max(axis=0) * SIDE + SIDE - 1).tolist())
 
 

@@ -58,8 +58,12 @@ def note_update(update: Update) -> None:
 
 
 def has_objects(scene: bpy.types.Scene, storey: Storey) -> bool:
+    return bool(objects_on(scene, storey))
+
+
+def objects_on(scene: bpy.types.Scene, storey: Storey) -> set[bpy.types.Object]:
     floor, ceiling = storeys.span_of(scene, storey)
-    return bool(set(_objects_above(scene, floor)).difference(_objects_above(scene, ceiling)))
+    return set(_objects_above(scene, floor)).difference(_objects_above(scene, ceiling))
 
 
 def _objects_above(scene: bpy.types.Scene, z: float) -> Iterator[bpy.types.Object]:

@@ -14,7 +14,7 @@ from ...core.geometry.grid import Cell
 from ...core.geometry.rays import Ray
 from ...core.tiles import strokes, walls
 from ...core.tiles.edges import Edge, Spot, edges_in, middle_of, place_name
-from ...core.tiles.editing import Changes, Clip
+from ...core.tiles.editing import Changes
 from ...core.tiles.layer import Layer, is_walkable
 from ...core.tiles.looks import look_of
 from ...core.tiles.strokes import corners, route
@@ -294,13 +294,6 @@ def _preview_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Point]) -> Pre
     return Preview(label, tints, covered, is_whole_fill=is_whole_fill)
 
 
-def preview_paste(canvas: Canvas, clip: Clip, low: Cell) -> Preview:
-    preview = preview_box((low, clip.far_corner(low)))
-    if len(clip.cells) <= MOST_PREVIEWED:
-        preview.tints = _tints(canvas, canvas.editor.placed(clip, low))
-    return preview
-
-
 def preview_box(box: Box) -> Preview:
     low, high = box
     return Preview(f"{high.i - low.i + 1} \N{MULTIPLICATION SIGN} {high.j - low.j + 1}", box=box)
@@ -318,18 +311,10 @@ def _tints(canvas: Canvas, changes: Changes) -> dict[Vec3 | None, list[Spot]]:
     return tints
 
 
-class Selection(NamedTuple):
-    layer: int
-    """Its `session_uid`."""
-    box: Box
-
-
 @dataclass
 class Session:
     """What the Tile tool holds between strokes. Operators set it, gizmos draw it, and nothing stores it."""
 
-    selection: Selection | None = None
-    clipboard: Clip | None = None
     is_pasting: bool = False
     stroke: Preview | None = None
     """Of the drag under way."""
@@ -338,16 +323,9 @@ class Session:
     chosen: list[str] = field(default_factory=list)
     """The types of tile that have been in hand, the latest last."""
 
-    def selected_on(self, layer: bpy.types.Collection | None) -> Box | None:
-        return self.selection.box if self.selection and layer and self.selection.layer == layer.session_uid else None
-
-    def select(self, layer: bpy.types.Collection | None, box: Box | None) -> None:
-        self.selection = Selection(layer.session_uid, box) if layer and box else None
-
 
 session = UNTIL_UNREGISTER.keep(Session())
 
 
 def forget_selection() -> None:
-    """After undo the tiles may be elsewhere."""
-    session.selection = session.stroke = None
+    session.stroke = None

@@ -9,6 +9,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, Po
 from ...core.tiles.looks import look_of
 from ...operators.base import EnumItem, kept_alive
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
+from ...scene.rooms.hand import hand, selection
 from ...scene.storage import id_properties, levels
 from ...scene.tiles import layers
 from ...scene.tiles.canvas import Canvas
@@ -20,9 +21,9 @@ from .pictures import icon_for
 
 
 def _mode_changed(options: "TileOptions", context: bpy.types.Context) -> None:
-    session.is_pasting = False
+    hand.held = None
     if options.mode != "SELECT":
-        session.selection = None
+        selection.area = None
     redraw(options, context)
 
 

@@ -1,0 +1,1 @@
+"""Selecting, moving, copying and pasting whole rooms."""

@@ -1,0 +1,211 @@
+"""Finds what a selected rectangle holds: the tiles of each layer, and the objects that stand in it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import bpy
+import numpy as np
+
+from ...core.geometry.grid import Cell
+from ...core.rooms.room import Area, Room, RoomLayer, Source, Thing, common_step
+from ...core.rooms.shared_walls import shared_walls
+from ...core.tiles.edges import Spot
+from ...core.tiles.looks import look_of
+from ...core.vectors import ONES, ZERO, Vec3, vec3
+from ..editing.placing import mesh_bounds
+from ..objects.left_out import for_export
+from ..objects.matrices import Array, member_matrix, worlds_of
+from ..objects.members import GEOMETRY_TYPES, Member, expand, prefab_of
+from ..staging import view_layer_of
+from ..storage import entities, levels
+from ..tiles import cutaway, layers, storeys
+from ..tiles.canvas import Canvas
+from ..tiles.chunks import is_chunk
+from ..viewport.markers import marker_for
+
+LAYER, STOREY, ALL_STOREYS = "LAYER", "STOREY", "ALL"
+"""How much a selection takes."""
+
+_SLACK = 0.01
+"""In metres: a door that stands on the outline is inside."""
+_CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
+
+
+def tile_of(canvas: Canvas) -> float:
+    """In metres."""
+    return canvas.layer.tile / canvas.space.units_per_meter
+
+
+def floor_of(scene: bpy.types.Scene) -> float:
+    """Return the Z of the current storey."""
+    return storeys.current(scene).height / levels.space_of(scene).units_per_meter
+
+
+@dataclass
+class Contents:
+    """For the length of one edit."""
+
+    scene: bpy.types.Scene
+    scope: str
+    area: Area
+    canvases: list[Canvas]
+    """The layers that have tiles in the area, and can be edited."""
+
+    @classmethod
+    def of(cls, scene: bpy.types.Scene, area: Area, scope: str) -> "Contents":
+        """The area grows until it cuts through no tile."""
+        found = {
+            LAYER: list(filter(None, [layers.active_layer(scene)])),
+            STOREY: storeys.layers_on(scene, storeys.current(scene)),
+            ALL_STOREYS: layers.all_layers(scene),
+        }[scope]
+        free = [canvas for layer in found if not (canvas := Canvas(scene, layer)).refusal(view_layer_of(scene))]
+        taken: list[Canvas] = []
+        while len(filled := [it for it in free if it in taken or _has_tiles(it, area)]) > len(taken):
+            taken = filled
+            area = area.in_cells_of(common_step(map(tile_of, taken)))
+        return cls(scene, scope, area, taken)
+
+    @cached_property
+    def places(self) -> dict[bpy.types.Object, Array]:
+        """The objects with their world matrices. Hidden ones come along, and so do an entity's children."""
+        if self.scope == LAYER:
+            return {}
+        scene = self.scene
+        locked = {obj for group in bpy.data.collections if group.hide_select for obj in group.all_objects}
+        present = [obj for obj in view_layer_of(scene).objects if obj and obj.is_editable and not is_chunk(obj)]
+        worlds = worlds_of(scene, present)
+        found = [obj for obj, matrix in worlds.items() if self._stands_inside(obj, matrix)]
+        found = [obj for obj in found if not (obj.hide_select or obj in locked)]
+        if self.scope == STOREY:
+            on_storey = cutaway.objects_on(scene, storeys.current(scene))
+            found = [obj for obj in found if obj in on_storey]
+        children = defaultdict(list)
+        for obj in present:
+            children[obj.parent].append(obj)
+        for obj in found:
+            found += children.pop(obj, ()) if entities.is_entity(obj) else ()
+        # An empty that only groups other objects is no part of a room unless they all are.
+        inside = set(found)
+        return {obj: worlds[obj] for obj in found if not _is_group(obj) or inside.issuperset(children[obj])}
+
+    def room(self) -> Room:
+        scene, floor = self.scene, floor_of(self.scene)
+        space, exported = levels.space_of(scene), set(for_export(self.places, scene.collection))
+        parts = []
+        for canvas in self.canvases:
+            own = self.area.in_cells_of(tile_of(canvas))
+            rise = canvas.layer.height / space.units_per_meter - floor
+            parts.append(RoomLayer(canvas.layer.name, rise, canvas.editor.copied(own.low, own.high)))
+        things = tuple(
+            Thing(obj.name, matrix.tolist(), *box_of(obj, scene), _home_of(obj, scene), obj not in exported)
+            for obj, matrix in self.places.items()
+            if np.isfinite(matrix).all()
+        )
+        source = Source(scene.levelsmith.level_id, levels.name_of(scene), space, (*self.area.middle(space), floor))
+        # Tiles with a role find their own layer when they are painted, and so they do when they are pasted.
+        has_roles = any("role" in entry or "on" in entry for part in parts for entry in part.entries)
+        is_active = [canvas.collection for canvas in self.canvases] == [layers.active_layer(scene)]
+        is_loose = is_active and not things and (self.scope == LAYER or not has_roles)
+        return Room(self.area.step, self.area.size, tuple(parts), things, source, is_loose=is_loose)
+
+    def spots_to_clear(self) -> dict[Canvas, list[Spot]]:
+        """Leave out the walls that other rooms need, and the floor under those."""
+        spots = {canvas: _spots_in(canvas, self.area) for canvas in self.canvases}
+        staying = {canvas: self._shared_walls(canvas, spots[canvas]) for canvas in self.canvases}
+
+        def stays(canvas: Canvas, spot: Spot, beside: list[Canvas]) -> bool:
+            is_under = isinstance(spot, Cell) and any(_same_place(spot, canvas, it) in staying[it] for it in beside)
+            return is_under or spot in staying[canvas]
+
+        cleared = {}
+        for canvas in self.canvases:
+            storey = self._layers_with(canvas)
+            beside = [other for other in self.canvases if staying[other] and other.collection in storey]
+            cleared[canvas] = [spot for spot in spots[canvas] if not stays(canvas, spot, beside)]
+        return cleared
+
+    def _shared_walls(self, canvas: Canvas, spots: list[Spot]) -> set[Spot]:
+        numbers = _wall_numbers(canvas)
+        walls = [spot for spot in spots if canvas.tile_at(spot).number in numbers]
+        if not walls:
+            return set()
+        storey = {(it := Canvas(self.scene, layer)): _wall_numbers(it) for layer in self._layers_with(canvas)}
+
+        def has_floor(cell: Cell) -> bool:
+            found = ((it.tile_at(_same_place(cell, canvas, it)).number, own) for it, own in storey.items())
+            return any(number and number not in own for number, own in found)
+
+        def is_wall(spot: Spot) -> bool:
+            return canvas.tile_at(spot).number in numbers
+
+        # Where the room itself is only walls, so may its neighbours be.
+        is_floored = any(has_floor(spot) for spot in spots if isinstance(spot, Cell))
+        area = self.area.in_cells_of(tile_of(canvas))
+        return shared_walls(area, walls, is_wall, has_floor if is_floored else lambda _cell: True)
+
+    def _layers_with(self, canvas: Canvas) -> list[bpy.types.Collection]:
+        storey = next(it for it in storeys.all_storeys(self.scene) if it.holds(canvas.layer.height))
+        return storeys.layers_on(self.scene, storey)
+
+    def _stands_inside(self, obj: bpy.types.Object, matrix: Array) -> bool:
+        """Art that reaches far beyond the area, such as the terrain, is not in it."""
+        center, size = mesh_bounds(obj) or (ZERO, ZERO)
+        (x, y), (reach_x, reach_y) = self._rectangle
+        at_x, at_y = (matrix[:2] @ (*center, 1)).tolist()
+        if not (abs(at_x - x) <= reach_x + _SLACK and abs(at_y - y) <= reach_y + _SLACK):
+            return False
+        corners = (_CORNERS * size + center) @ matrix[:2, :3].T + matrix[:2, 3]
+        overhang = (np.abs(corners - (x, y)) - (reach_x, reach_y)).max()
+        return obj.type not in GEOMETRY_TYPES or bool(overhang <= self.area.step / 2 + _SLACK)
+
+    @cached_property
+    def _rectangle(self) -> tuple[tuple[float, float], list[float]]:
+        return self.area.middle(levels.space_of(self.scene)), [count * self.area.step / 2 for count in self.area.size]
+
+
+def box_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> tuple[Vec3, Vec3]:
+    """Return the centre and the size of what an object shows, in its own axes."""
+    if prefab_of(obj):
+        known = {obj: np.identity(4)}
+        members = [member for member in expand([obj]) if member.instancers and not prefab_of(member.obj)]
+        corners = []
+        for member in members:
+            (center, size), matrix = box_of(member.obj, scene), member_matrix(member, known)
+            corners += ((_CORNERS * size + center) @ matrix[:3, :3].T + matrix[:3, 3]).tolist()
+        if corners and np.isfinite(corners).all():
+            low, high = np.min(corners, axis=0), np.max(corners, axis=0)
+            return vec3(((low + high) / 2).tolist()), vec3((high - low).tolist())
+    if entities.is_entity(obj) and obj.type != "CURVE":
+        project = levels.project_of(scene)
+        marker = marker_for(Member(obj), project.kind(entities.kind_name(obj)), np.identity(4), project.space)
+        return marker.center, marker.size
+    return mesh_bounds(obj) or (ZERO, ONES)
+
+
+def _spots_in(canvas: Canvas, area: Area) -> list[Spot]:
+    own = area.in_cells_of(tile_of(canvas))
+    return canvas.editor.spots_in(own.low, own.high)
+
+
+def _has_tiles(canvas: Canvas, area: Area) -> bool:
+    return any(canvas.tile_at(spot).number for spot in _spots_in(canvas, area))
+
+
+def _wall_numbers(canvas: Canvas) -> set[int]:
+    looks = (look_of(entry, canvas.tiles) for entry in canvas.layer.palette)
+    return {number for number, look in enumerate(looks, 1) if look.role == "wall" or look.on_edge}
+
+
+def _same_place(cell: Cell, canvas: Canvas, other: Canvas) -> Cell:
+    ratio = canvas.layer.tile / other.layer.tile
+    return Cell(int((cell.i + 0.5) * ratio // 1), int((cell.j + 0.5) * ratio // 1))
+
+
+def _is_group(obj: bpy.types.Object) -> bool:
+    return obj.type == "EMPTY" and not (entities.is_entity(obj) or obj.instance_collection)
+
+
+def _home_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> str:
+    return next((home.name for home in obj.users_collection if home != scene.collection), "")
