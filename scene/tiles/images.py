@@ -49,7 +49,7 @@ def read_pixels(file: Path, color_key: str = "") -> Pixels:
     finally:
         bpy.data.images.remove(image)
     if color := from_hex(color_key):
-        pixels[(np.abs(pixels[..., :3] - np.float32(color)) < 0.5 / 255).all(axis=2)] = 0
+        pixels[(np.abs(pixels[..., :3] - np.array(color, np.float32)) < 0.5 / 255).all(axis=2)] = 0
     return pixels[::-1]
 
 

@@ -176,7 +176,7 @@ class _Pile:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self._touching: dict[tuple[float, float], list[tuple[float, float, Cell, int]]] = defaultdict(list)
+        self._touching: dict[tuple[float, ...], list[tuple[float, float, Cell, int]]] = defaultdict(list)
 
     def add(self, x: float, y: float, cell: Cell) -> int:
         size = self.size
