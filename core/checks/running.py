@@ -7,8 +7,12 @@ from typing import Self
 
 from .. import progress
 from ..bulk import without_garbage_collection
+from ..geometry.numbers import round_lengths
+from ..geometry.space import Space
 from ..parsing.tables import Table
+from ..project.notes import Note
 from ..project.settings import Project, Section
+from ..vectors import vec3
 from ..wording import counted
 from .findings import Finding
 from .rule import ERROR, NOTE, OFF, SEVERITIES, WARNING, all_rules
@@ -61,3 +65,15 @@ def tally(problems: Sequence[Problem]) -> str:
     counts = Counter(problem.severity for problem in problems)
     parts = [counted(counts[name], name) for name in (ERROR, WARNING, NOTE) if counts[name]]
     return ", ".join(parts) or "No problems"
+
+
+def listed_note(note: Note, level: str, space: Space) -> Problem:
+    """A note is listed with the problems. It is no rule's finding, so no project can make it fail a check."""
+    point = vec3(round_lengths(space.point_to_game(note.position)))
+    finding = Finding(level, None, "", " ".join(note.text.split()), point=point)
+    return Problem(NOTE, NOTE, finding, note.id)
+
+
+def unreadable_note(title: str, cause: str) -> Problem:
+    text = f"this note can't be read: {cause}. Mend or delete its file"
+    return Problem("unreadable-note", NOTE, Finding(None, None, title, text))

@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ...core.checks import Game, Problem, find_problems, notes
+from ...core.checks import Game, Problem, find_problems
 from ...core.checks.findings import Finding
 from ...core.checks.rule import ERROR, WARNING
+from ...core.checks.running import listed_note, unreadable_note
 from ...core.errors import DuplicateIdError, LevelError, ReadError
 from ...core.files import git
 from ...core.files.disk import absolute_path
@@ -96,10 +97,10 @@ def _notes(project: Project, levels: Sequence[Level], is_whole: bool) -> Iterato
         level = next((level for level in levels if note.is_in(level.name, [level.id])), None)
         if level or is_whole:
             name, space = (level.name, level.space) if level else (note.level, project.space)
-            problem = notes.listed(note, name, space)
+            problem = listed_note(note, name, space)
             title = f'Level "{name}", at [{", ".join(map(show, problem.finding.point or ()))}]'
             yield FileProblem(replace(problem, finding=replace(problem.finding, title=title)), note.path)
-    yield from (FileProblem(notes.listed_as_unreadable("", cause), path) for path, cause in found.errors.items())
+    yield from (FileProblem(unreadable_note("", cause), path) for path, cause in found.errors.items())
 
 
 def _check_merged(project: Project, report: Report, since: tuple[int, int]) -> None:

@@ -9,9 +9,8 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty
 from ...core.cache import UNTIL_LOAD
 from ...core.checks import Game, Problem, find_problems
 from ...core.checks.findings import Finding
-from ...core.checks.notes import listed, listed_as_unreadable
 from ...core.checks.rule import ERROR
-from ...core.checks.running import tally
+from ...core.checks.running import listed_note, tally, unreadable_note
 from ...core.errors import LevelError
 from ...core.model.level import Level
 from .. import feedback, projects
@@ -99,8 +98,8 @@ def _problems_of(scene: bpy.types.Scene) -> list[Problem]:
 
 def _notes_of(scene: bpy.types.Scene) -> list[Problem]:
     notes.look_at_files(scene)
-    pinned = [listed(note, levels.name_of(scene), levels.space_of(scene)) for note in notes.of_level(scene)]
-    return pinned + [listed_as_unreadable(path.name, cause) for path, cause in notes.of_project(scene).errors.items()]
+    pinned = [listed_note(note, levels.name_of(scene), levels.space_of(scene)) for note in notes.of_level(scene)]
+    return pinned + [unreadable_note(path.name, cause) for path, cause in notes.of_project(scene).errors.items()]
 
 
 def _read_other(other: KnownLevel) -> Level:
