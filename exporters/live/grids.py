@@ -1,9 +1,9 @@
-"""A layer's grids of numbers, whichever keys hold them, read and written by the rectangle."""
+"""A layer's grids of numbers, read and written by the rectangle."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from ...core.tiles.layer import Rows
+from ...core.tiles.layer import GRIDS, Rows
 from ...core.values import Raw, RawMap
 
 Grids = dict[str, Rows]
@@ -48,7 +48,7 @@ class Cells:
 
     @classmethod
     def of_layer(cls, layer: RawMap) -> Self:
-        return cls.of(layer.get("origin") or (0, 0), {key: it for key, it in layer.items() if _is_grid(it)})
+        return cls.of(layer.get("origin") or (0, 0), {key: layer[key] for key in GRIDS if layer.get(key)})
 
     def rows(self, key: str, box: Box) -> Rows:
         return _cut(self.grids.get(key, []), self.box, box)
@@ -86,12 +86,7 @@ class Cells:
 
 
 def without_cells(layer: RawMap) -> RawMap:
-    return {key: it for key, it in layer.items() if key not in ("origin", "rows") and not _is_grid(it)}
-
-
-def _is_grid(value: Raw) -> bool:
-    rows = value if isinstance(value, list) else []
-    return bool(rows) and all(isinstance(row, list) and set(map(type, row)) <= {int, float} for row in rows)
+    return {key: it for key, it in layer.items() if key not in ("origin", "edges", *GRIDS)}
 
 
 def _cut(grid: Rows, covered: Box, wanted: Box) -> Rows:

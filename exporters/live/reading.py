@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from ...core.errors import NewerVersionError
+from ...core.tiles.edges import Edge
+from ...core.tiles.layer import Tile, read_edges
 from ...core.values import RawMap
 from .files import LIVE_VERSION, VERSION_KEY
 from .grids import Cells, without_cells
@@ -16,15 +18,16 @@ class LiveLevel:
     settings: RawMap
     entities: dict[str, RawMap]
     layers: list[RawMap]
-    """Without their cells."""
+    """Without their cells and edges."""
     cells: list[Cells]
+    edges: list[dict[Edge, Tile]]
 
     @classmethod
     def of(cls, data: RawMap) -> Self:
         """Take a parsed level file."""
         entities, layers = {it["id"]: it for it in data.get("entities") or ()}, data.get("layers") or ()
-        cells = list(map(Cells.of_layer, layers))
-        return cls(data.get("settings") or {}, entities, list(map(without_cells, layers)), cells)
+        cells, edges = list(map(Cells.of_layer, layers)), list(map(read_edges, layers))
+        return cls(data.get("settings") or {}, entities, list(map(without_cells, layers)), cells, edges)
 
     def apply(self, change: RawMap) -> None:
         match change:
@@ -37,8 +40,12 @@ class LiveLevel:
             case {"op": "layers", "layers": layers}:
                 self.layers = layers
                 self.cells = self.cells[: len(layers)] + [Cells() for _ in layers[len(self.cells) :]]
+                self.edges = self.edges[: len(layers)] + [{} for _ in layers[len(self.edges) :]]
             case {"op": "tiles", "layer": index, "origin": origin, "grids": grids} if index < len(self.cells):
                 self.cells[index].paste(Cells.of(origin, grids))
+            case {"op": "edges", "layer": index} if index < len(self.edges):
+                edges = self.edges[index] | read_edges(change)
+                self.edges[index] = {edge: tile for edge, tile in edges.items() if tile.number}
 
 
 @dataclass

@@ -2,13 +2,14 @@
 
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 
 from ...core.errors import LevelError
 from ...core.files.disk import private_folder
 from ...core.model.level import Entity, Level, same_entity
-from ...core.tiles.layer import BLOCK
+from ...core.tiles.edges import Edge
+from ...core.tiles.layer import BLOCK, EMPTY, Tile, edge_rows, read_edges
 from ...core.tiles.validation import MAX_LAYER_CELLS
 from ...core.values import RawMap, Values, same_value
 from ..native import entity_data
@@ -31,10 +32,12 @@ class Changes:
         self._settings = exported.settings
         self._layers = list(map(without_cells, exported.layers))
         self._cells = list(map(Cells.of_layer, exported.layers))
+        self._edges = list(map(read_edges, exported.layers))
         self._unsent: list[bytes] = []
         # All that was ever touched, even if it is as exported again: a game may have missed the undoing.
         self._last_lines: dict[tuple[str, str], bytes] = {}
         self._painted: dict[tuple[int, int, int], Box] = {}
+        self._walled: dict[int, dict[Edge, Tile]] = {}
         self._fewest_layers = len(self._layers)
 
     def set_level(self, level: Level) -> None:
@@ -73,9 +76,10 @@ class Changes:
         self.describe_layers(layers)
         for index, new in enumerate(cells):
             self.paint(index, new.within(new.box.joined(self._cells[index].box)))
+            self.set_edges(index, dict.fromkeys(self._edges[index], EMPTY) | read_edges(layers[index]))
 
     def describe_layers(self, layers: list[RawMap]) -> None:
-        """Take the layers' names, heights, palettes and so on. Their cells are left to `paint`."""
+        """Take the layers' names, heights, palettes and so on. Their cells are left to `paint` and `set_edges`."""
         described = list(map(without_cells, layers))
         if same_value(described, self._layers):
             return
@@ -83,6 +87,8 @@ class Changes:
         count = len(described)
         self._layers, self._fewest_layers = described, min(self._fewest_layers, count)
         self._cells = self._cells[:count] + [Cells() for _ in range(count - len(self._cells))]
+        self._edges = self._edges[:count] + [{} for _ in range(count - len(self._edges))]
+        self._walled = {index: edges for index, edges in self._walled.items() if index < count}
         self._painted = {block: box for block, box in self._painted.items() if block[0] < count}
 
     def paint(self, index: int, patch: Cells) -> None:
@@ -96,6 +102,13 @@ class Changes:
             self._painted[block] = self._painted.get(block, Box()).joined(box)
             self._unsent.append(self._tiles_line(index, box))
 
+    def set_edges(self, index: int, edges: Mapping[Edge, Tile]) -> None:
+        """Take what some edges of a layer now hold: `EMPTY` where there is no wall."""
+        if changed := {edge: tile for edge, tile in edges.items() if self._edges[index].get(edge, EMPTY) != tile}:
+            self._edges[index] |= changed
+            self._walled.setdefault(index, {}).update(changed)
+            self._unsent.append(_edges_line(index, changed))
+
     def take_lines(self) -> bytes:
         """Return the lines that have been made since the last call."""
         lines, self._unsent = self._unsent, []
@@ -108,7 +121,8 @@ class Changes:
             self._layers
         ):  # Those that came later have none of the cells of their forerunners.
             lines.insert(0, _line({"op": "layers", "layers": self._layers[: self._fewest_layers]}))
-        return b"".join([*lines, *(self._tiles_line(block[0], box) for block, box in self._painted.items())])
+        lines += [self._tiles_line(block[0], box) for block, box in self._painted.items()]
+        return b"".join(lines + [_edges_line(index, edges) for index, edges in self._walled.items()])
 
     def _note(self, subject: tuple[str, str], line: bytes) -> None:
         self._last_lines[subject] = line
@@ -134,7 +148,7 @@ class LiveWriter:
         self._size = None
         try:
             if size is not None and size + len(lines) <= self._limit and _size_of(self.path) == size:
-                self._size = size + (self._write("ab", [lines]) if lines else 0)
+                self._size = size + (self._write("ab", lines) if lines else 0)
             else:
                 self._start_afresh()
         except OSError as error:
@@ -149,12 +163,12 @@ class LiveWriter:
         private_folder(self.root)
         self.path.parent.mkdir(exist_ok=True)
         header = _line({VERSION_KEY: LIVE_VERSION, "start": secrets.token_hex(8)})
-        self._size = self._write("wb", [header, self.changes.summary()])
+        self._size = self._write("wb", header + self.changes.summary())
         self._limit = 2 * self._size + SMALL_FILE_BYTES
 
-    def _write(self, mode: str, parts: Iterable[bytes]) -> int:
+    def _write(self, mode: str, content: bytes) -> int:
         with self.path.open(mode) as stream:
-            return stream.write(b"".join(parts))
+            return stream.write(content)
 
 
 def clear_live_file(root: Path, level_name: str) -> None:
@@ -169,6 +183,10 @@ def clear_live_file(root: Path, level_name: str) -> None:
 
 def _size_of(path: Path) -> int | None:
     return path.stat().st_size if path.exists() else None
+
+
+def _edges_line(index: int, edges: dict[Edge, Tile]) -> bytes:
+    return _line({"op": "edges", "layer": index, "edges": edge_rows(edges)})
 
 
 def _line(change: Values, subject: str = "A change") -> bytes:

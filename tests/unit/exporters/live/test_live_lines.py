@@ -38,7 +38,7 @@ def state(game):
         }
         for it in game.cells
     ]
-    return game.settings, game.entities, game.layers, cells
+    return game.settings, game.entities, game.layers, cells, game.edges
 
 
 def lines_of(changes):
@@ -52,13 +52,22 @@ def test_what_has_not_changed_makes_no_line():
     assert lines_of(changes) == []
 
 
-def test_a_painted_cell_is_sent_alone_with_any_grid_that_the_layer_has():
+def test_a_painted_cell_is_sent_alone():
     changes = Changes(town())
-    glow = [[7 * ((i, j) == (5, 9)) for i in range(64)] for j in range(64)]
-    changes.set_layers([FLOOR | {"glow": glow}])
-    assert lines_of(changes) == [{"op": "tiles", "layer": 0, "origin": [5, 9], "grids": {"rows": [[1]], "glow": [[7]]}}]
+    variants = [[7 * ((i, j) == (5, 9)) for i in range(64)] for j in range(64)]
+    changes.set_layers([FLOOR | {"variants": variants}])
+    assert lines_of(changes) == [
+        {"op": "tiles", "layer": 0, "origin": [5, 9], "grids": {"rows": [[1]], "variants": [[7]]}}
+    ]
     changes.paint(0, Cells.of((-2, 9), {"rows": [[0, 1, 1]]}))
     assert lines_of(changes) == [{"op": "tiles", "layer": 0, "origin": [-1, 9], "grids": {"rows": [[1]]}}]
+
+
+def test_only_the_walls_that_changed_are_sent():
+    kept, gone, new = [0, 0, 0, 1, 0, 0], [1, 0, 0, 1, 0, 0], [5, 5, 1, 1, 2, 3]
+    changes = Changes(town(layers=[FLOOR | {"edges": [kept, gone]}]))
+    changes.set_layers([FLOOR | {"edges": [kept, new]}])
+    assert lines_of(changes) == [{"op": "edges", "layer": 0, "edges": [[1, 0, 0, 0, 0, 0], new]}]
 
 
 def test_raising_a_layer_sends_no_cells():
@@ -133,13 +142,14 @@ def test_the_players_report(tmp_path, text, player):
 
 
 _grids = st.lists(st.lists(st.integers(0, 2), max_size=3), max_size=3)
+_edges = st.lists(st.sampled_from([[0, 0, 0, 1, 0, 0], [0, 0, 0, 2, 2, 1], [-3, 0, 1, 1, 0, 0]]))
 _layers = st.fixed_dictionaries(
     {
         "name": st.sampled_from("ab"),
         "origin": st.sampled_from([[0, 0], [-2, 15], [1, 1], [9000, 9000]]),
         "rows": _grids,
     },
-    optional={"other": _grids.filter(bool)},
+    optional={"turns": _grids, "edges": _edges},
 )
 _entities = st.builds(Entity, st.sampled_from("abc"), st.just("door"), st.sampled_from("xy"))
 _levels = st.builds(
