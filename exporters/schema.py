@@ -1,9 +1,10 @@
 """A JSON Schema of Levelsmith's own level file and prefab file, with a project's kinds."""
 
-from urllib.parse import quote
+import re
 
 from ..core.geometry.space import HANDEDNESS, UP_AXES
 from ..core.model.fields import Field, title
+from ..core.model.kinds import Kind
 from ..core.model.prefab_names import PREFAB
 from ..core.project.sections.export import ExportOptions
 from ..core.project.sections.tiles import LENGTHS, PLACES
@@ -45,33 +46,38 @@ def level_schema(project: Project) -> Values:
     level["properties"] = as_map(level["properties"]) | {MARK: mark}
     level |= {"if": {"required": [MARK]}, "else": {"required": ["levelsmith"]}}
     ref = {"title": "Ref"} | _object("level", "entity", level=_TEXT, entity=_TEXT)
-    definitions = {"entity": _entity(project), "layer": _layer(), "ref": ref, **kinds, **components}
+    definitions = {"entity": _entity(project, kinds), "components": _components(components), "layer": _layer()}
+    definitions |= {"ref": ref, **kinds, **components}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Level", **level, "$defs": definitions}
 
 
-def _entity(project: Project) -> Values:
-    components = {name: _link(f"component.{name}") for name in project.components}
-    entity = _object(
+def _entity(project: Project, kinds: dict[str, Values]) -> Values:
+    """A union, because type generators pass over `if` and `then`."""
+    common = _object(
         "id",
         "kind",
         "position",
         id=_NAME,
         name=_TEXT,
-        kind={"enum": list(project.kinds)},
         parent={"type": ["string", "null"], "description": "An id. Transforms are in world space all the same"},
         position=_array(_NUMBER, 3),
         rotation=_array(_NUMBER, 4) | {"description": "A quaternion [x, y, z, w]"},
         scale=_array(_NUMBER, 3),
         tags=_array(_TEXT),
-        fields={"type": "object"},
-        components={"type": "object", "properties": components, "additionalProperties": {"type": "object"}},
+        components=_link("components"),
     )
-    entity["properties"] = as_map(entity["properties"]) | _asked_for(project.section(ExportOptions))
-    by_kind = [
-        {"if": _object("kind", kind={"const": name}), "then": _object(fields=_link(f"kind.{name}"))}
-        for name in project.kinds
-    ]
-    return {"title": "Entity", **entity, "allOf": by_kind}
+    properties = as_map(common["properties"]) | _asked_for(project.section(ExportOptions))
+
+    def of_kind(kind: Kind) -> Values:
+        own: Values = {"kind": _TEXT | {"enum": [kind.name]}, "fields": _defined(f"kind.{kind.name}", kinds)}
+        return {"title": f"{kind.label} Entity", **common, "properties": properties | own}
+
+    return {"title": "Entity", "oneOf": list(map(of_kind, project.kinds.values()))}
+
+
+def _components(components: dict[str, Values]) -> Values:
+    known = {key.removeprefix("component."): _defined(key, components) for key in components}
+    return {"title": "Components", "type": "object", "properties": known, "unevaluatedProperties": {"type": "object"}}
 
 
 def _asked_for(options: ExportOptions) -> Values:
@@ -143,7 +149,12 @@ def _array(item: Values, count: int | None = None) -> Values:
 
 
 def _link(name: str) -> Values:
-    return {"$ref": "#/$defs/" + quote(name.replace("~", "~0").replace("/", "~1"))}
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _defined(name: str, definitions: dict[str, Values]) -> Values:
+    """Repeat a definition whose name would need escapes in a link, since quicktype can't follow those."""
+    return _link(name) if re.fullmatch(r"[\w.-]+", name, re.ASCII) else definitions[name]
 
 
 def _described(description: str) -> Values:
