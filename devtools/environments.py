@@ -1,4 +1,4 @@
-"""Virtual environments and npm packages, kept in the cache under the hash of what they hold."""
+"""Virtual environments, and npm and conda packages, kept in the cache under the hash of what they hold."""
 
 import shutil
 import sys
@@ -55,6 +55,19 @@ def node_modules(packages: list[str]) -> Path:
         run([shutil.which("npm") or "npm", "install", "--prefix", folder, "--no-audit", "--no-fund", *packages])
 
     return fill_once(folder, fill) / "node_modules"
+
+
+def conda_packages(packages: list[str]) -> Path | None:
+    """Return the folder that they are installed in, or None on a machine without micromamba."""
+    folder, micromamba = cache_entry("conda", packages), shutil.which("micromamba")
+    if micromamba is None:
+        return None
+
+    def fill() -> None:
+        announce(f"Installing {' '.join(packages)}")
+        run([micromamba, "create", "--yes", "--prefix", folder / "env", "--channel", "conda-forge", *packages])
+
+    return fill_once(folder, fill) / "env"
 
 
 def _dependencies() -> list[str]:

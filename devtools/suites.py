@@ -10,7 +10,8 @@ from .folders import ROOT
 from .jobs import Job, Launch
 
 # Slowest first, so that the lanes end together.
-NAMES = ["window", "blender", "unit", "packaging", "consumers"]
+NAMES = ["window", "blender", "unit", "packaging", "loaders", "consumers"]
+_FOLDERS = {name: f"tests/{name}" for name in NAMES} | {"loaders": "tests/consumers/loaders"}
 NO_TESTS_SELECTED = 5  # pytest's exit status
 _OPTIONS_WITH_A_PATH = ("--deselect", "--ignore", "--ignore-glob")
 _NO_SLOW_TESTS = ("-m", "not slow")
@@ -34,7 +35,7 @@ def jobs(selection: Selection) -> list[Job]:
         (paths if _suite_of(word) and before not in _OPTIONS_WITH_A_PATH else options).append(word)
     found = []
     for suite in (name for name in NAMES if name in selection.suites):
-        targets = [path for path in paths if _suite_of(path) == suite] if paths else [f"tests/{suite}"]
+        targets = [path for path in paths if _suite_of(path) == suite] if paths else [_FOLDERS[suite]]
         if targets:
             found += _jobs_of(suite, selection, [*targets, *options])
     return found
@@ -74,6 +75,8 @@ def _pytest(name: str, bpy: str | None, window: str | None, arguments: list[str]
         system.require_packages(requirements.CONSUMER_APT_PACKAGES)
         env["NODE_PATH"] = str(environments.node_modules(requirements.CONSUMER_NPM_PACKAGES))
         env["LEVELSMITH_RAYLIB_PYTHON"] = str(environments.for_consumers())
+    if name == "loaders":
+        env |= _compilers()
     if window in requirements.DEBIAN_RELEASES:
         debian_blender.install(window)  # here, because pytest would hide why it takes minutes
     if window:
@@ -83,6 +86,15 @@ def _pytest(name: str, bpy: str | None, window: str | None, arguments: list[str]
     return Launch([python, "-P", "-m", "pytest", "-o", cache, *arguments], env)
 
 
+def _compilers() -> dict[str, str]:
+    system.require_packages(requirements.LOADER_APT_PACKAGES)
+    system.require_program("cargo", "cargo")
+    env = {"NODE_PATH": str(environments.node_modules(requirements.LOADER_NPM_PACKAGES))}
+    if conda := environments.conda_packages(requirements.LOADER_CONDA_PACKAGES):
+        env |= {"DOTNET_ROOT": str(conda / "lib/dotnet"), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+    return env
+
+
 def _suite_of(argument: str) -> str | None:
     path = ROOT / argument.partition("::")[0]
-    return next((suite for suite in NAMES if path.is_relative_to(ROOT / "tests" / suite)), None)
+    return next((suite for suite in NAMES if path.is_relative_to(ROOT / _FOLDERS[suite])), None)

@@ -7,16 +7,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-import bpy
 import pytest
 
 import levelsmith
 
 HERE = Path(__file__).parent
+collect_ignore = ["loaders"]  # They are a suite of their own, which needs compilers and no bpy.
 
 
 @pytest.fixture(autouse=True)
 def empty_file(tmp_path, monkeypatch):
+    import bpy
+
     levelsmith.register()
     bpy.ops.wm.read_homefile(use_empty=True)
     monkeypatch.chdir(tmp_path)

@@ -1,0 +1,1 @@
+"""Generated loaders: a template for each language, filled in with a project's types."""
