@@ -18,6 +18,7 @@ BLOCK = 16
 GRIDS = ("rows", "turns", "pieces", "variants")
 """The keys that hold a number for each cell, in the order of `Tile`'s parts."""
 
+GROUND = "ground"
 STRAIGHT = 2
 """The piece of every tile on an edge."""
 
@@ -171,6 +172,12 @@ def read_edges(values: RawMap) -> dict[Edge, Tile]:
 def edge_rows(edges: dict[Edge, Tile]) -> Rows:
     rows = ([*edge, tile.number, tile.turns, tile.variant] for edge, tile in edges.items())
     return sorted(rows, key=lambda row: (row[1], row[0], row[2]))
+
+
+def purpose_of(entry: RawMap) -> str:
+    """Name the layer that a type of tile belongs on. A wall on an edge takes no cell, so it goes with the floor."""
+    purposes = {"wall": "walls", "stairs": "stairs", "prop": "props"}
+    return GROUND if entry.get("on") == "edge" else purposes.get(entry.get("role") or "", GROUND)
 
 
 def is_walkable(entry: RawMap) -> bool:

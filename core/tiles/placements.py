@@ -5,6 +5,7 @@ Everything here is in Blender's axes and in metres, as a model is once it is imp
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ..geometry.affine import Affine
@@ -85,7 +86,8 @@ class Placement(NamedTuple):
 def placements(layer: Layer, tiles: Tiles, space: Space, spots: Iterable[Spot] | None = None) -> Iterator[Placement]:
     """Yield all that a layer draws, or what it draws for some of its cells and edges."""
     placer = Placer(layer, layer.tile_at, tiles, space)
-    for spot in (*layer.cells, *layer.edges) if spots is None else spots:
+    filled: list[Iterable[Spot]] = [layer.cells, layer.edges]
+    for spot in chain(*filled) if spots is None else spots:
         yield from placer.at(spot)
 
 

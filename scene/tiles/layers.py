@@ -5,7 +5,7 @@ import bpy
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError, suggest
 from ...core.geometry.grid import Cell
-from ...core.tiles.layer import Extent, Layer
+from ...core.tiles.layer import GROUND, Extent, Layer, purpose_of
 from ...core.values import RawMap
 from ..storage import entities, id_properties, levels
 from . import chunks
@@ -157,8 +157,14 @@ def drawn_height(scene: bpy.types.Scene, layer: bpy.types.Collection) -> float:
     """Return the Z at which a layer's tiles are drawn."""
     layers, height = all_layers(scene), id_properties.get(layer, HEIGHT)
     beneath = [other for other in layers[: layers.index(layer)] if id_properties.get(other, HEIGHT) == height]
-    lift = sum(id_properties.get(other, TILE) * _LIFT for other in beneath)
+    lift = sum(id_properties.get(other, TILE) * _LIFT for other in beneath if _is_ground(other) and _is_ground(layer))
     return float((height + lift) / levels.space_of(scene).units_per_meter)
+
+
+def _is_ground(layer: bpy.types.Collection) -> bool:
+    """Walls, stairs and props hide no floor, and lifted they would poke through the one above."""
+    palette = id_properties.get(layer, PALETTE)
+    return not palette or purpose_of(palette[0]) == GROUND
 
 
 def chunk_name(scene: bpy.types.Scene, layer: bpy.types.Collection, place: chunks.Place) -> str:

@@ -8,15 +8,12 @@ import bpy
 from ...core.geometry.rays import Ray
 from ...core.project.sections.tiles import Tiles
 from ...core.tiles.edges import Edge, Spot, middle_of
-from ...core.tiles.layer import Layer
+from ...core.tiles.layer import GROUND, Layer, purpose_of
 from ...core.tiles.walls import Point, cell_at, nearest_edge, walls_crossed
 from ...core.values import RawMap
 from ..storage import id_properties, levels
 from . import layers, storeys
 from .canvas import Canvas, point_along
-
-_LAYER_NAMES = {"wall": "walls", "stairs": "stairs", "prop": "props"}
-"""By role. All else is "ground", where a wall on an edge takes no cell from the floor."""
 
 _NEAR_EDGE = 0.2
 _MOST_CELLS_BEHIND = 16
@@ -39,7 +36,7 @@ def canvas_for(scene: bpy.types.Scene, name: str) -> Canvas:
     storey = storeys.current(scene)
     if found := next((layer for layer in storeys.layers_on(scene, storey) if _suits(layer, entry)), None):
         return Canvas(scene, found)
-    new = Layer(layers.unused_name(scene, _purpose(entry)), storey.height, size_in_use(scene, name))
+    new = Layer(layers.unused_name(scene, purpose_of(entry)), storey.height, size_in_use(scene, name))
     return Canvas(scene, None, new)
 
 
@@ -52,7 +49,7 @@ def size_in_use(scene: bpy.types.Scene, name: str) -> float:
 
 
 def shares_layer(a: RawMap, b: RawMap) -> bool:
-    return _purpose(a) == _purpose(b)
+    return purpose_of(a) == purpose_of(b)
 
 
 def target_along(context: bpy.types.Context, ray: Ray, family: str = "") -> Target | None:
@@ -65,7 +62,7 @@ def target_along(context: bpy.types.Context, ray: Ray, family: str = "") -> Targ
     canvases = [it for it in found if any(_is_sought(entry, family) for entry in it.layer.palette)]
     canvases = [it for it in canvases if not it.refusal(context.view_layer)]
     hits = [
-        ((rank, _purpose(entry) == "ground", -order), Target(canvas, spot, rank == 0))
+        ((rank, purpose_of(entry) == GROUND, -order), Target(canvas, spot, rank == 0))
         for order, canvas in enumerate(canvases)
         for rank, spot in _spots_along(canvas, ray)
         if (number := canvas.tile_at(spot).number)
@@ -96,10 +93,6 @@ def _is_sought(entry: RawMap, family: str) -> bool:
     if family:
         return family in (entry["name"], entry.get("joins_as"))
     return bool(entry.get("role")) or entry.get("on") == "edge"
-
-
-def _purpose(entry: RawMap) -> str:
-    return "ground" if entry.get("on") == "edge" else _LAYER_NAMES.get(entry.get("role") or "", "ground")
 
 
 def _suits(layer: bpy.types.Collection, entry: RawMap) -> bool:

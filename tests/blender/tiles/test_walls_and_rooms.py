@@ -89,6 +89,8 @@ def test_a_floor_a_wall_and_stairs_on_one_cell_all_stay_in_layers_of_their_size(
     found = {name: (it.tile, it.palette[it.cells[0, 0].number - 1]["name"]) for name, it in layers().items()}
     assert found == {"ground": (4, "planks"), "walls": (4, "rock"), "stairs": (4, "steps"), "ground 2": (2, "mosaic")}
     assert list(layers()["ground"].edges) == [(0, 0, 0)]
+    heights = {obj.name.split()[0]: obj.location.z for obj in bpy.data.objects if "ground 2" not in obj.name}
+    assert (heights["walls"], heights["stairs"]) == (0, 0)
     paint("steps", (1, 0), layer="walls")
     assert len(layers()["walls"].cells) == 2
 

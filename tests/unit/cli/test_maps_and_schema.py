@@ -39,7 +39,7 @@ def corners(shape):
 
 def test_a_level_from_above():
     wall = {"id": "w", "kind": "collider", "position": [0, 0, 0], "rotation": [0, 0.707107, 0, 0.707107]}
-    layer = {"palette": [{"name": "grass"}], "rows": [[1, 1, 0, 1]]}
+    layer = {"palette": [{"name": "grass"}], "rows": [[1, 1, 0, 1]], "edges": [[0, 0, 0, 1, 1, 0]]}
     write_level(
         "town",
         wall | {"fields": {"size": [8, 1, 2]}},
@@ -57,6 +57,7 @@ def test_a_level_from_above():
     spawner = next(svg.iter(f"{SVG}circle"))
     assert (float(spawner.get("cx")) > max(xs), float(spawner.get("cy"))) == (True, pytest.approx(max(ys), abs=0.02))
     assert svg.find("*[@class='tiles']").get("d").count("z") == 2
+    assert svg.find("*[@class='walls']").get("d").count("M") == 1
     assert len(svg.findall("*[@class='link']")) == 1
 
 

@@ -58,6 +58,19 @@ def test_paths_that_meet_join_up():
     assert (status, level.data["layers"][0]["pieces"][0]) == (0, [1, 2, 1])
 
 
+def test_walls_merge_edge_by_edge_and_variants_with_their_cells(capsys):
+    base = Version()
+    base.data["layers"][0]["edges"] = [[0, 0, 0, 1, 1, 0], [1, 0, 0, 1, 1, 0]]
+    ours, theirs = Version(base.data), Version(base.data)
+    ours.data["layers"][0]["edges"] = [[0, 0, 0, 1, 3, 0], [1, 0, 0, 1, 1, 0], [0, 1, 1, 1, 0, 2]]
+    theirs.data["layers"][0] |= {"edges": [[2, 0, 1, 1, 0, 0]], "variants": [[0, 4, 0], [0, 0, 0]]}
+    status, level = merged(ours, theirs, base)
+    [layer] = level.data["layers"]
+    assert layer["edges"] == [[0, 0, 0, 1, 3, 0], [2, 0, 1, 1, 0, 0], [0, 1, 1, 1, 0, 2]]
+    assert (status, layer["variants"]) == (1, [[0, 4, 0], [0, 0, 0]])
+    assert "they made cell (0, -1 | 0, 0) empty" in capsys.readouterr().err
+
+
 def test_a_renamed_level_takes_the_other_sides_new_links_along(ours, theirs):
     ours.data["name"] = "city"
     ours["gate"]["fields"]["target"] = ref("hatch", "city")
