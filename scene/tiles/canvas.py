@@ -179,6 +179,8 @@ class Canvas:
             )
             drawn = id_properties.get(collection, LOOKS, [])
             id_properties.put(collection, LOOKS, drawn + self.look_digests()[len(drawn) :])
+            if not self._stored_palette:  # The first tile decides whether the layer lifts those above it.
+                layers.arrange(self.scene)
             self._stored_palette = self.layer.palette
 
     def _reach(self, added: set[Place]) -> tuple[Cell, Cell]:
