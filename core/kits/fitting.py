@@ -25,7 +25,7 @@ _KERB, _STEP = 0.006, 0.12
 """The least difference in height that marks a road, and the most that is still ground."""
 _SMALLEST_CELL = 0.2
 _TILE_WORDS = {"floor", "ground", "road", "tile", "wall"}
-THIN = 0.35
+_THIN = 0.35
 OTHER_COLOR = 0.12
 """The distance between two sRGB colours from which they count as different."""
 
@@ -75,11 +75,9 @@ class Fit:
         return self._part_and_turns()[0]
 
     @property
-    def is_plainly_wall(self) -> bool:
-        """One that is both low and thick may as well be a bench."""
-        if self.role != "wall" or not isinstance(self.joint, Section):
-            return False
-        return self.joint.top >= self.cell * 0.55 or self.joint.width <= min(self.cell * THIN, self.joint.top)
+    def is_thin_wall(self) -> bool:
+        joint = self.joint
+        return self.role == "wall" and isinstance(joint, Section) and joint.width <= min(self.cell * _THIN, joint.top)
 
     def piece(self, space: Space, scale: Vec3 = (1, 1, 1), weight: float = 1) -> Piece:
         """`scale` is along the model's own axes."""
@@ -114,7 +112,7 @@ def _votes(model: Model) -> Iterator[tuple[float, float]]:
     if short > long * (1 - _SLACK):
         if long and cover(model.view(2)) > 0.9:
             yield long, (3 if height < long * 0.15 else 0.5) * hint
-    elif any(fit.is_plainly_wall and fit.part == "straight" for fit in _arm_fits(model, long)):
+    elif any(fit.is_thin_wall and fit.part == "straight" for fit in _arm_fits(model, long)):
         yield long, 2 * hint
 
 

@@ -10,7 +10,7 @@ from ..geometry.space import Space
 from ..project.tile_parts import PIECES, Parts, Piece
 from ..values import RawMap
 from ..vectors import Vec3, with_component
-from .fitting import OTHER_COLOR, THIN, Fit, Section, fits_of, post_fit
+from .fitting import OTHER_COLOR, Fit, Section, fits_of, post_fit
 from .models import Model
 
 _PIECE_WORDS = {"straight", "line"}
@@ -93,14 +93,14 @@ def _families(fits: dict[Model, list[Fit]]) -> list[_Family]:
             family.fits.append(fit)
         elif options[0].part == "straight":
             families.append(_Family([options[0]]))
-    # The boards of a floor can pass for a straight road, but such a road never has a bend.
     return sorted(filter(_is_likely, families), key=lambda it: (-round(it.fits[0].model.size[2], 1), -len(it.fits)))
 
 
 def _is_likely(family: _Family) -> bool:
+    """Floorboards can pass for a straight road, and a cupboard for a thick wall, but neither comes with a corner."""
     base, parts = family.fits[0], {fit.part for fit in family.fits}
-    is_named = base.role == "road" and not _ROAD_WORDS.isdisjoint(base.model.words)
-    return base.is_plainly_wall or is_named or not parts.isdisjoint(("corner", "t"))
+    is_named = _stem(base.model)[-1:] == ["wall"] if base.role == "wall" else not _ROAD_WORDS.isdisjoint(base.model.words)
+    return base.is_thin_wall or is_named or not parts.isdisjoint(("corner", "t"))
 
 
 def _joining_types(family: _Family, spare: list[Model], space: Space) -> Iterator[Found]:
@@ -117,7 +117,7 @@ def _joining_types(family: _Family, spare: list[Model], space: Space) -> Iterato
     keys = _keys(base, space)
     if base.role == "wall" and isinstance(base.joint, Section):
         parts |= _posts(base, base.joint, spare, space)
-        keys |= {"on": "edge"} if base.joint.width <= base.cell * THIN else {}
+        keys |= {"on": "edge"} if base.is_thin_wall else {}
     host = Found("_".join(_stem(base.model)), keys, {it: parts[it] for it in (*PIECES, "post") if it in parts})
     yield host
     for variants in others:
