@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from ..colors import to_hex
 from ..geometry.numbers import round_length
 from ..geometry.space import Space
+from ..project.sections.tiles import ROLES
 from ..project.tile_parts import PIECES, Parts, Piece
 from ..values import RawMap
 from ..vectors import Vec3, with_component
@@ -41,6 +42,10 @@ class Found:
     """The type that it joins as."""
 
     @property
+    def role(self) -> str:
+        return str((self.host or self).keys["role"])
+
+    @property
     def files(self) -> set[str]:
         return {piece.file for variants in self.parts.values() for piece in variants}
 
@@ -73,9 +78,9 @@ def find_tiles(models: Sequence[Model], cell: float, space: Space) -> list[Found
     alone = [_snapped(fit, storeys) for fits in left.values() if (fit := _likeliest_alone(fits))]
     floors = [fit for fit in alone if fit.cell == cell and fit.role == "floor"]
     alone = [fit for fit in alone if fit.cell == cell or _is_floor_too(fit, floors)]
-    alone.sort(key=lambda fit: (fit.cell != cell, _plainness(fit)))
+    alone.sort(key=lambda fit: (fit.cell != cell, _is_outdoors(fit), _plainness(fit)))
     found += [_plain_type(variants, space) for variants in _with_variants(alone)]
-    return sorted(found, key=lambda it: ("floor", "wall", "road", "stairs", "prop").index((it.host or it).keys["role"]))
+    return sorted(found, key=lambda it: ROLES.index(it.role))
 
 
 def as_it_is(model: Model, cell: float, space: Space) -> Found:
@@ -99,7 +104,9 @@ def _families(fits: dict[Model, list[Fit]]) -> list[_Family]:
 def _is_likely(family: _Family) -> bool:
     """Floorboards can pass for a straight road, and a cupboard for a thick wall, but neither comes with a corner."""
     base, parts = family.fits[0], {fit.part for fit in family.fits}
-    is_named = _stem(base.model)[-1:] == ["wall"] if base.role == "wall" else not _ROAD_WORDS.isdisjoint(base.model.words)
+    is_named = (
+        _stem(base.model)[-1:] == ["wall"] if base.role == "wall" else not _ROAD_WORDS.isdisjoint(base.model.words)
+    )
     return base.is_thin_wall or is_named or not parts.isdisjoint(("corner", "t"))
 
 
@@ -212,6 +219,10 @@ def _plain_type(variants: Sequence[Fit], space: Space) -> Found:
 def _keys(fit: Fit, space: Space) -> RawMap:
     keys = {"role": fit.role, "size": round_length(fit.cell * space.units_per_meter), "color": to_hex(fit.color)}
     return keys if fit.role == "wall" or (fit.is_passable and _is_dry(fit)) else keys | {"walkable": False}
+
+
+def _is_outdoors(fit: Fit) -> bool:
+    return not (_NATURE_WORDS | _LIQUID_WORDS).isdisjoint(fit.model.words)
 
 
 def _is_dry(fit: Fit) -> bool:

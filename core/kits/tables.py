@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
-from ..parsing.toml_editing import data_at, with_keys
+from ..parsing.toml_editing import with_keys
 from ..project.sections.tiles import Tiles
 from ..project.tile_parts import PIECES, Piece
 from ..values import Raw
@@ -45,10 +45,6 @@ def with_part(text: str, name: str, part: str, variants: Sequence[Piece]) -> str
     """Without variants, the part is removed."""
     path = ("tiles", name, "models") if part in PIECES else ("tiles", name)
     return with_keys(text, path, {part: _spelled(variants) if variants else None})
-
-
-def own_names(text: str) -> set[str]:
-    return set(data_at(text, ("tiles",)) or ())
 
 
 def _pillars(found: Found) -> set[str]:

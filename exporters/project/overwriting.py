@@ -105,7 +105,7 @@ def _check_companions(path: Path, companions: Mapping[Path, bytes], level: Level
     for target, content in companions.items():
         if force or not target.is_file() or is_up_to_date(target, content):
             continue
-        if _is_foreign_model(read_bytes(target)) and not _is_foreign_model(content):
+        if is_foreign_model(read_bytes(target)) and not is_foreign_model(content):
             raise OverwriteError(
                 f'Level "{level.name}" was not written: its geometry would replace {target}, which Levelsmith did not '
                 "make. Move that file or rename the level, or force the export to replace it"
@@ -137,7 +137,7 @@ def is_newer_art(path: Path, content: bytes, versions: Sequence[str]) -> bool:
     return not is_model_among(on_disk, versions) and _maker_of(on_disk) == GENERATOR
 
 
-def _is_foreign_model(content: bytes) -> bool:
+def is_foreign_model(content: bytes) -> bool:
     return _maker_of(content) not in (None, GENERATOR)
 
 

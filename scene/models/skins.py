@@ -16,6 +16,7 @@ from ...core.cache import UNTIL_LOAD
 from ...core.colors import to_srgb
 from ...core.files.model_files import files_of
 from ...core.files.stamps import Stamp, stamp_of
+from ...core.geometry.affine import Affine
 from ...core.vectors import Vec3, vec3
 from ..columns import column, points_of
 from ..objects.matrices import Array
@@ -67,8 +68,8 @@ class Skin:
             tuple(textures.values()),
         )
 
-    def moved(self, matrix: Array) -> "Skin":
-        return replace(self, corners=self.corners @ matrix[:3, :3].T + matrix[:3, 3])
+    def moved(self, matrix: Affine) -> "Skin":
+        return replace(self, corners=self.corners @ np.array(matrix.axes) + matrix.origin)
 
     def colors_at(self, triangles: Numbers, weights: Array) -> Array:
         """`weights` are the shares of each triangle's second and third corner."""

@@ -9,6 +9,7 @@ from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
 from ...scene.tiles import layers
 from ...scene.tiles.painting import label_of, session, tile_names
 from ..sidebar import SidebarPanel, paragraph
+from .kit_panels import draw_kit_buttons
 from .pictures import icon_for
 from .storeys import draw_storey
 
@@ -29,6 +30,7 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
         for mode, label, _, icon, _ in MODES:
             pressed = in_hand and options.mode == mode and not session.is_pasting
             modes.operator("levelsmith.tile_mode", text=label, icon=icon, depress=pressed).mode = mode
+        draw_kit_buttons(layout)
         names = tile_names(canvas)
         layout.template_icon_view(options, "tile", show_labels=True, scale=3.5, scale_popup=4)
         palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
@@ -41,7 +43,6 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
                 translate=False,
                 icon_value=icon_for(canvas, name),
             ).tile = name
-        layout.operator("levelsmith.add_picture_tiles", icon="IMAGE_DATA")
 
 
 class LEVELSMITH_UL_tile_layers(bpy.types.UIList):

@@ -68,6 +68,8 @@ class TileType:
     side_height: float = 0
     picture: Values = field(default_factory=dict)
     """The keys that make it an image, or a cell of a sheet."""
+    is_built_in: bool = False
+    """The project file says nothing of it."""
 
     @property
     def model(self) -> str:
@@ -105,6 +107,7 @@ class TileType:
 @dataclass(frozen=True)
 class Tiles(Section):
     types: dict[str, TileType]
+    """The project's own come first."""
     step: float
     """The greatest difference in height that is walked over, in game units."""
 
@@ -116,7 +119,9 @@ class Tiles(Section):
                 if not name.strip():
                     raise root.error("tiles", 'a type of tile needs a name, such as "lava"')
                 types[name] = _read_type(table, types.get(name) or TileType(name, title(name)), project.scope)
-        types = _completed(types, root.table("tiles"), project.space)
+        own = {name: types[name] for name in root.table("tiles").data}
+        built_in = {name: replace(it, is_built_in=True) for name, it in types.items() if name not in own}
+        types = _completed(own | built_in, root.table("tiles"), project.space)
         walking = root.table("walking")
         step = walking.positive("step", _STEP_METERS * project.space.units_per_meter)
         walking.finish()

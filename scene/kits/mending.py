@@ -1,0 +1,60 @@
+"""Changes one of the project's types of tile, or one of its pieces."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import bpy
+
+from ...core.errors import LevelError, suggest
+from ...core.kits import tables
+from ...core.kits.fitting import fits_of
+from ...core.parsing.toml_editing import with_keys
+from ...core.project.sections.tiles import Tiles, TileType
+from ...core.project.tile_parts import PIECES, TRIMS, Piece
+from ...core.project_file.editing import edited
+from ...core.values import RawMap
+from .. import projects
+from ..models import library
+from ..models.skins import skin_of
+from ..storage import levels
+from .adding import apply, measured
+
+PARTS = ("model", *PIECES, *TRIMS)
+
+
+def type_named(scene: bpy.types.Scene, name: str) -> TileType:
+    types = projects.require(scene).section(Tiles).types
+    if name not in types:
+        raise LevelError(f'"{name}" is not a type of tile. {suggest(name, types)}')
+    return types[name]
+
+
+def given_variants(tile: TileType, part: str) -> list[Piece]:
+    """Return a part's models, without any that only stand in for it."""
+    return list(tile.parts[part]) if part in tile.given else []
+
+
+def fitted(scene: bpy.types.Scene, tile: TileType, part: str, file: str) -> Piece:
+    """Return a model turned and moved to be a part, as far as its shape tells how."""
+    space = projects.require(scene).space
+    model = measured(file, skin_of(library.file_for(file, scene)))
+    fits = fits_of(model, (tile.size or levels.grid_of(scene).tile) / space.units_per_meter)
+    wanted = ("straight",) if part == "model" and tile.joins else (part, "single") if part == "model" else (part,)
+    return next((fit.piece(space) for fit in fits if fit.part in wanted), Piece(file))
+
+
+def set_part(scene: bpy.types.Scene, name: str, part: str, variants: Sequence[Piece]) -> None:
+    apply(scene, edited(projects.require(scene), partial(tables.with_part, name=name, part=part, variants=variants)))
+
+
+def set_keys(scene: bpy.types.Scene, name: str, changes: RawMap) -> None:
+    apply(scene, edited(projects.require(scene), partial(with_keys, path=("tiles", name), changes=changes)))
+
+
+def remove(scene: bpy.types.Scene, name: str) -> None:
+    """Its doorways and windows go with it. What has been painted with them stays."""
+    if type_named(scene, name).is_built_in:
+        raise LevelError(f'"{name}" is built in. The built-in tiles can be hidden, but not removed')
+    project = projects.require(scene)
+    going = [it.name for it in project.section(Tiles).types.values() if name in (it.name, it.joins_as)]
+    apply(scene, edited(project, partial(with_keys, path=("tiles",), changes=dict.fromkeys(going))))

@@ -1,0 +1,167 @@
+"""The tiles of a kit come from its models' shapes. The expected values are those that examples/build_kit.py builds."""
+
+import math
+import random
+from functools import cache
+
+import pytest
+
+from levelsmith.core.colors import from_hex
+from levelsmith.core.geometry.space import DEFAULT_SPACE, Space
+from levelsmith.core.kits.fitting import cell_size
+from levelsmith.core.kits.grouping import find_tiles
+from levelsmith.core.kits.models import Model, words_of
+
+from ....example_kit import example
+
+KIT, LOW_POLY = example("build_kit"), example("low_poly")
+FRONT, RIGHT, BACK, LEFT = range(4)
+WANTED_SIDES = {"end": {FRONT}, "straight": {FRONT, BACK}, "corner": {FRONT, RIGHT}, "t": {FRONT, RIGHT, LEFT}}
+BUILT_SIDES = {
+    "wall": {LEFT, RIGHT},
+    "wall_corner": {LEFT, FRONT},
+    "wall_Tsplit": {LEFT, RIGHT, BACK},
+    "road_straight": {LEFT, RIGHT},
+    "road_bend": {BACK, LEFT},
+    "road_split": {FRONT, BACK, RIGHT},
+    "fence": {FRONT, BACK},
+    "fence_corner": {RIGHT, BACK},
+}
+PROPS = {"banner", "barrel", "chest", "crate", "plate", "stool", "table", "torch_mounted", "tree"}
+built = cache(KIT.models)
+
+
+def model(name, source, scale=1):
+    fans = [(paint, face, at) for paint, face in source.faces for at in range(1, len(face) - 1)]
+    triangles = [
+        [(x * scale, -z * scale, y * scale) for (x, y, z), _ in (it[0], *it[at : at + 2])] for _, it, at in fans
+    ]
+    return Model(name, triangles, lambda hits: [from_hex(LOW_POLY.PAINTS[fans[it.triangle][0]][1]) for it in hits])
+
+
+def tiles_of(sources, space=DEFAULT_SPACE, scale=1):
+    models = [model(name, source, scale) for name, source in sources.items()]
+    return find_tiles(models, cell_size(models), space)
+
+
+def files(tile, part):
+    return [piece.file for piece in tile.parts[part]]
+
+
+@cache
+def as_shipped():
+    return {tile.name: tile for tile in tiles_of(built())}
+
+
+def test_the_models_are_sorted_by_role():
+    roles = {name: tile.role for name, tile in as_shipped().items()}
+    assert roles == {
+        **dict.fromkeys(["floor_stone", "floor_wood", "floor_dirt", "grass", "water", "floor_stone_small"], "floor"),
+        **dict.fromkeys(["wall", "wall_doorway", "wall_window", "fence"], "wall"),
+        **dict.fromkeys(["road", "road_straight_lamp"], "road"),
+        "stairs": "stairs",
+    }
+    assert built().keys() - {file for tile in as_shipped().values() for file in tile.files} == PROPS | {"wall_half"}
+
+
+def test_what_each_type_is_told():
+    tiles = as_shipped()
+    assert [tiles[name].keys["size"] for name in ("floor_stone", "floor_stone_small", "wall")] == [4, 2, 4]
+    assert (tiles["stairs"].keys["rise"], tiles["wall"].keys["on"]) == (4, "edge")
+    assert [name for name, tile in tiles.items() if tile.keys.get("walkable") is False] == ["water", "wall_window"]
+    assert tiles["wall_doorway"].host is tiles["wall_window"].host is tiles["wall"]
+    assert (files(tiles["wall"], "end"), files(tiles["wall"], "post")) == (["wall_end"], ["pillar"])
+    assert list(tiles["road"].parts) == ["straight", "corner", "t", "crossing"]
+
+
+def test_worn_models_are_rare_variants():
+    for name, part, worn in (("floor_stone", "model", "floor_stone_rubble"), ("wall", "straight", "wall_mossy")):
+        first, second = as_shipped()[name].parts[part]
+        assert (first.file, second.file, first.weight > second.weight) == (name, worn, True)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_models_that_are_renamed_turned_and_moved_fit_all_the_same(seed):
+    chance = random.Random(seed)
+    kept = [
+        *BUILT_SIDES,
+        "wall_crossing",
+        "wall_doorway",
+        "road_intersection",
+        "floor_stone",
+        "stairs",
+        "table",
+        "tree",
+    ]
+    names = {name: "".join(chance.choices("bcdfghjk", k=8)) for name in kept}
+    turns = {name: chance.randrange(4) for name in kept}
+    moves = {name: (chance.randint(-6, 6), 0, chance.randint(-6, 6)) for name in kept}
+    tiles = tiles_of({names[it]: LOW_POLY.Model().add(built()[it], turns[it], moves[it]) for it in kept})
+    found = {
+        it.file: (tile, part, it) for tile in tiles for part in tile.parts if part != "post" for it in tile.parts[part]
+    }
+    assert found.keys() == {names[it] for it in kept[:-2]}
+    for name in kept[:-2]:
+        tile, part, piece = found[names[name]]
+        if name in BUILT_SIDES:
+            assert {(side + turns[name] + piece.turn // 90) % 4 for side in BUILT_SIDES[name]} == WANTED_SIDES[part]
+            assert tile is found[names[{"road": "road_straight"}.get(name[:4], name.partition("_")[0])]][0]
+        # The middle of the cell that it was built on comes to lie on the origin.
+        (x, _, z), sin, cos = moves[name], math.sin(math.radians(piece.turn)), math.cos(math.radians(piece.turn))
+        if name == "stairs":
+            assert (turns[name] + piece.turn // 90) % 4 == 0
+        middle = (x * cos + z * sin + piece.offset[0], z * cos - x * sin + piece.offset[2] + 2 * (name == "stairs"))
+        assert middle == pytest.approx((0, 0), abs=0.01), name
+    assert found[names["wall_doorway"]][0].host is found[names["wall"]][0]
+
+
+def test_lengths_are_the_games():
+    space = Space(up="z", handedness="right", units_per_meter=100)
+    floor, stairs = tiles_of({name: built()[name] for name in ("floor_wood", "stairs")}, space, scale=0.5)
+    assert (floor.keys["size"], stairs.keys["rise"]) == (200, 200)
+    assert (floor.parts["model"][0].offset, stairs.parts["model"][0].offset) == ((-100, -100, 0), (0, 100, 0))
+
+
+def test_props_alone_have_no_cell():
+    assert cell_size([model(name, built()[name]) for name in ("barrel", "crate", "plate", "table", "tree")]) is None
+
+
+def test_furniture_does_not_outvote_the_walls():
+    counter = LOW_POLY.Model().block((-1, 0, -1), (1, 1, 1), "wood")
+    wall = LOW_POLY.Model().block((-2, 0, -0.2), (2, 4, 0.2), "stone")
+    assert cell_size([*(model("a", counter) for _ in range(12)), model("b", wall), model("c", wall)]) == 4
+
+
+def square_road(paint, height, width, *sides):
+    road = LOW_POLY.Model().block((-1, -0.1, -1), (1, 0, 1), "sand")
+    for side in range(4):
+        reach = (width, 1) if side in sides else (-1, 1)
+        for sign in (-1, 1):
+            left, right = sorted(sign * it for it in reach)
+            road.add(LOW_POLY.Model().block((left, -0.05, width), (right, height, 1), paint), side)
+    return road
+
+
+@pytest.mark.parametrize(("paint", "height", "width"), [("sand", 0.03, 0.93), ("leaves", 0.001, 0.5)])
+def test_an_opening_shows_as_a_thin_kerb_or_as_paint_alone(paint, height, width):
+    (road,) = tiles_of(
+        {"a": square_road(paint, height, width, LEFT, RIGHT), "b": square_road(paint, height, width, 2, 3)}
+    )
+    assert {part: (it.file, it.turn) for part, (it,) in road.parts.items()} == {
+        "straight": ("a", 90),
+        "corner": ("b", 180),
+    }
+
+
+def test_a_block_is_a_wall_unless_it_is_named_as_ground():
+    block = LOW_POLY.Model().block((-1, 0, -1), (1, 2, 1), "stone")
+    ground, wall = tiles_of({"wall": block, "block_grass": block, "rock": block, "ore": block})[:2]
+    assert (ground.role, ground.parts["model"][0].offset, wall.role) == ("floor", (0, -2, 0), "wall")
+
+
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [("a/wall.gltf.glb", ("wall",)), ("roadBend-2.OBJ", ("road", "bend", "2")), ("Tür groß.fbx", ("tür", "groß"))],
+)
+def test_a_name_is_its_words(file, words):
+    assert words_of(file) == words

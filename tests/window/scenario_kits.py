@@ -1,0 +1,42 @@
+"""Adding a kit and mending a piece, in the sidebar."""
+
+import tomllib
+
+import bpy
+
+from ..example_kit import write_kit
+from .sidebar import point_at, show_only
+
+
+def corner_turn(ui):
+    return tomllib.loads((ui.folder / "levelsmith.toml").read_text("utf-8"))["tiles"]["road"]["models"]["corner"][
+        "turn"
+    ]
+
+
+def is_drawn(ui):
+    return not ui.module("ui.tiles.pictures")._waiting
+
+
+def test_add_a_kit_paint_with_it_and_turn_a_piece(ui):
+    yield from ui.run("levelsmith.new_project", directory=str(ui.folder))
+    yield from ui.run("levelsmith.add_kit", directory=str(write_kit(ui.folder / "keep")))
+    yield from ui.set_view((22, -34, 30), target=(13, -8, 0))
+    yield from ui.run("levelsmith.paint_tiles", tile="grass", mode="RECTANGLE", start=(-1, -1), end=(5, 4))
+    yield from ui.run("levelsmith.paint_tiles", tile="floor_stone", wall="wall", mode="ROOM", start=(0, 0), end=(2, 1))
+    yield from ui.run("levelsmith.choose_tile", tile="road")
+    yield from ui.key("P")
+    yield from ui.drag((6, -10, 0), (18, -14, 0))
+    red, green, blue = yield from ui.color((-2, -14, 0))
+    assert green > red + 20 > blue + 20, "The grass has its texture's colour"
+    with show_only(ui, "LEVELSMITH_PT_tile_editor"):
+        yield from ui.open_sidebar("Tiles")
+        yield from ui.until(lambda: is_drawn(ui))
+        yield from ui.screenshot("tile-editor", crop=True, docs=True)
+        row = yield from point_at(ui, "part='corner'", from_right=130)
+        yield from point_at(ui, "turn_tile_piece", from_right=85, start=row)
+        yield from ui.click()
+        assert corner_turn(ui) == 270
+        yield from ui.undo()
+        assert corner_turn(ui) == 180
+    assert len(bpy.data.images) == 1
