@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
-from statistics import median
+from statistics import fmean
 from typing import NamedTuple
 
 from ..files.model_files import MODEL_SUFFIXES
@@ -81,9 +81,11 @@ class Model:
         return [max(hits, default=None) for row in self.probe(axis, us, vs) for hits in row]
 
     def color_of(self, hits: Iterable[Hit | None]) -> Vec3:
-        """Return the colour that most of some spots have."""
-        seen = [hit for hit in hits if hit]
-        return vec3(map(median, zip(*self.colors_at(seen), strict=True))) if seen else (0.7, 0.7, 0.7)
+        """Return the mean colour of some spots, without the lightest and the darkest, such as joints and weeds."""
+        if not (seen := [hit for hit in hits if hit]):
+            return (0.7, 0.7, 0.7)
+        cut = len(seen) // 5
+        return vec3(fmean(sorted(parts)[cut : len(seen) - cut]) for parts in zip(*self.colors_at(seen), strict=True))
 
 
 def cover(hits: Sequence[Hit | None]) -> float:

@@ -12,7 +12,7 @@ from levelsmith.core.tiles.samples import joined_patch
 from levelsmith.scene import projects
 from levelsmith.scene.storage import levels
 from levelsmith.scene.tiles.canvas import Canvas
-from levelsmith.scene.tiles.painting import palette_names
+from levelsmith.scene.tiles.painting import tile_names
 
 from ...example_kit import write_kit
 from ..helpers import add_cube, export, select, use_project
@@ -138,9 +138,9 @@ def test_what_is_painted_keeps_its_type_and_its_grid():
 
 def test_the_projects_tiles_come_first_and_the_others_can_be_hidden():
     add_kit("art", *SMALL)
-    assert palette_names(Canvas(bpy.context.scene, None))[:3] == ["floor_wood", "road", "grass"]
+    assert tile_names(Canvas(bpy.context.scene, None))[:3] == ["floor_wood", "road", "grass"]
     bpy.context.scene.levelsmith_built_in_tiles = False
-    assert palette_names(Canvas(bpy.context.scene, None)) == ["floor_wood", "road"]
+    assert tile_names(Canvas(bpy.context.scene, None)) == ["floor_wood", "road"]
 
 
 def test_a_turn_is_about_the_cell_and_reaches_what_is_painted():
