@@ -51,7 +51,7 @@ def in_sight(context: bpy.types.Context, points: Array) -> NDArray[np.bool_]:
     if sight.depths is None or sight.view is None or sight.projection is None:
         return seen
     height, width = sight.depths.shape
-    from_eye = np.column_stack((points, seen)) @ sight.view.T
+    from_eye = np.column_stack((points, np.ones(len(points)))) @ sight.view.T
     clip = from_eye @ sight.projection.T
     rows = np.flatnonzero((np.abs(clip[:, :2]) < clip[:, 3:]).all(axis=1))
     x, y = ((clip[rows, :2] / clip[rows, 3:] + 1) * (width / 2, height / 2)).astype(int).T

@@ -12,6 +12,7 @@ from ..geometry.numbers import show
 from ..geometry.space import Space
 from ..tiles.editing import Clip
 from ..tiles.pieces import row_direction
+from ..tiles.strokes import corners
 from ..values import RawMap
 from ..vectors import Vec3
 from ..wording import counted
@@ -30,6 +31,11 @@ class Area(NamedTuple):
     """The side of its cells."""
     low: Cell
     size: tuple[int, int]
+
+    @classmethod
+    def between(cls, step: float, a: Cell, b: Cell) -> "Area":
+        low, high = corners(a, b)
+        return cls(step, low, (high.i - low.i + 1, high.j - low.j + 1))
 
     @property
     def high(self) -> Cell:

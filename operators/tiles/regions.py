@@ -55,17 +55,17 @@ class _RoomOperator(ObjectModeOperator):
 
 
 class LEVELSMITH_OT_select_room(ObjectModeOperator):
-    """Select all that is between two cells of the active layer"""
+    """Select all that is between two cells of the active layer, or the walled room round one"""
 
     bl_idname = "levelsmith.select_room"
     bl_label = "Select Room"
     bl_options = {"INTERNAL"}
 
     start: IntVectorProperty(name="Start", description="The cell in one corner", size=2)
-    end: IntVectorProperty(name="End", description="The cell in the opposite corner", size=2)
+    end: IntVectorProperty(name="End", description="The cell in the opposite corner", size=2, options=_FRESH)
 
     def run(self, context: bpy.types.Context) -> None:
-        select(context, Cell(*self.start), Cell(*self.end))
+        select(context, Cell(*self.start), Cell(*self.end) if self.properties.is_property_set("end") else None)
         feedback.redraw_viewports()
 
 

@@ -5,11 +5,10 @@ import bpy
 from ...core.errors import LevelError
 from ...core.geometry.grid import Cell
 from ...core.rooms.room import Area
-from ...core.tiles.strokes import corners
 from ...scene.feedback import Pixel
 from ...scene.migration.preparing import prepare
 from ...scene.rooms import room_edits
-from ...scene.rooms.contents import LAYER, Contents, tile_of
+from ...scene.rooms.contents import LAYER, Contents, room_around, tile_of
 from ...scene.rooms.hand import Drag, hand, pointed_area, pointed_cell, selection
 from ...scene.viewport import picking
 from ..gestures import Gesture, mouse_pixel
@@ -21,13 +20,15 @@ def contents_of(context: bpy.types.Context, area: Area) -> Contents:
     return Contents.of(context.scene, area, context.window_manager.levelsmith_rooms.scope)
 
 
-def select(context: bpy.types.Context, a: Cell, b: Cell) -> None:
-    """Select between two cells of the active layer."""
+def select(context: bpy.types.Context, start: Cell, end: Cell | None) -> None:
+    """Select between two cells of the active layer. With one, select the walled room that it is in, or else just it."""
     canvas = active_canvas(context)
     is_alone = context.window_manager.levelsmith_rooms.scope == LAYER
     if is_alone and (refusal := canvas.refusal(context.view_layer)):
         raise LevelError(refusal)
-    selection.set(context.scene, contents_of(context, _between(tile_of(canvas), a, b)).area)
+    room = None if end or is_alone else room_around(canvas, start)
+    area = room or Area.between(tile_of(canvas), start, end or start)
+    selection.set(context.scene, contents_of(context, area).area)
 
 
 def paste_at(context: bpy.types.Context, pixel: Pixel) -> list[str] | None:
@@ -69,15 +70,15 @@ class RoomGesture(Gesture):
 class _Selecting(RoomGesture):
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
         super().follow(context, event)
-        selection.drag = Drag(_between(self.step, self.start, self.end))
+        selection.drag = Drag(Area.between(self.step, self.start, self.end))
 
     def finish(self, context: bpy.types.Context) -> bool:
-        """A click beside the selection lets go of it."""
+        """A click beside the selection lets go of it, unless it is in another room."""
         is_click, selection.drag = selection.drag is None, None
-        if is_click and selection.area_in(context.scene):
+        if is_click and selection.area_in(context.scene) and not room_around(active_canvas(context), self.start):
             selection.area = None
         else:
-            select(context, self.start, self.end)
+            select(context, self.start, None if is_click else self.end)
         return False
 
 
@@ -104,8 +105,3 @@ class _Moving(RoomGesture):
         room_edits.move(self.contents, self.room, self.area)
         selection.set(context.scene, self.area)
         return bool(self.room.layers or self.room.things)
-
-
-def _between(step: float, a: Cell, b: Cell) -> Area:
-    low, high = corners(a, b)
-    return Area(step, low, (high.i - low.i + 1, high.j - low.j + 1))

@@ -1,17 +1,18 @@
 """Finds what a selected rectangle holds: the tiles of each layer, and the objects that stand in it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import bpy
 import numpy as np
 
 from ...core.geometry.grid import Cell
+from ...core.rooms.enclosures import Enclosures
 from ...core.rooms.room import Area, Room, RoomLayer, Source, Thing, common_step
-from ...core.rooms.shared_walls import shared_walls
 from ...core.tiles.edges import Spot
 from ...core.tiles.looks import look_of
+from ...core.tiles.storeys import storey_at
 from ...core.vectors import ONES, ZERO, Vec3, vec3
 from ..editing.placing import mesh_bounds
 from ..objects.left_out import for_export
@@ -121,33 +122,18 @@ class Contents:
 
         cleared = {}
         for canvas in self.canvases:
-            storey = self._layers_with(canvas)
+            storey = _layers_with(canvas)
             beside = [other for other in self.canvases if staying[other] and other.collection in storey]
             cleared[canvas] = [spot for spot in spots[canvas] if not stays(canvas, spot, beside)]
         return cleared
 
     def _shared_walls(self, canvas: Canvas, spots: list[Spot]) -> set[Spot]:
-        numbers = _wall_numbers(canvas)
-        walls = [spot for spot in spots if canvas.tile_at(spot).number in numbers]
-        if not walls:
-            return set()
-        storey = {(it := Canvas(self.scene, layer)): _wall_numbers(it) for layer in self._layers_with(canvas)}
-
-        def has_floor(cell: Cell) -> bool:
-            found = ((it.tile_at(_same_place(cell, canvas, it)).number, own) for it, own in storey.items())
-            return any(number and number not in own for number, own in found)
-
-        def is_wall(spot: Spot) -> bool:
-            return canvas.tile_at(spot).number in numbers
-
+        outside = replace(_enclosures(canvas), is_left_out=self.area.in_cells_of(tile_of(canvas)).contains)
+        walls = list(filter(outside.is_wall, spots))
         # Where the room itself is only walls, so may its neighbours be.
-        is_floored = any(has_floor(spot) for spot in spots if isinstance(spot, Cell))
-        area = self.area.in_cells_of(tile_of(canvas))
-        return shared_walls(area, walls, is_wall, has_floor if is_floored else lambda _cell: True)
-
-    def _layers_with(self, canvas: Canvas) -> list[bpy.types.Collection]:
-        storey = next(it for it in storeys.all_storeys(self.scene) if it.holds(canvas.layer.height))
-        return storeys.layers_on(self.scene, storey)
+        if walls and not any(outside.has_floor(spot) for spot in spots if isinstance(spot, Cell)):
+            outside.has_floor = lambda _cell: True
+        return set(filter(outside.borders_room, walls))
 
     def _stands_inside(self, obj: bpy.types.Object, matrix: Array) -> bool:
         """Art that reaches far beyond the area, such as the terrain, is not in it."""
@@ -163,6 +149,16 @@ class Contents:
     @cached_property
     def _rectangle(self) -> tuple[tuple[float, float], list[float]]:
         return self.area.middle(levels.space_of(self.scene)), [count * self.area.step / 2 for count in self.area.size]
+
+
+def room_around(canvas: Canvas, cell: Cell) -> Area | None:
+    """Return the rectangle round the walled room that a cell of a layer is in, whichever layer has the walls."""
+    for layer in _layers_with(canvas):
+        walled = Canvas(canvas.scene, layer)
+        if _wall_numbers(walled) and (cells := _enclosures(walled).room_at(_same_place(cell, canvas, walled))):
+            columns, rows = zip(*cells, strict=True)
+            return Area.between(tile_of(walled), Cell(min(columns), min(rows)), Cell(max(columns), max(rows)))
+    return None
 
 
 def box_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> tuple[Vec3, Vec3]:
@@ -191,6 +187,22 @@ def _spots_in(canvas: Canvas, area: Area) -> list[Spot]:
 
 def _has_tiles(canvas: Canvas, area: Area) -> bool:
     return any(canvas.tile_at(spot).number for spot in _spots_in(canvas, area))
+
+
+def _enclosures(canvas: Canvas) -> Enclosures:
+    """Of a layer's walls, and the floors of all layers on its storey."""
+    walls = _wall_numbers(canvas)
+    storey = {(it := Canvas(canvas.scene, layer)): _wall_numbers(it) for layer in _layers_with(canvas)}
+
+    def has_floor(cell: Cell) -> bool:
+        found = ((it.tile_at(_same_place(cell, canvas, it)).number, own) for it, own in storey.items())
+        return any(number and number not in own for number, own in found)
+
+    return Enclosures(lambda spot: canvas.tile_at(spot).number in walls, has_floor)
+
+
+def _layers_with(canvas: Canvas) -> list[bpy.types.Collection]:
+    return storeys.layers_on(canvas.scene, storey_at(storeys.all_storeys(canvas.scene), canvas.layer.height))
 
 
 def _wall_numbers(canvas: Canvas) -> set[int]:

@@ -37,11 +37,11 @@ def furnished_room(ui):
         options().api.set_field(bpy.data.objects[name], "model", f"{name}.gltf.glb")
     yield from place(ui, "spawner", "Rats", (9, -2, 0))
     yield from deselect(ui)
-    yield from ui.set_view((24, -28, 36), target=(15, -6, 0), ortho=True)
+    yield from ui.set_view((20, -21, 21), target=(14, -5, 0), ortho=True)
     yield from ui.set_tool("levelsmith.tile")
     yield from ui.move(at(0, 0))
     yield from ui.key("S")
-    yield from ui.drag(at(0, 0), at(2, 1), moves=1)
+    yield from ui.click(at(1, 0))
 
 
 def test_a_furnished_room_is_moved_mirrored_and_stamped(ui):

@@ -50,7 +50,7 @@ class LEVELSMITH_PT_rooms(SidebarPanel):
         root = projects.cached(context.scene).project.root
         names, stamps = stamp_files.names_in(root) if root else [], layout.column(align=True)
         if not (names or is_selected):
-            paragraph(context, stamps, "Drag over a room in the Select mode (S).")
+            paragraph(context, stamps, "Click a room, or drag over it, in the Select mode (S).")
         for name in names:
             row, is_held = stamps.row(align=True), bool(held and held.stamp == name)
             row.operator("levelsmith.paste_tiles", text=printable(name), depress=is_held, translate=False).stamp = name

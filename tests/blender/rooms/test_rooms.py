@@ -120,9 +120,33 @@ def test_a_neighbour_keeps_the_wall_that_it_shared_but_a_lawn_does_not(room):
 def test_a_wall_through_cells_is_shared_too():
     for start, end in (((0, 0), (3, 2)), ((3, 0), (6, 2))):
         ops.paint_tiles(tile="wall", mode="RECTANGLE", start=start, end=end)
-    ops.select_room(start=(0, 0), end=(3, 2))
+    ops.paint_tiles(tile="floor", mode="LINE", start=(1, 1), end=(2, 1))
+    ops.paint_tiles(tile="floor", mode="LINE", start=(4, 1), end=(5, 1))
+    ops.select_room(start=(1, 1))
     ops.delete_tiles()
     assert tiles("wall") == {(i, j) for i in range(3, 7) for j in range(3)} - {(4, 1), (5, 1)}
+
+
+def test_rooms_with_no_floor_share_walls_too():
+    ops.paint_tiles(tile="edge_wall", mode="RECTANGLE", start=(0, 0), end=(1, 1))
+    ops.paint_tiles(tile="edge_wall", mode="RECTANGLE", start=(2, 0), end=(3, 0))
+    ops.select_room(start=(0, 0), end=(1, 1))
+    ops.delete_tiles()
+    assert tiles("edge_wall") == outline(2, 0, 2, 1)
+
+
+def test_a_mirror_reverses_curves_and_outlines():
+    path, zone = place("spline", "Rail", (2, -2, 0)), place("trigger", "Zone", (2, -2, 1))
+    path.data.splines.clear()
+    path.data.splines.new("POLY").points.add(1)
+    path.data.splines[0].points[1].co = (1, 1, 0, 1)
+    api.set_field(zone, "shape", "polygon")
+    api.set_field(zone, "outline", [[-1, -1], [1, -1], [1, 1]])
+    ops.select_room(start=(0, 0), end=(3, 3))
+    ops.mirror_room()
+    level = exported()
+    assert [it["position"] for it in level["Rail"]["fields"]["curve"][0]["points"]] == [[0, 0, 0], [-1, 0, -1]]
+    assert level["Zone"]["fields"]["outline"] == [[-1, 1], [-1, -1], [1, -1]]
 
 
 def test_links_inside_follow_the_copy_and_links_out_are_kept(room):
