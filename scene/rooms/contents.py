@@ -80,7 +80,7 @@ class Contents:
         found = [obj for obj, matrix in worlds.items() if self._stands_inside(obj, matrix)]
         found = [obj for obj in found if not (obj.hide_select or obj in locked)]
         if self.scope == STOREY:
-            on_storey = cutaway.objects_on(scene, storeys.current(scene))
+            on_storey = cutaway.objects_on(scene, storeys.current(scene), found)
             found = [obj for obj in found if obj in on_storey]
         children = defaultdict(list)
         for obj in present:
@@ -139,7 +139,7 @@ class Contents:
         """Art that reaches far beyond the area, such as the terrain, is not in it."""
         center, size = mesh_bounds(obj) or (ZERO, ZERO)
         (x, y), (reach_x, reach_y) = self._rectangle
-        at_x, at_y = (matrix[:2] @ (*center, 1)).tolist()
+        at_x, at_y = (matrix[:2, 3] if center == ZERO else matrix[:2] @ (*center, 1)).tolist()
         if not (abs(at_x - x) <= reach_x + _SLACK and abs(at_y - y) <= reach_y + _SLACK):
             return False
         corners = (_CORNERS * size + center) @ matrix[:2, :3].T + matrix[:2, 3]

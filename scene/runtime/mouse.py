@@ -22,6 +22,7 @@ _handles: dict[Watcher, object] = UNTIL_UNDO.keep({}, release=_stop)
 def watch(watcher: Watcher) -> None:
     """Call a function whenever the mouse moves over a window. Ask again and again, since undo and loading end it."""
     if watcher not in _handles:
-        _handles[watcher] = bpy.types.WindowManager.draw_cursor_add(
+        # With no type of space or region, it is for all of them.
+        _handles[watcher] = bpy.types.WindowManager.draw_cursor_add(  # type: ignore[call-arg]
             lambda _pixel: watcher(bpy.context.region.as_pointer()), ()
         )

@@ -40,7 +40,7 @@ def follow(scene: bpy.types.Scene, spares_selected: bool = False) -> None:
     cut, view_layer = _cut_of(scene), view_layer_of(scene)
     if cut == math.inf and _CUT not in scene:
         return
-    above = set(_objects_above(scene, cut)) if cut < math.inf else set()
+    above = set(_objects_above(scene, cut, scene.objects.values())) if cut < math.inf else set()
     if spares_selected:
         above.difference_update(view_layer.objects.selected)
     hiding.hide_for(scene, view_layer, _REASON, above)
@@ -58,22 +58,22 @@ def note_update(update: Update) -> None:
 
 
 def has_objects(scene: bpy.types.Scene, storey: Storey) -> bool:
-    return bool(objects_on(scene, storey))
+    return bool(objects_on(scene, storey, scene.objects.values()))
 
 
-def objects_on(scene: bpy.types.Scene, storey: Storey) -> set[bpy.types.Object]:
+def objects_on(scene: bpy.types.Scene, storey: Storey, among: list[bpy.types.Object]) -> set[bpy.types.Object]:
     floor, ceiling = storeys.span_of(scene, storey)
-    return set(_objects_above(scene, floor)).difference(_objects_above(scene, ceiling))
+    return set(_objects_above(scene, floor, among)).difference(_objects_above(scene, ceiling, among))
 
 
-def _objects_above(scene: bpy.types.Scene, z: float) -> Iterator[bpy.types.Object]:
+def _objects_above(scene: bpy.types.Scene, z: float, among: list[bpy.types.Object]) -> Iterator[bpy.types.Object]:
     project = levels.project_of(scene)
     units = project.space.units_per_meter
     for layer in layers.all_layers(scene):
         if layers.height_of(layer) / units >= z:
             yield from filter(chunks.is_chunk, layer.objects)
     step = project.section(Tiles).step / units
-    for obj, matrix in worlds_of(scene, (obj for obj in scene.objects if not chunks.is_chunk(obj))).items():
+    for obj, matrix in worlds_of(scene, (obj for obj in among if not chunks.is_chunk(obj))).items():
         # Only a mesh can lie above a ceiling while its origin doesn't.
         may_be_above = matrix[2, 3] >= z - step or obj.type in GEOMETRY_TYPES
         if may_be_above and is_above(*_heights_of(obj, matrix, scene), z, step):
