@@ -14,7 +14,7 @@ from ...exporters.comparing.diff import diff_all, holds_own_levels, levels_of, r
 from ...exporters.comparing.git_files import patch
 from ...exporters.editors.base import MapFile
 from ...exporters.formats import MAP_FORMATS
-from ...exporters.level_files import levels_in
+from ...exporters.level_files import levels_in, parse_levels
 from ..reporting import DONE, NOT_DONE, CallError
 
 # Git passes one argument for a path that is not yet merged, and two more than seven for one that was renamed.
@@ -41,6 +41,9 @@ def run(arguments: Namespace) -> int:
     # It stays in its own folder, where a map finds its tilesets and separate levels.
     is_map = isinstance(after[0], MapFile) or any(old.suffix.lower() in it.suffixes for it in MAP_FORMATS.values())
     before = levels_of(read_version(old, old.parent / new.name if is_map else new, project))
+    if before and isinstance(before[0], MapFile) and isinstance(after[0], MapFile) and old.parent != new.parent:
+        # Or every path would differ by the folders of the two copies.
+        before, after = (parse_levels(it[0].source, project, it[0].source.path.parent) for it in (before, after))
     changes, has_several = diff_all(before, after), max(len(before), len(after)) > 1
     if arguments.json:
         data = [({"level": name} if has_several else {}) | _as_data(change) for name, change in changes]

@@ -14,6 +14,7 @@ from ...core.files.stamps import stamp_of
 from ...core.geometry.affine import Affine
 from ...core.geometry.space import Space
 from ...core.project.sections.tiles import Tiles
+from ...core.project.tile_pictures import picture_of
 from ...core.tiles.placements import Placement
 from ...core.tiles.samples import joined_patch, lone_tile
 from ...core.tiles.shapes import faces_of
@@ -24,6 +25,7 @@ from ...scene.models.model_updates import can_import
 from ...scene.models.skins import Skin, skin_of
 from ...scene.runtime import scheduler
 from ...scene.tiles.canvas import Canvas
+from .image_icons import icon_of_picture
 
 _ICON, _SMALL_ICON, _PATCH = 128, 32, 384
 _FROM_ABOVE = np.array([(0.94, 0.342, 0), (-0.28, 0.77, 0.574), (0.196, -0.539, 0.819)])
@@ -49,7 +51,10 @@ _waiting: dict[str, _Subject] = UNTIL_UNREGISTER.keep({})
 
 
 def icon_for(canvas: Canvas, name: str) -> int:
-    return _picture(canvas, canvas.entry_named(name) or {"name": name}, lone_tile, _ICON)
+    entry = canvas.entry_named(name) or {"name": name}
+    if (picture := picture_of(entry)) and not entry.get("model"):
+        return icon_of_picture(picture, canvas.scene)
+    return _picture(canvas, entry, lone_tile, _ICON)
 
 
 def patch_for(canvas: Canvas, name: str) -> int:

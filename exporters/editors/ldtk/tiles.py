@@ -61,20 +61,19 @@ class TileLayers:
                 note_plain_tiles(draft, layer, rest, node.number("__opacity", 1))
             return values if is_shown else values | {"visible": False}
 
+        has_tiles = not has_values or bool(node.items("autoLayerTiles"))
         # Without their pictures, the tiles over an IntGrid would say less than its values do.
-        has_tiles = not has_values or bool(node.items("autoLayerTiles") and self._image(node))
+        shows_tiles = has_tiles and (not has_values or bool(self._image(node)))
         if has_tiles:
             stack, drawn = self._tiles(node, name, size, (rest[0] * size, rest[1] * size))
             title = f"{name} tiles" if has_values else name
             for depth, rows in enumerate(stack, 1):
                 entry_of = partial(self._tile_entry, node, drawn)
-                yield built(f"{title} {depth}" if depth > 1 else title, rows, entry_of, is_visible)
-        elif node.items("autoLayerTiles"):
-            draft.lose("the tiles that rules draw over an IntGrid's values, without their image", name)
+                yield built(f"{title} {depth}" if depth > 1 else title, rows, entry_of, is_visible and shows_tiles)
         if has_values:  # They come last, so that they say where one can walk.
             values = {it.integer("value"): it for it in definition.children("intGridValues")}
             entry_of = partial(self._value_entry, values, name)
-            yield built(name, self._values(node, name), entry_of, is_visible and not has_tiles)
+            yield built(name, self._values(node, name), entry_of, is_visible and not shows_tiles)
 
     def _reserved(self, node: Node, name: str) -> tuple[int, int]:
         width, depth = node.count("__cWid"), node.count("__cHei")

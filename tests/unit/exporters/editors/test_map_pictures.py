@@ -2,12 +2,13 @@
 
 import pytest
 
+from levelsmith.cli import main
 from levelsmith.core.project.tile_pictures import picture_of
 from levelsmith.core.tiles.layer import layers_of
 from levelsmith.exporters.level_files import levels_in
 
 from ....images import png
-from ....other_editors import tile_layer, world, write
+from ....other_editors import tile_layer, tmx, world, write
 from .test_tiled import ACROSS, DIAGONAL, DOWN, read
 
 
@@ -84,3 +85,11 @@ def test_ldtks_rules_draw_their_tiles_over_hidden_values():
     first, second, third = layers_of(level)[2:5]
     assert (first.palette[0]["region"], second.palette[0]["opacity"]) == ([19, 19, 16, 16], 0.5)
     assert corners(third, (1, 0))[1, 1][:2] == pytest.approx((0.75, -1))
+
+
+def test_two_copies_of_a_map_dont_differ_by_their_folders():
+    write("levelsmith.toml", "")
+    for folder in ("old", "new"):
+        png(f"{folder}/art/land.png", 64, 64)
+        tmx(tile_layer("1,0,0,0,0,0"), f"{folder}/town.tmx", sheet())
+    assert main(["diff", "old/town.tmx", "new/town.tmx"]) == 0

@@ -38,7 +38,10 @@ def test_ldtk_entities():
     (file,) = levels_in(sample("Entities.ldtk"))
     level, kinds = file.level, file.source.project.kinds
     assert (level.name, level.settings["grid"]["size"]) == ("Entities_demo", [51, 29])
-    assert (list(filled(level)), filled(level)["Collisions"]) == (["Bg", "Collisions"], 1069)
+    assert (list(filled(level)), filled(level)["Collisions"]) == (
+        ["Bg", "Collisions tiles", "Collisions tiles 2", "Collisions"],
+        1069,
+    )
     assert Counter(it.tags[0] for it in level.entities) == {"GameEntities": 9, "Triggerables": 18}
     assert Counter(it.kind for it in level.entities) == Counter(
         Button=1, Chest=2, Door=4, Enemy=3, Exit=1, Item=1, MessagePopUp=3, PlayerStart=1, Repeater=2, SpotLight=4
