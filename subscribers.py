@@ -19,7 +19,7 @@ from .scene.storage import export_history, overrides, unique_ids
 from .scene.sync import comparison, prefab_files, unexported
 from .scene.tiles import following as tiles
 from .scene.tiles import layers, painting
-from .scene.viewport import index, kind_switches, routes
+from .scene.viewport import index, kind_switches, ray_targets, routes
 from .ui import team_panels, toolbar
 from .ui.browsing import content_cache, prefabs
 
@@ -45,6 +45,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         primitives.refresh_edited,
         routes.follow_update,
         index.note_update,
+        ray_targets.note_update,
         link_index.note_update,
         listing.note_update,
         unexported.note_update,

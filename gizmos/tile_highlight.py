@@ -8,21 +8,23 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
 from ..core.cache import UNTIL_UNREGISTER
-from ..core.gestures.placement import Spot
+from ..core.gestures.placement import FREE, Spot
 from ..core.vectors import Vec3
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
 from ..scene import events, feedback
+from ..scene.brush import hand
+from ..scene.brush.things import Copy
 from ..scene.feedback import Pixel, gesture
 from ..scene.runtime import mouse
 from ..scene.storage import levels
 from ..scene.viewport import index, picking
-from ..scene.viewport.markers import Marker, ghost_of
+from ..scene.viewport.markers import Marker
+from ..scene.viewport.surfaces import Surfaces
 from .handle import is_any_handle_hovered
 from .labels import Labels
-from .marker_drawing import GHOST, HOVERED, sketch_marker
+from .marker_drawing import HOVERED, sketch_marker
 from .overlay import screen_layer
 from .sketch import CELL_COLOR, Sketch, blended
 
@@ -38,6 +40,8 @@ class Hover:
     pixel: Pixel = (0, 0)
     spot: Spot | None = None
     marker: Marker | None = None
+    copy: Copy | None = None
+    """What a click of the Place tool would add."""
     seen: object = None
     """All that the last look depended on. A mouse move and the redraw after it share one."""
     objects_drawn: int = 0
@@ -48,15 +52,25 @@ class Hover:
     def look(self, context: bpy.types.Context) -> bool:
         """Find what is under the mouse now, and return whether that has changed."""
         tool, ray, scene = active_tool(context), picking.mouse_ray(context, self.pixel), context.scene
-        snap = context.window_manager.levelsmith.place_snap if tool == PLACE_TOOL else "CENTER"
+        brush = hand.shown_in_hand(context) if tool == PLACE_TOOL else None
+        scatters = tool == PLACE_TOOL and context.window_manager.levelsmith_brush.mode == "SCATTER"
         is_covered = tool != PLACE_TOOL and is_any_handle_hovered(context)
         level = (index.index_for(context).project, scene.session_uid, index.revision(), levels.grid_of(scene))
-        if (seen := (tool, ray, snap, is_covered, level)) == self.seen:
+        if (seen := (tool, ray, brush, scatters, is_covered, level)) == self.seen:
             return False
-        before, self.seen = (self.spot, self.marker), seen
+        before, self.seen = (self.spot, self.marker, self.copy), seen
         self.marker = picking.next_pick(context, ray) if tool == LEVEL_TOOL and not is_covered else None
-        self.spot = None if self.marker or is_covered else picking.spot_along(context, ray, snap)
-        return before != (self.spot, self.marker)
+        self.spot = self.copy = None
+        if brush and not scatters:
+            self.spot, self.copy = brush.copy_along(Surfaces(context), ray) or (None, None)
+        elif not (self.marker or is_covered):
+            self.spot = Surfaces(context).spot_along(ray, FREE if scatters else "CENTER")
+        return before != (self.spot, self.marker, self.copy)
+
+    @property
+    def floor_spot(self) -> Spot | None:
+        """A spot on a wall has no cell to light up."""
+        return self.spot if self.spot and self.spot.wall_height is None else None
 
     def tell_scripts(self) -> None:
         obj = self.marker and self.marker.selectable
@@ -101,10 +115,9 @@ class LEVELSMITH_GT_hover(bpy.types.Gizmo):
         sketch = Sketch()
         if hover.marker:
             sketch_marker(sketch, hover.marker, HOVERED)
-        if hover.spot:
-            sketch.add_polygon(_cell_corners(context, hover.spot), CELL_COLOR, fill=0.35, outline=1)
-            if active_tool(context) == PLACE_TOOL:
-                sketch_marker(sketch, _ghost(context, hover.spot), GHOST)
+        if spot := hover.floor_spot:
+            fill = 0 if hover.copy and hover.copy.body.meshes else 0.35  # It is drawn over the model.
+            sketch.add_polygon(_cell_corners(context, spot), CELL_COLOR, fill=fill, outline=1 if fill else 0.4)
         with blended(behind_geometry=False):
             sketch.draw(line_width=2)
 
@@ -126,7 +139,7 @@ class LEVELSMITH_GGT_tile_highlight(bpy.types.GizmoGroup):
 
 @screen_layer(order=10)
 def _draw_cell_coordinates(context: bpy.types.Context, labels: Labels) -> None:
-    if hover.is_shown(context) and hover.spot:
+    if hover.is_shown(context) and hover.spot and hover.floor_spot:
         pixels = picking.to_pixels(context, np.array(_cell_corners(context, hover.spot)))
         labels.add_below(f"{hover.spot.cell.i}, {hover.spot.cell.j}", pixels, CELL_COLOR)
 
@@ -136,15 +149,6 @@ def _cell_corners(context: bpy.types.Context, spot: Spot) -> list[Vec3]:
     height = spot.point[space.up_axis] + _ABOVE_SURFACE * space.units_per_meter
     steps = ((0, 0), (1, 0), (1, 1), (0, 1))
     return [space.point_to_blender(grid.point_at(spot.cell.i + i, spot.cell.j + j, height, space)) for i, j in steps]
-
-
-def _ghost(context: bpy.types.Context, spot: Spot) -> Marker:
-    project = levels.project_of(context.scene)
-    kind, space = project.kind(context.window_manager.levelsmith.place_kind), project.space
-    x, y, z = space.point_to_blender(spot.point)
-    lift = kind.standing_height(space) / space.units_per_meter
-    matrix = Matrix.Translation((x, y, z + lift)) @ Matrix.Rotation(spot.heading, 4, "Z")
-    return ghost_of(kind, np.array(matrix), space)
 
 
 def _notice_leaving(region: int) -> None:

@@ -1,4 +1,4 @@
-"""Arranging from the keyboard: nudging, quarter turns, snapping to the grid, and dropping."""
+"""Arranging without the mouse: nudging, quarter turns, snapping, dropping, aligning and distributing."""
 
 import math
 
@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty
 from mathutils import Quaternion, Vector
 
 from ..core.gestures.dragging import screen_axes
-from ..core.vectors import scaled, vec3
+from ..core.vectors import Vec3, scaled, vec3
 from ..scene.viewport import arranging, moving, picking, posing, snapping
 from .base import LevelOperator
 from .gestures import has_selection
@@ -92,6 +92,46 @@ class LEVELSMITH_OT_drop_to_ground(_SelectionOperator):
         arranging.drop_to_ground(context)
 
 
+class _AxisOperator(_SelectionOperator):
+    axis: EnumProperty(name="Axis", description="One of the game's axes", items=[(it, it, "") for it in "XYZ"])
+
+    def direction(self, context: bpy.types.Context) -> Vec3:
+        return moving.handle_axes(context, is_local=False)["XYZ".index(self.axis)]
+
+
+class LEVELSMITH_OT_align(_AxisOperator):
+    """Bring the selected objects into line with the active one, along one of the game's axes"""
+
+    bl_idname = "levelsmith.align"
+    bl_label = "Align"
+
+    side: EnumProperty(
+        name="By",
+        description="What is brought into line",
+        items=(
+            ("ORIGIN", "Origin", "Their positions"),
+            ("MIN", "Low Side", "The low sides of their boxes"),
+            ("CENTER", "Middle", "The middles of their boxes"),
+            ("MAX", "High Side", "The high sides of their boxes"),
+        ),
+    )
+
+    def run(self, context: bpy.types.Context) -> None:
+        arranging.align(context, self.direction(context), self.side)
+
+
+class LEVELSMITH_OT_distribute(_AxisOperator):
+    """Space the selected objects evenly between the outermost two, along one of the game's axes"""
+
+    bl_idname = "levelsmith.distribute"
+    bl_label = "Distribute"
+
+    gaps: BoolProperty(name="Equal Gaps", description="Even out the gaps between their boxes, not their positions")
+
+    def run(self, context: bpy.types.Context) -> None:
+        arranging.distribute(context, self.direction(context), self.gaps)
+
+
 class LEVELSMITH_OT_reset_steps(LevelOperator):
     """Go back to the project's snap steps"""
 
@@ -108,5 +148,7 @@ classes = (
     LEVELSMITH_OT_quarter_turn,
     LEVELSMITH_OT_snap_to_grid,
     LEVELSMITH_OT_drop_to_ground,
+    LEVELSMITH_OT_align,
+    LEVELSMITH_OT_distribute,
     LEVELSMITH_OT_reset_steps,
 )

@@ -5,16 +5,19 @@ from bpy.props import StringProperty
 
 from ..core.errors import LevelError
 from ..core.files.assets import find_content, type_of
+from ..core.model import prop_names
 from ..core.model.fields import Field
 from ..scene import projects
+from ..scene.brush import things
+from ..scene.brush.things import Thing
 from ..scene.content import sounds
 from ..scene.content.replacing import replace_asset
 from ..scene.editing import field_access
 from ..scene.models import display, library
-from ..scene.storage import entities, marks
+from ..scene.storage import entities
 from .base import LevelOperator
 from .context import active_entity
-from .place import AtPickedPoint, place_and_select
+from .place import AtPickedPoint
 
 
 def file_fields(context: bpy.types.Context) -> list[Field]:
@@ -39,14 +42,11 @@ class LEVELSMITH_OT_place_model(AtPickedPoint):
     path: StringProperty(name="Model", description="The model's file, from the project's root")
 
     def run(self, context: bpy.types.Context) -> None:
-        file = library.file_for(self.path, context.scene)
-        if problem := marks.problem_of(library.model_for(file)):
-            raise LevelError(f"{file}: {problem}")
-        place_and_select(context, "prop", "", self.origin(context), standing=False)
-        prop = context.view_layer.objects.active
-        prop.name = entities.object_name(file.stem)
-        field_access.set_field(prop, display.MODEL_FIELD, self.path)
-        display.show([prop], context.scene)
+        if not self.path:
+            raise LevelError("Give the path of a model's file")
+        thing = Thing(things.PROP, field_access.project_path(self.path, projects.require(context.scene)))
+        things.body_of(thing, context.scene)  # A file that can't be read is refused.
+        self.place(context, thing)
 
 
 class LEVELSMITH_OT_use_asset(LevelOperator):
@@ -72,6 +72,8 @@ class LEVELSMITH_OT_use_asset(LevelOperator):
                 old = field_access.get_field(obj, self.field)
                 others = old if isinstance(old, list) else []
                 field_access.set_field(obj, self.field, [*others, self.path] if spec.is_list else self.path)
+                if self.field == display.MODEL_FIELD and isinstance(old, str):
+                    entities.set_name(obj, prop_names.following(entities.name_of(obj), old, self.path))
         display.show(chosen, context.scene)
 
 

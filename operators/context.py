@@ -33,10 +33,9 @@ def is_level_tool_active(context: bpy.types.Context) -> bool:
 
 def transform_mode(context: bpy.types.Context) -> str | None:
     """Return whose handles are showing: "MOVE", "ROTATE", "SCALE" or None. The picked point can only be moved."""
-    tool = active_tool(context)
-    if tool not in (LEVEL_TOOL, PLACE_TOOL) or moving.pivot(context) is None:
+    if active_tool(context) != LEVEL_TOOL or moving.pivot(context) is None:
         return None
-    if tool == PLACE_TOOL or moving.lead_object(context) is None:
+    if moving.lead_object(context) is None:
         return "MOVE"
     return str(context.window_manager.levelsmith.transform_mode)
 

@@ -6,11 +6,9 @@ from bpy.props import FloatVectorProperty, StringProperty
 from ..core.vectors import vec3
 from ..scene.feedback import Pixel
 from ..scene.viewport import moving
-from .context import PLACE_TOOL, active_tool
 from .gestures import AimedOperator, Gesture
 from .move_gesture import CENTER, MoveGesture
 from .pick import pick_at
-from .place import place_at
 
 
 class LEVELSMITH_OT_move(AimedOperator):
@@ -35,9 +33,7 @@ class LEVELSMITH_OT_move(AimedOperator):
         return MoveGesture(context, self.handle, self.aim)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
-        """Handles cover what is behind them, so a plain click still places, and on the centre still cycles."""
-        if active_tool(context) == PLACE_TOOL:
-            return place_at(context, self.press)
+        """Handles cover what is behind them, so a plain click on the centre still cycles."""
         return self.handle == CENTER and pick_at(context, self.press, event.shift)
 
 

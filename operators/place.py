@@ -1,53 +1,67 @@
 """Adding entities: from a menu or a script, with the Place tool, or by Quick Place."""
 
+import math
+from collections.abc import Sequence
+
 import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
 from ..core.errors import LevelError, suggest
+from ..core.geometry.rays import Ray
 from ..core.gestures import quick_place
-from ..core.vectors import Vec3, vec3
-from ..scene.editing import placing, primitives
-from ..scene.feedback import Pixel
-from ..scene.objects import selection
+from ..core.vectors import normalized, vec3
+from ..scene import projects
+from ..scene.brush import hand, things
+from ..scene.brush.things import Copy, Pose, Thing
+from ..scene.editing import primitives
 from ..scene.storage import levels
 from ..scene.viewport import picking
+from ..scene.viewport.surfaces import Surfaces
 from .base import LevelOperator, ObjectModeOperator, ViewportOperator
-from .context import PLACE_TOOL, select_new
+from .brush import take_up
+from .context import select_new
 from .gestures import mouse_pixel
 
 
 class AtPickedPoint(ObjectModeOperator):
     location: FloatVectorProperty(
         name="Location",
-        description="Its origin in Blender's axes. Without it, the picked point",
+        description="Its origin in Blender's axes. Without it, it goes on the picked point, snapped",
         subtype="TRANSLATION",
         options={"SKIP_SAVE"},
     )
+    heading: FloatProperty(name="Heading", description="The turn about Z", subtype="ANGLE", options={"SKIP_SAVE"})
 
-    def origin(self, context: bpy.types.Context) -> Vec3:
+    def place(self, context: bpy.types.Context, thing: Thing, name: str = "") -> None:
         if not self.properties.is_property_set("location"):
-            self.location = selection.picked_point(context.scene)
-        return vec3(self.location)
+            pose = at_picked_point(context, thing)
+            self.location = pose.location
+            self.heading = self.heading if self.properties.is_property_set("heading") else pose.heading
+        pose = Pose(vec3(self.location), self.heading)
+        select_new(context, [things.make(context.scene, context.collection, thing, pose, name)])
 
 
-def place_and_select(
-    context: bpy.types.Context, kind: str, name: str, location: Vec3, heading: float = 0, standing: bool = True
-) -> None:
-    obj = placing.place(context.scene, context.collection, kind, name, location, heading, standing)
-    select_new(context, [obj])
+def at_picked_point(context: bpy.types.Context, thing: Thing) -> Pose:
+    projects.require(context.scene)  # It may have gained the kind a moment ago.
+    return hand.at_picked_point(context, things.body_of(thing, context.scene))
 
 
-def place_at(context: bpy.types.Context, pixel: Pixel) -> bool:
+def place_copies(context: bpy.types.Context, copies: Sequence[Copy]) -> None:
+    if copies:
+        select_new(context, [things.make(context.scene, context.collection, body.thing, pose) for body, pose in copies])
+        context.window_manager.levelsmith_brush.seed = (context.window_manager.levelsmith_brush.seed + 1) % 2**31
+
+
+def place_along(context: bpy.types.Context, ray: Ray) -> bool:
     """Place what the Place tool's ghost shows. Return whether there was anywhere to put it."""
-    options = context.window_manager.levelsmith
-    spot = picking.spot_along(context, picking.mouse_ray(context, pixel), options.place_snap)
-    if spot:
-        ground = levels.project_of(context.scene).space.point_to_blender(spot.point)
-        place_and_select(context, options.place_kind, "", ground, spot.heading)
-    return spot is not None
+    brush = hand.in_hand(context)
+    context.evaluated_depsgraph_get()
+    if found := brush.copy_along(Surfaces(context), ray):
+        place_copies(context, [found[1]])
+    return found is not None
 
 
-class LEVELSMITH_OT_place(ObjectModeOperator):
+class LEVELSMITH_OT_place(AtPickedPoint):
     """Add an entity at the picked point"""
 
     bl_idname = "levelsmith.place"
@@ -61,13 +75,6 @@ class LEVELSMITH_OT_place(ObjectModeOperator):
         search=lambda _self, context, _text: list(levels.project_of(context.scene).kinds),
     )
     name: StringProperty(name="Name", description="The entity's name; its kind's, if empty", options={"SKIP_SAVE"})
-    location: FloatVectorProperty(
-        name="Location",
-        description="The entity's centre in Blender's axes. Without it, the entity stands on the picked point",
-        subtype="TRANSLATION",
-        options={"SKIP_SAVE"},
-    )
-    heading: FloatProperty(name="Heading", description="The turn about Z", subtype="ANGLE", options={"SKIP_SAVE"})
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
@@ -75,10 +82,7 @@ class LEVELSMITH_OT_place(ObjectModeOperator):
         return f"Add at the picked point: {kind.help or kind.label}"
 
     def run(self, context: bpy.types.Context) -> None:
-        given = self.properties.is_property_set("location")
-        location = vec3(self.location) if given else selection.picked_point(context.scene)
-        place_and_select(context, self.kind, self.name, location, self.heading, standing=not given)
-        self.location = context.view_layer.objects.active.location
+        self.place(context, Thing(self.kind), self.name)
 
 
 class LEVELSMITH_OT_place_at_mouse(ViewportOperator):
@@ -89,10 +93,29 @@ class LEVELSMITH_OT_place_at_mouse(ViewportOperator):
     bl_options = {"UNDO", "INTERNAL"}
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if context.window_manager.levelsmith_brush.mode != "SINGLE":
+            return {"PASS_THROUGH"}
         with self.reporting_errors():
-            if place_at(context, mouse_pixel(event)):
+            if place_along(context, picking.mouse_ray(context, mouse_pixel(event))):
                 return {"FINISHED"}
         return {"CANCELLED"}
+
+
+class LEVELSMITH_OT_place_on_surface(ObjectModeOperator):
+    """Place what the Place tool holds where a ray lands, as a click does"""
+
+    bl_idname = "levelsmith.place_on_surface"
+    bl_label = "Place on Surface"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    origin: FloatVectorProperty(name="Origin", description="Where the ray starts, in Blender's axes")
+    direction: FloatVectorProperty(name="Direction", default=(0, 0, -1), options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        origin, direction = vec3(self.origin), vec3(self.direction)
+        is_ray = any(direction) and all(map(math.isfinite, origin + direction))
+        if not (is_ray and place_along(context, Ray(origin, normalized(direction)))):
+            raise LevelError(f"A ray from {origin} along {direction} meets neither the level nor the ground")
 
 
 class LEVELSMITH_OT_choose_kind(ViewportOperator):
@@ -110,8 +133,7 @@ class LEVELSMITH_OT_choose_kind(ViewportOperator):
         return f"{kind.help or kind.label}.\nClick here, then click in the viewport to place it"
 
     def run(self, context: bpy.types.Context) -> None:
-        context.window_manager.levelsmith.place_kind = levels.project_of(context.scene).defined_kind(self.kind).name
-        bpy.ops.wm.tool_set_by_id(name=PLACE_TOOL)
+        take_up(context, Thing(self.kind))
 
 
 class LEVELSMITH_OT_quick_place(ObjectModeOperator):
@@ -129,7 +151,8 @@ class LEVELSMITH_OT_quick_place(ObjectModeOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         kind, name = quick_place.parse(self.text, levels.project_of(context.scene))
-        place_and_select(context, kind, name, selection.picked_point(context.scene))
+        pose = at_picked_point(context, Thing(kind))
+        select_new(context, [things.make(context.scene, context.collection, Thing(kind), pose, name)])
 
 
 class LEVELSMITH_OT_add_primitive(LevelOperator):
@@ -155,13 +178,15 @@ class LEVELSMITH_OT_add_primitive(LevelOperator):
         scene, offered = context.scene, primitives.offered(context.scene)
         if self.shape not in offered:
             raise LevelError(f'"{self.shape}" is not one of the engine\'s primitives. {suggest(self.shape, offered)}')
-        obj = primitives.add(scene, self.shape.title(), offered[self.shape], selection.picked_point(scene))
+        ground = hand.at_picked_point(context, things.POINT).location
+        obj = primitives.add(scene, self.shape.title(), offered[self.shape], ground)
         select_new(context, [obj])
 
 
 classes = (
     LEVELSMITH_OT_place,
     LEVELSMITH_OT_place_at_mouse,
+    LEVELSMITH_OT_place_on_surface,
     LEVELSMITH_OT_choose_kind,
     LEVELSMITH_OT_quick_place,
     LEVELSMITH_OT_add_primitive,

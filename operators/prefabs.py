@@ -6,6 +6,7 @@ from bpy.props import StringProperty
 from ..core.errors import LevelError
 from ..core.model.places import Place
 from ..scene import feedback
+from ..scene.brush.things import Thing
 from ..scene.editing import overriding, shape_overriding, value_editing
 from ..scene.objects.members import Member, expand, prefab_of
 from ..scene.prefabs import catalog, making, overrides, unpacking
@@ -60,8 +61,7 @@ class LEVELSMITH_OT_place_prefab(AtPickedPoint):
     prefab: StringProperty(name="Prefab", description="The name of the prefab's collection", search=_prefab_names)
 
     def run(self, context: bpy.types.Context) -> None:
-        prefab = catalog.named(self.prefab)
-        _select(context, [catalog.place(context.scene, context.collection, prefab, self.origin(context))])
+        self.place(context, Thing(prefab=catalog.named(self.prefab).name))
 
 
 class LEVELSMITH_OT_edit_prefab(ObjectModeOperator):

@@ -47,6 +47,7 @@ class LEVELSMITH_MT_entity(bpy.types.Menu):
         layout.operator("object.duplicate", text="Duplicate", icon="DUPLICATE")
         layout.operator("levelsmith.snap_to_grid", icon="SNAP_INCREMENT")
         layout.operator("levelsmith.drop_to_ground", icon="TRIA_DOWN_BAR")
+        layout.menu("LEVELSMITH_MT_arrange", icon="ALIGN_CENTER")
         layout.separator()
         layout.operator_context = "EXEC_REGION_WIN"
         layout.operator("object.delete", text="Delete", icon="X")

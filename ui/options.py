@@ -20,6 +20,11 @@ def _restyle_view(_self: object, context: bpy.types.Context) -> None:
         bpy.ops.levelsmith.isometric_view(turn=0)
 
 
+def _hold_only_the_kind(options: object, context: bpy.types.Context) -> None:
+    context.window_manager.levelsmith_brush.chosen.clear()
+    redraw(options, context)
+
+
 def _snap_accessors(name: str) -> dict[str, Any]:
     def change(_options: "EditorOptions", value: float) -> None:
         scene, exact = bpy.context.scene, value if isinstance(value, bool) else id_properties.short_float(value)
@@ -43,7 +48,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
     place_kind: EnumProperty(
         name="Kind",
         description="What the Place tool adds",
-        update=redraw,
+        update=_hold_only_the_kind,
         **kept_by_name(kind_items, "place_kind_name"),
     )
     place_snap: EnumProperty(
@@ -53,6 +58,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
             ("CENTER", "Cell", "In the centre of the cell", "SNAP_FACE_CENTER", 0),
             ("EDGE", "Edge", "On the cell's nearest edge, facing across it", "SNAP_MIDPOINT", 1),
             ("STEP", "Step", "On the nearest multiple of the move step", "SNAP_INCREMENT", 2),
+            ("FREE", "Off", "Exactly under the mouse", "SNAP_OFF", 3),
         ),
         update=redraw,
     )
@@ -85,7 +91,12 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
         update=redraw,
     )
     slide_on_ground: BoolProperty(
-        name="Along Ground", description="Slide a dragged entity along the ground, not in the plane that faces you"
+        name="Along Ground", description="A dragged entity keeps its height, whatever it passes over"
+    )
+    slide_on_surfaces: BoolProperty(
+        name="Surfaces",
+        description="Slide a dragged entity over floors, props and walls. If off, it moves in the plane that faces you",
+        **_snap_accessors("surfaces"),
     )
     move_routes: EnumProperty(
         name="Move Routes",

@@ -8,6 +8,8 @@ from ..core.gestures import quick_place
 from ..operators.base import icon_of
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
 from ..scene import feedback
+from ..scene.brush import hand
+from ..scene.brush.things import Thing
 from ..scene.storage import levels
 from .sidebar import SidebarPanel
 from .toolbar import draw_shape_choice
@@ -18,15 +20,15 @@ class LEVELSMITH_PT_place(SidebarPanel):
     bl_order = 10
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, options, tool = self.layout, context.window_manager.levelsmith, active_tool(context)
+        layout, tool = self.layout, active_tool(context)
         layout.operator("levelsmith.choose_level_tool", icon="RESTRICT_SELECT_OFF", depress=tool == LEVEL_TOOL)
         palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         for kind in levels.project_of(context.scene).kinds.values():
-            in_hand = tool == PLACE_TOOL and options.place_kind == kind.name
-            button = palette.operator("levelsmith.choose_kind", text=kind.label, icon=icon_of(kind), depress=in_hand)
+            in_hand = tool == PLACE_TOOL and Thing(kind.name) in hand.chosen(context)
+            button = palette.operator("levelsmith.take_brush", text=kind.label, icon=icon_of(kind), depress=in_hand)
             button.kind = kind.name
         if tool == PLACE_TOOL:
-            layout.row().prop(options, "place_snap", expand=True)
+            layout.row().prop(context.window_manager.levelsmith, "place_snap", expand=True)
         row = layout.row(align=True)
         row.menu("LEVELSMITH_MT_add", text="At Point", icon="CURSOR")
         row.operator_menu_enum("levelsmith.choose_blockout", "what", text="Draw", icon="MESH_CUBE")

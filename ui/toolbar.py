@@ -15,6 +15,7 @@ from ..scene import feedback
 from ..scene.solid import blockout
 from ..scene.storage import levels
 from ..scene.viewport import snapping
+from .brush import draw_brush
 from .sidebar import kept_by_name
 
 _MODES = {"W": "MOVE", "E": "ROTATE", "R": "SCALE"}
@@ -26,6 +27,7 @@ _NUDGES = {
     "PAGE_UP": "UP",
     "PAGE_DOWN": "DOWN",
 }
+_BRUSH_MODES = {"B": "SINGLE", "S": "SCATTER", "L": "LINE", "C": "CURVE"}
 _WHEEL = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
 
 
@@ -112,26 +114,48 @@ class LevelTool(ObjectModeTool):
         steps.prop(options, "snap_scale")
         if snapping.is_changed(context.scene):
             steps.operator("levelsmith.reset_steps", text="" if is_header else "Reset Steps", icon="LOOP_BACK")
-        layout.prop(options, "slide_on_ground")
+        sliding = layout.row(align=True)
+        sliding.prop(options, "slide_on_surfaces", toggle=True)
+        sliding.prop(options, "slide_on_ground", toggle=True)
+        layout.menu("LEVELSMITH_MT_arrange")
         layout.prop(options, "move_routes")
 
 
 class PlaceTool(ObjectModeTool):
     bl_idname = PLACE_TOOL
     bl_label = "Place"
-    bl_description = "Click to add the entity that the ghost shows. Esc goes back to the Level tool"
+    bl_description = (
+        "Click to place what the ghost shows, or drag to scatter or line up copies. "
+        "R or the wheel turns it, and Shift+click takes up what is under the mouse. Esc goes back to the Level tool"
+    )
     bl_icon = _tool_icon("place")
     bl_keymap = (
+        key("levelsmith.brush_stroke", "LEFTMOUSE"),
+        key("levelsmith.brush_stroke", "ctrl LEFTMOUSE", erase=True),
         key("levelsmith.place_at_mouse", "LEFTMOUSE"),
+        key("levelsmith.sample_brush", "shift LEFTMOUSE"),
+        key("levelsmith.sample_brush", "ctrl shift LEFTMOUSE", extend=True),
+        key("levelsmith.sample_brush", "I"),
+        key("levelsmith.sample_brush", "shift I", extend=True),
+        key("levelsmith.turn_brush", "R", repeat=True),
+        key("levelsmith.turn_brush", "shift R", repeat=True, steps=-1),
+        *(key("levelsmith.turn_brush", name, steps=way) for name, way in _WHEEL.items()),
+        *(key("view3d.zoom", f"ctrl {name}", delta=way) for name, way in _WHEEL.items()),
+        *(
+            key("wm.context_set_enum", name, data_path="window_manager.levelsmith_brush.mode", value=mode)
+            for name, mode in _BRUSH_MODES.items()
+        ),
+        *(
+            key("wm.context_scale_float", name, True, data_path="window_manager.levelsmith_brush.radius", value=factor)
+            for name, factor in (("LEFT_BRACKET", 0.8), ("RIGHT_BRACKET", 1.25))
+        ),
         key("wm.tool_set_by_id", "ESC", name=LEVEL_TOOL),
         *_SHARED_KEYS,
     )
 
     @staticmethod
     def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
-        options = context.window_manager.levelsmith
-        layout.prop(options, "place_kind")
-        layout.row().prop(options, "place_snap", expand=True)
+        draw_brush(context, layout)
 
 
 def drawable_items(_owner: object, _context: bpy.types.Context | None) -> list[EnumItem]:

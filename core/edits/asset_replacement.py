@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 
+from ..model import prop_names
 from ..model.field_types import FIELD_TYPES
 from ..model.fields import Field
 from ..model.level import Entity, Level, is_ref
@@ -48,7 +49,10 @@ class Replacement:
             name: self._in_fields(values, project.component(name).fields) for name, values in entity.components.items()
         }
         fields = self._in_fields(entity.fields, project.kind(entity.kind).fields)
-        return replace(entity, fields=fields, components=components, extras=self._in_fields(entity.extras, {}))
+        extras, name = self._in_fields(entity.extras, {}), entity.name
+        if fields.get("model") != entity.fields.get("model"):
+            name = prop_names.following(name, self.old, self.new)
+        return replace(entity, name=name, fields=fields, components=components, extras=extras)
 
     def _in_layer(self, layer: Values) -> Values:
         return layer | {"palette": self._in_value(layer["palette"])} if "palette" in layer else layer

@@ -25,6 +25,8 @@ class Snap:
     """In degrees."""
     scale: float
     always: bool
+    surfaces: bool = True
+    """Whether a free drag slides over surfaces, and not in the plane that faces the camera."""
 
 
 class Section(ABC):

@@ -89,13 +89,14 @@ def parse_project(text: str, root: Path | None = None, files: DataFiles | None =
     scope = Scope(kind_names, {name: record.fields for name, record in records.items()})
     kinds = read_kinds(table, with_collision_layers(table, builtin), space, scope)
     check_solid_kinds(table, kinds)
+    format = table.text("format", "json")
     project = Project(
         root=root,
-        format=table.text("format", "json"),
+        format=format,
         levels=table.project_path("levels", "levels"),
         start=table.text("start", None),
         space=space,
-        snap=_read_snap(table.table("snap"), space),
+        snap=_read_snap(table.table("snap"), space, format),
         grid=_read_grid(table.table("grid"), space),
         kinds=kinds,
         components=read_components(table, scope),
@@ -116,12 +117,13 @@ def _section_types() -> list[type[Section]]:
     return sorted({*Section.__subclasses__(), Severities}, key=lambda section: section.__module__)
 
 
-def _read_snap(table: Table, space: Space) -> Snap:
+def _read_snap(table: Table, space: Space, format: str) -> Snap:
     snap = Snap(
         move=table.positive("move", 0.25 * space.units_per_meter),
         rotate=table.positive("rotate", 45),
         scale=table.positive("scale", 0.1),
         always=table.flag("always", default=True),
+        surfaces=table.flag("surfaces", default=format != "babylon"),  # That engine's own editor drags so.
     )
     table.finish()
     return snap

@@ -7,7 +7,7 @@ from mathutils import Vector
 
 from ...core.errors import LevelError
 from ...core.geometry.numbers import round_lengths
-from ...core.model import curves
+from ...core.model import curves, prop_names
 from ...core.model.curve_field import curve_in, curve_key
 from ...core.model.ids import new_id
 from ...core.model.kinds import Kind
@@ -15,6 +15,7 @@ from ...core.values import Values, same_value
 from ...core.vectors import Vec3, vec3
 from .. import events
 from ..migration.preparing import prepare
+from ..models.display import MODEL_FIELD
 from ..objects.members import GEOMETRY_TYPES
 from ..storage import curve_data, data_fields, entities, id_properties
 from ..storage.marks import bounds_of
@@ -36,20 +37,21 @@ def place(
     location: Vec3,
     heading: float = 0,
     standing: bool = False,
+    model: str = "",
 ) -> bpy.types.Object:
     """Add an entity, in Blender's axes. With `standing`, the location is the ground under it, not its centre."""
     if not all(map(math.isfinite, location)):
         raise LevelError(f"An entity can't be placed at {tuple(location)}")
     project = prepare(scene)
     kind = project.defined_kind(kind_name)
-    obj = new_object(kind, name)
+    obj = new_object(kind, name or prop_names.name_for(model))
     if name:
         entities.remember_name(obj, name)
     lift = kind.standing_height(project.space) / project.space.units_per_meter if standing else 0
     obj.location = Vector(location) + Vector((0, 0, lift))
     obj.rotation_euler = (math.pi / 2 if kind.object_type == "camera" else 0, 0, heading)
     entities.stamp(obj, kind, new_id())
-    entities.store_values(obj, kind, scene, kind.defaults)
+    entities.store_values(obj, kind, scene, kind.defaults | ({MODEL_FIELD: model} if model else {}))
     add_to(scene, collection, obj)
     if kind.object_type == "camera" and scene.camera is None:
         scene.camera = obj

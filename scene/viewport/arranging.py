@@ -1,21 +1,22 @@
-"""Tidies the selection: each object goes to the grid, or down to the ground, by itself."""
+"""Tidies the selection: each object goes to the grid, down to the ground, or into line with the others."""
 
 from collections import defaultdict
 
 import bpy
 import numpy as np
-from mathutils import Matrix
 
+from ...core.errors import LevelError
 from ...core.geometry.grid import snapped
 from ...core.geometry.rays import Ray
-from ...core.vectors import Vec3, subtract, vec3
+from ...core.vectors import Vec3, dot, scaled, subtract, vec3
 from ..editing.placing import mesh_bounds
 from ..objects.matrices import Array, member_matrix
-from ..objects.members import Member, expand
+from ..objects.members import expand
 from ..storage import entities, levels
-from . import picking, snapping
+from . import snapping
 from .markers import Marker, marker_for
 from .moving import Move, Start, ancestors
+from .surfaces import DOWN, Surfaces
 
 _SUNK = 0.01
 """How deep in a floor something may be, and still find that floor below it."""
@@ -37,19 +38,13 @@ def drop_to_ground(context: bpy.types.Context) -> None:
     """Stand each object on the nearest surface under its middle, else on the ground plane."""
     move = Move(context)
     starts = move.starts
-    falling = {start.obj for start in starts}
-    shown = _shown_by(falling)
-
-    def is_falling(obj: bpy.types.Object, matrix: Matrix) -> bool:
-        is_instance = any(np.allclose(matrix, own, atol=1e-3) for own in shown.get(obj, ()))
-        return is_instance or not falling.isdisjoint((obj, *ancestors(obj)))
-
+    surfaces = Surfaces(context, without=carried(context, {start.obj for start in starts}))
     drops = []
     for start in starts:
-        points = _extremes(context, start.obj)
+        points = extremes(context, start.obj)
         x, y, middle = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
-        rays = (Ray((x, y, height + _SUNK), picking.DOWN) for height in (middle, float(points[:, 2].max())))
-        floors = (picking.geometry_along(context, ray, is_falling) for ray in rays)
+        rays = (Ray((x, y, height + _SUNK), DOWN) for height in (middle, float(points[:, 2].max())))
+        floors = (surfaces.geometry_along(ray) for ray in rays)
         floor = next((floor.point[2] for floor in floors if floor), 0.0)
         drops.append(floor - float(points[:, 2].min()))
     for start, drop in zip(starts, drops, strict=True):
@@ -57,17 +52,48 @@ def drop_to_ground(context: bpy.types.Context) -> None:
     move.routes.follow()
 
 
-def _shown_by(objects: set[bpy.types.Object]) -> dict[bpy.types.Object, list[Array]]:
-    """A ray names the object inside a model or prefab, so only its matrix tells whose instance was hit."""
-    shown = defaultdict(list)
-    known = {obj: np.array(obj.matrix_world, dtype=np.float64) for obj in objects}
-    for member in expand(objects):
-        for inner in getattr(member.obj.instance_collection, "all_objects", ()):
-            shown[inner].append(member_matrix(Member(inner, (*member.instancers, member.obj)), known))
-    return shown
+def align(context: bpy.types.Context, axis: Vec3, side: str) -> None:
+    """Bring the "MIN", "CENTER" or "MAX" of each object's box along an axis, or its "ORIGIN", to the lead object's."""
+    move = Move(context)
+
+    def measure(obj: bpy.types.Object) -> float:
+        if side == "ORIGIN":
+            return dot(vec3(obj.matrix_world.translation), axis)
+        low, high = _span(context, obj, axis)
+        return {"MIN": low, "MAX": high}.get(side, (low + high) / 2)
+
+    goal = measure(move.lead)
+    for start in move.starts:
+        start.shift(scaled(axis, goal - measure(start.obj)))
+    move.routes.follow()
 
 
-def _extremes(context: bpy.types.Context, obj: bpy.types.Object) -> Array:
+def distribute(context: bpy.types.Context, axis: Vec3, by_gaps: bool) -> None:
+    """Even out the distances between origins, or the gaps between boxes. The outermost two objects stay."""
+    move = Move(context)
+    if len(move.starts) < 3:
+        raise LevelError("Select at least three objects to distribute")
+    spans = [(_span(context, it.obj, axis) if by_gaps else (dot(it.position, axis),) * 2, it) for it in move.starts]
+    spans.sort(key=lambda pair: sum(pair[0]))
+    reached, end = spans[0][0][0], spans[-1][0][1]
+    gap = (end - reached - sum(high - low for (low, high), _ in spans)) / (len(spans) - 1)
+    for (low, high), start in spans:
+        start.shift(scaled(axis, reached - low))
+        reached += high - low + gap
+    move.routes.follow()
+
+
+def _span(context: bpy.types.Context, obj: bpy.types.Object, axis: Vec3) -> tuple[float, float]:
+    along = extremes(context, obj) @ axis
+    return float(along.min()), float(along.max())
+
+
+def carried(context: bpy.types.Context, objects: set[bpy.types.Object]) -> set[bpy.types.Object]:
+    """Return objects with their descendants."""
+    return objects | {obj for obj in context.visible_objects if obj.parent and not objects.isdisjoint(ancestors(obj))}
+
+
+def extremes(context: bpy.types.Context, obj: bpy.types.Object) -> Array:
     """Return the corners of an object's boxes. An entity with no body stands on its position, as when placed."""
     units = levels.project_of(context.scene).space.units_per_meter
     points: list[Vec3] = []

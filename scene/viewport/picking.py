@@ -1,84 +1,26 @@
-"""What lies under the mouse in a viewport. Points are in Blender's axes.
-
-`Scene.ray_cast` visits every entity and every tile for each ray, so plain meshes are asked one by one instead.
-"""
+"""What lies under the mouse in a viewport. Points are in Blender's axes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import bpy
 import numpy as np
 from bpy_extras import view3d_utils
-from mathutils import Matrix, Vector
+from mathutils import Vector
 
-from ...core.cache import UNTIL_UNDO
-from ...core.geometry.rays import Ray, pick_order
-from ...core.gestures.placement import Spot, find_spot
-from ...core.vectors import ZERO, Vec3, add, normalized, scaled, vec3
+from ...core.geometry.rays import Box, Ray, pick_order
+from ...core.vectors import ZERO, Vec3, normalized, vec3
 from ..feedback import Pixel
 from ..objects.matrices import Array
-from ..objects.members import GEOMETRY_TYPES, prefab_of
-from ..storage import entities, levels
-from ..storage.marks import is_model
-from ..tiles.canvas import tile_point_along
-from ..tiles.chunks import is_chunk
-from . import snapping
-from .index import EntityIndex, index_for, spheres_on_line
+from .index import EntityIndex, index_for
 from .markers import Marker
-
-_SKIN = 0.005
-"""How far from a face a ray has to start, in metres, so as not to hit it."""
-_MOST_SKIPPED_FACES = 64
-
-Filter = Callable[[bpy.types.Object, Matrix], bool]
-"""Is asked about an object and the matrix that it is shown with."""
+from .surfaces import Surface, Surfaces
 
 UP: Vec3 = (0.0, 0.0, 1.0)
 DOWN: Vec3 = (0.0, 0.0, -1.0)
-_STEEPEST_FLOOR = 0.5
-"""The least upward part of the normal of a face that things can stand on."""
-
-
-class Hit(NamedTuple):
-    point: Vector
-    normal: Vector
-
-
-class _Art:
-    def __init__(self, visible: list[bpy.types.Object], version: int) -> None:
-        self.version = version
-        objects = [obj for obj in visible if _shows_art(obj)]
-        self.is_plain = all(map(_is_plain_mesh, objects))
-        self.meshes = objects if self.is_plain else []
-        self.matrices = [obj.matrix_world.copy() for obj in self.meshes]
-        corners = np.array([obj.bound_box for obj in self.meshes]).reshape(-1, 8, 3)
-        matrices = np.array(self.matrices).reshape(-1, 4, 4)
-        corners = corners @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
-        self.centers = corners.mean(axis=1)
-        self.reaches = np.linalg.norm(corners - self.centers[:, None], axis=2).max(axis=1) + _SKIN
-
-    def hits(self, ray: Ray, depsgraph: bpy.types.Depsgraph) -> Iterator[Hit]:
-        for row in spheres_on_line(ray, self.centers, self.reaches):
-            matrix = self.matrices[row]
-            inverse = matrix.inverted_safe()
-            # 32-bit floats would blur a ray that starts as far away as an orthographic view's.
-            origin = inverse @ Vector(ray.at(max(math.dist(self.centers[row], ray.origin) - self.reaches[row], 0)))
-            direction = inverse.to_3x3() @ Vector(ray.direction)
-            is_hit, point, normal, _ = self.meshes[row].ray_cast(origin, direction, depsgraph=depsgraph)
-            if is_hit:
-                yield Hit(matrix @ point, (normal @ inverse.to_3x3()).normalized())
-
-
-_cache: WeakKeyDictionary[EntityIndex, _Art] = UNTIL_UNDO.keep(WeakKeyDictionary())
-
-
-@dataclass(frozen=True)
-class Surface:
-    point: Vec3
-    normal: Vec3
+_EMBEDDED = 0.5
+"""How many metres behind a surface an entity can still be picked, such as the collider in a wall."""
 
 
 @dataclass(frozen=True)
@@ -129,13 +71,13 @@ def to_pixels(context: bpy.types.Context, points: Array) -> Array:
 
 def entities_along(context: bpy.types.Context, ray: Ray) -> list[Marker]:
     """Return the selectable entities that a ray hits, draggable or not, nearest first."""
-    return list(_in_pick_order(ray, _candidates(context, ray)))
+    return list(_in_pick_order(context, ray, _candidates(context, ray)))
 
 
 def next_pick(context: bpy.types.Context, ray: Ray, cycles: bool = True) -> Marker | None:
     """Return what a click would take: the first hit, or the one after it if a click has already taken that."""
     candidates, active = _draggable(context, ray), context.view_layer.objects.active
-    hits = _in_pick_order(ray, candidates)
+    hits = _in_pick_order(context, ray, candidates)
     first = hit = next(hits, None)
     if cycles and active and active.select_get() and any(marker.selectable == active for marker in candidates):
         while hit and hit.selectable != active:
@@ -148,7 +90,7 @@ def held_by_press(context: bpy.types.Context, ray: Ray) -> Marker | None:
     """Return what a drag would take: the first hit, unless clicks have selected one that lies behind it."""
     candidates = _draggable(context, ray)
     selected = [marker for marker in candidates if marker.selectable.select_get()]
-    return next(_in_pick_order(ray, selected), None) or next(_in_pick_order(ray, candidates), None)
+    return next(_in_pick_order(context, ray, selected), None) or next(_in_pick_order(context, ray, candidates), None)
 
 
 def entities_in_box(context: bpy.types.Context, corner: Pixel, opposite: Pixel) -> list[bpy.types.Object]:
@@ -168,91 +110,7 @@ def clicked_point(context: bpy.types.Context, aim: Aim) -> Vec3 | None:
 
 
 def surface_along(context: bpy.types.Context, ray: Ray) -> Surface | None:
-    """Return the nearest point of level geometry, else of the ground plane, else None: the sky."""
-    if surface := geometry_along(context, ray):
-        return surface
-    point = ray.meets_plane(ZERO, UP)
-    return point and Surface((point[0], point[1], 0.0), UP)
-
-
-def geometry_along(context: bpy.types.Context, ray: Ray, passes_through: Filter | None = None) -> Surface | None:
-    """Return the nearest point of the level's art or tiles. A tile counts as flat, at its layer's height.
-
-    With `passes_through`, entities' meshes and models count as well, unless it says otherwise.
-    """
-    hit = _first_hit_past(context, ray, passes_through) if passes_through else _first_hit(context, ray)
-    tile = tile_point_along(context, ray)
-    if tile and (hit is None or math.dist(tile, ray.origin) < math.dist(hit.point, ray.origin)):
-        return Surface(tile, UP)
-    if hit is None:
-        return None
-    facing = -hit.normal if hit.normal.dot(ray.direction) > 0 else hit.normal
-    # A ray from far away is only good to about a millimetre.
-    return Surface(vec3(round(part, 3) for part in hit.point), vec3(facing))
-
-
-def spot_along(context: bpy.types.Context, ray: Ray, mode: str) -> Spot | None:
-    """Return where on the grid a ray points, in the game's axes. Pointing at a wall means the floor below it."""
-    surface = surface_along(context, ray)
-    if surface is None:
-        return None
-    point = surface.point
-    if abs(surface.normal[2]) < _STEEPEST_FLOOR:
-        beside = add(point, scaled(surface.normal, _SKIN))
-        floor = geometry_along(context, Ray(beside, DOWN))
-        point = floor.point if floor else (beside[0], beside[1], min(beside[2], 0.0))
-    project = levels.project_of(context.scene)
-    space, grid = project.space, levels.grid_of(context.scene)
-    spot = find_spot(space.point_to_game(point), mode, grid, snapping.snap_of(context.scene).move, space)
-    if _STEEPEST_FLOOR <= abs(surface.normal[2]) < 1 - 1e-6:
-        # Snapping has moved the point along a slope, so its height is found again.
-        x, y, _ = space.point_to_blender(spot.point)
-        rise = (surface.normal[0] * (point[0] - x) + surface.normal[1] * (point[1] - y)) / surface.normal[2]
-        spot = Spot(space.point_to_game((x, y, round(point[2] + rise, 3))), spot.cell, spot.heading)
-    return spot
-
-
-def _first_hit(context: bpy.types.Context, ray: Ray) -> Hit | None:
-    """The ray passes through entities, their models and tiles."""
-    index = index_for(context)
-    if index not in _cache or _cache[index].version != index.art_version:
-        _cache[index] = _Art(index.visible, index.art_version)
-    if not _cache[index].is_plain:
-        return _first_hit_past(context, ray, lambda obj, _matrix: _is_entity_body(obj))
-    hits = _cache[index].hits(ray, context.view_layer.depsgraph)
-    return min(hits, key=lambda hit: math.dist(hit.point, ray.origin), default=None)
-
-
-def _first_hit_past(context: bpy.types.Context, ray: Ray, passes_through: Filter) -> Hit | None:
-    """The ray always passes through tiles."""
-    depsgraph, origin = context.view_layer.depsgraph, Vector(ray.origin)
-    for _ in range(_MOST_SKIPPED_FACES):
-        is_hit, point, normal, _, obj, matrix = context.scene.ray_cast(depsgraph, origin, ray.direction)
-        if not is_hit:
-            break
-        if not (is_chunk(obj.original) or passes_through(obj.original, matrix)):
-            if bpy.app.version < (5, 2):  # These stretch a normal like a direction, which skews a scaled ramp's.
-                inverse = matrix.to_3x3().inverted_safe()
-                normal = ((inverse @ normal) @ inverse).normalized()
-            return Hit(point, normal)
-        origin = point + Vector(ray.direction) * _SKIN
-    return None
-
-
-def _is_entity_body(obj: bpy.types.Object) -> bool:
-    return entities.is_entity(obj) or is_model(obj)
-
-
-def _shows_art(obj: bpy.types.Object, instancers: tuple[bpy.types.Object, ...] = ()) -> bool:
-    if (prefab := prefab_of(obj)) and obj not in instancers:
-        return any(_shows_art(inner, (*instancers, obj)) for inner in prefab.all_objects)
-    has_faces = obj.type in GEOMETRY_TYPES or obj.type == "META" or len(obj.modifiers) > 0
-    return has_faces and not (_is_entity_body(obj) or is_chunk(obj))
-
-
-def _is_plain_mesh(obj: bpy.types.Object) -> bool:
-    """Anything else may show instances, which only the scene can cast a ray on."""
-    return obj.type == "MESH" and not obj.is_instancer and all(it.type != "NODES" for it in obj.modifiers)
+    return Surfaces(context).along(ray)
 
 
 def _candidates(context: bpy.types.Context, ray: Ray) -> list[Marker]:
@@ -264,13 +122,27 @@ def _draggable(context: bpy.types.Context, ray: Ray) -> list[Marker]:
     return [marker for marker in _candidates(context, ray) if marker.settings.draggable]
 
 
-def _in_pick_order(ray: Ray, markers: list[Marker]) -> Iterator[Marker]:
+def _in_pick_order(context: bpy.types.Context, ray: Ray, markers: list[Marker]) -> Iterator[Marker]:
     """A prefab is hit once, by the first of its members."""
+    shapes, spheres = [marker.met_by(ray).shape for marker in markers], [marker.sphere for marker in markers]
+    rows = list(pick_order(ray, shapes, spheres))
+    is_x_ray = getattr(getattr(context.space_data, "shading", None), "show_xray", False)
+    if rows and not is_x_ray and (surface := Surfaces(context).geometry_along(ray)):
+        if any(markers[row].has_mesh and markers[row].selectable == surface.owner for row in rows):
+            # The mesh under the mouse comes before those that only have their boxes in the way.
+            rows.sort(key=lambda row: markers[row].has_mesh and markers[row].selectable != surface.owner)
+        elif surface.owner not in index_for(context).rows_of:
+            reach = math.dist(surface.point, ray.origin) + _EMBEDDED
+            rows = [row for row in rows if any(_begins_within(it, ray, reach) for it in (shapes[row], spheres[row]))]
     seen = set()
-    for row in pick_order(ray, [marker.met_by(ray).shape for marker in markers], [marker.sphere for marker in markers]):
-        if markers[row].selectable not in seen:
-            seen.add(markers[row].selectable)
-            yield markers[row]
+    for marker in (markers[row] for row in rows):
+        if marker.selectable not in seen:
+            seen.add(marker.selectable)
+            yield marker
+
+
+def _begins_within(shape: Box | None, ray: Ray, reach: float) -> bool:
+    return shape is not None and any(span.enter <= reach for span in shape.spans(ray))
 
 
 def _is_selectable(marker: Marker, index: EntityIndex) -> bool:

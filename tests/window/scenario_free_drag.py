@@ -26,7 +26,7 @@ def count():
 
 @pytest.mark.parametrize("ortho", [False, True])
 def test_it_slides_in_the_plane_that_faced_the_camera(ui, ortho):
-    yield from start_bare(ui, ortho)
+    yield from start_bare(ui, ortho, preset="babylon")
     yield from place(ui, "trigger", "Zone", (2, 0, 1))
     yield from deselect(ui)
     right, up = (ui.view.view_rotation @ Vector(axis) for axis in ((1, 0, 0), (0, 1, 0)))

@@ -75,6 +75,7 @@ def test_placing_and_snapping_under_an_engines_preset(ui, preset, ctrl, x):
     yield from start(ui, tool=PLACE, preset=preset)
     yield from ui.click((2.2, 1.45, 0))
     assert position("Door") == (2.5, 1.5, 1)
+    yield from ui.key("ESC")
     yield from drag_arrow(ui, position("Door"), (1, 0, 0), 0.83, moves=1, ctrl=ctrl)
     assert position("Door") == (x, 1.5, 1)
 

@@ -90,7 +90,9 @@ def _draw_item(context: bpy.types.Context, layout: bpy.types.UILayout, item: Ite
             column.operator("levelsmith.open_level", icon="FILE_FOLDER").level = item.name
         return
     if item.type == "MODEL":
-        column.operator("levelsmith.place_model", icon="ADD").path = item.path
+        row = column.row(align=True)
+        row.operator("levelsmith.place_model", icon="ADD").path = item.path
+        row.operator("levelsmith.take_brush", text="Brush", icon="BRUSH_DATA").model = item.path
     elif item.type == "SOUND":
         column.operator("levelsmith.play_sound", icon="PLAY").path = item.path
     for spec in file_fields(context):

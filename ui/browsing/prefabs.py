@@ -32,6 +32,7 @@ class LEVELSMITH_PT_prefabs(SidebarPanel):
         for prefab in prefabs:
             row = column.row(align=True)
             row.operator("levelsmith.place_prefab", text=prefab.name, icon="ADD", translate=False).prefab = prefab.name
+            row.operator("levelsmith.take_brush", text="", icon="BRUSH_DATA").prefab = prefab.name
             is_open = catalog.is_open(context.view_layer, prefab)
             icon = "CHECKMARK" if is_open else "GREASEPENCIL"
             row.operator("levelsmith.edit_prefab", text="", icon=icon, depress=is_open).prefab = prefab.name

@@ -7,6 +7,7 @@ import pytest
 
 from levelsmith.core.geometry.rays import Ray
 from levelsmith.scene.viewport import picking
+from levelsmith.scene.viewport.surfaces import Surface
 
 from ..helpers import add_cube, instance, new_collection, place
 
@@ -73,13 +74,12 @@ def test_a_slope_under_an_unevenly_scaled_parent(mirror):
 
 def test_from_inside_a_room_and_past_its_end():
     add_cube(location=(0, 0, 2))
-    assert surface((0, 0, 2), (1, 0, 0)) == picking.Surface((1, 0, 2), (-1, 0, 0))
+    assert surface((0, 0, 2), (1, 0, 0)) == Surface((1, 0, 2), (-1, 0, 0))
     assert surface((1.5, 0, 2), (1, 0, 0)) is None
 
 
-def test_entities_and_meshes_without_faces_are_passed_through():
-    add_cube(location=(0, 0, 1))
-    add_cube(location=(0, 0, 7))["ls_kind"] = "prop"
+def test_a_props_mesh_is_hit_and_meshes_without_faces_are_passed_through():
+    add_cube(location=(0, 0, 1))["ls_kind"] = "prop"
     bpy.ops.mesh.primitive_circle_add(location=(0, 0, 10))
     bpy.ops.object.add(type="MESH", location=(0.2, 0.3, 11))
     assert height() == 2

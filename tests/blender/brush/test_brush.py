@@ -1,0 +1,226 @@
+"""The prop brush from scripts: surfaces, names, strokes and arranging."""
+
+import math
+from itertools import combinations
+from pathlib import Path
+
+import bpy
+import pytest
+from mathutils import Vector
+
+from levelsmith import api
+from levelsmith.scene.objects import selection
+from levelsmith.scene.storage import entities
+from levelsmith.scene.viewport import snapping
+
+from ...example_kit import write_kit
+from ..helpers import add_cube, exported, place, select, use_project
+
+ops = bpy.ops.levelsmith
+
+
+@pytest.fixture(autouse=True)
+def project(empty_file):
+    write_kit(Path("kit"), "torch_mounted", "banner", "table", "plate", "barrel", "tree", "fence", "wall", "grass")
+    use_project('tiles.plain = { model = "kit/grass.gltf.glb" }\ntiles.rampart = { model = "kit/wall.gltf.glb" }')
+    options = bpy.context.window_manager.levelsmith_brush
+    for name in options.bl_rna.properties.keys()[2:]:
+        options.property_unset(name)
+    bpy.context.window_manager.levelsmith.place_snap = "STEP"
+    yield
+    bpy.context.window_manager.levelsmith.place_snap = "CENTER"
+
+
+def brush():
+    return bpy.context.window_manager.levelsmith_brush
+
+
+def take(name, **properties):
+    ops.take_brush(model=f"kit/{name}.gltf.glb", **properties)
+
+
+def click(origin, direction=(0, 0, -1)):
+    ops.place_on_surface(origin=origin, direction=direction)
+    bpy.context.view_layer.update()
+    return bpy.context.object
+
+
+def box(obj):
+    points = [obj.matrix_world @ it.co for part in obj.instance_collection.objects for it in part.data.vertices]
+    return [Vector(map(end, zip(*points, strict=True))) for end in (min, max)]
+
+
+def props():
+    return sorted(entities.in_scene(bpy.context.scene), key=lambda obj: obj.location[:])
+
+
+def poses():
+    shown = [obj for obj in props() if obj.instance_collection]
+    return [(obj.instance_collection.name, obj.location[:], obj.rotation_euler.z, obj.scale.x) for obj in shown]
+
+
+@pytest.mark.parametrize("name", ["torch_mounted", "banner", "barrel"])
+def test_on_a_wall_a_thing_faces_outward_with_its_back_against_it(name):
+    add_cube(size=6, location=(0, 0, 3))
+    take(name)
+    ops.turn_brush()
+    obj = click((9, 1.1, 2.6), (-1, 0, 0))
+    low, high = box(obj)
+    assert (low.x, (low.y + high.y) / 2) == pytest.approx((3, 1), abs=0.01)
+    assert low.z < 2.5 < high.z
+    assert obj.rotation_euler.z == pytest.approx(math.pi / 2)
+
+
+def test_a_plate_lands_on_the_table_also_where_snapping_would_leave_it():
+    take("table")
+    table = click((0.1, 0, 9))
+    top = box(table)[1]
+    take("plate")
+    bpy.context.window_manager.levelsmith.place_snap = "CENTER"
+    assert click((0.3, 0.2, 9)).location[:] == pytest.approx((0.25, 0.25, top.z), abs=0.02)
+    table.location.x = 0.2 - top.x
+    assert click((0.14, -1, 9)).location[:] == pytest.approx((0.14, -1, top.z), abs=0.02)
+
+
+def test_tiles_are_hit_as_they_are_drawn_and_as_they_change():
+    ops.paint_tiles(tile="rampart", start=(0, 0))
+    take("plate")
+    assert click((0.5, -0.5, 9)).location.z == pytest.approx(4, abs=0.1)
+    bpy.ops.object.delete()
+    ops.paint_tiles(tile="rampart", start=(9, 9))
+    ops.paint_tiles(tile="rampart", start=(0, 0), erase=True)
+    assert click((0.5, -0.5, 9)).location.z == 0
+
+
+@pytest.mark.parametrize("aligns", [False, True])
+def test_on_a_slope(aligns):
+    bpy.ops.mesh.primitive_plane_add(size=20, rotation=(0, -math.atan(0.5), 0))
+    take("barrel")
+    brush().align_to_slope = aligns
+    barrel = click((2.1, 0, 9))
+    assert barrel.location[:] == pytest.approx((2, 0, 1), abs=2e-3)
+    up = Vector((-0.5 * aligns, 0, 1)).normalized()
+    assert barrel.matrix_world.col[2].xyz[:] == pytest.approx(up[:], abs=1e-4)
+
+
+def test_every_way_of_placing_snaps_and_knows_a_wall():
+    place(location=(20, 20, 0))
+    select(bpy.context.object)
+    ops.make_prefab(name="Gate")
+    selection.set_picked_point(bpy.context.scene, (5.1, 0.7, 0))
+    ops.quick_place(text="spawner")
+    assert bpy.context.object.location[:] == (5, 0.75, 0)
+    ops.place_prefab(prefab="Gate")
+    assert bpy.context.object.location[:] == (5, 0.75, 0)
+    add_cube(size=6, location=(0, 0, 3))
+    selection.set_picked_point(bpy.context.scene, (3, 0.7, 2.1))
+    ops.place_model(path="kit/torch_mounted.gltf.glb")
+    assert (*bpy.context.object.location, bpy.context.object.rotation_euler.z) == pytest.approx(
+        (3, 0.75, 2, math.pi / 2)
+    )
+
+
+def test_names_are_clean_and_follow_replace_asset():
+    take("barrel")
+    for x in (0, 3, 6):
+        last = click((x, 0, 9))
+    last.name = "Ale"
+    assert sorted(exported("levels/Scene.json")) == ["Ale", "barrel", "barrel.001"]
+    ops.replace_asset(old="kit/barrel.gltf.glb", new="kit/tree.gltf.glb")
+    assert [obj.name for obj in props()] == ["tree", "tree.001", "Ale"]
+    assert "barrel" not in Path("levels/Scene.json").read_text()
+
+
+def test_a_scatter_is_repeatable_spaced_and_can_be_erased():
+    keeper = place("spawner", "Rats", (5, 0, 0))
+    take("tree")
+    take("barrel", extend=True)
+    brush().random_scale = 20
+    stroke = {"start": (0, 0, 0), "end": (10, 0, 0), "radius": 3}
+    results = []
+    for seed in (7, 8, 7):
+        ops.scatter(**stroke, density=0.5, spacing=1.2, seed=seed)
+        results.append(poses())
+        assert min(math.dist(a.location, b.location) for a, b in combinations(props(), 2)) >= 1.2
+        ops.scatter(**stroke, erase=True)
+        assert props() == [keeper]
+    assert results[0] == results[2] != results[1]
+    models, points, turns, scales = zip(*results[0], strict=True)
+    assert len(set(models)) == 2
+    assert len(set(turns)) == len(points) > 15
+    assert 0.8 <= min(scales) < 0.95 < 1.05 < max(scales) <= 1.2
+
+
+def test_a_scatter_stays_on_its_platform():
+    add_cube(size=4, location=(0, 0, -1.5))
+    take("barrel")
+    ops.scatter(start=(0, 0, 0.5), radius=6, density=1, spacing=0)
+    assert len(props()) == 16
+    assert {obj.location.z for obj in props()} == {0.5}
+
+
+def test_a_fence_runs_end_to_end_and_posts_follow_a_curve():
+    take("fence")
+    ops.place_row(start=(0, 0, 0), end=(0, 12, 0))
+    bpy.context.view_layer.update()
+    ends = [corner.y for obj in props() for corner in box(obj)]
+    assert ends == pytest.approx([0, 4, 4, 8, 8, 12], abs=1e-3)
+    bpy.ops.object.delete()
+    bpy.ops.curve.primitive_bezier_circle_add(radius=5, location=(20, 0, 0))
+    take("barrel")
+    ops.place_row(spacing=2 * 5 * math.sin(math.pi / 10) + 0.01)
+    assert [math.dist(obj.location, (20, 0, 0)) for obj in props()] == pytest.approx([5] * 10, abs=0.05)
+
+
+def test_align_and_distribute_use_the_games_axes():
+    things = [place("trigger", "Zone", point) for point in ((0, 0, 0), (1, 5, 1), (9, 2, 2))]
+    select(*things)
+    ops.align(axis="Z")
+    ops.distribute(axis="X")
+    assert [obj.location[:] for obj in things] == [(0, 2, 0), (4.5, 2, 1), (9, 2, 2)]
+    things[0].scale = (2, 2, 2)
+    ops.align(axis="Y", side="MIN")
+    ops.distribute(axis="X", gaps=True)
+    assert [obj.location[:] for obj in things] == [(0, 2, 3), (5, 2, 2), (9, 2, 2)]
+
+
+@pytest.mark.parametrize("thing", [{"model": "kit/tree.gltf.glb"}, {"kind": "light"}])
+def test_replace_selected_keeps_places_links_children_and_chosen_names(thing):
+    take("barrel")
+    plain, named, child = click((0, 0, 9)), click((4, 0, 9)), place(location=(1, 0, 0))
+    named.name, child.parent = "Ale", named
+    api.set_field(child, "target", named)
+    select(plain, named)
+    ops.replace_selected(**thing)
+    found = exported()
+    assert sorted(found) == sorted(["Ale", "Door", "tree" if "model" in thing else "Light"])
+    assert (found["Ale"]["kind"], found["Ale"]["position"]) == (thing.get("kind", "prop"), [4, 0, 0])
+    assert found["Ale"]["fields"].get("model") == thing.get("model")
+    assert found["Door"]["fields"]["target"]["entity"] == found["Door"]["parent"] == found["Ale"]["id"]
+
+
+@pytest.mark.parametrize(
+    ("properties", "message"),
+    [
+        ({"model": "kit/gone.glb"}, "gone.glb: there is no such file"),
+        ({"kind": "dor"}, "not a kind"),
+        ({"prefab": "Hut"}, "not a prefab"),
+        ({"kind": "door", "model": "kit/tree.gltf.glb"}, "no file field"),
+        ({}, "Give a kind"),
+    ],
+)
+def test_what_cant_be_taken_up_leaves_the_brush_as_it_was(properties, message):
+    take("barrel")
+    with pytest.raises(RuntimeError, match=message):
+        ops.take_brush(**properties)
+    assert click((0, 0, 9)).name == "barrel"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("", True), ('format = "babylon"', False), ('format = "babylon"\nsnap.surfaces = true', True)],
+)
+def test_a_babylon_project_drags_in_the_cameras_plane(text, expected):
+    use_project(text)
+    place()
+    assert snapping.snap_of(bpy.context.scene).surfaces is expected
