@@ -17,8 +17,8 @@ from .scene.reading import link_index
 from .scene.runtime import file_steps, full_undo, lifecycle
 from .scene.storage import export_history, overrides, unique_ids
 from .scene.sync import comparison, prefab_files, unexported
+from .scene.tiles import cutaway, layers, painting
 from .scene.tiles import following as tiles
-from .scene.tiles import layers, painting
 from .scene.viewport import index, kind_switches, ray_targets, routes
 from .ui import team_panels, toolbar
 from .ui.browsing import content_cache, prefabs
@@ -46,6 +46,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         routes.follow_update,
         index.note_update,
         ray_targets.note_update,
+        cutaway.note_update,
         link_index.note_update,
         listing.note_update,
         unexported.note_update,

@@ -16,7 +16,7 @@ from ..scene.play.models import from_object
 from ..scene.storage import levels
 from .marker_drawing import GHOST, sketch_marker
 from .overlay import world_layer
-from .play.picture import Meshes
+from .play.meshes import Meshes
 from .shapes import RING_LINES, transformed
 from .sketch import CELL_COLOR, Sketch, blended
 from .tile_highlight import hover

@@ -49,7 +49,8 @@ class DrawGesture(Gesture):
         options, self.project = context.window_manager.levelsmith_blockout, levels.project_of(context.scene)
         self.what, self.walkable, self.in_cells = options.what, options.walkable, options.snap == "CELL"
         ray = picking.mouse_ray(context, press)
-        surface, spot = picking.surface_along(context, ray), picking.spot_along(context, ray, "STEP")
+        surfaces = Surfaces(context)
+        surface, spot = surfaces.along(ray), surfaces.spot_along(ray, "STEP")
         if surface is None or spot is None:
             raise LevelError("There is no ground under the mouse. Look at the level from above, and drag on it")
         self.units = self.project.space.units_per_meter

@@ -35,6 +35,7 @@ _MODE_KEYS = {
     "B": "BRUSH",
     "L": "LINE",
     "U": "RECTANGLE",
+    "O": "ROOM",
     "F": "FILL",
     "P": "PATH",
     "E": "ERASE",
@@ -69,6 +70,11 @@ _PLAY_KEYS = (
 )
 
 
+_STOREY_KEYS = tuple(
+    key("levelsmith.go_to_storey", f"{modifier} {name}", by=way)
+    for name, way in (("PAGE_UP", 1), ("PAGE_DOWN", -1))
+    for modifier in ("", "shift")
+)
 _SHARED_KEYS = (key("levelsmith.quick_place", "P"), *_PLAY_KEYS)
 
 
@@ -90,6 +96,7 @@ class LevelTool(ObjectModeTool):
         ),
         key("levelsmith.frame", "F"),
         key("object.duplicate", "ctrl D"),
+        *_STOREY_KEYS,  # Of two entries for one key, Blender tries the later one first.
         *(key("levelsmith.nudge", name, repeat=True, direction=way) for name, way in _NUDGES.items()),
         key("levelsmith.quarter_turn", "shift LEFT_ARROW"),
         key("levelsmith.quarter_turn", "shift RIGHT_ARROW", clockwise=True),
@@ -150,6 +157,7 @@ class PlaceTool(ObjectModeTool):
             for name, factor in (("LEFT_BRACKET", 0.8), ("RIGHT_BRACKET", 1.25))
         ),
         key("wm.tool_set_by_id", "ESC", name=LEVEL_TOOL),
+        *_STOREY_KEYS,
         *_SHARED_KEYS,
     )
 
@@ -212,6 +220,7 @@ class BlockoutTool(ObjectModeTool):
         key("levelsmith.draw_box", "LEFTMOUSE"),
         key("levelsmith.draw_box", "ctrl LEFTMOUSE"),
         key("wm.tool_set_by_id", "ESC", name=LEVEL_TOOL),
+        *_STOREY_KEYS,
         *_PLAY_KEYS,
     )
 
@@ -237,6 +246,9 @@ class TileTool(ObjectModeTool):
         *(key("levelsmith.tile_mode", letter, mode=mode) for letter, mode in _MODE_KEYS.items()),
         key("levelsmith.tile_mode", "shift R", mode="TURN"),
         key("levelsmith.turn_tiles", "R"),
+        key("levelsmith.mirror_room", "M"),
+        key("levelsmith.mirror_room", "shift M", axis="Y"),
+        *_STOREY_KEYS,
         *_PLAY_KEYS,
         *(key("levelsmith.copy_tiles", chord) for chord in ("ctrl C", "oskey C")),
         *(key("levelsmith.delete_tiles", chord, cut=True) for chord in ("ctrl X", "oskey X")),
