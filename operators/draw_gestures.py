@@ -23,6 +23,7 @@ from ..scene.feedback import Pixel
 from ..scene.solid import blockout
 from ..scene.storage import levels
 from ..scene.viewport import picking
+from ..scene.viewport.surfaces import Surfaces
 from .context import select_new
 from .field_handles.base import SNAP_HINT, snap_step
 from .gestures import Gesture, mouse_pixel
