@@ -11,10 +11,12 @@ from mathutils import Matrix
 
 from ..core.cache import UNTIL_EDIT, UNTIL_LOAD
 from ..core.errors import LevelError
+from ..core.geometry.grid import Cell
 from ..core.project.sections.tiles import Tiles
 from ..core.rooms.room import Area, Room, RoomLayer
 from ..core.tiles.edges import Edge
 from ..core.tiles.looks import look_of
+from ..core.tiles.pieces import SIDES
 from ..core.vectors import ZERO, Vec3
 from ..operators.context import active_tool
 from ..operators.tiles.base import TILE_TOOL
@@ -68,7 +70,7 @@ def _draw_rooms(context: bpy.types.Context) -> None:
     scene, drag, selected = context.scene, carried(context), _selection(context)
     with blended(behind_geometry=False):
         if selected.area:
-            _draw_area(scene, selected.area, _SELECTED, fill=0.2)
+            _draw_area(scene, selected.area, _SELECTED, fill=0.12)
             _draw_at(scene, selected.area, selected.boxes)
         if drag:
             _draw_area(scene, drag.area, CELL_COLOR, fill=0.08)
@@ -137,21 +139,35 @@ def _sketch_of(room: Room, tiles: Tiles) -> Sketch:
 
 def _sketch_layer(sketch: Sketch, layer: RoomLayer, tiles: Tiles) -> None:
     """A doorway or a window is a frame with nothing in it."""
-    clip, quads = layer.clip, defaultdict(list)
+    clip, quads, arrows = layer.clip, defaultdict(list), []
+
+    def placed(shapes: list[Array]) -> Array:
+        return np.asarray((np.array(shapes) - (clip.size[0] / 2, clip.size[1] / 2, 0)) * clip.tile + (0, 0, layer.rise))
+
     for spot, tile in clip.cells.items():
         if isinstance(spot, Edge):
             start, end = spot.ends
             quad = np.array([(*start, 0), (*end, 0), (*end, _WALL_HEIGHT), (*start, _WALL_HEIGHT)])
         else:
             quad = 0.04 + 0.92 * _SQUARE + (*spot, -0.04)
+        if isinstance(spot, Cell) and clip.palette[tile.number - 1].get("rise"):
+            arrows.append(_arrow_up(spot, tile.turns))
         quads[tile.number, isinstance(spot, Edge)].append(quad)
     for (number, is_edge), own in sorted(quads.items(), key=lambda item: item[0][1]):
         look = look_of(clip.palette[number - 1], tiles)
-        corners = (np.array(own) - (clip.size[0] / 2, clip.size[1] / 2, 0)) * clip.tile + (0, 0, layer.rise)
+        corners = placed(own)
         if not is_edge or look.name == look.family:
             sketch.add_triangles(corners[:, _QUAD].reshape(-1, 3), (*look.color, 0.7))
         if is_edge:
             sketch.add_lines(np.concatenate(list(map(loop, corners))), (*CELL_COLOR, 0.9))
+    if arrows:
+        sketch.add_triangles(placed(arrows).reshape(-1, 3), (*CELL_COLOR, 0.9))
+
+
+def _arrow_up(cell: Cell, turns: int) -> Array:
+    """Stairs climb towards their back."""
+    up, aside = (np.array((*SIDES[side % 4], 0)) * 0.3 for side in (turns + 2, turns + 1))
+    return np.add((up, aside - up, -aside - up), (cell.i + 0.5, cell.j + 0.5, 0))
 
 
 def _sketch_things(sketch: Sketch, room: Room, color: Vec3) -> None:

@@ -93,7 +93,9 @@ def _aim(context: bpy.types.Context) -> Aim | None:
 
 def _resting_preview(aim: Aim) -> Preview:
     canvas, spot = aim.canvas, aim.spot
-    if aim.brush.mode in ("PICK", "SELECT"):
+    if aim.brush.mode == "SELECT":
+        return Preview(place_name(spot), covered=frozenset([spot]))
+    if aim.brush.mode == "PICK":
         number = canvas.tile_at(spot).number
         name = canvas.layer.palette[number - 1]["name"] if number else "empty"
         return Preview(f"{place_name(spot)}: {name}", covered=frozenset([spot]))

@@ -45,9 +45,6 @@ class Clip:
         }
         return Clip(self.size, self.palette, cells, self.tile)
 
-    def far_corner(self, low: Cell) -> Cell:
-        return Cell(low.i + self.size[0] - 1, low.j + self.size[1] - 1)
-
 
 @dataclass
 class Editor:
@@ -96,10 +93,6 @@ class Editor:
         }
         size = (high.i - low.i + 1, high.j - low.j + 1)
         return Clip(size, self.layer.palette, cells, self.layer.tile / self.space.units_per_meter)
-
-    def pasted(self, clip: Clip, low: Cell, cleared: Iterable[Spot] = ()) -> Changes:
-        """A clip's empty cells leave what is there. `cleared` is erased first."""
-        return self.settled(dict.fromkeys(cleared, EMPTY) | self.placed(clip, low))
 
     def placed(self, clip: Clip, low: Cell) -> Changes:
         """Return a clip's tiles with its lowest corner at a cell, before bounds and neighbours have their say."""

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import bpy
 
@@ -24,6 +25,8 @@ from ..storage.marks import is_model
 _SHARED = ("objects", "collections", "materials")
 """What a file may have already, and then needs no second of."""
 _BROUGHT_ALONG = (*_SHARED, "meshes", "curves", "cameras", "lights", "images", "node_groups", "actions", "libraries")
+_ByName = dict[str, dict[str, Any]]
+"""For each of `_SHARED`, which tells their type, data-blocks by their names."""
 
 
 def packed(scene: bpy.types.Scene, room: Room, objects: list[bpy.types.Object], is_stamp: bool) -> Room:
@@ -81,7 +84,7 @@ def _scratch_file(scene: bpy.types.Scene, is_stamp: bool) -> Iterator[Path]:
         yield Path(folder, "room.blend")
 
 
-def _load(scene: bpy.types.Scene, room: Room) -> dict[str, dict[str, bpy.types.ID]]:
+def _load(scene: bpy.types.Scene, room: Room) -> _ByName:
     """Return the new data by the names that it was packed with."""
     with _scratch_file(scene, bool(room.stamp)) as path:
         path.write_bytes(room.blend)
@@ -97,7 +100,7 @@ def _load(scene: bpy.types.Scene, room: Room) -> dict[str, dict[str, bpy.types.I
     return {key: {name: it for name, it in zip(names[key], getattr(taken, key), strict=True) if it} for key in _SHARED}
 
 
-def _share(loaded: dict[str, dict[str, bpy.types.ID]], twins: dict[str, dict[str, bpy.types.ID]]) -> None:
+def _share(loaded: _ByName, twins: _ByName) -> None:
     """Use the file's own prefab or material where it has the same one."""
     old_names = {obj: name for name, obj in loaded["objects"].items()}
 
@@ -115,7 +118,7 @@ def _share(loaded: dict[str, dict[str, bpy.types.ID]], twins: dict[str, dict[str
 def _look_of(material: bpy.types.Material) -> list[object]:
     look: list[object] = [material.diffuse_color[:]]
     for node in material.node_tree.nodes if material.node_tree else ():
-        values = (getattr(socket, "default_value", None) for socket in node.inputs)
+        values = (getattr(socket, "default_value", ()) for socket in node.inputs)
         look += [node.type, *(it[:] if hasattr(it, "__len__") else it for it in values)]
         if image := getattr(node, "image", None):
             look.append(Path(bpy.path.abspath(image.filepath)).resolve())

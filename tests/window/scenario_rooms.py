@@ -9,6 +9,7 @@ from .sidebar import point_at, show_only
 PROJECT = """
 tiles.slab = { size = 4, role = "floor", model = "floor_stone.gltf.glb" }
 tiles.stone = { size = 4, role = "wall", on = "edge", model = { file = "wall.gltf.glb", turn = 90 } }
+tiles.steps = { size = 4, role = "stairs", rise = 4, model = { file = "stairs.gltf.glb", offset = [0, 0, -2] } }
 tiles.arch = { joins_as = "stone", model = { file = "wall_doorway.glb", turn = 90 } }
 """
 
@@ -27,11 +28,12 @@ def cells(ui, name):
 
 
 def furnished_room(ui):
-    write_kit(ui.folder, "floor_stone", "wall", "wall_doorway", "table", "barrel")
+    write_kit(ui.folder, "floor_stone", "wall", "wall_doorway", "stairs", "table", "barrel")
     (ui.folder / "levelsmith.toml").write_text(PROJECT, encoding="utf-8")
     yield from ui.run("wm.save_as_mainfile", filepath=str(ui.folder / "keep.blend"))
     yield from ui.run("levelsmith.paint_tiles", tile="slab", wall="stone", mode="ROOM", start=(0, 0), end=(2, 1))
     yield from ui.run("levelsmith.paint_tiles", tile="arch", start=(0, 1), edge="HIGH_J")
+    yield from ui.run("levelsmith.paint_tiles", tile="steps", start=(2, 1), turns=3)
     for name, location in (("table", (5, -3, 0)), ("barrel", (2, -2, 0))):
         yield from place(ui, "prop", name, location)
         options().api.set_field(bpy.data.objects[name], "model", f"{name}.gltf.glb")

@@ -6,8 +6,9 @@ import bpy
 
 from ...operators.context import active_tool
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
+from ...scene.rooms.hand import hand
 from ...scene.tiles import layers
-from ...scene.tiles.painting import label_of, session, tile_names
+from ...scene.tiles.painting import label_of, tile_names
 from ..sidebar import SidebarPanel, paragraph
 from .kit_panels import draw_kit_buttons
 from .pictures import icon_for
@@ -28,7 +29,7 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
         draw_storey(context, layout)
         modes = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
         for mode, label, _, icon, _ in MODES:
-            pressed = in_hand and options.mode == mode and not session.is_pasting
+            pressed = in_hand and options.mode == mode and not hand.held
             modes.operator("levelsmith.tile_mode", text=label, icon=icon, depress=pressed).mode = mode
         draw_kit_buttons(layout)
         names = tile_names(canvas)

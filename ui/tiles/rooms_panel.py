@@ -28,7 +28,7 @@ class RoomOptions(bpy.types.PropertyGroup):
 class LEVELSMITH_PT_rooms(SidebarPanel):
     bl_label = "Rooms and Stamps"
     bl_category = "Tiles"
-    bl_order = 215
+    bl_order = 205
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, held, is_selected = self.layout, hand.held, bool(selection.area_in(context.scene))

@@ -95,7 +95,7 @@ def test_painting_beside_an_imported_path_leaves_it_alone():
 def test_a_copy_keeps_its_look_on_a_layer_with_another_palette_and_other_axes():
     clip = editor_of({(0, 0): Tile(2, 1), (0, 1): Tile(1)}).copied(Cell(0, 0), Cell(1, 1))
     other = editor_of({}, Space("z"), [GRASS])
-    assert other.pasted(clip, Cell(5, 5)) == {(5, 6): Tile(1, 1), (5, 5): Tile(2)}
+    assert other.placed(clip, Cell(5, 5)) == {(5, 6): Tile(1, 1), (5, 5): Tile(2)}
     assert other.layer.palette == [GRASS, PATH]
-    assert other.pasted(clip.turned(), Cell(5, 5)) == {(5, 5): Tile(1, 2), (6, 5): Tile(2)}
+    assert other.settled(other.placed(clip.turned(), Cell(5, 5))) == {(5, 5): Tile(1, 2), (6, 5): Tile(2)}
     assert clip.turned().turned().turned().turned() == clip
