@@ -55,7 +55,7 @@ def test_a_furnished_room_is_moved_mirrored_and_stamped(ui):
     assert position("table") == (5, -3, 0)
     yield from ui.release()
     assert (position("table"), cells(ui, "arch")) == ((21, -3, 0), {(4, 2, 0)})
-    yield from ui.run("levelsmith.mirror_room")
+    yield from ui.key("M")
     assert (position("Rats"), cells(ui, "arch")) == ((19, -2, 0), {(6, 2, 0)})
     yield from ui.run("levelsmith.save_stamp", name="cellar")
     yield from ui.undo()
