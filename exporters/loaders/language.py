@@ -4,7 +4,7 @@ import re
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from importlib import resources
+from pathlib import Path
 from typing import ClassVar
 
 from ...core.values import spell
@@ -59,7 +59,7 @@ class Language(ABC):
 
 
 def template(name: str) -> str:
-    return resources.files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+    return (Path(__file__).with_name("templates") / name).read_text(encoding="utf-8")
 
 
 def paragraphs(blocks: Iterable[list[str]]) -> list[str]:

@@ -336,6 +336,7 @@ namespace Levelsmith
         public float TileSize { get; private set; }
 
         public List<TileType> Palette { get; private set; } = new();
+        public bool Visible { get; private set; }
 
         /// <summary>Every filled cell is within this rectangle.</summary>
         public (int I, int J, int Width, int Depth) Bounds { get; private set; }
@@ -365,6 +366,7 @@ namespace Levelsmith
             Height = json["height"].Exists ? json["height"].AsFloat() : 0;
             TileSize = json["tile"].Exists ? json["tile"].AsFloat() : settings.Grid.Tile;
             Palette = json["palette"].AsList(Readers.ReadTileType);
+            Visible = !json["visible"].Exists || json["visible"].AsBool();
             Revision++;
             return this;
         }

@@ -73,6 +73,7 @@ typedef struct LsLayer {
     /* The side of a cell. */
     float tile_size;
     LsPalette palette;
+    bool visible;
     /* Every filled cell is within this rectangle. */
     int first_i, first_j, width, depth;
     /* The edges that have a wall. ls_edge tells which. */
@@ -213,8 +214,9 @@ static const ls_member ls_layer_members[] = {
     {"height", offsetof(LsLayer, height), ls_as_float, 0, NULL, "0"},
     {"tile", offsetof(LsLayer, tile_size), ls_as_float, 0, NULL, "0"},
     {"palette", offsetof(LsLayer, palette), ls_as_struct, 1, &ls_tile_type_type, "[]"},
+    {"visible", offsetof(LsLayer, visible), ls_as_bool, 0, NULL, "true"},
 };
-static const ls_shape ls_layer_type = {sizeof(LsLayer), 4, ls_layer_members, NULL};
+static const ls_shape ls_layer_type = {sizeof(LsLayer), 5, ls_layer_members, NULL};
 
 static const ls_member ls_level_members[] = {
     {"id", offsetof(LsLevel, id), ls_as_text, 0, NULL, "\"\""},
@@ -931,6 +933,7 @@ static bool ls_describe_layers(ls_reader reader, LsLevel *level, const char *jso
         layer->height = described.height;
         layer->tile_size = described.tile_size > 0 ? described.tile_size : level->settings.grid.tile;
         layer->palette = described.palette;
+        layer->visible = described.visible;
         layer->revision++;
     }
     ls_free_layers(level, layers.count);

@@ -368,6 +368,7 @@ pub struct Layer {
     /// The side of a cell.
     pub tile_size: f32,
     pub palette: Vec<TileType>,
+    pub visible: bool,
     /// Goes up with each live change to this layer.
     pub revision: u32,
     first: [i32; 2],
@@ -419,6 +420,7 @@ impl Layer {
         self.height = read(json, "height")?.unwrap_or_default();
         self.tile_size = read(json, "tile")?.unwrap_or(settings.grid.tile);
         self.palette = read(json, "palette")?.unwrap_or_default();
+        self.visible = read(json, "visible")?.unwrap_or(true);
         self.revision += 1;
         Ok(())
     }

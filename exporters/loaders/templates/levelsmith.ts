@@ -229,6 +229,7 @@ export class Layer {
   /** The side of a cell. */
   tileSize = 1;
   palette: TileType[] = [];
+  visible = true;
   /** Every filled cell is within this rectangle. */
   bounds = { i: 0, j: 0, width: 0, depth: 0 };
   /** Goes up with each live change to this layer. */
@@ -258,6 +259,7 @@ export class Layer {
     this.height = json.get("height", 0).float();
     this.tileSize = json.get("tile", settings.grid.tile).float();
     this.palette = json.get("palette", []).list(readTileType);
+    this.visible = json.get("visible", true).bool();
     this.revision++;
     return this;
   }

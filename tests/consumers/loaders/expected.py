@@ -73,7 +73,7 @@ def layer(data, cells, edges, default_tile):
     spots = {(i, j, -1): tile for j, row in rows for i, tile in enumerate(zip(*row, strict=True), box.i)} | edges
     tiles = [[*spot, palette[it[0] - 1]["name"], *it[1:]] for spot, it in sorted(spots.items()) if it[0]]
     described = picked({"name": "layer", "height": 0, "tile": default_tile}, data)
-    return [[*described, list(map(tile_type, palette))], tiles]
+    return [[*described, list(map(tile_type, palette)), data.get("visible", True)], tiles]
 
 
 def level(data, live, project):

@@ -22,7 +22,7 @@ static class Game
         it.Kind, it.GetType().GetProperty("Fields").GetValue(it), it.Matrix, it.ToWorld(new(1, 2, 3)));
 
     static object Show(L.Layer layer) => Of(
-        Of(layer.Name, layer.Height, layer.TileSize, layer.Palette),
+        Of(layer.Name, layer.Height, layer.TileSize, layer.Palette, layer.Visible),
         from i in Enumerable.Range(-20, 40)
         from j in Enumerable.Range(-20, 40)
         from axis in Enumerable.Range(-1, 3)

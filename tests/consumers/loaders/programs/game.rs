@@ -22,7 +22,7 @@ fn show_layer(layer: &Layer) -> impl Serialize + '_ {
     let mut tiles: Vec<_> =
         cells.chain(edges).map(|(i, j, axis, it)| (i, j, axis, &it.tile_type.name, it.turns, it.piece, it.variant)).collect();
     tiles.sort();
-    ((&layer.name, layer.height, layer.tile_size, &layer.palette), tiles)
+    ((&layer.name, layer.height, layer.tile_size, &layer.palette, layer.visible), tiles)
 }
 
 fn use_level(level: &Level) {

@@ -16,7 +16,7 @@ function showLayer(layer: Layer): unknown {
     const tile = axis < 0 ? layer.tile(i, j) : layer.edge(i, j, axis);
     if (tile) tiles.push([i, j, axis, tile.type.name, tile.turns, tile.piece, tile.variant]);
   }
-  return [[layer.name, layer.height, layer.tileSize, layer.palette], tiles];
+  return [[layer.name, layer.height, layer.tileSize, layer.palette, layer.visible], tiles];
 }
 
 function use(): unknown {
