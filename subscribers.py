@@ -12,7 +12,7 @@ from .scene.models import library, model_updates
 from .scene.objects import selection
 from .scene.play import console
 from .scene.play import session as play
-from .scene.project import open_and_save, watching
+from .scene.project import loaders, open_and_save, watching
 from .scene.reading import link_index
 from .scene.runtime import file_steps, full_undo, lifecycle
 from .scene.storage import export_history, overrides, unique_ids
@@ -87,6 +87,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
     after_append=(overrides.restore_noted_edits, arrivals.note_appended),
     file_watch=(
         preparing.follow_project_file,
+        loaders.keep_fresh,
         watching.look_at_files,
         tiles.look_at_project,
         lambda _scene: model_updates.update_models(),
@@ -108,7 +109,7 @@ _EDITOR_EVENTS: dict[str, tuple[events.Subscriber, ...]] = {
         lambda _event: unexported.forget(),
         console.note_file,
     ),
-    "after_export": (console.note_file,),
+    "after_export": (console.note_file, lambda event: loaders.keep_fresh(event.scene)),
 }
 
 

@@ -27,6 +27,11 @@ class LEVELSMITH_PT_kinds(ProjectPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: bpy.types.Context) -> None:
+        self.draw_definitions(context)
+        self.layout.separator()
+        self.layout.operator("levelsmith.generate_loader", text="Generate Loader...", icon="FILE_SCRIPT")
+
+    def draw_definitions(self, context: bpy.types.Context) -> None:
         layout, loaded = self.layout, projects.cached(context.scene)
         shown = context.window_manager.levelsmith_definitions
         draw_project_error(context, layout)
