@@ -123,9 +123,11 @@ def test_stairs_connect_storeys_through_a_stairwell(project, floor, top):
 
 
 def test_banisters_are_not_steps(project):
-    x, _, z = walked(project, two_storeys(project), (2, 6.2, 2.4), EAST, 1).body.feet
-    assert x < 4
-    assert z == pytest.approx(2.4, abs=0.01)
+    """The step is at 2.4, the beam beside it less than 0.3 higher, and the handrail above 3.1."""
+    game = walked(project, two_storeys(project), (2, 6.2, 2.4), seconds=0)
+    assert game.body.ground_under(game.body.feet) == pytest.approx(2.4, abs=0.01)
+    game.advance(0.46, EAST)
+    assert game.body.feet == pytest.approx((3.8, 6.2, 2.5), abs=0.2)
 
 
 def test_what_is_above_the_player_is_cut_away(project):
