@@ -24,6 +24,7 @@ from ...core.vectors import Vec3
 from . import layers, storeys
 from .canvas import Canvas, point_along
 from .room_mode import plan_room
+from .stairwells import around_stairwells, with_stairwells
 from .targets import canvas_for, target_along
 
 MOST_PREVIEWED = 10_000
@@ -154,7 +155,10 @@ def plan_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Point], most: int 
     if brush.mode == "TURN":
         changes = canvas.editor.turned(spots)
         return Plan(spots, {canvas: changes}, "" if changes else _why_unturned(canvas, spots))
-    return Plan(spots, {canvas: canvas.editor.painted(spots, entry, brush.turns)}, note)
+    changes = canvas.editor.painted(spots, entry, brush.turns)
+    if brush.mode in ("RECTANGLE", "FILL"):
+        changes = around_stairwells(canvas, changes)
+    return Plan(spots, with_stairwells(canvas, changes), note)
 
 
 def _room(canvas: Canvas, brush: Brush, start: Cell, end: Cell) -> Plan:
@@ -165,7 +169,8 @@ def _room(canvas: Canvas, brush: Brush, start: Cell, end: Cell) -> Plan:
         raise LevelError(f'"{brush.wall}" is not a wall. Choose one that is, or give it role = "wall"')
     if (box := _bounded(canvas, start, end)) is None:
         return Plan([], {})
-    return Plan([*strokes.rectangle(*box)], plan_room(canvas, floor, wall, *box, brush.erases))
+    planned = plan_room(canvas, floor, wall, *box, brush.erases)
+    return Plan([*strokes.rectangle(*box)], {it: around_stairwells(it, changes) for it, changes in planned.items()})
 
 
 def _why_unturned(canvas: Canvas, spots: Sequence[Spot]) -> str:

@@ -1,33 +1,27 @@
 """Keeps the floor open over stairs, whichever of the two is painted first."""
 
-import bpy
-
 from ...core.geometry.grid import Cell
 from ...core.tiles.editing import Changes
 from ...core.tiles.layer import EMPTY
 from ...core.tiles.looks import look_of
+from ..staging import view_layer_of
 from . import layers
 from .canvas import Canvas
 
 _PAVING = ("floor", "road")
 
 
-def with_stairwells(changes: dict[Canvas, Changes], view_layer: bpy.types.ViewLayer) -> dict[Canvas, Changes]:
-    """Add the erasing of the floor that new stairs climb to."""
-    wells: dict[Canvas, Changes] = {}
-    for stairs, own in changes.items():
-        rises = _rises(stairs)
-        climbing = {it: rises[tile.number] for it, tile in own.items() if tile.number in rises and isinstance(it, Cell)}
-        for floor in _like_layers(stairs) if climbing else ():
-            paving = _paving(floor)
-            covered = [
-                cell
-                for cell, rise in climbing.items()
-                if _cuts(stairs, rise, floor) and floor.tile_at(cell).number in paving
-            ]
-            if covered and not floor.refusal(view_layer):
-                wells[floor] = floor.editor.settled(dict.fromkeys(covered, EMPTY))
-    return changes | wells
+def with_stairwells(stairs: Canvas, changes: Changes) -> dict[Canvas, Changes]:
+    """Return a layer's changes, with the erasing of the floor that its new stairs climb to."""
+    rises, planned = _rises(stairs), {stairs: changes}
+    climbing = {it: rises[tile.number] for it, tile in changes.items() if tile.number in rises}
+    for floor in _like_layers(stairs) if climbing else ():
+        paving = _paving(floor)
+        reached = (spot for spot, rise in climbing.items() if _cuts(stairs, rise, floor))
+        covered = [spot for spot in reached if floor.tile_at(spot).number in paving]
+        if covered and not floor.refusal(view_layer_of(stairs.scene)):
+            planned[floor] = floor.editor.settled(dict.fromkeys(covered, EMPTY))
+    return planned
 
 
 def around_stairwells(floor: Canvas, changes: Changes) -> Changes:

@@ -11,7 +11,7 @@ from ...operators.base import EnumItem, kept_alive
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
 from ...scene.rooms.hand import hand, selection
 from ...scene.storage import id_properties, levels
-from ...scene.tiles import layers
+from ...scene.tiles import cutaway, layers
 from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.meshes import set_owns_tile_geometry
 from ...scene.tiles.painting import describe_tile, label_of, session, tile_names
@@ -61,6 +61,7 @@ def _layer_index(_options: object) -> int:
 def _set_layer_index(_options: object, index: int) -> None:
     if (layer := bpy.data.collections[index]) in layers.all_layers(bpy.context.scene):
         layers.activate(bpy.context.scene, layer)
+        cutaway.follow(bpy.context.scene)
 
 
 class TileOptions(bpy.types.PropertyGroup):
@@ -96,6 +97,7 @@ def _accessors(name: str, key: str, clean: Callable[[Any], Any]) -> dict[str, An
                 canvas.redraw()
             layers.write_header(collection, canvas.layer)
             layers.arrange(scene)
+            cutaway.follow(scene)
 
     return {"get": lambda proxy: id_properties.get(proxy.id_data, key, "" if name == "name" else 0), "set": write}
 

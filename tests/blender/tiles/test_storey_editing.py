@@ -155,7 +155,13 @@ def test_play_reads_the_textures_of_a_level_that_is_not_open(tmp_path):
     write_kit(tmp_path, "barrel")
     use_project("[kinds.ghost]\n")
     things = [
-        {"id": "barrel01", "kind": "prop", "name": "Barrel", "position": [0, 0, 0], "fields": {"model": "barrel.gltf.glb"}},
+        {
+            "id": "barrel01",
+            "kind": "prop",
+            "name": "Barrel",
+            "position": [0, 0, 0],
+            "fields": {"model": "barrel.gltf.glb"},
+        },
         {"id": "ghost001", "kind": "ghost", "name": "Ghost", "position": [2, 0, 0]},
     ]
     Path("levels").mkdir()
