@@ -109,10 +109,10 @@ class _SolidLayer:
         """A model may reach a cell beyond its own."""
         rows = sorted(y * self._placer.direction for y in (low[1], high[1]))
         spans = (range(int(a // self._size) - 1, int(b // self._size) + 2) for a, b in ((low[0], high[0]), rows))
-        for cell in product(*spans):
-            if cell not in self._boxes:
-                self._boxes[cell] = list(self._boxes_at(*cell))
-            yield from self._boxes[cell]
+        for i, j in product(*spans):
+            if (i, j) not in self._boxes:
+                self._boxes[i, j] = list(self._boxes_at(i, j))
+            yield from self._boxes[i, j]
 
     def _stands(self, number: int) -> bool:
         look = self._placer.looks[number]
@@ -144,7 +144,7 @@ class _SolidLayer:
             triangles, pose = self._model_named(figure.file), figure.model_pose
             if triangles is None:
                 triangles, pose = _built_in(_stand_in_for(figure), figure.piece), figure.shape_pose
-            self._forms[id(figure)] = triangles and _posed(triangles, pose)
+            self._forms[id(figure)] = _posed(triangles, pose) if triangles else None
         return self._forms[id(figure)]
 
 

@@ -24,7 +24,7 @@ _LEAF = re.compile(r"(?:(?<![a-z])|(?=[A-Z]))(?i:door|gate)(?![a-z])")
 def read_gltf(path: Path) -> Glb:
     """Read a .glb, or a .gltf with its first buffer. Call it within `reading`."""
     document, buffer = split_gltf(read_bytes(path))
-    uri = next(iter(document.get("buffers", ())), {}).get("uri")
+    uri = document["buffers"][0].get("uri")
     return Glb(document, bytearray(content_at(uri, path) if uri else buffer))
 
 

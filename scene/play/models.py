@@ -131,7 +131,7 @@ def _pixels_of(entry: RawMap, surface: Surface, path: Path) -> Pixels | None:
         return _decoded.get(hash(content))
     image = bpy.data.images.new(".Play", 1, 1)
     try:
-        image.pack(data=content, data_len=len(content))
+        image.pack(data=content, data_len=len(content))  # type: ignore[arg-type]  # The stubs say text.
         image.source = "FILE"
         if not image.size[0]:
             return None

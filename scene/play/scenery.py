@@ -195,7 +195,8 @@ class Surfaces:
         """Return how far a ray gets, up to `reach`, past the meshes that aren't above a ceiling."""
         ends = np.array((ray.origin, ray.at(reach)))
         rows = self._overlapping(ends.min(axis=0), ends.max(axis=0))
-        shown = [row for row in rows if not is_above(*self._bounds[row, :, 2], ceiling, step)]
+        bottoms, tops = self._bounds[:, :, 2].T
+        shown = [row for row in rows if not is_above(bottoms[row], tops[row], ceiling, step)]
         hits = self._hits(ray.origin, Vector(ray.direction), shown)
         return min([reach, *(math.dist(spot, ray.origin) for spot, _ in hits)])
 
