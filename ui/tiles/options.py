@@ -1,14 +1,18 @@
 """The Tile tool's options, and widgets for the layers. Neither stores anything in the .blend by itself."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
+from ...core.cache import UNTIL_UNDO
+from ...core.files.stamps import stamp_of
 from ...core.tiles.looks import look_of
 from ...operators.base import EnumItem, kept_alive
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
+from ...scene.models import library
 from ...scene.rooms.hand import hand, selection
 from ...scene.storage import id_properties, levels
 from ...scene.tiles import cutaway, layers
@@ -18,6 +22,17 @@ from ...scene.tiles.painting import describe_tile, label_of, session, tile_names
 from ...scene.tiles.room_mode import room_role
 from ..sidebar import alerting, redraw
 from .pictures import icon_for
+
+
+@dataclass
+class _Palette:
+    """Blender asks for the items at each redraw, and a tile sheet makes hundreds."""
+
+    made_from: object = None
+    items: list[Any] = field(default_factory=list)
+
+
+_palette = UNTIL_UNDO.keep(_Palette())
 
 
 def _mode_changed(options: "TileOptions", context: bpy.types.Context) -> None:
@@ -34,11 +49,19 @@ def _tile_changed(options: "TileOptions", context: bpy.types.Context) -> None:
 
 def _tile_items(_owner: object, context: bpy.types.Context | None) -> list[EnumItem]:
     canvas = active_canvas(context or bpy.context)
-    items: list[Any] = [
-        (str(number), label_of(canvas, name), describe_tile(canvas, name), icon_for(canvas, name), number)
-        for number, name in enumerate(tile_names(canvas))
-    ]
-    return kept_alive("tiles", items)
+    names, types = tile_names(canvas), canvas.tiles.types
+    paths = {it for tile in types.values() for it in (str(tile.picture.get("image", "")), tile.model, *tile.models)}
+    paths |= {it for entry in canvas.layer.palette for it in (str(entry.get("image", "")), entry.get("model"))}
+    stamps = {path: stamp_of(library.file_for(path, canvas.scene)) for path in paths if path}
+    if _palette.made_from != (made_from := (names, types, canvas.layer.palette, stamps)):
+        _palette.made_from, _palette.items = (
+            made_from,
+            [
+                (str(number), label_of(canvas, name), describe_tile(canvas, name), icon_for(canvas, name), number)
+                for number, name in enumerate(names)
+            ],
+        )
+    return kept_alive("tiles", _palette.items)
 
 
 def _tile_number(options: "TileOptions") -> int:
