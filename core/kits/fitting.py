@@ -67,12 +67,17 @@ class Fit:
     """Those towards which it goes on. For stairs, the one towards which they climb."""
     joint: Section | Opening | None = None
     rise: float = 0
-    is_solid: bool = False
+    fill: float = 1
+    """The share of a wall's face that isn't holes."""
     is_passable: bool = True
 
     @property
     def part(self) -> str:
         return self._part_and_turns()[0]
+
+    @property
+    def is_solid(self) -> bool:
+        return self.fill > 0.97
 
     @property
     def is_thin_wall(self) -> bool:
@@ -81,7 +86,9 @@ class Fit:
 
     def piece(self, space: Space, scale: Vec3 = (1, 1, 1), weight: float = 1) -> Piece:
         """`scale` is along the model's own axes."""
-        offset = space.offset_to_game(vec3(-at * by for at, by in zip(self.center, scale, strict=True)))
+        # An origin that is all but right was meant to be: a stone or a leaf sticks out on one side.
+        center = (at if abs(at) > self.cell * 0.01 else 0 for at in self.center)
+        offset = space.offset_to_game(vec3(-at * by for at, by in zip(center, scale, strict=True)))
         tidy = vec3(round_length(round(part, 3)) for part in offset)
         return Piece(self.model.file, 0, tidy, space.axes.swap(scale), weight).turned(self._part_and_turns()[1], space)
 
@@ -122,7 +129,7 @@ def fits_of(model: Model, cell: float) -> list[Fit]:
         return [stairs]
     for size in (cell, cell / 2, cell * 2):
         fits = list(_ground_fits(model, size))
-        if fits and (size == cell or (fits[-1].role == "floor" and model.size[2] < size * 0.35)):
+        if fits and (size == cell or (fits[-1].is_passable and model.size[2] < size * 0.35)):
             return fits
     return _arm_fits(model, cell)
 
@@ -132,6 +139,7 @@ def post_fit(model: Model, wall: Fit) -> Fit | None:
     (short, long), height = sorted(model.size[:2]), model.size[2]
     fits = (
         isinstance(wall.joint, Section)
+        and not _is_hung(model, wall.cell)
         and 0.97 <= height / wall.joint.top <= 1.15
         and max(wall.joint.width * 0.95, long * 0.85) <= short
         and long <= min(wall.cell * 0.45, height * 0.6, max(wall.joint.width * 2.5, wall.cell * 0.2))
@@ -139,6 +147,10 @@ def post_fit(model: Model, wall: Fit) -> Fit | None:
     )
     center = (model.middle(0), model.middle(1), _foot(model, wall.cell))
     return Fit(model, "wall", wall.cell, center, model.color_of(model.view(0))) if fits else None
+
+
+def _is_hung(model: Model, cell: float) -> bool:
+    return model.low[2] > cell * 0.1 or -model.low[2] > max(cell * 0.1, model.high[2] * 2)
 
 
 def _foot(model: Model, cell: float) -> float:
@@ -192,13 +204,15 @@ def _ground_fits(model: Model, cell: float) -> Iterator[Fit]:
     center = (x, y, level if abs(level) > cell * _STEP else 0)
     edges = [[max((hit for hit in hits if hit.depth <= ceiling), default=None) for hits in rim] for rim in rims]
     if len(ground) < len(tops) * 0.7:
-        yield Fit(model, "prop", cell, (x, y, _foot(model, cell)), model.color_of(tops), is_passable=False)
+        # A house that brings its own ground takes the floor's place, or the two would flicker against each other.
+        role = "floor" if level - model.low[2] < cell * _STEP and len(ground) > len(tops) * 0.1 else "prop"
+        yield Fit(model, role, cell, (x, y, _foot(model, cell)), model.color_of(tops), is_passable=False)
         return
     if openings := _openings(model, edges, cell):
         road = (hit for side, it in openings.items() for hit, on in zip(edges[side], it.points, strict=True) if on)
         yield Fit(model, "road", cell, center, model.color_of(road), frozenset(openings), max(openings.values()))
     if is_block and level > cell * _STEP:
-        yield Fit(model, "wall", cell, (x, y, _foot(model, cell)), model.color_of(tops), is_solid=True)
+        yield Fit(model, "wall", cell, (x, y, _foot(model, cell)), model.color_of(tops))
     yield Fit(model, "floor", cell, center, model.color_of(ground))
 
 
@@ -229,7 +243,9 @@ def _openings(model: Model, edges: list[list[Hit | None]], cell: float) -> dict[
 def _opening(profile: Sequence[Sequence[float]], least: float, verge: int) -> Opening | None:
     ends = [median(parts) for parts in zip(*profile[:verge], *profile[-verge:], strict=True)]
     points = tuple(math.dist(value, ends) > least for value in profile)
-    return Opening(points) if sum(points) >= len(points) / 8 and _agreement(points, points[::-1]) > 0.85 else None
+    has_verges = not points[verge // 2] and not points[-1 - verge // 2]
+    is_open = has_verges and sum(points) >= len(points) / 8 and _agreement(points, points[::-1]) > 0.85
+    return Opening(points) if is_open else None
 
 
 def _agreement(these: Sequence[bool], those: Sequence[bool]) -> float:
@@ -238,8 +254,7 @@ def _agreement(these: Sequence[bool], those: Sequence[bool]) -> float:
 
 def _arm_fits(model: Model, cell: float) -> list[Fit]:
     """Find the centres from which narrow arms reach to the middles of the cell's sides, as walls and rails do."""
-    is_hung = model.low[2] > cell * 0.1 or -model.low[2] > max(cell * 0.1, model.high[2] * 2)
-    if is_hung or not 0.47 <= max(model.size[:2]) / cell <= 1 + _SLACK:
+    if _is_hung(model, cell) or not 0.47 <= max(model.size[:2]) / cell <= 1 + _SLACK:
         return []
     sections = [_section(model, side, cell) for side in range(4)]
     guesses = [
@@ -289,4 +304,4 @@ def _arm_fit(model: Model, cell: float, spot: Sequence[float], arms: frozenset[i
     clear = "".join(" " if any(column[1:9]) else "|" for column in columns)
     is_passable = top >= 0.45 and "|" * 5 in clear
     color = model.color_of(face)
-    return Fit(model, "wall", cell, center, color, arms, joint, is_solid=cover(face) > 0.97, is_passable=is_passable)
+    return Fit(model, "wall", cell, center, color, arms, joint, fill=cover(face), is_passable=is_passable)

@@ -78,7 +78,7 @@ def find_tiles(models: Sequence[Model], cell: float, space: Space) -> list[Found
     alone = [_snapped(fit, storeys) for fits in left.values() if (fit := _likeliest_alone(fits))]
     floors = [fit for fit in alone if fit.cell == cell and fit.role == "floor"]
     alone = [fit for fit in alone if fit.cell == cell or _is_floor_too(fit, floors)]
-    alone.sort(key=lambda fit: (fit.cell != cell, _is_outdoors(fit), _plainness(fit)))
+    alone.sort(key=lambda fit: (not fit.is_passable, fit.cell != cell, _is_outdoors(fit), _plainness(fit)))
     found += [_plain_type(variants, space) for variants in _with_variants(alone)]
     return sorted(found, key=lambda it: ROLES.index(it.role))
 
@@ -141,7 +141,7 @@ def _posts(wall: Fit, joint: Section, spare: list[Model], space: Space) -> Parts
     if post := min(posts, key=lambda it: (not _look_alike(it, wall), _plainness(it)), default=None):
         lift = round(max(joint.top * _POST_LIFT / post.model.size[2], 1), 3)
         return {"single": (post.piece(space),), "post": (post.piece(space, (1, 1, lift)),)}
-    if not wall.is_solid or joint.width < wall.cell * 0.01:
+    if wall.fill < 0.6 or joint.width < wall.cell * 0.01:
         return {}
     scale: Vec3 = with_component(
         (1.02, 1.02, _POST_LIFT), int(0 in wall.sides), round(joint.width * 1.02 / wall.cell, 3)
@@ -185,7 +185,7 @@ def _with_variants(fits: Sequence[Fit]) -> list[list[Fit]]:
 
 def _are_variants(one: Fit, other: Fit) -> bool:
     def is_whole(fit: Fit) -> bool:
-        return fit.is_solid if fit.role == "wall" else fit.role != "prop" and fit.model.size[2] < fit.cell / 4
+        return fit.is_solid if fit.role == "wall" else fit.is_passable and fit.model.size[2] < fit.cell / 4
 
     def subject(fit: Fit) -> list[str]:
         return [word for word in _stem(fit.model) if word not in _WEAR_WORDS and len(word) > 1 and not word.isdigit()]
@@ -236,7 +236,7 @@ def _stem(model: Model) -> list[str]:
 def _plainness(fit: Fit) -> tuple[object, ...]:
     """What is plainer comes first: a wall without holes, a road without lamps, a name without additions."""
     model, bulk = fit.model, round(fit.model.size[2] / fit.cell, 1) if fit.role == "road" else 0
-    return (fit.role == "wall" and not fit.is_solid, bulk, len(_stem(model)), len(model.triangles), model.file)
+    return (not fit.is_solid, bulk, len(_stem(model)), len(model.triangles), model.file)
 
 
 def _color_gap(one: Fit, other: Fit) -> float:
