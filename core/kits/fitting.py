@@ -29,6 +29,9 @@ _THIN = 0.35
 OTHER_COLOR = 0.12
 """The distance between two sRGB colours from which they count as different."""
 
+_Profiles = dict[int, Sequence[Sequence[float]]]
+"""For each side of a cell, a height or a colour at each point along it."""
+
 
 class Section(NamedTuple):
     """Where an arm is cut off, at the side of its cell."""
@@ -231,8 +234,8 @@ def _square_center(model: Model, axis: int, cell: float) -> float | None:
 def _openings(model: Model, edges: list[list[Hit | None]], cell: float) -> dict[int, Opening]:
     """A side is open if its middle differs from its two ends: in height, or on a flat tile in colour."""
     whole = {side: [hit for hit in edge if hit] for side, edge in enumerate(edges) if all(edge)}
-    heights = {side: [(hit.depth,) for hit in edge] for side, edge in whole.items()}
-    colors = {side: model.colors_at(edge) for side, edge in whole.items()}
+    heights: _Profiles = {side: [(hit.depth,) for hit in edge] for side, edge in whole.items()}
+    colors: _Profiles = {side: model.colors_at(edge) for side, edge in whole.items()}
     for (profiles, least), verge in product(((heights, cell * _KERB), (colors, OTHER_COLOR)), (3, 1)):
         openings = {side: it for side, profile in profiles.items() if (it := _opening(profile, least, verge))}
         if openings and all(it.matches(max(openings.values())) for it in openings.values()):

@@ -70,8 +70,8 @@ def find_tiles(models: Sequence[Model], cell: float, space: Space) -> list[Found
     """Return floors, walls, roads and stairs, each with the likeliest first. What is in none of them is a prop."""
     left = {model: fits_of(model, cell) for model in models if _OVERHEAD_WORDS.isdisjoint(model.words)}
     families = _families(left)
-    for fit in (fit for family in families for fit in family.fits):
-        del left[fit.model]
+    for joined in (fit.model for family in families for fit in family.fits):
+        del left[joined]
     spare = [model for model, fits in left.items() if not any(map(_stands_alone, fits))]
     found = [it for family in families for it in _joining_types(family, spare, space)]
     storeys = [it.joint.top for family in families if isinstance((it := family.fits[0]).joint, Section)]

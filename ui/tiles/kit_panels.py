@@ -21,14 +21,12 @@ class LEVELSMITH_MT_more_tiles(bpy.types.Menu):
 
     bl_label = "More Tiles"
 
-    def draw(self, context: bpy.types.Context) -> None:
+    def draw(self, _context: bpy.types.Context) -> None:
         layout = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator("levelsmith.tile_from_model", text="Tile from Model...", icon="FILE_3D")
         layout.operator("levelsmith.tiles_from_meshes", icon="MESH_CUBE")
         layout.operator("levelsmith.add_picture_tiles", text="Picture Tiles...", icon="IMAGE_DATA")
-        layout.separator()
-        layout.prop(context.scene, "levelsmith_built_in_tiles")
 
 
 def draw_kit_buttons(layout: bpy.types.UILayout) -> None:
@@ -40,7 +38,7 @@ def draw_kit_buttons(layout: bpy.types.UILayout) -> None:
 class LEVELSMITH_PT_tile_editor(SidebarPanel):
     bl_label = "Edit Tile"
     bl_category = "Tiles"
-    bl_order = 220
+    bl_order = 205
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod

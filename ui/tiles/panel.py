@@ -8,6 +8,7 @@ from ...operators.context import active_tool
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
 from ...scene.rooms.hand import hand
 from ...scene.tiles import layers
+from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.painting import label_of, tile_names
 from ..sidebar import SidebarPanel, paragraph
 from .kit_panels import draw_kit_buttons
@@ -34,16 +35,26 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
         draw_kit_buttons(layout)
         names = tile_names(canvas)
         layout.template_icon_view(options, "tile", show_labels=True, scale=3.5, scale_popup=4)
-        palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        palette.scale_y = 1.3
-        for name in names if len(names) <= _MOST_BUTTONS else ():
-            palette.operator(
-                "levelsmith.choose_tile",
-                depress=in_hand and options.tile_name == name,
-                text=label_of(canvas, name),
-                translate=False,
-                icon_value=icon_for(canvas, name),
-            ).tile = name
+        chosen = options.tile_name if in_hand else ""
+        built_in = {name for name, tile in canvas.tiles.types.items() if tile.is_built_in}
+        _draw_palette(layout, canvas, [name for name in names if name not in built_in], chosen)
+        if len(built_in) < len(canvas.tiles.types):
+            icon = "DOWNARROW_HLT" if context.scene.levelsmith_built_in_tiles else "RIGHTARROW"
+            layout.prop(context.scene, "levelsmith_built_in_tiles", icon=icon, emboss=False)
+        _draw_palette(layout, canvas, [name for name in names if name in built_in], chosen)
+
+
+def _draw_palette(layout: bpy.types.UILayout, canvas: Canvas, names: list[str], chosen: str) -> None:
+    palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    palette.scale_y = 1.3
+    for name in names if len(names) <= _MOST_BUTTONS else ():
+        palette.operator(
+            "levelsmith.choose_tile",
+            depress=name == chosen,
+            text=label_of(canvas, name),
+            translate=False,
+            icon_value=icon_for(canvas, name),
+        ).tile = name
 
 
 class LEVELSMITH_UL_tile_layers(bpy.types.UIList):
