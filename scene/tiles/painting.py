@@ -180,8 +180,10 @@ def _why_unturned(canvas: Canvas, spots: Sequence[Spot]) -> str:
 
 
 def tile_names(canvas: Canvas) -> list[str]:
-    """Return what can be painted: the project's types, then any others that the layer came with."""
-    return list(dict.fromkeys([*canvas.tiles.types, *(entry["name"] for entry in canvas.layer.palette)]))
+    """Return the palette: the project's types, the built-in ones unless they are hidden, and the layer's others."""
+    types = canvas.tiles.types
+    own = [] if canvas.scene.levelsmith_built_in_tiles else [name for name, it in types.items() if not it.is_built_in]
+    return [*(own or types), *dict.fromkeys(it["name"] for it in canvas.layer.palette if it["name"] not in types)]
 
 
 def label_of(canvas: Canvas, name: str) -> str:
