@@ -56,6 +56,8 @@ def run_the_main_job(levelsmith, script, game):
     entities = json.loads((game / "levels/town.json").read_bytes())["entities"]
     assert {entity["name"]: entity["position"] for entity in entities} == {"Start": [0, 0, 0], "Tür 扉": [1, 3, -2]}
     assert (game / "levels/town.glb").read_bytes().startswith(b"glTF")
+    levelsmith("generate", game, "--language", "c", "-o", game)
+    assert "LS_KIND_LIGHT" in (game / "levelsmith.h").read_text(encoding="utf-8")
 
 
 @pytest.fixture
