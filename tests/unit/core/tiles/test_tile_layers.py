@@ -125,7 +125,7 @@ def test_the_highest_layer_within_a_step_decides(upper_height, feet, expected):
     ground = Ground(Level("id", "town", layers=[GROUND, upper]), step=0.5)
     footing = ground.footing_at((0.5, feet, 0.5))
     assert (footing and footing.name) == expected
-    assert ground.footing_below((1.5, 9, 0.5)) == (0, False, "water", "ground", (1, 0))
+    assert ground.footing_below((1.5, 9, 0.5)) == (0, False, "water", "ground", (1, 0), False)
 
 
 def test_a_project_adds_types_and_changes_the_default_ones():
