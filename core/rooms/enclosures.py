@@ -46,8 +46,8 @@ class Enclosures:
             ):
                 if near in found or self.is_left_out(near):
                     continue
-                if wall := next(filter(self.is_wall, (edge, near)), None):
-                    walls.append(wall)
+                if self.is_wall(edge) or self.is_wall(near):
+                    walls.append(edge if self.is_wall(edge) else near)
                 elif not self.has_floor(near):
                     gaps += 1
                 elif near in self._rooms or len(floor) == _LARGEST_ROOM:  # Only open ground is left half explored.

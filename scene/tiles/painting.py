@@ -322,7 +322,6 @@ def _tints(canvas: Canvas, changes: Changes) -> dict[Vec3 | None, list[Spot]]:
 class Session:
     """What the Tile tool holds between strokes. Operators set it, gizmos draw it, and nothing stores it."""
 
-    is_pasting: bool = False
     stroke: Preview | None = None
     """Of the drag under way."""
     cell: Cell | None = None
