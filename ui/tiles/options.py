@@ -51,7 +51,7 @@ def _tile_items(_owner: object, context: bpy.types.Context | None) -> list[EnumI
     canvas = active_canvas(context or bpy.context)
     names, types = tile_names(canvas), canvas.tiles.types
     paths = {it for tile in types.values() for it in (str(tile.picture.get("image", "")), tile.model, *tile.models)}
-    paths |= {it for entry in canvas.layer.palette for it in (str(entry.get("image", "")), entry.get("model"))}
+    paths |= {it for entry in canvas.layer.palette for it in (str(entry.get("image", "")), entry.get("model") or "")}
     stamps = {path: stamp_of(library.file_for(path, canvas.scene)) for path in paths if path}
     if _palette.made_from != (made_from := (names, types, canvas.layer.palette, stamps)):
         _palette.made_from, _palette.items = (
