@@ -20,6 +20,8 @@ _CONTROLS = (
 )
 _HELD_KEYS = {key for pair in _CONTROLS for keys in pair for key in keys}
 _TOGGLES = {"V": "show_wires", "C": "use_cameras"}
+_ZOOMS = {"WHEELUPMOUSE": 0.8, "WHEELDOWNMOUSE": 1.25}
+_NEAREST_ZOOM, _FARTHEST_ZOOM = 0.25, 4
 _FILE_KEYS = {"S", "O", "N", "Q"}
 """With Ctrl these save, open and quit, as ever."""
 
@@ -76,6 +78,8 @@ class LEVELSMITH_OT_play(LevelOperator):
             self._take_key(context, event)
             return {"RUNNING_MODAL"}
         elif event.type != "MOUSEMOVE" and _is_over_level(area, event):
+            game = self._session.game
+            game.zoom = min(max(game.zoom * _ZOOMS.get(event.type, 1), _NEAREST_ZOOM), _FARTHEST_ZOOM)
             return {"RUNNING_MODAL"}
         return {"PASS_THROUGH"}
 
@@ -104,7 +108,7 @@ class LEVELSMITH_OT_play(LevelOperator):
         elif event.value == "PRESS" and not event.is_repeat:
             options = context.window_manager.levelsmith_play
             if event.type == "R":
-                self._session.game.turn = 0
+                self._session.game.turn, self._session.game.zoom = 0, 1
             elif name := _TOGGLES.get(event.type):
                 setattr(options, name, not getattr(options, name))
 

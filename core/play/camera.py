@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..geometry.rays import Ray
 from ..geometry.rotations import Quat, from_euler, rotate, unit
+from ..geometry.space import DEFAULT_SPACE
 from ..gestures.views import tilt_and_yaw
 from ..model.level import Entity
 from ..project.sections.camera import Camera
@@ -17,6 +18,8 @@ _HALVINGS = 5
 _OVER_WALL = math.radians(4)
 _BEFORE_WALL = 0.25
 _NEAREST = 0.5
+_WIDEST_TILE = 2
+"""Among wider tiles, the default camera would show less than a room."""
 _RISING, _SINKING = 12, 3
 """How quickly the camera tilts, as rates a second."""
 
@@ -45,27 +48,31 @@ class FollowCamera:
     def __init__(self, stage: Stage) -> None:
         self.stage, self._settings = stage, stage.project.section(Camera)
         self._usual_tilt, self._yaw = tilt_and_yaw(self._settings.offset)
-        self.usual_distance = length(self._settings.offset)
-        self._tilt, self._distance = self._usual_tilt, self.usual_distance
+        self._usual_distance = length(self._settings.offset)
+        if math.dist(self._settings.offset, DEFAULT_SPACE.point_to_blender(Camera.offset)) < 1e-3:
+            tile = min((floor.tile for floor in stage.ground.floors), default=0)
+            self._usual_distance *= min(max(tile / _WIDEST_TILE, 1), 2)
+        self._tilt, self._distance = self._usual_tilt, self._usual_distance
 
     def eye(self, target: Vec3, turn: float) -> Eye:
         position = add(target, scaled(self._backward(self._tilt, turn), self._distance))
         return Eye(position, from_euler((self._tilt, 0, self._yaw + turn)), self._settings.fov)
 
     def usual_position(self, target: Vec3, turn: float) -> Vec3:
-        return add(target, scaled(self._backward(self._usual_tilt, turn), self.usual_distance))
+        return add(target, scaled(self._backward(self._usual_tilt, turn), self._usual_distance))
 
-    def follow(self, target: Vec3, turn: float, ceiling: float, seconds: float) -> None:
+    def follow(self, target: Vec3, turn: float, zoom: float, ceiling: float, seconds: float) -> None:
         """What is over `ceiling` is not drawn, and so not in the way."""
+        distance = self._usual_distance * zoom
 
         def room_at(tilt: float) -> float:
             ray = Ray(target, self._backward(tilt, turn))
-            return self.stage.sight_along(ray, self.usual_distance + _BEFORE_WALL, ceiling) - _BEFORE_WALL
+            return self.stage.sight_along(ray, distance + _BEFORE_WALL, ceiling) - _BEFORE_WALL
 
         def is_clear(tilt: float) -> bool:
-            return room_at(tilt) >= self.usual_distance - 1e-6
+            return room_at(tilt) >= distance - 1e-6
 
-        wanted, distance = self._usual_tilt, self.usual_distance
+        wanted, room = self._usual_tilt, math.inf
         if not is_clear(wanted):
             if is_clear(_STEEPEST):
                 clear, blocked = _STEEPEST, wanted
@@ -74,9 +81,9 @@ class FollowCamera:
                     clear, blocked = (middle, blocked) if is_clear(middle) else (clear, middle)
                 wanted = max(clear - _OVER_WALL, _STEEPEST)
             else:
-                distance = max(room_at(self._tilt), _NEAREST)
+                room = max(room_at(self._tilt), _NEAREST)
         self._tilt = _eased(self._tilt, wanted, seconds)
-        self._distance = min(distance, _eased(self._distance, distance, seconds))
+        self._distance = min(room, _eased(self._distance, min(distance, room), seconds))
 
     def _backward(self, tilt: float, turn: float) -> Vec3:
         return rotate(from_euler((tilt, 0, self._yaw + turn)), UNIT_AXES[2])

@@ -74,6 +74,8 @@ class Game:
         self.stage_named, self.log = stage_named, log
         self.uses_camera_entities = True
         self.turn = 0.0
+        self.zoom = 1.0
+        """How many times its usual distance the follow camera keeps."""
         self.steps = 0
         self.keys: dict[Address, str] = {}
         """The names of those that have been picked up."""
@@ -117,7 +119,7 @@ class Game:
         """Once a frame is enough, since nothing that is played depends on it."""
         center = self.shown_center
         self.ceiling = self.stage.ceiling_over(self.body.feet, self._camera.usual_position(center, self.turn))
-        self._camera.follow(center, self.turn, self.ceiling, max(seconds, 0))
+        self._camera.follow(center, self.turn, self.zoom, self.ceiling, max(seconds, 0))
 
     def _step(self) -> None:
         self.steps += 1

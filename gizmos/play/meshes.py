@@ -31,8 +31,9 @@ _LIT = Source(
     """,
     fragment="""
         bool is_sharp = texelFetch(lights, ivec2(1, 0), 0).r > 0.0;
-        vec4 texel = texture(image, coords);
-        if (is_sharp) { texel = texelFetch(image, ivec2(fract(coords) * vec2(textureSize(image, 0))), 0); }
+        vec2 size = vec2(textureSize(image, 0));
+        float lod = log2(max(max(length(dFdx(coords) * size), length(dFdy(coords) * size)), 1.0));
+        vec4 texel = is_sharp ? texelFetch(image, ivec2(fract(coords) * size), 0) : textureLod(image, coords, lod);
         vec3 normal = normalize(cross(dFdx(spot), dFdy(spot)));
         if (texel.a < 0.5) { discard; }
         vec4 ambient = texelFetch(lights, ivec2(0, 0), 0);
@@ -54,7 +55,10 @@ _LIT = Source(
         result = vec4(tint * texel.rgb * light, 1.0);
     """,
 )
-"""`lights` has a row for the ambient colour, their number and how to sample, then one for each light."""
+"""`lights` has a row for the ambient colour, their number and how to sample, then one for each light.
+
+The shader picks the mipmap itself: Mesa's anisotropic filter gives black where a kit maps a face onto a line.
+"""
 
 _PLAIN_LIGHT = Lighting()
 _WHITE = Pixels(np.ones((1, 1, 4), np.float32))

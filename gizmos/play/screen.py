@@ -20,7 +20,7 @@ from ..labels import Labels
 from ..sketch import WHITE, blended
 from .picture import Picture
 
-_HELP = "WASD Move     Q E Turn     R Reset     V Wires     C Cameras     Esc Stop"
+_HELP = "WASD Move     Q E Turn     Wheel Zoom     R Reset     V Wires     C Cameras     Esc Stop"
 _MESSAGE_SECONDS = 5
 _MOST_MESSAGES = 4
 _LABEL_REACH = 12

@@ -10,17 +10,17 @@ import bpy
 import pytest
 
 from ..example_kit import write_kit
-from .helpers import LEVEL, selected
-from .scenario_play import hold, playing
+from .helpers import LEVEL, place, selected
+from .scenario_play import color_at, hold, playing
 
 
 class Designer:
     def __init__(self, ui):
         self.ui, self.actions = ui, 0
 
-    def click(self, place):
+    def click(self, point):
         self.actions += 1
-        yield from self.ui.click(place)
+        yield from self.ui.click(point)
 
     def drag(self, start, end):
         self.actions += 1
@@ -61,7 +61,7 @@ def test_a_dungeon_of_two_storeys(ui):
     me = Designer(ui)
     yield from me.button("new_project", clicks=2, directory=str(ui.folder / "game"), level_name="dungeon")
     yield from me.button("add_kit", clicks=2, directory=str(kit))
-    yield from ui.set_view((32, -32, 38), target=(14, -6, 0), ortho=True)
+    yield from ui.set_view((28, -23, 27), target=(16, -5, 0), ortho=True)
 
     yield from me.button("tile_mode", mode="ROOM")
     yield from me.drag(cell(0, 0), cell(3, 2))
@@ -95,17 +95,27 @@ def test_a_dungeon_of_two_storeys(ui):
     yield from ui.screenshot("dungeon-upstairs", crop=True)
 
     yield from ui.key("PAGE_DOWN", shift=True)
-    yield from ui.click(cell(1, 0, 4.3))
-    assert (prop("chest").visible_get(), selected()) == (False, [])
     yield from ui.open_sidebar("Tiles")
     yield from ui.screenshot("storeys", crop=True, docs=True)
     assert ui.area.spaces.active.shading.color_type == "TEXTURE"
+    yield from ui.click(cell(1, 0, 4.3))
+    assert (prop("chest").visible_get(), selected()) == (False, [])
+    ui.area.spaces.active.show_region_ui = False
+    yield from place(ui, "prop", "Statue", (13, -9, 0))
+    yield from place(ui, "light", "Brazier", (10, -9, 0))
+    bpy.context.object.data.color, bpy.context.object.data.energy = (1, 0.3, 0), 60
 
     yield from ui.key("F5")
     game = playing(ui)
     yield from hold(ui, "D", lambda: game.body.feet[0] < 10)
     assert game.ceiling == 4
     yield from ui.screenshot("dungeon-play-below", crop=True)
+    red, _, blue = yield from color_at(ui, (10, -9, 0))
+    assert red > 1.6 * blue, "The brazier lights the floor"
+    red, _, blue = yield from color_at(ui, (13, -9, 0.6))
+    assert red > 1.2 * blue, "The statue has no model, and shows in the colour of props"
+    yield from ui.wheel(-1)
+    assert game.zoom > 1
     yield from hold(ui, "D", lambda: game.body.feet[0] < 3)
     assert game.body.feet[2] == pytest.approx(4, abs=0.5)
     assert game.ceiling > 4

@@ -35,8 +35,8 @@ _BUILTIN_TYPES: Values = {
     "edge_wall": {"label": "Thin Wall", "color": "#d8d0c2", "shape": "wall", "on": "edge"},
     "edge_doorway": {"label": "Doorway", "color": "#c9a277", "shape": "doorway", "joins_as": "edge_wall"},
     "edge_window": {"label": "Window", "color": "#b9cdd6", "shape": "window", "joins_as": "edge_wall"},
-    "plain_stairs": {"label": "Stairs", "color": "#c2bcb2", "shape": "stairs"},
-    "plain_ramp": {"label": "Ramp", "color": "#c9a277", "shape": "ramp"},
+    "plain_stairs": {"color": "#c2bcb2", "shape": "stairs"},
+    "plain_ramp": {"color": "#c9a277", "shape": "ramp"},
 }
 
 

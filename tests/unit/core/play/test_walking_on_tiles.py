@@ -148,7 +148,7 @@ def test_the_camera_swings_over_a_wall_and_back(project):
     game = walked(project, level, (2, 4, 0), Controls(turn=1), 1.5)
     game.advance(1, Controls())
     game.advance(1, Controls())
-    assert game.eye.position == pytest.approx((2, -1, 4.3), abs=0.05)
+    assert game.eye.position == pytest.approx((2, 4 - 10, 8.3), abs=0.05), "Twice as far, among tiles of 4"
 
 
 def test_the_player_passes_colliders_of_other_layers():
