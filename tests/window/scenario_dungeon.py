@@ -102,7 +102,7 @@ def test_a_dungeon_of_two_storeys(ui):
     assert (prop("chest").visible_get(), selected()) == (False, [])
     ui.area.spaces.active.show_region_ui = False
     yield from place(ui, "prop", "Statue", (13, -9, 0))
-    yield from place(ui, "light", "Brazier", (10, -9, 0))
+    yield from place(ui, "light", "Brazier", (10, -9, 1.5))
     bpy.context.object.data.color, bpy.context.object.data.energy = (1, 0.3, 0), 60
 
     yield from ui.key("F5")
