@@ -7,6 +7,7 @@ import bpy
 import pytest
 
 from levelsmith.core.play.game import Controls
+from levelsmith.exporters.project.checking import check_paths
 from levelsmith.scene.play import session as sessions
 from levelsmith.scene.tiles import storeys
 
@@ -173,3 +174,23 @@ def test_play_reads_the_textures_of_a_level_that_is_not_open(tmp_path):
     assert part.image.rows[..., :3].std() > 0.05
     assert session.sceneries["cave"].bare == {"ghost001"}
     assert not bpy.data.images
+
+
+def test_the_command_line_walks_up_a_kits_stairs(tmp_path):
+    write_kit(tmp_path, "stairs")
+    use_project('[tiles.steps]\nsize = 4\nrise = 4\nmodel = { file = "stairs.gltf.glb", offset = [0, 0, -2] }\n')
+    ops.add_tile_layer(tile=4)
+    paint("floor", (0, 2))
+    paint("steps", (0, 1))
+    ops.go_to_storey()
+    paint("floor", (0, 0))
+    place("player_start", "Start", (2, -10, 0))
+    place("door", "Attic", (2, -1, 5))
+
+    def is_reached():
+        ops.export()
+        return "unreachable-door" not in {it.problem.code for it in check_paths([tmp_path]).problems}
+
+    assert is_reached()
+    paint("floor", (0, 1))
+    assert not is_reached()
