@@ -23,7 +23,8 @@ from .gestures import has_selection, mouse_pixel
 
 def take_up(context: bpy.types.Context, thing: Thing, extend: bool = False) -> None:
     """With `extend`, a thing joins those that are chosen, or leaves them if it is one of several."""
-    held = hand.chosen(context) if extend and context.window_manager.levelsmith_brush.chosen else []
+    options = context.window_manager.levelsmith_brush
+    held = hand.chosen(context) if extend and options.chosen else []
     if thing in held and len(held) > 1:
         held.remove(thing)
     elif thing not in held:
@@ -31,6 +32,8 @@ def take_up(context: bpy.types.Context, thing: Thing, extend: bool = False) -> N
             things.body_of(thing, context.scene)
         held.append(thing)
     hand.choose(context, held)
+    if not extend:  # The table's turn would set a fence across its line.
+        options.turn = options.wall_turn = 0
     _take_place_tool(context)
     feedback.redraw_viewports()
 

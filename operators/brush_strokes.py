@@ -16,6 +16,7 @@ from ..scene import feedback
 from ..scene.brush import hand, strokes
 from ..scene.brush.hand import Brush, preview
 from ..scene.feedback import Pixel
+from ..scene.objects import selection
 from ..scene.viewport import picking
 from ..scene.viewport.index import index_for
 from ..scene.viewport.surfaces import Surfaces
@@ -76,6 +77,8 @@ class _Stroke(Gesture):
         copies = preview.copies
         self.cancel(context)
         place_copies(context, copies)
+        if copies:  # Their boxes would hide the result.
+            selection.select_only(context.view_layer, [])
         return bool(copies)
 
     def cancel(self, context: bpy.types.Context) -> None:

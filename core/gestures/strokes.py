@@ -12,7 +12,7 @@ from ..vectors import Vec3, add, scaled, subtract, vec3
 
 MOST_COPIES = 5000
 """In one stroke."""
-_MOST_DABS = 20_000
+_MOST_DABS = _MOST_SEEDS = 4 * MOST_COPIES
 
 
 def too_many() -> LevelError:
@@ -38,7 +38,7 @@ class Sowing:
 
     def about(self, center: Vec3, radius: float) -> Iterator[Seed]:
         """Yield the seeds in a circle that no earlier circle has had."""
-        if math.pi * (radius / self.side) ** 2 > MOST_COPIES:
+        if math.pi * (radius / self.side) ** 2 > MOST_COPIES or len(self.sown) > _MOST_SEEDS:
             raise too_many()
         spans = (
             range(math.floor((part - radius) / self.side), math.floor((part + radius) / self.side) + 1)

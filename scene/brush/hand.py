@@ -43,7 +43,7 @@ class Brush:
     def copy_along(self, surfaces: Surfaces, ray: Ray) -> tuple[Spot, Copy] | None:
         """Return what a click places, which is what the ghost shows."""
         body, turn, scale = self.roll(Random(self.seed))
-        spot = surfaces.spot_along(ray, self.snap, body.mounts)
+        spot = surfaces.spot_along(ray, self.snap, body.on_wall(self.wall_turn, scale))
         if spot is None:
             return None
         turn = turn if spot.wall_height is None else self.wall_turn
@@ -77,7 +77,6 @@ def choose(context: bpy.types.Context, wanted: list[Thing]) -> None:
     for thing in wanted:
         item = options.chosen.add()
         item.kind, item.model, item.prefab = thing
-    options.wall_turn = 0
 
 
 def in_hand(context: bpy.types.Context) -> Brush:
@@ -104,7 +103,7 @@ def at_picked_point(context: bpy.types.Context, body: Body) -> Pose:
         raise LevelError(f"Nothing can be placed at {point}. Click the level to pick another point")
     if scene.levelsmith.has_picked_point and point == scene.levelsmith.picked_point[:]:
         context.view_layer.update()
-        spot = Surfaces(context).spot_at(point, mode, body.mounts)
+        spot = Surfaces(context).spot_at(point, mode, body.on_wall())
     spot = spot or find_spot(space.point_to_game(point), mode, Grid(), snapping.snap_of(scene).move, space)
     return body.at(spot, space.point_to_blender(spot.point))
 

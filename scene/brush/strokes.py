@@ -12,11 +12,10 @@ from ...core.errors import LevelError
 from ...core.geometry.rays import Ray
 from ...core.gestures import strokes
 from ...core.model import curves
-from ...core.vectors import Vec3, add, subtract, vec3
+from ...core.vectors import Vec3, add, normalized, subtract, vec3
 from ..storage import curve_data, entities, levels
-from ..tiles.chunks import is_chunk
 from ..viewport.index import EntityIndex
-from ..viewport.surfaces import DOWN, UP, Surface, Surfaces
+from ..viewport.surfaces import DOWN, RELIEF, UP, Surface, Surfaces
 from .hand import Brush
 from .things import Copy, Thing, thing_of
 
@@ -38,8 +37,9 @@ class Scatter:
         under = next(filter(None, (self.surfaces.geometry_along(*ray) for ray in rays)), None)
         center = under.point if under else center
         for seed in self.sowing.about(center, self.radius):
-            if ground := self._ground(seed.x, seed.y, center, under):
-                body, turn, scale = self.brush.roll(seed.dice)
+            body, turn, scale = self.brush.roll(seed.dice)
+            ground = self._ground(seed.x, seed.y, center, under)
+            if ground and not self._is_walled_off(center, ground.point, min(body.bulk.size[:2]) * scale / 2):
                 pose = body.standing(ground.point, turn, scale, ground.normal if self.brush.aligns else UP)
                 if self.crowd.admits(pose.location):
                     self.copies.append(Copy(body, pose))
@@ -47,7 +47,7 @@ class Scatter:
             raise strokes.too_many()
 
     def _ground(self, x: float, y: float, center: Vec3, under: Surface | None) -> Surface | None:
-        """Copies don't spill over the edge of the level, into its walls, or onto other props than the brush is on."""
+        """Copies don't spill over the edge of the level, or onto other props than the brush is on."""
         surfaces, space = self.surfaces, self.surfaces.space
         if not surfaces.grid.contains(surfaces.grid.cell_at(space.point_to_game((x, y, 0)), space)):
             return None
@@ -57,11 +57,15 @@ class Scatter:
             ground = Surface((x, y, surfaces.ground_height), UP)
         if ground is None or ground.is_wall or ground.is_back:
             return None
-        if entities.is_entity(ground.owner) and not (under and under.owner == ground.owner):
-            return None
-        above = surfaces.geometry_along(Ray(add(ground.point, (0, 0, 0.02)), UP))
-        is_inside = above and above.is_back and (entities.is_entity(above.owner) or is_chunk(above.owner))
-        return None if is_inside else ground
+        return None if entities.is_entity(ground.owner) and not (under and under.owner == ground.owner) else ground
+
+    def _is_walled_off(self, center: Vec3, point: Vec3, room: float) -> bool:
+        """Tell whether a wall stands between the brush and a point, or less than `room` beyond that."""
+        if center[:2] == point[:2]:
+            return False
+        sight = Ray(add(center, (0, 0, RELIEF)), normalized(subtract(point, center)))
+        obstacle = self.surfaces.geometry_along(sight, math.dist(center, point) + room)
+        return obstacle is not None and obstacle.is_wall
 
 
 class Eraser:

@@ -69,6 +69,9 @@ class Body:
     markers: tuple[Marker, ...] = ()
     """For the entities that have no mesh."""
 
+    def on_wall(self, turn: float = 0, scale: float = 1) -> Bulk | None:
+        return self.bulk.posed(turn, scale) if self.mounts else None
+
     def standing(self, ground: Vec3, heading: float = 0, scale: float = 1, up: Vec3 = UP) -> Pose:
         return Pose(add(ground, scaled(up, self.lift * scale)), heading, scale, up)
 

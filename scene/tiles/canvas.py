@@ -1,7 +1,5 @@
 """Reads, changes and picks single cells of a layer, touching only their chunks."""
 
-import contextlib
-import math
 import zlib
 from collections import defaultdict
 from dataclasses import replace
@@ -220,18 +218,6 @@ def cell_along(canvas: Canvas, ray: Ray) -> Cell | None:
     """Return the cell of a layer that a ray points at, filled or not and within the bounds or not."""
     point = _point_on(canvas, ray)
     return point and canvas.grid.cell_at(canvas.space.point_to_game(point), canvas.space)
-
-
-def tile_point_along(context: bpy.types.Context, ray: Ray) -> Vec3 | None:
-    """Return the nearest point at which a ray meets a tile that is shown, at its layer's height."""
-    points = []
-    for layer in layers.all_layers(context.scene):
-        canvas = Canvas(context.scene, layer)
-        point, cell = _point_on(canvas, ray), cell_along(canvas, ray)
-        with contextlib.suppress(LevelError):  # A damaged chunk is reported by an edit or an export.
-            if point and cell and layers.is_shown(layer, context.view_layer) and canvas.tile_at(cell).number:
-                points.append(point)
-    return min(points, key=lambda point: math.dist(point, ray.origin), default=None)
 
 
 def _point_on(canvas: Canvas, ray: Ray) -> Vec3 | None:

@@ -12,7 +12,7 @@ from ..editing.placing import mesh_bounds
 from ..storage import entities
 from .arranging import carried, extremes
 from .moving import Move
-from .surfaces import UP, Surfaces
+from .surfaces import RELIEF, UP, Surfaces
 
 _TOUCHING = 0.08
 """How far from a floor or a wall a thing may be while it counts as standing or hanging there."""
@@ -51,7 +51,7 @@ class Glide:
             if level and hit and math.dist(hit.point, ray.origin) < math.dist(level, ray.origin) - _IN_FRONT:
                 return None
             self.is_hidden = False
-        spot = surfaces.spot_along(ray, STEP if snaps else FREE, mounts=self.bulk is not None, is_bounded=False)
+        spot = surfaces.spot_along(ray, STEP if snaps else FREE, self.bulk, is_bounded=False)
         if spot is None:
             return None
         point = surfaces.space.point_to_blender(spot.point)
@@ -66,8 +66,8 @@ class Glide:
         turn = Matrix.Rotation(self.heading, 3, "Z")
         spot = subtract(self.origin, vec3(turn @ Vector(bulk.origin_on_wall(math.inf))))
         back = turn @ Vector((0, 1, 0))
-        wall = self.surfaces.geometry_along(Ray(subtract(spot, vec3(back * _TOUCHING)), vec3(back)), 2 * _TOUCHING)
-        return spot if wall and wall.is_wall else None
+        wall = self.surfaces.geometry_along(Ray(subtract(spot, vec3(back * _TOUCHING)), vec3(back)), 2 * RELIEF)
+        return wall.point if wall and wall.is_wall else None
 
 
 def _bulk_of(obj: bpy.types.Object) -> Bulk | None:

@@ -11,8 +11,8 @@ from mathutils import Vector
 
 from ...core.geometry.grid import Grid, snapped
 from ...core.geometry.rays import Ray
-from ...core.gestures.placement import FREE, STEP, Spot, find_spot, heading_of
-from ...core.vectors import Vec3, add, dot, normalized, scaled, subtract, vec3, with_component
+from ...core.gestures.placement import FREE, STEP, Bulk, Spot, find_spot, heading_of
+from ...core.vectors import Vec3, add, cross, dot, normalized, scaled, subtract, vec3, with_component
 from ..storage import entities, levels
 from ..tiles import layers, storeys
 from ..tiles.chunks import is_chunk
@@ -27,7 +27,7 @@ _SKIN = 0.005
 """How far from a face a ray has to start, in metres, so as not to hit it."""
 _STEEPEST_FLOOR = 0.5
 """The least upward part of the normal of a face that things can stand on."""
-_RELIEF = 0.3
+RELIEF = 0.3
 """How far bricks, kerbs and stones stand out of the wall or the floor that they belong to."""
 _AROUND = 0.12
 """How far about a point the faces are that tell which way its surface faces."""
@@ -102,7 +102,7 @@ class Surfaces:
         turn, samples = Vector(ray.direction).to_track_quat(), [(surface.point, surface.normal)]
         for offset in filter(any, product((-_AROUND, 0, _AROUND), (-_AROUND, 0, _AROUND), (0,))):
             hit = surface.target.cast(Ray(add(ray.origin, vec3(turn @ Vector(offset))), ray.direction))
-            if hit and math.dist(hit.point, surface.point) < 2 * _RELIEF:
+            if hit and math.dist(hit.point, surface.point) < 2 * RELIEF:
                 samples.append((vec3(hit.point), _facing(hit, ray)))
         alike = max(([it for it in samples if dot(it[1], one[1]) > _ALIKE] for one in samples), key=len)
         normal = alike[0][1]
@@ -110,13 +110,16 @@ class Surfaces:
         point = add(surface.point, scaled(normal, depth)) if _SKIN < depth < _GROOVE else surface.point
         return replace(surface, point=point, normal=normal)
 
-    def spot_along(self, ray: Ray, mode: str, mounts: bool = False, is_bounded: bool = True) -> Spot | None:
-        """Return the snapped spot that a ray points at. Unless the thing `mounts`, a wall means the floor below it."""
+    def spot_along(self, ray: Ray, mode: str, mounts: Bulk | None = None, is_bounded: bool = True) -> Spot | None:
+        """Return the snapped spot that a ray points at.
+
+        `mounts` is the box of a thing that goes on walls. Without it, a wall means the floor below.
+        """
         surface = self.along(ray)
         grid = self.grid if is_bounded else Grid(self.grid.tile)
         return surface and self.spot_on(self.evened(surface, ray), mode, grid, mounts)
 
-    def spot_at(self, point: Vec3, mode: str, mounts: bool) -> Spot | None:
+    def spot_at(self, point: Vec3, mode: str, mounts: Bulk | None) -> Spot | None:
         """Return the snapped spot for a point that lies on a surface, or None if it lies on none."""
         for direction in (DOWN, (1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, -1.0, 0.0)):
             ray = Ray(subtract(point, scaled(direction, 2 * _SKIN)), direction)
@@ -126,33 +129,33 @@ class Surfaces:
                 return self.spot_on(self.evened(replace(surface, target=target), square), mode, Grid(), mounts)
         return None
 
-    def spot_on(self, surface: Surface, mode: str, grid: Grid, mounts: bool) -> Spot:
+    def spot_on(self, surface: Surface, mode: str, grid: Grid, mounts: Bulk | None) -> Spot:
         if not surface.is_wall:
             return self._on_floor(surface, mode, grid)
         outward = normalized(with_component(surface.normal, 2, 0))
-        floor = self.below(add(surface.point, scaled(outward, _RELIEF if mounts else _SKIN)))
-        if mounts and surface.point[2] - floor.point[2] > _RELIEF:
-            return self._on_wall(surface, outward, mode, grid, floor.point[2])
+        floor = self.below(add(surface.point, scaled(outward, RELIEF if mounts else _SKIN)))
+        if mounts and surface.point[2] - floor.point[2] > RELIEF:
+            return self._on_wall(surface, outward, mode, grid, floor.point[2], mounts)
         spot = self._on_floor(replace(floor, normal=UP) if floor.is_wall else floor, mode, grid)
-        is_high = surface.point[2] - floor.point[2] > _RELIEF
+        is_high = surface.point[2] - floor.point[2] > RELIEF
         return replace(spot, heading=heading_of(outward)) if is_high and mode != "EDGE" else spot
 
     def _on_floor(self, floor: Surface, mode: str, grid: Grid) -> Spot:
         """On a prop, snapping gets finer until the spot is still on it. Cells are too coarse for a table."""
-        is_prop = entities.is_entity(floor.owner) and floor.point[2] - floor.owner.matrix_world[2][3] > _RELIEF
+        is_prop = entities.is_entity(floor.owner) and floor.point[2] - floor.owner.matrix_world[2][3] > RELIEF
         for finer in (STEP, FREE) if is_prop and mode != FREE else (mode,):
             spot = find_spot(self.space.point_to_game(floor.point), finer, grid, self.step, self.space)
             point = floor.point_beside(self.space.point_to_blender(spot.point))
             # Snapping may have left the face for another step of the stairs, or another slope.
-            ray = Ray(add(point, (0, 0, _RELIEF)), DOWN)
+            ray = Ray(add(point, (0, 0, RELIEF)), DOWN)
             is_moved = floor.target and floor.normal[2] > 0 and point[:2] != floor.point[:2]
-            if is_moved and (there := self.geometry_along(ray, 2 * _RELIEF)):
+            if is_moved and (there := self.geometry_along(ray, 2 * RELIEF)):
                 is_groove = floor.normal == UP and 0 < point[2] - there.point[2] < _GROOVE
                 point = point if is_groove else with_component(point, 2, there.point[2])
                 break
         return replace(spot, point=self.space.point_to_game(point), normal=floor.normal)
 
-    def _on_wall(self, wall: Surface, outward: Vec3, mode: str, grid: Grid, floor_height: float) -> Spot:
+    def _on_wall(self, wall: Surface, outward: Vec3, mode: str, grid: Grid, floor_height: float, bulk: Bulk) -> Spot:
         """Snap along the wall and up it, more finely if that would leave the wall."""
         point, game_point = wall.point, self.space.point_to_game(wall.point)
         height = snapped(point[2], self.step / self.space.units_per_meter)
@@ -160,10 +163,11 @@ class Surfaces:
             on_grid = self.space.point_to_blender(find_spot(game_point, finer, grid, self.step, self.space).point)
             shift = subtract(with_component(on_grid, 2, height), wall.point)
             along = add(wall.point, subtract(shift, scaled(outward, dot(shift, outward))))
-            ray = Ray(add(along, scaled(outward, _RELIEF)), scaled(outward, -1))
-            if (there := self.geometry_along(ray, 2 * _RELIEF)) and not there.is_back:
+            ray = Ray(add(along, scaled(outward, RELIEF)), scaled(outward, -1))
+            if (there := self.geometry_along(ray, 2 * RELIEF)) and not there.is_back:
                 point = there.point
                 break
+        point = add(point, scaled(outward, _relief_behind(bulk, wall, point, outward, point[2] - floor_height)))
         cell = grid.cell_at(self.space.point_to_game(add(point, scaled(outward, _SKIN))), self.space)
         return Spot(self.space.point_to_game(point), cell, heading_of(outward), wall.normal, point[2] - floor_height)
 
@@ -173,6 +177,21 @@ class Surfaces:
         if is_chunk(target.owner) and (height := _flat_height(target, hit, self.space.units_per_meter)) is not None:
             return Surface(with_component(point, 2, height), UP, target, is_flattened=True)
         return Surface(point, _facing(hit, ray), target, hit.normal.dot(ray.direction) > 0)
+
+
+def _relief_behind(bulk: Bulk, wall: Surface, spot: Vec3, outward: Vec3, height: float) -> float:
+    """Return how far bricks and cornices stand out behind a thing, through which they would otherwise poke."""
+    if wall.target is None:
+        return 0.0
+    x, _, z = add(bulk.origin_on_wall(height), bulk.center)
+    target, right, front = wall.target._replace(nearest=0), cross(UP, outward), add(spot, scaled(outward, RELIEF))
+    depths = [0.0]
+    for across, up in product((-0.4, 0, 0.4), (-0.45, -0.15, 0.15, 0.45)):
+        start = add(front, add(scaled(right, x + across * bulk.size[0]), (0, 0, z + up * bulk.size[2])))
+        hit = target.cast(Ray(start, scaled(outward, -1)))
+        if hit and hit.normal.dot(outward) > 0:
+            depths.append(round(RELIEF - math.dist(hit.point, start), 3))
+    return max(depths)
 
 
 def _facing(hit: Hit, ray: Ray) -> Vec3:

@@ -18,7 +18,9 @@ model = "kit/floor_stone.gltf.glb"
 
 [tiles.stone_wall]
 size = 4
-model = { file = "kit/wall.gltf.glb", offset = [0, 0, 2] }
+role = "wall"
+on = "edge"
+model = { file = "kit/wall.gltf.glb", turn = 90 }
 """
 
 
@@ -57,11 +59,10 @@ def facing(obj):
 
 def build_room(ui):
     """Two walls of 8 m, whose middles are at X = 0 and Y = 0, and the floor between them."""
-    yield from start(ui, eye=(15, -16, 11), target=(4, -4, 1))
-    yield from ui.run("levelsmith.add_tile_layer", name="room", tile=4)
+    yield from start(ui, eye=(11.5, -12.5, 8), target=(4, -4, 1))
     yield from ui.run("levelsmith.paint_tiles", tile="flags", mode="RECTANGLE", start=(0, 0), end=(1, 1))
-    yield from ui.run("levelsmith.paint_tiles", tile="stone_wall", mode="LINE", start=(0, -1), end=(1, -1))
-    yield from ui.run("levelsmith.paint_tiles", tile="stone_wall", mode="LINE", start=(-1, 0), end=(-1, 1), turns=1)
+    for edge, end in (("LOW_J", (1, 0)), ("LOW_I", (0, 1))):
+        yield from ui.run("levelsmith.paint_tiles", tile="stone_wall", mode="LINE", edge=edge, start=(0, 0), end=end)
 
 
 def test_a_room_is_furnished_at_one_click_a_prop(ui):
@@ -110,7 +111,7 @@ def test_a_room_is_furnished_at_one_click_a_prop(ui):
 
 
 def test_a_wood_is_scattered_and_a_fence_is_run_with_one_drag_each(ui):
-    yield from start(ui, eye=(20, -34, 30), target=(0, 0, 0))
+    yield from start(ui, eye=(13, -23, 21), target=(0, 0, 0))
     yield from take(ui, "tree")
     yield from ui.move((-8, 5, 0))
     yield from ui.key("S")

@@ -71,6 +71,15 @@ def test_on_a_wall_a_thing_faces_outward_with_its_back_against_it(name):
     assert obj.rotation_euler.z == pytest.approx(math.pi / 2)
 
 
+def test_a_banner_hangs_in_front_of_a_cornice_and_a_torch_below_it():
+    wall = add_cube(size=6, location=(0, 0, 3))
+    select(add_cube(location=(0, 0, 4.5), scale=(3.2, 3.2, 1)), wall)
+    bpy.ops.object.join()
+    for name, y, z, back in (("banner", 1, 2.75, 3.2), ("torch_mounted", -1, 2, 3)):
+        take(name)
+        assert box(click((9, y, z), (-1, 0, 0)))[0].x == pytest.approx(back, abs=1e-3)
+
+
 def test_a_plate_lands_on_the_table_also_where_snapping_would_leave_it():
     take("table")
     table = click((0.1, 0, 9))
@@ -157,6 +166,13 @@ def test_a_scatter_stays_on_its_platform():
     ops.scatter(start=(0, 0, 0.5), radius=6, density=1, spacing=0)
     assert len(props()) == 16
     assert {obj.location.z for obj in props()} == {0.5}
+
+
+def test_a_scatter_stays_on_its_side_of_a_wall():
+    add_cube(location=(2, 0, 2), scale=(0.5, 20, 2))
+    take("barrel")
+    ops.scatter(start=(0, 0, 0), radius=5, density=1, spacing=0)
+    assert 0.5 < max(obj.location.x for obj in props()) < 1.5
 
 
 def test_a_fence_runs_end_to_end_and_posts_follow_a_curve():
