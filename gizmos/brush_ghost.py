@@ -52,7 +52,7 @@ def _draw_ghosts(context: bpy.types.Context) -> None:
 
 def _at_mouse(context: bpy.types.Context) -> list[Copy]:
     """A ghost would flicker in the copy that was just placed."""
-    copy, last = hover.spot and hover.copy, context.active_object
+    copy, last = hover.copy if hover.spot else None, context.active_object
     if copy is None or (last and things.thing_of(last) == copy.body.thing and _is_at(last, copy.pose)):
         return []
     return [copy]

@@ -34,7 +34,7 @@ class Sowing:
     def __init__(self, density: float, seed: int) -> None:
         """`density` is in copies to the square metre."""
         self.side, self.seed = density**-0.5, seed
-        self.sown: set[tuple[int, int]] = set()
+        self.sown: set[tuple[int, ...]] = set()
 
     def about(self, center: Vec3, radius: float) -> Iterator[Seed]:
         """Yield the seeds in a circle that no earlier circle has had."""

@@ -15,12 +15,13 @@ from ...core.model import curves
 from ...core.vectors import Vec3, add, normalized, subtract, vec3
 from ..storage import curve_data, entities, levels
 from ..viewport.index import EntityIndex
-from ..viewport.surfaces import DOWN, RELIEF, UP, Surface, Surfaces
+from ..viewport.surfaces import DOWN, UP, Surface, Surfaces
 from .hand import Brush
 from .things import Copy, Thing, thing_of
 
 _HEADROOM = 1.5
 """How many metres above a row's path the ground is looked for."""
+_ABOVE_PLINTHS = 0.7
 _SHORTEST_PIECE = 0.05
 
 
@@ -63,7 +64,7 @@ class Scatter:
         """Tell whether a wall stands between the brush and a point, or less than `room` beyond that."""
         if center[:2] == point[:2]:
             return False
-        sight = Ray(add(center, (0, 0, RELIEF)), normalized(subtract(point, center)))
+        sight = Ray(add(center, (0, 0, _ABOVE_PLINTHS)), normalized(subtract(point, center)))
         obstacle = self.surfaces.geometry_along(sight, math.dist(center, point) + room)
         return obstacle is not None and obstacle.is_wall
 

@@ -52,7 +52,8 @@ class Pose(NamedTuple):
 
     @property
     def matrix(self) -> Matrix:
-        return Matrix.LocRotScale(self.location, self.tilt @ Matrix.Rotation(self.heading, 3, "Z"), [self.scale] * 3)
+        turn = self.tilt.to_4x4() @ Matrix.Rotation(self.heading, 4, "Z")
+        return Matrix.Translation(self.location) @ turn @ Matrix.Scale(self.scale, 4)
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,7 +62,7 @@ def align(context: bpy.types.Context, axis: Vec3, side: str) -> None:
         low, high = _span(context, obj, axis)
         return {"MIN": low, "MAX": high}.get(side, (low + high) / 2)
 
-    goal = measure(move.lead)
+    goal = measure(move.lead or move.starts[0].obj)
     for start in move.starts:
         start.shift(scaled(axis, goal - measure(start.obj)))
     move.routes.follow()

@@ -67,8 +67,10 @@ class OwnMesh:
 
     def cast(self, origin: Vector, direction: Vector) -> Hit | None:
         with contextlib.suppress(RuntimeError):  # A member that its prefab hides isn't evaluated.
-            is_hit, *found = self.obj.ray_cast(origin, direction, depsgraph=bpy.context.view_layer.depsgraph)
-            return Hit(*found) if is_hit else None
+            is_hit, point, normal, face = self.obj.ray_cast(
+                origin, direction, depsgraph=bpy.context.view_layer.depsgraph
+            )
+            return Hit(point, normal, face) if is_hit else None
         return None
 
 
@@ -198,7 +200,7 @@ def _shape_of(entity: bpy.types.Object) -> Shape | None:
 
 def _instances_of(owners: set[bpy.types.Object], depsgraph: bpy.types.Depsgraph) -> dict[bpy.types.Object, _Instances]:
     """Blender only lists the instances of the whole scene, so that is done once for all owners that have changed."""
-    states = {obj: (obj.matrix_world.copy(), depsgraph.scene.frame_current) for obj in owners}
+    states = {obj: (obj.matrix_world.copy(), bpy.context.scene.frame_current) for obj in owners}
     known = {
         obj: kept
         for obj in owners

@@ -99,7 +99,7 @@ class Surfaces:
         """Give a surface the plane that most faces about the point have, and not that of a bevel or a groove."""
         if surface.target is None or surface.is_flattened:
             return surface
-        turn, samples = Vector(ray.direction).to_track_quat(), [(surface.point, surface.normal)]
+        turn, samples = Vector(ray.direction).to_track_quat("Z", "Y"), [(surface.point, surface.normal)]
         for offset in filter(any, product((-_AROUND, 0, _AROUND), (-_AROUND, 0, _AROUND), (0,))):
             hit = surface.target.cast(Ray(add(ray.origin, vec3(turn @ Vector(offset))), ray.direction))
             if hit and math.dist(hit.point, surface.point) < 2 * RELIEF:
@@ -117,7 +117,7 @@ class Surfaces:
         """
         surface = self.along(ray)
         grid = self.grid if is_bounded else Grid(self.grid.tile)
-        return surface and self.spot_on(self.evened(surface, ray), mode, grid, mounts)
+        return self.spot_on(self.evened(surface, ray), mode, grid, mounts) if surface else None
 
     def spot_at(self, point: Vec3, mode: str, mounts: Bulk | None) -> Spot | None:
         """Return the snapped spot for a point that lies on a surface, or None if it lies on none."""

@@ -146,6 +146,24 @@ def test_a_wood_is_scattered_and_a_fence_is_run_with_one_drag_each(ui):
         assert (len(copies("fence")), len(copies("tree"))) == (fences, wood)
 
 
+def test_the_ghost_outlives_saving_and_undo_and_a_prefab_has_one(ui):
+    yield from start(ui, eye=(6, -8, 6), target=(0, 0, 0))
+    yield from take(ui, "barrel")
+    yield from ui.move((2.5, 0.5, 0))
+    yield from ui.run("wm.save_mainfile")  # This drops a model that no entity shows.
+    yield from ui.until(lambda: hover(ui).copy and hover(ui).copy.body.meshes)
+    yield from ui.click()
+    yield from ui.undo()
+    yield from ui.click((-2.5, 0.5, 0))
+    assert [box(obj)[0].z for obj in copies("barrel")] == [0]
+    yield from ui.run("levelsmith.make_prefab", name="Store")
+    yield from ui.run("levelsmith.take_brush", prefab="Store")
+    yield from ui.move((0.5, -2.5, 0))
+    assert len(hover(ui).copy.body.meshes) == 1
+    yield from ui.click()
+    assert sorted(obj.location[:] for obj in copies("Store")) == [(-2.5, 0.5, 0), (0.5, -2.5, 0)]
+
+
 def test_a_free_drag_slides_over_floor_table_and_wall_and_a_click_picks_the_wall(ui):
     yield from build_room(ui)
     yield from ui.set_view((15, -15, 12), (4, -4, 1), ortho=True)

@@ -50,4 +50,4 @@ def _add_strewn_ground() -> None:
     for source, target, socket in ((ground, strewn, 0), (stone, strewn, 2), (ground, both, 0), (strewn, both, 0)):
         tree.links.new(source.outputs[0], target.inputs[socket])
     tree.links.new(both.outputs[0], output.inputs[0])
-    bpy.context.object.modifiers.new("Stones", "NODES").node_group = tree
+    bpy.data.objects["Grid"].modifiers.new("Stones", "NODES").node_group = tree
