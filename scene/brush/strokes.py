@@ -64,9 +64,13 @@ class Scatter:
         """Tell whether a wall stands between the brush and a point, or less than `room` beyond that."""
         if center[:2] == point[:2]:
             return False
-        sight = Ray(add(center, (0, 0, _ABOVE_PLINTHS)), normalized(subtract(point, center)))
-        obstacle = self.surfaces.geometry_along(sight, math.dist(center, point) + room)
-        return obstacle is not None and obstacle.is_wall
+        eye = add(center, (0, 0, _ABOVE_PLINTHS))
+        # The look that ends at the ground keeps copies off the top of a wall.
+        for end, beyond in ((add(point, (0, 0, _ABOVE_PLINTHS)), room), (add(point, (0, 0, 0.15)), 0)):
+            sight = Ray(eye, normalized(subtract(end, eye)))
+            if (obstacle := self.surfaces.geometry_along(sight, math.dist(eye, end) + beyond)) and obstacle.is_wall:
+                return True
+        return False
 
 
 class Eraser:

@@ -131,7 +131,7 @@ def test_parents_and_locks_behave_as_in_blender(ui):
 
 
 def test_an_arrow_that_points_at_the_camera_is_gone(ui):
-    yield from start_bare(ui)
+    yield from start_bare(ui, preset="babylon")  # Its free drag keeps to the plane that faces the camera.
     yield from place(ui, "door", "Gate", (0, 0, 0))
     yield from ui.set_view((0.9, -12, 0.9))
     head = arrow_head(ui, (0, 0, 0), GAME_AXES["Z"])
