@@ -5,7 +5,7 @@ Lengths that are compared with a bare number are shares of the cell.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from statistics import median
 from typing import NamedTuple
@@ -73,6 +73,8 @@ class Fit:
     fill: float = 1
     """The share of a wall's face that isn't holes."""
     is_passable: bool = True
+    end_color: Vec3 | None = None
+    """Where it meets its neighbours. A gate or a zebra crossing changes either this or `color`, but seldom both."""
 
     @property
     def part(self) -> str:
@@ -212,8 +214,11 @@ def _ground_fits(model: Model, cell: float) -> Iterator[Fit]:
         yield Fit(model, role, cell, (x, y, _foot(model, cell)), model.color_of(tops), is_passable=False)
         return
     if openings := _openings(model, edges, cell):
-        road = (hit for side, it in openings.items() for hit, on in zip(edges[side], it.points, strict=True) if on)
-        yield Fit(model, "road", cell, center, model.color_of(road), frozenset(openings), max(openings.values()))
+        middle = slice(_SAMPLES // 3, -_SAMPLES // 3)
+        color = model.color_of(max(hits, default=None) for row in grid[middle] for hits in row[middle])
+        ends = (hit for side, it in openings.items() for hit, on in zip(edges[side], it.points, strict=True) if on)
+        sides, joint = frozenset(openings), max(openings.values())
+        yield Fit(model, "road", cell, center, color, sides, joint, end_color=model.color_of(ends))
     if is_block and level > cell * _STEP:
         yield Fit(model, "wall", cell, (x, y, _foot(model, cell)), model.color_of(tops))
     yield Fit(model, "floor", cell, center, model.color_of(ground))
@@ -306,5 +311,6 @@ def _arm_fit(model: Model, cell: float, spot: Sequence[float], arms: frozenset[i
     # A way through is a fifth of the cell wide, and clear from just above a threshold to past half the wall's height.
     clear = "".join(" " if any(column[1:9]) else "|" for column in columns)
     is_passable = top >= 0.45 and "|" * 5 in clear
-    color = model.color_of(face)
-    return Fit(model, "wall", cell, center, color, arms, joint, fill=cover(face), is_passable=is_passable)
+    fit = Fit(model, "wall", cell, center, model.color_of(face), arms, joint, fill=cover(face), is_passable=is_passable)
+    ends = (max(hits, default=None) for column in (*columns[:2], *columns[-2:]) for hits in column)
+    return replace(fit, end_color=model.color_of(ends))

@@ -244,4 +244,5 @@ def _color_gap(one: Fit, other: Fit) -> float:
 
 
 def _look_alike(one: Fit, other: Fit) -> bool:
-    return _color_gap(one, other) < OTHER_COLOR * 1.5
+    at_ends = math.dist(one.end_color or one.color, other.end_color or other.color)
+    return min(at_ends, _color_gap(one, other)) < OTHER_COLOR * 1.5

@@ -62,6 +62,5 @@ def test_undo_a_kit_and_use_the_editors_dialogs(ui):
     before = tiles(ui)
     for operator, more in (("define_tile", {}), ("adjust_tile_piece", {"part": "model"})):
         yield from ui.run(f"levelsmith.{operator}", invoke=True, tile="stairs", **more)
-        yield from ui.screenshot(operator)
         yield from ui.key("RET")
     assert tiles(ui) == before

@@ -165,3 +165,25 @@ def test_a_block_is_a_wall_unless_it_is_named_as_ground():
 )
 def test_a_name_is_its_words(file, words):
     assert words_of(file) == words
+
+
+def test_a_junction_with_zebra_crossings_belongs_to_its_road():
+    split = LOW_POLY.Model().add(built()["road_split"])
+    for side in (FRONT, BACK, RIGHT):
+        split.add(LOW_POLY.Model().block((-1.1, 0, 1.6), (1.1, 0.001, 2), "china"), side)
+    (road,) = tiles_of({"a": built()["road_straight"], "b": split})
+    assert list(road.parts) == ["straight", "t"]
+
+
+def test_a_gate_of_another_colour_joins_its_wall():
+    gate = KIT.masonry(-2, 2, (1.5, 0, 3.5)).block((-1.5, 0, -0.1), (1.5, 3.55, 0.1), "cloth")
+    wall, other = tiles_of({"a": built()["wall"], "b": gate})
+    assert other.host is wall
+
+
+def test_a_side_that_is_high_at_one_end_only_is_closed():
+    bend = LOW_POLY.Model().block((-1, -0.1, -1), (1, 0, 1), "sand")
+    for x, z in ((-1, -1), (-1, 0.8), (0.8, -1)):  # The barrier curves away from the fourth corner.
+        bend.block((x, 0, z), (x + 0.2, 0.1, z + 0.2), "sand")
+    (road,) = tiles_of({"a": square_road("sand", 0.1, 0.8, LEFT, RIGHT), "b": bend})
+    assert [(it.file, it.turn) for it in road.parts["corner"]] == [("b", 180)]
