@@ -38,7 +38,7 @@ def draw_kit_buttons(layout: bpy.types.UILayout) -> None:
 class LEVELSMITH_PT_tile_editor(SidebarPanel):
     bl_label = "Edit Tile"
     bl_category = "Tiles"
-    bl_order = 205
+    bl_order = 207
     bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
