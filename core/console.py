@@ -1,7 +1,6 @@
-"""The console's lines: the add-on's, the build's and the game's. Any thread may add to them."""
+"""The console's lines: the add-on's, the build's and the game's."""
 
 import re
-import threading
 import time
 from collections import Counter, deque
 from collections.abc import Container, Iterable
@@ -45,7 +44,6 @@ class Log:
 
     def __init__(self, most_lines: int = MOST_LINES) -> None:
         self._lines: deque[Line] = deque(maxlen=most_lines)
-        self._lock = threading.Lock()
         self.version = 0
         """Changes whenever the lines do."""
         self.dropped = 0
@@ -56,21 +54,18 @@ class Log:
         if level not in LEVELS:
             raise ValueError(f"{level!r} is not one of {LEVELS}")
         parts = [_printable(part) for part in text.splitlines() if part.strip()]
-        with self._lock:
-            for part in parts:
-                self.version += 1
-                self.dropped += len(self._lines) == self._lines.maxlen
-                self._lines.append(Line(self.version, time.time(), level, channel, part, entity))
+        for part in parts:
+            self.version += 1
+            self.dropped += len(self._lines) == self._lines.maxlen
+            self._lines.append(Line(self.version, time.time(), level, channel, part, entity))
 
     def lines(self) -> list[Line]:
-        with self._lock:
-            return list(self._lines)
+        return list(self._lines)
 
     def clear(self) -> None:
-        with self._lock:
-            self._lines.clear()
-            self.version += 1
-            self.dropped = 0
+        self._lines.clear()
+        self.version += 1
+        self.dropped = 0
 
 
 def matching(lines: Iterable[Line], levels: Container[str], hidden_channels: Container[str], search: str) -> list[Line]:

@@ -1,9 +1,11 @@
 """A program that runs in the background, with whatever it starts."""
 
+import os
 import subprocess
 import sys
-import threading
+import tempfile
 import time
+import weakref
 from pathlib import Path
 from typing import IO
 
@@ -13,8 +15,14 @@ from .groups import Group
 
 _GRACE_SECONDS = 2
 _LAST_WORDS_SECONDS = 0.5
-_CHUNK_BYTES = 2**16
-_MOST_CHUNKS = 16
+_MOST_BYTES_READ, _MOST_BYTES_STORED = 2**20, 2**24
+# On Windows an inherited handle doesn't append by itself, hence the seek.
+_RELAY = """
+import os
+while chunk := os.read(0, 65536):
+    os.lseek(1, 0, os.SEEK_END)
+    os.write(1, chunk)
+"""
 
 
 class ProcessTree:
@@ -35,11 +43,11 @@ class ProcessTree:
             raise LevelError(f"{arguments[0]} could not be started: {getattr(error, 'strerror', error)}") from None
         try:
             self._group: Group | None = Group(self._process.pid)
+            self._output = _Output(self._process.stdout) if self._process.stdout else None
         except OSError as error:
             with self._process:
                 self._process.kill()
             raise LevelError(f"{arguments[0]} was not started, as it could not be watched: {error.strerror}") from None
-        self._output = _Output(self._process.stdout) if self._process.stdout else None
         self._kill_at: float | None = None
         self._exited_at: float | None = None
 
@@ -76,30 +84,54 @@ class ProcessTree:
 
 
 class _Output:
-    """Its thread only moves bytes, so that a flood neither stalls the program nor takes Python from Blender."""
+    """A second process moves the pipe's bytes to a file, so that the program never waits for a busy Blender.
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.is_closed = False
+    The program can't be given the file itself, which a script's `> /dev/stderr` would empty.
+    """
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        folder = tempfile.TemporaryDirectory(prefix="levelsmith-", ignore_cleanup_errors=True)
+        path = Path(folder.name, "output")
+        with pipe, path.open("ab") as file:
+            self._relay = subprocess.Popen(
+                [sys.executable or "python", "-I", "-S", "-c", _RELAY],
+                stdin=pipe,
+                stdout=file,
+                stderr=subprocess.DEVNULL,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        self._file = path.open("r+b", buffering=0)
         self._waiting = bytearray()
-        self._lock = threading.Lock()
-        threading.Thread(target=self._read, args=(stream,), daemon=True).start()
+        weakref.finalize(self, _close, self._relay, self._file, folder)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._relay.poll() is not None
 
     def take_lines(self) -> list[str]:
-        with self._lock:
-            end = max(self._waiting.rfind(b"\n"), self._waiting.rfind(b"\r")) + 1
-            if self.is_closed or len(self._waiting) - end > 4 * LONGEST_LINE:
-                end = len(self._waiting)
-            whole = self._waiting[:end]
-            del self._waiting[:end]
+        is_closed = self.is_closed
+        self._read_newest()
+        end = max(self._waiting.rfind(b"\n"), self._waiting.rfind(b"\r")) + 1
+        if is_closed or len(self._waiting) - end > 4 * LONGEST_LINE:
+            end = len(self._waiting)
+        whole = self._waiting[:end]
+        del self._waiting[:end]
         return _decoded(whole).splitlines()[-MOST_LINES:]
 
-    def _read(self, stream: IO[bytes]) -> None:
-        with stream:
-            while chunk := stream.read(_CHUNK_BYTES):
-                with self._lock:
-                    self._waiting += chunk
-                    del self._waiting[: -_MOST_CHUNKS * _CHUNK_BYTES]
-        self.is_closed = True
+    def _read_newest(self) -> None:
+        size = os.fstat(self._file.fileno()).st_size
+        if size - self._file.tell() > _MOST_BYTES_READ:
+            self._waiting.clear()
+            self._file.seek(size - _MOST_BYTES_READ)
+        self._waiting += self._file.read(_MOST_BYTES_READ)
+        if size > _MOST_BYTES_STORED:  # What arrives at this very moment is lost, but a flood can't fill the disk.
+            self._file.truncate(0)
+            self._file.seek(0)
+
+
+def _close(relay: subprocess.Popen[bytes], file: IO[bytes], folder: tempfile.TemporaryDirectory[str]) -> None:
+    with folder, file, relay:
+        relay.kill()
 
 
 def _decoded(output: bytearray) -> str:

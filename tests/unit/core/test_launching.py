@@ -169,6 +169,28 @@ def test_a_flood_of_any_bytes_keeps_its_last_lines():
     assert running.failure_output[-2:] == ["line", "last"]
 
 
+def test_a_program_never_waits_for_its_output_to_be_read_and_is_still_heard_after_a_flood():
+    script = (
+        "import os, time; print('x' * 20_000_000, flush=True); open('written', 'w').close()\n"
+        "while not os.path.exists('read'): time.sleep(0.01)\n"
+        "print('after'); exit(1)"
+    )
+    running, _ = launch(play=python(script))
+    running.advance()
+    wait_until(Path("written").exists)
+    running.advance()
+    Path("read").touch()
+    run_out(running)
+    assert running.failure_output[-1] == "after"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stderr")
+def test_a_script_that_opens_its_output_anew_loses_no_line():
+    running, _ = launch(play=["sh", "-c", "echo first; echo second > /dev/stderr; echo third; exit 1"])
+    run_out(running)
+    assert running.failure_output == ["first", "second", "third"]
+
+
 @pytest.mark.parametrize(("step", "parent_waits"), [("build", True), ("play", False)])
 def test_stopping_ends_children_too(step, parent_waits):
     child = Grandchild(parent_waits)
