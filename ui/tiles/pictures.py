@@ -67,7 +67,7 @@ def _picture(
     placed = sample(entry, canvas.tiles, canvas.space)
     files = {it.file: library.file_for(it.file, canvas.scene) for it in placed if it.file}
     figures = [(it.figure.look.color, it.figure.picture, it.figure[1:]) for it in placed]
-    key = str(hash((size, entry.get("rise"), *figures, *files.values(), *map(stamp_of, files.values()))))
+    key = ascii((size, entry.get("rise"), *files.values(), *map(stamp_of, files.values()), hash(tuple(figures))))
     if not _pictures:
         _pictures.append(bpy.utils.previews.new())
     if key not in _pictures[0]:
