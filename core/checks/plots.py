@@ -11,7 +11,7 @@ from ..geometry.rays import Ray
 from ..geometry.triangles import Triangles
 from ..tiles.strokes import STEPS
 from ..vectors import UNIT_AXES, ZERO, Vec3, subtract, vec3
-from .tile_solids import STAIR_STEPS, TileBox
+from .tile_solids import STAIR_STEPS, TileBox, is_felt
 
 _SPACING = 1.5
 """In the player's radii, so that no wall fits between two points."""
@@ -54,8 +54,11 @@ class Plot(NamedTuple):
 
     def layout_about(self, middle: Vec3) -> tuple[object, ...]:
         """Return what is equal for plots whose cells have the same shapes in the same places."""
-        shapes = (shape for box in self.boxes if isinstance(shape := box.inner, MeshShape))
-        return tuple((it.triangles, it.scale, it.axes, _rounded(subtract(it.center, middle))) for it in shapes)
+        return tuple(
+            (it.triangles, it.scale, it.axes, _rounded(subtract(it.center, middle)), box.is_wall, box.is_shut)
+            for box in self.boxes
+            if isinstance(it := box.inner, MeshShape)
+        )
 
     def step_at(self, height: float) -> float:
         is_on_stairs = any(box.is_stairs and box.floor - _ROUNDING <= height <= box.top for box in self.boxes)
@@ -66,18 +69,20 @@ class Plot(NamedTuple):
         step = self.step_at(feet[2])
         for box in self.boxes:
             if box.contains((feet[0], feet[1], box.center[2])) and isinstance(shape := box.inner, MeshShape):
+                highest = box.sill_for(feet[2], step) if box.is_wall else feet[2] + step
                 x, y, _ = _rounded(shape.to_local(feet))
                 tops = (top + shape.center[2] for top in _tops(shape.triangles, shape.scale, shape.half, x, y))
-                yield from (top for top in tops if abs(top - feet[2]) <= step)
+                yield from (top for top in tops if feet[2] - step <= top <= highest)
 
     def blocks(self, feet: Vec3) -> bool:
-        """Tell whether anything is in the way just above the height of a step."""
-        center = (feet[0], feet[1], feet[2] + self.step_at(feet[2]) + self.radius / 2 + _ROUNDING)
-        shapes = (box.inner for box in self.boxes if box.contains(center, self.radius))
+        """Tell whether a wall is in the way, or anything else just above the height of a step."""
+        (x, y, z), step, radius = feet, self.step_at(feet[2]), self.radius
         return any(
-            _blocks(it.triangles, it.scale, it.half, _rounded(it.to_local(center)), self.radius)
-            for it in shapes
-            if isinstance(it, MeshShape)
+            _blocks(it.triangles, it.scale, it.half, _rounded(it.to_local((x, y, height))), radius, box.is_shut)
+            for box in self.boxes
+            if isinstance(it := box.inner, MeshShape)
+            for height in (box.probes(z, step, radius) if box.is_wall else [z + step + radius / 2 + _ROUNDING])
+            if box.contains((x, y, height), radius)
         )
 
 
@@ -95,6 +100,6 @@ def _tops(triangles: Triangles, scale: Vec3, half: Vec3, x: float, y: float) -> 
 
 @UNTIL_LOAD.keep
 @lru_cache(maxsize=50_000)
-def _blocks(triangles: Triangles, scale: Vec3, half: Vec3, center: Vec3, radius: float) -> bool:
+def _blocks(triangles: Triangles, scale: Vec3, half: Vec3, center: Vec3, radius: float, is_shut: bool) -> bool:
     contacts = MeshShape(ZERO, UNIT_AXES, half, triangles, scale).contacts(center, radius - _ROUNDING)
-    return any(abs(contact[2] - center[2]) < radius / 2 for contact in contacts)
+    return any(is_felt(contact[2] - center[2], radius, is_shut) for contact in contacts)

@@ -32,7 +32,13 @@ STAIR_STEPS = 1.5
 
 _EVEN = 0.25
 """In steps. A floor whose relief is lower is walked on as a slab, so that the player doesn't bob over its joints."""
+_PROBES = 4
 _WALKED_ON = Entity("", COLLIDER, "", fields={"walkable": True})
+
+
+def is_felt(above: float, radius: float, is_shut: bool) -> bool:
+    """Tell whether a probe's contact, so far above its centre, is in the way. A doorway's lintel is not."""
+    return -radius / 2 < above < (radius if is_shut else radius / 2)
 
 
 def no_model(_path: Path) -> None:
@@ -46,10 +52,24 @@ class TileBox(EntityBox):
     floor: float = 0
     """The height of its layer."""
     is_stairs: bool = False
+    is_wall: bool = False
+    """Its plinth, bricks and bars are no steps."""
+    is_shut: bool = False
+    """It can't be walked on, so it is not passed by rolling under a rail either."""
 
     @property
     def top(self) -> float:
         return self.center[2] + self.half[2]
+
+    def sill_for(self, feet: float, step: float) -> float:
+        """Return how high a part of a wall may be, and still bear someone at a height."""
+        return max(feet + step * _EVEN, -math.inf if self.is_shut else min(self.floor, feet) + step)
+
+    def probes(self, feet: float, step: float, radius: float) -> list[float]:
+        """Return the heights at which a sphere feels for a wall. See `is_felt`."""
+        lowest = self.sill_for(feet, step) + radius / 2
+        heights = (lowest + 1.5 * radius * number for number in range(_PROBES if self.is_shut else 1))
+        return [height for height in heights if height - radius / 2 < self.top and self.floor <= feet + step]
 
 
 class _Form(NamedTuple):
@@ -123,11 +143,12 @@ class _SolidLayer:
     def _boxes_at(self, i: int, j: int) -> Iterator[TileBox]:
         for spot in (Cell(i, j), Edge(i, j, 0), Edge(i, j, 1)):
             for _, number, figure, anchor in self._placer.at(spot):
-                is_borne = is_walkable(self._floor.palette[number - 1]) or number in self._floor.standing
-                if (is_borne or isinstance(spot, Edge)) and (form := self._form_of(figure)):
-                    yield self._box_of(form, anchor, figure)
+                is_shut = not is_walkable(self._floor.palette[number - 1])
+                bars_cell = is_shut and number not in self._floor.standing and isinstance(spot, Cell)
+                if not bars_cell and (form := self._form_of(figure)):
+                    yield self._box_of(form, anchor, figure, is_shut)
 
-    def _box_of(self, form: _Form, anchor: Vec3, figure: Figure) -> TileBox:
+    def _box_of(self, form: _Form, anchor: Vec3, figure: Figure, is_shut: bool) -> TileBox:
         center, half = add(anchor, scaled(add(form.low, form.high), 0.5)), scaled(subtract(form.high, form.low), 0.5)
         shape = None
         if form.high[2] > self._step * _EVEN:
@@ -137,7 +158,8 @@ class _SolidLayer:
             origin = add(anchor, form.pose.position)
             shape = MeshShape(origin, axes, DEFAULT_SPACE.axes.swap(reach), form.triangles, scale)
         is_stairs = figure.look.role == "stairs"
-        return TileBox(center, UNIT_AXES, half, _WALKED_ON, shape, anchor[2], is_stairs)
+        is_wall = shape is not None and (is_shut or figure.look.role == "wall")
+        return TileBox(center, UNIT_AXES, half, _WALKED_ON, shape, anchor[2], is_stairs, is_wall, is_shut)
 
     def _form_of(self, figure: Figure) -> _Form | None:
         if id(figure) not in self._forms:  # The placer keeps each figure.

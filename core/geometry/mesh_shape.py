@@ -58,8 +58,11 @@ class MeshShape(Shape):
         return [[multiply((x, y, z), self.half) for x, y in square] for z in (-1, 1)]
 
     def contacts(self, center: Vec3, radius: float) -> list[Vec3]:
-        local = self.to_local(center)
-        return [center] if self._is_inside(local) else list(map(self.to_world, self._tree.points_within(local, radius)))
+        return [center] if self._is_inside(self.to_local(center)) else self.touches(center, radius)
+
+    def touches(self, center: Vec3, radius: float) -> list[Vec3]:
+        """As `contacts`, but quicker, for a sphere whose centre is known to be outside."""
+        return list(map(self.to_world, self._tree.points_within(self.to_local(center), radius)))
 
     def edge_ends(self) -> list[Vec3]:
         """Return the two ends of each edge in turn, to draw it as a wire."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from ..checks.boxes import EntityBox
-from ..checks.tile_solids import STAIR_STEPS
+from ..checks.tile_solids import STAIR_STEPS, TileBox, is_felt
+from ..geometry.mesh_shape import MeshShape
 from ..geometry.shapes import compass
 from ..vectors import Vec3, add, scaled, subtract
 from .boxes import Top, nearest_on_slope, top_over, tops_of, way_out
@@ -34,7 +35,9 @@ class Body:
         """Someone who appears over nothing walks at that height, so that a level can be played before it has ground."""
         if self.ground_under(feet) is None:
             self._bare_floor = feet[2]
+        self._is_appearing = True
         freed = self._pushed_clear(feet)
+        self._is_appearing = False
         if freed and self.ground_under(freed) is not None:
             self.feet = freed
 
@@ -96,13 +99,31 @@ class Body:
             if box.center[2] - box.half[2] <= z + self._step:
                 is_low = box.top <= z + self._step
                 tops = tops_of(box, x, y)
+                if box.is_wall:
+                    yield from (top.height for top in tops if top.height <= box.sill_for(z, self._step))
+                    continue
                 yield from (top.height for top in tops if is_low or self._is_stood_on(box, top, (x, y), z))
 
     def _tiles_beside(self, feet: Vec3) -> Iterator[EntityBox]:
         center = add(feet, (0, 0, self.radius))
         for box in self._tiles:
-            if box.top > feet[2] + self._step and box.contains(center, self.radius):
+            if not box.is_wall and box.top > feet[2] + self._step and box.contains(center, self.radius):
                 yield box
+
+    def _wall_push_of(self, box: TileBox, feet: Vec3) -> Vec3 | None:
+        x, y, z = feet
+        if not (box.is_wall and isinstance(shape := box.inner, MeshShape)):
+            return None
+        for center in ((x, y, height) for height in box.probes(z, self._step, self.radius)):
+            if not box.contains(center, self.radius):
+                continue
+            if self._is_appearing and shape.contains(center):
+                return way_out(box, center, self.radius)
+            for contact in shape.touches(center, self.radius - _SKIN):
+                level, above = math.dist((x, y), contact[:2]), contact[2] - center[2]
+                if level > _SKIN and is_felt(above, self.radius, box.is_shut):
+                    return scaled((x - contact[0], y - contact[1], 0), math.sqrt(self.radius**2 - above**2) / level - 1)
+        return None
 
     def _fall(self, seconds: float) -> None:
         x, y, z = self.feet
@@ -118,6 +139,7 @@ class Body:
         for _ in range(_MOST_PUSHES):
             boxes = [*self.stage.colliders.at(*feet[:2]), *self._tiles_beside(feet)]
             pushes = [push for box in boxes for push in self._pushes_of(box, feet)]
+            pushes += [self._wall_push_of(box, feet) for box in self._tiles]
             push = max(filter(None, (*pushes, *self._tile_pushes(feet))), key=lambda it: math.hypot(*it), default=None)
             if push is None:
                 return feet

@@ -32,6 +32,9 @@ models.straight = { file = "wall.gltf.glb", turn = 90 }
 [tiles.arch]
 joins_as = "masonry"
 model = { file = "wall_doorway.glb", turn = 90 }
+[tiles.rails]
+role = "wall"
+models.straight = { file = "fence.gltf.glb", turn = 90 }
 [tiles.steps]
 role = "stairs"
 rise = 4
@@ -42,7 +45,7 @@ model = { file = "stairs.gltf.glb", offset = [0, 0, -2] }
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kit")
-    write_kit(folder, "floor_stone", "wall", "wall_doorway", "stairs")
+    write_kit(folder, "floor_stone", "wall", "wall_doorway", "stairs", "fence")
     return parse_project(TYPES, folder)
 
 
@@ -96,6 +99,14 @@ def test_a_doorway_lets_through_but_its_jamb_does_not(project, spot):
     assert walked(project, level, (2, 1, 0), seconds=2).body.feet[1] == pytest.approx(9)
     assert walked(project, level, (0.4, 1, 0)).body.feet[1] < 6
     assert is_reached(project, level, (2, 10, 0))
+
+
+def test_a_fence_is_not_climbed_or_rolled_under(project):
+    level = corridor(project, layer(project, {(0, 1, 0): "rails"}))
+    for x in (1, 1.5):
+        _, y, z = walked(project, level, (x, 3, 0), seconds=0.7).body.feet
+        assert (y, z) == pytest.approx((3.68, 0.05), abs=0.08)
+    assert not is_reached(project, level, (2, 10, 0))
 
 
 def test_a_way_between_two_walls_is_found(project):
