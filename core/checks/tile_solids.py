@@ -27,7 +27,7 @@ from .boxes import EntityBox
 
 ReadModel = Callable[[Path], Triangles | None]
 
-STAIR_STEPS = 1.5
+STAIR_STEPS = 1.25
 """How many times the usual step is taken on stairs. A kit's may be a little high, and its banisters are higher."""
 
 _EVEN = 0.25

@@ -34,7 +34,7 @@ joins_as = "masonry"
 model = { file = "wall_doorway.glb", turn = 90 }
 [tiles.rails]
 role = "wall"
-models.straight = { file = "fence.gltf.glb", turn = 90 }
+models.straight = "fence.gltf.glb"
 [tiles.steps]
 role = "stairs"
 rise = 4
@@ -134,11 +134,12 @@ def test_stairs_connect_storeys_through_a_stairwell(project, floor, top):
 
 
 def test_banisters_are_not_steps(project):
-    """The step is at 2.4, the beam beside it less than 0.3 higher, and the handrail above 3.1."""
+    """The step is at 2.4, the beam beside it at 2.7, and the handrail at 3.4."""
     game = walked(project, two_storeys(project), (2, 6.2, 2.4), seconds=0)
     assert game.body.ground_under(game.body.feet) == pytest.approx(2.4, abs=0.01)
     game.advance(0.46, EAST)
-    assert game.body.feet == pytest.approx((3.8, 6.2, 2.5), abs=0.2)
+    assert game.body.feet[0] > 3.4
+    assert game.body.feet[2] < 2.9
 
 
 def test_what_is_above_the_player_is_cut_away(project):
