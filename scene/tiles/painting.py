@@ -292,7 +292,8 @@ def _preview_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Point]) -> Pre
         label = f"{len(plan.cells):,} {'edges' if brush.on_edges else 'cells'}{' or more' * is_cut}"
         if plan.note and not is_cut:
             label = f"{label}. {plan.note}"
-    covered, tints = frozenset(plan.cells), defaultdict(list)
+    covered = frozenset(plan.cells)
+    tints: dict[Vec3 | None, list[Spot]] = defaultdict(list)
     for changed, changes in plan.changes.items():
         shown = {spot: tile for spot, tile in changes.items() if spot in covered or isinstance(spot, Edge)}
         for color, spots in _tints(changed, shown).items():

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...operators.context import active_tool
-from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
+from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas, brush_in_hand
 from ...scene.rooms.hand import hand
 from ...scene.tiles import layers
 from ...scene.tiles.canvas import Canvas
@@ -35,7 +35,8 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
         draw_kit_buttons(layout)
         names = tile_names(canvas)
         layout.template_icon_view(options, "tile", show_labels=True, scale=3.5, scale_popup=4)
-        chosen = options.tile_name if in_hand else ""
+        brush = brush_in_hand(context)
+        chosen = {brush.tile, brush.wall} if in_hand else set()
         built_in = {name for name, tile in canvas.tiles.types.items() if tile.is_built_in}
         _draw_palette(layout, canvas, [name for name in names if name not in built_in], chosen)
         if len(built_in) < len(canvas.tiles.types):
@@ -44,13 +45,13 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
         _draw_palette(layout, canvas, [name for name in names if name in built_in], chosen)
 
 
-def _draw_palette(layout: bpy.types.UILayout, canvas: Canvas, names: list[str], chosen: str) -> None:
+def _draw_palette(layout: bpy.types.UILayout, canvas: Canvas, names: list[str], chosen: set[str]) -> None:
     palette = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
     palette.scale_y = 1.3
     for name in names if len(names) <= _MOST_BUTTONS else ():
         palette.operator(
             "levelsmith.choose_tile",
-            depress=name == chosen,
+            depress=name in chosen,
             text=label_of(canvas, name),
             translate=False,
             icon_value=icon_for(canvas, name),
