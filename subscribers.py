@@ -22,6 +22,7 @@ from .scene.tiles import following as tiles
 from .scene.viewport import index, kind_switches, ray_targets, routes
 from .ui import team_panels, toolbar
 from .ui.browsing import content_cache, prefabs
+from .ui.workspace import panes
 
 _AFTER_UNDO_OR_REDO = (
     selection.move_cursors_to_picked_points,
@@ -54,6 +55,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         live.note_update,
         lambda _update: comparison.note_edit(),
         prefabs.note_update,
+        panes.note_update,
         applying.warn_of_moves,
     ),
     before_undo_or_redo=(

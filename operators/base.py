@@ -1,8 +1,8 @@
 """What the operators share: errors become reports, and choices come from the project."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..core.console import log
 from ..core.errors import LevelError, message_of
 from ..core.model.kinds import Kind
 from ..core.names import without_controls
-from ..scene import projects
+from ..scene import feedback, projects
 from ..scene.storage import levels
 from ..scene.waiting import showing_progress
 
@@ -22,8 +22,32 @@ EnumItem = tuple[str, str, str] | tuple[str, str, str, str, int]
 _living_items: dict[str, list[EnumItem]] = UNTIL_UNREGISTER.keep({})
 
 
+def _as_in_sidebar(context: bpy.types.Context) -> AbstractContextManager[object]:
+    """A button in one of the workspace's panes acts on the viewport beside it."""
+    area = feedback.viewport_of(context)
+    if area is None or area == context.area:
+        return nullcontext()
+    return context.temp_override(area=area, region=next(it for it in area.regions if it.type == "WINDOW"))
+
+
 class LevelOperator(bpy.types.Operator):
     """Subclasses write `run`. A `LevelError` from it is reported, and the operator counts as cancelled."""
+
+    def __init_subclass__(cls) -> None:
+        """Blender counts the arguments of these two, so one wrapper can't serve both."""
+        own: dict[str, Callable[..., set[str]]] = dict(vars(cls))
+
+        def invoke(self: LevelOperator, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+            with _as_in_sidebar(context):
+                return own["invoke"](self, context, event)
+
+        def execute(self: LevelOperator, context: bpy.types.Context) -> set[str]:
+            with _as_in_sidebar(context):
+                return own["execute"](self, context)
+
+        for name, wrapper in (("invoke", invoke), ("execute", execute)):
+            if name in own:
+                setattr(cls, name, wrapper)
 
     def __getattribute__(self, name: str) -> Any:
         """Blender also prints reports to its terminal, and its own `report` wins over a method of that name."""
@@ -35,7 +59,7 @@ class LevelOperator(bpy.types.Operator):
         raise LevelError(f"{self.bl_label} needs the mouse, so a script can't run it")
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        with self.reporting_errors(), showing_progress():
+        with _as_in_sidebar(context), self.reporting_errors(), showing_progress():
             self.run(context)
             return {"FINISHED"}
         return {"CANCELLED"}
@@ -62,7 +86,7 @@ class LevelOperator(bpy.types.Operator):
 
     @classmethod
     def in_viewport(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(context.area and context.area.type == "VIEW_3D", "Only in a 3D viewport")
+        return cls.requires(feedback.viewport_of(context), "Only in a 3D viewport")
 
     @classmethod
     def in_level(cls, context: bpy.types.Context) -> bool:

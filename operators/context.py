@@ -96,6 +96,11 @@ class Preferences:
         description="Let the wheel step a hovered entity's field, such as a spawner's count, without Ctrl. "
         "Anywhere else it still zooms",
     )
+    opens_workspace: BoolProperty(
+        name="Open the Level Workspace",
+        description="Let New Project and Open Example go to the Level workspace. Otherwise they open the sidebar",
+        default=True,
+    )
 
 
 def preferences(context: bpy.types.Context) -> Any:

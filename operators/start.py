@@ -7,8 +7,9 @@ from ..core.project_file.presets import PRESETS
 from ..scene.project import starting
 from ..scene.storage import entities
 from .base import ObjectModeOperator
-from .context import show_level_tool
+from .context import preferences, show_level_tool
 from .paths import chosen_path, documents_folder
+from .workspace import open_workspace
 
 _RESCUE_NOTE = "Unsaved work is kept in the folder, as .levelsmith/unsaved.blend"
 
@@ -51,7 +52,7 @@ class LEVELSMITH_OT_new_project(ObjectModeOperator):
         given = self.properties.is_property_set("keep_scene")
         keep_scene = self.keep_scene if given else bool(entities.in_scene(context.scene))
         blend = starting.new_project(chosen_path(self.directory), self.preset, self.level_name, keep_scene)
-        show_level_tool()
+        _begin_work(context)
         self.report({"INFO"}, f"Saved {blend}")
 
 
@@ -76,10 +77,16 @@ class LEVELSMITH_OT_open_example(ObjectModeOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         starting.open_example(chosen_path(self._folder()))
-        show_level_tool()
+        _begin_work(context)
 
     def _folder(self) -> str:
         return str(self.directory or documents_folder() / "Levelsmith Example")
+
+
+def _begin_work(context: bpy.types.Context) -> None:
+    show_level_tool()
+    if preferences(context).opens_workspace and not bpy.app.background:
+        open_workspace(context.window or context.window_manager.windows[0])
 
 
 classes = (LEVELSMITH_OT_new_project, LEVELSMITH_OT_open_example)

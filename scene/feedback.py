@@ -12,6 +12,11 @@ from ..core.vectors import Vec3
 
 Pixel = tuple[float, float]
 
+WORKSPACE = "ls_workspace"
+"""Marks the Level workspace, whatever the user has called it."""
+INSPECTOR, TOOLS, DOCK = "SCENE", "VIEW_LAYER", "OUTPUT"
+"""The tabs of the Properties editor that are its panes."""
+
 
 @dataclass(frozen=True)
 class Drag:
@@ -59,8 +64,23 @@ def sidebars() -> list[bpy.types.Region]:
     return [region for _, area in viewports() for region in area.regions if region.type == "UI"]
 
 
+def panes() -> list[bpy.types.Area]:
+    """Return the Level workspace's areas that show what the sidebar does, if it is open."""
+    windows = [window for window in bpy.context.window_manager.windows if WORKSPACE in window.workspace]
+    return [area for window in windows for area in window.screen.areas if area.type == "PROPERTIES"]
+
+
+def viewport_of(context: bpy.types.Context) -> bpy.types.Area | None:
+    """Return the viewport that a button is in, or beside if it is in a pane."""
+    area = context.area
+    if area and area.type == "PROPERTIES":
+        beside = (it for it in context.screen.areas if it.type == "VIEW_3D")
+        return max(beside, key=lambda it: it.width * it.height, default=None)
+    return area if area and area.type == "VIEW_3D" else None
+
+
 def redraw_viewports() -> None:
-    for _, area in viewports():
+    for area in (*(area for _, area in viewports()), *panes()):
         area.tag_redraw()
 
 

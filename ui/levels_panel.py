@@ -67,6 +67,8 @@ def _fill_while_on_show() -> None:
 
 
 def _is_on_show() -> bool:
+    if feedback.panes() and bpy.context.window_manager.levelsmith_panes.tools == ProjectPanel.bl_category:
+        return True
     return any(bar.width > 1 and bar.active_panel_category == ProjectPanel.bl_category for bar in sidebars())
 
 

@@ -10,13 +10,15 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from .. import api
 from ..operators.base import kind_items
 from ..operators.context import ADDON, Preferences
+from ..scene import feedback
 from ..scene.storage import id_properties
 from ..scene.viewport import snapping
 from .sidebar import kept_by_name, redraw
 
 
 def _restyle_view(_self: object, context: bpy.types.Context) -> None:
-    if bpy.ops.levelsmith.isometric_view.poll() and not context.space_data.region_3d.is_perspective:
+    viewport = feedback.viewport_of(context)
+    if viewport and not viewport.spaces.active.region_3d.is_perspective:
         bpy.ops.levelsmith.isometric_view(turn=0)
 
 

@@ -9,7 +9,7 @@ from ..core.model.places import LEVEL_EXTRAS, SETTINGS, Place
 from ..core.project.kind_tables import RESERVED_SETTINGS
 from ..core.project.renames import LEVEL
 from ..core.project.settings import Project
-from ..scene import projects
+from ..scene import feedback, projects
 from ..scene.editing import value_editing
 from ..scene.migration import world
 from ..scene.project import renaming
@@ -21,6 +21,12 @@ from .values.rows import Rows
 class LEVELSMITH_PT_project(SidebarPanel):
     bl_label = "Level"
     bl_order = 1
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        if feedback.WORKSPACE not in context.workspace:
+            row = self.layout.row()
+            row.operator("levelsmith.open_workspace", text="Workspace", icon="WORKSPACE")
+            row.separator()
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene = self.layout, context.scene
@@ -68,9 +74,9 @@ class LEVELSMITH_PT_level_settings(SidebarPanel):
         }
         rows.group(column, Place(SETTINGS), values, LEVEL)
         rows.extras(self.layout, LEVEL_EXTRAS)
-        if world.has_look(scene) and not (
-            world.is_shown(scene) and context.space_data.shading.background_type == "WORLD"
-        ):
+        viewport = feedback.viewport_of(context)
+        shows_world = viewport and viewport.spaces.active.shading.background_type == "WORLD"
+        if world.has_look(scene) and not (world.is_shown(scene) and shows_world):
             self.layout.operator("levelsmith.show_level_look", icon="WORLD")
 
 

@@ -15,6 +15,8 @@ from ..operators.context import active_entity
 from ..scene import feedback, projects
 from ..scene.storage import levels
 
+ROW = 20
+"""The pixels of a row of buttons, before the interface's scale."""
 _MARGIN = 64
 """The pixels that the tabs, a panel's padding and a box take from the sidebar's width."""
 _ICON_WIDTH = 24
@@ -43,6 +45,10 @@ class EntitySubpanel(SidebarPanel):
 
 class ProjectPanel(SidebarPanel):
     bl_category = "Project"
+
+
+def rows_in(region: bpy.types.Region) -> float:
+    return float(region.height / ROW / bpy.context.preferences.system.ui_scale)
 
 
 def paragraph(context: bpy.types.Context, layout: bpy.types.UILayout, text: str, icon: str = "NONE") -> None:
@@ -141,12 +147,15 @@ class HasRows(Protocol):
 
 
 def draw_rows(layout: bpy.types.UILayout, list_type: str, state: HasRows, count: int, rows: int) -> None:
-    """`state` has the collection `rows` and the index `active`, on the window manager, which drawing may edit."""
+    """`state` has the collection `rows` and the index `active`, on the window manager, which drawing may edit.
+
+    The list is `rows` high whatever it holds, so that a search doesn't move the buttons below it.
+    """
     if len(state.rows) > count:
         state.rows.clear()
     for _ in range(count - len(state.rows)):
         state.rows.add()
-    layout.template_list(list_type, "", state, "rows", state, "active", rows=min(count, rows), maxrows=rows)
+    layout.template_list(list_type, "", state, "rows", state, "active", rows=rows, maxrows=rows)
 
 
 classes = (BlankRow,)

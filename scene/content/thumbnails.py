@@ -1,12 +1,14 @@
 """Small pictures of models, levels and sounds, as rows of sRGB and alpha from the bottom up."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
+import bpy
 import numpy as np
 
 from ...core.model.level import Level
 from ...core.project.settings import Project
-from ..models.skins import fitted, skin_of
+from ..models.skins import Skin, fitted, skin_of, skin_of_mesh
 from ..objects.matrices import Array
 from .sounds import samples_of
 
@@ -16,6 +18,10 @@ _SECONDS_OF_SOUND = 20
 
 def of_model(path: Path) -> Array:
     return skin_of(path).picture(SIZE)
+
+
+def of_meshes(meshes: Iterable[tuple[bpy.types.Object, Array]]) -> Array:
+    return Skin.joined([skin_of_mesh(obj.data).moved(matrix) for obj, matrix in meshes]).picture(SIZE)
 
 
 def of_level(level: Level, project: Project) -> Array:

@@ -121,12 +121,12 @@ def _skin_of(path: Path, _stamps: tuple[Stamp, ...]) -> Skin:
     try:
         images = [it for it in data_of(parts) if isinstance(it, bpy.types.Image) and it.filepath]
         files = tuple(sorted(Path(bpy.path.abspath(image.filepath)) for image in images))
-        return replace(Skin.joined([_skin_of_mesh(part.data) for part in parts]), files=files)
+        return replace(Skin.joined([skin_of_mesh(part.data) for part in parts]), files=files)
     finally:
         discard(parts)
 
 
-def _skin_of_mesh(mesh: bpy.types.Mesh) -> Skin:
+def skin_of_mesh(mesh: bpy.types.Mesh) -> Skin:
     mesh.calc_loop_triangles()
     triangles = mesh.loop_triangles
     loops = column(triangles, "loops", np.int32, 3)

@@ -101,8 +101,8 @@ def _redraw_if_written() -> None:
     """Other threads write lines too, and can't ask for a redraw. A flood costs one every so often."""
     if shown.drawn_version != log.version:
         shown.drawn_version = log.version
-        for region in feedback.sidebars():
-            region.tag_redraw()
+        for place in (*feedback.sidebars(), *feedback.panes()):
+            place.tag_redraw()
 
 
 def note_file(event: SimpleNamespace) -> None:

@@ -117,23 +117,31 @@ def _list(project: Project) -> None:
     _cache.levels = {file.source.path: file.level for file in files.files} | files.errors
 
 
-def _make_preview(item: Item, project: Project) -> Preview:
+def _icons_without(key: str) -> bpy.utils.previews.ImagePreviewCollection:
     if not _icons:
         _icons.append(bpy.utils.previews.new())
-    icons, key, stamp = _icons[0], str(item.file), stamp_of(item.file)
-    if key in icons:
-        del icons[key]
+    if key in _icons[0]:
+        del _icons[0][key]
+    return _icons[0]
+
+
+def _make_preview(item: Item, project: Project) -> Preview:
+    key, stamp = str(item.file), stamp_of(item.file)
     if item.type == "TEXTURE":
-        return Preview(icons.load(key, key, "IMAGE", True).icon_id, stamp=stamp)
+        return Preview(_icons_without(key).load(key, key, "IMAGE", True).icon_id, stamp=stamp)
     try:
-        picture = _picture(item, project)
+        return Preview(icon_from(key, _picture(item, project)), stamp=stamp)
     except LevelError as error:
         return Preview(problem=getattr(error, "cause", str(error)), stamp=stamp)
-    icon, small = icons.new(key), thumbnails.SIZE // 4
+
+
+def icon_from(key: str, picture: Array) -> int:
+    """Make a thumbnail into an icon, in place of the last one with that key."""
+    icon, small = _icons_without(key).new(key), thumbnails.SIZE // 4
     icon.image_size, icon.icon_size = (thumbnails.SIZE, thumbnails.SIZE), (small, small)
     icon.image_pixels_float = picture.ravel().tolist()
     icon.icon_pixels_float = picture.reshape(small, 4, small, 4, 4).mean(axis=(1, 3)).ravel().tolist()
-    return Preview(icon.icon_id, stamp=stamp)
+    return int(icon.icon_id)
 
 
 def _picture(item: Item, project: Project) -> Array:

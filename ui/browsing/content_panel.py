@@ -62,8 +62,8 @@ class LEVELSMITH_PT_content(ProjectPanel):
             state, "search", text="", icon="VIEWZOOM", placeholder=layout.enum_item_name(state, "type", state.type)
         )
         items = _items(context)
+        draw_rows(layout, LEVELSMITH_UL_content.__name__, state, len(items or ()), rows=6)
         if items:
-            draw_rows(layout, LEVELSMITH_UL_content.__name__, state, len(items), rows=6)
             _draw_item(context, layout, items[min(state.active, len(items) - 1)])
         else:
             paragraph(context, layout, "Looking..." if items is None else _why_empty(state))

@@ -142,13 +142,12 @@ class LEVELSMITH_PT_entity_list(SidebarPanel):
         row = column.row(align=True)
         row.prop(state, "kind", text="", icon="FILTER", placeholder="Kind")
         row.prop(state, "tag", text="", icon="BOOKMARKS", placeholder="Tag")
-        if not found.shown:
-            paragraph(context, layout, found.problem or "Nothing matches. Clear the search or the filters.")
-            return
         _draw_headings(layout, found, state)
-        draw_rows(layout, LEVELSMITH_UL_entities.__name__, state, len(found.shown), rows=10)
+        draw_rows(layout, LEVELSMITH_UL_entities.__name__, state, len(found.shown), min(len(found.rows), 10))
         _draw_footer(layout, found)
         layout.prop(state, "columns", text="", icon="SPREADSHEET", placeholder="Columns")
+        if not found.shown:
+            paragraph(context, layout, found.problem or "Nothing matches. Clear the search or the filters.")
 
 
 def _draw_footer(layout: bpy.types.UILayout, found: listing.Listing) -> None:

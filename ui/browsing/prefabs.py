@@ -2,13 +2,22 @@
 
 import bpy
 
-from ...core.cache import UNTIL_UNDO
+from ...core.cache import UNTIL_LOAD, UNTIL_UNDO
+from ...scene import feedback
+from ...scene.brush import things
+from ...scene.brush.things import Thing
+from ...scene.content import thumbnails
 from ...scene.prefabs import catalog
+from ...scene.runtime import scheduler
 from ...scene.runtime.lifecycle import Update
 from ..sidebar import SidebarPanel, paragraph
+from .content_cache import icon_from
 
 _listed: list[list[bpy.types.Collection]] = UNTIL_UNDO.keep([])
 """Empty until the panel is drawn, and again after a collection changes."""
+_pictures: dict[str, tuple[object, int]] = UNTIL_LOAD.keep({})
+"""Each prefab's icon, after how it looked then."""
+_wanted: dict[str, object] = UNTIL_LOAD.keep({})
 
 
 class LEVELSMITH_PT_prefabs(SidebarPanel):
@@ -21,11 +30,7 @@ class LEVELSMITH_PT_prefabs(SidebarPanel):
         row = layout.row(align=True)
         row.operator("levelsmith.make_prefab", text="Make...", icon="PACKAGE")
         row.operator("levelsmith.unpack_prefab", text="Unpack", icon="UGLYPACKAGE")
-        if not _listed:
-            _listed.append(catalog.all_prefabs())
-        # A collection that is in no scene can be removed without any update.
-        existing = set(bpy.data.collections)
-        prefabs = [prefab for prefab in _listed[0] if prefab in existing]
+        prefabs = listed()
         if not prefabs:
             paragraph(context, layout, "Select entities that belong together, and make them a prefab to place again.")
         column = layout.column(align=True)
@@ -36,6 +41,34 @@ class LEVELSMITH_PT_prefabs(SidebarPanel):
             is_open = catalog.is_open(context.view_layer, prefab)
             icon = "CHECKMARK" if is_open else "GREASEPENCIL"
             row.operator("levelsmith.edit_prefab", text="", icon=icon, depress=is_open).prefab = prefab.name
+
+
+def listed() -> list[bpy.types.Collection]:
+    if not _listed:
+        _listed.append(catalog.all_prefabs())
+    # A collection that is in no scene can be removed without any update.
+    existing = set(bpy.data.collections)
+    return [prefab for prefab in _listed[0] if prefab in existing]
+
+
+def icon_for(name: str) -> int:
+    """Return a picture of a prefab's meshes, or 0 if it has none or the picture is still to be made."""
+    members = bpy.data.collections[name].all_objects
+    look = [(obj.name, obj.matrix_basis.copy(), getattr(obj.instance_collection, "name", "")) for obj in members]
+    pictured, icon = _pictures.get(name, (None, 0))
+    if look != pictured:
+        _wanted[name] = look
+        scheduler.when_idle(_make_pictures)
+    return icon
+
+
+def _make_pictures() -> None:
+    while _wanted:
+        name, look = _wanted.popitem()
+        body = things.loaded_body_of(Thing(prefab=name), bpy.context.scene)
+        meshes = [(obj, at) for obj, at in (body.meshes if body else ()) if obj.type == "MESH" and obj.data.polygons]
+        _pictures[name] = (look, icon_from(f"prefab {name}", thumbnails.of_meshes(meshes)) if meshes else 0)
+    feedback.redraw_viewports()
 
 
 def note_update(update: Update) -> None:

@@ -147,8 +147,8 @@ def _edit(widget: PropertyWidget, shown: Any) -> None:
     if change := widget.change(shown):
         value_editing.edit(context, place, change)
     is_look = place.part == SETTINGS and place.path[0] in builtin_level_fields()
-    if is_look and context.area and context.area.type == "VIEW_3D":
-        world.show_in(context.space_data.shading)
+    if is_look and (viewport := feedback.viewport_of(context)):
+        world.show_in(viewport.spaces.active.shading)
 
 
 classes = (LevelsmithWidgets,)

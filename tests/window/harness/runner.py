@@ -52,6 +52,8 @@ def _run(request):
         system = bpy.context.preferences.system
         system.viewport_aa = "FXAA" if request.docs_images else "OFF"
         system.use_overlay_smooth_wire = bool(request.docs_images)
+        # Each of the workspace's editors takes time to draw, so only its own scenarios get it.
+        bpy.context.preferences.addons[ADDON].preferences.opens_workspace = False
         yield from ui.reset()
         steps = scenario(ui, **request.arguments)
         if inspect.isgenerator(steps):

@@ -1,0 +1,1 @@
+"""The status bar: a mistake in the project file, and the keys of the tool in hand."""

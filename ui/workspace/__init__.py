@@ -1,0 +1,1 @@
+"""What the Level workspace's Properties editors show."""

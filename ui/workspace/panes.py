@@ -1,0 +1,154 @@
+"""The three panes. They draw the sidebar's own panels, so a new one there appears here by itself.
+
+Only the Properties editor lays out panels over a whole area. Each pane is one of its tabs, which tells them apart in a
+saved file, and stands above Blender's own panels of that tab.
+"""
+
+from collections.abc import Iterator
+from types import SimpleNamespace
+
+import bpy
+from bpy.props import EnumProperty, PointerProperty
+
+from ...scene import feedback
+from ...scene.feedback import DOCK, INSPECTOR, TOOLS, WORKSPACE
+from ...scene.runtime.lifecycle import Update
+from ..checks_panel import LEVELSMITH_PT_checks
+from ..inspector import LEVELSMITH_PT_inspector
+from ..play_panel import LEVELSMITH_PT_console
+from ..sidebar import SidebarPanel, paragraph, rows_in
+from .library import draw_library
+
+_ELSEWHERE = (LEVELSMITH_PT_inspector, LEVELSMITH_PT_checks, LEVELSMITH_PT_console)
+
+
+class PaneState(bpy.types.PropertyGroup):
+    tools: EnumProperty(
+        name="Tab",
+        items=(
+            ("Level", "Level", "Export, play, and the level's settings"),
+            ("Tiles", "Tiles", "Painting, storeys and layers"),
+            ("Project", "Project", "Levels, kinds and files"),
+        ),
+    )
+    dock: EnumProperty(
+        name="Tab",
+        items=(
+            ("LIBRARY", "Library", "Kinds, models, prefabs and tiles to place"),
+            ("CHECKS", "Checks", "What is wrong with the level"),
+            ("CONSOLE", "Console", "What playing, exporting and the game have said"),
+        ),
+    )
+
+
+class Pane(bpy.types.Panel):
+    bl_space_type = "PROPERTIES"
+    bl_region_type = "WINDOW"
+    bl_options = {"HIDE_HEADER"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return WORKSPACE in context.workspace
+
+    def fill(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        raise NotImplementedError
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.fill(context, self.layout)
+        gap = self.layout.column()  # It keeps Blender's panels out of sight.
+        gap.scale_y = rows_in(context.region)
+        gap.label()
+
+
+class LEVELSMITH_PT_inspector_pane(Pane):
+    bl_label = "Inspector"
+    bl_context = INSPECTOR.lower()
+
+    def fill(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        _draw_body(context, layout, LEVELSMITH_PT_inspector, all_open=True)
+
+
+class LEVELSMITH_PT_tools_pane(Pane):
+    bl_label = "Level Tools"
+    bl_context = TOOLS.lower()
+
+    def fill(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        state = context.window_manager.levelsmith_panes
+        layout.row().prop(state, "tools", expand=True)
+        for panel in _shown_panels(context, parent=""):
+            if panel.bl_category == state.tools:
+                _draw_panel(context, layout, panel)
+
+
+class LEVELSMITH_PT_dock_pane(Pane):
+    bl_label = "Library, Checks and Console"
+    bl_context = DOCK.lower()
+
+    def fill(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+        state, bar = context.window_manager.levelsmith_panes, layout.split(factor=0.5)
+        left = bar.split(factor=0.55)
+        left.row().prop(state, "dock", expand=True)
+        is_checked = LEVELSMITH_PT_checks.poll(context)
+        if is_checked:
+            LEVELSMITH_PT_checks.draw_header_preset(SimpleNamespace(layout=left), context)
+        if state.dock == "LIBRARY":
+            draw_library(context, bar.row(), layout)
+        elif state.dock == "CONSOLE":
+            _draw_body(context, layout, LEVELSMITH_PT_console)
+        elif is_checked:
+            _draw_body(context, layout, LEVELSMITH_PT_checks)
+        else:
+            paragraph(context, layout, "Place something, and the level is checked as you edit.")
+
+
+def _shown_panels(context: bpy.types.Context, parent: str) -> list[type[SidebarPanel]]:
+    panels = [
+        panel
+        for panel in _descendants(SidebarPanel)
+        if panel.is_registered and getattr(panel, "bl_parent_id", "") == parent and panel not in _ELSEWHERE
+    ]
+    panels.sort(key=lambda panel: getattr(panel, "bl_order", 0))
+    return [panel for panel in panels if not hasattr(panel, "poll") or panel.poll(context)]
+
+
+def _descendants(base: type[SidebarPanel]) -> Iterator[type[SidebarPanel]]:
+    for child in base.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+def _draw_panel(
+    context: bpy.types.Context, layout: bpy.types.UILayout, panel: type[SidebarPanel], is_open: bool = False
+) -> None:
+    options = getattr(panel, "bl_options", ())
+    if "HIDE_HEADER" in options:
+        _draw_body(context, layout, panel)
+        return
+    header, body = layout.panel(panel.__name__, default_closed="DEFAULT_CLOSED" in options and not is_open)
+    header.label(text=panel.bl_label)
+    if hasattr(panel, "draw_header_preset"):
+        preset = header.row()
+        preset.alignment = "RIGHT"
+        panel.draw_header_preset(SimpleNamespace(layout=preset), context)
+    if body:
+        _draw_body(context, body, panel)
+
+
+def _draw_body(
+    context: bpy.types.Context, layout: bpy.types.UILayout, panel: type[SidebarPanel], all_open: bool = False
+) -> None:
+    """Only Blender can make a panel. A layout is all that one needs to draw itself."""
+    panel.draw(SimpleNamespace(layout=layout.column()), context)
+    for child in _shown_panels(context, parent=panel.__name__):
+        _draw_panel(context, layout, child, all_open)
+
+
+def note_update(_update: Update) -> None:
+    """Blender doesn't redraw a scene's tab when an object changes."""
+    for area in feedback.panes():
+        if area.spaces.active.context == INSPECTOR:
+            area.tag_redraw()
+
+
+classes = (PaneState, LEVELSMITH_PT_inspector_pane, LEVELSMITH_PT_tools_pane, LEVELSMITH_PT_dock_pane)
+PROPERTIES = {"WindowManager.levelsmith_panes": PointerProperty(type=PaneState)}
