@@ -1,5 +1,6 @@
 """Adds the Level workspace to a file, out of Blender's own editors."""
 
+import time
 from collections.abc import Callable, Generator, Iterator
 
 import bpy
@@ -18,6 +19,7 @@ _LEFT, _RIGHT, _BOTTOM = 260, 300, 290
 _LARGEST_SHARE = 0.36
 _OUTLINER_SHARE = 0.36
 _SECONDS_BETWEEN_STEPS = 0.01
+_SECONDS_OF_SLIDING = 0.4
 
 _steps: list[Iterator[None]] = UNTIL_LOAD.keep([])
 """Blender switches workspaces and lays out areas between redraws, so building takes several."""
@@ -72,30 +74,40 @@ def _open(window_number: int) -> Iterator[None]:
 
 
 def _lay_out(window: bpy.types.Window) -> Iterator[None]:
-    areas = window.screen.areas
-    viewport = max(areas, key=lambda area: (area.type == "VIEW_3D", area.width * area.height))
-    for _ in range(len(areas) - 1):
-        _run(bpy.ops.screen.area_close, window, min((it for it in areas if it != viewport), key=lambda it: it.height))
-        yield
-    viewport.type = "VIEW_3D"
-    yield
+    viewport = yield from _only_viewport(window)
     inspector = yield from _split_off(window, viewport, "VERTICAL", 1 - _share(_RIGHT, viewport.width))
     tools = yield from _split_off(window, viewport, "VERTICAL", _share(_LEFT, viewport.width))
     dock = yield from _split_off(window, viewport, "HORIZONTAL", _share(_BOTTOM, viewport.height))
     outliner = yield from _split_off(window, tools, "HORIZONTAL", 1 - _OUTLINER_SHARE)
     outliner.type = "OUTLINER"
     outliner.spaces.active.show_restrict_column_render = False
-    space = viewport.spaces.active
-    space.show_region_ui, space.show_region_toolbar, space.show_region_tool_header = False, True, True
-    space.shading.type, space.shading.color_type = "SOLID", "TEXTURE"
-    space.overlay.show_text = False
-    yield
-    panes = {INSPECTOR: inspector, TOOLS: tools, DOCK: dock}
-    for tab, area in panes.items():
-        area.spaces.active.context, area.spaces.active.outliner_sync = tab, "NEVER"
-        area.spaces.active.show_region_header = False
-        _run(bpy.ops.screen.region_toggle, window, area, region_type="NAVIGATION_BAR")
+    with bpy.context.temp_override(window=window):  # Without one, showing or hiding a region crashes Blender.
+        space = viewport.spaces.active
+        space.show_region_ui, space.show_region_toolbar, space.show_region_tool_header = False, True, True
+        space.shading.type, space.shading.color_type = "SOLID", "TEXTURE"
+        space.overlay.show_text = False
+        for tab, area in {INSPECTOR: inspector, TOOLS: tools, DOCK: dock}.items():
+            area.spaces.active.context, area.spaces.active.outliner_sync = tab, "NEVER"
+            area.spaces.active.show_region_header = False
+            _run(bpy.ops.screen.region_toggle, window, area, region_type="NAVIGATION_BAR")
     feedback.redraw_viewports()
+
+
+def _only_viewport(window: bpy.types.Window) -> Generator[None, None, bpy.types.Area]:
+    areas = window.screen.areas
+    viewport = max(areas, key=lambda area: (area.type == "VIEW_3D", area.width * area.height))
+    # Closing an area while its panels slide into place crashes Blender. The Info editor has none.
+    for area in areas:
+        area.type = "VIEW_3D" if area == viewport else "INFO"
+    at_rest = time.monotonic() + _SECONDS_OF_SLIDING
+    while time.monotonic() < at_rest:
+        yield
+    yield
+    for _ in range(len(areas) - 1):
+        yield
+        _run(bpy.ops.screen.area_close, window, min((it for it in areas if it != viewport), key=lambda it: it.height))
+    yield
+    return viewport
 
 
 def _share(pixels: int, whole: int) -> float:
