@@ -19,6 +19,7 @@ from ..core.gestures.views import (
 )
 from ..core.project.sections.camera import Camera
 from ..core.vectors import Vec3, vec3
+from ..scene import feedback
 from ..scene.editing.placing import mesh_bounds
 from ..scene.feedback import viewports
 from ..scene.migration import world
@@ -173,7 +174,7 @@ class LEVELSMITH_OT_follow_view(ViewOperator):
 
 
 def _view(context: bpy.types.Context) -> bpy.types.RegionView3D:
-    return context.region_data or context.space_data.region_3d
+    return context.region_data or (feedback.viewport_of(context) or context.area).spaces.active.region_3d
 
 
 def _upright(tilt: float, yaw: float) -> Quaternion:

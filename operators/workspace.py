@@ -7,15 +7,16 @@ import bpy
 
 from ..core.cache import UNTIL_LOAD
 from ..core.errors import LevelError
-from ..scene import feedback
 from ..scene.feedback import DOCK, INSPECTOR, TOOLS, WORKSPACE
 from ..scene.runtime import scheduler
 from .base import LevelOperator
 from .context import LEVEL_TOOL
 
 _NAME = "Level"
-_LEFT, _RIGHT, _BOTTOM = 260, 300, 290
+_LEFT, _RIGHT, _BOTTOM = 260, 300, 250
 """Sizes in pixels, before the interface's scale."""
+_PATH_HEIGHT = 36
+"""A Properties editor starts with the path to its data, which is scrolled out of view."""
 _LARGEST_SHARE = 0.36
 _OUTLINER_SHARE = 0.36
 _SECONDS_BETWEEN_STEPS = 0.01
@@ -80,17 +81,22 @@ def _lay_out(window: bpy.types.Window) -> Iterator[None]:
     dock = yield from _split_off(window, viewport, "HORIZONTAL", _share(_BOTTOM, viewport.height))
     outliner = yield from _split_off(window, tools, "HORIZONTAL", 1 - _OUTLINER_SHARE)
     outliner.type = "OUTLINER"
-    outliner.spaces.active.show_restrict_column_render = False
+    outliner.spaces.active.show_restrict_column_render = outliner.spaces.active.use_filter_object_content = False
     with bpy.context.temp_override(window=window):  # Without one, showing or hiding a region crashes Blender.
         space = viewport.spaces.active
         space.show_region_ui, space.show_region_toolbar, space.show_region_tool_header = False, True, True
         space.shading.type, space.shading.color_type = "SOLID", "TEXTURE"
-        space.overlay.show_text = False
+        space.overlay.show_text = viewport.show_menus = False
         for tab, area in {INSPECTOR: inspector, TOOLS: tools, DOCK: dock}.items():
             area.spaces.active.context, area.spaces.active.outliner_sync = tab, "NEVER"
             area.spaces.active.show_region_header = False
             _run(bpy.ops.screen.region_toggle, window, area, region_type="NAVIGATION_BAR")
-    feedback.redraw_viewports()
+    yield
+    yield
+    for area in (inspector, tools, dock):
+        with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+            if bpy.ops.view2d.pan.poll():
+                bpy.ops.view2d.pan(deltay=-round(_PATH_HEIGHT * bpy.context.preferences.system.ui_scale))
 
 
 def _only_viewport(window: bpy.types.Window) -> Generator[None, None, bpy.types.Area]:

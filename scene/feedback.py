@@ -84,6 +84,14 @@ def redraw_viewports() -> None:
         area.tag_redraw()
 
 
+def redraw_status_bars() -> None:
+    """Python can't reach a status bar's area, but clearing its text redraws it."""
+    for window in bpy.context.window_manager.windows:
+        if not window.modal_operators:
+            with bpy.context.temp_override(window=window):
+                window.workspace.status_text_set(None)
+
+
 def alert(title: str, message: str) -> None:
     """Tell the user of an error where no operator is running to report it."""
     print(without_controls(f"Levelsmith: {title}: {message}"), file=sys.stderr)

@@ -47,6 +47,23 @@ class ProjectPanel(SidebarPanel):
     bl_category = "Project"
 
 
+class LEVELSMITH_PT_no_item(bpy.types.Panel):
+    """Blender's Item tab goes with the active object, which would move the tabs below it."""
+
+    bl_label = "Item"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Item"
+    bl_options = {"HIDE_HEADER"}  # Such panels come first, and so the tab does.
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.view_layer.objects.active is None
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        self.layout.label(text="No active object")
+
+
 def rows_in(region: bpy.types.Region) -> float:
     return float(region.height / ROW / bpy.context.preferences.system.ui_scale)
 
@@ -158,4 +175,4 @@ def draw_rows(layout: bpy.types.UILayout, list_type: str, state: HasRows, count:
     layout.template_list(list_type, "", state, "rows", state, "active", rows=rows, maxrows=rows)
 
 
-classes = (BlankRow,)
+classes = (BlankRow, LEVELSMITH_PT_no_item)

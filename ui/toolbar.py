@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringPropert
 from ..core.gestures.blockout import BLOCK, RAMP
 from ..core.model.colliders import COLLIDER
 from ..operators.base import EnumItem, ViewportOperator, icon_of, kept_alive
-from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL
+from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
 from ..operators.shapes import SHAPE_ITEMS
 from ..operators.tiles.base import TILE_TOOL, active_canvas
 from ..scene import feedback
@@ -267,6 +267,14 @@ class TileTool(ObjectModeTool):
 
 
 _TOOLS = (LevelTool, PlaceTool, TileTool, BlockoutTool)
+
+
+def draw_tool_options(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+    """The header has them too, but may be too narrow for them all."""
+    if tool := next((tool for tool in _TOOLS if tool.bl_idname == active_tool(context)), None):
+        tool.draw_settings(context, layout, context.workspace.tools.from_space_view3d_mode("OBJECT"))
+    else:
+        layout.operator("levelsmith.choose_level_tool", icon="RESTRICT_SELECT_OFF")
 
 
 def redraw_on_tool_change() -> None:

@@ -41,3 +41,4 @@ def follow_project_file(scene: bpy.types.Scene) -> None:
         has_changed |= world.follow(scene)
     if has_changed:
         feedback.redraw_viewports()
+        feedback.redraw_status_bars()

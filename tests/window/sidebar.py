@@ -7,9 +7,11 @@ import bpy
 ROW = 20
 
 
-def hovered(ui):
+def hovered(ui, pane=None):
     """Return the name of the property under the mouse, or the call that the button there makes."""
-    with bpy.context.temp_override(window=ui.window, area=ui.area, region=ui.sidebar):
+    with bpy.context.temp_override(
+        window=ui.window, area=pane or ui.area, region=pane.regions[-1] if pane else ui.sidebar
+    ):
         if bpy.ops.ui.copy_python_command_button.poll():
             bpy.ops.ui.copy_python_command_button()
             return bpy.context.window_manager.clipboard

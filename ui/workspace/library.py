@@ -22,7 +22,7 @@ from ..sidebar import ROW, BlankRow, FilteredRowList, draw_rows, rows_in
 from . import entries
 from .entries import KIND, MODEL, PREFAB, RECENT, TILE, Entry, Folder
 
-_FOLDERS_WIDTH, _MARGINS, _BARS_HEIGHT = 6.5, 2.2, 3.6
+_FOLDERS_WIDTH, _MARGINS, _BARS_HEIGHT = 6.5, 2.2, 1.8
 _LABEL_HEIGHT, _SYMBOL_SIZE = 0.9, 1.8
 """All in rows of the interface."""
 
@@ -148,7 +148,7 @@ def draw_library(context: bpy.types.Context, bar: bpy.types.UILayout, layout: bp
     state, page = context.window_manager.levelsmith_library, page_of(context)
     _draw_bar(bar, state, page)
     halves = layout.split(factor=_FOLDERS_WIDTH * ROW * context.preferences.system.ui_scale / context.region.width)
-    rows = max(int(rows_in(context.region) - _BARS_HEIGHT - 1), 2)
+    rows = max(int(rows_in(context.region) - _BARS_HEIGHT - 0.8), 2)
     draw_rows(halves, LEVELSMITH_UL_library_folders.__name__, state, len(entries.folders(context)), rows)
     if not page.entries:
         halves.label(text=_why_empty(_folder(context), state.search))

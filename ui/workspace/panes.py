@@ -4,8 +4,8 @@ Only the Properties editor lays out panels over a whole area. Each pane is one o
 saved file, and stands above Blender's own panels of that tab.
 """
 
-from collections.abc import Iterator
-from types import SimpleNamespace
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import bpy
 from bpy.props import EnumProperty, PointerProperty
@@ -15,8 +15,10 @@ from ...scene.feedback import DOCK, INSPECTOR, TOOLS, WORKSPACE
 from ...scene.runtime.lifecycle import Update
 from ..checks_panel import LEVELSMITH_PT_checks
 from ..inspector import LEVELSMITH_PT_inspector
+from ..place_panel import LEVELSMITH_PT_place
 from ..play_panel import LEVELSMITH_PT_console
 from ..sidebar import SidebarPanel, paragraph, rows_in
+from ..toolbar import draw_tool_options
 from .library import draw_library
 
 _ELSEWHERE = (LEVELSMITH_PT_inspector, LEVELSMITH_PT_checks, LEVELSMITH_PT_console)
@@ -27,6 +29,7 @@ class PaneState(bpy.types.PropertyGroup):
         name="Tab",
         items=(
             ("Level", "Level", "Export, play, and the level's settings"),
+            ("Tool", "Tool", "The options of the tool in hand"),
             ("Tiles", "Tiles", "Painting, storeys and layers"),
             ("Project", "Project", "Levels, kinds and files"),
         ),
@@ -39,6 +42,16 @@ class PaneState(bpy.types.PropertyGroup):
             ("CONSOLE", "Console", "What playing, exporting and the game have said"),
         ),
     )
+
+
+class _StandIn:
+    """Only Blender can make a panel. This has a panel's methods, and a layout for them to draw in."""
+
+    def __init__(self, panel: type[SidebarPanel], layout: bpy.types.UILayout) -> None:
+        self._panel, self.layout = panel, layout
+
+    def __getattr__(self, name: str) -> Callable[..., object]:
+        return partial(getattr(self._panel, name), self)
 
 
 class Pane(bpy.types.Panel):
@@ -75,9 +88,12 @@ class LEVELSMITH_PT_tools_pane(Pane):
     def fill(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         state = context.window_manager.levelsmith_panes
         layout.row().prop(state, "tools", expand=True)
+        if state.tools == "Tool":
+            draw_tool_options(context, layout.column())
         for panel in _shown_panels(context, parent=""):
             if panel.bl_category == state.tools:
-                _draw_panel(context, layout, panel)
+                # The library has the kinds too.
+                _draw_panel(context, layout, panel, is_open=False if panel is LEVELSMITH_PT_place else None)
 
 
 class LEVELSMITH_PT_dock_pane(Pane):
@@ -90,7 +106,7 @@ class LEVELSMITH_PT_dock_pane(Pane):
         left.row().prop(state, "dock", expand=True)
         is_checked = LEVELSMITH_PT_checks.poll(context)
         if is_checked:
-            LEVELSMITH_PT_checks.draw_header_preset(SimpleNamespace(layout=left), context)
+            _StandIn(LEVELSMITH_PT_checks, left).draw_header_preset(context)
         if state.dock == "LIBRARY":
             draw_library(context, bar.row(), layout)
         elif state.dock == "CONSOLE":
@@ -118,18 +134,20 @@ def _descendants(base: type[SidebarPanel]) -> Iterator[type[SidebarPanel]]:
 
 
 def _draw_panel(
-    context: bpy.types.Context, layout: bpy.types.UILayout, panel: type[SidebarPanel], is_open: bool = False
+    context: bpy.types.Context, layout: bpy.types.UILayout, panel: type[SidebarPanel], is_open: bool | None = None
 ) -> None:
     options = getattr(panel, "bl_options", ())
     if "HIDE_HEADER" in options:
         _draw_body(context, layout, panel)
         return
-    header, body = layout.panel(panel.__name__, default_closed="DEFAULT_CLOSED" in options and not is_open)
+    header, body = layout.panel(
+        panel.__name__, default_closed="DEFAULT_CLOSED" in options if is_open is None else not is_open
+    )
     header.label(text=panel.bl_label)
     if hasattr(panel, "draw_header_preset"):
         preset = header.row()
         preset.alignment = "RIGHT"
-        panel.draw_header_preset(SimpleNamespace(layout=preset), context)
+        _StandIn(panel, preset).draw_header_preset(context)
     if body:
         _draw_body(context, body, panel)
 
@@ -137,10 +155,9 @@ def _draw_panel(
 def _draw_body(
     context: bpy.types.Context, layout: bpy.types.UILayout, panel: type[SidebarPanel], all_open: bool = False
 ) -> None:
-    """Only Blender can make a panel. A layout is all that one needs to draw itself."""
-    panel.draw(SimpleNamespace(layout=layout.column()), context)
+    _StandIn(panel, layout.column()).draw(context)
     for child in _shown_panels(context, parent=panel.__name__):
-        _draw_panel(context, layout, child, all_open)
+        _draw_panel(context, layout, child, is_open=all_open or None)
 
 
 def note_update(_update: Update) -> None:
