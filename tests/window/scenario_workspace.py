@@ -108,7 +108,7 @@ def test_the_panes_do_what_the_sidebar_does(ui):
     yield from point_at(ui, inspector, "pick_ref", inspector.width - 40)
     yield from ui.click()
     yield from ui.click((3, 0, 1))
-    assert bpy.data.objects["Inner"]["ls_id"] in str(bpy.data.objects["Outer"]["lv_target"].to_dict())
+    assert bpy.data.objects["Inner"]["ls_id"] in bpy.data.objects["Outer"]["lv_target"]
 
     panes = bpy.context.window_manager.levelsmith_panes
     for panes.tools, panes.dock in (("Tool", "CHECKS"), ("Project", "CONSOLE"), ("Tiles", "LIBRARY")):
