@@ -87,9 +87,8 @@ def redraw_viewports() -> None:
 def redraw_status_bars() -> None:
     """Python can't reach a status bar's area, but clearing its text redraws it."""
     for window in bpy.context.window_manager.windows:
-        if not window.modal_operators:
-            with bpy.context.temp_override(window=window):
-                window.workspace.status_text_set(None)
+        with bpy.context.temp_override(window=window):
+            window.workspace.status_text_set(None)
 
 
 def alert(title: str, message: str) -> None:
