@@ -67,8 +67,8 @@ class Plot(NamedTuple):
     def tops_near(self, feet: Vec3) -> Iterator[float]:
         """Yield the heights of what can be stepped onto."""
         step = self.step_at(feet[2])
-        for box in self.boxes:
-            if box.contains((feet[0], feet[1], box.center[2])) and isinstance(shape := box.inner, MeshShape):
+        for box in self._boxes_within(feet, 0):
+            if isinstance(shape := box.inner, MeshShape):
                 highest = box.sill_for(feet[2], step) if box.is_wall else feet[2] + step
                 x, y, _ = _rounded(shape.to_local(feet))
                 tops = (top + shape.center[2] for top in _tops(shape.triangles, shape.scale, shape.half, x, y))
@@ -79,11 +79,19 @@ class Plot(NamedTuple):
         (x, y, z), step, radius = feet, self.step_at(feet[2]), self.radius
         return any(
             _blocks(it.triangles, it.scale, it.half, _rounded(it.to_local((x, y, height))), radius, box.is_shut)
-            for box in self.boxes
+            for box in self._boxes_within(feet, radius)
             if isinstance(it := box.inner, MeshShape)
             for height in (box.probes(z, step, radius) if box.is_wall else [z + step + radius / 2 + _ROUNDING])
-            if box.contains((x, y, height), radius)
+            if abs(height - box.center[2]) <= box.half[2] + radius
         )
+
+    def _boxes_within(self, point: Vec3, reach: float) -> list[TileBox]:
+        x, y, _ = point
+        return [
+            box
+            for box in self.boxes
+            if abs(x - box.center[0]) <= box.half[0] + reach and abs(y - box.center[1]) <= box.half[1] + reach
+        ]
 
 
 def _rounded(point: Vec3) -> Vec3:

@@ -200,7 +200,8 @@ class Terrain:
             x, y, _ = self.space.point_to_blender(self._point((i + 0.5) * self.tile, (j + 0.5) * self.tile, 0))
             reach, step = (self.tile / 2 + self._radius) / units, self.ground.step / units
             near = self._solids.within((x - reach, y - reach), (x + reach, y + reach))
-            boxes = [box for box in near if box.top > box.floor + step or box.is_stairs]
+            # Rubble on a floor bars no way, and would make each cell unlike all others.
+            boxes = [box for box in near if box.is_wall or box.is_stairs or box.top > box.floor + 2 * step]
             self._plots[i, j] = Plot(boxes, step, self._radius / units) if boxes else None
         return self._plots[i, j]
 
