@@ -69,12 +69,15 @@ class Surfaces:
         self.index = index_for(context)
         self.art = ray_targets.art_of(self.index, context.view_layer.depsgraph)
         self.ground_height = storeys.placing_height(context.scene)
+        self._is_storey_bare = self.ground_height > 0 and layers.active_layer(context.scene) is None
+        """With no floor yet, its grid stands in for one, or all would land on the storey below."""
         self.space, self.grid = levels.project_of(context.scene).space, levels.grid_of(context.scene)
         self.step = snapping.snap_of(context.scene).move
 
     def along(self, ray: Ray) -> Surface | None:
         """Return the nearest point of any mesh, else of the ground plane, else None: the sky."""
-        if surface := self.geometry_along(ray):
+        surface = self.geometry_along(ray)
+        if surface and not (self._is_storey_bare and surface.point[2] < self.ground_height - _RELIEF):
             return surface
         point = ray.meets_plane((0, 0, self.ground_height), UP)
         return point and Surface((point[0], point[1], self.ground_height), UP)

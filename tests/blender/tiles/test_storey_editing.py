@@ -6,10 +6,12 @@ from pathlib import Path
 import bpy
 import pytest
 
+from levelsmith.core.geometry.rays import Ray
 from levelsmith.core.play.game import Controls
 from levelsmith.exporters.project.checking import check_paths
 from levelsmith.scene.play import session as sessions
 from levelsmith.scene.tiles import storeys
+from levelsmith.scene.viewport.surfaces import Surfaces
 
 from ...example_kit import write_kit
 from ..helpers import add_cube, export, place, reopen, use_project
@@ -98,6 +100,16 @@ def test_a_storey_of_entities_alone_is_kept():
     place("spawner", "Bat", (0, 0, 3))
     ops.go_to_storey(by=-1)
     assert (heights(), hidden()) == ([0, 3], ["Bat"])
+
+
+def test_pointing_lands_on_the_grid_of_a_storey_that_has_no_floor():
+    house()
+    ops.go_to_storey()
+    bpy.context.view_layer.update()
+    assert Surfaces(bpy.context).along(Ray((1, -1, 20), (0, 0, -1))).point == (1, -1, 6)
+    ops.go_to_storey(by=-2)
+    bpy.context.view_layer.update()
+    assert Surfaces(bpy.context).along(Ray((1, -1, 20), (0, 0, -1))).point == (1, -1, 0)
 
 
 def test_undo_goes_back_down():
