@@ -77,7 +77,7 @@ class Surfaces:
     def along(self, ray: Ray) -> Surface | None:
         """Return the nearest point of any mesh, else of the ground plane, else None: the sky."""
         surface = self.geometry_along(ray)
-        if surface and not (self._is_storey_bare and surface.point[2] < self.ground_height - _RELIEF):
+        if surface and not (self._is_storey_bare and surface.point[2] < self.ground_height - RELIEF):
             return surface
         point = ray.meets_plane((0, 0, self.ground_height), UP)
         return point and Surface((point[0], point[1], self.ground_height), UP)
