@@ -51,7 +51,7 @@ _LIT = Source(
             }
             light += texelFetch(lights, ivec2(1, row), 0).rgb * share * max(dot(normal, way), 0.0);
         }
-        light = min(light, 0.75 + 0.25 * sqrt(max(light, 1.0)));
+        light *= inversesqrt(max(max(light.r, light.g), max(light.b, 1.0)));
         result = vec4(tint * texel.rgb * light, 1.0);
     """,
 )

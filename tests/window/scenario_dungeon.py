@@ -11,7 +11,7 @@ import pytest
 
 from ..example_kit import write_kit
 from .helpers import LEVEL, place, selected
-from .scenario_play import color_at, hold, playing
+from .scenario_play import hold, playing
 
 
 class Designer:
@@ -50,6 +50,11 @@ def cell(i, j, height=0):
 
 def prop(word):
     return next(obj for obj in bpy.context.scene.objects if obj.name.startswith(word))
+
+
+def color_in_play(ui, screen, point):
+    x, y = ui.module("gizmos.play.screen").pixel_of(point, playing(ui).eye, ui.region)
+    return screen.color(round(ui.region.x + x), round(ui.region.y + y))
 
 
 def test_a_dungeon_of_two_storeys(ui):
@@ -107,16 +112,17 @@ def test_a_dungeon_of_two_storeys(ui):
 
     yield from ui.key("F5")
     game = playing(ui)
-    yield from hold(ui, "D", lambda: game.body.feet[0] < 10)
+    yield from hold(ui, "D", lambda: game.body.feet[0] < 13, frame_seconds=0.2)
     assert game.ceiling == 4
     yield from ui.screenshot("dungeon-play-below", crop=True)
-    red, _, blue = yield from color_at(ui, (10, -9, 0))
+    screen = yield from ui.screen()
+    red, _, blue = color_in_play(ui, screen, (10, -9, 0))
     assert red > 1.6 * blue, "The brazier lights the floor"
-    red, _, blue = yield from color_at(ui, (13, -9, 0.6))
+    red, _, blue = color_in_play(ui, screen, (13, -9, 0.6))
     assert red > 1.2 * blue, "The statue has no model, and shows in the colour of props"
     yield from ui.wheel(-1)
     assert game.zoom > 1
-    yield from hold(ui, "D", lambda: game.body.feet[0] < 3)
+    yield from hold(ui, "D", lambda: game.body.feet[0] < 3, frame_seconds=0.4)
     assert game.body.feet[2] == pytest.approx(4, abs=0.5)
     assert game.ceiling > 4
     yield from ui.screenshot("dungeon-play-above", crop=True)

@@ -35,10 +35,10 @@ def said(ui):
     return [line.text for line in ui.module("core.console").log.lines() if line.level != "debug"]
 
 
-def hold(ui, key, until):
+def hold(ui, key, until, frame_seconds=0.1):
     """Each frame counts as the same time, so that a busy machine doesn't walk the player past the mark."""
     operators = ui.module("operators.play")
-    operators.time = SimpleNamespace(monotonic=itertools.count(time.monotonic(), 0.1).__next__)
+    operators.time = SimpleNamespace(monotonic=itertools.count(time.monotonic(), frame_seconds).__next__)
     try:
         yield from ui.press(key)
         yield from ui.until(until, seconds=90)
