@@ -33,6 +33,7 @@ STAIR_STEPS = 1.25
 _EVEN = 0.25
 """In steps. A floor whose relief is lower is walked on as a slab, so that the player doesn't bob over its joints."""
 _PROBES = 4
+_ROUNDING = 1e-6
 _WALKED_ON = Entity("", COLLIDER, "", fields={"walkable": True})
 
 
@@ -56,6 +57,8 @@ class TileBox(EntityBox):
     """Its plinth, bricks and bars are no steps."""
     is_shut: bool = False
     """It can't be walked on, so it is not passed by rolling under a rail either."""
+    usual_step: float = math.inf
+    """Someone whose step is higher is on stairs."""
 
     @property
     def top(self) -> float:
@@ -63,13 +66,23 @@ class TileBox(EntityBox):
 
     def sill_for(self, feet: float, step: float) -> float:
         """Return how high a part of a wall may be, and still bear someone at a height."""
+        if self._is_landing(feet, step, 0):
+            return feet + step
         return max(feet + step * _EVEN, -math.inf if self.is_shut else min(self.floor, feet) + step)
 
     def probes(self, feet: float, step: float, radius: float) -> list[float]:
         """Return the heights at which a sphere feels for a wall. See `is_felt`."""
+        if self._is_landing(feet, step, radius):
+            return []
         lowest = self.sill_for(feet, step) + radius / 2
         heights = (lowest + 1.5 * radius * number for number in range(_PROBES if self.is_shut else 1))
         return [height for height in heights if height - radius / 2 < self.top and self.floor <= feet + step]
+
+    def _is_landing(self, feet: float, step: float, distance: float) -> bool:
+        """Stairs may end on a wall's top. Whoever is still some distance from it will have climbed as much by then."""
+        return (
+            step > self.usual_step + _ROUNDING and self.floor + 2 * step < feet and self.top <= feet + step + distance
+        )
 
 
 class _Form(NamedTuple):
@@ -159,7 +172,7 @@ class _SolidLayer:
             shape = MeshShape(origin, axes, DEFAULT_SPACE.axes.swap(reach), form.triangles, scale)
         is_stairs = figure.look.role == "stairs"
         is_wall = shape is not None and (is_shut or figure.look.role == "wall")
-        return TileBox(center, UNIT_AXES, half, _WALKED_ON, shape, anchor[2], is_stairs, is_wall, is_shut)
+        return TileBox(center, UNIT_AXES, half, _WALKED_ON, shape, anchor[2], is_stairs, is_wall, is_shut, self._step)
 
     def _form_of(self, figure: Figure) -> _Form | None:
         if id(figure) not in self._forms:  # The placer keeps each figure.

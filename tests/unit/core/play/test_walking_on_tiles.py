@@ -133,6 +133,13 @@ def test_stairs_connect_storeys_through_a_stairwell(project, floor, top):
     assert not is_reached(project, covered, (2, 10, 4))
 
 
+def test_stairs_end_on_top_of_the_wall_that_holds_the_upper_floor(project):
+    level = two_storeys(project)
+    level.layers.append(layer(project, {(0, 2, 0): "masonry"}))
+    assert walked(project, level, (2, 2, 0), seconds=2).body.feet == pytest.approx((2, 10, 4.05), abs=0.011)
+    assert is_reached(project, level, (2, 10, 4))
+
+
 def test_banisters_are_not_steps(project):
     """The step is at 2.4, the beam beside it at 2.7, and the handrail at 3.4."""
     game = walked(project, two_storeys(project), (2, 6.2, 2.4), seconds=0)
