@@ -85,11 +85,16 @@ def bound_grid(width: int, depth: int | None = None) -> None:
 def place(kind: str, name: str, location: Point, heading: float = 0, **fields: object) -> bpy.types.Object:
     bpy.ops.levelsmith.place(kind=kind, name=name, location=location, heading=math.radians(heading))
     obj = bpy.context.object
-    id_properties.put(obj, entities.ID, id_from(obj.name))  # Not a random one, so that building again changes no line.
-    entities.remember_name(obj, obj.name)
+    steady_id(obj)
     for field, value in fields.items():
         api.set_field(obj, field, value)
     return obj
+
+
+def steady_id(obj: bpy.types.Object) -> None:
+    """Replace an entity's random id, so that building again changes no line."""
+    id_properties.put(obj, entities.ID, id_from(obj.name))
+    entities.remember_name(obj, obj.name)
 
 
 def link_doors(one: bpy.types.Object, other: bpy.types.Object) -> None:

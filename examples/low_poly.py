@@ -34,6 +34,11 @@ PAINTS = {
     "cloth": ("#7d1f2b", "#cc4444"),
     "china": ("#b9bcc4", "#f6f3ea"),
     "water": ("#2a6f9e", "#58b4d9"),
+    "shallows": ("#4aa0c4", "#94dbe6"),
+    "rock": ("#3f3d4a", "#8a8188"),
+    "lime": ("#3f7f3a", "#a5cf55"),
+    "autumn": ("#b8452a", "#f7a93c"),
+    "blue cloth": ("#27407f", "#4d7fd1"),
 }
 """The colours at the foot and at the top of each strip of the atlas."""
 STRIP, ATLAS_WIDTH, ATLAS_HEIGHT = 4, 128, 32
@@ -68,9 +73,11 @@ class Model:
 
     def slab(self, outline: Sequence[tuple[float, float]], left: float, right: float, paint: str) -> Self:
         """Add a convex outline of (z, y), drawn out along X."""
-        ends = [[(x, y, z) for z, y in outline] for x in (left, right)]
-        sides = [[ends[0][at - 1], ends[0][at], ends[1][at], ends[1][at - 1]] for at in range(len(outline))]
-        return self._convex(ends + sides, paint)
+        return self._prism([[(x, y, z) for z, y in outline] for x in (left, right)], paint)
+
+    def patch(self, outline: Sequence[tuple[float, float]], foot: float, top: float, paint: str) -> Self:
+        """Add a convex outline of (x, z), drawn upwards."""
+        return self._prism([[(x, y, z) for x, z in outline] for y in (foot, top)], paint)
 
     def lathe(self, profile: Sequence[tuple[float, float]], paint: str, at: Point = (0, 0, 0), sides: int = 8) -> Self:
         """Add what a line of (radius, height) sweeps. It starts underneath, and runs up the outside."""
@@ -127,6 +134,10 @@ class Model:
             ],
         }
         return _container(document, views)
+
+    def _prism(self, ends: list[list[Point]], paint: str) -> Self:
+        sides = [[ends[0][at - 1], ends[0][at], ends[1][at], ends[1][at - 1]] for at in range(len(ends[0]))]
+        return self._convex(ends + sides, paint)
 
     def _convex(self, faces: list[list[Point]], paint: str) -> Self:
         """Add the faces of a convex solid, each wound to look outwards."""

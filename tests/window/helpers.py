@@ -1,5 +1,8 @@
 """Steps that many scenarios share."""
 
+import shutil
+from pathlib import Path
+
 import bpy
 import pytest
 from mathutils import Vector
@@ -17,6 +20,16 @@ def start(ui, ortho=False, tool=LEVEL, preset=None):
         yield from ui.run("levelsmith.new_project", directory=str(ui.folder), preset=preset)
     yield from ui.set_view(EYE, ortho=ortho)
     yield from ui.set_tool(tool)
+
+
+def open_town(ui):
+    """Open a project of two small levels, "town" and "house", whose art is plain meshes."""
+    shutil.copytree(Path(__file__).parents[1] / "town", ui.folder, dirs_exist_ok=True)
+    paths = [ui.folder / "levels" / name for name in ("town.json", "house.json")]
+    with ui.context():
+        ui.module("scene.project.starting").build_blend(paths, ui.folder / "town.blend", with_art=True)
+        ui.module("operators.context").show_level_tool()
+    yield from ui.checkpoint()
 
 
 def start_bare(ui, *arguments, **options):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import bpy
 
-from .helpers import is_near, place, selected
+from .helpers import is_near, open_town, place, selected
 from .sidebar import point_at
 
 ORANGE = (255, 159, 64)
@@ -104,7 +104,7 @@ def test_create_the_other_side_in_another_blend_and_go_through(ui):
 
 
 def test_the_list_of_levels(ui):
-    yield from ui.run("levelsmith.open_example", directory=str(ui.folder))
+    yield from open_town(ui)
     yield from place(ui, "door", "Gate", (4.5, -3.5, 1))
     yield from ui.run("levelsmith.create_other_side", new_level="cave")
     yield from place(ui, "trigger", "Lever", (-1.5, -4.5, 1))

@@ -5,11 +5,11 @@ import json
 import bpy
 import yaml
 
-from .helpers import GAME_AXES, LEVEL, PLACE, drag_arrow, hover, options, position
+from .helpers import GAME_AXES, LEVEL, PLACE, drag_arrow, hover, open_town, options, position
 
 
 def test_place_drag_undo_and_export(ui):
-    yield from ui.run("levelsmith.open_example", directory=str(ui.folder))
+    yield from open_town(ui)
     yield from ui.open_sidebar()
     ui.view.view_location, ui.view.view_distance = (1.5, 1.2, 0.9), 22
     yield from ui.set_tool(LEVEL)
@@ -39,8 +39,6 @@ def test_place_drag_undo_and_export(ui):
     yield from ui.run("levelsmith.create_other_side", level="house")
     options().api.set_field(bpy.data.objects["Ambush"], "event", "ambush")
     yield from ui.until(lambda: not ui.module("scene.checks.live").results.is_stale)
-    yield from ui.move((0.5, 0.5, 0))
-    yield from ui.screenshot("editor", docs=True)
 
     for format, parse in (("json", json.loads), ("yaml", yaml.safe_load)):
         path = ui.folder / f"out.{format}"

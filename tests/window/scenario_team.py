@@ -4,7 +4,7 @@ import shutil
 
 import bpy
 
-from .helpers import place, position, start
+from .helpers import open_town, place, position, start
 from .sidebar import point_at, show_only
 
 
@@ -27,7 +27,7 @@ def test_a_conflict_is_settled_in_the_sidebar(ui):
 
 
 def test_a_comparison_shows_what_was_added_removed_and_moved(ui):
-    yield from ui.run("levelsmith.open_example", directory=str(ui.folder))
+    yield from open_town(ui)
     shutil.copy(ui.folder / "levels" / "town.json", ui.folder / "before.json")
     bpy.data.objects.remove(bpy.data.objects["Ducks"])
     yield from place(ui, "door", "Gate", (4, -5, 1))

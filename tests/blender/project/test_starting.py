@@ -40,10 +40,10 @@ def test_an_existing_project_is_left_alone(tmp_path):
 
 def test_the_example_opens_and_exports_as_it_came(tmp_path):
     bpy.ops.levelsmith.open_example(directory=str(tmp_path))
-    assert (bpy.context.scene.name, "House" in bpy.context.scene.objects) == ("town", True)
-    before = Path("levels/town.json").read_bytes()
+    assert (bpy.context.scene.name, "Vault Key" in bpy.context.scene.objects) == ("keep", True)
+    before = Path("levels/keep.json").read_bytes()
     bpy.ops.levelsmith.export()
-    assert Path("levels/town.json").read_bytes() == before
+    assert Path("levels/keep.json").read_bytes() == before
     place(name="Mine")
     bpy.ops.wm.save_mainfile()
     bpy.ops.levelsmith.open_example(directory=str(tmp_path))

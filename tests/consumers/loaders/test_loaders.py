@@ -20,7 +20,7 @@ from .expected import assert_holds
 TEXT = (HERE / "town.json").read_text("utf-8")
 TOWN = json.loads(TEXT)
 PROJECT = load_project(HERE / "levelsmith.toml")
-EXPORTED = sorted(HERE.parents[2].glob("examples/starter/levels/*.json"))
+EXPORTED = sorted(HERE.parents[2].glob("tests/town/levels/*.json"))
 
 
 def level_of(data):

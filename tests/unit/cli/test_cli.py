@@ -14,13 +14,13 @@ import yaml
 
 from levelsmith.cli import main
 
-STARTER = Path(__file__).parents[3] / "examples" / "starter" / "levels"
+TOWN_LEVELS = Path(__file__).parents[3] / "tests" / "town" / "levels"
 
 
 @pytest.fixture(autouse=True)
 def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(STARTER, "in")
+    shutil.copytree(TOWN_LEVELS, "in")
 
 
 def test_new_writes_a_preset_once():
@@ -76,7 +76,7 @@ def test_a_wrong_call_is_status_2(arguments):
 
 
 def test_wildcards_work_without_a_shell_that_expands_them(tmp_path):
-    levels = shutil.copytree(Path(__file__).parents[3] / "examples/starter/levels", tmp_path / "game [old]")
+    levels = shutil.copytree(Path(__file__).parents[3] / "tests/town/levels", tmp_path / "game [old]")
     assert main(["convert", str(levels / "*.json"), "-o", str(tmp_path / "out"), "--format", "yaml"]) == 0
     assert sorted(path.name for path in (tmp_path / "out").glob("*.yaml")) == ["house.yaml", "town.yaml"]
     assert main(["check", str(levels / "*.yaml")]) == 2

@@ -16,7 +16,7 @@ from levelsmith.exporters.syntax import JSON, YAML
 from ...other_editors import objects, tile_layer, tmx, world, write
 
 ROOT = Path(__file__).resolve().parents[3]
-TOWN = ROOT / "examples/starter/levels/town.json"
+TOWN = ROOT / "tests/town/levels/town.json"
 LEVELS = {
     "town.json": TOWN,
     "town.yaml": TOWN,

@@ -99,7 +99,7 @@ def test_only_a_changed_file_is_read_again(levels):
     assert cave.level.entities[0].position == (12.5, 0, 0)
 
 
-HOUSE = Path(__file__).resolve().parents[3] / "examples/starter/levels/house.json"
+HOUSE = Path(__file__).resolve().parents[3] / "tests/town/levels/house.json"
 
 
 @pytest.fixture

@@ -96,11 +96,11 @@ def test_a_file_where_a_folder_belongs_is_named(tmp_path, below):
 
 
 @pytest.mark.parametrize(
-    ("file", "cause"), [("game/game.blend", "is a .blend"), ("starter/levels/town.glb", "is a .glb")]
+    ("file", "cause"), [("examples/game/game.blend", "is a .blend"), ("tests/town/levels/town.glb", "is a .glb")]
 )
 def test_the_wrong_kind_of_file_is_called_by_its_name(file, cause):
     with pytest.raises(ReadError, match=cause):
-        read_text(Path(__file__).parents[4] / "examples" / file)
+        read_text(Path(__file__).parents[4] / file)
 
 
 def test_a_file_that_git_lfs_has_not_fetched_says_so():

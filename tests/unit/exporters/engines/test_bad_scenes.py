@@ -20,7 +20,7 @@ from levelsmith.exporters.level_files import parse_level_file, render_level
 from ....engine_scenes import OWN
 from ....odd_input import with_odd_value
 
-MODEL = Path(__file__).parents[4] / "examples/starter/levels/house.glb"
+MODEL = Path(__file__).parents[4] / "tests/town/levels/house.glb"
 NUMBERED = """
 format = "numbered"
 [formats.numbered]

@@ -16,7 +16,7 @@ from ....engine_scenes import OWN, changes, copy_of
 
 QUARRY = OWN["helios"]
 ENTITIES = {entity.id: entity for entity in read_level_file(QUARRY).level.entities}
-STARTER = Path(__file__).parents[4] / "examples" / "starter" / "levels"
+TOWN_LEVELS = Path(__file__).parents[4] / "tests" / "town" / "levels"
 
 
 def load(path):
@@ -115,7 +115,7 @@ def test_a_scene_that_moves_within_a_project_gets_its_own_path():
 
 def test_new_creates_a_project_and_convert_fills_it():
     assert main(["new", "Keep", "--preset", "helios"]) == 0
-    assert main(["convert", str(STARTER / "house.json"), "-o", "Keep/Assets/Scenes", "--format", "helios"]) == 0
+    assert main(["convert", str(TOWN_LEVELS / "house.json"), "-o", "Keep/Assets/Scenes", "--format", "helios"]) == 0
     assets = {asset["FilePath"]: asset["Handle"] for asset in load("Keep/AssetRegistry.hvereg")["AssetRegistry"]}
     assert load("Keep/Keep.hveproject")["StartingScene"] == assets["Scenes/Main_Scene.hvescn"]
     assert len(set(assets.values())) == len(assets)

@@ -17,7 +17,7 @@ from levelsmith.exporters.syntax import SJSON
 from ....engine_scenes import OWN, changes
 
 HARBOUR = OWN["pvg"]
-STARTER = Path(__file__).parents[4] / "examples" / "starter" / "levels"
+TOWN_LEVELS = Path(__file__).parents[4] / "tests" / "town" / "levels"
 
 
 def entities_of(path):
@@ -73,7 +73,7 @@ def test_losses_name_the_entity_and_the_field(fresh):
 
 
 def test_convert_turns_ids_in_links_into_names():
-    assert main(["convert", str(STARTER / "house.json"), "-o", "out", "--format", "pvg"]) == 0
+    assert main(["convert", str(TOWN_LEVELS / "house.json"), "-o", "out", "--format", "pvg"]) == 0
     (door,) = json.loads(Path("out/house.json").read_bytes())["doors"]
     assert (door["target_scene"], door["target_door"]) == ("town", "HouseDoor")
 
