@@ -1,5 +1,6 @@
 """A cache of the visible entities' markers, so that no mouse move or redraw has to walk the scene."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -199,9 +200,13 @@ def note_update(update: Update) -> None:
 
 def spheres_on_line(ray: Ray, centers: Array, radii: Array) -> list[int]:
     """Return the rows of the spheres that a ray's line passes through."""
-    offsets = centers - ray.origin
+    # Few reach the upright plane that holds the ray, and two columns tell which.
+    angle = math.atan2(ray.direction[1], ray.direction[0])
+    aside = (centers[:, 0] - ray.origin[0]) * math.sin(angle) - (centers[:, 1] - ray.origin[1]) * math.cos(angle)
+    rows = np.flatnonzero(np.abs(aside) <= radii)
+    offsets = centers[rows] - ray.origin
     apart = np.einsum("ij,ij->i", offsets, offsets) - (offsets @ ray.direction) ** 2
-    return list(np.flatnonzero(apart <= radii**2).tolist())
+    return list(rows[apart <= radii[rows] ** 2].tolist())
 
 
 def revision() -> int:

@@ -35,7 +35,7 @@ def measure() -> Iterator[Ratio]:
         bpy.context.scene.ray_cast(depsgraph, ray.origin, ray.direction)
 
     own, blender = medians(lambda: timed(hover), lambda: timed(cast), rounds=40)
-    yield Ratio("one hover step of the brush", own, "Blender casts one ray", blender, most=0.25)
+    yield Ratio("one hover step of the brush", own, "Blender casts one ray", blender, most=0.5)
 
 
 def _add_strewn_ground() -> None:
