@@ -24,14 +24,17 @@ from ..scene.solid import blockout
 from ..scene.storage import levels
 from ..scene.viewport import picking
 from ..scene.viewport.surfaces import Surfaces
+from . import keys
 from .context import select_new
 from .field_handles.base import SNAP_HINT, snap_step
 from .gestures import Gesture, mouse_pixel
 
 _INSIDE = 1e-4
 _CLOSING_PIXELS = 8
-_ENDING = (("LEFTMOUSE", "RELEASE"), ("RET", "PRESS"), ("NUMPAD_ENTER", "PRESS"))
-_TAKING_BACK = ("BACK_SPACE", "PRESS")
+
+
+def _ends_step(event: bpy.types.Event) -> bool:
+    return (event.type, event.value) == ("LEFTMOUSE", "RELEASE") or keys.pressed(event) == "CONFIRM"
 
 
 @dataclass(frozen=True)
@@ -79,9 +82,9 @@ class DrawGesture(Gesture):
 
     def take(self, event: bpy.types.Event) -> bool:
         """Return whether a key or button was a step of the drawing, other than its last."""
-        if (event.type, event.value) == ("R", "PRESS"):
+        if keys.pressed(event) == "TURN_RAMP":
             self.turns += 1
-        elif (event.type, event.value) in _ENDING and not self.is_raising:
+        elif _ends_step(event) and not self.is_raising:
             self.begin_height()
         else:
             return False
@@ -193,10 +196,10 @@ class PolygonGesture(DrawGesture):
         return Draft.polygon(corners, self.start[2], self.opposite[2])
 
     def take(self, event: bpy.types.Event) -> bool:
-        key = (event.type, event.value)
-        if self.is_raising or key not in (*_ENDING, _TAKING_BACK):
+        takes_back = keys.pressed(event) == "REMOVE_CORNER"
+        if self.is_raising or not (takes_back or _ends_step(event)):
             return False
-        if key == _TAKING_BACK:
+        if takes_back:
             del self.corners[-1:]
         elif event.type == "LEFTMOUSE" and self.next not in self.corners:
             self.corners.append(self.next)

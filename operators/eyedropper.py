@@ -7,6 +7,7 @@ from ..scene.feedback import Pixel
 from ..scene.objects.members import Member
 from ..scene.storage import entities, levels, unique_ids
 from ..scene.viewport import picking
+from . import keys
 from .fields import FieldOperator
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NUMPAD", "NDOF")
@@ -48,7 +49,7 @@ class LEVELSMITH_OT_pick_ref(FieldOperator):
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if is_navigation(event):
             return {"PASS_THROUGH"}
-        if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+        if keys.pressed(event) == "CANCEL":
             self.cancel(context)
             return {"CANCELLED"}
         if event.type == "MOUSEMOVE":

@@ -11,10 +11,11 @@ from ..core.gestures.typed_number import TypedNumber
 from ..scene import events, feedback
 from ..scene.feedback import Pixel
 from ..scene.viewport import moving, picking
+from . import keys
 from .base import LevelOperator
 
 _NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "MOUSEROTATE", "MOUSESMARTZOOM")
-_REFRESHING = frozenset(("MOUSEMOVE", "LEFT_CTRL", "RIGHT_CTRL"))
+_REFRESHING = frozenset(("MOUSEMOVE", "LEFT_CTRL", "RIGHT_CTRL", "OSKEY"))
 _NOTCHES = {"WHEELUPMOUSE": 1, "WHEELDOWNMOUSE": -1}
 _DIGITS = ("ZERO", "ONE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE")
 _NUMBER_KEYS = {
@@ -71,6 +72,7 @@ class GestureOperator(LevelOperator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.press = mouse_pixel(event)
+        self.button = event.type if event.value == "PRESS" and event.type.endswith("MOUSE") else "LEFTMOUSE"
         self.gesture: Gesture | None = None
         self.number = TypedNumber()
         self.has_left_press = False
@@ -96,13 +98,14 @@ class GestureOperator(LevelOperator):
         self._end(context, cancelled=True)
 
     def _handle(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if event.type in ("ESC", "RIGHTMOUSE", "WINDOW_DEACTIVATE") and event.value != "RELEASE":
+        action = keys.pressed(event)
+        if action == "CANCEL" or event.type == "WINDOW_DEACTIVATE":
             self.cancel(context)
             return {"CANCELLED"}
         if self.gesture and self.gesture.subject is not None and not _is_in_scene(self.gesture.subject):
             raise ReferenceError
-        confirms = self.gesture and event.type in ("RET", "NUMPAD_ENTER") and event.value == "PRESS"
-        if confirms or (event.type == "LEFTMOUSE" and event.value == "RELEASE"):
+        lets_go = event.type in ("LEFTMOUSE", self.button) and event.value == "RELEASE"
+        if lets_go or (self.gesture and action == "CONFIRM"):
             changed = self.gesture.finish(context) if self.gesture else self.click(context, event)
             self._end(context, cancelled=False)
             return {"FINISHED" if changed else "CANCELLED"}

@@ -9,6 +9,7 @@ from ..core.vectors import vec3
 from ..scene.editing import notes
 from ..scene.objects import selection
 from ..scene.viewport import picking
+from . import keys
 from .base import LevelOperator
 from .eyedropper import is_navigation, region_under_mouse
 
@@ -103,7 +104,7 @@ class LEVELSMITH_OT_pin_note(NoteOperator):
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if is_navigation(event):
             return {"PASS_THROUGH"}
-        if event.type in ("ESC", "RIGHTMOUSE") and event.value == "PRESS":
+        if keys.pressed(event) == "CANCEL":
             self.cancel(context)
             return {"CANCELLED"}
         if event.type == "LEFTMOUSE" and event.value == "RELEASE" and (under := region_under_mouse(context, event)):

@@ -133,12 +133,21 @@ class LEVELSMITH_OT_entity_menu(ViewportOperator):
     bl_label = "Entity Menu"
     bl_options = {"UNDO", "INTERNAL"}
 
+    extend: BoolProperty(
+        name="Extend", description="With right-click select, add to the selection instead", options={"SKIP_SAVE"}
+    )
+
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         ray = picking.aim_at(context, mouse_pixel(event)).ray
         marker = picking.held_by_press(context, ray) or next(iter(picking.entities_along(context, ray)), None)
-        if marker is None:
+        keymap_options = context.window_manager.keyconfigs.active.preferences
+        selects = event.type == "RIGHTMOUSE" and getattr(keymap_options, "select_mouse", "") == "RIGHT"
+        if marker is None or (self.extend and not selects):
             return {"PASS_THROUGH"}
         obj = marker.selectable
+        if selects and (self.extend or not obj.select_get()):  # The next click opens the menu.
+            pick_at(context, mouse_pixel(event), self.extend)
+            return {"FINISHED"}
         changed = selection.take(context.view_layer, obj)
         events.emit("context_menu", object=obj)
         bpy.ops.wm.call_menu(name="LEVELSMITH_MT_entity")

@@ -12,14 +12,10 @@ from ..scene.play import console
 from ..scene.play import session as sessions
 from ..scene.waiting import showing_progress
 from .base import LevelOperator
+from .keys import PLAY_KEYMAP, action_of
 
-_CONTROLS = (
-    ({"D", "RIGHT_ARROW"}, {"A", "LEFT_ARROW"}),
-    ({"W", "UP_ARROW"}, {"S", "DOWN_ARROW"}),
-    ({"E"}, {"Q"}),
-)
-_HELD_KEYS = {key for pair in _CONTROLS for keys in pair for key in keys}
-_TOGGLES = {"V": "show_wires", "C": "use_cameras"}
+_CONTROLS = (("RIGHT", "LEFT"), ("FORWARD", "BACK"), ("TURN_RIGHT", "TURN_LEFT"))
+_TOGGLES = {"SHOW_WIRES": "show_wires", "USE_CAMERAS": "use_cameras"}
 _ZOOMS = {"WHEELUPMOUSE": 0.8, "WHEELDOWNMOUSE": 1.25}
 _NEAREST_ZOOM, _FARTHEST_ZOOM = 0.25, 4
 _FILE_KEYS = {"S", "O", "N", "Q"}
@@ -55,7 +51,7 @@ class LEVELSMITH_OT_play(LevelOperator):
             session.take_over(context.space_data, context.region if context.region in regions else regions[-1])
             session.timer = context.window_manager.event_timer_add(STEP, window=context.window)
             self._session, self._clock = session, time.monotonic()
-            self._held: set[str] = set()
+            self._held: dict[str, str] = {}  # By key: its action, while it is down.
             context.window_manager.modal_handler_add(self)
             return {"RUNNING_MODAL"}
         return {"CANCELLED"}
@@ -65,7 +61,7 @@ class LEVELSMITH_OT_play(LevelOperator):
         if area is None or sessions.current() is not self._session:
             self.cancel(context)
             return {"CANCELLED", "PASS_THROUGH"}
-        if event.type in ("ESC", "F5") and event.value == "PRESS" and not event.is_repeat:
+        if event.value == "PRESS" and not event.is_repeat and action_of(event, PLAY_KEYMAP) == "STOP":
             self.cancel(context)
             return {"CANCELLED"}
         is_shortcut = (event.ctrl or event.oskey) and event.type in _FILE_KEYS and event.value == "PRESS"
@@ -96,20 +92,21 @@ class LEVELSMITH_OT_play(LevelOperator):
         game = self._session.game
         stage, now = game.stage, time.monotonic()
         game.uses_camera_entities = context.window_manager.levelsmith_play.use_cameras
-        held = (bool(self._held & more) - bool(self._held & less) for more, less in _CONTROLS)
+        held = ((more in self._held.values()) - (less in self._held.values()) for more, less in _CONTROLS)
         game.advance(now - self._clock, Controls(*held))
         # The time that it takes to load a level isn't walked.
         self._clock = now if game.stage is stage else time.monotonic()
 
     def _take_key(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
-        if event.type in _HELD_KEYS:
+        action = action_of(event, PLAY_KEYMAP)
+        if any(action in pair for pair in _CONTROLS):
             self._advance(context)  # Up to now, with the keys as they were.
-            (self._held.discard if event.value == "RELEASE" else self._held.add)(event.type)
+            self._held[event.type] = "" if event.value == "RELEASE" else action
         elif event.value == "PRESS" and not event.is_repeat:
             options = context.window_manager.levelsmith_play
-            if event.type == "R":
+            if action == "RESET_CAMERA":
                 self._session.game.turn, self._session.game.zoom = 0, 1
-            elif name := _TOGGLES.get(event.type):
+            elif name := _TOGGLES.get(action):
                 setattr(options, name, not getattr(options, name))
 
 

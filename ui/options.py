@@ -13,6 +13,7 @@ from ..operators.context import ADDON, Preferences
 from ..scene import feedback
 from ..scene.storage import id_properties
 from ..scene.viewport import snapping
+from .key_list import draw_keys
 from .sidebar import kept_by_name, redraw
 
 
@@ -133,9 +134,10 @@ class ViewOptions(bpy.types.PropertyGroup):
 class LevelsmithPreferences(Preferences, bpy.types.AddonPreferences):
     bl_idname = ADDON
 
-    def draw(self, _context: bpy.types.Context) -> None:
+    def draw(self, context: bpy.types.Context) -> None:
         for name in Preferences.__annotations__:
             self.layout.prop(self, name)
+        draw_keys(context, self.layout)
 
 
 classes = (EditorOptions, ViewOptions, LevelsmithPreferences)

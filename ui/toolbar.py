@@ -1,5 +1,7 @@
 """The tools of the toolbar, with their keys and options."""
 
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import bpy
@@ -18,6 +20,9 @@ from ..scene.viewport import snapping
 from .brush import draw_brush
 from .sidebar import kept_by_name
 
+Key = tuple[str, dict[str, object], object]
+
+IS_MAC = sys.platform == "darwin"
 _MODES = {"W": "MOVE", "E": "ROTATE", "R": "SCALE"}
 _NUDGES = {
     "RIGHT_ARROW": "RIGHT",
@@ -48,6 +53,19 @@ _OWNER = object()
 class ObjectModeTool(bpy.types.WorkSpaceTool):
     bl_space_type = "VIEW_3D"
     bl_context_mode = "OBJECT"
+    bl_keymap: tuple[Key, ...]
+
+    def __init_subclass__(cls) -> None:
+        if IS_MAC:
+            cls.bl_keymap = tuple(with_cmd(cls.bl_keymap))
+
+
+def with_cmd(keys: Iterable[Key]) -> Iterator[Key]:
+    """Give each key with Ctrl a twin with Cmd, as Blender does for its own on macOS."""
+    for idname, event, properties in keys:
+        yield idname, event, properties
+        if event.get("ctrl"):
+            yield idname, event | {"ctrl": False, "oskey": True}, properties
 
 
 def _tool_icon(name: str) -> str:
@@ -55,10 +73,10 @@ def _tool_icon(name: str) -> str:
     return str(Path(__file__).parent / "icons" / name)
 
 
-def key(idname: str, chord: str, repeat: bool = False, **properties: object) -> tuple[str, object, object]:
+def key(idname: str, chord: str, repeat: bool = False, **properties: object) -> Key:
     """Return a keymap entry for a chord such as "ctrl D"."""
     *modifiers, name = chord.split()
-    event = {"type": name, "value": "PRESS", "repeat": repeat, **dict.fromkeys(modifiers, True)}
+    event: dict[str, object] = {"type": name, "value": "PRESS", "repeat": repeat, **dict.fromkeys(modifiers, True)}
     return (idname, event, {"properties": list(properties.items())} if properties else None)
 
 
@@ -90,6 +108,7 @@ class LevelTool(ObjectModeTool):
         key("levelsmith.pick", "ctrl LEFTMOUSE"),
         key("levelsmith.pick", "shift LEFTMOUSE", extend=True),
         key("levelsmith.entity_menu", "RIGHTMOUSE"),
+        key("levelsmith.entity_menu", "shift RIGHTMOUSE", extend=True),
         *(
             key("wm.context_set_enum", name, data_path="window_manager.levelsmith.transform_mode", value=mode)
             for name, mode in _MODES.items()
@@ -250,9 +269,9 @@ class TileTool(ObjectModeTool):
         key("levelsmith.mirror_room", "shift M", axis="Y"),
         *_STOREY_KEYS,
         *_PLAY_KEYS,
-        *(key("levelsmith.copy_tiles", chord) for chord in ("ctrl C", "oskey C")),
-        *(key("levelsmith.delete_tiles", chord, cut=True) for chord in ("ctrl X", "oskey X")),
-        *(key("levelsmith.paste_tiles", chord) for chord in ("ctrl V", "oskey V")),
+        key("levelsmith.copy_tiles", "ctrl C"),
+        key("levelsmith.delete_tiles", "ctrl X", cut=True),
+        key("levelsmith.paste_tiles", "ctrl V"),
         *(key("levelsmith.delete_tiles", chord) for chord in ("X", "DEL")),
         key("levelsmith.leave_tiles", "ESC"),
     )
@@ -266,12 +285,12 @@ class TileTool(ObjectModeTool):
         layout.popover("LEVELSMITH_PT_tile_layers", text=active_canvas(context).layer.name, translate=False)
 
 
-_TOOLS = (LevelTool, PlaceTool, TileTool, BlockoutTool)
+TOOLS = (LevelTool, PlaceTool, TileTool, BlockoutTool)
 
 
 def draw_tool_options(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
     """The header has them too, but may be too narrow for them all."""
-    if tool := next((tool for tool in _TOOLS if tool.bl_idname == active_tool(context)), None):
+    if tool := next((tool for tool in TOOLS if tool.bl_idname == active_tool(context)), None):
         tool.draw_settings(context, layout, context.workspace.tools.from_space_view3d_mode("OBJECT"))
     else:
         layout.operator("levelsmith.choose_level_tool", icon="RESTRICT_SELECT_OFF")
@@ -280,9 +299,8 @@ def draw_tool_options(context: bpy.types.Context, layout: bpy.types.UILayout) ->
 def redraw_on_tool_change() -> None:
     """Loading a file drops all subscriptions to the message bus, so this is called again then."""
     bpy.msgbus.clear_by_owner(_OWNER)
-    bpy.msgbus.subscribe_rna(
-        key=(bpy.types.WorkSpace, "tools"), owner=_OWNER, args=(), notify=feedback.redraw_viewports
-    )
+    for redraw in (feedback.redraw_viewports, feedback.redraw_status_bars):
+        bpy.msgbus.subscribe_rna(key=(bpy.types.WorkSpace, "tools"), owner=_OWNER, args=(), notify=redraw)
 
 
 classes = (BlockoutOptions, LEVELSMITH_OT_choose_blockout)
@@ -290,12 +308,12 @@ PROPERTIES = {"WindowManager.levelsmith_blockout": PointerProperty(type=Blockout
 
 
 def register() -> None:
-    for tool in _TOOLS:
-        bpy.utils.register_tool(tool, separator=tool is _TOOLS[0])
+    for tool in TOOLS:
+        bpy.utils.register_tool(tool, separator=tool is TOOLS[0])
     redraw_on_tool_change()
 
 
 def unregister() -> None:
     bpy.msgbus.clear_by_owner(_OWNER)
-    for tool in reversed(_TOOLS):
+    for tool in reversed(TOOLS):
         bpy.utils.unregister_tool(tool)

@@ -16,6 +16,7 @@ from ...scene.feedback import Pixel
 from ...scene.field_handles.corners import Corners
 from ...scene.field_handles.subject import subject_of
 from ...scene.viewport import picking
+from ...scene.viewport.snapping import holds_ctrl
 from ..gestures import Gesture, mouse_pixel
 from ..move_gesture import axis_readout
 from .base import SNAP_HINT, HandleOperator, snap_step
@@ -98,9 +99,9 @@ class LEVELSMITH_OT_drag_corner(HandleOperator):
         corners = _corners_of(context)
         if self.insert:
             corners.put(self.index, corners.start_of(self.index, insert=True), insert=True)
-        elif event.ctrl:
+        elif holds_ctrl(event):
             corners.remove(self.index)
-        return bool(self.insert or event.ctrl)
+        return bool(self.insert or holds_ctrl(event))
 
 
 def _corners_of(context: bpy.types.Context) -> Corners:

@@ -17,6 +17,7 @@ from ...scene.objects.members import Member
 from ...scene.storage import entities, unique_ids
 from ...scene.viewport import picking
 from ...scene.viewport.markers import Marker
+from ...scene.viewport.snapping import holds_ctrl
 from ..gestures import Gesture, mouse_pixel
 from .base import HandleOperator
 
@@ -81,7 +82,7 @@ class LEVELSMITH_OT_drag_link(HandleOperator):
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
         subject, spec = self.subject_and_field(context)
-        if not (event.ctrl and subject.values[spec.name]):
+        if not (holds_ctrl(event) and subject.values[spec.name]):
             return False
         subject.store_items(spec, [] if spec.is_list else [None])
         return True

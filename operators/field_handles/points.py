@@ -15,6 +15,7 @@ from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.field_handles.subject import POINT_ROLES, Subject
 from ...scene.viewport import picking
+from ...scene.viewport.snapping import holds_ctrl
 from ..gestures import Gesture, mouse_pixel
 from ..move_gesture import axis_readout
 from .base import SNAP_HINT, HandleOperator, snap_step
@@ -94,7 +95,7 @@ class LEVELSMITH_OT_drag_point(HandleOperator):
         subject, spec = self.subject_and_field(context)
         if self.insert:
             subject.store_item(spec, self.index, _new_item(subject, spec, self.index), insert=True)
-        elif event.ctrl and spec.is_list:
+        elif holds_ctrl(event) and spec.is_list:
             subject.remove_item(spec, self.index)
         else:
             return False

@@ -33,4 +33,9 @@ def step_in_meters(scene: bpy.types.Scene) -> float:
 
 def is_on(scene: bpy.types.Scene, event: bpy.types.Event) -> bool:
     """Ctrl does the opposite of the setting."""
-    return bool(snap_of(scene).always != event.ctrl)
+    return bool(snap_of(scene).always != holds_ctrl(event))
+
+
+def holds_ctrl(event: bpy.types.Event) -> bool:
+    """Cmd stands for Ctrl."""
+    return bool(event.ctrl or event.oskey)

@@ -124,7 +124,7 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
 
     def follow() -> None:
         pixel = next(pixels)
-        drag.follow(context, SimpleNamespace(mouse_region_x=pixel[0], mouse_region_y=pixel[1], ctrl=False))
+        drag.follow(context, SimpleNamespace(mouse_region_x=pixel[0], mouse_region_y=pixel[1], ctrl=False, oskey=False))
         drag.value()
 
     with timing_handlers(watch):
