@@ -43,6 +43,11 @@ def as_vec3(value: Value) -> tuple[float, float, float]:
     return as_number(x), as_number(y), as_number(z)
 
 
+def is_row(value: object) -> bool:
+    """Tell whether a value is a long list of integers, as a row of tiles is, and so needs no walking item by item."""
+    return isinstance(value, list) and len(value) > 8 and set(map(type, value)) == {int}
+
+
 def same_value(a: object, b: object) -> bool:
     """Compare as a game would: 1 equals 1.0, but not true."""
     if a is b and not isinstance(a, float):
@@ -50,6 +55,8 @@ def same_value(a: object, b: object) -> bool:
     if isinstance(a, dict):
         return isinstance(b, dict) and a.keys() == b.keys() and all(same_value(a[key], b[key]) for key in a)
     if isinstance(a, list):
+        if is_row(a) and is_row(b):
+            return a == b
         return isinstance(b, list) and len(a) == len(b) and all(map(same_value, a, b))
     return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
 

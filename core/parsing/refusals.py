@@ -63,8 +63,8 @@ def read_float(token: str) -> float | str:
 def tiers(value: Any) -> Iterator[list[Any]]:
     """Yield the items of a collection, then all their items, and so on: one list for each level of nesting."""
     tier = [value]
-    while collections := [item for item in tier if isinstance(item, dict | list)]:
-        tier = []
+    while any(issubclass(kind, dict | list) for kind in set(map(type, tier))):
+        collections, tier = [item for item in tier if isinstance(item, dict | list)], []
         for collection in collections:
             tier += collection.values() if isinstance(collection, dict) else collection
         yield tier

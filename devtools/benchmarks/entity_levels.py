@@ -31,10 +31,10 @@ _KINDS_OF_A_ROOM = ("door", "door", "trigger", "spawner", "chest", "collider", "
 _LIGHT_EVERY = 50
 
 
-def new_project(format: str, count: int = ENTITIES) -> Path:
-    """Start in an empty file, make a project in a folder named after the format, and return its level's file."""
+def new_project(format: str, count: int = ENTITIES, name: str = "") -> Path:
+    """Start in an empty file, make a project in a folder of its own, and return its level's file."""
     bpy.ops.wm.read_homefile(use_empty=True)
-    root = Path(f"{format}-{count}").resolve()
+    root = Path(name or f"{format}-{count}").resolve()
     shutil.rmtree(root, ignore_errors=True)
     (root / "levels").mkdir(parents=True)
     (root / "levelsmith.toml").write_text(_PROJECT.format(format=format), encoding="utf-8")

@@ -19,9 +19,14 @@ _PROCESS = Path("/proc/self")
 
 
 def prepared(work: str, level_file: Path) -> Callable[[], object]:
-    """`export` opens the .blend that `import` leaves."""
+    """The exports open the .blend that `import` leaves."""
     if work == "import":
         return lambda: levels.import_level(level_file)
+    if work == "export tiles":
+        bpy.ops.wm.open_mainfile(filepath=levels.blend_of(level_file))
+        bpy.context.view_layer.update()
+        level_file.with_suffix(".tiles.glb").unlink(missing_ok=True)
+        return bpy.ops.levelsmith.export
     if work == "export":
         bpy.ops.wm.open_mainfile(filepath=levels.blend_of(level_file))
         levels.move_one()

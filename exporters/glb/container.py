@@ -30,22 +30,25 @@ class Glb:
     @classmethod
     def parse(cls, content: bytes) -> Self:
         """Raise ValueError or struct.error for anything that isn't a .glb."""
+        return cls(cls.document_of(content), bytearray(memoryview(content)[_document_end(content) + _CHUNK.size :]))
+
+    @staticmethod
+    def document_of(content: bytes) -> Json:
         if _HEADER.unpack_from(content)[0] != b"glTF":
             raise ValueError("it is not a .glb")
-        start = _HEADER.size + _CHUNK.size
-        end = start + _CHUNK.unpack_from(content, _HEADER.size)[0]
-        return cls(json.loads(content[start:end]), bytearray(content[end + _CHUNK.size :]))
+        document: Json = json.loads(content[_HEADER.size + _CHUNK.size : _document_end(content)])
+        return document
 
     def to_bytes(self) -> bytes:
-        chunks = b""
+        binary: list[bytes | bytearray] = []
         if self.buffer:
             self._pad()
             self.document["buffers"] = [{"byteLength": len(self.buffer)}, *self.document.get("buffers", ())[1:]]
-            chunks = _CHUNK.pack(len(self.buffer), b"BIN\0") + self.buffer
+            binary = [_CHUNK.pack(len(self.buffer), b"BIN\0"), self.buffer]
         text = json.dumps(self.document, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
-        chunks = _CHUNK.pack(len(text), b"JSON") + text + chunks
-        return _HEADER.pack(b"glTF", 2, _HEADER.size + len(chunks)) + chunks
+        chunks = [_CHUNK.pack(len(text), b"JSON"), text, *binary]
+        return b"".join([_HEADER.pack(b"glTF", 2, _HEADER.size + sum(map(len, chunks))), *chunks])
 
     def add(self, group: str, item: Json) -> int:
         items = self.document.setdefault(group, [])
@@ -116,6 +119,10 @@ def one_mesh_of(path: Path, number: int) -> bytes:
         raise ReadError(f"it has no mesh number {number}, or is damaged", file=path) from None
     kept = {key: it for key, it in document.items() if key not in ("animations", "skins")}
     return Glb(kept | {"nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}], "scene": 0}, bytearray(buffer)).to_bytes()
+
+
+def _document_end(content: bytes) -> int:
+    return int(_HEADER.size + _CHUNK.size + _CHUNK.unpack_from(content, _HEADER.size)[0])
 
 
 def _row(accessor: Json) -> struct.Struct:

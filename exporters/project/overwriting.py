@@ -144,5 +144,5 @@ def is_foreign_model(content: bytes) -> bool:
 def _maker_of(content: bytes) -> str | None:
     """Return None for anything but a .glb."""
     with contextlib.suppress(*_NO_MODEL):
-        return str(Glb.parse(content).document["asset"].get("generator"))
+        return str(Glb.document_of(content)["asset"].get("generator"))
     return None

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...core.bulk import matched
 from ...core.parsing.spans import Container, Entry, Repeat
+from ...core.values import is_row
 from .document import Document
 from .values import COLLECTIONS, Edited, fingerprint, is_vector, same
 
@@ -40,7 +41,8 @@ class Pairs:
                     self.pair(source, target)
                 elif not side_by_side or len(sources) != len(targets):
                     break
-        self.by_signature(fingerprint)
+        if max(map(len, self.free)) > 1:  # Or the last two have just been compared.
+            self.by_signature(fingerprint)
 
     def by_signature(self, signature: Callable[[Any], Hashable]) -> None:
         if all(self.free):
@@ -156,7 +158,7 @@ def collections_in(data: Any) -> Iterator[tuple[Any, Any]]:
     """Yield every collection inside the data with the one that holds it, the outermost first."""
     holders = [data] if isinstance(data, COLLECTIONS) else []
     for holder in holders:
-        for value in holder.values() if isinstance(holder, dict) else holder:
+        for value in holder.values() if isinstance(holder, dict) else () if is_row(holder) else holder:
             if isinstance(value, COLLECTIONS):
                 holders.append(value)
                 yield value, holder

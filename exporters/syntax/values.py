@@ -4,6 +4,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from ...core.values import is_row
+
 TAG = "!"
 """The key under which a YAML map has its local tag, without the `!`. A patched map that lacks it keeps its tag."""
 
@@ -95,6 +97,8 @@ def same(old: Any, new: Any) -> bool:
             and all(map(same, old.values(), map(new.__getitem__, old)))
         )
     if isinstance(old, LISTS):
+        if is_row(old) and is_row(new):
+            return bool(old == new)
         return isinstance(new, LISTS) and len(old) == len(new) and all(map(same, old, new))
     if old == new:
         return isinstance(old, bool) == isinstance(new, bool)

@@ -45,8 +45,20 @@ def digest_of(name: str, pieces: Iterable[tuple[str, bpy.types.Mesh, Array]]) ->
             digest.add(piece_name)
             digest.hash.update(matrix.tobytes())
             if digest.is_new(mesh):
-                digest.add_mesh(mesh)
+                digest.add_shape(mesh)
+                for material in mesh.materials:
+                    digest.add_struct(material)
     except (_UnknownError, OSError):
+        return None
+    return digest.hash.digest()
+
+
+def shape_digest(mesh: bpy.types.Mesh) -> bytes | None:
+    """Cover all of a mesh but its materials. None if it holds something that can't be compared."""
+    digest = _Digest()
+    try:
+        digest.add_shape(mesh)
+    except _UnknownError:
         return None
     return digest.hash.digest()
 
@@ -83,6 +95,7 @@ class _Digest:
     def __init__(self) -> None:
         self.hash = hashlib.sha256()
         self._numbers: dict[tuple[type, int], int] = {}
+        self._settings: dict[type, list[tuple[str, str, bool]]] = {}
         self._pixels = 0
 
     def add(self, *values: object) -> None:
@@ -94,7 +107,7 @@ class _Digest:
         self.add(self._numbers.setdefault((type(struct), struct.as_pointer()), count))
         return len(self._numbers) > count
 
-    def add_mesh(self, mesh: bpy.types.Mesh) -> None:
+    def add_shape(self, mesh: bpy.types.Mesh) -> None:
         colors = mesh.color_attributes
         self.add(colors.active_color_index, colors.render_color_index, mesh.uv_layers.active_index)
         self.add([(layer.name, layer.active_render) for layer in mesh.uv_layers], len(mesh.materials))
@@ -105,8 +118,6 @@ class _Digest:
             if attribute.data:
                 names = attribute.data[0].bl_rna.properties
                 self._add_column(attribute.data, next((key for key in ("vector", "color") if key in names), "value"))
-        for material in mesh.materials:
-            self._add_struct(material)
 
     def _add_column(self, rows: Any, name: str) -> None:
         spec = rows[0].bl_rna.properties.get(name)
@@ -117,7 +128,7 @@ class _Digest:
         self.add(len(column))
         self.hash.update(column.data)
 
-    def _add_struct(self, first: Any) -> None:
+    def add_struct(self, first: Any) -> None:
         """Add a material with all that it leads to."""
         pending = [first]
         while pending:
@@ -137,16 +148,17 @@ class _Digest:
         """Add a struct's own values, and return the structs that it points at."""
         values: list[Any] = [type(struct).__name__]
         others: list[Any] = []
-        for spec in struct.bl_rna.properties:
-            if spec.identifier in _PASSED_OVER:
-                continue
-            value: Any = getattr(struct, spec.identifier, None)
-            if spec.type == "POINTER":
+        if type(struct) not in self._settings:
+            specs = (spec for spec in struct.bl_rna.properties if spec.identifier not in _PASSED_OVER)
+            self._settings[type(struct)] = [(it.identifier, it.type, getattr(it, "is_array", False)) for it in specs]
+        for name, kind, is_array in self._settings[type(struct)]:
+            value: Any = getattr(struct, name, None)
+            if kind == "POINTER":
                 others.append(value)
-            elif spec.type == "COLLECTION":
+            elif kind == "COLLECTION":
                 others += [*value, None]
             else:
-                values.append(np.asarray(value).tolist() if getattr(spec, "is_array", False) else value)
+                values.append(np.asarray(value).tolist() if is_array else value)
         self.add(values)
         return others
 

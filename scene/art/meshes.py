@@ -1,7 +1,7 @@
 """Turns a level's art, its meshes that are not entities, into a .glb."""
 
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,8 +25,9 @@ from ..objects.members import GEOMETRY_TYPES, Member
 from ..objects.missing_data import missing_images, missing_inputs
 from ..objects.scattering import InstanceWalk, Originals, Scattering, add_scatterer, may_scatter
 from ..staging import Stage, stage, view_layer_of
-from .digest import digest_of
+from .digest import digest_of, shape_digest
 from .material_losses import inspect_material
+from .tile_copies import TileCopies
 
 _MOST_RECENT = 8
 _recent: dict[bytes | None, bytes] = UNTIL_LOAD.keep({})
@@ -64,14 +65,17 @@ def to_model(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> Model:
     model, digest = Model(), None
     if not art:
         return model
+    tiles = TileCopies(scene, art)
+    art, looks = tiles.others, [Piece(label, mesh, np.eye(4)) for label, mesh in tiles.meshes()]
     # A stage makes Blender update every object of the level, so art that needs no evaluating is recognised without.
     if all(_is_plain(member.obj) for member in art):
-        pieces = _unevaluated_pieces(scene, art, model)
+        pieces = _unevaluated_pieces(scene, art, model) + looks
         model.inspect_materials(pieces)
         digest = digest_of(name, pieces)
     if (glb := _recent.pop(digest, None)) is None:
         with stage(scene) as source, stage(scene) as output:
             pieces = sorted(_pieces(scene, art, source, model), key=lambda piece: (piece.name, piece.matrix.tolist()))
+            pieces += looks
             model.inspect_materials(pieces)
             model.missing += missing_inputs({member.obj for member in art})
             if not pieces:
@@ -82,7 +86,7 @@ def to_model(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> Model:
         _recent[digest] = glb
     if len(_recent) > _MOST_RECENT:
         del _recent[next(iter(_recent))]
-    model.glb = glb
+    model.glb = tiles.placed_in(glb)
     return model
 
 
@@ -138,8 +142,10 @@ def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
 def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage, model: Model) -> Iterator[Piece]:
     """Yield plain meshes: modifiers applied, curves and text converted, scattered instances listed."""
     meshes: dict[int, bpy.types.Mesh] = {}
+    alike: dict[object, bpy.types.Mesh] = {}
     found = defaultdict(list)
     model.faceless = {member.obj for member in art}
+    users = Counter(obj.data for obj in model.faceless)
     for owner, instance, is_art in _shown(scene, set(model.faceless), source):
         shown = instance.object
         if not is_art:
@@ -147,7 +153,10 @@ def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage, model:
         elif shown.type == "MESH" and shown.data.polygons:
             key = shown.data.as_pointer()
             if key not in meshes or any(slot.link == "OBJECT" for slot in shown.material_slots):
-                meshes[key] = source.own(_plain_mesh(shown))
+                # Blender evaluates each linked copy's modifiers anew, and only the result tells if they differ.
+                shape = shape_digest(shown.data) if users[owner.data] > 1 and owner.modifiers else None
+                look = shape and (owner.data, shape, *(slot.material for slot in shown.material_slots))
+                meshes[key] = alike[look] = (look and alike.get(look)) or source.own(_plain_mesh(shown))
             found[owner].append((meshes[key], np.array(instance.matrix_world, dtype=np.float64)))
         elif instance.is_instance and shown.type not in GEOMETRY_TYPES:
             model.unheld.add((owner, shown.type))

@@ -1,5 +1,7 @@
 """A chunk is a mesh with one point for each tile in 32 by 32 cells, so that an edit rebuilds little."""
 
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import bpy
@@ -13,7 +15,8 @@ from ...core.project.tile_parts import MAX_VARIANTS
 from ...core.tiles.edges import Edge, Spot
 from ...core.tiles.layer import Tile
 from ...core.tiles.placements import Figure, Placer
-from .prototypes import ANGLE, DATA, IS_HEAVY, PROTOTYPE, SCALE, Prototypes
+from ..columns import column, points_of
+from .prototypes import ANGLE, DATA, DRAWING, IS_HEAVY, PROTOTYPE, SCALE, Prototypes, Source, is_tile_group, sources_of
 
 SIDE = 32
 PLACE = "ls_chunk"
@@ -59,14 +62,14 @@ def read_block(chunk: bpy.types.Object, palette_size: int) -> Block:
         raise LevelError(f'"{chunk.name}" holds tiles, which can\'t be read in Edit Mode. Switch to Object Mode')
     columns = np.zeros((len(DATA), len(chunk.data.vertices) if chunk.type == "MESH" else 0), np.int32)
     ends = (3 * SIDE * SIDE, palette_size + 1, 4, 6, MAX_VARIANTS)
-    for name, column, end in zip(DATA, columns, ends, strict=True):
+    for name, values, end in zip(DATA, columns, ends, strict=True):
         attribute = chunk.data.attributes.get(name) if chunk.type == "MESH" else None
         if attribute is None and name == DATA[-1]:  # Version 1 stored no variants.
             continue
         is_there = attribute is not None and (attribute.domain, attribute.data_type) == ("POINT", "INT")
         if attribute and is_there:
-            attribute.data.foreach_get("value", column)
-        if column.size and not (is_there and 0 <= column.min() <= column.max() < end):
+            attribute.data.foreach_get("value", values)
+        if values.size and not (is_there and 0 <= values.min() <= values.max() < end):
             raise LevelError(f'"{chunk.name}" held tiles, but its mesh was changed. Undo that, or delete the object')
     block = empty_block()
     columns = columns[:, columns[1] > 0]  # The other points only draw a post or a rim.
@@ -116,6 +119,42 @@ def write_block(chunk: bpy.types.Object, block: Block, placer: Placer, prototype
     modifier = chunk.modifiers.get("Tiles") or chunk.modifiers.new("Tiles", "NODES")
     if modifier.node_group != prototypes.nodes:
         modifier.node_group = prototypes.nodes
+
+
+def is_as_written(obj: bpy.types.Object) -> bool:
+    """Tell whether an object is a chunk that shows just what `drawn_by` finds."""
+    if not (is_chunk(obj) and obj.type == "MESH" and obj.mode == "OBJECT" and len(obj.modifiers) == 1):
+        return False
+    modifier = obj.modifiers[0]
+    is_drawn = modifier.type == "NODES" and modifier.show_viewport and is_tile_group(modifier.node_group)
+    return is_drawn and all(name in obj.data.attributes for name in DRAWING)
+
+
+class Drawn:
+    """What the node group makes of a chunk, in the chunk's own space."""
+
+    def __init__(self, mesh: bpy.types.Mesh, by_rank: list[Source]) -> None:
+        self._by_rank, self._points = by_rank, points_of(mesh)
+        ranks = column(mesh.attributes[PROTOTYPE].data, "value", np.int32)
+        angles = column(mesh.attributes[ANGLE].data, "value", np.float32)
+        scales = column(mesh.attributes[SCALE].data, "vector", np.float32, 3)
+        self._poses = np.column_stack((ranks.astype(np.float32), angles, scales))
+        self.sources = [by_rank[rank % len(by_rank)] for rank in np.unique(ranks).tolist()] if by_rank else []
+
+    def groups(self) -> Iterator[tuple[Source, float, list[float], NDArray[np.float32]]]:
+        """Yield each source, angle and scale with the points that have them, in the same order in every .blend."""
+        if not self.sources:
+            return
+        order = np.lexsort(self._poses.T)
+        starts = np.flatnonzero(np.diff(self._poses[order], axis=0).any(axis=1)) + 1
+        for rows in sorted(np.split(order, starts), key=lambda rows: rows[0]):
+            rank, angle, *scale = self._poses[rows[0]].tolist()
+            yield self._by_rank[int(rank) % len(self._by_rank)], angle, scale, self._points[rows]
+
+
+def drawn_by(chunks: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, Drawn]:
+    sources = cache(sources_of)
+    return {chunk: Drawn(chunk.data, sources(chunk.modifiers[0].node_group)) for chunk in chunks}
 
 
 class _Points(NamedTuple):
@@ -168,7 +207,7 @@ def _trim_points(place: Place, block: Block, placer: Placer, prototypes: Prototy
 
 
 def _shades(x: NDArray[np.int64], y: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Chequer the cells, and scatter the two details over a quarter of them, the same on every machine."""
-    noise = (x * 73856093 ^ y * 19349663) % 65521 * 40503 // 64 % 8
+    """Chequer the cells, and scatter the two details over a quarter of them, alike in every chunk."""
+    noise = (x % SIDE * 73856093 ^ y % SIDE * 19349663) % 65521 * 40503 // 64 % 8
     variants: NDArray[np.int64] = (x + y) % 2 + 2 * np.where(noise < 3, noise, 0)
     return variants

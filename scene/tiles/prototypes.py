@@ -39,6 +39,15 @@ class Prototype(NamedTuple):
     is_heavy: bool
 
 
+class Source(NamedTuple):
+    """What a prototype shows."""
+
+    key: str
+    """The same in every .blend. That of a model is its file."""
+    is_model: bool
+    meshes: list[bpy.types.Mesh]
+
+
 class Prototypes:
     def __init__(self, scene: bpy.types.Scene) -> None:
         self.scene = scene
@@ -96,6 +105,20 @@ def is_prototype(obj: bpy.types.Object) -> bool:
     return _KEY in obj
 
 
+def is_tile_group(group: bpy.types.NodeTree | None) -> bool:
+    return bool(group and group.get(_MARK) == _VERSION)
+
+
+def sources_of(group: bpy.types.NodeTree) -> list[Source]:
+    """Return what the group puts on a point, by the point's `PROTOTYPE`."""
+    sources = []
+    for obj in sorted(prototypes_of(group).objects, key=lambda it: it.name):
+        parts = obj.instance_collection.all_objects if obj.instance_collection else [obj]
+        meshes = [part.data for part in parts if part.type == "MESH" and part.data.polygons]
+        sources.append(Source(obj.get(_KEY, obj.name), obj.data is None, meshes))
+    return sources
+
+
 def _show_model(obj: bpy.types.Object, model: bpy.types.Collection) -> None:
     """Through a collection between them, because a model is taken from whatever instances it and is no entity."""
     if obj.instance_collection is None:
@@ -124,7 +147,7 @@ def _material(color: Vec3) -> bpy.types.Material:
 
 
 def _tile_nodes() -> bpy.types.NodeTree:
-    groups = (group for group in bpy.data.node_groups if group.get(_MARK) == _VERSION and not group.library)
+    groups = (group for group in bpy.data.node_groups if is_tile_group(group) and not group.library)
     return next(groups, None) or _build_tile_nodes()
 
 

@@ -67,6 +67,23 @@ def test_raylib_loads_the_model_with_blenders_bounds(raylib, gltf_errors):
     assert gltf_errors(path) == []
 
 
+def test_raylib_places_merged_and_shared_tiles(raylib, gltf_errors):
+    new_game("default")
+    bpy.ops.mesh.primitive_uv_sphere_add(radius=0.5, segments=8, ring_count=4)
+    bpy.ops.export_scene.gltf(filepath=str(Path("ball.glb").absolute()))
+    bpy.ops.object.delete()
+    with Path("levelsmith.toml").open("a", encoding="utf-8") as project:
+        project.write('\n[tiles.ball]\nmodel = "ball.glb"\n')
+    bpy.ops.levelsmith.paint_tiles(tile="floor", mode="RECTANGLE", start=(0, 0), end=(69, 1))
+    bpy.ops.levelsmith.paint_tiles(tile="ball", mode="RECTANGLE", start=(70, 2), end=(71, 2))
+    [path] = export().companions
+    model = raylib(path)
+    assert np.allclose(model["bounds"], [(0, -0.5, 0), (72, 0.5, 3)], atol=1e-4)
+    assert model["triangles"] == 140 * 10 + 2 * 48  # A floor has no underside.
+    assert model["longest_edge"] == pytest.approx(math.sqrt(2))
+    assert gltf_errors(path) == []
+
+
 @pytest.mark.parametrize("format", ["default", "babylon", "helios"])
 def test_every_model_passes_the_validator(format, gltf_errors):
     new_game(format)

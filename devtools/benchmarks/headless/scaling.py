@@ -17,7 +17,7 @@ _MOST_MEMORY = 12
 def measure() -> Iterator[Ratio]:
     small_file, large_file = (new_project("json", count) for count in (ENTITIES, 10 * ENTITIES))
     for work, most in _MOST_TIME.items():
-        before, large, after = (_run(work, file) for file in (small_file, large_file, small_file))
+        before, large, after = (run_apart(work, file) for file in (small_file, large_file, small_file))
         small = medians_of([before, after])
         subject, peer = f"{work} {10 * ENTITIES:,} entities", f"{ENTITIES:,}"
         yield Ratio(subject, large[0], peer, small[0], most)
@@ -25,7 +25,8 @@ def measure() -> Iterator[Ratio]:
             yield Ratio(f"{subject}, added memory", large[1], peer, small[1], _MOST_MEMORY, unit="bytes")
 
 
-def _run(work: str, level_file: Path) -> list[float]:
+def run_apart(work: str, level_file: Path) -> list[float]:
+    """Return the time and the added memory."""
     done = subprocess.run(
         [sys.executable, "-P", _WORKER, work, level_file], capture_output=True, text=True, check=False
     )

@@ -330,7 +330,7 @@ def test_a_heavy_model_is_instanced_not_copied():
     paint("ball", (0, 0), (2, 0))
     assert bounds(drawn_points()) == [(0, 3), (-1, 0), (-0.5, 0.5)]
     tiles = gltf(export()["settings"]["tile_geometry"])
-    assert (len(tiles["nodes"]), len(tiles["meshes"])) == (3, 1)
+    assert ([node["mesh"] for node in tiles["nodes"] if "mesh" in node], len(tiles["meshes"])) == ([0, 0, 0], 1)
 
 
 def test_a_chunk_whose_mesh_was_replaced_is_named():
