@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from ..project.sections.tiles import Tiles
 from ..project.settings import Project
 from ..tiles.edges import Edge, Spot
-from ..tiles.layer import GRIDS, Layer
+from ..tiles.layer import GRIDS, Layer, Tile
 from ..tiles.looks import Look, look_of
 from ..values import RawMap, Values
 from .parts import by_name
@@ -33,7 +33,7 @@ class NamedLayer:
         layer = Layer.read(values, project.grid.tile)
         palette = by_name(layer.palette)
         names = ["", *palette]
-        tiles = [*layer.cells.items(), *layer.edges.items()]
+        tiles: list[tuple[Spot, Tile]] = [*layer.cells.items(), *layer.edges.items()]
         named = {tile: NamedTile(names[tile.number], *tile[1:]) for tile in {tile for _, tile in tiles}}
         header = {key: it for key, it in values.items() if key not in (*GRIDS, "edges", "origin")} | {
             "palette": palette
