@@ -4,21 +4,26 @@ from pathlib import Path
 
 from ..core import progress
 from ..core.errors import ReadError, blenders_message
-from .reporting import CallError
+from .reporting import CallError, note
 
 
 def start() -> None:
     progress.note("Starting Blender")
     try:
-        import bpy  # noqa: F401
+        import bpy
     except ImportError as error:
         raise CallError(
             f"This command needs Blender ({error}). Run it as `blender --command levelsmith ...`, or install "
             'Levelsmith with `pip install ".[blender]"`'
         ) from None
     from .. import registration
+    from ..scene import add_ons
 
     registration.register()
+    for add_on, label in add_ons.LABELS.items():
+        if bpy.app.background and not add_ons.is_enabled(add_on):  # There is no button, and no preferences are saved.
+            note(f"Blender's {label} add-on is disabled. It is used for this command only")
+            bpy.ops.preferences.addon_enable(module=add_on)
 
 
 def open_blend(path: Path) -> None:

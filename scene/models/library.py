@@ -18,10 +18,12 @@ from .. import projects
 from ..columns import points_of
 from ..storage import id_properties, marks
 from . import textures
-from .loading import discard, load_parts
+from .loading import discard, lacks_importer, load_parts
 
 _stamps: dict[tuple[str, marks.Variant], dict[Path, Stamp]] = UNTIL_UNDO.keep({})
 """For each model, its files as they were when it was last compared with them."""
+_awaiting_importer: dict[tuple[str, marks.Variant], Path] = UNTIL_UNDO.keep({})
+"""The models to try again once the add-on that reads their file is enabled."""
 _outside_undo: set[int] = UNTIL_UNDO.keep(set())
 """The `session_uid` of each collection and part that was made between undo steps."""
 
@@ -70,6 +72,7 @@ def refresh(model: bpy.types.Collection) -> None:
     is_whole = model.objects or marks.problem_of(model)
     if is_whole and not _is_stale(key):
         return
+    _awaiting_importer.pop(key, None)
     files = files_of(file_of(model))
     _stamps[key] = {path: stamp_of(path) for path in files}
     digest = digest_of(path for path, stamp in _stamps[key].items() if stamp)
@@ -82,6 +85,7 @@ def refresh_all() -> None:
     models = all_models()
     for key in _stamps.keys() - set(map(_key_of, models)):
         del _stamps[key]
+        _awaiting_importer.pop(key, None)
     for model in models:
         refresh(model)
     textures.show(part for model in models for part in model.objects)
@@ -126,6 +130,9 @@ def _fill(model: bpy.types.Collection, file: Path) -> None:
         parts = load_parts(file, marks.variant_of(model))
     except ReadError as error:
         id_properties.put(model, marks.PROBLEM, error.cause)
+        if lacks_importer(file):
+            _awaiting_importer[_key_of(model)] = file
+            del model[marks.DIGEST]
         return
     discard(model.objects)
     textures.share(parts)
@@ -145,6 +152,8 @@ def _remove(model: bpy.types.Collection) -> None:
 
 
 def _is_stale(key: tuple[str, marks.Variant]) -> bool:
+    if key in _awaiting_importer and not lacks_importer(_awaiting_importer[key]):
+        return True
     return key not in _stamps or have_changed(_stamps[key])
 
 

@@ -21,7 +21,7 @@ from ..storage.marks import AS_IMPORTED, Variant
 _IMPORTERS = {
     ".glb": ("import_scene", "gltf", add_ons.GLTF),
     ".gltf": ("import_scene", "gltf", add_ons.GLTF),
-    ".fbx": ("import_scene", "fbx", "io_scene_fbx"),
+    ".fbx": ("import_scene", "fbx", add_ons.FBX),
     ".obj": ("wm", "obj_import", None),
     ".stl": ("wm", "stl_import", None),
     ".ply": ("wm", "ply_import", None),
@@ -58,6 +58,12 @@ def load_parts(path: Path, variant: Variant = AS_IMPORTED) -> list[bpy.types.Obj
     for data in added & kept - set(parts):
         data.name = f".{path.stem} {data.name}"
     return parts
+
+
+def lacks_importer(path: Path) -> bool:
+    """Tell whether a file's type is read by an add-on that is disabled."""
+    add_on = _IMPORTERS.get(path.suffix.lower(), (None,))[-1]
+    return add_on is not None and not add_ons.is_enabled(add_on)
 
 
 def data_of(parts: Iterable[bpy.types.Object]) -> set[bpy.types.ID]:

@@ -98,7 +98,7 @@ class ConsoleState(bpy.types.PropertyGroup):
 
 
 def _redraw_if_written() -> None:
-    """Other threads write lines too, and can't ask for a redraw. A flood costs one every so often."""
+    """A flood of lines costs only one redraw every so often."""
     if shown.drawn_version != log.version:
         shown.drawn_version = log.version
         for place in (*feedback.sidebars(), *feedback.panes()):

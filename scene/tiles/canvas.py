@@ -24,6 +24,7 @@ from ...core.tiles.strokes import grid_for_layer
 from ...core.tiles.walls import Point
 from ...core.values import RawMap
 from ...core.vectors import UNIT_AXES, Vec3
+from .. import add_ons
 from ..storage import id_properties, levels
 from . import chunks, layers, storeys
 from .chunks import SIDE, Block, Place
@@ -167,7 +168,9 @@ class Canvas:
             id_properties.put(self.collection, LOOKS, self.look_digests())
 
     def look_digests(self) -> list[int]:
-        return [zlib.crc32(ascii(look_of(entry, self.tiles)).encode()) for entry in self.layer.palette]
+        """Shapes stand in for the models of a disabled importer, so enabling it changes the looks."""
+        seed = len(add_ons.missing())
+        return [zlib.crc32(ascii(look_of(entry, self.tiles)).encode(), seed) for entry in self.layer.palette]
 
     def _store_palette(self, collection: bpy.types.Collection) -> None:
         if added := self.layer.palette[len(self._stored_palette) :]:

@@ -6,13 +6,14 @@ from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.project.settings import Project
 from ...core.values import RawMap, same_value
-from .. import feedback, projects
+from .. import add_ons, feedback, projects
 from ..storage import id_properties, levels
 from . import images, layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
 
 _followed: dict[int, Project] = UNTIL_LOAD.keep({})
 """By the scene's `session_uid`: the project whose tile types the file watch last showed."""
+_missing_add_ons: dict[int, list[str]] = UNTIL_LOAD.keep({})
 
 
 def follow_tile_types(scene: bpy.types.Scene) -> bool:
@@ -48,9 +49,10 @@ def look_at_project(scene: bpy.types.Scene) -> None:
         return
     project = projects.cached(scene).project
     has_new_images = images.follow_files(scene)
-    if _followed.get(scene.session_uid) is project and not has_new_images:
+    uid, missing = scene.session_uid, add_ons.missing()
+    if _followed.get(uid) is project and _missing_add_ons.get(uid) == missing and not has_new_images:
         return
-    _followed[scene.session_uid] = project
+    _followed[uid], _missing_add_ons[uid] = project, missing
     try:
         if has_new_images:  # Their sizes may have changed.
             _redraw_pictures()
