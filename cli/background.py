@@ -1,6 +1,5 @@
 """Exports .blends in a second Blender, so that the file that is open in this one is not disturbed."""
 
-import importlib
 import json
 import os
 import subprocess
@@ -12,8 +11,6 @@ from pathlib import Path
 
 from ..core.errors import LevelError, message_of
 from .blend_exports import Options, export_blends
-
-_LIBRARIES = ("yaml", "tomlkit")
 
 
 @dataclass
@@ -46,8 +43,8 @@ class BackgroundExport:
         self._folder = tempfile.TemporaryDirectory(prefix="levelsmith-", ignore_cleanup_errors=True)
         folder, script = Path(self._folder.name), str(Path(__file__).with_name("child.py"))
         self._job, self._log = folder / "job.json", folder / "log.txt"
-        libraries = [str(Path(str(importlib.import_module(name).__file__)).parents[1]) for name in _LIBRARIES]
-        job = {"paths": list(map(str, paths)), "skip": list(map(str, skip)), "libraries": libraries}
+        package = str(__package__).removesuffix(".cli")
+        job = {"paths": list(map(str, paths)), "skip": list(map(str, skip)), "package": package}
         self._job.write_text(json.dumps(job), encoding="ascii")
         start = [blender, "--background", "--factory-startup", "--python"] if blender else [sys.executable, "-P"]
         try:

@@ -17,7 +17,7 @@ LEVEL_TOOL = "levelsmith.level"
 PLACE_TOOL = "levelsmith.place"
 BLOCKOUT_TOOL = "levelsmith.blockout"
 
-ADDON = __name__.rsplit(".", 2)[0]
+ADDON = str(__package__).removesuffix(".operators")
 
 
 def active_tool(context: bpy.types.Context) -> str:

@@ -9,6 +9,15 @@ import pytest
 
 import levelsmith
 
+from ..git import let_python_find_levelsmith
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _second_blender_finds_levelsmith(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        let_python_find_levelsmith(tmp_path_factory.mktemp("python"), monkeypatch)
+        yield
+
 
 @pytest.fixture(autouse=True)
 def empty_file(tmp_path, monkeypatch):

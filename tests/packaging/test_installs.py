@@ -32,6 +32,21 @@ bpy.ops.wm.save_as_mainfile(filepath=sys.argv[-1])
 """
 
 
+DISABLE_GLTF = """
+import bpy
+bpy.ops.preferences.addon_disable(module="io_scene_gltf2")
+bpy.ops.wm.save_userpref()
+"""
+
+EXPORT_ALL = """
+import sys, bpy
+bpy.ops.wm.read_homefile(use_empty=True)
+bpy.ops.wm.save_as_mainfile(filepath=sys.argv[-1])
+bpy.ops.levelsmith.export_all()
+assert "io_scene_gltf2" not in bpy.context.preferences.addons
+"""
+
+
 @pytest.fixture
 def game(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -47,6 +62,12 @@ def runner(command, **env):
         return printed
 
     return call
+
+
+def files_in(profile):
+    """Leave out the caches of Python and of Blender."""
+    paths = (path for path in profile.rglob("*") if path.is_file() and not {"__pycache__", ".cache"} & set(path.parts))
+    return {path: path.stat().st_mtime_ns for path in paths}
 
 
 def run_the_main_job(levelsmith, script, game):
@@ -84,7 +105,7 @@ def test_pip(source, request, game, tmp_path):
     # A Windows console's code page lacks most of Unicode.
     levelsmith = runner([Path(paths["scripts"], "levelsmith")], PYTHONIOENCODING="cp437")
     run_the_main_job(levelsmith, runner([Path(paths["scripts"], "python"), "-c"]), game)
-    other = ROOT / "examples/starter/levels/house.json"
+    other = ROOT / "tests/town/levels/house.json"
     assert '\\u6249": removed' in levelsmith("diff", game / "levels/town.json", other, status=1)
 
 
@@ -94,7 +115,13 @@ def test_the_zip_runs_every_command_in_a_clean_profile(archive, game, tmp_path, 
     env = extension.profile_env(tmp_path / "profile")
     levelsmith = runner([*blender, "--command", "levelsmith"], **env)
     in_background = runner([*blender, "--background", "--python-exit-code", "1", "--python-expr"], **env)
+    in_background(DISABLE_GLTF)
+    profile = files_in(tmp_path / "profile")
     run_the_main_job(levelsmith, lambda script, blend: in_background(script, "--", blend), game)
+    (game / "levels/town.glb").unlink()
+    in_background(EXPORT_ALL, "--", game / "empty.blend")
+    assert (game / "levels/town.glb").read_bytes().startswith(b"glTF")
+    assert files_in(tmp_path / "profile") == profile, "The preferences and the extension's own folder stay as they are"
 
     town, as_yaml, theirs = game / "levels/town.json", game / "yaml/town.yaml", game / "theirs.json"
     levelsmith("check", game)
