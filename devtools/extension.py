@@ -26,15 +26,15 @@ def default_builder() -> Command:
     return builder_in_wheel(environments.for_bpy(environments.default_bpy()))
 
 
-def build(builder: Command, folder: Path) -> Path:
+def build(builder: Command, folder: Path, source: Path = ROOT) -> Path:
     """Write the zip to `folder`, validate it, and return its path."""
-    wheels.fetch()
-    manifest = read_manifest()
+    wheels.fetch(source)
+    manifest = read_manifest(source)
     archive = folder / f"{manifest['id']}-{manifest['version']}.zip"
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="levelsmith-build-") as profile:
         env = profile_env(Path(profile))
-        run([*builder, "build", "--source-dir", ROOT, "--output-filepath", archive], env=env)
+        run([*builder, "build", "--source-dir", source, "--output-filepath", archive], env=env)
         run([*builder, "validate", archive], env=env)
     return archive
 

@@ -13,8 +13,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def read_manifest() -> dict[str, Any]:
-    return tomllib.loads((ROOT / "blender_manifest.toml").read_text(encoding="utf-8"))
+def read_manifest(source: Path = ROOT) -> dict[str, Any]:
+    return tomllib.loads((source / "blender_manifest.toml").read_text(encoding="utf-8"))
 
 
 def cache_folder() -> Path:

@@ -9,8 +9,6 @@ import sys
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 
-import yaml
-
 from ..errors import ReadError, suggest
 from ..files.disk import read_text
 from ..files.stamps import Stamp, have_changed, stamp_of
@@ -19,6 +17,7 @@ from ..limits import MAX_PATTERN_SECONDS, TOO_DEEP
 from ..names import folded
 from ..values import Raw, Value
 from .json_reader import JsonReader
+from .pyyaml import yaml
 from .toml_reading import parse_toml, refuse_conflicts
 
 _SEARCH = """

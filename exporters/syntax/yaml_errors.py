@@ -2,11 +2,10 @@
 
 import re
 
-import yaml
-
 from ...core.errors import ReadError
 from ...core.limits import TOO_DEEP
 from ...core.parsing import refusals
+from ...core.parsing.pyyaml import yaml
 from ...core.parsing.spans import line_at, line_start
 
 _FORBIDDEN = re.compile(r"\A\ufeff|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")

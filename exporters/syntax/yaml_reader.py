@@ -8,13 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
-import yaml
-
 from ...core.bulk import Memo
 from ...core.errors import ReadError
 from ...core.limits import MAX_DEPTH, TOO_DEEP
 from ...core.parsing import refusals
 from ...core.parsing.json_reader import join_surrogates
+from ...core.parsing.pyyaml import yaml
 from ...core.parsing.refusals import MAX_ALIASED_VALUES, excerpt
 from ...core.parsing.spans import Repeat, line_at, skip
 from .scalars import YAML_SPELLING

@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 
 from levelsmith.devtools import extension
 from levelsmith.devtools.folders import read_manifest
@@ -25,7 +26,9 @@ def test_holds_the_product_and_nothing_else(archive, product_files):
     wheels = {path.removeprefix("./") for path in read_manifest()["wheels"]}
     with zipfile.ZipFile(archive) as file:
         names = {name for name in file.namelist() if not name.endswith("/")}
-    assert names == product_files | wheels | {"blender_manifest.toml", "LICENSE"}
+    pyyaml = {name for name in names if name.startswith("wheels/yaml/")}
+    assert names - pyyaml == product_files | wheels | {"blender_manifest.toml", "LICENSE"}
+    assert {name for name in pyyaml if not name.endswith(".py")} == {"wheels/yaml/LICENSE"}
     assert "examples/starter/levelsmith.toml" in names
 
 
@@ -36,7 +39,7 @@ def test_passes_the_validator_with_the_official_tags(builder, archive):
 
 
 @pytest.mark.parametrize("python", ["cp311", "cp313", "cp314"])
-def test_has_pyyaml_for_every_platform(python):
+def test_has_a_pyyaml_wheel_wherever_there_is_one(python):
     manifest = read_manifest()
     unserved = [
         platform
@@ -44,6 +47,16 @@ def test_has_pyyaml_for_every_platform(python):
         if not fnmatch.filter(manifest["wheels"], f"*/pyyaml-*-{python}-{WHEEL_TAGS[platform]}.whl")
     ]
     assert unserved == (["windows-arm64"] if python == "cp311" else [])
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="PyYAML has a wheel for this Python")
+def test_yaml_is_written_and_read_on_windows_on_arm(archive, tmp_path):
+    script = Path(__file__).with_name("without_a_wheel.py")
+    output = run([sys.executable, "-P", script, archive, tmp_path], env=extension.profile_env(tmp_path))
+    assert "Traceback" not in output
+    assert [path.name.split("-")[0] for path in tmp_path.glob("extensions/.local/**/*.dist-info")] == ["tomlkit"]
+    (door,) = yaml.safe_load((tmp_path / "town.yaml").read_bytes())["entities"]
+    assert (door["name"], door["position"]) == ("T\u00fcr", [4, 3, -2])
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # A layer may import those with a lower number, and its peers.
 RANKS = {
+    "wheels": 0,
     "core": 0,
     "exporters": 1,
     "scene": 2,

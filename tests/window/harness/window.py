@@ -29,18 +29,22 @@ PYTEST_MODULES = ["pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging",
 
 class BlenderWindow:
     def __init__(self, command, folder, screenshots, docs_images):
-        self._command = command
+        self.command = command
         self._folder = folder
         self._screenshots = screenshots
         self._docs_images = docs_images
         self._profile = folder / "profile"
         self._libraries = folder / "libraries"
         self._frame_buffer = folder / "Xvfb_screen0"
-        self._xvfb = self._blender = self._lines = None
+        self.archive = self._xvfb = self._blender = self._lines = None
 
-    def install(self):
-        archive = extension.build(extension.builder_in_blender(self._command), self._folder)
-        output = extension.install(self._command, archive, self._profile)
+    def another(self, folder):
+        """Return a window of the same Blender with a profile of its own."""
+        return BlenderWindow(self.command, folder, self._screenshots, None)
+
+    def install(self, archive=None):
+        self.archive = archive or extension.build(extension.builder_in_blender(self.command), self._folder)
+        output = extension.install(self.command, self.archive, self._profile)
         if TRACEBACK in output:
             pytest.fail(f"Installing the zip printed a traceback:\n{output}", pytrace=False)
         self._libraries.mkdir()
@@ -94,7 +98,7 @@ class BlenderWindow:
         options = ["--enable-event-simulate", "-noaudio", "--window-geometry", "0", "0", str(WIDTH), str(HEIGHT)]
         script = ["--python-exit-code", "1", "--python", Path(__file__).with_name("start.py"), "--", self._libraries]
         self._blender = subprocess.Popen(
-            [*self._command, *options, *script],
+            [*self.command, *options, *script],
             env=env,
             bufsize=0,
             stdin=subprocess.PIPE,
