@@ -1,17 +1,14 @@
-"""Strokes along the edges of cells, and the walls that a room needs. Points are in cells; whole numbers are corners."""
+"""Strokes along the edges of cells. Points are in cells; whole numbers are corners."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise, product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from ..geometry.grid import Cell
-from .edges import Edge, Spot, edges_in, spot_at
-from .strokes import STEPS, line, rectangle
+from .edges import Edge, Spot, spot_at
+from .strokes import STEPS, line
 
 Point = tuple[float, float]
-
-MAX_ROOM_CELLS = 10_000
-"""A larger enclosure counts as open ground, which a new room doesn't join."""
 
 _NEAR_CORNER = 0.25
 
@@ -55,7 +52,7 @@ def edges_picked(trail: Sequence[Point]) -> list[Edge]:
 def outline(cells: Iterable[Cell]) -> dict[Edge, Cell]:
     """Return the edges round a patch of cells, each with the cell outside it."""
     patch = dict.fromkeys(cells)
-    return {edge_between(cell, near): near for cell in patch for near in _beside(cell) if near not in patch}
+    return {edge_between(cell, near): near for cell in patch for near in beside(cell) if near not in patch}
 
 
 def walls_crossed(start: Point, end: Point) -> list[Spot]:
@@ -70,59 +67,9 @@ def walls_crossed(start: Point, end: Point) -> list[Spot]:
     return [spot for _, spot in sorted(crossings)]
 
 
-class Rooms:
-    """The rooms that are there: patches of one floor that walls close in, on edges or on cells."""
-
-    def __init__(self, has_floor: Callable[[Cell], bool], has_wall: Callable[[Spot], bool]) -> None:
-        self._has_floor, self._has_wall = has_floor, has_wall
-        self._found: dict[Cell, bool] = {}
-
-    def edge_walls(self, low: Cell, high: Cell, erases: bool = False) -> dict[Spot, bool]:
-        """Tell for each edge of a rectangle whether it needs a wall, once that is added to the rooms or cut out."""
-        around = outline(rectangle(low, high)).items()
-        walls: dict[Spot, bool] = dict.fromkeys(filter(self._has_wall, edges_in(low, high)), False)
-        return walls | {edge: self._is_inside(outside) == erases for edge, outside in around}
-
-    def cell_walls(self, low: Cell, high: Cell, erases: bool = False) -> dict[Spot, bool]:
-        """The same for walls that take up cells: a room's outermost ones."""
-        own = set(rectangle(low, high))
-        near = rectangle(Cell(low.i - 1, low.j - 1), Cell(high.i + 1, high.j + 1))
-        old = {cell for cell in near if any(map(self._is_inside, _block(cell)))}
-
-        def is_covered(cell: Cell) -> bool:
-            return not erases if cell in own else any(map(self._is_inside, _block(cell)))
-
-        return {
-            cell: is_covered(cell) and not all(map(is_covered, _block(cell)))
-            for cell in near
-            if cell in own or cell in old
-        }
-
-    def _is_inside(self, start: Cell) -> bool:
-        """Tell whether a cell is within a room's walls. Going deep first soon finds a way out of open ground."""
-        if start in self._found:
-            return self._found[start]
-        seen, waiting = {start}, [start]
-        is_closed = not self._has_wall(start)
-        while waiting and is_closed:
-            cell = waiting.pop()
-            is_closed = cell not in self._found and self._has_floor(cell) and len(seen) <= MAX_ROOM_CELLS
-            for near in _beside(cell) if is_closed else ():
-                if near not in seen and not (self._has_wall(edge_between(cell, near)) or self._has_wall(near)):
-                    seen.add(near)
-                    waiting.append(near)
-        self._found |= dict.fromkeys(seen, is_closed)
-        return self._found[start]
-
-
 def _nearest_corner(point: Point) -> Cell:
     return cell_at((point[0] + 0.5, point[1] + 0.5))
 
 
-def _beside(cell: Cell) -> Iterator[Cell]:
+def beside(cell: Cell) -> Iterator[Cell]:
     return (Cell(cell.i + i, cell.j + j) for i, j in STEPS)
-
-
-def _block(cell: Cell) -> Iterator[Cell]:
-    """Yield a cell and the eight round it."""
-    return (Cell(cell.i + i, cell.j + j) for i, j in product((0, -1, 1), repeat=2))

@@ -46,7 +46,6 @@ def _project_root(context: bpy.types.Context) -> Path:
 class _RoomOperator(ObjectModeOperator):
     def move(self, contents: Contents, room: Room, area: Area) -> None:
         self.warn(room_edits.move(contents, room, area))
-        selection.set(contents.scene, area)
         feedback.redraw_viewports()
 
     def warn(self, notes: list[str]) -> None:

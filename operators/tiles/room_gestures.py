@@ -17,18 +17,19 @@ from .base import active_canvas
 
 def contents_of(context: bpy.types.Context, area: Area) -> Contents:
     """For looking: this writes nothing."""
-    return Contents.of(context.scene, area, context.window_manager.levelsmith_rooms.scope)
+    return selection.contents(context.scene, area, context.window_manager.levelsmith_rooms.scope)
 
 
 def select(context: bpy.types.Context, start: Cell, end: Cell | None) -> None:
     """Select between two cells of the active layer. With one, select the walled room that it is in, or else just it."""
     canvas = active_canvas(context)
-    is_alone = context.window_manager.levelsmith_rooms.scope == LAYER
+    scope = context.window_manager.levelsmith_rooms.scope
+    is_alone = scope == LAYER
     if is_alone and (refusal := canvas.refusal(context.view_layer)):
         raise LevelError(refusal)
     room = None if end or is_alone else room_around(canvas, start)
     area = room or Area.between(tile_of(canvas), start, end or start)
-    selection.set(context.scene, contents_of(context, area).area)
+    selection.set(context.scene, Contents.of(context.scene, area, scope).area)
 
 
 def paste_at(context: bpy.types.Context, pixel: Pixel) -> list[str] | None:
@@ -103,5 +104,4 @@ class _Moving(RoomGesture):
         if self.end == self.start:
             return False
         room_edits.move(self.contents, self.room, self.area)
-        selection.set(context.scene, self.area)
         return bool(self.room.layers or self.room.things)

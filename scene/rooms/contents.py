@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -11,6 +12,8 @@ from ...core.geometry.grid import Cell
 from ...core.rooms.enclosures import Enclosures
 from ...core.rooms.room import Area, Room, RoomLayer, Source, Thing, common_step
 from ...core.tiles.edges import Spot
+from ...core.tiles.editing import Changes, Clip
+from ...core.tiles.layer import EMPTY
 from ...core.tiles.looks import look_of
 from ...core.tiles.storeys import storey_at
 from ...core.vectors import ONES, ZERO, Vec3, vec3
@@ -43,6 +46,20 @@ def floor_of(scene: bpy.types.Scene) -> float:
     return storeys.current(scene).height / levels.space_of(scene).units_per_meter
 
 
+class Landing(NamedTuple):
+    """What tells a room that has just been moved from the tiles and objects that it came down on."""
+
+    signs: object
+    """The `Contents.signs` right after the move. It holds only while they are the same."""
+    layers: list[int]
+    """The `session_uid` of each layer that it has tiles on."""
+    clips: list[Clip]
+    covered: list[Changes]
+    """With `clips`, for each layer: what the room's spots would have without it."""
+    bystanders: frozenset[int]
+    """The `session_uid` of each object that was there already."""
+
+
 @dataclass
 class Contents:
     """For the length of one edit."""
@@ -52,6 +69,7 @@ class Contents:
     area: Area
     canvases: list[Canvas]
     """The layers that have tiles in the area, and can be edited."""
+    landing: Landing | None = None
 
     @classmethod
     def of(cls, scene: bpy.types.Scene, area: Area, scope: str) -> "Contents":
@@ -68,6 +86,18 @@ class Contents:
             area = area.in_cells_of(common_step(map(tile_of, taken)))
         return cls(scene, scope, area, taken)
 
+    @classmethod
+    def landed(cls, scene: bpy.types.Scene, area: Area, scope: str, landing: Landing) -> "Contents | None":
+        """Return only what was moved to the area, unless the tiles there have been edited since."""
+        known = {layer.session_uid: layer for layer in layers.all_layers(scene)}
+        canvases = [Canvas(scene, known[uid]) for uid in landing.layers if uid in known]
+        contents = cls(scene, scope, area, [it for it in canvases if not it.refusal(view_layer_of(scene))], landing)
+        return contents if contents.signs() == landing.signs else None
+
+    def signs(self) -> object:
+        """Return what differs once the selection, the storey or the area's tiles have changed."""
+        return self.area, self.scope, floor_of(self.scene), [self._copied(canvas).cells for canvas in self.canvases]
+
     @cached_property
     def places(self) -> dict[bpy.types.Object, Array]:
         """The objects with their world matrices. Hidden ones come along, and so do an entity's children."""
@@ -78,7 +108,8 @@ class Contents:
         present = [obj for obj in view_layer_of(scene).objects if obj and obj.is_editable and not is_chunk(obj)]
         worlds = worlds_of(scene, present)
         found = [obj for obj, matrix in worlds.items() if self._stands_inside(obj, matrix)]
-        found = [obj for obj in found if not (obj.hide_select or obj in locked)]
+        bystanders = self.landing.bystanders if self.landing else ()
+        found = [obj for obj in found if not (obj.hide_select or obj in locked or obj.session_uid in bystanders)]
         if self.scope == STOREY:
             on_storey = cutaway.objects_on(scene, storeys.current(scene), found)
             found = [obj for obj in found if obj in on_storey]
@@ -94,11 +125,11 @@ class Contents:
     def room(self) -> Room:
         scene, floor = self.scene, floor_of(self.scene)
         space, exported = levels.space_of(scene), set(for_export(self.places, scene.collection))
-        parts = []
-        for canvas in self.canvases:
-            own = self.area.in_cells_of(tile_of(canvas))
-            rise = canvas.layer.height / space.units_per_meter - floor
-            parts.append(RoomLayer(canvas.layer.name, rise, canvas.editor.copied(own.low, own.high)))
+        clips = self.landing.clips if self.landing else map(self._copied, self.canvases)
+        parts = [
+            RoomLayer(canvas.layer.name, canvas.layer.height / space.units_per_meter - floor, clip)
+            for canvas, clip in zip(self.canvases, clips, strict=True)
+        ]
         things = tuple(
             Thing(obj.name, matrix.tolist(), *box_of(obj, scene), _home_of(obj, scene), obj not in exported)
             for obj, matrix in self.places.items()
@@ -111,8 +142,10 @@ class Contents:
         is_loose = is_active and not things and (self.scope == LAYER or not has_roles)
         return Room(self.area.step, self.area.size, tuple(parts), things, source, is_loose=is_loose)
 
-    def spots_to_clear(self) -> dict[Canvas, list[Spot]]:
-        """Leave out the walls that other rooms need, and the floor under those."""
+    def left_behind(self) -> dict[Canvas, Changes]:
+        """Return what the room's spots get when it goes. Walls that other rooms need stay, and the floor under them."""
+        if self.landing:
+            return dict(zip(self.canvases, self.landing.covered, strict=True))
         spots = {canvas: _spots_in(canvas, self.area) for canvas in self.canvases}
         staying = {canvas: self._shared_walls(canvas, spots[canvas]) for canvas in self.canvases}
 
@@ -124,8 +157,12 @@ class Contents:
         for canvas in self.canvases:
             storey = _layers_with(canvas)
             beside = [other for other in self.canvases if staying[other] and other.collection in storey]
-            cleared[canvas] = [spot for spot in spots[canvas] if not stays(canvas, spot, beside)]
+            cleared[canvas] = {spot: EMPTY for spot in spots[canvas] if not stays(canvas, spot, beside)}
         return cleared
+
+    def _copied(self, canvas: Canvas) -> Clip:
+        own = self.area.in_cells_of(tile_of(canvas))
+        return canvas.editor.copied(own.low, own.high)
 
     def _shared_walls(self, canvas: Canvas, spots: list[Spot]) -> set[Spot]:
         outside = replace(_enclosures(canvas), is_left_out=self.area.in_cells_of(tile_of(canvas)).contains)
@@ -198,7 +235,7 @@ def _enclosures(canvas: Canvas) -> Enclosures:
         found = ((it.tile_at(_same_place(cell, canvas, it)).number, own) for it, own in storey.items())
         return any(number and number not in own for number, own in found)
 
-    return Enclosures(lambda spot: canvas.tile_at(spot).number in walls, has_floor)
+    return Enclosures(lambda spot: canvas.tile_at(spot).number in walls, has_floor, may_have_gaps=True)
 
 
 def _layers_with(canvas: Canvas) -> list[bpy.types.Collection]:

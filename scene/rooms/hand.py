@@ -13,6 +13,7 @@ from ...core.vectors import UNIT_AXES
 from ..storage import levels
 from ..tiles import layers
 from ..tiles.canvas import Canvas
+from .contents import Contents, Landing
 
 
 class Drag(NamedTuple):
@@ -27,12 +28,17 @@ class Selection:
     scene: int = 0
     """The `session_uid` of the level that it is in."""
     drag: Drag | None = None
+    landing: Landing | None = None
 
     def area_in(self, scene: bpy.types.Scene) -> Area | None:
         return self.area if self.scene == scene.session_uid else None
 
-    def set(self, scene: bpy.types.Scene, area: Area) -> None:
-        self.area, self.scene = area, scene.session_uid
+    def set(self, scene: bpy.types.Scene, area: Area, landing: Landing | None = None) -> None:
+        self.area, self.scene, self.landing = area, scene.session_uid, landing
+
+    def contents(self, scene: bpy.types.Scene, area: Area, scope: str) -> Contents:
+        landed = self.landing and Contents.landed(scene, area, scope, self.landing)
+        return landed or Contents.of(scene, area, scope)
 
 
 @dataclass

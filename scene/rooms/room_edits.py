@@ -10,7 +10,7 @@ from ...core.geometry.numbers import round_length, show
 from ...core.rooms.room import Area, Room, RoomLayer
 from ...core.tiles.edges import Edge, Spot
 from ...core.tiles.editing import Changes, Clip
-from ...core.tiles.layer import EMPTY, Layer
+from ...core.tiles.layer import Layer
 from ...core.tiles.looks import look_of
 from ...core.tiles.strokes import within
 from ...core.values import RawMap
@@ -23,7 +23,8 @@ from ..tiles import cutaway, layers, storeys
 from ..tiles.canvas import Canvas
 from ..tiles.targets import shares_layer
 from . import carrying, packing
-from .contents import Contents, tile_of
+from .contents import Contents, Landing, tile_of
+from .hand import selection
 
 _SAME_LENGTH = 1e-4
 
@@ -38,22 +39,28 @@ def copy(contents: Contents, is_stamp: bool = False) -> Room:
 
 def delete(contents: Contents) -> None:
     objects = list(contents.places)
-    _apply(contents.scene, {it: it.editor.painted(spots, None) for it, spots in contents.spots_to_clear().items()})
+    _apply(contents.scene, {it: it.editor.settled(left) for it, left in contents.left_behind().items()})
     remove_keeping_children(contents.scene, objects)
 
 
 def move(contents: Contents, room: Room, area: Area) -> list[str]:
-    """`room` is the contents' own, turned or mirrored as wanted. Return what the designer should hear of."""
-    scene, cleared, changes = contents.scene, contents.spots_to_clear(), {}
+    """`room` is the contents' own, turned or mirrored as wanted, and stays selected. Return any warnings."""
+    scene, left, changes = contents.scene, contents.left_behind(), {}
+    covered: list[Changes] = []
     for canvas, layer in zip(contents.canvases, room.layers, strict=True):
-        placed = _placed(canvas, layer.clip, area, set(cleared[canvas]))
+        placed = _placed(canvas, layer.clip, area, left[canvas])
         if not all(map(within(canvas.grid), placed)):
             raise LevelError("Some of the tiles would leave the grid's bounds, so none were moved")
-        changes[canvas] = canvas.editor.settled(dict.fromkeys(cleared[canvas], EMPTY) | placed)
+        changes[canvas] = canvas.editor.settled(left[canvas] | placed)
+        covered.append({spot: left[canvas].get(spot) or canvas.tile_at(spot) for spot in placed})
     objects = {obj.name: obj for obj in contents.places}
     things = {objects[thing.name]: thing for thing in room.things}
+    there = Contents(scene, contents.scope, area, contents.canvases)
+    bystanders = frozenset(obj.session_uid for obj in there.places if obj not in things)
     _apply(scene, changes)
     carrying.carry(scene, room, area, things)
+    uids = [canvas.collection.session_uid for canvas in contents.canvases if canvas.collection]
+    selection.set(scene, area, Landing(there.signs(), uids, [it.clip for it in room.layers], covered, bystanders))
     return _mirror_notes(room, things)
 
 
@@ -73,7 +80,7 @@ def paste(scene: bpy.types.Scene, room: Room, area: Area) -> list[str]:
         )
     changes, notes = {}, []
     for layer, canvas in zip(room.layers, _canvases_for(scene, room), strict=True):
-        placed = _placed(canvas, layer.clip, area, set())
+        placed = _placed(canvas, layer.clip, area, {})
         changes[canvas] = canvas.editor.settled(placed)
         if lost := len(placed) - sum(map(within(canvas.grid), placed)):
             notes.append(f'Left out {counted(lost, "tile")} of "{layer.name}" outside the grid\'s bounds')
@@ -90,20 +97,16 @@ def paste(scene: bpy.types.Scene, room: Room, area: Area) -> list[str]:
     return notes + _mirror_notes(room, things)
 
 
-def _placed(canvas: Canvas, clip: Clip, area: Area, cleared: set[Spot]) -> Changes:
+def _placed(canvas: Canvas, clip: Clip, area: Area, left: Changes) -> Changes:
     """A plain wall that lands on a neighbour's doorway or window leaves that as it is."""
     placed = canvas.editor.placed(clip, area.in_cells_of(tile_of(canvas)).low)
     looks = [None, *(look_of(entry, canvas.tiles) for entry in canvas.layer.palette)]
 
     def gives_way(spot: Spot) -> bool:
-        there, coming = looks[canvas.tile_at(spot).number], looks[placed[spot].number]
+        there, coming = looks[(left.get(spot) or canvas.tile_at(spot)).number], looks[placed[spot].number]
         return bool(there and coming and there.name != there.family == coming.name)
 
-    return {
-        spot: tile
-        for spot, tile in placed.items()
-        if not (isinstance(spot, Edge) and spot not in cleared and gives_way(spot))
-    }
+    return {spot: tile for spot, tile in placed.items() if not (isinstance(spot, Edge) and gives_way(spot))}
 
 
 def _canvases_for(scene: bpy.types.Scene, room: Room) -> list[Canvas]:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from ...core.errors import LevelError
 from ...core.geometry.grid import Cell
 from ...core.project.sections.tiles import Tiles
+from ...core.rooms.enclosures import Enclosures
 from ...core.tiles.edges import Spot
 from ...core.tiles.editing import Changes
 from ...core.tiles.layer import EMPTY, Layer
 from ...core.tiles.looks import Look, look_of
 from ...core.tiles.strokes import rectangle
-from ...core.tiles.walls import Rooms
 from ...core.values import RawMap
 from . import layers
 from .canvas import Canvas
@@ -57,7 +57,7 @@ def plan_room(
         number = walls.tile_at(spot).number
         return not number or look_of(walls.layer.palette[number - 1], walls.tiles).family != look.family
 
-    rooms = Rooms(lambda cell: names[floors.tile_at(cell).number] == floor["name"], has_wall)
+    rooms = Enclosures(has_wall, lambda cell: names[floors.tile_at(cell).number] == floor["name"])
     needed = (rooms.edge_walls if look.on_edge else rooms.cell_walls)(low, high, erases)
     cells = rectangle(low, high)
     opened = [spot for spot, is_needed in needed.items() if not is_needed and has_wall(spot)]

@@ -61,6 +61,42 @@ def room():
     ops.select_room(start=(0, 0), end=(1, 0))
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda: [ops.turn_tiles() for _ in range(4)],
+        lambda: [ops.move_room(by=by) for by in ((0, 1), (1, 1), (-1, -2))],
+    ],
+    ids=["turned", "moved"],
+)
+def test_a_room_that_passes_over_its_neighbour_leaves_it_whole(room, edit):
+    ops.paint_tiles(tile="lawn", wall="stone", mode="ROOM", start=(0, 1), end=(2, 2))
+    ops.paint_tiles(tile="rug", start=(1, 3))
+    place("trigger", "Bystander", (2, -6, 1))
+
+    def state():
+        return [tiles(name) for name in ("slab", "lawn", "rug", "stone", "arch")], positions()
+
+    before = state()
+    edit()
+    assert state() == before
+
+
+def test_deleting_a_moved_room_uncovers_what_it_lay_on(room):
+    ops.paint_tiles(tile="lawn", start=(5, 0))
+    ops.move_room(by=(5, 0))
+    assert tiles("lawn") == set()
+    ops.delete_tiles()
+    assert (tiles("lawn"), tiles("slab", "stone")) == ({(5, 0)}, set())
+
+
+def test_what_is_painted_in_a_moved_room_goes_along(room):
+    ops.move_room(by=(5, 0))
+    ops.paint_tiles(tile="lawn", start=(5, 0))
+    ops.move_room(by=(0, 3))
+    assert (tiles("lawn"), tiles("slab")) == ({(5, 3)}, {(6, 3)})
+
+
 def test_a_move_takes_every_layer_and_what_stands_in_it_as_one_step(room):
     crate, terrain = add_cube("Crate", location=(3, -2, 1)), add_cube("Terrain", location=(4, -2, -50), size=100)
     before = positions()
