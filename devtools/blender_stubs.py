@@ -63,6 +63,7 @@ CORRECTIONS = [
     never_none("Context", "window|screen|workspace|area|region|region_data"),
     never_none("Operator|Panel|Menu|Header|AddonPreferences|UIPopupMenu", "layout"),
     never_none("ViewLayer", "depsgraph"),
+    never_none("KeyConfigurations", "active|default|user"),
     never_none("DepsgraphUpdate|DepsgraphObjectInstance", "id|object"),
     never_none("IDOverrideLibrary", "reference"),
     never_none("Image", "colorspace_settings"),
@@ -77,6 +78,8 @@ CORRECTIONS = [
     # Which of many types these have depends on another property.
     retyped("Object|Region", "data", "typing.Any"),
     retyped("Context", "space_data", "typing.Any"),
+    retyped("KeyMapItem", "properties", "typing.Any"),
+    unchecked("KeyMapItems", "new"),
     retyped("AreaSpaces", "active", "typing.Any"),
     retyped("GizmoGroup", "gizmos", "typing.Any"),
     added(_HAVE_SUBTYPES, "def __getattr__(self, name: str) -> typing.Any: ..."),

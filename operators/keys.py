@@ -60,7 +60,9 @@ classes = (LEVELSMITH_OT_inner_key,)
 
 def register() -> None:
     configs = bpy.context.window_manager.keyconfigs
-    for name, actions in _DEFAULTS.items() if configs.addon else ():
+    if configs.addon is None:
+        return
+    for name, actions in _DEFAULTS.items():
         configs.default.keymaps.new(name)  # The user gets a copy only of the keymaps that are here too.
         items = configs.addon.keymaps.new(name).keymap_items
         for action, types in reversed(actions.items()):
@@ -71,5 +73,6 @@ def register() -> None:
 def unregister() -> None:
     configs = bpy.context.window_manager.keyconfigs
     for config in filter(None, (configs.addon, configs.default)):
-        for keymap in filter(None, map(config.keymaps.get, _DEFAULTS)):
-            config.keymaps.remove(keymap)
+        for name in _DEFAULTS:
+            if name in config.keymaps:
+                config.keymaps.remove(config.keymaps[name])

@@ -1,7 +1,7 @@
 """Adds the Level workspace to a file, out of Blender's own editors."""
 
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 
 import bpy
 
@@ -93,10 +93,21 @@ def _lay_out(window: bpy.types.Window) -> Iterator[None]:
             _run(bpy.ops.screen.region_toggle, window, area, region_type="NAVIGATION_BAR")
     yield
     yield
-    for area in (inspector, tools, dock):
+    _tidy(window, outliner, (inspector, tools), dock)
+
+
+def _tidy(
+    window: bpy.types.Window, outliner: bpy.types.Area, columns: Iterable[bpy.types.Area], dock: bpy.types.Area
+) -> None:
+    """These operators refuse an area that hasn't been drawn, as in a minimised window."""
+    with bpy.context.temp_override(window=window, area=outliner, region=outliner.regions[-1]):
+        if bpy.ops.outliner.show_one_level.poll():
+            bpy.ops.outliner.show_one_level(open=False)  # A tile layer's chunks would fill it.
+    for area in (*columns, dock):
+        rows = 2 if bpy.app.version >= (5, 0) and area != dock else 1  # 5.0 added a choice of scene or view layer.
         with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
             if bpy.ops.view2d.pan.poll():
-                bpy.ops.view2d.pan(deltay=-round(_PATH_HEIGHT * bpy.context.preferences.system.ui_scale))
+                bpy.ops.view2d.pan(deltay=-round(rows * _PATH_HEIGHT * _scale()))
 
 
 def _only_viewport(window: bpy.types.Window) -> Generator[None, None, bpy.types.Area]:
@@ -116,8 +127,12 @@ def _only_viewport(window: bpy.types.Window) -> Generator[None, None, bpy.types.
     return viewport
 
 
+def _scale() -> float:
+    return float(bpy.context.preferences.system.ui_scale)
+
+
 def _share(pixels: int, whole: int) -> float:
-    return float(min(pixels * bpy.context.preferences.system.ui_scale / whole, _LARGEST_SHARE))
+    return min(pixels * _scale() / whole, _LARGEST_SHARE)
 
 
 def _split_off(

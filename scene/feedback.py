@@ -84,6 +84,12 @@ def redraw_viewports() -> None:
         area.tag_redraw()
 
 
+def redraw_panels() -> None:
+    """Leave out the level itself, which may take long to draw."""
+    for region in (*sidebars(), *(region for area in panes() for region in area.regions)):
+        region.tag_redraw()
+
+
 def redraw_status_bars() -> None:
     """Python can't reach a status bar's area, but clearing its text redraws it."""
     for window in bpy.context.window_manager.windows:

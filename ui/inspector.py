@@ -25,7 +25,7 @@ from .sidebar import EntitySubpanel, SidebarPanel, paragraph
 from .values.rows import Rows, labelled, rename_button
 
 _HOW_TO_BEGIN = (
-    "Nothing here yet. Paint ground on the Tiles tab, or click a kind above, such as Player Start, and then "
+    "Nothing here yet. Paint ground on the Tiles tab, or click a kind, such as Player Start, and then "
     "click in the viewport."
 )
 _HOW_TO_SELECT = "Select an entity to edit it, or any object to make it one."

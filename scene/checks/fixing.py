@@ -13,6 +13,7 @@ from ...core.model.level import refs_in
 from ...core.model.places import ABSENT, COMPONENTS, FIELDS, SETTINGS, Place, with_value_at
 from ...core.vectors import vec3
 from ..editing import overriding, placing, value_editing
+from ..feedback import viewport_of
 from ..objects import selection
 from ..objects.matrices import world_matrices, worlds_of
 from ..objects.members import Member, exported_members
@@ -42,9 +43,9 @@ def point_out(context: bpy.types.Context, finding: Finding) -> bool:
             selection.select_only(view_layer, [obj])
             overriding.choose(member)
             is_selected = obj.select_get()
-    view = getattr(context.space_data, "region_3d", None)
-    if view and point and all(map(math.isfinite, point)):
-        view.view_location = point
+    viewport = viewport_of(context)
+    if viewport and point and all(map(math.isfinite, point)):
+        viewport.spaces.active.region_3d.view_location = point
     return is_selected or not finding.entity_id
 
 

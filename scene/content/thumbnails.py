@@ -6,8 +6,10 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from ...core.geometry.affine import Affine
 from ...core.model.level import Level
 from ...core.project.settings import Project
+from ...core.vectors import vec3
 from ..models.skins import Skin, fitted, skin_of, skin_of_mesh
 from ..objects.matrices import Array
 from .sounds import samples_of
@@ -21,7 +23,8 @@ def of_model(path: Path) -> Array:
 
 
 def of_meshes(meshes: Iterable[tuple[bpy.types.Object, Array]]) -> Array:
-    return Skin.joined([skin_of_mesh(obj.data).moved(matrix) for obj, matrix in meshes]).picture(SIZE)
+    skins = [skin_of_mesh(obj.data).moved(Affine(*map(vec3, matrix[:3].T))) for obj, matrix in meshes]
+    return Skin.joined(skins).picture(SIZE)
 
 
 def of_level(level: Level, project: Project) -> Array:

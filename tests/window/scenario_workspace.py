@@ -39,8 +39,8 @@ def first_thumbnail(ui):
     return (dock.x + 185, dock.y + dock.height - 85)
 
 
-def point_at(ui, area, text, from_left):
-    for y in range(area.y + area.height - 20, area.y, -18):
+def point_at(ui, area, text, from_left, from_top=70):
+    for y in range(area.y + area.height - from_top, area.y, -18):
         yield from ui.move((area.x + from_left, y))
         if text in hovered(ui, area):
             return
@@ -69,6 +69,10 @@ def test_a_new_project_is_furnished_from_the_library(ui):
     assert tool(ui) == PLACE
     yield from ui.click((1, 1, 0))
     assert [obj["lv_model"] for obj in bpy.context.scene.objects] == ["models/keep/barrel.gltf.glb"]
+
+    yield from ui.run("levelsmith.make_prefab", name="Store")
+    prefabs = ui.module("ui.browsing.prefabs")
+    yield from ui.until(lambda: prefabs.icon_for("Store"))
 
     library.search = "grass"
     yield from ui.click(first_thumbnail(ui))
@@ -105,7 +109,7 @@ def test_the_panes_do_what_the_sidebar_does(ui):
 
     yield from ui.set_view((0, -14, 8))
     inspector = pane(ui, "INSPECTOR")
-    yield from point_at(ui, inspector, "pick_ref", inspector.width - 40)
+    yield from point_at(ui, inspector, "pick_ref", inspector.width - 40, from_top=130)
     yield from ui.click()
     yield from ui.click((3, 0, 1))
     assert bpy.data.objects["Inner"]["ls_id"] in bpy.data.objects["Outer"]["lv_target"]
@@ -113,7 +117,7 @@ def test_the_panes_do_what_the_sidebar_does(ui):
     panes = bpy.context.window_manager.levelsmith_panes
     for panes.tools, panes.dock in (("Tool", "CHECKS"), ("Project", "CONSOLE"), ("Tiles", "LIBRARY")):
         ui.module("scene.feedback").redraw_viewports()
-        yield from ui.screenshot(f"workspace-{panes.tools}")
+        yield from ui.settle()
     yield from point_at(ui, pane(ui, "TOOLS"), "tile_mode", 50)
     yield from ui.click()
     assert tool(ui) == "levelsmith.tile"
@@ -127,7 +131,6 @@ def test_a_mistake_in_the_project_file_shows_in_the_status_bar(ui):
     assert not is_red((yield from ui.screen()))
     (ui.folder / "levelsmith.toml").write_text("[kinds")
     yield from ui.until(lambda: ui.module("scene.projects").cached(bpy.context.scene).error)
-    yield from ui.screenshot("workspace-mistake")
     assert is_red((yield from ui.screen()))
 
 

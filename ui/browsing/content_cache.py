@@ -1,5 +1,6 @@
 """What the content panel lists, and its previews. Drawing only asks for them; a scheduled job does the work."""
 
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +24,7 @@ from ...scene.models import model_updates
 from ...scene.objects.matrices import Array
 from ...scene.runtime import scheduler
 
-_SECONDS_BETWEEN_PREVIEWS = 0.05
+_SECONDS_OF_PREVIEWS, _SECONDS_BETWEEN_PREVIEWS = 0.1, 0.05
 
 
 class Item(NamedTuple):
@@ -50,7 +51,7 @@ class _Cache:
     content: Content = field(default_factory=Content)
     levels: dict[Path, Level | ReadError] = field(default_factory=dict)
     found: dict[tuple[str, str], list[Item]] = field(default_factory=dict)
-    """By type and search."""
+    """By type and search. Of the searches only the last is kept."""
     previews: dict[Item, Preview] = field(default_factory=dict)
     wanted: dict[Item, None] = field(default_factory=dict)
     in_view: set[Item] = field(default_factory=set)
@@ -72,7 +73,8 @@ def items_of(project: Project, type: str, search: str) -> list[Item] | None:
         return None
     if (type, search) not in _cache.found:
         paths = _paths(project.root, type)
-        _cache.found = {(type, search): [Item(type, at, project.root / at) for at in paths if matches(search, at)]}
+        _cache.found = {key: items for key, items in _cache.found.items() if not key[1]}
+        _cache.found[type, search] = [Item(type, at, project.root / at) for at in paths if matches(search, at)]
     return _cache.found[type, search]
 
 
@@ -85,14 +87,16 @@ def preview_of(item: Item) -> Preview:
 
 
 def work() -> None:
-    """Bring the list up to date, or make one preview, so that Blender stays responsive between them."""
+    """Bring the list up to date, or make a few previews, so that Blender stays responsive between them."""
     project = projects.cached(bpy.context.scene).project
     if _cache.project is None or _cache.project.root != project.root:
         _list(project)
-    elif _cache.wanted and model_updates.can_import():
-        item, _ = _cache.wanted.popitem()
-        _cache.previews[item] = _make_preview(item, project)
-    feedback.redraw_viewports()
+    else:
+        enough = time.monotonic() + _SECONDS_OF_PREVIEWS
+        while _cache.wanted and model_updates.can_import() and time.monotonic() < enough:
+            item, _ = _cache.wanted.popitem()
+            _cache.previews[item] = _make_preview(item, project)
+    feedback.redraw_panels()
     if _cache.wanted:
         scheduler.when_idle(work, _SECONDS_BETWEEN_PREVIEWS)
 

@@ -62,7 +62,8 @@ class LEVELSMITH_PT_content(ProjectPanel):
             state, "search", text="", icon="VIEWZOOM", placeholder=layout.enum_item_name(state, "type", state.type)
         )
         items = _items(context)
-        draw_rows(layout, LEVELSMITH_UL_content.__name__, state, len(items or ()), rows=6)
+        if every := items_of(projects.cached(context.scene).project, state.type, ""):
+            draw_rows(layout, LEVELSMITH_UL_content.__name__, state, len(items or ()), rows=min(len(every), 6))
         if items:
             _draw_item(context, layout, items[min(state.active, len(items) - 1)])
         else:
