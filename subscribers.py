@@ -7,6 +7,7 @@ from .scene import events
 from .scene.checks import live
 from .scene.content import arrivals, listing
 from .scene.editing import applying, notes, primitives
+from .scene.live import session as live_editing
 from .scene.migration import map_kinds, preparing, world
 from .scene.models import library, model_updates
 from .scene.objects import selection
@@ -34,6 +35,7 @@ _AFTER_UNDO_OR_REDO = (
     live.note_edit,
     comparison.note_edit,
     painting.forget_selection,
+    live_editing.note_any_change,
     full_undo.after_undo,
 )
 
@@ -53,6 +55,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         unexported.note_update,
         model_updates.note_update,
         live.note_update,
+        live_editing.note_update,
         lambda _update: comparison.note_edit(),
         prefabs.note_update,
         panes.note_update,
@@ -75,6 +78,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         model_updates.update_after_load,
         prefab_files.note_up_to_date,  # A solid member's collider depends on its model.
         painting.forget_selection,
+        live_editing.note_any_change,
         toolbar.redraw_on_tool_change,
     ),
     before_save=(
@@ -96,6 +100,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         team_panels.look_at_file,
         notes.look_at_files,
         live.look_at_files,
+        live_editing.look_for_unreported,
         content_cache.look_at_files,
     ),
 )
@@ -109,9 +114,10 @@ _EDITOR_EVENTS: dict[str, tuple[events.Subscriber, ...]] = {
         lambda event: kind_switches.cover_new_entities(event.scene),
         lambda _event: link_index.forget_scenes(),
         lambda _event: unexported.forget(),
+        lambda _event: live_editing.note_any_change(),
         console.note_file,
     ),
-    "after_export": (console.note_file, lambda event: loaders.keep_fresh(event.scene)),
+    "after_export": (console.note_file, lambda event: loaders.keep_fresh(event.scene), live_editing.note_export),
 }
 
 

@@ -6,6 +6,7 @@ from ..core.console import MOST_LINES, log
 from ..core.launching.launch import Status
 from ..core.project.sections.commands import Commands
 from ..operators import play_in_game
+from ..scene.live import session as live
 from ..scene.play import console, session
 from ..scene.storage import levels
 from .sidebar import FilteredRowList, LevelOnlyPanel, SidebarPanel, paragraph
@@ -27,6 +28,7 @@ class LEVELSMITH_PT_play(LevelOnlyPanel):
         """The button is there while the panel is closed, too."""
         name, icon = ("levelsmith.stop_playing", "SNAP_FACE") if session.current() else ("levelsmith.play", "PLAY")
         row = self.layout.row()
+        row.operator("levelsmith.live", text="Live", depress=live.state.is_on)
         row.operator(name, text="", icon=icon, emboss=False)
         row.separator()
 
@@ -46,6 +48,20 @@ class LEVELSMITH_PT_play(LevelOnlyPanel):
 def _draw_in_overlays(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
     if levels.is_level(context.scene):
         panel.layout.prop(context.window_manager, "levelsmith_show_stats", text="Level Stats")
+
+
+def _draw_live(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+    row = layout.row(align=True)
+    row.operator(
+        "levelsmith.live", icon="RADIOBUT_ON" if live.state.is_on else "RADIOBUT_OFF", depress=live.state.is_on
+    )
+    following = row.row(align=True)
+    following.active = live.state.is_on
+    following.prop(context.window_manager, "levelsmith_follow_player", toggle=True)
+    if live.state.problem:
+        box = layout.box()
+        box.alert = True
+        paragraph(context, box, live.state.problem)
 
 
 class LEVELSMITH_PT_play_game(SidebarPanel):
@@ -68,6 +84,7 @@ class LEVELSMITH_PT_play_game(SidebarPanel):
         )
         row.operator("levelsmith.play_in_game", text="From Here").from_here = True
         row.operator("levelsmith.stop_game", text="", icon="SNAP_FACE")
+        _draw_live(context, layout)
         if not levels.project_of(context.scene).section(Commands).play:
             paragraph(
                 context, layout, 'To start your game from here, add to levelsmith.toml:\n[commands]\nplay = ["./game"]'

@@ -1,6 +1,6 @@
 """A level as the game sees it: every value is in the game's axes and units."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeGuard, TypeVar, cast
 
@@ -60,7 +60,7 @@ class Level:
         return {entity.id: entity for entity in self.entities}
 
 
-def lineage(id: str | None, entities: dict[str, Entity]) -> list[Entity]:
+def lineage(id: str | None, entities: Mapping[str, Entity]) -> list[Entity]:
     """Return an entity and its ancestors, as far as they are among `entities`. Parents may form a loop."""
     found: dict[str, Entity] = {}
     while id is not None and id in entities and id not in found:

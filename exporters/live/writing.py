@@ -40,6 +40,9 @@ class Changes:
         self._walled: dict[int, dict[Edge, Tile]] = {}
         self._fewest_layers = len(self._layers)
 
+    def entity_ids(self) -> set[str]:
+        return set(self._entities)
+
     def set_level(self, level: Level) -> None:
         self.set_settings(level.settings)
         for id in sorted(self._entities.keys() - level.by_id().keys()):

@@ -15,14 +15,19 @@ from .members import Member
 
 Array = NDArray[np.float64]
 
+_FEW = 200
+"""So few members are placed one by one, at a cost that doesn't depend on the rest of the scene."""
+
 
 def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
     """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it."""
     if not members:
         return np.empty((0, 4, 4))
-    rows = {obj: row for row, obj in enumerate(scene.objects.values())}
-    local = _local_matrices(scene)
-    matrices = local[[rows.get(obj, 0) for obj, _, _ in members]] if rows else np.empty((len(members), 4, 4))
+    rows = {obj: row for row, obj in enumerate(scene.objects.values())} if len(members) > _FEW else {}
+    if rows:
+        matrices = _local_matrices(scene)[[rows.get(obj, 0) for obj, _, _ in members]]
+    else:
+        matrices = np.empty((len(members), 4, 4))
     # For most objects the local matrix is all there is to it.
     others = [
         number

@@ -101,7 +101,15 @@ def objects_behind(scene: bpy.types.Scene) -> set[bpy.types.Object]:
 def contents_of(scene: bpy.types.Scene, prefab: bpy.types.Collection | None = None) -> Contents:
     """With a `prefab`, return what that holds, as if its originals were a level."""
     contents = Contents()
-    placed = _placed(scene, contents.editor_only, prefab)
+    return _filled(contents, scene, _placed(scene, contents.editor_only, prefab))
+
+
+def contents_among(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) -> Contents:
+    """Return what some of a level's exported objects are, instance and scatter."""
+    return _filled(Contents(), scene, list(expand(objects)))
+
+
+def _filled(contents: Contents, scene: bpy.types.Scene, placed: list[Member]) -> Contents:
     contents.scattered = _scattered(scene, placed, contents.warnings)
     if contents.scattered:
         placed = _without_stand_ins(placed, contents)

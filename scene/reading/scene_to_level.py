@@ -1,7 +1,7 @@
 """Reads a Scene into a Level."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,10 +13,11 @@ from ...core.errors import LevelError
 from ...core.geometry.numbers import round_lengths
 from ...core.model.colliders import no_triangles
 from ...core.model.continuity import continue_from
-from ...core.model.level import Entity, Level
+from ...core.model.level import Entity, Level, lineage
 from ...core.model.prefab_names import name_prefabs
 from ...core.project.sections.export import ExportOptions
 from ...core.project.settings import Project
+from ...core.values import Values
 from ...core.vectors import subtract, vec3
 from ...exporters.native import NativeFormat
 from ..objects.decomposing import decompose, fine_scale, game_parts
@@ -69,11 +70,26 @@ def read_settled_level(
     level = replace(
         level,
         id=scene.levelsmith.level_id,
-        settings=entities.from_stored(defaults.settings_for_export(scene, project), name),
+        settings=read_settings(scene, project),
         layers=read_layers(scene, previous),
         extras=id_properties.get(scene, levels.EXTRAS, {}),
     )
     return continue_from(level, previous and convert_level(previous, space, project), is_local)
+
+
+def read_part(
+    scene: bpy.types.Scene, project: Project, previous: Mapping[str, Entity], contents: Contents
+) -> list[Entity]:
+    """Read some of a level's entities as an export would. `contents` has their ancestors, and `previous` is by id."""
+    level, is_local = _read_entities(scene, project, None, contents, levels.name_of(scene))
+    if _names_prefabs(scene, project):
+        name_prefabs(level.entities, _prefabs_by_instance(contents))
+    earlier = [it for entity in level.entities for it in lineage(entity.id, previous)]
+    return continue_from(level, replace(level, entities=earlier), is_local).entities
+
+
+def read_settings(scene: bpy.types.Scene, project: Project) -> Values:
+    return entities.from_stored(defaults.settings_for_export(scene, project), levels.name_of(scene))
 
 
 def read_prefab(scene: bpy.types.Scene, prefab: bpy.types.Collection, project: Project, contents: Contents) -> Level:

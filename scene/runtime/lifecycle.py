@@ -30,12 +30,20 @@ class Update:
     @cached_property
     def objects(self) -> list[bpy.types.Object]:
         """Those that were moved, edited or added."""
-        return [data for data, _ in self._listed if isinstance(data, bpy.types.Object)]
+        return [data for data, _, _ in self._listed if isinstance(data, bpy.types.Object)]
 
     @cached_property
     def edited(self) -> list[bpy.types.Object]:
         """The objects that were more than moved."""
-        return [data for data, is_geometry in self._listed if is_geometry and isinstance(data, bpy.types.Object)]
+        return [data for data, is_geometry, _ in self._listed if is_geometry and isinstance(data, bpy.types.Object)]
+
+    @cached_property
+    def changed(self) -> list[bpy.types.Object]:
+        """As `objects`, less those that count as updated only because of `may_add_or_remove`."""
+        if not self.may_add_or_remove:
+            return self.objects
+        flagged = (data for data, is_geometry, is_moved in self._listed if is_geometry or is_moved)
+        return [data for data in flagged if isinstance(data, bpy.types.Object)]
 
     @cached_property
     def is_edit(self) -> bool:
@@ -47,11 +55,11 @@ class Update:
 
     @cached_property
     def _types(self) -> set[type]:
-        return {type(data) for data, _ in self._listed}
+        return {type(data) for data, _, _ in self._listed}
 
     @cached_property
-    def _listed(self) -> list[tuple[bpy.types.ID, bool]]:
-        return [(update.id.original, update.is_updated_geometry) for update in self._depsgraph.updates]
+    def _listed(self) -> list[tuple[bpy.types.ID, bool, bool]]:
+        return [(it.id.original, it.is_updated_geometry, it.is_updated_transform) for it in self._depsgraph.updates]
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,15 @@ def read_layers(scene: bpy.types.Scene, previous: Level | None = None) -> list[R
     return [_read_layer(layer, extents, default_tile) for layer in layers.exported_layers(scene)]
 
 
+def read_descriptions(scene: bpy.types.Scene) -> list[RawMap]:
+    """Return the layers as if they had no tiles, without looking at any."""
+    descriptions = []
+    for layer in map(layers.read_header, layers.exported_layers(scene)):
+        layer.spelling = layer.spelling and {key: it for key, it in layer.spelling.items() if key not in GRIDS}
+        descriptions.append(layer.with_grids(Extent(), [[] for _ in GRIDS], _default_tile(scene)))
+    return descriptions
+
+
 def write_layers(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     """Make a scene hold a level's layers, once it has its space. Those of the same name stay hidden or locked."""
     if not level.layers and not own_file.format_of(scene, project).has_tile_geometry:
