@@ -26,6 +26,7 @@ class Options:
     force: bool = False
     check: bool = False
     """Write nothing."""
+    navigation: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def _export_blend(
         folder = options.output or (None if has_place else blend.parent / project.levels)
         try:
             job = prepare_export(scene, folder=folder, format_name=options.format_name, force=options.force)
-            export = plan_export(job)
+            export = plan_export(job, options.navigation)
             claims.claim(export.path, export.level.name, blend, export.format.name if export.format.is_of_scene else "")
             changed = export.stale_files() if options.check else write_export(export, is_as_saved=True)
         except LevelError as error:

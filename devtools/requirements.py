@@ -22,6 +22,7 @@ CONSUMER_NPM_PACKAGES = [
     "@babylonjs/core@8.56.2",
     "gltf-validator@2.0.0-dev.3.10",
     "playcanvas@2.24.3",
+    "recast-navigation@0.44.0",
     "three@0.188.0",
 ]
 

@@ -116,6 +116,21 @@ class LEVELSMITH_OT_export(LevelOperator):
         _export_and_report(self, self.force, context.scene)
 
 
+class LEVELSMITH_OT_export_navigation(LevelOperator):
+    """Export this level with one mesh of all that is solid or walkable, from which Recast bakes a navmesh"""
+
+    bl_idname = "levelsmith.export_navigation"
+    bl_label = "Export with Navigation"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return cls.in_level(context)
+
+    def run(self, context: bpy.types.Context) -> None:
+        export = export_level(context.scene, navigation=True)
+        report_with_warnings(self, f"Exported the level and {next(iter(export.navigation)).name}", export.warnings)
+
+
 def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:
     def draw(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
         draw_wrapped(menu.layout, str(error), 70)
@@ -128,4 +143,4 @@ def _offer_choices(context: bpy.types.Context, error: OverwriteError) -> None:
     context.window_manager.popup_menu(draw, title="Not Exported", icon="ERROR")
 
 
-classes = (EXPORT_SCENE_OT_levelsmith, LEVELSMITH_OT_export)
+classes = (EXPORT_SCENE_OT_levelsmith, LEVELSMITH_OT_export, LEVELSMITH_OT_export_navigation)

@@ -41,7 +41,9 @@ class LEVELSMITH_PT_project(SidebarPanel):
         row.operator("levelsmith.export", icon="EXPORT")
         if destination := _destination(scene, loaded.project):
             row.prop(scene.levelsmith, "export_on_save", text="On Save")
-            layout.label(text=destination, icon="FILE", translate=False)
+            row = layout.row()
+            row.label(text=destination, icon="FILE", translate=False)
+            row.operator("levelsmith.export_navigation", text="", icon="TRACKING")
 
 
 def _destination(scene: bpy.types.Scene, project: Project) -> str | None:

@@ -17,11 +17,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--format", metavar="F", default="", help="write this format, not the project's")
     parser.add_argument("--force", action="store_true", help="overwrite files that were changed elsewhere")
     parser.add_argument("--skip", metavar="FILE", type=Path, action="append", default=[], help="leave out this .blend")
+    parser.add_argument("--navigation", action="store_true", help="also write each level's mesh for Recast")
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is stale")
 
 
 def run(arguments: Namespace) -> int:
-    options = Options(arguments.skip, arguments.output, arguments.format, arguments.force, arguments.check)
+    options = Options(
+        arguments.skip, arguments.output, arguments.format, arguments.force, arguments.check, arguments.navigation
+    )
     status = DONE
     for result in export_blends(arguments.paths, options):
         status = max(status, fail(result) if isinstance(result, LevelError) else _report(result, options.check))

@@ -1,6 +1,5 @@
 """One build and one run of the game. Nothing here waits: the owner calls `advance` now and then."""
 
-import os
 import re
 import sys
 from collections import deque
@@ -14,13 +13,12 @@ from ..console import Log
 from ..errors import LevelError
 from ..geometry.numbers import are_numbers, show
 from ..model.level import Level
-from ..project.sections.commands import PLACEHOLDER, placeholders_in
+from ..project.sections.commands import PLACEHOLDER
 from ..project.settings import Project
 from ..vectors import ZERO, Vec3, vec3
 from .approvals import Approval, spell_command
 from .processes import ProcessTree
-
-_SPECIAL_TO_CMD = re.compile(r'[&|<>^%!"\r\n]')
+from .programs import find_program
 
 BUILD, GAME = "build", "game"
 """The console's channels."""
@@ -55,17 +53,7 @@ def start_position(level: Level, project: Project) -> Vec3:
 
 
 def arguments_for(command: tuple[str, ...], start: Start, root: Path, system: str = sys.platform) -> list[str]:
-    program = _find_program(command[0], root, system == "win32")
-    arguments = [str(program), *(_filled(argument, start) for argument in command[1:])]
-    if system == "win32" and program.name.rstrip(". ").lower().endswith((".bat", ".cmd")):
-        # Windows hands a batch file's command line to cmd.exe, and no quoting is safe from that.
-        takes_name = any({"level", "file"}.intersection(placeholders_in(argument)) for argument in command)
-        if takes_name or any(map(_SPECIAL_TO_CMD.search, arguments)):
-            raise LevelError(
-                f"Windows runs {program.name} through a shell, so it can't be given {{level}}, {{file}} or any of "
-                '& | < > ^ % ! ". Name the program that it starts instead'
-            )
-    return arguments
+    return [str(find_program(command[0], root, system)), *(_filled(argument, start) for argument in command[1:])]
 
 
 def _filled(argument: str, start: Start) -> str:
@@ -73,23 +61,6 @@ def _filled(argument: str, start: Start) -> str:
     if argument.startswith("{level}") and start.level.startswith("-"):
         raise LevelError(f'The game would take level "{start.level}" for an option. Give the level another name')
     return PLACEHOLDER.sub(lambda found: found["escaped"] or values[found["name"]], argument)
-
-
-def _find_program(name: str, root: Path, on_windows: bool) -> Path:
-    """A bare name is sought on PATH alone. Windows would try the current folder first, where a stranger's may lie."""
-    is_path = "/" in name or (on_windows and "\\" in name)
-    folders = [root] if is_path else [folder for folder in map(Path, os.get_exec_path()) if folder.is_absolute()]
-    suffixes = [".exe", ".com", ".bat", ".cmd"] if on_windows else [""]
-    if name.lower().endswith(tuple(suffixes)):
-        suffixes = [""]
-    for path in (folder / (name + suffix) for folder in folders for suffix in suffixes):
-        if os.path.isfile(path) and (is_path or os.access(path, os.X_OK)):  # noqa: PTH113 (this one never raises)
-            return path
-    if is_path:
-        raise LevelError(f'There is no program "{name}" in {root}')
-    if " " in name:
-        raise LevelError(f'There is no program "{name}". Give each argument as an item of its own')
-    raise LevelError(f'There is no program "{name}" on PATH. One in the project\'s folder is written "./{name}"')
 
 
 class Status(StrEnum):

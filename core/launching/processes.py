@@ -12,6 +12,7 @@ from typing import IO
 from ..console import LONGEST_LINE, MOST_LINES
 from ..errors import LevelError
 from .groups import Group
+from .programs import command_line, environment_for
 
 _GRACE_SECONDS = 2
 _LAST_WORDS_SECONDS = 0.5
@@ -31,8 +32,9 @@ class ProcessTree:
     def __init__(self, arguments: list[str], folder: Path, captured: bool) -> None:
         try:
             self._process = subprocess.Popen(
-                arguments,
+                command_line(arguments, sys.platform),
                 cwd=folder,
+                env=environment_for(sys.platform),
                 bufsize=0,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE if captured else None,

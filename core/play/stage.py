@@ -52,7 +52,7 @@ class Stage:
             self.by_kind[entity.kind].append(entity)
         self.keys = {entity.id: entity for entity in self.level.entities if entity.id in key_ids}
         self.colliders = BoxesNear(
-            map(self.box_of, filter(self._collides, self.by_kind["collider"])), 2 * self.player.radius
+            map(self.box_of, filter(self.collides, self.by_kind["collider"])), 2 * self.player.radius
         )
         volumes = {entity.id: entity for entity in (*self.by_kind["trigger"], *self.by_kind["door"])} | self.keys
         widest = max(map(self.reach_of, self.keys.values()), default=0)
@@ -123,7 +123,7 @@ class Stage:
                 reach = min([reach, *(span.enter for span in box.shape.spans(ray) if span.enter >= 0)])
         return self.art_along(ray, reach, ceiling)
 
-    def _collides(self, collider: Entity) -> bool:
+    def collides(self, collider: Entity) -> bool:
         layers, wanted = self.value(collider, LAYERS), self.player.collides_with
         return wanted is None or not isinstance(layers, list) or any(layer in wanted for layer in layers)
 

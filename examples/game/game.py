@@ -3,23 +3,32 @@
     pip install raylib
     python game.py [levels/village.json] [--at=X,Y,Z]
 
-It reads only the exported files. They are right-handed, Y up and in metres, as raylib and glTF are.
+It reads only the exported files and their live changes. They are right-handed, Y up and in metres, as raylib and
+glTF are.
 """
 
 import argparse
+import contextlib
+import functools
 import json
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pyray as rl
 
 ROOT = Path(__file__).resolve().parent
-RADIUS, SPEED, STEP, FALL_SPEED = 0.25, 4.0, 0.5, 8.0
+RADIUS, SPEED, STEP, FALL_SPEED, HEADROOM = 0.25, 4.0, 0.5, 8.0, 2.0
 CAMERA_OFFSET = (0, 7, 8)
+GRIDS = ("turns", "pieces", "variants")
+PIECES = ("single", "end", "straight", "corner", "t", "crossing")
+TILE_COLORS = {"grass": rl.DARKGREEN, "water": rl.BLUE, "path": rl.BROWN, "floor": rl.LIGHTGRAY}
 
 Data = dict[str, Any]
 Point = list[float]
+Tile = tuple[int, int, int, int]
+"""Its number in the palette, and then its `GRIDS`."""
 
 # Without lights, raylib draws every face of a colour alike. This shades each by its slope.
 VERTEX_SHADER = """#version 330
@@ -74,16 +83,132 @@ class Entity:
         return [point.x, point.y, point.z]
 
 
+class Layer:
+    def __init__(self) -> None:
+        self.height, self.tile, self.palette = 0.0, 1.0, list[Data]()
+        self.cells: dict[tuple[int, int], Tile] = {}
+        self.edges: dict[tuple[int, int, int], Tile] = {}
+
+    def paint(self, origin: list[int], grids: Data) -> None:
+        for j, row in enumerate(grids.get("rows", [])):
+            for i, number in enumerate(row):
+                turns, piece, variant = (grids[key][j][i] if key in grids else 0 for key in GRIDS)
+                self.cells[origin[0] + i, origin[1] + j] = (number, turns, piece, variant)
+
+    def build(self, edges: list[list[int]]) -> None:
+        for i, j, axis, number, turns, variant in edges:
+            self.edges[i, j, axis] = (number, turns, PIECES.index("straight"), variant)
+
+    def type_of(self, tile: Tile | None) -> Data | None:
+        """While the editor is live, a tile may arrive a frame before its palette."""
+        return self.palette[tile[0] - 1] if tile and 0 < tile[0] <= len(self.palette) else None
+
+    def surface_at(self, x: float, z: float) -> tuple[float, bool] | None:
+        """Return the height, and whether it can be walked on. Stairs count as a ramp."""
+        (i, u), (j, v) = divmod(x / self.tile, 1), divmod(z / self.tile, 1)
+        tile = self.cells.get((int(i), int(j)))
+        if not (tile and (entry := self.type_of(tile))):
+            return None
+        rise = entry.get("rise", self.tile) * (1 - v, 1 - u, v, u)[tile[1]] if entry.get("role") == "stairs" else 0
+        return self.height + rise, entry.get("walkable", True)
+
+    def has_wall_at(self, x: float, z: float) -> bool:
+        u, v = x / self.tile, z / self.tile
+        nearest = {(math.floor(u), round(v), 0): v - round(v), (round(u), math.floor(v), 1): u - round(u)}
+        walls = (self.type_of(self.edges.get(edge)) for edge, gap in nearest.items() if abs(gap) * self.tile < RADIUS)
+        return any(wall and not wall.get("walkable", True) for wall in walls)
+
+    def draw_with(self, draw_model: Callable[[str, Any], None]) -> None:
+        """A tile without a model is a plain box. Posts and borders are left out."""
+        spots = [((i + 0.5, j + 0.5), (1, 1), tile) for (i, j), tile in self.cells.items()]
+        for (i, j, axis), tile in self.edges.items():
+            spots.append(((i, j + 0.5), (0.1, 1), tile) if axis else ((i + 0.5, j), (1, 0.1), tile))
+        for (u, v), (width, depth), tile in spots:
+            if not (entry := self.type_of(tile)):
+                continue
+            (_, turns, piece, variant), place = tile, [u * self.tile, self.height, v * self.tile]
+            parts, file = entry.get("parts", {}), entry["models"][piece] if "models" in entry else entry.get("model")
+            if models := parts.get(PIECES[piece]) or parts.get("model") or (file and [{"file": file}]):
+                model = models[variant % len(models)]
+                scale = model.get("scale", 1)
+                steps = (
+                    rl.matrix_scale(*(scale if isinstance(scale, list) else [scale] * 3)),
+                    rl.matrix_rotate_y(math.radians(model.get("turn", 0))),
+                    rl.matrix_translate(*model.get("offset", [0, 0, 0])),
+                    rl.matrix_rotate_y(turns * math.pi / 2),
+                    rl.matrix_translate(*place),
+                )
+                draw_model(model["file"], functools.reduce(rl.matrix_multiply, steps))
+            else:
+                is_wall = entry["name"] == "wall" or entry.get("role") == "wall"
+                height = self.tile * (1 if is_wall else 0.02)
+                color = rl.GRAY if is_wall else TILE_COLORS.get(entry["name"], rl.BEIGE)
+                rl.draw_cube_v(
+                    [place[0], place[1] + height / 2, place[2]], [width * self.tile, height, depth * self.tile], color
+                )
+
+
 class Level:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.root = next((folder for folder in path.resolve().parents if (folder / "levelsmith.toml").exists()), ROOT)
         data = json.loads(path.read_bytes())
-        self.name, self.settings, self.layers = data["name"], data.get("settings", {}), data.get("layers", [])
+        self.name, self.settings = data["name"], data.get("settings", {})
         self.entities = {entity["id"]: Entity(entity) for entity in data["entities"]}
+        self.layers: list[Layer] = []
+        self.describe_layers(data.get("layers", []))
+        for layer, values in zip(self.layers, data.get("layers", []), strict=True):
+            layer.paint(values.get("origin", [0, 0]), values)
+            layer.build(values.get("edges", []))
         self.geometry = [
             path.parent / self.settings[key] for key in ("geometry", "tile_geometry") if key in self.settings
         ]
+        self.has_tile_mesh = "tile_geometry" in self.settings
         self.stamp = self.stamp_on_disk()
+        self.live_header, self.live_offset = b"", 0
+
+    def describe_layers(self, layers: list[Data]) -> None:
+        self.layers = [*self.layers, *(Layer() for _ in layers)][: len(layers)]
+        for layer, values in zip(self.layers, layers, strict=True):
+            layer.height, layer.tile, layer.palette = values["height"], values["tile"], values["palette"]
+
+    def follow_editor(self) -> None:
+        """Apply the lines that Levelsmith has added to the live file since the last frame."""
+        try:
+            with (self.root / f".levelsmith/live/{self.name}.jsonl").open("rb", buffering=0) as file:
+                file.seek(self.live_offset)
+                fresh = file.readall()
+                file.seek(0)
+                header = file.readline()  # Read last: if it is still the same, what was just read belongs to it.
+        except OSError:
+            return
+        if header == self.live_header:
+            for line in fresh.split(b"\n")[:-1]:  # A half-written line waits for the next frame.
+                self.live_offset += len(line) + 1
+                self.apply(json.loads(line))
+        elif header.endswith(b"\n") and json.loads(header)["levelsmith_live"] == 1:
+            self.live_header, self.live_offset = header, len(header)
+            self.follow_editor()
+
+    def apply(self, change: Data) -> None:
+        match change:
+            case {"op": "set", "entity": data}:
+                old, new = self.entities.get(data["id"]), Entity(data)
+                self.entities[new.id] = new
+                if old is None or old.position != new.position:
+                    say(f'[debug] "{new.name}" is live at {spell(new.position)}')
+            case {"op": "remove", "id": id}:
+                self.entities.pop(id, None)
+            case {"op": "settings", "settings": settings}:
+                self.settings = settings
+            case {"op": "layers", "layers": layers}:
+                self.describe_layers(layers)
+            case {"op": "tiles", "layer": index} if index < len(self.layers):
+                self.layers[index].paint(change["origin"], change["grids"])
+            case {"op": "edges", "layer": index} if index < len(self.layers):
+                self.layers[index].build(change["edges"])
+        if change["op"] in ("layers", "tiles", "edges"):
+            self.has_tile_mesh = False  # The exported one is out of date, so the tiles are drawn one by one.
 
     def stamp_on_disk(self) -> list[int]:
         """An edit of the art changes only a .glb, so those are watched too."""
@@ -102,17 +227,10 @@ class Level:
             elif collider.touches([x, y + RADIUS + 0.05, z]):
                 return None
         for layer in self.layers:
-            column, row = (
-                math.floor(at / layer["tile"]) - first for at, first in zip((x, z), layer["origin"], strict=True)
-            )
-            rows = layer["rows"]
-            if (
-                layer["height"] <= y + STEP
-                and 0 <= row < len(rows)
-                and 0 <= column < len(rows[row])
-                and rows[row][column]
-            ):
-                surfaces.append((layer["height"], layer["palette"][rows[row][column] - 1].get("walkable", True)))
+            if -STEP <= y - layer.height < layer.tile - STEP and layer.has_wall_at(x, z):
+                return None
+            if layer.height <= y + STEP and (surface := layer.surface_at(x, z)):
+                surfaces.append(surface if surface[0] <= y + STEP else (surface[0], False))
         height, is_walkable = max(surfaces)
         return height if is_walkable and height > -math.inf else None
 
@@ -127,6 +245,7 @@ class Game:
         self.enter(level, feet or next((start.position for start in level.of_kind("player_start")), [0, 0, 0]))
 
     def enter(self, level: Level, feet: Point) -> None:
+        level.follow_editor()
         self.level, self.feet = level, list(feet)
         self.touching = self.touched()  # What the player is put into has not been walked into.
         while self.models:
@@ -148,6 +267,12 @@ class Game:
             if entity.id in old.entities and entity.position != old.entities[entity.id].position:
                 say(f'"{entity.name}" is now at {spell(entity.position)}')
         self.enter(new, self.feet)
+
+    def report_player(self) -> None:
+        """The folder is there only once Levelsmith has been live."""
+        with contextlib.suppress(OSError):
+            report = json.dumps({"level": self.level.name, "position": self.feet})
+            (self.level.root / ".levelsmith/live/player.json").write_text(report)
 
     def walk(self, right: float, back: float, seconds: float) -> None:
         distance = SPEED * seconds / (math.hypot(right, back) or 1)
@@ -182,6 +307,7 @@ class Game:
         elif target := fields["target"]:
             try:
                 level = Level(self.level.path.with_name(f"{target['level']}.json"))
+                level.follow_editor()  # The door on the other side may have been moved.
                 self.enter(level, level.entities[target["entity"]].arrival())
             except (OSError, ValueError, KeyError, TypeError) as error:
                 self.tell(f'Warning: "{entity.name}" leads nowhere: {error!r}')
@@ -203,11 +329,15 @@ class Game:
         rl.clear_background([*(round(255 * part) for part in level.settings.get("clear_color", [0.1] * 3)), 255])
         eye = rl.vector3_add(self.feet, CAMERA_OFFSET)
         rl.begin_mode_3d(rl.Camera3D(eye, self.feet, [0, 1, 0], 45, rl.CameraProjection.CAMERA_PERSPECTIVE))
-        for path in level.geometry:
-            self.draw_model(path, rl.matrix_identity())
+        for key in ("geometry", "tile_geometry") if level.has_tile_mesh else ("geometry",):
+            if key in level.settings:
+                self.draw_model(level.path.parent / level.settings[key], rl.matrix_identity())
+        for layer in level.layers:  # A storey above the player would hide them.
+            if not level.has_tile_mesh and layer.height < y + HEADROOM:
+                layer.draw_with(lambda file, matrix: self.draw_model(level.root / file, matrix))
         for entity in level.entities.values():
             if entity.fields.get("model") and (level.name, entity.id) not in self.used:
-                self.draw_model(ROOT / entity.fields["model"], entity.matrix)
+                self.draw_model(level.root / entity.fields["model"], entity.matrix)
         rl.draw_sphere([x, y + RADIUS, z], RADIUS, rl.RED)
         for door in level.of_kind("door"):
             rl.rl_push_matrix()
@@ -238,9 +368,11 @@ def main() -> None:
     game, key = Game(arguments.level, arguments.at), rl.KeyboardKey
     while not rl.window_should_close():
         game.reload_if_changed()
+        game.level.follow_editor()
         right = held(key.KEY_D, key.KEY_RIGHT) - held(key.KEY_A, key.KEY_LEFT)
         back = held(key.KEY_S, key.KEY_DOWN) - held(key.KEY_W, key.KEY_UP)
         game.walk(right, back, min(rl.get_frame_time(), 0.05))  # A long frame must not jump over a wall.
+        game.report_player()
         rl.begin_drawing()
         game.draw()
         rl.end_drawing()

@@ -17,6 +17,7 @@ from ...exporters.level_files import Output, render_level
 from ...exporters.native import NativeFormat
 from .. import projects
 from ..art.files import Art, collision_files
+from ..art.navigation import navigation_files
 from ..checks.checking import problems_at_export
 from ..objects.members import Contents
 from ..reading.scene_to_level import read_settled_level
@@ -48,6 +49,7 @@ class Export(Job):
     art: Art
     companions: dict[Path, bytes]
     """The files that the level file names, such as its geometry."""
+    navigation: dict[Path, bytes]
     prefabs: PrefabFiles
     warnings: list[str]
 
@@ -60,14 +62,14 @@ class Export(Job):
     @cached_property
     def files(self) -> dict[Path, bytes]:
         """The level file comes last, so that it never names a file that isn't there yet."""
-        return self.prefabs.files | self.companions | {self.path: self.text.encode()}
+        return self.prefabs.files | self.companions | self.navigation | {self.path: self.text.encode()}
 
     def stale_files(self) -> list[Path]:
         return [path for path, content in self.files.items() if not is_up_to_date(path, content)]
 
 
 @without_garbage_collection()
-def plan_export(job: Job) -> Export:
+def plan_export(job: Job, navigation: bool = False) -> Export:
     scene, contents, project = job.scene, job.contents, job.project
     format, level, art, output = _rendered(job)
     companions = art.files_to_write(level, output.companions) | collision_files(level, project, job.path, job.force)
@@ -78,6 +80,7 @@ def plan_export(job: Job) -> Export:
     is_own = job.path == own_file.path_of(scene, project)
     prefabs = prefab_files.plan(scene, project, job.force) if is_own else PrefabFiles()
     warnings += [*prefabs.warnings, *_unmet_options(project, format)]
+    navigation = navigation or project.section(ExportOptions).navigation
     return Export(
         **vars(replace(job, format=format)),
         level=level,
@@ -85,6 +88,7 @@ def plan_export(job: Job) -> Export:
         ids=output.ids or {},
         art=art,
         companions=companions,
+        navigation=navigation_files(level, project, job.path) if navigation else {},
         prefabs=prefabs,
         warnings=warnings,
     )

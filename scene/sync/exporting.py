@@ -30,10 +30,14 @@ class NoDestinationError(LevelError):
 @showing_progress()
 @without_garbage_collection()
 def export_level(
-    scene: bpy.types.Scene, path: Path | None = None, format_name: str = "", force: bool = False
+    scene: bpy.types.Scene,
+    path: Path | None = None,
+    format_name: str = "",
+    force: bool = False,
+    navigation: bool = False,
 ) -> Export:
     job = prepare_export(scene, path=path, format_name=format_name, force=force)
-    export = plan_export(job)
+    export = plan_export(job, navigation)
     write_export(export)
     return export
 

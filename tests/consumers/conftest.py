@@ -57,6 +57,11 @@ def playcanvas():
 
 
 @pytest.fixture(scope="session")
+def recast():
+    return node_script("recast.mjs", "recast-navigation")
+
+
+@pytest.fixture(scope="session")
 def gltf_errors():
     return node_script("validate_gltf.cjs", "gltf-validator")
 

@@ -16,6 +16,8 @@ class ExportOptions(Section):
     """The folder in which each prefab gets a file."""
     local_transforms: bool
     """Each child has its transform within its parent too."""
+    navigation: bool
+    """Each level gets a mesh of all that is solid or walkable."""
 
     @classmethod
     def read(cls, root: Table, project: Project) -> Self:
@@ -26,6 +28,7 @@ class ExportOptions(Section):
             prefab_names=table.flag("prefab_names", default=False),
             prefab_files=folder and folder.replace("\\", "/"),
             local_transforms=table.flag("local_transforms", default=False),
+            navigation=table.flag("navigation", default=False),
         )
         table.finish()
         return options

@@ -1,6 +1,8 @@
 """A project's commands: their approval, their arguments, and the processes that they become."""
 
 import json
+import os
+import plistlib
 import shutil
 import subprocess
 import sys
@@ -11,6 +13,7 @@ import pytest
 from levelsmith.cli import main
 from levelsmith.core.console import MOST_LINES, Log
 from levelsmith.core.errors import LevelError, ReadError
+from levelsmith.core.launching import programs
 from levelsmith.core.launching.approvals import Approval
 from levelsmith.core.launching.launch import Launch, Start, Status, arguments_for, level_of
 from levelsmith.core.project.sections.commands import Commands
@@ -125,13 +128,57 @@ def test_a_system_can_have_its_own_command():
     assert found == Commands(("make",), ({"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux"),))
 
 
-def test_a_batch_file_gets_nothing_that_a_shell_would_read():
-    root = Path.cwd()
-    Path("run.bat").touch()
-    assert arguments_for(("./run", "{x}"), START, root, "win32") == [str(root / "run.bat"), "1"]
-    for argument in ("{level}", "--in={file}", "a&b", "%PATH%"):
-        with pytest.raises(LevelError, match="through a shell"):
-            arguments_for(("./run", argument), START, root, "win32")
+def batch_line(*command, level="town"):
+    arguments = arguments_for(command, Start(level, Path("town.json"), (1, 2, 3)), Path.cwd(), "win32")
+    return programs.command_line([f"C:\\Program Files\\{Path(arguments[0]).name}", *arguments[1:]], "win32")
+
+
+def test_a_batch_file_gets_each_argument_whole(monkeypatch):
+    monkeypatch.setenv("SYSTEMROOT", "D:\\Win")
+    monkeypatch.setenv("PATH", str(Path.cwd()))
+    for name in ("npm", "npm.cmd", "gradlew", "gradlew.bat"):  # Both also come as scripts for a Unix shell.
+        Path(name).touch(0o755)
+    shell = r'"D:\Win\System32\cmd.exe" /d /v:off /s /c '
+    assert batch_line("npm", "start", "--", "{level}", "--at={x},{y},{z}") == (
+        shell + r'''""C:\Program Files\npm.cmd" start -- town "--at=1,2,3""'''
+    )
+    assert batch_line("./gradlew", "{level}", "", "my art\\", level="Cave (2); B") == (
+        shell + r'''""C:\Program Files\gradlew.bat" "Cave (2); B" "" "my art\\""'''
+    )
+
+
+@pytest.mark.parametrize("level", ["a&b", "a|b", "a>b", "a<b", "a^b", "%PATH%", "!PATH!", 'a"b', "a\nb"])
+def test_a_batch_file_gets_nothing_that_a_shell_would_read(level):
+    Path("run.BAT").touch()
+    with pytest.raises(LevelError, match="through a shell"):
+        batch_line("./run.BAT", "{level}", level=level)
+
+
+@pytest.mark.parametrize("form", [plistlib.FMT_XML, plistlib.FMT_BINARY])
+def test_an_app_is_started_by_the_program_that_it_names(form):
+    program = Path("My Game.app/Contents/MacOS/engine").absolute()
+    program.parent.mkdir(parents=True)
+    program.touch()
+    info = program.parent.with_name("Info.plist")
+    info.write_bytes(plistlib.dumps({"CFBundleExecutable": "engine"}, fmt=form))
+    for name in ("./My Game.app", "./My Game.app/", "./My Game"):
+        assert arguments_for((name, "{x}"), START, Path.cwd(), "darwin") == [str(program), "1"]
+    for damaged in (info.read_bytes()[:-20], plistlib.dumps({"CFBundleExecutable": "gone"})):
+        info.write_bytes(damaged)
+        with pytest.raises(LevelError, match=r"Info\.plist"):
+            arguments_for(("./My Game.app",), START, Path.cwd(), "darwin")
+
+
+def test_homebrew_is_found_with_the_path_that_the_dock_gives(monkeypatch):
+    brew, apple = Path("brew").absolute(), Path("apple").absolute()
+    for folder in (brew, apple):
+        folder.mkdir()
+        (folder / "python3").touch(0o755)
+    monkeypatch.setattr(programs, "HOMEBREW_FOLDERS", (str(brew),))
+    monkeypatch.setenv("PATH", str(apple))
+    assert arguments_for(("python3",), START, Path.cwd(), "darwin") == [str(brew / "python3")]
+    assert programs.environment_for("darwin")["PATH"].split(os.pathsep) == [str(brew), str(apple)]
+    assert arguments_for(("python3",), START, Path.cwd(), "linux") == [str(apple / "python3")]
 
 
 def test_a_bare_name_is_never_a_program_of_the_project(monkeypatch):
