@@ -71,8 +71,11 @@ class EntityFeed:
             if self._with_relatives(uids).keys() - roots.keys():  # Another root gives one of the same ids.
                 roots = self._with_relatives(uids)
                 contents = contents_among(self._scene, roots.values())
-            for entity in read_part(self._scene, self._project, self._exported, contents):
+            found = {it.id: it for it in read_part(self._scene, self._project, self._exported, contents)}
+            for entity in found.values():
                 self._changes.set_entity(entity)
+            for id in sorted({id for uid in uids for id in self._ids.get(uid, ())} - found.keys()):
+                self._changes.remove_entity(id)  # A solid that has lost its shape gives no collider.
         except LevelError as error:
             if len(uids) == 1:
                 self.problems[uids[0]] = str(error).splitlines()[-1]

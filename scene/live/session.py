@@ -1,7 +1,7 @@
 """The Live switch. Subscribers note what was touched, and a job sends it before the next frame."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -152,8 +152,7 @@ def _stream_for(scene: bpy.types.Scene, key: Key) -> _Stream:
 
 def _as_exported(scene: bpy.types.Scene) -> Level:
     file = own_file.read_own(scene, levels.project_of(scene))
-    level = file.level if file else Level("", "")
-    return Level(level.id, levels.name_of(scene), level.space, level.settings, level.entities, level.layers)
+    return replace(file.level if file else Level("", ""), name=levels.name_of(scene))
 
 
 def _close_missing_levels() -> None:
@@ -194,7 +193,7 @@ def look_for_unreported(scene: bpy.types.Scene) -> None:
     """Blender says nothing of edits to a collection's properties, or to an object that is disabled in viewports."""
     for follower in _followers:
         follower.may_change_scene = True
-        if active := view_layer_of(scene).objects.active:
+        if (active := view_layer_of(scene).objects.active) and not active.visible_get():
             follower.touched.add(active.session_uid)
     send()
 

@@ -5,20 +5,23 @@ from collections.abc import Callable, Iterator
 import bpy
 
 from ..entity_levels import ENTITIES, NAME, blend_of, import_level, installed, move_one, new_project
-from ..measuring import Ratio, medians, timed
+from ..measuring import Ratio, medians_of, timed
 
 _FEW = 100
 _FRAME_SECONDS = 1 / 60
 
 
 def measure() -> Iterator[Ratio]:
-    (small_move, small_add), (move, add) = _seconds_to_send(_FEW), _seconds_to_send(ENTITIES)
+    (small_move, *_), (move, add, adding, undo, undoing) = _seconds_to_send(_FEW), _seconds_to_send(ENTITIES)
     yield Ratio(f"send a move to the game, among {ENTITIES:,}", move, f"among {_FEW}", small_move, most=2)
-    yield Ratio("from Blender's update until that move is in the file", move, "a frame at 60 Hz", _FRAME_SECONDS, most=2)
-    yield Ratio(f"send a new entity, among {ENTITIES:,}", add, f"among {_FEW}", small_add)
+    yield Ratio(
+        "from Blender's update until that move is in the file", move, "a frame at 60 Hz", _FRAME_SECONDS, most=2
+    )
+    yield Ratio(f"send a new entity, among {ENTITIES:,}", add, "placing it", adding)
+    yield Ratio(f"send an undo, among {ENTITIES:,}", undo, "the undo itself", undoing)
 
 
-def _seconds_to_send(count: int) -> tuple[float, float]:
+def _seconds_to_send(count: int) -> list[float]:
     level_file = new_project("json", count)
     import_level(level_file)
     bpy.ops.wm.save_as_mainfile(filepath=blend_of(level_file))
@@ -26,15 +29,21 @@ def _seconds_to_send(count: int) -> tuple[float, float]:
     live_file = installed("exporters.live.files").live_file(level_file.parent.parent, NAME)
     reader, send = installed("exporters.live.reading").LiveReader(live_file), installed("scene.live.session").send
 
-    def trial(edit: Callable[[], object]) -> float:
-        edit()
-        bpy.context.view_layer.update()
+    def trial(edit: Callable[[], object]) -> list[float]:
+        editing = timed(edit) + timed(lambda: bpy.context.view_layer.update())
         seconds = timed(send)
         if not reader.read():
             raise RuntimeError("The change has not reached the live file")
-        return seconds
+        return [seconds, editing]
 
-    (move,) = medians(lambda: trial(move_one), rounds=40)
-    (add,) = medians(lambda: trial(lambda: bpy.ops.levelsmith.place(kind="door")), rounds=5)
+    def undo() -> list[float]:
+        bpy.ops.ed.undo_push()
+        trial(move_one)
+        bpy.ops.ed.undo_push()
+        return trial(bpy.ops.ed.undo)
+
+    move, _ = medians_of([trial(move_one) for _ in range(40)])
+    add = medians_of([trial(lambda: bpy.ops.levelsmith.place(kind="door")) for _ in range(5)])
+    undone = medians_of([undo() for _ in range(3)])
     bpy.ops.levelsmith.live(action="OFF")
-    return move, add
+    return [move, *add, *undone]
