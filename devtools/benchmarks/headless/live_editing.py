@@ -30,7 +30,7 @@ def _seconds_to_send(count: int) -> list[float]:
     reader, send = installed("exporters.live.reading").LiveReader(live_file), installed("scene.live.session").send
 
     def trial(edit: Callable[[], object]) -> list[float]:
-        editing = timed(edit) + timed(lambda: bpy.context.view_layer.update())
+        editing = timed(edit) + timed(bpy.context.view_layer.update)
         seconds = timed(send)
         if not reader.read():
             raise RuntimeError("The change has not reached the live file")
