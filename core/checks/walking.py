@@ -34,6 +34,17 @@ class Place(NamedTuple):
     """Where walls or stairs divide the cell, the number of the part that is meant. It has its own heights."""
 
 
+class _Collider(NamedTuple):
+    """With its bounds on the ground, which rule out most steps far more quickly than its shape."""
+
+    box: EntityBox
+    walkable: bool
+    low_u: float
+    high_u: float
+    low_v: float
+    high_v: float
+
+
 class Terrain:
     def __init__(self, subject: Subject) -> None:
         self.space = subject.level.space
@@ -48,14 +59,17 @@ class Terrain:
         self._patch_of: dict[tuple[int, Point], int] = {}
         """By the layout of a cell. Most cells are like others, and are explored once for all."""
         self._crossings: dict[object, set[tuple[float, int]]] = {}
-        self._boxes: dict[tuple[int, int] | None, list[tuple[EntityBox, bool]]] = defaultdict(list)
-        """With whether each is walkable, by square of cells. Those too large to list in each are under None."""
+        self._boxes: dict[tuple[int, int] | None, list[_Collider]] = defaultdict(list)
+        """By square of cells. Those too large to list in each are under None."""
         for collider in subject.of_kind("collider") if self.ground.floors else ():
             box = subject.box_of(collider)
             across, along = (range((it.start - 1) // _BUCKET, it.stop // _BUCKET + 1) for it in self.cells_of(box))
             is_huge = (across.stop - across.start) * (along.stop - along.start) > _MOST_BUCKETS
+            middle, reach = box.entity.position, box.reach()
+            bounds = (middle[a] + side * (reach[a] + _ROUNDING) for a in self.space.ground_axes for side in (-1, 1))
+            listed = _Collider(box, subject.value(collider, "walkable") is True, *bounds)
             for key in [None] if is_huge else product(across, along):
-                self._boxes[key].append((box, subject.value(collider, "walkable") is True))
+                self._boxes[key].append(listed)
 
     def cells_of(self, box: EntityBox) -> list[range]:
         """Return the `i` and the `j` of the cells that a box reaches into."""
@@ -87,8 +101,9 @@ class Terrain:
         footing, step = self.ground.footing_near(u, v, height), self.ground.step
         tops = [
             height + step * (1 - 2 * entry)
-            for box, walkable in self._boxes_near(u, v)
-            if walkable and (entry := _entry(box, self._point(u, v, height + step), self._point(u, v, height - step)))
+            for it in self._boxes_near(u, v)
+            if it.walkable
+            and (entry := _entry(it.box, self._point(u, v, height + step), self._point(u, v, height - step)))
         ]
         if tops and (footing is None or max(tops) >= footing.height - _ROUNDING):
             return round(max(tops), 3)
@@ -156,10 +171,20 @@ class Terrain:
         """Return the height at which someone from `start`, two ground coordinates and a height, reaches a point."""
         end = self._spot(i, j, a, b)
         height = self.height_at(*end, start[2])
+        if height is None and (plot := self._plot_at(i, j)) and any(box.is_stairs for box in plot.boxes):
+            # The lattice of a large player may have two steps between its points.
+            halfway = self.height_at((start[0] + end[0]) / 2, (start[1] + end[1]) / 2, start[2])
+            height = None if halfway is None else self.height_at(*end, halfway)
         if height is None or not self._boxes:
             return height
         knee = max(start[2], height) + self.ground.step
-        walls = (box for box, walkable in self._boxes_near(*end) if not walkable or box.is_mesh)
+        (low_u, high_u), (low_v, high_v) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+        walls = (
+            it.box
+            for it in self._boxes_near(*end)
+            if it.low_u <= high_u and low_u <= it.high_u and it.low_v <= high_v and low_v <= it.high_v
+            if not it.walkable or it.box.is_mesh
+        )
         is_open = all(_entry(box, self._point(*start[:2], knee), self._point(*end, knee)) is None for box in walls)
         return height if is_open else None
 
@@ -211,7 +236,7 @@ class Terrain:
             u, v = (i + 0.5) * self.tile, (j + 0.5) * self.tile
             middle, plot = self.space.point_to_blender(self._point(u, v, 0)), self._plot_at(i, j)
             footings = (floor.footing_at(u, v) for floor in self.ground.floors)
-            colliders = (self.cells_of(box) for box, _ in self._boxes_near(u, v))
+            colliders = (self.cells_of(it.box) for it in self._boxes_near(u, v))
             layout = (
                 plot and plot.layout_about(middle),
                 *((it.height, it.walkable, it.is_standing) for it in footings if it),
@@ -220,7 +245,7 @@ class Terrain:
             self._layouts[i, j] = self._layout_numbers.setdefault(layout, len(self._layout_numbers))
         return self._layouts[i, j]
 
-    def _boxes_near(self, u: float, v: float) -> Iterator[tuple[EntityBox, bool]]:
+    def _boxes_near(self, u: float, v: float) -> Iterator[_Collider]:
         if self._boxes:
             yield from self._boxes.get((int(u / self.tile // _BUCKET), int(v / self.tile // _BUCKET)), ())
             yield from self._boxes.get(None, ())

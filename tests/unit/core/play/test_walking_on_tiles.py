@@ -133,7 +133,9 @@ def test_stairs_connect_storeys_through_a_stairwell(project, floor, top):
     assert not is_reached(project, covered, (2, 10, 4))
 
 
-def test_stairs_end_on_top_of_the_wall_that_holds_the_upper_floor(project):
+@pytest.mark.parametrize("radius", [0.25, 0.4])
+def test_stairs_end_on_top_of_the_wall_that_holds_the_upper_floor(project, radius):
+    project = parse_project(f"{TYPES}[player]\nradius = {radius}", project.root)
     level = two_storeys(project)
     level.layers.append(layer(project, {(0, 2, 0): "masonry"}))
     assert walked(project, level, (2, 2, 0), seconds=2).body.feet == pytest.approx((2, 10, 4.05), abs=0.011)
