@@ -20,6 +20,9 @@ from .base import ObjectModeOperator, ViewportOperator
 from .context import PLACE_TOOL
 from .gestures import has_selection, mouse_pixel
 
+_WIDEST_CELL_FOR_A_PROP = 2
+"""In metres."""
+
 
 def take_up(context: bpy.types.Context, thing: Thing, extend: bool = False) -> None:
     """With `extend`, a thing joins those that are chosen, or leaves them if it is one of several."""
@@ -34,8 +37,18 @@ def take_up(context: bpy.types.Context, thing: Thing, extend: bool = False) -> N
     hand.choose(context, held)
     if not extend:  # The table's turn would set a fence across its line.
         options.turn = options.wall_turn = 0
+    if thing.model:
+        _snap_for_furnishing(context)
     _take_place_tool(context)
     feedback.redraw_viewports()
+
+
+def _snap_for_furnishing(context: bpy.types.Context) -> None:
+    """The middle of a kit's cell is metres from the click. A snap that the user has chosen stays."""
+    options, scene = context.window_manager.levelsmith, context.scene
+    cell = levels.grid_of(scene).tile / levels.project_of(scene).space.units_per_meter
+    if cell > _WIDEST_CELL_FOR_A_PROP and not options.is_property_set("place_snap"):
+        options.place_snap = "STEP"
 
 
 def _take_place_tool(context: bpy.types.Context) -> None:

@@ -71,6 +71,17 @@ def test_on_a_wall_a_thing_faces_outward_with_its_back_against_it(name):
     assert obj.rotation_euler.z == pytest.approx(math.pi / 2)
 
 
+@pytest.mark.parametrize(("cell", "chosen", "x"), [(1, None, 0.5), (4, None, 0.75), (4, "CENTER", 2)])
+def test_a_model_goes_to_the_middle_of_a_wide_cell_only_if_that_was_chosen(cell, chosen, x):
+    options = bpy.context.window_manager.levelsmith
+    options.property_unset("place_snap")
+    if chosen:
+        options.place_snap = chosen
+    bpy.context.scene.levelsmith_grid.tile = cell
+    take("barrel")
+    assert click((0.8, -0.8, 9)).location.x == pytest.approx(x)
+
+
 def test_a_banner_hangs_in_front_of_a_cornice_and_a_torch_below_it():
     wall = add_cube(size=6, location=(0, 0, 3))
     select(add_cube(location=(0, 0, 4.5), scale=(3.2, 3.2, 1)), wall)
