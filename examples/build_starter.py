@@ -12,6 +12,7 @@ import kit_extras
 from building import link_doors, new_level, place, project, steady_id
 
 from levelsmith import api
+from levelsmith.core.project.settings import PROJECT_FILE_NAME
 from levelsmith.scene.storage import entities, levels
 
 Cell = tuple[int, int]
@@ -20,18 +21,19 @@ Spot = tuple[float, float]
 NORTH, SOUTH, WEST, EAST = "LOW_J", "HIGH_J", "LOW_I", "HIGH_I"
 TOWARDS = {NORTH: (0, 1, 0), SOUTH: (0, -1, 0), WEST: (-1, 0, 0), EAST: (1, 0, 0)}
 UPSTAIRS = build_kit.STOREY
-UNUSED = {"floor_stone_small", "grass_tufts", "road_straight_lamp", "fence_corner"} | {
-    f"wall_{piece}" for piece in ("corner", "Tsplit", "crossing", "end", "half")
-}
 
 ops = bpy.ops.levelsmith
 
 
 def write_kit(folder: Path) -> None:
-    folder.mkdir()
+    """Write the props, and the pieces that the project's tiles are made of."""
+    settings = (folder / PROJECT_FILE_NAME).read_text(encoding="utf-8")
     for name, model in (build_kit.models() | kit_extras.models()).items():
-        if name not in UNUSED:
-            (folder / f"{name}.glb").write_bytes(model.glb(name))
+        is_tile = f'"tiles/{name}.glb"' in settings
+        if is_tile or not name.startswith(("floor_", "grass_", "road_", "wall_")):
+            path = folder / ("tiles" if is_tile else "props") / f"{name}.glb"
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(model.glb(name))
 
 
 def paint(mode: str, tile: str, *cells: Cell, **options: object) -> None:
@@ -45,7 +47,7 @@ def openings(tile: str, edge: str, *cells: Cell) -> None:
 
 def take(*models: str, kind: str = "prop", turn: float = 0, varied: bool = False) -> None:
     for at, model in enumerate(models):
-        ops.take_brush(kind=kind, model=f"kit/{model}.glb", extend=at > 0)
+        ops.take_brush(kind=kind, model=f"props/{model}.glb", extend=at > 0)
     brush = bpy.context.window_manager.levelsmith_brush
     brush.turn, brush.random_turn, brush.random_scale = math.radians(turn), varied, 25 if varied else 0
 
@@ -75,6 +77,7 @@ def coins(*spots: Spot, floor: float = 0) -> None:
 
 def paint_grounds() -> None:
     bpy.context.scene.levelsmith_grid.tile = build_kit.CELL
+    ops.add_tile_layer(name="ground", height=0, tile=build_kit.CELL)
     for low, high in (((1, -1), (11, 7)), ((0, 0), (12, 6)), ((2, 8), (11, 8)), ((0, 7), (0, 7))):
         paint("RECTANGLE", "grass", low, high)
     for low, high in (((10, -1), (10, 4)), ((9, 4), (9, 8)), ((10, 5), (11, 5)), ((11, 4), (11, 4))):
@@ -103,6 +106,7 @@ def paint_ground_floor() -> None:
 
 
 def paint_upper_floor() -> None:
+    ops.add_tile_layer(name="upstairs", height=UPSTAIRS, tile=build_kit.CELL)
     paint("ROOM", "flagstones", (3, 1), (5, 2), wall="battlement")
     paint("ROOM", "planks", (6, 1), (8, 2), wall="wall")
     paint("LINE", "battlement", (6, 2), (8, 2), edge=SOUTH)
@@ -118,7 +122,7 @@ def furnish_ground_floor() -> None:
     put("plate", *((x, y) for x in (19.75, 21.25, 22.75, 24.25) for y in (-15.25, -16)), kind="prop")
     put("stool", *((x, y) for x in (19.75, 21.25, 22.75, 24.25) for y in (-14, -17)), kind="prop")
     put("barrel", (13.5, -19), (14.75, -18.5), (34.5, -13.5), (33.25, -13.25), (34.75, -14.75))
-    put("crate", (13.5, -20.5), (34.5, -18.5), (34.5, -18.5), (33, -18.75), (26.5, -6), (34.5, -10.5))
+    put("crate", (13.5, -20.5), (34.5, -18.5), (34.5, -18.5), (33, -18.75), (26, -10.5), (34.5, -10.5))
     put("table", (31, -16.5))
     put("plate", (31, -15.75), (31, -17.25), kind="prop")
     put("brazier", (19.25, -25.5), (24.75, -25.5), (14, -6))
@@ -157,11 +161,13 @@ def plant_grounds() -> None:
         ops.place_row(start=(*start, 0), end=(*end, 0), spacing=0)
     take("tree", "oak", "maple", kind="obstacle", varied=True)
     for seed, (start, end, radius) in enumerate(
-        (((6, -10), (6, 0), 5), ((10, 1), (37, 1), 2.4), ((48, 1), (48, -12), 3.5), ((49, -26), (49, -26), 2))
+        (((6, -10), (6, 0), 5), ((10, 1), (37, 1), 2.4), ((47, -2), (47, -12), 2.8), ((49, -26), (49, -26), 2))
     ):
         ops.scatter(start=(*start, 0), end=(*end, 0), radius=radius, density=0.2, spacing=2.6, seed=seed)
+    put("maple", (15, -34))
+    put("tree", (11, -34), (38, -1.5))
     take("bush", "boulder", varied=True)
-    for start, end in (((10, -34), (34, -34)), ((38, -2), (38, -14)), ((42, -34), (47, -34)), ((27, -26), (34, -26))):
+    for start, end in (((18, -34), (34, -34)), ((38, -2), (38, -14)), ((42, -34), (47, -34)), ((27, -26), (34, -26))):
         ops.scatter(start=(*start, 0), end=(*end, 0), radius=1.4, density=0.12, spacing=2, seed=3)
 
 
@@ -175,8 +181,9 @@ def keep() -> bpy.types.Object:
     place("trigger", "Welcome", (22, -26, 1), size=[3, 2, 1], event="find the key in the dungeon", once=True)
     skeletons = place("spawner", "Skeletons", (18, -9, 0), spawns="skeleton", count=3, radius=1.5, interval=0.5)
     place("trigger", "Ambush", (22.5, -6, 1), size=[1, 2, 3], event="wake", once=True, targets=[skeletons])
-    key = place("pickup", "Vault Key", (14.5, -9, 0.75), item="key", model="kit/key.glb")
-    coins((44, -30), (46, -30))
+    key = place("pickup", "Vault Key", (14.5, -9, 0.75), item="key", model="props/key.glb")
+    bandits = place("spawner", "Bandits", (31, -30, 0), spawns="bandit", count=4, radius=2.5, interval=0.5)
+    place("trigger", "Toll Bridge", (38, -30, 1.25), size=[1, 2, 2.5], event="toll", once=True, targets=[bandits])
 
     ops.go_to_storey(by=1)
     paint_upper_floor()
@@ -189,6 +196,7 @@ def keep() -> bpy.types.Object:
 
 
 def vault() -> bpy.types.Object:
+    ops.add_tile_layer(name="vault", height=0, tile=build_kit.CELL)
     paint("ROOM", "flagstones", (0, 0), (2, 2), wall="wall")
     openings("doorway", SOUTH, (1, 2))
     put("rug", (6, -6), kind="prop")
@@ -210,8 +218,7 @@ def set_mood(sky: list[float], ambient: list[float], strength: float) -> None:
 
 def main() -> None:
     with project(Path(__file__).parent / "starter", first_level="keep") as folder:
-        write_kit(folder / "kit")
-        bpy.context.window_manager.levelsmith.place_snap = "STEP"
+        write_kit(folder)
         door = keep()
         new_level("vault")
         link_doors(vault(), door)

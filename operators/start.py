@@ -4,6 +4,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..core.project_file.presets import PRESETS
+from ..scene.feedback import viewports
 from ..scene.project import starting
 from ..scene.storage import entities
 from .base import ObjectModeOperator
@@ -78,6 +79,8 @@ class LEVELSMITH_OT_open_example(ObjectModeOperator):
     def run(self, context: bpy.types.Context) -> None:
         starting.open_example(chosen_path(self._folder()))
         _begin_work(context)
+        for _, area in viewports():
+            starting.show_example(area.spaces.active)
 
     def _folder(self) -> str:
         return str(self.directory or documents_folder() / "Levelsmith Example")

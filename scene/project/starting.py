@@ -1,10 +1,12 @@
 """Starts work: a new project with its first .blend, or a copy of the example."""
 
+import math
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
+from mathutils import Euler
 
 from ...core.errors import LevelError, blenders_message
 from ...core.files.disk import check_level_name, private_folder
@@ -62,6 +64,22 @@ def open_example(folder: Path) -> Path:
     _rescue_unsaved_work(folder)
     build_blend(paths, blend, with_art=True)
     return blend
+
+
+def show_example(space: bpy.types.SpaceView3D) -> None:
+    """Look into the keep's rooms from above its gate, in daylight."""
+    view, shading, overlay = space.region_3d, space.shading, space.overlay
+    view.view_perspective, view.view_location, view.view_distance = "PERSP", (25, -17.5, 1), 43
+    view.view_rotation = Euler((math.radians(48), 0, math.radians(22))).to_quaternion()
+    shading.type, shading.light, shading.studio_light = "SOLID", "STUDIO", "paint.sl"
+    shading.show_shadows, shading.shadow_intensity = True, 0.5
+    shading.show_cavity, shading.cavity_type, shading.cavity_ridge_factor = True, "WORLD", 0.4
+    shading.show_object_outline = shading.show_specular_highlight = False
+    shading.background_type, shading.background_color = "VIEWPORT", (0.035, 0.06, 0.1)
+    # Blender's grid would lie on the water, which is below the grass.
+    overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_extras = False
+    for scene in bpy.data.scenes:
+        scene.display.light_direction = (-0.5, 0.76, 0.42)
 
 
 def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> list[LevelFile]:

@@ -6,6 +6,11 @@ from pathlib import Path
 import bpy
 import pytest
 
+from levelsmith.core.console import log
+from levelsmith.core.play.game import Controls
+from levelsmith.scene.play import session as sessions
+
+from ...keep_route import ROUTE
 from ..helpers import add_cube, open_blend, place
 
 
@@ -38,8 +43,26 @@ def test_an_existing_project_is_left_alone(tmp_path):
     assert (Path("levelsmith.toml").read_text(encoding="utf-8"), "Cube" in bpy.data.objects) == ("# mine", True)
 
 
-def test_the_example_opens_and_exports_as_it_came(tmp_path):
+def play_through_the_keep():
+    """Return what is said on the way."""
+    log.clear()
+    game = sessions.start(bpy.context.scene).game
+    for x, z in ROUTE:
+        for _ in range(600):
+            east, north, level = x - game.body.feet[0], -z - game.body.feet[1], game.stage
+            controls = Controls(*((gap > 0.1) - (gap < -0.1) for gap in (east, north)))
+            game.advance(1 / 60, controls)
+            if controls == Controls() or game.stage is not level:
+                break
+        game.advance(1 / 60, Controls())
+    sessions.stop()
+    return "\n".join(line.text for line in log.lines())
+
+
+def test_the_example_can_be_won_and_exports_as_it_came(tmp_path):
     bpy.ops.levelsmith.open_example(directory=str(tmp_path))
+    said = play_through_the_keep()
+    assert [text for text in ('fired "wake"', "was picked up", 'fired "you win"') if text not in said] == []
     assert (bpy.context.scene.name, "Vault Key" in bpy.context.scene.objects) == ("keep", True)
     before = Path("levels/keep.json").read_bytes()
     bpy.ops.levelsmith.export()
