@@ -20,6 +20,8 @@ MAX_LEVEL_NAME_BYTES = 200
 PRIVATE_FOLDER = ".levelsmith"
 
 _BYTE_ORDER_MARK = "\ufeff"
+_LFS_START = b"version https://git-lfs"
+_LFS_CAUSE = "this is a Git LFS pointer. Fetch the file itself with `git lfs pull`"
 _NOT_TEXT = {
     (
         b"BLENDER-v",
@@ -27,7 +29,7 @@ _NOT_TEXT = {
         b"\x28\xb5\x2f\xfd",
     ): "this is a .blend or a compressed file, not a text file such as a level's",
     (b"glTF\x02",): "this is a .glb, not a text file such as a level's",
-    (b"version https://git-lfs",): "this is a Git LFS pointer. Fetch the file itself with `git lfs pull`",
+    (_LFS_START,): _LFS_CAUSE,
 }
 _TEMPORARY = ".levelsmith-{}.tmp"
 _ABANDONED_AFTER_SECONDS = 3600
@@ -61,6 +63,13 @@ class Text:
 
     def encode(self) -> bytes:
         return (_BYTE_ORDER_MARK * self.has_mark + self.content).encode(self.encoding)
+
+
+def refuse_lfs_pointer(path: Path) -> None:
+    """For a file that other code is about to read, and would only call damaged. That code reports any other trouble."""
+    with contextlib.suppress(OSError), path.open("rb") as stream:
+        if stream.read(len(_LFS_START)) == _LFS_START:
+            raise ReadError(_LFS_CAUSE, file=path)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

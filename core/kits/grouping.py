@@ -10,7 +10,7 @@ from ..geometry.space import Space
 from ..project.sections.tiles import ROLES
 from ..project.tile_parts import PIECES, Parts, Piece
 from ..values import RawMap
-from ..vectors import Vec3, with_component
+from ..vectors import with_component
 from .fitting import OTHER_COLOR, Fit, Section, fits_of, post_fit
 from .models import Model
 
@@ -23,7 +23,7 @@ _ROAD_WORDS = {"path", "rail", "river", "road", "street", "track"}
 _NATURE_WORDS = {"dirt", "grass", "mud", "sand", "snow"}
 _GROUND_WORDS = _NATURE_WORDS | {"floor", "ground", "platform", "terrain"}
 _LIQUID_WORDS = {"lava", "river", "water"}
-_DOOR_WORDS = {"door", "doorway", "entrance"}
+_DOOR_WORDS = {"door", "doorway", "entrance", "gate"}
 _OVERHEAD_WORDS = {"ceiling", "roof"}
 
 _PLAIN_WEIGHT = 8
@@ -141,12 +141,15 @@ def _posts(wall: Fit, joint: Section, spare: list[Model], space: Space) -> Parts
     if post := min(posts, key=lambda it: (not _look_alike(it, wall), _plainness(it)), default=None):
         lift = round(max(joint.top * _POST_LIFT / post.model.size[2], 1), 3)
         return {"single": (post.piece(space),), "post": (post.piece(space, (1, 1, lift)),)}
-    if wall.fill < 0.6 or joint.width < wall.cell * 0.01:
-        return {}
-    scale: Vec3 = with_component(
-        (1.02, 1.02, _POST_LIFT), int(0 in wall.sides), round(joint.width * 1.02 / wall.cell, 3)
-    )
-    return {"post": (wall.piece(space, scale),)}
+    # Railings close their corners well enough, and would make an odd post.
+    has_notch = joint.width >= wall.cell * (0.01 if wall.fill >= 0.6 else 0.05)
+    return {"post": (as_post(wall, joint, space),)} if has_notch else {}
+
+
+def as_post(wall: Fit, joint: Section, space: Space) -> Piece:
+    """Return a straight piece, made as short as it is thick."""
+    length = round(joint.width * 1.02 / wall.cell, 3)
+    return wall.piece(space, with_component((1.02, 1.02, _POST_LIFT), int(0 in wall.sides), length))
 
 
 def _stands_alone(fit: Fit) -> bool:

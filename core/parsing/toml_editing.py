@@ -159,10 +159,19 @@ def _with_line(document: tomlkit.TOMLDocument, path: KeyPath, value: Raw) -> str
                         value = {step: value}
                     return _with_key(document.as_string(), path[:depth], path[depth], value)
                 if isinstance(item, Table) and not item.is_super_table() and not key.is_dotted():
-                    line = tomlkit.parse(f"{spell_key(path[depth:])} = {spell_value(value)}\n")
-                    item.value.body.insert(_end_of_keys(item.value), line.body[0])
+                    _append(item.value, path[depth:], value)
                     return document.as_string()
+    if any(key is not None and key.is_dotted() and key.key == path[0] for key, _ in document.body):
+        # A table that dotted keys have begun may not get a header.
+        document = tomlkit.parse(document.as_string().removesuffix("\n") + "\n")
+        _append(document, path, value)
+        return document.as_string()
     return _with_section(document.as_string(), f"[{spell_key(path[:-1])}]", {path[-1]: value})
+
+
+def _append(container: Container, path: KeyPath, value: Raw) -> None:
+    line = tomlkit.parse(f"{spell_key(path)} = {spell_value(value)}\n")
+    container.body.insert(_end_of_keys(container), line.body[0])
 
 
 def _end_of_keys(container: Container) -> int:

@@ -93,7 +93,11 @@ class LEVELSMITH_OT_add_kit(TileTypeOperator):
         if added.unreadable:
             causes = [f"{Path(error.file or '').name} ({error.cause})" for error in added.unreadable]
             sentences.append(f"Left out: {first_few(causes, 3)}")
-        self.report({"WARNING" if added.unreadable or not added.cell else "INFO"}, ". ".join(filter(None, sentences)))
+        if added.lost_textures:
+            names = first_few([it.name for it in added.lost_textures], 3)
+            sentences.append(f"Textures are missing, so some models are blank and may be sorted wrongly: {names}")
+        is_sound = added.cell and not (added.unreadable or added.lost_textures)
+        self.report({"INFO" if is_sound else "WARNING"}, ". ".join(filter(None, sentences)))
 
 
 def _summary(added: adding.Added, scene: bpy.types.Scene) -> str:

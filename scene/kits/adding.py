@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core import progress
 from ...core.errors import LevelError, ReadError
-from ...core.files.disk import real_path, write_atomically
+from ...core.files.disk import find_blends, real_path, write_atomically
 from ...core.geometry.numbers import round_length
 from ...core.kits import folders, tables
 from ...core.kits.fitting import cell_size
@@ -20,6 +20,7 @@ from ...core.parsing.toml_editing import with_keys
 from ...core.project.sections.tiles import Tiles
 from ...core.project.settings import Project
 from ...core.project_file.editing import Edit, edited
+from ...core.rooms import stamp_files
 from ...core.vectors import Vec3, vec3
 from ...exporters.project.levels import read_project_files
 from ...exporters.project.overwriting import is_foreign_model
@@ -48,6 +49,7 @@ class Added:
     props: int = 0
     copied_to: str = ""
     unreadable: list[ReadError] = field(default_factory=list)
+    lost_textures: list[Path] = field(default_factory=list)
 
 
 def add_kit(scene: bpy.types.Scene, folder: Path, cell: float = 0) -> Added:
@@ -65,7 +67,9 @@ def add_kit(scene: bpy.types.Scene, folder: Path, cell: float = 0) -> Added:
             added.unreadable.append(error)
     if not skins:
         raise added.unreadable[0]
-    places = folders.places_in_project(folder, list(skins), (it for skin in skins.values() for it in skin.files), root)
+    textures = {file for skin in skins.values() for file in skin.files}
+    added.lost_textures = sorted(file for file in textures if not file.is_file())
+    places = folders.places_in_project(folder, list(skins), textures, root)
     light = {places[file]: skin for file, skin in skins.items() if len(skin.corners) <= _MOST_TRIANGLES}
     models = [measured(file.relative_to(root).as_posix(), skin) for file, skin in light.items()]
     added.cell = cell / project.space.units_per_meter or cell_size(models)
@@ -147,12 +151,9 @@ def _project_and_root(scene: bpy.types.Scene) -> tuple[Project, Path]:
 
 def _add(scene: bpy.types.Scene, project: Project, found: Sequence[Found], cell: float) -> list[str]:
     tiles = project.section(Tiles)
-    # A kit may take over a built-in name, unless that has been painted with or would put its tile on edges.
-    taken = {name for name, it in tiles.types.items() if not it.is_built_in or it.on == "edge"}
-    taken |= _painted_names(project)
-    new = tables.new_names(found, tiles, taken)
+    new = tables.new_names(found, tiles, _taken_names(project))
     size = round_length(cell * project.space.units_per_meter)
-    sets_grid = not any(layer.objects for layer in layers.all_layers(scene)) and any(it.role != "prop" for _, it in new)
+    sets_grid = _has_unused_grid(scene) and any(it.role != "prop" for _, it in new)
 
     def change(text: str) -> str:
         if sets_grid and project.grid.tile != size:
@@ -168,7 +169,20 @@ def _add(scene: bpy.types.Scene, project: Project, found: Sequence[Found], cell:
     return [name for name, _ in new]
 
 
-def _painted_names(project: Project) -> set[str]:
+def _has_unused_grid(scene: bpy.types.Scene) -> bool:
+    """Bounds are counted in cells, so another cell size would move them away from what has been built."""
+    has_tiles = any(layer.objects for layer in layers.all_layers(scene))
+    return not (has_tiles or (levels.grid_of(scene).size and scene.objects))
+
+
+def _taken_names(project: Project) -> set[str]:
+    """A kit may take over a built-in name, unless that may have been painted with or would put its tile on edges."""
+    assert project.root
+    # What another .blend holds need not have been exported, and some formats keep no layers.
+    blends = {real_path(it) for it in find_blends(project.root)} - {real_path(Path(bpy.data.filepath))}
+    is_all_seen = not (blends or stamp_files.names_in(project.root))
+    types = project.section(Tiles).types
+    free = {name for name, it in types.items() if is_all_seen and it.is_built_in and it.on != "edge"}
     here = (layers.read_header(it).palette for scene in levels.all_levels() for it in layers.all_layers(scene))
     stored = (it.get("palette") or () for file in read_project_files(project).files for it in file.level.layers)
-    return {entry["name"] for palette in (*here, *stored) for entry in palette}
+    return (types.keys() - free) | {entry["name"] for palette in (*here, *stored) for entry in palette}

@@ -7,7 +7,8 @@ import bpy
 
 from ...core.errors import LevelError, suggest
 from ...core.kits import tables
-from ...core.kits.fitting import fits_of
+from ...core.kits.fitting import Section, fits_of
+from ...core.kits.grouping import as_post
 from ...core.parsing.toml_editing import with_keys
 from ...core.project.sections.tiles import Tiles, TileType
 from ...core.project.tile_parts import PIECES, TRIMS, Piece
@@ -39,6 +40,9 @@ def fitted(scene: bpy.types.Scene, tile: TileType, part: str, file: str) -> Piec
     space = projects.require(scene).space
     model = measured(file, skin_of(library.file_for(file, scene)))
     fits = fits_of(model, (tile.size or levels.grid_of(scene).tile) / space.units_per_meter)
+    if part == "post":
+        stubs = (as_post(it, it.joint, space) for it in fits if it.part == "straight" and isinstance(it.joint, Section))
+        return next(stubs, Piece(file))
     wanted = ("straight",) if part == "model" and tile.joins else (part, "single") if part == "model" else (part,)
     return next((fit.piece(space) for fit in fits if fit.part in wanted), Piece(file))
 

@@ -10,6 +10,7 @@ import bpy
 from mathutils import Matrix
 
 from ...core.errors import ReadError
+from ...core.files.disk import refuse_lfs_pointer
 from ...core.files.model_files import MODEL_SUFFIXES, metres_per_unit
 from ...core.geometry.space import DEFAULT_SPACE
 from ...exporters.formats import MESH_READERS
@@ -39,6 +40,7 @@ def load_parts(path: Path, variant: Variant = AS_IMPORTED) -> list[bpy.types.Obj
         raise ReadError(f"this type of model can't be shown. Use one of {', '.join(MODEL_SUFFIXES)}", file=path)
     if not path.is_file():
         raise ReadError("there is no such file", file=path)
+    refuse_lfs_pointer(path)
     before = _all_data()
     parts: list[bpy.types.Object] = []
     try:
@@ -132,17 +134,19 @@ def _made_current(scene: bpy.types.Scene) -> Iterator[None]:
     cameras = {space: space.camera for space in spaces}
     views = [view for space in spaces for view in (space.region_3d, *space.region_quadviews)]
     through_camera = [view for view in views if view and view.view_perspective == "CAMERA"]
-    try:
-        window.scene = scene
-        with bpy.context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):
-            yield
-    finally:
-        window.scene, window.view_layer = shown
-        for space, camera in cameras.items():
-            if space.camera != camera:
-                space.camera = camera
-        for view in through_camera:
-            view.view_perspective = "CAMERA"
+    # Only a change of the context's own window reaches `context.scene`, which would else be left on the freed one.
+    with bpy.context.temp_override(window=window):
+        try:
+            window.scene = scene
+            with bpy.context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):
+                yield
+        finally:
+            window.scene, window.view_layer = shown
+            for space, camera in cameras.items():
+                if space.camera != camera:
+                    space.camera = camera
+            for view in through_camera:
+                view.view_perspective = "CAMERA"
 
 
 def _baked_meshes(scratch: Stage, correction: Matrix) -> Iterator[bpy.types.Mesh]:

@@ -64,3 +64,14 @@ def test_undo_a_kit_and_use_the_editors_dialogs(ui):
         yield from ui.run(f"levelsmith.{operator}", invoke=True, tile="stairs", **more)
         yield from ui.key("RET")
     assert tiles(ui) == before
+
+
+def test_a_model_is_read_right_after_a_file_is_opened(ui):
+    """The palette's pictures are made by a timer, whose context has no window at that moment."""
+    model = next(write_kit(ui.folder, "crate").iterdir())
+    with bpy.context.temp_override(window=ui.window):
+        bpy.ops.wm.read_homefile(use_empty=True)
+    assert bpy.context.window is None
+    ui.module("scene.models.skins").skin_of(model)
+    assert bpy.context.scene == bpy.data.scenes[0]
+    yield from ui.settle()

@@ -85,7 +85,8 @@ def draw_next_model() -> None:
     if not _waiting:
         scheduler.cancel(draw_next_model)
     elif can_import():
-        _show(*_waiting.popitem())
+        first = next(iter(_waiting))
+        _show(first, _waiting.pop(first))
         feedback.redraw_viewports()
 
 

@@ -136,6 +136,48 @@ def test_what_is_painted_keeps_its_type_and_its_grid():
     assert (sorted(tables()), levels.grid_of(bpy.context.scene).tile) == (["grass_2", "water"], 1)
 
 
+def test_a_built_in_tile_that_another_blend_may_use_is_kept():
+    Path("cellar.blend").touch()
+    add_kit("art", "grass")
+    assert list(tables()) == ["grass_2"]
+
+
+@pytest.mark.parametrize(("is_built", "tile"), [(True, 1), (False, 4)])
+def test_bounds_stay_round_what_is_built(is_built, tile):
+    use_project("grid.size = [20, 20]\n")
+    if is_built:
+        add_cube("House")
+    add_kit("art", "floor_wood")
+    assert levels.grid_of(bpy.context.scene).tile == tile
+
+
+def test_a_wall_can_be_its_own_post():
+    write_kit(Path("art"), "wall")
+    use_project('[tiles.brick]\nsize = 4\non = "edge"\nmodels.straight = { file = "art/wall.gltf.glb", turn = 90 }\n')
+    ops.choose_tile_piece(tile="brick", part="post", file="art/wall.gltf.glb")
+    ops.paint_tiles(tile="brick", start=(0, 0), edge="LOW_J")
+    (left, right), (front, back), _ = drawn_bounds()
+    assert (left, right - 4) == pytest.approx((front, back), abs=0.02), "It reaches as far as the wall is thick"
+
+
+def test_a_gate_can_be_walked_through_though_it_is_shut():
+    art = write_kit(Path("art"), "wall", "wall_window")
+    shutil.copy(art / "wall_window.gltf.glb", art / "wall_gate.glb")
+    add_kit()
+    assert [tables()[name].get("walkable", True) for name in ("wall_window", "wall_gate")] == [False, True]
+
+
+def test_a_missing_texture_and_a_file_that_git_has_not_fetched_are_named(capfd):
+    Path("art").mkdir()
+    Path("art/floor.obj").write_text("mtllib a.mtl\nv 0 0 0\nv 4 0 0\nv 4 0 4\nv 0 0 4\nusemtl a\nf 1 2 3 4\n")
+    Path("art/a.mtl").write_text("newmtl a\nmap_Kd atlas.png\n")
+    Path("art/wall.glb").write_text("version https://git-lfs.github.com/spec/v1\n")
+    add_kit()
+    said = "".join(capfd.readouterr())
+    assert "wall.glb (this is a Git LFS pointer" in said
+    assert "sorted wrongly: atlas.png" in said
+
+
 def test_the_projects_tiles_come_first_and_the_others_can_be_hidden():
     add_kit("art", *SMALL)
     assert tile_names(Canvas(bpy.context.scene, None))[:3] == ["floor_wood", "road", "grass"]
