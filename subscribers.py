@@ -18,7 +18,7 @@ from .scene.reading import link_index
 from .scene.runtime import file_steps, full_undo, lifecycle
 from .scene.storage import export_history, overrides, unique_ids
 from .scene.sync import comparison, prefab_files, unexported
-from .scene.tiles import cutaway, layers, painting
+from .scene.tiles import cutaway, layers, previews
 from .scene.tiles import following as tiles
 from .scene.viewport import index, kind_switches, ray_targets, routes
 from .ui import team_panels, toolbar
@@ -34,7 +34,7 @@ _AFTER_UNDO_OR_REDO = (
     model_updates.update_models,  # The kinds that name the models are in the project file, which may just have changed.
     live.note_edit,
     comparison.note_edit,
-    painting.forget_selection,
+    previews.forget_stroke,
     live_editing.note_any_change,
     full_undo.after_undo,
 )
@@ -77,7 +77,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         open_and_save.after_load,
         model_updates.update_after_load,
         prefab_files.note_up_to_date,  # A solid member's collider depends on its model.
-        painting.forget_selection,
+        previews.forget_stroke,
         live_editing.note_any_change,
         toolbar.redraw_on_tool_change,
     ),

@@ -26,7 +26,7 @@ from ..scene.rooms import room_edits
 from ..scene.rooms.contents import floor_of
 from ..scene.rooms.hand import Drag, hand, pointed_area, selection
 from ..scene.storage import levels
-from ..scene.tiles.painting import MOST_PREVIEWED
+from ..scene.tiles.previews import MOST_PREVIEWED
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer, world_layer

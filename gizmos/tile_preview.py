@@ -22,8 +22,10 @@ from ..scene.feedback import Pixel
 from ..scene.objects.matrices import Array
 from ..scene.rooms.hand import hand, selection
 from ..scene.runtime import mouse
+from ..scene.tiles.aiming import Aim
 from ..scene.tiles.canvas import Canvas
-from ..scene.tiles.painting import Aim, Box, Preview, preview_stroke, refused, session
+from ..scene.tiles.painting import Box
+from ..scene.tiles.previews import Preview, preview_stroke, refused, session
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer

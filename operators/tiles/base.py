@@ -7,15 +7,10 @@ from ...core.tiles.walls import cell_at
 from ...scene.feedback import Pixel
 from ...scene.storage import levels
 from ...scene.tiles import layers
+from ...scene.tiles.aiming import Aim, Brush, aim_along
 from ...scene.tiles.canvas import Canvas, point_along
-from ...scene.tiles.painting import (
-    Aim,
-    Brush,
-    aim_along,
-    plan_stroke,
-    preview_stroke,
-    session,
-)
+from ...scene.tiles.painting import plan_stroke
+from ...scene.tiles.previews import preview_stroke, session
 from ...scene.tiles.room_mode import room_types
 from ...scene.viewport import picking
 from ..gestures import Gesture, mouse_pixel

@@ -12,7 +12,9 @@ from ...scene.migration.preparing import prepare
 from ...scene.rooms.hand import hand
 from ...scene.storage import levels
 from ...scene.tiles import layers
-from ...scene.tiles.painting import Brush, describe_tile, plan_stroke, ready_brush
+from ...scene.tiles.aiming import Brush, ready_brush
+from ...scene.tiles.painting import plan_stroke
+from ...scene.tiles.palette import describe_tile
 from ...scene.tiles.room_mode import room_types
 from ..base import ObjectModeOperator, ViewportOperator
 from ..gestures import GestureOperator, mouse_pixel

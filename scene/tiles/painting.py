@@ -1,113 +1,30 @@
-"""The Tile tool: what each mode does to the cells that the mouse has passed, its preview, and what it holds."""
+"""What each mode of the Tile tool does to the cells that the mouse has passed."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import bpy
 
-from ...core.cache import UNTIL_UNREGISTER
-from ...core.errors import LevelError, suggest
+from ...core.errors import LevelError
 from ...core.geometry.grid import Cell
-from ...core.geometry.rays import Ray
 from ...core.tiles import strokes, walls
-from ...core.tiles.edges import Edge, Spot, edges_in, middle_of, place_name
+from ...core.tiles.edges import Spot, edges_in
 from ...core.tiles.editing import Changes
-from ...core.tiles.layer import Layer, is_walkable
+from ...core.tiles.layer import is_walkable
 from ...core.tiles.looks import look_of
-from ...core.tiles.strokes import corners, route
+from ...core.tiles.strokes import route
 from ...core.tiles.walls import Point, cell_at
 from ...core.values import RawMap
-from ...core.vectors import Vec3
-from . import layers, storeys
-from .canvas import Canvas, point_along
+from . import storeys
+from .aiming import Brush
+from .canvas import Canvas
+from .palette import label_of, require_entry
 from .room_mode import plan_room
 from .stairwells import around_stairwells, with_stairwells
-from .targets import canvas_for, target_along
-
-MOST_PREVIEWED = 10_000
-"""Of more cells than this, a preview shows the outline or the nearest, so that it keeps up with the mouse."""
 
 Box = tuple[Cell, Cell]
 """The lowest and the highest cell."""
-
-
-class Brush(NamedTuple):
-    mode: str
-    tile: str
-    turns: int = 0
-    erases: bool = False
-    """Erase in the mode's shape."""
-    wall: str = ""
-    """For a room, of which `tile` is the floor."""
-    on_edges: bool = False
-    at_walls: bool = False
-    """The stroke began on the face of a wall, and keeps to walls."""
-
-    @property
-    def is_for_any_tile(self) -> bool:
-        return self.mode in ("ERASE", "TURN", "PICK", "SELECT")
-
-    def spot_at(self, point: Point) -> Spot:
-        is_edge = self.on_edges and self.mode not in ("RECTANGLE", "FILL")
-        return walls.nearest_edge(point) if is_edge else cell_at(point)
-
-    def is_turnable(self, canvas: Canvas) -> bool:
-        """Tell whether it paints something of which the heading is the designer's to choose, and shows."""
-        entry = canvas.entry_named(self.tile)
-        if entry is None or self.is_for_any_tile or self.mode == "ROOM":
-            return False
-        look = look_of(entry, canvas.tiles)
-        return not (look.joins or look.on_edge) and bool(self.turns or look.models[0])
-
-
-class Aim(NamedTuple):
-    """Where a stroke would begin."""
-
-    canvas: Canvas
-    brush: Brush
-    point: Point
-
-    @property
-    def spot(self) -> Spot:
-        return self.brush.spot_at(self.point)
-
-
-def aim_along(context: bpy.types.Context, brush: Brush, ray: Ray) -> Aim | None:
-    """A doorway is aimed at the wall under the mouse, and the eraser at whatever is there. Paint goes to the ground."""
-    canvas, brush = ready_brush(context.scene, brush)
-    if brush.mode != "SELECT" and (brush.is_for_any_tile or _family_sought(canvas, brush)):
-        target = target_along(context, ray, _family_sought(canvas, brush))
-        if target and (brush.is_for_any_tile or brush.on_edges == isinstance(target.spot, Edge)):
-            brush = brush._replace(on_edges=isinstance(target.spot, Edge), at_walls=target.is_wall)
-            return Aim(target.canvas, brush, middle_of(target.spot))
-    point = point_along(canvas, ray)
-    return point and Aim(canvas, brush, point)
-
-
-def ready_brush(scene: bpy.types.Scene, brush: Brush, layer_name: str = "") -> tuple[Canvas, Brush]:
-    """Return the layer that a brush paints on, unless one is named, and the brush with `on_edges` set by its tile."""
-    if layer_name or brush.is_for_any_tile:
-        canvas = Canvas(scene, layers.layer_named(scene, layer_name) if layer_name else layers.active_layer(scene))
-    else:
-        canvas = canvas_for(scene, brush.tile)
-    if brush.is_for_any_tile:
-        return canvas, brush
-    if brush.mode == "ROOM" and canvas.collection is None and canvas.tiles.types.keys() >= {brush.tile, brush.wall}:
-        size = canvas.tiles.types[brush.tile].size or canvas.tiles.types[brush.wall].size
-        canvas = Canvas(scene, None, replace(canvas.layer, tile=size or canvas.layer.tile))
-    is_for_edges = (canvas.entry_named(brush.tile) or {}).get("on") == "edge"
-    return canvas, brush._replace(on_edges=is_for_edges or (brush.on_edges and brush.erases))
-
-
-def _family_sought(canvas: Canvas, brush: Brush) -> str:
-    if brush.mode != "BRUSH" or (entry := canvas.entry_named(brush.tile)) is None:
-        return ""
-    is_aimed = entry.get("joins_as") or (brush.erases and entry.get("role") == "wall")
-    look = look_of(entry, canvas.tiles)
-    return look.family if is_aimed and look.role == "wall" else ""
 
 
 class Plan(NamedTuple):
@@ -127,7 +44,7 @@ class Plan(NamedTuple):
 
 def plan_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Point], most: int = strokes.MAX_STROKE_CELLS) -> Plan:
     """`trail` starts at the press and ends at the mouse. A fill stops at `most` cells."""
-    entry = None if brush.erases or brush.is_for_any_tile else _entry(canvas, brush.tile)
+    entry = None if brush.erases or brush.is_for_any_tile else require_entry(canvas, brush.tile)
     start, end, note = cell_at(trail[0]), cell_at(trail[-1]), ""
     spots: Sequence[Spot]
     if brush.mode == "ROOM":
@@ -162,7 +79,7 @@ def plan_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Point], most: int 
 
 
 def _room(canvas: Canvas, brush: Brush, start: Cell, end: Cell) -> Plan:
-    floor, wall = _entry(canvas, brush.tile), _entry(canvas, brush.wall)
+    floor, wall = require_entry(canvas, brush.tile), require_entry(canvas, brush.wall)
     if floor.get("on") == "edge":
         raise LevelError(f'"{brush.tile}" stands on edges, so it can\'t be the floor of a room')
     if look_of(wall, canvas.tiles).role != "wall":
@@ -177,34 +94,6 @@ def _why_unturned(canvas: Canvas, spots: Sequence[Spot]) -> str:
     if number := next(filter(None, (canvas.tile_at(spot).number for spot in spots)), 0):
         return f"{label_of(canvas, canvas.layer.palette[number - 1]['name'])} joins up, so its neighbours turn it"
     return f'Layer "{canvas.layer.name}" has no tile here to turn'
-
-
-def tile_names(canvas: Canvas) -> list[str]:
-    """Return the palette: the project's types, the built-in ones unless they are hidden, and the layer's others."""
-    types = canvas.tiles.types
-    own = [] if canvas.scene.levelsmith_built_in_tiles else [name for name, it in types.items() if not it.is_built_in]
-    return [*(own or types), *dict.fromkeys(it["name"] for it in canvas.layer.palette if it["name"] not in types)]
-
-
-def label_of(canvas: Canvas, name: str) -> str:
-    return canvas.tiles.types[name].label if name in canvas.tiles.types else name
-
-
-def describe_tile(canvas: Canvas, name: str) -> str:
-    entry = canvas.entry_named(name) or {"name": name}
-    known = canvas.tiles.types.get(name)
-    sentences = (
-        known.help if known else "Not a type of the project: it came with this layer",
-        "Can be walked on" if is_walkable(entry) else "Can't be walked on",
-        "Joins up with its neighbours" * look_of(entry, canvas.tiles).joins,
-    )
-    return ". ".join(filter(None, sentences))
-
-
-def _entry(canvas: Canvas, name: str) -> RawMap:
-    if entry := canvas.entry_named(name):
-        return entry
-    raise LevelError(f'"{name}" is not a type of tile. {suggest(name, tile_names(canvas))}')
 
 
 def _bounded(canvas: Canvas, start: Cell, end: Cell) -> Box | None:
@@ -249,90 +138,3 @@ def _route(canvas: Canvas, start: Cell, end: Cell, name: str) -> list[Cell]:
         return cell.i in columns and cell.j in rows and state_of(cell) in free
 
     return route(start, end, is_free, is_walled if walled else None)
-
-
-@dataclass(eq=False)
-class Preview:
-    label: str
-    tints: dict[Vec3 | None, list[Spot]] = field(default_factory=dict)
-    """The cells and edges that will change, by the colour of what they get. None is for those that are erased."""
-    covered: frozenset[Spot] = frozenset()
-    box: Box | None = None
-    is_refused: bool = False
-    is_whole_fill: bool = False
-    """It is then the same from each of its cells, which spares working it out on every move."""
-    layer: Layer | None = None
-    """Whose cells these are, if not the active layer's."""
-
-
-def preview_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Point]) -> Preview:
-    return replace(_preview_stroke(canvas, brush, trail), layer=canvas.layer)
-
-
-def _preview_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Point]) -> Preview:
-    start, end = cell_at(trail[0]), cell_at(trail[-1])
-    label, is_box = place_name(brush.spot_at(trail[-1])), brush.mode in ("RECTANGLE", "ROOM")
-    if is_box and start != end:
-        outline = preview_box(corners(start, end))
-        if (abs(end.i - start.i) + 1) * (abs(end.j - start.j) + 1) > MOST_PREVIEWED:
-            return outline
-        label = outline.label
-    try:
-        plan = plan_stroke(canvas, brush, trail, MOST_PREVIEWED)
-    except LevelError as error:
-        return refused(str(error), start, end)
-    if not plan.cells:
-        return refused(f"{end.i}, {end.j} is outside the grid", end)
-    if brush.mode == "TURN" and plan.note:
-        return refused(plan.note, *plan.cells)
-    if brush.mode == "ROOM":
-        label = f"{label}: {label_of(canvas, brush.tile)} with {label_of(canvas, brush.wall)}"
-    elif not is_box and len(plan.cells) > 1:
-        is_cut = brush.mode == "FILL" and len(plan.cells) == MOST_PREVIEWED
-        label = f"{len(plan.cells):,} {'edges' if brush.on_edges else 'cells'}{' or more' * is_cut}"
-        if plan.note and not is_cut:
-            label = f"{label}. {plan.note}"
-    covered = frozenset(plan.cells)
-    tints: dict[Vec3 | None, list[Spot]] = defaultdict(list)
-    for changed, changes in plan.changes.items():
-        shown = {spot: tile for spot, tile in changes.items() if spot in covered or isinstance(spot, Edge)}
-        for color, spots in _tints(changed, shown).items():
-            tints[color] += spots
-    is_whole_fill = brush.mode == "FILL" and (not plan.note or len(covered) == MOST_PREVIEWED)
-    return Preview(label, tints, covered, is_whole_fill=is_whole_fill)
-
-
-def preview_box(box: Box) -> Preview:
-    low, high = box
-    return Preview(f"{high.i - low.i + 1} \N{MULTIPLICATION SIGN} {high.j - low.j + 1}", box=box)
-
-
-def refused(cause: str, *cells: Spot) -> Preview:
-    return Preview(cause, covered=frozenset(cells), is_refused=True)
-
-
-def _tints(canvas: Canvas, changes: Changes) -> dict[Vec3 | None, list[Spot]]:
-    colors = [None, *(look_of(entry, canvas.tiles).color for entry in canvas.layer.palette)]
-    tints = defaultdict(list)
-    for cell, tile in changes.items():
-        tints[colors[tile.number]].append(cell)
-    return tints
-
-
-@dataclass
-class Session:
-    """What the Tile tool holds between strokes. Operators set it, gizmos draw it, and nothing stores it."""
-
-    stroke: Preview | None = None
-    """Of the drag under way."""
-    cell: Cell | None = None
-    """Under the mouse."""
-    chosen: list[str] = field(default_factory=list)
-    """The types of tile that have been in hand, the latest last."""
-
-
-session = UNTIL_UNREGISTER.keep(Session())
-
-
-def forget_selection() -> None:
-    session.stroke = None

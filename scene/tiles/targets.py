@@ -9,11 +9,14 @@ from ...core.geometry.rays import Ray
 from ...core.project.sections.tiles import Tiles
 from ...core.tiles.edges import Edge, Spot, middle_of
 from ...core.tiles.layer import GROUND, Layer, purpose_of
+from ...core.tiles.looks import look_of
 from ...core.tiles.walls import Point, cell_at, nearest_edge, walls_crossed
 from ...core.values import RawMap
+from ..models import library
 from ..storage import id_properties, levels
 from . import layers, storeys
 from .canvas import Canvas, point_along
+from .model_triangles import model_triangles
 
 _NEAR_EDGE = 0.2
 _MOST_CELLS_BEHIND = 16
@@ -64,23 +67,40 @@ def target_along(context: bpy.types.Context, ray: Ray, family: str = "") -> Targ
     hits = [
         ((rank, purpose_of(entry) == GROUND, -order), Target(canvas, spot, rank == 0))
         for order, canvas in enumerate(canvases)
-        for rank, spot in _spots_along(canvas, ray)
-        if (number := canvas.tile_at(spot).number)
-        and _is_sought(entry := canvas.layer.palette[number - 1], family)
-        and (rank or family or isinstance(spot, Edge) or entry.get("role") == "wall")
+        for rank, spot in _spots_along(canvas, ray, family)
+        if (number := canvas.tile_at(spot).number) and _is_sought(entry := canvas.layer.palette[number - 1], family)
     ]
     return min(hits, key=lambda hit: hit[0])[1] if hits else None
 
 
-def _spots_along(canvas: Canvas, ray: Ray) -> list[tuple[int, Spot]]:
-    """Rank 0 has where a wall as high as a cell is wide would be in the way, and rank 1 the cell that is landed on."""
-    end, start = point_along(canvas, ray), point_along(canvas, ray, canvas.layer.tile)
-    if end is None:
+def _spots_along(canvas: Canvas, ray: Ray, family: str) -> list[tuple[int, Spot]]:
+    """Rank 0 has the walls that are in the way, nearest first, and rank 1 the cell that is landed on."""
+    if (end := point_along(canvas, ray)) is None:
         return []
-    spots: list[Spot] = []
-    if start and math.dist(start, end) < _MOST_CELLS_BEHIND:
-        spots = [*_edge_near(start), *walls_crossed(start, end)]
-    return [*((0, spot) for spot in (*spots, *_edge_near(end))), (1, cell_at(end))]
+    heights = {
+        number: _height_of(entry, canvas)
+        for number, entry in enumerate(canvas.layer.palette, 1)
+        if _is_sought(entry, family) and (family or entry.get("on") == "edge" or entry.get("role") == "wall")
+    }
+    below: dict[float, list[Spot]] = {}
+    for height in sorted(set(heights.values()), reverse=True):
+        start = point_along(canvas, ray, height)
+        is_steep = start and math.dist(start, end) < _MOST_CELLS_BEHIND
+        passed = [*_edge_near(start), *walls_crossed(start, end)] if start and is_steep else []
+        below[height] = [*passed, *_edge_near(end)]
+    numbers = {spot: canvas.tile_at(spot).number for spots in below.values() for spot in spots}
+    walls = (spot for spot, number in numbers.items() if number in heights and spot in below[heights[number]])
+    return [*((0, spot) for spot in walls), (1, cell_at(end))]
+
+
+def _height_of(entry: RawMap, canvas: Canvas) -> float:
+    """In game units. A wall without a model is as high as its cell is wide."""
+    for piece in look_of(entry, canvas.tiles).variants_of("straight")[:1]:
+        if triangles := model_triangles(library.file_for(piece.file, canvas.scene)):
+            space, (_, (_, top, _)) = canvas.space, triangles.bounds
+            fitted = top * space.axes.swap(piece.scale)[2] + space.offset_to_blender(piece.offset)[2]
+            return max(fitted, 0) * space.units_per_meter
+    return canvas.layer.tile
 
 
 def _edge_near(point: Point) -> list[Edge]:

@@ -18,7 +18,8 @@ from ...scene.storage import id_properties, levels
 from ...scene.tiles import cutaway, layers
 from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.meshes import set_owns_tile_geometry
-from ...scene.tiles.painting import describe_tile, label_of, session, tile_names
+from ...scene.tiles.palette import describe_tile, label_of, tile_names
+from ...scene.tiles.previews import session
 from ...scene.tiles.room_mode import room_role
 from ..sidebar import alerting, redraw
 from .pictures import icon_for

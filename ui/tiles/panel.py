@@ -9,7 +9,7 @@ from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas, brush_in_ha
 from ...scene.rooms.hand import hand
 from ...scene.tiles import layers
 from ...scene.tiles.canvas import Canvas
-from ...scene.tiles.painting import label_of, tile_names
+from ...scene.tiles.palette import label_of, tile_names
 from ..sidebar import SidebarPanel, paragraph
 from .kit_panels import draw_kit_buttons
 from .pictures import icon_for

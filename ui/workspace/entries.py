@@ -13,7 +13,7 @@ from ...operators.context import PLACE_TOOL, active_tool
 from ...operators.tiles.base import TILE_TOOL, active_canvas
 from ...scene.brush import hand
 from ...scene.storage import levels
-from ...scene.tiles.painting import describe_tile, label_of, tile_names
+from ...scene.tiles.palette import describe_tile, label_of, tile_names
 from ..browsing import content_cache, prefabs
 from ..tiles.pictures import icon_for
 

@@ -12,7 +12,7 @@ from levelsmith.core.tiles.samples import joined_patch
 from levelsmith.scene import projects
 from levelsmith.scene.storage import levels
 from levelsmith.scene.tiles.canvas import Canvas
-from levelsmith.scene.tiles.painting import tile_names
+from levelsmith.scene.tiles.palette import tile_names
 
 from ...example_kit import write_kit
 from ..helpers import add_cube, export, select, use_project

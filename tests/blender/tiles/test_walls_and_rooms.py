@@ -1,12 +1,18 @@
 """Walls on edges, doorways, the Room mode, and the layer that a stroke goes to."""
 
+from pathlib import Path
+
 import bpy
 import pytest
 
+from levelsmith.core.geometry.rays import Ray
 from levelsmith.core.tiles.edges import Edge
 from levelsmith.core.tiles.layer import Layer
+from levelsmith.core.vectors import normalized
 from levelsmith.scene.tiles.file_form import read_layers
+from levelsmith.scene.tiles.targets import target_along
 
+from ...example_kit import write_kit
 from ..helpers import use_project
 
 KIT = """
@@ -123,3 +129,16 @@ def test_a_path_ends_beside_a_wall_and_goes_through_a_doorway():
     paint("edge_doorway", (2, 1), edge="LOW_I")
     paint("path", (1, 0), (4, 0), "PATH")
     assert plan(5, 2)[1::2] == [" g p|g p w", " g pdp p g"]
+
+
+@pytest.mark.parametrize(
+    ("scale", "height", "is_hit"), [(0.25, 0.9, True), (0.25, 2, False), (1, 2, True), (1, 6, False), (2, 6, True)]
+)
+def test_a_wall_catches_the_mouse_up_to_its_own_height(scale, height, is_hit):
+    write_kit(Path("art"), "wall")  # It is 4 high.
+    model = f'{{ file = "art/wall.gltf.glb", turn = 90, scale = [1, {scale}, 1] }}'
+    use_project(f'{KIT}tiles.fence = {{ size = 4, role = "wall", on = "edge", models.straight = {model} }}')
+    paint("stone", (0, -3), (0, 0), "LINE")
+    paint("fence", (0, 0), edge="LOW_J")
+    target = target_along(bpy.context, Ray((2, -10, height + 10), normalized((0, 1, -1))))
+    assert target.spot == ((0, 0, 0) if is_hit else (0, -1 - height // 4))
