@@ -71,7 +71,8 @@ def _let_bpy_shut_down() -> None:
     if bpy.app.version < (5, 0):  # These leak even unregistered classes, and with them their modules' globals.
         import addon_utils
 
-        addon_utils.disable("io_scene_gltf2")
+        if addon_utils.check("io_scene_gltf2")[1]:
+            addon_utils.disable("io_scene_gltf2")
         for name, module in list(sys.modules.items()):
             if name.startswith((f"{__package__}.", "io_scene_gltf2")):
                 vars(module).pop("bpy", None)

@@ -30,7 +30,7 @@ def quietly(add_on: str | None, error_for: Callable[[str], LevelError]) -> Itera
     if add_on and not is_enabled(add_on):
         _missed.add(add_on)
         label = LABELS[add_on]
-        raise error_for(f"Blender's {label} add-on is disabled. Click Enable {label} in the sidebar's Level tab")
+        raise error_for(f"Blender's {label} add-on is disabled. Click Enable {label} at the top of the Level tab")
     try:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             yield
