@@ -96,8 +96,10 @@ def test_the_permissions_are_those_that_the_code_needs(manifest, sources):
     assert set(manifest["permissions"]) == needed
 
 
-def test_it_imports_only_what_python_blender_and_its_wheels_bring(uses):
-    blenders = {"addon_utils", "blf", "bmesh", "bpy", "bpy_extras", "gpu", "gpu_extras", "idprop", "mathutils", "numpy"}
+def test_it_imports_only_what_python_blender_and_its_wheels_bring(uses, builder):
+    scripts = next(folder for folder in builder[-1].parents if folder.name == "scripts")
+    compiled = {"aud", "blf", "bmesh", "gpu", "idprop", "imbuf", "mathutils", "numpy"}
+    blenders = compiled | {path.stem for folder in ("modules", "startup") for path in (scripts / folder).iterdir()}
     assert {name.split(".")[0] for _, name in uses} - sys.stdlib_module_names - blenders == {"yaml", "tomlkit"}
     assert {file for file, name in uses if name.split(".")[0] == "yaml"} == {"core/parsing/pyyaml.py"}
 
