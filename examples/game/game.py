@@ -22,7 +22,8 @@ ROOT = Path(__file__).resolve().parent
 RADIUS, SPEED, STEP, FALL_SPEED, HEADROOM = 0.25, 4.0, 0.5, 8.0, 2.0
 CAMERA_OFFSET = (0, 7, 8)
 GRIDS = ("turns", "pieces", "variants")
-PIECES = ("single", "end", "straight", "corner", "t", "crossing")
+PIECES = ("single", "end", "straight", "corner", "t", "crossing", "post")
+POST = PIECES.index("post")
 TILE_COLORS = {"grass": rl.DARKGREEN, "water": rl.BLUE, "path": rl.BROWN, "floor": rl.LIGHTGRAY}
 
 Data = dict[str, Any]
@@ -118,17 +119,31 @@ class Layer:
         walls = (self.type_of(self.edges.get(edge)) for edge, gap in nearest.items() if abs(gap) * self.tile < RADIUS)
         return any(wall and not wall.get("walkable", True) for wall in walls)
 
+    def posts(self) -> dict[tuple[int, int], Tile]:
+        """A post stands wherever a wall doesn't run straight on."""
+        walls = {
+            edge: tile for edge, tile in self.edges.items() if "post" in (self.type_of(tile) or {}).get("parts", {})
+        }
+        ends = {(i + far * (1 - axis), j + far * axis): tile for (i, j, axis), tile in walls.items() for far in (0, 1)}
+        return {corner: tile for corner, tile in ends.items() if not self.runs_on(*corner)}
+
+    def runs_on(self, i: int, j: int) -> bool:
+        around = ((i - 1, j, 0), (i, j, 0), (i, j - 1, 1), (i, j, 1))
+        return [edge[2] for edge in around if self.type_of(self.edges.get(edge))] in ([0, 0], [1, 1])
+
     def draw_with(self, draw_model: Callable[[str, Any], None]) -> None:
-        """A tile without a model is a plain box. Posts and borders are left out."""
+        """A tile without a model is a plain box. Borders and sides are left out."""
         spots = [((i + 0.5, j + 0.5), (1, 1), tile) for (i, j), tile in self.cells.items()]
         for (i, j, axis), tile in self.edges.items():
             spots.append(((i, j + 0.5), (0.1, 1), tile) if axis else ((i + 0.5, j), (1, 0.1), tile))
+        spots += [(corner, (0.1, 0.1), (tile[0], 0, POST, 0)) for corner, tile in self.posts().items()]
         for (u, v), (width, depth), tile in spots:
             if not (entry := self.type_of(tile)):
                 continue
             (_, turns, piece, variant), place = tile, [u * self.tile, self.height, v * self.tile]
-            parts, file = entry.get("parts", {}), entry["models"][piece] if "models" in entry else entry.get("model")
-            if models := parts.get(PIECES[piece]) or parts.get("model") or (file and [{"file": file}]):
+            parts, files = entry.get("parts", {}), entry.get("models", [entry.get("model")] * POST)
+            file = None if piece == POST else files[piece]
+            if models := parts.get(PIECES[piece]) or (file and (parts.get("model") or [{"file": file}])):
                 model = models[variant % len(models)]
                 scale = model.get("scale", 1)
                 steps = (
@@ -240,7 +255,7 @@ class Game:
         self.shader = rl.load_shader_from_memory(VERTEX_SHADER, FRAGMENT_SHADER)
         self.models: dict[Path, Any] = {}
         self.used: set[tuple[str, str]] = set()  # Pickups that were taken and triggers that fired, by level and id.
-        self.message = "walk with WASD, and fetch the key from the forest"
+        self.message = "walk with WASD, and find the key"
         level = Level(path)
         self.enter(level, feet or next((start.position for start in level.of_kind("player_start")), [0, 0, 0]))
 

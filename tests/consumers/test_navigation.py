@@ -28,7 +28,7 @@ def test_recast_finds_the_way_upstairs_and_none_through_a_wall(recast, tmp_path)
         return recast(project / "levels/keep.nav.obj", json.dumps(pairs))
 
     # The south wall is at z = 24, and its gate spans the cell from x = 20 to 24.
-    before_the_door, outside, inside = [door[0], 4, door[2] + 1], [18, 0, 26], [18, 0, 22]
+    before_the_door, outside, inside = [door[0], 4, door[2] + 1], [14, 0, 26], [14, 0, 17]
     upstairs, round_the_wall = ways((start, before_the_door), (outside, inside))
     assert math.dist(upstairs[0], start) < 0.5
     assert any(12 <= x <= 16 and 11 <= z <= 17 for x, _, z in upstairs), "It must take the stairs"

@@ -44,8 +44,8 @@ def test_the_game_has_a_dragged_door_before_the_mouse_is_let_go(ui):
         yield from ui.undo()
         yield from game_has_it_at("9.5, 1, 0")
 
-        for key in ("G", "X", "ONE"):
-            yield from ui.key(key)
+        yield from ui.key("G")
+        yield from ui.type("1")
         yield from game_has_it_at("10.5, 1, 0")
         yield from ui.key("ESC")
         yield from game_has_it_at("9.5, 1, 0")
