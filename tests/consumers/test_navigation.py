@@ -27,9 +27,9 @@ def test_recast_finds_the_way_upstairs_and_none_through_a_wall(recast, tmp_path)
         bpy.ops.levelsmith.export_navigation()
         return recast(project / "levels/keep.nav.obj", json.dumps(pairs))
 
-    # The south wall is at z = 24, and its gate spans the cell from x = 20 to 24.
-    before_the_door, outside, inside = [door[0], 4, door[2] + 1], [14, 0, 26], [14, 0, 17]
-    upstairs, round_the_wall = ways((start, before_the_door), (outside, inside))
+    # The south wall is at z = 24, and its gate spans the cell from x = 20 to 24. A straight way in would miss it.
+    before_the_door, inside = [door[0], 4, door[2] + 1], [14, 0, 17]
+    upstairs, round_the_wall = ways((start, before_the_door), (start, inside))
     assert math.dist(upstairs[0], start) < 0.5
     assert any(12 <= x <= 16 and 11 <= z <= 17 for x, _, z in upstairs), "It must take the stairs"
     crossings = [
@@ -38,4 +38,4 @@ def test_recast_finds_the_way_upstairs_and_none_through_a_wall(recast, tmp_path)
     assert crossings == [pytest.approx(22, abs=1)]
 
     bpy.ops.levelsmith.paint_tiles(tile="wall", start=(5, 6), edge="LOW_J", layer="ground")
-    assert ways((start, before_the_door), (outside, inside)) == [None, None]
+    assert ways((start, before_the_door), (start, inside)) == [None, None]
