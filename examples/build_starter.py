@@ -182,6 +182,7 @@ def keep() -> bpy.types.Object:
     skeletons = place("spawner", "Skeletons", (18, -9, 0), spawns="skeleton", count=3, radius=1.5, interval=0.5)
     place("trigger", "Ambush", (22.5, -6, 1), size=[1, 2, 3], event="wake", once=True, targets=[skeletons])
     key = place("pickup", "Vault Key", (14.5, -9, 0.75), item="key", model="props/key.glb")
+    coins((44, -30), (46, -30))
     bandits = place("spawner", "Bandits", (31, -30, 0), spawns="bandit", count=4, radius=2.5, interval=0.5)
     place("trigger", "Toll Bridge", (38, -30, 1.25), size=[1, 2, 2.5], event="toll", once=True, targets=[bandits])
 

@@ -73,7 +73,7 @@ def run_with_raylib():
     # raylib loads a model only once it has a window.
     screen = ["xvfb-run", "--auto-servernum"] if sys.platform == "linux" else []
     require(not screen or shutil.which(screen[0]), "Xvfb")
-    return lambda script, path: output_of(*screen, python, HERE / script, path).splitlines()
+    return lambda script, *arguments: output_of(*screen, python, HERE / script, *arguments).splitlines()
 
 
 @pytest.fixture(scope="session")

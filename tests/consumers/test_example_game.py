@@ -1,7 +1,10 @@
 """The example game can be won, from the exported files alone."""
 
+import json
 import shutil
 from pathlib import Path
+
+from ..keep_route import ROUTE
 
 GAME = Path(__file__).parents[2] / "examples/game"
 
@@ -22,4 +25,11 @@ def test_the_key_from_the_forest_opens_the_crypt(run_with_raylib, tmp_path):
         "Reloaded crypt.json",
         'In "crypt" at 0, 0, 6.75',
     ):
+        assert any(line.startswith(expected) for line in lines), expected
+
+
+def test_it_plays_the_keep_that_open_example_opens(run_with_raylib):
+    keep = GAME.with_name("starter") / "levels/keep.json"
+    lines = iter(run_with_raylib("play_a_route.py", GAME / "game.py", keep, json.dumps(ROUTE)))
+    for expected in ('In "keep"', 'Picked up "Vault Key"', 'In "vault"', 'Trigger "Treasure" fired: you win'):
         assert any(line.startswith(expected) for line in lines), expected
