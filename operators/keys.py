@@ -65,8 +65,8 @@ def register() -> None:
     for name, actions in _DEFAULTS.items():
         configs.default.keymaps.new(name)  # The user gets a copy only of the keymaps that are here too.
         items = configs.addon.keymaps.new(name).keymap_items
-        for action, types in reversed(actions.items()):
-            for type in reversed(types):
+        for action, types in actions.items():
+            for type in types:
                 items.new(LEVELSMITH_OT_inner_key.bl_idname, type, "PRESS").properties.action = action
 
 

@@ -56,8 +56,9 @@ def variant_of(item: bpy.types.KeyMapItem) -> str:
         name = spec.identifier
         if name != "data_path" and not spec.is_readonly and values.is_property_set(name):
             value = getattr(values, name)
-            number = f"{spec.name} {value:g}" if isinstance(value, int | float) else ""
-            words.append(spec.name if value is True else number or title(str(value).lower()))
+            subject = title(getattr(values, "data_path", "").rpartition(".")[2]) or spec.name
+            number = f"{subject} {value:g}" if isinstance(value, int | float) else ""
+            words.append(spec.name if value is True else number or title(str(value).rpartition(".")[2].lower()))
     return ", ".join(words)
 
 
@@ -82,7 +83,7 @@ def draw_keys(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         keymap = config.keymaps.get(name)
         if body and keymap:
             body.context_pointer_set("keymap", keymap)
-            for item in keymap.keymap_items:
+            for item in reversed(keymap.keymap_items):  # Blender has an add-on's keys last to first.
                 halves = body.split(factor=0.8)
                 rna_keymap_ui.draw_kmi([], config, keymap, item, halves, 0)
                 halves.label(text=variant_of(item))

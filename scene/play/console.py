@@ -101,8 +101,7 @@ def _redraw_if_written() -> None:
     """A flood of lines costs only one redraw every so often."""
     if shown.drawn_version != log.version:
         shown.drawn_version = log.version
-        for place in (*feedback.sidebars(), *feedback.panes()):
-            place.tag_redraw()
+        feedback.redraw_panels()
 
 
 def note_file(event: SimpleNamespace) -> None:

@@ -115,7 +115,7 @@ def test_content_panel(ui):
         yield from ui.type("maple")
         yield from ui.key("RET")
         yield from ui.click(ui.mouse - Vector((0, 31)))
-        assert model_height(ui, "pine") == 1.6
+        assert model_height(ui, "maple") == 1.6
 
         yield from ui.click(at(ui, 60, 45))
         yield from previews_are_made()

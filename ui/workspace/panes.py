@@ -18,10 +18,11 @@ from ..inspector import LEVELSMITH_PT_inspector
 from ..place_panel import LEVELSMITH_PT_place
 from ..play_panel import LEVELSMITH_PT_console
 from ..sidebar import SidebarPanel, paragraph, rows_in
+from ..solid_panel import LEVELSMITH_PT_solid
 from ..toolbar import draw_tool_options
 from .library import draw_library
 
-_ELSEWHERE = (LEVELSMITH_PT_inspector, LEVELSMITH_PT_checks, LEVELSMITH_PT_console)
+_ELSEWHERE = (LEVELSMITH_PT_inspector, LEVELSMITH_PT_solid, LEVELSMITH_PT_checks, LEVELSMITH_PT_console)
 
 
 class PaneState(bpy.types.PropertyGroup):
@@ -79,6 +80,8 @@ class LEVELSMITH_PT_inspector_pane(Pane):
 
     def fill(self, context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
         _draw_body(context, layout, LEVELSMITH_PT_inspector, all_open=True)
+        if LEVELSMITH_PT_solid.poll(context):
+            _draw_panel(context, layout, LEVELSMITH_PT_solid)
 
 
 class LEVELSMITH_PT_tools_pane(Pane):
