@@ -77,7 +77,9 @@ def _entity(project: Project, kinds: dict[str, Values]) -> Values:
 
 def _components(components: dict[str, Values]) -> Values:
     known = {key.removeprefix("component."): _defined(key, components) for key in components}
-    return {"title": "Components", "type": "object", "properties": known, "unevaluatedProperties": {"type": "object"}}
+    # Type generators pass over `if` and `then`. Stated plainly, this makes quicktype fail or lose the known ones.
+    all_are_maps: Values = {"if": {"type": "object"}, "then": {"additionalProperties": {"type": "object"}}}
+    return {"title": "Components", "type": "object", "properties": known, **all_are_maps}
 
 
 def _asked_for(options: ExportOptions) -> Values:
