@@ -8,7 +8,7 @@ from .identifiers import Namespace, snake
 from .language import Language, about, paragraphs, with_default, wrapped
 from .model import Choice, Member, Model, Plain, Struct
 
-# Of C and C++, and the macros that common headers and compilers define, such as `near` and `far` in windows.h.
+# Of C and C++, and the macros that common headers and compilers define, such as `near` in windows.h and Qt's `slots`.
 _KEYWORDS = """
     alignas alignof and and_eq asm auto bitand bitor bool break case catch cdecl char char16_t char32_t char8_t class
     co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit continue decltype
@@ -17,7 +17,7 @@ _KEYWORDS = """
     not_eq nullptr operator or or_eq pascal private protected public register reinterpret_cast requires restrict return
     short signed size_t sizeof small static static_assert static_cast stderr stdin stdout struct switch template this
     thread_local throw true try typedef typeid typename typeof typeof_unqual union unix unsigned using virtual void
-    volatile wchar_t while xor xor_eq
+    volatile wchar_t while xor xor_eq emit forever hyper signals slots
 """
 _PLAIN = {
     Plain.BOOL: "bool",
@@ -27,6 +27,7 @@ _PLAIN = {
     Plain.VEC2: "LsVec2",
     Plain.VEC3: "LsVec3",
     Plain.VEC4: "LsVec4",
+    Plain.QUATERNION: "LsQuat",
     Plain.SCALE: "LsVec3",
     Plain.COLOR: "LsColor",
     Plain.LINK: "LsLink",
@@ -55,6 +56,8 @@ class C(Language):
         return {
             "types": [*types, "", *kind_enum],
             "fields": (f"Ls{self.names[kind]} {members[kind.name]};" for kind in kinds),
+            "entity_keys": (f"{self._type(it.type, 0)} *{it.key};" for it in self.model.entity_keys),
+            "entity_members": (self._row(it, f"offsetof(LsEntity, {it.key})") for it in self.model.entity_keys),
             "tables": paragraphs(
                 [
                     self._names_of("kind", names),
@@ -121,7 +124,7 @@ class C(Language):
     def _row(self, member: Member, offset: str) -> str:
         item = member.type
         if isinstance(item, Plain):
-            form, shape = item.name.lower(), "NULL"
+            form, shape = "vec4" if item is Plain.QUATERNION else item.name.lower(), "NULL"
         else:
             form = "optional" if member.is_optional else "enum" if isinstance(item, Choice) else "struct"
             shape = f"&ls_{self._stems[item]}_type"

@@ -18,6 +18,7 @@ _PLAIN = {
     Plain.VEC2: "Vector2",
     Plain.VEC3: "Vector3",
     Plain.VEC4: "Vector4",
+    Plain.QUATERNION: "Quaternion",
     Plain.SCALE: "Vector3",
     Plain.COLOR: "Rgba",
     Plain.LINK: "Link?",
@@ -36,12 +37,18 @@ class CSharp(Language):
 
     def slots(self) -> dict[str, Iterable[str]]:
         types = self.model.all_types()
+        keys = {it: pascal(it.key) for it in self.model.entity_keys}
         return {
             "types": paragraphs(self.comment(about(it)) + self._declaration(it) for it in types),
             "names": paragraphs(self._names_of(it) for it in types if isinstance(it, Choice)),
             "kinds": (
                 f"{json.dumps(kind.name)} => new Entity<{self.names[kind]}>(Read{self.names[kind]}(fields)),"
                 for kind in self.model.kinds
+            ),
+            "entity_keys": (line for it, name in keys.items() for line in self._property(it, {it.key: name})),
+            "entity_readers": (
+                f'json.Take("{it.key}", item => entity.{name} = Readers.{self._read(it.type, 0, "item")});'
+                for it, name in keys.items()
             ),
             "readers": paragraphs(self._reader(it) for it in self.model.read_types() if isinstance(it, Struct)),
         }
@@ -104,21 +111,27 @@ class CSharp(Language):
 
     def _reader(self, struct: Struct) -> list[str]:
         name, names = self.names[struct], self._members(struct)
-        lines = [
-            f"json.Take({json.dumps(it.key)}, item => read.{names[it.key]} = {self._read(it.type, it.depth, 'item')});"
-            for it in struct.members
-        ]
+        lines = [self._take(it, f"read.{names[it.key]}") for it in struct.members]
         heading = f"internal static {name} Read{name}(Json json)"
         return self._braced(heading, [f"var read = new {name}();", *lines, "return read;"])
 
+    def _take(self, member: Member, target: str) -> str:
+        otherwise = f" ?? {target}" if isinstance(member.type, Choice) and not member.depth else ""
+        value = self._read(member.type, member.depth, "item") + otherwise
+        return f"json.Take({json.dumps(member.key)}, item => {target} = {value});"
+
     def _read(self, item: Plain | Choice | Struct, depth: int, source: str) -> str:
+        if isinstance(item, Choice):
+            name = self.names[item]
+            if depth:
+                return f"{source}.SomeOf(EnumNames.Of{name}).ConvertAll(index => ({name})index)"
+            return f"({name}?){source}.OneOf(EnumNames.Of{name})"
         if depth:
             inner = "each" if depth == 1 else "row"
             return f"{source}.AsList({inner} => {self._read(item, depth - 1, inner)})"
         if isinstance(item, Plain):
             return f"{source}.As{item.name.capitalize()}()"
-        name = self.names[item]
-        return f"Read{name}({source})" if isinstance(item, Struct) else f"({name}){source}.OneOf(EnumNames.Of{name})"
+        return f"Read{self.names[item]}({source})"
 
 
 def _values(choice: Choice) -> dict[str, str]:

@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 
-from ...core.values import spell
+from ...core.values import Value, spell
 from .identifiers import Namespace, pascal
 from .model import Choice, Member, Model, Struct
 
 WIDTH = 100
 
 _SLOT = re.compile(r"^( *)//@ (\w+)\n", re.MULTILINE)
+_SPACE_IN_NUMBERS = re.compile(r"(?<=\d,) (?=-?\d)|(?<=Default:) ")
 _FIRST_TO_BE_NAMED = ("common", "kind", "component", "record", "enum")
 
 
@@ -69,7 +70,9 @@ def paragraphs(blocks: Iterable[list[str]]) -> list[str]:
 def wrapped(text: str) -> list[str]:
     """Break a comment's text into lines that hold nothing that a compiler takes for a line's end or a control."""
     words = "".join(letter if letter.isprintable() else " " for letter in text).split()
-    return textwrap.wrap(" ".join(words), WIDTH - 12, break_long_words=False, break_on_hyphens=False)
+    phrases = _SPACE_IN_NUMBERS.sub("\0", " ".join(words))
+    lines = textwrap.wrap(phrases, WIDTH - 12, break_long_words=False, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]
 
 
 def sentence(text: str) -> str:
@@ -80,7 +83,13 @@ def sentence(text: str) -> str:
 def with_default(member: Member) -> str:
     if member.default in (None, "", [], {}) or isinstance(member.type, Struct):
         return sentence(member.help)
-    return f"{sentence(member.help)} Default: {spell(member.default)}."
+    return f"{sentence(member.help)} Default: {spell(_plainly(member.default))}."
+
+
+def _plainly(value: Value) -> Value:
+    if isinstance(value, list):
+        return list(map(_plainly, value))
+    return int(value) if isinstance(value, float) and repr(value).endswith(".0") else value
 
 
 def about(it: Choice | Struct) -> str:

@@ -12,13 +12,16 @@ from ...core.model.colliders import COLLIDER
 from ...core.model.curve_field import curve_key
 from ...core.model.fields import Field
 from ...core.model.kinds import Kind
+from ...core.model.prefab_names import PREFAB
 from ...core.model.records import all_fields
 from ...core.model.shape_fields import SHAPE, OutlineField
+from ...core.project.sections.export import ExportOptions
 from ...core.project.sections.tiles import PLACES, Tiles
 from ...core.project.settings import Project
 from ...core.project.tile_parts import PIECES, TRIMS
 from ...core.project.tile_pictures import FLAT, PROJECTIONS
 from ...core.values import Value, as_map, as_number
+from ..local_transforms import LOCAL
 
 _LARGEST_INTEGER = 2**63 - 1
 
@@ -31,6 +34,7 @@ class Plain(Enum):
     VEC2 = auto()
     VEC3 = auto()
     VEC4 = auto()
+    QUATERNION = auto()
     SCALE = auto()
     """Three numbers, or one that stands for all."""
     COLOR = auto()
@@ -77,6 +81,8 @@ class Model:
     kinds: list[Struct]
     records: list[Struct]
     """Also those that no field holds."""
+    entity_keys: list[Member]
+    """What the project asks each entity to have beyond the usual keys. Each is an optional struct of `common`."""
 
     def read_types(self) -> list[Choice | Struct]:
         """Return all that a level can hold, each after the types of its members."""
@@ -152,6 +158,22 @@ _PICTURE_MEMBERS = (
     Member("opacity", Plain.FLOAT, 1),
     Member("color_key", Plain.TEXT, "", "A colour such as #ff00ff that is see-through"),
 )
+_PREFAB_INSTANCE = Struct(
+    "prefab instance",
+    "The outermost prefab that an entity is in",
+    (Member("name", Plain.TEXT, ""), Member("instance", Plain.TEXT, "", "The start of its members' ids")),
+    "common",
+)
+_LOCAL_TRANSFORM = Struct(
+    "local transform",
+    "A child's transform within its parent. A live change comes without it",
+    (
+        Member("position", Plain.VEC3, [0, 0, 0]),
+        Member("rotation", Plain.QUATERNION, [0, 0, 0, 1]),
+        Member("scale", Plain.VEC3, [1, 1, 1]),
+    ),
+    "common",
+)
 _VECTORS = {2: Plain.VEC2, 3: Plain.VEC3, 4: Plain.VEC4}
 _SCALARS: dict[type, Plain] = {bool: Plain.BOOL, int: Plain.INT, float: Plain.FLOAT, str: Plain.TEXT}
 
@@ -162,13 +184,19 @@ def model_of(project: Project) -> Model:
         Member(name, Struct(name, it.help, types.members(name, it.fields), "component"), None, is_optional=True)
         for name, it in project.components.items()
     )
+    options = project.section(ExportOptions)
+    # Where the project doesn't ask for these keys, a game may have its own of the same names.
+    asked_for = {PREFAB: _PREFAB_INSTANCE} if options.prefab_names else {}
+    asked_for |= {LOCAL: _LOCAL_TRANSFORM} if options.local_transforms else {}
     common = [
         _space(project),
         _settings(project, types),
         _tile_type(project, types),
         Struct("components", "The components that an entity may have", components, "common"),
+        *asked_for.values(),
     ]
-    return Model(common, list(map(types.kind, project.kinds.values())), list(map(types.record, project.records)))
+    kinds, records = list(map(types.kind, project.kinds.values())), list(map(types.record, project.records))
+    return Model(common, kinds, records, [Member(key, it, None, is_optional=True) for key, it in asked_for.items()])
 
 
 class _Types:

@@ -21,6 +21,7 @@ _PLAIN = {
     Plain.VEC2: "[f32; 2]",
     Plain.VEC3: "[f32; 3]",
     Plain.VEC4: "[f32; 4]",
+    Plain.QUATERNION: "[f32; 4]",
     Plain.SCALE: "[f32; 3]",
     Plain.COLOR: "Rgba",
     Plain.LINK: "Option<Link>",
@@ -31,8 +32,8 @@ class Rust(Language):
     file_name = "levelsmith.rs"
     reserved_types = """
         AsRef BTreeMap BTreeSet Changes Default Deserialize DeserializeOwned Deserializer Entity Err Error Fields File
-        From Into Iterator Kind Layer Level Link None Ok Option Path Read Result Rgba Seek SeekFrom Self Serialize Sized
-        Some String Tile TryFrom Value Vec
+        Fn From Into Iterator Kind Layer Level Link None Ok Option Path Read Result Rgba Seek SeekFrom Self Serialize
+        Sized Some String Tile TryFrom Unknown Value Vec
     """
 
     def __init__(self, model: Model) -> None:
@@ -41,7 +42,12 @@ class Rust(Language):
 
     def slots(self) -> dict[str, Iterable[str]]:
         kinds = (f"{_text(it.name)} => {self._variants[it.name]}({self.names[it]})," for it in self.model.kinds)
-        return {"types": paragraphs(map(self._declaration, self.model.all_types())), "kinds": kinds}
+        return {
+            "types": paragraphs(map(self._declaration, self.model.all_types())),
+            "kinds": kinds,
+            "entity_keys": (line for it in self.model.entity_keys for line in self._field(it, it.key)),
+            "entity_readers": (f'{it.key}: read_known(json, "{it.key}", unknown)?,' for it in self.model.entity_keys),
+        }
 
     def comment(self, text: str) -> list[str]:
         # A fence would start a test in the documentation.

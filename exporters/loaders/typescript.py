@@ -16,6 +16,7 @@ _PLAIN = {
     Plain.VEC2: "Vec2",
     Plain.VEC3: "Vec3",
     Plain.VEC4: "Vec4",
+    Plain.QUATERNION: "Vec4",
     Plain.SCALE: "Vec3",
     Plain.COLOR: "Rgba",
     Plain.LINK: "Link | null",
@@ -26,8 +27,8 @@ class TypeScript(Language):
     file_name = "levelsmith.ts"
     indent = "  "
     reserved_types = """
-        Array Changes Edge Entity EntityOf Error Int32Array Iterable Json Kind Kinds Layer Level LevelError Link Map
-        Math Number Object ReadonlyMap Record Rgba Set String SyntaxError Tile Vec2 Vec3 Vec4
+        Array Changes Edge Entity EntityOf Error Int32Array Iterable Json JsonFile Kind Kinds Layer Level LevelError
+        Link Map Math Number Object ReadonlyMap Record Rgba Set String SyntaxError Tile Vec2 Vec3 Vec4
     """
 
     def slots(self) -> dict[str, Iterable[str]]:
@@ -36,6 +37,8 @@ class TypeScript(Language):
             "types": paragraphs(self.comment(about(it)) + self._declaration(it) for it in self.model.all_types()),
             "kinds": (f"{_key(kind)}: {name};" for kind, name in kinds.items()),
             "kind_readers": (f"{_own_key(kind)}: read{name}," for kind, name in kinds.items()),
+            "entity_keys": (line for it in self.model.entity_keys for line in self._property(it)),
+            "entity_readers": (f"{it.key}: {self._read_member(it)}," for it in self.model.entity_keys),
             "readers": paragraphs(self._reader(it) for it in self.model.read_types() if isinstance(it, Struct)),
         }
 
@@ -70,6 +73,8 @@ class TypeScript(Language):
         return self.block(f"function read{name}(json: Json): {name} {{", self.block("return {", lines, "};"))
 
     def _read_member(self, member: Member) -> str:
+        if isinstance(member.type, Choice) and not member.depth:
+            return f"json.get({json.dumps(member.key)}).oneOf({self.names[member.type]}) ?? {_literal(member.default)}"
         default = "" if member.default is None else f", {_literal(member.default)}"
         source = f"json.get({json.dumps(member.key)}{default})"
         if member.is_optional and isinstance(member.type, Struct):
@@ -77,15 +82,15 @@ class TypeScript(Language):
         return self._read(member.type, member.depth, source)
 
     def _read(self, item: Plain | Choice | Struct, depth: int, source: str) -> str:
+        if isinstance(item, Choice):
+            return f"{source}.someOf({self.names[item]})"
         if depth == 1 and isinstance(item, Struct):
             return f"{source}.list(read{self.names[item]})"
         if depth:
             return f"{source}.list((item) => {self._read(item, depth - 1, 'item')})"
         if isinstance(item, Plain):
-            return f"{source}.{item.name.lower()}()"
-        return (
-            f"read{self.names[item]}({source})" if isinstance(item, Struct) else f"{source}.oneOf({self.names[item]})"
-        )
+            return f"{source}.{'vec4' if item is Plain.QUATERNION else item.name.lower()}()"
+        return f"read{self.names[item]}({source})"
 
 
 def _key(name: str) -> str:

@@ -50,6 +50,7 @@ namespace Levelsmith
         public Vector3 Scale { get; set; } = Vector3.One;
         public List<string> Tags { get; set; } = new();
         public Components Components { get; set; } = new();
+        //@ entity_keys
 
         public Matrix4x4 Matrix =>
             Matrix4x4.CreateScale(Scale)
@@ -110,8 +111,9 @@ namespace Levelsmith
         private string liveHeader = "";
         private long liveOffset;
 
-        private Level(Json json, string file)
+        private Level(string text, string file)
         {
+            var json = ReadJson(text, file);
             CheckVersion(json["levelsmith"].Exists ? json["levelsmith"] : json["levelsmith_prefab"]);
             Name = Path.GetFileNameWithoutExtension(file);
             json.Take("id", item => Id = item.AsText());
@@ -139,6 +141,9 @@ namespace Levelsmith
 
         public List<Layer> Layers { get; private set; } = new();
 
+        /// <summary>Names the last kind or enum value that was passed over, because this loader lacks it.</summary>
+        public string? Warning { get; private set; }
+
         /// <exception cref="LevelException">The level can't be read.</exception>
         public static Level Load(string path)
         {
@@ -153,7 +158,7 @@ namespace Levelsmith
         }
 
         /// <exception cref="LevelException">The level can't be read.</exception>
-        public static Level Parse(string text, string file) => new(Json.Parse(text, file), file);
+        public static Level Parse(string text, string file) => new(text, file);
 
         public IEnumerable<Entity<TFields>> OfKind<TFields>() => Entities.Values.OfType<Entity<TFields>>();
 
@@ -209,6 +214,8 @@ namespace Levelsmith
             }
         }
 
+        private Json ReadJson(string text, string file) => Json.Parse(text, file, warning => Warning = warning);
+
         private static string LivePath(string project, string name) => Path.Combine(project, ".levelsmith", "live", name);
 
         private static bool IsAboutFiles(Exception error) => error is IOException or UnauthorizedAccessException;
@@ -233,7 +240,7 @@ namespace Levelsmith
             string header = Encoding.UTF8.GetString(start, 0, headerLength);
             if (header != liveHeader)
             {
-                CheckVersion(Json.Parse(header, file.Name)["levelsmith_live"]);
+                CheckVersion(ReadJson(header, file.Name)["levelsmith_live"]);
                 (liveHeader, liveOffset) = (header, headerLength);
                 return true;
             }
@@ -242,7 +249,7 @@ namespace Levelsmith
                 liveOffset += end + 1 - from;
                 try
                 {
-                    Apply(Json.Parse(Encoding.UTF8.GetString(fresh, from, end - from), file.Name), changes);
+                    Apply(ReadJson(Encoding.UTF8.GetString(fresh, from, end - from), file.Name), changes);
                 }
                 catch (LevelException error)
                 {
@@ -303,6 +310,7 @@ namespace Levelsmith
             string kind = json["kind"].AsText();
             if (Readers.NewEntity(kind, json["fields"]) is not Entity entity)
             {
+                json["kind"].WarnOfUnknown();
                 Entities.Remove(id);
                 return id;
             }
@@ -313,6 +321,7 @@ namespace Levelsmith
             json.Take("scale", item => entity.Scale = item.AsVec3());
             json.Take("tags", item => entity.Tags = item.AsList(tag => tag.AsText()));
             json.Take("components", item => entity.Components = Readers.ReadComponents(item));
+            //@ entity_readers
             Entities[id] = entity;
             return id;
         }
@@ -459,11 +468,12 @@ namespace Levelsmith
     internal sealed class Json
     {
         private readonly JsonElement value;
-        private readonly string file, subject;
+        private readonly (string Name, Action<string> Warn) file;
+        private readonly string subject;
         private readonly Json? parent;
         private readonly object? key;
 
-        private Json(JsonElement value, string file, string subject, Json? parent = null, object? key = null) =>
+        private Json(JsonElement value, (string, Action<string>) file, string subject, Json? parent = null, object? key = null) =>
             (this.value, this.file, this.subject, this.parent, this.key) = (value, file, subject, parent, key);
 
         public bool Exists => value.ValueKind is not (JsonValueKind.Undefined or JsonValueKind.Null);
@@ -483,13 +493,13 @@ namespace Levelsmith
         }
 
         /// <summary>A level that was edited by hand may have comments and trailing commas.</summary>
-        public static Json Parse(string text, string file)
+        public static Json Parse(string text, string file, Action<string> warn)
         {
             var options = new JsonDocumentOptions { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true };
             try
             {
                 using var document = JsonDocument.Parse(text.TrimStart('\uFEFF'), options);
-                return new(document.RootElement.Clone(), file, "");
+                return new(document.RootElement.Clone(), (file, warn), "");
             }
             catch (JsonException error)
             {
@@ -501,10 +511,12 @@ namespace Levelsmith
         public Json About(string name) => new(value, file, name);
 
         public LevelException Error(string cause) =>
-            new(string.Join(": ", new[] { file, subject, Way, cause }.Where(part => part != "")));
+            new(string.Join(": ", new[] { file.Name, subject, Way, cause }.Where(part => part != "")));
 
         public LevelException IsNot(string wanted) =>
             Error(Exists ? $"{string.Concat(value.GetRawText().Take(60))} is not {wanted}" : "it is missing");
+
+        public void WarnOfUnknown() => file.Warn(IsNot("known to this loader").Message);
 
         /// <summary>Does nothing if the key is absent or null.</summary>
         public void Take(string name, Action<Json> use)
@@ -550,8 +562,16 @@ namespace Levelsmith
             }
         }
 
-        public int OneOf(string[] names) =>
-            Array.IndexOf(names, AsText()) is >= 0 and var index ? index : throw IsNot("one of its values");
+        /// <summary>Null for a name that isn't among them.</summary>
+        public int? OneOf(string[] names)
+        {
+            if (Array.IndexOf(names, AsText()) is >= 0 and var index)
+                return index;
+            WarnOfUnknown();
+            return null;
+        }
+
+        public List<int> SomeOf(string[] names) => Items().Select(item => item.OneOf(names)).OfType<int>().ToList();
 
         public Vector2 AsVec2() => AsFloats(2, "two numbers", parts => new Vector2(parts[0], parts[1]));
 

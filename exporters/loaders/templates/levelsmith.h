@@ -43,6 +43,7 @@ typedef struct LsEntity {
     LsTextList tags;
     /* Each is NULL unless the entity has it. */
     LsComponents components;
+    //@ entity_keys
     LsKind kind;
     /* The member that is named after the kind. */
     union {
@@ -85,6 +86,8 @@ typedef struct LsLayer {
     int *cells;
 } LsLayer;
 
+typedef struct LsError { char message[512]; } LsError;
+
 typedef struct LsLevel {
     const char *id;
     const char *name;
@@ -95,13 +98,14 @@ typedef struct LsLevel {
     size_t entity_count;
     LsLayer *layers;
     size_t layer_count;
+    /* Names the last kind or enum value that was passed over, because this loader lacks it. Or NULL. */
+    const char *warning;
 
+    LsError warning_memory;
     struct ls_block *memory, *settings_memory, *layer_memory, *change_memory;
     char live_header[128];
     long live_offset;
 } LsLevel;
-
-typedef struct LsError { char message[512]; } LsError;
 
 /* What one call of ls_apply_live did. It lasts until the next. */
 typedef struct LsChanges {
@@ -155,6 +159,11 @@ void ls_report_player(const LsLevel *level, const char *project, LsVec3 position
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4996) /* It wants fopen_s, which would keep the editor from writing. */
+#endif
+
 enum { ls_version = 1, ls_deepest = 128, ls_farthest_cell = 1000000, ls_most_cells = 2048 * 2048 };
 
 /* Enums are filled in as ints, so this fails to compile with -fshort-enums. */
@@ -206,8 +215,11 @@ static const ls_member ls_entity_members[] = {
     {"scale", offsetof(LsEntity, scale), ls_as_vec3, 0, NULL, "[1, 1, 1]"},
     {"tags", offsetof(LsEntity, tags), ls_as_text, 1, NULL, "[]"},
     {"components", offsetof(LsEntity, components), ls_as_struct, 0, &ls_components_type, "{}"},
+    //@ entity_members
 };
-static const ls_shape ls_entity_type = {sizeof(LsEntity), 8, ls_entity_members, NULL};
+static const ls_shape ls_entity_type = {
+    sizeof(LsEntity), sizeof ls_entity_members / sizeof *ls_entity_members, ls_entity_members, NULL,
+};
 
 static const ls_member ls_layer_members[] = {
     {"name", offsetof(LsLayer, name), ls_as_text, 0, NULL, "\"layer\""},
@@ -432,6 +444,8 @@ typedef struct ls_reader {
     const char *entity;
     ls_block **memory;
     LsError *error;
+    /* The one that takes the warnings. */
+    LsLevel *level;
 } ls_reader;
 
 static void ls_say(LsError *error, const char *format, ...) {
@@ -471,6 +485,12 @@ static bool ls_fail(ls_reader *reader, const ls_path *path, const char *json, co
     if (json) ls_say_json(error, json);
     ls_say(error, json ? " is not %s" : "%s", cause);
     return false;
+}
+
+static void ls_warn_of_unknown(ls_reader reader, const ls_path *path, const char *json) {
+    reader.error = &reader.level->warning_memory;
+    ls_fail(&reader, path, json, "known to this loader");
+    reader.level->warning = reader.error->message;
 }
 
 static bool ls_out_of_memory(ls_reader *reader) { return ls_fail(reader, NULL, NULL, "out of memory"); }
@@ -556,6 +576,21 @@ static bool ls_read_floats(ls_reader *reader, const ls_path *path, const char *j
     return true;
 }
 
+/* The count of the names if it is none of them. */
+static size_t ls_index_of(const char *json, const char *const *names, size_t count) {
+    size_t index = 0;
+    while (index < count && !ls_equals(json, names[index])) index++;
+    return index;
+}
+
+/* True for a name that the member's enum lacks. */
+static bool ls_passes_over(ls_reader *reader, const ls_path *path, const char *json, const ls_member *member) {
+    if (member->form != ls_as_enum || *json != '"') return false;
+    if (ls_index_of(json, member->shape->names, member->shape->count) < member->shape->count) return false;
+    ls_warn_of_unknown(*reader, path, json);
+    return true;
+}
+
 static bool ls_read_struct(ls_reader *reader, const ls_path *path, const char *json, const ls_shape *shape, void *out);
 
 static bool ls_read_item(ls_reader *reader, const ls_path *path, const char *json, const ls_member *member, void *out) {
@@ -586,14 +621,12 @@ static bool ls_read_item(ls_reader *reader, const ls_path *path, const char *jso
         memcpy(out, &held, sizeof held);
         return held && ls_read_struct(reader, path, json, shape, held);
     }
-    case ls_as_enum:
-        for (int value = 0; value < (int)shape->count; value++) {
-            if (!ls_equals(json, shape->names[value])) continue;
-            memcpy(out, &value, sizeof value);
-            return true;
-        }
+    case ls_as_enum: break;
     }
-    return ls_fail(reader, path, json, "one of its values");
+    if (*json != '"') return ls_fail(reader, path, json, "text");
+    int value = (int)ls_index_of(json, shape->names, shape->count);
+    memcpy(out, &value, sizeof value);
+    return true;
 }
 
 static bool ls_read(ls_reader *reader, const ls_path *path, const char *json, const ls_member *member, int lists,
@@ -604,14 +637,15 @@ static bool ls_read(ls_reader *reader, const ls_path *path, const char *json, co
     };
     if (!lists) return ls_read_item(reader, path, json, member, out);
     if (*json != '[') return ls_fail(reader, path, json, "a list");
-    struct { char *items; size_t count; } list = {NULL, ls_count(json)};
+    struct { char *items; size_t count; } list = {NULL, 0};
     size_t size = lists > 1 ? sizeof list : member->shape ? member->shape->size : sizes[member->form];
-    if (list.count && !(list.items = (char *)ls_allocate(reader, list.count, size))) return false;
-    memcpy(out, &list, sizeof list);
+    if (ls_first(json) && !(list.items = (char *)ls_allocate(reader, ls_count(json), size))) return false;
     ls_path step = {path, NULL, 0};
     for (json = ls_first(json); json; json = ls_after(json), step.index++) {
-        if (!ls_read(reader, &step, json, member, lists - 1, list.items + step.index * size)) return false;
+        if (ls_passes_over(reader, &step, json, member)) continue;
+        if (!ls_read(reader, &step, json, member, lists - 1, list.items + list.count++ * size)) return false;
     }
+    memcpy(out, &list, sizeof list);
     return true;
 }
 
@@ -624,6 +658,7 @@ static bool ls_read_struct(ls_reader *reader, const ls_path *path, const char *j
         ls_path step = {path, member->key, 0};
         if (!value) return ls_fail(reader, &step, NULL, "it is missing");
         if (*value == 'n') continue;
+        if (!member->lists && ls_passes_over(reader, &step, value, member)) value = member->fallback;
         if (!ls_read(reader, &step, value, member, member->lists, (char *)out + member->offset)) return false;
     }
     return true;
@@ -743,8 +778,9 @@ static bool ls_set_entity(ls_reader reader, LsLevel *level, const char *json, bo
     const char *kind_name = ls_get(json, "kind", NULL);
     if (*json != '{') return ls_fail(&reader, NULL, json, "an entity");
     if (!kind_name) return ls_fail(&reader, &kind_path, NULL, "it is missing");
-    size_t kind = 0;
-    while (kind < kind_count && !ls_equals(kind_name, ls_kind_names[kind])) kind++;
+    if (*kind_name != '"') return ls_fail(&reader, &kind_path, kind_name, "text");
+    size_t kind = ls_index_of(kind_name, ls_kind_names, kind_count);
+    if (kind == kind_count) ls_warn_of_unknown(reader, &kind_path, kind_name);
 
     bool ok = ls_read_struct(&reader, NULL, json, &ls_entity_type, &entity);
     if (ok && !may_replace && ls_find(level, entity.id)) ok = ls_fail(&reader, NULL, NULL, "another has the same id");
@@ -970,6 +1006,7 @@ static const char *ls_file_stem(ls_reader *reader) {
 static bool ls_read_level(ls_reader reader, LsLevel *level, const char *json) {
     static const ls_path entities_path = {NULL, "entities", 0}, layers_path = {NULL, "layers", 0};
     reader.memory = &level->memory;
+    reader.level = level;
     const char *version = ls_get(json, "levelsmith", NULL);
     if (!ls_read_version(&reader, version ? version : ls_get(json, "levelsmith_prefab", NULL))) return false;
     if (!ls_read_struct(&reader, NULL, json, &ls_level_type, level)) return false;
@@ -1018,13 +1055,13 @@ static char *ls_read_file(ls_reader *reader, FILE *file, long offset, size_t *le
 
 LsLevel *ls_parse(const char *text, size_t length, const char *file_name, LsError *error) {
     ls_block *memory = NULL;
-    ls_reader reader = {file_name, NULL, &memory, error};
+    ls_reader reader = {file_name, NULL, &memory, error, NULL};
     return ls_level_from(&reader, ls_copy(&reader, text, length), length);
 }
 
 LsLevel *ls_load(const char *path, LsError *error) {
     ls_block *memory = NULL;
-    ls_reader reader = {path, NULL, &memory, error};
+    ls_reader reader = {path, NULL, &memory, error, NULL};
     FILE *file = fopen(path, "rb");
     if (!file) {
         ls_fail(&reader, NULL, NULL, strerror(errno));
@@ -1130,7 +1167,7 @@ LsChanges ls_apply_live(LsLevel *level, const char *project) {
     char name[256];
     snprintf(name, sizeof name, "%.240s.jsonl", level->name);
     LsError error = {{0}};
-    ls_reader reader = {name, NULL, &level->change_memory, &error};
+    ls_reader reader = {name, NULL, &level->change_memory, &error, level};
     if (ls_follow(&reader, level, file, &changes)) ls_follow(&reader, level, file, &changes);
     fclose(file);
     if (error.message[0]) changes.error = ls_copy(&reader, error.message, strlen(error.message));
@@ -1160,5 +1197,9 @@ void ls_report_player(const LsLevel *level, const char *project, LsVec3 position
     fputs("}\n", file);
     fclose(file);
 }
+
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif
 
 #endif /* LEVELSMITH_IMPLEMENTATION */

@@ -80,10 +80,13 @@ macro_rules! kinds {
                 }
             }
 
-            fn read(name: &str, entity: &Value) -> Result<Option<Kind>, String> {
+            fn read(name: &str, entity: &Value, unknown: &mut Unknown) -> Result<Option<Kind>, String> {
                 Ok(match name {
-                    $($name => Some(Kind::$variant(read_map(entity, "fields")?)),)*
-                    _ => None,
+                    $($name => Some(Kind::$variant(read_known(entity, "fields", unknown)?)),)*
+                    _ => {
+                        *unknown = Some(format!("kind: {name:?}"));
+                        None
+                    }
                 })
             }
         }
@@ -112,6 +115,7 @@ pub struct Entity {
     pub scale: [f32; 3],
     pub tags: Vec<String>,
     pub components: Components,
+    //@ entity_keys
     pub kind: Kind,
 }
 
@@ -136,8 +140,8 @@ impl Entity {
     }
 
     /// Gives `None` for a kind that the project doesn't have.
-    fn read(id: &str, name: &str, json: &Value) -> Result<Option<Self>, String> {
-        let kind = match Kind::read(&require::<String>(json, "kind")?, json)? {
+    fn read(id: &str, name: &str, json: &Value, unknown: &mut Unknown) -> Result<Option<Self>, String> {
+        let kind = match Kind::read(&require::<String>(json, "kind")?, json, unknown)? {
             Some(kind) => kind,
             None => return Ok(None),
         };
@@ -149,7 +153,8 @@ impl Entity {
             rotation: read(json, "rotation")?.unwrap_or([0.0, 0.0, 0.0, 1.0]),
             scale: read(json, "scale")?.unwrap_or([1.0; 3]),
             tags: read(json, "tags")?.unwrap_or_default(),
-            components: read_map(json, "components")?,
+            components: read_known(json, "components", unknown)?,
+            //@ entity_readers
             kind,
         }))
     }
@@ -196,6 +201,8 @@ pub struct Level {
     /// By id. Those of a kind that the project doesn't have are left out.
     pub entities: BTreeMap<String, Entity>,
     pub layers: Vec<Layer>,
+    /// Names the last kind or enum value that was passed over, because this loader lacks it.
+    pub warning: Option<String>,
     live_header: Vec<u8>,
     live_offset: u64,
 }
@@ -231,11 +238,11 @@ impl Level {
     /// Call it each frame to follow the editor. `project` is the folder of levelsmith.toml.
     pub fn apply_live(&mut self, project: impl AsRef<Path>) -> Changes {
         let path = project.as_ref().join(format!(".levelsmith/live/{}.jsonl", self.name));
-        let mut changes = Changes::default();
+        let (mut changes, mut unknown) = (Changes::default(), None);
         match File::open(&path).and_then(|mut file| self.new_lines(&mut file)) {
             Ok(lines) => {
                 for line in lines.split_inclusive(|&byte| byte == b'\n') {
-                    if let Err(cause) = parse_json(line).and_then(|json| self.apply(&json, &mut changes)) {
+                    if let Err(cause) = parse_json(line).and_then(|json| self.apply(&json, &mut changes, &mut unknown)) {
                         changes.error = Some(Error::new(&path, cause));
                     }
                 }
@@ -243,6 +250,7 @@ impl Level {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
             Err(cause) => changes.error = Some(Error::new(&path, cause)),
         }
+        self.warn_of(unknown, &path);
         changes
     }
 
@@ -256,31 +264,43 @@ impl Level {
     fn read(json: &Value, file: &Path) -> Result<Self, String> {
         check_version(json.get("levelsmith").unwrap_or(&json["levelsmith_prefab"]))?;
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let mut unknown = None;
         let mut level = Self {
             id: read(json, "id")?.unwrap_or_default(),
             name: read(json, "name")?.unwrap_or_else(|| stem.into_owned()),
-            space: read_map(json, "space")?,
-            settings: read_map(json, "settings")?,
+            space: read_known(json, "space", &mut unknown)?,
+            settings: read_known(json, "settings", &mut unknown)?,
             ..Self::default()
         };
         for entity in items(json, "entities")? {
-            level.set_entity(entity, false)?;
+            level.set_entity(entity, false, &mut unknown)?;
         }
         for (index, source) in items(json, "layers")?.iter().enumerate() {
-            let layer = Layer::read(source, &level.settings).map_err(|cause| format!("layers.{index}: {cause}"))?;
-            level.layers.push(layer);
+            let layer = Layer::read(source, &level.settings, &mut unknown);
+            level.layers.push(layer.map_err(|cause| format!("layers.{index}: {cause}"))?);
         }
+        level.warn_of(unknown, file);
         Ok(level)
     }
 
-    fn set_entity(&mut self, json: &Value, may_replace: bool) -> Result<String, String> {
+    fn warn_of(&mut self, unknown: Unknown, file: &Path) {
+        if let Some(what) = unknown {
+            self.warning = Some(format!("{}: {what} is not known to this loader", file.display()));
+        }
+    }
+
+    fn set_entity(&mut self, json: &Value, may_replace: bool, unknown: &mut Unknown) -> Result<String, String> {
         let id: String = require(json, "id").map_err(|cause| format!("an entity's {cause}"))?;
         let name = read(json, "name")?.unwrap_or_else(|| id.clone());
+        let mut its_unknown = None;
         let entity = if !may_replace && self.entities.contains_key(&id) {
             Err("another has the same id".into())
         } else {
-            Entity::read(&id, &name, json)
+            Entity::read(&id, &name, json, &mut its_unknown)
         };
+        if let Some(what) = its_unknown {
+            *unknown = Some(format!("entity {name:?}: {what}"));
+        }
         match entity.map_err(|cause| format!("entity {name:?}: {cause}"))? {
             Some(entity) => self.entities.insert(id.clone(), entity),
             None => self.entities.remove(&id),
@@ -314,10 +334,10 @@ impl Level {
         }
     }
 
-    fn apply(&mut self, json: &Value, changes: &mut Changes) -> Result<(), String> {
+    fn apply(&mut self, json: &Value, changes: &mut Changes, unknown: &mut Unknown) -> Result<(), String> {
         match json["op"].as_str() {
             Some("set") => {
-                changes.entities.insert(self.set_entity(&json["entity"], true)?);
+                changes.entities.insert(self.set_entity(&json["entity"], true, unknown)?);
             }
             Some("remove") => {
                 let id: String = require(json, "id")?;
@@ -325,7 +345,7 @@ impl Level {
                 changes.entities.insert(id);
             }
             Some("settings") => {
-                self.settings = read_map(json, "settings")?;
+                self.settings = read_known(json, "settings", unknown)?;
                 changes.settings = true;
             }
             Some("layers") => {
@@ -333,7 +353,7 @@ impl Level {
                 changes.layers = true;
                 self.layers.resize_with(sources.len(), Layer::default);
                 for (layer, source) in self.layers.iter_mut().zip(sources) {
-                    layer.describe(source, &self.settings)?;
+                    layer.describe(source, &self.settings, unknown)?;
                 }
             }
             Some(op @ ("tiles" | "edges")) => {
@@ -407,19 +427,19 @@ impl Layer {
         ((j - self.first[1]) * (self.end[0] - self.first[0]) + i - self.first[0]) as usize
     }
 
-    fn read(json: &Value, settings: &Settings) -> Result<Self, String> {
+    fn read(json: &Value, settings: &Settings, unknown: &mut Unknown) -> Result<Self, String> {
         let mut layer = Self::default();
-        layer.describe(json, settings)?;
+        layer.describe(json, settings, unknown)?;
         layer.paint(read(json, "origin")?.unwrap_or_default(), json)?;
         layer.set_edges(json)?;
         Ok(layer)
     }
 
-    fn describe(&mut self, json: &Value, settings: &Settings) -> Result<(), String> {
+    fn describe(&mut self, json: &Value, settings: &Settings, unknown: &mut Unknown) -> Result<(), String> {
         self.name = read(json, "name")?.unwrap_or_else(|| "layer".into());
         self.height = read(json, "height")?.unwrap_or_default();
         self.tile_size = read(json, "tile")?.unwrap_or(settings.grid.tile);
-        self.palette = read(json, "palette")?.unwrap_or_default();
+        self.palette = read_known(json, "palette", unknown)?;
         self.visible = read(json, "visible")?.unwrap_or(true);
         self.revision += 1;
         Ok(())
@@ -506,14 +526,46 @@ fn require<T: DeserializeOwned>(map: &Value, key: &str) -> Result<T, String> {
     read(map, key)?.ok_or_else(|| format!("{key}: it is missing"))
 }
 
-/// Reads a struct whose members all have defaults. Serde doesn't say which is at fault, so then each is tried alone.
-fn read_map<T: DeserializeOwned + Default>(map: &Value, key: &str) -> Result<T, String> {
-    read(map, key).map(Option::unwrap_or_default).map_err(|whole| {
-        let alone = |(name, value): (&String, &Value)| {
-            T::deserialize(json!({ name: value })).err().map(|cause| format!("{key}.{name}: {cause}"))
+/// The last name that was passed over, and where it stood.
+type Unknown = Option<String>;
+
+/// Reads a value whose parts all have defaults, as if the enum values that this loader lacks weren't there.
+fn read_known<T: DeserializeOwned + Default>(map: &Value, key: &str, unknown: &mut Unknown) -> Result<T, String> {
+    let mut pruned = None;
+    while let Some(json) = pruned.as_ref().or(map.get(key)) {
+        let cause = match T::deserialize(json) {
+            Ok(value) => return Ok(value),
+            Err(cause) => cause.to_string(),
         };
-        map[key].as_object().and_then(|members| members.iter().find_map(alone)).unwrap_or(whole)
-    })
+        let fails = |part: Value| T::deserialize(&part).map_or_else(|it| it.to_string() == cause, |_| false);
+        let mut rest = json.clone();
+        match take_fault(&mut rest, &fails) {
+            Some((way, name @ Value::String(_))) if cause.starts_with("unknown variant") => {
+                *unknown = Some(format!("{key}{way}: {name}"));
+            }
+            fault => return Err(format!("{key}{}: {cause}", fault.unwrap_or_default().0)),
+        }
+        pruned = Some(rest);
+    }
+    Ok(T::default())
+}
+
+/// Serde doesn't say which part is at fault, so each is tried alone. Removes that part, and returns the way to it too.
+fn take_fault(json: &mut Value, fails: &dyn Fn(Value) -> bool) -> Option<(String, Value)> {
+    let (step, (way, fault)) = match json {
+        Value::Object(map) if !fails(json!({})) => {
+            let key = map.iter().find(|&(key, part)| fails(json!({ key: part })))?.0.clone();
+            let deeper = take_fault(&mut map[&key], &|part| fails(json!({ &key: part })));
+            (key.clone(), deeper.or_else(|| Some((String::new(), map.remove(&key)?)))?)
+        }
+        Value::Array(items) if !fails(json!([])) => {
+            let index = items.iter().position(|part| fails(json!([part])))?;
+            let deeper = take_fault(&mut items[index], &|part| fails(json!([part])));
+            (index.to_string(), deeper.unwrap_or_else(|| (String::new(), items.remove(index))))
+        }
+        _ => return None,
+    };
+    Some((format!(".{step}{way}"), fault))
 }
 
 fn items<'a>(map: &'a Value, key: &str) -> Result<&'a [Value], String> {

@@ -35,6 +35,7 @@ export interface EntityOf<K extends Kind> {
   scale: Vec3;
   tags: string[];
   components: Components;
+  //@ entity_keys
   kind: K;
   fields: Kinds[K];
 }
@@ -83,12 +84,14 @@ export class Level {
   /** By id. Those of a kind that the project doesn't have are left out. */
   readonly entities = new Map<string, Entity>();
   layers: Layer[] = [];
+  /** Names the last kind or enum value that was passed over, because this loader lacks it. */
+  warning: string | undefined;
   private liveHeader = "";
   private liveOffset = 0;
 
   /** Throws a `LevelError` that names the file and the cause. */
   constructor(text: string, file: string) {
-    const json = Json.parse(text, file);
+    const json = this.parse(text, file);
     checkVersion(json.get("levelsmith", json.get("levelsmith_prefab").value));
     this.id = json.get("id", "").text();
     this.name = json.get("name", file.replace(/^.*[\\/]|\.[^.]*$/g, "")).text();
@@ -129,7 +132,7 @@ export class Level {
     const changes: Changes = { entities: new Set(), settings: false, layers: false, error: undefined };
     const attempt = (line: string, apply: (json: Json) => void): void => {
       try {
-        apply(Json.parse(line, this.livePath));
+        apply(this.parse(line, this.livePath));
       } catch (error) {
         if (!(error instanceof LevelError)) throw error;
         changes.error = error.message;
@@ -152,6 +155,10 @@ export class Level {
   /** The text for `.levelsmith/live/player.json`, which tells the editor where the player's feet are. */
   playerReport(position: Vec3, rotation: Vec4 = [0, 0, 0, 1]): string {
     return JSON.stringify({ level: this.name, position, rotation });
+  }
+
+  private parse(text: string, name: string): Json {
+    return Json.parse(text, { name, warn: (warning) => (this.warning = warning) });
   }
 
   private apply(json: Json, changes: Changes): void {
@@ -184,6 +191,7 @@ export class Level {
     const kind = json.get("kind").text();
     if (!mayReplace && this.entities.has(id)) throw json.error("another has the same id");
     if (!hasKey(KIND_READERS, kind)) {
+      json.get("kind").warnOfUnknown();
       this.entities.delete(id);
       return id;
     }
@@ -196,6 +204,7 @@ export class Level {
       scale: json.get("scale", [1, 1, 1]).vec3(),
       tags: json.get("tags", []).list((tag) => tag.text()),
       components: readComponents(json.get("components", {})),
+      //@ entity_readers
       kind,
       fields: KIND_READERS[kind](json.get("fields", {})),
     };
@@ -324,15 +333,20 @@ export class Layer {
   }
 }
 
+interface JsonFile {
+  name: string;
+  warn(warning: string): void;
+}
+
 /** A value that knows where it is, so that an error can say so. */
 class Json {
   readonly value: unknown;
-  private readonly file: string;
+  private readonly file: JsonFile;
   private readonly subject: string;
   private readonly parent: Json | undefined;
   private readonly key: string | number;
 
-  private constructor(value: unknown, file: string, subject = "", parent?: Json, key: string | number = "") {
+  private constructor(value: unknown, file: JsonFile, subject = "", parent?: Json, key: string | number = "") {
     this.value = value;
     this.file = file;
     this.subject = subject;
@@ -341,7 +355,7 @@ class Json {
   }
 
   /** A level that was edited by hand may have comments and trailing commas. */
-  static parse(text: string, file: string): Json {
+  static parse(text: string, file: JsonFile): Json {
     const blanked = (match: string): string => (match.startsWith('"') ? match : match.replace(/./g, " "));
     const plain = text
       .replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*|\/\*[^]*?\*\/|^\uFEFF/g, blanked)
@@ -349,7 +363,7 @@ class Json {
     try {
       return new Json(JSON.parse(plain), file);
     } catch (error) {
-      throw new LevelError(`${file}: this is not JSON: ${(error as Error).message}`);
+      throw new LevelError(`${file.name}: this is not JSON: ${(error as Error).message}`);
     }
   }
 
@@ -361,12 +375,17 @@ class Json {
   error(cause: string): LevelError {
     const keys = [];
     for (let step: Json = this; step.parent; step = step.parent) keys.unshift(step.key);
-    return new LevelError([this.file, this.subject, keys.join("."), cause].filter((part) => part).join(": "));
+    return new LevelError([this.file.name, this.subject, keys.join("."), cause].filter((part) => part).join(": "));
   }
 
   fail(wanted: string): never {
     if (this.value === undefined) throw this.error("it is missing");
     throw this.error(`${JSON.stringify(this.value).slice(0, 60)} is not ${wanted}`);
+  }
+
+  warnOfUnknown(): undefined {
+    this.file.warn(this.error(`${JSON.stringify(this.value)} is not known to this loader`).message);
+    return undefined;
   }
 
   /** A key that is absent or null gives the fallback. */
@@ -406,8 +425,13 @@ class Json {
     return typeof this.value === "string" ? this.value : this.fail("text");
   }
 
-  oneOf<T>(values: readonly T[]): T {
-    return values.find((value) => value === this.value) ?? this.fail("one of its values");
+  /** Undefined if it is absent, or a name that isn't among them. */
+  oneOf<T extends string>(names: readonly T[]): T | undefined {
+    return this.optional(() => names.find((name) => name === this.text()) ?? this.warnOfUnknown());
+  }
+
+  someOf<T extends string>(names: readonly T[]): T[] {
+    return this.list((item) => item.oneOf(names)).filter((name): name is T => name !== undefined);
   }
 
   vec2(): Vec2 {

@@ -52,7 +52,16 @@ def entity(data, project):
     held = data.get("components", {})
     components = [values(it.fields, held[name]) if name in held else None for name, it in project.components.items()]
     names = [data["id"], data.get("name", data["id"]), data.get("parent")]
-    common = [*names, position, rotation, scale, data.get("tags", []), components]
+    common = [
+        *names,
+        position,
+        rotation,
+        scale,
+        data.get("tags", []),
+        components,
+        data.get("prefab"),
+        data.get("local"),
+    ]
     return [common, kind.name, values(specs, data.get("fields", {})), matrix, point]
 
 

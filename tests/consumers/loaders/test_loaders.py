@@ -24,7 +24,10 @@ EXPORTED = sorted(HERE.parents[2].glob("tests/town/levels/*.json"))
 
 
 def level_of(data):
-    entities = [Entity(**{"name": it["id"]} | it) for it in data["entities"]]
+    entities = []
+    for keys in map(dict, data["entities"]):
+        extras = {key: keys.pop(key) for key in ("prefab", "local") if key in keys}
+        entities.append(Entity(**{"name": keys["id"]} | keys, extras=extras))
     return Level(data["id"], data["name"], settings=data["settings"], entities=entities, layers=data["layers"])
 
 
@@ -72,8 +75,10 @@ def test_a_file_that_was_edited_by_hand_is_the_same_level(game, tmp_path):
         ('"levelsmith": 1', '"version": 1', "this is not a file of Levelsmith's"),
         ('"id": "w2q8z0rd",', "<<<<<<< HEAD", "this is not JSON"),
         ('"open": false', '"open": 0', 'entity "Trésor 😀": fields.open: .*0'),
-        ('"weight": 7.0', '"weight": 7.5', 'entity "Trésor 😀": fields.bag.*7.5'),
-        ('"metal": "iron"', '"metal": "tin"', "fields.metal: .*tin"),
+        ('"weight": 7.0', '"weight": 7.5', 'entity "Trésor 😀": fields.bag.drops.0.weight: .*7.5'),
+        ('"metal": "iron"', '"metal": 3', "fields.metal: "),
+        ('"enums": ["x"]', '"enums": "x"', "fields.enums: "),
+        ('"kind": "door"', '"kind": 3', 'entity "Gate": kind: '),
         ('"position": [1, 2, 3], "rotation"', '"position": [1, 2], "rotation"', 'entity "Gate": position: '),
         ('"kind": "chest", "position": [0, 0, 0]', '"kind": "chest"', 'entity "bare": position: it is missing'),
         ('"id": "bare"', '"id": "full"', 'entity "full": another has the same id'),
@@ -85,6 +90,39 @@ def test_a_file_that_was_edited_by_hand_is_the_same_level(game, tmp_path):
 def test_an_error_names_the_file_and_the_cause(game, tmp_path, old, new, message):
     (tmp_path / "bad.json").write_text(TEXT.replace(old, new), "utf-8")
     assert re.search(rf"bad\.json: .*{message}", game("load", tmp_path / "bad.json"))
+
+
+@pytest.mark.parametrize(
+    ("old", "unknown", "same_as", "message"),
+    [
+        ('"metal": "iron"', '"metal": "tin"', '"metal": null', 'entity "Trésor 😀": fields.metal: "tin"'),
+        ('["fire", "ice"]', '["fire", "tin", "ice"]', '["fire", "ice"]', 'fields.traps.1: "tin"'),
+        ('"enums": ["x"]', '"enums": ["tin", "lead"]', '"enums": []', '"lead"'),
+        ('{"item": "sword"}', '{"item": "tin", "weight": 4}', '{"weight": 4}', 'fields.bag.drops.1.item: "tin"'),
+        ('"shape": "polygon"', '"shape": "cone"', '"shape": "box"', 'fields.shape: "cone"'),
+        ('"projection": "upright"', '"projection": "tin"', '"projection": "flat"', 'palette.1.projection: "tin"'),
+        ('"kind": "door"', '"kind": "npc"', '"kind": "npc"', 'entity "Gate": kind: "npc"'),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_an_unknown_name_is_passed_over_with_a_warning(game, tmp_path, old, unknown, same_as, message):
+    text, path = TEXT.replace('"kind": "constructor"', '"kind": "level"'), tmp_path / "town.json"
+    path.write_text(text, "utf-8")
+    assert (game("load", path), game("warn")) == (None, None)
+    path.write_text(text.replace(old, unknown), "utf-8")
+    assert game("load", path) is None
+    assert re.search(rf"town\.json: .*{message} is not known to this loader$", game("warn"))
+    data = json.loads(text.replace(old, same_as))
+    assert_holds(game, data, LiveLevel.of(data), PROJECT)
+
+
+def test_an_unknown_name_in_a_live_change_is_passed_over_too(game, tmp_path):
+    game("load", HERE / "town.json")
+    writer = writing.LiveWriter(tmp_path, writing.Changes(level_of(TOWN)))
+    writer.changes.set_entity(Entity("bare", "chest", "bare", fields={"metal": "tin"}))
+    writer.flush()
+    assert game("live", tmp_path) == [["bare"], False, False, None]
+    assert game("warn").endswith('town.jsonl: entity "bare": fields.metal: "tin" is not known to this loader')
 
 
 @pytest.mark.parametrize("every", [1, 3, 14], ids=["at once", "slow", "late"])

@@ -18,7 +18,7 @@ static class Game
     static object[] Of(params object[] parts) => parts;
 
     static object Show(L.Entity it) => Of(
-        Of(it.Id, it.Name, it.Parent, it.Position, it.Rotation, it.Scale, it.Tags, it.Components),
+        Of(it.Id, it.Name, it.Parent, it.Position, it.Rotation, it.Scale, it.Tags, it.Components, it.Prefab, it.Local),
         it.Kind, it.GetType().GetProperty("Fields").GetValue(it), it.Matrix, it.ToWorld(new(1, 2, 3)));
 
     static object Show(L.Layer layer) => Of(
@@ -54,6 +54,7 @@ static class Game
                     try { level = L.Level.Load(path); }
                     catch (L.LevelException error) { answer = error.Message; }
                     break;
+                case "warn": answer = level.Warning; break;
                 case "live": answer = level.ApplyLive(path); break;
                 case "tell": level.ReportPlayer(path, new(1.5f, 2, -3), new(0, 1, 0, 0)); break;
                 case "show":

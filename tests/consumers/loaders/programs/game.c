@@ -130,6 +130,8 @@ int main(void) {
             LsQuat rotation = {0, 1, 0, 0};
             ls_report_player(level, path, position, rotation);
             text(NULL);
+        } else if (strncmp(line, "warn", 4) == 0) {
+            text(level->warning);
         } else if (strncmp(line, "show", 4) == 0) {
             show(level);
         } else {

@@ -12,7 +12,7 @@ fn say(answer: impl Serialize) {
 }
 
 fn show_entity(it: &Entity) -> impl Serialize + '_ {
-    let common = (&it.id, &it.name, &it.parent, it.position, it.rotation, it.scale, &it.tags, &it.components);
+    let common = (&it.id, &it.name, &it.parent, it.position, it.rotation, it.scale, &it.tags, &it.components, &it.prefab, &it.local);
     (common, it.kind.name(), &it.kind, it.matrix().concat(), it.to_world([1.0, 2.0, 3.0]))
 }
 
@@ -47,6 +47,7 @@ fn main() {
                 say((changes.entities, changes.settings, changes.layers, changes.error.map(|error| error.to_string())));
             }
             "tell" => say(level.report_player(path, [1.5, 2.0, -3.0], [0.0, 1.0, 0.0, 0.0])),
+            "warn" => say(&level.warning),
             "show" => {
                 let entities: Vec<_> = level.entities.values().map(show_entity).collect();
                 let layers: Vec<_> = level.layers.iter().map(show_layer).collect();

@@ -7,7 +7,7 @@ let level: Level;
 
 function showEntity(it: Entity): unknown {
   const common = [it.id, it.name, it.parent, it.position, it.rotation, it.scale, it.tags, Object.values(it.components)];
-  return [common, it.kind, it.fields, matrixOf(it), toWorld(it, [1, 2, 3])];
+  return [[...common, it.prefab, it.local], it.kind, it.fields, matrixOf(it), toWorld(it, [1, 2, 3])];
 }
 
 function showLayer(layer: Layer): unknown {
@@ -51,6 +51,7 @@ function answer(order: string, path: string): unknown {
     if (fs.existsSync(folder)) fs.writeFileSync(`${folder}/player.json`, level.playerReport([1.5, 2, -3], [0, 1, 0, 0]));
     return null;
   }
+  if (order === "warn") return level.warning ?? null;
   if (order !== "show") return use();
   const entities = [...level.entities.values()].map(showEntity);
   return [[level.id, level.name, level.space], level.settings, entities, level.layers.map(showLayer)];
