@@ -29,7 +29,7 @@ CONSUMER_NPM_PACKAGES = [
 # The compilers for the generated loaders. cargo builds offline, from Debian's copies of the crates.
 LOADER_APT_PACKAGES = ["g++", "librust-serde-derive-dev", "librust-serde-json-dev"]
 LOADER_CONDA_PACKAGES = ["dotnet-sdk=10.*"]
-LOADER_NPM_PACKAGES = ["json-schema-to-typescript@16.0.0", "typescript@7.1.2"]
+LOADER_NPM_PACKAGES = ["json-schema-to-typescript@16.0.0", "quicktype-core@26.0.0", "typescript@7.1.2"]
 
 # What the bpy wheel loads from a Linux system, and the Debian package that holds it.
 BPY_LIBRARIES = {

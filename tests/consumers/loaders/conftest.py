@@ -27,6 +27,13 @@ def empty_file():
     """These tests run without Blender."""
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _serde_is_built_once(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CARGO_TARGET_DIR", os.environ.get("CARGO_TARGET_DIR") or str(tmp_path_factory.mktemp("cargo")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def folder(tmp_path_factory):
     """The project with its loaders. It also has a record named after each type that a template may be using."""
@@ -81,9 +88,8 @@ def build_rust(folder):
     require(shutil.which("cargo") and any(CRATES.glob("serde_json-*")), "cargo with Debian's serde")
     settings = ['source.crates-io.replace-with="debian"', f'source.debian.directory="{CRATES}"']
     options = [f"--config={setting}" for setting in settings]
-    target = Path(os.environ.get("CARGO_TARGET_DIR", folder / "target"))
-    output_of("cargo", "build", "--offline", *options, "--manifest-path", folder / "Cargo.toml", "--target-dir", target)
-    return [target / "debug/game"]
+    output_of("cargo", "build", "--offline", *options, "--manifest-path", folder / "Cargo.toml")
+    return [shutil.copy(Path(os.environ["CARGO_TARGET_DIR"], "debug/game"), folder / "game-rust")]
 
 
 BUILDS = {"c": build_c, "c++": build_cpp, "csharp": build_csharp, "typescript": build_typescript, "rust": build_rust}
