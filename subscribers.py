@@ -78,6 +78,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         model_updates.update_after_load,
         prefab_files.note_up_to_date,  # A solid member's collider depends on its model.
         previews.forget_stroke,
+        live_editing.clear_after_crash,
         live_editing.note_any_change,
         toolbar.redraw_on_tool_change,
     ),

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ...core.errors import LevelError
@@ -42,6 +42,18 @@ class Changes:
 
     def entity_ids(self) -> set[str]:
         return set(self._entities)
+
+    def doubt(self, sent_by_another: Iterable[RawMap]) -> None:
+        """Forget what the game has of all that these changes touch, so that the next `set_level` sends it."""
+        for change in sent_by_another:
+            match change:
+                case {"op": "set", "entity": {"id": str(id)}} | {"op": "remove", "id": str(id)}:
+                    self._entities[id] = Entity(id, kind="", name="")
+                case {"op": "settings", "settings": dict(settings)}:
+                    self._settings = settings
+                case {"op": "layers" | "tiles" | "edges"}:
+                    self._layers = [{}]  # So that the game is told to drop its layers even if the level has none.
+                    self.describe_layers([])
 
     def set_level(self, level: Level) -> None:
         self.set_settings(level.settings)
@@ -120,9 +132,8 @@ class Changes:
     def summary(self) -> bytes:
         """Return the fewest lines that bring a game up to date, whichever of the earlier ones it has seen."""
         lines = list(self._last_lines.values())
-        if self._fewest_layers < len(
-            self._layers
-        ):  # Those that came later have none of the cells of their forerunners.
+        if self._fewest_layers < len(self._layers):
+            # Those that came later have none of the cells of their forerunners.
             lines.insert(0, _line({"op": "layers", "layers": self._layers[: self._fewest_layers]}))
         lines += [self._tiles_line(block[0], box) for block, box in self._painted.items()]
         return b"".join(lines + [_edges_line(index, edges) for index, edges in self._walled.items()])

@@ -24,6 +24,7 @@ class EntityFeed:
         self.problems: dict[int, str] = {}
         """Why a root can't be read. The game keeps what it last heard of it."""
         self._roots: dict[int, bpy.types.Object] = {}
+        self._editor_only: dict[int, bpy.types.Object] = {}
         self._names: dict[int, str] = {}
         self._prefabs: dict[int, Hashable] = {}
         self._dependents: dict[int, set[int]] = defaultdict(set)
@@ -34,7 +35,7 @@ class EntityFeed:
         self._unclaimed = to.entity_ids()
 
     def send(self, touched: set[int], may_add_or_remove: bool) -> None:
-        if may_add_or_remove or any(self._has_left(uid) for uid in touched):
+        if may_add_or_remove or any(map(self._has_left_or_returned, touched)):
             touched = touched | self._list_again()
         stale = touched.union(*(self._dependents.get(uid, ()) for uid in touched))
         for uid in stale - self._roots.keys():
@@ -46,12 +47,15 @@ class EntityFeed:
                 self._changes.remove_entity(id)
         self._unclaimed.clear()
 
-    def _has_left(self, uid: int) -> bool:
+    def _has_left_or_returned(self, uid: int) -> bool:
+        if uid in self._editor_only:
+            return not self._editor_only[uid].levelsmith_editor_only
         return uid in self._roots and bool(self._roots[uid].levelsmith_editor_only)
 
     def _list_again(self) -> set[int]:
         """Return what has come, gone or been renamed, and the prefabs that have changed."""
         self._roots = {obj.session_uid: obj for obj in for_export(self._scene.objects.values(), self._scene.collection)}
+        self._editor_only = {obj.session_uid: obj for obj in bpy.data.objects if obj.levelsmith_editor_only}
         names = {uid: obj.name for uid, obj in self._roots.items()}
         used = (it for it in bpy.data.collections if it.session_uid in self._prefabs)
         prefabs = {it.session_uid: _summary_of(it) for it in used}

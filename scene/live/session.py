@@ -13,6 +13,9 @@ from ...core.console import log
 from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError
 from ...core.model.level import Level
+from ...core.values import RawMap
+from ...exporters.live.files import live_file
+from ...exporters.live.reading import LiveReader
 from ...exporters.live.writing import Changes, LiveWriter, clear_live_file
 from .. import feedback, projects
 from ..reading.scene_to_level import read_settings, settle_ids
@@ -42,6 +45,8 @@ class State:
     streams: dict[Key, _Stream] = field(default_factory=dict)
     """They are kept while Live is off, since a running game still has what they told it."""
     sending: set[Key] = field(default_factory=set)
+    left_over: dict[Key, list[RawMap]] = field(default_factory=dict)
+    """What a Blender that crashed told a game, which may still be running."""
 
 
 class _Follower:
@@ -79,9 +84,10 @@ def stop() -> None:
     _followers.clear()
     scheduler.cancel(send)
     player.stop_listening()
-    while state.sending:
+    state.sending.clear()
+    for stream in state.streams.values():
         with suppress(LevelError):  # The next export empties it.
-            state.streams[state.sending.pop()].writer.stop()
+            stream.writer.stop()
 
 
 state = UNTIL_UNREGISTER.keep(State(), release=stop)
@@ -137,17 +143,29 @@ def _key_of(scene: bpy.types.Scene) -> Key | None:
 def _conditions_of(scene: bpy.types.Scene) -> object:
     """Return what can change any entity at all, and that Blender doesn't report."""
     left_out = [it.session_uid for it in bpy.data.collections if it.levelsmith_editor_only]
-    return scene.session_uid, _key_of(scene), levels.project_of(scene), scene.frame_current, left_out
+    render = scene.render  # A camera's `fov` depends on the picture's shape.
+    shape = render.resolution_x, render.resolution_y, render.pixel_aspect_x, render.pixel_aspect_y
+    camera = scene.camera and scene.camera.session_uid
+    return scene.session_uid, _key_of(scene), levels.project_of(scene), scene.frame_current, left_out, camera, shape
 
 
 def _stream_for(scene: bpy.types.Scene, key: Key) -> _Stream:
     if key not in state.sending:
         exported = _as_exported(scene)
         changes = state.streams[key].writer.changes if key in state.streams else Changes(exported)
+        _empty_file(key)
+        changes.doubt(state.left_over.pop(key, ()))
         changes.set_level(exported)  # The game may have loaded this since it was last told anything.
         state.streams[key] = _Stream(LiveWriter(key[0], changes), exported)
         state.sending.add(key)
     return state.streams[key]
+
+
+def _empty_file(key: Key) -> None:
+    if key not in state.streams:
+        with suppress(ValueError, LookupError, TypeError, LevelError):  # No game can have followed a damaged file.
+            state.left_over.setdefault(key, []).extend(LiveReader(live_file(*key)).read())
+    clear_live_file(*key)
 
 
 def _as_exported(scene: bpy.types.Scene) -> Level:
@@ -189,6 +207,13 @@ def note_any_change() -> None:
         scheduler.soon(send)
 
 
+def clear_after_crash() -> None:
+    """Or a game that starts now would show edits that are lost. A Blender that is still sending writes them again."""
+    for key in set(filter(None, map(_key_of, levels.all_levels()))) - state.streams.keys():
+        with suppress(LevelError):  # The next export empties it.
+            _empty_file(key)
+
+
 def look_for_unreported(scene: bpy.types.Scene) -> None:
     """Blender says nothing of edits to a collection's properties, or to an object that is disabled in viewports."""
     for follower in _followers:
@@ -208,4 +233,4 @@ def note_export(event: SimpleNamespace) -> None:
             _followers.clear()
             _send_level(event.scene)
         else:
-            clear_live_file(*key)
+            _empty_file(key)

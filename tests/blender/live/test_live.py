@@ -1,6 +1,7 @@
 """The level's file and its live file together always say what an export would."""
 
 import json
+import math
 import random
 from pathlib import Path
 
@@ -81,6 +82,26 @@ def test_a_move_sends_the_entity_and_its_hidden_child_and_nothing_else(game):
     assert sent == {"Gate": [5, 0, 0], "Bell": [6, 3, -2]}
 
 
+@pytest.mark.parametrize("name", ["Bell", "Hatch"])
+def test_an_entity_leaves_and_returns_with_its_editor_only_mark(game, name):
+    obj = bpy.data.objects[name]
+    for is_marked in (True, False):
+        obj.levelsmith_editor_only = is_marked
+        obj.update_tag()  # As the checkbox does.
+        game.frame()
+        assert (name in {it["name"] for it in game.level.entities.values()}) != is_marked
+
+
+def test_a_camera_follows_the_scenes_camera_and_picture(game):
+    camera, scene = place("camera", "Eye"), bpy.context.scene
+    camera.data.sensor_fit, camera.data.angle = "HORIZONTAL", math.pi / 2
+    assert game.frame()[-1]["entity"]["fields"]["active"]
+    scene.camera = None
+    assert not game.frame()[-1]["entity"]["fields"]["active"]
+    scene.render.resolution_y = scene.render.resolution_x
+    assert game.frame()[-1]["entity"]["fields"]["fov"] == pytest.approx(90)
+
+
 def test_what_cannot_be_read_is_named_and_holds_nothing_back(game):
     bpy.data.objects["Bell"]["ls_version"] = 99
     bpy.data.objects["Gate"].location.x = 5
@@ -111,6 +132,30 @@ def test_an_export_empties_what_a_crash_has_left(game):
     assert game.reader.path.read_bytes() == b""
 
 
+@pytest.mark.parametrize("reopens", [True, False], ids=["the .blend is opened", "it is open in a second Blender"])
+def test_edits_that_a_crash_has_lost_leave_the_game(game, reopens):
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("town.blend").resolve()))
+    exported = plain(Game().level)
+    bpy.data.objects["Gate"].location.x = 5
+    bpy.data.objects.remove(bpy.data.objects["Bell"])
+    place(name="Ghost")
+    bpy.ops.levelsmith.paint_tiles(tile="grass", start=(3, 3))
+    game.frame()
+    assert plain(game.level) != exported
+    left = game.reader.path.read_bytes()
+    bpy.ops.levelsmith.live(action="OFF")
+    session.state.streams.clear()
+    if not reopens:
+        bpy.ops.wm.revert_mainfile()
+    game.reader.path.write_bytes(left + b'{"op":"se')
+    if reopens:
+        bpy.ops.wm.revert_mainfile()
+        assert Game().frame() == []
+    bpy.ops.levelsmith.live(action="ON")
+    game.frame()
+    assert plain(game.level) == exported
+
+
 def test_each_level_has_its_own_file_and_a_closed_one_goes_back_to_its_export(game):
     bpy.data.objects["Gate"].location.x = 5
     game.frame()
@@ -125,6 +170,8 @@ def test_each_level_has_its_own_file_and_a_closed_one_goes_back_to_its_export(ga
     bpy.ops.wm.read_homefile(use_empty=True)
     game.frame()
     assert game.position("Gate") == [0, 0, 0]
+    session.stop()
+    assert game.reader.path.read_bytes() == b""
 
 
 def test_the_player_is_shown_only_in_their_level_and_outlasts_half_a_report(game):
