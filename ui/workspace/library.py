@@ -117,6 +117,7 @@ class LEVELSMITH_OT_scroll_library(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Only in the Level workspace's library")
         return (
             getattr(context.space_data, "context", None) == DOCK
             and WORKSPACE in context.workspace
