@@ -80,12 +80,14 @@ def show_level_tool() -> None:
     scheduler.soon(_show_level_tab, after=0.1)
 
 
-def _show_level_tab() -> None:
-    """A sidebar has no tabs until it has been drawn."""
-    for region in sidebars():
-        if not region.is_property_readonly("active_panel_category"):
-            region.active_panel_category = "Level"
-            region.tag_redraw()
+def _show_level_tab(tries: int = 20) -> None:
+    """A sidebar has no tabs until it has been drawn, which takes longer while a level loads."""
+    drawn = [region for region in sidebars() if not region.is_property_readonly("active_panel_category")]
+    for region in drawn:
+        region.active_panel_category = "Level"
+        region.tag_redraw()
+    if tries and not drawn:
+        scheduler.soon(lambda: _show_level_tab(tries - 1), after=0.1)
 
 
 class Preferences:
