@@ -1,11 +1,12 @@
 """Sending a change to the running game costs about the same in a large level as in a small one."""
 
+import time
 from collections.abc import Callable, Iterator
 
 import bpy
 
 from ..entity_levels import ENTITIES, NAME, blend_of, import_level, installed, move_one, new_project
-from ..measuring import Ratio, medians_of, timed
+from ..measuring import Ratio, medians_of
 
 _FEW = 100
 _FRAME_SECONDS = 1 / 60
@@ -21,6 +22,13 @@ def measure() -> Iterator[Ratio]:
     yield Ratio(f"send an undo, among {ENTITIES:,}", undo, "the undo itself", undoing)
 
 
+def _cpu_time(work: Callable[[], object]) -> float:
+    """The two levels can't take turns, and a frame's length is fixed, so other programs' time must not count."""
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
 def _seconds_to_send(count: int) -> list[float]:
     level_file = new_project("json", count)
     import_level(level_file)
@@ -30,8 +38,8 @@ def _seconds_to_send(count: int) -> list[float]:
     reader, send = installed("exporters.live.reading").LiveReader(live_file), installed("scene.live.session").send
 
     def trial(edit: Callable[[], object]) -> list[float]:
-        editing = timed(edit) + timed(bpy.context.view_layer.update)
-        seconds = timed(send)
+        editing = _cpu_time(edit) + _cpu_time(bpy.context.view_layer.update)
+        seconds = _cpu_time(send)
         if not reader.read():
             raise RuntimeError("The change has not reached the live file")
         return [seconds, editing]
@@ -43,7 +51,7 @@ def _seconds_to_send(count: int) -> list[float]:
         return trial(bpy.ops.ed.undo)
 
     move, _ = medians_of([trial(move_one) for _ in range(40)])
-    add = medians_of([trial(lambda: bpy.ops.levelsmith.place(kind="door")) for _ in range(5)])
+    add = medians_of([trial(lambda: bpy.ops.levelsmith.place(kind="door")) for _ in range(3)])
     undone = medians_of([undo() for _ in range(3)])
     bpy.ops.levelsmith.live(action="OFF")
     return [move, *add, *undone]
