@@ -6,6 +6,8 @@ within that noise of the old one is the old one, which is what keeps untouched l
 
 import math
 from dataclasses import replace
+from operator import sub
+from typing import NamedTuple
 
 from ..geometry import rotations
 from ..geometry.numbers import (
@@ -18,12 +20,41 @@ from ..geometry.numbers import (
 )
 from ..geometry.rotations import Quat
 from ..vectors import Vec3, length, multiply, vec3
-from .level import Entity, Level, lineage, same_entity
+from .level import Entity, Level, same_entity
 
 _HALF_DECIMAL = 10**-LENGTH_DECIMALS / 2
 _ROTATION_TOLERANCE = 2 * 10.0**-ROTATION_DECIMALS
 _STEPS_PER_MATRIX = 4
 """How many 32-bit steps one matrix product may be out by."""
+
+
+class _Ancestry(NamedTuple):
+    stretch: float
+    """How much the ancestors' matrices magnify rounding: each adds some, and an uneven scale more."""
+    reach: float
+    """How far from the origin the farthest of them is."""
+
+
+_NO_ANCESTORS = _Ancestry(1, 0)
+
+
+class Ancestries:
+    """Sums up each entity with its ancestors once, however deep the hierarchy is. Parents may form a loop."""
+
+    def __init__(self, entities: dict[str, Entity]) -> None:
+        self._entities, self._known = entities, dict[str | None, _Ancestry]()
+
+    def of(self, id: str | None) -> _Ancestry:
+        chain: dict[str, Entity] = {}
+        while id not in self._known and id not in chain and id in self._entities:
+            chain[id] = self._entities[id]
+            id = chain[id].parent
+        found = self._known.get(id, _NO_ANCESTORS)
+        for entity in reversed(chain.values()):
+            least, _, most = sorted(map(abs, entity.scale))
+            stretch = found.stretch + most / (least or most or 1)
+            found = self._known[entity.id] = _Ancestry(stretch, max(found.reach, length(entity.position)))
+        return found
 
 
 def continue_from(level: Level, previous: Level | None, is_local: bool = False) -> Level:
@@ -34,23 +65,23 @@ def continue_from(level: Level, previous: Level | None, is_local: bool = False) 
     """
     old = {entity.id: entity for entity in previous.entities} if previous else {}
     current = {entity.id: entity for entity in level.entities}
-    kept = []
+    kept, before, now = [], Ancestries(old), Ancestries(current)
     for entity_id, was in old.items():
         if entity := current.get(entity_id):
             is_same = entity.position == was.position and entity.rotation == was.rotation and entity.scale == was.scale
             if not is_same and not (is_local and was.parent and not entity.parent):
                 # The file may be unable to hold the parent that the entity has in Blender.
-                ancestors = lineage(was.parent, old) if was.parent else lineage(entity.parent, current)
+                ancestors = before.of(was.parent) if was.parent else now.of(entity.parent)
                 _continue_transform(entity, was, ancestors, level.space.units_per_meter)
             kept.append(was if same_entity(entity, was) else entity)
     added = [entity for entity_id, entity in current.items() if entity_id not in old]
     return replace(level, entities=insert_by_id(kept, added))
 
 
-def with_numbers_of(original: Entity, copy: Entity, entities: dict[str, Entity], units: float) -> Entity:
-    """Return a copy with its original's exact transform, but for what differs. `entities` has the ancestors."""
+def with_numbers_of(original: Entity, copy: Entity, ancestries: Ancestries, units: float) -> Entity:
+    """Return a copy with its original's exact transform, but for what differs."""
     copy = replace(copy)
-    _continue_transform(copy, original, lineage(original.parent, entities), units)
+    _continue_transform(copy, original, ancestries.of(original.parent), units)
     return copy
 
 
@@ -67,28 +98,24 @@ def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
     return merged + waiting[::-1]
 
 
-def _continue_transform(entity: Entity, old: Entity, ancestors: list[Entity], units: float) -> None:
-    if entity.position == old.position and entity.scale == old.scale and not ancestors:  # As most are.
-        if _is_near(entity.rotation, old.rotation, 1):
+def _continue_transform(entity: Entity, old: Entity, ancestors: _Ancestry, units: float) -> None:
+    stretch = ancestors.stretch
+    is_scaled_alike = math.dist(entity.scale, old.scale) <= FINE_SCALE_TOLERANCE * min(map(abs, old.scale))
+    if is_scaled_alike and max(map(abs, map(sub, entity.position, old.position))) <= _HALF_DECIMAL:  # As most are.
+        entity.position, entity.scale = old.position, old.scale
+        if _is_near(entity.rotation, old.rotation, stretch):
             entity.rotation = old.rotation
         return
-    stretch = _stretch(ancestors)
     rotation, scale = _mirrored_like(entity.rotation, entity.scale, old.scale)
     entity.position = _continue_position(entity.position, old, ancestors, units)
     entity.rotation = old.rotation if _is_near(rotation, old.rotation, stretch) else rotation
     entity.scale = vec3(_continue_scale(new, was, stretch) for new, was in zip(scale, old.scale, strict=True))
 
 
-def _stretch(ancestors: list[Entity]) -> float:
-    """Return how much the ancestors' matrices magnify rounding: each adds some, and an uneven scale more."""
-    extents = ([abs(part) for part in ancestor.scale] for ancestor in ancestors)
-    return 1 + sum(max(parts) / (min(parts) or max(parts) or 1) for parts in extents)
-
-
-def _continue_position(position: Vec3, old: Entity, ancestors: list[Entity], units: float) -> Vec3:
+def _continue_position(position: Vec3, old: Entity, ancestors: _Ancestry, units: float) -> Vec3:
     # A child's position passes through its ancestors' matrices, so their distance sets its precision.
-    reach = max(length(entity.position) for entity in (old, *ancestors)) if ancestors else 0
-    steps = 2 + _STEPS_PER_MATRIX * (_stretch(ancestors) - 1)
+    reach = 0 if ancestors is _NO_ANCESTORS else max(length(old.position), ancestors.reach)
+    steps = 2 + _STEPS_PER_MATRIX * (ancestors.stretch - 1)
     return vec3(
         _continue(new, was, steps * float32_step(max(abs(was), reach) / units) * units)
         for new, was in zip(position, old.position, strict=True)

@@ -96,8 +96,11 @@ def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tu
 
 def fine_scale(parts: Parts, row: int, is_aimed: bool, space: Space) -> Vec3:
     """Return one scale with all the digits that Blender has of it, however small it is."""
-    scale = space.local_axes(is_aimed).swap(vec3(parts.scales[row].tolist()))
-    return vec3(shortest_near(part, FINE_SCALE_TOLERANCE) for part in scale)
+    return space.local_axes(is_aimed).swap(vec3(map(_shortest_scale, parts.scales[row].tolist())))
+
+
+def _shortest_scale(part: float) -> float:
+    return 1.0 if abs(part - 1) <= FINE_SCALE_TOLERANCE * abs(part) else shortest_near(part, FINE_SCALE_TOLERANCE)
 
 
 def _columns(rows: Array) -> Any:

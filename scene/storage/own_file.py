@@ -131,7 +131,7 @@ def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     if text is None or state.base_format.partition(SCENE_MARK)[0] not in formats_of(project):
         return None
     base = _parsed_bases.get(state.level_id)
-    if base is None or base.source.text != text or base.source.project is not project:
+    if base is None or not recent_files.is_same(base, text, project):
         path = path_of(scene, project) or Path()
         source = Source(text, path.parent / state.base_name, project)
         format, base = format_named(state.base_format, project), recent_files.recall(source)

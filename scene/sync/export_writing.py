@@ -12,6 +12,7 @@ from ...core.errors import LevelError
 from ...core.files.disk import private_folder, read_bytes, relative_path, require_writable, write_atomically
 from ...core.files.journal import Contents
 from ...core.project.settings import Project
+from ...exporters import recent_files
 from ...exporters.format import Format, Source
 from ...exporters.native import NativeFormat
 from ...exporters.project.levels import UnmergedError, write_rewrites, write_together
@@ -36,6 +37,7 @@ def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
     changed = export.stale_files()
     before = _contents_to_note(export, changed)
     relinking = _write(export, changed, replaced)
+    recent_files.note_export(export.path, export.text, changed)
     _note_in_history(export, before, is_as_saved)
     prefab_files.note_written(export.scene, export.prefabs.files, export.project)
     is_own = _link_if_own(export)

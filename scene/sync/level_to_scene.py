@@ -248,11 +248,13 @@ def _write_parents(
 
 def _parents_without_loops(wanted: dict[str, Entity]) -> dict[str, str]:
     parents: dict[str, str] = {}
+    above: dict[str, str] = {}  # Any ancestor. Each climb halves the way for the next.
     for entity in wanted.values():
         if entity.parent in wanted:
             top = entity.parent
-            while top in parents:
-                top = parents[top]
+            while top in above:
+                above[top] = above.get(above[top], above[top])
+                top = above[top]
             if top != entity.id:
-                parents[entity.id] = entity.parent
+                parents[entity.id] = above[entity.id] = entity.parent
     return parents

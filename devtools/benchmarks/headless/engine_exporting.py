@@ -1,4 +1,4 @@
-"""Exporting an engine's own scene, in which four entities in five have a parent, against glTF."""
+"""Exporting an engine's own scene, against glTF. In the detected layout, four entities in five have a parent."""
 
 import json
 import random
@@ -49,7 +49,8 @@ def new_scene(format: str, count: int) -> Path:
     folder = root / "scenes"
     folder.mkdir(parents=True)
     source = folder / f"{NAME}.json"
-    source.write_text(json.dumps({"name": NAME, "objects": _things(count)}, indent=2), encoding="utf-8")
+    things = _things(count, _FAMILY if format == "detected" else 1)
+    source.write_text(json.dumps({"name": NAME, "objects": things}, indent=2), encoding="utf-8")
     (root / "levelsmith.toml").touch()
     command_line("detect", source)
     if format == "detected":
@@ -60,16 +61,16 @@ def new_scene(format: str, count: int) -> Path:
     return next((root / format).glob(f"{NAME}.*"))
 
 
-def _things(count: int) -> list[dict[str, Any]]:
+def _things(count: int, family: int) -> list[dict[str, Any]]:
     chance = random.Random(count)
     ids = [f"{chance.getrandbits(64):016x}" for _ in range(count)]
     return [
         {
             "id": ids[number],
             "name": f"Thing {number}",
-            "parent": ids[number - (1 + number % _FAMILY) // 2] if number % _FAMILY else None,
+            "parent": ids[number - (1 + number % family) // 2] if number % family else None,
             "transform": {
-                "position": [round(chance.uniform(-1, 1) * (3 if number % _FAMILY else 200), 3) for _ in range(3)],
+                "position": [round(chance.uniform(-1, 1) * (3 if number % family else 200), 3) for _ in range(3)],
                 "rotation": [0, chance.choice((0, 0, 90, 37.5)), 0],
                 "scale": [1, 1, 1],
             },

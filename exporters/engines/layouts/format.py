@@ -136,15 +136,18 @@ class LayoutFormat(Format):
     def read(self, source: Source) -> Level:
         return self.reading(source).in_world
 
-    def reading(self, source: Source, untouched: Untouched = MappingProxyType({})) -> Reading:
-        """`untouched` is for a text that was just written."""
+    def reading(
+        self, source: Source, untouched: Untouched = MappingProxyType({}), base: Reading | None = None
+    ) -> Reading:
+        """`untouched` is for a text that was just written over `base`."""
         if source not in self._readings:
             project = source.project.in_space(self.space)
             reading = self.decode(source, project, untouched)
             for other, earlier in self._readings.items():
                 if other.path == source.path and other.project.in_space(self.space) is project:
                     reading = replace(reading, outcomes=earlier.outcomes)
-            self._readings[source] = reading
+            placed = {it.local.id: it for it in base.placed.values()} if base else {}
+            self._readings[source] = replace(reading, placed_before=placed)
         return self._readings[source]
 
     def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:

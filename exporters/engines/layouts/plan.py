@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ....core.edits.relabelling import UniqueNames, list_name, without_number
 from ....core.geometry.rotations import IDENTITY
-from ....core.model.continuity import with_numbers_of
+from ....core.model.continuity import Ancestries, with_numbers_of
 from ....core.model.level import Entity, Level
 from ....core.project.layouts import Container, Keys, Layout
 from ....core.values import Raw
@@ -62,7 +62,7 @@ class Originals:
 
     def __init__(self, level: Level, entries: list[Node]) -> None:
         self._units = level.space.units_per_meter
-        self._entities = level.by_id()
+        self._ancestries = Ancestries(level.by_id())
         self._by_clue: dict[Hashable, tuple[Entity, Node]] = {}
         for entity, node in zip(level.entities, entries, strict=True):
             for clue in _clues(entity):
@@ -72,7 +72,7 @@ class Originals:
         """Return the entity with its original's exact numbers, and that one's entry."""
         for clue in _clues(entity):
             if found := self._by_clue.get((group, clue)):
-                return with_numbers_of(found[0], entity, self._entities, self._units), found[1]
+                return with_numbers_of(found[0], entity, self._ancestries, self._units), found[1]
         return None
 
 
@@ -86,6 +86,8 @@ class Reading:
     """All entities but those that a write left untouched, which are its base's own and must not be changed."""
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     """Of the last write to this file, by id."""
+    placed_before: Mapping[str, world.Placed] = field(default_factory=dict)
+    """In the text that this one was written over, by id."""
 
     @property
     def entries(self) -> list[Node]:
@@ -98,10 +100,14 @@ class Reading:
         return [Draft(entity, node.group, node.data) for entity, node in pairs if node.group is not None]
 
     @cached_property
-    def in_world(self) -> Level:
+    def placed(self) -> dict[Node, world.Placed]:
         ids = UniqueNames()
         entities = [it if (id := ids.claim(it.id)) == it.id else replace(it, id=id) for it in self.level.entities]
-        return replace(self.level, entities=world.in_world(self.tree, entities))
+        return world.in_world(self.tree, entities, self.placed_before)
+
+    @cached_property
+    def in_world(self) -> Level:
+        return replace(self.level, entities=[self.placed[node].world for node in self.entries])
 
     @cached_property
     def originals(self) -> Originals:
@@ -123,8 +129,7 @@ class Plan:
         nodes = tree.all_nodes if tree else []
         self._own = [self._member(entity, group, stored.get(entity.id), reading) for entity, group in placed]
         self._members = world.arranged(self._own, nodes)
-        local = dict(zip(reading.entries, reading.level.entities, strict=True)) if reading else {}
-        world.localised(self._members, local, layout, context)
+        world.localised(self._members, reading.placed if reading else {}, layout, context)
         self.entities = [member.entity for member in self._own if member.entity]
         """With their local transforms."""
         self.originals = [member.original for member in self._own]

@@ -74,7 +74,8 @@ class Tree:
         self, document: Document, path: KeyPath, scene: Raw, layout: Layout, untouched: Iterable[Node] = ()
     ) -> None:
         """`untouched` are entries of the text's last version that it still has."""
-        known = {node.id: node for node in untouched}
+        self._untouched = {node.path: node for node in untouched}
+        known = {node.id: node for node in self._untouched.values()}
         self.document, self.path, self.scene, self.layout = document, path, scene, layout
         self.nodes: dict[Container, list[Node]] = {}
         """In the file's order, where an entry comes before those that it holds."""
@@ -87,6 +88,7 @@ class Tree:
                 node.id = _id_of(node, described if node.group is None else layout.lists[node.group], layout, known)
             if container.parent or container.children:
                 _find_parents(nodes, container)
+        self._untouched.clear()  # They would keep the last version's text alive.
 
     @cached_property
     def all_nodes(self) -> list[Node]:
@@ -104,9 +106,12 @@ class Tree:
         for key, item in members(held):
             if not isinstance(item, dict):
                 continue
-            data = unfolded(item, container)
-            group = next((group for group, part in lists if fits(data, part)), None)
-            node = Node(self.document, container, (*at, key), item, data, group, holder, holder)
+            data, path = unfolded(item, container), (*at, key)
+            if (old := self._untouched.pop(path, None)) and old.container is container and old.data == data:
+                group = old.group
+            else:
+                group = next((group for group, part in lists if fits(data, part)), None)
+            node = Node(self.document, container, path, item, data, group, holder, holder)
             yield node
             if container.nested and (inner := value_at(data, container.nested)):
                 yield from self._walk(container, lists, inner, node._path_to(container.nested), node)

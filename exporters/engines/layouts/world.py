@@ -1,6 +1,7 @@
 """The way between the local transforms that a file has and the world ones that a level has."""
 
 import math
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -52,24 +53,46 @@ class Member:
     """The entry that a new one is a copy of."""
 
 
-def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
-    """Give entities that were read, and have unique ids, their parents and their world transforms."""
-    own = dict(zip(tree.entities, entities, strict=True))
+class Placed(NamedTuple):
+    """An entity's place in the world. It holds for as long as the entity and the frame above it stay the same."""
+
+    local: Entity
+    above: _Frame | None
+    world: Entity
+    frame: _Frame | None
+    """Only a parent has one."""
+
+
+def in_world(tree: Tree, entities: list[Entity], earlier: Mapping[str, Placed]) -> dict[Node, Placed]:
+    """Give entities that were read, and have unique ids, their parents and their world transforms.
+
+    `earlier` is from the text's last version, by id.
+    """
+    own, placed = dict(zip(tree.entities, entities, strict=True)), dict[Node, Placed]()
     for container, nodes in tree.nodes.items():
-        parents, frames = {node.parent for node in nodes}, dict[Node | None, _Frame]()
+        parents, frames = {node.parent for node in nodes}, dict[Node | None, _Frame | None]()
         for node in parents_first(nodes):
-            entity = own.get(node)
+            entity, frame, holder = own.get(node), frames.get(node.parent), entity_above(node)
+            parent, has_frame = own[holder].id if holder else None, node in parents and container.is_local
+            old = earlier.get(entity.id) if entity else None
+            is_known = old and old.local is entity and (old.above, old.world.parent) == (frame, parent)
+            if old and is_known and (old.frame or not has_frame):
+                placed[node], frames[node] = old, old.frame
+                continue
             local = Pose.of(entity) if entity else _bare_pose(node, tree.layout)
-            pose = _world_pose(frames.get(node.parent), local)
-            if node in parents and container.is_local:
-                frames[node] = _frame(frames.get(node.parent), local, pose)
+            pose = _world_pose(frame, local)
+            if has_frame:
+                frames[node] = _frame(frame, local, pose)
             if node.group is not None and tree.layout.lists[node.group].transform.faces == "-y":
                 pose = _facing_z(pose)
-            if entity and (node.parent or pose is not local):
-                above = entity_above(node)
-                parent = own[above].id if above else None
-                own[node] = replace(entity, position=pose[0], rotation=pose[1], scale=pose[2], parent=parent)
-    return list(own.values())
+            if entity:
+                moved = _posed(entity, pose, parent) if node.parent or pose is not local else entity
+                placed[node] = Placed(entity, frame, moved, frames.get(node))
+    return placed
+
+
+def _posed(entity: Entity, pose: Pose, parent: str | None) -> Entity:
+    return replace(entity, position=pose.position, rotation=pose.rotation, scale=pose.scale, parent=parent)
 
 
 def entity_above(node: Node) -> Node | None:
@@ -127,22 +150,26 @@ def _homes_of_orphans(placed: list[Member], nodes: list[Node], by_node: dict[Nod
     return homes | {member.container: member for member in reversed(stored + new) if member.container.has_root}
 
 
-def localised(members: list[Member], old: dict[Node, Entity], layout: Layout, context: Context) -> None:
+def localised(members: list[Member], old: dict[Node, Placed], layout: Layout, context: Context) -> None:
     """Give each member's entity its local transform. `old` has the stored ones, which stay wherever they still fit."""
-    parents, frames = {member.parent for member in members}, dict[Member | None, _Frame]()
+    parents, frames = {member.parent for member in members}, dict[Member | None, _Frame | None]()
     for member in parents_first(members):
         entity, frame = member.entity, frames.get(member.parent)
+        was = old.get(node) if (node := member.node or member.original) else None
+        is_untouched = was and entity is was.world and frame == was.above and (was.frame or member not in parents)
+        if was and is_untouched and (was.world.parent is None or _is_below(member, was.world.parent)):
+            member.entity, frames[member] = was.local, was.frame
+            continue
         if entity is None:
             local = _bare_pose(member.node, layout) if member.node and member in parents else Pose()
         else:
-            was = old.get(node) if (node := member.node or member.original) else None
-            stored = Pose.of(was) if was else None
+            stored = Pose.of(was.local) if was else None
             turned = _facing_y(entity, stored and _world_pose(frame, stored)) if member.faces == "-y" else entity
             local = _local_pose(turned, stored, frame, context)
             # A parent that stays with the entity is one that the file can't hold, and is reported.
             parent = None if _is_below(member, entity.parent) else entity.parent
             if parent != entity.parent or local != Pose.of(entity):
-                member.entity = replace(entity, position=local[0], rotation=local[1], scale=local[2], parent=parent)
+                member.entity = _posed(entity, local, parent)
         if member in parents and member.container.is_local:
             frames[member] = _frame(frame, local, _world_pose(frame, local))
 

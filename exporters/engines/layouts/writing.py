@@ -131,7 +131,8 @@ class Writing:
     def _source_of(self, content: str) -> Source:
         if self.base and content == self.base.source.text.content:
             return self.base.source
-        source = Source(Text(content), self.context.path, self.context.project)
+        text = replace(self.base.source.text, content=content) if self.base else Text(content)
+        source = Source(text, self.context.path, self.context.project)
         if self.base:
             source.parse_after(self.base.source, self.format.syntax)
         return source
@@ -152,7 +153,7 @@ class Writing:
 
     def _read_back(self, source: Source, untouched: Untouched) -> Level:
         try:
-            level = self.format.reading(source, untouched).in_world
+            level = self.format.reading(source, untouched, self.reading if untouched else None).in_world
         except ReadError as error:
             raise self._refusal(f" {error.cause}") from None
         if len(level.entities) != len(self.plan.placed):
