@@ -18,9 +18,10 @@ from ...exporters.glb import Glb
 from ...exporters.project.overwriting import GENERATOR
 from .. import add_ons
 from ..columns import column
+from ..objects.ancestry import with_any_above
 from ..objects.animation import is_simulated
 from ..objects.decomposing import decompose
-from ..objects.matrices import Array, is_composable, member_matrix, world_matrices, worlds_of
+from ..objects.matrices import Array, member_matrix, uncomposable, world_matrices, worlds_of
 from ..objects.members import GEOMETRY_TYPES, Member
 from ..objects.missing_data import missing_images, missing_inputs
 from ..objects.scattering import InstanceWalk, Originals, Scattering, add_scatterer, may_scatter
@@ -68,7 +69,7 @@ def to_model(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> Model:
     tiles = TileCopies(scene, art)
     art, looks = tiles.others, [Piece(label, mesh, np.eye(4)) for label, mesh in tiles.meshes()]
     # A stage makes Blender update every object of the level, so art that needs no evaluating is recognised without.
-    if all(_is_plain(member.obj) for member in art):
+    if _are_plain({member.obj for member in art}):
         pieces = _unevaluated_pieces(scene, art, model) + looks
         model.inspect_materials(pieces)
         digest = digest_of(name, pieces)
@@ -98,24 +99,22 @@ def _used_materials(mesh: bpy.types.Mesh) -> list[bpy.types.Material]:
     return list(filter(None, materials))
 
 
-def _is_plain(obj: bpy.types.Object) -> bool:
-    """Tell whether an object shows its mesh just as that is stored."""
+def _are_plain(objects: set[bpy.types.Object]) -> bool:
+    """Tell whether objects show their meshes just as those are stored."""
+    return (
+        all(map(_has_plain_mesh, objects))
+        and not uncomposable(objects)  # What else places an object is stale in the scene after some scripts.
+        and not with_any_above(objects, lambda obj: obj.instance_type != "NONE")
+    )
+
+
+def _has_plain_mesh(obj: bpy.types.Object) -> bool:
     mesh = obj.data
     return (
         obj.type == "MESH"
         and not (obj.modifiers or mesh.shape_keys or mesh.animation_data or mesh.is_editmode)
-        and obj.instance_type == "NONE"
-        and is_composable(obj)  # What else places an object is stale in the scene after some scripts.
-        and not _is_under_instancer(obj)
         and all(slot.link == "DATA" for slot in obj.material_slots)
     )
-
-
-def _is_under_instancer(obj: bpy.types.Object) -> bool:
-    above = obj.parent
-    while above and above.instance_type == "NONE":
-        above = above.parent
-    return above is not None
 
 
 def _unevaluated_pieces(scene: bpy.types.Scene, art: Sequence[Member], model: Model) -> list[Piece]:

@@ -11,6 +11,7 @@ from ..staging import (
     stage,
     view_layer_of,
 )
+from .ancestry import with_any_above
 from .members import Member
 
 Array = NDArray[np.float64]
@@ -36,7 +37,7 @@ def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
     ]
     placed = {obj for number in others for obj in (members[number].obj, *members[number].instancers)}
     placed |= {copy.beside for number in others for copy in members[number].copies if copy and copy.beside}
-    known = _evaluated(scene, [obj for obj in placed if not is_composable(obj)])
+    known = _evaluated(scene, uncomposable(placed))
     for number in others:
         matrices[number] = member_matrix(members[number], known)
     return matrices
@@ -76,14 +77,14 @@ def _composed(obj: bpy.types.Object, known: dict[bpy.types.Object, Array]) -> Ar
     return known[obj]
 
 
-def is_composable(obj: bpy.types.Object | None) -> bool:
-    """Tell whether parents and local transforms are all that place an object."""
-    while obj is not None:
+def uncomposable(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    """Return the objects that more than parents and local transforms place."""
+
+    def is_driven(obj: bpy.types.Object) -> object:
         follows = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
-        if follows or obj.constraints or obj.animation_data:
-            return False
-        obj = obj.parent
-    return True
+        return follows or obj.constraints or obj.animation_data
+
+    return with_any_above(objects, is_driven)
 
 
 def _local_matrices(scene: bpy.types.Scene) -> Array:

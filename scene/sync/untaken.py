@@ -17,7 +17,7 @@ from ...core.project.settings import Project
 from ...core.values import Raw, RawMap, same_value
 from ...exporters.project.overwriting import OverwriteError
 from .. import feedback
-from ..objects.matrices import is_composable
+from ..objects.matrices import uncomposable
 from ..objects.members import Member, exported_members
 from ..reading.scene_to_level import read_level
 from ..solid import solids
@@ -77,7 +77,7 @@ def _obstacle(member: Member) -> str:
         return f'it is one of the copies that "{member.selectable.name}" scatters'
     if not member.selectable.is_editable or (member.instancers and member.selectable.override_library):
         return "it is linked from a library"
-    if not is_composable(member.selectable):
+    if uncomposable([member.selectable]):
         return "a constraint or animation holds it"
     return f'it follows the prefab of "{member.selectable.name}"' if member.instancers else ""
 

@@ -136,8 +136,7 @@ class HeliosFormat(LayoutFormat):
 
     def faults(self, data: RawMap, drafts: list[Draft], context: Context) -> Iterator[Fault]:
         items = value_at(data, _ENTITIES) or []
-        for index, item in enumerate(items):
-            yield from rules.entry_faults(item, index)
+        yield from rules.faults_of_entries(items)
         yield from rules.scene_faults(items, context, _place(context))
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from ....core.cache import UNTIL_LOAD
 from ....core.errors import LevelError, suggest
 from ....core.files.disk import read_bytes
 from ....core.geometry.affine import Affine
@@ -31,6 +32,9 @@ from .project import MAIN_SCENE, Place
 
 Components = dict[str, RawMap]
 
+_sound: dict[int, RawMap] = UNTIL_LOAD.keep({})
+"""The entries that had no fault when last checked, by identity, which a file's next version hands on."""
+
 
 def scene_faults(entries: list[RawMap], context: Context, place: Place) -> Iterator[Fault]:
     subject, has_camera = f'Level "{context.level.name}"', False
@@ -53,7 +57,19 @@ def scene_faults(entries: list[RawMap], context: Context, place: Place) -> Itera
         yield Fault(f"{subject}: {cause}, so the engine's editor would save it elsewhere or not at all")
 
 
-def entry_faults(entry: RawMap, index: int) -> Iterator[Fault]:
+def faults_of_entries(entries: list[RawMap]) -> list[Fault]:
+    faults, sound = [], {}
+    for index, entry in enumerate(entries):
+        if id(entry) not in _sound and (found := list(_entry_faults(entry, index))):
+            faults += found
+        else:
+            sound[id(entry)] = entry
+    _sound.clear()
+    _sound.update(sound)
+    return faults
+
+
+def _entry_faults(entry: RawMap, index: int) -> Iterator[Fault]:
     name = _name_of(entry, index)
     components = {key: values or {} for key, values in (entry.get("components") or {}).items()}
     wrong = [
