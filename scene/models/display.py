@@ -5,6 +5,11 @@ from functools import cache
 
 import bpy
 
+from ...core.model.kinds import Kind
+from ...core.model.level import Entity
+from ...core.values import Value
+from ...exporters.engines.shapes import Look
+from ...exporters.format import Source
 from ..objects.members import objects_behind
 from ..storage import entities, id_properties, levels, marks
 from . import library
@@ -20,11 +25,27 @@ def _wanted(obj: bpy.types.Object, scene: bpy.types.Scene, looks: Looks) -> tupl
     kind = levels.project_of(scene).kind(entities.kind_name(obj))
     spec = kind.fields.get(MODEL_FIELD)
     own = id_properties.get_field(obj, MODEL_FIELD, spec.default) if spec and spec.is_path else None
-    look = looks.of_object(obj)
+    return _chosen(kind, own, looks.of_object(obj))
+
+
+def _chosen(kind: Kind, own: Value, look: Look) -> tuple[str, marks.Variant] | None:
     whole = marks.Variant(scale=look.scale, is_z_up=look.up == "z", is_raw=look.has_raw_fbx)
     part = whole if look.mesh is None else whole._replace(mesh=look.mesh)
     choices = ((own, whole), (look.model, part), (kind.model, marks.AS_IMPORTED))
     return next(((path, it) for path, it in choices if path and isinstance(path, str) and path.isprintable()), None)
+
+
+def load_ahead(arriving: Iterable[Entity], scene: bpy.types.Scene, source: Source) -> None:
+    """Load the models of entities that are about to be made. Each import is slowed by every object in the .blend."""
+    project, looks, wanted = levels.project_of(scene), Looks(scene, source), []
+    for entity in arriving:
+        kind, look = project.kind(entity.kind), looks.of(entity)
+        spec = kind.fields.get(MODEL_FIELD)
+        if not (kind.aimed or look.shape):
+            own = entity.fields.get(MODEL_FIELD, spec.default) if spec and spec.is_path else None
+            wanted.append(_chosen(kind, own, look))
+    for path, variant in filter(None, dict.fromkeys(wanted)):
+        library.model_for(library.file_for(path, scene), variant)
 
 
 def can_show(obj: bpy.types.Object) -> bool:

@@ -20,6 +20,7 @@ from ...exporters.level_files import level_files_of, levels_in
 from ...exporters.project.overwriting import model_fingerprint
 from .. import add_ons, events, projects
 from ..migration import map_kinds, renames, space_change
+from ..models import display
 from ..objects import selection
 from ..objects.missing_data import require_libraries
 from ..solid import solids
@@ -89,6 +90,8 @@ def _load_own_file(scene: bpy.types.Scene, file: LevelFile) -> None:
     level = file_ids.incoming(scene, with_new_names(file))
     untouched = solid_edits.untouched(colliders, own_file.in_scene_ids(scene, file).level)
     untouched |= solid_edits.not_yet_solid(level, project) - colliders.keys()
+    if not scene.objects:
+        display.load_ahead(level.entities, scene, file.source)
     with export_history.taking_in(scene, file.source, own_file.base_text(scene)):
         write_into(scene, level, project, untouched, file.source)
     own_file.set_parsed_base(scene, file)
