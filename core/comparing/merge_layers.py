@@ -2,10 +2,11 @@
 
 from ..geometry.grid import Cell
 from ..model.level import Level
+from ..project.sections.export import ExportOptions
 from ..project.settings import Project
 from ..tiles.edges import Edge, Spot, place_name
 from ..tiles.editing import variant_at
-from ..tiles.layer import Layer, Tile
+from ..tiles.layer import Layer, Tile, with_short_rows
 from ..tiles.pieces import neighbours, piece_for
 from ..values import RawMap, same_value, spell
 from .cells import NamedLayer, NamedTile
@@ -52,7 +53,15 @@ def _merge_layer(
     tiles = {tile: Tile(numbers[tile.name], *tile[1:]) for tile in set(cells.values())}
     layer.cells = {spot: tiles[tile] for spot, tile in cells.items() if isinstance(spot, Cell)}
     layer.edges = {spot: tiles[tile] for spot, tile in cells.items() if isinstance(spot, Edge)}
-    return layer.to_values(project.grid.tile)
+    values = layer.to_values(project.grid.tile)
+    # Git may run a merge away from the project.
+    is_short = project.section(ExportOptions).short_rows or all(map(_has_short_rows, (ours, theirs)))
+    return with_short_rows(values) if is_short else values
+
+
+def _has_short_rows(layer: RawMap) -> bool:
+    rows = layer.get("rows") or []
+    return len(set(map(len, rows))) > 1 and all(row[-1] for row in rows if row)
 
 
 def _merge_cells(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import compress, count
 from typing import NamedTuple, Self
 
 from ..errors import LevelError
@@ -153,6 +154,13 @@ class Layer:
             return names.index(entry["name"]) + 1
         self.palette = [*self.palette, entry]
         return len(self.palette)
+
+
+def with_short_rows(layer: RawMap) -> RawMap:
+    """Return a layer's file form with each row cut after its last tile, which every reader has to allow for."""
+    ends = [len(row) - next(compress(count(), reversed(row)), len(row)) for row in layer.get("rows") or ()]
+    grids = (key for key in GRIDS if layer.get(key))
+    return layer | {key: [row[:end] for row, end in zip(layer[key], ends, strict=True)] for key in grids}
 
 
 def default_tile_of(level: Level) -> float:

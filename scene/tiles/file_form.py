@@ -8,11 +8,12 @@ import numpy as np
 from ...core.geometry.grid import Cell
 from ...core.geometry.space import Space
 from ...core.model.level import Level
+from ...core.project.sections.export import ExportOptions
 from ...core.project.sections.tiles import Tiles
 from ...core.project.settings import Project
 from ...core.tiles.conversion import convert_layers
 from ...core.tiles.edges import Edge
-from ...core.tiles.layer import GRIDS, Extent, Layer, Tile, default_tile_of, read_edges
+from ...core.tiles.layer import GRIDS, Extent, Layer, Tile, default_tile_of, read_edges, with_short_rows
 from ...core.values import RawMap
 from ..storage import id_properties, levels, own_file
 from . import chunks, layers
@@ -25,7 +26,8 @@ def read_layers(scene: bpy.types.Scene, previous: Level | None = None) -> list[R
     same_space = previous is not None and previous.space == levels.space_of(scene)
     extents = {layer.get("name"): Extent.of(layer) for layer in previous.layers} if previous and same_space else {}
     default_tile = _default_tile(scene)
-    return [_read_layer(layer, extents, default_tile) for layer in layers.exported_layers(scene)]
+    found = [_read_layer(layer, extents, default_tile) for layer in layers.exported_layers(scene)]
+    return list(map(with_short_rows, found)) if levels.project_of(scene).section(ExportOptions).short_rows else found
 
 
 def read_descriptions(scene: bpy.types.Scene) -> list[RawMap]:

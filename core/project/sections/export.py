@@ -1,4 +1,4 @@
-"""`[export]`: what the game gets beyond the level itself. All of it is off unless it is asked for."""
+"""`[export]`: what the game gets beyond the level itself, and in what form. All of it is off unless it is asked for."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -18,6 +18,8 @@ class ExportOptions(Section):
     """Each child has its transform within its parent too."""
     navigation: bool
     """Each level gets a mesh of all that is solid or walkable."""
+    short_rows: bool
+    """Each row of tiles ends at its last tile."""
 
     @classmethod
     def read(cls, root: Table, project: Project) -> Self:
@@ -29,6 +31,7 @@ class ExportOptions(Section):
             prefab_files=folder and folder.replace("\\", "/"),
             local_transforms=table.flag("local_transforms", default=False),
             navigation=table.flag("navigation", default=False),
+            short_rows=table.flag("short_rows", default=False),
         )
         table.finish()
         return options
