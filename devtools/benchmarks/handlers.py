@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import bpy
 
-from .measuring import Stopwatch
+from .measuring import Stopwatch, timed
 
 
 @contextmanager
@@ -20,3 +20,11 @@ def timing_handlers(watch: Stopwatch) -> Iterator[None]:
     finally:
         for handlers, original in zip(lists, originals, strict=True):
             handlers[:] = original
+
+
+def update_time(obj: bpy.types.Object) -> float:
+    """Return what Blender itself takes to update the scene after an object has moved."""
+    watch = Stopwatch()
+    obj.location.x += 0.25
+    with timing_handlers(watch):
+        return timed(bpy.context.view_layer.update) - watch.take()
