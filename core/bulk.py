@@ -5,12 +5,25 @@ A loop that stays inside `map` and `zip` is several times as quick.
 
 import gc
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
+
+Steps = Generator[None, None, T]
+"""Long work that yields wherever it can be put aside for a while, and returns its result."""
+ITEMS_A_STEP = 2500
+
+
+def finished(steps: Steps[T]) -> T:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
 
 
 @contextmanager

@@ -30,7 +30,7 @@ class LEVELSMITH_PT_checks(LevelOnlyPanel):
     def draw_header_preset(self, context: bpy.types.Context) -> None:
         """The count shows while the panel is closed, too. A level that was only just made isn't scolded."""
         results = live.shown(context.scene)
-        if results is None or results.is_too_large or not context.scene.objects:
+        if results is None or not context.scene.objects:
             return
         row = self.layout.row()
         row.alert = any(problem.severity == ERROR for problem in results.problems[:1])
@@ -41,8 +41,6 @@ class LEVELSMITH_PT_checks(LevelOnlyPanel):
         layout, results = self.layout, live.shown(context.scene)
         if results is None:
             layout.label(text="Checking...")
-        elif results.is_too_large:
-            paragraph(context, layout, "This level is too large to check after each edit.")
         elif not results.problems:
             paragraph(context, layout, "The level is checked as you edit.")
         if results and results.problems:
@@ -56,7 +54,7 @@ class LEVELSMITH_PT_checks(LevelOnlyPanel):
                 layout.label(text=f"The first {live.MOST_ROWS} are listed")
             if 0 <= listing.chosen < len(results.problems):
                 _draw_problem(context, layout, results, listing.chosen)
-        if results and (results.is_too_large or not results.problems):
+        if results and not results.problems:
             layout.operator("levelsmith.check", text="Check Now", icon="FILE_REFRESH")
         layout.operator("levelsmith.pin_note", icon="PINNED")
 

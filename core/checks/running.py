@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from .. import progress
-from ..bulk import without_garbage_collection
+from ..bulk import Steps, finished, without_garbage_collection
 from ..geometry.numbers import round_lengths
 from ..geometry.space import Space
 from ..parsing.tables import Table
@@ -48,15 +48,18 @@ class Problem:
 @without_garbage_collection()
 def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[Problem]:
     """Return the problems in some levels (by default all) and those across the game, errors first."""
+    return finished(finding_problems(game, level_names))
+
+
+def finding_problems(game: Game, level_names: Iterable[str] | None = None) -> Steps[list[Problem]]:
     subjects = [game.levels[name] for name in (game.levels if level_names is None else level_names)]
     chosen = game.project.section(Severities).by_code
-    problems = [
-        Problem(rule.code, severity, finding)
-        for rule in progress.counted(all_rules().values(), "Checking", batch=1)
-        if (severity := chosen[rule.code]) != OFF
-        for subject in ([game] if rule.spans_game else subjects)
-        for finding in rule.find(subject)
-    ]
+    problems: list[Problem] = []
+    for rule in progress.counted(all_rules().values(), "Checking", batch=1):
+        if (severity := chosen[rule.code]) != OFF:
+            found = (it for subject in ([game] if rule.spans_game else subjects) for it in rule.find(subject))
+            problems += (Problem(rule.code, severity, finding) for finding in found)
+            yield
     return sorted(problems, key=lambda problem: problem.severity != ERROR)
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from operator import sub
 from typing import NamedTuple
 
+from ..bulk import ITEMS_A_STEP, Steps, finished
 from ..geometry import rotations
 from ..geometry.numbers import (
     FINE_SCALE_TOLERANCE,
@@ -63,10 +64,16 @@ def continue_from(level: Level, previous: Level | None, is_local: bool = False) 
     `level` must be the caller's own: its entities are changed in place. `is_local` says that the file's
     transforms are relative to parents, so that it has no numbers to keep for an entity that has left its own.
     """
+    return finished(continuing_from(level, previous, is_local))
+
+
+def continuing_from(level: Level, previous: Level | None, is_local: bool) -> Steps[Level]:
     old = {entity.id: entity for entity in previous.entities} if previous else {}
     current = {entity.id: entity for entity in level.entities}
     kept, before, now = [], Ancestries(old), Ancestries(current)
-    for entity_id, was in old.items():
+    for number, (entity_id, was) in enumerate(old.items()):
+        if number % ITEMS_A_STEP == 0:
+            yield
         if entity := current.get(entity_id):
             is_same = entity.position == was.position and entity.rotation == was.rotation and entity.scale == was.scale
             if not is_same and not (is_local and was.parent and not entity.parent):

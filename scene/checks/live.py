@@ -1,35 +1,38 @@
 """The current level's problems, found anew once edits have paused, and only while something shows them."""
 
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, PointerProperty
 
-from ...core.cache import UNTIL_LOAD
-from ...core.checks import Game, Problem, find_problems
+from ...core.bulk import Steps, finished, without_garbage_collection
+from ...core.cache import UNTIL_LOAD, UNTIL_UNDO
+from ...core.checks import Game, Problem
 from ...core.checks.findings import Finding
 from ...core.checks.rule import ERROR
-from ...core.checks.running import listed_note, tally, unreadable_note
+from ...core.checks.running import finding_problems, listed_note, tally, unreadable_note
 from ...core.errors import LevelError
 from ...core.model.level import Level
 from .. import feedback, projects
 from ..editing import notes
 from ..reading.open_levels import KnownLevel, known_levels
-from ..reading.scene_to_level import WrongLevelError
+from ..reading.scene_to_level import WrongLevelError, reading_level, settling_ids
 from ..runtime import scheduler
 from ..runtime.lifecycle import Update
-from ..storage import id_properties, levels
+from ..storage import id_properties, levels, own_file
 from .checking import game_around
 from .fixing import point_out, with_possible_fixes
 
 MOST_ROWS = 500
-MOST_OBJECTS = 20_000
-"""Reading a larger level holds Blender up for seconds, so it is checked only on request."""
 NOT_EXPORTABLE = "not-exportable"
 
 _PAUSE = 0.4
 _PAUSE_PER_OBJECT = 1 / 5000
+_MOST_ADDED_PAUSE = 1.0
+_MOST_OBJECTS_AT_ONCE = 1000
+_SLICE = 0.01
 _EDITED_TYPES = (bpy.types.Object, bpy.types.Collection, bpy.types.Light, bpy.types.Camera, bpy.types.Curve)
 
 
@@ -41,7 +44,6 @@ class Results:
     """By code, how many problems have a quick fix."""
     scene_uid: int = 0
     is_stale: bool = True
-    is_too_large: bool = False
 
 
 @dataclass
@@ -56,6 +58,8 @@ class _Watch:
 
 results = UNTIL_LOAD.keep(Results())
 _watch = UNTIL_LOAD.keep(_Watch())
+_under_way: dict[Steps[None], object] = UNTIL_UNDO.keep({})
+"""The check that has been begun, if any, with the surroundings in which it stopped."""
 
 
 def shown(scene: bpy.types.Scene) -> Results | None:
@@ -63,37 +67,45 @@ def shown(scene: bpy.types.Scene) -> Results | None:
     _watch.is_shown = True
     if not results.is_stale and _watch.surroundings != _surroundings(scene):
         note_edit()
-    if results.is_stale and not (results.is_too_large and results.scene_uid == scene.session_uid):
+    if results.is_stale:
         _check_when_idle(scene)
     return results if results.scene_uid == scene.session_uid else None
 
 
+@without_garbage_collection()
 def check_now(scene: bpy.types.Scene) -> list[Problem]:
     _watch.other_levels.clear()
     projects.refresh(scene)
-    return _check(scene)
+    _under_way.clear()
+    finished(_checking(scene))
+    return results.problems
 
 
-def _check(scene: bpy.types.Scene) -> list[Problem]:
-    problems = with_possible_fixes(scene, _problems_of(scene)) + _notes_of(scene) if levels.is_level(scene) else []
+def _checking(scene: bpy.types.Scene) -> Steps[None]:
+    problems: list[Problem] = []
+    if levels.is_level(scene):
+        problems = with_possible_fixes(scene, (yield from _problems_of(scene))) + _notes_of(scene)
     results.problems, results.summary, results.scene_uid = problems, tally(problems), scene.session_uid
     results.fixable = Counter(one.code for one in problems if one.finding.fixes)
-    results.is_stale = results.is_too_large = False
+    results.is_stale = False
     _watch.surroundings, _watch.files = _surroundings(scene), _files(scene)
     _fill_rows(problems)
-    return problems
 
 
-def _problems_of(scene: bpy.types.Scene) -> list[Problem]:
-    name = levels.name_of(scene)
+def _problems_of(scene: bpy.types.Scene) -> Steps[list[Problem]]:
+    name, project = levels.name_of(scene), levels.project_of(scene)
     try:
-        level = KnownLevel(scene.levelsmith.level_id, name, scene, None).read()
+        base = own_file.base_of(scene, project)
+        contents = yield from settling_ids(scene)
+        yield
+        level = yield from reading_level(scene, project, base.level if base else None, contents)
     except WrongLevelError as error:
         return [Problem(NOT_EXPORTABLE, ERROR, Finding(name, *fault)) for fault in error.faults]
     except LevelError as error:
         return [Problem(NOT_EXPORTABLE, ERROR, Finding(name, None, f'Level "{name}"', str(error)))]
-    _watch.game, unreadable = game_around(scene, level, levels.project_of(scene), _read_other, _watch.game)
-    return unreadable + find_problems(_watch.game, [name])
+    yield
+    _watch.game, unreadable = game_around(scene, level, project, _read_other, _watch.game)
+    return unreadable + (yield from finding_problems(_watch.game, [name]))
 
 
 def _notes_of(scene: bpy.types.Scene) -> list[Problem]:
@@ -135,21 +147,29 @@ def _files(scene: bpy.types.Scene) -> object:
 
 def _check_when_idle(scene: bpy.types.Scene) -> None:
     if not scheduler.is_waiting(check_if_stale):
-        count = len(scene.objects)
-        scheduler.when_idle(check_if_stale, _PAUSE + (count * _PAUSE_PER_OBJECT if count <= MOST_OBJECTS else 0))
+        scheduler.when_idle(check_if_stale, _PAUSE + min(len(scene.objects) * _PAUSE_PER_OBJECT, _MOST_ADDED_PAUSE))
 
 
+@without_garbage_collection()
 def check_if_stale() -> None:
-    scene = bpy.context.scene
+    """A large level is checked a slice at a time, and Blender takes the user's input between the slices."""
+    scene, begun = bpy.context.scene, _under_way.copy()
+    _under_way.clear()
     if not results.is_stale or scene is None or not levels.is_level(scene) or bpy.context.mode != "OBJECT":
         return
-    if len(scene.objects) <= MOST_OBJECTS:
-        _check(scene)
-    else:
-        if results.scene_uid != scene.session_uid:
-            results.problems, results.scene_uid = [], scene.session_uid
-            _fill_rows([])
-        results.is_too_large = True
+    steps = next((it for it, then in begun.items() if then == _surroundings(scene)), None) or _checking(scene)
+    end = time.perf_counter() + _SLICE
+    may_stop = bool(begun) or len(scene.objects) > _MOST_OBJECTS_AT_ONCE
+    try:
+        for _ in steps:
+            if may_stop and time.perf_counter() >= end:
+                _under_way[steps] = _surroundings(scene)
+                scheduler.cancel(check_if_stale)
+                scheduler.when_idle(check_if_stale)
+                return
+    except ReferenceError:  # A script has removed an object, and Blender hasn't reported that yet.
+        _check_when_idle(scene)
+        return
     _watch.is_shown = False
     feedback.redraw_viewports()
 
@@ -158,7 +178,10 @@ def note_edit(moves_only: bool = False) -> None:
     results.is_stale = True
     if not moves_only:
         _watch.other_levels.clear()
-    if _watch.is_shown and not results.is_too_large:
+    if _under_way:
+        _under_way.clear()
+        scheduler.cancel(check_if_stale)
+    if _watch.is_shown:
         _check_when_idle(bpy.context.scene)
 
 

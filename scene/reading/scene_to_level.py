@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import bpy
 
-from ...core.bulk import without_garbage_collection
+from ...core.bulk import ITEMS_A_STEP, Steps, finished, without_garbage_collection
 from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError
 from ...core.geometry.numbers import round_lengths
 from ...core.model.colliders import no_triangles
-from ...core.model.continuity import continue_from
+from ...core.model.continuity import continue_from, continuing_from
 from ...core.model.level import Entity, Level, lineage
 from ...core.model.prefab_names import name_prefabs
 from ...core.project.sections.export import ExportOptions
@@ -48,8 +48,13 @@ def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None)
 
 def settle_ids(scene: bpy.types.Scene) -> Contents:
     """Give ids to a script's copies, which no handler has seen yet. Return what the level holds."""
+    return finished(settling_ids(scene))
+
+
+def settling_ids(scene: bpy.types.Scene) -> Steps[Contents]:
     unique_ids.settle_copied_levels()
     contents = contents_of(scene)
+    yield
     _settle_scatterers(contents.scattered)
     unique_ids.settle(scene)
     return contents
@@ -62,9 +67,14 @@ def read_settled_level(
 
     Raises if the level would be wrong, naming each object at fault.
     """
-    contents = contents or contents_of(scene)
+    return finished(reading_level(scene, project, previous, contents or contents_of(scene)))
+
+
+def reading_level(scene: bpy.types.Scene, project: Project, previous: Level | None, contents: Contents) -> Steps[Level]:
+    """The scene must not change between the steps."""
     space, name = project.space, levels.name_of(scene)
-    level, is_local = _read_entities(scene, project, previous, contents, name)
+    level, is_local = yield from _reading_entities(scene, project, previous, contents, name)
+    yield
     if _names_prefabs(scene, project):
         name_prefabs(level.entities, _prefabs_by_instance(contents))
     level = replace(
@@ -74,14 +84,14 @@ def read_settled_level(
         layers=read_layers(scene, previous),
         extras=id_properties.get(scene, levels.EXTRAS, {}),
     )
-    return continue_from(level, previous and convert_level(previous, space, project), is_local)
+    return (yield from continuing_from(level, previous and convert_level(previous, space, project), is_local))
 
 
 def read_part(
     scene: bpy.types.Scene, project: Project, previous: Mapping[str, Entity], contents: Contents
 ) -> list[Entity]:
     """Read some of a level's entities as an export would. `contents` has their ancestors, and `previous` is by id."""
-    level, is_local = _read_entities(scene, project, None, contents, levels.name_of(scene))
+    level, is_local = finished(_reading_entities(scene, project, None, contents, levels.name_of(scene)))
     if _names_prefabs(scene, project):
         name_prefabs(level.entities, _prefabs_by_instance(contents))
     earlier = [it for entity in level.entities for it in lineage(entity.id, previous)]
@@ -95,7 +105,7 @@ def read_settings(scene: bpy.types.Scene, project: Project) -> Values:
 def read_prefab(scene: bpy.types.Scene, prefab: bpy.types.Collection, project: Project, contents: Contents) -> Level:
     """Read a prefab's contents as a level about its origin. Links within it, or within its level, name no level."""
     try:
-        level, _ = _read_entities(scene, project, None, contents, entities.THIS_LEVEL)
+        level, _ = finished(_reading_entities(scene, project, None, contents, entities.THIS_LEVEL))
     except WrongLevelError as error:
         raise LevelError("\n".join(f"{subject}: {cause}" for _, subject, cause in error.faults)) from None
     space = project.space
@@ -105,18 +115,24 @@ def read_prefab(scene: bpy.types.Scene, prefab: bpy.types.Collection, project: P
     return replace(level, name=prefab.name, entities=sorted(level.entities, key=lambda entity: entity.id))
 
 
-def _read_entities(
+def _reading_entities(
     scene: bpy.types.Scene, project: Project, previous: Level | None, contents: Contents, level_name: str
-) -> tuple[Level, bool]:
+) -> Steps[tuple[Level, bool]]:
     """Return a level of nothing but entities, and whether the level's file has a hierarchy of local transforms."""
     members, others = contents.entities, contents.others
-    parts = decompose(world_matrices(scene, members))
+    matrices = world_matrices(scene, members)
+    yield
+    parts = decompose(matrices)
     space = project.space
     reader = EntityReader(scene, project, level_name)
-    found = reader.read(members)
+    found: list[Entity] = []
+    for start in range(0, len(members), ITEMS_A_STEP):
+        found += reader.read(members[start : start + ITEMS_A_STEP])
+        yield
     aimed = {kind.name for kind in project.kinds.values() if kind.aimed}
     for entity, transform in zip(found, game_parts(parts, [e.kind in aimed for e in found], space), strict=True):
         entity.position, entity.rotation, entity.scale = transform
+    yield
     _refuse_wrong_level(levels.name_of(scene), members, found, parts.problems, reader.faults)
     _find_parents(members, found)
     is_local = _has_local_hierarchy(scene, project, [*found, *(previous.entities if previous else ())])

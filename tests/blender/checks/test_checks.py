@@ -213,13 +213,36 @@ def test_the_list_follows_settings_and_other_level_files(no_pause):
     assert [problem.code for problem in live.results.problems] == ["outside-grid"]
 
 
-def test_a_very_large_level_is_checked_only_on_request(no_pause, monkeypatch):
-    monkeypatch.setattr(live, "MOST_OBJECTS", 0)
-    place("door")
-    draw_and_wait()
-    assert (live.results.is_too_large, live.results.problems) == (True, [])
-    bpy.ops.levelsmith.check()
-    assert live.results.summary == "1 error"
+@pytest.fixture
+def begun(no_pause, monkeypatch):
+    """Return a door, in a level whose check has read it and has stopped, as that of a large one does."""
+    monkeypatch.setattr(live, "_MOST_OBJECTS_AT_ONCE", 0)
+    monkeypatch.setattr(live, "_SLICE", 0)
+    door = place("door")
+    bpy.context.view_layer.update()
+    for _ in range(12):
+        draw_and_wait()
+    assert live.results.is_stale
+    return door
+
+
+def summary_after(slices):
+    for _ in range(slices):
+        scheduler.run_due_jobs()
+    return None if live.results.is_stale else live.results.summary
+
+
+def test_a_large_level_is_checked_in_slices_that_wait_for_a_drag(begun, monkeypatch):
+    with monkeypatch.context() as during:
+        during.setattr(feedback.gesture, "selection_box", ((0, 0), (1, 1)))
+        assert summary_after(200) is None
+    assert summary_after(200) == "1 error"
+
+
+def test_an_edit_between_slices_starts_the_check_anew(begun):
+    bpy.data.objects.remove(begun)
+    bpy.context.view_layer.update()
+    assert summary_after(200) == "No problems"
 
 
 def test_the_example_games_blend_checks_clean_and_gives_its_level_files():
