@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from .identifiers import Namespace, snake
+from .identifiers import Namespace, in_ascii, pascal, snake
 from .language import Language, about, paragraphs, with_default, wrapped
 from .model import Choice, Member, Model, Plain, Struct
 
@@ -45,6 +45,10 @@ class C(Language):
         self._constants = Namespace()
         self._lists: dict[tuple[Plain | Choice | Struct, int], str] = {(Plain.TEXT, 1): "TextList"}
 
+    def type_name(self, name: str) -> str:
+        """What a C compiler makes of other letters depends on its options."""
+        return pascal(in_ascii(name))
+
     def slots(self) -> dict[str, Iterable[str]]:
         kinds = self.model.kinds
         names = [kind.name for kind in kinds]
@@ -82,12 +86,13 @@ class C(Language):
         for member in it.members:
             type = self._type(member.type, member.depth)
             declared = _declare(f"{type} *" if member.is_optional else type, names[member.key])
-            lines += [*self.comment(with_default(member)), f"{declared};"]
+            spelling = "" if member.key.isascii() else f'"{member.key}". '
+            lines += [*self.comment(spelling + with_default(member)), f"{declared};"]
         body = lines or ["char unused; /* C has no empty structs. */"]
         return [*lists, self.comment(about(it)) + self.block(f"typedef struct {name} {{", body, f"}} {name};")]
 
     def _enum(self, name: str, stem: str, values: Iterable[str]) -> list[str]:
-        constants = [self._constants.claim(f"LS_{stem}_{snake(it).lstrip('_')}".upper()) for it in values]
+        constants = [self._constants.claim(f"LS_{stem}_{snake(in_ascii(it)).lstrip('_')}".upper()) for it in values]
         enum = self.listed(f"typedef enum {name} {{ ", constants, f" }} {name};")
         return [*enum, f"extern const char *const ls_{stem}_names[{len(constants)}];"]
 
@@ -133,7 +138,7 @@ class C(Language):
 
 
 def _identifiers(keys: Iterable[str]) -> dict[str, str]:
-    return Namespace(_KEYWORDS.split()).claim_all({key: snake(key) for key in keys})
+    return Namespace(_KEYWORDS.split()).claim_all({key: snake(in_ascii(key)) for key in keys})
 
 
 def _declare(type: str, name: str) -> str:

@@ -30,7 +30,10 @@ class Language(ABC):
         self.model = model
         self.type_names = Namespace(self.reserved_types.split())
         in_turn = sorted(model.all_types(), key=lambda it: _FIRST_TO_BE_NAMED.index(it.role))
-        self.names = {it: self.type_names.claim(pascal(it.name), pascal(it.role)) for it in in_turn}
+        self.names = {it: self.type_names.claim(self.type_name(it.name), pascal(it.role)) for it in in_turn}
+
+    def type_name(self, name: str) -> str:
+        return pascal(name)
 
     @abstractmethod
     def slots(self) -> dict[str, Iterable[str]]:

@@ -94,7 +94,9 @@ class TypeScript(Language):
 
 
 def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) else json.dumps(name)
+    return (
+        name if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) else json.dumps(name, ensure_ascii=not name.isprintable())
+    )
 
 
 def _own_key(name: str) -> str:

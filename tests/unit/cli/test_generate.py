@@ -117,6 +117,22 @@ def test_the_manuals_names():
     assert [it for it in (*members, "LsItems loot;", "LsLevelKind;", "LsDoorComponent;") if it not in code] == []
 
 
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("c", ['/* "мой счёт". Default: [0, 0]. */', "LsVec2 u43c_u43e_u439_u441_u447_u451_u442;"]),
+        ("csharp", ["class Герой", "Vector2 МойСчёт "]),
+        ("rust", ["struct Герой", "pub мой_счёт: [f32; 2]"]),
+        ("typescript", ["interface Герой", '"мой счёт": Vec2']),
+    ],
+)
+def test_a_name_in_another_script_can_be_read(language, expected):
+    describe('[kinds."герой"]\nfields."мой счёт".type = "vec2"')
+    main(["generate", "--language", language, "-o", "out"])
+    code = next(Path("out").iterdir()).read_text("utf-8")
+    assert [it for it in expected if it not in code] == []
+
+
 def test_a_loader_has_every_key_of_a_palette_that_a_game_needs():
     entry = level_schema(default_project())["$defs"]["layer"]["properties"]["palette"]["items"]
     tile_type = next(it for it in model_of(default_project()).common if it.name == "tile type")
