@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 import bpy
@@ -19,21 +18,19 @@ from ...core.kits.models import Hit, Model, words_of
 from ...core.parsing.toml_editing import with_keys
 from ...core.project.sections.tiles import Tiles
 from ...core.project.settings import Project
-from ...core.project_file.editing import Edit, edited
+from ...core.project_file.editing import edited
 from ...core.rooms import stamp_files
 from ...core.vectors import Vec3, vec3
 from ...exporters.project.levels import read_project_files
 from ...exporters.project.overwriting import is_foreign_model
-from .. import feedback, projects
 from ..art.meshes import to_model
 from ..migration.preparing import prepare
 from ..models.skins import Skin, skin_of
 from ..objects.members import Member
-from ..runtime import file_steps
 from ..staging import stage
 from ..storage import levels
 from ..tiles import layers
-from ..tiles.following import follow_tile_types
+from ..tiles.following import edit_tile_types
 
 MESHES_FOLDER = "tiles"
 _MOST_TRIANGLES = 100_000
@@ -124,24 +121,6 @@ def measured(file: str, skin: Skin) -> Model:
     return Model(file, skin.corners.tolist(), colors_at)
 
 
-def apply(scene: bpy.types.Scene, edit: Edit) -> None:
-    """Write the project file and show the result, so that undo takes both back."""
-    before = edit.file.read_bytes()
-    if write_atomically(edit.file, edit.content):
-        redo, undo = partial(_swap, edit.file, before, edit.content), partial(_swap, edit.file, edit.content, before)
-        file_steps.note(redo, undo)
-    projects.refresh(scene)
-    follow_tile_types(scene)
-    feedback.redraw_viewports()
-
-
-def _swap(file: Path, old: bytes, new: bytes) -> None:
-    if not file.is_file() or file.read_bytes() != old:
-        raise LevelError(f"{file.name} has been edited since its tiles were changed")
-    write_atomically(file, new)
-    projects.refresh(bpy.context.scene)
-
-
 def _project_and_root(scene: bpy.types.Scene) -> tuple[Project, Path]:
     project = prepare(scene)
     if project.root is None:
@@ -163,7 +142,7 @@ def _add(scene: bpy.types.Scene, project: Project, found: Sequence[Found], cell:
         return text
 
     if new:
-        apply(scene, edited(project, change))
+        edit_tile_types(scene, edited(project, change))
     if sets_grid:
         levels.set_grid(scene, replace(levels.grid_of(scene), tile=size))
     return [name for name, _ in new]

@@ -18,7 +18,8 @@ from .. import projects
 from ..models import library
 from ..models.skins import skin_of
 from ..storage import levels
-from .adding import apply, measured
+from ..tiles.following import edit_tile_types
+from .adding import measured
 
 PARTS = ("model", *PIECES, *TRIMS)
 
@@ -48,11 +49,13 @@ def fitted(scene: bpy.types.Scene, tile: TileType, part: str, file: str) -> Piec
 
 
 def set_part(scene: bpy.types.Scene, name: str, part: str, variants: Sequence[Piece]) -> None:
-    apply(scene, edited(projects.require(scene), partial(tables.with_part, name=name, part=part, variants=variants)))
+    edit_tile_types(
+        scene, edited(projects.require(scene), partial(tables.with_part, name=name, part=part, variants=variants))
+    )
 
 
 def set_keys(scene: bpy.types.Scene, name: str, changes: RawMap) -> None:
-    apply(scene, edited(projects.require(scene), partial(with_keys, path=("tiles", name), changes=changes)))
+    edit_tile_types(scene, edited(projects.require(scene), partial(with_keys, path=("tiles", name), changes=changes)))
 
 
 def remove(scene: bpy.types.Scene, name: str) -> None:
@@ -61,4 +64,4 @@ def remove(scene: bpy.types.Scene, name: str) -> None:
         raise LevelError(f'"{name}" is built in. The built-in tiles can be hidden, but not removed')
     project = projects.require(scene)
     going = [it.name for it in project.section(Tiles).types.values() if name in (it.name, it.joins_as)]
-    apply(scene, edited(project, partial(with_keys, path=("tiles",), changes=dict.fromkeys(going))))
+    edit_tile_types(scene, edited(project, partial(with_keys, path=("tiles",), changes=dict.fromkeys(going))))

@@ -153,6 +153,7 @@ class Canvas:
         if filled:
             prototypes, placer = Prototypes(self.scene), self.placer()
             z = layers.drawn_height(self.scene, self.collection)
+            layers.sharpen_depth(self.scene, self.collection)
             for place in filled:
                 if (chunk := self.chunk_at(place)) is None:
                     name = layers.chunk_name(self.scene, self.collection, place)

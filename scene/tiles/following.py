@@ -1,12 +1,18 @@
 """Carries changes of the project's tile types into the layers that use them."""
 
+from functools import partial
+from pathlib import Path
+
 import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
+from ...core.files.disk import write_atomically
 from ...core.project.settings import Project
+from ...core.project_file.editing import Edit
 from ...core.values import RawMap, same_value
 from .. import add_ons, feedback, projects
+from ..runtime import file_steps
 from ..storage import id_properties, levels
 from . import images, layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
@@ -41,6 +47,24 @@ def follow_tile_types(scene: bpy.types.Scene) -> bool:
             canvas.redraw()
             changed = True
     return changed
+
+
+def edit_tile_types(scene: bpy.types.Scene, edit: Edit) -> None:
+    """Write the project file and show the result, so that undo takes both back."""
+    before = edit.file.read_bytes()
+    if write_atomically(edit.file, edit.content):
+        redo, undo = partial(_swap, edit.file, before, edit.content), partial(_swap, edit.file, edit.content, before)
+        file_steps.note(redo, undo)
+    projects.refresh(scene)
+    follow_tile_types(scene)
+    feedback.redraw_viewports()
+
+
+def _swap(file: Path, old: bytes, new: bytes) -> None:
+    if not file.is_file() or file.read_bytes() != old:
+        raise LevelError(f"{file.name} has been edited since its tiles were changed")
+    write_atomically(file, new)
+    projects.refresh(bpy.context.scene)
 
 
 def look_at_project(scene: bpy.types.Scene) -> None:

@@ -1,5 +1,7 @@
 """A layer is a collection of chunks. Everything about it but its cells is in the collection's ID properties."""
 
+import math
+
 import bpy
 
 from ...core.cache import UNTIL_LOAD
@@ -19,6 +21,7 @@ CHOSEN_FLOOR = "ls_chosen_floor"
 
 _FORM = "ls_form"
 _ACTIVE = "ls_active_layer"
+_DEFAULT_CLIP_START = 0.01
 _LIFT = 0.012
 """In tiles: how far a layer is drawn above an earlier one of the same height, which would otherwise show through."""
 
@@ -159,6 +162,15 @@ def drawn_height(scene: bpy.types.Scene, layer: bpy.types.Collection) -> float:
     beneath = [other for other in layers[: layers.index(layer)] if id_properties.get(other, HEIGHT) == height]
     lift = sum(id_properties.get(other, TILE) * _LIFT for other in beneath if _is_ground(other) and _is_ground(layer))
     return float((height + lift) / levels.space_of(scene).units_per_meter)
+
+
+def sharpen_depth(scene: bpy.types.Scene, layer: bpy.types.Collection) -> None:
+    """With Blender's own Clip Start, a lifted layer seen from afar would flicker against the one beneath."""
+    units = levels.space_of(scene).units_per_meter
+    if drawn_height(scene, layer) > id_properties.get(layer, HEIGHT) / units:
+        for space in (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces):
+            if space.type == "VIEW_3D" and math.isclose(space.clip_start, _DEFAULT_CLIP_START, rel_tol=1e-3):
+                space.clip_start = max(space.clip_start, id_properties.get(layer, TILE) / units / 10)
 
 
 def _is_ground(layer: bpy.types.Collection) -> bool:

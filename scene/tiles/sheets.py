@@ -1,6 +1,5 @@
 """Cuts an image into types of tile."""
 
-from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from ...core.project.tile_pictures import FLAT, UPRIGHT
 from ...core.project_file.editing import edited
 from ...core.values import RawMap
 from .. import projects
-from ..runtime import file_steps
+from .following import edit_tile_types
 from .images import Pixels, read_pixels
 
 MAX_SHEET_TILES = 2048
@@ -61,18 +60,8 @@ def add_sheet(scene: bpy.types.Scene, file: Path, cuts: Cuts, name: str = "", wa
     spelled = [toml_editing.with_keys("", ("tiles", key), table) for key, table in tables.items()]
     edit = edited(project, lambda text: "\n".join([text, *spelled]))
     write_atomically(copy, read_bytes(file))
-    before = read_bytes(edit.file)
-    write_atomically(edit.file, edit.content)
-    file_steps.note(partial(_swap, edit.file, before, edit.content), partial(_swap, edit.file, edit.content, before))
-    projects.refresh(scene)
+    edit_tile_types(scene, edit)
     return list(tables)
-
-
-def _swap(file: Path, old: bytes, new: bytes) -> None:
-    if read_bytes(file) != old:
-        raise LevelError(f"{file} has changed since the tiles were added")
-    write_atomically(file, new)
-    projects.refresh(bpy.context.scene)
 
 
 def _regions(pixels: Pixels, cuts: Cuts, file: Path) -> dict[int, list[int]]:

@@ -142,3 +142,13 @@ def test_a_wall_catches_the_mouse_up_to_its_own_height(scale, height, is_hit):
     paint("fence", (0, 0), edge="LOW_J")
     target = target_along(bpy.context, Ray((2, -10, height + 10), normalized((0, 1, -1))))
     assert target.spot == ((0, 0, 0) if is_hit else (0, -1 - height // 4))
+
+
+def test_a_floor_on_another_gets_a_clip_start_that_parts_them_unless_the_user_has_set_one():
+    use_project(KIT)
+    own, plain, *_ = (area.spaces[0] for it in bpy.data.screens for area in it.areas if area.type == "VIEW_3D")
+    own.clip_start, plain.clip_start = 0.05, 0.01
+    paint("stone", (0, 0))
+    assert plain.clip_start == pytest.approx(0.01)
+    paint("mosaic", (0, 0))
+    assert (own.clip_start, plain.clip_start) == pytest.approx((0.05, 0.2))
