@@ -69,7 +69,7 @@ def open_example(folder: Path) -> Path:
 def show_example(space: bpy.types.SpaceView3D) -> None:
     """Look into the keep's rooms from above its gate, in daylight."""
     view, shading, overlay = space.region_3d, space.shading, space.overlay
-    view.view_perspective, view.view_location, view.view_distance = "PERSP", (25, -17.5, 1), 43
+    view.view_perspective, view.view_location, view.view_distance = "PERSP", (25, -18, 1), 39
     view.view_rotation = Euler((math.radians(48), 0, math.radians(22))).to_quaternion()
     shading.type, shading.light, shading.studio_light = "SOLID", "STUDIO", "paint.sl"
     shading.show_shadows, shading.shadow_intensity = True, 0.5
