@@ -75,15 +75,13 @@ class _ThingOperator(ObjectModeOperator):
 
 
 class LEVELSMITH_OT_take_brush(_ThingOperator):
-    """Hang this on the mouse, so that each click places one. Shift+click adds it to the things to pick from"""
+    """Place one of these with each click. Shift+click adds it to the brush's random mix"""
 
     bl_idname = "levelsmith.take_brush"
     bl_label = "Place with the Mouse"
     bl_options = {"INTERNAL"}
 
-    extend: BoolProperty(
-        name="Extend", description="Add it to the chosen things, or take it out of them", options={"SKIP_SAVE"}
-    )
+    extend: BoolProperty(name="Extend", description="Add it to the brush's mix, or remove it", options={"SKIP_SAVE"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.extend |= event.shift
@@ -92,18 +90,18 @@ class LEVELSMITH_OT_take_brush(_ThingOperator):
     def run(self, context: bpy.types.Context) -> None:
         thing = self.thing(context)
         if thing is None:
-            raise LevelError("Give a kind, a model or a prefab to take up")
+            raise LevelError("Give a kind, a model or a prefab for the brush")
         take_up(context, thing, self.extend)
 
 
 class LEVELSMITH_OT_sample_brush(ViewportOperator):
-    """Take up what is under the mouse, to place more of it"""
+    """Load the brush with what is under the mouse, to place more of it"""
 
     bl_idname = "levelsmith.sample_brush"
     bl_label = "Eyedropper"
     bl_options = {"INTERNAL"}
 
-    extend: BoolProperty(name="Extend", description="Add it to the chosen things", options={"SKIP_SAVE"})
+    extend: BoolProperty(name="Extend", description="Add it to the brush's mix", options={"SKIP_SAVE"})
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         ray = picking.aim_at(context, mouse_pixel(event)).ray
@@ -112,7 +110,7 @@ class LEVELSMITH_OT_sample_brush(ViewportOperator):
             if marker and (thing := things.thing_of(marker.selectable)):
                 take_up(context, thing, self.extend)
                 return {"FINISHED"}
-            self.report({"INFO"}, "Point at an entity or a prefab to take it up")
+            self.report({"INFO"}, "Point at an entity or a prefab to load the brush with it")
         return {"CANCELLED"}
 
 

@@ -41,7 +41,7 @@ def transform_mode(context: bpy.types.Context) -> str | None:
 
 
 class LEVELSMITH_OT_choose_level_tool(ViewportOperator):
-    """Take up the Level tool: click an entity to select it, and drag it or its arrows to move it"""
+    """Switch to the Level tool: click an entity to select it, and drag it or its arrows to move it"""
 
     bl_idname = "levelsmith.choose_level_tool"
     bl_label = "Select and Move"

@@ -105,7 +105,7 @@ class LEVELSMITH_OT_set_solid_layer(LevelOperator):
     bl_label = "Set Collision Layer"
     bl_options = {"UNDO", "INTERNAL"}
 
-    layer: StringProperty(name="Layer", description="One of the project's collision layers")
+    layer: StringProperty(name="Collision Layer", description="One of the project's collision layers")
     on: BoolProperty(name="On", default=True, options={"SKIP_SAVE"})
 
     def run(self, context: bpy.types.Context) -> None:

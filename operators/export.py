@@ -117,7 +117,7 @@ class LEVELSMITH_OT_export(LevelOperator):
 
 
 class LEVELSMITH_OT_export_navigation(LevelOperator):
-    """Export this level with one mesh of all that is solid or walkable, from which Recast bakes a navmesh"""
+    """Export this level, and one mesh of everything solid or walkable for baking a navmesh"""
 
     bl_idname = "levelsmith.export_navigation"
     bl_label = "Export with Navigation"

@@ -71,10 +71,10 @@ class GrabGesture(MoveGesture):
 
 
 class LEVELSMITH_OT_pick(AimedOperator):
-    """Click an entity to select it, or the level to pick a point. Drag to move an entity or to select a box"""
+    """Click an entity to select it, or the level to pick a point. Drag to move an entity or to box select"""
 
     bl_idname = "levelsmith.pick"
-    bl_label = "Pick"
+    bl_label = "Select or Drag"
     bl_options = {"UNDO", "INTERNAL"}
     click_radius = 6
 
@@ -94,7 +94,7 @@ class LEVELSMITH_OT_pick(AimedOperator):
 
 
 class LEVELSMITH_OT_step_field(ObjectModeOperator):
-    """Step the entity's wheel field, such as a spawner's count"""
+    """Raise or lower the field that the mouse wheel changes, such as a spawner's count"""
 
     bl_idname = "levelsmith.step_field"
     bl_label = "Step Field"

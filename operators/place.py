@@ -119,10 +119,10 @@ class LEVELSMITH_OT_place_on_surface(ObjectModeOperator):
 
 
 class LEVELSMITH_OT_choose_kind(ViewportOperator):
-    """Take up the Place tool with this kind"""
+    """Switch to the Place tool, with this kind"""
 
     bl_idname = "levelsmith.choose_kind"
-    bl_label = "Place with the Mouse"
+    bl_label = "Choose Kind"
     bl_options = {"INTERNAL"}
 
     kind: StringProperty(name="Kind")
@@ -163,7 +163,7 @@ class LEVELSMITH_OT_add_primitive(LevelOperator):
     bl_options = {"REGISTER", "UNDO"}
 
     shape: StringProperty(
-        name="Shape",
+        name="Primitive",
         description="Which of the engine's primitives",
         default="box",
         search=lambda _self, context, _text: list(primitives.offered(context.scene)),

@@ -65,7 +65,7 @@ class LEVELSMITH_OT_place_prefab(AtPickedPoint):
 
 
 class LEVELSMITH_OT_edit_prefab(ObjectModeOperator):
-    """Show or put away a prefab's original. Every instance follows the changes made to it"""
+    """Show or hide a prefab's original. Every instance follows the changes made to it"""
 
     bl_idname = "levelsmith.edit_prefab"
     bl_label = "Edit Prefab"

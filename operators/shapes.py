@@ -22,7 +22,7 @@ SHAPE_ITEMS = (
 
 
 class LEVELSMITH_OT_set_shape(LevelOperator):
-    """Choose what fills the size of the selected entities"""
+    """Make the selected entities boxes, spheres, capsules, cylinders or polygons"""
 
     bl_idname = "levelsmith.set_shape"
     bl_label = "Set Shape"

@@ -16,7 +16,7 @@ _ADDED_TO_GIT = "Merged, and added to git. Export, then commit or continue the r
 
 
 class LEVELSMITH_OT_merge(LevelSceneOperator):
-    """Take in what changed in the level's file, and keep what changed here"""
+    """Bring in the changes to the level's file, and keep the changes made here"""
 
     bl_idname = "levelsmith.merge"
     bl_label = "Merge"
@@ -24,7 +24,7 @@ class LEVELSMITH_OT_merge(LevelSceneOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         if unsettled := merging.merge(context.scene, outside_changes.read_own_file(context.scene)):
-            self.report({"WARNING"}, f"Conflicts to settle in the sidebar's Level tab: {len(unsettled)}")
+            self.report({"WARNING"}, f"Conflicts to resolve in the sidebar's Level tab: {len(unsettled)}")
         else:
             self.report({"INFO"}, "Merged. Export to write the result")
         feedback.redraw_viewports()
@@ -34,11 +34,13 @@ class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
     """Choose this side. The merge is made once every conflict has a choice"""
 
     bl_idname = "levelsmith.settle_conflict"
-    bl_label = "Settle Conflict"
+    bl_label = "Resolve Conflict"
     bl_options = {"UNDO", "INTERNAL"}
 
     index: IntProperty(name="Index", description="The conflict's place in the list", min=0)
-    side: EnumProperty(name="Side", items=(("OURS", "Mine", "Your own work"), ("THEIRS", "Theirs", "The other's")))
+    side: EnumProperty(
+        name="Side", items=(("OURS", "Mine", "Your own work"), ("THEIRS", "Theirs", "The other person's work"))
+    )
 
     def run(self, context: bpy.types.Context) -> None:
         dispute = _dispute_with(context.scene, self.index)
@@ -82,7 +84,7 @@ class LEVELSMITH_OT_finish_git_merge(LevelSceneOperator):
         if dispute is None:
             raise LevelError("Git has no merge of this level's file under way")
         if unsettled := git_conflicts.settle(context.scene, dispute):
-            self.report({"WARNING"}, f"Conflicts to settle in the sidebar's Level tab: {len(unsettled)}")
+            self.report({"WARNING"}, f"Conflicts to resolve in the sidebar's Level tab: {len(unsettled)}")
         else:
             self.report({"INFO"}, _ADDED_TO_GIT)
         feedback.redraw_viewports()

@@ -39,11 +39,11 @@ class BrushOptions(bpy.types.PropertyGroup):
     )
     turn: FloatProperty(name="Turn", description="About the up axis", subtype="ANGLE", precision=0, update=redraw)
     wall_turn: FloatProperty(name="Turn on Walls", description="From facing outward", subtype="ANGLE", update=redraw)
-    random_turn: BoolProperty(name="Random Turn", description="Turn each copy by chance", update=redraw)
-    scatter_random_turn: BoolProperty(name="Random Turn", description="Turn each copy by chance", default=True)
+    random_turn: BoolProperty(name="Random Turn", description="Give each copy a random turn", update=redraw)
+    scatter_random_turn: BoolProperty(name="Random Turn", description="Give each copy a random turn", default=True)
     random_scale: FloatProperty(
         name="Random Scale",
-        description="By how much a copy may be smaller or larger",
+        description="How much smaller or larger a copy may be",
         subtype="PERCENTAGE",
         min=0,
         max=90,
@@ -53,7 +53,9 @@ class BrushOptions(bpy.types.PropertyGroup):
     align_to_slope: BoolProperty(
         name="Align to Slope", description="Tilt copies with the ground, and not upright", update=redraw
     )
-    seed: IntProperty(name="Seed", description="Decides all that is random. It goes up with each click and stroke")
+    seed: IntProperty(
+        name="Seed", description="The seed of the brush's random choices. It goes up with each click and stroke"
+    )
     radius: FloatProperty(**RADIUS, default=3, update=redraw)
     density: FloatProperty(**DENSITY, default=0.25, step=5)
     spacing: FloatProperty(**SPACING, default=1.5)
@@ -61,9 +63,9 @@ class BrushOptions(bpy.types.PropertyGroup):
 
 
 class LEVELSMITH_MT_brush_things(bpy.types.Menu):
-    """What the brush holds. Shift+click adds one more to pick from by chance"""
+    """What the brush holds. Shift+click adds an entry to its random mix"""
 
-    bl_label = "Things"
+    bl_label = "Brush Contents"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, project, held = self.layout, levels.project_of(context.scene), hand.chosen(context)

@@ -28,7 +28,7 @@ class GridProxy(bpy.types.PropertyGroup):
     """Widgets for the level's `grid` setting. It stores nothing itself."""
 
     tile: FloatProperty(
-        name="Tile",
+        name="Cell Size",
         description="The side of a cell, in the game's units",
         min=0.001,
         **_accessors(lambda grid: grid.tile, lambda grid, tile: replace(grid, tile=id_properties.short_float(tile))),

@@ -55,7 +55,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
         **kept_by_name(kind_items, "place_kind_name"),
     )
     place_snap: EnumProperty(
-        name="Snap",
+        name="Snap To",
         description="Where on the grid the Place tool puts an entity",
         items=(
             ("CENTER", "Cell", "In the centre of the cell", "SNAP_FACE_CENTER", 0),
@@ -75,8 +75,8 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
         update=_restyle_view,
     )
     transform_mode: EnumProperty(
-        name="Handles",
-        description="What the Level tool's handles do",
+        name="Gizmo",
+        description="Which gizmo the Level tool shows",
         items=(
             ("MOVE", "Move", "Arrows that move the selection (W)", "EMPTY_ARROWS", 0),
             ("ROTATE", "Rotate", "Rings that turn the selection (E)", "ORIENTATION_GIMBAL", 1),
@@ -85,7 +85,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
         update=redraw,
     )
     transform_space: EnumProperty(
-        name="Space",
+        name="Orientation",
         description="The axes that the arrows and rings follow",
         items=(
             ("WORLD", "World", "The game's axes", "ORIENTATION_GLOBAL", 0),
@@ -127,7 +127,7 @@ class EditorOptions(Preferences, bpy.types.PropertyGroup):
 
 class ViewOptions(bpy.types.PropertyGroup):
     show_handles: _switch("Handles", "Show handles for the fields of the selected entity", default=True)
-    show_preview: _switch("Preview", "Show what a selected camera entity sees, in a corner", default=True)
+    show_preview: _switch("Camera Preview", "Show what a selected camera entity sees, in a corner", default=True)
     keep_in_grid: _switch("Keep View Inside", "Keep the view's focus inside the grid's box", default=False)
 
 

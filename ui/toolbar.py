@@ -152,7 +152,7 @@ class PlaceTool(ObjectModeTool):
     bl_label = "Place"
     bl_description = (
         "Click to place what the ghost shows, or drag to scatter or line up copies. "
-        "R or the wheel turns it, and Shift+click takes up what is under the mouse. Esc goes back to the Level tool"
+        "R or the wheel turns it, and Shift+click is an eyedropper. Esc goes back to the Level tool"
     )
     bl_icon = _tool_icon("place")
     bl_keymap = (
@@ -199,7 +199,7 @@ class BlockoutOptions(bpy.types.PropertyGroup):
     what_name: StringProperty(default=BLOCK)
     what: EnumProperty(name="Draw", description="What to draw", **kept_by_name(drawable_items, "what_name"))
     snap: EnumProperty(
-        name="Snap",
+        name="Snap To",
         description="What the footprint snaps to",
         items=(
             ("CELL", "Cell", "Cover whole cells", "SNAP_FACE_CENTER", 0),
@@ -256,7 +256,7 @@ class BlockoutTool(ObjectModeTool):
 class TileTool(ObjectModeTool):
     bl_idname = TILE_TOOL
     bl_label = "Tile"
-    bl_description = "Paint tiles and paths. Ctrl erases, Shift picks, R turns. Esc goes back to the Level tool"
+    bl_description = "Paint tiles. Ctrl erases, Shift picks, R turns. Esc goes back to the Level tool"
     bl_icon = _tool_icon("tile")
     bl_keymap = (
         key("levelsmith.tile_stroke", "LEFTMOUSE"),

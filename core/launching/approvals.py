@@ -42,7 +42,7 @@ class Approval:
 
     def require(self) -> None:
         if not self.is_given:
-            ways = "Approve them with Play in Game in the sidebar, or with levelsmith play --trust"
+            ways = "Approve them with Run in the Play panel, or with levelsmith play --trust"
             raise LevelError("\n".join(["The project's commands have not been approved:", *self.shown(), ways]))
 
     def give(self) -> None:

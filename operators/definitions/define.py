@@ -48,7 +48,7 @@ class LEVELSMITH_OT_define_kind(DefinitionOperator):
         max=1,
         options={"SKIP_SAVE"},
     )
-    shape: _choice("Shape", "What is drawn for it, if it has no model", SHAPES)
+    shape: _choice("Marker Shape", "What is drawn for it, if it has no model", SHAPES)
     model: text_property("Model", "A model to show, as a path from the project's folder")
 
     @classmethod
@@ -105,7 +105,9 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
     values_file: text_property(
         "From File", "A data file of the game's that lists the choices, from the project's folder"
     )
-    values_at: text_property("At", "The dotted way to the list or map in that file; its top if empty")
+    values_at: text_property(
+        "At", "Where in that file the list or map is, such as data.items. If empty, the whole file"
+    )
     values_key: text_property("Key", "The key that names each entry, if that isn't id or name")
     kinds: text_property("Kinds", "The kinds that it may link to, with commas between them; any if empty")
     multiline: _flag("Multiline", "The text may have several lines")

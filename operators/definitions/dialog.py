@@ -38,7 +38,7 @@ class DefinitionOperator(LevelOperator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return cls.in_project(context) and cls.requires(
-            not projects.cached(context.scene).error, "The project file has a mistake. Mend it in a text editor first"
+            not projects.cached(context.scene).error, "The project file has a mistake. Fix it in a text editor first"
         )
 
     @property

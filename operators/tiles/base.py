@@ -22,14 +22,14 @@ STROKE_MODES = (
     ("LINE", "Line", "Drag a straight line (L)", "IPO_LINEAR", 1),
     ("RECTANGLE", "Box", "Drag a rectangle. Paths and walls are laid round its edge (U)", "MESH_PLANE", 2),
     ("FILL", "Fill", "Replace a patch of like tiles, or of empty cells (F)", "SNAP_FACE", 3),
-    ("PATH", "Route", "Drag from one cell to another, round what can't be walked on (P)", "TRACKING", 4),
+    ("PATH", "Connect", "Drag between two cells to paint the shortest way round obstacles (P)", "TRACKING", 4),
     ("ERASE", "Erase", "Erase the cells that the mouse passes (E). Ctrl erases in any mode", "TRASH", 5),
     ("TURN", "Turn", "Give the tiles that the mouse passes a quarter turn (Shift R)", "FILE_REFRESH", 6),
     ("ROOM", "Room", "Drag a room of the floor and the wall last chosen. Rooms that touch join up (O)", "HOME", 9),
 )
 MODES = (
     *STROKE_MODES,
-    ("PICK", "Pick", "Take up the tile that is clicked (I). Shift picks in any mode", "EYEDROPPER", 7),
+    ("PICK", "Pick", "Click a tile to paint with it (I). Shift+click picks in any mode", "EYEDROPPER", 7),
     ("SELECT", "Select", "Drag to select a room with all that is in it, then drag it to move it (S)", "SELECT_SET", 8),
 )
 

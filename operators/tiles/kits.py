@@ -30,7 +30,7 @@ class TileTypeOperator(LevelOperator):
         return (
             cls.in_object_mode(context)
             and cls.in_project(context)
-            and cls.requires(is_sound, "The project file has a mistake. Mend it in a text editor first")
+            and cls.requires(is_sound, "The project file has a mistake. Fix it in a text editor first")
         )
 
 

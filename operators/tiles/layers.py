@@ -24,7 +24,7 @@ class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
 
     name: StringProperty(name="Name", description="The layer's name in the level file", options=_FRESH)
     height: FloatProperty(name="Height", description="Where its tiles are walked on, in game units", options=_FRESH)
-    tile: FloatProperty(name="Tile", description="A cell's side in game units; 0 is the grid's", min=0, options=_FRESH)
+    tile: FloatProperty(name="Cell Size", description="In game units. With 0, it is the grid's", min=0, options=_FRESH)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if not self.properties.is_property_set("tile"):

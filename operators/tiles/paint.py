@@ -77,7 +77,7 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
     """Do what the Tile tool's highlight shows"""
 
     bl_idname = "levelsmith.tile_stroke"
-    bl_label = "Edit Tiles"
+    bl_label = "Tile Stroke"
     bl_options = {"UNDO", "INTERNAL"}
 
     erase: BoolProperty(name="Erase", options=_FRESH)
@@ -127,7 +127,7 @@ def _pick(context: bpy.types.Context, pixel: Pixel) -> None:
 
 
 class LEVELSMITH_OT_tile_mode(ViewportOperator):
-    """Take up the Tile tool in this mode"""
+    """Switch to the Tile tool, in this mode"""
 
     bl_idname = "levelsmith.tile_mode"
     bl_label = "Tile Mode"

@@ -84,10 +84,10 @@ class LEVELSMITH_OT_move_room(_RoomOperator):
 
 
 class LEVELSMITH_OT_turn_tiles(_RoomOperator):
-    """Give a quarter turn to what is being pasted, else to the selected room, else to the brush (R)"""
+    """Give a quarter turn to the room that is being pasted or is selected, or else to the chosen tile (R)"""
 
     bl_idname = "levelsmith.turn_tiles"
-    bl_label = "Quarter Turn"
+    bl_label = "Turn Room or Tile"
     bl_options = {"UNDO", "INTERNAL"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
@@ -156,7 +156,7 @@ class LEVELSMITH_OT_delete_tiles(ObjectModeOperator):
 
 
 class LEVELSMITH_OT_paste_tiles(ViewportOperator):
-    """Hang the room on the mouse. Each click pastes it, R turns it, M mirrors it and Esc puts it away"""
+    """Paste the room with each click. R turns it, M mirrors it and Esc stops"""
 
     bl_idname = "levelsmith.paste_tiles"
     bl_label = "Paste Room"
@@ -198,7 +198,7 @@ class LEVELSMITH_OT_save_stamp(ObjectModeOperator):
     bl_options = {"INTERNAL"}
     bl_property = "name"
 
-    name: StringProperty(name="Name", default="room", options=_FRESH)
+    name: StringProperty(name="Name", description="The stamp's name, and its file's", default="room", options=_FRESH)
     replace: BoolProperty(name="Replace", description="Write over a stamp of this name", options=_FRESH)
 
     @classmethod
@@ -236,10 +236,10 @@ class LEVELSMITH_OT_remove_stamp(LevelOperator):
 
 
 class LEVELSMITH_OT_leave_tiles(LevelOperator):
-    """Stop pasting, else let go of the selected room, else go back to the Level tool"""
+    """Stop pasting, or deselect the room. With neither, go back to the Level tool"""
 
     bl_idname = "levelsmith.leave_tiles"
-    bl_label = "Put Away"
+    bl_label = "Deselect or Leave Tool"
     bl_options = {"INTERNAL"}
 
     def run(self, context: bpy.types.Context) -> None:

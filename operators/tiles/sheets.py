@@ -30,8 +30,8 @@ class LEVELSMITH_OT_add_picture_tiles(LevelSceneOperator):
         min=0,
         subtype="XYZ",
     )
-    margin: IntProperty(name="Margin", description="Round the edge of the sheet", min=0, subtype="PIXEL")
-    spacing: IntProperty(name="Spacing", description="Between the tiles", min=0, subtype="PIXEL")
+    margin: IntProperty(name="Margin", description="The border round the sheet", min=0, subtype="PIXEL")
+    spacing: IntProperty(name="Spacing", description="The gap between the tiles", min=0, subtype="PIXEL")
     projection: EnumProperty(
         name="Drawn As",
         description="The view that the pictures were drawn for",

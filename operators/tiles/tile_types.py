@@ -60,15 +60,33 @@ class LEVELSMITH_OT_define_tile(FormOperator):
     bl_label = "Edit Tile"
 
     label: StringProperty(name="Label", description="What the palette shows", options=_ONCE)
-    role: EnumProperty(name="Role", items=[(it, title(it), "") for it in ROLES], options=_ONCE)
-    on: EnumProperty(name="Stands On", items=[(it, title(it), "") for it in PLACES], options=_ONCE)
-    joins_as: StringProperty(
-        name="Joins As", description="The wall or road that it counts as", search=_hosts, options=_ONCE
+    role: EnumProperty(
+        name="Role",
+        description="What it is, which decides the layer that it is painted on",
+        items=[(it, title(it), "") for it in ROLES],
+        options=_ONCE,
     )
-    size: FloatProperty(name="Cell Size", description="The cell that it is made for, or 0", min=0, options=_ONCE)
+    on: EnumProperty(
+        name="Stands On",
+        description="A cell, or the edge between two",
+        items=[(it, title(it), "") for it in PLACES],
+        options=_ONCE,
+    )
+    joins_as: StringProperty(
+        name="Joins As",
+        description="For a doorway or window: the wall or road that it is a part of",
+        search=_hosts,
+        options=_ONCE,
+    )
+    size: FloatProperty(
+        name="Cell Size",
+        description="The cell that its models are made for, in game units. With 0, any",
+        min=0,
+        options=_ONCE,
+    )
     rise: FloatProperty(name="Rise", description="How far stairs climb", min=0, options=_ONCE)
-    walkable: BoolProperty(name="Walkable", options=_ONCE)
-    random_turns: BoolProperty(name="Random Turns", options=_ONCE)
+    walkable: BoolProperty(name="Walkable", description="The player can walk on it or through it", options=_ONCE)
+    random_turns: BoolProperty(name="Random Turns", description="Give each cell a random quarter turn", options=_ONCE)
 
     def form(self, scene: bpy.types.Scene) -> RawMap:
         tile = mending.type_named(scene, self.tile)
@@ -148,7 +166,13 @@ class LEVELSMITH_OT_adjust_tile_piece(PieceOperator, FormOperator):
     turn: FloatProperty(name="Turn", description="Degrees, anticlockwise from above", step=9000, options=_ONCE)
     offset: FloatVectorProperty(name="Offset", description="In the game's axes and units", options=_ONCE)
     scale: FloatVectorProperty(name="Scale", default=(1, 1, 1), min=0.0001, options=_ONCE)
-    weight: FloatProperty(name="Weight", description="How often it comes up", default=1, min=0.001, options=_ONCE)
+    weight: FloatProperty(
+        name="Weight",
+        description="How often this variant is chosen, compared with the others",
+        default=1,
+        min=0.001,
+        options=_ONCE,
+    )
 
     def form(self, scene: bpy.types.Scene) -> RawMap:
         return {key: getattr(self.piece(scene), key) for key in ("turn", "offset", "scale", "weight")}
@@ -158,7 +182,7 @@ class LEVELSMITH_OT_adjust_tile_piece(PieceOperator, FormOperator):
 
 
 class LEVELSMITH_OT_remove_tile_piece(PieceOperator):
-    """Take this model out of the tile. The nearest piece stands in for a missing one"""
+    """Take this model out of the tile. The most similar piece is drawn in its place"""
 
     bl_idname = "levelsmith.remove_tile_piece"
     bl_label = "Remove Piece"

@@ -89,7 +89,7 @@ class ConsoleState(bpy.types.PropertyGroup):
         set=_choose,
     )
     levels: EnumProperty(
-        name="Levels",
+        name="Severity",
         items=[(level, level.title(), f"Show {level} lines") for level in LEVELS],
         default={"info", "warn", "error"},
         options={"ENUM_FLAG"},

@@ -26,7 +26,9 @@ from .scenery import Scenery, Surfaces
 
 
 class PlayOptions(bpy.types.PropertyGroup):
-    show_wires: BoolProperty(name="Wires", description="Draw colliders, triggers and the player's sphere as wires (V)")
+    show_wires: BoolProperty(
+        name="Wires", description="Draw colliders, triggers and the player's sphere as wireframes (V)"
+    )
     use_cameras: BoolProperty(
         name="Cameras",
         description="Let a level's active camera entity take over from the follow camera (C)",

@@ -137,7 +137,7 @@ class LayerProxy(bpy.types.PropertyGroup):
         **_accessors("height", layers.HEIGHT, id_properties.short_float),
     )
     tile: FloatProperty(
-        name="Tile",
+        name="Cell Size",
         description="The side of the layer's cells, in the game's units",
         min=0.001,
         options=set(),

@@ -102,7 +102,7 @@ def description_of(context: bpy.types.Context, entry: Entry) -> str:
     if entry.type == MODEL:
         about = _preview_of(context, entry.name).problem
     name = entry.name if entry.type == MODEL else label_for(context, entry)
-    return "\n".join(filter(None, (f"Place {name}", about, "Shift+click adds it to the things to pick from")))
+    return "\n".join(filter(None, (f"Place {name}", about, "Shift+click adds it to the brush's random mix")))
 
 
 def picture_of(context: bpy.types.Context, entry: Entry) -> Picture:

@@ -74,15 +74,15 @@ def _folder(context: bpy.types.Context) -> Folder:
 
 
 class LEVELSMITH_OT_take_from_library(ViewportOperator):
-    """Take this up, to place or paint it with the mouse"""
+    """Choose this, to place or paint it with the mouse"""
 
     bl_idname = "levelsmith.take_from_library"
-    bl_label = "Take Up"
+    bl_label = "Choose from Library"
     bl_options = {"INTERNAL"}
 
     type: EnumProperty(name="Type", items=[(name, name.title(), "") for name in (KIND, TILE, PREFAB, MODEL)])
     name: StringProperty(name="Name", description="A model's is its path from the project's root")
-    extend: BoolProperty(name="Extend", description="Add it to the chosen things", options={"SKIP_SAVE"})
+    extend: BoolProperty(name="Extend", description="Add it to the brush's mix", options={"SKIP_SAVE"})
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
@@ -209,7 +209,7 @@ def _why_empty(folder: Folder, search: str) -> str:
         return "Select entities that belong together, and use Make under Prefabs."
     if folder.type == MODEL:
         return "Put files such as .glb or .obj anywhere in the project's folder."
-    return "What you take up is listed here."
+    return "What you choose in the library is listed here."
 
 
 classes = (LibraryState, LEVELSMITH_OT_take_from_library, LEVELSMITH_OT_scroll_library, LEVELSMITH_UL_library_folders)

@@ -30,7 +30,7 @@ class PaneState(bpy.types.PropertyGroup):
         name="Tab",
         items=(
             ("Level", "Level", "Export, play, and the level's settings"),
-            ("Tool", "Tool", "The options of the tool in hand"),
+            ("Tool", "Tool", "The options of the active tool"),
             ("Tiles", "Tiles", "Painting, storeys and layers"),
             ("Project", "Project", "Levels, kinds and files"),
         ),
