@@ -131,7 +131,7 @@ def test_pictures(ui):
     yield from ui.move((2, -1, 0))
     yield from ui.screenshot("gizmo-move", crop=True, docs=True)
     yield from ui.key("E")
-    yield from ui.screenshot("gizmo-rotate", crop=True, docs=True)
+    yield from ui.screenshot("gizmo-rotate", crop=True)
     yield from turn_ring(ui, (0, 0, 1), UP, (1, -1, 0), 95)
     yield from ui.screenshot("gizmo-turning", crop=True, docs=True)
     yield from ui.release()
