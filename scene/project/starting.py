@@ -68,9 +68,10 @@ def open_example(folder: Path) -> Path:
 
 def show_example(space: bpy.types.SpaceView3D) -> None:
     """Look into the keep's rooms from above its gate, in daylight."""
-    view, shading, overlay = space.region_3d, space.shading, space.overlay
-    view.view_perspective, view.view_location, view.view_distance = "PERSP", (25, -18, 1), 39
-    view.view_rotation = Euler((math.radians(48), 0, math.radians(22))).to_quaternion()
+    shading, overlay = space.shading, space.overlay
+    if view := space.region_3d:
+        view.view_perspective, view.view_location, view.view_distance = "PERSP", (25, -18, 1), 39
+        view.view_rotation = Euler((math.radians(48), 0, math.radians(22))).to_quaternion()
     shading.type, shading.light, shading.studio_light = "SOLID", "STUDIO", "paint.sl"
     shading.show_shadows, shading.shadow_intensity = True, 0.5
     shading.show_cavity, shading.cavity_type, shading.cavity_ridge_factor = True, "WORLD", 0.4
@@ -78,8 +79,8 @@ def show_example(space: bpy.types.SpaceView3D) -> None:
     shading.background_type, shading.background_color = "VIEWPORT", (0.035, 0.06, 0.1)
     # Blender's grid would lie on the water, which is below the grass.
     overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = overlay.show_extras = False
-    for scene in bpy.data.scenes:
-        scene.display.light_direction = (-0.5, 0.76, 0.42)
+    for display in filter(None, (scene.display for scene in bpy.data.scenes)):
+        display.light_direction = (-0.5, 0.76, 0.42)
 
 
 def build_blend(paths: Sequence[Path], blend: Path, with_art: bool = False) -> list[LevelFile]:
