@@ -7,11 +7,16 @@ from .measuring import timed
 FILE = "peer.glb"
 
 
-def export_time(**options: bool) -> float:
+def export_time(applies_modifiers: bool = False) -> float:
     """Export the current scene with the add-on's defaults, and what it takes to carry the entities."""
     return timed(
         lambda: bpy.ops.export_scene.gltf(
-            filepath=FILE, use_active_scene=True, export_extras=True, export_lights=True, export_cameras=True, **options
+            filepath=FILE,
+            use_active_scene=True,
+            export_extras=True,
+            export_lights=True,
+            export_cameras=True,
+            export_apply=applies_modifiers,
         )
     )
 

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -26,7 +27,7 @@ def prepared(work: str, level_file: Path) -> Callable[[], object]:
         bpy.ops.wm.open_mainfile(filepath=levels.blend_of(level_file))
         bpy.context.view_layer.update()
         level_file.with_suffix(".tiles.glb").unlink(missing_ok=True)
-        return bpy.ops.levelsmith.export
+        return partial(bpy.ops.levelsmith.export)
     if work == "export":
         bpy.ops.wm.open_mainfile(filepath=levels.blend_of(level_file))
         levels.move_one()

@@ -97,7 +97,7 @@ class _Writer:
             node["matrix"] = matrix.T.ravel().tolist()
         merged: dict[tuple[object, ...], tuple[list[_Primitive], Column]] = {}
         for source, angle, (x, y, z), points in chunk.drawn.groups():
-            offsets = points[:, (0, 2, 1)] * np.float32((1, 1, -1)) + np.float32(0)
+            offsets = points[:, (0, 2, 1)] * np.array((1, 1, -1), np.float32) + np.float32(0)
             if source.is_model and sum(len(mesh.polygons) for mesh in source.meshes) > _MOST_MERGED_FACES:
                 node.setdefault("children", []).extend(self._share(source, angle, (x, z, y), offsets))
             elif primitives := self._pose(source.key, angle, (x, z, y)):
@@ -149,7 +149,7 @@ class _Writer:
         """Colours that are stored as integers become floats."""
         accessor, column = self.glb.document["accessors"][index], np.array(self.glb.rows(index))
         most = {5121: 255, _SHORT: 65535}[accessor["componentType"]] if accessor.get("normalized") else 1
-        return (column / most).astype(np.float32)
+        return np.asarray(column / most, np.float32)
 
     def _merge(self, groups: list[tuple[list[_Primitive], Column]]) -> Iterator[Json]:
         """Yield a primitive for each material, or more where 16-bit indices, all that raylib reads, would run out."""

@@ -84,9 +84,10 @@ def discard(parts: Iterable[bpy.types.Object]) -> None:
         [item for item in data if isinstance(item, type)]
         for type in (bpy.types.Object, bpy.types.Mesh, bpy.types.Material, bpy.types.Image)
     ]
-    bpy.data.batch_remove(layers[0])
-    for layer in layers[1:]:
-        bpy.data.batch_remove([item for item in layer if not item.users])
+    for layer in layers:
+        # Even removing nothing makes Blender visit all its data.
+        if unused := [item for item in layer if layer is layers[0] or not item.users]:
+            bpy.data.batch_remove(unused)
 
 
 def _all_data() -> set[bpy.types.ID]:

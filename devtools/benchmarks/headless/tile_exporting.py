@@ -39,4 +39,4 @@ def _round() -> list[float]:
     second = timed(bpy.ops.levelsmith.export)
     if level_file.with_suffix(".tiles.glb").read_bytes() == before:
         raise RuntimeError("The export left the meshes as they were")
-    return [first, second, gltf.export_time(export_apply=True)]  # Without that it would write no tile.
+    return [first, second, gltf.export_time(applies_modifiers=True)]  # Without that it would write no tile.
