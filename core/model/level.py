@@ -1,7 +1,8 @@
 """A level as the game sees it: every value is in the game's axes and units."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, TypeGuard, TypeVar, cast
 
 from ..geometry.rotations import IDENTITY, Quat
@@ -10,6 +11,8 @@ from ..geometry.triangles import Triangles
 from ..values import RawMap, Value, Values
 from ..vectors import ONES, ZERO, Vec3
 from .colliders import FindTriangles, no_triangles
+
+_SCALARS = frozenset((str, int, float, bool, type(None)))
 
 Ref = dict[str, str]
 """A link: the `level` and the `entity` that it leads to."""
@@ -81,6 +84,19 @@ def refs_in(value: Value) -> Iterator[Ref]:
         for item in value.values() if isinstance(value, dict) else value:
             if isinstance(item, list | dict):
                 yield from refs_in(item)
+
+
+def refs_among(entities: Iterable[Entity]) -> Iterator[Ref]:
+    """Yield all the links of many entities, a depth of nesting at a time, which saves a call for each value."""
+    holders: list[Any] = [values for it in entities for values in (it.fields, *it.components.values())]
+    while holders:
+        items = chain.from_iterable(it.values() if isinstance(it, dict) else it for it in holders)
+        nested, holders = [item for item in items if type(item) not in _SCALARS], []
+        for item in nested:
+            if is_ref(item):
+                yield item
+            elif isinstance(item, list | dict):
+                holders.append(item)
 
 
 def map_refs(value: V, change: Callable[[Ref], Ref]) -> V:

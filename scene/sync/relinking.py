@@ -8,7 +8,7 @@ import bpy
 
 from ...core.edits.relabelling import redirect, relabelled, with_refs
 from ...core.errors import LevelError
-from ...core.model.level import Level, Ref
+from ...core.model.level import Level, Ref, refs_among
 from ...core.model.links import LevelRename, follow_renames
 from ...core.project.settings import Project
 from ...exporters.format import Source
@@ -114,8 +114,7 @@ def _targets_in_unseen_levels(scene: bpy.types.Scene, project: Project) -> dict[
     """A level that was last seen under its name is only absent, as on another branch, even if a copy of it is there."""
     base = own_file.base_of(scene, project) if project.root else None
     seen, targets = set(levels.seen_names(scene).values()), defaultdict(set)
-    for entity in base.level.entities if base else ():
-        for _, ref in entity.refs():
-            if ref["level"] not in seen:
-                targets[ref["level"]].add(ref["entity"])
+    for ref in refs_among(base.level.entities if base else ()):
+        if ref["level"] not in seen:
+            targets[ref["level"]].add(ref["entity"])
     return targets
