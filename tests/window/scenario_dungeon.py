@@ -1,17 +1,19 @@
-"""From an empty project to a dungeon of two storeys, with the mouse actions counted and no text edited.
+"""The steps of docs/build-a-level.md, with the mouse actions counted. Its pictures come from here.
 
-It uses the generated kit, or the folder that LEVELSMITH_KIT names.
+The kit is the installed example's folder, or the one that LEVELSMITH_KIT names.
 """
 
+import json
 import os
 from pathlib import Path
 
 import bpy
 import pytest
 
-from ..example_kit import write_kit
-from .helpers import LEVEL, place, selected
+from .helpers import place, selected
 from .scenario_play import hold, playing
+from .scenario_workspace import opened, pane, point_at
+from .sidebar import ROW
 
 
 class Designer:
@@ -27,7 +29,7 @@ class Designer:
         yield from self.ui.drag(start, end, moves=1)
 
     def button(self, operator, clicks=1, **properties):
-        """Do what a button of the sidebar does. One that opens a file browser takes a second click there."""
+        """Do what a button does. One that opens a file browser takes a second click there."""
         self.actions += clicks
         yield from self.ui.run(f"levelsmith.{operator}", **properties)
 
@@ -39,9 +41,17 @@ class Designer:
         yield from self.button("choose_tile", tile=name)
 
     def take(self, word):
-        """Click the thumbnail of a model."""
-        root = self.ui.folder / "game"
-        yield from self.button("take_brush", model=min(root.rglob(f"{word}*.glb")).relative_to(root).as_posix())
+        """Search the library, and click the first thumbnail whose name starts with the word."""
+        bpy.context.window_manager.levelsmith_library.search = word
+        entries = self.ui.module("ui.workspace.entries")
+        found = entries.entries_in(bpy.context, entries.ALL, word)
+        entry = next(it for it in found if Path(it.name).name.startswith(word))
+        yield from self.button("take_from_library", type=entry.type, name=entry.name)
+
+    def picture(self, name):
+        yield from self.ui.settle()
+        yield from self.ui.until(lambda: not self.ui.module("ui.browsing.content_cache")._cache.wanted)
+        yield from self.ui.screenshot(name, docs=True)
 
 
 def cell(i, j, height=0):
@@ -57,16 +67,27 @@ def color_in_play(ui, screen, point):
     return screen.color(round(ui.region.x + x), round(ui.region.y + y))
 
 
-def test_a_dungeon_of_two_storeys(ui):
-    kit = Path(os.environ.get("LEVELSMITH_KIT") or ui.folder / "download")
-    if "LEVELSMITH_KIT" not in os.environ:
-        names = ("wall", "wall_doorway", "wall_corner", "pillar", "floor_stone", "floor_wood", "stairs")
-        write_kit(kit, *names, "table", "chest")
-    (ui.folder / "game").mkdir()
+def test_a_dungeon_of_two_storeys_and_a_second_level(ui):
     me = Designer(ui)
+    yield from start(ui, me)
+    yield from build(ui, me)
+    yield from play(ui)
+    yield from add_a_level(ui, me)
+    yield from export(ui)
+
+
+def start(ui, me):
+    kit = os.environ.get("LEVELSMITH_KIT") or ui.module("scene.project.starting")._EXAMPLE
+    ui.module("operators.context").preferences(bpy.context).opens_workspace = True
     yield from me.button("new_project", clicks=2, directory=str(ui.folder / "game"), level_name="dungeon")
+    yield from opened(ui)
+    bpy.context.window_manager.levelsmith_panes.tools = "Tiles"
+    bpy.context.window_manager.levelsmith_library.search = "table"  # Thumbnails take time, so few are shown.
     yield from me.button("add_kit", clicks=2, directory=str(kit))
-    yield from ui.set_view((28, -23, 27), target=(16, -5, 0), ortho=True)
+
+
+def build(ui, me):
+    yield from ui.set_view((25, -23, 29), target=(13, -5, 2), ortho=True)
 
     yield from me.button("tile_mode", mode="ROOM")
     yield from me.drag(cell(0, 0), cell(3, 2))
@@ -74,20 +95,21 @@ def test_a_dungeon_of_two_storeys(ui):
     yield from me.drag(cell(5, 1), cell(6, 2))
     yield from me.take("table")
     yield from me.click((24.5, -7, 0))
-    yield from me.button("take_brush", kind="player_start")
+    yield from me.take("player")
     yield from me.click((22, -6, 0))
 
-    yield from me.choose("doorway")
     table = prop("table").location.copy()
-    yield from ui.key("S")
+    yield from me.button("tile_mode", mode="SELECT")
     yield from me.drag(cell(5, 1), cell(6, 2))
     yield from me.drag(cell(5, 1), cell(4, 1))
     assert (prop("table").location - table)[:] == pytest.approx((-4, 0, 0))
-    yield from ui.key("B")
+    yield from me.choose("doorway")
     yield from me.click((16, -6, 3))
     yield from me.choose("stairs")
     yield from ui.key("R")
     yield from me.click(cell(1, 1))
+    bpy.context.window_manager.levelsmith_library.search = "chest"
+    yield from me.picture("build-rooms")
 
     yield from ui.key("PAGE_UP")
     yield from ui.key("O")
@@ -96,16 +118,17 @@ def test_a_dungeon_of_two_storeys(ui):
     yield from me.click(cell(1, 0, 4))
     assert prop("chest").location.z == pytest.approx(4, abs=0.1)
     assert me.actions < 25
-    yield from ui.set_tool(LEVEL)
-    yield from ui.screenshot("dungeon-upstairs", crop=True)
+    yield from ui.key("ESC")
+    yield from me.picture("build-upstairs")
 
     yield from ui.key("PAGE_DOWN", shift=True)
-    yield from ui.open_sidebar("Tiles")
-    yield from ui.screenshot("storeys", crop=True, docs=True)
+    yield from me.picture("storeys")
     assert ui.area.spaces.active.shading.color_type == "TEXTURE"
     yield from ui.click(cell(1, 0, 4.3))
     assert (prop("chest").visible_get(), selected()) == (False, [])
-    ui.area.spaces.active.show_region_ui = False
+
+
+def play(ui):
     yield from place(ui, "prop", "Statue", (13, -9, 0))
     yield from place(ui, "light", "Brazier", (10, -9, 1.5))
     bpy.context.object.data.color, bpy.context.object.data.energy = (1, 0.3, 0), 60
@@ -128,3 +151,41 @@ def test_a_dungeon_of_two_storeys(ui):
     yield from ui.screenshot("dungeon-play-above", crop=True)
     yield from ui.key("ESC")
     assert not prop("chest").visible_get()
+
+
+def add_a_level(ui, me):
+    yield from me.take("door")
+    yield from me.click(cell(2, 0))
+    yield from ui.key("ESC")
+    yield from point_at(ui, pane(ui, "INSPECTOR"), "go_through", 50, from_top=10)
+    x, y = ui.mouse
+    yield from ui.click((x, y - ROW))  # Create the Other Side
+    yield from ui.key("A")  # In a New Level
+    yield from ui.type("cellar")
+    yield from ui.key("RET")
+    yield from ui.key("RET")
+    yield from ui.click((x, y))
+    assert bpy.context.scene.name == "cellar"
+
+    yield from ui.set_view((16, -20, 27), target=(2, -2, 0), ortho=True)
+    yield from me.button("tile_mode", mode="ROOM")
+    yield from me.drag(cell(-1, -1), cell(1, 1))
+    yield from ui.key("ESC")
+    yield from ui.click((3, -3, 0))
+    yield from ui.key("P")
+    yield from ui.type("spawner Rats")
+    yield from ui.key("RET")
+
+
+def export(ui):
+    bpy.context.window_manager.levelsmith_panes.tools = "Project"
+    yield from ui.run("levelsmith.export_all")
+    yield from ui.screenshot("build-export", docs=True)
+    root = ui.folder / "game"
+    dungeon, cellar = (json.loads((root / f"levels/{name}.json").read_bytes()) for name in ("dungeon", "cellar"))
+    there, back = (next(it for it in level["entities"] if it["kind"] == "door") for level in (dungeon, cellar))
+    assert there["fields"]["target"] == {"level": "cellar", "entity": back["id"]}
+    assert back["fields"]["target"] == {"level": "dungeon", "entity": there["id"]}
+    assert [it["name"] for it in cellar["entities"] if it["kind"] == "spawner"] == ["Rats"]
+    assert sum(bool(tile) for row in cellar["layers"][0]["rows"] for tile in row) == 3 * 3
+    assert ui.module("cli").main(["check", str(root)]) == 0
