@@ -43,9 +43,14 @@ def _mode_changed(options: "TileOptions", context: bpy.types.Context) -> None:
     redraw(options, context)
 
 
-def _tile_changed(options: "TileOptions", context: bpy.types.Context) -> None:
-    session.chosen = [*(name for name in session.chosen if name != options.tile_name), options.tile_name]
-    redraw(options, context)
+def _tile_name(options: "TileOptions") -> str:
+    return str(options.chosen_name or tile_names(active_canvas(bpy.context))[0])
+
+
+def _choose_tile(options: "TileOptions", name: str) -> None:
+    options.chosen_name = name
+    session.chosen = [*(it for it in session.chosen if it != name), name]
+    redraw(options, bpy.context)
 
 
 def _tile_items(_owner: object, context: bpy.types.Context | None) -> list[EnumItem]:
@@ -91,7 +96,8 @@ def _set_layer_index(_options: object, index: int) -> None:
 class TileOptions(bpy.types.PropertyGroup):
     mode: EnumProperty(name="Mode", description="What the Tile tool does", items=MODES, update=_mode_changed)
     # The name is what is kept: a dynamic enum's number would shift when the project's types change.
-    tile_name: StringProperty(default="grass", update=_tile_changed)
+    chosen_name: StringProperty()
+    tile_name: StringProperty(get=_tile_name, set=_choose_tile)
     tile: EnumProperty(
         name="Tile", description="What the Tile tool paints", items=_tile_items, get=_tile_number, set=_set_tile_number
     )

@@ -185,6 +185,12 @@ def test_the_projects_tiles_come_first_and_the_others_can_be_hidden():
     assert tile_names(Canvas(bpy.context.scene, None)) == ["floor_wood", "road"]
 
 
+def test_the_palettes_first_tile_is_in_hand_when_a_file_is_opened():
+    add_kit("art", "floor_wood")
+    bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
+    assert bpy.context.window_manager.levelsmith_tiles.tile_name == "floor_wood"
+
+
 def test_a_turn_is_about_the_cell_and_reaches_what_is_painted():
     add_kit("art", *SMALL)
     ops.paint_tiles(tile="floor_wood", start=(0, 0))
