@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import bpy
 import numpy as np
@@ -17,7 +18,7 @@ from ..objects.matrices import Array, member_matrix
 from ..objects.members import Member, expand, prefab_of
 from ..runtime import scheduler
 from ..runtime.lifecycle import Update
-from ..storage import entities, levels
+from ..storage import entities, levels, marks
 from .kind_switches import HIDDEN, LOCKED, kinds_that_are
 from .markers import Marker, marker_for
 from .moving import ancestors
@@ -44,11 +45,8 @@ class EntityIndex:
                 self.rows_of[obj].append(row)
         self.uids = [member.obj.session_uid for member in self.members]
         self.frame: int = bpy.context.scene.frame_current
-        known = earlier.unchanged_markers() if earlier and earlier.frame == self.frame else {}
-        self.markers = [
-            (None if member.instancers else known.get(uid)) or self._measure(member)
-            for uid, member in zip(self.uids, self.members, strict=True)
-        ]
+        known = earlier.unedited_markers() if earlier and earlier.frame == self.frame else {}
+        self.markers = list(self._markers_from(known))
         self.centers: Array = np.array([marker.box.center for marker in self.markers]).reshape(-1, 3)
         self.reaches: Array = np.array([marker.reach for marker in self.markers])
         self.drawn_reaches: Array = np.array([marker.drawn_reach for marker in self.markers])
@@ -122,13 +120,26 @@ class EntityIndex:
     def rows_in(self, chunk: int) -> range:
         return range(chunk * CHUNK, min((chunk + 1) * CHUNK, len(self.markers)))
 
-    def unchanged_markers(self) -> dict[int, Marker]:
-        """By `session_uid`. A change to a collection may have changed the size of any marker that shows one."""
+    def unedited_markers(self) -> dict[int, Marker]:
+        """By `session_uid`. Their objects may be gone."""
         return {
             uid: marker
             for uid, member, marker in zip(self.uids, self.members, self.markers, strict=True)
-            if not (uid in self.edited_uids or member.instancers or marker.shows_collection)
+            if not (uid in self.edited_uids or member.instancers)
         }
+
+    def _markers_from(self, known: dict[int, Marker]) -> Iterator[Marker]:
+        """A new name or a new version of a model isn't reported as an edit."""
+        bounds_of = cache(marks.bounds_of)
+        for uid, member in zip(self.uids, self.members, strict=True):
+            marker, obj = None if member.instancers else known.get(uid), member.obj
+            if marker and (marker.name, marker.model_bounds) == (
+                entities.name_of(obj),
+                bounds_of(obj.instance_collection),
+            ):
+                yield marker
+            else:
+                yield self._measure(member)
 
     def _measure(self, member: Member) -> Marker:
         shown = {member.selectable: np.array(member.selectable.matrix_world, dtype=np.float64)}
@@ -186,7 +197,7 @@ def note_update(update: Update) -> None:
         index.scene_changed |= update.touches(bpy.types.Scene)
         index.animated = None if objects else index.animated
         index.is_outdated |= update.touches(bpy.types.Collection)
-        index.edited_uids.update(obj.session_uid for obj in objects)
+        index.edited_uids.update(obj.session_uid for obj in update.changed)
         for obj in () if index.is_outdated else objects:
             rows = index.rows_of.get(obj)
             is_marked = bool(rows) and any(index.members[row].obj == obj for row in rows or ())

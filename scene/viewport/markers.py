@@ -22,7 +22,7 @@ from ..editing.placing import mesh_bounds
 from ..objects import member_values
 from ..objects.matrices import Array
 from ..objects.members import Member
-from ..storage import drag_settings, entities
+from ..storage import drag_settings, entities, marks
 from . import curve_lines
 
 _FACING_REACH = 0.4
@@ -45,7 +45,8 @@ class Marker:
     """None for the ghost of an entity that doesn't exist yet."""
     settings: DragSettings = drag_settings.DEFAULTS
     pick_radius: float = 0
-    shows_collection: bool = False
+    model_bounds: tuple[Vec3, Vec3] | None = None
+    """What its model measured, which may change with no edit of the entity."""
     segments: Array | None = None
     """The line of a curve, as pairs of points in the world."""
     form: Form | None = None
@@ -173,7 +174,7 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
         member=member,
         settings=settings,
         pick_radius=pick_radius,
-        shows_collection=bool(member and member.obj.instance_collection),
+        model_bounds=marks.bounds_of(member.obj.instance_collection) if member else None,
         segments=segments,
         form=form,
         routes=_routes(spatial, matrix, space, kind.aimed) if spatial else None,
