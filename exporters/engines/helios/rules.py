@@ -1,6 +1,7 @@
 """What a scene must satisfy for the engine to load it, play it and keep it through its editor's next save."""
 
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -45,7 +46,7 @@ def scene_faults(entries: list[RawMap], context: Context, place: Place) -> Itera
         if isinstance(mesh := value_at(entry, MESH_PATH), str) and mesh and not is_geometry(entry):
             users.setdefault(mesh, _name_of(entry, index))
     for mesh, name in users.items():
-        if problem := _mesh_problem(mesh, place.assets if place.project else None):
+        if problem := _misplaced(mesh, place, context) or _mesh_problem(mesh, place.assets if place.project else None):
             yield Fault(f'Entity "{name}": model {mesh}: {problem}')
     if not has_camera:
         yield Fault(f"{subject} has no active camera, so the game will show nothing. Place one")
@@ -88,6 +89,14 @@ def _entry_faults(entry: RawMap, index: int) -> Iterator[Fault]:
 
 def _name_of(entry: RawMap, index: int) -> str:
     return str(entry.get("name", f"entities#{index}"))
+
+
+def _misplaced(path: str, place: Place, context: Context) -> str | None:
+    """The library and Add Kit offer models from anywhere in the project."""
+    root = context.project.root
+    if root and place.project and os.path.isfile(root / path) and not os.path.isfile(place.assets / path):  # noqa: PTH113
+        return f"the engine loads only what is in {place.assets.name}. Move the file there, and use Replace Asset"
+    return None
 
 
 def _mesh_problem(path: str, assets: Path | None) -> str | None:

@@ -100,6 +100,13 @@ def test_a_model_is_registered_once_and_checked(edit, tmp_path):
     assert edit(scene, "Boulder#2", fields={"model": "Assets/cart.glb"}).companions == {}
 
 
+def test_a_model_outside_the_asset_folder_is_said_to_be_there(edit, tmp_path):
+    scene = copy_of("helios", tmp_path)
+    Path("levelsmith.toml").write_text('format = "helios"')
+    Path("cart.glb").write_bytes(Glb({}).to_bytes())
+    assert "only what is in Assets" in "".join(edit(scene, "Boulder#2", fields={"model": "cart.glb"}).losses)
+
+
 def test_a_handle_is_never_given_twice():
     first = handle_for("a.glb", set())
     assert handle_for("a.glb", {first}) != first
