@@ -43,7 +43,7 @@ class Brush:
     def copy_along(self, surfaces: Surfaces, ray: Ray) -> tuple[Spot, Copy] | None:
         """Return what a click places, which is what the ghost shows."""
         body, turn, scale = self.roll(Random(self.seed))
-        spot = surfaces.spot_along(ray, self.snap, body.on_wall(self.wall_turn, scale))
+        spot = surfaces.spot_along(ray, self.snap, body.on_wall(self.wall_turn, scale), room=body.back * scale)
         if spot is None:
             return None
         turn = turn if spot.wall_height is None else self.wall_turn
@@ -103,7 +103,7 @@ def at_picked_point(context: bpy.types.Context, body: Body) -> Pose:
         raise LevelError(f"Nothing can be placed at {point}. Click the level to pick another point")
     if scene.levelsmith.has_picked_point and point == scene.levelsmith.picked_point[:]:
         context.view_layer.update()
-        spot = Surfaces(context).spot_at(point, mode, body.on_wall())
+        spot = Surfaces(context).spot_at(point, mode, body.on_wall(), body.back)
     spot = spot or find_spot(space.point_to_game(point), mode, Grid(), snapping.snap_of(scene).move, space)
     return body.at(spot, space.point_to_blender(spot.point))
 

@@ -1,5 +1,6 @@
 """What the brush can hold: a kind, a model or a prefab. How large each is, and how a copy of it is made."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -69,6 +70,13 @@ class Body:
     meshes: tuple[tuple[bpy.types.Object, Array], ...] = ()
     markers: tuple[Marker, ...] = ()
     """For the entities that have no mesh."""
+    wall_turn: float = 0
+    """Makes it face out of a wall. An unturned camera looks the other way than everything else."""
+
+    @property
+    def back(self) -> float:
+        """How far it reaches behind its origin."""
+        return self.bulk.high[1]
 
     def on_wall(self, turn: float = 0, scale: float = 1) -> Bulk | None:
         return self.bulk.posed(turn, scale) if self.mounts else None
@@ -85,7 +93,7 @@ class Body:
             return pose._replace(location=hanging) if spot.normal[2] < 0 and self.mounts else pose
         offset = Vector(self.bulk.posed(turn, scale).origin_on_wall(spot.wall_height))
         location = add(point, vec3(Matrix.Rotation(spot.heading, 3, "Z") @ offset))
-        return Pose(vec3(round(part, 4) + 0.0 for part in location), spot.heading + turn, scale)
+        return Pose(vec3(round(part, 4) + 0.0 for part in location), spot.heading + turn + self.wall_turn, scale)
 
 
 POINT = Body(Thing(), Bulk(ZERO, ZERO), 0, mounts=False)
@@ -184,7 +192,8 @@ def _kind_body(thing: Thing, project: Project, model: bpy.types.Collection | Non
         return Body(thing, bulk, lift or bulk.lift, kind.shape not in _ON_FOOT, meshes)
     marker = ghost_of(kind, np.identity(4), space)
     bulk = _LAMP if kind.aimed else Bulk.around(marker.box.corners())
-    return Body(thing, bulk, lift, kind.shape not in _ON_FOOT, markers=(marker,))
+    wall_turn = math.pi if kind.object_type == "camera" else 0
+    return Body(thing, bulk, lift, kind.shape not in _ON_FOOT, markers=(marker,), wall_turn=wall_turn)
 
 
 def _prefab_body(thing: Thing, prefab: bpy.types.Collection, project: Project) -> Body:

@@ -33,6 +33,9 @@ _AROUND = 0.12
 """How far about a point the faces are that tell which way its surface faces."""
 _GROOVE = 0.08
 """The depth up to which a dip, such as that between two planks, is bridged."""
+_ABOVE_LEDGES = (0.7, 0.85, 1.0)
+"""A wall still stands this far above its plinth or one of its bricks, where a step or a kerb has ended."""
+_SIDES: tuple[Vec3, ...] = ((1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, -1.0, 0.0))
 _ALIKE = math.cos(math.radians(5))
 
 
@@ -113,35 +116,54 @@ class Surfaces:
         point = add(surface.point, scaled(normal, depth)) if _SKIN < depth < _GROOVE else surface.point
         return replace(surface, point=point, normal=normal)
 
-    def spot_along(self, ray: Ray, mode: str, mounts: Bulk | None = None, is_bounded: bool = True) -> Spot | None:
+    def spot_along(
+        self, ray: Ray, mode: str, mounts: Bulk | None = None, is_bounded: bool = True, room: float = 0
+    ) -> Spot | None:
         """Return the snapped spot that a ray points at.
 
-        `mounts` is the box of a thing that goes on walls. Without it, a wall means the floor below.
+        `mounts` is the box of a thing that goes on walls. Without it, a wall means the floor below, `room` metres out.
         """
         surface = self.along(ray)
         grid = self.grid if is_bounded else Grid(self.grid.tile)
-        return self.spot_on(self.evened(surface, ray), mode, grid, mounts) if surface else None
+        return self.spot_on(self.evened(surface, ray), mode, grid, mounts, room) if surface else None
 
-    def spot_at(self, point: Vec3, mode: str, mounts: Bulk | None) -> Spot | None:
+    def spot_at(self, point: Vec3, mode: str, mounts: Bulk | None, room: float = 0) -> Spot | None:
         """Return the snapped spot for a point that lies on a surface, or None if it lies on none."""
-        for direction in (DOWN, (1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, -1.0, 0.0)):
+        for direction in (DOWN, *_SIDES):
             ray = Ray(subtract(point, scaled(direction, 2 * _SKIN)), direction)
             if (surface := self.geometry_along(ray, 4 * _SKIN)) and not surface.is_back:
                 square = Ray(add(surface.point, surface.normal), scaled(surface.normal, -1))
                 target = surface.target and surface.target._replace(nearest=0)
-                return self.spot_on(self.evened(replace(surface, target=target), square), mode, Grid(), mounts)
+                return self.spot_on(self.evened(replace(surface, target=target), square), mode, Grid(), mounts, room)
         return None
 
-    def spot_on(self, surface: Surface, mode: str, grid: Grid, mounts: Bulk | None) -> Spot:
+    def spot_on(self, surface: Surface, mode: str, grid: Grid, mounts: Bulk | None, room: float = 0) -> Spot:
+        surface = self._wall_of_ledge(surface) or surface
         if not surface.is_wall:
             return self._on_floor(surface, mode, grid)
         outward = normalized(with_component(surface.normal, 2, 0))
-        floor = self.below(add(surface.point, scaled(outward, RELIEF if mounts else _SKIN)))
-        if mounts and surface.point[2] - floor.point[2] > RELIEF:
+        near, far = (self.below(add(surface.point, scaled(outward, out))) for out in (_SKIN, RELIEF + _SKIN))
+        floor = far if mounts or near.is_wall or self._wall_of_ledge(near) else near
+        is_high = surface.point[2] - floor.point[2] > RELIEF or _wall_above(surface, outward) is not None
+        if is_high and mounts:
             return self._on_wall(surface, outward, mode, grid, floor.point[2], mounts)
+        if is_high and room and mode != "EDGE":
+            floor = self.below(add(with_component(floor.point, 2, surface.point[2]), scaled(outward, room - _SKIN)))
         spot = self._on_floor(replace(floor, normal=UP) if floor.is_wall else floor, mode, grid)
-        is_high = surface.point[2] - floor.point[2] > RELIEF
         return replace(spot, heading=heading_of(outward)) if is_high and mode != "EDGE" else spot
+
+    def _wall_of_ledge(self, ledge: Surface) -> Surface | None:
+        """The top of a plinth or a brick is too narrow to stand on, and counts as its wall. A prop's shelf doesn't."""
+        is_level = ledge.normal[2] > _ALIKE
+        if ledge.is_wall or ledge.is_flattened or (is_level and entities.is_entity(ledge.owner)):
+            return None
+        walls = [wall for side in _SIDES if (wall := _wall_above(ledge, side))]
+        for wall in sorted(walls, key=lambda wall: -dot(wall.normal, ledge.normal)):
+            outward = normalized(with_component(wall.normal, 2, 0))
+            front = add(with_component(wall.point, 2, ledge.point[2] + _SKIN), scaled(outward, RELIEF + _SKIN))
+            if self.below(front).point[2] < ledge.point[2] - _GROOVE:
+                return replace(ledge, normal=wall.normal)
+        return None
 
     def _on_floor(self, floor: Surface, mode: str, grid: Grid) -> Spot:
         """On a prop, snapping gets finer until the spot is still on it. Cells are too coarse for a table."""
@@ -156,6 +178,11 @@ class Surfaces:
                 is_groove = floor.normal == UP and 0 < point[2] - there.point[2] < _GROOVE
                 point = point if is_groove else with_component(point, 2, there.point[2])
                 break
+        else:
+            if is_moved and floor.normal != UP:  # The slope or bevel has ended, and its plane would mislead.
+                top = with_component(point, 2, floor.point[2] + RELIEF)
+                floor = self.geometry_along(Ray(top, DOWN)) or replace(floor, normal=UP)
+                point = with_component(point, 2, floor.point[2])
         return replace(spot, point=self.space.point_to_game(point), normal=floor.normal)
 
     def _on_wall(self, wall: Surface, outward: Vec3, mode: str, grid: Grid, floor_height: float, bulk: Bulk) -> Spot:
@@ -180,6 +207,21 @@ class Surfaces:
         if is_chunk(target.owner) and (height := _flat_height(target, hit, self.space.units_per_meter)) is not None:
             return Surface(with_component(point, 2, height), UP, target, is_flattened=True)
         return Surface(point, _facing(hit, ray), target, hit.normal.dot(ray.direction) > 0)
+
+
+def _wall_above(surface: Surface, outward: Vec3) -> Surface | None:
+    """Return the wall that the same mesh has just above a point, if it faces about this way."""
+    if surface.target is None:
+        return None
+    target, faces = surface.target._replace(nearest=0), []
+    for height in _ABOVE_LEDGES:
+        above = add(surface.point, (0, 0, height))
+        ray = Ray(add(above, scaled(outward, RELIEF)), scaled(outward, -1))
+        if (hit := target.cast(ray)) is None or math.dist(hit.point, above) > RELIEF:
+            break
+        faces.append(Surface(vec3(hit.point), vec3(round(part, 6) + 0.0 for part in hit.normal), target))
+    walls = [face for face in faces if face.is_wall and dot(face.normal, outward) > _STEEPEST_FLOOR]
+    return max(walls, key=lambda wall: dot(wall.normal, outward), default=None)  # Not the bevel of a brick.
 
 
 def _relief_behind(bulk: Bulk, wall: Surface, spot: Vec3, outward: Vec3, height: float) -> float:

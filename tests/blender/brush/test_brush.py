@@ -12,6 +12,7 @@ from levelsmith import api
 from levelsmith.scene.objects import selection
 from levelsmith.scene.storage import entities
 from levelsmith.scene.viewport import snapping
+from levelsmith.scene.viewport.index import index_for
 
 from ...example_kit import write_kit
 from ..helpers import add_cube, exported, place, select, use_project
@@ -251,3 +252,70 @@ def test_a_babylon_project_drags_in_the_cameras_plane(text, expected):
     use_project(text)
     place()
     assert snapping.snap_of(bpy.context.scene).surfaces is expected
+
+
+def wall_with_ledges():
+    """Its face is at X = 3. A plinth stands 0.25 m out of that, and a brick with a sloping top 0.14 m."""
+    wall = add_cube(size=6, location=(0, 0, 3))
+    plinth = add_cube(location=(0, 0, 0.25), scale=(3.25, 3.25, 0.25))
+    select(plinth, add_cube(location=(3, 0, 2), scale=(0.1, 2, 0.1), rotation=(0, math.pi / 4, 0)), wall)
+    bpy.ops.object.join()
+
+
+def point_at(x, z):
+    return click((x + 5, 1, z + 5), (-1, 0, -1))
+
+
+@pytest.mark.parametrize("point", [(3.25, 0.1), (3.1, 0.5), (3, 1), (3.07, 2.07), (3, 3)])
+def test_a_walls_plinth_and_bricks_are_not_stood_on(point):
+    wall_with_ledges()
+    ops.take_brush(kind="player_start")
+    start = point_at(*point)
+    assert (start.location.z, start.rotation_euler.z) == pytest.approx((0, math.pi / 2))
+    assert 3.5 <= start.location.x <= 4
+    take("barrel")
+    barrel = point_at(*point)
+    assert barrel.rotation_euler.z == pytest.approx(math.pi / 2)
+    assert box(barrel)[0].x > 2.999
+
+
+def test_steps_and_a_deep_ledge_are_stood_on():
+    steps = [add_cube(location=(-0.25 * it, 0, 0.25 * it), scale=(1, 2, 0.25)) for it in range(8)]
+    select(*steps, add_cube(location=(-2.25, 0, 2), scale=(1, 2, 2)))
+    bpy.ops.object.join()
+    take("plate")
+    bpy.context.window_manager.levelsmith.place_snap = "FREE"
+    assert click((0.6, 1, 9)).location[:] == pytest.approx((0.6, 1, 0.5), abs=2e-3)
+    assert click((-1.1, 1, 9)).location[:] == pytest.approx((-1.1, 1, 2), abs=2e-3)
+
+
+def test_snapping_off_the_end_of_a_slope_lands_on_the_floor():
+    bpy.ops.mesh.primitive_plane_add(size=20)
+    bpy.ops.mesh.primitive_plane_add(size=0.5, location=(0.3, -2, 0.2), rotation=(0, math.pi / 4, 0))
+    bpy.context.scene.levelsmith_grid.tile = 4
+    bpy.context.window_manager.levelsmith.place_snap = "CENTER"
+    take("barrel")
+    assert click((0.3, -2, 9)).location[:] == pytest.approx((2, -2, 0))
+
+
+def test_a_camera_on_a_wall_looks_into_the_room():
+    add_cube(size=6, location=(0, 0, 3))
+    ops.take_brush(kind="camera")
+    assert (-point_at(3, 2).matrix_world.col[2].xyz)[:] == pytest.approx((1, 0, 0), abs=1e-5)
+
+
+def test_a_click_measures_only_the_new_prop_and_those_that_changed_with_it():
+    def markers():
+        bpy.context.view_layer.update()
+        return {marker.name: marker for marker in index_for(bpy.context).markers}
+
+    take("barrel")
+    _, moved, renamed = (click((x, 0, 9)) for x in (0, 3, 6))
+    before = markers()
+    moved.location.y, renamed.name = 5, "Ale"
+    bpy.context.collection.objects.link(bpy.data.objects.new("Empty", None))
+    click((9, 0, 9))
+    after = markers()
+    assert after["barrel"] is before["barrel"]
+    assert sorted(after) == ["Ale", "barrel", "barrel.001", "barrel.002"]
+    assert after["barrel.001"].position[:2] == (3, 5)
