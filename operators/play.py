@@ -7,9 +7,11 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..core.console import log
 from ..core.play.game import STEP, Controls
+from ..scene import feedback
 from ..scene.objects import selection
 from ..scene.play import console
 from ..scene.play import session as sessions
+from ..scene.runtime import scheduler
 from ..scene.waiting import showing_progress
 from .base import LevelOperator
 from .keys import PLAY_KEYMAP, action_of
@@ -53,6 +55,7 @@ class LEVELSMITH_OT_play(LevelOperator):
             self._session, self._clock = session, time.monotonic()
             self._held: dict[str, str] = {}  # By key: its action, while it is down.
             context.window_manager.modal_handler_add(self)
+            scheduler.soon(feedback.redraw_status_bars)  # The tool's keys don't work meanwhile.
             return {"RUNNING_MODAL"}
         return {"CANCELLED"}
 
@@ -82,6 +85,7 @@ class LEVELSMITH_OT_play(LevelOperator):
     def cancel(self, _context: bpy.types.Context) -> None:
         if sessions.current() is self._session:
             sessions.stop()
+        scheduler.soon(feedback.redraw_status_bars)
 
     def _area(self, context: bpy.types.Context) -> bpy.types.Area | None:
         """The viewport is gone after a change of workspace or of editor."""

@@ -27,6 +27,7 @@ _HINTS = {
         "Eyedropper": "levelsmith.sample_brush",
         "One": "Single",
         "Scatter": "Scatter",
+        "Erase Scatter": "Erase",
         "Line": "Line",
         "Curve": "Curve",
         "Done": "wm.tool_set_by_id",
