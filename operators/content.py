@@ -8,7 +8,7 @@ from ..core.files.assets import find_content, type_of
 from ..core.model import prop_names
 from ..core.model.fields import Field
 from ..scene import projects
-from ..scene.brush import things
+from ..scene.brush import hand, things
 from ..scene.brush.things import Thing
 from ..scene.content import sounds
 from ..scene.content.replacing import replace_asset
@@ -116,6 +116,8 @@ class LEVELSMITH_OT_replace_asset(LevelOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         changed = replace_asset(context.scene, self.old, self.new)
+        project = projects.require(context.scene)
+        hand.replace_model(context, *(field_access.project_path(path, project) for path in (self.old, self.new)))
         self.report({"INFO"}, f"Replaced {self.old} in {', '.join(changed)}")
 
 

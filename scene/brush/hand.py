@@ -79,6 +79,11 @@ def choose(context: bpy.types.Context, wanted: list[Thing]) -> None:
         item.kind, item.model, item.prefab = thing
 
 
+def replace_model(context: bpy.types.Context, old: str, new: str) -> None:
+    for item in context.window_manager.levelsmith_brush.chosen:
+        item.model = new if item.model == old else item.model
+
+
 def in_hand(context: bpy.types.Context) -> Brush:
     return _with_options(context, [things.body_of(thing, context.scene) for thing in chosen(context)])
 

@@ -12,16 +12,18 @@ from ...core.errors import LevelError
 from ...core.geometry.rays import Ray
 from ...core.gestures import strokes
 from ...core.model import curves
-from ...core.vectors import Vec3, add, normalized, subtract, vec3
+from ...core.vectors import Vec3, add, dot, normalized, subtract, vec3
 from ..storage import curve_data, entities, levels
 from ..viewport.index import EntityIndex
-from ..viewport.surfaces import DOWN, UP, Surface, Surfaces
+from ..viewport.surfaces import DOWN, RELIEF, UP, Surface, Surfaces
 from .hand import Brush
 from .things import Copy, Thing, thing_of
 
 _HEADROOM = 1.5
 """How many metres above a row's path the ground is looked for."""
 _ABOVE_PLINTHS = 0.7
+_GRAZING = 4
+"""A look along a wall meets it this many times as far past a copy as the wall is from that."""
 _SHORTEST_PIECE = 0.05
 
 
@@ -61,14 +63,16 @@ class Scatter:
         return None if entities.is_entity(ground.owner) and not (under and under.owner == ground.owner) else ground
 
     def _is_walled_off(self, center: Vec3, point: Vec3, room: float) -> bool:
-        """Tell whether a wall stands between the brush and a point, or less than `room` beyond that."""
+        """Tell whether a wall stands between the brush and a point, or less than `room` from that."""
         if center[:2] == point[:2]:
             return False
         eye = add(center, (0, 0, _ABOVE_PLINTHS))
         # The look that ends at the ground keeps copies off the top of a wall.
-        for end, beyond in ((add(point, (0, 0, _ABOVE_PLINTHS)), room), (add(point, (0, 0, 0.15)), 0)):
+        for end, gap in ((add(point, (0, 0, _ABOVE_PLINTHS)), room), (add(point, (0, 0, 0.15)), 0)):
             sight = Ray(eye, normalized(subtract(end, eye)))
-            if (obstacle := self.surfaces.geometry_along(sight, math.dist(eye, end) + beyond)) and obstacle.is_wall:
+            obstacle = self.surfaces.geometry_along(sight, math.dist(eye, end) + gap * _GRAZING)
+            wall = obstacle and self.surfaces.as_wall(obstacle)
+            if wall and dot(subtract(end, wall.point), wall.normal) < gap:
                 return True
         return False
 
@@ -97,6 +101,7 @@ def copies_of(index: EntityIndex, held: Collection[Thing]) -> list[bpy.types.Obj
 def row(surfaces: Surfaces, brush: Brush, path: Sequence[Vec3], spacing: float) -> list[Copy]:
     """Each copy's long side follows the path. With no `spacing` they are end to end, by the first thing's length."""
     piece = brush.bodies[0].bulk.posed(_lengthwise(brush.bodies[0].bulk.size) + brush.turn, 1).size[0]
+    borne_by = {surfaces.below(add(end, (0, 0, RELIEF))).owner for end in (*path[:1], *path[-1:])}
     copies = []
     for number, post in enumerate(strokes.row_along(path, max(spacing or piece, _SHORTEST_PIECE), not spacing)):
         body, turn, scale = brush.roll(Random(f"{brush.seed} {number}"))
@@ -104,6 +109,8 @@ def row(surfaces: Surfaces, brush: Brush, path: Sequence[Vec3], spacing: float) 
             turn, scale = brush.turn, 1
         heading = post.angle + _lengthwise(body.bulk.size) + turn
         ground = surfaces.below(add(post.point, (0, 0, _HEADROOM)))
+        if entities.is_entity(ground.owner) and ground.owner not in borne_by:  # A fence doesn't hop onto a table.
+            ground = surfaces.below(add(post.point, (0, 0, RELIEF)))
         point = (post.point[0], post.point[1], ground.point[2])
         if not spacing:
             middle = Matrix.Rotation(heading, 3, "Z") @ Vector((*body.bulk.center[:2], 0))

@@ -138,12 +138,12 @@ class Surfaces:
         return None
 
     def spot_on(self, surface: Surface, mode: str, grid: Grid, mounts: Bulk | None, room: float = 0) -> Spot:
-        surface = self._wall_of_ledge(surface) or surface
-        if not surface.is_wall:
+        if (wall := self.as_wall(surface)) is None:
             return self._on_floor(surface, mode, grid)
+        surface = wall
         outward = normalized(with_component(surface.normal, 2, 0))
         near, far = (self.below(add(surface.point, scaled(outward, out))) for out in (_SKIN, RELIEF + _SKIN))
-        floor = far if mounts or near.is_wall or self._wall_of_ledge(near) else near
+        floor = far if mounts or self.as_wall(near) else near
         is_high = surface.point[2] - floor.point[2] > RELIEF or _wall_above(surface, outward) is not None
         if is_high and mounts:
             return self._on_wall(surface, outward, mode, grid, floor.point[2], mounts)
@@ -152,17 +152,18 @@ class Surfaces:
         spot = self._on_floor(replace(floor, normal=UP) if floor.is_wall else floor, mode, grid)
         return replace(spot, heading=heading_of(outward)) if is_high and mode != "EDGE" else spot
 
-    def _wall_of_ledge(self, ledge: Surface) -> Surface | None:
-        """The top of a plinth or a brick is too narrow to stand on, and counts as its wall. A prop's shelf doesn't."""
-        is_level = ledge.normal[2] > _ALIKE
-        if ledge.is_wall or ledge.is_flattened or (is_level and entities.is_entity(ledge.owner)):
+    def as_wall(self, surface: Surface) -> Surface | None:
+        """Return None for a floor or a prop's shelf. The top of a plinth or a brick counts as the wall behind it."""
+        if surface.is_wall:
+            return surface
+        if surface.is_flattened or (surface.normal[2] > _ALIKE and entities.is_entity(surface.owner)):
             return None
-        walls = [wall for side in _SIDES if (wall := _wall_above(ledge, side))]
-        for wall in sorted(walls, key=lambda wall: -dot(wall.normal, ledge.normal)):
+        walls = [wall for side in _SIDES if (wall := _wall_above(surface, side))]
+        for wall in sorted(walls, key=lambda wall: -dot(wall.normal, surface.normal)):
             outward = normalized(with_component(wall.normal, 2, 0))
-            front = add(with_component(wall.point, 2, ledge.point[2] + _SKIN), scaled(outward, RELIEF + _SKIN))
-            if self.below(front).point[2] < ledge.point[2] - _GROOVE:
-                return replace(ledge, normal=wall.normal)
+            front = add(with_component(wall.point, 2, surface.point[2] + _SKIN), scaled(outward, RELIEF + _SKIN))
+            if self.below(front).point[2] < surface.point[2] - _GROOVE:
+                return replace(surface, normal=wall.normal)
         return None
 
     def _on_floor(self, floor: Surface, mode: str, grid: Grid) -> Spot:

@@ -319,3 +319,30 @@ def test_a_click_measures_only_the_new_prop_and_those_that_changed_with_it():
     assert after["barrel"] is before["barrel"]
     assert sorted(after) == ["Ale", "barrel", "barrel.001", "barrel.002"]
     assert after["barrel.001"].position[:2] == (3, 5)
+
+
+def test_a_scatter_keeps_out_of_a_wall_with_a_bevel_and_one_that_it_runs_along():
+    wall = add_cube(location=(4, 0, 2), scale=(1, 20, 2))
+    select(add_cube(location=(3, 0, 0.65), scale=(0.1, 20, 0.1), rotation=(0, math.pi / 4, 0)), wall)
+    bpy.ops.object.join()
+    take("barrel")
+    radius = box(click((-20, 0, 9)))[1].x + 20
+    ops.scatter(start=(1.5, 0, 0), radius=4, density=4, spacing=0)
+    assert 2.5 - radius < max(obj.location.x for obj in props()) <= 3 - radius
+
+
+def test_a_row_goes_over_a_table_only_if_it_starts_there():
+    take("table")
+    top = box(click((0, 0, 9)))[1].z
+    take("plate")
+    for height, half in ((0, 4), (top, 0.25)):
+        ops.place_row(start=(-half, 0, height), end=(half, 0, height), spacing=half)
+        assert [obj.location.z for obj in bpy.context.selected_objects] == pytest.approx([height] * 3, abs=0.02)
+
+
+def test_the_brush_follows_replace_asset():
+    take("barrel")
+    click((0, 0, 9))
+    Path("kit/barrel.gltf.glb").rename("kit/cask.glb")
+    ops.replace_asset(old="kit/barrel.gltf.glb", new="kit/cask.glb")
+    assert click((5, 0, 9)).name == "cask.001"
