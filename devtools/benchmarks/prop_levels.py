@@ -16,7 +16,7 @@ def prop_level(props: int = PROPS, models: int = MODELS) -> Path:
     level_file, chance = new_project("json", count=0, name="props"), random.Random(props)
     root = level_file.parents[1]
     bpy.ops.mesh.primitive_monkey_add()
-    statue, material = bpy.context.object, bpy.data.materials.new("Paint")
+    statue, material = bpy.data.objects["Suzanne"], bpy.data.materials.new("Paint")
     if material.node_tree is None:
         material.use_nodes = True
     statue.data.materials.append(material)
