@@ -13,10 +13,23 @@ class ScenarioFile(pytest.Module):
     def _getobj(self):
         name = ".".join(self.path.relative_to(self.config.rootpath).with_suffix("").parts)
         module = types.ModuleType(name)
-        for node in ast.parse(self.path.read_bytes(), self.path).body:
-            if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
+        body = ast.parse(self.path.read_bytes(), self.path).body
+        functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
+        only_pictures = self.config.getoption("--docs-images")
+        for node in functions.values():
+            if node.name.startswith("test_") and (not only_pictures or _takes_a_picture(node, functions)):
                 setattr(module, node.name, _stand_in(name, node, str(self.path)))
         return module
+
+
+def _takes_a_picture(definition, functions):
+    """Tell whether a function, or another of its file that it uses, takes a picture for the manual."""
+    others = {name: it for name, it in functions.items() if it is not definition}
+    return any(
+        (isinstance(node, ast.keyword) and node.arg == "docs")
+        or (isinstance(node, ast.Name) and node.id in others and _takes_a_picture(others[node.id], others))
+        for node in ast.walk(definition)
+    )
 
 
 def _stand_in(module_name, definition, filename):
