@@ -152,13 +152,13 @@ def _sketch_of(preview: Preview, canvas: Canvas) -> Sketch:
     return sketch
 
 
-def _sketch_heading(sketch: Sketch, canvas: Canvas, cell: Cell, turns: int) -> None:
-    """An arrow the way that the brush's tile will face."""
+def _sketch_arrow(sketch: Sketch, canvas: Canvas, cell: Cell, towards: int) -> None:
     middle = _in_world(canvas, (cell.i + 0.5, cell.j + 0.5))[0]
     size = canvas.layer.tile / canvas.space.units_per_meter
-    ahead, aside = (np.array((*SIDES[side % 4], 0)) * size for side in (turns, turns + 1))
-    tip, base = middle + ahead * 0.36, middle + ahead * 0.14
-    sketch.add_triangles([tip, base + aside * 0.16, base - aside * 0.16], (*WHITE, 0.9))
+    ahead, aside = (np.array((*SIDES[side % 4], 0)) * size for side in (towards, towards + 1))
+    # It is long and narrow, since a slanted view makes any corner of a wide one look like its tip.
+    tip, base = middle + ahead * 0.42, middle - ahead * 0.2
+    sketch.add_triangles([tip, base + aside * 0.12, base - aside * 0.12], (*WHITE, 0.9))
 
 
 class LEVELSMITH_GT_tile_preview(bpy.types.Gizmo):
@@ -178,8 +178,8 @@ class LEVELSMITH_GT_tile_preview(bpy.types.Gizmo):
     def draw(self, context: bpy.types.Context) -> None:
         preview, brush = shown_preview(context), brush_in_hand(context)
         canvas, marks = _canvas_of(context, preview), Sketch()
-        if preview and preview.tints and session.cell and brush.is_turnable(canvas):
-            _sketch_heading(marks, canvas, session.cell, brush.turns)
+        if preview and preview.tints and session.cell and (side := brush.arrow_side(canvas)) is not None:
+            _sketch_arrow(marks, canvas, session.cell, side)
         with blended(behind_geometry=False):
             if preview:
                 if preview not in _sketches:

@@ -35,13 +35,17 @@ class Brush(NamedTuple):
         is_edge = self.on_edges and self.mode not in ("RECTANGLE", "FILL")
         return walls.nearest_edge(point) if is_edge else cell_at(point)
 
-    def is_turnable(self, canvas: Canvas) -> bool:
-        """Tell whether it paints something of which the heading is the designer's to choose, and shows."""
+    def arrow_side(self, canvas: Canvas) -> int | None:
+        """Return the side that the tile will face, or that stairs will climb to, if the designer chooses that."""
         entry = canvas.entry_named(self.tile)
         if entry is None or self.is_for_any_tile or self.mode == "ROOM":
-            return False
+            return None
         look = look_of(entry, canvas.tiles)
-        return not (look.joins or look.on_edge) and bool(self.turns or look.models[0])
+        if look.role == "stairs":
+            return (self.turns + 2) % 4
+        if look.joins or look.on_edge or not (self.turns or look.models[0]):
+            return None
+        return self.turns
 
 
 class Aim(NamedTuple):

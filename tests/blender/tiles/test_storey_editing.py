@@ -8,9 +8,12 @@ import pytest
 
 from levelsmith.core.geometry.rays import Ray
 from levelsmith.core.play.game import Controls
+from levelsmith.core.tiles.pieces import SIDES
 from levelsmith.exporters.project.checking import check_paths
+from levelsmith.operators.tiles.base import active_canvas
 from levelsmith.scene.play import session as sessions
 from levelsmith.scene.tiles import storeys
+from levelsmith.scene.tiles.aiming import Brush
 from levelsmith.scene.viewport.surfaces import Surfaces
 
 from ...example_kit import write_kit
@@ -206,3 +209,14 @@ def test_the_command_line_walks_up_a_kits_stairs(tmp_path):
     assert is_reached()
     paint("floor", (0, 1))
     assert not is_reached()
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_the_brushs_arrow_points_up_the_stairs(turns):
+    ops.paint_tiles(tile="plain_ramp", start=(0, 0), end=(0, 0), mode="BRUSH", turns=turns)
+    x, y = SIDES[Brush("BRUSH", "plain_ramp", turns).arrow_side(active_canvas(bpy.context))]
+    graph = bpy.context.evaluated_depsgraph_get()
+    ahead, behind = (
+        bpy.context.scene.ray_cast(graph, (0.5 + x * far, -0.5 + y * far, 5), (0, 0, -1))[1].z for far in (0.25, -0.25)
+    )
+    assert ahead - behind == pytest.approx(0.5, abs=0.01)
