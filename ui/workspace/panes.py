@@ -13,6 +13,7 @@ from bpy.props import EnumProperty, PointerProperty
 from ...scene import feedback
 from ...scene.feedback import DOCK, INSPECTOR, TOOLS, WORKSPACE
 from ...scene.runtime.lifecycle import Update
+from ..browsing.content_panel import LEVELSMITH_PT_content
 from ..checks_panel import LEVELSMITH_PT_checks
 from ..inspector import LEVELSMITH_PT_inspector
 from ..place_panel import LEVELSMITH_PT_place
@@ -23,6 +24,8 @@ from ..toolbar import draw_tool_options
 from .library import draw_library
 
 _ELSEWHERE = (LEVELSMITH_PT_inspector, LEVELSMITH_PT_solid, LEVELSMITH_PT_checks, LEVELSMITH_PT_console)
+_CLOSED_AT_FIRST = (LEVELSMITH_PT_place, LEVELSMITH_PT_content)
+"""The library has their kinds and models too, and they would push the panels below them out of sight."""
 
 
 class PaneState(bpy.types.PropertyGroup):
@@ -95,8 +98,7 @@ class LEVELSMITH_PT_tools_pane(Pane):
             draw_tool_options(context, layout.column())
         for panel in _shown_panels(context, parent=""):
             if panel.bl_category == state.tools:
-                # The library has the kinds too.
-                _draw_panel(context, layout, panel, is_open=False if panel is LEVELSMITH_PT_place else None)
+                _draw_panel(context, layout, panel, is_open=False if panel in _CLOSED_AT_FIRST else None)
 
 
 class LEVELSMITH_PT_dock_pane(Pane):
