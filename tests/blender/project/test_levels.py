@@ -259,3 +259,10 @@ def test_export_all_names_a_blend_that_fails_and_goes_on():
 def test_the_command_line_sees_no_stale_file_after_a_rename():
     rename("town", "city")
     assert cli.main(["export", ".", "--check"]) == 0
+
+
+def test_the_example_opens_with_nothing_to_export(tmp_path):
+    ops.open_example(directory=str(tmp_path / "example"))
+    assert marked() == []
+    ops.paint_tiles(tile="grass", start=(-9, -9), end=(-9, -9), mode="BRUSH")
+    assert marked() == ["keep"]
