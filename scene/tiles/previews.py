@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ...core.cache import UNTIL_UNREGISTER
+from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.geometry.grid import Cell
 from ...core.tiles.edges import Edge, Spot, place_name
@@ -103,7 +103,7 @@ class Session:
     """The types of tile that have been in hand, the latest last."""
 
 
-session = UNTIL_UNREGISTER.keep(Session())
+session = UNTIL_LOAD.keep(Session())
 
 
 def forget_stroke() -> None:
