@@ -55,7 +55,7 @@ def digest_of(name: str, pieces: Iterable[tuple[str, bpy.types.Mesh, Array]]) ->
 
 def shape_digest(mesh: bpy.types.Mesh) -> bytes | None:
     """Cover all of a mesh but its materials. None if it holds something that can't be compared."""
-    digest = _Digest()
+    digest = _Digest(decimals=5)  # Bevel's UVs differ in their last bit from one evaluation to the next.
     try:
         digest.add_shape(mesh)
     except _UnknownError:
@@ -92,8 +92,9 @@ def _modifier_settings(modifier: bpy.types.Modifier) -> list[object]:
 
 
 class _Digest:
-    def __init__(self) -> None:
+    def __init__(self, decimals: int | None = None) -> None:
         self.hash = hashlib.sha256()
+        self._decimals = decimals
         self._numbers: dict[tuple[type, int], int] = {}
         self._settings: dict[type, list[tuple[str, str, bool]]] = {}
         self._pixels = 0
@@ -125,6 +126,8 @@ class _Digest:
             raise _UnknownError
         column: NDArray[Any] = np.empty(len(rows) * max(spec.array_length, 1), _NUMBER_TYPES[spec.type])
         rows.foreach_get(name, column)
+        if spec.type == "FLOAT" and self._decimals:
+            column = column.round(self._decimals) + 0.0
         self.add(len(column))
         self.hash.update(column.data)
 
