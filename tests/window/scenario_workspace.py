@@ -91,7 +91,8 @@ def test_a_new_project_is_furnished_from_the_library(ui):
     assert len(page(ui).entries) == 500
     assert shown(ui)[0] == f"models/many/box{page(ui).columns:03}.glb"
     cache = ui.module("ui.browsing.content_cache")._cache
-    assert len(cache.previews) + len(cache.wanted) < 50
+    asked_for = [item for item in (*cache.previews, *cache.wanted) if item.path.startswith("models/many/")]
+    assert 0 < len(asked_for) < 50
     cache.wanted.clear()
 
 
