@@ -14,7 +14,8 @@ NAMES = ["window", "blender", "unit", "packaging", "loaders", "consumers"]
 _FOLDERS = {name: f"tests/{name}" for name in NAMES} | {"loaders": "tests/consumers/loaders"}
 NO_TESTS_SELECTED = 5  # pytest's exit status
 _OPTIONS_WITH_A_PATH = ("--deselect", "--ignore", "--ignore-glob")
-_NO_SLOW_TESTS = ("-m", "not slow")
+# What is about files and processes, more than about Blender's interface, runs on one bpy for each Python.
+_ONLY_BLENDERS_PART = ("-m", "not slow", *(f"--ignore=tests/blender/{it}" for it in ("engines", "project", "sync")))
 _NO_INSTALLS = "--ignore=tests/packaging/test_installs.py"
 _ONLY_PIP_INSTALLS = "--deselect=tests/packaging/test_installs.py::test_the_zip_runs_every_command_in_a_clean_profile"
 
@@ -55,7 +56,8 @@ def _jobs_of(suite: str, selection: Selection, arguments: list[str]) -> list[Job
     defaults = list({requirements.BPY_PYTHONS[version]: version for version in versions}.values())
     if suite == "blender":
         whole = [job(f"blender {version}", bpy=version) for version in defaults]
-        return whole + [job(f"blender {it}", bpy=it, options=_NO_SLOW_TESTS) for it in versions if it not in defaults]
+        others = [version for version in versions if version not in defaults]
+        return whole + [job(f"blender {version}", bpy=version, options=_ONLY_BLENDERS_PART) for version in others]
     if suite == "packaging":
         # Installing is slow, and the zip in a real Blender doesn't depend on bpy.
         options = {versions[0]: [_NO_INSTALLS]} | {version: [_ONLY_PIP_INSTALLS] for version in defaults}
