@@ -34,7 +34,7 @@ def _round() -> list[float]:
     bpy.ops.wm.save_as_mainfile(filepath=blend_of(level_file))
     first = timed(bpy.ops.levelsmith.export)
     before = level_file.with_suffix(".tiles.glb").read_bytes()
-    bpy.ops.levelsmith.paint_tiles(tile="water", start=(9, 9))
+    bpy.ops.levelsmith.paint_tiles(tile="water", start=(10, 9))  # A cell of grass.
     bpy.context.view_layer.update()
     second = timed(bpy.ops.levelsmith.export)
     if level_file.with_suffix(".tiles.glb").read_bytes() == before:
