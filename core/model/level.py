@@ -1,6 +1,6 @@
 """A level as the game sees it: every value is in the game's axes and units."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, TypeGuard, TypeVar, cast
@@ -86,17 +86,19 @@ def refs_in(value: Value) -> Iterator[Ref]:
                 yield from refs_in(item)
 
 
-def refs_among(entities: Iterable[Entity]) -> Iterator[Ref]:
+def refs_among(entities: Sequence[Entity]) -> Iterator[Ref]:
     """Yield all the links of many entities, a depth of nesting at a time, which saves a call for each value."""
-    holders: list[Any] = [values for it in entities for values in (it.fields, *it.components.values())]
+    holders: list[Iterable[Value]] = [it.fields.values() for it in entities]
+    holders += [values.values() for it in entities if it.components for values in it.components.values()]
     while holders:
-        items = chain.from_iterable(it.values() if isinstance(it, dict) else it for it in holders)
-        nested, holders = [item for item in items if type(item) not in _SCALARS], []
+        nested, holders = [item for item in chain.from_iterable(holders) if type(item) not in _SCALARS], []
         for item in nested:
-            if is_ref(item):
-                yield item
-            elif isinstance(item, list | dict):
+            if isinstance(item, list):
                 holders.append(item)
+            elif is_ref(item):
+                yield item
+            elif isinstance(item, dict):
+                holders.append(item.values())
 
 
 def map_refs(value: V, change: Callable[[Ref], Ref]) -> V:

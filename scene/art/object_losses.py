@@ -77,7 +77,8 @@ def _unheld(
 
 def _entities_that_scatter_art(contents: Contents) -> set[bpy.types.Object]:
     sources = Sources()
-    scatterers = {member.obj for member in contents.entities if may_scatter(member.obj)}
+    objects = (member.obj for member in contents.scatterers + contents.scattered)
+    scatterers = {obj for obj in objects if entities.KIND in obj and may_scatter(obj)}
     return {obj for obj in scatterers if _scatters_art(obj, sources)}
 
 

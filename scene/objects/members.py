@@ -64,6 +64,8 @@ class Contents:
     others: list[Member] = field(default_factory=list)
     scattered: list[Member] = field(default_factory=list)
     """Those of both lists that are scattered copies."""
+    scatterers: list[Member] = field(default_factory=list)
+    """Those that may scatter, but for the scattered copies."""
     editor_only: set[bpy.types.Object] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
 
@@ -110,7 +112,8 @@ def contents_among(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) 
 
 
 def _filled(contents: Contents, scene: bpy.types.Scene, placed: list[Member]) -> Contents:
-    contents.scattered = _scattered(scene, placed, contents.warnings)
+    contents.scatterers = [member for member in placed if may_scatter(member.obj)]
+    contents.scattered = _scattered(scene, contents.scatterers, contents.warnings)
     if contents.scattered:
         placed = _without_stand_ins(placed, contents)
     for member in placed + contents.scattered:
