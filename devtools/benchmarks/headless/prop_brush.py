@@ -18,7 +18,8 @@ def measure() -> Iterator[Ratio]:
     import_level(level_file)
     bpy.ops.wm.save_as_mainfile(filepath=blend_of(level_file))
     bpy.ops.levelsmith.take_brush(model="statue_0.glb")
-    yield from _steps("props")
+    yield from _steps("props not pointed at before")
+    yield from _steps("the same props again")
     _add_strewn_ground()
     yield from _steps("props and Geometry Nodes")
 
