@@ -23,7 +23,7 @@ from ...core.tiles.placements import Placer
 from ...core.tiles.strokes import grid_for_layer
 from ...core.tiles.walls import Point
 from ...core.values import RawMap
-from ...core.vectors import UNIT_AXES, Vec3
+from ...core.vectors import UNIT_AXES
 from .. import add_ons
 from ..storage import id_properties, levels
 from . import chunks, layers, storeys
@@ -216,15 +216,3 @@ def point_along(canvas: Canvas, ray: Ray, above: float = 0) -> Point | None:
     cells, units = canvas.space.units_per_meter / canvas.layer.tile, canvas.space.units_per_meter
     point = ray.meets_plane((0, 0, (canvas.layer.height + above) / units), UNIT_AXES[2])
     return point and (point[0] * cells, point[1] * cells * row_direction(canvas.space))
-
-
-def cell_along(canvas: Canvas, ray: Ray) -> Cell | None:
-    """Return the cell of a layer that a ray points at, filled or not and within the bounds or not."""
-    point = _point_on(canvas, ray)
-    return point and canvas.grid.cell_at(canvas.space.point_to_game(point), canvas.space)
-
-
-def _point_on(canvas: Canvas, ray: Ray) -> Vec3 | None:
-    z = canvas.layer.height / canvas.space.units_per_meter
-    point = ray.meets_plane((0, 0, z), UNIT_AXES[2])
-    return point and (point[0], point[1], z)
