@@ -47,7 +47,7 @@ def test_sprites_are_cut_from_a_sheet_and_painted(ui):
 
     canvas = ui.module("operators.tiles.base").active_canvas(bpy.context)
     icon_id = ui.module("ui.tiles.pictures").icon_for(canvas, "block")
-    (icons,) = ui.module("ui.tiles.image_icons")._icons
+    icons = ui.module("ui.icon_store").icon_store()
     icon = next(it for it in icons.values() if it.icon_id == icon_id)
     yield from ui.until(lambda: icon.icon_size[0])
     assert icon.icon_pixels_float[4 * (16 * 32 + 16) :][:4] == (1, 1, 0, 1)

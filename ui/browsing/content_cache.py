@@ -23,6 +23,7 @@ from ...scene.content import thumbnails
 from ...scene.models import model_updates
 from ...scene.objects.matrices import Array
 from ...scene.runtime import scheduler
+from ..icon_store import icon_store
 
 _SECONDS_OF_PREVIEWS, _SECONDS_BETWEEN_PREVIEWS = 0.1, 0.05
 
@@ -57,13 +58,7 @@ class _Cache:
     in_view: set[Item] = field(default_factory=set)
 
 
-def _free_icons() -> None:
-    for icons in _icons:
-        bpy.utils.previews.remove(icons)
-
-
 _cache = UNTIL_UNREGISTER.keep(_Cache())
-_icons: list[bpy.utils.previews.ImagePreviewCollection] = UNTIL_UNREGISTER.keep([], release=_free_icons)
 
 
 def items_of(project: Project, type: str, search: str) -> list[Item] | None:
@@ -122,11 +117,9 @@ def _list(project: Project) -> None:
 
 
 def _icons_without(key: str) -> bpy.utils.previews.ImagePreviewCollection:
-    if not _icons:
-        _icons.append(bpy.utils.previews.new())
-    if key in _icons[0]:
-        del _icons[0][key]
-    return _icons[0]
+    if key in icon_store():
+        del icon_store()[key]
+    return icon_store()
 
 
 def _make_preview(item: Item, project: Project) -> Preview:

@@ -4,7 +4,6 @@ from functools import cache
 from pathlib import Path
 
 import bpy
-import bpy.utils.previews
 import numpy as np
 
 from ...core.cache import UNTIL_UNREGISTER
@@ -15,16 +14,11 @@ from ...scene import feedback
 from ...scene.models import library
 from ...scene.runtime import scheduler
 from ...scene.tiles.images import Pixels, read_pixels
+from ..icon_store import icon_store
 
 _LARGE, _SMALL = 96, 32
 
 
-def _free_icons() -> None:
-    for icons in _icons:
-        bpy.utils.previews.remove(icons)
-
-
-_icons: list[bpy.utils.previews.ImagePreviewCollection] = UNTIL_UNREGISTER.keep([], release=_free_icons)
 _waiting: dict[str, tuple[Path, Picture]] = UNTIL_UNREGISTER.keep({})
 """No image can be loaded while a panel is drawn, so these are blank until a job has."""
 
@@ -32,13 +26,11 @@ _waiting: dict[str, tuple[Path, Picture]] = UNTIL_UNREGISTER.keep({})
 def icon_of_picture(picture: Picture, scene: bpy.types.Scene) -> int:
     file = library.file_for(picture.image, scene)
     key = ascii((picture, file, stamp_of(file)))
-    if not _icons:
-        _icons.append(bpy.utils.previews.new())
-    if key not in _icons[0]:
-        _icons[0].new(key)
+    if key not in icon_store():
+        icon_store().new(key)
         _waiting[key] = (file, picture)
         scheduler.soon(draw_waiting_icons)
-    return int(_icons[0][key].icon_id)
+    return int(icon_store()[key].icon_id)
 
 
 def draw_waiting_icons() -> None:
@@ -51,7 +43,7 @@ def draw_waiting_icons() -> None:
 
     while _waiting:
         key, (file, picture) = _waiting.popitem()
-        pixels, icon = sheet(file, picture.color_key), _icons[0][key]
+        pixels, icon = sheet(file, picture.color_key), icon_store()[key]
         x, y, width, height = picture.region_in((pixels.shape[1], pixels.shape[0]))
         part = pixels[y : y + height, x : x + width]
         part = np.rot90(part[:, ::-1] if picture.mirrored else part, picture.image_turns)

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import bpy
-import bpy.utils.previews
 import numpy as np
 
 from ...core.cache import UNTIL_UNREGISTER
@@ -25,6 +23,7 @@ from ...scene.models.model_updates import can_import
 from ...scene.models.skins import Skin, skin_of
 from ...scene.runtime import scheduler
 from ...scene.tiles.canvas import Canvas
+from ..icon_store import icon_store
 from .image_icons import icon_of_picture
 
 _ICON, _SMALL_ICON, _PATCH = 128, 32, 384
@@ -40,12 +39,6 @@ class _Subject(NamedTuple):
     landings: Skin | None
 
 
-def _free_pictures() -> None:
-    for pictures in _pictures:
-        bpy.utils.previews.remove(pictures)
-
-
-_pictures: list[bpy.utils.previews.ImagePreviewCollection] = UNTIL_UNREGISTER.keep([], release=_free_pictures)
 _waiting: dict[str, _Subject] = UNTIL_UNREGISTER.keep({})
 """Pictures of models. Importing isn't allowed while a panel is drawn, so they are blank until a job has."""
 
@@ -68,17 +61,15 @@ def _picture(
     files = {it.file: library.file_for(it.file, canvas.scene) for it in placed if it.file}
     figures = [(it.figure.look.color, it.figure.picture, it.figure[1:]) for it in placed]
     key = ascii((size, entry.get("rise"), *files.values(), *map(stamp_of, files.values()), hash(tuple(figures))))
-    if not _pictures:
-        _pictures.append(bpy.utils.previews.new())
-    if key not in _pictures[0]:
-        _pictures[0].new(key)
+    if key not in icon_store():
+        icon_store().new(key)
         subject = _Subject(placed, files, size, _landings(entry, placed[0], canvas.space) if size == _PATCH else None)
         if files:
             _waiting[key] = subject
             scheduler.every(0.02, draw_next_model)
         else:
             _show(key, subject)
-    return int(_pictures[0][key].icon_id)
+    return int(icon_store()[key].icon_id)
 
 
 def draw_next_model() -> None:
@@ -117,7 +108,7 @@ def _skin(placement: Placement, files: dict[str, Path]) -> Skin:
 
 def _show(key: str, subject: _Subject) -> None:
     skins = [_skin(it, subject.files) for it in subject.placements] + ([subject.landings] if subject.landings else [])
-    skin, size, picture = Skin.joined(skins), subject.size, _pictures[0][key]
+    skin, size, picture = Skin.joined(skins), subject.size, icon_store()[key]
     pixels = skin.picture(size, _FROM_ABOVE) if size == _PATCH and not subject.landings else skin.picture(size)
     small = pixels.reshape(_SMALL_ICON, size // _SMALL_ICON, _SMALL_ICON, -1, 4).mean(axis=(1, 3))
     picture.image_size, picture.icon_size = pixels.shape[:2], small.shape[:2]
