@@ -4,7 +4,7 @@ They are taken from the data itself, never from Blender's reports of edits, whic
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -54,10 +54,10 @@ def digest_of(name: str, pieces: Iterable[tuple[str, bpy.types.Mesh, Array]]) ->
 
 
 def shape_digest(mesh: bpy.types.Mesh) -> bytes | None:
-    """Cover all of a mesh but its materials. None if it holds something that can't be compared."""
-    digest = _Digest(decimals=5)  # Bevel's UVs differ in their last bit from one evaluation to the next.
+    """Cover all of a mesh but its materials and UVs. None if it holds something that can't be compared."""
+    digest = _Digest()
     try:
-        digest.add_shape(mesh)
+        digest.add_shape(mesh, but=mesh.uv_layers.keys())
     except _UnknownError:
         return None
     return digest.hash.digest()
@@ -92,9 +92,8 @@ def _modifier_settings(modifier: bpy.types.Modifier) -> list[object]:
 
 
 class _Digest:
-    def __init__(self, decimals: int | None = None) -> None:
+    def __init__(self) -> None:
         self.hash = hashlib.sha256()
-        self._decimals = decimals
         self._numbers: dict[tuple[type, int], int] = {}
         self._settings: dict[type, list[tuple[str, str, bool]]] = {}
         self._pixels = 0
@@ -108,7 +107,7 @@ class _Digest:
         self.add(self._numbers.setdefault((type(struct), struct.as_pointer()), count))
         return len(self._numbers) > count
 
-    def add_shape(self, mesh: bpy.types.Mesh) -> None:
+    def add_shape(self, mesh: bpy.types.Mesh, but: Container[str] = ()) -> None:
         colors = mesh.color_attributes
         self.add(colors.active_color_index, colors.render_color_index, mesh.uv_layers.active_index)
         self.add([(layer.name, layer.active_render) for layer in mesh.uv_layers], len(mesh.materials))
@@ -116,7 +115,7 @@ class _Digest:
         self._add_column(mesh.corner_normals, "vector")
         for attribute in mesh.attributes:
             self.add(attribute.name, attribute.domain, attribute.data_type)
-            if attribute.data:
+            if attribute.data and attribute.name not in but:
                 names = attribute.data[0].bl_rna.properties
                 self._add_column(attribute.data, next((key for key in ("vector", "color") if key in names), "value"))
 
@@ -126,8 +125,6 @@ class _Digest:
             raise _UnknownError
         column: NDArray[Any] = np.empty(len(rows) * max(spec.array_length, 1), _NUMBER_TYPES[spec.type])
         rows.foreach_get(name, column)
-        if spec.type == "FLOAT" and self._decimals:
-            column = column.round(self._decimals) + 0.0
         self.add(len(column))
         self.hash.update(column.data)
 

@@ -23,6 +23,7 @@ from ..storage import export_history, id_properties, levels, own_file
 from ..tiles.meshes import remember_tile_geometry, tile_art, with_tile_geometry, without_tiles
 from .meshes import to_model
 from .object_losses import object_losses
+from .uv_noise import without_uv_noise
 
 Files = dict[Path, bytes]
 
@@ -56,6 +57,10 @@ class Art:
         if self._format.needs_png:
             self.glbs = {file: _with_png_textures(glb) for file, glb in self.glbs.items()}
         return level
+
+    def steadied(self, packaged: Files) -> Files:
+        """Return the format's files, with those on disk in place of any that differ from them only by noise."""
+        return packaged | {file: without_uv_noise(file, packaged[file]) for file in packaged.keys() - self._tile_models}
 
     def file_among(self, packaged: Files) -> Path | None:
         """Return where the meshes go. A format may rename their file, but puts it first."""

@@ -29,6 +29,7 @@ from ..staging import Stage, stage, view_layer_of
 from .digest import digest_of, shape_digest
 from .material_losses import inspect_material
 from .tile_copies import TileCopies
+from .uv_noise import have_same_uvs
 
 _MOST_RECENT = 8
 _recent: dict[bytes | None, bytes] = UNTIL_LOAD.keep({})
@@ -155,7 +156,9 @@ def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage, model:
                 # Blender evaluates each linked copy's modifiers anew, and only the result tells if they differ.
                 shape = shape_digest(shown.data) if users[owner.data] > 1 and owner.modifiers else None
                 look = shape and (owner.data, shape, *(slot.material for slot in shown.material_slots))
-                meshes[key] = alike[look] = (look and alike.get(look)) or source.own(_plain_mesh(shown))
+                twin = alike.get(look) if look else None
+                meshes[key] = twin if twin and have_same_uvs(twin, shown.data) else source.own(_plain_mesh(shown))
+                alike.setdefault(look, meshes[key])
             found[owner].append((meshes[key], np.array(instance.matrix_world, dtype=np.float64)))
         elif instance.is_instance and shown.type not in GEOMETRY_TYPES:
             model.unheld.add((owner, shown.type))

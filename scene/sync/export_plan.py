@@ -108,7 +108,8 @@ def _rendered(job: Job) -> tuple[Format, Level, Art, Output]:
     art = Art(scene, contents, project, path, format, job.force)
     level = art.add_to(level)
     names_in = partial(file_ids.names_in, project)
-    return format, level, art, render_level(level, format, base, path, project, models=art.glbs, names_in=names_in)
+    output = render_level(level, format, base, path, project, models=art.glbs, names_in=names_in)
+    return format, level, art, replace(output, companions=art.steadied(output.companions))
 
 
 def _unwritten_curves(contents: Contents, project: Project) -> list[str]:

@@ -55,6 +55,13 @@ def test_moving_an_entity_leaves_the_geometry_alone(runs):
     )
 
 
+def test_bevelled_art_gives_the_same_bytes_each_time():
+    for index in range(12):
+        bpy.ops.mesh.primitive_cube_add(size=1 + index)
+        bpy.context.object.modifiers.new("Bevel", "BEVEL").segments = 1 + index % 4
+    assert len({export() for _ in range(4)}) == 1
+
+
 def test_plain_meshes_are_recognised_without_an_update_of_the_whole_scene():
     textured_cube()
     bpy.ops.levelsmith.place(kind="spawner", name="Bats")

@@ -93,10 +93,19 @@ def test_a_chunk_that_was_changed_by_hand_is_exported_as_it_shows(change):
 def test_linked_copies_share_a_mesh_if_their_modifiers_make_the_same():
     cube = add_cube()
     cube.modifiers.new("Bevel", "BEVEL")
-    for width in (0.1, 0.3, 0.1):
+    for width in (0.3, *[0.1] * 40):  # From Blender 5, about every other copy gets UVs that differ in their last bit.
         copy = cube.copy()
         copy.modifiers[0].width = width
         bpy.context.scene.collection.objects.link(copy)
     glb = exported("geometry")
-    assert [node["mesh"] for node in glb.document["nodes"]] == [0, 0, 1, 0]
+    assert [node["mesh"] for node in glb.document["nodes"]] == [0, 1, *[0] * 40]
     assert_as_in_the_viewport(glb)
+
+
+def test_linked_copies_whose_modifiers_make_other_uvs_keep_their_own_meshes():
+    cube = add_cube()
+    cube.modifiers.new("Shift", "UV_WARP")
+    copy = cube.copy()
+    copy.modifiers[0].offset = (0.001, 0)
+    bpy.context.scene.collection.objects.link(copy)
+    assert [node["mesh"] for node in exported("geometry").document["nodes"]] == [0, 1]
