@@ -93,9 +93,9 @@ class JsonReader:
         """The first key that stands twice with one value, and its position."""
         self._is_lenient = is_lenient
         self._script_start = _script_start(text) if sjson else None
-        self._is_script = self._script_start is not None
-        self._is_odin = sjson and not self._is_script
-        self._number = _SCRIPT_NUMBER if self._is_script else _SJSON_NUMBER if sjson else _JSON_NUMBER
+        self.is_script = self._script_start is not None
+        self._is_odin = sjson and not self.is_script
+        self._number = _SCRIPT_NUMBER if self.is_script else _SJSON_NUMBER if sjson else _JSON_NUMBER
         self._numbers = Memo(_number)
         self._decode = json.JSONDecoder(
             object_pairs_hook=_map_without_duplicates,
@@ -215,7 +215,7 @@ class JsonReader:
     def _key(self, start: int) -> tuple[str, int]:
         if self.text.startswith(('"', "'") if self.sjson else '"', start):
             return self._string(start)
-        name = (_SCRIPT_KEY if self._is_script else _NAME).match(self.text, start) if self.sjson else None
+        name = (_SCRIPT_KEY if self.is_script else _NAME).match(self.text, start) if self.sjson else None
         if name is None:
             self._expected("a key" if self.sjson else "a key in double quotes", start)
         if self._is_odin and (name[0] in _CONSTANTS or name[0] in _NON_FINITE):
@@ -272,7 +272,7 @@ class JsonReader:
                 parts.append(chr(int(code[1:], 16)))
             elif code in _ESCAPED or (code == "'" and self.sjson):
                 parts.append(_ESCAPED.get(code, code))
-            elif code in "\r\n" and self._is_script:
+            elif code in "\r\n" and self.is_script:
                 position += body.startswith("\r\n", position - 1)  # the string goes on in the next line
             elif code in "\r\n" and self.sjson:
                 break  # Odin drops the rest of the string

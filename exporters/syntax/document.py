@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -65,10 +65,19 @@ class Document(ABC):
         entry, found = self._descend(path)
         return entry if found else None
 
-    def longest_list(self, depth: int) -> tuple[str, ...]:
-        """Return the keys, at most `depth`, that lead to the longest list. In a level that holds the entities."""
-        lists = {path: len(value) for path, value in _lists_in(self.data, depth)}
-        return max(lists, key=lists.__getitem__, default=())
+    def reusable_items(self, path: Sequence[str | int]) -> Container | None:
+        """As `inside_of`, provided that each item would mean the same in another version of the text."""
+        entry = None if self._repeat else self.entry_at(path)
+        items = self.inside(entry) if entry else None
+        return items if entry and items and len(items.entries) == len(entry.value) else None
+
+    @abstractmethod
+    def shifted(self, entries: list[Entry], by: int) -> list[Entry]:
+        """Return the entries of another version, as this one has them."""
+
+    @abstractmethod
+    def unmask(self, text: str) -> None:
+        """Take the text in which `rereading` hid something."""
 
     @cached_property
     def newline(self) -> str:
@@ -103,10 +112,3 @@ class Document(ABC):
     @cached_property
     def _line_starts(self) -> list[int]:
         return [line_break.end() for line_break in LINE_BREAK.finditer(self.text)]
-
-
-def _lists_in(data: Any, depth: int) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
-    for key, value in data.items() if depth and isinstance(data, dict) else ():
-        if value and isinstance(value, list):
-            yield (key,), value
-        yield from (((key, *path), inner) for path, inner in _lists_in(value, depth - 1))

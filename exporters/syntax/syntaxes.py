@@ -1,7 +1,7 @@
 """The three syntaxes: each is a reader, a writer and a patcher put together."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,9 +12,10 @@ from ...core.errors import ReadError
 from ...core.parsing.json_reader import JsonReader
 from ...core.parsing.refusals import refuse_conflicts
 from ...core.parsing.spans import Container, Entry
-from . import yaml_reader, yaml_rereading
+from . import yaml_reader
 from .document import Document
 from .patcher import Patcher
+from .rereading import reread
 from .scalars import JSON_SPELLING, SJSON_SPELLING, YAML_SPELLING
 from .values import same, stands_for
 from .writer import Style, Writer, YamlWriter
@@ -31,17 +32,17 @@ _WRITTEN_AFRESH = (
 @dataclass(frozen=True)
 class Syntax:
     name: str
-    _read: Callable[[str, Document | None], Document]
+    _read: Callable[[str], Document]
     _writer: Callable[[Style], Writer]
 
     @without_garbage_collection()
     def parse(self, text: str, earlier: Document | None = None) -> Document:
         """Read a decoded text without a byte-order mark. Whatever is wrong with it, the error is a ReadError.
 
-        `earlier`, another version in this syntax, only saves time: YAML, being slow to read, skips unchanged items.
+        `earlier`, another version in this syntax, saves time, and lends the very items that are unchanged.
         """
         refuse_conflicts(text)
-        return self._read(text, earlier)
+        return (earlier and reread(text, earlier, self._read)) or self._read(text)
 
     @without_garbage_collection()
     def dump(self, data: Any) -> str:
@@ -50,7 +51,7 @@ class Syntax:
 
 
 class _JsonDocument(Document):
-    def __init__(self, text: str, _earlier: Document | None, *, sjson: bool) -> None:
+    def __init__(self, text: str, *, sjson: bool) -> None:
         self._reader = JsonReader(text, sjson=sjson)
         root = self._reader.root()
         super().__init__(text, root, SJSON_SPELLING if sjson else JSON_SPELLING, self._reader.repeat)
@@ -59,21 +60,27 @@ class _JsonDocument(Document):
     def patched(self, data: Any) -> str:
         return Patcher(self).patched(data)
 
+    def reusable_items(self, path: Sequence[str | int]) -> Container | None:
+        return None if self._reader.is_script else super().reusable_items(path)
+
+    def shifted(self, entries: list[Entry], by: int) -> list[Entry]:
+        return [
+            Entry(it.key, it.value, it.start + by, it.key_end + by, it.value_start + by, it.end + by, it.end + by)
+            for it in entries
+        ]
+
+    def unmask(self, text: str) -> None:
+        self.text = self._reader.text = text
+
     def _open(self, entry: Entry) -> Container:
         return self._reader.reopen(entry)
 
 
 class _YamlDocument(Document):
-    def __init__(self, text: str, earlier: Document | None) -> None:
-        is_worth_it = isinstance(earlier, _YamlDocument) and earlier._nodes.regular
-        if earlier and is_worth_it and (again := yaml_rereading.reread(text, earlier)):
-            self._nodes: yaml_reader.Nodes = again.nodes
-            root, self._hidden = again.root, again.hidden
-        else:
-            data, self._nodes = yaml_reader.read(text)
-            root, self._hidden = YamlSpans(text, self._nodes).root(data), set()
+    def __init__(self, text: str) -> None:
+        data, self._nodes = yaml_reader.read(text)
         self._spans = YamlSpans(text, self._nodes)
-        super().__init__(text, root, YAML_SPELLING, self._nodes.repeat)
+        super().__init__(text, self._spans.root(data), YAML_SPELLING, self._nodes.repeat)
 
     def patched(self, data: Any) -> str:
         return self.patched_with_notes(data)[0]
@@ -107,10 +114,18 @@ class _YamlDocument(Document):
             if respelled:
                 yield YamlPatcher(self, nodes, respelled, moves=False).patched(data)
 
+    def reusable_items(self, path: Sequence[str | int]) -> Container | None:
+        items = super().reusable_items(path) if self._nodes.regular else None
+        return items if items and not items.bracketed and items.entries[0].key is None else None
+
+    def shifted(self, entries: list[Entry], by: int) -> list[Entry]:
+        return [entry.shifted(by) for entry in entries if isinstance(entry, YamlEntry)]
+
+    def unmask(self, text: str) -> None:
+        self.text = self._spans.text = text
+
     def _open(self, entry: Entry) -> Container | None:
         assert isinstance(entry, YamlEntry)
-        if entry.node in self._hidden:
-            yaml_rereading.reveal(self.text, self._nodes, entry)
         return self._spans.inside(entry)
 
     def _definition(self, entry: Entry) -> Entry:

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.parsing.spans import Container, Entry, skip
-from .yaml_reader import REST_OF_LINE, Nodes
+from ...core.parsing.spans import Container, Entry, column, skip
+from .yaml_reader import REST_OF_LINE, Nodes, read
 
 _PROPERTY = re.compile(r"!\S*|&[^\s,\[\]{}]*")
 """.NET's writers put commas and square brackets in a tag, so only a blank ends it."""
 _BLANK = re.compile(r"(?:[ \t\r\n\x85\u2028\u2029]++|#[^\r\n\x85\u2028\u2029]*+)*+")
+_UNREAD = -1
+"""The node of an item that was taken over from an earlier version, until something looks inside it."""
 
 
 @dataclass(slots=True, eq=False)
@@ -18,6 +20,12 @@ class YamlEntry(Entry):
     indicator_end: int  # after the dash or colon
     properties_end: int  # after the value's anchor and tag too
     key_node: int = -1
+
+    def shifted(self, by: int) -> "YamlEntry":
+        """Return an item of a block as a later version of the text has it."""
+        start = self.start + by
+        value_start, value_end, end = self.value_start + by, self.value_end + by, self.end + by
+        return YamlEntry(None, self.value, start, start, value_start, value_end, end, _UNREAD, start + 1, start + 1)
 
 
 class YamlSpans:
@@ -34,6 +42,8 @@ class YamlSpans:
         text, nodes = self.text, self.nodes
         if entry.node in nodes.aliases:
             return None
+        if entry.node == _UNREAD:
+            self._read(entry)
         has_entries = nodes.following[entry.node] > entry.node + 1
         opens_with_key = has_entries and nodes.starts[entry.node + 1] == entry.value_start  # which may be [0, 1]
         bracketed = text[entry.value_start] in "[{" and not opens_with_key
@@ -67,6 +77,15 @@ class YamlSpans:
         if self.text.endswith("--- ", 0, start):  # a block would need a line break in place of the space
             start -= 1
         return self._entry(None, value, 0, start, start, start, in_block=True)
+
+    def _read(self, entry: YamlEntry) -> None:
+        """Give an item its nodes, numbered after all the others."""
+        nodes, indent = self.nodes, column(self.text, entry.value_start)
+        _, own = read(" " * indent + self.text[entry.value_start : entry.value_end])
+        entry.node, shift = len(nodes.starts), entry.value_start - indent
+        nodes.starts.extend(position + shift for position in own.starts)
+        nodes.ends.extend(position + shift for position in own.ends)
+        nodes.following.update({entry.node + node: entry.node + after for node, after in own.following.items()})
 
     def _entry(
         self, key: Any, value: Any, node: int, start: int, key_end: int, indicator_end: int, in_block: bool

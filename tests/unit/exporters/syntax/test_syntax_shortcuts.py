@@ -1,5 +1,6 @@
 """The quick ways through a long list give what the plain ways give."""
 
+import json
 import random
 from pathlib import Path
 
@@ -144,3 +145,38 @@ def test_an_error_after_an_unchanged_item_has_its_line(syntax, text, line):
     with pytest.raises(ReadError) as raised:
         syntax.parse(text, syntax.parse(syntax.dump({"items": [{"a": 1}, {"a": 2}]})))
     assert raised.value.line == line
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("is_keyed", [False, True])
+def test_unchanged_json_items_are_not_parsed_again(is_keyed, indent):
+    items = {name: {"at": [number, 2]} for number, name in enumerate("abcdef", 10)}
+    text = json.dumps({"scene": {"items": items if is_keyed else list(items.values())}}, indent=indent)
+    earlier = JSON.parse(text)
+    later = JSON.parse(text.replace("13", "1300"), earlier)
+    assert later.data == json.loads(text.replace("13", "1300"))
+    old, new = (it.data["scene"]["items"] for it in (earlier, later))
+    keys = "bcde" if is_keyed else range(1, 5)
+    assert [new[key] is old[key] for key in keys] == [True, True, False, True]
+    assert later.patched(earlier.data) == text
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"a"', '"c"'),
+        ('"d"', '"c"'),
+        ('"items": {', '"items": {/*'),
+        ('"items": {', '"items": {}, "others": {'),
+        ('"items": {', '"items": ['),
+    ],
+)
+def test_the_text_of_an_earlier_json_item_may_mean_something_else(old, new):
+    def outcome(*earlier):
+        try:
+            return JSON.parse(text.replace(old, new), *earlier).data
+        except ReadError as error:
+            return str(error)
+
+    text = json.dumps({"items": {name: {"n": number} for number, name in enumerate("abcde")}}, indent=2)
+    assert outcome(JSON.parse(text)) == outcome()
