@@ -9,18 +9,14 @@ from mathutils import Quaternion, Vector
 from ..core.gestures.dragging import screen_axes
 from ..core.vectors import Vec3, scaled, vec3
 from ..scene.viewport import arranging, moving, picking, posing, snapping
-from .base import LevelOperator
-from .gestures import has_selection
+from .base import MOVABLE, OBJECT_MODE, SELECTION, LevelOperator
 
 _FROM_ABOVE = Quaternion()
 
 
 class _SelectionOperator(LevelOperator):
     bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return has_selection(cls, context)
+    needs = [OBJECT_MODE, *SELECTION]
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         context.view_layer.update()
@@ -33,6 +29,7 @@ class LEVELSMITH_OT_nudge(_SelectionOperator):
     bl_idname = "levelsmith.nudge"
     bl_label = "Nudge"
     bl_options = {"UNDO"}
+    needs = [OBJECT_MODE, MOVABLE]
 
     direction: EnumProperty(
         name="Direction",
@@ -46,10 +43,6 @@ class LEVELSMITH_OT_nudge(_SelectionOperator):
             ("DOWN", "Down", "Downward"),
         ),
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.requires(moving.pivot(context), "Select something to move")
 
     def run(self, context: bpy.types.Context) -> None:
         view = context.region_data.view_matrix.to_quaternion().inverted() if context.region_data else _FROM_ABOVE

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import bpy
 
@@ -15,11 +15,40 @@ from ..core.model.kinds import Kind
 from ..core.names import without_controls
 from ..scene import feedback, projects
 from ..scene.storage import levels
+from ..scene.viewport import moving
 from ..scene.waiting import showing_progress
 
 EnumItem = tuple[str, str, str] | tuple[str, str, str, str, int]
 
 _living_items: dict[str, list[EnumItem]] = UNTIL_UNREGISTER.keep({})
+
+
+class Need(NamedTuple):
+    """What an operator can't run without."""
+
+    is_met: Callable[[bpy.types.Context], object]
+    otherwise: str
+    """What its disabled button says."""
+
+
+OBJECT_MODE = Need(lambda context: context.mode == "OBJECT", "Switch to Object Mode first")
+VIEWPORT = Need(feedback.viewport_of, "Only in a 3D viewport")
+A_LEVEL = Need(lambda context: levels.is_level(context.scene), "This scene is not a level yet. Place an entity first")
+A_PROJECT = Need(
+    lambda context: projects.cached(context.scene).file, "There is no project yet. Make one on the Level tab"
+)
+SOUND_PROJECT = Need(
+    lambda context: not projects.cached(context.scene).error,
+    "The project file has a mistake. Fix it in a text editor first",
+)
+MOVABLE = Need(moving.pivot, "Select something to move")
+SELECTION = [
+    Need(moving.lead_object, "Select something first"),
+    Need(
+        lambda context: getattr(moving.lead_object(context), "is_editable", False),
+        "It is linked from another file. Make a library override",
+    ),
+]
 
 
 def _as_in_sidebar(context: bpy.types.Context) -> AbstractContextManager[object]:
@@ -31,15 +60,26 @@ def _as_in_sidebar(context: bpy.types.Context) -> AbstractContextManager[object]
 
 
 class LevelOperator(bpy.types.Operator):
-    """Subclasses write `run`. A `LevelError` from it is reported, and the operator counts as cancelled."""
+    """Subclasses write `run`. A `LevelError` from that or from `invoke` is reported, and cancels the operator."""
+
+    needs: ClassVar[list[Need]] = []
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        for need in cls.needs:
+            if not need.is_met(context):
+                cls.poll_message_set(need.otherwise)
+                return False
+        return True
 
     def __init_subclass__(cls) -> None:
         """Blender counts the arguments of these two, so one wrapper can't serve both."""
         own: dict[str, Callable[..., set[str]]] = dict(vars(cls))
 
         def invoke(self: LevelOperator, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-            with _as_in_sidebar(context):
+            with _as_in_sidebar(context), self.reporting_errors():
                 return own["invoke"](self, context, event)
+            return {"CANCELLED"}
 
         def execute(self: LevelOperator, context: bpy.types.Context) -> set[str]:
             with _as_in_sidebar(context):
@@ -61,8 +101,19 @@ class LevelOperator(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> set[str]:
         with _as_in_sidebar(context), self.reporting_errors(), showing_progress():
             self.run(context)
+            feedback.redraw_viewports()
             return {"FINISHED"}
         return {"CANCELLED"}
+
+    @classmethod
+    def requires(cls, condition: object, otherwise: str) -> bool:
+        if not condition:
+            cls.poll_message_set(otherwise)
+        return bool(condition)
+
+    @classmethod
+    def in_viewport(cls, context: bpy.types.Context) -> bool:
+        return cls.requires(*(VIEWPORT.is_met(context), VIEWPORT.otherwise))
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
@@ -73,46 +124,17 @@ class LevelOperator(bpy.types.Operator):
             log.add(message, "error")
             self.report({"ERROR"}, message)
 
-    @classmethod
-    def requires(cls, condition: object, otherwise: str) -> bool:
-        """For `poll`: a disabled button says why."""
-        if not condition:
-            cls.poll_message_set(otherwise)
-        return bool(condition)
-
-    @classmethod
-    def in_object_mode(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(context.mode == "OBJECT", "Switch to Object Mode first")
-
-    @classmethod
-    def in_viewport(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(feedback.viewport_of(context), "Only in a 3D viewport")
-
-    @classmethod
-    def in_level(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(levels.is_level(context.scene), "This scene is not a level yet. Place an entity first")
-
-    @classmethod
-    def in_project(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(projects.cached(context.scene).file, "There is no project yet. Make one on the Level tab")
-
 
 class ObjectModeOperator(LevelOperator):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
+    needs = [OBJECT_MODE]
 
 
 class ViewportOperator(LevelOperator):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
+    needs = [OBJECT_MODE, VIEWPORT]
 
 
 class LevelSceneOperator(LevelOperator):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_level(context)
+    needs = [OBJECT_MODE, A_LEVEL]
 
 
 def draw_wrapped(layout: bpy.types.UILayout, text: str, letters: int) -> None:

@@ -15,6 +15,7 @@ from ..scene.objects import selection
 from ..scene.solid import blockout
 from ..scene.storage import levels
 from ..scene.viewport import picking
+from .base import OBJECT_MODE
 from .draw_gestures import DrawGesture, PolygonGesture, RoundGesture, build_and_select
 from .gestures import Gesture, GestureOperator
 from .shapes import SHAPE_ITEMS
@@ -26,6 +27,7 @@ class LEVELSMITH_OT_draw_box(GestureOperator):
     bl_idname = "levelsmith.draw_box"
     bl_label = "Draw Box"
     bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE]
     click_radius = 6
 
     what: StringProperty(
@@ -43,10 +45,6 @@ class LEVELSMITH_OT_draw_box(GestureOperator):
         description='The corners of a polygon in Blender\'s X and Y, such as "0,0 4,0 4,2"',
         options={"SKIP_SAVE"},
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context)
 
     def run(self, context: bpy.types.Context) -> None:
         draft = Draft.between(vec3(self.corner), vec3(self.opposite), self.turns)

@@ -16,9 +16,9 @@ from ..scene.objects import selection
 from ..scene.storage import levels
 from ..scene.viewport import picking, snapping
 from ..scene.viewport.surfaces import Surfaces
-from .base import ObjectModeOperator, ViewportOperator
+from .base import OBJECT_MODE, SELECTION, ObjectModeOperator, ViewportOperator
 from .context import PLACE_TOOL
-from .gestures import has_selection, mouse_pixel
+from .gestures import mouse_pixel
 
 _WIDEST_CELL_FOR_A_PROP = 2
 """In metres."""
@@ -106,11 +106,10 @@ class LEVELSMITH_OT_sample_brush(ViewportOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         ray = picking.aim_at(context, mouse_pixel(event)).ray
         marker = next(iter(picking.entities_along(context, ray)), None)
-        with self.reporting_errors():
-            if marker and (thing := things.thing_of(marker.selectable)):
-                take_up(context, thing, self.extend)
-                return {"FINISHED"}
-            self.report({"INFO"}, "Point at an entity or a prefab to load the brush with it")
+        if marker and (thing := things.thing_of(marker.selectable)):
+            take_up(context, thing, self.extend)
+            return {"FINISHED"}
+        self.report({"INFO"}, "Point at an entity or a prefab to load the brush with it")
         return {"CANCELLED"}
 
 
@@ -146,10 +145,7 @@ class LEVELSMITH_OT_replace_selected(_ThingOperator):
     bl_idname = "levelsmith.replace_selected"
     bl_label = "Replace Selected"
     bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return has_selection(cls, context)
+    needs = [OBJECT_MODE, *SELECTION]
 
     def run(self, context: bpy.types.Context) -> None:
         old = sorted(filter(things.thing_of, context.selected_editable_objects), key=lambda obj: obj.name)

@@ -20,8 +20,8 @@ from ..scene.objects import selection
 from ..scene.viewport import picking
 from ..scene.viewport.index import index_for
 from ..scene.viewport.surfaces import Surfaces
-from .base import ObjectModeOperator
-from .gestures import AimedOperator, Gesture, mouse_pixel
+from .base import OBJECT_MODE, VIEWPORT, ObjectModeOperator
+from .gestures import Gesture, GestureOperator, mouse_pixel
 from .place import place_copies
 
 _STEADY = 0.4
@@ -135,18 +135,15 @@ class RowGesture(_Stroke):
         return f"+{len(preview.copies)}"
 
 
-class LEVELSMITH_OT_brush_stroke(AimedOperator):
+class LEVELSMITH_OT_brush_stroke(GestureOperator):
     """Drag to scatter copies, or to run a row of them"""
 
     bl_idname = "levelsmith.brush_stroke"
     bl_label = "Brush Stroke"
     bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, VIEWPORT]
 
     erase: BoolProperty(name="Erase", description="Remove copies of what the brush holds", options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         mode = context.window_manager.levelsmith_brush.mode

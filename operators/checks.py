@@ -12,7 +12,7 @@ from ..scene.checks import live
 from ..scene.checks.fixing import apply_fixes, point_out
 from ..scene.storage import levels
 from ..scene.sync import importing
-from .base import LevelOperator, ObjectModeOperator
+from .base import A_LEVEL, LevelOperator, ObjectModeOperator
 
 
 class LEVELSMITH_OT_check(LevelOperator):
@@ -20,10 +20,7 @@ class LEVELSMITH_OT_check(LevelOperator):
 
     bl_idname = "levelsmith.check"
     bl_label = "Check Level"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_level(context)
+    needs = [A_LEVEL]
 
     def run(self, context: bpy.types.Context) -> None:
         problems = live.check_now(context.scene)

@@ -4,21 +4,18 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..scene import feedback
 from ..scene.editing import components, value_editing
 from ..scene.storage import entities, levels
-from .base import EnumItem, LevelOperator, kept_alive
+from .base import EnumItem, LevelOperator, Need, kept_alive
 from .context import active_entity
 
 
 class EntitiesOperator(LevelOperator):
     bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(active_entity(context), "Select an entity first") and cls.requires(
-            context.active_object.is_editable, "This entity is linked from another file"
-        )
+    needs = [
+        Need(active_entity, "Select an entity first"),
+        Need(lambda context: context.active_object.is_editable, "This entity is linked from another file"),
+    ]
 
     def change(self, obj: bpy.types.Object) -> None:
         raise NotImplementedError
@@ -26,7 +23,6 @@ class EntitiesOperator(LevelOperator):
     def run(self, context: bpy.types.Context) -> None:
         for obj in value_editing.selected_entities(context):
             self.change(obj)
-        feedback.redraw_viewports()
 
 
 def _component_items(_operator: object, context: bpy.types.Context | None) -> list[EnumItem]:
@@ -40,14 +36,15 @@ class LEVELSMITH_OT_add_component(EntitiesOperator):
     bl_idname = "levelsmith.add_component"
     bl_label = "Add Component"
     bl_property = "component"
+    needs = [
+        *EntitiesOperator.needs,
+        Need(
+            lambda context: levels.project_of(context.scene).components,
+            "The project has no components. Define one on the Project tab",
+        ),
+    ]
 
     component: EnumProperty(name="Component", items=_component_items)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and cls.requires(
-            levels.project_of(context.scene).components, "The project has no components. Define one on the Project tab"
-        )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         context.window_manager.invoke_search_popup(self)

@@ -15,7 +15,7 @@ from ..scene.content.replacing import replace_asset
 from ..scene.editing import field_access
 from ..scene.models import display, library
 from ..scene.storage import entities
-from .base import LevelOperator
+from .base import A_PROJECT, OBJECT_MODE, LevelOperator, Need
 from .context import active_entity
 from .place import AtPickedPoint
 
@@ -55,14 +55,10 @@ class LEVELSMITH_OT_use_asset(LevelOperator):
     bl_idname = "levelsmith.use_asset"
     bl_label = "Use File"
     bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, Need(file_fields, "Select an entity that has a file field")]
 
     path: StringProperty(name="File")
     field: StringProperty(name="Field")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        has_field = file_fields(context)
-        return cls.in_object_mode(context) and cls.requires(has_field, "Select an entity that has a file field")
 
     def run(self, context: bpy.types.Context) -> None:
         chosen = list(filter(entities.is_entity, context.selected_editable_objects))
@@ -96,6 +92,7 @@ class LEVELSMITH_OT_replace_asset(LevelOperator):
     bl_idname = "levelsmith.replace_asset"
     bl_label = "Replace Asset"
     bl_options = {"UNDO"}
+    needs = [OBJECT_MODE, A_PROJECT]
 
     old: StringProperty(
         name="Replace",
@@ -106,13 +103,8 @@ class LEVELSMITH_OT_replace_asset(LevelOperator):
         name="With", description="The file to use instead", search=_similar_files, options={"SKIP_SAVE"}
     )
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_project(context)
-
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Replace in All Levels")
-        return {"RUNNING_MODAL"}
+        return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Replace in All Levels")
 
     def run(self, context: bpy.types.Context) -> None:
         changed = replace_asset(context.scene, self.old, self.new)

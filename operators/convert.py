@@ -8,7 +8,7 @@ from ..scene.editing import placing
 from ..scene.models import model_updates
 from ..scene.solid import solids
 from ..scene.storage import entities, levels
-from .base import LevelOperator, kind_items
+from .base import OBJECT_MODE, LevelOperator, Need, kind_items
 
 _WAYS = (
     ("NONE", "Not Solid", "Export no collider"),
@@ -20,6 +20,14 @@ _WAYS = (
 )
 
 
+_ENTITY = Need(
+    lambda context: any(map(entities.is_entity, context.selected_editable_objects)), "Select an entity first"
+)
+_SHAPE = Need(
+    lambda context: any(map(solids.can_be_solid, context.view_layer.objects.selected)), "Select a mesh or a prop"
+)
+
+
 class LEVELSMITH_OT_make_entity(LevelOperator):
     """Make the selected objects entities of a kind. An entity keeps its id and the values that were set"""
 
@@ -27,12 +35,9 @@ class LEVELSMITH_OT_make_entity(LevelOperator):
     bl_label = "Make Entity"
     bl_options = {"REGISTER", "UNDO"}
     bl_property = "kind"
+    needs = [OBJECT_MODE, Need(lambda context: context.selected_objects, "Select an object first")]
 
     kind: EnumProperty(name="Kind", description="The kind of entity", items=kind_items)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.requires(context.selected_objects, "Select an object first")
 
     def run(self, context: bpy.types.Context) -> None:
         context.view_layer.update()
@@ -59,10 +64,7 @@ class LEVELSMITH_OT_clear_entity(LevelOperator):
     bl_idname = "levelsmith.clear_entity"
     bl_label = "Make Plain Object"
     bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(any(map(entities.is_entity, context.selected_editable_objects)), "Select an entity first")
+    needs = [_ENTITY]
 
     def run(self, context: bpy.types.Context) -> None:
         for obj in filter(entities.is_entity, context.selected_editable_objects):
@@ -75,6 +77,7 @@ class LEVELSMITH_OT_set_solid(LevelOperator):
     bl_idname = "levelsmith.set_solid"
     bl_label = "Set Solid"
     bl_options = {"REGISTER", "UNDO"}
+    needs = [OBJECT_MODE, _SHAPE]
 
     how: EnumProperty(
         name="Solid",
@@ -86,12 +89,6 @@ class LEVELSMITH_OT_set_solid(LevelOperator):
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         return next(text for how, _, text in _WAYS if how == properties.how)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.requires(
-            any(map(solids.can_be_solid, context.view_layer.objects.selected)), "Select a mesh or a prop"
-        )
 
     def run(self, context: bpy.types.Context) -> None:
         objects = list(filter(solids.can_be_solid, context.view_layer.objects.selected))

@@ -4,25 +4,22 @@ import bpy
 from bpy.props import StringProperty
 
 from ..core.errors import LevelError
-from ..scene import feedback
 from ..scene.editing import field_access
 from ..scene.links import doors, targets
 from ..scene.project import opening, watching
 from ..scene.storage import entities, levels
-from .base import LevelOperator
+from .base import OBJECT_MODE, LevelOperator, Need
 from .levels import Journey, free_level_name
 
-
-def _active_door(operator: type[LevelOperator], context: bpy.types.Context) -> bool:
-    return operator.in_object_mode(context) and operator.requires(
-        doors.is_door(context.active_object), "Select a door first"
-    )
-
-
-def _editable_door(operator: type[LevelOperator], context: bpy.types.Context) -> bool:
-    return _active_door(operator, context) and operator.requires(
-        context.active_object.is_editable, "This door is linked from another file"
-    )
+_DOOR = Need(lambda context: doors.is_door(context.active_object), "Select a door first")
+_EDITABLE = Need(lambda context: context.active_object.is_editable, "This door is linked from another file")
+_TARGET = Need(
+    lambda context: doors.target_of(context.active_object),
+    "This door leads nowhere yet. Choose its target, or create the other side",
+)
+_TARGET_OR_PARTNER = Need(
+    lambda context: _partner(context) or _TARGET.is_met(context), "Choose a target, or select two doors"
+)
 
 
 def _partner(context: bpy.types.Context) -> bpy.types.Object | None:
@@ -40,12 +37,7 @@ class LEVELSMITH_OT_link_both_ways(LevelOperator):
     bl_idname = "levelsmith.link_both_ways"
     bl_label = "Link Both Ways"
     bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return _editable_door(cls, context) and cls.requires(
-            _partner(context) or doors.target_of(context.active_object), "Choose a target, or select two doors"
-        )
+    needs = [OBJECT_MODE, _DOOR, _EDITABLE, _TARGET_OR_PARTNER]
 
     def run(self, context: bpy.types.Context) -> None:
         door, partner = context.active_object, _partner(context)
@@ -53,7 +45,6 @@ class LEVELSMITH_OT_link_both_ways(LevelOperator):
         assert ref
         doors.link_both_ways(door, ref)
         watching.refresh(context.scene)
-        feedback.redraw_viewports()
         self.report({"INFO"}, f"Linked {entities.name_of(door)} and {targets.describe(context.scene, ref)[0]}")
 
 
@@ -64,28 +55,23 @@ class LEVELSMITH_OT_create_other_side(LevelOperator):
     bl_label = "Create the Other Side"
     bl_options = {"UNDO"}
     bl_property = "new_level"
+    needs = [OBJECT_MODE, _DOOR, _EDITABLE]
 
     level: StringProperty(description="The level that gets the door", options={"HIDDEN", "SKIP_SAVE"})
     new_level: StringProperty(
         name="New Level", description="The name of a level to make for the door", options={"SKIP_SAVE"}
     )
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return _editable_door(cls, context)
-
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if self.level:
             return self.execute(context)
         self.new_level = free_level_name()
-        context.window_manager.invoke_props_dialog(self, confirm_text="Create")
-        return {"RUNNING_MODAL"}
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Create")
 
     def run(self, context: bpy.types.Context) -> None:
         name = self.level or levels.name_of(opening.new_level(context.scene, self.new_level))
         doors.create_other_side(context.active_object, name)
         watching.refresh(context.scene)
-        feedback.redraw_viewports()
         self.report({"INFO"}, f'Added a door to "{name}". Click Go Through to put it in its place')
 
 
@@ -94,13 +80,7 @@ class LEVELSMITH_OT_go_through(Journey):
 
     bl_idname = "levelsmith.go_through"
     bl_label = "Go Through"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return _active_door(cls, context) and cls.requires(
-            doors.target_of(context.active_object),
-            "This door leads nowhere yet. Choose its target, or create the other side",
-        )
+    needs = [OBJECT_MODE, _DOOR, _TARGET]
 
     def destination(self, context: bpy.types.Context) -> tuple[str, str]:
         watching.refresh(context.scene)

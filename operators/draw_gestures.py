@@ -111,9 +111,6 @@ class DrawGesture(Gesture):
         build_and_select(context, self.what, self.draft, self.walkable)
         return True
 
-    def cancel(self, context: bpy.types.Context) -> None:
-        """Nothing is made until the last click."""
-
     def _readout(self) -> str:
         extents = zip("XYZ", self.value(), strict=True)
         return "   ".join(f"{axis} {show(extent)}" for axis, extent in extents if extent)

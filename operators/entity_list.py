@@ -1,14 +1,16 @@
-"""What the entity list does to a row, or to all that it lists: select, frame and hide."""
+"""Selecting, framing, hiding and locking many entities: those that the entity list shows, or all of a kind."""
 
 import bpy
-from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..core.wording import counted
 from ..scene.content import listing
 from ..scene.editing import overriding
 from ..scene.objects import hiding, selection
-from .base import LevelOperator
+from ..scene.storage import entities, id_properties, levels
+from ..scene.viewport import kind_switches
+from .base import OBJECT_MODE, LevelOperator, LevelSceneOperator, Need
 from .view import frame
 
 _ALL = -1
@@ -34,13 +36,10 @@ class LEVELSMITH_OT_listed_entities(LevelOperator):
     bl_idname = "levelsmith.listed_entities"
     bl_label = "Entity List"
     bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, Need(lambda context: current_listing(context).shown, "No entity is listed")]
 
     action: EnumProperty(name="Action", items=[(action, action.title(), "") for action in _ACTIONS])
     row: IntProperty(name="Row", description="The row, or -1 for all", default=_ALL, options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.requires(current_listing(context).shown, "No entity is listed")
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
@@ -99,4 +98,38 @@ def _hide(view_layer: bpy.types.ViewLayer, objects: list[bpy.types.Object], hidd
         raise LevelError(f'"{objects[0].name}" or its collection is switched off. Switch it on in the Outliner')
 
 
-classes = (LEVELSMITH_OT_listed_entities, LEVELSMITH_OT_sort_entities)
+class _KindSwitch:
+    kind: StringProperty(name="Kind")
+    on: BoolProperty(name="On", description="Switch it on, or else off", default=True, options={"SKIP_SAVE"})
+
+
+def _switch(scene: bpy.types.Scene, switch: str, kind: str, is_on: bool) -> None:
+    id_properties.require_editable(scene)
+    if is_on and kind not in map(entities.kind_name, entities.in_scene(scene)):
+        levels.project_of(scene).defined_kind(kind)
+    kind_switches.set_switch(scene, switch, kind, is_on)
+
+
+class LEVELSMITH_OT_hide_kind(_KindSwitch, LevelSceneOperator):
+    """Hide or show all entities of this kind. What is hidden is still exported"""
+
+    bl_idname = "levelsmith.hide_kind"
+    bl_label = "Hide Kind"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        _switch(context.scene, kind_switches.HIDDEN, self.kind, self.on)
+
+
+class LEVELSMITH_OT_lock_kind(_KindSwitch, LevelSceneOperator):
+    """Lock or unlock all entities of this kind. A click passes through what is locked"""
+
+    bl_idname = "levelsmith.lock_kind"
+    bl_label = "Lock Kind"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def run(self, context: bpy.types.Context) -> None:
+        _switch(context.scene, kind_switches.LOCKED, self.kind, self.on)
+
+
+classes = (LEVELSMITH_OT_listed_entities, LEVELSMITH_OT_sort_entities, LEVELSMITH_OT_hide_kind, LEVELSMITH_OT_lock_kind)

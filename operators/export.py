@@ -14,7 +14,7 @@ from ..scene import projects
 from ..scene.reading.open_levels import own_path
 from ..scene.storage import levels, own_file
 from ..scene.sync.exporting import NoDestinationError, export_level
-from .base import EnumItem, LevelOperator, draw_wrapped, kept_alive
+from .base import A_LEVEL, EnumItem, LevelOperator, draw_wrapped, kept_alive
 from .paths import LevelFileBrowser, chosen_path
 
 _AUTOMATIC = "AUTO"
@@ -101,15 +101,14 @@ class LEVELSMITH_OT_export(LevelOperator):
         return "Write this level to its file. What was changed there is lost" if properties.force else ""
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
-            try:
-                self.run(context)
-            except NoDestinationError:
-                bpy.ops.export_scene.levelsmith("INVOKE_DEFAULT")
-            except OverwriteError as error:
-                _offer_choices(context, error)
-            else:
-                return {"FINISHED"}
+        try:
+            self.run(context)
+        except NoDestinationError:
+            bpy.ops.export_scene.levelsmith("INVOKE_DEFAULT")
+        except OverwriteError as error:
+            _offer_choices(context, error)
+        else:
+            return {"FINISHED"}
         return {"CANCELLED"}
 
     def run(self, context: bpy.types.Context) -> None:
@@ -121,10 +120,7 @@ class LEVELSMITH_OT_export_navigation(LevelOperator):
 
     bl_idname = "levelsmith.export_navigation"
     bl_label = "Export with Navigation"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_level(context)
+    needs = [A_LEVEL]
 
     def run(self, context: bpy.types.Context) -> None:
         export = export_level(context.scene, navigation=True)

@@ -13,7 +13,7 @@ from ..scene.sync.export_plan import plan_export
 from ..scene.sync.export_writing import write_export
 from ..scene.sync.exporting import prepare_export
 from ..scene.waiting import showing_progress
-from .base import LevelOperator
+from .base import A_PROJECT, LevelOperator, Need
 from .export import MOST_MESSAGES, report_with_warnings
 
 
@@ -58,16 +58,13 @@ class LEVELSMITH_OT_export_all(LevelOperator):
 
     bl_idname = "levelsmith.export_all"
     bl_label = "Export All"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_project(context) and cls.requires(_Run.current is None, "The other .blends are being exported")
+    needs = [A_PROJECT, Need(lambda _context: _Run.current is None, "The other .blends are being exported")]
 
     def run(self, context: bpy.types.Context) -> None:
         self._finish(context, _Run(context.scene))
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors(), showing_progress():
+        with showing_progress():
             run = _Run(context.scene)
             if run.others is None:
                 self._finish(context, run)
@@ -77,7 +74,6 @@ class LEVELSMITH_OT_export_all(LevelOperator):
             context.window_manager.modal_handler_add(self)
             context.workspace.status_text_set("Exporting the project's other .blends…")
             return {"RUNNING_MODAL"}
-        return {"CANCELLED"}
 
     def modal(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         run = _Run.current

@@ -15,8 +15,11 @@ from ..exporters.syntax import JSON
 from ..scene import feedback
 from ..scene.editing import field_access, value_editing
 from ..scene.links import targets
-from ..scene.storage import levels
-from .base import EnumItem, LevelOperator, kept_alive
+from ..scene.objects.members import Member
+from ..scene.storage import entities, levels, unique_ids
+from ..scene.viewport import picking
+from .base import VIEWPORT, EnumItem, LevelOperator, kept_alive
+from .gestures import PointingOperator
 
 _NO_TARGET = "There is no entity that this could link to. Place one first"
 
@@ -65,7 +68,6 @@ class LEVELSMITH_OT_reset_field(FieldOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         value_editing.reset(context, self.place)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_copy_field(FieldOperator):
@@ -165,10 +167,8 @@ class LEVELSMITH_OT_edit_as_json(FieldOperator):
     text: StringProperty(name="Value", description='Such as 1.5, "text", null or [1, 2]')
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
-            self.text = json.dumps(self.value(context), ensure_ascii=False)
-            return set(context.window_manager.invoke_props_dialog(self, width=420))
-        return {"CANCELLED"}
+        self.text = json.dumps(self.value(context), ensure_ascii=False)
+        return context.window_manager.invoke_props_dialog(self, width=420)
 
     def run(self, context: bpy.types.Context) -> None:
         value = JSON.parse(self.text).data
@@ -184,13 +184,11 @@ class LEVELSMITH_OT_choose_file(FieldOperator):
     filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
-            if root := levels.project_of(context.scene).root:
-                now = self.value(context)
-                self.filepath = str(root / now) if now and isinstance(now, str) else f"{root}/"
-            context.window_manager.fileselect_add(self)
-            return {"RUNNING_MODAL"}
-        return {"CANCELLED"}
+        if root := levels.project_of(context.scene).root:
+            now = self.value(context)
+            self.filepath = str(root / now) if now and isinstance(now, str) else f"{root}/"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
         if Path(bpy.path.abspath(self.filepath)).is_dir():
@@ -248,6 +246,39 @@ class LEVELSMITH_OT_clear_ref(FieldOperator):
         self.edit(context, lambda _old: None)
 
 
+# Blender's own eyedropper sees only objects, not the shapes drawn for them.
+class LEVELSMITH_OT_pick_ref(FieldOperator, PointingOperator):
+    """Click the entity that this links to in the viewport"""
+
+    bl_idname = "levelsmith.pick_ref"
+    bl_label = "Pick Entity"
+    needs = [VIEWPORT]
+    cursor = "EYEDROPPER"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        spec = self.spec(context)
+        self.kinds = spec.kinds if spec else ()
+        return super().invoke(context, event)
+
+    def prompt(self, context: bpy.types.Context, found: Member | None) -> str:
+        if found:
+            return f"Link to {entities.describe(found.obj)}" + f' in "{found.selectable.name}"' * bool(found.instancers)
+        wanted = " or ".join(levels.project_of(context.scene).kind(kind).label for kind in self.kinds)
+        return f"Click the {wanted or 'entity'} to link to"
+
+    def find(self, context: bpy.types.Context, aim: picking.Aim) -> Member | None:
+        hits = picking.entities_along(context, aim.ray)
+        return next((hit.member for hit in hits if hit.member and self._fits(context, hit.member)), None)
+
+    def take(self, context: bpy.types.Context, found: Member) -> None:
+        unique_ids.settle(context.scene)
+        self.set_or_append(context, {"level": levels.name_of(context.scene), "entity": found.entity_id})
+
+    def _fits(self, context: bpy.types.Context, member: Member) -> bool:
+        is_other = entities.is_entity(member.obj) and value_editing.holder_for(member) != self.holder(context)
+        return is_other and (not self.kinds or entities.kind_name(member.obj) in self.kinds)
+
+
 classes = (
     LEVELSMITH_OT_reset_field,
     LEVELSMITH_OT_copy_field,
@@ -260,4 +291,5 @@ classes = (
     LEVELSMITH_OT_choose_file,
     LEVELSMITH_OT_choose_ref,
     LEVELSMITH_OT_clear_ref,
+    LEVELSMITH_OT_pick_ref,
 )

@@ -1,16 +1,18 @@
-"""The one event loop behind every drag: press, move, and then release or cancel."""
+"""The event loops: one behind every drag, and one for a button that asks for a click in the viewport."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 import bpy
 
+from ..core.errors import LevelError
 from ..core.gestures import typed_number
 from ..core.gestures.typed_number import TypedNumber
 from ..scene import events, feedback
 from ..scene.feedback import Pixel
-from ..scene.viewport import moving, picking
+from ..scene.viewport import picking
 from . import keys
 from .base import LevelOperator
 
@@ -53,9 +55,8 @@ class Gesture(ABC):
     def finish(self, context: bpy.types.Context) -> bool:
         """Return whether anything changed, which makes the gesture an undo step."""
 
-    @abstractmethod
-    def cancel(self, context: bpy.types.Context) -> None:
-        """Put everything back."""
+    def cancel(self, context: bpy.types.Context) -> None:  # noqa: B027
+        """Put everything back. A gesture that changes nothing until it finishes leaves this as it is."""
 
 
 class GestureOperator(LevelOperator):
@@ -71,7 +72,10 @@ class GestureOperator(LevelOperator):
         return False
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if context.region_data is None:
+            raise LevelError("Only in a 3D viewport")
         self.press = mouse_pixel(event)
+        self.aim = picking.aim_at(context, self.press)  # The view may change before the gesture begins.
         self.button = event.type if event.value == "PRESS" and event.type.endswith("MOUSE") else "LEFTMOUSE"
         self.gesture: Gesture | None = None
         self.number = TypedNumber()
@@ -164,25 +168,57 @@ class GestureOperator(LevelOperator):
         self._tell("drag_ended", cancelled=cancelled)
 
 
-class AimedOperator(GestureOperator):
-    """Remembers where the press pointed, since the view may change before the gesture begins."""
+class PointingOperator(LevelOperator):
+    """Waits for a click on something that `find` accepts, and hands that to `take`. Meanwhile the view can be moved."""
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if context.region_data is None:
-            self.report({"ERROR"}, "Only in a 3D viewport")
+    cursor = "CROSSHAIR"
+
+    def prompt(self, context: bpy.types.Context, found: Any) -> str:
+        raise NotImplementedError
+
+    def find(self, context: bpy.types.Context, aim: picking.Aim) -> Any:
+        raise NotImplementedError
+
+    def take(self, context: bpy.types.Context, found: Any) -> None:
+        raise NotImplementedError
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if not feedback.viewport_of(context):
             return {"CANCELLED"}
-        self.aim = picking.aim_at(context, mouse_pixel(event))
-        return super().invoke(context, event)
+        context.area.header_text_set(f"{self.prompt(context, None)}. Esc cancels")
+        context.window.cursor_modal_set(self.cursor)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
 
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if event.type.startswith((*_NAVIGATION, "NUMPAD")) or (event.alt and event.type == "LEFTMOUSE"):
+            return {"PASS_THROUGH"}
+        if keys.pressed(event) == "CANCEL":
+            self.cancel(context)
+            return {"CANCELLED"}
+        if event.type == "MOUSEMOVE":
+            context.area.header_text_set(f"{self.prompt(context, self._under_mouse(context, event))}. Esc cancels")
+        elif (event.type, event.value) == ("LEFTMOUSE", "RELEASE") and (found := self._under_mouse(context, event)):
+            self.cancel(context)
+            with self.reporting_errors():
+                self.take(context, found)
+                return {"FINISHED"}
+            return {"CANCELLED"}
+        return {"RUNNING_MODAL"}
 
-def has_selection(operator: type[LevelOperator], context: bpy.types.Context) -> bool:
-    """For `poll`."""
-    lead = moving.lead_object(context)
-    return (
-        operator.in_object_mode(context)
-        and operator.requires(lead, "Select something first")
-        and operator.requires(lead and lead.is_editable, "It is linked from another file. Make a library override")
-    )
+    def cancel(self, context: bpy.types.Context) -> None:
+        context.window.cursor_modal_restore()
+        if context.area:
+            context.area.header_text_set(None)
+
+    def _under_mouse(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:
+        """An operator that starts in the sidebar has to find the viewport's region, and the pixel in it, by itself."""
+        for region in context.area.regions:
+            x, y = event.mouse_x - region.x, event.mouse_y - region.y
+            if region.type == "WINDOW" and 0 <= x < region.width and 0 <= y < region.height:
+                with context.temp_override(region=region):
+                    return self.find(context, picking.aim_at(context, (x, y)))
+        return None
 
 
 def mouse_pixel(event: bpy.types.Event) -> Pixel:

@@ -145,14 +145,11 @@ class LEVELSMITH_OT_detect(ObjectModeOperator):
     _problem = ""
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
-            self._show()
-            show_level_tool()
-            frame_level()
-            _point_beside_level()
-            context.window_manager.invoke_props_dialog(self, width=_WIDTH, confirm_text="Open")
-            return {"RUNNING_MODAL"}
-        return {"CANCELLED"}
+        self._show()
+        show_level_tool()
+        frame_level()
+        _point_beside_level()
+        return context.window_manager.invoke_props_dialog(self, width=_WIDTH, confirm_text="Open")
 
     def check(self, _context: bpy.types.Context) -> bool:
         try:

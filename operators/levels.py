@@ -5,7 +5,6 @@ from bpy.props import BoolProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..core.names import folded
-from ..scene import feedback
 from ..scene.objects import selection
 from ..scene.objects.matrices import world_matrices
 from ..scene.project import opening, renaming
@@ -14,7 +13,7 @@ from ..scene.reading import link_index
 from ..scene.storage import levels
 from ..scene.sync import importing
 from ..scene.waiting import showing_progress
-from .base import LevelOperator, ObjectModeOperator
+from .base import A_PROJECT, LevelOperator, ObjectModeOperator
 
 _FARTHEST_VIEW = 25
 
@@ -31,8 +30,7 @@ class LEVELSMITH_OT_new_level(ObjectModeOperator):
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         self.name = free_level_name()
-        context.window_manager.invoke_props_dialog(self, confirm_text="Create")
-        return {"RUNNING_MODAL"}
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Create")
 
     def run(self, context: bpy.types.Context) -> None:
         importing.show(opening.new_level(context.scene, self.name))
@@ -56,12 +54,10 @@ class LEVELSMITH_OT_rename_level(LevelOperator):
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         self.name = self.level or levels.name_of(context.scene)
-        context.window_manager.invoke_props_dialog(self, confirm_text="Rename")
-        return {"RUNNING_MODAL"}
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Rename")
 
     def run(self, context: bpy.types.Context) -> None:
         renaming.rename_level(context.scene, self.level or levels.name_of(context.scene), self.name)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_set_start_level(LevelOperator):
@@ -70,12 +66,9 @@ class LEVELSMITH_OT_set_start_level(LevelOperator):
     bl_idname = "levelsmith.set_start_level"
     bl_label = "Set as Start"
     bl_options = {"UNDO"}
+    needs = [A_PROJECT]
 
     level: StringProperty(description="The current level, if empty", options={"HIDDEN", "SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_project(context)
 
     def run(self, context: bpy.types.Context) -> None:
         opening.set_start(context.scene, self.level or levels.name_of(context.scene))
@@ -95,7 +88,7 @@ class Journey(ObjectModeOperator):
         raise NotImplementedError
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors(), showing_progress():
+        with showing_progress():
             try:
                 self.run(context)
             except UnsavedWorkError as error:
@@ -105,7 +98,6 @@ class Journey(ObjectModeOperator):
                 )
                 return {"RUNNING_MODAL"}
             return {"FINISHED"}
-        return {"CANCELLED"}
 
     def run(self, context: bpy.types.Context) -> None:
         (name, entity_id), blend, label = self.destination(context), bpy.data.filepath, self.bl_label

@@ -7,7 +7,7 @@ from ..core.project.sections.loaders import LANGUAGES, Loaders
 from ..exporters.loaders.generating import WRITERS, format_warning
 from ..scene import projects
 from ..scene.project import loaders
-from .base import LevelOperator
+from .base import A_PROJECT, LevelOperator
 
 
 class LEVELSMITH_OT_generate_loader(LevelOperator):
@@ -15,6 +15,7 @@ class LEVELSMITH_OT_generate_loader(LevelOperator):
 
     bl_idname = "levelsmith.generate_loader"
     bl_label = "Generate Loader"
+    needs = [A_PROJECT]
 
     language: EnumProperty(
         name="Language",
@@ -28,15 +29,11 @@ class LEVELSMITH_OT_generate_loader(LevelOperator):
         default=True,
     )
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_project(context)
-
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         targets = projects.cached(context.scene).project.section(Loaders).targets
         if targets and not self.properties.is_property_set("language"):
             self.language, self.folder = targets[0]
-        return set(context.window_manager.invoke_props_dialog(self, confirm_text="Generate"))
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Generate")
 
     def draw(self, _context: bpy.types.Context) -> None:
         column = self.layout.column()

@@ -5,23 +5,20 @@ from dataclasses import replace
 import bpy
 from bpy.props import FloatVectorProperty, StringProperty
 
-from ..core.vectors import vec3
+from ..core.errors import blenders_message
+from ..core.vectors import Vec3, vec3
 from ..scene.editing import notes
 from ..scene.objects import selection
 from ..scene.viewport import picking
-from . import keys
-from .base import LevelOperator
-from .eyedropper import is_navigation, region_under_mouse
+from .base import A_PROJECT, OBJECT_MODE, LevelOperator
+from .gestures import PointingOperator
 
 _DIALOG_WIDTH = 440
 
 
 class NoteOperator(LevelOperator):
     bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_project(context)
+    needs = [OBJECT_MODE, A_PROJECT]
 
 
 class NoteDialog(NoteOperator):
@@ -42,7 +39,7 @@ class LEVELSMITH_OT_add_note(NoteDialog):
     bl_property = "text"
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        return set(context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH, confirm_text="Pin"))
+        return context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH, confirm_text="Pin")
 
     def run(self, context: bpy.types.Context) -> None:
         is_given = self.properties.is_property_set("location")
@@ -60,10 +57,8 @@ class LEVELSMITH_OT_edit_note(NoteDialog):
     note: StringProperty(name="Note", description="Its file's name, without the suffix")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
-            self.text = notes.require(context.scene, self.note).text
-            return set(context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH))
-        return {"CANCELLED"}
+        self.text = notes.require(context.scene, self.note).text
+        return context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH)
 
     def run(self, context: bpy.types.Context) -> None:
         note, is_set = notes.require(context.scene, self.note), self.properties.is_property_set
@@ -84,7 +79,7 @@ class LEVELSMITH_OT_resolve_note(NoteOperator):
         notes.remove(context.scene, notes.require(context.scene, self.note))
 
 
-class LEVELSMITH_OT_pin_note(NoteOperator):
+class LEVELSMITH_OT_pin_note(NoteOperator, PointingOperator):
     """Click a spot in the level to pin a note there. Your team gets it through git, and the game never does"""
 
     bl_idname = "levelsmith.pin_note"
@@ -93,39 +88,20 @@ class LEVELSMITH_OT_pin_note(NoteOperator):
 
     note: StringProperty(name="Note", description="The note to move; a new one, if empty", options={"SKIP_SAVE"})
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        if not self.in_viewport(context):
-            return {"CANCELLED"}
-        context.area.header_text_set("Click where the note belongs. Esc cancels")
-        context.window.cursor_modal_set("CROSSHAIR")
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
+    def prompt(self, context: bpy.types.Context, found: Vec3 | None) -> str:
+        return "Click where the note belongs"
 
-    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if is_navigation(event):
-            return {"PASS_THROUGH"}
-        if keys.pressed(event) == "CANCEL":
-            self.cancel(context)
-            return {"CANCELLED"}
-        if event.type == "LEFTMOUSE" and event.value == "RELEASE" and (under := region_under_mouse(context, event)):
-            with context.temp_override(region=under[0]):
-                point = picking.clicked_point(context, picking.aim_at(context, under[1]))
-            if point:
-                self.cancel(context)
-                try:
-                    if self.note:
-                        bpy.ops.levelsmith.edit_note("EXEC_DEFAULT", True, note=self.note, location=point)
-                    else:
-                        bpy.ops.levelsmith.add_note("INVOKE_DEFAULT", True, location=point)
-                except RuntimeError as error:
-                    self.report({"ERROR"}, str(error).removeprefix("Error: "))
-                return {"FINISHED"}
-        return {"RUNNING_MODAL"}
+    def find(self, context: bpy.types.Context, aim: picking.Aim) -> Vec3 | None:
+        return picking.clicked_point(context, aim)
 
-    def cancel(self, context: bpy.types.Context) -> None:
-        context.window.cursor_modal_restore()
-        if context.area:
-            context.area.header_text_set(None)
+    def take(self, context: bpy.types.Context, found: Vec3) -> None:
+        try:
+            if self.note:
+                bpy.ops.levelsmith.edit_note("EXEC_DEFAULT", True, note=self.note, location=found)
+            else:
+                bpy.ops.levelsmith.add_note("INVOKE_DEFAULT", True, location=found)
+        except RuntimeError as error:
+            self.report({"ERROR"}, blenders_message(error))
 
 
 classes = (LEVELSMITH_OT_add_note, LEVELSMITH_OT_edit_note, LEVELSMITH_OT_resolve_note, LEVELSMITH_OT_pin_note)

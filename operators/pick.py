@@ -12,9 +12,9 @@ from ..scene.objects import selection
 from ..scene.storage import levels
 from ..scene.viewport import picking, wheeling
 from ..scene.viewport.picking import Aim
-from .base import ObjectModeOperator, ViewportOperator
+from .base import OBJECT_MODE, VIEWPORT, ObjectModeOperator, ViewportOperator
 from .context import preferences
-from .gestures import AimedOperator, Gesture, mouse_pixel
+from .gestures import Gesture, GestureOperator, mouse_pixel
 from .move_gesture import CENTER, MoveGesture
 
 
@@ -49,9 +49,6 @@ class BoxGesture(Gesture):
         select(context.view_layer, picking.entities_in_box(context, *self.corners))
         return True
 
-    def cancel(self, context: bpy.types.Context) -> None:
-        """Nothing changes until the release."""
-
 
 class GrabGesture(MoveGesture):
     """Moves the entity that was pressed, selecting it first if need be."""
@@ -70,19 +67,16 @@ class GrabGesture(MoveGesture):
             self.was.restore(context.view_layer)
 
 
-class LEVELSMITH_OT_pick(AimedOperator):
+class LEVELSMITH_OT_pick(GestureOperator):
     """Click an entity to select it, or the level to pick a point. Drag to move an entity or to box select"""
 
     bl_idname = "levelsmith.pick"
     bl_label = "Select or Drag"
     bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, VIEWPORT]
     click_radius = 6
 
     extend: BoolProperty(name="Extend", description="Add to the selection", options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
         return pick_at(context, self.press, self.extend)
@@ -112,12 +106,10 @@ class LEVELSMITH_OT_step_field(ObjectModeOperator):
         spec = wheeling.field_of(marker.selectable) if marker else None
         if marker is None or spec is None:
             return {"PASS_THROUGH"}
-        with self.reporting_errors():
-            readout = wheeling.step(marker.selectable, spec, self.notches)
-            feedback.gesture.note = feedback.Drag("", readout, marker.position)
-            context.area.tag_redraw()
-            return {"FINISHED"}
-        return {"CANCELLED"}
+        readout = wheeling.step(marker.selectable, spec, self.notches)
+        feedback.gesture.note = feedback.Drag("", readout, marker.position)
+        context.area.tag_redraw()
+        return {"FINISHED"}
 
     def run(self, context: bpy.types.Context) -> None:
         spec = wheeling.field_of(context.active_object)

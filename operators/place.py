@@ -17,10 +17,15 @@ from ..scene.editing import primitives
 from ..scene.storage import levels
 from ..scene.viewport import picking
 from ..scene.viewport.surfaces import Surfaces
-from .base import LevelOperator, ObjectModeOperator, ViewportOperator
+from .base import OBJECT_MODE, LevelOperator, Need, ObjectModeOperator, ViewportOperator
 from .brush import take_up
 from .context import select_new
 from .gestures import mouse_pixel
+
+_PRIMITIVES = Need(
+    lambda context: primitives.offered(context.scene),
+    "Only in a level whose engine has primitives, such as Babylon or Helios",
+)
 
 
 class AtPickedPoint(ObjectModeOperator):
@@ -95,9 +100,8 @@ class LEVELSMITH_OT_place_at_mouse(ViewportOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if context.window_manager.levelsmith_brush.mode != "SINGLE":
             return {"PASS_THROUGH"}
-        with self.reporting_errors():
-            if place_along(context, picking.mouse_ray(context, mouse_pixel(event))):
-                return {"FINISHED"}
+        if place_along(context, picking.mouse_ray(context, mouse_pixel(event))):
+            return {"FINISHED"}
         return {"CANCELLED"}
 
 
@@ -161,6 +165,7 @@ class LEVELSMITH_OT_add_primitive(LevelOperator):
     bl_idname = "levelsmith.add_primitive"
     bl_label = "Add Engine Primitive"
     bl_options = {"REGISTER", "UNDO"}
+    needs = [OBJECT_MODE, _PRIMITIVES]
 
     shape: StringProperty(
         name="Primitive",
@@ -168,11 +173,6 @@ class LEVELSMITH_OT_add_primitive(LevelOperator):
         default="box",
         search=lambda _self, context, _text: list(primitives.offered(context.scene)),
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        reason = "Only in a level whose engine has primitives, such as Babylon or Helios"
-        return cls.in_object_mode(context) and cls.requires(primitives.offered(context.scene), reason)
 
     def run(self, context: bpy.types.Context) -> None:
         scene, offered = context.scene, primitives.offered(context.scene)

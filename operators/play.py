@@ -13,7 +13,7 @@ from ..scene.play import console
 from ..scene.play import session as sessions
 from ..scene.runtime import scheduler
 from ..scene.waiting import showing_progress
-from .base import LevelOperator
+from .base import A_LEVEL, OBJECT_MODE, VIEWPORT, LevelOperator, Need
 from .keys import PLAY_KEYMAP, action_of
 
 _CONTROLS = (("RIGHT", "LEFT"), ("FORWARD", "BACK"), ("TURN_RIGHT", "TURN_LEFT"))
@@ -29,6 +29,12 @@ class LEVELSMITH_OT_play(LevelOperator):
 
     bl_idname = "levelsmith.play"
     bl_label = "Play"
+    needs = [
+        VIEWPORT,
+        OBJECT_MODE,
+        A_LEVEL,
+        Need(lambda _context: not sessions.current(), "A level is being played already"),
+    ]
 
     from_here: BoolProperty(name="From Here", description="Start at the picked point", options={"SKIP_SAVE"})
 
@@ -36,15 +42,6 @@ class LEVELSMITH_OT_play(LevelOperator):
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         where = "the picked point" if properties.from_here else "the player start"
         return f"Walk through the level in this viewport, from {where}. Nothing in the file is changed"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return (
-            cls.in_viewport(context)
-            and cls.in_object_mode(context)
-            and cls.in_level(context)
-            and cls.requires(not sessions.current(), "A level is being played already")
-        )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         with self.reporting_errors(), showing_progress():
@@ -119,10 +116,7 @@ class LEVELSMITH_OT_stop_playing(LevelOperator):
 
     bl_idname = "levelsmith.stop_playing"
     bl_label = "Stop Playing"
-
-    @classmethod
-    def poll(cls, _context: bpy.types.Context) -> bool:
-        return cls.requires(sessions.current(), "No level is being played")
+    needs = [Need(lambda _context: sessions.current(), "No level is being played")]
 
     def run(self, _context: bpy.types.Context) -> None:
         sessions.stop()
@@ -143,10 +137,7 @@ class LEVELSMITH_OT_copy_console(LevelOperator):
 
     bl_idname = "levelsmith.copy_console"
     bl_label = "Copy Console"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(console.refresh(context.window_manager.levelsmith_console).lines, "No line is shown")
+    needs = [Need(lambda context: console.refresh(context.window_manager.levelsmith_console).lines, "No line is shown")]
 
     def run(self, context: bpy.types.Context) -> None:
         context.window_manager.clipboard = "".join(f"{line.spelled()}\n" for line in reversed(console.shown.lines))

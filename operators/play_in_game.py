@@ -1,10 +1,10 @@
-"""Play in Game: the dialog that approves a project's commands, and the game that this Blender has started."""
+"""Play in Game: the dialog that approves a project's commands, the game that has been started, and the Live switch."""
 
 import textwrap
 from dataclasses import dataclass
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..cli.background import BackgroundExport
 from ..core.cache import UNTIL_UNREGISTER
@@ -16,6 +16,7 @@ from ..core.project.sections.commands import Commands
 from ..core.project.settings import Project
 from ..core.vectors import Vec3
 from ..scene import feedback, projects
+from ..scene.live import session as live
 from ..scene.objects import selection
 from ..scene.project import watching
 from ..scene.reading.open_levels import known_levels
@@ -23,7 +24,7 @@ from ..scene.runtime import scheduler
 from ..scene.storage import levels
 from ..scene.sync import unexported
 from ..scene.sync.exporting import export_level
-from .base import LevelOperator
+from .base import A_LEVEL, A_PROJECT, OBJECT_MODE, LevelOperator, Need
 from .export import report_with_warnings
 
 _POLL_SECONDS = 0.1
@@ -31,6 +32,12 @@ _POLL_SECONDS = 0.1
 
 # Even a row of the widest letters must fit, or Blender would cut out its middle.
 _DIALOG_WIDTH, _LETTERS_IN_A_ROW, _MOST_ROWS = 680, 60, 20
+
+
+_COMMAND = Need(
+    lambda context: levels.project_of(context.scene).section(Commands).play,
+    "Add a play command to [commands] in the project file",
+)
 
 
 @dataclass
@@ -113,6 +120,7 @@ class LEVELSMITH_OT_play_in_game(LevelOperator):
 
     bl_idname = "levelsmith.play_in_game"
     bl_label = "Play in Game"
+    needs = [A_LEVEL, _COMMAND, OBJECT_MODE]
 
     from_here: BoolProperty(
         name="From Here", description="Start at the picked point, not at the player start", options={"SKIP_SAVE"}
@@ -125,26 +133,14 @@ class LEVELSMITH_OT_play_in_game(LevelOperator):
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         return "Export what changed, build the game and start it at the picked point" if properties.from_here else ""
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        commands = levels.project_of(context.scene).section(Commands)
-        return (
-            cls.in_level(context)
-            and cls.requires(commands.play, "Add a play command to [commands] in the project file")
-            and cls.in_object_mode(context)
-        )
-
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
-            approval = Approval.needed_for(projects.require(context.scene))
-            if approval.is_given:
-                return self.execute(context)
-            self.approved, self.shown = approval.digest, approval
-            answer: set[str] = context.window_manager.invoke_props_dialog(
-                self, width=_DIALOG_WIDTH, title="Run this project's commands?", confirm_text="Approve and Play"
-            )
-            return answer
-        return {"CANCELLED"}
+        approval = Approval.needed_for(projects.require(context.scene))
+        if approval.is_given:
+            return self.execute(context)
+        self.approved, self.shown = approval.digest, approval
+        return context.window_manager.invoke_props_dialog(
+            self, width=_DIALOG_WIDTH, title="Run this project's commands?", confirm_text="Approve and Play"
+        )
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.label(text=f"In {self.shown.root}", icon="FILE_FOLDER", translate=False)
@@ -174,7 +170,6 @@ class LEVELSMITH_OT_play_in_game(LevelOperator):
         approval.require()
         warnings = play(scene, project, approval, selection.picked_point(scene) if self.from_here else None)
         report_with_warnings(self, "Building the game" if approval.commands.build else "Starting the game", warnings)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_stop_game(LevelOperator):
@@ -182,17 +177,38 @@ class LEVELSMITH_OT_stop_game(LevelOperator):
 
     bl_idname = "levelsmith.stop_game"
     bl_label = "Stop Game"
-
-    @classmethod
-    def poll(cls, _context: bpy.types.Context) -> bool:
-        return cls.requires(session.is_under_way, "The game is not running")
+    needs = [Need(lambda _context: session.is_under_way, "The game is not running")]
 
     def run(self, _context: bpy.types.Context) -> None:
         stop()
-        feedback.redraw_viewports()
 
 
-classes = (LEVELSMITH_OT_play_in_game, LEVELSMITH_OT_stop_game)
+class LEVELSMITH_OT_live(LevelOperator):
+    """Let the running game follow your edits as you make them, with nothing saved or exported"""
+
+    bl_idname = "levelsmith.live"
+    bl_label = "Live"
+    needs = [A_PROJECT, A_LEVEL]
+
+    action: EnumProperty(
+        name="Action",
+        description="Whether to switch live editing on or off",
+        items=[("TOGGLE", "Toggle", ""), ("ON", "On", ""), ("OFF", "Off", "")],
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return live.state.is_on or super().poll(context)
+
+    def run(self, context: bpy.types.Context) -> None:
+        if self.action == "ON" or (self.action == "TOGGLE" and not live.state.is_on):
+            live.start(context.scene)
+        else:
+            live.stop()
+
+
+classes = (LEVELSMITH_OT_play_in_game, LEVELSMITH_OT_stop_game, LEVELSMITH_OT_live)
 
 
 def unregister() -> None:

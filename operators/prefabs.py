@@ -5,13 +5,12 @@ from bpy.props import StringProperty
 
 from ..core.errors import LevelError
 from ..core.model.places import Place
-from ..scene import feedback
 from ..scene.brush.things import Thing
 from ..scene.editing import overriding, shape_overriding, value_editing
 from ..scene.objects.members import Member, expand, prefab_of
 from ..scene.prefabs import catalog, making, overrides, unpacking
 from ..scene.storage import entities
-from .base import LevelOperator, ObjectModeOperator
+from .base import OBJECT_MODE, LevelOperator, Need, ObjectModeOperator
 from .context import select_new
 from .place import AtPickedPoint
 from .view import frame
@@ -27,6 +26,18 @@ def _select(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None
     select_new(context, [obj for obj in objects if obj in present])
 
 
+def _has_selected_entity(context: bpy.types.Context) -> bool:
+    return any(entities.is_entity(obj) or prefab_of(obj) for obj in context.view_layer.objects.selected)
+
+
+def _has_selected_instance(context: bpy.types.Context) -> bool:
+    return any(map(unpacking.is_unpackable, context.view_layer.objects.selected))
+
+
+def _has_active_instance(context: bpy.types.Context) -> bool:
+    return bool((obj := context.view_layer.objects.active) and prefab_of(obj))
+
+
 class LEVELSMITH_OT_make_prefab(LevelOperator):
     """Make the selected objects and their children a prefab, and leave an instance of it in their place"""
 
@@ -34,17 +45,12 @@ class LEVELSMITH_OT_make_prefab(LevelOperator):
     bl_label = "Make Prefab"
     bl_options = {"UNDO"}
     bl_property = "name"
+    needs = [OBJECT_MODE, Need(_has_selected_entity, "Select one or more entities first")]
 
     name: StringProperty(name="Name", description="The prefab's name", default="Prefab", options={"SKIP_SAVE"})
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        has_entity = any(entities.is_entity(obj) or prefab_of(obj) for obj in context.view_layer.objects.selected)
-        return cls.in_object_mode(context) and cls.requires(has_entity, "Select one or more entities first")
-
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.invoke_props_dialog(self, confirm_text="Make Prefab")
-        return {"RUNNING_MODAL"}
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Make Prefab")
 
     def run(self, context: bpy.types.Context) -> None:
         chosen = sorted(context.selected_objects, key=lambda obj: obj != context.active_object)
@@ -89,11 +95,7 @@ class LEVELSMITH_OT_unpack_prefab(LevelOperator):
     bl_idname = "levelsmith.unpack_prefab"
     bl_label = "Unpack Prefab"
     bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        has_instance = any(map(unpacking.is_unpackable, context.view_layer.objects.selected))
-        return cls.in_object_mode(context) and cls.requires(has_instance, "Select an instance of a prefab first")
+    needs = [OBJECT_MODE, Need(_has_selected_instance, "Select an instance of a prefab first")]
 
     def run(self, context: bpy.types.Context) -> None:
         instances = list(filter(unpacking.is_unpackable, context.view_layer.objects.selected))
@@ -102,11 +104,7 @@ class LEVELSMITH_OT_unpack_prefab(LevelOperator):
 
 class InstanceOperator(LevelOperator):
     bl_options = {"UNDO", "INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        obj = context.view_layer.objects.active
-        return cls.requires(obj and prefab_of(obj), "Select an instance of a prefab first")
+    needs = [Need(_has_active_instance, "Select an instance of a prefab first")]
 
 
 class LEVELSMITH_OT_choose_member(InstanceOperator):
@@ -123,7 +121,6 @@ class LEVELSMITH_OT_choose_member(InstanceOperator):
     def run(self, context: bpy.types.Context) -> None:
         instance = context.view_layer.objects.active
         overriding.choose(overrides.member_named(instance, self.member) if self.member else Member(instance))
-        feedback.redraw_viewports()
 
 
 class OverrideOperator(InstanceOperator):
@@ -158,7 +155,6 @@ class LEVELSMITH_OT_reset_override(OverrideOperator):
         for each in {member, *filter(None, twins)}:
             for field in self.fields_of(each):
                 shape_overriding.reset(each, field)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_apply_override(OverrideOperator):
@@ -172,7 +168,6 @@ class LEVELSMITH_OT_apply_override(OverrideOperator):
         for field in self.fields_of(member):
             if self.field or field in overriding.overridden(member):  # A size has gone along with its shape.
                 overrides.apply_to_prefab(member, field)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_drop_unused_overrides(InstanceOperator):

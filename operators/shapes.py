@@ -1,4 +1,4 @@
-"""Choosing the shape of entities that have a size."""
+"""Choosing the shape of entities that have a size, and editing a curve, which Blender's own tools do."""
 
 import bpy
 from bpy.props import EnumProperty
@@ -10,7 +10,7 @@ from ..core.model.shape_fields import SHAPE
 from ..scene.editing import field_access, overriding, value_editing
 from ..scene.objects.members import Member
 from ..scene.storage import entities
-from .base import LevelOperator
+from .base import LevelOperator, Need
 
 SHAPE_ITEMS = (
     (BOX, "Box", "The whole of its size", "MESH_CUBE", 0),
@@ -59,4 +59,39 @@ def _object_of(holder: bpy.types.Object | Member) -> bpy.types.Object:
     return holder.obj if isinstance(holder, Member) else holder
 
 
-classes = (LEVELSMITH_OT_set_shape,)
+def _has_editable_curve(context: bpy.types.Context) -> bool:
+    obj = context.active_object
+    return bool(obj and obj.type == "CURVE" and obj.data.is_editable and obj.visible_get())
+
+
+class LEVELSMITH_OT_edit_curve(LevelOperator):
+    """Edit the curve with Blender's Curve Pen: click to add a point, and drag a point or a handle. Tab ends it"""
+
+    bl_idname = "levelsmith.edit_curve"
+    bl_label = "Edit Curve"
+    bl_options = {"UNDO", "INTERNAL"}
+    needs = [Need(_has_editable_curve, "Select a curve that is not linked from a library")]
+
+    def run(self, context: bpy.types.Context) -> None:
+        if context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+            return
+        _select_only_the_end(context.active_object.data)
+        bpy.ops.object.mode_set(mode="EDIT")
+        if context.area and context.area.type == "VIEW_3D":
+            bpy.ops.wm.tool_set_by_id(name="builtin.pen")
+            pen = context.workspace.tools.from_space_view3d_mode("EDIT_CURVE")
+            pen.operator_properties("curve.pen").extrude_handle = "AUTO"  # Or each click would make a corner.
+
+
+def _select_only_the_end(curve: bpy.types.Curve) -> None:
+    """The pen goes on from the selected end."""
+    points = [point for spline in curve.splines for point in (*spline.bezier_points, *spline.points)]
+    for point in points:
+        if isinstance(point, bpy.types.BezierSplinePoint):
+            point.select_control_point = point.select_left_handle = point.select_right_handle = point == points[-1]
+        else:
+            point.select = point == points[-1]
+
+
+classes = (LEVELSMITH_OT_set_shape, LEVELSMITH_OT_edit_curve)

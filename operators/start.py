@@ -38,8 +38,7 @@ class LEVELSMITH_OT_new_project(ObjectModeOperator):
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         self.directory = self.directory or str(documents_folder() / "My Game")
         self.keep_scene = bool(entities.in_scene(context.scene))
-        context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Create")
-        return {"RUNNING_MODAL"}
+        return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Create")
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split = True
@@ -68,8 +67,7 @@ class LEVELSMITH_OT_open_example(ObjectModeOperator):
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         self.directory = self._folder()
-        context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Open")
-        return {"RUNNING_MODAL"}
+        return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Open")
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.prop(self, "directory")

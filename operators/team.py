@@ -5,7 +5,6 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 
 from ..core.checks.findings import Finding
 from ..core.errors import LevelError
-from ..scene import feedback
 from ..scene.checks.fixing import point_out
 from ..scene.storage import levels, own_file
 from ..scene.sync import comparison, git_conflicts, merging, outside_changes
@@ -27,7 +26,6 @@ class LEVELSMITH_OT_merge(LevelSceneOperator):
             self.report({"WARNING"}, f"Conflicts to resolve in the sidebar's Level tab: {len(unsettled)}")
         else:
             self.report({"INFO"}, "Merged. Export to write the result")
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
@@ -50,7 +48,6 @@ class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
                 self.report({"INFO"}, _ADDED_TO_GIT)
         elif not merging.merge(context.scene, outside_changes.read_own_file(context.scene)):
             self.report({"INFO"}, "Merged. Export to write the result")
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_show_conflict(LevelSceneOperator):
@@ -87,7 +84,6 @@ class LEVELSMITH_OT_finish_git_merge(LevelSceneOperator):
             self.report({"WARNING"}, f"Conflicts to resolve in the sidebar's Level tab: {len(unsettled)}")
         else:
             self.report({"INFO"}, _ADDED_TO_GIT)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_compare(LevelFileBrowser, LevelSceneOperator):
@@ -120,7 +116,6 @@ class LEVELSMITH_OT_stop_comparing(LevelOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         comparison.stop(context.scene)
-        feedback.redraw_viewports()
 
 
 def _dispute_with(scene: bpy.types.Scene, index: int) -> merging.Dispute:

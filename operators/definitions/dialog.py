@@ -11,8 +11,8 @@ from ...core.project.renames import LEVEL, Owner
 from ...core.project.settings import Project
 from ...core.project_file.editing import Edit
 from ...core.values import Values
-from ...scene import feedback, projects
-from ..base import LevelOperator, draw_wrapped
+from ...scene import projects
+from ..base import A_PROJECT, SOUND_PROJECT, LevelOperator, draw_wrapped
 
 GROUPS = (
     ("kinds", "Kinds", "What an entity can be"),
@@ -31,15 +31,10 @@ class DefinitionOperator(LevelOperator):
     """Subclasses work out an `edit`. A dialog shows what is wrong with it before it is confirmed."""
 
     bl_options = {"INTERNAL"}
+    needs = [A_PROJECT, SOUND_PROJECT]
 
     group: EnumProperty(name="Group", items=GROUPS, options={"HIDDEN", "SKIP_SAVE"})
     owner: text_property("Name", "One word. It is what the level file says")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_project(context) and cls.requires(
-            not projects.cached(context.scene).error, "The project file has a mistake. Fix it in a text editor first"
-        )
 
     @property
     def subject(self) -> Owner:
@@ -57,11 +52,9 @@ class DefinitionOperator(LevelOperator):
         return form | {key: getattr(self, key) for key in form if self.properties.is_property_set(key)}
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
-            for key, value in self.filled(self.form(projects.require(context.scene))).items():
-                setattr(self, key, value)
-            return set(context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH, title=self.heading()))
-        return {"CANCELLED"}
+        for key, value in self.filled(self.form(projects.require(context.scene))).items():
+            setattr(self, key, value)
+        return context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH, title=self.heading())
 
     def heading(self) -> str:
         return str(self.bl_label)
@@ -94,7 +87,6 @@ class DefinitionOperator(LevelOperator):
         projects.refresh(context.scene)
         shown = context.window_manager.levelsmith_definitions
         shown.group, shown.owner = owner.group, owner.name
-        feedback.redraw_viewports()
 
 
 class ShownDefinition(bpy.types.PropertyGroup):

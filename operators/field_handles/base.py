@@ -6,6 +6,7 @@ from bpy.props import FloatVectorProperty, IntProperty, StringProperty
 from ...core.model.fields import Field
 from ...scene.field_handles.subject import Subject, subject_object, subject_of
 from ...scene.viewport import snapping
+from ..base import OBJECT_MODE, Need
 from ..gestures import GestureOperator
 from ..pick import pick_at
 
@@ -14,17 +15,12 @@ SNAP_HINT = "Ctrl: invert snapping   |   Esc or right-click: cancel"
 
 class HandleOperator(GestureOperator):
     bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, Need(subject_object, "Select an entity or solid mesh that can be dragged")]
 
     handle: StringProperty(options={"HIDDEN", "SKIP_SAVE"})
     anchor: FloatVectorProperty(description="Where the handle is", options={"HIDDEN", "SKIP_SAVE"})
     field: StringProperty(name="Field", options={"SKIP_SAVE"})
     index: IntProperty(name="Index", description="The item of a list", min=0, options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.requires(
-            subject_object(context), "Select an entity or solid mesh that can be dragged"
-        )
 
     def subject_and_field(self, context: bpy.types.Context) -> tuple[Subject, Field]:
         context.view_layer.update()

@@ -19,6 +19,7 @@ from ...scene.field_handles.subject import Subject, subject_of
 from ...scene.migration.preparing import prepare
 from ...scene.storage import levels
 from ...scene.viewport import picking
+from ..base import Need
 from ..gestures import Gesture, GestureOperator, mouse_pixel
 from .base import SNAP_HINT, HandleOperator, snap_step
 
@@ -176,14 +177,11 @@ class LEVELSMITH_OT_resize_grid(GestureOperator):
     bl_idname = "levelsmith.resize_grid"
     bl_label = "Resize Grid"
     bl_options = {"UNDO", "INTERNAL"}
+    needs = [Need(lambda context: levels.grid_of(context.scene).size, "The level's grid is unbounded")]
 
     axis: IntProperty(name="Axis", description="The game's first or second ground axis", min=0, max=1)
     far_side: BoolProperty(name="Far Side", description="The side with the higher cell numbers")
     cells: IntProperty(name="Cells", description="How far to move the side along the axis", options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(levels.grid_of(context.scene).size, "The level's grid is unbounded")
 
     def run(self, context: bpy.types.Context) -> None:
         prepare(context.scene)

@@ -56,9 +56,6 @@ class LinkGesture(Gesture):
     def finish(self, context: bpy.types.Context) -> bool:
         return self.target is not None and _link(self.entity, self.spec, self.target)
 
-    def cancel(self, context: bpy.types.Context) -> None:
-        """Nothing changes until the release."""
-
 
 class LEVELSMITH_OT_drag_link(HandleOperator):
     """Drag onto another entity to link to it. Ctrl+click clears the link"""

@@ -16,22 +16,14 @@ from ...scene.kits import adding
 from ...scene.objects.members import GEOMETRY_TYPES
 from ...scene.storage import levels
 from ...scene.tiles.chunks import is_chunk
-from ..base import EnumItem, LevelOperator, kept_alive
+from ..base import A_PROJECT, OBJECT_MODE, SOUND_PROJECT, EnumItem, LevelOperator, Need, kept_alive
 
 
 class TileTypeOperator(LevelOperator):
     """It edits the project file's `[tiles]`."""
 
     bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        is_sound = not projects.cached(context.scene).error
-        return (
-            cls.in_object_mode(context)
-            and cls.in_project(context)
-            and cls.requires(is_sound, "The project file has a mistake. Fix it in a text editor first")
-        )
+    needs = [OBJECT_MODE, A_PROJECT, SOUND_PROJECT]
 
 
 class ModelSearch(bpy.types.Operator):
@@ -126,15 +118,16 @@ class LEVELSMITH_OT_tile_from_model(ModelSearch, TileTypeOperator):
         _take_up(context, names)
 
 
+def _meshes(context: bpy.types.Context) -> list[bpy.types.Object]:
+    return [obj for obj in context.selected_objects if obj.type in GEOMETRY_TYPES and not is_chunk(obj)]
+
+
 class LEVELSMITH_OT_tiles_from_meshes(TileTypeOperator):
     """Save each selected mesh as a model and make tiles of them. Do it again to update the models"""
 
     bl_idname = "levelsmith.tiles_from_meshes"
     bl_label = "Tiles from Selected"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and cls.requires(_meshes(context), "Select the meshes to make tiles of")
+    needs = [*TileTypeOperator.needs, Need(_meshes, "Select the meshes to make tiles of")]
 
     def run(self, context: bpy.types.Context) -> None:
         files = adding.export_meshes(context.scene, _meshes(context))
@@ -142,10 +135,6 @@ class LEVELSMITH_OT_tiles_from_meshes(TileTypeOperator):
         _take_up(context, names)
         saved = f"Saved {counted(len(files), 'model')} in {adding.MESHES_FOLDER}"
         self.report({"INFO"}, f"{saved}, and added {counted(len(names), 'tile')}")
-
-
-def _meshes(context: bpy.types.Context) -> list[bpy.types.Object]:
-    return [obj for obj in context.selected_objects if obj.type in GEOMETRY_TYPES and not is_chunk(obj)]
 
 
 classes = (LEVELSMITH_OT_add_kit, LEVELSMITH_OT_tile_from_model, LEVELSMITH_OT_tiles_from_meshes)

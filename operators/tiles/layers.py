@@ -1,4 +1,4 @@
-"""Adding, removing and ordering tile layers."""
+"""Adding, removing and ordering tile layers, and going up and down the storeys."""
 
 import bpy
 from bpy.props import FloatProperty, IntProperty, StringProperty
@@ -10,9 +10,21 @@ from ...scene.migration.preparing import prepare
 from ...scene.storage import id_properties, levels
 from ...scene.tiles import cutaway, layers, storeys
 from ...scene.tiles.targets import size_in_use
-from ..base import LevelOperator, ObjectModeOperator
+from ..base import OBJECT_MODE, LevelOperator, Need, ObjectModeOperator
 
 _FRESH = {"SKIP_SAVE"}
+
+
+_LAYER = Need(lambda context: layers.active_layer(context.scene), "There is no tile layer yet")
+_EDITABLE = Need(lambda context: _layer_of(context).is_editable, "The layer is linked from another file")
+_UNLOCKED = Need(lambda context: not _layer_of(context).hide_select, "Unlock the layer first")
+_MOST_AT_ONCE = 100
+
+
+def _layer_of(context: bpy.types.Context) -> bpy.types.Collection:
+    layer = layers.active_layer(context.scene)
+    assert layer  # The operators need one.
+    return layer
 
 
 class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
@@ -44,45 +56,30 @@ class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
         cutaway.follow(scene)
 
 
-class _ActiveLayerOperator(LevelOperator):
-    bl_options = {"UNDO", "INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        layer = layers.active_layer(context.scene)
-        return (
-            cls.in_object_mode(context)
-            and cls.requires(layer, "There is no tile layer yet")
-            and cls.requires(layer and layer.is_editable, "The layer is linked from another file")
-        )
-
-
-class LEVELSMITH_OT_remove_tile_layer(_ActiveLayerOperator):
+class LEVELSMITH_OT_remove_tile_layer(LevelOperator):
     """Remove the active layer and its tiles"""
 
     bl_idname = "levelsmith.remove_tile_layer"
     bl_label = "Remove Tile Layer"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        layer = layers.active_layer(context.scene)
-        return super().poll(context) and cls.requires(layer and not layer.hide_select, "Unlock the layer first")
+    bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, _LAYER, _EDITABLE, _UNLOCKED]
 
     def run(self, context: bpy.types.Context) -> None:
-        if layer := layers.active_layer(context.scene):
-            height = storeys.current(context.scene).height
-            layers.remove_layer(context.scene, layer)
-            layers.arrange(context.scene)
-            if layers.CHOSEN_FLOOR in context.scene:
-                storeys.choose(context.scene, height)
-            cutaway.follow(context.scene)
+        height = storeys.current(context.scene).height
+        layers.remove_layer(context.scene, _layer_of(context))
+        layers.arrange(context.scene)
+        if layers.CHOSEN_FLOOR in context.scene:
+            storeys.choose(context.scene, height)
+        cutaway.follow(context.scene)
 
 
-class LEVELSMITH_OT_move_tile_layer(_ActiveLayerOperator):
+class LEVELSMITH_OT_move_tile_layer(LevelOperator):
     """Move the active layer in the list"""
 
     bl_idname = "levelsmith.move_tile_layer"
     bl_label = "Move Tile Layer"
+    bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, _LAYER, _EDITABLE]
 
     by: IntProperty(name="By", description="Places towards the top of the list, which is the end of the file")
 
@@ -92,12 +89,62 @@ class LEVELSMITH_OT_move_tile_layer(_ActiveLayerOperator):
         return f"Move the active layer {way}. Of layers at one height, the one nearest the top lies over the others"
 
     def run(self, context: bpy.types.Context) -> None:
-        order = layers.all_layers(context.scene)
-        if layer := layers.active_layer(context.scene):
-            index = order.index(layer)
-            order.insert(max(index + self.by, 0), order.pop(index))
-            layers.put_in_order(context.scene, order)
-            layers.activate(context.scene, layer)
+        order, layer = layers.all_layers(context.scene), _layer_of(context)
+        index = order.index(layer)
+        order.insert(max(index + self.by, 0), order.pop(index))
+        layers.put_in_order(context.scene, order)
+        layers.activate(context.scene, layer)
 
 
-classes = (LEVELSMITH_OT_add_tile_layer, LEVELSMITH_OT_remove_tile_layer, LEVELSMITH_OT_move_tile_layer)
+class LEVELSMITH_OT_go_to_storey(ObjectModeOperator):
+    """Go up or down a storey"""
+
+    bl_idname = "levelsmith.go_to_storey"
+    bl_label = "Go to Storey"
+    bl_options = {"UNDO"}
+
+    by: IntProperty(
+        name="By",
+        description="How many storeys to go up, or down if below 0",
+        default=1,
+        min=-_MOST_AT_ONCE,
+        max=_MOST_AT_ONCE,
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        if properties.by < 0:
+            return "Go down a storey (Page Down), and hide what is above it. Below the lowest, start a cellar"
+        return "Go up a storey (Page Up). Above the highest, start a new one"
+
+    def run(self, context: bpy.types.Context) -> None:
+        scene = context.scene
+        prepare(scene)
+        before = storeys.current(scene).height
+        for _ in range(abs(self.by)):
+            _step(scene, 1 if self.by > 0 else -1)
+        cutaway.follow(scene)
+        storey = storeys.current(scene)
+        if context.area and context.area.type == "VIEW_3D":
+            rise = (storey.height - before) / levels.space_of(scene).units_per_meter
+            context.space_data.region_3d.view_location.z += rise
+        self.report({"INFO"}, f"{storey.label}, at height {storey.height:g}")
+
+
+def _step(scene: bpy.types.Scene, way: int) -> None:
+    """An empty storey at the top or the bottom is forgotten on the way back from it."""
+    id_properties.require_editable(scene)
+    known, last = storeys.all_storeys(scene), storeys.current(scene)
+    index = known.index(last) + way
+    height = known[index].height if 0 <= index < len(known) else last.height + way * storeys.rise_of(scene)
+    is_outermost = len(known) > 1 and last == known[0 if way > 0 else -1] and last.number != 0
+    storeys.choose(scene, height, keeps_last=not is_outermost or cutaway.has_objects(scene, last))
+
+
+classes = (
+    LEVELSMITH_OT_add_tile_layer,
+    LEVELSMITH_OT_remove_tile_layer,
+    LEVELSMITH_OT_move_tile_layer,
+    LEVELSMITH_OT_go_to_storey,
+)

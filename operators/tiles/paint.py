@@ -6,7 +6,6 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, IntVectorProperty
 from ...core.errors import LevelError
 from ...core.project.sections.tiles import Tiles
 from ...core.tiles.edges import Edge
-from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.migration.preparing import prepare
 from ...scene.rooms.hand import hand
@@ -16,7 +15,7 @@ from ...scene.tiles.aiming import Brush, ready_brush
 from ...scene.tiles.painting import plan_stroke
 from ...scene.tiles.palette import describe_tile
 from ...scene.tiles.room_mode import room_types
-from ..base import ObjectModeOperator, ViewportOperator
+from ..base import OBJECT_MODE, VIEWPORT, ObjectModeOperator, ViewportOperator
 from ..gestures import GestureOperator, mouse_pixel
 from .base import (
     MODES,
@@ -79,13 +78,10 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
     bl_idname = "levelsmith.tile_stroke"
     bl_label = "Tile Stroke"
     bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, VIEWPORT]
 
     erase: BoolProperty(name="Erase", options=_FRESH)
     pick: BoolProperty(name="Pick", options=_FRESH)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_object_mode(context) and cls.in_viewport(context)
 
     def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Stroke | RoomGesture | None:
         if hand.held or self._picks(context):
@@ -142,7 +138,6 @@ class LEVELSMITH_OT_tile_mode(ViewportOperator):
     def run(self, context: bpy.types.Context) -> None:
         context.window_manager.levelsmith_tiles.mode = self.mode
         bpy.ops.wm.tool_set_by_id(name=TILE_TOOL)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_choose_tile(ViewportOperator):

@@ -14,13 +14,16 @@ from ...scene.migration.preparing import prepare
 from ...scene.rooms import room_edits
 from ...scene.rooms.contents import Contents
 from ...scene.rooms.hand import hand, selection
-from ..base import LevelOperator, ObjectModeOperator, ViewportOperator
+from ..base import OBJECT_MODE, LevelOperator, Need, ObjectModeOperator, ViewportOperator
 from ..context import LEVEL_TOOL
 from .base import TILE_TOOL
 from .room_gestures import contents_of, select
 
 _FRESH = {"SKIP_SAVE"}
 _AXES = (("X", "X", "Swap the two ends of Blender's X axis"), ("Y", "Y", "Swap the two ends of Blender's Y axis"))
+
+
+_SELECTED_ROOM = Need(lambda context: selection.area_in(context.scene), "Select a room first, in the Select mode (S)")
 
 
 def _selected(context: bpy.types.Context) -> Contents:
@@ -46,7 +49,6 @@ def _project_root(context: bpy.types.Context) -> Path:
 class _RoomOperator(ObjectModeOperator):
     def move(self, contents: Contents, room: Room, area: Area) -> None:
         self.warn(room_edits.move(contents, room, area))
-        feedback.redraw_viewports()
 
     def warn(self, notes: list[str]) -> None:
         if notes:
@@ -65,7 +67,6 @@ class LEVELSMITH_OT_select_room(ObjectModeOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         select(context, Cell(*self.start), Cell(*self.end) if self.properties.is_property_set("end") else None)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_move_room(_RoomOperator):
@@ -168,7 +169,6 @@ class LEVELSMITH_OT_paste_tiles(ViewportOperator):
         hand.held = stamp_files.read(_project_root(context), self.stamp) if self.stamp else _copied()
         selection.area = None
         bpy.ops.wm.tool_set_by_id(name=TILE_TOOL)
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_place_room(_RoomOperator):
@@ -190,21 +190,17 @@ class LEVELSMITH_OT_place_room(_RoomOperator):
         self.warn(room_edits.paste(context.scene, room, room.area_at(Cell(*self.cell))))
 
 
-class LEVELSMITH_OT_save_stamp(ObjectModeOperator):
+class LEVELSMITH_OT_save_stamp(LevelOperator):
     """Keep the selected room in the project, to place it again in any level"""
 
     bl_idname = "levelsmith.save_stamp"
     bl_label = "Save Stamp"
     bl_options = {"INTERNAL"}
     bl_property = "name"
+    needs = [OBJECT_MODE, _SELECTED_ROOM]
 
     name: StringProperty(name="Name", description="The stamp's name, and its file's", default="room", options=_FRESH)
     replace: BoolProperty(name="Replace", description="Write over a stamp of this name", options=_FRESH)
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        is_selected = selection.area_in(context.scene)
-        return super().poll(context) and cls.requires(is_selected, "Select a room first, in the Select mode (S)")
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         return context.window_manager.invoke_props_dialog(self)
@@ -214,7 +210,6 @@ class LEVELSMITH_OT_save_stamp(ObjectModeOperator):
         room = room_edits.copy(_selected(context), is_stamp=True)
         stamp_files.write(root, name, room, self.replace)
         self.report({"INFO"}, f'Saved {room.summary()} as the stamp "{name}"')
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_remove_stamp(LevelOperator):
@@ -232,7 +227,6 @@ class LEVELSMITH_OT_remove_stamp(LevelOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         stamp_files.file_of(_project_root(context), self.stamp).unlink()
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_leave_tiles(LevelOperator):
@@ -246,7 +240,6 @@ class LEVELSMITH_OT_leave_tiles(LevelOperator):
         if not (hand.held or selection.area_in(context.scene)):
             bpy.ops.wm.tool_set_by_id(name=LEVEL_TOOL)
         hand.held = selection.area = None
-        feedback.redraw_viewports()
 
 
 classes = (

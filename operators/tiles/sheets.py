@@ -8,16 +8,17 @@ from ...core.gestures.views import ISOMETRIC_TILTS, nearest_diagonal
 from ...core.project.tile_pictures import FLAT, ISOMETRIC, UPRIGHT
 from ...scene.feedback import viewports
 from ...scene.tiles.sheets import Cuts, add_sheet
-from ..base import LevelSceneOperator
+from ..base import A_LEVEL, A_PROJECT, OBJECT_MODE, LevelOperator
 from ..paths import chosen_path
 
 
-class LEVELSMITH_OT_add_picture_tiles(LevelSceneOperator):
+class LEVELSMITH_OT_add_picture_tiles(LevelOperator):
     """Make a type of tile from an image, or one from each cell of a tile sheet"""
 
     bl_idname = "levelsmith.add_picture_tiles"
     bl_label = "Add Picture Tiles"
     bl_options = {"UNDO"}
+    needs = [OBJECT_MODE, A_LEVEL, A_PROJECT]
 
     filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
@@ -46,10 +47,6 @@ class LEVELSMITH_OT_add_picture_tiles(LevelSceneOperator):
     prefix: StringProperty(
         name="Name", description="What the tiles' names start with, if not the image's", options={"SKIP_SAVE"}
     )
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return super().poll(context) and cls.in_project(context)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         context.window_manager.fileselect_add(self)

@@ -1,9 +1,9 @@
-"""Dragging a rotation ring or a scale handle."""
+"""Dragging the selection by its handles: to move, turn or scale it."""
 
 import math
 
 import bpy
-from bpy.props import FloatProperty, StringProperty
+from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
 from ..core.errors import LevelError
 from ..core.geometry.numbers import round_lengths, show
@@ -14,8 +14,9 @@ from ..scene.feedback import Pixel
 from ..scene.storage import levels
 from ..scene.viewport import moving, picking, posing, snapping
 from ..scene.viewport.picking import Aim
-from .gestures import AimedOperator, Gesture, has_selection, mouse_pixel
-from .move_gesture import CENTER, TRANSFORM_HINT, axis_readout, is_local
+from .base import MOVABLE, OBJECT_MODE, SELECTION
+from .gestures import Gesture, GestureOperator, mouse_pixel
+from .move_gesture import CENTER, TRANSFORM_HINT, MoveGesture, axis_readout, is_local
 from .pick import pick_at
 
 _PIXELS_TO_DOUBLE = 100
@@ -106,12 +107,32 @@ class ScaleGesture(Gesture):
         self.stretch.restore()
 
 
-class _PoseOperator(AimedOperator):
-    bl_options = {"UNDO", "INTERNAL"}
+class LEVELSMITH_OT_move(GestureOperator):
+    """Drag to move the selection, or the picked point, on the game's grid"""
 
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return has_selection(cls, context)
+    bl_idname = "levelsmith.move"
+    bl_label = "Move"
+    bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, MOVABLE]
+
+    handle: StringProperty(default=CENTER, options={"HIDDEN", "SKIP_SAVE"})
+    offset: FloatVectorProperty(name="Offset", description="How far to move, in Blender's axes", options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        context.view_layer.update()
+        moving.Move(context).apply(vec3(self.offset))
+
+    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+        return MoveGesture(context, self.handle, self.aim)
+
+    def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
+        """Handles cover what is behind them, so a plain click on the centre still cycles."""
+        return self.handle == CENTER and pick_at(context, self.press, event.shift)
+
+
+class _PoseOperator(GestureOperator):
+    bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, *SELECTION]
 
 
 class LEVELSMITH_OT_rotate(_PoseOperator):
@@ -180,4 +201,4 @@ def _degrees(angle: float) -> str:
     return f"{show(round(math.degrees(angle), 1))}°"
 
 
-classes = (LEVELSMITH_OT_rotate, LEVELSMITH_OT_scale)
+classes = (LEVELSMITH_OT_move, LEVELSMITH_OT_rotate, LEVELSMITH_OT_scale)
