@@ -1,5 +1,6 @@
 """One property of all the items of a Blender collection, read in one call."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -16,5 +17,16 @@ def column(items: "bpy.types.bpy_prop_collection[Any]", name: str, dtype: type, 
 
 def points_of(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
     """A coordinate that is NaN or infinite is taken as 0."""
-    points: NDArray[np.float32] = np.nan_to_num(column(mesh.vertices, "co", np.float32, 3), posinf=0, neginf=0)
+    points: NDArray[np.float32] = column(mesh.vertices, "co", np.float32, 3)
+    points[~np.isfinite(points)] = 0
     return points
+
+
+def triangles_in(meshes: Iterable[bpy.types.Mesh]) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    """Return the points of meshes as if they were one, and for each triangle the rows of its three."""
+    points, triangles, first = [np.empty((0, 3), np.float32)], [np.empty((0, 3), np.int32)], 0
+    for mesh in meshes:
+        points.append(points_of(mesh))
+        triangles.append(column(mesh.loop_triangles, "vertices", np.int32, 3) + first)
+        first += len(mesh.vertices)
+    return np.concatenate(points), np.concatenate(triangles)

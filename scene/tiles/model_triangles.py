@@ -3,12 +3,11 @@
 from pathlib import Path
 
 import bpy
-import numpy as np
 
 from ...core.cache import UNTIL_LOAD
 from ...core.geometry.triangles import Triangles
 from ...exporters.glb.triangles import triangles_of
-from ..columns import column, points_of
+from ..columns import triangles_in
 from ..models import library
 from ..storage import marks
 
@@ -28,7 +27,6 @@ def model_triangles(path: Path) -> Triangles | None:
     if (model := loaded_model(path)) is None:
         return None
     if (digest := model[marks.DIGEST]) not in _by_digest:
-        meshes = [part.data for part in model.objects]
-        corners = [points_of(mesh)[column(mesh.loop_triangles, "vertices", np.int32, 3).ravel()] for mesh in meshes]
-        _by_digest[digest] = Triangles.of([(x, z, -y) for x, y, z in np.concatenate(corners).tolist()])
+        points, faces = triangles_in(part.data for part in model.objects)
+        _by_digest[digest] = Triangles.of([(x, z, -y) for x, y, z in points[faces.ravel()].tolist()])
     return _by_digest[digest]

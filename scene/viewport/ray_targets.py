@@ -17,9 +17,10 @@ import numpy as np
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
+from ...core.bulk import without_garbage_collection
 from ...core.cache import UNTIL_UNDO
 from ...core.geometry.rays import Ray
-from ..columns import column, points_of
+from ..columns import triangles_in
 from ..objects.instance_sources import node_modifiers
 from ..objects.matrices import Array, member_matrix
 from ..objects.members import GEOMETRY_TYPES, Member, expand, prefab_of
@@ -40,15 +41,17 @@ class Triangles:
     """A copy of meshes, which outlives the evaluated data that it came from."""
 
     def __init__(self, meshes: Sequence[bpy.types.Mesh]) -> None:
-        corners = [points_of(mesh)[column(mesh.loop_triangles, "vertices", np.int32, 3)] for mesh in meshes]
-        self.corners = np.concatenate(corners).reshape(-1, 3)
-        low, high = (self.corners.min(axis=0), self.corners.max(axis=0)) if len(self.corners) else np.zeros((2, 3))
-        self.box: Array = np.array((low, high))
+        self._points, self._faces = triangles_in(meshes)
 
     @cached_property
+    def box(self) -> Array:
+        points = self._points if len(self._points) else np.zeros((1, 3))
+        return np.array((points.min(axis=0), points.max(axis=0)))
+
+    @cached_property
+    @without_garbage_collection()
     def _tree(self) -> BVHTree:
-        faces = np.arange(len(self.corners)).reshape(-1, 3)
-        return BVHTree.FromPolygons(self.corners.tolist(), faces.tolist(), all_triangles=True)
+        return BVHTree.FromPolygons(self._points.tolist(), self._faces.tolist(), all_triangles=True)
 
     def cast(self, origin: Vector, direction: Vector) -> Hit | None:
         point, normal, face, _ = self._tree.ray_cast(origin, direction)
