@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import bpy
+import pytest
 
 from levelsmith.cli import main
 
@@ -30,6 +31,15 @@ def test_two_far_tiles_make_a_small_file_that_comes_back_the_same():
     import_file("town.json")
     export("town.json")
     assert Path("town.json").read_bytes() == written
+
+
+@pytest.mark.parametrize("far", [(2000, -2000), (-2000, 2000), (-2000, -2000)])
+def test_the_file_is_as_small_in_the_other_directions(far):
+    use_project(PROJECT)
+    paint((0, 0))
+    paint(far)
+    export("town.json")
+    assert Path("town.json").stat().st_size < 2016 * (12 + 3) + 1000  # A line a row, and one long row.
 
 
 def test_painting_and_merging_change_only_their_rows():
