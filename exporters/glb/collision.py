@@ -18,10 +18,7 @@ from ...core.geometry.triangles import FACE, POINT, Triangles
 from ...core.model.colliders import SHAPE_HASH, collision_file_name
 from ...core.values import Values
 from ...core.vectors import ONES, Vec3
-from .container import Glb, Json, reading
-
-_FLOAT, _UNSIGNED_INT = 5126, 5125
-_VERTICES, _INDICES = 34962, 34963
+from .container import FLOAT, INDICES, INT, VERTICES, Glb, Json, reading
 
 
 class Node(NamedTuple):
@@ -46,21 +43,10 @@ def collision_glb(level_name: str, nodes: Iterable[Node]) -> bytes:
 
 def _add_mesh(glb: Glb, triangles: Triangles) -> int:
     low, high = triangles.bounds
-    positions = {
-        "bufferView": glb.add_view(triangles.positions, target=_VERTICES),
-        "componentType": _FLOAT,
-        "type": "VEC3",
-        "count": len(triangles.positions) // POINT.size,
-        "min": low,
-        "max": high,
-    }
-    indices = {
-        "bufferView": glb.add_view(triangles.indices, target=_INDICES),
-        "componentType": _UNSIGNED_INT,
-        "type": "SCALAR",
-        "count": 3 * len(triangles.indices) // FACE.size,
-    }
-    primitive = {"attributes": {"POSITION": glb.add("accessors", positions)}, "indices": glb.add("accessors", indices)}
+    points, faces = glb.add_view(triangles.positions, target=VERTICES), glb.add_view(triangles.indices, target=INDICES)
+    positions = glb.add_accessor(points, FLOAT, 3, len(triangles.positions) // POINT.size, min=low, max=high)
+    indices = glb.add_accessor(faces, INT, 1, 3 * len(triangles.indices) // FACE.size)
+    primitive = {"attributes": {"POSITION": positions}, "indices": indices}
     return glb.add("meshes", {"name": triangles.digest, "primitives": [primitive]})
 
 

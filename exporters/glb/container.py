@@ -15,8 +15,11 @@ from ...core.files.model_files import split_gltf
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")
-_COMPONENTS = {5120: "b", 5121: "B", 5122: "h", 5123: "H", 5125: "I", 5126: "f"}
-_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+SHORT, INT, FLOAT = 5123, 5125, 5126
+VERTICES, INDICES = 34962, 34963
+_COMPONENTS = {5120: "b", 5121: "B", 5122: "h", SHORT: "H", INT: "I", FLOAT: "f"}
+_TYPES = ("SCALAR", "VEC2", "VEC3", "VEC4")
+_WIDTHS = {name: width for width, name in enumerate(_TYPES, 1)}
 
 Json = dict[str, Any]
 Rows = list[tuple[float, ...]]
@@ -66,6 +69,10 @@ class Glb:
         self.buffer += content
         return self.add("bufferViews", view)
 
+    def add_accessor(self, view: int, component: int, width: int, count: int, **more: object) -> int:
+        accessor = {"componentType": component, "type": _TYPES[width - 1], "count": count, **more}
+        return self.add("accessors", {"bufferView": view, **accessor})
+
     def rows(self, index: int) -> Rows:
         accessor = self.document["accessors"][index]
         if "sparse" in accessor or "bufferView" not in accessor:
@@ -82,10 +89,10 @@ class Glb:
         accessor: Json = {key: like[key] for key in ("componentType", "type", "normalized") if key in like}
         row = _row(accessor)
         if are_indices:
-            view = self.add_view(b"".join([row.pack(*values) for values in rows]), target=34963)
+            view = self.add_view(b"".join([row.pack(*values) for values in rows]), target=INDICES)
         else:  # Each vertex starts on a multiple of four bytes.
             row = struct.Struct(row.format + "x" * (-row.size % 4))
-            view = self.add_view(b"".join([row.pack(*values) for values in rows]), byteStride=row.size, target=34962)
+            view = self.add_view(b"".join([row.pack(*values) for values in rows]), byteStride=row.size, target=VERTICES)
         if with_bounds:
             columns = list(zip(*rows, strict=True))
             for key, pick in (("min", min), ("max", max)):

@@ -63,7 +63,7 @@ def surfaces_of(glb: Glb) -> Iterator[Surface]:
     for node, world in placed_meshes(glb.document):
         primitives = list(filter(_has_faces, glb.document["meshes"][node["mesh"]]["primitives"]))
         for place in _instances(glb, node, world):
-            surfaces = (_surface(glb, node.get("name", ""), primitive, place) for primitive in primitives)
+            surfaces = (surface_of(glb, node.get("name", ""), primitive, place) for primitive in primitives)
             yield from (surface for surface in surfaces if surface.indices)
 
 
@@ -119,7 +119,7 @@ def _transform(node: Json) -> Affine:
     return Affine(x, y, z, vec3(node.get("translation", ZERO)))
 
 
-def _surface(glb: Glb, name: str, primitive: Json, world: Affine) -> Surface:
+def surface_of(glb: Glb, name: str, primitive: Json, world: Affine) -> Surface:
     stored = primitive["attributes"]
     attributes = {key: glb.rows(stored[key]) for start in _ATTRIBUTE_ORDER for key in stored if key.startswith(start)}
     count = len(attributes["POSITION"])

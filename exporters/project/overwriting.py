@@ -103,7 +103,7 @@ def _check_companions(path: Path, companions: Mapping[Path, bytes], level: Level
     if path in companions:
         raise LevelError(f'Level "{level.name}" was not written: {path} is where its geometry goes. Name another file')
     for target, content in companions.items():
-        if force or not target.is_file() or is_up_to_date(target, content):
+        if force or not target.is_file():
             continue
         if is_foreign_model(read_bytes(target)) and not is_foreign_model(content):
             raise OverwriteError(

@@ -91,6 +91,12 @@ def _modifier_settings(modifier: bpy.types.Modifier) -> list[object]:
     return [sorted(value) if isinstance(value, set) else np.asarray(value).tolist() for value in values]
 
 
+def _counts(struct: object, setting: str) -> bool:
+    """Sockets are most of a material, and their other settings only say how their node is drawn."""
+    is_socket = isinstance(struct, bpy.types.NodeSocket)
+    return setting in ("name", "enabled", "default_value") if is_socket else setting not in _PASSED_OVER
+
+
 class _Digest:
     def __init__(self) -> None:
         self.hash = hashlib.sha256()
@@ -149,7 +155,7 @@ class _Digest:
         values: list[Any] = [type(struct).__name__]
         others: list[Any] = []
         if type(struct) not in self._settings:
-            specs = (spec for spec in struct.bl_rna.properties if spec.identifier not in _PASSED_OVER)
+            specs = (spec for spec in struct.bl_rna.properties if _counts(struct, spec.identifier))
             self._settings[type(struct)] = [(it.identifier, it.type, getattr(it, "is_array", False)) for it in specs]
         for name, kind, is_array in self._settings[type(struct)]:
             value: Any = getattr(struct, name, None)

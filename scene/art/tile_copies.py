@@ -7,15 +7,21 @@ the plainest models are merged instead, into one mesh for each different chunk.
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ...exporters.glb.container import Glb, Json
+from ...core.cache import UNTIL_LOAD
+from ...core.geometry.affine import Affine
+from ...core.vectors import scaled
+from ...exporters.glb.container import FLOAT, INDICES, SHORT, VERTICES, Glb, Json
 from ...exporters.glb.flattening import MOST_VERTICES
+from ...exporters.glb.surfaces import Surface, surface_of
 from ..objects.decomposing import decompose
 from ..objects.matrices import Array, world_matrices
 from ..objects.members import Member
@@ -26,10 +32,10 @@ _MOST_MERGED_FACES = 24
 _MARK = "\0"
 """Starts the name of a look's node. No object's name can."""
 _TO_GLTF = np.array(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)), np.float64)
-_FLOAT, _SHORT = 5126, 5123
-_VERTICES, _INDICES = 34962, 34963
+_MOST_KEPT_CHUNKS = 256
+"""Those of a layer of 512 by 512 cells, which take about 70 MB."""
 
-Column = NDArray[Any]
+Floats = NDArray[np.float32]
 
 
 class _Chunk(NamedTuple):
@@ -38,10 +44,32 @@ class _Chunk(NamedTuple):
     drawn: chunks.Drawn
 
 
+class _Pattern(NamedTuple):
+    """What every copy of a primitive repeats: an attribute, or with no name its indices."""
+
+    name: str
+    width: int
+    vertices: int
+    content: bytes
+
+
 class _Primitive(NamedTuple):
     material: int | None
-    attributes: dict[str, Column]
-    indices: Column
+    positions: bytes
+    patterns: tuple[_Pattern, ...]
+
+
+_Group = tuple[tuple[_Primitive, ...], bytes]
+"""A look, and the points of its copies in Blender's axes."""
+_Runs = tuple[tuple[_Pattern, int], ...]
+"""Patterns in turn, each with its number of copies."""
+
+
+class _Merged(NamedTuple):
+    material: int | None
+    positions: bytes
+    bounds: Json
+    columns: list[_Runs]
 
 
 class TileCopies:
@@ -77,9 +105,9 @@ class _Writer:
         nodes, self._exported = document["nodes"], document["meshes"]
         self._looks: dict[str, list[int]] = defaultdict(list)
         self._kept: dict[int, int] = {}
-        self._merged: dict[tuple[object, ...], int] = {}
-        self._posed: dict[tuple[object, ...], list[_Primitive]] = {}
-        self._longest: dict[tuple[object, ...], tuple[bytes, int]] = {}
+        self._meshes: dict[tuple[_Group, ...], int] = {}
+        self._posed: dict[tuple[object, ...], tuple[_Primitive, ...]] = {}
+        self._longest: dict[tuple[_Runs, _Pattern], tuple[int, int]] = {}
         document["nodes"], document["meshes"] = [], []
         for node in (node for node in nodes if "mesh" in node):
             if node["name"].startswith(_MARK):
@@ -95,18 +123,17 @@ class _Writer:
             node["translation"] = matrix[:3, 3].tolist()
         else:
             node["matrix"] = matrix.T.ravel().tolist()
-        merged: dict[tuple[object, ...], tuple[list[_Primitive], Column]] = {}
+        groups: list[_Group] = []
         for source, angle, (x, y, z), points in chunk.drawn.groups():
-            offsets = points[:, (0, 2, 1)] * np.array((1, 1, -1), np.float32) + np.float32(0)
             if source.is_model and sum(len(mesh.polygons) for mesh in source.meshes) > _MOST_MERGED_FACES:
-                node.setdefault("children", []).extend(self._share(source, angle, (x, z, y), offsets))
+                node.setdefault("children", []).extend(self._share(source, angle, (x, z, y), _y_up(points)))
             elif primitives := self._pose(source.key, angle, (x, z, y)):
-                merged[id(primitives), offsets.tobytes()] = (primitives, offsets)
-        if merged:
-            if (key := tuple(merged)) not in self._merged:
-                mesh = {"name": chunk.name, "primitives": list(self._merge(list(merged.values())))}
-                self._merged[key] = self.glb.add("meshes", mesh)
-            node["mesh"] = self._merged[key]
+                groups.append((primitives, points.tobytes()))
+        if key := tuple(groups):
+            if key not in self._meshes:
+                mesh = {"name": chunk.name, "primitives": list(map(self._write, _merged(key)))}
+                self._meshes[key] = self.glb.add("meshes", mesh)
+            node["mesh"] = self._meshes[key]
         self._roots.append(self.glb.add("nodes", node))
 
     def _keep(self, mesh: int, name: str) -> int:
@@ -114,7 +141,7 @@ class _Writer:
             self._kept[mesh] = self.glb.add("meshes", self._exported[mesh] | {"name": name})
         return self._kept[mesh]
 
-    def _share(self, source: Source, angle: float, scale: tuple[float, ...], offsets: Column) -> range:
+    def _share(self, source: Source, angle: float, scale: tuple[float, ...], offsets: Floats) -> range:
         """Add a node for each copy, and return their numbers."""
         name, nodes = PurePosixPath(source.key).name.partition(".")[0], self.glb.document["nodes"]
         pose: Json = {"rotation": [0, round(math.sin(angle / 2), 7), 0, round(math.cos(angle / 2), 7)]} if angle else {}
@@ -125,80 +152,92 @@ class _Writer:
             nodes += [{**shared, "translation": place} for place in places]
         return range(first, len(nodes))
 
-    def _pose(self, look: str, angle: float, scale: tuple[float, ...]) -> list[_Primitive]:
+    def _pose(self, look: str, angle: float, scale: tuple[float, ...]) -> tuple[_Primitive, ...]:
         """Return a look's primitives, scaled and then turned about the origin."""
         if (key := (look, angle, scale)) not in self._posed:
             cos, sin = round(math.cos(angle), 6), round(math.sin(angle), 6)
-            linear = np.array(((cos, 0, sin), (0, 1, 0), (-sin, 0, cos))) * scale
+            pose = Affine(*map(scaled, ((cos, 0, -sin), (0, 1, 0), (sin, 0, cos)), scale))
             stored = (it for mesh in self._looks[look] for it in self._exported[mesh]["primitives"])
-            self._posed[key] = [self._transformed(primitive, linear) for primitive in stored]
+            self._posed[key] = tuple(_primitive_of(surface_of(self.glb, look, it, pose)) for it in stored)
         return self._posed[key]
 
-    def _transformed(self, primitive: Json, linear: Array) -> _Primitive:
-        attributes = {name: self._column(accessor) for name, accessor in primitive["attributes"].items()}
-        triangles = self._column(primitive["indices"]).reshape(-1, 3).astype(np.uint32)
-        sign = -1 if np.linalg.det(linear) < 0 else 1
-        # The cofactors keep normals upright on a stretched surface.
-        normals = attributes["NORMAL"] @ np.cross(linear.T[[1, 2, 0]], linear.T[[2, 0, 1]]) * sign
-        normals[~normals.any(axis=1)] = (0, 1, 0)
-        attributes["NORMAL"] = (normals / np.linalg.norm(normals, axis=1, keepdims=True) + 0.0).astype(np.float32)
-        attributes["POSITION"] = (attributes["POSITION"] @ linear.T).astype(np.float32)
-        return _Primitive(primitive.get("material"), attributes, triangles[:, ::sign].ravel())
+    def _write(self, merged: _Merged) -> Json:
+        view = self.glb.add_view(merged.positions, target=VERTICES)
+        attributes = {"POSITION": self.glb.add_accessor(view, FLOAT, 3, len(merged.positions) // 12, **merged.bounds)}
+        attributes |= {runs[0][0].name: self._accessor(runs) for runs in merged.columns}
+        material = {} if merged.material is None else {"material": merged.material}
+        return {"indices": attributes.pop(""), "attributes": attributes, **material}
 
-    def _column(self, index: int) -> Column:
-        """Colours that are stored as integers become floats."""
-        accessor, column = self.glb.document["accessors"][index], np.array(self.glb.rows(index))
-        most = {5121: 255, _SHORT: 65535}[accessor["componentType"]] if accessor.get("normalized") else 1
-        return np.asarray(column / most, np.float32)
-
-    def _merge(self, groups: list[tuple[list[_Primitive], Column]]) -> Iterator[Json]:
-        """Yield a primitive for each material, or more where 16-bit indices, all that raylib reads, would run out."""
-        batches: dict[tuple[object, ...], list[tuple[_Primitive, Column]]] = defaultdict(list)
-        room: dict[tuple[object, ...], int] = defaultdict(lambda: MOST_VERTICES)
-        for primitives, offsets in groups:
-            for primitive in primitives:
-                kind = (primitive.material, *((name, it.shape[1]) for name, it in primitive.attributes.items()))
-                size, left = len(primitive.attributes["POSITION"]), offsets
-                while len(left):
-                    if room[kind] < size and batches[kind]:
-                        yield self._write(kind, batches.pop(kind))
-                        del room[kind]
-                    fitting = max(room[kind] // size, 1)
-                    now, left = left[:fitting], left[fitting:]
-                    batches[kind].append((primitive, now))
-                    room[kind] -= size * len(now)
-        yield from (self._write(kind, batch) for kind, batch in batches.items())
-
-    def _write(self, kind: tuple[object, ...], batch: list[tuple[_Primitive, Column]]) -> Json:
-        first, count, indices = batch[0][0], 0, []
-        for primitive, offsets in batch:
-            size = len(primitive.attributes["POSITION"])
-            indices.append(np.add.outer(count + size * np.arange(len(offsets)), primitive.indices).ravel())
-            count += size * len(offsets)
-        attributes = {}
-        for name, like in first.attributes.items():
-            accessor: Json = {"componentType": _FLOAT, "type": f"VEC{like.shape[1]}", "count": count}
-            if name == "POSITION":
-                # With an axis to a row, NumPy adds and compares long runs and not threes.
-                parts = [(at.T[:, :, None] + it.attributes[name].T[:, None]).reshape(3, -1) for it, at in batch]
-                axes = np.concatenate(parts, axis=1)
-                accessor |= {"min": axes.min(axis=1).tolist(), "max": axes.max(axis=1).tolist()}
-                view = self.glb.add_view(np.column_stack(tuple(axes)).tobytes(), target=_VERTICES)
-            else:
-                content = b"".join(it.attributes[name].tobytes() * len(at) for it, at in batch)
-                view = self._view((kind, name), content, target=_VERTICES, byteStride=4 * like.shape[1])
-            attributes[name] = self.glb.add("accessors", accessor | {"bufferView": view})
-        corners = np.concatenate(indices).astype(np.uint16)
-        view = self._view(kind, corners.tobytes(), target=_INDICES)
-        accessor = {"componentType": _SHORT, "type": "SCALAR", "count": len(corners), "bufferView": view}
-        material = {} if first.material is None else {"material": first.material}
-        return {"attributes": attributes, "indices": self.glb.add("accessors", accessor), **material}
-
-    def _view(self, use: tuple[object, ...], content: bytes, **more: int) -> int:
+    def _accessor(self, runs: _Runs) -> int:
         """Copies differ only in their positions, so the rest is mostly the start of what another chunk has stored."""
-        longest, view = self._longest.get(use, (b"", 0))
-        if not longest.startswith(content):
-            view = self.glb.add_view(content, **more)
-            if len(content) > len(longest):
-                self._longest[use] = (content, view)
-        return view
+        last, copies = runs[-1]
+        longest, view = self._longest.get((runs[:-1], last), (0, 0))
+        if longest < copies:
+            if last.name:
+                content = b"".join(pattern.content * count for pattern, count in runs)
+                view = self.glb.add_view(content, target=VERTICES, byteStride=4 * last.width)
+            else:
+                view = self.glb.add_view(b"".join(_indices(runs)), target=INDICES)
+            self._longest[runs[:-1], last] = (copies, view)
+        rows = sum(len(pattern.content) * count for pattern, count in runs) // (4 * last.width)
+        return self.glb.add_accessor(view, FLOAT if last.name else SHORT, last.width, rows)
+
+
+def _primitive_of(surface: Surface) -> _Primitive:
+    """Colours that are stored as integers become floats."""
+    patterns = {}
+    for name, index in surface.primitive["attributes"].items():
+        accessor = surface.source.document["accessors"][index]
+        rows = surface.attributes.get(name) or surface.source.rows(index)
+        most = {5121: 255, SHORT: 65535}[accessor["componentType"]] if accessor.get("normalized") else 1
+        content = (np.divide(rows, most) + 0.0).astype(np.float32).tobytes()
+        patterns[name] = _Pattern(name, len(rows[0]), len(rows), content)
+    positions = patterns.pop("POSITION")
+    indices = _Pattern("", 1, positions.vertices, np.array(surface.indices, np.uint32).tobytes())
+    return _Primitive(surface.primitive.get("material"), positions.content, (*patterns.values(), indices))
+
+
+def _y_up(points: Floats) -> Floats:
+    return points[:, (0, 2, 1)] * np.array((1, 1, -1), np.float32) + np.float32(0)
+
+
+@UNTIL_LOAD.keep
+@lru_cache(maxsize=_MOST_KEPT_CHUNKS)
+def _merged(groups: tuple[_Group, ...]) -> list[_Merged]:
+    """Return a primitive for each material, or more where 16-bit indices, all that raylib reads, would run out."""
+    batches: dict[tuple[object, ...], list[list[tuple[_Primitive, Floats]]]] = defaultdict(list)
+    room: dict[tuple[object, ...], int] = defaultdict(int)
+    for primitives, points in groups:
+        offsets = _y_up(np.frombuffer(points, np.float32).reshape(-1, 3))
+        for primitive in primitives:
+            kind = (primitive.material, *((it.name, it.width) for it in primitive.patterns))
+            size, left = primitive.patterns[0].vertices, offsets
+            while len(left):
+                if room[kind] < size:
+                    batches[kind].append([])
+                    room[kind] = MOST_VERTICES
+                fitting = max(room[kind] // size, 1)
+                now, left = left[:fitting], left[fitting:]
+                batches[kind][-1].append((primitive, now))
+                room[kind] -= size * len(now)
+    return [_joined(batch) for of_kind in batches.values() for batch in of_kind]
+
+
+def _joined(batch: list[tuple[_Primitive, Floats]]) -> _Merged:
+    # With an axis to a row, NumPy adds and compares long runs and not threes.
+    parts = (at.T[:, :, None] + np.frombuffer(it.positions, np.float32).reshape(-1, 1, 3).T for it, at in batch)
+    axes = np.concatenate([part.reshape(3, -1) for part in parts], axis=1)
+    bounds = {"min": axes.min(axis=1).tolist(), "max": axes.max(axis=1).tolist()}
+    columns = []
+    for column in zip(*([(pattern, len(at)) for pattern in it.patterns] for it, at in batch), strict=True):
+        alike = groupby(column, key=lambda run: run[0])
+        columns.append(tuple((pattern, sum(copies for _, copies in runs)) for pattern, runs in alike))
+    return _Merged(batch[0][0].material, np.column_stack(tuple(axes)).tobytes(), bounds, columns)
+
+
+def _indices(runs: _Runs) -> Iterator[bytes]:
+    first = 0
+    for pattern, copies in runs:
+        starts = first + pattern.vertices * np.arange(copies)
+        yield np.add.outer(starts, np.frombuffer(pattern.content, np.uint32)).astype(np.uint16).tobytes()
+        first += pattern.vertices * copies

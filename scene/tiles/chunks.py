@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import bpy
@@ -146,10 +147,11 @@ class Drawn:
         if not self.sources:
             return
         order = np.lexsort(self._poses.T)
-        starts = np.flatnonzero(np.diff(self._poses[order], axis=0).any(axis=1)) + 1
-        for rows in sorted(np.split(order, starts), key=lambda rows: rows[0]):
-            rank, angle, *scale = self._poses[rows[0]].tolist()
-            yield self._by_rank[int(rank) % len(self._by_rank)], angle, scale, self._points[rows]
+        poses, points = self._poses[order], self._points[order]
+        starts = [0, *(np.flatnonzero(np.diff(poses, axis=0).any(axis=1)) + 1).tolist(), len(order)]
+        for start, end in sorted(pairwise(starts), key=lambda span: order[span[0]]):
+            rank, angle, *scale = poses[start].tolist()
+            yield self._by_rank[int(rank) % len(self._by_rank)], angle, scale, points[start:end]
 
 
 def drawn_by(chunks: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, Drawn]:

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 import pytest
 
+from levelsmith.core.cache import UNTIL_LOAD
 from levelsmith.exporters.glb import Glb
 from levelsmith.exporters.glb.surfaces import surfaces_of
 
@@ -49,6 +50,18 @@ def test_equal_chunks_share_a_mesh():
     paint("water", (70, 5))
     glb = exported()
     assert sorted(Counter(node["mesh"] for node in glb.document["nodes"]).values()) == [1, 2]
+
+
+def test_tiles_give_the_same_bytes_whatever_was_exported_before():
+    paint("grass", (28, 0), (35, 3))
+    paint("water", (33, 1))
+    exported()
+    paint("sand", (29, 2))
+    paint("wall", (30, 0), (31, 0))
+    after_another = exported()
+    assert_as_in_the_viewport(after_another)
+    UNTIL_LOAD.clear()
+    assert exported() == after_another
 
 
 def test_turned_and_stretched_tiles_keep_their_places_and_normals():
