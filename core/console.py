@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
@@ -71,10 +71,6 @@ class Log:
 def matching(lines: Iterable[Line], levels: Container[str], hidden_channels: Container[str], search: str) -> list[Line]:
     shown = (line for line in lines if line.level in levels and line.channel not in hidden_channels)
     return [line for line in shown if matches(search, line.text)]
-
-
-def count_levels(lines: Iterable[Line]) -> Counter[str]:
-    return Counter(line.level for line in lines)
 
 
 def _printable(text: str) -> str:

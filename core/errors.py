@@ -1,7 +1,8 @@
 """The errors that a user is meant to read."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 from .names import folded
@@ -29,6 +30,15 @@ class NewerVersionError(ReadError):
 
 class DuplicateIdError(ReadError):
     """Two entities of a file have one id, so that a link to it could mean either."""
+
+
+@contextmanager
+def naming(file: str | PathLike[str]) -> Iterator[None]:
+    """Add the file to a `ReadError` that has none yet."""
+    try:
+        yield
+    except ReadError as error:
+        raise error.in_file(file) from None
 
 
 def message_of(error: LevelError | OSError) -> str:

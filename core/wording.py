@@ -8,10 +8,7 @@ def counted(count: float, noun: str, plural: str = "") -> str:
     return f"{number} {noun if count == 1 else plural or noun + 's'}"
 
 
-def first_few(
-    names: Sequence[str],
-    most: int,
-) -> str:
+def first_few(names: Sequence[str], most: int) -> str:
     """Join the first names and count the rest: `a, b and 3 more`."""
     listed = ", ".join(names[:most])
     return f"{listed} and {len(names) - most} more" if len(names) > most else listed

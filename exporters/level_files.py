@@ -9,7 +9,7 @@ from pathlib import Path
 from ..core import progress
 from ..core.edits.relabelling import with_refs
 from ..core.edits.space_conversion import convert_level
-from ..core.errors import ReadError
+from ..core.errors import ReadError, naming
 from ..core.files.disk import Text, read_text
 from ..core.model.ids import id_from
 from ..core.model.level import Level, Ref
@@ -48,7 +48,7 @@ def read_level_file(path: Path, project: Project | None = None, format_name: str
 
 def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
     progress.note(f"Reading {source.path.name}")
-    try:
+    with naming(source.path):
         if format is None:
             source, format = _recognised(source)
             format = format.scenes_in(source)[0]
@@ -56,8 +56,6 @@ def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
         collision = CollisionFile(source.path, level.name)
         find_node = collision.node if format.has_ids else None
         return LevelFile(format, source, replace(level, find_triangles=collision, find_node=find_node))
-    except ReadError as error:
-        raise error.in_file(source.path) from None
 
 
 def parse_levels(source: Source, map_project: Project | None = None, map_home: Path | None = None) -> list[LevelFile]:
@@ -65,11 +63,9 @@ def parse_levels(source: Source, map_project: Project | None = None, map_home: P
 
     `map_project` is where another editor's map goes, and `map_home` the folder that its paths are to start from.
     """
-    try:
+    with naming(source.path):
         source, format = _recognised(source)
         scenes = format.scenes_in(source)
-    except ReadError as error:
-        raise error.in_file(source.path) from None
     if isinstance(format, MapFormat):
         return [*format.read_all(replace(source, project=map_project) if map_project else source, map_home)]
     return [parse_level_file(source, scene) for scene in scenes]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ..bulk import matched
@@ -114,14 +114,14 @@ def _clues(entities: Sequence[Entity], pairs: Mapping[str, str], project: Projec
 class UniqueNames:
     """Hands out each name once, and `Name#2`, `Name#3` and so on after that."""
 
-    def __init__(self) -> None:
-        self.taken: set[str] = set()
+    def __init__(self, taken: Iterable[str] = (), mark: str = "#") -> None:
+        self.taken, self._mark = set(taken), mark
         self._last: dict[str, int] = {}
 
     def claim(self, name: str) -> str:
         unique = name
         while unique in self.taken:
             self._last[name] = self._last.get(name, 1) + 1
-            unique = f"{name}#{self._last[name]}"
+            unique = f"{name}{self._mark}{self._last[name]}"
         self.taken.add(unique)
         return unique

@@ -12,7 +12,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import LevelError, ReadError
+from ..errors import LevelError, ReadError, naming
 from ..limits import MAX_FILE_BYTES
 from ..names import composed, folded
 
@@ -86,10 +86,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> Text:
-    try:
+    with naming(path):
         return Text.decode(read_bytes(path, limit))
-    except ReadError as error:
-        raise error.in_file(path) from None
 
 
 def is_up_to_date(path: Path, content: bytes) -> bool:

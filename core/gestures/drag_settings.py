@@ -27,7 +27,7 @@ def wheel_field(kind: Kind) -> Field | None:
 
 def stepped(spec: Field, value: Value, notches: int) -> float:
     """Return a value after some notches, within the field's range. An unusable one starts from the default."""
-    start = as_number(spec.default if spec.type_problem(value) else value)
+    start = as_number(spec.or_default(value))
     travel = (spec.wheel or 0) * notches
     if spec.is_decimal:
         return spec.clamped(round(start + travel, 9)) + 0.0

@@ -2,13 +2,13 @@
 
 import itertools
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..geometry.grid import snapped
 from ..geometry.rays import Ray
 from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, length, scaled, subtract
+from .strokes import Crowd
 
 Pixel = tuple[float, float]
 
@@ -37,25 +37,20 @@ class Room:
 
     def __init__(self, obstacles: Iterable[Capsule], radius: float) -> None:
         self.obstacles, self.radius = list(obstacles), radius
-        self._taken: dict[tuple[int, int], list[Pixel]] = defaultdict(list)
+        self._taken = Crowd(2 * radius)
 
     def is_blocked(self, pixel: Pixel) -> bool:
         return any(obstacle.distance(pixel) < self.radius for obstacle in self.obstacles)
 
     def is_taken(self, pixel: Pixel) -> bool:
-        i, j = self._cell(pixel)
-        around = itertools.product((i - 1, i, i + 1), (j - 1, j, j + 1))
-        return any(math.dist(pixel, other) < 2 * self.radius for cell in around for other in self._taken.get(cell, ()))
+        return self._taken.is_near(pixel)
 
     def is_free(self, pixel: Pixel) -> bool:
         return not (self.is_blocked(pixel) or self.is_taken(pixel))
 
     def take(self, pixel: Pixel) -> bool:
         """Take a place if it is free."""
-        if not self.is_free(pixel):
-            return False
-        self._taken[self._cell(pixel)].append(pixel)
-        return True
+        return not self.is_blocked(pixel) and self._taken.admits(pixel)
 
     def take_beside(self, pixel: Pixel, angle: float) -> Pixel:
         """Take the nearest free place from a pixel in roughly one direction."""
@@ -76,11 +71,8 @@ class Room:
             if all(map(self.is_free, needed)):
                 break
         for pixel in needed:
-            self._taken[self._cell(pixel)].append(pixel)
+            self._taken.add(pixel)
         return column
-
-    def _cell(self, pixel: Pixel) -> tuple[int, int]:
-        return (math.floor(pixel[0] / (2 * self.radius)), math.floor(pixel[1] / (2 * self.radius)))
 
 
 def dragged_length(start: float, travel: float, step: float | None, least: float) -> float:

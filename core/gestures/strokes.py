@@ -54,25 +54,30 @@ class Sowing:
 
 
 class Crowd:
-    """Points that keep a distance from each other."""
+    """Points that keep a distance from each other, in space or on the screen."""
 
-    def __init__(self, spacing: float, points: Iterable[Vec3] = ()) -> None:
+    def __init__(self, spacing: float, points: Iterable[Sequence[float]] = ()) -> None:
         self.spacing = spacing
-        self._cubes: dict[tuple[int, ...], list[Vec3]] = defaultdict(list)
+        self._cubes: dict[tuple[int, ...], list[Sequence[float]]] = defaultdict(list)
         for point in points if spacing else ():
-            self._cubes[self._cube_of(point)].append(point)
+            self.add(point)
 
-    def admits(self, point: Vec3) -> bool:
+    def add(self, point: Sequence[float]) -> None:
+        self._cubes[self._cube_of(point)].append(point)
+
+    def is_near(self, point: Sequence[float]) -> bool:
+        around = product(*((index - 1, index, index + 1) for index in self._cube_of(point)))
+        return any(math.dist(point, other) < self.spacing for near in around for other in self._cubes.get(near, ()))
+
+    def admits(self, point: Sequence[float]) -> bool:
         """Take in a point, unless another is too near."""
         if self.spacing:
-            cube = self._cube_of(point)
-            around = product(*((index - 1, index, index + 1) for index in cube))
-            if any(math.dist(point, other) < self.spacing for near in around for other in self._cubes.get(near, ())):
+            if self.is_near(point):
                 return False
-            self._cubes[cube].append(point)
+            self.add(point)
         return True
 
-    def _cube_of(self, point: Vec3) -> tuple[int, ...]:
+    def _cube_of(self, point: Sequence[float]) -> tuple[int, ...]:
         return tuple(math.floor(part / self.spacing) for part in point)
 
 

@@ -75,9 +75,9 @@ class Model:
                         hits[i][j].append(Hit(depth, number, s, t))
         return hits
 
-    def view(self, axis: int, count: int = 12) -> list[Hit | None]:
+    def view(self, axis: int) -> list[Hit | None]:
         """Return what is seen along an axis, at points that are spread over the model's box."""
-        us, vs = (self.across(other, count) for other in range(3) if other != axis)
+        us, vs = (self.across(other, 12) for other in range(3) if other != axis)
         return [max(hits, default=None) for row in self.probe(axis, us, vs) for hits in row]
 
     def color_of(self, hits: Iterable[Hit | None]) -> Vec3:

@@ -1,8 +1,8 @@
 """Writes types of tile into the project file's text."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
 
+from ..edits.relabelling import UniqueNames
 from ..parsing.toml_editing import with_keys
 from ..project.sections.tiles import Tiles
 from ..project.tile_parts import PIECES, Piece
@@ -25,9 +25,7 @@ def new_names(found: Iterable[Found], tiles: Tiles, taken: Collection[str]) -> l
         if used := sorted(own.difference(_pillars(it)) & users.keys()):
             names[id(it)] = users[used[0]].joins_as or users[used[0]].name
             continue
-        base = it.name or "tile"
-        choices = (f"{base}_{number}" if number > 1 else base for number in count(1))
-        names[id(it)] = next(name for name in choices if name not in taken and name not in names.values())
+        names[id(it)] = UniqueNames([*taken, *names.values()], "_").claim(it.name or "tile")
         if it.host:
             it.keys = {"joins_as": names[id(it.host)]} | it.keys
         new.append((names[id(it)], it))

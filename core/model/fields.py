@@ -143,6 +143,10 @@ class Field(ABC):
     def problem(self, value: Value) -> str | None:
         return self.type_problem(value) or self.range_problem(value)
 
+    def or_default(self, value: Value) -> Value:
+        """A value of the wrong type is for the checks to report. Other code takes the default in its place."""
+        return self.default if self.type_problem(value) else value
+
     def schema(self) -> Values:
         """Describe the whole value in JSON Schema."""
         item = self.item_schema()

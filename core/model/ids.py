@@ -3,8 +3,7 @@
 import base64
 import hashlib
 import secrets
-
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+from string import ascii_lowercase
 
 
 def new_id() -> str:
@@ -14,4 +13,4 @@ def new_id() -> str:
 def id_from(seed: str) -> str:
     """Return an id that is always the same for one seed. It starts with a letter, so YAML reads it as text."""
     digest = hashlib.sha256(seed.encode("utf-8", "surrogatepass")).digest()
-    return _LETTERS[digest[0] % len(_LETTERS)] + base64.b32encode(digest[1:6]).decode().lower()[:7]
+    return ascii_lowercase[digest[0] % len(ascii_lowercase)] + base64.b32encode(digest[1:6]).decode().lower()[:7]

@@ -76,10 +76,7 @@ class Kind:
     def size_in(self, values: Values) -> Vec3 | None:
         """Return the box that an entity's fields give it, or None if its kind has no size."""
         spec = self.size_field
-        if spec is None:
-            return None
-        size = values.get(spec.name, spec.default)
-        return as_vec3(spec.default if spec.type_problem(size) else size)
+        return as_vec3(spec.or_default(values.get(spec.name, spec.default))) if spec else None
 
     def standing_height(self, space: Space) -> float:
         """Return how far above the ground a new entity's position is, in game units."""

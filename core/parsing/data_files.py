@@ -18,7 +18,8 @@ from ..names import folded
 from ..values import Raw, Value
 from .json_reader import JsonReader
 from .pyyaml import yaml
-from .toml_reading import parse_toml, refuse_conflicts
+from .refusals import refuse_conflicts
+from .toml_reading import parse_toml
 
 _SEARCH = """
 import faulthandler, json, re, sys

@@ -40,7 +40,7 @@ def excerpt(text: str) -> str:
 def refuse_conflicts(text: str) -> None:
     """Look for git's markers before parsing, since YAML can take them for data."""
     if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT_MARKER.search(text)):
-        raise ReadError("This is a merge-conflict marker. Resolve the conflict first", line_at(text, marker.start()))
+        raise ReadError("this is a merge-conflict marker. Resolve the conflict first", line_at(text, marker.start()))
 
 
 def read_integer(token: str, base: int = 10) -> int:

@@ -6,8 +6,9 @@ from typing import Any
 
 from ..errors import ReadError
 from ..limits import MAX_DEPTH, MAX_DIGITS, TOO_DEEP
+from .refusals import refuse_conflicts
+from .spans import line_at
 
-_CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 # tomllib takes time and memory by the square of a dotted key's length.
 _LONG_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}", re.MULTILINE)
@@ -20,15 +21,10 @@ _LIKELY_CAUSES = {
 }
 
 
-def refuse_conflicts(text: str) -> None:
-    if marker := _CONFLICT_MARKER.search(text):
-        raise ReadError("this is a merge-conflict marker. Settle the conflict first", _line_of(marker))
-
-
 def parse_toml(text: str) -> dict[str, Any]:
     refuse_conflicts(text)
     if key := _LONG_KEY.search(text):
-        raise ReadError(TOO_DEEP, _line_of(key))
+        raise ReadError(TOO_DEEP, line_at(text, key.start()))
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -47,10 +43,6 @@ def parse_value(text: str) -> Any:
         return parse_toml(f"value = {text}")["value"]
     except ReadError:
         return text
-
-
-def _line_of(match: re.Match[str]) -> int:
-    return match.string.count("\n", 0, match.start()) + 1
 
 
 def _explained(error: tomllib.TOMLDecodeError, text: str) -> ReadError:

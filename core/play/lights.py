@@ -53,9 +53,7 @@ def _is_light(stage: Stage, kind: str) -> bool:
 def _light_of(stage: Stage, entity: Entity) -> Light:
     def value(name: str) -> Value:
         """A project's own kind of light may lack the field."""
-        own = stage.value(entity, name)
-        spec = stage.project.kind("light").fields[name]
-        return spec.default if own is None or spec.type_problem(own) else own
+        return stage.project.kind("light").fields[name].or_default(stage.value(entity, name))
 
     is_sun = value("type") == "directional"
     power = max(as_number(value("intensity")), 0) / (math.pi if is_sun else 4 * math.pi)

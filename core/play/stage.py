@@ -46,7 +46,7 @@ class Stage:
         self.art_along: Callable[[Ray, float, float], float] = lambda _ray, reach, _ceiling: reach
         self.art_below: ArtBelow = lambda _point: None
         self.has_mesh_between: Callable[[Vec3, Vec3], bool] = lambda _start, _end: False
-        self.by_id = {entity.id: entity for entity in self.level.entities}
+        self.by_id = self.level.by_id()
         self.by_kind: dict[str, list[Entity]] = defaultdict(list)
         for entity in self.level.entities:
             self.by_kind[entity.kind].append(entity)
@@ -65,12 +65,9 @@ class Stage:
         return EntityBox.of(entity, self.kind_of(entity), BLENDER_SPACE, self.level.find_triangles)
 
     def value(self, entity: Entity, name: str) -> Value:
-        """Return a field, or its default if it is absent or of the wrong type, which is for the checks to report."""
+        """Return a field, or its default if it is absent or of the wrong type."""
         spec = self.kind_of(entity).fields.get(name)
-        if spec is None:
-            return None
-        value = entity.fields.get(name, spec.default)
-        return spec.default if spec.type_problem(value) else value
+        return spec.or_default(entity.fields.get(name, spec.default)) if spec else None
 
     def number(self, entity: Entity, name: str) -> float:
         return as_number(self.value(entity, name) or 0)

@@ -7,7 +7,7 @@ from pathlib import Path
 import tomlkit
 
 from ..cache import UNTIL_LOAD
-from ..errors import LevelError, ReadError
+from ..errors import ReadError
 from ..files.disk import list_folder, read_text
 from ..files.journal import Contents
 from ..files.stamps import Stamp, stamp_of
@@ -93,5 +93,5 @@ def _note_or_cause(path: Path) -> Note | str:
                 raise table.error(key, "it is missing")
         level, level_id = table.text("level", ""), table.text("level_id", "")
         return Note(path, level, level_id, table.vector("position", ZERO), table.text("text", ""))
-    except LevelError as error:
-        return error.cause if isinstance(error, ReadError) else str(error)
+    except ReadError as error:
+        return error.cause

@@ -73,14 +73,6 @@ def parts_from_values(values: RawMap) -> Parts:
     return {name: tuple(map(Piece.of, variants)) for name, variants in values.items()}
 
 
-def parts_to_values(parts: Parts) -> RawMap:
-    return {name: [piece.to_values() for piece in variants] for name, variants in parts.items()}
-
-
-def parts_in_space(parts: Parts, old: Space, new: Space) -> Parts:
-    return {name: tuple(piece.converted(old, new) for piece in variants) for name, variants in parts.items()}
-
-
 def is_scale(value: object) -> bool:
     return is_positive(value) or (are_numbers(value, 3) and all(map(is_positive, value)))
 

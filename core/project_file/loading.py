@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from ..checks.running import Severities
-from ..errors import LevelError, NewerVersionError, ReadError
+from ..errors import LevelError, NewerVersionError, naming
 from ..files.disk import absolute_path, read_text
 from ..files.journal import finish_interrupted
 from ..geometry.grid import Grid, is_grid_size
@@ -68,10 +68,8 @@ def default_project() -> Project:
 
 def load_project(file: Path, files: DataFiles | None = None) -> Project:
     """`files` is told of each data file that is read, also when the project then turns out to be wrong."""
-    try:
+    with naming(file):
         return parse_project(read_text(file, MAX_PROJECT_FILE_BYTES).content, file.parent, files)
-    except ReadError as error:
-        raise error.in_file(file) from None
 
 
 def parse_project(text: str, root: Path | None = None, files: DataFiles | None = None) -> Project:

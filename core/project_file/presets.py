@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import LevelError, suggest
+from ..errors import LevelError
 from ..files.disk import write_atomically
 from ..geometry.space import DEFAULT_SPACE, Space
 from ..project.settings import PROJECT_FILE_NAME, PROJECT_VERSION
@@ -96,15 +96,8 @@ tile = {units:g}
 {engine_part.read_text(encoding="utf-8") if engine_part.is_file() else ""}"""
 
 
-def preset_named(name: str) -> Preset:
-    if name not in PRESETS:
-        raise LevelError(f'"{name}" is not a preset. {suggest(name, PRESETS)}')
-    return PRESETS[name]
-
-
-def create_project(folder: Path, preset: Preset | str = "default", start: str | None = None) -> Path:
+def create_project(folder: Path, preset: Preset, start: str | None = None) -> Path:
     """Write a project file into a folder that has none, and return its path."""
-    preset = preset_named(preset) if isinstance(preset, str) else preset
     file = folder / PROJECT_FILE_NAME
     if file.exists():
         raise LevelError(f"{file} already exists. Edit it, or choose another folder")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...core.errors import ReadError
+from ...core.errors import ReadError, naming
 from ...core.files.disk import Text, absolute_path, read_text
 from ...core.geometry.space import Space
 from ...core.names import folded
@@ -84,10 +84,8 @@ def detect(paths: Sequence[Path]) -> Detection:
     found = find_containers(documents)
     if not found.surveys:
         raise ReadError(_NO_ENTITIES, file=first)
-    try:
+    with naming(first):
         lists = [detect_list(survey, found.roots, first, SYNTAXES[syntax]) for survey in found.surveys]
-    except ReadError as error:
-        raise error.in_file(first) from None
     lists.sort(key=lambda it: (not it.is_general, not it.takes_props))  # New things go into the first.
     components = {name: fields for it in reversed(lists) for name, fields in it.components.items()}
     space, reasons = _space_of([it.transform for it in lists], found.roots)
@@ -141,10 +139,8 @@ def _parsed(texts: dict[Path, Text]) -> tuple[str, list[Raw]]:
 
 
 def _data(syntax: str, path: Path, text: Text) -> Raw:
-    try:
+    with naming(path):
         return SYNTAXES[syntax].parse(text.content).data
-    except ReadError as error:
-        raise error.in_file(path) from None
 
 
 def _head(paths: list[Path], syntax: str, found: Found, lists: list[DetectedList]) -> Findings:

@@ -96,9 +96,8 @@ def _taken_names(project: Project | None) -> set[str]:
 
 def _free_name(detection: Detection, project: Project | None) -> str:
     suffix = next(iter(detection.head.keys.get("suffixes", ())), "")[1:]
-    names = UniqueNames()
-    names.taken = {re.sub(r"_(\d+)$", r"#\1", name) for name in _taken_names(project)}
-    return names.claim(suffix if suffix and suffix not in _COMMON_SUFFIXES else "game").replace("#", "_")
+    wanted = suffix if suffix and suffix not in _COMMON_SUFFIXES else "game"
+    return UniqueNames(_taken_names(project), "_").claim(wanted)
 
 
 def _levels_folder(detection: Detection, root: Path) -> str | None:
@@ -126,10 +125,10 @@ def _with_layout(text: str, detection: Detection, root: Path, choices: Choices, 
 
 
 def _list_sections(detection: Detection, root: Path, choices: Choices, name: str) -> Iterator[str]:
-    titles = UniqueNames()
+    titles = UniqueNames(mark="_")
 
     def section(title: str, findings: Findings) -> str:
-        return "\n" + _section(("formats", name, "lists", titles.claim(title).replace("#", "_")), findings)
+        return "\n" + _section(("formats", name, "lists", titles.claim(title)), findings)
 
     for found in detection.lists:
         entries = found.findings | (_model(found.models, root, choices) if found.models else Findings())
@@ -195,8 +194,7 @@ def _with_components(text: str, detection: Detection) -> str:
     if new:
         text += "\n# The engine's components, with their commonest values as defaults."
     for name, fields in new.items():
-        lines = (f"{spell_key(('fields', key))} = {spell_value(spec)}\n" for key, spec in fields.items())
-        text += f"\n[{spell_key(('components', name))}]\n{''.join(lines)}"
+        text += "\n" + _section(("components", name), Findings({"fields": fields}))
     return text
 
 

@@ -1,12 +1,12 @@
 """Finds how entries spell their position, rotation and scale."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...core.project.layouts import Keys, join_keys
 from ...core.values import Value
+from ...core.vectors import dot, normalized, vec3
 from ..engines.layouts.numbers import numbers_in, places_in, read_vector
 from .places import (
     ROTATION,
@@ -120,8 +120,6 @@ def _are_in_rows(matrices: list[list[float]]) -> bool:
 
 
 def _skew(*axes: list[float]) -> float:
-    def cosine(a: list[float], b: list[float]) -> float:
-        lengths = math.hypot(*a) * math.hypot(*b)
-        return abs(sum(x * y for x, y in zip(a, b, strict=True))) / lengths if lengths else 1
-
-    return sum(map(cosine, axes, (*axes[1:], axes[0])))
+    """Add up the cosines between the axes. One of no length counts as parallel to the others."""
+    x, y, z = (normalized(vec3(axis)) for axis in axes)
+    return sum(abs(dot(a, b)) if any(a) and any(b) else 1 for a, b in ((x, y), (y, z), (z, x)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...core.edits.space_conversion import convert_level
-from ...core.errors import LevelError, ReadError
+from ...core.errors import LevelError, ReadError, naming
 from ...core.model.level import Level
 from ...core.project.settings import Project
 from ..format import Format, LevelFile, Source, Written
@@ -32,12 +32,10 @@ class MapFormat(Format):
     def read_all(self, source: Source, home: Path | None = None) -> list[MapFile]:
         """Paths are spelled from `home`, else from the project's root, else from the map's folder."""
         draft = Draft(source.path, source.project, self.label, home)
-        try:
+        with naming(source.path):
             self.fill(draft, source)
             levels, definitions = draft.finish()
             project = definitions.applied_to(source.project)
-        except ReadError as error:
-            raise error.in_file(source.path) from None
         losses = (*draft.losses(), *definitions.clashes(source.project))
         source = replace(source, project=project)
         converted = (convert_level(level, project.space, project) for level in levels)

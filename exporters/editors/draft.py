@@ -22,6 +22,7 @@ from ...core.project.kind_tables import MAX_NAME_BYTES, RESERVED_SETTINGS
 from ...core.project.settings import Project
 from ...core.values import Raw, RawMap
 from ...core.vectors import ONES, UNIT_AXES, vec3
+from ...core.wording import first_few
 from .definitions import Definitions, takes_a_box
 from .nodes import Node
 
@@ -100,7 +101,8 @@ class Draft:
         self._losses.setdefault(what, {})[where] = None
 
     def losses(self) -> list[str]:
-        return [f"Not carried over: {what}{_listed(list(places))}" for what, places in self._losses.items()]
+        listed = {what: first_few(list(filter(None, places)), _MOST_NAMED) for what, places in self._losses.items()}
+        return [f"Not carried over: {what}" + (f" ({places})" if places else "") for what, places in listed.items()]
 
     def spend(self, cells: int, node: Node) -> None:
         """Count cells before making room for them."""
@@ -259,9 +261,3 @@ def _free(name: str, taken: set[str]) -> str:
     while name in taken:
         name += "_"
     return name
-
-
-def _listed(places: list[str]) -> str:
-    named = ", ".join(filter(None, places[:_MOST_NAMED]))
-    more = f" and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
-    return f" ({named}{more})" if named else ""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...core.errors import ReadError
+from ...core.errors import ReadError, naming
 from ...core.geometry.numbers import are_numbers, is_integer, is_number
 from ...core.values import Raw, RawMap, spell
 from ..syntax import JSON, Document
@@ -32,10 +32,8 @@ class Node:
 
     @classmethod
     def of_json(cls, text: str, file: Path) -> "Node":
-        try:
+        with naming(file):
             return cls.of_document(JSON.parse(text), file)
-        except ReadError as error:
-            raise error.in_file(file) from None
 
     @classmethod
     def of_document(cls, document: Document, file: Path) -> "Node":

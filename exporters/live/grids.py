@@ -17,11 +17,6 @@ class Box(NamedTuple):
     width: int = 0
     depth: int = 0
 
-    @classmethod
-    def of(cls, origin: Raw, grids: Grids) -> Self:
-        width = max((len(row) for grid in grids.values() for row in grid), default=0)
-        return cls(int(origin[0]), int(origin[1]), width, max(map(len, grids.values()), default=0))
-
     @property
     def area(self) -> int:
         return self.width * self.depth
@@ -43,7 +38,8 @@ class Cells:
 
     @classmethod
     def of(cls, origin: Raw, grids: Grids) -> Self:
-        box = Box.of(origin, grids)
+        width = max((len(row) for grid in grids.values() for row in grid), default=0)
+        box = Box(int(origin[0]), int(origin[1]), width, max(map(len, grids.values()), default=0))
         return cls(box, {key: _cut(grid, box, box) for key, grid in grids.items()})
 
     @classmethod

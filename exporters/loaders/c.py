@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from .identifiers import Namespace, in_ascii, pascal, snake
-from .language import Language, about, paragraphs, with_default, wrapped
+from .language import Language, paragraphs, sentence, with_default, wrapped
 from .model import Choice, Member, Model, Plain, Struct
 
 # Of C and C++, and the macros that common headers and compilers define, such as `near` in windows.h and Qt's `slots`.
@@ -80,7 +80,7 @@ class C(Language):
     def _declarations(self, it: Choice | Struct) -> list[list[str]]:
         name = f"Ls{self.names[it]}"
         if isinstance(it, Choice):
-            return [self.comment(about(it)) + self._enum(name, self._stems[it], it.values)]
+            return [self.comment(sentence(it.help)) + self._enum(name, self._stems[it], it.values)]
         lists = [[line] for member in it.members for line in self._new_lists(member)]
         names, lines = _identifiers(member.key for member in it.members), []
         for member in it.members:
@@ -89,7 +89,7 @@ class C(Language):
             spelling = "" if member.key.isascii() else f'"{member.key}". '
             lines += [*self.comment(spelling + with_default(member)), f"{declared};"]
         body = lines or ["char unused; /* C has no empty structs. */"]
-        return [*lists, self.comment(about(it)) + self.block(f"typedef struct {name} {{", body, f"}} {name};")]
+        return [*lists, self.comment(sentence(it.help)) + self.block(f"typedef struct {name} {{", body, f"}} {name};")]
 
     def _enum(self, name: str, stem: str, values: Iterable[str]) -> list[str]:
         constants = [self._constants.claim(f"LS_{stem}_{snake(in_ascii(it)).lstrip('_')}".upper()) for it in values]

@@ -6,7 +6,7 @@ from html import escape
 
 from ...core.values import Value, as_list, as_number
 from .identifiers import Namespace, pascal
-from .language import Language, about, paragraphs, sentence, wrapped
+from .language import Language, paragraphs, sentence, wrapped
 from .model import Choice, Member, Plain, Struct
 
 _OF_EVERY_OBJECT = "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString"
@@ -39,7 +39,7 @@ class CSharp(Language):
         types = self.model.all_types()
         keys = {it: pascal(it.key) for it in self.model.entity_keys}
         return {
-            "types": paragraphs(self.comment(about(it)) + self._declaration(it) for it in types),
+            "types": paragraphs(self.comment(sentence(it.help)) + self._declaration(it) for it in types),
             "names": paragraphs(self._names_of(it) for it in types if isinstance(it, Choice)),
             "kinds": (
                 f"{json.dumps(kind.name)} => new Entity<{self.names[kind]}>(Read{self.names[kind]}(fields)),"
@@ -59,8 +59,8 @@ class CSharp(Language):
             return [f"/// <summary>{lines[0]}</summary>"]
         return lines and [f"/// {line}" for line in ("<summary>", *lines, "</summary>")]
 
-    def _braced(self, heading: str, lines: Iterable[str], closing: str = "}") -> list[str]:
-        return [heading, *self.block("{", lines, closing)]
+    def _braced(self, heading: str, lines: Iterable[str]) -> list[str]:
+        return [heading, *self.block("{", lines)]
 
     def _declaration(self, it: Choice | Struct) -> list[str]:
         if isinstance(it, Choice):

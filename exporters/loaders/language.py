@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from ...core.values import Value, spell
 from .identifiers import Namespace, pascal
-from .model import Choice, Member, Model, Struct
+from .model import Member, Model, Struct
 
 WIDTH = 100
 
@@ -93,7 +93,3 @@ def _plainly(value: Value) -> Value:
     if isinstance(value, list):
         return list(map(_plainly, value))
     return int(value) if isinstance(value, float) and repr(value).endswith(".0") else value
-
-
-def about(it: Choice | Struct) -> str:
-    return sentence(it.help)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ...core.values import Value, as_list, as_number
 from .identifiers import Namespace, pascal, snake
-from .language import Language, about, paragraphs, with_default, wrapped
+from .language import Language, paragraphs, sentence, with_default, wrapped
 from .model import Choice, Member, Model, Plain, Struct
 
 _KEYWORDS = """
@@ -54,7 +54,7 @@ class Rust(Language):
         return [f"/// {line}" for line in wrapped(re.sub(r"([`~])\1{2,}", r"\1", text))]
 
     def _declaration(self, it: Choice | Struct) -> list[str]:
-        return self.comment(about(it)) + (self._enum(it) if isinstance(it, Choice) else self._struct(it))
+        return self.comment(sentence(it.help)) + (self._enum(it) if isinstance(it, Choice) else self._struct(it))
 
     def _enum(self, choice: Choice) -> list[str]:
         name, variants = self.names[choice], _variants(choice)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from ...core.values import Value
-from .language import Language, about, paragraphs, with_default, wrapped
+from .language import Language, paragraphs, sentence, with_default, wrapped
 from .model import Choice, Member, Plain, Struct
 
 _PLAIN = {
@@ -34,7 +34,9 @@ class TypeScript(Language):
     def slots(self) -> dict[str, Iterable[str]]:
         kinds = {kind.name: self.names[kind] for kind in self.model.kinds}
         return {
-            "types": paragraphs(self.comment(about(it)) + self._declaration(it) for it in self.model.all_types()),
+            "types": paragraphs(
+                self.comment(sentence(it.help)) + self._declaration(it) for it in self.model.all_types()
+            ),
             "kinds": (f"{_key(kind)}: {name};" for kind, name in kinds.items()),
             "kind_readers": (f"{_own_key(kind)}: read{name}," for kind, name in kinds.items()),
             "entity_keys": (line for it in self.model.entity_keys for line in self._property(it)),

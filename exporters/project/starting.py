@@ -3,9 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ...core.errors import LevelError, suggest
 from ...core.files.disk import relative_path, write_atomically
 from ...core.project_file.loading import load_project
-from ...core.project_file.presets import create_project, preset_named
+from ...core.project_file.presets import PRESETS, create_project
 from ..engines.helios.project import MAIN_SCENE, HeliosProject
 from ..formats import format_named
 from ..level_files import read_level_file
@@ -13,7 +14,9 @@ from ..level_files import read_level_file
 
 def start_project(folder: Path, preset_name: str = "default", start: str | None = None) -> list[Path]:
     """Return the files written. A Helios project already in the folder lends its paths, and stays as it is."""
-    preset = preset_named(preset_name)
+    if preset_name not in PRESETS:
+        raise LevelError(f'"{preset_name}" is not a preset. {suggest(preset_name, PRESETS)}')
+    preset = PRESETS[preset_name]
     if preset.format == "helios" and (helios := HeliosProject.in_folder(folder)):
         main = helios.assets / MAIN_SCENE
         preset = replace(preset, levels=relative_path(main.parent, folder.absolute()))

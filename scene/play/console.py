@@ -9,7 +9,7 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 
 from ...core.cache import UNTIL_UNREGISTER
 from ...core.checks.findings import Finding
-from ...core.console import LEVELS, Line, count_levels, log, matching
+from ...core.console import LEVELS, Line, log, matching
 from .. import feedback
 from ..checks.fixing import point_out
 from ..reading import link_index
@@ -40,7 +40,7 @@ def refresh(state: "ConsoleState") -> Shown:
     made_from = (log.version, set(state.levels), state.search, set(shown.hidden_channels))
     if made_from != shown.made_from or len(state.rows) != len(shown.lines):
         lines = log.lines()
-        shown.made_from, shown.counts = made_from, count_levels(lines)
+        shown.made_from, shown.counts = made_from, Counter(line.level for line in lines)
         shown.channels = sorted({line.channel for line in lines} | shown.hidden_channels)
         shown.lines = matching(reversed(lines), state.levels, shown.hidden_channels, state.search)
         if shown.chosen not in shown.lines:

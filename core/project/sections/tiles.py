@@ -13,7 +13,7 @@ from ...values import Values
 from ...vectors import Vec3
 from ..kind_tables import read_fields
 from ..settings import Project, Section
-from ..tile_parts import PIECES, Parts, Piece, parts_in_space, parts_to_values, read_parts, with_stand_ins
+from ..tile_parts import PIECES, Parts, Piece, read_parts, with_stand_ins
 from ..tile_pictures import read_picture
 
 SHAPES = ("flat", "grass", "water", "block", "path", "wall", "doorway", "window", "stairs", "ramp")
@@ -83,6 +83,7 @@ class TileType:
     def palette_entry(self) -> Values:
         """Return what a level file says of this type. It has `parts` only if plain paths can't say it all."""
         plain = all(name in ("model", *PIECES) and it == (Piece(it[0].file),) for name, it in self.parts.items())
+        parts = {name: [piece.to_values() for piece in variants] for name, variants in self.parts.items()}
         optional: Values = {
             "model": self.model,
             "models": list(self.models),
@@ -90,7 +91,7 @@ class TileType:
             "on": self.on if self.on != "cell" else "",
             **{key: getattr(self, key) for key in ("role", "joins_as", "random_turns", *LENGTHS)},
             "border_against": list(self.border_against),
-            "parts": {} if plain else parts_to_values(self.parts),
+            "parts": {} if plain else parts,
         }
         return {
             "name": self.name,
@@ -100,7 +101,8 @@ class TileType:
 
     def converted(self, old: Space, new: Space) -> Self:
         size, rise, side_height = (round_length(getattr(self, key) * old.ratio_to(new)) for key in LENGTHS)
-        fields, parts = fields_in_space(self.fields, old, new), parts_in_space(self.parts, old, new)
+        fields = fields_in_space(self.fields, old, new)
+        parts = {name: tuple(piece.converted(old, new) for piece in variants) for name, variants in self.parts.items()}
         return replace(self, fields=fields, parts=parts, size=size, rise=rise, side_height=side_height)
 
 

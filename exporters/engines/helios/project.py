@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from ....core.errors import LevelError, ReadError
+from ....core.errors import LevelError, naming
 from ....core.files.disk import Text, absolute_path, read_bytes, read_text, relative_path
 from ....core.geometry.numbers import is_integer
 from ....core.values import Values, as_list, as_text
@@ -36,12 +36,10 @@ class HeliosProject:
     @classmethod
     def load(cls, file: Path) -> "HeliosProject":
         file = absolute_path(file)
-        try:
+        with naming(file):
             document = YAML.parse(read_text(file).content)
             root = MapReader(document, (), document.data or {}, "the project")
             paths = [root.text("AssetPath", "Assets"), root.text("AssetRegistry", _REGISTRY)]
-        except ReadError as error:
-            raise error.in_file(file) from None
         assets, registry = (absolute_path(file.parent / path.replace("\\", "/")) for path in paths)
         return cls(file, assets, registry)
 
@@ -104,14 +102,12 @@ class HeliosProject:
     def _registry_with(self, assets: Iterable[str], moved: Mapping[str, str]) -> Text | None:
         """Return the registry's new text, or None if it lists them all as they are. No entry is ever removed."""
         text = read_text(self.registry) if self.registry.exists() else Text("")
-        try:
+        with naming(self.registry):
             document = YAML.parse(text.content) if text.content.strip() else None
             root = document and MapReader(document, (), document.data or {}, "the registry")
             entries = root.maps("AssetRegistry", "asset") if root else []
             paths = [entry.text("FilePath", "").replace("\\", "/") for entry in entries]
             handles = {entry.value("Handle", 0, is_integer, "a whole number") for entry in entries}
-        except ReadError as error:
-            raise error.in_file(self.registry) from None
         items = [
             with_value(entry.data, ("FilePath",), moved[path]) if path in moved else entry.data
             for entry, path in zip(entries, paths, strict=True)
