@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..core.project.collision import layer_names
+from ..core.project.kind_tables import layer_names
 from ..scene.solid import solids
 from ..scene.storage import levels
 from .sidebar import SidebarPanel

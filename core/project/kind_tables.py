@@ -1,4 +1,4 @@
-"""Reads kinds, components, records and their fields from the project file's tables."""
+"""Reads kinds, components, records and their fields from the project file, and the colliders' `[collision]` layers."""
 
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ..errors import suggest
 from ..geometry.space import DEFAULT_SPACE, Space
-from ..model.colliders import WAYS_TO_BE_SOLID
-from ..model.field_types import FIELD_TYPES
+from ..model.colliders import COLLIDER, LAYERS, MESH_SHAPES, WAYS_TO_BE_SOLID
+from ..model.field_types import FIELD_TYPES, FlagsField
 from ..model.fields import Field, Scope, title
 from ..model.kinds import OBJECT_TYPES, SHAPES, Component, Kind
 from ..model.links import GEOMETRY_SETTINGS
+from ..model.shape_fields import SHAPE
 from ..parsing.tables import Table
 from ..values import Value, Values
 
@@ -184,3 +185,37 @@ def _held_by(record: Table) -> Iterator[tuple[str, str]]:
 
 def _looks_like_a_link(fields: Mapping[str, Field]) -> bool:
     return all(key in fields and fields[key].is_text and not fields[key].is_list for key in _KEYS_OF_A_LINK)
+
+
+def with_collision_layers(root: Table, kinds: dict[str, Kind]) -> dict[str, Kind]:
+    """A collider starts in the first layer."""
+    table = root.table("collision")
+    names = tuple(dict.fromkeys(table.texts("layers")))
+    table.finish()
+    if not names:
+        return kinds
+    spec = FlagsField(LAYERS, [names[0]], "Layers", "The collision layers that it is in", values=names, is_list=True)
+    return kinds | {COLLIDER: replace(kinds[COLLIDER], fields=kinds[COLLIDER].fields | {LAYERS: spec})}
+
+
+def layer_names(kinds: dict[str, Kind]) -> tuple[str, ...]:
+    spec = kinds[COLLIDER].fields.get(LAYERS)
+    return spec.values if spec and spec.is_set else ()
+
+
+def check_solid_kinds(root: Table, kinds: dict[str, Kind]) -> None:
+    for kind in kinds.values():
+        key = f"kinds.{kind.name}.solid"
+        if kind.solid and kind.name == COLLIDER:
+            raise root.error(key, "a collider is solid already. Leave this key out")
+        if kind.solid in MESH_SHAPES and not kinds[COLLIDER].is_mesh({SHAPE: kind.solid}):
+            raise root.error(key, f'nothing can be a {kind.solid} while colliders have a "{SHAPE}" field of their own')
+        check_layers(root, f"{key}_layers", kind.solid_layers, kinds)
+
+
+def check_layers(table: Table, key: str, layers: Sequence[str], kinds: dict[str, Kind]) -> None:
+    names = layer_names(kinds)
+    for layer in layers:
+        if layer not in names:
+            advice = suggest(layer, names) if names else "Name the layers under [collision]"
+            raise table.error(key, f'"{layer}" is not a collision layer. {advice}')

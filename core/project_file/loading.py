@@ -21,15 +21,16 @@ from ..parsing.data_files import DataFiles
 from ..parsing.tables import Table
 from ..parsing.toml_reading import parse_toml
 from ..project import sections
-from ..project.collision import check_solid_kinds, with_collision_layers
 from ..project.kind_tables import (
     SPLINE,
     builtin_kinds,
     builtin_level_fields,
+    check_solid_kinds,
     read_components,
     read_kinds,
     read_level_fields,
     read_records,
+    with_collision_layers,
 )
 from ..project.renames import Owner, read_renames
 from ..project.settings import PROJECT_FILE_NAME, PROJECT_VERSION, Project, Section, Snap

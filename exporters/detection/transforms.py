@@ -1,13 +1,24 @@
-"""Finds how entries spell their position, rotation and scale."""
+"""Finds how entries spell their position, rotation and scale. A rotation that fits no spelling is never rewritten."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...core.project.layouts import Keys, join_keys
 from ...core.values import Value
 from ...core.vectors import dot, normalized, vec3
-from ..engines.layouts.numbers import numbers_in, places_in, read_vector
+from ..engines.layouts.numbers import (
+    ANGLE_WORDS,
+    Turn,
+    axis_named,
+    number_in,
+    numbers_in,
+    places_in,
+    read_turn,
+    read_vector,
+)
 from .places import (
     ROTATION,
     SCALE,
@@ -17,12 +28,16 @@ from .places import (
     Place,
     beside,
     is_matrix,
+    is_quaternion,
     named_beside,
     other_positions,
 )
-from .rotation_spellings import Spelling, are_single_angles, spelling_of, unit_named_by
-from .signs import TRANSFORM_WORDS, Findings, is_majority, slot_of, starts_with, words_along
+from .signs import TRANSFORM_WORDS, Findings, has_word, is_majority, is_most, slot_of, starts_with, words_along
 from .survey import Survey
+
+_MOST_RADIANS = 20
+"""An editor that never wraps its angles may leave a few whole turns in one."""
+_UNTURNED = 0.9999
 
 
 @dataclass(frozen=True)
@@ -40,7 +55,7 @@ class Transforms:
 
     @property
     def names_its_unit(self) -> bool:
-        return any(unit_named_by(keys) for keys in self.paths)
+        return any(_unit_named_by(keys) for keys in self.paths)
 
     @property
     def is_world(self) -> bool:
@@ -61,7 +76,7 @@ def transforms_of(survey: Survey, place: Place) -> Transforms:
     turns = rotation.values(survey) if rotation else []
     if plane := _plane(values, positions, turns):
         found.add("plane", plane, "The plane in which the level lies.")
-    spelling = (spelling_of(survey, rotation, place) if rotation else None) or Spelling(Findings(), Counter(), "")
+    spelling = (_spelling_of(survey, rotation, place) if rotation else None) or Spelling(Findings(), Counter(), "")
     found |= spelling.findings
     rotation = rotation if "rotation" in found.keys else None
     scale = next((it for it in beside(survey, place, SCALE) if plane or len(it.keys) != 2), None)
@@ -81,7 +96,7 @@ def _stands_in(survey: Survey, other: Place, place: Place) -> bool:
 def _plane(values: list[Value], positions: list[list[float]], turns: list[Value]) -> str:
     axes = {axis for value in values for axis in places_in(value, "xyz") or ()}
     ys, zs = ({position[axis] for position in positions} for axis in (1, 2))
-    if axes == {0, 1} or (are_single_angles(turns) and len(zs) == 1 < len(ys)):
+    if axes == {0, 1} or (_are_single_angles(turns) and len(zs) == 1 < len(ys)):
         return "xy"
     return "xz" if axes == {0, 2} else ""
 
@@ -123,3 +138,129 @@ def _skew(*axes: list[float]) -> float:
     """Add up the cosines between the axes. One of no length counts as parallel to the others."""
     x, y, z = (normalized(vec3(axis)) for axis in axes)
     return sum(abs(dot(a, b)) if any(a) and any(b) else 1 for a, b in ((x, y), (y, z), (z, x)))
+
+
+class Spelling(NamedTuple):
+    findings: Findings
+    turns: Counter[int]
+    """How many entries are turned about just one axis, by that axis."""
+    angles: str
+
+
+def _spelling_of(survey: Survey, rotation: Place, position: Place) -> Spelling | None:
+    """Tell from their numbers how rotations are spelled."""
+    values = rotation.values(survey)
+    if _are_single_angles(values):
+        return Spelling(_named(rotation, "yaw", "One angle."), Counter(), _unit_of(rotation, _numbers(values)))
+    # Where even positions have a fourth number, it only fills a register.
+    is_padded = all(len(numbers) == 4 for numbers in _numbers(position.values(survey)))
+    return (
+        _as_turns(rotation, values, is_always_given=rotation.count >= position.count)
+        or _as_quaternions(rotation, values)
+        or _as_angles(rotation, values, most=4 if is_padded else 3)
+    )
+
+
+def _are_single_angles(values: list[Value]) -> bool:
+    return bool(values) and all(number_in(value) is not None for value in values)
+
+
+def _numbers(values: list[Value]) -> list[list[float]]:
+    return [numbers_in(value) or [] for value in values]
+
+
+def _named(place: Place, spelling: str, comment: str) -> Findings:
+    found = Findings()
+    found.add("rotation", place.spelled())
+    found.add("rotations", spelling, comment)
+    return found
+
+
+def _has_w(values: list[Value]) -> bool:
+    return any(isinstance(value, dict) and "w" in map(axis_named, value) for value in values)
+
+
+def _as_turns(place: Place, values: list[Value], *, is_always_given: bool) -> Spelling | None:
+    keys = [key for value in values if isinstance(value, dict) for key in value]
+    is_named = place.has_axis or any(has_word(key, ANGLE_WORDS) for key in keys)
+    has_w = _has_w(values) or (len(place.keys) == 4 and not place.has_axis)
+    may_be_unturned = is_always_given and not has_w and not has_word(place.first[-1], ("quat", "quaternion", "q"))
+    fitting = {}
+    for spelling in ("axis_angle",) if has_w else ("angle_axis", "axis_angle"):
+        turns = [turn for value in values if (turn := read_turn(value, spelling))]
+        if len(turns) < len(values):
+            return None
+        if is_named or _are_turns(turns, _numbers(values), may_be_unturned=may_be_unturned):
+            fitting[spelling] = turns
+    if not fitting:
+        return None
+    spelling, turns = next(iter(fitting.items()))
+    found = _named(place, spelling, "An angle and the axis that it is about.")
+    if not is_named and (len(fitting) > 1 or not any(turn.angle for turn in turns)):
+        found.doubt("rotation", "too little is turned to be sure of the spelling")
+    axes = [list(turn.axis) for turn in turns if turn.angle]
+    return Spelling(found, _turns(axes), _unit_of(place, [[turn.angle] for turn in turns]))
+
+
+def _are_turns(turns: list[Turn], numbers: list[list[float]], *, may_be_unturned: bool) -> bool:
+    if not all(_is_axis(turn.axis) or not (turn.angle or any(turn.axis)) for turn in turns):
+        return False
+    if any(turn.angle for turn in turns):
+        return not all(map(is_quaternion, filter(any, numbers)))
+    # As quaternions these would have every entity turned half round.
+    return may_be_unturned and all(parts in ([0, 1, 0, 0], [0, 0, 1, 0]) for parts in numbers)
+
+
+def _is_axis(axis: tuple[float, ...]) -> bool:
+    """People write (1, 1, 0) for a diagonal."""
+    return abs(math.hypot(*axis) - 1) < 0.02 or max(map(abs, axis)) == 1
+
+
+def _as_quaternions(place: Place, values: list[Value]) -> Spelling | None:
+    numbers, has_w = _numbers(values), _has_w(values)
+    quaternions = list(filter(is_quaternion, numbers))
+    are_small = all(abs(part) < 1.01 for parts in numbers for part in parts)
+    if not (all(map(any, numbers)) and ((has_w and are_small) or is_most(len(quaternions), len(values)))):
+        return None
+    has_named_axes = has_w or (len(place.keys) == 4 and not place.is_packed)
+    order = "xyzw" if has_named_axes else _quaternion_order(quaternions)
+    found = _named(place, order, "A quaternion.")
+    if not has_named_axes and not any(abs(parts[order.index("w")]) > _UNTURNED for parts in quaternions):
+        found.doubt("rotation", "no entity is unturned, which would show the order")
+    vectors = [read_vector(value, order, (0, 0, 0, 0)) or [0] * 4 for value in values]
+    return Spelling(found, _turns([[it[order.index(name)] for name in "xyz"] for it in vectors]), "")
+
+
+def _as_angles(place: Place, values: list[Value], most: int) -> Spelling | None:
+    numbers, angles = _numbers(values), [read_vector(value, "xyz", (0, 0, 0)) for value in values]
+    if len(place.keys) == 4 or _has_w(values) or not all(angles) or max(map(len, numbers)) > most:
+        return None
+    turns = _turns(list(filter(None, angles)))
+    return Spelling(_named(place, "euler", "Three angles."), turns, _unit_of(place, numbers))
+
+
+def _quaternion_order(quaternions: list[list[float]]) -> str:
+    """Most things are hardly turned, so `w` is the end that is larger."""
+    ends = [[abs(parts[index]) for parts in quaternions] for index in (0, 3)]
+    first, last = ((sum(part > _UNTURNED for part in end), sum(end)) for end in ends)
+    return "wxyz" if first > last else "xyzw"
+
+
+def _turns(vectors: list[list[float]]) -> Counter[int]:
+    axes = ([axis for axis, part in enumerate(vector) if abs(part) > 1e-3] for vector in vectors)
+    return Counter(found[0] for found in axes if len(found) == 1)
+
+
+def _unit_named_by(keys: Keys) -> str:
+    return next((unit for unit in ("radians", "degrees") if has_word(keys[-1], (unit, unit[:3]))), "")
+
+
+def _unit_of(place: Place, numbers: list[list[float]]) -> str:
+    if unit := _unit_named_by(place.first):
+        return unit
+    angles = [abs(angle) for parts in numbers for angle in parts if abs(angle) > 1e-4]
+    if not angles:
+        return "unknown"
+    are_often_large = 10 * sum(angle > math.tau + 0.01 for angle in angles) > len(angles)
+    are_whole = all(angle == round(angle) for angle in angles)
+    return "degrees" if are_often_large or are_whole or max(angles) > _MOST_RADIANS else "radians"

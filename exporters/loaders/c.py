@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from .identifiers import Namespace, in_ascii, pascal, snake
-from .language import Language, paragraphs, sentence, with_default, wrapped
+from .language import Language, Namespace, in_ascii, paragraphs, pascal, sentence, snake, with_default, wrapped
 from .model import Choice, Member, Model, Plain, Struct
 
 # Of C and C++, and the macros that common headers and compilers define, such as `near` in windows.h and Qt's `slots`.

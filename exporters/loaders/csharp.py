@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from html import escape
 
 from ...core.values import Value, as_list, as_number
-from .identifiers import Namespace, pascal
-from .language import Language, paragraphs, sentence, wrapped
+from .language import Language, Namespace, paragraphs, pascal, sentence, wrapped
 from .model import Choice, Member, Plain, Struct
 
 _OF_EVERY_OBJECT = "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString"

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ...core.values import Value, as_list, as_number
-from .identifiers import Namespace, pascal, snake
-from .language import Language, paragraphs, sentence, with_default, wrapped
+from .language import Language, Namespace, paragraphs, pascal, sentence, snake, with_default, wrapped
 from .model import Choice, Member, Model, Plain, Struct
 
 _KEYWORDS = """

@@ -14,8 +14,7 @@ from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError
 from ...core.model.level import Level
 from ...core.values import RawMap
-from ...exporters.live.files import live_file
-from ...exporters.live.reading import LiveReader
+from ...exporters.live.files import LiveReader, live_file
 from ...exporters.live.writing import Changes, LiveWriter, clear_live_file
 from .. import feedback, projects
 from ..reading.scene_to_level import read_settings, settle_ids

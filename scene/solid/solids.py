@@ -16,7 +16,7 @@ from ...core.model.colliders import COLLIDER, HULL, LAYERS, MESH_SHAPES, SHAPE_H
 from ...core.model.ids import id_from, new_id
 from ...core.model.level import Entity
 from ...core.model.shape_fields import SHAPE
-from ...core.project.collision import layer_names
+from ...core.project.kind_tables import layer_names
 from ...core.project.settings import Project
 from ...core.values import Values, as_list
 from ...core.vectors import UNIT_AXES, Vec3, scaled, vec3

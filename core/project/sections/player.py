@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ...errors import suggest
 from ...geometry.numbers import is_number
 from ...geometry.space import DEFAULT_SPACE, Space
 from ...parsing.tables import Table
-from ..collision import layer_names
+from ..kind_tables import check_layers
 from ..settings import Project, Section
 
 
@@ -35,10 +34,7 @@ class Player(Section):
             table.positive("turn", default.turn),
             table.texts("collides_with") if "collides_with" in table else None,
         )
-        names = layer_names(project.kinds)
-        if unknown := [layer for layer in player.collides_with or () if layer not in names]:
-            advice = suggest(unknown[0], names) if names else "Name the layers under [collision]"
-            raise table.error("collides_with", f'"{unknown[0]}" is not a collision layer. {advice}')
+        check_layers(table, "collides_with", player.collides_with or (), project.kinds)
         table.finish()
         return player
 

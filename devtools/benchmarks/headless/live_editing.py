@@ -35,7 +35,7 @@ def _seconds_to_send(count: int) -> list[float]:
     bpy.ops.wm.save_as_mainfile(filepath=blend_of(level_file))
     bpy.ops.levelsmith.live(action="ON")
     live_file = installed("exporters.live.files").live_file(level_file.parent.parent, NAME)
-    reader, send = installed("exporters.live.reading").LiveReader(live_file), installed("scene.live.session").send
+    reader, send = installed("exporters.live.files").LiveReader(live_file), installed("scene.live.session").send
 
     def trial(edit: Callable[[], object]) -> list[float]:
         editing = _cpu_time(edit) + _cpu_time(bpy.context.view_layer.update)

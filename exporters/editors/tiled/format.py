@@ -1,8 +1,13 @@
-"""Reads a Tiled map as a level, and a world as several."""
+"""Reads a Tiled map as a level, and a `.world` file, which says where maps lie, as several."""
 
+import os
 import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
+from ....core.files.disk import relative_path
 from ....core.geometry.grid import Cell
 from ....core.model.ids import id_from
 from ....core.project.tile_pictures import RISE
@@ -13,15 +18,13 @@ from ...syntax import JSON
 from ..base import MapFormat
 from ..draft import UNSET, Draft, Pair, Sheet, Typed
 from ..layers import build_layer, note_plain_tiles, whole_cells, with_opacity
-from ..nodes import Node
+from ..nodes import MAX_PIXELS, Node
 from .cells import read_cells, unstaggered
 from .objects import Objects
-from .pictures import picture_keys
 from .projection import Projection
 from .properties import Properties
-from .tilesets import Library
+from .tilesets import Library, picture_keys
 from .tmx import is_xml, parse_xml, read_node
-from .worlds import are_neighbours, maps_of
 
 _MAP_KEYS = {"tilewidth", "layers", "orientation"}
 _TILED_ELEMENT = re.compile(r"<(map|tileset|template)[\s>]")
@@ -69,7 +72,7 @@ def _is_world(source: Source) -> bool:
 
 
 def _read_world(draft: Draft, world: Node) -> None:
-    maps = [(_Reader(draft, read_node(it.file), it.name), it.corner) for it in maps_of(draft, world)]
+    maps = [(_Reader(draft, read_node(it.file), it.name), it.corner) for it in _maps_of(draft, world)]
     boxes = {reader.sheet.name: (corner, reader.pixel_size()) for reader, corner in maps}
     if len(boxes) < len(maps):
         raise world.error("two of this world's maps would make levels of one name. Rename one")
@@ -78,7 +81,7 @@ def _read_world(draft: Draft, world: Node) -> None:
     for reader, (x, y) in maps:
         view, name = reader.view, reader.sheet.name
         origin = view.from_screen(x + view.origin_x(reader.root.count("height", 0, least=0)), y)
-        neighbours = [other for other, box in boxes.items() if other != name and are_neighbours(box, boxes[name])]
+        neighbours = [other for other, box in boxes.items() if other != name and _are_neighbours(box, boxes[name])]
         draft.sheets.append(reader.read(draft.world_settings(draft.point(*origin), neighbours)))
 
 
@@ -178,3 +181,59 @@ class _Reader:
             thing.center, thing.height = (thing.center[0] + across, thing.center[1] + down), height
             thing.tags = [group.path, *thing.tags, "" if group.is_visible else "hidden"]
             self.sheet.add(thing, given)
+
+
+class _Placed(NamedTuple):
+    file: Path
+    name: str
+    corner: Pair
+    """In the world, in pixels."""
+
+
+def _maps_of(draft: Draft, world: Node) -> list[_Placed]:
+    """Tiled opens a world without its missing maps, and a map's first mention gives its place."""
+    listed = ((it.named_file("fileName"), (it.pixels("x"), it.pixels("y"))) for it in world.children("maps"))
+    matched = (found for pattern in world.children("patterns") for found in _matches(pattern))
+    corners: dict[Path, Pair] = {}
+    for file, corner in (*listed, *matched):
+        if os.path.isfile(file):  # noqa: PTH113 (never raises)
+            corners.setdefault(Path(os.path.normpath(file)), corner)
+        else:
+            draft.lose("maps that are missing", relative_path(file, world.file.parent))
+    if not corners:
+        raise world.error("none of this world's maps was found. Keep them where it names them")
+    uses = Counter(file.stem.casefold() for file in corners)
+    return [
+        _Placed(file, file.stem if uses[file.stem.casefold()] == 1 else _long_name(file, world), corner)
+        for file, corner in corners.items()
+    ]
+
+
+def _are_neighbours(a: tuple[Pair, Pair], b: tuple[Pair, Pair]) -> bool:
+    """Tell whether two rectangles, each a corner and a size, share more than a point."""
+    shared = [min(p + s, q + t) - max(p, q) for p, s, q, t in zip(*a, *b, strict=True)]
+    return min(shared) >= 0 and max(shared) > 0
+
+
+def _long_name(file: Path, world: Node) -> str:
+    return re.sub("[/.:]+", "_", relative_path(file, world.file.parent)).strip("_")
+
+
+def _matches(pattern: Node) -> Iterator[tuple[Path, Pair]]:
+    text = pattern.text("regexp")
+    try:
+        expression = re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", text))  # Qt's spelling of a named group.
+    except (re.error, OverflowError) as error:
+        raise pattern.error(f"{spell(text)} is not a regular expression: {error}", "regexp") from None
+    if expression.groups != 2:
+        raise pattern.error(f"{spell(text)} has to capture two numbers, the map's x and y", "regexp")
+    for file in sorted(pattern.file.parent.iterdir()):
+        if file.name != pattern.file.name and (match := expression.search(file.name)):
+            steps = (int(part) if re.fullmatch(r"[-+]?\d+", part) else 0 for part in match.groups(""))
+            x, y = (
+                step * pattern.pixels(f"multiplier{axis}", 1) + pattern.pixels(f"offset{axis}")
+                for step, axis in zip(steps, "XY", strict=True)
+            )
+            if max(abs(x), abs(y)) > MAX_PIXELS:
+                raise pattern.error(f"{file.name} would lie over {MAX_PIXELS:,.0f} pixels away", "regexp")
+            yield file, (x, y)

@@ -9,10 +9,9 @@ from ....core.geometry.shapes import CYLINDER, POLYGON
 from ..draft import Draft, Pair, Thing, Typed
 from ..layers import pose_of
 from ..nodes import Node
-from .pictures import size_of
 from .projection import Projection
 from .properties import Properties
-from .tilesets import Library, Tile, class_of
+from .tilesets import Library, Tile, class_of, size_of
 
 _SHAPES = ("polygon", "polyline", "text", "point", "ellipse", "capsule")
 _MARKERS = {"point": "diamond", "polyline": "diamond", "text": "diamond"}

@@ -8,13 +8,13 @@ from pathlib import Path
 import bpy
 import pytest
 
-from levelsmith.exporters.live.files import live_file, player_file
-from levelsmith.exporters.live.reading import LiveLevel, LiveReader
+from levelsmith.exporters.live.files import LiveReader, live_file, player_file
 from levelsmith.scene.live import player, session
 from levelsmith.scene.runtime import scheduler
 from levelsmith.scene.solid import solids
 from levelsmith.scene.storage import id_properties
 
+from ...live_level import LiveLevel
 from ..helpers import add_cube, duplicate, export, hang, instance, new_collection, place, use_project
 
 PROJECT = """

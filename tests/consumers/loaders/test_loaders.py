@@ -10,9 +10,9 @@ import pytest
 from levelsmith.core.model.level import Entity, Level
 from levelsmith.core.project_file.loading import load_project
 from levelsmith.exporters.live import writing
-from levelsmith.exporters.live.files import Player, live_file, read_player
-from levelsmith.exporters.live.reading import LiveLevel, LiveReader
+from levelsmith.exporters.live.files import LiveReader, Player, live_file, read_player
 
+from ...live_level import LiveLevel
 from ..conftest import output_of
 from .conftest import HERE, SANITIZED
 from .expected import assert_holds

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from levelsmith.core.errors import LevelError, NewerVersionError
 from levelsmith.core.model.level import Entity, Level
 from levelsmith.exporters.live import writing
-from levelsmith.exporters.live.files import Player, live_file, player_file, read_player
+from levelsmith.exporters.live.files import LiveReader, Player, live_file, player_file, read_player
 from levelsmith.exporters.live.grids import Cells
-from levelsmith.exporters.live.reading import LiveLevel, LiveReader
 from levelsmith.exporters.live.writing import Changes, LiveWriter
 from levelsmith.exporters.native import entity_data
+
+from ....live_level import LiveLevel
 
 DOOR = Entity("d", "door", "Gate")
 FLOOR = {"name": "floor", "origin": [0, 0], "palette": [{"name": "grass"}], "rows": [[1] * 64 for _ in range(64)]}

@@ -1,16 +1,12 @@
-"""The game's side, in Python: the model that the generated loaders are held to."""
+"""A game that applies live changes, in Python: the model that the generated loaders are held to."""
 
-import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
-from ...core.errors import NewerVersionError
-from ...core.tiles.edges import Edge
-from ...core.tiles.layer import Tile, read_edges
-from ...core.values import RawMap
-from .files import LIVE_VERSION, VERSION_KEY
-from .grids import Cells, without_cells
+from levelsmith.core.tiles.edges import Edge
+from levelsmith.core.tiles.layer import Tile, read_edges
+from levelsmith.core.values import RawMap
+from levelsmith.exporters.live.grids import Cells, without_cells
 
 
 @dataclass
@@ -46,32 +42,3 @@ class LiveLevel:
             case {"op": "edges", "layer": index} if index < len(self.edges):
                 edges = self.edges[index] | read_edges(change)
                 self.edges[index] = {edge: tile for edge, tile in edges.items() if tile.number}
-
-
-@dataclass
-class LiveReader:
-    path: Path
-    header: bytes = b""
-    offset: int = 0
-
-    def read(self) -> list[RawMap]:
-        """Return the changes that have been written whole since the last call."""
-        try:
-            with self.path.open("rb", buffering=0) as stream:
-                stream.seek(self.offset)
-                fresh = stream.readall()
-                # Read last: if it is still the same, what was just read belongs to it.
-                stream.seek(0)
-                header = stream.readline()
-        except OSError:
-            return []
-        if not header.endswith(b"\n"):
-            return []
-        if header != self.header:
-            if (version := json.loads(header)[VERSION_KEY]) > LIVE_VERSION:
-                raise NewerVersionError(f"live version {version} is newer than {LIVE_VERSION}", file=self.path)
-            self.header, self.offset = header, len(header)
-            return self.read()
-        whole = fresh[: fresh.rfind(b"\n") + 1]
-        self.offset += len(whole)
-        return list(map(json.loads, whole.splitlines()))
