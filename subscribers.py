@@ -3,6 +3,7 @@
 Within a list, what changes the scene comes before what takes note of the result.
 """
 
+from .operators import outliner
 from .scene import events
 from .scene.checks import live
 from .scene.content import arrivals, listing
@@ -59,6 +60,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
         lambda _update: comparison.note_edit(),
         prefabs.note_update,
         panes.note_update,
+        outliner.note_update,
         applying.warn_of_moves,
     ),
     before_undo_or_redo=(

@@ -11,6 +11,7 @@ from ..scene.feedback import DOCK, INSPECTOR, TOOLS, WORKSPACE
 from ..scene.runtime import scheduler
 from .base import LevelOperator
 from .context import LEVEL_TOOL
+from .outliner import fold_new_layers
 
 _NAME = "Level"
 _LEFT, _RIGHT, _BOTTOM = 260, 300, 250
@@ -72,6 +73,7 @@ def _open(window_number: int) -> Iterator[None]:
     for area in window.screen.areas:
         if area.type == "VIEW_3D":
             _run(bpy.ops.wm.tool_set_by_id, window, area, name=LEVEL_TOOL)
+    fold_new_layers()
 
 
 def _lay_out(window: bpy.types.Window) -> Iterator[None]:
@@ -93,16 +95,11 @@ def _lay_out(window: bpy.types.Window) -> Iterator[None]:
             _run(bpy.ops.screen.region_toggle, window, area, region_type="NAVIGATION_BAR")
     yield
     yield
-    _tidy(window, outliner, (inspector, tools), dock)
+    _tidy(window, (inspector, tools), dock)
 
 
-def _tidy(
-    window: bpy.types.Window, outliner: bpy.types.Area, columns: Iterable[bpy.types.Area], dock: bpy.types.Area
-) -> None:
-    """These operators refuse an area that hasn't been drawn, as in a minimised window."""
-    with bpy.context.temp_override(window=window, area=outliner, region=outliner.regions[-1]):
-        if bpy.ops.outliner.show_one_level.poll():
-            bpy.ops.outliner.show_one_level(open=False)  # A tile layer's chunks would fill it.
+def _tidy(window: bpy.types.Window, columns: Iterable[bpy.types.Area], dock: bpy.types.Area) -> None:
+    """The operator refuses an area that hasn't been drawn, as in a minimised window."""
     for area in (*columns, dock):
         rows = 2 if bpy.app.version >= (5, 0) and area != dock else 1  # 5.0 added a choice of scene or view layer.
         with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
