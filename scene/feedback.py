@@ -86,7 +86,8 @@ def redraw_viewports() -> None:
 
 def redraw_panels() -> None:
     """Leave out the level itself, which may take long to draw."""
-    for region in (*sidebars(), *(region for area in panes() for region in area.regions)):
+    headers = (region for _, area in viewports() for region in area.regions if region.type == "TOOL_HEADER")
+    for region in (*sidebars(), *headers, *(region for area in panes() for region in area.regions)):
         region.tag_redraw()
 
 

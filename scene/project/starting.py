@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
+import gpu
 from mathutils import Euler
 
 from ...core.errors import LevelError, blenders_message
@@ -73,7 +74,9 @@ def show_example(space: bpy.types.SpaceView3D) -> None:
         view.view_perspective, view.view_location, view.view_distance = "PERSP", (25, -18, 1), 39
         view.view_rotation = Euler((math.radians(48), 0, math.radians(22))).to_quaternion()
     shading.type, shading.light, shading.studio_light = "SOLID", "STUDIO", "paint.sl"
-    shading.show_shadows, shading.shadow_intensity = True, 0.5
+    # Without a graphics card, shadows make each frame some 25 times as slow.
+    shading.show_shadows = not bpy.app.background and gpu.platform.device_type_get() != "SOFTWARE"
+    shading.shadow_intensity = 0.5
     shading.show_cavity, shading.cavity_type, shading.cavity_ridge_factor = True, "WORLD", 0.4
     shading.show_object_outline = shading.show_specular_highlight = False
     shading.background_type, shading.background_color = "VIEWPORT", (0.035, 0.06, 0.1)

@@ -1,6 +1,7 @@
 """What a new user sees first: the example, in the Level workspace."""
 
 import bpy
+import gpu
 
 from .scenario_links import select
 from .scenario_workspace import pane, shown
@@ -11,10 +12,8 @@ def test_the_example_opens_in_the_workspace(ui):
     with ui.context():
         bpy.ops.levelsmith.open_example(directory=str(ui.folder))
         bpy.ops.levelsmith.hide_kind(kind="light")
-    # Without a graphics card, each frame of the keep takes seconds. So it is out of sight until all is ready.
-    shading = ui.area.spaces.active.shading
-    shading.show_shadows = shading.show_cavity = False
-    ui.view.view_location.z += 1000
+    assert ui.area.spaces.active.shading.show_shadows == (gpu.platform.device_type_get() != "SOFTWARE")
+    ui.view.view_location.z += 1000  # The keep is slow to draw, so it is out of sight until all is ready.
     yield from ui.until(lambda: not ui.module("operators.workspace").is_opening(), seconds=120)
     bpy.context.window_manager.levelsmith_panes.tools = "Tiles"
     select(ui, "Bandits")
@@ -26,4 +25,5 @@ def test_the_example_opens_in_the_workspace(ui):
     assert shown(ui)[:2] == ["props/banner.glb", "props/barrel.glb"]
 
     ui.module("scene.project.starting").show_example(ui.area.spaces.active)
+    ui.area.spaces.active.shading.show_shadows = bool(ui._request.docs_images)
     yield from ui.screenshot("editor", docs=True)

@@ -78,7 +78,7 @@ def draw_next_model() -> None:
     elif can_import():
         first = next(iter(_waiting))
         _show(first, _waiting.pop(first))
-        feedback.redraw_viewports()
+        feedback.redraw_panels()
 
 
 def _landings(entry: RawMap, stairs: Placement, space: Space) -> Skin | None:
