@@ -19,7 +19,7 @@ from ..objects import selection
 from ..runtime import scheduler
 from ..storage import levels
 from ..viewport import snapping
-from ..viewport.surfaces import Surfaces
+from ..viewport.surfaces import UP, Surfaces
 from . import things
 from .things import Body, Copy, Pose, Thing
 
@@ -46,7 +46,10 @@ class Brush:
         spot = surfaces.spot_along(ray, self.snap, body.on_wall(self.wall_turn, scale), room=body.back * scale)
         if spot is None:
             return None
-        turn = turn if spot.wall_height is None else self.wall_turn
+        if spot.wall_height is not None:
+            turn = self.wall_turn
+        elif self.snap == STEP and body.meshes and body.mounts and spot.normal == UP:
+            spot = surfaces.clear_of_walls(spot, body.bulk.posed(spot.heading + turn, scale))
         return spot, Copy(body, body.at(spot, surfaces.space.point_to_blender(spot.point), turn, scale, self.aligns))
 
 

@@ -36,6 +36,8 @@ _GROOVE = 0.08
 _ABOVE_LEDGES = (0.7, 0.85, 1.0)
 """A wall still stands this far above its plinth or one of its bricks, where a step or a kerb has ended."""
 _SIDES: tuple[Vec3, ...] = ((1.0, 0.0, 0.0), (-1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, -1.0, 0.0))
+_SQUARE = math.cos(math.radians(30))
+"""A wall that faces a thing. A slope or a bevel is turned further away."""
 _ALIKE = math.cos(math.radians(5))
 
 
@@ -151,6 +153,18 @@ class Surfaces:
             floor = self.below(add(with_component(floor.point, 2, surface.point[2]), scaled(outward, room - _SKIN)))
         spot = self._on_floor(replace(floor, normal=UP) if floor.is_wall else floor, mode, grid)
         return replace(spot, heading=heading_of(outward)) if is_high and mode != "EDGE" else spot
+
+    def clear_of_walls(self, spot: Spot, bulk: Bulk) -> Spot:
+        """Move a spot on the floor by whole steps, until a box that stands there is out of the walls beside it."""
+        point, step = self.space.point_to_blender(spot.point), self.step / self.space.units_per_meter
+        middle, moved = add(point, (*bulk.center[:2], min(bulk.size[2] / 2, _ABOVE_LEDGES[0]))), point
+        for side in _SIDES:  # Snapping may have put its middle in the wall, so each look starts behind that.
+            ray, reach = Ray(subtract(middle, scaled(side, RELIEF)), side), abs(dot(bulk.size, side)) / 2 + RELIEF
+            hits = filter(None, (target.cast(ray) for target in self.art.along(ray, reach)))
+            gaps = [math.dist(it.point, ray.origin) for it in hits if it.normal.dot(side) < -_SQUARE]
+            overlap = reach - min(gaps, default=reach) - _SKIN
+            moved = subtract(moved, scaled(side, step * max(math.ceil(overlap / step), 0)))
+        return spot if moved == point else replace(spot, point=self.space.point_to_game(moved))
 
     def as_wall(self, surface: Surface) -> Surface | None:
         """Return None for a floor or a prop's shelf. The top of a plinth or a brick counts as the wall behind it."""

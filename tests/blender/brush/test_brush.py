@@ -83,6 +83,17 @@ def test_a_model_goes_to_the_middle_of_a_wide_cell_only_if_that_was_chosen(cell,
     assert click((0.8, -0.8, 9)).location.x == pytest.approx(x)
 
 
+@pytest.mark.parametrize(("snap", "is_clear"), [("STEP", True), ("FREE", False)])
+def test_a_wide_prop_steps_out_of_the_walls_of_a_corner_unless_snapping_is_off(snap, is_clear):
+    add_cube(size=8, location=(-4, 4, 4))
+    add_cube(size=8, location=(4, -4, 4))
+    bpy.context.window_manager.levelsmith.place_snap = snap
+    take("table")
+    low, _ = box(click((0.2, 0.2, 9)))
+    assert [0 <= gap < 0.25 for gap in low.xy] == [is_clear] * 2
+    assert click((5, 5, 9)).location.xy[:] == (5, 5)
+
+
 def test_a_banner_hangs_in_front_of_a_cornice_and_a_torch_below_it():
     wall = add_cube(size=6, location=(0, 0, 3))
     select(add_cube(location=(0, 0, 4.5), scale=(3.2, 3.2, 1)), wall)
