@@ -76,6 +76,14 @@ def _parts_of(tile: TileType) -> list[str]:
     return list(dict.fromkeys([*main, *(part for part in TRIMS[1:] if part in tile.given)]))
 
 
+def missing_label(tile: TileType, part: str) -> str:
+    """Name the piece that is drawn in place of one that a tile lacks, or the tile that it joins as."""
+    if not (files := [piece.file for piece in tile.parts.get(part, ())]):
+        return "Choose..."
+    own = (it for it in (*PIECES, "model") if files == [piece.file for piece in given_variants(tile, it)])
+    return f"{title(next(own, tile.joins_as))} stands in..."
+
+
 def _draw_part(layout: bpy.types.UILayout, tile: TileType, part: str) -> None:
     variants = given_variants(tile, part)
     rows: list[Piece | None] = [*variants] or [None]
@@ -83,10 +91,10 @@ def _draw_part(layout: bpy.types.UILayout, tile: TileType, part: str) -> None:
         split = layout.split(factor=0.26, align=True)
         split.label(text="" if number else title(part))
         row = split.row(align=True)
-        name = " ".join(words_of(piece.file)) if piece else "Choose..."
+        name = " ".join(words_of(piece.file)) if piece else missing_label(tile, part)
         buttons = [_button(row, "choose_tile_piece", tile, text=name, translate=False)]
         if piece:
-            buttons.append(_button(row, "turn_tile_piece", tile, text="", icon="LOOP_BACK"))
+            buttons.append(_button(row, "turn_tile_piece", tile, text="", icon="FILE_REFRESH"))
             buttons.append(_button(row, "adjust_tile_piece", tile, text="", icon="OPTIONS"))
             buttons.append(_button(row, "remove_tile_piece", tile, text="", icon="X"))
         for button in buttons:

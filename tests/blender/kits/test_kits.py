@@ -13,6 +13,7 @@ from levelsmith.scene import projects
 from levelsmith.scene.storage import levels
 from levelsmith.scene.tiles.canvas import Canvas
 from levelsmith.scene.tiles.palette import tile_names
+from levelsmith.ui.tiles.kit_panels import missing_label
 
 from ...example_kit import write_kit
 from ..helpers import add_cube, export, select, use_project
@@ -49,6 +50,21 @@ def drawn_bounds():
         for vertex in instance.object.data.vertices
     ]
     return [(round(min(axis), 2), round(max(axis), 2)) for axis in zip(*points, strict=True)]
+
+
+def test_a_missing_piece_names_what_stands_in_for_it():
+    use_project("""
+        tiles.lane.models = { straight = "a.glb", corner = "b.glb", crossing = "c.glb" }
+        tiles.ford = { joins_as = "lane", models.straight = "d.glb" }
+    """)
+    types = projects.require(bpy.context.scene).section(Tiles).types
+    missing = (("lane", "end"), ("lane", "t"), ("ford", "corner"), ("lane", "post"))
+    assert [missing_label(types[name], part) for name, part in missing] == [
+        "Straight stands in...",
+        "Crossing stands in...",
+        "Lane stands in...",
+        "Choose...",
+    ]
 
 
 def test_a_kit_becomes_tables_that_paint_on_its_grid():
