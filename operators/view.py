@@ -104,7 +104,7 @@ class TurningViewOperator(ViewOperator):
     """An orthographic view that has four directions. Subclasses write `rotation`."""
 
     turn: IntProperty(
-        name="Turn",
+        name="Turns",
         description="Quarter turns to make if the view is of this kind already",
         default=1,
         options={"SKIP_SAVE"},

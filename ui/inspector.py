@@ -69,7 +69,7 @@ class LEVELSMITH_PT_game_transform(EntitySubpanel):
 
 
 class LEVELSMITH_PT_collection(bpy.types.Panel):
-    bl_label = "Level"
+    bl_label = "Levelsmith"
     bl_space_type = "PROPERTIES"
     bl_region_type = "WINDOW"
     bl_context = "collection"

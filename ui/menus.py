@@ -24,7 +24,7 @@ _PRIMITIVE_ICONS = {
 class LEVELSMITH_MT_add(bpy.types.Menu):
     """Add an entity at the picked point"""
 
-    bl_label = "Level"
+    bl_label = "Entity"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout

@@ -19,7 +19,7 @@ from .values.rows import Rows
 
 
 class LEVELSMITH_PT_project(SidebarPanel):
-    bl_label = "Level"
+    bl_label = "Level File"
     bl_order = 1
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:

@@ -100,7 +100,7 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
     wheel: text_property("Wheel Step", "How much one notch of the mouse wheel changes it; none if empty")
     unit: _flag("Length", "It is in the game's units, and follows them")
     handle: _flag("Radius Handle", "Draw it as a circle that can be dragged")
-    role: _choice("Role", "A size, an offset from the entity or a point in the world follows the game's axes", ROLES)
+    role: _choice("Meaning", "A size, an offset from the entity or a point in the world follows the game's axes", ROLES)
     values: text_property("Values", "The choices, with commas between them")
     values_file: text_property(
         "From File", "A data file of the game's that lists the choices, from the project's folder"

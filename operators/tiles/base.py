@@ -18,7 +18,7 @@ from ..gestures import Gesture, mouse_pixel
 TILE_TOOL = "levelsmith.tile"
 
 STROKE_MODES = (
-    ("BRUSH", "Brush", "Paint the cells that the mouse passes (B)", "BRUSH_DATA", 0),
+    ("BRUSH", "Pencil", "Paint the cells that the mouse passes (B)", "GREASEPENCIL", 0),
     ("LINE", "Line", "Drag a straight line (L)", "IPO_LINEAR", 1),
     ("RECTANGLE", "Box", "Drag a rectangle. Paths and walls are laid round its edge (U)", "MESH_PLANE", 2),
     ("FILL", "Fill", "Replace a patch of like tiles, or of empty cells (F)", "SNAP_FACE", 3),

@@ -61,7 +61,7 @@ class LEVELSMITH_OT_define_tile(FormOperator):
 
     label: StringProperty(name="Label", description="What the palette shows", options=_ONCE)
     role: EnumProperty(
-        name="Role",
+        name="Used As",
         description="What it is, which decides the layer that it is painted on",
         items=[(it, title(it), "") for it in ROLES],
         options=_ONCE,

@@ -40,7 +40,7 @@ class LEVELSMITH_PT_rooms(SidebarPanel):
             cell.enabled = is_enabled
             return cell.operator(idname, text=text, depress=depress)
 
-        button("levelsmith.turn_tiles", "Turn", is_selected or bool(held))
+        button("levelsmith.turn_tiles", "Turn Room", is_selected or bool(held))
         for axis in "XY":
             button("levelsmith.mirror_room", f"Mirror {axis}", is_selected or bool(held)).axis = axis
         button("levelsmith.copy_tiles", "Copy", is_selected)
