@@ -35,3 +35,9 @@ def matches(search: str, text: str) -> bool:
     """Tell whether each word of a search is somewhere in a text."""
     text = folded(text)
     return all(word in text for word in folded(search).split())
+
+
+def search_rank(search: str, name: str) -> int:
+    """A key that sorts the very name first, then those that begin with the search, then those with a word that does."""
+    wanted, words = (" " + " ".join(re.split(r"[\s_.-]+", folded(text).strip())) for text in (search, name))
+    return [words == wanted, words.startswith(wanted), wanted in words, True].index(True)

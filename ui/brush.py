@@ -15,7 +15,7 @@ from ..operators.base import icon_of
 from ..operators.brush_strokes import DENSITY, RADIUS, ROW_SPACING, SPACING
 from ..scene.brush import hand
 from ..scene.storage import levels
-from .sidebar import redraw
+from .sidebar import field_group, redraw
 
 
 class ChosenThing(bpy.types.PropertyGroup):
@@ -37,7 +37,7 @@ class BrushOptions(bpy.types.PropertyGroup):
         ),
         update=redraw,
     )
-    turn: FloatProperty(name="Turn", description="About the up axis", subtype="ANGLE", precision=0, update=redraw)
+    turn: FloatProperty(name="Angle", description="The ghost's turn (R)", subtype="ANGLE", precision=0, update=redraw)
     wall_turn: FloatProperty(name="Turn on Walls", description="From facing outward", subtype="ANGLE", update=redraw)
     random_turn: BoolProperty(name="Random Turn", description="Give each copy a random turn", update=redraw)
     scatter_random_turn: BoolProperty(name="Random Turn", description="Give each copy a random turn", default=True)
@@ -103,22 +103,39 @@ def draw_brush(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
     first, *others = hand.chosen(context)
     label = first.label(levels.project_of(context.scene)) + (f" +{len(others)}" if others else "")
     layout.use_property_split = False
-    layout.menu(LEVELSMITH_MT_brush_things.__name__, text=label, translate=False)
+    held = field_group(context, layout, 7)
+    held.menu(LEVELSMITH_MT_brush_things.__name__, text=label, icon="BRUSH_DATA", translate=False)
     layout.row(align=True).prop(options, "mode", expand=True, icon_only=is_header)
-    numbers = layout.row(align=True) if is_header else layout.column(align=True)
     if options.mode == "SCATTER":
-        for name in ("radius", "density", "spacing"):
-            numbers.prop(options, name)
+        names = ["radius", "density", "spacing"]
     else:
-        numbers.row(align=True).prop(context.window_manager.levelsmith, "place_snap", expand=True, icon_only=is_header)
-        numbers.prop(options, "turn")
-        if options.mode != "SINGLE":
-            numbers.prop(options, "row_spacing")
-    chance = layout.row(align=True) if is_header else layout.column(align=True)
+        layout.row(align=True).prop(context.window_manager.levelsmith, "place_snap", expand=True, icon_only=is_header)
+        names = ["turn"] if options.mode == "SINGLE" else ["turn", "row_spacing"]
+    numbers = field_group(context, layout, 5.5 * len(names))
+    for name in names:
+        numbers.prop(options, name)
+    if is_header:
+        layout.popover(LEVELSMITH_PT_brush_variation.__name__)
+    else:
+        _draw_variation(context, layout)
+
+
+def _draw_variation(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+    options, chance = context.window_manager.levelsmith_brush, layout.column(align=True)
     chance.prop(options, "scatter_random_turn" if options.mode == "SCATTER" else "random_turn", toggle=True)
     chance.prop(options, "random_scale")
     layout.prop(options, "align_to_slope")
 
 
-classes = (ChosenThing, BrushOptions, LEVELSMITH_MT_brush_things, LEVELSMITH_MT_arrange)
+class LEVELSMITH_PT_brush_variation(bpy.types.Panel):
+    bl_label = "Variation"
+    bl_description = "How the copies differ in turn, scale and tilt"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        _draw_variation(context, self.layout)
+
+
+classes = (ChosenThing, BrushOptions, LEVELSMITH_MT_brush_things, LEVELSMITH_MT_arrange, LEVELSMITH_PT_brush_variation)
 PROPERTIES = {"WindowManager.levelsmith_brush": PointerProperty(type=BrushOptions)}

@@ -68,6 +68,15 @@ def rows_in(region: bpy.types.Region) -> float:
     return float(region.height / ROW / bpy.context.preferences.system.ui_scale)
 
 
+def field_group(context: bpy.types.Context, layout: bpy.types.UILayout, header_units: float) -> bpy.types.UILayout:
+    """Return a column, or in a tool's header a row of this width. Blender would make each field far wider there."""
+    if context.region.type != "TOOL_HEADER":
+        return layout.column(align=True)
+    row = layout.row(align=True)
+    row.ui_units_x = header_units
+    return row
+
+
 def paragraph(context: bpy.types.Context, layout: bpy.types.UILayout, text: str, icon: str = "NONE") -> None:
     """Draw text over as many lines as the region's width calls for; a label alone would cut it."""
     scale = context.preferences.system.ui_scale or 1

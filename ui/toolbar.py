@@ -18,7 +18,7 @@ from ..scene.solid import blockout
 from ..scene.storage import levels
 from ..scene.viewport import snapping
 from .brush import draw_brush
-from .sidebar import kept_by_name
+from .sidebar import field_group, kept_by_name
 
 Key = tuple[str, dict[str, object], object]
 
@@ -131,8 +131,8 @@ class LevelTool(ObjectModeTool):
         options, is_header = context.window_manager.levelsmith, context.region.type == "TOOL_HEADER"
         layout.use_property_split = False
         layout.row(align=True).prop(options, "transform_mode", expand=True, icon_only=is_header)
-        layout.row(align=True).prop(options, "transform_space", expand=True)
-        steps = layout.row(align=True) if is_header else layout.column(align=True)
+        layout.row(align=True).prop(options, "transform_space", expand=True, icon_only=is_header)
+        steps = field_group(context, layout, header_units=15.5)
         icon = "SNAP_ON" if options.snap_always else "SNAP_OFF"
         steps.prop(options, "snap_always", icon=icon, icon_only=is_header)
         steps.prop(options, "snap_move")
@@ -144,7 +144,8 @@ class LevelTool(ObjectModeTool):
         sliding.prop(options, "slide_on_surfaces", toggle=True)
         sliding.prop(options, "slide_on_ground", toggle=True)
         layout.menu("LEVELSMITH_MT_arrange")
-        layout.prop(options, "move_routes")
+        if not is_header:
+            layout.prop(options, "move_routes")
 
 
 class PlaceTool(ObjectModeTool):
@@ -280,8 +281,10 @@ class TileTool(ObjectModeTool):
     def draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, _tool: bpy.types.WorkSpaceTool) -> None:
         options = context.window_manager.levelsmith_tiles
         layout.row(align=True).prop(options, "mode", expand=True, icon_only=True)
-        layout.prop(options, "tile", text="")
-        layout.operator("levelsmith.turn_tiles", text=f"{options.turns * 90}°", icon="LOOP_BACK")
+        for choice in options.choices():
+            layout.prop(options, choice, text="")
+        if options.mode != "ROOM":
+            layout.operator("levelsmith.turn_tiles", text=f"{options.turns * 90}°", icon="FILE_REFRESH")
         layout.popover("LEVELSMITH_PT_tile_layers", text=active_canvas(context).layer.name, translate=False)
 
 
@@ -289,7 +292,7 @@ TOOLS = (LevelTool, PlaceTool, TileTool, BlockoutTool)
 
 
 def draw_tool_options(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
-    """The header has them too, but may be too narrow for them all."""
+    """The header has those that fit a window 1,400 pixels wide."""
     if tool := next((tool for tool in TOOLS if tool.bl_idname == active_tool(context)), None):
         tool.draw_settings(context, layout, context.workspace.tools.from_space_view3d_mode("OBJECT"))
     else:

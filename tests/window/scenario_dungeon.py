@@ -5,7 +5,6 @@ The kit is the installed example's folder, or the one that LEVELSMITH_KIT names.
 
 import json
 import os
-from pathlib import Path
 
 import bpy
 import pytest
@@ -41,11 +40,10 @@ class Designer:
         yield from self.button("choose_tile", tile=name)
 
     def take(self, word):
-        """Search the library, and click the first thumbnail whose name starts with the word."""
+        """Search the library, and click the first thumbnail."""
         bpy.context.window_manager.levelsmith_library.search = word
         entries = self.ui.module("ui.workspace.entries")
-        found = entries.entries_in(bpy.context, entries.ALL, word)
-        entry = next(it for it in found if Path(it.name).name.startswith(word))
+        entry = entries.entries_in(bpy.context, entries.ALL, word)[0]
         yield from self.button("take_from_library", type=entry.type, name=entry.name)
 
     def picture(self, name):

@@ -5,8 +5,8 @@ import shutil
 import bpy
 
 from ..example_kit import write_kit
-from .helpers import LEVEL, PLACE
-from .sidebar import hovered
+from .helpers import LEVEL, PLACE, deselect, place, selected
+from .sidebar import ROW, hovered
 
 
 def pane(ui, name):
@@ -122,6 +122,37 @@ def test_the_panes_do_what_the_sidebar_does(ui):
     yield from point_at(ui, pane(ui, "TOOLS"), "tile_mode", 50)
     yield from ui.click()
     assert tool(ui) == "levelsmith.tile"
+
+
+def is_cut_off(ui, region):
+    """A header scrolls only if its buttons don't fit."""
+    before = region.view2d.region_to_view(0, 0)
+    with bpy.context.temp_override(window=ui.window, area=ui.area, region=region):
+        bpy.ops.view2d.pan(deltax=500)
+    return region.view2d.region_to_view(0, 0) != before
+
+
+def test_the_tool_headers_fit_and_a_new_layer_takes_one_row_of_the_outliner(ui):
+    bpy.context.window_manager.levelsmith_library.search = "none"  # Thumbnails take time.
+    yield from new_project(ui)
+    yield from place(ui, "door", "Gate", (3, 0, 1))
+    yield from deselect(ui)
+    yield from ui.run("levelsmith.paint_tiles", mode="LINE", start=(-1, 0), end=(1, 0))
+    folding = ui.module("operators.outliner")
+    yield from ui.until(lambda: folding._folded and not folding._searches)
+    rows = next(it for it in ui.window.screen.areas if it.type == "OUTLINER").regions[-1]
+    yield from ui.click((rows.x + 85, rows.y + rows.height - 2.5 * ROW))  # Below the scene's and the layer's.
+    assert selected() == ["Gate"]
+
+    header = next(it for it in ui.area.regions if it.type == "TOOL_HEADER")
+    assert not is_cut_off(ui, header)
+    yield from ui.run("levelsmith.tile_mode", mode="ROOM")
+    assert not is_cut_off(ui, header)
+    yield from ui.set_tool(PLACE)
+    brush = bpy.context.window_manager.levelsmith_brush
+    for brush.mode in ("SCATTER", "LINE", "SINGLE"):
+        yield from ui.settle()
+        assert not is_cut_off(ui, header), brush.mode
 
 
 def test_a_mistake_in_the_project_file_shows_in_the_status_bar(ui):

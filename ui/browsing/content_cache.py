@@ -54,7 +54,9 @@ class _Cache:
     found: dict[tuple[str, str], list[Item]] = field(default_factory=dict)
     """By type and search. Of the searches only the last is kept."""
     previews: dict[Item, Preview] = field(default_factory=dict)
-    wanted: dict[Item, None] = field(default_factory=dict)
+    wanted: dict[Item, int] = field(default_factory=dict)
+    """In the order of drawing, each with the batch that it was last drawn for. What was scrolled past is behind."""
+    batch: int = 0
     in_view: set[Item] = field(default_factory=set)
 
 
@@ -76,7 +78,8 @@ def items_of(project: Project, type: str, search: str) -> list[Item] | None:
 def preview_of(item: Item) -> Preview:
     _cache.in_view.add(item)
     if item not in _cache.previews:
-        _cache.wanted[item] = None
+        _cache.wanted.pop(item, None)
+        _cache.wanted[item] = _cache.batch
         scheduler.when_idle(work)
     return _cache.previews.get(item, Preview())
 
@@ -89,8 +92,10 @@ def work() -> None:
     else:
         enough = time.monotonic() + _SECONDS_OF_PREVIEWS
         while _cache.wanted and model_updates.can_import() and time.monotonic() < enough:
-            item, _ = _cache.wanted.popitem()
+            item = max(_cache.wanted, key=_cache.wanted.__getitem__)
+            del _cache.wanted[item]
             _cache.previews[item] = _make_preview(item, project)
+        _cache.batch += 1
     feedback.redraw_panels()
     if _cache.wanted:
         scheduler.when_idle(work, _SECONDS_BETWEEN_PREVIEWS)

@@ -20,7 +20,7 @@ from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.meshes import set_owns_tile_geometry
 from ...scene.tiles.palette import describe_tile, label_of, tile_names
 from ...scene.tiles.previews import session
-from ...scene.tiles.room_mode import room_role
+from ...scene.tiles.room_mode import room_role, room_types
 from ..sidebar import alerting, redraw
 from .pictures import icon_for
 
@@ -60,14 +60,12 @@ def _tile_items(_owner: object, context: bpy.types.Context | None) -> list[EnumI
     paths |= {it for entry in canvas.layer.palette for it in (str(entry.get("image", "")), entry.get("model") or "")}
     stamps = {path: stamp_of(library.file_for(path, canvas.scene)) for path in paths if path}
     if _palette.made_from != (made_from := (names, types, canvas.layer.palette, stamps)):
-        _palette.made_from, _palette.items = (
-            made_from,
-            [
-                (str(number), label_of(canvas, name), describe_tile(canvas, name), icon_for(canvas, name), number)
-                for number, name in enumerate(names)
-            ],
-        )
+        _palette.made_from, _palette.items = made_from, [_item(canvas, name, at) for at, name in enumerate(names)]
     return kept_alive("tiles", _palette.items)
+
+
+def _item(canvas: Canvas, name: str, number: int) -> Any:
+    return (str(number), label_of(canvas, name), describe_tile(canvas, name), icon_for(canvas, name), number)
 
 
 def _tile_number(options: "TileOptions") -> int:
@@ -80,6 +78,31 @@ def _set_tile_number(options: "TileOptions", number: int) -> None:
     options.take_up_brush()
     if bpy.ops.levelsmith.choose_tile.poll():
         bpy.ops.wm.tool_set_by_id(name=TILE_TOOL)
+
+
+def _room_choice(role: str) -> object:
+    """A list of only the floors or only the walls, which shows the one that the Room mode lays."""
+
+    def laid(canvas: Canvas) -> str:
+        return room_types(canvas.tiles, session.chosen)[role == "wall"]
+
+    def items(owner: object, context: bpy.types.Context | None) -> list[EnumItem]:
+        canvas = active_canvas(context or bpy.context)
+        names, types, every = tile_names(canvas), canvas.tiles.types, _tile_items(owner, context)
+        roles = {name: room_role(look_of(tile.palette_entry(), canvas.tiles)) for name, tile in types.items()}
+        found = [item for name, item in zip(names, every, strict=True) if roles.get(name) == role]
+        hidden = [] if laid(canvas) in names else [_item(canvas, laid(canvas), len(names))]  # A built-in one.
+        return kept_alive(f"room {role}", found + hidden)
+
+    def get(_options: object) -> int:
+        canvas = active_canvas(bpy.context)
+        return [*tile_names(canvas), laid(canvas)].index(laid(canvas))
+
+    def choose(options: "TileOptions", number: int) -> None:
+        if number != get(options):
+            _set_tile_number(options, number)
+
+    return EnumProperty(name=role.title(), description=f"The Room mode's {role}", items=items, get=get, set=choose)
 
 
 def _layer_index(_options: object) -> int:
@@ -101,10 +124,16 @@ class TileOptions(bpy.types.PropertyGroup):
     tile: EnumProperty(
         name="Tile", description="What the Tile tool paints", items=_tile_items, get=_tile_number, set=_set_tile_number
     )
+    room_floor: _room_choice("floor")
+    room_wall: _room_choice("wall")
     turns: IntProperty(name="Turns", description="Quarter turns, anticlockwise (R)", min=0, max=3, update=redraw)
     layer_index: IntProperty(
         name="Layer", description="The layer that is painted on", get=_layer_index, set=_set_layer_index, update=redraw
     )
+
+    def choices(self) -> tuple[str, ...]:
+        """Return the properties that show what the mode lays."""
+        return ("room_floor", "room_wall") if self.mode == "ROOM" else ("tile",)
 
     def take_up_brush(self) -> None:
         """After choosing a tile, leave a mode that wouldn't paint it."""

@@ -34,7 +34,9 @@ class LEVELSMITH_PT_tiles(SidebarPanel):
             modes.operator("levelsmith.tile_mode", text=label, icon=icon, depress=pressed).mode = mode
         draw_kit_buttons(layout)
         names = tile_names(canvas)
-        layout.template_icon_view(options, "tile", show_labels=True, scale=3.5, scale_popup=4)
+        pictures = layout.row(align=True)
+        for choice in options.choices():
+            pictures.template_icon_view(options, choice, show_labels=True, scale=3.5, scale_popup=4)
         brush = brush_in_hand(context)
         chosen = {brush.tile, brush.wall} if in_hand else set()
         built_in = {name for name, tile in canvas.tiles.types.items() if tile.is_built_in}

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import bpy
 
 from ...core.model import prop_names
-from ...core.names import matches
+from ...core.names import matches, search_rank
 from ...operators.base import icon_of
 from ...operators.context import PLACE_TOOL, active_tool
-from ...operators.tiles.base import TILE_TOOL, active_canvas
+from ...operators.tiles.base import TILE_TOOL, active_canvas, brush_in_hand
 from ...scene.brush import hand
 from ...scene.storage import levels
 from ...scene.tiles.palette import describe_tile, label_of, tile_names
@@ -69,7 +69,10 @@ def entries_in(context: bpy.types.Context, folder: Folder, search: str) -> list[
         found = [entry for entry in _recent(context) if entry.name in names.get(entry.type, ())]
     else:
         found = [Entry(type, name) for type in names if folder.type in ("", type) for name in names[type]]
-    return [entry for entry in found if matches(search, _words_of(context, entry))] if search else found
+    if not search:
+        return found
+    found = [entry for entry in found if matches(search, _words_of(context, entry))]
+    return sorted(found, key=lambda entry: search_rank(search, label_for(context, entry)))
 
 
 def note_use(context: bpy.types.Context, entry: Entry) -> None:
@@ -79,7 +82,8 @@ def note_use(context: bpy.types.Context, entry: Entry) -> None:
 
 def in_hand(context: bpy.types.Context) -> set[Entry]:
     if active_tool(context) == TILE_TOOL:
-        return {Entry(TILE, context.window_manager.levelsmith_tiles.tile_name)}
+        brush = brush_in_hand(context)
+        return {Entry(TILE, brush.tile), Entry(TILE, brush.wall)}
     return {
         Entry(PREFAB, it.prefab) if it.prefab else Entry(MODEL, it.model) if it.model else Entry(KIND, it.kind)
         for it in (hand.chosen(context) if active_tool(context) == PLACE_TOOL else ())
