@@ -79,6 +79,8 @@ def pair_members(container: Container, new: dict[Any, Any]) -> list[Slot]:
     """Keep old entries in their order, renamed ones too, and put each new key after the one before it in `new`."""
     entries, index = container.entries, container.index
     sources = _renames(container, new)
+    if not sources and list(index) == list(new):
+        return list(zip(count(), new, new.values()))
     taken = set(sources.values())
     for key in new:
         if key not in sources and key in index and index[key] not in taken:

@@ -1,8 +1,9 @@
 """The file as a whole: entities by name, and the entries that Levelsmith adds for geometry and cameras."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from ....core.errors import LevelError
@@ -16,11 +17,11 @@ from ...syntax import Edited
 from ...values import MapReader
 from ..editing import updated, value_at, with_extras, with_value
 from ..layouts import PARTS, LayoutFormat
-from ..layouts.context import Context, Draft, Fault
+from ..layouts.context import Context, Fault, Member
 from ..layouts.entries import EntryWriter
 from ..layouts.placement import read_pose
-from ..layouts.plan import Plan, Reading, Untouched
-from ..layouts.tree import Tree
+from ..layouts.plan import Plan, Reading
+from ..layouts.tree import Node, Tree, Untouched
 from ..shapes import Look
 from . import cameras, rules
 from .components import (
@@ -66,14 +67,19 @@ class BabylonFormat(LayoutFormat):
 
     def examine(self, tree: Tree) -> None:
         stored = MapReader(tree.document, (), tree.scene, "the scene").map("entities")
-        borrowed, nodes = cameras.borrowed_targets(stored.data), {node.key: node for node in tree.all_nodes}
-        for key, data in stored.data.items():
+        aims = {}
+        for (key, data), node in zip_longest(stored.data.items(), tree.all_nodes):
+            if node and node.entity and AIM_TAG not in node.entity.tags:
+                continue
             reader = MapReader(tree.document, (*stored.path, key), data, f'entity "{key}"')
             parts, tags = reader.map("components"), reader.texts("tags")
             components = {name: parts.values(name) for name in parts.data}
-            is_aim = tags == [AIM_TAG] and components.keys() == {PRIMITIVE} and key not in borrowed
-            if is_aim or (GEOMETRY_TAG in tags and isinstance(value_at(data, _MODEL_URL), str)):
-                nodes[key].group = None
+            if tags == [AIM_TAG] and components.keys() == {PRIMITIVE}:
+                aims[key] = node
+            elif GEOMETRY_TAG in tags and isinstance(value_at(data, _MODEL_URL), str):
+                node.group = None
+        for key in aims.keys() - cameras.borrowed_targets(stored.data) if aims else ():
+            aims[key].group = None
 
     def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:
         reading = super().decode(source, project, untouched)
@@ -144,7 +150,7 @@ class BabylonFormat(LayoutFormat):
                 entities[key] = own.pop(key, entry)
         return with_value(data, ("entities",), Edited(data["entities"], entities | own))
 
-    def faults(self, data: RawMap, drafts: list[Draft], context: Context) -> Iterator[Fault]:
+    def faults(self, data: RawMap, entries: Iterable[Member | Node], context: Context) -> Iterator[Fault]:
         return rules.faults(data)
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:

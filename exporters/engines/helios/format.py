@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
@@ -21,10 +21,10 @@ from ...syntax import YAML
 from ...values import MapReader
 from ..editing import has_key, ordered_like, updated, value_at, with_value
 from ..layouts import PARTS, LayoutFormat, Move
-from ..layouts.context import Context, Draft, Fault
+from ..layouts.context import Context, Fault, Member
 from ..layouts.entries import EntryWriter
-from ..layouts.plan import Plan, Reading, Untouched
-from ..layouts.tree import Tree
+from ..layouts.plan import Plan, Reading
+from ..layouts.tree import Node, Tree, Untouched
 from ..shapes import Look
 from . import project, rules
 from .components import GEOMETRY_NAME, MESH_PATH, SCENE_PATH, SHAPES, completed, is_geometry, is_root
@@ -134,7 +134,7 @@ class HeliosFormat(LayoutFormat):
         filled: RawMap = with_value(data, _ENTITIES, items) if items or stored else data
         return filled
 
-    def faults(self, data: RawMap, drafts: list[Draft], context: Context) -> Iterator[Fault]:
+    def faults(self, data: RawMap, entries: Iterable[Member | Node], context: Context) -> Iterator[Fault]:
         items = value_at(data, _ENTITIES) or []
         yield from rules.faults_of_entries(items)
         yield from rules.scene_faults(items, context, _place(context))

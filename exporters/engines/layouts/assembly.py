@@ -1,21 +1,22 @@
 """Puts a container's entries in their places, with every reference of their hierarchy whole."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property, partial
 
 from ....core.bulk import Memo
+from ....core.edits.relabelling import UniqueNames
 from ....core.errors import LevelError
 from ....core.limits import MAX_DEPTH
-from ....core.project.layouts import Container, Keys, Layout, Reference
+from ....core.project.layouts import Container, Layout, Reference
 from ....core.values import Raw, RawMap
 from ...syntax import Edited
 from ..editing import has_key, value_at, with_value, without_key
 from .components import ComponentFiller
-from .context import Context
+from .context import Context, Member
 from .folding import folded, unfolded
 from .siblings import Siblings
-from .tree import Node, members, named_by, points_by_index, targets
-from .world import Member
+from .tree import Node, list_for, members, named_by, points_by_index, targets
 
 _NO_PARENT: dict[type, Raw] = {int: 0, str: ""}
 _DEEPEST_NESTING = MAX_DEPTH // 3
@@ -28,14 +29,12 @@ class Assembly:
         container: Container,
         nodes: list[Node],
         held: Raw,
-        entries: dict[Member, RawMap],
-        keys: dict[Member, Raw],
-        id_paths: dict[Member, Keys],
+        entries: list[Member],
         context: Context,
     ) -> None:
-        """`entries` are unfolded, and new ones come in their order. `keys` are those that entities have in a map."""
-        self.layout, self.container, self.nodes, self.held = layout, container, nodes, held
-        self.entries, self.keys, self.id_paths = dict(entries), keys, id_paths
+        """The new ones among the `entries` come in their order."""
+        self.layout, self.container, self.nodes, self.held, self.entries = layout, container, nodes, held, entries
+        self.keys = dict(self._new_keys()) if container.keyed_by else {}
         self._context = context
         self._targets: Memo[Reference, dict[str | None, Node]] = Memo(partial(targets, nodes))
         self.by_node = {member.node: member for member in entries if member.node}
@@ -43,7 +42,7 @@ class Assembly:
         """The entries as they come in the file."""
         self._stored: defaultdict[Node | None, dict[Raw, Node]] = defaultdict(dict)
         for node in nodes:
-            self._stored[node.holder][node.key] = node
+            self._stored[node.holder][node.path[-1]] = node
         self._arrivals: defaultdict[Member | None, list[Member]] = defaultdict(list)
         for member in filter(self._has_moved, entries):
             self._arrivals[member.parent].append(member)
@@ -59,11 +58,22 @@ class Assembly:
         reference = self.container.roots
         return self._listing(stored, reference, None) if reference and self._is_reshaped else stored
 
+    def _new_keys(self) -> Iterator[tuple[Member, str]]:
+        names = UniqueNames()
+        names.taken.update(str(it.node.key) for it in self.entries if it.node and it.entity is None)
+        for member in self.entries:
+            if (entity := member.entity) and member.group is not None:
+                is_named = self.container.keyed_by == "name" and self.layout.lists[member.group].id
+                key = entity.name if is_named else entity.id
+                if member.node is None or str(member.node.key) != key:
+                    yield member, names.claim(key)
+
     @cached_property
     def _is_reshaped(self) -> bool:
         if not (self.container.parent or self.container.children or self.container.roots):
             return False
-        is_renamed = any(str(self._id(member)) != node.id for node, member in self.by_node.items())
+        edited = ((node, it) for node, it in self.by_node.items() if it.data is not node.data or it in self.keys)
+        is_renamed = any(str(self._id(member)) != node.id for node, member in edited)
         return is_renamed or bool(self._arrivals) or len(self.by_node) < len(self.nodes)
 
     @cached_property
@@ -82,17 +92,17 @@ class Assembly:
             raise LevelError(f"Entities are parented more than {_DEEPEST_NESTING} deep, which a nested file can't hold")
         is_nested, items = bool(self.container.nested), list[tuple[Raw, Raw]]()
         stored = self._stored[holder.node if holder else None] if holder is None or holder.node else {}
-        for key, item in members(held):
-            member = self.by_node.get(stored[key]) if key in stored else None
-            if key not in stored:
+        old = members(held)
+        for key, item in old:
+            node = stored.get(key)
+            if node is None:
                 items.append((key, item))
-            elif member and not (is_nested and self._has_moved(member)):
+            elif (member := self.by_node.get(node)) and not (is_nested and self._has_moved(member)):
                 items.append((self.keys.get(member, key), self._item(member, depth)))
             elif self._keeps_indices:
                 items.append((key, None))
         for member in self._arrivals[holder] if is_nested else (it for it in self.entries if it.node is None):
             items.append((self.keys.get(member, member.node and member.node.key), self._item(member, depth)))
-        old = members(held)
         if len(old) == len(items) and all(a is b and key == was for (key, a), (was, b) in zip(items, old, strict=True)):
             return held
         if not self.container.keyed_by:
@@ -101,7 +111,7 @@ class Assembly:
 
     def _item(self, member: Member, depth: int) -> RawMap:
         self.order.append(member)
-        data, node, nested = self.entries[member], member.node, self.container.nested
+        data, node, nested = member.data, member.node, self.container.nested
         if nested:
             stored = value_at(node.data, nested) if node else None
             if node is None and value_at(data, nested):  # It was modelled on an entry whose children stay there.
@@ -113,11 +123,10 @@ class Assembly:
                 # An engine that leaves the key out of its leaves gets that.
                 data = data if inner or not stored or self._siblings.all_have(nested) else without_key(data, nested)
         if node and data is node.data:
-            return node.item if self.keys.get(member, node.key) == node.key else Edited(node.item, node.item)
-        seed = member.entity.id if member.entity else ""
+            return Edited(node.item, node.item) if member in self.keys else node.item
         if self._filler:
-            data = self._filler.filled(data, node.data if node else {}, seed, partial(self._note, member))
-        return folded(data, self.container, node.item if node else None, self._model_item, seed)
+            data = self._filler.filled(data, node.data if node else {}, member.id, partial(self._note, member))
+        return folded(data, self.container, node.item if node else None, self._model_item, member.id)
 
     def _note(self, member: Member, sentence: str) -> None:
         if member.entity:
@@ -152,24 +161,25 @@ class Assembly:
         return {member: index for index, member in enumerate(slots) if member}
 
     def _id(self, member: Member) -> Raw:
-        if self.layout.ids == "index" and not self.container.keyed_by and not self.id_paths[member]:
-            return self._indices.get(member)
-        own = value_at(self.entries[member], self.id_paths[member])
-        return (
-            self.keys.get(member, member.node and member.node.key) if own is None and self.container.keyed_by else own
-        )
+        part = list_for(member.group, self.container, self.layout)
+        own = value_at(member.data, part.id)
+        if self.container.keyed_by:
+            return self.keys.get(member, member.node and member.node.key) if own is None else own
+        if part.id:
+            return own
+        return self._indices.get(member) if self.layout.ids == "index" else value_at(member.data, part.name)
 
     def _name(self, member: Member, reference: Reference) -> str:
-        return str(value_at(self.entries[member], reference.target) if reference.target else self._id(member))
+        return str(value_at(member.data, reference.target) if reference.target else self._id(member))
 
     def _spelled(self, member: Member, reference: Reference, like: Raw) -> Raw:
-        id = value_at(self.entries[member], reference.target) if reference.target else self._id(member)
+        id = value_at(member.data, reference.target) if reference.target else self._id(member)
         old = like.get(reference.item) if isinstance(like, dict) else like
         id = f"{reference.prefix}{id}" if reference.prefix or (old and isinstance(old, str)) else id
         return with_value(like if isinstance(like, dict) else {}, (reference.item,), id) if reference.item else id
 
     def _mend_references(self, member: Member) -> None:
-        data, node, parent, children = self.entries[member], member.node, self.container.parent, self.container.children
+        data, node, parent, children = member.data, member.node, self.container.parent, self.container.children
         if parent:
             stored = value_at(node.data, parent.keys) if node else None
             if member.parent is None:
@@ -184,7 +194,7 @@ class Assembly:
             listing = self._listing(stored, children, member)
             if listing is not stored and (listing or has_key(data, children.keys)):
                 data = with_value(data, children.keys, listing)
-        self.entries[member] = data
+        member.data = data
 
     def _without_parent(self, data: RawMap, parent: Reference) -> RawMap:
         top = next((node.data for node in self.nodes if node.parent is None), self._siblings.example)

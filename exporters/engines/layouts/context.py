@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from ....core.errors import LevelError
 from ....core.model.kinds import Kind
 from ....core.model.level import Entity, Level
+from ....core.project.layouts import Container
 from ....core.project.settings import Project
 from ....core.values import Raw, RawMap
+from .tree import Node
 
 
 class Fault(NamedTuple):
@@ -18,13 +20,33 @@ class Fault(NamedTuple):
     """The engine would fail to load the file, or misread it."""
 
 
-class Draft(NamedTuple):
-    """An entity with its entry."""
+@dataclass(eq=False, slots=True)
+class Member:
+    """An entry of the file that is being written."""
+
+    container: Container
+    node: Node | None
+    data: RawMap
+    """Unfolded."""
+    entity: Entity | None = None
+    group: int | None = None
+    """The number of the layout's list that describes it."""
+    id: str = ""
+    """The entity's in the level that is being written."""
+    parent: "Member | None" = None
+    original: Node | None = None
+    """The entry that a new one is a copy of."""
+
+
+@dataclass(eq=False, slots=True)
+class Draft(Member):
+    """An entity's entry. On the way, the entity gets its local transform and the id by which the file calls it."""
 
     entity: Entity
     group: int
-    """The number of the layout's list that describes it."""
-    data: RawMap
+    notes: tuple[str, ...] = ()
+    is_settled: bool = False
+    """The notes include what the format loses."""
 
 
 @dataclass(frozen=True)

@@ -44,10 +44,10 @@ class Neighbours:
 
     def __init__(self, layout: Layout, nodes: list[Node], assets: Assets) -> None:
         self.layout, self.assets = layout, assets
-        self._nodes, self._entities = nodes, [node for node in nodes if node.group is not None]
+        self._nodes = nodes
         self.in_container: Memo[Container, Siblings] = Memo(self._in_container)
         self.in_group: Memo[int, Siblings] = Memo(
-            lambda group: Siblings([node.data for node in self._entities if node.group == group])
+            lambda group: Siblings(node.data for node in nodes if node.group == group)
         )
         self.other_ids: Memo[tuple[Container, Keys], IdMaker] = Memo(
             lambda place: IdMaker(self.in_container[place[0]].at(*place[1]).values)
@@ -65,7 +65,7 @@ class Neighbours:
         return ids
 
     def _in_container(self, container: Container) -> Siblings:
-        entries = [node.data for node in self._entities if node.container is container]
+        entries = [node.data for node in self._nodes if node.container is container and node.group is not None]
         return Siblings(entries or ([unfolded(container.example, container)] if container.example else []))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -11,6 +11,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ....core.edits.relabelling import list_name
 from ....core.errors import LevelError, ReadError
 from ....core.files.disk import check_level_name, relative_path
 from ....core.geometry.numbers import are_numbers
@@ -28,12 +29,13 @@ from ..editing import updated, value_at, with_extras, with_value, without
 from ..shapes import Look
 from . import recognising
 from .assets import Assets
-from .context import Context, Draft, Fault
+from .context import Context, Fault, Member
 from .entities import LIST, read_entity
 from .entries import EntryWriter
 from .looks import look_of
-from .plan import Plan, Reading, Stored, Untouched
-from .tree import Node, Tree
+from .plan import Plan, Reading
+from .tree import Node, Tree, Untouched
+from .world import in_world
 from .writing import Writing
 
 SYNTAXES = {"json": JSON, "sjson": SJSON, "yaml": YAML}
@@ -136,18 +138,14 @@ class LayoutFormat(Format):
     def read(self, source: Source) -> Level:
         return self.reading(source).in_world
 
-    def reading(
-        self, source: Source, untouched: Untouched = MappingProxyType({}), base: Reading | None = None
-    ) -> Reading:
-        """`untouched` is for a text that was just written over `base`."""
+    def reading(self, source: Source, untouched: Untouched = ()) -> Reading:
         if source not in self._readings:
             project = source.project.in_space(self.space)
             reading = self.decode(source, project, untouched)
             for other, earlier in self._readings.items():
                 if other.path == source.path and other.project.in_space(self.space) is project:
                     reading = replace(reading, outcomes=earlier.outcomes)
-            placed = {it.local.id: it for it in base.placed.values()} if base else {}
-            self._readings[source] = replace(reading, placed_before=placed)
+            self._readings[source] = replace(reading, placed=in_world(reading.tree, reading.level.entities))
         return self._readings[source]
 
     def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:
@@ -156,19 +154,20 @@ class LayoutFormat(Format):
         scene = _at(document.data, path)
         if not isinstance(scene, dict) and layout.containers[0].path:
             raise ReadError("the level is not a map of keys and values", document.line_of(path))
-        tree = Tree(document, path, scene, layout, (it.entry for it in untouched.values()))
+        tree = Tree(document, path, scene, layout, untouched)
         assets = self.assets_of(scene, source.path, project)
         self.examine(tree)
         name, entities, newly_read = self._level_name(source, path), [], []
         for index, node in enumerate(tree.entities):
             assert node.group is not None
-            number = index if node.container.nested or isinstance(node.key, str) else int(node.key)
-            if (old := untouched.get(index)) and old.is_what_stands_in(node, number):
-                entities.append(old.entity)
-                continue
-            kind = project.kind(layout.lists[node.group].kind)
-            entities.append(read_entity(node, layout, kind, name, assets, number))
-            newly_read.append(Stored(entities[-1], node))
+            entity, key = node.entity, node.path[-1]
+            number = index if node.container.nested or isinstance(key, str) else int(key)
+            # An entry that has no name is called after its number, which may have shifted.
+            if entity is None or (list_name(entity) and not entity.name.endswith(f"#{number}")):
+                kind = project.kind(layout.lists[node.group].kind)
+                entity = node.entity = read_entity(node, layout, kind, name, assets, number)
+                newly_read.append((entity, node))
+            entities.append(entity)
         found = ((key, value_at(scene, keys)) for key, keys in layout.settings.items())
         settings = {key: value for key, value in found if value is not None}
         if model := self._existing_model(name, source.path, source.project):
@@ -228,14 +227,18 @@ class LayoutFormat(Format):
         """Tell whether an entity is read from its own entry, and no other."""
         return True
 
-    def faults(self, data: Raw, drafts: list[Draft], context: Context) -> Iterator[Fault]:
-        for entity, group, entry in drafts:
-            size, part = context.kind(entity).size_field, self.layout.lists[group]
-            extents = value_at(entry, part.fields[size.name].keys) if size and size.name in part.fields else None
-            if are_numbers(extents, 3) and min(extents) <= 0:
-                yield Fault(
-                    f"{context.describe(entity)}: its size is 0 or less on an axis. Make it thicker", fatal=True
-                )
+    def faults(self, data: Raw, entries: Iterable[Member | Node], context: Context) -> Iterator[Fault]:
+        sizes = (
+            (group, part, context.project.kind(part.kind).size_field) for group, part in enumerate(self.layout.lists)
+        )
+        places = {
+            group: part.fields[size.name].keys for group, part, size in sizes if size and size.name in part.fields
+        }
+        for entry in entries:
+            extents = value_at(entry.data, places[entry.group]) if entry.group in places else None
+            if extents and entry.entity and are_numbers(extents, 3) and min(extents) <= 0:
+                cause = "its size is 0 or less on an axis. Make it thicker"
+                yield Fault(f"{context.describe(entry.entity)}: {cause}", fatal=True)
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
         target = self._model_path(level.name, path, project)

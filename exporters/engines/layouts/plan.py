@@ -2,26 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ....core.edits.relabelling import UniqueNames, list_name, without_number
+from ....core.edits.relabelling import UniqueNames, without_number
 from ....core.geometry.rotations import IDENTITY
 from ....core.model.continuity import Ancestries, with_numbers_of
 from ....core.model.level import Entity, Level
-from ....core.project.layouts import Container, Keys, Layout
+from ....core.project.layouts import Layout
 from ....core.values import Raw
 from ..editing import value_at, with_value
 from . import world
 from .assembly import Assembly
 from .assets import Assets
-from .context import Context, Draft
+from .context import Context, Draft, Member
 from .entries import Neighbours
 from .ids import style_of
 from .tree import Node, Tree, held_in
-from .world import Member
 
 _CLUE_DECIMALS = 2
 """Far coarser than what Blender rounds to."""
@@ -33,25 +32,7 @@ class Outcome(NamedTuple):
 
     given: Entity
     returned: Entity
-    notes: list[str]
-
-
-class Stored(NamedTuple):
-    """An entity as a file has it."""
-
-    entity: Entity
-    entry: Node
-
-    def is_what_stands_in(self, node: Node, number: int) -> bool:
-        """An entry that has no name is called after its `number`, which may have shifted."""
-        old = self.entry
-        is_named_alike = not list_name(self.entity) or self.entity.name.endswith(f"#{number}")
-        is_keyed_alike = not node.container.keyed_by or node.key == old.key
-        return is_named_alike and is_keyed_alike and node.group == old.group and node.data == old.data
-
-
-Untouched = Mapping[int, Stored]
-"""The entities whose entries a write has handed on as they were, by their place among the new text's."""
+    notes: tuple[str, ...]
 
 
 class Originals:
@@ -82,32 +63,21 @@ class Reading:
     """Each entity has its entry's own transform, and the id by which the file calls it, which need not be unique."""
     tree: Tree
     assets: Assets
-    newly_read: list[Stored]
+    newly_read: list[tuple[Entity, Node]]
     """All entities but those that a write left untouched, which are its base's own and must not be changed."""
+    placed: list[Entity] = field(default_factory=list)
+    """The entities as a level has them."""
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     """Of the last write to this file, by id."""
-    placed_before: Mapping[str, world.Placed] = field(default_factory=dict)
-    """In the text that this one was written over, by id."""
 
     @property
     def entries(self) -> list[Node]:
         """One for each entity, in the same order."""
         return self.tree.entities
 
-    @property
-    def drafts(self) -> list[Draft]:
-        pairs = zip(self.level.entities, self.entries, strict=True)
-        return [Draft(entity, node.group, node.data) for entity, node in pairs if node.group is not None]
-
-    @cached_property
-    def placed(self) -> dict[Node, world.Placed]:
-        ids = UniqueNames()
-        entities = [it if (id := ids.claim(it.id)) == it.id else replace(it, id=id) for it in self.level.entities]
-        return world.in_world(self.tree, entities, self.placed_before)
-
     @cached_property
     def in_world(self) -> Level:
-        return replace(self.level, entities=[self.placed[node].world for node in self.entries])
+        return replace(self.level, entities=self.placed)
 
     @cached_property
     def originals(self) -> Originals:
@@ -116,75 +86,60 @@ class Reading:
 
 class Plan:
     def __init__(
-        self,
-        layout: Layout,
-        placed: Sequence[tuple[Entity, int]],
-        stored: dict[str, Node],
-        reading: Reading | None,
-        assets: Assets,
-        context: Context,
+        self, layout: Layout, drafts: list[Draft], reading: Reading | None, assets: Assets, context: Context
     ) -> None:
-        self.layout, self.placed, self._level_id = layout, placed, context.level.id
+        self.layout, self.drafts, self._level_id = layout, drafts, context.level.id
         self.tree = tree = reading.tree if reading else None
         nodes = tree.all_nodes if tree else []
-        self._own = [self._member(entity, group, stored.get(entity.id), reading) for entity, group in placed]
-        self._members = world.arranged(self._own, nodes)
-        world.localised(self._members, reading.placed if reading else {}, layout, context)
-        self.entities = [member.entity for member in self._own if member.entity]
-        """With their local transforms."""
-        self.originals = [member.original for member in self._own]
+        for draft in drafts:
+            if draft.node is None and reading and (found := reading.originals.of(draft.entity, draft.group)):
+                draft.entity, draft.original = found
+        self._members = world.arranged(drafts, nodes)
+        world.localised(self._members, layout, context)
         self.neighbours = Neighbours(layout, nodes, assets)
-        self.drafts: list[Draft] = []
-        """One for each of those that are placed."""
-        self.order: list[int] = []
-        """Their indices in the order of the file, once it is filled."""
+        self.order: list[Member] = []
+        """The entries as they come in the file, once it is filled."""
 
-    def _member(self, entity: Entity, group: int, node: Node | None, reading: Reading | None) -> Member:
-        part = self.layout.lists[group]
-        member = Member(part.container, node, entity, faces=part.transform.faces)
-        if node is None and reading and (found := reading.originals.of(entity, group)):
-            member.entity, member.original = found
-        return member
-
-    def labels(self, old: dict[str, Entity]) -> dict[str, str]:
-        """Return what the file is to call each entity. Those that keep their names choose first."""
-        names, labels = UniqueNames(), {}
-        uses = Counter(entity.name for entity, _ in self.placed)
-        for entity, group in self.placed:
-            was = old.get(entity.id)
-            if not self.layout.needs_unique_name(group):
+    def labels(self) -> dict[str, str]:
+        """Return what the file is to call each entity, if not by its id. Those that keep their names choose first."""
+        names, labels, unnamed, without_id = UniqueNames(), {}, [], []
+        uses = Counter(draft.entity.name for draft in self.drafts)
+        rules = [(part.has_ids, self.layout.needs_unique_name(group)) for group, part in enumerate(self.layout.lists)]
+        for draft in self.drafts:
+            entity, was = draft.entity, draft.node and draft.node.entity
+            has_id, needs_unique_name = rules[draft.group]
+            if has_id and was:
+                labels[entity.id] = was.id
+            elif has_id:
+                without_id.append(draft)
+            elif not needs_unique_name:
                 labels[entity.id] = entity.name
             elif was and entity.name == (without_number(was.id) if uses[entity.name] > 1 else was.id):
                 labels[entity.id] = was.id
                 names.taken.add(was.id)
-        for entity, _ in self.placed:
-            if entity.id not in labels:
-                labels[entity.id] = names.claim(entity.name or entity.kind)
-        return labels | self._ids(old)
+            else:
+                unnamed.append(entity)
+        labels |= ((entity.id, names.claim(entity.name or entity.kind)) for entity in unnamed)
+        labels |= self._new_ids(without_id) if without_id else {}
+        return {id: label for id, label in labels.items() if id != label}
 
-    def _ids(self, old: dict[str, Entity]) -> dict[str, str]:
-        """Return the file's id for each entity whose list has ids. Where those are all the names there are, say so."""
-        ids, maker = {}, self.neighbours.ids
+    def _new_ids(self, drafts: list[Draft]) -> Iterator[tuple[str, str]]:
+        """Where ids are all the names there are, an entity's name is wished for as its id."""
+        maker = self.neighbours.ids
         unnamed = {part.container for part in self.layout.lists if not part.name} if maker.style == "text" else ()
         # Ids that can stay come first, so that no new one takes their place.
-        for entity, group in sorted(self.placed, key=lambda it: it[0].id not in old and not maker.fits(it[0].id)):
-            part = self.layout.lists[group]
-            if part.has_ids and entity.id in old:
-                ids[entity.id] = old[entity.id].id
-            elif part.has_ids:
-                wish = entity.name if part.container in unnamed else entity.id
-                ids[entity.id] = maker.make(f"{self._level_id} {entity.id}", wish)
-        return ids
+        for draft in sorted(drafts, key=lambda it: not maker.fits(it.entity.id)):
+            id, name = draft.entity.id, draft.entity.name
+            yield id, maker.make(f"{self._level_id} {id}", name if draft.container in unnamed else id)
 
     def filled(self, scene: Raw, context: Context) -> Raw:
         """Return a scene with its containers, and all else that follows from its entities."""
-        own = dict(zip(self._own, self.drafts, strict=True))
-        order: list[Member] = []
         for container in self.layout.containers:
-            held = held_in(scene, container)
-            assembly = self._assembly(container, held, own, context)
+            held, nodes = held_in(scene, container), self.tree.nodes[container] if self.tree else []
+            members = [member for member in self._members if member.container is container]
+            assembly = Assembly(self.layout, container, nodes, held, members, context)
             filled = assembly.filled()
-            order += assembly.order
+            self.order += assembly.order
             if filled is not held or self.tree is None:
                 filled = ({} if container.keyed_by else []) if filled is None else filled
                 scene = with_value(scene, container.path, filled) if container.path else filled
@@ -192,33 +147,12 @@ class Plan:
                 scene = with_value(scene, container.roots.keys, roots)
         for table, rows in self.neighbours.assets.grown.items():
             scene = with_value(scene, table.path, rows)
-        places = {member: index for index, member in enumerate(self._own)}
-        self.order = [places[member] for member in order if member in places]
         self._note_dangling_ids(context)
         return scene
 
-    def _assembly(self, container: Container, held: Raw, drafts: dict[Member, Draft], context: Context) -> Assembly:
-        members = [member for member in self._members if member.container is container]
-        others = {it: it.node for it in members if it.node and it not in drafts}
-        usual = next(part for part in reversed(self.layout.lists) if part.container is container)
-        names = UniqueNames()
-        names.taken.update(str(node.key) for node in others.values())
-        entries, keys, id_paths = {}, dict[Member, Raw](), dict[Member, Keys]()
-        is_known_by_name = self.layout.ids != "index" and not container.keyed_by
-        for member in members:
-            draft = drafts.get(member)
-            part = self.layout.lists[draft.group] if draft else usual
-            entries[member] = draft.data if draft else others[member].data
-            id_paths[member] = part.id or (part.name if is_known_by_name else ())
-            if draft and container.keyed_by:
-                key = draft.entity.name if container.keyed_by == "name" and part.id else draft.entity.id
-                keys[member] = member.node.key if member.node and str(member.node.key) == key else names.claim(key)
-        nodes = self.tree.nodes[container] if self.tree else []
-        return Assembly(self.layout, container, nodes, held, entries, keys, id_paths, context)
-
     def _note_dangling_ids(self, context: Context) -> None:
         """A component may name an entity in a way that no layout describes. A short id could be any number."""
-        kept = {member.node for member in self._own}
+        kept = {draft.node for draft in self.drafts}
         deleted = (node.id for node in (self.tree.entities if self.tree else ()) if node not in kept)
         gone = {id for id in deleted if style_of([id]) in ("uuid", "hex", "random")}
         for entity in (draft.entity for draft in self.drafts) if gone else ():

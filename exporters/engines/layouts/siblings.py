@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 
 from ....core.geometry.numbers import is_number
@@ -22,22 +22,29 @@ _WHOLE_DECIMAL = re.compile(r"\d\.0+(?![\d.])")
 class Siblings:
     """The values that several entries have at one place."""
 
-    def __init__(self, values: list[Raw], plainest: Callable[[], Raw] | None = None) -> None:
-        self.values = values
-        self._plainest = plainest or cache(lambda: min(values, key=_size))
+    def __init__(self, values: Iterable[Raw], plainest: Callable[[], Raw] | None = None) -> None:
+        self._values = values
+        self._plainest = plainest or cache(lambda: min(self.values, key=_size))
         """What the entry with the least in it has here."""
         self._below: dict[str, Siblings] = {}
+
+    @cached_property
+    def values(self) -> list[Raw]:
+        """Most edits ask nothing of most places, so they are gathered on first use."""
+        return list(self._values)
 
     def at(self, *keys: str) -> "Siblings":
         if not keys:
             return self
         key = keys[0]
         if key not in self._below:
-            found = [value[key] for value in self._maps if key in value]
-            if key.isdecimal():
-                found += (it[int(key)] for it in self.values if isinstance(it, list) and int(key) < len(it))
-            self._below[key] = Siblings(found, lambda: value_at(self._plainest(), (key,)))
+            self._below[key] = Siblings(self._under(key), lambda: value_at(self._plainest(), (key,)))
         return self._below[key].at(*keys[1:])
+
+    def _under(self, key: str) -> Iterator[Raw]:
+        yield from [value[key] for value in self._maps if key in value]
+        if key.isdecimal():
+            yield from (it[int(key)] for it in self.values if isinstance(it, list) and int(key) < len(it))
 
     def all_have(self, keys: Keys) -> bool:
         return len(self.at(*keys).values) == len(self.values)
@@ -70,10 +77,10 @@ class Siblings:
 
     @cached_property
     def _have_points(self) -> bool:
-        numbers = [it for value in self.values for it in (value if isinstance(value, list) else [value])]
+        numbers = (it for value in self.values for it in (value if isinstance(value, list) else [value]))
         # A large number, such as 1e+10, is read as a decimal however its like are spelled.
-        whole = [number for number in numbers if is_number(number) and number % 1 == 0 and abs(number) < 1e6]
-        return bool(whole) and all(isinstance(number, float) for number in whole)
+        whole = (number for number in numbers if is_number(number) and number % 1 == 0 and abs(number) < 1e6)
+        return isinstance(next(whole, None), float) and all(isinstance(number, float) for number in whole)
 
     @cached_property
     def common_keys(self) -> list[str]:

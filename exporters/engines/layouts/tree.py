@@ -1,11 +1,14 @@
 """Finds the entries of a scene, and how they hang together."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from ....core.comparing.poses import Pose
 from ....core.errors import ReadError
+from ....core.geometry.affine import Affine
+from ....core.model.level import Entity
 from ....core.project.layouts import Container, EntityList, Keys, Layout, Reference, join_keys
 from ....core.values import Raw, RawMap, same_value, spell
 from ...syntax import Document
@@ -19,6 +22,26 @@ class _HasParent(Protocol):
 
 
 Linked = TypeVar("Linked", bound=_HasParent)
+
+
+class Frame(NamedTuple):
+    """Where an entry is in the world, for its children."""
+
+    matrix: Affine
+    pose: Pose
+    depth: int = 0
+    reach: float = 0
+    """The length of the way from the top of its hierarchy, along which an error in a rotation grows."""
+
+
+class Placed(NamedTuple):
+    """An entity's place in the world. It holds for as long as the entity and the frame above it stay the same."""
+
+    local: Entity
+    above: Frame | None
+    world: Entity
+    frame: Frame | None
+    """Only a parent has one."""
 
 
 @dataclass(eq=False, slots=True)
@@ -39,6 +62,9 @@ class Node:
     parent: "Node | None"
     id: str = ""
     """What the file calls it in references."""
+    entity: Entity | None = None
+    """What it is read as, with its own transform and an id that need not be unique."""
+    placed: Placed | None = None
     subject: str = "an entry"
 
     @property
@@ -69,26 +95,26 @@ class Node:
         return (*self.path, *([wrapper] if wrapper else ()), *steps)
 
 
+Untouched = Iterable[Node | None]
+"""For each entry of a text that was just written, its node in the base, if it was handed on as it was."""
+
+
 class Tree:
-    def __init__(
-        self, document: Document, path: KeyPath, scene: Raw, layout: Layout, untouched: Iterable[Node] = ()
-    ) -> None:
-        """`untouched` are entries of the text's last version that it still has."""
-        self._untouched = {node.path: node for node in untouched}
-        known = {node.id: node for node in self._untouched.values()}
+    def __init__(self, document: Document, path: KeyPath, scene: Raw, layout: Layout, untouched: Untouched) -> None:
         self.document, self.path, self.scene, self.layout = document, path, scene, layout
+        self._untouched = iter(untouched)
         self.nodes: dict[Container, list[Node]] = {}
         """In the file's order, where an entry comes before those that it holds."""
         for container in layout.containers:
             lists = [(group, part) for group, part in enumerate(layout.lists) if part.container == container]
-            held, at = held_in(scene, container), (*path, *container.path)
-            nodes = self.nodes[container] = list(self._walk(container, lists, held, at, None))
-            described = lists[-1][1]
+            nodes = self.nodes[container] = []
+            self._walk(nodes, lists, held_in(scene, container), (*path, *container.path), None)
             for node in nodes:
-                node.id = _id_of(node, described if node.group is None else layout.lists[node.group], layout, known)
+                if not node.id or layout.ids == "index":
+                    node.id = _id_of(node, layout)
             if container.parent or container.children:
                 _find_parents(nodes, container)
-        self._untouched.clear()  # They would keep the last version's text alive.
+        del self._untouched  # They would keep the last version's text alive.
 
     @cached_property
     def all_nodes(self) -> list[Node]:
@@ -99,22 +125,32 @@ class Tree:
         return [node for node in self.all_nodes if node.group is not None]
 
     def _walk(
-        self, container: Container, lists: list[tuple[int, EntityList]], held: Raw, at: KeyPath, holder: Node | None
-    ) -> Iterator[Node]:
+        self, nodes: list[Node], lists: list[tuple[int, EntityList]], held: Raw, at: KeyPath, holder: Node | None
+    ) -> None:
+        container = lists[0][1].container
         if problem := shape_problem(held, container, is_nested=holder is not None):
             raise ReadError(problem, self.document.line_of(at))
         for key, item in members(held):
             if not isinstance(item, dict):
                 continue
-            data, path = unfolded(item, container), (*at, key)
-            if (old := self._untouched.pop(path, None)) and old.container is container and old.data == data:
-                group = old.group
+            old = next(self._untouched, None)
+            data = old.data if old and old.item is item else unfolded(item, container)
+            node = Node(self.document, container, (*at, key), item, data, None, holder, holder)
+            is_same = old and old.container is container and (old.data is data or old.data == data)
+            if old and is_same and not (container.keyed_by and old.key != key):
+                node.group, node.id, node.entity, node.placed = old.group, old.id, old.entity, old.placed
             else:
-                group = next((group for group, part in lists if fits(data, part)), None)
-            node = Node(self.document, container, path, item, data, group, holder, holder)
-            yield node
+                node.group = next((group for group, part in lists if fits(data, part)), None)
+            nodes.append(node)
             if container.nested and (inner := value_at(data, container.nested)):
-                yield from self._walk(container, lists, inner, node._path_to(container.nested), node)
+                self._walk(nodes, lists, inner, node._path_to(container.nested), node)
+
+
+def list_for(group: int | None, container: Container, layout: Layout) -> EntityList:
+    """An entry that fits no list is still taken to be spelled like those of its container's last."""
+    if group is not None:
+        return layout.lists[group]
+    return next(part for part in reversed(layout.lists) if part.container is container)
 
 
 def held_in(scene: Raw, container: Container) -> Raw:
@@ -136,8 +172,9 @@ def shape_problem(held: Raw, container: Container, *, is_nested: bool = False) -
         found = "a map" if isinstance(held, dict) else "a list" if isinstance(held, list) else spell(held)
         hint = '. If its keys are the entries\' ids, add keyed_by = "id"' if isinstance(held, dict) else ""
         return f"{place} is {found}, where the layout wants {wanted}{hint}"
-    if not is_nested and not any(isinstance(item, dict) for _, item in members(held)):
-        return f"{place} holds {spell(members(held)[0][1])}, where the layout wants maps of keys and values"
+    items = held.values() if isinstance(held, dict) else held
+    if not is_nested and not any(isinstance(item, dict) for item in items):
+        return f"{place} holds {spell(next(iter(items)))}, where the layout wants maps of keys and values"
     return None
 
 
@@ -176,15 +213,13 @@ def _step(key: str, holder: Raw) -> int | str:
     return int(key) if isinstance(holder, list) and has_key(holder, (key,)) else key
 
 
-def _id_of(node: Node, part: EntityList, layout: Layout, known: dict[str, Node]) -> str:
+def _id_of(node: Node, layout: Layout) -> str:
+    part = list_for(node.group, node.container, layout)
     if node.container.keyed_by and not (node.container.keyed_by == "name" and part.id):
         return str(node.key)
     if layout.ids == "index" and not part.id:
         return str(node.key)
-    keys = part.id or part.name
-    # To see how a number is spelled, the entry's text has to be parsed.
-    old = known.get(str(value)) if type(value := value_at(node.data, keys)) is int else None
-    return old.id if old and old.data == node.data else node.text(keys)
+    return node.text(part.id or part.name)
 
 
 def _find_parents(nodes: list[Node], container: Container) -> None:
@@ -203,25 +238,23 @@ def _find_parents(nodes: list[Node], container: Container) -> None:
 
 def break_loops(nodes: Iterable[Linked]) -> None:
     """No engine could place an entry that is its own ancestor, and some mark a root so."""
-    rooted: set[Linked] = set()
+    met_from: dict[Linked, Linked] = {}
     for start in nodes:
-        chain: set[Linked] = set()
         link: Linked | None = start
-        while link and link not in rooted:
-            chain.add(link)
-            if link.parent in chain:
+        while link and link not in met_from:
+            met_from[link] = start
+            if met_from.get(link.parent) is start:
                 link.parent = None
             link = link.parent
-        rooted |= chain
 
 
-def parents_first(nodes: Iterable[Linked]) -> Iterator[Linked]:
-    done: set[Linked] = set()
-    for start in nodes:
-        chain: list[Linked] = []
-        link: Linked | None = start
-        while link and link not in done:
-            done.add(link)
-            chain.append(link)
-            link = link.parent
-        yield from reversed(chain)
+def parents_first(nodes: Iterable[Linked]) -> Iterable[Linked]:
+    done: dict[Linked, None] = {}
+    for node in nodes:
+        if node.parent and node.parent not in done:
+            chain = [node.parent]
+            while (above := chain[-1].parent) and above not in done:
+                chain.append(above)
+            done |= dict.fromkeys(reversed(chain))
+        done[node] = None
+    return done

@@ -1,12 +1,12 @@
 """The way between the local transforms that a file has and the world ones that a level has."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 from ....core.comparing.poses import Pose
+from ....core.edits.relabelling import UniqueNames
 from ....core.errors import ReadError
 from ....core.geometry import rotations
 from ....core.geometry.affine import Affine
@@ -15,9 +15,9 @@ from ....core.model.level import Entity
 from ....core.project.layouts import Container, Layout
 from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
 from ..editing import has_key
-from .context import Context
+from .context import Context, Draft, Member
 from .placement import read_pose
-from .tree import Node, Tree, break_loops, parents_first
+from .tree import Frame, Node, Placed, Tree, break_loops, list_for, parents_first
 from .words import CHILD_WORDS, words_in
 
 _THINNEST = 1e-4
@@ -30,65 +30,35 @@ _MOST_SHEAR = 1e-3
 _Z_ONTO_Y = (-math.sqrt(0.5), 0.0, 0.0, math.sqrt(0.5))
 
 
-class _Frame(NamedTuple):
-    """Where an entry is in the world, for its children."""
-
-    matrix: Affine
-    pose: Pose
-    depth: int = 0
-    reach: float = 0
-    """The length of the way from the top of its hierarchy, along which an error in a rotation grows."""
-
-
-@dataclass(eq=False, slots=True)
-class Member:
-    """An entry of the file that is being written."""
-
-    container: Container
-    node: Node | None
-    entity: Entity | None
-    parent: "Member | None" = None
-    faces: str = "-z"
-    original: Node | None = None
-    """The entry that a new one is a copy of."""
-
-
-class Placed(NamedTuple):
-    """An entity's place in the world. It holds for as long as the entity and the frame above it stay the same."""
-
-    local: Entity
-    above: _Frame | None
-    world: Entity
-    frame: _Frame | None
-    """Only a parent has one."""
-
-
-def in_world(tree: Tree, entities: list[Entity], earlier: Mapping[str, Placed]) -> dict[Node, Placed]:
-    """Give entities that were read, and have unique ids, their parents and their world transforms.
-
-    `earlier` is from the text's last version, by id.
-    """
-    own, placed = dict(zip(tree.entities, entities, strict=True)), dict[Node, Placed]()
+def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
+    """Give entities that were read unique ids, their parents and their world transforms, and tell each one's node."""
+    ids = UniqueNames()
+    unique = (it if (id := ids.claim(it.id)) == it.id else replace(it, id=id) for it in entities)
+    own = dict(zip(tree.entities, unique, strict=True))
     for container, nodes in tree.nodes.items():
-        parents, frames = {node.parent for node in nodes}, dict[Node | None, _Frame | None]()
+        parents, frames = {node.parent for node in nodes}, dict[Node | None, Frame | None]()
         for node in parents_first(nodes):
-            entity, frame, holder = own.get(node), frames.get(node.parent), entity_above(node)
+            entity, frame, holder = own.get(node), frames.get(node.parent), node.parent and entity_above(node)
             parent, has_frame = own[holder].id if holder else None, node in parents and container.is_local
-            old = earlier.get(entity.id) if entity else None
-            is_known = old and old.local is entity and (old.above, old.world.parent) == (frame, parent)
+            old = node.placed  # From the text's last version.
+            is_known = old and old.local is entity and old.world.parent == parent and old.above == frame
             if old and is_known and (old.frame or not has_frame):
-                placed[node], frames[node] = old, old.frame
+                frames[node] = old.frame
                 continue
             local = Pose.of(entity) if entity else _bare_pose(node, tree.layout)
             pose = _world_pose(frame, local)
             if has_frame:
                 frames[node] = _frame(frame, local, pose)
-            if node.group is not None and tree.layout.lists[node.group].transform.faces == "-y":
+            if _faces_y(node, tree.layout):
                 pose = _facing_z(pose)
             if entity:
                 moved = _posed(entity, pose, parent) if node.parent or pose is not local else entity
-                placed[node] = Placed(entity, frame, moved, frames.get(node))
-    return placed
+                node.placed = Placed(entity, frame, moved, frames.get(node))
+    return [node.placed.world for node in own if node.placed]
+
+
+def _faces_y(entry: Node | Member, layout: Layout) -> bool:
+    return entry.group is not None and layout.lists[entry.group].transform.faces == "-y"
 
 
 def _posed(entity: Entity, pose: Pose, parent: str | None) -> Entity:
@@ -102,38 +72,36 @@ def entity_above(node: Node) -> Node | None:
     return above
 
 
-def arranged(placed: list[Member], nodes: list[Node]) -> list[Member]:
+def arranged(drafts: Sequence[Draft], nodes: list[Node]) -> list[Member]:
     """Give each entity's entry its parent. Return them after those of the file's other entries that stay."""
-    by_node = {member.node: member for member in placed if member.node}
-    others = {node: Member(node.container, node, None) for node in nodes if node.group is None}
-    by_node |= others
-    by_id = {member.entity.id: member for member in placed if member.entity}
-
-    def surviving(node: Node | None) -> Member | None:
-        while node and node not in by_node:
-            node = node.parent
-        return by_node[node] if node else None
-
-    tops, in_layers = _homes_of_orphans(placed, nodes, by_node), _containers_of_layers(nodes)
-    for member in (*others.values(), *placed):
+    members = [*(Member(node.container, node, node.data) for node in nodes if node.group is None), *drafts]
+    linked = [member for member in members if member.container.has_hierarchy]
+    by_node = {member.node: member for member in linked if member.node}
+    by_id = {member.entity.id: member for member in linked if member.entity}
+    in_layers, moved = _containers_of_layers(nodes), []
+    for member in linked:
         node, entity = member.node, member.entity
-        if not member.container.has_hierarchy:
-            continue
         wanted = by_id.get(entity.parent or "") if entity else None
-        if wanted and (wanted.container is not member.container or wanted.container in in_layers):
+        if wanted and (wanted.container is not member.container or (in_layers and wanted.container in in_layers)):
             wanted = None
         if node and (entity is None or entity_above(node) is (wanted and (wanted.node or wanted))):
-            member.parent = surviving(node.parent)
+            above = node.parent
+            while above and above not in by_node:
+                above = above.parent
+            member.parent = by_node[above] if above else None
         else:
+            moved.append((member, wanted))
+    if moved:
+        tops = _homes_of_orphans(linked, nodes, by_node)
+        for member, wanted in moved:
             member.parent = wanted or tops.get(member.container)
-    members = [*others.values(), *placed]
-    break_loops(members)
+        break_loops(linked)
     return members
 
 
 def _containers_of_layers(nodes: list[Node]) -> set[Container]:
     """Where only entries that are no entities hold others, the engine doesn't look for any in an entity."""
-    holders = [node for node in nodes if has_key(node.data, node.container.nested)]
+    holders = [node for node in nodes if node.container.nested and has_key(node.data, node.container.nested)]
     named_otherwise = (it for it in holders if CHILD_WORDS.isdisjoint(words_in(it.container.nested[-1])))
     return {it.container for it in named_otherwise} - {it.container for it in holders if it.group is not None}
 
@@ -150,12 +118,12 @@ def _homes_of_orphans(placed: list[Member], nodes: list[Node], by_node: dict[Nod
     return homes | {member.container: member for member in reversed(stored + new) if member.container.has_root}
 
 
-def localised(members: list[Member], old: dict[Node, Placed], layout: Layout, context: Context) -> None:
-    """Give each member's entity its local transform. `old` has the stored ones, which stay wherever they still fit."""
-    parents, frames = {member.parent for member in members}, dict[Member | None, _Frame | None]()
+def localised(members: list[Member], layout: Layout, context: Context) -> None:
+    """Give each member's entity its local transform. The stored one stays wherever it still fits."""
+    parents, frames = {member.parent for member in members}, dict[Member | None, Frame | None]()
     for member in parents_first(members):
         entity, frame = member.entity, frames.get(member.parent)
-        was = old.get(node) if (node := member.node or member.original) else None
+        was = node.placed if (node := member.node or member.original) else None
         is_untouched = was and entity is was.world and frame == was.above and (was.frame or member not in parents)
         if was and is_untouched and (was.world.parent is None or _is_below(member, was.world.parent)):
             member.entity, frames[member] = was.local, was.frame
@@ -164,7 +132,7 @@ def localised(members: list[Member], old: dict[Node, Placed], layout: Layout, co
             local = _bare_pose(member.node, layout) if member.node and member in parents else Pose()
         else:
             stored = Pose.of(was.local) if was else None
-            turned = _facing_y(entity, stored and _world_pose(frame, stored)) if member.faces == "-y" else entity
+            turned = _facing_y(entity, stored and _world_pose(frame, stored)) if _faces_y(member, layout) else entity
             local = _local_pose(turned, stored, frame, context)
             # A parent that stays with the entity is one that the file can't hold, and is reported.
             parent = None if _is_below(member, entity.parent) else entity.parent
@@ -198,8 +166,7 @@ def _is_below(member: Member, parent_id: str | None) -> bool:
 def _bare_pose(node: Node, layout: Layout) -> Pose:
     """An entry that is no entity still carries its children."""
     with suppress(ReadError):
-        part = next(part for part in reversed(layout.lists) if part.container is node.container)
-        return read_pose(node, part.transform, layout)
+        return read_pose(node, list_for(None, node.container, layout).transform, layout)
     return Pose()
 
 
@@ -209,15 +176,15 @@ def _thickened(pose: Pose) -> Pose:
     return pose._replace(scale=vec3(math.copysign(max(abs(part), _THINNEST), part) for part in pose.scale))
 
 
-def _frame(above: _Frame | None, local: Pose, world: Pose) -> _Frame:
+def _frame(above: Frame | None, local: Pose, world: Pose) -> Frame:
     matrix = Affine.of(local.position, local.rotation, vec3(part or _THINNEST for part in local.scale))
     if above is None:
-        return _Frame(matrix, world)
+        return Frame(matrix, world)
     reach = above.reach + math.dist(world.position, above.pose.position)
-    return _Frame(above.matrix.after(matrix), world, above.depth + 1, reach)
+    return Frame(above.matrix.after(matrix), world, above.depth + 1, reach)
 
 
-def _world_pose(above: _Frame | None, local: Pose) -> Pose:
+def _world_pose(above: Frame | None, local: Pose) -> Pose:
     """A turned child of a stretched parent is sheared, which the result leaves out."""
     if above is None:
         return _thickened(local)
@@ -228,7 +195,7 @@ def _world_pose(above: _Frame | None, local: Pose) -> Pose:
     return _thickened(Pose(position, *matrix.rotation_and_scale(multiply(above.pose.scale, local.scale))))
 
 
-def _local_pose(entity: Entity, old: Pose | None, frame: _Frame | None, context: Context) -> Pose:
+def _local_pose(entity: Entity, old: Pose | None, frame: Frame | None, context: Context) -> Pose:
     pose = Pose.of(entity)
     expected = old and _world_pose(frame, old)
     if old and pose == expected:
@@ -257,7 +224,7 @@ def _local_pose(entity: Entity, old: Pose | None, frame: _Frame | None, context:
     return Pose(position, old.rotation if length(turn[:3]) < _TURN_NOISE else rotation, vec3(kept))
 
 
-def _local_position(position: Vec3, old: Pose | None, frame: _Frame, inverse: Affine) -> Vec3:
+def _local_position(position: Vec3, old: Pose | None, frame: Frame, inverse: Affine) -> Vec3:
     offset = subtract(position, frame.matrix.origin)
     far = max(length(position), length(frame.matrix.origin))
     noise = _ROUNDING + _TURN_NOISE * (frame.reach + length(offset)) + _FLOAT32_NOISE * far * (2 + frame.depth)
@@ -274,7 +241,7 @@ def _local_position(position: Vec3, old: Pose | None, frame: _Frame, inverse: Af
     return vec3(parts)
 
 
-def _is_turned_alike(pose: Pose, expected: Pose, frame: _Frame) -> bool:
+def _is_turned_alike(pose: Pose, expected: Pose, frame: Frame) -> bool:
     noise = _TURN_NOISE * (2 + frame.depth)
     axes = zip(Affine.of(*pose).axes, Affine.of(*expected).axes, map(rounding_of, pose.scale), strict=True)
     return all(
