@@ -20,7 +20,7 @@ from ..scene.storage import levels
 from .marker_drawing import Look, sketch_shape
 from .overlay import world_layer
 from .shapes import CUBE_LINES, transformed
-from .sketch import Sketch, blended
+from .sketch import Sketch
 
 _BLOCK_COLOR = (0.8, 0.86, 0.95)
 
@@ -42,8 +42,7 @@ def _draw_draft(context: bpy.types.Context) -> None:
     else:
         for face in faces:
             sketch.add_polygon(points[list(face)], color, fill=0.14, outline=1)
-    with blended(behind_geometry=False):
-        sketch.draw(line_width=2)
+    sketch.draw_on_top(line_width=2)
 
 
 @world_layer(order=25)
@@ -52,8 +51,7 @@ def _draw_collider(context: bpy.types.Context) -> None:
     if obj is None or gesture.drag or not context.window_manager.levelsmith.show_entities:
         return
     if obj.session_uid in _collider:
-        with blended(behind_geometry=False):
-            _collider[obj.session_uid].draw(line_width=1.5)
+        _collider[obj.session_uid].draw_on_top(line_width=1.5)
     else:
         # Fitting may evaluate objects, which a draw handler must not.
         scheduler.when_idle(_fit_collider, pause=0.1)

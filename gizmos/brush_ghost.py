@@ -46,8 +46,7 @@ def _draw_ghosts(context: bpy.types.Context) -> None:
     for point in preview.erased:
         sketch.add_lines(RING_LINES * 0.4 + point, _ERASED)
     sketch.add_lines(np.repeat(preview.path, 2, axis=0)[1:-1], (*CELL_COLOR, 1))
-    with blended(behind_geometry=False):
-        sketch.draw(line_width=2)
+    sketch.draw_on_top(line_width=2)
 
 
 def _at_mouse(context: bpy.types.Context) -> list[Copy]:

@@ -11,7 +11,7 @@ from ..scene.storage import entities, levels
 from .labels import Labels
 from .overlay import screen_layer
 from .shapes import loop, rectangle
-from .sketch import Sketch, blended
+from .sketch import Sketch
 
 _MARGIN = 16
 
@@ -56,8 +56,7 @@ def _draw_preview(context: bpy.types.Context, labels: Labels) -> None:
     right, top, border = left + width, bottom + height, Sketch()
     color = levels.project_of(context.scene).kind(entities.kind_name(camera)).color
     border.add_lines(loop(rectangle(left, bottom, right, top)), (*color, 1))
-    with blended(behind_geometry=False):
-        border.draw(line_width=2)
+    border.draw_on_top(line_width=2)
     labels.add(camera.name, left + width / 2, top + 3 * labels.scale, color)
 
 

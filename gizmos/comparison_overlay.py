@@ -16,7 +16,7 @@ from ..scene.storage import levels
 from ..scene.sync import comparison
 from .marker_drawing import Look, sketch_shape
 from .overlay import world_layer
-from .sketch import Sketch, blended
+from .sketch import Sketch
 
 _COLORS: dict[str, Vec3] = {"added": (0.25, 1.0, 0.35), "removed": (1.0, 0.2, 0.2)}
 _EDITED: Vec3 = (1.0, 0.9, 0.15)
@@ -33,8 +33,7 @@ def _draw_comparison(context: bpy.types.Context) -> None:
         return
     if shown not in _sketches or _sketches[shown][0] is not shown.changes:
         _sketches[shown] = (shown.changes, _sketch(shown.changes, levels.project_of(context.scene)))
-    with blended(behind_geometry=False):
-        _sketches[shown][1].draw(line_width=2)
+    _sketches[shown][1].draw_on_top(line_width=2)
 
 
 def _sketch(changes: list[Change], project: Project) -> Sketch:

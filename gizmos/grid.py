@@ -107,7 +107,7 @@ class LEVELSMITH_GGT_grid_bounds(HandleGroup):
     def poll(cls, context: bpy.types.Context) -> bool:
         return active_tool(context) == LEVEL_TOOL and levels.grid_of(context.scene).size is not None
 
-    def add_handles(self) -> None:
+    def setup(self, _context: bpy.types.Context) -> None:
         for axis, far_side in _SIDES:
             knob = self.new_handle(handle_name(axis, far_side), _KNOB, _BOUNDS_COLOR)
             properties = knob.target_set_operator("levelsmith.resize_grid")

@@ -52,40 +52,32 @@ class LEVELSMITH_GT_handle(bpy.types.Gizmo):
 
     def draw(self, _context: bpy.types.Context) -> None:
         is_lit = self.is_held or (self.is_highlight and not gesture.drag)
-        self._draw_batch(self.shape.batches[0], (*WHITE, 1) if is_lit else (*self.color, self.alpha))
+        shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+        shader.bind()
+        shader.uniform_float("color", (*WHITE, 1) if is_lit else (*self.color, self.alpha))
+        with blended(behind_geometry=False):
+            self._draw_batch(self.shape.batches[0])
         _drawn[self.as_pointer()] = (self.shape, np.array(self.matrix_world))
 
     def draw_select(self, _context: bpy.types.Context, select_id: int) -> None:
         gpu.select.load_id(select_id)
-        shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+        self._draw_batch(self.shape.batches[1])
+
+    def _draw_batch(self, batch: gpu.types.GPUBatch) -> None:
         with gpu.matrix.push_pop():
             gpu.matrix.multiply_matrix(self.matrix_world)
-            self.shape.batches[1].draw(shader)
-
-    def _draw_batch(self, batch: gpu.types.GPUBatch, color: tuple[float, ...]) -> None:
-        shader = gpu.shader.from_builtin("UNIFORM_COLOR")
-        with gpu.matrix.push_pop(), blended(behind_geometry=False):
-            gpu.matrix.multiply_matrix(self.matrix_world)
-            shader.bind()
-            shader.uniform_float("color", color)
-            batch.draw(shader)
+            batch.draw(gpu.shader.from_builtin("UNIFORM_COLOR"))
 
 
 class HandleGroup(bpy.types.GizmoGroup):
-    """Subclasses write `add_handles`, and `arrange`, which places them before each redraw."""
+    """Subclasses write `setup`, which adds the handles, and `arrange`, which places them before each redraw."""
 
     bl_space_type = "VIEW_3D"
     bl_region_type = "WINDOW"
     bl_options = {"3D", "PERSISTENT", "SHOW_MODAL_ALL"}
 
-    def add_handles(self) -> None:
-        raise NotImplementedError
-
     def arrange(self, context: bpy.types.Context) -> None:
         raise NotImplementedError
-
-    def setup(self, _context: bpy.types.Context) -> None:
-        self.add_handles()
 
     def draw_prepare(self, context: bpy.types.Context) -> None:
         self.arrange(context)

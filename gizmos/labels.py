@@ -10,7 +10,7 @@ from ..core.names import printable
 from ..core.vectors import Vec3
 from ..scene.objects.matrices import Array
 from .shapes import rectangle
-from .sketch import WHITE, Sketch, blended, ui_scale
+from .sketch import WHITE, Sketch, ui_scale
 
 _FONT = 0
 _PADDING = 5
@@ -73,8 +73,7 @@ class Labels:
         plates, padding = Sketch(), _PADDING * self.scale
         corners = np.array([rectangle(*plate) for plate in self._placed]).reshape(-1, 4, 3)
         plates.add_triangles(corners[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3), _PLATE_COLOR)
-        with blended(behind_geometry=False):
-            plates.draw()
+        plates.draw_on_top()
         for (left, bottom, _, _), label in self._placed.items():
             blf.size(_FONT, label.size * self.scale)
             blf.color(_FONT, *label.color, 1)

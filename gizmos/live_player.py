@@ -8,7 +8,7 @@ from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer
 from .shapes import ball, circle, lathe, loop
-from .sketch import Sketch, blended
+from .sketch import Sketch
 
 _COLOR = (0.1, 0.9, 1.0)
 _HEIGHT = 1.7
@@ -21,8 +21,7 @@ def _draw_figure(context: bpy.types.Context) -> None:
         figure.add_triangles(lathe([(0, 0), (0.3, 1.15), (0, 1.25)]) + feet, (*_COLOR, 0.6))
         figure.add_triangles(ball(0.22, _HEIGHT - 0.22) + feet, (*_COLOR, 0.6))
         figure.add_lines(loop(circle() * 0.5) + feet, (*_COLOR, 1))
-        with blended(behind_geometry=False):
-            figure.draw(line_width=2)
+        figure.draw_on_top(line_width=2)
 
 
 @screen_layer(order=5)

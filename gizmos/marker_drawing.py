@@ -1,9 +1,12 @@
 """How an entity looks: its box, a sign of its kind, the way it faces, and its offsets and radii."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
+from mathutils.geometry import tessellate_polygon
 
+from ..core.cache import UNTIL_UNREGISTER
 from ..core.geometry.shapes import Form
 from ..core.vectors import Vec3, vec3
 from ..scene.objects.matrices import Array
@@ -23,7 +26,6 @@ from .shapes import (
     transformed,
 )
 from .sketch import Color, Sketch
-from .volumes import volume_of
 
 _NOTHING = np.empty((0, 3))
 _ABOVE_FLOOR = 0.012
@@ -31,6 +33,8 @@ _ABOVE_FLOOR = 0.012
 _ABOVE_TILES = 0.06
 """Clears the top of a kit's floor, which is often a little above its layer."""
 _PLINTH_COLOR = (0.04, 0.04, 0.06, 0.85)
+_SEGMENTS, _PLAIN_SEGMENTS = 32, 12
+_MERIDIANS = 4
 
 
 @dataclass(frozen=True)
@@ -128,10 +132,11 @@ def sketch_shape(sketch: Sketch, form: Form | None, size: Vec3, matrix: Array, c
     scale = np.linalg.norm(matrix[:3, :3], axis=0)
     if form and not form.corners and scale.all():
         size, matrix = vec3((scale * size).round(6).tolist()), matrix / (*scale, 1)
-    volume = volume_of(form, size, look.is_plain)
-    sketch.add_lines(transformed(volume.lines, matrix), (*color, look.line))
+    segments = _PLAIN_SEGMENTS if look.is_plain else _SEGMENTS
+    lines, triangles = _shaped(form, size, segments) if form else (CUBE_LINES * size, CUBE_TRIANGLES * size)
+    sketch.add_lines(transformed(lines, matrix), (*color, look.line))
     if look.fill:
-        sketch.add_triangles(transformed(volume.triangles, matrix), (*color, look.fill))
+        sketch.add_triangles(transformed(triangles, matrix), (*color, look.fill))
 
 
 def _sketch_facing(sketch: Sketch, marker: Marker, color: Color) -> None:
@@ -141,3 +146,19 @@ def _sketch_facing(sketch: Sketch, marker: Marker, color: Color) -> None:
     floor = z - marker.size[2] / 2 if stands_on_box else 0
     front = (x, y - marker.size[1] / 2, floor + _ABOVE_FLOOR)
     sketch.add_triangles(transformed(_FACING + front, marker.matrix), color)
+
+
+@UNTIL_UNREGISTER.keep
+@lru_cache(maxsize=256)
+def _shaped(form: Form, size: Vec3, segments: int) -> tuple[Array, Array]:
+    """Return a shape's lines and triangles. There is no flat bottom, which would flicker in the floor."""
+    rings = np.array(form.of_size(size).local_rings(segments))
+    widths = np.ptp(rings[:, :, 0], axis=1)
+    widest = [loop(ring) for ring in rings[np.isclose(widths, widths.max())]]
+    uprights = rings if form.corners else rings[:, :: segments // _MERIDIANS]
+    upright_lines = np.stack((uprights[:-1], uprights[1:]), axis=2).reshape(-1, 3)
+
+    beside = np.roll(rings, 1, axis=1)
+    sides = np.stack((beside[:-1], rings[:-1], rings[1:], beside[:-1], rings[1:], beside[1:]), axis=2).reshape(-1, 3)
+    lid = rings[-1][np.array(tessellate_polygon([rings[-1].tolist()]), dtype=int).ravel()]
+    return np.concatenate((*widest, upright_lines)), np.concatenate((sides, lid))

@@ -52,7 +52,7 @@ class LEVELSMITH_GGT_move_arrows(HandleGroup):
     def poll(cls, context: bpy.types.Context) -> bool:
         return transform_mode(context) == "MOVE"
 
-    def add_handles(self) -> None:
+    def setup(self, _context: bpy.types.Context) -> None:
         self.arrows = [self.new_handle(name, _ARROW, color) for name, color in AXIS_COLORS.items()]
         self.planes = [self.new_handle(name, _PLANE, AXIS_COLORS[normal]) for name, normal in _PLANES.items()]
         self.sphere = self.new_handle(CENTER, _SPHERE, CENTER_COLOR)
@@ -87,7 +87,7 @@ class LEVELSMITH_GGT_rotation_rings(HandleGroup):
     def poll(cls, context: bpy.types.Context) -> bool:
         return transform_mode(context) == "ROTATE"
 
-    def add_handles(self) -> None:
+    def setup(self, _context: bpy.types.Context) -> None:
         for name, color in AXIS_COLORS.items():
             self.new_handle(name, _WHOLE_RING, color).target_set_operator("levelsmith.rotate").handle = name
 
@@ -112,7 +112,7 @@ class LEVELSMITH_GGT_scale_handles(HandleGroup):
     def poll(cls, context: bpy.types.Context) -> bool:
         return transform_mode(context) == "SCALE"
 
-    def add_handles(self) -> None:
+    def setup(self, _context: bpy.types.Context) -> None:
         self.hammers = [self.new_handle(name, _HAMMER, color) for name, color in AXIS_COLORS.items()]
         self.block = self.new_handle(CENTER, _BLOCK, CENTER_COLOR)
         self.block.select_bias = 1

@@ -11,7 +11,7 @@ from .culling import nearest_on_screen
 from .labels import Labels
 from .overlay import screen_layer
 from .shapes import circle, fan
-from .sketch import Sketch, blended
+from .sketch import Sketch
 
 _COLOR = (1.0, 0.87, 0.35)
 _MOST_NOTES = 100
@@ -34,5 +34,4 @@ def _draw_notes(context: bpy.types.Context, labels: Labels) -> None:
         pins.add_triangles(fan(circle(12) * _PIN_RADIUS * labels.scale + (x, y, 0)), (*_COLOR, 1))
         lines = textwrap.wrap(pinned[row].text, _LETTERS_PER_LINE, max_lines=_MOST_LINES, placeholder=" …")
         labels.add_paragraph(lines, x, top, _COLOR, size=12)
-    with blended(behind_geometry=False):
-        pins.draw(line_width=1.5)
+    pins.draw_on_top(line_width=1.5)

@@ -1,4 +1,4 @@
-"""The overlay's draw handlers, and its layer for the gesture under way."""
+"""The overlay's draw handlers, and its layers for the gesture under way and the current storey."""
 
 from collections.abc import Callable
 
@@ -6,13 +6,15 @@ import bpy
 import numpy as np
 
 from ..core.vectors import add, scaled
+from ..core.wording import counted
 from ..operators.context import is_level_tool_active
 from ..scene.feedback import gesture
 from ..scene.storage import levels
+from ..scene.tiles import cutaway, storeys
 from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .shapes import fan, loop, rectangle
-from .sketch import AXIS_COLORS, WHITE, Sketch, blended
+from .sketch import AXIS_COLORS, WHITE, Sketch
 
 WorldLayer = Callable[[bpy.types.Context], None]
 ScreenLayer = Callable[[bpy.types.Context, Labels], None]
@@ -76,8 +78,7 @@ def _draw_guide(context: bpy.types.Context) -> None:
             wedge = (drag.anchor, *drag.arc)
             sketch.add_triangles(fan(wedge), (*AXIS_COLORS.get(drag.handle, WHITE), 0.3))
             sketch.add_lines(loop(wedge), (*WHITE, 0.8))
-        with blended(behind_geometry=False):
-            sketch.draw(line_width=1)
+        sketch.draw_on_top(line_width=1)
 
 
 @screen_layer(order=0)
@@ -89,5 +90,14 @@ def _draw_readout(context: bpy.types.Context, labels: Labels) -> None:
     if gesture.selection_box:
         (corner, opposite), sketch = gesture.selection_box, Sketch()
         sketch.add_polygon(rectangle(*corner, *opposite), WHITE, fill=0.06, outline=0.8)
-        with blended(behind_geometry=False):
-            sketch.draw(line_width=1)
+        sketch.draw_on_top(line_width=1)
+
+
+@screen_layer(order=0)
+def _draw_storey(context: bpy.types.Context, labels: Labels) -> None:
+    """Say which storey is being edited, so that nobody wonders where the rest of the level has gone."""
+    if cutaway.is_on(context.scene):
+        storey = storeys.current(context.scene)
+        above = storeys.all_storeys(context.scene)[-1].number - storey.number
+        text = f"{storey.label}, with {counted(above, 'storey')} hidden above" if above else storey.label
+        labels.add(text, context.region.width / 2, 12 * labels.scale, size=13)

@@ -25,6 +25,7 @@ from ..scene.objects.matrices import Array
 from ..scene.rooms import room_edits
 from ..scene.rooms.contents import floor_of
 from ..scene.rooms.hand import Drag, hand, pointed_area, selection
+from ..scene.runtime import mouse
 from ..scene.storage import levels
 from ..scene.tiles.previews import MOST_PREVIEWED
 from ..scene.viewport import picking
@@ -32,7 +33,6 @@ from .labels import Labels
 from .overlay import screen_layer, world_layer
 from .shapes import CUBE_LINES, loop, transformed
 from .sketch import CELL_COLOR, WHITE, Sketch, blended
-from .tile_preview import mouse_in
 
 _SELECTED: Vec3 = (1.0, 0.62, 0.15)
 _SQUARE = np.array(((0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)))
@@ -58,7 +58,7 @@ def carried(context: bpy.types.Context) -> Drag | None:
     """Return what follows the mouse."""
     if hand.held is None:
         return selection.drag
-    room, pixel = room_edits.suited(context.scene, hand.held), mouse_in(context)
+    room, pixel = room_edits.suited(context.scene, hand.held), mouse.pixel_in(context)
     area = pixel and pointed_area(context.scene, picking.mouse_ray(context, pixel), room)
     return Drag(area, hand.held) if area else None
 

@@ -90,6 +90,11 @@ class Sketch:
         draw_triangles([self])
         draw_lines([self], line_width)
 
+    def draw_on_top(self, line_width: float = 1.5) -> None:
+        """Draw it with transparency, over whatever is nearer."""
+        with blended(behind_geometry=False):
+            self.draw(line_width)
+
     @cached_property
     def triangle_batch(self) -> gpu.types.GPUBatch:
         return batch_for(_FLAT, "TRIS", _vertices(self.triangles))

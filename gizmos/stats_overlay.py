@@ -16,7 +16,7 @@ from ..scene import feedback
 from ..scene.content import stats
 from ..scene.storage import levels
 from .shapes import fan, rectangle
-from .sketch import WHITE, Sketch, blended, ui_scale
+from .sketch import WHITE, Sketch, ui_scale
 
 _FONT, _SIZE, _ROW, _PADDING, _MARGIN, _GAP = 0, 11, 16, 8, 12, 18
 _MOST_KINDS = 10
@@ -83,8 +83,7 @@ def _draw(rows: list[Row], area: bpy.types.Area) -> None:
     right, top = left + width + 2 * padding, bottom + len(rows) * _ROW * scale + 1.5 * padding
     plate = Sketch()
     plate.add_triangles(fan(rectangle(left, bottom, right, top)), (0.03, 0.03, 0.04, 0.85))
-    with blended(behind_geometry=False):
-        plate.draw()
+    plate.draw_on_top()
     for number, row in enumerate(reversed(rows)):
         value_left = right - padding - blf.dimensions(_FONT, row.value)[0]
         for text, x, color in ((row.label, left + padding, _DIM), (row.value, value_left, WHITE)):

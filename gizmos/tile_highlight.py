@@ -1,4 +1,4 @@
-"""What is under the mouse, an entity or a cell, and its highlight.
+"""What is under the mouse, an entity or a cell, and its highlight. For the Tile tool, `tile_preview.py` has both.
 
 Blender draws the group that was registered last first. This module's name sorts after those of the handles,
 which keeps the highlight beneath them.
@@ -13,20 +13,24 @@ from ..core.cache import UNTIL_UNREGISTER
 from ..core.gestures.placement import FREE, Spot
 from ..core.vectors import Vec3
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
+from ..operators.tiles.base import TILE_TOOL
 from ..scene import events, feedback
 from ..scene.brush import hand
 from ..scene.brush.things import Copy
 from ..scene.feedback import Pixel, gesture
 from ..scene.runtime import mouse
+from ..scene.runtime.mouse import pointer
 from ..scene.storage import levels
+from ..scene.tiles.previews import session
 from ..scene.viewport import index, picking
 from ..scene.viewport.markers import Marker
 from ..scene.viewport.surfaces import Surfaces
+from . import tile_preview
 from .handle import is_any_handle_hovered
 from .labels import Labels
 from .marker_drawing import HOVERED, sketch_marker
 from .overlay import screen_layer
-from .sketch import CELL_COLOR, Sketch, blended
+from .sketch import CELL_COLOR, Sketch
 
 _HOVERING_TOOLS = (LEVEL_TOOL, PLACE_TOOL, BLOCKOUT_TOOL)
 
@@ -35,9 +39,6 @@ _ABOVE_SURFACE = 0.008
 
 @dataclass
 class Hover:
-    region: int = 0
-    """The address of the region that the mouse was last in."""
-    pixel: Pixel = (0, 0)
     spot: Spot | None = None
     marker: Marker | None = None
     copy: Copy | None = None
@@ -51,7 +52,7 @@ class Hover:
 
     def look(self, context: bpy.types.Context) -> bool:
         """Find what is under the mouse now, and return whether that has changed."""
-        tool, ray, scene = active_tool(context), picking.mouse_ray(context, self.pixel), context.scene
+        tool, ray, scene = active_tool(context), picking.mouse_ray(context, pointer.pixel), context.scene
         brush = hand.shown_in_hand(context) if tool == PLACE_TOOL else None
         scatters = tool == PLACE_TOOL and context.window_manager.levelsmith_brush.mode == "SCATTER"
         is_covered = tool != PLACE_TOOL and is_any_handle_hovered(context)
@@ -80,7 +81,7 @@ class Hover:
 
     def is_shown(self, context: bpy.types.Context) -> bool:
         in_hand = active_tool(context) in _HOVERING_TOOLS
-        return in_hand and self.region == context.region.as_pointer() and not gesture.is_under_way
+        return in_hand and mouse.pixel_in(context) is not None and not gesture.is_under_way
 
 
 hover = UNTIL_UNREGISTER.keep(Hover())
@@ -93,22 +94,26 @@ class LEVELSMITH_GT_hover(bpy.types.Gizmo):
 
     def test_select(self, context: bpy.types.Context, location: Pixel) -> int:
         mouse.watch(_notice_leaving)
-        pixel = (location[0], location[1])
-        if gesture.note and pixel != hover.pixel:
-            gesture.note = None
-            context.area.tag_redraw()
-        hover.region, hover.pixel = context.region.as_pointer(), pixel
-        if len(bpy.data.objects) != hover.objects_drawn:
+        region, pixel = context.region.as_pointer(), (location[0], location[1])
+        needs_redraw = region != pointer.region
+        if gesture.note and pixel != pointer.pixel:
+            gesture.note, needs_redraw = None, True
+        pointer.region, pointer.pixel = region, pixel
+        if active_tool(context) == TILE_TOOL:
+            needs_redraw |= tile_preview.has_moved_on(context)
+        elif len(bpy.data.objects) != hover.objects_drawn:
             # A deletion that Blender hasn't taken in yet, and a gizmo can't make it. The redraw will look.
+            needs_redraw = True
+        else:
+            needs_redraw |= hover.look(context)
+            hover.tell_scripts()
+        if needs_redraw:
             context.area.tag_redraw()
-            return -1
-        if hover.look(context):
-            context.area.tag_redraw()
-        hover.tell_scripts()
         return -1
 
     def draw(self, context: bpy.types.Context) -> None:
         hover.objects_drawn = len(bpy.data.objects)
+        tile_preview.draw(context)
         if not hover.is_shown(context):
             return
         hover.look(context)  # The view, the scene or the tool may have changed under a resting mouse.
@@ -118,8 +123,7 @@ class LEVELSMITH_GT_hover(bpy.types.Gizmo):
         if spot := hover.floor_spot:
             fill = 0 if hover.copy and hover.copy.body.meshes else 0.35  # It is drawn over the model.
             sketch.add_polygon(_cell_corners(context, spot), CELL_COLOR, fill=fill, outline=1 if fill else 0.4)
-        with blended(behind_geometry=False):
-            sketch.draw(line_width=2)
+        sketch.draw_on_top(line_width=2)
 
 
 class LEVELSMITH_GGT_tile_highlight(bpy.types.GizmoGroup):
@@ -131,7 +135,7 @@ class LEVELSMITH_GGT_tile_highlight(bpy.types.GizmoGroup):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return active_tool(context) in _HOVERING_TOOLS
+        return active_tool(context) in (*_HOVERING_TOOLS, TILE_TOOL)
 
     def setup(self, _context: bpy.types.Context) -> None:
         self.gizmos.new(LEVELSMITH_GT_hover.bl_idname)
@@ -152,8 +156,9 @@ def _cell_corners(context: bpy.types.Context, spot: Spot) -> list[Vec3]:
 
 
 def _notice_leaving(region: int) -> None:
-    if hover.region not in (0, region):
-        hover.region, hover.spot, hover.marker, hover.seen = 0, None, None, None
+    """A stroke of tiles goes on beyond the viewport's edge."""
+    if pointer.region not in (0, region) and not session.stroke:
+        pointer.region, hover.spot, hover.marker, hover.seen = 0, None, None, None
         feedback.redraw_viewports()
 
 

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.cache import UNTIL_EDIT, UNTIL_LOAD, UNTIL_UNREGISTER
+from ..core.cache import UNTIL_EDIT, UNTIL_LOAD
 from ..core.errors import LevelError
 from ..core.geometry.grid import Cell
 from ..core.tiles.edges import Edge, Spot, place_name
@@ -17,8 +17,6 @@ from ..core.tiles.walls import cell_at
 from ..core.vectors import Vec3
 from ..operators.context import active_tool
 from ..operators.tiles.base import TILE_TOOL, active_canvas, aim_at, brush_in_hand
-from ..scene import feedback
-from ..scene.feedback import Pixel
 from ..scene.objects.matrices import Array
 from ..scene.rooms.hand import hand, selection
 from ..scene.runtime import mouse
@@ -30,7 +28,7 @@ from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer
 from .shapes import loop
-from .sketch import CELL_COLOR, WHITE, Sketch, blended
+from .sketch import CELL_COLOR, WHITE, Sketch
 
 _REFUSED: Vec3 = (1.0, 0.3, 0.25)
 _CORNERS = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
@@ -42,31 +40,21 @@ _sketches: WeakKeyDictionary[Preview, Sketch] = UNTIL_LOAD.keep(WeakKeyDictionar
 
 
 @dataclass
-class _Mouse:
-    region: int = 0
-    pixel: Pixel = (0, 0)
-    spot: Spot | None = None
-
-
-@dataclass
 class _Resting:
     """What a click would do, the options that it was worked out from, and for which cell."""
 
     preview: Preview | None = None
     key: object = None
     cell: Spot | None = None
+    pointed: Spot | None = None
+    """Where the mouse last moved to, which may not have been drawn yet."""
 
 
 _resting = UNTIL_EDIT.keep(_Resting())
-_mouse = UNTIL_UNREGISTER.keep(_Mouse())
-
-
-def mouse_in(context: bpy.types.Context) -> Pixel | None:
-    return _mouse.pixel if _mouse.region == context.region.as_pointer() else None
 
 
 def shown_preview(context: bpy.types.Context) -> Preview | None:
-    if active_tool(context) != TILE_TOOL or mouse_in(context) is None or hand.held or selection.drag:
+    if active_tool(context) != TILE_TOOL or mouse.pixel_in(context) is None or hand.held or selection.drag:
         return None
     if session.stroke:
         return session.stroke
@@ -88,7 +76,7 @@ def shown_preview(context: bpy.types.Context) -> Preview | None:
 
 def _aim(context: bpy.types.Context) -> Aim | None:
     try:
-        return aim_at(context, _mouse.pixel, brush_in_hand(context))
+        return aim_at(context, mouse.pointer.pixel, brush_in_hand(context))
     except LevelError:  # A damaged chunk is reported by the click.
         return None
 
@@ -104,8 +92,8 @@ def _resting_preview(aim: Aim) -> Preview:
     return preview_stroke(canvas, aim.brush, [aim.point])
 
 
-def _canvas_of(context: bpy.types.Context, preview: Preview | None) -> Canvas:
-    return Canvas(context.scene, None, preview.layer) if preview and preview.layer else active_canvas(context)
+def _canvas_of(context: bpy.types.Context, preview: Preview) -> Canvas:
+    return Canvas(context.scene, None, preview.layer) if preview.layer else active_canvas(context)
 
 
 def _panels(canvas: Canvas, spots: Iterable[Spot]) -> Array:
@@ -161,46 +149,22 @@ def _sketch_arrow(sketch: Sketch, canvas: Canvas, cell: Cell, towards: int) -> N
     sketch.add_triangles([tip, base + aside * 0.12, base - aside * 0.12], (*WHITE, 0.9))
 
 
-class LEVELSMITH_GT_tile_preview(bpy.types.Gizmo):
-    """Is never hit. It follows the mouse as the Level tool's highlight does."""
-
-    bl_idname = "LEVELSMITH_GT_tile_preview"
-
-    def test_select(self, context: bpy.types.Context, location: Pixel) -> int:
-        mouse.watch(_notice_leaving)
-        before = (_mouse.region, _mouse.spot)
-        _mouse.region, _mouse.pixel = context.region.as_pointer(), (location[0], location[1])
-        _mouse.spot = aim.spot if (aim := _aim(context)) else None
-        if hand.held or before != (_mouse.region, _mouse.spot):
-            context.area.tag_redraw()
-        return -1
-
-    def draw(self, context: bpy.types.Context) -> None:
-        preview, brush = shown_preview(context), brush_in_hand(context)
-        canvas, marks = _canvas_of(context, preview), Sketch()
-        if preview and preview.tints and session.cell and (side := brush.arrow_side(canvas)) is not None:
-            _sketch_arrow(marks, canvas, session.cell, side)
-        with blended(behind_geometry=False):
-            if preview:
-                if preview not in _sketches:
-                    _sketches[preview] = _sketch_of(preview, canvas)
-                _sketches[preview].draw(line_width=2)
-            marks.draw(line_width=2)
+def has_moved_on(context: bpy.types.Context) -> bool:
+    """After a move of the mouse: tell whether it has reached another cell or edge, or carries a room."""
+    before, _resting.pointed = _resting.pointed, aim.spot if (aim := _aim(context)) else None
+    return bool(hand.held) or before != _resting.pointed
 
 
-class LEVELSMITH_GGT_tile_preview(bpy.types.GizmoGroup):
-    bl_idname = "LEVELSMITH_GGT_tile_preview"
-    bl_label = "Tile Preview"
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "WINDOW"
-    bl_options = {"3D", "PERSISTENT"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return active_tool(context) == TILE_TOOL
-
-    def setup(self, _context: bpy.types.Context) -> None:
-        self.gizmos.new(LEVELSMITH_GT_tile_preview.bl_idname)
+def draw(context: bpy.types.Context) -> None:
+    if not (preview := shown_preview(context)):
+        return
+    canvas, marks = _canvas_of(context, preview), Sketch()
+    if preview.tints and session.cell and (side := brush_in_hand(context).arrow_side(canvas)) is not None:
+        _sketch_arrow(marks, canvas, session.cell, side)
+    if preview not in _sketches:
+        _sketches[preview] = _sketch_of(preview, canvas)
+    _sketches[preview].draw_on_top(line_width=2)
+    marks.draw_on_top(line_width=2)
 
 
 @screen_layer(order=5)
@@ -208,13 +172,3 @@ def _draw_label(context: bpy.types.Context, labels: Labels) -> None:
     if (preview := shown_preview(context)) and (cell := session.cell):
         pixels = picking.to_pixels(context, _box_corners(_canvas_of(context, preview), (cell, cell)))
         labels.add_below(preview.label, pixels, _color_of(preview))
-
-
-def _notice_leaving(region: int) -> None:
-    """A stroke goes on beyond the viewport's edge."""
-    if _mouse.region not in (0, region) and not session.stroke:
-        _mouse.region = 0
-        feedback.redraw_viewports()
-
-
-classes = (LEVELSMITH_GT_tile_preview, LEVELSMITH_GGT_tile_preview)

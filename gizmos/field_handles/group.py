@@ -23,7 +23,7 @@ from ..labels import Labels
 from ..marker_drawing import HOVERED, sketch_marker
 from ..overlay import screen_layer, world_layer
 from ..shapes import CUBE_LINES, RING_LINES, ball, fan, lathe, transformed
-from ..sketch import WHITE, Sketch, blended
+from ..sketch import WHITE, Sketch
 from .layout import CORNER, FACE, INSERT, LINK, NEW_CORNER, POINT, RADIUS, Grip, Layout
 
 _KNOB_RADIUS = 0.105
@@ -98,7 +98,7 @@ class LEVELSMITH_GGT_field_handles(HandleGroup):
             and len(index_for(context).selected) <= 1
         )
 
-    def add_handles(self) -> None:
+    def setup(self, _context: bpy.types.Context) -> None:
         self.pools: dict[str, list[tuple[LEVELSMITH_GT_handle, bpy.types.OperatorProperties]]] = defaultdict(list)
         self.grips: list[Grip] = []
         self.ring = self.gizmos.new(LEVELSMITH_GT_ring.bl_idname)
@@ -154,8 +154,7 @@ def _draw_paths(context: bpy.types.Context) -> None:
         sketch.add_lines(transformed(CUBE_LINES * box[1] + box[0], np.array(subject.matrix)), (*color, 0.3))
     if isinstance(gesture.drag, LinkDrag) and gesture.drag.target:
         sketch_marker(sketch, gesture.drag.target, HOVERED)
-    with blended(behind_geometry=False):
-        sketch.draw(line_width=2)
+    sketch.draw_on_top(line_width=2)
 
 
 @screen_layer(order=6)
@@ -179,8 +178,7 @@ def _draw_names_and_leaders(context: bpy.types.Context, labels: Labels) -> None:
             labels.add(grip.label, x, y + 12 * labels.scale, size=10)
     if under_mouse and under_mouse.role == RADIUS:
         sketch.add_lines(_flat(context, _ring(subject, under_mouse)), (*WHITE, 0.9))
-    with blended(behind_geometry=False):
-        sketch.draw()
+    sketch.draw_on_top()
 
 
 def _short_of(end: Vec3, start: Vec3, gap: float) -> Vec3:

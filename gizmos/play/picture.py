@@ -100,8 +100,7 @@ class Picture:
             shadow.add_triangles(_DISC * radius + (*center[:2], ground + 0.015), (0, 0, 0, 0.35))
         outline.add_triangles(_BALL * radius * 0.95 + center, (*WHITE, 0.2))
         # The player shows through what stands in front, and is then drawn over this wherever nothing does.
-        with blended(behind_geometry=False):
-            outline.draw()
+        outline.draw_on_top()
         heading = Matrix.Rotation(math.atan2(game.facing[1], game.facing[0]), 4, "Z")
         self._player.draw(Matrix.Translation(center) @ heading @ Matrix.Scale(radius, 4))
         with blended():
@@ -110,9 +109,8 @@ class Picture:
         if shows_wires:
             sphere = Sketch()
             sphere.add_lines(SPHERE_LINES * radius + center, (*WHITE, 1))
-            with blended(behind_geometry=False):
-                self._wires.draw()
-                sphere.draw()
+            self._wires.draw_on_top()
+            sphere.draw_on_top()
 
     def _come_to(self, point: Vec3, ceiling: float) -> None:
         cell = (vec3(part // _CELL for part in point), ceiling)

@@ -12,7 +12,7 @@ from ...core.checks.findings import Add, Delete, DropValue, Finding, Fix, Move, 
 from ...core.model.level import refs_in
 from ...core.model.places import ABSENT, COMPONENTS, FIELDS, SETTINGS, Place, with_value_at
 from ...core.vectors import vec3
-from ..editing import overriding, placing, value_editing
+from ..editing import field_access, overriding, placing, value_editing
 from ..feedback import viewport_of
 from ..objects import selection
 from ..objects.matrices import world_matrices, worlds_of
@@ -20,7 +20,7 @@ from ..objects.members import Member, exported_members
 from ..objects.repositioning import remove_keeping_children
 from ..solid import solids
 from ..staging import view_layer_of
-from ..storage import entities, id_properties, levels
+from ..storage import entities, levels
 
 
 def _members_by_id(scene: bpy.types.Scene) -> dict[str, Member]:
@@ -81,14 +81,12 @@ def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) ->
     planned = []
     for finding, fix in fixes:
         member = members[finding.entity_id] if finding.entity_id else None
-        if not (member and _fix_override(member, fix, levels.name_of(scene))):
+        if not (member and _fix_override(scene, member, fix)):
             planned.append((member.obj if member else None, fix))
     _move(scene, {obj: fix for obj, fix in planned if obj and isinstance(fix, Move)})
     for obj, fix in planned:
-        if isinstance(fix, SetValue | DropValue) and fix.inside:
-            _change_member(obj or scene, fix)
-        elif isinstance(fix, SetValue | DropValue):
-            _change_value(scene, obj, fix)
+        if isinstance(fix, SetValue | DropValue):
+            _change(scene, obj or scene, fix)
         elif isinstance(fix, Add):
             added = placing.place(scene, scene.collection, fix.kind, "", selection.picked_point(scene), standing=True)
             view_layer_of(scene).update()
@@ -96,50 +94,41 @@ def apply_fixes(scene: bpy.types.Scene, fixes: Iterable[tuple[Finding, Fix]]) ->
     remove_keeping_children(scene, {obj for obj, fix in planned if obj and isinstance(fix, Delete)})
 
 
-def _fix_override(member: Member, fix: Fix, level_name: str) -> bool:
+def _fix_override(scene: bpy.types.Scene, member: Member, fix: Fix) -> bool:
     """If the value at fault is an override, mend it in the instance that has it. Return whether it was one."""
     if not isinstance(fix, SetValue | DropValue) or fix.field is None:
         return False
-    field = Place(FIELDS, (fix.field,)) if fix.component is None else Place(COMPONENTS, (fix.component, fix.field))
+    field = _place_of(member, fix)
     for depth in range(len(member.instancers)):
         inner = Member(member.obj, member.instancers[depth:], member.copies[depth:])
         if field in overriding.overridden(inner):
             if fix.inside:
-                _change_member(inner, fix)
+                _change(scene, inner, fix)
             elif isinstance(fix, SetValue):
-                overriding.store(inner, field, entities.to_stored(fix.value, level_name))
+                overriding.store(inner, field, entities.to_stored(fix.value, levels.name_of(scene)))
             else:
                 overriding.reset(inner, field)
             return True
     return False
 
 
-def _change_member(holder: value_editing.Holder, fix: SetValue | DropValue) -> None:
-    place = Place(SETTINGS if isinstance(holder, bpy.types.Scene) else FIELDS)
-    place = (Place(COMPONENTS) / fix.component if fix.component else place) / (fix.field or "")
-    member = fix.value if isinstance(fix, SetValue) else ABSENT
-    value_editing.store(holder, place, with_value_at(value_editing.require(holder, place), fix.inside, member))
+def _place_of(holder: value_editing.Holder, fix: SetValue | DropValue) -> Place:
+    own = Place(SETTINGS if isinstance(holder, bpy.types.Scene) else FIELDS)
+    owner = own if fix.component is None else Place(COMPONENTS, (fix.component,))
+    return owner if fix.field is None else owner / fix.field
 
 
-def _change_value(scene: bpy.types.Scene, obj: bpy.types.Object | None, fix: SetValue | DropValue) -> None:
-    owner = obj or scene
-    value = entities.to_stored(fix.value, levels.name_of(scene)) if isinstance(fix, SetValue) else None
-    if fix.component is not None:
-        components = id_properties.get(owner, entities.COMPONENTS, {})
-        if isinstance(fix, SetValue):
-            components[fix.component][fix.field] = value
-        elif fix.field is None:
-            components.pop(fix.component, None)
-        else:
-            components[fix.component].pop(fix.field, None)
-        id_properties.put_or_drop(owner, entities.COMPONENTS, components)
-    elif isinstance(fix, DropValue):
-        id_properties.drop_field(owner, fix.field or "")
-    elif obj:
-        entities.store_values(obj, levels.project_of(scene).kind(entities.kind_name(obj)), scene, {fix.field: value})
+def _change(scene: bpy.types.Scene, holder: value_editing.Holder, fix: SetValue | DropValue) -> None:
+    place, value = _place_of(holder, fix), fix.value if isinstance(fix, SetValue) else ABSENT
+    if fix.inside:
+        value_editing.store(holder, place, with_value_at(value_editing.require(holder, place), fix.inside, value))
+    elif isinstance(holder, bpy.types.Object) and place.part == FIELDS and value is not ABSENT:
+        # An edit would take the outline along with a size that is being fitted to it.
+        stored = {place.name: entities.to_stored(value, levels.name_of(scene))}
+        entities.store_values(holder, field_access.kind_of(holder), scene, stored)
+        holder.update_tag()
     else:
-        id_properties.put_field(scene, fix.field, value, levels.project_of(scene).level_fields.get(fix.field))
-    owner.update_tag()
+        value_editing.store(holder, place, value)
 
 
 def _move(scene: bpy.types.Scene, moves: dict[bpy.types.Object, Move]) -> None:

@@ -12,6 +12,7 @@ from ...core.model.colliders import COLLIDER
 from ...core.stats.costs import Cost
 from .. import feedback
 from ..columns import column
+from ..objects.instance_sources import nodes_in
 from ..objects.members import GEOMETRY_TYPES, exported_members
 from ..runtime import scheduler
 from ..solid import solids
@@ -128,13 +129,10 @@ class _Meter:
 
 
 def _textures_of(material: bpy.types.Material | None) -> Cost:
-    cost, trees = Cost(), [material.node_tree] if material and material.node_tree else []
-    for tree in trees:
-        for node in tree.nodes:
-            if node.type == "TEX_IMAGE" and node.image:
-                cost.add_texture(node.image.session_uid, *node.image.size)
-            elif node.type == "GROUP" and node.node_tree and node.node_tree not in trees:
-                trees.append(node.node_tree)
+    cost = Cost()
+    for node in nodes_in(material.node_tree) if material and material.node_tree else ():
+        if node.type == "TEX_IMAGE" and node.image:
+            cost.add_texture(node.image.session_uid, *node.image.size)
     return cost
 
 

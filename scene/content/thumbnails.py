@@ -29,8 +29,7 @@ def of_meshes(meshes: Iterable[tuple[bpy.types.Object, Array]]) -> Array:
 
 def of_level(level: Level, project: Project) -> Array:
     """Show the entities from above, as dots in their kinds' colours."""
-    picture = _blank()
-    picture[:] = (0.13, 0.14, 0.16, 1)
+    picture = np.full((SIZE, SIZE, 4), (0.13, 0.14, 0.16, 1))
     if not level.entities:
         return picture
     points = fitted(np.array([level.space.point_to_blender(entity.position) for entity in level.entities]), SIZE, 0.8)
@@ -46,10 +45,6 @@ def of_sound(path: Path) -> Array:
     samples = np.abs(samples_of(path, _SECONDS_OF_SOUND))
     peaks = np.array([part.max(initial=0) for part in np.array_split(samples, SIZE)])
     heights = np.abs(np.linspace(-1, 1, SIZE))[:, None]
-    picture = _blank()
+    picture = np.zeros((SIZE, SIZE, 4))
     picture[heights <= np.maximum(peaks / (peaks.max() or 1) * 0.7, 0.01)] = (0.35, 0.75, 0.95, 1)
     return picture
-
-
-def _blank() -> Array:
-    return np.zeros((SIZE, SIZE, 4))

@@ -1,13 +1,29 @@
-"""Follows the mouse beyond the viewport, where no gizmo hears of it, by way of a paint cursor that draws nothing."""
+"""Where the mouse is. Beyond the viewport no gizmo hears of it, so a paint cursor that draws nothing does."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import bpy
 
-from ...core.cache import UNTIL_UNDO
+from ...core.cache import UNTIL_UNDO, UNTIL_UNREGISTER
+from ..feedback import Pixel
 
 Watcher = Callable[[int], None]
 """Is given the address of the region that the mouse is in."""
+
+
+@dataclass
+class Pointer:
+    region: int = 0
+    """The address of the viewport's region that the mouse is in."""
+    pixel: Pixel = (0, 0)
+
+
+pointer = UNTIL_UNREGISTER.keep(Pointer())
+
+
+def pixel_in(context: bpy.types.Context) -> Pixel | None:
+    return pointer.pixel if pointer.region == context.region.as_pointer() else None
 
 
 def _stop() -> None:

@@ -92,9 +92,10 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
     """
     context, watch, drawing_watch = bpy.context, Stopwatch(), Stopwatch(_DRAWING_CLOCK)
     hover, gestures = installed("gizmos.tile_highlight").hover, installed("operators.move_gesture")
+    pointer = installed("scene.runtime.mouse").pointer
     with _in_viewport():
         x, y = location_3d_to_region_2d(context.region, context.region_data, door.location)
-        hover.region = context.region.as_pointer()
+        pointer.region = context.region.as_pointer()
         drag = gestures.MoveGesture(
             context, gestures.CENTER, installed("scene.viewport.picking").aim_at(context, (x, y))
         )
@@ -119,7 +120,7 @@ def _steps(door: bpy.types.Object) -> Iterator[Ratio]:
         return own + max(catching_up, 0), blender
 
     def look() -> None:
-        hover.pixel = next(pixels)
+        pointer.pixel = next(pixels)
         hover.look(context)
 
     def follow() -> None:
