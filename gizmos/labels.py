@@ -8,9 +8,10 @@ import numpy as np
 
 from ..core.names import printable
 from ..core.vectors import Vec3
+from ..scene.feedback import ui_scale
 from ..scene.objects.matrices import Array
 from .shapes import rectangle
-from .sketch import WHITE, Sketch, ui_scale
+from .sketch import WHITE, Sketch
 
 _FONT = 0
 _PADDING = 5

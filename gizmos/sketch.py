@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 
-import bpy
 import gpu
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.colors import to_linear
 from ..core.vectors import Vec3
+from ..scene.feedback import ui_scale
 from ..scene.objects.matrices import Array
 from .shaders import Source, batch_for, compiled
 from .shapes import fan, loop
@@ -56,10 +56,6 @@ _LINE = Source(
     fragment="result = vec4(tint.rgb, tint.a * clamp(reach - abs(across) * gl_FragCoord.w, 0.0, 1.0));",
 )
 """Widens a quad on the screen, to `reach` pixels on each side of its line, of which the last fades out."""
-
-
-def ui_scale() -> float:
-    return float(bpy.context.preferences.system.ui_scale or 1)
 
 
 class Sketch:

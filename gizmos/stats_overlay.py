@@ -14,9 +14,10 @@ from ..core.project.settings import Project
 from ..core.stats.frames import FrameClock
 from ..scene import feedback
 from ..scene.content import stats
+from ..scene.feedback import ui_scale
 from ..scene.storage import levels
 from .shapes import fan, rectangle
-from .sketch import WHITE, Sketch, ui_scale
+from .sketch import WHITE, Sketch
 
 _FONT, _SIZE, _ROW, _PADDING, _MARGIN, _GAP = 0, 11, 16, 8, 12, 18
 _MOST_KINDS = 10

@@ -105,16 +105,6 @@ class LevelOperator(bpy.types.Operator):
             return {"FINISHED"}
         return {"CANCELLED"}
 
-    @classmethod
-    def requires(cls, condition: object, otherwise: str) -> bool:
-        if not condition:
-            cls.poll_message_set(otherwise)
-        return bool(condition)
-
-    @classmethod
-    def in_viewport(cls, context: bpy.types.Context) -> bool:
-        return cls.requires(*(VIEWPORT.is_met(context), VIEWPORT.otherwise))
-
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
         try:
@@ -158,9 +148,11 @@ def kind_items(_owner: object, context: bpy.types.Context | None) -> list[EnumIt
 
 def icon_of(kind: Kind) -> str:
     """A project may name an icon that this version of Blender lacks."""
-    return kind.icon if kind.icon in _icon_names() else "EMPTY_DATA"
+    return kind.icon if kind.icon in icon_numbers() else "EMPTY_DATA"
 
 
 @cache
-def _icon_names() -> frozenset[str]:
-    return frozenset(bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items.keys())
+def icon_numbers() -> dict[str, int]:
+    return {
+        it.identifier: it.value for it in bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items
+    }

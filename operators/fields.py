@@ -12,7 +12,6 @@ from ..core.model.fields import Field
 from ..core.model.places import ABSENT, Place
 from ..core.values import Value, as_list
 from ..exporters.syntax import JSON
-from ..scene import feedback
 from ..scene.editing import field_access, value_editing
 from ..scene.links import targets
 from ..scene.objects.members import Member
@@ -51,7 +50,6 @@ class FieldOperator(LevelOperator):
 
     def edit(self, context: bpy.types.Context, change: Callable[[Value], object], in_list: bool = False) -> None:
         value_editing.edit(context, self.place, change, in_list)
-        feedback.redraw_viewports()
 
     def set_or_append(self, context: bpy.types.Context, item: Value) -> None:
         if isinstance(self.value(context), list):

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 import bpy
 
@@ -171,7 +171,7 @@ class GestureOperator(LevelOperator):
 class PointingOperator(LevelOperator):
     """Waits for a click on something that `find` accepts, and hands that to `take`. Meanwhile the view can be moved."""
 
-    cursor = "CROSSHAIR"
+    cursor: ClassVar[Literal["CROSSHAIR", "EYEDROPPER"]] = "CROSSHAIR"
 
     def prompt(self, context: bpy.types.Context, found: Any) -> str:
         raise NotImplementedError
@@ -202,6 +202,7 @@ class PointingOperator(LevelOperator):
             self.cancel(context)
             with self.reporting_errors():
                 self.take(context, found)
+                feedback.redraw_viewports()
                 return {"FINISHED"}
             return {"CANCELLED"}
         return {"RUNNING_MODAL"}

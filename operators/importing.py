@@ -17,7 +17,7 @@ from ..scene.sync import importing, outside_changes
 from ..scene.sync.detecting import Trial
 from .base import LevelSceneOperator, ObjectModeOperator, draw_wrapped
 from .context import show_level_tool
-from .paths import chosen_path
+from .paths import FileBrowser, chosen_path
 from .tiles.sheets import show_pictures
 from .view import frame_level
 
@@ -25,7 +25,7 @@ _WIDTH = 340
 _CHARACTERS_IN_A_LINE = 56
 
 
-class IMPORT_SCENE_OT_levelsmith(ObjectModeOperator):
+class IMPORT_SCENE_OT_levelsmith(FileBrowser, ObjectModeOperator):
     """Open a level, any engine's JSON or YAML scene, or an LDtk or Tiled map. Update it if this .blend has it"""
 
     bl_idname = "import_scene.levelsmith"
@@ -38,10 +38,6 @@ class IMPORT_SCENE_OT_levelsmith(ObjectModeOperator):
     )
 
     filter_glob: StringProperty(default="*", options={"HIDDEN"})  # An engine's scenes may have any suffix.
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         self._has_handed_over = False

@@ -1,4 +1,4 @@
-"""Paths as Blender's file fields give them, and its browser for level files."""
+"""Paths as Blender's file fields give them, and its file browser."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,13 @@ from ..scene.storage import levels
 from .base import LevelOperator
 
 
-class LevelFileBrowser(LevelOperator):
+class FileBrowser(LevelOperator):
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+class LevelFileBrowser(FileBrowser):
     """Asks for a `filepath`, showing the files of every format that the project knows."""
 
     filter_glob: StringProperty(options={"HIDDEN"})
@@ -23,10 +29,9 @@ class LevelFileBrowser(LevelOperator):
         formats = formats_of(levels.project_of(context.scene))
         return {suffix for format in formats.values() for suffix in format.suffixes}
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         self.filter_glob = ";".join(f"*{suffix}" for suffix in sorted(self.suffixes(context)))
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return super().invoke(context, event)
 
 
 def chosen_path(text: str) -> Path:

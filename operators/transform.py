@@ -10,7 +10,7 @@ from ..core.geometry.numbers import round_lengths, show
 from ..core.gestures.turning import Dial, snapped_factor, snapped_turn, twist
 from ..core.vectors import Vec3, vec3
 from ..scene import feedback
-from ..scene.feedback import Pixel
+from ..scene.feedback import Pixel, ui_scale
 from ..scene.storage import levels
 from ..scene.viewport import moving, picking, posing, snapping
 from ..scene.viewport.picking import Aim
@@ -86,7 +86,7 @@ class ScaleGesture(Gesture):
         origin, direction = self.stretch.origin, self.stretch.direction
         x, y = pixel = mouse_pixel(event)
         if direction is None:
-            pixels = _PIXELS_TO_DOUBLE * (context.preferences.system.ui_scale or 1)
+            pixels = _PIXELS_TO_DOUBLE * ui_scale()
             self.dragged = 1 + (x - self.press[0] + y - self.press[1]) / pixels
         elif self.grab and (along := picking.mouse_ray(context, pixel).along_line(origin, direction)) is not None:
             self.dragged = along / self.grab

@@ -28,7 +28,7 @@ from ..scene.objects.members import Member, expand, placed_members
 from ..scene.storage import entities, levels
 from ..scene.viewport import moving
 from ..scene.viewport.markers import marker_for
-from .base import LevelOperator
+from .base import VIEWPORT, LevelOperator, Need
 
 _MARGIN = 1.6
 _LEAST_RADIUS = 1
@@ -79,11 +79,10 @@ class LEVELSMITH_OT_frame(LevelOperator):
 
     bl_idname = "levelsmith.frame"
     bl_label = "Frame Selection"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        has_subject = moving.lead_object(context) or moving.pivot(context)
-        return cls.in_viewport(context) and cls.requires(has_subject, "Select something first")
+    needs = [
+        VIEWPORT,
+        Need(lambda context: moving.lead_object(context) or moving.pivot(context), "Select something first"),
+    ]
 
     def run(self, context: bpy.types.Context) -> None:
         if members := list(expand(context.view_layer.objects.selected)):
@@ -93,11 +92,7 @@ class LEVELSMITH_OT_frame(LevelOperator):
 
 
 class ViewOperator(LevelOperator):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_viewport(context) and cls.requires(
-            not _view(context).lock_rotation, "This view's rotation is locked"
-        )
+    needs = [VIEWPORT, Need(lambda context: not _view(context).lock_rotation, "This view's rotation is locked")]
 
 
 class TurningViewOperator(ViewOperator):
@@ -196,10 +191,7 @@ class LEVELSMITH_OT_show_level_look(LevelOperator):
     bl_idname = "levelsmith.show_level_look"
     bl_label = "Show in Viewport"
     bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return cls.in_viewport(context)
+    needs = [VIEWPORT]
 
     def run(self, context: bpy.types.Context) -> None:
         world.follow(context.scene, insist=True)

@@ -7,7 +7,7 @@ import bpy
 
 from ..core.cache import UNTIL_LOAD
 from ..core.errors import LevelError
-from ..scene.feedback import DOCK, INSPECTOR, TOOLS, WORKSPACE
+from ..scene.feedback import DOCK, INSPECTOR, TOOLS, WORKSPACE, ui_scale
 from ..scene.runtime import scheduler
 from .base import LevelOperator
 from .context import LEVEL_TOOL
@@ -104,7 +104,7 @@ def _tidy(window: bpy.types.Window, columns: Iterable[bpy.types.Area], dock: bpy
         rows = 2 if bpy.app.version >= (5, 0) and area != dock else 1  # 5.0 added a choice of scene or view layer.
         with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
             if bpy.ops.view2d.pan.poll():
-                bpy.ops.view2d.pan(deltay=-round(rows * _PATH_HEIGHT * _scale()))
+                bpy.ops.view2d.pan(deltay=-round(rows * _PATH_HEIGHT * ui_scale()))
 
 
 def _only_viewport(window: bpy.types.Window) -> Generator[None, None, bpy.types.Area]:
@@ -124,12 +124,8 @@ def _only_viewport(window: bpy.types.Window) -> Generator[None, None, bpy.types.
     return viewport
 
 
-def _scale() -> float:
-    return float(bpy.context.preferences.system.ui_scale)
-
-
 def _share(pixels: int, whole: int) -> float:
-    return min(pixels * _scale() / whole, _LARGEST_SHARE)
+    return min(pixels * ui_scale() / whole, _LARGEST_SHARE)
 
 
 def _split_off(

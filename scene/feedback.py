@@ -55,6 +55,11 @@ def reset() -> None:
     gesture.typed, gesture.is_resting = "", False
 
 
+def ui_scale() -> float:
+    """Without a window Blender says 0."""
+    return float(bpy.context.preferences.system.ui_scale or 1)
+
+
 def viewports() -> list[tuple[bpy.types.Window, bpy.types.Area]]:
     windows = bpy.context.window_manager.windows
     return [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
@@ -117,3 +122,10 @@ def pop_up(title: str, message: str) -> None:
 
     with bpy.context.temp_override(window=window):
         bpy.context.window_manager.popup_menu(draw, title=title, icon="ERROR")
+
+
+class BlankRow(bpy.types.PropertyGroup):
+    """Blender's list widget needs an item for each row, also where the rows themselves live in Python."""
+
+
+classes = (BlankRow,)

@@ -1,4 +1,4 @@
-"""The level's grid, the game's views, and what the overlay shows."""
+"""The level's grid, the game's views, what the overlay shows, and an eye and a lock for each kind."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,9 +8,12 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, IntVectorProperty, PointerProperty
 
 from ..core.geometry.grid import MAX_GRID_CELLS, Cell, Grid
+from ..operators.base import icon_of
 from ..scene.migration.preparing import prepare
 from ..scene.storage import id_properties, levels
-from .sidebar import SidebarPanel, alerting
+from ..scene.viewport.index import index_for
+from ..scene.viewport.kind_switches import HIDDEN, LOCKED, kinds_that_are
+from .sidebar import LevelOnlyPanel, SidebarPanel, alerting, paragraph
 
 _FIRST_BOUNDS = (20, 20)
 
@@ -92,5 +95,28 @@ class LEVELSMITH_PT_grid(SidebarPanel):
             layout.prop(view_options, "keep_in_grid")
 
 
-classes = (GridProxy, LEVELSMITH_PT_grid)
+class LEVELSMITH_PT_kind_switches(LevelOnlyPanel):
+    bl_label = "Show and Lock"
+    bl_order = 31
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        scene, column = context.scene, self.layout.column(align=True)
+        hidden, locked = kinds_that_are(scene, HIDDEN), kinds_that_are(scene, LOCKED)
+        kinds = map(levels.project_of(scene).kind, index_for(context).kind_names | hidden | locked)
+        listed = sorted(kinds, key=lambda kind: kind.label)
+        if not listed:
+            paragraph(context, column, "No entity is in view. Their kinds are listed here.")
+        for kind in listed:
+            row = column.row(align=True)
+            row.label(text=kind.label, icon=icon_of(kind), translate=False)
+            for idname, is_on, icons in (
+                ("levelsmith.lock_kind", kind.name in locked, ("UNLOCKED", "LOCKED")),
+                ("levelsmith.hide_kind", kind.name in hidden, ("HIDE_OFF", "HIDE_ON")),
+            ):
+                button = row.operator(idname, text="", icon=icons[is_on], emboss=False)
+                button.kind, button.on = kind.name, not is_on
+
+
+classes = (GridProxy, LEVELSMITH_PT_grid, LEVELSMITH_PT_kind_switches)
 PROPERTIES = {"Scene.levelsmith_grid": PointerProperty(type=GridProxy)}

@@ -8,16 +8,17 @@ import bpy
 from ..core.geometry.shapes import BOX, POLYGON
 from ..core.model.colliders import SHAPE_HASH
 from ..core.model.fields import title
-from ..core.model.ids import id_from
-from ..core.model.kinds import Component, Kind
-from ..core.model.places import COMPONENTS, EXTRAS, FIELDS, Place
+from ..core.model.kinds import Kind
+from ..core.model.places import EXTRAS, FIELDS, Place
 from ..core.model.shape_fields import OUTLINE, SHAPE
+from ..core.project.kind_tables import layer_names
 from ..core.project.renames import Owner
-from ..core.values import Values, as_map
+from ..core.values import Values
 from ..operators.base import icon_of
 from ..operators.shapes import SHAPE_ITEMS
 from ..scene.editing import game_transform, value_editing
 from ..scene.links import targets
+from ..scene.solid import solids
 from ..scene.storage import entities, levels, marks
 from .entity_menu import draw_door_buttons
 from .instance_inspector import draw_instance
@@ -33,6 +34,10 @@ _MOST_COMPARED = 50
 """How much of a selection is looked at on each redraw, to mark the values that differ."""
 
 _MOST_REFERRERS = 12
+_ROWS = (
+    (("NONE", "No"), ("WALL", "Wall"), ("FLOOR", "Floor")),
+    (("SLOPE", "Slope"), ("HULL", "Hull"), ("MESH", "Mesh")),
+)
 
 
 class LEVELSMITH_PT_inspector(SidebarPanel):
@@ -112,8 +117,7 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
         fields = _draw_shape(labelled(column, "Shape"), kind, fields)
     rows.group(column, Place(FIELDS), fields, Owner("kinds", kind.name))
     _draw_tags(context, labelled(column, "Tags"), obj, others)
-    for name, values in value_editing.values_in(obj, COMPONENTS).items():
-        _draw_component(layout, rows, project.component(name), as_map(values))
+    rows.components(layout)
     rows.extras(layout, EXTRAS)
     layout.operator("levelsmith.add_component", icon="ADD")
 
@@ -146,16 +150,6 @@ def _draw_tags(
     row.label(icon="BLANK1")
 
 
-def _draw_component(layout: bpy.types.UILayout, rows: Rows, component: Component, values: Values) -> None:
-    header, body = layout.panel(f"levelsmith_component_{id_from(component.name)}")
-    header.label(text=component.label, translate=False)
-    header.operator("levelsmith.remove_component", text="", icon="X", emboss=False).component = component.name
-    if body:
-        column = body.column()
-        column.enabled = value_editing.owner_of(rows.holder).is_editable
-        rows.group(column, Place(COMPONENTS, (component.name,)), values, Owner("components", component.name))
-
-
 class LEVELSMITH_PT_links(EntitySubpanel):
     bl_label = "Referred to By"
     bl_order = 1
@@ -176,9 +170,38 @@ class LEVELSMITH_PT_links(EntitySubpanel):
             column.label(text="and more")
 
 
+class LEVELSMITH_PT_solid(SidebarPanel):
+    bl_label = "Solid"
+    bl_order = 21
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        obj = context.active_object
+        return obj is not None and obj.select_get() and solids.can_be_solid(obj)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        obj, project = context.active_object, levels.project_of(context.scene)
+        current = solids.solidity(obj, project).upper() or "NONE"
+        column = self.layout.column(align=True)
+        for ways in _ROWS:
+            row = column.row(align=True)
+            for how, text in ways:
+                row.operator("levelsmith.set_solid", text=text, depress=how == current).how = how
+        if current != "NONE" and (names := layer_names(project.kinds)):
+            self._draw_layers(names, solids.layers_of(obj, project))
+
+    def _draw_layers(self, names: tuple[str, ...], chosen: list[str]) -> None:
+        self.layout.label(text="Collision Layers")
+        grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for name in names:
+            button = grid.operator("levelsmith.set_solid_layer", text=name, translate=False, depress=name in chosen)
+            button.layer, button.on = name, name not in chosen
+
+
 classes = (
     LEVELSMITH_PT_inspector,
     LEVELSMITH_PT_game_transform,
     LEVELSMITH_PT_collection,
     LEVELSMITH_PT_links,
+    LEVELSMITH_PT_solid,
 )

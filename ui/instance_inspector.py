@@ -3,12 +3,11 @@
 import bpy
 
 from ..core.model.fields import title
-from ..core.model.ids import id_from
 from ..core.model.level import is_ref
-from ..core.model.places import ABSENT, COMPONENTS, FIELDS, Place
+from ..core.model.places import ABSENT, FIELDS, Place
 from ..core.model.shape_fields import SHAPE
 from ..core.project.renames import Owner
-from ..core.values import Value, as_list, as_map, spell
+from ..core.values import Value, as_list, spell
 from ..core.wording import counted
 from ..operators.base import icon_of
 from ..scene.editing import overriding, value_editing
@@ -93,12 +92,7 @@ def _draw_values(context: bpy.types.Context, layout: Layout, member: Member) -> 
         else:  # Only the prefab has handles for an outline.
             row.label(text=text, translate=False)
     rows.group(column, Place(FIELDS), fields, Owner("kinds", kind.name))
-    for name, values in value_editing.values_in(member, COMPONENTS).items():
-        header, body = layout.panel(f"levelsmith_component_{id_from(name)}")
-        header.label(text=project.component(name).label, translate=False)
-        if body:
-            body.enabled = member.selectable.is_editable
-            rows.group(body.column(), Place(COMPONENTS, (name,)), as_map(values), Owner("components", name))
+    rows.components(layout)
 
 
 class _MemberRows(Rows):

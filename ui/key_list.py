@@ -1,5 +1,6 @@
-"""The keys as the user has them: their list in the preferences, and the hints for the status bar."""
+"""The keys as the user has them: their list in the preferences, and the status bar with their hints."""
 
+import os
 from collections.abc import Iterator
 
 import bpy
@@ -9,6 +10,8 @@ from ..core.model.fields import title
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
 from ..operators.keys import DRAG_KEYMAP, PLAY_KEYMAP
 from ..operators.tiles.base import TILE_TOOL
+from ..scene import projects
+from ..scene.runtime import scheduler
 from .toolbar import IS_MAC, TOOLS
 
 _HINTS = {
@@ -90,3 +93,24 @@ def draw_keys(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
                 halves.label(text=variant_of(item))
             if keymap.is_user_modified:
                 body.operator("preferences.keymap_restore", text="Restore", icon="BACK")
+
+
+def _draw_status_bar(header: bpy.types.Header, context: bpy.types.Context) -> None:
+    """Every workspace has it, so a mistake in the project file is shown there instead."""
+    loaded = projects.cached(context.scene)
+    if loaded.error:
+        folder = f"{loaded.file.parent}{os.sep}" if loaded.file else ""
+        row = header.layout.row()
+        row.alert = True
+        row.label(text=str(loaded.error).removeprefix(folder), icon="ERROR", translate=False)
+    elif not scheduler.is_busy():  # A drag shows its own.
+        for text, item in hints(context):
+            header.layout.row(align=True).template_event_from_keymap_item(item, text=text)
+
+
+def register() -> None:
+    bpy.types.STATUSBAR_HT_header.prepend(_draw_status_bar)
+
+
+def unregister() -> None:
+    bpy.types.STATUSBAR_HT_header.remove(_draw_status_bar)

@@ -9,7 +9,7 @@ from ..scene.project import renaming, watching
 from ..scene.project.watching import Row
 from ..scene.runtime import scheduler
 from ..scene.storage import levels
-from .sidebar import ProjectPanel, alerting, offer_project, paragraph
+from .sidebar import ProjectPanel, RowList, alerting, offer_project, paragraph
 
 _SECONDS = 1.0
 _PAUSE_SECONDS = 0.5
@@ -72,18 +72,9 @@ def _is_on_show() -> bool:
     return any(bar.width > 1 and bar.active_panel_category == ProjectPanel.bl_category for bar in sidebars())
 
 
-class LEVELSMITH_UL_levels(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: bpy.types.Context,
-        layout: bpy.types.UILayout,
-        _data: LevelList,
-        item: LevelRow,
-        _icon: int,
-        _active_data: LevelList,
-        _active_property: str,
-    ) -> None:
-        row = layout.row(align=True)
+class LEVELSMITH_UL_levels(RowList):
+    def draw_row(self, context: bpy.types.Context, layout: bpy.types.UILayout, index: int) -> None:
+        row, item = layout.row(align=True), context.window_manager.levelsmith_levels.rows[index]
         if item.error:
             row.alert = True
             row.label(text=item.name, icon="ERROR", translate=False)

@@ -1,4 +1,4 @@
-"""Entries in Blender's Add and File menus."""
+"""Entries in Blender's Add and File menus, and among its overlays."""
 
 import itertools
 
@@ -67,7 +67,17 @@ def _draw_export(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
     menu.layout.operator("export_scene.levelsmith", text="Levelsmith Level (.json, .yaml)")
 
 
-_ENTRIES = {"VIEW3D_MT_add": _draw_add, "TOPBAR_MT_file_import": _draw_import, "TOPBAR_MT_file_export": _draw_export}
+def _draw_in_overlays(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
+    if levels.is_level(context.scene):
+        panel.layout.prop(context.window_manager, "levelsmith_show_stats", text="Level Stats")
+
+
+_ENTRIES = {
+    "VIEW3D_MT_add": _draw_add,
+    "TOPBAR_MT_file_import": _draw_import,
+    "TOPBAR_MT_file_export": _draw_export,
+    "VIEW3D_PT_overlay_guides": _draw_in_overlays,
+}
 
 
 classes = (LEVELSMITH_MT_add, LEVELSMITH_MT_add_primitive)

@@ -45,11 +45,6 @@ class LEVELSMITH_PT_play(LevelOnlyPanel):
         row.prop(context.window_manager, "levelsmith_show_stats")
 
 
-def _draw_in_overlays(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
-    if levels.is_level(context.scene):
-        panel.layout.prop(context.window_manager, "levelsmith_show_stats", text="Level Stats")
-
-
 def _draw_live(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
     row = layout.row(align=True)
     row.operator(
@@ -138,11 +133,3 @@ class LEVELSMITH_PT_console(SidebarPanel):
 
 
 classes = (LEVELSMITH_PT_play, LEVELSMITH_PT_play_game, LEVELSMITH_UL_console, LEVELSMITH_PT_console)
-
-
-def register() -> None:
-    bpy.types.VIEW3D_PT_overlay_guides.append(_draw_in_overlays)
-
-
-def unregister() -> None:
-    bpy.types.VIEW3D_PT_overlay_guides.remove(_draw_in_overlays)

@@ -1,4 +1,4 @@
-"""The first panel, which starts a project and exports the level, and the level's settings."""
+"""The first panels, which start a project, export the level and offer a disabled importer, and the level's settings."""
 
 import bpy
 from bpy.props import StringProperty
@@ -9,12 +9,12 @@ from ..core.model.places import LEVEL_EXTRAS, SETTINGS, Place
 from ..core.project.kind_tables import RESERVED_SETTINGS
 from ..core.project.renames import LEVEL
 from ..core.project.settings import Project
-from ..scene import feedback, projects
+from ..scene import add_ons, feedback, projects
 from ..scene.editing import value_editing
 from ..scene.migration import world
 from ..scene.project import renaming
 from ..scene.storage import levels, own_file
-from .sidebar import SidebarPanel, alerting, draw_project_error, offer_project
+from .sidebar import SidebarPanel, alerting, draw_project_error, offer_project, paragraph
 from .values.rows import Rows
 
 
@@ -82,7 +82,23 @@ class LEVELSMITH_PT_level_settings(SidebarPanel):
             self.layout.operator("levelsmith.show_level_look", icon="WORLD")
 
 
-classes = (LEVELSMITH_PT_project, LEVELSMITH_PT_level_settings)
+class LEVELSMITH_PT_disabled_add_ons(SidebarPanel):
+    bl_label = "Disabled Add-ons"
+    bl_order = 3
+    bl_options = {"HIDE_HEADER"}
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        return bool(add_ons.missing())
+
+    def draw(self, context: bpy.types.Context) -> None:
+        for add_on in add_ons.missing():
+            box, label = self.layout.box(), add_ons.LABELS[add_on]
+            paragraph(context, box, f"This level's models need Blender's {label} add-on, which is disabled.", "ERROR")
+            box.operator("preferences.addon_enable", text=f"Enable {label}").module = add_on
+
+
+classes = (LEVELSMITH_PT_project, LEVELSMITH_PT_level_settings, LEVELSMITH_PT_disabled_add_ons)
 PROPERTIES = {
     "Scene.levelsmith_name": StringProperty(
         name="Name",

@@ -13,6 +13,7 @@ from ..core.errors import LevelError
 from ..operators.base import EnumItem
 from ..operators.context import active_entity
 from ..scene import feedback, projects
+from ..scene.feedback import ui_scale
 from ..scene.storage import levels
 
 ROW = 20
@@ -65,7 +66,7 @@ class LEVELSMITH_PT_no_item(bpy.types.Panel):
 
 
 def rows_in(region: bpy.types.Region) -> float:
-    return float(region.height / ROW / bpy.context.preferences.system.ui_scale)
+    return float(region.height / ROW / ui_scale())
 
 
 def field_group(context: bpy.types.Context, layout: bpy.types.UILayout, header_units: float) -> bpy.types.UILayout:
@@ -79,7 +80,7 @@ def field_group(context: bpy.types.Context, layout: bpy.types.UILayout, header_u
 
 def paragraph(context: bpy.types.Context, layout: bpy.types.UILayout, text: str, icon: str = "NONE") -> None:
     """Draw text over as many lines as the region's width calls for; a label alone would cut it."""
-    scale = context.preferences.system.ui_scale or 1
+    scale = ui_scale()
     room = context.region.width - (_MARGIN if icon == "NONE" else _MARGIN + _ICON_WIDTH) * scale
     points = context.preferences.ui_styles[0].widget.points * scale
     column = layout.column(align=True)
@@ -140,10 +141,6 @@ def alerting(title: str) -> Iterator[None]:
     feedback.redraw_viewports()
 
 
-class BlankRow(bpy.types.PropertyGroup):
-    pass
-
-
 class RowList(bpy.types.UIList):
     """A list over rows that live in Python: it counts blank items, and draws those in view with `draw_row`."""
 
@@ -184,4 +181,4 @@ def draw_rows(layout: bpy.types.UILayout, list_type: str, state: HasRows, count:
     layout.template_list(list_type, "", state, "rows", state, "active", rows=rows, maxrows=rows)
 
 
-classes = (BlankRow, LEVELSMITH_PT_no_item)
+classes = (LEVELSMITH_PT_no_item,)

@@ -17,12 +17,13 @@ from ...core.model.fields import Field
 from ...core.values import as_number
 from ...core.vectors import UNIT_AXES, Vec3, add, dot, scaled, vec3
 from ...operators.move_gesture import is_local
+from ...scene.feedback import ui_scale
 from ...scene.field_handles.corners import Corners
 from ...scene.field_handles.resizing import box_of, can_resize, shape_of
 from ...scene.field_handles.subject import POINT_ROLES, Subject
 from ...scene.viewport import moving, picking
 from ...scene.viewport.index import index_for
-from ..sketch import AXIS_COLORS, ui_scale
+from ..sketch import AXIS_COLORS
 
 FACE, RADIUS, POINT, INSERT, LINK = "face", "radius", "point", "insert", "link"
 CORNER, NEW_CORNER = "corner", "new corner"

@@ -17,6 +17,7 @@ from ...scene.objects.members import GEOMETRY_TYPES
 from ...scene.storage import levels
 from ...scene.tiles.chunks import is_chunk
 from ..base import A_PROJECT, OBJECT_MODE, SOUND_PROJECT, EnumItem, LevelOperator, Need, kept_alive
+from ..paths import FileBrowser
 
 
 class TileTypeOperator(LevelOperator):
@@ -56,7 +57,7 @@ def _take_up(context: bpy.types.Context, names: list[str]) -> None:
         context.window_manager.levelsmith_tiles.tile_name = names[0]
 
 
-class LEVELSMITH_OT_add_kit(TileTypeOperator):
+class LEVELSMITH_OT_add_kit(FileBrowser, TileTypeOperator):
     """Make tiles of the floors, walls, roads and stairs in a folder of models. The other models become props"""
 
     bl_idname = "levelsmith.add_kit"
@@ -71,10 +72,6 @@ class LEVELSMITH_OT_add_kit(TileTypeOperator):
         min=0,
         options={"SKIP_SAVE"},
     )
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: bpy.types.Context) -> None:
         if not self.directory:

@@ -8,11 +8,11 @@ from ...core.gestures.views import ISOMETRIC_TILTS, nearest_diagonal
 from ...core.project.tile_pictures import FLAT, ISOMETRIC, UPRIGHT
 from ...scene.feedback import viewports
 from ...scene.tiles.sheets import Cuts, add_sheet
-from ..base import A_LEVEL, A_PROJECT, OBJECT_MODE, LevelOperator
-from ..paths import chosen_path
+from ..base import A_LEVEL, A_PROJECT, OBJECT_MODE
+from ..paths import FileBrowser, chosen_path
 
 
-class LEVELSMITH_OT_add_picture_tiles(LevelOperator):
+class LEVELSMITH_OT_add_picture_tiles(FileBrowser):
     """Make a type of tile from an image, or one from each cell of a tile sheet"""
 
     bl_idname = "levelsmith.add_picture_tiles"
@@ -47,10 +47,6 @@ class LEVELSMITH_OT_add_picture_tiles(LevelOperator):
     prefix: StringProperty(
         name="Name", description="What the tiles' names start with, if not the image's", options={"SKIP_SAVE"}
     )
-
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def draw(self, _context: bpy.types.Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False

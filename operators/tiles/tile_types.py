@@ -35,11 +35,9 @@ class FormOperator(TileTypeOperator):
         return {key: value for key, value in given.items() if value != form[key]}
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        with self.reporting_errors():
-            for key, value in self.form(context.scene).items():
-                setattr(self, key, value)
-            return set(context.window_manager.invoke_props_dialog(self))
-        return {"CANCELLED"}
+        for key, value in self.form(context.scene).items():
+            setattr(self, key, value)
+        return context.window_manager.invoke_props_dialog(self)
 
 
 def _plain(value: object) -> object:

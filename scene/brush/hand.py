@@ -97,8 +97,7 @@ def shown_in_hand(context: bpy.types.Context) -> Brush | None:
     bodies = [body for thing in wanted if (body := things.loaded_body_of(thing, context.scene))]
     if len(bodies) == len(wanted):
         return _with_options(context, bodies)
-    if not scheduler.is_waiting(_import_chosen):
-        scheduler.when_idle(_import_chosen)
+    scheduler.when_idle(_import_chosen)
     return None
 
 

@@ -195,10 +195,6 @@ def look_at_files(scene: bpy.types.Scene) -> None:
         note_edit()
 
 
-class ProblemRow(bpy.types.PropertyGroup):
-    pass
-
-
 def _choose(listing: "ProblemList", index: int) -> None:
     listing.chosen = index
     if 0 <= index < len(results.problems):
@@ -210,7 +206,7 @@ def _choose(listing: "ProblemList", index: int) -> None:
 class ProblemList(bpy.types.PropertyGroup):
     """The rows that Blender's list widget needs. They are the window manager's, so neither saved nor undone."""
 
-    rows: CollectionProperty(type=ProblemRow)
+    rows: CollectionProperty(type=feedback.BlankRow)
     chosen: IntProperty()
     clicked: IntProperty(
         name="Problem",
@@ -220,5 +216,5 @@ class ProblemList(bpy.types.PropertyGroup):
     )
 
 
-classes = (ProblemRow, ProblemList)
+classes = (ProblemList,)
 PROPERTIES = {"WindowManager.levelsmith_problems": PointerProperty(type=ProblemList)}

@@ -1,7 +1,7 @@
 """Reads again only the entities that an edit can have changed. Objects are known by `session_uid`."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 
 import bpy
 
@@ -14,6 +14,7 @@ from ..objects.members import Contents, contents_among, prefab_of
 from ..reading.scene_to_level import read_part
 from ..solid import solids
 from ..storage import entities
+from ..viewport.moving import ancestors
 
 
 class EntityFeed:
@@ -92,8 +93,10 @@ class EntityFeed:
 
     def _with_relatives(self, uids: Iterable[int]) -> dict[int, bpy.types.Object]:
         rivals = {other for uid in uids for id in self._ids.get(uid, ()) for other in self._claimants[id]}
-        chains = (_with_ancestors(self._roots[uid]) for uid in sorted(rivals.union(uids)) if uid in self._roots)
-        return {uid: obj for chain in chains for obj in chain if (uid := obj.session_uid) in self._roots}
+        roots = (self._roots[uid] for uid in sorted(rivals.union(uids)) if uid in self._roots)
+        return {
+            uid: obj for root in roots for obj in (root, *ancestors(root)) if (uid := obj.session_uid) in self._roots
+        }
 
     def _note(self, roots: dict[int, bpy.types.Object], contents: Contents) -> None:
         for uid, obj in roots.items():
@@ -108,7 +111,7 @@ class EntityFeed:
             self._claim(member.selectable.session_uid, solids.collider_id(member))
         for member in members:
             root = member.selectable.session_uid
-            for obj in _with_ancestors(member.obj):
+            for obj in (member.obj, *ancestors(member.obj)):
                 if obj.session_uid != root:
                     self._dependents[obj.session_uid].add(root)
             if prefab := prefab_of(member.obj):
@@ -124,12 +127,6 @@ class EntityFeed:
         for id in self._ids.pop(uid, ()):
             self._claimants[id].discard(uid)
             self._unclaimed.add(id)
-
-
-def _with_ancestors(obj: bpy.types.Object | None) -> Iterator[bpy.types.Object]:
-    while obj:
-        yield obj
-        obj = obj.parent
 
 
 def _summary_of(prefab: bpy.types.Collection) -> Hashable:

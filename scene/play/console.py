@@ -76,12 +76,8 @@ def _choose(_state: "ConsoleState", index: int) -> None:
         show_entity(bpy.context, *entity)
 
 
-class ConsoleRow(bpy.types.PropertyGroup):
-    pass
-
-
 class ConsoleState(bpy.types.PropertyGroup):
-    rows: CollectionProperty(type=ConsoleRow)
+    rows: CollectionProperty(type=feedback.BlankRow)
     active: IntProperty(
         name="Line",
         description="Click to read all of it, and to select the entity that it names",
@@ -110,7 +106,7 @@ def note_file(event: SimpleNamespace) -> None:
     log.add(f"{done} {event.path}")
 
 
-classes = (ConsoleRow, ConsoleState)
+classes = (ConsoleState,)
 PROPERTIES = {"WindowManager.levelsmith_console": PointerProperty(type=ConsoleState)}
 
 

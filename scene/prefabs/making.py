@@ -9,9 +9,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...core.edits.relabelling import redirect, relabelled, with_refs
 from ...core.errors import LevelError
 from ...core.model.ids import new_id
-from ...core.model.level import Entity, Level, Ref, map_refs, refs_in
+from ...core.model.level import Level, Ref, map_refs, refs_in
 from ...core.project.settings import Project
 from ...core.vectors import Vec3
 from ...exporters.project.levels import Change, plan_rewrites, require_project_files
@@ -148,24 +149,13 @@ def _refs_of(level: Level) -> list[Ref]:
 
 def _change(level_id: str, level_name: str, new_ids: dict[str, str]) -> Change:
     """`stored_levels` passes over an entity whose id changes, so the members' links to each other stay unprefixed."""
-
-    def follow(ref: Ref) -> Ref:
-        is_moved = ref["level"] == level_name and ref["entity"] in new_ids
-        return ref | {"entity": new_ids[ref["entity"]]} if is_moved else ref
+    follow = redirect(level_name, new_ids)
 
     def change(level: Level) -> Level:
-        own_ids = new_ids if level.id == level_id else {}
-
-        def change_entity(entity: Entity) -> Entity:
-            return replace(
-                entity,
-                id=own_ids.get(entity.id, entity.id),
-                parent=entity.parent and own_ids.get(entity.parent, entity.parent),
-                fields=map_refs(entity.fields, follow),
-                components=map_refs(entity.components, follow),
-            )
-
-        changed = [change_entity(entity) for entity in level.entities]
-        return replace(level, settings=map_refs(level.settings, follow), entities=changed)
+        if level.id == level_id:
+            level = relabelled(level, new_ids)
+        else:
+            level = replace(level, entities=[with_refs(entity, follow) for entity in level.entities])
+        return replace(level, settings=map_refs(level.settings, follow))
 
     return change

@@ -48,7 +48,7 @@ class Designer:
 
     def picture(self, name):
         yield from self.ui.settle()
-        yield from self.ui.until(lambda: not self.ui.module("ui.browsing.content_cache")._cache.wanted)
+        yield from self.ui.until(lambda: not self.ui.module("ui.icon_store").queue.wanted)
         yield from self.ui.screenshot(name, docs=True)
 
 

@@ -20,7 +20,8 @@ def test_the_example_opens_in_the_workspace(ui):
     bpy.context.window_manager.levelsmith_library.active = 6  # The folder of props.
     yield from ui.move((pane(ui, "INSPECTOR").x + 100, 60))
     results, thumbnails = ui.module("scene.checks.live").results, ui.module("ui.browsing.content_cache")._cache
-    yield from ui.until(lambda: thumbnails.previews and not thumbnails.wanted and not results.is_stale, seconds=120)
+    queue = ui.module("ui.icon_store").queue
+    yield from ui.until(lambda: thumbnails.previews and not queue.wanted and not results.is_stale, seconds=120)
     assert (ui.window.workspace.name, results.problems) == ("Level", [])
     assert shown(ui)[:2] == ["props/banner.glb", "props/barrel.glb"]
 

@@ -1,6 +1,7 @@
 """The Level workspace: building it, the library, and buttons that act on the viewport from a pane."""
 
 import shutil
+from pathlib import Path
 
 import bpy
 
@@ -90,10 +91,10 @@ def test_a_new_project_is_furnished_from_the_library(ui):
     yield from ui.wheel(-1)
     assert len(page(ui).entries) == 500
     assert shown(ui)[0] == f"models/many/box{page(ui).columns:03}.glb"
-    cache = ui.module("ui.browsing.content_cache")._cache
-    asked_for = [item for item in (*cache.previews, *cache.wanted) if item.path.startswith("models/many/")]
+    made, wanted = ui.module("ui.browsing.content_cache")._cache.previews, ui.module("ui.icon_store").queue.wanted
+    asked_for = [file for file in (*(item.file for item in made), *map(Path, wanted)) if file.parent.name == "many"]
     assert 0 < len(asked_for) < 50
-    cache.wanted.clear()
+    wanted.clear()
 
 
 def test_the_panes_do_what_the_sidebar_does(ui):

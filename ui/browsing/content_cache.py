@@ -1,12 +1,10 @@
 """What the content panel lists, and its previews. Drawing only asks for them; a scheduled job does the work."""
 
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import bpy
-import bpy.utils.previews
 
 from ...core.cache import UNTIL_UNREGISTER
 from ...core.errors import LevelError, ReadError
@@ -20,12 +18,9 @@ from ...core.project.settings import Project
 from ...exporters.project.levels import read_project_files
 from ...scene import feedback, projects
 from ...scene.content import thumbnails
-from ...scene.models import model_updates
 from ...scene.objects.matrices import Array
 from ...scene.runtime import scheduler
-from ..icon_store import icon_store
-
-_SECONDS_OF_PREVIEWS, _SECONDS_BETWEEN_PREVIEWS = 0.1, 0.05
+from ..icon_store import ask_for, icon_from, icon_store
 
 
 class Item(NamedTuple):
@@ -54,9 +49,6 @@ class _Cache:
     found: dict[tuple[str, str], list[Item]] = field(default_factory=dict)
     """By type and search. Of the searches only the last is kept."""
     previews: dict[Item, Preview] = field(default_factory=dict)
-    wanted: dict[Item, int] = field(default_factory=dict)
-    """In the order of drawing, each with the batch that it was last drawn for. What was scrolled past is behind."""
-    batch: int = 0
     in_view: set[Item] = field(default_factory=set)
 
 
@@ -66,7 +58,7 @@ _cache = UNTIL_UNREGISTER.keep(_Cache())
 def items_of(project: Project, type: str, search: str) -> list[Item] | None:
     """Return None until the project's folder has been looked through."""
     if project.root is None or _cache.project is None or _cache.project.root != project.root:
-        scheduler.when_idle(work)
+        scheduler.when_idle(list_again)
         return None
     if (type, search) not in _cache.found:
         paths = _paths(project.root, type)
@@ -78,27 +70,8 @@ def items_of(project: Project, type: str, search: str) -> list[Item] | None:
 def preview_of(item: Item) -> Preview:
     _cache.in_view.add(item)
     if item not in _cache.previews:
-        _cache.wanted.pop(item, None)
-        _cache.wanted[item] = _cache.batch
-        scheduler.when_idle(work)
+        ask_for(str(item.file), lambda: _cache.previews.update({item: _make_preview(item)}))
     return _cache.previews.get(item, Preview())
-
-
-def work() -> None:
-    """Bring the list up to date, or make a few previews, so that Blender stays responsive between them."""
-    project = projects.cached(bpy.context.scene).project
-    if _cache.project is None or _cache.project.root != project.root:
-        _list(project)
-    else:
-        enough = time.monotonic() + _SECONDS_OF_PREVIEWS
-        while _cache.wanted and model_updates.can_import() and time.monotonic() < enough:
-            item = max(_cache.wanted, key=_cache.wanted.__getitem__)
-            del _cache.wanted[item]
-            _cache.previews[item] = _make_preview(item, project)
-        _cache.batch += 1
-    feedback.redraw_panels()
-    if _cache.wanted:
-        scheduler.when_idle(work, _SECONDS_BETWEEN_PREVIEWS)
 
 
 def _paths(root: Path, type: str) -> list[str]:
@@ -114,39 +87,28 @@ def _paths(root: Path, type: str) -> list[str]:
     return [path for path in _cache.content.paths.get(type, ()) if path not in art]
 
 
-def _list(project: Project) -> None:
+def list_again() -> None:
+    project = projects.cached(bpy.context.scene).project
     files = read_project_files(project)
     _cache.project, _cache.found = project, {}
     _cache.content = find_content(project.root) if project.root else Content()
     _cache.levels = {file.source.path: file.level for file in files.files} | files.errors
+    feedback.redraw_panels()
 
 
-def _icons_without(key: str) -> bpy.utils.previews.ImagePreviewCollection:
-    if key in icon_store():
-        del icon_store()[key]
-    return icon_store()
-
-
-def _make_preview(item: Item, project: Project) -> Preview:
+def _make_preview(item: Item) -> Preview:
     key, stamp = str(item.file), stamp_of(item.file)
     if item.type == "TEXTURE":
-        return Preview(_icons_without(key).load(key, key, "IMAGE", True).icon_id, stamp=stamp)
+        if key in icon_store():
+            del icon_store()[key]
+        return Preview(icon_store().load(key, key, "IMAGE", True).icon_id, stamp=stamp)
     try:
-        return Preview(icon_from(key, _picture(item, project)), stamp=stamp)
+        return Preview(icon_from(key, _picture(item)), stamp=stamp)
     except LevelError as error:
         return Preview(problem=getattr(error, "cause", str(error)), stamp=stamp)
 
 
-def icon_from(key: str, picture: Array) -> int:
-    """Make a thumbnail into an icon, in place of the last one with that key."""
-    icon, small = _icons_without(key).new(key), thumbnails.SIZE // 4
-    icon.image_size, icon.icon_size = (thumbnails.SIZE, thumbnails.SIZE), (small, small)
-    icon.image_pixels_float = picture.ravel().tolist()
-    icon.icon_pixels_float = picture.reshape(small, 4, small, 4, 4).mean(axis=(1, 3)).ravel().tolist()
-    return int(icon.icon_id)
-
-
-def _picture(item: Item, project: Project) -> Array:
+def _picture(item: Item) -> Array:
     if item.type == "MODEL":
         return thumbnails.of_model(item.file)
     if item.type == "SOUND":
@@ -154,7 +116,7 @@ def _picture(item: Item, project: Project) -> Array:
     level = _cache.levels.get(item.file, ReadError("there is no such file"))
     if isinstance(level, ReadError):
         raise level
-    return thumbnails.of_level(level, project)
+    return thumbnails.of_level(level, projects.cached(bpy.context.scene).project)
 
 
 def look_at_files(_scene: bpy.types.Scene) -> None:
@@ -165,8 +127,7 @@ def look_at_files(_scene: bpy.types.Scene) -> None:
             for item in changed:
                 del _cache.previews[item]
             _cache.in_view.clear()
-            _cache.project = None
-            work()
+            list_again()
 
 
 def _is_out_of_date(item: Item) -> bool:

@@ -6,7 +6,8 @@ from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProp
 from ...core.files.assets import SUFFIXES
 from ...operators.content import file_fields
 from ...scene import projects
-from ..sidebar import BlankRow, FilteredRowList, ProjectPanel, draw_rows, paragraph
+from ...scene.feedback import BlankRow
+from ..sidebar import FilteredRowList, ProjectPanel, draw_rows, paragraph
 from .content_cache import Item, items_of, preview_of
 
 _TYPES = (

@@ -9,8 +9,9 @@ from ...core.names import printable
 from ...operators.base import icon_of
 from ...operators.entity_list import current_listing
 from ...scene.content import listing
+from ...scene.feedback import BlankRow
 from ...scene.storage import levels
-from ..sidebar import BlankRow, FilteredRowList, SidebarPanel, draw_rows, paragraph
+from ..sidebar import FilteredRowList, SidebarPanel, draw_rows, paragraph
 
 
 def _counted(names: Counter[str]) -> list[tuple[str, str]]:

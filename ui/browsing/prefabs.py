@@ -3,21 +3,18 @@
 import bpy
 
 from ...core.cache import UNTIL_LOAD, UNTIL_UNDO
-from ...scene import feedback
 from ...scene.brush import things
 from ...scene.brush.things import Thing
 from ...scene.content import thumbnails
 from ...scene.prefabs import catalog
-from ...scene.runtime import scheduler
 from ...scene.runtime.lifecycle import Update
+from ..icon_store import ask_for, icon_from
 from ..sidebar import SidebarPanel, paragraph
-from .content_cache import icon_from
 
 _listed: list[list[bpy.types.Collection]] = UNTIL_UNDO.keep([])
 """Empty until the panel is drawn, and again after a collection changes."""
 _pictures: dict[str, tuple[object, int]] = UNTIL_LOAD.keep({})
 """Each prefab's icon, after how it looked then."""
-_wanted: dict[str, object] = UNTIL_LOAD.keep({})
 
 
 class LEVELSMITH_PT_prefabs(SidebarPanel):
@@ -57,18 +54,14 @@ def icon_for(name: str) -> int:
     look = [(obj.name, obj.matrix_basis.copy(), getattr(obj.instance_collection, "name", "")) for obj in members]
     pictured, icon = _pictures.get(name, (None, 0))
     if look != pictured:
-        _wanted[name] = look
-        scheduler.when_idle(_make_pictures)
+        ask_for(f"prefab {name}", lambda: _make_picture(name, look))
     return icon
 
 
-def _make_pictures() -> None:
-    while _wanted:
-        name, look = _wanted.popitem()
-        body = things.loaded_body_of(Thing(prefab=name), bpy.context.scene)
-        meshes = [(obj, at) for obj, at in (body.meshes if body else ()) if obj.type == "MESH" and obj.data.polygons]
-        _pictures[name] = (look, icon_from(f"prefab {name}", thumbnails.of_meshes(meshes)) if meshes else 0)
-    feedback.redraw_viewports()
+def _make_picture(name: str, look: object) -> None:
+    body = things.loaded_body_of(Thing(prefab=name), bpy.context.scene)
+    meshes = [(obj, at) for obj, at in (body.meshes if body else ()) if obj.type == "MESH" and obj.data.polygons]
+    _pictures[name] = (look, icon_from(f"prefab {name}", thumbnails.of_meshes(meshes)) if meshes else 0)
 
 
 def note_update(update: Update) -> None:

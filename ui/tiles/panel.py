@@ -1,19 +1,20 @@
-"""The sidebar's Tiles tab: modes, palette and layers."""
+"""The sidebar's Tiles tab: storey, modes, palette and layers."""
 
 from typing import Any
 
 import bpy
+from bpy.props import BoolProperty
 
 from ...operators.context import active_tool
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas, brush_in_hand
 from ...scene.rooms.hand import hand
-from ...scene.tiles import layers
+from ...scene.storage import levels
+from ...scene.tiles import cutaway, layers, storeys
 from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.palette import label_of, tile_names
 from ..sidebar import SidebarPanel, paragraph
 from .kit_panels import draw_kit_buttons
 from .pictures import icon_for
-from .storeys import draw_storey
 
 _MOST_BUTTONS = 32
 """A larger palette has only the picture, which opens a grid of all types."""
@@ -106,4 +107,26 @@ class LEVELSMITH_PT_tile_layers(SidebarPanel):
         layout.prop(context.scene, "levelsmith_tile_geometry")
 
 
+def draw_storey(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
+    scene, row = context.scene, layout.row(align=True)
+    row.operator("levelsmith.go_to_storey", text="", icon="TRIA_DOWN").by = -1
+    row.operator("levelsmith.go_to_storey", text="", icon="TRIA_UP").by = 1
+    icon = "HIDE_ON" if scene.levelsmith_hide_above else "HIDE_OFF"
+    row.prop(scene, "levelsmith_hide_above", text=storeys.current(scene).label, icon=icon, translate=False)
+
+
+def _set_hide_above(scene: bpy.types.Scene, hides: bool) -> None:
+    if levels.is_level(scene) and scene.is_editable:
+        cutaway.switch(scene, hides)
+
+
 classes = (LEVELSMITH_PT_tiles, LEVELSMITH_UL_tile_layers, LEVELSMITH_PT_tile_layers)
+PROPERTIES = {
+    "Scene.levelsmith_hide_above": BoolProperty(
+        name="Hide Above",
+        description="Hide the storeys above this one. They are still exported and checked",
+        get=cutaway.is_on,
+        set=_set_hide_above,
+        options=set(),
+    )
+}

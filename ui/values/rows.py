@@ -8,11 +8,13 @@ import bpy
 from ...core.model.curve_field import with_spare_curve
 from ...core.model.field_types import field_like
 from ...core.model.fields import Field
+from ...core.model.ids import id_from
 from ...core.model.level import is_ref
-from ...core.model.places import ABSENT, Place, value_at
+from ...core.model.places import ABSENT, COMPONENTS, Place, value_at
 from ...core.project.renames import RECORDS, Owner
 from ...core.values import Value, Values, as_list, as_map, as_text, same_value, spell
 from ...scene.editing import value_editing
+from ...scene.objects.members import Member
 from ...scene.storage import levels
 from ..sidebar import paragraph
 from .field_widgets import widget_for, widget_type
@@ -85,6 +87,19 @@ class Rows:
         if opens:
             for step, item in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
                 self.unknown(layout, place / step, item, depth=depth + 1)
+
+    def components(self, layout: Layout) -> None:
+        """Draw each in a panel of its own. An instance can't remove those of its members."""
+        project = levels.project_of(self.context.scene)
+        for name, values in value_editing.values_in(self.holder, COMPONENTS).items():
+            header, body = layout.panel(f"levelsmith_component_{id_from(name)}")
+            header.label(text=project.component(name).label, translate=False)
+            if not isinstance(self.holder, Member):
+                header.operator("levelsmith.remove_component", text="", icon="X", emboss=False).component = name
+            if body:
+                column = body.column()
+                column.enabled = value_editing.owner_of(self.holder).is_editable
+                self.group(column, Place(COMPONENTS, (name,)), as_map(values), Owner("components", name))
 
     def extras(self, layout: Layout, part: str) -> None:
         """Draw the keys of the level file that Levelsmith doesn't know."""

@@ -1,6 +1,5 @@
 """What the library lists: kinds, tiles, prefabs and models, by folder, and their pictures."""
 
-from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import bpy
 
 from ...core.model import prop_names
 from ...core.names import matches, search_rank
-from ...operators.base import icon_of
+from ...operators.base import icon_numbers, icon_of
 from ...operators.context import PLACE_TOOL, active_tool
 from ...operators.tiles.base import TILE_TOOL, active_canvas, brush_in_hand
 from ...scene.brush import hand
@@ -120,7 +119,7 @@ def picture_of(context: bpy.types.Context, entry: Entry) -> Picture:
     else:
         preview = _preview_of(context, entry.name)
         icon, symbol = preview.icon, "ERROR" if preview.problem else "TIME"
-    return Picture(icon) if icon else Picture(_number_of_icon(symbol), is_symbol=True)
+    return Picture(icon) if icon else Picture(icon_numbers()[symbol], is_symbol=True)
 
 
 def _words_of(context: bpy.types.Context, entry: Entry) -> str:
@@ -139,8 +138,3 @@ def _model_paths(context: bpy.types.Context) -> list[str]:
 def _preview_of(context: bpy.types.Context, path: str) -> content_cache.Preview:
     root = levels.project_of(context.scene).root
     return content_cache.preview_of(content_cache.Item("MODEL", path, root / path)) if root else content_cache.Preview()
-
-
-@cache
-def _number_of_icon(name: str) -> int:
-    return int(bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items[name].value)

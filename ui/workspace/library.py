@@ -16,9 +16,8 @@ from bpy.props import (
 
 from ...core.errors import LevelError, blenders_message
 from ...operators.base import ViewportOperator
-from ...scene import feedback
-from ...scene.feedback import DOCK, WORKSPACE
-from ..sidebar import ROW, BlankRow, FilteredRowList, draw_rows, rows_in
+from ...scene.feedback import DOCK, WORKSPACE, BlankRow, ui_scale
+from ..sidebar import ROW, FilteredRowList, draw_rows, rows_in
 from . import entries
 from .entries import KIND, MODEL, PREFAB, RECENT, TILE, Entry, Folder
 
@@ -61,7 +60,7 @@ class Page(NamedTuple):
 
 def page_of(context: bpy.types.Context) -> Page:
     state, region = context.window_manager.levelsmith_library, context.region
-    width = region.width / ROW / context.preferences.system.ui_scale - _FOLDERS_WIDTH - _MARGINS
+    width = region.width / ROW / ui_scale() - _FOLDERS_WIDTH - _MARGINS
     rows = int((rows_in(region) - _BARS_HEIGHT) / (state.size + _LABEL_HEIGHT + 0.2))
     found = entries.entries_in(context, _folder(context), state.search)
     page = Page(found, max(int(width / (state.size + 0.2)), 1), max(rows, 1), 0)
@@ -103,7 +102,6 @@ class LEVELSMITH_OT_take_from_library(ViewportOperator):
             raise LevelError(blenders_message(error)) from None
         if _folder(context) != RECENT:  # There it would jump from under the mouse.
             entries.note_use(context, Entry(self.type, self.name))
-        feedback.redraw_viewports()
 
 
 class LEVELSMITH_OT_scroll_library(bpy.types.Operator):
@@ -148,7 +146,7 @@ class LEVELSMITH_UL_library_folders(FilteredRowList):
 def draw_library(context: bpy.types.Context, bar: bpy.types.UILayout, layout: bpy.types.UILayout) -> None:
     state, page = context.window_manager.levelsmith_library, page_of(context)
     _draw_bar(bar, state, page)
-    halves = layout.split(factor=_FOLDERS_WIDTH * ROW * context.preferences.system.ui_scale / context.region.width)
+    halves = layout.split(factor=_FOLDERS_WIDTH * ROW * ui_scale() / context.region.width)
     rows = max(int(rows_in(context.region) - _BARS_HEIGHT - 0.8), 2)
     draw_rows(halves, LEVELSMITH_UL_library_folders.__name__, state, len(entries.folders(context)), rows)
     if not page.entries:

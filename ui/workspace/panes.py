@@ -15,11 +15,10 @@ from ...scene.feedback import DOCK, INSPECTOR, TOOLS, WORKSPACE
 from ...scene.runtime.lifecycle import Update
 from ..browsing.content_panel import LEVELSMITH_PT_content
 from ..checks_panel import LEVELSMITH_PT_checks
-from ..inspector import LEVELSMITH_PT_inspector
+from ..inspector import LEVELSMITH_PT_inspector, LEVELSMITH_PT_solid
 from ..place_panel import LEVELSMITH_PT_place
 from ..play_panel import LEVELSMITH_PT_console
 from ..sidebar import SidebarPanel, paragraph, rows_in
-from ..solid_panel import LEVELSMITH_PT_solid
 from ..toolbar import draw_tool_options
 from .library import draw_library
 

@@ -8,6 +8,7 @@ import pytest
 from levelsmith.operators.tiles.base import active_canvas, brush_in_hand
 from levelsmith.scene.storage import levels
 from levelsmith.scene.tiles.palette import tile_names
+from levelsmith.ui import icon_store
 from levelsmith.ui.browsing import content_cache
 from levelsmith.ui.workspace import entries
 
@@ -18,7 +19,7 @@ def listed_models(*names):
     for name in names:
         Path(f"{name}.glb").touch()
     use_project()
-    content_cache.work()
+    content_cache.list_again()
     return content_cache.items_of(levels.project_of(bpy.context.scene), "MODEL", "")
 
 
@@ -32,14 +33,14 @@ def test_a_search_lists_the_very_name_and_then_those_that_begin_with_it():
 def test_thumbnails_are_made_from_the_first_in_view(monkeypatch):
     items = listed_models(*"abcde")
     with monkeypatch.context() as patch:
-        patch.setattr(content_cache, "_SECONDS_OF_PREVIEWS", 0)
+        patch.setattr(icon_store, "_SECONDS_OF_WORK", 0)
         for item in items[:3]:
             content_cache.preview_of(item)
-        content_cache.work()
+        icon_store.work()
     for item in items[2:]:  # Scrolled on.
         content_cache.preview_of(item)
-    while content_cache._cache.wanted:
-        content_cache.work()
+    while icon_store.queue.wanted:
+        icon_store.work()
     assert [it.file.stem for it in content_cache._cache.previews if it in items] == [*"cdeab"]
 
 
