@@ -1,7 +1,7 @@
 """The file as a whole: entities by name, and the entries that Levelsmith adds for geometry and cameras."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
@@ -17,11 +17,11 @@ from ...syntax import Edited
 from ...values import MapReader
 from ..editing import updated, value_at, with_extras, with_value
 from ..layouts import PARTS, LayoutFormat
-from ..layouts.context import Context, Fault, Member
+from ..layouts.context import Context
 from ..layouts.entries import EntryWriter
 from ..layouts.placement import read_pose
 from ..layouts.plan import Plan, Reading
-from ..layouts.tree import Node, Tree, Untouched
+from ..layouts.tree import Fault, Node, Tree, Untouched
 from ..shapes import Look
 from . import cameras, rules
 from .components import (
@@ -150,8 +150,12 @@ class BabylonFormat(LayoutFormat):
                 entities[key] = own.pop(key, entry)
         return with_value(data, ("entities",), Edited(data["entities"], entities | own))
 
-    def faults(self, data: RawMap, entries: Iterable[Member | Node], context: Context) -> Iterator[Fault]:
-        return rules.faults(data)
+    def entry_faults(self, node: Node) -> Iterator[Fault]:
+        causes = rules.entry_faults(node.data.get("components") or {})
+        return (Fault(f'Entity "{node.key}": {cause}', fatal) for cause, fatal in causes)
+
+    def faults(self, tree: Tree, entities: list[Entity], context: Context) -> Iterator[Fault]:
+        return map(Fault, rules.scene_faults(tree.scene))
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
         public = public_folder(path, project.root) or path.parent

@@ -1,13 +1,14 @@
 """What a scene must satisfy for the engine to load and play it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from ....core.errors import suggest
 from ....core.geometry.numbers import are_numbers, is_number
 from ....core.values import Raw, RawMap, spell
 from ..editing import value_at
-from ..layouts.context import Fault
 from .components import DIMENSIONS, FIRST_PERSON, LIGHTS, LINKS, MODEL, ORBIT, PRIMITIVE, dimensions, shape_of
 
 _LENGTHS = {
@@ -21,28 +22,31 @@ _LENGTHS = {
 } | {light: {"diffuse": 3, "specular": 3, "groundColor": 3} for light in LIGHTS}
 _USUAL_LIGHTS, _MOST_LIGHTS = 4, (PRIMITIVE, "material", "maxSimultaneousLights")
 _CAMERAS = (ORBIT, FIRST_PERSON, "AxisViewCamera")
+_INDEX = re.compile(r"0|[1-9]\d{0,8}")
 
 
-def faults(data: RawMap) -> Iterator[Fault]:
+def scene_faults(data: RawMap) -> Iterator[str]:
     entities = {name: entry.get("components") or {} for name, entry in data["entities"].items()}
-    for name, components in entities.items():
-        present = {component: values for component, values in components.items() if isinstance(values, dict)}
-        for cause, fatal in _entity_faults(present, entities):
-            yield Fault(f'Entity "{name}": {cause}', fatal)
-    for name in list(entities)[1:]:
-        if re.fullmatch(r"0|[1-9]\d{0,8}", name):
-            yield Fault(f'Entity "{name}": JavaScript creates entities with such names first. Put a letter in it')
-    lights = sum(light in components for components in entities.values() for light in LIGHTS)
+    uses = Counter(chain.from_iterable(entities.values()))
+    for component, key in LINKS:
+        for name, components in entities.items() if uses[component] else ():
+            target = component in components and value_at(components, (component, key))
+            if target and not (isinstance(target, str) and PRIMITIVE in entities.get(target, ())):
+                yield f'Entity "{name}": {component}.{key} is {spell(target)}. Choose an entity that has a {PRIMITIVE}'
+    for name in filter(_INDEX.fullmatch, list(entities)[1:]):
+        yield f'Entity "{name}": JavaScript creates entities with such names first. Put a letter in it'
+    lights = sum(uses[light] for light in LIGHTS)
     if lights > _USUAL_LIGHTS and not any(value_at(components, _MOST_LIGHTS) for components in entities.values()):
         advice = f"a material takes {_USUAL_LIGHTS}, unless its {_MOST_LIGHTS[-1]} is raised"
-        yield Fault(f'Level "{data.get("name")}" has {lights} lights, and {advice}')
-    used = {component for components in entities.values() for component in components}
-    for noun, components in (("camera", _CAMERAS), ("light", LIGHTS)):
-        if used.isdisjoint(components):
-            yield Fault(f'Level "{data.get("name")}" has no {noun}, so the game will show nothing. Place one')
+        yield f'Level "{data.get("name")}" has {lights} lights, and {advice}'
+    for noun, names in (("camera", _CAMERAS), ("light", LIGHTS)):
+        if uses.keys().isdisjoint(names):
+            yield f'Level "{data.get("name")}" has no {noun}, so the game will show nothing. Place one'
 
 
-def _entity_faults(components: dict[str, RawMap], entities: dict[str, RawMap]) -> Iterator[tuple[str, bool]]:
+def entry_faults(stored: RawMap) -> Iterator[tuple[str, bool]]:
+    """Yield each cause in an entry's components, and whether it is fatal."""
+    components = {name: values for name, values in stored.items() if isinstance(values, dict)}
     for component, values in components.items():
         for key, count in _LENGTHS.get(component, {}).items():
             if key in values and not are_numbers(values[key], count):
@@ -55,10 +59,6 @@ def _entity_faults(components: dict[str, RawMap], entities: dict[str, RawMap]) -
                 yield f"{component} does nothing without a {PRIMITIVE}. Add one", False
     if MODEL in components and (not _is_url(source := components[MODEL].get("src"))):
         yield f"{MODEL}.src is {spell(source)}. Choose a model", False
-    for component, key in LINKS:
-        target = components.get(component, {}).get(key)
-        if target and not (isinstance(target, str) and PRIMITIVE in entities.get(target, ())):
-            yield f"{component}.{key} is {spell(target)}. Choose an entity that has a {PRIMITIVE}", False
 
 
 def _primitive_faults(primitive: RawMap) -> Iterator[tuple[str, bool]]:

@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from types import MappingProxyType
 
@@ -21,10 +22,10 @@ from ...syntax import YAML
 from ...values import MapReader
 from ..editing import has_key, ordered_like, updated, value_at, with_value
 from ..layouts import PARTS, LayoutFormat, Move
-from ..layouts.context import Context, Fault, Member
+from ..layouts.context import Context
 from ..layouts.entries import EntryWriter
 from ..layouts.plan import Plan, Reading
-from ..layouts.tree import Node, Tree, Untouched
+from ..layouts.tree import Fault, Node, Tree, Untouched
 from ..shapes import Look
 from . import project, rules
 from .components import GEOMETRY_NAME, MESH_PATH, SCENE_PATH, SHAPES, completed, is_geometry, is_root
@@ -64,8 +65,11 @@ class HeliosFormat(LayoutFormat):
         root = MapReader(tree.document, (), tree.scene, "the scene")
         if _is_old_layout(root.data) and (root.data.get("Entities") or value_at(root.data, ("Scene", "Entities"))):
             raise ReadError(_OLD_LAYOUT, tree.document.line_of(("Scene",)))
-        has_root = False
-        for reader, node in zip(root.map("scene").maps("entities", "entity"), tree.all_nodes, strict=False):
+        has_root, items = False, value_at(root.map("scene").data, ("entities",)) or ()
+        for index, (item, node) in enumerate(zip_longest(items, tree.all_nodes)):
+            if node and node.entity:  # It has been examined before.
+                continue
+            reader = MapReader(tree.document, (*_ENTITIES, index), item, f"entity {index + 1}")
             is_the_root = "SceneRoot" in reader.values("components") and not has_root
             if is_the_root or is_geometry(node.data):
                 node.group = None
@@ -134,10 +138,11 @@ class HeliosFormat(LayoutFormat):
         filled: RawMap = with_value(data, _ENTITIES, items) if items or stored else data
         return filled
 
-    def faults(self, data: RawMap, entries: Iterable[Member | Node], context: Context) -> Iterator[Fault]:
-        items = value_at(data, _ENTITIES) or []
-        yield from rules.faults_of_entries(items)
-        yield from rules.scene_faults(items, context, _place(context))
+    def entry_faults(self, node: Node) -> Iterator[Fault]:
+        return rules.entry_faults(node)
+
+    def faults(self, tree: Tree, entities: list[Entity], context: Context) -> Iterator[Fault]:
+        return rules.scene_faults(tree.all_nodes, context, _place(context))
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
         """The standard models stay beside the scene, for Blender to load again."""

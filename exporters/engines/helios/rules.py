@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from ....core.cache import UNTIL_LOAD
 from ....core.errors import LevelError, suggest
 from ....core.files.disk import read_bytes
 from ....core.geometry.affine import Affine
@@ -14,7 +13,8 @@ from ....core.values import Raw, RawMap, spell
 from ...glb import Glb, reading
 from ...glb.surfaces import placed_meshes
 from ..editing import value_at
-from ..layouts.context import Context, Fault
+from ..layouts.context import Context
+from ..layouts.tree import Fault, Node
 from ..losses import near
 from .components import (
     BUILT_IN_MESHES,
@@ -33,18 +33,16 @@ from .project import MAIN_SCENE, Place
 
 Components = dict[str, RawMap]
 
-_sound: dict[int, RawMap] = UNTIL_LOAD.keep({})
-"""The entries that had no fault when last checked, by identity, which a file's next version hands on."""
 
-
-def scene_faults(entries: list[RawMap], context: Context, place: Place) -> Iterator[Fault]:
+def scene_faults(nodes: list[Node], context: Context, place: Place) -> Iterator[Fault]:
     subject, has_camera = f'Level "{context.level.name}"', False
     users: dict[str, str] = {}
-    for index, entry in enumerate(entries):
-        components = entry.get("components") or {}
+    for node in nodes:
+        components = node.data.get("components") or {}
         has_camera = has_camera or ("Camera" in components and "ActiveCamera" in components)
-        if isinstance(mesh := value_at(entry, MESH_PATH), str) and mesh and not is_geometry(entry):
-            users.setdefault(mesh, _name_of(entry, index))
+        mesh = value_at(node.data, MESH_PATH) if "MeshRenderer" in components else None
+        if mesh and isinstance(mesh, str) and not is_geometry(node.data):
+            users.setdefault(mesh, _name_of(node))
     for mesh, name in users.items():
         if problem := _misplaced(mesh, place, context) or _mesh_problem(mesh, place.assets if place.project else None):
             yield Fault(f'Entity "{name}": model {mesh}: {problem}')
@@ -53,25 +51,13 @@ def scene_faults(entries: list[RawMap], context: Context, place: Place) -> Itera
     if place.project and context.project.start == context.level.name and place.scene_path != MAIN_SCENE:
         advice = "Move that file away, and rename this level Main_Scene"
         yield Fault(f"{subject} is the start level, but the engine always starts in {MAIN_SCENE}. {advice}")
-    if next((value_at(entry, SCENE_PATH) for entry in entries if is_root(entry)), None) != place.scene_path:
+    if next((value_at(node.data, SCENE_PATH) for node in nodes if is_root(node.data)), None) != place.scene_path:
         cause = f'its SceneRoot does not have the scene_path "{place.scene_path}"'
         yield Fault(f"{subject}: {cause}, so the engine's editor would save it elsewhere or not at all")
 
 
-def faults_of_entries(entries: list[RawMap]) -> list[Fault]:
-    faults, sound = [], {}
-    for index, entry in enumerate(entries):
-        if id(entry) not in _sound and (found := list(_entry_faults(entry, index))):
-            faults += found
-        else:
-            sound[id(entry)] = entry
-    _sound.clear()
-    _sound.update(sound)
-    return faults
-
-
-def _entry_faults(entry: RawMap, index: int) -> Iterator[Fault]:
-    name = _name_of(entry, index)
+def entry_faults(node: Node) -> Iterator[Fault]:
+    entry, name = node.data, _name_of(node)
     components = {key: values or {} for key, values in (entry.get("components") or {}).items()}
     wrong = [
         Fault(f'Entity "{name}": {component}.{key} is {spell(value)}. {advice}', fatal=True)
@@ -87,8 +73,8 @@ def _entry_faults(entry: RawMap, index: int) -> Iterator[Fault]:
         yield Fault(f'Entity "{name}" has no name, so the engine\'s editor will drop it. Give it one')
 
 
-def _name_of(entry: RawMap, index: int) -> str:
-    return str(entry.get("name", f"entities#{index}"))
+def _name_of(node: Node) -> str:
+    return str(node.data.get("name", f"entities#{node.key}"))
 
 
 def _misplaced(path: str, place: Place, context: Context) -> str | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ....core.errors import LevelError
 from ....core.model.kinds import Kind
@@ -12,12 +12,6 @@ from ....core.project.layouts import Container
 from ....core.project.settings import Project
 from ....core.values import Raw, RawMap
 from .tree import Node
-
-
-class Fault(NamedTuple):
-    message: str
-    fatal: bool = False
-    """The engine would fail to load the file, or misread it."""
 
 
 @dataclass(eq=False, slots=True)

@@ -29,12 +29,12 @@ from ..editing import updated, value_at, with_extras, with_value, without
 from ..shapes import Look
 from . import recognising
 from .assets import Assets
-from .context import Context, Fault, Member
+from .context import Context
 from .entities import LIST, read_entity
 from .entries import EntryWriter
 from .looks import look_of
 from .plan import Plan, Reading
-from .tree import Node, Tree, Untouched
+from .tree import Fault, Node, Tree, Untouched
 from .world import in_world
 from .writing import Writing
 
@@ -142,6 +142,9 @@ class LayoutFormat(Format):
         if source not in self._readings:
             project = source.project.in_space(self.space)
             reading = self.decode(source, project, untouched)
+            for node in reading.tree.all_nodes:
+                if node.faults is None:
+                    node.faults = tuple(self.entry_faults(node))
             for other, earlier in self._readings.items():
                 if other.path == source.path and other.project.in_space(self.space) is project:
                     reading = replace(reading, outcomes=earlier.outcomes)
@@ -227,18 +230,20 @@ class LayoutFormat(Format):
         """Tell whether an entity is read from its own entry, and no other."""
         return True
 
-    def faults(self, data: Raw, entries: Iterable[Member | Node], context: Context) -> Iterator[Fault]:
-        sizes = (
-            (group, part, context.project.kind(part.kind).size_field) for group, part in enumerate(self.layout.lists)
-        )
-        places = {
-            group: part.fields[size.name].keys for group, part, size in sizes if size and size.name in part.fields
-        }
-        for entry in entries:
-            extents = value_at(entry.data, places[entry.group]) if entry.group in places else None
-            if extents and entry.entity and are_numbers(extents, 3) and min(extents) <= 0:
-                cause = "its size is 0 or less on an axis. Make it thicker"
-                yield Fault(f"{context.describe(entry.entity)}: {cause}", fatal=True)
+    def entry_faults(self, node: Node) -> Iterable[Fault]:
+        """Return what the engine would make of an entry, whatever the others are. It is asked once, on reading."""
+        return ()
+
+    def faults(self, tree: Tree, entities: list[Entity], context: Context) -> Iterator[Fault]:
+        """Yield all other faults of a file. `entities` are what its entries are called after."""
+        for group, part in enumerate(self.layout.lists):
+            size = context.project.kind(part.kind).size_field
+            slot = part.fields.get(size.name) if size else None
+            for entity, node in zip(entities, tree.entities, strict=True) if slot else ():
+                extents = value_at(node.data, slot.keys) if slot and node.group == group else None
+                if are_numbers(extents, 3) and min(extents) <= 0:
+                    cause = "its size is 0 or less on an axis. Make it thicker"
+                    yield Fault(f"{context.describe(entity)}: {cause}", fatal=True)
 
     def package(self, level: Level, models: dict[Path, bytes], path: Path, project: Project) -> Package:
         target = self._model_path(level.name, path, project)

@@ -24,6 +24,12 @@ class _HasParent(Protocol):
 Linked = TypeVar("Linked", bound=_HasParent)
 
 
+class Fault(NamedTuple):
+    message: str
+    fatal: bool = False
+    """The engine would fail to load the file, or misread it."""
+
+
 class Frame(NamedTuple):
     """Where an entry is in the world, for its children."""
 
@@ -65,6 +71,7 @@ class Node:
     entity: Entity | None = None
     """What it is read as, with its own transform and an id that need not be unique."""
     placed: Placed | None = None
+    faults: tuple[Fault, ...] | None = None
     subject: str = "an entry"
 
     @property
@@ -139,6 +146,7 @@ class Tree:
             is_same = old and old.container is container and (old.data is data or old.data == data)
             if old and is_same and not (container.keyed_by and old.key != key):
                 node.group, node.id, node.entity, node.placed = old.group, old.id, old.entity, old.placed
+                node.faults = old.faults if old.path == node.path else None  # They may name it by its number.
             else:
                 node.group = next((group for group, part in lists if fits(data, part)), None)
             nodes.append(node)

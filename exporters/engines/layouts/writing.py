@@ -10,7 +10,7 @@ from ....core.errors import LevelError, ReadError
 from ....core.files.disk import Text
 from ....core.model.level import Entity, Level, same_entity
 from ....core.project.settings import Project
-from ....core.values import Value, Values
+from ....core.values import Values
 from ... import recent_files
 from ...format import LevelFile, Source, Written
 from ..editing import updated
@@ -18,7 +18,7 @@ from ..losses import cannot_hold, lost_from_entity, lost_from_level
 from .context import Context, Draft
 from .entries import EntryWriter
 from .plan import Outcome, Plan, Reading
-from .tree import Node, Untouched
+from .tree import Fault, Node, Tree, Untouched
 
 if TYPE_CHECKING:
     from .format import LayoutFormat
@@ -45,11 +45,11 @@ class Writing:
         for draft, entity in zip(plan.drafts, context.level.entities, strict=True):
             self._fill(draft, entity)
         data = format.assemble(plan, context, self.old)
-        warnings = self._check(data)
         document = self.base and self.base.source.document(format.syntax)
         content, notes = document.patched_with_notes(data) if document else (format.syntax.dump(data), ())
         source = self._source_of(content)
         back, drafts = self._read_back(source), [member for member in plan.order if isinstance(member, Draft)]
+        warnings = self._check(back.tree, [draft.entity for draft in drafts])
         self._note_losses(drafts, back)
         recent_files.note(LevelFile(format, source, back.in_world))  # It is the next base.
         ids = {draft.id: entity.id for draft, entity in zip(drafts, back.in_world.entities, strict=True)}
@@ -102,16 +102,20 @@ class Writing:
         before = replace(writer, entity=node.entity, group=group if old_group is None else old_group, context=self.old)
         return updated(node.data, self.format.entry(before, None), self.format.entry(writer, None))
 
-    def _check(self, data: Value) -> list[str]:
+    def _check(self, tree: Tree, entities: list[Entity]) -> list[str]:
         """Refuse to bring a fatal fault into a file. Return the others, and those that it had already."""
-        faults = list(self.format.faults(data, self.plan.drafts, self.context))
+        faults = self._faults(tree, entities, self.context)
         fatal = [fault for fault in faults if fault.fatal]
         if fatal and self.old and self.reading:
-            known = set(self.format.faults(self.reading.tree.document.data, self.reading.entries, self.old))
+            known = set(self._faults(self.reading.tree, self.reading.level.entities, self.old))
             fatal = [fault for fault in fatal if fault not in known]
         if fatal:
             raise self._refusal("".join(f"\n{fault.message}" for fault in fatal[:_MOST_FAULTS_SHOWN]))
         return [fault.message for fault in faults]
+
+    def _faults(self, tree: Tree, entities: list[Entity], context: Context) -> list[Fault]:
+        own = [fault for node in tree.all_nodes for fault in node.faults or ()]
+        return [*own, *self.format.faults(tree, entities, context)]
 
     def _source_of(self, content: str) -> Source:
         if self.base and content == self.base.source.text.content:
