@@ -90,7 +90,7 @@ class LEVELSMITH_OT_add_kit(FileBrowser, TileTypeOperator):
 
 
 def _summary(added: adding.Added, scene: bpy.types.Scene) -> str:
-    props = f"{counted(added.props, 'prop')} for the Content panel"
+    props = f"{counted(added.props, 'prop')} for the library"
     if not added.cell:
         return f"Found no floors or walls, only {props}"
     if not added.names:
