@@ -81,7 +81,7 @@ def continuing_from(level: Level, previous: Level | None, is_local: bool) -> Ste
                 ancestors = before.of(was.parent) if was.parent else now.of(entity.parent)
                 _continue_transform(entity, was, ancestors, level.space.units_per_meter)
             kept.append(was if same_entity(entity, was) else entity)
-    added = [entity for entity_id, entity in current.items() if entity_id not in old]
+    added = [it for id, it in current.items() if id not in old] if len(kept) < len(current) else []
     return replace(level, entities=insert_by_id(kept, added))
 
 

@@ -7,10 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..columns import column
-from ..staging import (
-    stage,
-    view_layer_of,
-)
+from ..staging import stage, view_layer_of
 from .ancestry import with_any_above
 from .members import Member
 
@@ -22,19 +19,9 @@ _FEW = 200
 
 def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
     """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it."""
-    if not members:
-        return np.empty((0, 4, 4))
-    rows = {obj: row for row, obj in enumerate(scene.objects.values())} if len(members) > _FEW else {}
-    if rows:
-        matrices = _local_matrices(scene)[[rows.get(obj, 0) for obj, _, _ in members]]
-    else:
-        matrices = np.empty((len(members), 4, 4))
-    # For most objects the local matrix is all there is to it.
-    others = [
-        number
-        for number, (obj, instancers, _) in enumerate(members)
-        if instancers or obj.parent or obj.constraints or obj.animation_data or obj not in rows
-    ]
+    matrices, others = np.empty((len(members), 4, 4)), list(range(len(members)))
+    if len(members) > _FEW:
+        matrices, others = _composed_together(scene, members)
     placed = {obj for number in others for obj in (members[number].obj, *members[number].instancers)}
     placed |= {copy.beside for number in others for copy in members[number].copies if copy and copy.beside}
     known = _evaluated(scene, uncomposable(placed))
@@ -79,17 +66,38 @@ def _composed(obj: bpy.types.Object, known: dict[bpy.types.Object, Array]) -> Ar
 
 def uncomposable(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
     """Return the objects that more than parents and local transforms place."""
-
-    def is_driven(obj: bpy.types.Object) -> object:
-        follows = obj.parent and (obj.parent_type != "OBJECT" or obj.parent.type == "CURVE")
-        return follows or obj.constraints or obj.animation_data
-
-    return with_any_above(objects, is_driven)
+    return with_any_above(objects, _is_driven)
 
 
-def _local_matrices(scene: bpy.types.Scene) -> Array:
-    flat = column(scene.objects, "matrix_basis", np.float32, 16)
-    return flat.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
+def _is_driven(obj: bpy.types.Object) -> object:
+    follows = (parent := obj.parent) and (obj.parent_type != "OBJECT" or parent.type == "CURVE")
+    return follows or obj.constraints or obj.animation_data
+
+
+def _composed_together(scene: bpy.types.Scene, members: Sequence[Member]) -> tuple[Array, list[int]]:
+    """Place the members that only their transforms and other members' place. Return the numbers of the rest too."""
+    objects = [None if instancers else obj for obj, instancers, _ in members]
+    in_scene = {obj: row for row, obj in enumerate(scene.objects.values())}
+    rows = np.array([in_scene.get(obj, -1) if obj and not _is_driven(obj) else -1 for obj in objects])
+    if rows.max() < 0:
+        return np.empty((len(members), 4, 4)), list(range(len(members)))
+    matrices, is_left = _matrices_of(scene, "matrix_basis")[rows], rows < 0
+    above = np.full(len(members), -1)
+    if parents := {number: obj.parent for number, obj in enumerate(objects) if obj and obj.parent}:
+        numbers, children = {obj: number for number, obj in enumerate(objects)}, list(parents)
+        above[children] = [numbers.get(parent, -1) for parent in parents.values()]
+        is_left[children] |= above[children] < 0
+        matrices[children] = _matrices_of(scene, "matrix_parent_inverse")[rows[children]] @ matrices[children]
+    # Each round doubles the number of ancestors that a matrix has taken in.
+    while len(waiting := np.flatnonzero(above >= 0)):
+        matrices[waiting] = matrices[above[waiting]] @ matrices[waiting]
+        is_left[waiting] |= is_left[above[waiting]]
+        above[waiting] = above[above[waiting]]
+    return matrices, np.flatnonzero(is_left).tolist()
+
+
+def _matrices_of(scene: bpy.types.Scene, name: str) -> Array:
+    return column(scene.objects, name, np.float32, 16).reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
 
 
 def _evaluated(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> dict[bpy.types.Object, Array]:

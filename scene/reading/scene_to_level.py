@@ -200,8 +200,8 @@ def _rows_in_hierarchy(found: Sequence[Entity]) -> list[int]:
 
 
 def _above(member: Member) -> Member | None:
-    if member.obj.parent:
-        return member._replace(obj=member.obj.parent)
+    if parent := member.obj.parent:
+        return Member(parent, member.instancers, member.copies)
     return member.instancer() if member.instancers else None
 
 

@@ -30,9 +30,10 @@ def why_unreadable(obj: bpy.types.Object) -> str:
 def components_for_export(
     components: dict[str, Values], omitted: Mapping[str, Sequence[str]], project: Project
 ) -> dict[str, Values]:
-    return {
-        name: _completed(values, project.component(name).fields, omitted.get(name, ()))
-        for name, values in components.items()
+    return components | {
+        name: _completed(components[name], project.components[name].fields, omitted.get(name, ()))
+        for name in components
+        if name in project.components
     }
 
 

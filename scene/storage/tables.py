@@ -66,7 +66,7 @@ def tables_of(objects: list[bpy.types.Object], key: str, level_name: str) -> Ite
     for start in range(0, len(objects), _BATCH):
         progress.note("Reading the scene", start / len(objects))
         batch = objects[start : start + _BATCH]
-        stored = [obj.id_properties_ensure().to_dict() for obj in batch]
+        stored = [own.to_dict() for own in map(bpy.types.ID.id_properties_ensure, batch)]
         overridden = [bool(obj.override_library) for obj in batch] if bpy.data.libraries else [False] * len(batch)
         traits = [(str(own[key]), is_override, *own) for own, is_override in zip(stored, overridden, strict=True)]
         for rows in rows_by(traits).values():

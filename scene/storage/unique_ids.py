@@ -87,7 +87,8 @@ def _needs_id(obj: bpy.types.Object) -> bool:
 
 def _are_settled(objects: list[bpy.types.Object], instancers: list[bpy.types.Object]) -> bool:
     """The usual answer, at a fraction of the cost of finding who is whose copy."""
-    ids = [it for obj in objects if (it := obj.get(entities.ID)) is not None or entities.KIND in obj]
+    get = bpy.types.ID.get  # Blender is slow to find an object's method.
+    ids = [it for obj in objects if (it := get(obj, entities.ID)) is not None or entities.KIND in obj]
     return id_properties.are_distinct_texts(ids) and all(entities.ID in obj for obj in instancers)
 
 

@@ -1,6 +1,7 @@
 """Where entities are in the exported file. Expected values follow from game = Blender (x, z, -y)."""
 
 import math
+from itertools import pairwise
 from pathlib import Path
 
 import bpy
@@ -9,7 +10,19 @@ from mathutils import Euler, Matrix, Quaternion
 
 from levelsmith import api
 
-from ..helpers import export, exported, instance, new_collection, place, reopen, save, start_over, use_project
+from ..helpers import (
+    add_cube,
+    export,
+    exported,
+    import_level,
+    instance,
+    new_collection,
+    place,
+    reopen,
+    save,
+    start_over,
+    use_project,
+)
 
 
 def test_position_and_scale_change_axes():
@@ -175,3 +188,19 @@ def test_a_linked_entity_is_exported_with_its_overrides(override):
     reopen()
     found = exported()["Nest"]
     assert (found["position"], found["fields"]["radius"]) == ([1, 3, -2], 0.1 if override else 2.5)
+
+
+def test_a_large_hierarchy_stands_where_blender_shows_it():
+    """Above 200 entities, they are composed together. Among the parents are art and a constrained entity."""
+    import_level([{"id": f"p{number}", "kind": "prop", "position": [number, 0, 0]} for number in range(210)])
+    props = [bpy.data.objects[f"p{number}"] for number in range(210)]
+    art = add_cube(location=(0, 5, 1))
+    for child, parent in [*pairwise(props[:40]), (art, props[50]), (props[30], art), (props[60], props[61])]:
+        child.parent, child.matrix_parent_inverse = parent, Matrix.Translation(-parent.location)
+        child.rotation_euler.z = 0.1
+    props[10].constraints.new("COPY_LOCATION").target = props[70]
+    bpy.context.view_layer.update()
+    found = {entity["id"]: entity for entity in export()["entities"]}
+    for prop in props:
+        x, y, z = prop.matrix_world.translation
+        assert found[prop.name]["position"] == pytest.approx([x, z, -y], abs=1e-3)
