@@ -2,21 +2,24 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Container
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from pathlib import Path
 
+from ..core import progress
 from ..core.comparing.diff import Change, diff_levels
 from ..core.comparing.merge import Merged, merge_levels
-from ..core.errors import ReadError
+from ..core.edits.relabelling import relabelled, with_refs
+from ..core.errors import ReadError, naming
 from ..core.files.disk import Text
 from ..core.geometry.space import Space
 from ..core.model.ids import id_from
-from ..core.model.level import Level
+from ..core.model.level import Level, Ref
 from ..core.model.links import LevelLinks
 from ..core.project.settings import Project
 from ..core.values import Value, spell
+from .glb.collision import CollisionFile
 from .syntax import Document, Syntax
 from .values import KeyPath
 
@@ -24,6 +27,9 @@ SCENE_MARK = "#"
 """Stands between a format's name and the key of one of a file's scenes."""
 _NO_CHARACTER = re.compile(r"[\x00\ud800-\udfff]")
 """A file can spell these, but Blender would cut the text there or refuse it."""
+
+NamesIn = Callable[[str, "Format"], Mapping[str, str]]
+"""Gives what a format's links call another level's entities, by id."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +51,7 @@ class Source:
 
     def parse_after(self, earlier: "Source", syntax: Syntax) -> None:
         """Parse now, with the help of an earlier version of the text."""
-        if isinstance(before := earlier._parsed.get(syntax), Document):
+        if syntax not in self._parsed and isinstance(before := earlier._parsed.get(syntax), Document):
             if before.text == self.text.content:
                 self._parsed[syntax] = before
             else:
@@ -87,6 +93,14 @@ class LevelFile:
     def is_known_as(self, name: str) -> bool:
         """Tell whether this is the level of that name, as far as a file without ids can say."""
         return not self.format.has_ids and self.level.name == name and not self.format.is_placeholder(self.source)
+
+    def holds_any(self, ids: Container[str]) -> bool:
+        """Tell whether it has one of these very entities. An id that is only a name, such as "Door", says nothing."""
+        return self.format.has_ids and any(entity.id in ids for entity in self.level.entities)
+
+    def with_ids(self, ids: Mapping[str, str]) -> "LevelFile":
+        """Give entities other ids than those that they were read by. Ids that the file stores are final."""
+        return replace(self, level=relabelled(self.level, ids)) if ids and not self.format.has_ids else self
 
 
 @dataclass(frozen=True)
@@ -139,6 +153,19 @@ class Format(ABC):
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         """Return the text for `path`. `base`, if given, is in this format, and what is unchanged keeps its text."""
 
+    def read_after(self, source: Source, earlier: LevelFile) -> Level:
+        """As `read`. What hasn't changed since an earlier version of the file may be taken from that."""
+        return self.read(source)
+
+    def parse(self, source: Source, earlier: LevelFile | None = None) -> LevelFile:
+        """Read a level together with its file. `earlier` is another version in this format, and only saves time."""
+        progress.note(f"Reading {source.path.name}")
+        with naming(source.path):
+            level = self.read_after(source, earlier) if earlier else self.read(source)
+        collision = CollisionFile(source.path, level.name)
+        find_node = collision.node if self.has_ids else None
+        return LevelFile(self, source, replace(level, find_triangles=collision, find_node=find_node))
+
     @property
     def family(self) -> str:
         """The name without that of a scene."""
@@ -153,6 +180,24 @@ class Format(ABC):
     def has_free_title(self) -> bool:
         """Whether the game knows a level by its file's name, so that the level's own name may be any."""
         return not self.has_ids
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether a file gives back the level that was written. If not, an open level is compared with its echo."""
+        return self.has_ids
+
+    def with_named_links(self, level: Level, names_in: NamesIn) -> Level:
+        """Return a level whose links call other levels' entities what their own files do."""
+        if self.has_ids and not self.links_by_name:
+            return level
+        names_of = cache(names_in)
+
+        def named(ref: Ref) -> Ref:
+            if ref["level"] == level.name:
+                return ref
+            return ref | {"entity": names_of(ref["level"], self).get(ref["entity"], ref["entity"])}
+
+        return replace(level, entities=[with_refs(entity, named) for entity in level.entities])
 
     def id_in_file(self, level: Level) -> str:
         """A file without ids knows its level by name alone."""

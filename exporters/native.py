@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, fields
 from itertools import chain, repeat, starmap
 from operator import attrgetter, ge
@@ -36,13 +36,16 @@ _ENTITY_KEYS = frozenset(
     ("id", "name", "kind", "parent", "position", "rotation", "scale", "tags", "fields", "components")
 )
 
+_Known = Mapping[int, Entity]
+"""Entities that have been read, by the identity of their maps, which a later version of the text shares."""
+
 _NESTED = (list, dict)
 _ENTITY_PARTS = attrgetter(*(field.name for field in fields(Entity)))
 _OPENS_LIKE_JSON = re.compile(r"\s*(\{|//|/\*)")
 
 
 @without_garbage_collection()
-def _read_level(document: Document, file_stem: str, project_space: Space) -> Level:
+def _read_level(document: Document, file_stem: str, project_space: Space, known: _Known) -> Level:
     """The file's stem and the project's space stand in for a name and a space that the file leaves out."""
     document.refuse_repeats()  # In a file that Levelsmith wrote, that is the trace of a bad merge.
     root = MapReader(document, (), document.data, "the level")
@@ -56,7 +59,7 @@ def _read_level(document: Document, file_stem: str, project_space: Space) -> Lev
         name=name,
         space=_read_space(root.map("space"), project_space),
         settings=root.values("settings"),
-        entities=_read_entities(root),
+        entities=_read_entities(root, known),
         layers=[_read_layer(layer) for layer in root.maps("layers", "layer")],
         extras=root.others(_LEVEL_KEYS),
     )
@@ -78,11 +81,13 @@ def _read_layer(reader: MapReader) -> Values:
     return reader.data
 
 
-def _read_entities(root: MapReader) -> list[Entity]:
+def _read_entities(root: MapReader, known: _Known) -> list[Entity]:
     items = root.data.get("entities")
-    entities = _plain_entities(items) if isinstance(items, list) else None
-    if entities is not None and len({entity.id for entity in entities}) == len(entities):
-        return entities
+    if isinstance(items, list) and (new := _plain_entities([it for it in items if id(it) not in known])) is not None:
+        fresh = iter(new)
+        entities = [known.get(id(item)) or next(fresh) for item in items]
+        if len({entity.id for entity in entities}) == len(entities):
+            return entities
     return _checked_entities(root)
 
 
@@ -184,7 +189,12 @@ class NativeFormat(Format):
         return "levelsmith" in source.text.content and "levelsmith" in source.root(self.syntax)
 
     def read(self, source: Source) -> Level:
-        return without_locals(self._as_written(source))
+        return without_locals(self._as_written(source, {}))
+
+    def read_after(self, source: Source, earlier: LevelFile) -> Level:
+        root = earlier.source.document(self.syntax).data
+        known = dict(zip(map(id, root.get("entities") or ()), earlier.level.entities, strict=True))
+        return without_locals(self._as_written(source, {} if has_locals(root) else known))
 
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         had_locals = base is not None and has_locals(base.source.root(self.syntax))
@@ -193,7 +203,7 @@ class NativeFormat(Format):
         level, losses = with_locals(level) if wants_locals else (level, ())
         if base is None:
             return Written(self.syntax.dump(new_level_data(level)), losses)
-        old = self._as_written(base.source) if had_locals else base.level
+        old = self._as_written(base.source, {}) if had_locals else base.level
         document = base.source.document(self.syntax)
         stored = document.data.get("entities") or []
         entities = _updated_entities(level.entities, old.entities, stored)
@@ -201,8 +211,8 @@ class NativeFormat(Format):
         content, notes = document.patched_with_notes(data)
         return Written(content, (*notes, *losses))
 
-    def _as_written(self, source: Source) -> Level:
-        return _read_level(source.document(self.syntax), source.path.stem, source.project.space)
+    def _as_written(self, source: Source, known: _Known) -> Level:
+        return _read_level(source.document(self.syntax), source.path.stem, source.project.space, known)
 
 
 def new_level_data(level: Level) -> Values:

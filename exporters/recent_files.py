@@ -1,50 +1,90 @@
-"""Each file's latest version that was read, so that an export, its checks and the list of levels parse it once."""
+"""The one cache of parsed level files. An export's base, its checks and the list of levels parse each text once."""
 
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..core.cache import UNTIL_LOAD
-from ..core.files.disk import Text
+from ..core.errors import ReadError
+from ..core.files.disk import read_text
+from ..core.files.stamps import Stamp
 from ..core.project.settings import Project
-from .format import LevelFile, Source
-from .glb.collision import CollisionFile
-from .native import NativeFormat
+from .format import Format, LevelFile, Source
 
-_latest: dict[Path, LevelFile] = UNTIL_LOAD.keep({})
-_written: dict[Path, LevelFile] = UNTIL_LOAD.keep({})
-"""What the last export made of an engine's file, unless it also changed the files around that."""
+Found = list[LevelFile] | ReadError
 
 
-def recall(source: Source) -> LevelFile | None:
-    """Return the file if what has been read is enough. If not, the last version still helps to parse this one."""
-    if (written := _written.get(source.path)) and is_same(written, source.text, source.project):
-        return written
-    last = _latest.get(source.path)
-    if last is None:
-        return None
-    # An engine's format also reads the files around it, which may have changed.
-    if is_same(last, source.text, source.project) and isinstance(last.format, NativeFormat):
-        return last
-    if syntax := getattr(last.format, "syntax", None):  # A script's format may have none.
-        source.parse_after(last.source, syntax)
-    return None
+@dataclass
+class _Versions:
+    """The versions of one file."""
+
+    bases: dict[str, LevelFile] = field(default_factory=dict)
+    """By format, which tells a file's scenes apart."""
+    on_disk: Found = field(default_factory=list)
+    disk_state: tuple[Stamp, Project] | None = None
+    draft: LevelFile | None = None
+    """What a format last wrote and read back, among the files that were around it before."""
+
+    def files(self) -> list[LevelFile]:
+        return [*self.bases.values(), *(self.on_disk if isinstance(self.on_disk, list) else ())]
 
 
-def is_same(file: LevelFile, text: Text, project: Project) -> bool:
-    """An export hands on the project in its level's space, which reads the file no differently."""
-    space = file.level.space
-    return file.source.text == text and file.source.project.in_space(space) is project.in_space(space)
+_by_path: defaultdict[Path, _Versions] = UNTIL_LOAD.keep(defaultdict(_Versions))
 
 
-def note(file: LevelFile) -> LevelFile:
-    _latest[file.source.path] = file
+def parsed(source: Source, format: Format) -> LevelFile:
+    """Return a text's level: one that has been read, or else one that is read with the help of that."""
+    earlier = [file for file in _by_path[source.path].files() if file.format is format]
+    same = next((file for file in earlier if _is_same(file, source)), None)
+    return same or format.parse(_prepared(source), next(iter(earlier), None))
+
+
+def keep_base(file: LevelFile) -> LevelFile:
+    _by_path[file.source.path].bases[file.format.name] = file
     return file
 
 
-def note_export(path: Path, text: Text, changed: list[Path]) -> None:
-    """An engine's format reads back what it writes, which then needs no second reading."""
-    last = _latest.get(path)
-    if changed:
-        _written.pop(path, None)
-    if changed == [path] and last and last.source.text == text and not (last.format.has_ids or last.format.is_of_scene):
-        _written[path] = replace(last, level=replace(last.level, find_triangles=CollisionFile(path, last.level.name)))
+def note(draft: LevelFile) -> None:
+    _by_path[draft.source.path].draft = draft
+
+
+def note_export(written: Source, changed: list[Path]) -> None:
+    """A draft needs no second reading, unless the export also changed the files around it."""
+    draft = _by_path[written.path].draft
+    if changed == [written.path] and draft and _is_same(draft, written):
+        keep_base(draft.format.parse(draft.source))
+
+
+def on_disk(path: Path, stamp: Stamp, project: Project, read: Callable[[Source], list[LevelFile]]) -> Found:
+    """Return a file's levels. It is read again only when its stamp has changed."""
+    versions = _by_path[path]
+    if versions.disk_state != (stamp, project):
+        try:
+            versions.on_disk = read(_prepared(Source(read_text(path), path, project)))
+        except ReadError as error:
+            versions.on_disk = error.in_file(path)
+        versions.disk_state = (stamp, project)
+    return versions.on_disk
+
+
+def forget_stamp(path: Path) -> None:
+    """For a change that a file's stamp may not show."""
+    _by_path[path].disk_state = None
+
+
+def _prepared(source: Source) -> Source:
+    """Return the source that has this text already, or else this one, parsed with the help of another version."""
+    versions = _by_path[source.path]
+    if same := next((file for file in versions.files() if _is_same(file, source)), None):
+        return same.source
+    helper = versions.draft or next(iter(versions.files()), None)
+    if helper and (syntax := getattr(helper.format, "syntax", None)):  # A script's format may have none.
+        source.parse_after(helper.source, syntax)
+    return source
+
+
+def _is_same(file: LevelFile, source: Source) -> bool:
+    """An export hands on the project in its level's space, which reads the file no differently."""
+    space = file.level.space
+    return file.source.text == source.text and file.source.project.in_space(space) is source.project.in_space(space)

@@ -1,8 +1,7 @@
 """A level as the game sees it: every value is in the game's axes and units."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any, TypeGuard, TypeVar, cast
 
 from ..geometry.rotations import IDENTITY, Quat
@@ -11,8 +10,6 @@ from ..geometry.triangles import Triangles
 from ..values import RawMap, Value, Values
 from ..vectors import ONES, ZERO, Vec3
 from .colliders import FindTriangles, no_triangles
-
-_SCALARS = frozenset((str, int, float, bool, type(None)))
 
 Ref = dict[str, str]
 """A link: the `level` and the `entity` that it leads to."""
@@ -84,21 +81,6 @@ def refs_in(value: Value) -> Iterator[Ref]:
         for item in value.values() if isinstance(value, dict) else value:
             if isinstance(item, list | dict):
                 yield from refs_in(item)
-
-
-def refs_among(entities: Sequence[Entity]) -> Iterator[Ref]:
-    """Yield all the links of many entities, a depth of nesting at a time, which saves a call for each value."""
-    holders: list[Iterable[Value]] = [it.fields.values() for it in entities]
-    holders += [values.values() for it in entities if it.components for values in it.components.values()]
-    while holders:
-        nested, holders = [item for item in chain.from_iterable(holders) if type(item) not in _SCALARS], []
-        for item in nested:
-            if isinstance(item, list):
-                holders.append(item)
-            elif is_ref(item):
-                yield item
-            elif isinstance(item, dict):
-                holders.append(item.values())
 
 
 def map_refs(value: V, change: Callable[[Ref], Ref]) -> V:

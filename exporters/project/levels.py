@@ -8,12 +8,11 @@ from itertools import groupby
 from pathlib import Path
 
 from ...core import progress
-from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError, ReadError
 from ...core.files import git
-from ...core.files.disk import list_folder, read_bytes, read_text
+from ...core.files.disk import list_folder, read_bytes
 from ...core.files.journal import Contents, change_files
-from ...core.files.stamps import Stamp, stamp_of
+from ...core.files.stamps import stamp_of
 from ...core.model.level import Level, same_entity
 from ...core.project.settings import Project
 from ...core.values import same_value
@@ -25,8 +24,6 @@ from ..level_files import parse_level_file, parse_levels, render_level
 
 Change = Callable[[Level], Level]
 """Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
-
-_cache: dict[Path, tuple[Stamp, Project, list[LevelFile] | ReadError]] = UNTIL_LOAD.keep({})
 
 
 class UnmergedError(LevelError):
@@ -152,7 +149,7 @@ def write_rewrites(rewrites: Iterable[Rewrite], also: Contents | None = None) ->
         if also and also.get(old.path) == old.text.encode():  # It was planned from a pending text.
             others.pop(old.path, None)
         elif read_bytes(old.path) != old.text.encode():
-            _cache.pop(old.path, None)
+            recent_files.forget_stamp(old.path)
             raise LevelError(f"Nothing was changed, because {old.path} has just changed on disk. Try again")
         if old.path != new.path:
             removed[old.path] = None
@@ -164,7 +161,7 @@ def write_together(contents: Contents, project: Project | None = None) -> None:
     """Write and remove files as one step, which a kill doesn't leave half done. See `core/files/journal.py`."""
     _require_merged(contents)
     for path in contents:
-        _cache.pop(path, None)
+        recent_files.forget_stamp(path)
     if contents:
         change_files(contents, (project and project.root) or next(iter(contents)).parent)
 
@@ -186,17 +183,8 @@ def read_project_file(path: Path, project: Project) -> LevelFile | ReadError | N
 
 
 def _levels_at(path: Path, project: Project) -> list[LevelFile] | ReadError:
-    """The file is read again only when it has changed."""
     stamp = stamp_of(path)
-    if stamp is None:
-        _cache.pop(path, None)
-        return _why_out_of_reach(path) or []
-    if path not in _cache or _cache[path][:2] != (stamp, project):
-        try:
-            _cache[path] = (stamp, project, _read(path, project))
-        except ReadError as error:
-            _cache[path] = (stamp, project, error.in_file(path))
-    return _cache[path][2]
+    return recent_files.on_disk(path, stamp, project, _levels_in) if stamp else _why_out_of_reach(path) or []
 
 
 def _why_out_of_reach(path: Path) -> ReadError | None:
@@ -213,21 +201,22 @@ def _why_out_of_reach(path: Path) -> ReadError | None:
     return None
 
 
-def _read(path: Path, project: Project) -> list[LevelFile]:
-    source = Source(read_text(path), path, project)
-    if known := recent_files.recall(source):
-        return [known]
-    progress.note(f"Reading {path.name}")
+def _levels_in(source: Source) -> list[LevelFile]:
+    """A well-formed file that is no level has none."""
+    progress.note(f"Reading {source.path.name}")
     try:
         format = recognise(source)
     except ReadError:
-        syntax = getattr(format_for_suffix(path, project), "syntax", None)
+        syntax = getattr(format_for_suffix(source.path, source.project), "syntax", None)
         if syntax is None:
             raise
         source.document(syntax)
         return []
-    scenes = [] if isinstance(format, MapFormat) else format.scenes_in(source)
-    return [recent_files.note(parse_level_file(source, scene)) for scene in scenes]
+    return (
+        []
+        if isinstance(format, MapFormat)
+        else [recent_files.parsed(source, scene) for scene in format.scenes_in(source)]
+    )
 
 
 def _is_same(a: Level, b: Level) -> bool:

@@ -12,14 +12,7 @@ from ...core.model.level import Level
 from ...core.project.settings import Project
 from ...exporters.format import LevelFile
 from ...exporters.level_files import has_own_id
-from ...exporters.project.levels import (
-    Change,
-    Rewrite,
-    plan_rewrites,
-    read_project_files,
-    rewritten,
-    write_rewrites,
-)
+from ...exporters.project.levels import Change, Rewrite, plan_rewrites, read_project_files, write_rewrites
 from ...exporters.project.overwriting import fingerprint
 from .. import projects
 from ..migration import stored_levels
@@ -151,7 +144,5 @@ def change_open_levels(project: Project, change: Change) -> None:
     for scene in scenes:
         # A base that can't be read any more only means that the next export asks before it overwrites.
         with contextlib.suppress(LevelError):
-            base = own_file.base_of(scene, project)
-            if base and (changed := rewritten(base, change)) is not base:
-                own_file.set_parsed_base(scene, changed)
+            own_file.change_base(scene, project, change)
     stored_levels.apply(scenes, change)

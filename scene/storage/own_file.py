@@ -2,15 +2,12 @@
 
 import json
 import os
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import bpy
 
-from ...core.cache import UNTIL_LOAD
-from ...core.edits.relabelling import relabelled
 from ...core.errors import ReadError
 from ...core.files.disk import Text, check_level_name, relative_path
 from ...core.parsing.toml_reading import parse_toml
@@ -18,14 +15,12 @@ from ...core.project.settings import Project
 from ...exporters import recent_files
 from ...exporters.format import SCENE_MARK, Format, LevelFile, Source
 from ...exporters.formats import format_named, formats_of
-from ...exporters.level_files import has_own_id, parse_level_file, read_level_file
-from ...exporters.project.levels import read_project_file
+from ...exporters.level_files import has_own_id, read_level_file
+from ...exporters.project.levels import Change, read_project_file, rewritten
 from .. import projects
 from . import id_properties, levels
 
 _SCENE_IDS = "ls_scene_ids"
-
-_parsed_bases: dict[str, LevelFile] = UNTIL_LOAD.keep({})
 
 
 def linked_file(scene: bpy.types.Scene, project: Project) -> Path | None:
@@ -71,7 +66,7 @@ def format_of(scene: bpy.types.Scene, project: Project) -> Format:
 
 def uses_file_ids(scene: bpy.types.Scene, project: Project) -> bool:
     """Tell whether a level's entities take their ids from its file."""
-    return not format_of(scene, project).has_ids
+    return not format_of(scene, project).is_exact
 
 
 def path_of(scene: bpy.types.Scene, project: Project) -> Path | None:
@@ -130,15 +125,11 @@ def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     state, text = scene.levelsmith, base_text(scene)
     if text is None or state.base_format.partition(SCENE_MARK)[0] not in formats_of(project):
         return None
-    base = _parsed_bases.get(state.level_id)
-    if base is None or not recent_files.is_same(base, text, project):
-        path = path_of(scene, project) or Path()
-        source = Source(text, path.parent / state.base_name, project)
-        format, base = format_named(state.base_format, project), recent_files.recall(source)
-        if base is None or base.format is not format:
-            base = recent_files.note(parse_level_file(source, format))
-        _parsed_bases[state.level_id] = base
-    return in_scene_ids(scene, base)
+    linked = linked_file(scene, project)
+    folder = linked.parent if linked else project.levels_folder or Path()
+    source = Source(text, folder / state.base_name, project)
+    base = recent_files.parsed(source, format_named(state.base_format, project))
+    return in_scene_ids(scene, recent_files.keep_base(base))
 
 
 def scene_ids(scene: bpy.types.Scene) -> dict[str, str]:
@@ -156,8 +147,7 @@ def ids_in_file(scene: bpy.types.Scene) -> dict[str, str]:
 
 
 def in_scene_ids(scene: bpy.types.Scene, file: LevelFile) -> LevelFile:
-    ids = scene_ids(scene)
-    return replace(file, level=relabelled(file.level, ids)) if ids and not file.format.has_ids else file
+    return file.with_ids(scene_ids(scene))
 
 
 def set_base(scene: bpy.types.Scene, text: Text, format: Format, path: Path) -> None:
@@ -168,7 +158,13 @@ def set_base(scene: bpy.types.Scene, text: Text, format: Format, path: Path) -> 
 
 def set_parsed_base(scene: bpy.types.Scene, file: LevelFile) -> None:
     set_base(scene, file.source.text, file.format, file.source.path)
-    _parsed_bases[scene.levelsmith.level_id] = recent_files.note(file)
+    recent_files.keep_base(file)
+
+
+def change_base(scene: bpy.types.Scene, project: Project, change: Change) -> None:
+    base = base_of(scene, project)
+    if base and (changed := rewritten(base, change)) is not base:
+        set_parsed_base(scene, changed)
 
 
 def layouts_now(scene: bpy.types.Scene) -> str:

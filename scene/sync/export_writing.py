@@ -32,13 +32,17 @@ def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
     `is_as_saved` says that nothing has edited the level since its .blend was opened.
     """
     replaced = replaced_file(export.scene, export.project, export.path, export.format)
-    _refuse_losing_work(export, replaced)
+    digest = fingerprint(export.files[export.path])
+    _refuse_losing_work(export, digest, replaced)
     export.prefabs.refuse_losing_work()
     changed = export.stale_files()
     before = _contents_to_note(export, changed)
     relinking = _write(export, changed, replaced)
-    recent_files.note_export(export.path, export.text, changed)
-    _note_in_history(export, before, is_as_saved)
+    written = Source(export.text, export.path, export.project)
+    recent_files.note_export(written, changed)
+    export_history.note_written(export.scene, export.path, digest, is_as_saved)
+    if earlier := before.get(export.path):
+        shared_files.note_export(export.scene, earlier, written)
     prefab_files.note_written(export.scene, export.prefabs.files, export.project)
     is_own = _link_if_own(export)
     _note_model(export, before, is_own)
@@ -58,10 +62,10 @@ def replaced_file(scene: bpy.types.Scene, project: Project, path: Path, format: 
     return former if former and path == own_file.usual_file(scene, project) else None
 
 
-def _refuse_losing_work(export: Export, replaced: FormerFile | None) -> None:
+def _refuse_losing_work(export: Export, digest: str, replaced: FormerFile | None) -> None:
     scene, project, path, force = export.scene, export.project, export.path, export.force
     text = own_file.base_text(scene)
-    base, digest = text.encode() if text else b"", fingerprint(export.files[path])
+    base = text.encode() if text else b""
     level = replace(export.level, id=(replaced or export).format.id_in_file(export.level)) if base else export.level
     expected = {digest, *_replaceable(scene, path, project)}
     check_overwrite(path, export.companions, level, expected, project, force, base, export.format.name)
@@ -144,13 +148,6 @@ def _warn_of_edits_left_behind(export: Export) -> None:
             f'Level "{export.level.name}" lacks the changes to {former.name}, which git could not merge. '
             "Finish the merge at the top of the sidebar's Level tab"
         )
-
-
-def _note_in_history(export: Export, before: dict[Path, bytes], is_as_saved: bool) -> None:
-    scene, path = export.scene, export.path
-    export_history.note_written(scene, path, fingerprint(export.files[path]), is_as_saved)
-    if before.get(path):
-        shared_files.note_export(scene, before[path], Source(export.text, path, export.project))
 
 
 def _note_model(export: Export, before: dict[Path, bytes], is_own: bool) -> None:

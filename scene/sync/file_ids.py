@@ -31,17 +31,6 @@ from ..solid import solids
 from ..storage import entities, id_properties, levels, own_file
 
 
-def carries_over(format: Format) -> bool:
-    """Tell whether what a format can't hold stays in the level through a reload."""
-    return not format.has_ids
-
-
-def was_exported_to(scene: bpy.types.Scene, file: LevelFile) -> bool:
-    """A level that was made here and exported to a format without ids is known by its file."""
-    is_its_base = not file.format.has_ids and scene.levelsmith.base_name == file.source.path.name
-    return is_its_base and own_file.path_of(scene, levels.project_of(scene)) == file.source.path
-
-
 def names_in(project: Project, level_name: str, format: Format) -> dict[str, str]:
     """Return what each entity of a level is called in an engine's file, or will be after its next export."""
     scene = levels.named(level_name)
@@ -98,7 +87,7 @@ def as_held(scene: bpy.types.Scene, project: Project, file: LevelFile, numbers: 
 
     `numbers` lends its exact ones where the scene's differ only by rounding.
     """
-    if file.format.has_ids:
+    if file.format.is_exact:
         return read_level(scene, project, numbers), None
     echo = echo_of(scene, file)
     return echo.held, echo
@@ -106,7 +95,7 @@ def as_held(scene: bpy.types.Scene, project: Project, file: LevelFile, numbers: 
 
 def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
     """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
-    if file.format.has_ids:
+    if file.format.is_exact:
         return file.level
     if scene.objects or scene.levelsmith.base_text:
         with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.

@@ -69,9 +69,10 @@ def _holds(scene: bpy.types.Scene, file: LevelFile) -> bool:
     state = scene.levelsmith
     if state.level_id == file.level.id:
         return True
-    if own_file.is_other_scene(scene, file):
+    if own_file.is_other_scene(scene, file) or not file.format.has_free_title:
         return False
-    return file_ids.was_exported_to(scene, file)
+    path = file.source.path
+    return state.base_name == path.name and own_file.path_of(scene, levels.project_of(scene)) == path
 
 
 def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:

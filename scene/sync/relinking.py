@@ -1,24 +1,28 @@
 """Keeps links between levels whole at an export, when an entity's id in its file or a level's name has changed."""
 
 import contextlib
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import bpy
 
+from ...core.cache import UNTIL_LOAD
+from ...core.checks import Game
 from ...core.edits.relabelling import redirect, relabelled, with_refs
 from ...core.errors import LevelError
-from ...core.model.level import Level, Ref, refs_among
+from ...core.model.level import Level, Ref
 from ...core.model.links import LevelRename, follow_renames
 from ...core.project.settings import Project
 from ...exporters.format import Source
-from ...exporters.project.levels import Change, Rewrite, plan_rewrites, rewritten
+from ...exporters.project.levels import Change, Rewrite, plan_rewrites
 from ..migration import stored_levels
 from ..reading import link_index, open_levels
 from ..reading.open_levels import known_levels
 from ..reading.scene_to_level import read_level
 from ..storage import levels, own_file
 from .export_plan import Export
+
+_without_strays: set[tuple[int, str]] = UNTIL_LOAD.keep(set())
+"""Stray links come in with a file, so a scene is searched for them once for each intake."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,7 @@ class Relinking:
     def note_written(self, project: Project) -> None:
         open_levels.note_rewrites(self.rewrites, open_levels.own_paths(project))
         for scene in self.bases:
-            base = own_file.base_of(scene, project)
-            if base and (changed := rewritten(base, self.change)) is not base:
-                own_file.set_parsed_base(scene, changed)
+            own_file.change_base(scene, project, self.change)
 
 
 def plan_relinking(export: Export) -> Relinking | None:
@@ -96,13 +98,15 @@ def mend_stray_links(scene: bpy.types.Scene, project: Project) -> None:
 
     Such a link names a level that is gone, and an entity that just one other level has.
     """
-    wanted = _targets_in_unseen_levels(scene, project)
-    known = known_levels(scene).levels if wanted else []
-    # Where an id is only a name, such as "Door", finding it in another level says nothing.
-    levels = [it.file.level for it in known if it.file and it.file.format.has_ids]
-    renames = []
+    intake = (scene.session_uid, scene.levelsmith.intake)
+    if intake in _without_strays or not project.root:
+        return
+    if not (wanted := _targets_in_unseen_levels(scene, project)):
+        _without_strays.add(intake)
+        return
+    known, renames = known_levels(scene).levels, []
     for name in wanted.keys() - {level.name for level in known}:
-        holders = [level for level in levels if any(entity.id in wanted[name] for entity in level.entities)]
+        holders = [it.file.level for it in known if it.file and it.file.holds_any(wanted[name])]
         if len(holders) == 1 and not link_index.is_uncertain(name):
             renames.append(LevelRename(frozenset(), name, holders[0].name))
     if renames:
@@ -112,9 +116,6 @@ def mend_stray_links(scene: bpy.types.Scene, project: Project) -> None:
 
 def _targets_in_unseen_levels(scene: bpy.types.Scene, project: Project) -> dict[str, set[str]]:
     """A level that was last seen under its name is only absent, as on another branch, even if a copy of it is there."""
-    base = own_file.base_of(scene, project) if project.root else None
-    seen, targets = set(levels.seen_names(scene).values()), defaultdict(set)
-    for ref in refs_among(base.level.entities if base else ()):
-        if ref["level"] not in seen:
-            targets[ref["level"]].add(ref["entity"])
-    return targets
+    base, seen = own_file.base_of(scene, project), levels.seen_names(scene).values()
+    with contextlib.closing(Game(project, [base.level] if base else [])) as game:
+        return {name: ids for name, ids in game.linked_ids.items() if name not in seen}

@@ -35,3 +35,13 @@ def test_a_fault_among_unchanged_entities_is_named_with_its_file(tmp_path, added
     message = str(read(path, [*SPAWNERS, added]).errors[path])
     assert cause in message
     assert "town.json" in message
+
+
+def test_unchanged_entities_are_not_read_again(tmp_path):
+    spawners = [SPAWNERS[0] | {"id": str(number)} for number in range(20)]
+    before = read(tmp_path / "town.json", spawners).files[0].level.entities
+    spawners[5] = spawners[5] | {"position": [10, 0, 0]}
+    after = read(tmp_path / "town.json", spawners).files[0].level.entities
+    assert after[5].position == (10, 0, 0)
+    assert after[4] is before[4]
+    assert after[6] is before[6]
