@@ -14,6 +14,8 @@ from ..values import RawMap
 from .disk import read_bytes
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply", ".hvemesh")
+DAMAGED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error)
+"""What reading a damaged model raises."""
 
 _TEXTURE_KEYWORDS = rb"(?:map_\w+|bump|disp|decal|refl|norm)"
 _TEXTURE_OPTIONS = re.compile(
@@ -34,7 +36,7 @@ def files_of(model: Path) -> list[Path]:
     """Return a model's file, then the buffers, materials and textures that it names."""
     try:
         return [model, *(model.parent / name for name in _named_files(model))]
-    except (ReadError, ValueError, TypeError, AttributeError, RecursionError):  # Importing it will say what is wrong.
+    except (ReadError, *DAMAGED):  # Importing it will say what is wrong.
         return [model]
 
 
@@ -58,12 +60,12 @@ def metres_per_unit(model: Path) -> float:
     return centimetres / 100 if 1e-6 < centimetres < 1e6 else 1
 
 
-def split_gltf(content: bytes) -> tuple[RawMap, bytes]:
+def split_gltf(content: bytes) -> tuple[RawMap, memoryview]:
     """Return the document of a .glb or a .gltf, and the buffer that a .glb holds."""
     if not content.startswith(b"glTF"):
-        return json.loads(content), b""
+        return json.loads(content), memoryview(b"")
     end = 20 + int.from_bytes(content[12:16], "little")
-    return json.loads(content[20:end]), content[end + 8 :]
+    return json.loads(content[20:end]), memoryview(content)[end + 8 :]
 
 
 def _named_files(model: Path) -> list[str]:

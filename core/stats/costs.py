@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from ..cache import UNTIL_LOAD
 from ..errors import ReadError
 from ..files.disk import read_bytes
-from ..files.model_files import split_gltf
+from ..files.model_files import DAMAGED, split_gltf
 from ..files.stamps import Stamp, stamp_of
 from ..values import RawMap
 
@@ -61,7 +61,7 @@ def cost_of_file(path: Path) -> Cost:
 def cost_of_content(content: bytes, path: Path) -> Cost:
     try:
         return _measure(content, path)
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, struct.error):
+    except DAMAGED:
         return Cost()
 
 
@@ -95,11 +95,11 @@ def _triangles(document: RawMap, primitive: RawMap) -> int:
     return max(0, {_TRIANGLES: corners // 3, _STRIP: corners - 2, _FAN: corners - 2}.get(mode, 0))
 
 
-def _image_bytes(image: RawMap, document: RawMap, buffer: bytes, folder: Path) -> bytes:
+def _image_bytes(image: RawMap, document: RawMap, buffer: memoryview, folder: Path) -> bytes:
     if "bufferView" in image:
         view = document["bufferViews"][image["bufferView"]]
         start = view.get("byteOffset", 0)
-        return buffer[start : start + view["byteLength"]]
+        return bytes(buffer[start : start + view["byteLength"]])
     if image["uri"].startswith("data:"):
         return base64.b64decode(image["uri"].partition(",")[2])
     file = folder / unquote(image["uri"])

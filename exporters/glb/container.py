@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from ...core.errors import LevelError, ReadError
 from ...core.files.disk import read_bytes
-from ...core.files.model_files import split_gltf
+from ...core.files.model_files import DAMAGED, split_gltf
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")
@@ -32,15 +32,11 @@ class Glb:
 
     @classmethod
     def parse(cls, content: bytes) -> Self:
-        """Raise ValueError or struct.error for anything that isn't a .glb."""
-        return cls(cls.document_of(content), bytearray(memoryview(content)[_document_end(content) + _CHUNK.size :]))
-
-    @staticmethod
-    def document_of(content: bytes) -> Json:
-        if _HEADER.unpack_from(content)[0] != b"glTF":
+        """Raise one of `DAMAGED` for anything that isn't a .glb."""
+        if not content.startswith(b"glTF"):
             raise ValueError("it is not a .glb")
-        document: Json = json.loads(content[_HEADER.size + _CHUNK.size : _document_end(content)])
-        return document
+        document, buffer = split_gltf(content)
+        return cls(document, bytearray(buffer))
 
     def to_bytes(self) -> bytes:
         binary: list[bytes | bytearray] = []
@@ -108,7 +104,7 @@ def reading(path: Path) -> Iterator[None]:
     """Turn whatever a damaged model raises into a message."""
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error) as error:
+    except DAMAGED as error:
         cause = error if type(error) is ValueError else "it is damaged"
         raise LevelError(f"The model {path} can't be read: {cause}") from None
 
@@ -122,14 +118,10 @@ def one_mesh_of(path: Path, number: int) -> bytes:
         for item in (*document.get("buffers", ()), *document.get("images", ())):
             if not item.get("uri", "data:").startswith("data:"):
                 item["uri"] = f"{quote(path.parent.as_posix(), safe='/:')}/{item['uri']}"
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except DAMAGED:
         raise ReadError(f"it has no mesh number {number}, or is damaged", file=path) from None
     kept = {key: it for key, it in document.items() if key not in ("animations", "skins")}
     return Glb(kept | {"nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}], "scene": 0}, bytearray(buffer)).to_bytes()
-
-
-def _document_end(content: bytes) -> int:
-    return int(_HEADER.size + _CHUNK.size + _CHUNK.unpack_from(content, _HEADER.size)[0])
 
 
 def _row(accessor: Json) -> struct.Struct:

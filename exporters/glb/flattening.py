@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.colors import to_srgb
 from ...core.vectors import vec3
-from .container import Glb, Json, Rows, reading
+from .container import FLOAT, SHORT, Glb, Json, Rows, reading
 from .surfaces import Surface, beyond_surfaces, surfaces_of
 
 MOST_VERTICES = 65535
@@ -15,8 +15,8 @@ MOST_VERTICES = 65535
 _UV = "TEXCOORD_"
 _UV_MAPS = 2
 """As many as raylib loads."""
-_SHORT_INDICES = {"componentType": 5123, "type": "SCALAR"}
-_PAIRS = {"componentType": 5126, "type": "VEC2"}
+_SHORT_INDICES = {"componentType": SHORT, "type": "SCALAR"}
+_PAIRS = {"componentType": FLOAT, "type": "VEC2"}
 _IMAGE_SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp"}
 
 

@@ -114,9 +114,8 @@ def _as_triangles(indices: list[int], mode: int) -> list[int]:
 def _transform(node: Json) -> Affine:
     if matrix := node.get("matrix"):
         return Affine(*(vec3(matrix[start : start + 3]) for start in (0, 4, 8, 12)))
-    rotation = rotations.unit(rotations.quat(node.get("rotation", rotations.IDENTITY)))
-    x, y, z = map(scaled, (rotations.rotate(rotation, axis) for axis in UNIT_AXES), node.get("scale", (1, 1, 1)))
-    return Affine(x, y, z, vec3(node.get("translation", ZERO)))
+    rotation = rotations.quat(node.get("rotation", rotations.IDENTITY))
+    return Affine.of(vec3(node.get("translation", ZERO)), rotation, vec3(node.get("scale", (1, 1, 1))))
 
 
 def surface_of(glb: Glb, name: str, primitive: Json, world: Affine) -> Surface:

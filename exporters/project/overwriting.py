@@ -2,12 +2,12 @@
 
 import contextlib
 import hashlib
-import struct
 from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
 from ...core.errors import LevelError, NewerVersionError, ReadError
 from ...core.files.disk import Text, case_twin, is_up_to_date, read_bytes
+from ...core.files.model_files import DAMAGED, split_gltf
 from ...core.model.level import Level
 from ...core.project.settings import Project
 from ..format import Source
@@ -17,7 +17,6 @@ from ..level_files import read_level_file
 
 GENERATOR = "Levelsmith"
 """What a .glb of ours names as its maker."""
-_NO_MODEL = (ValueError, struct.error, LookupError, TypeError, AttributeError)
 
 
 class OverwriteError(LevelError):
@@ -114,7 +113,7 @@ def _check_companions(path: Path, companions: Mapping[Path, bytes], level: Level
 
 def model_fingerprint(content: bytes) -> str:
     """The name of a .glb's scene doesn't count, because renaming the level changes it."""
-    with contextlib.suppress(*_NO_MODEL):
+    with contextlib.suppress(*DAMAGED):
         model = Glb.parse(content)
         model.document["scenes"][0].pop("name", None)
         return fingerprint(model.to_bytes())
@@ -143,6 +142,6 @@ def is_foreign_model(content: bytes) -> bool:
 
 def _maker_of(content: bytes) -> str | None:
     """Return None for anything but a .glb."""
-    with contextlib.suppress(*_NO_MODEL):
-        return str(Glb.document_of(content)["asset"].get("generator"))
+    with contextlib.suppress(*DAMAGED):
+        return str(split_gltf(content)[0]["asset"].get("generator")) if content.startswith(b"glTF") else None
     return None
