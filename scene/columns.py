@@ -1,11 +1,13 @@
-"""One property of all the items of a Blender collection, read in one call."""
+"""Reads Blender's data in bulk: one property of all the items of a collection, or all the settings of one struct."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
+
+_PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
 
 
 def column(items: "bpy.types.bpy_prop_collection[Any]", name: str, dtype: type, width: int = 1) -> NDArray[Any]:
@@ -13,6 +15,13 @@ def column(items: "bpy.types.bpy_prop_collection[Any]", name: str, dtype: type, 
     values: NDArray[Any] = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values.reshape(-1, width) if width > 1 else values
+
+
+def settings_of(struct: bpy.types.bpy_struct, but: Container[str]) -> list[object]:
+    """Return the plain values that can be set on a struct, in a form that can be spelled for a digest."""
+    specs = (it for it in struct.bl_rna.properties if it.type in _PLAIN_TYPES and not it.is_readonly)
+    values = (getattr(struct, spec.identifier) for spec in specs if spec.identifier not in but)
+    return [sorted(value) if isinstance(value, set) else np.asarray(value).tolist() for value in values]
 
 
 def points_of(mesh: bpy.types.Mesh) -> NDArray[np.float32]:

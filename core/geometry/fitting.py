@@ -1,11 +1,10 @@
 """Fits a collider to a mesh's points: the tightest box, or a slab under its slope. Z is up, and lengths are metres."""
 
-import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from ..vectors import UNIT_AXES, ZERO, Vec3, add, cross, dot, normalized, scaled, subtract, vec3
-from .outlines import Point, convex_outline
+from .outlines import convex_outline, edges_of
 from .rays import Box
 
 Frame = tuple[Vec3, Vec3, Vec3]
@@ -46,7 +45,7 @@ def slope_box(points: Sequence[Vec3]) -> Box | None:
     slopes = [
         ((start[0] - end[0]) * abs(start[1] - end[1]), along, start, end)
         for along in (first, second)
-        for start, end in _edges(convex_outline(((dot(point, along), point[2]) for point in points), _DECIMALS))
+        for start, end in edges_of(convex_outline(((dot(point, along), point[2]) for point in points), _DECIMALS))
     ]
     # The outline runs anticlockwise, so only edges on its upper side have a positive weight.
     weight, along, start, end = max(slopes, key=lambda slope: slope[0])
@@ -73,7 +72,7 @@ def _tightest_about(points: Sequence[Vec3], normal: Vec3) -> Frame:
         cosine, sine = math.cos(angle), math.sin(angle)
         return round(_volume(flat, ((cosine, sine, 0), (-sine, cosine, 0))), _DECIMALS)
 
-    angles = {math.atan2(end[1] - start[1], end[0] - start[0]) % (math.pi / 2) for start, end in _edges(outline)}
+    angles = {math.atan2(end[1] - start[1], end[0] - start[0]) % (math.pi / 2) for start, end in edges_of(outline)}
     angle = min((0.0, *sorted(angles)), key=area)
     side = add(scaled(x, math.cos(angle)), scaled(y, math.sin(angle)))
     return (side, cross(normal, side), normal)
@@ -85,10 +84,6 @@ def _least_turned(frame: Frame) -> Frame:
     z = max(directions, key=lambda axis: round(axis[2], 5))
     x = max((axis for axis in directions if abs(dot(axis, z)) < 0.5), key=lambda axis: (round(axis[0], 5), axis[1]))
     return (x, cross(z, x), z)
-
-
-def _edges(outline: list[Point]) -> Iterator[tuple[Point, Point]]:
-    return itertools.pairwise((*outline, outline[0]))
 
 
 def _span(points: Iterable[Vec3], axis: Vec3) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from ..vectors import UNIT_AXES, Vec3, add, multiply, scaled, vec3
+from ..vectors import UNIT_AXES, Vec3, add, scaled, vec3
 from .rays import Box, Ray, Span
 from .shapes import Shape
 from .space import DEFAULT_SPACE, Space
@@ -51,11 +51,6 @@ class MeshShape(Shape):
 
     def local_nearest(self, point: Vec3) -> Vec3:
         return point if self._is_inside(point) else self._tree.nearest(point)
-
-    def local_rings(self, segments: int) -> list[list[Vec3]]:
-        """It has no cuts that match each other, so these are the bottom and the top of its bounds."""
-        square = ((-1, -1), (1, -1), (1, 1), (-1, 1))
-        return [[multiply((x, y, z), self.half) for x, y in square] for z in (-1, 1)]
 
     def contacts(self, center: Vec3, radius: float) -> list[Vec3]:
         return [center] if self._is_inside(self.to_local(center)) else self.touches(center, radius)

@@ -13,6 +13,7 @@ from .rotations import Quat, axes_of
 GRAZING = 0.01
 """The sine of the angle below which a ray runs along a plane instead of meeting it."""
 PARALLEL = 1e-12
+_OUTLINE_SEGMENTS = 32
 FADE_START, FADE_END = math.sin(math.radians(20)), math.sin(math.radians(8))
 
 
@@ -156,9 +157,15 @@ class Box:
         """Return how far along the ray it first meets the surface: from inside, where it leaves."""
         return next((end for span in self.spans(ray) for end in (span.enter, span.leave) if end >= 0), None)
 
+    def local_rings(self, segments: int) -> list[list[Vec3]]:
+        """Return cuts through it from its bottom to its top, each with as many points."""
+        x, y, z = self.half
+        return [[(-x, -y, height), (x, -y, height), (x, y, height), (-x, y, height)] for height in (-z, z)]
+
     def outline(self, flattened: Callable[[Vec3], Point], decimals: int) -> list[Point]:
         """Return how it looks in a picture, given where points fall in that."""
-        return convex_outline(map(flattened, self.corners()), decimals)
+        points = itertools.chain(*self.local_rings(_OUTLINE_SEGMENTS))
+        return convex_outline((flattened(self.to_world(point)) for point in points), decimals)
 
     def encloses(self, other: "Box") -> bool:
         """Tell whether a smaller box stands in this one. A marker on this box's floor counts."""

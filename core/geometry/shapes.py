@@ -3,7 +3,6 @@
 A round shape stays round, as in a physics engine: it is the largest that fits the box that it is given.
 """
 
-import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -16,7 +15,6 @@ from .rays import PARALLEL, Box, Ray, Span
 
 BOX, SPHERE, CAPSULE, CYLINDER, POLYGON = "box", "sphere", "capsule", "cylinder", "polygon"
 
-_SEGMENTS = 32
 _LEVEL = 1e-6
 
 
@@ -36,10 +34,6 @@ class Shape(Box, ABC):
     def local_spans(self, line: Ray) -> list[Span]:
         """Return the stretches of a whole line that are inside, in order."""
 
-    @abstractmethod
-    def local_rings(self, segments: int) -> list[list[Vec3]]:
-        """Return cuts through the shape from its bottom to its top, each with as many points."""
-
     def depth_of(self, point: Vec3) -> float:
         return self.local_depth(self.to_local(point))
 
@@ -48,10 +42,6 @@ class Shape(Box, ABC):
 
     def spans(self, line: Ray) -> list[Span]:
         return self.local_spans(Ray(self.to_local(line.origin), self.along_axes(line.direction)))
-
-    def outline(self, flattened: Callable[[Vec3], Point], decimals: int) -> list[Point]:
-        points = itertools.chain(*self.local_rings(_SEGMENTS))
-        return convex_outline((flattened(self.to_world(point)) for point in points), decimals)
 
 
 @dataclass(slots=True)

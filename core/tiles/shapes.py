@@ -1,6 +1,7 @@
 """The tiles that need no model. Each is one unit wide around the origin, in Blender's axes, and is walked on at Z 0."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..project.tile_parts import OPEN_SIDES, TRIMS
@@ -52,6 +53,10 @@ def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[
     elif shape in JOINED:
         faces += _masonry(color, OPEN_SIDES[piece])
     return faces
+
+
+def triangulated(faces: list[Face]) -> list[Face]:
+    return [Face((points[0], *pair), color) for points, color in faces for pair in pairwise(points[1:])]
 
 
 def _thin_wall(shape: str, color: Vec3, half: float) -> Iterator[Face]:

@@ -12,14 +12,13 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..columns import points_of
+from ..columns import points_of, settings_of
 from ..objects.matrices import Array, world_matrices
 from ..objects.members import Member
 
 _MOST_PIXELS = 4096 * 4096
 """Reading more than these from memory takes longer than exporting them."""
 _NUMBER_TYPES = {"FLOAT": np.float32, "INT": np.int32, "BOOLEAN": np.bool_}
-_PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
 _PASSED_OVER = frozenset(
     (
         "rna_type",
@@ -72,23 +71,13 @@ def quick_digest(scene: bpy.types.Scene, members: list[Member]) -> str:
     digest = hashlib.sha256((world_matrices(scene, art).round(4) + 0.0).tobytes())
     for obj in dict.fromkeys(member.obj for member in art):
         materials = [slot.name for slot in obj.material_slots]
-        digest.update(
-            repr((obj.name, materials, [_modifier_settings(modifier) for modifier in obj.modifiers])).encode()
-        )
+        modifiers = [settings_of(modifier, but=("is_active", "show_expanded")) for modifier in obj.modifiers]
+        digest.update(repr((obj.name, materials, modifiers)).encode())
         if obj.type == "MESH":
             digest.update(points_of(obj.data).tobytes() + str(len(obj.data.loops)).encode())
         else:
             digest.update(repr(obj.dimensions[:]).encode())
     return digest.hexdigest()
-
-
-def _modifier_settings(modifier: bpy.types.Modifier) -> list[object]:
-    values = (
-        getattr(modifier, spec.identifier)
-        for spec in modifier.bl_rna.properties
-        if spec.type in _PLAIN_TYPES and not spec.is_readonly and spec.identifier not in ("is_active", "show_expanded")
-    )
-    return [sorted(value) if isinstance(value, set) else np.asarray(value).tolist() for value in values]
 
 
 def _counts(struct: object, setting: str) -> bool:

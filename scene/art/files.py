@@ -20,7 +20,9 @@ from ...exporters.project.overwriting import OverwriteError, is_model_among, is_
 from ..objects.members import Contents
 from ..objects.missing_data import IncompleteError, missing_libraries
 from ..storage import export_history, id_properties, levels, own_file
-from ..tiles.meshes import remember_tile_geometry, tile_art, with_tile_geometry, without_tiles
+from ..tiles.file_form import tile_geometry_name
+from ..tiles.layers import OWNS_GEOMETRY
+from ..tiles.meshes import tile_art, without_tiles
 from .meshes import to_model
 from .object_losses import object_losses
 from .uv_noise import without_uv_noise
@@ -51,8 +53,8 @@ class Art:
     def add_to(self, level: Level) -> Level:
         """Return the level with its models named in its settings."""
         level = self._with_geometry(level)
-        if self._format.has_tile_geometry:
-            level, self._tile_models = with_tile_geometry(self._scene, level, self._tiles.glb, self._path)
+        if self._format.has_tile_geometry and self._scene.get(OWNS_GEOMETRY):
+            level = self._with_tile_geometry(level)
         self.glbs = self._models | self._tile_models
         if self._format.needs_png:
             self.glbs = {file: _with_png_textures(glb) for file, glb in self.glbs.items()}
@@ -105,6 +107,13 @@ class Art:
         self._models = {file: glb}
         return replace(level, settings={"geometry": file.name} | settings)
 
+    def _with_tile_geometry(self, level: Level) -> Level:
+        if self._tiles.glb is None:
+            return replace(level, settings={key: it for key, it in level.settings.items() if key != "tile_geometry"})
+        name = tile_geometry_name(level.name)
+        self._tile_models = {self._path.with_name(name): self._tiles.glb}
+        return replace(level, settings=level.settings | {"tile_geometry": name})
+
     def _keep_whole_model(self, level: Level, file: Path | None, missing: list[str]) -> Path:
         """Return the earlier model that stands in for one that would lack something. Raise if none can."""
         cause = "; ".join(missing)
@@ -139,12 +148,12 @@ class Art:
 
 
 def remember_geometry(scene: bpy.types.Scene, exported: Level, has_art: bool) -> None:
-    if "geometry" in exported.settings:
-        id_properties.put_field(scene, "geometry", exported.settings["geometry"])
-    else:
-        id_properties.drop_field(scene, "geometry")
+    for key in ("geometry", "tile_geometry"):
+        if key in exported.settings:
+            id_properties.put_field(scene, key, exported.settings[key])
+        else:
+            id_properties.drop_field(scene, key)
     scene.levelsmith.owns_geometry = has_art
-    remember_tile_geometry(scene, exported)
 
 
 def _with_png_textures(glb: bytes) -> bytes:

@@ -3,19 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
-from mathutils import Vector
-from mathutils.geometry import tessellate_polygon
 
 from ...core.checks.tile_solids import TileBox
 from ...core.files.disk import check_level_name
 from ...core.geometry.mesh_shape import MeshShape
 from ...core.geometry.rays import Box
-from ...core.geometry.shapes import Shape
 from ...core.geometry.space import DEFAULT_SPACE, Space
 from ...core.model.colliders import COLLIDER
 from ...core.model.level import Level
@@ -25,8 +21,9 @@ from ...core.project.settings import Project
 from ...core.tiles.ground import Floor
 from ...core.tiles.layer import is_walkable
 from ...core.tiles.looks import look_of
-from ...core.vectors import UNIT_AXES, Vec3
+from ...core.vectors import UNIT_AXES
 from ..objects.matrices import Array
+from ..solid.solid_shapes import lid_on, walls_between
 from ..tiles.model_triangles import model_triangles
 
 BLOCKED, GROUND, STAIRS, WALL = "blocked", "ground", "stairs", "wall"
@@ -36,7 +33,6 @@ Marked = tuple[str, Array]
 
 _SEGMENTS = 16
 _DECIMALS = 4
-_SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _CELL = np.array([[(0, 0, 0), (1, 0, 0), (1, 1, 0)], [(0, 0, 0), (1, 1, 0), (0, 1, 0)]], np.float64)
 
 
@@ -109,31 +105,19 @@ def _triangles_of(shape: Box) -> Array:
         points = np.frombuffer(shape.triangles.positions, "<f4").reshape(-1, 3) * shape.scale
         faces = np.frombuffer(shape.triangles.indices, "<u4").reshape(-1, 3)
         local = (points @ _matrix_of(DEFAULT_SPACE).T)[faces[:, :: -1 if math.prod(shape.scale) < 0 else 1]]
-    elif isinstance(shape, Shape):
-        local = _skin(shape.local_rings(_SEGMENTS))
     else:
-        x, y, z = shape.half
-        local = _skin([[(u * x, v * y, height) for u, v in _SQUARE] for height in (-z, z)])
+        local = _skin(np.array(shape.local_rings(_SEGMENTS), np.float64))
     placed: Array = local[:, :: -1 if np.linalg.det(shape.axes) < 0 else 1] @ shape.axes + shape.center
     return placed
 
 
-def _skin(rings: list[list[Vec3]]) -> Array:
-    """Join rings from the bottom to the top, and close both ends. They may be concave, and run either way round."""
-    if sum(a[0] * b[1] - a[1] * b[0] for a, b in _sides_of(rings[len(rings) // 2])) < 0:
-        rings = [ring[::-1] for ring in rings]
-    pairs = (zip(_sides_of(lower), _sides_of(upper), strict=True) for lower, upper in pairwise(rings))
-    walls = [triangle for pair in pairs for (a, b), (d, c) in pair for triangle in ((a, b, c), (a, c, d))]
-    return np.concatenate((walls, _facing_down(_lid(rings[0])), _facing_down(_lid(rings[-1]))[:, ::-1]))
-
-
-def _sides_of(ring: list[Vec3]) -> Iterator[tuple[Vec3, Vec3]]:
-    return pairwise((*ring, ring[0]))
-
-
-def _lid(ring: list[Vec3]) -> Array:
-    faces = tessellate_polygon([list(map(Vector, ring))])
-    return np.array(ring, np.float64)[np.array(faces, np.intp).reshape(-1, 3)]
+def _skin(rings: Array) -> Array:
+    """Join rings from the bottom to the top, and close both ends. They may run either way round."""
+    middle = rings[len(rings) // 2]
+    if np.cross(middle, np.roll(middle, -1, axis=0))[:, 2].sum() < 0:
+        rings = rings[:, ::-1]
+    bottom, top = (_facing_down(lid_on(ring)) for ring in rings[[0, -1]])
+    return np.concatenate((walls_between(rings), bottom, top[:, ::-1]))
 
 
 def _facing_down(triangles: Array) -> Array:

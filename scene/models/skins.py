@@ -17,7 +17,8 @@ from ...core.colors import to_srgb
 from ...core.files.model_files import files_of
 from ...core.files.stamps import Stamp, stamp_of
 from ...core.geometry.affine import Affine
-from ...core.vectors import Vec3, vec3
+from ...core.tiles.shapes import Face, triangulated
+from ...core.vectors import vec3
 from ..columns import column, points_of
 from ..objects.matrices import Array
 from .loading import data_of, discard, load_parts
@@ -51,10 +52,10 @@ class Skin:
     """The images that the model's file doesn't embed."""
 
     @classmethod
-    def plain(cls, triangles: Sequence[Sequence[Vec3]], colors: Sequence[Vec3]) -> "Skin":
-        known = list(dict.fromkeys(colors))
-        paints = np.array([known.index(color) for color in colors], np.intp)
-        corners = np.array(triangles, np.float64).reshape(-1, 3, 3)
+    def plain(cls, faces: list[Face]) -> "Skin":
+        triangles, known = triangulated(faces), list(dict.fromkeys(face.color for face in faces))
+        paints = np.array([known.index(it.color) for it in triangles], np.intp)
+        corners = np.array([it.points for it in triangles], np.float64).reshape(-1, 3, 3)
         return cls(corners, np.zeros((len(paints), 3, 2)), paints, tuple(np.array([[color]]) for color in known))
 
     @classmethod
@@ -127,7 +128,6 @@ def _skin_of(path: Path, _stamps: tuple[Stamp, ...]) -> Skin:
 
 
 def skin_of_mesh(mesh: bpy.types.Mesh) -> Skin:
-    mesh.calc_loop_triangles()
     triangles = mesh.loop_triangles
     loops = column(triangles, "loops", np.int32, 3)
     uvs = column(mesh.uv_layers[0].data, "uv", np.float32, 2) if mesh.uv_layers else np.zeros((len(mesh.loops), 2))

@@ -8,12 +8,12 @@ from typing import TypeVar
 import bpy
 import numpy as np
 
+from ..columns import settings_of
 from ..storage import marks
 
 Shared = TypeVar("Shared", bpy.types.Image, bpy.types.Material)
 
 _SHOWN = "ls_textures_shown"
-_PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM")
 
 
 def color_node(material: bpy.types.Material) -> bpy.types.Node | None:
@@ -82,18 +82,12 @@ def _digest_of_material(material: bpy.types.Material) -> str:
     nodes = [
         (
             node.name,
-            _settings(node, bpy.types.Node),
+            settings_of(node, but=bpy.types.Node.bl_rna.properties.keys()),
             [np.asarray(getattr(socket, "default_value", 0)).tolist() for socket in node.inputs],
             image.get(marks.DIGEST, image.name) if (image := getattr(node, "image", None)) else "",
         )
         for node in tree.nodes
     ]
     links = [(it.from_node.name, it.from_socket.name, it.to_node.name, it.to_socket.identifier) for it in tree.links]
-    return hashlib.sha256(ascii((_settings(material, bpy.types.ID), nodes, links)).encode()).hexdigest()
-
-
-def _settings(struct: bpy.types.bpy_struct, base: type[bpy.types.bpy_struct]) -> list[object]:
-    """Return the plain values that a struct has beyond those of its base class."""
-    skipped = {*base.bl_rna.properties.keys(), "use_nodes"}  # From 5.0, reading that warns.
-    specs = [it for it in struct.bl_rna.properties if it.type in _PLAIN_TYPES and it.identifier not in skipped]
-    return [np.asarray(getattr(struct, spec.identifier)).tolist() for spec in specs]
+    own = settings_of(material, but=(*bpy.types.ID.bl_rna.properties.keys(), "use_nodes"))  # From 5.0, that warns.
+    return hashlib.sha256(ascii((own, nodes, links)).encode()).hexdigest()

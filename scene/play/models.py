@@ -1,6 +1,5 @@
 """Triangles to draw and to stand on, from a Blender mesh or a .glb. Points are in Blender's axes."""
 
-import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +12,9 @@ from numpy.typing import NDArray
 from ...core.cache import UNTIL_LOAD
 from ...core.colors import to_linear
 from ...core.errors import ReadError
+from ...core.files.model_files import DAMAGED
 from ...core.project.tile_pictures import Picture
-from ...core.tiles.shapes import Face
+from ...core.tiles.shapes import Face, triangulated
 from ...core.values import RawMap
 from ...exporters.glb.surfaces import Surface, surfaces_of
 from ...exporters.glb.triangles import content_at, read_gltf
@@ -62,10 +62,9 @@ def plain_part(points: object, color: tuple[float, ...]) -> Part:
 
 
 def from_faces(faces: list[Face]) -> Model:
-    fans = [(face, at) for face in faces for at in range(2, len(face.points))]
-    points = [point for face, at in fans for point in (face.points[0], face.points[at - 1], face.points[at])]
-    colors = np.array([to_linear(face.color) for face, _ in fans], np.float32)
-    return [Part(np.array(points, np.float32), np.repeat(colors, 3, axis=0))]
+    triangles = triangulated(faces)
+    points = np.array([it.points for it in triangles], np.float32).reshape(-1, 3)
+    return [Part(points, np.repeat(np.array([to_linear(it.color) for it in triangles], np.float32), 3, axis=0))]
 
 
 def from_picture(picture: Picture, sheet: Pixels) -> Model:
@@ -78,7 +77,6 @@ def from_picture(picture: Picture, sheet: Pixels) -> Model:
 
 def from_object(evaluated: bpy.types.Object) -> Model:
     mesh = evaluated.data
-    mesh.calc_loop_triangles()
     triangles = mesh.loop_triangles
     loops = column(triangles, "loops", np.int32, 3)
     points = points_of(mesh)[column(triangles, "vertices", np.int32, 3)]
@@ -101,7 +99,7 @@ def from_glb(path: Path) -> Model:
     """Not for drawing code, because decoding a texture takes an image in the .blend for a moment."""
     try:
         return [part for surface in surfaces_of(read_gltf(path)) for part in _parts_of(surface, path)]
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, struct.error):
+    except DAMAGED:
         raise ReadError("it is not a plain .glb", file=path) from None
 
 

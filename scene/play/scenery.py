@@ -9,8 +9,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
-from mathutils.bvhtree import BVHTree
+from mathutils import Matrix
 from numpy.typing import ArrayLike
 
 from ...core.console import log
@@ -24,7 +23,7 @@ from ...core.project.sections.tiles import Tiles
 from ...core.project.tile_pictures import Picture
 from ...core.tiles.looks import look_of
 from ...core.tiles.storeys import is_above
-from ...core.vectors import Vec3
+from ...core.vectors import Vec3, subtract
 from ..editing.placing import mesh_bounds
 from ..models import library
 from ..objects import hiding
@@ -36,6 +35,7 @@ from ..storage import entities
 from ..tiles.chunks import is_chunk
 from ..tiles.images import read_pixels
 from ..tiles.model_triangles import loaded_model
+from ..viewport.ray_targets import Hit, Triangles, cast_at
 from .models import Floats, Model, Part, Pixels, from_glb, from_object, from_picture
 
 Placed = dict[Part, list[Array]]
@@ -171,25 +171,22 @@ class Surfaces:
 
     def __init__(self, *groups: Placed) -> None:
         placed = [pair for group in groups for pair in group.items()]
-        self._copies = [(part, matrix) for part, matrices in placed for matrix in matrices]
-        self._trees: dict[Part, BVHTree] = {}
+        shapes = {part: Triangles(part.points, np.arange(len(part.points)).reshape(-1, 3)) for part, _ in placed}
+        self._copies = [(shapes[part], matrix) for part, matrices in placed for matrix in matrices]
         self._bounds = np.concatenate([np.empty((0, 2, 3)), *(bounds_of(*pair) for pair in placed)])
         self._cell: tuple[int, int] | None = None
         self._near: list[int] = []
-        self._ready: dict[int, tuple[BVHTree, Matrix, Matrix]] = {}
 
     def below(self, point: Vec3) -> Top | None:
         self._come_to(point)
-        return max(
-            (Top(spot.z, abs(normal.z)) for spot, normal in self._hits(point, Vector((0, 0, -1)), self._near)),
-            default=None,
-        )
+        hits = self._hits(point, (0, 0, -1), self._near)
+        return max((Top(hit.point.z, abs(hit.normal.z)) for hit in hits), default=None)
 
     def lie_between(self, start: Vec3, end: Vec3) -> bool:
         """Only the meshes that reach as far as `end` count."""
         self._come_to(end)
-        way = Vector(end) - Vector(start)
-        return any(math.dist(spot, start) <= way.length for spot, _ in self._hits(start, way, self._near))
+        hits = self._hits(start, subtract(end, start), self._near)
+        return any(math.dist(hit.point, start) <= math.dist(end, start) for hit in hits)
 
     def along(self, ray: Ray, reach: float, ceiling: float, step: float) -> float:
         """Return how far a ray gets, up to `reach`, past the meshes that aren't above a ceiling."""
@@ -197,16 +194,12 @@ class Surfaces:
         rows = self._overlapping(ends.min(axis=0), ends.max(axis=0))
         bottoms, tops = self._bounds[:, :, 2].T
         shown = [row for row in rows if not is_above(bottoms[row], tops[row], ceiling, step)]
-        hits = self._hits(ray.origin, Vector(ray.direction), shown)
-        return min([reach, *(math.dist(spot, ray.origin) for spot, _ in hits)])
+        hits = self._hits(ray.origin, ray.direction, shown)
+        return min([reach, *(math.dist(hit.point, ray.origin) for hit in hits)])
 
-    def _hits(self, start: Vec3, direction: Vector, rows: list[int]) -> Iterator[tuple[Vector, Vector]]:
-        """Yield the point and the normal where a ray first meets each of some copies."""
-        for tree, matrix, inverse in map(self._copy_at, rows):
-            turn = inverse.to_3x3()
-            spot, normal, _, _ = tree.ray_cast(inverse @ Vector(start), (turn @ direction).normalized())
-            if spot is not None:
-                yield matrix @ spot, (normal @ turn).normalized()
+    def _hits(self, start: Vec3, direction: Vec3, rows: list[int]) -> Iterator[Hit]:
+        """Yield where a ray first meets each of some copies."""
+        return filter(None, (cast_at(*self._copies[row], start, direction) for row in rows))
 
     def _come_to(self, point: Vec3) -> None:
         x, y = math.floor(point[0]), math.floor(point[1])
@@ -215,13 +208,3 @@ class Surfaces:
 
     def _overlapping(self, low: ArrayLike, high: ArrayLike) -> list[int]:
         return list(np.flatnonzero(((self._bounds[:, 0] <= high) & (self._bounds[:, 1] >= low)).all(axis=1)).tolist())
-
-    def _copy_at(self, row: int) -> tuple[BVHTree, Matrix, Matrix]:
-        """Return its search tree, its matrix and the inverse of that."""
-        if row not in self._ready:
-            part, matrix = self._copies[row]
-            if part not in self._trees:
-                corners = np.arange(len(part.points)).reshape(-1, 3).tolist()
-                self._trees[part] = BVHTree.FromPolygons(part.points.tolist(), corners, all_triangles=True)
-            self._ready[row] = (self._trees[part], Matrix(matrix), Matrix(matrix).inverted_safe())
-        return self._ready[row]

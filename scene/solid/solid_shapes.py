@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
+from mathutils.geometry import tessellate_polygon
 from numpy.typing import NDArray
 
 from ...core.vectors import Vec3, normalized, vec3
-from ..columns import column, points_of
+from ..columns import triangles_in
 from ..objects.matrices import Array, member_matrix
 from ..objects.members import GEOMETRY_TYPES, Member
 from ..staging import stage, view_layer_of
@@ -86,6 +87,17 @@ class Shapes:
             return _read_evaluated(copy, temporary.evaluate())
 
 
+def walls_between(rings: Array) -> Array:
+    """Return the triangles that join each of a shape's rings to the one above."""
+    after = np.roll(rings, -1, axis=1)
+    return np.stack((rings[:-1], after[:-1], after[1:], rings[:-1], after[1:], rings[1:]), axis=2).reshape(-1, 3, 3)
+
+
+def lid_on(ring: Array) -> Array:
+    """Return the triangles that close a ring, which may be concave."""
+    return ring[np.array(tessellate_polygon([ring.tolist()]), np.intp).reshape(-1, 3)]
+
+
 def _is_own_copy(solid: Member) -> bool:
     """Tell whether it is an instance that an object's Geometry Nodes make of its own mesh."""
     return bool(solid.last_copy and solid.instancers[-1] == solid.obj)
@@ -118,9 +130,8 @@ def _read_evaluated(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Sh
 
 
 def _read(mesh: bpy.types.Mesh | None) -> Shape:
-    if mesh is None:
-        return Shape(np.empty((0, 3)), np.empty((0, 3), np.int32))
-    return Shape(points_of(mesh).astype(np.float64), column(mesh.loop_triangles, "vertices", np.int32, 3))
+    points, triangles = triangles_in([mesh] if mesh else [])
+    return Shape(points.astype(np.float64), triangles)
 
 
 def _joined(parts: list[Shape]) -> Shape | None:

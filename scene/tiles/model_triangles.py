@@ -5,11 +5,13 @@ from pathlib import Path
 import bpy
 
 from ...core.cache import UNTIL_LOAD
+from ...core.geometry.numbers import round_length
 from ...core.geometry.triangles import Triangles
+from ...core.tiles.looks import Look
 from ...exporters.glb.triangles import triangles_of
 from ..columns import triangles_in
 from ..models import library
-from ..storage import marks
+from ..storage import levels, marks
 
 _by_digest: dict[str, Triangles] = UNTIL_LOAD.keep({})
 
@@ -30,3 +32,12 @@ def model_triangles(path: Path) -> Triangles | None:
         points, faces = triangles_in(part.data for part in model.objects)
         _by_digest[digest] = Triangles.of([(x, z, -y) for x, y, z in points[faces.ravel()].tolist()])
     return _by_digest[digest]
+
+
+def model_height(scene: bpy.types.Scene, look: Look) -> float:
+    """In game units. It is 0 without a model: a built-in shape is as high as its cell is wide."""
+    if not (pieces := look.variants_of("straight")):
+        return 0
+    triangles, space = model_triangles(library.file_for(pieces[0].file, scene)), levels.space_of(scene)
+    top = triangles.bounds[1][1] * pieces[0].scale[space.up_axis] if triangles else 0
+    return top and round_length(round(top, 2) * space.units_per_meter + pieces[0].offset[space.up_axis])

@@ -7,12 +7,11 @@ import bpy
 
 from ...core.geometry.numbers import round_length
 from ...core.project.sections.tiles import Tiles
-from ...core.tiles.looks import Look, look_of
+from ...core.tiles.looks import look_of
 from ...core.tiles.storeys import Storey, is_storey_high, storey_at, storeys_of
-from ..models import library
 from ..storage import id_properties, levels
 from . import layers
-from .model_triangles import model_triangles
+from .model_triangles import model_height
 
 _BARE_RISE_METERS = 3
 _ADDED = "ls_added_storeys"
@@ -63,19 +62,12 @@ def rise_of(scene: bpy.types.Scene) -> float:
     unused = [(look_of(it.palette_entry(), tiles), it.size) for it in tiles.types.values() if it.size]
     for candidates in (used, [it for it in unused if tile in (0, it[1])]):
         for role in ("stairs", "wall"):
-            rises = [(_height_of(scene, look) or size, size) for look, size in candidates if look.role == role]
+            rises = [
+                (look.rise or model_height(scene, look) or size, size) for look, size in candidates if look.role == role
+            ]
             if high := [rise for rise, size in rises if is_storey_high(rise, size, tiles.step, units)]:
                 return statistics.mode(high)
     return tile if tile > tiles.step else _BARE_RISE_METERS * units
-
-
-def _height_of(scene: bpy.types.Scene, look: Look) -> float:
-    """Return 0 for what is as high as its cell is wide, as built-in shapes are."""
-    if look.rise or not (pieces := look.variants_of("straight")):
-        return look.rise
-    triangles, space = model_triangles(library.file_for(pieces[0].file, scene)), levels.space_of(scene)
-    top = triangles.bounds[1][1] * pieces[0].scale[space.up_axis] if triangles else 0
-    return top and round_length(round(top, 2) * space.units_per_meter + pieces[0].offset[space.up_axis])
 
 
 def choose(scene: bpy.types.Scene, height: float, keeps_last: bool = False) -> None:

@@ -12,11 +12,10 @@ from ...core.tiles.layer import GROUND, Layer, purpose_of
 from ...core.tiles.looks import look_of
 from ...core.tiles.walls import Point, cell_at, nearest_edge, walls_crossed
 from ...core.values import RawMap
-from ..models import library
 from ..storage import id_properties, levels
 from . import layers, storeys
 from .canvas import Canvas, point_along
-from .model_triangles import model_triangles
+from .model_triangles import model_height
 
 _NEAR_EDGE = 0.2
 _MOST_CELLS_BEHIND = 16
@@ -78,7 +77,7 @@ def _spots_along(canvas: Canvas, ray: Ray, family: str) -> list[tuple[int, Spot]
     if (end := point_along(canvas, ray)) is None:
         return []
     heights = {
-        number: _height_of(entry, canvas)
+        number: max(model_height(canvas.scene, look_of(entry, canvas.tiles)) or canvas.layer.tile, 0)
         for number, entry in enumerate(canvas.layer.palette, 1)
         if _is_sought(entry, family) and (family or entry.get("on") == "edge" or entry.get("role") == "wall")
     }
@@ -91,16 +90,6 @@ def _spots_along(canvas: Canvas, ray: Ray, family: str) -> list[tuple[int, Spot]
     numbers = {spot: canvas.tile_at(spot).number for spots in below.values() for spot in spots}
     walls = (spot for spot, number in numbers.items() if number in heights and spot in below[heights[number]])
     return [*((0, spot) for spot in walls), (1, cell_at(end))]
-
-
-def _height_of(entry: RawMap, canvas: Canvas) -> float:
-    """In game units. A wall without a model is as high as its cell is wide."""
-    for piece in look_of(entry, canvas.tiles).variants_of("straight")[:1]:
-        if triangles := model_triangles(library.file_for(piece.file, canvas.scene)):
-            space, (_, (_, top, _)) = canvas.space, triangles.bounds
-            fitted = top * space.axes.swap(piece.scale)[2] + space.offset_to_blender(piece.offset)[2]
-            return max(fitted, 0) * space.units_per_meter
-    return canvas.layer.tile
 
 
 def _edge_near(point: Point) -> list[Edge]:

@@ -10,11 +10,12 @@ from ...core.geometry.grid import snapped
 from ...core.geometry.rays import Ray
 from ...core.vectors import Vec3, dot, scaled, subtract, vec3
 from ..editing.placing import mesh_bounds
-from ..objects.matrices import Array, member_matrix
+from ..objects.ancestry import with_any_above
+from ..objects.matrices import Array
 from ..objects.members import expand
 from ..storage import entities, levels
 from . import snapping
-from .markers import Marker, marker_for
+from .markers import Marker, shown_marker
 from .moving import Move, Start, ancestors
 from .surfaces import DOWN, Surfaces
 
@@ -90,7 +91,7 @@ def _span(context: bpy.types.Context, obj: bpy.types.Object, axis: Vec3) -> tupl
 
 def carried(context: bpy.types.Context, objects: set[bpy.types.Object]) -> set[bpy.types.Object]:
     """Return objects with their descendants."""
-    return objects | {obj for obj in context.visible_objects if obj.parent and not objects.isdisjoint(ancestors(obj))}
+    return objects | set(with_any_above((obj for obj in context.visible_objects if obj.parent), objects.__contains__))
 
 
 def extremes(context: bpy.types.Context, obj: bpy.types.Object) -> Array:
@@ -109,8 +110,4 @@ def _markers(context: bpy.types.Context, obj: bpy.types.Object) -> list[Marker]:
     """Measure an object, or the members of a prefab, whether they are entities or not."""
     project, members = levels.project_of(context.scene), list(expand([obj]))
     bodies = [member for member in members if entities.is_entity(member.obj) or mesh_bounds(member.obj)]
-    known = {obj: np.array(obj.matrix_world, dtype=np.float64)}
-    return [
-        marker_for(member, project.kind(entities.kind_name(member.obj)), member_matrix(member, known), project.space)
-        for member in bodies or members[:1]
-    ]
+    return [shown_marker(member, project) for member in bodies or members[:1]]

@@ -14,14 +14,14 @@ from ...core.bulk import without_garbage_collection
 from ...core.cache import UNTIL_UNDO, UNTIL_UNREGISTER
 from ...core.geometry.rays import Ray
 from ...core.project.settings import Project
-from ..objects.matrices import Array, member_matrix
+from ..objects.ancestry import with_any_above
+from ..objects.matrices import Array
 from ..objects.members import Member, expand, prefab_of
 from ..runtime import scheduler
 from ..runtime.lifecycle import Update
 from ..storage import entities, levels, marks
 from .kind_switches import HIDDEN, LOCKED, kinds_that_are
-from .markers import Marker, marker_for
-from .moving import ancestors
+from .markers import Marker, shown_marker
 
 CHUNK = 64
 """Markers are drawn in batches of this many neighbours, so that moving one rebuilds little and most are out of view."""
@@ -89,13 +89,13 @@ class EntityIndex:
             self.art_version += 1
             _clock.revision += 1
             if self.animated is None:
-                self.animated = {obj for obj in self.rows_of if _may_be_animated(obj)}
+                self.animated = set(with_any_above(self.rows_of, lambda obj: obj.animation_data or obj.constraints))
             self.changed |= self.animated
 
     def remeasure_changed(self, view_layer: bpy.types.ViewLayer) -> None:
         rows = {row for obj in self.changed for row in self.rows_of[obj]}
         for row in rows:
-            marker = self.markers[row] = self._measure(self.members[row])
+            marker = self.markers[row] = shown_marker(self.members[row], self.project)
             self.centers[row], self.reaches[row] = marker.box.center, marker.reach
             self.drawn_reaches[row], self.are_named[row] = marker.drawn_reach, _is_named(marker)
             self.kind_names.add(marker.kind.name)
@@ -139,12 +139,7 @@ class EntityIndex:
             ):
                 yield marker
             else:
-                yield self._measure(member)
-
-    def _measure(self, member: Member) -> Marker:
-        shown = {member.selectable: np.array(member.selectable.matrix_world, dtype=np.float64)}
-        kind = self.project.kind(entities.kind_name(member.obj))
-        return marker_for(member, kind, member_matrix(member, shown), self.project.space)
+                yield shown_marker(member, self.project)
 
     def _bounds(self, chunk: int) -> tuple[Array, Array]:
         rows = slice(chunk * CHUNK, (chunk + 1) * CHUNK)
@@ -244,10 +239,6 @@ def _in_neighbourhoods(members: list[Member]) -> list[Member]:
 
 def _is_named(marker: Marker) -> bool:
     return not marker.is_quiet or bool(marker.shown_values)
-
-
-def _may_be_animated(obj: bpy.types.Object) -> bool:
-    return any(link.animation_data or link.constraints for link in (obj, *ancestors(obj)))
 
 
 def _holders(objects: list[bpy.types.Object]) -> list[bpy.types.Object]:

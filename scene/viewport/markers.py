@@ -16,11 +16,12 @@ from ...core.model.kinds import Kind
 from ...core.model.query import text_of
 from ...core.model.records import Found, all_fields
 from ...core.model.shape_fields import form_in_blender
+from ...core.project.settings import Project
 from ...core.values import Values, as_number, as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, length, normalized, scaled, vec3
 from ..editing.placing import mesh_bounds
 from ..objects import member_values
-from ..objects.matrices import Array
+from ..objects.matrices import Array, member_matrix
 from ..objects.members import Member
 from ..storage import drag_settings, entities, marks
 from . import curve_lines
@@ -128,6 +129,14 @@ class Marker:
 def marker_for(member: Member, kind: Kind, matrix: Array, space: Space) -> Marker:
     values = kind.defaults | member_values.stored_fields(member)
     return _marker(kind, entities.name_of(member.obj), matrix, values, space, member)
+
+
+def shown_marker(member: Member, project: Project) -> Marker:
+    return marker_for(member, project.kind(entities.kind_name(member.obj)), shown_matrix(member), project.space)
+
+
+def shown_matrix(member: Member) -> Array:
+    return member_matrix(member, {member.selectable: np.array(member.selectable.matrix_world, dtype=np.float64)})
 
 
 def ghost_of(kind: Kind, matrix: Array, space: Space) -> Marker:

@@ -16,17 +16,20 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
+from numpy.typing import NDArray
 
 from ...core.bulk import without_garbage_collection
 from ...core.cache import UNTIL_UNDO
 from ...core.geometry.rays import Ray
+from ...core.vectors import Vec3
 from ..columns import triangles_in
 from ..objects.instance_sources import node_modifiers
-from ..objects.matrices import Array, member_matrix
-from ..objects.members import GEOMETRY_TYPES, Member, expand, prefab_of
+from ..objects.matrices import Array
+from ..objects.members import GEOMETRY_TYPES, expand, prefab_of
 from ..runtime.lifecycle import Update
 from ..storage import entities, marks
 from .index import EntityIndex, spheres_on_line
+from .markers import shown_matrix
 
 _MARGIN = 0.005
 
@@ -38,10 +41,10 @@ class Hit(NamedTuple):
 
 
 class Triangles:
-    """A copy of meshes, which outlives the evaluated data that it came from."""
+    """A copy of meshes, which outlives the evaluated data that it came from. The first ray builds its tree."""
 
-    def __init__(self, meshes: Sequence[bpy.types.Mesh]) -> None:
-        self._points, self._faces = triangles_in(meshes)
+    def __init__(self, points: NDArray[np.float32], faces: NDArray[np.integer]) -> None:
+        self._points, self._faces = points, faces
 
     @cached_property
     def box(self) -> Array:
@@ -91,12 +94,15 @@ class Target(NamedTuple):
     """How far along the ray that found it a hit can be at the least."""
 
     def cast(self, ray: Ray) -> Hit | None:
-        matrix = Matrix(self.matrix.tolist())
-        inverse = matrix.inverted_safe()
         # 32-bit floats would blur a ray that starts as far away as an orthographic view's.
-        origin = inverse @ Vector(ray.at(max(self.nearest, 0)))
-        hit = self.shape.cast(origin, (inverse.to_3x3() @ Vector(ray.direction)).normalized())
-        return hit and Hit(matrix @ hit.point, (hit.normal @ inverse.to_3x3()).normalized(), hit.face)
+        return cast_at(self.shape, self.matrix, ray.at(max(self.nearest, 0)), ray.direction)
+
+
+def cast_at(shape: Shape, placement: Array, origin: Vec3, direction: Vec3) -> Hit | None:
+    matrix = Matrix(placement.tolist())
+    inverse = matrix.inverted_safe()
+    hit = shape.cast(inverse @ Vector(origin), (inverse.to_3x3() @ Vector(direction)).normalized())
+    return hit and Hit(matrix @ hit.point, (hit.normal @ inverse.to_3x3()).normalized(), hit.face)
 
 
 class _Shapes:
@@ -172,10 +178,6 @@ def entities_along(index: EntityIndex, ray: Ray, reach: float) -> Iterator[Targe
             yield Target(marker.selectable, shape, marker.matrix, nearest - overhang)
 
 
-def shown_matrix(member: Member) -> Array:
-    return member_matrix(member, {member.selectable: np.array(member.selectable.matrix_world, dtype=np.float64)})
-
-
 def note_update(update: Update) -> None:
     for obj in update.edited if _instances else ():
         _instances.pop(obj.session_uid, None)
@@ -197,7 +199,7 @@ def _shape_of(entity: bpy.types.Object) -> Shape | None:
         return None
     key = (model.session_uid, str(model.get(marks.DIGEST)))
     if key not in _models:
-        _models[key] = Triangles([part.data for part in model.objects])
+        _models[key] = Triangles(*triangles_in(part.data for part in model.objects))
     return _models[key]
 
 
@@ -217,7 +219,7 @@ def _instances_of(owners: set[bpy.types.Object], depsgraph: bpy.types.Depsgraph)
         if instance.is_instance and (owner := instance.parent.original) in stale and instance.object.type == "MESH":
             mesh = instance.object.data
             if (address := mesh.as_pointer()) not in shapes:
-                shapes[address] = Triangles([mesh])
+                shapes[address] = Triangles(*triangles_in([mesh]))
             found[owner][0].append(shapes[address])
             found[owner][1].append(instance.matrix_world.copy())
     known |= {obj: _Instances(_Shapes(*found[obj]), states[obj]) for obj in stale}

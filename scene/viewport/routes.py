@@ -15,6 +15,7 @@ from ...core.model.records import all_fields
 from ...core.values import Value, as_vec3, same_value
 from ...core.vectors import vec3
 from ..editing import value_editing
+from ..objects.ancestry import with_any_above
 from ..runtime import scheduler
 from ..runtime.lifecycle import Update
 from ..storage import defaults, entities, id_properties, levels
@@ -72,8 +73,8 @@ def _routes_of(scene: bpy.types.Scene, moved: set[bpy.types.Object]) -> Iterator
     project = levels.project_of(scene)
     kinds = {name for name, kind in project.kinds.items() if _has_points(kind.fields)}
     components = [component for component in project.components.values() if _has_points(component.fields)]
-    for obj in entities.in_scene(scene) if kinds or components else ():
-        if not (obj.is_editable and _is_carried(obj, moved)):
+    for obj in with_any_above(entities.in_scene(scene), moved.__contains__) if kinds or components else ():
+        if not obj.is_editable:
             continue
         if (kind := entities.kind_name(obj)) in kinds:
             yield from _routes_in(obj, Place(FIELDS), project.kind(kind).fields)
@@ -94,10 +95,6 @@ def _routes_in(obj: bpy.types.Object, owner: Place, specs: dict[str, Field]) -> 
         is_listed = spec.is_list or any(isinstance(step, int) for step in path)
         if spec.role == "point" and is_listed and not spec.type_problem(value):
             yield _Route(obj, Place(owner.part, (*owner.path, *path)), spec, obj.matrix_world.copy(), value)
-
-
-def _is_carried(obj: bpy.types.Object | None, moved: set[bpy.types.Object]) -> bool:
-    return obj is not None and (obj in moved or _is_carried(obj.parent, moved))
 
 
 _in_blenders_move: list[Routes] = UNTIL_UNDO.keep([])

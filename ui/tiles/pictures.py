@@ -15,7 +15,7 @@ from ...core.project.sections.tiles import Tiles
 from ...core.project.tile_pictures import picture_of
 from ...core.tiles.placements import Placement
 from ...core.tiles.samples import joined_patch, lone_tile
-from ...core.tiles.shapes import faces_of
+from ...core.tiles.shapes import Face, faces_of
 from ...core.values import RawMap
 from ...scene import feedback
 from ...scene.models import library
@@ -88,7 +88,7 @@ def _landings(entry: RawMap, stairs: Placement, space: Space) -> Skin | None:
     square = [
         ((-0.5, y - 0.5, z), (0.5, y - 0.5, z), (0.5, y + 0.5, z), (-0.5, y + 0.5, z)) for y, z in ((-1, 0), (1, 1))
     ]
-    floors = Skin.plain([(a, *pair) for a, b, c, d in square for pair in ((b, c), (c, d))], [_LANDING] * 4)
+    floors = Skin.plain([Face(points, _LANDING) for points in square])
     cell, rise = stairs.figure.shape_pose.scale[0], entry["rise"] / space.units_per_meter
     return floors.moved(Affine((cell, 0, 0), (0, cell, 0), (0, 0, rise), stairs.anchor))
 
@@ -100,9 +100,7 @@ def _skin(placement: Placement, files: dict[str, Path]) -> Skin:
             return skin_of(files[figure.file]).moved(placement.matrix)
         except ReadError:  # The checks report it.
             pass
-    faces = faces_of(figure.shape, figure.look.color, figure.piece, variant=2)
-    fans = [(face, at) for face in faces for at in range(1, len(face.points) - 1)]
-    shape = Skin.plain([(face.points[0], *face.points[at : at + 2]) for face, at in fans], [it.color for it, _ in fans])
+    shape = Skin.plain(faces_of(figure.shape, figure.look.color, figure.piece, variant=2))
     return shape.moved(placement.shape_matrix)
 
 
