@@ -57,16 +57,12 @@ class Document(ABC):
             entry.inner = self._open(entry)
         return entry.inner
 
-    def inside_of(self, path: Sequence[str | int]) -> Container | None:
-        entry = self.entry_at(path)
-        return self.inside(entry) if entry else None
-
     def entry_at(self, path: Sequence[str | int]) -> Entry | None:
         entry, found = self._descend(path)
         return entry if found else None
 
     def reusable_items(self, path: Sequence[str | int]) -> Container | None:
-        """As `inside_of`, provided that each item would mean the same in another version of the text."""
+        """Return the spans of a collection, provided that each item would mean the same in another version."""
         entry = None if self._repeat else self.entry_at(path)
         items = self.inside(entry) if entry else None
         return items if entry and items and len(items.entries) == len(entry.value) else None

@@ -41,7 +41,7 @@ def reread(text: str, earlier: Document, parse: Callable[[str], Document]) -> Do
     runs = list(_unchanged(text, earlier.text, before.entries)) if before and len(before.entries) > 1 else []
     if not runs:
         return None
-    pieces, position = [], 0
+    pieces, position = list[str](), 0
     for start, end in (run.span for run in runs):
         pieces += (text[position:start], "{", " " * (end - start - 2), "}")
         position = end

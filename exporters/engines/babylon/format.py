@@ -37,8 +37,7 @@ from .components import (
     model_path,
     shown_shape,
 )
-from .reading import refine
-from .writing import anchor_for, in_engines_order, public_folder, simplified
+from .entities import anchor_for, in_engines_order, public_folder, refine, simplified
 
 _TRANSFORM = re.compile(r"transform|^pos(ition)?$|^translation$|^x$", re.IGNORECASE)
 _SUFFIX = ".scene.json"

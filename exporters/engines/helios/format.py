@@ -29,9 +29,8 @@ from ..layouts.tree import Fault, Node, Tree, Untouched
 from ..shapes import Look
 from . import project, rules
 from .components import GEOMETRY_NAME, MESH_PATH, SCENE_PATH, SHAPES, completed, is_geometry, is_root
+from .entities import read_components, refine, simplified
 from .project import MAIN_SCENE, PROJECT_SUFFIX, HeliosProject, Place
-from .reading import read_components, refine
-from .writing import simplified
 
 _ENTITIES = ("scene", "entities")
 _ANY_SCENE = "any.hvescn"

@@ -6,7 +6,7 @@ its model. These know only an entry's own, local transform: `world` is the way t
 
 `writing` pairs a level's entities with the stored entries and has those that differ edited. `siblings` makes what is
 new look like what is there, and `assembly` puts the entries into the file with their hierarchy. The result is then read
-back, and what did not come back is reported.
+back, and what did not come back is reported. An entry that was left as it was takes over all that its node knew.
 """
 
 from .format import PARTS, LayoutFormat, Move

@@ -146,7 +146,8 @@ class Tree:
             is_same = old and old.container is container and (old.data is data or old.data == data)
             if old and is_same and not (container.keyed_by and old.key != key):
                 node.group, node.id, node.entity, node.placed = old.group, old.id, old.entity, old.placed
-                node.faults = old.faults if old.path == node.path else None  # They may name it by its number.
+                if not old.faults or old.path == node.path:  # They may name it by its number.
+                    node.faults = old.faults
             else:
                 node.group = next((group for group, part in lists if fits(data, part)), None)
             nodes.append(node)
