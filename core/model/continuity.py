@@ -77,9 +77,12 @@ def continuing_from(level: Level, previous: Level | None, is_local: bool) -> Ste
         if entity := current.get(entity_id):
             is_same = entity.position == was.position and entity.rotation == was.rotation and entity.scale == was.scale
             if not is_same and not (is_local and was.parent and not entity.parent):
-                # The file may be unable to hold the parent that the entity has in Blender.
-                ancestors = before.of(was.parent) if was.parent else now.of(entity.parent)
-                _continue_transform(entity, was, ancestors, level.space.units_per_meter)
+                if _is_rounded_alike(entity, was):  # As most are, which then need no look at their ancestors.
+                    entity.position, entity.rotation, entity.scale = was.position, was.rotation, was.scale
+                else:
+                    # The file may be unable to hold the parent that the entity has in Blender.
+                    ancestors = before.of(was.parent) if was.parent else now.of(entity.parent)
+                    _continue_transform(entity, was, ancestors, level.space.units_per_meter)
             kept.append(was if same_entity(entity, was) else entity)
     added = [it for id, it in current.items() if id not in old] if len(kept) < len(current) else []
     return replace(level, entities=insert_by_id(kept, added))
@@ -105,14 +108,16 @@ def insert_by_id(kept: list[Entity], added: list[Entity]) -> list[Entity]:
     return merged + waiting[::-1]
 
 
+def _is_rounded_alike(entity: Entity, old: Entity) -> bool:
+    return (
+        math.dist(entity.scale, old.scale) <= FINE_SCALE_TOLERANCE * min(map(abs, old.scale))
+        and max(map(abs, map(sub, entity.position, old.position))) <= _HALF_DECIMAL
+        and _is_near(entity.rotation, old.rotation, _NO_ANCESTORS.stretch)
+    )
+
+
 def _continue_transform(entity: Entity, old: Entity, ancestors: _Ancestry, units: float) -> None:
     stretch = ancestors.stretch
-    is_scaled_alike = math.dist(entity.scale, old.scale) <= FINE_SCALE_TOLERANCE * min(map(abs, old.scale))
-    if is_scaled_alike and max(map(abs, map(sub, entity.position, old.position))) <= _HALF_DECIMAL:  # As most are.
-        entity.position, entity.scale = old.position, old.scale
-        if _is_near(entity.rotation, old.rotation, stretch):
-            entity.rotation = old.rotation
-        return
     rotation, scale = _mirrored_like(entity.rotation, entity.scale, old.scale)
     entity.position = _continue_position(entity.position, old, ancestors, units)
     entity.rotation = old.rotation if _is_near(rotation, old.rotation, stretch) else rotation

@@ -94,6 +94,11 @@ def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tu
     return zip(*map(_rows, rounded), strict=True)
 
 
+def scaled_rows(parts: Parts) -> list[int]:
+    """Return the rows whose scale is more than noise away from 1."""
+    return np.flatnonzero((np.abs(parts.scales - 1) > FINE_SCALE_TOLERANCE).any(axis=1)).tolist()
+
+
 def fine_scale(parts: Parts, row: int, is_aimed: bool, space: Space) -> Vec3:
     """Return one scale with all the digits that Blender has of it, however small it is."""
     return space.local_axes(is_aimed).swap(vec3(map(_shortest_scale, parts.scales[row].tolist())))

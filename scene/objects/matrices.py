@@ -83,7 +83,7 @@ def _composed_together(scene: bpy.types.Scene, members: Sequence[Member]) -> tup
         return np.empty((len(members), 4, 4)), list(range(len(members)))
     matrices, is_left = _matrices_of(scene, "matrix_basis")[rows], rows < 0
     above = np.full(len(members), -1)
-    if parents := {number: obj.parent for number, obj in enumerate(objects) if obj and obj.parent}:
+    if parents := {number: parent for number, obj in enumerate(objects) if obj and (parent := obj.parent)}:
         numbers, children = {obj: number for number, obj in enumerate(objects)}, list(parents)
         above[children] = [numbers.get(parent, -1) for parent in parents.values()]
         is_left[children] |= above[children] < 0

@@ -121,6 +121,8 @@ class EntityReader:
         for obj, components in zip(table.objects, column, strict=True):
             if not defaults.are_readable(components):
                 raise LevelError(f'Level "{self.level_name}" can\'t be exported: {defaults.why_unreadable(obj)}')
+        if not self.project.components:
+            return list(column)
         stored = zip(column, table.column(entities.OMITTED_IN_COMPONENTS, {}), strict=True)
         return [defaults.components_for_export(components, omitted, self.project) for components, omitted in stored]
 

@@ -20,7 +20,7 @@ from ...core.project.settings import Project
 from ...core.values import Values
 from ...core.vectors import subtract, vec3
 from ...exporters.native import NativeFormat
-from ..objects.decomposing import decompose, fine_scale, game_parts
+from ..objects.decomposing import decompose, fine_scale, game_parts, scaled_rows
 from ..objects.matrices import world_matrices
 from ..objects.members import Contents, Member, contents_of
 from ..solid import collider_triangles, solids
@@ -136,8 +136,10 @@ def _reading_entities(
     _refuse_wrong_level(levels.name_of(scene), members, found, parts.problems, reader.faults)
     _find_parents(members, found)
     is_local = _has_local_hierarchy(scene, project, [*found, *(previous.entities if previous else ())])
-    for row in _rows_in_hierarchy(found) if is_local else ():  # Or children would make up for a rounded scale.
-        found[row].scale = fine_scale(parts, row, found[row].kind in aimed, space)
+    parents = {entity.parent for entity in found} if is_local else set()
+    for row in scaled_rows(parts) if is_local else ():
+        if found[row].parent or found[row].id in parents:  # Or children would make up for a rounded scale.
+            found[row].scale = fine_scale(parts, row, found[row].kind in aimed, space)
     maybe_solid = [*others, *(members if reader.has_solids or solids.has_solid_kinds(project) else ())]
     fits = solids.fit_solids(scene, maybe_solid, project)
     triangles = {solids.collider_id(member): fit.triangles for member, fit in fits.items() if fit.triangles}
@@ -192,11 +194,6 @@ def _has_local_hierarchy(scene: bpy.types.Scene, project: Project, versions: Ite
     with suppress(LevelError):  # Whoever needs the format says that it is unknown.
         return any(it.parent for it in versions) and own_file.format_of(scene, project).has_local_transforms
     return False
-
-
-def _rows_in_hierarchy(found: Sequence[Entity]) -> list[int]:
-    parents = {entity.parent for entity in found}
-    return [row for row, entity in enumerate(found) if entity.parent or entity.id in parents]
 
 
 def _above(member: Member) -> Member | None:
