@@ -135,7 +135,9 @@ def _nested_key(survey: Survey) -> Keys:
         lists = [value for value in survey.given(keys) if isinstance(value, list)]
         items = [survey.unwrapped(item) for held in lists for item in maps_in(held)]
         is_named = has_word(keys[0], CHILD_WORDS)
-        if _are_alike(items, own_keys, is_named) or (is_named and items and place_of(Survey(keys, lists))):
+        # Empty lists could be for ids too, but an engine that lists those mostly names the parent as well.
+        is_unused = is_named and lists and not any(lists) and not any(has_word(key, PARENT_WORDS) for key in own_keys)
+        if is_unused or _are_alike(items, own_keys, is_named) or (is_named and items and place_of(Survey(keys, lists))):
             candidates.append((is_named, len(items), keys))
     return max(candidates)[2] if candidates else ()
 

@@ -91,7 +91,9 @@ def detect(paths: Sequence[Path]) -> Detection:
     space, reasons = _space_of([it.transform for it in lists], found.roots)
     units = {it.transform.angles for it in lists} - {""}
     has_euler_angles = any(it.findings.keys.get("rotations") == "euler" for it in lists)
-    if units == {"unknown"}:
+    if units == {"unknown"} and any(rule.has_radians for it in lists for rule in it.rules):
+        units, reasons["angles"] = {"radians"}, "a camera's field of view is"
+    elif units == {"unknown"}:
         reasons["angles"] = "nothing is turned"
     elif units and not any(it.transform.names_its_unit for it in lists):
         reasons["angles"] = "their sizes suggest it"

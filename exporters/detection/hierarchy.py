@@ -21,6 +21,8 @@ _LINK_WORDS = frozenset(
     ("target", "link", "next", "prev", "previous", "look", "follow", "sibling", "key", "door", "type", "model", "mesh")
 )
 _TOP_WORDS = frozenset(("root", "scene", "world"))
+_ASSET_WORDS = frozenset(("materials", "meshes", "models", "textures", "assets", "resources", "prefabs"))
+"""An asset is often called after the one entity that uses it."""
 _PREFIX = re.compile(r"\S*[!:@#]\s+|[@#$*](?=\w)|")
 _NOBODY = re.compile(rf"[^1-9a-e]*|-1|{2**32 - 1}|{2**64 - 1}|[nN]one")
 """What engines write for no entity: only zeros or all bits set, in any spelling."""
@@ -154,11 +156,13 @@ class Hierarchy:
         wanted = {self.ids[0][index] for index in self._tops(0)}
         lists = _lists_in(self.scenes[0], self.survey.path) if self.survey.path else ()
         for keys, held in lists:
+            if has_word(keys[-1], _ASSET_WORDS):
+                continue
             if style_of(wanted) == "numbers" and not has_word(keys[-1], {*_TOP_WORDS, *CHILD_WORDS, "roots", "nodes"}):
                 continue
             for item in _items(held[0]):
                 reference = Reference(keys, (), item, _prefix_before(held[0], wanted))
-                if {named_by(value, reference) for value in held} == wanted:
+                if {named_by(value, reference) for value in held} == wanted and _only_name(held, item):
                     return reference
         return None
 
@@ -174,6 +178,12 @@ def _items(reference: Raw) -> list[str]:
     if not isinstance(reference, dict):
         return [""]
     return [key for key, value in reference.items() if isinstance(key, str) and isinstance(value, str | int)]
+
+
+def _only_name(held: list[Raw], item: str) -> bool:
+    """References differ in nothing but whom they name. Rows with values of their own are a table."""
+    rests = [[value for key, value in members(row) if key != item] for row in held]
+    return all(rest == rests[0] and not any(map(is_collection, rest)) for rest in rests)
 
 
 def _prefix_before(reference: Raw, ids: set[str]) -> str:

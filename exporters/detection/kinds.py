@@ -88,6 +88,10 @@ class Rule:
     transform: Findings = field(default_factory=Findings)
     """Where it differs from that of the container's other entries."""
 
+    @property
+    def has_radians(self) -> bool:
+        return isinstance(self.keys.get("fields", {}).get("fov"), dict)  # Only then has it a factor.
+
 
 def rules_of(survey: Survey, taken: list[Keys]) -> list[Rule]:
     """`taken` are the places that the layout accounts for already."""

@@ -127,11 +127,15 @@ def _required_key(survey: Survey, transform: Transforms) -> Keys:
     has_several_keys = isinstance(transform.findings.keys.get("position"), dict)
     if not unplaced or has_several_keys:
         return ()
+    if name := _name_of_placed_types(survey, place, unplaced):
+        return name
     # A file that writes a position even at the origin doesn't leave it out for being the default.
     writes_origin = any(not any(position) for position in transform.positions)
     holder = place.first[:1] if place.is_packed else place.holder
     if writes_origin and holder:
         return () if all(has_key(entry, holder) for entry in unplaced) else holder
+    if writes_origin and _are_laid_out_otherwise(survey, place, unplaced):
+        return place.first
     if _are_of_other_types(survey, place, unplaced) and (writes_origin or len(unplaced) > place.count):
         return holder or place.first
     return ()
@@ -159,6 +163,23 @@ def _layers(survey: Survey, place: Place) -> list[Values]:
     tops = [survey.unfolded(item) for held in survey.holders for item in maps_in(held)]
     holders = [entry for entry in survey.entries if has_key(entry, survey.nested)]
     return tops if holders and not any(map(place.is_in, holders)) else []
+
+
+def _name_of_placed_types(survey: Survey, place: Place, unplaced: list[Values]) -> Keys:
+    """Where one type comes with and without a place, it is left out at the origin. A name marks entities then."""
+    placed_types = {value_at(entry, survey.type_key) for entry in survey.entries if place.is_in(entry)} - {None}
+    if survey.components or not any(value_at(entry, survey.type_key) in placed_types for entry in unplaced):
+        return ()
+    alike = [entry for entry in survey.entries if value_at(entry, survey.type_key) in placed_types]
+    names = (keys for keys in survey.top_places if words_in(keys[0]) == ("name",))
+    return next((keys for keys in names if all(has_key(entry, keys) for entry in alike)), ())
+
+
+def _are_laid_out_otherwise(survey: Survey, place: Place, unplaced: list[Values]) -> bool:
+    """A prefab's instance may lack most keys of the others, and have its place among overrides."""
+    usual = Siblings(filter(place.is_in, survey.entries)).common_keys
+    known = {key for entry in survey.entries if place.is_in(entry) for key in entry}
+    return all(is_majority(key not in entry for key in usual) and entry.keys() - known for entry in unplaced)
 
 
 def _are_of_other_types(survey: Survey, place: Place, unplaced: list[Values]) -> bool:

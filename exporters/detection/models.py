@@ -79,6 +79,7 @@ def models_of(survey: Survey, scene: Raw, file: Path, syntax: Syntax) -> Models 
     candidates = chain(
         _by_path(survey, places),
         _by_table(survey, indices, scene, ""),
+        _by_table(survey, [keys for keys in places if _could_name_rows(keys, survey)], scene, ""),
         _by_registry(survey, pointers, file, syntax),
         _by_data_file(survey, places),
     )
@@ -106,6 +107,12 @@ def _possible_places(survey: Survey) -> list[Keys]:
 
 def _is_about_models(keys: Keys) -> bool:
     return bool(words_along(keys) & _MODEL_WORDS)
+
+
+def _could_name_rows(keys: Keys, survey: Survey) -> bool:
+    """Under any key, the names of a table's rows are no chance. An entity may be called after its model, though."""
+    is_own_name = has_word(keys[-1], ID_WORDS | {"name", "label", "title", "tag"})
+    return not is_own_name and all(type(value) is str and not value.isdecimal() for value in survey.given(keys))
 
 
 def _size_key(survey: Survey, holders: list[Keys]) -> str:

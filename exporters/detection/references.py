@@ -12,7 +12,9 @@ from .signs import ID_WORDS, TRANSFORM_WORDS, Findings, are_scalars, has_word, i
 from .survey import Survey
 
 _NAME_WORDS = ("name", "displayname", "entityname", "objectname", "label", "title", "tag")
-_IDENTITY_WORDS = frozenset(("tag", "name", "id", "uuid", "info", "meta", "identity", "properties", "props", "base"))
+_IDENTITY_WORDS = ID_WORDS | {
+    "tag", "name", "info", "meta", "metadata", "header", "identity", "identifier", "properties", "props", "base",
+}  # fmt: skip
 _OTHERS_WORDS = PARENT_WORDS | {"asset", "mesh", "model", "material"}
 """An id under such a key is another thing's."""
 
@@ -97,7 +99,7 @@ def _spelled(identity: _Identity, tags: Keys) -> Findings:
         found.add("id", join_keys(identity.id))
     if identity.id and not has_word(identity.id[-1], ID_WORDS | ENTITY_WORDS):
         found.doubt("id", "its values look like ids, though it isn't called so")
-    if unique := [join_keys(keys) for keys in identity.unique if len(keys) == 1]:
+    if unique := list(map(join_keys, identity.unique)):
         found.add("unique", unique, "A new entity gets a value of its own under each of these keys.")
     if identity.name:
         found.add("name", join_keys(identity.name))

@@ -1,0 +1,90 @@
+"""Parts of a scene that look like something that they are not, or that go by unusual names."""
+
+import math
+
+import pytest
+
+from levelsmith.core.model.level import Entity
+
+from .scenes import data_of, detected, project_file, write
+
+CRATE = Entity("crate001", "prop", "Crate", (4, 5, 0))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"surfaces": [{"name": "floor", "rough": 0.5}, {"name": "wall", "rough": 0.25}]},
+        {"surfaces": [{"name": "floor", "tint": [1, 1, 1]}, {"name": "wall", "tint": [1, 1, 1]}]},
+        {"materials": ["floor", "wall"]},
+    ],
+)
+def test_a_table_with_the_names_of_the_entities_is_left_alone(table):
+    scene = detected(table | {"things": [{"name": "floor", "pos": [1, 0, 0]}, {"name": "wall", "pos": [2, 0, 0]}]})
+    for output, count in ((scene.added(CRATE), 3), (scene.deleted("wall"), 1)):
+        data = data_of(output)
+        assert (len(data.pop("things")), data) == (count, table)
+
+
+def test_a_name_and_a_second_id_may_be_in_a_component():
+    def thing(id, name):
+        about = {"name": name, "guid": f"{id}1c0ffee-0000-4000-8000-00000000000{id}"}
+        return {"id": id, "components": {"Metadata": about, "Transform": {"position": [id, 0, 0]}}}
+
+    scene = detected({"entities": [thing(1, "Bat"), thing(2, "Rat")]})
+    assert scene.names == ["Bat", "Rat"]
+    abouts = [it["components"]["Metadata"] for it in data_of(scene.added(CRATE))["entities"]]
+    assert [it["name"] for it in abouts] == ["Bat", "Rat", "Crate"]
+    assert len({it["guid"] for it in abouts if len(it["guid"]) == 36}) == 3
+
+
+def actors():
+    return [
+        {"id": "a", "class": "Group", "name": "Yard", "transform": {"pos": [0, 0, 0]}},
+        {"id": "b", "class": "Group", "name": "Shed", "parent": "a", "transform": {"pos": [3, 0, 0]}},
+        {"id": "c", "class": "Group", "name": "Loft", "parent": "b"},
+        {"id": "d", "class": "Solid", "name": "Beam", "parent": "c"},
+        {"id": "e", "class": "Creak", "parent": "d"},
+    ]
+
+
+def test_an_entity_at_its_parents_place_may_leave_its_transform_out():
+    scene = detected({"actors": actors()})
+    assert [(it.name, it.position[0]) for it in scene.entities] == [("Yard", 0), ("Shed", 3), ("Loft", 3), ("Beam", 3)]
+    expected = actors()
+    expected[3]["transform"] = {"pos": [2, 0, 0]}
+    assert data_of(scene.changed("Beam", position=(5, 0, 0))) == {"actors": expected}
+
+
+def test_an_entry_with_its_place_among_overrides_is_not_put_at_the_origin(capsys):
+    things = [{"id": x, "name": f"Post {x}", "position": [x, 0, 0], "on": True} for x in (0, 1)]
+    instance = {"id": 2, "prefab": "well", "overrides": [{"key": "position", "value": [7, 0, 0]}]}
+    scene = detected({"things": [*things, instance]})
+    assert scene.names == ["Post 0", "Post 1"]
+    assert "1 other entry" in capsys.readouterr().out
+    assert data_of(scene.added(CRATE))["things"][2:] == [
+        instance,
+        {"id": 3, "name": "Crate", "position": [4, 5, 0], "on": True},
+    ]
+
+
+@pytest.mark.parametrize(("key", "model"), [("source", "well.obj"), ("name", None)])
+def test_any_key_but_an_entitys_name_may_name_a_row_of_the_models(key, model):
+    write("well.obj", "v 0 0 0")
+    things = [{key: "well", "position": [1, 0, 0]}, {key: "pump", "position": [2, 0, 0]}]
+    scene = detected({"library": {"well": "well.obj", "pump": "pump.obj"}, "things": things})
+    assert scene.entities[0].fields.get("model") == model
+
+
+def test_children_that_no_entry_has_yet_are_nested():
+    things = [{"id": x, "name": name, "position": [x, 0, 0], "children": []} for x, name in enumerate("AB", 1)]
+    scene = detected({"things": things})
+    expected = [things[0] | {"children": [things[1] | {"position": [1, 0, 0]}]}]
+    assert data_of(scene.changed("B", parent=scene["A"].id)) == {"things": expected}
+
+
+@pytest.mark.parametrize(("fov", "unit"), [(math.pi / 3, "radians"), (60, "degrees")])
+def test_where_nothing_is_turned_a_camera_shows_the_unit_of_angles(fov, unit):
+    eye = {"name": "Eye", "type": "camera", "position": [1, 0, 0], "rotation": [0, 0, 0], "fov": fov}
+    detected({"things": [eye, eye | {"name": "Other eye"}]})
+    assert project_file()["formats"]["game"]["angles"] == unit
