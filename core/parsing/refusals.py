@@ -39,7 +39,8 @@ def excerpt(text: str) -> str:
 
 def refuse_conflicts(text: str) -> None:
     """Look for git's markers before parsing, since YAML can take them for data."""
-    if ("<<<<<<<" in text or ">>>>>>>" in text) and (marker := _CONFLICT_MARKER.search(text)):
+    # One character is found many times as quickly as seven.
+    if any(sign in text and sign * 7 in text for sign in "<>") and (marker := _CONFLICT_MARKER.search(text)):
         raise ReadError("this is a merge-conflict marker. Resolve the conflict first", line_at(text, marker.start()))
 
 

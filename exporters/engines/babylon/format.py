@@ -140,6 +140,8 @@ class BabylonFormat(LayoutFormat):
         color = value_at(plan.tree and plan.tree.scene, ("clearColor",))
         alpha = color[3] if are_numbers(color, 4) else 1
         data = super().assemble(plan, _with_clear_color(context, alpha), old and _with_clear_color(old, alpha))
+        if own.keys() == stored.keys() and all(own[key] is stored[key] for key in own):
+            return data
         entities = {}
         for key, entry in data["entities"].items():
             # The engine creates entities in order, and a camera looks for its target at once.

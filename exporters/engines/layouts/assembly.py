@@ -42,7 +42,7 @@ class Assembly:
         """The entries as they come in the file."""
         self._stored: defaultdict[Node | None, dict[Raw, Node]] = defaultdict(dict)
         for node in nodes:
-            self._stored[node.holder][node.path[-1]] = node
+            self._stored[node.holder][node.key] = node
         self._arrivals: defaultdict[Member | None, list[Member]] = defaultdict(list)
         for member in filter(self._has_moved, entries):
             self._arrivals[member.parent].append(member)

@@ -163,7 +163,7 @@ class LayoutFormat(Format):
         name, entities, newly_read = self._level_name(source, path), [], []
         for index, node in enumerate(tree.entities):
             assert node.group is not None
-            entity, key = node.entity, node.path[-1]
+            entity, key = node.entity, node.key
             number = index if node.container.nested or isinstance(key, str) else int(key)
             # An entry that has no name is called after its number, which may have shifted.
             if entity is None or (list_name(entity) and not entity.name.endswith(f"#{number}")):
@@ -287,7 +287,7 @@ class LayoutFormat(Format):
 
         def own_name(path: KeyPath) -> str:
             scene = _at(document.data, path)
-            node = Node(document, self.layout.containers[0], path, {}, scene, None, None, None, subject="the level")
+            node = Node(document, self.layout.containers[0], path, "", {}, scene, None, None, None, subject="the level")
             return node.text(self.layout.level_name) or source.path.stem
 
         name = own_name(path)

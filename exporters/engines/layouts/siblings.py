@@ -71,7 +71,7 @@ class Siblings:
             return with_marks_of(value, {key: self.at(key).spelled(it, old.get(key)) for key, it in value.items()})
         if isinstance(value, list):
             return [self.spelled(item, None) for item in value]
-        if is_number(value) and self._have_points:
+        if is_number(value) and value % 1 == 0 and self._have_points:
             return typed_like(value, 0.0)
         return float(value) if isinstance(value, float) else value
 

@@ -57,6 +57,8 @@ class Node:
     document: Document
     container: Container
     path: KeyPath
+    key: int | str
+    """The last of the path."""
     item: RawMap
     """As the file has it."""
     data: RawMap
@@ -73,10 +75,6 @@ class Node:
     placed: Placed | None = None
     faults: tuple[Fault, ...] | None = None
     subject: str = "an entry"
-
-    @property
-    def key(self) -> int | str:
-        return self.path[-1]
 
     def error(self, cause: str, keys: Keys = ()) -> ReadError:
         return ReadError(f"{self.subject}: {cause}", self.document.line_of(self._path_to(keys)))
@@ -142,11 +140,11 @@ class Tree:
                 continue
             old = next(self._untouched, None)
             data = old.data if old and old.item is item else unfolded(item, container)
-            node = Node(self.document, container, (*at, key), item, data, None, holder, holder)
+            node = Node(self.document, container, (*at, key), key, item, data, None, holder, holder)
             is_same = old and old.container is container and (old.data is data or old.data == data)
             if old and is_same and not (container.keyed_by and old.key != key):
                 node.group, node.id, node.entity, node.placed = old.group, old.id, old.entity, old.placed
-                if not old.faults or old.path == node.path:  # They may name it by its number.
+                if not old.faults or old.key == key:  # They may name it by its number.
                     node.faults = old.faults
             else:
                 node.group = next((group for group, part in lists if fits(data, part)), None)
