@@ -1,12 +1,15 @@
 """What the viewport shows of the gesture under way. Operators set it, gizmos draw it, and nothing stores it."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import bpy
 
 from ..core.cache import UNTIL_UNDO
 from ..core.console import log
+from ..core.errors import LevelError, message_of
 from ..core.names import without_controls
 from ..core.vectors import Vec3
 
@@ -108,6 +111,16 @@ def alert(title: str, message: str) -> None:
     print(without_controls(f"Levelsmith: {title}: {message}"), file=sys.stderr)
     log.add(f"{title}: {message}", "error")
     pop_up(title, message)
+
+
+@contextmanager
+def alerting(title: str) -> Iterator[None]:
+    """For a property's setter or a subscriber, where no operator is there to report an error."""
+    try:
+        yield
+    except (LevelError, OSError) as error:
+        alert(title, message_of(error))
+    redraw_viewports()
 
 
 def pop_up(title: str, message: str) -> None:

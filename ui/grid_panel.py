@@ -9,11 +9,12 @@ from bpy.props import BoolProperty, FloatProperty, IntVectorProperty, PointerPro
 
 from ..core.geometry.grid import MAX_GRID_CELLS, Cell, Grid
 from ..operators.base import icon_of
+from ..scene.feedback import alerting
 from ..scene.migration.preparing import prepare
 from ..scene.storage import id_properties, levels
 from ..scene.viewport.index import index_for
 from ..scene.viewport.kind_switches import HIDDEN, LOCKED, kinds_that_are
-from .sidebar import LevelOnlyPanel, SidebarPanel, alerting, paragraph
+from .sidebar import LevelOnlyPanel, SidebarPanel, paragraph
 
 _FIRST_BOUNDS = (20, 20)
 

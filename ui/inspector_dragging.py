@@ -11,8 +11,9 @@ from ..core.geometry.numbers import round_lengths
 from ..core.geometry.space import Space
 from ..core.gestures.drag_settings import POINTER_DRAG, POOL, DragSettings
 from ..core.vectors import ZERO, Vec3, vec3
+from ..scene.feedback import alerting
 from ..scene.storage import drag_settings, id_properties, levels
-from .sidebar import EntitySubpanel, alerting, paragraph
+from .sidebar import EntitySubpanel, paragraph
 
 _FIRST_ROOM = 2
 """How far, in metres, new bounds reach on each side of the entity."""

@@ -4,12 +4,12 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
 from ..scene import feedback, projects
-from ..scene.feedback import sidebars
+from ..scene.feedback import alerting, sidebars
 from ..scene.project import renaming, watching
 from ..scene.project.watching import Row
 from ..scene.runtime import scheduler
 from ..scene.storage import levels
-from .sidebar import ProjectPanel, RowList, alerting, offer_project, paragraph
+from .sidebar import ProjectPanel, RowList, offer_project, paragraph
 
 _SECONDS = 1.0
 _PAUSE_SECONDS = 0.5

@@ -11,10 +11,11 @@ from ..core.project.renames import LEVEL
 from ..core.project.settings import Project
 from ..scene import add_ons, feedback, projects
 from ..scene.editing import value_editing
+from ..scene.feedback import alerting
 from ..scene.migration import world
 from ..scene.project import renaming
 from ..scene.storage import levels, own_file
-from .sidebar import SidebarPanel, alerting, draw_project_error, offer_project, paragraph
+from .sidebar import SidebarPanel, draw_project_error, offer_project, paragraph
 from .values.rows import Rows
 
 

@@ -1,15 +1,13 @@
 """What the panels share: their base class, their properties, and lists whose rows live in Python."""
 
 import textwrap
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Protocol
 
 import blf
 import bpy
 
-from ..core.errors import LevelError
 from ..operators.base import EnumItem
 from ..operators.context import active_entity
 from ..scene import feedback, projects
@@ -129,16 +127,6 @@ def kept_by_name(items: Callable[..., list[EnumItem]], attribute: str) -> dict[s
         return known.index(name) if name in known else 0
 
     return {"items": items, "get": get, "set": lambda owner, number: setattr(owner, attribute, names()[number])}
-
-
-@contextmanager
-def alerting(title: str) -> Iterator[None]:
-    """For a property's setter, where no operator is there to report an error."""
-    try:
-        yield
-    except LevelError as error:
-        feedback.alert(title, str(error))
-    feedback.redraw_viewports()
 
 
 class RowList(bpy.types.UIList):

@@ -113,6 +113,10 @@ def instanced_children(obj: bpy.types.Object) -> list[bpy.types.Object]:
     return [it for it in obj.children_recursive if it.users_collection] if obj.instance_type in ON_MESH else []
 
 
+def instanced_collection(obj: bpy.types.Object) -> bpy.types.Collection | None:
+    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
+
+
 def node_modifiers(obj: bpy.types.Object) -> list[bpy.types.NodesModifier]:
     return [
         it for it in obj.modifiers if isinstance(it, bpy.types.NodesModifier) and it.show_viewport and it.node_group

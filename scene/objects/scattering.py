@@ -15,7 +15,7 @@ from ..runtime import lifecycle
 from ..staging import Stage, stage, view_layer_of
 from ..storage import entities
 from ..storage.marks import SOLID
-from .instance_sources import ON_MESH, Source, Sources, instanced_children
+from .instance_sources import ON_MESH, Source, Sources, instanced_children, instanced_collection
 from .left_out import cutters, for_export
 
 _UNUSED_LEVEL = 2**31 - 1
@@ -144,7 +144,7 @@ class Scattering:
                 pending += for_export(data.all_objects, data) if only_exported else data.all_objects
             else:
                 pending += [source.data for source in self.sources.of(data)]
-                pending += filter(None, [_collection_of(data)])
+                pending += filter(None, [instanced_collection(data)])
         return {data for data in seen if isinstance(data, bpy.types.Object)}
 
 
@@ -248,7 +248,7 @@ class InstanceWalk:
         """Return for each object that can only come from one instance among the sources, that instance."""
         holders = defaultdict(list)
         for holder in self._objects:
-            for obj in collection.all_objects if (collection := _collection_of(holder)) else ():
+            for obj in collection.all_objects if (collection := instanced_collection(holder)) else ():
                 holders[obj].append(holder)
         own = {*self._objects, *(obj for collection in self._collections for obj in collection.all_objects)}
         return {obj: found[0] for obj, found in holders.items() if len(found) == 1 and obj not in own}
@@ -297,10 +297,6 @@ def add_scatterer(temporary: Stage, obj: bpy.types.Object, originals: Originals)
 
 def may_scatter(obj: bpy.types.Object) -> bool:
     return bool(obj.modifiers) or obj.instance_type in ON_MESH
-
-
-def _collection_of(obj: bpy.types.Object) -> bpy.types.Collection | None:
-    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
 
 
 def gives_entity(obj: bpy.types.Object) -> bool:

@@ -19,6 +19,7 @@ from ...core.values import RawMap
 from ...exporters.glb.surfaces import Surface, surfaces_of
 from ...exporters.glb.triangles import content_at, read_gltf
 from ..columns import column, points_of
+from ..models.textures import color_node
 
 Floats = NDArray[np.float32]
 _PLAIN = (0.6, 0.6, 0.6)
@@ -143,13 +144,10 @@ def _pixels_of(entry: RawMap, surface: Surface, path: Path) -> Pixels | None:
 
 
 def _look_of(material: bpy.types.Material | None) -> tuple[tuple[float, ...], bpy.types.Image | None]:
-    """Return the base colour, as the .glb would have it, and the image that is plugged into it."""
+    """Return the base colour, as the .glb would have it, or else the image that gives it."""
     if material is None:
         return _PLAIN, None
     for node in material.node_tree.nodes if material.node_tree else ():
-        if node.type == "BSDF_PRINCIPLED":
-            base = node.inputs["Base Color"]
-            if not base.is_linked:
-                return tuple(base.default_value), None
-            return tuple(material.diffuse_color), getattr(base.links[0].from_node, "image", None)
-    return tuple(material.diffuse_color), None
+        if node.type == "BSDF_PRINCIPLED" and not (base := node.inputs["Base Color"]).is_linked:
+            return tuple(base.default_value), None
+    return tuple(material.diffuse_color), getattr(color_node(material), "image", None)

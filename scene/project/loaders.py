@@ -46,10 +46,8 @@ def keep_fresh(scene: bpy.types.Scene) -> None:
         return
     _followed[root] = project
     for target in project.section(Loaders).targets:
-        try:
+        with feedback.alerting("The game's loader is out of date"):
             loader = loader_for(project, target.language, root / target.folder)
             # Merely opening somebody's project must not put files elsewhere on this computer.
             if (real_path(loader.path).is_relative_to(real_path(root)) or loader.path.exists()) and loader.write():
                 log.add(f"Generated {relative_path(loader.path, root)}")
-        except (LevelError, OSError) as error:
-            feedback.alert("The game's loader is out of date", str(error))

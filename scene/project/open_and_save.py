@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 
 from ...core.cache import setting
-from ...core.errors import LevelError, message_of
+from ...core.errors import LevelError
 from .. import feedback, projects
 from ..migration import renames
 from ..reading import link_index
@@ -45,12 +45,10 @@ def opening_as_saved() -> AbstractContextManager[None]:
 
 def _reload_or_alert(scene: bpy.types.Scene) -> None:
     name = levels.name_of(scene)
-    try:
+    with feedback.alerting(f'Level "{name}" was not brought up to date'):
         if not outside_changes.reload_if_safe(scene):
             choices = "Choose between them in the sidebar's Level tab"
             feedback.alert(f'Level "{name}" and its file have both changed', choices)
-    except (LevelError, OSError) as error:
-        feedback.alert(f'Level "{name}" was not brought up to date', message_of(error))
 
 
 def before_save(path: str) -> None:
@@ -65,16 +63,10 @@ def _save_levels(blend: Path) -> None:
     for scene in levels.all_levels():
         outside_changes.adopt_own_export(scene)
         if scene.levelsmith.export_on_save and blend.parent.name != ".levelsmith":
-            _export_on_save(scene)
+            with feedback.alerting("Saved, but not exported"):
+                export_level(scene)
         own_file.anchor_to_blend(scene, blend)
         export_history.before_save(scene)
-
-
-def _export_on_save(scene: bpy.types.Scene) -> None:
-    try:
-        export_level(scene)
-    except (LevelError, OSError) as error:
-        feedback.alert("Saved, but not exported", message_of(error))
 
 
 def _exported_names(scene: bpy.types.Scene) -> set[str]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ...core.vectors import Vec3, normalized, vec3
 from ..columns import triangles_in
+from ..objects.instance_sources import instanced_collection
 from ..objects.matrices import Array, member_matrix
 from ..objects.members import GEOMETRY_TYPES, Member
 from ..staging import stage, view_layer_of
@@ -59,7 +60,7 @@ class Shapes:
         """Members with the same key have the same shape."""
         obj = solid.obj
         is_as_stored = obj.type not in GEOMETRY_TYPES or _is_plain(obj) or _is_own_copy(solid)
-        return (obj.data if is_as_stored else obj, _collection_of(obj))
+        return (obj.data if is_as_stored else obj, instanced_collection(obj))
 
     def of(self, solid: Member) -> Shape | None:
         obj, key = solid.obj, self.key(solid)
@@ -103,14 +104,10 @@ def _is_own_copy(solid: Member) -> bool:
     return bool(solid.last_copy and solid.instancers[-1] == solid.obj)
 
 
-def _collection_of(obj: bpy.types.Object) -> bpy.types.Collection | None:
-    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
-
-
 def _shown_by(member: Member) -> Iterator[Member]:
     """Unlike a level's members, these include the meshes of a prop's model."""
     yield member
-    collection = _collection_of(member.obj)
+    collection = instanced_collection(member.obj)
     if collection and member.obj not in member.instancers:
         for obj in collection.all_objects:
             if not obj.levelsmith_editor_only:

@@ -17,7 +17,7 @@ def corner(ui):
 
 
 def is_drawn(ui):
-    return not ui.module("ui.tiles.pictures")._waiting
+    return not ui.module("ui.icon_store").queue.wanted
 
 
 def test_add_a_kit_paint_with_it_and_turn_a_piece(ui):

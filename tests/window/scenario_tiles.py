@@ -191,8 +191,7 @@ def test_the_palette_pictures_a_tiles_model(ui):
     bpy.ops.wm.save_as_mainfile(filepath=str(ui.folder / "town.blend"))
     yield from start(ui)
     yield from ui.open_sidebar("Tiles")
-    pictures = ui.module("ui.tiles.pictures")
-    yield from ui.until(lambda: not ui.module("scene.runtime.scheduler").is_waiting(pictures.draw_next_model))
+    yield from ui.until(lambda: not ui.module("ui.icon_store").queue.wanted)
     [picture] = [it for key, it in ui.module("ui.icon_store").icon_store().items() if "roof.obj" in key]
     covered = np.reshape(picture.image_pixels_float, (*picture.image_size, 4))[..., 3] > 0.5
     assert covered.any(axis=1).sum() > 2 * covered.any(axis=0).sum()  # Tall, unlike a flat tile.

@@ -12,6 +12,7 @@ from ...core.files.stamps import stamp_of
 from ...core.tiles.looks import look_of
 from ...operators.base import EnumItem, kept_alive
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
+from ...scene.feedback import alerting
 from ...scene.models import library
 from ...scene.rooms.hand import hand, selection
 from ...scene.storage import id_properties, levels
@@ -21,7 +22,7 @@ from ...scene.tiles.meshes import set_owns_tile_geometry
 from ...scene.tiles.palette import describe_tile, label_of, tile_names
 from ...scene.tiles.previews import session
 from ...scene.tiles.room_mode import room_role, room_types
-from ..sidebar import alerting, redraw
+from ..sidebar import redraw
 from .pictures import icon_for
 
 

@@ -1,52 +1,40 @@
 """Pictures of types of tile: an icon for the palette, and a patch of joined pieces for the tile editor."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from ...core.cache import UNTIL_UNREGISTER
+from ...core.cache import UNTIL_EDIT
 from ...core.errors import ReadError
-from ...core.files.stamps import stamp_of
+from ...core.files.stamps import Stamp, stamp_of
 from ...core.geometry.affine import Affine
 from ...core.geometry.space import Space
 from ...core.project.sections.tiles import Tiles
-from ...core.project.tile_pictures import picture_of
+from ...core.project.tile_pictures import Picture, picture_of
 from ...core.tiles.placements import Placement
 from ...core.tiles.samples import joined_patch, lone_tile
 from ...core.tiles.shapes import Face, faces_of
 from ...core.values import RawMap
-from ...scene import feedback
 from ...scene.models import library
-from ...scene.models.model_updates import can_import
 from ...scene.models.skins import Skin, skin_of
-from ...scene.runtime import scheduler
+from ...scene.objects.matrices import Array
 from ...scene.tiles.canvas import Canvas
-from ..icon_store import icon_store
-from .image_icons import icon_of_picture
+from ...scene.tiles.images import Pixels, read_pixels
+from ..icon_store import lasting_icon
 
-_ICON, _SMALL_ICON, _PATCH = 128, 32, 384
+_CUT_OUT, _ICON, _PATCH = 96, 128, 384
 _FROM_ABOVE = np.array([(0.94, 0.342, 0), (-0.28, 0.77, 0.574), (0.196, -0.539, 0.819)])
 """Right, up and back: steep enough that one wall doesn't hide the next."""
 _LANDING = (0.45, 0.6, 0.8)
 
 
-class _Subject(NamedTuple):
-    placements: list[Placement]
-    files: dict[str, Path]
-    size: int
-    landings: Skin | None
-
-
-_waiting: dict[str, _Subject] = UNTIL_UNREGISTER.keep({})
-"""Pictures of models. Importing isn't allowed while a panel is drawn, so they are blank until a job has."""
-
-
 def icon_for(canvas: Canvas, name: str) -> int:
     entry = canvas.entry_named(name) or {"name": name}
     if (picture := picture_of(entry)) and not entry.get("model"):
-        return icon_of_picture(picture, canvas.scene)
+        file = library.file_for(picture.image, canvas.scene)
+        return lasting_icon(ascii((picture, file, stamp_of(file))), lambda: _cut_out(picture, file))
     return _picture(canvas, entry, lone_tile, _ICON)
 
 
@@ -61,24 +49,14 @@ def _picture(
     files = {it.file: library.file_for(it.file, canvas.scene) for it in placed if it.file}
     figures = [(it.figure.look.color, it.figure.picture, it.figure[1:]) for it in placed]
     key = ascii((size, entry.get("rise"), *files.values(), *map(stamp_of, files.values()), hash(tuple(figures))))
-    if key not in icon_store():
-        icon_store().new(key)
-        subject = _Subject(placed, files, size, _landings(entry, placed[0], canvas.space) if size == _PATCH else None)
-        if files:
-            _waiting[key] = subject
-            scheduler.every(0.02, draw_next_model)
-        else:
-            _show(key, subject)
-    return int(icon_store()[key].icon_id)
+    space = canvas.space
 
+    def draw() -> Array:
+        landings = _landings(entry, placed[0], space) if size == _PATCH else None
+        skin = Skin.joined([_skin(it, files) for it in placed] + ([landings] if landings else []))
+        return skin.picture(size, _FROM_ABOVE) if size == _PATCH and not landings else skin.picture(size)
 
-def draw_next_model() -> None:
-    if not _waiting:
-        scheduler.cancel(draw_next_model)
-    elif can_import():
-        first = next(iter(_waiting))
-        _show(first, _waiting.pop(first))
-        feedback.redraw_panels()
+    return lasting_icon(key, draw, at_once=not files)
 
 
 def _landings(entry: RawMap, stairs: Placement, space: Space) -> Skin | None:
@@ -104,11 +82,23 @@ def _skin(placement: Placement, files: dict[str, Path]) -> Skin:
     return shape.moved(placement.shape_matrix)
 
 
-def _show(key: str, subject: _Subject) -> None:
-    skins = [_skin(it, subject.files) for it in subject.placements] + ([subject.landings] if subject.landings else [])
-    skin, size, picture = Skin.joined(skins), subject.size, icon_store()[key]
-    pixels = skin.picture(size, _FROM_ABOVE) if size == _PATCH and not subject.landings else skin.picture(size)
-    small = pixels.reshape(_SMALL_ICON, size // _SMALL_ICON, _SMALL_ICON, -1, 4).mean(axis=(1, 3))
-    picture.image_size, picture.icon_size = pixels.shape[:2], small.shape[:2]
-    picture.image_pixels_float.foreach_set(pixels.astype(np.float32).ravel())
-    picture.icon_pixels_float.foreach_set(small.astype(np.float32).ravel())
+def _cut_out(picture: Picture, file: Path) -> Pixels:
+    """Scale without blurring. An icon's rows go up, and its colours are multiplied by their alpha."""
+    sheet = _sheet(file, picture.color_key, stamp_of(file))
+    x, y, width, height = picture.region_in((sheet.shape[1], sheet.shape[0]))
+    part = sheet[y : y + height, x : x + width]
+    part = np.rot90(part[:, ::-1] if picture.mirrored else part, picture.image_turns)
+    steps = (np.arange(_CUT_OUT) + 0.5 - _CUT_OUT / 2) * max(part.shape[:2]) / _CUT_OUT
+    rows, columns = (np.floor(steps + extent / 2).astype(int).clip(-1, extent) + 1 for extent in part.shape[:2])
+    pixels: Pixels = np.pad(part, ((1, 1), (1, 1), (0, 0)))[np.ix_(rows[::-1], columns)]
+    pixels[..., :3] *= pixels[..., 3:]
+    return pixels
+
+
+@UNTIL_EDIT.keep
+@lru_cache(maxsize=4)
+def _sheet(file: Path, color_key: str, _stamp: Stamp) -> Pixels:
+    try:
+        return read_pixels(file, color_key)
+    except ReadError:  # The checks report it.
+        return np.zeros((1, 1, 4), np.float32)

@@ -8,8 +8,8 @@ from bpy import props
 
 from ...core.vectors import ONES, ZERO, Vec3
 from ...scene.editing import game_transform, value_editing
+from ...scene.feedback import alerting
 from ...scene.storage import entities
-from ..sidebar import alerting
 from .widgets import changed_parts
 
 

@@ -19,10 +19,10 @@ from ...core.project.kind_tables import builtin_level_fields
 from ...core.values import Value
 from ...scene import feedback
 from ...scene.editing import value_editing
+from ...scene.feedback import alerting
 from ...scene.migration import world
 from ...scene.runtime import scheduler
 from ...scene.storage import id_properties
-from ..sidebar import alerting
 
 Layout: TypeAlias = bpy.types.UILayout
 Change = Callable[[Value], Value]

@@ -10,8 +10,10 @@ from levelsmith.core.console import log
 from levelsmith.core.play.body import Body
 from levelsmith.core.play.game import Controls
 from levelsmith.scene import feedback
+from levelsmith.scene.materials import plain_material
 from levelsmith.scene.play import console
 from levelsmith.scene.play import session as sessions
+from levelsmith.scene.play.models import from_object
 
 from ..helpers import add_cube, export, instance, new_collection, place, use_project
 
@@ -135,3 +137,17 @@ def test_the_add_ons_own_messages_are_listed(tmp_path):
     assert any(line.level == "warn" and "Gate" in line.text for line in lines)
     bpy.ops.levelsmith.clear_console()
     assert log.lines() == []
+
+
+def test_a_texture_is_drawn_through_the_node_that_tints_it():
+    """That is how a model with a texture and a base colour is imported."""
+    material = plain_material("Moss", (0, 1, 0), solid_view_color=(0, 1, 0))
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    texture, tint = nodes.new("ShaderNodeTexImage"), nodes.new("ShaderNodeMixRGB")
+    texture.image = bpy.data.images.new("moss", 2, 2)
+    links.new(texture.outputs["Color"], tint.inputs[1])
+    links.new(tint.outputs[0], nodes["Principled BSDF"].inputs["Base Color"])
+    bpy.ops.mesh.primitive_plane_add()
+    bpy.context.object.data.materials.append(material)
+
+    assert [part.image for part in from_object(bpy.context.object)] == [("moss", None)]

@@ -1,1 +1,0 @@
-"""Making and editing kinds, components and fields. These rewrite the project file, and keep its comments."""
