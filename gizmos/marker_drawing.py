@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
-from mathutils.geometry import tessellate_polygon
 
 from ..core.cache import UNTIL_UNREGISTER
 from ..core.geometry.shapes import Form
 from ..core.vectors import Vec3, vec3
 from ..scene.objects.matrices import Array
+from ..scene.solid.solid_shapes import lid_on, walls_between
 from ..scene.viewport.markers import Marker
 from .shapes import (
     CUBE_LID,
@@ -157,8 +157,5 @@ def _shaped(form: Form, size: Vec3, segments: int) -> tuple[Array, Array]:
     widest = [loop(ring) for ring in rings[np.isclose(widths, widths.max())]]
     uprights = rings if form.corners else rings[:, :: segments // _MERIDIANS]
     upright_lines = np.stack((uprights[:-1], uprights[1:]), axis=2).reshape(-1, 3)
-
-    beside = np.roll(rings, 1, axis=1)
-    sides = np.stack((beside[:-1], rings[:-1], rings[1:], beside[:-1], rings[1:], beside[1:]), axis=2).reshape(-1, 3)
-    lid = rings[-1][np.array(tessellate_polygon([rings[-1].tolist()]), dtype=int).ravel()]
-    return np.concatenate((*widest, upright_lines)), np.concatenate((sides, lid))
+    triangles = np.concatenate((walls_between(rings), lid_on(rings[-1])))
+    return np.concatenate((*widest, upright_lines)), triangles.reshape(-1, 3)
