@@ -3,7 +3,7 @@
 import re
 
 from ..core.geometry.space import HANDEDNESS, UP_AXES
-from ..core.model.fields import Field, title
+from ..core.model.fields import Field, array_schema, title
 from ..core.model.kinds import Kind
 from ..core.model.prefab_names import PREFAB
 from ..core.project.sections.export import ExportOptions
@@ -30,7 +30,7 @@ def level_schema(project: Project) -> Values:
         for kind in project.kinds.values()
     }
     components = {f"component.{name}": _fields(title(name), "", it.fields) for name, it in project.components.items()}
-    grid = _object(tile=_POSITIVE, origin=_array(_INTEGER, 2), size=_array(_INTEGER | {"minimum": 1}, 2))
+    grid = _object(tile=_POSITIVE, origin=array_schema(_INTEGER, 2), size=array_schema(_INTEGER | {"minimum": 1}, 2))
     settings = _fields("Settings", "", project.level_fields)
     settings["properties"] = {**as_map(settings["properties"]), "geometry": _TEXT, "tile_geometry": _TEXT, "grid": grid}
     level = _object(
@@ -39,8 +39,8 @@ def level_schema(project: Project) -> Values:
         name=_TEXT,
         space=_object(up={"enum": list(UP_AXES)}, handedness={"enum": list(HANDEDNESS)}, units_per_meter=_POSITIVE),
         settings=settings,
-        entities=_array(_link("entity")),
-        layers=_array(_link("layer")),
+        entities=array_schema(_link("entity")),
+        layers=array_schema(_link("layer")),
     )
     mark: Values = {"const": LEVEL_VERSION, "description": "The format's version, in a prefab's file"}
     level["properties"] = as_map(level["properties"]) | {MARK: mark}
@@ -60,10 +60,10 @@ def _entity(project: Project, kinds: dict[str, Values]) -> Values:
         id=_NAME,
         name=_TEXT,
         parent={"type": ["string", "null"], "description": "An id. Transforms are in world space all the same"},
-        position=_array(_NUMBER, 3),
-        rotation=_array(_NUMBER, 4) | {"description": "A quaternion [x, y, z, w]"},
-        scale=_array(_NUMBER, 3),
-        tags=_array(_TEXT),
+        position=array_schema(_NUMBER, 3),
+        rotation=array_schema(_NUMBER, 4) | {"description": "A quaternion [x, y, z, w]"},
+        scale=array_schema(_NUMBER, 3),
+        tags=array_schema(_TEXT),
         components=_link("components"),
     )
     properties = as_map(common["properties"]) | _asked_for(project.section(ExportOptions))
@@ -88,36 +88,40 @@ def _asked_for(options: ExportOptions) -> Values:
     if options.prefab_names:
         keys[PREFAB] = _object("name", "instance", name=_TEXT, instance=_NAME)
     if options.local_transforms:
-        parts = {"position": _array(_NUMBER, 3), "rotation": _array(_NUMBER, 4), "scale": _array(_NUMBER, 3)}
+        parts = {
+            "position": array_schema(_NUMBER, 3),
+            "rotation": array_schema(_NUMBER, 4),
+            "scale": array_schema(_NUMBER, 3),
+        }
         keys[LOCAL] = _object(*parts, **parts) | _described("Within the parent. It is worked out anew at each export")
     return keys
 
 
 def _layer() -> Values:
     def cells(**limit: int) -> Values:
-        return _array(_array(_INTEGER | {"minimum": 0} | limit))
+        return array_schema(array_schema(_INTEGER | {"minimum": 0} | limit))
 
-    scale: Values = {"anyOf": [_POSITIVE, _array(_POSITIVE, 3)]}
-    piece = _object("file", file=_TEXT, turn=_NUMBER, offset=_array(_NUMBER, 3), scale=scale, weight=_POSITIVE)
+    scale: Values = {"anyOf": [_POSITIVE, array_schema(_POSITIVE, 3)]}
+    piece = _object("file", file=_TEXT, turn=_NUMBER, offset=array_schema(_NUMBER, 3), scale=scale, weight=_POSITIVE)
     entry = _object(
         "name",
         name=_TEXT,
         walkable={"type": "boolean"},
         model=_TEXT,
-        models=_array(_TEXT, 6),
-        parts={"type": "object", "additionalProperties": _array(piece)},
+        models=array_schema(_TEXT, 6),
+        parts={"type": "object", "additionalProperties": array_schema(piece)},
         on={"enum": list(PLACES)},
         role=_TEXT,
         joins_as=_TEXT,
         random_turns={"type": "boolean"},
-        border_against=_array(_TEXT),
+        border_against=array_schema(_TEXT),
         **dict.fromkeys(LENGTHS, _POSITIVE),
         fields={"type": "object"},
         image=_TEXT,
-        region=_array(_INTEGER | {"minimum": 0}, 4),
+        region=array_schema(_INTEGER | {"minimum": 0}, 4),
         projection={"enum": list(PROJECTIONS)},
-        cell_pixels=_array(_POSITIVE, 2),
-        pixel_offset=_array(_NUMBER, 2),
+        cell_pixels=array_schema(_POSITIVE, 2),
+        pixel_offset=array_schema(_NUMBER, 2),
         mirrored={"type": "boolean"},
         image_turns=_INTEGER | {"minimum": 0, "maximum": 3},
         opacity=_NUMBER | {"minimum": 0, "maximum": 1},
@@ -127,13 +131,13 @@ def _layer() -> Values:
         name=_TEXT,
         height=_NUMBER,
         tile=_POSITIVE,
-        origin=_array(_INTEGER, 2),
-        palette=_array(entry),
+        origin=array_schema(_INTEGER, 2),
+        palette=array_schema(entry),
         rows=cells(),
         turns=cells(maximum=3),
         pieces=cells(maximum=5),
         variants=cells(maximum=MAX_VARIANTS - 1),
-        edges=_array(_array(_INTEGER, 6)),
+        edges=array_schema(array_schema(_INTEGER, 6)),
     )
 
 
@@ -144,10 +148,6 @@ def _fields(name: str, description: str, specs: dict[str, Field]) -> Values:
 
 def _object(*required: str, **properties: Values) -> Values:
     return {"type": "object", "properties": properties, **({"required": list(required)} if required else {})}
-
-
-def _array(item: Values, count: int | None = None) -> Values:
-    return {"type": "array", "items": item, **({"minItems": count, "maxItems": count} if count else {})}
 
 
 def _link(name: str) -> Values:

@@ -12,6 +12,7 @@ from ..geometry.space import Space
 from ..values import Raw, RawMap, Value, Values, spell
 from ..vectors import ZERO, Vec3, add, scaled, vec3
 from ..wording import counted
+from .fields import array_schema
 
 Curve = list[RawMap]
 
@@ -43,13 +44,9 @@ def _whole(low: int, high: int) -> _Key:
     return _Key(f"a whole number from {low} to {high}", lambda it: is_integer(it) and low <= it <= high, schema)
 
 
-def _tuple_of(item: Values, count: int) -> Values:
-    return {"type": "array", "items": item, "minItems": count, "maxItems": count}
-
-
 _FLAG = _Key("true or false", lambda it: isinstance(it, bool), {"type": "boolean"})
 _NUMBER = _Key("a number", is_number, {"type": "number"})
-_VECTOR = _Key("three numbers", lambda it: are_numbers(it, 3), _tuple_of(_NUMBER.schema, 3))
+_VECTOR = _Key("three numbers", lambda it: are_numbers(it, 3), array_schema(_NUMBER.schema, 3))
 _SPLINE_KEYS = {
     "type": _Key(f"one of {', '.join(SPLINE_TYPES)}", SPLINE_TYPES.__contains__, {"enum": list(SPLINE_TYPES)}),
     "closed": _FLAG,
@@ -65,7 +62,7 @@ _POINT_KEYS = {
     "handles": _Key(
         f"two of {', '.join(HANDLE_TYPES)}",
         lambda it: isinstance(it, list) and len(it) == 2 and all(side in HANDLE_TYPES for side in it),
-        _tuple_of({"enum": list(HANDLE_TYPES)}, 2),
+        array_schema({"enum": list(HANDLE_TYPES)}, 2),
     ),
     **dict.fromkeys(POINT_DEFAULTS, _NUMBER),
 }
@@ -109,9 +106,8 @@ def schema() -> Values:
         properties = {name: key.schema for name, key in keys.items()} | more
         return {"type": "object", "properties": properties, "required": [required]}
 
-    points: Values = {"type": "array", "items": described(_POINT_KEYS, "position"), "minItems": 1}
-    samples: Values = {"type": "array", "items": _VECTOR.schema}
-    return {"type": "array", "items": described(_SPLINE_KEYS, "points", points=points, samples=samples)}
+    points = array_schema(described(_POINT_KEYS, "position")) | {"minItems": 1}
+    return array_schema(described(_SPLINE_KEYS, "points", points=points, samples=array_schema(_VECTOR.schema)))
 
 
 def handle_types(point: RawMap) -> list[str]:

@@ -10,7 +10,7 @@ from ..geometry.space import Space
 from ..parsing.tables import Table
 from ..values import Value, Values, as_list, as_map, as_number, as_vec3, spell
 from .curve_field import CurveField
-from .fields import Field, Scope, defaults_of
+from .fields import Field, Scope, array_schema, defaults_of
 from .level import is_ref
 from .records import all_fields, completed, map_members, records_in
 
@@ -158,9 +158,7 @@ class _VectorField(Field):
         return next(filter(None, problems), None)
 
     def item_schema(self) -> Values:
-        count = len(self.axes)
-        part = {"type": "number", **_schema_limits(self)}
-        return {"type": "array", "items": part, "minItems": count, "maxItems": count}
+        return array_schema({"type": "number", **_schema_limits(self)}, len(self.axes))
 
 
 class Vec2Field(_VectorField):

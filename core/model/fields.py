@@ -150,7 +150,7 @@ class Field(ABC):
     def schema(self) -> Values:
         """Describe the whole value in JSON Schema."""
         item = self.item_schema()
-        whole: Values = {"type": "array", "items": item} if self.is_list else item
+        whole: Values = array_schema(item) if self.is_list else item
         description: Values = {"description": self.help} if self.help else {}
         default: Values = {} if self.type_problem(self.default) else {"default": self.default}
         return whole | description | default
@@ -185,6 +185,10 @@ def fields_in_space(fields: dict[str, Field], old: Space, new: Space, aimed: boo
 
 def defaults_of(fields: dict[str, Field]) -> Values:
     return {name: spec.default for name, spec in fields.items()}
+
+
+def array_schema(item: Values, count: int | None = None) -> Values:
+    return {"type": "array", "items": item, **({"minItems": count, "maxItems": count} if count else {})}
 
 
 def title(name: str) -> str:

@@ -10,7 +10,7 @@ from ..values import Value, Values, as_list, as_number
 from ..vectors import ZERO, with_component
 from .colliders import MESH_SHAPES, SHAPE_HASH
 from .field_types import EnumField, StringField
-from .fields import Field
+from .fields import Field, array_schema
 
 SHAPE, OUTLINE = "shape", "outline"
 FEWEST_CORNERS = 3
@@ -30,8 +30,7 @@ class OutlineField(Field):
         return outline_from_blender(outline_to_blender(corners_in(item), old, aimed), new, aimed)
 
     def item_schema(self) -> Values:
-        corner: Values = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
-        return {"type": "array", "items": corner, "minItems": FEWEST_CORNERS}
+        return array_schema(array_schema({"type": "number"}, 2)) | {"minItems": FEWEST_CORNERS}
 
 
 def shape_fields_beside(own: Container[str], is_collider: bool) -> dict[str, Field]:

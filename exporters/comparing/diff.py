@@ -68,13 +68,10 @@ def diff_all(old: list[LevelFile], new: list[LevelFile]) -> list[tuple[str, Chan
         lone = [file.level.id for file in (*old, *new) if not isinstance(file, MapFile)]
         levels = {id: file.level for id, file in (before | after).items() if id in lone or not lone}
         return [(levels[id].name, change) for id in levels for change in diff_files(before.get(id), after.get(id))]
-    if not old or not new:
-        pairs = [(file, None) if old else (None, file) for file in old or new]
-        return [
-            (file.level.name, change)
-            for file, pair in zip(old or new, pairs, strict=True)
-            for change in diff_files(*pair)
-        ]
+    if not old:
+        return [(file.level.name, change) for file in new for change in diff_files(None, file)]
+    if not new:
+        return [(file.level.name, change) for file in old for change in diff_files(file, None)]
     return _diff_versions(Version(old[0].source, old), Version(new[0].source, new))
 
 
