@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from ..core import progress
-from ..core.edits.relabelling import with_refs
+from ..core.edits.relabelling import with_level_refs
 from ..core.edits.space_conversion import convert_level
 from ..core.errors import ReadError, naming
 from ..core.files.disk import Text, read_text
@@ -141,4 +141,4 @@ def _with_named_links(level: Level, format: Format, names_in: NamesIn) -> Level:
             return ref
         return ref | {"entity": names_in(ref["level"], format).get(ref["entity"], ref["entity"])}
 
-    return replace(level, entities=[with_refs(entity, named) for entity in level.entities])
+    return with_level_refs(level, named)

@@ -20,6 +20,12 @@ def with_refs(entity: Entity, change: Callable[[Ref], Ref]) -> Entity:
     return replace(entity, fields=map_refs(entity.fields, change), components=map_refs(entity.components, change))
 
 
+def with_level_refs(level: Level, change: Callable[[Ref], Ref]) -> Level:
+    """A level's settings may hold links too."""
+    entities = [with_refs(entity, change) for entity in level.entities]
+    return replace(level, settings=map_refs(level.settings, change), entities=entities)
+
+
 def _holds_refs(collection: Mapping[str, Value] | list[Value]) -> bool:
     for item in collection.values() if isinstance(collection, dict) else collection:
         if isinstance(item, _NESTED) and (is_ref(item) or _holds_refs(item)):
@@ -38,15 +44,14 @@ def relabelled(level: Level, ids: Mapping[str, str]) -> Level:
     """Return the level with each id in `ids` replaced, in entities, parents and links."""
     if not ids:
         return level
-    change = redirect(level.name, ids)
 
     def relabel(entity: Entity) -> Entity:
         if entity.id in ids or entity.parent in ids:
             parent = entity.parent and ids.get(entity.parent, entity.parent)
             entity = replace(entity, id=ids.get(entity.id, entity.id), parent=parent)
-        return with_refs(entity, change)
+        return entity
 
-    return replace(level, entities=[relabel(entity) for entity in level.entities])
+    return with_level_refs(replace(level, entities=list(map(relabel, level.entities))), redirect(level.name, ids))
 
 
 def list_name(entity: Entity) -> str | None:

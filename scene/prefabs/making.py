@@ -2,17 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...core.edits.relabelling import redirect, relabelled, with_refs
+from ...core.edits.relabelling import redirect, relabelled, with_level_refs
 from ...core.errors import LevelError
 from ...core.model.ids import new_id
-from ...core.model.level import Level, Ref, map_refs, refs_in
+from ...core.model.level import Level, Ref, refs_in
 from ...core.project.settings import Project
 from ...core.vectors import Vec3
 from ...exporters.project.levels import Change, plan_rewrites, require_project_files
@@ -152,10 +151,6 @@ def _change(level_id: str, level_name: str, new_ids: dict[str, str]) -> Change:
     follow = redirect(level_name, new_ids)
 
     def change(level: Level) -> Level:
-        if level.id == level_id:
-            level = relabelled(level, new_ids)
-        else:
-            level = replace(level, entities=[with_refs(entity, follow) for entity in level.entities])
-        return replace(level, settings=map_refs(level.settings, follow))
+        return relabelled(level, new_ids) if level.id == level_id else with_level_refs(level, follow)
 
     return change

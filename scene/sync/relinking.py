@@ -1,15 +1,15 @@
 """Keeps links between levels whole at an export, when an entity's id in its file or a level's name has changed."""
 
 import contextlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.checks import Game
-from ...core.edits.relabelling import redirect, relabelled, with_refs
+from ...core.edits.relabelling import redirect, relabelled, with_level_refs
 from ...core.errors import LevelError
-from ...core.model.level import Level, Ref
+from ...core.model.level import Level, Ref, refs_in
 from ...core.model.links import LevelRename, follow_renames
 from ...core.project.settings import Project
 from ...exporters.format import Source
@@ -48,7 +48,7 @@ def plan_relinking(export: Export) -> Relinking | None:
     others = {levels.name_of(other): other for other in open_levels.open_levels(project) if other != scene}
 
     def follow(level: Level) -> Level:
-        return replace(level, entities=[with_refs(entity, redirect(name, moved)) for entity in level.entities])
+        return with_level_refs(level, redirect(name, moved))
 
     def change(level: Level) -> Level:
         # An open level that was exported since the rename has the new names already.
@@ -83,9 +83,9 @@ def _has_links_of(scene: bpy.types.Scene, version: Level, follow: Change, target
     """Tell whether a version of a level has the links that its scene will have once they follow."""
 
     def links(level: Level) -> list[tuple[str, Ref]]:
-        return [
-            (entity.id, ref) for entity in level.entities for _, ref in entity.refs() if ref["level"] == target_level
-        ]
+        found = [(entity.id, ref) for entity in level.entities for _, ref in entity.refs()]
+        found += (("", ref) for ref in refs_in(level.settings))
+        return [(owner, ref) for owner, ref in found if ref["level"] == target_level]
 
     with contextlib.suppress(LevelError):
         exported = links(relabelled(version, own_file.scene_ids(scene)))

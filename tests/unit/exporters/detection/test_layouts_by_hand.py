@@ -159,3 +159,17 @@ def test_only_an_exact_copy_of_an_engines_prop_is_stacked(capsys):
     assert problems_in("town.json", capsys) == []
     write("town.json", scene.copied("fence").text.content)
     assert problems_in("town.json", capsys) == ["stacked"]
+
+
+def test_a_link_in_a_levels_settings_follows_its_entity_to_the_engines_id():
+    write(
+        "levelsmith.toml",
+        'level.fields.exit.type = "ref"\n'
+        '[formats.game]\nids = "numbers"\nsettings.exit = "exit"\nlists.doors = { kind = "door", id = "id" }\n',
+    )
+    link, door = {"level": "town", "entity": "gate"}, {"id": "gate", "kind": "door", "position": [0, 0, 0]}
+    write("town.json", {"levelsmith": 1, "id": "one", "name": "town", "settings": {"exit": link}, "entities": [door]})
+    assert main(["convert", "town.json", "-o", "out", "--format", "game"]) == 0
+    level = read_level_file(Path("out/town.json").absolute()).level
+    assert [entity.id for entity in level.entities] == ["1"]
+    assert level.settings["exit"] == {"level": "town", "entity": "1"}
