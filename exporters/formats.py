@@ -1,6 +1,7 @@
 """The table of level formats."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from .engines.layouts import LayoutFormat
 from .format import SCENE_MARK, Format, Source
 from .native import JSON_FORMAT, YAML_FORMAT
 from .prefab_file import is_prefab
-from .syntax import SJSON
+from .syntax import SJSON, YAML_DOCUMENTS
 
 _LAYOUTS = {name: LayoutFormat(layout) for name, layout in default_project().section(Layouts).by_name.items()}
 FORMATS: dict[str, Format] = {
@@ -95,7 +96,7 @@ def recognise(source: Source) -> Format:
     likely = formats.get(source.project.format)
     if likely is None or source.path.suffix.lower() not in likely.suffixes:
         likely = format_for_suffix(source.path, source.project)
-    if (likely or source.text.content.lstrip()[:1] in ("{", "")) and not _is_loose_json_of_others(source):
+    if (likely or source.text.content.lstrip()[:1] in ("{", "")) and not _is_dialect_of_others(source):
         source.document(getattr(likely, "syntax", JSON_FORMAT.syntax))
     cause = f'this is not a level in any known format ({", ".join(formats)}): it has no "levelsmith" key'
     error = ReadError if _has_our_entities(source) else UnknownFormatError
@@ -109,13 +110,15 @@ def _has_our_entities(source: Source) -> bool:
     return isinstance(entries, list) and any(isinstance(entry, dict) and ours <= entry.keys() for entry in entries)
 
 
-def _is_loose_json_of_others(source: Source) -> bool:
-    """Comments and bare words are mistakes in a level of ours, but some engines allow them."""
-    try:
+def _is_dialect_of_others(source: Source) -> bool:
+    """Comments, bare words and several documents are mistakes in a level of ours, but some engines allow them."""
+    with suppress(ReadError):
         data = source.document(SJSON).data
-    except ReadError:
-        return False
-    return bool(data) and "levelsmith" not in data
+        return bool(data) and "levelsmith" not in data
+    with suppress(ReadError):
+        documents = source.document(YAML_DOCUMENTS).data
+        return len(documents) > 1 and not any(isinstance(it, dict) and "levelsmith" in it for it in documents)
+    return False
 
 
 def _claimants(source: Source, formats: dict[str, Format]) -> Iterator[Format]:

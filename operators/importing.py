@@ -9,7 +9,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from ..core.errors import LevelError, blenders_message, message_of
 from ..core.geometry.rotations import EULER_ORDERS
 from ..core.project.tile_pictures import picture_of
-from ..exporters.detection import Choices, found_lines
+from ..core.wording import counted
+from ..exporters.detection import NOTHING_TURNED, Choices, found_lines
 from ..exporters.editors.base import losses_of
 from ..exporters.formats import UnknownFormatError
 from ..scene.feedback import viewports
@@ -161,6 +162,8 @@ class LEVELSMITH_OT_detect(ObjectModeOperator):
         assert trial
         if trial.outcome:
             _paragraph(layout, f"{trial.path.name}: {next(found_lines(trial.found, trial.outcome))}")
+        if hidden := sum(len(found.survey.other_entries) for found in trial.found.lists):
+            _paragraph(layout, f"Kept, but not shown: {counted(hidden, 'other entry', 'other entries')}")
         if self._problem:
             _paragraph(layout, self._problem, is_alert=True)
         _paragraph(layout, "A file doesn't say these. Switch them until the level looks as it does in the game.")
@@ -171,6 +174,8 @@ class LEVELSMITH_OT_detect(ObjectModeOperator):
         column.prop(self, "units_per_meter")
         if trial.found.has_angles:
             column.row().prop(self, "angles", expand=True)
+        if trial.found.reasons.get("angles") == NOTHING_TURNED:
+            _paragraph(column, "Nothing is turned yet, so go by your engine's code.")
         if trial.found.has_euler_angles:
             column.prop(self, "euler_order")
         _paragraph(layout, f"The layout is kept in {Path(*trial.project_file.parts[-2:])}")

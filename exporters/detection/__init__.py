@@ -4,8 +4,18 @@
 the layout's keys from a survey, `detecting` guesses the axes and units, and `saving` writes the result.
 """
 
-from .detecting import Choices, Detection, detect
+from .detecting import NOTHING_TURNED, Choices, Detection, detect
 from .report import assumed_lines, found_lines
 from .saving import Outcome, planned, save
 
-__all__ = ["Choices", "Detection", "Outcome", "assumed_lines", "detect", "found_lines", "planned", "save"]
+__all__ = [
+    "NOTHING_TURNED",
+    "Choices",
+    "Detection",
+    "Outcome",
+    "assumed_lines",
+    "detect",
+    "found_lines",
+    "planned",
+    "save",
+]

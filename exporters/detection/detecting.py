@@ -24,6 +24,7 @@ from .signs import Findings, as_one_word, is_collection
 from .survey import Survey
 from .transforms import Transforms
 
+NOTHING_TURNED = "nothing is turned"
 _NO_ENTITIES = (
     "no entities were found in it: there is no list or map of things that have a position, a translation or a matrix. "
     "If it is a scene, describe its layout by hand"
@@ -94,7 +95,7 @@ def detect(paths: Sequence[Path]) -> Detection:
     if units == {"unknown"} and any(rule.has_radians for it in lists for rule in it.rules):
         units, reasons["angles"] = {"radians"}, "a camera's field of view is"
     elif units == {"unknown"}:
-        reasons["angles"] = "nothing is turned"
+        reasons["angles"] = NOTHING_TURNED
     elif units and not any(it.transform.names_its_unit for it in lists):
         reasons["angles"] = "their sizes suggest it"
     if has_euler_angles:
@@ -121,9 +122,9 @@ def _parsed(texts: dict[Path, Text]) -> tuple[str, list[Raw]]:
     """Return the strictest syntax that reads all the files, and their data."""
     first, text = next(iter(texts.items()))
     if first.suffix.lower() in (".yaml", ".yml"):
-        names = ["yaml"]
+        names = ["yaml", "yaml_documents"]
     else:
-        names = ["json", "sjson"] if _STARTS_LIKE_JSON.match(text.content) else ["yaml", "sjson"]
+        names = ["json", "sjson"] if _STARTS_LIKE_JSON.match(text.content) else ["yaml", "yaml_documents", "sjson"]
     errors = []
     for name in names:
         try:
@@ -131,10 +132,11 @@ def _parsed(texts: dict[Path, Text]) -> tuple[str, list[Raw]]:
         except ReadError as error:
             errors.append((name, error))
             continue
-        if all(map(is_collection, documents)):
+        is_one_text = name == "yaml_documents" and not errors  # YAML has read it, as no list or map.
+        if all(map(is_collection, documents)) and not is_one_text:
             return name, documents
     # Of the dialects that the file looks like, the one that got furthest is its own. To YAML, prose is one text.
-    likely = [error for name, error in errors if name == names[0] or "json" in names]
+    likely = [error for name, error in errors if name != "sjson" or "json" in names]
     if likely:
         raise max(likely, key=lambda error: error.line or 0)
     raise ReadError("no entities were found in it: it is neither JSON nor YAML with lists or maps", file=first)

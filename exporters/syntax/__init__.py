@@ -7,8 +7,20 @@ its neighbours. A map that changes its place is traced too, and takes its text a
 """
 
 from .document import Document
-from .syntaxes import JSON, SJSON, YAML, Syntax
+from .syntaxes import JSON, SJSON, YAML, YAML_DOCUMENTS, Syntax
 from .templates import Presented
 from .values import TAG, Edited, Inline, Real
 
-__all__ = ["JSON", "SJSON", "TAG", "YAML", "Document", "Edited", "Inline", "Presented", "Real", "Syntax"]
+__all__ = [
+    "JSON",
+    "SJSON",
+    "TAG",
+    "YAML",
+    "YAML_DOCUMENTS",
+    "Document",
+    "Edited",
+    "Inline",
+    "Presented",
+    "Real",
+    "Syntax",
+]

@@ -1,4 +1,4 @@
-"""The three syntaxes: each is a reader, a writer and a patcher put together."""
+"""The syntaxes: each is a reader, a writer and a patcher put together."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,7 @@ from ...core.bulk import without_garbage_collection
 from ...core.errors import ReadError
 from ...core.parsing.json_reader import JsonReader
 from ...core.parsing.refusals import refuse_conflicts
-from ...core.parsing.spans import Container, Entry
+from ...core.parsing.spans import Container, Entry, line_at
 from . import yaml_reader
 from .document import Document
 from .patcher import Patcher
@@ -27,6 +27,9 @@ _WRITTEN_AFRESH = (
     "The file's YAML could not be changed in place, so it was written afresh: its values are all there, but its "
     "comments, anchors and layout are not. Look at the difference before you commit it"
 )
+_DOCUMENT_START = re.compile(r"---(?=\s*$|\s+#)")
+_OTHER_MARKER = re.compile(r"(?m)^(%|\.\.\.|---[ \t]+[^\s#])")
+_LINE = re.compile(r"[^\r\n]+")
 
 
 @dataclass(frozen=True)
@@ -143,6 +146,49 @@ class _YamlDocument(Document):
         return self._child(merge, part) if merge else None
 
 
+class _YamlDocuments(_YamlDocument):
+    """A file's documents as one list. Its text is indented into a list's, line for line, and back when patched."""
+
+    def __init__(self, text: str) -> None:
+        if marker := _OTHER_MARKER.search(text):
+            raise ReadError('Only a plain "---" may stand between YAML documents', line_at(text, marker.start()))
+        first = next((line for line in _LINE.finditer(text) if line[0].strip()[:1] not in ("", "#")), None)
+        self._opens_with_marker = first is None or bool(_DOCUMENT_START.match(first[0]))
+
+        def indented(line: re.Match[str]) -> str:
+            if _DOCUMENT_START.match(line[0]):
+                return line[0][2:]
+            return ("- " if first and line.start() == first.start() else "  ") + line[0]
+
+        super().__init__(text if text.strip() == "[]" else _LINE.sub(indented, text))
+
+    def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
+        if not (data and self.data):  # No text has no documents, so `[]` stands for that.
+            return YAML_DOCUMENTS.dump(data).replace("\n", self.newline), ()
+        listed, notes = super().patched_with_notes(data)
+        text = _as_documents(listed, self.newline)
+        return text if self._opens_with_marker else re.sub(r"(?m)\A((?:\s*#.*\n)*\s*)---\r?\n", r"\1", text), notes
+
+    def reusable_items(self, path: Sequence[str | int]) -> None:
+        return None
+
+
+class _DocumentsWriter(YamlWriter):
+    def document(self, data: Any) -> str:
+        return _as_documents(super().document(data), "\n")
+
+
+def _as_documents(listed: str, newline: str) -> str:
+    def unindented(found: re.Match[str]) -> str:
+        line = found[0]
+        if line.startswith("-"):
+            return f"--{line}" if _DOCUMENT_START.match(f"--{line}") else f"---{newline}{line[2:]}"
+        return line.removeprefix("  ")
+
+    return _LINE.sub(unindented, listed)
+
+
 JSON = Syntax("JSON", partial(_JsonDocument, sjson=False), partial(Writer, JSON_SPELLING))
 SJSON = Syntax("SJSON", partial(_JsonDocument, sjson=True), partial(Writer, JSON_SPELLING))
 YAML = Syntax("YAML", _YamlDocument, partial(YamlWriter, YAML_SPELLING))
+YAML_DOCUMENTS = Syntax("YAML", _YamlDocuments, partial(_DocumentsWriter, YAML_SPELLING))

@@ -43,7 +43,9 @@ _KEEPING_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>][0-9]?\+")
 _DOTNET_TAG = re.compile(r"!(?<![^\s,\[]!)[^\s,\[\]<]*+[,\[\]]\S*")
 _WITHOUT_PUNCTUATION = str.maketrans(",[]", "___")
 _EMPTY_DOCUMENTS = re.compile(r"(?:(?:---|\.\.\.)(?!\S)|\s|#[^\r\n]*)*+")
-_SEVERAL_DOCUMENTS = "A second YAML document starts here. Only files with one are read, and so not Unity's scenes"
+_SEVERAL_DOCUMENTS = (
+    "A second YAML document starts here. Only an engine's scene with one for each entity may have several"
+)
 _LAST_BREAK = re.compile(r"(?:\r\n|\n|\r) *\Z")
 
 

@@ -15,7 +15,7 @@ from ..settings import Project, Section
 
 BUILT_IN_LAYOUTS = ("pvg", "threejs", "playcanvas", "hazel")
 WRITTEN_IN_CODE = ("json", "yaml", "babylon", "helios", "ldtk", "tiled")
-_SUFFIXES = {"json": ".json", "sjson": ".json", "yaml": ".yaml"}
+_SUFFIXES = {"json": ".json", "sjson": ".json", "yaml": ".yaml", "yaml_documents": ".yaml"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ from ....core.project.settings import Project
 from ....core.values import Raw, RawMap, same_value
 from ...format import SCENE_MARK, Format, LevelFile, Package, Source, Written
 from ...glb import flattened
-from ...syntax import JSON, SJSON, YAML
+from ...syntax import JSON, SJSON, YAML, YAML_DOCUMENTS
 from ...values import KeyPath
 from ..editing import updated, value_at, with_extras, with_value, without
 from ..shapes import Look
@@ -38,7 +38,7 @@ from .tree import Fault, Node, Tree, Untouched
 from .world import in_world
 from .writing import Writing
 
-SYNTAXES = {"json": JSON, "sjson": SJSON, "yaml": YAML}
+SYNTAXES = {"json": JSON, "sjson": SJSON, "yaml": YAML, "yaml_documents": YAML_DOCUMENTS}
 PARTS = "geometry_parts"
 """The setting that lists the level's models as its file names them. A level without it keeps those of its base."""
 
@@ -106,7 +106,8 @@ class LayoutFormat(Format):
         with suppress(ReadError):
             scenes = self._scenes(source.document(self.syntax).data)
             self.read(source)
-            return not any(recognising.leaves_hierarchy_out(scene, self.layout) for scene in scenes)
+            gaps = (recognising.leaves_hierarchy_out, recognising.leaves_names_out)
+            return not any(has_gap(scene, self.layout) for scene in scenes for has_gap in gaps)
         return source.path.suffix.lower() in self.suffixes  # So that its error is shown.
 
     def has_its_keys(self, source: Source) -> bool:

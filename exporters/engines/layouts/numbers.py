@@ -52,7 +52,8 @@ def numbers_in(value: Raw) -> list[float] | None:
 def with_numbers(model: Raw, numbers: Iterator[float]) -> Raw:
     """Invert `numbers_in`, in the model's shape and with its types."""
     if isinstance(model, str):
-        return _NUMBER.sub(lambda found: _spelled_like(next(numbers), found[0]), model)
+        has_points = all("." in token for token in _NUMBER.findall(model))
+        return _NUMBER.sub(lambda found: _spelled_like(next(numbers), found[0], has_points=has_points), model)
     if isinstance(model, list):
         return [with_numbers(item, numbers) for item in model]
     if isinstance(model, dict):
@@ -114,12 +115,13 @@ def _is_mark(value: Raw) -> bool:
     return isinstance(value, str) and numbers_in(value) is None
 
 
-def _spelled_like(number: float, token: str) -> str:
+def _spelled_like(number: float, token: str, *, has_points: bool) -> str:
+    """A whole number gets a point only if all in its text have one, or if it was padded with zeros."""
     if number == float(token):
         return token
     whole, _, decimals = f"{number + 0.0:.7f}".rstrip("0").partition(".")
     old = token.lower().partition("e")[0].partition(".")[2]
-    decimals = decimals.ljust(len(old) if old.endswith("0") else bool(old), "0")
+    decimals = decimals.ljust(len(old) if old.endswith("0") else has_points, "0")
     return f"{whole}.{decimals}" if decimals else whole
 
 

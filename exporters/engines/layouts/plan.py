@@ -11,8 +11,9 @@ from ....core.edits.relabelling import UniqueNames, without_number
 from ....core.geometry.rotations import IDENTITY
 from ....core.model.continuity import Ancestries, with_numbers_of
 from ....core.model.level import Entity, Level
-from ....core.project.layouts import Layout
+from ....core.project.layouts import Container, Layout
 from ....core.values import Raw
+from ....core.wording import counted
 from ..editing import value_at, with_value
 from . import world
 from .assembly import Assembly
@@ -20,10 +21,12 @@ from .assets import Assets
 from .context import Context, Draft, Member
 from .entries import Neighbours
 from .ids import style_of
-from .tree import Node, Tree, held_in
+from .tree import Node, Tree, held_in, members
+from .words import words_in
 
 _CLUE_DECIMALS = 2
 """Far coarser than what Blender rounds to."""
+_ENTRY_WORDS = frozenset(("node", "nodes", "entity", "entities", "object", "objects", "target", "targets", "joints"))
 _COPY_NUMBER = re.compile(r"\.\d+$")
 
 
@@ -99,6 +102,7 @@ class Plan:
         self.neighbours = Neighbours(layout, nodes, assets)
         self.order: list[Member] = []
         """The entries as they come in the file, once it is filled."""
+        self._with_holes: set[Container] = set()
 
     def labels(self) -> dict[str, str]:
         """Return what the file is to call each entity, if not by its id. Those that keep their names choose first."""
@@ -136,10 +140,12 @@ class Plan:
         """Return a scene with its containers, and all else that follows from its entities."""
         for container in self.layout.containers:
             held, nodes = held_in(scene, container), self.tree.nodes[container] if self.tree else []
-            members = [member for member in self._members if member.container is container]
-            assembly = Assembly(self.layout, container, nodes, held, members, context)
+            entries = [member for member in self._members if member.container is container]
+            assembly = Assembly(self.layout, container, nodes, held, entries, context)
             filled = assembly.filled()
             self.order += assembly.order
+            if isinstance(filled, list) and self.layout.ids == "index" and None in filled:
+                self._with_holes.add(container)
             if filled is not held or self.tree is None:
                 filled = ({} if container.keyed_by else []) if filled is None else filled
                 scene = with_value(scene, container.path, filled) if container.path else filled
@@ -148,7 +154,23 @@ class Plan:
         for table, rows in self.neighbours.assets.grown.items():
             scene = with_value(scene, table.path, rows)
         self._note_dangling_ids(context)
+        if self.tree:
+            self._note_side_effects(self.tree, context)
         return scene
+
+    def _note_side_effects(self, tree: Tree, context: Context) -> None:
+        """Say what else a deletion did."""
+        kept = {member.node for member in self._members}
+        gone = [node for node in tree.all_nodes if node not in kept]
+        if parts := sum(node.group is None for node in gone):
+            hidden = counted(parts, "hidden entry", "hidden entries")
+            context.note_level(f"{hidden} went with a deleted entity, as a script or the like that belonged to it")
+        by_index = [it for it in gone if self.layout.ids == "index" and it.container not in self._with_holes]
+        for node in by_index[:1]:
+            links = (node.container.parent, node.container.children, node.container.roots)
+            mended = {link.keys[-1] for link in links if link}
+            for key in sorted(set(_keys_of_indices(tree.scene, int(node.key))) - mended):
+                context.note_level(f'a deletion changed the indices from {node.key} on. Check those under "{key}"')
 
     def _note_dangling_ids(self, context: Context) -> None:
         """A component may name an entity in a way that no layout describes. A short id could be any number."""
@@ -158,6 +180,16 @@ class Plan:
         for entity in (draft.entity for draft in self.drafts) if gone else ():
             for id in sorted(gone.intersection(re.findall(r"[\w-]+", repr([entity.components, entity.extras])))):
                 context.note(entity, f"it still names the id {id}, whose entity was deleted. Change that value")
+
+
+def _keys_of_indices(data: Raw, least: int) -> Iterator[str]:
+    """Yield the keys that are called after entries, and hold such an index or a higher one."""
+    for key, value in members(data):
+        numbers = value if isinstance(value, list) else [value]
+        if _ENTRY_WORDS.intersection(words_in(key)[-1:]) and all(type(it) is int for it in numbers):
+            yield from (key for number in numbers if number >= least)
+        else:
+            yield from _keys_of_indices(value, least)
 
 
 def _clues(entity: Entity) -> Iterator[Hashable]:

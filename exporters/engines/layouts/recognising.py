@@ -68,6 +68,17 @@ def leaves_hierarchy_out(scene: Raw, layout: Layout) -> bool:
     return any((PARENT_WORDS | CHILD_WORDS).intersection(words_in(key)) for it in maps for key in it if it[key])
 
 
+def leaves_names_out(scene: Raw, layout: Layout) -> bool:
+    """Tell whether all entries have a name, and none has it where the layout says."""
+    part = layout.lists[0]
+    entries = list(_sample(held_in(scene, part.container), part.container))
+
+    def has_name(data: RawMap) -> bool:
+        return any(words_in(key) == ("name",) for it in (data, *data.values()) if isinstance(it, dict) for key in it)
+
+    return bool(entries) and all(has_name(data) and not has_key(data, part.name) for data in entries)
+
+
 def _is_described(data: RawMap, part: EntityList) -> bool:
     places = [part.transform.matrix] if part.transform.matrix else part.transform.position.paths
     return any(has_key(data, keys) for keys in places) and (not part.id or has_key(data, part.id))

@@ -74,7 +74,9 @@ def entity_above(node: Node) -> Node | None:
 
 def arranged(drafts: Sequence[Draft], nodes: list[Node]) -> list[Member]:
     """Give each entity's entry its parent. Return them after those of the file's other entries that stay."""
-    members = [*(Member(node.container, node, node.data) for node in nodes if node.group is None), *drafts]
+    gone = _deleted_parts(drafts, nodes)
+    others = (node for node in nodes if node.group is None and node not in gone)
+    members = [*(Member(node.container, node, node.data) for node in others), *drafts]
     linked = [member for member in members if member.container.has_hierarchy]
     by_node = {member.node: member for member in linked if member.node}
     by_id = {member.entity.id: member for member in linked if member.entity}
@@ -97,6 +99,14 @@ def arranged(drafts: Sequence[Draft], nodes: list[Node]) -> list[Member]:
             member.parent = wanted or tops.get(member.container)
         break_loops(linked)
     return members
+
+
+def _deleted_parts(drafts: Sequence[Draft], nodes: list[Node]) -> set[Node]:
+    """An entry that is no entity and no parent, such as a script, belongs to the entity that it names as its parent."""
+    parts = [it for it in nodes if it.group is None and it.parent and it.parent.group is not None and not it.holder]
+    staying = {draft.node for draft in drafts} if parts else set()
+    orphans = {it for it in parts if it.parent not in staying}
+    return orphans - {node.parent for node in nodes} if orphans else orphans
 
 
 def _containers_of_layers(nodes: list[Node]) -> set[Container]:

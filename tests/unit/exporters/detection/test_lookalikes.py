@@ -5,6 +5,8 @@ import math
 import pytest
 
 from levelsmith.core.model.level import Entity
+from levelsmith.exporters.formats import UnknownFormatError
+from levelsmith.exporters.level_files import read_level_file
 
 from .scenes import data_of, detected, project_file, write
 
@@ -56,6 +58,10 @@ def test_an_entity_at_its_parents_place_may_leave_its_transform_out():
     assert data_of(scene.changed("Beam", position=(5, 0, 0))) == {"actors": expected}
 
 
+def test_a_script_is_deleted_with_its_entity():
+    assert data_of(detected({"actors": actors()}).deleted("Beam")) == {"actors": actors()[:3]}
+
+
 def test_an_entry_with_its_place_among_overrides_is_not_put_at_the_origin(capsys):
     things = [{"id": x, "name": f"Post {x}", "position": [x, 0, 0], "on": True} for x in (0, 1)]
     instance = {"id": 2, "prefab": "well", "overrides": [{"key": "position", "value": [7, 0, 0]}]}
@@ -88,3 +94,28 @@ def test_where_nothing_is_turned_a_camera_shows_the_unit_of_angles(fov, unit):
     eye = {"name": "Eye", "type": "camera", "position": [1, 0, 0], "rotation": [0, 0, 0], "fov": fov}
     detected({"things": [eye, eye | {"name": "Other eye"}]})
     assert project_file()["formats"]["game"]["angles"] == unit
+
+
+def test_a_deletion_says_what_went_with_it():
+    assert ["1 hidden entry" in loss for loss in detected({"actors": actors()}).deleted("Beam").losses] == [True]
+
+
+@pytest.mark.parametrize(("deleted", "warns"), [("B", True), ("D", False)])
+def test_a_deletion_that_shifts_indices_names_the_keys_that_may_hold_some(deleted, warns):
+    nodes = [{"name": name, "position": [x, 0, 0]} for x, name in enumerate("ABCD")]
+    nodes[0]["children"] = [2]
+    losses = detected({"nodes": nodes, "clips": [{"movedNodes": [2], "frames": 9}]}).deleted(deleted).losses
+    assert ['"movedNodes"' in loss for loss in losses] == [True] * warns
+
+
+def test_a_built_in_layout_leaves_a_file_alone_whose_names_it_would_miss():
+    entry = "- Entity: {0}\n  Identity: {{Name: {1}}}\n  TransformComponent: {{Position: [{0}, 0, 0]}}\n"
+    text = "Entities:\n" + entry.format(1, "Bat") + entry.format(2, "Rat")
+    with pytest.raises(UnknownFormatError):
+        read_level_file(write("cave.scn", text).absolute())
+    assert detected(text, "cave.scn").names == ["Bat", "Rat"]
+
+
+def test_a_whole_number_in_a_text_gets_no_point_where_others_have_none():
+    scene = detected({"things": [{"name": "Post", "position": "1.25,0,2.5"}]})
+    assert data_of(scene.changed("Post", position=(3, 0, 2.5)))["things"][0]["position"] == "3,0,2.5"
