@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..geometry.numbers import round_length
 from ..geometry.space import Space
 from ..project.tile_parts import OPEN_SIDES, PIECES, Piece
-from ..vectors import Vec3, vec3
+from ..vectors import Vec3, multiply, vec3
 from .models import Hit, Model, cover, spread
 
 _SIDES = ((1, -1), (0, 1), (1, 1), (0, -1))
@@ -25,7 +25,10 @@ _KERB, _STEP = 0.006, 0.12
 """The least difference in height that marks a road, and the most that is still ground."""
 _SMALLEST_CELL = 0.2
 _TILE_WORDS = {"floor", "ground", "road", "tile", "wall"}
+WALL_WORDS = {"barrier", "fence", "hedge", "railing", "wall"}
 _THIN = 0.35
+_WHOLE = 0.88
+"""The least share of its cell that a floor covers."""
 OTHER_COLOR = 0.12
 """The distance between two sRGB colours from which they count as different."""
 
@@ -71,10 +74,13 @@ class Fit:
     joint: Section | Opening | None = None
     rise: float = 0
     fill: float = 1
-    """The share of a wall's face that isn't holes."""
+    """The share of a wall's face, or of a road's cell, that isn't holes."""
     is_passable: bool = True
     end_color: Vec3 | None = None
     """Where it meets its neighbours. A gate or a zebra crossing changes either this or `color`, but seldom both."""
+    stretch: Vec3 = (1, 1, 1)
+    """Along the model's own axes, if it is made for a cell of another size."""
+    half_turns: int = 0
 
     @property
     def part(self) -> str:
@@ -89,13 +95,21 @@ class Fit:
         joint = self.joint
         return self.role == "wall" and isinstance(joint, Section) and joint.width <= min(self.cell * _THIN, joint.top)
 
+    @property
+    def faces_left(self) -> bool:
+        """Tell whether a straight wall, once turned, has most of its faces, and so its detail, towards -X."""
+        axis, sign = _SIDES[(1 - self._part_and_turns()[1]) % 4]
+        sides = [round(sign * normal[axis]) for normal in self.model.normals()]
+        return sum(it < 0 for it in sides) > 1.5 * sum(it > 0 for it in sides)
+
     def piece(self, space: Space, scale: Vec3 = (1, 1, 1), weight: float = 1) -> Piece:
         """`scale` is along the model's own axes."""
+        scale, turns = multiply(scale, self.stretch), self._part_and_turns()[1] + 2 * self.half_turns
         # An origin that is all but right was meant to be: a stone or a leaf sticks out on one side.
         center = (at if abs(at) > self.cell * 0.01 else 0 for at in self.center)
         offset = space.offset_to_game(vec3(-at * by for at, by in zip(center, scale, strict=True)))
         tidy = vec3(round_length(round(part, 3)) for part in offset)
-        return Piece(self.model.file, 0, tidy, space.axes.swap(scale), weight).turned(self._part_and_turns()[1], space)
+        return Piece(self.model.file, 0, tidy, space.axes.swap(scale), weight).turned(turns, space)
 
     def _part_and_turns(self) -> tuple[str, int]:
         wanted = {"model": (_BACK,)} if self.role == "stairs" else dict(zip(PIECES, OPEN_SIDES, strict=True))
@@ -114,8 +128,10 @@ def cell_size(models: Sequence[Model]) -> float | None:
     if not camps:
         return None
     # Kits have many halves and small square things, so larger models count for more.
-    size = median(size for size, _ in max(camps, key=lambda camp: sum(size * weight for size, weight in camp)))
-    return next(tidy for digits in (2, 3, 4) if math.isclose(tidy := float(f"{size:.{digits}g}"), size, rel_tol=0.004))
+    sizes = [size for size, _ in max(camps, key=lambda camp: sum(size * weight for size, weight in camp))]
+    # Stones stick out of some models, so one that is of a round length knows best.
+    spellings = ((float(f"{size:.{digits}g}"), size) for digits in (1, 2, 3, 4) for size in (median(sizes), min(sizes)))
+    return next(tidy for tidy, size in spellings if math.isclose(tidy, size, rel_tol=0.004))
 
 
 def _votes(model: Model) -> Iterator[tuple[float, float]]:
@@ -134,9 +150,20 @@ def fits_of(model: Model, cell: float) -> list[Fit]:
         return [stairs]
     for size in (cell, cell / 2, cell * 2):
         fits = list(_ground_fits(model, size))
-        if fits and (size == cell or (fits[-1].is_passable and model.size[2] < size * 0.35)):
+        is_slab = model.size[2] < size * 0.35 and min(model.size[:2]) <= size * (1 + _SLACK)
+        if fits and (size == cell or (fits[-1].is_passable and is_slab)):
             return fits
     return _arm_fits(model, cell)
+
+
+def arch_fit(model: Model, wall: Fit) -> Fit | None:
+    """Return an arch that was made to stand by itself as a doorway of a wall, shrunk to its length."""
+    length = max(model.size[:2])
+    fits = _arm_fits(model, length) if 1 - _SLACK <= length / wall.cell <= 2.1 else []
+    arch = next((it for it in fits if it.part == "straight" and it.is_passable and it.is_thin_wall), None)
+    scale = round(wall.cell / length, 3) if length > wall.cell * (1 + _SLACK) else 1
+    is_as_high = 0.85 <= model.size[2] * scale / wall.model.size[2] <= 1.6
+    return replace(arch, cell=wall.cell, stretch=(scale, scale, scale)) if arch and is_as_high else None
 
 
 def post_fit(model: Model, wall: Fit) -> Fit | None:
@@ -155,6 +182,8 @@ def post_fit(model: Model, wall: Fit) -> Fit | None:
 
 
 def _is_hung(model: Model, cell: float) -> bool:
+    if math.isclose(model.low[2], -cell / 2, rel_tol=_SLACK):
+        return False  # Its origin is in the middle of a cube.
     return model.low[2] > cell * 0.1 or -model.low[2] > max(cell * 0.1, model.high[2] * 2)
 
 
@@ -196,7 +225,7 @@ def _ground_fits(model: Model, cell: float) -> Iterator[Fit]:
         return
     grid = model.probe(2, spread(x, cell, _SAMPLES), spread(y, cell, _SAMPLES))
     tops = [max(hits, default=None) for row in grid for hits in row]
-    if cover(tops) < 0.88:
+    if cover(tops) < 0.75:  # A round bend is a quarter of a disc.
         return
     rims = [[row[0] for row in grid], grid[-1], [row[-1] for row in grid], grid[0]]
     rim_heights = sorted(max(hits).depth for rim in rims for hits in rim if hits) or [model.high[2]]
@@ -208,7 +237,7 @@ def _ground_fits(model: Model, cell: float) -> Iterator[Fit]:
         return  # It stands on legs.
     center = (x, y, level if abs(level) > cell * _STEP else 0)
     edges = [[max((hit for hit in hits if hit.depth <= ceiling), default=None) for hits in rim] for rim in rims]
-    if len(ground) < len(tops) * 0.7:
+    if cover(tops) >= _WHOLE and len(ground) < len(tops) * 0.7:
         # A house that brings its own ground takes the floor's place, or the two would flicker against each other.
         role = "floor" if level - model.low[2] < cell * _STEP and len(ground) > len(tops) * 0.1 else "prop"
         yield Fit(model, role, cell, (x, y, _foot(model, cell)), model.color_of(tops), is_passable=False)
@@ -218,9 +247,11 @@ def _ground_fits(model: Model, cell: float) -> Iterator[Fit]:
         color = model.color_of(max(hits, default=None) for row in grid[middle] for hits in row[middle])
         ends = (hit for side, it in openings.items() for hit, on in zip(edges[side], it.points, strict=True) if on)
         sides, joint = frozenset(openings), max(openings.values())
-        yield Fit(model, "road", cell, center, color, sides, joint, end_color=model.color_of(ends))
+        yield Fit(model, "road", cell, center, color, sides, joint, fill=cover(tops), end_color=model.color_of(ends))
+    if cover(tops) < _WHOLE:
+        return
     if is_block and level > cell * _STEP:
-        yield Fit(model, "wall", cell, (x, y, _foot(model, cell)), model.color_of(tops))
+        yield Fit(model, "wall", cell, (x, y, _foot(model, cell)), model.color_of(model.view(0)))
     yield Fit(model, "floor", cell, center, model.color_of(ground))
 
 
@@ -302,7 +333,8 @@ def _arm_fit(model: Model, cell: float, spot: Sequence[float], arms: frozenset[i
     if top <= _STEP:
         is_strip = 0.1 <= width <= 0.85 and model.size[2] <= cell * 0.2
         return Fit(model, "road", cell, center, model.color_of(model.view(2)), arms, joint) if is_strip else None
-    if width > 0.65 or joint.top < model.size[2] * 0.45 or joint.foot > joint.top * 0.6:
+    has_only_rails = joint.foot > joint.top * 0.6  # So has a table, seen from its end.
+    if width > 0.65 or joint.top < model.size[2] * 0.45 or (has_only_rails and WALL_WORDS.isdisjoint(model.words)):
         return None
     axis = _SIDES[min(arms)][0]
     heights = spread(model.low[2] + joint.top / 2, joint.top, 16)

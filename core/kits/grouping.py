@@ -11,7 +11,7 @@ from ..project.sections.tiles import ROLES
 from ..project.tile_parts import PIECES, Parts, Piece
 from ..values import RawMap
 from ..vectors import with_component
-from .fitting import OTHER_COLOR, Fit, Section, fits_of, post_fit
+from .fitting import OTHER_COLOR, WALL_WORDS, Fit, Section, arch_fit, fits_of, post_fit
 from .models import Model
 
 _PIECE_WORDS = {"straight", "line"}
@@ -24,6 +24,9 @@ _NATURE_WORDS = {"dirt", "grass", "mud", "sand", "snow"}
 _GROUND_WORDS = _NATURE_WORDS | {"floor", "ground", "platform", "terrain"}
 _LIQUID_WORDS = {"lava", "river", "water"}
 _DOOR_WORDS = {"door", "doorway", "entrance", "gate"}
+_ARCH_WORDS = _DOOR_WORDS | {"arch", "archway"}
+_STAIR_WORDS = {"ramp", "slope", "stair", "staircase", "stairs", "steps"}
+_RIM_WORDS = {"corner", "edge", "end", "side"}
 _OVERHEAD_WORDS = {"ceiling", "roof"}
 
 _PLAIN_WEIGHT = 8
@@ -65,6 +68,15 @@ class _Family:
     def is_named_in(self, fit: Fit) -> bool:
         return set(_stem(self.fits[0].model)) <= set(fit.model.words)
 
+    @property
+    def has_corner(self) -> bool:
+        return any(fit.part in ("corner", "t") for fit in self.fits)
+
+    @property
+    def is_named(self) -> bool:
+        base = self.fits[0]
+        return not (WALL_WORDS if base.role == "wall" else _ROAD_WORDS).isdisjoint(base.model.words)
+
 
 def find_tiles(models: Sequence[Model], cell: float, space: Space) -> list[Found]:
     """Return floors, walls, roads and stairs, each with the likeliest first. What is in none of them is a prop."""
@@ -77,7 +89,12 @@ def find_tiles(models: Sequence[Model], cell: float, space: Space) -> list[Found
     storeys = [it.joint.top for family in families if isinstance((it := family.fits[0]).joint, Section)]
     alone = [_snapped(fit, storeys) for fits in left.values() if (fit := _likeliest_alone(fits))]
     floors = [fit for fit in alone if fit.cell == cell and fit.role == "floor"]
-    alone = [fit for fit in alone if fit.cell == cell or _is_floor_too(fit, floors)]
+    alone = [fit for fit in alone if _is_tile(fit, cell, floors)]
+    if storeys and not floors:  # A room needs a floor of its walls' size.
+        alone += [
+            replace(it, cell=cell, stretch=(cell / it.cell, cell / it.cell, 1)) for it in alone if it.cell != cell
+        ]
+        alone = [fit for fit in alone if fit.cell == cell]
     alone.sort(key=lambda fit: (not fit.is_passable, fit.cell != cell, _is_outdoors(fit), _plainness(fit)))
     found += [_plain_type(variants, space) for variants in _with_variants(alone)]
     return sorted(found, key=lambda it: ROLES.index(it.role))
@@ -98,21 +115,30 @@ def _families(fits: dict[Model, list[Fit]]) -> list[_Family]:
             family.fits.append(fit)
         elif options[0].part == "straight":
             families.append(_Family([options[0]]))
-    return sorted(filter(_is_likely, families), key=lambda it: (-round(it.fits[0].model.size[2], 1), -len(it.fits)))
+    likely = [it for it in families if _is_likely(it, families)]
+    return sorted(likely, key=lambda it: (-round(it.fits[0].model.size[2], 1), -len(it.fits)))
 
 
-def _is_likely(family: _Family) -> bool:
-    """Floorboards can pass for a straight road, and a cupboard for a thick wall, but neither comes with a corner."""
-    base, parts = family.fits[0], {fit.part for fit in family.fits}
-    is_named = (
-        _stem(base.model)[-1:] == ["wall"] if base.role == "wall" else not _ROAD_WORDS.isdisjoint(base.model.words)
-    )
-    return base.is_thin_wall or is_named or not parts.isdisjoint(("corner", "t"))
+def _is_likely(family: _Family, families: Sequence[_Family]) -> bool:
+    """Half a road can pass for a straight track, and a beam or a cupboard for a wall, but none comes with a corner."""
+    base = family.fits[0]
+    rivals = [it for it in families if it.fits[0].role == base.role]
+    if family.has_corner:
+        return True
+    if base.role == "road":
+        return family.is_named and not (isinstance(base.joint, Section) and any(it.has_corner for it in rivals))
+    if not base.is_thin_wall:
+        return _stem(base.model)[-1:] == ["wall"]
+    return family.is_named or not (base.is_passable or any(it.is_named for it in rivals))
 
 
 def _joining_types(family: _Family, spare: list[Model], space: Space) -> Iterator[Found]:
-    base = family.fits[0]
-    straights, *others = _with_variants([fit for fit in family.fits if fit.part == "straight"])
+    base, fits = family.fits[0], [fit for fit in family.fits if fit.part == "straight"]
+    if base.role == "wall":
+        fits += [] if any(map(_is_open, fits)) else _arches(base, spare)
+        # The pieces of a wall face one way, so the plainest speaks for all.
+        fits = [replace(fit, half_turns=base.faces_left) for fit in fits]
+    straights, *others = _with_variants(fits)
     parts = {"straight": _weighted(straights, space)}
     junctions = [it for it in family.fits if it.part != "straight"]
     junctions.sort(key=lambda it: not any(word.startswith(it.part) for word in it.model.words))  # An end, not a half.
@@ -123,16 +149,30 @@ def _joining_types(family: _Family, spare: list[Model], space: Space) -> Iterato
             others.append([fit])
     keys = _keys(base, space)
     if base.role == "wall" and isinstance(base.joint, Section):
+        # Only a post can close a corner that has no piece, and only a piece one that is all rails.
+        is_on_edge = not family.has_corner or (base.is_thin_wall and base.joint.foot < base.joint.top / 2)
         parts |= _posts(base, base.joint, spare, space)
-        keys |= {"on": "edge"} if base.is_thin_wall else {}
+        keys |= {"on": "edge"} if is_on_edge else {}
     host = Found("_".join(_stem(base.model)), keys, {it: parts[it] for it in (*PIECES, "post") if it in parts})
     yield host
     for variants in others:
         fit, own = variants[0], _weighted(variants, space)
-        is_open = fit.is_passable or not _DOOR_WORDS.isdisjoint(fit.model.words)  # Its door may be shut.
-        keys = {"color": to_hex(fit.color)} | ({} if is_open and _is_dry(fit) else {"walkable": False})
+        keys = {"color": to_hex(fit.color)} | ({} if _is_open(fit) and _is_dry(fit) else {"walkable": False})
         parts = {"model": own} if fit.part == "straight" else host.parts | {fit.part: own}
         yield Found("_".join(fit.model.words), keys, parts, host)
+
+
+def _is_open(fit: Fit) -> bool:
+    return fit.is_passable or not _DOOR_WORDS.isdisjoint(fit.model.words)  # Its door may be shut.
+
+
+def _arches(wall: Fit, spare: list[Model]) -> list[Fit]:
+    """The first wall that lacks a doorway and that they suit takes them."""
+    fits = (arch_fit(model, wall) for model in spare if not _ARCH_WORDS.isdisjoint(model.words))
+    arches = [it for it in fits if it and _color_gap(it, wall) < OTHER_COLOR * 3]
+    for arch in arches:
+        spare.remove(arch.model)
+    return arches
 
 
 def _posts(wall: Fit, joint: Section, spare: list[Model], space: Space) -> Parts:
@@ -162,15 +202,17 @@ def _likeliest_alone(fits: list[Fit]) -> Fit | None:
     return alone[0 if _GROUND_WORDS.isdisjoint(alone[0].model.words) else -1] if alone else None
 
 
-def _is_floor_too(fit: Fit, floors: Sequence[Fit]) -> bool:
-    """A slab of half or twice the size may as well be a lid."""
+def _is_tile(fit: Fit, cell: float, floors: Sequence[Fit]) -> bool:
+    """What is smaller than the cell may as well be a lid, or an armchair that leans back."""
+    if fit.role == "stairs":
+        return max(fit.model.size[:2]) > cell * 0.9 or not _STAIR_WORDS.isdisjoint(fit.model.words)
     is_named = not _GROUND_WORDS.isdisjoint(fit.model.words)
-    return is_named or any(_color_gap(fit, floor) < OTHER_COLOR / 2 for floor in floors)
+    return fit.cell == cell or is_named or any(_color_gap(fit, floor) < OTHER_COLOR / 2 for floor in floors)
 
 
 def _snapped(fit: Fit, storeys: Sequence[float]) -> Fit:
     """The top step is level with the floor above, whose own top is a little over the wall's."""
-    near = (height for height in (*storeys, fit.cell) if math.isclose(height, fit.rise, rel_tol=0.03))
+    near = (height for height in (*storeys, fit.cell) if math.isclose(height, fit.rise, rel_tol=0.05))
     return replace(fit, rise=next(near, fit.rise))
 
 
@@ -199,6 +241,7 @@ def _are_variants(one: Fit, other: Fit) -> bool:
         and is_whole(one)
         and is_whole(other)
         and _color_gap(one, other) < OTHER_COLOR / 2
+        and _gap_at_ends(one, other) < OTHER_COLOR
     )
 
 
@@ -211,7 +254,7 @@ def _weighted(variants: Sequence[Fit], space: Space) -> tuple[Piece, ...]:
 def _plain_type(variants: Sequence[Fit], space: Space) -> Found:
     fit = variants[0]
     keys = _keys(fit, space)
-    if fit.role == "floor" and not _NATURE_WORDS.isdisjoint(fit.model.words):
+    if fit.role == "floor" and not _NATURE_WORDS.isdisjoint(fit.model.words) and _RIM_WORDS.isdisjoint(fit.model.words):
         keys["random_turns"] = True
     if fit.rise:
         keys["rise"] = round_length(round(fit.rise, 3) * space.units_per_meter)
@@ -246,6 +289,9 @@ def _color_gap(one: Fit, other: Fit) -> float:
     return math.dist(one.color, other.color)
 
 
+def _gap_at_ends(one: Fit, other: Fit) -> float:
+    return math.dist(one.end_color or one.color, other.end_color or other.color)
+
+
 def _look_alike(one: Fit, other: Fit) -> bool:
-    at_ends = math.dist(one.end_color or one.color, other.end_color or other.color)
-    return min(at_ends, _color_gap(one, other)) < OTHER_COLOR * 1.5
+    return min(_gap_at_ends(one, other), _color_gap(one, other)) < OTHER_COLOR * 1.5

@@ -187,3 +187,95 @@ def test_a_side_that_is_high_at_one_end_only_is_closed():
         bend.block((x, 0, z), (x + 0.2, 0.1, z + 0.2), "sand")
     (road,) = tiles_of({"a": square_road("sand", 0.1, 0.8, LEFT, RIGHT), "b": bend})
     assert [(it.file, it.turn) for it in road.parts["corner"]] == [("b", 180)]
+
+
+def box(length, height, depth, paint="stone", foot=0):
+    return LOW_POLY.Model().block((-length / 2, foot, -depth / 2), (length / 2, foot + height, depth / 2), paint)
+
+
+def arch(length, height):
+    whole = box(length, height / 4, 0.4, foot=height * 0.75)
+    for sign in (-1, 1):
+        whole.add(box(length / 4, height, 0.4), 0, (sign * length * 3 / 8, 0, 0))
+    return whole
+
+
+WALL, FLOOR = box(4, 4, 0.4), box(4, 0.1, 4)
+ROOM = {"floor": FLOOR, "wall": WALL}
+
+
+def test_floors_are_scaled_if_none_is_as_long_as_the_walls():
+    floor, wall = tiles_of({"floor": LOW_POLY.Model().add(box(2, 0.1, 2), 0, (1, 0, 1)), "wall": WALL, "wall_b": WALL})
+    (piece,) = floor.parts["model"]
+    assert (floor.keys["size"], wall.keys["size"], piece.scale, piece.offset) == (4, 4, (2, 1, 2), (-2, 0, -2))
+
+
+def test_stones_that_stick_out_of_walls_leave_the_cell_as_it_is():
+    assert cell_size([model("floor", FLOOR), *(model("wall", box(4.1, 4, 0.4)) for _ in range(3))]) == 4
+
+
+@pytest.mark.parametrize(("length", "height", "scale"), [(8, 8, 0.5), (4, 5.5, 1)])
+def test_an_arch_is_the_doorway_of_a_wall_that_has_none(length, height, scale):
+    _, wall, doorway = tiles_of(ROOM | {"floor_b": FLOOR, "arch": arch(length, height)})
+    assert (doorway.host, doorway.keys.get("walkable"), doorway.parts["model"][0].scale) == (wall, None, (scale,) * 3)
+
+
+def test_a_gantry_a_beam_and_an_armchair_are_props():
+    armchair = LOW_POLY.Model()
+    for step in range(5):
+        armchair.add(box(2, 0.5 + step / 2, 0.5), 0, (0, 0, -step / 2))
+    assert [it.name for it in tiles_of(ROOM | {"beam": box(4, 1, 0.9), "seat": armchair})] == ["floor", "wall"]
+    assert [it.name for it in tiles_of({"floor": FLOOR, "sign": arch(4, 3), "steps": armchair})] == ["floor", "steps"]
+
+
+def test_half_a_road_is_no_road_of_its_own():
+    roads = {name: built()[name] for name in ("road_straight", "road_bend")}
+    assert [it.name for it in tiles_of(roads | {"road_half": box(4, 0.1, 2)})] == ["road"]
+
+
+def test_a_bend_may_leave_its_outer_corner_empty():
+    bend = LOW_POLY.Model().block((-1, -0.1, -1), (1, 0, 0.1), "sand").block((-1, -0.1, 0.1), (0.1, 0, 1), "sand")
+    for x, z in ((-1, -1), (-1, 0.8), (0.8, -1)):
+        bend.block((x, 0, z), (x + 0.2, 0.1, z + 0.2), "sand")
+    (road,) = tiles_of({"a": square_road("sand", 0.1, 0.8, LEFT, RIGHT), "b": bend})
+    assert [(it.file, it.turn) for it in road.parts["corner"]] == [("b", 180)]
+
+
+def test_a_fence_whose_rails_leave_one_post_runs_through_cells():
+    def fence(*sides):
+        whole = box(1, 2.6, 1, foot=-2)  # Its origin is in the middle of a cube.
+        for side in sides:
+            whole.add(LOW_POLY.Model().block((-0.1, 0, 0), (0.1, 0.3, 2), "stone"), side)
+        return whole
+
+    _, tile = tiles_of({"floor": FLOOR, "fence": fence(LEFT, RIGHT), "fence_90": fence(FRONT, RIGHT)})
+    assert ("on" in tile.keys, files(tile, "corner"), tile.parts["corner"][0].offset) == (
+        False,
+        ["fence_90"],
+        (0, 2, 0),
+    )
+
+
+def test_a_thick_wall_without_a_corner_stands_on_edges():
+    _, wall = tiles_of({"floor": FLOOR, "wall": box(4, 4, 1.6)})
+    assert (wall.keys["on"], files(wall, "post")) == ("edge", ["wall"])
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_walls_decorated_side_is_turned_towards_x(turns):
+    panelled, panel = box(4, 4, 0.4), box(0.5, 1, 0.04, foot=1)
+    panel.faces = [it for it in panel.faces if any(z > 0 for (_, _, z), _ in it[1])]  # It has no back.
+    for x in (-1, 0, 1):
+        panelled.add(panel, 0, (x, 0, 0.22))
+    _, wall = tiles_of({"floor": FLOOR, "wall": LOW_POLY.Model().add(panelled, turns)})
+    assert (FRONT + turns + wall.parts["straight"][0].turn // 90) % 4 == RIGHT
+
+
+def test_blocks_that_differ_only_at_their_sides_are_no_variants():
+    blocks = {f"wall_{paint[0]}": box(4, 4, 4, paint).add(box(4, 0.1, 4, foot=4)) for paint in ("cloth", "leaves")}
+    assert [it.name for it in tiles_of(blocks)] == ["wall_c", "wall_l"]
+
+
+def test_the_rim_of_a_lawn_is_not_turned_at_random():
+    tiles = tiles_of({"grass": FLOOR, "grass_side": FLOOR})
+    assert [it.keys.get("random_turns") for it in tiles] == [True, None]
