@@ -134,6 +134,8 @@ class Editor:
         return {spot: tile for spot, tile in wanted.items() if tile != self.tile_at(spot)}
 
     def _varied(self, spot: Spot, number: int, look: Look, turns: int) -> Tile:
+        if isinstance(spot, Edge) and not turns:  # A doorway faces as the wall did that it replaces.
+            turns = self.tile_at(spot).turns // 2
         turns = (turns + int(_chance(spot, "turns") * 4) * look.random_turns) % 4
         turns, piece = (spot.heading(turns * 2 % 4), STRAIGHT) if isinstance(spot, Edge) else (turns, 0)
         return Tile(number, turns, piece, variant_at(spot, look, piece))

@@ -7,10 +7,11 @@ from ...core.errors import LevelError
 from ...core.geometry.grid import Cell
 from ...core.project.sections.tiles import Tiles
 from ...core.rooms.enclosures import Enclosures
-from ...core.tiles.edges import Spot
+from ...core.tiles.edges import Edge, Spot
 from ...core.tiles.editing import Changes
 from ...core.tiles.layer import EMPTY, Layer
 from ...core.tiles.looks import Look, look_of
+from ...core.tiles.pieces import row_direction
 from ...core.tiles.strokes import rectangle
 from ...core.values import RawMap
 from . import layers
@@ -69,9 +70,18 @@ def plan_room(
         paved = [*cells, *(spot for spot in opened if isinstance(spot, Cell))]
         paved = [cell for cell in paved if walls is not floors or not needed.get(cell)]
         wanted[floors] = wanted.get(floors, {}) | floors.editor.filled(paved, floor)
-    if built:
-        wanted[walls] |= walls.editor.filled(built, wall)
+    for spot in built:
+        wanted[walls] |= walls.editor.filled([spot], wall, _turns_inwards(spot, low, erases, walls))
     return {canvas: canvas.editor.settled(wanted[canvas]) for canvas in (floors, walls)}
+
+
+def _turns_inwards(spot: Spot, low: Cell, erases: bool, walls: Canvas) -> int:
+    """Some walls are decorated on one side only. Unturned, that looks towards Blender's +X or +Y."""
+    if not isinstance(spot, Edge):
+        return 0
+    has_room_after = (spot[1 - spot.axis] == low[1 - spot.axis]) != erases
+    looks_after = spot.axis == 1 or row_direction(walls.editor.space) > 0
+    return int(has_room_after != looks_after)
 
 
 def _canvas_of_walls(floors: Canvas, wall: RawMap) -> Canvas:

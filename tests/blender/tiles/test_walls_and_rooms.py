@@ -152,3 +152,11 @@ def test_a_floor_on_another_gets_a_clip_start_that_parts_them_unless_the_user_ha
     assert plain.clip_start == pytest.approx(0.01)
     paint("mosaic", (0, 0))
     assert (own.clip_start, plain.clip_start) == pytest.approx((0.05, 0.2))
+
+
+def test_a_rooms_walls_face_into_it_and_a_doorway_as_its_wall_did():
+    paint("floor", (0, 0), (1, 1), "ROOM", wall="edge_wall")
+    paint("edge_doorway", (1, 0))
+    # Unturned, a wall faces Blender's +X. Rows count towards -Y.
+    left, right, near, far, doorway = Edge(0, 0, 1), Edge(2, 0, 1), Edge(0, 2, 0), Edge(0, 0, 0), Edge(1, 0, 0)
+    assert [layers()["ground"].edges[it].turns for it in (left, near, right, far, doorway)] == [0, 1, 2, 3, 3]
