@@ -59,9 +59,8 @@ def _export_blend(
     from ..scene import projects
     from ..scene.project import open_and_save
     from ..scene.storage import levels, own_file
-    from ..scene.sync.export_plan import plan_export
     from ..scene.sync.export_writing import write_export
-    from ..scene.sync.exporting import prepare_export
+    from ..scene.sync.exporting import plan_mended_export, prepare_export
 
     if options.format_name:
         try:
@@ -79,7 +78,7 @@ def _export_blend(
         folder = options.output or (None if has_place else blend.parent / project.levels)
         try:
             job = prepare_export(scene, folder=folder, format_name=options.format_name, force=options.force)
-            export = plan_export(job, options.navigation)
+            export = plan_mended_export(job, options.navigation)
             claims.claim(export.path, export.level.name, blend, export.format.name if export.format.is_of_scene else "")
             changed = export.stale_files() if options.check else write_export(export, is_as_saved=True)
         except LevelError as error:

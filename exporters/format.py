@@ -10,7 +10,7 @@ from pathlib import Path
 from ..core import progress
 from ..core.comparing.diff import Change, diff_levels
 from ..core.comparing.merge import Merged, merge_levels
-from ..core.edits.relabelling import relabelled, with_refs
+from ..core.edits.relabelling import relabelled, with_level_refs
 from ..core.errors import ReadError, naming
 from ..core.files.disk import Text
 from ..core.geometry.space import Space
@@ -197,7 +197,7 @@ class Format(ABC):
                 return ref
             return ref | {"entity": names_of(ref["level"], self).get(ref["entity"], ref["entity"])}
 
-        return replace(level, entities=[with_refs(entity, named) for entity in level.entities])
+        return with_level_refs(level, named)
 
     def id_in_file(self, level: Level) -> str:
         """A file without ids knows its level by name alone."""

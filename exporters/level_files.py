@@ -1,31 +1,24 @@
 """Reading a level from a file and turning one into a file's text: the one path that every caller takes."""
 
-from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from ..core import progress
-from ..core.edits.relabelling import with_level_refs
 from ..core.edits.space_conversion import convert_level
 from ..core.errors import ReadError, naming
 from ..core.files.disk import Text, read_text
 from ..core.model.ids import id_from
-from ..core.model.level import Level, Ref
+from ..core.model.level import Level
 from ..core.model.prefab_names import PREFAB, without_prefab_name
 from ..core.project.sections.export import ExportOptions
 from ..core.project.sections.formats import Layouts
 from ..core.project.settings import Project
 from ..core.project_file.loading import find_project_file, load_project, project_for
 from .editors.base import MapFormat
-from .format import SCENE_MARK, Format, LevelFile, Package, Source
+from .format import SCENE_MARK, Format, LevelFile, NamesIn, Package, Source
 from .formats import FORMATS, format_named, recognise
-from .glb.collision import CollisionFile
 from .native import NativeFormat
-
-NamesIn = Callable[[str, Format], Mapping[str, str]]
-"""Gives what a format's links call another level's entities, by id."""
 
 
 @dataclass(frozen=True)
@@ -47,15 +40,12 @@ def read_level_file(path: Path, project: Project | None = None, format_name: str
 
 
 def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
-    progress.note(f"Reading {source.path.name}")
-    with naming(source.path):
-        if format is None:
+    if format is None:
+        progress.note(f"Reading {source.path.name}")
+        with naming(source.path):
             source, format = _recognised(source)
             format = format.scenes_in(source)[0]
-        level = format.read(source)
-        collision = CollisionFile(source.path, level.name)
-        find_node = collision.node if format.has_ids else None
-        return LevelFile(format, source, replace(level, find_triangles=collision, find_node=find_node))
+    return format.parse(source)
 
 
 def parse_levels(source: Source, map_project: Project | None = None, map_home: Path | None = None) -> list[LevelFile]:
@@ -121,8 +111,7 @@ def render_level(
     level = convert_level(level, format.space or level.space, project)
     if project.section(ExportOptions).prefab_names and not isinstance(format, NativeFormat):
         level = _without_prefab_names(level, base)
-    if names_in and (format.links_by_name or not format.has_ids):
-        level = _with_named_links(level, format, cache(names_in))
+    level = format.with_named_links(level, names_in) if names_in else level
     package = format.package(level, models, path, project) if models else Package(level, {})
     written = format.write(package.level, base, path, project)
     text = replace(base.source.text, content=written.content) if base else Text(written.content)
@@ -133,12 +122,3 @@ def _without_prefab_names(level: Level, base: LevelFile | None) -> Level:
     """An engine's file that has a key just like ours keeps it."""
     own = {entity.id for entity in base.level.entities if PREFAB in entity.extras} if base else set()
     return replace(level, entities=[it if it.id in own else without_prefab_name(it) for it in level.entities])
-
-
-def _with_named_links(level: Level, format: Format, names_in: NamesIn) -> Level:
-    def named(ref: Ref) -> Ref:
-        if ref["level"] == level.name:
-            return ref
-        return ref | {"entity": names_in(ref["level"], format).get(ref["entity"], ref["entity"])}
-
-    return with_level_refs(level, named)

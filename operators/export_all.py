@@ -9,9 +9,8 @@ from ..core.wording import counted
 from ..scene import projects
 from ..scene.project import watching
 from ..scene.reading.open_levels import open_levels
-from ..scene.sync.export_plan import plan_export
 from ..scene.sync.export_writing import write_export
-from ..scene.sync.exporting import prepare_export
+from ..scene.sync.exporting import plan_mended_export, prepare_export
 from ..scene.waiting import showing_progress
 from .base import A_PROJECT, LevelOperator, Need
 from .export import MOST_MESSAGES, report_with_warnings
@@ -39,7 +38,7 @@ class _Run:
 
     def _export(self, scene: bpy.types.Scene) -> None:
         try:
-            export = plan_export(prepare_export(scene))
+            export = plan_mended_export(prepare_export(scene))
             self.written += len(write_export(export))
             self.warnings += export.warnings
         except LevelError as error:

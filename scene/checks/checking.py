@@ -17,10 +17,10 @@ from ..tiles.model_triangles import model_triangles
 
 def problems_at_export(
     scene: bpy.types.Scene, level: Level, project: Project, glbs: Mapping[Path, bytes]
-) -> list[Problem]:
-    """Return the problems of a level that has just been read, with the geometry that has just been made for it.
+) -> tuple[list[Problem], set[str]]:
+    """Return the problems of a level that has just been read, with its new geometry, and the levels that it links to.
 
-    Of the other open levels only those it links to are read, or exporting each of many would read them all.
+    Of the other open levels only those are read, or exporting each of many would read them all.
     """
     alone = Game(project, [level])
     linked = alone.levels[level.name].linked_levels
@@ -32,7 +32,7 @@ def problems_at_export(
     game.unwritten = {path.name: content for path, content in glbs.items()}
     problems = [problem for problem in find_problems(game, [level.name]) if problem.finding.level == level.name]
     game.close()
-    return problems
+    return problems, linked
 
 
 def game_around(

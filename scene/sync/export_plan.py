@@ -43,6 +43,7 @@ class Export(Job):
     """Everything that an export will write, worked out before any of it is."""
 
     level: Level
+    linked_levels: set[str]
     text: Text
     ids: dict[str, str]
     """What the file calls each entity, in a format that has no ids of its own."""
@@ -73,7 +74,7 @@ def plan_export(job: Job, navigation: bool = False) -> Export:
     scene, contents, project = job.scene, job.contents, job.project
     format, level, art, output = _rendered(job)
     companions = art.files_to_write(level, output.companions) | collision_files(level, project, job.path, job.force)
-    problems = problems_at_export(scene, level, project, art.glbs)
+    problems, linked_levels = problems_at_export(scene, level, project, art.glbs)
     warnings = [str(error)] if (error := projects.cached(scene).error) else []
     warnings += [*art.warnings, *contents.warnings, *art.losses(), *output.losses, *(it.message for it in problems)]
     warnings += _unwritten_curves(contents, project)
@@ -84,6 +85,7 @@ def plan_export(job: Job, navigation: bool = False) -> Export:
     return Export(
         **vars(replace(job, format=format)),
         level=level,
+        linked_levels=linked_levels,
         text=output.text,
         ids=output.ids or {},
         art=art,

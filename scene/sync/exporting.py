@@ -37,9 +37,15 @@ def export_level(
     navigation: bool = False,
 ) -> Export:
     job = prepare_export(scene, path=path, format_name=format_name, force=force)
-    export = plan_export(job, navigation)
+    export = plan_mended_export(job, navigation)
     write_export(export)
     return export
+
+
+def plan_mended_export(job: Job, navigation: bool = False) -> Export:
+    """A stray link shows only once the level has been read. That is rare, so it is mended and the plan made again."""
+    export = plan_export(job, navigation)
+    return plan_export(job, navigation) if relinking.mend_stray_links(export) else export
 
 
 @without_garbage_collection()
@@ -60,7 +66,6 @@ def prepare_export(
     if not (path or force or replaced_file(scene, project, file, format)):
         _refuse_other_format(scene, project, file, format)
     _update_base(scene, format)
-    relinking.mend_stray_links(scene, project)
     project = project.in_space(levels.space_of(scene))
     events.emit("before_export", scene=scene, path=file, format=format.name)
     prefab_files.settle_ids(project)

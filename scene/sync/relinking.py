@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import bpy
 
-from ...core.cache import UNTIL_LOAD
-from ...core.checks import Game
 from ...core.edits.relabelling import redirect, relabelled, with_level_refs
 from ...core.errors import LevelError
 from ...core.model.level import Level, Ref, refs_in
@@ -20,9 +18,6 @@ from ..reading.open_levels import known_levels
 from ..reading.scene_to_level import read_level
 from ..storage import levels, own_file
 from .export_plan import Export
-
-_without_strays: set[tuple[int, str]] = UNTIL_LOAD.keep(set())
-"""Stray links come in with a file, so a scene is searched for them once for each intake."""
 
 
 @dataclass(frozen=True)
@@ -66,17 +61,14 @@ def plan_relinking(export: Export) -> Relinking | None:
 def _moved_ids(export: Export) -> dict[str, str]:
     """Leave out the new entities, to which no file can link unless another open level was exported with that link."""
     scene = export.scene
-    base = own_file.base_of(scene, export.project) if export.ids else None
+    in_file = own_file.ids_in_file(scene)
+    moved = {id: (old, new) for id, new in export.ids.items() if (old := in_file.get(id, id)) != new}
+    base = own_file.base_of(scene, export.project) if moved else None
     if base is None:
         return {}
-    in_file, written = own_file.ids_in_file(scene), {entity.id for entity in base.level.entities}
+    written = {entity.id for entity in base.level.entities}
     texts = [text.content for other in levels.all_levels() if other != scene and (text := own_file.base_text(other))]
-    moved = {}
-    for id, new in export.ids.items():
-        old = in_file.get(id, id)
-        if old != new and (id in written or any(old in text for text in texts)):
-            moved[old] = new
-    return moved
+    return {old: new for id, (old, new) in moved.items() if id in written or any(old in text for text in texts)}
 
 
 def _has_links_of(scene: bpy.types.Scene, version: Level, follow: Change, target_level: str) -> bool:
@@ -93,29 +85,24 @@ def _has_links_of(scene: bpy.types.Scene, version: Level, follow: Change, target
     return False
 
 
-def mend_stray_links(scene: bpy.types.Scene, project: Project) -> None:
-    """Mend links that were made on one branch to a level that another branch has renamed.
+def mend_stray_links(export: Export) -> bool:
+    """Mend links that were made on one branch to a level that another branch has renamed. Return whether any were.
 
-    Such a link names a level that is gone, and an entity that just one other level has.
+    Such a link came in with the base. It names a level that is gone, and an entity that just one other level has.
     """
-    intake = (scene.session_uid, scene.levelsmith.intake)
-    if intake in _without_strays or not project.root:
-        return
-    if not (wanted := _targets_in_unseen_levels(scene, project)):
-        _without_strays.add(intake)
-        return
+    scene, project = export.scene, export.project
+    # A level that was last seen under its name is only absent, as on another branch, even if a copy of it is there.
+    unseen = export.linked_levels - {export.level.name, *levels.seen_names(scene).values()}
+    base = own_file.base_of(scene, project) if unseen and project.root else None
+    if base is None:
+        return False
     known, renames = known_levels(scene).levels, []
-    for name in wanted.keys() - {level.name for level in known}:
-        holders = [it.file.level for it in known if it.file and it.file.holds_any(wanted[name])]
+    for name in unseen - {level.name for level in known}:
+        ids = {id for level, id in base.links.by_target if level == name}
+        holders = [it.file.level for it in known if it.file and it.file.holds_any(ids)]
         if len(holders) == 1 and not link_index.is_uncertain(name):
             renames.append(LevelRename(frozenset(), name, holders[0].name))
     if renames:
         stored_levels.apply([scene], follow_renames(renames))
         link_index.forget_scenes()
-
-
-def _targets_in_unseen_levels(scene: bpy.types.Scene, project: Project) -> dict[str, set[str]]:
-    """A level that was last seen under its name is only absent, as on another branch, even if a copy of it is there."""
-    base, seen = own_file.base_of(scene, project), levels.seen_names(scene).values()
-    with contextlib.closing(Game(project, [base.level] if base else [])) as game:
-        return {name: ids for name, ids in game.linked_ids.items() if name not in seen}
+    return bool(renames)
