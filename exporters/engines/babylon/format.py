@@ -139,7 +139,7 @@ class BabylonFormat(LayoutFormat):
             )
         color = value_at(plan.tree and plan.tree.scene, ("clearColor",))
         alpha = color[3] if are_numbers(color, 4) else 1
-        data = super().assemble(plan, _with_clear_color(context, alpha), old and _with_clear_color(old, alpha))
+        data: RawMap = super().assemble(plan, _with_clear_color(context, alpha), old and _with_clear_color(old, alpha))
         if own.keys() == stored.keys() and all(own[key] is stored[key] for key in own):
             return data
         entities = {}
