@@ -96,7 +96,7 @@ def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tu
 
 def scaled_rows(parts: Parts) -> list[int]:
     """Return the rows whose scale is more than noise away from 1."""
-    return np.flatnonzero((np.abs(parts.scales - 1) > FINE_SCALE_TOLERANCE).any(axis=1)).tolist()
+    return list(np.flatnonzero((np.abs(parts.scales - 1) > FINE_SCALE_TOLERANCE).any(axis=1)).tolist())
 
 
 def fine_scale(parts: Parts, row: int, is_aimed: bool, space: Space) -> Vec3:
