@@ -1,4 +1,4 @@
-"""Tiles that are an image, or a part of a sheet: what their keys mean, and the faces that show them."""
+"""Tiles and entities that are an image, or a part of a sheet: what their keys mean, and the faces that show them."""
 
 import math
 from collections.abc import Callable
@@ -13,6 +13,8 @@ from ..vectors import Vec3
 
 FLAT, ISOMETRIC, UPRIGHT = PROJECTIONS = ("flat", "isometric", "upright")
 MAX_PIXELS = 1e9
+FIELD_PREFIX = "picture_"
+"""An entity has the keys of a picture as fields: `picture_image` and so on."""
 
 _ELEVATION = math.radians(30)
 """Of the 2:1 isometric view, which sprites are laid out for."""
@@ -20,6 +22,8 @@ _TO_VIEWER = (math.cos(_ELEVATION) / math.sqrt(2), -math.cos(_ELEVATION) / math.
 RISE = _TO_VIEWER[0] / _TO_VIEWER[2]
 """How far one cell of height moves a sprite up the screen, in heights of a cell's diamond."""
 
+LAYER_LIFT = 0.012
+"""In tiles: how far a layer is drawn above an earlier one of the same height, which would otherwise show through."""
 _ROW_BIAS, _COLUMN_BIAS = 0.0016, 0.0003
 """Pictures overlap like roof tiles: lower rows on top, then those to the right. Too slight to reach the next layer."""
 _STEEPNESS = 0.9
@@ -119,6 +123,12 @@ def picture_fault(entry: RawMap) -> tuple[str, str] | None:
         if entry.get(key) is not None and not fits(entry[key]):
             return key, f"{spell(entry[key])} is not {wanted}"
     return None
+
+
+def picture_in(fields: Values) -> Picture | None:
+    """Return the picture that an entity's fields describe. An empty one is not given."""
+    given = {key: fields.get(FIELD_PREFIX + key) for key in PICTURE_KEYS}
+    return picture_of({key: list(it) if isinstance(it, tuple) else it for key, it in given.items() if it or it == 0})
 
 
 def picture_of(entry: RawMap) -> Picture | None:

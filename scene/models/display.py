@@ -1,4 +1,4 @@
-"""Makes each entity show its model: its `model` field's, else its kind's."""
+"""Makes each entity show its model: its `model` field's, else its kind's, else its picture."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -7,12 +7,13 @@ import bpy
 
 from ...core.model.kinds import Kind
 from ...core.model.level import Entity
+from ...core.project.tile_pictures import FIELD_PREFIX, picture_in
 from ...core.values import Value
 from ...exporters.engines.shapes import Look
 from ...exporters.format import Source
 from ..objects.members import objects_behind
 from ..storage import entities, id_properties, levels, marks
-from . import library
+from . import images, library
 from .looks import Looks
 
 MODEL_FIELD = "model"
@@ -33,6 +34,18 @@ def _chosen(kind: Kind, own: Value, look: Look) -> tuple[str, marks.Variant] | N
     part = whole if look.mesh is None else whole._replace(mesh=look.mesh)
     choices = ((own, whole), (look.model, part), (kind.model, marks.AS_IMPORTED))
     return next(((path, it) for path, it in choices if path and isinstance(path, str) and path.isprintable()), None)
+
+
+def _picture_model(obj: bpy.types.Object, scene: bpy.types.Scene) -> bpy.types.Collection | None:
+    """Without a box, it is as large as a cell."""
+    project = levels.project_of(scene)
+    kind = project.kind(entities.kind_name(obj)) if entities.is_entity(obj) else None
+    if kind is None or f"{FIELD_PREFIX}image" not in kind.fields:
+        return None
+    values, cell = entities.values_of(obj, kind, scene), levels.grid_of(scene).tile / project.space.units_per_meter
+    size, picture = kind.size_in(values), picture_in(values)
+    box = project.space.size_to_blender(size, kind.aimed) if size else (cell, cell, 0)
+    return images.model_for(picture, box, scene) if picture else None
 
 
 def load_ahead(arriving: Iterable[Entity], scene: bpy.types.Scene, source: Source) -> None:
@@ -61,7 +74,7 @@ def show(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
     looks = Looks(scene)
     for obj in [obj for obj in objects if can_show(obj)]:
         wanted = _wanted(obj, scene, looks)
-        model = model_at(*wanted) if wanted else None
+        model = model_at(*wanted) if wanted else _picture_model(obj, scene)
         # Set Origin shifts the model for all that show it, but not in the game.
         if model and any(model.instance_offset):
             model.instance_offset = (0, 0, 0)

@@ -1,7 +1,7 @@
 """One collection for each model file. It is in no scene, is saved with the .blend, and follows its file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -54,6 +54,15 @@ def model_for(file: Path, variant: marks.Variant = marks.AS_IMPORTED) -> bpy.typ
     return model
 
 
+def made_model(name: str, make: Callable[[], bpy.types.Mesh]) -> bpy.types.Collection:
+    """Return the collection of a name, which shows a mesh in place of a file."""
+    model = next((it for it in all_models() if it[marks.FILE] == name), None) or _new_model(name, marks.AS_IMPORTED)
+    if not model.objects:
+        model[marks.IS_MADE] = True
+        _show(model, [bpy.data.objects.new(model.name, make())])
+    return model
+
+
 def all_models() -> list[bpy.types.Collection]:
     return [model for model in bpy.data.collections if marks.is_model(model) and model.library is None]
 
@@ -70,7 +79,7 @@ def refresh(model: bpy.types.Collection) -> None:
     """Import a model again if its files have changed."""
     key = _key_of(model)
     is_whole = model.objects or marks.problem_of(model)
-    if is_whole and not _is_stale(key):
+    if marks.IS_MADE in model or (is_whole and not _is_stale(key)):
         return
     _awaiting_importer.pop(key, None)
     files = files_of(file_of(model))
@@ -136,6 +145,10 @@ def _fill(model: bpy.types.Collection, file: Path) -> None:
         return
     discard(model.objects)
     textures.share(parts)
+    _show(model, parts)
+
+
+def _show(model: bpy.types.Collection, parts: list[bpy.types.Object]) -> None:
     textures.show(parts)
     for part in parts:
         part[marks.FILE] = model[marks.FILE]

@@ -26,6 +26,7 @@ from ...core.tiles.storeys import is_above
 from ...core.vectors import Vec3, subtract
 from ..editing.placing import mesh_bounds
 from ..models import library
+from ..models.images import read_pixels
 from ..objects import hiding
 from ..objects.decomposing import to_quaternion
 from ..objects.matrices import Array
@@ -33,7 +34,6 @@ from ..objects.members import Member, placed_members
 from ..staging import view_layer_of
 from ..storage import entities
 from ..tiles.chunks import is_chunk
-from ..tiles.images import read_pixels
 from ..tiles.model_triangles import loaded_model
 from ..viewport.ray_targets import Hit, Triangles, cast_at
 from .models import Floats, Model, Part, Pixels, from_glb, from_object, from_picture

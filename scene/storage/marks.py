@@ -16,6 +16,8 @@ DIGEST = "ls_digest"
 PROBLEM = "ls_problem"
 BOUNDS = "ls_bounds"
 VARIANT = "ls_variant"
+IS_MADE = "ls_is_made"
+"""It is not imported, and `FILE` only tells it from others."""
 
 
 class Variant(NamedTuple):

@@ -12,9 +12,10 @@ from ...core.project.settings import Project
 from ...core.project_file.editing import Edit
 from ...core.values import RawMap, same_value
 from .. import add_ons, feedback, projects
+from ..models import images
 from ..runtime import file_steps
 from ..storage import id_properties, levels
-from . import images, layers
+from . import layers
 from .canvas import FOLLOWED, LOOKS, Canvas, project_entries
 
 _followed: dict[int, Project] = UNTIL_LOAD.keep({})

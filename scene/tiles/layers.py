@@ -7,6 +7,7 @@ import bpy
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError, suggest
 from ...core.geometry.grid import Cell
+from ...core.project.tile_pictures import LAYER_LIFT
 from ...core.tiles.layer import GROUND, Extent, Layer, purpose_of
 from ...core.values import RawMap
 from ..storage import entities, id_properties, levels
@@ -22,8 +23,6 @@ CHOSEN_FLOOR = "ls_chosen_floor"
 _FORM = "ls_form"
 _ACTIVE = "ls_active_layer"
 _DEFAULT_CLIP_START = 0.01
-_LIFT = 0.012
-"""In tiles: how far a layer is drawn above an earlier one of the same height, which would otherwise show through."""
 
 _active_before_undo: dict[int, tuple[int, float | None]] = UNTIL_LOAD.keep({})
 
@@ -160,7 +159,9 @@ def drawn_height(scene: bpy.types.Scene, layer: bpy.types.Collection) -> float:
     """Return the Z at which a layer's tiles are drawn."""
     layers, height = all_layers(scene), id_properties.get(layer, HEIGHT)
     beneath = [other for other in layers[: layers.index(layer)] if id_properties.get(other, HEIGHT) == height]
-    lift = sum(id_properties.get(other, TILE) * _LIFT for other in beneath if _is_ground(other) and _is_ground(layer))
+    lift = sum(
+        id_properties.get(other, TILE) * LAYER_LIFT for other in beneath if _is_ground(other) and _is_ground(layer)
+    )
     return float((height + lift) / levels.space_of(scene).units_per_meter)
 
 

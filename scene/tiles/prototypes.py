@@ -13,8 +13,7 @@ from ...core.tiles.placements import Figure
 from ...core.tiles.shapes import JOINED, VARIANTS, Face, faces_of
 from ...core.vectors import Vec3, scaled
 from ..materials import plain_material
-from ..models import library, textures
-from . import images
+from ..models import images, library, textures
 
 DATA = ("ls_cell", "ls_tile", "ls_turns", "ls_piece", "ls_variant")
 """A chunk's integer attributes: the point's place in the chunk's block, then the parts of a `Tile`."""

@@ -14,8 +14,8 @@ from ...core.project.tile_pictures import FLAT, UPRIGHT
 from ...core.project_file.editing import edited
 from ...core.values import RawMap
 from .. import projects
+from ..models.images import Pixels, read_pixels
 from .following import edit_tile_types
-from .images import Pixels, read_pixels
 
 MAX_SHEET_TILES = 2048
 FOLDER = "tiles"

@@ -18,10 +18,10 @@ from ...core.tiles.samples import joined_patch, lone_tile
 from ...core.tiles.shapes import Face, faces_of
 from ...core.values import RawMap
 from ...scene.models import library
+from ...scene.models.images import Pixels, read_pixels
 from ...scene.models.skins import Skin, skin_of
 from ...scene.objects.matrices import Array
 from ...scene.tiles.canvas import Canvas
-from ...scene.tiles.images import Pixels, read_pixels
 from ..icon_store import lasting_icon
 
 _CUT_OUT, _ICON, _PATCH = 96, 128, 384

@@ -10,23 +10,24 @@ from typing import NamedTuple
 from ....core.files.disk import relative_path
 from ....core.geometry.grid import Cell
 from ....core.model.ids import id_from
-from ....core.project.tile_pictures import RISE
+from ....core.project.tile_pictures import LAYER_LIFT, RISE
 from ....core.tiles.layer import Layer
 from ....core.values import RawMap, spell
 from ...format import Source
 from ...syntax import JSON
 from ..base import MapFormat
-from ..draft import UNSET, Draft, Pair, Sheet, Typed
+from ..draft import UNSET, Draft, Pair, Sheet, Thing, Typed
 from ..layers import build_layer, note_plain_tiles, whole_cells, with_opacity
 from ..nodes import MAX_PIXELS, Node
 from .cells import read_cells, unstaggered
-from .objects import Objects
+from .objects import Objects, has_picture
 from .projection import Projection
 from .properties import Properties
 from .tilesets import Library, picture_keys
 from .tmx import is_xml, parse_xml, read_node
 
 _MAP_KEYS = {"tilewidth", "layers", "orientation"}
+_TOP_LIFT = 0.25
 _TILED_ELEMENT = re.compile(r"<(map|tileset|template)[\s>]")
 
 
@@ -103,6 +104,8 @@ class _Reader:
         self.properties = Properties(draft, name, root.file)
         self.library = Library(draft, self.properties)
         self.objects = Objects(draft, root, view, self.library, self.properties)
+        self.pictured: list[list[Thing]] = [[]]
+        """What is drawn before the first tile layer and after each, in order."""
 
     def pixel_size(self) -> Pair:
         view = self.view
@@ -123,6 +126,11 @@ class _Reader:
         own = {"class": Typed({"type": "string"}, class_name)} if class_name else {}
         settings |= self.draft.fields(None, place | own | self.properties.of(class_name, root))
         self._layers(root, _Group())
+        for number, things in enumerate(self.pictured):
+            # Pictures lie between the tile layers as those are drawn. The last have more room.
+            room = _TOP_LIFT if number == len(self.pictured) - 1 else LAYER_LIFT
+            for place, thing in enumerate(things, 1):
+                thing.height += (number - 1) * LAYER_LIFT + place * min(room / (len(things) + 1), LAYER_LIFT)
         self.objects.define_classes()
         return self.sheet
 
@@ -132,8 +140,8 @@ class _Reader:
             is_visible = outer.is_visible and node.flag("visible", True)
             x, y = outer.x + node.pixels("offsetx"), outer.y + node.pixels("offsety")
             group = _Group(name, x, y, is_visible, outer.opacity * node.number("opacity", 1))
-            if what not in ("tilelayer", "objectgroup", "group"):
-                self.draft.lose("image layers" if what == "imagelayer" else "layers of unknown types", name)
+            if what not in ("tilelayer", "objectgroup", "imagelayer", "group"):
+                self.draft.lose("layers of unknown types", name)
                 continue
             if "tintcolor" in node or any(node.number(key, 1) != 1 for key in ("parallaxx", "parallaxy")):
                 self.draft.lose("the tint and parallax of layers", name)
@@ -141,6 +149,10 @@ class _Reader:
                 self.draft.lose("the blend modes of layers", name)
             if what == "tilelayer":
                 self.sheet.layers.append(self._tile_layer(node, group))
+                self.pictured.append([])
+                continue
+            if what == "imagelayer":
+                self._image_layer(node, group)
                 continue
             if "properties" in node or "class" in node:
                 self.draft.lose("the classes and properties of groups and object layers", name)
@@ -174,13 +186,23 @@ class _Reader:
 
     def _object_layer(self, node: Node, group: _Group) -> None:
         (across, down), height = self.view.layer_offset(group.x, group.y)
-        if group.opacity != 1:
-            self.draft.lose("the opacity of objects", group.path)
+        pictured = []
         for given in node.children("objects"):
-            thing = self.objects.read(given, f"n{len(self.sheet.things) + 1}")
+            thing = self.objects.read(given, f"n{len(self.sheet.things) + 1}", group.opacity, group.is_visible)
             thing.center, thing.height = (thing.center[0] + across, thing.center[1] + down), height
-            thing.tags = [group.path, *thing.tags, "" if group.is_visible else "hidden"]
+            thing.tags = [group.path, *thing.tags]
             self.sheet.add(thing, given)
+            if has_picture(thing):
+                pictured.append((given.pixels("y") if node.text("draworder", "") != "index" else 0, thing))
+        self.pictured[-1] += (thing for _, thing in sorted(pictured, key=lambda it: it[0]))
+
+    def _image_layer(self, node: Node, group: _Group) -> None:
+        id = f"layer{node.integer('id', 0) or len(self.sheet.things)}"
+        corner = (group.x + node.pixels("x"), group.y + node.pixels("y"))
+        if thing := self.objects.read_image(node, id, group.path, corner, group.opacity * group.is_visible):
+            thing.tags = ["" if group.is_visible else "hidden"]
+            self.sheet.add(thing, node)
+            self.pictured[-1].append(thing)
 
 
 class _Placed(NamedTuple):

@@ -4,14 +4,17 @@ import math
 from collections import ChainMap
 from dataclasses import replace
 
+from ....core.geometry.numbers import round_lengths
 from ....core.geometry.outlines import bounds_of, centered
 from ....core.geometry.shapes import CYLINDER, POLYGON
+from ....core.project.tile_pictures import FIELD_PREFIX, ISOMETRIC, PROJECTIONS, UPRIGHT
+from ....core.values import RawMap
 from ..draft import Draft, Pair, Thing, Typed
-from ..layers import pose_of
+from ..layers import pose_of, with_opacity
 from ..nodes import Node
 from .projection import Projection
 from .properties import Properties
-from .tilesets import Library, Tile, class_of, size_of
+from .tilesets import Library, Tile, Tileset, class_of, image_keys, size_of
 
 _SHAPES = ("polygon", "polyline", "text", "point", "ellipse", "capsule")
 _MARKERS = {"point": "diamond", "polyline": "diamond", "text": "diamond"}
@@ -25,13 +28,26 @@ _COLORS = {
     "tile": "#ff9f40",
 }
 _CORNERS_OF_A_QUARTER = 6
+_PICTURE_FIELDS: dict[str, RawMap] = {
+    "image": {"type": "file"},
+    "region": {"type": "int", "list": True},
+    "color_key": {"type": "string"},
+    "opacity": {"type": "float", "default": 1, "min": 0, "max": 1},
+    "projection": {"type": "enum", "values": list(PROJECTIONS)},
+    "cell_pixels": {"type": "float", "list": True},
+    "image_turns": {"type": "int", "min": 0, "max": 3},
+}
+
+
+def has_picture(thing: Thing) -> bool:
+    return f"{FIELD_PREFIX}image" in thing.shape_fields
 
 
 class Objects:
     def __init__(self, draft: Draft, root: Node, view: Projection, library: Library, properties: Properties) -> None:
         self.draft, self.root, self.view, self.library, self.properties = draft, root, view, library, properties
 
-    def read(self, given: Node, spare_id: str) -> Thing:
+    def read(self, given: Node, spare_id: str, opacity: float, is_visible: bool) -> Thing:
         """Return an object, before its layer's offset. Maps from before Tiled 0.11 have no ids."""
         template = self.library.file(given, "template", "template") if "template" in given else None
         base = template.child("object") if template else given.holding()
@@ -55,8 +71,11 @@ class Objects:
         anchor = self.view.place(given.pixels("x"), given.pixels("y"))
         clockwise = holder("rotation").number("rotation", 0)
         thing = Thing(id, "", name, anchor, {}, clockwise=clockwise)
+        opacity *= holder("opacity").number("opacity", 1)
+        is_visible &= holder("visible").flag("visible", True)
         if tile:
-            self._shape_tile(thing, tile, gid, pixels)
+            self._shape_tile(thing, tile, gid, pixels, opacity * is_visible, UPRIGHT)
+            thing.shape_fields = {"tile": Typed({"type": "string"}, tile.name)} | thing.shape_fields
         elif shape in ("polygon", "polyline"):
             points = [(node.pixels("x"), node.pixels("y")) for node in holder(shape).children(shape)]
             self._shape_line(thing, points, is_closed=shape == "polygon")
@@ -68,14 +87,30 @@ class Objects:
             self._shape_box(thing, pixels, (0, 0))
         if thing.size and not thing.shape and clockwise % 180 and not self.view.keeps_angles:
             self.draft.lose("the skew of turned objects: they are turned on the ground instead of the screen", name)
-        if holder("opacity").number("opacity", 1) != 1:
+        if opacity != 1 and not has_picture(thing):
             self.draft.lose("the opacity of objects", name)
 
         kind = self._kind(class_name, shape, thing.size)
         fields = self.draft.fields(kind, self.properties.of(class_name, *owners))
         is_implied = not class_name or shape in ("rectangle", "point", "tile", "text")
-        tags = ["" if is_implied else shape, "" if holder("visible").flag("visible", True) else "hidden"]
+        tags = ["" if is_implied else shape, "" if is_visible else "hidden"]
         return replace(thing, kind=kind, fields=fields, tags=tags)
+
+    def read_image(self, layer: Node, id: str, name: str, corner: Pair, opacity: float) -> Thing | None:
+        """Return an image layer as a tile object that hangs from a point of the screen."""
+        own = {key: it for key, it in layer.data.items() if key.startswith("image") or key == "transparentcolor"}
+        tile = Tile(Tileset(name, layer.holding(objectalignment="topleft"), {0: layer.holding(**own)}), 0)
+        if not own.get("image") or not (keys := image_keys(self.draft, tile)):
+            return None
+        if layer.flag("repeatx", False) or layer.flag("repeaty", False):
+            self.draft.lose("the repeats of image layers", name)
+        left = self.view.origin_x(self.root.count("height", 0, least=0))
+        thing = Thing(id, "", name, self.view.from_screen(corner[0] - left, corner[1]), {})
+        self._shape_tile(thing, tile, 0, keys["region"][2:], opacity, ISOMETRIC)
+        kind = self._kind(layer.text("class", ""), "image", thing.size)
+        return replace(
+            thing, kind=kind, fields=self.draft.fields(kind, self.properties.of(layer.text("class", ""), layer))
+        )
 
     def define_classes(self) -> None:
         """Define the project's classes that are meant for objects, also those that this map doesn't use."""
@@ -134,13 +169,13 @@ class Objects:
         else:
             self._shape_box(thing, pixels, (0, 0))
 
-    def _shape_tile(self, thing: Thing, tile: Tile, gid: int, pixels: Pair) -> None:
+    def _shape_tile(self, thing: Thing, tile: Tile, gid: int, pixels: Pair, opacity: float, sprite: str) -> None:
+        """`sprite` is its projection if the map is isometric."""
         tileset, view = tile.tileset.node, self.view
         own = size_of(tile, view)
         width, height = pixels[0] or own[0], pixels[1] or own[1]
         shift = view.from_screen(tile.offset[0] * width / own[0], tile.offset[1] * height / own[1])
         self._move(thing, view.turned(shift, thing.clockwise))
-        self.draft.lose("the pictures of objects", tile.tileset.name)
         alignment = tileset.text("objectalignment", "unspecified")
         if alignment == "unspecified":
             alignment = "bottom" if view.orientation == "isometric" else "bottomleft"
@@ -155,8 +190,13 @@ class Objects:
         else:
             self._shape_box(thing, (width, height), (across, down))
         turns, thing.is_mirrored = pose_of(gid)
+        keys = with_opacity(image_keys(self.draft, tile), opacity)
+        if keys and view.is_isometric:
+            cell = (keys["region"][2], keys["region"][3] * side * view.tile_height / height)
+            keys |= {"projection": sprite, "cell_pixels": round_lengths(cell), "image_turns": turns}
+            turns = int(thing.is_mirrored)  # It is flipped about its square's diagonal.
         thing.clockwise -= 90 * turns
-        thing.shape_fields["tile"] = Typed({"type": "string"}, tile.name)
+        thing.shape_fields = {FIELD_PREFIX + key: Typed(dict(_PICTURE_FIELDS[key]), it) for key, it in keys.items()}
 
     @staticmethod
     def _move(thing: Thing, offset: Pair) -> None:

@@ -109,8 +109,8 @@ def class_of(node: Node) -> str:
     return node.text("type", "") or node.text("class", "")
 
 
-def picture_keys(draft: Draft, tile: Tile, gid: int, view: Projection, shift: Pair) -> RawMap:
-    """Return the keys of a palette entry, or none if it has no image. `shift` is in the map's pixels."""
+def image_keys(draft: Draft, tile: Tile) -> RawMap:
+    """Return the keys that say which pixels a tile shows, or none if it has no image."""
     tileset = tile.tileset.node
     owner = tile.node if "image" in tile.node else tileset
     # XML has an element where JSON has the path.
@@ -125,8 +125,15 @@ def picture_keys(draft: Draft, tile: Tile, gid: int, view: Projection, shift: Pa
     if region is None or region[0] + region[2] > image_size[0] or region[1] + region[3] > image_size[1]:
         draft.lose("the pictures of tiles that lie outside their image", tile.name)
         return {}
+    color = "#" + (image.text("trans", "") or owner.text("transparentcolor", "")).removeprefix("#")[-6:]
+    return {"image": path, "region": list(region)} | ({"color_key": color} if from_hex(color) else {})
 
-    cell, (width, height) = (view.tile_width, view.tile_height), region[2:]
+
+def picture_keys(draft: Draft, tile: Tile, gid: int, view: Projection, shift: Pair) -> RawMap:
+    """Return the keys of a palette entry, or none if it has no image. `shift` is in the map's pixels."""
+    if not (keys := image_keys(draft, tile)):
+        return {}
+    tileset, cell, (width, height) = tile.tileset.node, (view.tile_width, view.tile_height), keys["region"][2:]
     scale, margin = (1.0, 1.0), (0.0, 0.0)
     if tileset.text("tilerendersize", "tile") == "grid":
         scale = (cell[0] / width, cell[1] / height)
@@ -135,10 +142,8 @@ def picture_keys(draft: Draft, tile: Tile, gid: int, view: Projection, shift: Pa
             margin = ((cell[0] - width * scale[0]) / 2, (height * scale[1] - cell[1]) / 2)
     x, y = (own + (a + b) / factor for own, a, b, factor in zip(tile.offset, shift, margin, scale, strict=True))
     cell_pixels = (cell[0] / scale[0], cell[1] / scale[1])
-    keys: RawMap = {"image": path, "region": list(region)} | ({"projection": ISOMETRIC} if view.is_isometric else {})
-    keys |= placement((width, height), cell_pixels, (x, y), pose_of(gid)[0], view.is_isometric)
-    color = "#" + (image.text("trans", "") or owner.text("transparentcolor", "")).removeprefix("#")[-6:]
-    return keys | ({"color_key": color} if from_hex(color) else {})
+    keys |= {"projection": ISOMETRIC} if view.is_isometric else {}
+    return keys | placement((width, height), cell_pixels, (x, y), pose_of(gid)[0], view.is_isometric)
 
 
 def size_of(tile: Tile, view: Projection) -> Pair:

@@ -12,7 +12,7 @@ from levelsmith.exporters.glb import Glb
 from levelsmith.scene.tiles import following, layers
 
 from ...images import BLUE, CLEAR, GREEN, RED, png
-from ...other_editors import tile_layer, tmx, write
+from ...other_editors import objects, tile_layer, tmx, write
 from ..helpers import export, import_file, reopen, save, use_project
 
 ops = bpy.ops.levelsmith
@@ -115,3 +115,35 @@ def test_a_map_shows_its_pictures_and_its_paths_follow_it_into_a_project():
     export("game/town.json")
     assert json.loads(Path("game/town.json").read_bytes())["layers"][0]["palette"][0]["image"] == "../maps/land.png"
     assert seen((0.5, -0.5, 1)) == RED
+
+
+LAND = '<tileset firstgid="1" name="land" tilewidth="4" tileheight="4" spacing="1"><image source="land.png"/></tileset>'
+
+
+def test_a_maps_objects_and_image_layers_show_in_their_order():
+    sheet("land.png")
+    png("sky.png", 12, 8, lambda x, y: BLUE if x < 8 else GREEN)
+    sky = '<imagelayer id="7" name="sky" offsety="4"><image source="sky.png"/></imagelayer>'
+    tall = '<object id="1" name="tall" gid="3" x="0" y="8" width="4" height="8"/>'
+    body = sky + tile_layer("0,0,0,1,1,0") + objects(tall) + tile_layer("1,0,0,0,0,0").replace("ground", "roof")
+    import_file(tmx(body, tileset=LAND, tilewidth=4, tileheight=4))
+    reopen()
+    spots = ((0.5, -0.5), (0.5, -1.5), (1.5, -1.5), (2.5, -1.5), (1.5, -2.5))
+    assert [seen((*it, 2)) for it in spots] == [RED, BLUE, RED, GREEN, BLUE]
+    bpy.data.objects["tall"].location.x += 4
+    assert seen((4.5, -0.5, 2)) == GREEN
+    export("a.json")
+    entities = {it["name"]: it["fields"] for it in json.loads(Path("a.json").read_bytes())["entities"]}
+    assert (entities["tall"]["picture_region"], entities["sky"]["picture_image"]) == ([10, 0, 4, 4], "sky.png")
+    assert not list(Path().glob("a.glb"))
+
+
+@pytest.mark.parametrize(("flip", "left", "right"), [(0, RED, GREEN), (1 << 31, GREEN, RED)])
+def test_an_isometric_object_faces_the_view(flip, left, right):
+    png("land.png", 4, 4, lambda x, y: RED if x < 2 else GREEN)
+    tree = f'<object id="1" gid="{1 | flip}" x="2" y="2" width="4" height="4"/>'
+    import_file(tmx(objects(tree), tileset=LAND, orientation="isometric", tilewidth=4, tileheight=2))
+    # It stands on the cell 0, 0, and the screen's right is along +X and +Y.
+    to_viewer = np.array((6**0.5 / 4, -(6**0.5) / 4, 0.5))
+    eyes = (np.array((0.5 + it, -0.5 + it, 0.7)) + 9 * to_viewer for it in (-0.4, 0.4))
+    assert [seen(eye, -to_viewer) for eye in eyes] == [left, right]

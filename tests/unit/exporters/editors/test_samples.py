@@ -116,4 +116,4 @@ def test_tiled_orthogonal(suffix):
     assert (len(ground), ground["obj"]) == (8, {"level": "orthogonal-complex", "entity": "1"})
     assert (ground["boolean"], ground["float-prop"], ground["int-prop"]) == (False, 123, 14)
     assert ground["some-color"] == pytest.approx([0x55 / 255, 0xAA / 255, 0], abs=1e-4)
-    assert "Not carried over: image layers (Clouds 2, Clouds)" in file.losses
+    assert "Not carried over: the pictures in Cloud.png, which is missing" in file.losses

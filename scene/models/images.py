@@ -1,4 +1,4 @@
-"""The images of picture tiles, and the meshes that show them.
+"""The images of picture tiles and of entities, and the meshes that show them.
 
 An image is a packed copy of its file, as a model is a copy of its own, so a level keeps its looks away from them.
 """
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 from numpy.typing import NDArray
 
 from ...core.cache import UNTIL_LOAD
@@ -16,9 +17,10 @@ from ...core.errors import ReadError
 from ...core.files.images import image_problem
 from ...core.files.stamps import Stamp, stamp_of
 from ...core.project.tile_pictures import Picture
+from ...core.vectors import Vec3
 from .. import feedback, projects
 from ..materials import plain_material
-from ..models import library
+from . import library
 
 MAX_IMAGE_PIXELS = 8192 * 8192
 
@@ -88,6 +90,19 @@ def mesh_for(picture: Picture, image: bpy.types.Image) -> bpy.types.Mesh:
     mesh.uv_layers.new().data.foreach_set("uv", (pixels / size * (1, -1) + (0, 1)).astype(np.float32).ravel())
     mesh.materials.append(_material(image, picture.opacity))
     return mesh
+
+
+def model_for(picture: Picture, box: Vec3, scene: bpy.types.Scene) -> bpy.types.Collection:
+    """Return a model that fills the bottom of a box about the origin, as a tile fills its cell."""
+    image = image_for(picture, scene)
+
+    def make() -> bpy.types.Mesh:
+        mesh = mesh_for(picture, image)
+        mesh.transform(Matrix.LocRotScale((0, 0, -box[2] / 2), None, (box[0], box[1], box[0])))
+        return mesh
+
+    digest = hashlib.sha256(ascii((image.name, size_of(image), picture, box)).encode()).hexdigest()
+    return library.made_model(f"Picture {digest[:16]}", make)
 
 
 def _own_images() -> list[bpy.types.Image]:
