@@ -26,6 +26,7 @@ _KERB, _STEP = 0.006, 0.12
 _SMALLEST_CELL = 0.2
 _TILE_WORDS = {"floor", "ground", "road", "tile", "wall"}
 WALL_WORDS = {"barrier", "fence", "hedge", "railing", "wall"}
+_STAIR_WORDS = {"ramp", "slope", "stair", "staircase", "stairs", "steps"}
 _THIN = 0.35
 _WHOLE = 0.88
 """The least share of its cell that a floor covers."""
@@ -193,7 +194,9 @@ def _foot(model: Model, cell: float) -> float:
 
 
 def _stairs(model: Model, cell: float) -> Fit | None:
-    for side, (axis, sign) in enumerate(_SIDES):
+    """Only a name tells short stairs from an armchair, and stairs with high banisters from a bed."""
+    is_named = not _STAIR_WORDS.isdisjoint(model.words)
+    for side, (axis, sign) in enumerate(_SIDES) if is_named or max(model.size[:2]) > cell * 0.9 else ():
         length, width = model.size[axis] / cell, model.size[1 - axis] / cell
         if not (0.45 <= length <= 2.1 and 0.3 <= width <= 2.1 and model.size[2] >= cell * 0.2):
             continue
@@ -205,7 +208,7 @@ def _stairs(model: Model, cell: float) -> Fit | None:
         rise = heights[-1] - heights[0]
         if (
             len(treads) >= len(along) * 0.7
-            and rise >= max(cell * 0.2, model.size[2] * 0.45)
+            and rise >= max(cell * 0.2, 0 if is_named else model.size[2] * 0.45)
             and all(-0.04 <= (upper - lower) / rise <= 0.4 for lower, upper in pairwise(heights))
             and 0.3 <= (heights[len(heights) // 2] - heights[0]) / rise <= 0.8
             and median(max(row).depth - min(row).depth for row in treads) < rise * 0.05

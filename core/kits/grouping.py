@@ -25,7 +25,6 @@ _GROUND_WORDS = _NATURE_WORDS | {"floor", "ground", "platform", "terrain"}
 _LIQUID_WORDS = {"lava", "river", "water"}
 _DOOR_WORDS = {"door", "doorway", "entrance", "gate"}
 _ARCH_WORDS = _DOOR_WORDS | {"arch", "archway"}
-_STAIR_WORDS = {"ramp", "slope", "stair", "staircase", "stairs", "steps"}
 _RIM_WORDS = {"corner", "edge", "end", "side"}
 _OVERHEAD_WORDS = {"ceiling", "roof"}
 
@@ -89,13 +88,13 @@ def find_tiles(models: Sequence[Model], cell: float, space: Space) -> list[Found
     storeys = [it.joint.top for family in families if isinstance((it := family.fits[0]).joint, Section)]
     alone = [_snapped(fit, storeys) for fits in left.values() if (fit := _likeliest_alone(fits))]
     floors = [fit for fit in alone if fit.cell == cell and fit.role == "floor"]
-    alone = [fit for fit in alone if _is_tile(fit, cell, floors)]
+    alone = [fit for fit in alone if fit.cell == cell or _is_floor_too(fit, floors)]
     if storeys and not floors:  # A room needs a floor of its walls' size.
         alone += [
             replace(it, cell=cell, stretch=(cell / it.cell, cell / it.cell, 1)) for it in alone if it.cell != cell
         ]
         alone = [fit for fit in alone if fit.cell == cell]
-    alone.sort(key=lambda fit: (not fit.is_passable, fit.cell != cell, _is_outdoors(fit), _plainness(fit)))
+    alone.sort(key=lambda fit: (not fit.is_passable, fit.cell != cell, _rank(fit), _plainness(fit)))
     found += [_plain_type(variants, space) for variants in _with_variants(alone)]
     return sorted(found, key=lambda it: ROLES.index(it.role))
 
@@ -202,12 +201,10 @@ def _likeliest_alone(fits: list[Fit]) -> Fit | None:
     return alone[0 if _GROUND_WORDS.isdisjoint(alone[0].model.words) else -1] if alone else None
 
 
-def _is_tile(fit: Fit, cell: float, floors: Sequence[Fit]) -> bool:
-    """What is smaller than the cell may as well be a lid, or an armchair that leans back."""
-    if fit.role == "stairs":
-        return max(fit.model.size[:2]) > cell * 0.9 or not _STAIR_WORDS.isdisjoint(fit.model.words)
+def _is_floor_too(fit: Fit, floors: Sequence[Fit]) -> bool:
+    """A slab of half or twice the size may as well be a lid."""
     is_named = not _GROUND_WORDS.isdisjoint(fit.model.words)
-    return fit.cell == cell or is_named or any(_color_gap(fit, floor) < OTHER_COLOR / 2 for floor in floors)
+    return is_named or any(_color_gap(fit, floor) < OTHER_COLOR / 2 for floor in floors)
 
 
 def _snapped(fit: Fit, storeys: Sequence[float]) -> Fit:
@@ -267,8 +264,11 @@ def _keys(fit: Fit, space: Space) -> RawMap:
     return keys if fit.role == "wall" or (fit.is_passable and _is_dry(fit)) else keys | {"walkable": False}
 
 
-def _is_outdoors(fit: Fit) -> bool:
-    return not (_NATURE_WORDS | _LIQUID_WORDS).isdisjoint(fit.model.words)
+def _rank(fit: Fit) -> int:
+    """A room gets the first floor, so that should be neither a lawn nor a trap."""
+    if not (_NATURE_WORDS | _LIQUID_WORDS).isdisjoint(fit.model.words):
+        return 1 if _is_dry(fit) else 3
+    return 2 if fit.role == "floor" and (_GROUND_WORDS | {"pavement", "tile"}).isdisjoint(fit.model.words) else 0
 
 
 def _is_dry(fit: Fit) -> bool:

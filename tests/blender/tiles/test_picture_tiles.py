@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 import pytest
 
+from levelsmith import api
 from levelsmith.cli import main
 from levelsmith.exporters.glb import Glb
 from levelsmith.scene.tiles import following, layers
@@ -131,7 +132,8 @@ def test_a_maps_objects_and_image_layers_show_in_their_order():
     spots = ((0.5, -0.5), (0.5, -1.5), (1.5, -1.5), (2.5, -1.5), (1.5, -2.5))
     assert [seen((*it, 2)) for it in spots] == [RED, BLUE, RED, GREEN, BLUE]
     bpy.data.objects["tall"].location.x += 4
-    assert seen((4.5, -0.5, 2)) == GREEN
+    api.set_field(bpy.data.objects["tall"], "size", (3, 1, 2))
+    assert seen((5.75, -0.5, 2)) == GREEN
     export("a.json")
     entities = {it["name"]: it["fields"] for it in json.loads(Path("a.json").read_bytes())["entities"]}
     assert (entities["tall"]["picture_region"], entities["sky"]["picture_image"]) == ([10, 0, 4, 4], "sky.png")

@@ -279,3 +279,15 @@ def test_blocks_that_differ_only_at_their_sides_are_no_variants():
 def test_the_rim_of_a_lawn_is_not_turned_at_random():
     tiles = tiles_of({"grass": FLOOR, "grass_side": FLOOR})
     assert [it.keys.get("random_turns") for it in tiles] == [True, None]
+
+
+def test_the_likeliest_floor_of_a_room_comes_first():
+    tiles = tiles_of(dict.fromkeys(["water", "trap", "grass", "old_stone_floor"], FLOOR))
+    assert [it.name for it in tiles] == ["old_stone_floor", "grass", "trap", "water"]
+
+
+def test_stairs_may_be_far_lower_than_their_banisters():
+    stairs = LOW_POLY.Model().add(box(0.2, 5, 4), 0, (1.9, 0, 0))
+    for step in range(4):
+        stairs.add(box(4, 0.5 + step / 2, 1), 0, (0, 0, 1.5 - step))
+    assert tiles_of({"floor": FLOOR, "stairs": stairs})[1].keys["rise"] == 2
