@@ -129,8 +129,8 @@ class _Reader:
         for number, things in enumerate(self.pictured):
             # Pictures lie between the tile layers as those are drawn. The last have more room.
             room = _TOP_LIFT if number == len(self.pictured) - 1 else LAYER_LIFT
-            for place, thing in enumerate(things, 1):
-                thing.height += (number - 1) * LAYER_LIFT + place * min(room / (len(things) + 1), LAYER_LIFT)
+            for rank, thing in enumerate(things, 1):
+                thing.height += (number - 1) * LAYER_LIFT + rank * min(room / (len(things) + 1), LAYER_LIFT)
         self.objects.define_classes()
         return self.sheet
 
