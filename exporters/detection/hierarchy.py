@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...core.project.layouts import Keys, Reference, join_keys
-from ...core.values import Raw, spell
+from ...core.values import Raw, RawMap, spell
 from ..engines.editing import value_at
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.tree import members, named_by
 from ..engines.layouts.words import CHILD_WORDS, PARENT_WORDS, words_in
-from .signs import ID_WORDS, Findings, are_scalars, has_word, is_collection, only_given, shortest
+from .signs import ID_WORDS, Findings, are_scalars, has_word, is_collection, maps_in, only_given, shortest
 from .survey import Survey
 
 ENTITY_WORDS = frozenset(("entity", "object", "node", "actor", "instance", "resource", "unique", "game", "scene"))
@@ -54,6 +54,19 @@ class Hierarchy:
 
     def links(self) -> int:
         return sum(self._tally(reference).hits for reference in (self.parent, self.children) if reference)
+
+    def pairs(self) -> Iterator[tuple[RawMap, RawMap]]:
+        """Yield each child with its parent."""
+        survey, reference = self.survey, self.parent or self.children
+        for entry in survey.entries if survey.nested else ():
+            yield from ((survey.unfolded(item), entry) for item in maps_in(value_at(entry, survey.nested)))
+        if reference is None:
+            return
+        for scene, entries in enumerate(survey.entries_by_scene):
+            by_id = dict(zip(self._targets(reference, scene), entries, strict=True))
+            for index, id in self._named(reference, scene):
+                if id and (other := by_id.get(id)) and other is not entries[index]:
+                    yield (entries[index], other) if self.parent else (other, entries[index])
 
     def is_always_zero(self, *, has_counted_ids: bool) -> bool:
         """Tell whether all parents are 0 and that must mean none: the first entry has it too, or ids are numbers."""

@@ -12,12 +12,15 @@ from ...core.project.kind_tables import builtin_kinds
 from ...core.project.layout_tables import kind_name_like
 from ...core.project.layouts import Keys, join_keys
 from ...core.values import Raw, RawMap, spell
-from ..engines.editing import has_key, part_at, value_at
+from ..engines.editing import has_key, part_at, value_at, with_value
 from ..engines.layouts.entities import read_color
+from ..engines.layouts.folding import WRAPPER
 from ..engines.layouts.numbers import read_vector
+from ..engines.layouts.siblings import Siblings
 from ..engines.layouts.words import words_in
-from .places import own_positions
+from .places import WORLD_WORDS, own_positions
 from .signs import (
+    TRANSFORM_WORDS,
     Findings,
     as_one_word,
     ends_in,
@@ -105,16 +108,40 @@ def rules_of(survey: Survey, taken: list[Keys]) -> list[Rule]:
     return rules
 
 
-def new_entry_of(survey: Survey, rules: list[Rule], looks: list[Keys]) -> Findings:
-    """Choose a new prop's type: an empty one, or else the commonest that names no model or shape under `looks`."""
-    found, key = Findings(), survey.type_key
+def new_entry_of(survey: Survey, rules: list[Rule], looks: list[Keys], transform: list[Keys]) -> Findings:
+    found, entry = Findings(), _new_type(survey, rules, looks) | _new_wrapper(survey)
+    for keys in _derived_transforms(survey, transform):
+        entry = with_value(entry, keys, Siblings(survey.given(keys)).typical)
+    if entry:
+        found.add("new_entry", entry, "What a new prop is, unless it is a copy.")
+    return found
+
+
+def _new_wrapper(survey: Survey) -> RawMap:
+    """JSON has no comments, so people switch an entry off by a mark before its key, as in `_Entity`."""
+    wrappers = survey.given((WRAPPER,))
+    live = Counter(wrapper for wrapper in wrappers if not str(wrapper).startswith(("_", "/", "#")))
+    return {WRAPPER: live.most_common(1)[0][0]} if 0 < live.total() < len(wrappers) else {}
+
+
+def _derived_transforms(survey: Survey, transform: list[Keys]) -> Iterator[Keys]:
+    """Yield the components in which the engine works out every entity's place in the world. It expects them."""
+    at = survey.components.at if survey.components else ()
+    for name in survey.by_component:
+        is_named = has_word(name, WORLD_WORDS) and has_word(name, (*TRANSFORM_WORDS, "matrix", "local"))
+        is_free = _is_free((*at, name), transform)
+        if is_named and is_free and len(survey.given((*at, name))) == len(survey.entries):
+            yield *at, name
+
+
+def _new_type(survey: Survey, rules: list[Rule], looks: list[Keys]) -> RawMap:
+    """Choose an empty type, or else the commonest that names no model or shape under `looks`."""
+    key = survey.type_key
     matched = {rule.mark.match.get(key) for rule in rules}
     props = [entry for entry in survey.entries if value_at(entry, key) not in {*matched, None}]
     bare = [entry for entry in props if all(value_at(entry, keys) is None for keys in looks if keys != key)]
-    if types := Counter(value_at(entry, key) for entry in bare or props):
-        type = max(types, key=lambda type: (has_word(type, ("empty", "group")), types[type]))
-        found.add("new_entry", {key[0]: type}, "What a new prop is, unless it is a copy.")
-    return found
+    types = Counter(value_at(entry, key) for entry in bare or props)
+    return {key[0]: max(types, key=lambda type: (has_word(type, ("empty", "group")), types[type]))} if types else {}
 
 
 def other_kinds_of(survey: Survey) -> Findings:

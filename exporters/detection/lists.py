@@ -8,10 +8,10 @@ from pathlib import Path
 from ...core.errors import ReadError
 from ...core.geometry.numbers import are_numbers, is_number
 from ...core.project.kind_tables import MAX_NAME_BYTES
-from ...core.project.layouts import Container, Keys, join_keys, split_keys
+from ...core.project.layouts import ANY_KEY, Container, Keys, join_keys, split_keys
 from ...core.values import Raw, RawMap, Values
 from ..engines.editing import has_key, ordered_like, value_at, with_value, without_key
-from ..engines.layouts.folding import folded
+from ..engines.layouts.folding import WRAPPER, folded
 from ..engines.layouts.siblings import Siblings
 from ..engines.layouts.words import words_in
 from ..syntax import Syntax
@@ -87,15 +87,17 @@ def detect_list(whole: Survey, scenes: list[Raw], file: Path, syntax: Syntax) ->
 
     findings = survey.structure() | references.findings | transform.findings
     findings.assumed += unused_positions(survey, transform, rules)
-    if transform.is_world and findings.has_hierarchy:
+    if findings.has_hierarchy and (transform.is_world or transform.seems_world(references.hierarchy.pairs())):
         findings.add("transforms", "world", "A child's transform is not relative to its parent's.")
+        if not transform.is_world:
+            findings.doubt("transforms", "children have nearly the positions of their parents")
     model_paths = models.asset.slot.paths if models else []
     if label := _label(survey, model_paths, findings):
         findings.add("label", join_keys(label), "They are called after this instead.")
     if primitive := primitive_of(survey, scenes[0], models.asset if models else None):
         findings.add("primitive", primitive, "What names a box, a sphere or the like, which is shown as that.")
     shape_paths = [split_keys(primitive["key"])] if primitive and "size" not in primitive else []
-    findings |= kinds.new_entry_of(survey, rules, [*model_paths, *shape_paths])
+    findings |= kinds.new_entry_of(survey, rules, [*model_paths, *shape_paths], transform.paths)
     example = example_of(survey, transform.paths, references.taken)
     findings.add("example", example, "What a new entity is modelled on in a file that has no other.")
 
@@ -132,11 +134,13 @@ def _required_key(survey: Survey, transform: Transforms) -> Keys:
     # A file that writes a position even at the origin doesn't leave it out for being the default.
     writes_origin = any(not any(position) for position in transform.positions)
     holder = place.first[:1] if place.is_packed else place.holder
+    if survey.inside == ANY_KEY and _are_of_other_types(survey, place, unplaced, (WRAPPER,)):
+        return holder or place.first
     if writes_origin and holder:
         return () if all(has_key(entry, holder) for entry in unplaced) else holder
     if writes_origin and _are_laid_out_otherwise(survey, place, unplaced):
         return place.first
-    if _are_of_other_types(survey, place, unplaced) and (writes_origin or len(unplaced) > place.count):
+    if _are_of_other_types(survey, place, unplaced, survey.type_key) and (writes_origin or len(unplaced) > place.count):
         return holder or place.first
     return ()
 
@@ -182,9 +186,9 @@ def _are_laid_out_otherwise(survey: Survey, place: Place, unplaced: list[Values]
     return all(is_majority(key not in entry for key in usual) and entry.keys() - known for entry in unplaced)
 
 
-def _are_of_other_types(survey: Survey, place: Place, unplaced: list[Values]) -> bool:
-    placed_types = {value_at(entry, survey.type_key) for entry in survey.entries if place.is_in(entry)}
-    return is_majority(value_at(entry, survey.type_key) not in placed_types for entry in unplaced)
+def _are_of_other_types(survey: Survey, place: Place, unplaced: list[Values], type_key: Keys) -> bool:
+    placed_types = {value_at(entry, type_key) for entry in survey.entries if place.is_in(entry)}
+    return is_majority(value_at(entry, type_key) not in placed_types for entry in unplaced)
 
 
 def _components_of(survey: Survey, structure: list[Keys], taken: list[Keys]) -> dict[str, RawMap]:

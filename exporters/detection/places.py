@@ -10,7 +10,7 @@ from ...core.geometry.numbers import are_numbers
 from ...core.project.layouts import Keys, join_keys
 from ...core.values import Raw, RawMap
 from ..engines.editing import value_at
-from ..engines.layouts.numbers import number_in, numbers_in, places_in, read_vector
+from ..engines.layouts.numbers import links_of, number_in, numbers_in, places_in, read_vector
 from ..engines.layouts.words import POSITION_WORDS, words_in
 from .signs import TRANSFORM_WORDS, has_word, is_majority, starts_with, words_along
 from .survey import Survey
@@ -51,7 +51,7 @@ ROTATION = Part(
     "xyzw",
     3,
 )  # fmt: skip
-SCALE = Part(("scale", "scaling", "scl", "lscale", *_clipped("scale"), "s"), "xyz", 2)
+SCALE = Part(("scale", "scaling", "scl", "lscale", "scalefactor", "uniformscale", *_clipped("scale"), "s"), "xyz", 2)
 
 
 @dataclass(frozen=True)
@@ -218,7 +218,7 @@ def _are_usable(values: list[Raw], part: Part) -> bool:
     zeros = [0] * len(part.axes)
 
     def is_usable(value: Raw) -> bool:
-        may_be_turn = part is ROTATION and len(numbers_in(value) or ()) == 4
+        may_be_turn = part is ROTATION and len(numbers_in(links_of(value)[0]) or ()) == 4
         return may_be_turn or number_in(value) is not None or bool(read_vector(value, part.axes, zeros))
 
     return bool(values) and all(map(is_usable, values))

@@ -24,6 +24,7 @@ class References(NamedTuple):
     taken: list[Keys]
     ids: str
     """The layout's `ids`."""
+    hierarchy: Hierarchy
 
 
 class _Identity(NamedTuple):
@@ -56,7 +57,7 @@ def references_of(survey: Survey, scenes: list[Value]) -> References:
     if "roots" in found.keys and not (identity.id or identity.keyed_by or by_index):
         found.add("unique_names", True, "That list goes by names, so no two may be the same.")
     taken = list(filter(None, (*own, tags, *identity.unique, *hierarchy.paths)))
-    return References(found, taken, style if style in ("uuid", "random", "index") else "text")
+    return References(found, taken, style if style in ("uuid", "random", "index") else "text", hierarchy)
 
 
 def _identity(survey: Survey) -> _Identity:
@@ -64,6 +65,7 @@ def _identity(survey: Survey) -> _Identity:
     name = _name_key(survey, id)
     # A second key for the name must not be copied from a sibling.
     others += (keys for keys in survey.top_places if name and keys not in (name, id) and _repeats(survey, keys, name))
+    others += (keys for keys in survey.top_places if keys != id and _is_running_number(survey, keys))
     if not survey.is_map:
         return _Identity(id, name, others)
     are_keys_the_ids = survey.keys_by_scene == _texts_at(survey, id)
@@ -72,6 +74,10 @@ def _identity(survey: Survey) -> _Identity:
     if name or style_of(key for scene in survey.keys_by_scene for key in scene) != "text":
         return _Identity((), name, list(filter(None, (id, *others))), "id")
     return _Identity(id, name, others, "name")
+
+
+def _is_running_number(survey: Survey, keys: Keys) -> bool:
+    return words_in(keys[0]) in (("index",), ("idx",)) and len(survey.entries) > 1 and _is_unique(survey, keys)
 
 
 def _repeats(survey: Survey, keys: Keys, name: Keys) -> bool:

@@ -32,6 +32,7 @@ from .signs import (
 )
 
 _ENTITY_TYPE_WORDS = (*TYPE_WORDS, "entitytype", "objecttype", "actortype")
+_PART_WORDS = (*TRANSFORM_WORDS, *COMPONENT_WORDS, *POSITION_WORDS)
 _DEEPEST_PLACE = 5
 _NO_NAME = re.compile(r"\d.*\d|^\d")
 """A key with several digits is an id. `Sprite2D` is a name."""
@@ -169,15 +170,19 @@ def _wrapper(items: list[RawMap]) -> str:
     if len(names) == 1 and all(names <= item.keys() for item in items):
         return names.pop()
     # An entity with one component looks wrapped too, but a component hasn't the keys of the entries beside it.
-    bare_keys = {key for item in items if not _only_key(item) for key in item}
+    bare_keys = {key for item in items if not (_only_key(item) or _is_setting(item)) for key in item}
     holds_entries = any(is_majority(key in bare_keys for key in inner) for _, inner in wrapped)
     return ANY_KEY if wrapped and (holds_entries or not bare_keys) else ""
 
 
+def _is_setting(item: RawMap) -> bool:
+    """Such as `{"Skybox": "dusk"}`, in a list of statements. An entity would have a name or a place."""
+    return len(item) == 1 and not has_word(next(iter(item)), (*_PART_WORDS, *ID_WORDS, "name", "type"))
+
+
 def _only_key(item: RawMap) -> str | None:
     key = wrapper_of(item, ANY_KEY)
-    is_part = has_word(key, (*TRANSFORM_WORDS, *COMPONENT_WORDS, *POSITION_WORDS))
-    return key if isinstance(key, str) and not is_part else None
+    return key if isinstance(key, str) and not has_word(key, _PART_WORDS) else None
 
 
 def listed_components(entries: list[RawMap], nested: Keys) -> Components | None:

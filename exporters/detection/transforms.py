@@ -2,17 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...core.project.layouts import Keys, join_keys
-from ...core.values import Value
+from ...core.values import RawMap, Value
 from ...core.vectors import dot, normalized, vec3
+from ..engines.editing import value_at
 from ..engines.layouts.numbers import (
     ANGLE_WORDS,
     Turn,
     axis_named,
+    links_of,
     number_in,
     numbers_in,
     places_in,
@@ -38,6 +40,8 @@ from .survey import Survey
 _MOST_RADIANS = 20
 """An editor that never wraps its angles may leave a few whole turns in one."""
 _UNTURNED = 0.9999
+_LEAST_PARENTS = 4
+"""Fewer could be near their children by chance."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,22 @@ class Transforms:
     @property
     def is_world(self) -> bool:
         return bool(WORLD_WORDS & words_along(self.place.first))
+
+    def seems_world(self, pairs: Iterable[tuple[RawMap, RawMap]]) -> bool:
+        """Children stand near their parents, so their numbers are either small or like those of their parents."""
+        if "local" in words_along(self.place.first):
+            return False
+        points = ((self._position(child), self._position(parent)) for child, parent in pairs)
+        apart = [(child, parent) for child, parent in points if child and parent and any(parent)]
+        near = [parent for child, parent in apart if 3 * math.dist(child, parent) < math.hypot(*child)]
+        return len(set(map(tuple, near))) >= _LEAST_PARENTS and len(near) > 0.75 * len(apart)
+
+    def _position(self, entry: RawMap) -> list[float] | None:
+        if "matrix" in self.findings.keys:
+            numbers = numbers_in(value_at(entry, self.place.first))
+            return numbers and _origin(numbers, is_in_rows="matrix_order" in self.findings.keys)
+        parts = [value_at(entry, keys) for keys in self.place.keys]
+        return read_vector(parts if len(parts) > 1 else parts[0], "xyz", (0, 0, 0))
 
 
 def transforms_of(survey: Survey, place: Place) -> Transforms:
@@ -119,12 +139,15 @@ def _as_matrix(place: Place, values: list[Value]) -> Transforms:
     found.add("matrix", place.spelled())
     if len(matrices[0]) == 16 and not any(any(it[3:12:4]) or any(it[12:15]) for it in matrices):
         found.doubt("matrix", "all is at the origin, so it is taken to be in columns")
-    if _are_in_rows(matrices):
+    if is_in_rows := _are_in_rows(matrices):
         found.add("matrix_order", "rows", "The position is the last number of each row.")
-        positions = [matrix[3:12:4] for matrix in matrices]
-    else:
-        positions = [matrix[12:15] if len(matrix) == 16 else matrix[9:12] for matrix in matrices]
-    return Transforms(found, place, [place.first], positions)
+    return Transforms(found, place, [place.first], [_origin(matrix, is_in_rows=is_in_rows) for matrix in matrices])
+
+
+def _origin(matrix: list[float], *, is_in_rows: bool) -> list[float]:
+    if is_in_rows:
+        return matrix[3:12:4]
+    return matrix[12:15] if len(matrix) == 16 else matrix[9:12]
 
 
 def _are_in_rows(matrices: list[list[float]]) -> bool:
@@ -154,11 +177,11 @@ def _spelling_of(survey: Survey, rotation: Place, position: Place) -> Spelling |
         return Spelling(_named(rotation, "yaw", "One angle."), Counter(), _unit_of(rotation, _numbers(values)))
     # Where even positions have a fourth number, it only fills a register.
     is_padded = all(len(numbers) == 4 for numbers in _numbers(position.values(survey)))
-    return (
-        _as_turns(rotation, values, is_always_given=rotation.count >= position.count)
-        or _as_quaternions(rotation, values)
-        or _as_angles(rotation, values, most=4 if is_padded else 3)
-    )
+    links = [link for value in values for link in links_of(value)]
+    turns = _as_turns(rotation, links, is_always_given=rotation.count >= position.count)
+    if turns or len(links) > len(values):
+        return turns
+    return _as_quaternions(rotation, values) or _as_angles(rotation, values, most=4 if is_padded else 3)
 
 
 def _are_single_angles(values: list[Value]) -> bool:

@@ -141,6 +141,12 @@ def read_turn(value: Raw, spelling: str) -> Turn | None:
     return Turn(vec3(numbers), angle)
 
 
+def links_of(value: Raw) -> list[Raw]:
+    """Return the turns of a rotation that is a list of several, or else just the value."""
+    is_chain = isinstance(value, list) and value and all(len(numbers_in(item) or ()) == 4 for item in value)
+    return value if is_chain else [value]
+
+
 def numbers_of(turn: Turn, model: Raw, spelling: str) -> list[float]:
     """Return the numbers in the order that the model has them."""
     numbers = list(turn.axis)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from operator import mul
 
 from ....core.comparing.poses import Pose
@@ -19,6 +20,7 @@ from ..transforms import forward, looking_along, nearest_euler, plain_euler, rou
 from .numbers import (
     Turn,
     axis_named,
+    links_of,
     nearest_turn,
     number_in,
     numbers_in,
@@ -123,8 +125,11 @@ def _turn_in(data: RawMap, spec: Transform) -> Turn | None:
     """Return it in radians."""
     slot = spec.rotation
     value = [value_at(data, keys) or 0 for keys in slot.axes] if slot.axes else value_in(data, slot)
-    turn = read_turn(value, spec.rotations)
-    return turn and Turn(turn.axis, turn.angle * _unit(spec) / slot.factor)
+    given = filter(None, (read_turn(link, spec.rotations) for link in links_of(value)))
+    turns = [Turn(turn.axis, turn.angle * _unit(spec) / slot.factor) for turn in given]
+    if len(turns) > 1:
+        return nearest_turn(reduce(rotations.compose, map(rotation_of, turns)), turns[0])
+    return turns[0] if turns else None
 
 
 def _read_turn(node: Node, spec: Transform) -> Turn:
@@ -250,6 +255,7 @@ class Speller:
             return data
         keys = self.place(slot)
         model = self.model(keys)
+        model = model[:1] if len(links_of(model)) > 1 else model
         model = model if read_turn(model, spec.rotations) else [0.0] * 4
         return self._with(data, keys, with_numbers(model, iter(numbers_of(turn, model, spec.rotations))))
 

@@ -13,9 +13,11 @@ from ...syntax.values import with_marks_of
 from ..editing import typed_like, value_at
 from .ids import UUID
 from .numbers import numbers_in
+from .words import words_in
 
 _NAMES_SOMETHING = re.compile(rf".*[/\\].*|.+\.[a-z]\w{{1,7}}|.*{UUID.pattern}.*")
 """A path or an id, which would make the new entry a copy of another thing."""
+_PREFAB_WORDS = ("prefab", "instanceof", "prototype", "template", "archetype", "blueprint", "inherits", "extends")
 _WHOLE_DECIMAL = re.compile(r"\d\.0+(?![\d.])")
 
 
@@ -86,6 +88,15 @@ class Siblings:
     def common_keys(self) -> list[str]:
         return [key for key in self._order if all(key in value for value in self._maps)]
 
+    @cached_property
+    def _keys_for_new(self) -> list[str]:
+        """With the name of its siblings' prefab, a new entry would be another instance of that."""
+        return [key for key in self.common_keys if not (_names_a_prefab(key) and self.at(key)._are_names)]
+
+    @property
+    def _are_names(self) -> bool:
+        return all(isinstance(value, str) and value and not _NAMES_SOMETHING.fullmatch(value) for value in self.values)
+
     def completed(self, data: RawMap, stored: RawMap | None, skips: Callable[[Keys], bool], at: Keys = ()) -> RawMap:
         """Add the keys that all siblings have, at any depth. An edited entry gets back the values that it `stored`."""
         result = dict(data)
@@ -94,11 +105,11 @@ class Siblings:
             if isinstance(value, dict) and value is not old:
                 result[key] = self.at(key).completed(value, old if isinstance(old, dict) else None, skips, (*at, key))
         lacks_nothing = stored is not None and stored.keys() <= result.keys()
-        for key in () if lacks_nothing else self.common_keys:
+        for key in self._keys_for_new if stored is None else () if lacks_nothing else self.common_keys:
             if key in result or skips((*at, key)):
                 continue
             if stored is None:
-                result[key] = self.at(key).typical
+                result[key] = self._typical_at(key)
             elif key in stored and len(self._maps) > 1:
                 result[key] = stored[key]
         if stored is not None:
@@ -110,7 +121,7 @@ class Siblings:
         """A value that says as little as possible: what all have, else the usual one or an empty one."""
         first = self.values[0]
         if isinstance(first, dict):
-            return {key: self.at(key).typical for key in self.common_keys}
+            return {key: self._typical_at(key) for key in self._keys_for_new}
         if isinstance(first, str):
             # A text that differs between entries, such as a type, is taken from the one with the least in it.
             text = plainest if isinstance(plainest := self._plainest(), str) else first
@@ -120,6 +131,10 @@ class Siblings:
         if isinstance(value, list) and uses < len(self.values) and not any(isinstance(it, float) for it in value):
             return value if 1 < len(value) <= 4 and all(type(it) is int for it in value) else []
         return typed_like(value, None)
+
+    def _typical_at(self, key: str) -> Raw:
+        siblings = self.at(key)
+        return "" if _names_a_prefab(key) and "" in siblings.values else siblings.typical
 
     @cached_property
     def _maps(self) -> list[RawMap]:
@@ -136,6 +151,10 @@ class Siblings:
                     order.insert(after, key)
                 after = order.index(key) + 1 if key in known else after + 1
         return order
+
+
+def _names_a_prefab(key: str) -> bool:
+    return "".join(words_in(key)).removesuffix("name") in _PREFAB_WORDS
 
 
 def _size(value: Raw, depth: int = 3) -> int:

@@ -119,3 +119,67 @@ def test_a_built_in_layout_leaves_a_file_alone_whose_names_it_would_miss():
 def test_a_whole_number_in_a_text_gets_no_point_where_others_have_none():
     scene = detected({"things": [{"name": "Post", "position": "1.25,0,2.5"}]})
     assert data_of(scene.changed("Post", position=(3, 0, 2.5)))["things"][0]["position"] == "3,0,2.5"
+
+
+def test_a_rotation_may_be_a_chain_of_turns():
+    chain = {"name": "Lamp", "pos": [1, 0, 0], "rotate": [[90, 0, 0, 1], [90, 1, 0, 0]]}
+    things = [chain, {"name": "Post", "pos": [2, 0, 0], "rotate": [60, 0, 1, 0]}]
+    scene = detected({"things": things})
+    assert scene["Lamp"].rotation == pytest.approx((0.5, 0.5, 0.5, 0.5), abs=1e-5)  # Rz·Rx takes X to Y, and Y to Z.
+    assert scene["Post"].rotation == pytest.approx((0, 0.5, 0, math.sqrt(0.75)), abs=1e-5)
+    assert data_of(scene.changed("Lamp", position=(3, 0, 0)))["things"][0] == chain | {"pos": [3, 0, 0]}
+    turned = scene.changed("Lamp", rotation=scene["Post"].rotation)
+    assert data_of(turned)["things"][0] == chain | {"rotate": [[60, 0, 1, 0]]}
+
+
+def test_entities_may_stand_among_settings_and_one_that_is_switched_off_is_no_model():
+    def thing(name, x):
+        return {"Name": name, "Transform": {"position": [x, 0, 0]}}
+
+    items = [{"Sky": "dusk"}, {"Fog": {"density": 2}}, {"_Thing": thing("Old", 1)}, {"Thing": thing("Well", 2)}]
+    scene = detected(items)
+    assert scene.names == ["Old", "Well"]
+    assert data_of(scene.added(CRATE)) == [*items, {"Thing": {"Name": "Crate", "Transform": {"position": [4, 5, 0]}}}]
+
+
+@pytest.mark.parametrize("is_world", [True, False])
+@pytest.mark.parametrize("link", ["nested", "parent", "children"])
+def test_the_numbers_tell_whether_children_are_placed_in_the_world(link, is_world):
+    things = []
+    for x in (10, 20, 30, 40):
+        post = {"id": f"post{x}", "name": f"Post {x}", "pos": [x, 0, 5]}
+        lamp = {"id": f"lamp{x}", "name": f"Lamp {x}", "pos": [x, 2, 5] if is_world else [0, 2, 0]}
+        things += {
+            "nested": [post | {"children": [lamp]}],
+            "parent": [post, lamp | {"parent": post["id"]}],
+            "children": [post | {"children": [lamp["id"]]}, lamp],
+        }[link]
+    scene = detected({"things": things})
+    assert (scene["Lamp 30"].position, scene["Lamp 30"].parent) == ((30, 2, 5), "post30")
+
+
+def test_a_new_entry_gets_the_next_running_number_and_its_own_scale_factor():
+    things = [{"index": str(x), "name": f"Post {x}", "pos": [x, 0, 0], "scaleFactor": 2} for x in (1, 2)]
+    scene = detected({"things": things})
+    assert scene["Post 1"].scale == (2, 2, 2)
+    assert data_of(scene.added(CRATE))["things"][-1] == {
+        "index": "3",
+        "name": "Crate",
+        "pos": [4, 5, 0],
+        "scaleFactor": 1,
+    }
+
+
+@pytest.mark.parametrize(("second", "expected"), [("Tree", {}), ("", {"instanceOf": ""})])
+def test_a_new_entry_is_no_instance_of_its_siblings_prefab(second, expected):
+    things = [{"name": f"T{x}", "instanceOf": prefab, "pos": [x, 0, 0]} for x, prefab in enumerate(("Tree", second))]
+    scene = detected({"things": things})
+    assert data_of(scene.added(CRATE))["things"][-1] == {"name": "Crate", "pos": [4, 5, 0]} | expected
+    assert data_of(scene.copied("T0"))["things"][-1]["instanceOf"] == "Tree"
+
+
+def test_a_new_entry_has_the_component_for_its_place_in_the_world():
+    parts = {"WorldTransform": {"dirty": True}, "Health": {"most": 3}}
+    things = [{"name": f"T{x}", "components": {"Transform": {"pos": [x, 0, 0]}} | parts} for x in (1, 2)]
+    new = data_of(detected({"things": things}).added(CRATE))["things"][-1]
+    assert new["components"] == {"Transform": {"pos": [4, 5, 0]}, "WorldTransform": {"dirty": True}}
