@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from .. import progress
@@ -24,13 +25,23 @@ class Severities(Section):
     """`[checks]`: how seriously the project takes each check."""
 
     by_code: dict[str, str]
+    by_format: dict[str, dict[str, str]]
+    """The same for the levels of each layout, with what `[formats.NAME.checks]` changes."""
 
     @classmethod
     def read(cls, root: Table, project: Project) -> Self:
-        table = root.table("checks")
-        by_code = {code: table.choice(code, rule.severity, SEVERITIES) for code, rule in all_rules().items()}
-        table.finish()
-        return cls(by_code)
+        by_code = _severities_in(root, {code: rule.severity for code, rule in all_rules().items()})
+        return cls(by_code, {name: _severities_in(table, by_code) for name, table in root.tables("formats")})
+
+    def of(self, code: str, game: Game, level: str | None) -> str:
+        return self.by_format.get(game.foreign.get(level or "", ""), self.by_code)[code]
+
+
+def _severities_in(holder: Table, defaults: dict[str, str]) -> dict[str, str]:
+    table = holder.table("checks")
+    by_code = {code: table.choice(code, default, SEVERITIES) for code, default in defaults.items()}
+    table.finish()
+    return by_code
 
 
 @dataclass(frozen=True)
@@ -53,13 +64,16 @@ def find_problems(game: Game, level_names: Iterable[str] | None = None) -> list[
 
 def finding_problems(game: Game, level_names: Iterable[str] | None = None) -> Steps[list[Problem]]:
     subjects = [game.levels[name] for name in (game.levels if level_names is None else level_names)]
-    chosen = game.project.section(Severities).by_code
+    chosen = game.project.section(Severities)
     problems: list[Problem] = []
     for rule in progress.counted(all_rules().values(), "Checking", batch=1):
-        if (severity := chosen[rule.code]) != OFF:
-            found = (it for subject in ([game] if rule.spans_game else subjects) for it in rule.find(subject))
-            problems += (Problem(rule.code, severity, finding) for finding in found)
-            yield
+        severity = partial(chosen.of, rule.code, game)
+        if rule.spans_game:
+            found = rule.find(game) if any(severity(name) != OFF for name in (None, *game.foreign)) else ()
+        else:
+            found = (it for subject in subjects if severity(subject.level.name) != OFF for it in rule.find(subject))
+        problems += (Problem(rule.code, own, finding) for finding in found if (own := severity(finding.level)) != OFF)
+        yield
     return sorted(problems, key=lambda problem: problem.severity != ERROR)
 
 

@@ -1,7 +1,7 @@
 """What rules look at: a level or the whole game, with the look-ups that they share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -23,8 +23,8 @@ class Game:
     """The levels that are known. `is_whole` says that there are no others, so that a link to another is broken.
 
     `files` gives the file of each level that was read from one. `earlier` hands over its look-ups for the levels
-    that are still the same objects, and is of no use afterwards. `foreign` names the levels that are kept in an
-    engine's own format.
+    that are still the same objects, and is of no use afterwards. `foreign` gives the format of each level that is
+    kept in an engine's own.
     """
 
     def __init__(
@@ -34,12 +34,12 @@ class Game:
         is_whole: bool = False,
         files: Mapping[str, Path] | None = None,
         earlier: "Game | None" = None,
-        foreign: Container[str] = (),
+        foreign: Mapping[str, str] | None = None,
         read_model: ReadModel = no_model,
     ) -> None:
         self.read_model = read_model
         """Gives the shapes of tiles' models."""
-        self.project, self.is_whole, self.files, self.foreign = project, is_whole, files or {}, foreign
+        self.project, self.is_whole, self.files, self.foreign = project, is_whole, files or {}, foreign or {}
         self.unwritten: Mapping[str, bytes] = {}
         """By name, the geometry that an export is about to write."""
         self.levels: dict[str, Subject] = {}

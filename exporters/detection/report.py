@@ -59,10 +59,10 @@ def assumed_lines(detection: Detection, choices: Choices) -> Iterator[str]:
             yield "a child's transform is relative to its parent's"
         if found.models and found.models.has_fbx:
             yield "the engine takes an FBX model's numbers as they are, whatever its unit"
-    yield "the engine has more components, and its own player start, so the checks for those are off"
+    yield "the engine has more components, and its own player start, so its levels are not checked for those"
     if missing := missing_models(detection):
         unfound = f"{counted(len(missing), 'model')} that Levelsmith can't, such as {spell(missing[0])}"
-        yield f"the engine finds {unfound}, so the check for missing files is off"
+        yield f"the engine finds {unfound}, so its levels are not checked for missing files"
 
 
 def _list_lines(found: DetectedList) -> Iterator[str]:

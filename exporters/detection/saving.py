@@ -121,7 +121,7 @@ def _with_layout(text: str, detection: Detection, root: Path, choices: Choices, 
     files = ", ".join(spell(path.name) for path in list(detection.texts)[:3])
     text += f"\n# The layout that was detected in {files}.\n{_section(('formats', name), head)}"
     text += "".join(_list_sections(detection, root, choices, name))
-    return _with_components(_with_checks(text, detection), detection)
+    return _with_components(_with_checks(text, detection, name), detection)
 
 
 def _list_sections(detection: Detection, root: Path, choices: Choices, name: str) -> Iterator[str]:
@@ -169,7 +169,7 @@ def _table(table: AssetTable, root: Path) -> RawMap:
     return {"path": join_keys(table.path)} | only_given(texts) | {key: join_keys(path) for key, path in paths.items()}
 
 
-def _with_checks(text: str, detection: Detection) -> str:
+def _with_checks(text: str, detection: Detection, name: str) -> str:
     """Turn off the checks that would complain of what the engine wrote, unless the project has set them."""
     checks = Findings()
     checks.add("unknown-component", "off", "The engine has more components and keys than are listed here.")
@@ -178,10 +178,9 @@ def _with_checks(text: str, detection: Detection) -> str:
     if missing_models(detection):
         checks.add("missing-asset", "off", "Not every model was found. When all are, remove these two lines.")
         checks.add("asset-case", "off")
-    chosen = tomllib.loads(text).get("checks")
-    if chosen is None:
-        return f"{text}\n{_section(('checks',), checks)}"
-    return with_keys(text, ("checks",), {code: level for code, level in checks.keys.items() if code not in chosen})
+    chosen = tomllib.loads(text).get("checks", {})
+    checks.keys = {code: level for code, level in checks.keys.items() if code not in chosen}
+    return f"{text}\n{_section(('formats', name, 'checks'), checks)}"
 
 
 def missing_models(detection: Detection) -> list[str]:

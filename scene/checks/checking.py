@@ -55,5 +55,7 @@ def game_around(
         unreadable(error, f"{path.name}, line {line}" if (line := getattr(error, "line", None)) else path.name)
         for path, error in known.errors.items()
     ]
-    foreign = {level.name} if is_foreign(own_file.format_of(scene, project)) else ()
+    formats = {other.name: other.file.format for other in known.levels if other.file}
+    formats[level.name] = own_file.format_of(scene, project)
+    foreign = {name: format.name for name, format in formats.items() if is_foreign(format)}
     return Game(project, found, is_whole, earlier=earlier, foreign=foreign, read_model=model_triangles), problems

@@ -62,6 +62,7 @@ def _overlaid(below: Any, above: Any) -> Any:
 def read_layout(name: str, data: RawMap, project: Project) -> Layout:
     table = Table(data, f"formats.{name}")
     table.choice("based_on", None, BUILT_IN_LAYOUTS)
+    table.table("checks")  # They are read with the project's own.
     syntax = table.choice("syntax", "json", _SUFFIXES)
     settings, scenes = table.table("settings"), table.text("scenes", "")
     layout = Layout(

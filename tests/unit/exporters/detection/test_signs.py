@@ -190,7 +190,7 @@ def test_a_model_is_found_however_it_is_named(mesh, in_scene, registry):
     scene = detected(in_scene | {"things": [{"name": "Well", "pos": [1, 2, 3], "mesh": mesh}]}, "data/maps/town.json")
     assert scene["Well"].fields["model"] == "data/art/well.obj"
     assert data_of(scene.copied("Well"))["things"][1]["mesh"] == mesh
-    assert "missing-asset" not in project_file()["checks"]
+    assert "missing-asset" not in project_file()["formats"]["game"]["checks"]
 
 
 def test_models_that_only_the_engine_finds_are_no_problem(capsys):
