@@ -196,5 +196,5 @@ def _naming_scenes(problems: Iterable[Problem], files: Sequence[LevelFile]) -> I
 
 def _game(project: Project, files: Sequence[LevelFile], is_whole: bool, earlier: Game | None = None) -> Game:
     paths = {file.level.name: file.source.path for file in reversed(files)}
-    foreign = {file.level.name: file.format.name for file in files if is_foreign(file.format)}
+    foreign = {file.level.name: file.format.family for file in files if is_foreign(file.format)}
     return Game(project, [file.level for file in files], is_whole, paths, earlier, foreign, triangles_of)

@@ -57,5 +57,5 @@ def game_around(
     ]
     formats = {other.name: other.file.format for other in known.levels if other.file}
     formats[level.name] = own_file.format_of(scene, project)
-    foreign = {name: format.name for name, format in formats.items() if is_foreign(format)}
+    foreign = {name: format.family for name, format in formats.items() if is_foreign(format)}
     return Game(project, found, is_whole, earlier=earlier, foreign=foreign, read_model=model_triangles), problems

@@ -43,3 +43,12 @@ def test_a_mistake_is_named_with_its_key(capsys):
     write("levelsmith.toml", Path("levelsmith.toml").read_text("utf-8").replace("orphaned-value", "orphan-value"))
     assert main(["check", "town.json"]) != 0
     assert "formats.game.checks.orphan-value" in "".join(capsys.readouterr())
+
+
+def test_each_scene_of_a_file_has_the_checks_of_its_layout():
+    def scenes(component):
+        return {"scenes": [{"name": name, "things": [thing(component)]} for name in ("Inn", "Mill")]}
+
+    assert main(["detect", str(write("village.json", scenes("Water")))]) == 0
+    report = check_paths([write("village.json", scenes("Echo")).absolute()])
+    assert (len(report.levels), report.problems) == (2, [])
