@@ -5,6 +5,7 @@ model share one search tree.
 """
 
 import contextlib
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,13 +17,14 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ...core.bulk import without_garbage_collection
 from ...core.cache import UNTIL_UNDO
 from ...core.geometry.rays import Ray
 from ...core.vectors import Vec3
 from ..columns import triangles_in
+from ..editing.placing import mesh_bounds
 from ..objects.instance_sources import node_modifiers
 from ..objects.matrices import Array
 from ..objects.members import GEOMETRY_TYPES, expand, prefab_of
@@ -62,22 +64,19 @@ class Triangles:
 
 
 class OwnMesh:
-    """An object's evaluated mesh, for which Blender keeps the search tree."""
+    """An object's evaluated mesh, or those of a model's parts. Blender keeps their search trees."""
 
-    def __init__(self, obj: bpy.types.Object) -> None:
-        self.obj = obj
-
-    @property
-    def box(self) -> Array:
-        return np.array((self.obj.bound_box[0], self.obj.bound_box[6]))
+    def __init__(self, *objects: bpy.types.Object) -> None:
+        self.objects = objects
 
     def cast(self, origin: Vector, direction: Vector) -> Hit | None:
-        with contextlib.suppress(RuntimeError):  # A member that its prefab hides isn't evaluated.
-            is_hit, point, normal, face = self.obj.ray_cast(
-                origin, direction, depsgraph=bpy.context.view_layer.depsgraph
-            )
-            return Hit(point, normal, face) if is_hit else None
-        return None
+        hits, depsgraph = [], bpy.context.view_layer.depsgraph
+        for obj in self.objects:
+            with contextlib.suppress(RuntimeError):  # A member that its prefab hides isn't evaluated.
+                is_hit, point, normal, face = obj.ray_cast(origin, direction, depsgraph=depsgraph)
+                if is_hit:
+                    hits.append(Hit(point, normal, face))
+        return min(hits, key=lambda hit: (hit.point - origin).length, default=None)
 
 
 Shape = Triangles | OwnMesh
@@ -108,9 +107,10 @@ def cast_at(shape: Shape, placement: Array, origin: Vec3, direction: Vec3) -> Hi
 class _Shapes:
     """Shapes where they are shown, with their spheres in columns."""
 
-    def __init__(self, shapes: Sequence[Shape], matrices: Sequence[Matrix | Array]) -> None:
+    def __init__(self, shapes: Sequence[Shape], bounds: ArrayLike, matrices: Sequence[Matrix | Array]) -> None:
+        """`bounds` has the lowest and the highest corner of each, in its own axes."""
         self.shapes, self.matrices = shapes, np.array(matrices, np.float64).reshape(-1, 4, 4)
-        boxes, linear = np.array([shape.box for shape in shapes]).reshape(-1, 2, 3), self.matrices[:, :3, :3]
+        boxes, linear = np.reshape(bounds, (-1, 2, 3)), self.matrices[:, :3, :3]
         self.centers = np.einsum("nij,nj->ni", linear, boxes.mean(axis=1)) + self.matrices[:, :3, 3]
         halves = np.einsum("nij,nj->ni", np.abs(linear), (boxes[:, 1] - boxes[:, 0]) / 2)
         self.reaches = np.linalg.norm(halves, axis=1) + _MARGIN
@@ -142,7 +142,8 @@ class Art:
         members = [it for it in expand(obj for obj in index.visible if _may_show_art(obj)) if _is_art(it.obj)]
         meshes = [it for it in members if it.obj.type == "MESH"]
         self.owners = [it.selectable for it in meshes]
-        self.meshes = _Shapes([OwnMesh(it.obj) for it in meshes], list(map(shown_matrix, meshes)))
+        bounds = np.array([(it.obj.bound_box[0], it.obj.bound_box[6]) for it in meshes])
+        self.meshes = _Shapes([OwnMesh(it.obj) for it in meshes], bounds, list(map(shown_matrix, meshes)))
         instancers = {it.selectable for it in members if _may_instance(it.obj)}
         self.instancers = [pair for pair in _instances_of(instancers, depsgraph).items() if pair[1].shapes.shapes]
         self.centers = np.array([found.sphere[0] for _, found in self.instancers]).reshape(-1, 3)
@@ -159,7 +160,6 @@ class Art:
 _art: WeakKeyDictionary[EntityIndex, Art] = UNTIL_UNDO.keep(WeakKeyDictionary())
 _instances: dict[int, _Instances] = UNTIL_UNDO.keep({})
 """By `session_uid`. They outlast the index, so that placing a prop doesn't list a large map's tiles again."""
-_models: dict[tuple[int, str], Triangles] = UNTIL_UNDO.keep({})
 
 
 def art_of(index: EntityIndex, depsgraph: bpy.types.Depsgraph) -> Art:
@@ -174,7 +174,8 @@ def entities_along(index: EntityIndex, ray: Ray, reach: float) -> Iterator[Targe
         marker = index.markers[row]
         if marker.has_mesh and marker.member and (shape := _shape_of(marker.member.obj)):
             # An entity's size may be smaller than its model.
-            overhang = 2 * _Shapes([shape], [marker.matrix]).reaches[0] if marker.kind.size_field else 0
+            bounds = mesh_bounds(marker.member.obj) if marker.kind.size_field else None
+            overhang = math.hypot(*np.abs(marker.matrix[:3, :3]) @ bounds[1]) + 2 * _MARGIN if bounds else 0
             yield Target(marker.selectable, shape, marker.matrix, nearest - overhang)
 
 
@@ -195,12 +196,7 @@ def _shape_of(entity: bpy.types.Object) -> Shape | None:
     model = entity.instance_collection
     if entity.type == "MESH":
         return None if entity.display_type in ("WIRE", "BOUNDS") else OwnMesh(entity)
-    if not (marks.is_model(model) and model.objects):
-        return None
-    key = (model.session_uid, str(model.get(marks.DIGEST)))
-    if key not in _models:
-        _models[key] = Triangles(*triangles_in(part.data for part in model.objects))
-    return _models[key]
+    return OwnMesh(*model.objects) if marks.is_model(model) and model.objects else None
 
 
 def _instances_of(owners: set[bpy.types.Object], depsgraph: bpy.types.Depsgraph) -> dict[bpy.types.Object, _Instances]:
@@ -213,7 +209,7 @@ def _instances_of(owners: set[bpy.types.Object], depsgraph: bpy.types.Depsgraph)
         if obj.instance_type == "NONE" and (kept := _instances.get(obj.session_uid)) and kept.state == states[obj]
     }
     shapes: dict[int, Triangles] = {}
-    found: dict[bpy.types.Object, tuple[list[Shape], list[Matrix]]] = defaultdict(lambda: ([], []))
+    found: dict[bpy.types.Object, tuple[list[Triangles], list[Matrix]]] = defaultdict(lambda: ([], []))
     stale = owners - known.keys()
     for instance in depsgraph.object_instances if stale else ():
         if instance.is_instance and (owner := instance.parent.original) in stale and instance.object.type == "MESH":
@@ -222,7 +218,9 @@ def _instances_of(owners: set[bpy.types.Object], depsgraph: bpy.types.Depsgraph)
                 shapes[address] = Triangles(*triangles_in([mesh]))
             found[owner][0].append(shapes[address])
             found[owner][1].append(instance.matrix_world.copy())
-    known |= {obj: _Instances(_Shapes(*found[obj]), states[obj]) for obj in stale}
+    for obj in stale:
+        shown, matrices = found[obj]
+        known[obj] = _Instances(_Shapes(shown, [it.box for it in shown], matrices), states[obj])
     _instances.clear()
     _instances.update({obj.session_uid: instances for obj, instances in known.items()})
     return known

@@ -1,6 +1,7 @@
 """Where a ray from the mouse meets the level's art and entities."""
 
 import math
+from pathlib import Path
 
 import bpy
 import pytest
@@ -9,7 +10,7 @@ from levelsmith.core.geometry.rays import Ray
 from levelsmith.scene.viewport import picking
 from levelsmith.scene.viewport.surfaces import Surface
 
-from ..helpers import add_cube, instance, new_collection, place
+from ..helpers import add_cube, instance, new_collection, place, use_project
 
 
 def surface(origin=(0.2, 0.3, 50), direction=(0, 0, -1)):
@@ -83,6 +84,18 @@ def test_a_props_mesh_is_hit_and_meshes_without_faces_are_passed_through():
     bpy.ops.mesh.primitive_circle_add(location=(0, 0, 10))
     bpy.ops.object.add(type="MESH", location=(0.2, 0.3, 11))
     assert height() == 2
+
+
+@pytest.mark.parametrize("kind", ["", 'fields.size = { type = "vec3", role = "size", default = [9, 9, 9] }'])
+def test_the_nearest_part_of_a_model_is_hit(kind):
+    for z in (1, 3, 2):
+        add_cube(location=(0, 0, z), size=1)
+    bpy.ops.wm.obj_export(filepath=str(Path("stack.obj").absolute()))
+    bpy.data.batch_remove(bpy.context.scene.objects)
+    use_project(f'[kinds.stack]\nmodel = "stack.obj"\n{kind}')
+    place("stack", "Stack", (0, 0, 0)).location.z = 10
+    assert height() == 13.5
+    assert surface((0.2, 0.3, 8), (0, 0, 1)).point[2] == 10.5
 
 
 def test_instances_are_hit_where_they_are_shown():
