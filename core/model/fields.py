@@ -38,6 +38,7 @@ class Field(ABC):
     is_color: ClassVar[bool] = False
     is_link: ClassVar[bool] = False
     is_curve: ClassVar[bool] = False
+    is_outline: ClassVar[bool] = False
     is_set: ClassVar[bool] = False
     """Always a list, whose items are each in it or not."""
     has_parts: ClassVar[bool] = False

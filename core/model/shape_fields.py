@@ -22,6 +22,7 @@ class OutlineField(Field):
     type = "outline"
     wanted = "three or more corners of two numbers each"
     empty = []
+    is_outline = True
 
     def fits(self, item: Value) -> bool:
         return isinstance(item, list) and len(item) >= FEWEST_CORNERS and all(are_numbers(it, 2) for it in item)

@@ -14,7 +14,7 @@ from ...core.model.fields import Field
 from ...core.model.kinds import Kind
 from ...core.model.prefab_names import PREFAB
 from ...core.model.records import all_fields
-from ...core.model.shape_fields import SHAPE, OutlineField
+from ...core.model.shape_fields import SHAPE
 from ...core.project.sections.export import ExportOptions
 from ...core.project.sections.tiles import PLACES, Tiles
 from ...core.project.settings import Project
@@ -236,7 +236,7 @@ class _Types:
     def _item(self, owner: str, spec: Field) -> tuple[Plain | Choice | Struct, int]:
         if spec.is_curve:
             return _CURVE_SPLINE, 1
-        if isinstance(spec, OutlineField):
+        if spec.is_outline:
             return Plain.VEC2, 1
         if spec.record:
             return self.record(spec.record), 0

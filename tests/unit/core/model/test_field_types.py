@@ -7,6 +7,7 @@ import jsonschema
 import pytest
 
 from levelsmith.core.model.field_types import FIELD_TYPES
+from levelsmith.core.model.shape_fields import OutlineField
 from levelsmith.core.project_file.loading import parse_project
 from levelsmith.exporters.schema import level_schema
 
@@ -14,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[4]
 PACKAGES = ("core", "exporters", "scene", "operators", "gizmos", "ui", "cli")
 # They translate other programs' types, some of the same names, into the text of a project file.
 TRANSLATORS = ("exporters/editors/", "exporters/detection/")
-CLASS_NAMES = {field.__name__ for field in FIELD_TYPES.values()}
+CLASS_NAMES = {field.__name__ for field in (*FIELD_TYPES.values(), OutlineField)}
 
 
 def names_a_type(node):
