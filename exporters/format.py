@@ -157,6 +157,10 @@ class Format(ABC):
         """As `read`. What hasn't changed since an earlier version of the file may be taken from that."""
         return self.read(source)
 
+    def is_current(self, source: Source) -> bool:
+        """Tell whether what was read of a text still holds among the files that are now around it."""
+        return True
+
     def parse(self, source: Source, earlier: LevelFile | None = None) -> LevelFile:
         """Read a level together with its file. `earlier` is another version in this format, and only saves time."""
         progress.note(f"Reading {source.path.name}")

@@ -128,8 +128,7 @@ def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     linked = linked_file(scene, project)
     folder = linked.parent if linked else project.levels_folder or Path()
     source = Source(text, folder / state.base_name, project)
-    base = recent_files.parsed(source, format_named(state.base_format, project))
-    return in_scene_ids(scene, recent_files.keep_base(base))
+    return in_scene_ids(scene, recent_files.base(source, format_named(state.base_format, project)))
 
 
 def scene_ids(scene: bpy.types.Scene) -> dict[str, str]:

@@ -32,6 +32,8 @@ class Assets:
         self._scene, self._syntax, self._folders = scene, syntax, folders
         self._rows: dict[AssetTable, dict[str, Raw]] = {}
         self.grown: dict[AssetTable, Raw] = {}
+        self.stamps: dict[Path, Stamp] = {}
+        """Of the registries, as each was when it was first looked for."""
 
     def rows(self, table: AssetTable) -> dict[str, Raw]:
         if table not in self._rows:
@@ -97,6 +99,8 @@ class Assets:
         return id
 
     def _held(self, table: AssetTable) -> Raw:
+        for folder in self._folders if table.file else ():
+            self.stamps.setdefault(folder / table.file, stamp_of(folder / table.file))
         data = self._data_file(table.file) if table.file else self._scene
         held = self.grown.get(table, part_at(data, table.path))
         return held if isinstance(held, list | dict) else None

@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 from ....core.edits.relabelling import list_name
 from ....core.errors import LevelError, ReadError
 from ....core.files.disk import check_level_name, relative_path
+from ....core.files.stamps import have_changed
 from ....core.geometry.numbers import are_numbers
 from ....core.geometry.space import Space
 from ....core.model.ids import id_from
@@ -139,6 +140,11 @@ class LayoutFormat(Format):
     def read(self, source: Source) -> Level:
         return self.reading(source).in_world
 
+    def is_current(self, source: Source) -> bool:
+        reading = self.reading(source)
+        model = self._existing_model(reading.level.name, source.path, source.project)
+        return model == reading.model and not have_changed(reading.assets.stamps)
+
     def reading(self, source: Source, untouched: Untouched = ()) -> Reading:
         if source not in self._readings:
             project = source.project.in_space(self.space)
@@ -178,7 +184,7 @@ class LayoutFormat(Format):
             settings.setdefault("geometry", model)
         known_keys = [layout.level_name, *layout.settings.values(), *self._managed_paths]
         extras = without(scene, known_keys) if layout.containers[0].path else {}
-        return Reading(self.new_level(name, entities, settings, extras), tree, assets, newly_read)
+        return Reading(self.new_level(name, entities, settings, extras), tree, assets, newly_read, model)
 
     def examine(self, tree: Tree) -> None:
         """Refuse entries that can't be meant so. One whose group is taken away here is no entity."""

@@ -68,6 +68,8 @@ class Reading:
     assets: Assets
     newly_read: list[tuple[Entity, Node]]
     """All entities but those that a write left untouched, which are its base's own and must not be changed."""
+    model: str | None
+    """The one that was found by the level's name."""
     placed: list[Entity] = field(default_factory=list)
     """The entities as a level has them."""
     outcomes: dict[str, Outcome] = field(default_factory=dict)

@@ -145,6 +145,8 @@ class Writing:
             raise self._refusal(f" {error.cause}") from None
         if len(reading.entries) != len(self.plan.drafts):
             raise self._refusal(" an entity has a name, tag or component that Levelsmith keeps for its own use")
+        if self.reading:  # The untouched entities are still those that it read.
+            reading.assets.stamps |= self.reading.assets.stamps
         return reading
 
     def _refusal(self, cause: str) -> LevelError:

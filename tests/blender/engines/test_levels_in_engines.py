@@ -90,3 +90,16 @@ def test_a_helios_scene_follows_its_rename():
     ops.export()
     assert [path for path in Path("Assets").rglob("*") if "house" in str(path)] == []
     assert "house" not in Path("AssetRegistry.hvereg").read_text()
+
+
+def test_a_model_that_is_found_by_name_follows_a_rename_right_after_its_first_export():
+    assert cli.main(["new", ".", "--preset", "pvg"]) == 0
+    bpy.context.scene.name = "town"
+    save()
+    place("collider", "Wall")
+    ops.export()
+    ops.export()
+    add_cube("Floor")
+    ops.export()
+    ops.rename_level(name="city")
+    assert [path.name for path in Path().rglob("*.glb")] == ["city.glb"]

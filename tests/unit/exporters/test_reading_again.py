@@ -4,10 +4,17 @@ import json
 
 import pytest
 
-from levelsmith.core.project_file.loading import default_project
+from levelsmith.core.project_file.loading import default_project, load_project
+from levelsmith.exporters import recent_files
+from levelsmith.exporters.format import Source
 from levelsmith.exporters.project.levels import read_project_files
 
 SPAWNERS = [{"id": letter * 99, "kind": "spawner", "position": [0, 0, 0]} for letter in "abc"]
+LAYOUT = """\
+[formats.f.lists.things]
+kind = "prop"
+model = { key = "mesh", table = { file = "registry.json", path = "assets" } }
+"""
 
 
 def read(path, entities):
@@ -45,3 +52,34 @@ def test_unchanged_entities_are_not_read_again(tmp_path):
     assert after[5].position == (10, 0, 0)
     assert after[4] is before[4]
     assert after[6] is before[6]
+
+
+@pytest.fixture
+def game(tmp_path):
+    (tmp_path / "levelsmith.toml").write_text(LAYOUT)
+    (tmp_path / "registry.json").write_text('{"assets": {"m": "oak.glb"}}')
+    (tmp_path / "levels").mkdir()
+    (tmp_path / "levels/town.json").write_text('{"things": [{"name": "Tree", "position": [0, 0, 0], "mesh": "m"}]}')
+    return load_project(tmp_path / "levelsmith.toml")
+
+
+def on_disk(project):
+    (file,) = read_project_files(project).files
+    return file
+
+
+def test_a_model_that_is_found_by_name_comes_and_goes_without_a_change_to_the_text(game):
+    first, model = on_disk(game), game.root / "levels/town.glb"
+    assert on_disk(game) is first
+    model.touch()
+    assert on_disk(game).level.settings == {"geometry": "town.glb"}
+    model.unlink()
+    assert on_disk(game).level.settings == {}
+
+
+def test_a_changed_registry_reaches_the_file_on_disk_but_not_the_base(game):
+    first = recent_files.keep_base(on_disk(game))
+    (game.root / "registry.json").write_text('{"assets": {"m": "willow.glb"}}')
+    assert on_disk(game).level.entities[0].fields["model"] == "willow.glb"
+    base = recent_files.base(Source(first.source.text, first.source.path, game), first.format)
+    assert base.level.entities[0].fields["model"] == "oak.glb"
