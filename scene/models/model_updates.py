@@ -51,6 +51,13 @@ def update_models() -> None:
     feedback.redraw_viewports()
 
 
+def take_in_changed_files() -> None:
+    """For what can't wait for the file watch, which never comes to a script."""
+    if library.has_stale_models() and can_import():
+        with library.between_undo_steps():
+            library.refresh_all()
+
+
 def can_import() -> bool:
     """Importing switches the window's scene for a moment, which a drag or another mode would not survive."""
     return bpy.context.mode == "OBJECT" and not scheduler.is_busy()

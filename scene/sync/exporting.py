@@ -13,9 +13,11 @@ from ...exporters.formats import format_for_suffix, format_named
 from ...exporters.project.overwriting import OverwriteError
 from .. import events
 from ..migration.preparing import prepare
+from ..models import model_updates
 from ..objects.missing_data import require_libraries
 from ..reading.scene_to_level import settle_ids
 from ..storage import levels, own_file
+from ..tiles import following
 from ..waiting import showing_progress
 from . import layout_changes, prefab_files, relinking, shared_files
 from .export_plan import Export, Job, plan_export
@@ -65,6 +67,8 @@ def prepare_export(
     list_folder(file.parent)  # Raises if it can't be read.
     if not (path or force or replaced_file(scene, project, file, format)):
         _refuse_other_format(scene, project, file, format)
+    model_updates.take_in_changed_files()
+    following.look_at_project(scene)
     _update_base(scene, format)
     project = project.in_space(levels.space_of(scene))
     events.emit("before_export", scene=scene, path=file, format=format.name)
