@@ -30,6 +30,8 @@ _NUMBER_KEYS = {
 
 class Gesture(ABC):
     hint = "Esc or right-click: cancel"
+    warning = ""
+    """What the designer should hear of once it has finished."""
 
     takes_number = False
     typed: float | None = None
@@ -71,6 +73,12 @@ class GestureOperator(LevelOperator):
         """Return whether anything changed."""
         return False
 
+    def finish_gesture(self, context: bpy.types.Context, gesture: Gesture) -> bool:
+        changed = gesture.finish(context)
+        if gesture.warning:
+            self.report({"WARNING"}, gesture.warning)
+        return changed
+
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if context.region_data is None:
             raise LevelError("Only in a 3D viewport")
@@ -110,7 +118,7 @@ class GestureOperator(LevelOperator):
             raise ReferenceError
         lets_go = event.type in ("LEFTMOUSE", self.button) and event.value == "RELEASE"
         if lets_go or (self.gesture and action == "CONFIRM"):
-            changed = self.gesture.finish(context) if self.gesture else self.click(context, event)
+            changed = self.finish_gesture(context, self.gesture) if self.gesture else self.click(context, event)
             self._end(context, cancelled=False)
             return {"FINISHED" if changed else "CANCELLED"}
         notches = _NOTCHES.get(event.type)

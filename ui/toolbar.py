@@ -12,10 +12,11 @@ from ..core.model.colliders import COLLIDER
 from ..operators.base import EnumItem, ViewportOperator, icon_of, kept_alive
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
 from ..operators.shapes import SHAPE_ITEMS
-from ..operators.tiles.base import TILE_TOOL, active_canvas
+from ..operators.tiles.base import TILE_TOOL, brush_in_hand
 from ..scene import feedback
 from ..scene.solid import blockout
 from ..scene.storage import levels
+from ..scene.tiles.aiming import ready_brush
 from ..scene.viewport import snapping
 from .brush import draw_brush
 from .sidebar import field_group, kept_by_name
@@ -285,7 +286,8 @@ class TileTool(ObjectModeTool):
             layout.prop(options, choice, text="")
         if options.mode != "ROOM":
             layout.operator("levelsmith.turn_tiles", text=f"{options.turns * 90}°", icon="FILE_REFRESH")
-        layout.popover("LEVELSMITH_PT_tile_layers", text=active_canvas(context).layer.name, translate=False)
+        canvas, _ = ready_brush(context.scene, brush_in_hand(context))
+        layout.popover("LEVELSMITH_PT_tile_layers", text=canvas.layer.name, translate=False)
 
 
 TOOLS = (LevelTool, PlaceTool, TileTool, BlockoutTool)

@@ -58,8 +58,6 @@ class Stroke(Gesture):
 
     def __init__(self, aim: Aim) -> None:
         self.canvas, self.brush, self.points = aim.canvas, aim.brush, [aim.point]
-        self.note = ""
-        """What the designer should hear of once it is done."""
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
         if self.brush.at_walls:
@@ -81,7 +79,7 @@ class Stroke(Gesture):
         session.stroke = None
         self.canvas = self.canvas.afresh()
         plan = plan_stroke(self.canvas, self.brush, self.points)
-        self.note, changed = plan.note, plan.apply(context.view_layer)
+        self.warning, changed = plan.note, plan.apply(context.view_layer)
         if changed and self.canvas.collection:
             layers.activate(context.scene, self.canvas.collection)
         return changed

@@ -105,10 +105,7 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
                 self.report({"WARNING"}, ". ".join(notes))
             return notes is not None
         gesture = self.start_gesture(context, self.press)
-        changed = bool(gesture and gesture.finish(context))
-        if gesture and gesture.note:
-            self.report({"WARNING"}, gesture.note)
-        return changed
+        return gesture is not None and self.finish_gesture(context, gesture)
 
     def _picks(self, context: bpy.types.Context) -> bool:
         return bool(self.pick or (brush_in_hand(context).mode == "PICK" and not hand.held))

@@ -44,9 +44,6 @@ def paste_at(context: bpy.types.Context, pixel: Pixel) -> list[str] | None:
 class RoomGesture(Gesture):
     """It only previews until the button is let go, so cancelling has nothing to put back."""
 
-    note = ""
-    """What the designer should hear of once it is done."""
-
     def __init__(self, step: float, start: Cell) -> None:
         self.step, self.start, self.end = step, start, start
 

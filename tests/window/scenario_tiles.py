@@ -1,6 +1,7 @@
 """The Tile tool, with the mouse and the keys."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -47,6 +48,30 @@ def painted(ui, width, depth, key="rows"):
 def preview(ui):
     with ui.context():
         return ui.module("gizmos.tile_preview").shown_preview(bpy.context)
+
+
+def reports(ui):
+    """Return all that operators have reported, as the Info editor lists it."""
+    timeline = next(area for area in ui.window.screen.areas if area.ui_type == "TIMELINE")
+    timeline.ui_type = "INFO"
+    yield from ui.settle()
+    with bpy.context.temp_override(window=ui.window, area=timeline):
+        bpy.ops.info.select_all(action="SELECT")
+        bpy.ops.info.report_copy()
+    return bpy.context.window_manager.clipboard
+
+
+def tool_header_texts(ui):
+    drawn = []
+
+    def note(header, _context):
+        drawn.append(str(header.layout.introspect()))
+
+    bpy.types.VIEW3D_HT_tool_header.append(note)
+    ui.area.tag_redraw()
+    yield from ui.settle()
+    bpy.types.VIEW3D_HT_tool_header.remove(note)
+    return set(re.findall(r"'draw_string': '(.*?)'", drawn[-1]))
 
 
 def test_paint_route_erase_undo_and_export(ui):
@@ -111,6 +136,25 @@ def test_line_fill_pick_and_turn(ui):
     yield from ui.click()
     assert painted(ui, 4, 3) == ["ssww", "gsww", "gsww"]
     assert painted(ui, 4, 3, "turns") == ["2000", "0000", "0000"]
+
+
+def test_a_fill_warns_of_its_limit_also_if_the_click_slips(ui):
+    yield from start(ui)
+    yield from choose(ui, "grass", "F")
+    press = ui.pixel(at(3, 3))
+    yield from ui.drag(press, (press.x + 5, press.y), moves=1)
+    assert "The fill stopped 32 cells" in (yield from reports(ui))
+
+
+def test_the_header_names_the_layer_that_a_stroke_lands_on(ui):
+    yield from start(ui)
+    yield from paint(ui, "floor", (0, 0))
+    yield from paint(ui, "plain_stairs", (0, 0))
+    yield from ui.move(at(3, 3))
+    yield from ui.key("O")
+    assert {"ground", "stairs"} & (yield from tool_header_texts(ui)) == {"ground"}
+    yield from ui.key("E")
+    assert {"ground", "stairs"} & (yield from tool_header_texts(ui)) == {"stairs"}
 
 
 def test_select_move_copy_and_paste_tiles(ui):
