@@ -8,6 +8,11 @@ def counted(count: float, noun: str, plural: str = "") -> str:
     return f"{number} {noun if count == 1 else plural or noun + 's'}"
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def first_few(names: Sequence[str], most: int) -> str:
     """Join the first names and count the rest: `a, b and 3 more`."""
     listed = ", ".join(names[:most])

@@ -14,6 +14,7 @@ from ..core.model.shape_fields import OUTLINE, SHAPE
 from ..core.project.kind_tables import layer_names
 from ..core.project.renames import Owner
 from ..core.values import Values
+from ..core.wording import capitalised
 from ..operators.base import icon_of
 from ..operators.shapes import SHAPE_ITEMS
 from ..scene.editing import game_transform, value_editing
@@ -106,7 +107,7 @@ def _draw_entity(context: bpy.types.Context, layout: bpy.types.UILayout, obj: bp
         paragraph(context, box, f'The project has no kind "{kind.name}". Its values are kept.', icon="ORPHAN_DATA")
         rename_button(box, Owner("kinds", kind.name), text="Rename Everywhere...")
     if cause := marks.problem_of(obj.instance_collection):
-        paragraph(context, layout.box(), cause, icon="ERROR")
+        paragraph(context, layout.box(), capitalised(cause), icon="ERROR")
     draw_door_buttons(context, layout.column(align=True))
 
     rows = Rows(context, obj, others)

@@ -4,6 +4,7 @@ import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ...core.files.assets import SUFFIXES
+from ...core.wording import capitalised
 from ...operators.content import file_fields
 from ...scene import projects
 from ...scene.feedback import BlankRow
@@ -82,7 +83,7 @@ def _why_empty(state: ContentState) -> str:
 def _draw_item(context: bpy.types.Context, layout: bpy.types.UILayout, item: Item) -> None:
     preview, box = preview_of(item), layout.box()
     if preview.problem:
-        paragraph(context, box, preview.problem[:1].upper() + preview.problem[1:], icon="ERROR")
+        paragraph(context, box, capitalised(preview.problem), icon="ERROR")
     else:
         box.template_icon(preview.icon, scale=5)
     box.label(text=item.path, translate=False)
