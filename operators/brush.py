@@ -114,7 +114,7 @@ class LEVELSMITH_OT_sample_brush(ViewportOperator):
 
 
 class LEVELSMITH_OT_turn_brush(ObjectModeOperator):
-    """Turn the ghost by the project's rotate step"""
+    """Turn the preview under the mouse by the project's rotate step"""
 
     bl_idname = "levelsmith.turn_brush"
     bl_label = "Turn Ghost"

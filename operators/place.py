@@ -91,7 +91,7 @@ class LEVELSMITH_OT_place(AtPickedPoint):
 
 
 class LEVELSMITH_OT_place_at_mouse(ViewportOperator):
-    """Place the entity that the ghost shows"""
+    """Place the entity that is previewed under the mouse"""
 
     bl_idname = "levelsmith.place_at_mouse"
     bl_label = "Place"

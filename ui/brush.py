@@ -37,7 +37,9 @@ class BrushOptions(bpy.types.PropertyGroup):
         ),
         update=redraw,
     )
-    turn: FloatProperty(name="Angle", description="The ghost's turn (R)", subtype="ANGLE", precision=0, update=redraw)
+    turn: FloatProperty(
+        name="Angle", description="How far the next copy is turned (R)", subtype="ANGLE", precision=0, update=redraw
+    )
     wall_turn: FloatProperty(name="Turn on Walls", description="From facing outward", subtype="ANGLE", update=redraw)
     random_turn: BoolProperty(name="Random Turn", description="Give each copy a random turn", update=redraw)
     scatter_random_turn: BoolProperty(name="Random Turn", description="Give each copy a random turn", default=True)
