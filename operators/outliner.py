@@ -12,7 +12,6 @@ from ..scene.runtime import scheduler
 from ..scene.runtime.lifecycle import Update
 from ..scene.tiles import layers
 
-_SEARCH = "Tiles: "
 _SECONDS_FOR_A_REDRAW = 0.01
 
 _folded: set[int] = UNTIL_LOAD.keep(set())
@@ -33,7 +32,7 @@ def fold_new_layers() -> None:
         if present - _folded:
             _folded.update(present)
             _searches.setdefault(area.as_pointer(), area.spaces.active.filter_text)
-            area.spaces.active.filter_text = _SEARCH
+            area.spaces.active.filter_text = layers.COLLECTION_PREFIX
             area.tag_redraw()
             scheduler.soon(_fold_listed, _SECONDS_FOR_A_REDRAW)
 

@@ -136,7 +136,8 @@ def _joining_types(family: _Family, spare: list[Model], space: Space) -> Iterato
     if base.role == "wall":
         fits += [] if any(map(_is_open, fits)) else _arches(base, spare)
         # The pieces of a wall face one way, so the plainest speaks for all.
-        fits = [replace(fit, half_turns=base.faces_left) for fit in fits]
+        faces_left = base.faces_left
+        fits = [replace(fit, half_turns=faces_left) for fit in fits]
     straights, *others = _with_variants(fits)
     parts = {"straight": _weighted(straights, space)}
     junctions = [it for it in family.fits if it.part != "straight"]

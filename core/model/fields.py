@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 from ..geometry.space import Space
 from ..parsing.tables import Table
 from ..values import Value, Values, as_list, spell
+from ..wording import capitalised
 
 
 @dataclass(frozen=True)
@@ -194,4 +195,4 @@ def array_schema(item: Values, count: int | None = None) -> Values:
 
 def title(name: str) -> str:
     """Turn a key such as `one_way` into a label such as `One Way`."""
-    return " ".join(word[:1].upper() + word[1:] for word in name.replace("_", " ").split()) or name
+    return " ".join(map(capitalised, name.replace("_", " ").split())) or name

@@ -50,7 +50,7 @@ def _look_of(scene: bpy.types.Scene) -> Values | None:
         return None
     project = levels.project_of(scene)
     own = {name: project.level_fields[name].default for name in specs}
-    look = {name: spec.default if spec.type_problem(own[name]) else own[name] for name, spec in specs.items()} | given
+    look = {name: spec.or_default(own[name]) for name, spec in specs.items()} | given
     blend = projects.blend_path()
     skybox = os.path.join(project.root or (blend.parent if blend else ""), as_text(look["skybox"]))  # noqa: PTH118
     return look | {"skybox": skybox if os.path.isfile(skybox) else ""}  # noqa: PTH113 (this one never raises)

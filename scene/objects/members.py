@@ -9,7 +9,7 @@ import bpy
 
 from ..storage import entities, unique_ids
 from ..storage.marks import is_model
-from .instance_sources import node_modifiers
+from .instance_sources import instanced_collection, node_modifiers
 from .left_out import cutters, for_export
 from .scattering import Copy, Scattering, gives_entity, may_scatter
 
@@ -134,8 +134,8 @@ def expand(objects: Iterable[bpy.types.Object]) -> Iterator[Member]:
 
 def prefab_of(obj: bpy.types.Object) -> bpy.types.Collection | None:
     """Return the collection that an object instances, unless that only shows a model file."""
-    shown = obj.instance_collection
-    return shown if shown and obj.instance_type == "COLLECTION" and not is_model(shown) else None
+    shown = instanced_collection(obj)
+    return shown if shown and not is_model(shown) else None
 
 
 def _scattered(scene: bpy.types.Scene, members: list[Member], warnings: list[str]) -> list[Member]:

@@ -19,6 +19,7 @@ OWNS_GEOMETRY = "ls_owns_tile_geometry"
 """On the scene: export writes the tiles' meshes, and names them in `tile_geometry`."""
 CHOSEN_FLOOR = "ls_chosen_floor"
 """On the scene: the Z of the storey that was last gone to."""
+COLLECTION_PREFIX = "Tiles: "
 
 _FORM = "ls_form"
 _ACTIVE = "ls_active_layer"
@@ -94,7 +95,7 @@ def read_header(collection: bpy.types.Collection) -> Layer:
 
 def write_header(collection: bpy.types.Collection, layer: Layer) -> None:
     if id_properties.get(collection, NAME) != layer.name:
-        collection.name = entities.object_name(f"Tiles: {layer.name}")
+        collection.name = entities.object_name(COLLECTION_PREFIX + layer.name)
     form = {"origin": layer.extent.origin, "widths": layer.extent.widths, "spelling": layer.spelling}
     stored: RawMap = {NAME: layer.name, HEIGHT: layer.height, TILE: layer.tile, PALETTE: layer.palette, _FORM: form}
     for key, value in stored.items():

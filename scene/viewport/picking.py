@@ -11,7 +11,7 @@ from mathutils import Vector
 
 from ...core.geometry.rays import Box, Ray, pick_order
 from ...core.vectors import ZERO, Vec3, normalized, vec3
-from ..feedback import Pixel
+from ..feedback import Pixel, ui_scale
 from ..objects.matrices import Array
 from .index import EntityIndex, index_for
 from .markers import Marker
@@ -44,7 +44,7 @@ def gizmo_unit(context: bpy.types.Context, point: Vec3) -> float:
     view, preferences = context.region_data, context.preferences
     depth = abs(view.perspective_matrix[3].dot(Vector((*point, 1))))
     meters_per_pixel = 2 * depth / (view.window_matrix[0][0] * context.region.width)
-    return float(meters_per_pixel * preferences.view.gizmo_size * (preferences.system.ui_scale or 1))
+    return float(meters_per_pixel * preferences.view.gizmo_size * ui_scale())
 
 
 def view_direction(context: bpy.types.Context, point: Vec3) -> Vec3:

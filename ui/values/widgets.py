@@ -76,7 +76,7 @@ class PropertyWidget(Widget):
         """Blender may read any property at any time, so this gives the default instead of raising."""
         holder = value_editing.holder_of(bpy.context, self.place)
         value = ABSENT if holder is None else value_editing.get(holder, self.place)
-        return self.spec.default if value is ABSENT or self.spec.type_problem(value) else value
+        return self.spec.default if value is ABSENT else self.spec.or_default(value)
 
     def draw(self, context: bpy.types.Context, row: Layout, value: Value, is_item: bool) -> None:
         column = row.column(align=True)

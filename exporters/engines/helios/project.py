@@ -11,6 +11,7 @@ from ....core.errors import LevelError, naming
 from ....core.files.disk import Text, absolute_path, read_bytes, read_text, relative_path
 from ....core.geometry.numbers import is_integer
 from ....core.values import Values, as_list, as_text
+from ....core.wording import capitalised
 from ...format import LevelFile
 from ...glb import Glb, reading
 from ...syntax import YAML
@@ -65,7 +66,7 @@ class HeliosProject:
     def namespace(self) -> str:
         """The project's name as C# can spell it."""
         name = re.sub(r"\W", "", self.file.stem)
-        return name[0].upper() + name[1:] if name.isidentifier() else "Game"
+        return capitalised(name) if name.isidentifier() else "Game"
 
     def scenes(self) -> list[Path]:
         """Return the scenes, first the one that the editor opens."""

@@ -59,8 +59,7 @@ class Assembly:
         return self._listing(stored, reference, None) if reference and self._is_reshaped else stored
 
     def _new_keys(self) -> Iterator[tuple[Member, str]]:
-        names = UniqueNames()
-        names.taken.update(str(it.node.key) for it in self.entries if it.node and it.entity is None)
+        names = UniqueNames(str(it.node.key) for it in self.entries if it.node and it.entity is None)
         for member in self.entries:
             if (entity := member.entity) and member.group is not None:
                 is_named = self.container.keyed_by == "name" and self.layout.lists[member.group].id
