@@ -13,6 +13,13 @@ def view_layer_of(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
     return bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
 
 
+def flush_edit_mode(data: bpy.types.ID | None) -> None:
+    """Store what Edit Mode has changed. Shared data may be in it through any of its objects."""
+    for user in bpy.data.objects if getattr(data, "is_editmode", False) else ():
+        if user.mode == "EDIT" and user.data == data:
+            user.update_from_editmode()
+
+
 class Stage:
     def __init__(self, like: bpy.types.Scene) -> None:
         self.scene = bpy.data.scenes.new("Levelsmith Stage")
@@ -30,16 +37,16 @@ class Stage:
 
     def add_visible_copy(self, obj: bpy.types.Object) -> bpy.types.Object:
         """The copy keeps the original's parent, constraints and modifiers, which Blender then evaluates too."""
-        is_edited_mesh = obj.type == "MESH" and obj.data.is_editmode
-        # A shared mesh may be in Edit Mode through another of its objects.
-        for user in bpy.data.objects if is_edited_mesh else [obj]:
-            if user.mode == "EDIT" and user.data == obj.data:
-                user.update_from_editmode()
+        flush_edit_mode(obj.data)
         copy = self.add(obj.copy())
         copy.hide_viewport = False
-        if is_edited_mesh:  # Evaluated as it is, it shows no faces in Blender 5.
-            copy.data = self.own(obj.data.copy())
+        if obj.type == "MESH" and obj.data.is_editmode:
+            copy.data = self.plain(obj.data)
         return copy
+
+    def plain(self, mesh: bpy.types.Mesh) -> bpy.types.Mesh:
+        """Return a mesh, or a copy if it is in Edit Mode, where it has no attributes and in Blender 5 no faces."""
+        return self.own(mesh.copy()) if mesh.is_editmode else mesh
 
     def evaluate(self) -> bpy.types.Depsgraph:
         view_layer = self.scene.view_layers[0]

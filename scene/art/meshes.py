@@ -70,14 +70,14 @@ def to_model(scene: bpy.types.Scene, art: Sequence[Member], name: str) -> Model:
     tiles = TileCopies(scene, art)
     art, looks = tiles.others, [Piece(label, mesh, np.eye(4)) for label, mesh in tiles.meshes()]
     # A stage makes Blender update every object of the level, so art that needs no evaluating is recognised without.
-    if _are_plain({member.obj for member in art}):
+    if _are_plain({member.obj for member in art}) and not any(look.mesh.is_editmode for look in looks):
         pieces = _unevaluated_pieces(scene, art, model) + looks
         model.inspect_materials(pieces)
         digest = digest_of(name, pieces)
     if (glb := _recent.pop(digest, None)) is None:
         with stage(scene) as source, stage(scene) as output:
             pieces = sorted(_pieces(scene, art, source, model), key=lambda piece: (piece.name, piece.matrix.tolist()))
-            pieces += looks
+            pieces += [look._replace(mesh=source.plain(look.mesh)) for look in looks]
             model.inspect_materials(pieces)
             model.missing += missing_inputs({member.obj for member in art})
             if not pieces:

@@ -14,7 +14,7 @@ from ..columns import triangles_in
 from ..objects.instance_sources import instanced_collection
 from ..objects.matrices import Array, member_matrix
 from ..objects.members import GEOMETRY_TYPES, Member
-from ..staging import stage, view_layer_of
+from ..staging import flush_edit_mode, stage, view_layer_of
 
 _DIRECTIONS = np.array([way for way in itertools.product((-1, -0.4, 0, 0.4, 1), repeat=3) if 1 in map(abs, way)])
 _MOST_NORMALS = 3
@@ -65,6 +65,7 @@ class Shapes:
     def of(self, solid: Member) -> Shape | None:
         obj, key = solid.obj, self.key(solid)
         if key not in self._known and _is_own_copy(solid):
+            flush_edit_mode(obj.data)
             self._known[key] = _joined([_read(obj.data)])
         elif key not in self._known:
             parts = [
@@ -76,8 +77,7 @@ class Shapes:
         return self._known[key]
 
     def _own_shape(self, obj: bpy.types.Object) -> Shape:
-        if obj.mode == "EDIT":
-            obj.update_from_editmode()
+        flush_edit_mode(obj.data)
         if _is_plain(obj):
             return _read(obj.data)
         view_layer = view_layer_of(self.scene)

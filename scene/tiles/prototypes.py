@@ -14,6 +14,7 @@ from ...core.tiles.shapes import JOINED, VARIANTS, Face, faces_of
 from ...core.vectors import Vec3, scaled
 from ..materials import plain_material
 from ..models import images, library, textures
+from ..staging import flush_edit_mode
 
 DATA = ("ls_cell", "ls_tile", "ls_turns", "ls_piece", "ls_variant")
 """A chunk's integer attributes: the point's place in the chunk's block, then the parts of a `Tile`."""
@@ -113,6 +114,8 @@ def sources_of(group: bpy.types.NodeTree) -> list[Source]:
     sources = []
     for obj in sorted(prototypes_of(group).objects, key=lambda it: it.name):
         parts = obj.instance_collection.all_objects if obj.instance_collection else [obj]
+        for part in parts:
+            flush_edit_mode(part.data)
         meshes = [part.data for part in parts if part.type == "MESH" and part.data.polygons]
         sources.append(Source(obj.get(_KEY, obj.name), obj.data is None, meshes))
     return sources

@@ -8,7 +8,7 @@ import pytest
 from levelsmith.exporters.glb import Glb
 
 from ...images import BLUE, png
-from ..helpers import reopen, use_project
+from ..helpers import add_cube, reopen, use_project
 from ..model_files import write_model
 
 ops = bpy.ops.levelsmith
@@ -19,13 +19,17 @@ def exported_tiles():
     return next(Path("levels").glob("*.tiles.glb")).read_bytes()
 
 
+def top_of_tiles():
+    return max(it["max"][1] for it in Glb.parse(exported_tiles()).document["accessors"] if "max" in it)
+
+
 def test_a_changed_model_is_exported():
     write_model("rock.gltf")
     use_project('[tiles.rock]\nmodel = "rock.gltf"\n')
     ops.paint_tiles(tile="rock", start=(0, 0))
     exported_tiles()
     write_model("rock.gltf", (1, 7, 1))
-    assert max(it["max"][1] for it in Glb.parse(exported_tiles()).document["accessors"] if "max" in it) == 7
+    assert top_of_tiles() == 7
 
 
 @pytest.mark.parametrize("width", [8, 16])
@@ -40,3 +44,21 @@ def test_a_changed_picture_is_exported_as_it_would_be_after_opening(width):
     assert after != before
     reopen()
     assert exported_tiles() == after
+
+
+@pytest.mark.parametrize("has_been_exported", [False, True])
+def test_a_model_in_edit_mode_is_exported_as_it_is_being_edited(has_been_exported):
+    write_model("rock.gltf", (1, 1, 1))
+    use_project('[tiles.rock]\nmodel = "rock.gltf"\n')
+    ops.paint_tiles(tile="rock", start=(0, 0))
+    if has_been_exported:
+        exported_tiles()
+    (part,) = bpy.data.collections[".rock.gltf"].objects
+    user = add_cube()
+    user.data, user.levelsmith_editor_only = part.data, True
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.select_all(action="SELECT")
+    for top in (4, 7):
+        bpy.ops.transform.translate(value=(0, 0, 3))
+        assert top_of_tiles() == top
+    assert user.mode == "EDIT"

@@ -76,6 +76,16 @@ def test_the_box_follows_edits_and_modifiers(hidden):
     assert box() == ([2, 1, 0], [6, 2, 2])
 
 
+def test_the_box_follows_a_mesh_that_is_in_edit_mode_through_another_object():
+    cube = solid(add_cube())
+    twin = add_cube(location=(5, 0, 0))
+    twin.data, twin.levelsmith_editor_only = cube.data, True
+    select(twin)
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.transform.translate(value=(0, 0, 3))
+    assert box() == ([0, 3, 0], [2, 2, 2])
+
+
 def test_the_box_is_tight_after_the_rotation_is_applied():
     cube = solid(add_cube())
     cube.data.transform(Matrix.LocRotScale(None, Euler((0.2, 0.3, 0.5)), (3, 0.25, 1)))
