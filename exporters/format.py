@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -185,10 +185,9 @@ class Format(ABC):
         """Whether the game knows a level by its file's name, so that the level's own name may be any."""
         return not self.has_ids
 
-    @property
-    def is_exact(self) -> bool:
-        """Whether a file gives back the level that was written. If not, an open level is compared with its echo."""
-        return self.has_ids
+    def survives_reload(self, losses: Sequence[str]) -> bool:
+        """Tell whether a reload keeps all of a level. Without ids, a `RoundTrip` carries the losses over."""
+        return not (losses and self.has_ids)
 
     def with_named_links(self, level: Level, names_in: NamesIn) -> Level:
         """Return a level whose links call other levels' entities what their own files do."""
@@ -222,7 +221,8 @@ class Format(ABC):
     ) -> Merged:
         """In a level that `is_open`, a parent's move takes the children along, as it does in an engine's file."""
         children_follow = is_open and not self.has_ids
-        return merge_levels(base, ours, theirs, project, self.has_ids, for_them, children_follow=children_follow)
+        merged = merge_levels(base, ours, theirs, project, self.has_ids, for_them, children_follow=children_follow)
+        return replace(merged, their_ids={}) if self.has_ids else merged  # Ids that a file stores are final.
 
     def scenes_in(self, source: Source) -> "list[Format]":
         """Return a format for each scene of a file. Each reads and writes only its own, within the whole text."""

@@ -66,7 +66,7 @@ def format_of(scene: bpy.types.Scene, project: Project) -> Format:
 
 def uses_file_ids(scene: bpy.types.Scene, project: Project) -> bool:
     """Tell whether a level's entities take their ids from its file."""
-    return not format_of(scene, project).is_exact
+    return not format_of(scene, project).has_ids
 
 
 def path_of(scene: bpy.types.Scene, project: Project) -> Path | None:

@@ -77,7 +77,7 @@ def _start(scene: bpy.types.Scene, comparison: Comparison) -> Comparison:
 def _update(scene: bpy.types.Scene, comparison: Comparison) -> None:
     project = levels.project_of(scene)
     other = convert_level(comparison.other.level, project.space, project)
-    own, _ = file_ids.as_held(scene, project, comparison.other, other)
+    own = file_ids.round_trip_of(scene, comparison.other, other).read_back
     changes = comparison.other.format.diff_levels(other, convert_level(own, project.space, project), project)
     if changes != comparison.changes:
         comparison.changes = changes

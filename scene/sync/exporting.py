@@ -78,7 +78,7 @@ def prepare_export(
 
 def _update_base(scene: bpy.types.Scene, format: Format) -> None:
     """Take in what differs between the base and the level's file without being anyone's edit of the level."""
-    if not format.is_exact:
+    if not format.has_ids:
         adopt_own_export(scene)
     layout_changes.follow(scene)
     shared_files.follow_others(scene)

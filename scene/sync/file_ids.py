@@ -6,25 +6,20 @@ id can't change, such as a prefab's member, is noted in a table instead, through
 """
 
 import contextlib
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import bpy
 
 from ...core.comparing.aligning import with_same_ids
-from ...core.edits.relabelling import lookalikes, paired, redirect, relabelled, without_number
-from ...core.edits.space_conversion import convert_level
+from ...core.edits.relabelling import lookalikes, paired, redirect, without_number
 from ...core.errors import LevelError
 from ...core.model.ids import new_id
 from ...core.model.level import Level
 from ...core.project.settings import Project
-from ...exporters.engines.layouts import PARTS
-from ...exporters.engines.losses import carried_over
-from ...exporters.format import Format, LevelFile, Source
-from ...exporters.level_files import parse_level_file, render_level
+from ...exporters.format import Format, LevelFile
 from ...exporters.project.levels import read_project_files
+from ...exporters.round_trip import RoundTrip, round_trip, without_parts
 from ..objects.members import expand, objects_behind, with_scattered
 from ..reading.scene_to_level import read_level
 from ..solid import solids
@@ -60,51 +55,24 @@ def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> None:
             entities.change_refs(owner, change)
 
 
-class Echo(NamedTuple):
-    """A level beside what its file would hold of it. Both have the scene's ids."""
-
-    own: Level
-    held: Level
-
-    def completing(self, level: Level) -> Level:
-        """Return another version of what the file holds, with all that only the scene knows."""
-        whole = _without_parts(carried_over(self.own, self.held, level))
-        return replace(whole, id=self.own.id) if whole.name == self.own.name else whole
-
-
-def echo_of(scene: bpy.types.Scene, file: LevelFile) -> Echo:
-    """Write a level as `file` is written, and read it back."""
-    project, format, path = levels.project_of(scene), file.format, file.source.path
+def round_trip_of(scene: bpy.types.Scene, file: LevelFile, numbers: Level | None = None) -> RoundTrip:
+    """`numbers` lends its exact ones where the scene's differ only by rounding."""
+    project = levels.project_of(scene)
     base = own_file.base_of(scene, project)
-    own = convert_level(read_level(scene, project, base.level if base else None), file.level.space, project)
-    output = render_level(own, format, base, path, project, names_in=partial(names_in, project))
-    held = parse_level_file(Source(output.text, path, project), format).level
-    return Echo(own, relabelled(held, {file_id: id for id, file_id in (output.ids or {}).items()}))
-
-
-def as_held(scene: bpy.types.Scene, project: Project, file: LevelFile, numbers: Level) -> tuple[Level, Echo | None]:
-    """Return as much of a level as `file` can hold. The rest would pass for edits made here.
-
-    `numbers` lends its exact ones where the scene's differ only by rounding.
-    """
-    if file.format.is_exact:
-        return read_level(scene, project, numbers), None
-    echo = echo_of(scene, file)
-    return echo.held, echo
+    return round_trip(partial(read_level, scene, project), file, base, numbers, project, partial(names_in, project))
 
 
 def incoming(scene: bpy.types.Scene, file: LevelFile) -> Level:
     """Before loading a file into a scene: pair its entries with the entities there, and keep what it can't hold."""
-    if file.format.is_exact:
+    if file.format.has_ids:
         return file.level
     if scene.objects or scene.levelsmith.base_text:
         with contextlib.suppress(LevelError):  # A level that can't be written is replaced by its file's.
-            echo = echo_of(scene, file)
-            changed = _restamp(scene, _ids_in(file, scene, echo))
+            trip = round_trip_of(scene, file)
+            changed = _restamp(scene, _ids_in(file, scene, trip.read_back))
             _follow_in_open_levels(scene, changed, file.level)
-            echo = Echo(relabelled(echo.own, changed), relabelled(echo.held, changed))
-            return echo.completing(own_file.in_scene_ids(scene, file).level)
-    return _without_parts(own_file.in_scene_ids(scene, file).level)
+            return trip.relabelled(changed).completing(own_file.in_scene_ids(scene, file).level)
+    return without_parts(own_file.in_scene_ids(scene, file).level)
 
 
 def pair_with_export(scene: bpy.types.Scene, path: Path, project: Project) -> None:
@@ -112,18 +80,18 @@ def pair_with_export(scene: bpy.types.Scene, path: Path, project: Project) -> No
     if own_file.uses_file_ids(scene, project):
         with contextlib.suppress(LevelError):
             file = own_file.read_as_own(scene, path, project)
-            adopt(scene, _ids_in(file, scene, echo_of(scene, file)))
+            adopt(scene, _ids_in(file, scene, round_trip_of(scene, file).read_back))
 
 
-def _ids_in(file: LevelFile, scene: bpy.types.Scene, echo: Echo) -> dict[str, str]:
+def _ids_in(file: LevelFile, scene: bpy.types.Scene, read_back: Level) -> dict[str, str]:
     project = levels.project_of(scene)
     base = own_file.base_of(scene, project)
     before, now = base.level.entities if base else [], file.level.entities
-    written = dict.fromkeys(entity.id for entity in echo.held.entities)
-    # The base knows the names from before any renames here. The echo knows what was exported after it was saved.
+    written = dict.fromkeys(entity.id for entity in read_back.entities)
+    # The base knows the names from before any renames here. What is read back knows those exported after a save.
     known = [entity for entity in before if entity.id in written]
     ids = with_same_ids(known, now)
-    for candidates in (known, echo.held.entities):
+    for candidates in (known, read_back.entities):
         taken = set(ids.values())
         ids |= paired([it for it in candidates if it.id not in ids], [it for it in now if it.id not in taken])
     if unpaired := written.keys() - ids.keys():
@@ -142,10 +110,6 @@ def _follow_in_open_levels(scene: bpy.types.Scene, changed: dict[str, str], leve
         for other in (other for other in levels.all_levels() if other != scene):
             for owner in (other, *_own_entities(other)):
                 entities.change_refs(owner, redirect(levels.name_of(scene), renamed))
-
-
-def _without_parts(level: Level) -> Level:
-    return replace(level, settings={name: value for name, value in level.settings.items() if name != PARTS})
 
 
 def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:

@@ -15,6 +15,7 @@ from ...core.model.level import Level
 from ...core.project.settings import Project
 from ...exporters.comparing.version import with_new_names
 from ...exporters.format import LevelFile
+from ...exporters.round_trip import RoundTrip
 from .. import events
 from ..migration.preparing import prepare
 from ..objects.missing_data import require_libraries
@@ -44,32 +45,30 @@ def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
     require_libraries(scene, "merged with its file")
     dispute = disputes.setdefault(scene.session_uid, Dispute())
     project = prepare(scene)
-    ours, echo = _ours(scene, project, file)
-    merged = _merged(scene, project, ours, file, dispute.keys_for_them())
+    trip = _round_trip(scene, project, file)
+    merged = _merged(scene, project, trip.read_back, file, dispute.keys_for_them())
     dispute.conflicts = merged.conflicts
     if unsettled := dispute.unsettled():
         return unsettled
     del disputes[scene.session_uid]
-    untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours, project), merged.level)
-    level = echo.completing(merged.level) if echo else merged.level
-    importing.write_into(scene, level, file.source.project, untouched, file.source)
+    untouched = solid_edits.untouched(solid_edits.colliders_in(scene, trip.read_back, project), merged.level)
+    importing.write_into(scene, trip.completing(merged.level), file.source.project, untouched, file.source)
     own_file.set_parsed_base(scene, file)
-    if echo:
-        file_ids.adopt(scene, merged.their_ids)
+    file_ids.adopt(scene, merged.their_ids)
     events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
     return []
 
 
 def is_contained(scene: bpy.types.Scene, project: Project, file: LevelFile) -> bool:
     """Tell whether a file already holds every change that was made here, as it does after git has merged them."""
-    merged = _merged(scene, project, _ours(scene, project, file)[0], file, set())
+    merged = _merged(scene, project, _round_trip(scene, project, file).read_back, file, set())
     theirs = convert_level(with_new_names(file).level, merged.level.space, project)
     return not merged.conflicts and not file.format.diff_levels(theirs, merged.level, project)
 
 
-def _ours(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[Level, file_ids.Echo | None]:
+def _round_trip(scene: bpy.types.Scene, project: Project, file: LevelFile) -> RoundTrip:
     # Where the base is missing, the file lends its exact numbers, so that rounding isn't taken for an edit.
-    return file_ids.as_held(scene, project, file, (own_file.base_of(scene, project) or file).level)
+    return file_ids.round_trip_of(scene, file, (own_file.base_of(scene, project) or file).level)
 
 
 def _merged(scene: bpy.types.Scene, project: Project, ours: Level, file: LevelFile, for_them: set[str]) -> Merged:

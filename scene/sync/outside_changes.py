@@ -162,4 +162,4 @@ def as_text(scene: bpy.types.Scene, project: Project, file: LevelFile) -> tuple[
         level = replace(level, settings=level.settings | named)
     format, names_in = (base or file).format, partial(file_ids.names_in, project)
     output = render_level(level, format, base or file, file.source.path, project, names_in=names_in)
-    return output.text, not (output.losses and format.is_exact), output.ids or {}
+    return output.text, format.survives_reload(output.losses), output.ids or {}
