@@ -22,8 +22,8 @@ class LEVELSMITH_OT_merge(LevelSceneOperator):
     bl_options = {"UNDO"}
 
     def run(self, context: bpy.types.Context) -> None:
-        if unsettled := merging.merge(context.scene, outside_changes.read_own_file(context.scene)):
-            self.report({"WARNING"}, f"Conflicts to resolve in the sidebar's Level tab: {len(unsettled)}")
+        if unresolved := merging.merge(context.scene, outside_changes.read_own_file(context.scene)):
+            self.report({"WARNING"}, f"Conflicts to resolve in the sidebar's Level tab: {len(unresolved)}")
         else:
             self.report({"INFO"}, "Merged. Export to write the result")
 
@@ -44,7 +44,7 @@ class LEVELSMITH_OT_settle_conflict(LevelSceneOperator):
         dispute = _dispute_with(context.scene, self.index)
         dispute.for_them[dispute.conflicts[self.index]] = self.side == "THEIRS"
         if isinstance(dispute, git_conflicts.GitDispute):
-            if not git_conflicts.settle(context.scene, dispute):
+            if not git_conflicts.resolve(context.scene, dispute):
                 self.report({"INFO"}, _ADDED_TO_GIT)
         elif not merging.merge(context.scene, outside_changes.read_own_file(context.scene)):
             self.report({"INFO"}, "Merged. Export to write the result")
@@ -80,8 +80,8 @@ class LEVELSMITH_OT_finish_git_merge(LevelSceneOperator):
         dispute = git_conflicts.dispute_of(context.scene)
         if dispute is None:
             raise LevelError("Git has no merge of this level's file under way")
-        if unsettled := git_conflicts.settle(context.scene, dispute):
-            self.report({"WARNING"}, f"Conflicts to resolve in the sidebar's Level tab: {len(unsettled)}")
+        if unresolved := git_conflicts.resolve(context.scene, dispute):
+            self.report({"WARNING"}, f"Conflicts to resolve in the sidebar's Level tab: {len(unresolved)}")
         else:
             self.report({"INFO"}, _ADDED_TO_GIT)
 

@@ -38,26 +38,26 @@ class LEVELSMITH_PT_changed_file(SidebarPanel):
         else:
             paragraph(context, box, f"Git could not merge {notice.file.path.name}.", icon="ERROR")
             dispute = dispute or notice
-            if not dispute.unsettled():
+            if not dispute.unresolved():
                 box.operator("levelsmith.finish_git_merge")
         if dispute:
             _draw_conflicts(context, box, dispute)
 
 
 def _draw_conflicts(context: bpy.types.Context, layout: bpy.types.UILayout, dispute: merging.Dispute) -> None:
-    unsettled = [index for index, conflict in enumerate(dispute.conflicts) if conflict not in dispute.for_them]
-    if not unsettled:
+    unresolved = [index for index, conflict in enumerate(dispute.conflicts) if conflict not in dispute.for_them]
+    if not unresolved:
         return
-    conflict, count = dispute.conflicts[unsettled[0]], len(dispute.conflicts)
+    conflict, count = dispute.conflicts[unresolved[0]], len(dispute.conflicts)
     layout.separator(type="LINE")
-    paragraph(context, layout, f"Conflict {count - len(unsettled) + 1} of {count}: {conflict.title}")
+    paragraph(context, layout, f"Conflict {count - len(unresolved) + 1} of {count}: {conflict.title}")
     paragraph(context, layout, f"You {conflict.ours}.\nThey {conflict.theirs}.")
     if conflict.entity_id:
-        layout.operator("levelsmith.show_conflict", text="Select It", icon="RESTRICT_SELECT_OFF").index = unsettled[0]
+        layout.operator("levelsmith.show_conflict", text="Select It", icon="RESTRICT_SELECT_OFF").index = unresolved[0]
     row = layout.row(align=True)
     for side, text in (("OURS", "Keep Mine"), ("THEIRS", "Take Theirs")):
         button = row.operator("levelsmith.settle_conflict", text=text)
-        button.index, button.side = unsettled[0], side
+        button.index, button.side = unresolved[0], side
 
 
 def look_at_file(scene: bpy.types.Scene) -> None:

@@ -104,7 +104,7 @@ class Unmerged:
             return False
         return all(current != self.merged(for_them)[0] for for_them in ((), _Everything()))
 
-    def settle(self, for_them: Container[str]) -> None:
+    def resolve(self, for_them: Container[str]) -> None:
         """Write the merge with these choices, and tell git that it is done. What was edited since then stays."""
         content, conflicts = self.merged(for_them)
         current = read_bytes(self.path) if self.path.exists() else None
@@ -150,7 +150,7 @@ def _is_same_level(old: LevelFile, new: LevelFile) -> bool:
 
 
 def _remove_former(path: Path) -> None:
-    """Someone may have begun to settle the conflict there, by hand."""
+    """Someone may have begun to resolve the conflict there, by hand."""
     blobs = git.unmerged_files(path.parent).get(path, {})
     if path.exists() and git.words(path.parent, "hash-object", "--", path.name)[0] not in blobs.values():
         write_atomically(path.with_name(f"{path.name}.orig"), read_bytes(path))

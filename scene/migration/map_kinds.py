@@ -26,7 +26,7 @@ def add_definitions(file: MapFile) -> None:
         file.definitions.add_to_file(project)
 
 
-def adopt(scene: bpy.types.Scene, file: MapFile) -> Project:
+def prepare_scene(scene: bpy.types.Scene, file: MapFile) -> Project:
     """Make a scene ready for a map's level, and return its project. The map doesn't become the level's file."""
     project = projects.require_for_file(file.source.path)
     levels.mark(scene, project)

@@ -46,7 +46,7 @@ def follow_project_space(project: Project) -> None:
     # What a level in the new space has is converted already. That is surer of its own objects than of its prefabs'.
     ordered = sorted(every, key=lambda scene: scene in behind)
     owners: dict[bpy.types.Object, bpy.types.Scene] = {}
-    for objects_of in (lambda scene: scene.objects, _held_by):
+    for objects_of in (lambda scene: scene.objects, _stored_in):
         owners = {obj: scene for scene in reversed(ordered) for obj in objects_of(scene)} | owners
     if len(behind) == len(every):  # Such as the members of a prefab that isn't placed yet.
         usual = min(behind, key=lambda scene: levels.space_of(scene) != levels.followed_space(scene))
@@ -58,13 +58,13 @@ def in_one_space(scene: bpy.types.Scene, level: Level, project: Project) -> Leve
     """Before a level is written into a scene: convert the scene to its space, or it to the scene's, and return it."""
     if not levels.is_level(scene) or level.space == levels.space_of(scene):
         return level
-    held, own_layers = {obj for obj in _held_by(scene) if entities.holds_values(obj)}, set(layers.all_layers(scene))
+    own, own_layers = {obj for obj in _stored_in(scene) if entities.holds_values(obj)}, set(layers.all_layers(scene))
     others = (other for other in levels.all_levels() if other != scene)
-    is_shared = any(held & _held_by(other) or own_layers.intersection(layers.all_layers(other)) for other in others)
+    is_shared = any(own & _stored_in(other) or own_layers.intersection(layers.all_layers(other)) for other in others)
     if is_shared or _is_ahead_of(scene, level, project):
         return convert_level(level, levels.space_of(scene), project)
     try:
-        _convert([scene], dict.fromkeys(held, scene), level.space, project)
+        _convert([scene], dict.fromkeys(own, scene), level.space, project)
     except UnconvertibleError:  # The file is about to mend it.
         return convert_level(level, levels.space_of(scene), project)
     return level
@@ -78,7 +78,7 @@ def _is_ahead_of(scene: bpy.types.Scene, level: Level, project: Project) -> bool
     return False
 
 
-def _held_by(scene: bpy.types.Scene) -> set[bpy.types.Object]:
+def _stored_in(scene: bpy.types.Scene) -> set[bpy.types.Object]:
     aside = levels.aside_of(scene)
     return sharing.objects_of(scene).union(member.obj for member in expand(aside.objects if aside else ()))
 

@@ -61,7 +61,7 @@ def _save_levels(blend: Path) -> None:
     unique_ids.settle_all()
     watching.refresh(bpy.context.scene)  # Or a level that was renamed elsewhere would be exported as it was.
     for scene in levels.all_levels():
-        outside_changes.adopt_own_export(scene)
+        outside_changes.rebase_on_own_export(scene)
         if scene.levelsmith.export_on_save and blend.parent.name != ".levelsmith":
             with feedback.alerting("Saved, but not exported"):
                 export_level(scene)

@@ -172,5 +172,5 @@ def _make_it_the_base(export: Export) -> None:
     untaken.forget(scene)
     undone_exports.forget(scene)
     remember_geometry(scene, export.level, export.art.file is not None)
-    file_ids.adopt(scene, export.ids)
+    file_ids.assign(scene, export.ids)
     unexported.note_export(scene, export.art.members)

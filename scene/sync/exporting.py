@@ -22,7 +22,7 @@ from ..waiting import showing_progress
 from . import layout_changes, prefab_files, relinking, shared_files
 from .export_plan import Export, Job, plan_export
 from .export_writing import replaced_file, write_export
-from .outside_changes import adopt_own_export
+from .outside_changes import rebase_on_own_export
 
 
 class NoDestinationError(LevelError):
@@ -79,7 +79,7 @@ def prepare_export(
 def _update_base(scene: bpy.types.Scene, format: Format) -> None:
     """Take in what differs between the base and the level's file without being anyone's edit of the level."""
     if not format.has_ids:
-        adopt_own_export(scene)
+        rebase_on_own_export(scene)
     layout_changes.follow(scene)
     shared_files.follow_others(scene)
 

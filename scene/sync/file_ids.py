@@ -43,7 +43,7 @@ def names_in(project: Project, level_name: str, format: Format) -> dict[str, str
     return names
 
 
-def adopt(scene: bpy.types.Scene, ids: dict[str, str]) -> None:
+def assign(scene: bpy.types.Scene, ids: dict[str, str]) -> None:
     """Give entities the ids that their file has for them. The links of this .blend follow."""
     before = own_file.ids_in_file(scene)
     changed = _restamp(scene, ids)
@@ -80,7 +80,7 @@ def pair_with_export(scene: bpy.types.Scene, path: Path, project: Project) -> No
     if own_file.uses_file_ids(scene, project):
         with contextlib.suppress(LevelError):
             file = own_file.read_as_own(scene, path, project)
-            adopt(scene, _ids_in(file, scene, round_trip_of(scene, file).read_back))
+            assign(scene, _ids_in(file, scene, round_trip_of(scene, file).read_back))
 
 
 def _ids_in(file: LevelFile, scene: bpy.types.Scene, read_back: Level) -> dict[str, str]:
@@ -127,11 +127,11 @@ def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
             for obj in entities.in_scene(scene)
             if obj.is_editable and not obj.override_library and obj not in fixed and not solids.solidity(obj, project)
         }
-        held = {member.entity_id for member in members} - free.keys()
+        reserved = {member.entity_id for member in members} - free.keys()
         wanted = {file_id for id, file_id in ids.items() if id in free}
         for id, obj in free.items():
             new = ids.get(id, id)
-            if new in held or (id not in ids and id in wanted):
+            if new in reserved or (id not in ids and id in wanted):
                 new = new_id() if id in wanted else id
             if new != id:
                 changed[id] = new

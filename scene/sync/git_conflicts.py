@@ -1,4 +1,4 @@
-"""The conflicts that git has left in a level's file, until they are settled here or the file is added to git."""
+"""The conflicts that git has left in a level's file, until they are resolved here or the file is added to git."""
 
 import contextlib
 from dataclasses import dataclass
@@ -34,17 +34,17 @@ def dispute_of(scene: bpy.types.Scene) -> GitDispute | None:
     return None
 
 
-def settle(scene: bpy.types.Scene, dispute: GitDispute) -> list[Conflict]:
+def resolve(scene: bpy.types.Scene, dispute: GitDispute) -> list[Conflict]:
     """Once each conflict has a choice, write the file, add it to git and merge it into the level.
 
     Return the conflicts without a choice: git's, or after those the ones with work that is only in this .blend.
     """
     dispute.conflicts = dispute.file.merged(dispute.keys_for_them())[1]
-    if dispute.unsettled():
-        return dispute.unsettled()
+    if dispute.unresolved():
+        return dispute.unresolved()
     with contextlib.suppress(LevelError):  # Or the work that the file has from here would be a conflict once more.
         merging.merge(scene, outside_changes.read_own_file(scene))
-    dispute.file.settle(dispute.keys_for_them())
+    dispute.file.resolve(dispute.keys_for_them())
     dispute.for_them.clear()  # The same merge may be made again.
     return merging.merge(scene, outside_changes.read_own_file(scene)) if dispute.file.path.exists() else []
 

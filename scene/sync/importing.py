@@ -78,7 +78,7 @@ def _holds(scene: bpy.types.Scene, file: LevelFile) -> bool:
 def load_into(scene: bpy.types.Scene, file: LevelFile) -> None:
     require_libraries(scene, "loaded from its file")  # Or what they hold would be made a second time.
     if isinstance(file, MapFile):
-        write_into(scene, file.level, map_kinds.adopt(scene, file))
+        write_into(scene, file.level, map_kinds.prepare_scene(scene, file))
     else:
         _load_own_file(scene, file)
     events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)

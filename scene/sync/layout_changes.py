@@ -62,5 +62,5 @@ def _merge(scene: bpy.types.Scene, old: LevelFile, new: LevelFile, project: Proj
     untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours, project), merged.level)
     with export_history.without_intake(scene):  # Undoing this brings back the old layouts, and so has it done again.
         importing.write_into(scene, merged.level, projects.cached(scene).project, untouched)
-    file_ids.adopt(scene, merged.their_ids)
+    file_ids.assign(scene, merged.their_ids)
     log.add(f'Level "{ours.name}" has taken in what the changed layout reads from its file', "warn")

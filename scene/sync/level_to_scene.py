@@ -107,7 +107,7 @@ def _write_entities(scene: bpy.types.Scene, level: Level, project: Project, look
         places |= {obj: _place_of(it, shown[it.id], places[obj], project) for obj, it in off.items()}
         move_to(scene, places if off else {}, places, slack)
     for entity in wanted.values():
-        if (kind := project.kind(entity.kind)).aimed:  # Only now is it settled which camera is the scene's.
+        if (kind := project.kind(entity.kind)).aimed:  # Only now is it known which camera is the scene's.
             _remember_readings(objects[entity.id], entity, kind, scene)
 
 
@@ -232,8 +232,8 @@ def _write_parents(
         )
         if not is_right:
             rehung[obj] = objects[parents[id]] if id in parents else None
-        is_held = id in parents or (is_right and above)
-        id_properties.put_or_drop(obj, entities.LOOSE_PARENT, None if is_held else wanted[id].parent)
+        is_parented = id in parents or (is_right and above)
+        id_properties.put_or_drop(obj, entities.LOOSE_PARENT, None if is_parented else wanted[id].parent)
     for obj in rehung:  # Blender refuses a loop, even on the way to a hierarchy that has none.
         obj.parent = None
     for obj, parent in rehung.items():

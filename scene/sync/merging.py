@@ -1,6 +1,6 @@
 """Merges what changed in a level's file into the open level.
 
-While any conflict is unsettled, nothing is merged and the file still counts as changed, so nothing can be lost.
+While any conflict is unresolved, nothing is merged and the file still counts as changed, so nothing can be lost.
 """
 
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Dispute:
     def keys_for_them(self) -> set[str]:
         return {conflict.key for conflict, is_taken in self.for_them.items() if is_taken}
 
-    def unsettled(self) -> list[Conflict]:
+    def unresolved(self) -> list[Conflict]:
         return [conflict for conflict in self.conflicts if conflict not in self.for_them]
 
 
@@ -48,13 +48,13 @@ def merge(scene: bpy.types.Scene, file: LevelFile) -> list[Conflict]:
     trip = _round_trip(scene, project, file)
     merged = _merged(scene, project, trip.read_back, file, dispute.keys_for_them())
     dispute.conflicts = merged.conflicts
-    if unsettled := dispute.unsettled():
-        return unsettled
+    if unresolved := dispute.unresolved():
+        return unresolved
     del disputes[scene.session_uid]
     untouched = solid_edits.untouched(solid_edits.colliders_in(scene, trip.read_back, project), merged.level)
     importing.write_into(scene, trip.completing(merged.level), file.source.project, untouched, file.source)
     own_file.set_parsed_base(scene, file)
-    file_ids.adopt(scene, merged.their_ids)
+    file_ids.assign(scene, merged.their_ids)
     events.emit("after_import", scene=scene, path=file.source.path, format=file.format.name)
     return []
 

@@ -102,11 +102,11 @@ def reload_if_safe(scene: bpy.types.Scene) -> bool:
         scene.levelsmith.owns_geometry = True
     if text == file.source.text:
         own_file.set_parsed_base(scene, file)
-        file_ids.adopt(scene, ids)
+        file_ids.assign(scene, ids)
     elif base and fingerprint(base.encode()) == digest:
         own_file.set_parsed_base(scene, file)  # Only its line ends have changed.
     elif export_history.is_behind_scene(scene, path, digest) or _lacks_linked_data(scene, path, digest):
-        adopt_own_export(scene)
+        rebase_on_own_export(scene)
     elif is_whole and (was_exported or is_untouched or merging.is_contained(scene, levels.project_of(scene), file)):
         importing.load_into(scene, file)
     else:
@@ -119,8 +119,8 @@ def _lacks_linked_data(scene: bpy.types.Scene, path: Path, digest: str) -> bool:
     return bool(bpy.data.libraries) and digest in export_history.last_written(scene, path)
 
 
-def adopt_own_export(scene: bpy.types.Scene) -> None:
-    """The base may be from before an undone export, or the command line's, which must not look like a pull later."""
+def rebase_on_own_export(scene: bpy.types.Scene) -> None:
+    """Make an export that was undone, or the command line's, the base. It must not look like a pull later."""
     with contextlib.suppress(LevelError):
         project = projects.cached(scene).project
         path = own_file.path_of(scene, project)

@@ -32,9 +32,10 @@ def note(scene: bpy.types.Scene, level: Level, project: Project) -> None:
     """Call this when a level has been written into a scene, and before the base moves on."""
     members = exported_members(scene)
     own = [member for member in members if entities.is_entity(member.obj)]
-    held = set(uncomposable(member.selectable for member in own))
-    causes = {it.entity_id: cause for it in own if (cause := _obstacle(it, held))}
-    causes |= {solids.collider_id(it): _obstacle(it, held) for it in solids.solids_among(members, project) if it.copies}
+    driven = set(uncomposable(member.selectable for member in own))
+    causes = {it.entity_id: cause for it in own if (cause := _obstacle(it, driven))}
+    scattered_solids = (it for it in solids.solids_among(members, project) if it.copies)
+    causes |= {solids.collider_id(it): _obstacle(it, driven) for it in scattered_solids}
     earlier = id_properties.get(scene, _UNTAKEN, {})
     found: dict[str, RawMap] = {}
     with contextlib.suppress(LevelError):  # Nothing can be exported until that is mended.
@@ -74,12 +75,12 @@ def forget(scene: bpy.types.Scene) -> None:
     id_properties.put_or_drop(scene, _UNTAKEN, None)
 
 
-def _obstacle(member: Member, held: set[bpy.types.Object]) -> str:
+def _obstacle(member: Member, driven: set[bpy.types.Object]) -> str:
     if member.copies:
         return f'it is one of the copies that "{member.selectable.name}" scatters'
     if not member.selectable.is_editable or (member.instancers and member.selectable.override_library):
         return "it is linked from a library"
-    if member.selectable in held:
+    if member.selectable in driven:
         return "a constraint or animation holds it"
     return f'it follows the prefab of "{member.selectable.name}"' if member.instancers else ""
 

@@ -1,4 +1,4 @@
-"""A conflict is in sight until it is settled, and "we" is the user however git came to it."""
+"""A conflict is in sight until it is resolved, and "we" is the user however git came to it."""
 
 from pathlib import Path
 
@@ -70,7 +70,7 @@ def test_the_sides_are_named_as_the_user_knows_them_until_it_is_settled(way, cap
     (line,) = checked(capsys)
     assert line.startswith(f"{FILE}: error: {CONFLICT}. ")
     assert main(["check", FILE]) == 1
-    unmerged().settle({conflict.key for conflict in unmerged().conflicts})
+    unmerged().resolve({conflict.key for conflict in unmerged().conflicts})
     assert (data_of(FILE), checked(capsys), unmerged()) == (town(9.5, count=4)[FILE], [], None)
 
 
@@ -89,7 +89,7 @@ def test_branches_that_each_settled_a_conflict_their_own_way(capsys):
 def test_what_was_edited_after_the_conflict_outlasts_the_choice():
     merge(town(1.5), town(9.5))
     write(town(1.5, count=8))
-    unmerged().settle({conflict.key for conflict in unmerged().conflicts})
+    unmerged().resolve({conflict.key for conflict in unmerged().conflicts})
     assert data_of(FILE) == town(9.5, count=8)[FILE]
 
 
@@ -102,14 +102,14 @@ def test_they_deleted_the_level_that_we_edited(takes_theirs, capsys):
     commit(town(1.5))
     git("merge", "theirs", check=False)
     assert "The whole file: we edited it, and they deleted it" in checked(capsys)[0]
-    unmerged().settle({unmerged().conflicts[0].key} if takes_theirs else ())
+    unmerged().resolve({unmerged().conflicts[0].key} if takes_theirs else ())
     assert (Path(FILE).exists(), git("ls-files", "--unmerged").stdout) == (not takes_theirs, "")
 
 
 def test_a_checkout_with_windows_line_ends():
     git("config", "core.autocrlf", "true")
     merge(town(1.5), town(9.5, count=4))
-    unmerged().settle({conflict.key for conflict in unmerged().conflicts})
+    unmerged().resolve({conflict.key for conflict in unmerged().conflicts})
     assert (data_of(FILE), text_of(FILE).count("\n")) == (town(9.5, count=4)[FILE], text_of(FILE).count("\r\n"))
     assert git("status", "--porcelain").stdout == f"M  {FILE}\n"
 
@@ -119,7 +119,7 @@ def test_a_clone_without_the_driver(capsys):
     merge(town(1.5), town(9.5, count=4))
     with_markers = text_of(FILE)
     assert CONFLICT in checked(capsys)[0]
-    unmerged().settle(())
+    unmerged().resolve(())
     assert (data_of(FILE), text_of(f"{FILE}.orig")) == (town(1.5, count=4)[FILE], with_markers)
 
 
@@ -145,5 +145,5 @@ def test_a_driver_that_git_cannot_start(capsys):
     git("config", "merge.levelsmith.driver", "false")
     merge(town(1.5), town(0, count=4))
     assert "holds only one side's" in checked(capsys)[0]
-    unmerged().settle(())
+    unmerged().resolve(())
     assert data_of(FILE) == town(1.5, count=4)[FILE]
