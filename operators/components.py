@@ -3,7 +3,6 @@
 import bpy
 from bpy.props import EnumProperty, StringProperty
 
-from ..core.errors import LevelError
 from ..scene.editing import components, value_editing
 from ..scene.storage import entities, levels
 from .base import EnumItem, LevelOperator, Need, kept_alive
@@ -76,10 +75,8 @@ class LEVELSMITH_OT_add_tag(EntitiesOperator):
 
     tag: StringProperty(name="Tag")
 
-    def change(self, obj: bpy.types.Object) -> None:
-        if not self.tag.strip():
-            raise LevelError("A tag can't be empty")
-        entities.set_tags(obj, [*entities.get_tags(obj), self.tag.strip()])
+    def run(self, context: bpy.types.Context) -> None:
+        value_editing.add_tag(context, self.tag)
 
 
 class LEVELSMITH_OT_remove_tag(EntitiesOperator):

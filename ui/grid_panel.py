@@ -9,8 +9,8 @@ from bpy.props import BoolProperty, FloatProperty, IntVectorProperty, PointerPro
 
 from ..core.geometry.grid import MAX_GRID_CELLS, Cell, Grid
 from ..operators.base import icon_of
+from ..scene.editing import value_editing
 from ..scene.feedback import alerting
-from ..scene.migration.preparing import prepare
 from ..scene.storage import id_properties, levels
 from ..scene.viewport.index import index_for
 from ..scene.viewport.kind_switches import HIDDEN, LOCKED, kinds_that_are
@@ -22,8 +22,7 @@ _FIRST_BOUNDS = (20, 20)
 def _accessors(read: Callable[[Grid], Any], change: Callable[[Grid, Any], Grid]) -> dict[str, Any]:
     def write(proxy: bpy.types.PropertyGroup, value: Any) -> None:
         with alerting("The grid was not changed"):
-            prepare(proxy.id_data)
-            levels.set_grid(proxy.id_data, change(levels.grid_of(proxy.id_data), value))
+            value_editing.edit_grid(proxy.id_data, lambda grid: change(grid, value))
 
     return {"get": lambda proxy: read(levels.grid_of(proxy.id_data)), "set": write, "options": set()}
 

@@ -4,12 +4,12 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, PointerProperty, StringProperty
 
 from ..scene import feedback, projects
-from ..scene.feedback import alerting, sidebars
-from ..scene.project import renaming, watching
+from ..scene.feedback import sidebars
+from ..scene.project import watching
 from ..scene.project.watching import Row
 from ..scene.runtime import scheduler
 from ..scene.storage import levels
-from .sidebar import ProjectPanel, RowList, offer_project, paragraph
+from .sidebar import ProjectPanel, RowList, offer_project, paragraph, run_from_field
 
 _SECONDS = 1.0
 _PAUSE_SECONDS = 0.5
@@ -17,10 +17,8 @@ _PAUSE_SECONDS = 0.5
 
 
 def _rename(row: "LevelRow", name: str) -> None:
-    with alerting("The level was not renamed"):
-        renaming.rename_level(bpy.context.scene, row.name, name)
+    if run_from_field(bpy.ops.levelsmith.rename_level, "The level was not renamed", level=row.name, name=name):
         row.name = name
-        bpy.ops.ed.undo_push(message="Rename Level")
 
 
 class LevelRow(bpy.types.PropertyGroup):

@@ -3,15 +3,13 @@
 import bpy
 from bpy.props import StringProperty
 
-from ..core.errors import blenders_message
 from ..core.gestures import quick_place
 from ..operators.base import icon_of
 from ..operators.context import BLOCKOUT_TOOL, LEVEL_TOOL, PLACE_TOOL, active_tool
-from ..scene import feedback
 from ..scene.brush import hand
 from ..scene.brush.things import Thing
 from ..scene.storage import levels
-from .sidebar import SidebarPanel
+from .sidebar import SidebarPanel, run_from_field
 from .toolbar import draw_shape_choice
 
 
@@ -41,10 +39,7 @@ def _place_typed(owner: bpy.types.WindowManager, _context: bpy.types.Context) ->
     text = owner.levelsmith_quick_place
     if text:
         owner.levelsmith_quick_place = ""
-        try:
-            bpy.ops.levelsmith.quick_place("EXEC_DEFAULT", True, text=text)
-        except RuntimeError as error:
-            feedback.alert("Nothing was placed", blenders_message(error))
+        run_from_field(bpy.ops.levelsmith.quick_place, "Nothing was placed", text=text)
 
 
 # A popup with one field, like Blender's Rename, so that one Enter is enough.

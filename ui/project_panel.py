@@ -1,7 +1,6 @@
 """The first panels, which start a project, export the level and offer a disabled importer, and the level's settings."""
 
 import bpy
-from bpy.props import StringProperty
 
 from ..core.errors import LevelError
 from ..core.files.disk import relative_path
@@ -11,9 +10,7 @@ from ..core.project.renames import LEVEL
 from ..core.project.settings import Project
 from ..scene import add_ons, feedback, projects
 from ..scene.editing import value_editing
-from ..scene.feedback import alerting
 from ..scene.migration import world
-from ..scene.project import renaming
 from ..scene.storage import levels, own_file
 from .sidebar import SidebarPanel, draw_project_error, offer_project, paragraph
 from .values.rows import Rows
@@ -57,11 +54,6 @@ def _destination(scene: bpy.types.Scene, project: Project) -> str | None:
     return relative_path(path, project.root) if project.root else path.name
 
 
-def _rename(scene: bpy.types.Scene, name: str) -> None:
-    with alerting("The level was not renamed"):
-        renaming.rename_level(scene, levels.name_of(scene), name)
-
-
 class LEVELSMITH_PT_level_settings(SidebarPanel):
     bl_label = "Level Settings"
     bl_order = 28
@@ -100,11 +92,3 @@ class LEVELSMITH_PT_disabled_add_ons(SidebarPanel):
 
 
 classes = (LEVELSMITH_PT_project, LEVELSMITH_PT_level_settings, LEVELSMITH_PT_disabled_add_ons)
-PROPERTIES = {
-    "Scene.levelsmith_name": StringProperty(
-        name="Name",
-        description="The level's name in the game. Changing it renames its files and every link to it",
-        get=levels.name_of,
-        set=_rename,
-    )
-}

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import blf
 import bpy
 
+from ..core.errors import blenders_message
 from ..operators.base import EnumItem
 from ..operators.context import active_entity
 from ..scene import feedback, projects
@@ -114,6 +115,16 @@ def offer_project(context: bpy.types.Context, layout: bpy.types.UILayout, why: s
 def redraw(_owner: object, _context: bpy.types.Context) -> None:
     """An `update` for a property that the viewport shows."""
     feedback.redraw_viewports()
+
+
+def run_from_field(operator: Callable[..., object], failure: str, **properties: object) -> bool:
+    """For a text field that stands for an operator. Blender would show none of its errors, so they pop up."""
+    try:
+        operator("EXEC_DEFAULT", True, **properties)
+    except RuntimeError as error:
+        feedback.pop_up(failure, blenders_message(error))
+        return False
+    return True
 
 
 def kept_by_name(items: Callable[..., list[EnumItem]], attribute: str) -> dict[str, Any]:

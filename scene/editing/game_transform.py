@@ -47,6 +47,7 @@ def write(objects: Iterable[bpy.types.Object], channel: str, parts: Mapping[int,
             last_depth = _depth(obj)
             bpy.context.view_layer.update()
         _WRITERS[channel](obj, parts)
+    bpy.context.view_layer.update()
 
 
 def _write_position(obj: bpy.types.Object, parts: Mapping[int, float]) -> None:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import bpy
 
 from ...core.errors import LevelError, suggest
+from ...core.geometry.grid import Grid
 from ...core.model.field_types import field_like
 from ...core.model.fields import Field, defaults_of
 from ...core.model.places import (
@@ -171,6 +172,19 @@ def get_setting(scene: bpy.types.Scene, name: str) -> Value:
 
 def set_setting(scene: bpy.types.Scene, name: str, value: object) -> None:
     put(scene, Place(SETTINGS, (name,)), value)
+
+
+def edit_grid(scene: bpy.types.Scene, change: Callable[[Grid], Grid]) -> None:
+    prepare(scene)
+    levels.set_grid(scene, change(levels.grid_of(scene)))
+
+
+def add_tag(context: bpy.types.Context, tag: str) -> None:
+    """Give each selected entity a tag."""
+    if not tag.strip():
+        raise LevelError("A tag can't be empty")
+    for obj in selected_entities(context):
+        entities.set_tags(obj, [*entities.get_tags(obj), tag.strip()])
 
 
 def selected_entities(context: bpy.types.Context) -> list[bpy.types.Object]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import bpy
+from bpy.props import StringProperty
 
 from ...core.errors import LevelError
 from ...core.files.disk import check_level_name
@@ -16,7 +17,7 @@ from ...core.project.settings import Project
 from ...exporters.format import LevelFile
 from ...exporters.level_files import has_own_id
 from ...exporters.project.renaming import plan_rename
-from .. import projects
+from .. import feedback, projects
 from ..reading import link_index, open_levels
 from ..reading.open_levels import ProjectLevels, known_levels
 from ..runtime import file_steps, full_undo
@@ -187,3 +188,18 @@ def _note_names(project: Project, known: ProjectLevels) -> None:
         updated = {level_id: name for level_id, name in seen.items() if name not in names.values()} | names
         if updated != seen:
             levels.note_seen_names(scene, updated)
+
+
+def _set_name(scene: bpy.types.Scene, name: str) -> None:
+    with feedback.alerting("The level was not renamed"):
+        rename_level(scene, levels.name_of(scene), name)
+
+
+PROPERTIES = {
+    "Scene.levelsmith_name": StringProperty(
+        name="Name",
+        description="The level's name in the game. Changing it renames its files and every link to it",
+        get=levels.name_of,
+        set=_set_name,
+    )
+}

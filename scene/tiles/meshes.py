@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import bpy
 
 from ..objects.members import Member
-from ..storage import id_properties
 from . import chunks, layers
 
 
@@ -23,9 +22,3 @@ def tile_art(scene: bpy.types.Scene) -> list[Member]:
 def _is_unseen(layer: bpy.types.Collection) -> bool:
     """Such as a map's collision layer, which would cover its pictures."""
     return layer.hide_viewport and (layers.read_header(layer).spelling or {}).get("visible") is False
-
-
-def set_owns_tile_geometry(scene: bpy.types.Scene, owns: bool) -> None:
-    scene[layers.OWNS_GEOMETRY] = owns
-    if not owns:
-        id_properties.drop_field(scene, "tile_geometry")

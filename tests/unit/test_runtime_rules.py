@@ -89,3 +89,10 @@ def test_editor_events_are_subscribed_to_in_one_list():
 
 def test_files_are_stamped_in_one_way():
     assert [Path(file).name for file in files_with(r"\bst_mtime_ns\b")] == ["stamps.py"]
+
+
+def test_panels_leave_changing_the_scene_to_operators_and_the_scene_package():
+    storing = r"\b(id_properties|entities|levels|layers)\.(put|drop|set_|write_|mark|activate|arrange)"
+    in_blender = r"\bundo_push\b|\bview_layer\.update\(|\bbpy\.data\.\w+\.(new|load|remove)\("
+    found = files_with(rf"{storing}|{in_blender}|\b(prepare|rename_level)\(")
+    assert [file for file in found if file.startswith("ui/")] == []

@@ -120,6 +120,14 @@ def test_the_list_of_levels(ui):
     assert 'start = "cave"' in (ui.folder / "levelsmith.toml").read_text()
 
     yield from ui.double_click(in_row(ui, NAME, 0))
+    yield from ui.type("house")
+    yield from ui.key("RET")
+    yield from ui.screenshot("level_name_taken")
+    assert 'there is a level "house" already' in ui.module("core.console").log.lines()[-1].text
+    assert listed() == ["cave*", "house", "town*"]
+    yield from ui.key("ESC")
+
+    yield from ui.double_click(in_row(ui, NAME, 0))
     yield from ui.type("grotto")
     yield from ui.key("RET")
     yield from ui.until(lambda: listed() == ["grotto*", "house", "town*"])

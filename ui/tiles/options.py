@@ -1,24 +1,20 @@
-"""The Tile tool's options, and widgets for the layers. Neither stores anything in the .blend by itself."""
+"""The Tile tool's options, which are neither saved nor undone."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ...core.cache import UNTIL_UNDO
 from ...core.files.stamps import stamp_of
 from ...core.tiles.looks import look_of
 from ...operators.base import EnumItem, kept_alive
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas
-from ...scene.feedback import alerting
 from ...scene.models import library
 from ...scene.rooms.hand import hand, selection
-from ...scene.storage import id_properties, levels
-from ...scene.tiles import cutaway, layers
 from ...scene.tiles.canvas import Canvas
-from ...scene.tiles.meshes import set_owns_tile_geometry
+from ...scene.tiles.layer_properties import active_index, set_active_index
 from ...scene.tiles.palette import describe_tile, label_of, tile_names
 from ...scene.tiles.previews import session
 from ...scene.tiles.room_mode import room_role, room_types
@@ -106,17 +102,6 @@ def _room_choice(role: str) -> object:
     return EnumProperty(name=role.title(), description=f"The Room mode's {role}", items=items, get=get, set=choose)
 
 
-def _layer_index(_options: object) -> int:
-    layer = layers.active_layer(bpy.context.scene)
-    return next((index for index, collection in enumerate(bpy.data.collections) if collection == layer), -1)
-
-
-def _set_layer_index(_options: object, index: int) -> None:
-    if (layer := bpy.data.collections[index]) in layers.all_layers(bpy.context.scene):
-        layers.activate(bpy.context.scene, layer)
-        cutaway.follow(bpy.context.scene)
-
-
 class TileOptions(bpy.types.PropertyGroup):
     mode: EnumProperty(name="Mode", description="What the Tile tool does", items=MODES, update=_mode_changed)
     # The name is what is kept: a dynamic enum's number would shift when the project's types change.
@@ -129,7 +114,7 @@ class TileOptions(bpy.types.PropertyGroup):
     room_wall: _room_choice("wall")
     turns: IntProperty(name="Turns", description="Quarter turns, anticlockwise (R)", min=0, max=3, update=redraw)
     layer_index: IntProperty(
-        name="Layer", description="The layer that is painted on", get=_layer_index, set=_set_layer_index, update=redraw
+        name="Layer", description="The layer that is painted on", get=active_index, set=set_active_index, update=redraw
     )
 
     def choices(self) -> tuple[str, ...]:
@@ -144,58 +129,5 @@ class TileOptions(bpy.types.PropertyGroup):
             self.mode = "BRUSH"
 
 
-def _accessors(name: str, key: str, clean: Callable[[Any], Any]) -> dict[str, Any]:
-    def write(proxy: bpy.types.PropertyGroup, value: Any) -> None:
-        collection, scene = proxy.id_data, layers.scene_of(proxy.id_data)
-        canvas = Canvas(scene, collection)
-        if clean(value) in ("", getattr(canvas.layer, name)):
-            return
-        setattr(canvas.layer, name, layers.unused_name(scene, clean(value)) if name == "name" else clean(value))
-        with alerting("The layer was not changed"):
-            id_properties.require_editable(collection)
-            if name == "tile" or (name == "height" and canvas.placer().rimmed):  # Sides reach down to 0.
-                canvas.redraw()
-            layers.write_header(collection, canvas.layer)
-            layers.arrange(scene)
-            cutaway.follow(scene)
-
-    return {"get": lambda proxy: id_properties.get(proxy.id_data, key, "" if name == "name" else 0), "set": write}
-
-
-class LayerProxy(bpy.types.PropertyGroup):
-    label: StringProperty(
-        name="Name", description="The layer's name in the level file", **_accessors("name", layers.NAME, str.strip)
-    )
-    height: FloatProperty(
-        name="Height",
-        description="Where the layer's tiles are walked on, in the game's units",
-        options=set(),
-        **_accessors("height", layers.HEIGHT, id_properties.short_float),
-    )
-    tile: FloatProperty(
-        name="Cell Size",
-        description="The side of the layer's cells, in the game's units",
-        min=0.001,
-        options=set(),
-        **_accessors("tile", layers.TILE, id_properties.short_float),
-    )
-
-
-classes = (TileOptions, LayerProxy)
-
-
-def _owns_geometry(scene: bpy.types.Scene) -> bool:
-    return levels.is_level(scene) and bool(scene.get(layers.OWNS_GEOMETRY))
-
-
-PROPERTIES = {
-    "WindowManager.levelsmith_tiles": PointerProperty(type=TileOptions),
-    "Collection.levelsmith_layer": PointerProperty(type=LayerProxy),
-    "Scene.levelsmith_tile_geometry": BoolProperty(
-        name="Export Meshes",
-        description="Write the tiles to a .glb of their own, for a game that doesn't draw the layers itself",
-        get=_owns_geometry,
-        set=set_owns_tile_geometry,
-        options=set(),
-    ),
-}
+classes = (TileOptions,)
+PROPERTIES = {"WindowManager.levelsmith_tiles": PointerProperty(type=TileOptions)}

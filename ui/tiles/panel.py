@@ -3,13 +3,11 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty
 
 from ...operators.context import active_tool
 from ...operators.tiles.base import MODES, TILE_TOOL, active_canvas, brush_in_hand
 from ...scene.rooms.hand import hand
-from ...scene.storage import levels
-from ...scene.tiles import cutaway, layers, storeys
+from ...scene.tiles import layers, storeys
 from ...scene.tiles.canvas import Canvas
 from ...scene.tiles.palette import label_of, tile_names
 from ..sidebar import SidebarPanel, paragraph
@@ -115,18 +113,4 @@ def draw_storey(context: bpy.types.Context, layout: bpy.types.UILayout) -> None:
     row.prop(scene, "levelsmith_hide_above", text=storeys.current(scene).label, icon=icon, translate=False)
 
 
-def _set_hide_above(scene: bpy.types.Scene, hides: bool) -> None:
-    if levels.is_level(scene) and scene.is_editable:
-        cutaway.switch(scene, hides)
-
-
 classes = (LEVELSMITH_PT_tiles, LEVELSMITH_UL_tile_layers, LEVELSMITH_PT_tile_layers)
-PROPERTIES = {
-    "Scene.levelsmith_hide_above": BoolProperty(
-        name="Hide Above",
-        description="Hide the storeys above this one. They are still exported and checked",
-        get=cutaway.is_on,
-        set=_set_hide_above,
-        options=set(),
-    )
-}

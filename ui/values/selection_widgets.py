@@ -21,7 +21,6 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
     def put(self: object, shown: Sequence[float]) -> None:
         if parts := changed_parts(shown, get(self)):
             game_transform.write(value_editing.selected_entities(bpy.context), channel, parts)
-            bpy.context.view_layer.update()
 
     return props.FloatVectorProperty(
         name=channel.title(),
@@ -37,9 +36,9 @@ def _channel(channel: str, description: str, default: Vec3, step: int) -> Any:
 
 
 def _add_tag(_self: object, tag: str) -> None:
-    for obj in value_editing.selected_entities(bpy.context) if tag.strip() else ():
+    if tag.strip():
         with alerting("The tag was not added"):
-            entities.set_tags(obj, [*entities.get_tags(obj), tag.strip()])
+            value_editing.add_tag(bpy.context, tag)
 
 
 def _known_tags(_self: object, context: bpy.types.Context, _text: str) -> list[str]:
