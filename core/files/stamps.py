@@ -1,7 +1,13 @@
 """Tells that a file has changed without reading it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
+
+from ..cache import UNTIL_LOAD
+
+T = TypeVar("T")
 
 Stamp = tuple[int, int, int] | None
 
@@ -26,3 +32,13 @@ def lasting_stamp_of(path: Path) -> str:
 
 def have_changed(stamps: Mapping[Path, Stamp]) -> bool:
     return any(stamp_of(path) != stamp for path, stamp in stamps.items())
+
+
+def cached_by_stamp(most_files: int) -> Callable[[Callable[[Path], T]], Callable[[Path], T]]:
+    """Decorate a function that reads a file, so that it runs again only when the file has changed."""
+
+    def decorate(read: Callable[[Path], T]) -> Callable[[Path], T]:
+        cached = UNTIL_LOAD.keep(lru_cache(most_files)(lambda path, _stamp: read(path)))
+        return lambda path: cached(path, stamp_of(path))
+
+    return decorate

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import tomlkit
 
-from ..cache import UNTIL_LOAD
 from ..errors import ReadError
 from ..files.disk import list_folder, read_text
 from ..files.journal import Contents
-from ..files.stamps import Stamp, stamp_of
+from ..files.stamps import cached_by_stamp
 from ..geometry.numbers import round_lengths
 from ..limits import MAX_PROJECT_FILE_BYTES
 from ..parsing import toml_editing
@@ -55,9 +54,6 @@ class Notes:
     errors: dict[Path, str] = field(default_factory=dict)
 
 
-_cache: dict[Path, tuple[Stamp, Note | str]] = UNTIL_LOAD.keep({})
-
-
 def path_of(root: Path, note_id: str) -> Path:
     return root / FOLDER / (note_id + _SUFFIX)
 
@@ -70,10 +66,7 @@ def read_notes(root: Path | None) -> Notes:
     except ReadError as error:
         return Notes(errors={Path(error.file or FOLDER): error.cause})
     for path in (path for path in paths if path.suffix == _SUFFIX and path.name[0] != "."):
-        stamp = stamp_of(path)
-        if path not in _cache or _cache[path][0] != stamp:
-            _cache[path] = stamp, _note_or_cause(path)
-        if isinstance(found := _cache[path][1], Note):
+        if isinstance(found := _note_or_cause(path), Note):
             notes.readable.append(found)
         else:
             notes.errors[path] = found
@@ -85,6 +78,7 @@ def after_rename(root: Path | None, old: str, new: str) -> Contents:
     return {note.path: replace(note, level=new).encode() for note in read_notes(root).readable if note.level == old}
 
 
+@cached_by_stamp(4096)
 def _note_or_cause(path: Path) -> Note | str:
     try:
         table = Table(parse_toml(read_text(path, MAX_PROJECT_FILE_BYTES).content))

@@ -1,18 +1,17 @@
 """What meshes, textures and glTF files cost to draw. The overlay and the budgets share these sums, so they agree."""
 
 import base64
+import os
 import struct
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
-from ..cache import UNTIL_LOAD
 from ..errors import ReadError
 from ..files.disk import read_bytes
 from ..files.model_files import DAMAGED, split_gltf
-from ..files.stamps import Stamp, stamp_of
+from ..files.stamps import cached_by_stamp
 from ..values import RawMap
 
 _TRIANGLE_BYTES = 3 * (32 + 4)
@@ -52,25 +51,20 @@ class Cost:
         self.buffers[key] = width * height * 4 * 4 // 3
 
 
+@cached_by_stamp(4096)
 def cost_of_file(path: Path) -> Cost:
     """A file that is missing, damaged or not glTF costs nothing. The result is shared, so don't change it."""
-    stamp = stamp_of(path)
-    return _cost_of_file(path, stamp) if stamp and path.suffix.lower() in (".glb", ".gltf") else Cost()
+    is_gltf = path.suffix.lower() in (".glb", ".gltf") and os.path.isfile(path)  # noqa: PTH113 (this one never raises)
+    try:
+        return cost_of_content(read_bytes(path), path) if is_gltf else Cost()
+    except ReadError:
+        return Cost()
 
 
 def cost_of_content(content: bytes, path: Path) -> Cost:
     try:
         return _measure(content, path)
     except DAMAGED:
-        return Cost()
-
-
-@UNTIL_LOAD.keep
-@lru_cache(maxsize=4096)
-def _cost_of_file(path: Path, _stamp: Stamp) -> Cost:
-    try:
-        return cost_of_content(read_bytes(path), path) if path.is_file() else Cost()
-    except ReadError:
         return Cost()
 
 

@@ -6,14 +6,12 @@ The level file says where each stands, so that moving one changes no binary file
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.files.disk import read_bytes
-from ...core.files.stamps import Stamp, stamp_of
+from ...core.files.stamps import cached_by_stamp, stamp_of
 from ...core.geometry.triangles import FACE, POINT, Triangles
 from ...core.model.colliders import SHAPE_HASH, collision_file_name
 from ...core.values import Values
@@ -70,25 +68,20 @@ class CollisionFile:
     @property
     def problem(self) -> str:
         """Why a file that is there can't be read."""
-        return self._contents.problem
+        return _read(self.path).problem
 
     def __call__(self, id: str, fields: Values) -> Triangles | None:
         """A copy of a collider has no node until it is exported, but it has the hash of its original."""
-        contents = self._contents
+        contents = _read(self.path)
         return contents.by_hash.get(str(fields.get(SHAPE_HASH))) or contents.by_id.get(id)
 
     def node(self, id: str) -> Triangles | None:
-        return self._contents.by_id.get(id)
-
-    @property
-    def _contents(self) -> _Contents:
-        return _read(self.path, stamp_of(self.path))
+        return _read(self.path).by_id.get(id)
 
 
-@UNTIL_LOAD.keep
-@lru_cache(maxsize=32)
-def _read(path: Path, stamp: Stamp) -> _Contents:
-    if stamp is None:
+@cached_by_stamp(32)
+def _read(path: Path) -> _Contents:
+    if stamp_of(path) is None:
         return _Contents({}, {})
     try:
         with reading(path):

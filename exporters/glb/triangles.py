@@ -3,15 +3,13 @@
 import base64
 import math
 import re
-from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
-from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.files.disk import read_bytes
 from ...core.files.model_files import split_gltf
-from ...core.files.stamps import Stamp, stamp_of
+from ...core.files.stamps import cached_by_stamp
 from ...core.geometry.triangles import Triangles
 from ...core.vectors import vec3
 from .container import Glb, reading
@@ -34,14 +32,11 @@ def content_at(uri: str, model: Path) -> bytes:
     return read_bytes(model.parent / unquote(uri))
 
 
+@cached_by_stamp(256)
 def triangles_of(path: Path) -> Triangles | None:
     """Return None for a file of another type, or one that can't be read."""
-    return _read(path, stamp_of(path)) if path.suffix.lower() in SUFFIXES else None
-
-
-@UNTIL_LOAD.keep
-@lru_cache(maxsize=256)
-def _read(path: Path, _stamp: Stamp) -> Triangles | None:
+    if path.suffix.lower() not in SUFFIXES:
+        return None
     try:
         with reading(path):
             surfaces = list(surfaces_of(read_gltf(path)))

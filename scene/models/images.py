@@ -11,11 +11,10 @@ import numpy as np
 from mathutils import Matrix
 from numpy.typing import NDArray
 
-from ...core.cache import UNTIL_LOAD
 from ...core.colors import from_hex
 from ...core.errors import ReadError
 from ...core.files.images import image_problem
-from ...core.files.stamps import Stamp, stamp_of
+from ...core.files.stamps import cached_by_stamp, stamp_of
 from ...core.project.tile_pictures import Picture
 from ...core.vectors import Vec3
 from .. import feedback, projects
@@ -31,8 +30,6 @@ _INSET = 0.02
 
 Pixels = NDArray[np.float32]
 """Rows from the top, columns, and sRGB with straight alpha."""
-
-_digests: dict[tuple[Path, Stamp], str] = UNTIL_LOAD.keep({})
 
 
 def read_pixels(file: Path, color_key: str = "") -> Pixels:
@@ -109,14 +106,17 @@ def _own_images() -> list[bpy.types.Image]:
     return [image for image in bpy.data.images if _PATH in image and not image.library]
 
 
+@cached_by_stamp(4096)
+def _digest_of(file: Path) -> str:
+    return image_problem(file) or hashlib.sha256(file.read_bytes()).hexdigest()
+
+
 def _follow_file(image: bpy.types.Image, scene: bpy.types.Scene) -> bool:
     file = library.file_for(image[_PATH], scene)
-    key = (file, stamp_of(file))
-    if key not in _digests:
-        _digests[key] = image_problem(file) or hashlib.sha256(file.read_bytes()).hexdigest()
-    if image.get(_DIGEST) == _digests[key] or (key[1] is None and _DIGEST in image):
+    digest = _digest_of(file)
+    if image.get(_DIGEST) == digest or (_DIGEST in image and stamp_of(file) is None):
         return False
-    image[_DIGEST] = _digests[key]
+    image[_DIGEST] = digest
     try:
         _store(image, read_pixels(file, image[_COLOR_KEY]))
     except ReadError as error:
