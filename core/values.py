@@ -49,16 +49,18 @@ def is_row(value: object) -> bool:
 
 
 def same_value(a: object, b: object) -> bool:
-    """Compare as a game would: 1 equals 1.0, but not true."""
-    if a is b and not isinstance(a, float):
+    """Tell whether one text in a file can stand for both: 1 is 1.0 but not true, NaN is NaN and a tuple is a list."""
+    if a is b:
         return True
     if isinstance(a, dict):
-        return isinstance(b, dict) and a.keys() == b.keys() and all(same_value(a[key], b[key]) for key in a)
-    if isinstance(a, list):
+        return isinstance(b, dict) and a.keys() == b.keys() and all(map(same_value, a.values(), map(b.__getitem__, a)))
+    if isinstance(a, (list, tuple)):
         if is_row(a) and is_row(b):
             return a == b
-        return isinstance(b, list) and len(a) == len(b) and all(map(same_value, a, b))
-    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
+        return isinstance(b, (list, tuple)) and len(a) == len(b) and all(map(same_value, a, b))
+    if a == b:
+        return isinstance(a, bool) == isinstance(b, bool)
+    return a != a and b != b
 
 
 def spell(value: object) -> str:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ...core.comparing.three_way import Conflict, Referee, merge_order
 from ...core.model.curve_merge import are_curves, merged_curve
 from ...core.model.places import ABSENT
-from ...core.values import Raw, RawMap, spell
+from ...core.values import Raw, RawMap, same_value, spell
 from ..syntax import Edited
-from ..syntax.values import is_flat, same, with_points
+from ..syntax.values import is_flat, with_points
 from .items import have_parts, holds_children, is_transform, marks_of, pair_additions, pair_items, role_of
 from .places import Place
 
@@ -43,7 +43,7 @@ class DataMerge:
         return data
 
     def _value(self, base: Raw, ours: Raw, theirs: Raw, place: Place) -> Raw:
-        if not self.moved and (same(base, theirs) or same(ours, theirs)):
+        if not self.moved and (same_value(base, theirs) or same_value(ours, theirs)):
             return ours
         if ours is ABSENT or theirs is ABSENT:
             present = theirs if ours is ABSENT else ours
@@ -58,10 +58,10 @@ class DataMerge:
             here, there = _opened(ours, theirs)
             before = base if have_parts(place.key, base, here, there) else type(here)()
             merged = self._parts(before, here, there, place)
-            return merged if merged or None not in (ours, theirs) else theirs if same(base, ours) else ours
-        if same(base, theirs) or same(ours, theirs):
+            return merged if merged or None not in (ours, theirs) else theirs if same_value(base, ours) else ours
+        if same_value(base, theirs) or same_value(ours, theirs):
             return ours
-        if same(base, ours):
+        if same_value(base, ours):
             return _taken(theirs, ours)
         if is_curve:
             if are_curves(base, ours) and (curve := merged_curve(base, ours, theirs)) is not None:
@@ -100,7 +100,7 @@ class DataMerge:
         merged = {}
         for key, value in (theirs | ours).items():
             before, here, there = (version.get(key, ABSENT) for version in (base, ours, theirs))
-            if self.moved or not same(before, there):
+            if self.moved or not same_value(before, there):
                 here = self._value(before, here, there, place.of_member(key, value))
             if here is not ABSENT:
                 merged[key] = here
@@ -113,7 +113,7 @@ class DataMerge:
         merged = {}
         for label, item in (there | here).items():
             before, own, other = versions = [version.get(label, ABSENT) for version in (old, here, there)]
-            if not self.moved and same(before, other):
+            if not self.moved and same_value(before, other):
                 merged[label] = own
             elif records := self.moved.get(_identity(item)):
                 merged[label] = self._moved_item(records, versions, place.of_item(label, item, positions[label]))
@@ -162,7 +162,7 @@ def _opened(ours: Raw, theirs: Raw) -> tuple[Raw, Raw]:
 
 def _has_only_lost_children(old: Raw, new: Raw, key: object = None) -> bool:
     """Tell whether an entry is as it was, but for children that have gone. That is no reason to keep it."""
-    if same(old, new):
+    if same_value(old, new):
         return True
     are_children = holds_children(key)
     if isinstance(old, dict) and isinstance(new, dict):

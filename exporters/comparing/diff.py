@@ -14,11 +14,11 @@ from ...core.files.disk import Text, read_bytes
 from ...core.model.level import Level
 from ...core.model.places import ABSENT
 from ...core.project.settings import Project
-from ...core.values import Raw, spell
+from ...core.values import Raw, same_value, spell
 from ..editors.base import MapFile
 from ..format import LevelFile, Source
 from ..formats import MAP_FORMATS, recognise
-from ..syntax.values import is_flat, same
+from ..syntax.values import is_flat
 from .file_merge import root_of
 from .items import have_parts, pair_items
 from .places import Place
@@ -149,7 +149,7 @@ def _differences(old: Raw, new: Raw, place: Place) -> Iterator[Difference]:
     if old is new or (type(old) is type(new) and repr(old) == repr(new)):
         return
     if not have_parts(place.key, old, new) or (isinstance(old, list) and is_flat([*old, *new])):
-        if not same(old, new) or _number_types(old) != _number_types(new):
+        if not same_value(old, new) or _number_types(old) != _number_types(new):
             yield Difference(place, old, new)
     elif isinstance(old, dict):
         for key, value in (old | new).items():

@@ -9,8 +9,9 @@ from difflib import SequenceMatcher
 
 from ...core.errors import ReadError
 from ...core.parsing.spans import Entry, has_break, indentation
+from ...core.values import same_value
 from ..syntax import Document, Syntax
-from ..syntax.values import COLLECTIONS, same, same_shape
+from ..syntax.values import COLLECTIONS, same_shape
 from .items import is_one_value, pair_items
 
 _WORD = re.compile(r"\w*[^\W\d_]{2}\w*")
@@ -63,7 +64,7 @@ class _Respelling:
         if own == wanted or (self.base and base and _value_text(self.base, base) == wanted):
             return
         if not isinstance(theirs.value, COLLECTIONS):
-            if same(merged.value, theirs.value) and own and wanted and not has_break(own + wanted):
+            if same_value(merged.value, theirs.value) and own and wanted and not has_break(own + wanted):
                 yield merged.value_start, merged.value_end, wanted
         elif base is None and self.takes_entries and self._fits(merged, theirs):
             text = self.theirs.text[theirs.start : theirs.end]
@@ -77,7 +78,7 @@ class _Respelling:
 
     def _fits(self, merged: Entry, theirs: Entry) -> bool:
         is_as_deep = indentation(self.merged.text, merged.start) == indentation(self.theirs.text, theirs.start)
-        return is_as_deep and merged is not self.merged.root and same(merged.value, theirs.value)
+        return is_as_deep and merged is not self.merged.root and same_value(merged.value, theirs.value)
 
 
 def _value_text(document: Document, entry: Entry) -> str:
@@ -102,7 +103,7 @@ def _twins(entries: list[Entry], others: list[Entry], holder: Entry) -> dict[int
 
 def _holds(text: str, document: Document, syntax: Syntax) -> bool:
     with suppress(ReadError):
-        return same(syntax.parse(text, document).data, document.data)
+        return same_value(syntax.parse(text, document).data, document.data)
     return False
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from ...core.bulk import matched
 from ...core.parsing.spans import Container, Entry, Repeat
-from ...core.values import is_row
+from ...core.values import is_row, same_value
 from .document import Document
-from .values import COLLECTIONS, Edited, fingerprint, is_vector, same
+from .values import COLLECTIONS, Edited, fingerprint, is_vector
 
 # An entry of the result: the position of the old entry whose text it takes over (if any), its key and its value.
 Slot = tuple[int | None, Any, Any]
@@ -37,7 +37,7 @@ class Pairs:
         for direction in (1, -1):
             sources, targets = ([*free][::direction] for free in self.free)
             for source, target in zip(sources, targets, strict=False):
-                if same(old[source], new[target]):
+                if same_value(old[source], new[target]):
                     self.pair(source, target)
                 elif not side_by_side or len(sources) != len(targets):
                     break
@@ -94,13 +94,13 @@ def pair_members(container: Container, new: dict[Any, Any]) -> list[Slot]:
             key = entry.key.key
             if sources.get(key) == index[key]:
                 # Two that were the same stay the same, since readers differ in which they take.
-                follows = same(entry.value, entries[index[key]].value) and not same(entry.value, new[key])
+                follows = same_value(entry.value, entries[index[key]].value) and not same_value(entry.value, new[key])
                 runs[position] = [(position, entry.key, new[key] if follows else entry.value)]
     previous = -1
     for key, value in new.items():
         source = sources.get(key)
         after = previous + 1
-        if source is None and after < len(entries) and after not in taken and same(entries[after].value, value):
+        if source is None and after < len(entries) and after not in taken and same_value(entries[after].value, value):
             source = after
         if source is not None:
             previous = source

@@ -8,11 +8,12 @@ from typing import Any
 
 from ...core.bulk import Memo
 from ...core.parsing.spans import Container, Entry, column, has_break, indentation
+from ...core.values import same_value
 from .document import Document
 from .gaps import Gaps, comments_about, margin_of
 from .imitation import Imitator
 from .pairing import Origins, Slot, collections_in, original_of, pair_items, pair_members
-from .values import COLLECTIONS, LISTS, Edited, Inline, Moved, Real, is_flat, same, same_shape, with_points
+from .values import COLLECTIONS, LISTS, Edited, Inline, Moved, Real, is_flat, same_shape, with_points
 from .writer import Style, Writer, comments_above
 
 _NEIGHBOURS = 6  # on either side, among which a new value looks for its model
@@ -52,7 +53,7 @@ class Patcher:
         return self.replaced(holder, entry, new)
 
     def may_keep(self, entry: Entry, new: Any) -> bool:
-        return same(entry.value, new)
+        return same_value(entry.value, new)
 
     def may_splice(self, holder: Entry | None, entry: Entry, container: Container, new: Any) -> bool:
         if not container.entries or not (new or container.bracketed):

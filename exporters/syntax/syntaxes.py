@@ -12,12 +12,13 @@ from ...core.errors import ReadError
 from ...core.parsing.json_reader import JsonReader
 from ...core.parsing.refusals import refuse_conflicts
 from ...core.parsing.spans import Container, Entry, line_at
+from ...core.values import same_value
 from . import yaml_reader
 from .document import Document
 from .patcher import Patcher
 from .rereading import reread
 from .scalars import JSON_SPELLING, SJSON_SPELLING, YAML_SPELLING
-from .values import same, stands_for
+from .values import stands_for
 from .writer import Style, Writer, YamlWriter
 from .yaml_patcher import YamlPatcher
 from .yaml_reader import MERGE
@@ -90,7 +91,7 @@ class _YamlDocument(Document):
 
     @without_garbage_collection()
     def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
-        if not self._nodes.regular and same(self.data, data):
+        if not self._nodes.regular and same_value(self.data, data):
             return self.text, ()
         patcher = YamlPatcher(self, self._nodes)
         first = patcher.patched(data)

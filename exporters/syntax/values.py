@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from ...core.values import is_row
+from ...core.values import same_value
 
 TAG = "!"
 """The key under which a YAML map has its local tag, without the `!`. A patched map that lacks it keeps its tag."""
@@ -86,27 +86,8 @@ def same_shape(old: Any, new: Any) -> bool:
     return isinstance(new, dict) if isinstance(old, dict) else isinstance(old, LISTS) and isinstance(new, LISTS)
 
 
-def same(old: Any, new: Any) -> bool:
-    """Whether one text can stand for both: as `==`, but True is not 1, NaN is NaN and a tuple is a list."""
-    if old is new:
-        return True
-    if isinstance(old, dict):
-        return (
-            isinstance(new, dict)
-            and old.keys() == new.keys()
-            and all(map(same, old.values(), map(new.__getitem__, old)))
-        )
-    if isinstance(old, LISTS):
-        if is_row(old) and is_row(new):
-            return bool(old == new)
-        return isinstance(new, LISTS) and len(old) == len(new) and all(map(same, old, new))
-    if old == new:
-        return isinstance(old, bool) == isinstance(new, bool)
-    return bool(old != old and new != new)
-
-
 def fingerprint(value: Any) -> Hashable:
-    """Return something hashable that is equal for values that are the `same`."""
+    """Return something hashable that is equal for those that are the `same_value`."""
     if isinstance(value, dict):
         return frozenset(zip(value, map(fingerprint, value.values()), strict=True))
     if isinstance(value, LISTS):
@@ -132,10 +113,10 @@ def spelled_tag(tag: str) -> str:
 
 
 def stands_for(read: Any, wanted: Any) -> bool:
-    """As `same`, except that a map which was given without a tag may have kept one."""
+    """As `same_value`, except that a map which was given without a tag may have kept one."""
     if isinstance(read, dict) and isinstance(wanted, dict):
         keys = read.keys() if TAG in wanted else read.keys() - {TAG}
         return keys == wanted.keys() and all(stands_for(read[key], item) for key, item in wanted.items())
     if isinstance(read, LISTS) and isinstance(wanted, LISTS):
         return len(read) == len(wanted) and all(map(stands_for, read, wanted))
-    return same(read, wanted)
+    return same_value(read, wanted)

@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Any, cast
 
 from ...core.parsing.spans import Container, Entry, column, has_break, indentation
+from ...core.values import same_value
 from .document import Document
 from .pairing import Slot
 from .patcher import Patcher
 from .scalars import UNPRINTABLE, YAML_SPELLING
-from .values import COLLECTIONS, TAG, Moved, same, spelled_tag, tag_of, untagged
+from .values import COLLECTIONS, TAG, Moved, spelled_tag, tag_of, untagged
 from .writer import Style, YamlWriter, comments_above, is_block
 from .yaml_reader import CORE_TAG, MERGE, REST_OF_LINE, Nodes, merge_sources
 from .yaml_spans import YamlEntry
@@ -102,14 +103,14 @@ class YamlPatcher(Patcher):
     def may_keep(self, entry: Entry, new: Any) -> bool:
         node = _node(entry)
         if node not in self.nodes.entangled:
-            return same(entry.value, new)
+            return same_value(entry.value, new)
         if node in self.respelled:
             return False
         if node in self.nodes.aliases:
             anchor = self.nodes.anchors[self.nodes.aliases[node]]
-            return anchor in self.anchored and same(self.anchored[anchor], new)
+            return anchor in self.anchored and same_value(self.anchored[anchor], new)
         # A collection is entered even if it is unchanged, to meet the anchors and aliases in it.
-        return not (isinstance(new, COLLECTIONS) and new) and same(entry.value, new)
+        return not (isinstance(new, COLLECTIONS) and new) and same_value(entry.value, new)
 
     def may_splice(self, holder: Entry | None, entry: Entry, container: Container, new: Any) -> bool:
         if not self.nodes.regular and any(self._is_odd(child, new) for child in container.entries):
@@ -146,7 +147,7 @@ class YamlPatcher(Patcher):
         for key, value in new.items():
             if key in inherited:
                 own.setdefault(MERGE, merge.value)
-            if key in container.index or key not in inherited or not same(inherited[key], value):
+            if key in container.index or key not in inherited or not same_value(inherited[key], value):
                 own[key] = value
         return super().slots(entry, container, own)
 

@@ -16,8 +16,9 @@ from ...core.parsing.json_reader import join_surrogates
 from ...core.parsing.pyyaml import yaml
 from ...core.parsing.refusals import MAX_ALIASED_VALUES, excerpt
 from ...core.parsing.spans import Repeat, line_at, skip
+from ...core.values import same_value
 from .scalars import YAML_SPELLING
-from .values import TAG, same, tag_of
+from .values import TAG, tag_of
 from .writer import Style, YamlWriter
 from .yaml_errors import explained, forbidden_character
 
@@ -239,7 +240,7 @@ class _Builder:
         members: dict[Any, Any] = {}
         for position, (key, value) in enumerate(zip(items[::2], items[1::2], strict=True)):
             if key in members and not refusals.may_repeat(key):
-                if key is MERGE or not same(members[key], value):
+                if key is MERGE or not same_value(members[key], value):
                     self._fail(refusals.duplicate("<<" if key is MERGE else key), self._key_start(position))
                 self.nodes.repeat = self.nodes.repeat or (key, self._key_start(position))
             members[Repeat(key) if key in members else key] = value

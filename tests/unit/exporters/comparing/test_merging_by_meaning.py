@@ -26,6 +26,16 @@ def merge(project, *versions):
     return status, json.loads(text)["e"]
 
 
+def test_a_value_that_is_no_number_is_no_change(capsys):
+    def level(x, tag):
+        entity = f"{{id: e, kind: marker, position: [{x}, 0, 0], tags: [{tag}], fields: {{depth: .nan}}}}"
+        return f"levelsmith: 1\nname: town\nentities:\n  - {entity}\n"
+
+    assert merged_text(level(0, "a"), level(1, "a"), level(0, "z"), ".yaml") == (0, level(1, "z"))
+    main(["diff", "b.yaml", "o.yaml"])
+    assert capsys.readouterr().out == 'Marker "e": moved by [1, 0, 0] (a distance of 1), from [0, 0, 0] to [1, 0, 0]\n'
+
+
 def door(name, x, **keys):
     return {"name": name, "position": [x, 0, 0], **keys}
 
