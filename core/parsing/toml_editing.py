@@ -118,7 +118,7 @@ def _with_key(text: str, path: KeyPath, key: str, value: Raw) -> str:
     table = _walk(document, path)
     if isinstance(table, InlineTable):
         # tomlkit mislays the spaces when it edits an inline table, which can't hold comments anyway.
-        entries = {name: _Spelled(table.item(name)) for name in table} | {key: value}
+        entries = {**table, key: value}
         rebuilt = spell_value({name: entry for name, entry in entries.items() if entry is not None})
         _walk(document, path[:-1])[path[-1]] = tomlkit.value(rebuilt)
     elif value is None:
@@ -202,16 +202,10 @@ def _forget_headers(item: Item) -> None:
             _forget_headers(child)
 
 
-class _Spelled:
-    """A value that keeps the text it has."""
-
-    def __init__(self, item: Any) -> None:
-        self.text: str = item.as_string().strip()
-
-
 def spell_value(value: Raw) -> str:
-    if isinstance(value, _Spelled):
-        return value.text
+    """What tomlkit has parsed keeps its text. A table that dotted keys have made has none of its own."""
+    if isinstance(value, Item) and not isinstance(value, Table):
+        return value.as_string().strip()
     if isinstance(value, dict):
         entries = ", ".join(f"{spell_key((key,))} = {spell_value(item)}" for key, item in value.items())
         return f"{{ {entries} }}" if entries else "{}"

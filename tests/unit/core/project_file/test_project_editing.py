@@ -59,6 +59,14 @@ def test_a_changed_field_keeps_its_comment_and_spelling(project_with):
     assert edit.content.decode() == TEXT.replace("1_000 }", "1_000, min = 0 }")
 
 
+@pytest.mark.parametrize("keys", [['file = "items.json"'], ['file = "items.json"', 'key = "id"']])
+def test_a_field_with_dotted_keys_in_its_braces_can_be_changed(project_with, tmp_path, keys):
+    (tmp_path / "items.json").write_text('[{"id": "sword"}]', encoding="utf-8")
+    start, dotted = '[kinds.chest]\nfields.loot = { type = "enum", ', ", ".join(f"values.{key}" for key in keys)
+    edit = editing.set_field(project_with(f"{start}{dotted} }}\n"), CHEST, "loot", {"help": "Inside"})
+    assert edit.content.decode() == f'{start}values = {{ {", ".join(keys)} }}, help = "Inside" }}\n'
+
+
 def test_a_new_kind_goes_at_the_end(project_with):
     edit = editing.set_owner(project_with(), Owner("kinds", "torch"), {"shape": "sphere"})
     assert edit.content.decode() == TEXT + '\n[kinds.torch]\nshape = "sphere"\n'
