@@ -35,15 +35,11 @@ class Conflict:
 
 @dataclass
 class Referee:
-    """Notes each conflict, and gives it to our side unless its key is among `for_them`."""
+    """Holds the conflicts of one merge. Each goes to our side unless its key is among `for_them`."""
 
     speaker: Speaker
     for_them: Container[str]
     conflicts: list[Conflict] = field(default_factory=list)
-
-    def prefers_theirs(self, conflict: Conflict) -> bool:
-        self.conflicts.append(conflict)
-        return conflict.key in self.for_them
 
 
 @dataclass(frozen=True)
@@ -58,7 +54,8 @@ class Owner:
 
     def prefers_theirs(self, about: str, ours: str, theirs: str) -> bool:
         conflict = Conflict(f"{self.key} {about}", self.title, ours, theirs, self.entity_id, about)
-        return self.referee.prefers_theirs(conflict)
+        self.referee.conflicts.append(conflict)
+        return conflict.key in self.referee.for_them
 
     def merge(self, base: Raw, ours: Raw, theirs: Raw, path: KeyPath = ()) -> Raw:
         if same_value(base, theirs) or same_value(ours, theirs):

@@ -1,10 +1,10 @@
 """A three-way merge of any file's data: maps by key, and lists by their items' identities."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Container, Hashable, Iterator
 from typing import NamedTuple
 
-from ...core.comparing.three_way import Conflict, Referee, merge_order
+from ...core.comparing.three_way import Conflict, merge_order
 from ...core.model.curve_merge import are_curves, merged_curve
 from ...core.model.places import ABSENT
 from ...core.values import Raw, RawMap, same_value, spell
@@ -24,21 +24,21 @@ class _Record(NamedTuple):
 class DataMerge:
     """Whatever comes from our version is marked as such, so that patching our text changes only what they did."""
 
-    def __init__(self, referee: Referee, placed: Collection[tuple[int, str]] = ()) -> None:
+    def __init__(self, for_them: Container[str] = (), placed: Collection[tuple[int, str]] = ()) -> None:
         """`placed` are the entities whose transforms the caller sets afterwards: each level's index, and an id."""
-        self.referee, self.placed = referee, placed
+        self.for_them, self.placed = for_them, placed
         self.clashed: set[tuple[int, str]] = set()
         """Those of them whose transforms both sides changed."""
+        self.conflicts: list[Conflict] = []
         self.moved: dict[Hashable, list[_Record | None]] = {}
         self.saved: set[str] = set()
         """The ids of the entries that one side deleted, and that stay."""
 
     def merged(self, base: Raw, ours: Raw, theirs: Raw, root: Place) -> Raw:
         self.moved = _moved_records(base, ours, theirs)
-        earlier = len(self.referee.conflicts)
         data = self._value(base, ours, theirs, root)
         if self.saved:  # Only now is it known which ids have to stay in the lists that name them.
-            del self.referee.conflicts[earlier:]
+            self.conflicts.clear()
             data = self._value(base, ours, theirs, root)
         return data
 
@@ -148,9 +148,9 @@ class DataMerge:
         return self._ask(Conflict(repr(place.trail), place.title, *doings, entity_id or None, scene=scene))
 
     def _ask(self, conflict: Conflict) -> bool:
-        if conflict in self.referee.conflicts:
-            return conflict.key in self.referee.for_them
-        return self.referee.prefers_theirs(conflict)
+        if conflict not in self.conflicts:
+            self.conflicts.append(conflict)
+        return conflict.key in self.for_them
 
 
 def _opened(ours: Raw, theirs: Raw) -> tuple[Raw, Raw]:

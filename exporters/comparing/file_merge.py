@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from ...core.bulk import without_garbage_collection
 from ...core.comparing.merge import merge_levels
 from ...core.comparing.parts import Speaker
-from ...core.comparing.three_way import Conflict, Referee
+from ...core.comparing.three_way import Conflict
 from ...core.errors import NewerVersionError, ReadError
 from ...core.files.disk import Text
 from ...core.model.level import Level
@@ -78,10 +78,10 @@ def merge_registries(base: Version | None, ours: Version | None, theirs: Version
     if not (ours and theirs and syntax) or not all(_is_data(it, syntax) for it in (base, ours, theirs) if it):
         return None
     root = root_of([ours])
-    merge = DataMerge(Referee(root.directory.speaker, ()))
+    merge = DataMerge()
     old, here, there = _data_of([base, ours, theirs], syntax)
     text = replace(ours.source.text, content=ours.document(syntax).patched(merge.merged(old, here, there, root)))
-    merged = _with_their_text(MergedFile(text, merge.referee.conflicts), base, ours, theirs, syntax, ())
+    merged = _with_their_text(MergedFile(text, merge.conflicts), base, ours, theirs, syntax, ())
     return None if merged.conflicts else merged.text.encode()
 
 
@@ -146,8 +146,7 @@ def _merge_native(
         remaining = {entity.id for entity in theirs.files[0].level.entities}
         stored = zip(base.files[0].level.entities, old.get("entities") or (), strict=True)
         old["entities"] = [data for entity, data in stored if entity.id in remaining]
-    root = root_of([ours])
-    keyed = ours.with_data(DataMerge(Referee(root.directory.speaker, ())).merged(old, here, there, root), syntax)
+    keyed = ours.with_data(DataMerge().merged(old, here, there, root_of([ours])), syntax)
     return _merge_by_meaning(base, ours, theirs, (keyed.files or ours.files)[0], for_them)
 
 
@@ -173,7 +172,7 @@ def _merge_by_data(
 
     root = root_of([version for version in (ours, theirs, base) if version])
     placed = {(index, id) for index, agreement in agreements.items() for id in agreement.placed()}
-    merge = DataMerge(Referee(root.directory.speaker, for_them), placed)
+    merge = DataMerge(for_them, placed)
     old_data, our_data, their_data = _data_of([base, ours, theirs], syntax)
     merged = ours.with_data(merge.merged(old_data, our_data, their_data, root), syntax)
     if merged.error and not (ours.error or theirs.error):
@@ -189,7 +188,7 @@ def _merge_by_data(
         ]
         if (at := merged.position_of(ours, index)) is not None:
             merged = merged.with_level(at, agreement.mended(merged.files[at].level, clashed))
-    result = MergedFile(merged.source.text, conflicts + merge.referee.conflicts, notes)
+    result = MergedFile(merged.source.text, conflicts + merge.conflicts, notes)
     return _with_their_text(result, base, ours, theirs, syntax, for_them)
 
 

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from levelsmith.core.comparing.parts import Speaker
-from levelsmith.core.comparing.three_way import Referee
 from levelsmith.core.model.level import Level
 from levelsmith.core.project_file.loading import default_project
 from levelsmith.exporters.comparing.data_merge import DataMerge
@@ -20,9 +19,9 @@ from .repository import swapped
 
 def merged(base, ours, theirs, for_them=()):
     speaker = Speaker(default_project(), Level("", ""))
-    merge = DataMerge(Referee(speaker, for_them))
+    merge = DataMerge(for_them)
     data = merge.merged(base, ours, theirs, Place(Directory([], speaker), "The level"))
-    return data, merge.referee.conflicts
+    return data, merge.conflicts
 
 
 def merged_text(syntax, *texts):
