@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import ReadError
 from ..limits import MAX_DEPTH, MAX_DIGITS, TOO_DEEP
-from .refusals import refuse_conflicts
+from .refusals import refuse_conflicts, tiers
 from .spans import line_at
 
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -33,7 +33,11 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise ReadError(_TOO_MANY_DIGITS) from None
     except RecursionError:
         raise ReadError(TOO_DEEP) from None
-    _check_limits(data, 1)
+    for depth, tier in enumerate(tiers(data), 1):
+        if depth > MAX_DEPTH:
+            raise ReadError(TOO_DEEP)
+        if any(isinstance(value, int) and abs(value) >= 10**MAX_DIGITS for value in tier):
+            raise ReadError(_TOO_MANY_DIGITS)
     return data
 
 
@@ -51,13 +55,3 @@ def _explained(error: tomllib.TOMLDecodeError, text: str) -> ReadError:
     number = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
     likely = [hint for sign, hint in _LIKELY_CAUSES.items() if re.search(sign, lines[number - 1] + "\n")]
     return ReadError(". ".join([f"this is not valid TOML: {cause}", *likely[:1]]), number)
-
-
-def _check_limits(value: object, depth: int) -> None:
-    if isinstance(value, dict | list):
-        if depth > MAX_DEPTH:
-            raise ReadError(TOO_DEEP)
-        for item in value.values() if isinstance(value, dict) else value:
-            _check_limits(item, depth + 1)
-    elif isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
-        raise ReadError(_TOO_MANY_DIGITS)
