@@ -22,13 +22,13 @@ class Document(ABC):
         self.root = root
         self.scalars = scalars
 
-    @abstractmethod
     def patched(self, data: Any) -> str:
         """Return the text, changed as little as possible so that it parses to `data`."""
+        return self.patched_with_notes(data)[0]
 
+    @abstractmethod
     def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
         """As `patched`, with a sentence for the user if the text's comments and layout could not be kept."""
-        return self.patched(data), ()
 
     def refuse_repeats(self) -> None:
         """Refuse even a key that stands twice with one value, which parsing lets pass."""

@@ -127,8 +127,8 @@ class Patcher:
     def renamed(self, entry: Entry, key: Any) -> str:
         return self.scalars.key(key, self.quote_at(entry.key, entry.start))
 
-    def writer(self, holder: Entry | None, model: Entry | None = None) -> Writer:
-        return self.writers[self.imitator.style(holder, model)]
+    def writer(self, holder: Entry | None) -> Writer:
+        return self.writers[self.imitator.style(holder)]
 
     def quote_at(self, string: str, position: int) -> str:
         scalars = self.document.scalars

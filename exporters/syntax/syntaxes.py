@@ -61,8 +61,8 @@ class _JsonDocument(Document):
         super().__init__(text, root, SJSON_SPELLING if sjson else JSON_SPELLING, self._reader.repeat)
 
     @without_garbage_collection()
-    def patched(self, data: Any) -> str:
-        return Patcher(self).patched(data)
+    def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
+        return Patcher(self).patched(data), ()
 
     def reusable_items(self, path: Sequence[str | int]) -> Container | None:
         return None if self._reader.is_script else super().reusable_items(path)
@@ -85,9 +85,6 @@ class _YamlDocument(Document):
         data, self._nodes = yaml_reader.read(text)
         self._spans = YamlSpans(text, self._nodes)
         super().__init__(text, self._spans.root(data), YAML_SPELLING, self._nodes.repeat)
-
-    def patched(self, data: Any) -> str:
-        return self.patched_with_notes(data)[0]
 
     @without_garbage_collection()
     def patched_with_notes(self, data: Any) -> tuple[str, tuple[str, ...]]:
