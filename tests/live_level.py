@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from levelsmith.core.tiles.edges import Edge
-from levelsmith.core.tiles.layer import Tile, read_edges
+from levelsmith.core.tiles.layer import Tile, read_edges, without_cells
 from levelsmith.core.values import RawMap
-from levelsmith.exporters.live.grids import Cells, without_cells
+from levelsmith.exporters.live.grids import Cells
 
 
 @dataclass

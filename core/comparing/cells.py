@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from ..project.sections.tiles import Tiles
 from ..project.settings import Project
 from ..tiles.edges import Edge, Spot
-from ..tiles.layer import GRIDS, Layer, Tile
+from ..tiles.layer import Layer, Tile, without_cells
 from ..tiles.looks import Look, look_of
 from ..values import RawMap, Values
 from .parts import by_name
@@ -35,9 +35,7 @@ class NamedLayer:
         names = ["", *palette]
         tiles: list[tuple[Spot, Tile]] = [*layer.cells.items(), *layer.edges.items()]
         named = {tile: NamedTile(names[tile.number], *tile[1:]) for tile in {tile for _, tile in tiles}}
-        header = {key: it for key, it in values.items() if key not in (*GRIDS, "edges", "origin")} | {
-            "palette": palette
-        }
+        header = without_cells(values) | {"palette": palette}
         looks = {name: look_of(entry, project.section(Tiles)) for name, entry in palette.items()}
         joining = {name: look for name, look in looks.items() if look.joins}
         return cls(layer, header, {spot: named[tile] for spot, tile in tiles}, joining)

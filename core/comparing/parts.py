@@ -91,10 +91,10 @@ def _row_differences(old: Rows, new: Rows, path: KeyPath) -> Iterator[tuple[KeyP
         yield from differences(old[pairs[now]], row, place) if now in pairs else [(place, ABSENT, row)]
 
 
-def by_name(items: Iterable[RawMap], unnamed: str = "") -> dict[str, RawMap]:
+def by_name(items: Iterable[RawMap]) -> dict[str, RawMap]:
     """Key layers or palette entries, whose names may repeat."""
     names = UniqueNames()
-    return {names.claim(item.get("name") or unnamed): item for item in items}
+    return {names.claim(item.get("name") or ""): item for item in items}
 
 
 def part_name(path: KeyPath) -> str:

@@ -163,6 +163,10 @@ def with_short_rows(layer: RawMap) -> RawMap:
     return layer | {key: [row[:end] for row, end in zip(layer[key], ends, strict=True)] for key in grids}
 
 
+def without_cells(layer: RawMap) -> RawMap:
+    return {key: it for key, it in layer.items() if key not in ("origin", "edges", *GRIDS)}
+
+
 def default_tile_of(level: Level) -> float:
     """Return the tile size of a layer that states none."""
     return Grid.from_setting(level.settings.get("grid"), Grid(level.space.units_per_meter)).tile

@@ -81,10 +81,6 @@ class Cells:
         }
 
 
-def without_cells(layer: RawMap) -> RawMap:
-    return {key: it for key, it in layer.items() if key not in ("origin", "edges", *GRIDS)}
-
-
 def _cut(grid: Rows, covered: Box, wanted: Box) -> Rows:
     """Copy `wanted` out of a grid that starts where `covered` does, with 0 wherever it has nothing."""
     start = wanted.i - covered.i

@@ -9,12 +9,12 @@ from ...core.errors import LevelError
 from ...core.files.disk import private_folder
 from ...core.model.level import Entity, Level, same_entity
 from ...core.tiles.edges import Edge
-from ...core.tiles.layer import BLOCK, EMPTY, Tile, edge_rows, read_edges
+from ...core.tiles.layer import BLOCK, EMPTY, Tile, edge_rows, read_edges, without_cells
 from ...core.tiles.validation import MAX_LAYER_CELLS
 from ...core.values import RawMap, Values, same_value
 from ..native import entity_data
 from .files import LIVE_VERSION, VERSION_KEY, live_file
-from .grids import Box, Cells, without_cells
+from .grids import Box, Cells
 
 SMALL_FILE_BYTES = 256 * 1024
 """A file is started afresh once it is this much more than twice its size at the last start."""
