@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
 from ...core.errors import LevelError, NewerVersionError, ReadError
-from ...core.files.disk import Text, case_twin, is_up_to_date, read_bytes
+from ...core.files.disk import Text, case_twin, read_bytes
 from ...core.files.model_files import DAMAGED, split_gltf
 from ...core.model.level import Level
 from ...core.project.settings import Project
@@ -125,12 +125,12 @@ def is_model_among(content: bytes, versions: Container[str]) -> bool:
     return model_fingerprint(content) in versions or fingerprint(content) in versions
 
 
-def is_newer_art(path: Path, content: bytes, versions: Sequence[str]) -> bool:
-    """Tell whether a model that `content` would change has been exported elsewhere.
+def is_newer_art(path: Path, versions: Sequence[str]) -> bool:
+    """Tell whether a model has been exported elsewhere.
 
     `versions` are the fingerprints of what has been written or replaced here.
     """
-    if not (versions and path.is_file()) or is_up_to_date(path, content):
+    if not (versions and path.is_file()):
         return False
     on_disk = read_bytes(path)
     return not is_model_among(on_disk, versions) and _maker_of(on_disk) == GENERATOR

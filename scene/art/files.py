@@ -25,7 +25,7 @@ from ..tiles.layers import OWNS_GEOMETRY
 from ..tiles.meshes import tile_art, without_tiles
 from .meshes import to_model
 from .object_losses import object_losses
-from .uv_noise import without_uv_noise
+from .uv_noise import same_on_disk
 
 Files = dict[Path, bytes]
 
@@ -48,6 +48,8 @@ class Art:
         """The models that the level names."""
         self.file: Path | None = None
         """Where the meshes go, even if the file that is there is kept."""
+        self.unchanged: Files = {}
+        """The models that were found on disk as they should be, and need not be read again."""
         self.warnings: list[str] = []
 
     def add_to(self, level: Level) -> Level:
@@ -60,9 +62,11 @@ class Art:
             self.glbs = {file: _with_png_textures(glb) for file, glb in self.glbs.items()}
         return level
 
-    def steadied(self, packaged: Files) -> Files:
+    def reuse_unchanged(self, packaged: Files) -> Files:
         """Return the format's files, with those on disk in place of any that differ from them only by noise."""
-        return packaged | {file: without_uv_noise(file, packaged[file]) for file in packaged.keys() - self._tile_models}
+        found = {file: same_on_disk(file, packaged[file]) for file in packaged.keys() - self._tile_models}
+        self.unchanged = {file: content for file, content in found.items() if content}
+        return packaged | self.unchanged
 
     def file_among(self, packaged: Files) -> Path | None:
         """Return where the meshes go. A format may rename their file, but puts it first."""
@@ -129,7 +133,7 @@ class Art:
         """Tell whether a teammate has exported the art since. Raise if it has changed here too."""
         is_own = self._path == own_file.path_of(self._scene, self._project)
         versions = export_history.model_versions(self._scene, file, is_own)
-        if not is_newer_art(file, content, versions):
+        if file in self.unchanged or not is_newer_art(file, versions):
             return False
         if not is_model_among(content, versions[-1:]):
             raise OverwriteError(

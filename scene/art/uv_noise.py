@@ -19,10 +19,10 @@ def have_same_uvs(mesh: bpy.types.Mesh, other: bpy.types.Mesh) -> bool:
     )
 
 
-def without_uv_noise(file: Path, content: bytes) -> bytes:
-    """Return the .glb that is on disk if nothing else tells it from `content`, and otherwise `content`."""
+def same_on_disk(file: Path, content: bytes) -> bytes | None:
+    """Return the .glb that is on disk if nothing but such noise tells it from `content`."""
     if not (content.startswith(b"glTF") and file.is_file() and file.stat().st_size == len(content)):
-        return content
+        return None
     on_disk = read_bytes(file)
     if on_disk == content:
         return content
@@ -33,7 +33,7 @@ def without_uv_noise(file: Path, content: bytes) -> bytes:
         start = len(content) - len(model.buffer) + view.get("byteOffset", 0)
         uvs = slice(start // 4, (start + view["byteLength"]) // 4)
         is_same[uvs] |= _are_close(old[uvs], new[uvs])
-    return on_disk if is_same.all() else content
+    return on_disk if is_same.all() else None
 
 
 def _uv_views(model: Glb) -> list[dict[str, int]]:

@@ -66,7 +66,8 @@ class Export(Job):
         return self.prefabs.files | self.companions | self.navigation | {self.path: self.text.encode()}
 
     def stale_files(self) -> list[Path]:
-        return [path for path, content in self.files.items() if not is_up_to_date(path, content)]
+        unread = {path: content for path, content in self.files.items() if self.art.unchanged.get(path) != content}
+        return [path for path, content in unread.items() if not is_up_to_date(path, content)]
 
 
 @without_garbage_collection()
@@ -111,7 +112,7 @@ def _rendered(job: Job) -> tuple[Format, Level, Art, Output]:
     level = art.add_to(level)
     names_in = partial(file_ids.names_in, project)
     output = render_level(level, format, base, path, project, models=art.glbs, names_in=names_in)
-    return format, level, art, replace(output, companions=art.steadied(output.companions))
+    return format, level, art, replace(output, companions=art.reuse_unchanged(output.companions))
 
 
 def _unwritten_curves(contents: Contents, project: Project) -> list[str]:

@@ -33,9 +33,9 @@ def write_export(export: Export, is_as_saved: bool = False) -> list[Path]:
     """
     replaced = replaced_file(export.scene, export.project, export.path, export.format)
     digest = fingerprint(export.files[export.path])
-    _refuse_losing_work(export, digest, replaced)
-    export.prefabs.refuse_losing_work()
     changed = export.stale_files()
+    _refuse_losing_work(export, changed, digest, replaced)
+    export.prefabs.refuse_losing_work()
     before = _contents_to_note(export, changed)
     relinking = _write(export, changed, replaced)
     written = Source(export.text, export.path, export.project)
@@ -62,13 +62,14 @@ def replaced_file(scene: bpy.types.Scene, project: Project, path: Path, format: 
     return former if former and path == own_file.usual_file(scene, project) else None
 
 
-def _refuse_losing_work(export: Export, digest: str, replaced: FormerFile | None) -> None:
+def _refuse_losing_work(export: Export, changed: list[Path], digest: str, replaced: FormerFile | None) -> None:
     scene, project, path, force = export.scene, export.project, export.path, export.force
     text = own_file.base_text(scene)
     base = text.encode() if text else b""
     level = replace(export.level, id=(replaced or export).format.id_in_file(export.level)) if base else export.level
     expected = {digest, *_replaceable(scene, path, project)}
-    check_overwrite(path, export.companions, level, expected, project, force, base, export.format.name)
+    companions = {file: content for file, content in export.companions.items() if file in changed}
+    check_overwrite(path, companions, level, expected, project, force, base, export.format.name)
     if not force and (replaced or (path.exists() and path == own_file.path_of(scene, project))):
         untaken.refuse_undoing(scene, export.level, project)
     if replaced:
@@ -173,4 +174,4 @@ def _make_it_the_base(export: Export) -> None:
     undone_exports.forget(scene)
     remember_geometry(scene, export.level, export.art.file is not None)
     file_ids.assign(scene, export.ids)
-    unexported.note_export(scene, export.art.members)
+    unexported.note_export(scene, export.art.members, export.companions)

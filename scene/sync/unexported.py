@@ -7,6 +7,7 @@ from ...core.errors import LevelError
 from ...core.project.settings import Project
 from ...exporters.project.overwriting import fingerprint
 from ..art.digest import quick_digest
+from ..art.files import Files
 from ..objects.members import Member, art_members
 from ..reading.open_levels import KnownLevel, ProjectLevels
 from ..runtime.lifecycle import Update
@@ -48,10 +49,10 @@ def note_edit(scene: bpy.types.Scene) -> None:
     _edited.add(scene.session_uid)
 
 
-def note_export(scene: bpy.types.Scene, art: list[Member]) -> None:
+def note_export(scene: bpy.types.Scene, art: list[Member], written: Files) -> None:
     project = levels.project_of(scene)
     if project.root:
-        digests = quick_digest(scene, art), _glb_digest(scene, project)
+        digests = quick_digest(scene, art), _glb_digest(scene, project, written)
         with level_record.editing(project.root, scene.levelsmith.level_id) as record:
             record.art, record.glb = digests
             record.is_unexported = False
@@ -110,7 +111,7 @@ def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
     if not scene.levelsmith.owns_geometry and id_properties.get_field(scene, "geometry"):
         return False  # Another .blend makes it.
     members = art_members(scene)
-    art, glb = quick_digest(scene, members), _glb_digest(scene, project)
+    art, glb = quick_digest(scene, members), _glb_digest(scene, project, {})
     record = level_record.read(project.root, scene.levelsmith.level_id)
     if record.art and record.glb == glb:
         return record.art != art
@@ -124,11 +125,11 @@ def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
     return False
 
 
-def _glb_digest(scene: bpy.types.Scene, project: Project) -> str:
+def _glb_digest(scene: bpy.types.Scene, project: Project, written: Files) -> str:
     """A rename changes the file's name and its start, so only its end is taken."""
     try:
         path = art_owner.model_path(scene, project)
-        content = path.read_bytes() if path else b""
+        content = (written.get(path) or path.read_bytes()) if path else b""
     except (OSError, ValueError, LevelError):
         return ""
     return fingerprint(content[content.find(b"BIN\0") :]) if content else ""

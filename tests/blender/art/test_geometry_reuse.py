@@ -5,9 +5,11 @@ from pathlib import Path
 import bpy
 import pytest
 
+from levelsmith.core.project_file.presets import PRESETS, project_text
 from levelsmith.scene.art import meshes
+from levelsmith.scene.sync.exporting import export_level
 
-from ..helpers import new_collection
+from ..helpers import new_collection, use_project
 
 
 @pytest.fixture
@@ -53,6 +55,18 @@ def test_moving_an_entity_leaves_the_geometry_alone(runs):
         written.st_ino,
         written.st_mtime_ns,
     )
+
+
+@pytest.mark.parametrize("preset", ["default", "babylon"])
+def test_an_export_reads_unchanged_art_once(preset, monkeypatch):
+    use_project(project_text(PRESETS[preset]))
+    textured_cube()
+    model = export_level(bpy.context.scene).art.file
+    bpy.ops.levelsmith.place(kind="spawner")
+    real, opened = Path.open, []
+    monkeypatch.setattr(Path, "open", lambda path, *args, **more: opened.append(path) or real(path, *args, **more))
+    export_level(bpy.context.scene)
+    assert opened.count(model) == 1
 
 
 def test_bevelled_art_gives_the_same_bytes_each_time():
