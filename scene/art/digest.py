@@ -1,6 +1,10 @@
 """Digests that tell whether a level's art has changed.
 
 They are taken from the data itself, never from Blender's reports of edits, which scripts don't cause.
+
+`digest_of` keys a cache, so it must miss no change. It needs evaluated meshes, and differs with the selection and the
+enabled add-ons. `quick_digest` is stored, so it must come out the same in any session and any release. It misses edits
+of materials and UVs, so neither can stand in for the other.
 """
 
 import hashlib

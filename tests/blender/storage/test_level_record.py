@@ -84,6 +84,17 @@ def test_the_first_releases_record_marks_a_level_of_a_closed_blend():
     assert watching.rows(bpy.context.scene) == [watching.Row("Scene", is_unexported=True)]
 
 
+@pytest.mark.parametrize("is_moved", [False, True])
+def test_the_first_releases_digest_of_the_art_tells_whether_that_has_changed(is_moved):
+    [file] = Path(".levelsmith").glob("*.level")
+    as_released = "f5aad09073658bcd1fd2745f6f341f3e08409b412b94541b1b57e574a9ad7e7d"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"art": as_released}))
+    open_blend()
+    bpy.data.objects["Floor"].location.x = float(is_moved)
+    bpy.context.view_layer.update()
+    assert watching.rows(bpy.context.scene) == [watching.Row("Scene", is_open=True, is_unexported=is_moved)]
+
+
 @pytest.mark.parametrize("text", ["", "[]", '{"id": "a", "histories": {"work.blend": {"writes": 3}}}'])
 def test_with_a_damaged_record_exports_go_on_and_other_work_is_safe(text):
     keep_only(bpy.context.scene.levelsmith.level_id, ".level", text)
