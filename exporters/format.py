@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ..core import progress
+from ..core.comparing.aligning import states_ids, with_ids_of, with_list_names_of
 from ..core.comparing.diff import Change, diff_levels
 from ..core.comparing.merge import Merged, merge_levels
 from ..core.edits.relabelling import relabelled, with_level_refs
@@ -209,6 +210,16 @@ class Format(ABC):
     def diff_levels(self, old: Level, new: Level, project: Project) -> list[Change]:
         return diff_levels(old, new, project, self.has_ids)
 
+    def diff_versions(self, old: Level, new: Level, project: Project) -> list[Change]:
+        """Of two levels that were both read in this format, where an engine's own ids may say who is who."""
+        if self.has_ids or not states_ids(old, new):
+            return self.diff_levels(old, new, project)
+        return diff_levels(replace(with_list_names_of(old, new), id=new.id), new, project)
+
+    def in_ids_of(self, level: Level, model: Level, project: Project) -> Level:
+        """Give a level's entities the ids that they have in another version of it."""
+        return level if self.has_ids or states_ids(level, model) else with_ids_of(level, model, "new", project)
+
     def merge_levels(
         self,
         base: Level,
@@ -258,6 +269,11 @@ class Format(ABC):
     def start_project(self, project: Project) -> dict[Path, bytes]:
         """Return the files that the engine needs in a new project, and that are not there yet."""
         return {}
+
+
+def common_format(files: Sequence[LevelFile]) -> Format:
+    """Return the format that compares these versions of a level. Ids count only if all the files store them."""
+    return next((file.format for file in files if not file.format.has_ids), files[0].format)
 
 
 def in_scene(title: str, scene: str) -> str:

@@ -7,8 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.comparing.aligning import states_ids, with_ids_of, with_list_names_of
-from ...core.comparing.diff import Change, diff_levels
+from ...core.comparing.diff import Change
 from ...core.errors import NewerVersionError, ReadError
 from ...core.files.disk import Text, read_bytes
 from ...core.model.level import Level
@@ -16,7 +15,7 @@ from ...core.model.places import ABSENT
 from ...core.project.settings import Project
 from ...core.values import Raw, same_value, spell
 from ..editors.base import MapFile
-from ..format import LevelFile, Source
+from ..format import LevelFile, Source, common_format
 from ..formats import MAP_FORMATS, recognise
 from ..syntax.values import is_flat
 from .file_merge import root_of
@@ -81,11 +80,10 @@ def diff_files(old: LevelFile | None, new: LevelFile | None) -> list[Change]:
         return []
     level = either.level
     before, after = (file.level if file else Level(level.id, level.name, level.space) for file in (old, new))
-    has_ids = all(file.format.has_ids for file in (old, new) if file)
     project = old.definitions.applied_to(either.source.project) if isinstance(old, MapFile) else either.source.project
-    if not has_ids and old and new and old.format.label == new.format.label and states_ids(before, after):
-        before, has_ids = replace(with_list_names_of(before, after), id=after.id), True
-    return diff_levels(before, after, project, has_ids)
+    if old and new and old.format.label == new.format.label:
+        return new.format.diff_versions(before, after, project)
+    return common_format([file for file in (old, new) if file]).diff_levels(before, after, project)
 
 
 def _diff_versions(old: Version, new: Version) -> list[tuple[str, Change]]:
@@ -99,7 +97,7 @@ def _diff_versions(old: Version, new: Version) -> list[tuple[str, Change]]:
         found = diff_files(was, file)
         changes += [(file.level.name, change) for change in found]
         if syntax and found and was and at is not None:
-            explained = explained.with_level(at, _in_ids_of(file, was))
+            explained = explained.with_level(at, file.format.in_ids_of(file.level, was.level, file.source.project))
     changes += [(file.level.name, change) for file in gone.values() for change in diff_files(file, None)]
     if syntax and explained.source.text != new.source.text:
         before, between, after = (version.document(syntax).data for version in (old, explained, new))
@@ -107,12 +105,6 @@ def _diff_versions(old: Version, new: Version) -> list[tuple[str, Change]]:
         name = new.files[0].level.name if len(new.files) == 1 else new.source.path.name
         changes += [(name, found.as_change(name)) for found in others]
     return changes
-
-
-def _in_ids_of(file: LevelFile, model: LevelFile) -> Level:
-    if file.format.has_ids or states_ids(file.level, model.level):
-        return file.level
-    return with_ids_of(file.level, model.level, "new", file.source.project)
 
 
 class Difference(NamedTuple):

@@ -4,7 +4,6 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...core.bulk import without_garbage_collection
-from ...core.comparing.merge import merge_levels
 from ...core.comparing.parts import Speaker
 from ...core.comparing.three_way import Conflict
 from ...core.errors import NewerVersionError, ReadError
@@ -12,7 +11,7 @@ from ...core.files.disk import Text
 from ...core.model.level import Level
 from ...core.model.places import ABSENT
 from ...core.values import Raw
-from ..format import LevelFile, in_scene
+from ..format import LevelFile, common_format, in_scene
 from ..level_files import has_own_id, render_level
 from ..native import NativeFormat
 from ..syntax import YAML, Syntax
@@ -124,9 +123,9 @@ def _merge_by_meaning(
     base: Version | None, ours: Version, theirs: Version, target: LevelFile, for_them: Container[str]
 ) -> MergedFile:
     here, there, project = ours.files[0], theirs.files[0], ours.source.project
-    has_ids = all(version.files[0].format.has_ids for version in (base, ours, theirs) if version)
+    format = common_format([version.files[0] for version in (base, ours, theirs) if version])
     before = base.files[0].level if base else _empty(here.level)
-    merged = merge_levels(before, here.level, there.level, project, has_ids, for_them)
+    merged = format.merge_levels(before, here.level, there.level, project, for_them)
     output = render_level(merged.level, target.format, target, ours.source.path, project)
     # A format also warns of unfinished work, such as a missing camera. A side may have had that already.
     known = {warning for side in (here, there) for warning in _warnings(side)} if output.losses else set()
