@@ -36,16 +36,17 @@ def read_level_file(path: Path, project: Project | None = None, format_name: str
     Of a file's several scenes it is the first, unless `format_name` is that of another.
     """
     source = Source(read_text(path), path, project or project_for(path))
-    return parse_level_file(source, format_named(format_name, source.project) if SCENE_MARK in format_name else None)
+    if SCENE_MARK in format_name:
+        return format_named(format_name, source.project).parse(source)
+    return parse_level_file(source)
 
 
-def parse_level_file(source: Source, format: Format | None = None) -> LevelFile:
-    if format is None:
-        progress.note(f"Reading {source.path.name}")
-        with naming(source.path):
-            source, format = _recognised(source)
-            format = format.scenes_in(source)[0]
-    return format.parse(source)
+def parse_level_file(source: Source) -> LevelFile:
+    """Read a text's first level, in whichever format it is."""
+    progress.note(f"Reading {source.path.name}")
+    with naming(source.path):
+        source, format = _recognised(source)
+        return format.scenes_in(source)[0].parse(source)
 
 
 def parse_levels(source: Source, map_project: Project | None = None, map_home: Path | None = None) -> list[LevelFile]:
@@ -58,7 +59,7 @@ def parse_levels(source: Source, map_project: Project | None = None, map_home: P
         scenes = format.scenes_in(source)
     if isinstance(format, MapFormat):
         return [*format.read_all(replace(source, project=map_project) if map_project else source, map_home)]
-    return [parse_level_file(source, scene) for scene in scenes]
+    return [scene.parse(source) for scene in scenes]
 
 
 def _recognised(source: Source) -> tuple[Source, Format]:

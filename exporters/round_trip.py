@@ -13,7 +13,7 @@ from ..core.model.level import Entity, Level, same_entity
 from ..core.project.settings import Project
 from .engines.layouts import PARTS
 from .format import LevelFile, NamesIn, Source
-from .level_files import parse_level_file, render_level
+from .level_files import render_level
 
 
 class RoundTrip(NamedTuple):
@@ -59,7 +59,7 @@ def round_trip(
         return RoundTrip(level, level)
     level = convert_level(read(base.level if base else None), file.level.space, project)
     output = render_level(level, format, base, path, project, names_in=names_in)
-    read_back = parse_level_file(Source(output.text, path, project), format).level
+    read_back = format.parse(Source(output.text, path, project)).level
     return RoundTrip(level, relabelled(read_back, {file_id: id for id, file_id in (output.ids or {}).items()}))
 
 

@@ -20,7 +20,6 @@ from ...core.values import RawMap, spell
 from ..engines.layouts import LayoutFormat
 from ..format import LevelFile, Source
 from ..formats import formats_of
-from ..level_files import parse_level_file
 from ..project.levels import level_paths
 from .detecting import Choices, Detection
 from .models import Models
@@ -74,7 +73,7 @@ def _levels(detection: Detection, project: Project, name: str) -> list[LevelFile
         source = Source(text, path, project)
         if not format.recognises(source):
             raise ReadError("it is not laid out as the other files are. Detect it by itself", file=path)
-        levels += (parse_level_file(source, scene) for scene in format.scenes_in(source))
+        levels += (scene.parse(source) for scene in format.scenes_in(source))
     return levels
 
 

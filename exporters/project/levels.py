@@ -20,7 +20,7 @@ from .. import recent_files
 from ..editors.base import MapFormat
 from ..format import Format, LevelFile, Source
 from ..formats import format_for_suffix, format_named, formats_of, recognise
-from ..level_files import parse_level_file, parse_levels, render_level
+from ..level_files import parse_levels, render_level
 
 Change = Callable[[Level], Level]
 """Returns a changed copy of a level, or the level itself. It must not alter the one that it is given."""
@@ -106,7 +106,7 @@ def _plan_within_file(scenes: Iterable[LevelFile], change: Change) -> list[Rewri
 
 
 def _scene_in(source: Source, scene: LevelFile) -> LevelFile:
-    return scene if scene.source is source else parse_level_file(source, scene.format)
+    return scene if scene.source is source else scene.format.parse(source)
 
 
 def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
@@ -117,7 +117,7 @@ def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
     path = _path_for(level.name, file)
     output = render_level(level, file.format, file, path, project)
     source = Source(output.text, path, project)
-    return Rewrite(file, parse_level_file(source, _format_in(source, file)), output.companions)
+    return Rewrite(file, _format_in(source, file).parse(source), output.companions)
 
 
 def _format_in(source: Source, file: LevelFile) -> Format:

@@ -18,7 +18,6 @@ from ...core.project_file.loading import parse_project
 from ...exporters.engines.layouts import LayoutFormat
 from ...exporters.format import LevelFile, Source
 from ...exporters.formats import format_named
-from ...exporters.level_files import parse_level_file
 from .. import projects
 from ..migration.preparing import prepare
 from ..reading.scene_to_level import read_level
@@ -46,7 +45,7 @@ def _as_read_before(scene: bpy.types.Scene, base: LevelFile) -> LevelFile | None
     with contextlib.suppress(LevelError, ValueError):
         project = _with_layouts(loaded.content or b"", scene.levelsmith.base_layouts, loaded.project)
         source = Source(base.source.text, base.source.path, project)
-        return own_file.in_scene_ids(scene, parse_level_file(source, format_named(base.format.name, project)))
+        return own_file.in_scene_ids(scene, format_named(base.format.name, project).parse(source))
     return None
 
 
@@ -57,7 +56,7 @@ def _with_layouts(content: bytes, layouts: str, project: Project) -> Project:
 
 def _merge(scene: bpy.types.Scene, old: LevelFile, new: LevelFile, project: Project) -> None:
     ours = read_level(scene, project, old.level)
-    in_file = parse_level_file(new.source, new.format).level
+    in_file = new.format.parse(new.source).level
     merged = new.format.merge_levels(old.level, ours, in_file, project)
     untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours, project), merged.level)
     with export_history.without_intake(scene):  # Undoing this brings back the old layouts, and so has it done again.

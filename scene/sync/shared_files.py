@@ -10,7 +10,7 @@ from ...core.files.disk import read_text
 from ...core.project.settings import Project
 from ...exporters.format import Format, LevelFile, Source
 from ...exporters.formats import format_named
-from ...exporters.level_files import parse_level_file, read_level_file
+from ...exporters.level_files import read_level_file
 from ...exporters.project.overwriting import fingerprint
 from .. import projects
 from ..storage import export_history, levels, own_file
@@ -47,7 +47,7 @@ def to_overwrite(scene: bpy.types.Scene, path: Path, format: Format, project: Pr
             f'Level "{levels.name_of(scene)}" was not written: {path} no longer has it among its scenes, and the '
             "others would be lost. Put it back there, or export to another file"
         )
-    return own_file.in_scene_ids(scene, parse_level_file(first.source, format))
+    return own_file.in_scene_ids(scene, format.parse(first.source))
 
 
 def note_export(scene: bpy.types.Scene, before: bytes, written: Source) -> None:

@@ -15,7 +15,6 @@ from ...core.errors import LevelError
 from ...core.model.ids import new_id
 from ...core.project.settings import Project
 from ...exporters.format import LevelFile, Source
-from ...exporters.level_files import parse_level_file
 from ...exporters.project.overwriting import fingerprint
 from ..storage import entities, id_properties, own_file
 
@@ -44,7 +43,7 @@ def start_of_export(scene: bpy.types.Scene, project: Project) -> LevelFile | Non
     if base and kept and kept["state"] == _state(scene):
         with contextlib.suppress(LevelError, ValueError):  # The project may have changed how it reads.
             source = Source(replace(base.source.text, content=kept["text"]), base.source.path, project)
-            file = parse_level_file(source, base.format)
+            file = base.format.parse(source)
             pairs = zip(file.level.entities, kept["ids"], strict=True)
             return replace(file, level=relabelled(file.level, {it.id: id for it, id in pairs if it.id != id}))
     return base
