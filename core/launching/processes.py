@@ -224,7 +224,7 @@ class _Output:
             end = len(self._waiting)
         whole = self._waiting[:end]
         del self._waiting[:end]
-        return _decoded(whole).splitlines()[-MOST_LINES:]
+        return whole.decode(errors="replace").splitlines()[-MOST_LINES:]
 
     def _read_newest(self) -> None:
         size = os.fstat(self._file.fileno()).st_size
@@ -240,11 +240,3 @@ class _Output:
 def _close(relay: subprocess.Popen[bytes], file: IO[bytes], folder: tempfile.TemporaryDirectory[str]) -> None:
     with folder, file, relay:
         relay.kill()
-
-
-def _decoded(output: bytearray) -> str:
-    """On Windows, a compiler that doesn't print UTF-8 prints in the console's code page."""
-    try:
-        return output.decode()
-    except UnicodeDecodeError:
-        return output.decode("oem" if sys.platform == "win32" else "utf-8", "replace")
