@@ -16,7 +16,7 @@ from typing import NoReturn
 from ..core.errors import LevelError
 from ..core.names import without_controls
 from . import commands
-from .reporting import NOT_DONE, WRONG_CALL, fail, printing_plain_text, showing_progress
+from .reporting import NOT_DONE, WRONG_CALL, fail, printing_through, showing_progress
 
 _INTERRUPTED = 130
 
@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return WRONG_CALL if stop.code else 0
     try:
-        with showing_progress(), printing_plain_text():
+        with showing_progress(), printing_through(without_controls):  # No name may command the terminal.
             status = int(arguments.run(arguments))
         print(end="", flush=True)
         return status

@@ -12,7 +12,7 @@ from ..core.project_file.loading import project_for
 from ..exporters.formats import format_named
 from . import blender
 from .paths import Claims
-from .reporting import CallError
+from .reporting import blaming_the_call
 
 if TYPE_CHECKING:
     from ..scene.sync.export_plan import Export
@@ -63,10 +63,8 @@ def _export_blend(
     from ..scene.sync.exporting import plan_mended_export, prepare_export
 
     if options.format_name:
-        try:
+        with blaming_the_call():
             format_named(options.format_name, project_for(blend))
-        except LevelError as error:
-            raise CallError(str(error)) from None
     with open_and_save.opening_as_saved() if options.force else contextlib.nullcontext():
         blender.open_blend(blend)
     scenes = levels.all_levels()

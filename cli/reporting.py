@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
 
 from ..core import progress
@@ -15,6 +15,15 @@ DONE, NOT_DONE, WRONG_CALL = 0, 1, 2
 
 class CallError(LevelError):
     """The command can't be run as it was given."""
+
+
+@contextmanager
+def blaming_the_call() -> Iterator[None]:
+    """For work that can only be refused because of the command's arguments."""
+    try:
+        yield
+    except LevelError as error:
+        raise CallError(str(error)) from None
 
 
 class _Filtered:
@@ -32,16 +41,11 @@ class _Filtered:
 
 
 @contextmanager
-def _printing_through(change: Callable[[str], str]) -> Iterator[None]:
+def printing_through(change: Callable[[str], str]) -> Iterator[None]:
     output: Any = sys.stdout and _Filtered(sys.stdout, change)
     errors: Any = sys.stderr and _Filtered(sys.stderr, change)
     with redirect_stdout(output), redirect_stderr(errors):
         yield
-
-
-def printing_plain_text() -> AbstractContextManager[None]:
-    """Meanwhile no name can send a command to the terminal."""
-    return _printing_through(without_controls)
 
 
 def fail(error: LevelError) -> int:
@@ -91,7 +95,7 @@ def showing_progress() -> Iterator[None]:
     line = _Line(sys.stderr)
     try:
         # The line wipes itself, so it can start at once, and a first step that takes long is not silent.
-        with progress.shown(line.show, quiet_seconds=0), _printing_through(line.make_way):
+        with progress.shown(line.show, quiet_seconds=0), printing_through(line.make_way):
             yield
     finally:
         line.clear()

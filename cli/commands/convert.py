@@ -21,7 +21,7 @@ from ...exporters.glb.collision import CollisionFile
 from ...exporters.level_files import level_files_of, levels_in, read_level_file, render_level
 from ...exporters.project.overwriting import ChangedOnDiskError, check_overwrite, fingerprint
 from ..paths import Claims, ExpandedPaths
-from ..reporting import DONE, CallError, fail, warn
+from ..reporting import DONE, blaming_the_call, fail, warn
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -105,10 +105,8 @@ def _format_and_project(arguments: Namespace, own: Project) -> tuple[Format, Pro
     """A layout may be described by the project that the level goes to, or by the one that it comes from."""
     destination = project_for(arguments.output)
     project = destination if destination.root and (own.root is None or destination.format == arguments.format) else own
-    try:
+    with blaming_the_call():
         return format_named(arguments.format, project), project
-    except LevelError as error:
-        raise CallError(str(error)) from None
 
 
 def _names(file: LevelFile, files: list[LevelFile], level_name: str, format: Format) -> dict[str, str]:

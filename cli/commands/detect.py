@@ -5,14 +5,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields, replace
 from pathlib import Path
 
-from ...core.errors import LevelError, ReadError
 from ...core.geometry.numbers import is_positive
 from ...core.geometry.rotations import EULER_ORDERS
 from ...core.geometry.space import HANDEDNESS, UP_AXES
 from ...core.project_file.loading import find_project_file
 from ...exporters import detection
 from ..paths import ExpandedPaths
-from ..reporting import DONE, CallError
+from ..reporting import DONE, CallError, blaming_the_call
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,12 +29,8 @@ def run(arguments: Namespace) -> int:
     given = {it.name: value for it in fields(found.choices) if (value := getattr(arguments, it.name))}
     choices = replace(found.choices, **given)
     file = find_project_file(arguments.files[0]) or find_project_file(Path())
-    try:
+    with blaming_the_call():
         outcome = detection.planned(found, file.parent if file else Path.cwd(), choices, arguments.name)
-    except ReadError:
-        raise
-    except LevelError as error:
-        raise CallError(str(error)) from None
     if given and not outcome.is_new_layout:
         raise CallError(f"{file} has the layout [formats.{outcome.name}] for these files. Change or remove it there")
     file = detection.save(outcome)

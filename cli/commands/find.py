@@ -5,13 +5,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...core.model.query import Query, QueryError, Searchable, words_of
+from ...core.model.query import Query, Searchable, words_of
 from ...core.values import Values, spell
 from ...core.wording import counted
 from ...exporters.format import LevelFile
 from ...exporters.level_files import levels_in
 from ..paths import is_folder_or_project, levels_of_folder, shown_path
-from ..reporting import DONE, NOT_DONE, CallError
+from ..reporting import DONE, NOT_DONE, blaming_the_call
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,10 +23,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    try:
+    with blaming_the_call():
         query = Query.parse(arguments.query)
-    except QueryError as error:
-        raise CallError(str(error)) from None
     path, status = arguments.path, DONE
     if is_folder_or_project(path):
         _, files, status = levels_of_folder(path)

@@ -21,10 +21,6 @@ _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 _AXES = {"x": 0, "y": 1, "z": 2, "w": 3}
 
 
-class QueryError(LevelError):
-    pass
-
-
 @dataclass(frozen=True)
 class Searchable:
     """An entity with what its file leaves out at the defaults filled in."""
@@ -88,7 +84,7 @@ class Query(NamedTuple):
             if parts := _CONDITION.fullmatch(word):
                 key, relation, wanted = (part.replace('"', "") for part in parts.groups())
                 if relation in _ORDERS and wanted and not _is_numeral(wanted):
-                    raise QueryError(f"{word}: {relation} compares numbers, and {spell(wanted)} is none")
+                    raise LevelError(f"{word}: {relation} compares numbers, and {spell(wanted)} is none")
                 conditions.append(Condition(key, relation, wanted, folded(word)))
             else:
                 words.append(folded(word.replace('"', "")))
