@@ -42,18 +42,6 @@ def _waiting_spawners(stage: Stage) -> set[str]:
     return {ref["entity"] for ref in refs if ref["level"] == stage.name}
 
 
-def brood_of(stage: Stage, spawner: Entity, seconds: float | None) -> Brood:
-    """`seconds` have passed since it started, or None if it hasn't. The spots fill its circle evenly."""
-    total, interval = max(int(stage.number(spawner, "count")), 0), stage.number(spawner, "interval")
-    count = 0 if seconds is None else int(min(total, 1 + seconds / interval)) if interval > 0 else total
-    radius, spots = stage.number(spawner, "radius"), []
-    for number in range(min(count, MOST_SHOWN)):
-        distance = radius * math.sqrt((number + 0.5) / min(total, MOST_SHOWN)) if total > 1 else 0
-        angle = number * _GOLDEN_ANGLE
-        spots.append(add(spawner.position, (distance * math.cos(angle), distance * math.sin(angle), 0)))
-    return Brood(spawner, str(stage.value(spawner, "spawns") or "nothing"), count, total, spots)
-
-
 class Controls(NamedTuple):
     """Each is -1, 0 or 1."""
 
@@ -112,8 +100,17 @@ class Game:
         return self._camera.eye(self.shown_center, self.turn)
 
     def brood_of(self, spawner: Entity) -> Brood:
-        since = self._spawning_since.get((self.stage.name, spawner.id))
-        return brood_of(self.stage, spawner, None if since is None else (self.steps - since) * STEP)
+        """Return what a spawner has made by now. The spots fill its circle evenly."""
+        stage, since = self.stage, self._spawning_since.get((self.stage.name, spawner.id))
+        total, interval = max(int(stage.number(spawner, "count")), 0), stage.number(spawner, "interval")
+        seconds = None if since is None else (self.steps - since) * STEP
+        count = 0 if seconds is None else int(min(total, 1 + seconds / interval)) if interval > 0 else total
+        radius, spots = stage.number(spawner, "radius"), []
+        for number in range(min(count, MOST_SHOWN)):
+            distance = radius * math.sqrt((number + 0.5) / min(total, MOST_SHOWN)) if total > 1 else 0
+            angle = number * _GOLDEN_ANGLE
+            spots.append(add(spawner.position, (distance * math.cos(angle), distance * math.sin(angle), 0)))
+        return Brood(spawner, str(stage.value(spawner, "spawns") or "nothing"), count, total, spots)
 
     def _look(self, seconds: float) -> None:
         """Once a frame is enough, since nothing that is played depends on it."""
