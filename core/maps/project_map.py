@@ -33,14 +33,12 @@ class _Node:
 def draw_project(levels: Sequence[Level], start: str | None, title: str) -> str:
     """Without a start level, nothing counts as unreachable."""
     nodes = {level.name: _Node(level.name, _exits(level)) for level in levels}
-    columns = _columns(nodes, [start] if start and start in nodes else [])
-    if columns:
-        columns[0][0].note = "start"
-    reached = {node.name for column in columns for node in column}
-    others = {name: node for name, node in nodes.items() if name not in reached}
-    for node in others.values():
-        node.note = "unreachable" if reached else ""
-    columns += [list(others.values())] if reached else _columns(others, list(others)[:1], with_the_rest=True)
+    first = nodes.get(start) if start else None
+    columns = _columns(nodes, [first.name] if first else list(nodes)[:1])
+    if first:
+        first.note = "start"
+        for node in columns[-1]:
+            node.note = "unreachable"
 
     left, bottom = float(_MARGIN), 0.0
     for column in filter(None, columns):
@@ -65,13 +63,14 @@ def _exits(level: Level) -> list[tuple[str, str]]:
     return sorted({(f"{name} {label}", target) for name, label, target in ways})
 
 
-def _columns(nodes: dict[str, _Node], first: list[str], with_the_rest: bool = False) -> list[list[_Node]]:
+def _columns(nodes: dict[str, _Node], first: list[str]) -> list[list[_Node]]:
+    """The last column has the levels that no way leads to, and may be empty."""
     columns, seen, names = [], set(first), first
     while names:
         columns.append([nodes[name] for name in names])
         names = sorted({target for name in names for _, target in nodes[name].exits if target in nodes} - seen)
         seen.update(names)
-    return [*columns, [node for name, node in nodes.items() if name not in seen]] if with_the_rest else columns
+    return [*columns, [node for name, node in nodes.items() if name not in seen]]
 
 
 def _route(source: _Node, row: int, target: _Node) -> str:
