@@ -117,7 +117,7 @@ class LEVELSMITH_OT_turn_brush(ObjectModeOperator):
     """Turn the preview under the mouse by the project's rotate step"""
 
     bl_idname = "levelsmith.turn_brush"
-    bl_label = "Turn Ghost"
+    bl_label = "Turn Preview"
     bl_options = {"INTERNAL"}
 
     steps: IntProperty(name="Steps", description="Anticlockwise from above", default=1, options={"SKIP_SAVE"})

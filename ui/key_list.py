@@ -26,7 +26,7 @@ _HINTS = {
         "Play": "levelsmith.play",
     },
     PLACE_TOOL: {
-        "Turn Ghost": "levelsmith.turn_brush",
+        "Turn Preview": "levelsmith.turn_brush",
         "Eyedropper": "levelsmith.sample_brush",
         "One": "Single",
         "Scatter": "Scatter",
