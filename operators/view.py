@@ -53,12 +53,10 @@ def frame(context: bpy.types.Context, members: Sequence[Member], left_out: float
         return
     project = levels.project_of(context.scene)
     bodies = [member for member in members if entities.is_entity(member.obj) or mesh_bounds(member.obj)] or members
-    boxes = [
-        marker_for(member, project.kind(entities.kind_name(member.obj)), matrix, project.space).box
-        for member, matrix in zip(bodies, world_matrices(context.scene, bodies), strict=True)
-    ]
+    matrices = world_matrices(context.scene, bodies)
+    boxes = [marker_for(member, matrix, project).box for member, matrix in zip(bodies, matrices, strict=True)]
     centers = np.array([box.center for box in boxes])
-    reaches = np.array([np.abs(box.axes).T @ box.half for box in boxes])
+    reaches = np.array([box.reach() for box in boxes])
     low = np.quantile(centers - reaches, left_out, axis=0, method="lower")
     high = np.quantile(centers + reaches, 1 - left_out, axis=0, method="higher")
     _look_at(context, vec3((low + high) / 2), float(np.linalg.norm(high - low)) / 2)

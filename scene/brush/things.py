@@ -190,7 +190,7 @@ def _kind_body(thing: Thing, project: Project, model: bpy.types.Collection | Non
         bulk = Bulk(subtract(center, half), add(center, half))
         meshes = tuple((part, np.identity(4)) for part in model.objects)
         return Body(thing, bulk, lift or bulk.lift, kind.shape not in _ON_FOOT, meshes)
-    marker = ghost_of(kind, np.identity(4), space)
+    marker = ghost_of(kind, space)
     bulk = _LAMP if kind.aimed else Bulk.around(marker.box.corners())
     wall_turn = math.pi if kind.object_type == "camera" else 0
     return Body(thing, bulk, lift, kind.shape not in _ON_FOOT, markers=(marker,), wall_turn=wall_turn)
@@ -206,7 +206,7 @@ def _prefab_body(thing: Thing, prefab: bpy.types.Collection, project: Project) -
         parts = list(model.objects) if marks.is_model(model) else [obj] if obj.type == "MESH" else []
         meshes += [(part, matrix) for part in parts]
         if parts or entities.is_entity(obj):
-            marker = marker_for(member, project.kind(entities.kind_name(obj)), matrix, project.space)
+            marker = marker_for(member, matrix, project)
             corners += marker.box.corners() if parts else []
             markers += [] if parts else [marker]
     corners = corners or [corner for marker in markers for corner in marker.box.corners()]

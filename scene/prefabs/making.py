@@ -98,7 +98,7 @@ def _origin(members: Sequence[Member], matrices: Array, project: Project) -> Vec
     """Return the floor below the first entity, so that an instance stands on the point where it is placed."""
     floors = []
     for member, matrix in zip(members, np.nan_to_num(matrices, posinf=0, neginf=0), strict=True):
-        marker = marker_for(member, project.kind(entities.kind_name(member.obj)), matrix, project.space)
+        marker = marker_for(member, matrix, project)
         box = marker.box
         depth = sum(abs(axis[2]) * half for axis, half in zip(box.axes, box.half, strict=True))
         floors.append(box.center[2] - depth if marker.kind.size_field else float(matrix[2, 3]))

@@ -212,7 +212,7 @@ def box_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> tuple[Vec3, Vec3]:
             return vec3(((low + high) / 2).tolist()), vec3((high - low).tolist())
     if entities.is_entity(obj) and obj.type != "CURVE":
         project = levels.project_of(scene)
-        marker = marker_for(Member(obj), project.kind(entities.kind_name(obj)), np.identity(4), project.space)
+        marker = marker_for(Member(obj), np.identity(4), project)
         return marker.center, marker.size
     return mesh_bounds(obj) or (ZERO, ONES)
 

@@ -228,7 +228,7 @@ def _marker_box(member: Member, stretch: Array, project: Project) -> Fit | None:
     """A prop whose model isn't there is as solid as the box that stands in for it."""
     if not entities.is_entity(member.obj):
         return None
-    marker = marker_for(member, project.kind(entities.kind_name(member.obj)), np.eye(4), project.space)
+    marker = marker_for(member, np.eye(4), project)
     half = vec3((np.abs(stretch) @ np.abs(marker.size) / 2).tolist())
     return Fit(Box(_turned(stretch, marker.center), UNIT_AXES, half))
 

@@ -18,7 +18,7 @@ from ...core.model.records import Found, all_fields
 from ...core.model.shape_fields import form_in_blender
 from ...core.project.settings import Project
 from ...core.values import Values, as_number, as_vec3
-from ...core.vectors import ONES, ZERO, Vec3, length, normalized, scaled, vec3
+from ...core.vectors import ONES, ZERO, Vec3, add, length, normalized, scaled, vec3
 from ..editing.placing import mesh_bounds
 from ..objects import member_values
 from ..objects.matrices import Array, member_matrix
@@ -103,8 +103,7 @@ class Marker:
     @cached_property
     def top(self) -> Vec3:
         """The point above the box's centre that is as high as its highest corner."""
-        x, y, z = self.box.center
-        return (x, y, z + sum(abs(axis[2]) * half for axis, half in zip(self.box.axes, self.box.half, strict=True)))
+        return add(self.box.center, (0, 0, self.box.reach()[2]))
 
     @cached_property
     def reach(self) -> float:
@@ -126,21 +125,22 @@ class Marker:
         return self.member.selectable
 
 
-def marker_for(member: Member, kind: Kind, matrix: Array, space: Space) -> Marker:
+def marker_for(member: Member, matrix: Array, project: Project) -> Marker:
+    kind = project.kind(entities.kind_name(member.obj))
     values = kind.defaults | member_values.stored_fields(member)
-    return _marker(kind, entities.name_of(member.obj), matrix, values, space, member)
+    return _marker(kind, entities.name_of(member.obj), matrix, values, project.space, member)
 
 
 def shown_marker(member: Member, project: Project) -> Marker:
-    return marker_for(member, project.kind(entities.kind_name(member.obj)), shown_matrix(member), project.space)
+    return marker_for(member, shown_matrix(member), project)
 
 
 def shown_matrix(member: Member) -> Array:
     return member_matrix(member, {member.selectable: np.array(member.selectable.matrix_world, dtype=np.float64)})
 
 
-def ghost_of(kind: Kind, matrix: Array, space: Space) -> Marker:
-    return _marker(kind, kind.label, matrix, kind.defaults, space, None)
+def ghost_of(kind: Kind, space: Space) -> Marker:
+    return _marker(kind, kind.label, np.identity(4), kind.defaults, space, None)
 
 
 def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, member: Member | None) -> Marker:

@@ -96,7 +96,7 @@ def test_an_entity_that_shows_nothing_is_a_small_box_whatever_its_scale():
     Path("a.json").write_text(json.dumps({"things": things}), encoding="utf-8")
     bpy.ops.import_scene.levelsmith(filepath=str(Path("a.json").absolute()))
     wall, project = bpy.data.objects["Wall 1"], levels.project_of(bpy.context.scene)
-    marker = marker_for(*expand([wall]), project.kind("prop"), np.array(wall.matrix_world), project.space)
+    marker = marker_for(*expand([wall]), np.array(wall.matrix_world), project)
     assert sorted(marker.box.half) == pytest.approx([0.125, 0.25, 0.5])
 
 
