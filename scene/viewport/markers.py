@@ -196,7 +196,8 @@ def _routes(fields: list[Found], matrix: Array, space: Space, is_aimed: bool) ->
     routes: dict[object, list[Vec3]] = {}
     for path, spec, value in fields:
         if spec.role in ("offset", "point") and (spec.is_list or len(path) > 1) and not spec.type_problem(value):
-            points = routes.setdefault(path if spec.is_list else (path[:-2], path[-1]), [])
+            is_column = not spec.is_list and isinstance(path[-2], int)
+            points = routes.setdefault((path[:-2], path[-1]) if is_column else path, [])
             for item in map(as_vec3, spec.items(value)):
                 if spec.role == "point":
                     points.append(space.point_to_blender(item))

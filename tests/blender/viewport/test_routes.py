@@ -3,6 +3,9 @@
 import bpy
 import pytest
 
+from levelsmith import api
+from levelsmith.scene.viewport.index import index_for
+
 from ..helpers import exported, place, select, use_project
 
 
@@ -19,6 +22,18 @@ def test_a_route_goes_along_with_a_selection(wish, is_alone, moves):
     bpy.ops.levelsmith.move(offset=(2, 0, 3))
     options.property_unset("move_routes")
     assert exported()["Guard"]["fields"]["route"] == [[3, 3, 0] if moves else [1, 0, 0]]
+
+
+def test_a_line_joins_the_rows_of_a_list_and_not_the_points_of_two_records():
+    use_project(
+        '[records.Stop]\nfields.at = { type = "vec3", role = "point" }\n'
+        '[kinds.guard]\nfields.stops = { type = "record", of = "Stop", list = true }\n'
+        'fields.home = { type = "record", of = "Stop" }\nfields.post = { type = "record", of = "Stop" }\n'
+    )
+    api.set_field(place("guard", "Guard"), "stops", [{"at": [1, 0, 0]}, {"at": [2, 0, 0]}])
+    bpy.context.view_layer.update()
+    (marker,) = index_for(bpy.context).markers
+    assert marker.routes.tolist() == [[[1, 0, 0], [2, 0, 0]]]
 
 
 def test_waypoints_in_records_turn_with_the_selection():
