@@ -20,9 +20,10 @@ from ...operators.move_gesture import is_local
 from ...scene.feedback import ui_scale
 from ...scene.field_handles.corners import Corners
 from ...scene.field_handles.resizing import box_of, can_resize, shape_of
-from ...scene.field_handles.subject import POINT_ROLES, Subject
+from ...scene.field_handles.subject import Subject
 from ...scene.viewport import moving, picking
 from ...scene.viewport.index import index_for
+from ...scene.viewport.markers import POINT_ROLES
 from ..sketch import AXIS_COLORS
 
 FACE, RADIUS, POINT, INSERT, LINK = "face", "radius", "point", "insert", "link"

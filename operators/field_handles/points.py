@@ -13,8 +13,9 @@ from ...core.values import as_vec3
 from ...core.vectors import ZERO, add
 from ...scene import feedback
 from ...scene.feedback import Pixel
-from ...scene.field_handles.subject import POINT_ROLES, Subject
+from ...scene.field_handles.subject import Subject
 from ...scene.viewport import picking
+from ...scene.viewport.markers import POINT_ROLES
 from ...scene.viewport.snapping import holds_ctrl
 from ..gestures import Gesture, mouse_pixel
 from ..move_gesture import axis_readout

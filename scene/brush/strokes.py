@@ -11,9 +11,9 @@ from mathutils import Matrix, Vector
 from ...core.errors import LevelError
 from ...core.geometry.rays import Ray
 from ...core.gestures import strokes
-from ...core.model import curves
 from ...core.vectors import Vec3, add, dot, normalized, subtract, vec3
-from ..storage import curve_data, entities, levels
+from ..storage import entities, levels
+from ..viewport.curve_lines import lines_of
 from ..viewport.index import EntityIndex
 from ..viewport.surfaces import DOWN, RELIEF, UP, Surface, Surfaces
 from .hand import Brush
@@ -122,15 +122,10 @@ def row(surfaces: Surfaces, brush: Brush, path: Sequence[Vec3], spacing: float) 
 
 def paths_of(curve: bpy.types.Object, scene: bpy.types.Scene) -> list[list[Vec3]]:
     """Return the points along each of a curve's splines."""
-    space = levels.project_of(scene).space
-    splines = curve_data.read(curve.data, space) if curve.type == "CURVE" else None
-    paths = []
-    for spline in curves.completed(splines) if curves.is_curve(splines) else ():
-        points = [vec3(curve.matrix_world @ Vector(space.offset_to_blender(it))) for it in spline[curves.SAMPLES]]
-        paths.append(points + points[:1] if spline["closed"] else points)
-    if not any(paths):
+    lines = list(lines_of(curve.data, levels.project_of(scene).space)) if curve.type == "CURVE" else []
+    if not lines:
         raise LevelError(f'"{curve.name}" is not a curve with points. Choose one that is')
-    return list(filter(None, paths))
+    return [[vec3(curve.matrix_world @ Vector(point)) for point in line] for line in lines]
 
 
 def _lengthwise(size: Vec3) -> float:

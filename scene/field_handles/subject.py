@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Vector
 
 from ...core.errors import LevelError
@@ -19,8 +20,8 @@ from ...core.values import Value, Values, as_vec3
 from ...core.vectors import Vec3, normalized, vec3
 from ..solid import solids
 from ..storage import drag_settings, entities, levels
+from ..viewport.markers import point_paths
 
-POINT_ROLES = ("offset", "point")
 _STRIDE: Vec3 = (1.0, 0.0, 0.0)
 
 
@@ -105,15 +106,8 @@ class Subject:
         return [self.point_in_frame(spec, item) for item in self.items(spec)]
 
     def paths(self) -> list[list[Vec3]]:
-        """Return each field's points in the world. One point in each row of a list of records makes a path too."""
-        paths: dict[object, list[Vec3]] = {}
-        for spec in self.fields:
-            if spec.role in POINT_ROLES:
-                way = self.members[spec.name].path if spec.name in self.members else ()
-                is_column = bool(way) and isinstance(way[-2], int) and not spec.is_list
-                points = paths.setdefault((way[:-2], way[-1]) if is_column else spec.name, [])
-                points += (self.to_world(spec, point) for point in self.points_in_frame(spec))
-        return [points for points in paths.values() if points]
+        fields = all_fields(self.kind.fields, self.values)
+        return point_paths(fields, np.array(self.matrix), self.project.space, self.kind.aimed)
 
     def new_point_in_frame(self, spec: Field, index: int) -> Vec3:
         origin = self.frame_of(spec).inverted() @ self.matrix.translation

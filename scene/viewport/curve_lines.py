@@ -1,5 +1,6 @@
 """The line of an entity that is a curve, by which it is drawn and picked. Its box would hide all that it encloses."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import bpy
@@ -22,12 +23,16 @@ def segments_of(obj: bpy.types.Object, kind: Kind, space: Space, matrix: Array) 
     """Return the world's points in pairs, or None for an entity that is shown as a box."""
     if obj.type != "CURVE" or kind.size_field or not has_curve_field(kind.fields):
         return None
-    curve = curve_data.read(obj.data, space)
-    ends: list[tuple[Vec3, Vec3]] = []
-    for spline in curves.completed(curve) if curves.is_curve(curve) else ():
-        points = [space.offset_to_blender(sample) for sample in spline[curves.SAMPLES]]
-        ends += pairwise(points + points[:1] if spline["closed"] else points)
+    ends = [pair for points in lines_of(obj.data, space) for pair in pairwise(points)]
     return np.array(ends) @ matrix[:3, :3].T + matrix[:3, 3] if ends else None
+
+
+def lines_of(data: bpy.types.Curve, space: Space) -> Iterator[list[Vec3]]:
+    """Yield the points along each spline that has any, in the curve's own Blender axes."""
+    curve = curve_data.read(data, space)
+    for spline in curves.completed(curve) if curves.is_curve(curve) else ():
+        if points := [space.offset_to_blender(sample) for sample in spline[curves.SAMPLES]]:
+            yield points + points[:1] if spline["closed"] else points
 
 
 def nearest_to(ray: Ray, segments: Array) -> Vec3:

@@ -1,6 +1,7 @@
 """What the viewport draws and picks for an entity. Everything here is in Blender's axes and metres."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -26,6 +27,7 @@ from ..objects.members import Member
 from ..storage import drag_settings, entities, marks
 from . import curve_lines
 
+POINT_ROLES = ("offset", "point")
 _FACING_REACH = 0.4
 _THINNEST = 0.01
 """A flat box is given this half-thickness, so that it can be hit."""
@@ -191,19 +193,24 @@ def _marker(kind: Kind, name: str, matrix: Array, values: Values, space: Space, 
     )
 
 
-def _routes(fields: list[Found], matrix: Array, space: Space, is_aimed: bool) -> Array | None:
-    """One point in each row of a list of records makes a route too."""
-    routes: dict[object, list[Vec3]] = {}
-    for path, spec, value in fields:
-        if spec.role in ("offset", "point") and (spec.is_list or len(path) > 1) and not spec.type_problem(value):
-            is_column = not spec.is_list and isinstance(path[-2], int)
-            points = routes.setdefault((path[:-2], path[-1]) if is_column else path, [])
+def point_paths(fields: Iterable[Found], matrix: Array, space: Space, is_aimed: bool) -> list[list[Vec3]]:
+    """Return each field's points in the world. One point in each row of a list of records makes a path too."""
+    paths: dict[object, list[Vec3]] = {}
+    for way, spec, value in fields:
+        if spec.role in POINT_ROLES and not spec.type_problem(value):
+            is_column = len(way) > 1 and isinstance(way[-2], int) and not spec.is_list
+            points = paths.setdefault((way[:-2], way[-1]) if is_column else way, [])
             for item in map(as_vec3, spec.items(value)):
                 if spec.role == "point":
                     points.append(space.point_to_blender(item))
                 else:
                     points.append(vec3(matrix[:3] @ (*space.offset_to_blender(item, is_aimed), 1)))
-    pairs = [pair for points in routes.values() for pair in pairwise(points)]
+    return [points for points in paths.values() if points]
+
+
+def _routes(fields: list[Found], matrix: Array, space: Space, is_aimed: bool) -> Array | None:
+    listed = (found for found in fields if found.spec.is_list or len(found.path) > 1)
+    pairs = [pair for points in point_paths(listed, matrix, space, is_aimed) for pair in pairwise(points)]
     return np.array(pairs) if pairs else None
 
 
