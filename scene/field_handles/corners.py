@@ -4,28 +4,26 @@ from collections.abc import Sequence
 
 from mathutils import Vector
 
-from ...core.edits.reshaping import following
 from ...core.errors import LevelError
 from ...core.geometry.outlines import Point, centered, fault_of, without_repeats
 from ...core.geometry.shapes import Polygon
 from ...core.model.shape_fields import FEWEST_CORNERS, OUTLINE, outline_from_blender
-from ...core.values import Values
 from ...core.vectors import Vec3, vec3
 from ..storage import entities
 from ..viewport import moving
-from .resizing import Anchorage, shape_of
+from .resizing import Reshape, shape_of
 from .subject import Subject
 
 
-class Corners:
+class Corners(Reshape):
     """One edit from start to finish. Points are in the object's own Blender axes, as they were when it began."""
 
     def __init__(self, subject: Subject) -> None:
         polygon = shape_of(subject)
         if not isinstance(polygon, Polygon):
             raise LevelError(f"{entities.describe(subject.obj)} has no corners to edit. Make its shape a polygon")
-        self.subject, self.points, self.floor = subject, polygon.footprint, -polygon.half[2]
-        self._anchorage = Anchorage(subject)
+        super().__init__(subject)
+        self.points, self.floor = polygon.footprint, -polygon.half[2]
 
     def to_world(self, point: Point) -> Vec3:
         """Corners are taken by their feet."""
@@ -44,20 +42,17 @@ class Corners:
     def put(self, index: int, point: Point, insert: bool) -> None:
         """A corner that is put on its neighbour becomes one with it."""
         self._require(index, insert)
-        self._store([*self.points[:index], point, *self.points[index + (not insert) :]])
+        self._set_outline([*self.points[:index], point, *self.points[index + (not insert) :]])
 
     def remove(self, index: int) -> None:
         self._require(index, insert=False)
-        self._store([*self.points[:index], *self.points[index + 1 :]])
-
-    def restore(self) -> None:
-        self._anchorage.restore()
+        self._set_outline([*self.points[:index], *self.points[index + 1 :]])
 
     def _require(self, index: int, insert: bool) -> None:
         if not 0 <= index < len(self.points) + insert:
             raise LevelError(f"{entities.describe(self.subject.obj)} has no corner {index}")
 
-    def _store(self, points: Sequence[Point]) -> None:
+    def _set_outline(self, points: Sequence[Point]) -> None:
         subject, space = self.subject, self.subject.project.space
         points = without_repeats(points)
         if len(points) < FEWEST_CORNERS:
@@ -68,12 +63,9 @@ class Corners:
         shift = self._allowed(subject.matrix.to_3x3() @ Vector((*centered(points)[0], 0)))
         x, y, _ = subject.matrix.to_3x3().inverted() @ shift
         outline = outline_from_blender(tuple((u - x, v - y) for u, v in points), space, subject.kind.aimed)
-        changed: Values = {OUTLINE: outline}
-        changed |= following(subject.kind, subject.values, changed, space)
-        self._anchorage.move(shift)
-        subject.store(changed | self._anchorage.offsets_after(shift, is_upward=False))
+        self.store({OUTLINE: outline}, shift, is_upward=False)
 
     def _allowed(self, shift: Vector) -> Vector:
         """An entity that may not move stays off its middle."""
         is_locked = shift.length and moving.is_locked(self.subject.obj, vec3(shift.normalized()))
-        return Vector() if is_locked else Vector(self._anchorage.room.shortened(vec3(shift)))
+        return Vector() if is_locked else Vector(self.before.room.shortened(vec3(shift)))

@@ -13,7 +13,7 @@ from ...core.values import Values, as_vec3
 from ...core.vectors import ONES, ZERO, Vec3, length, subtract, vec3, with_component
 from ..editing.placing import mesh_bounds
 from ..solid import solids
-from ..storage import drag_settings, entities
+from ..storage import entities
 from ..viewport import moving
 from .subject import Subject
 
@@ -42,39 +42,38 @@ def can_resize(subject: Subject, size: Vec3, axis: int) -> bool:
     return subject.kind.size_field is not None or (size[axis] > 0 and not subject.obj.lock_scale[axis])
 
 
-class Anchorage:
-    """Moves an entity while its children and offsets stay where they are, and puts it back with its size."""
+class Reshape:
+    """One change of an entity's extent. That moves its middle, while its children and offsets stay where they are."""
 
     def __init__(self, subject: Subject) -> None:
         obj, self.subject = subject.obj, subject
-        self.location, self.scale = obj.location.copy(), obj.scale.copy()
-        self.to_parent = moving.to_parent(obj)
+        self.before, self.scale = moving.Start.of(obj, subject.project.space), obj.scale.copy()
         self.children = [(child, child.matrix_parent_inverse.copy()) for child in obj.children if child.is_editable]
-        self.room = drag_settings.bounds_of(obj, subject.project.space).room_from(vec3(subject.matrix.translation))
 
     def move(self, shift: Vector, stretch: Vec3 = ONES) -> None:
         """Both are from where it began. The stretch is along its own axes."""
         subject = self.subject
-        subject.obj.location = self.location + self.to_parent @ shift
+        subject.obj.location = self.before.location + self.before.to_parent @ shift
         subject.obj.scale = self.scale * Vector(stretch)
         matrix = Matrix.Translation(shift) @ subject.matrix @ Matrix.Diagonal((*stretch, 1))
         for child, parent_inverse in self.children:
             child.matrix_parent_inverse = matrix.inverted_safe() @ subject.matrix @ parent_inverse
 
-    def offsets_after(self, shift: Vector, is_upward: bool) -> Values:
+    def store(self, changed: Values, shift: Vector, is_upward: bool) -> None:
         """Offsets stay where they are in the world. One on the floor only keeps its height, to stay in front."""
         subject = self.subject
-        values: Values = {}
+        values = changed | following(subject.kind, subject.values, changed, subject.project.space)
         local = vec3(subject.matrix.to_3x3().inverted() @ shift)
         for spec in subject.fields:
             if spec.role == "offset" and (is_upward or not spec.on_floor):
                 items = [subject.item_at(spec, subtract(point, local)) for point in subject.points_in_frame(spec)]
                 values[spec.name] = items if spec.is_list else items[0]
-        return values
+        self.move(shift)
+        subject.store(values)
 
     def restore(self) -> None:
         subject = self.subject
-        subject.obj.location, subject.obj.scale = self.location, self.scale
+        subject.obj.location, subject.obj.scale = self.before.location, self.scale
         for spec in (*subject.fields, *subject.kind.shape_fields.values()):
             if spec.name in subject.values and (spec.role in ("size", "offset") or spec.name == OUTLINE):
                 subject.restore(spec)
@@ -82,17 +81,18 @@ class Anchorage:
             child.matrix_parent_inverse = parent_inverse
 
 
-class Resize:
+class Resize(Reshape):
     """One resize from start to finish. `axis` is the object's own in Blender, and sizes are in game units."""
 
     def __init__(self, subject: Subject, axis: int, far_side: bool) -> None:
         obj, space, box = subject.obj, subject.project.space, box_of(subject)
         if box is None or not can_resize(subject, box[1], axis):
             raise LevelError(f"{entities.describe(obj)} has no size that can be changed along this axis")
-        self.subject, self.axis, self.spec = subject, axis, subject.kind.size_field
+        super().__init__(subject)
+        self.axis, self.spec = axis, subject.kind.size_field
         self.game_axis = space.local_axes(subject.kind.aimed).order[axis]
         self.least = _SMALLEST * space.units_per_meter
-        self.anchorage, shape = Anchorage(subject), shape_of(subject)
+        shape = shape_of(subject)
         self.is_diameter = isinstance(shape, Sphere) or (isinstance(shape, Capsule | Cylinder) and axis != 2)
         if isinstance(shape, Capsule) and not self.is_diameter:
             self.least = max(self.least, 2 * shape.half[0] * space.units_per_meter)
@@ -119,17 +119,11 @@ class Resize:
         size = subject.tidy(size, self.spec) if self.spec else size
         wanted = vec3(self.shift_per_unit * (size - self.start))
         if length(wanted):
-            size = self.start + (size - self.start) * length(self.anchorage.room.shortened(wanted)) / length(wanted)
+            size = self.start + (size - self.start) * length(self.before.room.shortened(wanted)) / length(wanted)
         self.size = round_length(size, subject.project.space.units_per_meter)
         shift = self.shift_per_unit * (self.size - self.start)
         if self.spec is None:
-            self.anchorage.move(shift, with_component(ONES, self.axis, self.size / self.start))
+            self.move(shift, with_component(ONES, self.axis, self.size / self.start))
             return
         sizes = list(with_component(as_vec3(subject.values[self.spec.name]), self.game_axis, self.size))
-        changed: Values = {self.spec.name: sizes}
-        changed |= following(subject.kind, subject.values, changed, subject.project.space)
-        self.anchorage.move(shift)
-        subject.store(changed | self.anchorage.offsets_after(shift, is_upward=self.axis == 2))
-
-    def restore(self) -> None:
-        self.anchorage.restore()
+        self.store({self.spec.name: sizes}, shift, is_upward=self.axis == 2)
