@@ -55,7 +55,7 @@ class Gesture(ABC):
 
     @abstractmethod
     def finish(self, context: bpy.types.Context) -> bool:
-        """Return whether anything changed, which makes the gesture an undo step."""
+        """Return whether anything changed, which makes the gesture an undo step. If not, it is cancelled."""
 
     def cancel(self, context: bpy.types.Context) -> None:  # noqa: B027
         """Put everything back. A gesture that changes nothing until it finishes leaves this as it is."""
@@ -75,6 +75,8 @@ class GestureOperator(LevelOperator):
 
     def finish_gesture(self, context: bpy.types.Context, gesture: Gesture) -> bool:
         changed = gesture.finish(context)
+        if not changed:
+            gesture.cancel(context)
         if gesture.warning:
             self.report({"WARNING"}, gesture.warning)
         return changed

@@ -59,8 +59,6 @@ class CornerGesture(Gesture):
         changed = self.insert or (Vector(self.point) - Vector(self.start)).length > 1e-5
         if changed:
             self.corners.put(self.index, self.point, self.insert)
-        else:
-            self.cancel(context)
         return changed
 
     def cancel(self, context: bpy.types.Context) -> None:

@@ -50,10 +50,7 @@ class FaceGesture(Gesture):
         feedback.gesture.drag = feedback.Drag(self.handle, readout, anchor, resize.outward)
 
     def finish(self, context: bpy.types.Context) -> bool:
-        changed = self.value() != round(self.resize.start, 4)
-        if not changed:
-            self.cancel(context)
-        return changed
+        return self.value() != round(self.resize.start, 4)
 
     def cancel(self, context: bpy.types.Context) -> None:
         self.resize.restore()
