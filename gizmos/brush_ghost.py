@@ -8,10 +8,11 @@ import gpu
 import numpy as np
 
 from ..core.cache import UNTIL_EDIT
+from ..operators.brush_strokes import NO_STROKE, StrokeDrag
 from ..operators.context import PLACE_TOOL, active_tool
 from ..scene.brush import things
-from ..scene.brush.hand import preview
 from ..scene.brush.things import Body, Copy, Pose
+from ..scene.feedback import gesture
 from ..scene.play.models import from_object
 from ..scene.storage import levels
 from .marker_drawing import GHOST, sketch_marker
@@ -32,20 +33,21 @@ def _draw_ghosts(context: bpy.types.Context) -> None:
     options, is_resting = context.window_manager.levelsmith_brush, hover.is_shown(context)
     if is_resting:
         hover.look(context)
-    copies = _at_mouse(context) if is_resting else preview.copies
+    stroke = gesture.drag if isinstance(gesture.drag, StrokeDrag) else NO_STROKE
+    copies = _at_mouse(context) if is_resting else stroke.copies
     _draw_models(copies)
     sketch = Sketch()
     for body, pose in copies:
         for marker in body.markers:
             sketch_marker(sketch, replace(marker, matrix=np.array(pose.matrix) @ marker.matrix), GHOST)
-    spot = hover.spot if is_resting else preview.circle
+    spot = hover.spot if is_resting else stroke.circle
     if spot and options.mode == "SCATTER":
         center = levels.project_of(context.scene).space.point_to_blender(spot.point)
         circle = Pose(center, scale=options.radius, up=spot.normal)
         sketch.add_lines(transformed(RING_LINES, np.array(circle.matrix)), (*CELL_COLOR, 1))
-    for point in preview.erased:
+    for point in stroke.erased:
         sketch.add_lines(RING_LINES * 0.4 + point, _ERASED)
-    sketch.add_lines(np.repeat(preview.path, 2, axis=0)[1:-1], (*CELL_COLOR, 1))
+    sketch.add_lines(np.repeat(stroke.path, 2, axis=0)[1:-1], (*CELL_COLOR, 1))
     sketch.draw_on_top(line_width=2)
 
 

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from ..core.errors import LevelError
-from ..core.gestures.placement import FREE
+from ..core.gestures.placement import FREE, Spot
 from ..core.gestures.strokes import dabs
-from ..core.vectors import Vec3, vec3
+from ..core.vectors import ZERO, Vec3, vec3
 from ..scene import feedback
 from ..scene.brush import hand, strokes
-from ..scene.brush.hand import Brush, preview
+from ..scene.brush.hand import Brush
+from ..scene.brush.things import Copy
 from ..scene.feedback import Pixel
 from ..scene.objects import selection
 from ..scene.viewport import picking
@@ -53,36 +54,46 @@ def erase(context: bpy.types.Context, objects: Sequence[bpy.types.Object]) -> No
             bpy.ops.object.delete()
 
 
+@dataclass(frozen=True)
+class StrokeDrag(feedback.Drag):
+    """What a stroke will do when it ends."""
+
+    circle: Spot | None = None
+    copies: Sequence[Copy] = ()
+    erased: Sequence[Vec3] = ()
+    path: Sequence[Vec3] = ()
+
+
+NO_STROKE = StrokeDrag("brush", "", ZERO)
+
+
 class _Stroke(Gesture):
     """Shows its result as ghosts, and changes the scene when it ends."""
 
     def __init__(self, context: bpy.types.Context, aim: picking.Aim, snap: str) -> None:
         self.options, self.surfaces, self.snap = context.window_manager.levelsmith_brush, surfaces_under(context), snap
         self.path: list[Vec3] = []
+        self.drag = NO_STROKE
         self.reach(context, aim.pixel)
 
-    def extend(self, point: Vec3) -> str:
-        """Take in the point under the mouse, and return the readout."""
+    def extend(self, point: Vec3) -> StrokeDrag:
+        """Take in the point under the mouse."""
         raise NotImplementedError
 
     def reach(self, context: bpy.types.Context, pixel: Pixel) -> None:
         if spot := self.surfaces.spot_along(picking.mouse_ray(context, pixel), self.snap):
             point = self.surfaces.space.point_to_blender(spot.point)
-            preview.circle, feedback.gesture.drag = spot, feedback.Drag("brush", self.extend(point), point)
+            self.drag = feedback.gesture.drag = replace(self.extend(point), circle=spot)
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
         self.reach(context, mouse_pixel(event))
 
     def finish(self, context: bpy.types.Context) -> bool:
-        copies = preview.copies
-        self.cancel(context)
+        copies = self.drag.copies
         place_copies(context, copies)
         if copies:  # Their boxes would hide the result.
             selection.select_only(context.view_layer, [])
         return bool(copies)
-
-    def cancel(self, context: bpy.types.Context) -> None:
-        preview.copies, preview.erased, preview.path, preview.circle = [], [], [], None
 
     def dabs_to(self, point: Vec3) -> list[Vec3]:
         last, self.path = self.path, [point]
@@ -95,11 +106,9 @@ class ScatterGesture(_Stroke):
         self.scatter = strokes.Scatter(surfaces_under(context), brush, options.radius, options.density, options.spacing)
         super().__init__(context, aim, FREE)
 
-    def extend(self, point: Vec3) -> str:
-        for center in self.dabs_to(point):
-            self.scatter.dab(center)
-        preview.copies = self.scatter.copies
-        return f"+{len(preview.copies)}"
+    def extend(self, point: Vec3) -> StrokeDrag:
+        self.scatter.paint(self.dabs_to(point))
+        return StrokeDrag("brush", f"+{len(self.scatter.copies)}", point, copies=self.scatter.copies)
 
 
 class EraseGesture(_Stroke):
@@ -108,14 +117,12 @@ class EraseGesture(_Stroke):
         self.eraser = strokes.Eraser(index_for(context), hand.chosen(context), radius)
         super().__init__(context, aim, FREE)
 
-    def extend(self, point: Vec3) -> str:
-        for center in self.dabs_to(point):
-            self.eraser.dab(center)
-        preview.erased = list(map(vec3, self.eraser.points[self.eraser.is_erased].tolist()))
-        return f"-{len(preview.erased)}"
+    def extend(self, point: Vec3) -> StrokeDrag:
+        self.eraser.paint(self.dabs_to(point))
+        erased = list(map(vec3, self.eraser.points[self.eraser.is_erased].tolist()))
+        return StrokeDrag("brush", f"-{len(erased)}", point, erased=erased)
 
     def finish(self, context: bpy.types.Context) -> bool:
-        self.cancel(context)
         erase(context, erased := self.eraser.erased)
         return bool(erased)
 
@@ -126,13 +133,13 @@ class RowGesture(_Stroke):
         super().__init__(context, aim, self.brush.snap)
         self.snap = FREE if is_curve else self.snap
 
-    def extend(self, point: Vec3) -> str:
+    def extend(self, point: Vec3) -> StrokeDrag:
         if not self.path or (self.is_curve and math.dist(self.path[-1], point) >= 2 * _STEADY):
             self.path.append(point)
         is_near = len(self.path) > 1 and math.dist(self.path[-1], point) < _STEADY
-        preview.path = [*(self.path[:-1] if is_near else self.path), point]
-        preview.copies = strokes.row(self.surfaces, self.brush, preview.path, self.options.row_spacing)
-        return f"+{len(preview.copies)}"
+        path = [*(self.path[:-1] if is_near else self.path), point]
+        copies = strokes.row(self.surfaces, self.brush, path, self.options.row_spacing)
+        return StrokeDrag("brush", f"+{len(copies)}", point, copies=copies, path=path)
 
 
 class LEVELSMITH_OT_brush_stroke(GestureOperator):
@@ -208,14 +215,12 @@ class LEVELSMITH_OT_scatter(_PathOperator):
         centers = [center for leg in legs for center in dabs(*leg, self.radius)]
         if self.erase:
             eraser = strokes.Eraser(index_for(context), hand.chosen(context), self.radius)
-            for center in centers:
-                eraser.dab(center)
+            eraser.paint(centers)
             erase(context, eraser.erased)
             return
         brush = replace(scatter_brush(context), seed=self.seed)
         scatter = strokes.Scatter(surfaces_under(context), brush, self.radius, self.density, self.spacing)
-        for center in centers:
-            scatter.dab(center)
+        scatter.paint(centers)
         place_copies(context, scatter.copies)
 
 

@@ -147,6 +147,7 @@ class GestureOperator(LevelOperator):
             return False
         if not takes(gesture):
             gesture.cancel(context)
+            feedback.reset()
             return False
         self.gesture, self.told_value = gesture, gesture.value()
         self._tell("drag_started")

@@ -2,17 +2,15 @@
 
 import contextlib
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 
 import bpy
 
-from ...core.cache import UNTIL_UNDO
 from ...core.errors import LevelError
 from ...core.geometry.grid import Grid
 from ...core.geometry.rays import Ray
 from ...core.gestures.placement import FREE, STEP, Spot, find_spot
-from ...core.vectors import Vec3
 from .. import feedback
 from ..models import library, model_updates
 from ..objects import selection
@@ -51,19 +49,6 @@ class Brush:
         elif self.snap == STEP and body.meshes and body.mounts and spot.normal == UP:
             spot = surfaces.clear_of_walls(spot, body.bulk.posed(spot.heading + turn, scale))
         return spot, Copy(body, body.at(spot, surfaces.space.point_to_blender(spot.point), turn, scale, self.aligns))
-
-
-@dataclass
-class Preview:
-    """The stroke under way. The scene changes only when it ends."""
-
-    copies: list[Copy] = field(default_factory=list)
-    erased: list[Vec3] = field(default_factory=list)
-    path: list[Vec3] = field(default_factory=list)
-    circle: Spot | None = None
-
-
-preview = UNTIL_UNDO.keep(Preview())
 
 
 def chosen(context: bpy.types.Context) -> list[Thing]:

@@ -1,7 +1,7 @@
 """What a stroke would scatter, erase or line up. Nothing here changes the scene."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from random import Random
 
 import bpy
@@ -34,7 +34,11 @@ class Scatter:
         self.crowd = strokes.Crowd(spacing, (it.position for it in surfaces.index.markers))
         self.copies: list[Copy] = []
 
-    def dab(self, center: Vec3) -> None:
+    def paint(self, centers: Iterable[Vec3]) -> None:
+        for center in centers:
+            self._dab(center)
+
+    def _dab(self, center: Vec3) -> None:
         # A script's path may run some way above or below the ground.
         rays = ((Ray(add(center, (0, 0, reach)), DOWN), 2 * reach) for reach in (0.25, self.radius))
         under = next(filter(None, (self.surfaces.geometry_along(*ray) for ray in rays)), None)
@@ -86,8 +90,9 @@ class Eraser:
         self.points = np.array([obj.matrix_world.translation for obj in self.objects]).reshape(-1, 3)
         self.is_erased = np.zeros(len(self.objects), bool)
 
-    def dab(self, center: Vec3) -> None:
-        self.is_erased |= np.linalg.norm(self.points - center, axis=1) <= self.radius
+    def paint(self, centers: Iterable[Vec3]) -> None:
+        for center in centers:
+            self.is_erased |= np.linalg.norm(self.points - center, axis=1) <= self.radius
 
     @property
     def erased(self) -> list[bpy.types.Object]:
