@@ -105,6 +105,15 @@ class LevelOperator(bpy.types.Operator):
             return {"FINISHED"}
         return {"CANCELLED"}
 
+    def given(self, name: str, otherwise: Any) -> Any:
+        """Return a property if the caller has set it."""
+        return getattr(self, name) if self.properties.is_property_set(name) else otherwise
+
+    def fill_in(self, **defaults: object) -> None:
+        """Set the properties that the caller hasn't, so that a dialog or the redo panel shows them."""
+        for name, default in defaults.items():
+            setattr(self, name, self.given(name, default))
+
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:
         try:

@@ -180,9 +180,8 @@ class _PathOperator(ObjectModeOperator):
 
     def paths(self, context: bpy.types.Context) -> list[list[Vec3]]:
         context.view_layer.update()
-        is_set = self.properties.is_property_set
-        if is_set("start") and not self.curve:
-            path = [vec3(self.start), vec3(self.end if is_set("end") else self.start)]
+        if self.properties.is_property_set("start") and not self.curve:
+            path = [vec3(self.start), vec3(self.given("end", self.start))]
             if not all(math.isfinite(part) for point in path for part in point):
                 raise LevelError(f"A stroke can't go from {path[0]} to {path[1]}")
             return [path]
@@ -191,11 +190,6 @@ class _PathOperator(ObjectModeOperator):
             raise LevelError(f'There is no object "{self.curve}"' if self.curve else "Select a curve to follow")
         self.curve = curve.name
         return strokes.paths_of(curve, context.scene)
-
-    def take_options(self, context: bpy.types.Context, **options: str) -> None:
-        for own, brushes in options.items():
-            if not self.properties.is_property_set(own):
-                setattr(self, own, getattr(context.window_manager.levelsmith_brush, brushes))
 
 
 class LEVELSMITH_OT_scatter(_PathOperator):
@@ -210,7 +204,8 @@ class LEVELSMITH_OT_scatter(_PathOperator):
     erase: BoolProperty(name="Erase", description="Remove copies of what the brush holds", options={"SKIP_SAVE"})
 
     def run(self, context: bpy.types.Context) -> None:
-        self.take_options(context, seed="seed", radius="radius", density="density", spacing="spacing")
+        options = context.window_manager.levelsmith_brush
+        self.fill_in(seed=options.seed, radius=options.radius, density=options.density, spacing=options.spacing)
         legs = [leg for path in self.paths(context) for leg in pairwise([path[0], *path])]
         centers = [center for leg in legs for center in dabs(*leg, self.radius)]
         if self.erase:
@@ -233,7 +228,8 @@ class LEVELSMITH_OT_place_row(_PathOperator):
     spacing: FloatProperty(**ROW_SPACING, options={"SKIP_SAVE"})
 
     def run(self, context: bpy.types.Context) -> None:
-        self.take_options(context, seed="seed", spacing="row_spacing")
+        options = context.window_manager.levelsmith_brush
+        self.fill_in(seed=options.seed, spacing=options.row_spacing)
         paths, brush = self.paths(context), replace(hand.in_hand(context), seed=self.seed)
         surfaces = surfaces_under(context)
         place_copies(context, [copy for path in paths for copy in strokes.row(surfaces, brush, path, self.spacing)])

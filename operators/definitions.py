@@ -57,11 +57,10 @@ class DefinitionOperator(LevelOperator):
 
     def filled(self, form: Values) -> Values:
         """A script gives only what it changes."""
-        return form | {key: getattr(self, key) for key in form if self.properties.is_property_set(key)}
+        return {key: self.given(key, value) for key, value in form.items()}
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        for key, value in self.filled(self.form(projects.require(context.scene))).items():
-            setattr(self, key, value)
+        self.fill_in(**self.form(projects.require(context.scene)))
         return context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH, title=self.heading())
 
     def heading(self) -> str:

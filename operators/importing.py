@@ -191,9 +191,7 @@ class LEVELSMITH_OT_detect(ObjectModeOperator):
     def _show(self) -> Trial:
         if self._trial is None:
             self._trial = Trial(chosen_path(self.filepath))
-            for name, guess in asdict(self._trial.found.choices).items():
-                if not self.properties.is_property_set(name):
-                    setattr(self, name, guess)
+            self.fill_in(**asdict(self._trial.found.choices))
         units = float(f"{self.units_per_meter:.6g}")  # Without the noise of a 32-bit float.
         units = int(units) if units.is_integer() else units
         self._trial.show(Choices(self.up, self.handedness, units, self.angles, self.euler_order))

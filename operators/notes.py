@@ -42,8 +42,7 @@ class LEVELSMITH_OT_add_note(NoteDialog):
         return context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH, confirm_text="Pin")
 
     def run(self, context: bpy.types.Context) -> None:
-        is_given = self.properties.is_property_set("location")
-        notes.add(context.scene, self.text, vec3(self.location) if is_given else selection.picked_point(context.scene))
+        notes.add(context.scene, self.text, vec3(self.given("location", selection.picked_point(context.scene))))
 
 
 class LEVELSMITH_OT_edit_note(NoteDialog):
@@ -61,9 +60,9 @@ class LEVELSMITH_OT_edit_note(NoteDialog):
         return context.window_manager.invoke_props_dialog(self, width=_DIALOG_WIDTH)
 
     def run(self, context: bpy.types.Context) -> None:
-        note, is_set = notes.require(context.scene, self.note), self.properties.is_property_set
-        position = vec3(self.location) if is_set("location") else note.position
-        notes.save(context.scene, replace(note, position=position, text=self.text if is_set("text") else note.text))
+        note = notes.require(context.scene, self.note)
+        position = vec3(self.given("location", note.position))
+        notes.save(context.scene, replace(note, position=position, text=self.given("text", note.text)))
 
 
 class LEVELSMITH_OT_resolve_note(NoteOperator):

@@ -40,8 +40,7 @@ class AtPickedPoint(ObjectModeOperator):
     def place(self, context: bpy.types.Context, thing: Thing, name: str = "") -> None:
         if not self.properties.is_property_set("location"):
             pose = at_picked_point(context, thing)
-            self.location = pose.location
-            self.heading = self.heading if self.properties.is_property_set("heading") else pose.heading
+            self.fill_in(location=pose.location, heading=pose.heading)
         pose = Pose(vec3(self.location), self.heading)
         select_new(context, [things.make(context.scene, context.collection, thing, pose, name)])
 

@@ -49,8 +49,7 @@ class LEVELSMITH_OT_new_project(ObjectModeOperator):
             self.layout.label(text=_RESCUE_NOTE, icon="INFO")
 
     def run(self, context: bpy.types.Context) -> None:
-        given = self.properties.is_property_set("keep_scene")
-        keep_scene = self.keep_scene if given else bool(entities.in_scene(context.scene))
+        keep_scene = self.given("keep_scene", bool(entities.in_scene(context.scene)))
         blend = starting.new_project(chosen_path(self.directory), self.preset, self.level_name, keep_scene)
         _begin_work(context)
         self.report({"INFO"}, f"Saved {blend}")

@@ -39,10 +39,8 @@ class LEVELSMITH_OT_add_tile_layer(ObjectModeOperator):
     tile: FloatProperty(name="Cell Size", description="In game units. With 0, it is the grid's", min=0, options=_FRESH)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        if not self.properties.is_property_set("tile"):
-            self.tile = size_in_use(context.scene, context.window_manager.levelsmith_tiles.tile_name)
-        if not self.properties.is_property_set("height"):
-            self.height = storeys.current(context.scene).height
+        tile = size_in_use(context.scene, context.window_manager.levelsmith_tiles.tile_name)
+        self.fill_in(tile=tile, height=storeys.current(context.scene).height)
         return self.execute(context)
 
     def run(self, context: bpy.types.Context) -> None:

@@ -60,7 +60,7 @@ class LEVELSMITH_OT_paint_tiles(ObjectModeOperator):
         wall = self.wall or room_types(levels.project_of(scene).section(Tiles), [self.tile])[1]
         brush = Brush(self.mode, self.tile, self.turns, self.erase, wall, on_edges=self.edge != "AUTO")
         canvas, brush = ready_brush(scene, brush, self.layer)
-        start, end = self.start, self.end if self.properties.is_property_set("end") else self.start
+        start, end = self.start, self.given("end", self.start)
         u, v = 0.5, 0.5
         if brush.on_edges and self.mode not in ("RECTANGLE", "FILL"):
             along = "LOW_J" if abs(end[0] - start[0]) >= abs(end[1] - start[1]) else "LOW_I"
