@@ -35,12 +35,6 @@ class LEVELSMITH_OT_generate_loader(LevelOperator):
             self.language, self.folder = targets[0]
         return context.window_manager.invoke_props_dialog(self, confirm_text="Generate")
 
-    def draw(self, _context: bpy.types.Context) -> None:
-        column = self.layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
-        for key in ("language", "folder", "keep_fresh"):
-            column.prop(self, key)
-
     def run(self, context: bpy.types.Context) -> None:
         path = loaders.generate(context.scene, self.language, self.folder, self.keep_fresh)
         self.report({"INFO"}, f"Generated {path}")
