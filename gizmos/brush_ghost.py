@@ -18,7 +18,7 @@ from ..scene.storage import levels
 from .marker_drawing import GHOST, sketch_marker
 from .overlay import world_layer
 from .play.meshes import Meshes
-from .shapes import RING_LINES, transformed
+from .shapes import RING_LINES, polyline, transformed
 from .sketch import CELL_COLOR, Sketch, blended
 from .tile_highlight import hover
 
@@ -47,7 +47,7 @@ def _draw_ghosts(context: bpy.types.Context) -> None:
         sketch.add_lines(transformed(RING_LINES, np.array(circle.matrix)), (*CELL_COLOR, 1))
     for point in stroke.erased:
         sketch.add_lines(RING_LINES * 0.4 + point, _ERASED)
-    sketch.add_lines(np.repeat(stroke.path, 2, axis=0)[1:-1], (*CELL_COLOR, 1))
+    sketch.add_lines(polyline(stroke.path), (*CELL_COLOR, 1))
     sketch.draw_on_top(line_width=2)
 
 

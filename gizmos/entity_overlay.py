@@ -86,7 +86,7 @@ def _draw_names(context: bpy.types.Context, labels: Labels) -> None:
     selected = [index.markers[row] for row in rows if row in index.selected]
     lit = [*selected, hovered] if hovered and hovered not in selected else selected
     markers = [*lit, *(index.markers[row] for row in others if index.markers[row] is not hovered)][:_MOST_NAMES]
-    pixels = to_pixels(context, np.array([marker.top for marker in markers]).reshape(-1, 3))
+    pixels = to_pixels(context, [marker.top for marker in markers])
     for number, (marker, (x, y, _)) in enumerate(zip(markers, pixels.tolist(), strict=True)):
         color = WHITE if number < len(selected) else marker.kind.color
         texts = (shortened(text, _LONGEST_NAME) for text in (marker.name, *marker.shown_values))

@@ -10,7 +10,7 @@ from ..core.names import printable
 from ..core.vectors import Vec3
 from ..scene.feedback import ui_scale
 from ..scene.objects.matrices import Array
-from .shapes import rectangle
+from .shapes import fan, rectangle
 from .sketch import WHITE, Sketch
 
 _FONT = 0
@@ -73,7 +73,7 @@ class Labels:
     def draw(self) -> None:
         plates, padding = Sketch(), _PADDING * self.scale
         corners = np.array([rectangle(*plate) for plate in self._placed]).reshape(-1, 4, 3)
-        plates.add_triangles(corners[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3), _PLATE_COLOR)
+        plates.add_triangles(fan(corners), _PLATE_COLOR)
         plates.draw_on_top()
         for (left, bottom, _, _), label in self._placed.items():
             blf.size(_FONT, label.size * self.scale)

@@ -1,8 +1,8 @@
 """Draws the running game's player: a figure that shows through walls, with its name."""
 
 import bpy
-import numpy as np
 
+from ..core.vectors import add
 from ..scene.live import player
 from ..scene.viewport.picking import to_pixels
 from .labels import Labels
@@ -27,6 +27,5 @@ def _draw_figure(context: bpy.types.Context) -> None:
 @screen_layer(order=5)
 def _draw_name(context: bpy.types.Context, labels: Labels) -> None:
     if feet := player.feet_in(context.scene):
-        x, y, _ = to_pixels(context, np.add([feet], (0, 0, _HEIGHT)))[0]
-        if np.isfinite((x, y)).all():
-            labels.add("Player", x, y + 12 * labels.scale, _COLOR)
+        x, y, _ = to_pixels(context, [add(feet, (0, 0, _HEIGHT))])[0]
+        labels.add("Player", x, y + 12 * labels.scale, _COLOR)

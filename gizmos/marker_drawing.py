@@ -154,8 +154,8 @@ def _shaped(form: Form, size: Vec3, segments: int) -> tuple[Array, Array]:
     """Return a shape's lines and triangles. There is no flat bottom, which would flicker in the floor."""
     rings = np.array(form.of_size(size).local_rings(segments))
     widths = np.ptp(rings[:, :, 0], axis=1)
-    widest = [loop(ring) for ring in rings[np.isclose(widths, widths.max())]]
+    widest = loop(rings[np.isclose(widths, widths.max())])
     uprights = rings if form.corners else rings[:, :: segments // _MERIDIANS]
     upright_lines = np.stack((uprights[:-1], uprights[1:]), axis=2).reshape(-1, 3)
     triangles = np.concatenate((walls_between(rings), lid_on(rings[-1])))
-    return np.concatenate((*widest, upright_lines)), triangles.reshape(-1, 3)
+    return np.concatenate((widest, upright_lines)), triangles.reshape(-1, 3)

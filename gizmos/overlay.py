@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import bpy
-import numpy as np
 
 from ..core.vectors import add, scaled
 from ..core.wording import counted
@@ -84,7 +83,7 @@ def _draw_guide(context: bpy.types.Context) -> None:
 @screen_layer(order=0)
 def _draw_readout(context: bpy.types.Context, labels: Labels) -> None:
     if drag := gesture.drag or gesture.note:
-        x, y, _ = to_pixels(context, np.array([drag.anchor]))[0]
+        x, y, _ = to_pixels(context, [drag.anchor])[0]
         typed = f"[{gesture.typed}]   " if gesture.typed else ""
         labels.add(typed + drag.readout, x, y - (108 if drag.arc else 62) * labels.scale, size=14)
     if gesture.selection_box:

@@ -31,12 +31,11 @@ from ..scene.tiles.previews import MOST_PREVIEWED
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer, world_layer
-from .shapes import CUBE_LINES, loop, transformed
+from .shapes import CUBE_LINES, fan, loop, transformed
 from .sketch import CELL_COLOR, WHITE, Sketch, blended
 
 _SELECTED: Vec3 = (1.0, 0.62, 0.15)
 _SQUARE = np.array(((0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)))
-_QUAD = [0, 1, 2, 0, 2, 3]
 _WALL_HEIGHT = 0.5
 """In cells. A low wall shows where it stands, and hides little."""
 
@@ -157,9 +156,9 @@ def _sketch_layer(sketch: Sketch, layer: RoomLayer, tiles: Tiles) -> None:
         look = look_of(clip.palette[number - 1], tiles)
         corners = placed(own)
         if not is_edge or look.name == look.family:
-            sketch.add_triangles(corners[:, _QUAD].reshape(-1, 3), (*look.color, 0.7))
+            sketch.add_triangles(fan(corners), (*look.color, 0.7))
         if is_edge:
-            sketch.add_lines(np.concatenate(list(map(loop, corners))), (*CELL_COLOR, 0.9))
+            sketch.add_lines(loop(corners), (*CELL_COLOR, 0.9))
     if arrows:
         sketch.add_triangles(placed(arrows).reshape(-1, 3), (*CELL_COLOR, 0.9))
 

@@ -16,14 +16,20 @@ def transformed(points: ArrayLike, matrix: Array) -> Array:
 
 
 def loop(points: ArrayLike) -> Array:
-    """Return the line segments that join points in a ring."""
-    return np.roll(np.asarray(points, dtype=np.float64).repeat(2, axis=0), -1, axis=0)
+    """Return the line segments that join points in a ring, or in each of several."""
+    return np.roll(np.asarray(points, dtype=np.float64).repeat(2, axis=-2), -1, axis=-2).reshape(-1, 3)
+
+
+def polyline(points: ArrayLike) -> Array:
+    """Return the line segments that lead from each point to the next."""
+    return loop(np.reshape(points, (-1, 3)))[:-2]
 
 
 def fan(points: ArrayLike) -> Array:
-    """Return the triangles that fill a convex ring of points."""
-    ring = np.asarray(points, dtype=np.float64)
-    return ring[[corner for index in range(1, len(ring) - 1) for corner in (0, index, index + 1)]]
+    """Return the triangles that fill a convex ring of points, or each of several."""
+    rings = np.asarray(points, dtype=np.float64)
+    corners = [corner for index in range(1, rings.shape[-2] - 1) for corner in (0, index, index + 1)]
+    return rings[..., corners, :].reshape(-1, rings.shape[-1])
 
 
 def rectangle(left: float, bottom: float, right: float, top: float) -> list[Vec3]:
@@ -58,7 +64,7 @@ def hoop(thickness: float, sweep: float = math.tau) -> Array:
 
 
 def cube(side: float, height: float = 0) -> Array:
-    triangles: Array = np.concatenate([fan(face) for face in _FACES]) * side + np.array((0, 0, height))
+    triangles: Array = fan(_FACES) * side + np.array((0, 0, height))
     return triangles
 
 
@@ -75,12 +81,12 @@ def edges(triangles: Array) -> Array:
 
 
 def _skin(rings: list[Array]) -> Array:
-    quads = (
+    quads = [
         (lower[index - 1], lower[index], upper[index], upper[index - 1])
         for lower, upper in itertools.pairwise(rings)
         for index in range(len(lower))
-    )
-    triangles = np.concatenate([fan(quad) for quad in quads]).reshape(-1, 3, 3)
+    ]
+    triangles = fan(quads).reshape(-1, 3, 3)
     sides = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2)
     proper: Array = triangles[sides.min(axis=1) > 1e-9]  # A quad that ends in a point is one triangle.
     return proper.reshape(-1, 3)
@@ -90,8 +96,8 @@ _SQUARE = np.array([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 
 _FACES = [np.roll(_SQUARE + np.array((0, 0, side)), axis, axis=1) for axis in range(3) for side in (-0.5, 0.5)]
 _UPRIGHTS = np.stack((_FACES[0], _FACES[1]), axis=1).reshape(-1, 3)
 
-CUBE_LINES = np.concatenate((loop(_FACES[0]), loop(_FACES[1]), _UPRIGHTS))
-CUBE_TRIANGLES = np.concatenate([fan(face) for face in _FACES[1:]])
+CUBE_LINES = np.concatenate((loop(_FACES[:2]), _UPRIGHTS))
+CUBE_TRIANGLES = fan(_FACES[1:])
 """A cube of side 1 about the origin. It has no bottom, which would flicker in the floor that it stands on."""
 CUBE_LID = fan(_FACES[1])
 RING_LINES = loop(circle())

@@ -7,7 +7,6 @@ which keeps the highlight beneath them.
 from dataclasses import dataclass
 
 import bpy
-import numpy as np
 
 from ..core.cache import UNTIL_UNREGISTER
 from ..core.gestures.placement import FREE, Spot
@@ -144,7 +143,7 @@ class LEVELSMITH_GGT_tile_highlight(bpy.types.GizmoGroup):
 @screen_layer(order=10)
 def _draw_cell_coordinates(context: bpy.types.Context, labels: Labels) -> None:
     if hover.is_shown(context) and hover.spot and hover.floor_spot:
-        pixels = picking.to_pixels(context, np.array(_cell_corners(context, hover.spot)))
+        pixels = picking.to_pixels(context, _cell_corners(context, hover.spot))
         labels.add_below(f"{hover.spot.cell.i}, {hover.spot.cell.j}", pixels, CELL_COLOR)
 
 

@@ -27,12 +27,11 @@ from ..scene.tiles.previews import Preview, preview_stroke, refused, session
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer
-from .shapes import loop
+from .shapes import fan, loop
 from .sketch import CELL_COLOR, WHITE, Sketch
 
 _REFUSED: Vec3 = (1.0, 0.3, 0.25)
 _CORNERS = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
-_TRIANGLES = [0, 1, 2, 0, 2, 3]
 _BEYOND_EDGES = ((0, -1), (1, 0), (0, 1), (-1, 0))
 """The neighbour across the edge that starts at each of `_CORNERS`."""
 
@@ -119,14 +118,12 @@ def _color_of(preview: Preview) -> Vec3:
 
 def _sketch_of(preview: Preview, canvas: Canvas) -> Sketch:
     sketch = Sketch()
-    inset = 0.04 + 0.92 * _CORNERS[_TRIANGLES]
+    inset = 0.04 + 0.92 * fan(_CORNERS)
     for color, spots in preview.tints.items():
         if cells := [spot for spot in spots if not isinstance(spot, Edge)]:
             sketch.add_triangles(_in_world(canvas, np.array(cells)[:, None] + inset), (*(color or _REFUSED), 0.7))
-        if len(panels := _panels(canvas, spots)):
-            sketch.add_triangles(panels[:, _TRIANGLES].reshape(-1, 3), (*(color or _REFUSED), 0.45))
-    if len(panels := _panels(canvas, preview.covered)):
-        sketch.add_lines(panels[:, (0, 1, 1, 2, 2, 3, 3, 0)].reshape(-1, 3), (*_color_of(preview), 1))
+        sketch.add_triangles(fan(_panels(canvas, spots)), (*(color or _REFUSED), 0.45))
+    sketch.add_lines(loop(_panels(canvas, preview.covered)), (*_color_of(preview), 1))
     covered = {spot for spot in preview.covered if not isinstance(spot, Edge)}
     edges = [
         _CORNERS[[side, (side + 1) % 4]] + np.array(cells)[:, None]

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import bpy
-import numpy as np
 from bpy_extras import view3d_utils
 
 from ..core.errors import LevelError
@@ -224,7 +223,7 @@ class PolygonGesture(DrawGesture):
         self.opposite = (*self.next, self.start[2])
 
     def _is_under_mouse(self, context: bpy.types.Context, corner: Point) -> bool:
-        pixel = picking.to_pixels(context, np.array([(*corner, self.start[2])]))[0]
+        pixel = picking.to_pixels(context, [(*corner, self.start[2])])[0]
         return math.dist(pixel[:2], self.pixel) < _CLOSING_PIXELS
 
 

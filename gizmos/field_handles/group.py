@@ -1,6 +1,5 @@
 """The gizmos of field handles, and what is drawn round them. They are pooled, because a path may have many points."""
 
-import itertools
 from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -22,7 +21,7 @@ from ..handle import HandleGroup, LEVELSMITH_GT_handle, Shape
 from ..labels import Labels
 from ..marker_drawing import HOVERED, sketch_marker
 from ..overlay import screen_layer, world_layer
-from ..shapes import CUBE_LINES, RING_LINES, ball, fan, lathe, transformed
+from ..shapes import CUBE_LINES, RING_LINES, ball, fan, lathe, polyline, transformed
 from ..sketch import WHITE, Sketch
 from .layout import CORNER, FACE, INSERT, LINK, NEW_CORNER, POINT, RADIUS, Grip, Layout
 
@@ -34,7 +33,7 @@ _SHAPES = {
     FACE: Shape(lathe([(0, -0.06), (0.085, -0.06), (0, 0.12)], 4), _HIT),
     RADIUS: Shape(ball(0.07), _HIT),
     POINT: Shape(lathe([(0, 0), (0.1, 0)], 4), _HIT),
-    INSERT: Shape(np.concatenate((fan(_BAR), fan(_BAR[:, (1, 0, 2)]))), _HIT),
+    INSERT: Shape(fan((_BAR, _BAR[:, (1, 0, 2)])), _HIT),
     LINK: Shape(_RIM, _HIT),
 }
 _SHAPES |= {CORNER: _SHAPES[POINT], NEW_CORNER: _SHAPES[INSERT]}
@@ -148,8 +147,7 @@ def _draw_paths(context: bpy.types.Context) -> None:
     color = _color_of(subject)
     for points in subject.paths():
         sketch.add_lines([subject.matrix.translation, points[0]], (*color, 0.35))
-        if len(points) > 1:
-            sketch.add_lines(list(itertools.chain(*itertools.pairwise(points))), (*color, 0.9))
+        sketch.add_lines(polyline(points), (*color, 0.9))
     if subject.kind.size_field is None and (box := box_of(subject)):
         sketch.add_lines(transformed(CUBE_LINES * box[1] + box[0], np.array(subject.matrix)), (*color, 0.3))
     if isinstance(gesture.drag, LinkDrag) and gesture.drag.target:
@@ -191,7 +189,7 @@ def _ring(subject: Subject, grip: Grip) -> list[Vec3]:
 
 
 def _flat(context: bpy.types.Context, points: list[Vec3]) -> list[Vec3]:
-    return [(x, y, 0.0) for x, y, _ in picking.to_pixels(context, np.array(points)).tolist()]
+    return [(x, y, 0.0) for x, y, _ in picking.to_pixels(context, points).tolist()]
 
 
 classes = (LEVELSMITH_GT_ring, LEVELSMITH_GGT_field_handles)

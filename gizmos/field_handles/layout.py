@@ -213,7 +213,7 @@ class Layout:
         region = self.context.region
         return [
             (x, y) if (math.isfinite(x + y) if anywhere else 0 <= x < region.width and 0 <= y < region.height) else None
-            for x, y, _ in picking.to_pixels(self.context, np.array(points).reshape(-1, 3)).tolist()
+            for x, y, _ in picking.to_pixels(self.context, points).tolist()
         ]
 
     def _at(self, pixel: Pixel, depth: Vec3) -> Vec3:

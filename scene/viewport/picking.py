@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 from bpy_extras import view3d_utils
 from mathutils import Vector
+from numpy.typing import ArrayLike
 
 from ...core.geometry.rays import Box, Ray, pick_order
 from ...core.vectors import ZERO, Vec3, normalized, vec3
@@ -60,10 +61,10 @@ def mouse_ray(context: bpy.types.Context, pixel: Pixel) -> Ray:
     return Ray(vec3(origin), normalized(vec3(view3d_utils.region_2d_to_vector_3d(region, view, pixel))))
 
 
-def to_pixels(context: bpy.types.Context, points: Array) -> Array:
+def to_pixels(context: bpy.types.Context, points: ArrayLike) -> Array:
     """Project points into the region, as rows of x, y and depth. Those behind the viewer are NaN."""
     matrix = np.array(context.region_data.perspective_matrix)
-    clip = points @ matrix[:, :3].T + matrix[:, 3]
+    clip = np.reshape(points, (-1, 3)) @ matrix[:, :3].T + matrix[:, 3]
     unit = clip[:, :3] / np.where(clip[:, 3] > 0, clip[:, 3], np.nan)[:, None]
     pixels: Array = (unit + 1) * (context.region.width / 2, context.region.height / 2, 1)
     return pixels
