@@ -48,5 +48,10 @@ def normalized(vector: Vec3) -> Vec3:
     return scaled(vector, 1 / (length(vector) or 1))
 
 
+def rounded(vector: Iterable[float], decimals: int) -> Vec3:
+    """No part is left as -0."""
+    return vec3(round(part, decimals) + 0.0 for part in vector)
+
+
 def with_component(vector: Vec3, axis: int, value: float) -> Vec3:
     return vec3(value if index == axis else old for index, old in enumerate(vector))

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import bpy
-from bpy_extras import view3d_utils
 
 from ..core.errors import LevelError
 from ..core.geometry.grid import snapped
@@ -16,7 +15,6 @@ from ..core.gestures.blockout import BLOCK, RAMP, Draft, cell_span, rising_turns
 from ..core.gestures.drag_settings import UNBOUNDED, Bounds
 from ..core.gestures.dragging import Slide
 from ..core.model.shape_fields import FEWEST_CORNERS
-from ..core.vectors import length, vec3
 from ..scene import feedback
 from ..scene.feedback import Pixel
 from ..scene.solid import blockout
@@ -133,11 +131,7 @@ class DrawGesture(Gesture):
         if offset is not None and axis_visibility(picking.UP, began.direction) == 1:
             return offset[2]
         # From straight above no height shows, so up the screen stands for it.
-        low, high = (
-            view3d_utils.region_2d_to_location_3d(context.region, context.region_data, (0, y), self.end)
-            for y in (0, 100)
-        )
-        return (self.pixel[1] - self.height_pixel[1]) * length(vec3(high - low)) / 100
+        return (self.pixel[1] - self.height_pixel[1]) * picking.meters_per_pixel(context, self.end)
 
     def _update_hint(self) -> None:
         task = "Move or type for the height, and click" if self.is_raising else self.footprint_hint

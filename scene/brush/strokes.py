@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 from ...core.errors import LevelError
 from ...core.geometry.rays import Ray
 from ...core.gestures import strokes
-from ...core.vectors import Vec3, add, dot, normalized, subtract, vec3
+from ...core.vectors import Vec3, add, dot, normalized, rounded, subtract, vec3
 from ..storage import entities, levels
 from ..viewport.curve_lines import lines_of
 from ..viewport.index import EntityIndex
@@ -121,7 +121,7 @@ def row(surfaces: Surfaces, brush: Brush, path: Sequence[Vec3], spacing: float) 
             middle = Matrix.Rotation(heading, 3, "Z") @ Vector((*body.bulk.center[:2], 0))
             point = subtract(point, vec3(middle))
         up = ground.normal if brush.aligns and not ground.is_wall else UP
-        copies.append(Copy(body, body.standing(vec3(round(part, 4) + 0.0 for part in point), heading, scale, up)))
+        copies.append(Copy(body, body.standing(rounded(point, 4), heading, scale, up)))
     return copies
 
 

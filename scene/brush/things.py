@@ -14,7 +14,7 @@ from ...core.gestures.placement import Bulk, Spot
 from ...core.model import prop_names
 from ...core.model.kinds import Kind
 from ...core.project.settings import Project
-from ...core.vectors import ZERO, Vec3, add, scaled, subtract, vec3
+from ...core.vectors import ZERO, Vec3, add, rounded, scaled, subtract, vec3
 from ..editing import placing
 from ..models import library
 from ..models.display import MODEL_FIELD
@@ -93,7 +93,7 @@ class Body:
             return pose._replace(location=hanging) if spot.normal[2] < 0 and self.mounts else pose
         offset = Vector(self.bulk.posed(turn, scale).origin_on_wall(spot.wall_height))
         location = add(point, vec3(Matrix.Rotation(spot.heading, 3, "Z") @ offset))
-        return Pose(vec3(round(part, 4) + 0.0 for part in location), spot.heading + turn + self.wall_turn, scale)
+        return Pose(rounded(location, 4), spot.heading + turn + self.wall_turn, scale)
 
 
 POINT = Body(Thing(), Bulk(ZERO, ZERO), 0, mounts=False)

@@ -11,12 +11,12 @@ from mathutils import Vector
 from numpy.typing import ArrayLike
 
 from ...core.geometry.rays import Box, Ray, pick_order
-from ...core.vectors import ZERO, Vec3, normalized, vec3
+from ...core.vectors import ZERO, Vec3, normalized, rounded, vec3
 from ..feedback import Pixel, ui_scale
 from ..objects.matrices import Array
 from .index import EntityIndex, index_for
 from .markers import Marker
-from .surfaces import Surface, Surfaces
+from .surfaces import Surfaces
 
 UP: Vec3 = (0.0, 0.0, 1.0)
 DOWN: Vec3 = (0.0, 0.0, -1.0)
@@ -42,10 +42,13 @@ def aim_at(context: bpy.types.Context, pixel: Pixel) -> Aim:
 
 def gizmo_unit(context: bpy.types.Context, point: Vec3) -> float:
     """Return how many metres one unit of a handle's shape spans at a point."""
-    view, preferences = context.region_data, context.preferences
+    return float(meters_per_pixel(context, point) * context.preferences.view.gizmo_size * ui_scale())
+
+
+def meters_per_pixel(context: bpy.types.Context, point: Vec3) -> float:
+    view = context.region_data
     depth = abs(view.perspective_matrix[3].dot(Vector((*point, 1))))
-    meters_per_pixel = 2 * depth / (view.window_matrix[0][0] * context.region.width)
-    return float(meters_per_pixel * preferences.view.gizmo_size * ui_scale())
+    return float(2 * depth / (view.window_matrix[0][0] * context.region.width))
 
 
 def view_direction(context: bpy.types.Context, point: Vec3) -> Vec3:
@@ -104,14 +107,10 @@ def entities_in_box(context: bpy.types.Context, corner: Pixel, opposite: Pixel) 
 
 def clicked_point(context: bpy.types.Context, aim: Aim) -> Vec3 | None:
     """Return the surface under a click. A look along the ground meets the view's plane through the origin instead."""
-    if surface := surface_along(context, aim.ray):
+    if surface := Surfaces(context).along(aim.ray):
         return surface.point
     point = aim.ray.meets_plane(ZERO, aim.forward)
-    return point and vec3(round(part, 3) + 0.0 for part in point)
-
-
-def surface_along(context: bpy.types.Context, ray: Ray) -> Surface | None:
-    return Surfaces(context).along(ray)
+    return point and rounded(point, 3)
 
 
 def _candidates(context: bpy.types.Context, ray: Ray) -> list[Marker]:

@@ -12,7 +12,7 @@ from mathutils import Vector
 from ...core.geometry.grid import Grid, snapped
 from ...core.geometry.rays import Ray
 from ...core.gestures.placement import FREE, STEP, Bulk, Spot, find_spot, heading_of
-from ...core.vectors import Vec3, add, cross, dot, normalized, scaled, subtract, vec3, with_component
+from ...core.vectors import Vec3, add, cross, dot, normalized, rounded, scaled, subtract, vec3, with_component
 from ..storage import entities, levels
 from ..tiles import layers, storeys
 from ..tiles.chunks import is_chunk
@@ -218,7 +218,7 @@ class Surfaces:
 
     def _surface(self, target: Target, hit: Hit, ray: Ray) -> Surface:
         # A ray from far away is only good to about a millimetre.
-        point = vec3(round(part, 3) + 0.0 for part in hit.point)
+        point = rounded(hit.point, 3)
         if is_chunk(target.owner) and (height := _flat_height(target, hit, self.space.units_per_meter)) is not None:
             return Surface(with_component(point, 2, height), UP, target, is_flattened=True)
         return Surface(point, _facing(hit, ray), target, hit.normal.dot(ray.direction) > 0)
@@ -234,7 +234,7 @@ def _wall_above(surface: Surface, outward: Vec3) -> Surface | None:
         ray = Ray(add(above, scaled(outward, RELIEF)), scaled(outward, -1))
         if (hit := target.cast(ray)) is None or math.dist(hit.point, above) > RELIEF:
             break
-        faces.append(Surface(vec3(hit.point), vec3(round(part, 6) + 0.0 for part in hit.normal), target))
+        faces.append(Surface(vec3(hit.point), rounded(hit.normal, 6), target))
     walls = [face for face in faces if face.is_wall and dot(face.normal, outward) > _STEEPEST_FLOOR]
     return max(walls, key=lambda wall: dot(wall.normal, outward), default=None)  # Not the bevel of a brick.
 
@@ -256,7 +256,7 @@ def _relief_behind(bulk: Bulk, wall: Surface, spot: Vec3, outward: Vec3, height:
 
 def _facing(hit: Hit, ray: Ray) -> Vec3:
     normal = -hit.normal if hit.normal.dot(ray.direction) > 0 else hit.normal
-    return vec3(round(part, 6) + 0.0 for part in normal)
+    return rounded(normal, 6)
 
 
 def _flat_height(chunk: Target, hit: Hit, units_per_meter: float) -> float | None:

@@ -8,14 +8,14 @@ import pytest
 
 from levelsmith.core.geometry.rays import Ray
 from levelsmith.scene.viewport import picking
-from levelsmith.scene.viewport.surfaces import Surface
+from levelsmith.scene.viewport.surfaces import Surface, Surfaces
 
 from ..helpers import add_cube, instance, new_collection, place, use_project
 
 
 def surface(origin=(0.2, 0.3, 50), direction=(0, 0, -1)):
     bpy.context.view_layer.update()
-    return picking.surface_along(bpy.context, Ray(origin, direction))
+    return Surfaces(bpy.context).along(Ray(origin, direction))
 
 
 def height():
