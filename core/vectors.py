@@ -8,6 +8,9 @@ Vec3 = tuple[float, float, float]
 ZERO: Vec3 = (0.0, 0.0, 0.0)
 ONES: Vec3 = (1.0, 1.0, 1.0)
 UNIT_AXES: tuple[Vec3, Vec3, Vec3] = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+UP: Vec3 = (0.0, 0.0, 1.0)
+DOWN: Vec3 = (0.0, 0.0, -1.0)
+"""In Blender's axes."""
 
 
 def vec3(values: Iterable[float]) -> Vec3:

@@ -7,8 +7,8 @@ from bpy.props import BoolProperty, EnumProperty
 from mathutils import Quaternion, Vector
 
 from ..core.gestures.dragging import screen_axes
-from ..core.vectors import Vec3, scaled, vec3
-from ..scene.viewport import arranging, moving, picking, posing, snapping
+from ..core.vectors import DOWN, UP, Vec3, scaled, vec3
+from ..scene.viewport import arranging, moving, posing, snapping
 from .base import MOVABLE, OBJECT_MODE, SELECTION, LevelOperator
 
 _FROM_ABOVE = Quaternion()
@@ -46,8 +46,8 @@ class LEVELSMITH_OT_nudge(_SelectionOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         view = context.region_data.view_matrix.to_quaternion().inverted() if context.region_data else _FROM_ABOVE
-        right, away = screen_axes(vec3(view @ Vector((1, 0, 0))), vec3(view @ Vector(picking.DOWN)))
-        axis = {"RIGHT": right, "LEFT": right, "AWAY": away, "NEARER": away}.get(self.direction, picking.UP)
+        right, away = screen_axes(vec3(view @ Vector((1, 0, 0))), vec3(view @ Vector(DOWN)))
+        axis = {"RIGHT": right, "LEFT": right, "AWAY": away, "NEARER": away}.get(self.direction, UP)
         sign = -1 if self.direction in ("LEFT", "NEARER", "DOWN") else 1
         moving.Move(context).apply(scaled(axis, sign * snapping.step_in_meters(context.scene)))
 
@@ -62,7 +62,7 @@ class LEVELSMITH_OT_quarter_turn(_SelectionOperator):
     clockwise: BoolProperty(name="Clockwise", description="As seen from above", options={"SKIP_SAVE"})
 
     def run(self, context: bpy.types.Context) -> None:
-        posing.Turn(context, picking.UP).turn(-math.pi / 2 if self.clockwise else math.pi / 2)
+        posing.Turn(context, UP).turn(-math.pi / 2 if self.clockwise else math.pi / 2)
 
 
 class LEVELSMITH_OT_snap_to_grid(_SelectionOperator):

@@ -15,6 +15,7 @@ from ..core.gestures.blockout import BLOCK, RAMP, Draft, cell_span, rising_turns
 from ..core.gestures.drag_settings import UNBOUNDED, Bounds
 from ..core.gestures.dragging import Slide
 from ..core.model.shape_fields import FEWEST_CORNERS
+from ..core.vectors import UP
 from ..scene import feedback
 from ..scene.feedback import Pixel
 from ..scene.solid import blockout
@@ -101,7 +102,7 @@ class DrawGesture(Gesture):
         else:
             self._follow_footprint(context, step)
         readout = self._readout()
-        guide = picking.UP if self.is_raising else None
+        guide = UP if self.is_raising else None
         feedback.gesture.drag = DraftDrag("draft", readout, self.opposite, guide, what=self.what, draft=self.draft)
 
     def finish(self, context: bpy.types.Context) -> bool:
@@ -113,7 +114,7 @@ class DrawGesture(Gesture):
         return "   ".join(f"{axis} {show(extent)}" for axis, extent in extents if extent)
 
     def _follow_ground(self, context: bpy.types.Context) -> None:
-        if point := picking.mouse_ray(context, self.pixel).meets_plane(self.start, picking.UP):
+        if point := picking.mouse_ray(context, self.pixel).meets_plane(self.start, UP):
             self.end = self.bounds.clamped(point)
 
     def _follow_footprint(self, context: bpy.types.Context, step: float | None) -> None:
@@ -126,9 +127,9 @@ class DrawGesture(Gesture):
 
     def _height(self, context: bpy.types.Context) -> float:
         began, ray = (picking.mouse_ray(context, pixel) for pixel in (self.height_pixel, self.pixel))
-        slide = Slide.begin(self.end, picking.UP, in_plane=False, ray=began)
+        slide = Slide.begin(self.end, UP, in_plane=False, ray=began)
         offset = slide.offset(ray, None) if slide else None
-        if offset is not None and axis_visibility(picking.UP, began.direction) == 1:
+        if offset is not None and axis_visibility(UP, began.direction) == 1:
             return offset[2]
         # From straight above no height shows, so up the screen stands for it.
         return (self.pixel[1] - self.height_pixel[1]) * picking.meters_per_pixel(context, self.end)

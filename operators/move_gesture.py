@@ -5,7 +5,7 @@ import bpy
 from ..core.geometry.numbers import round_lengths, show
 from ..core.gestures.dragging import Slide, is_world_axis, sliding_normal
 from ..core.values import Values
-from ..core.vectors import ZERO, Vec3, dot, scaled
+from ..core.vectors import UP, ZERO, Vec3, dot, scaled
 from ..scene import feedback
 from ..scene.editing import field_access
 from ..scene.storage import entities, levels
@@ -42,7 +42,7 @@ class MoveGesture(Gesture):
             on_ground = context.window_manager.levelsmith.slide_on_ground
             glides = not on_ground and snapping.snap_of(context.scene).surfaces and not is_side_view(context, aim)
             self.glide = Glide(context, self.move, aim.ray) if glides else None
-            self.turn = posing.Turn(context, picking.UP) if self.glide and self.glide.bulk else None
+            self.turn = posing.Turn(context, UP) if self.glide and self.glide.bulk else None
             normal = sliding_normal(aim.ray.direction) if on_ground or glides else aim.forward
             self.slide = Slide.begin(self.move.origin, normal, in_plane=True, ray=aim.ray)
             self.axes = tuple(axis for axis in axes if abs(dot(axis, normal)) < 0.999)
@@ -99,7 +99,7 @@ class MoveGesture(Gesture):
 
 def is_side_view(context: bpy.types.Context, aim: Aim) -> bool:
     """An orthographic view along the ground shows no floor to slide over."""
-    return not context.region_data.is_perspective and sliding_normal(aim.forward) != picking.UP
+    return not context.region_data.is_perspective and sliding_normal(aim.forward) != UP
 
 
 def is_local(context: bpy.types.Context) -> bool:

@@ -12,6 +12,7 @@ from ..core.errors import LevelError
 from ..core.gestures.views import (
     ISOMETRIC_TILTS,
     SIDE_TILT,
+    VIEWPORT_SENSOR,
     nearest_diagonal,
     nearest_side,
     tilt_and_yaw,
@@ -33,8 +34,6 @@ from .base import VIEWPORT, LevelOperator, Need
 _MARGIN = 1.6
 _LEAST_RADIUS = 1
 _FAR_OUT = 0.05
-_VIEWPORT_SENSOR = 72
-"""In millimetres, across the viewport's longer side."""
 
 
 def frame_level() -> None:
@@ -66,7 +65,7 @@ def _look_at(context: bpy.types.Context, center: Vec3, radius: float = 0) -> Non
     view = context.region_data or context.space_data.region_3d
     region = next(region for region in context.area.regions if region.type == "WINDOW" and region.data == view)
     short, long = sorted((region.width, region.height))
-    half_angle = math.atan(_VIEWPORT_SENSOR / 2 / context.space_data.lens * short / long)
+    half_angle = math.atan(VIEWPORT_SENSOR / 2 / context.space_data.lens * short / long)
     if view.view_perspective == "CAMERA":
         view.view_perspective = "PERSP"
     view.view_location, view.view_distance = center, max(radius, _LEAST_RADIUS) * _MARGIN / math.sin(half_angle)

@@ -8,12 +8,11 @@ from dataclasses import dataclass, replace
 
 from ..geometry.grid import snapped
 from ..geometry.rays import Ray
-from ..vectors import UNIT_AXES, ZERO, Vec3, add, cross, dot, normalized, scaled, subtract, vec3
+from ..vectors import UNIT_AXES, UP, ZERO, Vec3, add, cross, dot, normalized, scaled, subtract, vec3
 
 _NOISE = 1e-5
 _ALONG_GROUND = 0.15
 """The sine of the angle below which a view looks along the ground."""
-_UP = UNIT_AXES[2]
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ def is_world_axis(direction: Vec3) -> bool:
 def sliding_normal(view: Vec3) -> Vec3:
     """Return the plane to slide in: the ground, or in a view along the ground, the upright one most face-on."""
     if abs(view[2]) > _ALONG_GROUND:
-        return _UP
+        return UP
     return max(UNIT_AXES[:2], key=lambda normal: abs(dot(normal, view)))
 
 
@@ -92,5 +91,5 @@ def screen_axes(right: Vec3, forward: Vec3) -> tuple[Vec3, Vec3]:
     quarter = round(math.atan2(right[1], right[0]) / (math.pi / 2) + 0.01) % 4
     across: Vec3 = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (-1.0, 0.0, 0.0), (0.0, -1.0, 0.0))[quarter]
     if abs(forward[2]) <= _ALONG_GROUND:
-        return across, _UP
-    return across, cross(scaled(_UP, -math.copysign(1, forward[2])), across)
+        return across, UP
+    return across, cross(scaled(UP, -math.copysign(1, forward[2])), across)

@@ -12,7 +12,7 @@ ISOMETRIC_TILTS = {
 }
 SIDE_TILT = math.pi / 2
 _QUARTER = math.pi / 2
-_VIEWPORT_SENSOR = 72
+VIEWPORT_SENSOR = 72
 """Millimetres across the longer side of a viewport."""
 
 
@@ -34,7 +34,7 @@ def tilt_and_yaw(offset: Vec3) -> tuple[float, float]:
 
 def viewport_lens(fov: float, width: int, height: int) -> float:
     """Return the focal length that gives a viewport a vertical field of view, which is in degrees."""
-    return _VIEWPORT_SENSOR / 2 * height / max(width, height) / math.tan(math.radians(fov) / 2)
+    return VIEWPORT_SENSOR / 2 * height / max(width, height) / math.tan(math.radians(fov) / 2)
 
 
 def within_grid_box(point: Vec3, grid: Grid, space: Space) -> Vec3:

@@ -11,7 +11,7 @@ from ...core.gestures.dragging import Slide
 from ...core.gestures.handles import dragged_length, point_plane
 from ...core.model.fields import Field
 from ...core.values import as_number
-from ...core.vectors import ZERO, Vec3, add, cross, dot, length, normalized, scaled, vec3
+from ...core.vectors import UP, ZERO, Vec3, add, cross, dot, length, normalized, scaled, vec3
 from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.field_handles.resizing import Resize
@@ -130,10 +130,10 @@ class LEVELSMITH_OT_drag_radius(HandleOperator):
     def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
         subject, spec = self.subject_and_field(context)
         ray = subject.ray_in_frame(spec, picking.mouse_ray(context, press))
-        if point_plane(picking.UP, ray) == picking.UP:
-            slide = Slide.begin(ZERO, picking.UP, in_plane=True, ray=ray)
+        if point_plane(UP, ray) == UP:
+            slide = Slide.begin(ZERO, UP, in_plane=True, ray=ray)
         else:  # Seen edge-on, the ring is a line.
-            slide = Slide.begin(ZERO, normalized(cross(picking.UP, ray.direction)), in_plane=False, ray=ray)
+            slide = Slide.begin(ZERO, normalized(cross(UP, ray.direction)), in_plane=False, ray=ray)
         return RadiusGesture(subject, spec, self.index, self.handle, slide)
 
 
@@ -164,7 +164,7 @@ class SideGesture(Gesture):
         levels.set_grid(context.scene, self.start)
 
     def _cells_under(self, context: bpy.types.Context, pixel: Pixel) -> float | None:
-        point = picking.mouse_ray(context, pixel).meets_plane(ZERO, picking.UP)
+        point = picking.mouse_ray(context, pixel).meets_plane(ZERO, UP)
         return point and self.space.point_to_game(point)[self.space.ground_axes[self.axis]] / self.start.tile
 
 

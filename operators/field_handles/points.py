@@ -10,7 +10,7 @@ from ...core.gestures.dragging import Slide
 from ...core.gestures.handles import nearest_axis, point_plane
 from ...core.model.fields import Field
 from ...core.values import as_vec3
-from ...core.vectors import ZERO, add
+from ...core.vectors import UP, ZERO, add
 from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.field_handles.subject import Subject
@@ -33,7 +33,7 @@ class PointGesture(Gesture):
         self.subject = entity.obj
         item = _new_item(entity, spec, index) if insert else entity.item(spec, index)
         self.start = self.item = list(as_vec3(item))
-        self.up = entity.ray_in_frame(spec, Ray(ZERO, picking.UP)).direction
+        self.up = entity.ray_in_frame(spec, Ray(ZERO, UP)).direction
         self.ray = entity.ray_in_frame(spec, press)
         self._take_hold(upright=False)
 
@@ -51,7 +51,7 @@ class PointGesture(Gesture):
             self.item = entity.item_at(spec, add(self.slide.origin, offset))
         entity.store_item(spec, self.index, self.item, self.insert)
         anchor = entity.to_world(spec, entity.point_in_frame(spec, self.item))
-        guide = picking.UP if self.upright else None
+        guide = UP if self.upright else None
         feedback.gesture.drag = feedback.Drag(self.handle, f"{spec.label}   {axis_readout(self.item)}", anchor, guide)
 
     def finish(self, context: bpy.types.Context) -> bool:

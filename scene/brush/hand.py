@@ -11,13 +11,14 @@ from ...core.errors import LevelError
 from ...core.geometry.grid import Grid
 from ...core.geometry.rays import Ray
 from ...core.gestures.placement import FREE, STEP, Spot, find_spot
+from ...core.vectors import UP
 from .. import feedback
 from ..models import library, model_updates
 from ..objects import selection
 from ..runtime import scheduler
 from ..storage import levels
 from ..viewport import snapping
-from ..viewport.surfaces import UP, Surfaces
+from ..viewport.surfaces import Surfaces
 from . import things
 from .things import Body, Copy, Pose, Thing
 

@@ -11,11 +11,11 @@ from mathutils import Matrix, Vector
 from ...core.errors import LevelError
 from ...core.geometry.rays import Ray
 from ...core.gestures import strokes
-from ...core.vectors import Vec3, add, dot, normalized, rounded, subtract, vec3
+from ...core.vectors import DOWN, UP, Vec3, add, dot, normalized, rounded, subtract, vec3
 from ..storage import entities, levels
 from ..viewport.curve_lines import lines_of
 from ..viewport.index import EntityIndex
-from ..viewport.surfaces import DOWN, RELIEF, UP, Surface, Surfaces
+from ..viewport.surfaces import RELIEF, Surface, Surfaces
 from .hand import Brush
 from .things import Copy, Thing, thing_of
 

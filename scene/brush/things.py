@@ -14,7 +14,7 @@ from ...core.gestures.placement import Bulk, Spot
 from ...core.model import prop_names
 from ...core.model.kinds import Kind
 from ...core.project.settings import Project
-from ...core.vectors import ZERO, Vec3, add, rounded, scaled, subtract, vec3
+from ...core.vectors import UP, ZERO, Vec3, add, rounded, scaled, subtract, vec3
 from ..editing import placing
 from ..models import library
 from ..models.display import MODEL_FIELD
@@ -23,7 +23,6 @@ from ..objects.members import expand, prefab_of
 from ..prefabs import catalog
 from ..storage import entities, id_properties, levels, marks
 from ..viewport.markers import Marker, ghost_of, marker_for
-from ..viewport.surfaces import UP
 
 PROP = "prop"
 _ON_FOOT = ("door", "diamond", "figure")

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.errors import LevelError
 from ...core.geometry.grid import snapped
 from ...core.geometry.rays import Ray
-from ...core.vectors import Vec3, dot, scaled, subtract, vec3
+from ...core.vectors import DOWN, Vec3, dot, scaled, subtract, vec3
 from ..editing.placing import mesh_bounds
 from ..objects.ancestry import with_any_above
 from ..objects.matrices import Array
@@ -17,7 +17,7 @@ from ..storage import entities, levels
 from . import snapping
 from .markers import Marker, shown_marker
 from .moving import Move, Start, ancestors
-from .surfaces import DOWN, Surfaces
+from .surfaces import Surfaces
 
 _SUNK = 0.01
 """How deep in a floor something may be, and still find that floor below it."""

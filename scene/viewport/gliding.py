@@ -7,12 +7,12 @@ from mathutils import Matrix, Vector
 
 from ...core.geometry.rays import Ray
 from ...core.gestures.placement import FREE, STEP, Bulk
-from ...core.vectors import Vec3, add, dot, subtract, vec3, with_component
+from ...core.vectors import UP, Vec3, add, dot, subtract, vec3, with_component
 from ..editing.placing import mesh_bounds
 from ..storage import entities
 from .arranging import carried, extremes
 from .moving import Move
-from .surfaces import RELIEF, UP, Surfaces
+from .surfaces import RELIEF, Surfaces
 
 _TOUCHING = 0.08
 """How far from a floor or a wall a thing may be while it counts as standing or hanging there."""

@@ -18,8 +18,6 @@ from .index import EntityIndex, index_for
 from .markers import Marker
 from .surfaces import Surfaces
 
-UP: Vec3 = (0.0, 0.0, 1.0)
-DOWN: Vec3 = (0.0, 0.0, -1.0)
 _EMBEDDED = 0.5
 """How many metres behind a surface an entity can still be picked, such as the collider in a wall."""
 

@@ -12,16 +12,13 @@ from mathutils import Vector
 from ...core.geometry.grid import Grid, snapped
 from ...core.geometry.rays import Ray
 from ...core.gestures.placement import FREE, STEP, Bulk, Spot, find_spot, heading_of
-from ...core.vectors import Vec3, add, cross, dot, normalized, rounded, scaled, subtract, vec3, with_component
+from ...core.vectors import DOWN, UP, Vec3, add, cross, dot, normalized, rounded, scaled, subtract, vec3, with_component
 from ..storage import entities, levels
 from ..tiles import layers, storeys
 from ..tiles.chunks import is_chunk
 from . import ray_targets, snapping
 from .index import index_for
 from .ray_targets import Hit, OwnMesh, Target
-
-UP: Vec3 = (0.0, 0.0, 1.0)
-DOWN: Vec3 = (0.0, 0.0, -1.0)
 
 _SKIN = 0.005
 """How far from a face a ray has to start, in metres, so as not to hit it."""
