@@ -162,7 +162,7 @@ class Format(ABC):
         """Tell whether what was read of a text still holds among the files that are now around it."""
         return True
 
-    def parse(self, source: Source, earlier: LevelFile | None = None) -> LevelFile:
+    def level_file_of(self, source: Source, earlier: LevelFile | None = None) -> LevelFile:
         """Read a level together with its file. `earlier` is another version in this format, and only saves time."""
         progress.note(f"Reading {source.path.name}")
         with naming(source.path):

@@ -37,7 +37,7 @@ def read_level_file(path: Path, project: Project | None = None, format_name: str
     """
     source = Source(read_text(path), path, project or project_for(path))
     if SCENE_MARK in format_name:
-        return format_named(format_name, source.project).parse(source)
+        return format_named(format_name, source.project).level_file_of(source)
     return parse_level_file(source)
 
 
@@ -46,7 +46,7 @@ def parse_level_file(source: Source) -> LevelFile:
     progress.note(f"Reading {source.path.name}")
     with naming(source.path):
         source, format = _recognised(source)
-        return format.scenes_in(source)[0].parse(source)
+        return format.scenes_in(source)[0].level_file_of(source)
 
 
 def parse_levels(source: Source, map_project: Project | None = None, map_home: Path | None = None) -> list[LevelFile]:
@@ -59,7 +59,7 @@ def parse_levels(source: Source, map_project: Project | None = None, map_home: P
         scenes = format.scenes_in(source)
     if isinstance(format, MapFormat):
         return [*format.read_all(replace(source, project=map_project) if map_project else source, map_home)]
-    return [scene.parse(source) for scene in scenes]
+    return [scene.level_file_of(source) for scene in scenes]
 
 
 def _recognised(source: Source) -> tuple[Source, Format]:

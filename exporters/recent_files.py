@@ -39,7 +39,7 @@ _by_path: defaultdict[Path, _Versions] = UNTIL_LOAD.keep(defaultdict(_Versions))
 def parsed(source: Source, format: Format) -> LevelFile:
     """Return a text's level: one that has been read, or else one that is read with the help of that."""
     earlier = [file for file in _by_path[source.path].files() if file.format is format]
-    return _still_good(earlier, source) or format.parse(_prepared(source), next(iter(earlier), None))
+    return _still_good(earlier, source) or format.level_file_of(_prepared(source), next(iter(earlier), None))
 
 
 def base(source: Source, format: Format) -> LevelFile:
@@ -61,7 +61,7 @@ def note_export(written: Source, changed: list[Path]) -> None:
     """A draft needs no second reading, unless the export also changed the files around it."""
     versions = _by_path[written.path]
     if changed == [written.path] and (draft := versions.draft) and _is_same(draft, written):
-        keep_base(draft.format.parse(draft.source))
+        keep_base(draft.format.level_file_of(draft.source))
     elif changed:
         versions.bases = {name: file for name, file in versions.bases.items() if _is_current(file)}
 

@@ -59,7 +59,7 @@ def round_trip(
         return RoundTrip(level, level)
     level = convert_level(read(base.level if base else None), file.level.space, project)
     output = render_level(level, format, base, path, project, names_in=names_in)
-    read_back = format.parse(Source(output.text, path, project)).level
+    read_back = format.level_file_of(Source(output.text, path, project)).level
     return RoundTrip(level, relabelled(read_back, {file_id: id for id, file_id in (output.ids or {}).items()}))
 
 

@@ -73,7 +73,7 @@ def _levels(detection: Detection, project: Project, name: str) -> list[LevelFile
         source = Source(text, path, project)
         if not format.recognises(source):
             raise ReadError("it is not laid out as the other files are. Detect it by itself", file=path)
-        levels += (scene.parse(source) for scene in format.scenes_in(source))
+        levels += (scene.level_file_of(source) for scene in format.scenes_in(source))
     return levels
 
 

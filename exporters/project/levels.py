@@ -106,7 +106,7 @@ def _plan_within_file(scenes: Iterable[LevelFile], change: Change) -> list[Rewri
 
 
 def _scene_in(source: Source, scene: LevelFile) -> LevelFile:
-    return scene if scene.source is source else scene.format.parse(source)
+    return scene if scene.source is source else scene.format.level_file_of(source)
 
 
 def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
@@ -117,7 +117,7 @@ def plan_rewrite(file: LevelFile, change: Change) -> Rewrite:
     path = _path_for(level.name, file)
     output = render_level(level, file.format, file, path, project)
     source = Source(output.text, path, project)
-    return Rewrite(file, _format_in(source, file).parse(source), output.companions)
+    return Rewrite(file, _format_in(source, file).level_file_of(source), output.companions)
 
 
 def _format_in(source: Source, file: LevelFile) -> Format:

@@ -45,7 +45,7 @@ def _as_read_before(scene: bpy.types.Scene, base: LevelFile) -> LevelFile | None
     with contextlib.suppress(LevelError, ValueError):
         project = _with_layouts(loaded.content or b"", scene.levelsmith.base_layouts, loaded.project)
         source = Source(base.source.text, base.source.path, project)
-        return own_file.in_scene_ids(scene, format_named(base.format.name, project).parse(source))
+        return own_file.in_scene_ids(scene, format_named(base.format.name, project).level_file_of(source))
     return None
 
 
@@ -56,7 +56,7 @@ def _with_layouts(content: bytes, layouts: str, project: Project) -> Project:
 
 def _merge(scene: bpy.types.Scene, old: LevelFile, new: LevelFile, project: Project) -> None:
     ours = read_level(scene, project, old.level)
-    in_file = new.format.parse(new.source).level
+    in_file = new.format.level_file_of(new.source).level
     merged = new.format.merge_levels(old.level, ours, in_file, project)
     untouched = solid_edits.untouched(solid_edits.colliders_in(scene, ours, project), merged.level)
     with export_history.without_intake(scene):  # Undoing this brings back the old layouts, and so has it done again.

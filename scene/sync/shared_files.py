@@ -47,7 +47,7 @@ def to_overwrite(scene: bpy.types.Scene, path: Path, format: Format, project: Pr
             f'Level "{levels.name_of(scene)}" was not written: {path} no longer has it among its scenes, and the '
             "others would be lost. Put it back there, or export to another file"
         )
-    return own_file.in_scene_ids(scene, format.parse(first.source))
+    return own_file.in_scene_ids(scene, format.level_file_of(first.source))
 
 
 def note_export(scene: bpy.types.Scene, before: bytes, written: Source) -> None:

@@ -43,7 +43,7 @@ def start_of_export(scene: bpy.types.Scene, project: Project) -> LevelFile | Non
     if base and kept and kept["state"] == _state(scene):
         with contextlib.suppress(LevelError, ValueError):  # The project may have changed how it reads.
             source = Source(replace(base.source.text, content=kept["text"]), base.source.path, project)
-            file = base.format.parse(source)
+            file = base.format.level_file_of(source)
             pairs = zip(file.level.entities, kept["ids"], strict=True)
             return replace(file, level=relabelled(file.level, {it.id: id for it, id in pairs if it.id != id}))
     return base

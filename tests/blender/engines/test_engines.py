@@ -346,8 +346,11 @@ def test_a_script_registers_a_format(tmp_path):
         def recognises(self, source):
             return source.text.content.startswith("level ")
 
+        def parse(self, text):  # A likely name for a script's own helper, so Format must leave it free.
+            return [line.split() for line in text.splitlines()]
+
         def read(self, source):
-            head, *rows = (line.split() for line in source.text.content.splitlines())
+            head, *rows = self.parse(source.text.content)
             found = [api.Entity(id, kind, id, tuple(map(float, place))) for id, kind, *place in rows]
             return api.Level(head[1], head[1], entities=found)
 

@@ -166,7 +166,7 @@ def test_only_the_edited_entry_is_written_again(format, monkeypatch):
 
     def export(base):
         output = render_level(Level("town", "town", entities=doors), format, base, path, project)
-        return format.parse(Source(output.text, path, project)), output.losses
+        return format.level_file_of(Source(output.text, path, project)), output.losses
 
     first, first_losses = export(None)
     doors[1] = replace(doors[1], position=(7, 0, 0))
