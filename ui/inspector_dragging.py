@@ -12,7 +12,7 @@ from ..core.geometry.space import Space
 from ..core.gestures.drag_settings import POINTER_DRAG, POOL, DragSettings
 from ..core.vectors import ZERO, Vec3, vec3
 from ..scene.feedback import alerting
-from ..scene.storage import drag_settings, id_properties, levels
+from ..scene.storage import drag_settings, entities, id_properties, levels
 from .sidebar import EntitySubpanel, paragraph
 
 _FIRST_ROOM = 2
@@ -98,7 +98,7 @@ class LEVELSMITH_PT_inspector_dragging(EntitySubpanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, proxy = self.layout, context.active_object.levelsmith_drag
-        components = drag_settings.components_of(context.active_object)
+        components = entities.components_of(context.active_object)
         row = layout.row()
         row.prop(proxy, "draggable")
         template = row.row()

@@ -15,7 +15,7 @@ from ..reading import link_index
 from ..reading.entity_columns import EntityReader
 from ..reading.open_levels import open_levels
 from ..runtime.lifecycle import Update
-from ..storage import entities, id_properties, levels
+from ..storage import entities, levels
 
 
 @dataclass(eq=False, slots=True)
@@ -136,8 +136,7 @@ def _rows_in(file: LevelFile, project: Project) -> list[Row]:
 
 
 def _tags(obj: bpy.types.Object) -> tuple[str, ...]:
-    tags = id_properties.get(obj, entities.TAGS, ())
-    return tuple(map(str, tags)) if isinstance(tags, list) else ()
+    return tuple(map(str, entities.get_tags(obj)))
 
 
 def _look(obj: bpy.types.Object) -> object:

@@ -19,7 +19,7 @@ def add_component(obj: bpy.types.Object, name: str) -> None:
     components = prepare(levels.scene_of(obj)).components
     if name not in components:
         raise LevelError(f'"{name}" is not a component. {suggest(name, components)}')
-    if name not in id_properties.get(obj, entities.COMPONENTS, {}):
+    if name not in entities.components_of(obj):
         value_editing.store(obj, Place(COMPONENTS, (name,)), components[name].defaults)
         omitted = id_properties.get(obj, entities.OMITTED_IN_COMPONENTS, {})
         id_properties.put_or_drop(
@@ -29,6 +29,7 @@ def add_component(obj: bpy.types.Object, name: str) -> None:
 
 def get_components(obj: bpy.types.Object) -> dict[str, Values]:
     entities.require_entity(obj)
+    entities.require_readable(obj, entities.COMPONENTS)
     return {name: as_map(values) for name, values in value_editing.values_in(obj, COMPONENTS).items()}
 
 

@@ -60,7 +60,7 @@ def overridden(member: Member) -> dict[Place, Value]:
     """Return the fields that the member's outermost instance overrides, with their stored values."""
     override = member_values.override_of(member)
     found = {Place(FIELDS, (name,)): value for name, value in override.fields.items()}
-    for component in override.components.keys() & _components(member.obj).keys():
+    for component in override.components.keys() & entities.components_of(member.obj).keys():
         found |= {Place(COMPONENTS, (component, name)): it for name, it in override.components[component].items()}
     return found
 
@@ -95,15 +95,10 @@ def _entity(member: Member, from_depth: int) -> Entity:
     scene = levels.scene_of(member.selectable)
     project = levels.project_of(scene)
     kind = project.kind(entities.kind_name(member.obj))
-    components = defaults.components_for_export(_components(member.obj), {}, project)
+    components = defaults.components_for_export(entities.components_of(member.obj), {}, project)
     own = Entity("", kind.name, "", fields=entities.values_of(member.obj, kind, scene), components=components)
     entity = defaults.with_records_completed(member_values.in_instance(member, own, from_depth), project)
     return replace(entity, fields=with_shape(entity.fields, kind))
-
-
-def _components(obj: bpy.types.Object) -> dict[str, Values]:
-    stored = id_properties.get(obj, entities.COMPONENTS, {})
-    return dict(stored) if defaults.are_readable(stored) else {}
 
 
 def _part(entity: Entity, part: str) -> Values:

@@ -13,7 +13,6 @@ from ...core.model.places import (
     ABSENT,
     COMPONENTS,
     FIELDS,
-    LEVEL_EXTRAS,
     SETTINGS,
     Absent,
     Place,
@@ -69,10 +68,10 @@ def values_in(holder: Holder, part: str) -> Values:
     elif part == SETTINGS:
         values = _with_defaults(id_properties.fields(holder), project.level_fields)
     elif part == COMPONENTS:
-        stored = id_properties.get(holder, entities.COMPONENTS, {})
+        stored = entities.components_of(holder)
         values = {name: _with_defaults(own, project.component(name).fields) for name, own in stored.items()}
     else:
-        return dict(id_properties.get(holder, _extras_key(part), {}))
+        return dict(entities.readable(holder, entities.EXTRAS))
     return dict(entities.from_stored(values, levels.name_of(scene)))
 
 
@@ -113,12 +112,14 @@ def store(holder: Holder, field: Place, value: Value | Absent) -> None:
         shape_overriding.store(holder, field, stored)
         return
     if field.part == COMPONENTS:
-        components = id_properties.get(holder, entities.COMPONENTS, {})
+        entities.require_readable(holder, entities.COMPONENTS)
+        components = entities.components_of(holder)
         if value is not ABSENT or value_at(components, field.path) is not ABSENT:
             id_properties.put_or_drop(holder, entities.COMPONENTS, with_value_at(components, field.path, stored))
     elif field.part not in (FIELDS, SETTINGS):
+        entities.require_readable(holder, entities.EXTRAS)
         extras = with_value_at(values_in(holder, field.part), field.path, value)
-        id_properties.put_or_drop(holder, _extras_key(field.part), extras)
+        id_properties.put_or_drop(holder, entities.EXTRAS, extras)
     elif stored is ABSENT:
         id_properties.drop_field(holder, name)
     elif field.part == FIELDS:
@@ -241,10 +242,6 @@ def _describe(holder: Holder) -> str:
     if isinstance(holder, Member):
         return f'{entities.describe(holder.obj)} in "{holder.selectable.name}"'
     return f'Level "{levels.name_of(holder)}"' if isinstance(holder, bpy.types.Scene) else entities.describe(holder)
-
-
-def _extras_key(part: str) -> str:
-    return levels.EXTRAS if part == LEVEL_EXTRAS else entities.EXTRAS
 
 
 def _sort_at(holder: Holder, place: Place) -> object:

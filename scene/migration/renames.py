@@ -22,7 +22,7 @@ from ...core.values import Values, same_value
 from ...exporters.project.levels import Rewrite, plan_rewrites, rewritten, write_rewrites
 from .. import projects
 from ..runtime import full_undo
-from ..storage import defaults, entities, id_properties, instance_overrides, levels, own_file
+from ..storage import entities, id_properties, instance_overrides, levels, own_file
 
 Renames = Sequence[Rename]
 
@@ -115,8 +115,7 @@ def _migrate_object(obj: bpy.types.Object, renames: Renames, project: Project) -
 def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -> None:
     kind = entities.kind_name(obj)
     # Components that can't be read are left for the export to name. Stopping here would migrate the others twice.
-    is_readable = defaults.are_readable(components := id_properties.get(obj, entities.COMPONENTS, {}))
-    stored = Entity("", kind, "", fields=id_properties.fields(obj), components=components if is_readable else {})
+    stored = Entity("", kind, "", fields=id_properties.fields(obj), components=entities.components_of(obj))
     # What the level file left out stays out under its new name, so the marks are migrated just like the values.
     omitted = id_properties.get(obj, entities.OMITTED_IN_COMPONENTS, {})
     marks = replace(
@@ -130,7 +129,8 @@ def _migrate_entity(obj: bpy.types.Object, renames: Renames, project: Project) -
     if new is not stored:
         id_properties.put(obj, entities.KIND, new.kind)
         id_properties.replace_fields(obj, new.fields, project.fields_of(Owner("kinds", new.kind)))
-        id_properties.put_or_drop(obj, entities.COMPONENTS, new.components if is_readable else components)
+        if stored.components:
+            id_properties.put_or_drop(obj, entities.COMPONENTS, new.components)
         obj.update_tag()
     if new_marks is not marks:
         id_properties.put_or_drop(obj, entities.OMITTED, _marked(new_marks.fields))

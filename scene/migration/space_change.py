@@ -19,7 +19,7 @@ from ...core.values import Value, Values, same_value
 from .. import feedback, projects
 from ..objects.members import expand
 from ..runtime import full_undo
-from ..storage import defaults, entities, id_properties, instance_overrides, levels, own_file
+from ..storage import entities, id_properties, instance_overrides, levels, own_file
 from ..tiles import layers
 from ..tiles.file_form import converted_layers, restore_layers
 from . import renames, sharing
@@ -93,12 +93,11 @@ def _convert(scenes: Sequence[bpy.types.Scene], owners: _Owners, new: Space, pro
         kind, old = as_stored[scene].kind(entities.kind_name(obj)), spaces[scene]
         values, components = entities.values_of(obj, kind, scene), id_properties.get(obj, entities.COMPONENTS, {})
         new_values, new_components = convert_fields(values, kind.possible_fields, old, new, kind.aimed), components
-        if defaults.are_readable(components):
+        if entities.is_readable(entities.COMPONENTS, components):
             new_components = convert_components(components, kind, old, new, project)
         elif obj.is_editable and (obj.users_scene or obj in sharing.objects_of(scene)):
-            raise UnconvertibleError(
-                f"Nothing was converted to the project's new space, because {defaults.why_unreadable(obj)}"
-            )
+            cause = entities.why_unreadable(obj, entities.COMPONENTS)
+            raise UnconvertibleError(f"Nothing was converted to the project's new space, because {cause}")
         source = obj.override_library.reference if obj.override_library else obj
         if source.library and not same_value([values, components], [new_values, new_components]):
             libraries.add(source.library.filepath)

@@ -42,7 +42,7 @@ def _apply_to_level(scene: bpy.types.Scene, objects: dict[str, bpy.types.Object]
         settings=entities.from_stored(id_properties.fields(scene), name),
         entities=[*before.values(), *overrides],
         layers=read_palettes(scene),
-        extras=id_properties.get(scene, levels.EXTRAS, {}),
+        extras=entities.readable(scene, levels.EXTRAS),
     )
     new = change(old)
     scene.levelsmith.level_name = new.name
@@ -85,10 +85,10 @@ def _stored_entity(entity_id: str, obj: bpy.types.Object, level_name: str) -> En
         id=entity_id,
         kind=entities.kind_name(obj),
         name=entities.name_of(obj),
-        tags=id_properties.get(obj, entities.TAGS, []),
+        tags=entities.get_tags(obj),
         fields=entities.from_stored(id_properties.fields(obj), level_name),
-        components=entities.from_stored(id_properties.get(obj, entities.COMPONENTS, {}), level_name),
-        extras=id_properties.get(obj, entities.EXTRAS, {}),
+        components=entities.from_stored(entities.components_of(obj), level_name),
+        extras=entities.readable(obj, entities.EXTRAS),
     )
 
 
@@ -96,9 +96,11 @@ def _store_entity(obj: bpy.types.Object, entity: Entity, level_name: str) -> Non
     id_properties.put(obj, entities.KIND, entity.kind)
     entities.set_name(obj, entity.name)
     _store_fields(obj, id_properties.fields(obj), entities.to_stored(entity.fields, level_name))
-    id_properties.put_or_drop(obj, entities.TAGS, entity.tags)
-    id_properties.put_or_drop(obj, entities.COMPONENTS, entities.to_stored(entity.components, level_name))
-    id_properties.put_or_drop(obj, entities.EXTRAS, entity.extras)
+    components = entities.to_stored(entity.components, level_name)
+    parts: Values = {entities.TAGS: entity.tags, entities.COMPONENTS: components, entities.EXTRAS: entity.extras}
+    for key, value in parts.items():
+        if value or entities.readable(obj, key):  # Text that can't be read stays, to be mended.
+            id_properties.put_or_drop(obj, key, value)
     obj.update_tag()
 
 

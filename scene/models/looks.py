@@ -32,10 +32,10 @@ class Looks:
         return next((look for look in looks if look.shape or look.model), _NOTHING)
 
     def of_object(self, obj: bpy.types.Object) -> Look:
-        components = id_properties.get(obj, entities.COMPONENTS, {})
+        components = entities.components_of(obj)
         if not (components or self._format):
             return _NOTHING
-        fields, extras = id_properties.fields(obj), id_properties.get(obj, entities.EXTRAS, {})
+        fields, extras = id_properties.fields(obj), entities.readable(obj, entities.EXTRAS)
         return self.of(Entity("", entities.kind_name(obj), "", fields=fields, components=components, extras=extras))
 
     @cached_property

@@ -1,11 +1,11 @@
 """Reads objects into entities, all but their transforms and parents. Those that store the same keys go together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import bpy
 
-from ...core.bulk import Memo, in_row_order, picked
+from ...core.bulk import Memo, in_row_order, picked, types_of
 from ...core.errors import LevelError
 from ...core.geometry.rotations import IDENTITY
 from ...core.model import curves
@@ -13,7 +13,7 @@ from ...core.model.curve_field import curve_key
 from ...core.model.kinds import Kind
 from ...core.model.level import Entity
 from ...core.project.settings import Project
-from ...core.values import Value, Values, same_value
+from ...core.values import Raw, Value, Values, same_value
 from ...core.vectors import ONES, ZERO
 from ..editing.field_access import project_path
 from ..objects import member_values
@@ -62,6 +62,9 @@ class EntityReader:
         if entities.NAME in table:
             names = list(map(entities.chosen_name, names, table.column(entities.NAME)))
         ids = map(str, table.column(entities.ID, ""))
+        all_tags = table.column(entities.TAGS, [])
+        if entities.TAGS in table and types_of(all_tags) != {list}:
+            self._refuse_unreadable(table, entities.TAGS, all_tags)
         no_extras: Values = {}
         found = [
             Entity(entity_id, kind.name, name, ZERO, IDENTITY, ONES, parent, tags, fields, components, no_extras)
@@ -69,7 +72,7 @@ class EntityReader:
                 ids,
                 names,
                 table.column(entities.LOOSE_PARENT),
-                table.column(entities.TAGS, []),
+                all_tags,
                 self._fields(table, kind),
                 self._components(table),
                 strict=True,
@@ -78,7 +81,13 @@ class EntityReader:
         if entities.EXTRAS in table:  # These are the engine's own, so what looks like a link there stays as it is.
             for entity, obj in zip(found, table.objects, strict=True):
                 entity.extras = id_properties.get(obj, entities.EXTRAS)
+            self._refuse_unreadable(table, entities.EXTRAS, (entity.extras for entity in found))
         return found
+
+    def _refuse_unreadable(self, table: Table, key: str, column: Iterable[Raw]) -> None:
+        for obj, stored in zip(table.objects, column, strict=True):
+            if not entities.is_readable(key, stored):
+                raise LevelError(f'Level "{self.level_name}" can\'t be exported: {entities.why_unreadable(obj, key)}')
 
     def _note_too_new(self, table: Table) -> None:
         versions = table.column(entities.VERSION)
@@ -118,9 +127,7 @@ class EntityReader:
         if entities.COMPONENTS not in table:
             return [{}] * len(table.objects)
         column = table.column(entities.COMPONENTS)
-        for obj, components in zip(table.objects, column, strict=True):
-            if not defaults.are_readable(components):
-                raise LevelError(f'Level "{self.level_name}" can\'t be exported: {defaults.why_unreadable(obj)}')
+        self._refuse_unreadable(table, entities.COMPONENTS, column)
         if not self.project.components:
             return list(column)
         stored = zip(column, table.column(entities.OMITTED_IN_COMPONENTS, {}), strict=True)

@@ -54,7 +54,7 @@ class _SceneLinks:
         member = self.members[entity_id]
         obj = member.obj
         entity = Entity(entity_id, entities.kind_name(obj), entities.name_of(obj), fields=id_properties.fields(obj))
-        entity.components = id_properties.get(obj, entities.COMPONENTS, {})
+        entity.components = entities.components_of(obj)
         node = Node.of(member_values.in_instance(member, entity) if member.instancers else entity)
         links = (link._replace(level=level_name) if link.level == entities.THIS_LEVEL else link for link in node.links)
         return node._replace(links=tuple(links))

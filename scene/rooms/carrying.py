@@ -21,7 +21,7 @@ from ...core.vectors import vec3
 from ..editing import value_editing
 from ..objects.matrices import Array, worlds_of
 from ..objects.repositioning import move_to
-from ..storage import defaults, entities, id_properties, levels
+from ..storage import entities, id_properties, levels
 from .contents import floor_of
 
 _FLIP = np.diag((-1.0, 1, 1, 1))
@@ -100,10 +100,9 @@ def _carry_values(scene: bpy.types.Scene, obj: bpy.types.Object, room: Room, cha
 
 
 def _spatial_values(scene: bpy.types.Scene, obj: bpy.types.Object) -> Iterator[tuple[Place, Field, Value]]:
-    project, stored = levels.project_of(scene), id_properties.get(obj, entities.COMPONENTS, {})
+    project = levels.project_of(scene)
     owners = {Place(FIELDS): project.kind(entities.kind_name(obj)).fields}
-    if defaults.are_readable(stored):
-        owners |= {Place(COMPONENTS, (name,)): project.component(name).fields for name in stored}
+    owners |= {Place(COMPONENTS, (name,)): project.component(name).fields for name in entities.components_of(obj)}
     for owner, specs in owners.items():
         spatial = {name: spec for name, spec in specs.items() if spec.is_spatial}
         values = value_editing.get(obj, owner) if spatial else None

@@ -13,18 +13,8 @@ from ...core.model.level import Entity
 from ...core.model.records import completed, left_out
 from ...core.project.kind_tables import builtin_level_fields
 from ...core.project.settings import Project
-from ...core.values import Value, Values
+from ...core.values import Values
 from . import entities, id_properties
-
-
-def are_readable(components: Value) -> bool:
-    """Stored components are JSON text, which can be mistyped in Blender's Custom Properties panel."""
-    return isinstance(components, dict) and all(isinstance(values, dict) for values in components.values())
-
-
-def why_unreadable(obj: bpy.types.Object) -> str:
-    mend = f"Mend its custom property {entities.COMPONENTS}, or reload the level"
-    return f"the components of {entities.describe(obj)} can't be read. {mend}"
 
 
 def components_for_export(

@@ -10,7 +10,6 @@ import bpy
 
 from ...core.geometry.space import Space
 from ...core.gestures.drag_settings import POINTER_DRAG, POOL, UNBOUNDED, Bounds, DragSettings
-from ...core.values import Values
 from ...core.vectors import Vec3, vec3
 from . import entities, id_properties
 
@@ -22,7 +21,7 @@ def in_blender(obj: bpy.types.Object, space: Space) -> DragSettings:
     """Return an object's settings in Blender's axes and metres."""
     if _KEY not in obj and entities.COMPONENTS not in obj:
         return DEFAULTS
-    own, components = _own(obj), components_of(obj)
+    own, components = _own(obj), entities.components_of(obj)
     settings = own
     if POINTER_DRAG in components:
         settings = _to_blender(DragSettings.from_pointer_drag(components[POINTER_DRAG]), space)
@@ -30,7 +29,7 @@ def in_blender(obj: bpy.types.Object, space: Space) -> DragSettings:
 
 
 def in_game(obj: bpy.types.Object, space: Space) -> DragSettings:
-    settings, components = in_blender(obj, space), components_of(obj)
+    settings, components = in_blender(obj, space), entities.components_of(obj)
     if POINTER_DRAG in components:
         return replace(DragSettings.from_pointer_drag(components[POINTER_DRAG]), is_template=settings.is_template)
     return _converted(settings, space.point_to_game, space.units_per_meter)
@@ -44,7 +43,7 @@ def bounds_of(obj: bpy.types.Object, space: Space) -> Bounds:
 def store(obj: bpy.types.Object, settings: DragSettings, space: Space) -> None:
     """Store settings that are in the game's axes and units."""
     id_properties.require_editable(obj)
-    own, components = _own(obj), components_of(obj)
+    own, components = _own(obj), entities.components_of(obj)
     is_template = own.is_template if POOL in components else settings.is_template
     if POINTER_DRAG in components:
         components[POINTER_DRAG] = settings.into_pointer_drag(components[POINTER_DRAG])
@@ -54,11 +53,6 @@ def store(obj: bpy.types.Object, settings: DragSettings, space: Space) -> None:
     own = replace(own, is_template=is_template)
     id_properties.put_or_drop(obj, _KEY, None if own == DEFAULTS else own.to_values())
     obj.update_tag()
-
-
-def components_of(obj: bpy.types.Object) -> Values:
-    components = id_properties.get(obj, entities.COMPONENTS)
-    return components if isinstance(components, dict) else {}
 
 
 def _own(obj: bpy.types.Object) -> DragSettings:

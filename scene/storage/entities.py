@@ -14,6 +14,7 @@ from ...core.model.level import Ref, V, map_refs
 from ...core.model.records import completed
 from ...core.names import printable
 from ...core.values import Raw, Values
+from ...core.wording import capitalised
 from . import data_fields, id_properties, levels
 
 KIND = "ls_kind"
@@ -105,7 +106,7 @@ def require_entity(obj: bpy.types.Object) -> None:
 
 
 def get_tags(obj: bpy.types.Object) -> list[str]:
-    return list(id_properties.get(obj, TAGS, []))
+    return list(readable(obj, TAGS))
 
 
 def set_tags(obj: bpy.types.Object, tags: Collection[str]) -> None:
@@ -115,6 +116,34 @@ def set_tags(obj: bpy.types.Object, tags: Collection[str]) -> None:
         raise LevelError(f'{describe(obj)}: tags are a list of texts, such as ["wooden"]')
     id_properties.put_or_drop(obj, TAGS, list(dict.fromkeys(tags)))
     obj.update_tag()
+
+
+def components_of(obj: bpy.types.ID) -> dict[str, Values]:
+    return dict(readable(obj, COMPONENTS))
+
+
+def readable(owner: bpy.types.ID, key: str) -> Raw:
+    """Return the `TAGS`, `COMPONENTS` or `EXTRAS`. If they can't be read there are none, and the export says so."""
+    stored = id_properties.get(owner, key)
+    return stored if is_readable(key, stored) else [] if key == TAGS else {}
+
+
+def is_readable(key: str, stored: Raw) -> bool:
+    """They are stored as JSON text, which can be mistyped in Blender's Custom Properties panel."""
+    if key == COMPONENTS:
+        return isinstance(stored, dict) and all(isinstance(values, dict) for values in stored.values())
+    return isinstance(stored, list if key == TAGS else dict)
+
+
+def require_readable(owner: bpy.types.ID, key: str) -> None:
+    if key in owner and not is_readable(key, id_properties.get(owner, key)):
+        raise LevelError(capitalised(why_unreadable(owner, key)))
+
+
+def why_unreadable(owner: bpy.types.ID, key: str) -> str:
+    whose = describe(owner) if isinstance(owner, bpy.types.Object) else f'"{owner.name}"'
+    mend = f"Mend its custom property {key}, or reload the level"
+    return f"the {key.removeprefix('ls_')} of {whose} can't be read. {mend}"
 
 
 def stamp(obj: bpy.types.Object, kind: Kind, entity_id: str) -> None:

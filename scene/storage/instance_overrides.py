@@ -11,7 +11,7 @@ import bpy
 from ...core.errors import LevelError
 from ...core.model.level import Entity
 from ...core.values import Raw, Values
-from . import defaults, entities, id_properties
+from . import entities, id_properties
 
 
 def read(instance: bpy.types.ID) -> dict[str, Entity]:
@@ -59,5 +59,5 @@ def _is_override(own: Raw) -> bool:
         isinstance(own, dict)
         and isinstance(own.get("kind"), str)
         and isinstance(own.get("fields", {}), dict)
-        and defaults.are_readable(own.get("components", {}))
+        and entities.is_readable(entities.COMPONENTS, own.get("components", {}))
     )

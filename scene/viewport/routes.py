@@ -18,7 +18,7 @@ from ..editing import value_editing
 from ..objects.ancestry import with_any_above
 from ..runtime import scheduler
 from ..runtime.lifecycle import Update
-from ..storage import defaults, entities, id_properties, levels
+from ..storage import entities, levels
 
 _BLENDERS_MOVES = ("TRANSFORM_OT", "OBJECT_OT_duplicate_move")
 
@@ -78,8 +78,8 @@ def _routes_of(scene: bpy.types.Scene, moved: set[bpy.types.Object]) -> Iterator
             continue
         if (kind := entities.kind_name(obj)) in kinds:
             yield from _routes_in(obj, Place(FIELDS), project.kind(kind).fields)
-        stored = id_properties.get(obj, entities.COMPONENTS, {}) if components else {}
-        for component in components if stored and defaults.are_readable(stored) else ():
+        stored = entities.components_of(obj) if components else {}
+        for component in components:
             if component.name in stored:
                 yield from _routes_in(obj, Place(COMPONENTS, (component.name,)), component.fields)
 

@@ -12,6 +12,7 @@ from levelsmith import api
 from levelsmith.core.model.field_types import FIELD_TYPES, field_like
 from levelsmith.core.model.places import Place
 from levelsmith.scene.editing import value_editing
+from levelsmith.scene.storage import id_properties
 from levelsmith.ui.values import field_widgets, widgets
 
 from ..helpers import export, exported, import_level, open_blend, place, reopen, save, select, start_over, use_project
@@ -173,6 +174,36 @@ def test_json_can_give_an_unknown_value_another_type_but_not_a_field():
         with pytest.raises(RuntimeError, match=cause):
             ops.edit_as_json(field=field, text=text)
     assert exported()["e"]["fields"] == {"speed": 1.5}
+
+
+@pytest.mark.parametrize("typed", ["json:{oops", 'json:{"Health": 3}', "json:[1]"])
+def test_mistyped_components_are_named_by_an_edit_and_kept_through_all_else(typed):
+    use_project(HEALTH)
+    door, other = place(name="Gate"), place(name="Back")
+    api.set_field(door, "target", other)
+    export()
+    door["ls_components"] = typed
+    for edit in (
+        api.get_components,
+        lambda obj: api.set_component(obj, "Health"),
+        lambda obj: api.remove_component(obj, "Health"),
+    ):
+        with pytest.raises(api.LevelError, match='components of Door "Gate" can\'t be read'):
+            edit(door)
+    assert value_editing.values_in(door, "components") == {}
+    api.set_field(door, "target", other)
+    ops.rename_level(name="Cave")
+    assert api.get_field(door, "target")["level"] == "Cave"
+    assert id_properties.get(door, "ls_components") == id_properties.decode(typed)
+
+
+@pytest.mark.parametrize("part", ["tags", "extras"])
+def test_mistyped_tags_and_extras_show_as_none_and_are_named_by_the_export(part):
+    door = place(name="Gate")
+    door[f"ls_{part}"] = "json:{oops"
+    assert (api.get_tags(door), value_editing.values_in(door, "extras")) == ([], {})
+    with pytest.raises(RuntimeError, match=f'{part} of Door "Gate" can\'t be read'):
+        export()
 
 
 def test_a_script_sets_components_tags_and_settings():
