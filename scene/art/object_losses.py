@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import bpy
 
+from ...core.graphs import reachable
 from ...core.wording import first_few
 from ..objects.animation import animated, followed_by
-from ..objects.instance_sources import Sources
+from ..objects.instance_sources import SourceData, Sources
 from ..objects.left_out import cutters, for_export, operands
 from ..objects.members import GEOMETRY_TYPES, Contents, Member, prefab_of
 from ..objects.scattering import gives_entity, may_scatter
@@ -84,17 +85,16 @@ def _entities_that_scatter_art(contents: Contents) -> set[bpy.types.Object]:
 
 def _scatters_art(scatterer: bpy.types.Object, sources: Sources) -> bool:
     """What the entities among its sources show is the game's to draw."""
-    pending, seen = [source.data for source in sources.of(scatterer)], set()
-    for data in pending:
-        if data in seen or entities.KIND in data:
-            continue
-        seen.add(data)
+
+    def shown_by(data: SourceData) -> Iterable[SourceData]:
+        if entities.KIND in data:
+            return ()
         if isinstance(data, bpy.types.Collection):
-            pending += for_export(data.all_objects, data)
-        else:
-            pending += [source.data for source in sources.of(data)]
-            pending += filter(None, [prefab_of(data)])
-    objects = {data for data in seen if isinstance(data, bpy.types.Object)}
+            return for_export(data.all_objects, data)
+        return filter(None, [prefab_of(data), *(source.data for source in sources.of(data))])
+
+    found = reachable((source.data for source in sources.of(scatterer)), shown_by)
+    objects = {data for data in found if isinstance(data, bpy.types.Object) and entities.KIND not in data}
     shapes = {obj for obj in objects if obj.type in GEOMETRY_TYPES}
     return bool(shapes - cutters(shapes, {scatterer, *objects}))
 

@@ -4,7 +4,7 @@ Where the other levels' files ask for the very same change, the data stays share
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,6 +13,7 @@ import bpy
 from ...core.console import log
 from ...core.edits.space_conversion import convert_level
 from ...core.errors import LevelError
+from ...core.graphs import reachable
 from ...core.model.level import Entity, Level, same_entity
 from ...core.values import same_value
 from ..objects.members import Member, exported_members, prefab_of
@@ -176,13 +177,10 @@ def _own_collections(scene: bpy.types.Scene, contents: set[bpy.types.ID]) -> lis
 
 
 def _prefabs_of(scene: bpy.types.Scene) -> set[bpy.types.Collection]:
-    found: set[bpy.types.Collection] = set()
-    pending: list[Iterable[bpy.types.Object]] = [scene.objects]
-    while pending:
-        new = {prefab for obj in pending.pop() if obj.instance_collection and (prefab := prefab_of(obj))} - found
-        found |= new
-        pending += [prefab.all_objects for prefab in new]
-    return found
+    def instanced_in(collection: bpy.types.Collection) -> list[bpy.types.Collection]:
+        return [prefab for obj in collection.all_objects if obj.instance_collection and (prefab := prefab_of(obj))]
+
+    return reachable(instanced_in(scene.collection), instanced_in)
 
 
 def _follow_copies(obj: bpy.types.Object, copies: dict[bpy.types.Object, bpy.types.Object]) -> None:

@@ -15,8 +15,11 @@ _PLACES = {"GeometryNodeInstanceOnPoints": "Points", "GeometryNodeDistributePoin
 _INSTANCING_NODES = ("GeometryNodeInstanceOnPoints", "GeometryNodeGeometryToInstance")
 
 
+SourceData = bpy.types.Object | bpy.types.Collection
+
+
 class Source(NamedTuple):
-    data: bpy.types.Object | bpy.types.Collection
+    data: SourceData
     is_whole: bool = False
     """Whether it is a collection whose objects go together."""
 
@@ -52,7 +55,7 @@ class Sources:
             flow = self._flow(modifier.node_group)
             found += flow.sources
             found += [Source(_input(modifier, identifier), is_whole) for identifier, is_whole in flow.inputs.items()]
-        return tuple(dict.fromkeys(it for it in found if _is_data(it.data) and it.data != obj))
+        return tuple(dict.fromkeys(it for it in found if isinstance(it.data, SourceData) and it.data != obj))
 
     def turns_into_instances(self, obj: bpy.types.Object) -> bool:
         """Tell whether an object's nodes instance its mesh, or show instances in its place rather than upon it."""
@@ -151,10 +154,6 @@ def _input(modifier: bpy.types.NodesModifier, identifier: str) -> Any:
     if bpy.app.version >= (5, 2):  # Until then, the inputs are custom properties.
         return getattr(getattr(modifier.properties.inputs, identifier, None), "value", None)
     return modifier.get(identifier)
-
-
-def _is_data(value: object) -> bool:
-    return isinstance(value, bpy.types.Object | bpy.types.Collection)
 
 
 def _particle_sources(settings: bpy.types.ParticleSettings) -> list[Source]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import bpy
 
 from ...core.errors import LevelError
+from ...core.graphs import reachable
 from ..storage import levels
 from .left_out import for_export
 
@@ -86,26 +87,20 @@ def _needed_by(roots: Iterable[bpy.types.ID], without: tuple[type, ...] = ()) ->
     """Return data with all that it uses. Collections don't need their editor-only contents."""
     uses = defaultdict(list)
     for data, users in bpy.data.user_map().items():
-        for user in users:
-            uses[user].append(data)
-    pending, seen = list(roots), set()
-    while pending:
-        data = pending.pop()
-        if data in seen or isinstance(data, (bpy.types.Scene, *without)):
-            continue
-        seen.add(data)
-        if isinstance(data, bpy.types.Collection):
-            pending += for_export(data.all_objects, data)
-            seen.update(_exported_children(data))
-        else:
-            pending += uses[data]
-    overridden = {data.override_library.reference for data in seen if data.override_library}
-    return seen | overridden
+        if not isinstance(data, (bpy.types.Scene, *without)):
+            for user in users:
+                uses[user].append(data)
+
+    def used_by(data: bpy.types.ID) -> Iterable[bpy.types.ID]:
+        return for_export(data.all_objects, data) if isinstance(data, bpy.types.Collection) else uses[data]
+
+    needed = reachable(roots, used_by)
+    needed |= reachable((data for data in needed if isinstance(data, bpy.types.Collection)), _exported_children)
+    return needed | {data.override_library.reference for data in needed if data.override_library}
 
 
 def _exported_children(collection: bpy.types.Collection) -> list[bpy.types.Collection]:
-    children = [child for child in collection.children if not child.levelsmith_editor_only]
-    return [*children, *(inner for child in children for inner in _exported_children(child))]
+    return [child for child in collection.children if not child.levelsmith_editor_only]
 
 
 def _can_be_read(image: bpy.types.Image) -> bool:

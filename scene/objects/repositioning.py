@@ -8,6 +8,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.geometry import rotations
+from ...core.graphs import reachable
 from .decomposing import decompose, to_quaternion
 from .matrices import Array, world_matrices, worlds_of
 from .members import Member
@@ -71,13 +72,11 @@ def _errors(worlds: Array, wanted: Array, slack: float) -> Array:
 
 
 def _leaders(obj: bpy.types.Object) -> set[bpy.types.Object]:
-    found, pending = set(), [obj]
-    for follower in pending:
-        for leader in (follower.parent, *(getattr(it, "target", None) for it in follower.constraints)):
-            if isinstance(leader, bpy.types.Object) and leader != obj and leader not in found:
-                found.add(leader)
-                pending.append(leader)
-    return found
+    def followed_by(follower: bpy.types.Object) -> list[bpy.types.Object]:
+        named = (follower.parent, *(getattr(it, "target", None) for it in follower.constraints))
+        return [leader for leader in named if isinstance(leader, bpy.types.Object)]
+
+    return reachable([obj], followed_by) - {obj}
 
 
 def _is_regular(matrix: Array) -> bool:

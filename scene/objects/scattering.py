@@ -10,12 +10,13 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.graphs import reachable
 from ..columns import points_of
 from ..runtime import lifecycle
 from ..staging import Stage, stage, view_layer_of
 from ..storage import entities
 from ..storage.marks import SOLID
-from .instance_sources import ON_MESH, Source, Sources, instanced_children, instanced_collection
+from .instance_sources import ON_MESH, Source, SourceData, Sources, instanced_children, instanced_collection
 from .left_out import cutters, for_export
 
 _UNUSED_LEVEL = 2**31 - 1
@@ -134,18 +135,14 @@ class Scattering:
 
     def _objects_behind(self, sources: tuple[Source, ...], only_exported: bool) -> set[bpy.types.Object]:
         """Editor Only on a source itself is ignored: it is how the original is kept out of the level."""
-        pending, seen = [source.data for source in sources], set()
-        while pending:
-            data = pending.pop()
-            if data in seen:
-                continue
-            seen.add(data)
+
+        def shown_by(data: SourceData) -> Iterable[SourceData]:
             if isinstance(data, bpy.types.Collection):
-                pending += for_export(data.all_objects, data) if only_exported else data.all_objects
-            else:
-                pending += [source.data for source in self.sources.of(data)]
-                pending += filter(None, [instanced_collection(data)])
-        return {data for data in seen if isinstance(data, bpy.types.Object)}
+                return for_export(data.all_objects, data) if only_exported else data.all_objects
+            return filter(None, [instanced_collection(data), *(source.data for source in self.sources.of(data))])
+
+        found = reachable((source.data for source in sources), shown_by)
+        return {data for data in found if isinstance(data, bpy.types.Object)}
 
 
 class InstanceWalk:

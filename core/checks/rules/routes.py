@@ -1,10 +1,11 @@
 """Whether the game can be started and played through, level by level."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...errors import suggest
+from ...graphs import reachable
 from ...model.level import Entity, is_ref
 from ...project.settings import PROJECT_FILE_NAME
 from ..columns import Link
@@ -49,7 +50,7 @@ def unreachable_levels(game: Game) -> Iterator[Finding]:
     start = game.project.start
     if not game.is_whole or start not in game.levels:
         return
-    reached = _spread([start], lambda name: game.levels[name].linked_levels & game.levels.keys())
+    reached = reachable([start], lambda name: game.levels[name].linked_levels & game.levels.keys())
     for name, subject in game.levels.items():
         if name not in reached:
             yield subject.finding(None, f'nothing leads here from the start level, "{start}". Link a door to it')
@@ -99,14 +100,14 @@ class _Routes:
     def stuck_doors(self, starts: list[str]) -> Iterator[tuple[_Lock, str]]:
         """Yield the locked doors that the player gets to, and that are themselves to blame for staying shut."""
         reached = self._playable(starts)
-        anywhere = _spread(starts, self._ignoring_locks)
+        anywhere = reachable(starts, self._ignoring_locks)
         blamed = set()
         for lock in self.locks:
             if lock.level not in reached or lock.leads_to in reached or id(lock.door) in blamed:
                 continue
             if lock.key_level not in anywhere:
                 cause = "which nothing leads to"
-            elif lock.key_level in _spread([lock.leads_to], lambda name: self._waiting_for(name) - reached):
+            elif lock.key_level in reachable([lock.leads_to], lambda name: self._waiting_for(name) - reached):
                 cause = "which can't be reached until this door is open"
             else:
                 continue
@@ -121,7 +122,7 @@ class _Routes:
             opened = (lock for lock in self._needing[name] if lock.level in reached and lock.key_level in reached)
             return self.open[name] | {lock.leads_to for lock in opened}
 
-        return _spread(starts, onward)
+        return reachable(starts, onward)
 
     def _ignoring_locks(self, name: str) -> set[str]:
         return self.open[name] | {lock.leads_to for lock in self._needing[name] if lock.level == name}
@@ -129,16 +130,6 @@ class _Routes:
     def _waiting_for(self, name: str) -> set[str]:
         """Return the levels that lie beyond a level, or beyond a door whose key it holds."""
         return self.open[name] | {lock.leads_to for lock in self._needing[name]}
-
-
-def _spread(starts: Iterable[str], onward: Callable[[str], set[str]]) -> set[str]:
-    reached = set(starts)
-    pending = sorted(reached)
-    while pending:
-        found = onward(pending.pop()) - reached
-        reached |= found
-        pending += found
-    return reached
 
 
 def _links_out(subject: Subject) -> list[Link]:
