@@ -12,7 +12,7 @@ from ..core.cache import UNTIL_EDIT, UNTIL_LOAD
 from ..core.errors import LevelError
 from ..core.geometry.grid import Cell
 from ..core.tiles.edges import Edge, Spot, place_name
-from ..core.tiles.pieces import SIDES, row_direction
+from ..core.tiles.pieces import SIDES
 from ..core.tiles.walls import cell_at
 from ..core.vectors import Vec3
 from ..operators.context import active_tool
@@ -104,7 +104,7 @@ def _panels(canvas: Canvas, spots: Iterable[Spot]) -> Array:
 def _in_world(canvas: Canvas, points: ArrayLike) -> Array:
     """From fractional cell coordinates."""
     meters = 1 / canvas.space.units_per_meter
-    ground = np.reshape(points, (-1, 2)) * (1, row_direction(canvas.space)) * canvas.layer.tile * meters
+    ground = np.reshape(points, (-1, 2)) * (1, canvas.space.row_direction) * canvas.layer.tile * meters
     return np.column_stack((ground, np.full(len(ground), canvas.layer.height * meters)))
 
 

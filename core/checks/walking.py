@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..geometry.rays import Ray
 from ..project.sections.player import Player
 from ..tiles.strokes import STEPS
-from ..vectors import ZERO, Vec3, length, normalized, subtract, with_component
+from ..vectors import Vec3, length, normalized, subtract
 from .boxes import EntityBox
 from .plots import Plot, Point, patch_around, points_across
 from .subjects import Subject
@@ -88,7 +88,7 @@ class Terrain:
         if (plot := self._plot_at(math.floor(u / self.tile), math.floor(v / self.tile))) is None:
             return flat
         units = self.space.units_per_meter
-        x, y, z = self.space.point_to_blender(self._point(u, v, height))
+        x, y, z = self.space.point_to_blender(self.space.ground_point(u, v, height))
         tops = [round(top * units, 3) for top in plot.tops_near((x, y, z))]
         top = max(tops if flat is None else [flat, *tops], default=None)
         if top is None or plot.blocks((x, y, top / units)):
@@ -99,11 +99,11 @@ class Terrain:
 
     def _flat_height_at(self, u: float, v: float, height: float) -> float | None:
         footing, step = self.ground.footing_near(u, v, height), self.ground.step
+        high, low = self.space.ground_point(u, v, height + step), self.space.ground_point(u, v, height - step)
         tops = [
             height + step * (1 - 2 * entry)
             for it in self._boxes_near(u, v)
-            if it.walkable
-            and (entry := _entry(it.box, self._point(u, v, height + step), self._point(u, v, height - step)))
+            if it.walkable and (entry := _entry(it.box, high, low))
         ]
         if tops and (footing is None or max(tops) >= footing.height - _ROUNDING):
             return round(max(tops), 3)
@@ -122,8 +122,8 @@ class Terrain:
 
     def place_under(self, feet: Vec3) -> Place | None:
         """Return where someone who appears at a point stands, after any fall."""
-        u, v = (feet[axis] for axis in self.space.ground_axes)
-        height = self.height_at(u, v, feet[self.space.up_axis])
+        u, v, start = self.space.ground_coordinates(feet)
+        height = self.height_at(u, v, start)
         if height is None and (below := self.ground.footing_below(feet)):
             height = self.height_at(u, v, below.height)
         if height is None:
@@ -185,8 +185,8 @@ class Terrain:
             if it.low_u <= high_u and low_u <= it.high_u and it.low_v <= high_v and low_v <= it.high_v
             if not it.walkable or it.box.is_mesh
         )
-        is_open = all(_entry(box, self._point(*start[:2], knee), self._point(*end, knee)) is None for box in walls)
-        return height if is_open else None
+        here, there = self.space.ground_point(*start[:2], knee), self.space.ground_point(*end, knee)
+        return height if all(_entry(box, here, there) is None for box in walls) else None
 
     def _place_at(self, i: int, j: int, a: int, b: int, height: float) -> Place | None:
         found = self.height_at(*self._spot(i, j, a, b), height)
@@ -222,7 +222,7 @@ class Terrain:
             return None
         if (i, j) not in self._plots:
             units = self.space.units_per_meter
-            x, y, _ = self.space.point_to_blender(self._point((i + 0.5) * self.tile, (j + 0.5) * self.tile, 0))
+            x, y, _ = self._middle_in_blender(i, j)
             reach, step = (self.tile / 2 + self._radius) / units, self.ground.step / units
             near = self._solids.within((x - reach, y - reach), (x + reach, y + reach))
             # Rubble on a floor bars no way, and would make each cell unlike all others.
@@ -234,25 +234,24 @@ class Terrain:
         """Return a number that is the same for cells which are walked alike."""
         if (i, j) not in self._layouts:
             u, v = (i + 0.5) * self.tile, (j + 0.5) * self.tile
-            middle, plot = self.space.point_to_blender(self._point(u, v, 0)), self._plot_at(i, j)
+            plot = self._plot_at(i, j)
             footings = (floor.footing_at(u, v) for floor in self.ground.floors)
             colliders = (self.cells_of(it.box) for it in self._boxes_near(u, v))
             layout = (
-                plot and plot.layout_about(middle),
+                plot and plot.layout_about(self._middle_in_blender(i, j)),
                 *((it.height, it.walkable, it.is_standing) for it in footings if it),
                 any(i in across and j in along for across, along in colliders) and (i, j),
             )
             self._layouts[i, j] = self._layout_numbers.setdefault(layout, len(self._layout_numbers))
         return self._layouts[i, j]
 
+    def _middle_in_blender(self, i: int, j: int) -> Vec3:
+        return self.space.point_to_blender(self.space.ground_point((i + 0.5) * self.tile, (j + 0.5) * self.tile, 0))
+
     def _boxes_near(self, u: float, v: float) -> Iterator[_Collider]:
         if self._boxes:
             yield from self._boxes.get((int(u / self.tile // _BUCKET), int(v / self.tile // _BUCKET)), ())
             yield from self._boxes.get(None, ())
-
-    def _point(self, u: float, v: float, height: float) -> Vec3:
-        first, second = self.space.ground_axes
-        return with_component(with_component(with_component(ZERO, first, u), second, v), self.space.up_axis, height)
 
 
 class Walk:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeGuard
 
 from ..values import Value, Values
-from ..vectors import ZERO, Vec3, with_component
+from ..vectors import Vec3
 from .numbers import are_numbers, is_integer, is_positive, round_length
 from .space import Space
 
@@ -60,9 +60,7 @@ class Grid:
 
     def point_at(self, i: float, j: float, height: float, space: Space) -> Vec3:
         """Return the point at fractional cell coordinates; whole numbers are corners."""
-        first, second = space.ground_axes
-        point = with_component(ZERO, space.up_axis, height)
-        return with_component(with_component(point, first, i * self.tile), second, j * self.tile)
+        return space.ground_point(i * self.tile, j * self.tile, height)
 
     def center(self, cell: Cell, height: float, space: Space) -> Vec3:
         return self.point_at(cell.i + 0.5, cell.j + 0.5, height, space)
@@ -87,14 +85,9 @@ class Grid:
         """Return the grid that covers the same ground in another space."""
         tile = round_length(self.tile * old.ratio_to(new))
         origin = self.origin
-        if self.size and flips_rows(old, new):
+        if self.size and old.row_direction != new.row_direction:
             origin = Cell(origin.i, -origin.j - self.size[1])
         return Grid(tile, origin, self.size)
-
-
-def flips_rows(old: Space, new: Space) -> bool:
-    """Tell whether the second ground axis points the other way in the new space."""
-    return old.axes.signs[old.ground_axes[1]] != new.axes.signs[new.ground_axes[1]]
 
 
 def is_grid_size(value: Value) -> bool:

@@ -72,6 +72,19 @@ class Space:
     def ground_axes(self) -> tuple[int, int]:
         return (0, 2) if self.up == "y" else (0, 1)
 
+    @cached_property
+    def row_direction(self) -> int:
+        """1 if the second ground axis, along which a grid's rows count, is Blender's Y, and -1 if it opposes that."""
+        return self.axes.signs[self.ground_axes[1]]
+
+    def ground_point(self, u: float, v: float, height: float) -> Vec3:
+        """Return the point that has two coordinates on the ground and a height."""
+        return (u, height, v) if self.up == "y" else (u, v, height)
+
+    def ground_coordinates(self, point: Vec3) -> Vec3:
+        """Invert `ground_point`."""
+        return self.ground_point(*point)
+
     def ratio_to(self, other: "Space") -> float:
         """Return what a length in this space is multiplied by in another."""
         return other.units_per_meter / self.units_per_meter

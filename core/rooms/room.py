@@ -11,7 +11,6 @@ from ..geometry.grid import Cell
 from ..geometry.numbers import show
 from ..geometry.space import Space
 from ..tiles.editing import Clip
-from ..tiles.pieces import row_direction
 from ..tiles.strokes import corners
 from ..values import RawMap
 from ..vectors import Vec3
@@ -54,7 +53,7 @@ class Area(NamedTuple):
     def middle(self, space: Space) -> tuple[float, float]:
         """In Blender's X and Y."""
         x, y = ((first + count / 2) * self.step for first, count in zip(self.low, self.size, strict=True))
-        return x, y * row_direction(space)
+        return x, y * space.row_direction
 
     def turned(self) -> "Area":
         """Turn it about its middle. Rounding towards zero brings it back to its place after two turns."""

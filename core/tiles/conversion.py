@@ -1,6 +1,5 @@
 """Expresses layers in another space, leaving every tile where it is in the world."""
 
-from ..geometry.grid import flips_rows
 from ..geometry.numbers import round_length
 from ..geometry.space import Space
 from ..project.sections.tiles import LENGTHS, Tiles
@@ -20,13 +19,14 @@ def convert_layers(layers: list[RawMap], old: Space, new: Space, project: Projec
 
 def _convert_layer(layer: RawMap, old: Space, new: Space, tiles: Tiles) -> RawMap:
     changed = _lengths(layer, _LENGTHS, old.ratio_to(new))
+    flips_rows = old.row_direction != new.row_direction
     if layer.get("palette"):
         changed["palette"] = [_convert_entry(entry, old, new, tiles) for entry in layer["palette"]]
-    if layer.get("rows") and flips_rows(old, new):
+    if layer.get("rows") and flips_rows:
         extent = Extent.of(layer)
         changed["origin"] = [extent.origin.i, -extent.last.j - 1]
         changed |= {key: layer[key][::-1] for key in GRIDS if layer.get(key)}
-    if layer.get("edges") and flips_rows(old, new):
+    if layer.get("edges") and flips_rows:
         edges = read_edges(layer).items()
         changed["edges"] = edge_rows({Edge(i, -j - axis, axis): tile for (i, j, axis), tile in edges})
     return layer | changed

@@ -14,7 +14,7 @@ from ..values import Values
 from .edges import Edge, Spot, edges_in, middle_of, spot_at
 from .layer import EMPTY, STRAIGHT, Layer, Tile
 from .looks import Look, look_of
-from .pieces import neighbours, piece_for, row_direction
+from .pieces import neighbours, piece_for
 from .strokes import corners, rectangle, within
 
 Changes = dict[Spot, Tile]
@@ -84,7 +84,7 @@ class Editor:
 
     def copied(self, a: Cell, b: Cell) -> Clip:
         low, high = corners(a, b)
-        direction = row_direction(self.space)
+        direction = self.space.row_direction
         start = low.j if direction > 0 else high.j + 1
         cells = {
             _mapped(spot, lambda u, v: (u - low.i, (v - start) * direction)): tile
@@ -96,7 +96,7 @@ class Editor:
 
     def placed(self, clip: Clip, low: Cell) -> Changes:
         """Return a clip's tiles with its lowest corner at a cell, before bounds and neighbours have their say."""
-        direction = row_direction(self.space)
+        direction = self.space.row_direction
         start = low.j if direction > 0 else low.j + clip.size[1]
         used = sorted({tile.number for tile in clip.cells.values()})
         is_own = clip.palette == self.layer.palette[: len(clip.palette)]  # Two of its entries may share a name.

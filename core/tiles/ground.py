@@ -79,23 +79,16 @@ class Ground:
         """Take the layers that have tiles, in the file's order. `floors` has them in the order in which they decide."""
         self.floors = sorted(floors, key=lambda floor: floor.height)[::-1]
 
-    def footing_at(self, point: Vec3) -> Footing | None:
-        """Return what someone whose feet are at a point stands on, or None if no tile is within a step."""
-        first, second = self.space.ground_axes
-        return self.footing_near(point[first], point[second], point[self.space.up_axis])
-
     def footing_near(self, u: float, v: float, height: float) -> Footing | None:
-        """The same, from the two ground coordinates and a height."""
+        """Return what someone with their feet at a height stands on, or None if no tile is within a step."""
         return self._deciding(
             floor.footing_at(u, v) for floor in self.floors if abs(floor.height - height) <= self.step
         )
 
     def footing_below(self, point: Vec3) -> Footing | None:
         """Return what someone who is dropped at a point lands on."""
-        first, second = self.space.ground_axes
-        highest = point[self.space.up_axis] + self.step
-        found = (floor.footing_at(point[first], point[second]) for floor in self.floors if floor.height <= highest)
-        return self._deciding(found)
+        u, v, height = self.space.ground_coordinates(point)
+        return self._deciding(floor.footing_at(u, v) for floor in self.floors if floor.height <= height + self.step)
 
     def is_covered(self, u: float, v: float, height: float, room: float, step: float) -> bool:
         """Tell whether a floor lies more than `step`, but no more than `room`, over someone's feet."""

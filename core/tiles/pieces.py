@@ -1,7 +1,6 @@
 """Which of the six pieces joins a path or wall to its neighbours, and how it is turned."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from ..geometry.grid import Cell
 from ..geometry.space import Space
@@ -23,13 +22,6 @@ def piece_for(sides: Iterable[int]) -> tuple[int, int]:
     return _BY_SIDES[frozenset(sides)]
 
 
-@cache
-def row_direction(space: Space) -> int:
-    """Return 1 if `j` counts along Blender's Y, and -1 if against it."""
-    return space.axes.signs[space.ground_axes[1]]
-
-
 def neighbours(cell: Cell, space: Space) -> list[Cell]:
     """Return the cell beyond each of `SIDES`."""
-    direction = row_direction(space)
-    return [Cell(cell.i + x, cell.j + y * direction) for x, y in SIDES]
+    return [Cell(cell.i + x, cell.j + y * space.row_direction) for x, y in SIDES]

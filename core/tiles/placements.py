@@ -18,7 +18,7 @@ from ..vectors import Vec3, add
 from .edges import Edge, Spot, edges_at, middle_of
 from .layer import Layer, Tile
 from .looks import Look, look_of
-from .pieces import SIDES, row_direction
+from .pieces import SIDES
 
 MAX_SIDE_COURSES = 32
 """How many times a side's model is repeated downwards."""
@@ -98,7 +98,7 @@ class Placer:
         self.looks = {number: look_of(entry, tiles) for number, entry in enumerate(layer.palette, 1)}
         self.rimmed = [number for number, look in self.looks.items() if look.parts.keys() & RIMS]
         """The numbers of the types that draw more than their own figure on a cell."""
-        self._tile_at, self._space, self.direction = tile_at, space, row_direction(space)
+        self._tile_at, self._space, self.direction = tile_at, space, space.row_direction
         self._size, self._height = layer.tile / space.units_per_meter, layer.height / space.units_per_meter
         self._figures: dict[tuple[Tile, str, bool], Figure] = {}
 

@@ -8,7 +8,6 @@ from .edges import Edge, Spot
 from .editing import Changes, Editor
 from .layer import STRAIGHT, Layer, Tile
 from .looks import look_of
-from .pieces import row_direction
 from .placements import Placement, placements
 from .strokes import rectangle
 
@@ -30,7 +29,7 @@ def joined_patch(entry: RawMap, tiles: Tiles, space: Space) -> list[Placement]:
     """Paint a patch that shows how the pieces meet. A doorway or window is shown in its wall."""
     layer, look = _layer(entry, space), look_of(entry, tiles)
     host = tiles.types[look.family].palette_entry() if look.family in tiles.types else entry
-    direction = row_direction(space)
+    direction = space.row_direction
     spots: dict[Spot, str] = {}
     if look.on_edge:
         for x, y, mark in _marks(_ROOMS):

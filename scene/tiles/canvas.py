@@ -18,7 +18,6 @@ from ...core.tiles.editing import Changes, Editor
 from ...core.tiles.ground import Floor, Ground
 from ...core.tiles.layer import Layer, Tile
 from ...core.tiles.looks import look_of
-from ...core.tiles.pieces import row_direction
 from ...core.tiles.placements import Placer
 from ...core.tiles.strokes import grid_for_layer
 from ...core.tiles.walls import Point
@@ -215,4 +214,4 @@ def point_along(canvas: Canvas, ray: Ray, above: float = 0) -> Point | None:
     """Return where a ray meets a layer, or a plane that many game units above it, in the layer's cells."""
     cells, units = canvas.space.units_per_meter / canvas.layer.tile, canvas.space.units_per_meter
     point = ray.meets_plane((0, 0, (canvas.layer.height + above) / units), UNIT_AXES[2])
-    return point and (point[0] * cells, point[1] * cells * row_direction(canvas.space))
+    return point and (point[0] * cells, point[1] * cells * canvas.space.row_direction)

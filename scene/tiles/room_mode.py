@@ -11,7 +11,6 @@ from ...core.tiles.edges import Edge, Spot
 from ...core.tiles.editing import Changes
 from ...core.tiles.layer import EMPTY, Layer
 from ...core.tiles.looks import Look, look_of
-from ...core.tiles.pieces import row_direction
 from ...core.tiles.strokes import rectangle
 from ...core.values import RawMap
 from . import layers
@@ -80,7 +79,7 @@ def _turns_inwards(spot: Spot, low: Cell, erases: bool, walls: Canvas) -> int:
     if not isinstance(spot, Edge):
         return 0
     has_room_after = (spot[1 - spot.axis] == low[1 - spot.axis]) != erases
-    looks_after = spot.axis == 1 or row_direction(walls.editor.space) > 0
+    looks_after = spot.axis == 1 or walls.editor.space.row_direction > 0
     return int(has_room_after != looks_after)
 
 

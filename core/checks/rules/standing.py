@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ...geometry.numbers import are_numbers, round_lengths
 from ...geometry.shapes import compass, exits
+from ...geometry.space import Space
 from ...model.level import Entity
 from ...project.sections.tiles import Tiles
 from ...values import Raw
@@ -59,7 +60,7 @@ def arrivals_in_doors(subject: Subject) -> Iterator[Finding]:
         if is_inside and _is_in_its_shape(door, arrival, subject):
             forward = space.offset_to_game((0, -1, 0))[v]
             front = math.copysign(max(abs(forward), size[v] / 2 + _CLEARANCE * abs(forward)), forward)
-            offset = with_component(with_component((0, 0, 0), v, front), space.up_axis, -size[space.up_axis] / 2)
+            offset = space.ground_point(0, front, -size[space.up_axis] / 2)
             text = "its arrival is inside the door, so whoever comes out goes back in. Move the arrival in front"
             yield subject.finding(door, text, SetValue("Move in Front", "arrival", round_lengths(offset)))
 
@@ -99,9 +100,13 @@ def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[Entit
 def _collider_finder(subject: Subject) -> Callable[[Vec3], list[EntityBox]]:
     """Return what finds the colliders around the ankles of someone who stands at a point."""
     space, around = subject.level.space, subject.colliders.around
-    x, y, z = with_component(ZERO, space.up_axis, _ANKLE * space.units_per_meter)
+    x, y, z = _ankle(space)
     margin = _TOUCHING * space.units_per_meter
     return lambda feet: around((feet[0] + x, feet[1] + y, feet[2] + z), margin)
+
+
+def _ankle(space: Space) -> Vec3:
+    return space.ground_point(0, 0, _ANKLE * space.units_per_meter)
 
 
 def _walls_at(feet: Vec3, subject: Subject) -> bool:
@@ -117,7 +122,7 @@ def _is_floor(box: EntityBox, feet: Vec3, subject: Subject) -> bool:
 
 def _way_up(box: EntityBox, feet: Vec3, subject: Subject) -> Vec3:
     space = subject.level.space
-    ankle = with_component(ZERO, space.up_axis, _ANKLE * space.units_per_meter)
+    ankle = _ankle(space)
     return add(ankle, exits(box.shape, add(feet, ankle), [UNIT_AXES[space.up_axis]], 0)[0])
 
 
@@ -125,8 +130,7 @@ def _ways_out(box: EntityBox, feet: Vec3, subject: Subject) -> list[Vec3]:
     """Return the spots at the same height just beyond the box's sides, nearest first."""
     space, local = subject.level.space, box.to_local(feet)
     if box.inner:
-        ankle = with_component(feet, space.up_axis, feet[space.up_axis] + _ANKLE * space.units_per_meter)
-        moves = exits(box.inner, ankle, compass(space.up_axis), _CLEARANCE * space.units_per_meter)
+        moves = exits(box.inner, add(feet, _ankle(space)), compass(space.up_axis), _CLEARANCE * space.units_per_meter)
         return [add(feet, move) for move in moves]
     beyond = (
         box.to_world(with_component(local, axis, side * (box.half[axis] + _CLEARANCE * space.units_per_meter)))

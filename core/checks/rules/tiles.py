@@ -25,9 +25,10 @@ def on_unwalkable_tiles(subject: Subject) -> Iterator[Finding]:
         return
     terrain, space = subject.memo(Terrain), subject.level.space
     for entity in (*subject.of_kind("player_start"), *subject.of_kind("spawner"), *subject.of_kind("door")):
-        if (feet := _feet(entity, subject)) is None or (footing := terrain.ground.footing_at(feet)) is None:
+        if (feet := _feet(entity, subject)) is None:
             continue
-        if terrain.height_at(*(feet[axis] for axis in (*space.ground_axes, space.up_axis))) is None:
+        spot = space.ground_coordinates(feet)
+        if (footing := terrain.ground.footing_near(*spot)) and terrain.height_at(*spot) is None:
             what = "its arrival" if entity.kind == "door" else "it"
             where = f'cell {footing.cell.i}, {footing.cell.j} of layer "{footing.layer}"'
             cause = f"{what} is on {footing.name} ({where}), which can't be walked on"

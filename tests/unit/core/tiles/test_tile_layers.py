@@ -123,7 +123,7 @@ def test_converted_tiles_stay_where_they_are_in_the_world(space):
 def test_the_highest_layer_within_a_step_decides(upper_height, feet, expected):
     upper = GROUND | {"name": "bridge", "height": upper_height, "origin": [0, 0], "rows": [[1, 0]]}
     ground = Ground(Level("id", "town", layers=[GROUND, upper]), step=0.5)
-    footing = ground.footing_at((0.5, feet, 0.5))
+    footing = ground.footing_near(0.5, 0.5, feet)
     assert (footing and footing.name) == expected
     assert ground.footing_below((1.5, 9, 0.5)) == (0, False, "water", "ground", (1, 0), False)
 
