@@ -13,7 +13,7 @@ from ..project.tile_parts import PIECES
 from ..values import Values
 from .edges import Edge, Spot, edges_in, middle_of, spot_at
 from .layer import EMPTY, STRAIGHT, Layer, Tile
-from .looks import Look, look_of
+from .looks import Look, look_of, looks_of
 from .pieces import neighbours, piece_for
 from .strokes import corners, rectangle, within
 
@@ -110,7 +110,7 @@ class Editor:
         """Keep within the bounds, join up what joins, and leave out what stays as it is."""
         is_inside = within(self.grid)
         wanted = {spot: tile for spot, tile in wanted.items() if not tile.number or is_inside(spot)}
-        looks = {number: look_of(entry, self.tiles) for number, entry in enumerate(self.layer.palette, 1)}
+        looks = looks_of(self.layer.palette, self.tiles)
         families = {number: look.family for number, look in looks.items() if look.joins}
 
         def tile_at(cell: Cell) -> Tile:

@@ -69,6 +69,11 @@ def look_of(entry: RawMap, tiles: Tiles) -> Look:
     )
 
 
+def looks_of(palette: list[RawMap], tiles: Tiles) -> dict[int, Look]:
+    """Return the look of each entry, by the number that tiles know it by."""
+    return {number: look_of(entry, tiles) for number, entry in enumerate(palette, 1)}
+
+
 def _own_color(entry: RawMap) -> Vec3 | None:
     color = entry.get("color")
     if isinstance(color, str):

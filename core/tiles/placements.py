@@ -17,7 +17,7 @@ from ..project.tile_pictures import Picture
 from ..vectors import Vec3, add
 from .edges import Edge, Spot, edges_at, middle_of
 from .layer import Layer, Tile
-from .looks import Look, look_of
+from .looks import Look, looks_of
 from .pieces import SIDES
 
 MAX_SIDE_COURSES = 32
@@ -95,7 +95,7 @@ class Placer:
     """Keep one to ask about a layer many times. The layer's cells and edges come through `tile_at`."""
 
     def __init__(self, layer: Layer, tile_at: Callable[[Spot], Tile], tiles: Tiles, space: Space) -> None:
-        self.looks = {number: look_of(entry, tiles) for number, entry in enumerate(layer.palette, 1)}
+        self.looks = looks_of(layer.palette, tiles)
         self.rimmed = [number for number, look in self.looks.items() if look.parts.keys() & RIMS]
         """The numbers of the types that draw more than their own figure on a cell."""
         self._tile_at, self._space, self.direction = tile_at, space, space.row_direction

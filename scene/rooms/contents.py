@@ -14,7 +14,6 @@ from ...core.rooms.room import Area, Room, RoomLayer, Source, Thing, common_step
 from ...core.tiles.edges import Spot
 from ...core.tiles.editing import Changes, Clip
 from ...core.tiles.layer import EMPTY
-from ...core.tiles.looks import look_of
 from ...core.tiles.storeys import storey_at
 from ...core.vectors import ONES, ZERO, Vec3, vec3
 from ..editing.placing import mesh_bounds
@@ -243,8 +242,7 @@ def _layers_with(canvas: Canvas) -> list[bpy.types.Collection]:
 
 
 def _wall_numbers(canvas: Canvas) -> set[int]:
-    looks = (look_of(entry, canvas.tiles) for entry in canvas.layer.palette)
-    return {number for number, look in enumerate(looks, 1) if look.role == "wall" or look.on_edge}
+    return {number for number, look in canvas.looks().items() if look.role == "wall" or look.on_edge}
 
 
 def _same_place(cell: Cell, canvas: Canvas, other: Canvas) -> Cell:

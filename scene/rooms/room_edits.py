@@ -11,7 +11,6 @@ from ...core.rooms.room import Area, Room, RoomLayer
 from ...core.tiles.edges import Edge, Spot
 from ...core.tiles.editing import Changes, Clip
 from ...core.tiles.layer import Layer
-from ...core.tiles.looks import look_of
 from ...core.tiles.strokes import within
 from ...core.values import RawMap
 from ...core.wording import counted
@@ -100,10 +99,10 @@ def paste(scene: bpy.types.Scene, room: Room, area: Area) -> list[str]:
 def _placed(canvas: Canvas, clip: Clip, area: Area, left: Changes) -> Changes:
     """A plain wall that lands on a neighbour's doorway or window leaves that as it is."""
     placed = canvas.editor.placed(clip, area.in_cells_of(tile_of(canvas)).low)
-    looks = [None, *(look_of(entry, canvas.tiles) for entry in canvas.layer.palette)]
+    looks = canvas.looks()
 
     def gives_way(spot: Spot) -> bool:
-        there, coming = looks[(left.get(spot) or canvas.tile_at(spot)).number], looks[placed[spot].number]
+        there, coming = looks.get((left.get(spot) or canvas.tile_at(spot)).number), looks[placed[spot].number]
         return bool(there and coming and there.name != there.family == coming.name)
 
     return {spot: tile for spot, tile in placed.items() if not (isinstance(spot, Edge) and gives_way(spot))}

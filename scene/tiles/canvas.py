@@ -17,7 +17,7 @@ from ...core.tiles.edges import Edge, Spot
 from ...core.tiles.editing import Changes, Editor
 from ...core.tiles.ground import Floor, Ground
 from ...core.tiles.layer import Layer, Tile
-from ...core.tiles.looks import look_of
+from ...core.tiles.looks import Look, looks_of
 from ...core.tiles.placements import Placer
 from ...core.tiles.strokes import grid_for_layer
 from ...core.tiles.walls import Point
@@ -87,6 +87,10 @@ class Canvas:
         """Return the layer's palette entry for a type of tile, else the one that painting would add."""
         own = next((entry for entry in self.layer.palette if entry["name"] == name), None)
         return own or (self.tiles.types[name].palette_entry() if name in self.tiles.types else None)
+
+    def looks(self) -> dict[int, Look]:
+        """By the number of each tile but the empty one."""
+        return looks_of(self.layer.palette, self.tiles)
 
     def ground(self) -> Ground:
         """Return all of the level's layers, to ask where one can walk."""
@@ -170,7 +174,7 @@ class Canvas:
     def look_digests(self) -> list[int]:
         """Shapes stand in for the models of a disabled importer, so enabling it changes the looks."""
         seed = len(add_ons.missing())
-        return [zlib.crc32(ascii(look_of(entry, self.tiles)).encode(), seed) for entry in self.layer.palette]
+        return [zlib.crc32(ascii(look).encode(), seed) for look in self.looks().values()]
 
     def _store_palette(self, collection: bpy.types.Collection) -> None:
         if added := self.layer.palette[len(self._stored_palette) :]:

@@ -8,9 +8,7 @@ from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
 from ...core.geometry.grid import Cell
 from ...core.tiles.edges import Edge, Spot, place_name
-from ...core.tiles.editing import Changes
 from ...core.tiles.layer import Layer
-from ...core.tiles.looks import look_of
 from ...core.tiles.strokes import corners
 from ...core.tiles.walls import Point, cell_at
 from ...core.vectors import Vec3
@@ -67,9 +65,10 @@ def _preview_stroke(canvas: Canvas, brush: Brush, trail: Sequence[Point]) -> Pre
     covered = frozenset(plan.cells)
     tints: dict[Vec3 | None, list[Spot]] = defaultdict(list)
     for changed, changes in plan.changes.items():
-        shown = {spot: tile for spot, tile in changes.items() if spot in covered or isinstance(spot, Edge)}
-        for color, spots in _tints(changed, shown).items():
-            tints[color] += spots
+        colors = {number: look.color for number, look in changed.looks().items()}
+        for spot, tile in changes.items():
+            if spot in covered or isinstance(spot, Edge):
+                tints[colors.get(tile.number)].append(spot)
     is_whole_fill = brush.mode == "FILL" and (not plan.note or len(covered) == MOST_PREVIEWED)
     return Preview(label, tints, covered, is_whole_fill=is_whole_fill)
 
@@ -81,14 +80,6 @@ def preview_box(box: Box) -> Preview:
 
 def refused(cause: str, *cells: Spot) -> Preview:
     return Preview(cause, covered=frozenset(cells), is_refused=True)
-
-
-def _tints(canvas: Canvas, changes: Changes) -> dict[Vec3 | None, list[Spot]]:
-    colors = [None, *(look_of(entry, canvas.tiles).color for entry in canvas.layer.palette)]
-    tints = defaultdict(list)
-    for cell, tile in changes.items():
-        tints[colors[tile.number]].append(cell)
-    return tints
 
 
 @dataclass

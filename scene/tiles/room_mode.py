@@ -46,22 +46,19 @@ def plan_room(
         sizes = f'"{wall["name"]}" is made for cells of {size:g}, but "{floor["name"]}" has {floors.layer.tile:g}'
         raise LevelError(f"{sizes}. Choose a floor and a wall of one size")
     look = look_of(wall, walls.tiles)
-    roles = ["", *(look_of(entry, walls.tiles).role for entry in walls.layer.palette)]
+    wall_numbers = {number for number, it in walls.looks().items() if it.role == "wall"}
+    # Doorways and windows stay where a wall stays.
+    family = {number for number, it in walls.looks().items() if it.family == look.family}
     names = ["", *(entry["name"] for entry in floors.layer.palette)]
 
     def has_wall(spot: Spot) -> bool:
-        return roles[walls.tile_at(spot).number] == "wall"
-
-    def is_other_wall(spot: Spot) -> bool:
-        """Doorways and windows stay where a wall stays."""
-        number = walls.tile_at(spot).number
-        return not number or look_of(walls.layer.palette[number - 1], walls.tiles).family != look.family
+        return walls.tile_at(spot).number in wall_numbers
 
     rooms = Enclosures(has_wall, lambda cell: names[floors.tile_at(cell).number] == floor["name"])
     needed = (rooms.edge_walls if look.on_edge else rooms.cell_walls)(low, high, erases)
     cells = rectangle(low, high)
     opened = [spot for spot, is_needed in needed.items() if not is_needed and has_wall(spot)]
-    built = [spot for spot, is_needed in needed.items() if is_needed and is_other_wall(spot)]
+    built = [spot for spot, is_needed in needed.items() if is_needed and walls.tile_at(spot).number not in family]
     wanted: dict[Canvas, Changes] = {walls: dict.fromkeys(opened, EMPTY)}
     if erases:
         wanted[floors] = wanted.get(floors, {}) | dict.fromkeys(cells, EMPTY)

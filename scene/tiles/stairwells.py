@@ -3,7 +3,6 @@
 from ...core.geometry.grid import Cell
 from ...core.tiles.editing import Changes
 from ...core.tiles.layer import EMPTY
-from ...core.tiles.looks import look_of
 from ..staging import view_layer_of
 from . import layers
 from .canvas import Canvas
@@ -45,12 +44,11 @@ def _like_layers(canvas: Canvas) -> list[Canvas]:
 
 def _rises(canvas: Canvas) -> dict[int, float]:
     """Return how far each type of stairs climbs, by its number."""
-    looks = enumerate((look_of(entry, canvas.tiles) for entry in canvas.layer.palette), 1)
-    return {number: look.rise or canvas.layer.tile for number, look in looks if look.role == "stairs"}
+    return {number: look.rise or canvas.layer.tile for number, look in canvas.looks().items() if look.role == "stairs"}
 
 
 def _paving(canvas: Canvas) -> set[int]:
-    return {number for number, it in enumerate(canvas.layer.palette, 1) if look_of(it, canvas.tiles).role in _PAVING}
+    return {number for number, look in canvas.looks().items() if look.role in _PAVING}
 
 
 def _cuts(stairs: Canvas, rise: float, floor: Canvas) -> bool:
