@@ -21,8 +21,8 @@ from ..tiles.edges import Edge
 from ..tiles.ground import Floor, Ground
 from ..tiles.layer import Tile, is_walkable
 from ..tiles.placements import Figure, Placer, Pose
-from ..tiles.shapes import CLIMBING, JOINED, faces_of
-from ..vectors import UNIT_AXES, ZERO, Vec3, add, multiply, scaled, subtract, vec3
+from ..tiles.shapes import CLIMBING, JOINED, faces_of, triangulated
+from ..vectors import UNIT_AXES, ZERO, Vec3, add, bounds_of, multiply, scaled, subtract, vec3
 from .boxes import EntityBox
 
 ReadModel = Callable[[Path], Triangles | None]
@@ -200,13 +200,12 @@ def _stand_in_for(figure: Figure) -> str:
 def _built_in(shape: str, piece: int) -> Triangles | None:
     if not shape:
         return None
-    fans = ((face.points, at) for face in faces_of(shape, ZERO, piece) for at in range(2, len(face.points)))
-    return Triangles.of([DEFAULT_SPACE.axes.to_game(points[it]) for points, at in fans for it in (0, at - 1, at)])
+    faces = triangulated(faces_of(shape, ZERO, piece))
+    return Triangles.of([DEFAULT_SPACE.axes.to_game(point) for face in faces for point in face.points])
 
 
 def _posed(triangles: Triangles, pose: Pose) -> _Form | None:
     corners = product(*zip(*triangles.bounds, strict=True))
     matrix = pose.matrix
-    columns = list(zip(*(matrix.point(DEFAULT_SPACE.axes.to_blender(vec3(it))) for it in corners), strict=True))
-    low, high = vec3(map(min, columns)), vec3(map(max, columns))
+    low, high = bounds_of(matrix.point(DEFAULT_SPACE.axes.to_blender(vec3(it))) for it in corners)
     return _Form(triangles, pose, low, high) if math.isfinite(sum(low) + sum(high)) else None

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from ..vectors import ZERO, Vec3, add, length, scaled, subtract, vec3
+from ..vectors import ZERO, Vec3, add, length, lerp, scaled, subtract, vec3
 
 _SMOOTHNESS = 2.5614
 """Blender's divisor for automatic handles, with which four points make a near circle."""
@@ -37,10 +38,9 @@ def steps_around(points: Sequence[Vec3], index: int, is_closed: bool) -> tuple[V
 
 
 def along_bezier(controls: Sequence[Vec3], share: float) -> Vec3:
-    parts: Sequence[_Parts] = controls
-    while len(parts) > 1:
-        parts = [_between(parts[at], parts[at + 1], share) for at in range(len(parts) - 1)]
-    return vec3(parts[0])
+    while len(controls) > 1:
+        controls = [lerp(start, end, share) for start, end in pairwise(controls)]
+    return controls[0]
 
 
 @dataclass(frozen=True)

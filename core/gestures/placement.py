@@ -8,7 +8,7 @@ from itertools import product
 from ..geometry.grid import Cell, Grid, snapped
 from ..geometry.rotations import about_axis, rotate
 from ..geometry.space import Space
-from ..vectors import UNIT_AXES, ZERO, Vec3, add, scaled, subtract, vec3, with_component
+from ..vectors import UNIT_AXES, ZERO, Vec3, add, bounds_of, scaled, subtract, vec3, with_component
 
 STEP, FREE = "STEP", "FREE"
 _ROOTS = 0.1
@@ -37,8 +37,7 @@ class Bulk:
 
     @classmethod
     def around(cls, points: Iterable[Vec3]) -> "Bulk":
-        columns = list(zip(*points, strict=True))
-        return cls(vec3(map(min, columns)), vec3(map(max, columns)))
+        return cls(*bounds_of(points))
 
     @property
     def center(self) -> Vec3:

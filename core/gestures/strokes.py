@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from ..errors import LevelError
-from ..vectors import Vec3, add, scaled, subtract, vec3
+from ..vectors import Vec3, add, lerp, scaled, subtract
 
 MOST_COPIES = 5000
 """In one stroke."""
@@ -86,7 +86,7 @@ def dabs(start: Vec3, end: Vec3, radius: float) -> list[Vec3]:
     count = max(1, math.ceil(math.dist(start, end) / radius * 3))
     if count > _MOST_DABS:
         raise too_many()
-    return [_between(start, end, (number + 1) / count) for number in range(count)]
+    return [lerp(start, end, (number + 1) / count) for number in range(count)]
 
 
 class Post(NamedTuple):
@@ -107,14 +107,14 @@ def row_along(path: Sequence[Vec3], spacing: float, end_to_end: bool) -> list[Po
         raise too_many()
     start, end = legs[-1]
     beyond = spacing / 2 if end_to_end else spacing / 1000
-    legs[-1] = (start, _between(start, end, 1 + beyond / math.dist(start[:2], end[:2])))
+    legs[-1] = (start, lerp(start, end, 1 + beyond / math.dist(start[:2], end[:2])))
     joints = list(_joints(legs, spacing))
     if len(joints) == 1:
         angle = _angle(joints[0], end)
         half = scaled((math.cos(angle), math.sin(angle), 0), spacing / 2 * end_to_end)
         return [Post(add(joints[0], half), angle)]
     if end_to_end:
-        return [Post(_between(one, other, 0.5), _angle(one, other)) for one, other in pairwise(joints)]
+        return [Post(lerp(one, other, 0.5), _angle(one, other)) for one, other in pairwise(joints)]
     neighbours = zip(joints, joints[:1] + joints[:-1], joints[1:] + joints[-1:], strict=True)
     return [Post(joint, _angle(before, after)) for joint, before, after in neighbours]
 
@@ -128,12 +128,8 @@ def _joints(legs: list[tuple[Vec3, Vec3]], spacing: float) -> Iterator[Vec3]:
         while math.dist(last[:2], end[:2]) >= spacing:
             x, y, _ = subtract(last, start)
             along, aside = (x * dx + y * dy) / reach, (x * dy - y * dx) / reach
-            last = _between(start, end, (along + math.sqrt(max(spacing**2 - aside**2, 0))) / reach)
+            last = lerp(start, end, (along + math.sqrt(max(spacing**2 - aside**2, 0))) / reach)
             yield last
-
-
-def _between(start: Vec3, end: Vec3, share: float) -> Vec3:
-    return vec3(one + (other - one) * share for one, other in zip(start, end, strict=True))
 
 
 def _angle(start: Vec3, end: Vec3) -> float:

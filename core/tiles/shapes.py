@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..project.tile_parts import OPEN_SIDES, TRIMS
-from ..vectors import Vec3, vec3
+from ..vectors import Vec3, lerp
 
 VARIANTS = {"grass": 6, "water": 6}
 """Odd variants are a shade darker, which chequers the ground. From 2 on they carry a detail. Other shapes have two."""
@@ -35,17 +35,17 @@ def faces_of(shape: str, color: Vec3, piece: int = 0, variant: int = 0) -> list[
         return list(_trim(shape, color))
     if shape.startswith("edge_"):
         return list(_thin_wall(shape.removeprefix("edge_"), color, 0.06))
-    top = _mixed(color, _BLACK, (0.02 if shape == "water" else 0.05) * (variant % 2))
-    side = _SOIL if shape in ("grass", *JOINED) else _mixed(color, _BLACK, 0.15)
+    top = lerp(color, _BLACK, (0.02 if shape == "water" else 0.05) * (variant % 2))
+    side = _SOIL if shape in ("grass", *JOINED) else lerp(color, _BLACK, 0.15)
     if shape in CLIMBING:
         return list(_steps(top, side) if shape == "stairs" else _wedge(top, side))
     if shape == "block":
         return list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 1), top, side))
-    faces = list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 0), _mixed(top, _BLACK, 0.3) if shape == "wall" else top, side))
+    faces = list(_box((-0.5, -0.5, -_DEPTH), (0.5, 0.5, 0), lerp(top, _BLACK, 0.3) if shape == "wall" else top, side))
     if shape == "grass":
         faces += _plants(color, variant // 2)
     elif shape == "water":
-        faces += _ripples(_mixed(color, _WHITE, 0.55), variant // 2)
+        faces += _ripples(lerp(color, _WHITE, 0.55), variant // 2)
     elif shape == "path":
         faces += _paving(color, OPEN_SIDES[piece])
     elif shape in ("doorway", "window") and len(OPEN_SIDES[piece]) < 3 and 1 not in OPEN_SIDES[piece]:
@@ -61,7 +61,7 @@ def triangulated(faces: list[Face]) -> list[Face]:
 
 def _thin_wall(shape: str, color: Vec3, half: float) -> Iterator[Face]:
     """It runs from front to back, and is twice `half` thick."""
-    cap = _mixed(color, _BLACK, 0.25)
+    cap = lerp(color, _BLACK, 0.25)
     frame = [(-0.5, -0.3, 0.0, 1.0), (0.3, 0.5, 0.0, 1.0), (-0.3, 0.3, 0.82, 1.0)]
     blocks = {"doorway": frame, "window": [*frame, (-0.3, 0.3, 0.0, 0.4)]}.get(shape, [(-0.5, 0.5, 0.0, 1.0)])
     for start, end, bottom, top in blocks:
@@ -84,9 +84,9 @@ def _wedge(top: Vec3, side: Vec3) -> Iterator[Face]:
 
 def _trim(shape: str, color: Vec3) -> Iterator[Face]:
     """A rim is along the front. A side is one unit deep, and is stretched to reach the ground."""
-    shore = _mixed(color, _SAND, 0.8)
+    shore = lerp(color, _SAND, 0.8)
     if shape == "post":
-        yield from _box((-0.09, -0.09, 0), (0.09, 0.09, 1.04), _mixed(color, _BLACK, 0.35), _mixed(color, _BLACK, 0.1))
+        yield from _box((-0.09, -0.09, 0), (0.09, 0.09, 1.04), lerp(color, _BLACK, 0.35), lerp(color, _BLACK, 0.1))
     elif shape == "border_inner":
         yield _patch((0.34, -0.5), (0.5, -0.34), 0.008, shore)
     elif shape.startswith("border"):
@@ -94,11 +94,11 @@ def _trim(shape: str, color: Vec3) -> Iterator[Face]:
     else:
         for top, bottom, shade in ((-0.01, -0.45, 0.0), (-0.45, -0.7, 0.12), (-0.7, -1.0, 0.24)):
             points = ((-0.502, -0.502, bottom), (0.502, -0.502, bottom), (0.502, -0.502, top), (-0.502, -0.502, top))
-            yield Face(points, _mixed(_SOIL, _BLACK, shade))
+            yield Face(points, lerp(_SOIL, _BLACK, shade))
 
 
 def _plants(color: Vec3, detail: int) -> Iterator[Face]:
-    leaf = _mixed(color, (0.6, 1.0, 0.3), 0.3)
+    leaf = lerp(color, (0.6, 1.0, 0.3), 0.3)
     tufts = ((), ((-0.2, 0.12, 0.2), (-0.11, 0.2, 0.14), (-0.09, 0.07, 0.11)), ((0.2, -0.2, 0.13),))
     for x, y, height in tufts[detail]:
         base = ((x - 0.05, y - 0.04, 0), (x + 0.05, y - 0.04, 0), (x, y + 0.05, 0))
@@ -115,7 +115,7 @@ def _ripples(color: Vec3, detail: int) -> Iterator[Face]:
 
 def _paving(color: Vec3, open_sides: tuple[int, ...]) -> Iterator[Face]:
     """A kerb closes each side that leads nowhere."""
-    kerb, stone = _mixed(color, (0.45, 0.4, 0.35), 0.6), _mixed(color, _SOIL, 0.22)
+    kerb, stone = lerp(color, (0.45, 0.4, 0.35), 0.6), lerp(color, _SOIL, 0.22)
     for x, y, size in ((-0.27, 0.08, 0.18), (0.08, -0.26, 0.2), (0.12, 0.16, 0.12)):
         yield _patch((x, y), (x + size, y + size * 0.8), 0.01, stone)
     for side in set(range(4)).difference(open_sides):
@@ -125,9 +125,9 @@ def _paving(color: Vec3, open_sides: tuple[int, ...]) -> Iterator[Face]:
 
 def _masonry(color: Vec3, open_sides: tuple[int, ...]) -> Iterator[Face]:
     """A rampart runs to each open side, and a pillar stands wherever it doesn't run straight through."""
-    cap = _mixed(color, _WHITE, 0.25)
+    cap = lerp(color, _WHITE, 0.25)
     for side in open_sides:
-        rampart = _box((-0.25, -0.5, 0), (0.25, 0, 0.8), _mixed(color, _BLACK, 0.1), color)
+        rampart = _box((-0.25, -0.5, 0), (0.25, 0, 0.8), lerp(color, _BLACK, 0.1), color)
         # Its inner end is hidden, and would be the same face as that of the rampart opposite.
         yield from _turned((face for face in rampart if any(y for _, y, _ in face.points)), side)
     if open_sides == OPEN_SIDES[2]:
@@ -157,7 +157,3 @@ def _turned(faces: Iterator[Face], turns: int) -> Iterator[Face]:
         for _ in range(turns):
             points = tuple((-y, x, z) for x, y, z in points)
         yield Face(points, face.color)
-
-
-def _mixed(color: Vec3, other: Vec3, share: float) -> Vec3:
-    return vec3(own + (part - own) * share for own, part in zip(color, other, strict=True))
