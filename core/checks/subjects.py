@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from ..model.level import Entity, Level, is_ref
+from ..model.level import Entity, Level, Ref, is_ref
 from ..model.shape_fields import SHAPE
 from ..project.settings import Project
 from ..values import Value
@@ -84,7 +84,7 @@ class Subject:
 
     @cached_property
     def by_id(self) -> dict[str, Entity]:
-        return {entity.id: entity for entity in self.level.entities}
+        return self.level.by_id()
 
     @cached_property
     def by_kind(self) -> dict[str, list[Entity]]:
@@ -109,6 +109,11 @@ class Subject:
     @cached_property
     def linked_levels(self) -> set[str]:
         return {level for column in self.columns for level in column.targets}
+
+    @cached_property
+    def door_targets(self) -> list[tuple[Entity, Ref]]:
+        """The doors that have a target, with it."""
+        return [(door, target) for door in self.of_kind("door") if is_ref(target := door.fields.get("target"))]
 
     @cached_property
     def shaped(self) -> list[Entity]:

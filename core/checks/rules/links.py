@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from ...model.level import Entity, Ref, is_ref
 from ..columns import Column, Link
 from ..findings import Finding, SetValue
 from ..rule import game_rule, level_rule
@@ -17,7 +16,7 @@ def doors_without_targets(subject: Subject) -> Iterator[Finding]:
     doors = [door for door in doors if not subject.may_say_otherwise(door, "target")]
     leading_here = defaultdict(list)
     for other in subject.game.levels.values() if doors else ():
-        for door, target in other.memo(_leads):
+        for door, target in other.door_targets:
             if target["level"] == subject.level.name:
                 leading_here[target["entity"]].append((other, door))
     for door in doors:
@@ -34,9 +33,9 @@ def doors_without_targets(subject: Subject) -> Iterator[Finding]:
 
 @game_rule("no-way-back", "No door leads back from where a door leads, and it isn't marked one-way")
 def doors_with_no_way_back(game: Game) -> Iterator[Finding]:
-    exits = {name: {target["level"] for _, target in level.memo(_leads)} for name, level in game.levels.items()}
+    exits = {name: {target["level"] for _, target in level.door_targets} for name, level in game.levels.items()}
     for name, subject in game.levels.items():
-        for door, target in subject.memo(_leads):
+        for door, target in subject.door_targets:
             there = target["level"]
             far = game.levels[there].by_id.get(target["entity"]) if there in game.levels else None
             if far is None or far.kind != "door" or subject.value(door, "one_way"):
@@ -55,11 +54,6 @@ def doors_with_no_way_back(game: Game) -> Iterator[Finding]:
                 cause = f'it leads to level "{there}", where no door leads back'
             fix = SetValue("Mark as One-Way", "one_way", True)
             yield subject.finding(door, f"{cause}. Link both ways, or mark it as one-way", fix)
-
-
-def _leads(subject: Subject) -> list[tuple[Entity, Ref]]:
-    """Return the doors that have a target, with it."""
-    return [(door, target) for door in subject.of_kind("door") if is_ref(target := door.fields.get("target"))]
 
 
 @level_rule("broken-link", "A link's level or entity doesn't exist")

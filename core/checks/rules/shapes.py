@@ -6,7 +6,6 @@ from ...edits.reshaping import corrected_size
 from ...geometry.outlines import fault_of
 from ...geometry.shapes import POLYGON
 from ...model.colliders import SHAPE_HASH, collision_file_name
-from ...model.level import Entity
 from ...model.shape_fields import OUTLINE, SHAPE
 from ...values import spell
 from ..findings import DropValue, Finding, SetValue
@@ -58,13 +57,9 @@ def missing_triangles(subject: Subject) -> Iterator[Finding]:
 @level_rule("shape-size", "An entity's size is not the bounding box of its shape", WARNING)
 def sizes_that_are_not_bounds(subject: Subject) -> Iterator[Finding]:
     for entity in subject.shaped:
-        yield from _size_findings(entity, subject)
-
-
-def _size_findings(entity: Entity, subject: Subject) -> Iterator[Finding]:
-    kind = subject.project.kind(entity.kind)
-    form, size = kind.form_in(entity.fields), kind.size_in(entity.fields)
-    bounds = corrected_size(kind, entity.fields, subject.level.space)
-    if form and size and bounds and kind.size_field:
-        text = f"its {form.name} measures {spell(bounds)}, but its size is {spell(list(size))}. Make them agree"
-        yield subject.finding(entity, text, SetValue("Fit the Size", kind.size_field.name, bounds))
+        kind = subject.project.kind(entity.kind)
+        form, size = kind.form_in(entity.fields), kind.size_in(entity.fields)
+        bounds = corrected_size(kind, entity.fields, subject.level.space)
+        if form and size and bounds and kind.size_field:
+            text = f"its {form.name} measures {spell(bounds)}, but its size is {spell(list(size))}. Make them agree"
+            yield subject.finding(entity, text, SetValue("Fit the Size", kind.size_field.name, bounds))

@@ -1,22 +1,36 @@
-"""Entities on tiles that can't be walked on, doors that can't be walked to, and tiles whose model is missing."""
+"""Entities on tiles that can't be walked on, doors that can't be walked to, and tiles whose file is missing."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from ...files.images import image_problem
 from ...geometry.numbers import are_numbers
 from ...model.level import Entity, is_ref
+from ...project.tile_pictures import picture_fault
 from ...tiles.strokes import STEPS
 from ...values import RawMap
 from ...vectors import Vec3, add, vec3
 from ..boxes import offset_in_world
 from ..findings import Finding
-from ..rule import game_rule, level_rule
+from ..rule import WARNING, game_rule, level_rule
 from ..subjects import Game, Subject
 from ..walking import Place, Terrain, Walk
 
 _MOST_DOOR_CELLS = 64
+
+
+@level_rule("bad-tile-picture", "A tile's image is missing or unreadable, or its keys make no sense", WARNING)
+def bad_tile_pictures(subject: Subject) -> Iterator[Finding]:
+    users: dict[str, str] = {}
+    for entry in (entry for entry in _palette_entries(subject) if entry.get("image")):
+        if fault := picture_fault(entry):
+            yield subject.finding(None, f'the tile "{entry["name"]}" shows no picture. "{fault[0]}": {fault[1]}')
+        else:
+            users.setdefault(entry["image"], entry["name"])
+    for path, name in users.items():
+        if subject.project.root and (problem := image_problem(subject.project.root / path)):
+            yield subject.finding(None, f'the image "{path}" of the tile "{name}" {problem}. Put an image there')
 
 
 @level_rule("unwalkable-tile", "A spawner, a player start or a door's arrival is on a tile that can't be walked on")
@@ -47,7 +61,7 @@ def unreachable_doors(game: Game) -> Iterator[Finding]:
 @level_rule("missing-tile-model", "A model that a layer's palette names doesn't exist")
 def missing_tile_models(subject: Subject) -> Iterator[Finding]:
     root = subject.project.root
-    entries = [entry for layer in subject.level.layers for entry in layer.get("palette") or ()]
+    entries = _palette_entries(subject)
     named = {path: entry["name"] for entry in entries for path in (entry.get("model"), *(entry.get("models") or ()))}
     parts = ((entry["name"], variants) for entry in entries for variants in (entry.get("parts") or {}).values())
     named |= {piece["file"]: name for name, variants in parts for piece in variants}
@@ -57,6 +71,10 @@ def missing_tile_models(subject: Subject) -> Iterator[Finding]:
                 f'the project has no file "{path}" for the tile "{name}". Put the file there, or change the tile type'
             )
             yield subject.finding(None, text)
+
+
+def _palette_entries(subject: Subject) -> list[RawMap]:
+    return [entry for layer in subject.level.layers for entry in layer.get("palette") or ()]
 
 
 def _feet(entity: Entity, subject: Subject) -> Vec3 | None:
@@ -111,13 +129,10 @@ class _Travels:
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
-        self.targets: dict[str, list[RawMap]] = defaultdict(list)
-        for name, other in subject.game.levels.items():
-            self.targets[name] = [it for door in other.of_kind("door") if is_ref(it := door.fields.get("target"))]
         self.ends = {
             target["entity"]: name
-            for name, targets in self.targets.items()
-            for target in targets
+            for name, other in subject.game.levels.items()
+            for _, target in other.door_targets
             if target["level"] == subject.level.name
         }
         """The doors of this level that others lead to, each with the level that it is entered from."""
@@ -136,9 +151,9 @@ class _Travels:
             link = waiting.pop()
             if link["level"] == self.subject.level.name:
                 ids.append(link["entity"])
-            elif link["level"] not in self._visited:
+            elif link["level"] not in self._visited and (other := self.subject.game.levels.get(link["level"])):
                 self._visited.add(link["level"])
-                waiting += self.targets[link["level"]]
+                waiting += [target for _, target in other.door_targets]
         return self._doors(ids)
 
     def _doors(self, ids: list[str]) -> list[Entity]:
