@@ -4,8 +4,7 @@ Everything here is in Blender's axes and in metres, as a model is once it is imp
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..geometry.affine import Affine
@@ -83,11 +82,10 @@ class Placement(NamedTuple):
         return pose._replace(position=add(pose.position, self.anchor)).matrix
 
 
-def placements(layer: Layer, tiles: Tiles, space: Space, spots: Iterable[Spot] | None = None) -> Iterator[Placement]:
-    """Yield all that a layer draws, or what it draws for some of its cells and edges."""
+def placements(layer: Layer, tiles: Tiles, space: Space) -> Iterator[Placement]:
+    """Yield all that a layer draws."""
     placer = Placer(layer, layer.tile_at, tiles, space)
-    filled: list[Iterable[Spot]] = [layer.cells, layer.edges]
-    for spot in chain(*filled) if spots is None else spots:
+    for spot in (*layer.cells, *layer.edges):
         yield from placer.at(spot)
 
 

@@ -5,6 +5,7 @@ import math
 import bpy
 
 from ...core.cache import UNTIL_LOAD
+from ...core.edits.relabelling import UniqueNames
 from ...core.errors import LevelError, suggest
 from ...core.geometry.grid import Cell
 from ...core.project.tile_pictures import LAYER_LIFT
@@ -134,9 +135,7 @@ def remove_layer(scene: bpy.types.Scene, layer: bpy.types.Collection) -> None:
 
 
 def unused_name(scene: bpy.types.Scene, wanted: str) -> str:
-    taken = set(map(name_of, all_layers(scene)))
-    names = (wanted if number == 1 else f"{wanted} {number}" for number in range(1, len(taken) + 2))
-    return next(name for name in names if name not in taken)
+    return UniqueNames(map(name_of, all_layers(scene)), " ").claim(wanted)
 
 
 def put_in_order(scene: bpy.types.Scene, layers: list[bpy.types.Collection]) -> None:
