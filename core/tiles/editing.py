@@ -58,7 +58,7 @@ class Editor:
 
     def painted(self, spots: Iterable[Spot], entry: Values | None, turns: int = 0) -> Changes:
         """Without an entry, erase."""
-        return self.settled(self.filled(spots, entry, turns) if entry else dict.fromkeys(spots, EMPTY))
+        return self.autotiled(self.filled(spots, entry, turns) if entry else dict.fromkeys(spots, EMPTY))
 
     def filled(self, spots: Iterable[Spot], entry: Values, turns: int = 0) -> Changes:
         """Return the tiles that a brush lays, before bounds and neighbours have their say."""
@@ -71,7 +71,9 @@ class Editor:
     def turned(self, spots: Iterable[Spot]) -> Changes:
         """Tiles that join up are turned by their neighbours alone. A wall on an edge gets a half turn."""
         found = ((spot, self.tile_at(spot)) for spot in spots)
-        return self.settled({spot: _turned(it, 2 if isinstance(spot, Edge) else 1) for spot, it in found if it.number})
+        return self.autotiled(
+            {spot: _turned(it, 2 if isinstance(spot, Edge) else 1) for spot, it in found if it.number}
+        )
 
     def spots_in(self, a: Cell, b: Cell) -> list[Spot]:
         """Return a rectangle's cells, and those of their edges that have a wall."""
@@ -106,7 +108,7 @@ class Editor:
             for spot, tile in clip.cells.items()
         }
 
-    def settled(self, wanted: Changes) -> Changes:
+    def autotiled(self, wanted: Changes) -> Changes:
         """Keep within the bounds, join up what joins, and leave out what stays as it is."""
         is_inside = within(self.grid)
         wanted = {spot: tile for spot, tile in wanted.items() if not tile.number or is_inside(spot)}
@@ -119,13 +121,13 @@ class Editor:
         def family_at(cell: Cell) -> str | None:
             return families.get(tile_at(cell).number)
 
-        unsettled: set[Cell] = set()
+        rejoining: set[Cell] = set()
         for spot, tile in wanted.items() if families else ():
             touched = families.keys() & {tile.number, self.tile_at(spot).number}
             if touched and not isinstance(spot, Edge):
                 names = {families[number] for number in touched}
-                unsettled.update(near for near in (spot, *neighbours(spot, self.space)) if family_at(near) in names)
-        for cell in unsettled:
+                rejoining.update(near for near in (spot, *neighbours(spot, self.space)) if family_at(near) in names)
+        for cell in rejoining:
             tile, around = tile_at(cell), map(family_at, neighbours(cell, self.space))
             piece, turns = piece_for(side for side, family in enumerate(around) if family == families[tile.number])
             keeps_variant = piece and piece == tile.piece

@@ -38,7 +38,7 @@ def copy(contents: Contents, is_stamp: bool = False) -> Room:
 
 def delete(contents: Contents) -> None:
     objects = list(contents.places)
-    _apply(contents.scene, {it: it.editor.settled(left) for it, left in contents.left_behind().items()})
+    _apply(contents.scene, {it: it.editor.autotiled(left) for it, left in contents.left_behind().items()})
     remove_keeping_children(contents.scene, objects)
 
 
@@ -50,7 +50,7 @@ def move(contents: Contents, room: Room, area: Area) -> list[str]:
         placed = _placed(canvas, layer.clip, area, left[canvas])
         if not all(map(within(canvas.grid), placed)):
             raise LevelError("Some of the tiles would leave the grid's bounds, so none were moved")
-        changes[canvas] = canvas.editor.settled(left[canvas] | placed)
+        changes[canvas] = canvas.editor.autotiled(left[canvas] | placed)
         covered.append({spot: left[canvas].get(spot) or canvas.tile_at(spot) for spot in placed})
     objects = {obj.name: obj for obj in contents.places}
     things = {objects[thing.name]: thing for thing in room.things}
@@ -80,7 +80,7 @@ def paste(scene: bpy.types.Scene, room: Room, area: Area) -> list[str]:
     changes, notes = {}, []
     for layer, canvas in zip(room.layers, _canvases_for(scene, room), strict=True):
         placed = _placed(canvas, layer.clip, area, {})
-        changes[canvas] = canvas.editor.settled(placed)
+        changes[canvas] = canvas.editor.autotiled(placed)
         if lost := len(placed) - sum(map(within(canvas.grid), placed)):
             notes.append(f'Left out {counted(lost, "tile")} of "{layer.name}" outside the grid\'s bounds')
         if abs(tile_of(canvas) - layer.clip.tile) > _SAME_LENGTH:

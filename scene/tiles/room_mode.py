@@ -68,7 +68,7 @@ def plan_room(
         wanted[floors] = wanted.get(floors, {}) | floors.editor.filled(paved, floor)
     for spot in built:
         wanted[walls] |= walls.editor.filled([spot], wall, _turns_inwards(spot, low, erases, walls))
-    return {canvas: canvas.editor.settled(wanted[canvas]) for canvas in (floors, walls)}
+    return {canvas: canvas.editor.autotiled(wanted[canvas]) for canvas in (floors, walls)}
 
 
 def _turns_inwards(spot: Spot, low: Cell, erases: bool, walls: Canvas) -> int:

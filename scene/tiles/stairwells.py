@@ -19,7 +19,7 @@ def with_stairwells(stairs: Canvas, changes: Changes) -> dict[Canvas, Changes]:
         reached = (spot for spot, rise in climbing.items() if _cuts(stairs, rise, floor))
         covered = [spot for spot in reached if floor.tile_at(spot).number in paving]
         if covered and not floor.refusal(view_layer_of(stairs.scene)):
-            planned[floor] = floor.editor.settled(dict.fromkeys(covered, EMPTY))
+            planned[floor] = floor.editor.autotiled(dict.fromkeys(covered, EMPTY))
     return planned
 
 

@@ -97,5 +97,5 @@ def test_a_copy_keeps_its_look_on_a_layer_with_another_palette_and_other_axes():
     other = editor_of({}, Space("z"), [GRASS])
     assert other.placed(clip, Cell(5, 5)) == {(5, 6): Tile(1, 1), (5, 5): Tile(2)}
     assert other.layer.palette == [GRASS, PATH]
-    assert other.settled(other.placed(clip.turned(), Cell(5, 5))) == {(5, 5): Tile(1, 2), (6, 5): Tile(2)}
+    assert other.autotiled(other.placed(clip.turned(), Cell(5, 5))) == {(5, 5): Tile(1, 2), (6, 5): Tile(2)}
     assert clip.turned().turned().turned().turned() == clip
