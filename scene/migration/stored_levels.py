@@ -7,9 +7,11 @@ What an instance overrides of a member is one more entity, with only those value
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import bpy
 
+from ...core.edits.relabelling import with_level_refs, with_refs
 from ...core.model.level import Entity, Level, same_entity
 from ...core.values import Values, same_value
 from ...exporters.project.levels import Change
@@ -32,72 +34,61 @@ def apply(scenes: Sequence[bpy.types.Scene], change: Change) -> None:
 
 def _apply_to_level(scene: bpy.types.Scene, objects: dict[str, bpy.types.Object], change: Change) -> None:
     name = levels.name_of(scene)
-    before = {id: _stored_entity(id, obj, name) for id, obj in objects.items() if entities.KIND in obj}
+    from_stored = partial(entities.from_stored, level_name=name)
+    own = (_stored_entity(id, obj) for id, obj in objects.items() if entities.KIND in obj)
+    before = {entity.id: with_refs(entity, from_stored) for entity in own}
     instances = {id: obj for id, obj in objects.items() if entities.OVERRIDES in obj}
-    overrides = [it for id, obj in instances.items() for it in _stored_overrides(id, obj, name)]
+    overrides = [with_refs(it, from_stored) for id, obj in instances.items() for it in _stored_overrides(id, obj)]
     old = Level(
         id=scene.levelsmith.level_id,
         name=name,
         space=levels.space_of(scene),
-        settings=entities.from_stored(id_properties.fields(scene), name),
+        settings=from_stored(id_properties.fields(scene)),
         entities=[*before.values(), *overrides],
         layers=read_palettes(scene),
         extras=entities.readable(scene, levels.EXTRAS),
     )
     new = change(old)
     scene.levelsmith.level_name = new.name
-    _store_fields(scene, entities.to_stored(old.settings, name), entities.to_stored(new.settings, new.name))
+    to_stored = partial(entities.to_stored, level_name=new.name)
+    _store_fields(scene, entities.to_stored(old.settings, name), to_stored(new.settings))
     if not same_value(old.layers, new.layers):
         write_palettes(scene, new.layers)
     if not same_value(old.extras, new.extras):
         id_properties.put_or_drop(scene, levels.EXTRAS, new.extras)
     for entity in new.entities:
         if entity.id in before and not same_entity(entity, before[entity.id]):
-            _store_entity(objects[entity.id], entity, new.name)
-    after = new.by_id() if instances else {}
+            _store_entity(objects[entity.id], with_refs(entity, to_stored))
+    after = with_level_refs(new, to_stored).by_id() if instances else {}
     for id, instance in instances.items():
-        _store_overrides(id, instance, after, new.name)
+        _store_overrides(id, instance, after)
 
 
-def _stored_overrides(instance_id: str, instance: bpy.types.Object, level_name: str) -> list[Entity]:
-    return [
-        replace(
-            override,
-            id=f"{instance_id}/{override.id}",
-            fields=entities.from_stored(override.fields, level_name),
-            components=entities.from_stored(override.components, level_name),
-        )
-        for override in instance_overrides.read(instance).values()
-    ]
+def _stored_overrides(instance_id: str, instance: bpy.types.Object) -> list[Entity]:
+    return [replace(it, id=f"{instance_id}/{it.id}") for it in instance_overrides.read(instance).values()]
 
 
-def _store_overrides(instance_id: str, instance: bpy.types.Object, after: dict[str, Entity], level_name: str) -> None:
-    def changed(override: Entity) -> Entity:
-        new = after.get(f"{instance_id}/{override.id}", override)
-        fields, components = entities.to_stored(new.fields, level_name), entities.to_stored(new.components, level_name)
-        return replace(override, kind=new.kind, fields=fields, components=components)
-
-    instance_overrides.change(instance, changed)
+def _store_overrides(instance_id: str, instance: bpy.types.Object, after: dict[str, Entity]) -> None:
+    instance_overrides.change(instance, lambda it: replace(after.get(f"{instance_id}/{it.id}", it), id=it.id))
 
 
-def _stored_entity(entity_id: str, obj: bpy.types.Object, level_name: str) -> Entity:
+def _stored_entity(entity_id: str, obj: bpy.types.Object) -> Entity:
     return Entity(
         id=entity_id,
         kind=entities.kind_name(obj),
         name=entities.name_of(obj),
         tags=entities.get_tags(obj),
-        fields=entities.from_stored(id_properties.fields(obj), level_name),
-        components=entities.from_stored(entities.components_of(obj), level_name),
+        fields=id_properties.fields(obj),
+        components=entities.components_of(obj),
         extras=entities.readable(obj, entities.EXTRAS),
     )
 
 
-def _store_entity(obj: bpy.types.Object, entity: Entity, level_name: str) -> None:
+def _store_entity(obj: bpy.types.Object, entity: Entity) -> None:
     id_properties.put(obj, entities.KIND, entity.kind)
     entities.set_name(obj, entity.name)
-    _store_fields(obj, id_properties.fields(obj), entities.to_stored(entity.fields, level_name))
-    components = entities.to_stored(entity.components, level_name)
-    parts: Values = {entities.TAGS: entity.tags, entities.COMPONENTS: components, entities.EXTRAS: entity.extras}
+    _store_fields(obj, id_properties.fields(obj), entity.fields)
+    parts: Values = {entities.TAGS: entity.tags, entities.COMPONENTS: entity.components, entities.EXTRAS: entity.extras}
     for key, value in parts.items():
         if value or entities.readable(obj, key):  # Text that can't be read stays, to be mended.
             id_properties.put_or_drop(obj, key, value)
