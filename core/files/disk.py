@@ -85,6 +85,10 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise ReadError(f"the file can't be read: {error.strerror}", file=path) from None
 
 
+def read_if_any(path: Path) -> bytes | None:
+    return read_bytes(path) if path.exists() else None
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> Text:
     with naming(path):
         return Text.decode(read_bytes(path, limit))

@@ -10,7 +10,7 @@ from typing import Self
 from ...core.comparing.three_way import Conflict
 from ...core.errors import LevelError, ReadError
 from ...core.files import git
-from ...core.files.disk import Text, list_folder, read_bytes, write_atomically
+from ...core.files.disk import Text, list_folder, read_bytes, read_if_any, write_atomically
 from ...core.project.settings import Project
 from ..editors.base import MapFile
 from ..format import LevelFile, Source
@@ -99,7 +99,7 @@ class Unmerged:
 
     def is_one_sided(self) -> bool:
         """Tell whether the file lacks changes that are no conflict, as it does if git could not start the driver."""
-        current = read_bytes(self.path) if self.path.exists() else None
+        current = read_if_any(self.path)
         if current not in (self.mine, self.theirs):
             return False
         return all(current != self.merged(for_them)[0] for for_them in ((), _Everything()))
@@ -107,7 +107,7 @@ class Unmerged:
     def resolve(self, for_them: Container[str]) -> None:
         """Write the merge with these choices, and tell git that it is done. What was edited since then stays."""
         content, conflicts = self.merged(for_them)
-        current = read_bytes(self.path) if self.path.exists() else None
+        current = read_if_any(self.path)
         if current and current not in (content, self.mine, self.theirs):
             is_of_parts = content and all(conflict.key != WHOLE_FILE for conflict in conflicts)
             if content and is_of_parts and (edited := self._version(current)).files:

@@ -8,7 +8,7 @@ import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
-from ...core.files.disk import read_bytes
+from ...core.files.disk import read_if_any
 from ...core.files.journal import change_files
 from ...core.geometry.numbers import are_numbers
 from ...core.model.ids import new_id
@@ -72,18 +72,14 @@ def remove(scene: bpy.types.Scene, note: Note) -> None:
 
 
 def _change(scene: bpy.types.Scene, path: Path, content: bytes | None) -> None:
-    before = _content_of(path)
+    before = read_if_any(path)
     _replace(path, before, content)
     file_steps.note(partial(_replace, path, before, content), partial(_replace, path, content, before))
     look_at_files(scene)
 
 
 def _replace(path: Path, old: bytes | None, new: bytes | None) -> None:
-    if _content_of(path) != old:  # Undo must not take a teammate's edit with it.
+    if read_if_any(path) != old:  # Undo must not take a teammate's edit with it.
         raise LevelError(f"The note {path.name} has been changed since")
     change_files({path: new}, path.parent.parent)
     _known.clear()
-
-
-def _content_of(path: Path) -> bytes | None:
-    return read_bytes(path) if path.exists() else None

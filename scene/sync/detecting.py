@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 
-from ...core.files.disk import read_bytes, write_atomically
+from ...core.files.disk import read_if_any, write_atomically
 from ...core.project.settings import PROJECT_FILE_NAME
 from ...exporters import detection
 from .. import projects
@@ -34,7 +34,7 @@ class Trial:
             return
         self.take_back()
         outcome = detection.planned(self.found, self.project_file.parent, choices)
-        self._project_before = self._project_now()
+        self._project_before = read_if_any(self.project_file)
         detection.save(outcome)
         self.outcome, known = outcome, set(levels.all_levels())
         try:
@@ -53,13 +53,10 @@ class Trial:
             own_data = [obj.data for obj in objects if obj.type in ("CAMERA", "LIGHT")]
             bpy.data.batch_remove([*self._new_scenes, *objects, *own_data])
         # What someone else has made of the project file meanwhile stays.
-        if self.outcome and self._project_now() == self.outcome.content:
+        if self.outcome and read_if_any(self.project_file) == self.outcome.content:
             if self._project_before is None:
                 self.project_file.unlink()
             else:
                 write_atomically(self.project_file, self._project_before)
             projects.refresh(self._scene_before)
         self.choices, self.outcome, self._new_scenes = None, None, []
-
-    def _project_now(self) -> bytes | None:
-        return read_bytes(self.project_file) if self.project_file.exists() else None
