@@ -17,7 +17,7 @@ from .scene.play import session as play
 from .scene.project import loaders, open_and_save, watching
 from .scene.reading import link_index
 from .scene.runtime import file_steps, full_undo, lifecycle
-from .scene.storage import export_history, overrides, unique_ids
+from .scene.storage import export_history, library_overrides, unique_ids
 from .scene.sync import comparison, prefab_files, unexported
 from .scene.tiles import cutaway, layers, previews
 from .scene.tiles import following as tiles
@@ -43,7 +43,7 @@ _AFTER_UNDO_OR_REDO = (
 _BLENDER_EVENTS = lifecycle.Subscribers(
     before_update=(applying.note_matrices, routes.note_start),
     after_update=(
-        overrides.restore_noted_edits,
+        library_overrides.restore_noted_edits,
         arrivals.take_in_added,  # It may make the scene a level, and renews ids that go together.
         unique_ids.settle_added,
         primitives.refresh_edited,
@@ -74,7 +74,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
     after_redo=_AFTER_UNDO_OR_REDO,
     before_load=(play.stop,),
     after_load=(
-        overrides.restore_stored_edits,  # Before anything reads the entities.
+        library_overrides.restore_stored_edits,  # Before anything reads the entities.
         arrivals.note_loaded,
         open_and_save.after_load,
         model_updates.update_after_load,
@@ -86,14 +86,14 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
     ),
     before_save=(
         open_and_save.before_save,
-        overrides.store_edits,  # The above may have given them ids and values.
+        library_overrides.store_edits,  # The above may have given them ids and values.
         lambda _path: library.remove_unused(),
         play.restore_viewport,
     ),
     after_save=(map_kinds.hand_over_after_save, play.clear_viewport, export_history.after_save, watching.note_save),
     after_failed_save=(play.clear_viewport,),
-    before_append=(overrides.note_edits,),
-    after_append=(overrides.restore_noted_edits, arrivals.note_appended),
+    before_append=(library_overrides.note_edits,),
+    after_append=(library_overrides.restore_noted_edits, arrivals.note_appended),
     file_watch=(
         preparing.follow_project_file,
         loaders.keep_fresh,
