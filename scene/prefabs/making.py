@@ -16,7 +16,7 @@ from ...core.project.settings import Project
 from ...core.vectors import Vec3
 from ...exporters.project.levels import Change, plan_rewrites, require_project_files
 from .. import projects
-from ..migration import stored_levels
+from ..migration import sharing, stored_levels
 from ..migration.preparing import prepare
 from ..objects.matrices import Array, world_matrices, worlds_of
 from ..objects.members import Member, expand, placed_members
@@ -89,9 +89,7 @@ def _move_objects(scene: bpy.types.Scene, objects: set[bpy.types.Object], prefab
     for obj in sorted(objects, key=lambda obj: obj.name):
         obj.levelsmith_editor_only = obj not in exported
         prefab.objects.link(obj)
-    for collection in (scene.collection, *scene.collection.children_recursive):
-        for obj in objects.intersection(collection.objects):
-            collection.objects.unlink(obj)
+    sharing.unlink(scene, objects, is_everywhere=True)
 
 
 def _origin(members: Sequence[Member], matrices: Array, project: Project) -> Vec3:
