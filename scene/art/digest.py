@@ -14,9 +14,8 @@ from typing import Any
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
 
-from ..columns import points_of, settings_of
+from ..columns import column, points_of, settings_of
 from ..objects.matrices import Array, world_matrices
 from ..objects.members import Member
 
@@ -122,10 +121,9 @@ class _Digest:
         spec = rows[0].bl_rna.properties.get(name)
         if spec is None or spec.type not in _NUMBER_TYPES:
             raise _UnknownError
-        column: NDArray[Any] = np.empty(len(rows) * max(spec.array_length, 1), _NUMBER_TYPES[spec.type])
-        rows.foreach_get(name, column)
-        self.add(len(column))
-        self.hash.update(column.data)
+        values = column(rows, name, _NUMBER_TYPES[spec.type], max(spec.array_length, 1))
+        self.add(values.size)
+        self.hash.update(values.data)
 
     def add_struct(self, first: Any) -> None:
         """Add a material with all that it leads to."""

@@ -31,10 +31,6 @@ class Host:
     scene: bpy.types.Scene
     space: Space
 
-    @property
-    def units_per_meter(self) -> float:
-        return self.space.units_per_meter
-
 
 @dataclass(frozen=True)
 class Binding:
@@ -147,12 +143,14 @@ def _write_angle(host: Host, degrees: float) -> None:
 
 
 def _length(attribute: str, share: Callable[[Host], float] = lambda _host: 1) -> Binding:
-    return Binding(
-        lambda host: round_length(
-            getattr(host.obj.data, attribute) * share(host) * host.units_per_meter, host.units_per_meter
-        ),
-        lambda host, value: setattr(host.obj.data, attribute, value / share(host) / host.units_per_meter),
-    )
+    def read(host: Host) -> float:
+        units = host.space.units_per_meter
+        return round_length(getattr(host.obj.data, attribute) * share(host) * units, units)
+
+    def write(host: Host, value: float) -> None:
+        setattr(host.obj.data, attribute, value / share(host) / host.space.units_per_meter)
+
+    return Binding(read, write)
 
 
 def _type(types: dict[str, str]) -> Binding:

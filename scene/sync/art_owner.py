@@ -2,13 +2,13 @@
 
 import contextlib
 import os
-import struct
 from pathlib import Path
 
 import bpy
 
 from ...core.errors import LevelError
 from ...core.files.disk import read_bytes
+from ...core.files.model_files import DAMAGED
 from ...core.project.settings import Project
 from ...core.values import as_text
 from ...exporters.format import LevelFile
@@ -85,6 +85,6 @@ def _has_its_objects(scene: bpy.types.Scene, file: LevelFile) -> bool:
 
 
 def _names_in(model: bytes) -> set[str]:
-    with contextlib.suppress(ValueError, TypeError, AttributeError, struct.error):  # It isn't one of ours.
+    with contextlib.suppress(*DAMAGED):  # It isn't one of ours.
         return {node.get("name") for node in Glb.parse(model).document.get("nodes", ())}
     return set()

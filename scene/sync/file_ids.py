@@ -6,6 +6,7 @@ id can't change, such as a prefab's member, is noted in a table instead, through
 """
 
 import contextlib
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from ...core.comparing.aligning import with_same_ids
 from ...core.edits.relabelling import lookalikes, paired, redirect, without_number
 from ...core.errors import LevelError
 from ...core.model.ids import new_id
-from ...core.model.level import Level
+from ...core.model.level import Level, Ref
 from ...core.project.settings import Project
 from ...exporters.format import Format, LevelFile
 from ...exporters.project.levels import read_project_files
@@ -50,9 +51,7 @@ def assign(scene: bpy.types.Scene, ids: dict[str, str]) -> None:
     level_name = levels.name_of(scene)
     moved = changed | {old: ids[id] for id, old in before.items() if ids.get(id, old) != old}
     for other in levels.all_levels() if moved else ():
-        change = redirect(entities.THIS_LEVEL, changed) if other == scene else redirect(level_name, moved)
-        for owner in (other, *_own_entities(other)):
-            entities.change_refs(owner, change)
+        _change_links(other, redirect(entities.THIS_LEVEL, changed) if other == scene else redirect(level_name, moved))
 
 
 def round_trip_of(scene: bpy.types.Scene, file: LevelFile, numbers: Level | None = None) -> RoundTrip:
@@ -108,8 +107,7 @@ def _follow_in_open_levels(scene: bpy.types.Scene, changed: dict[str, str], leve
     # A link to a name that is still in use may come from a file, and be right as it is.
     if renamed := {old: new for old, new in changed.items() if new in ids and old not in ids}:
         for other in (other for other in levels.all_levels() if other != scene):
-            for owner in (other, *_own_entities(other)):
-                entities.change_refs(owner, redirect(levels.name_of(scene), renamed))
+            _change_links(other, redirect(levels.name_of(scene), renamed))
 
 
 def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
@@ -142,5 +140,6 @@ def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
     return changed
 
 
-def _own_entities(scene: bpy.types.Scene) -> set[bpy.types.Object]:
-    return {obj for obj in objects_behind(scene) if entities.holds_values(obj) and obj.is_editable}
+def _change_links(scene: bpy.types.Scene, change: Callable[[Ref], Ref]) -> None:
+    for owner in (scene, *(obj for obj in objects_behind(scene) if entities.holds_values(obj) and obj.is_editable)):
+        entities.change_refs(owner, change)

@@ -30,11 +30,6 @@ from .level_to_scene import write_level
 from .prefab_instances import follow_level
 
 
-def _with_project(path: Path) -> tuple[Path, Project]:
-    path = absolute_path(path)
-    return path, projects.require_for_file(path)
-
-
 @without_garbage_collection()
 def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
     """Read everything before anything changes. An engine's project file stands for its levels."""
@@ -43,7 +38,8 @@ def read_levels(paths: Iterable[Path]) -> list[LevelFile]:
         found = level_files_of(path)
         if not found:
             raise ReadError("this project has no levels", file=path)
-        files += (file for each in found for file in levels_in(*_with_project(each)))
+        for each in map(absolute_path, found):
+            files += levels_in(each, projects.require_for_file(each))
     by_id = {file.level.id: file for file in files}
     for file in files:
         if (twin := by_id[file.level.id]) is not file:
