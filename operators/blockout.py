@@ -10,7 +10,6 @@ from ..core.geometry.shapes import BOX, POLYGON
 from ..core.gestures.blockout import BLOCK, Draft
 from ..core.model.shape_fields import FEWEST_CORNERS
 from ..core.vectors import vec3
-from ..scene.feedback import Pixel
 from ..scene.objects import selection
 from ..scene.solid import blockout
 from ..scene.storage import levels
@@ -54,11 +53,11 @@ class LEVELSMITH_OT_draw_box(GestureOperator):
             draft = draft.filled_with(self.shape)
         build_and_select(context, self.what, draft, self.walkable)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         shape = chosen_shape(context)
         if shape == POLYGON:
-            return PolygonGesture(context, press)
-        return DrawGesture(context, press) if shape == BOX else RoundGesture(context, press, shape)
+            return PolygonGesture(context, self.press)
+        return DrawGesture(context, self.press) if shape == BOX else RoundGesture(context, self.press, shape)
 
     def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if self.gesture is None and chosen_shape(context) == POLYGON:  # Its first corner is a click, not a drag.

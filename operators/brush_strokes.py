@@ -158,14 +158,14 @@ class LEVELSMITH_OT_brush_stroke(GestureOperator):
             return {"PASS_THROUGH"}
         return super().invoke(context, event)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         mode = context.window_manager.levelsmith_brush.mode
         if mode == "SCATTER":
             return (EraseGesture if self.erase else ScatterGesture)(context, self.aim)
         return RowGesture(context, self.aim, is_curve=mode == "CURVE")
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
-        return self.start_gesture(context, self.press).finish(context)
+        return self.start_gesture(context).finish(context)
 
 
 class _PathOperator(ObjectModeOperator):

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal
 import bpy
 
 from ..core.errors import LevelError
+from ..core.geometry.rays import Ray
 from ..core.gestures import typed_number
 from ..core.gestures.typed_number import TypedNumber
 from ..scene import events, feedback
@@ -66,7 +67,7 @@ class GestureOperator(LevelOperator):
 
     click_radius = 2
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture | None:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture | None:
         raise NotImplementedError
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
@@ -142,7 +143,7 @@ class GestureOperator(LevelOperator):
         """Offer an event to the gesture. One that hasn't begun begins now, if it takes the event."""
         if self.gesture:
             return takes(self.gesture)
-        gesture = self.start_gesture(context, self.press)
+        gesture = self.start_gesture(context)
         if gesture is None:
             return False
         if not takes(gesture):
@@ -235,6 +236,10 @@ class PointingOperator(LevelOperator):
 
 def mouse_pixel(event: bpy.types.Event) -> Pixel:
     return (event.mouse_region_x, event.mouse_region_y)
+
+
+def event_ray(context: bpy.types.Context, event: bpy.types.Event) -> Ray:
+    return picking.mouse_ray(context, mouse_pixel(event))
 
 
 def _number_key(event: bpy.types.Event) -> str | None:

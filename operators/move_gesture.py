@@ -9,10 +9,10 @@ from ..core.vectors import UP, ZERO, Vec3, dot, scaled
 from ..scene import feedback
 from ..scene.editing import field_access
 from ..scene.storage import entities, levels
-from ..scene.viewport import moving, picking, posing, snapping, wheeling
+from ..scene.viewport import moving, posing, snapping, wheeling
 from ..scene.viewport.gliding import Glide
 from ..scene.viewport.picking import Aim
-from .gestures import Gesture, mouse_pixel
+from .gestures import Gesture, event_ray
 
 CENTER = "CENTER"
 TRANSFORM_HINT = "Ctrl: invert snapping   |   Type a number: exact amount   |   Esc or right-click: cancel"
@@ -57,7 +57,7 @@ class MoveGesture(Gesture):
         angle = self.angle
         if not feedback.gesture.is_resting:
             step = snapping.step_in_meters(context.scene) if snapping.is_on(context.scene, event) else None
-            ray = picking.mouse_ray(context, mouse_pixel(event))
+            ray = event_ray(context, event)
             if self.glide and (landed := self.glide.place(ray, snaps=step is not None)):
                 self.dragged, angle = landed
             elif self.slide:

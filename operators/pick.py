@@ -81,10 +81,10 @@ class LEVELSMITH_OT_pick(GestureOperator):
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
         return pick_at(context, self.press, self.extend)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         if marker := picking.held_by_press(context, self.aim.ray):
             return GrabGesture(context, marker.selectable, self.aim, self.extend)
-        return BoxGesture(press, self.extend)
+        return BoxGesture(self.press, self.extend)
 
 
 class LEVELSMITH_OT_step_field(ObjectModeOperator):

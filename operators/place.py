@@ -15,12 +15,11 @@ from ..scene.brush import hand, things
 from ..scene.brush.things import Copy, Pose, Thing
 from ..scene.editing import primitives
 from ..scene.storage import levels
-from ..scene.viewport import picking
 from ..scene.viewport.surfaces import Surfaces
 from .base import OBJECT_MODE, LevelOperator, Need, ObjectModeOperator, ViewportOperator
 from .brush import take_up
 from .context import select_new
-from .gestures import mouse_pixel
+from .gestures import event_ray
 
 _PRIMITIVES = Need(
     lambda context: primitives.offered(context.scene),
@@ -99,7 +98,7 @@ class LEVELSMITH_OT_place_at_mouse(ViewportOperator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if context.window_manager.levelsmith_brush.mode != "SINGLE":
             return {"PASS_THROUGH"}
-        if place_along(context, picking.mouse_ray(context, mouse_pixel(event))):
+        if place_along(context, event_ray(context, event)):
             return {"FINISHED"}
         return {"CANCELLED"}
 

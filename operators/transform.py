@@ -10,12 +10,12 @@ from ..core.geometry.numbers import round_lengths, show
 from ..core.gestures.turning import Dial, snapped_factor, snapped_turn, twist
 from ..core.vectors import Vec3, vec3
 from ..scene import feedback
-from ..scene.feedback import Pixel, ui_scale
+from ..scene.feedback import ui_scale
 from ..scene.storage import levels
 from ..scene.viewport import moving, picking, posing, snapping
 from ..scene.viewport.picking import Aim
 from .base import MOVABLE, OBJECT_MODE, SELECTION
-from .gestures import Gesture, GestureOperator, mouse_pixel
+from .gestures import Gesture, GestureOperator, event_ray, mouse_pixel
 from .move_gesture import CENTER, TRANSFORM_HINT, MoveGesture, axis_readout, is_local
 from .pick import pick_at
 
@@ -40,7 +40,7 @@ class TurnGesture(Gesture):
         return round(math.degrees(self.angle), 3) + 0.0
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
-        angle = self.dial.follow(picking.mouse_ray(context, mouse_pixel(event)))
+        angle = self.dial.follow(event_ray(context, event))
         if self.typed is not None:
             angle = math.radians(self.typed)
         elif feedback.gesture.is_resting:
@@ -122,7 +122,7 @@ class LEVELSMITH_OT_move(GestureOperator):
         context.view_layer.update()
         moving.Move(context).apply(vec3(self.offset))
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         return MoveGesture(context, self.handle, self.aim)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
@@ -148,7 +148,7 @@ class LEVELSMITH_OT_rotate(_PoseOperator):
         context.view_layer.update()
         posing.Turn(context, _turning_axis(context, self.handle)).turn(math.radians(self.degrees))
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         return TurnGesture(context, self.handle, self.aim)
 
 
@@ -167,7 +167,7 @@ class LEVELSMITH_OT_scale(_PoseOperator):
         context.view_layer.update()
         posing.Stretch(context, _scaling_direction(context, self.handle)).stretch(self.factor)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         return ScaleGesture(context, self.handle, self.aim)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:

@@ -12,12 +12,11 @@ from ...core.gestures.dragging import Slide
 from ...core.model.shape_fields import outline_to_blender
 from ...core.vectors import add, vec3
 from ...scene import feedback
-from ...scene.feedback import Pixel
 from ...scene.field_handles.corners import Corners
 from ...scene.field_handles.subject import subject_of
 from ...scene.viewport import picking
 from ...scene.viewport.snapping import holds_ctrl
-from ..gestures import Gesture, mouse_pixel
+from ..gestures import Gesture, event_ray
 from ..move_gesture import axis_readout
 from .base import SNAP_HINT, HandleOperator, snap_step
 
@@ -40,7 +39,7 @@ class CornerGesture(Gesture):
         return round_lengths(self.space.point_to_game(self.corners.to_world(self.point)), self.space.units_per_meter)
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
-        ray, step = picking.mouse_ray(context, mouse_pixel(event)), snap_step(context.scene, event)
+        ray, step = event_ray(context, event), snap_step(context.scene, event)
         refusal = ""
         if self.slide and (offset := self.slide.offset(ray, None)) is not None:
             wanted = add(self.slide.origin, offset)
@@ -89,8 +88,8 @@ class LEVELSMITH_OT_drag_corner(HandleOperator):
         (point,) = outline_to_blender((self.point[:],), corners.subject.project.space, corners.subject.kind.aimed)
         corners.put(self.index, point, self.insert)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
-        ray = picking.mouse_ray(context, press)
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
+        ray = picking.mouse_ray(context, self.press)
         return CornerGesture(_corners_of(context), self.index, self.insert, self.handle, ray)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:

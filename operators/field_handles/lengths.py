@@ -20,7 +20,7 @@ from ...scene.migration.preparing import prepare
 from ...scene.storage import levels
 from ...scene.viewport import picking
 from ..base import Need
-from ..gestures import Gesture, GestureOperator, mouse_pixel
+from ..gestures import Gesture, GestureOperator, event_ray, mouse_pixel
 from .base import SNAP_HINT, HandleOperator, snap_step
 
 
@@ -38,7 +38,7 @@ class FaceGesture(Gesture):
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
         resize = self.resize
-        ray = picking.mouse_ray(context, mouse_pixel(event))
+        ray = event_ray(context, event)
         if self.typed is not None:
             resize.apply(self.typed)
         elif self.slide and (offset := self.slide.offset(ray, None)):
@@ -72,7 +72,7 @@ class RadiusGesture(Gesture):
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
         entity, units = self.entity, self.entity.project.space.units_per_meter
-        ray = entity.ray_in_frame(self.spec, picking.mouse_ray(context, mouse_pixel(event)))
+        ray = entity.ray_in_frame(self.spec, event_ray(context, event))
         radius = self.radius
         if self.typed is not None:
             radius = max(self.typed, 0)
@@ -106,9 +106,9 @@ class LEVELSMITH_OT_drag_face(HandleOperator):
         context.view_layer.update()
         Resize(subject_of(context), self.axis, self.far_side).apply(self.size)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         resize, anchor = Resize(subject_of(context), self.axis, self.far_side), vec3(self.anchor)
-        slide = Slide.begin(anchor, resize.outward, in_plane=False, ray=picking.mouse_ray(context, press))
+        slide = Slide.begin(anchor, resize.outward, in_plane=False, ray=picking.mouse_ray(context, self.press))
         return FaceGesture(resize, self.handle, anchor, slide)
 
 
@@ -127,9 +127,9 @@ class LEVELSMITH_OT_drag_radius(HandleOperator):
         subject.item(spec, self.index)
         subject.store_item(spec, self.index, subject.tidy(self.radius, spec))
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         subject, spec = self.subject_and_field(context)
-        ray = subject.ray_in_frame(spec, picking.mouse_ray(context, press))
+        ray = subject.ray_in_frame(spec, picking.mouse_ray(context, self.press))
         if point_plane(UP, ray) == UP:
             slide = Slide.begin(ZERO, UP, in_plane=True, ray=ray)
         else:  # Seen edge-on, the ring is a line.
@@ -185,8 +185,8 @@ class LEVELSMITH_OT_resize_grid(GestureOperator):
         grid = levels.grid_of(context.scene)
         levels.set_grid(context.scene, grid.with_side_moved(self.axis, self.far_side, self.cells))
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
-        return SideGesture(context, self.axis, self.far_side, press)
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
+        return SideGesture(context, self.axis, self.far_side, self.press)
 
 
 classes = (LEVELSMITH_OT_drag_face, LEVELSMITH_OT_drag_radius, LEVELSMITH_OT_resize_grid)

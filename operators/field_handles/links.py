@@ -11,7 +11,6 @@ from ...core.model.fields import Field
 from ...core.model.level import Ref
 from ...core.vectors import Vec3, vec3
 from ...scene import feedback
-from ...scene.feedback import Pixel
 from ...scene.field_handles.subject import Subject
 from ...scene.objects.members import Member
 from ...scene.storage import entities, unique_ids
@@ -74,7 +73,7 @@ class LEVELSMITH_OT_drag_link(HandleOperator):
             raise LevelError(f'"{self.target}" is no {_wanted(subject, spec)} of this level')
         _link(subject, spec, Member(target))
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         return LinkGesture(*self.subject_and_field(context), self.handle, vec3(self.anchor))
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:

@@ -12,12 +12,11 @@ from ...core.model.fields import Field
 from ...core.values import as_vec3
 from ...core.vectors import UP, ZERO, add
 from ...scene import feedback
-from ...scene.feedback import Pixel
 from ...scene.field_handles.subject import Subject
 from ...scene.viewport import picking
 from ...scene.viewport.markers import POINT_ROLES
 from ...scene.viewport.snapping import holds_ctrl
-from ..gestures import Gesture, mouse_pixel
+from ..gestures import Gesture, event_ray
 from ..move_gesture import axis_readout
 from .base import SNAP_HINT, HandleOperator, snap_step
 
@@ -44,7 +43,7 @@ class PointGesture(Gesture):
         entity, spec = self.entity, self.spec
         if event.shift != self.upright:
             self._take_hold(event.shift)
-        self.ray = entity.ray_in_frame(spec, picking.mouse_ray(context, mouse_pixel(event)))
+        self.ray = entity.ray_in_frame(spec, event_ray(context, event))
         step = snap_step(context.scene, event)
         step = step and step / entity.project.space.units_per_meter
         if self.slide and (offset := self.slide.offset(self.ray, step)):
@@ -88,9 +87,9 @@ class LEVELSMITH_OT_drag_point(HandleOperator):
             subject.item(spec, self.index)
         subject.store_item(spec, self.index, [subject.tidy(part, spec) for part in self.point], self.insert)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Gesture:
+    def start_gesture(self, context: bpy.types.Context) -> Gesture:
         subject, spec = self.subject_and_field(context)
-        return PointGesture(subject, spec, self.index, self.insert, self.handle, picking.mouse_ray(context, press))
+        return PointGesture(subject, spec, self.index, self.insert, self.handle, picking.mouse_ray(context, self.press))
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
         subject, spec = self.subject_and_field(context)

@@ -13,7 +13,7 @@ from ...scene.tiles.painting import plan_stroke
 from ...scene.tiles.previews import preview_stroke, session
 from ...scene.tiles.room_mode import room_types
 from ...scene.viewport import picking
-from ..gestures import Gesture, mouse_pixel
+from ..gestures import Gesture, event_ray, mouse_pixel
 
 TILE_TOOL = "levelsmith.tile"
 
@@ -65,7 +65,7 @@ class Stroke(Gesture):
             is_alike = aim and aim.brush == self.brush and aim.canvas.collection == self.canvas.collection
             point = aim.point if aim and is_alike else None
         else:
-            point = point_along(self.canvas, picking.mouse_ray(context, mouse_pixel(event)))
+            point = point_along(self.canvas, event_ray(context, event))
         if point and (self.brush.on_edges or cell_at(point) != cell_at(self.points[-1])):
             self.points.append(point)
             session.stroke = None

@@ -83,14 +83,14 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
     erase: BoolProperty(name="Erase", options=_FRESH)
     pick: BoolProperty(name="Pick", options=_FRESH)
 
-    def start_gesture(self, context: bpy.types.Context, press: Pixel) -> Stroke | RoomGesture | None:
+    def start_gesture(self, context: bpy.types.Context) -> Stroke | RoomGesture | None:
         if hand.held or self._picks(context):
             return None
         prepare(context.scene)
         brush = brush_in_hand(context, self.erase)
         if brush.mode == "SELECT":
-            return RoomGesture.at(context, press)
-        if (aim := aim_at(context, press, brush)) is None:
+            return RoomGesture.at(context, self.press)
+        if (aim := aim_at(context, self.press, brush)) is None:
             return None
         if refusal := aim.canvas.refusal(context.view_layer):
             raise LevelError(refusal)
@@ -104,7 +104,7 @@ class LEVELSMITH_OT_tile_stroke(GestureOperator):
             if notes := paste_at(context, mouse_pixel(event)):
                 self.report({"WARNING"}, ". ".join(notes))
             return notes is not None
-        gesture = self.start_gesture(context, self.press)
+        gesture = self.start_gesture(context)
         return gesture is not None and self.finish_gesture(context, gesture)
 
     def _picks(self, context: bpy.types.Context) -> bool:

@@ -11,7 +11,7 @@ from ...scene.rooms import room_edits
 from ...scene.rooms.contents import LAYER, Contents, room_around, tile_of
 from ...scene.rooms.hand import Drag, hand, pointed_area, pointed_cell, selection
 from ...scene.viewport import picking
-from ..gestures import Gesture, mouse_pixel
+from ..gestures import Gesture, event_ray
 from .base import active_canvas
 
 
@@ -59,7 +59,7 @@ class RoomGesture(Gesture):
         return cell and _Selecting(step, cell)
 
     def follow(self, context: bpy.types.Context, event: bpy.types.Event) -> None:
-        self.end = pointed_cell(context.scene, picking.mouse_ray(context, mouse_pixel(event)), self.step) or self.end
+        self.end = pointed_cell(context.scene, event_ray(context, event), self.step) or self.end
 
     def cancel(self, context: bpy.types.Context) -> None:
         selection.drag = None
