@@ -119,41 +119,36 @@ class LEVELSMITH_OT_move_item(FieldOperator):
         self.edit(context, lambda _old: others, in_list=True)
 
 
-class LEVELSMITH_OT_insert_line(FieldOperator):
+class _LineOperator(FieldOperator):
+    index: IntProperty(name="Index", description="The line's place in the text", min=0)
+
+    def replace_line(self, context: bpy.types.Context, change: Callable[[str], list[str]]) -> None:
+        text, index = self.value(context), self.index
+        lines = text.split("\n") if isinstance(text, str) else []
+        if index >= len(lines):
+            raise LevelError(f'"{self.place.name}" has no line {index}')
+        lines[index : index + 1] = change(lines[index])
+        self.edit(context, lambda _old: "\n".join(lines), in_list=True)
+
+
+class LEVELSMITH_OT_insert_line(_LineOperator):
     """Add an empty line below this one"""
 
     bl_idname = "levelsmith.insert_line"
     bl_label = "Insert Line"
 
-    index: IntProperty(name="Index", description="The line's place in the text", min=0)
-
     def run(self, context: bpy.types.Context) -> None:
-        _edit_lines(self, context, lambda line: [line, ""])
+        self.replace_line(context, lambda line: [line, ""])
 
 
-class LEVELSMITH_OT_remove_line(FieldOperator):
+class LEVELSMITH_OT_remove_line(_LineOperator):
     """Remove this line"""
 
     bl_idname = "levelsmith.remove_line"
     bl_label = "Remove Line"
 
-    index: IntProperty(name="Index", description="The line's place in the text", min=0)
-
     def run(self, context: bpy.types.Context) -> None:
-        _edit_lines(self, context, lambda _line: [])
-
-
-def _edit_lines(
-    operator: LEVELSMITH_OT_insert_line | LEVELSMITH_OT_remove_line,
-    context: bpy.types.Context,
-    change: Callable[[str], list[str]],
-) -> None:
-    text, index = operator.value(context), operator.index
-    lines = text.split("\n") if isinstance(text, str) else []
-    if index >= len(lines):
-        raise LevelError(f'"{operator.place.name}" has no line {index}')
-    lines[index : index + 1] = change(lines[index])
-    operator.edit(context, lambda _old: "\n".join(lines), in_list=True)
+        self.replace_line(context, lambda _line: [])
 
 
 class LEVELSMITH_OT_edit_as_json(FieldOperator):

@@ -107,12 +107,20 @@ class ScaleGesture(Gesture):
         self.stretch.restore()
 
 
-class LEVELSMITH_OT_move(GestureOperator):
+class _TransformOperator(GestureOperator):
+    bl_options = {"UNDO", "INTERNAL"}
+    needs = [OBJECT_MODE, *SELECTION]
+
+    def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
+        """Handles cover what is behind them, so a plain click on the centre still cycles."""
+        return self.handle == CENTER and pick_at(context, self.press, event.shift)
+
+
+class LEVELSMITH_OT_move(_TransformOperator):
     """Drag to move the selection, or the picked point, on the game's grid"""
 
     bl_idname = "levelsmith.move"
     bl_label = "Move"
-    bl_options = {"UNDO", "INTERNAL"}
     needs = [OBJECT_MODE, MOVABLE]
 
     handle: StringProperty(default=CENTER, options={"HIDDEN", "SKIP_SAVE"})
@@ -125,17 +133,8 @@ class LEVELSMITH_OT_move(GestureOperator):
     def start_gesture(self, context: bpy.types.Context) -> Gesture:
         return MoveGesture(context, self.handle, self.aim)
 
-    def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
-        """Handles cover what is behind them, so a plain click on the centre still cycles."""
-        return self.handle == CENTER and pick_at(context, self.press, event.shift)
 
-
-class _PoseOperator(GestureOperator):
-    bl_options = {"UNDO", "INTERNAL"}
-    needs = [OBJECT_MODE, *SELECTION]
-
-
-class LEVELSMITH_OT_rotate(_PoseOperator):
+class LEVELSMITH_OT_rotate(_TransformOperator):
     """Drag to turn the selection about this axis of the game's"""
 
     bl_idname = "levelsmith.rotate"
@@ -152,7 +151,7 @@ class LEVELSMITH_OT_rotate(_PoseOperator):
         return TurnGesture(context, self.handle, self.aim)
 
 
-class LEVELSMITH_OT_scale(_PoseOperator):
+class LEVELSMITH_OT_scale(_TransformOperator):
     """Drag to scale the selection: along one of its own axes, or by the centre evenly"""
 
     bl_idname = "levelsmith.scale"
@@ -169,9 +168,6 @@ class LEVELSMITH_OT_scale(_PoseOperator):
 
     def start_gesture(self, context: bpy.types.Context) -> Gesture:
         return ScaleGesture(context, self.handle, self.aim)
-
-    def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
-        return self.handle == CENTER and pick_at(context, self.press, event.shift)
 
 
 def _lead(context: bpy.types.Context) -> bpy.types.Object:

@@ -22,9 +22,12 @@ class HandleOperator(GestureOperator):
     field: StringProperty(name="Field", options={"SKIP_SAVE"})
     index: IntProperty(name="Index", description="The item of a list", min=0, options={"SKIP_SAVE"})
 
-    def subject_and_field(self, context: bpy.types.Context) -> tuple[Subject, Field]:
+    def subject(self, context: bpy.types.Context) -> Subject:
         context.view_layer.update()
-        subject = subject_of(context)
+        return subject_of(context)
+
+    def subject_and_field(self, context: bpy.types.Context) -> tuple[Subject, Field]:
+        subject = self.subject(context)
         return subject, subject.field(self.field)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:

@@ -13,7 +13,6 @@ from ...core.model.shape_fields import outline_to_blender
 from ...core.vectors import add, vec3
 from ...scene import feedback
 from ...scene.field_handles.corners import Corners
-from ...scene.field_handles.subject import subject_of
 from ...scene.viewport import picking
 from ...scene.viewport.snapping import holds_ctrl
 from ..gestures import Gesture, event_ray
@@ -79,7 +78,7 @@ class LEVELSMITH_OT_drag_corner(HandleOperator):
         return "Click or drag to add a corner here" if properties.insert else ""
 
     def run(self, context: bpy.types.Context) -> None:
-        corners = _corners_of(context)
+        corners = Corners(self.subject(context))
         if self.remove:
             corners.remove(self.index)
             return
@@ -90,20 +89,15 @@ class LEVELSMITH_OT_drag_corner(HandleOperator):
 
     def start_gesture(self, context: bpy.types.Context) -> Gesture:
         ray = picking.mouse_ray(context, self.press)
-        return CornerGesture(_corners_of(context), self.index, self.insert, self.handle, ray)
+        return CornerGesture(Corners(self.subject(context)), self.index, self.insert, self.handle, ray)
 
     def click(self, context: bpy.types.Context, event: bpy.types.Event) -> bool:
-        corners = _corners_of(context)
+        corners = Corners(self.subject(context))
         if self.insert:
             corners.put(self.index, corners.start_of(self.index, insert=True), insert=True)
         elif holds_ctrl(event):
             corners.remove(self.index)
         return bool(self.insert or holds_ctrl(event))
-
-
-def _corners_of(context: bpy.types.Context) -> Corners:
-    context.view_layer.update()
-    return Corners(subject_of(context))
 
 
 classes = (LEVELSMITH_OT_drag_corner,)

@@ -15,7 +15,7 @@ from ...core.vectors import UP, ZERO, Vec3, add, cross, dot, length, normalized,
 from ...scene import feedback
 from ...scene.feedback import Pixel
 from ...scene.field_handles.resizing import Resize
-from ...scene.field_handles.subject import Subject, subject_of
+from ...scene.field_handles.subject import Subject
 from ...scene.migration.preparing import prepare
 from ...scene.storage import levels
 from ...scene.viewport import picking
@@ -103,11 +103,10 @@ class LEVELSMITH_OT_drag_face(HandleOperator):
     size: FloatProperty(name="Size", description="The new size along the axis, in game units", options={"SKIP_SAVE"})
 
     def run(self, context: bpy.types.Context) -> None:
-        context.view_layer.update()
-        Resize(subject_of(context), self.axis, self.far_side).apply(self.size)
+        Resize(self.subject(context), self.axis, self.far_side).apply(self.size)
 
     def start_gesture(self, context: bpy.types.Context) -> Gesture:
-        resize, anchor = Resize(subject_of(context), self.axis, self.far_side), vec3(self.anchor)
+        resize, anchor = Resize(self.subject(context), self.axis, self.far_side), vec3(self.anchor)
         slide = Slide.begin(anchor, resize.outward, in_plane=False, ray=picking.mouse_ray(context, self.press))
         return FaceGesture(resize, self.handle, anchor, slide)
 

@@ -34,7 +34,9 @@ def _selected(context: bpy.types.Context) -> Contents:
     raise LevelError("No tiles are selected. Drag over some in the Select mode (S)")
 
 
-def _copied() -> Room:
+def _to_paste(context: bpy.types.Context, stamp: str) -> Room:
+    if stamp:
+        return stamp_files.read(_project_root(context), stamp)
     if hand.clipboard is None:
         raise LevelError("No tiles have been copied. Select some (S) and press Ctrl+C")
     return hand.clipboard
@@ -166,7 +168,7 @@ class LEVELSMITH_OT_paste_tiles(ViewportOperator):
     stamp: StringProperty(name="Stamp", description="The stamp's name; the copied room, if empty", options=_FRESH)
 
     def run(self, context: bpy.types.Context) -> None:
-        hand.held = stamp_files.read(_project_root(context), self.stamp) if self.stamp else _copied()
+        hand.held = _to_paste(context, self.stamp)
         selection.area = None
         bpy.ops.wm.tool_set_by_id(name=TILE_TOOL)
 
@@ -184,7 +186,7 @@ class LEVELSMITH_OT_place_room(_RoomOperator):
     turns: IntProperty(name="Turns", description="Quarter turns, anticlockwise", min=0, max=3, options=_FRESH)
 
     def run(self, context: bpy.types.Context) -> None:
-        room = stamp_files.read(_project_root(context), self.stamp) if self.stamp else _copied()
+        room = _to_paste(context, self.stamp)
         prepare(context.scene)
         room = room_edits.suited(context.scene, (room.mirrored() if self.mirror else room).turned(self.turns))
         self.warn(room_edits.paste(context.scene, room, room.area_at(Cell(*self.cell))))
