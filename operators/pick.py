@@ -82,7 +82,7 @@ class LEVELSMITH_OT_pick(GestureOperator):
         return pick_at(context, self.press, self.extend)
 
     def start_gesture(self, context: bpy.types.Context) -> Gesture:
-        if marker := picking.held_by_press(context, self.aim.ray):
+        if marker := picking.drag_target(context, self.aim.ray):
             return GrabGesture(context, marker.selectable, self.aim, self.extend)
         return BoxGesture(self.press, self.extend)
 
@@ -101,7 +101,7 @@ class LEVELSMITH_OT_step_field(ObjectModeOperator):
         if context.region_data is None or (self.is_bare and not preferences(context).wheel_on_hover):
             return {"PASS_THROUGH"}
         ray = picking.aim_at(context, mouse_pixel(event)).ray
-        hovered = filter(None, (picking.held_by_press(context, ray), picking.next_pick(context, ray)))
+        hovered = filter(None, (picking.drag_target(context, ray), picking.next_pick(context, ray)))
         marker = next((marker for marker in hovered if wheeling.field_of(marker.selectable)), None)
         spec = wheeling.field_of(marker.selectable) if marker else None
         if marker is None or spec is None:
@@ -131,7 +131,7 @@ class LEVELSMITH_OT_entity_menu(ViewportOperator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         ray = picking.aim_at(context, mouse_pixel(event)).ray
-        marker = picking.held_by_press(context, ray) or next(iter(picking.entities_along(context, ray)), None)
+        marker = picking.drag_target(context, ray) or next(iter(picking.entities_along(context, ray)), None)
         keymap_options = context.window_manager.keyconfigs.active.preferences
         selects = event.type == "RIGHTMOUSE" and getattr(keymap_options, "select_mouse", "") == "RIGHT"
         if marker is None or (self.extend and not selects):

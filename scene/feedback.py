@@ -35,7 +35,7 @@ class Drag:
 
 
 @dataclass
-class Gesture:
+class GestureState:
     drag: Drag | None = None
     selection_box: tuple[Pixel, Pixel] | None = None
     note: Drag | None = None
@@ -50,7 +50,7 @@ class Gesture:
         return bool(self.drag or self.selection_box)
 
 
-gesture = UNTIL_UNDO.keep(Gesture())
+gesture = UNTIL_UNDO.keep(GestureState())
 
 
 def reset() -> None:

@@ -32,7 +32,7 @@ class Capsule:
         return math.dist(pixel, (x + run * share, y + rise * share)) - self.radius
 
 
-class Room:
+class HandlePacker:
     """Gives out places to handles of one radius, first come, first served. Lengths are pixels."""
 
     def __init__(self, obstacles: Iterable[Capsule], radius: float) -> None:

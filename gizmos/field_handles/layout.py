@@ -12,7 +12,7 @@ from mathutils import Quaternion, Vector
 
 from ...core.geometry.rays import axis_visibility
 from ...core.geometry.shapes import Polygon
-from ...core.gestures.handles import Capsule, Pixel, Room, insertion_point
+from ...core.gestures.handles import Capsule, HandlePacker, Pixel, insertion_point
 from ...core.model.fields import Field
 from ...core.values import as_number
 from ...core.vectors import UNIT_AXES, Vec3, add, dot, scaled, vec3
@@ -67,7 +67,7 @@ class Layout:
         self.unit = context.preferences.view.gizmo_size * ui_scale()
         self.pivot = vec3(subject.matrix.translation)
         self.meters = picking.gizmo_unit(context, self.pivot)
-        self.room = Room(self._arrows(), _HANDLE_RADIUS * self.unit)
+        self.packer = HandlePacker(self._arrows(), _HANDLE_RADIUS * self.unit)
         self.rings: list[tuple[Grip, list[Capsule]]] = []
         paths = [spec for spec in subject.fields if spec.role in POINT_ROLES]
         self.shape = shape_of(subject)
@@ -84,7 +84,7 @@ class Layout:
         ]
 
     def ring_at(self, pixel: Pixel) -> Grip | None:
-        if not self.room.is_free(pixel):
+        if not self.packer.is_free(pixel):
             return None
         return next((grip for grip, arcs in self.rings if any(arc.distance(pixel) < 0 for arc in arcs)), None)
 
@@ -130,7 +130,7 @@ class Layout:
         insert = role == NEW_CORNER
         points = [corners.to_world(corners.start_of(index, insert)) for index in range(len(corners.points))]
         for index, (point, pixel) in enumerate(zip(points, self._pixels(points), strict=True)):
-            if pixel and not self.room.is_taken(pixel) and not (insert and self.room.is_blocked(pixel)):
+            if pixel and not self.packer.is_taken(pixel) and not (insert and self.packer.is_blocked(pixel)):
                 label = "Add Corner" if insert else ""
                 grip = Grip(f"{role} {index}", role, {"index": index, "insert": insert}, point, point, label)
                 yield from self._placed(grip, [point], vec3(Vector(point) - Vector(self.pivot)))
@@ -155,7 +155,7 @@ class Layout:
         points = [self.subject.to_world(spec, point) for point in self.subject.points_in_frame(spec)]
         for index, (point, pixel) in enumerate(zip(points, self._pixels(points), strict=True)):
             # Of a long path seen from afar, only as many points as fit.
-            if pixel and not (spec.is_list and self.room.is_taken(pixel)):
+            if pixel and not (spec.is_list and self.packer.is_taken(pixel)):
                 outward = vec3(Vector(point) - Vector(self.pivot))
                 yield from self._placed(_item_grip(POINT, spec, index, point), [point], outward)
 
@@ -164,7 +164,7 @@ class Layout:
         path = [subject.to_world(spec, point) for point in subject.points_in_frame(spec)]
         middles = [insertion_point(path, index, UNIT_AXES[0]) for index in range(1, count)]
         for index, (point, pixel) in enumerate(zip(middles, self._pixels(middles), strict=True), start=1):
-            if pixel and self.room.take(pixel):
+            if pixel and self.packer.take(pixel):
                 yield _item_grip(INSERT, spec, index, point)
         end = subject.to_world(spec, subject.new_point_in_frame(spec, count))
         outward = vec3(Vector(end) - Vector(path[-1] if path else self.pivot))
@@ -178,7 +178,7 @@ class Layout:
             return
         home, (x, y) = root
         top = (x - _STEM * self.unit, y + len(specs) * _HANDLE_RADIUS * self.unit)
-        for spec, pixel in zip(specs, self.room.take_column(top, len(specs), _KNOB_LABEL * self.unit), strict=True):
+        for spec, pixel in zip(specs, self.packer.take_column(top, len(specs), _KNOB_LABEL * self.unit), strict=True):
             name, is_set = f"{LINK} {spec.name}", bool(self.subject.values[spec.name])
             yield Grip(name, LINK, {"field": spec.name}, home, self._at(pixel, home), spec.label, is_set=is_set)
 
@@ -201,13 +201,13 @@ class Layout:
         """Yield a grip at the first of its places that is in view and free. From nearby, it may stand aside."""
         shown = [(place, pixel) for place, pixel in zip(places, self._pixels(places), strict=True) if pixel]
         for place, pixel in shown:
-            if self.room.take(pixel):
+            if self.packer.take(pixel):
                 yield replace(grip, home=place, position=place)
                 return
         if shown and self.meters < _FAR_METERS:
             place, pixel = shown[0]
             x, y, _ = self.context.region_data.view_matrix.to_3x3() @ Vector(outward)
-            yield replace(grip, home=place, position=self._at(self.room.take_beside(pixel, math.atan2(y, x)), place))
+            yield replace(grip, home=place, position=self._at(self.packer.take_beside(pixel, math.atan2(y, x)), place))
 
     def _pixels(self, points: Sequence[Vec3], anywhere: bool = False) -> list[Pixel | None]:
         region = self.context.region

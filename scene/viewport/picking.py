@@ -88,7 +88,7 @@ def next_pick(context: bpy.types.Context, ray: Ray, cycles: bool = True) -> Mark
     return first
 
 
-def held_by_press(context: bpy.types.Context, ray: Ray) -> Marker | None:
+def drag_target(context: bpy.types.Context, ray: Ray) -> Marker | None:
     """Return what a drag would take: the first hit, unless clicks have selected one that lies behind it."""
     candidates = _draggable(context, ray)
     selected = [marker for marker in candidates if marker.selectable.select_get()]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from levelsmith.core.geometry.rays import Ray
 from levelsmith.core.geometry.rotations import from_euler, rotate
 from levelsmith.core.gestures.blockout import Draft, cell_span, rising_turns, step_span
-from levelsmith.core.gestures.handles import Capsule, Room, dragged_length, insertion_point, point_plane
+from levelsmith.core.gestures.handles import Capsule, HandlePacker, dragged_length, insertion_point, point_plane
 from levelsmith.core.vectors import ZERO, dot, length, normalized, subtract
 
 numbers = st.floats(-100, 100)
@@ -58,24 +58,24 @@ def test_an_added_point_is_a_stride_from_the_last(path):
     st.lists(st.builds(Capsule, pixels, pixels, st.floats(0, 20)), max_size=6), st.lists(pixels, max_size=12), numbers
 )
 def test_handles_keep_clear_of_the_arrows_and_of_each_other(arrows, wishes, angle):
-    room = Room(arrows, 10)
-    places = [room.take_beside(wish, angle) for wish in wishes]
+    packer = HandlePacker(arrows, 10)
+    places = [packer.take_beside(wish, angle) for wish in wishes]
     assert all(math.dist(a, b) >= 20 for a, b in itertools.combinations(places, 2))
     assert all(arrow.distance(place) >= 10 for arrow in arrows for place in places)
 
 
 def test_a_column_moves_left_until_its_knobs_and_labels_are_clear():
-    assert Room([], 10).take_column((0, 0), 2, 40) == [(0, 0), (0, -21)]
+    assert HandlePacker([], 10).take_column((0, 0), 2, 40) == [(0, 0), (0, -21)]
     # The arrow lies along the second row, and ends at -50.
-    room = Room([Capsule((100, -21), (-50, -21), 5)], 10)
-    assert room.take_column((0, 0), 2, 40) == [(-65, 0), (-65, -21)]
-    assert not room.is_free((-105, 0))
+    packer = HandlePacker([Capsule((100, -21), (-50, -21), 5)], 10)
+    assert packer.take_column((0, 0), 2, 40) == [(-65, 0), (-65, -21)]
+    assert not packer.is_free((-105, 0))
 
 
 def test_a_handle_with_room_stays_where_it_is():
     arrow = Capsule((0, 0), (90, 0), 8)
     assert (arrow.distance((50, 30)), arrow.distance((93, 4))) == (22, -3)
-    assert Room([arrow], 10).take_beside((50, 30), 0) == (50, 30)
+    assert HandlePacker([arrow], 10).take_beside((50, 30), 0) == (50, 30)
 
 
 @given(numbers, numbers, steps)
