@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..geometry.grid import snapped
 from ..geometry.rays import Ray
 from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, length, scaled, subtract
-from .strokes import Crowd
+from .strokes import SpacedPoints
 
 Pixel = tuple[float, float]
 
@@ -37,7 +37,7 @@ class HandlePacker:
 
     def __init__(self, obstacles: Iterable[Capsule], radius: float) -> None:
         self.obstacles, self.radius = list(obstacles), radius
-        self._taken = Crowd(2 * radius)
+        self._taken = SpacedPoints(2 * radius)
 
     def is_blocked(self, pixel: Pixel) -> bool:
         return any(obstacle.distance(pixel) < self.radius for obstacle in self.obstacles)

@@ -28,7 +28,7 @@ class Seed(NamedTuple):
     """For all else that is random about that copy."""
 
 
-class Sowing:
+class JitteredGrid:
     """Each square of a fixed lattice holds one seed, so the result depends on the area covered and not on the speed."""
 
     def __init__(self, density: float, seed: int) -> None:
@@ -53,7 +53,7 @@ class Sowing:
                     yield Seed(round(x, 3), round(y, 3), dice)
 
 
-class Crowd:
+class SpacedPoints:
     """Points that keep a distance from each other, in space or on the screen."""
 
     def __init__(self, spacing: float, points: Iterable[Sequence[float]] = ()) -> None:

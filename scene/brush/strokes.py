@@ -30,8 +30,8 @@ _SHORTEST_PIECE = 0.05
 class Scatter:
     def __init__(self, surfaces: Surfaces, brush: Brush, radius: float, density: float, spacing: float) -> None:
         self.surfaces, self.brush, self.radius = surfaces, brush, radius
-        self.sowing = strokes.Sowing(density, brush.seed)
-        self.crowd = strokes.Crowd(spacing, (it.position for it in surfaces.index.markers))
+        self.seeds = strokes.JitteredGrid(density, brush.seed)
+        self.taken = strokes.SpacedPoints(spacing, (it.position for it in surfaces.index.markers))
         self.copies: list[Copy] = []
 
     def paint(self, centers: Iterable[Vec3]) -> None:
@@ -43,12 +43,12 @@ class Scatter:
         rays = ((Ray(add(center, (0, 0, reach)), DOWN), 2 * reach) for reach in (0.25, self.radius))
         under = next(filter(None, (self.surfaces.geometry_along(*ray) for ray in rays)), None)
         center = under.point if under else center
-        for seed in self.sowing.about(center, self.radius):
+        for seed in self.seeds.about(center, self.radius):
             body, turn, scale = self.brush.roll(seed.dice)
             ground = self._ground(seed.x, seed.y, center, under)
             if ground and not self._is_walled_off(center, ground.point, min(body.bulk.size[:2]) * scale / 2):
                 pose = body.standing(ground.point, turn, scale, ground.normal if self.brush.aligns else UP)
-                if self.crowd.admits(pose.location):
+                if self.taken.admits(pose.location):
                     self.copies.append(Copy(body, pose))
         if len(self.copies) > strokes.MOST_COPIES:
             raise strokes.too_many()

@@ -7,7 +7,7 @@ import pytest
 
 from levelsmith.core.errors import LevelError
 from levelsmith.core.gestures.placement import Bulk
-from levelsmith.core.gestures.strokes import Crowd, Sowing, row_along
+from levelsmith.core.gestures.strokes import JitteredGrid, SpacedPoints, row_along
 from levelsmith.core.model import prop_names
 
 
@@ -28,16 +28,16 @@ def test_posts_are_a_straight_distance_apart_round_a_bend():
 
 
 def test_a_scatter_has_its_density_and_its_spacing():
-    seeds = [(seed.x, seed.y, 0) for seed in Sowing(0.5, seed=1).about((0, 0, 0), 20)]
+    seeds = [(seed.x, seed.y, 0) for seed in JitteredGrid(0.5, seed=1).about((0, 0, 0), 20)]
     assert len(seeds) == pytest.approx(0.5 * math.pi * 400, rel=0.03)
-    kept = list(filter(Crowd(2).admits, seeds))
+    kept = list(filter(SpacedPoints(2).admits, seeds))
     assert len(kept) > 100
     assert min(math.dist(*pair) for pair in combinations(kept, 2)) >= 2
 
 
 def test_too_many_copies_are_refused_at_once():
     with pytest.raises(LevelError, match="up to 5000"):
-        list(Sowing(1000, seed=0).about((0, 0, 0), 500))
+        list(JitteredGrid(1000, seed=0).about((0, 0, 0), 500))
     with pytest.raises(LevelError, match="up to 5000"):
         row_along([(0, 0, 0), (1e9, 0, 0)], 1, end_to_end=True)
 
