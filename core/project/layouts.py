@@ -202,11 +202,14 @@ class EntityList:
     is_automatic: bool = False
     """It comes from `other_kinds`."""
 
+    def __hash__(self) -> int:
+        return hash(self.title)
+
     @property
     def path(self) -> Keys:
         return self.container.path
 
-    @property
+    @cached_property
     def has_ids(self) -> bool:
         return bool(self.id) or self.container.keyed_by == "id"
 
@@ -254,10 +257,13 @@ class Layout:
         """In the project file's order."""
         return list(dict.fromkeys(part.container for part in self.lists if not part.is_automatic))
 
-    def needs_unique_name(self, group: int) -> bool:
-        part = self.lists[group]
+    def needs_unique_name(self, part: EntityList) -> bool:
         is_named_in_references = bool(part.container.parent or part.container.children) and self.ids != "index"
         return not part.has_ids and (part.unique_names or is_named_in_references)
 
-    def group_titled(self, title: str) -> int:
-        return [part.title for part in self.lists].index(title)
+    def list_titled(self, title: str) -> EntityList:
+        return next(part for part in self.lists if part.title == title)
+
+    def last_list_in(self, container: Container) -> EntityList:
+        """An entry that fits no list is still taken to be spelled like those of this one."""
+        return next(part for part in reversed(self.lists) if part.container is container)

@@ -10,6 +10,7 @@ from ....core.errors import LevelError
 from ....core.files.disk import relative_path
 from ....core.geometry.numbers import are_numbers
 from ....core.model.level import Entity, Level
+from ....core.project.layouts import EntityList
 from ....core.project.settings import Project
 from ....core.values import Raw, RawMap
 from ...format import Package, Source
@@ -76,9 +77,9 @@ class BabylonFormat(LayoutFormat):
             if tags == [AIM_TAG] and components.keys() == {PRIMITIVE}:
                 aims[key] = node
             elif GEOMETRY_TAG in tags and isinstance(value_at(data, _MODEL_URL), str):
-                node.group = None
+                node.part = None
         for key in aims.keys() - cameras.borrowed_targets(stored.data) if aims else ():
-            aims[key].group = None
+            aims[key].part = None
 
     def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:
         reading = super().decode(source, project, untouched)
@@ -86,7 +87,7 @@ class BabylonFormat(LayoutFormat):
         name = level.name if tree.scene.get("name") not in (None, "") else level.name.removesuffix(".scene")
         for entity, node in reading.newly_read:
             refine(entity, node, name, project)
-        own = [node for node in tree.all_nodes if node.group is None]
+        own = [node for node in tree.all_nodes if node.part is None]
         models = [value_at(node.data, _MODEL_URL) for node in own if GEOMETRY_TAG in node.data["tags"]]
         markers = (node for node in own if GEOMETRY_TAG not in node.data["tags"])
         aims = {str(node.key): read_pose(node, PLACED[PRIMITIVE], LAYOUT).position for node in markers}
@@ -106,8 +107,8 @@ class BabylonFormat(LayoutFormat):
         model = model_path(url) if isinstance(url, str) else None
         return Look(model or "", shape=shape if shape and (shape.is_visible or kind.name == "prop") else None)
 
-    def group_of(self, entity: Entity, context: Context, stored: int | None) -> int:
-        return LAYOUT.group_titled(anchor_for(entity, context))
+    def list_for(self, entity: Entity, context: Context, stored: EntityList | None) -> EntityList:
+        return LAYOUT.list_titled(anchor_for(entity, context))
 
     def bakes_scale(self, entity: Entity) -> bool:
         return PRIMITIVE in entity.components or MODEL in entity.components
@@ -131,7 +132,7 @@ class BabylonFormat(LayoutFormat):
         return data if data is writer.stored else in_engines_order(data, after, part.title)
 
     def assemble(self, plan: Plan, context: Context, old: Context | None) -> RawMap:
-        stored = {str(node.key): node.data for node in (plan.tree.all_nodes if plan.tree else ()) if node.group is None}
+        stored = {str(node.key): node.data for node in (plan.tree.all_nodes if plan.tree else ()) if node.part is None}
         own = _own_entries(context, old, stored)
         if taken := next((entity for entity in context.level.entities if entity.id in own), None):
             raise LevelError(

@@ -11,6 +11,7 @@ from types import MappingProxyType
 from ....core.errors import LevelError, ReadError
 from ....core.files.disk import relative_path
 from ....core.model.level import Entity, Level
+from ....core.project.layouts import EntityList
 from ....core.project.sections.formats import built_in_table, read_layout
 from ....core.project.settings import Project
 from ....core.project_file.loading import default_project
@@ -71,7 +72,7 @@ class HeliosFormat(LayoutFormat):
             reader = MapReader(tree.document, (*_ENTITIES, index), item, f"entity {index + 1}")
             is_the_root = "SceneRoot" in reader.values("components") and not has_root
             if is_the_root or is_geometry(node.data):
-                node.group = None
+                node.part = None
             has_root = has_root or is_the_root
 
     def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:
@@ -79,7 +80,7 @@ class HeliosFormat(LayoutFormat):
         tree, level = reading.tree, reading.level
         for entity, node in reading.newly_read:
             refine(entity, node.reader(), project, place)
-        own = [read_components(node.reader()) for node in tree.all_nodes if node.group is None]
+        own = [read_components(node.reader()) for node in tree.all_nodes if node.part is None]
         root = next((components for components in own if "SceneRoot" in components), {})
         name = value_at(root, ("SceneRoot", "scene_name")) or source.path.stem
         parts = [components["MeshRenderer"]["mesh_path"] for components in own if components is not root]
@@ -99,11 +100,11 @@ class HeliosFormat(LayoutFormat):
     def bakes_scale(self, entity: Entity) -> bool:
         return entity.kind == "collider" and entity.scale == ONES
 
-    def group_of(self, entity: Entity, context: Context, stored: int | None) -> int:
+    def list_for(self, entity: Entity, context: Context, stored: EntityList | None) -> EntityList:
         """The engine has no spot or area lights. The nearest is a point light."""
         light = "directional_lights" if entity.fields.get("type") == "directional" else "point_lights"
         title = {"camera": "cameras", "light": light}.get(context.kind(entity).object_type, "entities")
-        return self.layout.group_titled(title)
+        return self.layout.list_titled(title)
 
     def entry(self, writer: EntryWriter, old: Context | None) -> RawMap:
         entity = simplified(writer.entity, writer.part, writer.context, _place(writer.context))

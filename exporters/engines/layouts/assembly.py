@@ -16,7 +16,7 @@ from .components import ComponentFiller
 from .context import Context, Member
 from .folding import folded, unfolded
 from .siblings import Siblings
-from .tree import Node, list_for, members, named_by, points_by_index, targets
+from .tree import Node, members, named_by, points_by_index, targets
 
 _NO_PARENT: dict[type, Raw] = {int: 0, str: ""}
 _DEEPEST_NESTING = MAX_DEPTH // 3
@@ -61,8 +61,8 @@ class Assembly:
     def _new_keys(self) -> Iterator[tuple[Member, str]]:
         names = UniqueNames(str(it.node.key) for it in self.entries if it.node and it.entity is None)
         for member in self.entries:
-            if (entity := member.entity) and member.group is not None:
-                is_named = self.container.keyed_by == "name" and self.layout.lists[member.group].id
+            if (entity := member.entity) and member.part:
+                is_named = self.container.keyed_by == "name" and member.part.id
                 key = entity.name if is_named else entity.id
                 if member.node is None or str(member.node.key) != key:
                     yield member, names.claim(key)
@@ -160,7 +160,7 @@ class Assembly:
         return {member: index for index, member in enumerate(slots) if member}
 
     def _id(self, member: Member) -> Raw:
-        part = list_for(member.group, self.container, self.layout)
+        part = member.part or self.layout.last_list_in(self.container)
         own = value_at(member.data, part.id)
         if self.container.keyed_by:
             return self.keys.get(member, member.node and member.node.key) if own is None else own

@@ -8,7 +8,7 @@ from typing import Any
 from ....core.errors import LevelError
 from ....core.model.kinds import Kind
 from ....core.model.level import Entity, Level
-from ....core.project.layouts import Container
+from ....core.project.layouts import Container, EntityList
 from ....core.project.settings import Project
 from ....core.values import Raw, RawMap
 from .tree import Node
@@ -23,8 +23,8 @@ class Member:
     data: RawMap
     """Unfolded."""
     entity: Entity | None = None
-    group: int | None = None
-    """The number of the layout's list that describes it."""
+    part: EntityList | None = None
+    """The layout's list that describes it."""
     id: str = ""
     """The entity's in the level that is being written."""
     parent: "Member | None" = None
@@ -37,7 +37,7 @@ class Draft(Member):
     """An entity's entry. On the way, the entity gets its local transform and the id by which the file calls it."""
 
     entity: Entity
-    group: int
+    part: EntityList
     notes: tuple[str, ...] = ()
     is_settled: bool = False
     """The notes include what the format loses."""

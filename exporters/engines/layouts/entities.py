@@ -25,8 +25,8 @@ LIST = "(list)"
 
 def read_entity(node: Node, layout: Layout, kind: Kind, level_name: str, assets: Assets, number: int) -> Entity:
     """The entity has the entry's own transform, and no parent. `number` is its place among the container's."""
-    assert node.group is not None
-    part, data = layout.lists[node.group], node.data
+    assert node.part
+    part, data = node.part, node.data
     own_id = node.id if part.has_ids else ""
     name = str(node.key) if node.container.keyed_by == "name" else node.text(part.name)
     name = name or (own_id and not part.label and own_id) or f"{_label(node, part)}#{number}"

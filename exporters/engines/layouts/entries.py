@@ -46,8 +46,8 @@ class Neighbours:
         self.layout, self.assets = layout, assets
         self._nodes = nodes
         self.in_container: Memo[Container, Siblings] = Memo(self._in_container)
-        self.in_group: Memo[int, Siblings] = Memo(
-            lambda group: Siblings(node.data for node in nodes if node.group == group)
+        self.in_list: Memo[EntityList, Siblings] = Memo(
+            lambda part: Siblings(it.data for it in nodes if it.part is part)
         )
         self.other_ids: Memo[tuple[Container, Keys], IdMaker] = Memo(
             lambda place: IdMaker(self.in_container[place[0]].at(*place[1]).values)
@@ -65,14 +65,14 @@ class Neighbours:
         return ids
 
     def _in_container(self, container: Container) -> Siblings:
-        entries = [node.data for node in self._nodes if node.container is container and node.group is not None]
+        entries = [node.data for node in self._nodes if node.container is container and node.part]
         return Siblings(entries or ([unfolded(container.example, container)] if container.example else []))
 
 
 @dataclass(frozen=True)
 class EntryWriter:
     entity: Entity
-    group: int
+    part: EntityList
     context: Context
     neighbours: Neighbours
     stored: RawMap
@@ -80,10 +80,6 @@ class EntryWriter:
     """What `stored` was read as. None for a new entry."""
     original: Node | None = None
     """The entry that a new one is a copy of."""
-
-    @cached_property
-    def part(self) -> EntityList:
-        return self.neighbours.layout.lists[self.group]
 
     @cached_property
     def speller(self) -> Speller:
@@ -150,7 +146,7 @@ class EntryWriter:
         """Tell whether a new entry has a value even at its default."""
         if self.neighbours.layout.omit_defaults:
             return False
-        siblings, spec = self.neighbours.in_group[self.group], self.part.transform
+        siblings, spec = self.neighbours.in_list[self.part], self.part.transform
         if not siblings.values and slot in (spec.rotation, spec.scale, Slot(self.part.tags)):
             siblings = self.speller.siblings
         return self.was is None and siblings.all_have(slot.axes[0] if slot.axes else self.speller.place(slot))
@@ -340,7 +336,7 @@ class EntryWriter:
         return data
 
     def _completed(self, data: RawMap) -> RawMap:
-        own, every = self.neighbours.in_group[self.group], self.speller.siblings
+        own, every = self.neighbours.in_list[self.part], self.speller.siblings
         if self.was:
             return every.completed(own.completed(data, self.stored, self._skips), self.stored, self._skips)
         siblings, style = own if own.values else every, self.part.container.components

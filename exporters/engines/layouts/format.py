@@ -19,7 +19,7 @@ from ....core.geometry.numbers import are_numbers
 from ....core.geometry.space import Space
 from ....core.model.ids import id_from
 from ....core.model.level import Entity, Level
-from ....core.project.layouts import Keys, Layout
+from ....core.project.layouts import EntityList, Keys, Layout
 from ....core.project.settings import Project
 from ....core.values import Raw, RawMap, same_value
 from ...format import SCENE_MARK, Format, LevelFile, Package, Source, Written
@@ -169,13 +169,12 @@ class LayoutFormat(Format):
         self.examine(tree)
         name, entities, newly_read = self._level_name(source, path), [], []
         for index, node in enumerate(tree.entities):
-            assert node.group is not None
+            assert node.part
             entity, key = node.entity, node.key
             number = index if node.container.nested or isinstance(key, str) else int(key)
             # An entry that has no name is called after its number, which may have shifted.
             if entity is None or (list_name(entity) and not entity.name.endswith(f"#{number}")):
-                kind = project.kind(layout.lists[node.group].kind)
-                entity = node.entity = read_entity(node, layout, kind, name, assets, number)
+                entity = node.entity = read_entity(node, layout, project.kind(node.part.kind), name, assets, number)
                 newly_read.append((entity, node))
             entities.append(entity)
         found = ((key, value_at(scene, keys)) for key, keys in layout.settings.items())
@@ -187,7 +186,7 @@ class LayoutFormat(Format):
         return Reading(self.new_level(name, entities, settings, extras), tree, assets, newly_read, model)
 
     def examine(self, tree: Tree) -> None:
-        """Refuse entries that can't be meant so. One whose group is taken away here is no entity."""
+        """Refuse entries that can't be meant so. One whose list is taken away here is no entity."""
         recognising.refuse_misspelt_keys(tree)
 
     def new_level(self, name: str, entities: list[Entity], settings: RawMap, extras: RawMap) -> Level:
@@ -196,11 +195,11 @@ class LayoutFormat(Format):
 
     def look_of(self, entity: Entity, source: Source | None, project: Project) -> Look:
         """Return what the engine draws for an entity. `source` is its level's file, if it has one yet."""
-        group = self._group_for(entity, project, None)
-        if group is None:
+        part = self._list_by_kind(entity, project, None)
+        if part is None:
             return Look()
         assets = self.reading(source).assets if source else Assets(None, self.syntax, [])
-        return look_of(entity, self.layout.lists[group], assets, self.space)
+        return look_of(entity, part, assets, self.space)
 
     def write(self, level: Level, base: LevelFile | None, path: Path, project: Project) -> Written:
         if base and PARTS in base.level.settings and "geometry" in level.settings:
@@ -211,9 +210,9 @@ class LayoutFormat(Format):
             return by_place.write(level, replace(base, format=by_place), path, project)
         return Writing(self, self._with_root(level, base), base, path, project.in_space(self.space)).result()
 
-    def group_of(self, entity: Entity, context: Context, stored: int | None) -> int | None:
-        """Return the number of the list that describes an entity, or None if the format has no place for it."""
-        return self._group_for(entity, context.project, stored)
+    def list_for(self, entity: Entity, context: Context, stored: EntityList | None) -> EntityList | None:
+        """Return the list that describes an entity, or None if the format has no place for it."""
+        return self._list_by_kind(entity, context.project, stored)
 
     def entry(self, writer: EntryWriter, old: Context | None) -> RawMap:
         return writer.entry()
@@ -243,11 +242,11 @@ class LayoutFormat(Format):
 
     def faults(self, tree: Tree, entities: list[Entity], context: Context) -> Iterator[Fault]:
         """Yield all other faults of a file. `entities` are what its entries are called after."""
-        for group, part in enumerate(self.layout.lists):
+        for part in self.layout.lists:
             size = context.project.kind(part.kind).size_field
             slot = part.fields.get(size.name) if size else None
             for entity, node in zip(entities, tree.entities, strict=True) if slot else ():
-                extents = value_at(node.data, slot.keys) if slot and node.group == group else None
+                extents = value_at(node.data, slot.keys) if slot and node.part is part else None
                 if are_numbers(extents, 3) and min(extents) <= 0:
                     cause = "its size is 0 or less on an axis. Make it thicker"
                     yield Fault(f"{context.describe(entity)}: {cause}", fatal=True)
@@ -308,17 +307,16 @@ class LayoutFormat(Format):
         tables = [model.table.path for model in models if model and model.table and not model.table.file]
         return [*(it.path for it in containers), *(it.roots.keys for it in containers if it.roots), *tables]
 
-    def _group_for(self, entity: Entity, project: Project, stored: int | None) -> int | None:
-        def takes(group: int) -> bool:
-            part = self.layout.lists[group]
+    def _list_by_kind(self, entity: Entity, project: Project, stored: EntityList | None) -> EntityList | None:
+        def takes(part: EntityList) -> bool:
             values = project.kind(entity.kind).defaults | entity.fields if part.when else {}
             return part.kind == entity.kind and all(same_value(values.get(key), it) for key, it in part.when.items())
 
-        if stored is not None and takes(stored):
+        if stored and takes(stored):
             return stored
-        groups = list(filter(takes, range(len(self.layout.lists))))
-        named = (group for group in groups if self.layout.lists[group].title == entity.extras.get(LIST))
-        return next(named, groups[0] if groups else None)
+        parts = list(filter(takes, self.layout.lists))
+        named = (part for part in parts if part.title == entity.extras.get(LIST))
+        return next(named, parts[0] if parts else None)
 
     def _with_root(self, level: Level, base: LevelFile | None) -> Level:
         """An engine that loads only what is under one root always gets that root."""

@@ -11,7 +11,7 @@ from ....core.edits.relabelling import UniqueNames, without_number
 from ....core.geometry.rotations import IDENTITY
 from ....core.model.continuity import Ancestries, with_numbers_of
 from ....core.model.level import Entity, Level
-from ....core.project.layouts import Container, Layout
+from ....core.project.layouts import Container, EntityList, Layout
 from ....core.values import Raw
 from ....core.wording import counted
 from ..editing import value_at, with_value
@@ -50,12 +50,12 @@ class Originals:
         self._by_clue: dict[Hashable, tuple[Entity, Node]] = {}
         for entity, node in zip(level.entities, entries, strict=True):
             for clue in _clues(entity):
-                self._by_clue.setdefault((node.group, clue), (entity, node))
+                self._by_clue.setdefault((node.part, clue), (entity, node))
 
-    def of(self, entity: Entity, group: int) -> tuple[Entity, Node] | None:
+    def of(self, entity: Entity, part: EntityList) -> tuple[Entity, Node] | None:
         """Return the entity with its original's exact numbers, and that one's entry."""
         for clue in _clues(entity):
-            if found := self._by_clue.get((group, clue)):
+            if found := self._by_clue.get((part, clue)):
                 return with_numbers_of(found[0], entity, self._ancestries, self._units), found[1]
         return None
 
@@ -97,7 +97,7 @@ class Plan:
         self.tree = tree = reading.tree if reading else None
         nodes = tree.all_nodes if tree else []
         for draft in drafts:
-            if draft.node is None and reading and (found := reading.originals.of(draft.entity, draft.group)):
+            if draft.node is None and reading and (found := reading.originals.of(draft.entity, draft.part)):
                 draft.entity, draft.original = found
         self._members = world.arranged(drafts, nodes)
         world.localised(self._members, layout, context)
@@ -110,15 +110,13 @@ class Plan:
         """Return what the file is to call each entity, if not by its id. Those that keep their names choose first."""
         names, labels, unnamed, without_id = UniqueNames(), {}, [], []
         uses = Counter(draft.entity.name for draft in self.drafts)
-        rules = [(part.has_ids, self.layout.needs_unique_name(group)) for group, part in enumerate(self.layout.lists)]
         for draft in self.drafts:
             entity, was = draft.entity, draft.node and draft.node.entity
-            has_id, needs_unique_name = rules[draft.group]
-            if has_id and was:
+            if draft.part.has_ids and was:
                 labels[entity.id] = was.id
-            elif has_id:
+            elif draft.part.has_ids:
                 without_id.append(draft)
-            elif not needs_unique_name:
+            elif not self.layout.needs_unique_name(draft.part):
                 labels[entity.id] = entity.name
             elif was and entity.name == (without_number(was.id) if uses[entity.name] > 1 else was.id):
                 labels[entity.id] = was.id
@@ -164,8 +162,8 @@ class Plan:
         """Say what else a deletion did."""
         kept = {member.node for member in self._members}
         gone = [node for node in tree.all_nodes if node not in kept]
-        if parts := sum(node.group is None for node in gone):
-            hidden = counted(parts, "hidden entry", "hidden entries")
+        if count := sum(node.part is None for node in gone):
+            hidden = counted(count, "hidden entry", "hidden entries")
             context.note_level(f"{hidden} went with a deleted entity, as a script or the like that belonged to it")
         by_index = [it for it in gone if self.layout.ids == "index" and it.container not in self._with_holes]
         for node in by_index[:1]:

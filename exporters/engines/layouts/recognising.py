@@ -93,8 +93,8 @@ def _sample(held: Raw, container: Container) -> Iterator[RawMap]:
 
 def refuse_misspelt_keys(tree: Tree) -> None:
     """A transform's key that no entry has, beside one that nearly is it, would be written where the game won't look."""
-    for group, part in enumerate(tree.layout.lists):
-        nodes = [node for node in tree.nodes[part.container] if node.group == group]
+    for part in tree.layout.lists:
+        nodes = [node for node in tree.nodes[part.container] if node.part is part]
         spec = part.transform
         places = [[spec.matrix]] if spec.matrix else [it.paths for it in (spec.position, spec.rotation, spec.scale)]
         for paths in places if nodes and not part.is_automatic else ():

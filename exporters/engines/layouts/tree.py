@@ -63,7 +63,7 @@ class Node:
     """As the file has it."""
     data: RawMap
     """Unfolded."""
-    group: int | None
+    part: EntityList | None
     """The first of the layout's lists that it fits."""
     holder: "Node | None"
     """The entry that it is nested in."""
@@ -111,7 +111,7 @@ class Tree:
         self.nodes: dict[Container, list[Node]] = {}
         """In the file's order, where an entry comes before those that it holds."""
         for container in layout.containers:
-            lists = [(group, part) for group, part in enumerate(layout.lists) if part.container == container]
+            lists = [part for part in layout.lists if part.container == container]
             nodes = self.nodes[container] = []
             self._walk(nodes, lists, held_in(scene, container), (*path, *container.path), None)
             for node in nodes:
@@ -127,12 +127,10 @@ class Tree:
 
     @cached_property
     def entities(self) -> list[Node]:
-        return [node for node in self.all_nodes if node.group is not None]
+        return [node for node in self.all_nodes if node.part]
 
-    def _walk(
-        self, nodes: list[Node], lists: list[tuple[int, EntityList]], held: Raw, at: KeyPath, holder: Node | None
-    ) -> None:
-        container = lists[0][1].container
+    def _walk(self, nodes: list[Node], lists: list[EntityList], held: Raw, at: KeyPath, holder: Node | None) -> None:
+        container = lists[0].container
         if problem := shape_problem(held, container, is_nested=holder is not None):
             raise ReadError(problem, self.document.line_of(at))
         for key, item in members(held):
@@ -143,21 +141,14 @@ class Tree:
             node = Node(self.document, container, (*at, key), key, item, data, None, holder, holder)
             is_same = old and old.container is container and (old.data is data or old.data == data)
             if old and is_same and not (container.keyed_by and old.key != key):
-                node.group, node.id, node.entity, node.placed = old.group, old.id, old.entity, old.placed
+                node.part, node.id, node.entity, node.placed = old.part, old.id, old.entity, old.placed
                 if not old.faults or old.key == key:  # They may name it by its number.
                     node.faults = old.faults
             else:
-                node.group = next((group for group, part in lists if fits(data, part)), None)
+                node.part = next((part for part in lists if fits(data, part)), None)
             nodes.append(node)
             if container.nested and (inner := value_at(data, container.nested)):
                 self._walk(nodes, lists, inner, node._path_to(container.nested), node)
-
-
-def list_for(group: int | None, container: Container, layout: Layout) -> EntityList:
-    """An entry that fits no list is still taken to be spelled like those of its container's last."""
-    if group is not None:
-        return layout.lists[group]
-    return next(part for part in reversed(layout.lists) if part.container is container)
 
 
 def held_in(scene: Raw, container: Container) -> Raw:
@@ -221,7 +212,7 @@ def _step(key: str, holder: Raw) -> int | str:
 
 
 def _id_of(node: Node, layout: Layout) -> str:
-    part = list_for(node.group, node.container, layout)
+    part = node.part or layout.last_list_in(node.container)
     if node.container.keyed_by and not (node.container.keyed_by == "name" and part.id):
         return str(node.key)
     if layout.ids == "index" and not part.id:

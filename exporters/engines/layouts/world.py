@@ -17,7 +17,7 @@ from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
 from ..editing import has_key
 from .context import Context, Draft, Member
 from .placement import read_pose
-from .tree import Frame, Node, Placed, Tree, break_loops, list_for, parents_first
+from .tree import Frame, Node, Placed, Tree, break_loops, parents_first
 from .words import CHILD_WORDS, words_in
 
 _THINNEST = 1e-4
@@ -49,7 +49,7 @@ def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
             pose = _world_pose(frame, local)
             if has_frame:
                 frames[node] = _frame(frame, local, pose)
-            if _faces_y(node, tree.layout):
+            if _faces_y(node):
                 pose = _facing_z(pose)
             if entity:
                 moved = _posed(entity, pose, parent) if node.parent or pose is not local else entity
@@ -57,8 +57,8 @@ def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
     return [node.placed.world for node in own if node.placed]
 
 
-def _faces_y(entry: Node | Member, layout: Layout) -> bool:
-    return entry.group is not None and layout.lists[entry.group].transform.faces == "-y"
+def _faces_y(entry: Node | Member) -> bool:
+    return entry.part is not None and entry.part.transform.faces == "-y"
 
 
 def _posed(entity: Entity, pose: Pose, parent: str | None) -> Entity:
@@ -67,15 +67,15 @@ def _posed(entity: Entity, pose: Pose, parent: str | None) -> Entity:
 
 def entity_above(node: Node) -> Node | None:
     above = node.parent
-    while above and above.group is None:
+    while above and above.part is None:
         above = above.parent
     return above
 
 
 def arranged(drafts: Sequence[Draft], nodes: list[Node]) -> list[Member]:
     """Give each entity's entry its parent. Return them after those of the file's other entries that stay."""
-    gone = _deleted_parts(drafts, nodes)
-    others = (node for node in nodes if node.group is None and node not in gone)
+    gone = _deleted_attachments(drafts, nodes)
+    others = (node for node in nodes if node.part is None and node not in gone)
     members = [*(Member(node.container, node, node.data) for node in others), *drafts]
     linked = [member for member in members if member.container.has_hierarchy]
     by_node = {member.node: member for member in linked if member.node}
@@ -101,11 +101,11 @@ def arranged(drafts: Sequence[Draft], nodes: list[Node]) -> list[Member]:
     return members
 
 
-def _deleted_parts(drafts: Sequence[Draft], nodes: list[Node]) -> set[Node]:
+def _deleted_attachments(drafts: Sequence[Draft], nodes: list[Node]) -> set[Node]:
     """An entry that is no entity and no parent, such as a script, belongs to the entity that it names as its parent."""
-    parts = [it for it in nodes if it.group is None and it.parent and it.parent.group is not None and not it.holder]
-    staying = {draft.node for draft in drafts} if parts else set()
-    orphans = {it for it in parts if it.parent not in staying}
+    attached = [it for it in nodes if it.part is None and it.parent and it.parent.part and not it.holder]
+    staying = {draft.node for draft in drafts} if attached else set()
+    orphans = {it for it in attached if it.parent not in staying}
     return orphans - {node.parent for node in nodes} if orphans else orphans
 
 
@@ -113,16 +113,16 @@ def _containers_of_layers(nodes: list[Node]) -> set[Container]:
     """Where only entries that are no entities hold others, the engine doesn't look for any in an entity."""
     holders = [node for node in nodes if node.container.nested and has_key(node.data, node.container.nested)]
     named_otherwise = (it for it in holders if CHILD_WORDS.isdisjoint(words_in(it.container.nested[-1])))
-    return {it.container for it in named_otherwise} - {it.container for it in holders if it.group is not None}
+    return {it.container for it in named_otherwise} - {it.container for it in holders if it.part}
 
 
 def _homes_of_orphans(placed: list[Member], nodes: list[Node], by_node: dict[Node, Member]) -> dict[Container, Member]:
     """A new entity without a parent goes under the root, or into the layer or scene in which the last such one is."""
-    tops = [node for node in nodes if node.group is not None and not entity_above(node)]
+    tops = [node for node in nodes if node.part and not entity_above(node)]
     with_loose_tops = {node.container for node in tops if node.parent is None and not node.container.nested}
     homes = {it.container: by_node[it.parent] for it in tops if it.parent and it.container not in with_loose_tops}
     parents = {node.parent for node in nodes}
-    roots = (node for node in nodes if node.parent is None and (node.group is not None or node in parents))
+    roots = (node for node in nodes if node.parent is None and (node.part or node in parents))
     stored = [by_node[node] for node in roots if node in by_node]
     new = [member for member in placed if member.entity and not member.entity.parent and not member.node]
     return homes | {member.container: member for member in reversed(stored + new) if member.container.has_root}
@@ -142,7 +142,7 @@ def localised(members: list[Member], layout: Layout, context: Context) -> None:
             local = _bare_pose(member.node, layout) if member.node and member in parents else Pose()
         else:
             stored = Pose.of(was.local) if was else None
-            turned = _facing_y(entity, stored and _world_pose(frame, stored)) if _faces_y(member, layout) else entity
+            turned = _facing_y(entity, stored and _world_pose(frame, stored)) if _faces_y(member) else entity
             local = _local_pose(turned, stored, frame, context)
             # A parent that stays with the entity is one that the file can't hold, and is reported.
             parent = None if _is_below(member, entity.parent) else entity.parent
@@ -176,7 +176,7 @@ def _is_below(member: Member, parent_id: str | None) -> bool:
 def _bare_pose(node: Node, layout: Layout) -> Pose:
     """An entry that is no entity still carries its children."""
     with suppress(ReadError):
-        return read_pose(node, list_for(None, node.container, layout).transform, layout)
+        return read_pose(node, layout.last_list_in(node.container).transform, layout)
     return Pose()
 
 

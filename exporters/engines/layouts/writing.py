@@ -60,24 +60,24 @@ class Writing:
         kept, new = dict.fromkeys(stored.values()), []
         for entity in self.context.level.entities:
             node = stored.get(entity.id)
-            group = node.group if node else None
+            part = node.part if node else None
             if not (node and node.placed and entity is node.placed.world):
-                group = self.format.group_of(entity, self.context, group)
-            if group is None:
+                part = self.format.list_for(entity, self.context, part)
+            if part is None:
                 self.context.note(entity, f"{self.layout.subject} has no list for this kind, so it was left out")
                 continue
-            container = self.layout.lists[group].container
+            container = part.container
             if node and node.container is container and kept[node] is None:
-                kept[node] = Draft(container, node, node.data, entity, group, entity.id)
+                kept[node] = Draft(container, node, node.data, entity, part, entity.id)
             else:
-                new.append(Draft(container, None, {}, entity, group, entity.id))
+                new.append(Draft(container, None, {}, entity, part, entity.id))
         # What is new goes last, where it shifts no one's index and nothing that the engine creates in order.
         drafts: list[Draft] = [*filter(None, kept.values()), *new]
         return [draft for container in self.layout.containers for draft in drafts if draft.container is container]
 
     def _fill(self, draft: Draft, entity: Entity) -> None:
         draft.entity, node, notes = entity, draft.node, self.context.notes
-        if self.reading and node and node.group == draft.group and (was := node.entity):
+        if self.reading and node and node.part is draft.part and (was := node.entity):
             earlier = self.reading.outcomes.get(entity.id)
             if earlier and same_entity(earlier.returned, was) and same_entity(earlier.given, entity):
                 draft.notes, draft.is_settled = earlier.notes, True
@@ -91,15 +91,15 @@ class Writing:
         draft.notes, notes[start:] = tuple(notes[start:]), []
 
     def _entry(self, draft: Draft) -> Values:
-        node, group = draft.node, draft.group
-        writer = EntryWriter(draft.entity, group, self.context, self.plan.neighbours, {}, None, draft.original)
+        node, part = draft.node, draft.part
+        writer = EntryWriter(draft.entity, part, self.context, self.plan.neighbours, {}, None, draft.original)
         if not (node and node.entity and self.old):
             return self.format.entry(writer, None)
-        if node.group == group:
+        if node.part is part:
             return self.format.entry(replace(writer, stored=node.data, was=node.entity), self.old)
         # It goes to another list. What both would write alike stays as it is stored.
-        old_group = self.format.group_of(node.entity, self.old, node.group)
-        before = replace(writer, entity=node.entity, group=group if old_group is None else old_group, context=self.old)
+        old_part = self.format.list_for(node.entity, self.old, node.part)
+        before = replace(writer, entity=node.entity, part=old_part or part, context=self.old)
         return updated(node.data, self.format.entry(before, None), self.format.entry(writer, None))
 
     def _check(self, tree: Tree, entities: list[Entity]) -> list[str]:
@@ -173,7 +173,7 @@ class Writing:
             lost += (f"the component {name}" for name in entity.components)
         if lost:
             yield cannot_hold(self.layout, lost)
-        if self.layout.needs_unique_name(draft.group) and entity.id != entity.name:
+        if self.layout.needs_unique_name(draft.part) and entity.id != entity.name:
             yield f'{self.layout.subject} needs a unique name, so it is written as "{entity.id}"'
 
 
