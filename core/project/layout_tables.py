@@ -23,6 +23,7 @@ from .layouts import (
     Slot,
     Transform,
     join_keys,
+    overlap,
     split_keys,
 )
 from .settings import Project
@@ -70,7 +71,7 @@ def keys_in(table: Table, key: str, default: str = "") -> Keys:
 
 def refuse_overlap(table: Table, key: str, places: list[Keys]) -> None:
     for first, second in combinations(filter(None, places), 2):
-        if _overlap(first, second):
+        if overlap(first, second):
             raise table.error(key, f'two values would share the key "{join_keys(min(first, second))}". Rename one')
 
 
@@ -84,10 +85,6 @@ def kind_name_like(pattern: str, kind: str) -> str:
     for mark, name in zip(_KIND_NAMES, (class_name(kind), kind, kind.upper()), strict=True):
         pattern = pattern.replace(mark, name)
     return pattern
-
-
-def _overlap(first: Keys, second: Keys) -> bool:
-    return first[: len(second)] == second[: len(first)]
 
 
 def _read_list(name: str, table: Table, spelling: dict[str, str], project: Project) -> EntityList:
@@ -308,7 +305,7 @@ def _list_for(kind: Kind, name: str, model: EntityList, type_key: Keys, holder: 
     taken = [*part.own_paths, *([(*holder, components.type), (*holder, components.id)] if components else ())]
 
     def slot(field: str) -> Slot:
-        is_free = not any(_overlap((*holder, field), path) for path in taken)
+        is_free = not any(overlap((*holder, field), path) for path in taken)
         return Slot((*holder, field if is_free else f"{kind.name}_{field}"), is_ours=True)
 
     names = (*kind.fields, *(field for field in (SHAPE, OUTLINE) if field in kind.shape_fields))

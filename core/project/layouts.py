@@ -25,6 +25,15 @@ def join_keys(keys: Keys) -> str:
     return ".".join(key.replace(".", "\\.") for key in keys) or HERE
 
 
+def starts_with(keys: Keys, start: Keys) -> bool:
+    return keys[: len(start)] == start
+
+
+def overlap(first: Keys, second: Keys) -> bool:
+    """Tell whether two places are the same, or one is inside the other."""
+    return starts_with(first, second) or starts_with(second, first)
+
+
 @dataclass(frozen=True)
 class Slot:
     """Where one value of an entity is kept: under one key, or in parts under several."""

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...core.project.layouts import Keys
+from ...core.project.layouts import Keys, starts_with
 from ...core.values import Raw, RawMap
-from ..engines.editing import has_key, part_at
+from ..engines.editing import has_key, members, part_at
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.ids import style_of
-from ..engines.layouts.tree import members
 from ..engines.layouts.words import CHILD_WORDS, PARENT_WORDS
 from .places import Place, place_of
-from .signs import ends_in, has_word, is_collection, maps_in, starts_with
+from .signs import ends_in, has_word, is_collection, maps_in
 from .survey import Survey
 
 _DEEPEST = 8

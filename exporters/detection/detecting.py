@@ -13,9 +13,9 @@ from ...core.geometry.space import Space
 from ...core.names import folded
 from ...core.project.layouts import join_keys
 from ...core.values import Raw, RawMap, Value
+from ..engines.editing import members
 from ..engines.layouts.format import SYNTAXES
 from ..engines.layouts.numbers import read_vector
-from ..engines.layouts.tree import members
 from ..engines.layouts.words import words_in
 from .containers import Found, find_containers
 from .kinds import other_kinds_of

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ...core.project.layouts import Keys, Reference, join_keys
 from ...core.values import Raw, RawMap, spell
-from ..engines.editing import value_at
+from ..engines.editing import members, value_at
 from ..engines.layouts.ids import style_of
-from ..engines.layouts.tree import members, named_by
+from ..engines.layouts.tree import named_by
 from ..engines.layouts.words import CHILD_WORDS, PARENT_WORDS, words_in
 from .signs import ID_WORDS, Findings, are_scalars, has_word, is_collection, maps_in, only_given, shortest
 from .survey import Survey

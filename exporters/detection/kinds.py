@@ -10,7 +10,7 @@ from ...core.geometry.numbers import is_number
 from ...core.geometry.space import DEFAULT_SPACE
 from ...core.project.kind_tables import builtin_kinds
 from ...core.project.layout_tables import kind_name_like
-from ...core.project.layouts import Keys, join_keys
+from ...core.project.layouts import Keys, join_keys, overlap
 from ...core.values import Raw, RawMap, spell
 from ..engines.editing import has_key, part_at, value_at, with_value
 from ..engines.layouts.entities import read_color
@@ -28,7 +28,6 @@ from .signs import (
     is_majority,
     only_given,
     places_of,
-    starts_with,
     words_along,
 )
 from .survey import Survey
@@ -245,8 +244,7 @@ def _rule(kind: str, light_type: str, mark: Mark, survey: Survey, taken: list[Ke
 
 def _is_free(keys: Keys, taken: list[Keys]) -> bool:
     """A light's shadow has a colour and a range too."""
-    overlaps = any(starts_with(keys, path) or starts_with(path, keys) for path in taken)
-    return not overlaps and "shadow" not in words_along(keys)
+    return not any(overlap(keys, path) for path in taken) and "shadow" not in words_along(keys)
 
 
 def _factor(name: str, values: list[Raw]) -> float | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...core.errors import ReadError
 from ...core.geometry.numbers import are_numbers, is_number
 from ...core.project.kind_tables import MAX_NAME_BYTES
-from ...core.project.layouts import ANY_KEY, Container, Keys, join_keys, split_keys
+from ...core.project.layouts import ANY_KEY, Container, Keys, join_keys, split_keys, starts_with
 from ...core.values import Raw, RawMap, Values
 from ..engines.editing import has_key, ordered_like, value_at, with_value, without_key
 from ..engines.layouts.folding import WRAPPER, folded
@@ -21,7 +21,7 @@ from .kinds import unused_positions, with_own_transform
 from .models import Models, models_of, primitive_of
 from .places import Place, other_positions, own_positions, place_of
 from .references import references_of
-from .signs import Findings, ends_in, has_word, is_majority, maps_in, starts_with
+from .signs import Findings, ends_in, has_word, is_majority, maps_in
 from .survey import Survey
 from .transforms import Transforms, transforms_of
 

@@ -14,12 +14,11 @@ from ...core.errors import ReadError
 from ...core.files.disk import read_text
 from ...core.project.layouts import Asset, AssetTable, Keys, Slot, join_keys
 from ...core.values import Raw, RawMap, Value
-from ..engines.editing import value_at
+from ..engines.editing import members, value_at
 from ..engines.layouts.assets import Assets, is_model_path, texts_in
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.looks import shape_named
 from ..engines.layouts.numbers import places_in
-from ..engines.layouts.tree import members
 from ..engines.layouts.words import words_in
 from ..syntax import Syntax
 from .signs import ID_WORDS, are_scalars, has_word, only_given, words_along

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ...core.project.layouts import Keys, join_keys
 from ...core.values import Raw, RawMap, Value, Values
-from ..engines.layouts.tree import members
+from ..engines.editing import members
 from ..engines.layouts.words import words_in
 
 TRANSFORM_WORDS = frozenset(("transform", "transformation", "xform", "trans", "trs", "pose", "spatial", "placement"))
@@ -92,10 +92,6 @@ def is_collection(value: Value) -> bool:
 
 def maps_in(held: Value) -> list[Values]:
     return [item for _, item in members(held) if isinstance(item, dict)]
-
-
-def starts_with(keys: Keys, start: Keys) -> bool:
-    return keys[: len(start)] == start
 
 
 def places_of(entry: Values, skipped: Keys, depth: int, at: Keys = ()) -> Iterator[tuple[Keys, Value]]:

@@ -7,11 +7,10 @@ from functools import cached_property
 
 from ...core.project.layouts import ANY_KEY, HERE, Components, Container, Keys, join_keys
 from ...core.values import Raw, RawMap
-from ..engines.editing import has_key, part_at, value_at
+from ..engines.editing import has_key, members, part_at, value_at
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.folding import components_in, unfolded, wrapper_of
 from ..engines.layouts.ids import style_of
-from ..engines.layouts.tree import members
 from ..engines.layouts.words import CHILD_WORDS, POSITION_WORDS
 from ..syntax import TAG
 from .signs import (

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...core.project.layouts import Keys, join_keys
+from ...core.project.layouts import Keys, join_keys, starts_with
 from ...core.values import RawMap, Value
 from ...core.vectors import dot, normalized, vec3
 from ..engines.editing import value_at
@@ -34,7 +34,7 @@ from .places import (
     named_beside,
     other_positions,
 )
-from .signs import TRANSFORM_WORDS, Findings, has_word, is_majority, is_most, slot_of, starts_with, words_along
+from .signs import TRANSFORM_WORDS, Findings, has_word, is_majority, is_most, slot_of, words_along
 from .survey import Survey
 
 _MOST_RADIANS = 20

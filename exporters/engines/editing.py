@@ -57,6 +57,11 @@ def as_decimal(value: Raw) -> Raw:
     return float(value) if type(value) is int and abs(value) < _EXACT_IN_FLOAT32 else value
 
 
+def members(held: Raw) -> list[tuple[Raw, Raw]]:
+    """Return a map's values with their keys, or a list's with their indices. Anything else has none."""
+    return list(held.items() if isinstance(held, dict) else enumerate(held if isinstance(held, list) else ()))
+
+
 def value_at(data: Raw, keys: Sequence[str]) -> Raw:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else data[int(key)] if _is_index(data, key) else None
@@ -70,7 +75,7 @@ def part_at(data: Raw, keys: Sequence[str]) -> Raw:
 
 def has_key(data: Raw, keys: Sequence[str]) -> bool:
     """Tell whether a place is there, even if it holds null."""
-    holder = value_at(data, keys[:-1]) if len(keys) > 1 else data
+    holder = part_at(data, keys[:-1])
     return bool(keys) and (keys[-1] in holder if isinstance(holder, dict) else _is_index(holder, keys[-1]))
 
 
@@ -99,7 +104,7 @@ def _with_value(data: Raw, keys: Sequence[str], value: Raw) -> Raw:
 
 def without_key(data: RawMap, keys: Sequence[str]) -> RawMap:
     """Take one key out of its map, which stays."""
-    holder = value_at(data, keys[:-1]) if len(keys) > 1 else data
+    holder = part_at(data, keys[:-1])
     if not isinstance(holder, dict) or keys[-1] not in holder:
         return data
     left = Edited(holder, {key: value for key, value in holder.items() if key != keys[-1]})
@@ -134,9 +139,14 @@ def with_extras(data: RawMap, extras: RawMap) -> RawMap:
     return merged
 
 
+def in_order_of(data: RawMap, keys: Iterable[str]) -> RawMap:
+    """Put those of these keys first that a map has."""
+    return {key: data[key] for key in (*keys, *data) if key in data}
+
+
 def ordered_like(data: RawMap, model: RawMap) -> RawMap:
     """Put the keys that a model has first, in its order, at any depth."""
-    ordered = {key: data[key] for key in (*model, *data) if key in data}
+    ordered = in_order_of(data, model)
     for key, value in ordered.items():
         if isinstance(value, dict) and isinstance(model.get(key), dict):
             ordered[key] = ordered_like(value, model[key])

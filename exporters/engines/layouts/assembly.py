@@ -11,12 +11,12 @@ from ....core.limits import MAX_DEPTH
 from ....core.project.layouts import Container, Layout, Reference
 from ....core.values import Raw, RawMap
 from ...syntax import Edited
-from ..editing import has_key, value_at, with_value, without_key
+from ..editing import has_key, members, value_at, with_value, without_key
 from .components import ComponentFiller
 from .context import Context, Member
 from .folding import folded, unfolded
 from .siblings import Siblings
-from .tree import Node, members, named_by, points_by_index, targets
+from .tree import Node, named_by, points_by_index, targets
 
 _NO_PARENT: dict[type, Raw] = {int: 0, str: ""}
 _DEEPEST_NESTING = MAX_DEPTH // 3

@@ -15,10 +15,9 @@ from ....core.files.stamps import Stamp, stamp_of
 from ....core.project.layouts import Asset, AssetTable, split_keys
 from ....core.values import Raw
 from ...syntax import Syntax
-from ..editing import part_at, value_at, with_value
+from ..editing import members, part_at, value_at, with_value
 from .ids import IdMaker
 from .siblings import Siblings
-from .tree import members
 
 _ROOT_MARK = re.compile(r"\w\w+://|\./|/|")
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")

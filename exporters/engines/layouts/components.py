@@ -8,11 +8,10 @@ from itertools import count
 from ....core.project.layouts import Components
 from ....core.values import Raw, RawMap
 from ...syntax.values import with_marks_of
-from ..editing import ordered_like, part_at, value_at, with_value
+from ..editing import members, ordered_like, part_at, value_at, with_value
 from .entities import is_component
 from .ids import IdMaker
 from .siblings import Siblings
-from .tree import members
 from .words import words_in
 
 _FIRST_MADE_UP_TYPE = 100

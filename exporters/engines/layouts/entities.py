@@ -12,7 +12,7 @@ from ....core.model.kinds import Kind
 from ....core.model.level import Entity
 from ....core.project.layouts import EntityList, Keys, Layout, Slot
 from ....core.values import Raw, RawMap, as_list, as_number, spell
-from ..editing import part_at, value_at, with_extras, with_value, without
+from ..editing import has_key, part_at, value_at, with_extras, with_value, without
 from .assets import Assets
 from .context import Context
 from .numbers import axis_named, number_in, read_vector
@@ -146,10 +146,9 @@ def _texts(node: Node, keys: Keys) -> list[str]:
 
 
 def _own_field(data: RawMap, slot: Slot, spec: Field) -> RawMap:
-    holder = part_at(data, slot.keys[:-1])
-    if not isinstance(holder, dict) or slot.keys[-1] not in holder:
+    if not has_key(data, slot.keys):
         return {}
-    value = holder[slot.keys[-1]]
+    value = value_at(data, slot.keys)
     if spec.axes and not spec.is_color and not spec.is_list and value is not None:
         value = read_vector(value, spec.axes, list(map(as_number, as_list(spec.default))))
     return {} if spec.type_problem(value) else {spec.name: value}

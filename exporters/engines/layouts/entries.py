@@ -13,11 +13,12 @@ from ....core.geometry.numbers import is_integer
 from ....core.geometry.rotations import IDENTITY
 from ....core.model.fields import Field
 from ....core.model.level import Entity, is_ref
-from ....core.project.layouts import Container, EntityList, Keys, Layout, Slot
+from ....core.project.layouts import Container, EntityList, Keys, Layout, Slot, starts_with
 from ....core.values import Raw, RawMap, same_value
 from ....core.vectors import ONES, Vec3, vec3
 from ..editing import (
     has_key,
+    in_order_of,
     ordered_like,
     typed_like,
     updated,
@@ -92,8 +93,8 @@ class EntryWriter:
         if data is self.stored:
             return data
         if self.was is None:
-            order = dict.fromkeys(path[0] for path in self._usual_order() if path and path[0] in data)
-            data = with_extras({key: data[key] for key in (*order, *data)}, typed_like(self.part.new_entry, None))
+            data = in_order_of(data, (path[0] for path in self._usual_order() if path))
+            data = with_extras(data, typed_like(self.part.new_entry, None))
         data = self._with_own_transform(self._completed(self._with_other_ids(data)), data)
         data = ordered_like(data, self.original.data) if self.original else data
         if not self.neighbours.layout.typed_numbers:
@@ -362,10 +363,10 @@ class EntryWriter:
         """Tell whether a key that all siblings have is still not one to add: a component, its id, a cleared model."""
         style, model = self.part.container.components, self.part.model
         is_cleared = self.was and self.was.fields.get("model") and not self.entity.fields.get("model")
-        if is_cleared and model and any(keys == path[: len(keys)] for path in model.slot.paths):
+        if is_cleared and model and any(starts_with(path, keys) for path in model.slot.paths):
             return True
-        is_in_component = bool(style and style.at and keys[: len(style.at)] == style.at)
-        if style and style.id and keys[len(style.at) + 1 :] == (style.id,) and keys[: len(style.at)] == style.at:
+        is_in_component = bool(style and style.at and starts_with(keys, style.at))
+        if style and style.id and keys[len(style.at) + 1 :] == (style.id,) and starts_with(keys, style.at):
             return True
         if self.neighbours.layout.omit_defaults and (is_in_component or keys in self.part.own_paths):
             return True

@@ -6,7 +6,7 @@ from ....core.edits.relabelling import UniqueNames, without_number
 from ....core.project.layouts import ANY_KEY, Components, Container
 from ....core.values import Raw, RawMap, same_value
 from ...syntax import Edited
-from ..editing import value_at, with_value, without_key
+from ..editing import in_order_of, members, value_at, with_value, without_key
 from .ids import key_like
 
 WRAPPER = "(wrapper)"
@@ -33,7 +33,7 @@ def unfolded(item: RawMap, container: Container) -> RawMap:
 def components_in(held: list[Raw] | RawMap, style: Components) -> Iterator[tuple[Raw, str, RawMap]]:
     """Yield each component's index or key, its name and its values. The second of a type is `Name#2`."""
     names = UniqueNames()
-    for place, item in held.items() if isinstance(held, dict) else enumerate(held):
+    for place, item in members(held):
         if not isinstance(item, dict):
             continue
         if style.type == ANY_KEY:
@@ -68,7 +68,7 @@ def folded(data: RawMap, container: Container, stored: RawMap | None, sibling: R
 
 
 def _folded_components(parts: RawMap, style: Components, held: list[Raw] | RawMap, is_own: bool, seed: str) -> Raw:
-    items: dict[Raw, Raw] = dict(held.items() if isinstance(held, dict) else enumerate(held))
+    items = dict(members(held))
     old = {name: (place, values) for place, name, values in components_in(held, style)}
     like: RawMap = next((items[place] for place, _ in old.values()), {})
     result = dict(items) if is_own else {}
@@ -112,4 +112,4 @@ def _component(name: str, values: RawMap, style: Components, like: RawMap) -> Ra
     inner = {key: value for key, value in values.items() if key not in beside}
     if inner or style.values in like:
         item[style.values] = inner
-    return {key: item[key] for key in (*like, *item) if key in item}
+    return in_order_of(item, like)

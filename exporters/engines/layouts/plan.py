@@ -14,14 +14,14 @@ from ....core.model.level import Entity, Level
 from ....core.project.layouts import Container, EntityList, Layout
 from ....core.values import Raw
 from ....core.wording import counted
-from ..editing import value_at, with_value
+from ..editing import members, part_at, value_at, with_value
 from . import world
 from .assembly import Assembly
 from .assets import Assets
 from .context import Context, Draft, Member
 from .entries import Neighbours
 from .ids import style_of
-from .tree import Node, Tree, held_in, members
+from .tree import Node, Tree
 from .words import words_in
 
 _CLUE_DECIMALS = 2
@@ -139,7 +139,7 @@ class Plan:
     def filled(self, scene: Raw, context: Context) -> Raw:
         """Return a scene with its containers, and all else that follows from its entities."""
         for container in self.layout.containers:
-            held, nodes = held_in(scene, container), self.tree.nodes[container] if self.tree else []
+            held, nodes = part_at(scene, container.path), self.tree.nodes[container] if self.tree else []
             entries = [member for member in self._members if member.container is container]
             assembly = Assembly(self.layout, container, nodes, held, entries, context)
             filled = assembly.filled()

@@ -7,10 +7,10 @@ from ....core.errors import ReadError
 from ....core.project.layouts import Container, EntityList, Keys, Layout, join_keys
 from ....core.values import Raw, RawMap
 from ...values import KeyPath
-from ..editing import has_key, part_at, value_at
+from ..editing import has_key, members, part_at, value_at
 from .folding import unfolded
 from .numbers import axis_named
-from .tree import Tree, held_in, members, shape_problem
+from .tree import Tree, shape_problem
 from .words import CHILD_WORDS, PARENT_WORDS, POSITION_WORDS, words_in
 
 _SAMPLE = 200
@@ -46,7 +46,7 @@ def has_container(scene: Raw, layout: Layout) -> bool:
 def has_lists(scene: Raw, layout: Layout) -> bool:
     """Tell whether one of the layout's containers is there, and could be read."""
     present = (it for it in layout.containers if (has_key(scene, it.path) if it.path else scene is not None))
-    return any(shape_problem(held_in(scene, container), container) is None for container in present)
+    return any(shape_problem(part_at(scene, container.path), container) is None for container in present)
 
 
 def has_entries(scene: Raw, layout: Layout) -> bool:
@@ -54,7 +54,7 @@ def has_entries(scene: Raw, layout: Layout) -> bool:
     return any(
         _is_described(data, part)
         for container in layout.containers
-        for data in _sample(held_in(scene, container), container)
+        for data in _sample(part_at(scene, container.path), container)
         for part in layout.lists
         if part.container is container and not part.is_automatic
     )
@@ -63,7 +63,7 @@ def has_entries(scene: Raw, layout: Layout) -> bool:
 def leaves_hierarchy_out(scene: Raw, layout: Layout) -> bool:
     """Tell whether entries have parents of which the layout knows nothing, so that it would misplace them."""
     flat = (container for container in layout.containers if not container.has_hierarchy)
-    entries = (data for container in flat for data in _sample(held_in(scene, container), container))
+    entries = (data for container in flat for data in _sample(part_at(scene, container.path), container))
     maps = (it for data in entries for it in (data, *data.values()) if isinstance(it, dict))
     return any((PARENT_WORDS | CHILD_WORDS).intersection(words_in(key)) for it in maps for key in it if it[key])
 
@@ -71,7 +71,7 @@ def leaves_hierarchy_out(scene: Raw, layout: Layout) -> bool:
 def leaves_names_out(scene: Raw, layout: Layout) -> bool:
     """Tell whether all entries have a name, and none has it where the layout says."""
     part = layout.lists[0]
-    entries = list(_sample(held_in(scene, part.container), part.container))
+    entries = list(_sample(part_at(scene, part.container.path), part.container))
 
     def has_name(data: RawMap) -> bool:
         return any(words_in(key) == ("name",) for it in (data, *data.values()) if isinstance(it, dict) for key in it)

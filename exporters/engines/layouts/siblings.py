@@ -10,7 +10,7 @@ from ....core.project.layouts import Keys
 from ....core.values import Raw, RawMap
 from ...syntax import Edited
 from ...syntax.values import with_marks_of
-from ..editing import typed_like, value_at
+from ..editing import in_order_of, typed_like, value_at
 from .ids import UUID
 from .numbers import numbers_in
 from .words import words_in
@@ -113,8 +113,8 @@ class Siblings:
             elif key in stored and len(self._maps) > 1:
                 result[key] = stored[key]
         if stored is not None:
-            return Edited(stored, {key: result[key] for key in (*stored, *result) if key in result})
-        return {key: result[key] for key in (*self._order, *result) if key in result}
+            return Edited(stored, in_order_of(result, stored))
+        return in_order_of(result, self._order)
 
     @cached_property
     def typical(self) -> Raw:

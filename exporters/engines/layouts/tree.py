@@ -13,7 +13,7 @@ from ....core.project.layouts import Container, EntityList, Keys, Layout, Refere
 from ....core.values import Raw, RawMap, same_value, spell
 from ...syntax import Document
 from ...values import KeyPath, MapReader
-from ..editing import has_key, part_at, value_at, without
+from ..editing import has_key, members, part_at, value_at, without
 from .folding import unfolded, wrapper_of
 
 
@@ -113,7 +113,7 @@ class Tree:
         for container in layout.containers:
             lists = [part for part in layout.lists if part.container == container]
             nodes = self.nodes[container] = []
-            self._walk(nodes, lists, held_in(scene, container), (*path, *container.path), None)
+            self._walk(nodes, lists, part_at(scene, container.path), (*path, *container.path), None)
             for node in nodes:
                 if not node.id or layout.ids == "index":
                     node.id = _id_of(node, layout)
@@ -149,14 +149,6 @@ class Tree:
             nodes.append(node)
             if container.nested and (inner := value_at(data, container.nested)):
                 self._walk(nodes, lists, inner, node._path_to(container.nested), node)
-
-
-def held_in(scene: Raw, container: Container) -> Raw:
-    return part_at(scene, container.path)
-
-
-def members(held: Raw) -> list[tuple[Raw, Raw]]:
-    return list(held.items() if isinstance(held, dict) else enumerate(held if isinstance(held, list) else ()))
 
 
 def shape_problem(held: Raw, container: Container, *, is_nested: bool = False) -> str | None:
