@@ -9,9 +9,9 @@ from ...core.values import Raw, RawMap
 from ..engines.editing import has_key, members, part_at
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.ids import style_of
-from ..engines.layouts.words import CHILD_WORDS, PARENT_WORDS
+from ..engines.layouts.words import CHILD_WORDS, PARENT_WORDS, ends_in, has_word
 from .places import Place, place_of
-from .signs import ends_in, has_word, is_collection, maps_in
+from .signs import is_collection, maps_in
 from .survey import Survey
 
 _DEEPEST = 8

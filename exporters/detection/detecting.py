@@ -16,11 +16,11 @@ from ...core.values import Raw, RawMap, Value
 from ..engines.editing import members
 from ..engines.layouts.format import SYNTAXES
 from ..engines.layouts.numbers import read_vector
-from ..engines.layouts.words import words_in
+from ..engines.layouts.words import as_one_word, words_in
 from .containers import Found, find_containers
 from .kinds import other_kinds_of
 from .lists import DetectedList, detect_list
-from .signs import Findings, as_one_word, is_collection
+from .signs import Findings, is_collection
 from .survey import Survey
 from .transforms import Transforms
 

@@ -10,8 +10,8 @@ from ...core.values import Raw, RawMap, spell
 from ..engines.editing import members, value_at
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.tree import named_by
-from ..engines.layouts.words import CHILD_WORDS, PARENT_WORDS, words_in
-from .signs import ID_WORDS, Findings, are_scalars, has_word, is_collection, maps_in, only_given, shortest
+from ..engines.layouts.words import CHILD_WORDS, PARENT_WORDS, has_word, words_in
+from .signs import ID_WORDS, Findings, are_scalars, is_collection, maps_in, only_given, shortest
 from .survey import Survey
 
 ENTITY_WORDS = frozenset(("entity", "object", "node", "actor", "instance", "resource", "unique", "game", "scene"))

@@ -17,19 +17,9 @@ from ..engines.layouts.entities import read_color
 from ..engines.layouts.folding import WRAPPER
 from ..engines.layouts.numbers import read_vector
 from ..engines.layouts.siblings import Siblings
-from ..engines.layouts.words import words_in
+from ..engines.layouts.words import as_one_word, ends_in, has_word, words_along, words_in
 from .places import WORLD_WORDS, own_positions
-from .signs import (
-    TRANSFORM_WORDS,
-    Findings,
-    as_one_word,
-    ends_in,
-    has_word,
-    is_majority,
-    only_given,
-    places_of,
-    words_along,
-)
+from .signs import TRANSFORM_WORDS, Findings, is_majority, only_given, places_of
 from .survey import Survey
 from .transforms import Transforms, transforms_of
 

@@ -13,7 +13,7 @@ from ...core.values import Raw, RawMap, Values
 from ..engines.editing import has_key, ordered_like, value_at, with_value, without_key
 from ..engines.layouts.folding import WRAPPER, folded
 from ..engines.layouts.siblings import Siblings
-from ..engines.layouts.words import words_in
+from ..engines.layouts.words import ends_in, has_word, words_in
 from ..syntax import Syntax
 from . import kinds
 from .containers import CONTAINER_WORDS
@@ -21,7 +21,7 @@ from .kinds import unused_positions, with_own_transform
 from .models import Models, models_of, primitive_of
 from .places import Place, other_positions, own_positions, place_of
 from .references import references_of
-from .signs import Findings, ends_in, has_word, is_majority, maps_in
+from .signs import Findings, is_majority, maps_in
 from .survey import Survey
 from .transforms import Transforms, transforms_of
 

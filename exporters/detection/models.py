@@ -19,9 +19,9 @@ from ..engines.layouts.assets import Assets, is_model_path, texts_in
 from ..engines.layouts.ids import style_of
 from ..engines.layouts.looks import shape_named
 from ..engines.layouts.numbers import places_in
-from ..engines.layouts.words import words_in
+from ..engines.layouts.words import has_word, words_along, words_in
 from ..syntax import Syntax
-from .signs import ID_WORDS, are_scalars, has_word, only_given, words_along
+from .signs import ID_WORDS, are_scalars, only_given
 from .survey import Survey
 
 _MODEL_WORDS = frozenset(("model", "mesh", "geometry", "render", "renderer", "renderable", "gltf"))

@@ -11,8 +11,8 @@ from ...core.project.layouts import Keys, join_keys, starts_with
 from ...core.values import Raw, RawMap
 from ..engines.editing import value_at
 from ..engines.layouts.numbers import links_of, number_in, numbers_in, places_in, read_vector
-from ..engines.layouts.words import POSITION_WORDS, words_in
-from .signs import TRANSFORM_WORDS, has_word, is_majority, words_along
+from ..engines.layouts.words import POSITION_WORDS, has_word, words_along, words_in
+from .signs import TRANSFORM_WORDS, is_majority
 from .survey import Survey
 
 WORLD_WORDS = frozenset(("world", "global"))

@@ -6,9 +6,9 @@ from ...core.project.layouts import Keys, join_keys, starts_with
 from ...core.values import Value, spell
 from ..engines.editing import value_at
 from ..engines.layouts.ids import style_of
-from ..engines.layouts.words import PARENT_WORDS, words_in
+from ..engines.layouts.words import PARENT_WORDS, has_word, words_in
 from .hierarchy import ENTITY_WORDS, Hierarchy
-from .signs import ID_WORDS, TRANSFORM_WORDS, Findings, are_scalars, has_word, is_most
+from .signs import ID_WORDS, TRANSFORM_WORDS, Findings, are_scalars, is_most
 from .survey import Survey
 
 _NAME_WORDS = ("name", "displayname", "entityname", "objectname", "label", "title", "tag")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from ...core.project.layouts import Keys, join_keys
 from ...core.values import Raw, RawMap, Value, Values
 from ..engines.editing import members
-from ..engines.layouts.words import words_in
 
 TRANSFORM_WORDS = frozenset(("transform", "transformation", "xform", "trans", "trs", "pose", "spatial", "placement"))
 ID_WORDS = frozenset(("id", "uuid", "guid", "uid", "handle", "eid", "iid"))
@@ -53,23 +52,6 @@ def only_given(table: RawMap) -> RawMap:
 def shortest(table: RawMap) -> Raw:
     """The project file lets a key alone stand for a table that has nothing else."""
     return table["key"] if table.keys() == {"key"} else table
-
-
-def has_word(key: object, words: Iterable[str]) -> bool:
-    return not set(words_in(key)).isdisjoint(words)
-
-
-def ends_in(key: object, words: Iterable[str]) -> bool:
-    return not set(words_in(key)[-1:]).isdisjoint(words)
-
-
-def as_one_word(key: object) -> str:
-    """Return `typename` for `$typeName` or `type_name`."""
-    return "".join(words_in(key))
-
-
-def words_along(keys: Keys) -> set[str]:
-    return {word for key in keys for word in words_in(key)}
 
 
 def is_most(count: int, total: int) -> bool:

@@ -11,7 +11,7 @@ from ..engines.editing import has_key, members, part_at, value_at
 from ..engines.layouts.entities import is_component
 from ..engines.layouts.folding import components_in, unfolded, wrapper_of
 from ..engines.layouts.ids import style_of
-from ..engines.layouts.words import CHILD_WORDS, POSITION_WORDS
+from ..engines.layouts.words import CHILD_WORDS, POSITION_WORDS, as_one_word, ends_in, has_word
 from ..syntax import TAG
 from .signs import (
     COMPONENT_WORDS,
@@ -19,9 +19,6 @@ from .signs import (
     TRANSFORM_WORDS,
     TYPE_WORDS,
     Findings,
-    as_one_word,
-    ends_in,
-    has_word,
     is_collection,
     is_majority,
     is_most,

@@ -21,6 +21,7 @@ from ..engines.layouts.numbers import (
     read_turn,
     read_vector,
 )
+from ..engines.layouts.words import has_word, words_along
 from .places import (
     ROTATION,
     SCALE,
@@ -34,7 +35,7 @@ from .places import (
     named_beside,
     other_positions,
 )
-from .signs import TRANSFORM_WORDS, Findings, has_word, is_majority, is_most, slot_of, words_along
+from .signs import TRANSFORM_WORDS, Findings, is_majority, is_most, slot_of
 from .survey import Survey
 
 _MOST_RADIANS = 20

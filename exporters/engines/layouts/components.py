@@ -12,7 +12,7 @@ from ..editing import members, ordered_like, part_at, value_at, with_value
 from .entities import is_component
 from .ids import IdMaker
 from .siblings import Siblings
-from .words import words_in
+from .words import has_word, words_in
 
 _FIRST_MADE_UP_TYPE = 100
 """Well above the types that the engine has but the file doesn't show."""
@@ -68,7 +68,7 @@ class ComponentFiller:
         if not all(isinstance(value, str | int) for value in self._all.at(key).values):
             return False
         is_beside_values = bool(self.style.values) and str(key).startswith("(")
-        return len(self._by_type) > 1 or is_beside_values or not _SWITCH_WORDS.isdisjoint(words_in(key))
+        return len(self._by_type) > 1 or is_beside_values or has_word(key, _SWITCH_WORDS)
 
     @cached_property
     def _ids(self) -> IdMaker:

@@ -12,7 +12,7 @@ from .assets import Assets
 from .entities import rest_of
 from .numbers import read_vector
 from .placement import place_in
-from .words import words_in
+from .words import has_word
 
 _SHAPES = {
     "box": ("box", "cube", "cuboid"),
@@ -29,9 +29,9 @@ _NOT_DRAWN = ("collider", "collision", "sky", "skybox", "bounding", "trigger")
 
 def shape_named(text: Value) -> str | None:
     """Return the primitive that a text such as "cube" or "BoxGeometry" names."""
-    words = words_in(text) if isinstance(text, str) and len(text) < 100 else ()
-    found = (shape for shape, names in _SHAPES.items() if not set(names).isdisjoint(words))
-    return next(found, None) if set(_NOT_DRAWN).isdisjoint(words) else None
+    if not isinstance(text, str) or len(text) >= 100 or has_word(text, _NOT_DRAWN):
+        return None
+    return next((shape for shape, names in _SHAPES.items() if has_word(text, names)), None)
 
 
 def look_of(entity: Entity, part: EntityList, assets: Assets, space: Space) -> Look:

@@ -12,7 +12,7 @@ from ....core.values import Raw
 from ....core.vectors import Vec3, length, normalized, scaled, vec3
 from ...syntax import Edited
 from ..editing import typed_like
-from .words import words_in
+from .words import has_word
 
 _NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _AROUND_NUMBERS = re.compile(r"\s*[\w.]*\s*[(\[{<]?(?:\s*(?:\w\s*[=:]\s*)?\x00f?\s*[,;|]?)+\s*[)\]}>]?\s*")
@@ -179,7 +179,7 @@ def _index_of_angle(value: Raw, spelling: str) -> int:
     """In a map, the keys say which number is the angle."""
     index = 0
     for key, item in value.items() if isinstance(value, dict) else ():
-        if ANGLE_WORDS.intersection(words_in(key)):
+        if has_word(key, ANGLE_WORDS):
             return index
         index += len(numbers_in(item) or ())
     return 0 if spelling == "angle_axis" else 3

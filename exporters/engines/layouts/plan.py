@@ -22,7 +22,7 @@ from .context import Context, Draft, Member
 from .entries import Neighbours
 from .ids import style_of
 from .tree import Node, Tree
-from .words import words_in
+from .words import ends_in
 
 _CLUE_DECIMALS = 2
 """Far coarser than what Blender rounds to."""
@@ -186,7 +186,7 @@ def _keys_of_indices(data: Raw, least: int) -> Iterator[str]:
     """Yield the keys that are called after entries, and hold such an index or a higher one."""
     for key, value in members(data):
         numbers = value if isinstance(value, list) else [value]
-        if _ENTRY_WORDS.intersection(words_in(key)[-1:]) and all(type(it) is int for it in numbers):
+        if ends_in(key, _ENTRY_WORDS) and all(type(it) is int for it in numbers):
             yield from (key for number in numbers if number >= least)
         else:
             yield from _keys_of_indices(value, least)

@@ -11,7 +11,7 @@ from ..editing import has_key, members, part_at, value_at
 from .folding import unfolded
 from .numbers import axis_named
 from .tree import Tree, shape_problem
-from .words import CHILD_WORDS, PARENT_WORDS, POSITION_WORDS, words_in
+from .words import CHILD_WORDS, PARENT_WORDS, POSITION_WORDS, has_word, words_in
 
 _SAMPLE = 200
 
@@ -65,7 +65,7 @@ def leaves_hierarchy_out(scene: Raw, layout: Layout) -> bool:
     flat = (container for container in layout.containers if not container.has_hierarchy)
     entries = (data for container in flat for data in _sample(part_at(scene, container.path), container))
     maps = (it for data in entries for it in (data, *data.values()) if isinstance(it, dict))
-    return any((PARENT_WORDS | CHILD_WORDS).intersection(words_in(key)) for it in maps for key in it if it[key])
+    return any(has_word(key, PARENT_WORDS | CHILD_WORDS) for it in maps for key in it if it[key])
 
 
 def leaves_names_out(scene: Raw, layout: Layout) -> bool:

@@ -13,7 +13,7 @@ from ...syntax.values import with_marks_of
 from ..editing import in_order_of, typed_like, value_at
 from .ids import UUID
 from .numbers import numbers_in
-from .words import words_in
+from .words import as_one_word
 
 _NAMES_SOMETHING = re.compile(rf".*[/\\].*|.+\.[a-z]\w{{1,7}}|.*{UUID.pattern}.*")
 """A path or an id, which would make the new entry a copy of another thing."""
@@ -154,7 +154,7 @@ class Siblings:
 
 
 def _names_a_prefab(key: str) -> bool:
-    return "".join(words_in(key)).removesuffix("name") in _PREFAB_WORDS
+    return as_one_word(key).removesuffix("name") in _PREFAB_WORDS
 
 
 def _size(value: Raw, depth: int = 3) -> int:

@@ -18,7 +18,7 @@ from ..editing import has_key
 from .context import Context, Draft, Member
 from .placement import read_pose
 from .tree import Frame, Node, Placed, Tree, break_loops, parents_first
-from .words import CHILD_WORDS, words_in
+from .words import CHILD_WORDS, has_word
 
 _THINNEST = 1e-4
 """What a scale of 0 is shown as. Blender can't tell the rotation of anything thinner."""
@@ -112,7 +112,7 @@ def _deleted_attachments(drafts: Sequence[Draft], nodes: list[Node]) -> set[Node
 def _containers_of_layers(nodes: list[Node]) -> set[Container]:
     """Where only entries that are no entities hold others, the engine doesn't look for any in an entity."""
     holders = [node for node in nodes if node.container.nested and has_key(node.data, node.container.nested)]
-    named_otherwise = (it for it in holders if CHILD_WORDS.isdisjoint(words_in(it.container.nested[-1])))
+    named_otherwise = (it for it in holders if not has_word(it.container.nested[-1], CHILD_WORDS))
     return {it.container for it in named_otherwise} - {it.container for it in holders if it.part}
 
 
