@@ -115,12 +115,10 @@ def _new_wrapper(survey: Survey) -> RawMap:
 
 def _derived_transforms(survey: Survey, transform: list[Keys]) -> Iterator[Keys]:
     """Yield the components in which the engine works out every entity's place in the world. It expects them."""
-    at = survey.components.at if survey.components else ()
-    for name in survey.by_component:
-        is_named = has_word(name, WORLD_WORDS) and has_word(name, (*TRANSFORM_WORDS, "matrix", "local"))
-        is_free = _is_free((*at, name), transform)
-        if is_named and is_free and len(survey.given((*at, name))) == len(survey.entries):
-            yield *at, name
+    for at in survey.by_component:
+        is_named = has_word(at[-1], WORLD_WORDS) and has_word(at[-1], (*TRANSFORM_WORDS, "matrix", "local"))
+        if is_named and _is_free(at, transform) and len(survey.given(at)) == len(survey.entries):
+            yield at
 
 
 def _new_type(survey: Survey, rules: list[Rule], looks: list[Keys]) -> RawMap:
@@ -134,7 +132,7 @@ def _new_type(survey: Survey, rules: list[Rule], looks: list[Keys]) -> RawMap:
 
 
 def other_kinds_of(survey: Survey) -> Findings:
-    given = list(survey.by_component) if survey.components else survey.given(survey.type_key)
+    given = [at[-1] for at in survey.by_component] if survey.components else survey.given(survey.type_key)
     names = [name for name in given if isinstance(name, str) and words_in(name)]
     type_key = () if survey.components else _key_for_kinds(survey)
     pattern = _name_pattern(names, survey)
@@ -174,9 +172,8 @@ def _name_pattern(names: list[str], survey: Survey) -> str:
 
 def _marks(survey: Survey) -> Iterator[tuple[Mark, str]]:
     """Yield each component, each type and the list itself, with its name."""
-    at = survey.components.at if survey.components else ()
-    for name in survey.by_component:
-        yield Mark(holder=(*at, name), has=(*at, name)), name
+    for at in survey.by_component:
+        yield Mark(holder=at, has=at), at[-1]
     for value in dict.fromkeys(survey.given(survey.type_key)):
         yield Mark(match={survey.type_key: value}), value
     if survey.path and ends_in(survey.path[-1], ["lights"]):

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...core.errors import ReadError
 from ...core.geometry.numbers import are_numbers, is_number
 from ...core.project.kind_tables import MAX_NAME_BYTES
-from ...core.project.layouts import ANY_KEY, Container, Keys, join_keys, split_keys, starts_with
+from ...core.project.layouts import ANY_KEY, Keys, join_keys, split_keys, starts_with
 from ...core.values import Raw, RawMap, Values
 from ..engines.editing import has_key, ordered_like, value_at, with_value, without_key
 from ..engines.layouts.folding import WRAPPER, folded
@@ -197,8 +197,8 @@ def _components_of(survey: Survey, structure: list[Keys], taken: list[Keys]) -> 
     if style is None:
         return components
     writes_decimals = Siblings(survey.entries).writes_decimals
-    for name, instances in survey.by_component.items():
-        at, siblings = (*style.at, name), Siblings(instances)
+    for at, instances in survey.by_component.items():
+        name, siblings = at[-1], Siblings(instances)
         if not _is_component_name(name) or any(starts_with(keys, at) for keys in structure):
             continue
         keys = dict.fromkeys(key for values in instances for key in values if _is_field_name(key) and key != style.id)
@@ -251,9 +251,9 @@ def example_of(survey: Survey, transform: list[Keys], references: list[Keys]) ->
     siblings, style = Siblings(survey.entries), survey.components
     data: RawMap = siblings.typical
     at = style.at if style else ()
-    for name in survey.by_component:
-        if not any(starts_with(keys, (*at, name)) for keys in (*transform, *references)):
-            data = without_key(data, (*at, name))
+    for component in survey.by_component:
+        if not any(starts_with(keys, component) for keys in (*transform, *references)):
+            data = without_key(data, component)
     for keys in filter(survey.given, transform):
         for holder in (keys[:depth] for depth in range(len(at) + 1, len(keys))):
             data = data if has_key(data, holder) else with_value(data, holder, siblings.at(*holder).typical)
@@ -265,8 +265,7 @@ def example_of(survey: Survey, transform: list[Keys], references: list[Keys]) ->
         data = with_value(data, survey.nested, [])
     items = (item for held in survey.holders for item in maps_in(held))
     model = next((item for item in items if not at or value_at(survey.unfolded(item), at)), None)
-    container = Container(survey.path, inside=survey.inside, components=survey.listed_components)
-    return folded(_for_toml(ordered_like(data, survey.entries[0])), container, None, model, "example")
+    return folded(_for_toml(ordered_like(data, survey.entries[0])), survey.container, None, model, "example")
 
 
 def _naming_no_other(survey: Survey, keys: Keys, references: list[Keys]) -> Raw:

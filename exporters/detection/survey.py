@@ -59,8 +59,13 @@ class Survey:
         entities = [entry for entry in entries if has_key(entry, self.required)]
         return listed_components(entities or entries, self.nested)
 
+    @cached_property
+    def container(self) -> Container:
+        """As much of the layout as says how entries are folded."""
+        return Container(self.path, inside=self.inside, components=self.listed_components)
+
     def unfolded(self, item: RawMap) -> RawMap:
-        return unfolded(item, Container(self.path, inside=self.inside, components=self.listed_components))
+        return unfolded(item, self.container)
 
     @cached_property
     def keys_by_scene(self) -> list[list[str]]:
@@ -131,14 +136,15 @@ class Survey:
         return Components(()) if is_named_so or (has_transform and not self.type_key) else None
 
     @cached_property
-    def by_component(self) -> dict[str, list[RawMap]]:
+    def by_component(self) -> dict[Keys, list[RawMap]]:
+        """Each component's values, by its place in an entry."""
         if self.components is None:
             return {}
-        at, found = self.components.at, defaultdict[str, list[RawMap]](list)
+        at, found = self.components.at, defaultdict[Keys, list[RawMap]](list)
         for entry in self.entries:
             for name, values in members(part_at(entry, at)):
                 if isinstance(name, str) and (name,) != self.nested and is_component(values, at):
-                    found[name].append(values or {})
+                    found[*at, name].append(values or {})
         return dict(found)
 
     def structure(self) -> Findings:
