@@ -36,7 +36,7 @@ from .entries import EntryWriter
 from .looks import look_of
 from .plan import Plan, Reading
 from .tree import Fault, Node, Tree, Untouched
-from .world import in_world
+from .world import place_in_world
 from .writing import Writing
 
 SYNTAXES = {"json": JSON, "sjson": SJSON, "yaml": YAML, "yaml_documents": YAML_DOCUMENTS}
@@ -155,7 +155,8 @@ class LayoutFormat(Format):
             for other, earlier in self._readings.items():
                 if other.path == source.path and other.project.in_space(self.space) is project:
                     reading = replace(reading, outcomes=earlier.outcomes)
-            self._readings[source] = replace(reading, placed=in_world(reading.tree, reading.level.entities))
+            place_in_world(reading.tree, reading.level.entities)
+            self._readings[source] = reading
         return self._readings[source]
 
     def decode(self, source: Source, project: Project, untouched: Untouched) -> Reading:

@@ -70,8 +70,6 @@ class Reading:
     """All entities but those that a write left untouched, which are its base's own and must not be changed."""
     model: str | None
     """The one that was found by the level's name."""
-    placed: list[Entity] = field(default_factory=list)
-    """The entities as a level has them."""
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     """Of the last write to this file, by id."""
 
@@ -82,7 +80,7 @@ class Reading:
 
     @cached_property
     def in_world(self) -> Level:
-        return replace(self.level, entities=self.placed)
+        return replace(self.level, entities=[node.placed.world for node in self.entries if node.placed])
 
     @cached_property
     def originals(self) -> Originals:

@@ -30,7 +30,7 @@ _MOST_SHEAR = 1e-3
 _Z_ONTO_Y = (-math.sqrt(0.5), 0.0, 0.0, math.sqrt(0.5))
 
 
-def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
+def place_in_world(tree: Tree, entities: list[Entity]) -> None:
     """Give entities that were read unique ids, their parents and their world transforms, and tell each one's node."""
     ids = UniqueNames()
     unique = (it if (id := ids.claim(it.id)) == it.id else replace(it, id=id) for it in entities)
@@ -54,7 +54,6 @@ def in_world(tree: Tree, entities: list[Entity]) -> list[Entity]:
             if entity:
                 moved = _posed(entity, pose, parent) if node.parent or pose is not local else entity
                 node.placed = Placed(entity, frame, moved, frames.get(node))
-    return [node.placed.world for node in own if node.placed]
 
 
 def _faces_y(entry: Node | Member) -> bool:
