@@ -282,7 +282,7 @@ def _pattern_of(table: AssetTable, assets: Assets) -> str | None:
     if not table.file or "{" in table.value:
         return None
     home, asset = Path(table.file).parent, Asset(Slot(), table)
-    named = ((assets.named_by(asset, id), row) for id, row in assets.rows(table).items())
+    named = ((assets.named_by(asset, id), row) for id, row in assets.rows[table].items())
     rows = {name: row for name, row in named if is_model(name)}
     for folder, _, files in islice(os.walk(home), _MOST_FOLDERS_WALKED):
         steps = Path(folder).relative_to(home).parts

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from ....core.bulk import Memo
 from ....core.geometry.grid import Cell
 from ....core.tiles.layer import Layer, Rows
 from ....core.values import RawMap
@@ -43,7 +44,7 @@ class TileLayers:
         self.draft, self.defs = draft, defs
         self.definitions = {it.integer("uid"): it for it in defs.children("layers")}
         self.tilesets = {it.integer("uid"): it for it in defs.children("tilesets")}
-        self._notes: dict[int, dict[int, RawMap]] = {}
+        self._notes: Memo[int, dict[int, RawMap]] = Memo(lambda uid: _notes_of(self.tilesets.get(uid, defs.holding())))
 
     def read(self, node: Node, grid: int) -> Iterator[RawMap]:
         """Yield a layer for each depth of stacked tiles, and then an IntGrid's values. `grid` is a cell in pixels."""
@@ -165,8 +166,6 @@ class TileLayers:
         if re.fullmatch("[0-9a-fA-F]{3}", average):
             entry["color"] = "#" + "".join(digit * 2 for digit in average)
         entry |= self._picture(layer, drawn, pose_of(number)[0])
-        if uid not in self._notes:
-            self._notes[uid] = _notes_of(tileset)
         return entry | ({"fields": self._notes[uid][id]} if id in self._notes[uid] else {})
 
 

@@ -7,13 +7,14 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from ....core.bulk import Memo
 from ....core.cache import UNTIL_LOAD
 from ....core.errors import ReadError
 from ....core.files.disk import read_text
 from ....core.files.model_files import MODEL_SUFFIXES
 from ....core.files.stamps import Stamp, stamp_of
 from ....core.project.layouts import Asset, AssetTable, split_keys
-from ....core.values import Raw
+from ....core.values import Raw, RawMap
 from ...syntax import Syntax
 from ..editing import members, part_at, value_at, with_value
 from .ids import IdMaker
@@ -29,20 +30,15 @@ class Assets:
     def __init__(self, scene: Raw, syntax: Syntax, folders: list[Path]) -> None:
         """`folders` are where a registry is looked for."""
         self._scene, self._syntax, self._folders = scene, syntax, folders
-        self._rows: dict[AssetTable, dict[str, Raw]] = {}
+        self.rows: Memo[AssetTable, RawMap] = Memo(lambda table: {str(id): row for id, row in self._ids(table)})
         self.grown: dict[AssetTable, Raw] = {}
         self.stamps: dict[Path, Stamp] = {}
         """Of the registries, as each was when it was first looked for."""
 
-    def rows(self, table: AssetTable) -> dict[str, Raw]:
-        if table not in self._rows:
-            self._rows[table] = {str(id): row for id, row in self._ids(table)}
-        return self._rows[table]
-
     def named_by(self, asset: Asset, value: Raw) -> str | None:
         """Return the text that a value stands for: itself, or what its row says."""
         if asset.table and isinstance(value, str | int):
-            value = _value_of(self.rows(asset.table).get(str(value)), asset.table)
+            value = _value_of(self.rows[asset.table].get(str(value)), asset.table)
         return value if value and isinstance(value, str) else None
 
     def path_of(self, asset: Asset, value: Raw) -> str | None:
@@ -57,7 +53,7 @@ class Assets:
     def shown_for(self, asset: Asset, value: Raw) -> tuple[str | None, int | None]:
         """Return the model to show, also one that no field could choose, and which of its meshes if not all."""
         table = asset.table
-        row = self.rows(table).get(str(value)) if table else None
+        row = self.rows[table].get(str(value)) if table else None
         if table and (whole := value_at(row, table.via)) is not None:
             part = value_at(row, table.part)
             return self.path_of(asset, whole), part if type(part) is int else None
@@ -74,7 +70,7 @@ class Assets:
             known = (it for it in dict.fromkeys(filter(_is_text, models)) if self.path_of(asset, it) == path)
             return next(known, None) or _spelled(asset, path, models)
         ids = IdMaker(models or (key for key, _ in self._ids(table)))
-        id = next((id for id in self.rows(table) if self.path_of(asset, id) == path), None)
+        id = next((id for id in self.rows[table] if self.path_of(asset, id) == path), None)
         id = self._add_row(asset, table, path) if id is None else id
         is_index = not (table.by or isinstance(self._held(table), dict))
         return id and (int(id) if is_index else ids.typed(id))
@@ -85,7 +81,7 @@ class Assets:
     def _add_row(self, asset: Asset, table: AssetTable, path: str) -> str | None:
         if table.file or _PLACEHOLDER.search(table.value):
             return None
-        held, rows = self._held(table), list(self.rows(table).values())
+        held, rows = self._held(table), list(self.rows[table].values())
         row: Raw = _spelled(asset, path, [_value_of(row, table) for row in rows])
         if table.value:
             like = Siblings([row for row in rows if isinstance(row, dict)])
@@ -94,7 +90,7 @@ class Assets:
         id = ids.make(path, PurePosixPath(path).stem) if table.by or isinstance(held, dict) else str(len(held or ()))
         row = with_value(row, table.by, ids.typed(id)) if table.value else row
         self.grown[table] = with_value(held, (id,), row) if isinstance(held, dict) else [*(held or ()), row]
-        del self._rows[table]
+        del self.rows[table]
         return id
 
     def _held(self, table: AssetTable) -> Raw:

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ....core.bulk import Memo
 from ....core.edits.relabelling import list_name
 from ....core.errors import LevelError, ReadError
 from ....core.files.disk import check_level_name, relative_path
@@ -74,7 +75,7 @@ class LayoutFormat(Format):
         self.has_local_transforms = any(it.has_hierarchy and it.is_local for it in layout.containers)
         self.needs_png = layout.plain_geometry
         self._readings: WeakKeyDictionary[Source, Reading] = WeakKeyDictionary()
-        self._of_scenes: dict[str, LayoutFormat] = {}
+        self._of_scenes: Memo[str, LayoutFormat] = Memo(partial(LayoutFormat, layout))
         words = (next((key for key in it.path[::-1] if not key.isdecimal()), None) for it in layout.containers)
         self.signature = re.compile("|".join(rf"{re.escape(word)}[\"']?\s*[:=]" if word else "" for word in words))
         """Found in every file of the format, also in one that is too broken to parse."""
@@ -119,9 +120,7 @@ class LayoutFormat(Format):
         return False
 
     def of_scene(self, key: str) -> Format:
-        if self.scene is None and key not in self._of_scenes:
-            self._of_scenes[key] = LayoutFormat(self.layout, key)
-        return self._of_scenes.get(key, self)
+        return self._of_scenes[key] if self.scene is None else self
 
     def scenes_in(self, source: Source) -> list[Format]:
         root = source.document(self.syntax).data if self.layout.scenes is not None else None

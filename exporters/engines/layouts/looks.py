@@ -54,7 +54,7 @@ def _shape(data: Values, primitive: Asset, assets: Assets, space: Space) -> Shap
     name = name or ("box" if size else None)
     if not name:
         return None
-    row = assets.rows(primitive.table).get(str(value)) if primitive.table else value_at(data, keys[:-1]) or data
+    row = assets.rows[primitive.table].get(str(value)) if primitive.table else value_at(data, keys[:-1]) or data
     given = (
         {str(key).lower(): it for key, it in row.items() if is_positive(it) or it == 0} if isinstance(row, dict) else {}
     )
@@ -77,4 +77,4 @@ def _shape(data: Values, primitive: Asset, assets: Assets, space: Space) -> Shap
     if name in ("ground", "plane"):
         lengths["height" if name == "ground" else "depth"] = 0
     in_metres = tuple((key, length / space.units_per_meter) for key, length in lengths.items())
-    return Shape("cylinder" if name == "cone" else name, in_metres, 0, None, is_visible=True)
+    return Shape("cylinder" if name == "cone" else name, in_metres)
