@@ -53,13 +53,14 @@ class HeliosFormat(LayoutFormat):
 
     def recognises(self, source: Source) -> bool:
         """Other engines have these keys too. Under another suffix, it takes one of this engine's components."""
-        if source.path.suffix.lower() in self.suffixes or not super().recognises(source):
-            return super().recognises(source)
-        items = value_at(source.root(self.syntax), _ENTITIES)
-        is_ours = (has_key(item, ("components", name)) for item in items or () for name in ("Transform", "SceneRoot"))
-        return has_key(source.root(self.syntax), _ENTITIES) and (
-            not items or not isinstance(items, list) or any(is_ours)
-        )
+        is_candidate = super().recognises(source)
+        if not is_candidate or source.path.suffix.lower() in self.suffixes:
+            return is_candidate
+        root = source.root(self.syntax)
+        items = value_at(root, _ENTITIES)
+        if not (items and isinstance(items, list)):
+            return has_key(root, _ENTITIES)
+        return any(has_key(item, ("components", name)) for item in items for name in ("Transform", "SceneRoot"))
 
     def examine(self, tree: Tree) -> None:
         root = MapReader(tree.document, (), tree.scene, "the scene")

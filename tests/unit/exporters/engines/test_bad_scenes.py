@@ -123,3 +123,9 @@ def test_a_model_cannot_claim_more_vertices_than_it_holds():
         view["byteStride"] = 0
     with pytest.raises(LevelError, match=r"a\.glb can't be read: its vertices overlap"):
         flattened({Path("a.glb"): model.to_bytes()}, "town")
+
+
+@pytest.mark.parametrize("value", ["5", "1.5", "true"])
+def test_a_helios_scene_under_another_suffix_says_that_its_entities_are_no_list(value):
+    with pytest.raises(ReadError, match=f'line 2: "scene.entities" is {value}, where the layout wants a list'):
+        parsed(f"scene:\n  entities: {value}\n")
