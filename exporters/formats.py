@@ -11,8 +11,8 @@ from ..core.project.settings import Project
 from ..core.project_file.loading import default_project
 from .editors.ldtk.format import LdtkFormat
 from .editors.tiled.format import TiledFormat
-from .engines.babylon import BabylonFormat
-from .engines.helios import HeliosFormat
+from .engines.babylon.format import BabylonFormat
+from .engines.helios.format import HeliosFormat
 from .engines.helios.meshes import read_hvemesh
 from .engines.layouts import LayoutFormat
 from .format import SCENE_MARK, Format, Source
