@@ -165,7 +165,7 @@ def _is_list_of_scenes(root: Raw, to_entities: Keys) -> bool:
         return False
     if isinstance(root, list):
         return all("name" in item for item in items)
-    have_names = all("name" in (str(key).lower() for key in item) for item in items)
+    have_names = all("name" in (key.lower() for key in item) for item in items)
     return style_of(keys) != "text" or (have_names and len(items) > 1)
 
 

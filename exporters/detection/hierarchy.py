@@ -190,7 +190,7 @@ def _items(reference: Raw) -> list[str]:
     """Return the keys under which a reference could have its id. A bare id has the empty one."""
     if not isinstance(reference, dict):
         return [""]
-    return [key for key, value in reference.items() if isinstance(key, str) and isinstance(value, str | int)]
+    return [key for key, value in reference.items() if isinstance(value, str | int)]
 
 
 def _only_name(held: list[Raw], item: str) -> bool:

@@ -213,9 +213,9 @@ def _is_component_name(name: str) -> bool:
     return bool(name.strip()) and name.isprintable() and "#" not in name
 
 
-def _is_field_name(key: Raw) -> bool:
+def _is_field_name(key: str) -> bool:
     """Keys in brackets, and YAML tags, only keep a component's shape."""
-    return isinstance(key, str) and key.isprintable() and 0 < len(key.encode()) <= MAX_NAME_BYTES and key[0] not in "(!"
+    return key.isprintable() and 0 < len(key.encode()) <= MAX_NAME_BYTES and key[0] not in "(!"
 
 
 def _field(key: str, values: list[Raw], writes_decimals: bool) -> RawMap | None:
@@ -277,9 +277,9 @@ def _naming_no_other(survey: Survey, keys: Keys, references: list[Keys]) -> Raw:
 
 
 def _for_toml(value: Raw) -> Raw:
-    """TOML has no null, only texts for keys, and no integer of 64 bits or more."""
+    """TOML has no null and no integer of 64 bits or more."""
     if isinstance(value, dict):
-        return {key: _for_toml(item) for key, item in value.items() if isinstance(key, str) and item is not None}
+        return {key: _for_toml(item) for key, item in value.items() if item is not None}
     if isinstance(value, list):
         return [_for_toml(item) for item in value if item is not None]
     if isinstance(value, float):

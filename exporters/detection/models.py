@@ -192,7 +192,7 @@ def _tables(data: Raw, skipped: Keys | None, at: Keys = ()) -> Iterator[_Table]:
         yield _Table(at, rows)
     if isinstance(data, dict) and len(rows) < _MOST_KEYS_ABOVE_A_TABLE:
         for key, value in rows:
-            yield from _tables(value, skipped, (*at, str(key)))
+            yield from _tables(value, skipped, (*at, key))
 
 
 def _commonest_place(table: _Table, fits: Callable[[Raw], object]) -> Keys | None:
@@ -201,7 +201,7 @@ def _commonest_place(table: _Table, fits: Callable[[Raw], object]) -> Keys | Non
     pending: list[tuple[Keys, Raw]] = [((), row) for _, row in table.rows]
     for keys, value in pending:
         if isinstance(value, dict) and len(keys) < 2:
-            pending += (((*keys, str(key)), item) for key, item in value.items())
+            pending += (((*keys, key), item) for key, item in value.items())
         elif isinstance(value, str) and fits(value):
             counts[keys] += 1
     # A row's name may only be what its file was once called.

@@ -79,7 +79,7 @@ def maps_in(held: Value) -> list[Values]:
 def places_of(entry: Values, skipped: Keys, depth: int, at: Keys = ()) -> Iterator[tuple[Keys, Value]]:
     """Yield each value of an entry and of the maps in it, with the way to it."""
     for key, value in entry.items():
-        if isinstance(key, str) and key and (keys := (*at, key)) != skipped:
+        if key and (keys := (*at, key)) != skipped:
             yield keys, value
             if isinstance(value, dict) and depth > 1:
                 yield from places_of(value, skipped, depth - 1, keys)

@@ -171,7 +171,7 @@ class BabylonFormat(LayoutFormat):
 def _has_own_transform(entry: RawMap) -> bool:
     components = entry.get("components")
     keys = [*entry, *(components if isinstance(components, dict) else ())]
-    return isinstance(components, list) or any(_TRANSFORM.search(str(key)) for key in keys)
+    return isinstance(components, list) or any(_TRANSFORM.search(key) for key in keys)
 
 
 def _file_behind(url: str, source: Source) -> str:

@@ -67,7 +67,7 @@ class ComponentFiller:
         """Where a file has only one type of component, most of the keys are that type's own."""
         if not all(isinstance(value, str | int) for value in self._all.at(key).values):
             return False
-        is_beside_values = bool(self.style.values) and str(key).startswith("(")
+        is_beside_values = bool(self.style.values) and key.startswith("(")
         return len(self._by_type) > 1 or is_beside_values or has_word(key, _SWITCH_WORDS)
 
     @cached_property

@@ -90,13 +90,13 @@ def _folded_components(parts: RawMap, style: Components, held: list[Raw] | RawMa
     return Edited(held, result) if is_own else result
 
 
-def _key_from_id(id: Raw, models: Iterable[tuple[Raw, RawMap]], style: Components) -> Raw:
+def _key_from_id(id: Raw, models: Iterable[tuple[str, RawMap]], style: Components) -> str | None:
     """Return a component's key, if the others stand under their ids, as in `Component_[4711]`."""
-    spelled = [(key, str(key).rpartition(str(values[style.id]))) for key, values in models if style.id in values]
-    if id is None or not spelled or not all(found for _, (_, found, _) in spelled):
+    spelled = [key.rpartition(str(values[style.id])) for key, values in models if style.id in values]
+    if id is None or not spelled or not all(found for _, found, _ in spelled):
         return None
-    key, (before, _, after) = spelled[0]
-    return f"{before}{id}{after}" if isinstance(key, str) else id
+    before, _, after = spelled[0]
+    return f"{before}{id}{after}"
 
 
 def _component(name: str, values: RawMap, style: Components, like: RawMap) -> RawMap:

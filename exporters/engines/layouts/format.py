@@ -27,7 +27,7 @@ from ...format import SCENE_MARK, Format, LevelFile, Package, Source, Written
 from ...glb import flattened
 from ...syntax import JSON, SJSON, YAML, YAML_DOCUMENTS
 from ...values import KeyPath
-from ..editing import updated, value_at, with_extras, with_value, without
+from ..editing import part_at, updated, value_at, with_extras, with_value, without
 from ..shapes import Look
 from . import recognising
 from .assets import Assets
@@ -371,6 +371,4 @@ class LayoutFormat(Format):
 
 
 def _at(root: Raw, path: KeyPath) -> Raw:
-    for key in path:
-        root = root[int(key) if isinstance(root, list) else key]
-    return root
+    return part_at(root, list(map(str, path)))

@@ -55,9 +55,7 @@ def _shape(data: Values, primitive: Asset, assets: Assets, space: Space) -> Shap
     if not name:
         return None
     row = assets.rows[primitive.table].get(str(value)) if primitive.table else value_at(data, keys[:-1]) or data
-    given = (
-        {str(key).lower(): it for key, it in row.items() if is_positive(it) or it == 0} if isinstance(row, dict) else {}
-    )
+    given = {key.lower(): it for key, it in row.items() if is_positive(it) or it == 0} if isinstance(row, dict) else {}
     width, depth, height = space.axes.swap(vec3(size or ONES))
     radius = given.get("radius", width / 2)
     top, bottom = (given.get(key, radius) for key in ("radiustop", "radiusbottom"))

@@ -111,7 +111,7 @@ def _nearest(keys: Keys, entries: list[RawMap], part: EntityList, *, is_place: b
     depth = next(depth for depth in range(len(keys)) if not any(has_key(it, keys[: depth + 1]) for it in entries))
     holders = [part_at(data, keys[:depth]) for data in entries]
     known = {path[: depth + 1] for path in (*part.own_paths, *(p for it in part.fields.values() for p in it.paths))}
-    found = {str(key) for holder in holders if isinstance(holder, dict) for key in holder}
+    found = {key for holder in holders if isinstance(holder, dict) for key in holder}
     choices = {axis_named(key): key for key in sorted(found) if (*keys[:depth], key) not in known}
     close = difflib.get_close_matches(axis_named(keys[depth]), choices, n=1, cutoff=0.8)
     close += [word for word in POSITION_WORDS if word in choices and is_place]
