@@ -39,7 +39,7 @@ class Draft(Member):
     entity: Entity
     part: EntityList
     notes: tuple[str, ...] = ()
-    is_settled: bool = False
+    knows_losses: bool = False
     """The notes include what the format loses."""
 
 

@@ -80,11 +80,11 @@ class Writing:
         if self.reading and node and node.part is draft.part and (was := node.entity):
             earlier = self.reading.outcomes.get(entity.id)
             if earlier and same_entity(earlier.returned, was) and same_entity(earlier.given, entity):
-                draft.notes, draft.is_settled = earlier.notes, True
+                draft.notes, draft.knows_losses = earlier.notes, True
                 return
             # A child's entry may be relative to its parent, and so change although the child didn't.
             if entity.parent is None and same_entity(entity, was):
-                draft.entity, draft.is_settled = was, self.format.stands_alone(was)
+                draft.entity, draft.knows_losses = was, self.format.stands_alone(was)
                 return
         start = len(notes)
         draft.data = self._entry(draft)
@@ -158,7 +158,7 @@ class Writing:
             entity, notes = draft.entity, draft.notes
             if entity is returned and not notes:
                 continue
-            if not draft.is_settled and entity != returned:
+            if not draft.knows_losses and entity != returned:
                 notes += tuple(f"{self.context.describe(entity)}: {loss}" for loss in self._losses(draft, returned))
             self.context.notes.extend(notes)
             if self.format.stands_alone(entity):
