@@ -85,7 +85,8 @@ class Placement(NamedTuple):
 def placements(layer: Layer, tiles: Tiles, space: Space) -> Iterator[Placement]:
     """Yield all that a layer draws."""
     placer = Placer(layer, layer.tile_at, tiles, space)
-    for spot in (*layer.cells, *layer.edges):
+    spots: list[Spot] = [*layer.cells, *layer.edges]
+    for spot in spots:
         yield from placer.at(spot)
 
 
