@@ -79,10 +79,7 @@ class Sharer:
     @cached_property
     def _entities(self) -> list[dict[str, Entity]]:
         project = levels.project_of(self.scene)
-        try:
-            base = own_file.base_of(self.scene, project)
-        except LevelError:
-            base = None
+        base = own_file.readable_base(self.scene, project)
         versions = (self.level, self._file, base and convert_level(base.level, self.level.space, project))
         return [{it.id: _as_stored(it, level.name) for it in level.entities} if level else {} for level in versions]
 

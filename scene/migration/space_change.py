@@ -4,7 +4,6 @@ Levels share objects and prefabs, which don't say what space they are in. So all
 object once, and only after all of it has been worked out.
 """
 
-import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -72,10 +71,8 @@ def in_one_space(scene: bpy.types.Scene, level: Level, project: Project) -> Leve
 
 def _is_ahead_of(scene: bpy.types.Scene, level: Level, project: Project) -> bool:
     """Tell whether a scene has followed the project to a space that its file has yet to be exported in."""
-    with contextlib.suppress(LevelError):
-        base = own_file.base_of(scene, project)
-        return bool(base and base.format.space is None and base.level.space == level.space)
-    return False
+    base = own_file.readable_base(scene, project)
+    return bool(base and base.format.space is None and base.level.space == level.space)
 
 
 def _stored_in(scene: bpy.types.Scene) -> set[bpy.types.Object]:

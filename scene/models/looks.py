@@ -49,7 +49,5 @@ class Looks:
     def _source(self) -> Source | None:
         if self._arriving:
             return self._arriving
-        with contextlib.suppress(LevelError):
-            base = own_file.base_of(self._scene, self._project)
-            return base.source if base and self._format and base.format.name == self._format.name else None
-        return None
+        base = own_file.readable_base(self._scene, self._project)
+        return base.source if base and self._format and base.format.name == self._format.name else None

@@ -7,7 +7,6 @@ from pathlib import Path
 import bpy
 
 from ...core.cache import setting
-from ...core.errors import LevelError
 from .. import feedback, projects
 from ..migration import renames
 from ..reading import link_index
@@ -74,8 +73,5 @@ def _exported_names(scene: bpy.types.Scene) -> set[str]:
     ids = [entities.id_of(obj) for obj in entities.in_scene(scene)]
     if len(set(ids)) == len(ids):
         return set()
-    try:
-        base = own_file.base_of(scene, levels.project_of(scene))
-    except LevelError:
-        return set()
+    base = own_file.readable_base(scene, levels.project_of(scene))
     return {entity.name for entity in base.level.entities} if base else set()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import bpy
 
-from ...core.errors import ReadError
+from ...core.errors import LevelError, ReadError
 from ...core.files.disk import Text, check_level_name, relative_path
 from ...core.parsing.toml_reading import parse_toml
 from ...core.project.settings import Project
@@ -129,6 +129,14 @@ def base_of(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
     folder = linked.parent if linked else project.levels_folder or Path()
     source = Source(text, folder / state.base_name, project)
     return in_scene_ids(scene, recent_files.base(source, format_named(state.base_format, project)))
+
+
+def readable_base(scene: bpy.types.Scene, project: Project) -> LevelFile | None:
+    """For work that can do without: a base that can't be read any more is as good as none."""
+    try:
+        return base_of(scene, project)
+    except LevelError:
+        return None
 
 
 def scene_ids(scene: bpy.types.Scene) -> dict[str, str]:

@@ -106,10 +106,8 @@ def _link(scene: bpy.types.Scene, file: LevelFile) -> None:
 
 
 def _colliders_in_base(scene: bpy.types.Scene, project: Project) -> dict[str, Entity | None]:
-    base = None
-    with contextlib.suppress(LevelError):  # A base that can't be read any more is as good as none.
-        if solids.has_solid_kinds(project) or any(map(solids.solidity, bpy.data.objects)):
-            base = own_file.base_of(scene, project)
+    has_solids = solids.has_solid_kinds(project) or any(map(solids.solidity, bpy.data.objects))
+    base = own_file.readable_base(scene, project) if has_solids else None
     return solid_edits.colliders_in(scene, base.level if base else None, project)
 
 
