@@ -74,16 +74,21 @@ def continuing_from(level: Level, previous: Level | None, is_local: bool) -> Ste
     for number, (entity_id, was) in enumerate(old.items()):
         if number % ITEMS_A_STEP == 0:
             yield
-        if entity := current.get(entity_id):
-            is_same = entity.position == was.position and entity.rotation == was.rotation and entity.scale == was.scale
-            if not is_same and not (is_local and was.parent and not entity.parent):
-                if _is_rounded_alike(entity, was):  # As most are, which then need no look at their ancestors.
-                    entity.position, entity.rotation, entity.scale = was.position, was.rotation, was.scale
-                else:
-                    # The file may be unable to hold the parent that the entity has in Blender.
-                    ancestors = before.of(was.parent) if was.parent else now.of(entity.parent)
-                    _continue_transform(entity, was, ancestors, level.space.units_per_meter)
-            kept.append(was if same_entity(entity, was) else entity)
+        entity = current.get(entity_id)
+        if entity is None:
+            continue
+        if same_entity(entity, was):
+            kept.append(was)
+            continue
+        is_unmoved = entity.position == was.position and entity.rotation == was.rotation and entity.scale == was.scale
+        if not is_unmoved and not (is_local and was.parent and not entity.parent):
+            if _is_rounded_alike(entity, was):  # As most are, which then need no look at their ancestors.
+                entity.position, entity.rotation, entity.scale = was.position, was.rotation, was.scale
+            else:
+                # The file may be unable to hold the parent that the entity has in Blender.
+                ancestors = before.of(was.parent) if was.parent else now.of(entity.parent)
+                _continue_transform(entity, was, ancestors, level.space.units_per_meter)
+        kept.append(was if same_entity(entity, was) else entity)
     added = [it for id, it in current.items() if id not in old] if len(kept) < len(current) else []
     return replace(level, entities=insert_by_id(kept, added))
 

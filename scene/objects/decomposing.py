@@ -50,26 +50,27 @@ class Parts:
 
 
 def decompose(matrices: Array) -> Parts:
-    finite = np.isfinite(matrices.sum(axis=(1, 2)))
-    matrices = np.where(finite[:, None, None], matrices, np.eye(4))
-    linear = matrices[:, :3, :3]
-    scales = np.linalg.norm(linear, axis=1)
-    flat = scales.min(axis=1) < _SMALLEST_SCALE
-    scales[:, 0] *= np.where((np.cross(linear[:, 0], linear[:, 1]) * linear[:, 2]).sum(axis=1) < 0, -1, 1)
-    turns = np.where(flat[:, None, None], np.eye(3), linear / np.where(flat[:, None], 1, scales)[:, None, :])
-    sheared = np.abs(turns.transpose(0, 2, 1) @ turns - np.eye(3)).max(axis=(1, 2)) > _MOST_SHEAR
+    cells = matrices.transpose(1, 2, 0).copy()  # numpy is several times as quick with the long axis last.
+    finite = np.isfinite(cells.sum(axis=(0, 1)))
+    cells[:, :, ~finite] = np.eye(4)[:, :, None]
+    linear, unturned = cells[:3, :3], np.eye(3)[:, :, None]
+    scales = np.linalg.norm(linear, axis=0)
+    flat = scales.min(axis=0) < _SMALLEST_SCALE
+    scales[0] *= np.where((np.cross(linear[0], linear[1], axis=0) * linear[2]).sum(axis=0) < 0, -1, 1)
+    turns = np.where(flat, unturned, linear / np.where(flat, 1, scales))
+    sheared = np.abs(np.einsum("kin,kjn->ijn", turns, turns) - unturned).max(axis=(0, 1)) > _MOST_SHEAR
     causes = (
         (sheared, "it is sheared, being turned inside a parent that is stretched. Apply the parent's scale"),
         (flat, "its scale is zero on an axis. Give it a scale other than zero"),
         (~finite, "its transform is not a number (NaN or infinity). Reset its location, rotation and scale"),
     )
     problems = {int(index): cause for found, cause in causes for index in np.flatnonzero(found)}
-    return Parts(matrices[:, :3, 3], _quaternions(turns), scales, problems)
+    return Parts(cells[:3, 3].T, _quaternions(turns).T, scales.T, problems)
 
 
 def _quaternions(turns: Array) -> Array:
     """Each row of `products` is the quaternion times one of its own parts; the largest is the most exact."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turns.transpose(1, 2, 0)
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turns
     products = np.array(
         [
             [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
@@ -77,9 +78,9 @@ def _quaternions(turns: Array) -> Array:
             [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
             [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
         ]
-    ).transpose(2, 0, 1)
-    best: Array = products[np.arange(len(turns)), np.einsum("nii->ni", products).argmax(axis=1)]
-    best /= np.linalg.norm(best, axis=1, keepdims=True)
+    )
+    best: Array = np.choose(products.diagonal().argmax(axis=1), products)
+    best /= np.linalg.norm(best, axis=0)
     return best
 
 
@@ -87,9 +88,9 @@ def game_parts(parts: Parts, aimed: Sequence[bool], space: Space) -> Iterator[tu
     """Yield each position, rotation and scale. `aimed` says which are those of cameras and lights."""
     # The space's arithmetic serves for a whole column of numbers as it does for one.
     position, rotation, scale = (_columns(rows) for rows in (parts.positions, parts.rotations, parts.scales))
-    positions = np.array(space.point_to_game(position))
-    rotations = np.where(aimed, space.rotation_to_game(rotation, True), space.rotation_to_game(rotation, False))
-    scales = np.where(aimed, space.local_axes(True).swap(scale), space.local_axes(False).swap(scale))
+    positions, mask = np.array(space.point_to_game(position)), np.array(aimed, bool)
+    rotations = np.where(mask, space.rotation_to_game(rotation, True), space.rotation_to_game(rotation, False))
+    scales = np.where(mask, space.local_axes(True).swap(scale), space.local_axes(False).swap(scale))
     rounded = (_round_lengths(positions, space.units_per_meter), _round_rotations(rotations), _round_lengths(scales, 1))
     return zip(*map(_rows, rounded), strict=True)
 
@@ -125,7 +126,7 @@ def _round_lengths(values: Array, units_per_meter: float) -> Array:
     rounded = values.round(LENGTH_DECIMALS)
     noise = np.spacing(np.abs(values / units_per_meter)) * 2**29 * units_per_meter
     is_coarse = noise > 10**-LENGTH_DECIMALS / 4
-    for decimals in reversed(range(LENGTH_DECIMALS)):
+    for decimals in reversed(range(LENGTH_DECIMALS)) if is_coarse.any() else ():
         short = values.round(decimals)
         rounded = np.where(is_coarse & (np.abs(short - values) <= noise), short, rounded)
     return rounded + 0.0
