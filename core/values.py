@@ -45,7 +45,7 @@ def as_vec3(value: Value) -> tuple[float, float, float]:
 
 def is_row(value: object) -> bool:
     """Tell whether a value is a long list of integers, as a row of tiles is, and so needs no walking item by item."""
-    return isinstance(value, list) and len(value) > 8 and set(map(type, value)) == {int}
+    return isinstance(value, list) and len(value) > 8 and type(value[0]) is int and set(map(type, value)) == {int}
 
 
 def same_value(a: object, b: object) -> bool:

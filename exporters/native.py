@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, fields
-from itertools import chain, repeat, starmap
+from itertools import chain, count, repeat, starmap
 from operator import attrgetter, ge
 from pathlib import Path
 from types import NoneType
@@ -226,9 +226,9 @@ def _new_entities(entities: list[Entity]) -> Presented:
 
 def _updated_entities(entities: list[Entity], old: list[Entity], stored: list[Values]) -> list[Values]:
     """Return each entity's data: for one that hasn't changed, the very map that the file holds."""
-    untouched = dict(zip(map(id, old), stored, strict=True))
-    found = [untouched.pop(id(entity), None) for entity in entities]
-    others = {entity.id: (entity, untouched[id(entity)]) for entity in old if id(entity) in untouched}
+    rows = dict(zip(map(id, old), count()))
+    untouched = list(map(rows.pop, map(id, entities), repeat(None)))
+    others = {old[row].id: (old[row], stored[row]) for row in rows.values()}
 
     def updated(entity: Entity) -> Values:
         if entity.id not in others:
@@ -236,7 +236,7 @@ def _updated_entities(entities: list[Entity], old: list[Entity], stored: list[Va
         was, data = others[entity.id]
         return data if same_entity(entity, was) else _updated(data, entity_data(was), entity_data(entity))
 
-    return [updated(entity) if data is None else data for entity, data in zip(entities, found, strict=True)]
+    return [updated(entity) if row is None else stored[row] for entity, row in zip(entities, untouched, strict=True)]
 
 
 def _updated(stored: Values, before: Values, after: Values) -> Values:
