@@ -1,1 +1,1 @@
-"""Reading and writing bytes safely, and changing several files as one step."""
+"""Reading and writing bytes safely, changing several files as one step, and what model and image files hold."""

@@ -6,6 +6,7 @@ from pathlib import Path
 _PNG = b"\x89PNG\r\n\x1a\n"
 _SIGNATURES = (_PNG, b"\xff\xd8\xff", b"BM", b"RIFF", b"II*\0", b"MM\0*")
 _HEAD_BYTES = 24
+_JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
 def image_problem(path: Path) -> str | None:
@@ -25,7 +26,21 @@ def image_problem(path: Path) -> str | None:
 def png_size(path: Path) -> tuple[int, int] | None:
     """Of an image that has no `image_problem`."""
     head = _head(path)
-    return struct.unpack(">II", head[16:]) if head.startswith(_PNG) and len(head) == _HEAD_BYTES else None
+    return image_size(head) if head.startswith(_PNG) and len(head) == _HEAD_BYTES else None
+
+
+def image_size(content: bytes) -> tuple[int, int]:
+    """PNG and JPEG are the two formats of core glTF. Any other has no size."""
+    if content.startswith(_PNG):
+        width, height = struct.unpack_from(">II", content, 16)
+        return width, height
+    at = 2 if content.startswith(b"\xff\xd8") else len(content)
+    while at + 9 <= len(content):
+        marker, size, height, width = struct.unpack_from(">xBHxHH", content, at)
+        if marker in _JPEG_FRAMES:
+            return width, height
+        at += 2 + size
+    return 0, 0
 
 
 def _head(path: Path) -> bytes:

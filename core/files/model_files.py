@@ -2,7 +2,6 @@
 
 import codecs
 import hashlib
-import json
 import re
 import struct
 from collections.abc import Iterable
@@ -10,12 +9,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ..errors import ReadError
-from ..values import RawMap
 from .disk import read_bytes
+from .gltf import DAMAGED, GLTF_SUFFIXES, Glb
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".fbx", ".stl", ".ply", ".hvemesh")
-DAMAGED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error)
-"""What reading a damaged model raises."""
 
 _TEXTURE_KEYWORDS = rb"(?:map_\w+|bump|disp|decal|refl|norm)"
 _TEXTURE_OPTIONS = re.compile(
@@ -60,17 +57,9 @@ def metres_per_unit(model: Path) -> float:
     return centimetres / 100 if 1e-6 < centimetres < 1e6 else 1
 
 
-def split_gltf(content: bytes) -> tuple[RawMap, memoryview]:
-    """Return the document of a .glb or a .gltf, and the buffer that a .glb holds."""
-    if not content.startswith(b"glTF"):
-        return json.loads(content), memoryview(b"")
-    end = 20 + int.from_bytes(content[12:16], "little")
-    return json.loads(content[20:end]), memoryview(content)[end + 8 :]
-
-
 def _named_files(model: Path) -> list[str]:
     suffix = model.suffix.lower()
-    if suffix not in (".glb", ".gltf", ".obj", ".mtl") or not model.is_file():
+    if suffix not in (*GLTF_SUFFIXES, ".obj", ".mtl") or not model.is_file():
         return []
     content = read_bytes(model)
     if suffix == ".mtl":
@@ -80,9 +69,7 @@ def _named_files(model: Path) -> list[str]:
         return libraries + [
             str(Path(name).parent / texture) for name in libraries for texture in _named_files(model.parent / name)
         ]
-    document, _ = split_gltf(content)
-    uris = [item.get("uri", "data:") for group in ("buffers", "images") for item in document.get(group, ())]
-    return [unquote(uri) for uri in uris if not uri.startswith("data:")]
+    return [unquote(item["uri"]) for item in Glb.parse_either(content).external()]
 
 
 def _after(keyword: bytes, content: bytes) -> list[str]:

@@ -1,25 +1,19 @@
 """What meshes, textures and glTF files cost to draw. The overlay and the budgets share these sums, so they agree."""
 
-import base64
 import os
-import struct
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote
 
 from ..errors import ReadError
 from ..files.disk import read_bytes
-from ..files.model_files import DAMAGED, split_gltf
+from ..files.gltf import DAMAGED, FAN, GLTF_SUFFIXES, STRIP, TRIANGLES, Glb
+from ..files.images import image_size
 from ..files.stamps import cached_by_stamp
 from ..values import RawMap
 
 _TRIANGLE_BYTES = 3 * (32 + 4)
 """Three vertices of its own with a position, a normal and texture coordinates, and their indices."""
-
-
-_TRIANGLES, _STRIP, _FAN = 4, 5, 6
-_JPEG_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
 @dataclass
@@ -54,7 +48,7 @@ class Cost:
 @cached_by_stamp(4096)
 def cost_of_file(path: Path) -> Cost:
     """A file that is missing, damaged or not glTF costs nothing. The result is shared, so don't change it."""
-    is_gltf = path.suffix.lower() in (".glb", ".gltf") and os.path.isfile(path)  # noqa: PTH113 (this one never raises)
+    is_gltf = path.suffix.lower() in GLTF_SUFFIXES and os.path.isfile(path)  # noqa: PTH113 (this one never raises)
     try:
         return cost_of_content(read_bytes(path), path) if is_gltf else Cost()
     except ReadError:
@@ -69,8 +63,8 @@ def cost_of_content(content: bytes, path: Path) -> Cost:
 
 
 def _measure(content: bytes, path: Path) -> Cost:
-    document, buffer = split_gltf(content)
-    cost = Cost()
+    model = Glb.parse_either(content)
+    document, cost = model.document, Cost()
     meshes = []
     for index, mesh in enumerate(document.get("meshes", ())):
         triangles = sum(_triangles(document, primitive) for primitive in mesh["primitives"])
@@ -79,36 +73,11 @@ def _measure(content: bytes, path: Path) -> Cost:
         if "mesh" in node:
             cost.add(meshes[node["mesh"]])
     for index, image in enumerate(document.get("images", ())):
-        cost.add_texture((path, "image", index), *_image_size(_image_bytes(image, document, buffer, path.parent)))
+        cost.add_texture((path, "image", index), *image_size(model.image_content(image, path.parent)))
     return cost
 
 
 def _triangles(document: RawMap, primitive: RawMap) -> int:
     accessor = primitive["indices"] if "indices" in primitive else primitive["attributes"]["POSITION"]
-    corners, mode = int(document["accessors"][accessor]["count"]), primitive.get("mode", _TRIANGLES)
-    return max(0, {_TRIANGLES: corners // 3, _STRIP: corners - 2, _FAN: corners - 2}.get(mode, 0))
-
-
-def _image_bytes(image: RawMap, document: RawMap, buffer: memoryview, folder: Path) -> bytes:
-    if "bufferView" in image:
-        view = document["bufferViews"][image["bufferView"]]
-        start = view.get("byteOffset", 0)
-        return bytes(buffer[start : start + view["byteLength"]])
-    if image["uri"].startswith("data:"):
-        return base64.b64decode(image["uri"].partition(",")[2])
-    file = folder / unquote(image["uri"])
-    return read_bytes(file) if file.is_file() else b""
-
-
-def _image_size(content: bytes) -> tuple[int, int]:
-    """PNG and JPEG are the two formats of core glTF."""
-    if content.startswith(b"\x89PNG"):
-        width, height = struct.unpack_from(">II", content, 16)
-        return width, height
-    at = 2 if content.startswith(b"\xff\xd8") else len(content)
-    while at + 9 <= len(content):
-        marker, size, height, width = struct.unpack_from(">xBHxHH", content, at)
-        if marker in _JPEG_FRAMES:
-            return width, height
-        at += 2 + size
-    return 0, 0
+    corners, mode = int(document["accessors"][accessor]["count"]), primitive.get("mode", TRIANGLES)
+    return max(0, {TRIANGLES: corners // 3, STRIP: corners - 2, FAN: corners - 2}.get(mode, 0))

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from ...core.errors import LevelError
 from ...core.files.disk import read_bytes
+from ...core.files.gltf import FLOAT, INDICES, INT, VERTICES, Glb, Json, reading
 from ...core.files.stamps import cached_by_stamp, stamp_of
 from ...core.geometry.triangles import FACE, POINT, Triangles
 from ...core.model.colliders import SHAPE_HASH, collision_file_name
 from ...core.values import Values
 from ...core.vectors import ONES, Vec3
-from .container import FLOAT, INDICES, INT, VERTICES, Glb, Json, reading
 
 
 class Node(NamedTuple):

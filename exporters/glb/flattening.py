@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ...core.colors import to_srgb
+from ...core.files.gltf import FLOAT, SHORT, Glb, Json, Rows, reading
 from ...core.vectors import vec3
-from .container import FLOAT, SHORT, Glb, Json, Rows, reading
 from .surfaces import Surface, beyond_surfaces, surfaces_of
 
 MOST_VERTICES = 65535

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ...core.files.gltf import FACE_MODES, STRIP, TRIANGLES, Glb, Json, Rows
 from ...core.geometry import rotations
 from ...core.geometry.affine import Affine
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, cross, dot, normalized, scaled, vec3
-from .container import Glb, Json, Rows
 
-_TRIANGLES, _STRIP, _FAN = _FACE_MODES = (4, 5, 6)
 _ATTRIBUTE_ORDER = ("POSITION", "NORMAL", "TANGENT", "TEXCOORD_", "COLOR_0")
 _INSTANCING = "EXT_mesh_gpu_instancing"
 
@@ -88,7 +87,7 @@ def _roots(document: Json) -> list[int]:
 
 
 def _has_faces(primitive: Json) -> bool:
-    return primitive.get("mode", _TRIANGLES) in _FACE_MODES
+    return primitive.get("mode", TRIANGLES) in FACE_MODES
 
 
 def _instances(glb: Glb, node: Json, world: Affine) -> list[Affine]:
@@ -99,12 +98,12 @@ def _instances(glb: Glb, node: Json, world: Affine) -> list[Affine]:
 
 
 def _as_triangles(indices: list[int], mode: int) -> list[int]:
-    if mode == _TRIANGLES:
+    if mode == TRIANGLES:
         return indices
     # Every other triangle of a strip is turned over, so that all face the same way.
     triangles = (
         (indices[at], indices[at + 1 + at % 2], indices[at + 2 - at % 2])
-        if mode == _STRIP
+        if mode == STRIP
         else (indices[at + 1], indices[at + 2], indices[0])
         for at in range(len(indices) - 2)
     )
@@ -123,7 +122,7 @@ def surface_of(glb: Glb, name: str, primitive: Json, world: Affine) -> Surface:
     attributes = {key: glb.rows(stored[key]) for start in _ATTRIBUTE_ORDER for key in stored if key.startswith(start)}
     count = len(attributes["POSITION"])
     indices = [int(row[0]) for row in glb.rows(primitive["indices"])] if "indices" in primitive else list(range(count))
-    indices = _as_triangles(indices, primitive.get("mode", _TRIANGLES))
+    indices = _as_triangles(indices, primitive.get("mode", TRIANGLES))
     sign = -1 if dot(cross(world.x, world.y), world.z) < 0 else 1
     attributes["POSITION"] = list(_mapped(attributes["POSITION"], world, world.origin))
     if "NORMAL" in attributes:

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from ...core.errors import LevelError, NewerVersionError, ReadError
 from ...core.files.disk import Text, case_twin, read_bytes
-from ...core.files.model_files import DAMAGED, split_gltf
+from ...core.files.gltf import DAMAGED, Glb
 from ...core.model.level import Level
 from ...core.project.settings import Project
 from ..format import Source
 from ..formats import MAP_FORMATS
-from ..glb.container import Glb
 from ..level_files import read_level_file
 
 GENERATOR = "Levelsmith"
@@ -143,5 +142,5 @@ def is_foreign_model(content: bytes) -> bool:
 def _maker_of(content: bytes) -> str | None:
     """Return None for anything but a .glb."""
     with contextlib.suppress(*DAMAGED):
-        return str(split_gltf(content)[0]["asset"].get("generator")) if content.startswith(b"glTF") else None
+        return str(Glb.parse(content).document["asset"].get("generator"))
     return None

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from ...core.errors import LevelError
 from ...core.files.disk import case_twin, is_up_to_date, read_bytes
+from ...core.files.gltf import Glb, reading
 from ...core.files.journal import Contents
 from ...core.model.links import GEOMETRY_SETTINGS, LevelRename, follow_renames
 from ...core.names import folded
@@ -16,7 +17,6 @@ from ...core.project.settings import Project
 from ...core.project_file.editing import with_keys
 from ..engines.layouts import PARTS, LayoutFormat, Move
 from ..format import LevelFile
-from ..glb import Glb, reading
 from ..glb.collision import CollisionFile
 from .levels import Rewrite, plan_rewrites, read_project_files
 

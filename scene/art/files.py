@@ -8,13 +8,13 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files.disk import check_level_name
+from ...core.files.gltf import Glb
 from ...core.geometry.space import DEFAULT_SPACE
 from ...core.model.colliders import COLLIDER
 from ...core.model.level import Level
 from ...core.project.settings import Project
 from ...core.vectors import ONES
 from ...exporters.format import Format
-from ...exporters.glb import Glb
 from ...exporters.glb.collision import CollisionFile, Node, collision_glb
 from ...exporters.project.overwriting import OverwriteError, is_model_among, is_newer_art
 from ..objects.members import Contents

@@ -14,7 +14,7 @@ from mathutils import Matrix
 from ...core import progress
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
-from ...exporters.glb import Glb
+from ...core.files.gltf import Glb
 from ...exporters.project.overwriting import GENERATOR
 from .. import add_ons
 from ..columns import column

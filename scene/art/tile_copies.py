@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.cache import UNTIL_LOAD
+from ...core.files.gltf import FLOAT, INDICES, SHORT, VERTICES, Glb, Json
 from ...core.geometry.affine import Affine
 from ...core.vectors import scaled
-from ...exporters.glb.container import FLOAT, INDICES, SHORT, VERTICES, Glb, Json
 from ...exporters.glb.flattening import MOST_VERTICES
 from ...exporters.glb.surfaces import Surface, surface_of
 from ..objects.decomposing import decompose

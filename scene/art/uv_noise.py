@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.files.disk import read_bytes
-from ...exporters.glb import Glb
+from ...core.files.gltf import Glb
 from ..columns import column
 
 

@@ -11,10 +11,10 @@ from mathutils import Matrix
 
 from ...core.errors import ReadError
 from ...core.files.disk import refuse_lfs_pointer
+from ...core.files.gltf import GLTF_SUFFIXES, one_mesh_of
 from ...core.files.model_files import MODEL_SUFFIXES, metres_per_unit
 from ...core.geometry.space import DEFAULT_SPACE
 from ...exporters.formats import MESH_READERS
-from ...exporters.glb import one_mesh_of
 from .. import add_ons
 from ..staging import Stage, stage
 from ..storage.marks import AS_IMPORTED, Variant
@@ -45,7 +45,7 @@ def load_parts(path: Path, variant: Variant = AS_IMPORTED) -> list[bpy.types.Obj
     parts: list[bpy.types.Object] = []
     try:
         with stage(bpy.context.scene) as scratch:
-            if variant.mesh >= 0 and path.suffix.lower() in (".glb", ".gltf"):
+            if variant.mesh >= 0 and path.suffix.lower() in GLTF_SUFFIXES:
                 _import_one_mesh(path, variant.mesh, scratch.scene)
             else:
                 _import(path, scratch.scene)

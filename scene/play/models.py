@@ -12,12 +12,10 @@ from numpy.typing import NDArray
 from ...core.cache import UNTIL_LOAD
 from ...core.colors import to_linear
 from ...core.errors import ReadError
-from ...core.files.model_files import DAMAGED
+from ...core.files.gltf import DAMAGED, Glb
 from ...core.project.tile_pictures import Picture
 from ...core.tiles.shapes import Face, triangulated
-from ...core.values import RawMap
 from ...exporters.glb.surfaces import Surface, surfaces_of
-from ...exporters.glb.triangles import content_at, read_gltf
 from ..columns import column, points_of
 from ..models.textures import color_node
 
@@ -99,33 +97,29 @@ def from_object(evaluated: bpy.types.Object) -> Model:
 def from_glb(path: Path) -> Model:
     """Not for drawing code, because decoding a texture takes an image in the .blend for a moment."""
     try:
-        return [part for surface in surfaces_of(read_gltf(path)) for part in _parts_of(surface, path)]
+        return [part for surface in surfaces_of(Glb.read(path)) for part in _parts_of(surface, path.parent)]
     except DAMAGED:
         raise ReadError("it is not a plain .glb", file=path) from None
 
 
-def _parts_of(surface: Surface, path: Path) -> Iterator[Part]:
+def _parts_of(surface: Surface, folder: Path) -> Iterator[Part]:
     if not (corners := surface.indices[: len(surface.indices) // 3 * 3]):
         return
-    document, index = surface.source.document, surface.primitive.get("material")
+    model, document, index = surface.source, surface.source.document, surface.primitive.get("material")
     material = {} if index is None else document["materials"][index].get("pbrMetallicRoughness", {})
     x, y, z = np.array(surface.attributes["POSITION"], np.float32)[corners].T
     points, texture = np.column_stack((x, -z, y)), material.get("baseColorTexture", {})
     uvs = surface.attributes.get(f"TEXCOORD_{texture.get('texCoord', 0)}")
     source = document["textures"][texture["index"]].get("source") if texture else None
-    if uvs and source is not None and (pixels := _pixels_of(document["images"][source], surface, path)):
+    if uvs and source is not None and (pixels := _pixels_of(model.image_content(document["images"][source], folder))):
         part = plain_part(points, material.get("baseColorFactor", (1, 1, 1)))
         yield Part(part.points, part.colors, pixels, (np.array(uvs)[corners] * (1, -1) + (0, 1)).astype(np.float32))
     else:
         yield plain_part(points, material.get("baseColorFactor", _PLAIN))
 
 
-def _pixels_of(entry: RawMap, surface: Surface, path: Path) -> Pixels | None:
-    """A texture that is missing or damaged leaves the model plain. The checks name it."""
-    try:
-        content = content_at(entry["uri"], path) if "uri" in entry else surface.source.view(entry["bufferView"])
-    except ReadError:
-        return None
+def _pixels_of(content: bytes) -> Pixels | None:
+    """A texture that is missing or damaged leaves the model plain."""
     if not content or hash(content) in _decoded:
         return _decoded.get(hash(content))
     image = bpy.data.images.new(".Play", 1, 1)

@@ -8,11 +8,10 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files.disk import read_bytes
-from ...core.files.model_files import DAMAGED
+from ...core.files.gltf import DAMAGED, Glb
 from ...core.project.settings import Project
 from ...core.values import as_text
 from ...exporters.format import LevelFile
-from ...exporters.glb import Glb
 from ...exporters.project.overwriting import fingerprint, is_model_among, model_fingerprint
 from ..objects.members import art_members
 from ..reading.scene_to_level import settle_ids

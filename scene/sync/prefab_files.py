@@ -11,12 +11,12 @@ import bpy
 
 from ...core.errors import LevelError
 from ...core.files.disk import case_twin, read_bytes, relative_path
+from ...core.files.gltf import Glb
 from ...core.model.colliders import collision_file_name
 from ...core.names import folded
 from ...core.project.sections.export import ExportOptions
 from ...core.project.settings import Project
 from ...exporters import prefab_file
-from ...exporters.glb import Glb
 from ...exporters.project.overwriting import OverwriteError, fingerprint
 from ..art.files import collision_files
 from ..art.meshes import to_model
@@ -132,9 +132,7 @@ def _files_of(
 def _about_origin(glb: bytes, prefab: bpy.types.Collection) -> bytes:
     """The originals stand where the prefab was made. glTF has Y up."""
     model, (x, y, z) = Glb.parse(glb), prefab.instance_offset
-    [shown] = model.document["scenes"]
-    root = {"name": prefab.name, "translation": [0.0 - x, 0.0 - z, 0.0 + y], "children": shown["nodes"]}
-    shown["nodes"] = [model.add("nodes", root)]
+    model.add_root({"name": prefab.name, "translation": [0.0 - x, 0.0 - z, 0.0 + y]})
     return model.to_bytes()
 
 

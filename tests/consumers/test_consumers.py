@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from levelsmith import api
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.exporters.project.starting import start_project
 from levelsmith.scene.storage import entities
 from levelsmith.scene.sync import exporting

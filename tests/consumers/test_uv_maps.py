@@ -1,6 +1,6 @@
 import pytest
 
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 
 from .test_consumers import add_art, export, new_game
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ....core.errors import LevelError
 from ....core.files.disk import read_bytes
+from ....core.files.gltf import Glb, reading
 from ....core.geometry import rotations
 from ....core.geometry.numbers import are_numbers, is_number, round_lengths, show
 from ....core.geometry.rotations import IDENTITY, Quat
@@ -21,7 +22,6 @@ from ....core.project.layouts import EntityList, Transform
 from ....core.project.settings import Project
 from ....core.values import RawMap, Values, same_value
 from ....core.vectors import ONES, ZERO, Vec3, add, multiply, subtract, vec3
-from ...glb import Glb, reading
 from ...values import MapReader
 from ..editing import as_decimal, ordered_like
 from ..layouts.context import Context
@@ -316,8 +316,7 @@ def _stretched_model(entity: Entity, url: str, context: Context) -> str:
 def _with_scale(source: Path, scale: list[float]) -> bytes:
     with reading(source):
         glb = Glb.parse(read_bytes(source))
-        scene = glb.document["scenes"][glb.document.get("scene", 0)]
-        scene["nodes"] = [glb.add("nodes", {"name": "Scale", "scale": scale, "children": scene["nodes"]})]
+        glb.add_root({"name": "Scale", "scale": scale})
         return glb.to_bytes()
 
 

@@ -18,7 +18,7 @@ from ....core.project_file.loading import default_project
 from ....core.values import Raw, RawMap
 from ....core.vectors import ONES
 from ...format import LevelFile, Package, Source, Written
-from ...glb import split_by_material
+from ...glb.flattening import split_by_material
 from ...syntax import YAML
 from ...values import MapReader
 from ..editing import has_key, ordered_like, updated, value_at, with_value

@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 
 from ....core.errors import LevelError, naming
 from ....core.files.disk import Text, absolute_path, read_bytes, read_text, relative_path
+from ....core.files.gltf import Glb, reading
 from ....core.geometry.numbers import is_integer
 from ....core.values import Values, as_list, as_text
 from ....core.wording import capitalised
 from ...format import LevelFile
-from ...glb import Glb, reading
 from ...syntax import YAML
 from ...values import MapReader
 from ..editing import with_value

@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from ....core.errors import LevelError, suggest
 from ....core.files.disk import read_bytes
+from ....core.files.gltf import Glb, reading
 from ....core.geometry.affine import Affine
 from ....core.geometry.numbers import are_numbers, is_integer, is_number
 from ....core.values import Raw, RawMap, spell
-from ...glb import Glb, reading
 from ...glb.surfaces import placed_meshes
 from ..editing import value_at
 from ..layouts.context import Context

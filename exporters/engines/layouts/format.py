@@ -24,7 +24,7 @@ from ....core.project.layouts import EntityList, Keys, Layout
 from ....core.project.settings import Project
 from ....core.values import Raw, RawMap, same_value
 from ...format import SCENE_MARK, Format, LevelFile, Package, Source, Written
-from ...glb import flattened
+from ...glb.flattening import flattened
 from ...syntax import JSON, SJSON, YAML, YAML_DOCUMENTS
 from ...values import KeyPath
 from ..editing import part_at, updated, value_at, with_extras, with_value, without

@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 from levelsmith.cli import main
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.scene.sync.exporting import export_level
 
 from ..helpers import add_cube, instance, new_collection, place, save, select, use_project

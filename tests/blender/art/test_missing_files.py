@@ -8,7 +8,7 @@ import pytest
 
 from levelsmith import api
 from levelsmith.cli import main
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.exporters.project.starting import start_project
 from levelsmith.scene.sync.exporting import export_level
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from levelsmith.core.cache import UNTIL_LOAD
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.exporters.glb.surfaces import surfaces_of
 
 from ..helpers import add_cube, export, use_project

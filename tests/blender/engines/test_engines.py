@@ -9,7 +9,7 @@ import pytest
 from mathutils import Vector
 
 from levelsmith import api
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.exporters.level_files import read_level_file
 from levelsmith.exporters.project.starting import start_project
 from levelsmith.scene.solid import solids

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 import pytest
 
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.scene.objects.members import expand
 from levelsmith.scene.storage import levels, marks
 from levelsmith.scene.sync.detecting import Trial

@@ -6,7 +6,8 @@ import bpy
 import numpy as np
 import pytest
 
-from levelsmith.exporters.glb import Glb, flattened
+from levelsmith.core.files.gltf import Glb
+from levelsmith.exporters.glb.flattening import flattened
 from levelsmith.scene.models import library, textures
 from levelsmith.scene.models.skins import skin_of
 

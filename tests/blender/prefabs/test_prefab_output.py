@@ -8,7 +8,7 @@ import bpy
 import pytest
 
 from levelsmith import api
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.scene.reading.open_levels import known_levels
 
 from ..helpers import add_cube, duplicate, import_file, open_blend, place, save, start_over, use_project

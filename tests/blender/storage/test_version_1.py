@@ -12,7 +12,7 @@ import pytest
 
 from levelsmith import api
 from levelsmith.cli import main
-from levelsmith.exporters.glb.container import Glb
+from levelsmith.core.files.gltf import Glb
 
 from ..helpers import import_file, open_blend, reopen, save
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import bpy
 import pytest
 
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 
 from ...images import BLUE, png
 from ..helpers import add_cube, reopen, use_project

@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.exporters.glb.surfaces import surfaces_of
 
 from ..helpers import export, import_file, start_over, use_project

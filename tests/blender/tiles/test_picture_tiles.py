@@ -9,7 +9,7 @@ import pytest
 
 from levelsmith import api
 from levelsmith.cli import main
-from levelsmith.exporters.glb import Glb
+from levelsmith.core.files.gltf import Glb
 from levelsmith.scene.tiles import following, layers
 
 from ...images import BLUE, CLEAR, GREEN, RED, png

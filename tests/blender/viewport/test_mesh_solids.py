@@ -10,10 +10,10 @@ import pytest
 from mathutils import Vector
 
 from levelsmith import api
+from levelsmith.core.files.gltf import Glb
 from levelsmith.core.play.body import Body
 from levelsmith.core.play.stage import Stage
 from levelsmith.core.project_file.loading import parse_project, project_for
-from levelsmith.exporters.glb import Glb
 from levelsmith.exporters.level_files import read_level_file
 from levelsmith.exporters.project.checking import check_paths
 from levelsmith.scene.play import session as sessions

@@ -3,10 +3,11 @@
 import pytest
 
 from levelsmith.core.checks import Game, find_problems
+from levelsmith.core.files.gltf import Glb
 from levelsmith.core.files.model_files import files_of
 from levelsmith.core.model.level import Entity, Level
 from levelsmith.core.project_file.loading import default_project
-from levelsmith.exporters.glb import Glb, flattened, split_by_material
+from levelsmith.exporters.glb.flattening import flattened, split_by_material
 
 SQUARE = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0)]
 VEC2, VEC3 = ({"componentType": 5126, "type": type} for type in ("VEC2", "VEC3"))

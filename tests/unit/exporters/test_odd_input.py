@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from levelsmith.cli import main
 from levelsmith.core.errors import LevelError, ReadError
 from levelsmith.core.files.disk import Text
+from levelsmith.core.files.gltf import Glb
 from levelsmith.core.files.model_files import files_of
 from levelsmith.core.geometry.space import Space
 from levelsmith.core.gestures.typed_number import KEYS, TypedNumber
@@ -23,7 +24,7 @@ from levelsmith.core.parsing.data_files import parse_data
 from levelsmith.core.project_file.loading import parse_project
 from levelsmith.core.stats.costs import cost_of_content
 from levelsmith.exporters.engines.helios.meshes import read_hvemesh
-from levelsmith.exporters.glb import Glb, flattened
+from levelsmith.exporters.glb.flattening import flattened
 from levelsmith.exporters.level_files import levels_in
 from levelsmith.exporters.syntax import JSON, SJSON, YAML
 

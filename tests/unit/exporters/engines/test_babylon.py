@@ -6,9 +6,9 @@ import pytest
 
 from levelsmith.cli import main
 from levelsmith.core.errors import LevelError
+from levelsmith.core.files.gltf import Glb
 from levelsmith.core.geometry import rotations
 from levelsmith.core.model.level import Entity
-from levelsmith.exporters.glb import Glb
 from levelsmith.exporters.glb.surfaces import placed_meshes
 from levelsmith.exporters.level_files import read_level_file, render_level
 from levelsmith.exporters.syntax import JSON

@@ -10,11 +10,12 @@ import pytest
 
 from levelsmith.core.errors import LevelError, ReadError
 from levelsmith.core.files.disk import Text
+from levelsmith.core.files.gltf import Glb
 from levelsmith.core.model.level import Entity, Level
 from levelsmith.core.project_file.loading import default_project, parse_project
 from levelsmith.exporters.format import Source
 from levelsmith.exporters.formats import format_named
-from levelsmith.exporters.glb import Glb, flattened
+from levelsmith.exporters.glb.flattening import flattened
 from levelsmith.exporters.level_files import parse_level_file, render_level
 
 from ....engine_scenes import OWN

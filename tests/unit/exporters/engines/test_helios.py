@@ -5,11 +5,11 @@ import yaml
 
 from levelsmith.cli import main
 from levelsmith.core.errors import LevelError, ReadError
+from levelsmith.core.files.gltf import Glb
 from levelsmith.core.geometry import rotations
 from levelsmith.core.model.level import Entity
 from levelsmith.core.project_file.loading import project_for
 from levelsmith.exporters.engines.helios.project import handle_for
-from levelsmith.exporters.glb import Glb
 from levelsmith.exporters.level_files import read_level_file
 
 from ....engine_scenes import OWN, changes, copy_of

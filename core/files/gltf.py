@@ -1,22 +1,27 @@
-"""A .glb: its JSON document and its one buffer."""
+"""Reads and writes glTF: its JSON document, its one buffer, and the files that it names."""
 
+import base64
 import json
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
-from ...core.errors import LevelError, ReadError
-from ...core.files.disk import read_bytes
-from ...core.files.model_files import DAMAGED, split_gltf
+from ..errors import LevelError, ReadError
+from .disk import read_bytes
+
+GLTF_SUFFIXES = (".glb", ".gltf")
+DAMAGED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, struct.error)
+"""What reading a damaged model raises."""
 
 _HEADER = struct.Struct("<4sII")
 _CHUNK = struct.Struct("<I4s")
 SHORT, INT, FLOAT = 5123, 5125, 5126
 VERTICES, INDICES = 34962, 34963
+TRIANGLES, STRIP, FAN = FACE_MODES = (4, 5, 6)
 _COMPONENTS = {5120: "b", 5121: "B", 5122: "h", SHORT: "H", INT: "I", FLOAT: "f"}
 _TYPES = ("SCALAR", "VEC2", "VEC3", "VEC4")
 _WIDTHS = {name: width for width, name in enumerate(_TYPES, 1)}
@@ -35,8 +40,21 @@ class Glb:
         """Raise one of `DAMAGED` for anything that isn't a .glb."""
         if not content.startswith(b"glTF"):
             raise ValueError("it is not a .glb")
-        document, buffer = split_gltf(content)
-        return cls(document, bytearray(buffer))
+        end = 20 + int.from_bytes(content[12:16], "little")
+        return cls(json.loads(content[20:end]), bytearray(memoryview(content)[end + 8 :]))
+
+    @classmethod
+    def parse_either(cls, content: bytes) -> Self:
+        """Take a .gltf too, without its buffer."""
+        return cls.parse(content) if content.startswith(b"glTF") else cls(json.loads(content))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read a .glb, or a .gltf with its first buffer."""
+        model = cls.parse_either(read_bytes(path))
+        if uri := model.document["buffers"][0].get("uri"):
+            model.buffer = bytearray(_content_at(uri, path.parent))
+        return model
 
     def to_bytes(self) -> bytes:
         binary: list[bytes | bytearray] = []
@@ -53,6 +71,22 @@ class Glb:
         items = self.document.setdefault(group, [])
         items.append(item)
         return len(items) - 1
+
+    def add_root(self, node: Json) -> None:
+        """Put all that the scene shows under a new node."""
+        scene = self.document["scenes"][self.document.get("scene", 0)]
+        scene["nodes"] = [self.add("nodes", node | {"children": scene["nodes"]})]
+
+    def external(self) -> list[Json]:
+        """Return the buffers and images that are files of their own."""
+        items = (*self.document.get("buffers", ()), *self.document.get("images", ()))
+        return [item for item in items if not item.get("uri", "data:").startswith("data:")]
+
+    def image_content(self, image: Json, folder: Path) -> bytes:
+        """It is empty if the image's file can't be read. The checks name that."""
+        with suppress(ReadError):
+            return _content_at(image["uri"], folder) if "uri" in image else self.view(image["bufferView"])
+        return b""
 
     def view(self, index: int) -> bytes:
         view = self.document["bufferViews"][index]
@@ -113,15 +147,18 @@ def one_mesh_of(path: Path, number: int) -> bytes:
     """Return a .glb that may lie anywhere, and whose scene is one mesh of a glTF file, at the origin."""
     content = read_bytes(path)
     try:
-        document, buffer = split_gltf(content)
-        document["meshes"] = [document["meshes"][number]]
-        for item in (*document.get("buffers", ()), *document.get("images", ())):
-            if not item.get("uri", "data:").startswith("data:"):
-                item["uri"] = f"{quote(path.parent.as_posix(), safe='/:')}/{item['uri']}"
+        model = Glb.parse_either(content)
+        model.document["meshes"] = [model.document["meshes"][number]]
+        for item in model.external():
+            item["uri"] = f"{quote(path.parent.as_posix(), safe='/:')}/{item['uri']}"
     except DAMAGED:
         raise ReadError(f"it has no mesh number {number}, or is damaged", file=path) from None
-    kept = {key: it for key, it in document.items() if key not in ("animations", "skins")}
-    return Glb(kept | {"nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}], "scene": 0}, bytearray(buffer)).to_bytes()
+    kept = {key: it for key, it in model.document.items() if key not in ("animations", "skins")}
+    return Glb(kept | {"nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}], "scene": 0}, model.buffer).to_bytes()
+
+
+def _content_at(uri: str, folder: Path) -> bytes:
+    return base64.b64decode(uri.partition(",")[2]) if uri.startswith("data:") else read_bytes(folder / unquote(uri))
 
 
 def _row(accessor: Json) -> struct.Struct:
