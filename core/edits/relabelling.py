@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..bulk import matched
-from ..model.level import Entity, Level, Ref, is_ref, map_refs
+from ..model.level import Entity, Level, Ref, is_ref, map_refs, refs_in
 from ..project.settings import Project
+from ..tiles.layer import without_cells
 from ..values import Value, same_value
 
 _NESTED = (list, dict)
@@ -21,9 +22,19 @@ def with_refs(entity: Entity, change: Callable[[Ref], Ref]) -> Entity:
 
 
 def with_level_refs(level: Level, change: Callable[[Ref], Ref]) -> Level:
-    """A level's settings may hold links too."""
-    entities = [with_refs(entity, change) for entity in level.entities]
-    return replace(level, settings=map_refs(level.settings, change), entities=entities)
+    """A level's settings may hold links too, and so may the palettes of its layers."""
+    return replace(
+        level,
+        settings=map_refs(level.settings, change),
+        entities=[with_refs(entity, change) for entity in level.entities],
+        layers=[layer | map_refs(without_cells(layer), change) for layer in level.layers],
+    )
+
+
+def refs_of(level: Level) -> Iterator[tuple[str, Ref]]:
+    """Yield the links that `with_level_refs` changes, each after the id of its entity, if an entity holds it."""
+    yield from ((entity.id, ref) for entity in level.entities for _, ref in entity.refs())
+    yield from (("", ref) for ref in refs_in([level.settings, *map(without_cells, level.layers)]))
 
 
 def _holds_refs(collection: Mapping[str, Value] | list[Value]) -> bool:

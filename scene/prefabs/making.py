@@ -8,10 +8,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...core.edits.relabelling import redirect, relabelled, with_level_refs
+from ...core.edits.relabelling import redirect, refs_of, relabelled, with_level_refs
 from ...core.errors import LevelError
 from ...core.model.ids import new_id
-from ...core.model.level import Level, Ref, refs_in
+from ...core.model.level import Level
 from ...core.project.settings import Project
 from ...core.vectors import Vec3
 from ...exporters.project.levels import Change, plan_rewrites, require_project_files
@@ -115,7 +115,7 @@ def _relink_into_instance(scene: bpy.types.Scene, ids: Iterable[str], instance_i
         return
     change = _change(level_id, name, new_ids)
     files = require_project_files(project, open_levels.own_files(project))
-    refs = (ref for file in files if file.level.id != level_id for ref in _refs_of(file.level))
+    refs = (ref for file in files if file.level.id != level_id for _, ref in refs_of(file.level))
     if any(ref["level"] == name and ref["entity"] in new_ids for ref in refs):
         open_levels.rewrite_project(scene, change)
         back = _change(level_id, name, {new: old for old, new in new_ids.items()})
@@ -138,10 +138,6 @@ def _relink_named(scene: bpy.types.Scene, project: Project, new_ids: dict[str, s
 
 def _rewrite_files(project: Project, change: Change) -> None:
     open_levels.write_files(project, plan_rewrites(project, change, open_levels.own_files(project)))
-
-
-def _refs_of(level: Level) -> list[Ref]:
-    return [*refs_in(level.settings), *(ref for entity in level.entities for _, ref in entity.refs())]
 
 
 def _change(level_id: str, level_name: str, new_ids: dict[str, str]) -> Change:

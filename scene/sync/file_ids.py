@@ -6,7 +6,6 @@ id can't change, such as a prefab's member, is noted in a table instead, through
 """
 
 import contextlib
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from ...core.comparing.aligning import with_same_ids
 from ...core.edits.relabelling import lookalikes, paired, redirect, without_number
 from ...core.errors import LevelError
 from ...core.model.ids import new_id
-from ...core.model.level import Level, Ref
+from ...core.model.level import Level, map_refs
 from ...core.project.settings import Project
 from ...exporters.format import Format, LevelFile
 from ...exporters.project.levels import read_project_files
@@ -25,6 +24,7 @@ from ..objects.members import expand, objects_behind, with_scattered
 from ..reading.scene_to_level import read_level
 from ..solid import solids
 from ..storage import entities, id_properties, levels, own_file
+from ..tiles.file_form import read_palettes, write_palettes
 
 
 def names_in(project: Project, level_name: str, format: Format) -> dict[str, str]:
@@ -48,10 +48,9 @@ def assign(scene: bpy.types.Scene, ids: dict[str, str]) -> None:
     """Give entities the ids that their file has for them. The links of this .blend follow."""
     before = own_file.ids_in_file(scene)
     changed = _restamp(scene, ids)
-    level_name = levels.name_of(scene)
     moved = changed | {old: ids[id] for id, old in before.items() if ids.get(id, old) != old}
     for other in levels.all_levels() if moved else ():
-        _change_links(other, redirect(entities.THIS_LEVEL, changed) if other == scene else redirect(level_name, moved))
+        _redirect_links(other, scene, changed if other == scene else moved)
 
 
 def round_trip_of(scene: bpy.types.Scene, file: LevelFile, numbers: Level | None = None) -> RoundTrip:
@@ -107,7 +106,7 @@ def _follow_in_open_levels(scene: bpy.types.Scene, changed: dict[str, str], leve
     # A link to a name that is still in use may come from a file, and be right as it is.
     if renamed := {old: new for old, new in changed.items() if new in ids and old not in ids}:
         for other in (other for other in levels.all_levels() if other != scene):
-            _change_links(other, redirect(levels.name_of(scene), renamed))
+            _redirect_links(other, scene, renamed)
 
 
 def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
@@ -140,6 +139,12 @@ def _restamp(scene: bpy.types.Scene, ids: dict[str, str]) -> dict[str, str]:
     return changed
 
 
-def _change_links(scene: bpy.types.Scene, change: Callable[[Ref], Ref]) -> None:
+def _redirect_links(scene: bpy.types.Scene, target: bpy.types.Scene, ids: dict[str, str]) -> None:
+    """Make a level's links follow the entities of `target`, which may be that level, to their new ids."""
+    follow = redirect(levels.name_of(target), ids)
+    follow_stored = redirect(entities.THIS_LEVEL, ids) if scene == target else follow
     for owner in (scene, *(obj for obj in objects_behind(scene) if entities.holds_values(obj) and obj.is_editable)):
-        entities.change_refs(owner, change)
+        entities.change_refs(owner, follow_stored)
+    palettes = read_palettes(scene)
+    if (changed := map_refs(palettes, follow)) != palettes:
+        write_palettes(scene, changed)

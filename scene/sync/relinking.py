@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import bpy
 
-from ...core.edits.relabelling import redirect, relabelled, with_level_refs
+from ...core.edits.relabelling import redirect, refs_of, relabelled, with_level_refs
 from ...core.errors import LevelError
-from ...core.model.level import Level, Ref, refs_in
+from ...core.model.level import Level, Ref
 from ...core.model.links import LevelRename, follow_renames
 from ...core.project.settings import Project
 from ...exporters.format import Source
@@ -75,9 +75,7 @@ def _has_links_of(scene: bpy.types.Scene, version: Level, follow: Change, target
     """Tell whether a version of a level has the links that its scene will have once they follow."""
 
     def links(level: Level) -> list[tuple[str, Ref]]:
-        found = [(entity.id, ref) for entity in level.entities for _, ref in entity.refs()]
-        found += (("", ref) for ref in refs_in(level.settings))
-        return [(owner, ref) for owner, ref in found if ref["level"] == target_level]
+        return [(owner, ref) for owner, ref in refs_of(level) if ref["level"] == target_level]
 
     with contextlib.suppress(LevelError):
         exported = links(relabelled(version, own_file.scene_ids(scene)))
