@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..bulk import matched
-from ..edits.relabelling import list_name, lookalikes, paired, relabelled, without_number
+from ..edits.relabelling import LevelRename, follow_renames, list_name, lookalikes, paired, relabelled, without_number
 from ..edits.space_conversion import convert_level
 from ..geometry.space import Space
 from ..model.level import Entity, Level
-from ..model.links import LevelRename, follow_renames
 from ..project.settings import Project
 
 

@@ -1,12 +1,13 @@
-"""Gives entities other ids without breaking the links to them, for formats that can't store Levelsmith's."""
+"""Gives entities other ids, and levels other names, without breaking the links to them."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from ..bulk import matched
 from ..model.level import Entity, Level, Ref, is_ref, map_refs, refs_in
+from ..model.links import GEOMETRY_SETTINGS
 from ..project.settings import Project
 from ..tiles.layer import without_cells
 from ..values import Value, same_value
@@ -63,6 +64,54 @@ def relabelled(level: Level, ids: Mapping[str, str]) -> Level:
         return entity
 
     return with_level_refs(replace(level, entities=list(map(relabel, level.entities))), redirect(level.name, ids))
+
+
+@dataclass(frozen=True)
+class LevelRename:
+    level_ids: frozenset[str]
+    """The level's id in Blender and in its file. They differ only in a format that has none."""
+    old: str
+    new: str
+    only: Container[str] | None = None
+    """If another level has the old name too: the entities that are this one's."""
+
+
+def follow_renames(renames: Sequence[LevelRename]) -> Callable[[Level], Level]:
+    """Return the change that renames make to any level. They happen at once, so two levels may swap names."""
+    by_old = {rename.old: rename for rename in renames}
+
+    def change(level: Level) -> Level:
+        name = next((rename.new for rename in renames if level.id in rename.level_ids), level.name)
+
+        def follow(ref: Ref) -> Ref:
+            if ref["level"] == level.name:
+                return ref | {"level": name}
+            rename = by_old.get(ref["level"])
+            is_meant = rename and (rename.only is None or ref["entity"] in rename.only)
+            return ref | {"level": rename.new} if rename and is_meant else ref
+
+        # A name means the same level even under keys that Levelsmith doesn't know.
+        entities = [replace(it, extras=map_refs(it.extras, follow)) if it.extras else it for it in level.entities]
+        renamed = replace(level, name=name, entities=entities, extras=map_refs(level.extras, follow))
+        renamed = with_level_refs(renamed, follow)
+        for key in renamed.settings.keys() & (*GEOMETRY_SETTINGS, "geometry_parts"):
+            renamed.settings[key] = _geometry_name(renamed.settings[key], level.name, name)
+        return renamed
+
+    return change
+
+
+def _geometry_name(path: Value, old: str, new: str) -> Value:
+    """Only a .glb that export named after the level follows it. An engine may keep it in another folder."""
+    if isinstance(path, list):
+        return [_geometry_name(item, old, new) for item in path]
+    if isinstance(path, str):
+        folder, slash, name = path.rpartition("/")
+        if name in (f"{old}.glb", f"{old}.tiles.glb"):
+            return folder + slash + new + name.removeprefix(old)
+        if folder == f"Meshes/{old}" and name.startswith("part_"):  # Helios takes a model for each material.
+            return f"Meshes/{new}/{name}"
+    return path
 
 
 def list_name(entity: Entity) -> str | None:

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from ...core.edits.relabelling import LevelRename, follow_renames
 from ...core.errors import LevelError
 from ...core.files.disk import case_twin, is_up_to_date, read_bytes
 from ...core.files.gltf import Glb, reading
 from ...core.files.journal import Contents
-from ...core.model.links import GEOMETRY_SETTINGS, LevelRename, follow_renames
+from ...core.model.links import GEOMETRY_SETTINGS
 from ...core.names import folded
 from ...core.project import notes
 from ...core.project.settings import Project

@@ -8,10 +8,10 @@ from functools import partial
 import bpy
 from bpy.props import StringProperty
 
+from ...core.edits.relabelling import LevelRename, follow_renames
 from ...core.errors import LevelError
 from ...core.files.disk import check_level_name
 from ...core.model.ids import id_from
-from ...core.model.links import LevelRename, follow_renames
 from ...core.names import folded
 from ...core.project.settings import Project
 from ...exporters.format import LevelFile

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import bpy
 
-from ...core.edits.relabelling import redirect, refs_of, relabelled, with_level_refs
+from ...core.edits.relabelling import LevelRename, follow_renames, redirect, refs_of, relabelled, with_level_refs
 from ...core.errors import LevelError
 from ...core.model.level import Level, Ref
-from ...core.model.links import LevelRename, follow_renames
 from ...core.project.settings import Project
 from ...exporters.format import Source
 from ...exporters.project.levels import Change, Rewrite, plan_rewrites

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from levelsmith.cli import main
+from levelsmith.core.edits.relabelling import LevelRename
 from levelsmith.core.errors import LevelError
-from levelsmith.core.model.links import LevelRename
 from levelsmith.core.project_file.loading import project_for
 from levelsmith.exporters.level_files import read_level_file, render_level
 from levelsmith.exporters.project.levels import read_project_files, write_rewrites, write_together

@@ -8,8 +8,8 @@ import pytest
 
 from levelsmith.cli import main
 from levelsmith.core.edits.asset_replacement import Replacement
+from levelsmith.core.edits.relabelling import LevelRename
 from levelsmith.core.errors import LevelError
-from levelsmith.core.model.links import LevelRename
 from levelsmith.core.project_file.loading import project_for
 from levelsmith.exporters.level_files import levels_in, render_level
 from levelsmith.exporters.project.levels import Rewrite, plan_rewrites, read_project_files, write_rewrites
