@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import bpy
 from mathutils import Matrix
 
+from ...core.edits.relabelling import redirect
 from ...core.errors import LevelError
-from ...core.model.level import Ref
 from ..editing import shape_overriding, value_editing
 from ..migration.preparing import prepare
 from ..objects import member_values
@@ -56,13 +56,9 @@ def is_unpackable(obj: bpy.types.Object) -> bool:
 def _copy_members(instance: bpy.types.Object, places: Mapping[Member, Array]) -> dict[bpy.types.Object, Array]:
     prefix = f"{unique_ids.instance_id(instance)}/"
     exported = [member for member in expand([instance]) if member.instancers]
-    inside = {member.entity_id for member in exported if entities.is_entity(member.obj)}
+    ids = (member.entity_id for member in exported if entities.is_entity(member.obj))
+    into_instance = redirect(entities.THIS_LEVEL, {id.removeprefix(prefix): id for id in ids})
     shown = {member.obj for member in exported}
-
-    def into_instance(ref: Ref) -> Ref:
-        is_inside = ref["level"] == entities.THIS_LEVEL and prefix + ref["entity"] in inside
-        return ref | {"entity": prefix + ref["entity"]} if is_inside else ref
-
     copies = {obj: obj.copy() for obj in list(instance.instance_collection.all_objects)}
     homes = instance.users_collection
     for obj, copy in copies.items():
