@@ -19,7 +19,9 @@ def with_refs(entity: Entity, change: Callable[[Ref], Ref]) -> Entity:
     """Return the entity with `change` applied to each link. One without links is returned itself."""
     if not _holds_refs(entity.fields) and not _holds_refs(entity.components):
         return entity
-    return replace(entity, fields=map_refs(entity.fields, change), components=map_refs(entity.components, change))
+    # Field by field, since a kind may have texts that are named "level" and "entity".
+    fields = {name: map_refs(it, change) if isinstance(it, _NESTED) else it for name, it in entity.fields.items()}
+    return replace(entity, fields=fields, components=map_refs(entity.components, change))
 
 
 def with_level_refs(level: Level, change: Callable[[Ref], Ref]) -> Level:

@@ -81,7 +81,10 @@ class Sharer:
         project = levels.project_of(self.scene)
         base = own_file.readable_base(self.scene, project)
         versions = (self.level, self._file, base and convert_level(base.level, self.level.space, project))
-        return [{it.id: _as_stored(it, level.name) for it in level.entities} if level else {} for level in versions]
+        return [
+            {it.id: entities.entity_to_stored(it, level.name) for it in level.entities} if level else {}
+            for level in versions
+        ]
 
 
 def sharers(scene: bpy.types.Scene, objects: Collection[bpy.types.Object], level: Level) -> list[Sharer]:
@@ -192,11 +195,6 @@ def _follow_copies(obj: bpy.types.Object, copies: dict[bpy.types.Object, bpy.typ
 
 def _layer_in(level: Level, name: str) -> object:
     return next((layer for layer in level.layers if layer.get("name") == name), None)
-
-
-def _as_stored(entity: Entity, level_name: str) -> Entity:
-    fields = entities.to_stored(entity.fields, level_name)
-    return replace(entity, fields=fields, components=entities.to_stored(entity.components, level_name))
 
 
 def _is_same(a: Entity | None, b: Entity | None) -> bool:

@@ -7,11 +7,9 @@ What an instance overrides of a member is one more entity, with only those value
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import bpy
 
-from ...core.edits.relabelling import with_level_refs, with_refs
 from ...core.model.level import Entity, Level, same_entity
 from ...core.values import Values, same_value
 from ...exporters.project.levels import Change
@@ -34,32 +32,30 @@ def apply(scenes: Sequence[bpy.types.Scene], change: Change) -> None:
 
 def _apply_to_level(scene: bpy.types.Scene, objects: dict[str, bpy.types.Object], change: Change) -> None:
     name = levels.name_of(scene)
-    from_stored = partial(entities.from_stored, level_name=name)
     own = (_stored_entity(id, obj) for id, obj in objects.items() if entities.KIND in obj)
-    before = {entity.id: with_refs(entity, from_stored) for entity in own}
+    before = {entity.id: entities.entity_from_stored(entity, name) for entity in own}
     instances = {id: obj for id, obj in objects.items() if entities.OVERRIDES in obj}
-    overrides = [with_refs(it, from_stored) for id, obj in instances.items() for it in _stored_overrides(id, obj)]
+    overrides = (it for id, obj in instances.items() for it in _stored_overrides(id, obj))
     old = Level(
         id=scene.levelsmith.level_id,
         name=name,
         space=levels.space_of(scene),
-        settings=from_stored(id_properties.fields(scene)),
-        entities=[*before.values(), *overrides],
+        settings=entities.from_stored(id_properties.fields(scene), name),
+        entities=[*before.values(), *(entities.entity_from_stored(it, name) for it in overrides)],
         layers=read_palettes(scene),
         extras=entities.readable(scene, levels.EXTRAS),
     )
     new = change(old)
     scene.levelsmith.level_name = new.name
-    to_stored = partial(entities.to_stored, level_name=new.name)
-    _store_fields(scene, entities.to_stored(old.settings, name), to_stored(new.settings))
+    _store_fields(scene, entities.to_stored(old.settings, name), entities.to_stored(new.settings, new.name))
     if not same_value(old.layers, new.layers):
         write_palettes(scene, new.layers)
     if not same_value(old.extras, new.extras):
         id_properties.put_or_drop(scene, levels.EXTRAS, new.extras)
     for entity in new.entities:
         if entity.id in before and not same_entity(entity, before[entity.id]):
-            _store_entity(objects[entity.id], with_refs(entity, to_stored))
-    after = with_level_refs(new, to_stored).by_id() if instances else {}
+            _store_entity(objects[entity.id], entities.entity_to_stored(entity, new.name))
+    after = {it.id: entities.entity_to_stored(it, new.name) for it in new.entities if it.id not in before}
     for id, instance in instances.items():
         _store_overrides(id, instance, after)
 

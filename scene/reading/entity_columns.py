@@ -137,9 +137,7 @@ class EntityReader:
         entity = member_values.in_instance(member, entity)
         if member_values.is_overridden(member):
             entity = defaults.with_records_completed(entity, self.project)
-        entity.fields = {name: entities.from_stored(value, self.level_name) for name, value in entity.fields.items()}
-        entity.components = entities.from_stored(entity.components, self.level_name)
-        return entity
+        return entities.entity_from_stored(entity, self.level_name)
 
 
 def _complete_curve(values: Values, obj: bpy.types.Object, kind: Kind) -> None:

@@ -6,11 +6,12 @@ from typing import TypeGuard
 import bpy
 
 from ...core.cache import UNTIL_LOAD
+from ...core.edits.relabelling import with_refs
 from ...core.errors import LevelError
 from ...core.model.curve_field import curve_key
 from ...core.model.curves import is_curve
 from ...core.model.kinds import Kind
-from ...core.model.level import Ref, V, map_refs
+from ...core.model.level import Entity, Ref, V, map_refs
 from ...core.model.records import completed
 from ...core.names import printable
 from ...core.values import Raw, Values
@@ -227,11 +228,23 @@ def change_refs(obj: bpy.types.ID, change: Callable[[Ref], Ref]) -> None:
 
 
 def to_stored(value: V, level_name: str) -> V:
-    return map_refs(value, lambda ref: ref | {"level": THIS_LEVEL} if ref["level"] == level_name else ref)
+    return map_refs(value, _respelling(level_name, THIS_LEVEL))
 
 
 def from_stored(value: V, level_name: str) -> V:
-    return map_refs(value, lambda ref: ref | {"level": level_name} if ref["level"] == THIS_LEVEL else ref)
+    return map_refs(value, _respelling(THIS_LEVEL, level_name))
+
+
+def entity_to_stored(entity: Entity, level_name: str) -> Entity:
+    return with_refs(entity, _respelling(level_name, THIS_LEVEL))
+
+
+def entity_from_stored(entity: Entity, level_name: str) -> Entity:
+    return with_refs(entity, _respelling(THIS_LEVEL, level_name))
+
+
+def _respelling(old: str, new: str) -> Callable[[Ref], Ref]:
+    return lambda ref: ref | {"level": new} if ref["level"] == old else ref
 
 
 def _host(obj: bpy.types.Object, scene: bpy.types.Scene) -> data_fields.Host:

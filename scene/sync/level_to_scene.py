@@ -78,10 +78,10 @@ def _write_entities(scene: bpy.types.Scene, level: Level, project: Project, look
     for entity in progress.counted(wanted.values(), "Setting fields"):
         obj, kind = objects[entity.id], project.kind(entity.kind)
         if entity.id in new and not (kind.aimed or obj.type == "CURVE"):
-            _write_first_data(obj, entity, kind, level.name)
+            _write_first_data(obj, entities.entity_to_stored(entity, level.name), kind)
         elif entity.id in new or (entity.id in changed and not _has_same_data(shown.get(entity.id), entity)):
             entities.set_name(obj, entity.name)
-            _write_data(obj, entity, kind, scene, level.name)
+            _write_data(obj, entities.entity_to_stored(entity, level.name), kind, scene)
         else:
             continue
         if entity.id in kept or entity.components:
@@ -152,8 +152,8 @@ def _has_same_data(shown: Entity | None, entity: Entity) -> bool:
     return placed is not None and same_entity(replace(placed, parent=entity.parent), entity)
 
 
-def _write_data(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.types.Scene, level_name: str) -> None:
-    values = kind.defaults | entities.to_stored(entity.fields, level_name)
+def _write_data(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.types.Scene) -> None:
+    values = kind.defaults | entity.fields
     if entities.is_entity(obj):
         for name in id_properties.fields(obj).keys() - values.keys():
             id_properties.drop_field(obj, name)
@@ -162,22 +162,23 @@ def _write_data(obj: bpy.types.Object, entity: Entity, kind: Kind, scene: bpy.ty
             obj.data = obj.data.copy()  # Or the other cameras, lights or curves that have it would change too.
     entities.stamp(obj, kind, entity.id)
     entities.store_values(obj, kind, scene, values)
-    for key, value in _optional_data(entity, kind, level_name).items():
+    for key, value in _optional_data(entity, kind).items():
         id_properties.put_or_drop(obj, key, value)
 
 
-def _write_first_data(obj: bpy.types.Object, entity: Entity, kind: Kind, level_name: str) -> None:
+def _write_first_data(obj: bpy.types.Object, entity: Entity, kind: Kind) -> None:
     """As `_write_data`, for a new object, which has nothing to take away or to keep."""
-    optional = {key: value for key, value in _optional_data(entity, kind, level_name).items() if value}
-    values = kind.defaults | entities.to_stored(entity.fields, level_name)
-    id_properties.put_first(obj, entities.stamp_of(kind, entity.id) | optional, values, kind.fields)
+    optional = {key: value for key, value in _optional_data(entity, kind).items() if value}
+    id_properties.put_first(
+        obj, entities.stamp_of(kind, entity.id) | optional, kind.defaults | entity.fields, kind.fields
+    )
 
 
-def _optional_data(entity: Entity, kind: Kind, level_name: str) -> Values:
+def _optional_data(entity: Entity, kind: Kind) -> Values:
     return {
         entities.OMITTED: left_out(entity.fields, kind.fields),
         entities.TAGS: entity.tags,
-        entities.COMPONENTS: entity.components and entities.to_stored(entity.components, level_name),
+        entities.COMPONENTS: entity.components,
         entities.EXTRAS: entity.extras,
     }
 

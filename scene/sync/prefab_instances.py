@@ -73,7 +73,7 @@ def _take_values(members: list[Member], level: Level, project: Project) -> bool:
         entity = wanted.get(member.entity_id)
         if entity and entity.kind == entities.kind_name(member.obj):
             entity = replace(entity, fields=overriding.with_shape(entity.fields, project.kind(entity.kind)))
-            for field, value in _changed_fields(member, entity, level.name):
+            for field, value in _changed_fields(member, entities.entity_to_stored(entity, level.name)):
                 spec = value_editing.spec_of(member, field)
                 if not (spec and spec.is_curve):
                     overriding.store(member, field, value)
@@ -81,13 +81,13 @@ def _take_values(members: list[Member], level: Level, project: Project) -> bool:
     return has_taken
 
 
-def _changed_fields(member: Member, wanted: Entity, level_name: str) -> Iterator[tuple[Place, Value]]:
+def _changed_fields(member: Member, wanted: Entity) -> Iterator[tuple[Place, Value]]:
     groups = {Place(FIELDS): wanted.fields} | {Place(COMPONENTS, (name,)): it for name, it in wanted.components.items()}
     for group, values in groups.items():
         shown = value_at(overriding.values_of(member, group.part), group.path)
         if not isinstance(shown, dict):  # Only the prefab can give a member a component.
             continue
-        for name, value in entities.to_stored(values, level_name).items():
+        for name, value in values.items():
             if name not in shown or not same_value(shown[name], value):
                 yield group / name, value
 

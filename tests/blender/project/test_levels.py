@@ -11,7 +11,7 @@ import pytest
 from levelsmith import api, cli
 from levelsmith.scene.project import watching
 
-from ..helpers import add_cube, open_blend, place, save, start_over
+from ..helpers import add_cube, import_file, open_blend, place, save, start_over
 from ..two_blends import files, level_file, make_game, rename, target_in_file
 
 ops = bpy.ops.levelsmith
@@ -266,3 +266,17 @@ def test_the_example_opens_with_nothing_to_export(tmp_path):
     assert marked() == []
     ops.paint_tiles(tile="grass", start=(-9, -9), end=(-9, -9), mode="BRUSH")
     assert marked() == ["keep"]
+
+
+def test_texts_named_level_and_entity_do_not_make_their_entity_a_link():
+    fields = {"level": "yard", "entity": "north", "key": {"level": "yard", "entity": "p"}}
+    portal = {"id": "p", "kind": "portal", "name": "Portal", "position": [0, 0, 0], "fields": fields}
+    path = Path("levels/yard.json")
+    path.write_text(json.dumps({"levelsmith": 1, "id": "yard0001", "name": "yard", "entities": [portal]}))
+    import_file(path)
+    bpy.ops.levelsmith.export()
+    assert json.loads(path.read_text())["entities"] == [portal]
+    bpy.ops.levelsmith.rename_level(level="yard", name="court")
+    bpy.ops.levelsmith.export()
+    [renamed] = json.loads(Path("levels/court.json").read_text())["entities"]
+    assert renamed["fields"] == fields | {"key": {"level": "court", "entity": "p"}}
