@@ -72,6 +72,7 @@ def read_settled_level(
 
 def reading_level(scene: bpy.types.Scene, project: Project, previous: Level | None, contents: Contents) -> Steps[Level]:
     """The scene must not change between the steps."""
+    entities.require_readable(scene, levels.EXTRAS)
     space, name = project.space, levels.name_of(scene)
     level, is_local = yield from _reading_entities(scene, project, previous, contents, name)
     yield

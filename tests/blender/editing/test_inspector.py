@@ -206,6 +206,13 @@ def test_mistyped_tags_and_extras_show_as_none_and_are_named_by_the_export(part)
         export()
 
 
+def test_a_levels_mistyped_extras_are_named_by_the_export():
+    place()
+    bpy.context.scene["ls_extras"] = "json:{oops"
+    with pytest.raises(RuntimeError, match='extras of "Scene" can\'t be read'):
+        export()
+
+
 def test_a_script_sets_components_tags_and_settings():
     use_project(HEALTH)
     healer, hurt = place(name="Healer"), place(name="Hurt")
