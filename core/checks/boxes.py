@@ -1,4 +1,4 @@
-"""Entities' boxes in the world, and a spatial hash that finds those around a point."""
+"""Entities' boxes in the world, and a spatial hash that finds those near a spot."""
 
 import math
 from collections import defaultdict
@@ -68,19 +68,19 @@ _LEAST_CELL = 4.0
 """In metres. Each size of cell costs every search a look-up, so all small boxes share one."""
 
 _Entry = tuple[float, float, float, float, EntityBox]
-"""A box after its footprint: the least and greatest coordinate on each ground axis."""
+"""A box after its footprint with the margin: the least and greatest coordinate on each ground axis."""
 
 
 class BoxHash:
     """Each box lies in a grid of cells about its own size, so a floor, a long wall and a crate cost the same."""
 
-    def __init__(self, boxes: Iterable[EntityBox], space: Space) -> None:
-        self._axes = first, second = space.ground_axes
+    def __init__(self, boxes: Iterable[EntityBox], space: Space, margin: float = 0) -> None:
+        first, second = space.ground_axes
         self._grids: dict[tuple[float, float], dict[tuple[float, float], list[_Entry]]] = {}
         least = _LEAST_CELL * space.units_per_meter
         for box in boxes:
             position, reach = box.center, box.reach()
-            u, v, du, dv = position[first], position[second], reach[first], reach[second]
+            u, v, du, dv = position[first], position[second], reach[first] + margin, reach[second] + margin
             width, depth = least if 2 * du < least else _cell_size(du), least if 2 * dv < least else _cell_size(dv)
             cells = self._grids.get((width, depth))
             if cells is None:
@@ -95,11 +95,12 @@ class BoxHash:
                 if far_i != i:
                     cells[far_i, far_j].append(entry)
 
-    def around(self, point: Vec3, margin: float = 0) -> list[EntityBox]:
-        u, v, found = point[self._axes[0]], point[self._axes[1]], []
+    def near(self, u: float, v: float) -> list[EntityBox]:
+        """Return the boxes whose bounds are within the margin of a spot on the ground, at any height."""
+        found = []
         for (width, depth), cells in self._grids.items():
             for low_u, high_u, low_v, high_v, box in cells.get((u // width, v // depth), ()):
-                if low_u <= u <= high_u and low_v <= v <= high_v and box.shape.depth_of(point) > margin:
+                if low_u <= u <= high_u and low_v <= v <= high_v:
                     found.append(box)
         return found
 

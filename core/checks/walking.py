@@ -2,7 +2,6 @@
 
 import heapq
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from ..geometry.rays import Ray
 from ..project.sections.player import Player
 from ..tiles.strokes import STEPS
 from ..vectors import Vec3, length, normalized, subtract
-from .boxes import EntityBox
+from .boxes import BoxHash, EntityBox
 from .plots import Plot, Point, patch_around, points_across
 from .subjects import Subject
 from .tile_solids import TileSolids
@@ -19,8 +18,6 @@ from .tile_solids import TileSolids
 MOST_PLACES = 1_000_000
 """A walk gives up after this many, and then takes everything to be within reach."""
 
-_BUCKET = 8
-_MOST_BUCKETS = 256
 _ROUNDING = 1e-4
 
 
@@ -32,17 +29,6 @@ class Place(NamedTuple):
     height: float
     patch: int = -1
     """Where walls or stairs divide the cell, the number of the part that is meant. It has its own heights."""
-
-
-class _Collider(NamedTuple):
-    """With its bounds on the ground, which rule out most steps far more quickly than its shape."""
-
-    box: EntityBox
-    walkable: bool
-    low_u: float
-    high_u: float
-    low_v: float
-    high_v: float
 
 
 class Terrain:
@@ -59,17 +45,15 @@ class Terrain:
         self._patch_of: dict[tuple[int, Point], int] = {}
         """By the layout of a cell. Most cells are like others, and are explored once for all."""
         self._crossings: dict[object, set[tuple[float, int]]] = {}
-        self._boxes: dict[tuple[int, int] | None, list[_Collider]] = defaultdict(list)
-        """By square of cells. Those too large to list in each are under None."""
+        floors, walls = [], []
         for collider in subject.of_kind("collider") if self.ground.floors else ():
-            box = subject.box_of(collider)
-            across, along = (range((it.start - 1) // _BUCKET, it.stop // _BUCKET + 1) for it in self.cells_of(box))
-            is_huge = (across.stop - across.start) * (along.stop - along.start) > _MOST_BUCKETS
-            middle, reach = box.entity.position, box.reach()
-            bounds = (middle[a] + side * (reach[a] + _ROUNDING) for a in self.space.ground_axes for side in (-1, 1))
-            listed = _Collider(box, subject.value(collider, "walkable") is True, *bounds)
-            for key in [None] if is_huge else product(across, along):
-                self._boxes[key].append(listed)
+            box, is_walkable = subject.box_of(collider), subject.value(collider, "walkable") is True
+            if is_walkable:
+                floors.append(box)
+            if box.is_mesh or not is_walkable:
+                walls.append(box)
+        half_a_cell = self.tile * (0.5 + _ROUNDING)
+        self._floors, self._walls = BoxHash(floors, self.space, half_a_cell), BoxHash(walls, self.space, half_a_cell)
 
     def cells_of(self, box: EntityBox) -> list[range]:
         """Return the `i` and the `j` of the cells that a box reaches into."""
@@ -100,11 +84,7 @@ class Terrain:
     def _flat_height_at(self, u: float, v: float, height: float) -> float | None:
         footing, step = self.ground.footing_near(u, v, height), self.ground.step
         high, low = self.space.ground_point(u, v, height + step), self.space.ground_point(u, v, height - step)
-        tops = [
-            height + step * (1 - 2 * entry)
-            for it in self._boxes_near(u, v)
-            if it.walkable and (entry := _entry(it.box, high, low))
-        ]
+        tops = [height + step * (1 - 2 * entry) for box in self._floors.near(u, v) if (entry := _entry(box, high, low))]
         if tops and (footing is None or max(tops) >= footing.height - _ROUNDING):
             return round(max(tops), 3)
         return footing.height if footing and footing.walkable else None
@@ -170,21 +150,15 @@ class Terrain:
     def _step_to(self, start: Vec3, i: int, j: int, a: int, b: int) -> float | None:
         """Return the height at which someone from `start`, two ground coordinates and a height, reaches a point."""
         end = self._spot(i, j, a, b)
+        middle = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)
         height = self.height_at(*end, start[2])
         if height is None and (plot := self._plot_at(i, j)) and any(box.is_stairs for box in plot.boxes):
             # The lattice of a large player may have two steps between its points.
-            halfway = self.height_at((start[0] + end[0]) / 2, (start[1] + end[1]) / 2, start[2])
+            halfway = self.height_at(*middle, start[2])
             height = None if halfway is None else self.height_at(*end, halfway)
-        if height is None or not self._boxes:
+        if height is None or not (walls := self._walls.near(*middle)):
             return height
         knee = max(start[2], height) + self.ground.step
-        (low_u, high_u), (low_v, high_v) = sorted((start[0], end[0])), sorted((start[1], end[1]))
-        walls = (
-            it.box
-            for it in self._boxes_near(*end)
-            if it.low_u <= high_u and low_u <= it.high_u and it.low_v <= high_v and low_v <= it.high_v
-            if not it.walkable or it.box.is_mesh
-        )
         here, there = self.space.ground_point(*start[:2], knee), self.space.ground_point(*end, knee)
         return height if all(_entry(box, here, there) is None for box in walls) else None
 
@@ -236,7 +210,7 @@ class Terrain:
             u, v = (i + 0.5) * self.tile, (j + 0.5) * self.tile
             plot = self._plot_at(i, j)
             footings = (floor.footing_at(u, v) for floor in self.ground.floors)
-            colliders = (self.cells_of(it.box) for it in self._boxes_near(u, v))
+            colliders = map(self.cells_of, self._floors.near(u, v) + self._walls.near(u, v))
             layout = (
                 plot and plot.layout_about(self._middle_in_blender(i, j)),
                 *((it.height, it.walkable, it.is_standing) for it in footings if it),
@@ -247,11 +221,6 @@ class Terrain:
 
     def _middle_in_blender(self, i: int, j: int) -> Vec3:
         return self.space.point_to_blender(self.space.ground_point((i + 0.5) * self.tile, (j + 0.5) * self.tile, 0))
-
-    def _boxes_near(self, u: float, v: float) -> Iterator[_Collider]:
-        if self._boxes:
-            yield from self._boxes.get((int(u / self.tile // _BUCKET), int(v / self.tile // _BUCKET)), ())
-            yield from self._boxes.get(None, ())
 
 
 class Walk:

@@ -137,7 +137,7 @@ class Body:
     def _pushed_clear(self, feet: Vec3) -> Vec3 | None:
         """Return the nearest place at the same height where the sphere touches no wall, or None if it is wedged."""
         for _ in range(_MOST_PUSHES):
-            boxes = [*self.stage.colliders.at(*feet[:2]), *self._tiles_beside(feet)]
+            boxes = [*self.stage.colliders.near(*feet[:2]), *self._tiles_beside(feet)]
             pushes = [push for box in boxes for push in self._pushes_of(box, feet)]
             pushes += [self._wall_push_of(box, feet) for box in self._tiles]
             push = max(filter(None, (*pushes, *self._tile_pushes(feet))), key=lambda it: math.hypot(*it), default=None)
@@ -150,7 +150,7 @@ class Body:
 
     def _collider_tops(self, feet: Vec3) -> Iterator[float]:
         """Any collider bears someone who is on it already. Only a walkable one is climbed."""
-        for box in self.stage.colliders.at(*feet[:2]):
+        for box in self.stage.colliders.near(*feet[:2]):
             for top in tops_of(box, *feet[:2]):
                 if self._is_stood_on(box, top, feet[:2], feet[2]):
                     yield top.height

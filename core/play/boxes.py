@@ -1,11 +1,9 @@
 """What a sphere, and a line straight down, meet of turned boxes and other shapes."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from ..checks.boxes import BoxHash, EntityBox
+from ..checks.boxes import EntityBox
 from ..geometry.rays import Box, Ray
 from ..geometry.shapes import compass, exits
 from ..geometry.space import Space
@@ -18,21 +16,6 @@ class Top(NamedTuple):
     height: float
     flatness: float
     """The cosine of its slope."""
-
-
-class BoxesNear(BoxHash):
-    """Finds the boxes that may be within a margin of a spot on the ground, at any height."""
-
-    def __init__(self, boxes: Iterable[EntityBox], margin: float) -> None:
-        self._boxes = {id(box.entity): box for box in boxes}
-        grown = (replace(box, half=add(box.half, (margin, margin, margin))) for box in self._boxes.values())
-        super().__init__(grown, BLENDER_SPACE)
-
-    def at(self, x: float, y: float) -> Iterator[EntityBox]:
-        for (width, depth), cells in self._grids.items():
-            for low_x, high_x, low_y, high_y, box in cells.get((x // width, y // depth), ()):
-                if low_x <= x <= high_x and low_y <= y <= high_y:
-                    yield self._boxes[id(box.entity)]
 
 
 def tops_of(box: EntityBox, x: float, y: float) -> list[Top]:

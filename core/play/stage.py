@@ -6,7 +6,7 @@ from collections.abc import Callable, Container
 from functools import cached_property
 from itertools import product
 
-from ..checks.boxes import EntityBox
+from ..checks.boxes import BoxHash, EntityBox
 from ..checks.tile_solids import ReadModel, TileSolids, no_model
 from ..edits.space_conversion import convert_level
 from ..geometry.rays import Ray
@@ -18,7 +18,7 @@ from ..project.settings import Project
 from ..tiles.storeys import HEADROOM_METERS, storey_at, storeys_of
 from ..values import Value, as_number
 from ..vectors import Vec3
-from .boxes import BLENDER_SPACE, BoxesNear, Top
+from .boxes import BLENDER_SPACE, Top
 
 ArtBelow = Callable[[Vec3], Top | None]
 """Finds the level's art straight below a point."""
@@ -51,12 +51,11 @@ class Stage:
         for entity in self.level.entities:
             self.by_kind[entity.kind].append(entity)
         self.keys = {entity.id: entity for entity in self.level.entities if entity.id in key_ids}
-        self.colliders = BoxesNear(
-            map(self.box_of, filter(self.collides, self.by_kind["collider"])), 2 * self.player.radius
-        )
+        colliders = filter(self.collides, self.by_kind["collider"])
+        self.colliders = BoxHash(map(self.box_of, colliders), BLENDER_SPACE, 2 * self.player.radius)
         volumes = {entity.id: entity for entity in (*self.by_kind["trigger"], *self.by_kind["door"])} | self.keys
         widest = max(map(self.reach_of, self.keys.values()), default=0)
-        self._volumes = BoxesNear(map(self.box_of, volumes.values()), self.player.radius + widest)
+        self._volumes = BoxHash(map(self.box_of, volumes.values()), BLENDER_SPACE, self.player.radius + widest)
 
     def kind_of(self, entity: Entity) -> Kind:
         return self.project.kind(entity.kind)
@@ -90,7 +89,7 @@ class Stage:
 
     def touched(self, center: Vec3) -> list[Entity]:
         """Return the keys, triggers and doors that the player's sphere touches."""
-        gaps = ((box, math.dist(box.shape.nearest_point(center), center)) for box in self._volumes.at(*center[:2]))
+        gaps = ((box, math.dist(box.shape.nearest_point(center), center)) for box in self._volumes.near(*center[:2]))
         return [box.entity for box, gap in gaps if gap <= self.player.radius + self.reach_of(box.entity) + 1e-4]
 
     def ceiling_over(self, feet: Vec3, eye: Vec3) -> float:

@@ -99,10 +99,10 @@ def _spots_in_colliders(subject: Subject) -> list[tuple[Entity, Vec3, list[Entit
 
 def _collider_finder(subject: Subject) -> Callable[[Vec3], list[EntityBox]]:
     """Return what finds the colliders around the ankles of someone who stands at a point."""
-    space, around = subject.level.space, subject.colliders.around
-    x, y, z = _ankle(space)
+    space, near = subject.level.space, subject.colliders.near
+    (u, v), ankle = space.ground_axes, _ankle(space)
     margin = _TOUCHING * space.units_per_meter
-    return lambda feet: around((feet[0] + x, feet[1] + y, feet[2] + z), margin)
+    return lambda feet: [box for box in near(feet[u], feet[v]) if box.shape.depth_of(add(feet, ankle)) > margin]
 
 
 def _ankle(space: Space) -> Vec3:

@@ -332,9 +332,10 @@ def test_the_hash_finds_a_box_at_each_of_its_corners(half, rotation, x):
     box = EntityBox.sized(Entity("c", "collider", "c", (x, 0, -x / 3), rotation), [2 * part for part in half])
     boxes = BoxHash([box], Space())
     for signs in product((-1, 1), repeat=3):
-        for share, expected in ((0.99, [box]), (1.01, [])):
-            corner = box.to_world([sign * part * share for sign, part in zip(signs, half, strict=True)])
-            assert list(boxes.around(corner)) == expected
+        u, _, v = box.to_world([sign * part * 0.99 for sign, part in zip(signs, half, strict=True)])
+        assert boxes.near(u, v) == [box]
+        assert BoxHash([box], Space(), margin=2).near(u + 2, v - 2) == [box]
+    assert boxes.near(x + box.reach()[0] * 1.01, -x / 3) == []
 
 
 def test_the_manual_lists_every_rule_with_its_severity():
