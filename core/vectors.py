@@ -60,11 +60,5 @@ def lerp(start: Vec3, end: Vec3, share: float) -> Vec3:
     return add(start, scaled(subtract(end, start), share))
 
 
-def bounds_of(points: Iterable[Vec3]) -> tuple[Vec3, Vec3]:
-    """Return the lowest and the highest corner of the box round some points."""
-    columns = list(zip(*points, strict=True))
-    return vec3(map(min, columns)), vec3(map(max, columns))
-
-
 def with_component(vector: Vec3, axis: int, value: float) -> Vec3:
     return vec3(value if index == axis else old for index, old in enumerate(vector))

@@ -13,13 +13,14 @@ from ..core.play.boxes import BLENDER_SPACE
 from ..core.vectors import ONES
 from ..operators.draw_gestures import DraftDrag
 from ..scene.feedback import gesture, redraw_viewports
+from ..scene.objects.matrices import transformed
 from ..scene.objects.members import Member
 from ..scene.runtime import scheduler
 from ..scene.solid import solids
 from ..scene.storage import levels
 from .marker_drawing import Look, sketch_shape
 from .overlay import world_layer
-from .shapes import CUBE_LINES, transformed
+from .shapes import CUBE_LINES
 from .sketch import Sketch
 
 _BLOCK_COLOR = (0.8, 0.86, 0.95)

@@ -13,12 +13,13 @@ from ..operators.context import PLACE_TOOL, active_tool
 from ..scene.brush import things
 from ..scene.brush.things import Body, Copy, Pose
 from ..scene.feedback import gesture
+from ..scene.objects.matrices import transformed
 from ..scene.play.models import from_object
 from ..scene.storage import levels
 from .marker_drawing import GHOST, sketch_marker
 from .overlay import world_layer
 from .play.meshes import Meshes
-from .shapes import RING_LINES, polyline, transformed
+from .shapes import RING_LINES, polyline
 from .sketch import CELL_COLOR, Sketch, blended
 from .tile_highlight import hover
 

@@ -11,11 +11,10 @@ from mathutils import Matrix, Vector
 from ..core.cache import UNTIL_UNREGISTER
 from ..core.vectors import Vec3, cross
 from ..scene.feedback import gesture
-from ..scene.objects.matrices import Array
+from ..scene.objects.matrices import Array, transformed
 from ..scene.viewport.picking import to_pixels
 from .labels import Labels
 from .overlay import screen_layer, world_layer
-from .shapes import transformed
 from .sketch import WHITE, blended
 
 CENTER_COLOR = (0.95, 0.8, 0.35)

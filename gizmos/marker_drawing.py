@@ -8,23 +8,10 @@ import numpy as np
 from ..core.cache import UNTIL_UNREGISTER
 from ..core.geometry.shapes import Form
 from ..core.vectors import Vec3, vec3
-from ..scene.objects.matrices import Array
+from ..scene.objects.matrices import Array, transformed
 from ..scene.solid.solid_shapes import lid_on, walls_between
 from ..scene.viewport.markers import Marker
-from .shapes import (
-    CUBE_LID,
-    CUBE_LINES,
-    CUBE_TRIANGLES,
-    RING_LINES,
-    ball,
-    circle,
-    edges,
-    fan,
-    globe,
-    lathe,
-    loop,
-    transformed,
-)
+from .shapes import CUBE_LID, CUBE_LINES, CUBE_TRIANGLES, RING_LINES, ball, circle, edges, fan, globe, lathe, loop
 from .sketch import Color, Sketch
 
 _NOTHING = np.empty((0, 3))

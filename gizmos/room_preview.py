@@ -21,7 +21,7 @@ from ..core.vectors import ZERO, Vec3
 from ..operators.context import active_tool
 from ..operators.tiles.base import TILE_TOOL
 from ..operators.tiles.room_gestures import contents_of
-from ..scene.objects.matrices import Array
+from ..scene.objects.matrices import Array, transformed
 from ..scene.rooms import room_edits
 from ..scene.rooms.contents import floor_of
 from ..scene.rooms.hand import Drag, hand, pointed_area, selection
@@ -31,7 +31,7 @@ from ..scene.tiles.previews import MOST_PREVIEWED
 from ..scene.viewport import picking
 from .labels import Labels
 from .overlay import screen_layer, world_layer
-from .shapes import CUBE_LINES, fan, loop, transformed
+from .shapes import CUBE_LINES, fan, loop
 from .sketch import CELL_COLOR, WHITE, Sketch, blended
 
 _SELECTED: Vec3 = (1.0, 0.62, 0.15)

@@ -10,11 +10,6 @@ from ..core.vectors import Vec3
 from ..scene.objects.matrices import Array
 
 
-def transformed(points: ArrayLike, matrix: Array) -> Array:
-    moved: Array = np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]
-    return moved
-
-
 def loop(points: ArrayLike) -> Array:
     """Return the line segments that join points in a ring, or in each of several."""
     return np.roll(np.asarray(points, dtype=np.float64).repeat(2, axis=-2), -1, axis=-2).reshape(-1, 3)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import bpy
 
 from ..core.errors import LevelError
+from ..core.geometry.bounds import UNBOUNDED, Bounds
 from ..core.geometry.grid import snapped
 from ..core.geometry.numbers import show
 from ..core.geometry.outlines import Point, fault_of
 from ..core.geometry.rays import axis_visibility
 from ..core.geometry.shapes import CAPSULE, SPHERE
 from ..core.gestures.blockout import BLOCK, RAMP, Draft, cell_span, rising_turns, step_span
-from ..core.gestures.drag_settings import UNBOUNDED, Bounds
 from ..core.gestures.dragging import Slide
 from ..core.model.shape_fields import FEWEST_CORNERS
 from ..core.vectors import UP
@@ -237,4 +237,4 @@ def _grid_bounds(scene: bpy.types.Scene) -> Bounds:
         (i + _INSIDE, j + _INSIDE, UNBOUNDED.low[2]),
         (i + width - _INSIDE, j + depth - _INSIDE, UNBOUNDED.high[2]),
     )
-    return Bounds.between(*(space.point_to_blender(grid.point_at(*corner, space)) for corner in corners))
+    return Bounds.around(space.point_to_blender(grid.point_at(*corner, space)) for corner in corners)

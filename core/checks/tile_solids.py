@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from ..geometry.bounds import Bounds
 from ..geometry.grid import Cell
 from ..geometry.mesh_shape import MeshShape
 from ..geometry.space import DEFAULT_SPACE
@@ -22,7 +23,7 @@ from ..tiles.ground import Floor, Ground
 from ..tiles.layer import Tile, is_walkable
 from ..tiles.placements import Figure, Placer, Pose
 from ..tiles.shapes import CLIMBING, JOINED, faces_of, triangulated
-from ..vectors import UNIT_AXES, ZERO, Vec3, add, bounds_of, multiply, scaled, subtract, vec3
+from ..vectors import UNIT_AXES, ZERO, Vec3, add, multiply, scaled, vec3
 from .boxes import EntityBox
 
 ReadModel = Callable[[Path], Triangles | None]
@@ -90,8 +91,7 @@ class _Form(NamedTuple):
 
     triangles: Triangles
     pose: Pose
-    low: Vec3
-    high: Vec3
+    bounds: Bounds
 
 
 class TileSolids:
@@ -151,7 +151,7 @@ class _SolidLayer:
         look = self._placer.looks[number]
         form = self._form_of(self._placer.figure(Tile(number, piece=2)))
         # A built-in block fills its cell, which is quicker to bar.
-        return bool(form and form.high[2] > self._step) and (look.shape != "block" or bool(look.parts))
+        return bool(form and form.bounds.high[2] > self._step) and (look.shape != "block" or bool(look.parts))
 
     def _boxes_at(self, i: int, j: int) -> Iterator[TileBox]:
         for spot in (Cell(i, j), Edge(i, j, 0), Edge(i, j, 1)):
@@ -162,9 +162,9 @@ class _SolidLayer:
                     yield self._box_of(form, anchor, figure, is_shut)
 
     def _box_of(self, form: _Form, anchor: Vec3, figure: Figure, is_shut: bool) -> TileBox:
-        center, half = add(anchor, scaled(add(form.low, form.high), 0.5)), scaled(subtract(form.high, form.low), 0.5)
+        center, half = add(anchor, form.bounds.center), scaled(form.bounds.size, 0.5)
         shape = None
-        if form.high[2] > self._step * _EVEN:
+        if form.bounds.high[2] > self._step * _EVEN:
             scale = DEFAULT_SPACE.axes.swap(form.pose.scale)
             reach = multiply(vec3(max(-a, b) for a, b in zip(*form.triangles.bounds, strict=True)), scale)
             axes = Pose(ZERO, form.pose.angle, (1, 1, 1)).matrix.axes
@@ -205,7 +205,6 @@ def _built_in(shape: str, piece: int) -> Triangles | None:
 
 
 def _posed(triangles: Triangles, pose: Pose) -> _Form | None:
-    corners = product(*zip(*triangles.bounds, strict=True))
-    matrix = pose.matrix
-    low, high = bounds_of(matrix.point(DEFAULT_SPACE.axes.to_blender(vec3(it))) for it in corners)
-    return _Form(triangles, pose, low, high) if math.isfinite(sum(low) + sum(high)) else None
+    corners = map(DEFAULT_SPACE.axes.to_blender, triangles.bounds.corners())
+    bounds = Bounds.around(map(pose.matrix.point, corners))
+    return _Form(triangles, pose, bounds) if math.isfinite(sum(bounds.low) + sum(bounds.high)) else None

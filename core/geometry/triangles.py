@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from ..vectors import Vec3, add, bounds_of, cross, dot, multiply, normalized, scaled, subtract, vec3
+from ..vectors import Vec3, add, cross, dot, multiply, normalized, scaled, subtract, vec3
+from .bounds import Bounds
 from .fitting import THINNEST
 from .rays import PARALLEL, Ray
 from .space import DEFAULT_SPACE
@@ -36,8 +37,8 @@ class Triangles:
         return hashlib.sha256(self.positions + self.indices).hexdigest()[:12]
 
     @cached_property
-    def bounds(self) -> tuple[Vec3, Vec3]:
-        return bounds_of(POINT.iter_unpack(self.positions))
+    def bounds(self) -> Bounds:
+        return Bounds.around(POINT.iter_unpack(self.positions))
 
     def scale_to(self, size: Vec3) -> Vec3:
         """Return what stretches them to fill a size, which is in their own axes and metres."""
@@ -95,7 +96,7 @@ class Tree:
 
     def __init__(self, triangles: Sequence[Triangle]) -> None:
         self.triangles = triangles
-        self._low, self._high = bounds_of(corner for triangle in triangles for corner in triangle)
+        self._low, self._high = Bounds.around(corner for triangle in triangles for corner in triangle)
 
     def crossings(self, line: Ray) -> list[tuple[float, float]]:
         """Return what `Triangle.crossing` gives for each that a line passes through, in order."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ..geometry.bounds import Bounds
 from ..geometry.grid import snapped
 from ..geometry.outlines import Point, bounds_of, centered
 from ..geometry.shapes import POLYGON, Form
@@ -37,10 +38,10 @@ class Draft:
 
     @classmethod
     def between(cls, corner: Vec3, opposite: Vec3, quarter_turns: int = 0) -> "Draft":
-        x, y, z = (abs(a - b) for a, b in zip(corner, opposite, strict=True))
-        center = ((corner[0] + opposite[0]) / 2, (corner[1] + opposite[1]) / 2, (corner[2] + opposite[2]) / 2)
+        bounds = Bounds.around((corner, opposite))
+        x, y, z = bounds.size
         heading = math.remainder(quarter_turns, 4) * math.pi / 2
-        return cls(center, (y, x, z) if quarter_turns % 2 else (x, y, z), heading)
+        return cls(bounds.center, (y, x, z) if quarter_turns % 2 else (x, y, z), heading)
 
     @classmethod
     def polygon(cls, corners: Sequence[Point], base: float, top: float) -> "Draft":

@@ -1,14 +1,13 @@
 """Where a click of the Place tool puts an entity: the spot on the grid, and how a thing sits on that."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import product
 
+from ..geometry.bounds import Bounds
 from ..geometry.grid import Cell, Grid, snapped
 from ..geometry.rotations import about_axis, rotate
 from ..geometry.space import Space
-from ..vectors import UNIT_AXES, ZERO, Vec3, add, bounds_of, scaled, subtract, vec3, with_component
+from ..vectors import UNIT_AXES, ZERO, Vec3, scaled, with_component
 
 STEP, FREE = "STEP", "FREE"
 _ROOTS = 0.1
@@ -28,32 +27,13 @@ class Spot:
     """On a wall, how many metres above the floor it is."""
 
 
-@dataclass(frozen=True)
-class Bulk:
+class Bulk(Bounds):
     """The box of a thing about its origin, in Blender's axes and metres. Unturned, a thing faces -Y."""
-
-    low: Vec3
-    high: Vec3
-
-    @classmethod
-    def around(cls, points: Iterable[Vec3]) -> "Bulk":
-        return cls(*bounds_of(points))
-
-    @property
-    def center(self) -> Vec3:
-        return scaled(add(self.low, self.high), 0.5)
-
-    @property
-    def size(self) -> Vec3:
-        return subtract(self.high, self.low)
 
     @property
     def lift(self) -> float:
         """How far above a floor its origin is when it rests there. A tree's roots stay in the ground."""
         return 0.0 if 0 <= -self.low[2] < _ROOTS * self.size[2] else -self.low[2]
-
-    def corners(self) -> list[Vec3]:
-        return [vec3(corner) for corner in product(*zip(self.low, self.high, strict=True))]
 
     def posed(self, turn: float, scale: float) -> "Bulk":
         rotation = about_axis(UNIT_AXES[2], turn)

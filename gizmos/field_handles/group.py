@@ -15,13 +15,14 @@ from ...operators.field_handles.links import LinkDrag
 from ...scene.feedback import Pixel, gesture
 from ...scene.field_handles.resizing import box_of
 from ...scene.field_handles.subject import Subject, subject_object, subject_of
+from ...scene.objects.matrices import transformed
 from ...scene.viewport import picking
 from ...scene.viewport.index import index_for
 from ..handle import HandleGroup, LEVELSMITH_GT_handle, Shape
 from ..labels import Labels
 from ..marker_drawing import HOVERED, sketch_marker
 from ..overlay import screen_layer, world_layer
-from ..shapes import CUBE_LINES, RING_LINES, ball, fan, lathe, polyline, transformed
+from ..shapes import CUBE_LINES, RING_LINES, ball, fan, lathe, polyline
 from ..sketch import WHITE, Sketch
 from .layout import CORNER, FACE, INSERT, LINK, NEW_CORNER, POINT, RADIUS, Grip, Layout
 

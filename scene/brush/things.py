@@ -185,8 +185,7 @@ def _kind_body(thing: Thing, project: Project, model: bpy.types.Collection | Non
     kind, space = project.kind(thing.kind), project.space
     lift = kind.standing_height(space) / space.units_per_meter
     if model and not kind.aimed and (bounds := marks.bounds_of(model)):
-        center, half = bounds[0], scaled(bounds[1], 0.5)
-        bulk = Bulk(subtract(center, half), add(center, half))
+        bulk = Bulk.centered(*bounds)
         meshes = tuple((part, np.identity(4)) for part in model.objects)
         return Body(thing, bulk, lift or bulk.lift, kind.shape not in _ON_FOOT, meshes)
     marker = ghost_of(kind, space)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..columns import column
 from ..staging import stage, view_layer_of
@@ -15,6 +15,11 @@ Array = NDArray[np.float64]
 
 _FEW = 200
 """So few members are placed one by one, at a cost that doesn't depend on the rest of the scene."""
+
+
+def transformed(points: ArrayLike, matrix: Array) -> Array:
+    moved: Array = np.asarray(points) @ matrix[:3, :3].T + matrix[:3, 3]
+    return moved
 
 
 def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
+from ...core.geometry.bounds import Bounds
 from ...core.geometry.grid import Cell
 from ...core.rooms.enclosures import Enclosures
 from ...core.rooms.room import Area, Room, RoomLayer, Source, Thing, common_step
@@ -15,10 +16,10 @@ from ...core.tiles.edges import Spot
 from ...core.tiles.editing import Changes, Clip
 from ...core.tiles.layer import EMPTY
 from ...core.tiles.storeys import storey_at
-from ...core.vectors import ONES, ZERO, Vec3, vec3
+from ...core.vectors import ONES, ZERO, Vec3
 from ..editing.placing import mesh_bounds
 from ..objects.left_out import for_export
-from ..objects.matrices import Array, member_matrix, worlds_of
+from ..objects.matrices import Array, member_matrix, transformed, worlds_of
 from ..objects.members import GEOMETRY_TYPES, Member, expand, prefab_of
 from ..staging import view_layer_of
 from ..storage import entities, levels
@@ -32,7 +33,6 @@ LAYER, STOREY, ALL_STOREYS = "LAYER", "STOREY", "ALL"
 
 _SLACK = 0.01
 """In metres: a door that stands on the outline is inside."""
-_CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
 
 
 def tile_of(canvas: Canvas) -> float:
@@ -178,7 +178,7 @@ class Contents:
         at_x, at_y = (matrix[:2, 3] if center == ZERO else matrix[:2] @ (*center, 1)).tolist()
         if not (abs(at_x - x) <= reach_x + _SLACK and abs(at_y - y) <= reach_y + _SLACK):
             return False
-        corners = (_CORNERS * size + center) @ matrix[:2, :3].T + matrix[:2, 3]
+        corners = transformed(Bounds.centered(center, size).corners(), matrix)[:, :2]
         overhang = (np.abs(corners - (x, y)) - (reach_x, reach_y)).max()
         return obj.type not in GEOMETRY_TYPES or bool(overhang <= self.area.step / 2 + _SLACK)
 
@@ -204,11 +204,11 @@ def box_of(obj: bpy.types.Object, scene: bpy.types.Scene) -> tuple[Vec3, Vec3]:
         members = [member for member in expand([obj]) if member.instancers and not prefab_of(member.obj)]
         corners = []
         for member in members:
-            (center, size), matrix = box_of(member.obj, scene), member_matrix(member, known)
-            corners += ((_CORNERS * size + center) @ matrix[:3, :3].T + matrix[:3, 3]).tolist()
+            box = Bounds.centered(*box_of(member.obj, scene))
+            corners += transformed(box.corners(), member_matrix(member, known)).tolist()
         if corners and np.isfinite(corners).all():
-            low, high = np.min(corners, axis=0), np.max(corners, axis=0)
-            return vec3(((low + high) / 2).tolist()), vec3((high - low).tolist())
+            box = Bounds.around(corners)
+            return box.center, box.size
     if entities.is_entity(obj) and obj.type != "CURVE":
         project = levels.project_of(scene)
         marker = marker_for(Member(obj), np.identity(4), project)

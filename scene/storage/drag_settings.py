@@ -8,8 +8,9 @@ from dataclasses import replace
 
 import bpy
 
+from ...core.geometry.bounds import UNBOUNDED, Bounds
 from ...core.geometry.space import Space
-from ...core.gestures.drag_settings import POINTER_DRAG, POOL, UNBOUNDED, Bounds, DragSettings
+from ...core.gestures.drag_settings import POINTER_DRAG, POOL, DragSettings
 from ...core.vectors import Vec3, vec3
 from . import entities, id_properties
 

@@ -39,5 +39,5 @@ def model_height(scene: bpy.types.Scene, look: Look) -> float:
     if not (pieces := look.variants_of("straight")):
         return 0
     triangles, space = model_triangles(library.file_for(pieces[0].file, scene)), levels.space_of(scene)
-    top = triangles.bounds[1][1] * pieces[0].scale[space.up_axis] if triangles else 0
+    top = triangles.bounds.high[1] * pieces[0].scale[space.up_axis] if triangles else 0
     return top and round_length(round(top, 2) * space.units_per_meter + pieces[0].offset[space.up_axis])

@@ -12,7 +12,7 @@ from ...core.model import curves
 from ...core.model.curve_field import has_curve_field
 from ...core.model.kinds import Kind
 from ...core.vectors import Vec3, vec3
-from ..objects.matrices import Array
+from ..objects.matrices import Array, transformed
 from ..storage import curve_data
 
 GRIP: Vec3 = (0.4, 0.4, 0.4)
@@ -24,7 +24,7 @@ def segments_of(obj: bpy.types.Object, kind: Kind, space: Space, matrix: Array) 
     if obj.type != "CURVE" or kind.size_field or not has_curve_field(kind.fields):
         return None
     ends = [pair for points in lines_of(obj.data, space) for pair in pairwise(points)]
-    return np.array(ends) @ matrix[:3, :3].T + matrix[:3, 3] if ends else None
+    return transformed(ends, matrix) if ends else None
 
 
 def lines_of(data: bpy.types.Curve, space: Space) -> Iterator[list[Vec3]]:

@@ -7,7 +7,7 @@ from mathutils import Matrix, Vector
 
 from ...core.geometry.rays import Ray
 from ...core.gestures.placement import FREE, STEP, Bulk
-from ...core.vectors import UP, Vec3, add, dot, subtract, vec3, with_component
+from ...core.vectors import UP, Vec3, add, dot, multiply, subtract, vec3, with_component
 from ..editing.placing import mesh_bounds
 from ..storage import entities
 from .arranging import carried, extremes
@@ -75,5 +75,5 @@ def _bulk_of(obj: bpy.types.Object) -> Bulk | None:
     bounds = mesh_bounds(obj) if entities.is_entity(obj) and obj.type == "EMPTY" else None
     if bounds is None or obj.matrix_world.col[2].xyz.normalized().z < 0.999:
         return None
-    center, half, scale = Vector(bounds[0]), Vector(bounds[1]) / 2, obj.matrix_world.to_scale()
-    return Bulk.around(vec3(corner * scale) for corner in (center - half, center + half))
+    scale = vec3(obj.matrix_world.to_scale())
+    return Bulk.around(multiply(corner, scale) for corner in Bulk.centered(*bounds).corners())

@@ -8,8 +8,8 @@ from functools import reduce
 import bpy
 from mathutils import Matrix, Vector
 
+from ...core.geometry.bounds import UNBOUNDED, Bounds
 from ...core.geometry.space import Space
-from ...core.gestures.drag_settings import UNBOUNDED, Bounds
 from ...core.gestures.dragging import without_noise
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, add, vec3
 from ..objects import selection

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from levelsmith.core.geometry.bounds import Bounds
 from levelsmith.core.geometry.rays import Box, Ray, axis_visibility, pick_order, plane_visibility
 from levelsmith.core.geometry.rotations import EULER_ORDERS, IDENTITY, about_axis, compose, from_euler, rotate
 from levelsmith.core.geometry.shapes import Sphere
-from levelsmith.core.gestures.drag_settings import Bounds, DragSettings, stepped
+from levelsmith.core.gestures.drag_settings import DragSettings, stepped
 from levelsmith.core.gestures.dragging import Slide, screen_axes
 from levelsmith.core.gestures.turning import Dial, nearest_euler, snapped_factor, snapped_turn, twist
 from levelsmith.core.gestures.typed_number import TypedNumber
@@ -131,7 +132,7 @@ def test_a_turn_about_the_middle_axis_stays_one_angle():
 
 @given(points, points, points, points)
 def test_bounds_keep_an_entity_in_and_never_pull_one(corner, opposite, start, offset):
-    bounds = Bounds.between(corner, opposite)
+    bounds = Bounds.around((corner, opposite))
     room = bounds.room_from(start)
     assert room.clamped(ZERO) == ZERO
     for allowed in (room.clamped(offset), room.shortened(offset)):
