@@ -9,7 +9,7 @@ import gpu
 import numpy as np
 
 from ..core.cache import UNTIL_UNREGISTER
-from ..core.geometry.grid import Cell, Grid
+from ..core.geometry.grid import Cell, Grid, corners_around
 from ..core.geometry.space import Space
 from ..core.gestures.views import within_grid_box
 from ..core.vectors import UNIT_AXES, Vec3, scaled, vec3
@@ -75,8 +75,11 @@ def _draw_cells(grid: Grid, space: Space, focus: Cell) -> None:
 @lru_cache(maxsize=4)
 def _ground(grid: Grid, space: Space, focus: Cell, reach: int) -> gpu.types.GPUBatch:
     first, last = (grid.clamped(Cell(focus.i + way, focus.j + way)) for way in (-reach, reach))
-    corners = _corners(first, Cell(last.i + 1, last.j + 1))
-    vertices = {"pos": _on_ground(corners, grid, space), "from_focus": np.subtract(corners, focus)}
+    points = grid.outline(first, last, _ABOVE_GROUND * space.units_per_meter, space)
+    vertices = {
+        "pos": list(map(space.point_to_blender, points)),
+        "from_focus": np.subtract(corners_around(first, last), focus),
+    }
     return batch_for(_CELLS, "TRIS", vertices, indices=((0, 1, 2), (0, 2, 3)))
 
 
@@ -84,19 +87,9 @@ def _ground(grid: Grid, space: Space, focus: Cell, reach: int) -> gpu.types.GPUB
 @lru_cache(maxsize=4)
 def _outline(grid: Grid, space: Space) -> Sketch:
     sketch = Sketch()
-    if grid.size:
-        corners = _corners(grid.origin, Cell(grid.origin.i + grid.size[0], grid.origin.j + grid.size[1]))
-        sketch.add_lines(loop(_on_ground(corners, grid, space)), (*_BOUNDS_COLOR, 0.9))
+    if points := grid.border(_ABOVE_GROUND * space.units_per_meter, space):
+        sketch.add_lines(loop(list(map(space.point_to_blender, points))), (*_BOUNDS_COLOR, 0.9))
     return sketch
-
-
-def _corners(low: Cell, high: Cell) -> list[Cell]:
-    return [low, Cell(high.i, low.j), high, Cell(low.i, high.j)]
-
-
-def _on_ground(corners: list[Cell], grid: Grid, space: Space) -> list[Vec3]:
-    height = _ABOVE_GROUND * space.units_per_meter
-    return [space.point_to_blender(grid.point_at(i, j, height, space)) for i, j in corners]
 
 
 class LEVELSMITH_GGT_grid_bounds(HandleGroup):

@@ -150,8 +150,7 @@ def _draw_cell_coordinates(context: bpy.types.Context, labels: Labels) -> None:
 def _cell_corners(context: bpy.types.Context, spot: Spot) -> list[Vec3]:
     space, grid = levels.project_of(context.scene).space, levels.grid_of(context.scene)
     height = spot.point[space.up_axis] + _ABOVE_SURFACE * space.units_per_meter
-    steps = ((0, 0), (1, 0), (1, 1), (0, 1))
-    return [space.point_to_blender(grid.point_at(spot.cell.i + i, spot.cell.j + j, height, space)) for i, j in steps]
+    return list(map(space.point_to_blender, grid.outline(spot.cell, spot.cell, height, space)))
 
 
 def _notice_leaving(region: int) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..core.cache import UNTIL_EDIT, UNTIL_LOAD
 from ..core.errors import LevelError
-from ..core.geometry.grid import Cell
+from ..core.geometry.grid import Cell, corners_around
 from ..core.tiles.edges import Edge, Spot, place_name
 from ..core.tiles.pieces import SIDES
 from ..core.tiles.walls import cell_at
@@ -22,7 +22,6 @@ from ..scene.rooms.hand import hand, selection
 from ..scene.runtime import mouse
 from ..scene.tiles.aiming import Aim
 from ..scene.tiles.canvas import Canvas
-from ..scene.tiles.painting import Box
 from ..scene.tiles.previews import Preview, preview_stroke, refused, session
 from ..scene.viewport import picking
 from .labels import Labels
@@ -108,10 +107,6 @@ def _in_world(canvas: Canvas, points: ArrayLike) -> Array:
     return np.column_stack((ground, np.full(len(ground), canvas.layer.height * meters)))
 
 
-def _box_corners(canvas: Canvas, box: Box) -> Array:
-    return _in_world(canvas, box[0] + _CORNERS * (np.subtract(box[1], box[0]) + 1))
-
-
 def _color_of(preview: Preview) -> Vec3:
     return _REFUSED if preview.is_refused else CELL_COLOR
 
@@ -133,7 +128,7 @@ def _sketch_of(preview: Preview, canvas: Canvas) -> Sketch:
     if edges:
         sketch.add_lines(_in_world(canvas, np.concatenate(edges)), (*_color_of(preview), 1))
     if preview.box:
-        sketch.add_lines(loop(_box_corners(canvas, preview.box)), (*CELL_COLOR, 1))
+        sketch.add_lines(loop(_in_world(canvas, corners_around(*preview.box))), (*CELL_COLOR, 1))
     return sketch
 
 
@@ -167,5 +162,5 @@ def draw(context: bpy.types.Context) -> None:
 @screen_layer(order=5)
 def _draw_label(context: bpy.types.Context, labels: Labels) -> None:
     if (preview := shown_preview(context)) and (cell := session.cell):
-        pixels = picking.to_pixels(context, _box_corners(_canvas_of(context, preview), (cell, cell)))
+        pixels = picking.to_pixels(context, _in_world(_canvas_of(context, preview), corners_around(cell, cell)))
         labels.add_below(preview.label, pixels, _color_of(preview))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import bpy
 
 from ..core.errors import LevelError
-from ..core.geometry.bounds import UNBOUNDED, Bounds
+from ..core.geometry.bounds import Bounds
 from ..core.geometry.grid import snapped
 from ..core.geometry.numbers import show
 from ..core.geometry.outlines import Point, fault_of
@@ -15,7 +15,7 @@ from ..core.geometry.shapes import CAPSULE, SPHERE
 from ..core.gestures.blockout import BLOCK, RAMP, Draft, cell_span, rising_turns, step_span
 from ..core.gestures.dragging import Slide
 from ..core.model.shape_fields import FEWEST_CORNERS
-from ..core.vectors import UP
+from ..core.vectors import ONES, UP, add, scaled, subtract
 from ..scene import feedback
 from ..scene.feedback import Pixel
 from ..scene.solid import blockout
@@ -230,11 +230,5 @@ def build_and_select(context: bpy.types.Context, what: str, draft: Draft, walkab
 def _grid_bounds(scene: bpy.types.Scene) -> Bounds:
     """Return the ground that can be drawn on, a hair inside the grid so that its border belongs to the last cell."""
     grid, space = levels.grid_of(scene), levels.project_of(scene).space
-    if grid.size is None:
-        return UNBOUNDED
-    (i, j), (width, depth) = grid.origin, grid.size
-    corners = (
-        (i + _INSIDE, j + _INSIDE, UNBOUNDED.low[2]),
-        (i + width - _INSIDE, j + depth - _INSIDE, UNBOUNDED.high[2]),
-    )
-    return Bounds.around(space.point_to_blender(grid.point_at(*corner, space)) for corner in corners)
+    (low, high), hair = grid.bounds(space), scaled(ONES, _INSIDE * grid.tile)
+    return Bounds.around(map(space.point_to_blender, (add(low, hair), subtract(high, hair))))

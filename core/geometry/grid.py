@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeGuard
 
 from ..values import Value, Values
 from ..vectors import Vec3
+from .bounds import UNBOUNDED, Bounds
 from .numbers import are_numbers, is_integer, is_positive, round_length
 from .space import Space
 
@@ -16,6 +17,11 @@ MAX_GRID_CELLS = 1_000_000
 class Cell(NamedTuple):
     i: int
     j: int
+
+
+def corners_around(low: Cell, high: Cell) -> list[Cell]:
+    """Return the corners of a rectangle of cells in turn. Each has the numbers of the cell whose lowest it is."""
+    return [low, Cell(high.i + 1, low.j), Cell(high.i + 1, high.j + 1), Cell(low.i, high.j + 1)]
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,21 @@ class Grid:
 
     def center(self, cell: Cell, height: float, space: Space) -> Vec3:
         return self.point_at(cell.i + 0.5, cell.j + 0.5, height, space)
+
+    def outline(self, low: Cell, high: Cell, height: float, space: Space) -> list[Vec3]:
+        """Return the points round a rectangle of cells."""
+        return [self.point_at(*corner, height, space) for corner in corners_around(low, high)]
+
+    def border(self, height: float, space: Space) -> list[Vec3]:
+        """Return the points round all its cells, or none if it is unbounded."""
+        if self.size is None:
+            return []
+        last = Cell(self.origin.i + self.size[0] - 1, self.origin.j + self.size[1] - 1)
+        return self.outline(self.origin, last, height, space)
+
+    def bounds(self, space: Space, reach: float = math.inf) -> Bounds:
+        """Return the box over its cells, as far as `reach` above and below the ground."""
+        return Bounds.around(self.border(-reach, space) + self.border(reach, space)) if self.size else UNBOUNDED
 
     def side_middle(self, axis: int, far_side: bool, space: Space) -> Vec3:
         """Return the middle of one of the bounds' four sides, on the ground."""

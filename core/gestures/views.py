@@ -4,7 +4,7 @@ import math
 
 from ..geometry.grid import Grid
 from ..geometry.space import Space
-from ..vectors import Vec3, vec3
+from ..vectors import Vec3
 
 ISOMETRIC_TILTS = {
     "TRUE": math.atan(math.sqrt(2)),  # All three axes are equally foreshortened.
@@ -39,9 +39,4 @@ def viewport_lens(fov: float, width: int, height: int) -> float:
 
 def within_grid_box(point: Vec3, grid: Grid, space: Space) -> Vec3:
     """Clamp a point of the game's to the grid's bounds, and to half their longer side above and below the ground."""
-    if grid.size is None:
-        return point
-    (i, j), (width, depth) = grid.origin, grid.size
-    reach = max(width, depth) * grid.tile / 2
-    low, high = grid.point_at(i, j, -reach, space), grid.point_at(i + width, j + depth, reach, space)
-    return vec3(min(max(part, least), most) for part, least, most in zip(point, low, high, strict=True))
+    return grid.bounds(space, max(grid.size) * grid.tile / 2).clamped(point) if grid.size else point

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from .. import progress
 from ..checks.boxes import EntityBox
 from ..colors import to_hex
-from ..geometry.grid import Grid
+from ..geometry.grid import Cell, Grid
 from ..geometry.numbers import show
 from ..geometry.outlines import Point
 from ..geometry.rays import Box
@@ -37,7 +37,7 @@ class LevelMap:
         self.boxes = {entity.id: self._corners(entity) for entity in level.entities}
         self.legend: dict[str, str] = {}
 
-        everything = [*itertools.chain(*self.boxes.values()), *self._bounds()]
+        everything = [*itertools.chain(*self.boxes.values()), *self.grid.border(0, self.space)]
         everything += [point for layer in self.layers for point in self._layer_corners(layer)]
         xs, ys, _ = zip(*map(self.space.point_to_blender, everything or [(0, 0, 0)]), strict=True)
         spans = (max(max(xs) - min(xs), _SMALLEST_SPAN), max(max(ys) - min(ys), _SMALLEST_SPAN))
@@ -55,7 +55,7 @@ class LevelMap:
         for layer in self.layers:
             self._draw_layer(layer)
             self._draw_edges(layer)
-        if bounds := self._bounds():
+        if bounds := self.grid.border(0, self.space):
             outline = points(map(self.pixel, bounds))
             self.picture.add("polygon", points=outline, fill="none", stroke=FAINT, stroke_dasharray="6 4")
         # Large things first, so that a floor doesn't cover what stands on it.
@@ -76,24 +76,17 @@ class LevelMap:
     def _diagonal(self, entity: Entity) -> tuple[Vec3, Vec3]:
         return self.boxes[entity.id][0], self.boxes[entity.id][-1]
 
-    def _bounds(self) -> list[Vec3]:
-        (i, j), size = self.grid.origin, self.grid.size
-        return self._rectangle(self.grid, i, j, i + size[0], j + size[1]) if size else []
-
     def _layer_corners(self, layer: Layer) -> list[Vec3]:
         if not (cells := [*layer.cells, *(cell for edge in layer.edges for cell in edge.cells)]):
             return []
         columns, rows = zip(*cells, strict=True)
-        return self._rectangle(Grid(layer.tile), min(columns), min(rows), max(columns) + 1, max(rows) + 1)
-
-    def _rectangle(self, grid: Grid, i: int, j: int, far_i: int, far_j: int) -> list[Vec3]:
-        return [grid.point_at(*cell, 0, self.space) for cell in ((i, j), (far_i, j), (far_i, far_j), (i, far_j))]
+        return Grid(layer.tile).outline(Cell(min(columns), min(rows)), Cell(max(columns), max(rows)), 0, self.space)
 
     def _draw_layer(self, layer: Layer) -> None:
         """One path for each type of tile, with each run of cells in a row as one rectangle."""
         outlines, grid = defaultdict(list), Grid(layer.tile)
-        for number, j, first, end in _runs(layer):
-            outlines[number].append(f"M{points(map(self.pixel, self._rectangle(grid, first, j, end, j + 1)))}z")
+        for number, first, last in _runs(layer):
+            outlines[number].append(f"M{points(map(self.pixel, grid.outline(first, last, 0, self.space)))}z")
         for number, paths in sorted(outlines.items()):
             entry = layer.palette[number - 1]
             color = self.legend[entry["name"]] = to_hex(look_of(entry, self.project.section(Tiles)).color)
@@ -169,9 +162,10 @@ def ways_out(entity: Entity, level_name: str) -> list[tuple[str, str]]:
     return sorted((f"→ {level}" if field == "target" else f"({field}) → {level}", level) for field, level in links)
 
 
-def _runs(layer: Layer) -> Iterator[tuple[int, int, int, int]]:
-    """Yield each run of one tile along a row: its number, the row, its first column and the one after its last."""
+def _runs(layer: Layer) -> Iterator[tuple[int, Cell, Cell]]:
+    """Yield each run of one tile along a row: its number, and its first and last cell."""
     numbers = {(j, i): tile.number for (i, j), tile in layer.cells.items()}
     for (j, first), number in sorted(numbers.items()):
         if numbers.get((j, first - 1)) != number:
-            yield number, j, first, next(i for i in itertools.count(first) if numbers.get((j, i)) != number)
+            last = next(i for i in itertools.count(first) if numbers.get((j, i + 1)) != number)
+            yield number, Cell(first, j), Cell(last, j)

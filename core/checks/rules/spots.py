@@ -47,9 +47,7 @@ def entities_outside_the_grid(subject: Subject) -> Iterator[Finding]:
     grid = Grid.from_setting(subject.level.settings.get("grid"), Grid(subject.project.grid.tile))
     if grid.size is None:
         return
-    low = grid.point_at(grid.origin.i, grid.origin.j, 0, space)
-    high = grid.point_at(grid.origin.i + grid.size[0], grid.origin.j + grid.size[1], 0, space)
-    u, v = space.ground_axes
+    (low, high), (u, v) = grid.bounds(space), space.ground_axes
     for name, entities in subject.by_kind.items():
         kind = subject.project.kind(name)
         for entity in () if kind.aimed else entities:  # Cameras and lights look in from outside.
@@ -60,9 +58,7 @@ def entities_outside_the_grid(subject: Subject) -> Iterator[Finding]:
             gap = max(max(low[axis] - point[axis], point[axis] - high[axis]) - reach[axis] for axis in (u, v))
             if gap > _SAME_SPOT * space.units_per_meter:
                 center = grid.center(grid.clamped(grid.cell_at(point, space)), 0, space)
-                inside = (
-                    center[a] if a in (u, v) and not low[a] <= point[a] <= high[a] else point[a] for a in range(3)
-                )
+                inside = (point[a] if low[a] <= point[a] <= high[a] else center[a] for a in range(3))
                 fix = Move("Move Inside", vec3(round_lengths(inside)))
                 yield subject.finding(
                     entity, "it is outside the level's grid. Move it inside, or enlarge the grid", fix
