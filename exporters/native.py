@@ -12,11 +12,12 @@ from typing import Any
 
 from ..core.bulk import types_of, without_garbage_collection
 from ..core.errors import DuplicateIdError, NewerVersionError
-from ..core.geometry.numbers import FLOAT32_MAX, is_integer, is_positive
+from ..core.geometry.numbers import FLOAT32_MAX
 from ..core.geometry.rotations import IDENTITY
 from ..core.geometry.space import HANDEDNESS, UP_AXES, Space
 from ..core.model.ids import id_from
 from ..core.model.level import Entity, Level, is_ref, same_entity
+from ..core.parsing.expected import POSITIVE, VERSION, one_of
 from ..core.project.sections.export import ExportOptions
 from ..core.project.settings import Project
 from ..core.tiles.validation import find_fault
@@ -49,7 +50,7 @@ def _read_level(document: Document, file_stem: str, project_space: Space, known:
     """The file's stem and the project's space stand in for a name and a space that the file leaves out."""
     document.refuse_repeats()  # In a file that Levelsmith wrote, that is the trace of a bad merge.
     root = MapReader(document, (), document.data, "the level")
-    version = root.value("levelsmith", REQUIRED, lambda value: is_integer(value) and value > 0, "a format version")
+    version = root.value("levelsmith", REQUIRED, VERSION.called("a format version"))
     if version > LEVEL_VERSION:
         cause = f"format version {version} is newer than this Levelsmith reads ({LEVEL_VERSION}). Upgrade Levelsmith"
         raise NewerVersionError(cause, document.line_of(("levelsmith",)))
@@ -67,9 +68,9 @@ def _read_level(document: Document, file_stem: str, project_space: Space, known:
 
 def _read_space(space: MapReader, default: Space) -> Space:
     return Space(
-        space.value("up", default.up, UP_AXES.__contains__, '"y" or "z"'),
-        space.value("handedness", default.handedness, HANDEDNESS.__contains__, '"right" or "left"'),
-        space.value("units_per_meter", default.units_per_meter, is_positive, "above 0"),
+        space.value("up", default.up, one_of(UP_AXES, '"y" or "z"')),
+        space.value("handedness", default.handedness, one_of(HANDEDNESS, '"right" or "left"')),
+        space.value("units_per_meter", default.units_per_meter, POSITIVE.called("above 0")),
     )
 
 

@@ -3,24 +3,21 @@
 import re
 
 from ..core.geometry.space import HANDEDNESS, UP_AXES
-from ..core.model.fields import Field, array_schema, title
+from ..core.model.fields import Field, title
 from ..core.model.kinds import Kind
 from ..core.model.prefab_names import PREFAB
+from ..core.parsing.expected import INTEGER, NUMBER, POSITIVE, TEXT, VECTOR, array_schema, object_schema
 from ..core.project.sections.export import ExportOptions
-from ..core.project.sections.tiles import LENGTHS, PLACES
 from ..core.project.settings import Project
-from ..core.project.tile_parts import MAX_VARIANTS
-from ..core.project.tile_pictures import PROJECTIONS
+from ..core.tiles.validation import layer_schema
 from ..core.values import Values, as_map
 from .local_transforms import LOCAL
 from .native import LEVEL_VERSION
 from .prefab_file import MARK
 
-_TEXT: Values = {"type": "string"}
-_NAME: Values = {"type": "string", "minLength": 1}
-_NUMBER: Values = {"type": "number"}
-_POSITIVE: Values = {"type": "number", "exclusiveMinimum": 0}
-_INTEGER: Values = {"type": "integer"}
+_TEXT = TEXT.schema
+_NAME = _TEXT | {"minLength": 1}
+_QUATERNION = array_schema(NUMBER.schema, 4)
 
 
 def level_schema(project: Project) -> Values:
@@ -30,14 +27,20 @@ def level_schema(project: Project) -> Values:
         for kind in project.kinds.values()
     }
     components = {f"component.{name}": _fields(title(name), "", it.fields) for name, it in project.components.items()}
-    grid = _object(tile=_POSITIVE, origin=array_schema(_INTEGER, 2), size=array_schema(_INTEGER | {"minimum": 1}, 2))
+    grid = _object(
+        tile=POSITIVE.schema,
+        origin=array_schema(INTEGER.schema, 2),
+        size=array_schema(INTEGER.schema | {"minimum": 1}, 2),
+    )
     settings = _fields("Settings", "", project.level_fields)
     settings["properties"] = {**as_map(settings["properties"]), "geometry": _TEXT, "tile_geometry": _TEXT, "grid": grid}
     level = _object(
         levelsmith={"const": LEVEL_VERSION, "description": "The format's version"},
         id=_TEXT,
         name=_TEXT,
-        space=_object(up={"enum": list(UP_AXES)}, handedness={"enum": list(HANDEDNESS)}, units_per_meter=_POSITIVE),
+        space=_object(
+            up={"enum": list(UP_AXES)}, handedness={"enum": list(HANDEDNESS)}, units_per_meter=POSITIVE.schema
+        ),
         settings=settings,
         entities=array_schema(_link("entity")),
         layers=array_schema(_link("layer")),
@@ -46,7 +49,8 @@ def level_schema(project: Project) -> Values:
     level["properties"] = as_map(level["properties"]) | {MARK: mark}
     level |= {"if": {"required": [MARK]}, "else": {"required": ["levelsmith"]}}
     ref = {"title": "Ref"} | _object("level", "entity", level=_TEXT, entity=_TEXT)
-    definitions = {"entity": _entity(project, kinds), "components": _components(components), "layer": _layer()}
+    layer = {"title": "Layer"} | layer_schema()
+    definitions = {"entity": _entity(project, kinds), "components": _components(components), "layer": layer}
     definitions |= {"ref": ref, **kinds, **components}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Level", **level, "$defs": definitions}
 
@@ -60,9 +64,9 @@ def _entity(project: Project, kinds: dict[str, Values]) -> Values:
         id=_NAME,
         name=_TEXT,
         parent={"type": ["string", "null"], "description": "An id. Transforms are in world space all the same"},
-        position=array_schema(_NUMBER, 3),
-        rotation=array_schema(_NUMBER, 4) | {"description": "A quaternion [x, y, z, w]"},
-        scale=array_schema(_NUMBER, 3),
+        position=VECTOR.schema,
+        rotation=_QUATERNION | {"description": "A quaternion [x, y, z, w]"},
+        scale=VECTOR.schema,
         tags=array_schema(_TEXT),
         components=_link("components"),
     )
@@ -88,66 +92,18 @@ def _asked_for(options: ExportOptions) -> Values:
     if options.prefab_names:
         keys[PREFAB] = _object("name", "instance", name=_TEXT, instance=_NAME)
     if options.local_transforms:
-        parts = {
-            "position": array_schema(_NUMBER, 3),
-            "rotation": array_schema(_NUMBER, 4),
-            "scale": array_schema(_NUMBER, 3),
-        }
+        parts = {"position": VECTOR.schema, "rotation": _QUATERNION, "scale": VECTOR.schema}
         keys[LOCAL] = _object(*parts, **parts) | _described("Within the parent. It is worked out anew at each export")
     return keys
 
 
-def _layer() -> Values:
-    def cells(**limit: int) -> Values:
-        return array_schema(array_schema(_INTEGER | {"minimum": 0} | limit))
-
-    scale: Values = {"anyOf": [_POSITIVE, array_schema(_POSITIVE, 3)]}
-    piece = _object("file", file=_TEXT, turn=_NUMBER, offset=array_schema(_NUMBER, 3), scale=scale, weight=_POSITIVE)
-    entry = _object(
-        "name",
-        name=_TEXT,
-        walkable={"type": "boolean"},
-        model=_TEXT,
-        models=array_schema(_TEXT, 6),
-        parts={"type": "object", "additionalProperties": array_schema(piece)},
-        on={"enum": list(PLACES)},
-        role=_TEXT,
-        joins_as=_TEXT,
-        random_turns={"type": "boolean"},
-        border_against=array_schema(_TEXT),
-        **dict.fromkeys(LENGTHS, _POSITIVE),
-        fields={"type": "object"},
-        image=_TEXT,
-        region=array_schema(_INTEGER | {"minimum": 0}, 4),
-        projection={"enum": list(PROJECTIONS)},
-        cell_pixels=array_schema(_POSITIVE, 2),
-        pixel_offset=array_schema(_NUMBER, 2),
-        mirrored={"type": "boolean"},
-        image_turns=_INTEGER | {"minimum": 0, "maximum": 3},
-        opacity=_NUMBER | {"minimum": 0, "maximum": 1},
-        color_key=_TEXT,
-    )
-    return {"title": "Layer"} | _object(
-        name=_TEXT,
-        height=_NUMBER,
-        tile=_POSITIVE,
-        origin=array_schema(_INTEGER, 2),
-        palette=array_schema(entry),
-        rows=cells(),
-        turns=cells(maximum=3),
-        pieces=cells(maximum=5),
-        variants=cells(maximum=MAX_VARIANTS - 1),
-        edges=array_schema(array_schema(_INTEGER, 6)),
-    )
-
-
 def _fields(name: str, description: str, specs: dict[str, Field]) -> Values:
     properties = {key: spec.schema() for key, spec in specs.items()}
-    return {"title": name, **_described(description), "type": "object", "properties": properties}
+    return {"title": name, **_described(description), **object_schema(properties)}
 
 
 def _object(*required: str, **properties: Values) -> Values:
-    return {"type": "object", "properties": properties, **({"required": list(required)} if required else {})}
+    return object_schema(properties, *required)
 
 
 def _link(name: str) -> Values:

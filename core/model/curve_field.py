@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from ..geometry.space import Space
-from ..values import Raw, Value, Values
+from ..parsing.expected import Expected
+from ..values import Raw, Value
 from . import curves
 from .fields import Field
 
@@ -12,12 +13,9 @@ _SPARE_NAMES = ("curve", "blender_curve")
 
 class CurveField(Field):
     type = "curve"
-    wanted = "a list of splines"
+    expected = Expected("a list of splines", curves.is_curve, curves.schema())
     empty = []
     is_curve = True
-
-    def fits(self, item: Value) -> bool:
-        return curves.is_curve(item)
 
     def type_problem(self, value: Value) -> str | None:
         return super().type_problem(value) if self.is_list else curves.fault_in(value)
@@ -32,9 +30,6 @@ class CurveField(Field):
 
     def converted_item(self, item: Raw, old: Space, new: Space, aimed: bool) -> Value:
         return curves.converted(item, old, new, aimed)
-
-    def item_schema(self) -> Values:
-        return curves.schema()
 
 
 def curve_key(specs: Mapping[str, Field]) -> str:

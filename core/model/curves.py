@@ -3,16 +3,27 @@
 A spline's `samples`, and the handles that are `auto` or `vector`, are derived from the rest.
 """
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeGuard
+from typing import TypeGuard
 
 from ..geometry import splines
-from ..geometry.numbers import are_numbers, is_integer, is_number, round_lengths
+from ..geometry.numbers import round_lengths
 from ..geometry.space import Space
+from ..parsing.expected import (
+    FLAG,
+    NUMBER,
+    VECTOR,
+    ExpectedKeys,
+    array_schema,
+    first_misfit,
+    integer_from,
+    list_of,
+    object_schema,
+    one_of,
+    schemas_of,
+)
 from ..values import Raw, RawMap, Value, Values, spell
 from ..vectors import ZERO, Vec3, add, scaled, vec3
 from ..wording import counted
-from .fields import array_schema
 
 Curve = list[RawMap]
 
@@ -32,39 +43,20 @@ POINT_DEFAULTS: RawMap = {"tilt": 0.0, "radius": 1.0, "weight": 1.0}
 
 _DERIVED_HANDLES = ("auto", "vector")
 
-
-class _Key(NamedTuple):
-    wanted: str
-    fits: Callable[[Raw], bool]
-    schema: Values
-
-
-def _whole(low: int, high: int) -> _Key:
-    schema: Values = {"type": "integer", "minimum": low, "maximum": high}
-    return _Key(f"a whole number from {low} to {high}", lambda it: is_integer(it) and low <= it <= high, schema)
-
-
-_FLAG = _Key("true or false", lambda it: isinstance(it, bool), {"type": "boolean"})
-_NUMBER = _Key("a number", is_number, {"type": "number"})
-_VECTOR = _Key("three numbers", lambda it: are_numbers(it, 3), array_schema(_NUMBER.schema, 3))
 _SPLINE_KEYS = {
-    "type": _Key(f"one of {', '.join(SPLINE_TYPES)}", SPLINE_TYPES.__contains__, {"enum": list(SPLINE_TYPES)}),
-    "closed": _FLAG,
-    "resolution": _whole(1, 1024),
-    "order": _whole(2, 64),
-    "endpoint": _FLAG,
-    "bezier_knots": _FLAG,
+    "type": one_of(SPLINE_TYPES),
+    "closed": FLAG,
+    "resolution": integer_from(1, 1024, "a whole number from 1 to 1024"),
+    "order": integer_from(2, 64),
+    "endpoint": FLAG,
+    "bezier_knots": FLAG,
 }
 _POINT_KEYS = {
-    "position": _VECTOR,
-    "in": _VECTOR,
-    "out": _VECTOR,
-    "handles": _Key(
-        f"two of {', '.join(HANDLE_TYPES)}",
-        lambda it: isinstance(it, list) and len(it) == 2 and all(side in HANDLE_TYPES for side in it),
-        array_schema({"enum": list(HANDLE_TYPES)}, 2),
-    ),
-    **dict.fromkeys(POINT_DEFAULTS, _NUMBER),
+    "position": VECTOR,
+    "in": VECTOR,
+    "out": VECTOR,
+    "handles": list_of(one_of(HANDLE_TYPES), f"two of {', '.join(HANDLE_TYPES)}", 2),
+    **dict.fromkeys(POINT_DEFAULTS, NUMBER),
 }
 
 
@@ -84,11 +76,9 @@ def fault_in(value: Value) -> str | None:
     return None
 
 
-def _fault_among(values: RawMap, keys: Mapping[str, _Key]) -> str | None:
-    for name, key in keys.items():
-        if name in values and not key.fits(values[name]):
-            return f'"{name}" is {spell(values[name])}, which is not {key.wanted}'
-    return None
+def _fault_among(values: RawMap, keys: ExpectedKeys) -> str | None:
+    key = first_misfit(values, keys, allows_null=False)
+    return key and keys[key].refusal_of(key, values[key])
 
 
 def is_curve(value: Raw) -> TypeGuard[Curve]:
@@ -102,12 +92,9 @@ def is_sampled_curve(value: Raw) -> TypeGuard[Curve]:
 
 
 def schema() -> Values:
-    def described(keys: Mapping[str, _Key], required: str, **more: Values) -> Values:
-        properties = {name: key.schema for name, key in keys.items()} | more
-        return {"type": "object", "properties": properties, "required": [required]}
-
-    points = array_schema(described(_POINT_KEYS, "position")) | {"minItems": 1}
-    return array_schema(described(_SPLINE_KEYS, "points", points=points, samples=array_schema(_VECTOR.schema)))
+    points = array_schema(object_schema(schemas_of(_POINT_KEYS), "position")) | {"minItems": 1}
+    keys = schemas_of(_SPLINE_KEYS) | {"points": points, SAMPLES: array_schema(VECTOR.schema)}
+    return array_schema(object_schema(keys, "points"))
 
 
 def handle_types(point: RawMap) -> list[str]:

@@ -5,12 +5,25 @@ from dataclasses import replace
 
 from ..colors import from_hex_with_alpha
 from ..errors import ReadError, suggest
-from ..geometry.numbers import are_numbers, is_integer, is_number, round_length, round_lengths
+from ..geometry.numbers import are_numbers, round_length, round_lengths
 from ..geometry.space import Space
+from ..parsing.expected import (
+    FLAG,
+    INTEGER,
+    NUMBER,
+    PAIR,
+    PATH,
+    TEXT,
+    VECTOR,
+    Expected,
+    array_schema,
+    numbers,
+    object_schema,
+)
 from ..parsing.tables import Table
 from ..values import Value, Values, as_list, as_map, as_number, as_vec3, spell
 from .curve_field import CurveField
-from .fields import Field, Scope, array_schema, defaults_of
+from .fields import Field, Scope, defaults_of
 from .level import is_ref
 from .records import all_fields, completed, map_members, records_in
 
@@ -19,14 +32,8 @@ ROLES = ("plain", "size", "offset", "point")
 
 class BoolField(Field):
     type = "bool"
-    wanted = "true or false"
+    expected = FLAG
     empty = False
-
-    def fits(self, item: Value) -> bool:
-        return isinstance(item, bool)
-
-    def item_schema(self) -> Values:
-        return {"type": "boolean"}
 
 
 class _NumberField(Field):
@@ -40,27 +47,24 @@ class _NumberField(Field):
     def first_item(self) -> Value:
         return self.clamped(0)
 
+    def item_schema(self) -> Values:
+        return self.expected.schema | _schema_limits(self)
+
 
 class IntField(_NumberField):
     type = "int"
-    wanted = "a whole number"
+    expected = INTEGER
     empty = 0
     options = ("min", "max", "wheel")
-
-    def fits(self, item: Value) -> bool:
-        return is_integer(item)
 
     def clamped(self, number: float) -> float:
         nearest = super().clamped(number)
         return math.ceil(nearest) if nearest > number else math.floor(nearest)
 
-    def item_schema(self) -> Values:
-        return {"type": "integer", **_schema_limits(self)}
-
 
 class FloatField(_NumberField):
     type = "float"
-    wanted = "a number"
+    expected = NUMBER
     empty = 0.0
     options = ("min", "max", "wheel", "unit", "handle")
     is_decimal = True
@@ -71,30 +75,18 @@ class FloatField(_NumberField):
         unit = table.choice("unit", None, ["length"])
         return replace(spec, handle=handle, is_length=bool(self.is_length or unit or handle))
 
-    def fits(self, item: Value) -> bool:
-        return is_number(item)
-
     def converted_item(self, item: Value, old: Space, new: Space, aimed: bool) -> Value:
         return round_length(as_number(item) * old.ratio_to(new), new.units_per_meter)
-
-    def item_schema(self) -> Values:
-        return {"type": "number", **_schema_limits(self)}
 
 
 class _TextField(Field):
     empty = ""
     is_text = True
 
-    def fits(self, item: Value) -> bool:
-        return isinstance(item, str)
-
-    def item_schema(self) -> Values:
-        return {"type": "string"}
-
 
 class StringField(_TextField):
     type = "string"
-    wanted = "text"
+    expected = TEXT
     options = ("multiline",)
 
     def with_options(self, table: Table, scope: Scope) -> Field:
@@ -103,13 +95,13 @@ class StringField(_TextField):
 
 class FileField(_TextField):
     type = "file"
-    wanted = "a path"
+    expected = PATH
     is_path = True
 
 
 class EnumField(_TextField):
     type = "enum"
-    wanted = "the name of a value"
+    expected = TEXT.called("the name of a value")
     options = ("values", "values_file", "values_at", "values_key")
 
     def with_options(self, table: Table, scope: Scope) -> Field:
@@ -150,20 +142,17 @@ class _VectorField(Field):
     def first_item(self) -> Value:
         return [self.clamped(as_number(part)) for part in as_list(self.empty)]
 
-    def fits(self, item: Value) -> bool:
-        return are_numbers(item, len(self.axes))
-
     def item_problem(self, item: Value) -> str | None:
         problems = (self.limit_problem(as_number(part)) for part in as_list(item))
         return next(filter(None, problems), None)
 
     def item_schema(self) -> Values:
-        return array_schema({"type": "number", **_schema_limits(self)}, len(self.axes))
+        return array_schema(NUMBER.schema | _schema_limits(self), len(self.axes))
 
 
 class Vec2Field(_VectorField):
     type = "vec2"
-    wanted = "two numbers"
+    expected = PAIR
     empty = [0.0, 0.0]
     options = ("min", "max")
     axes = "xy"
@@ -171,7 +160,7 @@ class Vec2Field(_VectorField):
 
 class Vec4Field(_VectorField):
     type = "vec4"
-    wanted = "four numbers"
+    expected = numbers(4, "four numbers")
     empty = [0.0, 0.0, 0.0, 0.0]
     options = ("min", "max")
     axes = "xyzw"
@@ -179,7 +168,7 @@ class Vec4Field(_VectorField):
 
 class Vec3Field(_VectorField):
     type = "vec3"
-    wanted = "three numbers"
+    expected = VECTOR
     empty = [0.0, 0.0, 0.0]
     options = ("min", "max", "role")
     axes = "xyz"
@@ -206,7 +195,7 @@ class Vec3Field(_VectorField):
 
 class ColorField(_VectorField):
     type = "color"
-    wanted = "three numbers from 0 to 1"
+    expected = VECTOR.called("three numbers from 0 to 1")
     empty = [1.0, 1.0, 1.0]
     options = ("alpha",)
     axes = "rgb"
@@ -229,13 +218,10 @@ class ColorField(_VectorField):
 class _AlphaColorField(ColorField):
     """Three numbers fit too, and are opaque, so that a colour in use can be given an alpha."""
 
-    wanted = "four numbers from 0 to 1"
+    expected = Expected("four numbers from 0 to 1", lambda item: are_numbers(item, 4) or are_numbers(item, 3))
     empty = [1.0, 1.0, 1.0, 1.0]
     axes = "rgba"
     has_parts = True
-
-    def fits(self, item: Value) -> bool:
-        return are_numbers(item, 4) or are_numbers(item, 3)
 
     def completed_item(self, item: Value) -> Value:
         return [*as_list(item), 1.0][:4]
@@ -250,7 +236,11 @@ class _AlphaColorField(ColorField):
 
 class RefField(Field):
     type = "ref"
-    wanted = "a link to an entity"
+    expected = Expected(
+        "a link to an entity",
+        lambda item: item is None or is_ref(item),
+        {"anyOf": [{"$ref": "#/$defs/ref"}, {"type": "null"}]},
+    )
     empty = None
     options = ("kinds",)
     is_link = True
@@ -262,16 +252,10 @@ class RefField(Field):
                 raise table.error("kinds", f'"{kind}" is not a kind. {suggest(kind, scope.kinds)}')
         return replace(self, kinds=kinds)
 
-    def fits(self, item: Value) -> bool:
-        return item is None or is_ref(item)
-
-    def item_schema(self) -> Values:
-        return {"anyOf": [{"$ref": "#/$defs/ref"}, {"type": "null"}]}
-
 
 class RecordField(Field):
     type = "record"
-    wanted = "a record, which is a map of values"
+    expected = Expected("a record, which is a map of values", lambda item: isinstance(item, dict) and not is_ref(item))
     empty = {}
     options = ("of",)
     has_parts = True
@@ -283,9 +267,6 @@ class RecordField(Field):
         if not name:
             raise table.error("of", f"it is missing. {suggest('', scope.records)}")
         return replace(self, record=name, members=scope.records[name])
-
-    def fits(self, item: Value) -> bool:
-        return isinstance(item, dict) and not is_ref(item)
 
     def problem(self, value: Value) -> str | None:
         for found in all_fields({self.name: self}, {self.name: value}):
@@ -317,7 +298,7 @@ class RecordField(Field):
 
     def item_schema(self) -> Values:
         properties = {name: member.schema() for name, member in self.members.items()}
-        return {"title": self.record, "type": "object", "properties": properties}
+        return {"title": self.record, **object_schema(properties)}
 
 
 FIELD_TYPES: dict[str, type[Field]] = {
@@ -351,7 +332,7 @@ def field_like(name: str, value: Value) -> Field | None:
     if are_numbers(value, 3) and max(map(abs, value)) < 2**24:  # Larger ones may be ids, which floats would round.
         field = Vec3Field
     spec = field(name, field.empty, label=name) if field else None
-    return spec if spec and spec.fits(value) else None
+    return spec if spec and spec.expected.fits(value) else None
 
 
 def _values_from_file(table: Table) -> tuple[tuple[str, ...], str]:

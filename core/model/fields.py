@@ -1,11 +1,11 @@
 """What fields of every type have in common. The types themselves are in `model/field_types.py`."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from ..geometry.space import Space
+from ..parsing.expected import Expected, array_schema
 from ..parsing.tables import Table
 from ..values import Value, Values, as_list, spell
 from ..wording import capitalised
@@ -20,13 +20,13 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class Field(ABC):
+class Field:
     """An item is the field's value or, where the field is a list, one member of it. A type speaks only of items."""
 
     type: ClassVar[str]
     """Its name in the project file."""
-    wanted: ClassVar[str]
-    """Ends the sentence "... is not"."""
+    expected: ClassVar[Expected]
+    """What an item of this type is, whatever the field's options."""
     empty: ClassVar[Value]
     options: ClassVar[tuple[str, ...]] = ()
     """The entries that it adds to the Define Field dialog."""
@@ -71,20 +71,16 @@ class Field(ABC):
     """The name of the record that an item is, if it is one."""
     members: dict[str, "Field"] = field(default_factory=dict, hash=False)
 
-    @abstractmethod
-    def fits(self, item: Value) -> bool:
-        """Tell whether an item is of this type, whatever the field's options."""
-
-    @abstractmethod
     def item_schema(self) -> Values:
-        """Describe an item in JSON Schema."""
+        """Describe an item in JSON Schema, with what the field's options allow."""
+        return self.expected.schema
 
     def with_options(self, table: Table, scope: Scope) -> "Field":
         """Read the keys of the project file that only this type has."""
         return self
 
     def stated_default(self, table: Table) -> Value:
-        return table.value("default", None, lambda _value: True, "")
+        return table.value("default", None, Expected("", lambda _value: True))
 
     def first_item(self) -> Value:
         """Return the empty item, brought within range: a list's new item, or a default that isn't stated."""
@@ -131,8 +127,8 @@ class Field(ABC):
         if self.is_list and not isinstance(value, list):
             return f"{spell(value)} is not a list"
         for item in self.items(value):
-            if not self.fits(item):
-                return f"{spell(item)} is not {self.wanted}"
+            if not self.expected.fits(item):
+                return self.expected.refusal(item)
         return None
 
     def range_problem(self, value: Value) -> str | None:
@@ -187,10 +183,6 @@ def fields_in_space(fields: dict[str, Field], old: Space, new: Space, aimed: boo
 
 def defaults_of(fields: dict[str, Field]) -> Values:
     return {name: spec.default for name, spec in fields.items()}
-
-
-def array_schema(item: Values, count: int | None = None) -> Values:
-    return {"type": "array", "items": item, **({"minItems": count, "maxItems": count} if count else {})}
 
 
 def title(name: str) -> str:

@@ -2,15 +2,16 @@
 
 from collections.abc import Container
 
-from ..geometry.numbers import are_numbers, round_lengths
+from ..geometry.numbers import round_lengths
 from ..geometry.outlines import Point
 from ..geometry.shapes import BOX, POLYGON, SHAPES, Form, other_axes
 from ..geometry.space import Space
+from ..parsing.expected import PAIR, Expected, array_schema
 from ..values import Value, Values, as_list, as_number
 from ..vectors import ZERO, with_component
 from .colliders import MESH_SHAPES, SHAPE_HASH
 from .field_types import EnumField, StringField
-from .fields import Field, array_schema
+from .fields import Field
 
 SHAPE, OUTLINE = "shape", "outline"
 FEWEST_CORNERS = 3
@@ -20,18 +21,16 @@ class OutlineField(Field):
     """A polygon's corners, from the entity's position along its two ground axes."""
 
     type = "outline"
-    wanted = "three or more corners of two numbers each"
+    expected = Expected(
+        "three or more corners of two numbers each",
+        lambda item: isinstance(item, list) and len(item) >= FEWEST_CORNERS and all(map(PAIR.fits, item)),
+        array_schema(PAIR.schema) | {"minItems": FEWEST_CORNERS},
+    )
     empty = []
     is_outline = True
 
-    def fits(self, item: Value) -> bool:
-        return isinstance(item, list) and len(item) >= FEWEST_CORNERS and all(are_numbers(it, 2) for it in item)
-
     def converted_item(self, item: Value, old: Space, new: Space, aimed: bool) -> Value:
         return outline_from_blender(outline_to_blender(corners_in(item), old, aimed), new, aimed)
-
-    def item_schema(self) -> Values:
-        return array_schema(array_schema({"type": "number"}, 2)) | {"minItems": FEWEST_CORNERS}
 
 
 def shape_fields_beside(own: Container[str], is_collider: bool) -> dict[str, Field]:
@@ -56,7 +55,7 @@ def form_in(values: Values, specs: dict[str, Field]) -> Form | None:
     if name != POLYGON:
         return Form(name)
     outline = values.get(OUTLINE)
-    return Form(name, corners_in(outline)) if specs[OUTLINE].fits(outline) else None
+    return Form(name, corners_in(outline)) if specs[OUTLINE].expected.fits(outline) else None
 
 
 def corners_in(outline: Value) -> tuple[Point, ...]:

@@ -1,18 +1,23 @@
 """Reads a table of the project file key by key, so that each mistake is named with its key."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from .. import colors
 from ..errors import ReadError, suggest
-from ..geometry.numbers import are_numbers, is_number, is_positive
+from ..geometry.numbers import are_numbers
 from ..geometry.space import DEFAULT_SPACE, HANDEDNESS, UP_AXES, Space
 from ..values import spell
 from ..vectors import Vec3, vec3
 from .data_files import DataFiles, is_project_path
+from .expected import FLAG, MAP, NUMBER, POSITIVE, QUOTED_TEXT, TEXT, VECTOR, Expected, list_of
 from .toml_reading import parse_value
 
 T = TypeVar("T")
+
+_TEXTS = list_of(TEXT, "a list of texts in quotes")
+_TABLE = MAP.called("a table")
+_TABLES = list_of(MAP, "a list of tables")
 
 
 class Table:
@@ -30,20 +35,21 @@ class Table:
     def error(self, key: str, cause: str) -> ReadError:
         return ReadError(f"{self._path_of(key)}: {cause}")
 
-    def value(self, key: str, default: T, fits: Callable[[Any], bool], wanted: str) -> Any | T:
+    def value(self, key: str, default: T, expected: Expected) -> Any | T:
         self._asked.append(key)
         if key not in self.data:
             return default
-        if not fits(self.data[key]):
-            hint = ". Leave out the quotes" if _fits_unquoted(self.data[key], fits) else ""
-            raise self.error(key, f"{spell(self.data[key])} is not {wanted}{hint}")
-        return self.data[key]
+        value = self.data[key]
+        if not expected.fits(value):
+            fits_unquoted = isinstance(value, str) and expected.fits(parse_value(value))
+            raise self.error(key, expected.refusal(value) + (". Leave out the quotes" if fits_unquoted else ""))
+        return value
 
     def flag(self, key: str, default: bool) -> bool:
-        return self.value(key, default, lambda value: isinstance(value, bool), "true or false")
+        return self.value(key, default, FLAG)
 
     def text(self, key: str, default: T) -> str | T:
-        return self.value(key, default, lambda value: isinstance(value, str), "text in quotes")
+        return self.value(key, default, QUOTED_TEXT)
 
     def project_path(self, key: str, default: str = "") -> str:
         path = self.text(key, default).replace("\\", "/")
@@ -52,17 +58,17 @@ class Table:
         return path
 
     def number(self, key: str, default: T) -> float | T:
-        return self.value(key, default, is_number, "a number")
+        return self.value(key, default, NUMBER)
 
     def positive(self, key: str, default: T) -> float | T:
-        return self.value(key, default, is_positive, "a number above 0")
+        return self.value(key, default, POSITIVE)
 
     def vector(self, key: str, default: T) -> Vec3 | T:
-        found = self.value(key, None, lambda value: are_numbers(value, 3), "three numbers")
+        found = self.value(key, None, VECTOR)
         return default if found is None else vec3(found)
 
     def texts(self, key: str, default: tuple[str, ...] = ()) -> tuple[str, ...]:
-        return tuple(self.value(key, default, _are_texts, "a list of texts in quotes"))
+        return tuple(self.value(key, default, _TEXTS))
 
     def choice(self, key: str, default: T, choices: Iterable[str]) -> str | T:
         chosen = self.text(key, None)
@@ -73,7 +79,7 @@ class Table:
         return chosen
 
     def color(self, key: str, default: T) -> Vec3 | T:
-        found = self.value(key, None, _is_color, 'a colour such as "#d9a441" or [0.85, 0.64, 0.25]')
+        found = self.value(key, None, Expected('a colour such as "#d9a441" or [0.85, 0.64, 0.25]', _is_color))
         if found is None:
             return default
         return colors.from_hex(found) or default if isinstance(found, str) else vec3(found)
@@ -90,12 +96,12 @@ class Table:
         return space if table.data else default
 
     def table(self, key: str) -> "Table":
-        data: dict[str, Any] = self.value(key, {}, lambda value: isinstance(value, dict), "a table")
+        data: dict[str, Any] = self.value(key, {}, _TABLE)
         return Table(data, self._path_of(key), self.files)
 
     def listed_tables(self, key: str) -> list["Table"]:
         """Return the tables of a list, such as each `[[renames]]`."""
-        found: list[dict[str, Any]] = self.value(key, [], _are_tables, "a list of tables")
+        found: list[dict[str, Any]] = self.value(key, [], _TABLES)
         return [Table(data, f"{self._path_of(key)}[{number}]", self.files) for number, data in enumerate(found, 1)]
 
     def tables(self, key: str) -> Iterator[tuple[str, "Table"]]:
@@ -110,18 +116,6 @@ class Table:
 
     def _path_of(self, key: str) -> str:
         return f"{self.path}.{key}" if self.path else key
-
-
-def _fits_unquoted(value: object, fits: Callable[[Any], bool]) -> bool:
-    return isinstance(value, str) and fits(parse_value(value))
-
-
-def _are_texts(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
-
-
-def _are_tables(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def _is_color(value: object) -> bool:

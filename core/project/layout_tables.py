@@ -11,6 +11,7 @@ from ..model.curve_field import curve_key
 from ..model.fields import Field, title
 from ..model.kinds import Kind
 from ..model.shape_fields import OUTLINE, SHAPE
+from ..parsing.expected import Expected
 from ..parsing.tables import Table
 from .layouts import (
     Asset,
@@ -31,6 +32,7 @@ from .settings import Project
 _ROTATIONS = ("euler", "yaw", "xyzw", "wxyz", "angle_axis", "axis_angle", "direction", "reverse_direction")
 _ANGLES = ("degrees", "radians")
 _KIND_NAMES = ("{Kind}", "{kind}", "{KIND}")
+_PLAIN = "a number, a list of numbers, a text, true or false"
 
 
 class _ListTable(Table):
@@ -202,7 +204,7 @@ def _slot(table: Table, key: str, default: str = "", spec: Field | None = None, 
             keys_in(part, "key"),
             factor=part.positive("factor", 1),
             others=_several_keys(part, "or"),
-            default=part.value("default", None, _is_plain, "a number, a list of numbers, a text, true or false"),
+            default=part.value("default", None, Expected(_PLAIN, _is_plain)),
             is_in_radians=part.flag("radians", default=False),
             spellings=tuple((value, words.text(value, value)) for value in (spec.values if spec else ()) if words.data),
         )

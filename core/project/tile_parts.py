@@ -6,6 +6,7 @@ from typing import Self
 
 from ..geometry.numbers import are_numbers, is_positive, round_length
 from ..geometry.space import Space
+from ..parsing.expected import NUMBER, POSITIVE, QUOTED_TEXT, VECTOR, Expected, array_schema
 from ..parsing.tables import Table
 from ..values import RawMap
 from ..vectors import ZERO, Vec3, vec3
@@ -21,6 +22,13 @@ TRIMS = ("post", *(f"{rim}{shape}" for rim in RIMS for shape in ("", "_corner", 
 
 MAX_VARIANTS = 256
 _UNSCALED: Vec3 = (1, 1, 1)
+_SCALE = Expected(
+    "a number above 0, or three",
+    lambda value: is_positive(value) or (are_numbers(value, 3) and all(map(is_positive, value))),
+    {"anyOf": [POSITIVE.schema, array_schema(POSITIVE.schema, 3)]},
+)
+PIECE_KEYS = {"file": QUOTED_TEXT, "turn": NUMBER, "offset": VECTOR, "scale": _SCALE, "weight": POSITIVE}
+"""The same in the project file and in a palette entry."""
 
 
 @dataclass(frozen=True)
@@ -73,10 +81,6 @@ def parts_from_values(values: RawMap) -> Parts:
     return {name: tuple(map(Piece.of, variants)) for name, variants in values.items()}
 
 
-def is_scale(value: object) -> bool:
-    return is_positive(value) or (are_numbers(value, 3) and all(map(is_positive, value)))
-
-
 def read_parts(table: Table) -> Parts:
     """Return the parts that a `[tiles.NAME]` table gives."""
     models = table.table("models")
@@ -126,7 +130,8 @@ def _read_variants(owner: Table, key: str) -> tuple[Piece, ...]:
     def fits(value: object) -> bool:
         return all(map(is_piece, value)) if isinstance(value, list) else is_piece(value)
 
-    given = owner.value(key, "", fits, 'a path in quotes, a table such as { file = "wall.glb", turn = 90 }, or a list')
+    wanted = 'a path in quotes, a table such as { file = "wall.glb", turn = 90 }, or a list'
+    given = owner.value(key, "", Expected(wanted, fits))
     if not isinstance(given, list):
         return (_read_piece(given, f"{owner.path}.{key}"),) if given != "" else ()
     if len(given) > MAX_VARIANTS:
@@ -139,14 +144,8 @@ def _read_variants(owner: Table, key: str) -> tuple[Piece, ...]:
 
 def _read_piece(given: str | RawMap, path: str) -> Piece:
     table = Table({"file": given} if isinstance(given, str) else given, path)
-    values = {
-        "file": table.text("file", "").replace("\\", "/"),
-        "turn": table.number("turn", 0),
-        "offset": table.vector("offset", ZERO),
-        "scale": table.value("scale", 1, is_scale, "a number above 0, or three"),
-        "weight": table.positive("weight", 1),
-    }
+    values: RawMap = {key: table.value(key, None, expected) for key, expected in PIECE_KEYS.items()}
     table.finish()
     if not values["file"]:
         raise table.error("file", "it is missing. Give the model's path from the project's folder")
-    return Piece.of(values)
+    return Piece.of(values | {"file": values["file"].replace("\\", "/")})

@@ -1,18 +1,31 @@
 """Tiles and entities that are an image, or a part of a sheet: what their keys mean, and the faces that show them."""
 
 import math
-from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..colors import from_hex
-from ..geometry.numbers import are_numbers, is_integer, is_number
+from ..geometry.numbers import are_numbers, is_integer
+from ..parsing.expected import (
+    FLAG,
+    INTEGER,
+    PAIR,
+    POSITIVE,
+    TEXT,
+    Expected,
+    array_schema,
+    first_misfit,
+    integer_from,
+    number_from,
+    one_of,
+)
 from ..parsing.tables import Table
-from ..values import Raw, RawMap, Values, spell
+from ..values import Raw, RawMap, Values
 from ..vectors import Vec3
 
 FLAT, ISOMETRIC, UPRIGHT = PROJECTIONS = ("flat", "isometric", "upright")
 MAX_PIXELS = 1e9
+QUARTER_TURNS = integer_from(0, 3, "a number of quarter turns from 0 to 3")
 FIELD_PREFIX = "picture_"
 """An entity has the keys of a picture as fields: `picture_image` and so on."""
 
@@ -40,18 +53,24 @@ def _is_region(value: Raw) -> bool:
     return _are_pixels(value, 4, 0) and all(map(is_integer, value)) and min(value[2:]) > 0
 
 
-PICTURE_KEYS: dict[str, tuple[Callable[[Raw], bool], str]] = {
-    "image": (lambda it: isinstance(it, str) and it.isprintable(), "a path"),
-    "region": (_is_region, "x, y, width and height in whole pixels"),
-    "projection": (lambda it: it in PROJECTIONS, f"one of {', '.join(PROJECTIONS)}"),
-    "cell_pixels": (lambda it: _are_pixels(it, 2, 1e-3), "two numbers above 0"),
-    "pixel_offset": (lambda it: _are_pixels(it, 2, -MAX_PIXELS), "two numbers"),
-    "mirrored": (lambda it: isinstance(it, bool), "true or false"),
-    "image_turns": (lambda it: is_integer(it) and 0 <= it <= 3, "a number of quarter turns from 0 to 3"),
-    "opacity": (lambda it: is_number(it) and 0 <= it <= 1, "a number from 0 to 1"),
-    "color_key": (lambda it: isinstance(it, str) and from_hex(it) is not None, 'a colour such as "#ff00ff"'),
+PICTURE_KEYS = {
+    "image": Expected("a path", lambda it: isinstance(it, str) and it.isprintable(), TEXT.schema),
+    "region": Expected(
+        "x, y, width and height in whole pixels", _is_region, array_schema(INTEGER.schema | {"minimum": 0}, 4)
+    ),
+    "projection": one_of(PROJECTIONS),
+    "cell_pixels": Expected(
+        "two numbers above 0", lambda it: _are_pixels(it, 2, 1e-3), array_schema(POSITIVE.schema, 2)
+    ),
+    "pixel_offset": Expected("two numbers", lambda it: _are_pixels(it, 2, -MAX_PIXELS), PAIR.schema),
+    "mirrored": FLAG,
+    "image_turns": QUARTER_TURNS,
+    "opacity": number_from(0, 1, "a number from 0 to 1"),
+    "color_key": Expected(
+        'a colour such as "#ff00ff"', lambda it: isinstance(it, str) and from_hex(it) is not None, TEXT.schema
+    ),
 }
-"""The same in `[tiles.NAME]` and in a palette entry: each key's test, and what it wants."""
+"""The same in `[tiles.NAME]` and in a palette entry."""
 
 
 class Corner(NamedTuple):
@@ -111,18 +130,10 @@ class Picture(NamedTuple):
 
 def read_picture(table: Table) -> Values:
     """Return the keys that a type of tile gives."""
-    keys = {key: table.value(key, None, *rule) for key, rule in PICTURE_KEYS.items() if key in table}
+    keys = {key: table.value(key, None, expected) for key, expected in PICTURE_KEYS.items() if key in table}
     if keys and not keys.get("image"):
         raise table.error(next(iter(keys)), 'it needs an "image"')
     return keys | {"image": table.text("image", "").replace("\\", "/")} if keys else {}
-
-
-def picture_fault(entry: RawMap) -> tuple[str, str] | None:
-    """Return the first of a picture's keys that makes no sense, and why."""
-    for key, (fits, wanted) in PICTURE_KEYS.items():
-        if entry.get(key) is not None and not fits(entry[key]):
-            return key, f"{spell(entry[key])} is not {wanted}"
-    return None
 
 
 def picture_in(fields: Values) -> Picture | None:
@@ -133,7 +144,7 @@ def picture_in(fields: Values) -> Picture | None:
 
 def picture_of(entry: RawMap) -> Picture | None:
     """A game may have keys of these names for ends of its own, so a fault is for the checks, and stops no import."""
-    if not entry.get("image") or picture_fault(entry):
+    if not entry.get("image") or first_misfit(entry, PICTURE_KEYS):
         return None
     given: RawMap = {key: entry[key] for key in PICTURE_KEYS if entry.get(key) is not None}
     given |= {key: tuple(value) for key, value in given.items() if isinstance(value, list)}

@@ -13,11 +13,11 @@ from ..errors import LevelError, NewerVersionError, naming
 from ..files.disk import absolute_path, read_text
 from ..files.journal import finish_interrupted
 from ..geometry.grid import Grid, is_grid_size
-from ..geometry.numbers import is_integer
 from ..geometry.space import DEFAULT_SPACE, Space
 from ..limits import MAX_PROJECT_FILE_BYTES
 from ..model.fields import Scope
 from ..parsing.data_files import DataFiles
+from ..parsing.expected import VERSION, Expected
 from ..parsing.tables import Table
 from ..parsing.toml_reading import parse_toml
 from ..project import sections
@@ -75,7 +75,7 @@ def load_project(file: Path, files: DataFiles | None = None) -> Project:
 
 def parse_project(text: str, root: Path | None = None, files: DataFiles | None = None) -> Project:
     table = Table(parse_toml(text), files=files or DataFiles(root))
-    version = table.value("version", PROJECT_VERSION, lambda value: is_integer(value) and value > 0, "a version")
+    version = table.value("version", PROJECT_VERSION, VERSION)
     if version > PROJECT_VERSION:
         raise NewerVersionError(f"version {version} is newer than this Levelsmith reads. Upgrade Levelsmith")
     space = table.space("space", DEFAULT_SPACE)
@@ -130,6 +130,6 @@ def _read_snap(table: Table, space: Space, format: str) -> Snap:
 
 def _read_grid(table: Table, space: Space) -> Grid:
     tile = table.positive("tile", space.units_per_meter)
-    size = table.value("size", None, is_grid_size, "two whole numbers of cells, such as [20, 20]")
+    size = table.value("size", None, Expected("two whole numbers of cells, such as [20, 20]", is_grid_size))
     table.finish()
     return Grid.centered(tile, (int(size[0]), int(size[1])) if size else None)

@@ -1,49 +1,68 @@
-"""Finds what makes a layer's file form unusable. Every other module here takes layers that have passed."""
+"""What a layer's file form has to be. Every other module here takes layers in which `find_fault` finds none."""
 
-from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
 from ..geometry.grid import MAX_GRID_CELLS
-from ..geometry.numbers import are_numbers, is_integer, is_number, is_positive
+from ..geometry.numbers import are_numbers, is_integer
+from ..parsing.expected import (
+    FLAG,
+    INTEGER,
+    LIST,
+    MAP,
+    NUMBER,
+    PATH,
+    POSITIVE,
+    QUOTED_TEXT,
+    TEXT,
+    Expected,
+    ExpectedKeys,
+    array_schema,
+    first_misfit,
+    integer_from,
+    list_of,
+    object_schema,
+    one_of,
+    schemas_of,
+)
 from ..project.sections.tiles import LENGTHS, PLACES
-from ..project.tile_parts import MAX_VARIANTS, is_scale
-from ..values import Raw, RawMap, spell
+from ..project.tile_parts import MAX_VARIANTS, PIECE_KEYS
+from ..project.tile_pictures import PICTURE_KEYS, QUARTER_TURNS
+from ..values import Raw, RawMap, Values, spell
 
 MAX_LAYER_CELLS = 2048 * 2048
 """In the rectangle that a layer's rows cover, filled or not."""
 
-_Rules = dict[str, tuple[Callable[[Raw], bool], str]]
-
-_LIST = (lambda value: isinstance(value, list), "a list")
-_MAP = (lambda value: isinstance(value, dict), "a map of keys and values")
-_LAYER_RULES: _Rules = {
-    "name": (lambda value: isinstance(value, str), "text in quotes"),
-    "height": (is_number, "a number"),
-    "tile": (is_positive, "a number above 0"),
-    "origin": (lambda value: are_numbers(value, 2) and all(map(is_integer, value)), "two whole numbers"),
-    **dict.fromkeys(("palette", "rows", "turns", "pieces", "variants", "edges"), _LIST),
+_LAYER_KEYS = {
+    "name": QUOTED_TEXT,
+    "height": NUMBER,
+    "tile": POSITIVE,
+    "origin": Expected(
+        "two whole numbers", lambda it: are_numbers(it, 2) and all(map(is_integer, it)), array_schema(INTEGER.schema, 2)
+    ),
+    **dict.fromkeys(("palette", "rows", "turns", "pieces", "variants", "edges"), LIST),
 }
-_ENTRY_RULES: _Rules = {
-    "name": _LAYER_RULES["name"],
-    "walkable": (lambda value: isinstance(value, bool), "true or false"),
-    "model": (lambda value: isinstance(value, str), "a path"),
-    "models": (lambda value: isinstance(value, list) and list(map(type, value)) == [str] * 6, "six paths"),
-    "fields": _MAP,
-    "parts": _MAP,
-    "on": (lambda value: value in PLACES, '"cell" or "edge"'),
-    "random_turns": (lambda value: isinstance(value, bool), "true or false"),
-    "border_against": (lambda value: isinstance(value, list) and set(map(type, value)) <= {str}, "a list of names"),
-    **dict.fromkeys(("role", "joins_as"), _LAYER_RULES["name"]),
-    **dict.fromkeys(LENGTHS, _LAYER_RULES["tile"]),
+_ENTRY_KEYS = {
+    "name": QUOTED_TEXT,
+    "walkable": FLAG,
+    "model": PATH,
+    "models": list_of(PATH, "six paths", 6),
+    "parts": MAP,
+    "on": one_of(PLACES, '"cell" or "edge"'),
+    "role": QUOTED_TEXT,
+    "joins_as": QUOTED_TEXT,
+    "random_turns": FLAG,
+    "border_against": list_of(TEXT, "a list of names"),
+    **dict.fromkeys(LENGTHS, POSITIVE),
+    "fields": MAP,
 }
-_PIECE_RULES: _Rules = {
-    "file": _ENTRY_RULES["model"],
-    "turn": _LAYER_RULES["height"],
-    "offset": (lambda value: are_numbers(value, 3), "three numbers"),
-    "scale": (is_scale, "a number above 0, or three"),
-    "weight": _LAYER_RULES["tile"],
+_PIECE_KEYS = PIECE_KEYS | {"file": PATH}
+_CELLS = {
+    "turns": QUARTER_TURNS,
+    "pieces": integer_from(0, 5, "a piece from 0 to 5"),
+    "variants": integer_from(0, MAX_VARIANTS - 1, f"a variant from 0 to {MAX_VARIANTS - 1}"),
 }
+"""Of the grids beside "rows", whose own depend on the palette."""
 
 
 class Fault(NamedTuple):
@@ -54,18 +73,27 @@ class Fault(NamedTuple):
 
 def find_fault(layer: RawMap) -> Fault | None:
     """Return the first fault. A key that is absent or null is none: each has a default."""
-    if fault := _rule_fault(layer, _LAYER_RULES, "", ()):
+    if fault := _key_fault(layer, _LAYER_KEYS, "", ()):
         return fault
     count = len(layer.get("palette") or ())
+    number = integer_from(0, count, f"0 or the number of one of the palette's {count} entries")
+    grid_faults = (_grid_fault(layer, key, cell) for key, cell in ({"rows": number} | _CELLS).items())
     return (
         _palette_fault(layer.get("palette") or [])
-        or _grid_fault(layer, "rows", count, f"0 or the number of one of the palette's {count} entries")
-        or _grid_fault(layer, "turns", 3, "a number of quarter turns from 0 to 3")
-        or _grid_fault(layer, "pieces", 5, "a piece from 0 to 5")
-        or _grid_fault(layer, "variants", MAX_VARIANTS - 1, f"a variant from 0 to {MAX_VARIANTS - 1}")
+        or next(filter(None, grid_faults), None)
         or _edge_fault(layer.get("edges") or [], count)
         or _extent_fault(layer)
     )
+
+
+def layer_schema() -> Values:
+    piece = object_schema(schemas_of(_PIECE_KEYS), "file")
+    parts: Values = MAP.schema | {"additionalProperties": array_schema(piece)}
+    entry = object_schema(schemas_of(_ENTRY_KEYS | PICTURE_KEYS) | {"parts": parts}, "name")
+    cells = {"rows": INTEGER.schema | {"minimum": 0}} | schemas_of(_CELLS)
+    grids = {key: array_schema(array_schema(cell)) for key, cell in cells.items()}
+    lists = {"palette": array_schema(entry), "edges": array_schema(array_schema(INTEGER.schema, 6))}
+    return object_schema(schemas_of(_LAYER_KEYS) | grids | lists)
 
 
 def size_problem(i: int, j: int, width: int, depth: int) -> str | None:
@@ -83,16 +111,14 @@ def _palette_fault(palette: list[Raw]) -> Fault | None:
         if not isinstance(entry, dict) or entry.get("name") is None:
             return Fault(f'{subject} is {spell(entry)}, which is not a map with a "name"', ("palette", index))
         keys = ("palette", index)
-        if fault := _rule_fault(entry, _ENTRY_RULES, f"{subject}: ", keys) or _parts_fault(entry, subject, keys):
+        if fault := _key_fault(entry, _ENTRY_KEYS, f"{subject}: ", keys) or _parts_fault(entry, subject, keys):
             return fault
     return None
 
 
-def _rule_fault(values: RawMap, rules: _Rules, subject: str, keys: tuple[str | int, ...]) -> Fault | None:
-    for key, (fits, wanted) in rules.items():
-        if values.get(key) is not None and not fits(values[key]):
-            return Fault(f'{subject}"{key}" is {spell(values[key])}, which is not {wanted}', (*keys, key))
-    return None
+def _key_fault(values: RawMap, expected: ExpectedKeys, subject: str, keys: tuple[str | int, ...]) -> Fault | None:
+    key = first_misfit(values, expected)
+    return Fault(subject + expected[key].refusal_of(key, values[key]), (*keys, key)) if key else None
 
 
 def _parts_fault(entry: RawMap, subject: str, keys: tuple[str | int, ...]) -> Fault | None:
@@ -102,7 +128,7 @@ def _parts_fault(entry: RawMap, subject: str, keys: tuple[str | int, ...]) -> Fa
         if not is_list or not all(isinstance(piece, dict) and piece.get("file") for piece in variants):
             return Fault(f'{part} is not a list of up to {MAX_VARIANTS} maps that each have a "file"', way)
         for index, piece in enumerate(variants):
-            if fault := _rule_fault(piece, _PIECE_RULES, f"{part}: ", (*way, index)):
+            if fault := _key_fault(piece, _PIECE_KEYS, f"{part}: ", (*way, index)):
                 return fault
     return None
 
@@ -123,7 +149,7 @@ def _edge_fault(edges: list[Raw], count: int) -> Fault | None:
     return None
 
 
-def _grid_fault(layer: RawMap, key: str, highest: int, wanted: str) -> Fault | None:
+def _grid_fault(layer: RawMap, key: str, cell: Expected) -> Fault | None:
     grid, rows = layer.get(key), layer.get("rows") or []
     if not grid:
         return None
@@ -135,13 +161,13 @@ def _grid_fault(layer: RawMap, key: str, highest: int, wanted: str) -> Fault | N
         if len(row) != len(rows[index]):
             cause = f'row {index + 1} of "{key}" has {len(row)} cells, but that of "rows" has {len(rows[index])}'
             return Fault(cause, (key, index))
-    if set(map(type, chain(*grid))) <= {int} and all(0 <= value <= highest for value in set(chain(*grid))):
+    if set(map(type, chain(*grid))) <= {int} and all(map(cell.fits, set(chain(*grid)))):
         return None
     for index, row in enumerate(grid):
         for column, value in enumerate(row):
-            if not (is_integer(value) and 0 <= value <= highest):
+            if not cell.fits(value):
                 place = f'row {index + 1}, column {column + 1} of "{key}"'
-                return Fault(f"{place} is {spell(value)}, which is not {wanted}", (key, index, column))
+                return Fault(f"{place} is {spell(value)}, which is not {cell.wanted}", (key, index, column))
     return None
 
 

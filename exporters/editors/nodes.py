@@ -4,14 +4,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from ...core.errors import ReadError, naming
-from ...core.geometry.numbers import are_numbers, is_integer, is_number
-from ...core.values import Raw, RawMap, spell
+from ...core.geometry.numbers import is_integer, is_number
+from ...core.parsing.expected import FLAG, LIST, MAP, NUMBER, TEXT, Expected, integer_from, list_of, number_from
+from ...core.project.tile_pictures import MAX_PIXELS
+from ...core.values import Raw, RawMap
 from ..syntax import JSON, Document
 from ..values import REQUIRED
 
-MAX_PIXELS = 1e9
+_INTEGER = Expected("a whole number", lambda value: is_integer(value) and is_number(value))
+_COUNT_FROM = {least: integer_from(least, 2**32 - 1) for least in (0, 1)}
+_PIXELS = number_from(-MAX_PIXELS, MAX_PIXELS, f"a number of pixels up to {MAX_PIXELS:,.0f}")
+_PAIR = list_of(_PIXELS, "two numbers", 2)
+_TEXTS = list_of(TEXT, "a list of texts")
+_MAPS = list_of(MAP, "a list of maps")
 _XML_FLAGS = {"1": True, "true": True, "0": False, "false": False}
 
 
@@ -48,64 +56,58 @@ class Node:
         line = self.document.line_of((*self.keys, key)) if self.document else getattr(self.data, "line", None)
         return ReadError(cause, line, self.file)
 
-    def value(
-        self, key: str, default: Raw, fits: Callable[[Raw], bool], wanted: str, parse: Callable[[str], Raw] = str
-    ) -> Raw:
+    def value(self, key: str, default: Raw, expected: Expected, parse: Callable[[str], Raw] = str) -> Raw:
         """`parse` reads the value from an XML attribute."""
         value = self.data.get(key)
         if value is None:
             if default is REQUIRED:
-                raise self.error(f'"{key}" is missing. It should be {wanted}')
+                raise self.error(f'"{key}" is missing. It should be {expected.wanted}')
             return default
         if isinstance(self.data, Element) and isinstance(value, str):
             with suppress(ValueError, KeyError):
                 value = parse(value)
-        if not fits(value):
-            raise self.error(f'"{key}" is {spell(self.data[key])}, which is not {wanted}', key)
+        if not expected.fits(value):
+            raise self.error(expected.refusal_of(key, self.data[key]), key)
         return value
 
     def text(self, key: str, default: str = REQUIRED) -> str:
-        return str(self.value(key, default, lambda value: isinstance(value, str), "text"))
+        return str(self.value(key, default, TEXT))
 
     def flag(self, key: str, default: bool) -> bool:
-        wanted = "true or false"
-        return bool(self.value(key, default, lambda value: isinstance(value, bool), wanted, _XML_FLAGS.__getitem__))
+        return bool(self.value(key, default, FLAG, _XML_FLAGS.__getitem__))
 
     def number(self, key: str, default: float = REQUIRED) -> float:
-        return float(self.value(key, default, is_number, "a number", float))
+        return float(self.value(key, default, NUMBER, float))
 
     def pixels(self, key: str, default: float = 0) -> float:
-        return float(self.value(key, default, _is_coordinate, f"a number of pixels up to {MAX_PIXELS:,.0f}", float))
+        return float(self.value(key, default, _PIXELS, float))
 
     def integer(self, key: str, default: int = REQUIRED) -> int:
-        return int(self.value(key, default, lambda it: is_integer(it) and is_number(it), "a whole number", int))
+        return int(self.value(key, default, _INTEGER, int))
 
-    def count(self, key: str, default: int = REQUIRED, least: int = 1) -> int:
-        def fits(value: Raw) -> bool:
-            return is_integer(value) and least <= value < 2**32
-
-        return int(self.value(key, default, fits, f"a whole number from {least} to {2**32 - 1:,}", int))
+    def count(self, key: str, default: int = REQUIRED, least: Literal[0, 1] = 1) -> int:
+        return int(self.value(key, default, _COUNT_FROM[least], int))
 
     def pair(self, key: str, default: tuple[float, float] = REQUIRED) -> tuple[float, float]:
-        x, y = self.value(key, default, lambda it: are_numbers(it, 2) and all(map(_is_coordinate, it)), "two numbers")
+        x, y = self.value(key, default, _PAIR)
         return (x, y)
 
     def items(self, key: str) -> list[Raw]:
-        return list(self.value(key, (), lambda value: isinstance(value, list), "a list"))
+        return list(self.value(key, (), LIST))
 
     def cells(self, key: str) -> list[Raw]:
         """Like `items`, with `1.0` read as `1`."""
         return [int(item) if type(item) is float and item.is_integer() else item for item in self.items(key)]
 
     def texts(self, key: str) -> list[str]:
-        return list(self.value(key, (), lambda value: _are_all(value, str), "a list of texts"))
+        return list(self.value(key, (), _TEXTS))
 
     def child(self, key: str) -> "Node":
-        data = self.value(key, {}, lambda value: isinstance(value, dict), "a map of keys and values")
+        data = self.value(key, {}, MAP)
         return Node(data, self.file, self.document, (*self.keys, key))
 
     def children(self, key: str) -> list["Node"]:
-        found = self.value(key, (), lambda value: _are_all(value, dict), "a list of maps")
+        found = self.value(key, (), _MAPS)
         return [Node(data, self.file, self.document, (*self.keys, key, index)) for index, data in enumerate(found)]
 
     def holding(self, **values: Raw) -> "Node":
@@ -114,11 +116,3 @@ class Node:
 
     def named_file(self, key: str) -> Path:
         return self.file.parent / self.text(key).replace("\\", "/")
-
-
-def _is_coordinate(value: Raw) -> bool:
-    return is_number(value) and abs(value) <= MAX_PIXELS
-
-
-def _are_all(value: Raw, wanted: type) -> bool:
-    return isinstance(value, list) and all(isinstance(item, wanted) for item in value)

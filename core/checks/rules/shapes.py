@@ -29,7 +29,7 @@ def bad_outlines(subject: Subject) -> Iterator[Finding]:
         if entity.fields[SHAPE] != POLYGON or OUTLINE not in kind.shape_fields:
             continue
         if (form := kind.form_in(entity.fields)) is None:
-            text = f"a polygon needs an outline of {kind.shape_fields[OUTLINE].wanted}. Choose its shape again"
+            text = f"a polygon needs an outline of {kind.shape_fields[OUTLINE].expected.wanted}. Choose its shape again"
             yield subject.finding(entity, text, DropValue("Make It a Box", SHAPE, None))
         elif fault := fault_of(form.corners):
             yield subject.finding(entity, f"its outline {fault}. Move or remove a corner")

@@ -7,7 +7,8 @@ from itertools import product
 from ...files.images import image_problem
 from ...geometry.numbers import are_numbers
 from ...model.level import Entity, is_ref
-from ...project.tile_pictures import picture_fault
+from ...parsing.expected import first_misfit
+from ...project.tile_pictures import PICTURE_KEYS
 from ...tiles.strokes import STEPS
 from ...values import RawMap
 from ...vectors import Vec3, add, vec3
@@ -24,8 +25,9 @@ _MOST_DOOR_CELLS = 64
 def bad_tile_pictures(subject: Subject) -> Iterator[Finding]:
     users: dict[str, str] = {}
     for entry in (entry for entry in _palette_entries(subject) if entry.get("image")):
-        if fault := picture_fault(entry):
-            yield subject.finding(None, f'the tile "{entry["name"]}" shows no picture. "{fault[0]}": {fault[1]}')
+        if key := first_misfit(entry, PICTURE_KEYS):
+            cause = PICTURE_KEYS[key].refusal(entry[key])
+            yield subject.finding(None, f'the tile "{entry["name"]}" shows no picture. "{key}": {cause}')
         else:
             users.setdefault(entry["image"], entry["name"])
     for path, name in users.items():

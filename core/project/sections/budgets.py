@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ...geometry.numbers import is_integer
+from ...parsing.expected import Expected
 from ...parsing.tables import Table
 from ..settings import Project, Section
 
@@ -40,5 +41,5 @@ class Budgets(Section):
 
 
 def _count(table: Table, key: str) -> int | None:
-    found = table.value(key, None, lambda value: is_integer(value) and value >= 0, "a whole number, 0 or more")
+    found = table.value(key, None, Expected("a whole number, 0 or more", lambda it: is_integer(it) and it >= 0))
     return None if found is None else int(found)

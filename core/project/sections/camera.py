@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ...geometry.numbers import are_numbers, is_integer, is_number
 from ...geometry.space import DEFAULT_SPACE, Space
+from ...parsing.expected import integer_from, list_of, number_from
 from ...parsing.tables import Table
 from ...vectors import Vec3
 from ..settings import Project, Section
@@ -28,15 +28,11 @@ class Camera(Section):
         offset = table.vector("offset", default.offset)
         if not any(offset):
             raise table.error("offset", "the camera would be inside what it follows. Move it away, as in [0, 4, -5]")
-        fov = table.value("fov", default.fov, lambda value: is_number(value) and 1 <= value <= 170, "from 1 to 170")
+        fov = table.value("fov", default.fov, number_from(1, 170, "from 1 to 170"))
         wanted = f"a width and a height of 16 to {_LARGEST_PREVIEW} pixels, such as [320, 180]"
-        width, height = table.value("preview", default.preview, _is_picture_size, wanted)
+        width, height = table.value("preview", default.preview, list_of(integer_from(16, _LARGEST_PREVIEW), wanted, 2))
         table.finish()
         return cls(offset, fov, (int(width), int(height)))
 
     def converted(self, old: Space, new: Space) -> Self:
         return replace(self, offset=new.point_to_game(old.point_to_blender(self.offset)))
-
-
-def _is_picture_size(value: object) -> bool:
-    return are_numbers(value, 2) and all(is_integer(side) and 16 <= side <= _LARGEST_PREVIEW for side in value)

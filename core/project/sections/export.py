@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ...parsing.data_files import is_project_path
+from ...parsing.expected import Expected
 from ...parsing.tables import Table
 from ..settings import Project, Section
 
@@ -25,7 +26,7 @@ class ExportOptions(Section):
     def read(cls, root: Table, project: Project) -> Self:
         table = root.table("export")
         wanted = 'a folder from the project\'s, such as "prefabs"'
-        folder = table.value("prefab_files", None, _is_folder, wanted)
+        folder = table.value("prefab_files", None, Expected(wanted, _is_folder))
         options = cls(
             prefab_names=table.flag("prefab_names", default=False),
             prefab_files=folder and folder.replace("\\", "/"),

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ...geometry.numbers import is_number
 from ...geometry.space import DEFAULT_SPACE, Space
+from ...parsing.expected import number_from
 from ...parsing.tables import Table
 from ..kind_tables import check_layers
 from ..settings import Project, Section
@@ -30,7 +30,7 @@ class Player(Section):
         player = cls(
             table.positive("radius", default.radius),
             table.positive("speed", default.speed),
-            table.value("slope", default.slope, lambda value: is_number(value) and 0 <= value <= 85, "from 0 to 85"),
+            table.value("slope", default.slope, number_from(0, 85, "from 0 to 85")),
             table.positive("turn", default.turn),
             table.texts("collides_with") if "collides_with" in table else None,
         )

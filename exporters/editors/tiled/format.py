@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ....core.files.disk import relative_path
 from ....core.geometry.grid import Cell
 from ....core.model.ids import id_from
-from ....core.project.tile_pictures import LAYER_LIFT, RISE
+from ....core.project.tile_pictures import LAYER_LIFT, MAX_PIXELS, RISE
 from ....core.tiles.layer import Layer
 from ....core.values import RawMap, spell
 from ...format import Source
@@ -18,7 +18,7 @@ from ...syntax import JSON
 from ..base import MapFormat
 from ..draft import UNSET, Draft, Pair, Sheet, Thing, Typed
 from ..layers import build_layer, note_plain_tiles, whole_cells, with_opacity
-from ..nodes import MAX_PIXELS, Node
+from ..nodes import Node
 from .cells import read_cells, unstaggered
 from .objects import Objects, has_picture
 from .projection import Projection

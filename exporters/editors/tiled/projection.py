@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ....core.geometry.grid import Cell
+from ....core.parsing.expected import one_of
 from ....core.values import spell
 from ..draft import Pair
 from ..nodes import Node
@@ -26,8 +27,8 @@ class Projection:
         if orientation != "staggered":
             cause = f"the map is {spell(orientation)}. Only orthogonal, isometric and staggered maps have square cells"
             raise root.error(cause, "orientation")
-        axis = root.value("staggeraxis", "y", ("x", "y").__contains__, '"x" or "y"')
-        index = root.value("staggerindex", "odd", ("odd", "even").__contains__, '"odd" or "even"')
+        axis = root.value("staggeraxis", "y", one_of(("x", "y"), '"x" or "y"'))
+        index = root.value("staggerindex", "odd", one_of(("odd", "even"), '"odd" or "even"'))
         # Tiled steps by half a tile in whole pixels.
         return cls(orientation, max(width // 2, 1) * 2, max(height // 2, 1) * 2, axis == "x", index == "even")
 

@@ -4,6 +4,7 @@ import math
 
 from ....core.geometry.numbers import are_numbers, is_number, round_length, round_lengths
 from ....core.model.level import Entity, is_ref
+from ....core.parsing.expected import PAIR
 from ....core.values import RawMap
 from ....core.vectors import ZERO, Vec3, add, length, scaled, subtract, vec3
 from ...values import MapReader
@@ -18,7 +19,7 @@ _USUAL_DISTANCE, _FARTHEST_AIM = 10, 50
 
 
 def read_first_person(entity: Entity, reader: MapReader) -> None:
-    x, z = reader.value("position", (0, 0), lambda value: are_numbers(value, 2), "two numbers")
+    x, z = reader.value("position", (0, 0), PAIR)
     yaw = reader.number("yaw", 0)
     entity.position = (x, reader.number("eyeHeight", 1.7), z)
     entity.rotation = looking_along((math.sin(yaw), 0, math.cos(yaw)))

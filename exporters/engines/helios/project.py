@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from ....core.errors import LevelError, naming
 from ....core.files.disk import Text, absolute_path, read_bytes, read_text, relative_path
 from ....core.files.gltf import Glb, reading
-from ....core.geometry.numbers import is_integer
+from ....core.parsing.expected import INTEGER
 from ....core.values import Values, as_list, as_text
 from ....core.wording import capitalised
 from ...format import LevelFile
@@ -108,7 +108,7 @@ class HeliosProject:
             root = document and MapReader(document, (), document.data or {}, "the registry")
             entries = root.maps("AssetRegistry", "asset") if root else []
             paths = [entry.text("FilePath", "").replace("\\", "/") for entry in entries]
-            handles = {entry.value("Handle", 0, is_integer, "a whole number") for entry in entries}
+            handles = {entry.value("Handle", 0, INTEGER) for entry in entries}
         items = [
             with_value(entry.data, ("FilePath",), moved[path]) if path in moved else entry.data
             for entry, path in zip(entries, paths, strict=True)
