@@ -136,7 +136,7 @@ def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
         obj = _add_piece(output, piece, f"ls{index:07}", bake=index in unsplittable)
         names[obj.name] = piece.name
         names.setdefault(obj.data.name, piece.name)
-    return _renamed(_run_gltf_exporter(output.scene), names)
+    return _renamed(_run_gltf_exporter(output), names)
 
 
 def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage, model: Model) -> Iterator[Piece]:
@@ -231,26 +231,18 @@ def _add_piece(output: Stage, piece: Piece, name: str, bake: bool) -> bpy.types.
     return obj
 
 
-def _run_gltf_exporter(scene: bpy.types.Scene) -> bytes:
-    window = bpy.context.window
-    shown = window and (window.scene, window.view_layer)
-    try:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            add_ons.quietly(
-                add_ons.GLTF, lambda cause: LevelError(f"The level's geometry could not be exported: {cause}")
-            ),
-            bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0], active_object=None),
-        ):
-            path = Path(folder, "level.glb")
-            bpy.ops.export_scene.gltf(
-                filepath=str(path), export_format="GLB", use_active_scene=True, export_animations=False
-            )
-            return path.read_bytes()
-    finally:
-        # The exporter switches the window to the scene that it writes.
-        if shown and window.scene != shown[0]:
-            window.scene, window.view_layer = shown
+def _run_gltf_exporter(output: Stage) -> bytes:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        add_ons.quietly(add_ons.GLTF, lambda cause: LevelError(f"The level's geometry could not be exported: {cause}")),
+        output.made_current(),
+        bpy.context.temp_override(active_object=None),  # The exporter would take it out of Edit Mode.
+    ):
+        path = Path(folder, "level.glb")
+        bpy.ops.export_scene.gltf(
+            filepath=str(path), export_format="GLB", use_active_scene=True, export_animations=False
+        )
+        return path.read_bytes()
 
 
 def _renamed(glb: bytes, names: dict[str, str]) -> bytes:

@@ -1,6 +1,5 @@
 """Reads a model file with Blender's own importers, and keeps only plain meshes and their materials."""
 
-import contextlib
 import math
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -46,9 +45,9 @@ def load_parts(path: Path, variant: Variant = AS_IMPORTED) -> list[bpy.types.Obj
     try:
         with stage(bpy.context.scene) as scratch:
             if variant.mesh >= 0 and path.suffix.lower() in GLTF_SUFFIXES:
-                _import_one_mesh(path, variant.mesh, scratch.scene)
+                _import_one_mesh(path, variant.mesh, scratch)
             else:
-                _import(path, scratch.scene)
+                _import(path, scratch)
             meshes = list(_baked_meshes(scratch, _correction(path, variant)))
         # Blender's lists leave out names that start with a dot, and no entity will want one.
         parts = [bpy.data.objects.new(f".{path.name}", mesh) for mesh in meshes]
@@ -94,22 +93,22 @@ def _all_data() -> set[bpy.types.ID]:
     return {data for name in _IMPORTED_TYPES for data in getattr(bpy.data, name)}
 
 
-def _import(path: Path, scene: bpy.types.Scene) -> None:
+def _import(path: Path, scratch: Stage) -> None:
     """Import into a scene of its own, so that the level's selection and mode stay as they are."""
     if path.suffix.lower() in MESH_READERS:
-        scene.collection.objects.link(_engines_mesh(path))
+        scratch.scene.collection.objects.link(_engines_mesh(path))
         return
     group, name, add_on = _IMPORTERS[path.suffix.lower()]
     quietly = add_ons.quietly(add_on, lambda cause: ReadError(f"it can't be read as a model: {cause}", file=path))
-    with quietly, _made_current(scene):
+    with quietly, scratch.made_current():
         getattr(getattr(bpy.ops, group), name)(filepath=str(path))
 
 
-def _import_one_mesh(path: Path, number: int, scene: bpy.types.Scene) -> None:
+def _import_one_mesh(path: Path, number: int, scratch: Stage) -> None:
     with tempfile.TemporaryDirectory() as folder:
         single = Path(folder, "mesh.glb")
         single.write_bytes(one_mesh_of(path, number))
-        _import(single, scene)
+        _import(single, scratch)
 
 
 def _correction(path: Path, variant: Variant) -> Matrix:
@@ -124,30 +123,6 @@ def _engines_mesh(path: Path) -> bpy.types.Object:
     mesh = bpy.data.meshes.new(path.stem)
     mesh.from_pydata([DEFAULT_SPACE.point_to_blender(point) for point in points], [], triangles)
     return bpy.data.objects.new(path.stem, mesh)
-
-
-@contextlib.contextmanager
-def _made_current(scene: bpy.types.Scene) -> Iterator[None]:
-    """Importers ask the window for its scene. Changing that makes its viewports leave their cameras."""
-    window = bpy.context.window or bpy.context.window_manager.windows[0]
-    shown = window.scene, window.view_layer
-    spaces = [space for area in window.screen.areas for space in area.spaces if space.type == "VIEW_3D"]
-    cameras = {space: space.camera for space in spaces}
-    views = [view for space in spaces for view in (space.region_3d, *space.region_quadviews)]
-    through_camera = [view for view in views if view and view.view_perspective == "CAMERA"]
-    # Only a change of the context's own window reaches `context.scene`, which would else be left on the freed one.
-    with bpy.context.temp_override(window=window):
-        try:
-            window.scene = scene
-            with bpy.context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):
-                yield
-        finally:
-            window.scene, window.view_layer = shown
-            for space, camera in cameras.items():
-                if space.camera != camera:
-                    space.camera = camera
-            for view in through_camera:
-                view.view_perspective = "CAMERA"
 
 
 def _baked_meshes(scratch: Stage, correction: Matrix) -> Iterator[bpy.types.Mesh]:

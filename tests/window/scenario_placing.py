@@ -129,10 +129,16 @@ def test_export_on_save_leaves_edit_mode_and_the_window_as_they_were(ui):
     yield from start(ui, preset="default")
     yield from ui.run("mesh.primitive_cube_add")
     bpy.context.scene.levelsmith.export_on_save = True
+    camera = bpy.data.objects.new("Lens", bpy.data.cameras.new("Lens"))
+    bpy.context.scene.collection.objects.link(camera)
+    camera.levelsmith_editor_only = True
+    bpy.context.scene.camera = ui.area.spaces.active.camera = camera
+    ui.view.view_perspective = "CAMERA"
     yield from ui.run("object.mode_set", mode="EDIT")
     yield from ui.key("S", ctrl=True)
     assert (ui.folder / "levels" / "town.glb").exists()
     assert (bpy.data.objects["Cube"].mode, bpy.data.scenes.keys()) == ("EDIT", ["town"])
+    assert (ui.view.view_perspective, ui.area.spaces.active.camera) == ("CAMERA", camera)
 
 
 def test_a_file_that_changed_on_disk_is_announced_and_can_be_reloaded(ui):
