@@ -1,11 +1,17 @@
 """Brings versions of a level to one name, one space and one set of ids, so that only real changes differ."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
-from ..bulk import matched
-from ..edits.relabelling import LevelRename, follow_renames, list_name, lookalikes, paired, relabelled, without_number
+from ..edits.relabelling import (
+    LevelRename,
+    follow_renames,
+    list_name,
+    lookalikes,
+    own_id,
+    paired,
+    relabelled,
+)
 from ..edits.space_conversion import convert_level
 from ..geometry.space import Space
 from ..model.level import Entity, Level
@@ -20,7 +26,7 @@ def aligned(level: Level, name: str, space: Space, project: Project) -> Level:
 
 def states_ids(*levels: Level) -> bool:
     """Tell whether an engine's file has ids of its own for all entities, which then say who is who."""
-    return all(_has_own_id(entity) for level in levels for entity in level.entities)
+    return all(own_id(entity) is not None for level in levels for entity in level.entities)
 
 
 def in_common_ids(base: Level, ours: Level, theirs: Level, project: Project) -> tuple[Level, Level]:
@@ -59,13 +65,7 @@ def with_ids_of(level: Level, model: Level, tag: str, project: Project) -> Level
 
     The others get ids that `model` doesn't use, marked with `tag`, which no format writes.
     """
-    twins = with_same_ids(level.entities, model.entities)
-    twins |= _identical(*([it for it in side.entities if it.id not in twins] for side in (level, model)))
-    taken = set(twins.values())
-    twins |= paired(
-        [entity for entity in level.entities if entity.id not in twins],
-        [entity for entity in model.entities if entity.id not in taken],
-    )
+    twins = paired(level.entities, model.entities, own_id, _content)
     twins |= lookalikes(level.entities, model.entities, twins, project)
     ids = {entity.id: twins.get(entity.id, f"{tag}:{entity.id}") for entity in level.entities}
     return with_list_names_of(relabelled(level, {old: new for old, new in ids.items() if old != new}), model)
@@ -79,16 +79,6 @@ def with_list_names_of(level: Level, model: Level) -> Level:
         for entity in level.entities
     ]
     return replace(level, entities=entities)
-
-
-def with_same_ids(entities: Sequence[Entity], others: Sequence[Entity]) -> dict[str, str]:
-    """Pair the entities that an engine's file knows by an id, and not by their names or places."""
-    own_ids = {entity.id for entity in others if _has_own_id(entity)}
-    return {entity.id: entity.id for entity in entities if entity.id in own_ids and _has_own_id(entity)}
-
-
-def _has_own_id(entity: Entity) -> bool:
-    return without_number(entity.id) != without_number(entity.name)
 
 
 def _paired_additions(theirs: Level, ours: Level, base: Level) -> Level:
@@ -105,10 +95,6 @@ def _paired_additions(theirs: Level, ours: Level, base: Level) -> Level:
     level = relabelled(theirs, twins)
     taken = set(twins.values())
     return replace(level, entities=[replace(it, name=own[it.id]) if it.id in taken else it for it in level.entities])
-
-
-def _identical(entities: Sequence[Entity], others: Sequence[Entity]) -> dict[str, str]:
-    return dict(matched(*([(_content(it), it.id) for it in side] for side in (entities, others))))
 
 
 def _content(entity: Entity) -> str:

@@ -13,6 +13,7 @@ from ..tiles.layer import without_cells
 from ..values import Value, same_value
 
 _NESTED = (list, dict)
+_Signature = Callable[[Entity], Hashable]
 
 
 def with_refs(entity: Entity, change: Callable[[Ref], Ref]) -> Entity:
@@ -127,15 +128,26 @@ def without_number(name: str) -> str:
     return re.sub(r"#\d+$", "", name)
 
 
-def paired(old: Sequence[Entity], new: Sequence[Entity]) -> dict[str, str]:
-    """Match two versions of some entities whose ids say nothing: by name, then by place, then in their lists' order."""
-    signatures: tuple[Callable[[Entity], Hashable], ...] = (
+def own_id(entity: Entity) -> str | None:
+    """Return the id that an engine's file knows an entity by, unless that is only its name or its place."""
+    return entity.id if without_number(entity.id) != without_number(entity.name) else None
+
+
+def paired(
+    old: Sequence[Entity], new: Sequence[Entity], *first: _Signature, known: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """Match two versions of some entities whose ids say nothing: by name, then by place, then in their lists' order.
+
+    The `known` pairs stay, and any other signatures are tried `first`. A signature of None matches nothing.
+    """
+    signatures: tuple[_Signature, ...] = (
+        *first,
         lambda entity: (entity.name, entity.position),
         lambda entity: None if list_name(entity) else entity.name,
         lambda entity: (entity.kind, entity.position),
         list_name,
     )
-    pairs: dict[str, str] = {}
+    pairs = dict(known or {})
     for signature in signatures:
         taken = set(pairs.values())
         free = ((key, it.id) for it in new if it.id not in taken and (key := signature(it)) is not None)

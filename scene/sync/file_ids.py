@@ -11,8 +11,7 @@ from pathlib import Path
 
 import bpy
 
-from ...core.comparing.aligning import with_same_ids
-from ...core.edits.relabelling import lookalikes, paired, redirect, without_number
+from ...core.edits.relabelling import lookalikes, own_id, paired, redirect, without_number
 from ...core.errors import LevelError
 from ...core.model.ids import new_id
 from ...core.model.level import Level, map_refs
@@ -87,11 +86,8 @@ def _ids_in(file: LevelFile, scene: bpy.types.Scene, read_back: Level) -> dict[s
     before, now = base.level.entities if base else [], file.level.entities
     written = dict.fromkeys(entity.id for entity in read_back.entities)
     # The base knows the names from before any renames here. What is read back knows those exported after a save.
-    known = [entity for entity in before if entity.id in written]
-    ids = with_same_ids(known, now)
-    for candidates in (known, read_back.entities):
-        taken = set(ids.values())
-        ids |= paired([it for it in candidates if it.id not in ids], [it for it in now if it.id not in taken])
+    staying = [entity for entity in before if entity.id in written]
+    ids = paired(read_back.entities, now, known=paired(staying, now, own_id))
     if unpaired := written.keys() - ids.keys():
         # The whole base counts here, so that the entry of an entity that was deleted here passes for no other.
         taken, twins = set(ids.values()), lookalikes(before, now, paired(before, now), project)
