@@ -1,6 +1,6 @@
 """Reads and changes any value of an entity or a level by its place, for one entity or a whole selection."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 import bpy
@@ -19,7 +19,8 @@ from ...core.model.places import (
     value_at,
     with_value_at,
 )
-from ...core.model.records import completed, field_at
+from ...core.model.records import all_fields, completed, field_at
+from ...core.project.settings import Project
 from ...core.values import Value, Values, same_value
 from ..migration import world
 from ..migration.preparing import prepare
@@ -99,6 +100,18 @@ def spec_of(holder: Holder, place: Place) -> Field | None:
     return field_at(project.level_fields, place.path) if place.part == SETTINGS else None
 
 
+def with_roles(obj: bpy.types.Object, project: Project, *roles: str) -> Iterator[tuple[Place, Field, Value]]:
+    """Yield an entity's sound values that have one of these roles, also in its components and inside records."""
+    owners = {Place(FIELDS): project.kind(entities.kind_name(obj)).fields}
+    owners |= {Place(COMPONENTS, (name,)): project.component(name).fields for name in entities.components_of(obj)}
+    for owner, specs in owners.items():
+        wanted = {name: spec for name, spec in specs.items() if spec.role in roles or spec.record}
+        values = get(obj, owner) if wanted else None
+        for path, spec, value in all_fields(wanted, values if isinstance(values, dict) else {}, owner.path):
+            if spec.role in roles and not spec.type_problem(value):
+                yield Place(owner.part, path), spec, value
+
+
 def put(holder: Holder, place: Place, value: object) -> None:
     """Change a value, or remove it with `ABSENT`. Raise if it isn't there, or the new one isn't of its field's type."""
     _update(holder, place, lambda _old: value)
@@ -129,6 +142,13 @@ def store(holder: Holder, field: Place, value: Value | Absent) -> None:
     if field.part == SETTINGS:
         world.follow(scene)
     holder.update_tag()
+
+
+def store_part(holder: Holder, place: Place, value: Value) -> None:
+    """Store a value unchecked, however deep in its field it lies, unless it is there already."""
+    values = values_in(holder, place.part)
+    if not same_value(value, value_at(values, place.path)):
+        store(holder, place.field, value_at(with_value_at(values, place.path, value), place.field.path))
 
 
 def edit(context: bpy.types.Context, place: Place, change: Callable[[Value], object], in_list: bool = False) -> None:

@@ -4,19 +4,17 @@ A mirrored object gets no negative scale. It is turned as its mirror image would
 is: its offsets, its outline, its curve, and the mesh of plain art.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import bpy
 import numpy as np
 from mathutils import Matrix
 
 from ...core.geometry.numbers import round_lengths
-from ...core.model.fields import Field
-from ...core.model.places import COMPONENTS, FIELDS, Place, value_at, with_value_at
-from ...core.model.records import all_fields
+from ...core.model.places import FIELDS, Place
 from ...core.model.shape_fields import OUTLINE, outline_from_blender, outline_to_blender
 from ...core.rooms.room import Area, Room, Thing
-from ...core.values import Value, as_vec3, same_value
+from ...core.values import Value, as_vec3
 from ...core.vectors import vec3
 from ..editing import value_editing
 from ..objects.matrices import Array, worlds_of
@@ -86,32 +84,14 @@ def _carry_values(scene: bpy.types.Scene, obj: bpy.types.Object, room: Room, cha
         size = room.size[::-1] if room.turns % 2 else room.size
         return bool((np.abs(point[:2]) <= np.multiply(size, room.step / 2)).all())
 
-    for place, spec, value in list(_spatial_values(scene, obj)):
+    for place, spec, value in list(value_editing.with_roles(obj, project, "point", "offset")):
         # A route goes along whole. One point that lies outside the room is like a link out of it.
-        is_route = spec.is_list or any(isinstance(step, int) for step in place.path)
+        is_route = spec.is_list or place.outermost_list
         if spec.role == "point" and (is_route or is_inside(value)):
-            _store(obj, place, spec.map_items(value, moved))
+            value_editing.store_part(obj, place, spec.map_items(value, moved))
         elif spec.role == "offset" and room.is_mirrored:
-            _store(obj, place, spec.map_items(value, reversed_offset))
+            value_editing.store_part(obj, place, spec.map_items(value, reversed_offset))
     form = kind.form_in(id_properties.fields(obj)) if room.is_mirrored else None
     if form and form.corners:
         corners = tuple((-x, y) for x, y in reversed(outline_to_blender(form.corners, space, kind.aimed)))
-        _store(obj, Place(FIELDS, (OUTLINE,)), outline_from_blender(corners, space, kind.aimed))
-
-
-def _spatial_values(scene: bpy.types.Scene, obj: bpy.types.Object) -> Iterator[tuple[Place, Field, Value]]:
-    project = levels.project_of(scene)
-    owners = {Place(FIELDS): project.kind(entities.kind_name(obj)).fields}
-    owners |= {Place(COMPONENTS, (name,)): project.component(name).fields for name in entities.components_of(obj)}
-    for owner, specs in owners.items():
-        spatial = {name: spec for name, spec in specs.items() if spec.is_spatial}
-        values = value_editing.get(obj, owner) if spatial else None
-        for path, spec, value in all_fields(spatial, values if isinstance(values, dict) else {}):
-            if spec.role in ("point", "offset") and not spec.type_problem(value):
-                yield Place(owner.part, (*owner.path, *path)), spec, value
-
-
-def _store(obj: bpy.types.Object, place: Place, value: Value) -> None:
-    values = value_editing.values_in(obj, place.part)
-    if not same_value(value, value_at(values, place.path)):
-        value_editing.store(obj, place.field, value_at(with_value_at(values, place.path, value), place.field.path))
+        value_editing.store_part(obj, Place(FIELDS, (OUTLINE,)), outline_from_blender(corners, space, kind.aimed))

@@ -10,9 +10,9 @@ from mathutils import Matrix, Vector
 from ...core.cache import UNTIL_UNDO
 from ...core.geometry.numbers import round_lengths
 from ...core.model.fields import Field
-from ...core.model.places import COMPONENTS, FIELDS, Place, value_at, with_value_at
-from ...core.model.records import all_fields
-from ...core.values import Value, as_vec3, same_value
+from ...core.model.kinds import Component, Kind
+from ...core.model.places import Place
+from ...core.values import Value, as_vec3
 from ...core.vectors import vec3
 from ..editing import value_editing
 from ..objects.ancestry import with_any_above
@@ -42,9 +42,7 @@ class _Route:
         self.store(self.points if self.obj.matrix_world == self.start else self.spec.map_items(self.points, moved))
 
     def store(self, points: Value) -> None:
-        values, field = value_editing.values_in(self.obj, self.place.part), self.place.field
-        if not same_value(points, value_at(values, self.place.path)):
-            value_editing.store(self.obj, field, value_at(with_value_at(values, self.place.path, points), field.path))
+        value_editing.store_part(self.obj, self.place, points)
 
 
 class Routes:
@@ -70,31 +68,19 @@ class Routes:
 
 
 def _routes_of(scene: bpy.types.Scene, moved: set[bpy.types.Object]) -> Iterator[_Route]:
+    """The points in a list of records, such as waypoints with a time to wait, are a route too."""
     project = levels.project_of(scene)
-    kinds = {name for name, kind in project.kinds.items() if _has_points(kind.fields)}
-    components = [component for component in project.components.values() if _has_points(component.fields)]
-    for obj in with_any_above(entities.in_scene(scene), moved.__contains__) if kinds or components else ():
-        if not obj.is_editable:
-            continue
-        if (kind := entities.kind_name(obj)) in kinds:
-            yield from _routes_in(obj, Place(FIELDS), project.kind(kind).fields)
-        stored = entities.components_of(obj) if components else {}
-        for component in components:
-            if component.name in stored:
-                yield from _routes_in(obj, Place(COMPONENTS, (component.name,)), component.fields)
+    owners: list[Kind | Component] = [*project.kinds.values(), *project.components.values()]
+    if not any(_has_points(owner.fields) for owner in owners):
+        return
+    for obj in with_any_above(entities.in_scene(scene), moved.__contains__):
+        for place, spec, value in value_editing.with_roles(obj, project, "point") if obj.is_editable else ():
+            if spec.is_list or place.outermost_list:
+                yield _Route(obj, place, spec, obj.matrix_world.copy(), value)
 
 
 def _has_points(specs: dict[str, Field]) -> bool:
     return any(spec.role == "point" or _has_points(spec.members) for spec in specs.values())
-
-
-def _routes_in(obj: bpy.types.Object, owner: Place, specs: dict[str, Field]) -> Iterator[_Route]:
-    """The points in a list of records, such as waypoints with a time to wait, are a route too."""
-    values = value_editing.get(obj, owner)
-    for path, spec, value in all_fields(specs, values if isinstance(values, dict) else {}):
-        is_listed = spec.is_list or any(isinstance(step, int) for step in path)
-        if spec.role == "point" and is_listed and not spec.type_problem(value):
-            yield _Route(obj, Place(owner.part, (*owner.path, *path)), spec, obj.matrix_world.copy(), value)
 
 
 _in_blenders_move: list[Routes] = UNTIL_UNDO.keep([])
