@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from ..edits.relabelling import UniqueNames
 from ..model.curve_merge import are_curves, merged_curve
 from ..model.fields import Field
-from ..model.places import ABSENT
-from ..model.records import field_at
+from ..model.places import ABSENT, Place
 from ..values import Raw, RawMap, same_value
 from .parts import KeyPath, Rows, Speaker, is_branch, paired_rows, part_name
 
@@ -62,7 +61,7 @@ class Owner:
             return ours
         if same_value(base, ours):
             return theirs
-        spec = self._field_at(path)
+        spec = self.referee.speaker.project.field_at(Place(path[0], path[1:]), self.kind) if path else None
         if spec and (merged := self._merge_field(spec, base, ours, theirs, path)) is not ABSENT:
             return merged
         if is_branch(ours) and is_branch(theirs):
@@ -74,17 +73,6 @@ class Owner:
             return merge_order(base, ours, theirs, survivors(base, ours, theirs))
         doings = (self._doing(path, value) for value in (ours, theirs))
         return theirs if self.prefers_theirs(path[0] if len(path) == 1 else repr(path), *doings) else ours
-
-    def _field_at(self, path: KeyPath) -> Field | None:
-        project = self.referee.speaker.project
-        match path:
-            case ("fields", *inside):
-                return field_at(project.kind(self.kind).fields, inside)
-            case ("components", name, *inside):
-                return field_at(project.component(name).fields, inside)
-            case ("settings", *inside):
-                return field_at(project.level_fields, inside)
-        return None
 
     def _merge_field(self, spec: Field, base: Raw, ours: Raw, theirs: Raw, path: KeyPath) -> Raw:
         """Merge flags one by one and records member by member. Return `ABSENT` for any other value."""

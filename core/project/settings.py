@@ -11,6 +11,8 @@ from ..geometry.grid import Grid
 from ..geometry.space import Space
 from ..model.fields import Field, Scope, fields_in_space
 from ..model.kinds import Component, Kind
+from ..model.places import COMPONENTS, FIELDS, SETTINGS, Place
+from ..model.records import field_at
 from ..parsing.tables import Table
 from .renames import LEVEL, RECORDS, Owner, Rename, located
 
@@ -99,6 +101,14 @@ class Project:
             return self.level_fields
         defined = self.owners_in(owner.group).get(owner.name)
         return defined.fields if defined else {}
+
+    def field_at(self, place: Place, kind: str) -> Field | None:
+        """Return the innermost field that a place is, or is in. `kind` is that of the entity, if it is in one."""
+        if place.part == FIELDS:
+            return field_at(self.kind(kind).fields, place.path)
+        if place.part == COMPONENTS and place.path:
+            return field_at(self.component(str(place.path[0])).fields, place.path[1:])
+        return field_at(self.level_fields, place.path) if place.part == SETTINGS else None
 
     def located(self, renames: Sequence[Rename]) -> tuple[Rename, ...]:
         """Tell renames, which end in this project's names, where the records are that they change."""

@@ -19,7 +19,7 @@ from ...core.model.places import (
     value_at,
     with_value_at,
 )
-from ...core.model.records import all_fields, completed, field_at
+from ...core.model.records import all_fields, completed
 from ...core.project.settings import Project
 from ...core.values import Value, Values, same_value
 from ..migration import world
@@ -92,12 +92,8 @@ def require(holder: Holder, place: Place) -> Value:
 
 def spec_of(holder: Holder, place: Place) -> Field | None:
     """Return the project's definition of the innermost field that a place is, or is in."""
-    project = levels.project_of(_scene_of(holder))
-    if place.part == FIELDS:
-        return field_at(project.kind(entities.kind_name(_entity(holder))).fields, place.path)
-    if place.part == COMPONENTS and len(place.path) > 1:
-        return field_at(project.component(str(place.path[0])).fields, place.path[1:])
-    return field_at(project.level_fields, place.path) if place.part == SETTINGS else None
+    kind = entities.kind_name(_entity(holder)) if place.part == FIELDS else ""
+    return levels.project_of(_scene_of(holder)).field_at(place, kind)
 
 
 def with_roles(obj: bpy.types.Object, project: Project, *roles: str) -> Iterator[tuple[Place, Field, Value]]:
