@@ -22,7 +22,7 @@ def convert_level(level: Level, space: Space, project: Project) -> Level:
         level,
         space=space,
         settings=convert_settings(level.settings, level.space, space, project),
-        entities=[_convert_entity(entity, level.space, space, project) for entity in level.entities],
+        entities=[convert_entity(entity, level.space, space, project) for entity in level.entities],
         layers=convert_layers(level.layers, level.space, space, project),
     )
 
@@ -52,7 +52,7 @@ def convert_components(
     }
 
 
-def _convert_entity(entity: Entity, old: Space, new: Space, project: Project) -> Entity:
+def convert_entity(entity: Entity, old: Space, new: Space, project: Project) -> Entity:
     kind = project.kind(entity.kind)
     position = new.point_to_game(old.point_to_blender(entity.position))
     rotation = new.rotation_to_game(old.rotation_to_blender(entity.rotation, kind.aimed), kind.aimed)

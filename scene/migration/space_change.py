@@ -5,14 +5,19 @@ object once, and only after all of it has been worked out.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import bpy
 
-from ...core.edits.space_conversion import convert_components, convert_fields, convert_level, convert_settings
+from ...core.edits.space_conversion import (
+    convert_components,
+    convert_entity,
+    convert_fields,
+    convert_level,
+    convert_settings,
+)
 from ...core.errors import LevelError
 from ...core.geometry.space import Space
-from ...core.model.level import Entity, Level
+from ...core.model.level import Level
 from ...core.project.settings import Project
 from ...core.values import Value, Values, same_value
 from .. import feedback, projects
@@ -101,7 +106,7 @@ def _convert(scenes: Sequence[bpy.types.Scene], owners: _Owners, new: Space, pro
         if obj.is_editable:
             changes.append((obj, scene, *_own_part(obj, new_values, new_components)))
     overrides = {
-        obj: [_converted_override(it, spaces[scene], new, project) for it in instance_overrides.read(obj).values()]
+        obj: [convert_entity(it, spaces[scene], new, project) for it in instance_overrides.read(obj).values()]
         for obj, scene in owners.items()
         if _has_own_overrides(obj) and spaces[scene] != new
     }
@@ -131,12 +136,6 @@ def _has_own_overrides(obj: bpy.types.Object) -> bool:
     """Those that come from a library are converted there."""
     own = instance_overrides.read(obj) if obj.is_editable else {}
     return bool(own) and not (obj.override_library and own == instance_overrides.read(obj.override_library.reference))
-
-
-def _converted_override(override: Entity, old: Space, new: Space, project: Project) -> Entity:
-    kind = project.kind(override.kind)
-    fields = convert_fields(override.fields, kind.possible_fields, old, new, kind.aimed)
-    return replace(override, fields=fields, components=convert_components(override.components, kind, old, new, project))
 
 
 def _own_part(obj: bpy.types.Object, values: Values, components: Value) -> tuple[Values, Value]:
