@@ -1,12 +1,11 @@
 """The notes of the open levels. Their files are all there is of them: a .blend holds no copy to fall behind."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import bpy
 
-from ...core.cache import UNTIL_LOAD
+from ...core.cache import UNTIL_UNDO
 from ...core.errors import LevelError
 from ...core.files.disk import read_if_any
 from ...core.files.journal import change_files
@@ -19,8 +18,8 @@ from ..migration.preparing import prepare
 from ..runtime import file_steps
 from ..storage import levels
 
-_known: dict[Path | None, Notes] = UNTIL_LOAD.keep({})
-"""By the project's folder."""
+_known: dict[Path | None, Notes] = UNTIL_UNDO.keep({})
+"""By the project's folder. Undo changes their files."""
 
 
 def of_project(scene: bpy.types.Scene) -> Notes:
@@ -72,14 +71,7 @@ def remove(scene: bpy.types.Scene, note: Note) -> None:
 
 
 def _change(scene: bpy.types.Scene, path: Path, content: bytes | None) -> None:
-    before = read_if_any(path)
-    _replace(path, before, content)
-    file_steps.note(partial(_replace, path, before, content), partial(_replace, path, content, before))
+    before, after = {path: read_if_any(path)}, {path: content}
+    change_files(after, path.parent.parent)
+    file_steps.note_files(projects.cached(scene).project, before, after, f"The note {path.name} has been changed since")
     look_at_files(scene)
-
-
-def _replace(path: Path, old: bytes | None, new: bytes | None) -> None:
-    if read_if_any(path) != old:  # Undo must not take a teammate's edit with it.
-        raise LevelError(f"The note {path.name} has been changed since")
-    change_files({path: new}, path.parent.parent)
-    _known.clear()

@@ -2,14 +2,12 @@
 
 import contextlib
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import bpy
 
 from ...core.errors import LevelError, blenders_message
 from ...core.files.disk import check_level_name, find_blends, read_bytes
-from ...core.files.journal import Contents
 from ...core.names import folded
 from ...core.project.settings import Project
 from ...core.project_file.editing import with_keys
@@ -47,7 +45,7 @@ def new_level(scene: bpy.types.Scene, name: str) -> bpy.types.Scene:
             # That an empty level leads nowhere yet is not worth a warning, and undo must not take the prefabs' files.
             export = replace(plan_export(prepare_export(created)), warnings=[], prefabs=PrefabFiles())
             write_export(export)
-            _make_undoable(project, dict.fromkeys(export.files), export.files)
+            file_steps.note_files(project, dict.fromkeys(export.files), export.files)
     except LevelError:
         bpy.data.scenes.remove(created)
         raise
@@ -61,7 +59,7 @@ def set_start(scene: bpy.types.Scene, name: str) -> None:
     old = read_bytes(project.file)
     new = with_keys(project, (), {"start": known_levels(scene).require(name).name})
     write_together({project.file: new}, project)
-    _make_undoable(project, {project.file: old}, {project.file: new})
+    file_steps.note_files(project, {project.file: old}, {project.file: new})
     projects.refresh(scene)
 
 
@@ -120,13 +118,3 @@ def _leave(blend: Path, save: bool) -> None:
         bpy.ops.wm.open_mainfile(filepath=str(blend), load_ui=False)
     except RuntimeError as error:
         raise LevelError(f"{blend} was not opened: {blenders_message(error)}") from None
-
-
-def _make_undoable(project: Project, old: Contents, new: Contents) -> None:
-    file_steps.note(partial(_replace, project, old, new), partial(_replace, project, new, old))
-
-
-def _replace(project: Project, old: Contents, new: Contents) -> None:
-    """A file that was written again since is left alone."""
-    if all((read_bytes(path) if path.is_file() else None) == content for path, content in old.items()):
-        write_together(new, project)

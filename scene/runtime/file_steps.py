@@ -10,8 +10,12 @@ import bpy
 
 from ...core.cache import UNTIL_LOAD
 from ...core.errors import LevelError
+from ...core.files.disk import read_if_any
+from ...core.files.journal import Contents
 from ...core.model.ids import new_id
-from .. import feedback
+from ...core.project.settings import Project
+from ...exporters.project.levels import write_together
+from .. import feedback, projects
 
 _TOKEN = "ls_file_step"
 
@@ -34,6 +38,20 @@ def note(redo: Callable[[], object], undo: Callable[[], object]) -> None:
     for scene in bpy.data.scenes:
         if scene.is_editable:
             scene[_TOKEN] = step.token
+
+
+def note_files(project: Project, before: Contents, after: Contents, refusal: str = "") -> None:
+    """Note a change by the files' contents. Any written again since stay as they are, and `refusal` says so."""
+
+    def swap(old: Contents, new: Contents) -> None:
+        if all(read_if_any(path) == content for path, content in old.items()):
+            write_together(new, project)
+            if project.file in new:
+                projects.refresh(bpy.context.scene)
+        elif refusal:
+            raise LevelError(refusal)
+
+    note(lambda: swap(before, after), lambda: swap(after, before))
 
 
 def _tokens() -> set[str]:

@@ -1,8 +1,5 @@
 """Carries changes of the project's tile types into the layers that use them."""
 
-from functools import partial
-from pathlib import Path
-
 import bpy
 
 from ...core.cache import UNTIL_LOAD
@@ -54,18 +51,11 @@ def edit_tile_types(scene: bpy.types.Scene, edit: Edit) -> None:
     """Write the project file and show the result, so that undo takes both back."""
     before = edit.file.read_bytes()
     if write_atomically(edit.file, edit.content):
-        redo, undo = partial(_swap, edit.file, before, edit.content), partial(_swap, edit.file, edit.content, before)
-        file_steps.note(redo, undo)
+        refusal = f"{edit.file.name} has been edited since its tiles were changed"
+        file_steps.note_files(edit.project, {edit.file: before}, {edit.file: edit.content}, refusal)
     projects.refresh(scene)
     follow_tile_types(scene)
     feedback.redraw_viewports()
-
-
-def _swap(file: Path, old: bytes, new: bytes) -> None:
-    if not file.is_file() or file.read_bytes() != old:
-        raise LevelError(f"{file.name} has been edited since its tiles were changed")
-    write_atomically(file, new)
-    projects.refresh(bpy.context.scene)
 
 
 def look_at_project(scene: bpy.types.Scene) -> None:
