@@ -12,6 +12,7 @@ from ...core.geometry.numbers import round_lengths
 from ...core.geometry.rotations import Quat
 from ...core.geometry.space import Space
 from ...core.vectors import Vec3, vec3
+from ..objects.ancestry import parent_axes
 from ..objects.decomposing import from_quaternion, to_quaternion
 from ..storage import entities, levels
 
@@ -54,7 +55,7 @@ def _write_position(obj: bpy.types.Object, parts: Mapping[int, float]) -> None:
     space, now = _space_of(obj)[0], obj.matrix_world.translation
     wanted = Vector(space.point_to_blender(_with_parts(space.point_to_game(vec3(now)), parts)))
     if obj.parent or obj.location != now:
-        wanted = obj.location + _parent_axes(obj).inverted_safe() @ (wanted - now)
+        wanted = obj.location + parent_axes(obj).inverted_safe() @ (wanted - now)
     obj.location = wanted
 
 
@@ -62,7 +63,7 @@ def _write_rotation(obj: bpy.types.Object, parts: Mapping[int, float]) -> None:
     space, aimed = _space_of(obj)
     angles = _typed_angles[obj.session_uid] = _with_parts(read(obj, ROTATION), parts)
     wanted = to_quaternion(space.rotation_to_blender(_from_degrees(angles, space), aimed))
-    axes = _parent_axes(obj).normalized()
+    axes = parent_axes(obj).normalized()
     turn = axes.inverted_safe() @ (wanted @ _world_rotation(obj).inverted()).to_matrix() @ axes
     location, scale = obj.location.copy(), obj.scale.copy()
     basis = (turn @ obj.matrix_basis.to_3x3() @ _signs(obj)).normalized()
@@ -101,10 +102,6 @@ def _from_degrees(angles: Vec3, space: Space) -> Quat:
 
 def _is_same_turn(a: Quat, b: Quat) -> bool:
     return math.hypot(*rotations.compose(a, rotations.inverse(b))[:3]) < 1e-5
-
-
-def _parent_axes(obj: bpy.types.Object) -> Matrix:
-    return (obj.parent.matrix_world @ obj.matrix_parent_inverse).to_3x3() if obj.parent else Matrix.Identity(3)
 
 
 def _signs(obj: bpy.types.Object) -> Matrix:

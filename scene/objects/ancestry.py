@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 import bpy
+from mathutils import Matrix
 
 
 def with_any_above(
@@ -23,3 +24,12 @@ def with_any_above(
         if verdict:
             found.append(obj)
     return found
+
+
+def parent_axes(obj: bpy.types.Object) -> Matrix:
+    """Return the matrix that takes a change of an object's `location` into the world."""
+    if obj.parent is None:
+        return Matrix.Identity(3)
+    if obj.parent_type == "OBJECT":
+        return (obj.parent.matrix_world @ obj.matrix_parent_inverse).to_3x3()
+    return (obj.matrix_world @ obj.matrix_basis.inverted_safe()).to_3x3()

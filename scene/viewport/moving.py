@@ -13,6 +13,7 @@ from ...core.geometry.space import Space
 from ...core.gestures.dragging import without_noise
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, add, vec3
 from ..objects import selection
+from ..objects.ancestry import parent_axes
 from ..storage import drag_settings, entities, levels
 from .routes import Routes
 
@@ -143,11 +144,7 @@ class Move:
 
 def to_parent(obj: bpy.types.Object) -> Matrix:
     """Return the matrix that takes a world direction into the space of an object's `location`."""
-    if obj.parent is None:
-        return Matrix.Identity(3)
-    if obj.parent_type == "OBJECT":
-        return (obj.parent.matrix_world @ obj.matrix_parent_inverse).to_3x3().inverted_safe()
-    return (obj.matrix_basis @ obj.matrix_world.inverted_safe()).to_3x3()
+    return parent_axes(obj).inverted_safe()
 
 
 def ancestors(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:
