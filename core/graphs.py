@@ -15,3 +15,17 @@ def reachable(starts: Iterable[K], onward: Callable[[K], Iterable[K]]) -> set[K]
         reached |= found
         pending += found
     return reached
+
+
+def parents_first(nodes: Iterable[K], parent_of: Callable[[K], K | None]) -> list[K]:
+    """Return nodes and their ancestors, each once and after its parent. Parents may form a loop."""
+    done: dict[K, None] = {}
+    for node in nodes:
+        if (above := parent_of(node)) and above not in done:
+            chain = {node: None}
+            while above and above not in done and above not in chain:
+                chain[above] = None
+                above = parent_of(above)
+            done |= reversed(chain.items())
+        done[node] = None
+    return list(done)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..geometry import rotations
 from ..geometry.rotations import Quat
+from ..graphs import parents_first
 from ..model.level import Entity, Level
 from ..vectors import ONES, ZERO, Vec3, add, multiply, subtract, vec3
 
@@ -82,14 +83,8 @@ class Riders:
         merged = {entity.id: entity for entity in entities}
         for id in merged.keys() & self.reparented:
             merged[id] = Pose.of(merged[id]).snapped(self._poses(id)).given_to(merged[id])
-        waiting = merged.keys() & self.parents.keys()
-        for entity in entities:
-            chain, id = [], entity.id
-            while id in waiting:
-                waiting.remove(id)
-                chain.append(id)
-                id = self.parents[id]
-            for id in reversed(chain):
+        for id in parents_first(merged, self.parents.get):
+            if id in merged and id in self.parents:
                 parent = Pose.of(merged[self.parents[id]]) if self.parents[id] in merged else None
                 pose = Pose.of(merged[id]).out_of(parent or self._poses(self.parents[id])[-1])
                 merged[id] = pose.snapped(self._poses(id)).given_to(merged[id])

@@ -12,7 +12,7 @@ from ...core.geometry.numbers import round_lengths
 from ...core.geometry.rotations import Quat
 from ...core.geometry.space import Space
 from ...core.vectors import Vec3, vec3
-from ..objects.ancestry import parent_axes
+from ..objects.ancestry import from_the_top, parent_axes
 from ..objects.decomposing import from_quaternion, to_quaternion
 from ..storage import entities, levels
 
@@ -41,12 +41,8 @@ def read(obj: bpy.types.Object, channel: str) -> Vec3:
 
 
 def write(objects: Iterable[bpy.types.Object], channel: str, parts: Mapping[int, float]) -> None:
-    """Set some axes of a channel on each object, leaving its others. Parents go first, since they carry children."""
-    last_depth = None
-    for obj in sorted(objects, key=_depth):
-        if _depth(obj) != last_depth:
-            last_depth = _depth(obj)
-            bpy.context.view_layer.update()
+    """Set some axes of a channel on each object, leaving its others."""
+    for obj in from_the_top(objects):
         _WRITERS[channel](obj, parts)
     bpy.context.view_layer.update()
 
@@ -86,10 +82,6 @@ _WRITERS = {POSITION: _write_position, ROTATION: _write_rotation, SCALE: _write_
 def _space_of(obj: bpy.types.Object) -> tuple[Space, bool]:
     project = levels.project_of(levels.scene_of(obj))
     return project.space, project.kind(entities.kind_name(obj)).aimed
-
-
-def _depth(obj: bpy.types.Object) -> int:
-    return 1 + _depth(obj.parent) if obj.parent else 0
 
 
 def _with_parts(vector: Vec3, parts: Mapping[int, float]) -> Vec3:

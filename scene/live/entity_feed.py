@@ -9,12 +9,12 @@ from ...core.errors import LevelError
 from ...core.model.level import Entity
 from ...core.project.settings import Project
 from ...exporters.live.writing import Changes
+from ..objects.ancestry import ancestors
 from ..objects.left_out import for_export
 from ..objects.members import Contents, contents_among, prefab_of
 from ..reading.scene_to_level import read_part
 from ..solid import solids
 from ..storage import entities
-from ..viewport.moving import ancestors
 
 
 class EntityFeed:

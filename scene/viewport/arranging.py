@@ -1,7 +1,5 @@
 """Tidies the selection: each object goes to the grid, down to the ground, or into line with the others."""
 
-from collections import defaultdict
-
 import bpy
 import numpy as np
 
@@ -10,13 +8,13 @@ from ...core.geometry.grid import snapped
 from ...core.geometry.rays import Ray
 from ...core.vectors import DOWN, Vec3, dot, scaled, subtract, vec3
 from ..editing.placing import mesh_bounds
-from ..objects.ancestry import with_any_above
+from ..objects.ancestry import from_the_top, with_any_above
 from ..objects.matrices import Array
 from ..objects.members import expand
 from ..storage import entities, levels
 from . import snapping
 from .markers import Marker, shown_marker
-from .moving import Move, Start, ancestors
+from .moving import Move, Start
 from .surfaces import Surfaces
 
 _SUNK = 0.01
@@ -24,15 +22,10 @@ _SUNK = 0.01
 
 
 def snap_to_grid(context: bpy.types.Context) -> None:
-    """Parents go first, since each takes its children along."""
     step, space = snapping.step_in_meters(context.scene), levels.project_of(context.scene).space
-    by_depth = defaultdict(list)
-    for obj in context.selected_editable_objects:
-        by_depth[len(list(ancestors(obj)))].append(obj)
-    for depth in sorted(by_depth):
-        context.view_layer.update()
-        for start in (Start.of(obj, space) for obj in by_depth[depth]):
-            start.shift(subtract(vec3(snapped(part, step) for part in start.position), start.position))
+    for obj in from_the_top(context.selected_editable_objects):
+        start = Start.of(obj, space)
+        start.shift(subtract(vec3(snapped(part, step) for part in start.position), start.position))
 
 
 def drop_to_ground(context: bpy.types.Context) -> None:

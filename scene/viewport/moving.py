@@ -1,6 +1,6 @@
 """Moves the selection, or else the picked point, the way Blender's own Move does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
@@ -13,7 +13,7 @@ from ...core.geometry.space import Space
 from ...core.gestures.dragging import without_noise
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, add, vec3
 from ..objects import selection
-from ..objects.ancestry import parent_axes
+from ..objects.ancestry import ancestors, parent_axes
 from ..storage import drag_settings, entities, levels
 from .routes import Routes
 
@@ -145,9 +145,3 @@ class Move:
 def to_parent(obj: bpy.types.Object) -> Matrix:
     """Return the matrix that takes a world direction into the space of an object's `location`."""
     return parent_axes(obj).inverted_safe()
-
-
-def ancestors(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:
-    while obj.parent is not None:
-        obj = obj.parent
-        yield obj

@@ -236,15 +236,3 @@ def break_loops(nodes: Iterable[Linked]) -> None:
             if met_from.get(link.parent) is start:
                 link.parent = None
             link = link.parent
-
-
-def parents_first(nodes: Iterable[Linked]) -> Iterable[Linked]:
-    done: dict[Linked, None] = {}
-    for node in nodes:
-        if node.parent and node.parent not in done:
-            chain = [node.parent]
-            while (above := chain[-1].parent) and above not in done:
-                chain.append(above)
-            done |= dict.fromkeys(reversed(chain))
-        done[node] = None
-    return done

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from operator import attrgetter
 
 from ....core.comparing.poses import Pose
 from ....core.edits.relabelling import UniqueNames
@@ -11,13 +12,14 @@ from ....core.errors import ReadError
 from ....core.geometry import rotations
 from ....core.geometry.affine import Affine
 from ....core.geometry.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, round_rotation, rounding_of, shortest_near
+from ....core.graphs import parents_first
 from ....core.model.level import Entity
 from ....core.project.layouts import Container, Layout
 from ....core.vectors import Vec3, length, multiply, normalized, subtract, vec3
 from ..editing import has_key
 from .context import Context, Draft, Member
 from .placement import read_pose
-from .tree import Frame, Node, Placed, Tree, break_loops, parents_first
+from .tree import Frame, Node, Placed, Tree, break_loops
 from .words import CHILD_WORDS, has_word
 
 _THINNEST = 1e-4
@@ -37,7 +39,7 @@ def place_in_world(tree: Tree, entities: list[Entity]) -> None:
     own = dict(zip(tree.entities, unique, strict=True))
     for container, nodes in tree.nodes.items():
         parents, frames = {node.parent for node in nodes}, dict[Node | None, Frame | None]()
-        for node in parents_first(nodes):
+        for node in parents_first(nodes, attrgetter("parent")):
             entity, frame, holder = own.get(node), frames.get(node.parent), node.parent and entity_above(node)
             parent, has_frame = own[holder].id if holder else None, node in parents and container.is_local
             old = node.placed  # From the text's last version.
@@ -130,7 +132,7 @@ def _homes_of_orphans(placed: list[Member], nodes: list[Node], by_node: dict[Nod
 def localised(members: list[Member], layout: Layout, context: Context) -> None:
     """Give each member's entity its local transform. The stored one stays wherever it still fits."""
     parents, frames = {member.parent for member in members}, dict[Member | None, Frame | None]()
-    for member in parents_first(members):
+    for member in parents_first(members, attrgetter("parent")):
         entity, frame = member.entity, frames.get(member.parent)
         was = node.placed if (node := member.node or member.original) else None
         is_untouched = was and entity is was.world and frame == was.above and (was.frame or member not in parents)
