@@ -58,16 +58,5 @@ class Affine(NamedTuple):
         x = normalized(x if any(x) else cross(y, z))
         y = y if any(y) else cross(z, x)
         y = normalized(subtract(y, scaled(x, dot(x, y))))
-        turn = _quaternion(x, y, cross(x, y)) if any(x) and any(y) else rotations.IDENTITY
+        turn = rotations.from_axes(x, y, cross(x, y)) if any(x) and any(y) else rotations.IDENTITY
         return turn, vec3(length(axis) * flip for axis, flip in zip(self.axes, flips, strict=True))
-
-
-def _quaternion(x: Vec3, y: Vec3, z: Vec3) -> Quat:
-    """Each row is the quaternion times one of its own parts. The largest is the most exact."""
-    rows = (
-        (1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]),
-        (x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]),
-        (z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]),
-        (y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]),
-    )
-    return rotations.unit(rows[max(range(4), key=lambda part: rows[part][part])])

@@ -34,6 +34,22 @@ def axes_of(rotation: Quat) -> tuple[Vec3, Vec3, Vec3]:
     )
 
 
+def from_axes(x: Vec3, y: Vec3, z: Vec3) -> Quat:
+    """Invert `axes_of`."""
+    rows = multiples_of(x, y, z)
+    return unit(rows[max(range(4), key=lambda part: rows[part][part])])
+
+
+def multiples_of(x: Vec3, y: Vec3, z: Vec3) -> tuple[Quat, Quat, Quat, Quat]:
+    """Return the rotation that has these axes, times each of its own parts. The largest is the most exact."""
+    return (
+        (1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]),
+        (x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]),
+        (z[0] + x[2], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]),
+        (y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]),
+    )
+
+
 def about_axis(axis: Vec3, angle: float) -> Quat:
     return (*scaled(axis, math.sin(angle / 2)), math.cos(angle / 2))
 

@@ -9,7 +9,7 @@ import numpy as np
 from mathutils import Matrix, Quaternion
 
 from ...core.geometry.numbers import FINE_SCALE_TOLERANCE, LENGTH_DECIMALS, ROTATION_DECIMALS, shortest_near
-from ...core.geometry.rotations import Quat
+from ...core.geometry.rotations import Quat, multiples_of
 from ...core.geometry.space import Space
 from ...core.model.level import Entity
 from ...core.project.settings import Project
@@ -69,16 +69,8 @@ def decompose(matrices: Array) -> Parts:
 
 
 def _quaternions(turns: Array) -> Array:
-    """Each row of `products` is the quaternion times one of its own parts; the largest is the most exact."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = turns
-    products = np.array(
-        [
-            [1 + xx - yy - zz, xy + yx, xz + zx, zy - yz],
-            [xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx],
-            [xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy],
-            [zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz],
-        ]
-    )
+    """As `rotations.from_axes`, whose arithmetic serves for whole columns too."""
+    products = np.array(multiples_of(*turns.swapaxes(0, 1)))
     best: Array = np.choose(products.diagonal().argmax(axis=1), products)
     best /= np.linalg.norm(best, axis=0)
     return best

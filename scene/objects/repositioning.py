@@ -9,6 +9,7 @@ from mathutils import Matrix
 
 from ...core.geometry import rotations
 from ...core.graphs import reachable
+from ...core.vectors import normalized
 from .decomposing import decompose, to_quaternion
 from .matrices import Array, world_matrices, worlds_of
 from .members import Member
@@ -144,9 +145,7 @@ def delta_turn(obj: bpy.types.Object) -> Matrix:
 
 
 def _set_turn(obj: bpy.types.Object, channel: str, turn: Array) -> None:
-    matrix = np.eye(4)
-    matrix[:3, :3] = turn
-    set_rotation(obj, rotations.quat(decompose(matrix[None]).rotations[0].tolist()), channel)
+    set_rotation(obj, rotations.from_axes(*map(normalized, turn.T.tolist())), channel)
 
 
 def set_rotation(obj: bpy.types.Object, rotation: rotations.Quat, channel: str = "rotation") -> None:

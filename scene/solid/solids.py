@@ -10,7 +10,7 @@ from ...core.errors import LevelError, suggest
 from ...core.geometry.fitting import box_between, slope_box, tightest_frame
 from ...core.geometry.numbers import round_lengths, round_rotation
 from ...core.geometry.rays import Box
-from ...core.geometry.rotations import quat
+from ...core.geometry.rotations import from_axes
 from ...core.geometry.triangles import Triangles
 from ...core.model.colliders import COLLIDER, HULL, LAYERS, MESH_SHAPES, SHAPE_HASH, SLOPE, WALL, WAYS_TO_BE_SOLID
 from ...core.model.ids import id_from, new_id
@@ -124,10 +124,6 @@ def ids_from_kinds(wanted: Iterable[Entity], project: Project) -> dict[str, Enti
 
 def derived_entities(fits: Mapping[Member, Fit], project: Project) -> list[Entity]:
     """Return a collider for each solid that has been fitted. Ids must have been settled."""
-    if not fits:
-        return []
-    frames = np.tile(np.eye(4), (len(fits), 1, 1))
-    frames[:, :3, :3] = np.array([fit.box.axes for fit in fits.values()]).transpose(0, 2, 1)
     space = project.space
     return [
         Entity(
@@ -135,11 +131,11 @@ def derived_entities(fits: Mapping[Member, Fit], project: Project) -> list[Entit
             kind=COLLIDER,
             name=collider_name(entities.name_of(member.obj)),
             position=vec3(round_lengths(space.point_to_game(fit.box.center), space.units_per_meter)),
-            rotation=round_rotation(space.rotation_to_game(quat(rotation))),
+            rotation=round_rotation(space.rotation_to_game(from_axes(*fit.box.axes))),
             parent=member.entity_id if entities.is_entity(member.obj) else None,
             fields=_fields_of(member.obj, fit, project),
         )
-        for (member, fit), rotation in zip(fits.items(), decompose(frames).rotations.tolist(), strict=True)
+        for member, fit in fits.items()
     ]
 
 
