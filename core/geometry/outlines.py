@@ -57,7 +57,7 @@ def is_inside(outline: Sequence[Point], point: Point) -> bool:
 
 
 def nearest_on_outline(outline: Sequence[Point], point: Point) -> Point:
-    return min((_nearest_on_edge(a, b, point) for a, b in edges_of(outline)), key=lambda it: math.dist(it, point))
+    return min((nearest_on_edge(a, b, point) for a, b in edges_of(outline)), key=lambda it: math.dist(it, point))
 
 
 def fault_of(outline: Sequence[Point]) -> str | None:
@@ -78,10 +78,10 @@ def _meet(a: Point, b: Point, c: Point, d: Point) -> bool:
     if _turn(a, b, c) * _turn(a, b, d) < 0 and _turn(c, d, a) * _turn(c, d, b) < 0:
         return True
     ends = ((a, b, c), (a, b, d), (c, d, a), (c, d, b))
-    return any(math.dist(_nearest_on_edge(start, end, point), point) < _TOUCHING for start, end, point in ends)
+    return any(math.dist(nearest_on_edge(start, end, point), point) < _TOUCHING for start, end, point in ends)
 
 
-def _nearest_on_edge(a: Point, b: Point, point: Point) -> Point:
+def nearest_on_edge(a: Point, b: Point, point: Point) -> Point:
     along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])
     return _between(a, b, min(max(along / (math.dist(a, b) ** 2 or 1), 0), 1))
 

@@ -78,11 +78,14 @@ def is_world_axis(direction: Vec3) -> bool:
     return direction.count(0) == 2
 
 
-def sliding_normal(view: Vec3) -> Vec3:
+def nearest_axis(direction: Vec3) -> Vec3:
+    return max(UNIT_AXES, key=lambda axis: abs(dot(axis, direction)))
+
+
+def sliding_normal(view: Vec3, up: Vec3 = UP) -> Vec3:
     """Return the plane to slide in: the ground, or in a view along the ground, the upright one most face-on."""
-    if abs(view[2]) > _ALONG_GROUND:
-        return UP
-    return max(UNIT_AXES[:2], key=lambda normal: abs(dot(normal, view)))
+    ground = nearest_axis(up)
+    return ground if abs(dot(ground, view)) > _ALONG_GROUND else nearest_axis(view)
 
 
 def screen_axes(right: Vec3, forward: Vec3) -> tuple[Vec3, Vec3]:

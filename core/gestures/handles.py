@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..geometry.grid import snapped
-from ..geometry.rays import Ray
-from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, length, scaled, subtract
+from ..geometry.outlines import nearest_on_edge
+from ..vectors import ZERO, Vec3, add, length, scaled, subtract
 from .strokes import SpacedPoints
 
 Pixel = tuple[float, float]
@@ -15,7 +15,6 @@ Pixel = tuple[float, float]
 _TURNS = [side * math.radians(degrees) for degrees in (0, 25, 50) for side in (1, -1)][1:]
 _ROW_SPACING = 1.05
 
-_EDGE_ON = 0.15
 _SAME_PLACE = 1e-6
 
 
@@ -27,9 +26,7 @@ class Capsule:
 
     def distance(self, pixel: Pixel) -> float:
         """Return how far a pixel is outside it."""
-        (x, y), run, rise = self.start, self.end[0] - self.start[0], self.end[1] - self.start[1]
-        share = min(max(((pixel[0] - x) * run + (pixel[1] - y) * rise) / (run**2 + rise**2 or 1), 0), 1)
-        return math.dist(pixel, (x + run * share, y + rise * share)) - self.radius
+        return math.dist(pixel, nearest_on_edge(self.start, self.end, pixel)) - self.radius
 
 
 class HandlePacker:
@@ -80,16 +77,6 @@ def dragged_length(start: float, travel: float, step: float | None, least: float
     if step is None:
         return max(start + travel, least)
     return max(snapped(start + travel, step), step if least else 0)
-
-
-def nearest_axis(direction: Vec3) -> Vec3:
-    return max(UNIT_AXES, key=lambda axis: abs(dot(axis, direction)))
-
-
-def point_plane(up: Vec3, ray: Ray) -> Vec3:
-    """Return the normal of the plane that a point slides in: its floor, or if that is edge-on, the one most face-on."""
-    floor = nearest_axis(up)
-    return floor if abs(dot(floor, ray.direction)) > _EDGE_ON else nearest_axis(ray.direction)
 
 
 def insertion_point(points: Sequence[Vec3], index: int, stride: Vec3, origin: Vec3 = ZERO) -> Vec3:

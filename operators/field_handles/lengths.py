@@ -7,8 +7,8 @@ from bpy.props import BoolProperty, FloatProperty, IntProperty
 
 from ...core.errors import LevelError
 from ...core.geometry.numbers import show
-from ...core.gestures.dragging import Slide
-from ...core.gestures.handles import dragged_length, point_plane
+from ...core.gestures.dragging import Slide, sliding_normal
+from ...core.gestures.handles import dragged_length
 from ...core.model.fields import Field
 from ...core.values import as_number
 from ...core.vectors import UP, ZERO, Vec3, add, cross, dot, length, normalized, scaled, vec3
@@ -129,7 +129,7 @@ class LEVELSMITH_OT_drag_radius(HandleOperator):
     def start_gesture(self, context: bpy.types.Context) -> Gesture:
         subject, spec = self.subject_and_field(context)
         ray = subject.ray_in_frame(spec, picking.mouse_ray(context, self.press))
-        if point_plane(UP, ray) == UP:
+        if sliding_normal(ray.direction) == UP:
             slide = Slide.begin(ZERO, UP, in_plane=True, ray=ray)
         else:  # Seen edge-on, the ring is a line.
             slide = Slide.begin(ZERO, normalized(cross(UP, ray.direction)), in_plane=False, ray=ray)

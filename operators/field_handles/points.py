@@ -6,8 +6,7 @@ from bpy.props import BoolProperty, FloatVectorProperty
 from ...core.errors import LevelError
 from ...core.geometry.numbers import are_numbers
 from ...core.geometry.rays import Ray
-from ...core.gestures.dragging import Slide
-from ...core.gestures.handles import nearest_axis, point_plane
+from ...core.gestures.dragging import Slide, nearest_axis, sliding_normal
 from ...core.model.fields import Field
 from ...core.values import as_vec3
 from ...core.vectors import UP, ZERO, add
@@ -61,7 +60,7 @@ class PointGesture(Gesture):
 
     def _take_hold(self, upright: bool) -> None:
         """Go on from where the point and the mouse are now."""
-        direction = nearest_axis(self.up) if upright else point_plane(self.up, self.ray)
+        direction = nearest_axis(self.up) if upright else sliding_normal(self.ray.direction, self.up)
         origin = self.entity.point_in_frame(self.spec, self.item)
         self.upright, self.slide = upright, Slide.begin(origin, direction, in_plane=not upright, ray=self.ray)
 

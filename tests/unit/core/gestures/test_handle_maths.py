@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from levelsmith.core.geometry.rays import Ray
 from levelsmith.core.geometry.rotations import from_euler, rotate
 from levelsmith.core.gestures.blockout import Draft, cell_span, rising_turns, step_span
-from levelsmith.core.gestures.handles import Capsule, HandlePacker, dragged_length, insertion_point, point_plane
-from levelsmith.core.vectors import ZERO, dot, length, normalized, subtract
+from levelsmith.core.gestures.dragging import sliding_normal
+from levelsmith.core.gestures.handles import Capsule, HandlePacker, dragged_length, insertion_point
+from levelsmith.core.vectors import dot, length, normalized, subtract
 
 numbers = st.floats(-100, 100)
 points = st.tuples(numbers, numbers, numbers)
@@ -38,7 +38,7 @@ def test_only_a_radius_reaches_zero():
 
 @given(directions, directions)
 def test_a_point_never_slides_in_a_plane_that_is_edge_on(up, view):
-    assert abs(dot(point_plane(up, Ray(ZERO, view)), view)) > 0.15
+    assert abs(dot(sliding_normal(view, up), view)) > 0.15
 
 
 @given(st.lists(points, min_size=2, max_size=6), st.data())
