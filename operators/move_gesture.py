@@ -89,8 +89,6 @@ class MoveGesture(Gesture):
         return self.move.has_moved() or bool(self.before_wheel)
 
     def cancel(self, context: bpy.types.Context) -> None:
-        if self.turn:
-            self.turn.restore()
         self.move.restore()
         if self.subject and self.before_wheel:
             entities.store_values(self.subject, field_access.kind_of(self.subject), context.scene, self.before_wheel)

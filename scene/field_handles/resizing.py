@@ -47,14 +47,14 @@ class Reshape:
 
     def __init__(self, subject: Subject) -> None:
         obj, self.subject = subject.obj, subject
-        self.before, self.scale = moving.Start.of(obj, subject.project.space), obj.scale.copy()
+        self.before = moving.Start.of(obj, subject.project.space)
         self.children = [(child, child.matrix_parent_inverse.copy()) for child in obj.children if child.is_editable]
 
     def move(self, shift: Vector, stretch: Vec3 = ONES) -> None:
         """Both are from where it began. The stretch is along its own axes."""
         subject = self.subject
         subject.obj.location = self.before.location + self.before.to_parent @ shift
-        subject.obj.scale = self.scale * Vector(stretch)
+        subject.obj.scale = self.before.scale * Vector(stretch)
         matrix = Matrix.Translation(shift) @ subject.matrix @ Matrix.Diagonal((*stretch, 1))
         for child, parent_inverse in self.children:
             child.matrix_parent_inverse = matrix.inverted_safe() @ subject.matrix @ parent_inverse
@@ -73,7 +73,7 @@ class Reshape:
 
     def restore(self) -> None:
         subject = self.subject
-        subject.obj.location, subject.obj.scale = self.before.location, self.scale
+        self.before.restore()
         for spec in (*subject.fields, *subject.kind.shape_fields.values()):
             if spec.name in subject.values and (spec.role in ("size", "offset") or spec.name == OUTLINE):
                 subject.restore(spec)

@@ -9,6 +9,7 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ...core.geometry.bounds import UNBOUNDED, Bounds
+from ...core.geometry.rotations import EULER_ORDERS
 from ...core.geometry.space import Space
 from ...core.gestures.dragging import without_noise
 from ...core.vectors import UNIT_AXES, ZERO, Vec3, add, vec3
@@ -22,11 +23,14 @@ Axes = tuple[Vec3, Vec3, Vec3]
 
 @dataclass(frozen=True)
 class Start:
-    """Where an object was when a move began."""
+    """How an object stood when a move, a turn or a resize began."""
 
     obj: bpy.types.Object
     position: Vec3
     location: Vector
+    rotation: tuple[float, ...]
+    """In the way that its rotation mode stores it."""
+    scale: Vector
     to_parent: Matrix
     """Turns a world offset into a change of `location`."""
     room: Bounds
@@ -36,7 +40,8 @@ class Start:
     def of(cls, obj: bpy.types.Object, space: Space) -> "Start":
         position = vec3(obj.matrix_world.translation)
         room = drag_settings.bounds_of(obj, space).room_from(position)
-        return cls(obj, position, obj.location.copy(), to_parent(obj), room)
+        rotation = getattr(obj, _rotation_property(obj))[:]
+        return cls(obj, position, obj.location.copy(), rotation, obj.scale.copy(), to_parent(obj), room)
 
     def shift(self, offset: Vec3) -> None:
         """Put the object at a world offset from here, as far as its bounds and locks allow."""
@@ -45,6 +50,14 @@ class Start:
 
     def shifted_by(self) -> Vec3:
         return vec3(self.to_parent.inverted_safe() @ (self.obj.location - self.location))
+
+    def restore(self) -> None:
+        self.obj.location, self.obj.scale = self.location, self.scale
+        setattr(self.obj, _rotation_property(self.obj), self.rotation)
+
+
+def _rotation_property(obj: bpy.types.Object) -> str:
+    return "rotation_euler" if obj.rotation_mode in EULER_ORDERS else f"rotation_{obj.rotation_mode.lower()}"
 
 
 def lead_object(context: bpy.types.Context) -> bpy.types.Object | None:
@@ -138,7 +151,7 @@ class Move:
             selection.set_picked_point(self.scene, self.origin)
         for start in self.starts:
             with suppress(ReferenceError):
-                start.obj.location = start.location
+                start.restore()
         self.routes.restore()
 
 

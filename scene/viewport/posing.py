@@ -1,7 +1,5 @@
 """Turns and scales the selection about its lead object, with parents and locks as Blender's own tools treat them."""
 
-from contextlib import suppress
-
 import bpy
 from mathutils import Quaternion, Vector
 
@@ -19,25 +17,18 @@ class Turn(moving.Move):
     def __init__(self, context: bpy.types.Context, axis: Vec3) -> None:
         super().__init__(context)
         self.axis = axis
-        self.stored = [getattr(start.obj, _rotation_property(start.obj))[:] for start in self.starts]
         self.rotations = [(_rotation_of(start.obj), _own_axis(start.obj, axis)) for start in self.starts]
 
     def turn(self, angle: float) -> None:
         if angle == 0:
             self.restore()
             return
-        for start, stored, (rotation, axis) in zip(self.starts, self.stored, self.rotations, strict=True):
-            near = vec3(stored) if len(stored) == 3 else nearest_euler(rotation, "XYZ", (0, 0, 0))
+        for start, (rotation, axis) in zip(self.starts, self.rotations, strict=True):
+            near = vec3(start.rotation) if len(start.rotation) == 3 else nearest_euler(rotation, "XYZ", (0, 0, 0))
             _turn_within_locks(start.obj, compose(about_axis(vec3(axis), angle), rotation), near)
             arm = subtract(start.position, self.origin)
             start.shift(subtract(rotate(about_axis(self.axis, angle), arm), arm))
         self.routes.follow()
-
-    def restore(self) -> None:
-        super().restore()
-        for start, stored in zip(self.starts, self.stored, strict=True):
-            with suppress(ReferenceError):
-                setattr(start.obj, _rotation_property(start.obj), stored)
 
 
 class Stretch(moving.Move):
@@ -46,22 +37,16 @@ class Stretch(moving.Move):
     def __init__(self, context: bpy.types.Context, direction: Vec3 | None) -> None:
         super().__init__(context)
         self.direction = direction
-        self.scales = [(vec3(start.obj.scale), scaled_axes(start.obj, direction)) for start in self.starts]
+        self.axes = [scaled_axes(start.obj, direction) for start in self.starts]
 
     def stretch(self, factor: float) -> None:
-        for start, (scale, axes) in zip(self.starts, self.scales, strict=True):
-            start.obj.scale = [part * factor if axis in axes else part for axis, part in enumerate(scale)]
+        for start, axes in zip(self.starts, self.axes, strict=True):
+            start.obj.scale = [part * factor if axis in axes else part for axis, part in enumerate(start.scale)]
             arm = subtract(start.position, self.origin)
             if self.direction:
                 arm = scaled(self.direction, dot(arm, self.direction))
             start.shift(scaled(arm, factor - 1))
         self.routes.follow()
-
-    def restore(self) -> None:
-        super().restore()
-        for start, (scale, _) in zip(self.starts, self.scales, strict=True):
-            with suppress(ReferenceError):
-                start.obj.scale = scale
 
 
 def scaled_axes(obj: bpy.types.Object, direction: Vec3 | None) -> list[int]:
@@ -85,10 +70,6 @@ def _own_axis(obj: bpy.types.Object, axis: Vec3) -> Vector:
     """Return a world axis in the space that an object's rotation is stored in. A mirror reverses a turn."""
     delta, to_parent = delta_turn(obj), moving.to_parent(obj)
     return (delta.inverted_safe() @ to_parent @ Vector(axis)).normalized() * (-1 if to_parent.is_negative else 1)
-
-
-def _rotation_property(obj: bpy.types.Object) -> str:
-    return "rotation_euler" if obj.rotation_mode in EULER_ORDERS else f"rotation_{obj.rotation_mode.lower()}"
 
 
 def _rotation_of(obj: bpy.types.Object) -> Quat:
