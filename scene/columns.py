@@ -1,6 +1,6 @@
 """Reads Blender's data in bulk: one property of all the items of a collection, or all the settings of one struct."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from typing import Any
 
 import bpy
@@ -31,11 +31,15 @@ def points_of(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
     return points
 
 
-def triangles_in(meshes: Iterable[bpy.types.Mesh]) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """Return the points of meshes as if they were one, and for each triangle the rows of its three."""
-    points, triangles, first = [np.empty((0, 3), np.float32)], [np.empty((0, 3), np.int32)], 0
-    for mesh in meshes:
-        points.append(points_of(mesh))
-        triangles.append(column(mesh.loop_triangles, "vertices", np.int32, 3) + first)
-        first += len(mesh.vertices)
-    return np.concatenate(points), np.concatenate(triangles)
+def triangles_in(mesh: bpy.types.Mesh) -> NDArray[np.int32]:
+    """Return for each triangle the rows of its three points."""
+    return column(mesh.loop_triangles, "vertices", np.int32, 3)
+
+
+def corners_of(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
+    """Return the three points of each triangle."""
+    return points_of(mesh)[triangles_in(mesh)]
+
+
+def corner_uvs(mesh: bpy.types.Mesh, layer: bpy.types.MeshUVLoopLayer) -> NDArray[np.float32]:
+    return column(layer.data, "uv", np.float32, 2)[column(mesh.loop_triangles, "loops", np.int32, 3)]

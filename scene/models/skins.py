@@ -19,7 +19,7 @@ from ...core.files.stamps import Stamp, stamp_of
 from ...core.geometry.affine import Affine
 from ...core.tiles.shapes import Face, triangulated
 from ...core.vectors import vec3
-from ..columns import column, points_of
+from ..columns import column, corner_uvs, corners_of
 from ..objects.matrices import Array
 from .loading import data_of, discard, load_parts
 from .textures import color_node, digest_of_image
@@ -128,13 +128,10 @@ def _skin_of(path: Path, _stamps: tuple[Stamp, ...]) -> Skin:
 
 
 def skin_of_mesh(mesh: bpy.types.Mesh) -> Skin:
-    triangles = mesh.loop_triangles
-    loops = column(triangles, "loops", np.int32, 3)
-    uvs = column(mesh.uv_layers[0].data, "uv", np.float32, 2) if mesh.uv_layers else np.zeros((len(mesh.loops), 2))
     textures = tuple(map(_texture_of, list(mesh.materials) or [None]))
-    paints = column(triangles, "material_index", np.int32).clip(max=len(textures) - 1).astype(np.intp)
-    corners = points_of(mesh)[column(triangles, "vertices", np.int32, 3)].astype(np.float64)
-    return Skin(corners, uvs[loops], paints, textures)
+    paints = column(mesh.loop_triangles, "material_index", np.int32).clip(max=len(textures) - 1).astype(np.intp)
+    uvs = corner_uvs(mesh, mesh.uv_layers[0]) if mesh.uv_layers else np.zeros((len(paints), 3, 2))
+    return Skin(corners_of(mesh).astype(np.float64), uvs, paints, textures)
 
 
 def _texture_of(material: bpy.types.Material | None) -> Array:

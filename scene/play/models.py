@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ...core.cache import UNTIL_LOAD
 from ...core.colors import to_linear
@@ -16,11 +16,11 @@ from ...core.files.gltf import DAMAGED, Glb
 from ...core.project.tile_pictures import Picture
 from ...core.tiles.shapes import Face, triangulated
 from ...exporters.glb.surfaces import Surface, surfaces_of
-from ..columns import column, points_of
+from ..columns import column, corner_uvs, corners_of
 from ..models.textures import color_node
 
 Floats = NDArray[np.float32]
-_PLAIN = (0.6, 0.6, 0.6)
+_PLAIN, _WHITE = (0.6, 0.6, 0.6), (1, 1, 1)
 _LARGEST_TEXTURE = 1024
 _GAMMA = 2.2
 
@@ -51,6 +51,9 @@ class Part:
     image: Texture = None
     uvs: Floats | None = None
 
+    def textured(self, image: Texture, uvs: ArrayLike) -> "Part":
+        return Part(self.points, self.colors, image, np.asarray(uvs, np.float32).reshape(-1, 2))
+
 
 Model = list[Part]
 
@@ -69,26 +72,21 @@ def from_faces(faces: list[Face]) -> Model:
 def from_picture(picture: Picture, sheet: Pixels) -> Model:
     size = (sheet.rows.shape[1], sheet.rows.shape[0])
     corners = [quad[at] for quad in picture.faces(size) for at in (0, 1, 2, 0, 2, 3)]
-    part = plain_part([corner.point for corner in corners], (1, 1, 1))
     uvs = np.divide([corner.pixel for corner in corners], size) * (1, -1) + (0, 1)
-    return [Part(part.points, part.colors, sheet, uvs.astype(np.float32))]
+    return [plain_part([corner.point for corner in corners], _WHITE).textured(sheet, uvs)]
 
 
 def from_object(evaluated: bpy.types.Object) -> Model:
     mesh = evaluated.data
-    triangles = mesh.loop_triangles
-    loops = column(triangles, "loops", np.int32, 3)
-    points = points_of(mesh)[column(triangles, "vertices", np.int32, 3)]
-    slots = column(triangles, "material_index", np.int32)
+    points, slots = corners_of(mesh), column(mesh.loop_triangles, "material_index", np.int32)
     materials = [slot.material and slot.material.original for slot in evaluated.material_slots] or [None]
     parts = []
     for slot in np.unique(slots).tolist():
         color, image = _look_of(materials[min(slot, len(materials) - 1)])
         if image and mesh.uv_layers.active:
-            part = plain_part(points[slots == slot], (1, 1, 1))
-            uvs = column(mesh.uv_layers.active.data, "uv", np.float32, 2)[loops[slots == slot].ravel()]
-            library = image.library.filepath if image.library else None
-            parts.append(Part(part.points, part.colors, (image.name, library), uvs))
+            key = (image.name, image.library.filepath if image.library else None)
+            uvs = corner_uvs(mesh, mesh.uv_layers.active)[slots == slot]
+            parts.append(plain_part(points[slots == slot], _WHITE).textured(key, uvs))
         else:
             parts.append(plain_part(points[slots == slot], color))
     return parts
@@ -112,8 +110,8 @@ def _parts_of(surface: Surface, folder: Path) -> Iterator[Part]:
     uvs = surface.attributes.get(f"TEXCOORD_{texture.get('texCoord', 0)}")
     source = document["textures"][texture["index"]].get("source") if texture else None
     if uvs and source is not None and (pixels := _pixels_of(model.image_content(document["images"][source], folder))):
-        part = plain_part(points, material.get("baseColorFactor", (1, 1, 1)))
-        yield Part(part.points, part.colors, pixels, (np.array(uvs)[corners] * (1, -1) + (0, 1)).astype(np.float32))
+        part = plain_part(points, material.get("baseColorFactor", _WHITE))
+        yield part.textured(pixels, np.array(uvs)[corners] * (1, -1) + (0, 1))
     else:
         yield plain_part(points, material.get("baseColorFactor", _PLAIN))
 

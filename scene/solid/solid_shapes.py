@@ -10,7 +10,7 @@ from mathutils.geometry import tessellate_polygon
 from numpy.typing import NDArray
 
 from ...core.vectors import Vec3, normalized, vec3
-from ..columns import triangles_in
+from ..columns import points_of, triangles_in
 from ..objects.instance_sources import instanced_collection
 from ..objects.matrices import Array, member_matrix
 from ..objects.members import GEOMETRY_TYPES, Member
@@ -46,6 +46,9 @@ class Shape:
         normals = np.cross(b - a, c - a)
         largest = normals[np.argsort(-np.linalg.norm(normals, axis=1), kind="stable")[:_MOST_NORMALS]]
         return [normalized(vec3(normal)) for normal in largest.tolist() if any(normal)]
+
+
+_NOTHING = Shape(np.empty((0, 3)), np.empty((0, 3), np.int32))
 
 
 class Shapes:
@@ -127,8 +130,7 @@ def _read_evaluated(obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph) -> Sh
 
 
 def _read(mesh: bpy.types.Mesh | None) -> Shape:
-    points, triangles = triangles_in([mesh] if mesh else [])
-    return Shape(points.astype(np.float64), triangles)
+    return Shape(points_of(mesh).astype(np.float64), triangles_in(mesh)) if mesh else _NOTHING
 
 
 def _joined(parts: list[Shape]) -> Shape | None:

@@ -9,7 +9,7 @@ from ...core.geometry.numbers import round_length
 from ...core.geometry.triangles import Triangles
 from ...core.tiles.looks import Look
 from ...exporters.glb.triangles import triangles_of
-from ..columns import triangles_in
+from ..columns import corners_of
 from ..models import library
 from ..storage import levels, marks
 
@@ -29,8 +29,8 @@ def model_triangles(path: Path) -> Triangles | None:
     if (model := loaded_model(path)) is None:
         return None
     if (digest := model[marks.DIGEST]) not in _by_digest:
-        points, faces = triangles_in(part.data for part in model.objects)
-        _by_digest[digest] = Triangles.of([(x, z, -y) for x, y, z in points[faces.ravel()].tolist()])
+        corners = (corner for part in model.objects for corner in corners_of(part.data).reshape(-1, 3).tolist())
+        _by_digest[digest] = Triangles.of([(x, z, -y) for x, y, z in corners])
     return _by_digest[digest]
 
 

@@ -23,7 +23,7 @@ from ...core.bulk import without_garbage_collection
 from ...core.cache import UNTIL_UNDO
 from ...core.geometry.rays import Ray
 from ...core.vectors import Vec3
-from ..columns import triangles_in
+from ..columns import points_of, triangles_in
 from ..editing.placing import mesh_bounds
 from ..objects.instance_sources import node_modifiers
 from ..objects.matrices import Array
@@ -215,7 +215,7 @@ def _instances_of(owners: set[bpy.types.Object], depsgraph: bpy.types.Depsgraph)
         if instance.is_instance and (owner := instance.parent.original) in stale and instance.object.type == "MESH":
             mesh = instance.object.data
             if (address := mesh.as_pointer()) not in shapes:
-                shapes[address] = Triangles(*triangles_in([mesh]))
+                shapes[address] = Triangles(points_of(mesh), triangles_in(mesh))
             found[owner][0].append(shapes[address])
             found[owner][1].append(instance.matrix_world.copy())
     for obj in stale:
