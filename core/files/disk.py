@@ -180,6 +180,13 @@ def list_folder(folder: Path) -> list[Path]:
     return paths
 
 
+def list_if_readable(folder: Path) -> list[Path]:
+    """For a search, in which a folder that can't be read is as good as empty."""
+    with contextlib.suppress(OSError):
+        return sorted(folder.iterdir())
+    return []
+
+
 def _replace_patiently(source: Path, target: Path) -> None:
     """Windows can't replace a file while a game, an editor or a virus scanner is reading it."""
     for seconds in _RETRY_SECONDS:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...core.errors import ReadError
-from ...core.files.disk import read_text
+from ...core.files.disk import list_if_readable, read_text
 from ...core.project.layouts import Asset, AssetTable, Keys, Slot, join_keys
 from ...core.values import Raw, RawMap, Value
 from ..engines.editing import members, value_at
@@ -176,7 +176,7 @@ def _by_registry(survey: Survey, places: list[Keys], file: Path, syntax: Syntax)
     ids = {str(value) for keys in places for value in survey.given(keys) if len(str(value)) > 3}
     if not ids:
         return
-    neighbours = (path for folder in file.parents[:3] for path in listing(folder) if path != file)
+    neighbours = (path for folder in file.parents[:3] for path in list_if_readable(folder) if path != file)
     for other in islice((path for path in neighbours if _REGISTRY_NAME.search(path.name)), _MOST_REGISTRIES):
         with suppress(ReadError):
             text = read_text(other, _LARGEST_REGISTRY).content
@@ -240,12 +240,6 @@ def is_model(text: Value) -> bool:
     return isinstance(text, str) and (is_model_path(text) or _ENGINE_MODEL.fullmatch(text) is not None)
 
 
-def listing(folder: Path) -> list[Path]:
-    with suppress(OSError):
-        return sorted(folder.iterdir())
-    return []
-
-
 def located(asset: Asset, survey: Survey, scene: Value, file: Path, syntax: Syntax) -> Models:
     assets = Assets(scene, syntax, [file.parent])
     values = list(dict.fromkeys(value for keys in asset.slot.paths for value in survey.given(keys)))
@@ -269,8 +263,8 @@ def _shown(assets: Assets, asset: Asset, values: list[Value]) -> list[str]:
 def _likeliest_folder(paths: list[str], file: Path) -> Path | None:
     """Return the folder near a file from which the most paths lead to a file, if any do."""
     above = file.parents[:_FOLDERS_UP]
-    beside = [path for folder in above[:3] for path in listing(folder)[:_MOST_TRIED] if _is_folder(path)]
-    below = [path for folder in beside for path in listing(folder)[:_MOST_TRIED]]
+    beside = [path for folder in above[:3] for path in list_if_readable(folder)[:_MOST_TRIED] if _is_folder(path)]
+    below = [path for folder in beside for path in list_if_readable(folder)[:_MOST_TRIED]]
     folders = (*above, *beside, *(path for path in below if has_word(path.name, ("models", "meshes"))))
     counts = {folder: sum(_is_file(folder / path) for path in paths[:_MOST_TRIED]) for folder in folders}
     best = max(counts, key=counts.__getitem__)

@@ -1,10 +1,11 @@
 """Files that a level names and the game would not find."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path, PureWindowsPath
 
+from ...files.disk import list_if_readable
 from ...model.links import GEOMETRY_SETTINGS
 from ...names import composed, folded
 from ...values import Value
@@ -40,7 +41,7 @@ def misspelled_assets(subject: Subject) -> Iterator[Finding]:
 
 def _misspelled(subject: Subject) -> Iterator[tuple[Column, dict[str, str | None]]]:
     """Yield each column with paths that aren't a file's, and their real spellings, or None where there is no file."""
-    finder, file = _Finder(), subject.game.files.get(subject.level.name)
+    listing, file = cache(_listing), subject.game.files.get(subject.level.name)
     for column in subject.columns:
         if column.spec and column.spec.is_path:
             folder = subject.project.root
@@ -51,7 +52,7 @@ def _misspelled(subject: Subject) -> Iterator[tuple[Column, dict[str, str | None
         if folder:
             paths = {value for value in column.values if isinstance(value, str)}
             paths.update(path for value in column.values if isinstance(value, list) for path in _paths_in(value))
-            wrong = {path: real for path in paths if path and (real := finder.spelling(folder, path)) != path}
+            wrong = {path: real for path in paths if path and (real := _spelling(folder, path, listing)) != path}
             if wrong:
                 yield column, wrong
 
@@ -60,32 +61,24 @@ def _paths_in(value: Value) -> list[str]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
-class _Finder:
-    """Goes by folders' listings, because Windows and macOS would open a path in any case."""
-
-    def __init__(self) -> None:
-        self._listing = cache(_listing)
-
-    def spelling(self, folder: Path, path: str) -> str | None:
-        if PureWindowsPath(path).anchor:  # It would work on one machine at best.
+def _spelling(folder: Path, path: str, listing: Callable[[Path], dict[str, list[str]]]) -> str | None:
+    """Go by folders' listings, because Windows and macOS would open a path in any case."""
+    if PureWindowsPath(path).anchor:  # It would work on one machine at best.
+        return None
+    parts = []
+    for part in path.replace("\\", "/").split("/"):
+        names = [part] if part in ("", ".", "..") else listing(folder).get(folded(part))
+        if not names:
             return None
-        parts = []
-        for part in path.replace("\\", "/").split("/"):
-            names = [part] if part in ("", ".", "..") else self._listing(folder).get(folded(part))
-            if not names:
-                return None
-            # macOS opens a name whose accents it lists apart, and git gives other systems the joined one.
-            is_right = part in names or (part in map(composed, names) and (folder / part).exists())
-            parts.append(part if is_right else min(names))
-            folder /= parts[-1]
-        return "/".join(parts) if os.path.isfile(folder) else None  # noqa: PTH113 (this one never raises)
+        # macOS opens a name whose accents it lists apart, and git gives other systems the joined one.
+        is_right = part in names or (part in map(composed, names) and (folder / part).exists())
+        parts.append(part if is_right else min(names))
+        folder /= parts[-1]
+    return "/".join(parts) if os.path.isfile(folder) else None  # noqa: PTH113 (this one never raises)
 
 
 def _listing(folder: Path) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
-    try:
-        for entry in folder.iterdir():
-            names.setdefault(folded(entry.name), []).append(entry.name)
-    except OSError:
-        return {}
+    for entry in list_if_readable(folder):
+        names.setdefault(folded(entry.name), []).append(entry.name)
     return names
