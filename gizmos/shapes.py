@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..core.vectors import Vec3
 from ..scene.objects.matrices import Array
+from ..scene.solid.solid_shapes import walls_between
 
 
 def loop(points: ArrayLike) -> Array:
@@ -76,12 +77,7 @@ def edges(triangles: Array) -> Array:
 
 
 def _skin(rings: list[Array]) -> Array:
-    quads = [
-        (lower[index - 1], lower[index], upper[index], upper[index - 1])
-        for lower, upper in itertools.pairwise(rings)
-        for index in range(len(lower))
-    ]
-    triangles = fan(quads).reshape(-1, 3, 3)
+    triangles = walls_between(np.array(rings))
     sides = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2)
     proper: Array = triangles[sides.min(axis=1) > 1e-9]  # A quad that ends in a point is one triangle.
     return proper.reshape(-1, 3)
