@@ -10,8 +10,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..files.model_files import MODEL_SUFFIXES
+from ..geometry.triangles import Triangle
 from ..names import composed
-from ..vectors import Vec3, cross, normalized, subtract, vec3
+from ..vectors import Vec3, subtract, vec3
 
 
 class Hit(NamedTuple):
@@ -48,11 +49,10 @@ class Model:
 
     @cached_property
     def size(self) -> Vec3:
-        return vec3(high - low for low, high in zip(self.low, self.high, strict=True))
+        return subtract(self.high, self.low)
 
     def normals(self) -> list[Vec3]:
-        corners = (map(vec3, triangle) for triangle in self.triangles)
-        return [normalized(cross(subtract(b, a), subtract(c, a))) for a, b, c in corners]
+        return [Triangle(*map(vec3, corners)).normal for corners in self.triangles]
 
     def middle(self, axis: int) -> float:
         return (self.low[axis] + self.high[axis]) / 2
