@@ -1,7 +1,7 @@
 """Makes each entity show its model: its `model` field's, else its kind's, else its picture."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 import bpy
 
@@ -19,32 +19,24 @@ from .looks import Looks
 MODEL_FIELD = "model"
 
 
-def _wanted(obj: bpy.types.Object, scene: bpy.types.Scene, looks: Looks) -> tuple[str, marks.Variant] | None:
-    """Return the path of the model that an object should show, and how the engine takes it."""
-    if not entities.is_entity(obj):
-        return None
-    kind = levels.project_of(scene).kind(entities.kind_name(obj))
+def _chosen(kind: Kind, field: Callable[[str, Value], Value], look: Look) -> tuple[str, marks.Variant] | None:
+    """Return the path of the model that an entity should show, and how the engine takes it."""
     spec = kind.fields.get(MODEL_FIELD)
-    own = id_properties.get_field(obj, MODEL_FIELD, spec.default) if spec and spec.is_path else None
-    return _chosen(kind, own, looks.of_object(obj))
-
-
-def _chosen(kind: Kind, own: Value, look: Look) -> tuple[str, marks.Variant] | None:
+    own = field(MODEL_FIELD, spec.default) if spec and spec.is_path else None
     whole = marks.Variant(scale=look.scale, is_z_up=look.up == "z", is_raw=look.has_raw_fbx)
     part = whole if look.mesh is None else whole._replace(mesh=look.mesh)
     choices = ((own, whole), (look.model, part), (kind.model, marks.AS_IMPORTED))
     return next(((path, it) for path, it in choices if path and isinstance(path, str) and path.isprintable()), None)
 
 
-def _picture_model(obj: bpy.types.Object, scene: bpy.types.Scene) -> bpy.types.Collection | None:
+def _picture_model(obj: bpy.types.Object, kind: Kind, scene: bpy.types.Scene) -> bpy.types.Collection | None:
     """Without a box, it is as large as a cell."""
-    project = levels.project_of(scene)
-    kind = project.kind(entities.kind_name(obj)) if entities.is_entity(obj) else None
-    if kind is None or f"{FIELD_PREFIX}image" not in kind.fields:
+    if f"{FIELD_PREFIX}image" not in kind.fields:
         return None
-    values, cell = entities.values_of(obj, kind, scene), levels.grid_of(scene).tile / project.space.units_per_meter
+    space = levels.project_of(scene).space
+    values, cell = entities.values_of(obj, kind, scene), levels.grid_of(scene).tile / space.units_per_meter
     size, picture = kind.size_in(values), picture_in(values)
-    box = project.space.size_to_blender(size, kind.aimed) if size else (cell, cell, 0)
+    box = space.size_to_blender(size, kind.aimed) if size else (cell, cell, 0)
     return images.model_for(picture, box, scene) if picture else None
 
 
@@ -53,10 +45,8 @@ def load_ahead(arriving: Iterable[Entity], scene: bpy.types.Scene, source: Sourc
     project, looks, wanted = levels.project_of(scene), Looks(scene, source), []
     for entity in arriving:
         kind, look = project.kind(entity.kind), looks.of(entity)
-        spec = kind.fields.get(MODEL_FIELD)
         if not (kind.aimed or look.shape):
-            own = entity.fields.get(MODEL_FIELD, spec.default) if spec and spec.is_path else None
-            wanted.append(_chosen(kind, own, look))
+            wanted.append(_chosen(kind, entity.fields.get, look))
     for path, variant in filter(None, dict.fromkeys(wanted)):
         library.model_for(library.file_for(path, scene), variant)
 
@@ -73,8 +63,11 @@ def show(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
     model_at = cache(lambda path, variant: library.model_for(library.file_for(path, scene), variant))
     looks = Looks(scene)
     for obj in [obj for obj in objects if can_show(obj)]:
-        wanted = _wanted(obj, scene, looks)
-        model = model_at(*wanted) if wanted else _picture_model(obj, scene)
+        model = None
+        if entities.is_entity(obj):
+            kind = levels.project_of(scene).kind(entities.kind_name(obj))
+            wanted = _chosen(kind, partial(id_properties.get_field, obj), looks.of_object(obj))
+            model = model_at(*wanted) if wanted else _picture_model(obj, kind, scene)
         # Set Origin shifts the model for all that show it, but not in the game.
         if model and any(model.instance_offset):
             model.instance_offset = (0, 0, 0)
