@@ -7,7 +7,6 @@ from ..geometry.numbers import round_lengths, round_rotation
 from ..geometry.space import Space
 from ..model.curve_field import with_spare_curve
 from ..model.fields import Field
-from ..model.kinds import Kind
 from ..model.level import Entity, Level
 from ..project.settings import Project
 from ..tiles.conversion import convert_layers
@@ -28,27 +27,18 @@ def convert_level(level: Level, space: Space, project: Project) -> Level:
 
 
 def convert_settings(settings: Values, old: Space, new: Space, project: Project) -> Values:
-    settings = convert_fields(settings, project.level_fields, old, new)
+    settings = _convert_fields(settings, project.level_fields, old, new)
     if not isinstance(stated := settings.get("grid"), dict):
         return settings
     grid = Grid.from_setting(stated, Grid(old.units_per_meter))
     return settings | {"grid": stated | grid.converted(old, new).to_setting()}
 
 
-def convert_fields(values: Values, specs: dict[str, Field], old: Space, new: Space, aimed: bool = False) -> Values:
+def _convert_fields(values: Values, specs: dict[str, Field], old: Space, new: Space, aimed: bool = False) -> Values:
     specs = with_spare_curve(specs, values)
     return {
         name: specs[name].converted(value, old, new, aimed) if name in specs else value
         for name, value in values.items()
-    }
-
-
-def convert_components(
-    components: dict[str, Values], kind: Kind, old: Space, new: Space, project: Project
-) -> dict[str, Values]:
-    return {
-        name: convert_fields(values, project.component(name).fields, old, new, kind.aimed)
-        for name, values in components.items()
     }
 
 
@@ -61,6 +51,9 @@ def convert_entity(entity: Entity, old: Space, new: Space, project: Project) -> 
         position=vec3(round_lengths(position, new.units_per_meter)),
         rotation=round_rotation(rotation),
         scale=new.local_axes(kind.aimed).swap(old.local_axes(kind.aimed).swap(entity.scale)),
-        fields=convert_fields(entity.fields, kind.possible_fields, old, new, kind.aimed),
-        components=convert_components(entity.components, kind, old, new, project),
+        fields=_convert_fields(entity.fields, kind.possible_fields, old, new, kind.aimed),
+        components={
+            name: _convert_fields(values, project.component(name).fields, old, new, kind.aimed)
+            for name, values in entity.components.items()
+        },
     )

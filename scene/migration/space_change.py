@@ -8,16 +8,10 @@ from collections.abc import Mapping, Sequence
 
 import bpy
 
-from ...core.edits.space_conversion import (
-    convert_components,
-    convert_entity,
-    convert_fields,
-    convert_level,
-    convert_settings,
-)
+from ...core.edits.space_conversion import convert_entity, convert_level, convert_settings
 from ...core.errors import LevelError
 from ...core.geometry.space import Space
-from ...core.model.level import Level
+from ...core.model.level import Entity, Level
 from ...core.project.settings import Project
 from ...core.values import Value, Values, same_value
 from .. import feedback, projects
@@ -94,9 +88,11 @@ def _convert(scenes: Sequence[bpy.types.Scene], owners: _Owners, new: Space, pro
             continue
         kind, old = as_stored[scene].kind(entities.kind_name(obj)), spaces[scene]
         values, components = entities.values_of(obj, kind, scene), id_properties.get(obj, entities.COMPONENTS, {})
-        new_values, new_components = convert_fields(values, kind.possible_fields, old, new, kind.aimed), components
+        stored = Entity("", kind.name, "", fields=values, components=entities.components_of(obj))
+        converted = convert_entity(stored, old, new, project)
+        new_values, new_components = converted.fields, components
         if entities.is_readable(entities.COMPONENTS, components):
-            new_components = convert_components(components, kind, old, new, project)
+            new_components = converted.components
         elif obj.is_editable and (obj.users_scene or obj in sharing.objects_of(scene)):
             cause = entities.why_unreadable(obj, entities.COMPONENTS)
             raise UnconvertibleError(f"Nothing was converted to the project's new space, because {cause}")
