@@ -53,7 +53,6 @@ def replace_asset(scene: bpy.types.Scene, old: str, new: str) -> list[str]:
     file_steps.note(
         partial(_write, project, rewrites, before, after), partial(_write, project, reversals, after, before)
     )
-    _reload(project)
     display.show_all()
     return sorted(changed) + [project.file.name] * (edited != text)
 
@@ -63,9 +62,3 @@ def _write(project: Project, rewrites: list[Rewrite], old: Contents, new: Conten
     if stale := [path for path, content in old.items() if read_bytes(path) != content]:
         raise LevelError(f"{stale[0]} has changed since the asset was replaced")
     open_levels.write_files(project, rewrites, new)
-    _reload(project)
-
-
-def _reload(project: Project) -> None:
-    for level in open_levels.open_levels(project):
-        projects.refresh(level)

@@ -77,8 +77,6 @@ def _rename_files(project: Project, rename: LevelRename) -> set[str]:
     """Return the level's id in its renamed file."""
     rewrites, also = plan_rename(project, rename, open_levels.own_files(project))
     open_levels.write_files(project, rewrites, also)
-    for scene in open_levels.open_levels(project):
-        projects.refresh(scene)
     return {rewrite.new.level.id for rewrite in rewrites if rewrite.old.level.id in rename.level_ids}
 
 

@@ -125,6 +125,8 @@ def write_files(project: Project, rewrites: list[Rewrite], also: Contents | None
     paths = own_paths(project)
     write_rewrites(rewrites, also)
     note_rewrites(rewrites, paths)
+    for scene in paths:  # The project file may be among the others.
+        projects.refresh(scene)
 
 
 def note_rewrites(rewrites: list[Rewrite], paths: dict[bpy.types.Scene, Path | None]) -> None:
