@@ -12,17 +12,17 @@ from ...core.files.gltf import Glb
 from ...core.geometry.space import DEFAULT_SPACE
 from ...core.model.colliders import COLLIDER
 from ...core.model.level import Level
+from ...core.model.links import GEOMETRY_SETTINGS
 from ...core.project.settings import Project
 from ...core.vectors import ONES
 from ...exporters.format import Format
 from ...exporters.glb.collision import CollisionFile, Node, collision_glb
 from ...exporters.project.overwriting import OverwriteError, is_model_among, is_newer_art
-from ..objects.members import Contents
+from ..objects.members import Contents, Member
 from ..objects.missing_data import IncompleteError, missing_libraries
 from ..storage import export_history, id_properties, levels, own_file
+from ..tiles import chunks, layers
 from ..tiles.file_form import tile_geometry_name
-from ..tiles.layers import OWNS_GEOMETRY
-from ..tiles.meshes import tile_art, without_tiles
 from .meshes import to_model
 from .object_losses import object_losses
 from .uv_noise import same_on_disk
@@ -39,9 +39,9 @@ class Art:
         self._scene, self._contents, self._project = scene, contents, project
         self._path, self._format, self._force = path, format, force
         self.members = contents.art()
-        self._modelled = without_tiles(self.members) if format.has_tile_geometry else self.members
+        self._modelled, tiles = split_by_model(scene, self.members, format)
         self._model = to_model(scene, self._modelled, levels.name_of(scene))
-        self._tiles = to_model(scene, tile_art(scene) if format.has_tile_geometry else [], levels.name_of(scene))
+        self._tiles = to_model(scene, tiles, levels.name_of(scene))
         self._models: Files = {}
         self._tile_models: Files = {}
         self.glbs: Files = {}
@@ -55,7 +55,7 @@ class Art:
     def add_to(self, level: Level) -> Level:
         """Return the level with its models named in its settings."""
         level = self._with_geometry(level)
-        if self._format.has_tile_geometry and self._scene.get(OWNS_GEOMETRY):
+        if self._format.has_tile_geometry and self._scene.get(layers.OWNS_GEOMETRY):
             level = self._with_tile_geometry(level)
         self.glbs = self._models | self._tile_models
         if self._format.needs_png:
@@ -151,8 +151,24 @@ class Art:
         return len(self._format.package(level, self.glbs, self._path, self._project).files) > len(self.glbs)
 
 
+def split_by_model(scene: bpy.types.Scene, art: list[Member], format: Format) -> tuple[list[Member], list[Member]]:
+    """Return what goes into the level's .glb, and the chunks for that of its tiles, if it has asked for one."""
+    if not format.has_tile_geometry:
+        return art, []
+    # Tiles that are seen through a collection instance are in no layer of this level, so they are art.
+    meshes = [member for member in art if member.instancers or not chunks.is_chunk(member.obj)]
+    exported = layers.exported_layers(scene) if scene.get(layers.OWNS_GEOMETRY) else ()
+    seen = (layer for layer in exported if not _is_unseen(layer))
+    return meshes, [Member(chunk) for layer in seen for chunk in chunks.chunks_of(layer).values()]
+
+
+def _is_unseen(layer: bpy.types.Collection) -> bool:
+    """Such as a map's collision layer, which would cover its pictures."""
+    return layer.hide_viewport and (layers.read_header(layer).spelling or {}).get("visible") is False
+
+
 def remember_geometry(scene: bpy.types.Scene, exported: Level, has_art: bool) -> None:
-    for key in ("geometry", "tile_geometry"):
+    for key in GEOMETRY_SETTINGS:
         if key in exported.settings:
             id_properties.put_field(scene, key, exported.settings[key])
         else:

@@ -7,13 +7,12 @@ from ...core.errors import LevelError
 from ...core.project.settings import Project
 from ...exporters.project.overwriting import fingerprint
 from ..art.digest import quick_digest
-from ..art.files import Files
+from ..art.files import Files, split_by_model
 from ..objects.members import Member, art_members
 from ..reading.open_levels import KnownLevel, ProjectLevels
 from ..runtime.lifecycle import Update
 from ..storage import export_history, id_properties, level_record, levels, own_file
 from ..storage.level_record import Record
-from ..tiles.meshes import tile_art, without_tiles
 from . import art_owner, outside_changes
 
 _MOST_COMPARED = 5000
@@ -116,9 +115,7 @@ def _art_differs(scene: bpy.types.Scene, project: Project) -> bool:
     if record.art and record.glb == glb:
         return record.art != art
     if not glb:
-        if own_file.format_of(scene, project).has_tile_geometry:
-            return bool(without_tiles(members) or tile_art(scene))
-        return bool(members)
+        return any(split_by_model(scene, members, own_file.format_of(scene, project)))
     # The .glb was exported on another computer, presumably from the .blend that came with it.
     with level_record.editing(project.root, scene.levelsmith.level_id) as record:
         record.art, record.glb = art, glb
