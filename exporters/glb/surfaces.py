@@ -99,7 +99,7 @@ def _instances(glb: Glb, node: Json, world: Affine) -> list[Affine]:
 
 def _as_triangles(indices: list[int], mode: int) -> list[int]:
     if mode == TRIANGLES:
-        return indices
+        return indices[: len(indices) // 3 * 3]
     # Every other triangle of a strip is turned over, so that all face the same way.
     triangles = (
         (indices[at], indices[at + 1 + at % 2], indices[at + 2 - at % 2])

@@ -27,8 +27,7 @@ def triangles_of(path: Path) -> Triangles | None:
             if not still:
                 widest = max(surfaces, key=lambda it: _diagonal(it.attributes["POSITION"]))
                 still = [it for it in surfaces if it.name == widest.name]
-            whole = ((it.attributes["POSITION"], it.indices[: len(it.indices) // 3 * 3]) for it in still)
-            corners = [vec3(points[index]) for points, indices in whole for index in indices]
+            corners = [vec3(it.attributes["POSITION"][index]) for it in still for index in it.indices]
             return Triangles.of(corners) if corners and math.isfinite(sum(map(sum, corners))) else None
     except LevelError:
         return None

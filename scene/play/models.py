@@ -1,6 +1,5 @@
 """Triangles to draw and to stand on, from a Blender mesh or a .glb. Points are in Blender's axes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -95,25 +94,22 @@ def from_object(evaluated: bpy.types.Object) -> Model:
 def from_glb(path: Path) -> Model:
     """Not for drawing code, because decoding a texture takes an image in the .blend for a moment."""
     try:
-        return [part for surface in surfaces_of(Glb.read(path)) for part in _parts_of(surface, path.parent)]
+        return [_part_of(surface, path.parent) for surface in surfaces_of(Glb.read(path))]
     except DAMAGED:
         raise ReadError("it is not a plain .glb", file=path) from None
 
 
-def _parts_of(surface: Surface, folder: Path) -> Iterator[Part]:
-    if not (corners := surface.indices[: len(surface.indices) // 3 * 3]):
-        return
+def _part_of(surface: Surface, folder: Path) -> Part:
     model, document, index = surface.source, surface.source.document, surface.primitive.get("material")
     material = {} if index is None else document["materials"][index].get("pbrMetallicRoughness", {})
-    x, y, z = np.array(surface.attributes["POSITION"], np.float32)[corners].T
+    x, y, z = np.array(surface.attributes["POSITION"], np.float32)[surface.indices].T
     points, texture = np.column_stack((x, -z, y)), material.get("baseColorTexture", {})
     uvs = surface.attributes.get(f"TEXCOORD_{texture.get('texCoord', 0)}")
     source = document["textures"][texture["index"]].get("source") if texture else None
     if uvs and source is not None and (pixels := _pixels_of(model.image_content(document["images"][source], folder))):
         part = plain_part(points, material.get("baseColorFactor", _WHITE))
-        yield part.textured(pixels, np.array(uvs)[corners] * (1, -1) + (0, 1))
-    else:
-        yield plain_part(points, material.get("baseColorFactor", _PLAIN))
+        return part.textured(pixels, np.array(uvs)[surface.indices] * (1, -1) + (0, 1))
+    return plain_part(points, material.get("baseColorFactor", _PLAIN))
 
 
 def _pixels_of(content: bytes) -> Pixels | None:
