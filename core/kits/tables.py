@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from ..edits.relabelling import UniqueNames
-from ..parsing.toml_editing import with_keys
+from ..parsing.toml_editing import KeyPath, with_keys
 from ..project.sections.tiles import Tiles
 from ..project.tile_parts import PIECES, Piece
-from ..values import Raw
+from ..values import Raw, RawMap
 from .grouping import Found
 
 
@@ -32,11 +32,13 @@ def new_names(found: Iterable[Found], tiles: Tiles, taken: Collection[str]) -> l
     return new
 
 
-def with_type(text: str, name: str, found: Found) -> str:
-    parts = {part: _spelled(variants) for part, variants in found.parts.items()}
-    text = with_keys(text, ("tiles", name), found.keys | {key: it for key, it in parts.items() if key not in PIECES})
-    models = {key: it for key, it in parts.items() if key in PIECES}
-    return with_keys(text, ("tiles", name, "models"), models) if models else text
+def tables_of(types: Iterable[tuple[str, Found]]) -> dict[KeyPath, RawMap]:
+    tables: dict[KeyPath, RawMap] = {}
+    for name, found in types:
+        parts = {part: _spelled(variants) for part, variants in found.parts.items()}
+        tables["tiles", name] = found.keys | {key: it for key, it in parts.items() if key not in PIECES}
+        tables["tiles", name, "models"] = {key: it for key, it in parts.items() if key in PIECES}
+    return tables
 
 
 def with_part(text: str, name: str, part: str, variants: Sequence[Piece]) -> str:

@@ -1,7 +1,7 @@
 """Changes keys in a TOML text and leaves the rest, comments included, as it was written."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import tomlkit
@@ -48,6 +48,21 @@ def with_keys(text: str, path: KeyPath, changes: RawMap, header: int | None = No
     return _verified(edited, expected, path)
 
 
+def with_tables(text: str, tables: Mapping[KeyPath, RawMap]) -> str:
+    """Set keys of many tables. Each edit parses the whole text, so new tables are added at once where TOML allows."""
+    data = tomllib.loads(text)
+    new = {path: values for path, values in tables.items() if values and _walk(data, path) is None}
+    sections = [_section(f"[{spell_key(path)}]", values) for path, values in new.items()]
+    try:
+        tomllib.loads(_with_sections(text, *sections))
+    except ValueError:  # An inline table, such as `kinds = {...}`, is closed to later headers.
+        new, sections = {}, []
+    for path, values in tables.items():
+        if values and path not in new:
+            text = with_keys(text, path, values)
+    return _with_sections(text, *sections) if sections else text
+
+
 def with_key_renamed(text: str, path: KeyPath, new: str) -> str:
     expected = tomllib.loads(text)
     parent = _walk(expected, path[:-1])
@@ -78,7 +93,7 @@ def with_listed_table(text: str, key: str, table: RawMap) -> str:
     """Add a `[[key]]` at the end."""
     expected = tomllib.loads(text)
     expected.setdefault(key, []).append(table)
-    return _verified(_with_section(text, f"[[{spell_key((key,))}]]", table), expected, (key,))
+    return _verified(_with_sections(text, _section(f"[[{spell_key((key,))}]]", table)), expected, (key,))
 
 
 def _walk(data: Any, path: KeyPath) -> Any:
@@ -104,13 +119,16 @@ def _with_new_table(text: str, path: KeyPath, values: RawMap, header: int) -> st
     document = tomlkit.parse(text)
     if any(isinstance(_walk(document, path[:depth]), InlineTable) for depth in range(1, len(path))):
         return _with_key(text, path[:-1], path[-1], values)
-    return _with_section(text, f"[{spell_key(path)}]", values)
+    return _with_sections(text, _section(f"[{spell_key(path)}]", values))
 
 
-def _with_section(text: str, header: str, values: RawMap) -> str:
-    lines = [header, *(f"{spell_key((key,))} = {spell_value(value)}" for key, value in values.items())]
+def _section(header: str, values: RawMap) -> str:
+    return "\n".join([header, *(spell_line((key,), value) for key, value in values.items())]) + "\n"
+
+
+def _with_sections(text: str, *sections: str) -> str:
     gap = "\n" * max(2 - (len(text) - len(text.rstrip("\n"))), 0) if text else ""
-    return text + gap + "\n".join(lines) + "\n"
+    return text + gap + "\n".join(sections)
 
 
 def _with_key(text: str, path: KeyPath, key: str, value: Raw) -> str:
@@ -166,11 +184,11 @@ def _with_line(document: tomlkit.TOMLDocument, path: KeyPath, value: Raw) -> str
         document = tomlkit.parse(document.as_string().removesuffix("\n") + "\n")
         _append(document, path, value)
         return document.as_string()
-    return _with_section(document.as_string(), f"[{spell_key(path[:-1])}]", {path[-1]: value})
+    return _with_sections(document.as_string(), _section(f"[{spell_key(path[:-1])}]", {path[-1]: value}))
 
 
 def _append(container: Container, path: KeyPath, value: Raw) -> None:
-    line = tomlkit.parse(f"{spell_key(path)} = {spell_value(value)}\n")
+    line = tomlkit.parse(spell_line(path, value) + "\n")
     container.body.insert(_end_of_keys(container), line.body[0])
 
 
@@ -207,7 +225,7 @@ def spell_value(value: Raw) -> str:
     if isinstance(value, Item) and not isinstance(value, Table):
         return value.as_string().strip()
     if isinstance(value, dict):
-        entries = ", ".join(f"{spell_key((key,))} = {spell_value(item)}" for key, item in value.items())
+        entries = ", ".join(spell_line((key,), item) for key, item in value.items())
         return f"{{ {entries} }}" if entries else "{}"
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         return f"[{', '.join(map(spell_value, value))}]"
@@ -216,6 +234,10 @@ def spell_value(value: Raw) -> str:
 
 def spell_key(path: KeyPath) -> str:
     return ".".join(tomlkit.key(key).as_string() for key in path)
+
+
+def spell_line(path: KeyPath, value: Raw) -> str:
+    return f"{spell_key(path)} = {spell_value(value)}"
 
 
 def _verified(text: str, expected: RawMap, path: KeyPath) -> str:

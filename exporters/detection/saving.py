@@ -9,7 +9,7 @@ from pathlib import Path
 from ...core.edits.relabelling import UniqueNames
 from ...core.errors import LevelError, ReadError
 from ...core.files.disk import relative_path, write_atomically
-from ...core.parsing.toml_editing import spell_key, spell_value, with_keys
+from ...core.parsing.toml_editing import spell_key, spell_line, with_keys
 from ...core.project.layouts import AssetTable, join_keys
 from ...core.project.sections.formats import BUILT_IN_LAYOUTS, WRITTEN_IN_CODE, Layouts
 from ...core.project.settings import PROJECT_FILE_NAME, Project
@@ -201,7 +201,7 @@ def _section(path: tuple[str, ...], findings: Findings) -> str:
     for key, value in findings.keys.items():
         lines += [f"# {findings.comments[key]}"] if key in findings.comments else []
         if key == "fields":
-            lines += (f"{spell_key((key, name))} = {spell_value(slot)}" for name, slot in value.items())
+            lines += (spell_line((key, name), slot) for name, slot in value.items())
         else:
-            lines.append(f"{spell_key((key,))} = {spell_value(value)}")
+            lines.append(spell_line((key,), value))
     return "\n".join(lines) + "\n"

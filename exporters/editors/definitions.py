@@ -1,7 +1,6 @@
 """The kinds and level fields that a map defines, and adding them to a project."""
 
 import json
-import tomllib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -11,8 +10,8 @@ from ...core.geometry.numbers import round_lengths
 from ...core.geometry.space import Space
 from ...core.model.fields import Field
 from ...core.model.kinds import Kind
-from ...core.parsing import toml_editing
 from ...core.parsing.tables import Table
+from ...core.parsing.toml_editing import KeyPath, with_tables
 from ...core.project.kind_tables import read_kinds, read_level_fields
 from ...core.project.settings import Project
 from ...core.project_file.editing import edited
@@ -54,17 +53,11 @@ class Definitions:
         kinds, fields = self._lacking(project)
         if not kinds and not fields:
             return None
-
-        def change(text: str) -> str:
-            # Each edit parses the text that it is given, so new kinds are spelled on their own where TOML allows it.
-            new = [name for name in kinds if name not in project.kinds] if _takes_more_kinds(text) else []
-            for name in kinds:
-                if name not in new:
-                    text = _with_table(text, ("kinds", name), kinds[name])
-            text = _with_table(text, ("level",), {"fields": fields})
-            return "\n".join([text, *(_with_table("", ("kinds", name), kinds[name]) for name in new)])
-
-        edit = edited(project, change)
+        tables: dict[KeyPath, RawMap] = {("level", "fields"): fields}
+        for name, table in kinds.items():
+            tables["kinds", name] = {key: value for key, value in table.items() if key != "fields"}
+            tables["kinds", name, "fields"] = table["fields"]
+        edit = edited(project, lambda text: with_tables(text, tables))
         write_atomically(edit.file, edit.content)
         return edit.file
 
@@ -99,21 +92,6 @@ class Definitions:
 def takes_a_box(kind: Kind | None, category: str) -> bool:
     """A box changes how a kind is placed and drawn, so only a new one, or one from the same editor, is given one."""
     return kind is None or (kind.category == category and kind.size_field is None)
-
-
-def _takes_more_kinds(text: str) -> bool:
-    """An inline `kinds = {...}` is closed to later headers."""
-    try:
-        tomllib.loads(text + '[kinds." "]\n')
-    except ValueError:
-        return False
-    return True
-
-
-def _with_table(text: str, path: toml_editing.KeyPath, table: RawMap) -> str:
-    if keys := {key: value for key, value in table.items() if key != "fields"}:
-        text = toml_editing.with_keys(text, path, keys)
-    return toml_editing.with_keys(text, (*path, "fields"), table["fields"]) if table["fields"] else text
 
 
 def _difference(table: RawMap, known: Field) -> str | None:

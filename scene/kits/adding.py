@@ -15,11 +15,12 @@ from ...core.kits import folders, tables
 from ...core.kits.fitting import cell_size
 from ...core.kits.grouping import Found, as_it_is, find_tiles
 from ...core.kits.models import Hit, Model, words_of
-from ...core.parsing.toml_editing import with_keys
+from ...core.parsing.toml_editing import KeyPath, with_tables
 from ...core.project.sections.tiles import Tiles
 from ...core.project.settings import Project
 from ...core.project_file.editing import edited
 from ...core.rooms import stamp_files
+from ...core.values import RawMap
 from ...core.vectors import Vec3, vec3
 from ...exporters.project.levels import read_project_files
 from ...exporters.project.overwriting import is_foreign_model
@@ -133,16 +134,9 @@ def _add(scene: bpy.types.Scene, project: Project, found: Sequence[Found], cell:
     new = tables.new_names(found, tiles, _taken_names(project))
     size = round_length(cell * project.space.units_per_meter)
     sets_grid = _has_unused_grid(scene) and any(it.role != "prop" for _, it in new)
-
-    def change(text: str) -> str:
-        if sets_grid and project.grid.tile != size:
-            text = with_keys(text, ("grid",), {"tile": size})
-        for name, it in new:
-            text = tables.with_type(text, name, it)
-        return text
-
+    grid: dict[KeyPath, RawMap] = {("grid",): {"tile": size}} if sets_grid and project.grid.tile != size else {}
     if new:
-        edit_tile_types(scene, edited(project, change))
+        edit_tile_types(scene, edited(project, lambda text: with_tables(text, grid | tables.tables_of(new))))
     if sets_grid:
         levels.set_grid(scene, replace(levels.grid_of(scene), tile=size))
     return [name for name, _ in new]

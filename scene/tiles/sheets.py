@@ -56,9 +56,7 @@ def add_sheet(scene: bpy.types.Scene, file: Path, cuts: Cuts, name: str = "", wa
     }
     if taken := next((it for it in tables if it in project.section(Tiles).types), None):
         raise LevelError(f'The project already has a tile "{taken}". Give these another name')
-    # Each is spelled on its own, since an edit parses all the text that it is given.
-    spelled = [toml_editing.with_keys("", ("tiles", key), table) for key, table in tables.items()]
-    edit = edited(project, lambda text: "\n".join([text, *spelled]))
+    edit = edited(project, lambda text: toml_editing.with_tables(text, {("tiles", key): tables[key] for key in tables}))
     write_atomically(copy, read_bytes(file))
     edit_tile_types(scene, edit)
     return list(tables)

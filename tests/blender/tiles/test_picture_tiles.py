@@ -1,6 +1,7 @@
 """Tiles that are images: making them from a sheet, and what the scene and the export hold."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import bpy
@@ -87,6 +88,12 @@ def test_a_changed_image_is_followed_and_a_missing_one_is_kept_and_named(level, 
     assert [seen((x, -0.9, 1)) for x in (0.9, 1.9)] == [BLUE, BLUE]
     main(["check", "levels/a.json"])
     assert 'the image "art/land.png" of the tile "land_0" is missing' in "".join(capsys.readouterr())
+
+
+def test_a_sheet_is_added_to_tiles_that_are_written_inline(level):
+    Path("levelsmith.toml").write_text('tiles = { lava = { color = "#ff0000" } }\n')
+    add_sheet()
+    assert list(tomllib.loads(Path("levelsmith.toml").read_text())["tiles"]) == ["lava", "land_0", "land_2"]
 
 
 def test_bad_sheets_are_refused(level):
