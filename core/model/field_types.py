@@ -265,7 +265,7 @@ class RecordField(Field):
             raise table.error("of", "the project has no records yet. Define one first, such as [records.Drop]")
         name = table.choice("of", self.record, scope.records)
         if not name:
-            raise table.error("of", f"it is missing. {suggest('', scope.records)}")
+            raise table.missing("of", scope.records)
         return replace(self, record=name, members=scope.records[name])
 
     def problem(self, value: Value) -> str | None:
@@ -337,7 +337,7 @@ def field_like(name: str, value: Value) -> Field | None:
 
 def _values_from_file(table: Table) -> tuple[tuple[str, ...], str]:
     source = table.table("values")
-    file = source.text("file", "").replace("\\", "/")
+    file = source.file_path("file")
     at, key, pattern = (source.text(option, "") for option in ("at", "key", "pattern"))
     source.finish()
     try:

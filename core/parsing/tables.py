@@ -35,6 +35,9 @@ class Table:
     def error(self, key: str, cause: str) -> ReadError:
         return ReadError(f"{self._path_of(key)}: {cause}")
 
+    def missing(self, key: str, choices: Iterable[str] = ()) -> ReadError:
+        return self.error(key, f"it is missing. {suggest('', choices)}" if choices else "it is missing")
+
     def value(self, key: str, default: T, expected: Expected) -> Any | T:
         self._asked.append(key)
         if key not in self.data:
@@ -51,8 +54,11 @@ class Table:
     def text(self, key: str, default: T) -> str | T:
         return self.value(key, default, QUOTED_TEXT)
 
+    def file_path(self, key: str, default: str = "") -> str:
+        return self.text(key, default).replace("\\", "/")
+
     def project_path(self, key: str, default: str = "") -> str:
-        path = self.text(key, default).replace("\\", "/")
+        path = self.file_path(key, default)
         if not is_project_path(path):
             raise self.error(key, f'"{path}" is not a path from the project\'s folder')
         return path

@@ -107,7 +107,7 @@ def _read_kind(table: Table, old: Kind, scope: Scope, space: Space) -> Kind:
         color=table.color("color", old.color),
         icon=table.text("icon", old.icon),
         shape=table.choice("shape", old.shape, SHAPES),
-        model=table.text("model", old.model).replace("\\", "/"),
+        model=table.file_path("model", old.model),
         object_type=table.choice("object", old.object_type, OBJECT_TYPES),
         lift=table.number("lift", old.lift),
         pick_radius=table.positive("pick_radius", old.pick_radius),
@@ -123,7 +123,7 @@ def _read_kind(table: Table, old: Kind, scope: Scope, space: Space) -> Kind:
 def _read_field(name: str, table: Table, inherited: Field | None, scope: Scope) -> Field:
     field_type = table.choice("type", inherited and inherited.type, FIELD_TYPES)
     if not field_type:
-        raise table.error("type", f"it is missing. {suggest('', FIELD_TYPES)}")
+        raise table.missing("type", FIELD_TYPES)
     old = inherited if inherited and inherited.type == field_type else FIELD_TYPES[field_type](name, label=title(name))
     spec = replace(
         old,

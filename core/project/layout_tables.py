@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 
-from ..errors import ReadError, suggest
+from ..errors import suggest
 from ..geometry.numbers import is_number
 from ..geometry.rotations import EULER_ORDERS
 from ..geometry.space import UP_AXES
@@ -152,7 +152,7 @@ def _read_components(table: Table) -> Components | None:
     found = Components(keys_in(part, "key"), part.text("type", ""), part.text("values", ""), part.text("id", ""))
     part.finish()
     if found.type and not found.at:
-        raise _missing(part, "key")
+        raise part.missing("key")
     return found
 
 
@@ -164,7 +164,7 @@ def _reference(table: Table, key: str) -> Reference | None:
     found = Reference(keys_in(part, "key"), keys_in(part, "to"), part.text("item", ""), part.text("prefix", ""))
     part.finish()
     if not found.keys:
-        raise _missing(part, "key")
+        raise part.missing("key")
     return found
 
 
@@ -211,7 +211,7 @@ def _slot(table: Table, key: str, default: str = "", spec: Field | None = None, 
         words.finish()
     part.finish()
     if not slot.keys:
-        raise _missing(part, "entity" if is_link else "key")
+        raise part.missing("entity" if is_link else "key")
     return slot
 
 
@@ -238,7 +238,7 @@ def _asset(table: Table, key: str) -> Asset | None:
         )
     part.finish()
     if not found.slot.keys:
-        raise _missing(part, "key")
+        raise part.missing("key")
     return found
 
 
@@ -259,10 +259,6 @@ def _asset_table(asset: Table) -> AssetTable | None:
 def _several_keys(table: Table, key: str) -> tuple[Keys, ...]:
     texts = table.texts(key) if isinstance(table.data.get(key), list) else (table.text(key, ""),)
     return tuple(filter(None, map(split_keys, texts)))
-
-
-def _missing(table: Table, key: str) -> ReadError:
-    return table.error(key, "it is missing")
 
 
 def _with_other_kinds(table: Table, lists: list[EntityList], project: Project) -> tuple[EntityList, ...]:

@@ -84,7 +84,7 @@ def _note_or_cause(path: Path) -> Note | str:
         table = Table(parse_toml(read_text(path, MAX_PROJECT_FILE_BYTES).content))
         for key in ("level", "text"):
             if key not in table:
-                raise table.error(key, "it is missing")
+                raise table.missing(key)
         level, level_id = table.text("level", ""), table.text("level_id", "")
         return Note(path, level, level_id, table.vector("position", ZERO), table.text("text", ""))
     except ReadError as error:

@@ -173,7 +173,7 @@ def _read_rename(table: Table) -> Rename:
     if not to:
         raise table.error("to", "the new name is missing")
     if field is None and (value is not None or owners == [LEVEL]):
-        raise table.error("field", "it is missing")
+        raise table.missing("field")
     return Rename(owners[0], to, field, value)
 
 

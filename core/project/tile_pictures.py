@@ -133,7 +133,7 @@ def read_picture(table: Table) -> Values:
     keys = {key: table.value(key, None, expected) for key, expected in PICTURE_KEYS.items() if key in table}
     if keys and not keys.get("image"):
         raise table.error(next(iter(keys)), 'it needs an "image"')
-    return keys | {"image": table.text("image", "").replace("\\", "/")} if keys else {}
+    return keys | {"image": table.file_path("image")} if keys else {}
 
 
 def picture_in(fields: Values) -> Picture | None:

@@ -78,7 +78,7 @@ def read_layout(name: str, data: RawMap, project: Project) -> Layout:
         typed_numbers=table.flag("typed_numbers", default=True),
         omit_defaults=table.flag("omit_defaults", default=False),
         settings={key: keys_in(settings, key) for key in settings.data},
-        geometry_file=table.text("geometry_file", "").replace("\\", "/"),
+        geometry_file=table.file_path("geometry_file"),
         plain_geometry=table.flag("plain_geometry", default=False),
         new_file=table.table("new_file").data,
         lists=read_lists(table, project),

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from ...errors import suggest
 from ...parsing.tables import Table
 from ..settings import Project, Section
 
@@ -29,5 +28,5 @@ def _read_target(table: Table) -> Target:
     language, folder = table.choice("language", None, LANGUAGES), table.project_path("folder", ".")
     table.finish()
     if language is None:
-        raise table.error("language", f"it is missing. {suggest('', LANGUAGES)}")
+        raise table.missing("language", LANGUAGES)
     return Target(language, folder)
