@@ -1,7 +1,7 @@
 """The values that a level file can hold."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 Value: TypeAlias = bool | int | float | str | Sequence["Value"] | Mapping[str, "Value"] | None
@@ -61,6 +61,20 @@ def same_value(a: object, b: object) -> bool:
     if a == b:
         return isinstance(a, bool) == isinstance(b, bool)
     return a != a and b != b
+
+
+def with_changes(stored: RawMap, before: RawMap, after: RawMap, changed: Callable[[str], Raw]) -> RawMap:
+    """Apply to a file's map what changed from `before` to `after`. `changed` gives the value of such a key.
+
+    What didn't change keeps its stored form, and stays out if the file left it out.
+    """
+    result = {}
+    for key, value in after.items():
+        if key not in before or not same_value(before[key], value):
+            result[key] = changed(key)
+        elif key in stored:
+            result[key] = stored[key]
+    return result | {key: value for key, value in stored.items() if key not in before and key not in after}
 
 
 def spell(value: object) -> str:

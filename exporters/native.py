@@ -21,7 +21,7 @@ from ..core.parsing.expected import POSITIVE, VERSION, one_of
 from ..core.project.sections.export import ExportOptions
 from ..core.project.settings import Project
 from ..core.tiles.validation import find_fault
-from ..core.values import Raw, Value, Values, same_value
+from ..core.values import Raw, Value, Values, with_changes
 from ..core.vectors import ONES
 from .format import Format, LevelFile, Source, Written
 from .local_transforms import has_locals, with_locals, without_locals
@@ -241,15 +241,7 @@ def _updated_entities(entities: list[Entity], old: list[Entity], stored: list[Va
 
 
 def _updated(stored: Values, before: Values, after: Values) -> Values:
-    """Apply to a file's map what changed from `before` to `after`, so that keys it left out stay out."""
-    updated = {}
-    for key, value in after.items():
-        if key not in before or not same_value(before[key], value):
-            updated[key] = value
-        elif key in stored:
-            updated[key] = stored[key]
-    unspoken = {key: value for key, value in stored.items() if key not in before and key not in after}
-    return Edited(stored, updated | unspoken)
+    return Edited(stored, with_changes(stored, before, after, after.get))
 
 
 def _level_data(level: Level, entities: list[Values]) -> Values:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from operator import is_
 
-from ...core.values import Raw, RawMap, same_value
+from ...core.values import Raw, RawMap, same_value, with_changes
 from ..syntax import Edited, Inline, Real
 from ..syntax.values import with_marks_of
 
@@ -11,19 +11,14 @@ _EXACT_IN_FLOAT32 = 2**24
 
 
 def updated(stored: RawMap, before: RawMap, after: RawMap, *, keeps_types: bool = False) -> RawMap:
-    """Apply to a file's map what changed from `before` to `after`, at any depth.
+    """As `with_changes`, at any depth.
 
-    What didn't change keeps its stored form, and stays out if the file left it out. Lists and `Inline` maps change as
-    a whole: one Euler angle means nothing beside the other two of a different solution. With `keeps_types`, a changed
-    number is of the stored one's type.
+    Lists and `Inline` maps change as a whole: one Euler angle means nothing beside the other two of a different
+    solution. With `keeps_types`, a changed number is of the stored one's type.
     """
-    result = {}
-    for key, value in after.items():
-        if key not in before or not same_value(before[key], value):
-            result[key] = _changed(stored.get(key), before.get(key), value, keeps_types)
-        elif key in stored:
-            result[key] = stored[key]
-    result |= {key: value for key, value in stored.items() if key not in before and key not in after}
+    result = with_changes(
+        stored, before, after, lambda key: _changed(stored.get(key), before.get(key), after[key], keeps_types)
+    )
     return stored if same_value(stored, result) else Edited(stored, result)
 
 
