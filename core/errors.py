@@ -1,7 +1,7 @@
 """The errors that a user is meant to read."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 
@@ -48,6 +48,12 @@ def message_of(error: LevelError | OSError) -> str:
 def blenders_message(error: Exception) -> str:
     """Return what an operator that was called from Python has reported."""
     return str(error).removeprefix("Error: ").strip()
+
+
+def require_known(name: str, known: Collection[str], what: str) -> None:
+    """`what` ends the sentence "... is not"."""
+    if name not in known:
+        raise LevelError(f'"{name}" is not {what}. {suggest(name, known)}')
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from ..core.errors import LevelError, ReadError, suggest
+from ..core.errors import LevelError, ReadError, require_known
 from ..core.project.sections.formats import BUILT_IN_LAYOUTS, WRITTEN_IN_CODE, Layouts
 from ..core.project.settings import Project
 from ..core.project_file.loading import default_project
@@ -73,8 +73,7 @@ def format_named(name: str, project: Project | None = None) -> Format:
         return formats[family].of_scene(scene)
     if name in MAP_FORMATS and name not in formats:
         raise LevelError(f'"{name}" is only read, never written. Choose from {", ".join(formats)}')
-    if name not in formats:
-        raise LevelError(f'"{name}" is not a level format. {suggest(name, formats)}')
+    require_known(name, formats, "a level format")
     return formats[name]
 
 

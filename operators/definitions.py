@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, StringProperty
 
-from ..core.errors import LevelError, suggest
+from ..core.errors import LevelError, require_known
 from ..core.files.disk import write_atomically
 from ..core.model.field_types import FIELD_TYPES, ROLES, FloatField
 from ..core.model.fields import title
@@ -220,8 +220,8 @@ class LEVELSMITH_OT_define_field(DefinitionOperator):
 
     def edit(self, project: Project) -> Edit:
         owner, name = self.subject, self.field.strip()
-        if owner != LEVEL and owner.name not in (known := project.owners_in(self.group)):
-            raise LevelError(f'"{owner.name}" is not defined. {suggest(owner.name, known)}')
+        if owner != LEVEL:
+            require_known(owner.name, project.owners_in(self.group), "defined")
         if self.is_new and name in project.fields_of(owner):
             raise LevelError(f'There already is a "{name}". Choose another name')
         form, is_builtin = self.form(project), editing.is_builtin(project, owner, name)

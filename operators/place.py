@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
 
-from ..core.errors import LevelError, suggest
+from ..core.errors import LevelError, require_known
 from ..core.geometry.rays import Ray
 from ..core.gestures import quick_place
 from ..core.vectors import normalized, vec3
@@ -174,8 +174,7 @@ class LEVELSMITH_OT_add_primitive(LevelOperator):
 
     def run(self, context: bpy.types.Context) -> None:
         scene, offered = context.scene, primitives.offered(context.scene)
-        if self.shape not in offered:
-            raise LevelError(f'"{self.shape}" is not one of the engine\'s primitives. {suggest(self.shape, offered)}')
+        require_known(self.shape, offered, "one of the engine's primitives")
         ground = hand.at_picked_point(context, things.POINT).location
         obj = primitives.add(scene, self.shape.title(), offered[self.shape], ground)
         select_new(context, [obj])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 
 from ..core.cache import UNTIL_UNREGISTER
-from ..core.errors import LevelError, suggest
+from ..core.errors import require_known
 from . import feedback
 
 Subscriber = Callable[[SimpleNamespace], object]
@@ -29,8 +29,7 @@ _subscribers: dict[str, list[Subscriber]] = UNTIL_UNREGISTER.keep(defaultdict(li
 
 def subscribe(event: str, subscriber: Subscriber) -> Callable[[], None]:
     """Call `subscriber` with each such event's details. Return a function that ends the subscription."""
-    if event not in EVENTS:
-        raise LevelError(f'"{event}" is not an event. {suggest(event, EVENTS)}')
+    require_known(event, EVENTS, "an event")
     _subscribers[event].append(subscriber)
     return lambda: unsubscribe(event, subscriber)
 

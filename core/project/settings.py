@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self, TypeVar
 
-from ..errors import LevelError, suggest
+from ..errors import require_known
 from ..geometry.grid import Grid
 from ..geometry.space import Space
 from ..model.fields import Field, Scope, fields_in_space
@@ -144,8 +144,7 @@ class Project:
         return replace(self, kinds=self.kinds | {owner: kind})
 
     def defined_kind(self, name: str) -> Kind:
-        if name not in self.kinds:
-            raise LevelError(f'"{name}" is not a kind of entity. {suggest(name, self.kinds)}')
+        require_known(name, self.kinds, "a kind of entity")
         return self.kinds[name]
 
     def in_space(self, space: Space) -> "Project":

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ...core.errors import LevelError, suggest
+from ...core.errors import require_known
 from ...core.files.disk import relative_path, write_atomically
 from ...core.project_file.loading import load_project
 from ...core.project_file.presets import PRESETS, create_project
@@ -14,8 +14,7 @@ from ..level_files import read_level_file
 
 def start_project(folder: Path, preset_name: str = "default", start: str | None = None) -> list[Path]:
     """Return the files written. A Helios project already in the folder lends its paths, and stays as it is."""
-    if preset_name not in PRESETS:
-        raise LevelError(f'"{preset_name}" is not a preset. {suggest(preset_name, PRESETS)}')
+    require_known(preset_name, PRESETS, "a preset")
     preset = PRESETS[preset_name]
     if preset.format == "helios" and (helios := HeliosProject.in_folder(folder)):
         main = helios.assets / MAIN_SCENE

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import bpy
 
-from ...core.errors import LevelError, suggest
+from ...core.errors import require_known
 from ...core.model.places import ABSENT, COMPONENTS, Place
 from ...core.values import Values, as_map
 from ..migration.preparing import prepare
@@ -17,8 +17,7 @@ def add_component(obj: bpy.types.Object, name: str) -> None:
     entities.require_entity(obj)
     id_properties.require_editable(obj)
     components = prepare(levels.scene_of(obj)).components
-    if name not in components:
-        raise LevelError(f'"{name}" is not a component. {suggest(name, components)}')
+    require_known(name, components, "a component")
     if name not in entities.components_of(obj):
         value_editing.store(obj, Place(COMPONENTS, (name,)), components[name].defaults)
         omitted = id_properties.get(obj, entities.OMITTED_IN_COMPONENTS, {})

@@ -5,7 +5,7 @@ from functools import partial
 
 import bpy
 
-from ...core.errors import LevelError, suggest
+from ...core.errors import LevelError, require_known
 from ...core.kits import tables
 from ...core.kits.fitting import Section, fits_of
 from ...core.kits.grouping import as_post
@@ -26,8 +26,7 @@ PARTS = ("model", *PIECES, *TRIMS)
 
 def type_named(scene: bpy.types.Scene, name: str) -> TileType:
     types = projects.require(scene).section(Tiles).types
-    if name not in types:
-        raise LevelError(f'"{name}" is not a type of tile. {suggest(name, types)}')
+    require_known(name, types, "a type of tile")
     return types[name]
 
 
