@@ -42,9 +42,9 @@ def edited(project: Project, change: Callable[[str], str]) -> Edit:
     return Edit(file, Text(text.replace("\n", "\r\n") if has_crlf else text, old.encoding, old.has_mark).encode(), new)
 
 
-def with_keys(project: Project, path: KeyPath, changes: Values) -> bytes:
-    """Return the file with keys of one table set, or removed by None."""
-    return edited(project, partial(toml_editing.with_keys, path=path, changes=changes)).content
+def set_keys(project: Project, path: KeyPath, changes: Values) -> Edit:
+    """Set keys of one table. None removes a key."""
+    return edited(project, partial(toml_editing.with_keys, path=path, changes=changes))
 
 
 def written(project: Project, path: KeyPath) -> Values | None:

@@ -15,7 +15,7 @@ from ...core.model.links import GEOMETRY_SETTINGS
 from ...core.names import folded
 from ...core.project import notes
 from ...core.project.settings import Project
-from ...core.project_file.editing import with_keys
+from ...core.project_file.editing import set_keys
 from ..engines.layouts import PARTS, LayoutFormat, Move
 from ..format import LevelFile
 from ..glb.collision import CollisionFile
@@ -41,7 +41,7 @@ def plan_rename(project: Project, rename: LevelRename, others: Iterable[Path] = 
         if isinstance(new.format, LayoutFormat):
             also |= new.format.after_moving(new, [own, *moves] if own.old != own.new else moves)
     if project.file and project.start == rename.old and rename.only is None:
-        also[project.file] = with_keys(project, (), {"start": rename.new})
+        also[project.file] = set_keys(project, (), {"start": rename.new}).content
     if rename.only is None:
         also |= notes.after_rename(project.root, rename.old, rename.new)
     return rewrites, also

@@ -9,10 +9,9 @@ from ...core.errors import LevelError, require_known
 from ...core.kits import tables
 from ...core.kits.fitting import Section, fits_of
 from ...core.kits.grouping import as_post
-from ...core.parsing.toml_editing import with_keys
 from ...core.project.sections.tiles import Tiles, TileType
 from ...core.project.tile_parts import PIECES, TRIMS, Piece
-from ...core.project_file.editing import edited
+from ...core.project_file import editing
 from ...core.values import RawMap
 from .. import projects
 from ..models import library
@@ -48,13 +47,12 @@ def fitted(scene: bpy.types.Scene, tile: TileType, part: str, file: str) -> Piec
 
 
 def set_part(scene: bpy.types.Scene, name: str, part: str, variants: Sequence[Piece]) -> None:
-    edit_tile_types(
-        scene, edited(projects.require(scene), partial(tables.with_part, name=name, part=part, variants=variants))
-    )
+    change = partial(tables.with_part, name=name, part=part, variants=variants)
+    edit_tile_types(scene, editing.edited(projects.require(scene), change))
 
 
 def set_keys(scene: bpy.types.Scene, name: str, changes: RawMap) -> None:
-    edit_tile_types(scene, edited(projects.require(scene), partial(with_keys, path=("tiles", name), changes=changes)))
+    edit_tile_types(scene, editing.set_keys(projects.require(scene), ("tiles", name), changes))
 
 
 def remove(scene: bpy.types.Scene, name: str) -> None:
@@ -63,4 +61,4 @@ def remove(scene: bpy.types.Scene, name: str) -> None:
         raise LevelError(f'"{name}" is built in. The built-in tiles can be hidden, but not removed')
     project = projects.require(scene)
     going = [it.name for it in project.section(Tiles).types.values() if name in (it.name, it.joins_as)]
-    edit_tile_types(scene, edited(project, partial(with_keys, path=("tiles",), changes=dict.fromkeys(going))))
+    edit_tile_types(scene, editing.set_keys(project, ("tiles",), dict.fromkeys(going)))

@@ -10,7 +10,7 @@ from ...core.errors import LevelError, blenders_message
 from ...core.files.disk import check_level_name, find_blends, read_bytes
 from ...core.names import folded
 from ...core.project.settings import Project
-from ...core.project_file.editing import with_keys
+from ...core.project_file.editing import set_keys
 from ...exporters.level_files import has_own_id
 from ...exporters.project.levels import write_together
 from .. import projects
@@ -57,7 +57,7 @@ def set_start(scene: bpy.types.Scene, name: str) -> None:
     if project.file is None:
         raise LevelError("The start level is kept in the project file, and there is none yet. Make a project first")
     old = read_bytes(project.file)
-    new = with_keys(project, (), {"start": known_levels(scene).require(name).name})
+    new = set_keys(project, (), {"start": known_levels(scene).require(name).name}).content
     write_together({project.file: new}, project)
     file_steps.note_files(project, {project.file: old}, {project.file: new})
     projects.refresh(scene)

@@ -79,7 +79,7 @@ def test_a_first_field_makes_its_table(project_with, owner, header):
 
 
 def test_a_top_level_key_stays_above_the_tables(project_with):
-    assert parse_project(editing.with_keys(project_with(), (), {"start": 'a "b"'}).decode()).start == 'a "b"'
+    assert parse_project(editing.set_keys(project_with(), (), {"start": 'a "b"'}).content.decode()).start == 'a "b"'
 
 
 def test_line_ends_and_the_byte_order_mark_are_kept(project_with):
