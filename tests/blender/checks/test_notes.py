@@ -93,3 +93,18 @@ def test_a_note_without_text_is_refused(town):
     with pytest.raises(RuntimeError, match="needs some text"):
         bpy.ops.levelsmith.add_note(text=" ")
     assert not Path("levelsmith-notes").exists()
+
+
+def test_undo_takes_a_note_back_unless_its_file_was_edited_since(town, capfd):
+    bpy.ops.ed.undo_push()
+    bpy.ops.levelsmith.add_note(text="Mine")
+    bpy.ops.ed.undo_push()
+    (note,) = notes.of_level(bpy.context.scene)
+    bpy.ops.ed.undo()
+    assert texts() == []
+    bpy.ops.ed.redo()
+    assert texts() == ["Mine"]
+    note.path.write_text(note.path.read_text().replace("Mine", "Theirs too"))
+    bpy.ops.ed.undo()
+    assert texts() == ["Theirs too"]
+    assert f"The note {note.path.name} has been changed since" in capfd.readouterr().err
