@@ -42,4 +42,6 @@ def corners_of(mesh: bpy.types.Mesh) -> NDArray[np.float32]:
 
 
 def corner_uvs(mesh: bpy.types.Mesh, layer: bpy.types.MeshUVLoopLayer) -> NDArray[np.float32]:
-    return column(layer.data, "uv", np.float32, 2)[column(mesh.loop_triangles, "loops", np.int32, 3)]
+    uvs: NDArray[np.float32] = column(layer.data, "uv", np.float32, 2)
+    loops: NDArray[np.int32] = column(mesh.loop_triangles, "loops", np.int32, 3)
+    return uvs[loops]

@@ -43,7 +43,7 @@ _textures: dict[str, Array] = UNTIL_LOAD.keep({})
 class Skin:
     corners: Array
     """Three points for each triangle, in Blender's axes."""
-    uvs: Array
+    uvs: NDArray[np.floating]
     paints: Numbers
     """Each triangle's place in `textures`."""
     textures: tuple[Array, ...]
@@ -147,7 +147,7 @@ def _texture_of(material: bpy.types.Material | None) -> Array:
     return np.array([[to_srgb(vec3(material.diffuse_color[:3])) if material else _GREY]])
 
 
-def _between(corners: Array, weights: Array) -> Array:
+def _between(corners: NDArray[np.floating], weights: Array) -> Array:
     first, second, third = corners.transpose(1, 0, 2)
     points: Array = first + weights[:, :1] * (second - first) + weights[:, 1:] * (third - first)
     return points
