@@ -119,8 +119,8 @@ def _convert(scenes: Sequence[bpy.types.Scene], owners: _Owners, new: Space, pro
     for obj, scene, values, components in changes:
         id_properties.put_or_drop(obj, entities.COMPONENTS, components)
         entities.store_values(obj, project.in_space(new).kind(entities.kind_name(obj)), scene, values)
-    for instance, converted in overrides.items():
-        instance_overrides.write(instance, converted)
+    for instance, of_members in overrides.items():
+        instance_overrides.write(instance, of_members)
     if libraries:
         feedback.alert(
             "Linked entities were not converted",
