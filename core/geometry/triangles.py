@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from ..vectors import Vec3, add, cross, dot, multiply, normalized, scaled, subtract, vec3
+from ..vectors import Vec3, cross, dot, lerp, multiply, normalized, scaled, subtract, vec3
 from .bounds import Bounds
 from .fitting import THINNEST
 from .rays import PARALLEL, Ray
@@ -164,4 +164,4 @@ class Tree:
 def _nearest_on_edge(start: Vec3, end: Vec3, point: Vec3) -> Vec3:
     way = subtract(end, start)
     share = dot(subtract(point, start), way) / (dot(way, way) or 1)
-    return add(start, scaled(way, min(max(share, 0), 1)))
+    return lerp(start, end, min(max(share, 0), 1))

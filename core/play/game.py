@@ -10,7 +10,7 @@ from ..errors import LevelError
 from ..geometry.rotations import rotate, unit
 from ..model.level import Entity, Ref, is_ref, refs_in
 from ..values import as_vec3
-from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, normalized, scaled, subtract
+from ..vectors import UNIT_AXES, ZERO, Vec3, add, dot, lerp, normalized, scaled
 from .body import Body
 from .camera import Eye, FollowCamera, eye_of_camera
 from .stage import Stage
@@ -91,7 +91,7 @@ class Game:
     @property
     def shown_center(self) -> Vec3:
         """The sphere's centre between the last two steps, which keeps it smooth at any frame rate."""
-        return add(self._last_center, scaled(subtract(self.body.center, self._last_center), self._unspent / STEP))
+        return lerp(self._last_center, self.body.center, self._unspent / STEP)
 
     @property
     def eye(self) -> Eye:

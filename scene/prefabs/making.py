@@ -98,8 +98,7 @@ def _origin(members: Sequence[Member], matrices: Array, project: Project) -> Vec
     for member, matrix in zip(members, np.nan_to_num(matrices, posinf=0, neginf=0), strict=True):
         marker = marker_for(member, matrix, project)
         box = marker.box
-        depth = sum(abs(axis[2]) * half for axis, half in zip(box.axes, box.half, strict=True))
-        floors.append(box.center[2] - depth if marker.kind.size_field else float(matrix[2, 3]))
+        floors.append(box.center[2] - box.reach()[2] if marker.kind.size_field else float(matrix[2, 3]))
     return float(matrices[0, 0, 3]), float(matrices[0, 1, 3]), round(min(floors), 4)
 
 
