@@ -30,7 +30,7 @@ _AFTER_UNDO_OR_REDO = (
     selection.move_cursors_to_picked_points,
     # The step that brought or copied an object may have been stored before that got its own id.
     arrivals.take_in_again,
-    unique_ids.settle_all,
+    unique_ids.ensure_in_all_levels,
     file_steps.follow_undo,
     model_updates.update_models,  # The kinds that name the models are in the project file, which may just have changed.
     live.note_edit,
@@ -45,7 +45,7 @@ _BLENDER_EVENTS = lifecycle.Subscribers(
     after_update=(
         library_overrides.restore_noted_edits,
         arrivals.take_in_added,  # It may make the scene a level, and renews ids that go together.
-        unique_ids.settle_added,
+        unique_ids.ensure_for_added,
         primitives.refresh_edited,
         routes.follow_update,
         index.note_update,

@@ -264,7 +264,7 @@ class LEVELSMITH_OT_pick_ref(FieldOperator, PointingOperator):
         return next((hit.member for hit in hits if hit.member and self._fits(context, hit.member)), None)
 
     def take(self, context: bpy.types.Context, found: Member) -> None:
-        unique_ids.settle(context.scene)
+        unique_ids.ensure(context.scene)
         self.set_or_append(context, {"level": levels.name_of(context.scene), "entity": found.entity_id})
 
     def _fits(self, context: bpy.types.Context, member: Member) -> bool:

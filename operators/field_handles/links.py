@@ -86,7 +86,7 @@ class LEVELSMITH_OT_drag_link(HandleOperator):
 
 def _link(subject: Subject, spec: Field, target: Member) -> bool:
     """Set a link, or add it to a list. Return whether it is new."""
-    unique_ids.settle(subject.scene)
+    unique_ids.ensure(subject.scene)
     ref, items = _ref_to(target), subject.items(spec)
     if ref in items:
         return False

@@ -26,7 +26,7 @@ def problems_at_export(
     linked = alone.levels[level.name].linked_levels
 
     def read(other: KnownLevel) -> Level:
-        return other.file.level if other.file and other.name not in linked else other.read(may_settle_ids=False)
+        return other.file.level if other.file and other.name not in linked else other.read(may_assign_ids=False)
 
     game, _ = game_around(scene, level, project, read, alone)
     game.unwritten = {path.name: content for path, content in glbs.items()}

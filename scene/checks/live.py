@@ -18,7 +18,7 @@ from ...core.model.level import Level
 from .. import feedback, projects
 from ..editing import notes
 from ..reading.open_levels import KnownLevel, known_levels
-from ..reading.scene_to_level import WrongLevelError, reading_level, settling_ids
+from ..reading.scene_to_level import WrongLevelError, ensuring_ids, reading_level
 from ..runtime import scheduler
 from ..runtime.lifecycle import Update
 from ..storage import id_properties, levels, own_file
@@ -96,7 +96,7 @@ def _problems_of(scene: bpy.types.Scene) -> Steps[list[Problem]]:
     name, project = levels.name_of(scene), levels.project_of(scene)
     try:
         base = own_file.base_of(scene, project)
-        contents = yield from settling_ids(scene)
+        contents = yield from ensuring_ids(scene)
         yield
         level = yield from reading_level(scene, project, base.level if base else None, contents)
     except WrongLevelError as error:

@@ -107,7 +107,7 @@ def _unknown_choice(spec: Field, value: Value, held: Iterable[Found]) -> str | N
 def ref_to(target: bpy.types.Object) -> Ref:
     entities.require_entity(target)
     scene = levels.scene_of(target)
-    unique_ids.settle(scene)
+    unique_ids.ensure(scene)
     return {"level": levels.name_of(scene), "entity": entities.id_of(target)}
 
 

@@ -31,7 +31,7 @@ def candidates(
 ) -> list[Target]:
     """List the entities of some kinds, or of any, with the scene's own first. This is not for drawing code."""
     for level in levels.all_levels():
-        unique_ids.settle(level)
+        unique_ids.ensure(level)
     link_index.forget_scenes()
     watching.refresh(scene)
     here, left_out = levels.name_of(scene), but and value_editing.entity_id_of(but)

@@ -17,7 +17,7 @@ from ...core.values import RawMap
 from ...exporters.live.files import LiveReader, live_file
 from ...exporters.live.writing import Changes, LiveWriter, clear_live_file
 from .. import feedback, projects
-from ..reading.scene_to_level import read_settings, settle_ids
+from ..reading.scene_to_level import ensure_ids, read_settings
 from ..runtime import lifecycle, scheduler
 from ..runtime.lifecycle import Update
 from ..staging import view_layer_of
@@ -56,7 +56,7 @@ class _Follower:
         self.touched: set[int] = set()
         self.may_add_or_remove = self.may_change_scene = True
         self._project = levels.project_of(scene)
-        settle_ids(scene)
+        ensure_ids(scene)
         self._stream = _stream_for(scene, key)
         base, changes = own_file.base_of(scene, self._project), self._stream.writer.changes
         numbers = convert_level(base.level, self._project.space, self._project).by_id() if base else {}

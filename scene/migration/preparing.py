@@ -15,7 +15,7 @@ from .space_change import UnconvertibleError, follow_project_space
 
 def prepare(scene: bpy.types.Scene, level_file: Path | None = None) -> Project:
     """Mark the scene as a level and return its project, in the level's space."""
-    unique_ids.settle_copied_levels()
+    unique_ids.ensure_for_copied_levels()
     map_kinds.hand_over_definitions(scene, level_file)
     project = projects.require(scene, level_file)
     # These come first, because a new level passes for one that has followed.

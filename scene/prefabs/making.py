@@ -36,7 +36,7 @@ def make_prefab(scene: bpy.types.Scene, chosen: Sequence[bpy.types.Object], name
         raise LevelError("A prefab needs at least one entity. Select one")
     _require_movable(scene, objects)
     project = prepare(scene)
-    unique_ids.settle(scene)
+    unique_ids.ensure(scene)
     instance_id = new_id()
     _relink_into_instance(scene, {member.entity_id for member in members}, instance_id)
 

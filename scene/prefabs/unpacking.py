@@ -28,7 +28,7 @@ def unpack(scene: bpy.types.Scene, instances: Sequence[bpy.types.Object]) -> lis
         if instance.override_library:
             raise LevelError(f'"{instance.name}" is a library override. Make it local to unpack it')
     prepare(scene)
-    unique_ids.settle(scene)
+    unique_ids.ensure(scene)
     members = [Member(obj, (instance,)) for instance in instances for obj in instance.instance_collection.all_objects]
     matrices = world_matrices(scene, members)
     for row, cause in decompose(matrices).problems.items() if members else ():

@@ -26,7 +26,7 @@ def after_load() -> None:
         if blend:
             own_file.follow_blend(scene, blend)
         export_history.after_load(scene)
-        unique_ids.settle(scene, _exported_names(scene))
+        unique_ids.ensure(scene, _exported_names(scene))
     # Renames come first, because they move the files that the levels are reloaded from.
     watching.refresh(scenes[0])
     renames.apply_pending_everywhere(projects.cached(scenes[0]).project)
@@ -57,7 +57,7 @@ def before_save(path: str) -> None:
 
 
 def _save_levels(blend: Path) -> None:
-    unique_ids.settle_all()
+    unique_ids.ensure_in_all_levels()
     watching.refresh(bpy.context.scene)  # Or a level that was renamed elsewhere would be exported as it was.
     for scene in levels.all_levels():
         outside_changes.rebase_on_own_export(scene)

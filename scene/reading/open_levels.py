@@ -17,7 +17,7 @@ from ...exporters.project.overwriting import fingerprint
 from .. import projects
 from ..migration import stored_levels
 from ..storage import export_history, levels, own_file
-from .scene_to_level import read_level, read_settled_level
+from .scene_to_level import read_level, read_level_as_is
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,14 @@ class KnownLevel:
         """Its id in Blender and in its file, which differ only in a format that has none."""
         return frozenset((self.id, self.file.level.id) if self.file else (self.id,))
 
-    def read(self, may_settle_ids: bool = True) -> Level:
+    def read(self, may_assign_ids: bool = True) -> Level:
         """Return the level as it would be exported now. For an open one this walks its entities, and may raise."""
         if self.scene is None:
             assert self.file
             return self.file.level
         project = levels.project_of(self.scene)
         base = own_file.base_of(self.scene, project)
-        read = read_level if may_settle_ids else read_settled_level
+        read = read_level if may_assign_ids else read_level_as_is
         return read(self.scene, project, base.level if base else None)
 
 

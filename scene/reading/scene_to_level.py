@@ -43,24 +43,24 @@ class WrongLevelError(LevelError):
 
 @without_garbage_collection()
 def read_level(scene: bpy.types.Scene, project: Project, previous: Level | None) -> Level:
-    return read_settled_level(scene, project, previous, settle_ids(scene))
+    return read_level_as_is(scene, project, previous, ensure_ids(scene))
 
 
-def settle_ids(scene: bpy.types.Scene) -> Contents:
+def ensure_ids(scene: bpy.types.Scene) -> Contents:
     """Give ids to a script's copies, which no handler has seen yet. Return what the level holds."""
-    return finished(settling_ids(scene))
+    return finished(ensuring_ids(scene))
 
 
-def settling_ids(scene: bpy.types.Scene) -> Steps[Contents]:
-    unique_ids.settle_copied_levels()
+def ensuring_ids(scene: bpy.types.Scene) -> Steps[Contents]:
+    unique_ids.ensure_for_copied_levels()
     contents = contents_of(scene)
     yield
-    _settle_scatterers(contents.scattered)
-    unique_ids.settle(scene)
+    _ensure_scatterer_ids(contents.scattered)
+    unique_ids.ensure(scene)
     return contents
 
 
-def read_settled_level(
+def read_level_as_is(
     scene: bpy.types.Scene, project: Project, previous: Level | None, contents: Contents | None = None
 ) -> Level:
     """Read a marked scene, and change nothing. `previous`, the level in its file, lends its order and exact numbers.
@@ -166,7 +166,7 @@ def _prefabs_by_instance(contents: Contents) -> dict[str, str]:
     return {unique_ids.instance_id(instance): instance.instance_collection.name for instance in instances}
 
 
-def _settle_scatterers(scattered: Sequence[Member]) -> None:
+def _ensure_scatterer_ids(scattered: Sequence[Member]) -> None:
     """Store the ids that copies are named after, so that they outlast a rename. Their sources may be in no level."""
     for obj in {obj for member in scattered for obj in member.instancers}:
         if entities.ID not in obj and obj.is_editable:

@@ -29,7 +29,7 @@ _SAME_LENGTH = 1e-4
 
 
 def copy(contents: Contents, is_stamp: bool = False) -> Room:
-    unique_ids.settle(contents.scene)
+    unique_ids.ensure(contents.scene)
     room = contents.room()
     if not (room.layers or room.things):
         raise LevelError("There is nothing in the selection. Locked and hidden layers are left out of it")

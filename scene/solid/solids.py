@@ -123,7 +123,7 @@ def ids_from_kinds(wanted: Iterable[Entity], project: Project) -> dict[str, Enti
 
 
 def derived_entities(fits: Mapping[Member, Fit], project: Project) -> list[Entity]:
-    """Return a collider for each solid that has been fitted. Ids must have been settled."""
+    """Return a collider for each solid that has been fitted. Ids must be unique."""
     space = project.space
     return [
         Entity(

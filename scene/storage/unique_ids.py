@@ -23,52 +23,52 @@ _SALT = new_id()
 
 
 @dataclass
-class _Settled:
+class _Checked:
     newest: int = 0
-    """The highest `session_uid` among the objects whose ids have been settled."""
+    """The highest `session_uid` among the objects whose ids have been checked."""
 
 
-_settled = UNTIL_LOAD.keep(_Settled())
+_checked = UNTIL_LOAD.keep(_Checked())
 
 
-def settle(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
+def ensure(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
     """Give each copy in a level an id of its own, and point the copies' links to each other at the copies.
 
     In a file that was just loaded all objects are equally new, so `original_names` says who keeps an id.
     """
-    settle_copied_levels()
+    ensure_for_copied_levels()
     pending: list[bpy.types.bpy_prop_collection[bpy.types.Object]] = [scene.collection.all_objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
         objects, is_scene = pending.pop().values(), not seen
         instancers = [obj for obj in objects if obj.instance_collection]
-        if not _are_settled(objects, instancers):
+        if not _are_unique(objects, instancers):
             holders = {obj for obj in objects if _needs_id(obj)}
             # A prefab's original is exported under its instances' ids, so the level may have an entity with its id.
             for prefab in _kept_prefabs(scene) if is_scene else ():
-                _settle_objects([obj for obj in prefab.all_objects if _needs_id(obj)], original_names)
+                _deduplicate([obj for obj in prefab.all_objects if _needs_id(obj)], original_names)
                 holders.difference_update(prefab.all_objects)
-            _settle_objects([obj for obj in objects if obj in holders], original_names)
+            _deduplicate([obj for obj in objects if obj in holders], original_names)
         prefabs = {obj.instance_collection for obj in instancers} - seen
         seen |= prefabs
         pending += [prefab.all_objects for prefab in prefabs]
 
 
-def settle_prefab(prefab: bpy.types.Collection) -> None:
-    _settle_objects([obj for obj in prefab.all_objects if _needs_id(obj)], ())
+def ensure_in_prefab(prefab: bpy.types.Collection) -> None:
+    _deduplicate([obj for obj in prefab.all_objects if _needs_id(obj)], ())
 
 
-def settle_added(update: Update) -> None:
+def ensure_for_added(update: Update) -> None:
     if levels.is_level(update.scene):
         newest = max((obj.session_uid for obj in update.objects), default=0)
-        if newest > _settled.newest:
-            _settled.newest = newest
-            settle(update.scene)
+        if newest > _checked.newest:
+            _checked.newest = newest
+            ensure(update.scene)
 
 
-def settle_all() -> None:
+def ensure_in_all_levels() -> None:
     for scene in levels.all_levels():
-        settle(scene)
+        ensure(scene)
 
 
 def instance_id(instancer: bpy.types.Object) -> str:
@@ -85,14 +85,14 @@ def _needs_id(obj: bpy.types.Object) -> bool:
     return bool(entities.ID in obj or entities.KIND in obj or obj.instance_collection)
 
 
-def _are_settled(objects: list[bpy.types.Object], instancers: list[bpy.types.Object]) -> bool:
+def _are_unique(objects: list[bpy.types.Object], instancers: list[bpy.types.Object]) -> bool:
     """The usual answer, at a fraction of the cost of finding who is whose copy."""
     get = bpy.types.ID.get  # Blender is slow to find an object's method.
     ids = [it for obj in objects if (it := get(obj, entities.ID)) is not None or entities.KIND in obj]
     return id_properties.are_distinct_texts(ids) and all(entities.ID in obj for obj in instancers)
 
 
-def _settle_objects(holders: list[bpy.types.Object], original_names: Container[str]) -> None:
+def _deduplicate(holders: list[bpy.types.Object], original_names: Container[str]) -> None:
     by_id = defaultdict(list)
     for obj in holders:
         if entities.ID not in obj and obj.is_editable:
@@ -131,7 +131,7 @@ def renew(copies: Iterable[bpy.types.Object], companions: Iterable[bpy.types.ID]
         entities.change_refs(holder, redirect)
 
 
-def settle_copied_levels() -> None:
+def ensure_for_copied_levels() -> None:
     originals: dict[str, bpy.types.Scene] = {}
     for scene in sorted(levels.all_levels(), key=lambda scene: scene.session_uid):
         state = scene.levelsmith

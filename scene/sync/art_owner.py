@@ -14,7 +14,7 @@ from ...core.values import as_text
 from ...exporters.format import LevelFile
 from ...exporters.project.overwriting import fingerprint, is_model_among, model_fingerprint
 from ..objects.members import art_members
-from ..reading.scene_to_level import settle_ids
+from ..reading.scene_to_level import ensure_ids
 from ..storage import export_history, id_properties, levels, own_file
 from .export_plan import Job, planned_model
 
@@ -64,7 +64,7 @@ def recognise_model(scene: bpy.types.Scene) -> None:
 def _own_model(scene: bpy.types.Scene) -> bytes | None:
     project = levels.project_of(scene).in_space(levels.space_of(scene))
     path, format = own_file.path_of(scene, project), own_file.format_of(scene, project)
-    return planned_model(Job(scene, settle_ids(scene), project, path, format, force=False)) if path else None
+    return planned_model(Job(scene, ensure_ids(scene), project, path, format, force=False)) if path else None
 
 
 def _note_as_opened(scene: bpy.types.Scene, model: Path, on_disk: bytes, own: bytes, is_first: bool) -> None:

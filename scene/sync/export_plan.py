@@ -20,7 +20,7 @@ from ..art.files import Art, collision_files
 from ..art.navigation import navigation_files
 from ..checks.checking import problems_at_export
 from ..objects.members import Contents
-from ..reading.scene_to_level import read_settled_level
+from ..reading.scene_to_level import read_level_as_is
 from ..storage import data_fields, entities, own_file
 from . import file_ids, prefab_files, shared_files, undone_exports
 from .prefab_files import PrefabFiles
@@ -107,7 +107,7 @@ def planned_model(job: Job) -> bytes | None:
 def _rendered(job: Job) -> tuple[Format, Level, Art, Output]:
     scene, contents, project, path = job.scene, job.contents, job.project, job.path
     format, base = _format_and_base(job)
-    level = read_settled_level(scene, project, base.level if base else None, contents)
+    level = read_level_as_is(scene, project, base.level if base else None, contents)
     art = Art(scene, contents, project, path, format, job.force)
     level = art.add_to(level)
     names_in = partial(file_ids.names_in, project)

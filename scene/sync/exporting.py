@@ -15,7 +15,7 @@ from .. import events
 from ..migration.preparing import prepare
 from ..models import model_updates
 from ..objects.missing_data import require_libraries
-from ..reading.scene_to_level import settle_ids
+from ..reading.scene_to_level import ensure_ids
 from ..storage import levels, own_file
 from ..tiles import following
 from ..waiting import showing_progress
@@ -72,8 +72,8 @@ def prepare_export(
     _update_base(scene, format)
     project = project.in_space(levels.space_of(scene))
     events.emit("before_export", scene=scene, path=file, format=format.name)
-    prefab_files.settle_ids(project)
-    return Job(scene, settle_ids(scene), project, file, format, force)
+    prefab_files.ensure_ids(project)
+    return Job(scene, ensure_ids(scene), project, file, format, force)
 
 
 def _update_base(scene: bpy.types.Scene, format: Format) -> None:

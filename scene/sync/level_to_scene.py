@@ -41,7 +41,7 @@ _SLACK = 2e-5
 def write_level(scene: bpy.types.Scene, level: Level, project: Project, source: Source | None = None) -> None:
     """Make a scene hold a level. Members of prefab instances are the prefab's to define, and are skipped."""
     levels.mark(scene, project)
-    unique_ids.settle(scene)
+    unique_ids.ensure(scene)
     scene.levelsmith.level_id, scene.levelsmith.level_name = level.id, level.name
     if level.space != levels.space_of(scene):
         levels.set_space(scene, level.space, project)

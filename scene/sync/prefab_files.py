@@ -41,10 +41,10 @@ class PrefabFiles:
             raise OverwriteError("\n".join(self.refusals))
 
 
-def settle_ids(project: Project) -> None:
-    """A prefab that no level places has had no ids settled."""
+def ensure_ids(project: Project) -> None:
+    """Nothing else sees to the ids in a prefab that no level places."""
     for prefab in _prefabs(project):
-        unique_ids.settle_prefab(prefab)
+        unique_ids.ensure_in_prefab(prefab)
 
 
 def plan(scene: bpy.types.Scene, project: Project, force: bool) -> PrefabFiles:

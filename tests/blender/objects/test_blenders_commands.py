@@ -118,7 +118,7 @@ def test_links_into_and_out_of_a_prefab_follow_the_copies(how):
 def test_a_linked_copy_of_a_scene_sees_edits_made_in_the_original():
     door, original = place(), bpy.context.scene
     ops.scene.new(type="LINK_COPY")
-    unique_ids.settle_copied_levels()
+    unique_ids.ensure_for_copied_levels()
     copy = bpy.context.scene
     bpy.context.window.scene = original
     bpy.context.view_layer.update()
