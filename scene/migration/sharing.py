@@ -4,7 +4,7 @@ Where the other levels' files ask for the very same change, the data stays share
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -177,10 +177,10 @@ def _own_collections(scene: bpy.types.Scene, contents: set[bpy.types.ID]) -> lis
 
 
 def _prefabs_of(scene: bpy.types.Scene) -> set[bpy.types.Collection]:
-    def instanced_in(collection: bpy.types.Collection) -> list[bpy.types.Collection]:
-        return [prefab for obj in collection.all_objects if obj.instance_collection and (prefab := prefab_of(obj))]
+    def instanced_by(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Collection]:
+        return [prefab for obj in objects if obj.instance_collection and (prefab := prefab_of(obj))]
 
-    return reachable(instanced_in(scene.collection), instanced_in)
+    return reachable(instanced_by(scene.objects), lambda prefab: instanced_by(prefab.all_objects))
 
 
 def _follow_copies(obj: bpy.types.Object, copies: dict[bpy.types.Object, bpy.types.Object]) -> None:

@@ -82,7 +82,7 @@ def _is_driven(obj: bpy.types.Object) -> object:
 def _composed_together(scene: bpy.types.Scene, members: Sequence[Member]) -> tuple[Array, list[int]]:
     """Place the members that only their transforms and other members' place. Return the numbers of the rest too."""
     objects = [None if instancers else obj for obj, instancers, _ in members]
-    in_scene = {obj: row for row, obj in enumerate(scene.collection.all_objects.values())}
+    in_scene = {obj: row for row, obj in enumerate(scene.objects.values())}
     rows = np.array([in_scene.get(obj, -1) if obj and not _is_driven(obj) else -1 for obj in objects])
     if rows.max() < 0:
         return np.empty((len(members), 4, 4)), list(range(len(members)))
@@ -102,8 +102,7 @@ def _composed_together(scene: bpy.types.Scene, members: Sequence[Member]) -> tup
 
 
 def _matrices_of(scene: bpy.types.Scene, name: str) -> Array:
-    cells = column(scene.collection.all_objects, name, np.float32, 16)
-    return cells.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
+    return column(scene.objects, name, np.float32, 16).reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
 
 
 def _evaluated(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> dict[bpy.types.Object, Array]:

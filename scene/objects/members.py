@@ -178,7 +178,9 @@ def _without_stand_ins(placed: list[Member], contents: Contents) -> list[Member]
 def _placed(
     scene: bpy.types.Scene, editor_only: set[bpy.types.Object], prefab: bpy.types.Collection | None = None
 ) -> list[Member]:
-    return _expanded(_kept(prefab or scene.collection, editor_only), (), (), editor_only)
+    # Not `scene.collection.all_objects`, which Blender lists in quadratic time after each added object.
+    objects, root = (prefab.all_objects, prefab) if prefab else (scene.objects, scene.collection)
+    return _expanded(_kept(objects.values(), root, editor_only), (), (), editor_only)
 
 
 def _expanded(
@@ -192,12 +194,14 @@ def _expanded(
         members.append(Member(obj, instancers, copies))
         prefab = obj.instance_collection and prefab_of(obj)
         if prefab and obj not in instancers:
-            members += _expanded(_kept(prefab, editor_only), (*instancers, obj), copies, editor_only)
+            inside = _kept(prefab.all_objects.values(), prefab, editor_only)
+            members += _expanded(inside, (*instancers, obj), copies, editor_only)
     return members
 
 
-def _kept(root: bpy.types.Collection, editor_only: set[bpy.types.Object]) -> list[bpy.types.Object]:
-    objects = root.all_objects.values()
+def _kept(
+    objects: list[bpy.types.Object], root: bpy.types.Collection, editor_only: set[bpy.types.Object]
+) -> list[bpy.types.Object]:
     kept = for_export(objects, root)
     if len(kept) < len(objects):
         editor_only |= set(objects).difference(kept)

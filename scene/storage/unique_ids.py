@@ -37,7 +37,7 @@ def ensure(scene: bpy.types.Scene, original_names: Container[str] = ()) -> None:
     In a file that was just loaded all objects are equally new, so `original_names` says who keeps an id.
     """
     ensure_for_copied_levels()
-    pending: list[bpy.types.bpy_prop_collection[bpy.types.Object]] = [scene.collection.all_objects]
+    pending: list[bpy.types.bpy_prop_collection[bpy.types.Object]] = [scene.objects]
     seen: set[bpy.types.Collection] = set()
     while pending:
         objects, is_scene = pending.pop().values(), not seen
