@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from itertools import chain, count, repeat, starmap
-from operator import attrgetter, ge
+from operator import ge
 from pathlib import Path
 from types import NoneType
 from typing import Any
@@ -41,7 +41,6 @@ _Known = Mapping[int, Entity]
 """Entities that have been read, by the identity of their maps, which a later version of the text shares."""
 
 _NESTED = (list, dict)
-_ENTITY_PARTS = attrgetter(*(field.name for field in fields(Entity)))
 _OPENS_LIKE_JSON = re.compile(r"\s*(\{|//|/\*)")
 
 
@@ -222,7 +221,7 @@ def new_level_data(level: Level) -> Values:
 
 def _new_entities(entities: list[Entity]) -> Presented:
     traits = [(entity.kind, len(entity.tags), entity.parent is None, not entity.components) for entity in entities]
-    return Presented(map(_ENTITY_PARTS, entities), lambda parts: entity_data(Entity(*parts)), traits)
+    return Presented(entities, entity_data, traits)
 
 
 def _updated_entities(entities: list[Entity], old: list[Entity], stored: list[Values]) -> list[Values]:

@@ -1,7 +1,9 @@
 """Writes a long list quickly: items of one shape share a template, which is filled in column by column."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import fields, is_dataclass
 from itertools import repeat
+from operator import attrgetter
 from types import NoneType
 from typing import Any
 
@@ -20,7 +22,7 @@ _MARK = "\0"
 
 
 class Presented(list[Any]):
-    """A long list whose items are written as `present` returns them, which is done once for all of one shape.
+    """A long list of dataclasses, which are written as `present` returns them, which is done once for all of one shape.
 
     So `present` may look at the keys and lengths in an item, and at which scalars are texts or None, but no closer.
     `traits` has something for each item that those of one shape mostly share. It only saves time.
@@ -90,6 +92,8 @@ def _skeleton(values: Sequence[Any], columns: list[tuple[Sequence[Any], set[type
         raise _UnlikeError(range(len(values)))
     if len(types) > 1 and any(issubclass(kind, (*COLLECTIONS, str, NoneType)) for kind in types):
         raise _UnlikeError(map(type, values))
+    if is_dataclass(kind := type(first)):
+        return kind(*(_skeleton(list(map(attrgetter(it.name), values)), columns) for it in fields(kind)))
     if not isinstance(first, COLLECTIONS):
         if len(types) == 1 and first == values[-1] and values.count(first) == len(values):
             return first

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...core.bulk import Memo
 from .scalars import Spelling
-from .templates import Hole, write_all
+from .templates import Hole, Presented, write_all
 from .values import COLLECTIONS, LISTS, Column, Inline, Moved, Real, Row, is_flat, spelled_tag, tag_of, untagged
 
 
@@ -42,7 +42,7 @@ def takes_lines(value: Any) -> bool:
     """Whether a value is written with a line for each entry."""
     if isinstance(value, dict):
         return bool(value) and not isinstance(value, Inline)
-    if type(value) is Column:
+    if type(value) in (Column, Presented):
         return bool(value)
     return isinstance(value, LISTS) and not is_flat(value) and type(value) is not Row
 

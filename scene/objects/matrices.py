@@ -6,7 +6,6 @@ import bpy
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..columns import column
 from ..staging import stage, view_layer_of
 from .ancestry import with_any_above
 from .members import Member
@@ -86,13 +85,14 @@ def _composed_together(scene: bpy.types.Scene, members: Sequence[Member]) -> tup
     rows = np.array([in_scene.get(obj, -1) if obj and not _is_driven(obj) else -1 for obj in objects])
     if rows.max() < 0:
         return np.empty((len(members), 4, 4)), list(range(len(members)))
-    matrices, is_left = _matrices_of(scene, "matrix_basis")[rows], rows < 0
+    matrices, is_left = _matrices_of(scene, "matrix_basis", len(in_scene))[rows], rows < 0
     above = np.full(len(members), -1)
     if parents := {number: parent for number, obj in enumerate(objects) if obj and (parent := obj.parent)}:
         numbers, children = {obj: number for number, obj in enumerate(objects)}, list(parents)
         above[children] = [numbers.get(parent, -1) for parent in parents.values()]
         is_left[children] |= above[children] < 0
-        matrices[children] = _matrices_of(scene, "matrix_parent_inverse")[rows[children]] @ matrices[children]
+        inverses = _matrices_of(scene, "matrix_parent_inverse", len(in_scene))
+        matrices[children] = inverses[rows[children]] @ matrices[children]
     # Each round doubles the number of ancestors that a matrix has taken in.
     while len(waiting := np.flatnonzero(above >= 0)):
         matrices[waiting] = matrices[above[waiting]] @ matrices[waiting]
@@ -101,8 +101,11 @@ def _composed_together(scene: bpy.types.Scene, members: Sequence[Member]) -> tup
     return matrices, np.flatnonzero(is_left).tolist()
 
 
-def _matrices_of(scene: bpy.types.Scene, name: str) -> Array:
-    return column(scene.objects, name, np.float32, 16).reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
+def _matrices_of(scene: bpy.types.Scene, name: str, count: int) -> Array:
+    """Blender would walk the whole scene to count its objects."""
+    cells = np.empty(count * 16, np.float32)
+    scene.objects.foreach_get(name, cells)
+    return cells.reshape(-1, 4, 4).transpose(0, 2, 1).astype(np.float64)
 
 
 def _evaluated(scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> dict[bpy.types.Object, Array]:
