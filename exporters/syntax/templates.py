@@ -110,8 +110,8 @@ def _skeleton(values: Sequence[Any], columns: list[tuple[Sequence[Any], set[type
         raise _UnlikeError(tags)  # YAML doesn't spell them as texts
     if len(first) > _MOST_PARTS and not isinstance(first, dict):
         raise _UnlikeError(range(len(values)))
-    parts = zip(*(map(dict.values, values) if isinstance(first, dict) else values), strict=True)
-    inside = [_skeleton(part, columns) for part in parts]
+    keys = first if isinstance(first, dict) else range(len(first))
+    inside = [_skeleton([value[key] for value in values], columns) for key in keys]
     if isinstance(first, dict):
         return (Inline if isinstance(first, Inline) else dict)(zip(first, inside, strict=True))
     return type(first)(inside)

@@ -1,6 +1,6 @@
 """World matrices in bulk, composed from local ones: `matrix_world` is stale for whatever Blender isn't showing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import bpy
 import numpy as np
@@ -11,6 +11,7 @@ from .ancestry import with_any_above
 from .members import Member
 
 Array = NDArray[np.float64]
+_Objects = Container[bpy.types.Object]
 
 _FEW = 200
 """So few members are placed one by one, at a cost that doesn't depend on the rest of the scene."""
@@ -21,11 +22,14 @@ def transformed(points: ArrayLike, matrix: Array) -> Array:
     return moved
 
 
-def world_matrices(scene: bpy.types.Scene, members: Sequence[Member]) -> Array:
-    """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it."""
+def world_matrices(scene: bpy.types.Scene, members: Sequence[Member], tied: _Objects | None = None) -> Array:
+    """Return an (n, 4, 4) array with each member's place in the world, as the viewport would show it.
+
+    `Contents.tied`, if the caller has it, saves time.
+    """
     matrices, others = np.empty((len(members), 4, 4)), list(range(len(members)))
     if len(members) > _FEW:
-        matrices, others = _composed_together(scene, members)
+        matrices, others = _composed_together(scene, members, tied)
     placed = {obj for number in others for obj in (members[number].obj, *members[number].instancers)}
     placed |= {copy.beside for number in others for copy in members[number].copies if copy and copy.beside}
     known = _evaluated(scene, uncomposable(placed))
@@ -78,16 +82,20 @@ def _is_driven(obj: bpy.types.Object) -> object:
     return follows or obj.constraints or obj.animation_data
 
 
-def _composed_together(scene: bpy.types.Scene, members: Sequence[Member]) -> tuple[Array, list[int]]:
+def _composed_together(
+    scene: bpy.types.Scene, members: Sequence[Member], tied: _Objects | None
+) -> tuple[Array, list[int]]:
     """Place the members that only their transforms and other members' place. Return the numbers of the rest too."""
     objects = [None if instancers else obj for obj, instancers, _ in members]
     in_scene = {obj: row for row, obj in enumerate(scene.objects.values())}
-    rows = np.array([in_scene.get(obj, -1) if obj and not _is_driven(obj) else -1 for obj in objects])
+    rows = np.array([in_scene.get(obj, -1) if obj else -1 for obj in objects])
+    asked = {number: obj for number, obj in enumerate(objects) if obj and (tied is None or obj in tied)}
+    rows[[number for number, obj in asked.items() if _is_driven(obj)]] = -1
     if rows.max() < 0:
         return np.empty((len(members), 4, 4)), list(range(len(members)))
     matrices, is_left = _matrices_of(scene, "matrix_basis", len(in_scene))[rows], rows < 0
     above = np.full(len(members), -1)
-    if parents := {number: parent for number, obj in enumerate(objects) if obj and (parent := obj.parent)}:
+    if parents := {number: parent for number, obj in asked.items() if (parent := obj.parent)}:
         numbers, children = {obj: number for number, obj in enumerate(objects)}, list(parents)
         above[children] = [numbers.get(parent, -1) for parent in parents.values()]
         is_left[children] |= above[children] < 0

@@ -66,6 +66,9 @@ class Contents:
     """Those of both lists that are scattered copies."""
     scatterers: list[Member] = field(default_factory=list)
     """Those that may scatter, but for the scattered copies."""
+    tied: set[bpy.types.Object] = field(default_factory=set)
+    """The objects that have a parent, a modifier, a constraint, animation or instances. Only those can be moved by more
+    than their own transform, or scatter, so the rest needn't be asked again."""
     editor_only: set[bpy.types.Object] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
 
@@ -112,7 +115,12 @@ def contents_among(scene: bpy.types.Scene, objects: Iterable[bpy.types.Object]) 
 
 
 def _filled(contents: Contents, scene: bpy.types.Scene, placed: list[Member]) -> Contents:
-    contents.scatterers = [member for member in placed if may_scatter(member.obj)]
+    contents.tied = tied = {
+        obj
+        for obj, _, _ in placed
+        if obj.parent or obj.is_instancer or obj.modifiers or obj.constraints or obj.animation_data
+    }
+    contents.scatterers = [member for member in placed if member.obj in tied and may_scatter(member.obj)]
     contents.scattered = _scattered(scene, contents.scatterers, contents.warnings)
     if contents.scattered:
         placed = _without_stand_ins(placed, contents)

@@ -121,7 +121,7 @@ def _reading_entities(
 ) -> Steps[tuple[Level, bool]]:
     """Return a level of nothing but entities, and whether the level's file has a hierarchy of local transforms."""
     members, others = contents.entities, contents.others
-    matrices = world_matrices(scene, members)
+    matrices = world_matrices(scene, members, contents.tied)
     yield
     parts = decompose(matrices)
     space = project.space
@@ -135,7 +135,8 @@ def _reading_entities(
         entity.position, entity.rotation, entity.scale = transform
     yield
     _refuse_wrong_level(levels.name_of(scene), members, found, parts.problems, reader.faults)
-    _find_parents(members, found)
+    if contents.tied:
+        _find_parents(members, found)
     is_local = _has_local_hierarchy(scene, project, [*found, *(previous.entities if previous else ())])
     parents = {entity.parent for entity in found} if is_local else set()
     for row in scaled_rows(parts) if is_local else ():
