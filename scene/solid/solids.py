@@ -6,7 +6,7 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ...core.errors import LevelError, suggest
+from ...core.errors import LevelError, require_known
 from ...core.geometry.fitting import box_between, slope_box, tightest_frame
 from ...core.geometry.numbers import round_lengths, round_rotation
 from ...core.geometry.rays import Box
@@ -101,8 +101,7 @@ def set_layer(scene: bpy.types.Scene, objects: Sequence[bpy.types.Object], layer
     names = layer_names(project.kinds)
     if not names:
         raise LevelError("The project has no collision layers. Name them under [collision] in its project file")
-    if layer not in names:
-        raise LevelError(f'"{layer}" is not a collision layer. {suggest(layer, names)}')
+    require_known(layer, names, "a collision layer")
     for obj in objects:
         id_properties.require_editable(obj)
     for obj in objects:

@@ -31,3 +31,7 @@ def test_every_link_leads_somewhere():
 def test_every_page_and_picture_is_linked():
     files = {path for path in (ROOT / "docs").rglob("*") if path.is_file()}
     assert files - {target for _, target, _ in links()} == set()
+
+
+def test_no_page_holds_a_merge_conflict():
+    assert [page.name for page in PAGES if re.search(r"(?m)^<{7} ", page.read_text(encoding="utf-8"))] == []
