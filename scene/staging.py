@@ -53,30 +53,29 @@ class Stage:
         view_layer.update()
         return view_layer.depsgraph
 
-    @contextmanager
-    def made_current(self) -> Iterator[None]:
-        """Importers and exporters go by the window's scene. Changing that makes the viewports leave their cameras."""
-        windows = bpy.context.window_manager.windows
-        window = bpy.context.window or windows[0]
-        shown = window.scene, window.view_layer
-        areas = [area for each in windows for area in each.screen.areas]
-        spaces = [space for area in areas for space in area.spaces if space.type == "VIEW_3D"]
-        cameras = {space: space.camera for space in spaces}
-        views = [view for space in spaces for view in (space.region_3d, *space.region_quadviews)]
-        through_camera = [view for view in views if view and view.view_perspective == "CAMERA"]
-        # Only a change of the context's own window reaches `context.scene`, which would else be left on the freed one.
-        with bpy.context.temp_override(window=window):
-            try:
-                window.scene = self.scene
-                with bpy.context.temp_override(window=window, scene=self.scene, view_layer=self.scene.view_layers[0]):
-                    yield
-            finally:
-                window.scene, window.view_layer = shown
-                for space, camera in cameras.items():
-                    if space.camera != camera:
-                        space.camera = camera
-                for view in through_camera:
-                    view.view_perspective = "CAMERA"
+
+@contextmanager
+def restoring_window() -> Iterator[bpy.types.Window]:
+    """Importers and exporters go by the window's scene. Changing that makes the viewports leave their cameras."""
+    windows = bpy.context.window_manager.windows
+    window = bpy.context.window or windows[0]
+    shown = window.scene, window.view_layer
+    areas = [area for each in windows for area in each.screen.areas]
+    spaces = [space for area in areas for space in area.spaces if space.type == "VIEW_3D"]
+    cameras = {space: space.camera for space in spaces}
+    views = [view for space in spaces for view in (space.region_3d, *space.region_quadviews)]
+    through_camera = [view for view in views if view and view.view_perspective == "CAMERA"]
+    # Only a change of the context's own window reaches `context.scene`, which would else be left on the freed one.
+    with bpy.context.temp_override(window=window):
+        try:
+            yield window
+        finally:
+            window.scene, window.view_layer = shown
+            for space, camera in cameras.items():
+                if space.camera != camera:
+                    space.camera = camera
+            for view in through_camera:
+                view.view_perspective = "CAMERA"
 
 
 @contextmanager

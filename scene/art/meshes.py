@@ -25,7 +25,7 @@ from ..objects.matrices import Array, member_matrix, uncomposable, world_matrice
 from ..objects.members import GEOMETRY_TYPES, Member
 from ..objects.missing_data import missing_images, missing_inputs
 from ..objects.scattering import InstanceWalk, Originals, Scattering, add_scatterer, may_scatter
-from ..staging import Stage, stage, view_layer_of
+from ..staging import Stage, restoring_window, stage, view_layer_of
 from .digest import digest_of, shape_digest
 from .material_losses import inspect_material
 from .tile_copies import TileCopies
@@ -136,7 +136,7 @@ def _exported(pieces: list[Piece], output: Stage, name: str) -> bytes:
         obj = _add_piece(output, piece, f"ls{index:07}", bake=index in unsplittable)
         names[obj.name] = piece.name
         names.setdefault(obj.data.name, piece.name)
-    return _renamed(_run_gltf_exporter(output), names)
+    return _renamed(_run_gltf_exporter(output.scene), names)
 
 
 def _pieces(scene: bpy.types.Scene, art: Sequence[Member], source: Stage, model: Model) -> Iterator[Piece]:
@@ -231,12 +231,14 @@ def _add_piece(output: Stage, piece: Piece, name: str, bake: bool) -> bpy.types.
     return obj
 
 
-def _run_gltf_exporter(output: Stage) -> bytes:
+def _run_gltf_exporter(scene: bpy.types.Scene) -> bytes:
+    """The window is left for the exporter to switch. Doing that first changes rotations' last digits in Blender 4."""
     with (
         tempfile.TemporaryDirectory() as folder,
         add_ons.quietly(add_ons.GLTF, lambda cause: LevelError(f"The level's geometry could not be exported: {cause}")),
-        output.made_current(),
-        bpy.context.temp_override(active_object=None),  # The exporter would take it out of Edit Mode.
+        restoring_window(),
+        # The exporter would take an active object out of Edit Mode.
+        bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0], active_object=None),
     ):
         path = Path(folder, "level.glb")
         bpy.ops.export_scene.gltf(

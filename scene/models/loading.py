@@ -15,7 +15,7 @@ from ...core.files.model_files import MODEL_SUFFIXES, metres_per_unit
 from ...core.geometry.space import DEFAULT_SPACE
 from ...exporters.formats import MESH_READERS
 from .. import add_ons
-from ..staging import Stage, stage
+from ..staging import Stage, restoring_window, stage
 from ..storage.marks import AS_IMPORTED, Variant
 
 _IMPORTERS = {
@@ -100,8 +100,10 @@ def _import(path: Path, scratch: Stage) -> None:
         return
     group, name, add_on = _IMPORTERS[path.suffix.lower()]
     quietly = add_ons.quietly(add_on, lambda cause: ReadError(f"it can't be read as a model: {cause}", file=path))
-    with quietly, scratch.made_current():
-        getattr(getattr(bpy.ops, group), name)(filepath=str(path))
+    with quietly, restoring_window() as window:
+        window.scene = scene = scratch.scene
+        with bpy.context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):
+            getattr(getattr(bpy.ops, group), name)(filepath=str(path))
 
 
 def _import_one_mesh(path: Path, number: int, scratch: Stage) -> None:

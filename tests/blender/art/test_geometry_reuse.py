@@ -1,15 +1,17 @@
 """Unchanged art is neither exported nor written again, and no change to it is missed."""
 
+import math
 from pathlib import Path
 
 import bpy
 import pytest
 
+from levelsmith.core.files.gltf import Glb
 from levelsmith.core.project_file.presets import PRESETS, project_text
 from levelsmith.scene.art import meshes
 from levelsmith.scene.sync.exporting import export_level
 
-from ..helpers import new_collection, use_project
+from ..helpers import add_cube, new_collection, use_project
 
 
 @pytest.fixture
@@ -136,3 +138,10 @@ def test_a_move_that_the_scene_has_not_evaluated_reaches_the_file(is_through_par
     assert export() == before
     markers.objects.foreach_set("location", [1, 2, 3])
     assert export() != before
+
+
+def test_turned_art_has_the_rotation_that_the_first_release_wrote():
+    """Or an upgrade would make each .glb stale. Near a pitch of 90 degrees, Blender's rounding shows most."""
+    add_cube(rotation=(0.3, math.pi / 2 - 1e-4, 0.7))
+    [node] = Glb.parse(export()).document["nodes"]
+    assert node["rotation"] == pytest.approx([-0.140506, 0.140540, -0.692972, 0.693034], abs=5e-6)

@@ -69,7 +69,7 @@ class Driver:
         return self.area.spaces.active.region_3d
 
     def module(self, name):
-        """Import a module of the installed extension, such as "core.grid"."""
+        """Import a module of the installed extension, such as "core.geometry.grid"."""
         return importlib.import_module(f"{ADDON}.{name}")
 
     def context(self):
