@@ -45,8 +45,9 @@ def model_for(file: Path, variant: marks.Variant = marks.AS_IMPORTED) -> bpy.typ
 
     A missing or broken file gives a collection too: see `marks.problem_of`.
     """
-    key = _name_of(file), variant
-    model, *twins = [model for model in all_models() if _key_of(model) == key] or [_new_model(*key)]
+    name = _name_of(file)
+    found = [model for model in all_models() if model[marks.FILE] == name and marks.variant_of(model) == variant]
+    model, *twins = found or [_new_model(name, variant)]
     for twin in twins:  # Appending an entity brings its model along.
         twin.user_remap(model)
         _remove(twin)

@@ -40,20 +40,20 @@ def load_parts(path: Path, variant: Variant = AS_IMPORTED) -> list[bpy.types.Obj
     if not path.is_file():
         raise ReadError("there is no such file", file=path)
     refuse_lfs_pointer(path)
-    before = _all_data()
     parts: list[bpy.types.Object] = []
-    try:
-        with stage(bpy.context.scene) as scratch:
+    with stage(bpy.context.scene) as scratch:
+        before = _all_data()
+        try:
             if variant.mesh >= 0 and path.suffix.lower() in GLTF_SUFFIXES:
                 _import_one_mesh(path, variant.mesh, scratch)
             else:
                 _import(path, scratch)
             meshes = list(_baked_meshes(scratch, _correction(path, variant)))
-        # Blender's lists leave out names that start with a dot, and no entity will want one.
-        parts = [bpy.data.objects.new(f".{path.name}", mesh) for mesh in meshes]
-    finally:
-        added, kept = _all_data() - before, data_of(parts)
-        bpy.data.batch_remove(added - kept)
+            # Blender's lists leave out names that start with a dot, and no entity will want one.
+            parts = [bpy.data.objects.new(f".{path.name}", mesh) for mesh in meshes]
+        finally:
+            added, kept = _all_data() - before, data_of(parts)
+            scratch.temporary += added.difference(kept, scratch.temporary)  # Each removal walks the whole .blend.
     if not parts:
         raise ReadError("it holds no mesh", file=path)
     for data in added & kept - set(parts):
