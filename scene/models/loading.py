@@ -45,9 +45,9 @@ def load_parts(path: Path, variant: Variant = AS_IMPORTED) -> list[bpy.types.Obj
         before = _all_data()
         try:
             if variant.mesh >= 0 and path.suffix.lower() in GLTF_SUFFIXES:
-                _import_one_mesh(path, variant.mesh, scratch)
+                _import_one_mesh(path, variant.mesh, scratch.scene)
             else:
-                _import(path, scratch)
+                _import(path, scratch.scene)
             meshes = list(_baked_meshes(scratch, _correction(path, variant)))
             # Blender's lists leave out names that start with a dot, and no entity will want one.
             parts = [bpy.data.objects.new(f".{path.name}", mesh) for mesh in meshes]
@@ -93,24 +93,24 @@ def _all_data() -> set[bpy.types.ID]:
     return {data for name in _IMPORTED_TYPES for data in getattr(bpy.data, name)}
 
 
-def _import(path: Path, scratch: Stage) -> None:
+def _import(path: Path, scene: bpy.types.Scene) -> None:
     """Import into a scene of its own, so that the level's selection and mode stay as they are."""
     if path.suffix.lower() in MESH_READERS:
-        scratch.scene.collection.objects.link(_engines_mesh(path))
+        scene.collection.objects.link(_engines_mesh(path))
         return
     group, name, add_on = _IMPORTERS[path.suffix.lower()]
     quietly = add_ons.quietly(add_on, lambda cause: ReadError(f"it can't be read as a model: {cause}", file=path))
     with quietly, restoring_window() as window:
-        window.scene = scene = scratch.scene
+        window.scene = scene
         with bpy.context.temp_override(window=window, scene=scene, view_layer=scene.view_layers[0]):
             getattr(getattr(bpy.ops, group), name)(filepath=str(path))
 
 
-def _import_one_mesh(path: Path, number: int, scratch: Stage) -> None:
+def _import_one_mesh(path: Path, number: int, scene: bpy.types.Scene) -> None:
     with tempfile.TemporaryDirectory() as folder:
         single = Path(folder, "mesh.glb")
         single.write_bytes(one_mesh_of(path, number))
-        _import(single, scratch)
+        _import(single, scene)
 
 
 def _correction(path: Path, variant: Variant) -> Matrix:
