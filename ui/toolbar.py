@@ -153,7 +153,7 @@ class PlaceTool(ObjectModeTool):
     bl_idname = PLACE_TOOL
     bl_label = "Place"
     bl_description = (
-        "Click to place what the ghost shows, or drag to scatter or line up copies. "
+        "Click to place what the preview shows, or drag to scatter or line up copies. "
         "R or the wheel turns it, and Shift+click is an eyedropper. Esc goes back to the Level tool"
     )
     bl_icon = _tool_icon("place")
